@@ -1,0 +1,12 @@
+// Plays a MIDI file to the engine's transcriber, as a host would.
+
+#ifndef CQ_CLI_TRANSCRIBE_H
+#define CQ_CLI_TRANSCRIBE_H
+
+#include "cli/midi_file.h"
+
+// One for each of the file's notes, in the order that the listener takes, tagged with its index
+// in the file. The caller frees them. NULL if memory runs out.
+cq_played* cq_transcribe(const cq_midi_file* file);
+
+#endif

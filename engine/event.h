@@ -1,0 +1,114 @@
+// What passes between the audio thread and the engine: events in, cues out. Both are flat.
+
+#ifndef CQ_EVENT_H
+#define CQ_EVENT_H
+
+#include "engine/music/note.h"
+#include "engine/music/transport.h"
+
+#include <stddef.h>
+
+// Each is named after its port's symbol, and takes that port's values.
+typedef enum {
+  CQ_CONTROL_ENABLED,
+  CQ_CONTROL_LEARN,
+  CQ_CONTROL_GENERATE,
+  CQ_CONTROL_THRU,
+  CQ_CONTROL_MODE,
+  CQ_CONTROL_TEXTURE,
+  CQ_CONTROL_BARS,
+  CQ_CONTROL_STYLE,
+  CQ_CONTROL_CHANNEL,
+  CQ_CONTROL_SEED,
+  CQ_CONTROL_PAUSE,
+  CQ_CONTROL_CLOCK,
+  CQ_CONTROL_RITARD,
+  CQ_CONTROL_COUNT,
+} cq_control;
+
+typedef enum {
+  CQ_MODE_ANSWER,
+  CQ_MODE_CONTINUE,
+  CQ_MODE_ACCOMPANY,
+  CQ_MODE_TRADE
+} cq_mode;
+typedef enum {
+  CQ_CLOCK_AUTO,
+  CQ_CLOCK_HOST,
+  CQ_CLOCK_PLAYER
+} cq_clock_source;
+
+typedef enum {
+  CQ_EVENT_TIME,     // Nothing happened before this moment that has not been told
+  CQ_EVENT_KEY_DOWN, // `key`
+  CQ_EVENT_KEY_UP,   // `key`
+  CQ_EVENT_SILENCE,  // CC 120 or 123, reactivation or a restore: every key is up, and cues are void
+  CQ_EVENT_TRANSPORT, // `transport`. Every key is up after a stop, a locate or a loop
+  CQ_EVENT_CONTROL,   // `control`: each one first of all, and then on change. Always in range
+  CQ_EVENT_CONTINUE,  // Continue from this moment for `bars` bars and close, sounding `delay` later
+} cq_event_type;
+
+typedef struct {
+  cq_moment at;
+  cq_event_type type;
+  union {
+    struct {
+      uint8_t channel;
+      uint8_t pitch;
+      uint8_t velocity;
+    } key;
+    struct {
+      cq_control id;
+      float value;
+    } control;
+    cq_transport transport;
+    cq_ticks delay;
+  };
+} cq_event;
+
+// Input reaches a cue this much later, however soon the worker runs.
+#define CQ_LEAD_SECONDS 0.15
+
+// A switch that comes this late is still on time: the host's frames and our ticks round apart.
+#define CQ_ON_TIME_SECONDS 0.002
+
+// A note waits this long for the player's last key to come up.
+#define CQ_LEGATO_SECONDS 0.03
+
+enum {
+  CQ_MOST_CUE_NOTES = 1024
+};
+
+typedef struct {
+  cq_ticks onset; // On the clock
+  int32_t length;
+  uint8_t channel;
+  uint8_t pitch;
+  uint8_t velocity;
+} cq_cue_note;
+
+// A phrase that is ready to play. The engine is never told what sounded: it works that out from
+// the events by these same rules, so that its choices cannot depend on the worker's timing.
+//
+//  - A cue counts from `made_seconds + CQ_LEAD_SECONDS`, or from its arrival if that is later.
+//    Notes due before then are left out.
+//  - From then on it replaces the notes of earlier cues that start at or after `start`.
+//  - It is void, and its notes end at once, after any of these at or after `made_seconds`:
+//    CQ_EVENT_SILENCE, a stop or a locate, `enabled` or `generate` going off, a change of `mode`.
+//  - Likewise after a key goes down at or after `yields_from`.
+//  - It is void if `generate` is still off at `start`, give or take CQ_ON_TIME_SECONDS.
+//  - Unless it never yields, a note that is due while a key is down waits for CQ_LEGATO_SECONDS,
+//    and is then left out.
+//  - A loop or a change of `channel` ends the notes that sound, and the cue goes on.
+typedef struct {
+  double made_seconds;  // It knows of every event before this, and of none at or after it
+  cq_ticks start;       // On the clock. No note is earlier
+  cq_ticks end;         // No note sounds later
+  cq_ticks yields_from; // On the clock, or CQ_NEVER
+  size_t count;
+  cq_cue_note notes[CQ_MOST_CUE_NOTES]; // By onset, on the input's channels
+} cq_cue;
+
+#define CQ_NEVER INT64_MAX
+
+#endif

@@ -1,0 +1,55 @@
+// What was heard, as a list of takes: the only thing that is saved.
+
+#ifndef CQ_MEMORY_JOURNAL_H
+#define CQ_MEMORY_JOURNAL_H
+
+#include "engine/music/note.h"
+#include "engine/support/bytes.h"
+#include "engine/support/status.h"
+
+enum {
+  CQ_MOST_JOURNAL_NOTES = 500000
+};
+
+typedef enum {
+  CQ_ORIGIN_PLAYED,
+  CQ_ORIGIN_KEPT,
+  CQ_ORIGIN_REJECTED
+} cq_origin;
+
+// A view of a take, good until the journal changes. Its onsets count from its first bar line.
+typedef struct {
+  const cq_note* notes;
+  size_t count;
+  cq_ticks song; // Where its first note lies in the song, or CQ_NOWHERE
+  cq_origin origin;
+} cq_take;
+
+typedef struct cq_journal cq_journal;
+
+cq_journal* cq_journal_new(void);
+void cq_journal_free(cq_journal* journal);
+
+// Adds a note to the open take, opening one if need be. A passage that repeats what the journal
+// holds at that song position is a replay and is left out, so a note may be held back until the
+// next ones tell. CQ_FULL once the journal holds CQ_MOST_JOURNAL_NOTES.
+cq_status cq_journal_record(cq_journal* journal, const cq_played* played);
+cq_status cq_journal_end_take(cq_journal* journal);
+
+// Adds a whole take that lies nowhere in the song, or on failure nothing.
+cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t count,
+                              cq_origin origin);
+
+size_t cq_journal_note_count(const cq_journal* journal);
+size_t cq_journal_take_count(const cq_journal* journal);
+cq_take cq_journal_take(const cq_journal* journal, size_t index);
+
+// Whether the last take may still grow.
+bool cq_journal_is_open(const cq_journal* journal);
+
+// Writes the journal as if `pending` had been recorded and the take ended.
+cq_status cq_journal_write(const cq_journal* journal, const cq_played* pending, size_t count,
+                           cq_bytes* bytes);
+cq_status cq_journal_read(const void* data, size_t size, cq_journal** journal);
+
+#endif

@@ -1,0 +1,47 @@
+// One layer of what is known of music: a style, the memory, or the last minutes.
+//
+// Its parts share one shape: `new`, `free`, `clear`, `learn`, `end_piece`, `write` and `read`.
+// Each keeps its own place in the piece that it is learning; queries never change a part.
+
+#ifndef CQ_MEMORY_MODEL_H
+#define CQ_MEMORY_MODEL_H
+
+#include "engine/music/note.h"
+#include "engine/support/bytes.h"
+#include "engine/support/status.h"
+
+typedef struct cq_cueing cq_cueing;
+typedef struct cq_expectation cq_expectation;
+typedef struct cq_habits cq_habits;
+
+typedef struct {
+  cq_cueing* cueing;           // The Cueing Models, and the working memory that feeds them
+  cq_expectation* expectation; // What note tends to come next
+  cq_habits* habits;           // How phrases are built
+  size_t notes;                // How many it has learnt
+} cq_model;
+
+// The long-term layers that a query combines. Either may be NULL.
+typedef struct {
+  const cq_model* style;
+  const cq_model* memory;
+  float blend; // With both: 0 is the memory alone, 1 the style alone
+} cq_layers;
+
+cq_model* cq_model_new(void);
+void cq_model_free(cq_model* model);
+
+// Forgets everything, but keeps its room.
+void cq_model_clear(cq_model* model);
+
+// Takes notes as the listener settles them, all voices together.
+cq_status cq_model_learn(cq_model* model, const cq_heard* heard);
+cq_status cq_model_end_piece(cq_model* model);
+
+// Writes a style: statistics, with a passage kept only if `least_pieces` pieces have it.
+void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* bytes);
+
+// Reads a style into a new or cleared model.
+cq_status cq_model_read(cq_model* model, cq_reader* reader);
+
+#endif

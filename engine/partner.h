@@ -1,0 +1,47 @@
+// The musician: hears events, learns, and cues phrases.
+//
+// Its cues are a function of its memories and the events, however these are batched and however
+// many CQ_EVENT_TIME come between. It allocates and searches, so it is not for the audio thread,
+// and the caller orders all calls.
+
+#ifndef CQ_PARTNER_H
+#define CQ_PARTNER_H
+
+#include "engine/event.h"
+#include "engine/memory.h"
+
+typedef struct cq_partner cq_partner;
+
+typedef enum {
+  CQ_SLOT_MEMORY,    // What it learns as it listens
+  CQ_SLOT_OWN_STYLE, // The user's own style
+  CQ_SLOT_COUNT,
+} cq_slot;
+
+typedef struct {
+  size_t notes_learnt;
+  uint64_t changes; // Grows whenever learning changes what would be saved
+  cq_status status; // CQ_FULL or CQ_NO_MEMORY while playing goes unlearnt
+} cq_report;
+
+// Called from within cq_partner_hear. The cue is good only during the call.
+typedef void (*cq_cue_sink)(void* handle, const cq_cue* cue);
+
+cq_partner* cq_partner_new(cq_cue_sink sink, void* handle);
+void cq_partner_free(cq_partner* partner);
+
+// Events come in order of time.
+void cq_partner_hear(cq_partner* partner, const cq_event* event);
+
+// Until this time, in seconds, CQ_EVENT_TIME would change nothing. May be infinite.
+double cq_partner_due_seconds(const cq_partner* partner);
+
+cq_report cq_partner_report(const cq_partner* partner);
+
+// Writes a slot's journal, with all that has been heard so far. Changes nothing that is played.
+cq_status cq_partner_save(cq_partner* partner, cq_slot slot, cq_bytes* bytes);
+
+// Takes a memory over in place of the slot's present one.
+void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory);
+
+#endif

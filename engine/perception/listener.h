@@ -1,0 +1,45 @@
+// MusiCog's perception module: hears voices, segments, key and phrases in a stream of notes.
+//
+// It is a chain of stages of one shape. Each is a flat struct with `init`, `hear`, `flush` and
+// `next`, holds a note back for a few seconds at most while it fills in its fields of cq_heard,
+// and keeps the notes' order. Work for each note is bounded, and only `new` allocates.
+
+#ifndef CQ_PERCEPTION_LISTENER_H
+#define CQ_PERCEPTION_LISTENER_H
+
+#include "engine/music/note.h"
+
+#include <stddef.h>
+
+typedef struct cq_listener cq_listener;
+
+// Memory's help to perception: how predictable, from 0 to 1, the last of a segment's notes is
+// after those before it.
+typedef struct {
+  float (*of)(const void* memory, const cq_note* segment, size_t count);
+  const void* memory;
+} cq_predictability;
+
+cq_listener* cq_listener_new(void);
+void cq_listener_free(cq_listener* listener);
+
+// Forgets everything, as at the start of a piece.
+void cq_listener_reset(cq_listener* listener);
+
+// To see the notes so far without settling them, flush a copy.
+void cq_listener_copy(cq_listener* to, const cq_listener* from);
+
+// Notes go in by onset, then pitch. Take every note that `next` has after each call.
+// `predictability` may be NULL.
+void cq_listener_hear(cq_listener* listener, const cq_note* note, uint32_t tag,
+                      const cq_predictability* predictability);
+
+// The music has ended: settles every note.
+void cq_listener_flush(cq_listener* listener, const cq_predictability* predictability);
+
+bool cq_listener_next(cq_listener* listener, cq_heard* heard);
+
+// The main key of all that has settled since the last reset.
+cq_key cq_listener_main_key(const cq_listener* listener);
+
+#endif

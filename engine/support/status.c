@@ -1,0 +1,18 @@
+#include "engine/support/status.h"
+
+const char* cq_status_text(cq_status status)
+{
+  switch (status) {
+  case CQ_OK:
+    return "no fault";
+  case CQ_NO_MEMORY:
+    return "the computer is out of memory";
+  case CQ_DAMAGED:
+    return "the saved data is damaged";
+  case CQ_TOO_NEW:
+    return "the saved data comes from a newer version of Consequent";
+  case CQ_FULL:
+    return "the memory is full";
+  }
+  return "unknown fault";
+}

@@ -1,0 +1,17 @@
+// What can go wrong in the engine.
+
+#ifndef CQ_SUPPORT_STATUS_H
+#define CQ_SUPPORT_STATUS_H
+
+typedef enum {
+  CQ_OK,
+  CQ_NO_MEMORY, // An allocation failed. The object stays valid
+  CQ_DAMAGED,   // Stored bytes are cut short, altered, or not ours
+  CQ_TOO_NEW,   // Stored bytes come from a later version
+  CQ_FULL,      // The memory holds as many notes as it may
+} cq_status;
+
+// A reason for people, in lower case with no full stop.
+const char* cq_status_text(cq_status status);
+
+#endif

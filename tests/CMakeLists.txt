@@ -1,0 +1,53 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+set(corpora "")
+if(CONSEQUENT_CORPORA)
+  set(corpora ${PROJECT_BINARY_DIR}/corpora)
+  file(GLOB archives ${CONSEQUENT_CORPORA}/*.tar.xz)
+  foreach(archive ${archives})
+    get_filename_component(set ${archive} NAME_WE)
+    if(NOT EXISTS ${corpora}/${set})
+      file(ARCHIVE_EXTRACT INPUT ${archive} DESTINATION ${corpora})
+    endif()
+  endforeach()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PUBLIC cli PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC
+  CQ_CORPORA="${corpora}"
+  CQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  CQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+# Each FOLDER/NAME.c is one test program.
+function(add_test_programs folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${folder}/*.c)
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(test_${folder}_${name} ${source})
+    target_link_libraries(test_${folder}_${name} test_support ${ARGN})
+    add_test(NAME ${folder}/${name} COMMAND test_${folder}_${name})
+    set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  endforeach()
+endfunction()
+
+add_test_programs(engine)
+add_test_programs(cli)
+add_subdirectory(hosts)
+
+# Each bench/NAME.c, and each folder bench/NAME of C files, is the program build/bench/NAME.
+file(GLOB entries CONFIGURE_DEPENDS bench/*)
+foreach(entry ${entries})
+  file(GLOB sources CONFIGURE_DEPENDS ${entry}/*.c)
+  if(entry MATCHES "\\.c$")
+    set(sources ${entry})
+  endif()
+  if(sources)
+    get_filename_component(name ${entry} NAME_WE)
+    add_executable(bench_${name} ${sources})
+    target_link_libraries(bench_${name} test_support)
+    set_target_properties(bench_${name} PROPERTIES
+      OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+  endif()
+endforeach()
