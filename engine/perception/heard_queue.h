@@ -1,0 +1,45 @@
+// The notes that a stage of the listener holds back, in their order.
+
+#ifndef CQ_PERCEPTION_HEARD_QUEUE_H
+#define CQ_PERCEPTION_HEARD_QUEUE_H
+
+#include "engine/music/note.h"
+
+enum {
+  CQ_HEARD_QUEUE_SIZE = 128 // A power of two, so that the counts may wrap
+};
+
+// Notes are numbered as they come. All zeros is an empty queue.
+typedef struct {
+  cq_heard notes[CQ_HEARD_QUEUE_SIZE];
+  uint32_t taken;   // Notes below this number have gone on to the next stage
+  uint32_t settled; // Notes below this number are ready to go
+  uint32_t heard;   // The number of the next note to come
+} cq_heard_queue;
+
+static inline cq_heard* cq_heard_queue_at(cq_heard_queue* queue, uint32_t number)
+{
+  return &queue->notes[number % CQ_HEARD_QUEUE_SIZE];
+}
+
+// Whether a note must settle now, to leave room for the next.
+static inline bool cq_heard_queue_is_full(const cq_heard_queue* queue)
+{
+  return queue->heard - queue->settled == CQ_HEARD_QUEUE_SIZE;
+}
+
+static inline void cq_heard_queue_push(cq_heard_queue* queue, const cq_heard* heard)
+{
+  *cq_heard_queue_at(queue, queue->heard++) = *heard;
+}
+
+static inline bool cq_heard_queue_next(cq_heard_queue* queue, cq_heard* heard)
+{
+  if (queue->taken == queue->settled) {
+    return false;
+  }
+  *heard = *cq_heard_queue_at(queue, queue->taken++);
+  return true;
+}
+
+#endif
