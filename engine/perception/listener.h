@@ -30,7 +30,7 @@ void cq_listener_reset(cq_listener* listener);
 void cq_listener_copy(cq_listener* to, const cq_listener* from);
 
 // Notes go in by onset, then pitch. Take every note that `next` has after each call.
-// `predictability` may be NULL.
+// `predictability` may be NULL; its memory is asked until then, and may learn in between.
 void cq_listener_hear(cq_listener* listener, const cq_note* note, uint32_t tag,
                       const cq_predictability* predictability);
 

@@ -1,0 +1,5 @@
+#include "tests/bench/hearing/hearing.h"
+
+void hearing_voices(void)
+{
+}
