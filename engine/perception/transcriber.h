@@ -13,7 +13,8 @@
 typedef struct cq_transcriber cq_transcriber;
 
 // Where the beats lie from now on, on the timeline of the notes and on the host's clock. On the
-// host's grid the two are one: `clock_bar_line` is `bar_line`, and `stretch` is 1.
+// host's grid `stretch` is 1, and the two bar lines are equal unless a player who was followed
+// earlier ran ahead of the clock. So always convert through the grid.
 typedef struct {
   cq_ticks bar_line;     // A recent bar line
   double clock_bar_line; // The same, in the clock's ticks
@@ -30,24 +31,23 @@ void cq_transcriber_free(cq_transcriber* transcriber);
 void cq_transcriber_copy(cq_transcriber* to, const cq_transcriber* from);
 
 // With `follow_player` the beat is tracked, and the transport's tempo and metre are a first guess.
-void cq_transcriber_set_clock(cq_transcriber* transcriber, cq_moment now,
-                              const cq_transport* transport, bool follow_player);
+void cq_transcriber_set_clock(cq_transcriber* self, cq_moment now, const cq_transport* transport,
+                              bool follow_player);
 
 // Take every note that `next` has after each of these three.
-void cq_transcriber_key_down(cq_transcriber* transcriber, cq_moment now, uint8_t channel,
-                             uint8_t pitch, uint8_t velocity, uint32_t tag);
-void cq_transcriber_key_up(cq_transcriber* transcriber, cq_moment now, uint8_t channel,
-                           uint8_t pitch);
+void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channel, uint8_t pitch,
+                             uint8_t velocity, uint32_t tag);
+void cq_transcriber_key_up(cq_transcriber* self, cq_moment now, uint8_t channel, uint8_t pitch);
 // Ends the notes that are held and settles all. The tempo is kept as the next first guess.
-void cq_transcriber_flush(cq_transcriber* transcriber, cq_moment now);
+void cq_transcriber_flush(cq_transcriber* self, cq_moment now);
 
-bool cq_transcriber_next(cq_transcriber* transcriber, cq_played* played);
+bool cq_transcriber_next(cq_transcriber* self, cq_played* played);
 
 // The most notes that wait at once. Past it the oldest is settled as it stands.
 enum {
   CQ_TRANSCRIBER_NOTES = 512
 };
 
-cq_grid cq_transcriber_grid(const cq_transcriber* transcriber);
+cq_grid cq_transcriber_grid(const cq_transcriber* self);
 
 #endif
