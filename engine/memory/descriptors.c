@@ -1,0 +1,96 @@
+#include "engine/memory/descriptors.h"
+
+#include "engine/support/array.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Times closer than a twelfth of a doubling, about 6 %, sound alike and share an Identity.
+#define TIMES_PER_DOUBLING 12.0F
+
+static int16_t sign(int64_t value)
+{
+  return (int16_t)((value > 0) - (value < 0));
+}
+
+cq_tone cq_tone_of(const cq_note* note, cq_key key)
+{
+  const int32_t beat = cq_metre_beat(note->metre);
+  const bool keyed = key.confidence >= CQ_LEAST_KEY_CONFIDENCE;
+  return (cq_tone){
+      .onset = note->onset,
+      .tempo = note->tempo,
+      .beat = (int16_t)beat,
+      .phase = (int16_t)(note->in_bar % beat),
+      .step = (int16_t)(keyed ? cq_key_step(key, note->pitch) : -1),
+      .pitch = note->pitch,
+      .scale = (uint8_t)(key.mode * 12 + key.tonic),
+      .drum = cq_note_is_drum(note),
+  };
+}
+
+int cq_steps_between(const cq_tone* from, const cq_tone* to)
+{
+  static const int usual_steps[12] = {0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6};
+  if (from->step >= 0 && to->step >= 0 && from->scale == to->scale) {
+    return to->step - from->step;
+  }
+  const int semitones = abs(to->pitch - from->pitch);
+  return sign(to->pitch - from->pitch) * (semitones / 12 * 7 + usual_steps[semitones % 12]);
+}
+
+int cq_pitch_after(cq_key key, int pitch, int steps, int semitones)
+{
+  if (steps == 0 || key.confidence < CQ_LEAST_KEY_CONFIDENCE) {
+    return pitch + semitones;
+  }
+  const int step = cq_key_step(key, pitch) + steps;
+  return step < 0 ? pitch + semitones : cq_key_pitch(key, step);
+}
+
+int32_t cq_bed_encode(const cq_tone* from, const cq_tone* to)
+{
+  const cq_ticks bed = CQ_MAX(to->onset - from->onset, 0) + from->phase;
+  return (int32_t)(bed > CQ_LONGEST_BED ? bed - cq_ceil_to(bed - CQ_LONGEST_BED, from->beat) : bed);
+}
+
+cq_ticks cq_bed_decode(const cq_tone* from, int32_t bed)
+{
+  return from->onset - from->phase + bed + (bed <= from->phase ? from->beat : 0);
+}
+
+// General MIDI's bass drums, snares, hi-hats, and all else.
+static int16_t drum_family(uint8_t pitch)
+{
+  if (pitch == 35 || pitch == 36) {
+    return 0;
+  }
+  if (pitch >= 37 && pitch <= 40) {
+    return 1;
+  }
+  return pitch == 42 || pitch == 44 || pitch == 46 ? 2 : 3;
+}
+
+cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone* from,
+                          const cq_tone* to)
+{
+  if (aspect == CQ_RHYTHM) {
+    const cq_ticks wait = to->onset - from->onset;
+    const int32_t bed = cq_bed_encode(from, to);
+    const int32_t ticks = bed - from->phase;
+    const float milliseconds = 1000.0F * (float)(ticks * cq_seconds_per_tick(from->tempo));
+    return (cq_descriptor){
+        {sign(before ? wait - (from->onset - before->onset) : 0), (int16_t)bed,
+         (int16_t)(TIMES_PER_DOUBLING * log2f(1.0F + milliseconds))},
+        (int16_t)ticks,
+    };
+  }
+  if (to->drum) {
+    return (cq_descriptor){{drum_family(to->pitch), to->pitch, to->pitch}, 0};
+  }
+  const int semitones = to->pitch - from->pitch;
+  return (cq_descriptor){
+      {sign(semitones), (int16_t)cq_steps_between(from, to), to->pitch},
+      (int16_t)semitones,
+  };
+}
