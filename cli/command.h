@@ -12,9 +12,14 @@ enum {
 typedef struct {
   const char* name;
   const char* summary; // One line
-  const char* help;    // Usage and options, for --help
+  // For --help, the man page and shell completion: "Usage: consequent NAME ...", a blank line,
+  // paragraphs, and for each option a line "  --option VALUE  What it does".
+  const char* help;
   // `argv[0]` is the command's name. Returns the exit status.
   int (*run)(int argc, char** argv);
 } cq_command;
+
+// By name, and then NULL.
+extern const cq_command* const cq_commands[];
 
 #endif

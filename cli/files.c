@@ -1,0 +1,105 @@
+#include "cli/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+  LARGEST_FILE = 32 << 20
+};
+
+const char* cq_read_file(const char* path, cq_bytes* bytes)
+{
+  FILE* stream = fopen(path, "rb");
+  if (!stream) {
+    return strerror(errno);
+  }
+  const char* fault = NULL;
+  while (!fault && !feof(stream)) {
+    uint8_t block[BUFSIZ];
+    cq_put(bytes, block, fread(block, 1, sizeof(block), stream));
+    if (ferror(stream) || bytes->failed) {
+      fault = strerror(errno);
+    } else if (bytes->size > LARGEST_FILE) {
+      fault = "larger than 32 MB";
+    }
+  }
+  fclose(stream);
+  return fault;
+}
+
+// Closes the descriptor too.
+static const char* write_all(int descriptor, const uint8_t* data, size_t size, bool sync)
+{
+  if (descriptor < 0) {
+    return strerror(errno);
+  }
+  size_t done = 0;
+  for (ssize_t step = 0; done < size && (step = write(descriptor, data + done, size - done)) > 0;) {
+    done += (size_t)step;
+  }
+  const char* fault = done < size || (sync && fsync(descriptor)) ? strerror(errno) : NULL;
+  return close(descriptor) && !fault ? strerror(errno) : fault;
+}
+
+// `earlier` is the file that it replaces, or NULL.
+static const char* write_and_rename(const char* path, const struct stat* earlier, const void* data,
+                                    size_t size)
+{
+  char* draft = cq_format("%.*s.consequent-XXXXXX", (int)(cq_base_name(path) - path), path);
+  const int descriptor = draft ? mkstemp(draft) : -1;
+  if (descriptor < 0) {
+    const char* fault = strerror(errno);
+    free(draft);
+    return fault;
+  }
+  const mode_t mask = umask(0);
+  umask(mask);
+  fchmod(descriptor, earlier ? earlier->st_mode & 0777U : 0666U & ~mask);
+  // Waiting for the disk is slow, and only worth it when there is a file to lose.
+  const char* fault = write_all(descriptor, data, size, earlier != NULL);
+  if (!fault && rename(draft, path)) {
+    fault = strerror(errno);
+  }
+  if (fault) {
+    unlink(draft);
+  }
+  free(draft);
+  return fault;
+}
+
+const char* cq_write_file(const char* path, const void* data, size_t size)
+{
+  struct stat earlier;
+  if (stat(path, &earlier)) {
+    return write_and_rename(path, NULL, data, size);
+  }
+  if (!S_ISREG(earlier.st_mode)) {
+    return write_all(open(path, O_WRONLY), data, size, false);
+  }
+  char* target = access(path, W_OK) ? NULL : realpath(path, NULL);
+  const char* fault = target ? write_and_rename(target, &earlier, data, size) : strerror(errno);
+  free(target);
+  return fault;
+}
+
+char* cq_format(const char* format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  char* text = NULL;
+  const int size = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  return size < 0 ? NULL : text;
+}
+
+const char* cq_base_name(const char* path)
+{
+  const char* slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}

@@ -1,0 +1,21 @@
+// Whole files in and out. Each function returns NULL, or the cause of failure for people to read.
+
+#ifndef CQ_CLI_FILES_H
+#define CQ_CLI_FILES_H
+
+#include "engine/support/bytes.h"
+
+// Appends a file of at most 32 MB to `bytes`, which the caller frees even on failure.
+const char* cq_read_file(const char* path, cq_bytes* bytes);
+
+// Writes a file whole or not at all: a full disk or a kill leaves the earlier one as it was.
+// A link is followed, and a pipe or device is simply written to.
+const char* cq_write_file(const char* path, const void* data, size_t size);
+
+// As asprintf, but returns the text, which the caller frees, or NULL if memory runs out.
+__attribute__((format(printf, 1, 2))) char* cq_format(const char* format, ...);
+
+// What follows the last slash.
+const char* cq_base_name(const char* path);
+
+#endif

@@ -1,0 +1,78 @@
+// The Standard MIDI File container: chunks and events, with no musical meaning given to them.
+
+#ifndef CQ_CLI_SMF_H
+#define CQ_CLI_SMF_H
+
+#include "engine/support/bytes.h"
+
+enum {
+  CQ_SMF_NOTE_OFF = 0x80,
+  CQ_SMF_NOTE_ON = 0x90,
+  CQ_SMF_CONTROLLER = 0xB0,
+  CQ_SMF_PROGRAM = 0xC0,
+  CQ_SMF_PRESSURE = 0xD0,
+  CQ_SMF_BEND = 0xE0,
+  CQ_SMF_SYSEX = 0xF0,
+  CQ_SMF_ESCAPE = 0xF7,
+  CQ_SMF_META = 0xFF,
+};
+
+// The types of meta event.
+enum {
+  CQ_SMF_TEXT = 0x01,
+  CQ_SMF_TRACK_NAME = 0x03,
+  CQ_SMF_MARKER = 0x06,
+  CQ_SMF_END_OF_TRACK = 0x2F,
+  CQ_SMF_TEMPO = 0x51,
+  CQ_SMF_METRE = 0x58,
+};
+
+typedef struct {
+  int64_t tick;
+  const uint8_t* data; // What follows the status, and the type and length where there are any
+  uint32_t size;
+  uint8_t status;
+  uint8_t type; // Of a meta event
+} cq_smf_event;
+
+// A place in a track. A copy reads on from there by itself.
+typedef struct {
+  cq_reader rest;
+  int64_t tick; // Of the last event read. In format 2 a track starts where the one before ended
+  uint8_t running_status;
+  const char* fault; // Why reading stopped early, or NULL
+} cq_smf_track;
+
+// A view of a file's bytes, which must outlive it.
+typedef struct {
+  uint16_t division;       // As in the header
+  double ticks_per_second; // For a SMPTE division, and otherwise 0
+  cq_smf_track* tracks;    // Each at its start
+  size_t track_count;
+  int64_t end; // The last end-of-track
+} cq_smf;
+
+// Checks every event. Returns NULL, or the cause of failure. Either way the caller frees `tracks`.
+const char* cq_smf_open(const uint8_t* data, size_t size, cq_smf* smf);
+
+// False at the end of the track, which is not itself an event. Skips the system common and
+// real-time messages that do not belong in a file.
+bool cq_smf_next(cq_smf_track* track, cq_smf_event* event);
+
+// Writes a file of format 1, track by track. Starts zeroed; the caller frees `bytes.data`.
+typedef struct {
+  cq_bytes bytes;
+  size_t track_start;
+  int64_t tick;
+} cq_smf_writer;
+
+void cq_smf_begin(cq_smf_writer* writer, uint16_t division);
+void cq_smf_begin_track(cq_smf_writer* writer);
+// Events come in order of time.
+void cq_smf_put(cq_smf_writer* writer, const cq_smf_event* event);
+void cq_smf_put_meta(cq_smf_writer* writer, int64_t tick, uint8_t type, const void* data,
+                     size_t size);
+// Ends it at `tick`, or at its last event if that is later.
+void cq_smf_end_track(cq_smf_writer* writer, int64_t tick);
+
+#endif
