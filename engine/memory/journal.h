@@ -40,6 +40,9 @@ cq_status cq_journal_end_take(cq_journal* journal);
 cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t count,
                               cq_origin origin);
 
+// Whether a closed take has this channel, pitch and velocity at this place in the song.
+bool cq_journal_holds(const cq_journal* journal, const cq_played* played);
+
 size_t cq_journal_note_count(const cq_journal* journal);
 size_t cq_journal_take_count(const cq_journal* journal);
 cq_take cq_journal_take(const cq_journal* journal, size_t index);

@@ -11,6 +11,11 @@ typedef enum {
   CQ_FULL,      // The memory holds as many notes as it may
 } cq_status;
 
+static inline cq_status cq_first_fault(cq_status earlier, cq_status later)
+{
+  return earlier != CQ_OK ? earlier : later;
+}
+
 // A reason for people, in lower case with no full stop.
 const char* cq_status_text(cq_status status);
 

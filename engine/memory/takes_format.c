@@ -1,0 +1,278 @@
+// The journal as bytes. Each field of the notes has a column of its own, since like values side by
+// side are what deflate shrinks.
+
+#include "engine/memory/takes.h"
+
+#include "engine/support/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <zlib.h>
+
+enum {
+  FORMAT_VERSION = 1,
+  MAGIC_SIZE = 4,
+  CHECKSUM_SIZE = 4,
+  MOST_BYTES_A_NOTE = 64, // Unpacked, with a take and a timing of its own
+};
+
+static const char magic[MAGIC_SIZE] = {'C', 'Q', 'J', 'N'};
+
+typedef enum {
+  GAP,
+  DEVIATION,
+  LENGTH,
+  CHANNEL,
+  PITCH,
+  VELOCITY,
+  SLIP,
+  COLUMNS
+} column;
+
+static const int64_t bounds[COLUMNS][2] = {
+    [GAP] = {0, CQ_LONGEST_GAP},
+    [DEVIATION] = {-CQ_LONGEST_NOTE, CQ_LONGEST_NOTE},
+    [LENGTH] = {1, CQ_LONGEST_NOTE},
+    [CHANNEL] = {0, CQ_CHANNELS - 1},
+    [PITCH] = {0, CQ_PITCHES - 1},
+    [VELOCITY] = {1, 127},
+    [SLIP] = {-4 * CQ_FURTHEST_SONG_TICK, 4 * CQ_FURTHEST_SONG_TICK},
+};
+
+// Where a note lies in the song if the song has kept pace with the notes since the one before.
+static cq_ticks song_in_step(const cq_takes* takes, size_t i)
+{
+  const cq_note* note = &takes->notes[i];
+  return takes->songs[i - 1] + note->onset + note->deviation - note[-1].onset - note[-1].deviation;
+}
+
+// The place in the bar that a note has if the metre goes on from the one before.
+static int32_t in_bar_in_step(const cq_note* note)
+{
+  return (int32_t)((note[-1].in_bar + note->onset - note[-1].onset) % cq_metre_bar(note[-1].metre));
+}
+
+static int64_t cell(const cq_takes* takes, const cq_take_span* span, size_t i, column which)
+{
+  const cq_note* note = &takes->notes[i];
+  switch (which) {
+  case GAP:
+    return note->onset - (i > span->first ? note[-1].onset : 0);
+  case DEVIATION:
+    return note->deviation;
+  case LENGTH:
+    return note->length;
+  case CHANNEL:
+    return note->channel;
+  case PITCH:
+    return note->pitch;
+  case VELOCITY:
+    return note->velocity;
+  default:
+    if (takes->songs[i] == CQ_NOWHERE) {
+      return 0;
+    }
+    return takes->songs[i] - (i > span->first ? song_in_step(takes, i) : 0);
+  }
+}
+
+static bool set_cell(cq_takes* takes, const cq_take_span* span, size_t i, column which,
+                     int64_t value)
+{
+  cq_note* note = &takes->notes[i];
+  switch (which) {
+  case GAP:
+    note->onset = value + (i > span->first ? note[-1].onset : 0);
+    return true;
+  case DEVIATION:
+    note->deviation = (int32_t)value;
+    return true;
+  case LENGTH:
+    note->length = (int32_t)value;
+    return true;
+  case CHANNEL:
+    note->channel = (uint8_t)value;
+    return true;
+  case PITCH:
+    note->pitch = (uint8_t)value;
+    return true;
+  case VELOCITY:
+    note->velocity = (uint8_t)value;
+    return true;
+  default:
+    if (takes->songs[i] == CQ_NOWHERE) {
+      return value == 0;
+    }
+    takes->songs[i] = value + (i > span->first ? song_in_step(takes, i) : 0);
+    return llabs(takes->songs[i]) <= CQ_FURTHEST_SONG_TICK;
+  }
+}
+
+// Each timing says how many notes keep to it.
+static void write_timings(const cq_note* notes, size_t count, cq_bytes* bytes)
+{
+  for (size_t first = 0, end = 1; first < count; first = end++) {
+    const cq_note* note = &notes[first];
+    while (end < count && notes[end].tempo == note->tempo &&
+           cq_metre_equals(notes[end].metre, note->metre) &&
+           notes[end].in_bar == in_bar_in_step(&notes[end])) {
+      ++end;
+    }
+    cq_put_unsigned(bytes, end - first - 1);
+    cq_put_float(bytes, note->tempo);
+    cq_put_signed(bytes, note->metre.count);
+    cq_put_signed(bytes, note->metre.unit);
+    cq_put_signed(bytes, note->in_bar);
+  }
+}
+
+static void read_timings(cq_note* notes, size_t count, cq_reader* reader)
+{
+  for (size_t first = 0; first < count;) {
+    const size_t end = first + 1 + (size_t)cq_get_unsigned(reader, count - first - 1);
+    const float tempo = cq_get_float(reader);
+    cq_metre metre;
+    metre.count = (uint8_t)cq_get_signed(reader, 1, UINT8_MAX);
+    metre.unit = (uint8_t)cq_get_signed(reader, 1, 64);
+    reader->failed |= tempo < CQ_SLOWEST_TEMPO || tempo > CQ_FASTEST_TEMPO;
+    if (reader->failed) {
+      return;
+    }
+    const int32_t in_bar = (int32_t)cq_get_signed(reader, 0, cq_metre_bar(metre) - 1);
+    for (size_t i = first; i < end; ++i) {
+      notes[i].tempo = tempo;
+      notes[i].metre = metre;
+      notes[i].in_bar = i == first ? in_bar : in_bar_in_step(&notes[i]);
+    }
+    first = end;
+  }
+}
+
+static void write_body(const cq_takes* takes, cq_bytes* body)
+{
+  const cq_take_span* const spans = takes->spans;
+  cq_put_unsigned(body, takes->span_count);
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    cq_put_signed(body, (int64_t)spans[t].count);
+    cq_put_unsigned(body, spans[t].origin);
+    cq_put_unsigned(body, takes->songs[spans[t].first] != CQ_NOWHERE);
+  }
+  for (column which = GAP; which < COLUMNS; ++which) {
+    for (size_t t = 0; t < takes->span_count; ++t) {
+      for (size_t i = spans[t].first; i < spans[t].first + spans[t].count; ++i) {
+        cq_put_signed(body, cell(takes, &spans[t], i, which));
+      }
+    }
+  }
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    write_timings(takes->notes + spans[t].first, spans[t].count, body);
+  }
+}
+
+static cq_status read_spans(cq_takes* takes, cq_reader* reader)
+{
+  for (uint64_t left = cq_get_unsigned(reader, CQ_MOST_JOURNAL_NOTES); left; --left) {
+    const size_t room = CQ_MIN(CQ_MOST_JOURNAL_NOTES - takes->note_count, reader->left);
+    const size_t count = (size_t)cq_get_signed(reader, 1, (int64_t)room);
+    const cq_origin origin = (cq_origin)cq_get_unsigned(reader, CQ_ORIGIN_REJECTED);
+    const cq_ticks song = cq_get_unsigned(reader, 1) ? 0 : CQ_NOWHERE;
+    if (reader->failed) {
+      return CQ_DAMAGED;
+    }
+    if (cq_takes_reserve(takes, count, 1) != CQ_OK) {
+      return CQ_NO_MEMORY;
+    }
+    takes->spans[takes->span_count++] = (cq_take_span){takes->note_count, count, origin};
+    for (size_t i = 0; i < count; ++i, ++takes->note_count) {
+      takes->notes[takes->note_count] = (cq_note){0};
+      takes->songs[takes->note_count] = song;
+    }
+  }
+  return CQ_OK;
+}
+
+static cq_status read_body(cq_takes* takes, cq_reader* reader)
+{
+  const cq_status status = read_spans(takes, reader);
+  if (status != CQ_OK) {
+    return status;
+  }
+  const cq_take_span* const spans = takes->spans;
+  for (column which = GAP; which < COLUMNS; ++which) {
+    for (size_t t = 0; t < takes->span_count; ++t) {
+      for (size_t i = spans[t].first; i < spans[t].first + spans[t].count; ++i) {
+        const int64_t value = cq_get_signed(reader, bounds[which][0], bounds[which][1]);
+        if (reader->failed || !set_cell(takes, &spans[t], i, which, value)) {
+          return CQ_DAMAGED;
+        }
+      }
+    }
+  }
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    read_timings(takes->notes + spans[t].first, spans[t].count, reader);
+  }
+  return reader->failed || reader->left ? CQ_DAMAGED : CQ_OK;
+}
+
+static void checksum(const uint8_t* data, size_t size, uint8_t sum[CHECKSUM_SIZE])
+{
+  const uLong crc = crc32_z(0, data, size);
+  for (unsigned i = 0; i < CHECKSUM_SIZE; ++i) {
+    sum[i] = (uint8_t)(crc >> (8 * i));
+  }
+}
+
+cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes)
+{
+  cq_bytes body = {0};
+  write_body(takes, &body);
+  uLongf packed_size = compressBound(body.size);
+  uint8_t* packed = body.failed ? NULL : malloc(packed_size);
+  bytes->failed |= !packed || compress(packed, &packed_size, body.data, body.size) != Z_OK;
+
+  const size_t start = bytes->size;
+  cq_put(bytes, magic, MAGIC_SIZE);
+  cq_put_unsigned(bytes, FORMAT_VERSION);
+  cq_put_unsigned(bytes, body.size);
+  cq_put(bytes, packed, packed_size);
+  if (!bytes->failed) {
+    uint8_t sum[CHECKSUM_SIZE];
+    checksum(bytes->data + start, bytes->size - start, sum);
+    cq_put(bytes, sum, CHECKSUM_SIZE);
+  }
+  free(packed);
+  free(body.data);
+  return bytes->failed ? CQ_NO_MEMORY : CQ_OK;
+}
+
+cq_status cq_takes_read(cq_takes* takes, const void* data, size_t size)
+{
+  const uint8_t* const start = data;
+  if (size < MAGIC_SIZE + CHECKSUM_SIZE || memcmp(start, magic, MAGIC_SIZE) != 0) {
+    return CQ_DAMAGED;
+  }
+  uint8_t sum[CHECKSUM_SIZE];
+  checksum(start, size - CHECKSUM_SIZE, sum);
+  if (memcmp(sum, start + size - CHECKSUM_SIZE, CHECKSUM_SIZE) != 0) {
+    return CQ_DAMAGED;
+  }
+
+  cq_reader header = {start + MAGIC_SIZE, size - MAGIC_SIZE - CHECKSUM_SIZE, false};
+  const uint64_t version = cq_get_unsigned(&header, UINT64_MAX);
+  if (version != FORMAT_VERSION) {
+    return version > FORMAT_VERSION ? CQ_TOO_NEW : CQ_DAMAGED;
+  }
+  uLongf body_size = cq_get_unsigned(&header, CQ_MOST_JOURNAL_NOTES * MOST_BYTES_A_NOTE);
+  if (!body_size) {
+    return CQ_DAMAGED;
+  }
+  uint8_t* body = malloc(body_size);
+  const int unpacked = body ? uncompress(body, &body_size, header.data, header.left) : Z_MEM_ERROR;
+  cq_status status = unpacked == Z_MEM_ERROR ? CQ_NO_MEMORY : CQ_DAMAGED;
+  if (unpacked == Z_OK) {
+    status = read_body(takes, &(cq_reader){body, body_size, false});
+  }
+  free(body);
+  return status;
+}
