@@ -1,0 +1,32 @@
+set(turtle ${PROJECT_SOURCE_DIR}/ttl)
+
+add_executable(describe_ports tools/describe_ports.c)
+target_link_libraries(describe_ports PkgConfig::SORD PkgConfig::LV2)
+add_custom_command(
+  OUTPUT port_indices.h port_table.c ports.md
+  COMMAND describe_ports ${turtle}/consequent.ttl port_indices.h port_table.c ports.md
+  DEPENDS describe_ports ${turtle}/consequent.ttl
+  VERBATIM)
+
+# What runs on the audio thread is a library of its own, so that tests can drive it with any cue.
+file(GLOB sources CONFIGURE_DEPENDS realtime/*.c)
+add_library(realtime STATIC ${sources} port_indices.h port_table.c)
+target_include_directories(realtime PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(realtime PUBLIC m PkgConfig::LV2)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(plugin MODULE ${sources})
+target_link_libraries(plugin PRIVATE realtime engine Threads::Threads)
+set_target_properties(plugin PROPERTIES
+  PREFIX "" OUTPUT_NAME consequent LIBRARY_OUTPUT_DIRECTORY ${CONSEQUENT_BUNDLE})
+
+file(GLOB descriptions CONFIGURE_DEPENDS ${turtle}/*.ttl)
+foreach(description ${descriptions})
+  get_filename_component(name ${description} NAME)
+  configure_file(${description} ${CONSEQUENT_BUNDLE}/${name} COPYONLY)
+endforeach()
+add_custom_target(bundle)
+add_dependencies(bundle plugin)
+
+install(TARGETS plugin LIBRARY DESTINATION lib/lv2/consequent.lv2)
+install(FILES ${descriptions} DESTINATION lib/lv2/consequent.lv2)

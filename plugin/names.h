@@ -1,0 +1,18 @@
+// The URIs that hosts, sessions and presets know Consequent by. They never change.
+
+#ifndef CQ_PLUGIN_NAMES_H
+#define CQ_PLUGIN_NAMES_H
+
+#define CQ_PLUGIN_URI "urn:consequent:plugin"
+
+// State keys. Each holds a journal as an atom:Chunk.
+#define CQ_MEMORY_URI CQ_PLUGIN_URI "#memory"
+#define CQ_OWN_STYLE_URI CQ_PLUGIN_URI "#ownStyle"
+
+// After a state key, and before a number from 1: the key of a journal that could not be read.
+#define CQ_REFUSED_SUFFIX "Refused"
+
+// A patch:Set of this property is a CQ_EVENT_CONTINUE. Its value is the delay in ticks.
+#define CQ_CONTINUE_URI CQ_PLUGIN_URI "#continue"
+
+#endif

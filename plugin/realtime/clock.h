@@ -1,0 +1,81 @@
+// Our own beat clock, and how it follows the host's transport.
+//
+// Ticks are worked out from the frame of the last real change, never summed block by block, so they
+// do not depend on block size. While the host rolls they differ from its song position by a whole
+// number, so a note on one of its beats is stamped exactly on one of ours.
+
+#ifndef CQ_REALTIME_CLOCK_H
+#define CQ_REALTIME_CLOCK_H
+
+#include "engine/music/transport.h"
+
+// Frames that have been run since the instance began.
+typedef int64_t cq_frames;
+
+// A time:Position. What the host left out is NAN.
+typedef struct {
+  double frame;
+  double speed;
+  double bar;
+  double bar_beat;
+  double beats_per_bar;
+  double beat_unit;
+  double beats_per_minute;
+  bool from_ardour;
+} cq_position;
+
+// Hosts disagree on what a beat is when the metre's unit is not a quarter.
+typedef enum {
+  CQ_DIALECT_UNITS,   // The tempo and time:barBeat both count the metre's unit
+  CQ_DIALECT_ARDOUR,  // The tempo and the fraction of time:barBeat count quarters
+  CQ_DIALECT_QUARTER, // Only the tempo counts quarters
+  CQ_DIALECT_COUNT,
+} cq_dialect;
+
+typedef struct {
+  double rate;
+  float tempo; // As it sounds, so with the host's speed in it
+  cq_metre metre;
+
+  cq_frames anchor; // The frame of the last change
+  double anchor_ticks;
+  cq_ticks least;  // After a correction backwards, the ticks wait here
+  cq_ticks offset; // The clock's ticks less the song's
+
+  bool told;      // The host has given a position
+  bool displaced; // The song is not where it last rolled, so its next move is a locate
+  cq_dialect dialect;
+  double speed; // 0 unless rolling
+  double beats_per_minute;
+  cq_frames told_at;     // The frame of the last position
+  double host_frame;     // The host's own frame then
+  double song;           // And its song position, in ticks
+  cq_position at_anchor; // To test dialects against
+} cq_clock;
+
+void cq_clock_init(cq_clock* clock, double rate);
+
+// For frames from the last position on.
+cq_moment cq_clock_moment(const cq_clock* clock, cq_frames frame);
+
+// The first frame that is not before some ticks, if the tempo holds.
+cq_frames cq_clock_frame(const cq_clock* clock, cq_ticks ticks);
+
+// The first frame that is not before some seconds. Also turns a duration into frames.
+cq_frames cq_clock_frames(const cq_clock* clock, double seconds);
+
+// Returns whether the position is news, and if so of what kind.
+bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_position* position,
+                     cq_transport_change* change);
+
+// The host stopped running us for a time, so a jump back that shows next is no loop.
+void cq_clock_interrupt(cq_clock* clock);
+
+cq_transport cq_clock_transport(const cq_clock* clock, cq_frames frame, cq_transport_change change);
+
+static inline bool cq_clock_rolls(const cq_clock* clock)
+{
+  return clock->speed > 0;
+}
+
+#endif

@@ -1,0 +1,39 @@
+// Queues events for the engine, and calls the worker to hear them.
+//
+// When the worker falls behind, new notes go unheard first. If the queue fills all the same, the
+// feed is broken: it queues nothing until there is room to tell the engine everything afresh.
+
+#ifndef CQ_REALTIME_FEED_H
+#define CQ_REALTIME_FEED_H
+
+#include "plugin/realtime/clock.h"
+#include "plugin/realtime/keys.h"
+#include "plugin/realtime/link.h"
+
+#include <lv2/worker/worker.h>
+
+// Starts zeroed but for `link` and `schedule`.
+typedef struct {
+  cq_link* link;
+  const LV2_Worker_Schedule* schedule;
+
+  cq_keys down; // As far as the engine knows
+  uint64_t notes_unheard;
+  bool broken;
+  bool missed_move; // The transport did more than update while the feed was broken
+
+  double told_seconds;     // The last CQ_EVENT_TIME
+  double called_seconds;   // The last call to the worker
+  double patience_seconds; // How long until that call is taken to be lost
+} cq_feed;
+
+void cq_feed_tell(cq_feed* feed, const cq_event* event);
+
+// Whether the feed was broken and now has room again. The caller must then tell it silence, every
+// control, and the transport with this change.
+bool cq_feed_mend(cq_feed* feed, const cq_clock* clock, cq_transport_change* change);
+
+// Ends a block. The host may run the worker before this returns.
+void cq_feed_flush(cq_feed* feed, cq_moment now);
+
+#endif

@@ -1,0 +1,51 @@
+// A set of keys over all channels, and the MIDI messages that move keys and pedals.
+
+#ifndef CQ_REALTIME_KEYS_H
+#define CQ_REALTIME_KEYS_H
+
+#include "engine/music/note.h"
+
+#include <stddef.h>
+
+// A channel and a pitch as one number.
+typedef uint16_t cq_key_id;
+
+enum {
+  CQ_KEY_IDS = CQ_CHANNELS * CQ_PITCHES,
+  CQ_PEDAL_DOWN = 64, // The least value of a pedal that is down
+};
+
+// Starts zeroed.
+typedef struct {
+  uint64_t words[CQ_KEY_IDS / 64];
+} cq_keys;
+
+typedef enum {
+  CQ_MIDI_OTHER,
+  CQ_MIDI_KEY_DOWN,
+  CQ_MIDI_KEY_UP,
+  CQ_MIDI_PEDAL, // Also a reset of all controllers, which lifts it
+  CQ_MIDI_ALL_OFF,
+} cq_midi_kind;
+
+typedef struct {
+  cq_midi_kind kind;
+  uint8_t channel;
+  uint8_t pitch;
+  uint8_t value; // Of the velocity or the pedal
+} cq_midi;
+
+cq_midi cq_midi_read(const uint8_t* bytes, size_t size);
+
+static inline cq_key_id cq_key_id_of(uint8_t channel, uint8_t pitch)
+{
+  return (cq_key_id)(channel * CQ_PITCHES + pitch);
+}
+
+bool cq_keys_has(const cq_keys* keys, cq_key_id key);
+void cq_keys_set(cq_keys* keys, cq_key_id key, bool member);
+
+// The first member from `key` on, or CQ_KEY_IDS.
+cq_key_id cq_keys_next(const cq_keys* keys, unsigned key);
+
+#endif

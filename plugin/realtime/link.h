@@ -1,0 +1,29 @@
+// All that the audio thread shares with the other threads, none of it behind a lock.
+
+#ifndef CQ_REALTIME_LINK_H
+#define CQ_REALTIME_LINK_H
+
+#include "engine/event.h"
+#include "plugin/realtime/ring.h"
+
+// Starts zeroed.
+typedef struct {
+  cq_ring events; // To the worker: each a cq_event
+  cq_ring cues;   // From the worker: each the first cq_cue_size bytes of a cq_cue
+
+  atomic_bool called;   // The worker has been scheduled, and has not yet begun
+  atomic_bool restored; // A memory was replaced, and the audio thread has not yet fallen silent
+
+  // The worker's latest word.
+  _Atomic double due_seconds;
+  atomic_uint notes_learnt;
+  atomic_uint changes;
+  atomic_int status;
+} cq_link;
+
+static inline size_t cq_cue_size(size_t count)
+{
+  return offsetof(cq_cue, notes) + count * sizeof(cq_cue_note);
+}
+
+#endif

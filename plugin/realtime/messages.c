@@ -1,0 +1,138 @@
+#include "plugin/realtime/messages.h"
+
+#include "engine/support/array.h"
+#include "plugin/names.h"
+
+#include <lv2/midi/midi.h>
+#include <lv2/patch/patch.h>
+#include <lv2/state/state.h>
+#include <lv2/time/time.h>
+
+#include <math.h>
+
+// Ardour's own addition to a position.
+#define ARDOUR_TIME_SCALE "http://ardour.org/lv2/time#scale"
+
+// No frame, bar or tempo is larger, and sums of such numbers stay exact.
+static const double largest_number = 1e13;
+
+cq_urids cq_urids_map(const LV2_URID_Map* map)
+{
+  return (cq_urids){
+      .atom_blank = map->map(map->handle, LV2_ATOM__Blank),
+      .atom_double = map->map(map->handle, LV2_ATOM__Double),
+      .atom_float = map->map(map->handle, LV2_ATOM__Float),
+      .atom_int = map->map(map->handle, LV2_ATOM__Int),
+      .atom_long = map->map(map->handle, LV2_ATOM__Long),
+      .atom_object = map->map(map->handle, LV2_ATOM__Object),
+      .atom_sequence = map->map(map->handle, LV2_ATOM__Sequence),
+      .atom_urid = map->map(map->handle, LV2_ATOM__URID),
+      .cq_continue = map->map(map->handle, CQ_CONTINUE_URI),
+      .midi_event = map->map(map->handle, LV2_MIDI__MidiEvent),
+      .patch_property = map->map(map->handle, LV2_PATCH__property),
+      .patch_set = map->map(map->handle, LV2_PATCH__Set),
+      .patch_value = map->map(map->handle, LV2_PATCH__value),
+      .state_changed = map->map(map->handle, LV2_STATE__StateChanged),
+      .time_bar = map->map(map->handle, LV2_TIME__bar),
+      .time_bar_beat = map->map(map->handle, LV2_TIME__barBeat),
+      .time_beat_unit = map->map(map->handle, LV2_TIME__beatUnit),
+      .time_beats_per_bar = map->map(map->handle, LV2_TIME__beatsPerBar),
+      .time_beats_per_minute = map->map(map->handle, LV2_TIME__beatsPerMinute),
+      .time_frame = map->map(map->handle, LV2_TIME__frame),
+      .time_position = map->map(map->handle, LV2_TIME__Position),
+      .time_scale = map->map(map->handle, ARDOUR_TIME_SCALE),
+      .time_speed = map->map(map->handle, LV2_TIME__speed),
+  };
+}
+
+// Sequences and objects are laid out alike: eight bytes, then items that are each eight bytes and
+// an atom. Returns the atom of the item after `previous`, if it lies wholly inside the parent.
+static const LV2_Atom* next_child(const LV2_Atom* parent, const LV2_Atom* previous)
+{
+  const uint8_t* body = (const uint8_t*)(parent + 1);
+  const uint64_t end =
+      previous ? (uint64_t)((const uint8_t*)(previous + 1) - body) + previous->size : 8;
+  const uint64_t start = (end + 7) / 8 * 8 + 8;
+  if (start + sizeof(LV2_Atom) > parent->size) {
+    return NULL;
+  }
+  const LV2_Atom* child = (const LV2_Atom*)(body + start);
+  return start + sizeof(LV2_Atom) + child->size <= parent->size ? child : NULL;
+}
+
+const LV2_Atom_Event* cq_next_event(const LV2_Atom_Sequence* sequence, const LV2_Atom_Event* event)
+{
+  const LV2_Atom* atom = next_child(&sequence->atom, event ? &event->body : NULL);
+  return atom ? (const LV2_Atom_Event*)(atom - 1) : NULL;
+}
+
+static bool is_object(const cq_urids* urids, const LV2_Atom* atom, LV2_URID type)
+{
+  return (atom->type == urids->atom_object || atom->type == urids->atom_blank) &&
+         atom->size >= sizeof(LV2_Atom_Object_Body) &&
+         ((const LV2_Atom_Object*)atom)->body.otype == type;
+}
+
+static const LV2_Atom* property(const LV2_Atom* object, LV2_URID key)
+{
+  const LV2_Atom* value = next_child(object, NULL);
+  while (value && ((const LV2_Atom_Property_Body*)(value - 1))->key != key) {
+    value = next_child(object, value);
+  }
+  return value;
+}
+
+static bool holds(const LV2_Atom* atom, LV2_URID type, size_t size)
+{
+  return atom && atom->type == type && atom->size >= size;
+}
+
+// A property of any numeric type, or NAN.
+static double number(const cq_urids* urids, const LV2_Atom* object, LV2_URID key)
+{
+  const LV2_Atom* atom = property(object, key);
+  double value = NAN;
+  if (holds(atom, urids->atom_int, sizeof(int32_t))) {
+    value = ((const LV2_Atom_Int*)atom)->body;
+  } else if (holds(atom, urids->atom_long, sizeof(int64_t))) {
+    value = (double)((const LV2_Atom_Long*)atom)->body;
+  } else if (holds(atom, urids->atom_float, sizeof(float))) {
+    value = ((const LV2_Atom_Float*)atom)->body;
+  } else if (holds(atom, urids->atom_double, sizeof(double))) {
+    value = ((const LV2_Atom_Double*)atom)->body;
+  }
+  return fabs(value) <= largest_number ? value : NAN;
+}
+
+bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_position* position)
+{
+  if (!is_object(urids, atom, urids->time_position)) {
+    return false;
+  }
+  *position = (cq_position){
+      .frame = number(urids, atom, urids->time_frame),
+      .speed = number(urids, atom, urids->time_speed),
+      .bar = number(urids, atom, urids->time_bar),
+      .bar_beat = number(urids, atom, urids->time_bar_beat),
+      .beats_per_bar = number(urids, atom, urids->time_beats_per_bar),
+      .beat_unit = number(urids, atom, urids->time_beat_unit),
+      .beats_per_minute = number(urids, atom, urids->time_beats_per_minute),
+      .from_ardour = property(atom, urids->time_scale) != NULL,
+  };
+  return true;
+}
+
+bool cq_read_continue(const cq_urids* urids, const LV2_Atom* atom, cq_ticks* delay)
+{
+  if (!is_object(urids, atom, urids->patch_set)) {
+    return false;
+  }
+  const LV2_Atom* key = property(atom, urids->patch_property);
+  const double value = number(urids, atom, urids->patch_value);
+  if (!holds(key, urids->atom_urid, sizeof(LV2_URID)) ||
+      ((const LV2_Atom_URID*)key)->body != urids->cq_continue || isnan(value)) {
+    return false;
+  }
+  *delay = llround(CQ_CLAMP(value, 0, INT32_MAX));
+  return true;
+}

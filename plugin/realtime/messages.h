@@ -1,0 +1,47 @@
+// Reads the atoms that a host sends, trusting no size or type in them.
+
+#ifndef CQ_REALTIME_MESSAGES_H
+#define CQ_REALTIME_MESSAGES_H
+
+#include "plugin/realtime/clock.h"
+
+#include <lv2/atom/atom.h>
+#include <lv2/urid/urid.h>
+
+typedef struct {
+  LV2_URID atom_blank;
+  LV2_URID atom_double;
+  LV2_URID atom_float;
+  LV2_URID atom_int;
+  LV2_URID atom_long;
+  LV2_URID atom_object;
+  LV2_URID atom_sequence;
+  LV2_URID atom_urid;
+  LV2_URID cq_continue;
+  LV2_URID midi_event;
+  LV2_URID patch_property;
+  LV2_URID patch_set;
+  LV2_URID patch_value;
+  LV2_URID state_changed;
+  LV2_URID time_bar;
+  LV2_URID time_bar_beat;
+  LV2_URID time_beat_unit;
+  LV2_URID time_beats_per_bar;
+  LV2_URID time_beats_per_minute;
+  LV2_URID time_frame;
+  LV2_URID time_position;
+  LV2_URID time_scale;
+  LV2_URID time_speed;
+} cq_urids;
+
+// Not for the audio thread.
+cq_urids cq_urids_map(const LV2_URID_Map* map);
+
+// The event after `event`, or the first if that is NULL. NULL when no whole event is left.
+const LV2_Atom_Event* cq_next_event(const LV2_Atom_Sequence* sequence, const LV2_Atom_Event* event);
+
+// Each returns whether the atom is such a message.
+bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_position* position);
+bool cq_read_continue(const cq_urids* urids, const LV2_Atom* atom, cq_ticks* delay);
+
+#endif

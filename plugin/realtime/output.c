@@ -1,0 +1,175 @@
+#include "plugin/realtime/output.h"
+
+#include <lv2/midi/midi.h>
+
+#include <string.h>
+
+// MIDI's release velocity for a keyboard that senses none.
+static const uint8_t plain_release = 64;
+
+void cq_output_begin(cq_output* output, LV2_Atom_Sequence* sequence)
+{
+  output->sequence = sequence;
+  output->capacity = sequence->atom.size;
+  output->time = 0;
+  sequence->atom.type = output->urids->atom_sequence;
+  sequence->atom.size = 0;
+  if (output->capacity >= sizeof(sequence->body)) {
+    sequence->atom.size = sizeof(sequence->body);
+    sequence->body = (LV2_Atom_Sequence_Body){0, 0};
+  }
+}
+
+static bool append(cq_output* output, LV2_URID type, const void* body, uint32_t size)
+{
+  // Some hosts count the sequence's own header in its capacity, so leave room for it.
+  LV2_Atom_Sequence* sequence = output->sequence;
+  const uint64_t needed = sizeof(LV2_Atom_Event) + ((uint64_t)size + 7) / 8 * 8;
+  const size_t used = sizeof(LV2_Atom) + sequence->atom.size;
+  if (used + needed > output->capacity) {
+    return false;
+  }
+  LV2_Atom_Event* event = (LV2_Atom_Event*)((uint8_t*)sequence + used);
+  *event = (LV2_Atom_Event){.time.frames = output->time, .body = {size, type}};
+  memcpy(event + 1, body, size);
+  sequence->atom.size += (uint32_t)needed;
+  return true;
+}
+
+static bool send(cq_output* output, unsigned status, unsigned first, uint8_t second)
+{
+  const uint8_t bytes[] = {(uint8_t)status, (uint8_t)first, second};
+  return append(output, output->urids->midi_event, bytes, sizeof(bytes));
+}
+
+// Returns whether nothing is owed on the key any more.
+static bool settle_key(cq_output* output, cq_key_id key)
+{
+  if (cq_keys_has(&output->owed, key) &&
+      !send(output, LV2_MIDI_MSG_NOTE_OFF + key / CQ_PITCHES, key % CQ_PITCHES, plain_release)) {
+    return false;
+  }
+  cq_keys_set(&output->owed, key, false);
+  return true;
+}
+
+static void settle_pedal(cq_output* output, unsigned channel)
+{
+  cq_pedal* pedal = &output->pedals[channel];
+  const uint8_t value = pedal->lifted ? 0 : pedal->player;
+  if (value != pedal->sent &&
+      send(output, LV2_MIDI_MSG_CONTROLLER + channel, LV2_MIDI_CTL_SUSTAIN, value)) {
+    pedal->sent = value;
+  }
+}
+
+void cq_output_settle(cq_output* output)
+{
+  cq_key_id key = cq_keys_next(&output->owed, 0);
+  while (key < CQ_KEY_IDS && settle_key(output, key)) {
+    key = cq_keys_next(&output->owed, key);
+  }
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    settle_pedal(output, channel);
+  }
+}
+
+static void owe(cq_output* output, cq_keys* owner, cq_key_id key)
+{
+  if (cq_keys_has(owner, key)) {
+    cq_keys_set(owner, key, false);
+    cq_keys_set(&output->owed, key, true);
+  }
+}
+
+// Abandons the player's keys from `first` up to `end`.
+static void abandon(cq_output* output, unsigned first, unsigned end)
+{
+  for (cq_key_id key = cq_keys_next(&output->passed, first); key < end;
+       key = cq_keys_next(&output->passed, key)) {
+    owe(output, &output->passed, key);
+  }
+}
+
+void cq_output_abandon_keys(cq_output* output)
+{
+  abandon(output, 0, CQ_KEY_IDS);
+}
+
+void cq_output_abandon_pedals(cq_output* output)
+{
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    output->pedals[channel].player = 0;
+  }
+}
+
+void cq_output_release(cq_output* output, cq_key_id key)
+{
+  if (cq_keys_has(&output->struck, key)) {
+    owe(output, &output->struck, key);
+    settle_key(output, key);
+  }
+}
+
+void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size)
+{
+  const cq_midi midi = cq_midi_read(bytes, size);
+  const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
+  cq_pedal* pedal = &output->pedals[midi.channel];
+  if (midi.kind == CQ_MIDI_KEY_DOWN) {
+    cq_output_release(output, key);
+    if (!settle_key(output, key)) {
+      return;
+    }
+    pedal->lifted = false;
+    settle_pedal(output, midi.channel);
+  }
+
+  const bool sent = append(output, output->urids->midi_event, bytes, size);
+  if (midi.kind == CQ_MIDI_KEY_DOWN && sent) {
+    cq_keys_set(&output->passed, key, true);
+  } else if (midi.kind == CQ_MIDI_KEY_UP) {
+    owe(output, &output->passed, key);
+    if (sent) {
+      cq_keys_set(&output->owed, key, false);
+      cq_keys_set(&output->struck, key, false);
+    }
+  } else if (midi.kind == CQ_MIDI_PEDAL) {
+    *pedal = (cq_pedal){.player = midi.value, .sent = sent ? midi.value : pedal->sent};
+  } else if (midi.kind == CQ_MIDI_ALL_OFF) {
+    abandon(output, key, key + CQ_PITCHES);
+  }
+}
+
+bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
+{
+  const unsigned channel = key / CQ_PITCHES;
+  cq_output_release(output, key);
+  if (cq_keys_has(&output->passed, key) || !settle_key(output, key)) {
+    return false;
+  }
+  const bool in_use = cq_keys_next(&output->passed, channel * CQ_PITCHES) / CQ_PITCHES == channel;
+  if (output->pedals[channel].player >= CQ_PEDAL_DOWN && !in_use) {
+    output->pedals[channel].lifted = true;
+    settle_pedal(output, channel);
+  }
+  const bool sent = send(output, LV2_MIDI_MSG_NOTE_ON + channel, key % CQ_PITCHES, velocity);
+  cq_keys_set(&output->struck, key, sent);
+  return sent;
+}
+
+void cq_output_return_pedals(cq_output* output)
+{
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    if (output->pedals[channel].lifted) {
+      output->pedals[channel].lifted = false;
+      settle_pedal(output, channel);
+    }
+  }
+}
+
+bool cq_output_notify(cq_output* output, LV2_URID type)
+{
+  const LV2_Atom_Object_Body body = {0, type};
+  return append(output, output->urids->atom_object, &body, sizeof(body));
+}

@@ -1,0 +1,56 @@
+// The output port, which the player's notes and ours share, and what it has left sounding.
+//
+// The player comes first: we never strike or end a key that they hold. A note-off or a pedal's
+// release that finds the buffer full is owed, and goes first in the next block.
+
+#ifndef CQ_REALTIME_OUTPUT_H
+#define CQ_REALTIME_OUTPUT_H
+
+#include "plugin/realtime/keys.h"
+#include "plugin/realtime/messages.h"
+
+typedef struct {
+  uint8_t player; // Where the player has it
+  uint8_t sent;   // Where the instrument has it
+  bool lifted;    // Kept up while we play
+} cq_pedal;
+
+// Starts zeroed but for `urids`.
+typedef struct {
+  const cq_urids* urids;
+  LV2_Atom_Sequence* sequence;
+  uint32_t capacity;
+  uint32_t time; // In the block, of what is written next
+
+  cq_keys passed; // Sounding for the player
+  cq_keys struck; // Sounding for us
+  cq_keys owed;   // Sounding for nobody
+  cq_pedal pedals[CQ_CHANNELS];
+} cq_output;
+
+// Starts a block.
+void cq_output_begin(cq_output* output, LV2_Atom_Sequence* sequence);
+
+// Sends what is owed, and puts each pedal where it belongs.
+void cq_output_settle(cq_output* output);
+
+// Passes one of the player's messages on, unchanged.
+void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size);
+
+// Owes the end of the player's notes, as their own note-offs may never come through.
+void cq_output_abandon_keys(cq_output* output);
+void cq_output_abandon_pedals(cq_output* output);
+
+// Starts a note of ours, if it can. Lifts a pedal that the player left down on that channel.
+bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity);
+
+// Ends a note of ours, unless the player has taken its key over.
+void cq_output_release(cq_output* output, cq_key_id key);
+
+// Gives the pedals back to the player.
+void cq_output_return_pedals(cq_output* output);
+
+// Writes an object with no properties, if there is room.
+bool cq_output_notify(cq_output* output, LV2_URID type);
+
+#endif

@@ -1,0 +1,226 @@
+#include "plugin/realtime/player.h"
+
+#include "engine/support/array.h"
+
+#include <math.h>
+
+static const cq_frames no_frame = INT64_MAX;
+
+void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_output* output)
+{
+  player->clock = clock;
+  player->cues = cues;
+  player->output = output;
+  player->voided_seconds = -INFINITY;
+  player->pressed = (cq_moment){-INFINITY, INT64_MIN};
+}
+
+static cq_waiting_note* waiting(cq_player* player, size_t index)
+{
+  return &player->waiting[(player->first_waiting + index) % CQ_MOST_WAITING];
+}
+
+// Ends the notes that were struck before a frame, that yield by some ticks, or that are over.
+static void end_notes(cq_player* player, cq_frames struck_before, cq_ticks yielding,
+                      cq_frames over_by)
+{
+  size_t kept = 0;
+  for (size_t i = 0; i < player->sounding_count; ++i) {
+    const cq_sounding_note note = player->sounding[i];
+    if (note.struck < struck_before || note.yields_from <= yielding ||
+        cq_clock_frame(player->clock, note.end) <= over_by) {
+      cq_output_release(player->output, note.key);
+    } else {
+      player->sounding[kept++] = note;
+    }
+  }
+  player->sounding_count = kept;
+}
+
+static void end_notes_before(cq_player* player, cq_frames frame)
+{
+  end_notes(player, frame, INT64_MIN, INT64_MIN);
+}
+
+static void void_cues(cq_player* player, const cq_event* event)
+{
+  end_notes_before(player, no_frame);
+  player->waiting_count = 0;
+  player->voided_seconds = event->at.seconds;
+}
+
+static void hear_control(cq_player* player, const cq_event* event)
+{
+  const cq_control id = event->control.id;
+  const bool on = event->control.value > 0;
+  const bool changed = player->controls[id] != event->control.value;
+  player->controls[id] = event->control.value;
+  if (!changed) {
+    return;
+  }
+  if (id == CQ_CONTROL_MODE || (!on && (id == CQ_CONTROL_ENABLED || id == CQ_CONTROL_GENERATE))) {
+    void_cues(player, event);
+  } else if (id == CQ_CONTROL_GENERATE) {
+    player->generate_from = event->at.ticks;
+  } else if (id == CQ_CONTROL_CHANNEL) {
+    end_notes_before(player, no_frame);
+  }
+}
+
+static void hear_transport(cq_player* player, cq_frames frame, const cq_event* event)
+{
+  const cq_transport_change change = event->transport.change;
+  if (change == CQ_TRANSPORT_UPDATE || change == CQ_TRANSPORT_RESUME) {
+    return;
+  }
+  player->down = (cq_keys){0};
+  if (change == CQ_TRANSPORT_LOOP) {
+    // A note on the loop's first beat may have been rounded to just before the jump.
+    end_notes_before(player, frame - cq_clock_frames(player->clock, CQ_ON_TIME_SECONDS));
+  } else {
+    void_cues(player, event);
+  }
+}
+
+void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
+{
+  switch (event->type) {
+  case CQ_EVENT_KEY_DOWN:
+    cq_keys_set(&player->down, cq_key_id_of(event->key.channel, event->key.pitch), true);
+    player->pressed = event->at;
+    end_notes(player, INT64_MIN, event->at.ticks, frame);
+    break;
+  case CQ_EVENT_KEY_UP:
+    cq_keys_set(&player->down, cq_key_id_of(event->key.channel, event->key.pitch), false);
+    break;
+  case CQ_EVENT_SILENCE:
+    player->down = (cq_keys){0};
+    void_cues(player, event);
+    break;
+  case CQ_EVENT_TRANSPORT:
+    hear_transport(player, frame, event);
+    break;
+  case CQ_EVENT_CONTROL:
+    hear_control(player, event);
+    break;
+  default:
+    break;
+  }
+}
+
+static void adopt(cq_player* player, cq_frames frame, const cq_cue* cue)
+{
+  const bool pressed_since = player->pressed.seconds >= cue->made_seconds;
+  if (player->voided_seconds >= cue->made_seconds ||
+      (pressed_since && player->pressed.ticks >= cue->yields_from)) {
+    return;
+  }
+  while (player->waiting_count &&
+         waiting(player, player->waiting_count - 1)->note.onset >= cue->start) {
+    --player->waiting_count;
+  }
+
+  // The cue was made knowing of earlier keys, so it does not yield to them.
+  const cq_ticks yields_from = CQ_MAX(cue->yields_from, player->pressed.ticks + 1);
+  const cq_ticks now = cq_clock_moment(player->clock, frame).ticks;
+  for (size_t i = 0; i < cue->count && player->waiting_count < CQ_MOST_WAITING; ++i) {
+    if (cue->notes[i].onset >= now) {
+      *waiting(player, player->waiting_count++) =
+          (cq_waiting_note){cue->notes[i], cue->start, yields_from};
+    }
+  }
+}
+
+// Adopts the cues that count by now. Returns when the next one will.
+static cq_frames take_cues(cq_player* player, cq_frames frame)
+{
+  cq_cue* cue = &player->cue;
+  while (cq_ring_peek(player->cues, cue, cq_cue_size(0))) {
+    const cq_frames counts = cq_clock_frames(player->clock, cue->made_seconds + CQ_LEAD_SECONDS);
+    if (counts > frame) {
+      return counts;
+    }
+    cq_ring_read(player->cues, cue, cq_cue_size(cue->count));
+    adopt(player, frame, cue);
+  }
+  return no_frame;
+}
+
+static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* next)
+{
+  const cq_cue_note* note = &next->note;
+  const uint8_t chosen = (uint8_t)player->controls[CQ_CONTROL_CHANNEL];
+  const cq_key_id key = cq_key_id_of(chosen ? chosen - 1 : note->channel, note->pitch);
+  const cq_sounding_note sounding = {key, frame, note->onset + note->length, next->yields_from};
+  size_t slot = 0;
+  while (slot < player->sounding_count && player->sounding[slot].key != key) {
+    ++slot;
+  }
+
+  if (slot < player->sounding_count && player->sounding[slot].struck == frame) {
+    // Two voices in unison are one note, as long as the longer.
+    player->sounding[slot].end = CQ_MAX(player->sounding[slot].end, sounding.end);
+  } else if (slot < CQ_MOST_SOUNDING && cq_clock_frame(player->clock, sounding.end) > frame &&
+             cq_output_strike(player->output, key, note->velocity)) {
+    player->sounding[slot] = sounding;
+    player->sounding_count = CQ_MAX(player->sounding_count, slot + 1);
+  }
+}
+
+// Plays the next note, or leaves it out, unless it has to wait. Returns until which frame.
+static cq_frames try_note(cq_player* player, cq_frames frame, const cq_waiting_note* next)
+{
+  const cq_clock* clock = player->clock;
+  if (player->pressed.ticks >= next->yields_from) {
+    return frame;
+  }
+  const cq_frames due = cq_clock_frame(clock, next->note.onset);
+  if (due > frame) {
+    return due;
+  }
+  const cq_frames last_chance =
+      cq_clock_frame(clock, next->start) + cq_clock_frames(clock, CQ_ON_TIME_SECONDS);
+  if (player->controls[CQ_CONTROL_GENERATE] == 0) {
+    return last_chance;
+  }
+  if (cq_clock_frame(clock, player->generate_from) > last_chance ||
+      player->controls[CQ_CONTROL_ENABLED] == 0) {
+    return frame;
+  }
+  if (next->yields_from != CQ_NEVER && cq_keys_next(&player->down, 0) < CQ_KEY_IDS) {
+    return due + cq_clock_frames(clock, CQ_LEGATO_SECONDS);
+  }
+  strike(player, frame, next);
+  return frame;
+}
+
+static cq_frames start_notes(cq_player* player, cq_frames frame)
+{
+  for (; player->waiting_count; --player->waiting_count) {
+    const cq_frames until = try_note(player, frame, waiting(player, 0));
+    if (until > frame) {
+      return until;
+    }
+    player->first_waiting = (player->first_waiting + 1) % CQ_MOST_WAITING;
+  }
+  return no_frame;
+}
+
+cq_frames cq_player_play(cq_player* player, cq_frames frame)
+{
+  const cq_frames next_cue = take_cues(player, frame);
+  end_notes(player, INT64_MIN, INT64_MIN, frame);
+  const cq_frames next_note = start_notes(player, frame);
+
+  cq_frames next = CQ_MIN(next_cue, next_note);
+  for (size_t i = 0; i < player->sounding_count; ++i) {
+    const cq_frames end = cq_clock_frame(player->clock, player->sounding[i].end);
+    next = CQ_MIN(next, end);
+  }
+  const bool in_a_rest =
+      player->waiting_count && cq_clock_frame(player->clock, waiting(player, 0)->start) <= frame;
+  if (!player->sounding_count && !in_a_rest) {
+    cq_output_return_pedals(player->output);
+  }
+  return next;
+}

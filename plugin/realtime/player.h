@@ -1,0 +1,57 @@
+// Plays the engine's cues, by the rules in engine/event.h.
+//
+// It is told the same events as the engine. A cue stays in the link until it counts, and is then
+// judged by what has happened since it was made, so it makes no difference how early it came.
+
+#ifndef CQ_REALTIME_PLAYER_H
+#define CQ_REALTIME_PLAYER_H
+
+#include "plugin/realtime/link.h"
+#include "plugin/realtime/output.h"
+
+enum {
+  CQ_MOST_WAITING = 2 * CQ_MOST_CUE_NOTES, // The cue that sounds, and the next
+  CQ_MOST_SOUNDING = 128,
+};
+
+typedef struct {
+  cq_cue_note note;
+  cq_ticks start; // Its cue's
+  cq_ticks yields_from;
+} cq_waiting_note;
+
+typedef struct {
+  cq_key_id key;
+  cq_frames struck;
+  cq_ticks end;
+  cq_ticks yields_from;
+} cq_sounding_note;
+
+typedef struct {
+  const cq_clock* clock;
+  cq_ring* cues;
+  cq_output* output;
+
+  float controls[CQ_CONTROL_COUNT];
+  cq_keys down;
+  double voided_seconds;  // The last event that made every cue void
+  cq_moment pressed;      // The last key down
+  cq_ticks generate_from; // When `generate` last went on
+
+  cq_cue cue;                               // Room to read one into
+  cq_waiting_note waiting[CQ_MOST_WAITING]; // A circular queue, by onset
+  size_t first_waiting;
+  size_t waiting_count;
+  cq_sounding_note sounding[CQ_MOST_SOUNDING];
+  size_t sounding_count;
+} cq_player;
+
+// For a player that is zeroed.
+void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_output* output);
+
+void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event);
+
+// Does all that is due, after the events of that frame. Returns the next frame with something due.
+cq_frames cq_player_play(cq_player* player, cq_frames frame);
+
+#endif

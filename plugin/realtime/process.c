@@ -1,0 +1,208 @@
+#include "plugin/realtime/process.h"
+
+#include "engine/support/array.h"
+
+#include <math.h>
+
+// Hosts do real work for each state:StateChanged.
+static const double announcement_gap_seconds = 1;
+
+static void forget_controls(cq_process* process)
+{
+  for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
+    process->controls[id] = NAN;
+  }
+}
+
+void cq_process_init(cq_process* process, double rate, const LV2_URID_Map* map,
+                     const LV2_Worker_Schedule* schedule)
+{
+  process->urids = cq_urids_map(map);
+  process->feed.link = &process->link;
+  process->feed.schedule = schedule;
+  process->output.urids = &process->urids;
+  cq_clock_init(&process->clock, rate);
+  cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output);
+  forget_controls(process);
+}
+
+void cq_process_activate(cq_process* process)
+{
+  process->activated = process->block > 0;
+}
+
+static void tell(cq_process* process, cq_event event)
+{
+  event.at = cq_clock_moment(&process->clock, process->now);
+  cq_player_hear(&process->player, process->now, &event);
+  cq_feed_tell(&process->feed, &event);
+}
+
+static void tell_transport(cq_process* process, cq_transport_change change)
+{
+  tell(process, (cq_event){.type = CQ_EVENT_TRANSPORT,
+                           .transport = cq_clock_transport(&process->clock, process->now, change)});
+}
+
+static bool input_passes(const cq_process* process)
+{
+  return process->controls[CQ_CONTROL_THRU] > 0 || process->controls[CQ_CONTROL_ENABLED] == 0;
+}
+
+static float read_control(const cq_process* process, const cq_control_port* port)
+{
+  const float* value = process->ports[port->index];
+  if (!value || isnan(*value)) {
+    return port->default_value;
+  }
+  const float clamped = CQ_CLAMP(*value, port->minimum, port->maximum);
+  if (port->kind == CQ_PORT_IS_TOGGLE) {
+    return clamped > 0 ? 1 : 0;
+  }
+  return port->kind == CQ_PORT_IS_INTEGER ? roundf(clamped) : clamped;
+}
+
+// Tells all that has changed between blocks.
+static void begin_block(cq_process* process)
+{
+  cq_transport_change missed = CQ_TRANSPORT_UPDATE;
+  const bool mended = cq_feed_mend(&process->feed, &process->clock, &missed);
+  if (mended) {
+    forget_controls(process);
+  }
+  for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
+    const float value = read_control(process, &cq_control_ports[id]);
+    if (value != process->controls[id]) {
+      process->controls[id] = value;
+      tell(process, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, value}});
+    }
+  }
+  if (atomic_exchange(&process->link.restored, false) || process->activated || mended) {
+    tell(process, (cq_event){.type = CQ_EVENT_SILENCE});
+  }
+  if (mended) {
+    tell_transport(process, missed);
+  }
+  if (process->activated || !input_passes(process)) {
+    cq_output_abandon_keys(&process->output);
+    cq_output_abandon_pedals(&process->output);
+  }
+  if (process->activated) {
+    cq_clock_interrupt(&process->clock);
+    process->activated = false;
+  }
+  cq_output_settle(&process->output);
+}
+
+static void take_position(cq_process* process, const LV2_Atom* atom)
+{
+  const bool rolled = cq_clock_rolls(&process->clock);
+  cq_position position;
+  cq_transport_change change = CQ_TRANSPORT_UPDATE;
+  if (cq_read_position(&process->urids, atom, &position) &&
+      cq_clock_follow(&process->clock, process->now, &position, &change)) {
+    tell_transport(process, change);
+
+    // Not every host ends the notes of a track that it leaves.
+    if (rolled && (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOCATE)) {
+      cq_output_abandon_keys(&process->output);
+    }
+  }
+}
+
+static void take_midi(cq_process* process, const uint8_t* bytes, uint32_t size)
+{
+  const cq_midi midi = cq_midi_read(bytes, size);
+  if (midi.kind == CQ_MIDI_KEY_DOWN || midi.kind == CQ_MIDI_KEY_UP) {
+    tell(process,
+         (cq_event){.type = midi.kind == CQ_MIDI_KEY_DOWN ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,
+                    .key = {midi.channel, midi.pitch, midi.value}});
+  } else if (midi.kind == CQ_MIDI_ALL_OFF) {
+    tell(process, (cq_event){.type = CQ_EVENT_SILENCE});
+  }
+  if (input_passes(process)) {
+    cq_output_pass(&process->output, bytes, size);
+  }
+}
+
+static void take_message(cq_process* process, const LV2_Atom* atom)
+{
+  cq_ticks delay = 0;
+  if (atom->type == process->urids.midi_event) {
+    take_midi(process, (const uint8_t*)(atom + 1), atom->size);
+  } else if (cq_read_continue(&process->urids, atom, &delay)) {
+    tell(process, (cq_event){.type = CQ_EVENT_CONTINUE, .delay = delay});
+  }
+}
+
+// Takes the input's events from `first` on that are due by a time in the block. Returns the next.
+static const LV2_Atom_Event* take_input(cq_process* process, const LV2_Atom_Event* first,
+                                        int64_t time)
+{
+  const LV2_Atom_Sequence* input = process->ports[CQ_PORT_MIDI_IN];
+  const LV2_Atom_Event* end = first;
+  for (; end && end->time.frames <= time; end = cq_next_event(input, end)) {
+    take_position(process, &end->body);
+  }
+  for (const LV2_Atom_Event* event = first; event != end; event = cq_next_event(input, event)) {
+    take_message(process, &event->body);
+  }
+  if (end != first) {
+    cq_output_settle(&process->output);
+  }
+  return end;
+}
+
+static void announce_changes(cq_process* process)
+{
+  const unsigned changes = atomic_load(&process->link.changes);
+  if (changes != process->announced_changes && process->now >= process->quiet_until &&
+      cq_output_notify(&process->output, process->urids.state_changed)) {
+    process->announced_changes = changes;
+    process->quiet_until =
+        process->now + cq_clock_frames(&process->clock, announcement_gap_seconds);
+  }
+}
+
+static void report(const cq_process* process, cq_port index, float value)
+{
+  float* port = process->ports[index];
+  if (port) {
+    *port = value;
+  }
+}
+
+// Visits each frame at which something comes in or is due. Events outside the block are moved in.
+static void run_block(cq_process* process, const LV2_Atom_Event* event, uint32_t length)
+{
+  const int64_t last = (int64_t)length - 1;
+  begin_block(process);
+  int64_t time = 0;
+  do {
+    process->now = process->block + time;
+    process->output.time = (uint32_t)time;
+    event = take_input(process, event, time < last ? time : INT64_MAX);
+    time = length ? cq_player_play(&process->player, process->now) - process->block : 0;
+    if (event) {
+      time = CQ_MIN(time, CQ_MIN(event->time.frames, last));
+    }
+  } while (time <= last);
+
+  announce_changes(process);
+  process->block += length;
+  cq_feed_flush(&process->feed, cq_clock_moment(&process->clock, process->block));
+}
+
+void cq_process_run(cq_process* process, uint32_t length)
+{
+  const LV2_Atom_Event* first = cq_next_event(process->ports[CQ_PORT_MIDI_IN], NULL);
+  cq_output_begin(&process->output, process->ports[CQ_PORT_MIDI_OUT]);
+
+  // A host that runs no frames only wants the ports updated, and may not read our note-offs.
+  if (length || first) {
+    run_block(process, first, length);
+  }
+  report(process, CQ_PORT_NOTES_LEARNT, (float)atomic_load(&process->link.notes_learnt));
+  report(process, CQ_PORT_STATUS, (float)atomic_load(&process->link.status));
+  report(process, CQ_PORT_NOTES_UNHEARD, (float)process->feed.notes_unheard);
+}

@@ -1,0 +1,146 @@
+#include "plugin/state.h"
+
+#include "plugin/names.h"
+
+#include <lv2/atom/atom.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+  const char* uri;
+  const char* name;
+} slot_names[CQ_SLOT_COUNT] = {
+    [CQ_SLOT_MEMORY] = {CQ_MEMORY_URI, "memory"},
+    [CQ_SLOT_OWN_STYLE] = {CQ_OWN_STYLE_URI, "own style"},
+};
+
+void cq_state_init(cq_state* state, cq_worker* worker, LV2_URID_Map* map, LV2_Log_Log* log)
+{
+  state->worker = worker;
+  state->atom_chunk = map->map(map->handle, LV2_ATOM__Chunk);
+  lv2_log_logger_init(&state->logger, map, log);
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    state->slots[slot].key = map->map(map->handle, slot_names[slot].uri);
+    for (int i = 0; i < CQ_MOST_REFUSED; ++i) {
+      char uri[128];
+      snprintf(uri, sizeof(uri), "%s" CQ_REFUSED_SUFFIX "%d", slot_names[slot].uri, i + 1);
+      state->slots[slot].refused_keys[i] = map->map(map->handle, uri);
+    }
+  }
+}
+
+void cq_state_destroy(cq_state* state)
+{
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    for (int i = 0; i < CQ_MOST_REFUSED; ++i) {
+      free(state->slots[slot].refused[i].data);
+    }
+  }
+}
+
+LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
+                               LV2_State_Handle handle)
+{
+  const uint32_t flags = LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE;
+  bool failed = false;
+  cq_worker_enter(state->worker);
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    const cq_stored_slot* stored = &state->slots[slot];
+    cq_bytes journal = {0};
+    if (cq_partner_save(state->worker->partner, slot, &journal) ||
+        store(handle, stored->key, journal.data, journal.size, state->atom_chunk, flags)) {
+      failed = true;
+    }
+    free(journal.data);
+    for (int i = 0; i < CQ_MOST_REFUSED && stored->refused[i].size; ++i) {
+      if (store(handle, stored->refused_keys[i], stored->refused[i].data, stored->refused[i].size,
+                state->atom_chunk, flags)) {
+        failed = true;
+      }
+    }
+  }
+  cq_worker_leave(state->worker);
+
+  if (failed) {
+    lv2_log_error(&state->logger, "Consequent: could not save all of its state\n");
+  }
+  return failed ? LV2_STATE_ERR_UNKNOWN : LV2_STATE_SUCCESS;
+}
+
+// Keeps a copy of a refused journal, unless it has one. Returns whether it has one now.
+static bool carry(cq_state* state, cq_slot slot, const void* data, size_t size)
+{
+  cq_bytes copy = {0};
+  cq_put(&copy, data, size);
+  if (copy.failed) {
+    free(copy.data);
+    return false;
+  }
+  cq_worker_enter(state->worker);
+  cq_bytes* place = state->slots[slot].refused;
+  const cq_bytes* last = place + CQ_MOST_REFUSED - 1;
+  while (place < last && place->size &&
+         (place->size != size || memcmp(place->data, data, size) != 0)) {
+    ++place;
+  }
+  free(place->data);
+  *place = copy;
+  cq_worker_leave(state->worker);
+  return true;
+}
+
+// Each value is used up before the next is retrieved, as Carla frees it then.
+static bool restore_slot(cq_state* state, cq_slot slot, LV2_State_Retrieve_Function retrieve,
+                         LV2_State_Handle handle)
+{
+  const cq_stored_slot* stored = &state->slots[slot];
+  size_t size = 0;
+  uint32_t type = 0;
+  uint32_t flags = 0;
+  bool carried = true;
+  for (int i = 0; i < CQ_MOST_REFUSED; ++i) {
+    const void* refused = retrieve(handle, stored->refused_keys[i], &size, &type, &flags);
+    if (refused && size && !carry(state, slot, refused, size)) {
+      carried = false;
+    }
+  }
+  const void* data = retrieve(handle, stored->key, &size, &type, &flags);
+  if (!data) {
+    return carried;
+  }
+
+  // Learning takes time, so it is done before entering, while the present memory plays on.
+  cq_memory* memory = NULL;
+  const cq_status status =
+      type == state->atom_chunk ? cq_memory_read(data, size, &memory) : CQ_DAMAGED;
+  cq_worker* worker = state->worker;
+  cq_worker_enter(worker);
+  worker->restored[slot] = status;
+  if (!status) {
+    cq_partner_adopt(worker->partner, slot, memory);
+    atomic_store(&worker->link->restored, true);
+  }
+  cq_worker_leave(worker);
+
+  if (status) {
+    const bool kept = size && carry(state, slot, data, size);
+    lv2_log_error(&state->logger, "Consequent: refused the saved %s: %s. The present one stays%s\n",
+                  slot_names[slot].name, cq_status_text(status),
+                  kept ? ", and later saves will hold both" : "");
+  }
+  return carried && !status;
+}
+
+LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function retrieve,
+                                  LV2_State_Handle handle)
+{
+  LV2_State_Status status = LV2_STATE_SUCCESS;
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    if (!restore_slot(state, slot, retrieve, handle)) {
+      status = LV2_STATE_ERR_UNKNOWN;
+    }
+  }
+  return status;
+}

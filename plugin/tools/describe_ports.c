@@ -1,0 +1,225 @@
+// Derives from the plugin's Turtle each other form in which its ports are needed.
+
+#include "plugin/names.h"
+
+#include <lv2/core/lv2.h>
+#include <lv2/units/units.h>
+#include <sord/sord.h>
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RDF "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+#define RDFS "http://www.w3.org/2000/01/rdf-schema#"
+
+enum {
+  MOST_OBJECTS = 256
+};
+
+typedef struct {
+  const SordNode* nodes[MOST_OBJECTS];
+  size_t count;
+} node_list;
+
+typedef struct {
+  SordWorld* world;
+  SordModel* model;
+  node_list ports;
+  FILE* out;
+} description;
+
+static const char* text_of(const SordNode* node)
+{
+  return (const char*)sord_node_get_string(node);
+}
+
+static node_list objects(const description* d, const SordNode* subject, const char* property)
+{
+  node_list list = {.count = 0};
+  SordNode* predicate = sord_new_uri(d->world, (const uint8_t*)property);
+  SordIter* match = sord_search(d->model, subject, predicate, NULL, NULL);
+  for (; !sord_iter_end(match) && list.count < MOST_OBJECTS; sord_iter_next(match)) {
+    list.nodes[list.count++] = sord_iter_get_node(match, SORD_OBJECT);
+  }
+  sord_iter_free(match);
+  sord_node_free(d->world, predicate);
+  return list;
+}
+
+// Empty if the subject lacks the property.
+static const char* text(const description* d, const SordNode* subject, const char* property)
+{
+  const node_list list = objects(d, subject, property);
+  return list.count ? text_of(list.nodes[0]) : "";
+}
+
+static double number(const description* d, const SordNode* subject, const char* property)
+{
+  return serd_strtod(text(d, subject, property), NULL);
+}
+
+static bool has(const description* d, const SordNode* subject, const char* property,
+                const char* value)
+{
+  const node_list list = objects(d, subject, property);
+  for (size_t i = 0; i < list.count; ++i) {
+    if (!strcmp(text_of(list.nodes[i]), value)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static node_list sorted(const description* d, node_list list, const char* property)
+{
+  for (size_t i = 1; i < list.count; ++i) {
+    const SordNode* node = list.nodes[i];
+    size_t j = i;
+    for (; j && number(d, list.nodes[j - 1], property) > number(d, node, property); --j) {
+      list.nodes[j] = list.nodes[j - 1];
+    }
+    list.nodes[j] = node;
+  }
+  return list;
+}
+
+static bool is_control_input(const description* d, const SordNode* port)
+{
+  return has(d, port, RDF "type", LV2_CORE__ControlPort) &&
+         has(d, port, RDF "type", LV2_CORE__InputPort);
+}
+
+static void write_constant(const description* d, const char* prefix, const SordNode* port)
+{
+  fputs(prefix, d->out);
+  for (const char* c = text(d, port, LV2_CORE__symbol); *c; ++c) {
+    fputc(toupper((unsigned char)*c), d->out);
+  }
+}
+
+static void write_indices(const description* d)
+{
+  fputs("// Derived from consequent.ttl.\n\n#pragma once\n\ntypedef enum {\n", d->out);
+  for (size_t i = 0; i < d->ports.count; ++i) {
+    write_constant(d, "  CQ_PORT_", d->ports.nodes[i]);
+    fprintf(d->out, " = %s,\n", text(d, d->ports.nodes[i], LV2_CORE__index));
+  }
+  fputs("  CQ_PORT_COUNT\n} cq_port;\n", d->out);
+}
+
+static void write_table(const description* d)
+{
+  size_t controls = 0;
+  fputs("// Derived from consequent.ttl.\n\n#include \"plugin/ports.h\"\n\n"
+        "const cq_control_port cq_control_ports[CQ_CONTROL_COUNT] = {\n",
+        d->out);
+  for (size_t i = 0; i < d->ports.count; ++i) {
+    const SordNode* port = d->ports.nodes[i];
+    if (is_control_input(d, port)) {
+      const bool toggle = has(d, port, LV2_CORE__portProperty, LV2_CORE__toggled);
+      const bool integer = has(d, port, LV2_CORE__portProperty, LV2_CORE__integer);
+      write_constant(d, "  [CQ_CONTROL_", port);
+      write_constant(d, "] = {CQ_PORT_", port);
+      fprintf(d->out, ", CQ_PORT_IS_%s, %#.9gF, %#.9gF, %#.9gF},\n",
+              toggle ? "TOGGLE" : (integer ? "INTEGER" : "CONTINUOUS"),
+              number(d, port, LV2_CORE__minimum), number(d, port, LV2_CORE__maximum),
+              number(d, port, LV2_CORE__default));
+      ++controls;
+    }
+  }
+  fprintf(d->out, "};\n\n_Static_assert(CQ_CONTROL_COUNT == %zu, \"a control has no port\");\n",
+          controls);
+}
+
+static void write_values(const description* d, const SordNode* port)
+{
+  const char* separator = "";
+  if (has(d, port, LV2_CORE__portProperty, LV2_CORE__toggled)) {
+    fputs("0 off, 1 on", d->out);
+  } else if (!has(d, port, LV2_CORE__portProperty, LV2_CORE__enumeration)) {
+    fprintf(d->out, "%.9g to %.9g", number(d, port, LV2_CORE__minimum),
+            number(d, port, LV2_CORE__maximum));
+    const char* unit = strchr(text(d, port, LV2_UNITS__unit), '#');
+    if (unit && !has(d, port, LV2_UNITS__unit, LV2_UNITS__coef)) {
+      fprintf(d->out, " %ss", unit + 1);
+    }
+    separator = "; ";
+  }
+  const node_list points = sorted(d, objects(d, port, LV2_CORE__scalePoint), RDF "value");
+  for (size_t i = 0; i < points.count; ++i) {
+    fprintf(d->out, "%s%s %s", i ? ", " : separator, text(d, points.nodes[i], RDF "value"),
+            text(d, points.nodes[i], RDFS "label"));
+  }
+}
+
+static void write_manual(const description* d)
+{
+  fputs("| Port | Values | Default | Meaning |\n|---|---|---|---|\n", d->out);
+  for (size_t i = 0; i < d->ports.count; ++i) {
+    const SordNode* port = d->ports.nodes[i];
+    fprintf(d->out, "| `%s` | ", text(d, port, LV2_CORE__symbol));
+    if (has(d, port, RDF "type", LV2_CORE__ControlPort)) {
+      write_values(d, port);
+    }
+    if (is_control_input(d, port)) {
+      fprintf(d->out, " | %.9g", number(d, port, LV2_CORE__default));
+    } else {
+      fputs(has(d, port, RDF "type", LV2_CORE__InputPort) ? " | input" : " | output", d->out);
+    }
+    fprintf(d->out, " | %s |\n", text(d, port, RDFS "comment"));
+  }
+}
+
+static bool read_ports(description* d, const char* path)
+{
+  SerdEnv* env = serd_env_new(NULL);
+  SerdReader* reader = sord_new_reader(d->model, env, SERD_TURTLE, NULL);
+  SerdNode uri = serd_node_new_file_uri((const uint8_t*)path, NULL, NULL, true);
+  serd_reader_set_strict(reader, true);
+  const SerdStatus status = serd_reader_read_file(reader, uri.buf);
+  SordNode* plugin = sord_new_uri(d->world, (const uint8_t*)CQ_PLUGIN_URI);
+  d->ports = sorted(d, objects(d, plugin, LV2_CORE__port), LV2_CORE__index);
+  sord_node_free(d->world, plugin);
+  serd_node_free(&uri);
+  serd_reader_free(reader);
+  serd_env_free(env);
+
+  bool numbered = d->ports.count > 0;
+  for (size_t i = 0; i < d->ports.count; ++i) {
+    numbered = numbered && number(d, d->ports.nodes[i], LV2_CORE__index) == (double)i;
+  }
+  if (!status && !numbered) {
+    fprintf(stderr, "%s: the ports' indices must count up from 0\n", path);
+  }
+  return !status && numbered;
+}
+
+static bool write_file(description* d, const char* path, void (*write)(const description*))
+{
+  d->out = fopen(path, "w");
+  if (d->out) {
+    write(d);
+  }
+  if (!d->out || fclose(d->out)) {
+    perror(path);
+    return false;
+  }
+  return true;
+}
+
+int main(int argc, char** argv)
+{
+  if (argc != 5) {
+    fputs("usage: describe_ports PLUGIN.ttl INDICES.h TABLE.c MANUAL.md\n", stderr);
+    return 2;
+  }
+  description d = {.world = sord_world_new()};
+  d.model = sord_new(d.world, SORD_SPO, false);
+  const bool done = read_ports(&d, argv[1]) && write_file(&d, argv[2], write_indices) &&
+                    write_file(&d, argv[3], write_table) && write_file(&d, argv[4], write_manual);
+  sord_free(d.model);
+  sord_world_free(d.world);
+  return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}

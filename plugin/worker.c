@@ -1,0 +1,53 @@
+#include "plugin/worker.h"
+
+// The ring fills only under a flood of cues, and the next that fits replaces the one left out.
+static void send_cue(void* handle, const cq_cue* cue)
+{
+  cq_link* link = handle;
+  cq_ring_write(&link->cues, cue, cq_cue_size(cue->count));
+}
+
+bool cq_worker_init(cq_worker* worker, cq_link* link)
+{
+  worker->link = link;
+  worker->partner = cq_partner_new(send_cue, link);
+  if (worker->partner && pthread_mutex_init(&worker->mutex, NULL)) {
+    cq_partner_free(worker->partner);
+    return false;
+  }
+  return worker->partner != NULL;
+}
+
+void cq_worker_destroy(cq_worker* worker)
+{
+  cq_partner_free(worker->partner);
+  pthread_mutex_destroy(&worker->mutex);
+}
+
+void cq_worker_enter(cq_worker* worker)
+{
+  pthread_mutex_lock(&worker->mutex);
+
+  // Only what is there now, so that the job ends however fast events come.
+  cq_ring* events = &worker->link->events;
+  for (size_t left = cq_ring_used(events) / sizeof(cq_event); left; --left) {
+    cq_event event;
+    cq_ring_read(events, &event, sizeof(event));
+    cq_partner_hear(worker->partner, &event);
+  }
+}
+
+void cq_worker_leave(cq_worker* worker)
+{
+  const cq_report report = cq_partner_report(worker->partner);
+  cq_status status = report.status;
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && !status; ++slot) {
+    status = worker->restored[slot];
+  }
+  cq_link* link = worker->link;
+  atomic_store(&link->due_seconds, cq_partner_due_seconds(worker->partner));
+  atomic_store(&link->notes_learnt, (unsigned)report.notes_learnt);
+  atomic_store(&link->changes, (unsigned)report.changes);
+  atomic_store(&link->status, (int)status);
+  pthread_mutex_unlock(&worker->mutex);
+}

@@ -1,0 +1,28 @@
+// The engine's side of the link. One mutex, which the audio thread never takes, orders all of it.
+
+#ifndef CQ_PLUGIN_WORKER_H
+#define CQ_PLUGIN_WORKER_H
+
+#include "engine/partner.h"
+#include "plugin/realtime/link.h"
+
+#include <pthread.h>
+
+typedef struct {
+  pthread_mutex_t mutex;
+  cq_link* link;
+  cq_partner* partner;
+  cq_status restored[CQ_SLOT_COUNT]; // How each slot's last restore went
+} cq_worker;
+
+// For a worker that is zeroed, and stays where it is. After a failure there is nothing to free.
+bool cq_worker_init(cq_worker* worker, cq_link* link);
+void cq_worker_destroy(cq_worker* worker);
+
+// Takes the mutex, and lets the partner hear all that is queued.
+void cq_worker_enter(cq_worker* worker);
+
+// Tells the audio thread how things stand, and gives the mutex up.
+void cq_worker_leave(cq_worker* worker);
+
+#endif
