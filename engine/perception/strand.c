@@ -1,0 +1,232 @@
+#include "engine/perception/strand.h"
+
+#include "engine/perception/cohesion.h"
+#include "engine/support/array.h"
+#include "engine/support/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Legato overlaps the next note by at most this share of a note's length, and this long.
+static const float LEGATO_SHARE = 0.4F;
+static const float LONGEST_LEGATO = 200;
+
+// The running mean follows about the last eight notes.
+enum {
+  MEAN_NOTES = 8
+};
+
+// Stands for the distance to a rival that is not there.
+enum {
+  FAR = 36
+};
+
+// Where each kind of cue lies among the network's inputs.
+enum {
+  PITCH_CUES = 0,
+  TIME_CUES = 14,
+  RIVAL_CUES = 28,
+  TEXTURE_CUES = 38
+};
+
+cq_strike cq_strike_of(const cq_note* note, uint32_t onset)
+{
+  const float tick = (float)(1000 * cq_seconds_per_tick(note->tempo));
+  const float length = CQ_MAX(tick * (float)(note->deviation + note->length), 2);
+  const float legato = CQ_MIN(LEGATO_SHARE * length, LONGEST_LEGATO);
+  return (cq_strike){.onset = onset,
+                     .end = onset + (uint32_t)(length + 0.5F),
+                     .release = onset + (uint32_t)(length - legato),
+                     .quarter = tick * CQ_QUARTER,
+                     .pitch = note->pitch,
+                     .accent = (uint8_t)cq_metre_accent(note->metre, note->in_bar)};
+}
+
+void cq_strand_extend(cq_strand* strand, const cq_strike* strike, uint32_t number)
+{
+  if (strand->notes) {
+    strand->interval = (int8_t)(strike->pitch - strand->last.pitch);
+    strand->inter_onset = (uint16_t)CQ_MIN(strike->onset - strand->last.onset, UINT16_MAX);
+  } else {
+    *strand = (cq_strand){0};
+  }
+  strand->notes = (uint8_t)CQ_MIN(strand->notes + 1, UINT8_MAX);
+  strand->mean_pitch +=
+      ((float)strike->pitch - strand->mean_pitch) / (float)CQ_MIN(strand->notes, MEAN_NOTES);
+  strand->last = *strike;
+  strand->number = number;
+  strand->missed = 0;
+}
+
+// Maps any number into (-1, 1), reaching a half at `half`.
+static float squash(float value, float half)
+{
+  return value / (fabsf(value) + half);
+}
+
+// From -1 to 1, and 0 where two lengths are equal.
+static float contrast(float a, float b)
+{
+  return (a - b) / (a + b + 1);
+}
+
+// An interval in scale steps, roughly, so that a figure is known again in another key.
+static unsigned steps(int interval)
+{
+  const int size = (abs(interval) * 7 + 6) / 12;
+  return (unsigned)(interval < 0 ? -size : size);
+}
+
+static size_t figure(const cq_strand* strand, const cq_strike* strike)
+{
+  const float twelfths = 12 / strike->quarter;
+  const float since = (float)CQ_MIN(strike->onset - strand->last.onset, UINT16_MAX);
+  const uint64_t rhythm = (uint64_t)(since * twelfths + 0.5F) << 16U |
+                          (uint64_t)((float)strand->inter_onset * twelfths + 0.5F);
+  const unsigned shape = steps(strand->interval) * 256 + steps(strike->pitch - strand->last.pitch);
+  return cq_mix(rhythm << 32U, shape) % CQ_FIGURES;
+}
+
+void cq_figures_learn(cq_figures* figures, const cq_strand* strand, const cq_strike* strike)
+{
+  if (strand->notes) {
+    uint8_t* count = &figures->counts[figure(strand, strike)];
+    *count = (uint8_t)CQ_MIN(*count + 1, UINT8_MAX);
+    figures->counts[figures->next_to_fade++ % CQ_FIGURES] /= 2;
+  }
+}
+
+static void pitch_cues(const cq_strand* strand, const cq_strike* strike, const cq_figures* figures,
+                       float* cues)
+{
+  const int interval = strike->pitch - strand->last.pitch;
+  const int size = abs(interval);
+  const float from_mean = (float)strike->pitch - strand->mean_pitch;
+  *cues++ = 2 * squash((float)size, 6);
+  *cues++ = (float)CQ_MIN(size, FAR) / 12;
+  *cues++ = size == 0;
+  *cues++ = size == 1 || size == 2;
+  *cues++ = size == 12;
+  *cues++ = size == 5 || size == 7;
+  *cues++ = squash((float)interval, 4);
+  *cues++ = CQ_MIN(fabsf(from_mean), FAR) / 8;
+  *cues++ = squash(from_mean, 6);
+  *cues++ = squash((float)(interval * strand->interval), 4);
+  *cues++ = squash((float)abs(strand->interval), 4);
+  *cues++ = squash((float)abs(interval + strand->interval), 4);
+  *cues++ =
+      cq_return_to_mean(strand->interval, strand->last.pitch, strike->pitch, strand->mean_pitch);
+  *cues = squash(figures->counts[figure(strand, strike)], 2);
+}
+
+static void time_cues(const cq_strand* strand, const cq_strike* strike, float* cues)
+{
+  const cq_strike* last = &strand->last;
+  const float gap = (float)cq_since(last->end, strike->onset);
+  const float rest = CQ_MAX(gap, 0);
+  const float inter_onset = (float)(strike->onset - last->onset);
+  const float last_length = (float)(last->end - last->onset);
+  const float length = (float)(strike->end - strike->onset);
+  *cues++ = fabsf(gap) < 3;
+  *cues++ = squash(rest, 300);
+  *cues++ = squash(rest, 4 * strike->quarter);
+  *cues++ = rest / (inter_onset + 1);
+  *cues++ = squash(rest - gap, 60);
+  *cues++ = squash(last_length, strike->quarter);
+  *cues++ = contrast(length, last_length);
+  *cues++ = fabsf(contrast(length, inter_onset));
+  *cues++ = contrast(inter_onset, strand->inter_onset);
+  *cues++ = fabsf(contrast(inter_onset, strand->inter_onset));
+  *cues++ = strand->missed > 0;
+  *cues++ = squash(strand->missed, 6);
+  *cues++ = (float)last->accent / CQ_ACCENT_DOWNBEAT;
+  *cues = 1 - squash(strand->notes, 3);
+}
+
+// How the strand lies among the others, and whether a lower note of the group suits it better.
+static void rival_cues(const cq_strand* strands, unsigned chosen, const cq_onset_group* group,
+                       float* cues)
+{
+  const cq_strand* strand = &strands[chosen];
+  const cq_strike* strike = &group->strikes[group->index];
+  const int from = strand->last.pitch;
+  int crossed[2] = {0}; // Silent strands, and sounding ones
+  int out_of_register[2] = {0};
+  int above[2] = {0}; // Strands that have just ended, and those that rest
+  int below[2] = {0};
+  int swapped = 0;
+  for (unsigned i = 0; i < CQ_STRANDS; ++i) {
+    const cq_strand* other = &strands[i];
+    if (other->notes && i != chosen) {
+      const bool sounds = cq_strand_sounds(other, strike->onset);
+      const bool lay_above = other->mean_pitch > strand->mean_pitch;
+      const int pitch = other->last.pitch;
+      const int was = pitch - (other->last.onset == strike->onset ? other->interval : 0);
+      crossed[sounds] += (from - was) * (strike->pitch - pitch) < 0;
+      out_of_register[sounds] += lay_above != (pitch > strike->pitch);
+      swapped += sounds && lay_above != (was > from);
+      above[other->missed > 0] += !sounds && lay_above;
+      below[other->missed > 0] += !sounds && !lay_above;
+    }
+  }
+  int nearest = FAR;
+  for (unsigned i = group->index + 1; i < group->count; ++i) {
+    nearest = CQ_MIN(nearest, abs(group->strikes[i].pitch - from));
+  }
+  for (unsigned i = 0; i < 2; ++i) {
+    *cues++ = 2 * squash((float)crossed[i], 1);
+    *cues++ = 2 * squash((float)out_of_register[i], 1);
+    *cues++ = 2 * squash((float)above[i], 1);
+    *cues++ = 2 * squash((float)below[i], 1);
+  }
+  *cues++ = 2 * squash((float)swapped, 1);
+  *cues = 1 - squash((float)nearest, 4);
+}
+
+// What surrounds the note, whichever strand takes it.
+static void texture_cues(const cq_strand* strands, unsigned chosen, const cq_onset_group* group,
+                         float* cues)
+{
+  const cq_strike* strike = &group->strikes[group->index];
+  int above = 0;
+  int below = 0;
+  int silent = 0;
+  int nearest[2] = {FAR, FAR}; // Of strands that have just ended, and of those that rest
+  for (unsigned i = 0; i < CQ_STRANDS; ++i) {
+    const cq_strand* other = &strands[i];
+    if (cq_strand_sounds(other, strike->onset)) {
+      above += other->last.pitch > strike->pitch;
+      below += other->last.pitch <= strike->pitch;
+    } else if (other->notes && i != chosen) {
+      ++silent;
+      int* distance = &nearest[other->missed > 0];
+      *distance = CQ_MIN(*distance, abs(other->last.pitch - strike->pitch));
+    }
+  }
+  *cues++ = !strands[chosen].notes;
+  *cues++ = 2 * squash((float)above, 2);
+  *cues++ = 2 * squash((float)below, 2);
+  *cues++ = 2 * squash((float)(group->count - group->index - 1), 2);
+  *cues++ = 2 * squash((float)silent, 2);
+  *cues++ = 1 - squash((float)nearest[0], 4);
+  *cues++ = 1 - squash((float)nearest[1], 4);
+  *cues++ = squash((float)(strike->end - strike->onset), strike->quarter);
+  *cues++ = (float)strike->accent / CQ_ACCENT_DOWNBEAT;
+  *cues = 1;
+}
+
+void cq_strand_cues(const cq_strand strands[CQ_STRANDS], unsigned chosen,
+                    const cq_onset_group* group, const cq_figures* figures,
+                    float cues[CQ_STRAND_CUES])
+{
+  const cq_strike* strike = &group->strikes[group->index];
+  if (strands[chosen].notes) {
+    pitch_cues(&strands[chosen], strike, figures, cues + PITCH_CUES);
+    time_cues(&strands[chosen], strike, cues + TIME_CUES);
+    rival_cues(strands, chosen, group, cues + RIVAL_CUES);
+  } else {
+    memset(cues, 0, TEXTURE_CUES * sizeof *cues);
+  }
+  texture_cues(strands, chosen, group, cues + TEXTURE_CUES);
+}
