@@ -1,0 +1,107 @@
+#include "engine/memory/expectation/forecast.h"
+
+#include "engine/memory/expectation/principles.h"
+#include "engine/memory/expectation/tune.h"
+#include "engine/memory/expectation/viewpoints.h"
+#include "engine/support/array.h"
+
+static void prefetch(const cq_contexts* counts, const cq_views* views)
+{
+  for (int view = 0; view < views->count; view++) {
+    __builtin_prefetch(cq_contexts_home(counts, views->keys[view]));
+  }
+}
+
+// Each view's counts are smoothed by its parent's prediction, as in interpolated PPM with escape
+// method C. Its opinion is what it adds to its parent's.
+static void consult_views(const cq_question* question, const cq_views* views, const cq_row* prior,
+                          cq_evidence* evidence)
+{
+  cq_row predictions[CQ_VIEWS];
+  bool known[CQ_VIEWS];
+  for (int view = 0; view < views->count; view++) {
+    const int parent = views->parents[view];
+    const cq_row* backoff = parent == CQ_NO_PARENT ? prior : &predictions[parent];
+    cq_row* opinion = &evidence->opinions[evidence->expert_count++];
+    cq_row counts = {0};
+    int total = 0;
+    int followers = 0;
+    const bool sought = views->keys[view] && (parent == CQ_NO_PARENT || known[parent]);
+    for (int layer = 0; sought && layer < 2; layer++) {
+      const cq_contexts* table = question->counts[layer];
+      if (table && table->used) {
+        const cq_context* context = cq_contexts_find(table, views->keys[view]);
+        for (int n = 0; n < context->followers; n++) {
+          counts.at[context->symbol[n]] += (float)context->count[n];
+          total += context->count[n];
+        }
+        followers = CQ_MAX(followers, context->followers);
+      }
+    }
+    known[view] = total;
+    cq_evidence_amount(evidence, total ? cq_log2((float)(1 + total)) / 8 : 0);
+    if (!total) {
+      *opinion = (cq_row){0};
+      continue;
+    }
+    const float escape = TUNE(3, 2) * (float)followers + TUNE(4, 2);
+    const float scale = 1 / ((float)total + escape);
+    CQ_EACH_QUAD(q) {
+      const cq_quad prediction = (counts.quads[q] + escape * backoff->quads[q]) * scale;
+      predictions[view].quads[q] = prediction;
+      opinion->quads[q] = cq_quad_log2((prediction + TUNE(5, .002F)) / (backoff->quads[q] + TUNE(5, .002F)));
+    }
+  }
+}
+
+void cq_forecast_make(const cq_question* question, cq_forecast* forecast)
+{
+  const cq_history* line = question->line;
+  const cq_situation* place = question->place;
+  cq_views views;
+  cq_viewpoints_link(line, place, &views);
+  for (int layer = 0; layer < 2; layer++) {
+    if (question->counts[layer] && question->counts[layer]->used) {
+      prefetch(question->counts[layer], &views);
+    }
+  }
+
+  cq_evidence* evidence = &forecast->evidence;
+  evidence->expert_count = evidence->clue_count = evidence->kinds = 0;
+  cq_row prior = {0};
+  if (place) {
+    cq_principles_consult(line, place, evidence, &prior);
+  } else {
+    cq_row_softmax(&prior);
+  }
+  cq_viewpoints_describe(line, place, evidence);
+  cq_repetition_consult(&question->weights->repetition, line, place, &forecast->ballots, evidence);
+  consult_views(question, &views, &prior, evidence);
+  cq_mixer_mix(&question->weights->mixer, evidence, &forecast->mixture);
+}
+
+void cq_forecast_adapt(cq_target_weights* weights, const cq_question* question,
+                       const cq_forecast* forecast, int symbol, float rate)
+{
+  cq_row error = {0};
+  error.at[symbol] = 1;
+  cq_row_add(&error, &forecast->mixture.probabilities, -1);
+  cq_repetition_adapt(&weights->repetition, question->line, question->place, &forecast->ballots,
+                      &forecast->mixture, &error, rate);
+  cq_mixer_adapt(&weights->mixer, &forecast->evidence, &forecast->mixture, &error, rate);
+}
+
+void cq_forecast_count(cq_contexts* counts, const cq_history* line, const cq_situation* place, int symbol,
+                       uint16_t piece)
+{
+  cq_views views;
+  cq_viewpoints_link(line, place, &views);
+  prefetch(counts, &views);
+  // A context is kept only once its parent has recurred: most long ones never come again.
+  bool known[CQ_VIEWS];
+  for (int view = 0; view < views.count; view++) {
+    const int parent = views.parents[view];
+    known[view] = views.keys[view] && (parent == CQ_NO_PARENT || known[parent]) &&
+                  cq_contexts_count(counts, views.keys[view], (uint8_t)symbol, piece);
+  }
+}

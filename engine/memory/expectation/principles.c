@@ -1,0 +1,126 @@
+#include "engine/memory/expectation/principles.h"
+
+#include "engine/support/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Temperley's variances, in semitones squared.
+static const float proximity_variance = 7.2F;
+static const float range_variance = 29;
+
+// Narmour's smallest leap.
+enum {
+  LEAP = 6
+};
+
+static const cq_row intervals = {{-15, -14, -13, -12, -11, -10, -9, -8, -7, -6, -5,
+                                  -4,  -3,  -2,  -1,  0,   1,   2,  3,  4,  5,  6,
+                                  7,   8,   9,   10,  11,  12,  13, 14, 15, 16}};
+
+// A bell curve in bits, with heavier tails than Temperley's normal ones: melodies do leap.
+static cq_quad bell(cq_quad distance, float variance)
+{
+  return -2 * cq_quad_log2(1 + distance * distance * (1 / (3 * variance)));
+}
+
+// Gives each move the value of its pitch class.
+static void by_class(const float classes[12], int anchor, cq_row* row)
+{
+  float octaves[48];
+  for (size_t n = 0; n < 4; n++) {
+    memcpy(octaves + 12 * n, classes, 12 * sizeof(float));
+  }
+  memcpy(row->at, octaves + (anchor + 24 - CQ_REACH) % 12, sizeof row->at);
+}
+
+void cq_principles_consult(const cq_history* line, const cq_situation* place, cq_evidence* evidence,
+                           cq_row* probabilities)
+{
+  enum {
+    PROXIMITY,
+    RANGE,
+    KEY,
+    IMPLICATION,
+    HARMONY,
+    PRINCIPLES
+  };
+  cq_row* opinions = memset(evidence->opinions + evidence->expert_count, 0,
+                            PRINCIPLES * sizeof(cq_row));
+  evidence->expert_count += PRINCIPLES;
+  *probabilities = (cq_row){0};
+  if (line->notes && !line->drums) {
+    const int anchor = line->pitch[0];
+    const int implicative = line->move[0] == CQ_MOVE_ELSEWHERE ? 0 : line->move[0] - CQ_REACH;
+    const float implied = (float)implicative * (abs(implicative) < LEAP ? .5F : -.3F);
+    by_class(place->tonality.fit, anchor, &opinions[KEY]);
+    opinions[KEY].at[CQ_MOVE_ELSEWHERE] = 1.F / 12;
+    CQ_EACH_QUAD(q) {
+      const cq_quad interval = intervals.quads[q];
+      opinions[PROXIMITY].quads[q] = bell(interval, proximity_variance);
+      opinions[RANGE].quads[q] = bell(interval + ((float)anchor - line->centre), range_variance);
+      opinions[KEY].quads[q] = cq_quad_log2(opinions[KEY].quads[q] * 12 + .03F);
+      opinions[IMPLICATION].quads[q] = bell(interval - implied, range_variance);
+      probabilities->quads[q] = opinions[PROXIMITY].quads[q] + opinions[RANGE].quads[q] +
+                                opinions[KEY].quads[q];
+    }
+  }
+  if (place->sounding && !line->drums) {
+    // In bits, for each interval class above a note that is held: thirds and sixths blend.
+    static const float consonance[12] = {0, -2, -1, 1, 1, .5F, -1, .5F, 1, 1, -1, -2};
+    float blend[12] = {0};
+    for (unsigned held = 0; held < 12; held++) {
+      for (unsigned n = 0; (place->sounding >> held & 1U) && n < 12; n++) {
+        blend[(held + n) % 12] += consonance[n];
+      }
+    }
+    by_class(blend, cq_history_anchor(line), &opinions[HARMONY]);
+    opinions[HARMONY].at[CQ_MOVE_ELSEWHERE] = 0;
+  }
+  cq_row_softmax(probabilities);
+}
+
+void cq_principles_spread(const cq_history* line, const cq_situation* place, const cq_row* moves,
+                          float pitches[CQ_PITCHES])
+{
+  const int anchor = cq_history_anchor(line);
+  float fit[12];
+  for (int n = 0; n < 12; n++) {
+    fit[n] = line->drums ? .01F : place->tonality.fit[n] + .01F;
+  }
+  cq_quad far[CQ_PITCHES / 4];
+  cq_quad distance = (cq_quad){0, 1, 2, 3} - (float)anchor;
+  for (size_t q = 0; q < CQ_COUNT(far); q++) {
+    const cq_quad nearness = 400 / (100 + distance * distance);
+    memcpy(&far[q], fit + q % 3 * 4, sizeof(cq_quad));
+    far[q] *= nearness * nearness;
+    distance += 4;
+  }
+  memcpy(pitches, far, sizeof far);
+  for (unsigned n = 0; n < CQ_MIN(line->notes, 32U); n++) {
+    pitches[line->pitch[n]] += .3F;
+  }
+  const int low = CQ_MAX(anchor - CQ_REACH, 0);
+  const int high = CQ_MIN(anchor + CQ_REACH, CQ_PITCHES - 1);
+  memset(pitches + low, 0, (size_t)(high - low + 1) * sizeof(float));
+
+  memcpy(far, pitches, sizeof far);
+  cq_quad far_sum = {0};
+  for (size_t q = 0; q < CQ_COUNT(far); q++) {
+    far_sum += far[q];
+  }
+  // Moves may lead off the keyboard.
+  float possible = moves->at[CQ_MOVE_ELSEWHERE];
+  for (int pitch = low; pitch <= high; pitch++) {
+    possible += moves->at[pitch - anchor + CQ_REACH];
+  }
+  const float scale = 1 / possible;
+  const float far_scale = scale * moves->at[CQ_MOVE_ELSEWHERE] / cq_quad_sum(far_sum);
+  for (size_t q = 0; q < CQ_COUNT(far); q++) {
+    far[q] *= far_scale;
+  }
+  memcpy(pitches, far, sizeof far);
+  for (int pitch = low; pitch <= high; pitch++) {
+    pitches[pitch] = scale * moves->at[pitch - anchor + CQ_REACH];
+  }
+}

@@ -1,0 +1,159 @@
+#include "engine/memory/expectation/repetition.h"
+
+#include "engine/memory/expectation/tune.h"
+#include "engine/support/array.h"
+
+enum {
+  SAME_PITCH,
+  SAME_CLASS,
+  SAME_STEP,
+  SAME_MOVE
+};
+
+enum {
+  KINDS = CQ_FACTORS / CQ_LIKENESSES,
+  STEPS = 20
+};
+
+// Sorts every earlier note by how it is like the one to come. The loop has no branch, so that
+// compilers turn it into vector instructions.
+static void liken(const cq_history* restrict line, const cq_situation* place, cq_ballots* restrict ballots)
+{
+  // A gap is foretold from the note before it, so that is the one to lie alike in the metre.
+  const uint16_t spot = place ? cq_spot(place) : line->spot[0];
+  const uint8_t bar = (uint8_t)(place ? cq_history_bar(line, place) : line->bars);
+  const uint8_t gap = (uint8_t)(place ? cq_history_gap(line, place) : CQ_GAPS);
+  const cq_metre metre = place ? place->metre : line->last.metre;
+  const uint16_t half = (uint16_t)(cq_metre_bar(metre) / (CQ_QUARTER / 24));
+  const uint16_t across = (uint16_t)(spot >= half ? spot - half : spot + half);
+  uint8_t metrical[CQ_HISTORY_NOTES + 1] = {0};
+  for (int n = 0; n < CQ_HISTORY_NOTES; n++) {
+    const uint8_t bars = (uint8_t)(bar - line->bar[n]);
+    const uint8_t far = (uint8_t)(bars > 15 ? 12 + (bars & 3U) : bars);
+    const uint8_t near = (uint16_t)(spot - line->spot[n] + 24) <= 48;
+    const uint8_t lie = (uint8_t)(near + (line->spot[n] == spot) + 3 * (line->spot[n] == across));
+    metrical[n] = (uint8_t)((lie & 3U) * 16 + far);
+  }
+  const uint8_t* lies = metrical + !place;
+  for (int n = 0; n < CQ_HISTORY_NOTES; n++) {
+    const uint8_t pitches = line->same_pitch[n];
+    const uint8_t steps = line->same_step[n];
+    const uint8_t gaps = line->same_gap[n];
+    const uint8_t aligned = (lies[n] & 48U) == 32;
+    ballots->likeness[0][n] = (uint8_t)((pitches % 32) + 32 * (pitches >= 224));
+    ballots->likeness[1][n] = (uint8_t)((steps % 16) + 16 * (steps >= 240) + 32 * (pitches % 2));
+    ballots->likeness[2][n] = (uint8_t)((gaps % 8) + 8 * (gaps == UINT8_MAX) + 16 * aligned +
+                                        32 * (line->gap[n] == gap));
+    ballots->likeness[3][n] = lies[n];
+    ballots->likeness[4][n] = (uint8_t)(n < 16 ? n : 15 + n / 16);
+  }
+  // Phrases begin alike, whatever came before them.
+  if (place && line->notes && line->notes <= CQ_HISTORY_NOTES) {
+    const int resting = cq_history_rests(line, place);
+    for (unsigned n = 0; n < CQ_MIN(line->notes, 4U); n++) {
+      ballots->likeness[4][line->notes - 1 - n] = (uint8_t)(line->notes > 8 ? 24 + 2 * n + (unsigned)resting : line->notes - 1 - n);
+    }
+  }
+}
+
+static void tally_pitches(const cq_history* line, cq_ballots* ballots)
+{
+  float classes[12] = {0};
+  float steps[CQ_SYMBOLS] = {0};
+  const int anchor = cq_history_anchor(line);
+  for (int n = 0; n < ballots->voters; n++) {
+    const cq_quad vote = ballots->votes[n];
+    const unsigned move = (unsigned)(line->pitch[n] - anchor + CQ_REACH);
+    ballots->tallies[SAME_PITCH].at[CQ_MIN(move, CQ_MOVE_ELSEWHERE)] += vote[SAME_PITCH];
+    classes[line->pitch[n] % 12] += vote[SAME_CLASS];
+    steps[cq_move_steps[line->move[n]]] += vote[SAME_STEP];
+    ballots->tallies[SAME_MOVE].at[line->move[n]] += vote[SAME_MOVE];
+  }
+  int pitch_class = (anchor + 24 - CQ_REACH) % 12;
+  for (int move = 0; move < CQ_MOVE_ELSEWHERE; move++) {
+    ballots->tallies[SAME_CLASS].at[move] = classes[pitch_class];
+    ballots->tallies[SAME_STEP].at[move] = steps[cq_move_steps[move]];
+    pitch_class = pitch_class == 11 ? 0 : pitch_class + 1;
+  }
+}
+
+static void tally_gaps(const cq_history* line, cq_ballots* ballots)
+{
+  cq_quad sums[CQ_GAPS] = {0};
+  for (int n = 0; n < ballots->voters; n++) {
+    sums[line->gap[n]] += ballots->votes[n];
+  }
+  for (int gap = 0; gap < CQ_GAPS; gap++) {
+    for (int b = 0; b < CQ_BALLOTS; b++) {
+      ballots->tallies[b].at[gap] = sums[gap][b];
+    }
+  }
+}
+
+void cq_repetition_consult(const cq_repetition* repetition, const cq_history* line,
+                           const cq_situation* place, cq_ballots* ballots, cq_evidence* evidence)
+{
+  ballots->voters = (int)CQ_MIN(line->notes, CQ_HISTORY_NOTES) - !place;
+  ballots->first_expert = evidence->expert_count;
+  liken(line, place, ballots);
+  const cq_quad* factors = repetition->factors;
+  for (int n = 0; n < ballots->voters; n++) {
+    ballots->votes[n] =
+        (factors[ballots->likeness[0][n]] * factors[KINDS + ballots->likeness[1][n]]) *
+        (factors[2 * KINDS + ballots->likeness[2][n]] * factors[3 * KINDS + ballots->likeness[3][n]]) *
+        factors[4 * KINDS + ballots->likeness[4][n]];
+  }
+  for (int b = 0; b < CQ_BALLOTS; b++) {
+    ballots->tallies[b] = (cq_row){0};
+  }
+  (place ? tally_pitches : tally_gaps)(line, ballots);
+
+  for (int b = 0; b < CQ_BALLOTS; b++) {
+    cq_row* opinion = &evidence->opinions[evidence->expert_count++];
+    cq_quad tops = {0};
+    CQ_EACH_QUAD(q) {
+      opinion->quads[q] = cq_quad_log2(1 + ballots->tallies[b].quads[q]);
+      tops = cq_quad_max(tops, opinion->quads[q]);
+    }
+    const float top = CQ_MAX(CQ_MAX(tops[0], tops[1]), CQ_MAX(tops[2], tops[3]));
+    cq_evidence_amount(evidence, top / 8);
+  }
+}
+
+void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line, const cq_situation* place,
+                         const cq_ballots* ballots, const cq_mixture* mixture, const cq_row* error,
+                         float rate)
+{
+  // The gain from one more vote for each symbol.
+  cq_row gains[CQ_BALLOTS];
+  for (int b = 0; b < CQ_BALLOTS; b++) {
+    const float step = rate * TUNE(2, 5) * mixture->trust.at[ballots->first_expert + b];
+    CQ_EACH_QUAD(q) {
+      gains[b].quads[q] = step * error->quads[q] / (1 + ballots->tallies[b].quads[q]);
+    }
+  }
+  float classes[12] = {0};
+  float steps[STEPS] = {0};
+  const int anchor = cq_history_anchor(line);
+  for (int move = 0; place && move < CQ_MOVE_ELSEWHERE; move++) {
+    classes[(anchor + 24 - CQ_REACH + move) % 12] += gains[SAME_CLASS].at[move];
+    steps[cq_move_steps[move]] += gains[SAME_STEP].at[move];
+  }
+  for (int n = 0; n < ballots->voters; n++) {
+    const int gap = line->gap[n];
+    const unsigned move = (unsigned)(line->pitch[n] - anchor + CQ_REACH);
+    const cq_quad gain =
+        place ? (cq_quad){gains[SAME_PITCH].at[CQ_MIN(move, CQ_MOVE_ELSEWHERE)],
+                          classes[line->pitch[n] % 12], steps[cq_move_steps[line->move[n]]],
+                          gains[SAME_MOVE].at[line->move[n]]}
+              : (cq_quad){gains[0].at[gap], gains[1].at[gap], gains[2].at[gap], gains[3].at[gap]};
+    const cq_quad change = gain * ballots->votes[n];
+    const cq_quad_bits matters = change * change > 1e-8F;
+    if (matters[0] | matters[1] | matters[2] | matters[3]) {
+      for (int l = 0; l < CQ_LIKENESSES; l++) {
+        cq_quad* factor = &repetition->factors[l * KINDS + ballots->likeness[l][n]];
+        *factor = cq_quad_clamp(*factor * (1 + change), CQ_LEAST_FACTOR, CQ_GREATEST_FACTOR);
+      }
+    }
+  }
+}

@@ -1,0 +1,46 @@
+// Expects a line to repeat itself, exactly or moved by steps.
+//
+// Each earlier note votes for its like to come again. Its vote is a product of learnt factors: for
+// how the pitches, steps and gaps that led to it match the present ones, for how it lies in the
+// metre (one, two or four bars back, say), and for its age. Four ballots are held at once, each
+// with factors of its own. For pitch they are on the same pitch, pitch class, step and interval.
+
+#ifndef CQ_MEMORY_EXPECTATION_REPETITION_H
+#define CQ_MEMORY_EXPECTATION_REPETITION_H
+
+#include "engine/memory/expectation/history.h"
+#include "engine/memory/expectation/mixer.h"
+
+enum {
+  CQ_BALLOTS = 4,
+  CQ_LIKENESSES = 5,               // Factors in a vote
+  CQ_FACTORS = CQ_LIKENESSES * 64, // To choose them from
+};
+
+typedef struct {
+  cq_quad factors[CQ_FACTORS];
+} cq_repetition;
+
+// How the earlier notes voted.
+typedef struct {
+  cq_quad votes[CQ_HISTORY_NOTES];
+  uint8_t likeness[CQ_LIKENESSES][CQ_HISTORY_NOTES];
+  cq_row tallies[CQ_BALLOTS];
+  int voters;
+  int first_expert;
+} cq_ballots;
+
+// Adds an opinion and clues for each ballot: on the pitch at `place`, or on the gap if it is NULL.
+void cq_repetition_consult(const cq_repetition* repetition, const cq_history* line,
+                           const cq_situation* place, cq_ballots* ballots, cq_evidence* evidence);
+
+// The other arguments are as they were for `consult` and cq_mixer_adapt.
+void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line, const cq_situation* place,
+                         const cq_ballots* ballots, const cq_mixture* mixture, const cq_row* error,
+                         float rate);
+
+// Factors stay within these bounds.
+#define CQ_LEAST_FACTOR .002F
+#define CQ_GREATEST_FACTOR 60.F
+
+#endif

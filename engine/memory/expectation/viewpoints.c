@@ -1,0 +1,177 @@
+#include "engine/memory/expectation/viewpoints.h"
+
+#include "engine/memory/expectation/tune.h"
+#include "engine/support/array.h"
+#include "engine/support/random.h"
+
+enum {
+  DEGREES = CQ_KEYS + 2, // In major and minor; then for a first note, and for drums
+};
+
+// Adds a view that links a parent's viewpoints with four more, each below 2^12.
+static int link(cq_views* views, int parent, int a, int b, int c, int d)
+{
+  const int view = views->count++;
+  const uint64_t values = (uint64_t)(a & 0xFFF) << 44U | (uint64_t)(b & 0xFFF) << 32U |
+                          (uint64_t)(c & 0xFFF) << 20U | (uint64_t)(d & 0xFFF) << 8U | (uint64_t)view;
+  views->keys[view] = (uint32_t)cq_mix(parent == CQ_NO_PARENT ? 0 : views->keys[parent], values) | 1U;
+  views->parents[view] = (int8_t)parent;
+  if ((int)TUNE(10,0) >> view & 1) views->keys[view] = 0;
+  return view;
+}
+
+// Leaves out the view just added, unless what it looks at is known.
+static void only_if(cq_views* views, bool known)
+{
+  views->keys[views->count - 1] *= known;
+}
+
+// The scale degree of the last note.
+static int degree(const cq_history* line, const cq_situation* place)
+{
+  const int key = place->tonality.key;
+  if (line->drums || !line->notes) {
+    return CQ_KEYS + line->drums;
+  }
+  return (line->pitch[0] + 24 - key) % 12 + key / 12 * 12;
+}
+
+// Turns a set of pitch classes so that bit 0 is the anchor's.
+static int from_anchor(const cq_history* line, unsigned classes)
+{
+  return (int)(((classes | classes << 12U) >> (unsigned)(cq_history_anchor(line) % 12)) & 0xFFFU);
+}
+
+static int metre_kind(cq_metre metre)
+{
+  return metre.count * 8 + metre.unit / 2;
+}
+
+static void link_pitch(const cq_history* line, const cq_situation* place, cq_views* views)
+{
+  const uint8_t* move = line->move;
+  const int last = cq_history_anchor(line);
+  const int gap = cq_history_gap(line, place);
+  const int accent = (int)cq_metre_accent(place->metre, place->in_bar);
+  const int bar = (int)cq_history_bar(line, place);
+  const int spot = cq_spot(place);
+  const int metre = metre_kind(place->metre);
+  const int contour = (move[0] > CQ_REACH) - (move[0] < CQ_REACH);
+
+  const int any = link(views, CQ_NO_PARENT, line->drums, !line->notes, 0, 0); //0
+  const int interval = link(views, any, move[0], 0, 0, 0);
+  const int intervals = link(views, interval, move[1], 0, 0, 0);
+  link(views, intervals, move[2], gap, 0, 0); //3
+
+  const int tonal = link(views, any, degree(line, place), 0, 0, 0); //4
+  const int two = link(views, tonal, move[0], 0, 0, 0);
+  const int three = link(views, two, move[1], 0, 0, 0);
+  const int four = link(views, three, move[2], 0, 0, 0);
+  link(views, four, move[3], move[4], 0, 0); //8
+
+  link(views, tonal, accent, gap, contour, 0); //9
+  const int timed = link(views, two, spot, metre, gap, 0);
+  link(views, timed, move[1], line->gap[0], 0, 0); //11
+  link(views, any, from_anchor(line, line->classes), contour, 0, 0); //12
+  link(views, tonal, line->highest - last, last - line->lowest, 0, 0);
+  link(views, tonal, bar > 16 ? 17 + bar % 4 : bar, accent, 0, 0); //14
+  link(views, tonal, line->on_downbeat - last, line->on_beat - last, accent, 0);
+  link(views, interval, line->first - last, (int)CQ_MIN(line->notes, 8U), accent, 0); //16
+  link(views, any, from_anchor(line, place->sounding), 0, 0, 0);
+  only_if(views, place->sounding);
+  link(views, tonal, (int)place->role, 0, 0, 0);
+  only_if(views, place->role);
+}
+
+static void link_gap(const cq_history* line, cq_views* views)
+{
+  const cq_situation* last = &line->last;
+  const uint8_t* gap = line->gap;
+  const int any = link(views, CQ_NO_PARENT, line->drums, 0, 0, 1);
+  const int metrical = link(views, any, line->spot[0], metre_kind(last->metre), 0, 0);
+  const int one = link(views, metrical, gap[0], line->drums ? line->move[0] : 0, 0, 0);
+  const int three = link(views, one, gap[1], gap[2], 0, 0);
+  link(views, three, gap[3], gap[4], (int)(line->bars % 2), 0);
+  link(views, metrical, (int)last->role, 0, 0, 0);
+  only_if(views, last->role);
+}
+
+void cq_viewpoints_link(const cq_history* line, const cq_situation* place, cq_views* views)
+{
+  views->count = 0;
+  if (place) {
+    link_pitch(line, place, views);
+  } else {
+    link_gap(line, views);
+  }
+}
+
+// Which of a few common metres, by the division and the count of its beats.
+static int metre_family(cq_metre metre)
+{
+  if (cq_metre_is_compound(metre)) {
+    return 0;
+  }
+  return metre.count >= 2 && metre.count <= 4 ? metre.count - 1 : 4;
+}
+
+// Tells of a note's place in the bar, the phrase and the piece.
+static void describe_place(const cq_history* line, const cq_situation* place, cq_evidence* evidence)
+{
+  const int32_t bar_length = cq_metre_bar(place->metre);
+  const int bar = (int)(cq_history_bar(line, place) & 0xFFFFU);
+  const int family = metre_family(place->metre);
+  const int parts = family == 0 || family == 2 ? 6 : 8;
+  const cq_ticks since_rest = CQ_MIN(place->onset - line->rested, 8 * (cq_ticks)bar_length);
+  cq_evidence_clue(evidence, (int)cq_metre_accent(place->metre, place->in_bar), 6);
+  cq_evidence_clue(evidence, family * 8 + place->in_bar * parts / bar_length, 40);
+  cq_evidence_clue(evidence, bar > 16 ? 17 + bar % 4 : bar, 21);
+  cq_evidence_clue(evidence, bar % 4 * 3 + 1 + (cq_spot(place) > line->first_spot) -
+                       (cq_spot(place) < line->first_spot), 12);
+  cq_evidence_clue(evidence, line->notes ? (int)(since_rest * 2 / bar_length) : 0, 10);
+  cq_evidence_clue(evidence, line->since_rest, 14);
+  cq_evidence_clue(evidence, (int)place->role, CQ_ROLES);
+  cq_evidence_clue(evidence, line->notes < 4 ? (int)line->notes : 2 + (int)cq_log2((float)line->notes), 10);
+  cq_evidence_clue(evidence, degree(line, place), DEGREES);
+  cq_evidence_clue(evidence, line->move[0], CQ_SYMBOLS);
+  cq_evidence_clue(evidence, line->gap[0], CQ_GAPS);
+}
+
+static int step_from_last(const cq_history* line, int pitch)
+{
+  return cq_move_steps[cq_history_move(line, pitch)];
+}
+
+static void describe_pitch(const cq_history* line, const cq_situation* place, cq_evidence* evidence)
+{
+  const int last = cq_history_anchor(line);
+  const int gap = cq_history_gap(line, place);
+  cq_evidence_clue(evidence, gap, CQ_GAPS);
+  cq_evidence_clue(evidence, 2 * (1 + (gap > line->gap[0]) - (gap < line->gap[0])) + cq_history_rests(line, place), 6);
+  cq_evidence_clue(evidence, cq_history_move(line, line->pitch[2]), CQ_SYMBOLS);
+  cq_evidence_clue(evidence, cq_move_steps[line->move[1]], 20);
+  cq_evidence_clue(evidence, cq_move_steps[line->move[2]], 20);
+  cq_evidence_clue(evidence, line->highest - last, 16);
+  cq_evidence_clue(evidence, last - line->lowest, 16);
+  cq_evidence_clue(evidence, cq_history_move(line, line->first), CQ_SYMBOLS);
+  cq_evidence_clue(evidence, step_from_last(line, line->on_downbeat), 20);
+  cq_evidence_clue(evidence, step_from_last(line, line->on_beat), 20);
+  cq_evidence_clue(evidence, step_from_last(line, line->before_rest), 20);
+  cq_evidence_clue(evidence, line->rests, 8);
+  cq_evidence_clue(evidence, (int)(place->tonality.sureness * 6), 6);
+  for (int n = 0; n < 12; n++) {
+    const float heard = line->heard[(last + n) % 12];
+    cq_evidence_amount(evidence, 1.5F * heard / (heard + .1F));
+  }
+}
+
+void cq_viewpoints_describe(const cq_history* line, const cq_situation* place, cq_evidence* evidence)
+{
+  describe_place(line, place ? place : &line->last, evidence);
+  if (place) {
+    describe_pitch(line, place, evidence);
+  } else {
+    cq_evidence_clue(evidence, line->gap[1], CQ_GAPS);
+    cq_evidence_clue(evidence, line->gap[2], CQ_GAPS);
+  }
+}

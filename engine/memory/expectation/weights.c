@@ -1,0 +1,35 @@
+#include "engine/memory/expectation/weights.h"
+
+#include "engine/support/array.h"
+
+#include <math.h>
+
+// A style holds how far each weight has moved from its start, in steps of this size.
+static const float step = 1.F / 256;
+static const float greatest = 64;
+
+const cq_all_weights cq_starting_weights = {{
+#include "engine/memory/expectation/starting_weights.inc"
+}};
+
+void cq_all_weights_write(const cq_all_weights* weights, cq_bytes* bytes)
+{
+  for (size_t n = 0; n < CQ_COUNT(weights->all); n++) {
+    const float moved = weights->all[n] - cq_starting_weights.all[n];
+    cq_put_signed(bytes, lrintf(CQ_CLAMP(moved, -greatest, greatest) / step));
+  }
+}
+
+void cq_all_weights_read(cq_all_weights* weights, cq_reader* reader)
+{
+  const int64_t most = (int64_t)(greatest / step);
+  for (size_t n = 0; n < CQ_COUNT(weights->all); n++) {
+    weights->all[n] = cq_starting_weights.all[n] + step * (float)cq_get_signed(reader, -most, most);
+  }
+  for (int target = 0; target < CQ_TARGETS; target++) {
+    cq_quad* factors = weights->of[target].repetition.factors;
+    for (int n = 0; n < CQ_FACTORS; n++) {
+      factors[n] = cq_quad_clamp(factors[n], CQ_LEAST_FACTOR, CQ_GREATEST_FACTOR);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+// The weights that a model starts with, and their stored form.
+
+#ifndef CQ_MEMORY_EXPECTATION_WEIGHTS_H
+#define CQ_MEMORY_EXPECTATION_WEIGHTS_H
+
+#include "engine/memory/expectation.h"
+#include "engine/memory/expectation/forecast.h"
+
+enum {
+  CQ_FOR_PITCH,
+  CQ_FOR_GAP,
+  CQ_TARGETS
+};
+
+typedef union {
+  float all[CQ_TARGETS * sizeof(cq_target_weights) / sizeof(float)];
+  cq_target_weights of[CQ_TARGETS];
+} cq_all_weights;
+
+// Fitted by tests/bench/fit_expectation.c, which writes starting_weights.inc.
+extern const cq_all_weights cq_starting_weights;
+
+void cq_all_weights_write(const cq_all_weights* weights, cq_bytes* bytes);
+void cq_all_weights_read(cq_all_weights* weights, cq_reader* reader);
+
+// As cq_expectation_learn, but adapts the caller's weights to every note, at the caller's rate.
+// A NULL note ends the piece.
+cq_status cq_expectation_fit(cq_expectation* expectation, const cq_heard* heard,
+                             cq_all_weights* weights, float rate);
+
+#endif
