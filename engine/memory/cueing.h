@@ -19,7 +19,7 @@ cq_cueing* cq_cueing_new(void);
 void cq_cueing_free(cq_cueing* cueing);
 void cq_cueing_clear(cq_cueing* cueing);
 
-// Algorithm 4.6. If memory runs out, the note is left out and nothing else changes.
+// Algorithm 4.6. If memory runs out, part of what the note teaches is left out.
 cq_status cq_cueing_learn(cq_cueing* cueing, const cq_heard* heard);
 
 // Closes every open segment and phrase. Working memory stays readable until the next note.
@@ -37,7 +37,8 @@ float cq_cueing_predictability(const cq_cueing* cueing, const cq_note* segment, 
 
 // Forecasts take the recent notes of one voice, oldest first, and weigh every place among them at
 // which the present segment may have begun. Each returns the share of its belief, from 0 to 1, that
-// rests on what was learnt. The probabilities sum to that share: the rest is the caller's to spread.
+// rests on what was learnt. The probabilities sum to that share: the rest is the caller's to
+// spread.
 enum {
   CQ_FORECAST_NOTES = 8, // Earlier notes are not read
   CQ_FORECAST_BEDS = 32
@@ -52,7 +53,7 @@ typedef struct {
 float cq_cueing_next_pitch(const cq_cueing* cueing, const cq_note* notes, size_t count, cq_key key,
                            float probabilities[CQ_PITCHES]);
 float cq_cueing_next_bed(const cq_cueing* cueing, const cq_note* notes, size_t count,
-                         cq_bed_forecast* forecast);
+                         cq_bed_forecast* beds);
 
 // Long-term memory, for cueing_graph.h.
 const cq_graph* cq_cueing_graph(const cq_cueing* cueing);

@@ -19,6 +19,10 @@ enum {
   CQ_MOST_LINKS = 16,  // The same for links and associations, whose choice of ends has no bound
 };
 
+enum {
+  CQ_ROOTS = 1 + 2 * CQ_ASPECTS * CQ_LEVELS * CQ_TIERS // Nodes in a clear graph, node 0 among them
+};
+
 // An index. 0 is no node, and has no arcs.
 typedef uint32_t cq_node_id;
 
@@ -26,10 +30,10 @@ typedef uint32_t cq_node_id;
 typedef enum {
   CQ_CONTENTS,   // To the nodes of the next tier: their value
   CQ_EDGES,      // To the next depth: the contour, or above the Schema tier the exact size
-  CQ_PARENTS,    // Invariance edges, backwards
+  CQ_PARENTS,    // Schema and Invariance edges, backwards
   CQ_LINKS_DOWN, // Terminal links, from a boundary to the terminal of the group that it opens
   CQ_LINKS_UP,   // Cueing links, from a terminal to the next boundary
-  CQ_ENTRIES,    // Cueing links summed by the move into the boundary: its Invariance. No end
+  CQ_ENTRIES,    // Cueing links summed by the move into the boundary: cq_entry_of. No end
   CQ_ASPECT,     // Associations from a pitch terminal to rhythm terminals
   CQ_VOICES,     // Associations with other voices' terminals: steps or ticks between boundaries
   CQ_FANS
@@ -51,14 +55,14 @@ typedef struct {
 
 typedef struct {
   uint32_t fans[CQ_FANS]; // Private
-  cq_node_id container;   // The node of the tier below
+  cq_node_id container;   // The node of the tier below; for a Schema node of depth 1, its root
   uint16_t visits;
   uint16_t ends; // How many of the visits ended a segment or group
   int16_t value;
   uint8_t tier : 2;
   uint8_t level : 3;
   uint8_t aspect : 1;
-  uint8_t depth; // 0 for a root, which serves all tiers
+  uint8_t depth; // 0 for a root
 } cq_node;
 
 // Where a segment has led: the node at each tier, or 0 where it is not known.
@@ -77,16 +81,27 @@ typedef struct cq_graph {
   uint32_t spare[8];  // For each size of block, a list of those outgrown
   size_t connections; // How many arcs were ever made
   uint16_t piece;
+  bool failed; // Memory ran out, and a node or an arc was left out. The caller resets it
 } cq_graph;
 
 // Leaves only the roots. It can fail only the first time.
 cq_status cq_graph_clear(cq_graph* graph);
 void cq_graph_release(cq_graph* graph);
 
-// Makes room for `steps` calls that add to the graph, which themselves cannot fail.
-cq_status cq_graph_reserve(cq_graph* graph, size_t steps);
-
 cq_position cq_graph_root(bool drums, cq_aspect aspect, unsigned level);
+
+// The node whose entries are those of all terminals together.
+static inline cq_node_id cq_graph_any_terminal(bool drums, cq_aspect aspect)
+{
+  return cq_graph_root(drums, aspect, 1).tiers[CQ_SCHEMA];
+}
+
+// Contains a node for each cq_stroke_of. Their CQ_VOICES have no end: the details are chords.
+static inline cq_node_id cq_graph_strokes(bool drums)
+{
+  return cq_graph_root(drums, CQ_PITCH, 0).tiers[CQ_SCHEMA];
+}
+
 cq_fan cq_graph_fan(const cq_graph* graph, cq_node_id node, cq_fan_kind kind);
 
 // The end of the arc with this detail, or 0.
@@ -95,6 +110,15 @@ float cq_fan_weight(cq_fan fan);
 
 // SearchTransition: where a move leads.
 cq_position cq_graph_infer(const cq_graph* graph, cq_position from, const cq_descriptor* move);
+
+// The Invariance node of a position, or failing that its Schema node.
+static inline cq_node_id cq_position_node(cq_position position)
+{
+  return position.tiers[position.tiers[CQ_INVARIANCE] ? CQ_INVARIANCE : CQ_SCHEMA];
+}
+
+// How likely a segment or group is to end at a node.
+float cq_graph_ending(const cq_graph* graph, cq_node_id node);
 
 // By the highest tier known: 0.3, 0.8 or 1, and 0 for none.
 float cq_position_predictability(cq_position position);
@@ -111,10 +135,10 @@ void cq_graph_end(cq_graph* graph, cq_position terminal);
 void cq_graph_connect(cq_graph* graph, cq_node_id from, cq_fan_kind kind, cq_node_id to,
                       int detail);
 
-// The node that `container` holds for a value, made if need be, and counted. 0 if it is full.
+// The node that `container` holds for a value, made if need be, and counted.
 cq_node_id cq_graph_contain(cq_graph* graph, cq_node_id container, int value);
 
-// Adds a node that has no arcs, or an arc at the end of a fan that has room.
+// Adds a node that has no arcs, or an arc at the end of a fan if that has room.
 cq_node_id cq_graph_add_node(cq_graph* graph, cq_node node);
 void cq_graph_add_arc(cq_graph* graph, cq_node_id from, cq_fan_kind kind, cq_arc arc);
 

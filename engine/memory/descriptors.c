@@ -29,14 +29,22 @@ cq_tone cq_tone_of(const cq_note* note, cq_key key)
   };
 }
 
+int cq_usual_steps(int semitones)
+{
+  static const int steps[12] = {0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6};
+  return sign(semitones) * (abs(semitones) / 12 * 7 + steps[abs(semitones) % 12]);
+}
+
+int cq_usual_semitones(int steps)
+{
+  static const int semitones[7] = {0, 2, 3, 5, 7, 9, 10};
+  return sign(steps) * (abs(steps) / 7 * 12 + semitones[abs(steps) % 7]);
+}
+
 int cq_steps_between(const cq_tone* from, const cq_tone* to)
 {
-  static const int usual_steps[12] = {0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6};
-  if (from->step >= 0 && to->step >= 0 && from->scale == to->scale) {
-    return to->step - from->step;
-  }
-  const int semitones = abs(to->pitch - from->pitch);
-  return sign(to->pitch - from->pitch) * (semitones / 12 * 7 + usual_steps[semitones % 12]);
+  const bool one_key = from->step >= 0 && to->step >= 0 && from->scale == to->scale;
+  return one_key ? to->step - from->step : cq_usual_steps(to->pitch - from->pitch);
 }
 
 int cq_pitch_after(cq_key key, int pitch, int steps, int semitones)
@@ -93,4 +101,50 @@ cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone
       {sign(semitones), (int16_t)cq_steps_between(from, to), to->pitch},
       (int16_t)semitones,
   };
+}
+
+int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to)
+{
+  if (aspect == CQ_RHYTHM) {
+    return cq_bed_encode(from, to);
+  }
+  return to->drum ? to->pitch : to->pitch - from->pitch;
+}
+
+int cq_stroke_of(const cq_tone* tone)
+{
+  if (tone->drum) {
+    return tone->pitch;
+  }
+  return tone->step < 0 ? -1 : tone->step % 7;
+}
+
+// A chord's notes are digits in this base, and fill at most the 15 bits of an arc's detail.
+static int chord_base(bool drum)
+{
+  return drum ? CQ_PITCHES : 32;
+}
+
+int cq_chord_add(int chord, const cq_tone* top, const cq_tone* under)
+{
+  const int base = chord_base(top->drum);
+  const int digit = top->drum ? under->pitch : cq_steps_between(under, top);
+  const int room = top->drum ? base : base * base;
+  return digit > 0 && digit < base ? chord % room * base + digit : chord;
+}
+
+size_t cq_chord_pitches(int chord, const cq_heard* top, uint8_t pitches[CQ_MOST_STRUCK])
+{
+  const bool drum = cq_note_is_drum(&top->note);
+  size_t count = 0;
+  for (; chord > 0 && count < CQ_MOST_STRUCK; chord /= chord_base(drum)) {
+    const int digit = chord % chord_base(drum);
+    const int pitch =
+        drum ? digit
+             : cq_pitch_after(top->key, top->note.pitch, -digit, -cq_usual_semitones(digit));
+    if (digit > 0 && pitch >= 0 && pitch < CQ_PITCHES) {
+      pitches[count++] = (uint8_t)pitch;
+    }
+  }
+  return count;
 }

@@ -11,6 +11,8 @@
 
 #include "engine/music/note.h"
 
+#include <stddef.h>
+
 typedef enum {
   CQ_SCHEMA,
   CQ_INVARIANCE,
@@ -25,6 +27,7 @@ typedef enum {
 } cq_aspect;
 
 enum {
+  CQ_MOST_STRUCK = 3,              // Under one note
   CQ_MOST_SEGMENT_NOTES = 12,      // A longer segment is heard as several
   CQ_LONGEST_BED = 32 * CQ_QUARTER // A longer wait is shortened by whole beats
 };
@@ -52,7 +55,11 @@ typedef struct {
 // `key` may be all zeros.
 cq_tone cq_tone_of(const cq_note* note, cq_key key);
 
-// The scale steps between two notes. Without a common key, those that the interval usually spans.
+// The steps that an interval usually spans, and the reverse.
+int cq_usual_steps(int semitones);
+int cq_usual_semitones(int steps);
+
+// The scale steps between two notes; the usual ones if they have no key in common.
 int cq_steps_between(const cq_tone* from, const cq_tone* to);
 
 // The pitch `steps` from `pitch` in the key, or `semitones` from it if the key is in doubt.
@@ -68,5 +75,18 @@ cq_ticks cq_bed_decode(const cq_tone* from, int32_t bed);
 // Describes the move between two notes. `before` precedes `from`, and may be NULL.
 cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone* from,
                           const cq_tone* to);
+
+// A move into a boundary as one number: semitones, a drum's note number, or a bED.
+int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to);
+
+// What a note is known by when others are struck with it: its drum, its scale degree, or -1.
+int cq_stroke_of(const cq_tone* tone);
+
+// The notes struck under a note, as one number: two drums, or three notes by their steps below it.
+// Adds one, and so drops the earliest if there is no room. 0 is none.
+int cq_chord_add(int chord, const cq_tone* top, const cq_tone* under);
+
+// Writes out a chord under `top`, and returns how many pitches it has.
+size_t cq_chord_pitches(int chord, const cq_heard* top, uint8_t pitches[CQ_MOST_STRUCK]);
 
 #endif

@@ -76,9 +76,6 @@ bool cq_planner_companion(const cq_sources* sources, const cq_heard* segment, si
                           int side, cq_random* random, cq_motif* motif);
 
 // Draws the pitches struck under a note, by its scale degree or its drum. Returns how many.
-enum {
-  CQ_MOST_STRUCK = 4
-};
 size_t cq_planner_chord(const cq_sources* sources, const cq_heard* top, cq_random* random,
                         uint8_t pitches[CQ_MOST_STRUCK]);
 
