@@ -1,0 +1,72 @@
+#include "engine/memory/model.h"
+
+#include "engine/memory/cueing.h"
+#include "engine/memory/expectation.h"
+#include "engine/memory/habits.h"
+
+#include <stdlib.h>
+
+cq_model* cq_model_new(void)
+{
+  cq_model* model = malloc(sizeof(cq_model));
+  if (!model) {
+    return NULL;
+  }
+  *model = (cq_model){cq_cueing_new(), cq_expectation_new(), cq_habits_new(), 0};
+  if (!model->cueing || !model->expectation || !model->habits) {
+    cq_model_free(model);
+    return NULL;
+  }
+  return model;
+}
+
+void cq_model_free(cq_model* model)
+{
+  if (model) {
+    cq_cueing_free(model->cueing);
+    cq_expectation_free(model->expectation);
+    cq_habits_free(model->habits);
+    free(model);
+  }
+}
+
+void cq_model_clear(cq_model* model)
+{
+  cq_cueing_clear(model->cueing);
+  cq_expectation_clear(model->expectation);
+  cq_habits_clear(model->habits);
+  model->notes = 0;
+}
+
+cq_status cq_model_learn(cq_model* model, const cq_heard* heard)
+{
+  ++model->notes;
+  cq_status status = cq_expectation_learn(model->expectation, heard);
+  status = cq_first_fault(status, cq_cueing_learn(model->cueing, heard));
+  return cq_first_fault(status, cq_habits_learn(model->habits, heard));
+}
+
+cq_status cq_model_end_piece(cq_model* model)
+{
+  cq_status status = cq_expectation_end_piece(model->expectation);
+  status = cq_first_fault(status, cq_cueing_end_piece(model->cueing));
+  return cq_first_fault(status, cq_habits_end_piece(model->habits));
+}
+
+void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* bytes)
+{
+  cq_put_unsigned(bytes, model->notes);
+  cq_cueing_write(model->cueing, least_pieces, bytes);
+  cq_expectation_write(model->expectation, least_pieces, bytes);
+  cq_habits_write(model->habits, least_pieces, bytes);
+}
+
+cq_status cq_model_read(cq_model* model, cq_reader* reader)
+{
+  model->notes = (size_t)cq_get_unsigned(reader, UINT32_MAX);
+  cq_status status = cq_cueing_read(model->cueing, reader);
+  if (status == CQ_OK) {
+    status = cq_expectation_read(model->expectation, reader);
+  }
+  return status == CQ_OK ? cq_habits_read(model->habits, reader) : status;
+}

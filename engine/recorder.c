@@ -1,0 +1,98 @@
+#include "engine/recorder.h"
+
+#include "engine/support/array.h"
+
+// Hosts deliver automation up to a block after a note that is drawn at the same time.
+static const double late_switch_seconds = 0.05;
+
+enum {
+  UNCOUNTED,
+  COUNTED
+};
+
+static size_t journal_size(const cq_recorder* recorder)
+{
+  return cq_journal_note_count(cq_memory_journal(recorder->memory));
+}
+
+static void recount(cq_recorder* recorder, size_t size_before, cq_status status)
+{
+  const size_t size = journal_size(recorder);
+  recorder->changes += size != size_before;
+  recorder->notes_learnt =
+      CQ_CLAMP(size + recorder->expected, recorder->notes_learnt, CQ_MOST_JOURNAL_NOTES);
+  recorder->status =
+      size == CQ_MOST_JOURNAL_NOTES ? CQ_FULL : cq_first_fault(status, recorder->status);
+}
+
+void cq_recorder_start(cq_recorder* recorder, cq_moment now)
+{
+  recorder->on = true;
+  recorder->from_seconds = now.seconds - late_switch_seconds;
+}
+
+void cq_recorder_stop(cq_recorder* recorder, cq_moment now, const cq_unsettled* unsettled)
+{
+  for (size_t i = 0; i < unsettled->count; ++i) {
+    if (unsettled->notes[i].seconds < now.seconds - late_switch_seconds) {
+      cq_recorder_record(recorder, &unsettled->notes[i]);
+    }
+  }
+  cq_recorder_end_take(recorder);
+  recorder->on = false;
+}
+
+uint32_t cq_recorder_expect(cq_recorder* recorder, const cq_played* struck)
+{
+  const size_t size = journal_size(recorder);
+  if (!recorder->on || size == CQ_MOST_JOURNAL_NOTES ||
+      cq_journal_holds(cq_memory_journal(recorder->memory), struck)) {
+    return UNCOUNTED;
+  }
+  if (!recorder->expected++ && !cq_journal_is_open(cq_memory_journal(recorder->memory))) {
+    recorder->status = CQ_OK;
+  }
+  ++recorder->changes;
+  recount(recorder, size, CQ_OK);
+  return COUNTED;
+}
+
+void cq_recorder_record(void* handle, const cq_played* played)
+{
+  cq_recorder* recorder = handle;
+  if (recorder->on && played->seconds >= recorder->from_seconds) {
+    const size_t size = journal_size(recorder);
+    recorder->expected -= played->tag == COUNTED && recorder->expected;
+    recount(recorder, size, cq_memory_record(recorder->memory, played));
+  }
+}
+
+void cq_recorder_end_take(cq_recorder* recorder)
+{
+  const size_t size = journal_size(recorder);
+  recorder->expected = 0;
+  recorder->notes_learnt = 0;
+  recount(recorder, size, cq_memory_end_take(recorder->memory));
+}
+
+cq_memory* cq_recorder_replace(cq_recorder* recorder, cq_memory* memory)
+{
+  cq_memory* replaced = recorder->memory;
+  recorder->memory = memory;
+  recorder->status = CQ_OK;
+  cq_recorder_end_take(recorder);
+  return replaced;
+}
+
+cq_status cq_recorder_save(const cq_recorder* recorder, const cq_unsettled* unsettled,
+                           cq_bytes* bytes)
+{
+  cq_played pending[CQ_TRANSCRIBER_NOTES];
+  size_t count = 0;
+  for (size_t i = 0; i < unsettled->count && recorder->on; ++i) {
+    if (unsettled->notes[i].seconds >= recorder->from_seconds) {
+      pending[count++] = unsettled->notes[i];
+    }
+  }
+  return cq_journal_write(cq_memory_journal(recorder->memory), pending, count, bytes);
+}

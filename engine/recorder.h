@@ -1,0 +1,38 @@
+// Decides which of the player's notes go into the memory, and where its takes end.
+
+#ifndef CQ_RECORDER_H
+#define CQ_RECORDER_H
+
+#include "engine/ear.h"
+#include "engine/memory.h"
+
+// Starts zeroed but for `memory`, which it owns.
+typedef struct {
+  cq_memory* memory;
+  bool on;
+  double from_seconds; // Earlier notes are not for the open take
+  size_t expected;     // Keys gone down whose notes will be learnt once they are transcribed
+  size_t notes_learnt;
+  uint64_t changes;
+  cq_status status;
+} cq_recorder;
+
+void cq_recorder_start(cq_recorder* recorder, cq_moment now);
+void cq_recorder_stop(cq_recorder* recorder, cq_moment now, const cq_unsettled* unsettled);
+
+// Counts a note as soon as its key goes down, unless it may be a replay. Returns its tag.
+uint32_t cq_recorder_expect(cq_recorder* recorder, const cq_played* struck);
+
+// A cq_played_sink.
+void cq_recorder_record(void* handle, const cq_played* played);
+
+// Flush the ear first.
+void cq_recorder_end_take(cq_recorder* recorder);
+
+// Returns the memory that was there, for the caller to free.
+cq_memory* cq_recorder_replace(cq_recorder* recorder, cq_memory* memory);
+
+cq_status cq_recorder_save(const cq_recorder* recorder, const cq_unsettled* unsettled,
+                           cq_bytes* bytes);
+
+#endif
