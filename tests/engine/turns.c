@@ -1,0 +1,220 @@
+// When the partner plays.
+
+#include "tests/support/session.h"
+#include "tests/support/test.h"
+
+#include <stdlib.h>
+
+static const char phrase[] = "C4 D4 E4 G4 F4 E4 D4*2";
+static const cq_metre common = {4, 4};
+
+static const cq_cue* last_cue(const session* s)
+{
+  assert_true(s->cue_count > 0);
+  return &s->cues[s->cue_count - 1];
+}
+
+TEST(it_answers_once_after_the_pause_and_within_a_bar)
+{
+  for (int pause = 1; pause <= 3; ++pause) {
+    session* s = session_rolling();
+    session_set(s, CQ_CONTROL_PAUSE, (float)pause);
+    session_play(s, phrase, 1.0);
+    session_wait_until(s, 20 * BAR);
+    assert_int_equal(s->cue_count, 1);
+    assert_in_range(s->cues[0].notes[0].onset, 2 * BAR + pause * BEAT, 3 * BAR);
+    session_free(s);
+  }
+}
+
+TEST(a_held_key_is_no_pause)
+{
+  session* s = session_rolling();
+  session_key(s, 36, 80);
+  session_play(s, phrase, 1.0);
+  session_wait_until(s, 10 * BAR);
+  assert_int_equal(s->cue_count, 0);
+  session_key(s, 36, 0);
+  session_wait_until(s, 12 * BAR);
+  assert_int_equal(s->cue_count, 1);
+  session_free(s);
+}
+
+TEST(an_answer_is_owed_until_it_has_begun)
+{
+  session* s = session_rolling();
+  session_play(s, phrase, 1.0);
+  session_wait_until(s, s->now + 3 * BEAT / 4);
+  assert_int_equal(s->cue_count, 1);
+  session_set(s, CQ_CONTROL_GENERATE, 0.0F);
+  session_wait_until(s, 4 * BAR);
+  session_set(s, CQ_CONTROL_GENERATE, 1.0F);
+  session_wait_until(s, 5 * BAR);
+  assert_int_equal(s->cue_count, 2);
+  assert_int_equal(last_cue(s)->start, 4 * BAR + BEAT);
+  session_set(s, CQ_CONTROL_GENERATE, 0.0F);
+  session_set(s, CQ_CONTROL_GENERATE, 1.0F);
+  session_wait_until(s, 9 * BAR);
+  assert_int_equal(s->cue_count, 2);
+  session_free(s);
+}
+
+TEST(all_notes_off_at_the_end_of_a_phrase_is_still_answered)
+{
+  session* s = session_rolling();
+  session_play(s, phrase, 1.0);
+  session_send(s, (cq_event){.type = CQ_EVENT_SILENCE});
+  session_wait_until(s, 4 * BAR);
+  assert_int_equal(s->cue_count, 1);
+  session_free(s);
+}
+
+TEST(a_long_turn_comes_in_parts_that_meet)
+{
+  session* s = session_rolling();
+  session_set(s, CQ_CONTROL_BARS, 26.0F);
+  session_play(s, phrase, 1.0);
+  session_wait_until(s, 40 * BAR);
+  assert_int_equal(s->cue_count, 4);
+  for (size_t i = 1; i < s->cue_count; ++i) {
+    assert_int_equal(s->cues[i].start, s->cues[i - 1].end);
+  }
+  assert_in_range(last_cue(s)->end - s->cues[0].start, 25 * BAR, 27 * BAR);
+  session_free(s);
+}
+
+TEST(continue_mode_rests_for_staccato_and_resumes_on_the_next_beat)
+{
+  session* s = session_rolling();
+  session_set(s, CQ_CONTROL_MODE, CQ_MODE_CONTINUE);
+  session_play(s, "C4/2 D4/2 E4 G4 F4 E4 D4 G4 F4", 0.5);
+  assert_int_equal(s->cue_count, 0);
+  session_wait_until(s, 12 * BAR);
+  assert_int_equal(s->cues[0].notes[0].onset, 2 * BAR + BEAT);
+  for (size_t i = 1; i < s->cue_count; ++i) {
+    assert_int_equal(s->cues[i].start, s->cues[i - 1].end);
+  }
+  assert_true(last_cue(s)->end > 12 * BAR);
+  session_free(s);
+}
+
+static session* switched_on(cq_ticks late)
+{
+  session* s = session_rolling();
+  session_set(s, CQ_CONTROL_MODE, CQ_MODE_CONTINUE);
+  session_set(s, CQ_CONTROL_GENERATE, 0.0F);
+  session_play(s, phrase, 1.0);
+  session_wait_until(s, 2 * BAR + late);
+  session_set(s, CQ_CONTROL_GENERATE, 1.0F);
+  session_wait_until(s, 2 * BAR + BEAT);
+  return s;
+}
+
+TEST(generate_sounds_on_the_bar_line_or_joins_the_same_phrase_a_beat_later)
+{
+  session* prompt = switched_on(0);
+  session* late = switched_on(40);
+  const cq_cue* whole = last_cue(prompt);
+  const cq_cue* joined = last_cue(late);
+  assert_int_equal(whole->notes[0].onset, 2 * BAR);
+  assert_int_equal(joined->notes[0].onset, 2 * BAR + BEAT);
+  for (size_t i = 1; i < joined->count; ++i) {
+    assert_int_equal(joined->notes[joined->count - i].onset, whole->notes[whole->count - i].onset);
+    assert_int_equal(joined->notes[joined->count - i].pitch, whole->notes[whole->count - i].pitch);
+  }
+  session_free(prompt);
+  session_free(late);
+}
+
+TEST(a_stop_silences_it_until_a_note_or_a_roll)
+{
+  session* s = switched_on(0);
+  session_transport(s, CQ_TRANSPORT_STOP, CQ_NOWHERE, common);
+  const size_t before = s->cue_count;
+  session_set(s, CQ_CONTROL_GENERATE, 0.0F);
+  session_transport(s, CQ_TRANSPORT_LOCATE, CQ_NOWHERE, common);
+  session_set(s, CQ_CONTROL_GENERATE, 1.0F);
+  session_wait_until(s, 10 * BAR);
+  assert_int_equal(s->cue_count, before);
+  session_transport(s, CQ_TRANSPORT_RESUME, 0, common);
+  session_wait_until(s, 11 * BAR);
+  assert_int_equal(s->cues[before].notes[0].onset, 10 * BAR + BEAT);
+  session_free(s);
+}
+
+TEST(a_new_metre_is_joined_on_its_next_beat)
+{
+  session* s = switched_on(0);
+  session_wait_until(s, 3 * BAR);
+  const size_t before = s->cue_count;
+  session_transport(s, CQ_TRANSPORT_UPDATE, 3 * BAR, (cq_metre){6, 8});
+  session_wait_until(s, 3 * BAR + BEAT);
+  assert_int_equal(s->cue_count, before + 1);
+  assert_int_equal(last_cue(s)->notes[0].onset, 3 * BAR + 3 * BEAT / 2);
+  session_free(s);
+}
+
+TEST(a_request_continues_from_its_own_moment)
+{
+  session* s = session_rolling();
+  session_set(s, CQ_CONTROL_BARS, 3.0F);
+  session_play(s, "C4 D4 E4 G4 F4 E4", 1.0);
+  session_send(s, (cq_event){.type = CQ_EVENT_CONTINUE, .delay = BAR});
+  session_wait_until(s, 20 * BAR);
+  assert_int_equal(s->cue_count, 1);
+  assert_int_equal(s->cues[0].notes[0].onset, 6 * BEAT + BAR);
+  assert_int_equal(s->cues[0].end, 6 * BEAT + 4 * BAR);
+  session_free(s);
+}
+
+static void perform(session* s)
+{
+  const cq_ticks start = s->now;
+  session_transport(s, CQ_TRANSPORT_LOCATE, 0, common);
+  session_play(s, "G4 E4/2 F4/2 G4 C5 B4 A4 G4*2", 0.9);
+  session_wait_until(s, start + 6 * BAR);
+  session_set(s, CQ_CONTROL_MODE, CQ_MODE_CONTINUE);
+  session_wait_until(s, start + 16 * BAR);
+}
+
+TEST(equal_memory_and_playing_give_equal_cues_whatever_went_before)
+{
+  session* played = session_new();
+  session_play(played, phrase, 0.8);
+  session_wait_until(played, 3 * BAR + 123);
+  session_transport(played, CQ_TRANSPORT_STOP, CQ_NOWHERE, common);
+  const cq_bytes bytes = session_save(played);
+  const size_t before = played->cue_count;
+  perform(played);
+
+  session* exported = session_new();
+  exported->block = 7;
+  session_restore(exported, &bytes);
+  perform(exported);
+  assert_true(exported->cue_count > 2);
+  assert_int_equal(exported->cue_count, played->cue_count - before);
+  for (size_t i = 0; i < exported->cue_count; ++i) {
+    assert_true(session_cues_equal(&exported->cues[i], &played->cues[before + i], 3 * BAR + 123));
+  }
+  free(bytes.data);
+  session_free(played);
+  session_free(exported);
+}
+
+int main(void)
+{
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(it_answers_once_after_the_pause_and_within_a_bar),
+      cmocka_unit_test(a_held_key_is_no_pause),
+      cmocka_unit_test(an_answer_is_owed_until_it_has_begun),
+      cmocka_unit_test(all_notes_off_at_the_end_of_a_phrase_is_still_answered),
+      cmocka_unit_test(a_long_turn_comes_in_parts_that_meet),
+      cmocka_unit_test(continue_mode_rests_for_staccato_and_resumes_on_the_next_beat),
+      cmocka_unit_test(generate_sounds_on_the_bar_line_or_joins_the_same_phrase_a_beat_later),
+      cmocka_unit_test(a_stop_silences_it_until_a_note_or_a_roll),
+      cmocka_unit_test(a_new_metre_is_joined_on_its_next_beat),
+      cmocka_unit_test(a_request_continues_from_its_own_moment),
+      cmocka_unit_test(equal_memory_and_playing_give_equal_cues_whatever_went_before),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
