@@ -40,5 +40,6 @@ double cq_hands_gap_seconds(const cq_hands* hands)
   for (size_t i = 0; i < CQ_COUNT(hands->gaps_seconds); ++i) {
     longest = CQ_MAX(longest, hands->gaps_seconds[i]);
   }
-  return longest;
+  // A longer note, as detached as the last ones, leaves a longer gap.
+  return longest + CQ_MIN(longest, 0.25);
 }

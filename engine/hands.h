@@ -22,7 +22,7 @@ void cq_hands_press(cq_hands* hands, cq_moment now, uint8_t channel, uint8_t pit
 void cq_hands_release(cq_hands* hands, cq_moment now, uint8_t channel, uint8_t pitch);
 void cq_hands_release_all(cq_hands* hands, cq_moment now);
 
-// The longest of the latest gaps: a silence no longer than this is only staccato.
+// To judge by the latest gaps, a silence no longer than this is only staccato.
 double cq_hands_gap_seconds(const cq_hands* hands);
 
 #endif
