@@ -159,9 +159,9 @@ static bool is_sound(const cq_graph* graph, cq_node_id from, cq_fan_kind kind, c
   case CQ_EDGES:
     return same_level && a->tier == b->tier && b->depth == a->depth + 1;
   case CQ_LINKS_DOWN:
-    return same_aspect && a->level == b->level + 1;
+    return same_aspect && b->tier == CQ_INVARIANCE && a->level == b->level + 1;
   case CQ_LINKS_UP:
-    return same_aspect && b->level == a->level + 1;
+    return same_aspect && b->tier == CQ_INVARIANCE && b->level == a->level + 1;
   case CQ_ENTRIES:
     return !arc->to && (a->aspect == CQ_PITCH || arc->detail >= 0);
   case CQ_ASPECT:

@@ -111,6 +111,12 @@ float cq_fan_weight(cq_fan fan);
 // SearchTransition: where a move leads.
 cq_position cq_graph_infer(const cq_graph* graph, cq_position from, const cq_descriptor* move);
 
+// The position of an Invariance node.
+static inline cq_position cq_position_at(const cq_graph* graph, cq_node_id node)
+{
+  return (cq_position){{graph->nodes[node].container, node, 0}};
+}
+
 // The Invariance node of a position, or failing that its Schema node.
 static inline cq_node_id cq_position_node(cq_position position)
 {
@@ -142,7 +148,7 @@ cq_node_id cq_graph_contain(cq_graph* graph, cq_node_id container, int value);
 cq_node_id cq_graph_add_node(cq_graph* graph, cq_node node);
 void cq_graph_add_arc(cq_graph* graph, cq_node_id from, cq_fan_kind kind, cq_arc arc);
 
-// As cq_cueing_write and cq_cueing_read. The graph that reads must be clear.
+// As cq_cueing_write and cq_cueing_read, less the checksum. The graph that reads must be clear.
 void cq_graph_write(const cq_graph* graph, unsigned least_pieces, cq_bytes* bytes);
 cq_status cq_graph_read(cq_graph* graph, cq_reader* reader);
 

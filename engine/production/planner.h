@@ -14,17 +14,11 @@
 #define CQ_PRODUCTION_PLANNER_H
 
 #include "engine/memory/cueing.h"
-#include "engine/support/random.h"
-
-enum {
-  CQ_SOURCE_SHORT_TERM, // Its working memory is the live one
-  CQ_SOURCE_MEMORY,
-  CQ_SOURCE_STYLE,
-  CQ_SOURCES
-};
+#include "engine/production/motif.h"
+#include "engine/production/planner_state.h"
 
 typedef struct {
-  const cq_cueing* layers[CQ_SOURCES]; // Any may be NULL
+  const cq_cueing* layers[CQ_SOURCES]; // Short-term, memory and style. Any may be NULL
   float weights[CQ_SOURCES];           // How often each supplies a plan
 } cq_sources;
 
@@ -36,23 +30,12 @@ typedef struct {
   uint8_t voice; // Whose working memory has the motifs to reuse
 } cq_place;
 
-// A segment, written out. Each note lasts until the next, and the last until the next beat.
-typedef struct {
-  size_t count;
-  cq_heard notes[CQ_MOST_SEGMENT_NOTES]; // The first is the boundary if it has `segment_start`
-  int16_t steps[CQ_MOST_SEGMENT_NOTES];  // From the note before, as planned
-  int32_t beds[CQ_MOST_SEGMENT_NOTES];   // Likewise, in ticks
-  float salience;                        // In working memory, or 0 if it is not there
-  bool phrase_end;                       // The last segment of its phrase
-} cq_motif;
-
-#include "engine/production/planner_state.h"
-
 void cq_planner_start(cq_planner* planner, const cq_sources* sources, const cq_place* place);
 
 // Hears notes of the line, the player's or our own, in order; those under a chord are skipped.
-// After `next`, the first note stands for the planned boundary, whatever it has become, and the plan
-// goes on from there however the rest is segmented. A phrase start that was not planned drops it.
+// After `next`, the first note stands for the planned boundary, whatever it has become, and the
+// plan goes on from there however the rest is segmented. A phrase start that was not planned drops
+// it.
 void cq_planner_hear(cq_planner* planner, const cq_sources* sources, const cq_heard* notes,
                      size_t count);
 

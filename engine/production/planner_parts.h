@@ -1,0 +1,33 @@
+// What the planner's files share.
+
+#ifndef CQ_PRODUCTION_PLANNER_PARTS_H
+#define CQ_PRODUCTION_PLANNER_PARTS_H
+
+#include "engine/production/planner.h"
+
+// The next node of the phrase's plans.
+typedef struct {
+  cq_node_id boundary; // Of the pitch model's level 2, or 0 if the source knows no phrase
+  cq_node_id goal;     // The one after it, or 0
+  cq_node_id rhythm;   // The same boundary in the rhythm model, or 0
+  int pitch;           // Where the plan puts it, or -1
+} cq_cue;
+
+// A source's graph, or NULL if it is absent or knows no note of this kind.
+const cq_graph* cq_source_graph(const cq_sources* sources, unsigned source, bool drums);
+
+// A source drawn by weight from those that have a graph, or CQ_SOURCES.
+unsigned cq_choose_source(const cq_sources* sources, bool drums, cq_random* random);
+
+// The salience of a pitch terminal of the present source, or 0 if it is not in mind.
+float cq_planner_salience(const cq_planner* planner, cq_node_id terminal);
+
+// Writes a new segment for a boundary of the plan.
+void cq_planner_segment(const cq_planner* planner, const cq_sources* sources, const cq_cue* cue,
+                        cq_random* random, cq_motif* motif);
+
+// Writes the rest of the segment last heard. False if it ends where it is.
+bool cq_planner_complete(const cq_planner* planner, const cq_graph* graph, cq_random* random,
+                         cq_motif* motif);
+
+#endif

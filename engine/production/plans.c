@@ -1,0 +1,128 @@
+#include "engine/production/plans.h"
+
+#include "engine/support/array.h"
+
+// The thesis rules out a terminal that has never cued the goal. Here links are bounded and styles
+// are pruned, so that a missing link is only evidence.
+#define UNCUED 0.1F
+
+const cq_arc* cq_choose_arc(cq_fan fan, cq_random* random)
+{
+  if (fan.count < 2) {
+    return fan.arcs;
+  }
+  size_t left = cq_random_below(random, (size_t)cq_fan_weight(fan));
+  const cq_arc* arc = fan.arcs;
+  for (; left >= arc->weight; ++arc) {
+    left -= arc->weight;
+  }
+  return arc;
+}
+
+static float weight_to(cq_fan fan, cq_node_id node)
+{
+  for (size_t i = 0; i < fan.count; ++i) {
+    if (fan.arcs[i].to == node) {
+      return fan.arcs[i].weight;
+    }
+  }
+  return 0.0F;
+}
+
+static const cq_arc* choose_cued(cq_fan edges, cq_fan cues, cq_random* random)
+{
+  if (!cues.count || !edges.count) {
+    return cq_choose_arc(edges, random);
+  }
+  const float edge_weight = cq_fan_weight(edges);
+  const float cue_weight = cq_fan_weight(cues);
+  float weights[CQ_MOST_ARCS];
+  for (size_t i = 0; i < edges.count; ++i) {
+    weights[i] =
+        (float)edges.arcs[i].weight / edge_weight + weight_to(cues, edges.arcs[i].to) / cue_weight;
+  }
+  return &edges.arcs[CQ_MIN(cq_random_choose(random, weights, edges.count), edges.count - 1)];
+}
+
+// One step along an edge or against it. Without one, tries at the subtier. Returns a node, or 0.
+static cq_node_id step(const cq_graph* graph, cq_position from, cq_fan_kind kind, cq_node_id cue,
+                       cq_random* random, int16_t* exact)
+{
+  const cq_arc* arc = choose_cued(cq_graph_fan(graph, from.tiers[CQ_INVARIANCE], kind),
+                                  cq_graph_fan(graph, cue, CQ_LINKS_UP), random);
+  if (arc) {
+    *exact = arc->detail;
+    return arc->to;
+  }
+  *exact = CQ_INEXACT;
+  arc = cq_choose_arc(cq_graph_fan(graph, from.tiers[CQ_SCHEMA], kind), random);
+  if (arc && arc->to < CQ_ROOTS) {
+    return arc->to;
+  }
+  arc = arc ? cq_choose_arc(cq_graph_fan(graph, arc->to, CQ_CONTENTS), random) : NULL;
+  return arc ? arc->to : 0;
+}
+
+cq_path cq_forward_plan(const cq_graph* graph, cq_position from, cq_node_id cue, size_t moves,
+                        cq_random* random)
+{
+  cq_path path = {0};
+  while (path.count < (moves ? CQ_MIN(moves, CQ_MOST_MOVES) : CQ_MOST_MOVES)) {
+    if (!moves && (float)cq_random_unit(random) < cq_graph_ending(graph, cq_position_node(from))) {
+      break;
+    }
+    const cq_node_id node =
+        step(graph, from, CQ_EDGES, path.count ? 0 : cue, random, &path.exact[path.count]);
+    if (!node) {
+      break;
+    }
+    path.nodes[path.count++] = node;
+    from = cq_position_at(graph, node);
+  }
+  return path;
+}
+
+cq_terminals cq_terminals_for_boundary(const cq_graph* graph, cq_node_id boundary, cq_node_id goal)
+{
+  const cq_fan links = cq_graph_fan(graph, boundary, CQ_LINKS_DOWN);
+  cq_terminals terminals = {.count = links.count};
+  for (size_t i = 0; i < links.count; ++i) {
+    const cq_arc* link = &links.arcs[i];
+    const bool cues = !goal || weight_to(cq_graph_fan(graph, link->to, CQ_LINKS_UP), goal) > 0.0F;
+    terminals.nodes[i] = link->to;
+    terminals.weights[i] = (float)link->weight * (cues ? 1.0F : UNCUED);
+  }
+  return terminals;
+}
+
+cq_node_id cq_choose_terminal(const cq_terminals* terminals, cq_random* random)
+{
+  const size_t index = cq_random_choose(random, terminals->weights, terminals->count);
+  return index < terminals->count ? terminals->nodes[index] : 0;
+}
+
+bool cq_plan_from_terminal(const cq_graph* graph, cq_node_id terminal, cq_random* random,
+                           cq_path* path)
+{
+  path->count = graph->nodes[terminal].depth;
+  cq_node_id node = terminal;
+  for (size_t depth = path->count; depth > 0 && node; --depth) {
+    path->nodes[depth - 1] = node;
+    node = step(graph, cq_position_at(graph, node), CQ_PARENTS, 0, random, &path->exact[depth - 1]);
+  }
+  if (!node) {
+    path->count = 0;
+  }
+  return node;
+}
+
+cq_fan cq_entries_after(const cq_graph* graph, cq_position terminal, bool drums, cq_aspect aspect)
+{
+  const cq_node_id nodes[] = {terminal.tiers[CQ_INVARIANCE], terminal.tiers[CQ_SCHEMA],
+                              cq_graph_any_terminal(drums, aspect)};
+  cq_fan entries = {0};
+  for (size_t i = 0; i < CQ_COUNT(nodes) && !entries.count; ++i) {
+    entries = cq_graph_fan(graph, nodes[i], CQ_ENTRIES);
+  }
+  return entries;
+}
