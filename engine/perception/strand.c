@@ -105,10 +105,10 @@ static void pitch_cues(const cq_strand* strand, const cq_strike* strike, const c
   const float from_mean = (float)strike->pitch - strand->mean_pitch;
   *cues++ = 2 * squash((float)size, 6);
   *cues++ = (float)CQ_MIN(size, FAR) / 12;
-  *cues++ = size == 0;
-  *cues++ = size == 1 || size == 2;
-  *cues++ = size == 12;
-  *cues++ = size == 5 || size == 7;
+  *cues++ = (float)(size == 0);
+  *cues++ = (float)(size == 1 || size == 2);
+  *cues++ = (float)(size == 12);
+  *cues++ = (float)(size == 5 || size == 7);
   *cues++ = squash((float)interval, 4);
   *cues++ = CQ_MIN(fabsf(from_mean), FAR) / 8;
   *cues++ = squash(from_mean, 6);
@@ -128,7 +128,7 @@ static void time_cues(const cq_strand* strand, const cq_strike* strike, float* c
   const float inter_onset = (float)(strike->onset - last->onset);
   const float last_length = (float)(last->end - last->onset);
   const float length = (float)(strike->end - strike->onset);
-  *cues++ = fabsf(gap) < 3;
+  *cues++ = (float)(fabsf(gap) < 3);
   *cues++ = squash(rest, 300);
   *cues++ = squash(rest, 4 * strike->quarter);
   *cues++ = rest / (inter_onset + 1);
@@ -138,7 +138,7 @@ static void time_cues(const cq_strand* strand, const cq_strike* strike, float* c
   *cues++ = fabsf(contrast(length, inter_onset));
   *cues++ = contrast(inter_onset, strand->inter_onset);
   *cues++ = fabsf(contrast(inter_onset, strand->inter_onset));
-  *cues++ = strand->missed > 0;
+  *cues++ = (float)(strand->missed > 0);
   *cues++ = squash(strand->missed, 6);
   *cues++ = (float)last->accent / CQ_ACCENT_DOWNBEAT;
   *cues = 1 - squash(strand->notes, 3);
@@ -204,7 +204,7 @@ static void texture_cues(const cq_strand* strands, unsigned chosen, const cq_ons
       *distance = CQ_MIN(*distance, abs(other->last.pitch - strike->pitch));
     }
   }
-  *cues++ = !strands[chosen].notes;
+  *cues++ = (float)(!strands[chosen].notes);
   *cues++ = 2 * squash((float)above, 2);
   *cues++ = 2 * squash((float)below, 2);
   *cues++ = 2 * squash((float)(group->count - group->index - 1), 2);

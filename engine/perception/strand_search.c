@@ -50,11 +50,11 @@ void cq_strand_search_begin(cq_strand_search* search, const cq_onset_group* grou
 
 // Lists the strands that may take the note.
 static unsigned open_strands(const cq_strand_search* search, const cq_strand* strands,
-                             uint8_t open[CQ_STRANDS])
+                             unsigned open[CQ_STRANDS])
 {
   unsigned count = 0;
-  uint8_t unused = CQ_STRANDS;
-  for (uint8_t i = 0; i < CQ_STRANDS; ++i) {
+  unsigned unused = CQ_STRANDS;
+  for (unsigned i = 0; i < CQ_STRANDS; ++i) {
     if (!strands[i].notes) {
       unused = CQ_MIN(unused, i);
     } else if (search->alone == SOLO_NOTES ? strands[i].number + 1 == search->notes
@@ -67,7 +67,7 @@ static unsigned open_strands(const cq_strand_search* search, const cq_strand* st
   }
   // With more keys down than fingers, a note from an earlier group gives way.
   const bool crowded = !count;
-  for (uint8_t i = 0; crowded && i < CQ_STRANDS; ++i) {
+  for (unsigned i = 0; crowded && i < CQ_STRANDS; ++i) {
     if (strands[i].last.onset != search->onset) {
       open[count++] = i;
     }
@@ -82,14 +82,14 @@ size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_g
   size_t count = 0;
   for (unsigned r = 0; r < search->count; ++r) {
     const cq_reading* reading = &search->readings[r];
-    uint8_t open[CQ_STRANDS];
+    unsigned open[CQ_STRANDS];
     const unsigned choices = open_strands(search, reading->strands, open);
     for (unsigned i = 0; i < choices; ++i) {
       cq_strand_move* move = &moves[count++];
       *move = (cq_strand_move){.score = reading->score,
                                .ends = reading->ends - end_hash(&reading->strands[open[i]]),
                                .reading = (uint8_t)r,
-                               .strand = open[i]};
+                               .strand = (uint8_t)open[i]};
       if (search->count > 1 || choices > 1) {
         float cues[CQ_STRAND_CUES];
         float units[CQ_STRAND_UNITS];

@@ -103,8 +103,8 @@ static cq_hand_chords look_ahead(const cq_voice_finder* finder, unsigned channel
 // Takes the number of the voice that has been silent longest. Returns it plus one.
 static uint8_t new_voice(cq_voice_finder* finder)
 {
-  uint8_t oldest = 0;
-  for (uint8_t voice = 1; voice < CQ_MOST_VOICES; ++voice) {
+  unsigned oldest = 0;
+  for (unsigned voice = 1; voice < CQ_MOST_VOICES; ++voice) {
     oldest = finder->voice_used[voice] < finder->voice_used[oldest] ? voice : oldest;
   }
   for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
@@ -113,7 +113,7 @@ static uint8_t new_voice(cq_voice_finder* finder)
       *voice = *voice == oldest + 1 ? 0 : *voice;
     }
   }
-  return oldest + 1;
+  return (uint8_t)(oldest + 1);
 }
 
 // A chord keeps its voice when another finger comes to the top.

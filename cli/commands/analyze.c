@@ -1,0 +1,128 @@
+#include "cli/console.h"
+#include "cli/files.h"
+#include "cli/roll_page.h"
+#include "cli/transcribe.h"
+#include "engine/analysis.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+extern const cq_command cq_analyze_command;
+
+static const char* key_cell(cq_key key, bool pitched, char name[CQ_KEY_NAME_SIZE])
+{
+  return pitched ? cq_key_name(key, name) : "-";
+}
+
+// Rows go in the file's order, which quantising may have changed.
+static cq_status print_notes(const char* path, const cq_midi_file* file, const cq_heard* heard)
+{
+  size_t* places = calloc(file->note_count + 1, sizeof *places);
+  if (!places) {
+    return CQ_NO_MEMORY;
+  }
+  for (size_t i = 0; i < file->note_count; ++i) {
+    places[heard[i].tag] = i;
+  }
+  for (size_t i = 0; i < file->note_count; ++i) {
+    const cq_heard* row = &heard[places[i]];
+    char name[CQ_KEY_NAME_SIZE];
+    cq_print_cell(stdout, path);
+    printf("\t%" PRId64 "\t%d\t%d\t%d\t%d\t%s\t%d\t%d\n", file->notes[i].file_onset,
+           row->note.pitch, row->voice + 1, row->segment_start, row->phrase_start,
+           key_cell(row->key, !cq_note_is_drum(&row->note), name), row->note.channel + 1,
+           row->under_chord);
+  }
+  free(places);
+  return CQ_OK;
+}
+
+static void print_summary(const char* path, const cq_heard* heard, size_t count, cq_key key)
+{
+  bool present[CQ_MOST_VOICES] = {0};
+  int voices = 0;
+  bool pitched = false;
+  for (size_t i = 0; i < count; ++i) {
+    voices += !present[heard[i].voice];
+    present[heard[i].voice] = true;
+    pitched = pitched || !cq_note_is_drum(&heard[i].note);
+  }
+  char name[CQ_KEY_NAME_SIZE];
+  cq_print_cell(stdout, path);
+  printf("\t%zu\t%d\t%s\n", count, voices, key_cell(key, pitched, name));
+}
+
+static int analyze(const char* path, bool summary, const char* svg)
+{
+  cq_midi_file file;
+  const char* cause = cq_midi_file_read(path, &file);
+  if (cause) {
+    return cq_fail(path, cause);
+  }
+  cq_played* played = cq_transcribe(&file);
+  cq_heard* heard = calloc(file.note_count + 1, sizeof *heard);
+  cq_key key;
+  cq_status status =
+      played && heard ? cq_analyze(played, file.note_count, heard, &key) : CQ_NO_MEMORY;
+  if (status == CQ_OK && summary) {
+    print_summary(path, heard, file.note_count, key);
+  } else if (status == CQ_OK) {
+    status = print_notes(path, &file, heard);
+  }
+  if (status == CQ_OK && svg) {
+    cause = cq_roll_page_write(svg, cq_base_name(path), heard, file.note_count);
+  }
+  free(heard);
+  free(played);
+  cq_midi_file_free(&file);
+  if (status != CQ_OK) {
+    return cq_fail(path, cq_status_text(status));
+  }
+  return cause ? cq_fail(svg, cause) : CQ_EXIT_OK;
+}
+
+static int run(int argc, char** argv)
+{
+  static const struct option options[] = {
+      {"summary", no_argument, NULL, 's'}, {"svg", required_argument, NULL, 'g'}, {0}};
+  bool summary = false;
+  const char* svg = NULL;
+  for (int option; (option = cq_next_option(&cq_analyze_command, argc, argv, options)) != -1;) {
+    if (option == '?') {
+      return CQ_EXIT_BAD_USAGE;
+    }
+    summary = summary || option == 's';
+    svg = option == 'g' ? optarg : svg;
+  }
+  if (optind == argc) {
+    return cq_usage_error(&cq_analyze_command, "no MIDI file given");
+  }
+  if (svg && argc - optind > 1) {
+    return cq_usage_error(&cq_analyze_command, "--svg draws one MIDI file, not %d", argc - optind);
+  }
+  puts(summary ? "file\tnotes\tvoices\tkey"
+               : "file\tonset_ticks\tpitch\tvoice\tsegment_start\tphrase_start\tkey\tchannel"
+                 "\tunder_chord");
+  int status = CQ_EXIT_OK;
+  for (int i = optind; i < argc; ++i) {
+    if (analyze(argv[i], summary, svg) != CQ_EXIT_OK) {
+      status = CQ_EXIT_BAD_INPUT;
+    }
+  }
+  return status;
+}
+
+const cq_command cq_analyze_command = {
+    .name = "analyze",
+    .summary = "Show the voices, segments, phrases and keys heard in MIDI files",
+    .help = "Usage: consequent analyze [--summary] [--svg OUT.svg] FILE...\n"
+            "\n"
+            "Hears each file as the plugin would hear it played, and prints a row for each\n"
+            "note: file, onset_ticks, pitch, voice, segment_start, phrase_start, key, channel\n"
+            "and under_chord. Ticks are the file's own. Voices are numbered from 1 as they\n"
+            "enter. Drums have the key \"-\".\n"
+            "\n"
+            "  --summary      Print a row for each file: file, notes, voices and main key\n"
+            "  --svg OUT.svg  Also draw one file as a piano roll\n",
+    .run = run,
+};
