@@ -1,10 +1,10 @@
 #include "engine/partner.h"
 
-#include "engine/grid.h"
-#include "engine/recorder.h"
+#include "engine/partner/grid.h"
+#include "engine/partner/recorder.h"
+#include "engine/partner/turns.h"
 #include "engine/support/array.h"
 #include "engine/support/random.h"
-#include "engine/turns.h"
 
 #include <stdlib.h>
 

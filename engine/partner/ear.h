@@ -1,8 +1,8 @@
 // Follows the player whether or not it is learning, and keeps the last minutes of music, ours too,
 // as the context of the next phrase.
 
-#ifndef CQ_EAR_H
-#define CQ_EAR_H
+#ifndef CQ_PARTNER_EAR_H
+#define CQ_PARTNER_EAR_H
 
 #include "engine/memory/journal.h"
 #include "engine/perception/transcriber.h"

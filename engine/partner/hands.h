@@ -1,7 +1,7 @@
 // Which keys the player holds, and how long the gaps between their notes have been.
 
-#ifndef CQ_HANDS_H
-#define CQ_HANDS_H
+#ifndef CQ_PARTNER_HANDS_H
+#define CQ_PARTNER_HANDS_H
 
 #include "engine/music/note.h"
 #include "engine/music/transport.h"

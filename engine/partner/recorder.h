@@ -1,10 +1,10 @@
 // Decides which of the player's notes go into the memory, and where its takes end.
 
-#ifndef CQ_RECORDER_H
-#define CQ_RECORDER_H
+#ifndef CQ_PARTNER_RECORDER_H
+#define CQ_PARTNER_RECORDER_H
 
-#include "engine/ear.h"
 #include "engine/memory.h"
+#include "engine/partner/ear.h"
 
 // Starts zeroed but for `memory`, which it owns.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "engine/hands.h"
+#include "engine/partner/hands.h"
 
 #include "engine/support/array.h"
 

@@ -2,11 +2,11 @@
 //
 // It follows the rules of cq_cue as the audio thread does, and so knows what has sounded.
 
-#ifndef CQ_TURNS_H
-#define CQ_TURNS_H
+#ifndef CQ_PARTNER_TURNS_H
+#define CQ_PARTNER_TURNS_H
 
-#include "engine/ear.h"
-#include "engine/stage.h"
+#include "engine/partner/ear.h"
+#include "engine/partner/stage.h"
 
 typedef enum {
   CQ_TURN_NONE,

@@ -1,4 +1,4 @@
-#include "engine/ear.h"
+#include "engine/partner/ear.h"
 
 #include "engine/feedback.h"
 #include "engine/support/array.h"

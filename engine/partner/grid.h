@@ -1,7 +1,7 @@
 // Between the notes' timeline and the clock's.
 
-#ifndef CQ_GRID_H
-#define CQ_GRID_H
+#ifndef CQ_PARTNER_GRID_H
+#define CQ_PARTNER_GRID_H
 
 #include "engine/perception/transcriber.h"
 

@@ -1,4 +1,4 @@
-#include "engine/recorder.h"
+#include "engine/partner/recorder.h"
 
 #include "engine/support/array.h"
 

@@ -1,10 +1,10 @@
 // What the partner knows of the moment: the clock, the controls and the player's hands.
 
-#ifndef CQ_STAGE_H
-#define CQ_STAGE_H
+#ifndef CQ_PARTNER_STAGE_H
+#define CQ_PARTNER_STAGE_H
 
 #include "engine/event.h"
-#include "engine/hands.h"
+#include "engine/partner/hands.h"
 
 #include <math.h>
 

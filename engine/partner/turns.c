@@ -1,6 +1,6 @@
-#include "engine/turns.h"
+#include "engine/partner/turns.h"
 
-#include "engine/grid.h"
+#include "engine/partner/grid.h"
 #include "engine/support/array.h"
 
 // These times are odd so that music never falls exactly on them: rounding could then tip an export
