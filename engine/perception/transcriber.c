@@ -1,14 +1,12 @@
 #include "engine/perception/transcriber.h"
 
+#include "engine/perception/beat/follower.h"
 #include "engine/perception/quantiser.h"
+#include "engine/support/array.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-// Keys this close are struck together (Maxwell 2014, section 4.2), up to a chord's widest spread.
-static const double chord_seconds = 0.04;
-static const double spread_seconds = 0.12;
 
 enum {
   ROOM = CQ_TRANSCRIBER_NOTES + 1,
@@ -17,15 +15,22 @@ enum {
 
 typedef struct {
   cq_played played;
-  cq_ticks ticks; // When it was struck, on the clock
+  cq_ticks ticks;     // When it was struck, on the clock
+  size_t attack;      // Its number, while the player is followed
+  float held_seconds; // Once the key is up
   bool held;
   bool in_chord;
+  bool followed; // Written on the player's beat, so its length counts at its own tempo
 } waiting;
 
 struct cq_transcriber {
   cq_transport transport;
   cq_moment clock_set;
   cq_moment now;
+  cq_ticks lead;   // Of the notes' timeline over the clock, on the host's grid
+  bool following;  // The player's clock is chosen
+  bool own_grid;   // The last note was written on the player's beat
+  bool fits_clock; // All of this phrase lies exactly on the host's grid
   cq_quantiser quantiser;
   double chord_start;
   double last_strike;
@@ -36,6 +41,7 @@ struct cq_transcriber {
   size_t due; // Notes before this leave as they stand
   size_t written;
   size_t end;
+  cq_follower follower;
   waiting notes[ROOM];
 };
 
@@ -59,7 +65,11 @@ void cq_transcriber_free(cq_transcriber* transcriber)
 
 void cq_transcriber_copy(cq_transcriber* to, const cq_transcriber* from)
 {
-  memcpy(to, from, offsetof(cq_transcriber, notes));
+  const size_t used = !from->following ? offsetof(cq_transcriber, follower)
+                      : from->follower.tracker.attacks.count == 0
+                          ? offsetof(cq_transcriber, follower.tracker.beam)
+                          : offsetof(cq_transcriber, notes);
+  memcpy(to, from, used);
   memcpy(to->notes + from->first, from->notes + from->first,
          (from->end - from->first) * sizeof(waiting));
 }
@@ -110,7 +120,21 @@ static void admit(cq_transcriber* self)
   self->latest = note->onset > self->latest ? note->onset : self->latest;
 }
 
-// Quantises all the unwritten notes, which lie in one beat.
+// Writes the first unwritten note at `onset` on the clock.
+static void write_on_clock(cq_transcriber* self, cq_ticks onset, bool exact)
+{
+  waiting* entry = &self->notes[self->written];
+  cq_note* note = &entry->played.note;
+  place_in_bar(self, note, onset);
+  if (onset >= self->clock_set.ticks) {
+    note->tempo = rounded_tempo(self->transport.tempo);
+  }
+  note->onset = CQ_MAX(onset + self->lead, self->frontier);
+  note->deviation = exact ? 0 : (int32_t)(entry->ticks - onset);
+  admit(self);
+}
+
+// Quantises all the unwritten notes, which lie in one of the host's beats.
 static void write_beat(cq_transcriber* self)
 {
   const size_t count = self->end - self->written;
@@ -127,45 +151,137 @@ static void write_beat(cq_transcriber* self)
   cq_quantise_beat(&self->quantiser, span_of(self->transport.metre), self->transport.tempo, onsets,
                    count);
   for (size_t i = 0; i < count; ++i) {
-    waiting* entry = &self->notes[self->written];
-    cq_note* note = &entry->played.note;
-    const cq_ticks onset = start + onsets[i].written;
-    place_in_bar(self, note, onset);
-    if (onset >= self->clock_set.ticks) {
-      note->tempo = rounded_tempo(self->transport.tempo);
-    }
-    note->onset = onset > self->frontier ? onset : self->frontier;
-    note->deviation = onsets[i].exact ? 0 : (int32_t)(entry->ticks - onset);
-    admit(self);
+    write_on_clock(self, start + onsets[i].written, onsets[i].exact);
   }
+}
+
+static void set_length(waiting* entry, double ticks)
+{
+  entry->played.note.length = (int32_t)lrint(CQ_CLAMP(ticks, 1, CQ_LONGEST_NOTE));
 }
 
 static void release(waiting* entry, cq_moment now)
 {
-  const cq_ticks length = now.ticks - entry->ticks;
-  entry->played.note.length = (int32_t)(length < 1                 ? 1
-                                        : length > CQ_LONGEST_NOTE ? CQ_LONGEST_NOTE
-                                                                   : length);
   entry->held = false;
+  entry->held_seconds = (float)(now.seconds - entry->played.seconds);
+  set_length(entry, entry->followed
+                        ? entry->held_seconds / cq_seconds_per_tick(entry->played.note.tempo)
+                        : (double)(now.ticks - entry->ticks));
+}
+
+// The multiple of `step` on the host's grid that `ticks` lies exactly on, or CQ_NOWHERE.
+static cq_ticks exactly_on(const cq_transcriber* self, cq_ticks ticks, cq_ticks step)
+{
+  const cq_ticks bar_line = self->transport.bar_line;
+  const cq_ticks place = bar_line + cq_floor_to(ticks - bar_line + CQ_ROUNDING_TICKS, step);
+  return ticks - place <= CQ_ROUNDING_TICKS ? place : CQ_NOWHERE;
+}
+
+// The same, for any 32nd note or sextuplet.
+static cq_ticks exact_place(const cq_transcriber* self, cq_ticks ticks)
+{
+  return CQ_MAX(exactly_on(self, ticks, CQ_QUARTER / 8), exactly_on(self, ticks, CQ_QUARTER / 6));
+}
+
+// Moves the timeline ahead of the clock if a fast player has left it there.
+static void return_to_clock(cq_transcriber* self, cq_ticks ticks)
+{
+  if (self->own_grid) {
+    self->own_grid = false;
+    self->lead = cq_ceil_to(CQ_MAX(self->latest - ticks, 0), cq_metre_bar(self->transport.metre));
+  }
+}
+
+// The host's grid at a moment, for a followed phrase to go on from.
+static cq_beat_mark clock_mark(const cq_transcriber* self, cq_ticks ticks, double seconds)
+{
+  cq_note note = {0};
+  place_in_bar(self, &note, ticks);
+  return (cq_beat_mark){ticks + self->lead, seconds, note.in_bar, self->transport.tempo,
+                        note.metre};
+}
+
+// Writes the first unwritten note where the tracker hears it. What lies exactly on the host's grid
+// and is heard in its tempo, or at half or double that, comes from a sequencer, and stays there.
+static void write_followed(cq_transcriber* self)
+{
+  waiting* entry = &self->notes[self->written];
+  cq_note* note = &entry->played.note;
+  cq_follower* follower = &self->follower;
+  if (entry->attack == 0 && follower->next == 0 && !self->own_grid) {
+    follower->mark = clock_mark(self, entry->ticks, entry->played.seconds);
+  }
+  cq_follower_write(follower, entry->attack);
+  const float octaves = log2f(follower->mark.tempo / self->transport.tempo);
+  if (self->fits_clock && fabsf(octaves - rintf(octaves)) < 0.01F) {
+    const cq_ticks onset = exact_place(self, entry->ticks);
+    return_to_clock(self, onset);
+    follower->mark = clock_mark(self, onset, entry->played.seconds);
+    write_on_clock(self, onset, true);
+  } else {
+    const double tick = cq_seconds_per_tick(follower->mark.tempo);
+    const double deviation = (entry->played.seconds - follower->mark.seconds) / tick;
+    follower->mark.onset = CQ_MAX(follower->mark.onset, self->latest);
+    note->onset = follower->mark.onset;
+    note->deviation = fabs(deviation) <= CQ_ROUNDING_TICKS ? 0 : (int32_t)lrint(deviation);
+    note->in_bar = follower->mark.in_bar;
+    note->metre = follower->mark.metre;
+    note->tempo = follower->steady_tempo;
+    entry->followed = self->own_grid = true;
+    set_length(entry, entry->held_seconds / cq_seconds_per_tick(note->tempo));
+    admit(self);
+  }
+  self->frontier = self->latest;
+}
+
+static cq_beat_guess guess_of(const cq_transport* transport)
+{
+  return (cq_beat_guess){.tempo = transport->tempo, .metre = transport->metre};
+}
+
+// Writes all that is unwritten. A followed phrase is over, and leaves its tempo as the next guess.
+static void write_all(cq_transcriber* self)
+{
+  cq_tracker* tracker = &self->follower.tracker;
+  if (!self->following) {
+    write_beat(self);
+  } else if (tracker->attacks.count > 0) {
+    cq_tracker_finish(tracker, self->now.seconds);
+    while (self->written < self->end) {
+      write_followed(self);
+    }
+    cq_follower_start(&self->follower,
+                      self->own_grid ? cq_tracker_guess(tracker) : guess_of(&self->transport));
+  }
 }
 
 static bool joins_chord(const cq_transcriber* self, cq_moment now)
 {
-  return now.seconds - self->last_strike <= chord_seconds &&
-         now.seconds - self->chord_start <= spread_seconds;
+  return cq_struck_together(now.seconds, self->last_strike, self->chord_start);
 }
 
-// Writes the open beat once it is over.
+// Writes what will no longer be revised.
 static void advance(cq_transcriber* self, cq_moment now)
 {
   self->now = now;
-  const cq_ticks start = span_start(self, now.ticks);
-  if (self->written < self->end &&
-      (self->notes[self->written].ticks >= start || joins_chord(self, now))) {
+  if (self->following) {
+    if (cq_tracker_is_lost(&self->follower.tracker, now.seconds)) {
+      write_all(self);
+      self->frontier = self->latest + 1;
+    }
+    while (
+        self->written < self->end &&
+        cq_follower_is_settled(&self->follower, self->notes[self->written].attack, now.seconds)) {
+      write_followed(self);
+    }
     return;
   }
-  write_beat(self);
-  self->frontier = start > self->frontier ? start : self->frontier;
+  const cq_ticks start = span_start(self, now.ticks);
+  if (self->written == self->end ||
+      (self->notes[self->written].ticks < start && !joins_chord(self, now))) {
+    write_beat(self);
+    self->frontier = CQ_MAX(start + self->lead, self->frontier);
+  }
 }
 
 static bool same_grid(const cq_transport* a, const cq_transport* b)
@@ -175,24 +291,45 @@ static bool same_grid(const cq_transport* a, const cq_transport* b)
          shift - cq_floor_to(shift, cq_metre_bar(a->metre)) <= 2 * CQ_ROUNDING_TICKS;
 }
 
+// A note that anticipated a change of the clock belongs to the new bar.
+static void rebar(cq_transcriber* self, cq_moment now)
+{
+  for (size_t i = self->written; i > self->first && i > self->due; --i) {
+    cq_note* note = &self->notes[i - 1].played.note;
+    const cq_ticks onset = note->onset - self->lead;
+    if (onset < now.ticks - CQ_ROUNDING_TICKS || self->notes[i - 1].followed) {
+      break;
+    }
+    place_in_bar(self, note, CQ_MAX(onset, now.ticks));
+    note->tempo = rounded_tempo(self->transport.tempo);
+  }
+}
+
 void cq_transcriber_set_clock(cq_transcriber* self, cq_moment now, const cq_transport* transport,
                               bool follow_player)
 {
-  (void)follow_player;
   const bool moved = !same_grid(&self->transport, transport);
-  if (moved) {
-    write_beat(self);
+  const bool located = transport->change == CQ_TRANSPORT_LOCATE;
+  const bool switched = follow_player != self->following;
+  const bool retimed = transport->tempo != self->transport.tempo ||
+                       !cq_metre_equals(transport->metre, self->transport.metre);
+  self->now = now;
+  if (switched || located || (moved && !self->following)) {
+    write_all(self);
   }
   self->transport = *transport;
-  self->clock_set = self->now = now;
-  // A note that anticipated this moment belongs to the new bar.
-  for (size_t i = self->written; i > self->first && i > self->due; --i) {
-    cq_note* note = &self->notes[i - 1].played.note;
-    if (note->onset < now.ticks - CQ_ROUNDING_TICKS) {
-      break;
-    }
-    place_in_bar(self, note, note->onset > now.ticks ? note->onset : now.ticks);
-    note->tempo = rounded_tempo(transport->tempo);
+  self->clock_set = now;
+  self->following = follow_player;
+  self->fits_clock = self->fits_clock && !moved && !retimed;
+  if (switched || located) {
+    cq_quantiser_reset(&self->quantiser);
+  }
+  if (!follow_player) {
+    return_to_clock(self, now.ticks);
+    rebar(self, now);
+  } else if (switched || located || (retimed && self->follower.tracker.attacks.count == 0)) {
+    return_to_clock(self, now.ticks);
+    cq_follower_start(&self->follower, guess_of(transport));
   }
 }
 
@@ -202,6 +339,9 @@ void cq_transcriber_key_up(cq_transcriber* self, cq_moment now, uint8_t channel,
     waiting* entry = &self->notes[i - 1];
     if (entry->held && entry->played.note.pitch == pitch && entry->played.note.channel == channel) {
       release(entry, now);
+      if (self->following && channel != CQ_DRUM_CHANNEL) {
+        cq_tracker_key_up(&self->follower.tracker, now.seconds, pitch);
+      }
       break;
     }
   }
@@ -211,6 +351,9 @@ void cq_transcriber_key_up(cq_transcriber* self, cq_moment now, uint8_t channel,
 // Lets the notes before `end` leave as they stand.
 static void settle(cq_transcriber* self, size_t end)
 {
+  while (self->following && self->written < end) {
+    write_followed(self);
+  }
   if (self->written < end) {
     write_beat(self);
   }
@@ -226,7 +369,7 @@ static void settle(cq_transcriber* self, size_t end)
 
 static void make_room(cq_transcriber* self)
 {
-  if (self->end - self->written == MOST_IN_BEAT) {
+  if (!self->following && self->end - self->written == MOST_IN_BEAT) {
     write_beat(self);
   }
   if (self->end - self->first == ROOM) {
@@ -253,6 +396,15 @@ void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channe
   const bool in_chord = joins_chord(self, now);
   self->chord_start = in_chord ? self->chord_start : now.seconds;
   self->last_strike = now.seconds;
+  size_t attack = 0;
+  if (self->following) {
+    cq_tracker* tracker = &self->follower.tracker;
+    self->fits_clock = tracker->attacks.count == 0
+                           ? exactly_on(self, now.ticks, CQ_QUARTER / 2) != CQ_NOWHERE
+                           : self->fits_clock && exact_place(self, now.ticks) != CQ_NOWHERE;
+    cq_tracker_key_down(tracker, now.seconds, pitch, velocity, channel == CQ_DRUM_CHANNEL);
+    attack = tracker->attacks.count - 1;
+  }
   const cq_ticks song = self->transport.song;
   self->notes[self->end++] = (waiting){
       .played = {.note = {.tempo = rounded_tempo(self->transport.tempo),
@@ -263,6 +415,7 @@ void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channe
                  .seconds = now.seconds,
                  .tag = tag},
       .ticks = now.ticks,
+      .attack = attack,
       .held = true,
       .in_chord = in_chord,
   };
@@ -271,6 +424,7 @@ void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channe
 void cq_transcriber_flush(cq_transcriber* self, cq_moment now)
 {
   self->now = now;
+  write_all(self);
   settle(self, self->end);
   self->frontier = self->latest;
   self->last_strike = -INFINITY;
@@ -297,6 +451,14 @@ bool cq_transcriber_next(cq_transcriber* self, cq_played* played)
 cq_grid cq_transcriber_grid(const cq_transcriber* self)
 {
   const cq_transport* transport = &self->transport;
-  return (cq_grid){transport->bar_line, (double)transport->bar_line, 1.0, transport->tempo,
-                   transport->metre};
+  if (!self->own_grid) {
+    return (cq_grid){transport->bar_line + self->lead, (double)transport->bar_line, 1.0,
+                     transport->tempo, transport->metre};
+  }
+  const cq_beat_mark* mark = &self->follower.mark;
+  const double stretch = (double)transport->tempo / mark->tempo;
+  const double ago = (self->now.seconds - mark->seconds) / cq_seconds_per_tick(transport->tempo);
+  return (cq_grid){mark->onset - mark->in_bar,
+                   (double)self->now.ticks - ago - mark->in_bar * stretch, stretch, mark->tempo,
+                   mark->metre};
 }

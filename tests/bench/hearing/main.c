@@ -19,6 +19,7 @@ int main(int argc, char** argv)
     void (*run)(void);
   } tasks[] = {
       {"voices", hearing_voices},
+      {"beats", hearing_beats},
   };
   size_t chosen = 0;
   while (argc > 1 && chosen < CQ_COUNT(tasks) && strcmp(argv[1], tasks[chosen].name) != 0) {

@@ -1,0 +1,46 @@
+#include "cli/console.h"
+#include "cli/tapping.h"
+#include "engine/support/status.h"
+
+#include <stdlib.h>
+
+extern const cq_command cq_beats_command;
+
+static int run(int argc, char** argv)
+{
+  static const struct option options[] = {{0}};
+  if (cq_next_option(&cq_beats_command, argc, argv, options) != -1) {
+    return CQ_EXIT_BAD_USAGE;
+  }
+  if (argc - optind != 1) {
+    return cq_usage_error(&cq_beats_command, "give one MIDI file");
+  }
+  const char* path = argv[optind];
+  cq_midi_file file;
+  const char* cause = cq_midi_file_read(path, &file);
+  if (cause) {
+    return cq_fail(path, cause);
+  }
+  size_t count = 0;
+  cq_tap* taps = cq_tap_file(&file, NULL, &count);
+  cq_midi_file_free(&file);
+  if (!taps) {
+    return cq_fail(path, cq_status_text(CQ_NO_MEMORY));
+  }
+  puts("seconds\tis_downbeat");
+  for (size_t i = 0; i < count; ++i) {
+    printf("%.6f\t%d\n", taps[i].seconds, taps[i].downbeat);
+  }
+  free(taps);
+  return CQ_EXIT_OK;
+}
+
+const cq_command cq_beats_command = {
+    "beats",
+    "Tap the beat of a performance, as if live",
+    "Usage: consequent beats FILE\n"
+    "\n"
+    "Prints a table of beats: seconds, is_downbeat. The file's bars and beats are ignored, and\n"
+    "each beat is decided from what was played up to its own time.\n",
+    run,
+};

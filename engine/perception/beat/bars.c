@@ -1,0 +1,119 @@
+#include "engine/perception/beat/bars.h"
+
+// The chance, at each beat, that the bars have changed.
+static const float change = 0.004F;
+
+// A downbeat is silent this often, against another beat.
+static const float silent_downbeat = 0.15F;
+static const float silent_half_bar = 0.5F;
+
+static void add_metre(cq_groupings* groupings, cq_metre metre, size_t beats, float prior)
+{
+  for (size_t phase = 0; phase < beats; ++phase) {
+    groupings->of[groupings->count++] =
+        (cq_grouping){metre, (uint8_t)beats, (uint8_t)phase, prior / (float)beats};
+  }
+}
+
+cq_groupings cq_groupings_for(bool compound, cq_metre guess)
+{
+  const cq_metre usual[2][2] = {{{4, 4}, {3, 4}}, {{6, 8}, {9, 8}}};
+  const size_t longest = CQ_GROUPINGS - 4 - 3;
+  const int32_t beat = cq_tracked_beat(compound);
+  cq_groupings groupings = {0};
+  // A bar of 7/8 is no whole number of beats, but two of them are.
+  const int32_t span = cq_metre_bar(guess) * (cq_metre_bar(guess) % beat == 0 ? 1 : 2);
+  size_t guessed = (size_t)(span / beat);
+  if (cq_tracked_as_compound(guess) == compound && span % beat == 0 && guessed <= longest) {
+    groupings.holds_guess = true;
+    add_metre(&groupings, guess, guessed, 1.0F);
+  } else {
+    guessed = 0;
+  }
+  for (size_t i = 0; i < 2; ++i) {
+    const cq_metre metre = usual[compound][i];
+    const size_t beats = (size_t)(cq_metre_bar(metre) / beat);
+    if (beats != guessed) {
+      add_metre(&groupings, metre, beats, compound && i == 1 ? 0.1F : i == 1 ? 0.4F : 0.6F);
+    }
+  }
+  float total = 0.0F;
+  for (size_t i = 0; i < groupings.count; ++i) {
+    total += groupings.of[i].prior;
+  }
+  for (size_t i = 0; i < groupings.count; ++i) {
+    groupings.of[i].prior /= total;
+  }
+  return groupings;
+}
+
+static cq_level level_of(const cq_grouping* grouping, int32_t beat)
+{
+  const int32_t in_bar = cq_beat_in_bar(grouping, beat);
+  if (in_bar == 0) {
+    return CQ_LEVEL_DOWNBEAT;
+  }
+  return in_bar > 1 && 2 * in_bar == grouping->beats ? CQ_LEVEL_HALF_BAR : CQ_LEVEL_BEAT;
+}
+
+float cq_bars_hear(cq_bar_belief* belief, const cq_groupings* groupings, int32_t beat,
+                   const float odds[CQ_LEVELS])
+{
+  float total = 0.0F;
+  for (size_t i = 0; i < groupings->count; ++i) {
+    belief->of[i] *= odds[level_of(&groupings->of[i], beat)];
+    total += belief->of[i];
+  }
+  const float scale = (1.0F - change) / total;
+  for (size_t i = 0; i < groupings->count; ++i) {
+    belief->of[i] = scale * belief->of[i] + change * groupings->of[i].prior;
+  }
+  return total;
+}
+
+void cq_bars_rest(cq_bar_belief* belief, const cq_groupings* groupings, int32_t beat)
+{
+  cq_bars_hear(belief, groupings, beat,
+               (const float[CQ_LEVELS]){silent_downbeat, silent_half_bar, 1.0F});
+}
+
+cq_bar_belief cq_bars_unknown(const cq_groupings* groupings)
+{
+  cq_bar_belief belief = {{0}};
+  for (size_t i = 0; i < groupings->count; ++i) {
+    belief.of[i] = groupings->of[i].prior;
+  }
+  return belief;
+}
+
+cq_bar_belief cq_bars_start(const cq_groupings* groupings, int32_t beat, bool upbeat)
+{
+  // Most tunes start on a downbeat, and most of the others one beat before it.
+  cq_bar_belief belief = cq_bars_unknown(groupings);
+  float total = 0.0F;
+  for (size_t i = 0; i < groupings->count; ++i) {
+    const cq_grouping* grouping = &groupings->of[i];
+    const bool last = cq_beat_in_bar(grouping, beat + 1) == 0;
+    const float chance = cq_beat_in_bar(grouping, beat) == 0 ? 0.7F
+                         : last && !upbeat                   ? 0.2F
+                                                             : 0.05F;
+    belief.of[i] *= chance * (float)grouping->beats;
+    total += belief.of[i];
+  }
+  for (size_t i = 0; i < groupings->count; ++i) {
+    belief.of[i] /= total;
+  }
+  return belief;
+}
+
+const cq_grouping* cq_bars_best(const cq_bar_belief* belief, const cq_groupings* groupings,
+                                bool keep_guess)
+{
+  const size_t count =
+      keep_guess && groupings->holds_guess ? groupings->of[0].beats : groupings->count;
+  size_t best = 0;
+  for (size_t i = 1; i < count; ++i) {
+    best = belief->of[i] > belief->of[best] ? i : best;
+  }
+  return &groupings->of[best];
+}

@@ -1,0 +1,69 @@
+// How the beats of one hypothesis group into bars: a belief over metres and their bar lines.
+
+#ifndef CQ_PERCEPTION_BEAT_BARS_H
+#define CQ_PERCEPTION_BEAT_BARS_H
+
+#include "engine/music/time.h"
+#include "engine/perception/beat/attacks.h"
+
+enum {
+  CQ_GROUPINGS = 16
+};
+
+// Bars start at the beats whose number leaves `phase` when divided by `beats`.
+typedef struct {
+  cq_metre metre;
+  uint8_t beats;
+  uint8_t phase;
+  float prior;
+} cq_grouping;
+
+// The groupings that are tried for one kind of beat. The first is the likeliest metre's.
+typedef struct {
+  cq_grouping of[CQ_GROUPINGS];
+  size_t count;
+  bool holds_guess;
+} cq_groupings;
+
+typedef struct {
+  float of[CQ_GROUPINGS];
+} cq_bar_belief;
+
+// The beat that is tracked: a quarter or a dotted quarter.
+static inline int32_t cq_tracked_beat(bool compound)
+{
+  return compound ? 3 * CQ_QUARTER / 2 : CQ_QUARTER;
+}
+
+static inline bool cq_tracked_as_compound(cq_metre metre)
+{
+  return metre.unit == 8 && metre.count % 3 == 0;
+}
+
+// Duple and triple bars, and those of `guess` if they have this beat and are short enough.
+cq_groupings cq_groupings_for(bool compound, cq_metre guess);
+
+// The belief when playing starts at `beat`, or just before it.
+cq_bar_belief cq_bars_start(const cq_groupings* groupings, int32_t beat, bool upbeat);
+
+// The belief when nothing is known of the bar lines.
+cq_bar_belief cq_bars_unknown(const cq_groupings* groupings);
+
+// Hears an attack on `beat`, with the odds that its accent gives each level. Returns their mean.
+float cq_bars_hear(cq_bar_belief* belief, const cq_groupings* groupings, int32_t beat,
+                   const float odds[CQ_LEVELS]);
+
+// Hears that no attack fell on `beat`.
+void cq_bars_rest(cq_bar_belief* belief, const cq_groupings* groupings, int32_t beat);
+
+// With `keep_guess`, the best among those of the guessed metre.
+const cq_grouping* cq_bars_best(const cq_bar_belief* belief, const cq_groupings* groupings,
+                                bool keep_guess);
+
+// How many beats `beat` lies after its bar line.
+static inline int32_t cq_beat_in_bar(const cq_grouping* grouping, int32_t beat)
+{
+  return (beat + grouping->beats - grouping->phase) % grouping->beats;
+}
+
+#endif

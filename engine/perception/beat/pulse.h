@@ -1,0 +1,75 @@
+// A Kalman filter over the time of the last attack's place and the length of the beat: the tempo
+// tracker of Honing's perception-based model, as Sethia's survey tells it. Its errors have heavy
+// tails (Student's t), and their size adapts to the player.
+
+#ifndef CQ_PERCEPTION_BEAT_PULSE_H
+#define CQ_PERCEPTION_BEAT_PULSE_H
+
+#include <math.h>
+
+// Standard deviations.
+typedef struct {
+  float jitter; // Seconds, of one attack about its place
+  float rubato; // Seconds that the beat shifts in a second
+  float drift;  // The share that the tempo changes by in a second
+} cq_manner;
+
+typedef struct {
+  float offset; // Seconds from the last attack to its place
+  float period; // Seconds in a beat
+  float offset_variance;
+  float covariance;
+  float period_variance;
+  float scale; // Of all variances, for this player
+} cq_pulse;
+
+// `doubt` is the period's standard deviation, as a share of it.
+static inline cq_pulse cq_pulse_start(float period, float doubt, const cq_manner* manner)
+{
+  return (cq_pulse){.period = period,
+                    .offset_variance = manner->jitter * manner->jitter,
+                    .period_variance = doubt * doubt * period * period,
+                    .scale = 1.0F};
+}
+
+// Moves on by some beats, with no attack heard.
+static inline cq_pulse cq_pulse_ahead(cq_pulse pulse, float beats, const cq_manner* manner)
+{
+  const float seconds = beats * pulse.period;
+  const float drift = manner->drift * pulse.period;
+  pulse.period_variance += drift * drift * seconds;
+  pulse.offset += seconds;
+  pulse.offset_variance += beats * (2.0F * pulse.covariance + beats * pulse.period_variance) +
+                           manner->rubato * manner->rubato * seconds;
+  pulse.covariance += beats * pulse.period_variance;
+  return pulse;
+}
+
+// Hears the attack that was expected, `gap` seconds after the last. Returns its probability
+// density.
+static inline float cq_pulse_hear(cq_pulse* pulse, float gap, const cq_manner* manner,
+                                  float adaptation)
+{
+  const float freedom = 5.0F;
+  const float least_scale = 0.1F;
+  const float most_scale = 5.0F;
+  const float error = gap - pulse->offset;
+  const float scatter = pulse->offset_variance + manner->jitter * manner->jitter;
+  const float variance = pulse->scale * scatter;
+  const float surprise = error * error / variance;
+  const float tail = freedom / (freedom + surprise);
+  // An outlier moves the phase as any attack does, but says little about the tempo.
+  const float trust = tail * (freedom + 1.0F) / freedom;
+  const float offset_gain = pulse->offset_variance / scatter;
+  const float period_gain = (trust < 1.0F ? trust : 1.0F) * pulse->covariance / scatter;
+  pulse->offset = (offset_gain - 1.0F) * error;
+  pulse->period += period_gain * error;
+  pulse->period_variance -= period_gain * pulse->covariance;
+  pulse->offset_variance *= 1.0F - offset_gain;
+  pulse->covariance *= 1.0F - offset_gain;
+  const float scale = pulse->scale * (1.0F + adaptation * (trust * surprise - 1.0F));
+  pulse->scale = scale < least_scale ? least_scale : scale > most_scale ? most_scale : scale;
+  return 0.38F * tail * tail * tail / sqrtf(variance);
+}
+
+#endif

@@ -1,0 +1,28 @@
+#include "tests/bench/beat_fit/fit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void* fit_allocate(size_t count, size_t size)
+{
+  void* memory = calloc(count, size);
+  if (!memory) {
+    fputs("beat_fit: out of memory\n", stderr);
+    exit(1);
+  }
+  return memory;
+}
+
+int main(int argc, char** argv)
+{
+  if (argc == 2 && strcmp(argv[1], "learn") == 0) {
+    fit_learn();
+  } else if (argc == 2 && strcmp(argv[1], "tune") == 0) {
+    fit_tune();
+  } else {
+    fputs("usage: beat_fit learn|tune\n", stderr);
+    return 2;
+  }
+  return 0;
+}
