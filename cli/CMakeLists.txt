@@ -19,4 +19,16 @@ target_link_libraries(commands PUBLIC cli)
 add_executable(consequent main.c)
 target_link_libraries(consequent commands)
 set_target_properties(consequent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(consequent bundle)
 install(TARGETS consequent DESTINATION bin)
+
+add_executable(manual_writer manual/main.c)
+target_link_libraries(manual_writer commands)
+add_custom_command(
+  OUTPUT consequent.1 consequent.bash
+  COMMAND manual_writer consequent.1 consequent.bash
+  DEPENDS manual_writer)
+add_custom_target(manual ALL DEPENDS consequent.1 consequent.bash)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/consequent.1 DESTINATION share/man/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/consequent.bash
+  DESTINATION share/bash-completion/completions RENAME consequent)

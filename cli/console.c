@@ -1,5 +1,7 @@
 #include "cli/console.h"
 
+#include "cli/progress.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -7,6 +9,7 @@
 
 int cq_fail(const char* subject, const char* cause)
 {
+  cq_hide_progress();
   fputs("consequent: ", stderr);
   cq_print_cell(stderr, subject);
   fprintf(stderr, ": %s\n", cause);

@@ -51,16 +51,14 @@ static const char* write_all(int descriptor, const uint8_t* data, size_t size, b
 static const char* write_and_rename(const char* path, const struct stat* earlier, const void* data,
                                     size_t size)
 {
-  char* draft = cq_format("%.*s.consequent-XXXXXX", (int)(cq_base_name(path) - path), path);
+  char* draft = cq_draft_name(path);
   const int descriptor = draft ? mkstemp(draft) : -1;
   if (descriptor < 0) {
     const char* fault = strerror(errno);
     free(draft);
     return fault;
   }
-  const mode_t mask = umask(0);
-  umask(mask);
-  fchmod(descriptor, earlier ? earlier->st_mode & 0777U : 0666U & ~mask);
+  fchmod(descriptor, earlier ? earlier->st_mode & 0777U : cq_default_mode(0666));
   // Waiting for the disk is slow, and only worth it when there is a file to lose.
   const char* fault = write_all(descriptor, data, size, earlier != NULL);
   if (!fault && rename(draft, path)) {
@@ -86,6 +84,35 @@ const char* cq_write_file(const char* path, const void* data, size_t size)
   const char* fault = target ? write_and_rename(target, &earlier, data, size) : strerror(errno);
   free(target);
   return fault;
+}
+
+const char* cq_make_folder(const char* path)
+{
+  char* part = cq_format("%s/", path);
+  const char* fault = part ? NULL : strerror(errno);
+  for (char* slash = part; !fault && slash && (slash = strchr(slash + 1, '/'));) {
+    const char next = slash[1];
+    slash[1] = '\0';
+    // With its slash, the name of a plain file is not found.
+    if ((mkdir(part, 0777) && errno != EEXIST) || access(part, F_OK)) {
+      fault = strerror(errno);
+    }
+    slash[1] = next;
+  }
+  free(part);
+  return fault;
+}
+
+char* cq_draft_name(const char* path)
+{
+  return cq_format("%.*s.consequent-XXXXXX", (int)(cq_base_name(path) - path), path);
+}
+
+mode_t cq_default_mode(mode_t wanted)
+{
+  const mode_t mask = umask(0);
+  umask(mask);
+  return wanted & ~mask;
 }
 
 char* cq_format(const char* format, ...)

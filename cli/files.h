@@ -1,9 +1,11 @@
-// Whole files in and out. Each function returns NULL, or the cause of failure for people to read.
+// Whole files in and out. A `const char*` result is NULL, or the cause of failure.
 
 #ifndef CQ_CLI_FILES_H
 #define CQ_CLI_FILES_H
 
 #include "engine/support/bytes.h"
+
+#include <sys/types.h>
 
 // Appends a file of at most 32 MB to `bytes`, which the caller frees even on failure.
 const char* cq_read_file(const char* path, cq_bytes* bytes);
@@ -11,6 +13,15 @@ const char* cq_read_file(const char* path, cq_bytes* bytes);
 // Writes a file whole or not at all: a full disk or a kill leaves the earlier one as it was.
 // A link is followed, and a pipe or device is simply written to.
 const char* cq_write_file(const char* path, const void* data, size_t size);
+
+// Makes a folder and those above it, unless they exist.
+const char* cq_make_folder(const char* path);
+
+// A template for mkstemp or mkdtemp, hidden beside `path`. The caller frees it. May be NULL.
+char* cq_draft_name(const char* path);
+
+// The permissions that something new gets, out of those wanted.
+mode_t cq_default_mode(mode_t wanted);
 
 // As asprintf, but returns the text, which the caller frees, or NULL if memory runs out.
 __attribute__((format(printf, 1, 2))) char* cq_format(const char* format, ...);

@@ -1,5 +1,6 @@
 #include "cli/smf.h"
 
+#include "cli/files.h"
 #include "engine/support/array.h"
 #include "engine/support/status.h"
 
@@ -59,7 +60,7 @@ static uint32_t take_quantity(cq_smf_track* track)
   return 0;
 }
 
-static uint32_t message_size(uint8_t status)
+uint32_t cq_smf_data_size(uint8_t status)
 {
   if (status < CQ_SMF_SYSEX) {
     return status >= CQ_SMF_PROGRAM && status < CQ_SMF_BEND ? 1 : 2;
@@ -82,8 +83,11 @@ static void take_event(cq_smf_track* track, cq_smf_event* event)
   const uint8_t status = running ? track->running_status : (uint8_t)take_big_endian(rest, 1);
   *event = (cq_smf_event){.tick = track->tick, .status = status};
   event->type = status == CQ_SMF_META ? (uint8_t)take_big_endian(rest, 1) : 0;
-  event->size = has_length(status) ? take_quantity(track) : message_size(status);
+  event->size = has_length(status) ? take_quantity(track) : cq_smf_data_size(status);
   event->data = take(rest, event->size).data;
+  if (track->fault) {
+    return;
+  }
   if (rest->failed) {
     track->fault = "a track is truncated in the middle of an event";
   } else if (!status) {
@@ -267,4 +271,14 @@ void cq_smf_end_track(cq_smf_writer* writer, int64_t tick)
   if (!++data[TRACK_COUNT_OFFSET + 1]) {
     ++data[TRACK_COUNT_OFFSET];
   }
+}
+
+const char* cq_smf_finish(cq_smf_writer* writer, const char* path)
+{
+  const char* fault = writer->bytes.failed
+                          ? cq_status_text(CQ_NO_MEMORY)
+                          : cq_write_file(path, writer->bytes.data, writer->bytes.size);
+  free(writer->bytes.data);
+  *writer = (cq_smf_writer){0};
+  return fault;
 }

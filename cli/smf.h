@@ -35,6 +35,9 @@ typedef struct {
   uint8_t type; // Of a meta event
 } cq_smf_event;
 
+// How many bytes follow a status, unless it is SysEx or meta.
+uint32_t cq_smf_data_size(uint8_t status);
+
 // A place in a track. A copy reads on from there by itself.
 typedef struct {
   cq_reader rest;
@@ -59,7 +62,7 @@ const char* cq_smf_open(const uint8_t* data, size_t size, cq_smf* smf);
 // real-time messages that do not belong in a file.
 bool cq_smf_next(cq_smf_track* track, cq_smf_event* event);
 
-// Writes a file of format 1, track by track. Starts zeroed; the caller frees `bytes.data`.
+// Writes a file of format 1, track by track. Starts zeroed.
 typedef struct {
   cq_bytes bytes;
   size_t track_start;
@@ -74,5 +77,8 @@ void cq_smf_put_meta(cq_smf_writer* writer, int64_t tick, uint8_t type, const vo
                      size_t size);
 // Ends it at `tick`, or at its last event if that is later.
 void cq_smf_end_track(cq_smf_writer* writer, int64_t tick);
+
+// Writes the file whole or not at all, and frees the bytes. Returns NULL, or the cause of failure.
+const char* cq_smf_finish(cq_smf_writer* writer, const char* path);
 
 #endif

@@ -1,0 +1,210 @@
+#include "cli/console.h"
+#include "cli/controls.h"
+#include "cli/files.h"
+#include "cli/progress.h"
+#include "cli/session.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern const cq_command cq_continue_command;
+
+typedef struct {
+  const char* symbol;
+  const char* text;
+} assignment;
+
+typedef struct {
+  const char* preset;
+  const char* output;
+  assignment assignments[CQ_MOST_SETTINGS];
+  size_t assignment_count;
+  char** inputs;
+  size_t input_count;
+  bool into_folder;
+} request;
+
+static int parse(int argc, char** argv, request* wanted)
+{
+  static const struct option options[] = {{"preset", required_argument, NULL, 'p'},
+                                          {"style", required_argument, NULL, 'y'},
+                                          {"bars", required_argument, NULL, 'b'},
+                                          {"seed", required_argument, NULL, 'e'},
+                                          {"set", required_argument, NULL, 's'},
+                                          {"output", required_argument, NULL, 'o'},
+                                          {0}};
+  const cq_command* self = &cq_continue_command;
+  for (int option; (option = cq_next_option(self, argc, argv, options)) != -1;) {
+    if (option == '?') {
+      return CQ_EXIT_BAD_USAGE;
+    }
+    if (option == 'p' || option == 'o') {
+      *(option == 'p' ? &wanted->preset : &wanted->output) = optarg;
+      continue;
+    }
+    char* text = optarg;
+    const char* symbol = option == 'y'   ? "style"
+                         : option == 'b' ? "bars"
+                         : option == 'e' ? "seed"
+                                         : strsep(&text, "=");
+    if (!text || wanted->assignment_count == CQ_MOST_SETTINGS) {
+      return cq_usage_error(self, text ? "too many options" : "--set takes SYMBOL=VALUE");
+    }
+    wanted->assignments[wanted->assignment_count++] = (assignment){symbol, text};
+  }
+  wanted->inputs = argv + optind;
+  wanted->input_count = (size_t)(argc - optind);
+  if (!wanted->input_count || !*wanted->output) {
+    return cq_usage_error(self, "needs a MIDI file, and -o OUT");
+  }
+  struct stat output;
+  wanted->into_folder = wanted->input_count > 1 || !*cq_base_name(wanted->output) ||
+                        (!stat(wanted->output, &output) && S_ISDIR(output.st_mode));
+  for (size_t i = 0; i < wanted->input_count; ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      const char* name = cq_base_name(wanted->inputs[i]);
+      if (!strcmp(name, cq_base_name(wanted->inputs[j]))) {
+        return cq_usage_error(self, "two inputs would both be written as %s", name);
+      }
+    }
+  }
+  return CQ_EXIT_OK;
+}
+
+static int restore(cq_host* host, const char* bundle)
+{
+  cq_preset preset;
+  cq_journal* journals[CQ_SLOT_COUNT] = {0};
+  const char* fault = cq_preset_read(bundle, &preset);
+  // The plugin would say only that it refuses a journal, and not why.
+  fault = fault ? fault : cq_preset_journals(&preset, journals);
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    cq_journal_free(journals[slot]);
+  }
+  fault = fault ? fault : cq_host_restore(host, &preset);
+  cq_preset_free(&preset);
+  return fault ? cq_fail(bundle, fault) : CQ_EXIT_OK;
+}
+
+static int set_up(cq_host* host, const request* wanted)
+{
+  int status = wanted->preset ? restore(host, wanted->preset) : CQ_EXIT_OK;
+  // A host's preset holds these switches too, however they happened to stand.
+  cq_host_set(host, "enabled", 1);
+  cq_host_set(host, "learn", 1);
+  cq_host_set(host, "generate", 1);
+  cq_host_set(host, "mode", CQ_MODE_ANSWER);
+  for (size_t i = 0; !status && i < wanted->assignment_count; ++i) {
+    const assignment* given = &wanted->assignments[i];
+    status = cq_set_control(&cq_continue_command, host, given->symbol, given->text);
+  }
+  if (!status && cq_host_get(host, "mode") != CQ_MODE_ANSWER) {
+    cq_fail("mode", "ignored: a file is always continued once, from its end");
+    cq_host_set(host, "mode", CQ_MODE_ANSWER);
+  }
+  if (!status && !wanted->preset && cq_host_get(host, "style") == CQ_OWN_STYLE_VALUE) {
+    return cq_usage_error(&cq_continue_command, "your own style needs its --preset");
+  }
+  return status;
+}
+
+static bool is_same_file(const char* a, const char* b)
+{
+  struct stat left;
+  struct stat right;
+  return !stat(a, &left) && !stat(b, &right) && left.st_dev == right.st_dev &&
+         left.st_ino == right.st_ino;
+}
+
+static int continue_file(cq_host* host, const char* input, const char* output)
+{
+  if (is_same_file(input, output)) {
+    return cq_fail(input, "the output would overwrite it");
+  }
+  const bool should_play = cq_host_get(host, "enabled") > 0 && cq_host_get(host, "generate") > 0;
+  cq_midi_file file;
+  cq_continuation continuation = {0};
+  const char* fault = cq_midi_file_read(input, &file);
+  fault = fault ? fault : cq_record_continuation(host, &file, &continuation);
+  if (!fault && should_play && !continuation.messages.count) {
+    fault = file.note_count ? "the plugin played nothing" : "it has no notes to continue";
+  }
+  int status = fault ? cq_fail(input, fault) : CQ_EXIT_OK;
+  if (!status && cq_host_get(host, "status") == CQ_FULL) {
+    cq_fail(input, "only partly learnt, as the memory holds at most 500,000 notes");
+  }
+  fault = status ? NULL : cq_write_extension(output, &file, &continuation);
+  status = fault ? cq_fail(output, fault) : status;
+  free(continuation.messages.items);
+  cq_midi_file_free(&file);
+  return status;
+}
+
+// Each file is played to a copy of this process. So the preset is learnt only once, and yet
+// nothing of one file can reach the next.
+static int continue_apart(cq_host* host, const char* input, const char* folder)
+{
+  const pid_t child = fork();
+  if (!child) {
+    char* output = cq_format("%s/%s", folder, cq_base_name(input));
+    _exit(output ? continue_file(host, input, output) : cq_fail(input, strerror(errno)));
+  }
+  int outcome = 0;
+  if (child < 0 || waitpid(child, &outcome, 0) < 0) {
+    return cq_fail(input, strerror(errno));
+  }
+  return WIFEXITED(outcome) ? WEXITSTATUS(outcome) : cq_fail(input, strsignal(WTERMSIG(outcome)));
+}
+
+static int continue_all(cq_host* host, const request* wanted)
+{
+  if (!wanted->into_folder) {
+    return continue_file(host, wanted->inputs[0], wanted->output);
+  }
+  const char* fault = cq_make_folder(wanted->output);
+  if (fault) {
+    return cq_fail(wanted->output, fault);
+  }
+  bool failed = false;
+  for (size_t i = 0; i < wanted->input_count; ++i) {
+    cq_show_progress(i, wanted->input_count);
+    failed |= continue_apart(host, wanted->inputs[i], wanted->output) != CQ_EXIT_OK;
+  }
+  cq_hide_progress();
+  return failed ? CQ_EXIT_BAD_INPUT : CQ_EXIT_OK;
+}
+
+static int run(int argc, char** argv)
+{
+  request wanted = {.output = ""};
+  int status = parse(argc, argv, &wanted);
+  if (status) {
+    return status;
+  }
+  cq_host* host = cq_host_new();
+  status = host ? set_up(host, &wanted) : CQ_EXIT_BAD_INPUT;
+  status = status ? status : continue_all(host, &wanted);
+  cq_host_free(host);
+  return status;
+}
+
+const cq_command cq_continue_command = {
+    "continue", "Continue MIDI files from where they end",
+    "Usage: consequent continue [OPTION]... IN.mid... -o OUT\n"
+    "\n"
+    "Plays each file to the plugin, and writes it again with a continuation on\n"
+    "tracks of its own. That starts at the file's end, rounded up to a beat, and\n"
+    "comes to a close. With several inputs OUT is a folder, and no file affects\n"
+    "another.\n"
+    "\n"
+    "  --preset BUNDLE     Start from a preset, made by train or saved in a host\n"
+    "  --style NAME        Draw on one of the plugin's styles\n"
+    "  --bars N            Play N bars, up to 32; by default, as long as a phrase\n"
+    "  --seed N            From 0 to 9999; each gives another continuation\n"
+    "  --set SYMBOL=VALUE  Set any control of the plugin, by number or by label\n"
+    "  -o, --output OUT    The file or folder to write\n",
+    run};

@@ -1,0 +1,138 @@
+#include "cli/console.h"
+#include "cli/midi_search.h"
+#include "cli/preset.h"
+#include "cli/progress.h"
+#include "cli/transcribe.h"
+
+#include <stdlib.h>
+
+extern const cq_command cq_train_command;
+
+static const char* const too_many = "the style would pass its limit of 500,000 notes";
+
+static const char* cause_of(cq_status status)
+{
+  return status == CQ_FULL ? too_many : status ? cq_status_text(status) : NULL;
+}
+
+// A host's preset may hold a memory beside its style. Both go into the new style.
+static const char* start_from(const cq_preset* preset, cq_journal** style)
+{
+  cq_journal* journals[CQ_SLOT_COUNT];
+  const char* fault = cq_preset_journals(preset, journals);
+  *style = journals[CQ_SLOT_OWN_STYLE];
+  for (size_t i = 0; !fault && i < cq_journal_take_count(journals[CQ_SLOT_MEMORY]); ++i) {
+    const cq_take take = cq_journal_take(journals[CQ_SLOT_MEMORY], i);
+    fault = cause_of(cq_journal_add_take(*style, take.notes, take.count, take.origin));
+  }
+  cq_journal_free(journals[CQ_SLOT_MEMORY]);
+  return fault;
+}
+
+static cq_status add_piece(cq_journal* style, const cq_midi_file* file)
+{
+  if (cq_journal_note_count(style) + file->note_count > CQ_MOST_JOURNAL_NOTES) {
+    return CQ_FULL;
+  }
+  cq_played* played = cq_transcribe(file);
+  cq_note* notes = played ? calloc(file->note_count, sizeof(*notes)) : NULL;
+  for (size_t i = 0; notes && i < file->note_count; ++i) {
+    notes[i] = played[i].note;
+  }
+  const cq_status status =
+      notes ? cq_journal_add_take(style, notes, file->note_count, CQ_ORIGIN_PLAYED) : CQ_NO_MEMORY;
+  free(notes);
+  free(played);
+  return status;
+}
+
+static int add_pieces(cq_journal* style, cq_midi_search* search)
+{
+  for (size_t i = 0; i < search->count; ++i) {
+    cq_show_progress(i, search->count);
+    cq_midi_file file;
+    const char* unfit = cq_midi_file_read(search->paths[i], &file);
+    const char* fault = NULL;
+    if (unfit || !file.note_count) {
+      cq_midi_search_skip(search, search->paths[i], unfit ? unfit : "it has no notes");
+    } else {
+      fault = cause_of(add_piece(style, &file));
+    }
+    cq_midi_file_free(&file);
+    if (fault) {
+      return cq_fail(search->paths[i], fault);
+    }
+  }
+  cq_hide_progress();
+  return CQ_EXIT_OK;
+}
+
+static int train(cq_journal* style, cq_midi_search* search, cq_preset* preset, const char* output)
+{
+  const size_t earlier_takes = cq_journal_take_count(style);
+  if (add_pieces(style, search)) {
+    return cq_fail(output, "not written");
+  }
+  const size_t pieces = cq_journal_take_count(style) - earlier_takes;
+  if (!pieces) {
+    return cq_fail(output, "not written, as no MIDI file with notes was found");
+  }
+  cq_preset_free(preset);
+  const char* fault =
+      cause_of(cq_journal_write(style, NULL, 0, &preset->journals[CQ_SLOT_OWN_STYLE]));
+  if (!fault && !cq_preset_set(preset, "style", CQ_OWN_STYLE_VALUE)) {
+    fault = "the preset has too many controls";
+  }
+  fault = fault ? fault : cq_preset_write(output, preset);
+  if (fault) {
+    return cq_fail(output, fault);
+  }
+  cq_print_cell(stderr, output);
+  fprintf(stderr, ": learnt %zu file%s and skipped %zu; the style holds %zu notes\n", pieces,
+          pieces == 1 ? "" : "s", search->skipped, cq_journal_note_count(style));
+  return CQ_EXIT_OK;
+}
+
+static int run(int argc, char** argv)
+{
+  static const struct option options[] = {
+      {"preset", required_argument, NULL, 'p'}, {"output", required_argument, NULL, 'o'}, {0}};
+  const char* base = NULL;
+  const char* output = "";
+  for (int option; (option = cq_next_option(&cq_train_command, argc, argv, options)) != -1;) {
+    if (option == '?') {
+      return CQ_EXIT_BAD_USAGE;
+    }
+    *(option == 'p' ? &base : &output) = optarg;
+  }
+  if (optind == argc || !*output) {
+    return cq_usage_error(&cq_train_command, "needs files or folders, and -o NAME.lv2");
+  }
+  cq_preset preset = {0};
+  cq_journal* style = NULL;
+  const char* fault = base ? cq_preset_read(base, &preset) : NULL;
+  fault = fault ? fault : start_from(&preset, &style);
+  int status = fault ? cq_fail(base ? base : output, fault) : CQ_EXIT_OK;
+  cq_midi_search search = {0};
+  for (int i = optind; !status && i < argc; ++i) {
+    fault = cq_midi_search_add(&search, argv[i]);
+    status = fault ? cq_fail(argv[i], fault) : CQ_EXIT_OK;
+  }
+  status = status ? status : train(style, &search, &preset, output);
+  cq_midi_search_free(&search);
+  cq_journal_free(style);
+  cq_preset_free(&preset);
+  return status;
+}
+
+const cq_command cq_train_command = {
+    "train", "Learn a style from MIDI files, as a preset that hosts list",
+    "Usage: consequent train [--preset BUNDLE] FILE-OR-FOLDER... -o NAME.lv2\n"
+    "\n"
+    "Learns each MIDI file as a piece of its own, and writes the style as a preset\n"
+    "called NAME. Hosts list it once it is in ~/.lv2. Folders are searched all the\n"
+    "way down, and each file that is skipped is named with the reason.\n"
+    "\n"
+    "  --preset BUNDLE        Add to what this preset holds, keeping its controls\n"
+    "  -o, --output NAME.lv2  The bundle to write, or whose preset to replace\n",
+    run};

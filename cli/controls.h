@@ -1,0 +1,13 @@
+// The plugin's controls, as named on the command line.
+
+#ifndef CQ_CLI_CONTROLS_H
+#define CQ_CLI_CONTROLS_H
+
+#include "cli/command.h"
+#include "cli/host.h"
+
+// Sets a control to a number within its range, or to one of its labels in any letter case.
+// Otherwise it says what the choices are, and returns CQ_EXIT_BAD_USAGE.
+int cq_set_control(const cq_command* command, cq_host* host, const char* symbol, const char* text);
+
+#endif

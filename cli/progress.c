@@ -1,0 +1,21 @@
+#include "cli/progress.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+void cq_show_progress(size_t done, size_t total)
+{
+  static const char bar[] = "##############################";
+  const size_t width = sizeof(bar) - 1;
+  if (total > 1 && isatty(STDERR_FILENO)) {
+    fprintf(stderr, "\r[%-*.*s] %zu of %zu files\r", (int)width, (int)(width * done / total), bar,
+            done, total);
+  }
+}
+
+void cq_hide_progress(void)
+{
+  if (isatty(STDERR_FILENO)) {
+    fputs("\033[K", stderr);
+  }
+}

@@ -1,0 +1,13 @@
+// A progress bar on standard error, shown only on a terminal.
+
+#ifndef CQ_CLI_PROGRESS_H
+#define CQ_CLI_PROGRESS_H
+
+#include <stddef.h>
+
+void cq_show_progress(size_t done, size_t total);
+
+// Takes the bar away, before a message or when the work is over.
+void cq_hide_progress(void);
+
+#endif

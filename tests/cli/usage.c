@@ -1,0 +1,81 @@
+#include "tests/support/command.h"
+#include "tests/support/test.h"
+
+#include <string.h>
+
+#define EACH_COMMAND "for c in $(ls \"$SOURCE/cli/commands\" | sed 's/\\.c$//'); do "
+
+TEST(help_and_version_go_to_standard_output)
+{
+  assert_non_null(strstr(cq_expect(0, "", "consequent --help"), "\n  train "));
+  cq_expect(0, "", "consequent --version | grep -Ex 'consequent [0-9]+\\.[0-9]+\\.[0-9]+'");
+  cq_expect(0, "",
+            EACH_COMMAND "consequent $c --help | grep \"^Usage: consequent $c \" || exit; done");
+}
+
+TEST(bad_usage_exits_with_2_and_says_why)
+{
+  assert_string_equal(cq_expect(2, "Usage:", "consequent"), "");
+  cq_expect(2, "sing: no such command", "consequent sing");
+  cq_expect(2, "unknown option --fast", "consequent train --fast");
+  cq_expect(2, "unknown option -x", "consequent train -xy");
+  cq_expect(2, "-o needs a value", "consequent train a.mid -o");
+  cq_expect(0, "", EACH_COMMAND "consequent $c; [ $? = 2 ] || exit; done");
+}
+
+TEST(output_that_cannot_be_written_is_a_failure)
+{
+  cq_expect(1, "standard output: No space left", "consequent --help >/dev/full");
+}
+
+TEST(a_file_name_cannot_break_a_message_or_steer_the_terminal)
+{
+  cq_expect(1, "a\\tb\\x1b\\nc: No such file", "consequent inspect 'a\tb\033\nc'");
+}
+
+TEST(an_installed_copy_finds_its_own_plugin_wherever_it_is_moved)
+{
+  cq_expect(0, "",
+            "cmake --install \"$BUILD\" --prefix \"$PWD/usr\" && mv usr 'my usr é' && "
+            "ln -s 'my usr é/bin/consequent' link && env -i ./link continue \"$TUNE\" -o a.mid && "
+            "consequent continue \"$TUNE\" -o b.mid && cmp a.mid b.mid && "
+            "cd my*/share && ls man/man1/consequent.1 bash-completion/completions/consequent");
+  cq_expect(1, "my usr é/lib/lv2/consequent.lv2/: the plugin is not installed",
+            "rm -r my*/lib && ./link continue \"$TUNE\" -o a.mid");
+}
+
+TEST(the_man_page_has_every_command_and_its_options)
+{
+  cq_expect(0, "", EACH_COMMAND "grep -x \".SS $c\" \"$BUILD/cli/consequent.1\" || exit; done");
+  cq_expect(0, "", "grep -Fx '.B \\&\\-\\-bars N' \"$BUILD/cli/consequent.1\"");
+}
+
+static const char* completions(const char* words, int last)
+{
+  return cq_shell("bash -c '. \"$BUILD/cli/consequent.bash\"; COMP_WORDS=(consequent %s); "
+                  "COMP_CWORD=%d; _consequent; echo ${COMPREPLY[*]}'",
+                  words, last)
+      .out;
+}
+
+TEST(the_shell_completes_commands_and_their_own_options)
+{
+  assert_string_equal(completions("tr", 1), "train\n");
+  assert_string_equal(completions("continue --se", 2), "--seed --set\n");
+  assert_string_equal(completions("train --", 2), "--preset --output --help\n");
+  assert_string_equal(completions("train tu", 2), "\n");
+}
+
+int main(void)
+{
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(help_and_version_go_to_standard_output),
+      cmocka_unit_test(bad_usage_exits_with_2_and_says_why),
+      cmocka_unit_test(output_that_cannot_be_written_is_a_failure),
+      cmocka_unit_test(a_file_name_cannot_break_a_message_or_steer_the_terminal),
+      cmocka_unit_test(an_installed_copy_finds_its_own_plugin_wherever_it_is_moved),
+      cmocka_unit_test(the_man_page_has_every_command_and_its_options),
+      cmocka_unit_test(the_shell_completes_commands_and_their_own_options),
+  };
+  return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
+}
