@@ -116,7 +116,7 @@ static void adapt(cq_expectation* expectation, const pace* how, const cq_history
   const cq_question question = {weights, {&expectation->counts}, line, place};
   cq_forecast forecast;
   cq_forecast_make(&question, &forecast);
-  cq_forecast_adapt(weights, &question, &forecast, symbol, how->rate);
+  cq_forecast_adapt(weights, &question, &forecast, symbol, how->rate * (place ? 1 : TUNE(9, .3F)));
 
   surprises* surprise = &expectation->surprise[target];
   const float bits = -cq_log2(forecast.mixture.probabilities.at[symbol]);
@@ -133,26 +133,26 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
   }
   cq_history* line = &part->line;
   cq_situation* place = &part->place;
-  const cq_role role = closing ? CQ_ROLE_CLOSING : place->role;
+  const cq_phrase_role role = closing ? CQ_ROLE_CLOSING : place->role;
   const int move = cq_history_move(line, part->pitch);
   const int gap = cq_history_gap(line, place);
 
   // By lot, since a fixed stride would fall into step with the metre.
   const uint64_t lot = cq_mix(0, expectation->notes++);
-  if (how->weights && (lot >> 32U) % how->one_in[CQ_FOR_PITCH] == 0) {
+  if (how->weights && line->notes && (lot >> 32U) % how->one_in[CQ_FOR_PITCH] == 0) {
     place->role = lot % PLANNED_ONE_IN ? CQ_ROLE_UNPLANNED : role;
     adapt(expectation, how, line, place, move);
   }
   if (how->weights && line->notes && (lot >> 32U) % how->one_in[CQ_FOR_GAP] == 0) {
-    const cq_role last_role = line->last.role;
+    const cq_phrase_role last_role = line->last.role;
     line->last.role = lot % 2 ? CQ_ROLE_UNPLANNED : last_role;
     adapt(expectation, how, line, NULL, gap);
     line->last.role = last_role;
   }
 
   place->role = role;
-  cq_forecast_count(&expectation->counts, line, place, move, expectation->piece);
   if (line->notes) {
+    cq_forecast_count(&expectation->counts, line, place, move, expectation->piece);
     cq_forecast_count(&expectation->counts, line, NULL, gap, expectation->piece);
   }
   cq_history_push(line, place, part->pitch);
@@ -200,8 +200,8 @@ static cq_status finish(cq_expectation* expectation, const pace* how)
 
 static pace usual_pace(const cq_expectation* expectation)
 {
-  const uint64_t one_in = 1 + expectation->notes / (uint64_t)TUNE(6, THINNING);
-  const float rate = TUNE(7, .01F) / sqrtf(1 + (float)expectation->notes / TUNE(8, 10000));
+  const uint64_t one_in = 1 + expectation->notes / (uint64_t)TUNE(6, 16384);
+  const float rate = TUNE(7, .015F) / sqrtf(1 + (float)expectation->notes / TUNE(8, 4000));
   return (pace){expectation->adapted ? expectation->weights : NULL, rate, {one_in, one_in * GAP_THINNING}};
 }
 
@@ -311,8 +311,12 @@ static cq_row expect(const cq_expecting* layers, const cq_history* line, const c
 void cq_expect_pitch(const cq_expecting* layers, const cq_history* line, const cq_situation* place,
                      float probabilities[CQ_PITCHES])
 {
-  const cq_row moves = expect(layers, line, place);
-  cq_principles_spread(line, place, &moves, probabilities);
+  if (line->notes || line->drums) {
+    const cq_row moves = expect(layers, line, place);
+    cq_principles_spread(line, place, &moves, probabilities);
+  } else {
+    cq_principles_open(place, probabilities);
+  }
 }
 
 void cq_expect_gap(const cq_expecting* layers, const cq_history* line, float probabilities[CQ_GAPS])

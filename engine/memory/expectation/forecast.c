@@ -44,7 +44,7 @@ static void consult_views(const cq_question* question, const cq_views* views, co
       *opinion = (cq_row){0};
       continue;
     }
-    const float escape = TUNE(3, 2) * (float)followers + TUNE(4, 2);
+    const float escape = TUNE(3, 3) * (float)followers + TUNE(4, 6);
     const float scale = 1 / ((float)total + escape);
     CQ_EACH_QUAD(q) {
       const cq_quad prediction = (counts.quads[q] + escape * backoff->quads[q]) * scale;

@@ -41,7 +41,7 @@ typedef enum {
   CQ_ROLE_INNER,
   CQ_ROLE_CLOSING, // The last note
   CQ_ROLES
-} cq_role;
+} cq_phrase_role;
 
 // All that is known of a note before its pitch.
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
   int32_t in_bar;
   cq_metre metre;
   uint16_t sounding; // Bit n: another voice holds pitch class n. May be left 0
-  cq_role role;
+  cq_phrase_role role;
   cq_tonality tonality;
 } cq_situation;
 

@@ -2,7 +2,7 @@
 #include "engine/memory/expectation/tune.h"
 
 // Opinions run to several bits, so their weights must move in smaller steps than the others.
-#define trust_scale TUNE(0, .1F)
+#define trust_scale TUNE(0, .2F)
 
 void cq_mixer_mix(const cq_mixer* mixer, const cq_evidence* evidence, cq_mixture* mixture)
 {
@@ -67,7 +67,7 @@ void cq_mixer_adapt(cq_mixer* mixer, const cq_evidence* evidence, const cq_mixtu
   for (int r = 0; r < CQ_UNIT_ROWS; r++) {
     cq_row step;
     CQ_EACH_QUAD(q) {
-      step.quads[q] = rate * TUNE(1, 1) * cq_quad_clamp(blame[r].quads[q], -2, 2);
+      step.quads[q] = rate * TUNE(1, .15F) * cq_quad_clamp(blame[r].quads[q], -2, 2);
     }
     for (int n = 0; n < evidence->clue_count; n++) {
       cq_row_add(&mixer->clues[evidence->clues[n]][r], &step, evidence->strengths[n]);

@@ -9,6 +9,9 @@
 static const float proximity_variance = 7.2F;
 static const float range_variance = 29;
 
+// Where lines tend to start.
+static const float central_pitch = 65;
+
 // Narmour's smallest leap.
 enum {
   LEAP = 6
@@ -49,7 +52,7 @@ void cq_principles_consult(const cq_history* line, const cq_situation* place, cq
                             PRINCIPLES * sizeof(cq_row));
   evidence->expert_count += PRINCIPLES;
   *probabilities = (cq_row){0};
-  if (line->notes && !line->drums) {
+  if (!line->drums) {
     const int anchor = line->pitch[0];
     const int implicative = line->move[0] == CQ_MOVE_ELSEWHERE ? 0 : line->move[0] - CQ_REACH;
     const float implied = (float)implicative * (abs(implicative) < LEAP ? .5F : -.3F);
@@ -122,5 +125,19 @@ void cq_principles_spread(const cq_history* line, const cq_situation* place, con
   memcpy(pitches, far, sizeof far);
   for (int pitch = low; pitch <= high; pitch++) {
     pitches[pitch] = scale * moves->at[pitch - anchor + CQ_REACH];
+  }
+}
+
+void cq_principles_open(const cq_situation* place, float pitches[CQ_PITCHES])
+{
+  float sum = 0;
+  for (int pitch = 0; pitch < CQ_PITCHES; pitch++) {
+    const float distance = (float)pitch - central_pitch;
+    const float nearness = 1 / (1 + distance * distance / (3 * range_variance));
+    pitches[pitch] = nearness * nearness * (place->tonality.fit[pitch % 12] + .003F);
+    sum += pitches[pitch];
+  }
+  for (int pitch = 0; pitch < CQ_PITCHES; pitch++) {
+    pitches[pitch] /= sum;
   }
 }

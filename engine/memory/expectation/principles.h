@@ -18,4 +18,8 @@ void cq_principles_consult(const cq_history* line, const cq_situation* place, cq
 void cq_principles_spread(const cq_history* line, const cq_situation* place, const cq_row* moves,
                           float pitches[CQ_PITCHES]);
 
+// The probability of each pitch for the first note of a line. It is never learnt, so that no key is
+// favoured.
+void cq_principles_open(const cq_situation* place, float pitches[CQ_PITCHES]);
+
 #endif

@@ -127,7 +127,7 @@ void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line, cons
   // The gain from one more vote for each symbol.
   cq_row gains[CQ_BALLOTS];
   for (int b = 0; b < CQ_BALLOTS; b++) {
-    const float step = rate * TUNE(2, 5) * mixture->trust.at[ballots->first_expert + b];
+    const float step = rate * TUNE(2, 40) * mixture->trust.at[ballots->first_expert + b];
     CQ_EACH_QUAD(q) {
       gains[b].quads[q] = step * error->quads[q] / (1 + ballots->tallies[b].quads[q]);
     }

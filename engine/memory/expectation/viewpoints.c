@@ -5,7 +5,7 @@
 #include "engine/support/random.h"
 
 enum {
-  DEGREES = CQ_KEYS + 2, // In major and minor; then for a first note, and for drums
+  DEGREES = CQ_KEYS + 1, // In major and minor, and one for drums
 };
 
 // Adds a view that links a parent's viewpoints with four more, each below 2^12.
@@ -16,7 +16,7 @@ static int link(cq_views* views, int parent, int a, int b, int c, int d)
                           (uint64_t)(c & 0xFFF) << 20U | (uint64_t)(d & 0xFFF) << 8U | (uint64_t)view;
   views->keys[view] = (uint32_t)cq_mix(parent == CQ_NO_PARENT ? 0 : views->keys[parent], values) | 1U;
   views->parents[view] = (int8_t)parent;
-  if ((int)TUNE(10,0) >> view & 1) views->keys[view] = 0;
+  if ((int)(views->count > 0 && views->gap ? TUNE(11,0) : TUNE(10,0)) >> view & 1) views->keys[view] = 0;
   return view;
 }
 
@@ -30,8 +30,8 @@ static void only_if(cq_views* views, bool known)
 static int degree(const cq_history* line, const cq_situation* place)
 {
   const int key = place->tonality.key;
-  if (line->drums || !line->notes) {
-    return CQ_KEYS + line->drums;
+  if (line->drums) {
+    return CQ_KEYS;
   }
   return (line->pitch[0] + 24 - key) % 12 + key / 12 * 12;
 }
@@ -50,7 +50,6 @@ static int metre_kind(cq_metre metre)
 static void link_pitch(const cq_history* line, const cq_situation* place, cq_views* views)
 {
   const uint8_t* move = line->move;
-  const int last = cq_history_anchor(line);
   const int gap = cq_history_gap(line, place);
   const int accent = (int)cq_metre_accent(place->metre, place->in_bar);
   const int bar = (int)cq_history_bar(line, place);
@@ -58,25 +57,18 @@ static void link_pitch(const cq_history* line, const cq_situation* place, cq_vie
   const int metre = metre_kind(place->metre);
   const int contour = (move[0] > CQ_REACH) - (move[0] < CQ_REACH);
 
-  const int any = link(views, CQ_NO_PARENT, line->drums, !line->notes, 0, 0); //0
+  const int any = link(views, CQ_NO_PARENT, line->drums, 0, 0, 0); //0
   const int interval = link(views, any, move[0], 0, 0, 0);
-  const int intervals = link(views, interval, move[1], 0, 0, 0);
-  link(views, intervals, move[2], gap, 0, 0); //3
+  link(views, interval, move[1], move[2], 0, 0);
 
   const int tonal = link(views, any, degree(line, place), 0, 0, 0); //4
   const int two = link(views, tonal, move[0], 0, 0, 0);
   const int three = link(views, two, move[1], 0, 0, 0);
-  const int four = link(views, three, move[2], 0, 0, 0);
-  link(views, four, move[3], move[4], 0, 0); //8
+  link(views, three, move[2], move[3], gap, 0); //6
 
-  link(views, tonal, accent, gap, contour, 0); //9
-  const int timed = link(views, two, spot, metre, gap, 0);
-  link(views, timed, move[1], line->gap[0], 0, 0); //11
+  link(views, two, spot, metre, gap, 0); //7
   link(views, any, from_anchor(line, line->classes), contour, 0, 0); //12
-  link(views, tonal, line->highest - last, last - line->lowest, 0, 0);
   link(views, tonal, bar > 16 ? 17 + bar % 4 : bar, accent, 0, 0); //14
-  link(views, tonal, line->on_downbeat - last, line->on_beat - last, accent, 0);
-  link(views, interval, line->first - last, (int)CQ_MIN(line->notes, 8U), accent, 0); //16
   link(views, any, from_anchor(line, place->sounding), 0, 0, 0);
   only_if(views, place->sounding);
   link(views, tonal, (int)place->role, 0, 0, 0);
@@ -98,7 +90,7 @@ static void link_gap(const cq_history* line, cq_views* views)
 
 void cq_viewpoints_link(const cq_history* line, const cq_situation* place, cq_views* views)
 {
-  views->count = 0;
+  views->count = 0; views->gap = !place;
   if (place) {
     link_pitch(line, place, views);
   } else {

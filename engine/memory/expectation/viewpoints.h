@@ -17,7 +17,7 @@ enum {
 typedef struct {
   uint32_t keys[CQ_VIEWS]; // 0 for a view that does not apply
   int8_t parents[CQ_VIEWS];
-  int count;
+  int count; int gap;
 } cq_views;
 
 // Both are about the pitch at `place`, or about the next gap if that is NULL.

@@ -1,0 +1,102 @@
+#include "cli/console.h"
+#include "cli/prediction.h"
+#include "cli/preset.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+extern const cq_command cq_predict_command;
+
+static int predict(cq_predictor* predictor, const char* path, bool distribution)
+{
+  cq_midi_file file;
+  const char* cause = cq_midi_file_read(path, &file);
+  for (size_t n = 0; !cause && n < file.note_count; n++) {
+    float probabilities[CQ_PITCHES];
+    const cq_status status = cq_predict_note(predictor, &file, n, probabilities);
+    if (status != CQ_OK) {
+      cause = cq_status_text(status);
+      break;
+    }
+    const cq_midi_note* note = &file.notes[n];
+    cq_print_cell(stdout, path);
+    printf("\t%" PRId64 "\t%d\t%.6f", note->file_onset, note->pitch,
+           0 - log2((double)probabilities[note->pitch]));
+    for (int pitch = 0; distribution && pitch < CQ_PITCHES; pitch++) {
+      printf("\t%.8g", (double)probabilities[pitch]);
+    }
+    putchar('\n');
+  }
+  cq_midi_file_free(&file);
+  return cause ? cq_fail(path, cause) : CQ_EXIT_OK;
+}
+
+static int predict_all(cq_layers layers, char* const* paths, int count, bool distribution)
+{
+  cq_predictor* predictor = cq_predictor_new(layers);
+  if (!predictor) {
+    return cq_fail(paths[0], cq_status_text(CQ_NO_MEMORY));
+  }
+  fputs("file\tonset_ticks\tpitch\tbits", stdout);
+  for (int pitch = 0; distribution && pitch < CQ_PITCHES; pitch++) {
+    printf("\tp%d", pitch);
+  }
+  putchar('\n');
+  int status = CQ_EXIT_OK;
+  for (int n = 0; n < count; n++) {
+    if (predict(predictor, paths[n], distribution) != CQ_EXIT_OK) {
+      status = CQ_EXIT_BAD_INPUT;
+    }
+  }
+  cq_predictor_free(predictor);
+  return status;
+}
+
+static const cq_model* model_of(const cq_memory* memory)
+{
+  return memory && cq_memory_model(memory)->notes ? cq_memory_model(memory) : NULL;
+}
+
+static int run(int argc, char** argv)
+{
+  static const struct option options[] = {
+      {"preset", required_argument, NULL, 'p'}, {"distribution", no_argument, NULL, 'd'}, {0}};
+  const char* preset = NULL;
+  bool distribution = false;
+  for (int option; (option = cq_next_option(&cq_predict_command, argc, argv, options)) != -1;) {
+    if (option == '?') {
+      return CQ_EXIT_BAD_USAGE;
+    }
+    preset = option == 'p' ? optarg : preset;
+    distribution = distribution || option == 'd';
+  }
+  if (optind == argc) {
+    return cq_usage_error(&cq_predict_command, "no MIDI file given");
+  }
+  cq_memory* memories[CQ_SLOT_COUNT] = {0};
+  const char* cause = preset ? cq_preset_read_memories(preset, memories) : NULL;
+  if (cause) {
+    return cq_fail(preset, cause);
+  }
+  const cq_layers layers = {model_of(memories[CQ_SLOT_OWN_STYLE]),
+                            model_of(memories[CQ_SLOT_MEMORY]), .5F};
+  const int status = predict_all(layers, argv + optind, argc - optind, distribution);
+  for (int slot = 0; slot < CQ_SLOT_COUNT; slot++) {
+    cq_memory_free(memories[slot]);
+  }
+  return status;
+}
+
+const cq_command cq_predict_command = {
+    .name = "predict",
+    .summary = "Show how surprising each note of MIDI files is",
+    .help = "Usage: consequent predict [--preset BUNDLE] [--distribution] FILE...\n"
+            "\n"
+            "Prints a row for each note: file, onset_ticks, pitch and bits, which is -log2 of\n"
+            "the probability that its pitch was given. That rests on the note's onset and on\n"
+            "the notes before it, a chord counting from the bottom up. No file affects another.\n"
+            "\n"
+            "  --preset BUNDLE  Know what this preset has learnt\n"
+            "  --distribution   Add the probability of every pitch, as p0 to p127\n",
+    .run = run,
+};
