@@ -28,6 +28,15 @@ static inline bool cq_heard_queue_is_full(const cq_heard_queue* queue)
   return queue->heard - queue->settled == CQ_HEARD_QUEUE_SIZE;
 }
 
+// Whether the oldest unsettled note has waited its time, or must leave room for the next.
+static inline bool cq_heard_queue_is_due(cq_heard_queue* queue, double wait_seconds)
+{
+  const cq_note* oldest = &cq_heard_queue_at(queue, queue->settled)->note;
+  const cq_ticks waited = cq_heard_queue_at(queue, queue->heard - 1)->note.onset - oldest->onset;
+  return cq_heard_queue_is_full(queue) ||
+         (double)waited * cq_seconds_per_tick(oldest->tempo) >= wait_seconds;
+}
+
 static inline void cq_heard_queue_push(cq_heard_queue* queue, const cq_heard* heard)
 {
   *cq_heard_queue_at(queue, queue->heard++) = *heard;

@@ -1,37 +1,80 @@
 #include "engine/perception/key_belief.h"
 
+#include <math.h>
+
+// The chance at each note of a move to the dominant, the subdominant or the relative key, and to
+// any one other key. A near move takes a few notes to prove; a far one takes about a bar.
+static const float near_move = 1e-3F;
+static const float far_move = 1e-4F;
+
+// After a silence the player may well begin anew: the same chance, for any one other key.
+static const double pause_seconds = 2.0;
+static const float move_after_pause = 0.02F;
+
+// The profiles were fitted to passages named by their main key even where they stray from it, so
+// they are too forgiving to follow a single line's few notes into a new key. Chords have enough.
+static const float single_line_gain = 0.8F;
+
+// Songs and dances are in major far more often than the music that the profiles come from.
+static const float major_share = 0.67F;
+
 void cq_key_belief_init(cq_key_belief* belief)
 {
+  *belief = (cq_key_belief){0};
   for (int key = 0; key < CQ_KEYS; ++key) {
-    belief->of[key] = 1.0F / CQ_KEYS;
+    belief->of[key] = (key < 12 ? major_share : 1.0F - major_share) / 12;
   }
 }
 
 void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard)
 {
-  // Krumhansl and Kessler's ratings, squared below to serve as likelihoods.
-  static const float profiles[2][12] = {
-      {6.35F, 2.23F, 3.48F, 2.33F, 4.38F, 4.09F, 2.52F, 5.19F, 2.39F, 3.66F, 2.29F, 2.88F},
-      {5.94F, 2.52F, 3.30F, 5.05F, 2.44F, 3.31F, 2.38F, 4.46F, 3.74F, 2.52F, 3.13F, 2.98F}};
   if (cq_note_is_drum(&heard->note)) {
     return;
   }
+  const uint32_t notes_before = belief->context.notes;
+  const double silence =
+      (double)(heard->note.onset - belief->context.end) * cq_seconds_per_tick(heard->note.tempo);
+  const float any_move = notes_before > 0 && silence >= pause_seconds ? move_after_pause : far_move;
+  float amounts[CQ_KEY_CUES];
+  cq_key_cues(&belief->context, heard, amounts);
+  float profile[CQ_KEYS] = {0};
+  for (int cue = 0; cue < CQ_KEY_CUES; ++cue) {
+    if (amounts[cue] != 0.0F) {
+      for (int i = 0; i < CQ_KEYS; ++i) {
+        profile[i] += amounts[cue] * cq_key_profiles[cue][i];
+      }
+    }
+  }
+
+  const float gain = 1.0F + single_line_gain * (1.0F - belief->context.texture);
+  const float* of = belief->of;
+  float next[CQ_KEYS];
   float sum = 0.0F;
+#pragma GCC unroll 24
   for (int key = 0; key < CQ_KEYS; ++key) {
-    const float fit = profiles[key / 12][(heard->note.pitch + CQ_KEYS - key) % 12];
-    belief->of[key] = (belief->of[key] + 1e-5F) * fit * fit;
-    sum += belief->of[key];
+    const float arriving =
+        any_move + near_move * (of[cq_key_above(key, 5)] + of[cq_key_above(key, 7)] +
+                                of[cq_key_relative(key)]);
+    belief->since[key] = arriving > of[key] ? notes_before : belief->since[key];
+    next[key] =
+        (of[key] + arriving) * expf(gain * profile[cq_key_profile_index(key, heard->note.pitch)]);
+    sum += next[key];
   }
   for (int key = 0; key < CQ_KEYS; ++key) {
-    belief->of[key] /= sum;
+    belief->of[key] = next[key] / sum;
   }
 }
 
 int cq_key_belief_best(const cq_key_belief* belief)
 {
+  return cq_key_with_most(belief->of);
+}
+
+int cq_key_with_most(const float scores[CQ_KEYS])
+{
   int best = 0;
   for (int key = 1; key < CQ_KEYS; ++key) {
-    best = belief->of[key] > belief->of[best] ? key : best;
+    best = scores[key] > scores[best] ? key : best;
   }
   return best;
 }

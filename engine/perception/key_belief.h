@@ -1,17 +1,17 @@
 // What the notes so far say of the key, with no look-ahead.
+//
+// This is Temperley's Bayesian key model (Music and Probability, 2007) run as a filter: the key
+// mostly stays and now and then moves, and each note makes some keys likelier than others.
 
 #ifndef CQ_PERCEPTION_KEY_BELIEF_H
 #define CQ_PERCEPTION_KEY_BELIEF_H
 
-#include "engine/music/note.h"
-
-// Keys are numbered by tonic: the major ones from 0, the minor ones from 12.
-enum {
-  CQ_KEYS = 24
-};
+#include "engine/perception/key_cues.h"
 
 typedef struct {
-  float of[CQ_KEYS]; // The probability of each key at the last note heard
+  float of[CQ_KEYS];       // The probability of each key at the last note heard
+  uint32_t since[CQ_KEYS]; // If a key holds now, it likeliest began after this many pitched notes
+  cq_key_context context;
 } cq_key_belief;
 
 void cq_key_belief_init(cq_key_belief* belief);
@@ -21,5 +21,20 @@ void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard);
 
 // The number of the likeliest key.
 int cq_key_belief_best(const cq_key_belief* belief);
+
+// The number of the key with the highest score; the lowest, on a tie.
+int cq_key_with_most(const float scores[CQ_KEYS]);
+
+// The major key with a minor key's signature, and the other way round.
+static inline int cq_key_relative(int key)
+{
+  return key < 12 ? 12 + (key + 9) % 12 : (key + 3) % 12;
+}
+
+// The key of the same mode, some semitones higher.
+static inline int cq_key_above(int key, int semitones)
+{
+  return key / 12 * 12 + (key + semitones) % 12;
+}
 
 #endif

@@ -19,6 +19,8 @@ int main(int argc, char** argv)
     void (*run)(void);
   } tasks[] = {
       {"voices", hearing_voices},
+      {"phrases", hearing_phrases},
+      {"key", hearing_key},
       {"beats", hearing_beats},
   };
   size_t chosen = 0;
