@@ -2,12 +2,11 @@
 
 static const double longest_wait_seconds = 3.0;
 
-// A new key must be this many times likelier than the one in force, or keys would flicker. The
-// first notes have set up no key worth defending.
+// A new key must be many times likelier than the one in force, or keys would flicker. Until some
+// key has been proved, there is less to defend.
 static const float modulation_odds = 12.0F;
-enum {
-  OPENING_NOTES = 12
-};
+static const float opening_odds = 2.0F;
+static const float proof = 0.9F;
 
 void cq_key_finder_init(cq_key_finder* finder)
 {
@@ -19,9 +18,10 @@ static void follow_belief(cq_key_finder* finder)
 {
   const cq_key_belief* belief = &finder->belief;
   const int best = cq_key_belief_best(belief);
-  const float odds = finder->settled < OPENING_NOTES ? 1.0F : modulation_odds;
-  if (best == finder->key || belief->of[best] < odds * belief->of[finder->key] ||
-      (finder->settled > 0 && belief->since[best] > finder->settled)) {
+  const float odds = finder->proved ? modulation_odds : opening_odds;
+  finder->proved |= belief->of[finder->key] >= proof;
+  if (finder->settled > 0 && (belief->of[best] < odds * belief->of[finder->key] ||
+                              belief->since[best] > finder->settled)) {
     return;
   }
   finder->key = best;

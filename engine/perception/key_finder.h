@@ -18,6 +18,7 @@ typedef struct {
   cq_key last;      // Of the last pitched note settled
   int key;          // Its number
   uint32_t settled; // Pitched notes
+  bool proved;      // Some key has been all but certain
 } cq_key_finder;
 
 void cq_key_finder_init(cq_key_finder* finder);

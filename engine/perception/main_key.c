@@ -45,6 +45,7 @@ void cq_main_key_cues(const cq_main_key* tally, const cq_key_belief* belief, int
   amounts[CQ_MAIN_CUE_TRIAD] = (float)(10.0 * (above[0] + above[7]) / total);
   amounts[CQ_MAIN_CUE_THIRD] = (float)((minor ? -10.0 : 10.0) * (above[4] - above[3]) / total);
   amounts[CQ_MAIN_CUE_SCALE] = (float)(10.0 * in_scale / total);
+  amounts[CQ_MAIN_CUE_LEADING_NOTE] = minor ? (float)sqrt(10.0 * above[11] / total) : 0.0F;
 }
 
 int cq_main_key_best(const cq_main_key* tally, const cq_key_belief* belief)

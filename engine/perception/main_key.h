@@ -15,6 +15,7 @@ typedef enum {
   CQ_MAIN_CUE_TRIAD,          // Share of all sound on its tonic and fifth
   CQ_MAIN_CUE_THIRD,          // Its third against the other third
   CQ_MAIN_CUE_SCALE,          // Share of all sound in its scale
+  CQ_MAIN_CUE_LEADING_NOTE,   // In minor, where it sets the key apart from its relative
   CQ_MAIN_CUES
 } cq_main_cue;
 

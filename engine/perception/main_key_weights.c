@@ -4,5 +4,5 @@
 
 // clang-format off
 const float cq_main_key_weights[CQ_MAIN_CUES] = {
-   0.04F, -0.33F,  2.87F,  0.26F,  1.85F,  0.36F,  1.68F,  0.57F,  1.53F,
+   0.65F,  0.19F,  2.53F,  0.59F,  1.12F, -0.08F,  1.38F,  1.03F,  1.15F,  0.88F,
 };

@@ -243,14 +243,26 @@ static tallied tally(const cq_heard* notes, size_t count, int true_key)
   return result;
 }
 
-// Each piece whole, and every third one also cut short, as music is while it is being played.
+static size_t keep_top_voice(heard_piece* piece)
+{
+  size_t count = 0;
+  for (size_t i = 0; i < piece->count; ++i) {
+    if (piece->truth[i].voice == 1) {
+      piece->notes[count] = (cq_heard){.note = piece->notes[i].note, .voice_start = count == 0};
+      ++count;
+    }
+  }
+  return count;
+}
+
+// Each piece and its top voice, whole and cut short, as music is while it is being played.
 static size_t gather_tallies(tallied* all)
 {
   static const char* const sets[] = {"chorales", "fugues", "inventions"};
   size_t count = 0;
   for (size_t set = 0; set < CQ_COUNT(sets); ++set) {
     cq_corpus corpus = cq_corpus_open(sets[set]);
-    for (size_t i = 0; i < corpus.count && count + 2 <= MOST_PIECES; ++i) {
+    for (size_t i = 0; i < corpus.count && count + 3 <= MOST_PIECES; ++i) {
       if (!cq_corpus_is_test(&corpus, i)) {
         heard_piece piece = heard_piece_read(&corpus, i, true, TOUCH_AS_WRITTEN);
         const int key = heard_key_named(piece.truth[0].key);
@@ -258,6 +270,7 @@ static size_t gather_tallies(tallied* all)
         if (i % 3 == 0) {
           all[count++] = tally(piece.notes, piece.count * 2 / 3, key);
         }
+        all[count++] = tally(piece.notes, keep_top_voice(&piece) / (1 + i % 3), key);
         heard_piece_free(&piece);
       }
     }
