@@ -1,16 +1,43 @@
 #include "engine/memory/habits.h"
 
-#include <stdlib.h>
+#include "engine/memory/habits/study.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+  KEPT_NOTES = CQ_MOST_HEARD / 8, // Of a long piece, as the past of what follows
+  HALF_TRUSTED = 2000,            // Notes, at which a layer has half the say of a vast one
+  HEAVIEST = 1 << 20,
+};
+
+static const int16_t first_habits[CQ_WEIGHTS] = {
+#include "engine/memory/habits/first_habits.inc"
+};
 
 struct cq_habits {
-  uint32_t closes[12];
-  bool sounded;
-  int degree;
+  cq_learner learner;
+  cq_home home;
+  cq_ticks sounding; // When the last held note ends
+  size_t count;
+  cq_heard notes[CQ_MOST_HEARD]; // Not yet studied
+  cq_desk desk;
 };
+
+static void set_first_habits(cq_weights* weights)
+{
+  for (int i = 0; i < CQ_WEIGHTS; ++i) {
+    weights->all[i] = (float)first_habits[i] / CQ_WEIGHT_STEPS;
+  }
+}
 
 cq_habits* cq_habits_new(void)
 {
-  return calloc(1, sizeof(cq_habits));
+  cq_habits* habits = malloc(sizeof(cq_habits));
+  if (habits) {
+    cq_habits_clear(habits);
+  }
+  return habits;
 }
 
 void cq_habits_free(cq_habits* habits)
@@ -20,42 +47,150 @@ void cq_habits_free(cq_habits* habits)
 
 void cq_habits_clear(cq_habits* habits)
 {
-  *habits = (cq_habits){0};
+  memset(&habits->learner, 0, sizeof habits->learner);
+  set_first_habits(&habits->learner.weights);
+  habits->home = (cq_home){0};
+  habits->count = 0;
+}
+
+static void count_at_home(cq_habits* habits, const cq_heard* heard)
+{
+ cq_home* home = &habits->home;
+  const cq_note* before = habits->count ? &habits->notes[habits->count - 1].note : NULL;
+  const cq_note* note = &heard->note;
+  ++home->notes;
+  home->velocity_sum += note->velocity;
+  if (cq_note_is_drum(note)) {
+    ++home->drums;
+    if (note->in_bar % (CQ_QUARTER / 4) == 0) {
+      ++home->hits[(uint32_t)note->in_bar / (CQ_QUARTER / 4) % CQ_GROOVE_STEPS][note->pitch];
+    }
+    return;
+  }
+  if (before && !cq_note_is_drum(before) && before->onset == note->onset) {
+    --home->tops[before->pitch];
+  } else {
+    ++home->onsets;
+    home->overlaps += note->onset + note->length / 2 < habits->sounding;
+  }
+  habits->sounding = CQ_MAX(habits->sounding, note->onset + note->length);
+  ++home->tops[note->pitch];
+  ++home->keys[heard->key.tonic][heard->key.mode];
+  ++home->channels[note->channel];
+}
+
+static void study(cq_habits* habits, bool ended, size_t kept)
+{
+  if (habits->count) {
+    cq_study(&habits->learner, &habits->desk, habits->notes, habits->count, ended);
+  }
+  memmove(habits->notes, habits->notes + habits->count - kept, kept * sizeof(cq_heard));
+  habits->count = kept;
 }
 
 cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard)
 {
-  if (!cq_note_is_drum(&heard->note)) {
-    habits->sounded = true;
-    habits->degree = (heard->note.pitch + 12 - heard->key.tonic) % 12;
+  habits->sounding = habits->count ? habits->sounding : INT64_MIN;
+  count_at_home(habits, heard);
+  if (habits->count == CQ_MOST_HEARD) {
+    study(habits, false, KEPT_NOTES);
   }
+  habits->notes[habits->count++] = *heard;
   return CQ_OK;
 }
 
 cq_status cq_habits_end_piece(cq_habits* habits)
 {
-  habits->closes[habits->degree] += habits->sounded;
-  habits->sounded = false;
+  study(habits, true, 0);
   return CQ_OK;
+}
+
+static void put_counts(cq_bytes* bytes, const uint32_t* counts, size_t count)
+{
+  for (size_t i = 0; i < count; ++i) {
+    cq_put_unsigned(bytes, counts[i]);
+  }
+}
+
+static void get_counts(cq_reader* reader, uint32_t* counts, size_t count)
+{
+  for (size_t i = 0; i < count; ++i) {
+    counts[i] = (uint32_t)cq_get_unsigned(reader, UINT32_MAX);
+  }
 }
 
 void cq_habits_write(const cq_habits* habits, unsigned least_pieces, cq_bytes* bytes)
 {
   (void)least_pieces;
-  for (int degree = 0; degree < 12; ++degree) {
-    cq_put_unsigned(bytes, habits->closes[degree]);
+  const cq_home* home = &habits->home;
+  for (int i = 0; i < CQ_WEIGHTS; ++i) {
+    cq_put_signed(bytes, lroundf(habits->learner.weights.all[i] * CQ_WEIGHT_STEPS));
+  }
+  cq_put_unsigned(bytes, home->notes);
+  cq_put_unsigned(bytes, home->drums);
+  cq_put_unsigned(bytes, home->onsets);
+  cq_put_unsigned(bytes, home->overlaps);
+  cq_put_unsigned(bytes, home->velocity_sum);
+  put_counts(bytes, home->tops, CQ_PITCHES);
+  put_counts(bytes, home->channels, CQ_CHANNELS);
+  for (size_t i = 0; i < CQ_COUNT(home->keys); ++i) {
+    put_counts(bytes, home->keys[i], CQ_COUNT(home->keys[i]));
+  }
+  for (size_t i = 0; i < CQ_GROOVE_STEPS; ++i) {
+    put_counts(bytes, home->hits[i], CQ_PITCHES);
   }
 }
 
 cq_status cq_habits_read(cq_habits* habits, cq_reader* reader)
 {
-  for (int degree = 0; degree < 12; ++degree) {
-    habits->closes[degree] = (uint32_t)cq_get_unsigned(reader, UINT32_MAX);
+  cq_home* home = &habits->home;
+  for (int i = 0; i < CQ_WEIGHTS; ++i) {
+    habits->learner.weights.all[i] = (float)cq_get_signed(reader, -HEAVIEST, HEAVIEST) / CQ_WEIGHT_STEPS;
   }
-  return reader->failed ? CQ_DAMAGED : CQ_OK;
+  home->notes = (uint32_t)cq_get_unsigned(reader, UINT32_MAX);
+  home->drums = (uint32_t)cq_get_unsigned(reader, home->notes);
+  home->onsets = (uint32_t)cq_get_unsigned(reader, home->notes);
+  home->overlaps = (uint32_t)cq_get_unsigned(reader, home->notes);
+  home->velocity_sum = cq_get_unsigned(reader, (uint64_t)home->notes * 127);
+  get_counts(reader, home->tops, CQ_PITCHES);
+  get_counts(reader, home->channels, CQ_CHANNELS);
+  for (size_t i = 0; i < CQ_COUNT(home->keys); ++i) {
+    get_counts(reader, home->keys[i], CQ_COUNT(home->keys[i]));
+  }
+  for (size_t i = 0; i < CQ_GROOVE_STEPS; ++i) {
+    get_counts(reader, home->hits[i], CQ_PITCHES);
+  }
+  if (reader->failed) {
+    cq_habits_clear(habits);
+    return CQ_DAMAGED;
+  }
+  return CQ_OK;
 }
 
-uint32_t cq_habits_closes(const cq_habits* habits, int degree)
+static float trust(const cq_model* model)
 {
-  return habits->closes[degree];
+  const float notes = model ? (float)model->habits->home.notes : 0;
+  return notes / (notes + HALF_TRUSTED);
+}
+
+void cq_habits_blend(cq_layers layers, cq_weights* weights)
+{
+  const float style = trust(layers.style) * (layers.memory ? layers.blend : 1);
+  const float memory = trust(layers.memory) * (layers.style ? 1 - layers.blend : 1);
+  if (style > 0 && memory > 0) {
+    for (int i = 0; i < CQ_WEIGHTS; ++i) {
+      weights->all[i] = (style * layers.style->habits->learner.weights.all[i] +
+                         memory * layers.memory->habits->learner.weights.all[i]) /
+                        (style + memory);
+    }
+  } else if (style > 0 || memory > 0) {
+    *weights = (style > 0 ? layers.style : layers.memory)->habits->learner.weights;
+  } else {
+    set_first_habits(weights);
+  }
+}
+
+const cq_home* cq_habits_home(const cq_habits* habits)
+{
+  return &habits->home;
 }

@@ -1,8 +1,12 @@
 // How the music that a layer has learnt builds its phrases. A part of cq_model.
+//
+// Habits are the weights of the decisions in habits/questions.h. They start as those of
+// habits/first_habits.inc, and move as each piece ends, or after CQ_MOST_HEARD notes of a long one.
 
 #ifndef CQ_MEMORY_HABITS_H
 #define CQ_MEMORY_HABITS_H
 
+#include "engine/memory/habits/weights.h"
 #include "engine/memory/model.h"
 
 cq_habits* cq_habits_new(void);
@@ -11,11 +15,30 @@ void cq_habits_clear(cq_habits* habits);
 cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard);
 cq_status cq_habits_end_piece(cq_habits* habits);
 
-// Habits are counts and hold no passage, so `least_pieces` leaves nothing out.
+// Habits hold no passage, so `least_pieces` leaves nothing out.
 void cq_habits_write(const cq_habits* habits, unsigned least_pieces, cq_bytes* bytes);
 cq_status cq_habits_read(cq_habits* habits, cq_reader* reader);
 
-// How many pieces have closed this many semitones above their tonic.
-uint32_t cq_habits_closes(const cq_habits* habits, int degree);
+// The weights of the layers together, each counting by the blend and by how much it has learnt.
+void cq_habits_blend(cq_layers layers, cq_weights* weights);
+
+// Where a layer's music usually lies, for starting when nobody has played.
+enum {
+  CQ_GROOVE_STEPS = 16, // Sixteenths from the bar line
+};
+
+typedef struct {
+  uint32_t notes;
+  uint32_t drums; // Of those
+  uint32_t onsets;   // Of the others
+  uint32_t overlaps; // Onsets under a note that is held
+  uint64_t velocity_sum;
+  uint32_t tops[CQ_PITCHES]; // The highest pitch at each onset
+  uint32_t keys[12][7];      // By tonic and mode
+  uint32_t channels[CQ_CHANNELS];
+  uint32_t hits[CQ_GROOVE_STEPS][CQ_PITCHES];
+} cq_home;
+
+const cq_home* cq_habits_home(const cq_habits* habits);
 
 #endif

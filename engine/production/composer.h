@@ -4,11 +4,13 @@
 #define CQ_PRODUCTION_COMPOSER_H
 
 #include "engine/memory/model.h"
+#include "engine/production/steering.h"
 
 enum {
   CQ_MOST_PHRASE_NOTES = 1024,
   CQ_MOST_PHRASE_BARS = 8, // A longer turn is asked for in parts
   CQ_MOST_CONTEXT_NOTES = 512,
+  CQ_MOST_ALTERNATIVES = 4,
 };
 
 typedef enum {
@@ -27,6 +29,18 @@ typedef enum {
   CQ_ENDING_OPEN,   // More follows at once
   CQ_ENDING_CLOSED, // A full close
 } cq_ending;
+
+// How much each term of the score counts. See preferences.h.
+typedef struct {
+  float temperature; // Of each decision: 0 would take the likeliest, 1 follows the habits' odds
+  float restating;   // Nats for a bar that takes up an earlier one
+  float motifs;      // Nats for a note or a beat that the Cueing Model proposed
+  float salience;    // Nats for taking up the most salient bar of working memory
+  float agreement;   // For a draft that has the notes of the other drafts
+  float surprise;    // Against a draft that strays from the style's usual surprise
+} cq_taste;
+
+extern const cq_taste cq_usual_taste;
 
 typedef struct {
   cq_layers layers;
@@ -48,6 +62,8 @@ typedef struct {
   uint64_t seed;
   cq_texture texture;
   float ritard; // From 0 (none) to 1: how much a full close slows down
+  cq_steering steering;
+  const cq_taste* taste; // NULL for the usual
 } cq_request;
 
 typedef struct {
@@ -64,7 +80,28 @@ typedef struct cq_composer cq_composer;
 cq_composer* cq_composer_new(void);
 void cq_composer_free(cq_composer* composer);
 
-// The phrase is empty only if the context and the layers are.
+// The phrase is empty only if the context and the layers are, and no chord is held.
 cq_status cq_compose(cq_composer* composer, const cq_request* request, cq_phrase* phrase);
+
+typedef struct {
+  size_t count;
+  cq_phrase phrases[CQ_MOST_ALTERNATIVES];
+} cq_alternatives;
+
+// A few phrases that really differ, best first, all with one `end`. The first is cq_compose's, and
+// there always is one.
+cq_status cq_compose_alternatives(cq_composer* composer, const cq_request* request,
+                                  cq_alternatives* alternatives);
+
+typedef enum {
+  CQ_REVISE_PITCHES, // Other pitches on the same rhythm
+  CQ_REVISE_RHYTHM,  // Another rhythm on the same pitches
+  CQ_REVISE_TO_FIT,  // The same rhythm, with pitches changed only as far as the steering wants
+} cq_revision;
+
+// Revises a phrase that was composed for this request, or for one with other steering or seed.
+// Its `end` stays, and so do its notes before `from`. `revised` is another phrase than `original`.
+cq_status cq_revise(cq_composer* composer, const cq_request* request, const cq_phrase* original,
+                    cq_revision revision, cq_ticks from, cq_phrase* revised);
 
 #endif

@@ -38,4 +38,10 @@ typedef struct {
   size_t rejected_count;
 } cq_steering;
 
+static inline int cq_highest_pitch(const cq_steering* steering)
+{
+  const int highest = CQ_PITCHES - 1 - steering->headroom;
+  return highest > steering->lowest ? highest : steering->lowest;
+}
+
 #endif

@@ -1,0 +1,133 @@
+// A phrase in the making: the tune so far, what it has been like, and the plan for its next bars.
+// Learning fills a draft in from real music, and composing draws it; both ask the same questions.
+
+#ifndef CQ_MEMORY_HABITS_DRAFT_H
+#define CQ_MEMORY_HABITS_DRAFT_H
+
+#include "engine/memory/habits/cells.h"
+
+enum {
+  CQ_MOST_PLAN_BARS = 9, // Eight, begun in mid-bar
+  CQ_MOST_DRAFT_BARS = CQ_MOST_HEARD_BARS + 2 + CQ_MOST_PLAN_BARS,
+  CQ_MOST_DRAFT_BEATS = CQ_MOST_HEARD_BEATS + (2 + CQ_MOST_PLAN_BARS) * UINT8_MAX,
+  CQ_PLACES = 8, // Beats of the bar that are told apart
+};
+
+// What a bar does with an earlier one.
+typedef enum {
+  CQ_BAR_NEW,
+  CQ_BAR_VARIES, // Its rhythm, on other pitches
+  CQ_BAR_SEQUENCES,
+  CQ_BAR_RESTATES,
+  CQ_BAR_KINDS,
+} cq_bar_kind;
+
+typedef struct {
+  cq_bar_kind kind;
+  int source;    // The earlier bar, unless it is new
+  int shift;     // Steps of the scale, in a sequence
+  bool breathes; // An inner phrase ends in it
+} cq_bar_plan;
+
+typedef enum {
+  CQ_CLOSE_NONE,
+  CQ_CLOSE_HALF,
+  CQ_CLOSE_FULL,
+} cq_close;
+
+typedef struct {
+  int32_t start; // On the tune's timeline
+  int32_t end;
+  int first_bar;
+  int last_bar;
+  cq_close close;
+
+  cq_bar_plan bars[CQ_MOST_PLAN_BARS];
+  int close_beat; // Counted from the tune's start
+  int close_pitch;
+  int peak; // The highest pitch
+  int peak_bar;
+} cq_form;
+
+// A bar that was heard.
+typedef struct {
+  int first; // Tone
+  int count;
+  uint64_t rhythm; // Hashes
+  uint64_t shape;
+  uint64_t notes;
+  int lowest;
+  int highest;
+  int rest_on; // The tone on which a phrase ends, or else its last; -1 if it is empty
+  bool breathes;
+  bool own;
+  int same_rhythm; // How many bars are like it, itself among them
+  int same_notes;
+} cq_bar;
+
+// Register and pace are the player's, where there is a player, so that we cannot drift.
+typedef struct {
+  int count; // Tones before the plan's start
+  int bar_count;
+  int opening; // The first bar that is more than a pickup
+  int32_t pickup;
+  cq_bar bars[CQ_MOST_DRAFT_BARS];
+  float restated; // The share of bars that have the notes of another
+  float rhymed;   // Or its rhythm
+
+  int lowest;
+  int highest;
+  int centre;
+  int32_t usual_gap;
+  float pace;    // Onsets a beat
+  float leaping; // The share of intervals wider than a tone
+  float repeating;
+  int played;
+  int pitches[CQ_PITCHES];
+  int classes[12];
+  int rests_on[CQ_PITCHES]; // Phrase ends
+
+  int beat_count;
+  int cells[CQ_MOST_CELLS];
+  int cells_at[CQ_PLACES][CQ_MOST_CELLS];
+  int beats_at[CQ_PLACES];
+  uint16_t cell_pairs[CQ_MOST_CELLS][CQ_MOST_CELLS];
+} cq_past;
+
+typedef struct {
+  cq_tune tune;
+  cq_key key;
+  uint8_t steps[CQ_PITCHES]; // cq_key_step, looked up
+  cq_cells cells;
+  uint8_t rhythm[CQ_MOST_DRAFT_BEATS]; // A cell for each beat
+  cq_past past;
+  cq_form form;
+} cq_draft;
+
+// Sums up the tune before `start`, and begins a plan from there to `end`. With nothing before it,
+// the tune lies around the pitch `centre`.
+void cq_draft_begin(cq_draft* draft, cq_key key, int centre, int32_t start, int32_t end);
+
+// Whether a phrase ends on a tone, by perception or by its length.
+bool cq_draft_breathes(const cq_draft* draft, int tone, int count);
+
+// The plan of a bar. One outside the plan is new.
+const cq_bar_plan* cq_draft_plan(const cq_draft* draft, int bar);
+
+// The tone that sounds in a bar's source at the place of `at`, or -1.
+int cq_draft_source(const cq_draft* draft, const cq_bar_plan* plan, int bar, int32_t at);
+
+// A pitch moved by steps of the scale.
+int cq_draft_shift(const cq_draft* draft, int pitch, int steps);
+
+static inline int cq_draft_degree(const cq_draft* draft, int pitch)
+{
+  return (pitch + 12 - draft->key.tonic) % 12;
+}
+
+static inline int cq_draft_place(const cq_draft* draft, int beat)
+{
+  return beat % draft->tune.beats % CQ_PLACES;
+}
+
+#endif

@@ -1,0 +1,173 @@
+#include "engine/memory/habits/study.h"
+
+#include "engine/memory/habits/questions.h"
+
+#include <math.h>
+
+enum {
+  STUDIED_BARS = 4, // At a time, counted back from the end
+  LEAST_TONES = 8,  // Fewer make no piece
+};
+
+// The share of two bars' notes that must agree for one to restate, sequence or vary the other.
+static const float least_likeness[CQ_BAR_KINDS] = {0, 0.8F, 0.7F, 0.6F};
+
+// Where several sources would do, the closer kind and the closer likeness win, and then the one
+// that the habits so far expect.
+static const float kind_merit[CQ_BAR_KINDS] = {-100, 0, 0.6F, 1.2F};
+static const float habit_merit = 0.25F;
+
+typedef struct {
+  float rhythm;
+  float same;
+  float moved; // At the best shift
+  int shift;
+} likeness;
+
+static likeness compare_bars(const cq_draft* draft, int bar, int source)
+{
+  const cq_tune* tune = &draft->tune;
+  const int first = cq_tune_find(tune, bar * tune->bar);
+  const int stop = cq_tune_find(tune, (bar + 1) * tune->bar);
+  const int source_stop = cq_tune_find(tune, (source + 1) * tune->bar);
+  int j = cq_tune_find(tune, source * tune->bar);
+  const float each = 2.0F / (float)CQ_MAX(stop - first + source_stop - j, 1);
+  likeness found = {0};
+  int shifts[9] = {0};
+  for (int i = first; i < stop; ++i) {
+    const int32_t at = tune->tones[i].at - (bar - source) * tune->bar;
+    while (j < source_stop && tune->tones[j].at < at) {
+      ++j;
+    }
+    if (j < source_stop && tune->tones[j].at == at) {
+      const int shift = draft->steps[tune->tones[i].pitch] - draft->steps[tune->tones[j].pitch];
+      found.rhythm += each;
+      found.same += shift ? 0 : each;
+      if (shift && abs(shift) <= 4 && ++shifts[shift + 4] > 1 &&
+          (float)shifts[shift + 4] * each > found.moved) {
+        found.moved = (float)shifts[shift + 4] * each;
+        found.shift = shift;
+      }
+    }
+  }
+  return found;
+}
+
+static void study_bar(cq_learner* learner, cq_desk* desk, int bar)
+{
+  cq_draft* draft = &desk->draft;
+  cq_choice* choice = &desk->choice;
+  const cq_traits* traits = &learner->weights.of;
+  cq_ask_source(draft, traits, bar, choice);
+  int best = 0;
+  float best_merit = -INFINITY;
+  likeness found = {0};
+  for (const cq_option* option = choice->options + 1; option < choice->options + choice->count; ++option) {
+    const cq_bar_plan plan = cq_source_plan(option->value);
+    found = plan.kind == CQ_BAR_VARIES ? compare_bars(draft, bar, plan.source) : found;
+    const float like = (float[]){0, found.rhythm, found.moved, found.same}[plan.kind];
+    const float merit = kind_merit[plan.kind] + 2 * like + found.rhythm + habit_merit * option->score;
+    if (like >= least_likeness[plan.kind] && merit > best_merit) {
+      best = option->value;
+      best_merit = merit;
+    }
+  }
+  cq_choice_learn(choice, best, learner);
+
+  cq_bar_plan* plan = &draft->form.bars[bar - draft->form.first_bar];
+  *plan = cq_source_plan(best);
+  if (plan->kind == CQ_BAR_SEQUENCES) {
+    cq_ask_shift(draft, traits, bar, choice);
+    plan->shift = compare_bars(draft, bar, plan->source).shift;
+    cq_choice_learn(choice, plan->shift, learner);
+  }
+  const cq_tune* tune = &draft->tune;
+  cq_ask_breath(draft, traits, bar, choice);
+  for (int i = cq_tune_find(tune, bar * tune->bar); i < cq_tune_find(tune, (bar + 1) * tune->bar); ++i) {
+    plan->breathes = plan->breathes || cq_draft_breathes(draft, i, tune->count);
+  }
+  cq_choice_learn(choice, plan->breathes, learner);
+}
+
+static void study_form(cq_learner* learner, cq_desk* desk)
+{
+  cq_draft* draft = &desk->draft;
+  cq_form* form = &draft->form;
+  const cq_tune* tune = &draft->tune;
+  const cq_traits* traits = &learner->weights.of;
+  for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
+    study_bar(learner, desk, bar);
+  }
+  if (form->close) {
+    form->close_beat = tune->tones[tune->count - 1].at / tune->beat;
+    form->close_pitch = tune->tones[tune->count - 1].pitch;
+    cq_ask_close_beat(draft, traits, &desk->choice);
+    cq_choice_learn(&desk->choice, form->close_beat, learner);
+    cq_ask_close_pitch(draft, traits, &desk->choice);
+    cq_choice_learn(&desk->choice, form->close_pitch, learner);
+  }
+  for (int i = tune->count - 1; i >= draft->past.count; --i) {
+    if (tune->tones[i].pitch >= form->peak) {
+      form->peak = tune->tones[i].pitch;
+      form->peak_bar = tune->tones[i].at / tune->bar;
+    }
+  }
+  cq_ask_peak(draft, traits, &desk->choice);
+  cq_choice_learn(&desk->choice, form->peak, learner);
+  cq_ask_peak_bar(draft, traits, &desk->choice);
+  cq_choice_learn(&desk->choice, form->peak_bar, learner);
+}
+
+static void study_notes(cq_learner* learner, cq_desk* desk)
+{
+  cq_draft* draft = &desk->draft;
+  const cq_form* form = &draft->form;
+  const cq_tune* tune = &draft->tune;
+  const cq_traits* traits = &learner->weights.of;
+  const int stop = form->close ? form->close_beat + 1 : form->end / tune->beat;
+  for (int beat = form->start / tune->beat; beat < stop; ++beat) {
+    cq_ask_cell(draft, traits, beat, &desk->choice);
+    draft->rhythm[beat] = (uint8_t)cq_cells_find(&draft->cells, tune, beat);
+    cq_choice_learn(&desk->choice, draft->rhythm[beat], learner);
+  }
+  for (int i = draft->past.count; i < tune->count - (form->close != CQ_CLOSE_NONE); ++i) {
+    cq_ask_pitch(draft, traits, i, &desk->choice);
+    cq_choice_learn(&desk->choice, tune->tones[i].pitch, learner);
+  }
+  if (form->close) {
+    const int32_t unit = cq_hold_unit(tune);
+    const int32_t length = CQ_MIN(tune->tones[tune->count - 1].length, form->end - tune->tones[tune->count - 1].at);
+    cq_ask_hold(draft, traits, &desk->choice);
+    cq_choice_learn(&desk->choice, (length + unit / 2) / unit, learner);
+  }
+}
+
+void cq_study(cq_learner* learner, cq_desk* desk, const cq_heard* notes, size_t count, bool ended)
+{
+  cq_draft* draft = &desk->draft;
+  cq_tune* tune = &draft->tune;
+  cq_tune_take(tune, notes, count, notes[count / 2].note.metre);
+  const int total = tune->count;
+  if (total < LEAST_TONES) {
+    return;
+  }
+  // A take that is broken off in mid-run teaches nothing about closing.
+  const cq_tune_tone* last = &tune->tones[total - 1];
+  const bool closes = ended && 4 * last->length >= 3 * CQ_MIN(last->at - last[-1].at, tune->beat) &&
+                      last->at % cq_hold_unit(tune) == 0;
+  const int bars = last->at / tune->bar + closes;
+  for (int stop = (bars - 1) % STUDIED_BARS + 1; stop > 0 && stop <= bars; stop += STUDIED_BARS) {
+    tune->count = total;
+    const int32_t start = CQ_MAX((stop - STUDIED_BARS) * tune->bar, tune->tones[0].at / tune->beat * tune->beat);
+    const int first = cq_tune_find(tune, start);
+    tune->count = cq_tune_find(tune, stop * tune->bar);
+    if (first < tune->count) {
+      // The key is the one that was heard by then, as it will be when composing.
+      const cq_key key = notes[tune->tones[first >= LEAST_TONES ? first - 1 : tune->count - 1].origin].key;
+      cq_draft_begin(draft, key, tune->tones[tune->count / 2].pitch, start, stop * tune->bar);
+      draft->form.close = closes && stop == bars ? CQ_CLOSE_FULL : CQ_CLOSE_NONE;
+      study_form(learner, desk);
+      study_notes(learner, desk);
+    }
+  }
+}

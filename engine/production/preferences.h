@@ -1,0 +1,30 @@
+// What the composer wants beyond its habits. Each preference is a term in nats, added to the score
+// of an option before it is drawn or of a finished draft before the best is taken, so that a new
+// one is a new term here and nothing else. The steering (steer.h) and a revision
+// (revision.h) add theirs in the same way.
+
+#ifndef CQ_PRODUCTION_PREFERENCES_H
+#define CQ_PRODUCTION_PREFERENCES_H
+
+#include "engine/memory/habits/choice.h"
+#include "engine/production/frame.h"
+#include "engine/production/sketch.h"
+
+// What a draft is drawn under.
+typedef struct {
+  const cq_frame* frame;
+  const cq_draft* draft;
+  const cq_sketch* sketch;
+  int theme; // The bar that the phrase would like to open with, or -1
+  float salience[CQ_MOST_DRAFT_BARS];
+} cq_wishes;
+
+void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice);
+void cq_prefer_close(const cq_wishes* wishes, cq_choice* choice);
+void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice);
+void cq_prefer_pitch(const cq_wishes* wishes, int tone, cq_choice* choice);
+
+// For the finished draft: that it is no echo, and no loop.
+float cq_prefer_draft(const cq_wishes* wishes);
+
+#endif

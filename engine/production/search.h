@@ -1,0 +1,49 @@
+// Finds the phrase's leading line. Many drafts are drawn, each by its own plan: form first, then
+// rhythm, then pitches. The one is taken that has most in common with the others, and the amount of
+// surprise that the style itself has.
+
+#ifndef CQ_PRODUCTION_SEARCH_H
+#define CQ_PRODUCTION_SEARCH_H
+
+#include "engine/production/preferences.h"
+#include "engine/production/revision.h"
+
+enum {
+  CQ_MOST_DRAFTS = 64,
+  CQ_SEARCH_STEPS = 2000, // Decisions in all drafts together: one a tone or a beat, three a bar
+};
+
+typedef struct {
+  cq_form form;
+  int first; // In the search's tones
+  int count;
+  float score;
+  bool taken;
+} cq_candidate;
+
+// Room to search in.
+typedef struct {
+  cq_weights weights;
+  cq_choice choice;
+  cq_sketcher sketcher;
+  cq_sketch sketch;
+  cq_wishes wishes;
+  cq_steer steer;
+  cq_original original; // If the frame has one
+  cq_random random;
+  int count;
+  cq_candidate candidates[CQ_MOST_DRAFTS];
+  cq_tune_tone tones[CQ_SEARCH_STEPS + CQ_MOST_NEW_TONES];
+} cq_search;
+
+// Gives the draft the context's tune, and sets out what the drafts will be drawn under.
+void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft);
+
+// Draws and scores the drafts. `recent` has learnt the context.
+void cq_search_draw(cq_search* search, const cq_model* recent, cq_draft* draft);
+
+// Puts the best draft that really differs from those taken before into `draft`: at least one new
+// tone, and their plan. False if there is none, which never happens the first time.
+bool cq_search_take(cq_search* search, cq_draft* draft);
+
+#endif

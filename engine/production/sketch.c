@@ -1,0 +1,118 @@
+#include "engine/production/sketch.h"
+
+#include "engine/support/array.h"
+
+enum {
+  HEARD_TONES = 24, // Enough for the planner to find its place in a phrase
+  RECALLED = 24,
+};
+
+// The player's own motifs supply half the plans.
+cq_sources cq_sources_of(const cq_frame* frame, const cq_model* recent)
+{
+  const cq_layers layers = frame->request->layers;
+  const float style = !layers.style ? 0 : layers.memory ? layers.blend : 1;
+  return (cq_sources){{recent->cueing, layers.memory ? layers.memory->cueing : NULL,
+                       layers.style ? layers.style->cueing : NULL},
+                      {1, layers.memory ? 1 - style : 0, style}};
+}
+
+void cq_sketcher_start(cq_sketcher* sketcher, const cq_frame* frame, const cq_model* recent,
+                       const cq_draft* draft)
+{
+  const cq_tune_tone* tones = draft->tune.tones;
+  const int count = draft->past.count;
+  const cq_heard first = cq_frame_note(frame, &frame->notes[count ? tones[count - 1].origin : 0], frame->entry, draft->tune.beat);
+  sketcher->offset = frame->entry - draft->form.start;
+  sketcher->sources = cq_sources_of(frame, recent);
+  sketcher->place = (cq_place){first.note, frame->key, first.voice};
+  cq_planner_start(&sketcher->planner, &sketcher->sources, &sketcher->place);
+  for (int i = CQ_MAX(count - HEARD_TONES, 0); i < count; ++i) {
+    cq_heard heard = frame->notes[tones[i].origin];
+    heard.note.onset = tones[i].at + sketcher->offset;
+    heard.under_chord = false;
+    cq_planner_hear(&sketcher->planner, &sketcher->sources, &heard, 1);
+  }
+}
+
+void cq_sketcher_salience(const cq_sketcher* sketcher, const cq_frame* frame, const cq_draft* draft,
+                          float salience[CQ_MOST_DRAFT_BARS])
+{
+  cq_motif motifs[RECALLED];
+  const size_t count = cq_planner_recall(&sketcher->sources, &sketcher->place, motifs, RECALLED);
+  for (int bar = 0; bar < CQ_MOST_DRAFT_BARS; ++bar) {
+    salience[bar] = 0;
+  }
+  for (int i = 0; i < draft->past.count; ++i) {
+    const cq_tune_tone* tone = &draft->tune.tones[i];
+    const cq_ticks onset = frame->notes[tone->origin].note.onset;
+    float* bar = &salience[tone->at / draft->tune.bar];
+    for (const cq_motif* motif = motifs; motif < motifs + count; ++motif) {
+      if (motif->notes[0].note.onset <= onset && onset <= motif->notes[motif->count - 1].note.onset) {
+        *bar = CQ_MAX(*bar, CQ_MIN(motif->salience, 1));
+      }
+    }
+  }
+}
+
+void cq_sketcher_draw(const cq_sketcher* sketcher, const cq_frame* frame, const cq_draft* draft,
+                      cq_random* random, cq_sketch* sketch)
+{
+  cq_planner planner = sketcher->planner;
+  if (frame->request->role == CQ_ROLE_ANSWER || frame->notes[frame->count - 1].own) {
+    cq_planner_plan(&planner, &sketcher->sources, random);
+  }
+  sketch->count = 0;
+  cq_motif motif;
+  for (int segment = 0; segment < CQ_MOST_NEW_TONES && cq_planner_next(&planner, &sketcher->sources, random, &motif); ++segment) {
+    for (size_t i = 0; i < motif.count; ++i) {
+      const cq_ticks at = motif.notes[i].note.onset - sketcher->offset;
+      if (at >= draft->form.end || sketch->count == CQ_MOST_NEW_TONES) {
+        return;
+      }
+      sketch->tones[sketch->count++] = (cq_tune_tone){.at = (int32_t)at, .pitch = motif.notes[i].note.pitch};
+    }
+    cq_planner_hear(&planner, &sketcher->sources, motif.notes, motif.count);
+  }
+}
+
+static int first_from(const cq_sketch* sketch, int32_t at)
+{
+  int i = 0;
+  while (i < sketch->count && sketch->tones[i].at < at) {
+    ++i;
+  }
+  return i;
+}
+
+int cq_sketch_cell(const cq_sketch* sketch, const cq_draft* draft, int beat)
+{
+  const int32_t from = beat * draft->tune.beat;
+  const int first = first_from(sketch, from);
+  const int count = first_from(sketch, from + draft->tune.beat) - first;
+  for (int cell = 0; sketch->count && cell < draft->cells.count; ++cell) {
+    const cq_cell* known = &draft->cells.of[cell];
+    int same = 0;
+    while (known->count == count && same < count && known->onsets[same] == sketch->tones[first + same].at - from) {
+      ++same;
+    }
+    if (known->count == count && same == count) {
+      return cell;
+    }
+  }
+  return -1;
+}
+
+int cq_sketch_pitch(const cq_sketch* sketch, const cq_draft* draft, int tone)
+{
+  const cq_tune_tone* tones = draft->tune.tones;
+  const int i = first_from(sketch, tones[tone].at);
+  if (i == sketch->count) {
+    return -1;
+  }
+  if (!i || !tone) {
+    return sketch->tones[i].pitch;
+  }
+  return cq_draft_shift(draft, tones[tone - 1].pitch,
+                        draft->steps[sketch->tones[i].pitch] - draft->steps[sketch->tones[i - 1].pitch]);
+}

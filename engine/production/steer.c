@@ -1,0 +1,210 @@
+#include "engine/production/steer.h"
+
+#include "engine/memory/habits/questions.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+  MOST_REJECTED_NOTES = 2048, // The latest
+};
+
+static const float gesture_width = 2.0F; // Semitones from the line that cost half a nat
+static const float rejection = 20.0F;    // Nats for a draft made wholly of rejected figures
+
+static size_t figure_bit(int first, int second, int third, cq_ticks gap, cq_ticks next_gap)
+{
+  const uint64_t moves = cq_mix((uint64_t)(second - first), (uint64_t)(third - second));
+  return cq_mix(cq_mix(moves, (uint64_t)gap), (uint64_t)next_gap) % CQ_REJECTED_BITS;
+}
+
+static void note_rejected(cq_steer* steer)
+{
+  memset(steer->rejected, 0, sizeof steer->rejected);
+  size_t budget = MOST_REJECTED_NOTES;
+  for (size_t take = steer->steering->rejected_count; take-- && budget;) {
+    const cq_take* notes = &steer->steering->rejected[take];
+    const cq_note* last[2] = {NULL, NULL};
+    for (size_t i = 0; i < notes->count && budget; ++i, --budget) {
+      const cq_note* note = &notes->notes[i];
+      const bool top = i + 1 == notes->count || note[1].onset != note->onset;
+      if (!top || (last[0] && note->pitch < last[0]->pitch && note->onset + note->length / 2 < cq_note_end(last[0]))) {
+        continue;
+      }
+      if (last[1]) {
+        const size_t bit = figure_bit(last[1]->pitch, last[0]->pitch, note->pitch, last[0]->onset - last[1]->onset, note->onset - last[0]->onset);
+        steer->rejected[bit / 8] |= (uint8_t)(1U << bit % 8);
+      }
+      last[1] = last[0];
+      last[0] = note;
+    }
+  }
+}
+
+void cq_steer_start(cq_steer* steer, const cq_frame* frame, const cq_draft* draft)
+{
+  const cq_steering* steering = &frame->request->steering;
+  steer->steering = steering;
+  steer->frame = frame;
+  steer->draft = draft;
+  steer->first = cq_frame_tone(draft, frame->turn);
+  steer->stop = cq_frame_tone(draft, frame->played);
+  steer->classes = steering->chord;
+  if (!steering->chord && steering->pitch_link >= CQ_PITCH_LINK_GRID) {
+    for (size_t i = frame->turn; i < frame->played && !frame->imagined; ++i) {
+      const cq_note* note = &frame->notes[i].note;
+      steer->classes |= (uint16_t)(cq_note_is_drum(note) ? 0 : 1U << note->pitch % 12U);
+    }
+  }
+  note_rejected(steer);
+}
+
+static bool is_linked(const cq_steer* steer, int pitch)
+{
+  return steer->classes >> (unsigned)(pitch % 12) & 1U;
+}
+
+// 3 if the pitch is allowed; less as it breaks the grid, the scale or the range.
+static int standing(const cq_steer* steer, int pitch)
+{
+  const cq_steering* steering = steer->steering;
+  if (pitch < steering->lowest || pitch > cq_highest_pitch(steering)) {
+    return 0;
+  }
+  if (steering->key.scale && !cq_key_holds(steering->key, pitch)) {
+    return 1;
+  }
+  return steering->pitch_link == CQ_PITCH_LINK_GRID && steer->classes && !is_linked(steer, pitch) ? 2 : 3;
+}
+
+int cq_steer_confine(const cq_steer* steer, int pitch)
+{
+  const int lowest = steer->steering->lowest;
+  const int highest = cq_highest_pitch(steer->steering);
+  if (pitch < lowest) {
+    pitch += (lowest - pitch + 11) / 12 * 12;
+  } else if (pitch > highest) {
+    pitch -= (pitch - highest + 11) / 12 * 12;
+  }
+  pitch = CQ_CLAMP(pitch, lowest, highest);
+  int best = pitch;
+  for (int i = 1; i < 24 && standing(steer, best) < 3; ++i) {
+    const int near = pitch + (i % 2 ? -1 : 1) * ((i + 1) / 2);
+    best = standing(steer, near) > standing(steer, best) ? near : best;
+  }
+  return best;
+}
+
+void cq_steer_source(const cq_steer* steer, cq_choice* choice)
+{
+  static const float closeness[CQ_BAR_KINDS] = {0, 1.5F, 3, 4.5F};
+  const cq_steering* steering = steer->steering;
+  const cq_tune* tune = &steer->draft->tune;
+  for (cq_option* option = choice->options + 1; option < choice->options + choice->count; ++option) {
+    const cq_bar_plan plan = cq_source_plan(option->value);
+    const bool just_played = steer->first < steer->stop && plan.source >= tune->tones[steer->first].at / tune->bar &&
+                             plan.source <= tune->tones[steer->stop - 1].at / tune->bar;
+    if (just_played) {
+      option->score += steering->fidelity * (steering->fidelity < 0 ? CQ_STRONG + closeness[plan.kind] : closeness[plan.kind]);
+    }
+    option->score -= closeness[plan.kind] * steering->surprise * (steering->surprise > 0 ? 1 : 0.3F);
+  }
+}
+
+// The cell that the player's phrase has at this beat of ours. Its bars go round if ours are more.
+static const cq_cell* linked_cell(const cq_steer* steer, int beat)
+{
+  const cq_draft* draft = steer->draft;
+  const cq_tune* tune = &draft->tune;
+  const int first = tune->tones[steer->first].at / tune->beat;
+  const int count = tune->tones[steer->stop - 1].at / tune->beat + 1 - first;
+  const int round = (count + tune->beats - 1) / tune->beats * tune->beats;
+  const int start = draft->form.start / tune->beat;
+  const int aligned = start + (int)cq_floor_to(first - start + tune->beats / 2, tune->beats);
+  const int place = ((aligned + beat - start - first) % round + round) % round;
+  return &draft->cells.of[place < count && first + place < start ? draft->rhythm[first + place] : 0];
+}
+
+static bool links_rhythm(const cq_steer* steer)
+{
+  return steer->steering->rhythm_link && steer->first < steer->stop;
+}
+
+void cq_steer_close_beat(const cq_steer* steer, cq_choice* choice)
+{
+  for (int i = choice->count - 1; links_rhythm(steer) && i >= 0; --i) {
+    if (linked_cell(steer, choice->options[i].value)->count) {
+      choice->options[i].score += CQ_RULE;
+      return;
+    }
+  }
+}
+
+static float wanted_pace(const cq_steer* steer)
+{
+  return steer->draft->past.pace * exp2f(steer->steering->density);
+}
+
+void cq_steer_cell(const cq_steer* steer, int beat, cq_choice* choice)
+{
+  const cq_steering* steering = steer->steering;
+  const cq_draft* draft = steer->draft;
+  const int done = beat - draft->form.start / draft->tune.beat;
+  const float pace = wanted_pace(steer);
+  // What the beats so far have fallen short by is made up over the next two.
+  const float wanted = pace + (pace * (float)done - (float)(draft->tune.count - draft->past.count)) / 2;
+  const cq_cell* linked = links_rhythm(steer) ? linked_cell(steer, beat) : NULL;
+  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+    const cq_cell* cell = &draft->cells.of[option->value];
+    const float off = (float)cell->count - wanted;
+    if (linked && steering->rhythm_link == CQ_RHYTHM_LINK_GRID) {
+      option->score += cell == linked ? CQ_RULE : 0;
+    } else if (linked && done) {
+      const int change = cq_sign(cell->count - draft->cells.of[draft->rhythm[beat - 1]].count);
+      option->score += change == cq_sign(linked->count - linked_cell(steer, beat - 1)->count) ? 2 * CQ_STRONG : 0;
+    }
+    if (steering->density != 0 && !(draft->form.close && beat == draft->form.close_beat)) {
+      option->score -= fminf(2 * CQ_STRONG * fabsf(steering->density) * off * off / fmaxf(pace, 1), CQ_RULE / 2);
+    }
+  }
+}
+
+static float follow_gesture(const cq_steer* steer, int32_t at, int pitch)
+{
+  const cq_form* form = &steer->draft->form;
+  const int64_t point = (int64_t)(at - form->start) * CQ_GESTURE_POINTS / (form->end - form->start);
+  const int drawn = steer->steering->gesture.pitches[CQ_CLAMP(point, 0, CQ_GESTURE_POINTS - 1)];
+  const float off = fabsf((float)(pitch - drawn)) / gesture_width;
+  return !drawn ? 0 : off < 4 ? -off * off : -8 * off + 16;
+}
+
+void cq_steer_pitch(const cq_steer* steer, int32_t at, int tone, cq_choice* choice)
+{
+  const cq_draft* draft = steer->draft;
+  const cq_tune_tone* tones = draft->tune.tones;
+  const int moves = steer->stop - steer->first - 1;
+  const bool contour = steer->steering->pitch_link == CQ_PITCH_LINK_CONTOUR && moves > 0 && tone > draft->past.count;
+  const int model = contour ? steer->first + 1 + (tone - draft->past.count - 1) % moves : 0;
+  const float pull = at % draft->tune.beat ? CQ_MILD : 1.5F * CQ_STRONG;
+  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+    const int pitch = option->value;
+    option->score += follow_gesture(steer, at, pitch) - CQ_RULE * (float)(3 - standing(steer, pitch));
+    option->score += is_linked(steer, pitch) ? (tone < 0 ? 3 * CQ_STRONG : pull) : 0;
+    if (contour && cq_sign(pitch - tones[tone - 1].pitch) == cq_sign(tones[model].pitch - tones[model - 1].pitch)) {
+      option->score += CQ_RULE / 4;
+    }
+  }
+}
+
+float cq_steer_draft(const cq_steer* steer)
+{
+  const cq_draft* draft = steer->draft;
+  const cq_tune_tone* tones = draft->tune.tones;
+  const int count = draft->tune.count - draft->past.count;
+  int known = 0;
+  for (int i = draft->past.count + 2; steer->steering->rejected_count && i < draft->tune.count; ++i) {
+    const size_t bit = figure_bit(tones[i - 2].pitch, tones[i - 1].pitch, tones[i].pitch, tones[i - 1].at - tones[i - 2].at, tones[i].at - tones[i - 1].at);
+    known += (int)(steer->rejected[bit / 8] >> bit % 8 & 1U);
+  }
+  return -rejection * (float)known / (float)count;
+}
