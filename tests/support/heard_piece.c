@@ -29,8 +29,8 @@ static void perform(cq_played* notes, size_t count, heard_touch touch, uint64_t 
     float shortest;
     float longest;
     float tempo;
-  } touches[TOUCHES] = {
-      {1, 1, 1}, {0.35F, 0.6F, 1}, {1, 1.15F, 1}, {0.7F, 1.05F, 0.65F}, {0.7F, 1.05F, 1.6F}};
+  } touches[TOUCHES] = {{1, 1, 1},           {0.35F, 0.6F, 1}, {1, 1.15F, 1}, {0.7F, 1.05F, 0.65F},
+                        {0.7F, 1.05F, 1.6F}, {1, 1, 1}};
   cq_random random = {seed};
   for (size_t i = 0; i < count; ++i) {
     cq_note* note = &notes[i].note;
@@ -43,6 +43,14 @@ static void perform(cq_played* notes, size_t count, heard_touch touch, uint64_t 
     note->length = 1 + (int32_t)((float)(note->length - 1) * share);
     note->tempo *= touches[touch].tempo;
     notes[i].seconds /= touches[touch].tempo;
+    if (touch == TOUCH_SLOW || touch == TOUCH_FAST) {
+      note->deviation +=
+          (int32_t)(0.025 * cq_random_normal(&random) / cq_seconds_per_tick(note->tempo));
+    } else if (touch == TOUCH_WRONG_BARS) {
+      note->metre = (cq_metre){4, 4};
+      note->in_bar = (int32_t)((note->onset + (cq_ticks)(cq_mix(0, seed) % 4) * CQ_QUARTER) %
+                               cq_metre_bar(note->metre));
+    }
   }
 }
 

@@ -7,10 +7,11 @@
 
 typedef enum {
   TOUCH_AS_WRITTEN,
-  TOUCH_STACCATO, // Every note about half as long
-  TOUCH_LEGATO,   // Overlapping, with short rests filled
-  TOUCH_SLOW,     // Uneven lengths, at 0.65 of the tempo
-  TOUCH_FAST,     // Uneven lengths, at 1.6 times the tempo
+  TOUCH_STACCATO,   // Every note about half as long
+  TOUCH_LEGATO,     // Overlapping, with short rests filled
+  TOUCH_SLOW,       // Uneven lengths and 25 ms of jitter, at 0.65 of the tempo
+  TOUCH_FAST,       // The same, at 1.6 times the tempo
+  TOUCH_WRONG_BARS, // Against a host left in 4/4, starting on any beat
   TOUCHES
 } heard_touch;
 

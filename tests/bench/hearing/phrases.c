@@ -34,7 +34,8 @@ static void mark_rests_and_long_notes(heard_piece* piece)
 
 static void measure(const char* set, heard_touch touch)
 {
-  static const char* const touches[TOUCHES] = {"", ", staccato", ", legato", ", slow", ", fast"};
+  static const char* const touches[TOUCHES] = {"",       ", staccato", ", legato",
+                                               ", slow", ", fast",     ", wrong bars"};
   static cq_phrase_finder finder;
   cq_corpus corpus = cq_corpus_open(set);
   double pieces = 0;
