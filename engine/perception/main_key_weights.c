@@ -4,5 +4,5 @@
 
 // clang-format off
 const float cq_main_key_weights[CQ_MAIN_CUES] = {
-   0.65F,  0.19F,  2.53F,  0.59F,  1.12F, -0.08F,  1.38F,  1.03F,  1.15F,  0.88F,
+   0.62F,  0.17F,  2.53F,  0.61F,  1.12F, -0.07F,  1.38F,  1.03F,  1.15F,  0.90F,
 };

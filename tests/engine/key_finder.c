@@ -110,6 +110,14 @@ TEST(a_first_phrase_is_enough_in_any_transposition)
   }
 }
 
+TEST(a_half_cadence_is_no_modulation)
+{
+  const cq_key key =
+      last_key("G4 A4/2 B4/2 D5 B4 C5 B4/2 A4/2 F#4 D4 E4 G4/2 F#4/2 G4 B4 A4 F#4 D4*2");
+  assert_key(key, "G:major");
+  assert_scale(key, "G4 A4 B4 C5 D5 E5 F#5");
+}
+
 TEST(a_modulation_is_followed_with_one_change)
 {
   static const char* const texts[][2] = {{IN_C IN_C IN_E IN_E, "E:major"},
@@ -230,6 +238,7 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(mozart_40_is_in_g_minor_with_its_leading_note),
       cmocka_unit_test(a_first_phrase_is_enough_in_any_transposition),
+      cmocka_unit_test(a_half_cadence_is_no_modulation),
       cmocka_unit_test(a_modulation_is_followed_with_one_change),
       cmocka_unit_test(a_chromatic_neighbour_changes_neither_key_nor_scale),
       cmocka_unit_test(a_phrase_after_a_pause_may_be_in_a_new_key),
