@@ -3,6 +3,7 @@
 #ifndef CQ_EVENT_H
 #define CQ_EVENT_H
 
+#include "engine/music/gesture.h"
 #include "engine/music/note.h"
 #include "engine/music/transport.h"
 
@@ -23,8 +24,63 @@ typedef enum {
   CQ_CONTROL_PAUSE,
   CQ_CONTROL_CLOCK,
   CQ_CONTROL_RITARD,
+  CQ_CONTROL_SURPRISE,
+  CQ_CONTROL_DENSITY,
+  CQ_CONTROL_LOWEST,
+  CQ_CONTROL_HIGHEST,
+  CQ_CONTROL_FIDELITY,
+  CQ_CONTROL_BLEND,
+  CQ_CONTROL_KEY,
+  CQ_CONTROL_SCALE,
+  CQ_CONTROL_HOLD,
+  CQ_CONTROL_PITCH_LINK,
+  CQ_CONTROL_RHYTHM_LINK,
+  CQ_CONTROL_STEER_CHANNEL,
+  CQ_CONTROL_SPLIT,
+  CQ_CONTROL_TRIGGER_KEY,
+  CQ_CONTROL_INTERRUPT_KEY,
+  CQ_CONTROL_TRIGGER_CC,
+  CQ_CONTROL_INTERRUPT_CC,
+  CQ_CONTROL_PROGRAM,
+  CQ_CONTROL_SHORT_KEY,
+  CQ_CONTROL_LONG_KEY,
+  CQ_CONTROL_HORIZON,
+  CQ_CONTROL_LEARN_OWN,
+  CQ_CONTROL_RECENT,
   CQ_CONTROL_COUNT,
 } cq_control;
+
+// Things to do once. Those with a trigger port are named after its symbol, and get the value 0.
+typedef enum {
+  CQ_COMMAND_NEXT,
+  CQ_COMMAND_PREVIOUS,
+  CQ_COMMAND_NEW_PITCHES,
+  CQ_COMMAND_NEW_RHYTHM,
+  // These three take an answer: 1 is the latest that sounded, 0 is the one that `recent` names,
+  // and CQ_PRESENT_ANSWER is the present suggestion.
+  CQ_COMMAND_AGAIN,
+  CQ_COMMAND_KEEP,
+  CQ_COMMAND_REJECT,
+  CQ_COMMAND_MAKE_STYLE, // The memory becomes the user's own style too
+  CQ_COMMAND_TRIGGER,    // Play from the next beat, and do not yield
+  CQ_COMMAND_INTERRUPT,  // Fall silent until the next note or trigger
+  CQ_COMMAND_CHOOSE,     // An alternative, from 1
+  // These must never have ports, which presets and automation would replay.
+  CQ_COMMAND_DELETE_TAKE, // From 1, or 0 for the last
+  CQ_COMMAND_FORGET,
+  CQ_COMMAND_UNDO, // The latest of those two, of CQ_COMMAND_MAKE_STYLE and of the restores
+  CQ_COMMAND_COUNT,
+} cq_command_id;
+
+enum {
+  CQ_PRESENT_ANSWER = -1,
+  CQ_MOST_ANSWERS = 16
+};
+enum {
+  CQ_STYLE_NONE,
+  CQ_STYLE_OWN,
+  CQ_STYLE_FIRST_FACTORY
+};
 
 typedef enum {
   CQ_MODE_ANSWER,
@@ -46,6 +102,9 @@ typedef enum {
   CQ_EVENT_TRANSPORT, // `transport`. Every key is up after a stop, a locate or a loop
   CQ_EVENT_CONTROL,   // `control`: each one first of all, and then on change. Always in range
   CQ_EVENT_CONTINUE,  // Continue from this moment for `bars` bars and close, sounding `delay` later
+  CQ_EVENT_COMMAND,   // `command`
+  CQ_EVENT_CHORD,   // `chord`: the steering keys' pitch classes, or 0. Those keys are no key events
+  CQ_EVENT_GESTURE, // `gesture`
 } cq_event_type;
 
 typedef struct {
@@ -61,6 +120,12 @@ typedef struct {
       cq_control id;
       float value;
     } control;
+    struct {
+      cq_command_id id;
+      int32_t value;
+    } command;
+    uint16_t chord;
+    cq_gesture gesture;
     cq_transport transport;
     cq_ticks delay;
   };
@@ -94,7 +159,8 @@ typedef struct {
 //    Notes due before then are left out.
 //  - From then on it replaces the notes of earlier cues that start at or after `start`.
 //  - It is void, and its notes end at once, after any of these at or after `made_seconds`:
-//    CQ_EVENT_SILENCE, a stop or a locate, `enabled` or `generate` going off, a change of `mode`.
+//    CQ_EVENT_SILENCE, a stop or a locate, `enabled` or `generate` going off, a change of `mode`,
+//    CQ_COMMAND_INTERRUPT.
 //  - Likewise after a key goes down at or after `yields_from`.
 //  - It is void if `generate` is still off at `start`, give or take CQ_ON_TIME_SECONDS.
 //  - Unless it never yields, a note that is due while a key is down waits for CQ_LEGATO_SECONDS,

@@ -4,54 +4,104 @@
 
 #include <stdlib.h>
 
-struct cq_memory {
-  cq_journal* journal;
+// A model, and how far through the journal it is.
+typedef struct {
   cq_model* model;
   cq_listener* listener; // Hears the journal, never the player
-  size_t take;           // The next note to learn
+  size_t faded;          // So many of the journal's first notes are passed over
+  size_t take;
   size_t note;
+  size_t before_take; // Notes in the earlier takes
+} learner;
+
+struct cq_memory {
+  cq_journal* journal;
+  size_t horizon;
+  learner present;
+  learner next; // Has no model unless one is being built
+  bool edited;  // The present model is of another journal, and learns no more
 };
 
-static cq_status learn_settled(cq_memory* memory)
+static void free_learner(learner* pupil)
+{
+  cq_listener_free(pupil->listener);
+  cq_model_free(pupil->model);
+  *pupil = (learner){0};
+}
+
+static cq_status start_learner(learner* pupil, size_t faded)
+{
+  *pupil = (learner){.model = cq_model_new(), .listener = cq_listener_new(), .faded = faded};
+  if (!pupil->model || !pupil->listener) {
+    free_learner(pupil);
+    return CQ_NO_MEMORY;
+  }
+  return CQ_OK;
+}
+
+static cq_status learn_settled(learner* pupil)
 {
   cq_status status = CQ_OK;
-  for (cq_heard heard; cq_listener_next(memory->listener, &heard);) {
-    status = cq_first_fault(status, cq_model_learn(memory->model, &heard));
+  for (cq_heard heard; cq_listener_next(pupil->listener, &heard);) {
+    status = cq_first_fault(status, cq_model_learn(pupil->model, &heard));
   }
   return status;
 }
 
-static cq_status catch_up(cq_memory* memory)
+static cq_status catch_up(learner* pupil, const cq_journal* journal, size_t most_notes)
 {
-  const cq_predictability feedback = cq_feedback(memory->model->cueing);
-  const size_t take_count = cq_journal_take_count(memory->journal);
+  const cq_predictability feedback = cq_feedback(pupil->model->cueing);
+  const size_t take_count = cq_journal_take_count(journal);
   cq_status status = CQ_OK;
-  for (; memory->take < take_count; ++memory->take, memory->note = 0) {
-    const cq_take take = cq_journal_take(memory->journal, memory->take);
-    for (; memory->note < take.count; ++memory->note) {
-      cq_listener_hear(memory->listener, &take.notes[memory->note], 0, &feedback);
-      status = cq_first_fault(status, learn_settled(memory));
+  for (; pupil->take < take_count; ++pupil->take, pupil->note = 0) {
+    const cq_take take = cq_journal_take(journal, pupil->take);
+    if (take.origin != CQ_ORIGIN_REJECTED && pupil->before_take + take.count > pupil->faded) {
+      if (pupil->before_take + pupil->note < pupil->faded) {
+        pupil->note = pupil->faded - pupil->before_take;
+      }
+      for (; pupil->note < take.count && most_notes; ++pupil->note, --most_notes) {
+        cq_listener_hear(pupil->listener, &take.notes[pupil->note], 0, &feedback);
+        status = cq_first_fault(status, learn_settled(pupil));
+      }
+      if (pupil->note < take.count ||
+          (pupil->take + 1 == take_count && cq_journal_is_open(journal))) {
+        break;
+      }
+      cq_listener_flush(pupil->listener, &feedback);
+      status = cq_first_fault(status, learn_settled(pupil));
+      status = cq_first_fault(status, cq_model_end_piece(pupil->model));
+      cq_listener_reset(pupil->listener);
     }
-    if (memory->take + 1 == take_count && cq_journal_is_open(memory->journal)) {
-      break;
-    }
-    cq_listener_flush(memory->listener, &feedback);
-    status = cq_first_fault(status, learn_settled(memory));
-    status = cq_first_fault(status, cq_model_end_piece(memory->model));
-    cq_listener_reset(memory->listener);
+    pupil->before_take += take.count;
   }
   return status;
+}
+
+// A quarter of the horizon fades at a time, since each step means building the model again.
+static size_t faded_notes(const cq_memory* memory)
+{
+  const size_t count = cq_journal_note_count(memory->journal);
+  const size_t step = (memory->horizon + 3) / 4;
+  return step && count > memory->horizon ? (count - memory->horizon) / step * step : 0;
+}
+
+static cq_status follow_journal(cq_memory* memory, cq_status status)
+{
+  return memory->edited
+             ? status
+             : cq_first_fault(status, catch_up(&memory->present, memory->journal, SIZE_MAX));
 }
 
 cq_memory* cq_memory_new(cq_journal* journal)
 {
-  cq_memory* memory = malloc(sizeof(cq_memory));
+  cq_memory* memory = calloc(1, sizeof(cq_memory));
   if (!memory) {
     cq_journal_free(journal);
     return NULL;
   }
-  *memory = (cq_memory){journal, cq_model_new(), cq_listener_new(), 0, 0};
-  if (!journal || !memory->model || !memory->listener || catch_up(memory) != CQ_OK) {
+  memory->journal = journal;
+  if (!journal || start_learner(&memory->present, 0) != CQ_OK ||
+      follow_journal(memory, CQ_OK) != CQ_OK) {
     cq_memory_free(memory);
     return NULL;
   }
@@ -61,8 +111,8 @@ cq_memory* cq_memory_new(cq_journal* journal)
 void cq_memory_free(cq_memory* memory)
 {
   if (memory) {
-    cq_listener_free(memory->listener);
-    cq_model_free(memory->model);
+    free_learner(&memory->present);
+    free_learner(&memory->next);
     cq_journal_free(memory->journal);
     free(memory);
   }
@@ -78,14 +128,60 @@ cq_status cq_memory_read(const void* data, size_t size, cq_memory** memory)
 
 cq_status cq_memory_record(cq_memory* memory, const cq_played* played)
 {
-  const cq_status status = cq_journal_record(memory->journal, played);
-  return cq_first_fault(status, catch_up(memory));
+  return follow_journal(memory, cq_journal_record(memory->journal, played));
 }
 
 cq_status cq_memory_end_take(cq_memory* memory)
 {
-  const cq_status status = cq_journal_end_take(memory->journal);
-  return cq_first_fault(status, catch_up(memory));
+  return follow_journal(memory, cq_journal_end_take(memory->journal));
+}
+
+cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t count,
+                             cq_origin origin)
+{
+  return follow_journal(memory, cq_journal_add_take(memory->journal, notes, count, origin));
+}
+
+void cq_memory_replace_journal(cq_memory* memory, cq_journal* journal)
+{
+  cq_journal_free(memory->journal);
+  free_learner(&memory->next);
+  memory->journal = journal;
+  memory->edited = true;
+}
+
+void cq_memory_set_horizon(cq_memory* memory, size_t notes)
+{
+  if (notes != memory->horizon) {
+    memory->horizon = notes;
+    free_learner(&memory->next);
+  }
+}
+
+bool cq_memory_is_stale(const cq_memory* memory)
+{
+  return memory->edited || memory->present.faded != faded_notes(memory);
+}
+
+cq_status cq_memory_rebuild(cq_memory* memory, size_t most_notes)
+{
+  learner* next = &memory->next;
+  if (!cq_memory_is_stale(memory)) {
+    return CQ_OK;
+  }
+  cq_status status = next->model ? CQ_OK : start_learner(next, faded_notes(memory));
+  if (status == CQ_OK) {
+    status = catch_up(next, memory->journal, most_notes);
+  }
+  if (status != CQ_OK) {
+    free_learner(next);
+  } else if (next->before_take + next->note == cq_journal_note_count(memory->journal)) {
+    free_learner(&memory->present);
+    memory->present = *next;
+    memory->edited = false;
+    *next = (learner){0};
+  }
+  return status;
 }
 
 const cq_journal* cq_memory_journal(const cq_memory* memory)
@@ -95,5 +191,5 @@ const cq_journal* cq_memory_journal(const cq_memory* memory)
 
 const cq_model* cq_memory_model(const cq_memory* memory)
 {
-  return memory->model;
+  return memory->present.model;
 }

@@ -15,12 +15,26 @@ void cq_memory_free(cq_memory* memory);
 // Reads a saved journal and learns all of it.
 cq_status cq_memory_read(const void* data, size_t size, cq_memory** memory);
 
-// As cq_journal_record and cq_journal_end_take. The model learns only from the journal, so it is
+// As the journal's functions of these names. The model learns only from the journal, so it is
 // the same as after saving and restoring.
 cq_status cq_memory_record(cq_memory* memory, const cq_played* played);
 cq_status cq_memory_end_take(cq_memory* memory);
+cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t count,
+                             cq_origin origin);
+
+// Takes an edited journal over. The model is stale, and plays on until it has been rebuilt.
+void cq_memory_replace_journal(cq_memory* memory, cq_journal* journal);
+
+// Has the model know only about so many of the latest notes, or with 0 all. The journal keeps all.
+void cq_memory_set_horizon(cq_memory* memory, size_t notes);
+
+// While the model is stale, each step learns so many notes into the one that will take its place.
+bool cq_memory_is_stale(const cq_memory* memory);
+cq_status cq_memory_rebuild(cq_memory* memory, size_t most_notes);
 
 const cq_journal* cq_memory_journal(const cq_memory* memory);
+
+// Good until the next step of a rebuild.
 const cq_model* cq_memory_model(const cq_memory* memory);
 
 #endif

@@ -1,141 +1,20 @@
 #include "engine/partner.h"
 
-#include "engine/partner/grid.h"
-#include "engine/partner/recorder.h"
-#include "engine/partner/turns.h"
+#include "engine/partner/parts.h"
 #include "engine/support/array.h"
-#include "engine/support/random.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // With every key up for this long, the take is over.
 static const double long_silence_seconds = 8.0071;
 
-// A shorter take is passed over when we start from memory, if there is a longer one.
+// A stale model is rebuilt at this pace by the events' clock, so that it is ready at the same
+// moment however the worker is run, and no job is long.
+static const double rebuild_step_seconds = 0.0103;
 enum {
-  SHORTEST_RECALLED_TAKE = 16
+  REBUILD_STEP_NOTES = 96
 };
-
-struct cq_partner {
-  cq_cue_sink sink;
-  void* handle;
-  cq_stage stage;
-  bool told[CQ_CONTROL_COUNT];
-  bool has_rolled;
-  double take_ends_seconds;
-  uint64_t phrases; // Since the last locate
-
-  cq_ear* ear;
-  cq_recorder recorder;
-  cq_memory* own_style;
-  cq_composer* composer;
-  cq_status composing;
-  cq_turns turns;
-  cq_heard context[CQ_MOST_CONTEXT_NOTES];
-  cq_cue cue;
-};
-
-static const cq_memory* chosen_style(const cq_partner* partner)
-{
-  return cq_stage_choice(&partner->stage, CQ_CONTROL_STYLE) == 1 ? partner->own_style : NULL;
-}
-
-// Recalls the last take of some length at or before `last`.
-static bool recall(cq_partner* partner, const cq_journal* journal, size_t last, const cq_turn* turn)
-{
-  cq_take best = {0};
-  for (size_t t = last + 1;
-       t-- && t < cq_journal_take_count(journal) && best.count < SHORTEST_RECALLED_TAKE;) {
-    const cq_take take = cq_journal_take(journal, t);
-    best = take.count > best.count && take.origin != CQ_ORIGIN_REJECTED ? take : best;
-  }
-  if (best.count) {
-    cq_ear_recall(partner->ear, best, turn->start - cq_grid_in_bar(&turn->grid, turn->start));
-  }
-  return best.count > 0;
-}
-
-// With nothing in working memory we go on from a piece of the style, or from the latest playing.
-static void start_from_memory(cq_partner* partner, const cq_turn* turn, uint64_t seed)
-{
-  const cq_memory* style = chosen_style(partner);
-  const size_t pieces = style ? cq_journal_take_count(cq_memory_journal(style)) : 0;
-  if (!pieces || !recall(partner, cq_memory_journal(style), seed % pieces, turn)) {
-    const cq_journal* journal = cq_memory_journal(partner->recorder.memory);
-    recall(partner, journal, cq_journal_take_count(journal) - 1, turn);
-  }
-}
-
-static uint64_t next_seed(cq_partner* partner, const cq_turn* turn)
-{
-  const cq_stage* stage = &partner->stage;
-  const uint64_t seed = cq_mix(0, (uint64_t)cq_stage_choice(stage, CQ_CONTROL_SEED));
-  if (!cq_stage_is_rolling(stage)) {
-    return cq_mix(seed, partner->phrases++);
-  }
-  // Rounded, since hosts' positions differ by a frame from one pass to the next.
-  const cq_ticks song = cq_stage_song(stage, cq_grid_to_clock(&turn->grid, turn->start));
-  const cq_ticks step = CQ_QUARTER / 4;
-  return cq_mix(cq_mix(seed, stage->loops), (uint64_t)cq_floor_to(song + step / 5, step));
-}
-
-static void compose(void* handle, const cq_turn* turn, const cq_unsettled* unsettled,
-                    cq_phrase* phrase)
-{
-  cq_partner* partner = handle;
-  const cq_memory* style = chosen_style(partner);
-  const float* controls = partner->stage.controls;
-  cq_request request = {
-      .layers = {style ? cq_memory_model(style) : NULL, cq_memory_model(partner->recorder.memory),
-                 0.5F},
-      .context = partner->context,
-      .context_count = cq_ear_context(partner->ear, unsettled, turn->start, partner->context),
-      .role = turn->role,
-      .ending = turn->left ? CQ_ENDING_OPEN : turn->ending,
-      .start = turn->start,
-      .latest_entry = turn->latest_entry,
-      .length = turn->length,
-      .in_bar = cq_grid_in_bar(&turn->grid, turn->start),
-      .metre = turn->grid.metre,
-      .tempo = turn->grid.tempo,
-      .seed = next_seed(partner, turn),
-      .texture = (cq_texture)cq_stage_choice(&partner->stage, CQ_CONTROL_TEXTURE),
-      .ritard = controls[CQ_CONTROL_RITARD],
-  };
-  if (!request.context_count) {
-    start_from_memory(partner, turn, request.seed);
-    request.context_count = cq_ear_context(partner->ear, unsettled, turn->start, partner->context);
-  }
-  partner->composing = cq_compose(partner->composer, &request, phrase);
-  if (partner->composing != CQ_OK) {
-    phrase->count = 0;
-  }
-}
-
-static void send(void* handle, const cq_turn* turn, const cq_phrase* phrase)
-{
-  cq_partner* partner = handle;
-  cq_cue* cue = &partner->cue;
-  cue->made_seconds = partner->stage.now.seconds;
-  cue->start = cq_grid_to_clock(&turn->grid, turn->start);
-  cue->end = cq_grid_to_clock(&turn->grid, phrase->end);
-  cue->yields_from = turn->yields_from;
-  for (cue->count = 0; cue->count < phrase->count; ++cue->count) {
-    const cq_note* note = &phrase->notes[cue->count].note;
-    const cq_ticks onset = CQ_CLAMP(cq_grid_to_clock(&turn->grid, note->onset + note->deviation),
-                                    cue->start, cue->end - 1);
-    const cq_ticks end =
-        CQ_CLAMP(cq_grid_to_clock(&turn->grid, cq_note_end(note)), onset + 1, cue->end);
-    // Expressive timing may put a note ahead of the one written before it.
-    size_t place = cue->count;
-    for (; place && cue->notes[place - 1].onset > onset; --place) {
-      cue->notes[place] = cue->notes[place - 1];
-    }
-    cue->notes[place] =
-        (cq_cue_note){onset, (int32_t)(end - onset), note->channel, note->pitch, note->velocity};
-  }
-  partner->sink(partner->handle, cue);
-}
 
 static void set_clock(cq_partner* partner)
 {
@@ -147,7 +26,21 @@ static void set_clock(cq_partner* partner)
   cq_ear_set_clock(partner->ear, stage->now, &transport, cq_stage_follows_player(stage));
   partner->stage.transport.change = CQ_TRANSPORT_UPDATE;
   partner->turns.regrid = true;
-  cq_turns_wake(&partner->turns);
+  cq_performer_wake(&partner->turns.performer);
+}
+
+// After anything that may have moved a memory or its model.
+static void follow_memory(cq_partner* partner)
+{
+  cq_memory** slots = partner->memories.slots;
+  partner->recorder.memory = slots[CQ_SLOT_MEMORY];
+  cq_memory_set_horizon(slots[CQ_SLOT_MEMORY],
+                        (size_t)cq_stage_choice(&partner->stage, CQ_CONTROL_HORIZON));
+  cq_ear_set_memory(partner->ear, cq_memory_model(slots[CQ_SLOT_MEMORY]));
+  if (isinf(partner->rebuild_seconds) &&
+      (cq_memory_is_stale(slots[CQ_SLOT_MEMORY]) || cq_memory_is_stale(slots[CQ_SLOT_OWN_STYLE]))) {
+    partner->rebuild_seconds = partner->stage.now.seconds + rebuild_step_seconds;
+  }
 }
 
 cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
@@ -156,27 +49,27 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
   if (!partner) {
     return NULL;
   }
-  partner->sink = sink;
-  partner->handle = handle;
-  partner->stage.transport =
-      (cq_transport){.song = CQ_NOWHERE, .tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}};
-  partner->take_ends_seconds = INFINITY;
+  cq_memory** slots = partner->memories.slots;
+  cq_muse* muse = &partner->muse;
+  cq_performer* performer = &partner->turns.performer;
   partner->ear = cq_ear_new(cq_recorder_record, &partner->recorder);
-  partner->recorder.memory = cq_memory_new(cq_journal_new());
-  partner->own_style = cq_memory_new(cq_journal_new());
-  partner->composer = cq_composer_new();
-  if (!partner->ear || !partner->recorder.memory || !partner->own_style || !partner->composer) {
+  slots[CQ_SLOT_MEMORY] = cq_memory_new(cq_journal_new());
+  slots[CQ_SLOT_OWN_STYLE] = cq_memory_new(cq_journal_new());
+  muse->composer = cq_composer_new();
+  if (!partner->ear || !slots[CQ_SLOT_MEMORY] || !slots[CQ_SLOT_OWN_STYLE] || !muse->composer) {
     cq_partner_free(partner);
     return NULL;
   }
-  cq_turns* turns = &partner->turns;
-  turns->stage = &partner->stage;
-  turns->ear = partner->ear;
-  turns->compose = compose;
-  turns->send = send;
-  turns->handle = partner;
-  turns->due_seconds = INFINITY;
-  cq_ear_set_memory(partner->ear, cq_memory_model(partner->recorder.memory));
+  muse->stage = performer->stage = &partner->stage;
+  muse->ear = performer->ear = partner->ear;
+  muse->memories = &partner->memories;
+  performer->muse = muse;
+  performer->sink = sink;
+  performer->handle = handle;
+  performer->due_seconds = partner->take_ends_seconds = partner->rebuild_seconds = INFINITY;
+  partner->stage.transport =
+      (cq_transport){.song = CQ_NOWHERE, .tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}};
+  follow_memory(partner);
   set_clock(partner);
   return partner;
 }
@@ -184,12 +77,18 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
 void cq_partner_free(cq_partner* partner)
 {
   if (partner) {
-    cq_composer_free(partner->composer);
-    cq_memory_free(partner->own_style);
-    cq_memory_free(partner->recorder.memory);
+    cq_answers_free(&partner->turns.performer.answers);
+    cq_muse_free(&partner->muse);
+    cq_memories_free(&partner->memories);
     cq_ear_free(partner->ear);
     free(partner);
   }
+}
+
+void cq_partner_set_style_source(cq_partner* partner, cq_style_source source, void* handle)
+{
+  partner->muse.source = source;
+  partner->muse.source_handle = handle;
 }
 
 static void end_take(cq_partner* partner)
@@ -204,7 +103,7 @@ static void fall_silent(cq_partner* partner)
 {
   end_take(partner);
   cq_turns_interrupt(&partner->turns);
-  partner->turns.unanswered = false;
+  partner->turns.performer.unanswered = partner->turns.trading = false;
 }
 
 static void start_afresh(cq_partner* partner)
@@ -213,7 +112,7 @@ static void start_afresh(cq_partner* partner)
   cq_ear_forget(partner->ear);
   partner->stage.hands = (cq_hands){0};
   partner->stage.loops = 0;
-  partner->phrases = 0;
+  partner->muse.draws = 0;
 }
 
 static void key_down(cq_partner* partner, uint8_t channel, uint8_t pitch, uint8_t velocity)
@@ -223,8 +122,9 @@ static void key_down(cq_partner* partner, uint8_t channel, uint8_t pitch, uint8_
                             .song = cq_stage_song(stage, stage->now.ticks)};
   const double beat_seconds =
       cq_metre_beat(stage->transport.metre) * cq_seconds_per_tick(stage->transport.tempo);
-  cq_hands_press(&stage->hands, stage->now, channel, pitch, 0.97 * beat_seconds);
   cq_turns_key_down(&partner->turns);
+  cq_partner_learn_own(partner);
+  cq_hands_press(&stage->hands, stage->now, channel, pitch, 0.97 * beat_seconds);
   cq_ear_key_down(partner->ear, stage->now, channel, pitch, velocity,
                   cq_recorder_expect(&partner->recorder, &struck));
   partner->take_ends_seconds = INFINITY;
@@ -238,7 +138,7 @@ static void key_up(cq_partner* partner, uint8_t channel, uint8_t pitch)
     cq_ear_key_up(partner->ear, stage->now, channel, pitch);
     if (!stage->hands.held) {
       partner->take_ends_seconds = stage->now.seconds + long_silence_seconds;
-      cq_turns_wake(&partner->turns);
+      cq_performer_wake(&partner->turns.performer);
     }
   }
 }
@@ -265,8 +165,8 @@ static void move_transport(cq_partner* partner, const cq_transport* transport)
     end_take(partner);
     stage->loops += transport->change == CQ_TRANSPORT_LOOP;
   }
-  partner->turns.resting =
-      !rolls && (rolled || partner->turns.resting || transport->change != CQ_TRANSPORT_UPDATE);
+  partner->turns.performer.resting = !rolls && (rolled || partner->turns.performer.resting ||
+                                                transport->change != CQ_TRANSPORT_UPDATE);
   partner->has_rolled |= rolls;
   stage->transport = *transport;
   stage->transport_ticks = stage->now.ticks;
@@ -286,6 +186,21 @@ static void switch_learning(cq_partner* partner)
   }
 }
 
+static void steer(cq_wishes* wishes, cq_control control)
+{
+  static const bool refits[CQ_CONTROL_COUNT] = {
+      [CQ_CONTROL_LOWEST] = true, [CQ_CONTROL_HIGHEST] = true,    [CQ_CONTROL_KEY] = true,
+      [CQ_CONTROL_SCALE] = true,  [CQ_CONTROL_PITCH_LINK] = true,
+  };
+  static const bool steers[CQ_CONTROL_COUNT] = {
+      [CQ_CONTROL_TEXTURE] = true,  [CQ_CONTROL_STYLE] = true,    [CQ_CONTROL_SEED] = true,
+      [CQ_CONTROL_RITARD] = true,   [CQ_CONTROL_SURPRISE] = true, [CQ_CONTROL_DENSITY] = true,
+      [CQ_CONTROL_FIDELITY] = true, [CQ_CONTROL_BLEND] = true,    [CQ_CONTROL_RHYTHM_LINK] = true,
+  };
+  wishes->refit |= refits[control];
+  wishes->steered |= steers[control];
+}
+
 static void set_control(cq_partner* partner, cq_control control, float value)
 {
   cq_stage* stage = &partner->stage;
@@ -296,7 +211,7 @@ static void set_control(cq_partner* partner, cq_control control, float value)
   // Before the song has ever rolled, a hand on these two asks to hear something.
   if ((control == CQ_CONTROL_GENERATE || control == CQ_CONTROL_MODE) && partner->told[control] &&
       !partner->has_rolled) {
-    turns->resting = false;
+    turns->performer.resting = false;
   }
   const bool followed_player = cq_stage_follows_player(stage);
   partner->told[control] = true;
@@ -310,14 +225,42 @@ static void set_control(cq_partner* partner, cq_control control, float value)
     cq_turns_interrupt(turns);
   } else if (followed_player != cq_stage_follows_player(stage)) {
     set_clock(partner);
+  } else if (control == CQ_CONTROL_STYLE) {
+    cq_muse_load_style(&partner->muse);
   }
+  steer(&turns->wishes, control);
   switch_learning(partner);
-  cq_turns_wake(turns);
+  cq_performer_wake(&turns->performer);
+}
+
+static void set_guide(cq_partner* partner, const cq_event* event)
+{
+  cq_stage* stage = &partner->stage;
+  cq_turns* turns = &partner->turns;
+  if (event->type == CQ_EVENT_GESTURE) {
+    turns->wishes.refit |= memcmp(&stage->gesture, &event->gesture, sizeof(cq_gesture)) != 0;
+    stage->gesture = event->gesture;
+  } else {
+    turns->wishes.refit |= stage->chord != event->chord;
+    turns->performer.resting &= !event->chord;
+    stage->chord = event->chord;
+  }
+  cq_performer_wake(&turns->performer);
 }
 
 double cq_partner_due_seconds(const cq_partner* partner)
 {
-  return CQ_MIN(partner->turns.due_seconds, partner->take_ends_seconds);
+  return CQ_MIN(partner->turns.performer.due_seconds,
+                CQ_MIN(partner->take_ends_seconds, partner->rebuild_seconds));
+}
+
+static void rebuild(cq_partner* partner)
+{
+  partner->rebuild_seconds = INFINITY;
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    const cq_status status = cq_memory_rebuild(partner->memories.slots[slot], REBUILD_STEP_NOTES);
+    partner->recorder.status = cq_first_fault(partner->recorder.status, status);
+  }
 }
 
 // Timers fire at their own times, so that it does not matter which event shows them to be due.
@@ -329,9 +272,13 @@ static void pass_time(cq_partner* partner, double until_seconds)
     stage->now = (cq_moment){due, cq_stage_clock(stage, due)};
     if (due == partner->take_ends_seconds) {
       end_take(partner);
+    } else if (due == partner->rebuild_seconds) {
+      rebuild(partner);
     } else {
       cq_turns_decide(&partner->turns);
+      cq_partner_learn_own(partner);
     }
+    follow_memory(partner);
   }
 }
 
@@ -356,20 +303,25 @@ void cq_partner_hear(cq_partner* partner, const cq_event* event)
     set_control(partner, event->control.id, event->control.value);
   } else if (event->type == CQ_EVENT_CONTINUE) {
     cq_turns_ask(&partner->turns, event->delay);
+  } else if (event->type == CQ_EVENT_COMMAND) {
+    cq_partner_obey(partner, event->command.id, event->command.value);
+  } else if (event->type == CQ_EVENT_CHORD || event->type == CQ_EVENT_GESTURE) {
+    set_guide(partner, event);
   }
+  follow_memory(partner);
 }
 
 cq_report cq_partner_report(const cq_partner* partner)
 {
   const cq_recorder* recorder = &partner->recorder;
   return (cq_report){recorder->notes_learnt, recorder->changes,
-                     cq_first_fault(recorder->status, partner->composing)};
+                     cq_first_fault(recorder->status, partner->muse.status)};
 }
 
 cq_status cq_partner_save(cq_partner* partner, cq_slot slot, cq_bytes* bytes)
 {
   if (slot == CQ_SLOT_OWN_STYLE) {
-    return cq_journal_write(cq_memory_journal(partner->own_style), NULL, 0, bytes);
+    return cq_journal_write(cq_memory_journal(partner->memories.slots[slot]), NULL, 0, bytes);
   }
   const cq_unsettled unsettled = cq_ear_unsettled(partner->ear, partner->stage.now);
   return cq_recorder_save(&partner->recorder, &unsettled, bytes);
@@ -377,12 +329,13 @@ cq_status cq_partner_save(cq_partner* partner, cq_slot slot, cq_bytes* bytes)
 
 void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory)
 {
-  if (slot == CQ_SLOT_OWN_STYLE) {
-    cq_memory_free(partner->own_style);
-    partner->own_style = memory;
-    return;
+  if (slot == CQ_SLOT_MEMORY) {
+    start_afresh(partner);
   }
-  start_afresh(partner);
-  cq_memory_free(cq_recorder_replace(&partner->recorder, memory));
-  cq_ear_set_memory(partner->ear, cq_memory_model(memory));
+  cq_memories_adopt(&partner->memories, slot, memory);
+  follow_memory(partner);
+  if (slot == CQ_SLOT_MEMORY) {
+    partner->recorder.status = CQ_OK;
+    cq_recorder_end_take(&partner->recorder);
+  }
 }

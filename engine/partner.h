@@ -27,8 +27,14 @@ typedef struct {
 // Called from within cq_partner_hear. The cue is good only during the call.
 typedef void (*cq_cue_sink)(void* handle, const cq_cue* cue);
 
+// Reads a factory style into a new model, by its value of the `style` port. NULL if it cannot.
+typedef cq_model* (*cq_style_source)(void* handle, int style);
+
 cq_partner* cq_partner_new(cq_cue_sink sink, void* handle);
 void cq_partner_free(cq_partner* partner);
+
+// Before the first event. The source is called from within cq_partner_hear.
+void cq_partner_set_style_source(cq_partner* partner, cq_style_source source, void* handle);
 
 // Events come in order of time.
 void cq_partner_hear(cq_partner* partner, const cq_event* event);
@@ -41,7 +47,7 @@ cq_report cq_partner_report(const cq_partner* partner);
 // Writes a slot's journal, with all that has been heard so far. Changes nothing that is played.
 cq_status cq_partner_save(cq_partner* partner, cq_slot slot, cq_bytes* bytes);
 
-// Takes a memory over in place of the slot's present one.
+// Takes a memory over in place of the slot's present one, which CQ_COMMAND_UNDO can bring back.
 void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory);
 
 #endif

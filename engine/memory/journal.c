@@ -120,6 +120,18 @@ cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t 
   return status;
 }
 
+cq_status cq_journal_add_takes(cq_journal* journal, const cq_journal* from, size_t first,
+                               size_t end)
+{
+  cq_status status = cq_journal_end_take(journal);
+  for (size_t t = first; t < end && status == CQ_OK; ++t) {
+    const bool fits =
+        from->takes.spans[t].count <= CQ_MOST_JOURNAL_NOTES - journal->takes.note_count;
+    status = fits ? cq_takes_append(&journal->takes, &from->takes, t) : CQ_FULL;
+  }
+  return cq_first_fault(status, cq_journal_end_take(journal));
+}
+
 bool cq_journal_holds(const cq_journal* journal, const cq_played* played)
 {
   return cq_song_index_holds(&journal->index, &journal->takes, played);

@@ -40,6 +40,10 @@ cq_status cq_journal_end_take(cq_journal* journal);
 cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t count,
                               cq_origin origin);
 
+// Adds copies of another journal's takes from `first` to before `end`.
+cq_status cq_journal_add_takes(cq_journal* journal, const cq_journal* from, size_t first,
+                               size_t end);
+
 // Whether a closed take has this channel, pitch and velocity at this place in the song.
 bool cq_journal_holds(const cq_journal* journal, const cq_played* played);
 

@@ -190,13 +190,14 @@ size_t cq_ear_context(cq_ear* ear, const cq_unsettled* unsettled, cq_ticks until
   return count;
 }
 
-void cq_ear_hear_own(cq_ear* ear, const cq_phrase* phrase)
+void cq_ear_hear_own(cq_ear* ear, const cq_phrase* phrase, cq_ticks from)
 {
-  if (phrase->count) {
-    cut(&ear->own, phrase->notes[0].note.onset);
-    keep_latest(&ear->own, CQ_MOST_PHRASE_NOTES);
-    memcpy(ear->own.notes + ear->own.count, phrase->notes, phrase->count * sizeof(cq_heard));
-    ear->own.count += phrase->count;
+  cut(&ear->own, from);
+  keep_latest(&ear->own, CQ_MOST_PHRASE_NOTES);
+  for (size_t i = 0; i < phrase->count; ++i) {
+    if (phrase->notes[i].note.onset >= from) {
+      ear->own.notes[ear->own.count++] = phrase->notes[i];
+    }
   }
 }
 

@@ -44,8 +44,8 @@ cq_unsettled cq_ear_unsettled(cq_ear* ear, cq_moment now);
 size_t cq_ear_context(cq_ear* ear, const cq_unsettled* unsettled, cq_ticks until,
                       cq_heard context[CQ_MOST_CONTEXT_NOTES]);
 
-// Hears our own phrase, in place of whatever we had planned from its first note on.
-void cq_ear_hear_own(cq_ear* ear, const cq_phrase* phrase);
+// Hears our own phrase from some time on, in place of whatever we had planned from then.
+void cq_ear_hear_own(cq_ear* ear, const cq_phrase* phrase, cq_ticks from);
 
 // What we had planned from this time on did not sound.
 void cq_ear_cut_own(cq_ear* ear, cq_ticks from);

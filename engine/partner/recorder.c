@@ -75,13 +75,14 @@ void cq_recorder_end_take(cq_recorder* recorder)
   recount(recorder, size, cq_memory_end_take(recorder->memory));
 }
 
-cq_memory* cq_recorder_replace(cq_recorder* recorder, cq_memory* memory)
+void cq_recorder_add(cq_recorder* recorder, const cq_heard* notes, size_t count, cq_origin origin)
 {
-  cq_memory* replaced = recorder->memory;
-  recorder->memory = memory;
-  recorder->status = CQ_OK;
-  cq_recorder_end_take(recorder);
-  return replaced;
+  cq_note take[CQ_MOST_PHRASE_NOTES];
+  for (size_t i = 0; i < count; ++i) {
+    take[i] = notes[i].note;
+  }
+  const size_t size = journal_size(recorder);
+  recount(recorder, size, cq_memory_add_take(recorder->memory, take, count, origin));
 }
 
 cq_status cq_recorder_save(const cq_recorder* recorder, const cq_unsettled* unsettled,

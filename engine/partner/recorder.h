@@ -6,7 +6,7 @@
 #include "engine/memory.h"
 #include "engine/partner/ear.h"
 
-// Starts zeroed but for `memory`, which it owns.
+// Starts zeroed but for `memory`.
 typedef struct {
   cq_memory* memory;
   bool on;
@@ -26,11 +26,11 @@ uint32_t cq_recorder_expect(cq_recorder* recorder, const cq_played* struck);
 // A cq_played_sink.
 void cq_recorder_record(void* handle, const cq_played* played);
 
-// Flush the ear first.
+// Flush the ear first. Also counts the notes afresh, as is needed after an edit.
 void cq_recorder_end_take(cq_recorder* recorder);
 
-// Returns the memory that was there, for the caller to free.
-cq_memory* cq_recorder_replace(cq_recorder* recorder, cq_memory* memory);
+// Adds one of our own phrases as a take.
+void cq_recorder_add(cq_recorder* recorder, const cq_heard* notes, size_t count, cq_origin origin);
 
 cq_status cq_recorder_save(const cq_recorder* recorder, const cq_unsettled* unsettled,
                            cq_bytes* bytes);

@@ -15,6 +15,8 @@ typedef struct {
   cq_ticks transport_ticks; // When it was told
   uint64_t loops;           // Since the last locate
   cq_hands hands;
+  uint16_t chord;
+  cq_gesture gesture;
   float controls[CQ_CONTROL_COUNT];
 } cq_stage;
 

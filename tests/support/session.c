@@ -25,8 +25,10 @@ static void keep_cue(void* handle, const cq_cue* cue)
 session* session_new(void)
 {
   static const float defaults[CQ_CONTROL_COUNT] = {
-      [CQ_CONTROL_ENABLED] = 1.0F, [CQ_CONTROL_LEARN] = 1.0F, [CQ_CONTROL_GENERATE] = 1.0F,
-      [CQ_CONTROL_THRU] = 1.0F,    [CQ_CONTROL_PAUSE] = 1.0F,
+      [CQ_CONTROL_ENABLED] = 1.0F, [CQ_CONTROL_LEARN] = 1.0F,     [CQ_CONTROL_GENERATE] = 1.0F,
+      [CQ_CONTROL_THRU] = 1.0F,    [CQ_CONTROL_PAUSE] = 1.0F,     [CQ_CONTROL_SURPRISE] = 0.5F,
+      [CQ_CONTROL_DENSITY] = 0.5F, [CQ_CONTROL_HIGHEST] = 127.0F, [CQ_CONTROL_FIDELITY] = 0.5F,
+      [CQ_CONTROL_BLEND] = 0.5F,   [CQ_CONTROL_RECENT] = 1.0F,
   };
   session* s = calloc(1, sizeof(session));
   assert_non_null(s);

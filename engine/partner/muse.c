@@ -1,0 +1,178 @@
+#include "engine/partner/muse.h"
+
+#include "engine/partner/grid.h"
+#include "engine/support/array.h"
+#include "engine/support/random.h"
+
+// A shorter take is passed over when we start from memory, if there is a longer one.
+enum {
+  SHORTEST_RECALLED_TAKE = 16
+};
+
+void cq_muse_free(cq_muse* muse)
+{
+  cq_composer_free(muse->composer);
+  cq_model_free(muse->factory_style);
+}
+
+void cq_muse_load_style(cq_muse* muse)
+{
+  const int style = cq_stage_choice(muse->stage, CQ_CONTROL_STYLE);
+  cq_model_free(muse->factory_style);
+  muse->factory_style = style >= CQ_STYLE_FIRST_FACTORY && muse->source
+                            ? muse->source(muse->source_handle, style)
+                            : NULL;
+}
+
+uint64_t cq_muse_chance(cq_muse* muse, const cq_turn* turn)
+{
+  const cq_stage* stage = muse->stage;
+  if (!cq_stage_is_rolling(stage)) {
+    return muse->draws++;
+  }
+  // Rounded, since hosts' positions differ by a frame from one pass to the next.
+  const cq_ticks song = cq_stage_song(stage, cq_grid_to_clock(&turn->grid, turn->start));
+  const cq_ticks step = CQ_QUARTER / 4;
+  return cq_mix(stage->loops, (uint64_t)cq_floor_to(song + step / 5, step));
+}
+
+static cq_layers layers(const cq_muse* muse)
+{
+  const cq_model* own = cq_memory_model(muse->memories->slots[CQ_SLOT_OWN_STYLE]);
+  const bool plays_own =
+      cq_stage_choice(muse->stage, CQ_CONTROL_STYLE) == CQ_STYLE_OWN && own->notes;
+  return (cq_layers){plays_own ? own : muse->factory_style,
+                     cq_memory_model(muse->memories->slots[CQ_SLOT_MEMORY]),
+                     muse->stage->controls[CQ_CONTROL_BLEND]};
+}
+
+// Recalls the last take of some length before `end`.
+static void recall(cq_muse* muse, const cq_journal* journal, size_t end, const cq_turn* turn)
+{
+  cq_take best = {0};
+  while (end-- && best.count < SHORTEST_RECALLED_TAKE) {
+    const cq_take take = cq_journal_take(journal, end);
+    best = take.count > best.count && take.origin != CQ_ORIGIN_REJECTED ? take : best;
+  }
+  if (best.count) {
+    cq_ear_recall(muse->ear, best, turn->start - cq_grid_in_bar(&turn->grid, turn->start));
+  }
+}
+
+// With nothing in working memory we go on from the latest playing, or from a piece of the user's
+// own style. A factory style holds no piece, so there the composer starts from its statistics.
+static void start_from_memory(cq_muse* muse, const cq_turn* turn, const cq_request* request)
+{
+  const cq_journal* memory = cq_memory_journal(muse->memories->slots[CQ_SLOT_MEMORY]);
+  const cq_journal* style = cq_memory_journal(muse->memories->slots[CQ_SLOT_OWN_STYLE]);
+  const size_t takes = cq_journal_take_count(memory);
+  const size_t pieces = cq_journal_take_count(style);
+  if (!request->layers.style || (takes && request->layers.blend < 0.5F)) {
+    recall(muse, memory, takes, turn);
+  } else if (!muse->factory_style && pieces) {
+    recall(muse, style, request->seed % pieces + 1, turn);
+  }
+}
+
+static cq_key fixed_key(const cq_stage* stage)
+{
+  // In the order of the `scale` port. Bit n is the note n semitones above the tonic.
+  static const struct {
+    cq_church_mode mode;
+    unsigned notes;
+  } scales[] = {
+      {CQ_IONIAN, 0xAB5},  {CQ_AEOLIAN, 0x5AD},    {CQ_DORIAN, 0x6AD},  {CQ_PHRYGIAN, 0x5AB},
+      {CQ_LYDIAN, 0xAD5},  {CQ_MIXOLYDIAN, 0x6B5}, {CQ_AEOLIAN, 0x9AD}, {CQ_IONIAN, 0x295},
+      {CQ_AEOLIAN, 0x4A9}, {CQ_AEOLIAN, 0x4E9},
+  };
+  const int choice = cq_stage_choice(stage, CQ_CONTROL_KEY);
+  if (!choice) {
+    return (cq_key){0};
+  }
+  const unsigned tonic = (unsigned)choice - 1;
+  const size_t scale = (size_t)cq_stage_choice(stage, CQ_CONTROL_SCALE);
+  cq_key key = cq_key_of_mode((uint8_t)tonic, scales[scale].mode);
+  key.scale = (scales[scale].notes << tonic | scales[scale].notes >> (12 - tonic)) & 0xFFFU;
+  return key;
+}
+
+static size_t gather_rejected(cq_muse* muse)
+{
+  const cq_journal* journal = cq_memory_journal(muse->memories->slots[CQ_SLOT_MEMORY]);
+  size_t count = 0;
+  for (size_t t = cq_journal_take_count(journal); t-- && count < CQ_MOST_REJECTED;) {
+    muse->rejected[count] = cq_journal_take(journal, t);
+    count += muse->rejected[count].origin == CQ_ORIGIN_REJECTED;
+  }
+  return count;
+}
+
+static cq_steering steering(cq_muse* muse)
+{
+  const cq_stage* stage = muse->stage;
+  const int low = cq_stage_choice(stage, CQ_CONTROL_LOWEST);
+  const int high = cq_stage_choice(stage, CQ_CONTROL_HIGHEST);
+  return (cq_steering){
+      .surprise = 2.0F * stage->controls[CQ_CONTROL_SURPRISE] - 1.0F,
+      .density = 2.0F * stage->controls[CQ_CONTROL_DENSITY] - 1.0F,
+      .fidelity = 2.0F * stage->controls[CQ_CONTROL_FIDELITY] - 1.0F,
+      .lowest = (uint8_t)CQ_MIN(low, high),
+      .headroom = (uint8_t)(127 - CQ_MAX(low, high)),
+      .key = fixed_key(stage),
+      .gesture = stage->gesture,
+      .pitch_link = (cq_pitch_link)cq_stage_choice(stage, CQ_CONTROL_PITCH_LINK),
+      .rhythm_link = (cq_rhythm_link)cq_stage_choice(stage, CQ_CONTROL_RHYTHM_LINK),
+      .chord = stage->chord,
+      .rejected = muse->rejected,
+      .rejected_count = gather_rejected(muse),
+  };
+}
+
+static cq_request request_for(cq_muse* muse, const cq_turn* turn)
+{
+  const cq_stage* stage = muse->stage;
+  const cq_unsettled unsettled = cq_ear_unsettled(muse->ear, stage->now);
+  cq_request request = {
+      .layers = layers(muse),
+      .context = muse->context,
+      .context_count = cq_ear_context(muse->ear, &unsettled, turn->start, muse->context),
+      .role = turn->role,
+      .ending = turn->left ? CQ_ENDING_OPEN : turn->ending,
+      .start = turn->start,
+      .latest_entry = turn->latest_entry,
+      .length = turn->length,
+      .in_bar = cq_grid_in_bar(&turn->grid, turn->start),
+      .metre = turn->grid.metre,
+      .tempo = turn->grid.tempo,
+      .seed = cq_mix(cq_mix(0, (uint64_t)cq_stage_choice(stage, CQ_CONTROL_SEED)), turn->chance),
+      .texture = (cq_texture)cq_stage_choice(stage, CQ_CONTROL_TEXTURE),
+      .ritard = stage->controls[CQ_CONTROL_RITARD],
+      .steering = steering(muse),
+  };
+  if (!request.context_count) {
+    start_from_memory(muse, turn, &request);
+    request.context_count = cq_ear_context(muse->ear, &unsettled, turn->start, muse->context);
+  }
+  return request;
+}
+
+void cq_muse_compose(cq_muse* muse, const cq_turn* turn, cq_alternatives* alternatives)
+{
+  const cq_request request = request_for(muse, turn);
+  muse->status = cq_compose_alternatives(muse->composer, &request, alternatives);
+  if (muse->status != CQ_OK || !alternatives->phrases[0].count) {
+    alternatives->count = 0;
+  }
+}
+
+void cq_muse_revise(cq_muse* muse, const cq_turn* turn, const cq_phrase* original,
+                    cq_revision revision, cq_ticks from, cq_phrase* revised)
+{
+  cq_request request = request_for(muse, turn);
+  request.length = original->end - turn->start;
+  request.seed = cq_mix(request.seed, muse->draws++);
+  muse->status = cq_revise(muse->composer, &request, original, revision, from, revised);
+  if (muse->status != CQ_OK) {
+    revised->count = 0;
+  }
+}

@@ -1,0 +1,45 @@
+// Puts a turn to the composer, with the context, the layers and the steering of the moment.
+
+#ifndef CQ_PARTNER_MUSE_H
+#define CQ_PARTNER_MUSE_H
+
+#include "engine/partner/ear.h"
+#include "engine/partner/memories.h"
+#include "engine/partner/stage.h"
+#include "engine/partner/turn.h"
+
+// Only the latest count, so that the work is bounded and tastes may change.
+enum {
+  CQ_MOST_REJECTED = 32
+};
+
+// Starts zeroed, but for the first four fields. It owns the composer and the factory style.
+typedef struct {
+  const cq_stage* stage;
+  cq_ear* ear;
+  const cq_memories* memories;
+  cq_composer* composer;
+
+  cq_style_source source;
+  void* source_handle;
+  cq_model* factory_style;
+  uint64_t draws; // Since the last locate
+  cq_status status;
+  cq_heard context[CQ_MOST_CONTEXT_NOTES];
+  cq_take rejected[CQ_MOST_REJECTED];
+} cq_muse;
+
+void cq_muse_free(cq_muse* muse);
+
+// Follows the `style` control.
+void cq_muse_load_style(cq_muse* muse);
+
+// From the song position, or a count when the transport stands still.
+uint64_t cq_muse_chance(cq_muse* muse, const cq_turn* turn);
+
+// Each of these two gives nothing if memory runs out.
+void cq_muse_compose(cq_muse* muse, const cq_turn* turn, cq_alternatives* alternatives);
+void cq_muse_revise(cq_muse* muse, const cq_turn* turn, const cq_phrase* original,
+                    cq_revision revision, cq_ticks from, cq_phrase* revised);
+
+#endif

@@ -1,0 +1,30 @@
+// The partner's parts, for the files that work them.
+
+#ifndef CQ_PARTNER_PARTS_H
+#define CQ_PARTNER_PARTS_H
+
+#include "engine/partner/recorder.h"
+#include "engine/partner/turns.h"
+
+struct cq_partner {
+  cq_stage stage;
+  bool told[CQ_CONTROL_COUNT];
+  bool has_rolled;
+  double take_ends_seconds;
+  double rebuild_seconds; // When a stale model next learns some notes
+  uint64_t own_learnt;    // The id of the latest answer that `learn_own` has had its chance at
+
+  cq_ear* ear;
+  cq_memories memories;
+  cq_recorder recorder;
+  cq_muse muse;
+  cq_turns turns;
+};
+
+// In commands.c.
+void cq_partner_obey(cq_partner* partner, cq_command_id command, int value);
+
+// With `learn_own` on, keeps the latest answer once it is over.
+void cq_partner_learn_own(cq_partner* partner);
+
+#endif

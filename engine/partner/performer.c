@@ -1,0 +1,172 @@
+#include "engine/partner/performer.h"
+
+#include "engine/partner/grid.h"
+#include "engine/support/array.h"
+
+// How long before its start a cue is made at the latest. The excess allows for a rising tempo.
+static const double notice_seconds = CQ_LEAD_SECONDS + 0.0113;
+
+// How much sooner than that we aim to be.
+static const double spare_seconds = 0.0171;
+
+void cq_performer_wake_at(cq_performer* performer, double seconds)
+{
+  performer->due_seconds = CQ_MIN(performer->due_seconds, seconds);
+}
+
+void cq_performer_wake(cq_performer* performer)
+{
+  cq_performer_wake_at(performer, performer->stage->now.seconds + CQ_MOMENT_SECONDS);
+}
+
+double cq_performer_seconds_at(const cq_performer* performer, const cq_grid* grid, cq_ticks ticks)
+{
+  return cq_stage_seconds(performer->stage, cq_grid_to_clock(grid, ticks));
+}
+
+cq_ticks cq_performer_next_line(const cq_performer* performer, const cq_grid* grid, double seconds,
+                                cq_ticks step)
+{
+  const cq_stage* stage = performer->stage;
+  const double earliest = CQ_MAX(seconds, stage->now.seconds + notice_seconds);
+  const cq_ticks ticks = cq_grid_from_clock(grid, cq_stage_clock(stage, earliest));
+  return cq_grid_next(grid, ticks - CQ_ROUNDING, step);
+}
+
+bool cq_performer_is_time_for(cq_performer* performer, double start_seconds)
+{
+  const double due = start_seconds - notice_seconds - spare_seconds;
+  if (due <= performer->stage->now.seconds + CQ_MOMENT_SECONDS) {
+    return true;
+  }
+  cq_performer_wake_at(performer, due);
+  return false;
+}
+
+cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid, cq_ticks start)
+{
+  const cq_stage* stage = performer->stage;
+  const bool continues = cq_stage_choice(stage, CQ_CONTROL_MODE) == CQ_MODE_CONTINUE;
+  return (cq_turn){
+      .state = CQ_TURN_TAKEN,
+      .grid = *grid,
+      .role = continues ? CQ_ROLE_CONTINUE : CQ_ROLE_ANSWER,
+      .ending = continues ? CQ_ENDING_FREE : CQ_ENDING_CLOSED,
+      .start = start,
+      .latest_entry = start,
+      .length = cq_stage_choice(stage, CQ_CONTROL_BARS) * (cq_ticks)cq_metre_bar(grid->metre),
+  };
+}
+
+static void send(cq_performer* performer, cq_ticks from, size_t count)
+{
+  const cq_grid* grid = &performer->turn.grid;
+  cq_cue* cue = &performer->cue;
+  cue->made_seconds = performer->stage->now.seconds;
+  cue->start = cq_grid_to_clock(grid, from);
+  cue->end = CQ_MAX(cue->start + 1, cq_grid_to_clock(grid, performer->phrase.end));
+  cue->yields_from = performer->turn.yields_from;
+  cue->count = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const cq_note* note = &performer->phrase.notes[i].note;
+    if (note->onset < from) {
+      continue;
+    }
+    const cq_ticks onset =
+        CQ_CLAMP(cq_grid_to_clock(grid, note->onset + note->deviation), cue->start, cue->end - 1);
+    const cq_ticks end = CQ_CLAMP(cq_grid_to_clock(grid, cq_note_end(note)), onset + 1, cue->end);
+    // Expressive timing may put a note ahead of the one written before it.
+    size_t place = cue->count++;
+    for (; place && cue->notes[place - 1].onset > onset; --place) {
+      cue->notes[place] = cue->notes[place - 1];
+    }
+    cue->notes[place] =
+        (cq_cue_note){onset, (int32_t)(end - onset), note->channel, note->pitch, note->velocity};
+  }
+  performer->sink(performer->handle, cue);
+}
+
+static void hear_own(cq_performer* performer, cq_ticks from)
+{
+  const cq_turn* turn = &performer->turn;
+  performer->unanswered = false;
+  cq_ear_hear_own(performer->ear, &performer->phrase, from);
+  if (!turn->repeat) {
+    // Without room for it the phrase still plays, and only cannot be had again.
+    cq_answers_put(&performer->answers, turn->id, &performer->phrase,
+                   cq_grid_to_clock(&turn->grid, performer->phrase.notes[0].note.onset));
+  }
+}
+
+void cq_performer_take_turn(cq_performer* performer)
+{
+  performer->turn.state = CQ_TURN_TAKEN;
+  hear_own(performer, performer->turn.start);
+}
+
+void cq_performer_cue(cq_performer* performer, cq_ticks from)
+{
+  const cq_stage* stage = performer->stage;
+  cq_turn* turn = &performer->turn;
+  if (turn->state == CQ_TURN_STANDBY) {
+    const double start_seconds = cq_performer_seconds_at(performer, &turn->grid, turn->start);
+    turn->yields_from = cq_stage_clock(stage, start_seconds - CQ_HUMAN_SECONDS);
+  } else {
+    turn->yields_from = turn->steadfast ? CQ_NEVER : stage->now.ticks;
+    hear_own(performer, from);
+  }
+  send(performer, from, performer->phrase.count);
+  cq_performer_wake(performer);
+}
+
+void cq_performer_play(cq_performer* performer, cq_turn turn)
+{
+  const cq_ticks most = CQ_MOST_PHRASE_BARS * (cq_ticks)cq_metre_bar(turn.grid.metre);
+  const cq_ticks whole = turn.length + turn.left;
+  // The last part must be long enough to close in.
+  turn.length = whole <= most ? whole : 2 * whole >= 3 * most ? most : most / 2;
+  turn.left = whole - turn.length;
+  if (!turn.id) {
+    turn.id = ++performer->last_id;
+    turn.chance = cq_muse_chance(performer->muse, &turn);
+  }
+  cq_muse_compose(performer->muse, &turn, &performer->alternatives);
+  performer->chosen = 0;
+  if (!performer->alternatives.count) {
+    performer->turn.state = CQ_TURN_NONE;
+    return;
+  }
+  performer->phrase = performer->alternatives.phrases[0];
+  if (turn.left) {
+    turn.length = performer->phrase.end - turn.start;
+    turn.left = whole - turn.length;
+  }
+  performer->turn = turn;
+  cq_performer_cue(performer, turn.start);
+}
+
+static void end_turn(cq_performer* performer, cq_ticks at)
+{
+  cq_turn* turn = &performer->turn;
+  if (turn->state == CQ_TURN_TAKEN) {
+    cq_ear_cut_own(performer->ear, at);
+    if (!turn->repeat) {
+      cq_answers_cut(&performer->answers, turn->id, at);
+    }
+  }
+  turn->state = CQ_TURN_NONE;
+}
+
+void cq_performer_drop(cq_performer* performer)
+{
+  if (performer->turn.state != CQ_TURN_NONE) {
+    end_turn(performer, cq_grid_from_clock(&performer->turn.grid, performer->stage->now.ticks));
+  }
+}
+
+void cq_performer_withdraw(cq_performer* performer)
+{
+  const cq_ticks at = cq_performer_next_line(performer, &performer->turn.grid, 0.0, 1);
+  send(performer, at, 0);
+  end_turn(performer, at);
+}

@@ -1,0 +1,80 @@
+// Holds our present phrase, and cues it in good time.
+//
+// It follows the rules of cq_cue as the audio thread does, and so knows what has sounded.
+
+#ifndef CQ_PARTNER_PERFORMER_H
+#define CQ_PARTNER_PERFORMER_H
+
+#include "engine/partner/answers.h"
+#include "engine/partner/muse.h"
+
+// These times are odd so that music never falls exactly on them: rounding could then tip an export
+// one way and playback the other.
+
+// Events at one frame are all heard before anything is decided.
+#define CQ_MOMENT_SECONDS 0.00101
+
+// When it can be, a phrase is prepared this much before it must, so that it shows before it sounds.
+#define CQ_PREVIEW_SECONDS 0.2371
+
+// Hands are this early or late without meaning to be.
+#define CQ_HUMAN_SECONDS 0.0613
+
+// Ticks by which a time on the beat may round past it.
+enum {
+  CQ_ROUNDING = 4
+};
+
+// Starts zeroed, but for the first five fields and an infinite `due_seconds`.
+typedef struct {
+  const cq_stage* stage;
+  cq_ear* ear;
+  cq_muse* muse;
+  cq_cue_sink sink;
+  void* handle;
+
+  double due_seconds; // When to decide again
+  bool resting;       // Silenced, until a note or a roll
+  bool unanswered;    // The player has played since our last phrase was cued
+  uint64_t last_id;
+  cq_turn turn;
+  cq_phrase phrase;
+  cq_alternatives alternatives;
+  size_t chosen;
+  cq_answers answers;
+  cq_cue cue;
+} cq_performer;
+
+void cq_performer_wake_at(cq_performer* performer, double seconds);
+
+// Something has changed: decide again in a moment.
+void cq_performer_wake(cq_performer* performer);
+
+double cq_performer_seconds_at(const cq_performer* performer, const cq_grid* grid, cq_ticks ticks);
+
+// The first line of the grid that is at or after `seconds`, and that a cue can still be ready for.
+cq_ticks cq_performer_next_line(const cq_performer* performer, const cq_grid* grid, double seconds,
+                                cq_ticks step);
+
+// Whether it is time to prepare what starts then. If not, we will be woken when it is.
+bool cq_performer_is_time_for(cq_performer* performer, double start_seconds);
+
+// A turn as the mode and `bars` have it, that enters at once.
+cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid, cq_ticks start);
+
+// Composes and cues the first phrase of a turn that lasts `length` and `left` together.
+void cq_performer_play(cq_performer* performer, cq_turn turn);
+
+// Cues the present phrase from some time on, in place of all that was cued from then.
+void cq_performer_cue(cq_performer* performer, cq_ticks from);
+
+// The phrase on standby is to sound, as it was cued.
+void cq_performer_take_turn(cq_performer* performer);
+
+// The audio thread has ended the turn, now.
+void cq_performer_drop(cq_performer* performer);
+
+// Ends the turn as soon as a cue can.
+void cq_performer_withdraw(cq_performer* performer);
+
+#endif

@@ -1,0 +1,31 @@
+// One phrase's place in our turn to play. Times are on the notes' timeline.
+
+#ifndef CQ_PARTNER_TURN_H
+#define CQ_PARTNER_TURN_H
+
+#include "engine/perception/transcriber.h"
+#include "engine/production/composer.h"
+
+typedef enum {
+  CQ_TURN_NONE,
+  CQ_TURN_STANDBY, // Cued for a bar line, in case Generate comes on there
+  CQ_TURN_TAKEN,   // Sounding, or about to
+} cq_turn_state;
+
+typedef struct {
+  cq_turn_state state;
+  cq_grid grid;
+  cq_role role;
+  cq_ending ending; // Of the whole turn
+  cq_ticks start;
+  cq_ticks latest_entry;
+  cq_ticks length;      // Of this phrase, or 0 for the player's
+  cq_ticks left;        // Of a long turn, after this phrase
+  cq_ticks yields_from; // On the clock
+  bool steadfast;       // It does not yield to the player
+  bool repeat;          // These notes have sounded before
+  uint64_t id;          // Of the phrase, or 0 before it is composed
+  uint64_t chance;      // Mixed with the `seed` control
+} cq_turn;
+
+#endif
