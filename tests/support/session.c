@@ -66,6 +66,11 @@ void session_set(session* s, cq_control control, float value)
   session_send(s, (cq_event){.type = CQ_EVENT_CONTROL, .control = {control, value}});
 }
 
+void session_command(session* s, cq_command_id command, int value)
+{
+  session_send(s, (cq_event){.type = CQ_EVENT_COMMAND, .command = {command, value}});
+}
+
 void session_key(session* s, uint8_t pitch, uint8_t velocity)
 {
   session_send(s, (cq_event){.type = velocity ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,

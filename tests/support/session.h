@@ -29,6 +29,7 @@ void session_wait_until(session* s, cq_ticks time);
 // Each of these happens now.
 void session_send(session* s, cq_event event);
 void session_set(session* s, cq_control control, float value);
+void session_command(session* s, cq_command_id command, int value);
 void session_key(session* s, uint8_t pitch, uint8_t velocity);
 
 // A bar line falls here.
