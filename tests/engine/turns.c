@@ -149,7 +149,8 @@ TEST(a_new_metre_is_joined_on_its_next_beat)
   const size_t before = s->cue_count;
   session_transport(s, CQ_TRANSPORT_UPDATE, 3 * BAR, (cq_metre){6, 8});
   session_wait_until(s, 3 * BAR + BEAT);
-  assert_int_equal(s->cue_count, before + 1);
+  assert_int_equal(s->cue_count, before + 2);
+  assert_int_equal(s->cues[before].count, 0);
   assert_int_equal(last_cue(s)->notes[0].onset, 3 * BAR + 3 * BEAT / 2);
   session_free(s);
 }
