@@ -67,6 +67,17 @@ cq_ticks cq_bed_decode(const cq_tone* from, int32_t bed)
   return from->onset - from->phase + bed + (bed <= from->phase ? from->beat : 0);
 }
 
+// A rhythm's Schema counts the beat in these ticks, and has room for three contours with each.
+enum {
+  BEAT_GRAIN = 20,
+  CONTOURS = 3
+};
+
+bool cq_schema_has_beat(int schema, int32_t beat)
+{
+  return schema / CONTOURS == beat / BEAT_GRAIN;
+}
+
 // General MIDI's bass drums, snares, hi-hats, and all else.
 static int16_t drum_family(uint8_t pitch)
 {
@@ -87,8 +98,9 @@ cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone
     const int32_t bed = cq_bed_encode(from, to);
     const int32_t ticks = bed - from->phase;
     const float milliseconds = 1000.0F * (float)(ticks * cq_seconds_per_tick(from->tempo));
-    return (cq_descriptor){
-        {sign(before ? wait - (from->onset - before->onset) : 0), (int16_t)bed,
+    const int contour = sign(before ? wait - (from->onset - before->onset) : 0);
+return (cq_descriptor){
+{(int16_t)(from->beat / BEAT_GRAIN * CONTOURS + contour + 1), (int16_t)bed,
          (int16_t)(TIMES_PER_DOUBLING * log2f(1.0F + milliseconds))},
         (int16_t)ticks,
     };

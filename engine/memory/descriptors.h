@@ -3,7 +3,7 @@
 //
 //            Schema           Invariance                Identity
 //   Pitch    contour          interval in scale steps   note number
-//   Rhythm   contour          beat entry-delay (bED)    inter-onset time
+//   Rhythm   contour, beat    beat entry-delay (bED)    inter-onset time
 //   Drums    family of drum   note number               note number
 
 #ifndef CQ_MEMORY_DESCRIPTORS_H
@@ -75,6 +75,9 @@ cq_ticks cq_bed_decode(const cq_tone* from, int32_t bed);
 // Describes the move between two notes. `before` precedes `from`, and may be NULL.
 cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone* from,
                           const cq_tone* to);
+
+// Whether a rhythm's Schema is of this beat. A bED means something else in 6/8 than in 2/4.
+bool cq_schema_has_beat(int schema, int32_t beat);
 
 // A move into a boundary as one number: semitones, a drum's note number, or a bED.
 int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to);

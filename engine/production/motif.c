@@ -43,13 +43,18 @@ void cq_outline_pitches(cq_outline* outline, const cq_graph* graph, const cq_pat
   }
 }
 
+bool cq_suits_beat(const cq_graph* graph, cq_node_id node, int32_t beat)
+{
+  return node < CQ_ROOTS || cq_schema_has_beat(graph->nodes[graph->nodes[node].container].value, beat);
+}
+
 unsigned cq_outline_onsets(cq_outline* outline, const cq_graph* graph, const cq_path* path,
                            const cq_note* like)
 {
   const cq_note first = cq_note_moved(like, outline->onsets[0]);
   cq_tone tone = cq_tone_of(&first, (cq_key){0});
   cq_ticks wait = tone.beat;
-  unsigned misfits = 0;
+  unsigned misfits = path->count && !cq_suits_beat(graph, path->nodes[0], tone.beat);
   for (size_t i = 0; i + 1 < outline->count; ++i) {
     if (i < path->count) {
       wait = cq_bed_decode(&tone, graph->nodes[path->nodes[i]].value) - tone.onset;
@@ -92,18 +97,25 @@ void cq_motif_write(cq_motif* motif, const cq_outline* outline, size_t from, con
   }
 }
 
-cq_path cq_associated_rhythm(const cq_graph* graph, cq_node_id terminal, bool drums,
+cq_path cq_associated_rhythm(const cq_graph* graph, cq_node_id terminal, const cq_note* like,
                              cq_random* random)
 {
   const cq_node* node = &graph->nodes[terminal];
-  const cq_fan own = cq_graph_fan(graph, terminal, CQ_ASPECT);
-  const cq_arc* arc =
-      cq_choose_arc(own.count ? own : cq_graph_fan(graph, node->container, CQ_ASPECT), random);
-  cq_path path = {0};
-  if (node->depth && !(arc && cq_plan_from_terminal(graph, arc->to, random, &path))) {
-    path = cq_forward_plan(graph, cq_graph_root(drums, CQ_RHYTHM, 0), 0, node->depth, random);
+  const cq_node_id associates[] = {terminal, node->container};
+cq_path path = {0};
+for (size_t i = 0; i < CQ_COUNT(associates) && node->depth; ++i) {
+  const cq_fan fan = cq_graph_fan(graph, associates[i], CQ_ASPECT);
+  cq_terminals rhythms = {.count = fan.count};
+  for (size_t j = 0; j < fan.count; ++j) {
+    rhythms.nodes[j] = fan.arcs[j].to;
+    rhythms.weights[j] = cq_suits_beat(graph, fan.arcs[j].to, cq_metre_beat(like->metre)) ? (float)fan.arcs[j].weight : 0.0F;
   }
-  return path;
+  if (cq_plan_from_terminal(graph, cq_choose_terminal(&rhythms, random), random, &path)) {
+    return path;
+  }
+}
+const cq_position root = cq_graph_root(cq_note_is_drum(like), CQ_RHYTHM, 0);
+return node->depth ? cq_forward_plan(graph, root, 0, node->depth, random) : path;
 }
 
 void cq_infer_segment(const cq_graph* graph, const cq_tone* tones, size_t count,

@@ -34,7 +34,7 @@ void cq_outline_pitches(cq_outline* outline, const cq_graph* graph, const cq_pat
                         bool drums);
 
 // Sets the onsets after the first, on the beats of `like`. Where the path is too short the last
-// wait is repeated. Returns how many waits came out other than they were learnt.
+// wait is repeated. Returns how many waits, and whether the beat, are other than they were learnt.
 unsigned cq_outline_onsets(cq_outline* outline, const cq_graph* graph, const cq_path* path,
                            const cq_note* like);
 
@@ -45,8 +45,12 @@ int cq_path_phase(const cq_graph* graph, const cq_path* path);
 void cq_motif_write(cq_motif* motif, const cq_outline* outline, size_t from, const cq_note* like,
                     cq_key key);
 
-// The rhythm for a pitch terminal, by association, with as many moves. Else any that there is.
-cq_path cq_associated_rhythm(const cq_graph* graph, cq_node_id terminal, bool drums,
+// Whether a node of the rhythm model was learnt on this beat. A root suits all.
+bool cq_suits_beat(const cq_graph* graph, cq_node_id node, int32_t beat);
+
+// The rhythm for a pitch terminal, by association, with as many moves and if possible the beat of
+// `like`. Else any that there is.
+cq_path cq_associated_rhythm(const cq_graph* graph, cq_node_id terminal, const cq_note* like,
                              cq_random* random);
 
 // The terminals that a segment's notes reach, with a tone for each.

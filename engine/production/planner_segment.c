@@ -1,6 +1,6 @@
 // Turns a boundary of the plan into notes: pitch first, then a rhythm fitted to it (section 4.2.5).
 // Paths from different contexts do not always join well, so a few are drawn and one is kept, the
-// more likely the better it joins, keeps to the register and sits on the beat.
+// more likely the better it joins, keeps to the register and the key, and sits on the beat.
 
 #include "engine/production/planner_parts.h"
 #include "engine/support/array.h"
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-  CANDIDATES = 3,
+  CANDIDATES = 4,
   EASY_LEAP = 5, // Semitones
 };
 
@@ -27,8 +27,11 @@ enum {
 #define MISFIT 0.02F
 #define UNPLANNED_ENTRY 0.3F
 
+// The weight of the plainest entry, against 1 for an entry heard once.
+#define PLAIN_ENTRY 0.05F
+
 typedef struct {
-  cq_outline outline;
+ cq_outline outline;
   const cq_graph* graph;
   cq_node_id terminals[CQ_ASPECTS]; // That of the rhythm only if it comes from working memory
   float salience;
@@ -111,6 +114,25 @@ static float ease_of_register(const cq_planner* planner, const cq_outline* outli
       -fminf(furthest * furthest / (2.0F * RANGE_SPREAD * RANGE_SPREAD), 40.0F + furthest / 8));
 }
 
+// Intervals know no tonic, so the degrees that they reach are weighed by how much the source uses each.
+static float ease_of_degrees(const cq_planner* planner, const cq_graph* graph, const cq_outline* outline)
+{
+  const cq_fan strokes = cq_graph_fan(graph, cq_graph_strokes(false), CQ_CONTENTS);
+  float uses[7] = {0};
+  float total = 0.0F;
+  for (size_t i = 0; i < strokes.count; ++i) {
+    const int degree = strokes.arcs[i].detail;
+    if (degree >= 0 && degree < 7) {
+      total += uses[degree] = strokes.arcs[i].weight;
+    }
+  }
+  float ease = 1.0F;
+  for (size_t i = 0; i < outline->count && planner->key.confidence >= CQ_LEAST_KEY_CONFIDENCE; ++i) {
+    ease *= 7.0F * (uses[cq_key_step(planner->key, outline->pitches[i]) % 7] + 1.0F) / (total + 7.0F);
+  }
+  return ease;
+}
+
 static candidate choose_pitches(const cq_planner* planner, const cq_sources* sources,
                                 const cq_cue* cue, cq_random* random)
 {
@@ -137,7 +159,7 @@ static candidate choose_pitches(const cq_planner* planner, const cq_sources* sou
     }
     weights[i] = place_boundary(planner, graph, cue, i + 1 < CANDIDATES, random, &drawn->outline);
     cq_outline_pitches(&drawn->outline, drawn->graph, &path, planner->key, drums);
-    weights[i] *= drums ? 1.0F : ease_of_register(planner, &drawn->outline);
+    weights[i] *= drums ? 1.0F : ease_of_register(planner, &drawn->outline) * ease_of_degrees(planner, graph, &drawn->outline);
   }
   const size_t kept = cq_random_choose(random, weights, CANDIDATES);
   return candidates[CQ_MIN(kept, CANDIDATES - 1)];
@@ -154,27 +176,34 @@ static cq_ticks choose_entry(const cq_planner* planner, const cq_graph* graph, c
   const cq_tone last = last_on_grid(planner);
   const cq_tone* boundary = &planner->levels[0].boundary;
   const cq_ticks planned = boundary->onset - boundary->phase + graph->nodes[cue->rhythm].value;
-  const cq_fan entries =
-      cq_entries_after(graph, planner->positions[planner->source][CQ_RHYTHM], last.drum, CQ_RHYTHM);
-  float weights[CQ_MOST_ARCS];
+  const cq_position terminal = planner->positions[planner->source][CQ_RHYTHM];
+const cq_fan entries = cq_entries_after(graph, terminal, last.drum, CQ_RHYTHM);
+// Only an Invariance node says where in the beat a segment ended, and so vouches for a syncopation.
+const cq_node_id ended = terminal.tiers[CQ_INVARIANCE];
+const bool vouched = ended >= CQ_ROOTS && cq_graph_fan(graph, ended, CQ_ENTRIES).count;
+  float weights[CQ_MOST_ARCS + 1];
   for (size_t i = 0; i < entries.count; ++i) {
     const int bed = entries.arcs[i].detail;
-    weights[i] = (float)entries.arcs[i].weight * (bed > last.phase ? 1.0F : MISFIT) *
+    const bool fits = bed > last.phase && (vouched || !last.phase || bed <= last.beat);
+weights[i] = (float)entries.arcs[i].weight * (fits ? 1.0F : MISFIT) *
                  (phase < 0 || bed % last.beat == phase ? 1.0F : MISFIT) *
                  (cq_bed_decode(&last, bed) == planned ? 1.0F : UNPLANNED_ENTRY);
   }
-  const size_t index = cq_random_choose(random, weights, entries.count);
-  return cq_bed_decode(&last, index < entries.count ? entries.arcs[index].detail : last.beat);
+  // If none suits, the next such place in a beat does, unless it too would be a syncopation.
+const int plain = phase > 0 && phase < last.beat ? phase : last.beat;
+weights[entries.count] = plain > last.phase ? PLAIN_ENTRY : MISFIT * PLAIN_ENTRY;
+const size_t index = cq_random_choose(random, weights, entries.count + 1);
+return cq_bed_decode(&last, index < entries.count ? entries.arcs[index].detail : plain);
 }
 
 static void choose_onsets(const cq_planner* planner, const cq_graph* graph, const cq_cue* cue,
                           cq_random* random, candidate* chosen)
 {
-  const bool drums = cq_note_is_drum(&planner->first);
-  cq_terminals planned = cq_terminals_for_boundary(graph, cue->rhythm, 0);
+  const int32_t beat = cq_metre_beat(planner->first.metre);
+cq_terminals planned = cq_terminals_for_boundary(graph, cue->rhythm, 0);
   for (size_t i = 0; i < planned.count; ++i) {
-    planned.weights[i] *=
-        (float)(graph->nodes[planned.nodes[i]].depth + 1U == chosen->outline.count);
+    const cq_node_id node = planned.nodes[i];
+planned.weights[i] *= (float)(graph->nodes[node].depth + 1U == chosen->outline.count && cq_suits_beat(graph, node, beat));
   }
   cq_outline outlines[CANDIDATES];
   float weights[CANDIDATES] = {0};
@@ -187,11 +216,12 @@ static void choose_onsets(const cq_planner* planner, const cq_graph* graph, cons
     if (i > 0 || !cq_plan_from_terminal(from, own ? own : cq_choose_terminal(&planned, random),
                                         random, &path)) {
       from = chosen->graph;
-      path = cq_associated_rhythm(from, chosen->terminals[CQ_PITCH], drums, random);
+      path = cq_associated_rhythm(from, chosen->terminals[CQ_PITCH], &planner->first, random);
     }
     outlines[i] = chosen->outline;
     outlines[i].onsets[0] = choose_entry(planner, graph, cue, cq_path_phase(from, &path), random);
-    weights[i] = powf(MISFIT, (float)cq_outline_onsets(&outlines[i], from, &path, &planner->first));
+    const unsigned misfits = cq_outline_onsets(&outlines[i], from, &path, &planner->first);
+weights[i] = powf(MISFIT, (float)misfits);
   }
   chosen->outline = outlines[cq_random_choose(random, weights, CANDIDATES) % CANDIDATES];
 }
@@ -220,13 +250,11 @@ bool cq_planner_complete(const cq_planner* planner, const cq_graph* graph, cq_ra
     return false;
   }
   const cq_path rhythm = cq_forward_plan(graph, positions[CQ_RHYTHM], 0, pitches.count, random);
-  if (!rhythm.count) {
-    return false;
-  }
+  
   const cq_tone* last = &planner->recent[0];
   cq_outline outline = {.onsets = {last->onset}, .pitches = {last->pitch}};
   cq_outline_pitches(&outline, graph, &pitches, planner->key, last->drum);
-  cq_outline_onsets(&outline, graph, &rhythm, &planner->first);
-  cq_motif_write(motif, &outline, 1, &planner->first, planner->key);
+  if (cq_outline_onsets(&outline, graph, &rhythm, &planner->first)) { return false; }
+cq_motif_write(motif, &outline, 1, &planner->first, planner->key);
   return true;
 }
