@@ -104,6 +104,7 @@ static void close_group(cq_graph* graph, cq_stream* stream, unsigned level, size
     return;
   }
   cq_member group = grouping->members[0];
+group.length = count;
   for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
     group.terminals[aspect] = process_contiguous_chunks(graph, grouping, count, aspect, level);
   }
@@ -203,7 +204,7 @@ static void close_stream(cq_cueing* cueing, cq_stream* stream)
   }
 }
 
-static void learn_entry(cq_graph* graph, cq_stream* stream, const cq_tone* boundary)
+static void learn_entry(cq_graph* graph, cq_stream* stream, const cq_tone* boundary, bool phrase_start)
 {
   for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
     const cq_position terminal = cq_stream_newest(stream)->member.terminals[aspect];
@@ -211,6 +212,7 @@ static void learn_entry(cq_graph* graph, cq_stream* stream, const cq_tone* bound
     cq_graph_connect(graph, terminal.tiers[CQ_SCHEMA], CQ_ENTRIES, 0, entry);
     cq_graph_connect(graph, invariance(terminal), CQ_ENTRIES, 0, entry);
     cq_graph_connect(graph, cq_graph_any_terminal(boundary->drum, aspect), CQ_ENTRIES, 0, entry);
+if (phrase_start) { cq_graph_connect(graph, cq_graph_phrase_end(boundary->drum, aspect), CQ_ENTRIES, 0, entry); }
   }
 }
 
@@ -226,7 +228,12 @@ static void process_event(cq_graph* graph, cq_stream* stream, const cq_tone* ton
     cq_position* position = &segment->member.terminals[aspect];
     float predictability = 0.0F;
     *position = cq_graph_learn(graph, *position, &move, &predictability);
-    sum += predictability;
+    if (segment->count == 1 && segment->cues[aspect] && invariance(*position)) {
+ const int entry = cq_entry_kind(aspect, &stream->recent[1], &stream->recent[0]);
+ cq_graph_connect(graph, segment->cues[aspect], CQ_OPENINGS, invariance(*position), entry);
+ cq_graph_connect(graph, cq_graph_any_terminal(tone->drum, aspect), CQ_OPENINGS, invariance(*position), entry);
+}
+sum += predictability;
     known = known && position->tiers[CQ_IDENTITY]; // Only made under an Invariance that was known
   }
   segment->predictability += (sum / CQ_ASPECTS - segment->predictability) / (float)segment->count;
@@ -263,8 +270,8 @@ static void learn_note(cq_cueing* cueing, cq_stream* stream, const cq_heard* hea
       cq_stream_newest(stream)->count < CQ_MOST_SEGMENT_NOTES) {
     process_event(graph, stream, &tone);
   } else {
-    if (stream->open) {
-      learn_entry(graph, stream, &tone);
+    const cq_member before = stream->open ? cq_stream_newest(stream)->member : (cq_member){0};
+if (stream->open) { learn_entry(graph, stream, &tone, heard->phrase_start);
       close_levels(cueing, stream, heard->phrase_start);
     }
     cq_segment* segment = cq_stream_open(stream);
@@ -272,7 +279,8 @@ static void learn_note(cq_cueing* cueing, cq_stream* stream, const cq_heard* hea
     segment->key = heard->key;
     segment->recognised = true;
     for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
-      segment->member.terminals[aspect] = start_path(graph, tone.drum, aspect, 0);
+      segment->cues[aspect] = invariance(before.terminals[aspect]);
+segment->member.terminals[aspect] = start_path(graph, tone.drum, aspect, 0);
     }
   }
   cq_stream_add(stream, &heard->note, &tone);

@@ -36,7 +36,10 @@ typedef struct {
   const cq_graph* graph;
   reading readings[CQ_FORECAST_NOTES];
   size_t count;
-  cq_tone last;
+ cq_tone last;
+ // For the reading in which the last note is a boundary: the likeliest terminal, and the entry.
+ cq_node_id cues[CQ_ASPECTS];
+ int entries[CQ_ASPECTS];
 } belief;
 
 static float trust(cq_fan fan, float weight)
@@ -52,14 +55,32 @@ static float ending(const cq_graph* graph, const reading* read)
   return CQ_CLAMP(mean, LEAST_CHANCE, 1.0F - LEAST_CHANCE);
 }
 
-// The chance of the arcs to `to`, or if that is 0 with `detail`, leaning on a broader estimate.
-static float chance(cq_fan fan, cq_node_id to, int detail, float broader)
+// The arcs that count as a move: those to a node, or if that is 0 those with a detail in a range.
+typedef struct {
+  cq_node_id to;
+  int least;
+  int most;
+} target;
+
+// An interval's major and minor forms count as one.
+static target entry_target(cq_aspect aspect, const cq_tone* from, const cq_tone* to)
+{
+  const int entry = cq_entry_of(aspect, from, to);
+  const bool interval = aspect == CQ_PITCH && !to->drum;
+  return (target){0, entry - (interval && cq_usual_steps(entry - 1) == cq_usual_steps(entry)),
+                  entry + (interval && cq_usual_steps(entry + 1) == cq_usual_steps(entry))};
+}
+
+// The chance of a move in a fan, leaning on a broader estimate.
+static float chance(cq_fan fan, target move, float broader)
 {
   uint32_t all = 0;
   uint32_t matching = 0;
   for (size_t i = 0; i < fan.count; ++i) {
-    all += fan.arcs[i].weight;
-    matching += (to ? fan.arcs[i].to == to : fan.arcs[i].detail == detail) ? fan.arcs[i].weight : 0;
+    const cq_arc* arc = &fan.arcs[i];
+    const bool matches = move.to ? arc->to == move.to : arc->detail >= move.least && arc->detail <= move.most;
+    all += arc->weight;
+    matching += matches ? arc->weight : 0;
   }
   const float doubt = DOUBT * (float)fan.count;
   return fan.count ? ((float)matching + doubt * broader) / ((float)all + doubt) : broader;
@@ -67,15 +88,39 @@ static float chance(cq_fan fan, cq_node_id to, int detail, float broader)
 
 static float move_chance(const cq_graph* graph, cq_position from, cq_position to)
 {
-  const cq_node_id contour = to.tiers[CQ_SCHEMA];
-  const cq_node_id value = to.tiers[CQ_INVARIANCE];
-  if (!value) {
-    return contour ? UNEXPLAINED / 2 : 0.0F;
+  const target contour = {.to = to.tiers[CQ_SCHEMA]};
+  const target value = {.to = to.tiers[CQ_INVARIANCE]};
+  if (!value.to) {
+    return contour.to ? UNEXPLAINED / 2 : 0.0F;
   }
-  const float broader =
-      chance(cq_graph_fan(graph, from.tiers[CQ_SCHEMA], CQ_EDGES), contour, 0, 0) *
-      chance(cq_graph_fan(graph, contour, CQ_CONTENTS), value, 0, 0);
-  return chance(cq_graph_fan(graph, from.tiers[CQ_INVARIANCE], CQ_EDGES), value, 0, broader);
+  const float broader = chance(cq_graph_fan(graph, from.tiers[CQ_SCHEMA], CQ_EDGES), contour, 0.0F) *
+                        chance(cq_graph_fan(graph, contour.to, CQ_CONTENTS), value, 0.0F);
+  return chance(cq_graph_fan(graph, from.tiers[CQ_INVARIANCE], CQ_EDGES), value, broader);
+}
+
+// The openings that have followed the entry just heard, after this terminal or, if `any`, after all.
+static cq_fan openings(const belief* now, cq_aspect aspect, bool any, cq_arc arcs[CQ_MOST_ARCS])
+{
+  const cq_node_id cue = now->cues[aspect];
+  const cq_fan all = cq_graph_fan(now->graph, any && cue ? cq_graph_any_terminal(now->last.drum, aspect) : cue, CQ_OPENINGS);
+  cq_fan fan = {arcs, 0};
+  for (size_t i = 0; i < all.count; ++i) {
+    if (all.arcs[i].detail == now->entries[aspect]) {
+      arcs[fan.count++] = all.arcs[i];
+    }
+  }
+  return fan;
+}
+
+static float opening_chance(const belief* now, cq_aspect aspect, cq_position to, float broader)
+{
+  const target value = {.to = to.tiers[CQ_INVARIANCE]};
+  cq_arc arcs[CQ_MOST_ARCS];
+  if (!value.to) {
+    return broader;
+  }
+  broader = chance(openings(now, aspect, true, arcs), value, broader);
+  return chance(openings(now, aspect, false, arcs), value, broader);
 }
 
 static void follow(belief* now, const cq_tone* before, const cq_tone* tone)
@@ -83,29 +128,37 @@ static void follow(belief* now, const cq_tone* before, const cq_tone* tone)
   const cq_graph* graph = now->graph;
   reading fresh = {.weight = 0.0F};
   cq_descriptor moves[2][CQ_ASPECTS]; // As the first move of a segment, and as a later one
-  int entries[CQ_ASPECTS];
+  target entries[CQ_ASPECTS];
   float usual[CQ_ASPECTS];
   for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
     fresh.positions[aspect] = cq_graph_root(tone->drum, aspect, 0);
     moves[0][aspect] = cq_describe(aspect, NULL, &now->last, tone);
     moves[1][aspect] = cq_describe(aspect, before, &now->last, tone);
-    entries[aspect] = cq_entry_of(aspect, &now->last, tone);
+    entries[aspect] = entry_target(aspect, &now->last, tone);
     usual[aspect] =
-        chance(cq_graph_fan(graph, cq_graph_any_terminal(tone->drum, aspect), CQ_ENTRIES), 0,
+        chance(cq_graph_fan(graph, cq_graph_any_terminal(tone->drum, aspect), CQ_ENTRIES),
                entries[aspect], UNEXPLAINED);
   }
   float total = 0.0F;
+float best = 0.0F;
+cq_node_id cues[CQ_ASPECTS] = {0};
   for (size_t i = 0; i < now->count; ++i) {
     reading* read = &now->readings[i];
     float cued = read->weight * ending(graph, read);
     read->weight -= cued;
+const reading ended = *read;
     for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
       const cq_position from = read->positions[aspect];
-      cued *= chance(cq_graph_fan(graph, cq_position_node(from), CQ_ENTRIES), 0, entries[aspect],
+      cued *= chance(cq_graph_fan(graph, cq_position_node(from), CQ_ENTRIES), entries[aspect],
                      usual[aspect]);
       read->positions[aspect] = cq_graph_infer(graph, from, &moves[read->moves > 0][aspect]);
-      read->weight *= move_chance(graph, from, read->positions[aspect]);
-    }
+      const float onward = move_chance(graph, from, read->positions[aspect]);
+read->weight *= read->moves ? onward : opening_chance(now, aspect, read->positions[aspect], onward);
+}
+for (cq_aspect aspect = 0; aspect < CQ_ASPECTS && cued > best; ++aspect) {
+cues[aspect] = cq_position_node(ended.positions[aspect]);
+}
+best = CQ_MAX(best, cued);
     ++read->moves;
     fresh.weight += cued;
     total += cued + read->weight;
@@ -118,7 +171,11 @@ static void follow(belief* now, const cq_tone* before, const cq_tone* tone)
     kept += now->readings[kept].weight > NEGLIGIBLE;
   }
   now->count = kept;
-  now->last = *tone;
+  for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
+ now->cues[aspect] = cues[aspect] ? cues[aspect] : fresh.positions[aspect].tiers[CQ_SCHEMA];
+ now->entries[aspect] = cq_entry_kind(aspect, &now->last, tone);
+}
+now->last = *tone;
 }
 
 static belief believe(const cq_cueing* cueing, const cq_note* notes, size_t count, cq_key key)
@@ -171,24 +228,28 @@ static void count_outcome(tally* sums, int outcome, float probability)
 }
 
 // Spreads as much of `share` over a fan as it deserves, and returns the rest.
-static float spread(tally* sums, cq_node_id node, cq_fan_kind kind, float share)
+static float spread_fan(tally* sums, cq_fan fan, cq_fan_kind kind, float share)
 {
-  const cq_graph* graph = sums->now->graph;
-  const cq_fan fan = cq_graph_fan(graph, node, kind);
+  const cq_node* nodes = sums->now->graph->nodes;
   const float weight = cq_fan_weight(fan);
   const float spent = share * trust(fan, weight);
   const bool interval = sums->aspect == CQ_PITCH && !sums->now->last.drum;
   for (size_t i = 0; i < fan.count; ++i) {
     const cq_arc* arc = &fan.arcs[i];
     int outcome = arc->detail;
-    if (kind == CQ_EDGES && !interval) {
-      outcome = graph->nodes[arc->to].value;
-    } else if (kind == CQ_CONTENTS && interval) {
-      outcome = arc->detail ? cq_usual_semitones(arc->detail) : graph->nodes[node].value;
+    if (kind != CQ_ENTRIES && !interval) {
+      outcome = nodes[arc->to].value;
+    } else if (kind != CQ_ENTRIES && kind != CQ_EDGES) {
+      outcome = cq_node_semitones(sums->now->graph, arc->to);
     }
     count_outcome(sums, outcome, spent * (float)arc->weight / weight);
   }
   return share - spent;
+}
+
+static float spread(tally* sums, cq_node_id node, cq_fan_kind kind, float share)
+{
+  return spread_fan(sums, cq_graph_fan(sums->now->graph, node, kind), kind, share);
 }
 
 static void forecast(tally* sums)
@@ -203,7 +264,11 @@ static void forecast(tally* sums)
                      spread(sums, tiers[CQ_INVARIANCE], CQ_ENTRIES, cued));
 
     float share = read->weight - cued;
-    if (sums->aspect == CQ_PITCH && !now->last.drum && read->moves) {
+    if (!read->moves) {
+cq_arc arcs[CQ_MOST_ARCS];
+share = spread_fan(sums, openings(now, sums->aspect, false, arcs), CQ_OPENINGS, share);
+share = spread_fan(sums, openings(now, sums->aspect, true, arcs), CQ_OPENINGS, share);
+} else if (sums->aspect == CQ_PITCH && !now->last.drum) {
       share = spread(sums, tiers[CQ_IDENTITY], CQ_EDGES, share);
     }
     share = spread(sums, tiers[CQ_INVARIANCE], CQ_EDGES, share);

@@ -160,7 +160,7 @@ static bool lengthen(cq_graph* graph, uint32_t* fan, cq_fan_kind kind)
 {
   const uint32_t start = *fan / FAN_SIZES;
   const uint32_t size = *fan % FAN_SIZES;
-  const bool bounded_by_values = kind <= CQ_PARENTS || kind == CQ_ENTRIES;
+  const bool bounded_by_values = kind <= CQ_PARENTS || kind == CQ_ENTRIES || kind == CQ_OPENINGS;
   if (size == (bounded_by_values ? CQ_MOST_ARCS : CQ_MOST_LINKS)) {
     return false;
   }

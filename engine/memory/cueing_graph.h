@@ -34,7 +34,8 @@ typedef enum {
   CQ_LINKS_DOWN, // Terminal links, from a boundary to the terminal of the group that it opens
   CQ_LINKS_UP,   // Cueing links, from a terminal to the next boundary
   CQ_ENTRIES,    // Cueing links summed by the move into the boundary: cq_entry_of. No end
-  CQ_ASPECT,     // Associations from a pitch terminal to rhythm terminals
+  CQ_OPENINGS, // Cueing and terminal links joined, to the next segment's first node: cq_entry_kind
+  CQ_ASPECT, // Associations from a pitch terminal to rhythm terminals
   CQ_VOICES,     // Associations with other voices' terminals: steps or ticks between boundaries
   CQ_FANS
 } cq_fan_kind;
@@ -90,10 +91,16 @@ void cq_graph_release(cq_graph* graph);
 
 cq_position cq_graph_root(bool drums, cq_aspect aspect, unsigned level);
 
-// The node whose entries are those of all terminals together.
+// The node whose entries and openings are those of all terminals together.
 static inline cq_node_id cq_graph_any_terminal(bool drums, cq_aspect aspect)
 {
   return cq_graph_root(drums, aspect, 1).tiers[CQ_SCHEMA];
+}
+
+// The node whose entries are those into phrases.
+static inline cq_node_id cq_graph_phrase_end(bool drums, cq_aspect aspect)
+{
+  return cq_graph_root(drums, aspect, 2).tiers[CQ_SCHEMA];
 }
 
 // Contains a node for each cq_stroke_of. Their CQ_VOICES have no end: the details are chords.
@@ -115,6 +122,13 @@ cq_position cq_graph_infer(const cq_graph* graph, cq_position from, const cq_des
 static inline cq_position cq_position_at(const cq_graph* graph, cq_node_id node)
 {
   return (cq_position){{graph->nodes[node].container, node, 0}};
+}
+
+// The usual size of an Invariance node's interval. One of no steps may be a chromatic inflection.
+static inline int cq_node_semitones(const cq_graph* graph, cq_node_id node)
+{
+  const cq_node* interval = &graph->nodes[node];
+  return interval->value ? cq_usual_semitones(interval->value) : graph->nodes[interval->container].value;
 }
 
 // The Invariance node of a position, or failing that its Schema node.

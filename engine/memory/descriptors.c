@@ -123,6 +123,12 @@ int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to)
   return to->drum ? to->pitch : to->pitch - from->pitch;
 }
 
+int cq_entry_kind(cq_aspect aspect, const cq_tone* from, const cq_tone* to)
+{
+  const int entry = cq_entry_of(aspect, from, to);
+  return aspect == CQ_PITCH && !to->drum ? cq_usual_steps(entry) : entry;
+}
+
 int cq_stroke_of(const cq_tone* tone)
 {
   if (tone->drum) {

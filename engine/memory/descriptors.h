@@ -82,6 +82,9 @@ bool cq_schema_has_beat(int schema, int32_t beat);
 // A move into a boundary as one number: semitones, a drum's note number, or a bED.
 int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to);
 
+// The same with an interval in its usual steps, so that its major and minor forms are one.
+int cq_entry_kind(cq_aspect aspect, const cq_tone* from, const cq_tone* to);
+
 // What a note is known by when others are struck with it: its drum, its scale degree, or -1.
 int cq_stroke_of(const cq_tone* tone);
 

@@ -16,12 +16,14 @@ typedef struct {
   cq_tone boundary;
   cq_position terminals[CQ_ASPECTS];
   size_t first; // The number of its first segment
+ size_t length; // Its notes, or its members
 } cq_member;
 
 typedef struct {
   cq_note notes[CQ_MOST_SEGMENT_NOTES];
   size_t count;
-  cq_member member;
+ cq_member member;
+ cq_node_id cues[CQ_ASPECTS]; // The terminals of the segment before, or 0
   cq_key key;           // At its boundary
   double seconds;       // The stream's time at its last note
   float predictability; // The mean over its moves

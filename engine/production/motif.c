@@ -33,8 +33,7 @@ void cq_outline_pitches(cq_outline* outline, const cq_graph* graph, const cq_pat
   outline->count = path->count + 1;
   for (size_t i = 0; i < path->count; ++i) {
     const cq_node* node = &graph->nodes[path->nodes[i]];
-    const int usual =
-        node->value ? cq_usual_semitones(node->value) : graph->nodes[node->container].value;
+    const int usual = cq_node_semitones(graph, path->nodes[i]);
     outline->steps[i + 1] = (int16_t)(drums ? 0 : node->value);
     outline->pitches[i + 1] =
         drums ? (uint8_t)CQ_CLAMP(node->value, 0, CQ_PITCHES - 1)

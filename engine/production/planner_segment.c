@@ -28,7 +28,7 @@ enum {
 #define UNPLANNED_ENTRY 0.3F
 
 // The weight of the plainest entry, against 1 for an entry heard once.
-#define PLAIN_ENTRY 0.05F
+#define PLAIN_ENTRY 0.02F
 
 typedef struct {
  cq_outline outline;
@@ -165,6 +165,21 @@ static candidate choose_pitches(const cq_planner* planner, const cq_sources* sou
   return candidates[CQ_MIN(kept, CANDIDATES - 1)];
 }
 
+// How well an entry suits the start of a phrase, or its middle: phrases end on longer waits.
+static float ease_of_entry(const cq_graph* graph, bool drums, bool opens_phrase, int bed)
+{
+  const cq_node_id nodes[2] = {cq_graph_phrase_end(drums, CQ_RHYTHM), cq_graph_any_terminal(drums, CQ_RHYTHM)};
+  float weights[2] = {0};
+  for (size_t i = 0; i < 2; ++i) {
+    const cq_fan entries = cq_graph_fan(graph, nodes[i], CQ_ENTRIES);
+    for (size_t j = 0; j < entries.count && weights[i] <= 0.0F; ++j) {
+      weights[i] = entries.arcs[j].detail == bed ? (float)entries.arcs[j].weight : 0.0F;
+    }
+  }
+  const float opening = (weights[0] + 1.0F) / (fmaxf(weights[0], weights[1]) + 2.0F);
+  return opens_phrase ? opening : 1.0F - opening;
+}
+
 // Draws the boundary's onset from the last segment's entries, preferring one that puts it where in
 // the beat its rhythm began (`phase`), and as far from the last boundary as the plan has it.
 static cq_ticks choose_entry(const cq_planner* planner, const cq_graph* graph, const cq_cue* cue,
@@ -185,7 +200,7 @@ const bool vouched = ended >= CQ_ROOTS && cq_graph_fan(graph, ended, CQ_ENTRIES)
   for (size_t i = 0; i < entries.count; ++i) {
     const int bed = entries.arcs[i].detail;
     const bool fits = bed > last.phase && (vouched || !last.phase || bed <= last.beat);
-weights[i] = (float)entries.arcs[i].weight * (fits ? 1.0F : MISFIT) *
+weights[i] = (float)entries.arcs[i].weight * (fits ? 1.0F : MISFIT) * ease_of_entry(graph, last.drum, planner->opens > 0, bed) *
                  (phase < 0 || bed % last.beat == phase ? 1.0F : MISFIT) *
                  (cq_bed_decode(&last, bed) == planned ? 1.0F : UNPLANNED_ENTRY);
   }

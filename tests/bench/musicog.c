@@ -221,7 +221,7 @@ static double tonality(const cq_heard* notes, size_t count)
 }
 
 typedef struct {
-  double melodies, tonality, range, moves, leaps, syncopes;
+  double melodies, tonality, range, moves, leaps, syncopes, phrases;
 } qualities;
 
 static void add_qualities(qualities* sum, const cq_heard* notes, size_t count)
@@ -235,7 +235,8 @@ static void add_qualities(qualities* sum, const cq_heard* notes, size_t count)
     highest = CQ_MAX(highest, to.pitch);
     sum->leaps += abs(to.pitch - from.pitch) > 7;
     sum->syncopes += from.phase && cq_bed_encode(&from, &to) > from.beat;
-    ++sum->moves;
+    sum->phrases += notes[i].phrase_start;
+++sum->moves;
   }
   sum->tonality += tonality(notes, count);
   sum->range += highest - lowest;
@@ -245,7 +246,8 @@ static void add_qualities(qualities* sum, const cq_heard* notes, size_t count)
 static void report_qualities(const char* data, const qualities* sum)
 {
   row(data, "best Krumhansl-Kessler correlation", sum->tonality / sum->melodies);
-  row(data, "range in semitones", sum->range / sum->melodies);
+  row(data, "notes a phrase", sum->moves / (sum->phrases + sum->melodies));
+row(data, "range in semitones", sum->range / sum->melodies);
   row(data, "% of moves wider than a fifth", 100.0 * sum->leaps / sum->moves);
   row(data, "% of notes syncopated", 100.0 * sum->syncopes / sum->moves);
 }
@@ -282,7 +284,7 @@ static void melodies(void)
   }
   cq_random random = {0};
   for (uint64_t seed = 0; seed < MELODIES; ++seed) {
-    cq_heard notes[MELODY_NOTES + CQ_MOST_SEGMENT_NOTES];
+    cq_heard notes[MELODY_NOTES + CQ_MOST_SEGMENT_NOTES] = {0};
     const size_t count = plan_melody(cueing, seed, notes);
     add_qualities(&planned, notes, count);
     for (size_t i = 0; i < count; ++i) {
@@ -300,7 +302,7 @@ static void melodies(void)
 
 static void report_queries(const char* data, const cq_cueing* cueing)
 {
-  cq_heard notes[MELODY_NOTES + CQ_MOST_SEGMENT_NOTES];
+  cq_heard notes[MELODY_NOTES + CQ_MOST_SEGMENT_NOTES] = {0};
   size_t count = 0;
   const double start = microseconds();
   for (uint64_t seed = 0; seed < MELODIES; ++seed) {
