@@ -4,6 +4,7 @@
 #include "engine/production/planner_parts.h"
 #include "engine/support/array.h"
 
+#include <math.h>
 #include <string.h>
 
 // With each segment the motifs in mind fade this much, about as they would in a second.
@@ -13,7 +14,7 @@
 #define HABITUATION 0.7F
 #define FRESH_SALIENCE 0.8F
 
-// How quickly the register follows the player's notes. Our own do not move it, so it cannot drift.
+// How quickly pace and register follow the notes. Our own leave the register, so it cannot drift.
 #define FOLLOWING 0.15F
 
 // The length of a phrase for a source that has not yet heard one end.
@@ -191,7 +192,11 @@ static void hear_note(cq_planner* planner, const cq_sources* sources, const cq_h
     drop_plans(planner, true);
     hear_boundary(planner, sources, &tone, heard->phrase_start);
   }
-  hear_in_segment(planner, sources, &tone, starts);
+  if (planner->heard && !heard->phrase_start && tone.onset > planner->recent[0].onset) {
+ const float wait = log2f((float)(tone.onset - planner->recent[0].onset));
+ planner->pace += (planner->pace > 0.0F ? FOLLOWING : 1.0F) * (wait - planner->pace);
+}
+hear_in_segment(planner, sources, &tone, starts);
   planner->awaited = planned ? planner->awaited - 1 : 0;
   planner->finished = planned;
   planner->own = heard->own;
@@ -247,17 +252,12 @@ static cq_node_id next_boundary(cq_planner* planner, const cq_graph* graph, unsi
   }
   if (state->used[source] == plan->count) {
     planner->opens = level;
-    cq_node_id terminal = 0;
-    if (level + 1 < CQ_LEVELS) {
-      const cq_node_id above = next_boundary(planner, graph, level + 1, random, cue);
-      const cq_terminals terminals =
-          cq_terminals_for_boundary(graph, above, upcoming(level_of(planner, level + 1), source));
-      terminal = cq_choose_terminal(&terminals, random);
-    }
-    if (!cq_plan_from_terminal(graph, terminal, random, plan) || !plan->count) {
-      *plan = cq_forward_plan(graph, cq_graph_root(drums, CQ_PITCH, level),
-                              below.tiers[CQ_INVARIANCE], 0, random);
-    }
+cq_terminals terminals = {0};
+if (level + 1 < CQ_LEVELS) {
+ const cq_node_id above = next_boundary(planner, graph, level + 1, random, cue);
+ terminals = cq_terminals_for_boundary(graph, above, upcoming(level_of(planner, level + 1), source));
+}
+*plan = cq_path_for_boundary(graph, &terminals, cq_graph_root(drums, CQ_PITCH, level), below.tiers[CQ_INVARIANCE], random);
     if (!plan->count) {
       *plan = (cq_path){.count = PLAIN_PHRASE};
     }
@@ -292,6 +292,7 @@ bool cq_planner_next(cq_planner* planner, const cq_sources* sources, cq_random* 
     cq_cue cue = {.pitch = -1};
     cue.boundary = next_boundary(planner, graph, 1, random, &cue);
     cue.goal = upcoming(phrase, source);
+cue.phrase_end = phrase->used[source] == phrase->plans[source].count;
     if (plan_spent) {
       planner->rhythm_plan =
           cq_forward_plan(graph, cq_graph_root(drums, CQ_RHYTHM, 1),
@@ -302,7 +303,7 @@ bool cq_planner_next(cq_planner* planner, const cq_sources* sources, cq_random* 
     cue.rhythm = index < planner->rhythm_plan.count ? planner->rhythm_plan.nodes[index] : 0;
     cq_planner_segment(planner, sources, &cue, random, motif);
     motif->notes[0].phrase_start = planner->opens > 0;
-    motif->phrase_end = phrase->used[source] == phrase->plans[source].count;
+    motif->phrase_end = cue.phrase_end;
   }
   planner->awaited = planner->proposed = motif->count;
   return true;

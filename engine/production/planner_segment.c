@@ -1,6 +1,6 @@
 // Turns a boundary of the plan into notes: pitch first, then a rhythm fitted to it (section 4.2.5).
 // Paths from different contexts do not always join well, so a few are drawn and one is kept, the
-// more likely the better it joins, keeps to the register and the key, and sits on the beat.
+// more likely the better it joins and keeps to the register and the key.
 
 #include "engine/production/planner_parts.h"
 #include "engine/support/array.h"
@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 enum {
-  CANDIDATES = 4,
   EASY_LEAP = 5, // Semitones
 };
 
@@ -19,29 +18,10 @@ enum {
 // The spread of a tune about its centre, in semitones (Temperley's range profile).
 #define RANGE_SPREAD 5.4F
 
-// How much less a candidate weighs: for a boundary that leaves the plan; for each semitone of a
-// join beyond an easy leap; for each wait that the beat has changed; for an entry that the plan
-// lacks.
+// How much less a candidate weighs: for a boundary that leaves the plan, and for each semitone of a
+// join beyond an easy leap.
 #define UNPLANNED_BOUNDARY 0.1F
 #define WIDE_JOIN 0.6F
-#define MISFIT 0.02F
-#define UNPLANNED_ENTRY 0.3F
-
-// The weight of the plainest entry, against 1 for an entry heard once.
-#define PLAIN_ENTRY 0.02F
-
-typedef struct {
- cq_outline outline;
-  const cq_graph* graph;
-  cq_node_id terminals[CQ_ASPECTS]; // That of the rhythm only if it comes from working memory
-  float salience;
-} candidate;
-
-static cq_tone last_on_grid(const cq_planner* planner)
-{
-  const cq_note note = cq_note_moved(&planner->first, planner->recent[0].onset);
-  return cq_tone_of(&note, (cq_key){0});
-}
 
 // A terminal in working memory counts twice at full salience (Figure 4.20).
 static void favour_reusable(const cq_planner* planner, cq_terminals* terminals)
@@ -53,7 +33,7 @@ static void favour_reusable(const cq_planner* planner, cq_terminals* terminals)
 
 // Sometimes takes a motif of working memory that no link of the boundary need lead to.
 static bool reuse(const cq_planner* planner, const cq_sources* sources, cq_random* random,
-                  candidate* chosen)
+                  cq_candidate* chosen)
 {
   float weights[CQ_MOST_REUSED + 1];
   for (size_t i = 0; i < CQ_MOST_REUSED; ++i) {
@@ -64,7 +44,7 @@ static bool reuse(const cq_planner* planner, const cq_sources* sources, cq_rando
   for (unsigned source = 0; source < CQ_SOURCES && index < CQ_MOST_REUSED; ++source) {
     const cq_reusable* motif = &planner->reusable[index];
     if (motif->terminals[source][CQ_PITCH]) {
-      *chosen = (candidate){
+      *chosen = (cq_candidate){
           .graph = cq_cueing_graph(sources->layers[source]),
           .terminals = {motif->terminals[source][CQ_PITCH], motif->terminals[source][CQ_RHYTHM]},
           .salience = motif->salience};
@@ -103,15 +83,22 @@ static float place_boundary(const cq_planner* planner, const cq_graph* graph, co
   return cue->pitch >= 0 ? UNPLANNED_BOUNDARY : 1.0F;
 }
 
+// A line that has strayed an octave from its register comes back by that leap.
+static void keep_register(const cq_planner* planner, cq_outline* outline)
+{
+  const float strayed = (float)outline->pitches[0] - planner->centre;
+  const int octaves = (int)(strayed / 12.0F);
+  outline->pitches[0] = (uint8_t)(outline->pitches[0] - 12 * octaves);
+  outline->steps[0] = (int16_t)(outline->steps[0] - 7 * octaves);
+}
+
 static float ease_of_register(const cq_planner* planner, const cq_outline* outline)
 {
   float furthest = 0.0F;
   for (size_t i = 0; i < outline->count; ++i) {
     furthest = fmaxf(furthest, fabsf((float)outline->pitches[i] - planner->centre));
   }
-  // Capped, so that far from home the nearest candidate still has a weight.
-  return expf(
-      -fminf(furthest * furthest / (2.0F * RANGE_SPREAD * RANGE_SPREAD), 40.0F + furthest / 8));
+return expf(-furthest * furthest / (2.0F * RANGE_SPREAD * RANGE_SPREAD));
 }
 
 // Intervals know no tonic, so the degrees that they reach are weighed by how much the source uses each.
@@ -133,7 +120,7 @@ static float ease_of_degrees(const cq_planner* planner, const cq_graph* graph, c
   return ease;
 }
 
-static candidate choose_pitches(const cq_planner* planner, const cq_sources* sources,
+static cq_candidate choose_pitches(const cq_planner* planner, const cq_sources* sources,
                                 const cq_cue* cue, cq_random* random)
 {
   const bool drums = cq_note_is_drum(&planner->first);
@@ -141,104 +128,24 @@ static candidate choose_pitches(const cq_planner* planner, const cq_sources* sou
   cq_terminals terminals = cq_terminals_for_boundary(graph, cue->boundary, cue->goal);
   favour_reusable(planner, &terminals);
 
-  candidate candidates[CANDIDATES];
-  float weights[CANDIDATES];
-  for (size_t i = 0; i < CANDIDATES; ++i) {
-    candidate* drawn = &candidates[i];
-    if (!reuse(planner, sources, random, drawn)) {
-      const cq_node_id terminal = cq_choose_terminal(&terminals, random);
-      *drawn = (candidate){.graph = graph,
-                           .terminals = {terminal},
-                           .salience = cq_planner_salience(planner, terminal)};
-    }
-    cq_path path;
-    if (!cq_plan_from_terminal(drawn->graph, drawn->terminals[CQ_PITCH], random, &path)) {
-      path = cq_forward_plan(graph, cq_graph_root(drums, CQ_PITCH, 0), 0, 0, random);
-      *drawn =
-          (candidate){.graph = graph, .terminals = {path.count ? path.nodes[path.count - 1] : 0}};
-    }
-    weights[i] = place_boundary(planner, graph, cue, i + 1 < CANDIDATES, random, &drawn->outline);
-    cq_outline_pitches(&drawn->outline, drawn->graph, &path, planner->key, drums);
+  const cq_position root = cq_graph_root(drums, CQ_PITCH, 0);
+  cq_candidate candidates[CQ_CANDIDATES];
+  float weights[CQ_CANDIDATES];
+  for (size_t i = 0; i < CQ_CANDIDATES; ++i) {
+    cq_candidate* drawn = &candidates[i];
+cq_path path;
+if (!reuse(planner, sources, random, drawn) || !cq_plan_from_terminal(drawn->graph, drawn->terminals[CQ_PITCH], random, &path)) {
+ path = cq_path_for_boundary(graph, &terminals, root, 0, random);
+ const cq_node_id terminal = cq_path_terminal(&path, root);
+ *drawn = (cq_candidate){.graph = graph, .terminals = {terminal}, .salience = cq_planner_salience(planner, terminal)};
+}
+    weights[i] = place_boundary(planner, graph, cue, i + 1 < CQ_CANDIDATES, random, &drawn->outline);
+    if (!drums) { keep_register(planner, &drawn->outline); }
+cq_outline_pitches(&drawn->outline, drawn->graph, &path, planner->key, drums);
     weights[i] *= drums ? 1.0F : ease_of_register(planner, &drawn->outline) * ease_of_degrees(planner, graph, &drawn->outline);
   }
-  const size_t kept = cq_random_choose(random, weights, CANDIDATES);
-  return candidates[CQ_MIN(kept, CANDIDATES - 1)];
-}
-
-// How well an entry suits the start of a phrase, or its middle: phrases end on longer waits.
-static float ease_of_entry(const cq_graph* graph, bool drums, bool opens_phrase, int bed)
-{
-  const cq_node_id nodes[2] = {cq_graph_phrase_end(drums, CQ_RHYTHM), cq_graph_any_terminal(drums, CQ_RHYTHM)};
-  float weights[2] = {0};
-  for (size_t i = 0; i < 2; ++i) {
-    const cq_fan entries = cq_graph_fan(graph, nodes[i], CQ_ENTRIES);
-    for (size_t j = 0; j < entries.count && weights[i] <= 0.0F; ++j) {
-      weights[i] = entries.arcs[j].detail == bed ? (float)entries.arcs[j].weight : 0.0F;
-    }
-  }
-  const float opening = (weights[0] + 1.0F) / (fmaxf(weights[0], weights[1]) + 2.0F);
-  return opens_phrase ? opening : 1.0F - opening;
-}
-
-// Draws the boundary's onset from the last segment's entries, preferring one that puts it where in
-// the beat its rhythm began (`phase`), and as far from the last boundary as the plan has it.
-static cq_ticks choose_entry(const cq_planner* planner, const cq_graph* graph, const cq_cue* cue,
-                             int phase, cq_random* random)
-{
-  if (!planner->heard) {
-    return planner->first.onset;
-  }
-  const cq_tone last = last_on_grid(planner);
-  const cq_tone* boundary = &planner->levels[0].boundary;
-  const cq_ticks planned = boundary->onset - boundary->phase + graph->nodes[cue->rhythm].value;
-  const cq_position terminal = planner->positions[planner->source][CQ_RHYTHM];
-const cq_fan entries = cq_entries_after(graph, terminal, last.drum, CQ_RHYTHM);
-// Only an Invariance node says where in the beat a segment ended, and so vouches for a syncopation.
-const cq_node_id ended = terminal.tiers[CQ_INVARIANCE];
-const bool vouched = ended >= CQ_ROOTS && cq_graph_fan(graph, ended, CQ_ENTRIES).count;
-  float weights[CQ_MOST_ARCS + 1];
-  for (size_t i = 0; i < entries.count; ++i) {
-    const int bed = entries.arcs[i].detail;
-    const bool fits = bed > last.phase && (vouched || !last.phase || bed <= last.beat);
-weights[i] = (float)entries.arcs[i].weight * (fits ? 1.0F : MISFIT) * ease_of_entry(graph, last.drum, planner->opens > 0, bed) *
-                 (phase < 0 || bed % last.beat == phase ? 1.0F : MISFIT) *
-                 (cq_bed_decode(&last, bed) == planned ? 1.0F : UNPLANNED_ENTRY);
-  }
-  // If none suits, the next such place in a beat does, unless it too would be a syncopation.
-const int plain = phase > 0 && phase < last.beat ? phase : last.beat;
-weights[entries.count] = plain > last.phase ? PLAIN_ENTRY : MISFIT * PLAIN_ENTRY;
-const size_t index = cq_random_choose(random, weights, entries.count + 1);
-return cq_bed_decode(&last, index < entries.count ? entries.arcs[index].detail : plain);
-}
-
-static void choose_onsets(const cq_planner* planner, const cq_graph* graph, const cq_cue* cue,
-                          cq_random* random, candidate* chosen)
-{
-  const int32_t beat = cq_metre_beat(planner->first.metre);
-cq_terminals planned = cq_terminals_for_boundary(graph, cue->rhythm, 0);
-  for (size_t i = 0; i < planned.count; ++i) {
-    const cq_node_id node = planned.nodes[i];
-planned.weights[i] *= (float)(graph->nodes[node].depth + 1U == chosen->outline.count && cq_suits_beat(graph, node, beat));
-  }
-  cq_outline outlines[CANDIDATES];
-  float weights[CANDIDATES] = {0};
-  // The motif's own rhythm is tried first, or else the plan's; then those associated with its
-  // pitch.
-  for (size_t i = 0; i < CANDIDATES && (i == 0 || weights[i - 1] < 1.0F); ++i) {
-    const cq_node_id own = chosen->terminals[CQ_RHYTHM];
-    const cq_graph* from = own ? chosen->graph : graph;
-    cq_path path;
-    if (i > 0 || !cq_plan_from_terminal(from, own ? own : cq_choose_terminal(&planned, random),
-                                        random, &path)) {
-      from = chosen->graph;
-      path = cq_associated_rhythm(from, chosen->terminals[CQ_PITCH], &planner->first, random);
-    }
-    outlines[i] = chosen->outline;
-    outlines[i].onsets[0] = choose_entry(planner, graph, cue, cq_path_phase(from, &path), random);
-    const unsigned misfits = cq_outline_onsets(&outlines[i], from, &path, &planner->first);
-weights[i] = powf(MISFIT, (float)misfits);
-  }
-  chosen->outline = outlines[cq_random_choose(random, weights, CANDIDATES) % CANDIDATES];
+  const size_t kept = cq_random_choose(random, weights, CQ_CANDIDATES);
+  return candidates[CQ_MIN(kept, CQ_CANDIDATES - 1)];
 }
 
 void cq_planner_segment(const cq_planner* planner, const cq_sources* sources, const cq_cue* cue,
@@ -246,14 +153,11 @@ void cq_planner_segment(const cq_planner* planner, const cq_sources* sources, co
 {
   const cq_graph* graph =
       cq_source_graph(sources, planner->source, cq_note_is_drum(&planner->first));
-  candidate chosen = choose_pitches(planner, sources, cue, random);
-  choose_onsets(planner, graph, cue, random, &chosen);
+  cq_candidate chosen = choose_pitches(planner, sources, cue, random);
+  const int32_t entry = cq_planner_rhythm(planner, graph, cue, random, &chosen);
   cq_motif_write(motif, &chosen.outline, 0, &planner->first, planner->key);
   motif->salience = chosen.salience;
-  if (planner->heard) {
-    const cq_tone last = last_on_grid(planner);
-    motif->beds[0] = (int32_t)(chosen.outline.onsets[0] - last.onset) + last.phase;
-  }
+  motif->beds[0] = entry;
 }
 
 bool cq_planner_complete(const cq_planner* planner, const cq_graph* graph, cq_random* random,

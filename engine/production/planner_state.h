@@ -36,6 +36,7 @@ typedef struct {
   cq_note first;
   cq_key key;
   float centre; // The register to stay near
+ float pace; // The usual wait of late, as a logarithm of ticks to base 2; 0 before there is one
 
   size_t heard;      // Notes in the last segment
   cq_tone recent[2]; // The last note, and the one before it

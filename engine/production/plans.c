@@ -6,6 +6,9 @@
 // are pruned, so that a missing link is only evidence.
 #define UNCUED 0.1F
 
+enum { MOST_TRIES = 3 // At a path to an unlinked terminal
+};
+
 const cq_arc* cq_choose_arc(cq_fan fan, cq_random* random)
 {
   if (fan.count < 2) {
@@ -85,7 +88,8 @@ cq_path cq_forward_plan(const cq_graph* graph, cq_position from, cq_node_id cue,
 cq_terminals cq_terminals_for_boundary(const cq_graph* graph, cq_node_id boundary, cq_node_id goal)
 {
   const cq_fan links = cq_graph_fan(graph, boundary, CQ_LINKS_DOWN);
-  cq_terminals terminals = {.count = links.count};
+  const float visits = graph->nodes[boundary].visits;
+cq_terminals terminals = {.count = links.count, .unlinked = links.count && visits > 0.0F ? 1.0F - cq_fan_weight(links) / visits : 0.0F};
   for (size_t i = 0; i < links.count; ++i) {
     const cq_arc* link = &links.arcs[i];
     const bool cues = !goal || weight_to(cq_graph_fan(graph, link->to, CQ_LINKS_UP), goal) > 0.0F;
@@ -97,7 +101,8 @@ cq_terminals cq_terminals_for_boundary(const cq_graph* graph, cq_node_id boundar
 
 cq_node_id cq_choose_terminal(const cq_terminals* terminals, cq_random* random)
 {
-  const size_t index = cq_random_choose(random, terminals->weights, terminals->count);
+  if ((float)cq_random_unit(random) < terminals->unlinked) { return 0; }
+const size_t index = cq_random_choose(random, terminals->weights, terminals->count);
   return index < terminals->count ? terminals->nodes[index] : 0;
 }
 
@@ -114,6 +119,20 @@ bool cq_plan_from_terminal(const cq_graph* graph, cq_node_id terminal, cq_random
     path->count = 0;
   }
   return node;
+}
+
+cq_path cq_path_for_boundary(const cq_graph* graph, const cq_terminals* terminals, cq_position root, cq_node_id cue, cq_random* random)
+{
+  cq_path path;
+  bool found = cq_plan_from_terminal(graph, cq_choose_terminal(terminals, random), random, &path);
+  for (int tries = 0; !found && tries < MOST_TRIES; ++tries) {
+    path = cq_forward_plan(graph, root, cue, 0, random);
+    found = true;
+    for (size_t i = 0; i < terminals->count; ++i) {
+      found = found && terminals->nodes[i] != cq_path_terminal(&path, root);
+    }
+  }
+  return path;
 }
 
 cq_fan cq_entries_after(const cq_graph* graph, cq_position terminal, bool drums, cq_aspect aspect)

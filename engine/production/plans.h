@@ -23,7 +23,13 @@ typedef struct {
   size_t count;
   cq_node_id nodes[CQ_MOST_LINKS];
   float weights[CQ_MOST_LINKS];
+ float unlinked; // The share of the boundary's visits whose links have been dropped
 } cq_terminals;
+
+static inline cq_node_id cq_path_terminal(const cq_path* path, cq_position root)
+{
+  return path->count ? path->nodes[path->count - 1] : root.tiers[CQ_INVARIANCE];
+}
 
 // ChooseNode: an arc drawn by its weight, or NULL from an empty fan.
 const cq_arc* cq_choose_arc(cq_fan fan, cq_random* random);
@@ -34,16 +40,20 @@ const cq_arc* cq_choose_arc(cq_fan fan, cq_random* random);
 cq_path cq_forward_plan(const cq_graph* graph, cq_position from, cq_node_id cue, size_t moves,
                         cq_random* random);
 
-// Algorithm 4.10, up to the draw: a boundary's terminals, weighed by their links and by whether
+// A boundary's terminals, weighed by their links and by whether
 // they cue `goal`, the boundary after it, which may be 0.
 cq_terminals cq_terminals_for_boundary(const cq_graph* graph, cq_node_id boundary, cq_node_id goal);
 
-// The draw, or 0 if no terminal has any weight.
+// The draw, or 0 for an unlinked terminal, or if none has any weight.
 cq_node_id cq_choose_terminal(const cq_terminals* terminals, cq_random* random);
 
 // Algorithm 4.11: a path from the root to a terminal, drawn backwards. False if there is none.
 bool cq_plan_from_terminal(const cq_graph* graph, cq_node_id terminal, cq_random* random,
                            cq_path* path);
+
+// Algorithm 4.10. Links that were dropped are the rare ones, mostly to long paths, so in their
+// place it plans forward from `root`, and avoids the terminals that still have links.
+cq_path cq_path_for_boundary(const cq_graph* graph, const cq_terminals* terminals, cq_position root, cq_node_id cue, cq_random* random);
 
 // The entries that a terminal is known to have, or else its contour, or else all terminals.
 cq_fan cq_entries_after(const cq_graph* graph, cq_position terminal, bool drums, cq_aspect aspect);

@@ -221,7 +221,7 @@ static double tonality(const cq_heard* notes, size_t count)
 }
 
 typedef struct {
-  double melodies, tonality, range, moves, leaps, syncopes, phrases;
+  double melodies, tonality, range, moves, leaps, syncopes, phrases, contrast;
 } qualities;
 
 static void add_qualities(qualities* sum, const cq_heard* notes, size_t count)
@@ -236,6 +236,8 @@ static void add_qualities(qualities* sum, const cq_heard* notes, size_t count)
     sum->leaps += abs(to.pitch - from.pitch) > 7;
     sum->syncopes += from.phase && cq_bed_encode(&from, &to) > from.beat;
     sum->phrases += notes[i].phrase_start;
+const cq_ticks before = i > 1 ? from.onset - notes[i - 2].note.onset : 0;
+if (before > 0 && to.onset > from.onset) { sum->contrast += fabs(log2((double)(to.onset - from.onset) / (double)before)); }
 ++sum->moves;
   }
   sum->tonality += tonality(notes, count);
@@ -247,6 +249,7 @@ static void report_qualities(const char* data, const qualities* sum)
 {
   row(data, "best Krumhansl-Kessler correlation", sum->tonality / sum->melodies);
   row(data, "notes a phrase", sum->moves / (sum->phrases + sum->melodies));
+row(data, "doublings between one wait and the next", sum->contrast / sum->moves);
 row(data, "range in semitones", sum->range / sum->melodies);
   row(data, "% of moves wider than a fifth", 100.0 * sum->leaps / sum->moves);
   row(data, "% of notes syncopated", 100.0 * sum->syncopes / sum->moves);
