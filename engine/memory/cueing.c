@@ -104,7 +104,7 @@ static void close_group(cq_graph* graph, cq_stream* stream, unsigned level, size
     return;
   }
   cq_member group = grouping->members[0];
-group.length = count;
+  group.length = count;
   for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
     group.terminals[aspect] = process_contiguous_chunks(graph, grouping, count, aspect, level);
   }
@@ -204,7 +204,8 @@ static void close_stream(cq_cueing* cueing, cq_stream* stream)
   }
 }
 
-static void learn_entry(cq_graph* graph, cq_stream* stream, const cq_tone* boundary, bool phrase_start)
+static void learn_entry(cq_graph* graph, cq_stream* stream, const cq_tone* boundary,
+                        bool phrase_start)
 {
   for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
     const cq_position terminal = cq_stream_newest(stream)->member.terminals[aspect];
@@ -212,7 +213,9 @@ static void learn_entry(cq_graph* graph, cq_stream* stream, const cq_tone* bound
     cq_graph_connect(graph, terminal.tiers[CQ_SCHEMA], CQ_ENTRIES, 0, entry);
     cq_graph_connect(graph, invariance(terminal), CQ_ENTRIES, 0, entry);
     cq_graph_connect(graph, cq_graph_any_terminal(boundary->drum, aspect), CQ_ENTRIES, 0, entry);
-if (phrase_start) { cq_graph_connect(graph, cq_graph_phrase_end(boundary->drum, aspect), CQ_ENTRIES, 0, entry); }
+    if (phrase_start) {
+      cq_graph_connect(graph, cq_graph_phrase_end(boundary->drum, aspect), CQ_ENTRIES, 0, entry);
+    }
   }
 }
 
@@ -229,11 +232,12 @@ static void process_event(cq_graph* graph, cq_stream* stream, const cq_tone* ton
     float predictability = 0.0F;
     *position = cq_graph_learn(graph, *position, &move, &predictability);
     if (segment->count == 1 && segment->cues[aspect] && invariance(*position)) {
- const int entry = cq_entry_kind(aspect, &stream->recent[1], &stream->recent[0]);
- cq_graph_connect(graph, segment->cues[aspect], CQ_OPENINGS, invariance(*position), entry);
- cq_graph_connect(graph, cq_graph_any_terminal(tone->drum, aspect), CQ_OPENINGS, invariance(*position), entry);
-}
-sum += predictability;
+      const int entry = cq_entry_kind(aspect, &stream->recent[1], &stream->recent[0]);
+      cq_graph_connect(graph, segment->cues[aspect], CQ_OPENINGS, invariance(*position), entry);
+      cq_graph_connect(graph, cq_graph_any_terminal(tone->drum, aspect), CQ_OPENINGS,
+                       invariance(*position), entry);
+    }
+    sum += predictability;
     known = known && position->tiers[CQ_IDENTITY]; // Only made under an Invariance that was known
   }
   segment->predictability += (sum / CQ_ASPECTS - segment->predictability) / (float)segment->count;
@@ -271,7 +275,8 @@ static void learn_note(cq_cueing* cueing, cq_stream* stream, const cq_heard* hea
     process_event(graph, stream, &tone);
   } else {
     const cq_member before = stream->open ? cq_stream_newest(stream)->member : (cq_member){0};
-if (stream->open) { learn_entry(graph, stream, &tone, heard->phrase_start);
+    if (stream->open) {
+      learn_entry(graph, stream, &tone, heard->phrase_start);
       close_levels(cueing, stream, heard->phrase_start);
     }
     cq_segment* segment = cq_stream_open(stream);
@@ -280,7 +285,7 @@ if (stream->open) { learn_entry(graph, stream, &tone, heard->phrase_start);
     segment->recognised = true;
     for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
       segment->cues[aspect] = invariance(before.terminals[aspect]);
-segment->member.terminals[aspect] = start_path(graph, tone.drum, aspect, 0);
+      segment->member.terminals[aspect] = start_path(graph, tone.drum, aspect, 0);
     }
   }
   cq_stream_add(stream, &heard->note, &tone);

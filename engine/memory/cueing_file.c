@@ -165,8 +165,8 @@ static bool is_sound(const cq_graph* graph, cq_node_id from, cq_fan_kind kind, c
   case CQ_ENTRIES:
     return !arc->to && (a->aspect == CQ_PITCH || arc->detail >= 0);
   case CQ_OPENINGS:
- return same_aspect && b->tier == CQ_INVARIANCE && b->level == 0 && b->depth == 1;
- case CQ_ASPECT:
+    return same_aspect && b->tier == CQ_INVARIANCE && b->level == 0 && b->depth == 1;
+  case CQ_ASPECT:
     return b->aspect == CQ_RHYTHM && b->tier == CQ_INVARIANCE && b->level == 0 &&
            a->depth == b->depth;
   case CQ_VOICES:

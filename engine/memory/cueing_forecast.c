@@ -36,10 +36,10 @@ typedef struct {
   const cq_graph* graph;
   reading readings[CQ_FORECAST_NOTES];
   size_t count;
- cq_tone last;
- // For the reading in which the last note is a boundary: the likeliest terminal, and the entry.
- cq_node_id cues[CQ_ASPECTS];
- int entries[CQ_ASPECTS];
+  cq_tone last;
+  // For the reading in which the last note is a boundary: the likeliest terminal, and the entry.
+  cq_node_id cues[CQ_ASPECTS];
+  int entries[CQ_ASPECTS];
 } belief;
 
 static float trust(cq_fan fan, float weight)
@@ -78,7 +78,8 @@ static float chance(cq_fan fan, target move, float broader)
   uint32_t matching = 0;
   for (size_t i = 0; i < fan.count; ++i) {
     const cq_arc* arc = &fan.arcs[i];
-    const bool matches = move.to ? arc->to == move.to : arc->detail >= move.least && arc->detail <= move.most;
+    const bool matches =
+        move.to ? arc->to == move.to : arc->detail >= move.least && arc->detail <= move.most;
     all += arc->weight;
     matching += matches ? arc->weight : 0;
   }
@@ -93,23 +94,20 @@ static float move_chance(const cq_graph* graph, cq_position from, cq_position to
   if (!value.to) {
     return contour.to ? UNEXPLAINED / 2 : 0.0F;
   }
-  const float broader = chance(cq_graph_fan(graph, from.tiers[CQ_SCHEMA], CQ_EDGES), contour, 0.0F) *
-                        chance(cq_graph_fan(graph, contour.to, CQ_CONTENTS), value, 0.0F);
+  const float broader =
+      chance(cq_graph_fan(graph, from.tiers[CQ_SCHEMA], CQ_EDGES), contour, 0.0F) *
+      chance(cq_graph_fan(graph, contour.to, CQ_CONTENTS), value, 0.0F);
   return chance(cq_graph_fan(graph, from.tiers[CQ_INVARIANCE], CQ_EDGES), value, broader);
 }
 
-// The openings that have followed the entry just heard, after this terminal or, if `any`, after all.
+// The openings that have followed the entry just heard, after this terminal or, if `any`, after
+// all.
 static cq_fan openings(const belief* now, cq_aspect aspect, bool any, cq_arc arcs[CQ_MOST_ARCS])
 {
   const cq_node_id cue = now->cues[aspect];
-  const cq_fan all = cq_graph_fan(now->graph, any && cue ? cq_graph_any_terminal(now->last.drum, aspect) : cue, CQ_OPENINGS);
-  cq_fan fan = {arcs, 0};
-  for (size_t i = 0; i < all.count; ++i) {
-    if (all.arcs[i].detail == now->entries[aspect]) {
-      arcs[fan.count++] = all.arcs[i];
-    }
-  }
-  return fan;
+  return cq_graph_openings(now->graph,
+                           any && cue ? cq_graph_any_terminal(now->last.drum, aspect) : cue,
+                           now->entries[aspect], arcs);
 }
 
 static float opening_chance(const belief* now, cq_aspect aspect, cq_position to, float broader)
@@ -140,25 +138,26 @@ static void follow(belief* now, const cq_tone* before, const cq_tone* tone)
                entries[aspect], UNEXPLAINED);
   }
   float total = 0.0F;
-float best = 0.0F;
-cq_node_id cues[CQ_ASPECTS] = {0};
+  float best = 0.0F;
+  cq_node_id cues[CQ_ASPECTS] = {0};
   for (size_t i = 0; i < now->count; ++i) {
     reading* read = &now->readings[i];
     float cued = read->weight * ending(graph, read);
     read->weight -= cued;
-const reading ended = *read;
+    const reading ended = *read;
     for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
       const cq_position from = read->positions[aspect];
       cued *= chance(cq_graph_fan(graph, cq_position_node(from), CQ_ENTRIES), entries[aspect],
                      usual[aspect]);
       read->positions[aspect] = cq_graph_infer(graph, from, &moves[read->moves > 0][aspect]);
       const float onward = move_chance(graph, from, read->positions[aspect]);
-read->weight *= read->moves ? onward : opening_chance(now, aspect, read->positions[aspect], onward);
-}
-for (cq_aspect aspect = 0; aspect < CQ_ASPECTS && cued > best; ++aspect) {
-cues[aspect] = cq_position_node(ended.positions[aspect]);
-}
-best = CQ_MAX(best, cued);
+      read->weight *=
+          read->moves ? onward : opening_chance(now, aspect, read->positions[aspect], onward);
+    }
+    for (cq_aspect aspect = 0; aspect < CQ_ASPECTS && cued > best; ++aspect) {
+      cues[aspect] = cq_position_node(ended.positions[aspect]);
+    }
+    best = CQ_MAX(best, cued);
     ++read->moves;
     fresh.weight += cued;
     total += cued + read->weight;
@@ -172,10 +171,10 @@ best = CQ_MAX(best, cued);
   }
   now->count = kept;
   for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
- now->cues[aspect] = cues[aspect] ? cues[aspect] : fresh.positions[aspect].tiers[CQ_SCHEMA];
- now->entries[aspect] = cq_entry_kind(aspect, &now->last, tone);
-}
-now->last = *tone;
+    now->cues[aspect] = cues[aspect] ? cues[aspect] : fresh.positions[aspect].tiers[CQ_SCHEMA];
+    now->entries[aspect] = cq_entry_kind(aspect, &now->last, tone);
+  }
+  now->last = *tone;
 }
 
 static belief believe(const cq_cueing* cueing, const cq_note* notes, size_t count, cq_key key)
@@ -265,10 +264,10 @@ static void forecast(tally* sums)
 
     float share = read->weight - cued;
     if (!read->moves) {
-cq_arc arcs[CQ_MOST_ARCS];
-share = spread_fan(sums, openings(now, sums->aspect, false, arcs), CQ_OPENINGS, share);
-share = spread_fan(sums, openings(now, sums->aspect, true, arcs), CQ_OPENINGS, share);
-} else if (sums->aspect == CQ_PITCH && !now->last.drum) {
+      cq_arc arcs[CQ_MOST_ARCS];
+      share = spread_fan(sums, openings(now, sums->aspect, false, arcs), CQ_OPENINGS, share);
+      share = spread_fan(sums, openings(now, sums->aspect, true, arcs), CQ_OPENINGS, share);
+    } else if (sums->aspect == CQ_PITCH && !now->last.drum) {
       share = spread(sums, tiers[CQ_IDENTITY], CQ_EDGES, share);
     }
     share = spread(sums, tiers[CQ_INVARIANCE], CQ_EDGES, share);

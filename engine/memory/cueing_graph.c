@@ -70,6 +70,19 @@ float cq_fan_weight(cq_fan fan)
   return (float)weight;
 }
 
+cq_fan cq_graph_openings(const cq_graph* graph, cq_node_id node, int entry,
+                         cq_arc arcs[CQ_MOST_ARCS])
+{
+  const cq_fan all = cq_graph_fan(graph, node, CQ_OPENINGS);
+  size_t count = 0;
+  for (size_t i = 0; i < all.count; ++i) {
+    if (all.arcs[i].detail == entry) {
+      arcs[count++] = all.arcs[i];
+    }
+  }
+  return (cq_fan){count ? arcs : NULL, count};
+}
+
 // Above level 1 the first move only places a group in its context, so the paths merge after it
 // (Algorithm 4.8, lines 14-22): the root contains the Schema nodes of depth 2 for all.
 static cq_node_id merging_root(const cq_graph* graph, cq_node_id schema)

@@ -35,8 +35,8 @@ typedef enum {
   CQ_LINKS_UP,   // Cueing links, from a terminal to the next boundary
   CQ_ENTRIES,    // Cueing links summed by the move into the boundary: cq_entry_of. No end
   CQ_OPENINGS, // Cueing and terminal links joined, to the next segment's first node: cq_entry_kind
-  CQ_ASPECT, // Associations from a pitch terminal to rhythm terminals
-  CQ_VOICES,     // Associations with other voices' terminals: steps or ticks between boundaries
+  CQ_ASPECT,   // Associations from a pitch terminal to rhythm terminals
+  CQ_VOICES,   // Associations with other voices' terminals: steps or ticks between boundaries
   CQ_FANS
 } cq_fan_kind;
 
@@ -115,6 +115,10 @@ cq_fan cq_graph_fan(const cq_graph* graph, cq_node_id node, cq_fan_kind kind);
 cq_node_id cq_fan_find(cq_fan fan, int detail);
 float cq_fan_weight(cq_fan fan);
 
+// The openings of a node that have followed one entry, copied to `arcs`.
+cq_fan cq_graph_openings(const cq_graph* graph, cq_node_id node, int entry,
+                         cq_arc arcs[CQ_MOST_ARCS]);
+
 // SearchTransition: where a move leads.
 cq_position cq_graph_infer(const cq_graph* graph, cq_position from, const cq_descriptor* move);
 
@@ -128,7 +132,8 @@ static inline cq_position cq_position_at(const cq_graph* graph, cq_node_id node)
 static inline int cq_node_semitones(const cq_graph* graph, cq_node_id node)
 {
   const cq_node* interval = &graph->nodes[node];
-  return interval->value ? cq_usual_semitones(interval->value) : graph->nodes[interval->container].value;
+  return interval->value ? cq_usual_semitones(interval->value)
+                         : graph->nodes[interval->container].value;
 }
 
 // The Invariance node of a position, or failing that its Schema node.

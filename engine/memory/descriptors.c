@@ -78,6 +78,11 @@ bool cq_schema_has_beat(int schema, int32_t beat)
   return schema / CONTOURS == beat / BEAT_GRAIN;
 }
 
+bool cq_schema_has_contour(int schema, cq_ticks before, cq_ticks wait)
+{
+  return schema % CONTOURS == sign(wait - before) + 1;
+}
+
 // General MIDI's bass drums, snares, hi-hats, and all else.
 static int16_t drum_family(uint8_t pitch)
 {
@@ -99,8 +104,8 @@ cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone
     const int32_t ticks = bed - from->phase;
     const float milliseconds = 1000.0F * (float)(ticks * cq_seconds_per_tick(from->tempo));
     const int contour = sign(before ? wait - (from->onset - before->onset) : 0);
-return (cq_descriptor){
-{(int16_t)(from->beat / BEAT_GRAIN * CONTOURS + contour + 1), (int16_t)bed,
+    return (cq_descriptor){
+        {(int16_t)(from->beat / BEAT_GRAIN * CONTOURS + contour + 1), (int16_t)bed,
          (int16_t)(TIMES_PER_DOUBLING * log2f(1.0F + milliseconds))},
         (int16_t)ticks,
     };

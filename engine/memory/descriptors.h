@@ -79,6 +79,9 @@ cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone
 // Whether a rhythm's Schema is of this beat. A bED means something else in 6/8 than in 2/4.
 bool cq_schema_has_beat(int schema, int32_t beat);
 
+// Whether a rhythm's Schema has the contour of one wait after another.
+bool cq_schema_has_contour(int schema, cq_ticks before, cq_ticks wait);
+
 // A move into a boundary as one number: semitones, a drum's note number, or a bED.
 int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to);
 

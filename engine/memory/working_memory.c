@@ -15,7 +15,9 @@ enum {
 #define LEAST_STAY_SECONDS 5.0
 
 // Two notes have one of three contours, so most would seem to restate something.
-enum { SHORTEST_PARALLEL = 3 };
+enum {
+  SHORTEST_PARALLEL = 3
+};
 
 // A segment is known by its contour as soon as it has been heard.
 #define LEAST_INITIAL_SALIENCE 0.3F
@@ -115,7 +117,7 @@ void cq_stream_add(cq_stream* stream, const cq_note* note, const cq_tone* tone)
   stream->recent[1] = stream->recent[0];
   stream->recent[0] = *tone;
   segment->notes[segment->count++] = *note;
-segment->member.length = segment->count;
+  segment->member.length = segment->count;
   segment->seconds = stream->seconds;
 }
 
@@ -133,7 +135,8 @@ void cq_stream_chunk(cq_stream* stream, size_t first, size_t end, unsigned level
 size_t cq_chunk_parallelism(const cq_grouping* grouping, const cq_member* next)
 {
   size_t oldest = grouping->count;
-  for (size_t i = 0; i < grouping->count && next->length >= SHORTEST_PARALLEL; ++i) { const cq_member* member = &grouping->members[i];
+  for (size_t i = 0; i < grouping->count && next->length >= SHORTEST_PARALLEL; ++i) {
+    const cq_member* member = &grouping->members[i];
     if (share_contour(member, next, CQ_PITCH) && share_contour(member, next, CQ_RHYTHM)) {
       oldest = CQ_MIN(oldest, i);
     } else if (oldest < i) {

@@ -15,21 +15,21 @@ enum {
 typedef struct {
   cq_tone boundary;
   cq_position terminals[CQ_ASPECTS];
-  size_t first; // The number of its first segment
- size_t length; // Its notes, or its members
+  size_t first;  // The number of its first segment
+  size_t length; // Its notes, or its members
 } cq_member;
 
 typedef struct {
   cq_note notes[CQ_MOST_SEGMENT_NOTES];
   size_t count;
- cq_member member;
- cq_node_id cues[CQ_ASPECTS]; // The terminals of the segment before, or 0
-  cq_key key;           // At its boundary
-  double seconds;       // The stream's time at its last note
-  float predictability; // The mean over its moves
-  bool recognised;      // Every move was known, but for transposition and tempo: it is a chunk
-  uint8_t level;        // Of the largest chunk that it is in: 0 for none but itself, 1 for a phrase
-  uint8_t opens;        // Of the largest chunk that it begins
+  cq_member member;
+  cq_node_id cues[CQ_ASPECTS]; // The terminals of the segment before, or 0
+  cq_key key;                  // At its boundary
+  double seconds;              // The stream's time at its last note
+  float predictability;        // The mean over its moves
+  bool recognised; // Every move was known, but for transposition and tempo: it is a chunk
+  uint8_t level;   // Of the largest chunk that it is in: 0 for none but itself, 1 for a phrase
+  uint8_t opens;   // Of the largest chunk that it begins
 } cq_segment;
 
 // The members that wait to become a group.

@@ -44,7 +44,23 @@ void cq_outline_pitches(cq_outline* outline, const cq_graph* graph, const cq_pat
 
 bool cq_suits_beat(const cq_graph* graph, cq_node_id node, int32_t beat)
 {
-  return node < CQ_ROOTS || cq_schema_has_beat(graph->nodes[graph->nodes[node].container].value, beat);
+  return node < CQ_ROOTS ||
+         cq_schema_has_beat(graph->nodes[graph->nodes[node].container].value, beat);
+}
+
+cq_ticks cq_whole_wait(const cq_tone* from, cq_ticks wait)
+{
+  const int plain = CQ_QUARTER / 16; // All but tuplets fall on 64th notes
+  if (!from->phase || (from->phase % plain == 0 && wait % plain == 0)) {
+    return wait;
+  }
+  int unit = from->beat; // The longest that divides both the beat and the place in it
+  for (int rest = from->phase; rest;) {
+    const int next = unit % rest;
+    unit = rest;
+    rest = next;
+  }
+  return unit;
 }
 
 unsigned cq_outline_onsets(cq_outline* outline, const cq_graph* graph, const cq_path* path,
@@ -56,9 +72,19 @@ unsigned cq_outline_onsets(cq_outline* outline, const cq_graph* graph, const cq_
   unsigned misfits = path->count && !cq_suits_beat(graph, path->nodes[0], tone.beat);
   for (size_t i = 0; i + 1 < outline->count; ++i) {
     if (i < path->count) {
-      wait = cq_bed_decode(&tone, graph->nodes[path->nodes[i]].value) - tone.onset;
+      const cq_node* node = &graph->nodes[path->nodes[i]];
+      const cq_ticks before = wait;
+      wait = cq_bed_decode(&tone, node->value) - tone.onset;
+      const bool syncopated = tone.phase && tone.phase + wait > tone.beat;
+      misfits +=
+          (path->exact[i] == CQ_INEXACT ? syncopated : path->exact[i] != wait) ||
+          (i > 0 && !cq_schema_has_contour(graph->nodes[node->container].value, before, wait));
+    } else {
+      ++misfits;
     }
-    misfits += i >= path->count || (path->exact[i] != CQ_INEXACT && path->exact[i] != wait);
+    if (i >= path->count || path->exact[i] != wait) {
+      wait = cq_whole_wait(&tone, wait);
+    }
     tone.onset += wait;
     tone.phase = (int16_t)((tone.phase + wait) % tone.beat);
     outline->onsets[i + 1] = tone.onset;
@@ -101,20 +127,22 @@ cq_path cq_associated_rhythm(const cq_graph* graph, cq_node_id terminal, const c
 {
   const cq_node* node = &graph->nodes[terminal];
   const cq_node_id associates[] = {terminal, node->container};
-cq_path path = {0};
-for (size_t i = 0; i < CQ_COUNT(associates) && node->depth; ++i) {
-  const cq_fan fan = cq_graph_fan(graph, associates[i], CQ_ASPECT);
-  cq_terminals rhythms = {.count = fan.count};
-  for (size_t j = 0; j < fan.count; ++j) {
-    rhythms.nodes[j] = fan.arcs[j].to;
-    rhythms.weights[j] = cq_suits_beat(graph, fan.arcs[j].to, cq_metre_beat(like->metre)) ? (float)fan.arcs[j].weight : 0.0F;
+  cq_path path = {0};
+  for (size_t i = 0; i < CQ_COUNT(associates) && node->depth; ++i) {
+    const cq_fan fan = cq_graph_fan(graph, associates[i], CQ_ASPECT);
+    cq_terminals rhythms = {.count = fan.count};
+    for (size_t j = 0; j < fan.count; ++j) {
+      rhythms.nodes[j] = fan.arcs[j].to;
+      rhythms.weights[j] = cq_suits_beat(graph, fan.arcs[j].to, cq_metre_beat(like->metre))
+                               ? (float)fan.arcs[j].weight
+                               : 0.0F;
+    }
+    if (cq_plan_from_terminal(graph, cq_choose_terminal(&rhythms, random), random, &path)) {
+      return path;
+    }
   }
-  if (cq_plan_from_terminal(graph, cq_choose_terminal(&rhythms, random), random, &path)) {
-    return path;
-  }
-}
-const cq_position root = cq_graph_root(cq_note_is_drum(like), CQ_RHYTHM, 0);
-return node->depth ? cq_forward_plan(graph, root, 0, node->depth, random) : path;
+  const cq_position root = cq_graph_root(cq_note_is_drum(like), CQ_RHYTHM, 0);
+  return node->depth ? cq_forward_plan(graph, root, 0, node->depth, random) : path;
 }
 
 void cq_infer_segment(const cq_graph* graph, const cq_tone* tones, size_t count,

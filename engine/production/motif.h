@@ -33,6 +33,10 @@ uint8_t cq_fitted_pitch(cq_key key, int pitch, int steps, int semitones);
 void cq_outline_pitches(cq_outline* outline, const cq_graph* graph, const cq_path* path, cq_key key,
                         bool drums);
 
+// A wait that was not learnt at this place in the beat, changed if need be so that tuplets stay
+// whole: it neither leaves one, nor joins one after its start.
+cq_ticks cq_whole_wait(const cq_tone* from, cq_ticks wait);
+
 // Sets the onsets after the first, on the beats of `like`. Where the path is too short the last
 // wait is repeated. Returns how many waits, and whether the beat, are other than they were learnt.
 unsigned cq_outline_onsets(cq_outline* outline, const cq_graph* graph, const cq_path* path,

@@ -192,11 +192,14 @@ static void hear_note(cq_planner* planner, const cq_sources* sources, const cq_h
     drop_plans(planner, true);
     hear_boundary(planner, sources, &tone, heard->phrase_start);
   }
-  if (planner->heard && !heard->phrase_start && tone.onset > planner->recent[0].onset) {
- const float wait = log2f((float)(tone.onset - planner->recent[0].onset));
- planner->pace += (planner->pace > 0.0F ? FOLLOWING : 1.0F) * (wait - planner->pace);
-}
-hear_in_segment(planner, sources, &tone, starts);
+  const cq_ticks wait = tone.onset - planner->recent[0].onset;
+  planner->pulse =
+      planner->heard && wait == planner->recent[0].onset - planner->recent[1].onset ? wait : 0;
+  if (planner->heard && !heard->phrase_start && wait > 0) {
+    planner->pace +=
+        (planner->pace > 0.0F ? FOLLOWING : 1.0F) * (log2f((float)wait) - planner->pace);
+  }
+  hear_in_segment(planner, sources, &tone, starts);
   planner->awaited = planned ? planner->awaited - 1 : 0;
   planner->finished = planned;
   planner->own = heard->own;
@@ -252,12 +255,14 @@ static cq_node_id next_boundary(cq_planner* planner, const cq_graph* graph, unsi
   }
   if (state->used[source] == plan->count) {
     planner->opens = level;
-cq_terminals terminals = {0};
-if (level + 1 < CQ_LEVELS) {
- const cq_node_id above = next_boundary(planner, graph, level + 1, random, cue);
- terminals = cq_terminals_for_boundary(graph, above, upcoming(level_of(planner, level + 1), source));
-}
-*plan = cq_path_for_boundary(graph, &terminals, cq_graph_root(drums, CQ_PITCH, level), below.tiers[CQ_INVARIANCE], random);
+    cq_terminals terminals = {0};
+    if (level + 1 < CQ_LEVELS) {
+      const cq_node_id above = next_boundary(planner, graph, level + 1, random, cue);
+      terminals =
+          cq_terminals_for_boundary(graph, above, upcoming(level_of(planner, level + 1), source));
+    }
+    *plan = cq_path_for_boundary(graph, &terminals, cq_graph_root(drums, CQ_PITCH, level),
+                                 below.tiers[CQ_INVARIANCE], random);
     if (!plan->count) {
       *plan = (cq_path){.count = PLAIN_PHRASE};
     }
@@ -292,7 +297,7 @@ bool cq_planner_next(cq_planner* planner, const cq_sources* sources, cq_random* 
     cq_cue cue = {.pitch = -1};
     cue.boundary = next_boundary(planner, graph, 1, random, &cue);
     cue.goal = upcoming(phrase, source);
-cue.phrase_end = phrase->used[source] == phrase->plans[source].count;
+    cue.phrase_end = phrase->used[source] == phrase->plans[source].count;
     if (plan_spent) {
       planner->rhythm_plan =
           cq_forward_plan(graph, cq_graph_root(drums, CQ_RHYTHM, 1),

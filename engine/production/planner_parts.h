@@ -10,11 +10,12 @@ typedef struct {
   cq_node_id boundary; // Of the pitch model's level 2, or 0 if the source knows no phrase
   cq_node_id goal;     // The one after it, or 0
   cq_node_id rhythm;   // The same boundary in the rhythm model, or 0
-  int pitch; // Where the plan puts it, or -1
-bool phrase_end;
+  int pitch;           // Where the plan puts it, or -1
+  bool phrase_end;
 } cq_cue;
 
-enum { CQ_CANDIDATES = 4 // Drawn for a segment's pitches, and at most for its rhythm
+enum {
+  CQ_CANDIDATES = 4 // Drawn for a segment's pitches, and at most for its rhythm
 };
 
 typedef struct {
@@ -38,7 +39,8 @@ void cq_planner_segment(const cq_planner* planner, const cq_sources* sources, co
                         cq_random* random, cq_motif* motif);
 
 // Sets the onsets of a segment that has its pitches. Returns the bED of its boundary, or 0.
-int32_t cq_planner_rhythm(const cq_planner* planner, const cq_graph* graph, const cq_cue* cue, cq_random* random, cq_candidate* chosen);
+int32_t cq_planner_rhythm(const cq_planner* planner, const cq_graph* graph, const cq_cue* cue,
+                          cq_random* random, cq_candidate* chosen);
 
 // Writes the rest of the segment last heard. False if it ends where it is.
 bool cq_planner_complete(const cq_planner* planner, const cq_graph* graph, cq_random* random,

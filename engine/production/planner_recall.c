@@ -68,13 +68,16 @@ static const cq_arc* choose_on_side(cq_fan fan, int side, cq_random* random)
 }
 
 // A rhythm of so many moves that has sounded against `terminal`, and how long after it began.
-static bool companion_rhythm(const cq_graph* graph, cq_node_id terminal, size_t moves, int32_t beat, cq_random* random, cq_path* path, cq_ticks* delay)
+static bool companion_rhythm(const cq_graph* graph, cq_node_id terminal, size_t moves, int32_t beat,
+                             cq_random* random, cq_path* path, cq_ticks* delay)
 {
   const cq_fan fan = cq_graph_fan(graph, terminal, CQ_VOICES);
   float weights[CQ_MOST_LINKS];
   for (size_t i = 0; i < fan.count; ++i) {
     const cq_node_id other = fan.arcs[i].to;
-weights[i] = graph->nodes[other].depth == moves && cq_suits_beat(graph, other, beat) ? (float)fan.arcs[i].weight : 0.0F;
+    weights[i] = graph->nodes[other].depth == moves && cq_suits_beat(graph, other, beat)
+                     ? (float)fan.arcs[i].weight
+                     : 0.0F;
   }
   const size_t index = cq_random_choose(random, weights, fan.count);
   if (index == fan.count || !cq_plan_from_terminal(graph, fan.arcs[index].to, random, path)) {
@@ -104,8 +107,8 @@ static bool companion_in(const cq_graph* graph, const cq_heard* first, const cq_
 
   cq_path rhythm;
   cq_ticks delay = 0;
-  if (!companion_rhythm(graph, terminals[CQ_RHYTHM].tiers[CQ_INVARIANCE], pitches.count, tones->beat, random,
-                        &rhythm, &delay)) {
+  if (!companion_rhythm(graph, terminals[CQ_RHYTHM].tiers[CQ_INVARIANCE], pitches.count,
+                        tones->beat, random, &rhythm, &delay)) {
     rhythm = cq_associated_rhythm(graph, other->to, &first->note, random);
     const int phase = cq_path_phase(graph, &rhythm);
     delay = phase < 0 ? 0 : phase - tones->phase;

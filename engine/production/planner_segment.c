@@ -98,11 +98,13 @@ static float ease_of_register(const cq_planner* planner, const cq_outline* outli
   for (size_t i = 0; i < outline->count; ++i) {
     furthest = fmaxf(furthest, fabsf((float)outline->pitches[i] - planner->centre));
   }
-return expf(-furthest * furthest / (2.0F * RANGE_SPREAD * RANGE_SPREAD));
+  return expf(-furthest * furthest / (2.0F * RANGE_SPREAD * RANGE_SPREAD));
 }
 
-// Intervals know no tonic, so the degrees that they reach are weighed by how much the source uses each.
-static float ease_of_degrees(const cq_planner* planner, const cq_graph* graph, const cq_outline* outline)
+// Intervals know no tonic, so the degrees that they reach are weighed by how much the source uses
+// each.
+static float ease_of_degrees(const cq_planner* planner, const cq_graph* graph,
+                             const cq_outline* outline)
 {
   const cq_fan strokes = cq_graph_fan(graph, cq_graph_strokes(false), CQ_CONTENTS);
   float uses[7] = {0};
@@ -114,14 +116,16 @@ static float ease_of_degrees(const cq_planner* planner, const cq_graph* graph, c
     }
   }
   float ease = 1.0F;
-  for (size_t i = 0; i < outline->count && planner->key.confidence >= CQ_LEAST_KEY_CONFIDENCE; ++i) {
-    ease *= 7.0F * (uses[cq_key_step(planner->key, outline->pitches[i]) % 7] + 1.0F) / (total + 7.0F);
+  for (size_t i = 0; i < outline->count && planner->key.confidence >= CQ_LEAST_KEY_CONFIDENCE;
+       ++i) {
+    ease *=
+        7.0F * (uses[cq_key_step(planner->key, outline->pitches[i]) % 7] + 1.0F) / (total + 7.0F);
   }
   return ease;
 }
 
 static cq_candidate choose_pitches(const cq_planner* planner, const cq_sources* sources,
-                                const cq_cue* cue, cq_random* random)
+                                   const cq_cue* cue, cq_random* random)
 {
   const bool drums = cq_note_is_drum(&planner->first);
   const cq_graph* graph = cq_source_graph(sources, planner->source, drums);
@@ -133,16 +137,24 @@ static cq_candidate choose_pitches(const cq_planner* planner, const cq_sources* 
   float weights[CQ_CANDIDATES];
   for (size_t i = 0; i < CQ_CANDIDATES; ++i) {
     cq_candidate* drawn = &candidates[i];
-cq_path path;
-if (!reuse(planner, sources, random, drawn) || !cq_plan_from_terminal(drawn->graph, drawn->terminals[CQ_PITCH], random, &path)) {
- path = cq_path_for_boundary(graph, &terminals, root, 0, random);
- const cq_node_id terminal = cq_path_terminal(&path, root);
- *drawn = (cq_candidate){.graph = graph, .terminals = {terminal}, .salience = cq_planner_salience(planner, terminal)};
-}
-    weights[i] = place_boundary(planner, graph, cue, i + 1 < CQ_CANDIDATES, random, &drawn->outline);
-    if (!drums) { keep_register(planner, &drawn->outline); }
-cq_outline_pitches(&drawn->outline, drawn->graph, &path, planner->key, drums);
-    weights[i] *= drums ? 1.0F : ease_of_register(planner, &drawn->outline) * ease_of_degrees(planner, graph, &drawn->outline);
+    cq_path path;
+    if (!reuse(planner, sources, random, drawn) ||
+        !cq_plan_from_terminal(drawn->graph, drawn->terminals[CQ_PITCH], random, &path)) {
+      path = cq_path_for_boundary(graph, &terminals, root, 0, random);
+      const cq_node_id terminal = cq_path_terminal(&path, root);
+      *drawn = (cq_candidate){.graph = graph,
+                              .terminals = {terminal},
+                              .salience = cq_planner_salience(planner, terminal)};
+    }
+    weights[i] =
+        place_boundary(planner, graph, cue, i + 1 < CQ_CANDIDATES, random, &drawn->outline);
+    if (!drums) {
+      keep_register(planner, &drawn->outline);
+    }
+    cq_outline_pitches(&drawn->outline, drawn->graph, &path, planner->key, drums);
+    weights[i] *= drums ? 1.0F
+                        : ease_of_register(planner, &drawn->outline) *
+                              ease_of_degrees(planner, graph, &drawn->outline);
   }
   const size_t kept = cq_random_choose(random, weights, CQ_CANDIDATES);
   return candidates[CQ_MIN(kept, CQ_CANDIDATES - 1)];
@@ -169,11 +181,13 @@ bool cq_planner_complete(const cq_planner* planner, const cq_graph* graph, cq_ra
     return false;
   }
   const cq_path rhythm = cq_forward_plan(graph, positions[CQ_RHYTHM], 0, pitches.count, random);
-  
+
   const cq_tone* last = &planner->recent[0];
   cq_outline outline = {.onsets = {last->onset}, .pitches = {last->pitch}};
   cq_outline_pitches(&outline, graph, &pitches, planner->key, last->drum);
-  if (cq_outline_onsets(&outline, graph, &rhythm, &planner->first)) { return false; }
-cq_motif_write(motif, &outline, 1, &planner->first, planner->key);
+  if (cq_outline_onsets(&outline, graph, &rhythm, &planner->first)) {
+    return false;
+  }
+  cq_motif_write(motif, &outline, 1, &planner->first, planner->key);
   return true;
 }

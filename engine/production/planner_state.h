@@ -36,7 +36,9 @@ typedef struct {
   cq_note first;
   cq_key key;
   float centre; // The register to stay near
- float pace; // The usual wait of late, as a logarithm of ticks to base 2; 0 before there is one
+  float pace;   // The usual wait of late, as a logarithm of ticks to base 2; 0 before there is one
+
+  cq_ticks pulse; // The last wait, if the one before was the same; else 0
 
   size_t heard;      // Notes in the last segment
   cq_tone recent[2]; // The last note, and the one before it

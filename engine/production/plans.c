@@ -6,7 +6,8 @@
 // are pruned, so that a missing link is only evidence.
 #define UNCUED 0.1F
 
-enum { MOST_TRIES = 3 // At a path to an unlinked terminal
+enum {
+  MOST_TRIES = 3 // At a path to an unlinked terminal
 };
 
 const cq_arc* cq_choose_arc(cq_fan fan, cq_random* random)
@@ -89,7 +90,9 @@ cq_terminals cq_terminals_for_boundary(const cq_graph* graph, cq_node_id boundar
 {
   const cq_fan links = cq_graph_fan(graph, boundary, CQ_LINKS_DOWN);
   const float visits = graph->nodes[boundary].visits;
-cq_terminals terminals = {.count = links.count, .unlinked = links.count && visits > 0.0F ? 1.0F - cq_fan_weight(links) / visits : 0.0F};
+  cq_terminals terminals = {
+      .count = links.count,
+      .unlinked = links.count && visits > 0.0F ? 1.0F - cq_fan_weight(links) / visits : 0.0F};
   for (size_t i = 0; i < links.count; ++i) {
     const cq_arc* link = &links.arcs[i];
     const bool cues = !goal || weight_to(cq_graph_fan(graph, link->to, CQ_LINKS_UP), goal) > 0.0F;
@@ -101,8 +104,10 @@ cq_terminals terminals = {.count = links.count, .unlinked = links.count && visit
 
 cq_node_id cq_choose_terminal(const cq_terminals* terminals, cq_random* random)
 {
-  if ((float)cq_random_unit(random) < terminals->unlinked) { return 0; }
-const size_t index = cq_random_choose(random, terminals->weights, terminals->count);
+  if ((float)cq_random_unit(random) < terminals->unlinked) {
+    return 0;
+  }
+  const size_t index = cq_random_choose(random, terminals->weights, terminals->count);
   return index < terminals->count ? terminals->nodes[index] : 0;
 }
 
@@ -121,7 +126,8 @@ bool cq_plan_from_terminal(const cq_graph* graph, cq_node_id terminal, cq_random
   return node;
 }
 
-cq_path cq_path_for_boundary(const cq_graph* graph, const cq_terminals* terminals, cq_position root, cq_node_id cue, cq_random* random)
+cq_path cq_path_for_boundary(const cq_graph* graph, const cq_terminals* terminals, cq_position root,
+                             cq_node_id cue, cq_random* random)
 {
   cq_path path;
   bool found = cq_plan_from_terminal(graph, cq_choose_terminal(terminals, random), random, &path);

@@ -23,7 +23,7 @@ typedef struct {
   size_t count;
   cq_node_id nodes[CQ_MOST_LINKS];
   float weights[CQ_MOST_LINKS];
- float unlinked; // The share of the boundary's visits whose links have been dropped
+  float unlinked; // The share of the boundary's visits whose links have been dropped
 } cq_terminals;
 
 static inline cq_node_id cq_path_terminal(const cq_path* path, cq_position root)
@@ -53,7 +53,8 @@ bool cq_plan_from_terminal(const cq_graph* graph, cq_node_id terminal, cq_random
 
 // Algorithm 4.10. Links that were dropped are the rare ones, mostly to long paths, so in their
 // place it plans forward from `root`, and avoids the terminals that still have links.
-cq_path cq_path_for_boundary(const cq_graph* graph, const cq_terminals* terminals, cq_position root, cq_node_id cue, cq_random* random);
+cq_path cq_path_for_boundary(const cq_graph* graph, const cq_terminals* terminals, cq_position root,
+                             cq_node_id cue, cq_random* random);
 
 // The entries that a terminal is known to have, or else its contour, or else all terminals.
 cq_fan cq_entries_after(const cq_graph* graph, cq_position terminal, bool drums, cq_aspect aspect);

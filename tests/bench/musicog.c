@@ -53,10 +53,11 @@ static double count_nodes(const cq_cueing* cueing, cq_aspect aspect, int level, 
 }
 
 // The thesis counts inputs, and gives each piece until nothing more is learnt.
-static void report_compression(const char* data, const cq_cueing* cueing, size_t notes, size_t events)
+static void report_compression(const char* data, const cq_cueing* cueing, size_t notes,
+                               size_t events)
 {
-row(data, "notes", (double)notes);
-row(data, "inputs", (double)events);
+  row(data, "notes", (double)notes);
+  row(data, "inputs", (double)events);
   row(data, "pitch compression", CQ_TIERS * (double)events / count_nodes(cueing, CQ_PITCH, -1, -1));
   row(data, "rhythm compression",
       CQ_TIERS * (double)events / count_nodes(cueing, CQ_RHYTHM, -1, -1));
@@ -82,13 +83,15 @@ static void bach(void)
   cq_corpus corpus = cq_corpus_open("named");
   cq_cueing* cueing = new_model();
   size_t notes = 0;
-size_t events = 0; unsigned passes = 0;
+  size_t events = 0;
+  unsigned passes = 0;
   for (size_t i = 0; i < corpus.count && strstr(corpus.paths[i], "bwv1013"); ++i) {
     const heard_piece piece = segments_hear(&corpus, i);
     const unsigned needed = segments_converge(cueing, piece, MOST_PASSES);
     passes = CQ_MAX(passes, needed);
     notes += piece.count;
-events += (needed + 1) * piece.count; if (i == 0) {
+    events += (needed + 1) * piece.count;
+    if (i == 0) {
       report_working_memory("Allemande", cueing, piece);
     }
     free(piece.notes);
@@ -115,10 +118,11 @@ static void folk(void)
     cq_corpus corpus = cq_corpus_open(sets[set]);
     cq_cueing* cueing = new_model();
     size_t notes = 0;
-size_t events = 0; for (size_t i = 0; i < corpus.count; ++i) {
+    size_t events = 0;
+    for (size_t i = 0; i < corpus.count; ++i) {
       const heard_piece piece = segments_hear(&corpus, i);
       notes += piece.count;
-events += (segments_converge(cueing, piece, MOST_PASSES) + 1) * piece.count;
+      events += (segments_converge(cueing, piece, MOST_PASSES) + 1) * piece.count;
       free(piece.notes);
     }
     report_compression(sets[set], cueing, notes, events);
@@ -236,9 +240,11 @@ static void add_qualities(qualities* sum, const cq_heard* notes, size_t count)
     sum->leaps += abs(to.pitch - from.pitch) > 7;
     sum->syncopes += from.phase && cq_bed_encode(&from, &to) > from.beat;
     sum->phrases += notes[i].phrase_start;
-const cq_ticks before = i > 1 ? from.onset - notes[i - 2].note.onset : 0;
-if (before > 0 && to.onset > from.onset) { sum->contrast += fabs(log2((double)(to.onset - from.onset) / (double)before)); }
-++sum->moves;
+    const cq_ticks before = i > 1 ? from.onset - notes[i - 2].note.onset : 0;
+    if (before > 0 && to.onset > from.onset) {
+      sum->contrast += fabs(log2((double)(to.onset - from.onset) / (double)before));
+    }
+    ++sum->moves;
   }
   sum->tonality += tonality(notes, count);
   sum->range += highest - lowest;
@@ -249,8 +255,8 @@ static void report_qualities(const char* data, const qualities* sum)
 {
   row(data, "best Krumhansl-Kessler correlation", sum->tonality / sum->melodies);
   row(data, "notes a phrase", sum->moves / (sum->phrases + sum->melodies));
-row(data, "doublings between one wait and the next", sum->contrast / sum->moves);
-row(data, "range in semitones", sum->range / sum->melodies);
+  row(data, "doublings between one wait and the next", sum->contrast / sum->moves);
+  row(data, "range in semitones", sum->range / sum->melodies);
   row(data, "% of moves wider than a fifth", 100.0 * sum->leaps / sum->moves);
   row(data, "% of notes syncopated", 100.0 * sum->syncopes / sum->moves);
 }

@@ -285,17 +285,17 @@ TEST(running_out_of_memory_is_reported_and_leaves_a_sound_model)
 int main(void)
 {
   const struct CMUnitTest tests[] = {
-cmocka_unit_test(predictability_rises_by_tier),
-cmocka_unit_test(parts_of_two_segments_make_a_third),
-cmocka_unit_test(a_forecast_follows_edges_in_a_segment_and_links_after_it),
-cmocka_unit_test(forecasts_sum_to_their_share),
-cmocka_unit_test(learning_bwv_1013_converges),
-cmocka_unit_test(a_weight_that_overflows_keeps_its_proportion),
-cmocka_unit_test(a_style_has_only_what_pieces_share),
-cmocka_unit_test(equal_models_give_equal_bytes_and_so_does_one_read_back),
-cmocka_unit_test(a_damaged_style_is_refused_and_leaves_nothing),
-cmocka_unit_test(a_style_that_is_accepted_can_be_used),
-cmocka_unit_test(running_out_of_memory_is_reported_and_leaves_a_sound_model),
+      cmocka_unit_test(predictability_rises_by_tier),
+      cmocka_unit_test(parts_of_two_segments_make_a_third),
+      cmocka_unit_test(a_forecast_follows_edges_in_a_segment_and_links_after_it),
+      cmocka_unit_test(forecasts_sum_to_their_share),
+      cmocka_unit_test(learning_bwv_1013_converges),
+      cmocka_unit_test(a_weight_that_overflows_keeps_its_proportion),
+      cmocka_unit_test(a_style_has_only_what_pieces_share),
+      cmocka_unit_test(equal_models_give_equal_bytes_and_so_does_one_read_back),
+      cmocka_unit_test(a_damaged_style_is_refused_and_leaves_nothing),
+      cmocka_unit_test(a_style_that_is_accepted_can_be_used),
+      cmocka_unit_test(running_out_of_memory_is_reported_and_leaves_a_sound_model),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

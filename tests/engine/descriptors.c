@@ -75,11 +75,11 @@ TEST(intervals_follow_the_key_only_when_it_is_sure)
 int main(void)
 {
   const struct CMUnitTest tests[] = {
-cmocka_unit_test(figure_4_2_has_the_printed_beds),
-cmocka_unit_test(decoding_inverts_encoding),
-cmocka_unit_test(a_bed_keeps_its_place_in_the_beat_in_a_new_context),
-cmocka_unit_test(a_move_is_told_at_three_tiers),
-cmocka_unit_test(intervals_follow_the_key_only_when_it_is_sure),
+      cmocka_unit_test(figure_4_2_has_the_printed_beds),
+      cmocka_unit_test(decoding_inverts_encoding),
+      cmocka_unit_test(a_bed_keeps_its_place_in_the_beat_in_a_new_context),
+      cmocka_unit_test(a_move_is_told_at_three_tiers),
+      cmocka_unit_test(intervals_follow_the_key_only_when_it_is_sure),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,9 +20,8 @@ typedef struct {
 
 static scene scene_of(heard_piece piece, unsigned source)
 {
-  scene made = {.piece = piece,
-                .cueing = cq_cueing_new(),
-                .place = {piece.notes->note, piece.notes->key, 0}};
+  scene made = {
+      .piece = piece, .cueing = cq_cueing_new(), .place = {piece.notes->note, piece.notes->key, 0}};
   segments_converge(made.cueing, piece, 3);
   made.sources.layers[source] = made.cueing;
   made.sources.weights[source] = 1.0F;
@@ -234,8 +233,10 @@ TEST(drums_are_kept_apart_and_never_transposed)
 
 TEST(a_long_run_keeps_its_register_its_scale_and_its_beat)
 {
-  scene made = scene_of(in_c("C4/2 D4/2 E4, F4/3 G4/3 A4/3 B4, C5/4 D5/4 E5/4 F5/4 E5, C5 G4*1.5 E4/2, "
-                             "D4/2 E4/2 F4, G4/3 A4/3 B4/3 C5"), CQ_SOURCE_MEMORY);
+  scene made =
+      scene_of(in_c("C4/2 D4/2 E4, F4/3 G4/3 A4/3 B4, C5/4 D5/4 E5/4 F5/4 E5, C5 G4*1.5 E4/2, "
+                    "D4/2 E4/2 F4, G4/3 A4/3 B4/3 C5"),
+               CQ_SOURCE_MEMORY);
   made.place.key.scale = 0x295; // C, D, E, G and A
   cq_planner_start(&made.planner, &made.sources, &made.place);
   cq_random random = {0};
@@ -252,6 +253,27 @@ TEST(a_long_run_keeps_its_register_its_scale_and_its_beat)
       last = note->onset;
     }
   }
+  scene_free(&made);
+}
+
+TEST(even_sixteenths_stay_even)
+{
+  scene made = scene_of(
+      in_c("C4/4 D4/4 E4/4, G4/4 F4/4, A4/4 G4/4 F4/4 E4/4 D4/4, B3/4 C4/4 E4/4,"
+           "D4/4 F4/4 A4/4 G4/4, C5/4 B4/4, G4/4 A4/4 F4/4, E4/4 G4/4 C4/4 D4/4, F4/4 E4/4"),
+      CQ_SOURCE_MEMORY);
+  cq_random random = {0};
+  unsigned notes = 0;
+  unsigned broken = 0;
+  for (int segment = 0; segment < 500; ++segment) {
+    const cq_ticks last = made.planner.recent[0].onset;
+    const cq_motif motif = play(&made.planner, &made.sources, &random);
+    for (size_t i = 0; i < motif.count && segment > 0; ++i, ++notes) {
+      broken +=
+          motif.notes[i].note.onset - (i ? motif.notes[i - 1].note.onset : last) != CQ_QUARTER / 4;
+    }
+  }
+  assert_in_range(broken, 0, notes / 100);
   scene_free(&made);
 }
 
@@ -285,17 +307,18 @@ TEST(whatever_was_learnt_notes_are_in_order_and_follow_from_the_seed)
 int main(void)
 {
   const struct CMUnitTest tests[] = {
-cmocka_unit_test(with_nothing_learnt_there_is_nothing_to_play),
-cmocka_unit_test(a_top_down_plan_unwinds_into_mozarts_phrase),
-cmocka_unit_test(a_line_is_continued_bottom_up_in_its_own_key),
-cmocka_unit_test(the_plan_goes_on_from_its_boundary_as_it_was_played),
-cmocka_unit_test(motifs_in_working_memory_come_back),
-cmocka_unit_test(working_memory_is_recalled_with_its_phrases),
-cmocka_unit_test(a_companion_is_what_the_other_voice_did),
-cmocka_unit_test(a_chord_goes_with_its_degree_into_another_key),
-cmocka_unit_test(drums_are_kept_apart_and_never_transposed),
-cmocka_unit_test(a_long_run_keeps_its_register_its_scale_and_its_beat),
-cmocka_unit_test(whatever_was_learnt_notes_are_in_order_and_follow_from_the_seed),
+      cmocka_unit_test(with_nothing_learnt_there_is_nothing_to_play),
+      cmocka_unit_test(a_top_down_plan_unwinds_into_mozarts_phrase),
+      cmocka_unit_test(a_line_is_continued_bottom_up_in_its_own_key),
+      cmocka_unit_test(the_plan_goes_on_from_its_boundary_as_it_was_played),
+      cmocka_unit_test(motifs_in_working_memory_come_back),
+      cmocka_unit_test(working_memory_is_recalled_with_its_phrases),
+      cmocka_unit_test(a_companion_is_what_the_other_voice_did),
+      cmocka_unit_test(a_chord_goes_with_its_degree_into_another_key),
+      cmocka_unit_test(drums_are_kept_apart_and_never_transposed),
+      cmocka_unit_test(a_long_run_keeps_its_register_its_scale_and_its_beat),
+      cmocka_unit_test(even_sixteenths_stay_even),
+      cmocka_unit_test(whatever_was_learnt_notes_are_in_order_and_follow_from_the_seed),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,11 +97,11 @@ TEST(a_faded_segment_leaves_only_when_memory_is_full)
 int main(void)
 {
   const struct CMUnitTest tests[] = {
-cmocka_unit_test(mozarts_theme_is_two_phrases_that_share_a_terminal),
-cmocka_unit_test(a_motif_moved_by_a_step_is_recognised),
-cmocka_unit_test(only_repetition_at_a_distance_makes_a_phrase),
-cmocka_unit_test(salience_needs_recency_and_gains_by_parallelism),
-cmocka_unit_test(a_faded_segment_leaves_only_when_memory_is_full),
+      cmocka_unit_test(mozarts_theme_is_two_phrases_that_share_a_terminal),
+      cmocka_unit_test(a_motif_moved_by_a_step_is_recognised),
+      cmocka_unit_test(only_repetition_at_a_distance_makes_a_phrase),
+      cmocka_unit_test(salience_needs_recency_and_gains_by_parallelism),
+      cmocka_unit_test(a_faded_segment_leaves_only_when_memory_is_full),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);
 }
