@@ -13,6 +13,10 @@ static const double rounding_ticks = 1;
 // Keeps a time that falls exactly on a frame from being rounded up to the next.
 static const double frame_slack = 1e-3;
 
+// To fall in with the host the clock waits for up to this much of a beat, and otherwise skips
+// ahead.
+static const double longest_wait = 1 / 3.0;
+
 // Far beyond any song, and far from overflow.
 static const double farthest = 1e15;
 
@@ -217,7 +221,7 @@ bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_position* positi
   // Only whole beats of an error move the bar line instead.
   if (rolls) {
     clock->offset = *change == CQ_TRANSPORT_UPDATE
-                        ? clock->offset - llround(round(error / step) * step)
+                        ? clock->offset - llround(floor(error / step + longest_wait) * step)
                         : llround(now - clock->song);
   }
   clock->least = cq_clock_moment(&before, frame).ticks;

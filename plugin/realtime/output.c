@@ -85,9 +85,9 @@ static void owe(cq_output* output, cq_keys* owner, cq_key_id key)
 // Abandons the player's keys from `first` up to `end`.
 static void abandon(cq_output* output, unsigned first, unsigned end)
 {
-  for (cq_key_id key = cq_keys_next(&output->passed, first); key < end;
+  for (unsigned key = cq_keys_next(&output->passed, first); key < end;
        key = cq_keys_next(&output->passed, key)) {
-    owe(output, &output->passed, key);
+    owe(output, &output->passed, (cq_key_id)key);
   }
 }
 

@@ -176,6 +176,7 @@ static void report(const cq_process* process, cq_port index, float value)
 static void run_block(cq_process* process, const LV2_Atom_Event* event, uint32_t length)
 {
   const int64_t last = (int64_t)length - 1;
+  process->now = process->block;
   begin_block(process);
   int64_t time = 0;
   do {
