@@ -1,0 +1,47 @@
+// The memory's limit, in a program of its own as it takes a while to reach.
+
+#include "engine/memory/journal.h"
+#include "plugin/names.h"
+#include "tests/hosts/support/notes.h"
+#include "tests/hosts/support/snapshot.h"
+#include "tests/support/melody.h"
+#include "tests/support/test.h"
+
+static void write_journal(size_t count, cq_bytes* bytes)
+{
+  cq_note tune[TUNE_NOTES];
+  melody_read(TUNE, (cq_metre){4, 4}, tune, TUNE_NOTES);
+  cq_journal* journal = cq_journal_new();
+  while (count) {
+    const size_t part = count < TUNE_NOTES ? count : TUNE_NOTES;
+    assert_int_equal(cq_journal_add_take(journal, tune, part, CQ_ORIGIN_PLAYED), CQ_OK);
+    count -= part;
+  }
+  assert_int_equal(cq_journal_write(journal, NULL, 0, bytes), CQ_OK);
+  cq_journal_free(journal);
+}
+
+TEST(learning_stops_at_the_limit_and_a_port_says_so)
+{
+  snapshot nearly_full = {.count = 0};
+  write_journal(CQ_MOST_JOURNAL_NOTES - 5, snapshot_add(&nearly_full, CQ_MEMORY_URI));
+  host* h = host_new((host_options){0});
+  assert_int_equal(snapshot_restore(h, &nearly_full), LV2_STATE_SUCCESS);
+  host_roll(h, 1);
+  host_run_block(h, 1);
+  assert_int_equal(host_get(h, "status"), CQ_OK);
+  host_run_to(h, host_melody(h, 2, TUNE) + 10);
+  assert_int_equal(host_get(h, "notes_learnt"), CQ_MOST_JOURNAL_NOTES);
+  assert_int_equal(host_get(h, "status"), CQ_FULL);
+  assert_true(notes_all(h).count > 0);
+  snapshot_free(&nearly_full);
+  host_free(h);
+}
+
+int main(void)
+{
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(learning_stops_at_the_limit_and_a_port_says_so),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,254 @@
+// The whole plugin, as a musician meets it.
+
+#include "engine/support/array.h"
+#include "tests/hosts/support/notes.h"
+#include "tests/hosts/support/snapshot.h"
+#include "tests/support/melody.h"
+#include "tests/support/test.h"
+
+// Rolling, and about to hear the tune.
+static host* playing_tune(host_options options)
+{
+  host* h = host_new(options);
+  host_roll(h, 1);
+  host_melody(h, 0, TUNE);
+  return h;
+}
+
+static double first_onset(const host* h)
+{
+  const own_notes notes = notes_all(h);
+  assert_true(notes.count > 0);
+  return (double)notes.items[0].on / h->options.rate;
+}
+
+TEST(answers_the_first_phrase_with_nothing_set)
+{
+  host* h = playing_tune((host_options){0});
+  host_run_to(h, 30);
+  const own_notes answer = notes_all(h);
+  assert_true(first_onset(h) >= TUNE_SECONDS && first_onset(h) <= TUNE_SECONDS + 2);
+  assert_in_range(answer.count, TUNE_NOTES / 3, TUNE_NOTES * 2);
+  notes_assert_on_grid(h, &answer, 0);
+  assert_true(notes_in_tune_key(&answer) == 1);
+  assert_int_equal(notes_between(h, 20, 30).count, 0);
+  assert_int_equal(notes_sounding(h), 0);
+
+  cq_note tune[TUNE_NOTES];
+  melody_read(TUNE, h->transport.metre, tune, TUNE_NOTES);
+  size_t echoed = 0;
+  for (size_t i = 0; i < answer.count && i < TUNE_NOTES; ++i) {
+    echoed += answer.items[i].pitch == tune[i].pitch;
+  }
+  assert_true(4 * echoed < 3 * answer.count);
+  host_free(h);
+}
+
+TEST(waits_as_long_as_the_pause_says)
+{
+  host* h = playing_tune((host_options){0});
+  host_set(h, "pause", 6);
+  host_run_to(h, 14);
+  assert_true(first_onset(h) >= TUNE_SECONDS + 2.9 && first_onset(h) <= TUNE_SECONDS + 4);
+  host_free(h);
+}
+
+TEST(falls_silent_when_the_player_returns)
+{
+  host* h = playing_tune((host_options){0});
+  host_run_to(h, TUNE_SECONDS);
+  notes_await(h);
+  const double back = host_seconds(h);
+  host_note(h, back, 5, 40);
+  host_run_block(h, 1);
+  assert_int_equal(notes_sounding(h), 1);
+  host_run_to(h, back + 5);
+  assert_int_equal(notes_between(h, back, back + 5).count, 0);
+  host_free(h);
+}
+
+TEST(generate_at_a_bar_line_sounds_on_that_beat_or_the_next_if_late)
+{
+  for (int late = 0; late < 2; ++late) {
+    host* h = playing_tune((host_options){0});
+    host_set(h, "mode", 1);
+    host_set(h, "generate", 0);
+    host_run_to(h, late ? 10.02 : 10);
+    host_set(h, "generate", 1);
+    host_run_to(h, 12);
+    assert_true(first_onset(h) == (late ? 10.5 : 10));
+    host_free(h);
+  }
+}
+
+TEST(continue_mode_goes_on_until_a_stop)
+{
+  host* h = playing_tune((host_options){.block = 1024});
+  host_set(h, "mode", 1);
+  host_run_to(h, 50);
+  for (int seconds = 10; seconds < 50; seconds += 4) {
+    assert_true(notes_between(h, seconds, seconds + 4).count > 0);
+  }
+  host_roll(h, 0);
+  host_run_to(h, 60);
+  assert_int_equal(notes_between(h, 50, 60).count, 0);
+  host_free(h);
+}
+
+TEST(continues_when_asked_for_as_many_bars_as_are_set)
+{
+  host* h = playing_tune((host_options){.exporting = true});
+  host_set(h, "bars", 2);
+  host_set(h, "pause", 8);
+  host_ask_to_continue(h, TUNE_SECONDS, 4 * (cq_ticks)CQ_QUARTER);
+  host_run_to(h, 20);
+  const own_notes notes = notes_all(h);
+  assert_true(first_onset(h) == TUNE_SECONDS + 2);
+  assert_in_range(notes.items[notes.count - 1].off, host_frames(h, 13), host_frames(h, 14));
+  host_free(h);
+}
+
+TEST(without_a_rolling_transport_it_keeps_the_last_tempo)
+{
+  host* h = host_new((host_options){0});
+  host_set(h, "clock", 1);
+  transport_set_tempo(&h->transport, 100);
+  host_roll(h, 1);
+  host_run_to(h, 1);
+  host_roll(h, 0);
+  host_run_to(h, host_melody(h, 2.4, TUNE) + 12);
+  const own_notes answer = notes_all(h);
+  notes_assert_on_grid(h, &answer, 0);
+  host_free(h);
+}
+
+TEST(learn_can_be_automated)
+{
+  host* h = playing_tune((host_options){0});
+  host_set(h, "generate", 0);
+  host_set(h, "learn", 0);
+  host_run_to(h, 2.02); // A block late, as in Ardour
+  host_set(h, "learn", 1);
+  host_run_to(h, 5.99);
+  host_set(h, "learn", 0);
+  host_run_to(h, 20);
+  assert_int_equal(host_get(h, "notes_learnt"), 10);
+  host_free(h);
+}
+
+TEST(with_learn_off_it_answers_and_the_memory_stays)
+{
+  host* h = playing_tune((host_options){0});
+  host_set(h, "learn", 0);
+  snapshot before = snapshot_save(h);
+  host_run_to(h, 20);
+  assert_true(notes_all(h).count > 0);
+  assert_true(snapshot_is_current(h, &before));
+  assert_int_equal(h->notices.count, 0);
+  snapshot_free(&before);
+  host_free(h);
+}
+
+TEST(a_region_that_is_looped_and_replayed_is_learnt_once)
+{
+  for (host_kind kind = 0; kind < HOST_SILENT; ++kind) {
+    host* h = playing_tune((host_options){.kind = kind, .block = 1000});
+    host_set(h, "generate", 0);
+    h->transport.loop_end = 16;
+    host_melody(h, 8, TUNE);
+    host_melody(h, 16, TUNE);
+    host_run_to(h, 24);
+    host_roll(h, 0);
+    host_run_to(h, 25.3);
+    host_roll(h, 1);
+    host_run_to(h, host_melody(h, 25.3, TUNE) + 10);
+    assert_int_equal(host_get(h, "notes_learnt"), TUNE_NOTES);
+    host_free(h);
+  }
+}
+
+TEST(controllers_and_the_pedal_change_neither_memory_nor_answer)
+{
+  host* clean = playing_tune((host_options){0});
+  host* busy = playing_tune((host_options){0});
+  for (int i = 0; i < 400; ++i) {
+    host_midi(busy, i / 20.0, i % 2 ? 0xB0 : 0xE0, 1, (uint8_t)(i % 128));
+  }
+  host_midi(busy, 1, 0xB0, 64, 127);
+  host_run_to(clean, 20);
+  host_run_to(busy, 20);
+  const own_notes expected = notes_all(clean);
+  const own_notes notes = notes_all(busy);
+  notes_assert_equal(&notes, &expected);
+  snapshot saved = snapshot_save(clean);
+  assert_true(snapshot_is_current(busy, &saved));
+  snapshot_free(&saved);
+  host_free(busy);
+  host_free(clean);
+}
+
+// An answer that is interrupted, a new tempo, and then Continue mode over a loop.
+static own_notes rehearse(host_options options, float seed)
+{
+  host* h = playing_tune(options);
+  host_set(h, "seed", seed);
+  host_melody(h, 11.03, "B4/2 C5/2 D5 G4+B4");
+  host_run_to(h, 12);
+  transport_set_tempo(&h->transport, 150);
+  host_run_to(h, 15.2);
+  host_set(h, "mode", 1);
+  h->transport.loop_start = 32;
+  h->transport.loop_end = 40;
+  host_run_to(h, 21);
+  const own_notes notes = notes_all(h);
+  assert_true(notes_between(h, 18.4, 21).count > 0);
+  host_free(h);
+  return notes;
+}
+
+TEST(plays_the_same_notes_at_any_block_size_and_in_export)
+{
+  static const host_options hosts[] = {
+      {.kind = HOST_SPARE, .block = 1},       {.kind = HOST_SPARE, .block = 1024},
+      {.kind = HOST_ARDOUR, .block = 37},     {.kind = HOST_ARDOUR, .block = 1024},
+      {.kind = HOST_CARLA, .block = 64},      {.kind = HOST_CARLA, .block = 1000},
+      {.block = 1024, .exporting = true},     {.block = 128, .exporting = true},
+      {.block = 512, .positions_last = true},
+  };
+  const own_notes expected = rehearse((host_options){0}, 7);
+  for (size_t i = 0; i < CQ_COUNT(hosts); ++i) {
+    const own_notes notes = rehearse(hosts[i], 7);
+    notes_assert_equal(&notes, &expected);
+  }
+}
+
+TEST(another_seed_plays_other_notes)
+{
+  const own_notes a = rehearse((host_options){0}, 1);
+  const own_notes b = rehearse((host_options){0}, 2);
+  size_t different = 0;
+  for (size_t i = 0; i < a.count && i < b.count; ++i) {
+    different += a.items[i].pitch != b.items[i].pitch;
+  }
+  assert_true(different > 0);
+}
+
+int main(void)
+{
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(answers_the_first_phrase_with_nothing_set),
+      cmocka_unit_test(waits_as_long_as_the_pause_says),
+      cmocka_unit_test(falls_silent_when_the_player_returns),
+      cmocka_unit_test(generate_at_a_bar_line_sounds_on_that_beat_or_the_next_if_late),
+      cmocka_unit_test(continue_mode_goes_on_until_a_stop),
+      cmocka_unit_test(continues_when_asked_for_as_many_bars_as_are_set),
+      cmocka_unit_test(without_a_rolling_transport_it_keeps_the_last_tempo),
+      cmocka_unit_test(learn_can_be_automated),
+      cmocka_unit_test(with_learn_off_it_answers_and_the_memory_stays),
+      cmocka_unit_test(a_region_that_is_looped_and_replayed_is_learnt_once),
+      cmocka_unit_test(controllers_and_the_pedal_change_neither_memory_nor_answer),
+      cmocka_unit_test(plays_the_same_notes_at_any_block_size_and_in_export),
+      cmocka_unit_test(another_seed_plays_other_notes),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,31 @@
+// The audio thread's half of the plugin with no engine behind it, in the test host.
+// A test reads the events that the engine would hear, and writes the cues.
+
+#ifndef CQ_TESTS_BARE_H
+#define CQ_TESTS_BARE_H
+
+#include "engine/event.h"
+#include "tests/hosts/support/host.h"
+
+enum {
+  MOST_BARE_EVENTS = 32768
+};
+
+typedef struct {
+  const cq_event* items[MOST_BARE_EVENTS];
+  size_t count;
+} bare_events;
+
+// Free it with host_free.
+host* bare_new(host_options options);
+
+// Those of one type so far, after running the worker. Good until the next call.
+const bare_events* bare_heard(host* self, cq_event_type type);
+
+// Sets the engine's next timer.
+void bare_set_due(host* self, double seconds);
+
+// Cues melody_read's text from a beat of the clock. It yields to any key from `yields_from` on.
+void bare_cue(host* self, double made_seconds, double beat, cq_ticks yields_from, const char* text);
+
+#endif

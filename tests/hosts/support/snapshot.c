@@ -1,0 +1,117 @@
+#include "tests/hosts/support/snapshot.h"
+
+#include "plugin/names.h"
+#include "tests/support/test.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  host* host;
+  snapshot* saved;
+  cq_bytes lent;
+} visit;
+
+static const LV2_Feature* const no_features[] = {NULL};
+
+cq_bytes* snapshot_find(snapshot* saved, const char* key)
+{
+  for (size_t i = 0; i < saved->count; ++i) {
+    if (!strcmp(saved->entries[i].key, key)) {
+      return &saved->entries[i].value;
+    }
+  }
+  return NULL;
+}
+
+cq_bytes* snapshot_add(snapshot* saved, const char* key)
+{
+  assert_true(saved->count < MOST_SNAPSHOT_KEYS && !snapshot_find(saved, key));
+  snapshot_entry* entry = &saved->entries[saved->count++];
+  snprintf(entry->key, sizeof(entry->key), "%s", key);
+  return &entry->value;
+}
+
+static LV2_State_Status store(LV2_State_Handle handle, uint32_t key, const void* value, size_t size,
+                              uint32_t type, uint32_t flags)
+{
+  const visit* v = handle;
+  assert_int_equal(type, v->host->forge.Chunk);
+  assert_int_equal(flags, LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE);
+  assert_true(size > 0);
+  cq_put(snapshot_add(v->saved, v->host->unmap.unmap(v->host, key)), value, size);
+  return LV2_STATE_SUCCESS;
+}
+
+static const void* retrieve(LV2_State_Handle handle, uint32_t key, size_t* size, uint32_t* type,
+                            uint32_t* flags)
+{
+  visit* v = handle;
+  free(v->lent.data);
+  v->lent = (cq_bytes){0};
+  const cq_bytes* value = snapshot_find(v->saved, v->host->unmap.unmap(v->host, key));
+  if (value) {
+    cq_put(&v->lent, value->data, value->size);
+    *size = value->size;
+    *type = v->host->forge.Chunk;
+    *flags = LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE;
+  }
+  return v->lent.data;
+}
+
+static const LV2_State_Interface* interface(const host* self)
+{
+  return lilv_instance_get_extension_data(self->instance, LV2_STATE__interface);
+}
+
+snapshot snapshot_save(host* self)
+{
+  snapshot saved = {.count = 0};
+  visit v = {.host = self, .saved = &saved};
+  assert_int_equal(
+      interface(self)->save(lilv_instance_get_handle(self->instance), store, &v, 0, no_features),
+      LV2_STATE_SUCCESS);
+  return saved;
+}
+
+LV2_State_Status snapshot_restore(host* self, snapshot* saved)
+{
+  visit v = {.host = self, .saved = saved};
+  const LV2_State_Status status = interface(self)->restore(lilv_instance_get_handle(self->instance),
+                                                           retrieve, &v, 0, no_features);
+  free(v.lent.data);
+  return status;
+}
+
+void snapshot_free(snapshot* saved)
+{
+  for (size_t i = 0; i < saved->count; ++i) {
+    free(saved->entries[i].value.data);
+  }
+}
+
+bool snapshot_same_bytes(const cq_bytes* a, const cq_bytes* b)
+{
+  return a && b && a->size == b->size && !memcmp(a->data, b->data, a->size);
+}
+
+bool snapshot_is_current(host* self, snapshot* saved)
+{
+  snapshot now = snapshot_save(self);
+  const bool same =
+      snapshot_same_bytes(snapshot_find(&now, CQ_MEMORY_URI), snapshot_find(saved, CQ_MEMORY_URI));
+  snapshot_free(&now);
+  return same;
+}
+
+snapshot snapshot_of_melody(const char* text)
+{
+  host* h = host_new((host_options){.block = 1024});
+  host_set(h, "generate", 0);
+  host_roll(h, 1);
+  host_run_to(h, host_melody(h, 0, text));
+  const snapshot saved = snapshot_save(h);
+  host_free(h);
+  return saved;
+}

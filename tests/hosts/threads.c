@@ -1,0 +1,97 @@
+// The audio thread, the worker and the host's main thread all at once.
+// Most telling in a build with -DCONSEQUENT_SANITIZE=thread.
+
+#include "plugin/names.h"
+#include "tests/hosts/support/notes.h"
+#include "tests/hosts/support/snapshot.h"
+#include "tests/support/test.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <string.h>
+
+enum {
+  ROUNDS = 60,
+  BLOCKS_PER_ROUND = 40
+};
+
+typedef struct {
+  host* host;
+  atomic_int round; // Relaxed, so that it hides no race by ordering the threads itself
+} stage;
+
+static int round_of(stage* s)
+{
+  return atomic_load_explicit(&s->round, memory_order_relaxed);
+}
+
+static void* work(void* argument)
+{
+  stage* s = argument;
+  while (round_of(s) < ROUNDS) {
+    host_work(s->host);
+    sched_yield();
+  }
+  return NULL;
+}
+
+static void* play(void* argument)
+{
+  stage* s = argument;
+  for (int round = 1; round <= ROUNDS; ++round) {
+    for (int block = 0; block < BLOCKS_PER_ROUND; ++block) {
+      host_run_block(s->host, 1024);
+    }
+    sched_yield();
+    atomic_store_explicit(&s->round, round, memory_order_relaxed);
+  }
+  return NULL;
+}
+
+TEST(saves_and_restores_while_it_plays)
+{
+  snapshot tune = snapshot_of_melody(TUNE);
+  snapshot damaged = {.count = 0};
+  cq_put(snapshot_add(&damaged, CQ_MEMORY_URI), "damaged", strlen("damaged"));
+  host* h = host_new((host_options){0});
+  host_set(h, "mode", 1);
+  host_roll(h, 1);
+  for (int seconds = 0; seconds < 40; seconds += 12) {
+    host_melody(h, seconds, TUNE);
+  }
+  host_run_to(h, 10); // By now the host has mapped every URI, and its map has no lock
+  h->worker = WORKER_STALLED;
+
+  stage s = {.host = h};
+  pthread_t threads[2];
+  assert_int_equal(pthread_create(&threads[0], NULL, work, &s), 0);
+  assert_int_equal(pthread_create(&threads[1], NULL, play, &s), 0);
+  do {
+    snapshot saved = snapshot_save(h);
+    assert_int_equal(snapshot_restore(h, &saved), LV2_STATE_SUCCESS);
+    assert_int_not_equal(snapshot_restore(h, &damaged), LV2_STATE_SUCCESS);
+    assert_int_equal(snapshot_restore(h, &tune), LV2_STATE_SUCCESS);
+    snapshot_free(&saved);
+  } while (round_of(&s) < ROUNDS);
+  pthread_join(threads[0], NULL);
+  pthread_join(threads[1], NULL);
+
+  h->worker = WORKER_SOUND;
+  snapshot_restore(h, &tune);
+  notes_await(h);
+  host_roll(h, 0);
+  host_run_block(h, 1);
+  assert_int_equal(notes_sounding(h), 0);
+  assert_true(snapshot_is_current(h, &tune));
+  snapshot_free(&damaged);
+  snapshot_free(&tune);
+  host_free(h);
+}
+
+int main(void)
+{
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(saves_and_restores_while_it_plays),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
