@@ -1,7 +1,7 @@
 #include "cli/transcribe.h"
 
 #include "cli/performance.h"
-#include "engine/perception/transcriber.h"
+#include "engine/transcription.h"
 
 #include <stdlib.h>
 

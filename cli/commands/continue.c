@@ -56,7 +56,7 @@ static int parse(int argc, char** argv, request* wanted)
     }
     wanted->assignments[wanted->assignment_count++] = (assignment){symbol, text};
   }
-  wanted->inputs = argv + optind;
+  wanted->inputs += optind;
   wanted->input_count = (size_t)(argc - optind);
   if (!wanted->input_count || !*wanted->output) {
     return cq_usage_error(self, "needs a MIDI file, and -o OUT");
@@ -180,7 +180,7 @@ static int continue_all(cq_host* host, const request* wanted)
 
 static int run(int argc, char** argv)
 {
-  request wanted = {.output = ""};
+  request wanted = {.output = "", .inputs = argv};
   int status = parse(argc, argv, &wanted);
   if (status) {
     return status;

@@ -12,6 +12,18 @@
   "00 3E 50 18 3E 00 "
 #define PHRASE FIGURE FIGURE FIGURE FIGURE
 
+static void expect_paired_notes(cq_smf_track track)
+{
+  bool down[CQ_PITCHES] = {0};
+  for (cq_smf_event event; cq_smf_next(&track, &event);) {
+    if (event.status == CQ_SMF_NOTE_ON || event.status == CQ_SMF_NOTE_OFF) {
+      assert_int_equal(down[event.data[0]], event.status == CQ_SMF_NOTE_OFF);
+      down[event.data[0]] = event.status == CQ_SMF_NOTE_ON;
+    }
+  }
+  assert_memory_equal(down, (const bool[CQ_PITCHES]){0}, sizeof(down));
+}
+
 // Continues in.mid. The input's notes must be there as they were, and the new ones must fill the
 // time from `start` to `end`, in quarter notes.
 static void expect_continuation(int bars, double start, double end)
@@ -40,6 +52,7 @@ static void expect_continuation(int bars, double start, double end)
   const cq_midi_note* last = &output.notes[output.note_count - 1];
   assert_in_range(last->onset + last->length, to - bar, to);
   assert_int_equal(output.end, to);
+  expect_paired_notes(output.smf.tracks[output.smf.track_count - 1]);
   cq_midi_file_free(&input);
   cq_midi_file_free(&output);
 }
@@ -56,6 +69,16 @@ TEST(it_starts_on_the_next_beat_in_the_last_metre_and_tempo)
   cq_write_smf_text("in.mid", 0, 48,
                     PHRASE "00 FF 58 04 06 03 18 08 00 FF 51 03 03 0D 40 " FIGURE "01 FF 2F 00");
   expect_continuation(4, 16.5, 28.5);
+}
+
+TEST(a_rest_at_the_end_brings_no_answer_ahead_of_the_continuation)
+{
+  cq_write_smf_text("in.mid", 0, 24,
+                    "00 FF 51 03 09 27 C0 " PHRASE
+                    "00 3C 50 81 40 3C 00 0C 3E 50 18 3E 00 0C FF 2F 00");
+  cq_expect(0, "", "consequent continue --bars 4 --set pause=8 in.mid -o patient.mid");
+  expect_continuation(4, 34, 50);
+  cq_expect(0, "", "cmp patient.mid out.mid");
 }
 
 TEST(it_continues_format_2_and_smpte_time)
@@ -161,6 +184,7 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(it_fills_the_bars_after_the_example_tune),
       cmocka_unit_test(it_starts_on_the_next_beat_in_the_last_metre_and_tempo),
+      cmocka_unit_test(a_rest_at_the_end_brings_no_answer_ahead_of_the_continuation),
       cmocka_unit_test(it_continues_format_2_and_smpte_time),
       cmocka_unit_test(days_of_silence_are_passed_over),
       cmocka_unit_test(the_notes_depend_on_the_seed_and_on_nothing_else),
