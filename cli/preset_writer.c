@@ -115,7 +115,7 @@ static const char* write_state(const char* path, const char* uri, const char* la
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     const cq_bytes* journal = &preset->journals[slot];
     if (journal->size) {
-      SerdNode chunk = serd_node_new_blob(journal->data, journal->size, true);
+      SerdNode chunk = serd_node_new_blob(journal->data, journal->size, false);
       put_statement(&turtle, SERD_ANON_CONT, state, cq_slot_key(slot), chunk,
                     CQ_XSD_PREFIX "base64Binary");
       serd_node_free(&chunk);

@@ -160,7 +160,7 @@ TEST(a_damaged_or_foreign_preset_is_named_with_the_cause)
   cq_expect(
       0, "",
       "consequent train \"$TUNE\" -o good && for b in cut flip other; do cp -r good $b; done && "
-      "truncate -s -60 cut/state.ttl && sed -i '/ownStyle/{n;y/ABCD/BCDA/}' flip/state.ttl && "
+      "truncate -s -60 cut/state.ttl && sed -i '/ownStyle/y/ABCD/BCDA/' flip/state.ttl && "
       "sed -i s/consequent:plugin/another/ other/manifest.ttl");
   cq_expect(1, "cut: the bundle is damaged", "consequent inspect cut");
   cq_expect(1, cq_status_text(CQ_DAMAGED), "consequent continue --preset flip \"$TUNE\" -o never");
