@@ -120,6 +120,11 @@ TEST(a_preset_brings_its_style_which_can_be_switched_off_by_name)
   cq_expect(0, "",
             "consequent train \"$TUNE\" -o p.lv2 && consequent continue --preset p.lv2 rest.mid -o "
             "out.mid");
+  cq_write_smf_text("a.mid", 0, 96, PHRASE PHRASE PHRASE PHRASE);
+  cq_expect(0, "",
+            "c() { consequent continue --bars 32 \"$TUNE\" \"$@\"; }; "
+            "consequent train a.mid -o a.lv2 && c -o plain && c --preset a.lv2 -o styled && "
+            "c --preset a.lv2 --style none -o off && ! cmp plain styled && cmp plain off");
   cq_expect(1, "no notes", "consequent continue --preset p.lv2 --style NONE rest.mid -o out.mid");
 }
 
