@@ -1,0 +1,64 @@
+// The player's main motifs, for use on stage: an exact search within voices that needs no
+// allocation and no pitch spelling. Ours, after SimFinder's diatonic interval viewpoints.
+//
+// Two passages are one theme if they have the same rhythm and the same seconds, thirds and so on,
+// either way up. A stretch between silences that was heard only once is a theme too, but a slight
+// one. Drums and Consequent's own notes are passed over.
+
+#ifndef CQ_MOTIFS_CATALOGUE_H
+#define CQ_MOTIFS_CATALOGUE_H
+
+#include "engine/music/note.h"
+
+#include <stddef.h>
+
+enum {
+  CQ_MOST_MINED_NOTES = 512, // Of a longer list, only the end is searched
+  CQ_MOST_THEMES = 24,
+  CQ_SHORTEST_THEME = 4,
+  CQ_LONGEST_THEME = 32,
+  CQ_THEME_BREAK = 3 * CQ_QUARTER / 2, // No theme goes on over so long a silence
+};
+
+typedef struct {
+  int32_t gap; // Until the next tone. The last has its length here
+  uint8_t pitch;
+} cq_theme_tone;
+
+typedef struct {
+  int count;
+  int heard;      // How many times
+  float salience; // About the number of notes that knowing it explains
+  int32_t in_bar; // Of the first tone
+  cq_key key;
+  cq_theme_tone tones[CQ_LONGEST_THEME];
+} cq_theme;
+
+// All zeros is empty.
+typedef struct {
+  int count;
+  cq_theme themes[CQ_MOST_THEMES]; // The most salient first
+} cq_catalogue;
+
+// What a note is in a theme that recurs.
+typedef struct {
+  uint8_t motif; // 1 for the most salient theme, 2 for the next; 0 for a note in none
+  bool first;    // Begins an occurrence, which goes on in this note's voice
+  bool inverted;
+} cq_motif_mark;
+
+// Fills the catalogue from notes in order of onset. `marks`, unless NULL, has one for each note.
+void cq_catalogue_mine(cq_catalogue* catalogue, const cq_heard* notes, size_t count,
+                       cq_motif_mark* marks);
+
+// Files a theme by its salience, unless the catalogue is full of better ones. One that is known
+// already keeps the greater of its two saliences, and of its two counts.
+void cq_catalogue_add(cq_catalogue* catalogue, const cq_theme* theme);
+
+// The steps of a scale that an interval most often spans. A tritone counts as a fourth.
+int cq_generic_interval(int semitones);
+
+// Whether two intervals can span the same steps of a scale, in the same direction.
+bool cq_intervals_agree(int semitones, int other);
+
+#endif
