@@ -26,7 +26,7 @@ typedef struct {
 
 static inline bool cq_key_holds(cq_key key, int pitch)
 {
-  return (key.scale >> (unsigned)(pitch % 12)) & 1U;
+  return ((unsigned)key.scale >> (unsigned)(pitch % 12)) & 1U;
 }
 
 // The key of a church mode on a tonic, with its seven notes and full confidence.
