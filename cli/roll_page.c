@@ -50,7 +50,7 @@ static double draw_lines(cairo_t* cairo, const cq_heard* notes, size_t count)
   view.height = LANE * (view.highest - view.lowest + 1) + MARGIN;
   const cq_ticks length = line_length(notes, count);
   const cq_ticks origin = notes[0].note.onset - notes[0].note.in_bar;
-  for (size_t first = 0, next = 0; next < count; y += view.height + MARGIN) {
+  for (size_t first = 0, next = 0; next < count;) {
     view.start = origin + cq_floor_to(notes[next].note.onset - origin, length);
     view.end = view.start + length;
     while (notes[first].note.onset + CQ_LONGEST_NOTE < view.start) {
@@ -64,6 +64,7 @@ static double draw_lines(cairo_t* cairo, const cq_heard* notes, size_t count)
       cairo_translate(cairo, 0, y);
       cq_roll_draw(cairo, &view, notes + first, next - first);
     }
+    y += view.height + MARGIN;
   }
   return y;
 }

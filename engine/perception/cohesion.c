@@ -12,8 +12,13 @@ static const float MEMORY_WEIGHT = 0.18F;
 // Short-term memory no longer joins onsets this many seconds apart.
 static const float RETENTION = 5.0F;
 
-// A shorter rest is articulation. From here the loss grows with the logarithm, and is whole at 2 s.
-static const float SHORTEST_REST = 0.1F;
+// A gap is a rest, and not touch, if it lasts this many seconds, and takes this much more of the
+// time between onsets than the line's gaps usually do.
+static const float LONGEST_BREATH = 0.25F;
+static const float UNEVEN_TOUCH = 0.3F;
+
+// The loss over a rest grows with the logarithm of its length in tenths of a second, to all at 2 s.
+
 static const float REST_SLOPE = 0.77F;
 
 // The running mean follows about the last eight notes.
@@ -28,6 +33,11 @@ static float seconds(cq_ticks ticks, const cq_note* note)
   return (float)((double)ticks * cq_seconds_per_tick(note->tempo));
 }
 
+static float gap_before(const cq_line* line, const cq_note* note)
+{
+  return seconds(CQ_MAX(note->onset + note->deviation - cq_note_end(&line->last), 0), note);
+}
+
 cq_line cq_line_start(const cq_note* note)
 {
   return (cq_line){.last = *note, .mean_pitch = note->pitch};
@@ -37,6 +47,9 @@ void cq_line_extend(cq_line* line, const cq_note* note)
 {
   line->mean_pitch += MEAN_RATE * ((float)note->pitch - line->mean_pitch);
   line->inter_onset = seconds(note->onset - line->last.onset, note);
+  const float gap = gap_before(line, note);
+  const float share = gap < line->inter_onset ? gap / line->inter_onset : 0;
+  line->detachment += 2 * MEAN_RATE * (share - line->detachment);
   line->interval = note->pitch - line->last.pitch;
   line->last = *note;
 }
@@ -92,9 +105,11 @@ static float f_min(float a, float b)
   return combine(CQ_MIN(a, b), CQ_MAX(a, b));
 }
 
-static float kept_over_rest(float rest)
+static float kept_over_rest(const cq_line* line, float gap, float inter_onset)
 {
-  return rest > SHORTEST_REST ? fmaxf(0, 1 - REST_SLOPE * log10f(rest / SHORTEST_REST)) : 1;
+  const bool is_rest =
+      gap > LONGEST_BREATH && gap > CQ_MIN((line->detachment + UNEVEN_TOUCH) * inter_onset, 1);
+  return is_rest ? fmaxf(0, 1 - REST_SLOPE * log10f(10 * gap)) : 1;
 }
 
 float cq_melodic_cohesion(const cq_line* line, const cq_note* note, float predictability,
@@ -102,13 +117,14 @@ float cq_melodic_cohesion(const cq_line* line, const cq_note* note, float predic
 {
   const cq_note* last = &line->last;
   const float inter_onset = seconds(CQ_MAX(note->onset - last->onset, 0), note);
-  const float rest = seconds(note->onset + note->deviation - cq_note_end(last), note);
+
   const float pitch =
       f_max(cq_pitch_proximity(note->pitch - last->pitch),
             cq_return_to_mean(line->interval, last->pitch, note->pitch, line->mean_pitch));
   const float rhythm =
       f_max(rhythmic_proximity(inter_onset), cq_desain_expectancy(line->inter_onset, inter_onset));
-  const float gestalt = f_min(pitch, rhythm) * kept_over_rest(rest);
+  const float gestalt =
+      f_min(pitch, rhythm) * kept_over_rest(line, gap_before(line, note), inter_onset);
   float cost = GESTALT_WEIGHT * (1 - gestalt) + MEMORY_WEIGHT * (1 - predictability);
   if (crossing > cost) {
     cost = f_max(cost, crossing);

@@ -14,6 +14,7 @@ typedef struct {
   cq_note last;
   float mean_pitch;
   float inter_onset; // Seconds from the note before `last`, or 0
+  float detachment;  // The running share of silence between onsets
   int interval;      // From the note before `last`, or 0
 } cq_line;
 

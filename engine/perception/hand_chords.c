@@ -8,35 +8,13 @@ enum {
   HAND_SPAN = 14,    // Semitones: a ninth
   LEAST_NOTES = 3,   // Two notes together are as likely two voices in thirds
   INDEPENDENCE = 16, // A chorale's voices go about this many chords without a passing note
+  DETACHED = 4,      // The same, when a line has moved above notes that were not held
   RAGGED = 80, // Milliseconds between the fingers of a hand that lifts, or a quarter of the chord
 };
 
 static bool has(uint16_t bits, unsigned strand)
 {
   return bits >> strand & 1U;
-}
-
-void cq_hand_chords_hear(cq_hand_chords* chords, const cq_onset_group* group,
-                         const uint8_t* strands)
-{
-  uint16_t struck = 0;
-  for (unsigned i = 0; i < group->count; ++i) {
-    struck |= (uint16_t)(1U << strands[i]);
-    chords->releases[strands[i]] = group->strikes[i].release;
-  }
-  chords->in_use |= struck;
-  for (unsigned other = 0; other < CQ_STRANDS; ++other) {
-    const bool held = has(chords->in_use, other) &&
-                      cq_since(chords->releases[other], group->strikes[0].onset) < 0;
-    for (unsigned i = 0; held && i < group->count; ++i) {
-      uint8_t* apart = &chords->apart[strands[i]][other];
-      if (has(struck, other)) {
-        *apart = *apart ? *apart - 1 : 0;
-      } else {
-        *apart = chords->apart[other][strands[i]] = INDEPENDENCE;
-      }
-    }
-  }
 }
 
 // Whether a note and the one below it could be under one hand, and lift together.
@@ -46,6 +24,36 @@ static bool together(const cq_strike* upper)
   const int32_t length = cq_since(upper->onset, upper->end);
   return upper->pitch - lower->pitch <= HAND_SPAN &&
          abs(cq_since(upper->end, lower->end)) <= CQ_MAX(RAGGED, length / 4);
+}
+
+void cq_hand_chords_hear(cq_hand_chords* chords, const cq_onset_group* group,
+                         const uint8_t* strands)
+{
+  uint16_t struck = 0;
+  for (unsigned i = 0; i < group->count; ++i) {
+    struck |= (uint16_t)(1U << strands[i]);
+    chords->releases[strands[i]] = group->strikes[i].release;
+    chords->pitches[strands[i]] = group->strikes[i].pitch;
+  }
+  chords->in_use |= struck;
+  const bool leads = group->count == 1 || !together(group->strikes);
+  for (unsigned other = 0; other < CQ_STRANDS; ++other) {
+    const bool held = has(chords->in_use, other) &&
+                      cq_since(chords->releases[other], group->strikes[0].onset) < 0;
+    uint8_t* from_top = &chords->apart[strands[0]][other];
+    if (leads && has(chords->in_use & (uint16_t)~struck, other) &&
+        chords->pitches[other] < group->strikes[0].pitch && *from_top < DETACHED) {
+      *from_top = DETACHED;
+    }
+    for (unsigned i = 0; held && i < group->count; ++i) {
+      uint8_t* apart = &chords->apart[strands[i]][other];
+      if (has(struck, other)) {
+        *apart = *apart ? *apart - 1 : 0;
+      } else {
+        *apart = chords->apart[other][strands[i]] = INDEPENDENCE;
+      }
+    }
+  }
 }
 
 bool cq_hand_chords_possible(const cq_hand_chords* chords, const cq_onset_group* group)

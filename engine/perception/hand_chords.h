@@ -10,13 +10,14 @@
 
 // For one player. All zeros is the start.
 typedef struct {
-  uint32_t releases[CQ_STRANDS];         // Of each strand's last note
+  uint32_t releases[CQ_STRANDS]; // Of each strand's last note
+  uint8_t pitches[CQ_STRANDS];
   uint16_t in_use;                       // A bit for each strand
   uint16_t in_chord;                     // A bit for each strand whose last note was in a chord
   uint8_t apart[CQ_STRANDS][CQ_STRANDS]; // Chords that two strands must share to be one again
 } cq_hand_chords;
 
-// Notes that a strand moves, against any that are held from an earlier onset.
+// Notes which strands move against which. `strands` has one for each note of the group.
 void cq_hand_chords_hear(cq_hand_chords* chords, const cq_onset_group* group,
                          const uint8_t* strands);
 

@@ -25,9 +25,9 @@ enum {
 // Where each kind of cue lies among the network's inputs.
 enum {
   PITCH_CUES = 0,
-  TIME_CUES = 14,
-  RIVAL_CUES = 28,
-  TEXTURE_CUES = 38
+  TIME_CUES = 17,
+  RIVAL_CUES = 31,
+  TEXTURE_CUES = 41
 };
 
 cq_strike cq_strike_of(const cq_note* note, uint32_t onset)
@@ -43,17 +43,82 @@ cq_strike cq_strike_of(const cq_note* note, uint32_t onset)
                      .accent = (uint8_t)cq_metre_accent(note->metre, note->in_bar)};
 }
 
-void cq_strand_extend(cq_strand* strand, const cq_strike* strike, uint32_t number)
+// An interval in scale steps, roughly, so that a figure is known again in another key.
+static unsigned steps(int interval)
+{
+  const int size = (abs(interval) * 7 + 6) / 12;
+  return (unsigned)(interval < 0 ? -size : size);
+}
+
+static uint16_t figure(const cq_strand* strand, const cq_strike* strike)
+{
+  const float twelfths = 12 / strike->quarter;
+  const float since = (float)CQ_MIN(strike->onset - strand->last.onset, UINT16_MAX);
+  const uint64_t rhythm = (uint64_t)(since * twelfths + 0.5F) << 16U |
+                          (uint64_t)((float)strand->inter_onset * twelfths + 0.5F);
+  const unsigned shape = steps(strand->interval) * 256 + steps(strike->pitch - strand->last.pitch);
+  return cq_mix(rhythm << 32U, shape) % CQ_FIGURES;
+}
+
+// The figure of four notes that two of three make.
+static uint16_t longer_figure(uint16_t first, uint16_t second)
+{
+  return cq_mix((uint64_t)first << 32U, second) % CQ_FIGURES;
+}
+
+static void count_figure(cq_figures* figures, uint16_t hash)
+{
+  uint16_t* oldest = &figures->waiting[figures->heard % CQ_WAITING_FIGURES];
+  figures->counts[*oldest] = (uint8_t)CQ_MIN(figures->counts[*oldest] + 1, UINT8_MAX);
+  *oldest = hash;
+  figures->counts[2 * figures->heard % CQ_FIGURES] /= 2;
+  figures->counts[(2 * figures->heard + 1) % CQ_FIGURES] /= 2;
+  ++figures->heard;
+}
+
+void cq_figures_learn(cq_figures* figures, const cq_strand* strand, const cq_strike* strike)
 {
   if (strand->notes) {
+    const uint16_t hash = figure(strand, strike);
+    count_figure(figures, hash);
+    count_figure(figures, longer_figure(strand->figure, hash));
+  }
+}
+
+// Counts the notes that sound above and below the group's note.
+static void place_among(const cq_strand* strands, const cq_onset_group* group, int* above,
+                        int* below)
+{
+  const cq_strike* strike = &group->strikes[group->index];
+  *above = 0;
+  *below = (int)(group->count - group->index - 1);
+  for (unsigned i = 0; i < CQ_STRANDS; ++i) {
+    if (cq_strand_sounds(&strands[i], strike->onset)) {
+      ++*(strands[i].last.pitch > strike->pitch ? above : below);
+    }
+  }
+}
+
+void cq_strand_extend(cq_strand strands[CQ_STRANDS], unsigned chosen, const cq_onset_group* group,
+                      uint32_t number)
+{
+  const cq_strike* strike = &group->strikes[group->index];
+  cq_strand* strand = &strands[chosen];
+  int above;
+  int below;
+  place_among(strands, group, &above, &below);
+  if (strand->notes) {
+    strand->figure = figure(strand, strike);
     strand->interval = (int8_t)(strike->pitch - strand->last.pitch);
     strand->inter_onset = (uint16_t)CQ_MIN(strike->onset - strand->last.onset, UINT16_MAX);
   } else {
     *strand = (cq_strand){0};
   }
   strand->notes = (uint8_t)CQ_MIN(strand->notes + 1, UINT8_MAX);
-  strand->mean_pitch +=
-      ((float)strike->pitch - strand->mean_pitch) / (float)CQ_MIN(strand->notes, MEAN_NOTES);
+  const float rate = 1 / (float)CQ_MIN(strand->notes, MEAN_NOTES);
+  strand->mean_pitch += rate * ((float)strike->pitch - strand->mean_pitch);
+  strand->on_top += rate * ((float)!above - strand->on_top);
+  strand->at_bottom += rate * ((float)!below - strand->at_bottom);
   strand->last = *strike;
   strand->number = number;
   strand->missed = 0;
@@ -69,32 +134,6 @@ static float squash(float value, float half)
 static float contrast(float a, float b)
 {
   return (a - b) / (a + b + 1);
-}
-
-// An interval in scale steps, roughly, so that a figure is known again in another key.
-static unsigned steps(int interval)
-{
-  const int size = (abs(interval) * 7 + 6) / 12;
-  return (unsigned)(interval < 0 ? -size : size);
-}
-
-static size_t figure(const cq_strand* strand, const cq_strike* strike)
-{
-  const float twelfths = 12 / strike->quarter;
-  const float since = (float)CQ_MIN(strike->onset - strand->last.onset, UINT16_MAX);
-  const uint64_t rhythm = (uint64_t)(since * twelfths + 0.5F) << 16U |
-                          (uint64_t)((float)strand->inter_onset * twelfths + 0.5F);
-  const unsigned shape = steps(strand->interval) * 256 + steps(strike->pitch - strand->last.pitch);
-  return cq_mix(rhythm << 32U, shape) % CQ_FIGURES;
-}
-
-void cq_figures_learn(cq_figures* figures, const cq_strand* strand, const cq_strike* strike)
-{
-  if (strand->notes) {
-    uint8_t* count = &figures->counts[figure(strand, strike)];
-    *count = (uint8_t)CQ_MIN(*count + 1, UINT8_MAX);
-    figures->counts[figures->next_to_fade++ % CQ_FIGURES] /= 2;
-  }
 }
 
 static void pitch_cues(const cq_strand* strand, const cq_strike* strike, const cq_figures* figures,
@@ -117,7 +156,13 @@ static void pitch_cues(const cq_strand* strand, const cq_strike* strike, const c
   *cues++ = squash((float)abs(interval + strand->interval), 4);
   *cues++ =
       cq_return_to_mean(strand->interval, strand->last.pitch, strike->pitch, strand->mean_pitch);
-  *cues = squash(figures->counts[figure(strand, strike)], 2);
+  const uint16_t hash = figure(strand, strike);
+  const float before = strand->notes > 1 ? (float)figures->counts[strand->figure] : 0;
+  const float longer = figures->counts[longer_figure(strand->figure, hash)];
+  *cues++ = 2 * squash(figures->counts[hash], 2);
+  *cues++ = 2 * squash(longer, 1);
+  *cues++ = squash(before, 3);
+  *cues = 2 * CQ_MIN(longer / (before + 1), 1);
 }
 
 static void time_cues(const cq_strand* strand, const cq_strike* strike, float* cues)
@@ -189,22 +234,27 @@ static void texture_cues(const cq_strand* strands, unsigned chosen, const cq_ons
                          float* cues)
 {
   const cq_strike* strike = &group->strikes[group->index];
-  int above = 0;
-  int below = 0;
+  int above;
+  int below;
+  place_among(strands, group, &above, &below);
   int silent = 0;
   int nearest[2] = {FAR, FAR}; // Of strands that have just ended, and of those that rest
   for (unsigned i = 0; i < CQ_STRANDS; ++i) {
     const cq_strand* other = &strands[i];
-    if (cq_strand_sounds(other, strike->onset)) {
-      above += other->last.pitch > strike->pitch;
-      below += other->last.pitch <= strike->pitch;
-    } else if (other->notes && i != chosen) {
+    if (other->notes && i != chosen && !cq_strand_sounds(other, strike->onset)) {
       ++silent;
       int* distance = &nearest[other->missed > 0];
       *distance = CQ_MIN(*distance, abs(other->last.pitch - strike->pitch));
     }
   }
-  *cues++ = (float)(!strands[chosen].notes);
+  const cq_strand* strand = &strands[chosen];
+  const float top = strand->notes ? strand->on_top : 0;
+  const float bottom = strand->notes ? strand->at_bottom : 0;
+  *cues++ = (float)!strand->notes;
+  *cues++ = above ? 0 : top;
+  *cues++ = above ? top : 0;
+  *cues++ = below ? 0 : bottom;
+  *cues++ = below ? bottom : 0;
   *cues++ = 2 * squash((float)above, 2);
   *cues++ = 2 * squash((float)below, 2);
   *cues++ = 2 * squash((float)(group->count - group->index - 1), 2);

@@ -11,8 +11,9 @@
 
 enum {
   CQ_STRANDS = 10, // One for each finger
-  CQ_STRAND_CUES = 48,
-  CQ_FIGURES = 2048,
+  CQ_STRAND_CUES = 55,
+  CQ_FIGURES = 8192,
+  CQ_WAITING_FIGURES = 32,
 };
 
 // A note, as the search sees it.
@@ -28,17 +29,21 @@ typedef struct {
 typedef struct {
   cq_strike last;
   float mean_pitch;
+  float on_top;         // The running share of its notes that were the highest sounding
+  float at_bottom;      // And the lowest
   uint32_t number;      // Of the last note, counting the player's notes
+  uint16_t figure;      // Of the last three notes
   uint16_t inter_onset; // Before the last note, or 0
   int8_t interval;      // Before the last note, or 0
   uint8_t notes;        // How many it has had, up to 255. 0: the strand is not in use
   uint8_t missed;       // Onsets that it has been silent for
 } cq_strand;
 
-// How often each three-note figure has been heard lately, by its hash.
+// How often each figure of three or four notes has been heard lately, by its hash.
 typedef struct {
   uint8_t counts[CQ_FIGURES];
-  unsigned next_to_fade;
+  uint16_t waiting[CQ_WAITING_FIGURES]; // Counted late, or a reading would be its own evidence
+  unsigned heard;
 } cq_figures;
 
 // One player's notes that are struck together, from the top down, and which of them is asked about.
@@ -60,15 +65,16 @@ static inline bool cq_strand_sounds(const cq_strand* strand, uint32_t now)
 
 cq_strike cq_strike_of(const cq_note* note, uint32_t onset);
 
-// Starts the strand if it is not in use.
-void cq_strand_extend(cq_strand* strand, const cq_strike* strike, uint32_t number);
+// Gives the group's note to `strands[chosen]`, which starts anew if it is not in use.
+void cq_strand_extend(cq_strand strands[CQ_STRANDS], unsigned chosen, const cq_onset_group* group,
+                      uint32_t number);
 
-// The cues for giving the group's note to `strands[chosen]`, which starts anew if it is not in use.
+// The cues for doing so.
 void cq_strand_cues(const cq_strand strands[CQ_STRANDS], unsigned chosen,
                     const cq_onset_group* group, const cq_figures* figures,
                     float cues[CQ_STRAND_CUES]);
 
-// Counts the figure that a note makes with a strand's last two.
+// Counts the figures that a note makes with a strand's last notes.
 void cq_figures_learn(cq_figures* figures, const cq_strand* strand, const cq_strike* strike);
 
 #endif

@@ -6,7 +6,7 @@ float cq_strand_network_score(const cq_strand_network* network, const float cues
   // Unrolled, the sums stay in vector registers.
   float sums[CQ_STRAND_UNITS] = {0};
   for (unsigned cue = 0; cue < CQ_STRAND_CUES; ++cue) {
-#pragma GCC unroll 8
+#pragma GCC unroll 12
     for (unsigned unit = 0; unit < CQ_STRAND_UNITS; ++unit) {
       sums[unit] += cues[cue] * network->hidden[cue][unit];
     }

@@ -6,7 +6,7 @@
 #include "engine/perception/strand.h"
 
 enum {
-  CQ_STRAND_UNITS = 32
+  CQ_STRAND_UNITS = 48
 };
 
 typedef struct {

@@ -21,7 +21,7 @@ void cq_strand_search_init(cq_strand_search* search)
 
 static uint32_t end_hash(const cq_strand* strand)
 {
-  return strand->notes ? (uint32_t)cq_mix(0, strand->number) : 0;
+  return strand->notes ? (uint32_t)cq_mix((uint8_t)strand->interval, strand->number) : 0;
 }
 
 void cq_strand_search_begin(cq_strand_search* search, const cq_onset_group* group)
@@ -141,7 +141,7 @@ void cq_strand_search_advance(cq_strand_search* search, const cq_onset_group* gr
     cq_strand* strand = &reading->strands[moves[r].strand];
     reading->choices[search->notes % CQ_OPEN_CHOICES] =
         (cq_strand_choice){.strand = moves[r].strand & 0x7FU, .starts = !strand->notes};
-    cq_strand_extend(strand, strike, search->notes);
+    cq_strand_extend(reading->strands, moves[r].strand, group, search->notes);
     reading->ends = moves[r].ends + end_hash(strand);
     reading->score = moves[r].score - moves[0].score;
   }

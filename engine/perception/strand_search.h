@@ -12,7 +12,7 @@
 #include <stddef.h>
 
 enum {
-  CQ_READINGS = 8,
+  CQ_READINGS = 12,
   CQ_MOST_MOVES = CQ_READINGS * CQ_STRANDS,
   CQ_OPEN_CHOICES = 64, // The most notes that may be unsettled
 };

@@ -219,13 +219,22 @@ static void rank(cq_voice_finder* finder, unsigned channel)
       order[i] = place_of(n);
     }
   }
+  // With more notes than there are voices, every player gets an equal share.
+  unsigned most = CQ_STRANDS;
+  if (finder->queue.heard - finder->grouped > CQ_MOST_VOICES) {
+    unsigned players = 1;
+    for (unsigned left = channels_of(finder, finder->grouped); (left &= left - 1);) {
+      ++players;
+    }
+    most = CQ_MIN(most, CQ_MOST_VOICES / players);
+  }
   uint8_t ranked = 0;
   uint8_t above = 0;
   for (unsigned i = 0; i < count; ++i) {
     const cq_note* note = &notes[order[i]].note;
     const bool joins =
-        i && (cq_note_is_drum(note) || ranked == CQ_STRANDS ||
-              note->pitch == notes[above].note.pitch || in_turn(note, &notes[above].note));
+        i && (cq_note_is_drum(note) || ranked == most || note->pitch == notes[above].note.pitch ||
+              in_turn(note, &notes[above].note));
     cq_voice_place* place = &finder->places[order[i]];
     above = place->above = joins ? above : order[i];
     place->rank = joins ? 0 : ranked++;
