@@ -281,6 +281,22 @@ static size_t plan_melody(const cq_cueing* cueing, uint64_t seed, cq_heard* note
   return count;
 }
 
+// Turns the model into a style, which has only what two songs share, and plans from that.
+static void report_style(cq_cueing* cueing)
+{
+  cq_bytes bytes = {0};
+  cq_cueing_write(cueing, 2, &bytes);
+  cq_reader reader = {bytes.data, bytes.size, bytes.failed};
+  if (cq_cueing_read(cueing, &reader)) { abort(); }
+  free(bytes.data);
+  qualities planned = {0};
+  for (uint64_t seed = 0; seed < MELODIES; ++seed) {
+    cq_heard notes[MELODY_NOTES + CQ_MOST_SEGMENT_NOTES] = {0};
+    add_qualities(&planned, notes, plan_melody(cueing, seed, notes));
+  }
+  report_qualities("planner, from a style", &planned);
+}
+
 static void melodies(void)
 {
   cq_corpus corpus = cq_corpus_open("essen");
@@ -304,6 +320,7 @@ static void melodies(void)
   }
   report_qualities("essen", &songs);
   report_qualities("planner", &planned);
+report_style(cueing);
   row("random diatonic", "best Krumhansl-Kessler correlation", chance.tonality / chance.melodies);
   cq_cueing_free(cueing);
   cq_corpus_free(&corpus);
