@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-  // About 300 kB. A corpus that has more keeps those that the most pieces share.
+  // Some 7 bytes each. A corpus that has more keeps those that the most pieces share.
   MOST_ARCS_WRITTEN = 45000,
   MOST_PIECES_ASKED = 255,
 };

@@ -12,7 +12,7 @@ enum {
 
 // How much less a choice weighs for each wait that the beat has changed, and for an entry that
 // leaves the plan.
-#define MISFIT 0.02F
+#define MISFIT 0.002F
 #define UNPLANNED_ENTRY 0.3F
 
 // How much more a motif's own rhythm, or the plan's, weighs than any other.

@@ -45,7 +45,7 @@ static const cq_arc* choose_cued(cq_fan edges, cq_fan cues, cq_random* random)
     weights[i] =
         (float)edges.arcs[i].weight / edge_weight + weight_to(cues, edges.arcs[i].to) / cue_weight;
   }
-  return &edges.arcs[CQ_MIN(cq_random_choose(random, weights, edges.count), edges.count - 1)];
+  return &edges.arcs[cq_random_choose(random, weights, edges.count)];
 }
 
 // One step along an edge or against it. Without one, tries at the subtier. Returns a node, or 0.

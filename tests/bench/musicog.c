@@ -287,7 +287,9 @@ static void report_style(cq_cueing* cueing)
   cq_bytes bytes = {0};
   cq_cueing_write(cueing, 2, &bytes);
   cq_reader reader = {bytes.data, bytes.size, bytes.failed};
-  if (cq_cueing_read(cueing, &reader)) { abort(); }
+  if (cq_cueing_read(cueing, &reader)) {
+    abort();
+  }
   free(bytes.data);
   qualities planned = {0};
   for (uint64_t seed = 0; seed < MELODIES; ++seed) {
@@ -320,7 +322,7 @@ static void melodies(void)
   }
   report_qualities("essen", &songs);
   report_qualities("planner", &planned);
-report_style(cueing);
+  report_style(cueing);
   row("random diatonic", "best Krumhansl-Kessler correlation", chance.tonality / chance.melodies);
   cq_cueing_free(cueing);
   cq_corpus_free(&corpus);

@@ -60,7 +60,9 @@ TEST(cueing_links_support_a_boundary_and_the_terminal_that_leads_to_it)
   unsigned goals = 0;
   unsigned leading = 0;
   for (int i = 0; i < DRAWS; ++i) {
-    goals += cq_forward_plan(&graph, cq_graph_root(false, CQ_PITCH, 1), cueing, 1, &random).nodes[0] == goal;
+    goals +=
+        cq_forward_plan(&graph, cq_graph_root(false, CQ_PITCH, 1), cueing, 1, &random).nodes[0] ==
+        goal;
     leading += cq_choose_terminal(&terminals, &random) == cueing;
   }
   assert_in_range(goals, DRAWS * 7 / 10, DRAWS * 8 / 10);
