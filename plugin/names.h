@@ -15,4 +15,8 @@
 // A patch:Set of this property is a CQ_EVENT_CONTINUE. Its value is the delay in ticks.
 #define CQ_CONTINUE_URI CQ_PLUGIN_URI "#continue"
 
+// Parameters, each an atom:String as in plugin/realtime/words.h. The gesture is a state key too.
+#define CQ_COMMAND_URI CQ_PLUGIN_URI "#command"
+#define CQ_GESTURE_URI CQ_PLUGIN_URI "#gesture"
+
 #endif

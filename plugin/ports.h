@@ -22,4 +22,11 @@ typedef struct {
 
 extern const cq_control_port cq_control_ports[CQ_CONTROL_COUNT];
 
+typedef struct {
+  cq_port index;
+  cq_command_id command;
+} cq_trigger_port;
+
+extern const cq_trigger_port cq_trigger_ports[CQ_TRIGGER_COUNT];
+
 #endif

@@ -1,6 +1,7 @@
 #include "plugin/state.h"
 
 #include "plugin/names.h"
+#include "plugin/realtime/words.h"
 
 #include <lv2/atom/atom.h>
 
@@ -20,6 +21,8 @@ void cq_state_init(cq_state* state, cq_worker* worker, LV2_URID_Map* map, LV2_Lo
 {
   state->worker = worker;
   state->atom_chunk = map->map(map->handle, LV2_ATOM__Chunk);
+  state->atom_string = map->map(map->handle, LV2_ATOM__String);
+  state->gesture_key = map->map(map->handle, CQ_GESTURE_URI);
   lv2_log_logger_init(&state->logger, map, log);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     state->slots[slot].key = map->map(map->handle, slot_names[slot].uri);
@@ -44,8 +47,10 @@ LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
                                LV2_State_Handle handle)
 {
   const uint32_t flags = LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE;
-  bool failed = false;
+  char gesture[CQ_GESTURE_TEXT_SIZE];
   cq_worker_enter(state->worker);
+  const size_t size = cq_gesture_write(&state->worker->gesture, gesture);
+  bool failed = store(handle, state->gesture_key, gesture, size, state->atom_string, flags);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     const cq_stored_slot* stored = &state->slots[slot];
     cq_bytes journal = {0};
@@ -133,14 +138,42 @@ static bool restore_slot(cq_state* state, cq_slot slot, LV2_State_Retrieve_Funct
   return carried && !status;
 }
 
+static bool restore_gesture(cq_state* state, LV2_State_Retrieve_Function retrieve,
+                            LV2_State_Handle handle)
+{
+  size_t size = 0;
+  uint32_t type = 0;
+  uint32_t flags = 0;
+  const char* text = retrieve(handle, state->gesture_key, &size, &type, &flags);
+  cq_gesture gesture;
+  if (!text) {
+    return true;
+  }
+  if (type != state->atom_string || !cq_gesture_read(text, size, &gesture)) {
+    lv2_log_error(&state->logger, "Consequent: refused the saved gesture: not a list of pitches\n");
+    return false;
+  }
+  cq_worker* worker = state->worker;
+  cq_worker_enter(worker);
+  worker->gesture = gesture;
+  for (size_t i = 0; i < CQ_GESTURE_POINTS; ++i) {
+    atomic_store(&worker->link->gesture[i], gesture.pitches[i]);
+  }
+  atomic_store(&worker->link->gesture_restored, true);
+  cq_worker_leave(worker);
+  return true;
+}
+
 LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function retrieve,
                                   LV2_State_Handle handle)
 {
-  LV2_State_Status status = LV2_STATE_SUCCESS;
+  cq_link* link = state->worker->link;
+  atomic_store(&link->restoring, true);
+  bool whole = restore_gesture(state, retrieve, handle);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    if (!restore_slot(state, slot, retrieve, handle)) {
-      status = LV2_STATE_ERR_UNKNOWN;
-    }
+    whole = restore_slot(state, slot, retrieve, handle) && whole;
   }
-  return status;
+  atomic_store(&link->preset_loaded, true);
+  atomic_store(&link->restoring, false);
+  return whole ? LV2_STATE_SUCCESS : LV2_STATE_ERR_UNKNOWN;
 }

@@ -1,4 +1,5 @@
-// Saving and restoring the journals. Safe on any thread but the audio thread, while it runs.
+// Saving and restoring the journals and the gesture, on any thread but the audio thread, as it
+// runs.
 //
 // A journal that cannot be read is refused and the present one stays. Its bytes are kept for the
 // life of the instance and saved under a key of their own, so that an autosave cannot destroy them.
@@ -26,6 +27,8 @@ typedef struct {
   cq_worker* worker;
   LV2_Log_Logger logger;
   LV2_URID atom_chunk;
+  LV2_URID atom_string;
+  LV2_URID gesture_key;
   cq_stored_slot slots[CQ_SLOT_COUNT];
 } cq_state;
 
@@ -37,7 +40,7 @@ void cq_state_destroy(cq_state* state);
 LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
                                LV2_State_Handle handle);
 
-// A slot whose key is missing keeps its journal.
+// Whatever has no key stays as it is.
 LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function retrieve,
                                   LV2_State_Handle handle);
 

@@ -1,5 +1,7 @@
 #include "plugin/worker.h"
 
+#include <string.h>
+
 // The ring fills only under a flood of cues, and the next that fits replaces the one left out.
 static void send_cue(void* handle, const cq_cue* cue)
 {
@@ -34,6 +36,10 @@ void cq_worker_enter(cq_worker* worker)
     cq_event event;
     cq_ring_read(events, &event, sizeof(event));
     cq_partner_hear(worker->partner, &event);
+    if (event.type == CQ_EVENT_GESTURE) {
+      worker->gesture_changes += memcmp(&worker->gesture, &event.gesture, sizeof(cq_gesture)) != 0;
+      worker->gesture = event.gesture;
+    }
   }
 }
 
@@ -47,7 +53,7 @@ void cq_worker_leave(cq_worker* worker)
   cq_link* link = worker->link;
   atomic_store(&link->due_seconds, cq_partner_due_seconds(worker->partner));
   atomic_store(&link->notes_learnt, (unsigned)report.notes_learnt);
-  atomic_store(&link->changes, (unsigned)report.changes);
+  atomic_store(&link->changes, (unsigned)report.changes + worker->gesture_changes);
   atomic_store(&link->status, (int)status);
   pthread_mutex_unlock(&worker->mutex);
 }

@@ -13,6 +13,8 @@ typedef struct {
   cq_link* link;
   cq_partner* partner;
   cq_status restored[CQ_SLOT_COUNT]; // How each slot's last restore went
+  cq_gesture gesture;
+  unsigned gesture_changes;
 } cq_worker;
 
 // For a worker that is zeroed, and stays where it is. After a failure there is nothing to free.

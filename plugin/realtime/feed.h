@@ -30,7 +30,7 @@ typedef struct {
 void cq_feed_tell(cq_feed* feed, const cq_event* event);
 
 // Whether the feed was broken and now has room again. The caller must then tell it silence, every
-// control, and the transport with this change.
+// control, the transport with this change, the chord and the gesture.
 bool cq_feed_mend(cq_feed* feed, const cq_clock* clock, cq_transport_change* change);
 
 // Ends a block. The host may run the worker before this returns.

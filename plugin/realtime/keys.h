@@ -26,13 +26,15 @@ typedef enum {
   CQ_MIDI_KEY_UP,
   CQ_MIDI_PEDAL, // Also a reset of all controllers, which lifts it
   CQ_MIDI_ALL_OFF,
+  CQ_MIDI_PROGRAM,
 } cq_midi_kind;
 
 typedef struct {
   cq_midi_kind kind;
   uint8_t channel;
   uint8_t pitch;
-  uint8_t value; // Of the velocity or the pedal
+  uint8_t value;      // Of the velocity or the controller
+  uint8_t controller; // Its number, or 0 for any other message
 } cq_midi;
 
 cq_midi cq_midi_read(const uint8_t* bytes, size_t size);

@@ -14,6 +14,14 @@ typedef struct {
   atomic_bool called;   // The worker has been scheduled, and has not yet begun
   atomic_bool restored; // A memory was replaced, and the audio thread has not yet fallen silent
 
+  // For any preset, even one of ports alone: it is being restored, or was since the last block.
+  atomic_bool restoring;
+  atomic_bool preset_loaded;
+
+  // A restored gesture. The flag follows the pitches, so a torn reading is followed by a whole one.
+  _Atomic uint8_t gesture[CQ_GESTURE_POINTS];
+  atomic_bool gesture_restored;
+
   // The worker's latest word.
   _Atomic double due_seconds;
   atomic_uint notes_learnt;

@@ -2,6 +2,7 @@
 
 #include "engine/support/array.h"
 #include "plugin/names.h"
+#include "plugin/realtime/words.h"
 
 #include <lv2/midi/midi.h>
 #include <lv2/patch/patch.h>
@@ -26,9 +27,13 @@ cq_urids cq_urids_map(const LV2_URID_Map* map)
       .atom_long = map->map(map->handle, LV2_ATOM__Long),
       .atom_object = map->map(map->handle, LV2_ATOM__Object),
       .atom_sequence = map->map(map->handle, LV2_ATOM__Sequence),
+      .atom_string = map->map(map->handle, LV2_ATOM__String),
       .atom_urid = map->map(map->handle, LV2_ATOM__URID),
+      .cq_command = map->map(map->handle, CQ_COMMAND_URI),
       .cq_continue = map->map(map->handle, CQ_CONTINUE_URI),
+      .cq_gesture = map->map(map->handle, CQ_GESTURE_URI),
       .midi_event = map->map(map->handle, LV2_MIDI__MidiEvent),
+      .patch_get = map->map(map->handle, LV2_PATCH__Get),
       .patch_property = map->map(map->handle, LV2_PATCH__property),
       .patch_set = map->map(map->handle, LV2_PATCH__Set),
       .patch_value = map->map(map->handle, LV2_PATCH__value),
@@ -122,17 +127,40 @@ bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_position* 
   return true;
 }
 
-bool cq_read_continue(const cq_urids* urids, const LV2_Atom* atom, cq_ticks* delay)
+// The property that a patch message is about, or 0.
+static LV2_URID topic(const cq_urids* urids, const LV2_Atom* message)
+{
+  const LV2_Atom* key = property(message, urids->patch_property);
+  return holds(key, urids->atom_urid, sizeof(LV2_URID)) ? ((const LV2_Atom_URID*)key)->body : 0;
+}
+
+bool cq_read_setting(const cq_urids* urids, const LV2_Atom* atom, cq_event* event)
 {
   if (!is_object(urids, atom, urids->patch_set)) {
     return false;
   }
-  const LV2_Atom* key = property(atom, urids->patch_property);
-  const double value = number(urids, atom, urids->patch_value);
-  if (!holds(key, urids->atom_urid, sizeof(LV2_URID)) ||
-      ((const LV2_Atom_URID*)key)->body != urids->cq_continue || isnan(value)) {
+  const LV2_URID key = topic(urids, atom);
+  const double delay = number(urids, atom, urids->patch_value);
+  if (key == urids->cq_continue && !isnan(delay)) {
+    *event = (cq_event){.type = CQ_EVENT_CONTINUE, .delay = llround(CQ_CLAMP(delay, 0, INT32_MAX))};
+    return true;
+  }
+  const LV2_Atom* value = property(atom, urids->patch_value);
+  if (!holds(value, urids->atom_string, 1)) {
     return false;
   }
-  *delay = llround(CQ_CLAMP(value, 0, INT32_MAX));
-  return true;
+  const char* text = (const char*)(value + 1);
+  if (key == urids->cq_gesture) {
+    event->type = CQ_EVENT_GESTURE;
+    return cq_gesture_read(text, value->size, &event->gesture);
+  }
+  event->type = CQ_EVENT_COMMAND;
+  return key == urids->cq_command &&
+         cq_command_read(text, value->size, &event->command.id, &event->command.value);
+}
+
+bool cq_asks_for(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key)
+{
+  return is_object(urids, atom, urids->patch_get) &&
+         (!topic(urids, atom) || topic(urids, atom) == key);
 }

@@ -3,6 +3,7 @@
 #ifndef CQ_REALTIME_MESSAGES_H
 #define CQ_REALTIME_MESSAGES_H
 
+#include "engine/event.h"
 #include "plugin/realtime/clock.h"
 
 #include <lv2/atom/atom.h>
@@ -16,9 +17,13 @@ typedef struct {
   LV2_URID atom_long;
   LV2_URID atom_object;
   LV2_URID atom_sequence;
+  LV2_URID atom_string;
   LV2_URID atom_urid;
+  LV2_URID cq_command;
   LV2_URID cq_continue;
+  LV2_URID cq_gesture;
   LV2_URID midi_event;
+  LV2_URID patch_get;
   LV2_URID patch_property;
   LV2_URID patch_set;
   LV2_URID patch_value;
@@ -42,6 +47,9 @@ const LV2_Atom_Event* cq_next_event(const LV2_Atom_Sequence* sequence, const LV2
 
 // Each returns whether the atom is such a message.
 bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_position* position);
-bool cq_read_continue(const cq_urids* urids, const LV2_Atom* atom, cq_ticks* delay);
+// A patch:Set that is an event, which still lacks its moment.
+bool cq_read_setting(const cq_urids* urids, const LV2_Atom* atom, cq_event* event);
+// A patch:Get of this property, or of all.
+bool cq_asks_for(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key);
 
 #endif

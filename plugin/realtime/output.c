@@ -1,5 +1,7 @@
 #include "plugin/realtime/output.h"
 
+#include "plugin/realtime/words.h"
+
 #include <lv2/midi/midi.h>
 
 #include <string.h>
@@ -138,6 +140,8 @@ void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size)
     *pedal = (cq_pedal){.player = midi.value, .sent = sent ? midi.value : pedal->sent};
   } else if (midi.kind == CQ_MIDI_ALL_OFF) {
     abandon(output, key, key + CQ_PITCHES);
+  } else if (midi.kind == CQ_MIDI_PROGRAM) {
+    output->programs[midi.channel] = 0;
   }
 }
 
@@ -158,6 +162,15 @@ bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
   return sent;
 }
 
+void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t program)
+{
+  const uint8_t bytes[] = {(uint8_t)(LV2_MIDI_MSG_PGM_CHANGE + channel), (uint8_t)(program - 1)};
+  if (!program || (program != output->programs[channel] &&
+                   append(output, output->urids->midi_event, bytes, sizeof(bytes)))) {
+    output->programs[channel] = program;
+  }
+}
+
 void cq_output_return_pedals(cq_output* output)
 {
   for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
@@ -172,4 +185,25 @@ bool cq_output_notify(cq_output* output, LV2_URID type)
 {
   const LV2_Atom_Object_Body body = {0, type};
   return append(output, output->urids->atom_object, &body, sizeof(body));
+}
+
+bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture)
+{
+  const cq_urids* urids = output->urids;
+  typedef struct {
+    LV2_Atom_Object_Body object;
+    LV2_Atom_Property_Body property;
+    LV2_URID key[2]; // With its padding
+    LV2_Atom_Property_Body value;
+    char text[CQ_GESTURE_TEXT_SIZE];
+  } message;
+  message set = {
+      .object = {0, urids->patch_set},
+      .property = {urids->patch_property, 0, {sizeof(LV2_URID), urids->atom_urid}},
+      .key = {urids->cq_gesture},
+      .value = {urids->patch_value, 0, {0, urids->atom_string}},
+  };
+  set.value.value.size = cq_gesture_write(gesture, set.text);
+  const uint32_t size = (uint32_t)offsetof(message, text) + (set.value.value.size + 7) / 8 * 8;
+  return append(output, urids->atom_object, &set, size);
 }

@@ -26,6 +26,7 @@ typedef struct {
   cq_keys struck; // Sounding for us
   cq_keys owed;   // Sounding for nobody
   cq_pedal pedals[CQ_CHANNELS];
+  uint8_t programs[CQ_CHANNELS]; // Ours, from 1, while the instrument is known to have it
 } cq_output;
 
 // Starts a block.
@@ -47,10 +48,16 @@ bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity);
 // Ends a note of ours, unless the player has taken its key over.
 void cq_output_release(cq_output* output, cq_key_id key);
 
+// Sends a program, counted from 1, unless it is 0 or the channel has it.
+void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t program);
+
 // Gives the pedals back to the player.
 void cq_output_return_pedals(cq_output* output);
 
 // Writes an object with no properties, if there is room.
 bool cq_output_notify(cq_output* output, LV2_URID type);
+
+// Writes a patch:Set of the gesture, if there is room.
+bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture);
 
 #endif

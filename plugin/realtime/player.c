@@ -3,15 +3,23 @@
 #include "engine/support/array.h"
 
 #include <math.h>
+#include <string.h>
 
 static const cq_frames no_frame = INT64_MAX;
+
+// Samplers' short articulations last about this long.
+static const double short_note_seconds = 0.2013;
+static const uint8_t keyswitch_velocity = 100;
+
+// The value of `pitch_link` that allows the chord's tones and no others.
+static const int pitch_grid = 2;
 
 void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_output* output)
 {
   player->clock = clock;
   player->cues = cues;
   player->output = output;
-  player->voided_seconds = -INFINITY;
+  player->voided_seconds = player->chord_seconds = -INFINITY;
   player->pressed = (cq_moment){-INFINITY, INT64_MIN};
 }
 
@@ -47,6 +55,19 @@ static void void_cues(cq_player* player, const cq_event* event)
   end_notes_before(player, no_frame);
   player->waiting_count = 0;
   player->voided_seconds = event->at.seconds;
+
+  // What comes next may be recorded or exported by itself, so it sets the instrument up afresh.
+  player->articulations = (cq_keys){0};
+  memset(player->output->programs, 0, sizeof(player->output->programs));
+}
+
+static void change_program(cq_player* player, uint8_t program)
+{
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    if (player->output->programs[channel]) {
+      cq_output_choose_program(player->output, (uint8_t)channel, program);
+    }
+  }
 }
 
 static void hear_control(cq_player* player, const cq_event* event)
@@ -64,6 +85,9 @@ static void hear_control(cq_player* player, const cq_event* event)
     player->generate_from = event->at.ticks;
   } else if (id == CQ_CONTROL_CHANNEL) {
     end_notes_before(player, no_frame);
+  } else if (id == CQ_CONTROL_PROGRAM || id == CQ_CONTROL_SHORT_KEY || id == CQ_CONTROL_LONG_KEY) {
+    change_program(player, (uint8_t)player->controls[CQ_CONTROL_PROGRAM]);
+    player->articulations = (cq_keys){0};
   }
 }
 
@@ -103,6 +127,15 @@ void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
   case CQ_EVENT_CONTROL:
     hear_control(player, event);
     break;
+  case CQ_EVENT_COMMAND:
+    if (event->command.id == CQ_COMMAND_INTERRUPT) {
+      void_cues(player, event);
+    }
+    break;
+  case CQ_EVENT_CHORD:
+    player->chord = event->chord;
+    player->chord_seconds = event->at.seconds;
+    break;
   default:
     break;
   }
@@ -126,7 +159,7 @@ static void adopt(cq_player* player, cq_frames frame, const cq_cue* cue)
   for (size_t i = 0; i < cue->count && player->waiting_count < CQ_MOST_WAITING; ++i) {
     if (cue->notes[i].onset >= now) {
       *waiting(player, player->waiting_count++) =
-          (cq_waiting_note){cue->notes[i], cue->start, yields_from};
+          (cq_waiting_note){cue->notes[i], cue->made_seconds, cue->start, yields_from};
     }
   }
 }
@@ -146,24 +179,92 @@ static cq_frames take_cues(cq_player* player, cq_frames frame)
   return no_frame;
 }
 
+static int control(const cq_player* player, cq_control id)
+{
+  return (int)player->controls[id];
+}
+
+static bool in_chord(const cq_player* player, int pitch)
+{
+  return (unsigned)player->chord >> (unsigned)((pitch + 12) % 12) & 1U;
+}
+
+// A chord struck on the beat comes too late for the engine to fit that beat to it. So a note that
+// was composed before the chord, and clashes with it, moves to the chord's nearest tone.
+static int fit_to_chord(const cq_player* player, const cq_waiting_note* next)
+{
+  const int pitch = next->note.pitch;
+  const bool strict = control(player, CQ_CONTROL_PITCH_LINK) == pitch_grid;
+  if (next->made_seconds > player->chord_seconds || next->note.channel == CQ_DRUM_CHANNEL) {
+    return pitch;
+  }
+  const int lowest = CQ_MIN(control(player, CQ_CONTROL_LOWEST), pitch);
+  const int highest = CQ_MAX(control(player, CQ_CONTROL_HIGHEST), pitch);
+  for (int step = 0; step <= (strict ? 11 : 1); ++step) {
+    if (pitch - step >= lowest && in_chord(player, pitch - step)) {
+      return pitch - step;
+    }
+    if (pitch + step <= highest && in_chord(player, pitch + step)) {
+      return pitch + step;
+    }
+  }
+  return pitch;
+}
+
+static bool sound(cq_player* player, cq_sounding_note note, uint8_t velocity)
+{
+  size_t slot = 0;
+  while (slot < player->sounding_count && player->sounding[slot].key != note.key) {
+    ++slot;
+  }
+  if (slot < player->sounding_count && player->sounding[slot].struck == note.struck) {
+    // Two voices in unison are one note, as long as the longer.
+    player->sounding[slot].end = CQ_MAX(player->sounding[slot].end, note.end);
+    return true;
+  }
+  if (slot == CQ_MOST_SOUNDING || !cq_output_strike(player->output, note.key, velocity)) {
+    return false;
+  }
+  player->sounding[slot] = note;
+  player->sounding_count = CQ_MAX(player->sounding_count, slot + 1);
+  return true;
+}
+
+// Sends the note's keyswitch if the last was another. It is held as long as the note.
+static void articulate(cq_player* player, uint8_t channel, const cq_waiting_note* next,
+                       cq_sounding_note note)
+{
+  const bool is_short =
+      next->note.length * cq_seconds_per_tick(player->clock->tempo) < short_note_seconds;
+  const int wanted = control(player, is_short ? CQ_CONTROL_SHORT_KEY : CQ_CONTROL_LONG_KEY);
+  const int other = control(player, is_short ? CQ_CONTROL_LONG_KEY : CQ_CONTROL_SHORT_KEY);
+  if (wanted < 0 || next->note.channel == CQ_DRUM_CHANNEL) {
+    return;
+  }
+  note.key = cq_key_id_of(channel, (uint8_t)wanted);
+  if (!cq_keys_has(&player->articulations, note.key) && sound(player, note, keyswitch_velocity)) {
+    if (other >= 0) {
+      cq_keys_set(&player->articulations, cq_key_id_of(channel, (uint8_t)other), false);
+    }
+    cq_keys_set(&player->articulations, note.key, true);
+  }
+}
+
 static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* next)
 {
   const cq_cue_note* note = &next->note;
-  const uint8_t chosen = (uint8_t)player->controls[CQ_CONTROL_CHANNEL];
-  const cq_key_id key = cq_key_id_of(chosen ? chosen - 1 : note->channel, note->pitch);
-  const cq_sounding_note sounding = {key, frame, note->onset + note->length, next->yields_from};
-  size_t slot = 0;
-  while (slot < player->sounding_count && player->sounding[slot].key != key) {
-    ++slot;
-  }
-
-  if (slot < player->sounding_count && player->sounding[slot].struck == frame) {
-    // Two voices in unison are one note, as long as the longer.
-    player->sounding[slot].end = CQ_MAX(player->sounding[slot].end, sounding.end);
-  } else if (slot < CQ_MOST_SOUNDING && cq_clock_frame(player->clock, sounding.end) > frame &&
-             cq_output_strike(player->output, key, note->velocity)) {
-    player->sounding[slot] = sounding;
-    player->sounding_count = CQ_MAX(player->sounding_count, slot + 1);
+  const int chosen = control(player, CQ_CONTROL_CHANNEL);
+  const uint8_t channel = chosen ? (uint8_t)(chosen - 1) : note->channel;
+  const int pitch = fit_to_chord(player, next);
+  const cq_sounding_note sounding = {cq_key_id_of(channel, (uint8_t)pitch), frame,
+                                     note->onset + note->length, next->yields_from};
+  const bool is_keyswitch =
+      note->channel != CQ_DRUM_CHANNEL && (pitch == control(player, CQ_CONTROL_SHORT_KEY) ||
+                                           pitch == control(player, CQ_CONTROL_LONG_KEY));
+  if (!is_keyswitch && cq_clock_frame(player->clock, sounding.end) > frame) {
+    cq_output_choose_program(player->output, channel, (uint8_t)control(player, CQ_CONTROL_PROGRAM));
+    articulate(player, channel, next, sounding);
+    sound(player, sounding, note->velocity);
   }
 }
 
@@ -206,6 +307,19 @@ static cq_frames start_notes(cq_player* player, cq_frames frame)
   return no_frame;
 }
 
+static bool is_in_phrase(cq_player* player, cq_frames frame)
+{
+  return player->sounding_count ||
+         (player->waiting_count &&
+          cq_clock_frame(player->clock, waiting(player, 0)->start) <= frame);
+}
+
+bool cq_player_is_playing(cq_player* player, cq_frames frame)
+{
+  return is_in_phrase(player, frame) ||
+         (player->waiting_count && waiting(player, 0)->yields_from == CQ_NEVER);
+}
+
 cq_frames cq_player_play(cq_player* player, cq_frames frame)
 {
   const cq_frames next_cue = take_cues(player, frame);
@@ -217,9 +331,7 @@ cq_frames cq_player_play(cq_player* player, cq_frames frame)
     const cq_frames end = cq_clock_frame(player->clock, player->sounding[i].end);
     next = CQ_MIN(next, end);
   }
-  const bool in_a_rest =
-      player->waiting_count && cq_clock_frame(player->clock, waiting(player, 0)->start) <= frame;
-  if (!player->sounding_count && !in_a_rest) {
+  if (!is_in_phrase(player, frame)) {
     cq_output_return_pedals(player->output);
   }
   return next;

@@ -16,7 +16,8 @@ enum {
 
 typedef struct {
   cq_cue_note note;
-  cq_ticks start; // Its cue's
+  double made_seconds; // These three are its cue's
+  cq_ticks start;
   cq_ticks yields_from;
 } cq_waiting_note;
 
@@ -37,6 +38,9 @@ typedef struct {
   double voided_seconds;  // The last event that made every cue void
   cq_moment pressed;      // The last key down
   cq_ticks generate_from; // When `generate` last went on
+  uint16_t chord;
+  double chord_seconds;
+  cq_keys articulations; // The keyswitch that each channel had last
 
   cq_cue cue;                               // Room to read one into
   cq_waiting_note waiting[CQ_MOST_WAITING]; // A circular queue, by onset
@@ -53,5 +57,8 @@ void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event);
 
 // Does all that is due, after the events of that frame. Returns the next frame with something due.
 cq_frames cq_player_play(cq_player* player, cq_frames frame);
+
+// Whether a phrase is under way, or one that never yields is about to be.
+bool cq_player_is_playing(cq_player* player, cq_frames frame);
 
 #endif

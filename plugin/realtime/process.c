@@ -7,6 +7,9 @@
 // Hosts do real work for each state:StateChanged.
 static const double announcement_gap_seconds = 1;
 
+// A host sets a preset's ports within this long of restoring its state.
+static const double preset_seconds = 0.25;
+
 static void forget_controls(cq_process* process)
 {
   for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
@@ -44,6 +47,27 @@ static void tell_transport(cq_process* process, cq_transport_change change)
                            .transport = cq_clock_transport(&process->clock, process->now, change)});
 }
 
+static void tell_command(cq_process* process, cq_command_id id)
+{
+  tell(process, (cq_event){.type = CQ_EVENT_COMMAND, .command = {id, 0}});
+}
+
+static void tell_chord(cq_process* process, bool again)
+{
+  const uint16_t chord = cq_keyboard_chord(&process->keyboard);
+  if (chord != process->chord || again) {
+    process->chord = chord;
+    tell(process, (cq_event){.type = CQ_EVENT_CHORD, .chord = chord});
+  }
+}
+
+static void tell_gesture(cq_process* process, cq_gesture gesture)
+{
+  process->gesture = gesture;
+  process->gesture_unshown = true;
+  tell(process, (cq_event){.type = CQ_EVENT_GESTURE, .gesture = gesture});
+}
+
 static bool input_passes(const cq_process* process)
 {
   return process->controls[CQ_CONTROL_THRU] > 0 || process->controls[CQ_CONTROL_ENABLED] == 0;
@@ -62,6 +86,51 @@ static float read_control(const cq_process* process, const cq_control_port* port
   return port->kind == CQ_PORT_IS_INTEGER ? roundf(clamped) : clamped;
 }
 
+static void read_controls(cq_process* process)
+{
+  for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
+    const float value = read_control(process, &cq_control_ports[id]);
+    if (value != process->controls[id]) {
+      process->controls[id] = value;
+      tell(process, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, value}});
+    }
+  }
+  if (process->chord && process->controls[CQ_CONTROL_STEER_CHANNEL] == 0 &&
+      process->controls[CQ_CONTROL_SPLIT] == 0) {
+    cq_keyboard_let_go(&process->keyboard);
+    cq_keyboard_unlatch(&process->keyboard);
+    tell_chord(process, false);
+  }
+}
+
+// A session or preset may have been saved with a button down, and must not press it again.
+static void read_triggers(cq_process* process)
+{
+  if (atomic_load(&process->link.restoring) ||
+      atomic_exchange(&process->link.preset_loaded, false)) {
+    process->deaf_until = process->now + cq_clock_frames(&process->clock, preset_seconds);
+  }
+  for (size_t i = 0; i < CQ_TRIGGER_COUNT; ++i) {
+    const float* value = process->ports[cq_trigger_ports[i].index];
+    const bool pressed = value && *value > 0;
+    if (pressed && process->released[i] && process->now >= process->deaf_until) {
+      tell_command(process, cq_trigger_ports[i].command);
+    }
+    process->released[i] = !pressed;
+  }
+}
+
+static void read_restored_gesture(cq_process* process)
+{
+  if (atomic_exchange(&process->link.gesture_restored, false)) {
+    cq_gesture gesture;
+    for (size_t i = 0; i < CQ_GESTURE_POINTS; ++i) {
+      gesture.pitches[i] = atomic_load(&process->link.gesture[i]);
+    }
+    tell_gesture(process, gesture);
+  }
+}
+
 // Tells all that has changed between blocks.
 static void begin_block(cq_process* process)
 {
@@ -70,25 +139,24 @@ static void begin_block(cq_process* process)
   if (mended) {
     forget_controls(process);
   }
-  for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
-    const float value = read_control(process, &cq_control_ports[id]);
-    if (value != process->controls[id]) {
-      process->controls[id] = value;
-      tell(process, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, value}});
-    }
-  }
+  read_controls(process);
+  read_restored_gesture(process);
   if (atomic_exchange(&process->link.restored, false) || process->activated || mended) {
     tell(process, (cq_event){.type = CQ_EVENT_SILENCE});
   }
   if (mended) {
     tell_transport(process, missed);
+    tell_chord(process, true);
+    tell_gesture(process, process->gesture);
   }
+  read_triggers(process);
   if (process->activated || !input_passes(process)) {
     cq_output_abandon_keys(&process->output);
     cq_output_abandon_pedals(&process->output);
   }
   if (process->activated) {
     cq_clock_interrupt(&process->clock);
+    cq_keyboard_let_go(&process->keyboard);
     process->activated = false;
   }
   cq_output_settle(&process->output);
@@ -99,12 +167,19 @@ static void take_position(cq_process* process, const LV2_Atom* atom)
   const bool rolled = cq_clock_rolls(&process->clock);
   cq_position position;
   cq_transport_change change = CQ_TRANSPORT_UPDATE;
-  if (cq_read_position(&process->urids, atom, &position) &&
-      cq_clock_follow(&process->clock, process->now, &position, &change)) {
-    tell_transport(process, change);
+  if (!cq_read_position(&process->urids, atom, &position) ||
+      !cq_clock_follow(&process->clock, process->now, &position, &change)) {
+    return;
+  }
+  tell_transport(process, change);
 
-    // Not every host ends the notes of a track that it leaves.
-    if (rolled && (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOCATE)) {
+  // Not every host ends the notes of a track that it leaves.
+  if (rolled && change != CQ_TRANSPORT_UPDATE) {
+    cq_keyboard_let_go(&process->keyboard);
+  }
+  if (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOCATE) {
+    cq_keyboard_unlatch(&process->keyboard);
+    if (rolled) {
       cq_output_abandon_keys(&process->output);
     }
   }
@@ -113,25 +188,37 @@ static void take_position(cq_process* process, const LV2_Atom* atom)
 static void take_midi(cq_process* process, const uint8_t* bytes, uint32_t size)
 {
   const cq_midi midi = cq_midi_read(bytes, size);
-  if (midi.kind == CQ_MIDI_KEY_DOWN || midi.kind == CQ_MIDI_KEY_UP) {
+  const double seconds = cq_clock_moment(&process->clock, process->now).seconds;
+  const cq_meaning meaning = cq_keyboard_take(&process->keyboard, process->controls, seconds, midi);
+  if (meaning.heard) {
     tell(process,
          (cq_event){.type = midi.kind == CQ_MIDI_KEY_DOWN ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,
                     .key = {midi.channel, midi.pitch, midi.value}});
   } else if (midi.kind == CQ_MIDI_ALL_OFF) {
+    cq_keyboard_let_go(&process->keyboard);
     tell(process, (cq_event){.type = CQ_EVENT_SILENCE});
+  } else if (meaning.triggers || meaning.interrupts) {
+    // One switch for both starts and stops in turn.
+    const bool stops = meaning.interrupts &&
+                       (!meaning.triggers || cq_player_is_playing(&process->player, process->now));
+    tell_command(process, stops ? CQ_COMMAND_INTERRUPT : CQ_COMMAND_TRIGGER);
   }
-  if (input_passes(process)) {
+  if (meaning.passes && input_passes(process)) {
     cq_output_pass(&process->output, bytes, size);
   }
 }
 
 static void take_message(cq_process* process, const LV2_Atom* atom)
 {
-  cq_ticks delay = 0;
+  cq_event event = {0};
   if (atom->type == process->urids.midi_event) {
     take_midi(process, (const uint8_t*)(atom + 1), atom->size);
-  } else if (cq_read_continue(&process->urids, atom, &delay)) {
-    tell(process, (cq_event){.type = CQ_EVENT_CONTINUE, .delay = delay});
+  } else if (!cq_read_setting(&process->urids, atom, &event)) {
+    process->gesture_unshown |= cq_asks_for(&process->urids, atom, process->urids.cq_gesture);
+  } else if (event.type == CQ_EVENT_GESTURE) {
+    tell_gesture(process, event.gesture);
+  } else {
+    tell(process, event);
   }
 }
 
@@ -148,6 +235,7 @@ static const LV2_Atom_Event* take_input(cq_process* process, const LV2_Atom_Even
     take_message(process, &event->body);
   }
   if (end != first) {
+    tell_chord(process, false);
     cq_output_settle(&process->output);
   }
   return end;
@@ -155,6 +243,9 @@ static const LV2_Atom_Event* take_input(cq_process* process, const LV2_Atom_Even
 
 static void announce_changes(cq_process* process)
 {
+  if (process->gesture_unshown) {
+    process->gesture_unshown = !cq_output_show_gesture(&process->output, &process->gesture);
+  }
   const unsigned changes = atomic_load(&process->link.changes);
   if (changes != process->announced_changes && process->now >= process->quiet_until &&
       cq_output_notify(&process->output, process->urids.state_changed)) {

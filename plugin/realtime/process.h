@@ -8,6 +8,7 @@
 
 #include "plugin/ports.h"
 #include "plugin/realtime/feed.h"
+#include "plugin/realtime/keyboard.h"
 #include "plugin/realtime/player.h"
 
 typedef struct {
@@ -18,11 +19,17 @@ typedef struct {
   cq_feed feed;
   cq_output output;
   cq_player player;
+  cq_keyboard keyboard;
 
   cq_frames block; // Where the present block starts
   cq_frames now;
   float controls[CQ_CONTROL_COUNT]; // As last told
   bool activated;                   // Since the last block
+  bool released[CQ_TRIGGER_COUNT];  // Seen at 0 in the last block
+  cq_frames deaf_until;             // To the triggers
+  uint16_t chord;                   // As last told
+  cq_gesture gesture;
+  bool gesture_unshown; // A patch:Set of it is owed
   unsigned announced_changes;
   cq_frames quiet_until; // No change of state is announced before this
 } cq_process;

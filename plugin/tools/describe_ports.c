@@ -3,6 +3,7 @@
 #include "plugin/names.h"
 
 #include <lv2/core/lv2.h>
+#include <lv2/port-props/port-props.h>
 #include <lv2/units/units.h>
 #include <sord/sord.h>
 
@@ -85,10 +86,15 @@ static node_list sorted(const description* d, node_list list, const char* proper
   return list;
 }
 
+static bool is_trigger(const description* d, const SordNode* port)
+{
+  return has(d, port, LV2_CORE__portProperty, LV2_PORT_PROPS__trigger);
+}
+
 static bool is_control_input(const description* d, const SordNode* port)
 {
   return has(d, port, RDF "type", LV2_CORE__ControlPort) &&
-         has(d, port, RDF "type", LV2_CORE__InputPort);
+         has(d, port, RDF "type", LV2_CORE__InputPort) && !is_trigger(d, port);
 }
 
 static void write_constant(const description* d, const char* prefix, const SordNode* port)
@@ -101,12 +107,14 @@ static void write_constant(const description* d, const char* prefix, const SordN
 
 static void write_indices(const description* d)
 {
+  size_t triggers = 0;
   fputs("// Derived from consequent.ttl.\n\n#pragma once\n\ntypedef enum {\n", d->out);
   for (size_t i = 0; i < d->ports.count; ++i) {
     write_constant(d, "  CQ_PORT_", d->ports.nodes[i]);
     fprintf(d->out, " = %s,\n", text(d, d->ports.nodes[i], LV2_CORE__index));
+    triggers += is_trigger(d, d->ports.nodes[i]);
   }
-  fputs("  CQ_PORT_COUNT\n} cq_port;\n", d->out);
+  fprintf(d->out, "  CQ_PORT_COUNT\n} cq_port;\n\nenum { CQ_TRIGGER_COUNT = %zu };\n", triggers);
 }
 
 static void write_table(const description* d)
@@ -131,12 +139,24 @@ static void write_table(const description* d)
   }
   fprintf(d->out, "};\n\n_Static_assert(CQ_CONTROL_COUNT == %zu, \"a control has no port\");\n",
           controls);
+
+  fputs("\nconst cq_trigger_port cq_trigger_ports[CQ_TRIGGER_COUNT] = {\n", d->out);
+  for (size_t i = 0; i < d->ports.count; ++i) {
+    if (is_trigger(d, d->ports.nodes[i])) {
+      write_constant(d, "  {CQ_PORT_", d->ports.nodes[i]);
+      write_constant(d, ", CQ_COMMAND_", d->ports.nodes[i]);
+      fputs("},\n", d->out);
+    }
+  }
+  fputs("};\n", d->out);
 }
 
 static void write_values(const description* d, const SordNode* port)
 {
   const char* separator = "";
-  if (has(d, port, LV2_CORE__portProperty, LV2_CORE__toggled)) {
+  if (is_trigger(d, port)) {
+    fputs("button", d->out);
+  } else if (has(d, port, LV2_CORE__portProperty, LV2_CORE__toggled)) {
     fputs("0 off, 1 on", d->out);
   } else if (!has(d, port, LV2_CORE__portProperty, LV2_CORE__enumeration)) {
     fprintf(d->out, "%.9g to %.9g", number(d, port, LV2_CORE__minimum),
@@ -163,7 +183,7 @@ static void write_manual(const description* d)
     if (has(d, port, RDF "type", LV2_CORE__ControlPort)) {
       write_values(d, port);
     }
-    if (is_control_input(d, port)) {
+    if (*text(d, port, LV2_CORE__default)) {
       fprintf(d->out, " | %.9g", number(d, port, LV2_CORE__default));
     } else {
       fputs(has(d, port, RDF "type", LV2_CORE__InputPort) ? " | input" : " | output", d->out);

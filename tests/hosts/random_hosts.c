@@ -137,7 +137,7 @@ static size_t check_pairs(const host* h)
       cq_keys_set(&sounding, key, down);
       struck += message->own && down;
     } else {
-      assert_true(!message->own || midi.kind == CQ_MIDI_PEDAL);
+      assert_true(!message->own || midi.kind == CQ_MIDI_PEDAL || midi.kind == CQ_MIDI_PROGRAM);
     }
   }
   assert_int_equal(cq_keys_next(&sounding, 0), CQ_KEY_IDS);

@@ -164,6 +164,7 @@ void host_free(host* self)
   free_messages(&self->input);
   free_messages(&self->output);
   free_messages(&self->notices);
+  free_messages(&self->replies);
   for (size_t i = 0; i < HOST_MOST_URIS; ++i) {
     free(self->uris[i]);
   }
@@ -188,6 +189,14 @@ void host_set(host* self, const char* symbol, float value)
 float host_get(host* self, const char* symbol)
 {
   return self->ports[port_index(self, symbol)];
+}
+
+void host_press(host* self, const char* symbol)
+{
+  for (int value = 1; value >= 0; --value) {
+    host_set(self, symbol, (float)value);
+    host_run_block(self, 1);
+  }
 }
 
 void host_roll(host* self, double speed)
@@ -250,19 +259,30 @@ void host_note(host* self, double seconds, double length, uint8_t pitch)
   host_midi(self, seconds + length, LV2_MIDI_MSG_NOTE_OFF, pitch, 0);
 }
 
-void host_ask_to_continue(host* self, double seconds, cq_ticks delay)
+static void send_setting(host* self, double seconds, const char* property, LV2_URID type,
+                         const void* value, uint32_t size)
 {
-  uint64_t buffer[16];
+  LV2_Atom atoms[64];
   LV2_Atom_Forge_Frame frame;
-  lv2_atom_forge_set_buffer(&self->forge, (uint8_t*)buffer, sizeof(buffer));
+  lv2_atom_forge_set_buffer(&self->forge, (uint8_t*)atoms, sizeof(atoms));
   lv2_atom_forge_object(&self->forge, &frame, 0, host_map(self, LV2_PATCH__Set));
   lv2_atom_forge_key(&self->forge, host_map(self, LV2_PATCH__property));
-  lv2_atom_forge_urid(&self->forge, host_map(self, CQ_CONTINUE_URI));
+  lv2_atom_forge_urid(&self->forge, host_map(self, property));
   lv2_atom_forge_key(&self->forge, host_map(self, LV2_PATCH__value));
-  lv2_atom_forge_long(&self->forge, delay);
+  lv2_atom_forge_atom(&self->forge, size, type);
+  assert_true(lv2_atom_forge_write(&self->forge, value, size));
   lv2_atom_forge_pop(&self->forge, &frame);
-  const LV2_Atom* atom = (const LV2_Atom*)buffer;
-  host_send(self, seconds, atom->type, atom + 1, atom->size);
+  host_send(self, seconds, atoms[0].type, atoms + 1, atoms[0].size);
+}
+
+void host_ask_to_continue(host* self, double seconds, cq_ticks delay)
+{
+  send_setting(self, seconds, CQ_CONTINUE_URI, self->forge.Long, &delay, sizeof(delay));
+}
+
+void host_set_text(host* self, double seconds, const char* property, const char* text)
+{
+  send_setting(self, seconds, property, self->forge.String, text, (uint32_t)strlen(text) + 1);
 }
 
 double host_melody(host* self, double seconds, const char* text)
@@ -331,9 +351,9 @@ static void read_output(host* self, uint32_t length, size_t input)
     const LV2_Atom* atom = &event->body;
     host_message message = {.frame = self->frame + time, .type = atom->type, .size = atom->size};
     if (atom->type == self->forge.Object) {
-      assert_int_equal(((const LV2_Atom_Object*)atom)->body.otype,
-                       host_map(self, LV2_STATE__StateChanged));
-      insert(&self->notices, message, atom + 1);
+      const LV2_URID type = ((const LV2_Atom_Object*)atom)->body.otype;
+      insert(type == host_map(self, LV2_STATE__StateChanged) ? &self->notices : &self->replies,
+             message, atom + 1);
     } else {
       assert_int_equal(atom->type, host_map(self, LV2_MIDI__MidiEvent));
       message.own = !is_passed(self, &input, message.frame, atom);

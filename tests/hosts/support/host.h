@@ -63,6 +63,7 @@ typedef struct {
   host_messages input;
   host_messages output;  // MIDI
   host_messages notices; // Each state:StateChanged
+  host_messages replies; // Every other object
   atomic_uint calls;     // That wait for the worker
   char log[1024];
   const LilvPlugin* plugin;
@@ -97,6 +98,9 @@ double host_seconds(const host* self);
 void host_set(host* self, const char* symbol, float value);
 float host_get(host* self, const char* symbol);
 
+// Holds a trigger down for one frame, and lets it up for another.
+void host_press(host* self, const char* symbol);
+
 // Each takes effect at the next block. For the rest, see `transport`.
 void host_roll(host* self, double speed);
 void host_locate(host* self, double song);
@@ -107,6 +111,7 @@ void host_send(host* self, double seconds, LV2_URID type, const void* body, uint
 void host_midi(host* self, double seconds, uint8_t status, uint8_t first, uint8_t second);
 void host_note(host* self, double seconds, double length, uint8_t pitch);
 void host_ask_to_continue(host* self, double seconds, cq_ticks delay);
+void host_set_text(host* self, double seconds, const char* property, const char* text);
 
 // Plays melody_read's text at the present tempo, a little detached. Returns when it ends.
 double host_melody(host* self, double seconds, const char* text);

@@ -33,11 +33,16 @@ cq_bytes* snapshot_add(snapshot* saved, const char* key)
   return &entry->value;
 }
 
+static LV2_URID type_of(host* self, LV2_URID key)
+{
+  return key == host_map(self, CQ_GESTURE_URI) ? self->forge.String : self->forge.Chunk;
+}
+
 static LV2_State_Status store(LV2_State_Handle handle, uint32_t key, const void* value, size_t size,
                               uint32_t type, uint32_t flags)
 {
   const visit* v = handle;
-  assert_int_equal(type, v->host->forge.Chunk);
+  assert_int_equal(type, type_of(v->host, key));
   assert_int_equal(flags, LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE);
   assert_true(size > 0);
   cq_put(snapshot_add(v->saved, v->host->unmap.unmap(v->host, key)), value, size);
@@ -54,7 +59,7 @@ static const void* retrieve(LV2_State_Handle handle, uint32_t key, size_t* size,
   if (value) {
     cq_put(&v->lent, value->data, value->size);
     *size = value->size;
-    *type = v->host->forge.Chunk;
+    *type = type_of(v->host, key);
     *flags = LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE;
   }
   return v->lent.data;

@@ -23,7 +23,7 @@ typedef struct {
   size_t count;
 } snapshot;
 
-// Fails unless every value is a chunk that is plain and portable.
+// Fails unless every value has its proper type, and is plain and portable.
 snapshot snapshot_save(host* self);
 void snapshot_free(snapshot* saved);
 

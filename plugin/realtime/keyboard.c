@@ -1,0 +1,91 @@
+#include "plugin/realtime/keyboard.h"
+
+// Keys that go down this close together are one chord.
+static const double spread_seconds = 0.0703;
+
+// A key of the old chord that comes up this soon after the new one is struck only overlapped it.
+static const double overlap_seconds = 0.2503;
+
+static bool steers(const float* controls, cq_midi midi)
+{
+  return midi.channel + 1 == (int)controls[CQ_CONTROL_STEER_CHANNEL] ||
+         (midi.pitch < (int)controls[CQ_CONTROL_SPLIT] && midi.channel != CQ_DRUM_CHANNEL);
+}
+
+static cq_meaning press(cq_keyboard* keyboard, const float* controls, double seconds, cq_midi midi)
+{
+  const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
+  const bool enabled = controls[CQ_CONTROL_ENABLED] > 0;
+  const cq_meaning as_switch = {
+      .triggers = enabled && midi.pitch == (int)controls[CQ_CONTROL_TRIGGER_KEY],
+      .interrupts = enabled && midi.pitch == (int)controls[CQ_CONTROL_INTERRUPT_KEY],
+  };
+  const bool switches = as_switch.triggers || as_switch.interrupts;
+  const bool steering = !switches && steers(controls, midi);
+  if (steering) {
+    cq_keys_set(&keyboard->held, key, false);
+    if (seconds - keyboard->struck_seconds > spread_seconds) {
+      keyboard->chord = keyboard->older = keyboard->held;
+    }
+    keyboard->struck_seconds = seconds;
+    cq_keys_set(&keyboard->older, key, false);
+    cq_keys_set(&keyboard->chord, key, true);
+  }
+  cq_keys_set(&keyboard->held, key, steering);
+  cq_keys_set(&keyboard->switches, key, switches);
+  return switches ? as_switch : (cq_meaning){.heard = !steering, .passes = true};
+}
+
+// Each release is heard, and the feed leaves out those of keys that the engine never knew.
+static cq_meaning release(cq_keyboard* keyboard, double seconds, cq_midi midi)
+{
+  const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
+  const bool switched = cq_keys_has(&keyboard->switches, key);
+  if (cq_keys_has(&keyboard->older, key) && seconds - keyboard->struck_seconds < overlap_seconds) {
+    cq_keys_set(&keyboard->chord, key, false);
+  }
+  cq_keys_set(&keyboard->held, key, false);
+  cq_keys_set(&keyboard->switches, key, false);
+  return (cq_meaning){.heard = true, .passes = !switched};
+}
+
+cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTROL_COUNT],
+                            double seconds, cq_midi midi)
+{
+  if (midi.kind == CQ_MIDI_KEY_DOWN) {
+    return press(keyboard, controls, seconds, midi);
+  }
+  if (midi.kind == CQ_MIDI_KEY_UP) {
+    return release(keyboard, seconds, midi);
+  }
+  const cq_key_id pedal = cq_key_id_of(midi.channel, midi.controller);
+  const bool down = midi.controller && midi.value >= CQ_PEDAL_DOWN;
+  const bool pressed =
+      down && !cq_keys_has(&keyboard->controllers, pedal) && controls[CQ_CONTROL_ENABLED] > 0;
+  cq_keys_set(&keyboard->controllers, pedal, down);
+  return (cq_meaning){
+      .passes = true,
+      .triggers = pressed && midi.controller == (int)controls[CQ_CONTROL_TRIGGER_CC],
+      .interrupts = pressed && midi.controller == (int)controls[CQ_CONTROL_INTERRUPT_CC],
+  };
+}
+
+uint16_t cq_keyboard_chord(const cq_keyboard* keyboard)
+{
+  unsigned classes = 0;
+  for (unsigned key = cq_keys_next(&keyboard->chord, 0); key < CQ_KEY_IDS;
+       key = cq_keys_next(&keyboard->chord, key + 1)) {
+    classes |= 1U << (key % CQ_PITCHES % 12);
+  }
+  return (uint16_t)classes;
+}
+
+void cq_keyboard_let_go(cq_keyboard* keyboard)
+{
+  keyboard->held = keyboard->older = (cq_keys){{0}};
+}
+
+void cq_keyboard_unlatch(cq_keyboard* keyboard)
+{
+  keyboard->chord = keyboard->held;
+}

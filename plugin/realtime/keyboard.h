@@ -1,0 +1,40 @@
+// Sorts what the player does into notes, the chords that steer, and switches.
+//
+// A key keeps the job that it had when it went down, whatever the controls do meanwhile.
+
+#ifndef CQ_REALTIME_KEYBOARD_H
+#define CQ_REALTIME_KEYBOARD_H
+
+#include "engine/event.h"
+#include "plugin/realtime/keys.h"
+
+// Starts zeroed.
+typedef struct {
+  cq_keys switches;      // Down, and kept from the instrument
+  cq_keys controllers;   // Those that are down, as if each were a key
+  cq_keys held;          // The steering keys that are down
+  cq_keys older;         // Those that were down before the latest chord was struck
+  cq_keys chord;         // It lasts until the next is struck
+  double struck_seconds; // The last steering key down
+} cq_keyboard;
+
+typedef struct {
+  bool heard;  // It is a key going down or up in the player's music
+  bool passes; // Through to the instrument
+  bool triggers;
+  bool interrupts;
+} cq_meaning;
+
+cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTROL_COUNT],
+                            double seconds, cq_midi midi);
+
+// Its pitch classes, as in CQ_EVENT_CHORD.
+uint16_t cq_keyboard_chord(const cq_keyboard* keyboard);
+
+// The steering keys may have come up unseen. The chord lasts.
+void cq_keyboard_let_go(cq_keyboard* keyboard);
+
+// Nothing is left of the chord but the keys that are down.
+void cq_keyboard_unlatch(cq_keyboard* keyboard);
+
+#endif
