@@ -49,7 +49,12 @@ void cq_listener_reset(cq_listener* listener)
 
 void cq_listener_copy(cq_listener* to, const cq_listener* from)
 {
-  *to = *from;
+  cq_voice_finder_copy(&to->voices, &from->voices);
+  to->segments = from->segments;
+  to->key = from->key;
+  to->phrases = from->phrases;
+  to->predictability = from->predictability;
+  to->due = from->due;
 }
 
 void cq_listener_hear(cq_listener* listener, const cq_note* note, uint32_t tag,

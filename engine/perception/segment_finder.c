@@ -26,7 +26,7 @@ void cq_segment_finder_init(cq_segment_finder* finder)
 static void resolve(cq_segment_finder* finder, cq_segment_voice* voice, float next_cohesion)
 {
   if (voice->in_doubt && next_cohesion >= voice->cohesion - LEAST_DROP) {
-    finder->queue[voice->place].segment_start = true;
+    finder->queue.notes[voice->place].segment_start = true;
     voice->notes[0] = voice->line.last;
     voice->count = 1;
   }
@@ -48,13 +48,12 @@ static cq_ticks longest_wait(const cq_note* note)
 
 static void settle(cq_segment_finder* finder, cq_ticks now)
 {
-  for (; finder->settled != finder->heard; ++finder->settled) {
-    const unsigned place = finder->settled % CQ_SEGMENT_QUEUE;
-    const cq_note* note = &finder->queue[place].note;
-    cq_segment_voice* voice = &finder->voices[finder->queue[place].voice];
+  for (; finder->queue.settled != finder->queue.heard; ++finder->queue.settled) {
+    const unsigned place = finder->queue.settled % CQ_HEARD_QUEUE_SIZE;
+    const cq_note* note = &finder->queue.notes[place].note;
+    cq_segment_voice* voice = &finder->voices[finder->queue.notes[place].voice];
     if (voice->in_doubt && voice->place == place) {
-      if (now - note->onset < longest_wait(note) &&
-          finder->heard - finder->settled < CQ_SEGMENT_QUEUE) {
+      if (now - note->onset < longest_wait(note) && !cq_heard_queue_is_full(&finder->queue)) {
         return;
       }
       resolve(finder, voice, best_cohesion_from(voice, now));
@@ -69,7 +68,7 @@ static float voice_crossing_cost(const cq_segment_finder* finder, const cq_heard
   const int from = finder->voices[heard->voice].line.last.pitch;
   int others = 0;
   int crossed = 0;
-  for (unsigned i = 0; i < CQ_MOST_VOICES; ++i) {
+  for (unsigned i = 0; i < finder->voice_count; ++i) {
     const cq_note* other = &finder->voices[i].line.last;
     if (finder->voices[i].count && i != heard->voice && other->channel == note->channel &&
         cq_note_end(other) - other->length / 3 > note->onset) {
@@ -117,18 +116,19 @@ static bool extend(cq_segment_finder* finder, const cq_heard* heard,
 void cq_segment_finder_hear(cq_segment_finder* finder, const cq_heard* heard,
                             const cq_predictability* predictability)
 {
-  const unsigned place = finder->heard++ % CQ_SEGMENT_QUEUE;
+  const unsigned place = finder->queue.heard % CQ_HEARD_QUEUE_SIZE;
   cq_segment_voice* voice = &finder->voices[heard->voice];
-  finder->queue[place] = *heard;
+  cq_heard_queue_push(&finder->queue, heard);
+  finder->voice_count = CQ_MAX(finder->voice_count, heard->voice + 1U);
   if (heard->under_chord) {
-    finder->queue[place].segment_start = false;
+    finder->queue.notes[place].segment_start = false;
   } else if (heard->voice_start || !voice->count) {
     resolve(finder, voice, 0);
     *voice = (cq_segment_voice){
         .line = cq_line_start(&heard->note), .notes = {heard->note}, .count = 1, .mean = 0.5F};
-    finder->queue[place].segment_start = true;
+    finder->queue.notes[place].segment_start = true;
   } else {
-    finder->queue[place].segment_start = extend(finder, heard, predictability);
+    finder->queue.notes[place].segment_start = extend(finder, heard, predictability);
     voice->place = (uint8_t)place;
   }
   settle(finder, heard->note.onset);
@@ -137,17 +137,13 @@ void cq_segment_finder_hear(cq_segment_finder* finder, const cq_heard* heard,
 void cq_segment_finder_flush(cq_segment_finder* finder)
 {
   // A voice's last note has nothing to start, and closes the segment before it.
-  for (size_t i = 0; i < CQ_MOST_VOICES; ++i) {
+  for (size_t i = 0; i < finder->voice_count; ++i) {
     finder->voices[i].in_doubt = false;
   }
-  finder->settled = finder->heard;
+  finder->queue.settled = finder->queue.heard;
 }
 
 bool cq_segment_finder_next(cq_segment_finder* finder, cq_heard* heard)
 {
-  if (finder->taken == finder->settled) {
-    return false;
-  }
-  *heard = finder->queue[finder->taken++ % CQ_SEGMENT_QUEUE];
-  return true;
+  return cq_heard_queue_next(&finder->queue, heard);
 }

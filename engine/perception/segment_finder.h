@@ -8,11 +8,11 @@
 #define CQ_PERCEPTION_SEGMENT_FINDER_H
 
 #include "engine/perception/cohesion.h"
+#include "engine/perception/heard_queue.h"
 #include "engine/perception/listener.h"
 
 enum {
   CQ_LONGEST_SEGMENT = 16,
-  CQ_SEGMENT_QUEUE = 64, // The most notes that wait
 };
 
 typedef struct {
@@ -28,10 +28,8 @@ typedef struct {
 
 typedef struct {
   cq_segment_voice voices[CQ_MOST_VOICES];
-  cq_heard queue[CQ_SEGMENT_QUEUE];
-  unsigned taken;
-  unsigned settled;
-  unsigned heard;
+  unsigned voice_count; // One past the highest in use
+  cq_heard_queue queue;
 } cq_segment_finder;
 
 void cq_segment_finder_init(cq_segment_finder* finder);

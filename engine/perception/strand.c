@@ -39,6 +39,7 @@ cq_strike cq_strike_of(const cq_note* note, uint32_t onset)
                      .end = onset + (uint32_t)(length + 0.5F),
                      .release = onset + (uint32_t)(length - legato),
                      .quarter = tick * CQ_QUARTER,
+                     .late = (int16_t)CQ_CLAMP(tick * (float)note->deviation, 0, INT16_MAX),
                      .pitch = note->pitch,
                      .accent = (uint8_t)cq_metre_accent(note->metre, note->in_bar)};
 }

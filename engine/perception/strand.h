@@ -22,6 +22,7 @@ typedef struct {
   uint32_t end;
   uint32_t release; // From here on, the note only overlaps the next as legato does
   float quarter;    // The length of a quarter note
+  int16_t late;     // How long after `onset` it was really struck
   uint8_t pitch;
   uint8_t accent;
 } cq_strike;

@@ -35,6 +35,11 @@ void cq_strand_search_begin(cq_strand_search* search, const cq_onset_group* grou
       if (!strand->notes) {
         continue;
       }
+      // A key that was up before a late note was struck only seems to overlap it.
+      if (cq_strand_sounds(strand, search->onset) &&
+          cq_since(search->onset, strand->last.release) <= group->strikes[0].late) {
+        strand->last.release = search->onset;
+      }
       alone = alone && !cq_strand_sounds(strand, search->onset);
       if (strand->missed < UINT8_MAX && !cq_strand_sounds(strand, search->last_onset)) {
         ++strand->missed;
@@ -129,15 +134,20 @@ void cq_strand_search_advance(cq_strand_search* search, const cq_onset_group* gr
                               cq_figures* figures, cq_strand_move* moves, size_t count)
 {
   const cq_strike* strike = &group->strikes[group->index];
-  cq_reading before[CQ_READINGS];
-  memcpy(before, search->readings, search->count * sizeof *before);
+  // A lone move, as in a plain melody, is made in place.
+  cq_reading copies[CQ_READINGS];
+  const cq_reading* before = count > 1
+                                 ? memcpy(copies, search->readings, search->count * sizeof *copies)
+                                 : search->readings;
   search->count = select_moves(moves, count);
   if (figures) {
     cq_figures_learn(figures, &before[moves[0].reading].strands[moves[0].strand], strike);
   }
   for (unsigned r = 0; r < search->count; ++r) {
     cq_reading* reading = &search->readings[r];
-    *reading = before[moves[r].reading];
+    if (before == copies) {
+      *reading = before[moves[r].reading];
+    }
     cq_strand* strand = &reading->strands[moves[r].strand];
     reading->choices[search->notes % CQ_OPEN_CHOICES] =
         (cq_strand_choice){.strand = moves[r].strand & 0x7FU, .starts = !strand->notes};

@@ -28,6 +28,16 @@ void cq_voice_finder_init(cq_voice_finder* finder)
   memset(finder, 0, offsetof(cq_voice_finder, players));
 }
 
+void cq_voice_finder_copy(cq_voice_finder* to, const cq_voice_finder* from)
+{
+  memcpy(to, from, offsetof(cq_voice_finder, players));
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    if (from->channels >> channel & 1U) {
+      to->players[channel] = from->players[channel];
+    }
+  }
+}
+
 static uint8_t place_of(uint32_t number)
 {
   return number % CQ_HEARD_QUEUE_SIZE;
@@ -132,9 +142,11 @@ static void inherit_voice(cq_voice_player* player, const player_share* share,
               : cq_since(player->chords.releases[old], share->group.strikes[0].onset) >= 0 &&
                     (player->chords.in_chord >> old & 1U);
     if (old != strand && player->voices[old] && free) {
+      const uint8_t ended = player->voices[strand];
       player->voices[strand] = player->voices[old];
       player->starting[strand] = player->starting[old];
-      player->voices[old] = 0;
+      player->voices[old] = ended;
+      player->starting[old] = true;
       return;
     }
   }

@@ -44,6 +44,9 @@ typedef struct {
 
 void cq_voice_finder_init(cq_voice_finder* finder);
 
+// Copies only the players that have been heard.
+void cq_voice_finder_copy(cq_voice_finder* to, const cq_voice_finder* from);
+
 // Take every note that `next` has after each of these two.
 void cq_voice_finder_hear(cq_voice_finder* finder, const cq_heard* heard);
 void cq_voice_finder_flush(cq_voice_finder* finder);

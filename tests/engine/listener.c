@@ -233,6 +233,16 @@ TEST(a_grace_note_on_the_beat_is_no_second_voice)
   assert_own_voice(&piece, 1);
 }
 
+TEST(a_late_note_is_no_second_voice)
+{
+  static music piece;
+  add(&piece, 1, 0, "C4/8 D4/8 E4/8 F4/8");
+  piece.notes[1].deviation = piece.notes[2].deviation = 28 * MILLISECOND;
+  piece.notes[2].length /= 2;
+  hear(&piece, NULL);
+  assert_own_voice(&piece, 1);
+}
+
 TEST(block_chords_stay_chords_even_when_rolled)
 {
   for (int roll = 0; roll <= 30 * MILLISECOND; roll += 15 * MILLISECOND) {
@@ -412,6 +422,25 @@ TEST(any_notes_come_out_in_order_and_well_formed)
   }
 }
 
+TEST(one_player_never_has_more_than_ten_voices)
+{
+  static music piece;
+  cq_random random = {1};
+  for (cq_ticks onset = 0; piece.count + 5 <= MOST_NOTES; onset += CQ_QUARTER) {
+    size_t pitch = 40 + cq_random_below(&random, 30);
+    for (size_t left = 1 + cq_random_below(&random, 5); left; --left) {
+      cq_note* note = &piece.notes[piece.count++];
+      melody_read("C4", (cq_metre){4, 4}, note, 1);
+      note->onset = onset;
+      note->pitch = (uint8_t)(pitch += 2 + cq_random_below(&random, 4));
+    }
+  }
+  hear(&piece, NULL);
+  for (size_t i = 0; i < piece.count; ++i) {
+    assert_in_range(piece.heard[i].voice, 0, CQ_STRANDS - 1);
+  }
+}
+
 TEST(a_copy_and_a_reset_listener_hear_as_the_first)
 {
   static music piece;
@@ -464,6 +493,7 @@ int main(void)
       cmocka_unit_test(cohesion_falls_with_leaps_rests_and_crossings),
       cmocka_unit_test(a_melody_is_one_voice_however_it_leaps_rests_or_is_touched),
       cmocka_unit_test(a_grace_note_on_the_beat_is_no_second_voice),
+      cmocka_unit_test(a_late_note_is_no_second_voice),
       cmocka_unit_test(block_chords_stay_chords_even_when_rolled),
       cmocka_unit_test(a_melody_stays_whole_over_any_accompaniment),
       cmocka_unit_test(a_chorale_has_four_voices),
@@ -471,6 +501,7 @@ int main(void)
       cmocka_unit_test(held_keys_make_no_more_voices_than_fingers),
       cmocka_unit_test(each_entry_of_the_subject_of_bwv_846_stays_in_one_voice),
       cmocka_unit_test(any_notes_come_out_in_order_and_well_formed),
+      cmocka_unit_test(one_player_never_has_more_than_ten_voices),
       cmocka_unit_test(a_copy_and_a_reset_listener_hear_as_the_first),
       cmocka_unit_test(voices_are_settled_within_two_seconds),
 
