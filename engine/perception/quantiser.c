@@ -13,12 +13,14 @@ static const int32_t starting_values[] = {960,  1920, 480,  3840, 240, 320, 1440
 static const float window = 0.2F;
 static const float threshold = 0.5F;
 
-// A human's onsets scatter this far about the beat.
-static const float jitter_seconds = 0.027F;
+// A human's onsets scatter this far about the beat, in seconds: at first, at least and at most.
+static const float usual_jitter = 0.026F;
+static const float least_jitter = 0.016F;
+static const float most_jitter = 0.04F;
 
-// The two halves of a swung beat lie between 4:3 and 5:2, and are first expected near 7:4.
+// The two halves of a swung beat lie between 4:3 and 5:2, and are first expected near 2:1.
 static const float lightest_swing = 550.0F;
-static const float usual_swing = 615.0F;
+static const float usual_swing = 625.0F;
 static const float heaviest_swing = 685.0F;
 
 typedef struct {
@@ -31,7 +33,7 @@ enum {
   TRIPLETS = 3,
 };
 
-static const division simple_divisions[CQ_DIVISIONS] = {{2, 0.3F}, {2, 2.6F}, {4, 1.6F}, {3, 3.2F},
+static const division simple_divisions[CQ_DIVISIONS] = {{2, 0.3F}, {2, 1.7F}, {4, 1.6F}, {3, 3.2F},
                                                         {6, 6.0F}, {8, 6.5F}, {5, 8.0F}, {1, 0.0F}};
 static const division compound_divisions[CQ_DIVISIONS] = {
     {3, 0.3F}, {9, 8.0F}, {6, 1.8F}, {2, 4.0F}, {12, 6.5F}, {4, 7.0F}, {5, 9.0F}, {1, 0.0F}};
@@ -43,7 +45,8 @@ static const division exact_divisions[] = {{1, 0.0F},  {2, 0.3F}, {4, 0.8F},  {3
 
 void cq_quantiser_reset(cq_quantiser* quantiser)
 {
-  *quantiser = (cq_quantiser){.cluster_count = sizeof starting_values / sizeof *starting_values};
+  *quantiser = (cq_quantiser){.cluster_count = sizeof starting_values / sizeof *starting_values,
+                              .jitter = usual_jitter};
   for (size_t i = 0; i < quantiser->cluster_count; ++i) {
     quantiser->clusters[i] = (cq_cluster){starting_values[i], (float)starting_values[i]};
   }
@@ -150,6 +153,7 @@ static float chord_time(const cq_onset* onsets, size_t count, size_t* index)
 typedef struct {
   float cost;
   float offbeat; // When the last note inside the beat was played, or 0 if there is none
+  float scatter; // The mean square of the errors, as a share of the jitter's
 } reading;
 
 static reading read_division(const human_beat* beat, size_t index, cq_onset* onsets, size_t count,
@@ -160,11 +164,12 @@ static reading read_division(const human_beat* beat, size_t index, cq_onset* ons
   const float step = beat->length / (float)parts;
   // A note's chance under this jitter, against that of an exact note within its rounding.
   const float spread = logf(2.5F * beat->jitter / (2 * CQ_ROUNDING_TICKS + 1));
-  reading result = {0.0F, 0.0F};
+  reading result = {0};
+  float chords = 0.0F;
   int32_t last_part = -1;
   float last_time = 0.0F;
   int32_t inner = 0;
-  bool second_part = false;
+  unsigned struck = 0; // A bit for each part
   for (size_t i = 0; i < count;) {
     const size_t first = i;
     const float time = chord_time(onsets, count, &i);
@@ -184,9 +189,10 @@ static reading read_division(const human_beat* beat, size_t index, cq_onset* ons
     const float expected = swung && part == 1 ? beat->swing : (float)part * step;
     const float error = (time - expected) / beat->jitter;
     result.cost += spread + error * error / 2.0F;
+    result.scatter += (error * error - result.scatter) / ++chords;
     if (part > 0 && part < parts && part != last_part) {
       result.offbeat = time;
-      second_part |= part == 1;
+      struck |= 1U << (unsigned)part;
       ++inner;
     }
     for (size_t j = first; write && j < i; ++j) {
@@ -196,10 +202,12 @@ static reading read_division(const human_beat* beat, size_t index, cq_onset* ons
     last_part = part;
     last_time = time;
   }
-  // Tuplets are seldom played with gaps, and a beat is seldom silent after its second part.
+  // Tuplets are seldom played with gaps, and the finest parts seldom without the middle.
   const bool tuplet = parts % 2 == 1 ? index != 0 : parts == 6 && index > TRIPLETS;
   result.cost += tuplet ? 1.2F * (float)(parts - 1 - inner) : 0.0F;
-  result.cost += parts > 2 && second_part && inner == 1 ? 1.5F : 0.0F;
+  if (parts > 2 && !(struck & 1U << (unsigned)(parts / 2 + parts % 2))) {
+    result.cost += struck & 2U ? 2.5F : parts == 4 ? 0.8F : 0.0F;
+  }
   return result;
 }
 
@@ -228,6 +236,15 @@ static void learn_division(cq_quantiser* quantiser, const human_beat* beat, size
   }
 }
 
+// A player who swings seldom plays straight, and the other way round.
+static float rivalry(const cq_quantiser* quantiser, const human_beat* beat, size_t index)
+{
+  if (beat->divisions != simple_divisions || beat->divisions[index].parts == 1) {
+    return 0.0F;
+  }
+  return index == SWING ? 4.0F * sqrtf(quantiser->habit[0]) : 2.0F * quantiser->habit[SWING];
+}
+
 void cq_quantise_beat(cq_quantiser* quantiser, int32_t beat, float tempo, cq_onset* onsets,
                       size_t count)
 {
@@ -236,15 +253,14 @@ void cq_quantise_beat(cq_quantiser* quantiser, int32_t beat, float tempo, cq_ons
   const human_beat human = {
       .divisions = CQ_QUARTER % beat != 0 && beat % 9 == 0 ? compound_divisions : simple_divisions,
       .length = (float)beat,
-      .jitter = fmaxf(jitter_seconds / (float)cq_seconds_per_tick(tempo), CQ_QUARTER / 40.0F),
+      .jitter = fmaxf(quantiser->jitter / (float)cq_seconds_per_tick(tempo), CQ_QUARTER / 40.0F),
       .swing = (centre < lightest_swing ? usual_swing : centre) * (float)beat / CQ_QUARTER,
   };
   size_t best = CQ_DIVISIONS;
-  reading least = {exact_cost, 0.0F};
+  reading least = {.cost = exact_cost};
   for (size_t i = 0; i < CQ_DIVISIONS && least.cost > 0.0F; ++i) {
-    const float prior =
-        human.divisions[i].cost * (1.0F - 0.9F * sqrtf(quantiser->habit[i])) +
-        (i == SWING || i == CQ_DIVISIONS - 1 ? 0.0F : 2.0F * quantiser->habit[SWING]);
+    const float prior = human.divisions[i].cost * (1.0F - 0.9F * sqrtf(quantiser->habit[i])) +
+                        rivalry(quantiser, &human, i);
     if (prior < least.cost) {
       reading tried = read_division(&human, i, onsets, count, false);
       tried.cost += prior;
@@ -257,6 +273,8 @@ void cq_quantise_beat(cq_quantiser* quantiser, int32_t beat, float tempo, cq_ons
   quantiser->exactness = (quantiser->exactness + (best == CQ_DIVISIONS ? 1.0F : -1.0F)) / 2.0F;
   if (best < CQ_DIVISIONS) {
     read_division(&human, best, onsets, count, true);
+    const float jitter = quantiser->jitter * sqrtf(0.87F + 0.15F * fminf(least.scatter, 4.0F));
+    quantiser->jitter = fminf(fmaxf(jitter, least_jitter), most_jitter);
     if (least.offbeat > 0.0F) {
       learn_division(quantiser, &human, best, least.offbeat);
     }

@@ -28,6 +28,7 @@ typedef struct {
   cq_cluster clusters[CQ_CLUSTERS];
   size_t cluster_count;
   float habit[CQ_DIVISIONS]; // How much each division was used of late, up to 1
+  float jitter;              // Seconds that the player's onsets scatter by
   float exactness;           // From -1 after a human's beats to 1 after a sequencer's
 } cq_quantiser;
 

@@ -3,6 +3,9 @@
 // Notes come out in order of quantised onset, then of pitch, once their length is known and their
 // onset will no longer be revised. Duplicate, orphan and missing note-offs are tolerated; a key
 // struck again ends its earlier note. Work and memory are bounded, and only `new` allocates.
+//
+// On the host's grid a note is revised until its beat is over (quantiser.h), and on the player's
+// clock for some seconds (beat/tracker.h). Onsets never run backwards, whatever the clock does.
 
 #ifndef CQ_PERCEPTION_TRANSCRIBER_H
 #define CQ_PERCEPTION_TRANSCRIBER_H
@@ -31,6 +34,7 @@ void cq_transcriber_free(cq_transcriber* transcriber);
 void cq_transcriber_copy(cq_transcriber* to, const cq_transcriber* from);
 
 // With `follow_player` the beat is tracked, and the transport's tempo and metre are a first guess.
+// A locate forgets all habits, and the player's tempo too.
 void cq_transcriber_set_clock(cq_transcriber* self, cq_moment now, const cq_transport* transport,
                               bool follow_player);
 

@@ -18,8 +18,11 @@ static int by_time(const void* left, const void* right)
 
 static double scatter(cq_random* random, double deviation)
 {
-  const double normal = cq_random_normal(random);
-  return deviation * CQ_CLAMP(normal, -2.5, 2.5);
+  double normal = cq_random_normal(random);
+  while (fabs(normal) > 2.5) {
+    normal = cq_random_normal(random);
+  }
+  return deviation * normal;
 }
 
 void performer_play(const performer* manner, const cq_note* notes, size_t count, cq_random* random,

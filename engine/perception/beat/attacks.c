@@ -192,6 +192,7 @@ void cq_accent_judge(cq_attacks* attacks, const cq_pulse_row* network, size_t nu
     levels[i] = cq_pulse_output(&network[CQ_ACCENT_INPUTS + i], &hidden);
   }
   cq_pulse_normalise(levels, CQ_LEVELS);
-  attacks->ring[number % CQ_ATTACKS].on_beat =
-      1.0F - expf(levels[CQ_LEVEL_DIVISION]) - expf(levels[CQ_LEVEL_LOWER]);
+  cq_attack* attack = &attacks->ring[number % CQ_ATTACKS];
+  attack->downbeat = expf(levels[CQ_LEVEL_DOWNBEAT]);
+  attack->on_beat = 1.0F - expf(levels[CQ_LEVEL_DIVISION]) - expf(levels[CQ_LEVEL_LOWER]);
 }

@@ -29,6 +29,7 @@ typedef struct {
   float length;      // Until its last key came up
   float bass_length; // Until its lowest key came up
   float on_beat;     // The chance of that, by its accent alone
+  float downbeat;    // Likewise
   uint16_t classes;  // A bit for each pitch class
   uint8_t size;
   uint8_t low;
@@ -72,7 +73,7 @@ void cq_attacks_key_up(cq_attacks* attacks, double seconds, uint8_t pitch);
 void cq_accent_inputs(const cq_attacks* attacks, size_t number, double now,
                       float inputs[CQ_ACCENT_INPUTS]);
 
-// Gives the logarithm of each level's probability, and updates the attack's `on_beat`.
+// Gives the logarithm of each level's probability, and updates the attack's own.
 void cq_accent_judge(cq_attacks* attacks, const cq_pulse_row* network, size_t number, double now,
                      float levels[CQ_LEVELS]);
 

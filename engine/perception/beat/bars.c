@@ -1,5 +1,7 @@
 #include "engine/perception/beat/bars.h"
 
+#include <math.h>
+
 // The chance, at each beat, that the bars have changed.
 static const float change = 0.004F;
 
@@ -57,7 +59,7 @@ static cq_level level_of(const cq_grouping* grouping, int32_t beat)
 }
 
 float cq_bars_hear(cq_bar_belief* belief, const cq_groupings* groupings, int32_t beat,
-                   const float odds[CQ_LEVELS])
+                   const float odds[CQ_LEVEL_BEAT + 1])
 {
   float total = 0.0F;
   for (size_t i = 0; i < groupings->count; ++i) {
@@ -74,7 +76,7 @@ float cq_bars_hear(cq_bar_belief* belief, const cq_groupings* groupings, int32_t
 void cq_bars_rest(cq_bar_belief* belief, const cq_groupings* groupings, int32_t beat)
 {
   cq_bars_hear(belief, groupings, beat,
-               (const float[CQ_LEVELS]){silent_downbeat, silent_half_bar, 1.0F});
+               (const float[CQ_LEVEL_BEAT + 1]){silent_downbeat, silent_half_bar, 1.0F});
 }
 
 cq_bar_belief cq_bars_unknown(const cq_groupings* groupings)
@@ -94,9 +96,9 @@ cq_bar_belief cq_bars_start(const cq_groupings* groupings, int32_t beat, bool up
   for (size_t i = 0; i < groupings->count; ++i) {
     const cq_grouping* grouping = &groupings->of[i];
     const bool last = cq_beat_in_bar(grouping, beat + 1) == 0;
-    const float chance = cq_beat_in_bar(grouping, beat) == 0 ? 0.7F
-                         : last && !upbeat                   ? 0.2F
-                                                             : 0.05F;
+    const float chance = cq_beat_in_bar(grouping, beat) == 0 ? 0.85F
+                         : last && !upbeat                   ? 0.1F
+                                                             : 0.02F;
     belief.of[i] *= chance * (float)grouping->beats;
     total += belief.of[i];
   }
@@ -106,14 +108,48 @@ cq_bar_belief cq_bars_start(const cq_groupings* groupings, int32_t beat, bool up
   return belief;
 }
 
-const cq_grouping* cq_bars_best(const cq_bar_belief* belief, const cq_groupings* groupings,
-                                bool keep_guess)
+static float likeness(const cq_beat_content* a, const cq_beat_content* b)
 {
+  return (a->steps == b->steps ? 1.0F : 0.0F) + (a->direction == b->direction ? 0.4F : 0.0F) -
+         1.5F * fabsf(a->accent - b->accent);
+}
+
+// How much more alike than usual the beats are that lie one or two bars apart.
+static float parallelism(const float* sums, size_t beat_count, size_t bar, float usual)
+{
+  float total = 0.0F;
+  for (size_t lag = bar; lag <= 2 * bar && lag < beat_count; lag += bar) {
+    total += sums[lag] - usual * (float)(beat_count - lag);
+  }
+  return total;
+}
+
+const cq_grouping* cq_bars_best(const cq_bar_belief* belief, const cq_groupings* groupings,
+                                const cq_beat_content* beats, size_t beat_count, bool keep_guess)
+{
+  const float weight = 0.5F;
+  float sums[CQ_COMPARED_BEATS] = {0};
+  float total = 0.0F;
+  float pairs = 1e-6F;
+  for (size_t lag = 1; lag < beat_count; ++lag) {
+    for (size_t i = lag; i < beat_count; ++i) {
+      sums[lag] += likeness(&beats[i], &beats[i - lag]);
+    }
+    total += sums[lag];
+    pairs += (float)(beat_count - lag);
+  }
   const size_t count =
       keep_guess && groupings->holds_guess ? groupings->of[0].beats : groupings->count;
   size_t best = 0;
-  for (size_t i = 1; i < count; ++i) {
-    best = belief->of[i] > belief->of[best] ? i : best;
+  float most = 0.0F;
+  for (size_t i = 0; i < count; ++i) {
+    const float chance =
+        belief->of[i] *
+        expf(weight * parallelism(sums, beat_count, groupings->of[i].beats, total / pairs));
+    if (chance > most) {
+      most = chance;
+      best = i;
+    }
   }
   return &groupings->of[best];
 }

@@ -7,7 +7,8 @@
 #include "engine/perception/beat/attacks.h"
 
 enum {
-  CQ_GROUPINGS = 16
+  CQ_GROUPINGS = 16,
+  CQ_COMPARED_BEATS = 25,
 };
 
 // Bars start at the beats whose number leaves `phase` when divided by `beats`.
@@ -51,14 +52,21 @@ cq_bar_belief cq_bars_unknown(const cq_groupings* groupings);
 
 // Hears an attack on `beat`, with the odds that its accent gives each level. Returns their mean.
 float cq_bars_hear(cq_bar_belief* belief, const cq_groupings* groupings, int32_t beat,
-                   const float odds[CQ_LEVELS]);
+                   const float odds[CQ_LEVEL_BEAT + 1]);
 
 // Hears that no attack fell on `beat`.
 void cq_bars_rest(cq_bar_belief* belief, const cq_groupings* groupings, int32_t beat);
 
+typedef struct {
+  uint32_t steps; // A bit for each step that has an attack
+  int direction;  // Of the top line from the first of them
+  float accent;
+} cq_beat_content;
+
+// The likeliest grouping, given also that bars tend to resemble the one or two before them.
 // With `keep_guess`, the best among those of the guessed metre.
 const cq_grouping* cq_bars_best(const cq_bar_belief* belief, const cq_groupings* groupings,
-                                bool keep_guess);
+                                const cq_beat_content* beats, size_t beat_count, bool keep_guess);
 
 // How many beats `beat` lies after its bar line.
 static inline int32_t cq_beat_in_bar(const cq_grouping* grouping, int32_t beat)

@@ -1,22 +1,16 @@
 #include "engine/perception/beat/beam.h"
 
+#include "engine/perception/beat/candidates.h"
 #include "engine/support/array.h"
 
 #include <string.h>
 
 enum {
-  MOST_CANDIDATES = 8 * CQ_BEAM,
-  MOST_BEATS = 9,       // Between two attacks, so that their steps fit a byte
-  PERIOD_CLASSES = 64,  // Sixteen to each doubling: hypotheses in one class are merged
-  WEIGHT_CLASSES = 128, // Four to each doubling
   FRESH_PERIODS = 4,
 };
 
-// The player of a simple tune: keeps the beat, with 25 ms of scatter and a slow drift.
-static const cq_manner steady_manner = {.jitter = 0.024F, .rubato = 0.004F, .drift = 0.012F};
-
-static const float shortest_beat = 0.22F;
-static const float longest_beat = 2.2F;
+// A player who is steady, or has been so far, starts afresh this much less often, as a logarithm.
+static const float steady_reluctance = 4.0F;
 
 // Exact playing at the guessed tempo is within this of it, and gains this factor for each attack.
 static const float exact_seconds = 0.0015F;
@@ -24,24 +18,6 @@ static const float exact_odds = 40.0F;
 
 // The keys of a chord that fell apart, or an ornament and its note, lie about this far apart.
 static const float ornament_seconds = 0.05F;
-
-float cq_step_beats(cq_feel feel, int32_t step)
-{
-  const float swing = 0.135F; // The halves are as 7 to 4
-  const int32_t within = step % CQ_STEPS;
-  const float beats = (float)step / CQ_STEPS;
-  if (feel != CQ_FEEL_SWUNG || within % 3 != 0) {
-    return beats;
-  }
-  return beats + swing * (1.0F - fabsf((float)within * 2.0F / CQ_STEPS - 1.0F));
-}
-
-cq_manner cq_hypothesis_manner(const cq_hypothesis* hypothesis, const float* tuned)
-{
-  return hypothesis->steady
-             ? steady_manner
-             : (cq_manner){tuned[CQ_TUNED_JITTER], tuned[CQ_TUNED_RUBATO], tuned[CQ_TUNED_DRIFT]};
-}
 
 // Starts at each usual place: on the beat, or on an upbeat of one note or of two short ones.
 static void start_at(cq_beam* beam, const cq_beam_context* context, cq_feel feel, float period,
@@ -59,7 +35,7 @@ static void start_at(cq_beam* beam, const cq_beam_context* context, cq_feel feel
     }
     cq_hypothesis* hypothesis = &beam->of[beam->count++];
     *hypothesis = (cq_hypothesis){
-        .weight = weight * starts[i / 2].chance * (i % 2 ? 1.0F : 0.3F),
+        .weight = weight * starts[i / 2].chance * (i % 2 ? 1.0F : 0.01F),
         .favour = 1.0F,
         .step = CQ_FIRST_BEAT * CQ_STEPS + cq_place_step(compound, place),
         .place = place,
@@ -69,7 +45,7 @@ static void start_at(cq_beam* beam, const cq_beam_context* context, cq_feel feel
         .bars =
             cq_bars_start(&context->groupings[compound], CQ_FIRST_BEAT + (place > 0), place > 0),
     };
-    const cq_manner manner = cq_hypothesis_manner(hypothesis, context->tuned);
+    const cq_manner manner = cq_manner_of(hypothesis->steady, context->tuned);
     hypothesis->pulse = cq_pulse_start(period, doubt, &manner);
   }
 }
@@ -86,50 +62,6 @@ void cq_beam_start(cq_beam* beam, const cq_beam_context* context)
   cq_beam_rank(beam);
 }
 
-// A hypothesis that may join the next beam.
-typedef struct {
-  float weight;
-  cq_pulse pulse;
-  uint8_t parent;
-  uint8_t steps;
-  uint8_t place;
-  uint8_t feel;
-  bool steady;
-  bool fresh;
-  bool exact;
-} candidate;
-
-typedef struct {
-  candidate of[MOST_CANDIDATES];
-  size_t count;
-  float floor;                                            // What weighs less has no hope
-  uint16_t slots[CQ_FEELS][2][CQ_PLACES][PERIOD_CLASSES]; // An index into `of`, from 1
-} candidates;
-
-// A logarithm of a positive number, with 2 to the power of `bits` steps to each doubling.
-static uint32_t size_class(float value, unsigned bits)
-{
-  uint32_t pattern = 0;
-  memcpy(&pattern, &value, sizeof pattern);
-  return pattern >> (23U - bits);
-}
-
-static void offer(candidates* all, const candidate* offered)
-{
-  const float period = offered->pulse.period;
-  if (!(offered->weight > all->floor && period > shortest_beat && period < longest_beat)) {
-    return;
-  }
-  uint16_t* slot = &all->slots[offered->feel][offered->steady][offered->place]
-                              [size_class(period, 4) % PERIOD_CLASSES];
-  if (*slot == 0 && all->count < MOST_CANDIDATES) {
-    all->of[all->count++] = *offered;
-    *slot = (uint16_t)all->count;
-  } else if (*slot != 0 && offered->weight > all->of[*slot - 1].weight) {
-    all->of[*slot - 1] = *offered;
-  }
-}
-
 // Whether an attack came just when a plain note value at the guessed tempo would.
 static bool is_exact(const cq_beam_context* context, cq_feel feel, int32_t steps, float gap)
 {
@@ -140,29 +72,29 @@ static bool is_exact(const cq_beam_context* context, cq_feel feel, int32_t steps
 
 static bool is_plain(cq_feel feel, int32_t steps)
 {
-  return CQ_STEPS % steps == 0 && steps % (feel == CQ_FEEL_COMPOUND ? 8 : 12) == 0;
+  return steps == CQ_STEPS || steps == CQ_STEPS / (feel == CQ_FEEL_COMPOUND ? 3 : 2);
 }
 
-static void offer_steps(candidates* all, const cq_beam* beam, size_t index,
+static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
                         const cq_beam_context* context, size_t number, float gap)
 {
   const cq_hypothesis* parent = &beam->of[index];
   const float* tuned = context->tuned;
   const cq_feel feel = parent->feel;
   const bool compound = cq_hypothesis_is_compound(parent);
-  const cq_manner manner = cq_hypothesis_manner(parent, tuned);
-  const candidate same = {.pulse = parent->pulse,
-                          .parent = (uint8_t)index,
-                          .place = parent->place,
-                          .feel = parent->feel,
-                          .steady = parent->steady};
+  const cq_manner manner = cq_manner_of(parent->steady, tuned);
+  const cq_candidate same = {.pulse = parent->pulse,
+                             .parent = (uint8_t)index,
+                             .place = parent->place,
+                             .feel = parent->feel,
+                             .steady = parent->steady};
   if (gap < 4.0F * ornament_seconds) {
-    candidate ornament = same;
+    cq_candidate ornament = same;
     ornament.weight = parent->weight * tuned[CQ_TUNED_ORNAMENT] *
                       expf(1.0F - gap / (ornament_seconds / 2.0F) + 0.6F) /
                       (ornament_seconds / 2.0F);
     ornament.pulse.offset -= gap;
-    offer(all, &ornament);
+    cq_candidates_offer(all, &ornament);
   }
 
   const int32_t from = cq_place_step(compound, parent->place);
@@ -172,15 +104,18 @@ static void offer_steps(candidates* all, const cq_beam* beam, size_t index,
   const float reach =
       0.04F + 4.0F / there.period *
                   sqrtf(there.scale * (there.offset_variance + manner.jitter * manner.jitter));
+  // The first attacks say most about how exact a player is.
+  const float adaptation = fmaxf(tuned[CQ_TUNED_ADAPTATION], 1.0F / (float)(parent->age + 6));
   const uint8_t repeated = parent->steps[(number - 1) % CQ_ATTACKS];
   const uint8_t recalled = parent->recall[parent->place];
-  const float repeat = repeated ? tuned[CQ_TUNED_REPEAT] : 0.0F;
-  const float recall = recalled ? tuned[CQ_TUNED_RECALL] : 0.0F;
+  // Notes that skip beats are seldom repeated: the beat would then be heard as a slower one.
+  const float repeat = repeated && repeated <= CQ_STEPS ? tuned[CQ_TUNED_REPEAT] : 0.0F;
+  const float recall = recalled && recalled <= CQ_STEPS ? tuned[CQ_TUNED_RECALL] : 0.0F;
   const float* chances = context->model->rhythm[compound][parent->place];
-  const float earliest = fminf(start + expected - reach - 0.2F, MOST_BEATS);
+  const float earliest = fminf(start + expected - reach - 0.2F, CQ_MOST_BEATS);
   int target = earliest > 0.0F ? (int)(earliest * CQ_PLACES) : 0;
   for (target = target > parent->place ? target : parent->place + 1;
-       target < MOST_BEATS * CQ_PLACES; ++target) {
+       target < CQ_MOST_BEATS * CQ_PLACES; ++target) {
     const int place = target % CQ_PLACES;
     const int32_t to = target / CQ_PLACES * CQ_STEPS + cq_place_step(compound, place);
     const float beats = cq_step_beats(feel, to) - start;
@@ -196,99 +131,148 @@ static void offer_steps(candidates* all, const cq_beam* beam, size_t index,
         (chances[target < last_beat ? target : last_beat + place] +
          (steps == repeated ? repeat : 0.0F) + (steps == recalled ? recall : 0.0F)) /
         (1.0F + repeat + recall);
-    candidate next = same;
+    cq_candidate next = same;
     next.pulse = cq_pulse_ahead(parent->pulse, beats, &manner);
-    next.weight = parent->weight * chance *
-                  cq_pulse_hear(&next.pulse, gap, &manner, tuned[CQ_TUNED_ADAPTATION]);
+    next.weight = parent->weight * chance * cq_pulse_hear(&next.pulse, gap, &manner, adaptation);
     next.steps = (uint8_t)steps;
     next.place = (uint8_t)place;
     next.exact = is_exact(context, feel, steps, gap);
     next.weight *= next.exact && is_plain(feel, steps) && parent->exact + 1U >= parent->age
                        ? exact_odds
                        : 1.0F;
-    offer(all, &next);
+    cq_candidates_offer(all, &next);
   }
 }
 
-// Takes the attack as a beat, whatever came before.
-static void offer_start(candidates* all, const cq_beam* beam, const cq_beam_context* context,
-                        float gap, candidate fresh, float doubt)
+static void offer_start(cq_candidates* all, const cq_beam* beam, const cq_beam_context* context,
+                        float gap, cq_candidate fresh, float doubt)
 {
   const cq_hypothesis* parent = &beam->of[beam->best];
   const int32_t from = parent->step % CQ_STEPS;
   const float beats = rintf((float)from / CQ_STEPS + gap / parent->pulse.period);
-  const cq_manner manner =
-      cq_hypothesis_manner(&(cq_hypothesis){.steady = fresh.steady}, context->tuned);
+  const cq_manner manner = cq_manner_of(fresh.steady, context->tuned);
   fresh.pulse = cq_pulse_start(fresh.pulse.period, doubt, &manner);
   fresh.pulse.scale = fresh.steady == parent->steady ? parent->pulse.scale : 1.0F;
   fresh.parent = (uint8_t)beam->best;
-  fresh.steps = (uint8_t)((int32_t)fminf(fmaxf(beats, 1.0F), MOST_BEATS) * CQ_STEPS - from);
+  fresh.steps = (uint8_t)((int32_t)fminf(fmaxf(beats, 1.0F), CQ_MOST_BEATS) * CQ_STEPS - from);
   fresh.fresh = true;
-  offer(all, &fresh);
+  cq_candidates_offer(all, &fresh);
 }
 
-static void offer_starts(candidates* all, const cq_beam* beam, const cq_beam_context* context,
-                         float gap)
+// The same rhythm as the leader's, counted in other beats, of which this attack is one.
+static void offer_recount(cq_candidates* all, const cq_candidate* leader, float weight, float ratio,
+                          cq_feel feel)
+{
+  cq_candidate recount = *leader;
+  recount.weight = weight;
+  recount.pulse.period /= ratio;
+  recount.pulse.covariance /= ratio;
+  recount.pulse.period_variance /= ratio * ratio;
+  recount.place = 0;
+  recount.feel = (uint8_t)feel;
+  recount.ratio = ratio;
+  recount.exact = false;
+  cq_candidates_offer(all, &recount);
+}
+
+// The highest peak of periodicity that is below `ceiling`, or 0 if there is none.
+static size_t next_peak(const float* chances, float ceiling)
+{
+  size_t peak = 0;
+  for (size_t i = CQ_FEELS; i < (size_t)(CQ_PERIODS - 1) * CQ_FEELS; ++i) {
+    if (chances[i] < ceiling && chances[i] >= chances[i - CQ_FEELS] &&
+        chances[i] > chances[i + CQ_FEELS] && (peak == 0 || chances[i] > chances[peak])) {
+      peak = i;
+    }
+  }
+  return peak;
+}
+
+// The simple ratio that this one is close to, or 0.
+static float simple_ratio(float ratio)
+{
+  static const float ratios[] = {1 / 3.0F, 0.5F, 2 / 3.0F, 0.75F, 1.0F, 4 / 3.0F, 1.5F, 2.0F, 3.0F};
+  for (size_t i = 0; i < CQ_COUNT(ratios); ++i) {
+    if (fabsf(ratio / ratios[i] - 1.0F) < 0.06F) {
+      return ratios[i];
+    }
+  }
+  return 0.0F;
+}
+
+// Offers other phases at the best tempo, and the tempos that periodicity suggests.
+static void offer_changes(cq_candidates* all, const cq_beam* beam, const cq_beam_context* context,
+                          float gap)
 {
   const cq_hypothesis* best = &beam->of[beam->best];
-  float most = 0.0F;
+  cq_candidate leader = {0};
   for (size_t i = 0; i < all->count; ++i) {
-    most = all->of[i].weight > most ? all->of[i].weight : most;
+    leader = all->of[i].weight > leader.weight ? all->of[i] : leader;
   }
-  // It is likelier after an attack that nothing foresaw, and after a long wait.
-  const float fresh = expf(-context->tuned[CQ_TUNED_FRESH_START]);
-  const float weight = fresh * (most + 1.0F);
+  const float recount =
+      leader.steps ? leader.weight * expf(-context->tuned[CQ_TUNED_RECOUNT]) : 0.0F;
+  const float fresh = expf(-context->tuned[CQ_TUNED_FRESH_START] -
+                           (best->steady || best->fresh_step == 0 ? steady_reluctance : 0.0F));
+  // A player who has waited may come back in any phase.
   const float waited = gap / best->pulse.period;
-  const float resumed = waited > 2.5F ? 0.05F / gap : waited > 1.2F ? 0.003F / gap : 0.0F;
+  const bool compound = leader.feel == CQ_FEEL_COMPOUND;
+  const bool in_phase = leader.weight > 0.003F &&
+                        cq_step_is_division(compound, cq_place_step(compound, leader.place));
+  const float resumed = waited > 2.5F ? (in_phase ? 0.0002F : 0.03F) / gap : 0.0F;
   for (int steady = 0; steady < 2; ++steady) {
     offer_start(all, beam, context, gap,
-                (candidate){.weight = weight + (steady == best->steady ? resumed : 0.0F),
-                            .pulse.period = best->pulse.period,
-                            .feel = best->feel,
-                            .steady = steady},
+                (cq_candidate){.weight = fresh + (steady == best->steady ? resumed : 0.0F),
+                               .pulse.period = best->pulse.period,
+                               .feel = best->feel,
+                               .steady = steady},
                 0.03F);
   }
-  // The highest peaks of periodicity.
-  const float* chances = context->periods;
-  float ceiling = 1.0F;
-  for (size_t n = 0; n < FRESH_PERIODS; ++n) {
-    size_t peak = 0;
-    for (size_t i = CQ_FEELS; i < (size_t)(CQ_PERIODS - 1) * CQ_FEELS; ++i) {
-      if (chances[i] < ceiling && chances[i] >= chances[i - CQ_FEELS] &&
-          chances[i] > chances[i + CQ_FEELS] && (peak == 0 || chances[i] > chances[peak])) {
-        peak = i;
-      }
+  offer_recount(all, &leader, recount, 1.0F, leader.feel);
+  cq_candidate other_manner = leader;
+  other_manner.weight = recount;
+  other_manner.steady = !leader.steady;
+  other_manner.pulse.scale = 1.0F;
+  cq_candidates_offer(all, &other_manner);
+  size_t peak = next_peak(context->periods, INFINITY);
+  for (size_t n = 0; n < FRESH_PERIODS && peak > 0; ++n) {
+    const size_t index = peak / CQ_FEELS;
+    const float period = cq_period_seconds((float)index);
+    const cq_feel feel = (cq_feel)(peak % CQ_FEELS);
+    const float ratio = simple_ratio(leader.pulse.period / period);
+    if (ratio > 0.0F) {
+      offer_recount(all, &leader, recount, ratio, feel);
+    } else {
+      offer_start(all, beam, context, gap,
+                  (cq_candidate){.weight = fresh,
+                                 .pulse.period = period,
+                                 .feel = (uint8_t)feel,
+                                 .steady = best->steady},
+                  0.06F);
     }
-    if (peak == 0) {
-      return;
-    }
-    ceiling = chances[peak];
-    const size_t period = peak / CQ_FEELS;
-    offer_start(all, beam, context, gap,
-                (candidate){.weight = weight,
-                            .pulse.period = cq_period_seconds((float)period),
-                            .feel = (uint8_t)(peak % CQ_FEELS),
-                            .steady = best->steady},
-                0.06F);
+    peak = next_peak(context->periods, context->periods[peak]);
   }
 }
 
-static void grow(cq_hypothesis* child, const candidate* chosen, const cq_beam_context* context,
+static void restart(cq_hypothesis* child, const cq_candidate* chosen,
+                    const cq_beam_context* context)
+{
+  const cq_groupings* groupings = &context->groupings[chosen->feel == CQ_FEEL_COMPOUND];
+  child->former_feel = child->feel;
+  child->age = 0;
+  child->fresh_step = child->step + chosen->steps;
+  if (chosen->pulse.period != child->pulse.period || chosen->feel != child->feel) {
+    memset(child->recall, 0, sizeof child->recall);
+    child->bars = cq_bars_unknown(groupings);
+  } else if (chosen->steps > 2 * CQ_STEPS) {
+    child->bars = cq_bars_start(groupings, (child->step + chosen->steps) / CQ_STEPS, false);
+  }
+}
+
+static void grow(cq_hypothesis* child, const cq_candidate* chosen, const cq_beam_context* context,
                  size_t number)
 {
   if (chosen->fresh) {
-    const bool resumes = chosen->pulse.period == child->pulse.period;
-    child->former_feel = child->feel;
-    child->feel = chosen->feel;
-    child->steady = chosen->steady;
-    child->age = 0;
-    const cq_groupings* groupings = &context->groupings[cq_hypothesis_is_compound(child)];
-    if (!resumes || child->feel != child->former_feel) {
-      memset(child->recall, 0, sizeof child->recall);
-      child->bars = cq_bars_unknown(groupings);
-    } else if (chosen->steps > 2 * CQ_STEPS) {
-      child->bars = cq_bars_start(groupings, (child->step + chosen->steps) / CQ_STEPS, false);
-    }
+    restart(child, chosen, context);
   } else {
     child->recall[child->place] = chosen->steps ? chosen->steps : child->recall[child->place];
     child->age = (uint8_t)(child->age + (child->age < CQ_ATTACKS));
@@ -297,56 +281,30 @@ static void grow(cq_hypothesis* child, const candidate* chosen, const cq_beam_co
   child->weight = chosen->weight;
   child->pulse = chosen->pulse;
   child->place = chosen->place;
+  child->steady = chosen->steady;
   child->step += chosen->steps;
   child->steps[number % CQ_ATTACKS] = chosen->steps;
-}
-
-// Keeps the heaviest, and every fresh start, in one pass over classes of weight.
-static void select_from(cq_beam* beam, const candidates* all, const cq_beam_context* context,
-                        size_t number)
-{
-  uint32_t top = 0;
-  for (size_t i = 0; i < all->count; ++i) {
-    const uint32_t class = size_class(all->of[i].weight, 2);
-    top = class > top ? class : top;
+  if (chosen->ratio > 0.0F) {
+    child->weight *= cq_hypothesis_recount(child, context, number, chosen->ratio, chosen->feel);
   }
-  uint8_t ranks[MOST_CANDIDATES];
-  size_t room[WEIGHT_CLASSES + 1] = {0};
-  for (size_t i = 0; i < all->count; ++i) {
-    const uint32_t rank = all->of[i].fresh ? 0 : top - size_class(all->of[i].weight, 2);
-    ranks[i] = (uint8_t)(rank < WEIGHT_CLASSES ? rank : WEIGHT_CLASSES);
-    ++room[ranks[i]];
-  }
-  size_t left = CQ_BEAM;
-  for (size_t rank = 0; rank <= WEIGHT_CLASSES; ++rank) {
-    room[rank] = rank == WEIGHT_CLASSES ? 0 : room[rank] < left ? room[rank] : left;
-    left -= room[rank];
-  }
-  const cq_beam parents = *beam;
-  beam->count = 0;
-  for (size_t i = 0; i < all->count; ++i) {
-    if (room[ranks[i]] > 0) {
-      --room[ranks[i]];
-      cq_hypothesis* child = &beam->of[beam->count++];
-      *child = parents.of[all->of[i].parent];
-      grow(child, &all->of[i], context, number);
-    }
-  }
+  child->feel = chosen->feel;
 }
 
 void cq_beam_extend(cq_beam* beam, const cq_beam_context* context, size_t number, float gap)
 {
-  candidates all;
-  all.count = 0;
-  all.floor = 1e-12F;
-  memset(all.slots, 0, sizeof all.slots);
-  for (size_t i = 0; i < beam->count && all.count < MOST_CANDIDATES - 2 * CQ_BEAM; ++i) {
+  cq_candidates all;
+  cq_candidates_clear(&all);
+  for (size_t i = 0; i < beam->count; ++i) {
     offer_steps(&all, beam, i, context, number, gap);
   }
-  offer_starts(&all, beam, context, gap);
-  if (all.count > 0) {
-    select_from(beam, &all, context, number);
+  offer_changes(&all, beam, context, gap);
+  cq_candidates_keep(&all, CQ_BEAM);
+  const cq_beam parents = *beam;
+  for (size_t i = 0; i < all.count; ++i) {
+    beam->of[i] = parents.of[all.of[i].parent];
+    grow(&beam->of[i], &all.of[i], context, number);
   }
+  beam->count = all.count > 0 ? all.count : beam->count;
   cq_beam_rank(beam);
 }
 

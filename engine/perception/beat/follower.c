@@ -53,6 +53,8 @@ void cq_follower_write(cq_follower* self, size_t number)
   const cq_ticks onset =
       number == 0 ? phrase_onset(&self->mark, &reading) : next_onset(&self->mark, &reading);
   self->next = number + 1;
+  // What is written cannot be counted again, so a phrase should keep its note values.
+  cq_tracker_commit(&self->tracker, number == 0 ? 1e-5F : 0.4F);
   if (number > 0 && onset == self->mark.onset) {
     return;
   }

@@ -43,6 +43,7 @@ typedef enum {
   CQ_TUNED_PERIOD,      // The weight of periodicity, for each second
   CQ_TUNED_PERIOD_NOW,  // The weight of the latest periodicity
   CQ_TUNED_FRESH_START, // The cost of a new tempo or phase, as a logarithm
+  CQ_TUNED_RECOUNT,     // The same, of counting the past again in other beats
   CQ_TUNED_PATIENCE,    // Standard deviations that a late beat is waited for
   CQ_TUNED_COUNT,
 } cq_tuned;

@@ -51,10 +51,9 @@ static float step_likeness(int a, int b)
 static void fade(cq_periodicity* self, float kept)
 {
   for (size_t i = 0; i < CQ_LAGS; ++i) {
-    // What is too faint to matter is dropped before it becomes denormal.
-    const float factor = self->lags[i][PAIRS] + self->lags[i][NEIGHBOURS] > 1e-6F ? kept : 0.0F;
     for (size_t c = 0; c < CQ_LAG_CUES; ++c) {
-      self->lags[i][c] *= factor;
+      // What is too faint to matter is dropped before it becomes denormal.
+      self->lags[i][c] *= fabsf(self->lags[i][c]) > 1e-6F ? kept : 0.0F;
     }
   }
 }

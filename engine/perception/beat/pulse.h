@@ -12,6 +12,7 @@ typedef struct {
   float jitter; // Seconds, of one attack about its place
   float rubato; // Seconds that the beat shifts in a second
   float drift;  // The share that the tempo changes by in a second
+  bool even;    // Outliers are rare
 } cq_manner;
 
 typedef struct {
@@ -50,9 +51,9 @@ static inline cq_pulse cq_pulse_ahead(cq_pulse pulse, float beats, const cq_mann
 static inline float cq_pulse_hear(cq_pulse* pulse, float gap, const cq_manner* manner,
                                   float adaptation)
 {
-  const float freedom = 5.0F;
+  const float freedom = manner->even ? 11.0F : 5.0F;
   const float least_scale = 0.1F;
-  const float most_scale = 5.0F;
+  const float most_scale = manner->even ? 2.0F : 5.0F;
   const float error = gap - pulse->offset;
   const float scatter = pulse->offset_variance + manner->jitter * manner->jitter;
   const float variance = pulse->scale * scatter;
@@ -69,7 +70,8 @@ static inline float cq_pulse_hear(cq_pulse* pulse, float gap, const cq_manner* m
   pulse->covariance *= 1.0F - offset_gain;
   const float scale = pulse->scale * (1.0F + adaptation * (trust * surprise - 1.0F));
   pulse->scale = scale < least_scale ? least_scale : scale > most_scale ? most_scale : scale;
-  return 0.38F * tail * tail * tail / sqrtf(variance);
+  const float cube = tail * tail * tail;
+  return (manner->even ? 0.39F * cube : 0.38F) * cube / sqrtf(variance);
 }
 
 #endif

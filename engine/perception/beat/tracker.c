@@ -67,7 +67,6 @@ cq_beat_guess cq_tracker_guess(const cq_tracker* self)
 // The factors by which the accent of one attack changes the weights.
 typedef struct {
   float change[CQ_LEVELS]; // The same for all beats of a bar
-  float bar[CQ_LEVELS];    // Tells the beats of a bar apart
   bool final;
 } accent;
 
@@ -90,7 +89,10 @@ static accent judge_accent(cq_tracker* self, size_t number, double now)
         beat ? tuned[CQ_TUNED_ON_BEAT] * expf(tuned[CQ_TUNED_ACCENT] * fmaxf(on_beat, -4.0F))
              : expf(tuned[CQ_TUNED_ACCENT] * own);
     result.change[i] = odds / (first ? 1.0F : given[i]);
-    result.bar[i] = expf(tuned[CQ_TUNED_BAR] * (own - fmaxf(on_beat, -4.0F)));
+    if (beat) {
+      self->context.bar_odds[number % CQ_ATTACKS][i] =
+          expf(tuned[CQ_TUNED_BAR] * (own - fmaxf(on_beat, -4.0F)));
+    }
     given[i] = odds;
   }
   return result;
@@ -101,25 +103,19 @@ static void weigh_accents(cq_hypothesis* hypothesis, const cq_beam_context* cont
                           const accent* accents, size_t count, size_t last)
 {
   const bool compound = cq_hypothesis_is_compound(hypothesis);
-  const cq_groupings* groupings = &context->groupings[compound];
   int32_t step = hypothesis->step;
   for (size_t lag = 0; lag < count; ++lag) {
     const int32_t steps = hypothesis->steps[(last - lag) % CQ_ATTACKS];
     const bool placed = steps > 0 || lag == last;
     const bool on_beat = placed && step % CQ_STEPS == 0;
-    const bool division = placed && step % (CQ_STEPS / (compound ? 3 : 2)) == 0;
+    // Triplets are accented as any division is.
+    const bool division =
+        placed && (cq_step_is_division(compound, step) || step % (CQ_STEPS / 3) == 0);
     hypothesis->weight *= accents[lag].change[on_beat    ? CQ_LEVEL_BEAT
                                               : division ? CQ_LEVEL_DIVISION
                                                          : CQ_LEVEL_LOWER];
     if (accents[lag].final && lag <= hypothesis->age) {
-      for (int32_t beat = (step - steps) / CQ_STEPS + 1;
-           lag < hypothesis->age && beat * CQ_STEPS < step; ++beat) {
-        cq_bars_rest(&hypothesis->bars, groupings, beat);
-      }
-      if (on_beat) {
-        hypothesis->weight *=
-            cq_bars_hear(&hypothesis->bars, groupings, step / CQ_STEPS, accents[lag].bar);
-      }
+      hypothesis->weight *= cq_hypothesis_hear_bars(hypothesis, context, last - lag, step);
     }
     step -= steps;
   }
@@ -176,7 +172,9 @@ static void weigh(cq_tracker* self, double now, bool ending)
     self->judged = now;
     judge_periods(self);
   }
-  const float gap = fminf((float)(now - last_attack(self)), 0.5F);
+  // From the first few attacks periodicity knows little but what is usual, which counts once.
+  const float gap =
+      fminf((float)(now - last_attack(self)), 0.5F) * fminf((float)last / 24.0F, 1.0F);
   for (size_t i = 0; i < self->beam.count; ++i) {
     weigh_accents(&self->beam.of[i], &self->context, accents, count, last);
     if (last > 0) {
@@ -192,7 +190,6 @@ void cq_tracker_key_down(cq_tracker* self, double seconds, uint8_t pitch, uint8_
   if (self->attacks.count == 0) {
     cq_beam_start(&self->beam, &self->context);
   } else if (!cq_attacks_joins(&self->attacks, seconds)) {
-    // Keys that never pause are cut into attacks, which may then be closer than a chord's keys.
     weigh(self, seconds, false);
     cq_beam_extend(&self->beam, &self->context, self->attacks.count,
                    (float)(seconds - last_attack(self)));
@@ -215,12 +212,49 @@ void cq_tracker_finish(cq_tracker* self, double seconds)
   }
 }
 
+void cq_tracker_commit(cq_tracker* self, float share)
+{
+  const float period = best_of(self)->pulse.period;
+  for (size_t i = 0; i < self->beam.count; ++i) {
+    cq_hypothesis* other = &self->beam.of[i];
+    const float ratio = fmaxf(other->pulse.period / period, period / other->pulse.period);
+    other->weight *= fabsf(ratio - 2.0F) < 0.25F ? share : 1.0F;
+  }
+}
+
+// What each of the latest beats held, the last at 0, which is left out as it is not over.
+static size_t recent_beats(const cq_tracker* self, cq_beat_content beats[CQ_COMPARED_BEATS])
+{
+  const cq_hypothesis* best = best_of(self);
+  const size_t last = self->attacks.count - 1;
+  const size_t oldest = cq_attacks_oldest(&self->attacks);
+  memset(beats, 0, CQ_COMPARED_BEATS * sizeof *beats);
+  int32_t step = best->step;
+  size_t back = 0;
+  for (size_t n = last + 1; n-- > oldest && last - n <= best->age;) {
+    back = (size_t)(best->step / CQ_STEPS - step / CQ_STEPS);
+    if (back >= CQ_COMPARED_BEATS) {
+      return CQ_COMPARED_BEATS;
+    }
+    const cq_attack* attack = cq_attack_at(&self->attacks, n);
+    const cq_attack* next = cq_attack_at(&self->attacks, n + (n < last));
+    beats[back].steps |= 1U << (unsigned)(step % CQ_STEPS);
+    beats[back].direction = (next->top > attack->top) - (next->top < attack->top);
+    beats[back].accent = step % CQ_STEPS == 0 ? attack->downbeat : 0.0F;
+    step -= best->steps[n % CQ_ATTACKS];
+  }
+  return back + 1;
+}
+
 static const cq_grouping* grouping_of(const cq_tracker* self, const cq_hypothesis* hypothesis)
 {
   const size_t heard = self->attacks.count - 1;
   const bool exact = hypothesis->exact >= (heard < CQ_ATTACKS ? heard : CQ_ATTACKS);
+  cq_beat_content beats[CQ_COMPARED_BEATS];
+  const size_t count = recent_beats(self, beats);
   return cq_bars_best(&hypothesis->bars,
-                      &self->context.groupings[cq_hypothesis_is_compound(hypothesis)], exact);
+                      &self->context.groupings[cq_hypothesis_is_compound(hypothesis)], beats + 1,
+                      count - 1, exact);
 }
 
 // A straight line through the attacks from `first` to `last`, with those near `number` counting
@@ -313,16 +347,20 @@ cq_beat_reading cq_tracker_read(const cq_tracker* self, size_t number)
 cq_beat_forecast cq_tracker_forecast(const cq_tracker* self, int32_t ahead)
 {
   const cq_hypothesis* best = best_of(self);
-  const cq_manner manner = cq_hypothesis_manner(best, self->context.tuned);
+  const cq_manner manner = cq_manner_of(best->steady, self->context.tuned);
   const float beats = (float)ahead - cq_step_beats(best->feel, best->step % CQ_STEPS);
   const cq_pulse pulse = cq_pulse_ahead(best->pulse, beats, &manner);
+  // A run of notes all but promises one on the beat, and a free player may hold it back. Otherwise
+  // the beat may well be silent, and is not kept waiting.
   const float doubt = sqrtf(pulse.scale * fabsf(pulse.offset_variance));
+  const bool promised = ahead == 1 && best->place > 0 && !best->steady;
+  const float patience =
+      promised ? fminf(self->context.tuned[CQ_TUNED_PATIENCE] * doubt, pulse.period / 4.0F)
+               : fminf(doubt, best->steady ? 0.015F : 0.04F);
   return (cq_beat_forecast){
       .seconds = last_attack(self) + pulse.offset,
       .period = pulse.period,
-      .patience = ahead > 1
-                      ? 0.0F
-                      : fminf(self->context.tuned[CQ_TUNED_PATIENCE] * doubt, pulse.period / 3.0F),
+      .patience = patience,
       .struck = ahead == 0 && best->place == 0,
       .downbeat = cq_beat_in_bar(grouping_of(self, best), best->step / CQ_STEPS + ahead) == 0,
   };

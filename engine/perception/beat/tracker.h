@@ -45,6 +45,9 @@ void cq_tracker_key_up(cq_tracker* self, double seconds, uint8_t pitch);
 // Weighs the last attacks as the end of a phrase. No key may follow.
 void cq_tracker_finish(cq_tracker* self, double seconds);
 
+// Favours the present tempo: hypotheses at half or double it keep this share of their weight.
+void cq_tracker_commit(cq_tracker* self, float share);
+
 // The place of an attack, as best known now.
 typedef struct {
   double seconds; // Of that place, on a smooth beat

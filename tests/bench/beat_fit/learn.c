@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-  EXCERPTS = 60000,
+  EXCERPTS = 100000,
   ACCENTS_EACH = 40, // Examples from one excerpt, about
   PERIODS_EACH = 4,
   BATCH = 4096, // Examples are shuffled within this many
@@ -150,8 +150,8 @@ static cq_level level_of(const excerpt* drawn, const cq_note* note)
            : 2 * note->in_bar == bar && bar > 2 * drawn->beat ? CQ_LEVEL_HALF_BAR
                                                               : CQ_LEVEL_BEAT;
   }
-  const int32_t parts = drawn->feel == CQ_FEEL_COMPOUND ? 3 : 2;
-  return note->in_bar * parts % drawn->beat == 0 ? CQ_LEVEL_DIVISION : CQ_LEVEL_LOWER;
+  const bool half = drawn->feel != CQ_FEEL_COMPOUND && note->in_bar * 2 % drawn->beat == 0;
+  return half || note->in_bar * 3 % drawn->beat == 0 ? CQ_LEVEL_DIVISION : CQ_LEVEL_LOWER;
 }
 
 // Hears an excerpt as the tracker would, and takes examples as it goes.
@@ -214,7 +214,7 @@ static void count_rhythm(learner* self, const excerpt* drawn)
     const cq_ticks beats = (note[-1].in_bar % drawn->beat + gap) / drawn->beat;
     if (to >= 0 && beats < CQ_RHYTHM_BEATS) {
       self->model.rhythm[drawn->feel == CQ_FEEL_COMPOUND][from][beats * CQ_PLACES + to] +=
-          gap == last[from] ? 0.25F : 1.0F;
+          (gap == last[from] ? 0.25F : 1.0F) / (float)drawn->count;
       last[from] = gap;
     }
   }

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum {
   WHOLE,  // Near its written tempo
@@ -30,7 +31,8 @@ static const struct {
     {"ensemble", WHOLE, 6},
     {"styles/drums", GROOVE, 5},
     {"styles/hymns", TUNE, 11},
-    {"styles/lieder", TUNE, 12},
+    {"styles/lieder", TUNE, 14},
+    {"styles/guitar", TUNE, 1},
     {"styles/japanese", TUNE, 2},
 };
 
@@ -135,6 +137,24 @@ static census cut(const piece* from, use as, cq_random* random, excerpt* drawn)
   return seen;
 }
 
+// Tunes in these scores have few triplets, so some pairs of eighths get a passing note.
+static void add_triplets(excerpt* drawn, cq_random* random)
+{
+  const int32_t third = CQ_QUARTER / 3;
+  for (cq_note* note = drawn->notes; note + 2 < drawn->notes + drawn->count; ++note) {
+    if (note->in_bar % CQ_QUARTER == 0 && note[1].onset - note->onset == CQ_QUARTER / 2 &&
+        note[2].onset - note->onset == CQ_QUARTER && cq_random_unit(random) < 0.4) {
+      memmove(note + 1, note, (drawn->count++ - (size_t)(note - drawn->notes)) * sizeof *note);
+      note[1].pitch = (uint8_t)((note[0].pitch + note[2].pitch) / 2);
+      for (int32_t i = 0; i < 3; ++i) {
+        note[i].onset = note->onset + i * third;
+        note[i].in_bar = note->in_bar + i * third;
+        note[i].length = third;
+      }
+    }
+  }
+}
+
 static bool try_draw(const piece* from, use as, cq_random* random, excerpt* drawn)
 {
   const census seen = from->count ? cut(from, as, random, drawn) : (census){0};
@@ -158,7 +178,8 @@ static bool try_draw(const piece* from, use as, cq_random* random, excerpt* draw
       cq_metre_is_compound(metre) || (metre.count == 3 && metre.unit == 8 && manner.tempo > 90.0);
   drawn->beat = (compound ? 3 : 1) * 4 * CQ_QUARTER / metre.unit;
   if (as == TUNE) {
-    manner.tempo = 57.0 * pow(3.4, cq_random_unit(random)) * drawn->beat / CQ_QUARTER;
+    manner.tempo =
+        57.0 * pow(3.4, cq_random_unit(random)) * drawn->beat / CQ_QUARTER * (compound ? 0.7 : 1.0);
     manner.jitter = between(random, 0.0, 0.03);
     manner.rubato /= 3.0;
   } else if (as == GROOVE) {
@@ -168,11 +189,15 @@ static bool try_draw(const piece* from, use as, cq_random* random, excerpt* draw
   const double period = tick * drawn->beat;
   const bool swings = drawn->beat == CQ_QUARTER && seen.finer == 0 &&
                       5 * seen.offbeats > seen.onsets && as != GROOVE &&
-                      cq_random_unit(random) < (as == TUNE ? 0.3 : 0.08);
+                      cq_random_unit(random) < (as == TUNE ? 0.42 : 0.08);
   drawn->feel = compound ? CQ_FEEL_COMPOUND : swings ? CQ_FEEL_SWUNG : CQ_FEEL_STRAIGHT;
   manner.swing = swings ? between(random, 0.09, 0.18) : 0.0;
   if (period < 0.26 || period > 1.9 || (as == TUNE && tick * (double)seen.shortest < 0.1)) {
     return false;
+  }
+  if (as == TUNE && drawn->beat == CQ_QUARTER && tick * CQ_QUARTER > 0.4 &&
+      cq_random_unit(random) < 0.2) {
+    add_triplets(drawn, random);
   }
   performer_play(&manner, drawn->notes, drawn->count, random, drawn->keys);
   return true;
