@@ -130,6 +130,29 @@ static float read_exactly(const cq_quantiser* quantiser, cq_onset* onsets, size_
   return cost;
 }
 
+// A sequencer's swing: the one note or chord inside the beat is a late half, and not a triplet.
+static void read_exact_swing(cq_onset* onsets, size_t count)
+{
+  int32_t late = 0;
+  for (size_t i = 0; i < count; ++i) {
+    if (!onsets[i].exact || onsets[i].written % CQ_QUARTER != 0) {
+      if (late != 0 && onsets[i].played != late) {
+        return;
+      }
+      late = onsets[i].played;
+    }
+  }
+  if (late <= CQ_QUARTER / 2 + CQ_ROUNDING_TICKS || (float)late > heaviest_swing ||
+      abs(late - 2 * CQ_QUARTER / 3) <= CQ_ROUNDING_TICKS) {
+    return;
+  }
+  for (size_t i = 0; i < count; ++i) {
+    if (onsets[i].played == late) {
+      onsets[i] = (cq_onset){late, CQ_QUARTER / 2, onsets[i].in_chord, false};
+    }
+  }
+}
+
 // A beat as a human played it.
 typedef struct {
   const division* divisions;
@@ -271,7 +294,9 @@ void cq_quantise_beat(cq_quantiser* quantiser, int32_t beat, float tempo, cq_ons
     }
   }
   quantiser->exactness = (quantiser->exactness + (best == CQ_DIVISIONS ? 1.0F : -1.0F)) / 2.0F;
-  if (best < CQ_DIVISIONS) {
+  if (best == CQ_DIVISIONS && beat == CQ_QUARTER) {
+    read_exact_swing(onsets, count);
+  } else if (best < CQ_DIVISIONS) {
     read_division(&human, best, onsets, count, true);
     const float jitter = quantiser->jitter * sqrtf(0.87F + 0.15F * fminf(least.scatter, 4.0F));
     quantiser->jitter = fminf(fmaxf(jitter, least_jitter), most_jitter);

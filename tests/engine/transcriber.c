@@ -161,10 +161,12 @@ TEST(swing_is_straight_eighths_that_are_late)
     assert_true(
         misplaced_share(text, common, (performer){.jitter = 0.012, .swing = swing / 100.0}) < 0.02);
   }
-  const take heard = play(text, common, (performer){.swing = 0.125 + 1.0 / 96}, 0);
-  assert_int_equal(misplaced(&heard), 0);
-  assert_int_equal(heard.played[1].note.deviation, 130);
-  assert_int_equal(heard.played[10].note.deviation, 130);
+  for (int late = 12; late <= 150; late += 6) {
+    const take heard = play(text, common, (performer){.swing = (double)late / CQ_QUARTER}, 0);
+    assert_int_equal(misplaced(&heard), 0);
+    assert_int_equal(heard.played[1].note.deviation, late);
+    assert_int_equal(heard.played[9].note.deviation, late);
+  }
 }
 
 TEST(triplets_are_triplets)
