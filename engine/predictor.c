@@ -1,8 +1,8 @@
 #include "engine/predictor.h"
 
+#include "engine/memory/cueing.h"
 #include "engine/memory/expectation.h"
 #include "engine/memory/expectation/scene.h"
-#include "engine/memory/expectation/tune.h"
 #include "engine/support/array.h"
 
 #include <stdlib.h>
@@ -17,6 +17,9 @@ enum {
   TEXTURE_NOTES = 512,
 };
 
+// The viewpoints know most of what a Cueing Model does, so more than this costs bits.
+static const float cue_weight = .015F;
+
 // What a line is doing at an onset.
 typedef enum {
   ENDING,
@@ -28,9 +31,12 @@ typedef enum {
   STATES
 } state;
 
+// That such a line has the next note, until the piece shows otherwise.
+static const float first_odds[STATES] = {1, .3F, .02F, 0, 1, .3F};
+
 typedef struct {
   cq_history line;
-  int32_t length; // Of its last note
+  cq_note notes[CQ_FORECAST_NOTES]; // The last ones, oldest first
 } part;
 
 // How often lines in some situation took the next note, and how often they might have.
@@ -48,6 +54,7 @@ typedef struct {
 
 struct cq_predictor {
   cq_expecting layers;
+  const cq_cueing* cueing[2]; // The style's and the memory's
   cq_expectation* recent;
   cq_scene scene;
   cq_situation place;
@@ -57,8 +64,8 @@ struct cq_predictor {
   record records[2][STATES][RANKS]; // Within a chord or not; by rank from the bottom among its like
   cq_ticks last_onset;
   size_t notes;
-  float chords; // Notes that were struck with the one before
-  float fell;   // Those of them that were lower
+  size_t chords;                   // Notes that were struck with the one before
+  size_t fell;                     // Those of them that were lower
   uint8_t pitches[TEXTURE_NOTES]; // A ring of the last notes, in any line
   bool in_chord[TEXTURE_NOTES];   // Struck with the note before
 };
@@ -71,6 +78,8 @@ cq_predictor* cq_predictor_new(cq_layers layers)
     return NULL;
   }
   predictor->layers = cq_expecting_of(layers, NULL);
+  predictor->cueing[0] = layers.style ? layers.style->cueing : NULL;
+  predictor->cueing[1] = layers.memory ? layers.memory->cueing : NULL;
   predictor->layers.recent = predictor->recent;
   cq_predictor_restart(predictor);
   return predictor;
@@ -98,6 +107,7 @@ void cq_predictor_restart(cq_predictor* predictor)
 static state state_of(const part* voice, cq_ticks onset)
 {
   const cq_ticks since = onset - voice->line.last.onset;
+  const cq_ticks length = voice->notes[CQ_FORECAST_NOTES - 1].length;
   if (!voice->line.notes) {
     return ENDING;
   }
@@ -107,10 +117,10 @@ static state state_of(const part* voice, cq_ticks onset)
   if (!since) {
     return STRUCK;
   }
-  if (voice->length > since + CQ_MAX(LEGATO, since / 3)) {
+  if (length > since + CQ_MAX(LEGATO, since / 3)) {
     return HOLDING;
   }
-  return 2 * (cq_ticks)voice->length >= since ? ENDING : RESTING;
+  return 2 * length >= since ? ENDING : RESTING;
 }
 
 // What followed the same few pitches earlier in the piece, whatever lines they lay in.
@@ -126,12 +136,13 @@ static void expect_texture(const cq_predictor* predictor, bool in_chord, float* 
   }
   for (size_t back = 1; back <= CQ_MIN(notes, TEXTURE_NOTES - 8); back++) {
     const size_t at = notes - back;
-    float vote = (predictor->in_chord[at % TEXTURE_NOTES] == in_chord ? 4.F : 1.F) / (float)(back + 30);
+    float vote =
+        (predictor->in_chord[at % TEXTURE_NOTES] == in_chord ? 4.F : 1.F) / (float)(back + 30);
     for (size_t n = 1; n <= CQ_MIN(at, 6U); n++) {
       if (ring[(at - n) % TEXTURE_NOTES] != ring[(notes - n) % TEXTURE_NOTES]) {
         break;
       }
-      vote *= n == 1 ? TUNE(20, 12) : TUNE(21, 4);
+      vote *= n == 1 ? 25 : 5;
     }
     pitches[ring[at % TEXTURE_NOTES]] += vote;
   }
@@ -148,9 +159,27 @@ static void normalise(float* pitches)
   }
 }
 
+// Mixes in what the Cueing Models foretell.
+static void add_cues(const cq_predictor* predictor, const part* voice, float* pitches)
+{
+  const size_t count = CQ_MIN(voice->line.notes, CQ_FORECAST_NOTES);
+  const cq_note* notes = voice->notes + CQ_FORECAST_NOTES - count;
+  const int likeliest = predictor->place.tonality.key;
+  const cq_key key =
+      cq_key_of_mode((uint8_t)(likeliest % 12), likeliest < 12 ? CQ_IONIAN : CQ_AEOLIAN);
+  for (size_t n = 0; count && n < CQ_COUNT(predictor->cueing); n++) {
+    if (predictor->cueing[n]) {
+      float cued[CQ_PITCHES];
+      const float share = cq_cueing_next_pitch(predictor->cueing[n], notes, count, key, cued);
+      for (int pitch = 0; pitch < CQ_PITCHES; pitch++) {
+        pitches[pitch] += cue_weight * (cued[pitch] - share * pitches[pitch]);
+      }
+    }
+  }
+}
+
 static void weigh(cq_predictor* predictor, candidate* one, bool in_chord, int rank)
 {
-  static const float first_odds[STATES] = {1, .3F, .02F, .002F, 1, .3F};
   one->record = &predictor->records[in_chord][one->state][CQ_MIN(rank, RANKS - 1)];
   one->weight = (one->record->taken + 2 * first_odds[one->state]) / (one->record->offered + 2);
 }
@@ -166,8 +195,8 @@ static void consult_lines(cq_predictor* predictor, bool in_chord)
   }
   for (int n = 0; n < predictor->part_count; n++) {
     const cq_history* line = &parts[n].line;
-    const bool gone = line->notes ? predictor->last_onset - line->last.onset > FORGOTTEN
-                                  : predictor->notes > 0;
+    const bool gone =
+        line->notes ? predictor->last_onset - line->last.onset > FORGOTTEN : predictor->notes > 0;
     int rank = 0;
     for (int other = 0; other < predictor->part_count; other++) {
       rank += candidates[other].state == candidates[n].state &&
@@ -176,6 +205,7 @@ static void consult_lines(cq_predictor* predictor, bool in_chord)
     if (!gone && candidates[n].state != STRUCK) {
       weigh(predictor, &candidates[n], in_chord, rank);
       cq_expect_pitch(&predictor->layers, line, &predictor->place, candidates[n].pitches);
+      add_cues(predictor, &parts[n], candidates[n].pitches);
     }
   }
 }
@@ -209,7 +239,7 @@ void cq_predictor_expect(cq_predictor* predictor, cq_ticks onset, int32_t in_bar
       probabilities[pitch] += one->weight * one->pitches[pitch];
     }
   }
-  const float below = (predictor->fell + .02F) / (predictor->chords + 2);
+  const float below = ((float)predictor->fell + .02F) / (float)(predictor->chords + 2);
   for (int pitch = 0; pitch <= last; pitch++) {
     probabilities[pitch] *= pitch < last ? below : .1F;
   }
@@ -247,7 +277,8 @@ static int choose_line(cq_predictor* predictor, const cq_note* note)
     const cq_history* line = &predictor->parts[n].line;
     const bool near = predictor->part_count == 1 || abs(note->pitch - line->pitch[0]) <= 12;
     const bool fits = drum ? line->drums : one->state <= RESTING && near;
-    const float fit = fits && one->weight > 0 ? one->pitches[note->pitch] * (one->state == RESTING ? TUNE(22,.3F) : 1) : 0;
+    const float readiness = one->state == RESTING ? first_odds[RESTING] : 1;
+    const float fit = fits && one->weight > 0 ? readiness * one->pitches[note->pitch] : 0;
     best = fit > best_fit ? n : best;
     best_fit = CQ_MAX(best_fit, fit);
     stalest = line->last.onset < predictor->parts[stalest].line.last.onset ? n : stalest;
@@ -267,12 +298,14 @@ cq_status cq_predictor_hear(cq_predictor* predictor, const cq_note* note)
   cq_heard heard = {.note = *note, .voice = (uint8_t)chosen, .voice_start = !voice->line.notes};
   heard.note.onset = predictor->place.onset;
   cq_history_push(&voice->line, &predictor->place, note->pitch);
-  voice->length = note->length;
+  memmove(voice->notes, voice->notes + 1, sizeof voice->notes - sizeof(cq_note));
+  voice->notes[CQ_FORECAST_NOTES - 1] = heard.note;
   cq_scene_hear(&predictor->scene, &heard);
 
   const bool in_chord = predictor->notes && heard.note.onset == predictor->last_onset;
   predictor->chords += in_chord;
-  predictor->fell += in_chord && note->pitch < predictor->pitches[(predictor->notes - 1) % TEXTURE_NOTES];
+  predictor->fell +=
+      in_chord && note->pitch < predictor->pitches[(predictor->notes - 1) % TEXTURE_NOTES];
   predictor->in_chord[predictor->notes % TEXTURE_NOTES] = in_chord;
   predictor->pitches[predictor->notes++ % TEXTURE_NOTES] = note->pitch;
   predictor->last_onset = heard.note.onset;

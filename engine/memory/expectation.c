@@ -2,7 +2,6 @@
 
 #include "engine/memory/expectation/principles.h"
 #include "engine/memory/expectation/scene.h"
-#include "engine/memory/expectation/tune.h"
 #include "engine/memory/expectation/viewpoints.h"
 #include "engine/memory/expectation/weights.h"
 #include "engine/support/array.h"
@@ -16,12 +15,16 @@ enum {
   // layer is refilled too often to afford it.
   FIRST_ADAPTED = 600,
   // They adapt to every note up to this many, then to one in two, to one in three, and so on.
-  THINNING = 32768,
+  THINNING = 16384,
+  SETTLING = 12000,   // Notes, after which the rate falls with their square root
   GAP_THINNING = 4,   // Gaps are simpler, and adapt this much less often
   PLANNED_ONE_IN = 4, // The other notes adapt with their role hidden, as when nothing is planned
   HALF_TRUSTED = 200, // A memory of this many notes gets half its share of a blend
   SURPRISE_NOTES = 8192,
 };
+
+static const float first_rate = .009F;
+static const float gap_rate = .3F; // Of the rate for pitches
 
 // The mean of bits a note and of their square, over the last SURPRISE_NOTES or so.
 typedef struct {
@@ -31,7 +34,7 @@ typedef struct {
 } surprises;
 
 // About what a handful of folk tunes give.
-static const surprises first_surprises[CQ_TARGETS] = {{2.5F, 9.5F, 50}, {1.2F, 4, 50}};
+static const surprises first_surprises[CQ_TARGETS] = {{2.1F, 7.6F, 50}, {1, 3.5F, 50}};
 
 // A voice's last note waits for the next, which tells whether it closed a phrase.
 typedef struct {
@@ -96,16 +99,16 @@ void cq_expectation_clear(cq_expectation* expectation)
   }
 }
 
-static cq_status own_weights(cq_expectation* expectation)
+cq_all_weights* cq_expectation_weights(cq_expectation* expectation)
 {
   if (!expectation->weights && !(expectation->weights = malloc(sizeof(cq_all_weights)))) {
-    return CQ_NO_MEMORY;
+    return NULL;
   }
   if (!expectation->adapted) {
     *expectation->weights = cq_starting_weights;
     expectation->adapted = true;
   }
-  return CQ_OK;
+  return expectation->weights;
 }
 
 static void adapt(cq_expectation* expectation, const pace* how, const cq_history* line,
@@ -116,7 +119,7 @@ static void adapt(cq_expectation* expectation, const pace* how, const cq_history
   const cq_question question = {weights, {&expectation->counts}, line, place};
   cq_forecast forecast;
   cq_forecast_make(&question, &forecast);
-  cq_forecast_adapt(weights, &question, &forecast, symbol, how->rate * (place ? 1 : TUNE(9, .3F)));
+  cq_forecast_adapt(weights, &question, &forecast, symbol, how->rate * (place ? 1 : gap_rate));
 
   surprises* surprise = &expectation->surprise[target];
   const float bits = -cq_log2(forecast.mixture.probabilities.at[symbol]);
@@ -200,14 +203,15 @@ static cq_status finish(cq_expectation* expectation, const pace* how)
 
 static pace usual_pace(const cq_expectation* expectation)
 {
-  const uint64_t one_in = 1 + expectation->notes / (uint64_t)TUNE(6, 16384);
-  const float rate = TUNE(7, .015F) / sqrtf(1 + (float)expectation->notes / TUNE(8, 4000));
-  return (pace){expectation->adapted ? expectation->weights : NULL, rate, {one_in, one_in * GAP_THINNING}};
+  const uint64_t one_in = 1 + expectation->notes / THINNING;
+  const float rate = first_rate / sqrtf(1 + (float)expectation->notes / SETTLING);
+  const bool adapting = expectation->adapted && expectation->notes >= FIRST_ADAPTED;
+  return (pace){adapting ? expectation->weights : NULL, rate, {one_in, one_in * GAP_THINNING}};
 }
 
 cq_status cq_expectation_learn(cq_expectation* expectation, const cq_heard* heard)
 {
-  if (expectation->notes >= FIRST_ADAPTED && own_weights(expectation)) {
+  if (expectation->notes >= FIRST_ADAPTED && !cq_expectation_weights(expectation)) {
     return CQ_NO_MEMORY;
   }
   const pace how = usual_pace(expectation);
@@ -256,7 +260,7 @@ static cq_status read_parts(cq_expectation* expectation, cq_reader* reader)
     return status;
   }
   if (cq_get_unsigned(reader, 1)) {
-    if (own_weights(expectation)) {
+    if (!cq_expectation_weights(expectation)) {
       return CQ_NO_MEMORY;
     }
     cq_all_weights_read(expectation->weights, reader);
@@ -311,7 +315,7 @@ static cq_row expect(const cq_expecting* layers, const cq_history* line, const c
 void cq_expect_pitch(const cq_expecting* layers, const cq_history* line, const cq_situation* place,
                      float probabilities[CQ_PITCHES])
 {
-  if (line->notes || line->drums) {
+  if (line->notes) {
     const cq_row moves = expect(layers, line, place);
     cq_principles_spread(line, place, &moves, probabilities);
   } else {
@@ -321,7 +325,12 @@ void cq_expect_pitch(const cq_expecting* layers, const cq_history* line, const c
 
 void cq_expect_gap(const cq_expecting* layers, const cq_history* line, float probabilities[CQ_GAPS])
 {
-  const cq_row gaps = expect(layers, line, NULL);
+  cq_row gaps = {0};
+  if (line->notes) {
+    gaps = expect(layers, line, NULL);
+  } else {
+    cq_row_softmax(&gaps);
+  }
   for (int gap = 0; gap < CQ_GAPS; gap++) {
     probabilities[gap] = gaps.at[gap];
   }

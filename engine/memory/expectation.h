@@ -42,8 +42,9 @@ void cq_expect_pitch(const cq_expecting* layers, const cq_history* line, const c
                      float probabilities[CQ_PITCHES]);
 
 // The probability that the next onset follows the line's last by each of `cq_gaps`. It heeds the
-// last note's role: a closing note is long. The line must have a note.
-void cq_expect_gap(const cq_expecting* layers, const cq_history* line, float probabilities[CQ_GAPS]);
+// last note's role: a closing note is long. For an empty line all are alike.
+void cq_expect_gap(const cq_expecting* layers, const cq_history* line,
+                   float probabilities[CQ_GAPS]);
 
 // Bits a note, as the music that was learnt surprised the model while it was new.
 typedef struct {

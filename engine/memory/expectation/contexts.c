@@ -67,7 +67,7 @@ static int follower(cq_context* context, uint8_t symbol)
   return place;
 }
 
-bool cq_contexts_count(cq_contexts* contexts, uint32_t key, uint8_t symbol, uint16_t piece)
+void cq_contexts_count(cq_contexts* contexts, uint32_t key, uint8_t symbol, uint16_t piece)
 {
   cq_context* context = cq_contexts_find(contexts, key);
   const bool known = context->key;
@@ -82,7 +82,6 @@ bool cq_contexts_count(cq_contexts* contexts, uint32_t key, uint8_t symbol, uint
       context->count[n] = (uint8_t)((context->count[n] + 1) / 2);
     }
   }
-  return known;
 }
 
 static int by_pieces(const void* a, const void* b)

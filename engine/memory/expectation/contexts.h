@@ -49,8 +49,7 @@ static inline cq_context* cq_contexts_find(const cq_contexts* contexts, uint32_t
   return slot;
 }
 
-// Returns whether the context had been met before.
-bool cq_contexts_count(cq_contexts* contexts, uint32_t key, uint8_t symbol, uint16_t piece);
+void cq_contexts_count(cq_contexts* contexts, uint32_t key, uint8_t symbol, uint16_t piece);
 
 // Writes the contexts that `least_pieces` pieces have; of very many, those that most pieces have.
 void cq_contexts_write(const cq_contexts* contexts, unsigned least_pieces, cq_bytes* bytes);

@@ -1,9 +1,15 @@
 #include "engine/memory/expectation/forecast.h"
 
 #include "engine/memory/expectation/principles.h"
-#include "engine/memory/expectation/tune.h"
 #include "engine/memory/expectation/viewpoints.h"
 #include "engine/support/array.h"
+
+// Songs repeat themselves, so counts overstate the evidence, and escapes are far above PPM's.
+static const float escape_each = 3;
+static const float escape_always = 12;
+
+// No view has an opinion on how a probability much below this should change.
+static const float negligible = .004F;
 
 static void prefetch(const cq_contexts* counts, const cq_views* views)
 {
@@ -44,12 +50,14 @@ static void consult_views(const cq_question* question, const cq_views* views, co
       *opinion = (cq_row){0};
       continue;
     }
-    const float escape = TUNE(3, 3) * (float)followers + TUNE(4, 6);
+    const float escape = escape_each * (float)followers + escape_always;
     const float scale = 1 / ((float)total + escape);
-    CQ_EACH_QUAD(q) {
+    CQ_EACH_QUAD(q)
+    {
       const cq_quad prediction = (counts.quads[q] + escape * backoff->quads[q]) * scale;
       predictions[view].quads[q] = prediction;
-      opinion->quads[q] = cq_quad_log2((prediction + TUNE(5, .002F)) / (backoff->quads[q] + TUNE(5, .002F)));
+      opinion->quads[q] =
+          cq_quad_log2((prediction + negligible) / (backoff->quads[q] + negligible));
     }
   }
 }
@@ -91,17 +99,15 @@ void cq_forecast_adapt(cq_target_weights* weights, const cq_question* question,
   cq_mixer_adapt(&weights->mixer, &forecast->evidence, &forecast->mixture, &error, rate);
 }
 
-void cq_forecast_count(cq_contexts* counts, const cq_history* line, const cq_situation* place, int symbol,
-                       uint16_t piece)
+void cq_forecast_count(cq_contexts* counts, const cq_history* line, const cq_situation* place,
+                       int symbol, uint16_t piece)
 {
   cq_views views;
   cq_viewpoints_link(line, place, &views);
   prefetch(counts, &views);
-  // A context is kept only once its parent has recurred: most long ones never come again.
-  bool known[CQ_VIEWS];
   for (int view = 0; view < views.count; view++) {
-    const int parent = views.parents[view];
-    known[view] = views.keys[view] && (parent == CQ_NO_PARENT || known[parent]) &&
-                  cq_contexts_count(counts, views.keys[view], (uint8_t)symbol, piece);
+    if (views.keys[view]) {
+      cq_contexts_count(counts, views.keys[view], (uint8_t)symbol, piece);
+    }
   }
 }

@@ -33,7 +33,7 @@ void cq_forecast_adapt(cq_target_weights* weights, const cq_question* question,
                        const cq_forecast* forecast, int symbol, float rate);
 
 // Counts a symbol in its contexts. The table must have room for CQ_VIEWS more.
-void cq_forecast_count(cq_contexts* counts, const cq_history* line, const cq_situation* place, int symbol,
-                       uint16_t piece);
+void cq_forecast_count(cq_contexts* counts, const cq_history* line, const cq_situation* place,
+                       int symbol, uint16_t piece);
 
 #endif

@@ -5,8 +5,7 @@
 #include <string.h>
 
 enum {
-  FIRST_ANCHOR = 66, // Within reach of where melodies start
-  DRUM_ANCHOR = 50,  // Within reach of the General MIDI kit, from 35
+  DRUM_ANCHOR = 50, // Within reach of the General MIDI kit, from 35
 };
 
 const int32_t cq_gaps[CQ_GAPS] = {0,    60,   80,   120,  160,  192,  240,  320,  360,  480,  600,
@@ -58,11 +57,8 @@ cq_tonality cq_tonality_believed(const cq_key_belief* belief)
 
 void cq_history_start(cq_history* line, bool drums)
 {
-  const uint8_t anchor = drums ? DRUM_ANCHOR : FIRST_ANCHOR;
-  *line = (cq_history){.drums = drums, .centre = anchor};
-  line->first = line->lowest = line->highest = anchor;
-  line->on_downbeat = line->on_beat = line->before_rest = anchor;
-  memset(line->pitch, CQ_PITCHES, sizeof line->pitch);
+  *line = (cq_history){.drums = drums};
+  memset(line->pitch, UINT8_MAX, sizeof line->pitch);
   memset(line->move, CQ_MOVE_ELSEWHERE, sizeof line->move);
   memset(line->step, UINT8_MAX, sizeof line->step);
   memset(line->gap, CQ_GAPS - 1, sizeof line->gap);
@@ -70,7 +66,7 @@ void cq_history_start(cq_history* line, bool drums)
 
 int cq_history_anchor(const cq_history* line)
 {
-  return line->drums || !line->notes ? (line->drums ? DRUM_ANCHOR : FIRST_ANCHOR) : line->pitch[0];
+  return line->drums ? DRUM_ANCHOR : line->pitch[0];
 }
 
 int cq_history_move(const cq_history* line, int pitch)
@@ -99,7 +95,8 @@ bool cq_history_rests(const cq_history* line, const cq_situation* place)
   // Longer than the two gaps before it, and not the long half of a dotted figure.
   const cq_ticks gap = place->onset - line->last.onset;
   return line->since_rest >= 4 && gap > cq_gaps[line->gap[0]] && gap >= cq_gaps[line->gap[1]] &&
-         gap >= CQ_QUARTER && cq_metre_accent(line->last.metre, line->last.in_bar) >= CQ_ACCENT_BEAT;
+         gap >= CQ_QUARTER &&
+         cq_metre_accent(line->last.metre, line->last.in_bar) >= CQ_ACCENT_BEAT;
 }
 
 static void compare(uint8_t* restrict same, const uint8_t* restrict values, uint8_t value)
@@ -120,6 +117,7 @@ static void note_landmarks(cq_history* line, const cq_situation* place, uint8_t 
   if (!line->notes) {
     line->first = line->lowest = line->highest = pitch;
     line->on_downbeat = line->on_beat = line->before_rest = pitch;
+    line->centre = pitch;
     line->first_spot = cq_spot(place);
     line->rested = place->onset;
   } else if (cq_history_rests(line, place)) {
@@ -131,7 +129,8 @@ static void note_landmarks(cq_history* line, const cq_situation* place, uint8_t 
   line->since_rest = (uint8_t)CQ_MIN(line->since_rest + 1, UINT8_MAX);
 
   // The range closes in on a long line, or one stray note would stretch it for good.
-  if (line->notes > CQ_HISTORY_NOTES && line->notes % 16 == 0 && line->highest > line->lowest + 12) {
+  if (line->notes > CQ_HISTORY_NOTES && line->notes % 16 == 0 &&
+      line->highest > line->lowest + 12) {
     line->lowest++;
     line->highest--;
   }

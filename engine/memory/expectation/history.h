@@ -12,8 +12,8 @@ enum {
   CQ_HISTORY_NOTES = 96, // How far back it remembers
   CQ_GAPS = 32,
 
-  // A move is a pitch counted from the line's anchor: the last pitch, unless there is none or the
-  // line is drums. Move CQ_REACH is the anchor itself.
+  // A move is a pitch counted from the line's anchor: the last pitch, or for drums the middle of
+  // the kit. Move CQ_REACH is the anchor itself.
   CQ_REACH = 15,
   CQ_MOVE_ELSEWHERE = 2 * CQ_REACH + 1,
 };
@@ -56,12 +56,12 @@ typedef struct {
 // The arrays have the latest note first.
 typedef struct {
   cq_situation last;
-  cq_ticks rested; // The last onset that followed a long note: a guess at where the phrase began
-  float centre;    // A running mean of the pitches
-  float heard[12]; // How much of each pitch class there has been lately
-  uint32_t notes;  // All that were pushed
-  uint32_t bars;   // The last note's bar. A pickup is bar 0
-  uint16_t classes;    // Bit n: pitch class n has been heard
+  cq_ticks rested;  // The last onset that followed a long note: a guess at where the phrase began
+  float centre;     // A running mean of the pitches
+  float heard[12];  // How much of each pitch class there has been lately
+  uint32_t notes;   // All that were pushed
+  uint32_t bars;    // The last note's bar. A pickup is bar 0
+  uint16_t classes; // Bit n: pitch class n has been heard
   uint16_t first_spot; // As `spot`, of the first note
   uint8_t first;
   uint8_t lowest;

@@ -1,41 +1,42 @@
 #include "engine/memory/expectation/mixer.h"
-#include "engine/memory/expectation/tune.h"
 
-// Opinions run to several bits, so their weights must move in smaller steps than the others.
-#define trust_scale TUNE(0, .2F)
+// Dozens of clues move together for each note, so each takes a smaller step.
+static const float clue_rate = .15F;
+
+// Units saturate and blame is bounded, so that no music can make the weights run away.
+static const float fullest_unit = 4;
+static const float most_blame = 2;
 
 void cq_mixer_mix(const cq_mixer* mixer, const cq_evidence* evidence, cq_mixture* mixture)
 {
+  cq_row sum = {0};
+  for (int n = 0; n < evidence->clue_count; n++) {
+    cq_row_add(&sum, &mixer->clues[evidence->clues[n]], evidence->strengths[n]);
+  }
+  CQ_EACH_QUAD(q)
+  {
+    mixture->units.quads[q] = cq_quad_clamp(sum.quads[q], 0, fullest_unit);
+  }
   int active = 0;
-  for (int r = 0; r < CQ_UNIT_ROWS; r++) {
-    cq_row sum = {0};
-    for (int n = 0; n < evidence->clue_count; n++) {
-      cq_row_add(&sum, &mixer->clues[evidence->clues[n]][r], evidence->strengths[n]);
-    }
-    CQ_EACH_QUAD(q) {
-      mixture->units[r].quads[q] = cq_quad_clamp(sum.quads[q], 0, 4);
-    }
-    for (int n = 0; n < CQ_SYMBOLS; n++) {
-      mixture->active[active] = (uint8_t)(r * CQ_SYMBOLS + n);
-      active += mixture->units[r].at[n] > 0;
-    }
+  for (int unit = 0; unit < CQ_UNITS; unit++) {
+    mixture->active[active] = (uint8_t)unit;
+    active += mixture->units.at[unit] > 0;
   }
   mixture->active_count = active;
 
   cq_row trust = mixer->always.trust;
   for (int n = 0; n < active; n++) {
-    const unsigned unit = mixture->active[n];
-    cq_row_add(&trust, &mixer->votes[unit].trust,
-               mixture->units[unit / CQ_SYMBOLS].at[unit % CQ_SYMBOLS]);
+    const int unit = mixture->active[n];
+    cq_row_add(&trust, &mixer->votes[unit].trust, mixture->units.at[unit]);
   }
-  CQ_EACH_QUAD(q) {
-    mixture->trust.quads[q] = trust.quads[q] * trust_scale;
+  CQ_EACH_QUAD(q)
+  {
+    mixture->trust.quads[q] = trust.quads[q] * CQ_TRUST_SCALE;
   }
   cq_row bits = mixer->always.symbols;
   for (int n = 0; n < active; n++) {
-    const unsigned unit = mixture->active[n];
-    cq_row_add(&bits, &mixer->votes[unit].symbols,
-               mixture->units[unit / CQ_SYMBOLS].at[unit % CQ_SYMBOLS]);
+    const int unit = mixture->active[n];
+    cq_row_add(&bits, &mixer->votes[unit].symbols, mixture->units.at[unit]);
   }
   for (int n = 0; n < evidence->expert_count; n++) {
     cq_row_add(&bits, &evidence->opinions[n], mixture->trust.at[n]);
@@ -47,30 +48,27 @@ void cq_mixer_mix(const cq_mixer* mixer, const cq_evidence* evidence, cq_mixture
 void cq_mixer_adapt(cq_mixer* mixer, const cq_evidence* evidence, const cq_mixture* mixture,
                     const cq_row* error, float rate)
 {
-  cq_vote wanted = {.symbols = *error};
+  cq_row trust = {0};
   for (int n = 0; n < evidence->expert_count; n++) {
-    wanted.trust.at[n] = trust_scale * cq_row_dot(error, &evidence->opinions[n]);
+    trust.at[n] = CQ_TRUST_SCALE * cq_row_dot(error, &evidence->opinions[n]);
   }
-  cq_row_add(&mixer->always.trust, &wanted.trust, rate);
+  cq_row_add(&mixer->always.trust, &trust, rate);
   cq_row_add(&mixer->always.symbols, error, rate);
 
-  cq_row blame[CQ_UNIT_ROWS] = {0};
+  cq_row blame = {0};
   for (int n = 0; n < mixture->active_count; n++) {
-    const unsigned unit = mixture->active[n];
+    const int unit = mixture->active[n];
     cq_vote* vote = &mixer->votes[unit];
-    blame[unit / CQ_SYMBOLS].at[unit % CQ_SYMBOLS] =
-        cq_row_dot(&vote->trust, &wanted.trust) + cq_row_dot(&vote->symbols, error);
-    const float step = rate * mixture->units[unit / CQ_SYMBOLS].at[unit % CQ_SYMBOLS];
-    cq_row_add(&vote->trust, &wanted.trust, step);
-    cq_row_add(&vote->symbols, error, step);
+    blame.at[unit] = cq_row_dot(&vote->trust, &trust) + cq_row_dot(&vote->symbols, error);
+    cq_row_add(&vote->trust, &trust, rate * mixture->units.at[unit]);
+    cq_row_add(&vote->symbols, error, rate * mixture->units.at[unit]);
   }
-  for (int r = 0; r < CQ_UNIT_ROWS; r++) {
-    cq_row step;
-    CQ_EACH_QUAD(q) {
-      step.quads[q] = rate * TUNE(1, .15F) * cq_quad_clamp(blame[r].quads[q], -2, 2);
-    }
-    for (int n = 0; n < evidence->clue_count; n++) {
-      cq_row_add(&mixer->clues[evidence->clues[n]][r], &step, evidence->strengths[n]);
-    }
+  cq_row step;
+  CQ_EACH_QUAD(q)
+  {
+    step.quads[q] = rate * clue_rate * cq_quad_clamp(blame.quads[q], -most_blame, most_blame);
+  }
+  for (int n = 0; n < evidence->clue_count; n++) {
+    cq_row_add(&mixer->clues[evidence->clues[n]], &step, evidence->strengths[n]);
   }
 }

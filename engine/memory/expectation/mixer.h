@@ -10,11 +10,13 @@
 
 enum {
   CQ_EXPERTS = CQ_SYMBOLS, // At most: their weights fill a row
-  CQ_UNIT_ROWS = 1,
-  CQ_UNITS = CQ_UNIT_ROWS * CQ_SYMBOLS,
-  CQ_CLUES = 96,      // At one time
-  CQ_CLUE_KINDS = 560 // Rows of weights that clues can choose
+  CQ_UNITS = CQ_SYMBOLS,   // Twice as many predict no better
+  CQ_CLUES = 64,           // At most, at one time
+  CQ_CLUE_KINDS = 488      // Rows of weights that clues choose from
 };
+
+// Opinions run to several bits, so their weights are stored enlarged and thus learn more slowly.
+#define CQ_TRUST_SCALE .2F
 
 // What the mixer is told about one note.
 typedef struct {
@@ -34,14 +36,14 @@ typedef struct {
 typedef struct {
   cq_vote always;
   cq_vote votes[CQ_UNITS];
-  cq_row clues[CQ_CLUE_KINDS][CQ_UNIT_ROWS];
+  cq_row clues[CQ_CLUE_KINDS];
 } cq_mixer;
 
 // What the mixer made of it.
 typedef struct {
   cq_row probabilities;
   cq_row trust;
-  cq_row units[CQ_UNIT_ROWS];
+  cq_row units;
   uint8_t active[CQ_UNITS];
   int active_count;
 } cq_mixture;

@@ -45,12 +45,11 @@ void cq_principles_consult(const cq_history* line, const cq_situation* place, cq
     RANGE,
     KEY,
     IMPLICATION,
-    HARMONY,
-    PRINCIPLES
+    HARMONY
   };
-  cq_row* opinions = memset(evidence->opinions + evidence->expert_count, 0,
-                            PRINCIPLES * sizeof(cq_row));
-  evidence->expert_count += PRINCIPLES;
+  cq_row* opinions =
+      memset(evidence->opinions + evidence->expert_count, 0, CQ_PRINCIPLES * sizeof(cq_row));
+  evidence->expert_count += CQ_PRINCIPLES;
   *probabilities = (cq_row){0};
   if (!line->drums) {
     const int anchor = line->pitch[0];
@@ -58,14 +57,15 @@ void cq_principles_consult(const cq_history* line, const cq_situation* place, cq
     const float implied = (float)implicative * (abs(implicative) < LEAP ? .5F : -.3F);
     by_class(place->tonality.fit, anchor, &opinions[KEY]);
     opinions[KEY].at[CQ_MOVE_ELSEWHERE] = 1.F / 12;
-    CQ_EACH_QUAD(q) {
+    CQ_EACH_QUAD(q)
+    {
       const cq_quad interval = intervals.quads[q];
       opinions[PROXIMITY].quads[q] = bell(interval, proximity_variance);
       opinions[RANGE].quads[q] = bell(interval + ((float)anchor - line->centre), range_variance);
       opinions[KEY].quads[q] = cq_quad_log2(opinions[KEY].quads[q] * 12 + .03F);
       opinions[IMPLICATION].quads[q] = bell(interval - implied, range_variance);
-      probabilities->quads[q] = opinions[PROXIMITY].quads[q] + opinions[RANGE].quads[q] +
-                                opinions[KEY].quads[q];
+      probabilities->quads[q] =
+          opinions[PROXIMITY].quads[q] + opinions[RANGE].quads[q] + opinions[KEY].quads[q];
     }
   }
   if (place->sounding && !line->drums) {

@@ -10,6 +10,10 @@
 #include "engine/memory/expectation/history.h"
 #include "engine/memory/expectation/mixer.h"
 
+enum {
+  CQ_PRINCIPLES = 5
+};
+
 // Adds an opinion for each principle, and gives the probability of each move by all of them.
 void cq_principles_consult(const cq_history* line, const cq_situation* place, cq_evidence* evidence,
                            cq_row* probabilities);

@@ -1,8 +1,17 @@
 #include "engine/memory/expectation/repetition.h"
 
-#include "engine/memory/expectation/tune.h"
 #include "engine/support/array.h"
 
+// The likenesses.
+enum {
+  PITCHES,
+  STEPS,
+  GAPS,
+  METRE,
+  AGE
+};
+
+// The ballots.
 enum {
   SAME_PITCH,
   SAME_CLASS,
@@ -10,14 +19,19 @@ enum {
   SAME_MOVE
 };
 
+// The gradient is shared among many votes, so factors take far larger steps than the mixer.
+static const float factor_rate = 40;
+
 enum {
-  KINDS = CQ_FACTORS / CQ_LIKENESSES,
-  STEPS = 20
+  OPENING_NOTES = 4, // Of a line: they have ages of their own
+  OPENING_AGES = 24, // The first of those
+  KINDS = CQ_FACTORS / CQ_LIKENESSES
 };
 
 // Sorts every earlier note by how it is like the one to come. The loop has no branch, so that
 // compilers turn it into vector instructions.
-static void liken(const cq_history* restrict line, const cq_situation* place, cq_ballots* restrict ballots)
+static void liken(const cq_history* restrict line, const cq_situation* place,
+                  cq_ballots* restrict ballots)
 {
   // A gap is foretold from the note before it, so that is the one to lie alike in the metre.
   const uint16_t spot = place ? cq_spot(place) : line->spot[0];
@@ -26,6 +40,7 @@ static void liken(const cq_history* restrict line, const cq_situation* place, cq
   const cq_metre metre = place ? place->metre : line->last.metre;
   const uint16_t half = (uint16_t)(cq_metre_bar(metre) / (CQ_QUARTER / 24));
   const uint16_t across = (uint16_t)(spot >= half ? spot - half : spot + half);
+  // Sixteen distances in bars, for each of: elsewhere in the bar, near the spot, on it, across it.
   uint8_t metrical[CQ_HISTORY_NOTES + 1] = {0};
   for (int n = 0; n < CQ_HISTORY_NOTES; n++) {
     const uint8_t bars = (uint8_t)(bar - line->bar[n]);
@@ -40,18 +55,19 @@ static void liken(const cq_history* restrict line, const cq_situation* place, cq
     const uint8_t steps = line->same_step[n];
     const uint8_t gaps = line->same_gap[n];
     const uint8_t aligned = (lies[n] & 48U) == 32;
-    ballots->likeness[0][n] = (uint8_t)((pitches % 32) + 32 * (pitches >= 224));
-    ballots->likeness[1][n] = (uint8_t)((steps % 16) + 16 * (steps >= 240) + 32 * (pitches % 2));
-    ballots->likeness[2][n] = (uint8_t)((gaps % 8) + 8 * (gaps == UINT8_MAX) + 16 * aligned +
-                                        32 * (line->gap[n] == gap));
-    ballots->likeness[3][n] = lies[n];
-    ballots->likeness[4][n] = (uint8_t)(n < 16 ? n : 15 + n / 16);
+    ballots->likeness[PITCHES][n] = (uint8_t)((pitches % 32) + 32 * (pitches >= 224));
+    ballots->likeness[STEPS][n] =
+        (uint8_t)((steps % 16) + 16 * (steps >= 240) + 32 * (pitches % 2));
+    ballots->likeness[GAPS][n] =
+        (uint8_t)((gaps % 8) + 8 * (gaps == UINT8_MAX) + 16 * aligned + 32 * (line->gap[n] == gap));
+    ballots->likeness[METRE][n] = lies[n];
+    ballots->likeness[AGE][n] = (uint8_t)(n < 16 ? n : 15 + n / 16);
   }
-  // Phrases begin alike, whatever came before them.
-  if (place && line->notes && line->notes <= CQ_HISTORY_NOTES) {
-    const int resting = cq_history_rests(line, place);
-    for (unsigned n = 0; n < CQ_MIN(line->notes, 4U); n++) {
-      ballots->likeness[4][line->notes - 1 - n] = (uint8_t)(line->notes > 8 ? 24 + 2 * n + (unsigned)resting : line->notes - 1 - n);
+  // Later phrases often begin as the first did, whatever came before them.
+  if (place && line->notes > 2 * OPENING_NOTES && line->notes <= CQ_HISTORY_NOTES) {
+    const unsigned resting = cq_history_rests(line, place);
+    for (unsigned n = 0; n < OPENING_NOTES; n++) {
+      ballots->likeness[AGE][line->notes - 1 - n] = (uint8_t)(OPENING_AGES + 2 * n + resting);
     }
   }
 }
@@ -96,12 +112,13 @@ void cq_repetition_consult(const cq_repetition* repetition, const cq_history* li
   ballots->voters = (int)CQ_MIN(line->notes, CQ_HISTORY_NOTES) - !place;
   ballots->first_expert = evidence->expert_count;
   liken(line, place, ballots);
-  const cq_quad* factors = repetition->factors;
   for (int n = 0; n < ballots->voters; n++) {
-    ballots->votes[n] =
-        (factors[ballots->likeness[0][n]] * factors[KINDS + ballots->likeness[1][n]]) *
-        (factors[2 * KINDS + ballots->likeness[2][n]] * factors[3 * KINDS + ballots->likeness[3][n]]) *
-        factors[4 * KINDS + ballots->likeness[4][n]];
+    cq_quad vote = cq_quad_of(1);
+#pragma GCC unroll 5
+    for (int l = 0; l < CQ_LIKENESSES; l++) {
+      vote *= repetition->factors[l * KINDS + ballots->likeness[l][n]];
+    }
+    ballots->votes[n] = vote;
   }
   for (int b = 0; b < CQ_BALLOTS; b++) {
     ballots->tallies[b] = (cq_row){0};
@@ -111,7 +128,8 @@ void cq_repetition_consult(const cq_repetition* repetition, const cq_history* li
   for (int b = 0; b < CQ_BALLOTS; b++) {
     cq_row* opinion = &evidence->opinions[evidence->expert_count++];
     cq_quad tops = {0};
-    CQ_EACH_QUAD(q) {
+    CQ_EACH_QUAD(q)
+    {
       opinion->quads[q] = cq_quad_log2(1 + ballots->tallies[b].quads[q]);
       tops = cq_quad_max(tops, opinion->quads[q]);
     }
@@ -120,20 +138,21 @@ void cq_repetition_consult(const cq_repetition* repetition, const cq_history* li
   }
 }
 
-void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line, const cq_situation* place,
-                         const cq_ballots* ballots, const cq_mixture* mixture, const cq_row* error,
-                         float rate)
+void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line,
+                         const cq_situation* place, const cq_ballots* ballots,
+                         const cq_mixture* mixture, const cq_row* error, float rate)
 {
   // The gain from one more vote for each symbol.
   cq_row gains[CQ_BALLOTS];
   for (int b = 0; b < CQ_BALLOTS; b++) {
-    const float step = rate * TUNE(2, 40) * mixture->trust.at[ballots->first_expert + b];
-    CQ_EACH_QUAD(q) {
+    const float step = rate * factor_rate * mixture->trust.at[ballots->first_expert + b];
+    CQ_EACH_QUAD(q)
+    {
       gains[b].quads[q] = step * error->quads[q] / (1 + ballots->tallies[b].quads[q]);
     }
   }
   float classes[12] = {0};
-  float steps[STEPS] = {0};
+  float steps[CQ_SYMBOLS] = {0};
   const int anchor = cq_history_anchor(line);
   for (int move = 0; place && move < CQ_MOVE_ELSEWHERE; move++) {
     classes[(anchor + 24 - CQ_REACH + move) % 12] += gains[SAME_CLASS].at[move];

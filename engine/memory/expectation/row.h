@@ -69,7 +69,8 @@ static inline float cq_log2(float value)
 
 static inline void cq_row_add(cq_row* restrict to, const cq_row* restrict row, float times)
 {
-  CQ_EACH_QUAD(q) {
+  CQ_EACH_QUAD(q)
+  {
     to->quads[q] += times * row->quads[q];
   }
 }
@@ -77,7 +78,8 @@ static inline void cq_row_add(cq_row* restrict to, const cq_row* restrict row, f
 static inline float cq_row_dot(const cq_row* a, const cq_row* b)
 {
   cq_quad sum = {0};
-  CQ_EACH_QUAD(q) {
+  CQ_EACH_QUAD(q)
+  {
     sum += a->quads[q] * b->quads[q];
   }
   return cq_quad_sum(sum);
@@ -87,18 +89,21 @@ static inline float cq_row_dot(const cq_row* a, const cq_row* b)
 static inline void cq_row_softmax(cq_row* row)
 {
   cq_quad tops = row->quads[0];
-  CQ_EACH_QUAD(q) {
+  CQ_EACH_QUAD(q)
+  {
     tops = cq_quad_max(tops, row->quads[q]);
   }
   tops = cq_quad_max(tops, (cq_quad){tops[2], tops[3], tops[0], tops[1]});
   const float top = tops[0] > tops[1] ? tops[0] : tops[1];
   cq_quad sum = {0};
-  CQ_EACH_QUAD(q) {
+  CQ_EACH_QUAD(q)
+  {
     row->quads[q] = cq_quad_exp2(cq_quad_max(row->quads[q] - top, cq_quad_of(-20)));
     sum += row->quads[q];
   }
   const float scale = 1 / cq_quad_sum(sum);
-  CQ_EACH_QUAD(q) {
+  CQ_EACH_QUAD(q)
+  {
     row->quads[q] *= scale;
   }
 }

@@ -24,9 +24,9 @@ void cq_scene_hear(cq_scene* scene, const cq_heard* heard)
 cq_situation cq_scene_place(const cq_scene* scene, const cq_note* note)
 {
   cq_situation place = {.onset = note->onset,
-                    .in_bar = note->in_bar,
-                    .metre = note->metre,
-                    .tonality = cq_tonality_believed(&scene->belief)};
+                        .in_bar = note->in_bar,
+                        .metre = note->metre,
+                        .tonality = cq_tonality_believed(&scene->belief)};
   for (unsigned n = 0; n < 12; n++) {
     place.sounding |= (uint16_t)((scene->held_until[n] > note->onset ? 1U : 0U) << n);
   }

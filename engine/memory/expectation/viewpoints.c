@@ -1,6 +1,5 @@
 #include "engine/memory/expectation/viewpoints.h"
 
-#include "engine/memory/expectation/tune.h"
 #include "engine/support/array.h"
 #include "engine/support/random.h"
 
@@ -9,14 +8,15 @@ enum {
 };
 
 // Adds a view that links a parent's viewpoints with four more, each below 2^12.
-static int link(cq_views* views, int parent, int a, int b, int c, int d)
+static int add_view(cq_views* views, int parent, int a, int b, int c, int d)
 {
   const int view = views->count++;
   const uint64_t values = (uint64_t)(a & 0xFFF) << 44U | (uint64_t)(b & 0xFFF) << 32U |
-                          (uint64_t)(c & 0xFFF) << 20U | (uint64_t)(d & 0xFFF) << 8U | (uint64_t)view;
-  views->keys[view] = (uint32_t)cq_mix(parent == CQ_NO_PARENT ? 0 : views->keys[parent], values) | 1U;
-  views->parents[view] = (int8_t)parent;
-  if ((int)(views->count > 0 && views->gap ? TUNE(11,0) : TUNE(10,0)) >> view & 1) views->keys[view] = 0;
+                          (uint64_t)(c & 0xFFF) << 20U | (uint64_t)(d & 0xFFF) << 8U |
+                          (uint64_t)view;
+  views->keys[view] =
+      (uint32_t)cq_mix(parent == CQ_NO_PARENT ? 0 : views->keys[parent], values) | 1U;
+  views->parents[view] = parent;
   return view;
 }
 
@@ -57,21 +57,21 @@ static void link_pitch(const cq_history* line, const cq_situation* place, cq_vie
   const int metre = metre_kind(place->metre);
   const int contour = (move[0] > CQ_REACH) - (move[0] < CQ_REACH);
 
-  const int any = link(views, CQ_NO_PARENT, line->drums, 0, 0, 0); //0
-  const int interval = link(views, any, move[0], 0, 0, 0);
-  link(views, interval, move[1], move[2], 0, 0);
+  const int any = add_view(views, CQ_NO_PARENT, line->drums, 0, 0, 0);
+  const int interval = add_view(views, any, move[0], 0, 0, 0);
+  add_view(views, interval, move[1], move[2], 0, 0);
 
-  const int tonal = link(views, any, degree(line, place), 0, 0, 0); //4
-  const int two = link(views, tonal, move[0], 0, 0, 0);
-  const int three = link(views, two, move[1], 0, 0, 0);
-  link(views, three, move[2], move[3], gap, 0); //6
+  const int tonal = add_view(views, any, degree(line, place), 0, 0, 0);
+  const int two = add_view(views, tonal, move[0], 0, 0, 0);
+  const int three = add_view(views, two, move[1], 0, 0, 0);
+  add_view(views, three, move[2], move[3], gap, 0);
 
-  link(views, two, spot, metre, gap, 0); //7
-  link(views, any, from_anchor(line, line->classes), contour, 0, 0); //12
-  link(views, tonal, bar > 16 ? 17 + bar % 4 : bar, accent, 0, 0); //14
-  link(views, any, from_anchor(line, place->sounding), 0, 0, 0);
+  add_view(views, two, spot, metre, gap, 0);
+  add_view(views, any, from_anchor(line, line->classes), contour, 0, 0);
+  add_view(views, tonal, bar > 16 ? 17 + bar % 4 : bar, accent, 0, 0);
+  add_view(views, any, from_anchor(line, place->sounding), 0, 0, 0);
   only_if(views, place->sounding);
-  link(views, tonal, (int)place->role, 0, 0, 0);
+  add_view(views, tonal, (int)place->role, 0, 0, 0);
   only_if(views, place->role);
 }
 
@@ -79,18 +79,18 @@ static void link_gap(const cq_history* line, cq_views* views)
 {
   const cq_situation* last = &line->last;
   const uint8_t* gap = line->gap;
-  const int any = link(views, CQ_NO_PARENT, line->drums, 0, 0, 1);
-  const int metrical = link(views, any, line->spot[0], metre_kind(last->metre), 0, 0);
-  const int one = link(views, metrical, gap[0], line->drums ? line->move[0] : 0, 0, 0);
-  const int three = link(views, one, gap[1], gap[2], 0, 0);
-  link(views, three, gap[3], gap[4], (int)(line->bars % 2), 0);
-  link(views, metrical, (int)last->role, 0, 0, 0);
+  const int any = add_view(views, CQ_NO_PARENT, line->drums, 0, 0, 1);
+  const int metrical = add_view(views, any, line->spot[0], metre_kind(last->metre), 0, 0);
+  const int one = add_view(views, metrical, gap[0], line->drums ? line->move[0] : 0, 0, 0);
+  const int three = add_view(views, one, gap[1], gap[2], 0, 0);
+  add_view(views, three, gap[3], gap[4], (int)(line->bars % 2), 0);
+  add_view(views, metrical, (int)last->role, 0, 0, 0);
   only_if(views, last->role);
 }
 
 void cq_viewpoints_link(const cq_history* line, const cq_situation* place, cq_views* views)
 {
-  views->count = 0; views->gap = !place;
+  views->count = 0;
   if (place) {
     link_pitch(line, place, views);
   } else {
@@ -118,12 +118,15 @@ static void describe_place(const cq_history* line, const cq_situation* place, cq
   cq_evidence_clue(evidence, (int)cq_metre_accent(place->metre, place->in_bar), 6);
   cq_evidence_clue(evidence, family * 8 + place->in_bar * parts / bar_length, 40);
   cq_evidence_clue(evidence, bar > 16 ? 17 + bar % 4 : bar, 21);
-  cq_evidence_clue(evidence, bar % 4 * 3 + 1 + (cq_spot(place) > line->first_spot) -
-                       (cq_spot(place) < line->first_spot), 12);
+  cq_evidence_clue(evidence,
+                   bar % 4 * 3 + 1 + (cq_spot(place) > line->first_spot) -
+                       (cq_spot(place) < line->first_spot),
+                   12);
   cq_evidence_clue(evidence, line->notes ? (int)(since_rest * 2 / bar_length) : 0, 10);
   cq_evidence_clue(evidence, line->since_rest, 14);
   cq_evidence_clue(evidence, (int)place->role, CQ_ROLES);
-  cq_evidence_clue(evidence, line->notes < 4 ? (int)line->notes : 2 + (int)cq_log2((float)line->notes), 10);
+  cq_evidence_clue(evidence,
+                   line->notes < 4 ? (int)line->notes : 2 + (int)cq_log2((float)line->notes), 10);
   cq_evidence_clue(evidence, degree(line, place), DEGREES);
   cq_evidence_clue(evidence, line->move[0], CQ_SYMBOLS);
   cq_evidence_clue(evidence, line->gap[0], CQ_GAPS);
@@ -139,7 +142,9 @@ static void describe_pitch(const cq_history* line, const cq_situation* place, cq
   const int last = cq_history_anchor(line);
   const int gap = cq_history_gap(line, place);
   cq_evidence_clue(evidence, gap, CQ_GAPS);
-  cq_evidence_clue(evidence, 2 * (1 + (gap > line->gap[0]) - (gap < line->gap[0])) + cq_history_rests(line, place), 6);
+  cq_evidence_clue(
+      evidence,
+      2 * (1 + (gap > line->gap[0]) - (gap < line->gap[0])) + cq_history_rests(line, place), 6);
   cq_evidence_clue(evidence, cq_history_move(line, line->pitch[2]), CQ_SYMBOLS);
   cq_evidence_clue(evidence, cq_move_steps[line->move[1]], 20);
   cq_evidence_clue(evidence, cq_move_steps[line->move[2]], 20);
@@ -157,7 +162,8 @@ static void describe_pitch(const cq_history* line, const cq_situation* place, cq
   }
 }
 
-void cq_viewpoints_describe(const cq_history* line, const cq_situation* place, cq_evidence* evidence)
+void cq_viewpoints_describe(const cq_history* line, const cq_situation* place,
+                            cq_evidence* evidence)
 {
   describe_place(line, place ? place : &line->last, evidence);
   if (place) {

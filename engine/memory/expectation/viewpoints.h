@@ -9,19 +9,20 @@
 #include "engine/memory/expectation/mixer.h"
 
 enum {
-  CQ_VIEWS = 22,    // At most
+  CQ_VIEWS = 12,    // At most
   CQ_NO_PARENT = -1 // The first view backs off to the principles
 };
 
 // Contexts. Each links more viewpoints to its parent, an earlier one, and backs off to it.
 typedef struct {
   uint32_t keys[CQ_VIEWS]; // 0 for a view that does not apply
-  int8_t parents[CQ_VIEWS];
-  int count; int gap;
+  int parents[CQ_VIEWS];
+  int count;
 } cq_views;
 
 // Both are about the pitch at `place`, or about the next gap if that is NULL.
 void cq_viewpoints_link(const cq_history* line, const cq_situation* place, cq_views* views);
-void cq_viewpoints_describe(const cq_history* line, const cq_situation* place, cq_evidence* evidence);
+void cq_viewpoints_describe(const cq_history* line, const cq_situation* place,
+                            cq_evidence* evidence);
 
 #endif

@@ -17,11 +17,14 @@ typedef union {
   cq_target_weights of[CQ_TARGETS];
 } cq_all_weights;
 
-// Fitted by tests/bench/fit_expectation.c, which writes starting_weights.inc.
+// Fitted by `bench/expectation fit`, which prints starting_weights.inc.
 extern const cq_all_weights cq_starting_weights;
 
 void cq_all_weights_write(const cq_all_weights* weights, cq_bytes* bytes);
 void cq_all_weights_read(cq_all_weights* weights, cq_reader* reader);
+
+// A model's own weights, which start as a copy of the above. NULL if memory runs out.
+cq_all_weights* cq_expectation_weights(cq_expectation* expectation);
 
 // As cq_expectation_learn, but adapts the caller's weights to every note, at the caller's rate.
 // A NULL note ends the piece.
