@@ -59,7 +59,8 @@ static void link_pitch(const cq_history* line, const cq_situation* place, cq_vie
 
   const int any = add_view(views, CQ_NO_PARENT, line->drums, 0, 0, 0);
   const int interval = add_view(views, any, move[0], 0, 0, 0);
-  add_view(views, interval, move[1], move[2], 0, 0);
+  const int figure = add_view(views, interval, move[1], move[2], 0, 0);
+  add_view(views, figure, move[3], move[4], move[5], gap * CQ_GAPS + line->gap[0]);
 
   const int tonal = add_view(views, any, degree(line, place), 0, 0, 0);
   const int two = add_view(views, tonal, move[0], 0, 0, 0);

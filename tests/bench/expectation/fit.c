@@ -16,6 +16,7 @@
 enum {
   NOTES = 600000, // More do not help: the melodies would be learnt by heart
   LEARNERS = 8,   // For each source
+  AGAIN_ONE_IN = 10, // Excerpts are played again, as players do
   PIECE_NOTES = 800,
   MELODY_NOTES = 64, // An excerpt ends at the first phrase start after this many
   TEXTURE_NOTES = 400,
@@ -133,6 +134,7 @@ static void shelve(const source* from, shelf* to)
 
 static void start_excerpt(learner* one, const shelf* from, cq_random* random)
 {
+  need(from->count);
   if (!one->left) {
     cq_expectation_clear(one->expectation);
     one->excerpt = cq_random_below(random, from->count);
@@ -140,7 +142,7 @@ static void start_excerpt(learner* one, const shelf* from, cq_random* random)
     one->left = (size_t)pow((double)from->count, CQ_MIN(1.5 * span * span, 1));
   }
   one->left--;
-  one->excerpt = (one->excerpt + 1) % from->count;
+  one->excerpt = (one->excerpt + (cq_random_below(random, AGAIN_ONE_IN) > 0)) % from->count;
   one->note = from->bounds[one->excerpt];
 }
 
