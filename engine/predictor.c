@@ -64,8 +64,8 @@ struct cq_predictor {
   record records[2][STATES][RANKS]; // Within a chord or not; by rank from the bottom among its like
   cq_ticks last_onset;
   size_t notes;
-  size_t chords;                   // Notes that were struck with the one before
-  size_t fell;                     // Those of them that were lower
+  size_t chords;                  // Notes that were struck with the one before
+  size_t fell;                    // Those of them that were lower
   uint8_t pitches[TEXTURE_NOTES]; // A ring of the last notes, in any line
   bool in_chord[TEXTURE_NOTES];   // Struck with the note before
 };

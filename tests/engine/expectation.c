@@ -180,8 +180,7 @@ TEST(what_is_learnt_in_one_key_serves_in_all)
   const float at_home = chance(memory, start);
   assert_true(at_home > 10 * chance(NULL, start));
   for (int shift = 1; shift < 24; shift++) {
-    const float away =
-        chance_of((cq_expecting){.memory = memory}, start, shift, CQ_ROLE_UNPLANNED);
+    const float away = chance_of((cq_expecting){.memory = memory}, start, shift, CQ_ROLE_UNPLANNED);
     assert_true(fabsf(away - at_home) < 1e-3F * at_home);
   }
   cq_expectation_free(memory);
@@ -269,7 +268,9 @@ TEST(a_damaged_style_is_refused_or_still_gives_distributions)
   }
   cq_random random = {1};
   for (int trial = 0; trial < 200; trial++) {
-    uint8_t* byte = &bytes.data[cq_random_below(&random, trial % 2 ? bytes.size : 600)];
+    // Mostly near the start, where the counts lie.
+    const double where = cq_random_unit(&random);
+    uint8_t* byte = &bytes.data[(size_t)(pow(where, 6) * (double)bytes.size)];
     const uint8_t was = *byte;
     *byte = (uint8_t)cq_random_next(&random);
     const cq_status status = read_into(expectation, bytes.data, bytes.size);

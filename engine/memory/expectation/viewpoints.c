@@ -47,6 +47,12 @@ static int metre_kind(cq_metre metre)
   return metre.count * 8 + metre.unit / 2;
 }
 
+// Bars are told apart up to the sixteenth, and then by their place in a group of four.
+static int bar_kind(int bar)
+{
+  return bar > 16 ? 17 + bar % 4 : bar;
+}
+
 static void link_pitch(const cq_history* line, const cq_situation* place, cq_views* views)
 {
   const uint8_t* move = line->move;
@@ -57,19 +63,22 @@ static void link_pitch(const cq_history* line, const cq_situation* place, cq_vie
   const int metre = metre_kind(place->metre);
   const int contour = (move[0] > CQ_REACH) - (move[0] < CQ_REACH);
 
+  // Intervals, in any key. The longest view recalls a tune that was heard before.
   const int any = add_view(views, CQ_NO_PARENT, line->drums, 0, 0, 0);
   const int interval = add_view(views, any, move[0], 0, 0, 0);
   const int figure = add_view(views, interval, move[1], move[2], 0, 0);
   add_view(views, figure, move[3], move[4], move[5], gap * CQ_GAPS + line->gap[0]);
 
+  // The last one, two, three and five scale degrees.
   const int tonal = add_view(views, any, degree(line, place), 0, 0, 0);
   const int two = add_view(views, tonal, move[0], 0, 0, 0);
   const int three = add_view(views, two, move[1], 0, 0, 0);
   add_view(views, three, move[2], move[3], gap, 0);
 
+  // Links with the metre, the scale in use, the form, the harmony and the phrase.
   add_view(views, two, spot, metre, gap, 0);
   add_view(views, any, from_anchor(line, line->classes), contour, 0, 0);
-  add_view(views, tonal, bar > 16 ? 17 + bar % 4 : bar, accent, 0, 0);
+  add_view(views, tonal, bar_kind(bar), accent, 0, 0);
   add_view(views, any, from_anchor(line, place->sounding), 0, 0, 0);
   only_if(views, place->sounding);
   add_view(views, tonal, (int)place->role, 0, 0, 0);
@@ -118,7 +127,7 @@ static void describe_place(const cq_history* line, const cq_situation* place, cq
   const cq_ticks since_rest = CQ_MIN(place->onset - line->rested, 8 * (cq_ticks)bar_length);
   cq_evidence_clue(evidence, (int)cq_metre_accent(place->metre, place->in_bar), 6);
   cq_evidence_clue(evidence, family * 8 + place->in_bar * parts / bar_length, 40);
-  cq_evidence_clue(evidence, bar > 16 ? 17 + bar % 4 : bar, 21);
+  cq_evidence_clue(evidence, bar_kind(bar), 21);
   cq_evidence_clue(evidence,
                    bar % 4 * 3 + 1 + (cq_spot(place) > line->first_spot) -
                        (cq_spot(place) < line->first_spot),

@@ -14,8 +14,8 @@
 #include <string.h>
 
 enum {
-  NOTES = 600000, // More do not help: the melodies would be learnt by heart
-  LEARNERS = 8,   // For each source
+  NOTES = 600000,    // More do not help: the melodies would be learnt by heart
+  LEARNERS = 8,      // For each source
   AGAIN_ONE_IN = 10, // Excerpts are played again, as players do
   PIECE_NOTES = 800,
   MELODY_NOTES = 64, // An excerpt ends at the first phrase start after this many
@@ -134,7 +134,6 @@ static void shelve(const source* from, shelf* to)
 
 static void start_excerpt(learner* one, const shelf* from, cq_random* random)
 {
-  need(from->count);
   if (!one->left) {
     cq_expectation_clear(one->expectation);
     one->excerpt = cq_random_below(random, from->count);
@@ -213,7 +212,7 @@ void fit(cq_all_weights* weights, part off)
   float shares[CQ_COUNT(sources)];
   cq_random random = {1};
   for (size_t s = 0; s < CQ_COUNT(sources); s++) {
-    if (!shelves[s].count) {
+    if (!shelves[s].notes) {
       shelve(&sources[s], &shelves[s]);
     }
     shares[s] = sources[s].share;
