@@ -3,6 +3,7 @@
 #include "engine/memory/cueing.h"
 #include "engine/memory/expectation.h"
 #include "engine/memory/habits.h"
+#include "engine/memory/voicings.h"
 
 #include <stdlib.h>
 
@@ -12,8 +13,8 @@ cq_model* cq_model_new(void)
   if (!model) {
     return NULL;
   }
-  *model = (cq_model){cq_cueing_new(), cq_expectation_new(), cq_habits_new(), 0};
-  if (!model->cueing || !model->expectation || !model->habits) {
+  *model = (cq_model){cq_cueing_new(), cq_expectation_new(), cq_habits_new(), cq_voicings_new(), 0};
+  if (!model->cueing || !model->expectation || !model->habits || !model->voicings) {
     cq_model_free(model);
     return NULL;
   }
@@ -26,6 +27,7 @@ void cq_model_free(cq_model* model)
     cq_cueing_free(model->cueing);
     cq_expectation_free(model->expectation);
     cq_habits_free(model->habits);
+    cq_voicings_free(model->voicings);
     free(model);
   }
 }
@@ -35,6 +37,7 @@ void cq_model_clear(cq_model* model)
   cq_cueing_clear(model->cueing);
   cq_expectation_clear(model->expectation);
   cq_habits_clear(model->habits);
+  cq_voicings_clear(model->voicings);
   model->notes = 0;
 }
 
@@ -43,6 +46,7 @@ cq_status cq_model_learn(cq_model* model, const cq_heard* heard)
   ++model->notes;
   cq_status status = cq_expectation_learn(model->expectation, heard);
   status = cq_first_fault(status, cq_cueing_learn(model->cueing, heard));
+  status = cq_first_fault(status, cq_voicings_learn(model->voicings, heard));
   return cq_first_fault(status, cq_habits_learn(model->habits, heard));
 }
 
@@ -50,6 +54,7 @@ cq_status cq_model_end_piece(cq_model* model)
 {
   cq_status status = cq_expectation_end_piece(model->expectation);
   status = cq_first_fault(status, cq_cueing_end_piece(model->cueing));
+  status = cq_first_fault(status, cq_voicings_end_piece(model->voicings));
   return cq_first_fault(status, cq_habits_end_piece(model->habits));
 }
 
@@ -58,6 +63,7 @@ void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* byte
   cq_put_unsigned(bytes, model->notes);
   cq_cueing_write(model->cueing, least_pieces, bytes);
   cq_expectation_write(model->expectation, least_pieces, bytes);
+  cq_voicings_write(model->voicings, bytes);
   cq_habits_write(model->habits, least_pieces, bytes);
 }
 
@@ -67,6 +73,9 @@ cq_status cq_model_read(cq_model* model, cq_reader* reader)
   cq_status status = cq_cueing_read(model->cueing, reader);
   if (status == CQ_OK) {
     status = cq_expectation_read(model->expectation, reader);
+  }
+  if (status == CQ_OK) {
+    status = cq_voicings_read(model->voicings, reader);
   }
   return status == CQ_OK ? cq_habits_read(model->habits, reader) : status;
 }

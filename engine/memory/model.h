@@ -13,11 +13,13 @@
 typedef struct cq_cueing cq_cueing;
 typedef struct cq_expectation cq_expectation;
 typedef struct cq_habits cq_habits;
+typedef struct cq_voicings cq_voicings;
 
 typedef struct {
   cq_cueing* cueing;           // The Cueing Models, and the working memory that feeds them
   cq_expectation* expectation; // What note tends to come next
   cq_habits* habits;           // How phrases are built
+  cq_voicings* voicings;       // How voices sound and move together
   size_t notes;                // How many it has learnt
 } cq_model;
 
