@@ -1,6 +1,6 @@
-// A Kalman filter over the time of the last attack's place and the length of the beat: the tempo
-// tracker of Honing's perception-based model, as Sethia's survey tells it. Its errors have heavy
-// tails (Student's t), and their size adapts to the player.
+// A Kalman filter over the time of the last attack's place and the length of the beat. With the
+// beam's choice of places, it fills the two roles that Sethia's survey names: tempo tracker and
+// quantiser. Its errors have heavy tails (Student's t), and their size adapts to the player.
 
 #ifndef CQ_PERCEPTION_BEAT_PULSE_H
 #define CQ_PERCEPTION_BEAT_PULSE_H
