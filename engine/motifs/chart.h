@@ -1,0 +1,50 @@
+// A score laid out for searching: its chords, its voices' melodies, and how much each note tells.
+
+#ifndef CQ_MOTIFS_CHART_H
+#define CQ_MOTIFS_CHART_H
+
+#include "engine/motifs/music_graph.h"
+
+#define CQ_NO_NOTE UINT32_MAX
+
+typedef struct {
+  cq_ticks onset;
+  cq_range notes;
+} cq_chart_chord;
+
+typedef struct {
+  uint32_t chord;
+  uint32_t next;   // The top note of its voice's next chord
+  uint32_t before; // Likewise
+} cq_chart_note;
+
+enum {
+  CQ_CHART_LEAP = 12, // In steps: wider intervals are counted together
+  CQ_CHART_GAPS = 64, // Classes of the time between notes
+};
+
+typedef struct {
+  const cq_written* notes;
+  uint32_t count;
+  uint32_t chord_count;
+  cq_chart_chord* chords;
+  cq_chart_note* links;
+  float interval_bits[2 * CQ_CHART_LEAP + 1];
+  float gap_bits[CQ_CHART_GAPS];
+  float place_bits; // To say where an occurrence is
+} cq_chart;
+
+// To be freed even on failure.
+cq_status cq_chart_build(cq_chart* chart, const cq_score* score);
+void cq_chart_free(cq_chart* chart);
+
+// How surprising it is, in this piece, for a melody to go from one note to another.
+float cq_chart_bits(const cq_chart* chart, uint32_t from, uint32_t to);
+
+// The notes struck at a time, looked for from a chord nearby. Empty if there are none.
+cq_range cq_chart_notes_at(const cq_chart* chart, uint32_t near, cq_ticks onset);
+
+// The silence before a note in its voice, which is endless before the first.
+cq_ticks cq_chart_silence(const cq_chart* chart, uint32_t note);
+
+#endif

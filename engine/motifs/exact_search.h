@@ -1,0 +1,20 @@
+// Exact search under the sequential measures. In a partwise graph that is string matching, so it
+// finds what the SimFinder can only come near: the fittest statement that has no mismatch.
+
+#ifndef CQ_MOTIFS_EXACT_SEARCH_H
+#define CQ_MOTIFS_EXACT_SEARCH_H
+
+#include "engine/motifs/simfinder.h"
+
+// Finds up to `*count` perfect statements about a partwise graph, and sets how many. The first is
+// the fittest of all. Each of the others is the fittest of its own repeat, and overlaps none before
+// it. They have a nested size of at least CQ_SMALLEST_PATTERN.
+cq_status cq_exact_statements(cq_assessor* assessor, const cq_measure* measure,
+                              cq_statement* statements, size_t* count);
+
+// Finds the next path that matches the statement's first side perfectly, in either kind of graph,
+// and makes it the second. `*from` starts at 0, and keeps the place between calls.
+bool cq_exact_occurrence(cq_assessor* assessor, const cq_measure* measure, cq_statement* statement,
+                         uint32_t* from);
+
+#endif

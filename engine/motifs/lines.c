@@ -1,0 +1,289 @@
+#include "engine/motifs/lines.h"
+
+#include "engine/motifs/order.h"
+#include "engine/motifs/repeats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const float FAULT_BITS = 8;
+static const float CHANGE_BITS = 3;     // For an inversion, a retrograde or another pace
+static const float STALE_MOVE = 0.4F;   // The share of its bits that a move keeps if just made
+static const float AFTER_REST = 1.3F;   // The weight of a motif that begins after one
+static const float OPENING = 2.5F;      // Likewise, if the piece opens with it
+static const float OFTEN_OVER_LONG = 1; // The power of its count that a length's bits are taken by
+
+enum {
+  STALE_MOVES = 4,
+  LONGEST_REST = 2 * CQ_QUARTER, // Within a motif
+  FIRST_ENTRIES = 8,             // The first notes after rests are tried whether they repeat or not
+  MIRRORS = 4,
+};
+
+static uint32_t next_in_line(const cq_chart* chart, uint32_t note)
+{
+  const uint32_t next = chart->links[note].next;
+  return next != CQ_NO_NOTE && cq_chart_silence(chart, next) <= LONGEST_REST ? next : CQ_NO_NOTE;
+}
+
+static bool is_same_move(const cq_chart* chart, const uint32_t* a, const uint32_t* b)
+{
+  const cq_written* notes = chart->notes;
+  return notes[a[1]].step - notes[a[0]].step == notes[b[1]].step - notes[b[0]].step &&
+         notes[a[1]].onset - notes[a[0]].onset == notes[b[1]].onset - notes[b[0]].onset;
+}
+
+// `bits[i]` is what the melody tells up to its note i, less what it costs to say where it is.
+static void count_bits(const cq_chart* chart, const uint32_t* notes, uint32_t count, float* bits)
+{
+  bits[0] = -chart->place_bits;
+  for (uint32_t i = 1; i < count; ++i) {
+    bool stale = false;
+    for (uint32_t back = 1; back <= STALE_MOVES && back < i; ++back) {
+      stale = stale || is_same_move(chart, &notes[i - 1], &notes[i - 1 - back]);
+    }
+    bits[i] = bits[i - 1] + cq_chart_bits(chart, notes[i - 1], notes[i]) * (stale ? STALE_MOVE : 1);
+  }
+}
+
+// 0 if the trace's first `count` tones are no occurrence.
+static float saving(const cq_model_line* model, const cq_trace* trace, uint32_t count, const float* bits)
+{
+  if (!cq_trace_holds(trace, count)) {
+    return 0;
+  }
+  const int changes = model->how.mirror.inverse + 2 * model->how.mirror.reversed + (model->how.pace != CQ_SAME_PACE);
+  return fmaxf(0, bits[count - 1] - FAULT_BITS * trace->faults[count - 1] - CHANGE_BITS * (float)changes);
+}
+
+typedef struct {
+  uint32_t second;
+  uint32_t model;
+  float bits;
+} sighting;
+
+static int compare_sightings(const void* one, const void* other)
+{
+  const sighting* a = one;
+  const sighting* b = other;
+  return CQ_ORDER(CQ_SIGN(b->bits, a->bits), CQ_SIGN(a->model, b->model), CQ_SIGN(a->second, b->second));
+}
+
+static void add_occurrence(cq_patterns* list, const uint32_t* notes, uint32_t count,
+                           cq_occurrence occurrence, bool* taken)
+{
+  for (uint32_t i = 0; i < count; ++i) {
+    if (notes[i] != CQ_NO_NOTE) {
+      cq_patterns_add_note(list, notes[i]);
+      taken[notes[i]] = true;
+    }
+  }
+  cq_patterns_end_occurrence(list, occurrence);
+}
+
+// One occurrence may begin on another's last note.
+static bool is_free(const cq_trace* trace, const bool* taken)
+{
+  uint32_t shared = 0;
+  for (uint32_t i = 0; i < trace->count; ++i) {
+    shared += trace->notes[i] != CQ_NO_NOTE && taken[trace->notes[i]];
+  }
+  return shared <= 1;
+}
+
+static float weight_of(const cq_chart* chart, uint32_t first)
+{
+  if (!chart->links[first].chord && first + 1 == chart->chords->notes.end) {
+    return OPENING;
+  }
+  return cq_chart_silence(chart, first) > 0 ? AFTER_REST : 1;
+}
+
+static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t* notes,
+                        uint32_t count, sighting* sightings, bool* taken)
+{
+  cq_model_line models[MIRRORS * CQ_PACES];
+  float bits[CQ_LONGEST_LINE];
+  cq_trace trace;
+  size_t seen = 0;
+  count_bits(chart, notes, count, bits);
+  for (uint32_t i = 0; i < CQ_COUNT(models); ++i) {
+    const cq_transformation how = {.mirror = {i & 1U, i & 2U}, .pace = i / MIRRORS};
+    cq_model_line_of(chart, notes, count, how, &models[i]);
+  }
+  for (uint32_t second = 0; second < chart->count; ++second) {
+    sightings[seen] = (sighting){second, 0, 0};
+    for (uint32_t i = 0; i < CQ_COUNT(models); ++i) {
+      if (models[i].how.mirror.reversed && models[i].how.pace != CQ_SAME_PACE) {
+        continue; // Nobody would hear it
+      }
+      cq_trace_line(chart, &models[i], second, &trace);
+      const float saved = saving(&models[i], &trace, count, bits);
+      sightings[seen] = saved > sightings[seen].bits ? (sighting){second, i, saved} : sightings[seen];
+    }
+    seen += sightings[seen].bits > 0;
+  }
+  qsort(sightings, seen, sizeof *sightings, compare_sightings);
+  add_occurrence(list, notes, count, (cq_occurrence){.bits = bits[count - 1]}, taken);
+  for (const sighting* next = sightings; next < sightings + seen; ++next) {
+    cq_trace_line(chart, &models[next->model], next->second, &trace);
+    if (is_free(&trace, taken)) {
+      const cq_occurrence occurrence = {.how = cq_trace_transformation(chart, &models[next->model], &trace), .bits = next->bits};
+      add_occurrence(list, trace.notes, count, occurrence, taken);
+    }
+  }
+  cq_patterns_end_pattern(list, CQ_PATTERN_LINE, weight_of(chart, notes[0]));
+}
+
+void cq_add_line(cq_patterns* list, const cq_chart* chart, const uint32_t* notes, uint32_t count)
+{
+  sighting* sightings = calloc(chart->count + 1, sizeof *sightings);
+  bool* taken = calloc(chart->count, sizeof *taken);
+  if (!sightings || !taken) {
+    list->status = CQ_NO_MEMORY;
+  } else if (count >= CQ_SHORTEST_LINE) {
+    search_line(list, chart, notes, CQ_MIN(count, CQ_LONGEST_LINE), sightings, taken);
+  }
+  free(taken);
+  free(sightings);
+}
+
+// For each length of a line, what its occurrences come to.
+typedef struct {
+  float bits[CQ_LONGEST_LINE + 1];
+  float occurrences[CQ_LONGEST_LINE + 1];
+  uint32_t free_from[CQ_LONGEST_LINE + 1][CQ_MOST_VOICES]; // The last note of each voice's last
+  float last_bits[CQ_LONGEST_LINE + 1][CQ_MOST_VOICES];
+} tally;
+
+// Of occurrences that overlap in a voice, the better one counts.
+static void count_trace(tally* sums, const cq_chart* chart, const cq_model_line* model,
+                        const cq_trace* trace, const uint32_t* notes, const float* bits)
+{
+  const uint32_t second = trace->notes[1];
+  const uint8_t voice = chart->notes[second].voice;
+  for (uint32_t count = CQ_SHORTEST_LINE, last = second; count <= trace->count; ++count) {
+    last = trace->notes[count - 1] == CQ_NO_NOTE ? last : trace->notes[count - 1];
+    const bool itself = voice == chart->notes[notes[1]].voice && last > notes[0] && second <= notes[count - 1];
+    const float saved = itself ? 0 : saving(model, trace, count, bits);
+    const bool overlaps = second <= sums->free_from[count][voice] && sums->last_bits[count][voice] > 0;
+    const float rival = overlaps ? sums->last_bits[count][voice] : 0;
+    if (saved > rival) {
+      sums->bits[count] += saved - rival;
+      sums->occurrences[count] += overlaps ? 0.0F : saved / bits[count - 1];
+      sums->free_from[count][voice] = last;
+      sums->last_bits[count][voice] = saved;
+    }
+  }
+}
+
+static uint32_t best_length(const cq_chart* chart, const uint32_t* notes, uint32_t most)
+{
+  cq_model_line models[2];
+  float bits[CQ_LONGEST_LINE];
+  tally sums = {0};
+  count_bits(chart, notes, most, bits);
+  for (int i = 0; i < 2; ++i) {
+    cq_model_line_of(chart, notes, most, (cq_transformation){.mirror.inverse = i}, &models[i]);
+  }
+  for (uint32_t second = 0; second < chart->count; ++second) {
+    for (int i = 0; i < 2; ++i) {
+      cq_trace trace;
+      cq_trace_line(chart, &models[i], second, &trace);
+      count_trace(&sums, chart, &models[i], &trace, notes, bits);
+    }
+  }
+  uint32_t best = 0;
+  float most_worth = 0;
+  for (uint32_t count = CQ_SHORTEST_LINE; count <= most; ++count) {
+    const float worth = sums.bits[count] * powf(sums.occurrences[count], OFTEN_OVER_LONG);
+    best = worth > most_worth ? count : best;
+    most_worth = fmaxf(worth, most_worth);
+  }
+  return best;
+}
+
+typedef struct {
+  uint32_t note;
+  float promise;
+} start;
+
+static int compare_starts(const void* one, const void* other)
+{
+  const start* a = one;
+  const start* b = other;
+  return CQ_ORDER(CQ_SIGN(b->promise, a->promise), CQ_SIGN(a->note, b->note));
+}
+
+// The voices' melodies one after another, as steps and gaps. Returns how many notes they have.
+static uint32_t write_melodies(const cq_chart* chart, uint32_t* notes, uint64_t* tokens)
+{
+  uint32_t count = 0;
+  for (uint32_t first = 0; first < chart->count; ++first) {
+    const bool begins = !chart->notes[first].depth && cq_chart_silence(chart, first) > LONGEST_REST;
+    for (uint32_t note = begins ? first : CQ_NO_NOTE, next = 0; note != CQ_NO_NOTE; note = next, ++count) {
+      next = next_in_line(chart, note);
+      notes[count] = note;
+      tokens[count] = next == CQ_NO_NOTE
+                          ? cq_barrier(count)
+                          : cq_mix((uint64_t)(chart->notes[next].onset - chart->notes[note].onset),
+                                   (uint64_t)(chart->notes[next].step - chart->notes[note].step));
+    }
+  }
+  return count;
+}
+
+// A repeat that cannot be lengthened to the left recommends its earliest place.
+static void weigh_starts(const cq_chart* chart, const cq_repeats* found, const uint32_t* notes,
+                         const uint64_t* tokens, start* starts)
+{
+  for (uint32_t i = 0, entries = 0; i < chart->count; ++i) {
+    const bool enters = !chart->notes[i].depth && cq_chart_silence(chart, i) >= CQ_QUARTER;
+    starts[i] = (start){i, enters && entries++ < FIRST_ENTRIES ? INFINITY : 0};
+  }
+  for (const cq_repeat* repeat = found->repeats; repeat < found->repeats + found->count; ++repeat) {
+    uint32_t earliest = repeat->places[0];
+    bool maximal = false;
+    for (const uint32_t* place = repeat->places; place < repeat->places + repeat->count; ++place) {
+      maximal = maximal || !*place || !repeat->places[0] || tokens[*place - 1] != tokens[repeat->places[0] - 1];
+      earliest = notes[*place] < notes[earliest] ? *place : earliest;
+    }
+    if (maximal && repeat->length + 1 >= CQ_SHORTEST_LINE) {
+      float bits[CQ_LONGEST_LINE];
+      count_bits(chart, notes + earliest, repeat->length + 1, bits);
+      start* first = &starts[notes[earliest]];
+      first->promise = fmaxf(first->promise, bits[repeat->length] * (float)(repeat->count - 1));
+    }
+  }
+  qsort(starts, chart->count, sizeof *starts, compare_starts);
+}
+
+void cq_add_lines(cq_patterns* list, const cq_chart* chart, cq_steps* steps)
+{
+  uint32_t* melodies = calloc(chart->count + 1, sizeof *melodies);
+  uint64_t* tokens = calloc(chart->count + 1, sizeof *tokens);
+  start* starts = calloc(chart->count + CQ_MOST_LINES, sizeof *starts);
+  cq_repeats found = {0};
+  if (melodies && tokens && starts &&
+      cq_repeats_find(&found, tokens, write_melodies(chart, melodies, tokens), CQ_LONGEST_LINE - 1) == CQ_OK) {
+    weigh_starts(chart, &found, melodies, tokens, starts);
+  } else {
+    list->status = CQ_NO_MEMORY;
+  }
+  for (size_t i = 0; i < CQ_MOST_LINES && list->status == CQ_OK; ++i, cq_step(steps)) {
+    uint32_t notes[CQ_LONGEST_LINE];
+    uint32_t count = 0;
+    for (uint32_t note = starts[i].note; starts[i].promise > 0 && note != CQ_NO_NOTE && count < CQ_LONGEST_LINE;
+         note = next_in_line(chart, note)) {
+      notes[count++] = note;
+    }
+    if (count >= CQ_SHORTEST_LINE) {
+      cq_add_line(list, chart, notes, best_length(chart, notes, count));
+    }
+  }
+  cq_repeats_free(&found);
+  free(starts);
+  free(tokens);
+  free(melodies);
+}

@@ -1,0 +1,21 @@
+// Melodic motifs. Exact repeats within the voices show where one may begin; it is then traced from
+// every note of the score, and ends where its occurrences save the most bits.
+
+#ifndef CQ_MOTIFS_LINES_H
+#define CQ_MOTIFS_LINES_H
+
+#include "engine/motifs/progress.h"
+#include "engine/motifs/trace.h"
+
+enum {
+  CQ_SHORTEST_LINE = 4,
+  CQ_MOST_LINES = 128
+};
+
+// Adds up to CQ_MOST_LINES patterns, and takes as many steps.
+void cq_add_lines(cq_patterns* list, const cq_chart* chart, cq_steps* steps);
+
+// Adds a melody, if it recurs in any transformation.
+void cq_add_line(cq_patterns* list, const cq_chart* chart, const uint32_t* notes, uint32_t count);
+
+#endif

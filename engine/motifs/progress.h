@@ -1,0 +1,25 @@
+// How a long search tells how far it has come.
+
+#ifndef CQ_MOTIFS_PROGRESS_H
+#define CQ_MOTIFS_PROGRESS_H
+
+#include <stddef.h>
+
+// Called now and then with the steps done, which never fall, out of their total.
+typedef void cq_progress(size_t done, size_t total);
+
+typedef struct {
+  cq_progress* progress; // May be NULL
+  size_t done;
+  size_t total;
+} cq_steps;
+
+static inline void cq_step(cq_steps* steps)
+{
+  ++steps->done;
+  if (steps->progress) {
+    steps->progress(steps->done, steps->total);
+  }
+}
+
+#endif

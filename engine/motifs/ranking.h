@@ -1,0 +1,27 @@
+// A piece's motifs, the most salient first. The thesis leaves them unranked; this is our own.
+//
+// Candidates come from exact search, for melodies (lines.h) and for sections (sections.h), and from
+// the SimFinder, for paths across voices and for chords. The most salient is the one whose
+// occurrences save the most bits. Its repeats then count as explained, and so on with the rest.
+
+#ifndef CQ_MOTIFS_RANKING_H
+#define CQ_MOTIFS_RANKING_H
+
+#include "engine/motifs/patterns.h"
+#include "engine/motifs/progress.h"
+
+typedef struct {
+  size_t most;   // Or 0 for those that matter: 12 at most
+  uint32_t runs; // Of the SimFinder, for paths and for chords each
+  uint64_t seed;
+  cq_progress* progress; // May be NULL
+} cq_ranking;
+
+enum {
+  CQ_USUAL_RUNS = 2
+};
+
+// The list is to be freed even on failure.
+cq_status cq_rank_motifs(const cq_score* score, const cq_ranking* settings, cq_patterns* list);
+
+#endif

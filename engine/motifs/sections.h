@@ -1,0 +1,22 @@
+// Patterns of more than one voice. A section is all that is played for a while, and comes again
+// nearly whole. Exact repeats of a few chords show where, and are lengthened through differences.
+
+#ifndef CQ_MOTIFS_SECTIONS_H
+#define CQ_MOTIFS_SECTIONS_H
+
+#include "engine/motifs/chart.h"
+#include "engine/motifs/patterns.h"
+#include "engine/motifs/progress.h"
+
+enum {
+  CQ_MOST_SECTIONS = 64
+};
+
+// Adds up to CQ_MOST_SECTIONS patterns, and takes as many steps.
+void cq_add_sections(cq_patterns* list, const cq_chart* chart, cq_steps* steps);
+
+// Adds some notes, in the score's order, if they all come again at any pitch. There are at most
+// CQ_LARGEST_SUBGRAPH.
+void cq_add_chords(cq_patterns* list, const cq_chart* chart, const uint32_t* notes, uint32_t count);
+
+#endif

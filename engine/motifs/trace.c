@@ -1,0 +1,145 @@
+#include "engine/motifs/trace.h"
+
+#include "engine/support/array.h"
+
+#include <stdlib.h>
+
+// Faults.
+static const float ALTERED = 1; // By a step or an octave, or the first note by its length
+static const float MISSING = 1.5F;
+static const float OTHER_VOICE = 0.3F;
+static const float ORNAMENTED = 0.6F; // The voice has other notes on the way
+static const float UNDER_CHORD = 0.1F;
+
+static const float FAULTS_A_TONE = 0.25F; // What an occurrence may have, past its first tones
+static const float EARLY_FAULTS = 1.7F;   // What a trace may run up in advance
+
+enum {
+  FAULTLESS_TONES = 3,
+  WHOLE_TONE = 2
+};
+
+void cq_model_line_of(const cq_chart* chart, const uint32_t* notes, uint32_t count,
+                      cq_transformation how, cq_model_line* model)
+{
+  static const int halves[CQ_PACES] = {2, 4, 1};
+  const int sign = how.mirror.inverse ? -1 : 1;
+  model->count = count;
+  model->how = how;
+  for (uint32_t i = 0; i < count; ++i) {
+    const cq_written* note = &chart->notes[notes[how.mirror.reversed ? count - 1 - i : i]];
+    // Backwards, a note begins where it ended
+    const uint32_t after = count - i;
+    const cq_ticks end = how.mirror.reversed && after < count ? chart->notes[notes[after]].onset
+                                                              : note->onset + note->length;
+    model->tones[i].onset = (how.mirror.reversed ? -end : note->onset) * halves[how.pace] / 2;
+    model->tones[i].pitch = sign * note->pitch;
+    model->tones[i].step = sign * note->step;
+  }
+}
+
+// A tone of the model, and the note that was taken for it.
+typedef struct {
+  uint32_t tone;
+  uint32_t note;
+} foothold;
+
+static float interval_fault(const cq_chart* chart, const cq_model_line* model, foothold from, foothold to)
+{
+  const cq_written* a = &chart->notes[from.note];
+  const cq_written* b = &chart->notes[to.note];
+  const int semitones = abs(b->pitch - a->pitch - (model->tones[to.tone].pitch - model->tones[from.tone].pitch));
+  const int steps = abs(b->step - a->step - (model->tones[to.tone].step - model->tones[from.tone].step));
+  if (!semitones || (!steps && semitones <= WHOLE_TONE)) {
+    return 0;
+  }
+  return semitones <= WHOLE_TONE || steps == 1 || steps == 7 ? ALTERED : MISSING;
+}
+
+static float voice_fault(const cq_chart* chart, uint32_t from, uint32_t to)
+{
+  const uint32_t next = chart->links[CQ_MIN(from, to)].next;
+  const cq_written* later = &chart->notes[CQ_MAX(from, to)];
+  if (chart->notes[from].voice != chart->notes[to].voice) {
+    return OTHER_VOICE;
+  }
+  return chart->notes[next].onset < later->onset ? ORNAMENTED : later->depth ? UNDER_CHORD : 0;
+}
+
+// The note that best stands for a tone. One that agrees with the foothold before the last has no
+// fault of pitch: the last was then the odd one out, and has paid.
+static uint32_t step_to(const cq_chart* chart, const cq_model_line* model, const foothold holds[2],
+                        uint32_t tone, float* fault)
+{
+  const cq_ticks onset = chart->notes[holds[0].note].onset + model->tones[tone].onset -
+                         model->tones[holds[0].tone].onset;
+  const cq_range range = cq_chart_notes_at(chart, chart->links[holds[0].note].chord, onset);
+  uint32_t best = CQ_NO_NOTE;
+  *fault = MISSING;
+  for (uint32_t note = range.end; note-- > range.begin && onset != chart->notes[holds[0].note].onset;) {
+    float own = interval_fault(chart, model, holds[0], (foothold){tone, note});
+    own = own > 0 && interval_fault(chart, model, holds[1], (foothold){tone, note}) == 0 ? 0 : own;
+    own += own < *fault ? voice_fault(chart, holds[0].note, note) : 0;
+    if (own < *fault) {
+      *fault = own;
+      best = note;
+    }
+  }
+  return best;
+}
+
+void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t second, cq_trace* trace)
+{
+  foothold holds[2] = {{1, second}, {1, second}};
+  const uint32_t before = chart->links[second].before;
+  float faults = 0;
+  trace->notes[0] = step_to(chart, model, holds, 0, &faults);
+  if (faults > ALTERED && before != CQ_NO_NOTE && cq_chart_silence(chart, second) <= CQ_QUARTER &&
+      interval_fault(chart, model, holds[0], (foothold){0, before}) <= ALTERED) {
+    trace->notes[0] = before;
+    faults = ALTERED;
+  }
+  trace->notes[1] = second;
+  trace->faults[0] = trace->faults[1] = faults;
+  for (trace->count = 2; trace->count < model->count; ++trace->count) {
+    float fault = 0;
+    const uint32_t note = step_to(chart, model, holds, trace->count, &fault);
+    faults += fault;
+    if (faults > EARLY_FAULTS + FAULTS_A_TONE * (float)trace->count) {
+      break;
+    }
+    trace->notes[trace->count] = note;
+    trace->faults[trace->count] = faults;
+    if (note != CQ_NO_NOTE) {
+      holds[1] = holds[0];
+      holds[0] = (foothold){trace->count, note};
+    }
+  }
+}
+
+bool cq_trace_holds(const cq_trace* trace, uint32_t count)
+{
+  return trace->count >= count && trace->faults[count - 1] <= FAULTS_A_TONE * ((float)count - FAULTLESS_TONES);
+}
+
+cq_transformation cq_trace_transformation(const cq_chart* chart, const cq_model_line* model,
+                                          const cq_trace* trace)
+{
+  cq_transformation how = model->how;
+  const cq_written* second = &chart->notes[trace->notes[1]];
+  const int shift = second->pitch - model->tones[1].pitch;
+  how.likeness = shift ? CQ_SAME_INTERVALS : CQ_SAME_PITCHES;
+  for (uint32_t i = 0; i < trace->count; ++i) {
+    const cq_written* note = trace->notes[i] == CQ_NO_NOTE ? NULL : &chart->notes[trace->notes[i]];
+    const bool moved = note && note->pitch - model->tones[i].pitch != shift;
+    const bool diatonic = moved && note->step - model->tones[i].step == second->step - model->tones[1].step;
+    how.likeness = diatonic ? CQ_SAME_STEPS : how.likeness;
+    how.varied = how.varied || !note || (moved && !diatonic) ||
+                 note->onset - second->onset != model->tones[i].onset - model->tones[1].onset;
+  }
+  if (how.likeness == CQ_SAME_STEPS && second->step == model->tones[1].step) {
+    how.likeness = CQ_SAME_PITCHES; // On the same lines, with other accidentals
+    how.varied = true;
+  }
+  return how;
+}

@@ -1,0 +1,45 @@
+// Follows a melody through a score from a given note, across voices and through small changes.
+// It finds a subject where voice separation has lost the thread, and a fugue's tonal answer.
+
+#ifndef CQ_MOTIFS_TRACE_H
+#define CQ_MOTIFS_TRACE_H
+
+#include "engine/motifs/chart.h"
+#include "engine/motifs/patterns.h"
+
+enum {
+  CQ_LONGEST_LINE = 64
+};
+
+// The melody to look for, as it would sound after a transformation.
+typedef struct {
+  uint32_t count;
+  cq_transformation how;
+  struct {
+    cq_ticks onset;
+    int pitch;
+    int step;
+  } tones[CQ_LONGEST_LINE];
+} cq_model_line;
+
+typedef struct {
+  uint32_t count;                  // Of the model's tones that it reached
+  uint32_t notes[CQ_LONGEST_LINE]; // CQ_NO_NOTE where one is missing
+  float faults[CQ_LONGEST_LINE];   // Up to each tone. An altered note counts 1
+} cq_trace;
+
+// Of three notes or more.
+void cq_model_line_of(const cq_chart* chart, const uint32_t* notes, uint32_t count,
+                      cq_transformation how, cq_model_line* model);
+
+// `second` is the note for the model's second tone, since the first is so often changed. It stops
+// where the faults grow too many.
+void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t second, cq_trace* trace);
+
+// Whether a trace's first `count` tones are an occurrence of the model's.
+bool cq_trace_holds(const cq_trace* trace, uint32_t count);
+
+cq_transformation cq_trace_transformation(const cq_chart* chart, const cq_model_line* model,
+                                          const cq_trace* trace);
+
+#endif

@@ -1,0 +1,22 @@
+// The tasks of the motifs benchmark. Each prints a table.
+
+#ifndef CQ_BENCH_MOTIFS_H
+#define CQ_BENCH_MOTIFS_H
+
+#include "tests/support/motif_scores.h"
+
+void bench_fugues(void);
+void bench_patterns(void);
+void bench_evolution(void);
+
+// What `consequent motifs` finds in a file, and the CPU time that hearing and ranking took.
+typedef struct {
+  owned_score heard;
+  cq_patterns list;
+  double seconds;
+} ranked_piece;
+
+ranked_piece rank_piece(const cq_midi_file* file);
+void ranked_piece_free(ranked_piece* piece);
+
+#endif

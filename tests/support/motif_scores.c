@@ -1,0 +1,106 @@
+#include "tests/support/motif_scores.h"
+
+#include "cli/transcribe.h"
+#include "engine/analysis.h"
+#include "tests/support/heard_piece.h"
+#include "tests/support/melody.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  MOST_TYPED = 1024
+};
+
+static void need(bool success, const char* what)
+{
+  if (!success) {
+    fprintf(stderr, "Could not get %s\n", what);
+    exit(EXIT_FAILURE);
+  }
+}
+
+// Frees `heard`.
+static owned_score write_down(cq_heard* heard, size_t count)
+{
+  cq_written* notes = heard_allocate(count + 1, sizeof *notes);
+  const owned_score owned = {notes, cq_score_of_heard(heard, count, notes)};
+  free(heard);
+  return owned;
+}
+
+owned_score score_as_heard(const cq_midi_file* file)
+{
+  cq_played* played = cq_transcribe(file);
+  cq_heard* heard = heard_allocate(file->note_count + 1, sizeof *heard);
+  need(played && cq_analyze(played, file->note_count, heard, NULL) == CQ_OK, "memory");
+  free(played);
+  return write_down(heard, file->note_count);
+}
+
+owned_score score_as_printed(const cq_corpus* corpus, size_t index)
+{
+  cq_midi_file file = cq_corpus_read(corpus, index);
+  cq_truth* truth = cq_corpus_truth(corpus, index, &file);
+  const size_t count = file.note_count;
+  cq_heard* heard = heard_allocate(count + 1, sizeof *heard);
+  for (uint32_t i = 0; i < count; ++i) {
+    const cq_midi_note* note = &file.notes[i];
+    heard[i] = (cq_heard){.note = {.onset = note->onset, .length = (int32_t)note->length, .pitch = note->pitch},
+                          .tag = i,
+                          .voice = (uint8_t)(truth[i].voice - 1),
+                          .phrase_start = truth[i].phrase_start == 1};
+  }
+  free(truth);
+  cq_midi_file_free(&file);
+  return write_down(heard, count);
+}
+
+owned_score score_of_voices(const char* const* voices)
+{
+  static cq_note notes[MOST_TYPED];
+  cq_heard* heard = heard_allocate(MOST_TYPED, sizeof *heard);
+  uint32_t count = 0;
+  for (uint8_t voice = 0; voices[voice]; ++voice) {
+    const size_t read = melody_read(voices[voice], (cq_metre){4, 4}, notes, MOST_TYPED - count);
+    for (size_t i = 0; i < read; ++i, ++count) {
+      heard[count] = (cq_heard){.note = notes[i], .tag = count, .voice = voice};
+    }
+  }
+  return write_down(heard, count);
+}
+
+size_t piece_named(const cq_corpus* corpus, const char* name)
+{
+  size_t index = 0;
+  while (index < corpus->count && !strstr(strrchr(corpus->paths[index], '/'), name)) {
+    ++index;
+  }
+  need(index < corpus->count, name);
+  return index;
+}
+
+cq_measure measure_named(const char* name)
+{
+  cq_measure measure;
+  need(cq_measure_read(name, &measure), name);
+  return measure;
+}
+
+double mean_best_size(const cq_score* score, const cq_evolution* evolution, unsigned runs)
+{
+  const cq_measure measure = measure_named("seqMD_APAL");
+  cq_music_graph graph;
+  need(cq_music_graph_build(&graph, score, false) == CQ_OK, "memory");
+  cq_assessor* assessor = cq_assessor_new(&graph, 1);
+  double sum = 0;
+  for (unsigned seed = 0; seed < runs; ++seed) {
+    cq_statement best;
+    need(assessor && cq_find_similarity(assessor, &measure, evolution, NULL, seed, &best) == CQ_OK, "memory");
+    sum += best.sides[0].count;
+  }
+  cq_assessor_free(assessor);
+  cq_music_graph_free(&graph);
+  return sum / runs;
+}

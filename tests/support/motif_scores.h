@@ -1,0 +1,33 @@
+// Scores for tests of motifs, and the thesis's measures by name.
+// Each function ends the program with a message if it fails.
+
+#ifndef CQ_TESTS_SUPPORT_MOTIF_SCORES_H
+#define CQ_TESTS_SUPPORT_MOTIF_SCORES_H
+
+#include "engine/motifs.h"
+#include "tests/support/corpus.h"
+
+// The notes are tagged with their places in the file. The caller frees them.
+typedef struct {
+  cq_written* notes;
+  cq_score score;
+} owned_score;
+
+// As the command makes it, from the notes alone.
+owned_score score_as_heard(const cq_midi_file* file);
+
+// With a corpus's true voices and, for fermatas, its phrase ends. The spelling is still our own.
+owned_score score_as_printed(const cq_corpus* corpus, size_t index);
+
+// From melody_read's texts in 4/4, one for each voice and then NULL.
+owned_score score_of_voices(const char* const* voices);
+
+// The place in a corpus of the piece whose file has this in its name.
+size_t piece_named(const cq_corpus* corpus, const char* name);
+
+cq_measure measure_named(const char* name);
+
+// As the thesis tunes the SimFinder: under seqMD_APAL, in a graph that is not partwise.
+double mean_best_size(const cq_score* score, const cq_evolution* evolution, unsigned runs);
+
+#endif
