@@ -11,7 +11,9 @@ static const float escape_always = 12;
 // No view has an opinion on how a probability much below this should change.
 static const float negligible = .004F;
 
-static void prefetch(const cq_contexts* counts, const cq_views* views)
+// Left as a function of its own, GCC finds that it has no effect and drops the call.
+__attribute__((always_inline)) static inline void prefetch(const cq_contexts* counts,
+                                                           const cq_views* views)
 {
   for (int view = 0; view < views->count; view++) {
     __builtin_prefetch(cq_contexts_home(counts, views->keys[view]));
