@@ -2,7 +2,6 @@
 
 #include "cli/files.h"
 #include "engine/support/array.h"
-#include "roll/roll.h"
 
 #include <cairo-svg.h>
 #include <stdio.h>
@@ -39,8 +38,10 @@ static cq_ticks line_length(const cq_heard* notes, size_t count)
 
 // Draws the lines in which a note starts, or with no `cairo` only measures them.
 // Returns the page's height.
-static double draw_lines(cairo_t* cairo, const cq_heard* notes, size_t count)
+static double draw_lines(cairo_t* cairo, const cq_roll_page* page)
 {
+  const cq_heard* notes = page->notes;
+  const size_t count = page->count;
   double y = CQ_ROLL_LEGEND_HEIGHT;
   if (!count) {
     return y;
@@ -63,6 +64,9 @@ static double draw_lines(cairo_t* cairo, const cq_heard* notes, size_t count)
       cairo_identity_matrix(cairo);
       cairo_translate(cairo, 0, y);
       cq_roll_draw(cairo, &view, notes + first, next - first);
+      for (size_t i = 0; i < page->occurrence_count; ++i) {
+        cq_roll_draw_occurrence(cairo, &view, notes, &page->occurrences[i]);
+      }
     }
     y += view.height + MARGIN;
   }
@@ -85,16 +89,15 @@ static const char* printable(cairo_t* cairo, const char* title)
   return valid ? title : "";
 }
 
-static cairo_status_t draw_page(FILE* stream, const char* title, const cq_heard* notes,
-                                size_t count)
+static cairo_status_t draw_page(FILE* stream, const char* title, const cq_roll_page* page)
 {
   cairo_surface_t* surface =
-      cairo_svg_surface_create_for_stream(append, stream, WIDTH, draw_lines(NULL, notes, count));
+      cairo_svg_surface_create_for_stream(append, stream, WIDTH, draw_lines(NULL, page));
   cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
   cairo_t* cairo = cairo_create(surface);
   cq_roll_paint_ground(cairo);
-  cq_roll_draw_legend(cairo, WIDTH, printable(cairo, title), notes, count);
-  draw_lines(cairo, notes, count);
+  cq_roll_draw_legend(cairo, WIDTH, printable(cairo, title), page->notes, page->count);
+  draw_lines(cairo, page);
   cairo_status_t status = cairo_status(cairo);
   cairo_destroy(cairo);
   cairo_surface_finish(surface);
@@ -103,13 +106,12 @@ static cairo_status_t draw_page(FILE* stream, const char* title, const cq_heard*
   return status;
 }
 
-const char* cq_roll_page_write(const char* path, const char* title, const cq_heard* notes,
-                               size_t count)
+const char* cq_roll_page_write(const char* path, const char* title, const cq_roll_page* page)
 {
   char* text = NULL;
   size_t size = 0;
   FILE* stream = open_memstream(&text, &size);
-  cairo_status_t status = stream ? draw_page(stream, title, notes, count) : CAIRO_STATUS_NO_MEMORY;
+  cairo_status_t status = stream ? draw_page(stream, title, page) : CAIRO_STATUS_NO_MEMORY;
   if (stream && fclose(stream) != 0) {
     status = CAIRO_STATUS_NO_MEMORY;
   }

@@ -3,12 +3,18 @@
 #ifndef CQ_CLI_ROLL_PAGE_H
 #define CQ_CLI_ROLL_PAGE_H
 
-#include "engine/music/note.h"
+#include "roll/roll.h"
 
 #include <stddef.h>
 
+typedef struct {
+  const cq_heard* notes;
+  size_t count;
+  const cq_roll_occurrence* occurrences; // Of motifs, to be drawn over them in this order
+  size_t occurrence_count;
+} cq_roll_page;
+
 // Writes SVG, whole or not at all. Returns NULL, or the cause of failure for people to read.
-const char* cq_roll_page_write(const char* path, const char* title, const cq_heard* notes,
-                               size_t count);
+const char* cq_roll_page_write(const char* path, const char* title, const cq_roll_page* page);
 
 #endif

@@ -315,3 +315,48 @@ void cq_roll_draw_legend(cairo_t* cairo, double width, const char* title, const 
   }
   cairo_restore(cairo);
 }
+
+static void draw_band(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
+                      const cq_roll_occurrence* occurrence)
+{
+  for (size_t i = 0; i < occurrence->count; ++i) {
+    const cq_note* note = &notes[occurrence->notes[i]].note;
+    cairo_line_to(cairo, onset_x(view, note) + 3, y_of(view, note->pitch));
+  }
+  const cq_note* last = &notes[occurrence->notes[occurrence->count - 1]].note;
+  cairo_line_to(cairo, x_of(view, cq_note_end(last)) - 3, y_of(view, last->pitch));
+  cairo_set_line_width(cairo, CQ_CLAMP(2.4 * lane(view), 6, 20));
+  cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
+  cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
+  cairo_stroke(cairo);
+}
+
+void cq_roll_draw_occurrence(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
+                             const cq_roll_occurrence* occurrence)
+{
+  const cq_note* first = &notes[occurrence->notes[0]].note;
+  const cq_note* last = &notes[occurrence->notes[occurrence->count - 1]].note;
+  if (first->onset >= view->end || last->onset < view->start) {
+    return;
+  }
+  const uint32_t colour = occurrence->motif ? voice_colour(occurrence->motif + 1) : TEXT;
+  const double x = CQ_MAX(onset_x(view, first), GUTTER);
+  double y = y_of(view, first->pitch) - FLAG_HEIGHT - 3;
+  cairo_save(cairo);
+  cairo_rectangle(cairo, GUTTER, 0, view->width - GUTTER, view->height);
+  cairo_clip(cairo);
+  if (occurrence->section) {
+    y = view->height - (occurrence->motif % 4 + 0.7) * (FONT_SIZE + 3);
+    fill(cairo, colour, x, y + 6, x_of(view, cq_note_end(last)) - x - 2, 2);
+    fill(cairo, colour, x, y - 4, first->onset >= view->start ? 2 : 0, 10);
+  } else {
+    set_colour(cairo, colour, 0.3);
+    draw_band(cairo, view, notes, occurrence);
+  }
+  if (occurrence->section || first->onset >= view->start) {
+    cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
+    cairo_set_font_size(cairo, FONT_SIZE);
+    label(cairo, colour, x + 5, CQ_MAX(y, BAND_HEIGHT + FONT_SIZE / 2.0), occurrence->label);
+  }
+  cairo_restore(cairo);
+}

@@ -39,4 +39,16 @@ enum {
 void cq_roll_draw_legend(cairo_t* cairo, double width, const char* title, const cq_heard* notes,
                          size_t count);
 
+typedef struct {
+  const uint32_t* notes; // Places in a list of notes, in order of onset; at least one
+  size_t count;
+  unsigned motif; // From 0. It picks the colour, and the height of a bracket
+  bool section;   // Drawn as a bracket along the bottom, and not as a band over the notes
+  const char* label;
+} cq_roll_occurrence;
+
+// Marks an occurrence of a motif on a roll that has been drawn.
+void cq_roll_draw_occurrence(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
+                             const cq_roll_occurrence* occurrence);
+
 #endif

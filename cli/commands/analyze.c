@@ -70,7 +70,8 @@ static int analyze(const char* path, bool summary, const char* svg)
     status = print_notes(path, &file, heard);
   }
   if (status == CQ_OK && svg) {
-    cause = cq_roll_page_write(svg, cq_base_name(path), heard, file.note_count);
+    cause = cq_roll_page_write(svg, cq_base_name(path),
+                               &(cq_roll_page){.notes = heard, .count = file.note_count});
   }
   free(heard);
   free(played);

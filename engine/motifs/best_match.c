@@ -50,7 +50,8 @@ cq_best_match cq_find_best_match(const cq_match_matrix* matrix)
   for (size_t row = 0; row < matrix->rows; ++row) {
     const float* values = matrix->values[row];
     for (size_t column = 1; column < matrix->columns; ++column) {
-      best.columns[row] = values[column] < values[best.columns[row]] ? (uint8_t)column : best.columns[row];
+      best.columns[row] =
+          values[column] < values[best.columns[row]] ? (uint8_t)column : best.columns[row];
     }
     match.least[row] = values[best.columns[row]];
     memset(match.tried, 0, sizeof match.tried);
@@ -99,11 +100,13 @@ static double degree_differences(const degrees* a, const degrees* b)
   return sum;
 }
 
-static double weighted_mean(const cq_music_graph* graph, double pitch, double length, double topology)
+static double weighted_mean(const cq_music_graph* graph, double pitch, double length,
+                            double topology)
 {
   const bool compounds = graph->count > graph->simple_count;
   const double weight = compounds ? COMPOUND_WEIGHT : SIMPLE_WEIGHT;
-  return (weight * (pitch + length) + topology) / (2 * weight + (compounds ? DEGREES : CQ_RELATIONS));
+  return (weight * (pitch + length) + topology) /
+         (2 * weight + (compounds ? DEGREES : CQ_RELATIONS));
 }
 
 static double plios(const cq_music_graph* graph, uint32_t a, uint32_t b, double topology)
@@ -202,10 +205,12 @@ bool cq_compare_edges(const cq_music_graph* graph, const cq_measure* measure, co
       const edge_view* x = &more->views[i];
       const edge_view* y = &fewer->views[j];
       const double length = x->length != y->length ? 1 : view_difference(x->change, y->change);
-      const double ends = topology[x->edge->from][y->edge->from] + topology[x->edge->to][y->edge->to];
-      matrix->values[i][j] = x->edge->weak != y->edge->weak
-                                 ? 1
-                                 : (float)weighted_mean(graph, x->pitch != y->pitch, length, ends / 2);
+      const double ends =
+          topology[x->edge->from][y->edge->from] + topology[x->edge->to][y->edge->to];
+      matrix->values[i][j] =
+          x->edge->weak != y->edge->weak
+              ? 1
+              : (float)weighted_mean(graph, x->pitch != y->pitch, length, ends / 2);
     }
   }
   return true;

@@ -38,7 +38,8 @@ static void link_voices(cq_chart* chart, bool forward)
   for (uint32_t i = 0; i < chart->chord_count; ++i) {
     const cq_range range = chart->chords[forward ? chart->chord_count - 1 - i : i].notes;
     for (uint32_t note = range.begin; note < range.end; ++note) {
-      *(forward ? &chart->links[note].next : &chart->links[note].before) = tops[chart->notes[note].voice];
+      *(forward ? &chart->links[note].next : &chart->links[note].before) =
+          tops[chart->notes[note].voice];
     }
     for (uint32_t note = range.begin; note < range.end; ++note) {
       tops[chart->notes[note].voice] = note;

@@ -14,8 +14,8 @@ enum {
 static uint64_t token(const cq_music_graph* graph, const cq_measure* measure, uint32_t from,
                       uint32_t to, bool second)
 {
-  uint64_t hash = cq_view_hash(graph, second ? measure->pitch : cq_upright(measure->pitch), from, to,
-                               second && measure->mirror.inverse);
+  uint64_t hash = cq_view_hash(graph, second ? measure->pitch : cq_upright(measure->pitch), from,
+                               to, second && measure->mirror.inverse);
   if (measure->family == CQ_SEQ_MD) {
     hash = cq_mix(hash, cq_view_hash(graph, measure->length, from, to, false));
   }
@@ -68,10 +68,11 @@ static void write_text(text* all)
     const bool last = i + 1 == all->size || i + 1 == all->half;
     const cq_vertex* a = &graph->vertices[all->vertices[i]];
     const cq_vertex* b = last ? a : &graph->vertices[all->vertices[i + 1]];
-    const bool joined = a->part == b->part &&
-                        (second && measure->mirror.reversed ? b->end == a->start : a->end == b->start);
-    all->tokens[i] =
-        joined ? token(graph, measure, all->vertices[i], all->vertices[i + 1], second) : cq_barrier(i);
+    const bool joined =
+        a->part == b->part &&
+        (second && measure->mirror.reversed ? b->end == a->start : a->end == b->start);
+    all->tokens[i] = joined ? token(graph, measure, all->vertices[i], all->vertices[i + 1], second)
+                            : cq_barrier(i);
   }
 }
 
@@ -113,7 +114,8 @@ static size_t list_members(const text* all, const cq_repeat* repeat, uint32_t co
     }
     const uint32_t home = home_of(all, *place, count);
     const uint32_t* path = &all->vertices[home];
-    const uint32_t size = all->graph->vertices[path[count - 1]].last + 1 - all->graph->vertices[path[0]].first;
+    const uint32_t size =
+        all->graph->vertices[path[count - 1]].last + 1 - all->graph->vertices[path[0]].first;
     const double fitness = cq_side_fitness(all->assessor, all->measure, path, count) +
                            cq_perfect_fitness(all->measure, size) / 2;
     if (size >= CQ_SMALLEST_PATTERN && fitness < CQ_UNFIT / 2) {
@@ -129,7 +131,8 @@ static void improve(const text* all, const cq_repeat* repeat, uint32_t count, pa
   member* firsts = all->members;
   const size_t first_count = list_members(all, repeat, count, false, firsts);
   member* seconds = all->half ? firsts + first_count : firsts;
-  const size_t second_count = all->half ? list_members(all, repeat, count, true, seconds) : first_count;
+  const size_t second_count =
+      all->half ? list_members(all, repeat, count, true, seconds) : first_count;
   const double slack = 1 - 1e-12; // Sums in another order must not look better
   for (size_t i = 0; i < first_count; ++i) {
     for (size_t j = all->half ? 0 : i + 1; j < second_count; ++j) {
@@ -199,8 +202,12 @@ cq_status cq_exact_statements(cq_assessor* assessor, const cq_measure* measure,
 {
   const cq_music_graph* graph = cq_assessor_graph(assessor);
   const size_t room = 2 * (size_t)graph->simple_count + 1;
-  text all = {assessor, graph, measure, .vertices = calloc(room, sizeof(uint32_t)),
-              .tokens = calloc(room, sizeof(uint64_t)), .members = calloc(room, sizeof(member))};
+  text all = {assessor,
+              graph,
+              measure,
+              .vertices = calloc(room, sizeof(uint32_t)),
+              .tokens = calloc(room, sizeof(uint64_t)),
+              .members = calloc(room, sizeof(member))};
   pair* pairs = calloc(room, sizeof *pairs);
   cq_repeats found = {0};
   cq_status status = all.vertices && all.tokens && all.members && pairs ? CQ_OK : CQ_NO_MEMORY;
@@ -236,8 +243,8 @@ static bool walk_on(walk* way, uint32_t vertex, uint32_t done)
     return true;
   }
   uint32_t next[MOST_BRANCHES];
-  const size_t count = cq_strong_neighbours(way->graph, vertex, reversed ? CQ_PRECEDING : CQ_FOLLOWING,
-                                            next, MOST_BRANCHES);
+  const size_t count = cq_strong_neighbours(
+      way->graph, vertex, reversed ? CQ_PRECEDING : CQ_FOLLOWING, next, MOST_BRANCHES);
   for (size_t i = 0; i < count && ++way->steps < MOST_STEPS; ++i) {
     if (token(way->graph, way->measure, vertex, next[i], true) == way->wanted[done] &&
         walk_on(way, next[i], done + 1)) {

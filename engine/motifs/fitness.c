@@ -29,7 +29,8 @@ struct cq_assessor {
 
 cq_assessor* cq_assessor_new(const cq_music_graph* graph, double gamma)
 {
-  cq_assessor* assessor = calloc(1, sizeof(cq_assessor) + 4 * sizeof(boundary) * graph->simple_count);
+  cq_assessor* assessor =
+      calloc(1, sizeof(cq_assessor) + 4 * sizeof(boundary) * graph->simple_count);
   if (assessor) {
     assessor->graph = graph;
     assessor->gamma = gamma;
@@ -75,7 +76,8 @@ double cq_side_fitness(cq_assessor* assessor, const cq_measure* measure, const u
     return CQ_UNFIT;
   }
   return measure->grouping ? (boundary_value(assessor, path[0], CQ_PRECEDING) +
-                              boundary_value(assessor, path[count - 1], CQ_FOLLOWING)) / 4
+                              boundary_value(assessor, path[count - 1], CQ_FOLLOWING)) /
+                                 4
                            : 0;
 }
 
@@ -174,13 +176,15 @@ void cq_assess(cq_assessor* assessor, const cq_measure* measure, cq_statement* s
   statement->fitness = CQ_UNFIT;
   statement->perfect = false;
   if (a->count != b->count || cq_subgraphs_overlap(a, b) ||
-      is_mostly_rests(graph, a->vertices, a->count) || is_mostly_rests(graph, b->vertices, b->count)) {
+      is_mostly_rests(graph, a->vertices, a->count) ||
+      is_mostly_rests(graph, b->vertices, b->count)) {
     return;
   }
   const double size = (cq_nested_size(graph, a) + cq_nested_size(graph, b)) / 2.0;
   if (cq_measure_is_sequential(measure)) {
     assess_paths(assessor, measure, size, statement);
-  } else if (cq_induce(graph, a, &assessor->induced[0]) && cq_induce(graph, b, &assessor->induced[1])) {
+  } else if (cq_induce(graph, a, &assessor->induced[0]) &&
+             cq_induce(graph, b, &assessor->induced[1])) {
     assess_induced(assessor, measure, size, statement);
   }
 }

@@ -14,7 +14,7 @@
 typedef struct {
   cq_subgraph sides[2];
   double fitness;
-  bool perfect; // No mismatch, but in the lengths under seqDC
+  bool perfect;                                // No mismatch, but in the lengths under seqDC
   uint8_t partners[CQ_LARGEST_NON_SEQUENTIAL]; // Under PLIOS: the second side's for the first's
 } cq_statement;
 

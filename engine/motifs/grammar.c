@@ -118,7 +118,8 @@ static void expand(derivation* derived, uint32_t index, cq_ticks onset)
   }
 }
 
-size_t cq_grammar_expand(const cq_grammar* grammar, cq_random* random, cq_written* notes, size_t most)
+size_t cq_grammar_expand(const cq_grammar* grammar, cq_random* random, cq_written* notes,
+                         size_t most)
 {
   derivation derived = {grammar, random, notes, 0, most};
   for (uint32_t i = 0; i < grammar->graph.count; ++i) {

@@ -76,7 +76,8 @@ double cq_boundary_value(const cq_music_graph* graph, uint32_t vertex, cq_relati
   if (!outer.count) {
     return gamma;
   }
-  const notes inner = notes_beside(graph, vertex, side == CQ_FOLLOWING ? CQ_PRECEDING : CQ_FOLLOWING);
+  const notes inner =
+      notes_beside(graph, vertex, side == CQ_FOLLOWING ? CQ_PRECEDING : CQ_FOLLOWING);
   double sum = 0;
   int contexts = 0;
   for (size_t i = 0; i < outer.count; ++i) {

@@ -48,13 +48,16 @@ static void count_bits(const cq_chart* chart, const uint32_t* notes, uint32_t co
 }
 
 // 0 if the trace's first `count` tones are no occurrence.
-static float saving(const cq_model_line* model, const cq_trace* trace, uint32_t count, const float* bits)
+static float saving(const cq_model_line* model, const cq_trace* trace, uint32_t count,
+                    const float* bits)
 {
   if (!cq_trace_holds(trace, count)) {
     return 0;
   }
-  const int changes = model->how.mirror.inverse + 2 * model->how.mirror.reversed + (model->how.pace != CQ_SAME_PACE);
-  return fmaxf(0, bits[count - 1] - FAULT_BITS * trace->faults[count - 1] - CHANGE_BITS * (float)changes);
+  const int changes = model->how.mirror.inverse + 2 * model->how.mirror.reversed +
+                      (model->how.pace != CQ_SAME_PACE);
+  return fmaxf(0, bits[count - 1] - FAULT_BITS * trace->faults[count - 1] -
+                      CHANGE_BITS * (float)changes);
 }
 
 typedef struct {
@@ -67,7 +70,8 @@ static int compare_sightings(const void* one, const void* other)
 {
   const sighting* a = one;
   const sighting* b = other;
-  return CQ_ORDER(CQ_SIGN(b->bits, a->bits), CQ_SIGN(a->model, b->model), CQ_SIGN(a->second, b->second));
+  return CQ_ORDER(CQ_SIGN(b->bits, a->bits), CQ_SIGN(a->model, b->model),
+                  CQ_SIGN(a->second, b->second));
 }
 
 static void add_occurrence(cq_patterns* list, const uint32_t* notes, uint32_t count,
@@ -120,7 +124,8 @@ static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t
       }
       cq_trace_line(chart, &models[i], second, &trace);
       const float saved = saving(&models[i], &trace, count, bits);
-      sightings[seen] = saved > sightings[seen].bits ? (sighting){second, i, saved} : sightings[seen];
+      sightings[seen] =
+          saved > sightings[seen].bits ? (sighting){second, i, saved} : sightings[seen];
     }
     seen += sightings[seen].bits > 0;
   }
@@ -129,7 +134,8 @@ static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t
   for (const sighting* next = sightings; next < sightings + seen; ++next) {
     cq_trace_line(chart, &models[next->model], next->second, &trace);
     if (is_free(&trace, taken)) {
-      const cq_occurrence occurrence = {.how = cq_trace_transformation(chart, &models[next->model], &trace), .bits = next->bits};
+      const cq_occurrence occurrence = {
+          .how = cq_trace_transformation(chart, &models[next->model], &trace), .bits = next->bits};
       add_occurrence(list, trace.notes, count, occurrence, taken);
     }
   }
@@ -165,9 +171,11 @@ static void count_trace(tally* sums, const cq_chart* chart, const cq_model_line*
   const uint8_t voice = chart->notes[second].voice;
   for (uint32_t count = CQ_SHORTEST_LINE, last = second; count <= trace->count; ++count) {
     last = trace->notes[count - 1] == CQ_NO_NOTE ? last : trace->notes[count - 1];
-    const bool itself = voice == chart->notes[notes[1]].voice && last > notes[0] && second <= notes[count - 1];
+    const bool itself =
+        voice == chart->notes[notes[1]].voice && last > notes[0] && second <= notes[count - 1];
     const float saved = itself ? 0 : saving(model, trace, count, bits);
-    const bool overlaps = second <= sums->free_from[count][voice] && sums->last_bits[count][voice] > 0;
+    const bool overlaps =
+        second <= sums->free_from[count][voice] && sums->last_bits[count][voice] > 0;
     const float rival = overlaps ? sums->last_bits[count][voice] : 0;
     if (saved > rival) {
       sums->bits[count] += saved - rival;
@@ -222,7 +230,8 @@ static uint32_t write_melodies(const cq_chart* chart, uint32_t* notes, uint64_t*
   uint32_t count = 0;
   for (uint32_t first = 0; first < chart->count; ++first) {
     const bool begins = !chart->notes[first].depth && cq_chart_silence(chart, first) > LONGEST_REST;
-    for (uint32_t note = begins ? first : CQ_NO_NOTE, next = 0; note != CQ_NO_NOTE; note = next, ++count) {
+    for (uint32_t note = begins ? first : CQ_NO_NOTE, next = 0; note != CQ_NO_NOTE;
+         note = next, ++count) {
       next = next_in_line(chart, note);
       notes[count] = note;
       tokens[count] = next == CQ_NO_NOTE
@@ -246,7 +255,8 @@ static void weigh_starts(const cq_chart* chart, const cq_repeats* found, const u
     uint32_t earliest = repeat->places[0];
     bool maximal = false;
     for (const uint32_t* place = repeat->places; place < repeat->places + repeat->count; ++place) {
-      maximal = maximal || !*place || !repeat->places[0] || tokens[*place - 1] != tokens[repeat->places[0] - 1];
+      maximal = maximal || !*place || !repeat->places[0] ||
+                tokens[*place - 1] != tokens[repeat->places[0] - 1];
       earliest = notes[*place] < notes[earliest] ? *place : earliest;
     }
     if (maximal && repeat->length + 1 >= CQ_SHORTEST_LINE) {
@@ -266,7 +276,8 @@ void cq_add_lines(cq_patterns* list, const cq_chart* chart, cq_steps* steps)
   start* starts = calloc(chart->count + CQ_MOST_LINES, sizeof *starts);
   cq_repeats found = {0};
   if (melodies && tokens && starts &&
-      cq_repeats_find(&found, tokens, write_melodies(chart, melodies, tokens), CQ_LONGEST_LINE - 1) == CQ_OK) {
+      cq_repeats_find(&found, tokens, write_melodies(chart, melodies, tokens),
+                      CQ_LONGEST_LINE - 1) == CQ_OK) {
     weigh_starts(chart, &found, melodies, tokens, starts);
   } else {
     list->status = CQ_NO_MEMORY;
@@ -274,7 +285,8 @@ void cq_add_lines(cq_patterns* list, const cq_chart* chart, cq_steps* steps)
   for (size_t i = 0; i < CQ_MOST_LINES && list->status == CQ_OK; ++i, cq_step(steps)) {
     uint32_t notes[CQ_LONGEST_LINE];
     uint32_t count = 0;
-    for (uint32_t note = starts[i].note; starts[i].promise > 0 && note != CQ_NO_NOTE && count < CQ_LONGEST_LINE;
+    for (uint32_t note = starts[i].note;
+         starts[i].promise > 0 && note != CQ_NO_NOTE && count < CQ_LONGEST_LINE;
          note = next_in_line(chart, note)) {
       notes[count++] = note;
     }

@@ -23,9 +23,9 @@ const char* cq_measure_name(const cq_measure* measure, char name[CQ_MEASURE_NAME
   const bool bags = measure->family == CQ_NON_SEQ_BAG_IR;
   const char* grouping = bags ? "_Grp" : "Grp";
   snprintf(name, CQ_MEASURE_NAME_SIZE, "%s%s%s%s%s%s", FAMILIES[measure->family].prefix,
-           vertex ? "" : VIEWPOINTS[measure->pitch], vertex || bags ? "" : VIEWPOINTS[measure->length],
-           measure->grouping ? grouping : "", measure->mirror.inverse ? "_Inv" : "",
-           measure->mirror.reversed ? "_Rev" : "");
+           vertex ? "" : VIEWPOINTS[measure->pitch],
+           vertex || bags ? "" : VIEWPOINTS[measure->length], measure->grouping ? grouping : "",
+           measure->mirror.inverse ? "_Inv" : "", measure->mirror.reversed ? "_Rev" : "");
   return name;
 }
 

@@ -153,7 +153,8 @@ size_t cq_strong_neighbours(const cq_music_graph* graph, uint32_t vertex, cq_rel
 {
   const cq_vertex* vertices = graph->vertices;
   const bool forward = side == CQ_FOLLOWING;
-  const cq_range range = vertices[forward ? vertices[vertex].last : vertices[vertex].first].related[side];
+  const cq_range range =
+      vertices[forward ? vertices[vertex].last : vertices[vertex].first].related[side];
   size_t count = 0;
   for (uint32_t place = range.begin; place < range.end && count < most; ++place) {
     const uint32_t anchor = cq_anchor(graph, side, place);

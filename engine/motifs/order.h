@@ -18,7 +18,8 @@ static inline int cq_first_difference(const int64_t* differences, size_t count)
 }
 
 // The sign of the first of some differences that is not zero.
-#define CQ_ORDER(...) cq_first_difference((const int64_t[]){__VA_ARGS__}, CQ_COUNT(((const int64_t[]){__VA_ARGS__})))
+#define CQ_ORDER(...)                                                                              \
+  cq_first_difference((const int64_t[]){__VA_ARGS__}, CQ_COUNT(((const int64_t[]){__VA_ARGS__})))
 
 // A difference for values that cannot be subtracted into an integer.
 #define CQ_SIGN(a, b) (((a) > (b)) - ((a) < (b)))

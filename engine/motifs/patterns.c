@@ -8,7 +8,8 @@
 const char* cq_transformation_name(cq_transformation how, char name[CQ_TRANSFORMATION_NAME_SIZE])
 {
   static const char* const likenesses[] = {"repetition", "transposition", "diatonic transposition"};
-  static const char* const mirrors[2][2] = {{NULL, "inversion"}, {"retrograde", "retrograde inversion"}};
+  static const char* const mirrors[2][2] = {{NULL, "inversion"},
+                                            {"retrograde", "retrograde inversion"}};
   static const char* const paces[CQ_PACES][2] = {
       {NULL, ""}, {"augmentation", ", augmented"}, {"diminution", ", diminished"}};
   const char* mirror = mirrors[how.mirror.reversed][how.mirror.inverse];
@@ -77,7 +78,8 @@ static int compare_occurrences(const void* one, const void* other)
 
 void cq_patterns_end_pattern(cq_patterns* list, cq_pattern_kind kind, float weight)
 {
-  list->patterns = with_room(list, list->patterns, &list->capacities[2], list->count, sizeof(cq_pattern));
+  list->patterns =
+      with_room(list, list->patterns, &list->capacities[2], list->count, sizeof(cq_pattern));
   if (list->status != CQ_OK) {
     return;
   }
@@ -97,7 +99,8 @@ static int compare_patterns(const void* one, const void* other)
 {
   const cq_pattern* a = one;
   const cq_pattern* b = other;
-  return CQ_ORDER(CQ_SIGN(b->salience, a->salience), CQ_SIGN(a->occurrences.begin, b->occurrences.begin));
+  return CQ_ORDER(CQ_SIGN(b->salience, a->salience),
+                  CQ_SIGN(a->occurrences.begin, b->occurrences.begin));
 }
 
 void cq_patterns_of_grammar(cq_patterns* list, const cq_grammar* grammar, const cq_score* score)

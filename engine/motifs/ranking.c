@@ -36,8 +36,9 @@ static void add_statement(cq_patterns* list, const cq_chart* chart, const cq_mus
 static void add_evolved(cq_patterns* list, const cq_chart* chart, const cq_score* score,
                         const cq_ranking* settings, cq_steps* steps)
 {
-  static const cq_measure measures[] = {{CQ_SEQ_DC, CQ_VIEW_DI, CQ_VIEW_AL, .grouping = true},
-                                        {CQ_NON_SEQ_BAG_IR, CQ_VIEW_PI, CQ_VIEW_AL, .grouping = true}};
+  static const cq_measure measures[] = {
+      {CQ_SEQ_DC, CQ_VIEW_DI, CQ_VIEW_AL, .grouping = true},
+      {CQ_NON_SEQ_BAG_IR, CQ_VIEW_PI, CQ_VIEW_AL, .grouping = true}};
   cq_music_graph graph;
   const bool built = cq_music_graph_build(&graph, score, false) == CQ_OK;
   cq_assessor* assessor = built ? cq_assessor_new(&graph, GAMMA) : NULL;
@@ -47,9 +48,11 @@ static void add_evolved(cq_patterns* list, const cq_chart* chart, const cq_score
     cq_evolution evolution = cq_usual_evolution(measure->family);
     evolution.generations = cq_measure_is_sequential(measure) ? evolution.generations : GENERATIONS;
     cq_statement best;
-    list->status = cq_find_similarity(assessor, measure, &evolution, NULL, cq_mix(settings->seed, run), &best);
+    list->status =
+        cq_find_similarity(assessor, measure, &evolution, NULL, cq_mix(settings->seed, run), &best);
     if (list->status == CQ_OK && best.perfect) {
-      const bool later = graph.vertices[best.sides[0].vertices[0]].start > graph.vertices[best.sides[1].vertices[0]].start;
+      const bool later = graph.vertices[best.sides[0].vertices[0]].start >
+                         graph.vertices[best.sides[1].vertices[0]].start;
       add_statement(list, chart, &graph, &best.sides[later], cq_measure_is_sequential(measure));
     }
   }
@@ -86,7 +89,8 @@ static void explain(const cq_patterns* list, const cq_pattern* pattern, bool* ex
   }
 }
 
-static bool is_wanted(const cq_patterns* list, const cq_pattern* pattern, size_t ranked, size_t lines)
+static bool is_wanted(const cq_patterns* list, const cq_pattern* pattern, size_t ranked,
+                      size_t lines)
 {
   return ranked < LEAST_USUAL || (pattern->kind == CQ_PATTERN_LINE && lines < LEAST_LINES) ||
          (pattern->salience > SLIGHT * list->patterns->salience &&
@@ -100,7 +104,8 @@ static void rank(cq_patterns* list, size_t most, bool* explained)
     cq_pattern* best = NULL;
     for (cq_pattern* next = list->patterns + ranked; next < list->patterns + list->count; ++next) {
       next->salience = salience_of(list, next, explained);
-      if (next->salience > (best ? best->salience : 1) && (most || is_wanted(list, next, ranked, lines))) {
+      if (next->salience > (best ? best->salience : 1) &&
+          (most || is_wanted(list, next, ranked, lines))) {
         best = next;
       }
     }
@@ -118,7 +123,8 @@ static void rank(cq_patterns* list, size_t most, bool* explained)
 
 cq_status cq_rank_motifs(const cq_score* score, const cq_ranking* settings, cq_patterns* list)
 {
-  cq_steps steps = {settings->progress, 0, CQ_MOST_LINES + CQ_MOST_SECTIONS + 2 * (size_t)settings->runs};
+  cq_steps steps = {settings->progress, 0,
+                    CQ_MOST_LINES + CQ_MOST_SECTIONS + 2 * (size_t)settings->runs};
   cq_chart chart;
   *list = (cq_patterns){.status = cq_chart_build(&chart, score)};
   bool* explained = calloc(score->count + 1, sizeof *explained);

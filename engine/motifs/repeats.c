@@ -47,7 +47,8 @@ static uint32_t common_prefix(const uint64_t* tokens, size_t count, uint32_t a, 
                               uint32_t longest)
 {
   uint32_t length = 0;
-  while (length < longest && CQ_MAX(a, b) + length < count && tokens[a + length] == tokens[b + length]) {
+  while (length < longest && CQ_MAX(a, b) + length < count &&
+         tokens[a + length] == tokens[b + length]) {
     ++length;
   }
   return length;
@@ -76,7 +77,8 @@ static void collect(cq_repeats* found, const uint64_t* tokens, size_t count, uin
 
 cq_status cq_repeats_find(cq_repeats* found, const uint64_t* tokens, size_t count, uint32_t longest)
 {
-  *found = (cq_repeats){calloc(count + 1, sizeof(uint32_t)), calloc(count + 1, sizeof(cq_repeat)), 0};
+  *found =
+      (cq_repeats){calloc(count + 1, sizeof(uint32_t)), calloc(count + 1, sizeof(cq_repeat)), 0};
   suffix* sorted = calloc(count + 1, sizeof *sorted);
   cq_repeat* open = calloc((size_t)longest + 1, sizeof *open);
   const bool made = found->suffixes && found->repeats && sorted && open;

@@ -24,7 +24,8 @@ typedef struct {
 } cq_repeats;
 
 // A longer repeat is given as one of `longest` tokens. To be freed even on failure.
-cq_status cq_repeats_find(cq_repeats* found, const uint64_t* tokens, size_t count, uint32_t longest);
+cq_status cq_repeats_find(cq_repeats* found, const uint64_t* tokens, size_t count,
+                          uint32_t longest);
 void cq_repeats_free(cq_repeats* found);
 
 // A token for a place that no repeat may cross. Other tokens are hashes.

@@ -77,26 +77,3 @@ cq_score cq_score_of_heard(const cq_heard* heard, size_t count, cq_written* note
   cq_spell(notes, kept);
   return score;
 }
-
-size_t cq_score_seek(const cq_score* score, cq_ticks onset)
-{
-  size_t low = 0;
-  for (size_t high = score->count; low < high;) {
-    const size_t middle = low + (high - low) / 2;
-    if (score->notes[middle].onset < onset) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
-size_t cq_score_chord_end(const cq_score* score, size_t index)
-{
-  size_t end = index + 1;
-  while (end < score->count && score->notes[end].onset == score->notes[index].onset) {
-    ++end;
-  }
-  return end;
-}

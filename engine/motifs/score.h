@@ -1,5 +1,5 @@
-// Notes as a score has them, which is what SimFinder works on: with parts, written lengths, spelling
-// and fermatas. From MIDI all four are estimated.
+// Notes as a score has them, which is what SimFinder works on: with parts, written lengths,
+// spelling and fermatas. From MIDI all four are estimated.
 
 #ifndef CQ_MOTIFS_SCORE_H
 #define CQ_MOTIFS_SCORE_H
@@ -30,11 +30,5 @@ cq_score cq_score_of_heard(const cq_heard* heard, size_t count, cq_written* note
 
 // Sorts notes that are written down already, and sets their depths.
 cq_score cq_score_of_written(cq_written* notes, size_t count);
-
-// The index after the last note that is struck with the one at `index`.
-size_t cq_score_chord_end(const cq_score* score, size_t index);
-
-// The first note at or after a time, or the count.
-size_t cq_score_seek(const cq_score* score, cq_ticks onset);
 
 #endif

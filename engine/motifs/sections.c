@@ -43,7 +43,8 @@ static int points_of(agreement found)
   return SHARED * (found.same + found.diatonic) - found.lone;
 }
 
-static void compare_chords(const cq_chart* chart, cq_range a, cq_range b, shift by, agreement* found)
+static void compare_chords(const cq_chart* chart, cq_range a, cq_range b, shift by,
+                           agreement* found)
 {
   while (a.begin < a.end && b.begin < b.end) {
     const shift own = shift_between(chart, a.begin, b.begin);
@@ -131,7 +132,8 @@ static passage cut_to_period(const cq_chart* chart, passage whole)
 {
   passage cut = whole;
   const cq_ticks end = onset_of(chart, whole.last);
-  for (uint32_t chord = whole.first + 1; chord <= whole.last && onset_of(chart, chord - 1) + whole.by.time <= end; ++chord) {
+  for (uint32_t chord = whole.first + 1;
+       chord <= whole.last && onset_of(chart, chord - 1) + whole.by.time <= end; ++chord) {
     cut.first = break_before(chart, chord) > break_before(chart, cut.first) ? chord : cut.first;
   }
   while (onset_of(chart, cut.last) >= onset_of(chart, cut.first) + whole.by.time) {
@@ -163,12 +165,17 @@ static void add_notes(cq_patterns* list, cq_range notes, cq_occurrence occurrenc
 }
 
 // Compares a section with what begins at a chord, shifted as its top note or its bass is.
-static comparison compare_at(const cq_chart* chart, const passage* section, uint32_t chord, bool top)
+static comparison compare_at(const cq_chart* chart, const passage* section, uint32_t chord,
+                             bool top)
 {
   const cq_range from = chart->chords[section->first].notes;
   const cq_range to = chart->chords[chord].notes;
-  comparison both = {chart, shift_between(chart, top ? from.end - 1 : from.begin, top ? to.end - 1 : to.begin),
-                     1, {section->first, chord}, {0}};
+  comparison both = {
+      chart,
+      shift_between(chart, top ? from.end - 1 : from.begin, top ? to.end - 1 : to.begin),
+      1,
+      {section->first, chord},
+      {0}};
   for (int best = 0; advance(&both, onset_of(chart, section->last));) {
     best = CQ_MAX(best, points_of(both.found));
     if (points_of(both.found) < best / 2 - WORST_SLUMP) {
@@ -213,7 +220,8 @@ static void write_chords(const cq_chart* chart, uint64_t* tokens)
     const cq_range range = chart->chords[chord].notes;
     tokens[chord] = (uint64_t)break_before(chart, chord + 1);
     for (uint32_t note = range.begin + 1; note <= range.end; ++note) {
-      tokens[chord] = cq_mix(tokens[chord], (uint64_t)shift_between(chart, range.begin, note).semitones);
+      tokens[chord] =
+          cq_mix(tokens[chord], (uint64_t)shift_between(chart, range.begin, note).semitones);
     }
   }
 }
@@ -226,8 +234,9 @@ typedef struct {
 
 static void grow_seed(const cq_chart* chart, uint32_t first, uint32_t repeat, finds* known)
 {
-  passage seed = {first, first, repeat,
-                  shift_between(chart, chart->chords[first].notes.begin, chart->chords[repeat].notes.begin)};
+  passage seed = {
+      first, first, repeat,
+      shift_between(chart, chart->chords[first].notes.begin, chart->chords[repeat].notes.begin)};
   if (seed.by.time < SHORTEST_SECTION || known->count == MOST_SEEDS) {
     return;
   }
@@ -271,7 +280,8 @@ static void grow_seeds(const cq_chart* chart, cq_repeats* found, uint32_t* place
   }
 }
 
-// Takes the largest passage out of those known, with its doubles. NULL if only slight ones are left.
+// Takes the largest passage out of those known, with its doubles. NULL if only slight ones are
+// left.
 static const passage* take_largest(finds* known)
 {
   size_t best = 0;
@@ -299,7 +309,8 @@ void cq_add_sections(cq_patterns* list, const cq_chart* chart, cq_steps* steps)
   if (tokens) {
     write_chords(chart, tokens);
   }
-  if (tokens && places && known && cq_repeats_find(&found, tokens, chart->chord_count, LONGEST_SEED) == CQ_OK) {
+  if (tokens && places && known &&
+      cq_repeats_find(&found, tokens, chart->chord_count, LONGEST_SEED) == CQ_OK) {
     grow_seeds(chart, &found, places, known);
   } else {
     list->status = CQ_NO_MEMORY;
@@ -317,8 +328,8 @@ void cq_add_sections(cq_patterns* list, const cq_chart* chart, cq_steps* steps)
 }
 
 // Fills `found` with the notes that a shift takes `notes` to. False if one is missing.
-static bool find_shifted(const cq_chart* chart, const uint32_t* notes, uint32_t count, uint32_t first,
-                         uint32_t* found)
+static bool find_shifted(const cq_chart* chart, const uint32_t* notes, uint32_t count,
+                         uint32_t first, uint32_t* found)
 {
   const shift by = shift_between(chart, notes[0], first);
   found[0] = first;
@@ -326,7 +337,8 @@ static bool find_shifted(const cq_chart* chart, const uint32_t* notes, uint32_t 
     cq_range range = cq_chart_notes_at(chart, chart->links[found[i - 1]].chord,
                                        chart->notes[notes[i]].onset + by.time);
     range.begin = CQ_MAX(range.begin, found[i - 1] + 1);
-    while (range.begin < range.end && shift_between(chart, notes[i], range.begin).semitones != by.semitones) {
+    while (range.begin < range.end &&
+           shift_between(chart, notes[i], range.begin).semitones != by.semitones) {
       ++range.begin;
     }
     if (range.begin >= range.end) {
@@ -348,7 +360,8 @@ void cq_add_chords(cq_patterns* list, const cq_chart* chart, const uint32_t* not
       for (uint32_t i = 0; i < count; ++i) {
         cq_patterns_add_note(list, found[i]);
       }
-      const cq_transformation how = transformation_of(shift_between(chart, original, first), (agreement){0});
+      const cq_transformation how =
+          transformation_of(shift_between(chart, original, first), (agreement){0});
       cq_patterns_end_occurrence(list, (cq_occurrence){.how = how, .bits = bits});
       first = found[count - 1];
     }

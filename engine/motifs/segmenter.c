@@ -23,7 +23,8 @@ typedef struct {
 
 cq_segmentation cq_usual_segmentation(void)
 {
-  static const cq_viewpoint pitches[] = {CQ_VIEW_DAP, CQ_VIEW_PI, CQ_VIEW_DI, CQ_VIEW_DII, CQ_VIEW_DFI};
+  static const cq_viewpoint pitches[] = {CQ_VIEW_DAP, CQ_VIEW_PI, CQ_VIEW_DI, CQ_VIEW_DII,
+                                         CQ_VIEW_DFI};
   cq_segmentation settings = {.gamma = USUAL_GAMMA, .partwise = true};
   for (size_t i = 0; i < CQ_COUNT(pitches); ++i) {
     settings.measures[settings.measure_count++] =
@@ -33,7 +34,8 @@ cq_segmentation cq_usual_segmentation(void)
 }
 
 // The limit alone would let a wrong pitch through in a long, well grouped statement.
-static bool is_accepted(const segmenter* work, const cq_measure* measure, const cq_statement* statement)
+static bool is_accepted(const segmenter* work, const cq_measure* measure,
+                        const cq_statement* statement)
 {
   return statement->perfect && statement->fitness <= cq_measure_limit(measure) &&
          cq_nested_size(&work->grammar->graph, &statement->sides[0]) >= CQ_SMALLEST_PATTERN &&
@@ -66,7 +68,8 @@ static cq_status substitute_second(segmenter* work, cq_statement* statement, uin
   uint32_t strongest = 0;
   for (; strongest < found_by; ++strongest) {
     const cq_measure* measure = &work->settings->measures[strongest];
-    if (applies(work, measure, &statement->sides[0]) && applies(work, measure, &statement->sides[1])) {
+    if (applies(work, measure, &statement->sides[0]) &&
+        applies(work, measure, &statement->sides[1])) {
       cq_assess(work->assessor, measure, statement);
       if (statement->perfect) {
         break;
@@ -81,10 +84,12 @@ static cq_status evolve(segmenter* work, const cq_measure* measure, const cq_sub
                         cq_statement* statement, bool* found)
 {
   cq_evolution evolution = cq_usual_evolution(measure->family);
-  evolution.generations = work->settings->generations ? work->settings->generations : evolution.generations;
+  evolution.generations =
+      work->settings->generations ? work->settings->generations : evolution.generations;
   cq_status status = CQ_OK;
   *found = false;
-  for (int i = 0; i < (pattern ? 1 : PATIENCE) && status == CQ_OK && !*found && work->runs < MOST_RUNS; ++i) {
+  for (int i = 0;
+       i < (pattern ? 1 : PATIENCE) && status == CQ_OK && !*found && work->runs < MOST_RUNS; ++i) {
     status = cq_find_similarity(work->assessor, measure, &evolution, pattern,
                                 cq_mix(work->settings->seed, work->runs++), statement);
     *found = status == CQ_OK && is_accepted(work, measure, statement);
@@ -160,7 +165,8 @@ cq_status cq_segment(const cq_score* score, const cq_segmentation* settings, cq_
   }
   const size_t most = 1 + grammar->graph.simple_count / VERTICES_A_STATEMENT;
   cq_statement* statements = calloc(most, sizeof *statements);
-  segmenter work = {settings, grammar, .assessor = cq_assessor_new(&grammar->graph, settings->gamma)};
+  segmenter work = {settings, grammar,
+                    .assessor = cq_assessor_new(&grammar->graph, settings->gamma)};
   status = statements && work.assessor ? CQ_OK : CQ_NO_MEMORY;
   for (uint32_t i = 0; i < settings->measure_count && status == CQ_OK; ++i) {
     status = segment_by(&work, i, statements, most);

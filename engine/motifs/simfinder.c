@@ -127,7 +127,8 @@ static void operate(cq_simfinder* finder, individual* one)
     return;
   }
   const operation chosen = finder->first_free ? SLIDE : draw(finder, OPERATIONS);
-  if (chosen == EXTENSION && (size >= finder->evolution.largest_size || extend_by_match(finder, one))) {
+  if (chosen == EXTENSION &&
+      (size >= finder->evolution.largest_size || extend_by_match(finder, one))) {
     return;
   }
   for (int side = finder->first_free; side < 2; ++side) {

@@ -44,12 +44,15 @@ typedef struct {
   uint32_t note;
 } foothold;
 
-static float interval_fault(const cq_chart* chart, const cq_model_line* model, foothold from, foothold to)
+static float interval_fault(const cq_chart* chart, const cq_model_line* model, foothold from,
+                            foothold to)
 {
   const cq_written* a = &chart->notes[from.note];
   const cq_written* b = &chart->notes[to.note];
-  const int semitones = abs(b->pitch - a->pitch - (model->tones[to.tone].pitch - model->tones[from.tone].pitch));
-  const int steps = abs(b->step - a->step - (model->tones[to.tone].step - model->tones[from.tone].step));
+  const int semitones =
+      abs(b->pitch - a->pitch - (model->tones[to.tone].pitch - model->tones[from.tone].pitch));
+  const int steps =
+      abs(b->step - a->step - (model->tones[to.tone].step - model->tones[from.tone].step));
   if (!semitones || (!steps && semitones <= WHOLE_TONE)) {
     return 0;
   }
@@ -76,7 +79,8 @@ static uint32_t step_to(const cq_chart* chart, const cq_model_line* model, const
   const cq_range range = cq_chart_notes_at(chart, chart->links[holds[0].note].chord, onset);
   uint32_t best = CQ_NO_NOTE;
   *fault = MISSING;
-  for (uint32_t note = range.end; note-- > range.begin && onset != chart->notes[holds[0].note].onset;) {
+  for (uint32_t note = range.end;
+       note-- > range.begin && onset != chart->notes[holds[0].note].onset;) {
     float own = interval_fault(chart, model, holds[0], (foothold){tone, note});
     own = own > 0 && interval_fault(chart, model, holds[1], (foothold){tone, note}) == 0 ? 0 : own;
     own += own < *fault ? voice_fault(chart, holds[0].note, note) : 0;
@@ -88,7 +92,8 @@ static uint32_t step_to(const cq_chart* chart, const cq_model_line* model, const
   return best;
 }
 
-void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t second, cq_trace* trace)
+void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t second,
+                   cq_trace* trace)
 {
   foothold holds[2] = {{1, second}, {1, second}};
   const uint32_t before = chart->links[second].before;
@@ -119,7 +124,8 @@ void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t s
 
 bool cq_trace_holds(const cq_trace* trace, uint32_t count)
 {
-  return trace->count >= count && trace->faults[count - 1] <= FAULTS_A_TONE * ((float)count - FAULTLESS_TONES);
+  return trace->count >= count &&
+         trace->faults[count - 1] <= FAULTS_A_TONE * ((float)count - FAULTLESS_TONES);
 }
 
 cq_transformation cq_trace_transformation(const cq_chart* chart, const cq_model_line* model,
@@ -132,7 +138,8 @@ cq_transformation cq_trace_transformation(const cq_chart* chart, const cq_model_
   for (uint32_t i = 0; i < trace->count; ++i) {
     const cq_written* note = trace->notes[i] == CQ_NO_NOTE ? NULL : &chart->notes[trace->notes[i]];
     const bool moved = note && note->pitch - model->tones[i].pitch != shift;
-    const bool diatonic = moved && note->step - model->tones[i].step == second->step - model->tones[1].step;
+    const bool diatonic =
+        moved && note->step - model->tones[i].step == second->step - model->tones[1].step;
     how.likeness = diatonic ? CQ_SAME_STEPS : how.likeness;
     how.varied = how.varied || !note || (moved && !diatonic) ||
                  note->onset - second->onset != model->tones[i].onset - model->tones[1].onset;

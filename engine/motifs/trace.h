@@ -34,7 +34,8 @@ void cq_model_line_of(const cq_chart* chart, const uint32_t* notes, uint32_t cou
 
 // `second` is the note for the model's second tone, since the first is so often changed. It stops
 // where the faults grow too many.
-void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t second, cq_trace* trace);
+void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t second,
+                   cq_trace* trace);
 
 // Whether a trace's first `count` tones are an occurrence of the model's.
 bool cq_trace_holds(const cq_trace* trace, uint32_t count);

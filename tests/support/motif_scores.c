@@ -47,14 +47,35 @@ owned_score score_as_printed(const cq_corpus* corpus, size_t index)
   cq_heard* heard = heard_allocate(count + 1, sizeof *heard);
   for (uint32_t i = 0; i < count; ++i) {
     const cq_midi_note* note = &file.notes[i];
-    heard[i] = (cq_heard){.note = {.onset = note->onset, .length = (int32_t)note->length, .pitch = note->pitch},
-                          .tag = i,
-                          .voice = (uint8_t)(truth[i].voice - 1),
-                          .phrase_start = truth[i].phrase_start == 1};
+    heard[i] = (cq_heard){
+        .note = {.onset = note->onset, .length = (int32_t)note->length, .pitch = note->pitch},
+        .tag = i,
+        .voice = (uint8_t)(truth[i].voice - 1),
+        .phrase_start = truth[i].phrase_start == 1};
   }
   free(truth);
   cq_midi_file_free(&file);
   return write_down(heard, count);
+}
+
+owned_score score_of_bwv_358(void)
+{
+  const cq_ticks repeated = 6 * 4 * CQ_QUARTER;
+  cq_corpus corpus = cq_corpus_open("chorales-satb");
+  const owned_score once = score_as_printed(&corpus, piece_named(&corpus, "chor356"));
+  size_t again = 0;
+  while (once.notes[again].onset < repeated) {
+    ++again;
+  }
+  cq_written* notes = heard_allocate(again + once.score.count, sizeof *notes);
+  for (uint32_t i = 0; i < again + once.score.count; ++i) {
+    notes[i] = once.notes[i < again ? i : i - again];
+    notes[i].onset += i < again ? 0 : repeated;
+    notes[i].tag = i;
+  }
+  free(once.notes);
+  cq_corpus_free(&corpus);
+  return (owned_score){notes, {notes, again + once.score.count}};
 }
 
 owned_score score_of_voices(const char* const* voices)
@@ -97,7 +118,8 @@ double mean_best_size(const cq_score* score, const cq_evolution* evolution, unsi
   double sum = 0;
   for (unsigned seed = 0; seed < runs; ++seed) {
     cq_statement best;
-    need(assessor && cq_find_similarity(assessor, &measure, evolution, NULL, seed, &best) == CQ_OK, "memory");
+    need(assessor && cq_find_similarity(assessor, &measure, evolution, NULL, seed, &best) == CQ_OK,
+         "memory");
     sum += best.sides[0].count;
   }
   cq_assessor_free(assessor);

@@ -19,6 +19,9 @@ owned_score score_as_heard(const cq_midi_file* file);
 // With a corpus's true voices and, for fermatas, its phrase ends. The spelling is still our own.
 owned_score score_as_printed(const cq_corpus* corpus, size_t index);
 
+// The same of the chorale "Jesu, meine Freude", BWV 358, with its repeat written out.
+owned_score score_of_bwv_358(void);
+
 // From melody_read's texts in 4/4, one for each voice and then NULL.
 owned_score score_of_voices(const char* const* voices);
 

@@ -25,8 +25,7 @@ void bench_evolution(void)
               {0.5, 0.3, 0, 1, 100, 10.7}, {0.3, 0.9, 0, 1, 100, 3.7}, {0.3, 1, 0, 1, 100, 3.0},
               {0.3, 0.3, 0, 3, 100, 4.3},  {0.3, 0.3, 0, 9, 100, 2.8}, {0.3, 0.3, 0, 1, 50, 6.2},
               {0.3, 0.3, 0.6, 1, 50, 3.4}};
-  cq_corpus corpus = cq_corpus_open("chorales-satb");
-  const owned_score chorale = score_as_printed(&corpus, piece_named(&corpus, "chor356"));
+  const owned_score chorale = score_of_bwv_358();
   puts("mutation\tfresh_blood\tcrossover\toperations\tgenerations\tthesis\tours");
   for (size_t i = 0; i < CQ_COUNT(rows); ++i) {
     cq_evolution evolution = cq_usual_evolution(CQ_SEQ_MD);
@@ -35,9 +34,9 @@ void bench_evolution(void)
     evolution.crossover = rows[i].crossover;
     evolution.operations = rows[i].operations;
     evolution.generations = rows[i].generations;
-    printf("%g\t%g\t%g\t%u\t%u\t%.1f\t%.1f\n", evolution.mutation, evolution.fresh_blood, evolution.crossover,
-           evolution.operations, evolution.generations, rows[i].thesis, mean_best_size(&chorale.score, &evolution, RUNS));
+    printf("%g\t%g\t%g\t%u\t%u\t%.1f\t%.1f\n", evolution.mutation, evolution.fresh_blood,
+           evolution.crossover, evolution.operations, evolution.generations, rows[i].thesis,
+           mean_best_size(&chorale.score, &evolution, RUNS));
   }
   free(chorale.notes);
-  cq_corpus_free(&corpus);
 }

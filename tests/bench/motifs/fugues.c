@@ -55,7 +55,8 @@ static void label_entries(fugue* piece, const cq_midi_file* file, const cq_truth
   for (size_t i = 0; i < file->note_count; ++i) {
     const int voice = truth[i].voice - 1;
     const size_t count = piece->counts[voice];
-    const bool chord = count && file->notes[piece->voices[voice][count - 1]].onset == file->notes[i].onset;
+    const bool chord =
+        count && file->notes[piece->voices[voice][count - 1]].onset == file->notes[i].onset;
     piece->counts[voice] += !chord;
     piece->voices[voice][piece->counts[voice] - 1] = i;
   }
@@ -82,7 +83,8 @@ static void label_entries(fugue* piece, const cq_midi_file* file, const cq_truth
   }
 }
 
-static size_t entries_held(const fugue* piece, const ranked_piece* ranked, const cq_pattern* pattern)
+static size_t entries_held(const fugue* piece, const ranked_piece* ranked,
+                           const cq_pattern* pattern)
 {
   size_t held = 0;
   for (size_t entry = 0; entry < piece->entry_count; ++entry) {
@@ -118,14 +120,16 @@ static double measure(const cq_corpus* corpus, size_t index)
   size_t most = 0;
   for (size_t i = 0; i < CQ_MIN(ranked.list.count, FIRST_MOTIFS); ++i) {
     const cq_pattern* pattern = &ranked.list.patterns[i];
-    const size_t held = pattern->kind == CQ_PATTERN_LINE ? entries_held(&piece, &ranked, pattern) : 0;
+    const size_t held =
+        pattern->kind == CQ_PATTERN_LINE ? entries_held(&piece, &ranked, pattern) : 0;
     best = held > most ? i : best;
     most = CQ_MAX(most, held);
   }
   const cq_range found = ranked.list.patterns[best].occurrences;
   printf("%s\t%s\t%zu\t%zu\t%zu\t%zu\t%u\t%u\t%.2f\n", cq_base_name(corpus->paths[index]),
-         cq_corpus_is_test(corpus, index) ? "held out" : "tuning", piece.length, piece.entry_count, most,
-         best + 1, cq_range_size(ranked.list.occurrences[found.begin].notes), cq_range_size(found), ranked.seconds);
+         cq_corpus_is_test(corpus, index) ? "held out" : "tuning", piece.length, piece.entry_count,
+         most, best + 1, cq_range_size(ranked.list.occurrences[found.begin].notes),
+         cq_range_size(found), ranked.seconds);
   ranked_piece_free(&ranked);
   free(room);
   free(truth);

@@ -13,7 +13,8 @@ ranked_piece rank_piece(const cq_midi_file* file)
 {
   const clock_t start = clock();
   ranked_piece piece = {.heard = score_as_heard(file)};
-  if (cq_rank_motifs(&piece.heard.score, &(cq_ranking){.runs = CQ_USUAL_RUNS}, &piece.list) != CQ_OK) {
+  if (cq_rank_motifs(&piece.heard.score, &(cq_ranking){.runs = CQ_USUAL_RUNS}, &piece.list) !=
+      CQ_OK) {
     abort();
   }
   piece.seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
@@ -31,7 +32,8 @@ int main(int argc, char** argv)
   static const struct {
     const char* name;
     void (*run)(void);
-  } tasks[] = {{"fugues", bench_fugues}, {"patterns", bench_patterns}, {"evolution", bench_evolution}};
+  } tasks[] = {
+      {"fugues", bench_fugues}, {"patterns", bench_patterns}, {"evolution", bench_evolution}};
   for (size_t i = 0; argc == 2 && i < CQ_COUNT(tasks); ++i) {
     if (!strcmp(argv[1], tasks[i].name)) {
       tasks[i].run();

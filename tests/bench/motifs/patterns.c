@@ -69,7 +69,8 @@ static cq_patterns read_truth(const char* path, const cq_midi_file* file, const 
 // Compares an item of the truth with one that was found.
 typedef double likeness(const cq_patterns* const lists[2], const uint32_t items[2]);
 
-static ratios best_matches(const cq_patterns* const lists[2], const cq_range ranges[2], likeness* compare)
+static ratios best_matches(const cq_patterns* const lists[2], const cq_range ranges[2],
+                           likeness* compare)
 {
   double means[2] = {0};
   for (int side = 0; side < 2; ++side) {
@@ -102,7 +103,8 @@ static double of_occurrences(const cq_patterns* const lists[2], const uint32_t i
 
 static double of_patterns(const cq_patterns* const lists[2], const uint32_t items[2])
 {
-  const cq_range ranges[] = {lists[0]->patterns[items[0]].occurrences, lists[1]->patterns[items[1]].occurrences};
+  const cq_range ranges[] = {lists[0]->patterns[items[0]].occurrences,
+                             lists[1]->patterns[items[1]].occurrences};
   return f1(best_matches(lists, ranges, of_occurrences));
 }
 
@@ -115,9 +117,9 @@ void bench_patterns(void)
     cq_midi_file file = cq_corpus_read(&corpus, i);
     ranked_piece ranked = rank_piece(&file);
     cq_patterns truth = read_truth(corpus.paths[i], &file, &ranked.heard.score);
-    const ratios layers = best_matches((const cq_patterns*[]){&truth, &ranked.list},
-                                       (cq_range[]){{0, (uint32_t)truth.count}, {0, (uint32_t)ranked.list.count}},
-                                       of_patterns);
+    const ratios layers = best_matches(
+        (const cq_patterns*[]){&truth, &ranked.list},
+        (cq_range[]){{0, (uint32_t)truth.count}, {0, (uint32_t)ranked.list.count}}, of_patterns);
     printf("%s\t%zu\t%.3f\t%.3f\t%.3f\n", cq_base_name(corpus.paths[i]), ranked.list.count,
            layers.precision, layers.recall, f1(layers));
     sums[strstr(cq_base_name(corpus.paths[i]), "-poly") != NULL] += f1(layers);
