@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_host STATIC ${sources})
 target_link_libraries(test_host PUBLIC test_support realtime Threads::Threads ${CMAKE_DL_LIBS})
-target_compile_definitions(test_host PUBLIC CQ_BUNDLE="${CONSEQUENT_BUNDLE}" PRIVATE _GNU_SOURCE)
+target_compile_definitions(test_host PUBLIC CQ_BUNDLE="${CONSEQUENT_BUNDLE}")
 if(CONSEQUENT_SANITIZE MATCHES "address|thread")
   target_compile_definitions(test_host PRIVATE CQ_SANITIZER_ALLOCATES)
 endif()
@@ -26,4 +26,9 @@ if(NOT CONSEQUENT_SANITIZE)
   add_test(NAME hosts/library COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/library.sh
                                       $<TARGET_FILE:plugin> $<TARGET_FILE:realtime>)
 
+  file(GLOB sources CONFIGURE_DEPENDS ardour/*.c)
+  add_executable(test_hosts_ardour ${sources})
+  target_link_libraries(test_hosts_ardour test_host)
+  add_test(NAME hosts/ardour COMMAND test_hosts_ardour)
+  set_tests_properties(hosts/ardour PROPERTIES LABELS ardour SKIP_RETURN_CODE 77 TIMEOUT 900)
 endif()

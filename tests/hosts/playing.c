@@ -1,6 +1,7 @@
 // The whole plugin, as a musician meets it.
 
 #include "engine/support/array.h"
+#include "plugin/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/melody.h"
@@ -30,7 +31,7 @@ TEST(answers_the_first_phrase_with_nothing_set)
   assert_true(first_onset(h) >= TUNE_SECONDS && first_onset(h) <= TUNE_SECONDS + 2);
   assert_in_range(answer.count, TUNE_NOTES / 3, TUNE_NOTES * 2);
   notes_assert_on_grid(h, &answer, 0);
-  assert_true(notes_in_tune_key(&answer) == 1);
+  assert_true(notes_share(&answer, TUNE) == 1);
   assert_int_equal(notes_between(h, 20, 30).count, 0);
   assert_int_equal(notes_sounding(h), 0);
 
@@ -187,12 +188,15 @@ TEST(controllers_and_the_pedal_change_neither_memory_nor_answer)
   host_free(clean);
 }
 
-// An answer that is interrupted, a new tempo, and then Continue mode over a loop.
+// An answer that is interrupted, a new tempo, and then Continue mode over a loop and chords.
 static own_notes rehearse(host_options options, float seed)
 {
   host* h = playing_tune(options);
   host_set(h, "seed", seed);
   host_melody(h, 11.03, "B4/2 C5/2 D5 G4+B4");
+  host_set(h, "split", 48);
+  host_melody(h, 17.2, "C2+E2+G2*2 D2+F#2+A2*2");
+  host_set_text(h, 19.3, CQ_COMMAND_URI, "next");
   host_run_to(h, 12);
   transport_set_tempo(&h->transport, 150);
   host_run_to(h, 15.2);

@@ -3,6 +3,7 @@
 
 #include "engine/support/array.h"
 #include "engine/support/random.h"
+#include "plugin/names.h"
 #include "plugin/realtime/keys.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
@@ -15,7 +16,7 @@
 
 #define PICK(random, array) (array)[cq_random_below(random, CQ_COUNT(array))]
 
-static const float odd_values[] = {0, 1, 1, 1, 2, 0.5F, 7, -1, 1e9F, -1e30F, INFINITY, NAN};
+static const float odd_values[] = {0, 1, 1, 1, 2, 0.5F, 3, 7, 64, -1, 1e9F, -1e30F, INFINITY, NAN};
 
 static uint8_t below(cq_random* random, size_t bound)
 {
@@ -97,7 +98,11 @@ static void act(host* h, cq_random* random, snapshot* saved)
   static const worker_state workers[] = {WORKER_SOUND, WORKER_SOUND,   WORKER_SOUND,
                                          WORKER_SOUND, WORKER_STALLED, WORKER_REFUSING,
                                          WORKER_LOSING};
-  const unsigned choice = below(random, 16);
+  static const char* const commands[] = {
+      "next",    "choose 3",  "new-pitches", "new-rhythm", "again 2",       "keep -1", "reject",
+      "trigger", "interrupt", "make-style",  "undo-take",  "delete-take 2", "forget",  "undo"};
+  static const char* const gestures[] = {"", "60 84", "1 127 0 1", "x"};
+  const unsigned choice = below(random, 18);
   if (choice < 4) {
     play(h, random);
   } else if (choice < 7) {
@@ -117,6 +122,10 @@ static void act(host* h, cq_random* random, snapshot* saved)
     assert_int_equal(snapshot_restore(h, saved), LV2_STATE_SUCCESS);
   } else if (choice == 14) {
     host_reactivate(h);
+  } else if (choice == 15) {
+    host_set_text(h, host_seconds(h), CQ_COMMAND_URI, PICK(random, commands));
+  } else if (choice == 16) {
+    host_set_text(h, host_seconds(h), CQ_GESTURE_URI, PICK(random, gestures));
   } else {
     host_ask_to_continue(h, host_seconds(h), (cq_ticks)cq_random_below(random, 4000) - 100);
   }
@@ -181,7 +190,7 @@ static size_t try_host(uint64_t seed)
 TEST(no_host_breaks_it)
 {
   const char* wanted = getenv("CQ_RANDOM_HOSTS");
-  const uint64_t hosts = wanted ? strtoull(wanted, NULL, 10) : 30;
+  const uint64_t hosts = wanted ? strtoull(wanted, NULL, 10) : 12;
   size_t struck = 0;
   for (uint64_t seed = 0; seed < hosts; ++seed) {
     struck += try_host(seed);

@@ -45,7 +45,7 @@ TEST(a_new_instance_goes_on_from_what_was_saved)
   host_roll(h, 1);
   host_run_to(h, 10);
   const own_notes notes = notes_all(h);
-  assert_true(notes.count >= 8 && notes_in_tune_key(&notes) == 1);
+  assert_true(notes.count >= 8 && notes_share(&notes, TUNE) == 1);
   assert_int_equal(host_get(h, "notes_learnt"), TUNE_NOTES);
   assert_int_equal(h->notices.count, 0);
   snapshot_free(&saved);
@@ -114,7 +114,7 @@ TEST(a_preset_of_a_style_alone_is_played_and_keeps_the_memory)
   host_roll(h, 1);
   host_run_to(h, 10);
   const own_notes notes = notes_all(h);
-  assert_true(notes_in_tune_key(&notes) > 0.8);
+  assert_true(notes_share(&notes, TUNE) > 0.8);
   assert_true(snapshot_is_current(h, &memory));
   assert_saves(h, CQ_OWN_STYLE_URI, journal);
   snapshot_free(&preset);

@@ -2,6 +2,7 @@
 
 #include "engine/support/array.h"
 #include "plugin/realtime/process.h"
+#include "tests/hosts/support/notes.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 
@@ -107,4 +108,19 @@ void bare_cue(host* self, double made_seconds, double beat, cq_ticks yields_from
   }
   cq_process* process = self->stand_in.lv2_handle;
   assert_true(cq_ring_write(&process->link.cues, &cue, cq_cue_size(cue.count)));
+}
+
+host* bare_cued(cq_ticks yields_from, const char* text)
+{
+  host* h = bare_new((host_options){.kind = HOST_SPARE});
+  host_roll(h, 1);
+  bare_cue(h, 0.01, 1, yields_from, text);
+  return h;
+}
+
+void bare_finish(host* h, const char* expected)
+{
+  host_run_to(h, 4);
+  notes_assert_output(h, expected);
+  host_free(h);
 }

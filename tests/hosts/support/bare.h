@@ -28,4 +28,10 @@ void bare_set_due(host* self, double seconds);
 // Cues melody_read's text from a beat of the clock. It yields to any key from `yields_from` on.
 void bare_cue(host* self, double made_seconds, double beat, cq_ticks yields_from, const char* text);
 
+// A new one that rolls, with a cue from half a second on.
+host* bare_cued(cq_ticks yields_from, const char* text);
+
+// Runs until four seconds, checks the output as notes_assert_output does, and frees the host.
+void bare_finish(host* h, const char* expected);
+
 #endif

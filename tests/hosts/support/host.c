@@ -144,6 +144,14 @@ host* host_new(host_options options)
   return self;
 }
 
+host* host_playing(const char* text)
+{
+  host* self = host_new((host_options){.block = 1024});
+  host_roll(self, 1);
+  host_melody(self, 0, text);
+  return self;
+}
+
 static void free_messages(host_messages* messages)
 {
   for (size_t i = 0; i < messages->count; ++i) {

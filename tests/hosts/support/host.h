@@ -90,6 +90,9 @@ typedef struct {
 host* host_new(host_options options);
 void host_free(host* self);
 
+// A new one that rolls, and plays a melody from the start.
+host* host_playing(const char* text);
+
 LV2_URID host_map(host* self, const char* uri);
 int64_t host_frames(const host* self, double seconds);
 double host_seconds(const host* self);

@@ -1,6 +1,8 @@
 #include "tests/hosts/support/notes.h"
 
+#include "engine/support/array.h"
 #include "plugin/realtime/keys.h"
+#include "tests/support/melody.h"
 #include "tests/support/test.h"
 
 #include <math.h>
@@ -78,13 +80,29 @@ void notes_assert_on_grid(const host* self, const own_notes* notes, double origi
   }
 }
 
-double notes_in_tune_key(const own_notes* notes)
+double notes_share(const own_notes* notes, const char* text)
 {
+  cq_note melody[256];
+  bool classes[12] = {false};
+  for (size_t i = melody_read(text, (cq_metre){4, 4}, melody, CQ_COUNT(melody)); i--;) {
+    classes[melody[i].pitch % 12] = true;
+  }
   double count = 0;
   for (size_t i = 0; i < notes->count; ++i) {
-    count += "C D E FG A B"[notes->items[i].pitch % 12] != ' ';
+    count += classes[notes->items[i].pitch % 12];
   }
+  assert_true(notes->count > 0);
   return count / (double)notes->count;
+}
+
+double notes_mean_pitch(const own_notes* notes)
+{
+  double sum = 0;
+  for (size_t i = 0; i < notes->count; ++i) {
+    sum += notes->items[i].pitch;
+  }
+  assert_true(notes->count > 0);
+  return sum / (double)notes->count;
 }
 
 void notes_assert_equal(const own_notes* a, const own_notes* b)

@@ -5,7 +5,7 @@
 
 #include "tests/hosts/support/host.h"
 
-// Four bars in G major, which end on a bar line.
+// Four bars in G major, which end on a bar line and have all of its notes.
 #define TUNE "G4 A4/2 B4/2 D5 B4 | C5 B4/2 A4/2 F#4 D4 | E4 G4/2 F#4/2 G4 B4 | A4 F#4 D4*2"
 
 enum {
@@ -41,8 +41,9 @@ void notes_await(host* self);
 // that has a beat at `origin` and goes at the present tempo.
 void notes_assert_on_grid(const host* self, const own_notes* notes, double origin);
 
-// The share of notes in G major.
-double notes_in_tune_key(const own_notes* notes);
+// The share of notes whose pitch class is in melody_read's text. Each fails if there are no notes.
+double notes_share(const own_notes* notes, const char* text);
+double notes_mean_pitch(const own_notes* notes);
 
 // Fails unless there are notes, and the same ones at the same frames.
 void notes_assert_equal(const own_notes* a, const own_notes* b);
