@@ -39,6 +39,7 @@ pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
 set(CONSEQUENT_BUNDLE ${PROJECT_BINARY_DIR}/lib/lv2/consequent.lv2)
 
 add_subdirectory(engine)
+add_subdirectory(midi)
 add_subdirectory(roll)
 add_subdirectory(plugin)
 add_subdirectory(cli)

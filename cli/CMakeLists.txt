@@ -3,7 +3,7 @@ file(GLOB shared CONFIGURE_DEPENDS *.c)
 list(FILTER shared EXCLUDE REGEX "/main\\.c$")
 add_library(cli STATIC ${shared})
 target_compile_definitions(cli PUBLIC _GNU_SOURCE)
-target_link_libraries(cli PUBLIC engine roll PkgConfig::LILV PkgConfig::SORD PkgConfig::CAIRO)
+target_link_libraries(cli PUBLIC engine midi roll PkgConfig::LILV PkgConfig::SORD PkgConfig::CAIRO)
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
 foreach(source ${commands})

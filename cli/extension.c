@@ -1,5 +1,7 @@
 #include "cli/extension.h"
 
+#include "cli/files.h"
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #ifndef CQ_CLI_EXTENSION_H
 #define CQ_CLI_EXTENSION_H
 
-#include "cli/channel_tracks.h"
 #include "cli/midi_file.h"
+#include "midi/channel_tracks.h"
 
 // Its times are on the file's timeline, in the engine's ticks.
 typedef struct {

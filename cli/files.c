@@ -1,5 +1,7 @@
 #include "cli/files.h"
 
+#include "engine/support/status.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -83,6 +85,16 @@ const char* cq_write_file(const char* path, const void* data, size_t size)
   char* target = access(path, W_OK) ? NULL : realpath(path, NULL);
   const char* fault = target ? write_and_rename(target, &earlier, data, size) : strerror(errno);
   free(target);
+  return fault;
+}
+
+const char* cq_smf_finish(cq_smf_writer* writer, const char* path)
+{
+  const char* fault = writer->bytes.failed
+                          ? cq_status_text(CQ_NO_MEMORY)
+                          : cq_write_file(path, writer->bytes.data, writer->bytes.size);
+  free(writer->bytes.data);
+  *writer = (cq_smf_writer){0};
   return fault;
 }
 

@@ -3,7 +3,7 @@
 #ifndef CQ_CLI_FILES_H
 #define CQ_CLI_FILES_H
 
-#include "engine/support/bytes.h"
+#include "midi/smf.h"
 
 #include <sys/types.h>
 
@@ -13,6 +13,9 @@ const char* cq_read_file(const char* path, cq_bytes* bytes);
 // Writes a file whole or not at all: a full disk or a kill leaves the earlier one as it was.
 // A link is followed, and a pipe or device is simply written to.
 const char* cq_write_file(const char* path, const void* data, size_t size);
+
+// Writes a MIDI file likewise, and frees the writer's bytes.
+const char* cq_smf_finish(cq_smf_writer* writer, const char* path);
 
 // Makes a folder and those above it, unless they exist.
 const char* cq_make_folder(const char* path);

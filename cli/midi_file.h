@@ -4,8 +4,8 @@
 #ifndef CQ_CLI_MIDI_FILE_H
 #define CQ_CLI_MIDI_FILE_H
 
-#include "cli/smf.h"
 #include "engine/music/note.h"
+#include "midi/smf.h"
 
 #include <stddef.h>
 

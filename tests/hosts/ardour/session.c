@@ -2,8 +2,8 @@
 
 #include "cli/files.h"
 #include "cli/performance.h"
-#include "cli/smf.h"
 #include "engine/support/array.h"
+#include "midi/smf.h"
 #include "plugin/names.h"
 #include "plugin/realtime/keys.h"
 #include "tests/support/test.h"

@@ -1,6 +1,5 @@
-#include "cli/smf.h"
+#include "midi/smf.h"
 
-#include "cli/files.h"
 #include "engine/support/array.h"
 #include "engine/support/status.h"
 
@@ -271,14 +270,4 @@ void cq_smf_end_track(cq_smf_writer* writer, int64_t tick)
   if (!++data[TRACK_COUNT_OFFSET + 1]) {
     ++data[TRACK_COUNT_OFFSET];
   }
-}
-
-const char* cq_smf_finish(cq_smf_writer* writer, const char* path)
-{
-  const char* fault = writer->bytes.failed
-                          ? cq_status_text(CQ_NO_MEMORY)
-                          : cq_write_file(path, writer->bytes.data, writer->bytes.size);
-  free(writer->bytes.data);
-  *writer = (cq_smf_writer){0};
-  return fault;
 }

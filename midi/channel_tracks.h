@@ -1,9 +1,9 @@
 // MIDI messages gathered in any order, and written as one track for each channel.
 
-#ifndef CQ_CLI_CHANNEL_TRACKS_H
-#define CQ_CLI_CHANNEL_TRACKS_H
+#ifndef CQ_MIDI_CHANNEL_TRACKS_H
+#define CQ_MIDI_CHANNEL_TRACKS_H
 
-#include "cli/smf.h"
+#include "midi/smf.h"
 
 typedef struct {
   int64_t tick;

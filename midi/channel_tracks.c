@@ -1,4 +1,4 @@
-#include "cli/channel_tracks.h"
+#include "midi/channel_tracks.h"
 
 #include "engine/support/array.h"
 

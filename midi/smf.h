@@ -1,7 +1,7 @@
 // The Standard MIDI File container: chunks and events, with no musical meaning given to them.
 
-#ifndef CQ_CLI_SMF_H
-#define CQ_CLI_SMF_H
+#ifndef CQ_MIDI_SMF_H
+#define CQ_MIDI_SMF_H
 
 #include "engine/support/bytes.h"
 
@@ -77,8 +77,5 @@ void cq_smf_put_meta(cq_smf_writer* writer, int64_t tick, uint8_t type, const vo
                      size_t size);
 // Ends it at `tick`, or at its last event if that is later.
 void cq_smf_end_track(cq_smf_writer* writer, int64_t tick);
-
-// Writes the file whole or not at all, and frees the bytes. Returns NULL, or the cause of failure.
-const char* cq_smf_finish(cq_smf_writer* writer, const char* path);
 
 #endif
