@@ -5,6 +5,7 @@
 
 #include "engine/music/gesture.h"
 #include "engine/music/note.h"
+#include "engine/music/placed_notes.h"
 #include "engine/music/transport.h"
 
 #include <stddef.h>
@@ -61,10 +62,11 @@ typedef enum {
   CQ_COMMAND_AGAIN,
   CQ_COMMAND_KEEP,
   CQ_COMMAND_REJECT,
-  CQ_COMMAND_MAKE_STYLE, // The memory becomes the user's own style too
-  CQ_COMMAND_TRIGGER,    // Play from the next beat, and do not yield
-  CQ_COMMAND_INTERRUPT,  // Fall silent until the next note or trigger
-  CQ_COMMAND_CHOOSE,     // An alternative, from 1
+  CQ_COMMAND_MAKE_STYLE,  // The memory becomes the user's own style too
+  CQ_COMMAND_TRIGGER,     // Play from the next beat, and do not yield
+  CQ_COMMAND_INTERRUPT,   // Fall silent until the next note or trigger
+  CQ_COMMAND_CHOOSE,      // An alternative, from 1
+  CQ_COMMAND_PLAY_SKETCH, // From the next bar line, as all the context, and then go on from it
   // These must never have ports, which presets and automation would replay.
   CQ_COMMAND_DELETE_TAKE, // From 1, or 0 for the last
   CQ_COMMAND_FORGET,
@@ -105,6 +107,8 @@ typedef enum {
   CQ_EVENT_COMMAND,   // `command`
   CQ_EVENT_CHORD,   // `chord`: the steering keys' pitch classes, or 0. Those keys are no key events
   CQ_EVENT_GESTURE, // `gesture`
+  CQ_EVENT_SKETCH,  // `sketch`: its note of this number, from 1, which is then its last. 0 empties
+                    // it
 } cq_event_type;
 
 typedef struct {
@@ -124,6 +128,10 @@ typedef struct {
       cq_command_id id;
       int32_t value;
     } command;
+    struct {
+      uint8_t number;
+      cq_placed_note note;
+    } sketch;
     uint16_t chord;
     cq_gesture gesture;
     cq_transport transport;

@@ -307,6 +307,8 @@ void cq_partner_hear(cq_partner* partner, const cq_event* event)
     cq_partner_obey(partner, event->command.id, event->command.value);
   } else if (event->type == CQ_EVENT_CHORD || event->type == CQ_EVENT_GESTURE) {
     set_guide(partner, event);
+  } else if (event->type == CQ_EVENT_SKETCH) {
+    cq_partner_place(partner, event->sketch.number, event->sketch.note);
   }
   follow_memory(partner);
 }

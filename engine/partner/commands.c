@@ -120,6 +120,9 @@ void cq_partner_obey(cq_partner* partner, cq_command_id command, int value)
   case CQ_COMMAND_TRIGGER:
     turns->triggered = true;
     break;
+  case CQ_COMMAND_PLAY_SKETCH:
+    cq_partner_play_sketch(partner);
+    break;
   case CQ_COMMAND_INTERRUPT:
     cq_turns_interrupt(turns);
     turns->performer.unanswered = turns->triggered = false;

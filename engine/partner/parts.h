@@ -13,6 +13,7 @@ struct cq_partner {
   double take_ends_seconds;
   double rebuild_seconds; // When a stale model next learns some notes
   uint64_t own_learnt;    // The id of the latest answer that `learn_own` has had its chance at
+  cq_placed_notes sketch;
 
   cq_ear* ear;
   cq_memories memories;
@@ -26,5 +27,9 @@ void cq_partner_obey(cq_partner* partner, cq_command_id command, int value);
 
 // With `learn_own` on, keeps the latest answer once it is over.
 void cq_partner_learn_own(cq_partner* partner);
+
+// In sketchbook.c: CQ_EVENT_SKETCH and CQ_COMMAND_PLAY_SKETCH. A sketch is never learnt.
+void cq_partner_place(cq_partner* partner, uint8_t number, cq_placed_note note);
+void cq_partner_play_sketch(cq_partner* partner);
 
 #endif

@@ -27,6 +27,7 @@ static const struct {
     {"make-style", CQ_COMMAND_MAKE_STYLE, 0, 0},
     {"trigger", CQ_COMMAND_TRIGGER, 0, 0},
     {"interrupt", CQ_COMMAND_INTERRUPT, 0, 0},
+    {"play-sketch", CQ_COMMAND_PLAY_SKETCH, 0, 0},
     {"undo-take", CQ_COMMAND_DELETE_TAKE, 0, 0},
     {"delete-take", CQ_COMMAND_DELETE_TAKE, 1, INT32_MAX},
     {"forget", CQ_COMMAND_FORGET, 0, 0},
