@@ -23,6 +23,7 @@ bool cq_worker_init(cq_worker* worker, cq_link* link)
 void cq_worker_destroy(cq_worker* worker)
 {
   cq_partner_free(worker->partner);
+  cq_viewer_free(&worker->viewer);
   pthread_mutex_destroy(&worker->mutex);
 }
 
@@ -36,6 +37,7 @@ void cq_worker_enter(cq_worker* worker)
     cq_event event;
     cq_ring_read(events, &event, sizeof(event));
     cq_partner_hear(worker->partner, &event);
+    worker->now = event.at;
     if (event.type == CQ_EVENT_GESTURE) {
       worker->gesture_changes += memcmp(&worker->gesture, &event.gesture, sizeof(cq_gesture)) != 0;
       worker->gesture = event.gesture;
@@ -55,5 +57,6 @@ void cq_worker_leave(cq_worker* worker)
   atomic_store(&link->notes_learnt, (unsigned)report.notes_learnt);
   atomic_store(&link->changes, (unsigned)report.changes + worker->gesture_changes);
   atomic_store(&link->status, (int)status);
+  cq_viewer_serve(&worker->viewer, worker->partner, link, worker->now);
   pthread_mutex_unlock(&worker->mutex);
 }

@@ -5,6 +5,7 @@
 
 #include "engine/partner.h"
 #include "plugin/realtime/link.h"
+#include "plugin/viewer.h"
 
 #include <pthread.h>
 
@@ -15,6 +16,8 @@ typedef struct {
   cq_status restored[CQ_SLOT_COUNT]; // How each slot's last restore went
   cq_gesture gesture;
   unsigned gesture_changes;
+  cq_moment now; // Of the latest event
+  cq_viewer viewer;
 } cq_worker;
 
 // For a worker that is zeroed, and stays where it is. After a failure there is nothing to free.

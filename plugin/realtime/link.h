@@ -10,6 +10,7 @@
 typedef struct {
   cq_ring events; // To the worker: each a cq_event
   cq_ring cues;   // From the worker: each the first cq_cue_size bytes of a cq_cue
+  cq_ring views;  // From the worker: each a cq_view_piece, and all the bytes of its edition
 
   atomic_bool called;   // The worker has been scheduled, and has not yet begun
   atomic_bool restored; // A memory was replaced, and the audio thread has not yet fallen silent
@@ -21,6 +22,11 @@ typedef struct {
   // A restored gesture. The flag follows the pitches, so a torn reading is followed by a whole one.
   _Atomic uint8_t gesture[CQ_GESTURE_POINTS];
   atomic_bool gesture_restored;
+
+  // What a window asks of the worker.
+  atomic_bool view_wanted;
+  atomic_bool whole_view_wanted;
+  atomic_uint skipped_takes;
 
   // The worker's latest word.
   _Atomic double due_seconds;

@@ -3,6 +3,7 @@
 #include "engine/support/array.h"
 #include "plugin/names.h"
 #include "plugin/realtime/words.h"
+#include "plugin/view_messages.h"
 
 #include <lv2/midi/midi.h>
 #include <lv2/patch/patch.h>
@@ -21,6 +22,7 @@ cq_urids cq_urids_map(const LV2_URID_Map* map)
 {
   return (cq_urids){
       .atom_blank = map->map(map->handle, LV2_ATOM__Blank),
+      .atom_chunk = map->map(map->handle, LV2_ATOM__Chunk),
       .atom_double = map->map(map->handle, LV2_ATOM__Double),
       .atom_float = map->map(map->handle, LV2_ATOM__Float),
       .atom_int = map->map(map->handle, LV2_ATOM__Int),
@@ -32,11 +34,15 @@ cq_urids cq_urids_map(const LV2_URID_Map* map)
       .cq_command = map->map(map->handle, CQ_COMMAND_URI),
       .cq_continue = map->map(map->handle, CQ_CONTINUE_URI),
       .cq_gesture = map->map(map->handle, CQ_GESTURE_URI),
+      .cq_sketch = map->map(map->handle, CQ_SKETCH_URI),
+      .cq_view = map->map(map->handle, CQ_VIEW_URI),
+      .cq_watch = map->map(map->handle, CQ_WATCH_URI),
       .midi_event = map->map(map->handle, LV2_MIDI__MidiEvent),
       .patch_get = map->map(map->handle, LV2_PATCH__Get),
       .patch_property = map->map(map->handle, LV2_PATCH__property),
       .patch_set = map->map(map->handle, LV2_PATCH__Set),
       .patch_value = map->map(map->handle, LV2_PATCH__value),
+      .rdf_value = map->map(map->handle, CQ_RDF_VALUE_URI),
       .state_changed = map->map(map->handle, LV2_STATE__StateChanged),
       .time_bar = map->map(map->handle, LV2_TIME__bar),
       .time_bar_beat = map->map(map->handle, LV2_TIME__barBeat),
@@ -163,4 +169,10 @@ bool cq_asks_for(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key)
 {
   return is_object(urids, atom, urids->patch_get) &&
          (!topic(urids, atom) || topic(urids, atom) == key);
+}
+
+const LV2_Atom* cq_read_chunk(const cq_urids* urids, const LV2_Atom* atom, LV2_URID type)
+{
+  const LV2_Atom* value = is_object(urids, atom, type) ? property(atom, urids->rdf_value) : NULL;
+  return holds(value, urids->atom_chunk, 0) ? value : NULL;
 }

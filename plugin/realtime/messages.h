@@ -11,6 +11,7 @@
 
 typedef struct {
   LV2_URID atom_blank;
+  LV2_URID atom_chunk;
   LV2_URID atom_double;
   LV2_URID atom_float;
   LV2_URID atom_int;
@@ -22,11 +23,15 @@ typedef struct {
   LV2_URID cq_command;
   LV2_URID cq_continue;
   LV2_URID cq_gesture;
+  LV2_URID cq_sketch;
+  LV2_URID cq_view;
+  LV2_URID cq_watch;
   LV2_URID midi_event;
   LV2_URID patch_get;
   LV2_URID patch_property;
   LV2_URID patch_set;
   LV2_URID patch_value;
+  LV2_URID rdf_value;
   LV2_URID state_changed;
   LV2_URID time_bar;
   LV2_URID time_bar_beat;
@@ -51,5 +56,8 @@ bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_position* 
 bool cq_read_setting(const cq_urids* urids, const LV2_Atom* atom, cq_event* event);
 // A patch:Get of this property, or of all.
 bool cq_asks_for(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key);
+
+// The chunk of a message of this type, as in plugin/view_messages.h, or NULL.
+const LV2_Atom* cq_read_chunk(const cq_urids* urids, const LV2_Atom* atom, LV2_URID type);
 
 #endif

@@ -181,10 +181,20 @@ void cq_output_return_pedals(cq_output* output)
   }
 }
 
+bool cq_output_has_room_to_spare(const cq_output* output, size_t size)
+{
+  return output->sequence->atom.size + size <= output->capacity / 2;
+}
+
+bool cq_output_show(cq_output* output, const void* body, uint32_t size)
+{
+  return append(output, output->urids->atom_object, body, size);
+}
+
 bool cq_output_notify(cq_output* output, LV2_URID type)
 {
   const LV2_Atom_Object_Body body = {0, type};
-  return append(output, output->urids->atom_object, &body, sizeof(body));
+  return cq_output_show(output, &body, sizeof(body));
 }
 
 bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture)
@@ -205,5 +215,5 @@ bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture)
   };
   set.value.value.size = cq_gesture_write(gesture, set.text);
   const uint32_t size = (uint32_t)offsetof(message, text) + (set.value.value.size + 7) / 8 * 8;
-  return append(output, urids->atom_object, &set, size);
+  return cq_output_show(output, &set, size);
 }

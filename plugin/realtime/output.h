@@ -60,4 +60,10 @@ bool cq_output_notify(cq_output* output, LV2_URID type);
 // Writes a patch:Set of the gesture, if there is room.
 bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture);
 
+// Whether half of the buffer would still be free after so many more bytes.
+bool cq_output_has_room_to_spare(const cq_output* output, size_t size);
+
+// Writes the body of an object, if there is room.
+bool cq_output_show(cq_output* output, const void* body, uint32_t size);
+
 #endif

@@ -208,11 +208,30 @@ static void take_midi(cq_process* process, const uint8_t* bytes, uint32_t size)
   }
 }
 
+// Returns whether the atom is one of the window's own messages.
+static bool take_from_window(cq_process* process, const LV2_Atom* atom)
+{
+  const LV2_Atom* sketch = cq_read_chunk(&process->urids, atom, process->urids.cq_sketch);
+  if (!sketch) {
+    return cq_watch_hear(&process->watch, &process->link, &process->urids, atom,
+                         cq_clock_moment(&process->clock, process->now).seconds);
+  }
+  const cq_placed_note* notes = (const cq_placed_note*)(sketch + 1);
+  const size_t count = CQ_MIN(sketch->size / sizeof(*notes), CQ_MOST_PLACED_NOTES);
+  tell(process, (cq_event){.type = CQ_EVENT_SKETCH});
+  for (size_t i = 0; i < count; ++i) {
+    tell(process, (cq_event){.type = CQ_EVENT_SKETCH, .sketch = {(uint8_t)(i + 1), notes[i]}});
+  }
+  return true;
+}
+
 static void take_message(cq_process* process, const LV2_Atom* atom)
 {
   cq_event event = {0};
   if (atom->type == process->urids.midi_event) {
     take_midi(process, (const uint8_t*)(atom + 1), atom->size);
+  } else if (take_from_window(process, atom)) {
+    return;
   } else if (!cq_read_setting(&process->urids, atom, &event)) {
     process->gesture_unshown |= cq_asks_for(&process->urids, atom, process->urids.cq_gesture);
   } else if (event.type == CQ_EVENT_GESTURE) {
@@ -282,7 +301,9 @@ static void run_block(cq_process* process, const LV2_Atom_Event* event, uint32_t
 
   announce_changes(process);
   process->block += length;
-  cq_feed_flush(&process->feed, cq_clock_moment(&process->clock, process->block));
+  const cq_moment end = cq_clock_moment(&process->clock, process->block);
+  cq_watch_serve(&process->watch, &process->feed, &process->output, end);
+  cq_feed_flush(&process->feed, end);
 }
 
 void cq_process_run(cq_process* process, uint32_t length)

@@ -10,6 +10,7 @@
 #include "plugin/realtime/feed.h"
 #include "plugin/realtime/keyboard.h"
 #include "plugin/realtime/player.h"
+#include "plugin/realtime/watch.h"
 
 typedef struct {
   void* ports[CQ_PORT_COUNT];
@@ -20,6 +21,7 @@ typedef struct {
   cq_output output;
   cq_player player;
   cq_keyboard keyboard;
+  cq_watch watch;
 
   cq_frames block; // Where the present block starts
   cq_frames now;

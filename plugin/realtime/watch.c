@@ -1,0 +1,83 @@
+#include "plugin/realtime/watch.h"
+
+#include "engine/support/array.h"
+
+#include <string.h>
+
+// How often the window is told the time, and how often the worker may look for changes.
+static const double clock_step_seconds = 0.02;
+static const double view_step_seconds = 0.04;
+
+// One more piece for each such time since the last: 256 kB a second, which hosts' queues to their
+// windows take with ease.
+static const double piece_seconds = 0.004;
+static const double most_pieces = 4;
+
+bool cq_watch_hear(cq_watch* watch, cq_link* link, const cq_urids* urids, const LV2_Atom* atom,
+                   double seconds)
+{
+  cq_watch_wish wish;
+  const LV2_Atom* chunk = cq_read_chunk(urids, atom, urids->cq_watch);
+  if (!chunk || chunk->size != sizeof(wish)) {
+    return false;
+  }
+  memcpy(&wish, chunk + 1, sizeof(wish));
+  watch->until_seconds = wish.watching == CQ_WATCH_END ? 0 : seconds + CQ_WATCH_SECONDS;
+  atomic_store(&link->skipped_takes, wish.skipped_takes);
+  if (wish.watching == CQ_WATCH_WHOLE) {
+    atomic_store(&link->whole_view_wanted, true);
+  }
+  return true;
+}
+
+// Returns whether it had bytes of a view to send.
+static bool send_piece(cq_watch* watch, cq_ring* views, cq_output* output, cq_moment now)
+{
+  struct {
+    cq_chunk_message head;
+    cq_view_piece piece;
+    uint8_t bytes[CQ_MOST_PIECE_BYTES];
+  } message;
+  cq_view_piece* piece = &watch->piece;
+  if (piece->offset == piece->size) {
+    cq_ring_read(views, piece, sizeof(*piece));
+  }
+  const uint32_t size = CQ_MIN(piece->size - piece->offset, CQ_MOST_PIECE_BYTES);
+  const cq_urids* urids = output->urids;
+  const uint32_t chunk_size = (uint32_t)sizeof(*piece) + size;
+  message.head = (cq_chunk_message){{0, urids->cq_view},
+                                    {urids->rdf_value, 0, {chunk_size, urids->atom_chunk}}};
+  message.piece = *piece;
+  message.piece.now = now.ticks;
+  if (!cq_output_has_room_to_spare(output, sizeof(message))) {
+    return false;
+  }
+  memset(message.bytes, 0, sizeof(message.bytes));
+  cq_ring_read(views, message.bytes, size);
+  cq_output_show(output, &message, (uint32_t)sizeof(message.head) + (chunk_size + 7) / 8 * 8);
+  piece->offset += size;
+  watch->sent_seconds = now.seconds;
+  return size > 0;
+}
+
+void cq_watch_serve(cq_watch* watch, cq_feed* feed, cq_output* output, cq_moment now)
+{
+  cq_link* link = feed->link;
+  if (now.seconds >= watch->until_seconds) {
+    return;
+  }
+  const double waited = now.seconds - watch->sent_seconds;
+  int pieces = cq_ring_used(&link->views) ? (int)CQ_MIN(waited / piece_seconds, most_pieces)
+                                          : waited >= clock_step_seconds;
+  while (pieces-- > 0 && send_piece(watch, &link->views, output, now) &&
+         cq_ring_used(&link->views)) {
+  }
+  if (now.seconds >= watch->asked_seconds + view_step_seconds && !cq_ring_used(&link->views)) {
+    watch->asked_seconds = now.seconds;
+    atomic_store(&link->view_wanted, true);
+    // Anything else in the queue calls the worker too, and a stalled one is given no more to hear.
+    if (!cq_ring_used(&link->events)) {
+      cq_feed_tell(feed, &(cq_event){.at = now, .type = CQ_EVENT_TIME});
+    }
+  }
+}

@@ -1,0 +1,27 @@
+// Passes the worker's views on to a window, for as long as one asks for them.
+//
+// Its messages come last in a block, at a bounded rate, and only while the buffer is mostly empty.
+
+#ifndef CQ_REALTIME_WATCH_H
+#define CQ_REALTIME_WATCH_H
+
+#include "plugin/realtime/feed.h"
+#include "plugin/realtime/output.h"
+#include "plugin/view_messages.h"
+
+// Starts zeroed.
+typedef struct {
+  double until_seconds;
+  double sent_seconds;
+  double asked_seconds; // The worker, for a new view
+  cq_view_piece piece;  // The next to send
+} cq_watch;
+
+// Returns whether the atom is a window's wish.
+bool cq_watch_hear(cq_watch* watch, cq_link* link, const cq_urids* urids, const LV2_Atom* atom,
+                   double seconds);
+
+// At the end of a block, before the feed is flushed.
+void cq_watch_serve(cq_watch* watch, cq_feed* feed, cq_output* output, cq_moment now);
+
+#endif
