@@ -142,6 +142,14 @@ static SordNode* label(const description* about, const char* title)
   return sord_node_from_serd_node(about->world, NULL, &node, NULL, NULL);
 }
 
+// A file's name need not be UTF-8. Serd then writes a replacement character, which is all we want.
+static SerdStatus pass_over(void* handle, const SerdError* error)
+{
+  (void)handle;
+  (void)error;
+  return SERD_SUCCESS;
+}
+
 static const char* write_model(const description* about, const char* path)
 {
   const char* const prefixes[][2] = {{"cq", GRAMMAR}, {"", about->base}, {"rdfs", CQ_RDFS_PREFIX}};
@@ -149,6 +157,7 @@ static const char* write_model(const description* about, const char* path)
   SerdEnv* env = serd_env_new(NULL);
   SerdWriter* writer = serd_writer_new(SERD_TURTLE, SERD_STYLE_ABBREVIATED | SERD_STYLE_CURIED, env,
                                        NULL, serd_chunk_sink, &chunk);
+  serd_writer_set_error_sink(writer, pass_over, NULL);
   for (size_t i = 0; i < CQ_COUNT(prefixes); ++i) {
     const SerdNode name = serd_node_from_string(SERD_LITERAL, (const uint8_t*)prefixes[i][0]);
     const SerdNode prefix = serd_node_from_string(SERD_URI, (const uint8_t*)prefixes[i][1]);

@@ -4,10 +4,13 @@
 #include "engine/motifs/repeats.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-  MOST_BRANCHES = 32, // From one vertex of a path across parts
-  MOST_STEPS = 4096,  // From one start, which only many doubled parts can reach
+  MOST_BRANCHES = 32,  // From one vertex of a path across parts
+  LATEST_START = 2,    // Of a motif within a repeat
+  SHORTEST_PHRASE = 5, // That is worth substituting first for its grouping alone
+  MOST_STEPS = 4096,   // From one start, which only many doubled parts can reach
 };
 
 // Equal for two edges if a perfect statement may pair them. `second` is the side.
@@ -21,6 +24,12 @@ static uint64_t token(const cq_music_graph* graph, const cq_measure* measure, ui
   }
   return cq_mix(hash, (uint64_t)cq_vertex_kind(&graph->vertices[from]) << 32U |
                           cq_vertex_kind(&graph->vertices[to]));
+}
+
+// The nested size of a path in a partwise graph.
+static uint32_t path_size(const cq_music_graph* graph, const uint32_t* path, uint32_t count)
+{
+  return graph->vertices[path[count - 1]].last + 1 - graph->vertices[path[0]].first;
 }
 
 typedef struct {
@@ -114,8 +123,7 @@ static size_t list_members(const text* all, const cq_repeat* repeat, uint32_t co
     }
     const uint32_t home = home_of(all, *place, count);
     const uint32_t* path = &all->vertices[home];
-    const uint32_t size =
-        all->graph->vertices[path[count - 1]].last + 1 - all->graph->vertices[path[0]].first;
+    const uint32_t size = path_size(all->graph, path, count);
     const double fitness = cq_side_fitness(all->assessor, all->measure, path, count) +
                            cq_perfect_fitness(all->measure, size) / 2;
     if (size >= CQ_SMALLEST_PATTERN && fitness < CQ_UNFIT / 2) {
@@ -277,4 +285,63 @@ bool cq_exact_occurrence(cq_assessor* assessor, const cq_measure* measure, cq_st
     }
   }
   return false;
+}
+
+// Counts, for each size, the paths apart from one another that match so many of `path`'s vertices.
+static void count_prefixes(const cq_music_graph* graph, const cq_measure* measure,
+                           const uint32_t* path, uint32_t count,
+                           uint32_t occurrences[CQ_LARGEST_SUBGRAPH + 1])
+{
+  uint64_t wanted[CQ_LARGEST_SUBGRAPH];
+  uint32_t free_from[CQ_LARGEST_SUBGRAPH + 1] = {0};
+  for (uint32_t i = 0; i + 1 < count; ++i) {
+    wanted[i] = token(graph, measure, path[i], path[i + 1], false);
+  }
+  for (uint32_t first = 0; first < graph->simple_count;) {
+    const uint32_t start = graph->vertices[first].top;
+    for (uint32_t size = 2, vertex = start, next = 0;
+         size <= count && cq_strong_neighbours(graph, vertex, CQ_FOLLOWING, &next, 1) &&
+         token(graph, measure, vertex, next, false) == wanted[size - 2];
+         ++size, vertex = next) {
+      if (first >= free_from[size]) {
+        ++occurrences[size];
+        free_from[size] = graph->vertices[next].last + 1;
+      }
+    }
+    first = graph->vertices[start].last + 1;
+  }
+}
+
+void cq_trim_to_motif(cq_assessor* assessor, const cq_measure* measure, cq_statement* statement)
+{
+  const cq_music_graph* graph = cq_assessor_graph(assessor);
+  const cq_subgraph* whole = &statement->sides[0];
+  const double grouping = cq_side_fitness(assessor, measure, whole->vertices, whole->count);
+  cq_range best = {0, whole->count};
+  uint32_t as_whole = 0;
+  uint32_t whole_saving = 0;
+  uint32_t most = 0;
+  for (uint32_t start = 0; start <= LATEST_START && start + CQ_SMALLEST_PATTERN <= whole->count;
+       ++start) {
+    const uint32_t* path = whole->vertices + start;
+    uint32_t occurrences[CQ_LARGEST_SUBGRAPH + 1] = {0};
+    count_prefixes(graph, measure, path, whole->count - start, occurrences);
+    for (uint32_t size = whole->count - start; size >= CQ_SMALLEST_PATTERN; --size) {
+      const uint32_t notes = path_size(graph, path, size);
+      const uint32_t saving = (notes - CQ_SMALLEST_PATTERN) * (occurrences[size] - 1);
+      const double own = cq_side_fitness(assessor, measure, path, size);
+      as_whole = size == whole->count ? occurrences[size] : as_whole;
+      whole_saving = size == whole->count ? saving : whole_saving;
+      if (occurrences[size] > as_whole && saving > most && own < CQ_UNFIT &&
+          (saving > whole_saving ||
+           (measure->grouping && own <= grouping && notes >= SHORTEST_PHRASE))) {
+        most = saving;
+        best = (cq_range){start, start + size};
+      }
+    }
+  }
+  for (cq_subgraph* side = statement->sides; side < statement->sides + 2; ++side) {
+    side->count = cq_range_size(best);
+    memmove(side->vertices, side->vertices + best.begin, side->count * sizeof(uint32_t));
+  }
 }

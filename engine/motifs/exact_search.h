@@ -17,4 +17,9 @@ cq_status cq_exact_statements(cq_assessor* assessor, const cq_measure* measure,
 bool cq_exact_occurrence(cq_assessor* assessor, const cq_measure* measure, cq_statement* statement,
                          uint32_t* from);
 
+// A long repeat may begin with a motif that recurs more often, which substituting the whole would
+// hide. This cuts both sides down to that motif, if its occurrences under the measure save more
+// notes or it is as well grouped. For a partwise graph, and sides that run the same way.
+void cq_trim_to_motif(cq_assessor* assessor, const cq_measure* measure, cq_statement* statement);
+
 #endif

@@ -8,11 +8,10 @@
 #include <string.h>
 
 static const float FAULT_BITS = 8;
-static const float CHANGE_BITS = 3;     // For an inversion, a retrograde or another pace
-static const float STALE_MOVE = 0.4F;   // The share of its bits that a move keeps if just made
-static const float AFTER_REST = 1.3F;   // The weight of a motif that begins after one
-static const float OPENING = 2.5F;      // Likewise, if the piece opens with it
-static const float OFTEN_OVER_LONG = 1; // The power of its count that a length's bits are taken by
+static const float CHANGE_BITS = 3;   // For an inversion, a retrograde or another pace
+static const float STALE_MOVE = 0.4F; // The share of its bits that a move keeps if just made
+static const float AFTER_REST = 1.3F; // The weight of a motif that begins after one
+static const float OPENING = 2.5F;    // Likewise, if the piece opens with it
 
 enum {
   STALE_MOVES = 4,
@@ -74,9 +73,14 @@ static int compare_sightings(const void* one, const void* other)
                   CQ_SIGN(a->second, b->second));
 }
 
-static void add_occurrence(cq_patterns* list, const uint32_t* notes, uint32_t count,
-                           cq_occurrence occurrence, bool* taken)
+// `taken` is for each note, and then for each chord. An occurrence that moves along with another,
+// in octaves or thirds, is only a doubling and saves nothing.
+static void add_occurrence(cq_patterns* list, const cq_chart* chart, const uint32_t* notes,
+                           uint32_t count, cq_occurrence occurrence, bool* taken)
 {
+  bool* doubled = &taken[chart->count + chart->links[notes[1]].chord];
+  occurrence.bits = *doubled ? 0 : occurrence.bits;
+  *doubled = true;
   for (uint32_t i = 0; i < count; ++i) {
     if (notes[i] != CQ_NO_NOTE) {
       cq_patterns_add_note(list, notes[i]);
@@ -130,13 +134,13 @@ static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t
     seen += sightings[seen].bits > 0;
   }
   qsort(sightings, seen, sizeof *sightings, compare_sightings);
-  add_occurrence(list, notes, count, (cq_occurrence){.bits = bits[count - 1]}, taken);
+  add_occurrence(list, chart, notes, count, (cq_occurrence){.bits = bits[count - 1]}, taken);
   for (const sighting* next = sightings; next < sightings + seen; ++next) {
     cq_trace_line(chart, &models[next->model], next->second, &trace);
     if (is_free(&trace, taken)) {
       const cq_occurrence occurrence = {
           .how = cq_trace_transformation(chart, &models[next->model], &trace), .bits = next->bits};
-      add_occurrence(list, trace.notes, count, occurrence, taken);
+      add_occurrence(list, chart, trace.notes, count, occurrence, taken);
     }
   }
   cq_patterns_end_pattern(list, CQ_PATTERN_LINE, weight_of(chart, notes[0]));
@@ -145,7 +149,7 @@ static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t
 void cq_add_line(cq_patterns* list, const cq_chart* chart, const uint32_t* notes, uint32_t count)
 {
   sighting* sightings = calloc(chart->count + 1, sizeof *sightings);
-  bool* taken = calloc(chart->count, sizeof *taken);
+  bool* taken = calloc(chart->count + chart->chord_count, sizeof *taken);
   if (!sightings || !taken) {
     list->status = CQ_NO_MEMORY;
   } else if (count >= CQ_SHORTEST_LINE) {
@@ -186,6 +190,8 @@ static void count_trace(tally* sums, const cq_chart* chart, const cq_model_line*
   }
 }
 
+// By bits alone a subject would take in whatever follows half its entries, so their count weighs
+// too.
 static uint32_t best_length(const cq_chart* chart, const uint32_t* notes, uint32_t most)
 {
   cq_model_line models[2];
@@ -205,7 +211,7 @@ static uint32_t best_length(const cq_chart* chart, const uint32_t* notes, uint32
   uint32_t best = 0;
   float most_worth = 0;
   for (uint32_t count = CQ_SHORTEST_LINE; count <= most; ++count) {
-    const float worth = sums.bits[count] * powf(sums.occurrences[count], OFTEN_OVER_LONG);
+    const float worth = sums.bits[count] * sqrtf(sums.occurrences[count]);
     best = worth > most_worth ? count : best;
     most_worth = fmaxf(worth, most_worth);
   }

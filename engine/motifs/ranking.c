@@ -60,8 +60,15 @@ static void add_evolved(cq_patterns* list, const cq_chart* chart, const cq_score
   cq_music_graph_free(&graph);
 }
 
-// One occurrence has to be written out, so it saves nothing.
-static float salience_of(const cq_patterns* list, const cq_pattern* pattern, const bool* explained)
+static uint32_t size_of(const cq_patterns* list, const cq_pattern* pattern)
+{
+  return cq_range_size(list->occurrences[pattern->occurrences.begin].notes);
+}
+
+// `explained` has, for each note, the size of the largest motif that it repeats. A part does not
+// explain a whole that is twice as large. One occurrence has to be written out, and saves nothing.
+static float salience_of(const cq_patterns* list, const cq_pattern* pattern,
+                         const uint32_t* explained)
 {
   float sum = 0;
   float most = 0;
@@ -69,7 +76,7 @@ static float salience_of(const cq_patterns* list, const cq_pattern* pattern, con
     const cq_occurrence* occurrence = &list->occurrences[i];
     uint32_t fresh = 0;
     for (uint32_t note = occurrence->notes.begin; note < occurrence->notes.end; ++note) {
-      fresh += !explained[list->notes[note]];
+      fresh += 2 * explained[list->notes[note]] < size_of(list, pattern);
     }
     const float share = (float)fresh / (float)cq_range_size(occurrence->notes);
     const float bits = occurrence->bits * share * share;
@@ -79,12 +86,12 @@ static float salience_of(const cq_patterns* list, const cq_pattern* pattern, con
   return (sum - most) * pattern->weight;
 }
 
-static void explain(const cq_patterns* list, const cq_pattern* pattern, bool* explained)
+static void explain(const cq_patterns* list, const cq_pattern* pattern, uint32_t* explained)
 {
   for (uint32_t i = pattern->occurrences.begin + 1; i < pattern->occurrences.end; ++i) {
     const cq_range notes = list->occurrences[i].notes;
     for (uint32_t note = notes.begin; note < notes.end; ++note) {
-      explained[list->notes[note]] = true;
+      explained[list->notes[note]] = CQ_MAX(explained[list->notes[note]], size_of(list, pattern));
     }
   }
 }
@@ -97,7 +104,7 @@ static bool is_wanted(const cq_patterns* list, const cq_pattern* pattern, size_t
           ranked + LEAST_LINES < MOST_USUAL + CQ_MIN(lines, LEAST_LINES));
 }
 
-static void rank(cq_patterns* list, size_t most, bool* explained)
+static void rank(cq_patterns* list, size_t most, uint32_t* explained)
 {
   size_t ranked = 0;
   for (size_t lines = 0; ranked < (most ? most : MOST_USUAL); ++ranked) {
@@ -127,7 +134,7 @@ cq_status cq_rank_motifs(const cq_score* score, const cq_ranking* settings, cq_p
                     CQ_MOST_LINES + CQ_MOST_SECTIONS + 2 * (size_t)settings->runs};
   cq_chart chart;
   *list = (cq_patterns){.status = cq_chart_build(&chart, score)};
-  bool* explained = calloc(score->count + 1, sizeof *explained);
+  uint32_t* explained = calloc(score->count + 1, sizeof *explained);
   list->status = explained ? list->status : CQ_NO_MEMORY;
   if (list->status == CQ_OK && score->count) {
     cq_add_lines(list, &chart, &steps);

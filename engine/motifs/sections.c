@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const float NOTE_BITS = 2; // Few, as the notes of a texture go together
+static const float NOTE_BITS = 3; // Few, as the notes of a texture go together
 
 enum {
   SEED_CHORDS = 6,
@@ -351,7 +351,8 @@ static bool find_shifted(const cq_chart* chart, const uint32_t* notes, uint32_t 
 
 void cq_add_chords(cq_patterns* list, const cq_chart* chart, const uint32_t* notes, uint32_t count)
 {
-  const float bits = NOTE_BITS * (float)count - chart->place_bits;
+  // It takes about as much to say which notes of the chords are meant as to say where
+  const float bits = NOTE_BITS * (float)count - 2 * chart->place_bits;
   uint32_t original = CQ_NO_NOTE;
   for (uint32_t first = 0; bits > 0 && first < chart->count; ++first) {
     uint32_t found[CQ_LARGEST_SUBGRAPH];

@@ -126,6 +126,21 @@ static cq_status add_nonterminal(segmenter* work, cq_statement* statement, uint3
   return status;
 }
 
+// The thesis wants the smaller patterns first. The SimFinder tends that way; exact search does not.
+static void trim(segmenter* work, const cq_measure* found_by, cq_statement* statement)
+{
+  const cq_measure* weakest = &work->settings->measures[work->settings->measure_count - 1];
+  while (!cq_measure_is_sequential(weakest)) {
+    --weakest;
+  }
+  cq_statement trimmed = *statement;
+  if (!found_by->mirror.reversed) {
+    cq_trim_to_motif(work->assessor, weakest, &trimmed);
+    cq_assess(work->assessor, found_by, &trimmed);
+  }
+  *statement = is_accepted(work, found_by, &trimmed) ? trimmed : *statement;
+}
+
 static cq_status segment_by(segmenter* work, uint32_t index, cq_statement* statements, size_t most)
 {
   const cq_segmentation* settings = work->settings;
@@ -146,6 +161,9 @@ static cq_status segment_by(segmenter* work, uint32_t index, cq_statement* state
       if (is_accepted(work, measure, next) && is_intact(graph, &next->sides[0]) &&
           is_intact(graph, &next->sides[1])) {
         found = true;
+        if (exact) {
+          trim(work, measure, next);
+        }
         status = add_nonterminal(work, next, index);
       }
     }

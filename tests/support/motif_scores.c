@@ -102,6 +102,51 @@ size_t piece_named(const cq_corpus* corpus, const char* name)
   return index;
 }
 
+graphed_score* graph_of(owned_score owned, bool partwise, double gamma)
+{
+  graphed_score* graphed = heard_allocate(1, sizeof *graphed);
+  graphed->owned = owned;
+  need(cq_music_graph_build(&graphed->graph, &owned.score, partwise) == CQ_OK, "memory");
+  graphed->assessor = cq_assessor_new(&graphed->graph, gamma);
+  need(graphed->assessor, "memory");
+  return graphed;
+}
+
+void graphed_score_free(graphed_score* graphed)
+{
+  cq_assessor_free(graphed->assessor);
+  cq_music_graph_free(&graphed->graph);
+  free(graphed->owned.notes);
+  free(graphed);
+}
+
+cq_subgraph path_from(uint32_t first, uint32_t count)
+{
+  cq_subgraph path = {.count = count};
+  for (uint32_t i = 0; i < count; ++i) {
+    path.vertices[i] = first + i;
+  }
+  return path;
+}
+
+owned_score score_by_chance(uint64_t seed, uint8_t voices, uint32_t notes)
+{
+  cq_random random = {cq_mix(0, seed)};
+  cq_ticks onsets[CQ_MOST_VOICES] = {0};
+  cq_heard* heard = heard_allocate(notes + 1, sizeof *heard);
+  for (uint32_t i = 0; i < notes; ++i) {
+    const uint8_t voice = (uint8_t)(i % voices);
+    const int32_t length = cq_random_below(&random, 4) ? CQ_QUARTER : 2 * CQ_QUARTER;
+    const uint8_t pitch = (uint8_t)(72 - 7 * voice + 2 * (int)cq_random_below(&random, 3));
+    const size_t next = cq_random_below(&random, 16); // 0 for a chord, 1 for a rest
+    heard[i] = (cq_heard){.note = {.onset = onsets[voice], .length = length, .pitch = pitch},
+                          .tag = i,
+                          .voice = voice};
+    onsets[voice] += next ? length + (next == 1) * CQ_QUARTER : 0;
+  }
+  return write_down(heard, notes);
+}
+
 cq_measure measure_named(const char* name)
 {
   cq_measure measure;
@@ -109,20 +154,15 @@ cq_measure measure_named(const char* name)
   return measure;
 }
 
-double mean_best_size(const cq_score* score, const cq_evolution* evolution, unsigned runs)
+double mean_best_size(const graphed_score* graphed, const cq_evolution* evolution, unsigned runs)
 {
   const cq_measure measure = measure_named("seqMD_APAL");
-  cq_music_graph graph;
-  need(cq_music_graph_build(&graph, score, false) == CQ_OK, "memory");
-  cq_assessor* assessor = cq_assessor_new(&graph, 1);
   double sum = 0;
   for (unsigned seed = 0; seed < runs; ++seed) {
     cq_statement best;
-    need(assessor && cq_find_similarity(assessor, &measure, evolution, NULL, seed, &best) == CQ_OK,
+    need(cq_find_similarity(graphed->assessor, &measure, evolution, NULL, seed, &best) == CQ_OK,
          "memory");
     sum += best.sides[0].count;
   }
-  cq_assessor_free(assessor);
-  cq_music_graph_free(&graph);
   return sum / runs;
 }

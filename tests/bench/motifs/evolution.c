@@ -6,7 +6,6 @@
 #include "engine/support/array.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
   RUNS = 100
@@ -25,7 +24,7 @@ void bench_evolution(void)
               {0.5, 0.3, 0, 1, 100, 10.7}, {0.3, 0.9, 0, 1, 100, 3.7}, {0.3, 1, 0, 1, 100, 3.0},
               {0.3, 0.3, 0, 3, 100, 4.3},  {0.3, 0.3, 0, 9, 100, 2.8}, {0.3, 0.3, 0, 1, 50, 6.2},
               {0.3, 0.3, 0.6, 1, 50, 3.4}};
-  const owned_score chorale = score_of_bwv_358();
+  graphed_score* chorale = graph_of(score_of_bwv_358(), false, 1);
   puts("mutation\tfresh_blood\tcrossover\toperations\tgenerations\tthesis\tours");
   for (size_t i = 0; i < CQ_COUNT(rows); ++i) {
     cq_evolution evolution = cq_usual_evolution(CQ_SEQ_MD);
@@ -36,7 +35,7 @@ void bench_evolution(void)
     evolution.generations = rows[i].generations;
     printf("%g\t%g\t%g\t%u\t%u\t%.1f\t%.1f\n", evolution.mutation, evolution.fresh_blood,
            evolution.crossover, evolution.operations, evolution.generations, rows[i].thesis,
-           mean_best_size(&chorale.score, &evolution, RUNS));
+           mean_best_size(chorale, &evolution, RUNS));
   }
-  free(chorale.notes);
+  graphed_score_free(chorale);
 }

@@ -1,0 +1,123 @@
+#include "engine/support/array.h"
+#include "tests/support/motif_scores.h"
+#include "tests/support/test.h"
+
+#include <stdlib.h>
+
+static cq_patterns ranked(const owned_score* owned, uint32_t runs)
+{
+  cq_patterns list;
+  assert_int_equal(cq_rank_motifs(&owned->score, &(cq_ranking){.runs = runs}, &list), CQ_OK);
+  return list;
+}
+
+static void assert_named(const cq_patterns* list, const char* const* names, size_t count)
+{
+  assert_int_equal(cq_range_size(list->patterns->occurrences), count + 1);
+  for (size_t i = 0; i < count; ++i) {
+    char name[CQ_TRANSFORMATION_NAME_SIZE];
+    const cq_occurrence* occurrence = &list->occurrences[list->patterns->occurrences.begin + 1 + i];
+    assert_string_equal(cq_transformation_name(occurrence->how, name), names[i]);
+  }
+}
+
+TEST(each_transformation_of_a_theme_is_found_and_named)
+{
+  const owned_score owned =
+      VOICES("C4 E4/2 D4/2 G4 F4/2 A4/2 D4 E4*2 r*3  C4 E4/2 D4/2 G4 F4/2 A4/2 D4 E4*2 r*3 "
+             "G4 B4/2 A4/2 D5 C5/2 E5/2 A4 B4*2 r*3  D4 F4/2 E4/2 A4 G4/2 B4/2 E4 F4*2 r*3 "
+             "C5 A4/2 B4/2 F4 G4/2 E4/2 B4 A4*2 r*3  E4*2 D4 A4/2 F4/2 G4 D4/2 E4/2 C4 r*3 "
+             "C4*2 E4 D4 G4*2 F4 A4 D4*2 E4*4 r*3  C4/2 E4/4 D4/4 G4/2 F4/4 A4/4 D4/2 E4 r*3 "
+             "G4 B4/2 A4/2 C5 C5/2 E5/2 A4 B4*2");
+  static const char* const names[] = {"repetition", "transposition",       "diatonic transposition",
+                                      "inversion",  "retrograde",          "augmentation",
+                                      "diminution", "varied transposition"};
+  cq_patterns list = ranked(&owned, 0);
+  assert_named(&list, names, CQ_COUNT(names));
+  cq_patterns_free(&list);
+  free(owned.notes);
+}
+
+TEST(a_theme_is_followed_from_one_voice_into_another)
+{
+  const owned_score owned =
+      VOICES("C5 G5 E5/2 A5/2 D5 B5*2 F5 C6 r*4 C5 G5 E5/2 A5/2", "r*15 D5 B5*2 F5 C6");
+  cq_patterns list = ranked(&owned, 0);
+  assert_named(&list, (const char*[]){"repetition"}, 1);
+  assert_int_equal(cq_range_size(list.occurrences[list.patterns->occurrences.begin + 1].notes), 8);
+  cq_patterns_free(&list);
+  free(owned.notes);
+}
+
+TEST(a_repeated_section_is_found_whole_in_spite_of_a_wrong_note)
+{
+  const owned_score once = score_by_chance(2, 4, 160);
+  const cq_ticks period = 40 * CQ_QUARTER;
+  cq_written notes[320];
+  uint32_t count = 0;
+  for (size_t i = 0; i < 2 * once.score.count; ++i) {
+    notes[count] = once.notes[i % once.score.count];
+    notes[count].tag = count;
+    const bool within = notes[count].onset < period;
+    notes[count].onset += i < once.score.count ? 0 : period;
+    count += within;
+  }
+  notes[count * 3 / 4].pitch = 30;
+  const owned_score owned = {notes, cq_score_of_written(notes, count)};
+  cq_patterns list = ranked(&owned, 0);
+  const cq_pattern* section = list.patterns;
+  while (section->kind != CQ_PATTERN_SECTION) {
+    assert_true(++section < list.patterns + list.count);
+  }
+  assert_int_equal(cq_range_size(section->occurrences), 2);
+  assert_int_equal(cq_range_size(list.occurrences[section->occurrences.begin].notes), count / 2);
+  assert_true(list.occurrences[section->occurrences.begin + 1].how.varied);
+  cq_patterns_free(&list);
+  free(once.notes);
+}
+
+TEST(only_the_genetic_search_finds_a_cadence_that_comes_again)
+{
+  const owned_score owned =
+      VOICES("F3+A3+D4+A4 G3+C4+E4+G4 C3+G3+E4+C5 B5/3 G3+B3+E4+B4 A3+D4+F#4+A4 D3+A3+F#4+D5");
+  for (uint32_t runs = 0; runs < 2; ++runs) {
+    cq_patterns list = ranked(&owned, runs * CQ_USUAL_RUNS);
+    assert_int_equal(list.count > 0, runs);
+    assert_true(!runs || list.patterns->kind == CQ_PATTERN_CHORDS);
+    cq_patterns_free(&list);
+  }
+  free(owned.notes);
+}
+
+TEST(any_score_gives_a_sound_list_that_falls_in_salience)
+{
+  for (uint32_t seed = 0; seed < 14; ++seed) {
+    const owned_score owned = score_by_chance(seed, (uint8_t)(1 + seed % 4), seed * seed);
+    cq_patterns list = ranked(&owned, seed % 4 == 1);
+    for (const cq_pattern* pattern = list.patterns;
+         list.count && pattern < list.patterns + list.count; ++pattern) {
+      assert_true(cq_range_size(pattern->occurrences) >= 2);
+      assert_true(pattern == list.patterns || pattern->salience <= pattern[-1].salience);
+      for (uint32_t i = pattern->occurrences.begin; i < pattern->occurrences.end; ++i) {
+        const cq_range notes = list.occurrences[i].notes;
+        for (uint32_t j = notes.begin + 1; j < notes.end; ++j) {
+          assert_true(list.notes[j - 1] < list.notes[j] && list.notes[j] < owned.score.count);
+        }
+      }
+    }
+    cq_patterns_free(&list);
+    free(owned.notes);
+  }
+}
+
+int main(void)
+{
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(each_transformation_of_a_theme_is_found_and_named),
+      cmocka_unit_test(a_theme_is_followed_from_one_voice_into_another),
+      cmocka_unit_test(a_repeated_section_is_found_whole_in_spite_of_a_wrong_note),
+      cmocka_unit_test(only_the_genetic_search_finds_a_cadence_that_comes_again),
+      cmocka_unit_test(any_score_gives_a_sound_list_that_falls_in_salience),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
