@@ -39,7 +39,7 @@ static int most_alike(const cq_draft* draft, int stop, int tone)
   for (int i = stop - 1; i >= CQ_MAX(stop - RECENT, 0); --i) {
     const int32_t apart = at - tune->tones[i].at;
     const int32_t other = gap_after(draft, i);
-    const int merit = 16 * (tune->tones[i].own == tune->tones[stop - 1].own) + 8 * (other == gap) +
+    const int merit = 32 * (tune->tones[i].own == tune->tones[stop - 1].own) + 16 * (other != 0) + 8 * (other == gap) +
                       4 * (other && other <= 2 * gap && gap <= 2 * other) + 2 * (apart % tune->beat == 0) +
                       (apart % tune->bar == 0) + 2 * (i == source);
     if (merit > best_merit) {
@@ -64,7 +64,7 @@ static int32_t articulate(const cq_frame* frame, const cq_draft* draft, int mode
   if (exact <= 0) {
     return gap;
   }
-  return (int32_t)(gap <= model_gap ? gap * held / exact : gap - (exact - held));
+  return (int32_t)(gap <= model_gap || 2 * held < exact ? gap * held / exact : gap - (exact - held));
 }
 
 void cq_express_line(const cq_frame* frame, const cq_draft* draft, cq_phrase* phrase)
@@ -76,7 +76,7 @@ void cq_express_line(const cq_frame* frame, const cq_draft* draft, cq_phrase* ph
   for (int i = stop - recent; i < stop; ++i) {
     level += frame->notes[tune->tones[i].origin].note.velocity;
   }
-  const cq_heard* last = &frame->notes[stop ? tune->tones[stop - 1].origin : 0];
+  const cq_heard* last = cq_frame_singer(frame, draft);
   for (int i = draft->past.count; i < tune->count; ++i) {
     const cq_tune_tone* tone = &tune->tones[i];
     cq_heard made = cq_frame_note(frame, last, frame->entry + tone->at - draft->form.start, tone->length);

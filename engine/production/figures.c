@@ -30,7 +30,10 @@ static void take_unders(cq_figures* figures, const cq_frame* frame, const cq_dra
     const cq_heard* lead = &frame->notes[tones[over].origin];
     const cq_ticks at = tones[over].at + heard->note.onset - lead->note.onset;
     const int32_t next = over + 1 < count ? tones[over + 1].at : draft->form.start;
-    if (heard != lead && !cq_note_is_drum(&heard->note) && at >= 0 && at < next) {
+    // Quick notes of one line may be written down at one onset without ever sounding together.
+    const cq_ticks apart = llabs(heard->note.deviation - lead->note.deviation);
+    const bool in_turn = heard->note.onset == lead->note.onset && 2 * apart > CQ_MIN(heard->note.length, lead->note.length);
+    if (heard != lead && !in_turn && !cq_note_is_drum(&heard->note) && at >= 0 && at < next) {
       figures->unders[figures->under_count++] = (cq_under){heard, (int32_t)at, moved(heard, lead, tones[over].pitch), tones[over].pitch, at == tones[over].at};
     }
   }
@@ -66,7 +69,7 @@ static int source_of(const cq_draft* draft, int bar, bool* restated)
 {
   *restated = true;
   for (; bar >= draft->past.bar_count; bar = cq_draft_plan(draft, bar)->source) {
-    *restated = *restated && cq_draft_plan(draft, bar)->kind == CQ_BAR_RESTATES;
+    *restated = *restated && cq_draft_plan(draft, bar)->kind >= CQ_BAR_RESTATES;
     if (cq_draft_plan(draft, bar)->kind == CQ_BAR_NEW) {
       return -1;
     }
@@ -101,7 +104,7 @@ static manner manner_of(const cq_figures* figures, const cq_frame* frame, const 
     found.chordal = found.chordal && (there.chordal || !there.count);
   }
   // A stray double stop is no accompaniment.
-  found.fullest = 2 * notes >= found.stop - found.first && 12 * notes >= tones ? found.fullest : 0;
+  found.fullest = 2 * notes >= found.stop - found.first && 8 * notes >= tones ? found.fullest : 0;
   return found;
 }
 

@@ -108,6 +108,7 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request,
                       .count = count ? count : cq_imagine(request, imagined),
                       .imagined = !count,
 .seed = request->seed,
+.pull = request->layers.style ? CQ_MAX(2 * request->layers.blend - 1, 0) : 0,
                       .end = request->start + (request->length ? request->length : bar)};
   if (!frame->count) {
     return false;
@@ -119,7 +120,8 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request,
     frame->pitched = frame->pitched || !drum;
   }
   frame->key = (frame->pitched ? last_pitched(frame, frame->played) : &frame->notes[frame->turn])->key;
-  frame->key = request->steering.key.scale ? request->steering.key : frame->key;
+  frame->key.scale |= request->steering.chord;
+ frame->key = request->steering.key.scale ? request->steering.key : frame->key;
   frame->close = choose_close(frame);
   set_times(frame, bar, beat);
   return true;
@@ -149,6 +151,19 @@ int cq_frame_tone(const cq_draft* draft, size_t note)
     --tone;
   }
   return tone;
+}
+
+const cq_heard* cq_frame_singer(const cq_frame* frame, const cq_draft* draft)
+{
+  int counts[CQ_MOST_VOICES] = {0};
+  const int played = cq_frame_tone(draft, frame->played);
+  const int turn = cq_frame_tone(draft, frame->turn);
+  const cq_heard* singer = &frame->notes[draft->past.count ? draft->tune.tones[0].origin : 0];
+  for (int i = turn; i < played; ++i) {
+    const cq_heard* heard = &frame->notes[draft->tune.tones[i].origin];
+    singer = ++counts[heard->voice] >= counts[singer->voice] ? heard : singer;
+  }
+  return singer;
 }
 
 cq_heard cq_frame_note(const cq_frame* frame, const cq_heard* like, cq_ticks onset, cq_ticks length)

@@ -31,6 +31,7 @@ typedef struct {
   int32_t in_bar; // Of `entry`
   cq_close close;
   uint64_t seed;
+ float pull; // From the player's manner toward the style's: 0 up to an even blend, 1 at the style alone
 
   const cq_phrase* original; // If a phrase is being revised
   cq_revision revision;
@@ -47,6 +48,9 @@ void cq_frame_revision(cq_frame* frame, const cq_phrase* original, cq_revision r
 
 // How many tones of the draft's past come before a note of the context.
 int cq_frame_tone(const cq_draft* draft, size_t note);
+
+// A note in the voice and channel that have had most of the player's line lately.
+const cq_heard* cq_frame_singer(const cq_frame* frame, const cq_draft* draft);
 
 // A note of ours at `onset`, with the pitch, channel and voice of `like` and no expression.
 cq_heard cq_frame_note(const cq_frame* frame, const cq_heard* like, cq_ticks onset, cq_ticks length);

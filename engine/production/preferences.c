@@ -5,15 +5,26 @@
 #include <math.h>
 
 const cq_taste cq_usual_taste = {
-    .temperature = 0.9F,
-    .motifs = 0.5F,
+    .temperature = 1.0F,
+    .motifs = 1.0F,
     .salience = 0.5F,
-    .agreement = 3.0F,
+    .critic = 0.2F,
+.agreement = 6.0F,
     .surprise = 1.0F,
+.jolts = 0.3F,
 };
 
-// A phrase with more than this share of an earlier one's notes is that phrase again.
-static const float echo_share = 0.7F;
+enum {
+ FEW_TONES = 3
+};
+
+// At full pull, in nats: against each step of closeness to an earlier bar, and for the rhythm of
+// the style's own motifs.
+static const float style_over_source = 3.0F;
+static const float style_cell = 6.0F;
+
+// A phrase with more than this share of an earlier one's notes begins to be that phrase again.
+static const float echo_share = 0.6F;
 
 void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice)
 {
@@ -23,17 +34,19 @@ void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice)
   const int32_t length = wishes->draft->tune.bar;
   const int downbeat = (form->start + length / 2) / length;
   const bool opens = bar >= downbeat && 2 * (bar - downbeat) <= form->last_bar - downbeat;
-  const bool answers = frame->request->role == CQ_ROLE_ANSWER;
   for (cq_option* option = choice->options + 1; option < choice->options + choice->count; ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     const bool heard = plan.source < past->bar_count;
     option->score += frame->taste->restating + frame->taste->salience * wishes->salience[plan.source];
     if (wishes->theme >= 0 && plan.source == wishes->theme + bar - downbeat && heard) {
-      option->score += opens ? CQ_STRONG : plan.kind == CQ_BAR_VARIES ? CQ_MILD : 0;
+      option->score += opens ? CQ_STRONG + (plan.kind > CQ_BAR_VARIES ? CQ_MILD : 0) : plan.kind == CQ_BAR_VARIES ? CQ_MILD : 0;
     } else if (heard && past->bars[plan.source].own) {
       option->score -= CQ_MILD;
     }
-    if (answers && heard && plan.kind == CQ_BAR_RESTATES && bar == form->last_bar) {
+    option->score -= frame->pull * style_over_source * (float)(1 + plan.kind);
+// A note or two make no motif.
+    option->score -= heard && past->played < FEW_TONES ? CQ_STRONG * (float)plan.kind : 0;
+    if (wishes->theme >= 0 && heard && plan.kind >= CQ_BAR_RESTATES && !opens && bar >= downbeat) {
       option->score -= CQ_MILD;
     }
   }
@@ -55,6 +68,16 @@ void cq_prefer_close(const cq_wishes* wishes, cq_choice* choice)
       option->score += wishes->frame->request->role == CQ_ROLE_ANSWER || wishes->theme >= 0 ? 2 * CQ_STRONG : CQ_MILD;
     }
     option->score -= cq_key_holds(draft->key, option->value) ? 0 : CQ_STRONG;
+  }
+}
+
+// The close leaves room for something to lead to it.
+void cq_prefer_close_beat(const cq_wishes* wishes, cq_choice* choice)
+{
+  const cq_draft* draft = wishes->draft;
+  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+    const int before = option->value - draft->form.start / draft->tune.beat;
+    option->score -= 2 * CQ_STRONG * (float)CQ_MAX(2 - before, 0);
   }
 }
 
@@ -104,12 +127,13 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
       option->score -= CQ_RULE;
     }
     if (closes) {
-      option->score += option->value == 1 ? CQ_MILD : 0;
+      option->score += option->value != 1 ? 0 : even ? CQ_RULE / 4 : CQ_MILD;
     } else if (even && wishes->frame->request->steering.density == 0 && option->value != even) {
-      option->score -= past->cells[option->value] ? CQ_MILD : 2 * CQ_STRONG;
+      option->score -= past->cells[option->value] ? CQ_MILD : CQ_RULE / 4;
     }
-    option->score -= cell->tuplet && !past->cells[option->value] ? CQ_MILD : 0;
-    option->score += option->value == sketched ? wishes->frame->taste->motifs : 0;
+    // A tuplet is rare in most styles, but not once the player has played it.
+    option->score += !cell->tuplet ? 0 : past->cells_at[cq_draft_place(draft, beat)][option->value] ? CQ_MILD : -CQ_MILD;
+    option->score += option->value == sketched ? wishes->frame->taste->motifs + wishes->frame->pull * style_cell : 0;
   }
 }
 
@@ -119,17 +143,20 @@ void cq_prefer_pitch(const cq_wishes* wishes, int tone, cq_choice* choice)
   const cq_past* past = &draft->past;
   const bool fresh = cq_draft_plan(draft, draft->tune.tones[tone].at / draft->tune.bar)->kind < CQ_BAR_SEQUENCES;
   const int sketched = fresh ? cq_sketch_pitch(wishes->sketch, draft, tone) : -1;
+  // One pitch, however often it is struck, is no rule against the others.
+  const int monotone = past->played && past->pitches[past->centre] == past->played ? past->centre : -1;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
     if (!cq_key_holds(draft->key, pitch) && !past->classes[pitch % 12]) {
-      option->score -= CQ_STRONG;
+ option->score -= 2 * CQ_STRONG;
     }
-    option->score += pitch == sketched ? wishes->frame->taste->motifs : 0;
+    option->score += pitch == sketched ? wishes->frame->taste->motifs + wishes->frame->pull * CQ_MILD : 0;
+    option->score -= pitch == monotone ? CQ_STRONG : 0;
   }
 }
 
 // The largest share of the new pitches that some earlier run has in the same order.
-static float echoed(const cq_draft* draft, int from, bool own_only)
+static float echoed(const cq_draft* draft, int from)
 {
   const cq_tune_tone* tones = draft->tune.tones;
   const int first = draft->past.count;
@@ -138,23 +165,94 @@ static float echoed(const cq_draft* draft, int from, bool own_only)
   for (int start = from; start < first; ++start) {
     int same = 0;
     for (int i = 0; i < CQ_MIN(count, first - start); ++i) {
-      same += tones[start + i].pitch == tones[first + i].pitch && (!own_only || tones[start + i].own);
+      same += tones[start + i].pitch == tones[first + i].pitch ;
     }
     most = CQ_MAX(most, same);
   }
   return (float)most / (float)count;
 }
 
+// The largest share of the new tones that were played some bars ago in the same places, by us or
+// else from tone `from` on.
+static float looped(const cq_draft* draft, int from)
+{
+  const cq_tune* tune = &draft->tune;
+  int most = 0;
+  for (int bars = 1; bars <= 2 * CQ_MOST_PHRASE_BARS; ++bars) {
+    int same = 0;
+    for (int i = draft->past.count; i < tune->count; ++i) {
+      const int32_t at = tune->tones[i].at - bars * tune->bar;
+      const int index = cq_tune_find(tune, at);
+ const cq_tune_tone* old = &tune->tones[index];
+      same += at < draft->form.start && (old->own || index >= from) && old->at == at && old->pitch == tune->tones[i].pitch;
+    }
+    most = CQ_MAX(most, same);
+  }
+  const int count = tune->count - draft->past.count;
+  const int heard = draft->past.count - from;
+  return 2.0F * (float)most / (float)(count + (heard ? CQ_MIN(heard, count) : count));
+}
+
+static int variety(const cq_tune_tone* tones, int count)
+{
+  bool used[CQ_PITCHES] = {false};
+  int different = 0;
+  for (int i = 0; i < count; ++i) {
+    different += !used[tones[i].pitch];
+    used[tones[i].pitch] = true;
+  }
+  return different;
+}
+
+// Habits that favour what was just heard can feed on themselves, and rock between two notes.
+static float monotony(const cq_draft* draft)
+{
+  enum { WINDOW = 6 };
+  const cq_tune_tone* tones = draft->tune.tones;
+  float shares[2] = {0};
+  for (int side = 0; side < 2; ++side) {
+    const int first = side ? draft->past.count : 0;
+    const int windows = (side ? draft->tune.count : draft->past.count) - first - WINDOW + 1;
+    for (int i = 0; i < windows; ++i) {
+      const cq_tune_tone* window = &tones[first + i];
+      shares[side] += (float)((side || !window->own) && variety(window, WINDOW) <= 2) / (float)windows;
+    }
+  }
+  return fmaxf(shares[1] - shares[0], 0);
+}
+
+// Semitones by which the draft lies well above or below the player.
+static float drift(const cq_draft* draft)
+{
+  int sum = 0;
+  for (int i = draft->past.count; i < draft->tune.count; ++i) {
+    sum += draft->tune.tones[i].pitch - draft->past.centre;
+  }
+  return fmaxf((float)abs(sum) / (float)(draft->tune.count - draft->past.count) - 3, 0);
+}
+
 float cq_prefer_draft(const cq_wishes* wishes)
 {
   const cq_draft* draft = wishes->draft;
   const cq_frame* frame = wishes->frame;
+  const cq_tune_tone* last = &draft->tune.tones[draft->tune.count - 1];
   const int count = draft->tune.count - draft->past.count;
-  float echo = echoed(draft, CQ_MAX(draft->past.count - 4 * count, 0), true);
-  float score = 0;
+  const bool goes_on = frame->notes[frame->count - 1].own;
+ float echo = goes_on ? looped(draft, draft->past.count) : 0;
+  float score = -2 * CQ_STRONG * monotony(draft);
   if (frame->request->role == CQ_ROLE_ANSWER) {
-    echo = fmaxf(echo, echoed(draft, cq_frame_tone(draft, frame->turn), false));
-    score -= count < 2 ? CQ_STRONG : 0;
+    const int turn = cq_frame_tone(draft, frame->turn);
+ echo = fmaxf(looped(draft, turn), echoed(draft, turn));
+    score -= variety(last + 1 - count, count) < 2 ? CQ_RULE / 2 : count < FEW_TONES ? CQ_STRONG : 0;
   }
-  return score + (echo > echo_share ? -CQ_RULE * (echo - echo_share) - CQ_STRONG : 0);
+  if (goes_on || frame->request->role == CQ_ROLE_ANSWER) {
+    score -= CQ_MILD * drift(draft);
+  }
+  if (draft->form.close && count > 1) {
+    score -= CQ_MILD / 3 * (float)CQ_MAX(abs(last->pitch - last[-1].pitch) - 2, 0);
+    // A close that was reached too soon is no arrival.
+    score -= count > 2 && variety(last - 2, 3) == 1 ? CQ_STRONG * (1 - draft->past.repeating) : 0;
+  }
+  const float over = echo - echo_share - fmaxf(frame->request->steering.fidelity, 0) / 8;
+  return score - CQ_RULE / 2 * fmaxf(over, 0);
 }

@@ -25,6 +25,10 @@ static void draw_form(cq_search* search, cq_draft* draft)
   cq_choice* choice = &search->choice;
   cq_form* form = &draft->form;
   memset(form->bars, 0, sizeof form->bars);
+ if (form->close) {cq_ask_close_pitch(draft, traits, choice);
+    cq_prefer_close(&search->wishes, choice);
+    cq_steer_pitch(&search->steer, CQ_MAX(form->start, form->end - draft->tune.bar / 2), -1, choice);
+    form->close_pitch = draw(search);}
   for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
     cq_bar_plan* plan = &form->bars[bar - form->first_bar];
     cq_ask_source(draft, traits, bar, choice);
@@ -40,12 +44,10 @@ static void draw_form(cq_search* search, cq_draft* draft)
   }
   if (form->close) {
     cq_ask_close_beat(draft, traits, choice);
-    cq_steer_close_beat(&search->steer, choice);
+    cq_prefer_close_beat(&search->wishes, choice);
+cq_steer_close_beat(&search->steer, choice);
     form->close_beat = draw(search);
-    cq_ask_close_pitch(draft, traits, choice);
-    cq_prefer_close(&search->wishes, choice);
-    cq_steer_pitch(&search->steer, form->close_beat * draft->tune.beat, -1, choice);
-    form->close_pitch = draw(search);
+    
   }
   cq_ask_peak(draft, traits, choice);
   form->peak = draw(search);
@@ -112,11 +114,7 @@ static void draw_rhythm(cq_search* search, cq_draft* draft)
 static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool closes)
 {
   const cq_steering* steering = search->steer.steering;
-  const int kept = search->wishes.frame->original ? cq_original_pitch(&search->original, draft, tone) : -1;
   cq_choice* choice = &search->choice;
-  if (kept >= 0) {
-    return kept;
-  }
   if (closes) {
     // The planned close, in whichever octave the steering has led to.
     choice->count = 0;
@@ -125,6 +123,7 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
     }
   } else {
     cq_ask_pitch(draft, &search->weights.of, tone, choice);
+    cq_critic_advise(&search->critic, search->wishes.frame->taste->critic, choice);
     cq_prefer_pitch(&search->wishes, tone, choice);
   }
   cq_steer_pitch(&search->steer, draft->tune.tones[tone].at, tone, choice);
@@ -138,8 +137,12 @@ static void draw_pitches(cq_search* search, cq_draft* draft)
     cq_tune_tone* tone = &tune->tones[i];
     const bool last = i + 1 == tune->count;
     tone->length = (last ? draft->form.end : tone[1].at) - tone->at;
-    tone->pitch = (uint8_t)draw_pitch(search, draft, i, last && draft->form.close);
-    if (last && draft->form.close) {
+    const bool closes = last && draft->form.close;
+    const int kept = search->wishes.frame->original ? cq_original_pitch(&search->original, draft, i) : -1;
+    cq_critic_expect(&search->critic, draft, i);
+ tone->pitch = (uint8_t)(kept >= 0 ? kept : draw_pitch(search, draft, i, closes));
+    cq_critic_hear(&search->critic, draft, i);
+    if (closes) {
       cq_ask_hold(draft, &search->weights.of, &search->choice);
       const int32_t hold = draw(search) * cq_hold_unit(tune);
       tone->length = CQ_MIN(tone->length, hold);
@@ -257,6 +260,12 @@ void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft)
   }
 }
 
+// Gumbel noise: with it, taking the best score draws a draft by the exponential of its score.
+static float chance(cq_random* random)
+{
+  return (float)-log(-log(cq_random_unit(random) * 0.999 + 0.0005));
+}
+
 static void draw_candidate(cq_search* search, cq_draft* draft, int used)
 {
   const cq_frame* frame = search->wishes.frame;
@@ -264,9 +273,11 @@ static void draw_candidate(cq_search* search, cq_draft* draft, int used)
   draw_form(search, draft);
   cq_sketcher_draw(&search->sketcher, frame, draft, &search->random, &search->sketch);
   draw_rhythm(search, draft);
+  cq_critic_rewind(&search->critic);
   draw_pitches(search, draft);
-  const int count = draft->tune.count - draft->past.count;
-  const float score = cq_prefer_draft(&search->wishes) + cq_steer_draft(&search->steer) +
+  
+ const int count = draft->tune.count - draft->past.count;
+  const float score = cq_prefer_draft(&search->wishes) + cq_steer_draft(&search->steer) + cq_critic_verdict(&search->critic, frame->taste->surprise, frame->taste->jolts, search->steer.steering->surprise) + chance(&search->random) + 
                       (frame->original ? cq_original_draft(&search->original, draft) : 0);
   search->candidates[search->count++] = (cq_candidate){draft->form, used, count, score, false};
   memcpy(&search->tones[used], &draft->tune.tones[draft->past.count], (size_t)count * sizeof(cq_tune_tone));
@@ -279,7 +290,8 @@ void cq_search_draw(cq_search* search, const cq_model* recent, cq_draft* draft)
   search->random = (cq_random){cq_mix(frame->seed, 0)};
   search->wishes = (cq_wishes){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random), {0}};
   cq_habits_blend(frame->request->layers, &search->weights);
-  cq_sketcher_start(&search->sketcher, frame, recent, draft);
+  cq_critic_start(&search->critic, frame->request->layers, frame->pull, recent, draft);
+ cq_sketcher_start(&search->sketcher, frame, recent, draft);
   cq_sketcher_salience(&search->sketcher, frame, draft, search->wishes.salience);
   search->count = 0;
   for (int used = 0; used + search->count * bars * (draft->tune.beats + 3) < CQ_SEARCH_STEPS && search->count < CQ_MOST_DRAFTS;

@@ -5,12 +5,13 @@
 #ifndef CQ_PRODUCTION_SEARCH_H
 #define CQ_PRODUCTION_SEARCH_H
 
+#include "engine/production/critic.h"
 #include "engine/production/preferences.h"
 #include "engine/production/revision.h"
 
 enum {
-  CQ_MOST_DRAFTS = 64,
-  CQ_SEARCH_STEPS = 2000, // Decisions in all drafts together: one a tone or a beat, three a bar
+  CQ_MOST_DRAFTS = 40,
+  CQ_SEARCH_STEPS = 1400, // Decisions in all drafts together: one a tone or a beat, three a bar
 };
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
   cq_sketcher sketcher;
   cq_sketch sketch;
   cq_wishes wishes;
+  cq_critic critic;
   cq_steer steer;
   cq_original original; // If the frame has one
   cq_random random;

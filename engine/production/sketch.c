@@ -7,14 +7,14 @@ enum {
   RECALLED = 24,
 };
 
-// The player's own motifs supply half the plans.
+// The player's own motifs supply half the plans, unless the style is to prevail.
 cq_sources cq_sources_of(const cq_frame* frame, const cq_model* recent)
 {
   const cq_layers layers = frame->request->layers;
   const float style = !layers.style ? 0 : layers.memory ? layers.blend : 1;
   return (cq_sources){{recent->cueing, layers.memory ? layers.memory->cueing : NULL,
                        layers.style ? layers.style->cueing : NULL},
-                      {1, layers.memory ? 1 - style : 0, style}};
+                      {1 - frame->pull, layers.memory ? 1 - style : 0, style}};
 }
 
 void cq_sketcher_start(cq_sketcher* sketcher, const cq_frame* frame, const cq_model* recent,
@@ -22,7 +22,7 @@ void cq_sketcher_start(cq_sketcher* sketcher, const cq_frame* frame, const cq_mo
 {
   const cq_tune_tone* tones = draft->tune.tones;
   const int count = draft->past.count;
-  const cq_heard first = cq_frame_note(frame, &frame->notes[count ? tones[count - 1].origin : 0], frame->entry, draft->tune.beat);
+  const cq_heard first = cq_frame_note(frame, cq_frame_singer(frame, draft), frame->entry, draft->tune.beat);
   sketcher->offset = frame->entry - draft->form.start;
   sketcher->sources = cq_sources_of(frame, recent);
   sketcher->place = (cq_place){first.note, frame->key, first.voice};

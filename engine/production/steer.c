@@ -97,7 +97,7 @@ int cq_steer_confine(const cq_steer* steer, int pitch)
 
 void cq_steer_source(const cq_steer* steer, cq_choice* choice)
 {
-  static const float closeness[CQ_BAR_KINDS] = {0, 1.5F, 3, 4.5F};
+  static const float closeness[CQ_BAR_KINDS] = {0, 1.5F, 3, 4.5F, 4.5F};
   const cq_steering* steering = steer->steering;
   const cq_tune* tune = &steer->draft->tune;
   for (cq_option* option = choice->options + 1; option < choice->options + choice->count; ++option) {
@@ -107,6 +107,8 @@ void cq_steer_source(const cq_steer* steer, cq_choice* choice)
     if (just_played) {
       option->score += steering->fidelity * (steering->fidelity < 0 ? CQ_STRONG + closeness[plan.kind] : closeness[plan.kind]);
     }
+    // Old bars will seldom fit a chord that is held now.
+    option->score -= steering->chord ? closeness[plan.kind] / 2 : 0;
     option->score -= closeness[plan.kind] * steering->surprise * (steering->surprise > 0 ? 1 : 0.3F);
   }
 }
@@ -169,6 +171,25 @@ void cq_steer_cell(const cq_steer* steer, int beat, cq_choice* choice)
   }
 }
 
+// Whether a pitch for a tone would complete a figure that was rejected.
+static bool is_rejected(const cq_steer* steer, int tone, int pitch)
+{
+  if (!steer->steering->rejected_count || tone < steer->draft->past.count + 2) {
+    return false;
+  }
+  const cq_tune_tone* at = &steer->draft->tune.tones[tone];
+  const size_t bit = figure_bit(at[-2].pitch, at[-1].pitch, pitch, at[-1].at - at[-2].at, at->at - at[-1].at);
+  return steer->rejected[bit / 8] >> bit % 8 & 1U;
+}
+
+// Whether the held chord has this note of the scale sharpened or flattened, as F# against F.
+static bool contradicts_chord(const cq_steer* steer, int pitch)
+{
+  const uint8_t* steps = &steer->draft->steps[pitch % 12 + 12];
+  return steer->steering->chord && !is_linked(steer, pitch) &&
+         ((is_linked(steer, pitch + 1) && steps[1] == steps[0]) || (is_linked(steer, pitch + 11) && steps[-1] == steps[0]));
+}
+
 static float follow_gesture(const cq_steer* steer, int32_t at, int pitch)
 {
   const cq_form* form = &steer->draft->form;
@@ -185,12 +206,14 @@ void cq_steer_pitch(const cq_steer* steer, int32_t at, int tone, cq_choice* choi
   const int moves = steer->stop - steer->first - 1;
   const bool contour = steer->steering->pitch_link == CQ_PITCH_LINK_CONTOUR && moves > 0 && tone > draft->past.count;
   const int model = contour ? steer->first + 1 + (tone - draft->past.count - 1) % moves : 0;
-  const float pull = at % draft->tune.beat ? CQ_MILD : 1.5F * CQ_STRONG;
+  const float pull = at % draft->tune.beat ? CQ_MILD : 2 * CQ_STRONG;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
     option->score += follow_gesture(steer, at, pitch) - CQ_RULE * (float)(3 - standing(steer, pitch));
     option->score += is_linked(steer, pitch) ? (tone < 0 ? 3 * CQ_STRONG : pull) : 0;
-    if (contour && cq_sign(pitch - tones[tone - 1].pitch) == cq_sign(tones[model].pitch - tones[model - 1].pitch)) {
+    option->score -= contradicts_chord(steer, pitch) ? 3 * CQ_STRONG : 0;
+ option->score -= is_rejected(steer, tone, pitch) ? CQ_STRONG : 0;
+ if (contour && cq_sign(pitch - tones[tone - 1].pitch) == cq_sign(tones[model].pitch - tones[model - 1].pitch)) {
       option->score += CQ_RULE / 4;
     }
   }
@@ -199,12 +222,10 @@ void cq_steer_pitch(const cq_steer* steer, int32_t at, int tone, cq_choice* choi
 float cq_steer_draft(const cq_steer* steer)
 {
   const cq_draft* draft = steer->draft;
-  const cq_tune_tone* tones = draft->tune.tones;
-  const int count = draft->tune.count - draft->past.count;
-  int known = 0;
-  for (int i = draft->past.count + 2; steer->steering->rejected_count && i < draft->tune.count; ++i) {
-    const size_t bit = figure_bit(tones[i - 2].pitch, tones[i - 1].pitch, tones[i].pitch, tones[i - 1].at - tones[i - 2].at, tones[i].at - tones[i - 1].at);
-    known += (int)(steer->rejected[bit / 8] >> bit % 8 & 1U);
+  float score = 0;
+  for (int i = draft->past.count; i < draft->tune.count; ++i) {
+    const cq_tune_tone* tone = &draft->tune.tones[i];
+    score += CQ_STRONG * follow_gesture(steer, tone->at, tone->pitch) - (is_rejected(steer, i, tone->pitch) ? rejection : 0);
   }
-  return -rejection * (float)known / (float)count;
+  return score / (float)(draft->tune.count - draft->past.count);
 }

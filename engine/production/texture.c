@@ -17,6 +17,11 @@ typedef struct {
   const cq_draft* draft;
   const cq_heard* line; // The new tones, as they are played
   cq_phrase* phrase;
+  size_t struck; // The first of the phrase's notes at the onset that is being filled in
+
+  // The lowest note of the onset before, or NULL
+  const cq_stroke* last;
+  int last_pitch;
 } work;
 
 static int step_of(const work* job, const cq_under* under)
@@ -172,7 +177,7 @@ static int spell(const work* job, const cq_stroke* stroke, int step, int root)
 }
 
 // How badly a pitch goes with the line, and with the notes struck under it so far.
-static float clash(const work* job, const cq_stroke* stroke, int pitch, size_t struck)
+static float clash(const work* job, const cq_stroke* stroke, int pitch)
 {
   static const float roughness[12] = {0, 6, 2.5F, 0, 0, 0, 2.5F, 0, 0, 0, 2, 5};
   const cq_draft* draft = job->draft;
@@ -184,7 +189,7 @@ static float clash(const work* job, const cq_stroke* stroke, int pitch, size_t s
     const float weight = tone->at == stroke->at ? (from % tune->beat ? 0.6F : 1.0F) : from % tune->beat ? 0.1F : 0.4F;
     cost += weight * roughness[abs(tone->pitch - pitch) % 12] + (pitch >= tone->pitch ? 8.0F : 0);
   }
-  for (size_t i = struck; i < job->phrase->count; ++i) {
+  for (size_t i = job->struck; i < job->phrase->count; ++i) {
     const int interval = abs(job->phrase->notes[i].note.pitch - pitch);
     const bool muddy = interval < 5 && pitch < 48;
     cost += interval ? roughness[interval % 12] / 2 + (muddy ? 1.5F : 0) : 6;
@@ -192,16 +197,52 @@ static float clash(const work* job, const cq_stroke* stroke, int pitch, size_t s
   return cost;
 }
 
-// The pitch nearest to the wanted step that lies in the chord, if it should, and does not clash.
-static int settle(const work* job, const cq_stroke* stroke, int wanted, int root, float binding, size_t struck)
+static bool is_close(const work* job, const cq_stroke* stroke)
 {
-  int best = -1;
+  const cq_tune* tune = &job->draft->tune;
+  return job->draft->form.close && stroke->at == tune->tones[tune->count - 1].at;
+}
+
+// How badly the lowest part moves to a pitch: further than its model did, not at all where that
+// moved, or in fifths or octaves with the line.
+static float stumble(const work* job, const cq_stroke* stroke, int pitch)
+{
+  if (!job->last || job->struck != job->phrase->count) {
+    return 0;
+  }
+  const cq_tune_tone* tones = job->draft->tune.tones;
+  const int move = abs(pitch - job->last_pitch);
+  const int model_move = abs(stroke->model->pitch - job->last->model->pitch);
+  const int apart = (tones[tone_at(job->draft, stroke->at)].pitch - pitch) % 12;
+  const bool parallel = move && (apart == 0 || apart == 7) && apart == (tones[tone_at(job->draft, job->last->at)].pitch - job->last_pitch) % 12;
+  return 0.4F * (float)CQ_MAX(move - CQ_MAX(model_move, 5), 0) + (!move && model_move && !stroke->chordal ? 1.5F : 0) + (parallel ? 2.5F : 0);
+}
+
+// Whether the model is one of a run of notes that double the line at a third, a sixth or an octave.
+static bool doubles_line(const work* job, const cq_under* model)
+{
+  const cq_figures* figures = &job->room->figures;
+  const uint8_t* steps = job->draft->steps;
+  const cq_under* first = model - CQ_MIN(model - figures->unders, 1);
+  const cq_under* stop = first + CQ_MIN(figures->unders + figures->under_count - first, 3);
+  bool doubles = stop - first > 1;
+  for (const cq_under* under = first; under < stop; ++under) {
+    doubles = doubles && under->with_line && steps[under->over] - steps[under->pitch] == steps[model->over] - steps[model->pitch];
+  }
+  return doubles;
+}
+
+// The pitch nearest to the wanted step that lies in the chord, if it should, and does not clash.
+static int settle(const work* job, const cq_stroke* stroke, int wanted, int root, float binding)
+{
+  const bool final_bass = job->struck == job->phrase->count && is_close(job, stroke);
+ int best = -1;
   float least = INFINITY;
-  for (int step = CQ_MAX(wanted - 9, 0); step <= wanted + 3; ++step) {
+  for (int step = CQ_MAX(wanted - 9, 0); step <= wanted + CQ_DEGREES; ++step) {
     const int pitch = spell(job, stroke, step, root);
     const int away = abs(step - wanted);
-    const float cost = clash(job, stroke, pitch, struck) + (away == CQ_DEGREES ? 1.8F : 0.7F * (float)away) +
-                       (away % CQ_DEGREES ? 0.5F : 0) + (cq_triad_member(root, step) < 0 ? binding : 0);
+    const float cost = clash(job, stroke, pitch) + stumble(job, stroke, pitch) + (away == CQ_DEGREES ? 1.8F : 0.7F * (float)away) +
+                       (away % CQ_DEGREES ? 0.5F : 0) + (cq_triad_member(root, step) < 0 ? binding : 0) + (final_bass && cq_triad_member(root, step) ? CQ_RULE : 0);
     if (pitch >= 0 && pitch < CQ_PITCHES && cost < least) {
       best = pitch;
       least = cost;
@@ -210,7 +251,7 @@ static int settle(const work* job, const cq_stroke* stroke, int wanted, int root
   return best;
 }
 
-static int choose_pitch(const work* job, int index, size_t struck)
+static int choose_pitch(const work* job, int index)
 {
   const cq_figures* figures = &job->room->figures;
   const cq_draft* draft = job->draft;
@@ -220,33 +261,34 @@ static int choose_pitch(const work* job, int index, size_t struck)
   const int root = job->room->spans[job->room->span_of[index]].root;
   const int step = step_of(job, stroke->model);
   const int old_lead = stroke->model->over;
-  const int lead = draft->tune.tones[tone_at(draft, stroke->at)].pitch;
-  const bool lowest = struck == job->phrase->count;
+  const cq_tune_tone* tone = &draft->tune.tones[tone_at(draft, stroke->at)];
+ const int lead = tone->pitch;
+  const bool lowest = job->struck == job->phrase->count;
   const bool alone = lowest && (index + 1 == figures->count || stroke[1].at != stroke->at);
-  const bool closes = draft->form.close && stroke->at == draft->tune.tones[draft->tune.count - 1].at;
+  const bool closes = is_close(job, stroke);
   if (stroke->restated && lead == old_lead && from == root) {
     return old;
   }
-  if (stroke->chordal && (old_lead - old) % 12 == 0 && alone && !closes) {
-    return lead - (old_lead - old);
+  const int parallel = draft->steps[lead] - (draft->steps[old_lead] - step);
+  if (alone && tone->at == stroke->at && doubles_line(job, stroke->model) && (!closes || (old_lead - old) % 12 == 0)) {
+    return spell(job, stroke, CQ_MAX(parallel, 0), root);
   }
-  if (stroke->chordal && old_lead - old <= 12 && !(closes && alone)) {
-    // Close under the line, a chord or a doubling keeps its distance.
-    const int wanted = draft->steps[lead] - (draft->steps[old_lead] - step);
-    return settle(job, stroke, wanted, root, alone ? 0 : 6, struck);
+  // Close under the line, a chord keeps its distance.
+  if (stroke->chordal && old_lead - old <= 12 && !alone) {
+    return settle(job, stroke, parallel, root, 6);
   }
   const bool in_chord = cq_triad_member(from, step) >= 0 || closes;
   if (lowest && closes) {
-    return settle(job, stroke, step + nearest(root - step), root, 6, struck);
+    return settle(job, stroke, step + nearest(root - step), root, 6);
   }
   const bool bass = lowest && (alone || old < 55);
-  return settle(job, stroke, move_to_chord(step, from, root, bass), root, in_chord ? 3 : 0, struck);
+  return settle(job, stroke, move_to_chord(step, from, root, bass), root, in_chord ? 3 : 0);
 }
 
 void cq_add_accompaniment(cq_accompanist* accompanist, const cq_frame* frame,
                           const cq_sources* sources, const cq_draft* draft, cq_phrase* phrase)
 {
-  const work job = {accompanist, frame, draft, phrase->notes, phrase};
+  work job = {.room = accompanist, .frame = frame, .draft = draft, .line = phrase->notes, .phrase = phrase, .struck = phrase->count};
   const cq_figures* figures = &accompanist->figures;
   cq_lay_figures(&accompanist->figures, frame, draft);
   if (!figures->count) {
@@ -254,16 +296,20 @@ void cq_add_accompaniment(cq_accompanist* accompanist, const cq_frame* frame,
   }
   find_old_chords(&job);
   find_new_chords(&job, sources);
-  size_t struck = phrase->count;
-  for (int i = 0; i < figures->count; ++i) {
+  for (int i = 0, lowest = 0; i < figures->count; ++i) {
     const cq_stroke* stroke = &figures->strokes[i];
-    struck = i && stroke->at == stroke[-1].at ? struck : phrase->count;
-    const int pitch = choose_pitch(&job, i, struck);
+    if (i && stroke->at != stroke[-1].at) {
+      job.last = job.struck < phrase->count ? &figures->strokes[lowest] : NULL;
+      job.last_pitch = job.last ? phrase->notes[job.struck].note.pitch : 0;
+      job.struck = phrase->count;
+      lowest = i;
+    }
+    const int pitch = choose_pitch(&job, i);
     const cq_heard* lead = &job.line[tone_at(draft, stroke->at) - draft->past.count];
     cq_heard made = cq_frame_note(frame, stroke->model->heard, frame->entry + stroke->at - draft->form.start,
                                   stroke->chordal ? lead->note.length : stroke->length);
     made.note.pitch = (uint8_t)pitch;
-    if (pitch >= 0) {
+    if (pitch >= 0 && pitch < CQ_PITCHES) {
       cq_phrase_add(phrase, &made);
     }
   }

@@ -1,11 +1,10 @@
-// Continues tunes by four bars with the composer alone, with one of its parts switched off.
+// Continues tunes by four bars with the composer alone, with one of its parts switched off, or
+// "nothing". It also tells the processor time.
 // tests/bench/judge.py runs it, and scores the table that it prints.
 //
-//   build/bench/continuations LEARNT PRIMES [PART]
+//   build/bench/continuations LEARNT PRIMES PART
 
 #include "cli/files.h"
-#include "engine/memory/cueing.h"
-#include "engine/memory/expectation.h"
 #include "engine/memory/habits.h"
 #include "engine/production/composer.h"
 #include "engine/support/array.h"
@@ -42,7 +41,7 @@ static bool switch_off(const char* part, cq_model* memory, cq_taste* taste)
   } else if (!strcmp(part, "agreement")) {
     taste->agreement = 0;
   } else if (!strcmp(part, "critic")) {
-    taste->surprise = 0;
+    taste->critic = taste->surprise = taste->jolts = 0;
   } else {
     return !strcmp(part, "nothing");
   }
@@ -51,7 +50,8 @@ static bool switch_off(const char* part, cq_model* memory, cq_taste* taste)
 
 int main(int argc, char** argv)
 {
-  static cq_phrase phrase;
+  static cq_alternatives found;
+ const cq_phrase* phrase = found.phrases;
   if (argc != 4) {
     fprintf(stderr, "usage: continuations LEARNT PRIMES PART\n");
     return 2;
@@ -82,15 +82,16 @@ int main(int argc, char** argv)
     request.context = notes;
     request.metre = last->metre;
     request.tempo = last->tempo;
-    request.latest_entry = request.start;
+    request.in_bar = (int32_t)((last->in_bar + request.start - last->onset) % cq_metre_bar(last->metre));
+ request.latest_entry = request.start;
     request.length = (cq_ticks)4 * cq_metre_bar(last->metre);
     const clock_t before = clock();
-    cq_compose(composer, &request, &phrase);
+    cq_compose_alternatives(composer, &request, &found);
     const clock_t spent = clock() - before;
     total += spent;
     longest = CQ_MAX(longest, spent);
-    made += phrase.count;
-    for (const cq_heard* heard = phrase.notes; heard < phrase.notes + phrase.count; ++heard) {
+    made += phrase->count;
+    for (const cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
       printf("%s\t%ld\t%d\t%d\n", cq_base_name(primes.gl_pathv[i]), (long)heard->note.onset, heard->note.pitch, heard->note.length);
     }
     free(notes);

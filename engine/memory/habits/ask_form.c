@@ -62,14 +62,15 @@ static bool breathes(const cq_draft* draft, int bar)
                                                   : cq_draft_plan(draft, bar)->breathes);
 }
 
-// Unknown; or running on or breathing, away from the tonic or on it.
+// Unknown; or running on or breathing, away from the close (or the tonic) or on it.
 static int cadence(const cq_draft* draft, int bar)
 {
   if (bar >= draft->past.bar_count || !draft->past.bars[bar].count) {
     return 0;
   }
   const cq_bar* heard = &draft->past.bars[bar];
-  return 1 + 2 * heard->breathes + !cq_draft_degree(draft, draft->tune.tones[heard->rest_on].pitch);
+  const int pitch = draft->tune.tones[heard->rest_on].pitch;
+  return 1 + 2 * heard->breathes + (draft->form.close ? pitch == draft->form.close_pitch : !cq_draft_degree(draft, pitch));
 }
 
 // Unknown; unlike, or alike in rhythm, last note or both; in sequence; the same.
@@ -102,6 +103,20 @@ static bool is_used(const cq_draft* draft, int source, int bar)
   return used;
 }
 
+// How many bars just before these two have restated one another, in step.
+static int streak(const cq_draft* draft, int bar, int source)
+{
+  int count = 0;
+  for (; count < 3; ++count) {
+    const cq_bar_plan* plan = cq_draft_plan(draft, bar - 1 - count);
+    const bool runs = plan->kind >= CQ_BAR_RESTATES && plan->source == source - 1 - count;
+    if (!runs && likeness(draft, bar - 1 - count, source - 1 - count) < 6) {
+      break;
+    }
+  }
+  return count;
+}
+
 static void add_sources(const cq_draft* draft, const cq_traits* traits, int bar, int source,
                         cq_choice* choice)
 {
@@ -111,8 +126,10 @@ static void add_sources(const cq_draft* draft, const cq_traits* traits, int bar,
   const bool first = bar == draft->form.first_bar;
   const int to_end = bars_to_end(draft, bar);
   const int lead_in = likeness(draft, bar - 1, source - 1);
-  const int leap = join(outline_of(draft, bar - 1).last, outline_of(draft, source).first);
-  const bool used = is_used(draft, source, bar);
+  const outline notes = outline_of(draft, source);
+ const int leap = join(outline_of(draft, bar - 1).last, notes.first);
+  const int in_step = streak(draft, bar, source);
+ const bool used = is_used(draft, source, bar);
   const float usual = past->pace * (float)draft->tune.beats;
   const int fullness = heard ? 1 + CQ_MIN((int)(2.5F * (float)heard->count / usual), 3) : 0;
   for (int kind = CQ_BAR_VARIES; kind < CQ_BAR_KINDS; ++kind) {
@@ -130,6 +147,15 @@ static void add_sources(const cq_draft* draft, const cq_traits* traits, int bar,
     cq_option_has(option, &traits->source.join[kind][leap]);
     cq_option_has(option, &traits->source.choice[kind][cq_bin(bar / 4, 0, 5)]);
     cq_option_has(option, &traits->source.habit[kind][(int)(4 * past->restated + 0.4F)]);
+    if (to_end < CQ_TO_END - 1 && notes.last != UNKNOWN) {
+      const int home = draft->steps[to_end ? notes.last : notes.rest] - draft->steps[draft->form.close_pitch];
+      cq_option_has(option, &traits->source.home[kind][CQ_MIN(to_end, 2)][cq_bin(home, -3, 5)]);
+    }
+    if (notes.highest != UNKNOWN) {
+      const int height = (notes.highest + notes.lowest) / 2 - past->centre;
+      cq_option_has(option, &traits->source.height[kind][to_end][cq_bin((height + 101) / 2 - 50, -2, 2)]);
+    }
+    cq_option_has(option, &traits->source.streak[kind][to_end < 4][in_step]);
     cq_option_has(option, &traits->source.used[kind][used]);
     cq_option_has(option, &traits->source.fullness[kind][to_end][fullness]);
   }
@@ -240,7 +266,7 @@ void cq_ask_hold(const cq_draft* draft, const cq_traits* traits, cq_choice* choi
       phrases += bar->breathes;
       parallel += alike;
       if (alike && bar == source) {
-        cq_option_has(option, &traits->hold.source[cq_draft_plan(draft, draft->form.last_bar)->kind - 1]);
+        cq_option_has(option, &traits->hold.source[cq_draft_plan(draft, draft->form.last_bar)->kind]);
       }
     }
     cq_option_has(option, &traits->hold.room[past->opening][cq_bin(room(draft, at + hold * unit), -2, 4)]);
@@ -254,8 +280,8 @@ void cq_ask_close_pitch(const cq_draft* draft, const cq_traits* traits, cq_choic
   const cq_past* past = &draft->past;
   const int amount = cq_amount(past->played, 8);
   const int sure = (draft->key.confidence > 0.5F) + (draft->key.confidence > 0.85F);
-  const int source = outline_of(draft, draft->form.last_bar).rest;
-  const int opening = outline_of(draft, past->opening).first;
+  
+  const int opening = past->opening < past->bar_count ? outline_of(draft, past->opening).first : UNKNOWN;
   const int* classes = past->classes;
   choice->count = 0;
   for (int pitch = CQ_MAX(past->lowest - 7, 0); pitch <= CQ_MIN(past->highest + 5, CQ_PITCHES - 1);
@@ -272,10 +298,7 @@ void cq_ask_close_pitch(const cq_draft* draft, const cq_traits* traits, cq_choic
     cq_option_has(option, &traits->close_pitch.rests[cq_bin(past->rests_on[pitch], 0, 3)]);
     cq_option_has(option, &traits->close_pitch.triad[11 * triad / (past->played + 1)]);
     cq_option_has(option, &traits->close_pitch.scale[scale]);
-    if (pitch == source) {
-      const cq_bar_plan* plan = cq_draft_plan(draft, draft->form.last_bar);
-      cq_option_has(option, &traits->close_pitch.source[plan->kind][breathes(draft, plan->source)]);
-    }
+    
     if (opening != UNKNOWN) {
       cq_option_has(option, &traits->close_pitch.opening[(opening + 132 - pitch) % 12]);
     }
@@ -287,7 +310,8 @@ void cq_ask_peak(const cq_draft* draft, const cq_traits* traits, cq_choice* choi
   const cq_past* past = &draft->past;
   const cq_form* form = &draft->form;
   const int amount = cq_amount(past->played, 8);
-  int planned = UNKNOWN;
+  const bool closes = form->close != CQ_CLOSE_NONE;
+int planned = UNKNOWN;
   int open = 0;
   for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
     const int highest = outline_of(draft, bar).highest;
@@ -300,7 +324,8 @@ void cq_ask_peak(const cq_draft* draft, const cq_traits* traits, cq_choice* choi
        pitch <= CQ_MIN(past->highest + 9, CQ_PITCHES - 1); ++pitch) {
     cq_option* option = cq_choice_add(choice, pitch);
     cq_option_has(option, &traits->peak.top[amount][cq_bin(pitch - past->highest, -8, 6)]);
-    cq_option_has(option, &traits->peak.centre[cq_bin(pitch - past->centre, -2, 15)]);
+    cq_option_has(option, &traits->peak.centre[closes][cq_bin(pitch - past->centre, -2, 15)]);
+    cq_option_has(option, &traits->peak.climax[closes][cq_amount(past->bar_count, 3)][cq_bin((pitch - past->highest + 201) / 2 - 100, -2, 2)]);
     cq_option_has(option, &traits->peak.degree[draft->key.minor][cq_draft_degree(draft, pitch)]);
     cq_option_has(option, &traits->peak.share[amount][cq_share(past->classes[pitch % 12], past->played)]);
     cq_option_has(option, &traits->peak.last[cq_bin(pitch - last, -3, 13)]);

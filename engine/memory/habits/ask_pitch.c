@@ -31,6 +31,7 @@ typedef struct {
   int to_goal;
   int to_close;
   int peak_state;
+ int arch; // Before the peak's bar, in it, in the next, or later
   int harmony; // The pitch on the last accent
   int harmony_kind;
   int back[3];
@@ -94,10 +95,11 @@ static void set_out_plan(const cq_draft* draft, int tone, setting* at)
                  : NONE;
   at->to_goal = cq_bin(next - tone, 1, 4);
   at->to_close = draft->form.close ? tune->count - 1 - tone : 0;
-  if (at->used[draft->form.peak]) {
+  at->arch = cq_bin(bar - draft->form.peak_bar, -1, 2);
+ if (at->used[draft->form.peak]) {
     at->peak_state = 4;
   } else {
-    at->peak_state = bar == draft->form.peak_bar ? 1 + at->lead_distance : 0;
+    at->peak_state = bar >= draft->form.peak_bar ? 1 + at->lead_distance : 0;
   }
 }
 
@@ -231,7 +233,8 @@ static void add_plan(const cq_draft* draft, const cq_traits* traits, const setti
   if (at->goal != NONE) {
     cq_option_has(option, &traits->pitch.goal[at->to_goal][cq_bin(step - draft->steps[at->goal], -6, 6)]);
   }
-  if (at->to_close) {
+  cq_option_has(option, &traits->pitch.arch[at->arch][at->fresh][cq_bin(draft->steps[form->peak] - step, 0, 8)]);
+ if (at->to_close) {
     const int home = draft->steps[form->close_pitch];
     const int far = at->to_close <= 4 ? at->to_close - 1 : at->to_close <= 6 ? 4 : at->to_close <= 9 ? 5 : 6;
     cq_option_has(option, &traits->pitch.close[far][cq_bin(pitch - form->close_pitch, -10, 14)]);

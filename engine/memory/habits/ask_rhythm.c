@@ -19,6 +19,7 @@ typedef struct {
   int back[3]; // One, two and four bars ago
   int silence; // Empty beats before this one
   int to_close;
+ int ahead; // Of the usual pace, in the last bar's worth of beats
   int matches; // Earlier bars that began as this one has
   int continued[CQ_MOST_CELLS];
 } setting;
@@ -61,6 +62,11 @@ static void set_out(const cq_draft* draft, int beat, setting* at)
       .back = {cell_before(draft, beat, 1), cell_before(draft, beat, 2), cell_before(draft, beat, 4)},
       .to_close = draft->form.close ? CQ_MIN(draft->form.close_beat - beat, 4) : 4,
   };
+  float ahead = 0;
+  for (int i = 1; i <= CQ_MIN(CQ_MIN(beats, CQ_PLACES), beat); ++i) {
+    ahead += (float)draft->cells.of[draft->rhythm[beat - i]].count - draft->past.pace;
+  }
+  at->ahead = cq_bin((int)floorf(ahead + 0.5F), -3, 3);
   while (at->silence < CQ_MIN(3, beat) && !draft->rhythm[beat - 1 - at->silence]) {
     ++at->silence;
   }
@@ -105,7 +111,8 @@ static void add_cell(const cq_draft* draft, const cq_traits* traits, int beat, c
   cq_option_has(option, &traits->cell.to_close[type == 2][at->to_close][shape(cell)]);
   cq_option_has(option, &traits->cell.breath[plan->breathes][at->place][fullness]);
   cq_option_has(option, &traits->cell.pace[amount][cq_bin((int)floorf(2 * ((float)onsets - past->pace) + 0.5F), -5, 5)]);
-  cq_option_has(option, &traits->cell.silence[at->silence][fullness][cq_bin((int)(past->pace * 1.5F), 0, 2)]);
+  cq_option_has(option, &traits->cell.stride[fresh][at->ahead][cq_bin((int)floorf((float)onsets - past->pace + 0.5F), -2, 2)]);
+cq_option_has(option, &traits->cell.silence[at->silence][fullness][cq_bin((int)(past->pace * 1.5F), 0, 2)]);
 }
 
 void cq_ask_cell(const cq_draft* draft, const cq_traits* traits, int beat, cq_choice* choice)

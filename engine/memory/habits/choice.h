@@ -11,8 +11,8 @@
 #include <stdlib.h>
 
 enum {
-  CQ_MOST_OPTIONS = 256,
-  CQ_MOST_TRAITS = 26,
+  CQ_MOST_OPTIONS = CQ_MOST_DRAFT_BARS * CQ_BAR_KINDS,
+  CQ_MOST_TRAITS = 28,
 };
 
 typedef struct {

@@ -98,12 +98,14 @@ static void sum_up_rhythm(cq_draft* draft, bool all)
   cq_past* past = &draft->past;
   const cq_tune* tune = &draft->tune;
   const int first = past->count ? tune->tones[0].at / tune->beat : draft->form.start / tune->beat;
+  const cq_tune_tone* last = &tune->tones[CQ_MAX(past->count - 1, 0)];
+  const int32_t sounding = past->count ? last->at + last->length : 0;
   int onsets = 0;
   cq_cells_init(&draft->cells, tune);
   for (int beat = 0; beat < draft->form.start / tune->beat; ++beat) {
     const int cell = cq_cells_find(&draft->cells, tune, beat);
     draft->rhythm[beat] = (uint8_t)cell;
-    if (beat >= first && (all || !tune->tones[cq_tune_find(tune, (beat + 1) * tune->beat) - 1].own)) {
+    if (beat >= first && beat * tune->beat < sounding && (all || !tune->tones[cq_tune_find(tune, (beat + 1) * tune->beat) - 1].own)) {
       ++past->beat_count;
       ++past->cells[cell];
       ++past->beats_at[cq_draft_place(draft, beat)];

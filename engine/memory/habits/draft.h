@@ -18,7 +18,8 @@ typedef enum {
   CQ_BAR_NEW,
   CQ_BAR_VARIES, // Its rhythm, on other pitches
   CQ_BAR_SEQUENCES,
-  CQ_BAR_RESTATES,
+  CQ_BAR_RESTATES, // Most of its notes
+  CQ_BAR_REPEATS,  // All of them
   CQ_BAR_KINDS,
 } cq_bar_kind;
 

@@ -7,6 +7,9 @@
 
 #include "engine/memory/habits/choice.h"
 
+// The last note's pitch, if the phrase closes.
+void cq_ask_close_pitch(const cq_draft* draft, const cq_traits* traits, cq_choice* choice);
+
 // For each bar in turn: which earlier bar it takes up, and how; for a sequence, by how many steps;
 // and whether an inner phrase ends in it.
 void cq_ask_source(const cq_draft* draft, const cq_traits* traits, int bar, cq_choice* choice);
@@ -19,9 +22,8 @@ static inline cq_bar_plan cq_source_plan(int value)
   return (cq_bar_plan){.kind = (cq_bar_kind)(value % CQ_BAR_KINDS), .source = value / CQ_BAR_KINDS};
 }
 
-// The last note's beat and pitch, if the phrase closes. Then the peak, and its bar.
+// The last note's beat, if the phrase closes. Then the peak, and its bar.
 void cq_ask_close_beat(const cq_draft* draft, const cq_traits* traits, cq_choice* choice);
-void cq_ask_close_pitch(const cq_draft* draft, const cq_traits* traits, cq_choice* choice);
 void cq_ask_peak(const cq_draft* draft, const cq_traits* traits, cq_choice* choice);
 void cq_ask_peak_bar(const cq_draft* draft, const cq_traits* traits, cq_choice* choice);
 

@@ -9,12 +9,13 @@ enum {
   LEAST_TONES = 8,  // Fewer make no piece
 };
 
-// The share of two bars' notes that must agree for one to restate, sequence or vary the other.
-static const float least_likeness[CQ_BAR_KINDS] = {0, 0.8F, 0.7F, 0.6F};
+// The share of two bars' notes that must agree for one to vary, sequence, restate or repeat the other.
+static const float least_likeness[CQ_BAR_KINDS] = {0, 0.99F, 0.74F, 0.6F, 0.99F};
 
-// Where several sources would do, the closer kind and the closer likeness win, and then the one
-// that the habits so far expect.
-static const float kind_merit[CQ_BAR_KINDS] = {-100, 0, 0.6F, 1.2F};
+// Where several sources would do, the closer kind wins; then the closer likeness, the one that runs
+// on from the last bar's source, and the one that the habits so far expect.
+static const float kind_merit = 10.0F;
+static const float run_merit = 0.5F;
 static const float habit_merit = 0.25F;
 
 typedef struct {
@@ -59,15 +60,16 @@ static void study_bar(cq_learner* learner, cq_desk* desk, int bar)
   cq_choice* choice = &desk->choice;
   const cq_traits* traits = &learner->weights.of;
   cq_ask_source(draft, traits, bar, choice);
+  const cq_bar_plan* before = cq_draft_plan(draft, bar - 1);
   int best = 0;
   float best_merit = -INFINITY;
   likeness found = {0};
   for (const cq_option* option = choice->options + 1; option < choice->options + choice->count; ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     found = plan.kind == CQ_BAR_VARIES ? compare_bars(draft, bar, plan.source) : found;
-    const float like = (float[]){0, found.rhythm, found.moved, found.same}[plan.kind];
-    const float merit = kind_merit[plan.kind] + 2 * like + found.rhythm + habit_merit * option->score;
-    if (like >= least_likeness[plan.kind] && merit > best_merit) {
+    const float like = (float[]){0, found.rhythm, found.moved, found.same, found.same}[plan.kind];
+    const float merit = kind_merit * (float)plan.kind + (before->kind && before->source + 1 == plan.source ? run_merit : 0) + 2 * like + found.rhythm + habit_merit * option->score;
+    if (like >= least_likeness[plan.kind]  && merit > best_merit) {
       best = option->value;
       best_merit = merit;
     }
@@ -95,16 +97,18 @@ static void study_form(cq_learner* learner, cq_desk* desk)
   cq_form* form = &draft->form;
   const cq_tune* tune = &draft->tune;
   const cq_traits* traits = &learner->weights.of;
+  if (form->close) {
+    form->close_pitch = tune->tones[tune->count - 1].pitch;
+    cq_ask_close_pitch(draft, traits, &desk->choice);
+    cq_choice_learn(&desk->choice, form->close_pitch, learner);
+  }
   for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
     study_bar(learner, desk, bar);
   }
   if (form->close) {
     form->close_beat = tune->tones[tune->count - 1].at / tune->beat;
-    form->close_pitch = tune->tones[tune->count - 1].pitch;
     cq_ask_close_beat(draft, traits, &desk->choice);
     cq_choice_learn(&desk->choice, form->close_beat, learner);
-    cq_ask_close_pitch(draft, traits, &desk->choice);
-    cq_choice_learn(&desk->choice, form->close_pitch, learner);
   }
   for (int i = tune->count - 1; i >= draft->past.count; --i) {
     if (tune->tones[i].pitch >= form->peak) {

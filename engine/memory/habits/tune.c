@@ -68,7 +68,7 @@ static const cq_heard* take_top(const cq_heard* notes, size_t count, size_t* nex
   return top;
 }
 
-// The pitch that the highest quarter of the onsets reach, among the 32 around a note.
+// The pitch that the highest eighth of the onsets reach, among the 32 around a note.
 static int upper_register(const cq_heard* notes, size_t count, size_t around)
 {
   uint8_t tops[CQ_PITCHES] = {0};
@@ -81,7 +81,7 @@ static int upper_register(const cq_heard* notes, size_t count, size_t around)
     }
   }
   int pitch = CQ_PITCHES - 1;
-  for (int seen = tops[pitch]; 4 * seen < total; seen += tops[pitch]) {
+  for (int seen = tops[pitch]; 8 * seen < total; seen += tops[pitch]) {
     --pitch;
   }
   return pitch;
@@ -96,7 +96,7 @@ static bool accompanies(const cq_heard* notes, size_t count, const cq_heard* top
   if (drop > 0 && held > CQ_MIN(note->length, CQ_QUARTER) / 2) {
     return true;
   }
-  const bool apart = drop > 7 || (drop > 4 && top->voice != last->voice);
+  const bool apart = drop > 12 || (drop > 4 && top->voice != last->voice);
   return apart && note->pitch + FAR_BELOW < upper_register(notes, count, (size_t)(top - notes));
 }
 

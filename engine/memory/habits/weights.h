@@ -27,6 +27,9 @@ typedef struct {
     float choice[CQ_BAR_KINDS][6];
     float habit[CQ_BAR_KINDS][5];
     float used[CQ_BAR_KINDS][2];
+float streak[CQ_BAR_KINDS][2][4];
+float height[CQ_BAR_KINDS][CQ_TO_END][5];
+float home[CQ_BAR_KINDS][3][9];
     float fullness[CQ_BAR_KINDS][CQ_TO_END][5];
   } source;
   struct {
@@ -55,7 +58,6 @@ typedef struct {
     float share[CQ_AMOUNTS][CQ_SHARES];
     float class_share[CQ_AMOUNTS][CQ_SHARES];
     float rests[4];
-    float source[CQ_BAR_KINDS][2];
     float opening[12];
     float triad[12];
     float scale[8];
@@ -63,12 +65,13 @@ typedef struct {
   struct {
     float room[2][7];
     float beats[CQ_BEAT_TYPES][10];
-    float source[3];
+    float source[CQ_BAR_KINDS];
     float parallel[CQ_SHARES];
   } hold;
   struct {
     float top[CQ_AMOUNTS][15];
-    float centre[18];
+float centre[2][18];
+float climax[2][3][5];
     float degree[2][12];
     float share[CQ_AMOUNTS][CQ_SHARES];
     float planned[3][9];
@@ -94,6 +97,7 @@ typedef struct {
     float breath[2][4][4];
     float pace[CQ_AMOUNTS][11];
     float silence[4][4][3];
+float stride[2][7][5];
   } cell;
   struct {
     float interval[9][27];
@@ -120,6 +124,7 @@ typedef struct {
     float harmony[3][12];
     float back[2][2][2][2];
     float fresh[3][4];
+float arch[4][2][9];
     float turn[4][3];
   } pitch;
 } cq_traits;

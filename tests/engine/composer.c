@@ -1,0 +1,195 @@
+#include "engine/support/array.h"
+#include "tests/support/composing.h"
+#include "tests/support/hearing.h"
+#include "tests/support/test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  SEEDS = 12,
+  BAR = 4 * CQ_QUARTER
+};
+
+static const cq_metre common = {4, 4};
+
+
+static const cq_note* last_note(const cq_phrase* phrase)
+{
+  return &phrase->notes[phrase->count - 1].note;
+}
+
+TEST(an_answer_is_as_long_as_its_question_in_its_key_and_closes_on_the_tonic)
+{
+  lesson* l = lesson_new(QUESTION, common);
+  for (uint64_t seed = 0; seed < SEEDS; ++seed) {
+    const cq_phrase* answer = lesson_compose(l, seed);
+    assert_int_equal(answer->notes[0].note.onset, 4 * BAR);
+    assert_int_equal(answer->end, 8 * BAR);
+    assert_int_equal(last_note(answer)->pitch % 12, 0);
+    assert_true(last_note(answer)->onset >= 7 * BAR && last_note(answer)->length >= CQ_QUARTER);
+    assert_true(answer->notes[0].phrase_start);
+    for (size_t i = 0; i < answer->count; ++i) {
+      assert_true(cq_key_holds(cq_key_of_mode(0, CQ_IONIAN), answer->notes[i].note.pitch));
+    }
+  }
+  lesson_free(l);
+}
+
+TEST(an_answer_takes_up_its_question_but_is_never_an_echo)
+{
+  const char* const questions[] = {QUESTION, "C4", "E4 D4", "G4 G4 G4 G4", "C4 D4 E4 F4 G4 A4 B4 C5", "E4 D4 C4*2"};
+  for (size_t q = 0; q < CQ_COUNT(questions); ++q) {
+    lesson* l = lesson_new(questions[q], common);
+    double sum = 0;
+    for (uint64_t seed = 0; seed < SEEDS; ++seed) {
+      const cq_phrase* answer = lesson_compose(l, seed);
+      const double shared = shared_notes(l->context, l->count, answer->notes, answer->count, l->request.start);
+      assert_true(shared < 0.8 && answer->count > 1);
+      sum += shared;
+    }
+    assert_true(q || sum / SEEDS > 0.25);
+    lesson_free(l);
+  }
+}
+
+TEST(an_answer_enters_with_the_players_pickup_and_leaves_room_for_the_next)
+{
+  lesson* l = lesson_new("r*2 D4 | G4 G4 A4 | B4*2 G4 | A4 G4 F#4 | D4*2", (cq_metre){3, 4});
+  const cq_phrase* answer = lesson_compose(l, 0);
+  assert_int_equal(answer->notes[0].note.onset, 17 * CQ_QUARTER);
+  assert_int_equal(answer->end, 29 * CQ_QUARTER);
+  lesson_free(l);
+}
+
+TEST(the_phrase_depends_on_the_request_alone)
+{
+  lesson* l = lesson_new(QUESTION, common);
+  lesson_add(l, BROKEN_CHORDS, 0);
+  static cq_phrase first;
+  first = *lesson_compose(l, 1);
+  const cq_phrase* other = lesson_compose(l, 2);
+  assert_true(shared_notes(first.notes, first.count, other->notes, other->count, 0) < 1);
+  const cq_phrase* again = lesson_compose(l, 1);
+  assert_true(shared_notes(first.notes, first.count, again->notes, again->count, 0) == 1);
+  lesson_free(l);
+}
+
+TEST(even_sixteenths_stay_even)
+{
+  lesson* l = lesson_new("A4/4 C5/4 E5/4 C5/4 A5/4 G#5/4 A5/4 E5/4 F5/4 E5/4 D5/4 C5/4 B4/4 D5/4 G#4/4 B4/4 "
+                         "A4/4 C5/4 E5/4 A5/4 F5/4 D5/4 B4/4 A4/4 G#4/4 B4/4 E5/4 D5/4 C5/4 B4/4 A4/4 G#4/4", common);
+  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.length = 4 * BAR;
+  for (uint64_t seed = 0; seed < SEEDS; ++seed) {
+    const cq_phrase* phrase = lesson_compose(l, seed);
+    assert_true(phrase->count > 48);
+    for (size_t i = 1; i < phrase->count; ++i) {
+      assert_int_equal(phrase->notes[i].note.onset - phrase->notes[i - 1].note.onset, CQ_QUARTER / 4);
+    }
+  }
+  lesson_free(l);
+}
+
+TEST(tuplets_stay_whole)
+{
+  lesson* l = lesson_new("C5/1.5 D5/1.5 E5/1.5 G5 E5 | F5/1.5 E5/1.5 D5/1.5 C5/2 D5/2 E5 | G5/1.5 F5/1.5 E5/1.5 D5*2", common);
+  int tuplets = 0;
+  for (uint64_t seed = 0; seed < 2 * SEEDS; ++seed) {
+    const cq_phrase* phrase = lesson_compose(l, seed);
+    for (size_t i = 0; i < phrase->count; ++i) {
+      const cq_ticks onset = phrase->notes[i].note.onset;
+      if (onset % CQ_QUARTER == 2 * CQ_QUARTER / 3) {
+        ++tuplets;
+        assert_true(i + 1 < phrase->count);
+        assert_int_equal(phrase->notes[i + 1].note.onset, onset + 2 * CQ_QUARTER / 3);
+      } else if (onset % CQ_QUARTER == CQ_QUARTER / 3) {
+        assert_int_equal(phrase->notes[i - 1].note.onset, onset - 2 * CQ_QUARTER / 3);
+      }
+    }
+  }
+  assert_true(tuplets > SEEDS);
+  lesson_free(l);
+}
+
+// Appends the phrase to the context, in place of our oldest notes if there is no room.
+static void go_on(lesson* l)
+{
+  const size_t most = 200;
+  const size_t dropped = l->request.context_count + l->phrase.count > most ? l->request.context_count + l->phrase.count - most : 0;
+  const size_t kept = l->request.context_count - dropped;
+  memmove(l->context + l->count, l->context + l->count + dropped, (kept - l->count) * sizeof(cq_heard));
+  memcpy(l->context + kept, l->phrase.notes, l->phrase.count * sizeof(cq_heard));
+  l->request.context_count = kept + l->phrase.count;
+  l->request.start = l->request.latest_entry = l->phrase.end;
+}
+
+TEST(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop)
+{
+  enum { PHRASES = 75 };
+  static cq_phrase before[2];
+  lesson* l = lesson_new(QUESTION, common);
+  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.ending = CQ_ENDING_FREE;
+  l->request.latest_entry = l->request.start;
+  int late_returns = 0;
+  for (int i = 0; i < PHRASES; ++i) {
+    const cq_ticks start = l->request.start;
+    const cq_phrase* phrase = lesson_compose(l, (uint64_t)i);
+    assert_int_equal(phrase->end, start + 4 * BAR);
+    assert_int_equal(last_note(phrase)->pitch % 12 == 0, i % 2 == 0);
+    assert_in_range(phrase->count, 8, 32);
+    size_t sum = 0;
+    for (size_t n = 0; n < phrase->count; ++n) {
+      sum += phrase->notes[n].note.pitch;
+    }
+    assert_in_range(sum / phrase->count, 76 - 6, 76 + 6);
+    for (int back = 1; back <= CQ_MIN(i, 2); ++back) {
+      const cq_phrase* old = &before[(i - back) % 2];
+      assert_true(shared_notes(old->notes, old->count, phrase->notes, phrase->count, back * 4 * BAR) < 0.85);
+    }
+    late_returns += 2 * i > PHRASES && shared_notes(l->context, 5, phrase->notes, 5, start) == 1;
+    before[i % 2] = *phrase;
+    go_on(l);
+  }
+  assert_in_range(late_returns, 4, PHRASES / 2 - 8);
+  lesson_free(l);
+}
+
+TEST(with_no_context_it_starts_from_the_layers_or_is_silent)
+{
+  lesson* l = lesson_new("", common);
+  assert_int_equal(cq_compose(l->composer, &l->request, &l->phrase), CQ_OK);
+  assert_int_equal(l->phrase.count, 0);
+
+  lesson* piece = lesson_new("", common);
+  lesson_add(piece, "D3 F#3 A3 F#3 | G3 E3 C#3 E3 | D3 F#3 A3 B3 | A3 C#3 D3*2", 5);
+  cq_model* style = cq_model_new();
+  learn_piece(style, piece->context, piece->count);
+  l->request.layers.style = style;
+  const cq_phrase* phrase = lesson_compose(l, 0);
+  assert_true(phrase->count > 5);
+  assert_int_equal(last_note(phrase)->pitch % 12, 2);
+  for (size_t i = 0; i < phrase->count; ++i) {
+    assert_int_equal(phrase->notes[i].note.channel, 5);
+    assert_in_range(phrase->notes[i].note.pitch, 43, 67);
+  }
+  cq_model_free(style);
+  lesson_free(piece);
+  lesson_free(l);
+}
+
+int main(void)
+{
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(an_answer_is_as_long_as_its_question_in_its_key_and_closes_on_the_tonic),
+      cmocka_unit_test(an_answer_takes_up_its_question_but_is_never_an_echo),
+      cmocka_unit_test(an_answer_enters_with_the_players_pickup_and_leaves_room_for_the_next),
+      cmocka_unit_test(the_phrase_depends_on_the_request_alone),
+      cmocka_unit_test(even_sixteenths_stay_even),
+      cmocka_unit_test(tuplets_stay_whole),
+      cmocka_unit_test(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop),
+      cmocka_unit_test(with_no_context_it_starts_from_the_layers_or_is_silent),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
