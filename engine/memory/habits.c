@@ -55,7 +55,7 @@ void cq_habits_clear(cq_habits* habits)
 
 static void count_at_home(cq_habits* habits, const cq_heard* heard)
 {
- cq_home* home = &habits->home;
+  cq_home* home = &habits->home;
   const cq_note* before = habits->count ? &habits->notes[habits->count - 1].note : NULL;
   const cq_note* note = &heard->note;
   ++home->notes;
@@ -145,7 +145,8 @@ cq_status cq_habits_read(cq_habits* habits, cq_reader* reader)
 {
   cq_home* home = &habits->home;
   for (int i = 0; i < CQ_WEIGHTS; ++i) {
-    habits->learner.weights.all[i] = (float)cq_get_signed(reader, -HEAVIEST, HEAVIEST) / CQ_WEIGHT_STEPS;
+    habits->learner.weights.all[i] =
+        (float)cq_get_signed(reader, -HEAVIEST, HEAVIEST) / CQ_WEIGHT_STEPS;
   }
   home->notes = (uint32_t)cq_get_unsigned(reader, UINT32_MAX);
   home->drums = (uint32_t)cq_get_unsigned(reader, home->notes);
@@ -167,26 +168,24 @@ cq_status cq_habits_read(cq_habits* habits, cq_reader* reader)
   return CQ_OK;
 }
 
-static float trust(const cq_model* model)
+static float trust(const cq_habits* habits)
 {
-  const float notes = model ? (float)model->habits->home.notes : 0;
-  return notes / (notes + HALF_TRUSTED);
+  return (float)habits->home.notes / ((float)habits->home.notes + HALF_TRUSTED);
 }
 
 void cq_habits_blend(cq_layers layers, cq_weights* weights)
 {
-  const float style = trust(layers.style) * (layers.memory ? layers.blend : 1);
-  const float memory = trust(layers.memory) * (layers.style ? 1 - layers.blend : 1);
-  if (style > 0 && memory > 0) {
-    for (int i = 0; i < CQ_WEIGHTS; ++i) {
-      weights->all[i] = (style * layers.style->habits->learner.weights.all[i] +
-                         memory * layers.memory->habits->learner.weights.all[i]) /
-                        (style + memory);
+  const cq_model* const models[] = {layers.style, layers.memory};
+  const float shares[] = {layers.memory ? layers.blend : 1, layers.style ? 1 - layers.blend : 1};
+  float total = 0;
+  set_first_habits(weights);
+  for (size_t layer = 0; layer < CQ_COUNT(models); ++layer) {
+    const cq_habits* habits = models[layer] ? models[layer]->habits : NULL;
+    const float say = habits ? shares[layer] * trust(habits) : 0;
+    total += say;
+    for (int i = 0; habits && say > 0 && i < CQ_WEIGHTS; ++i) {
+      weights->all[i] += say / total * (habits->learner.weights.all[i] - weights->all[i]);
     }
-  } else if (style > 0 || memory > 0) {
-    *weights = (style > 0 ? layers.style : layers.memory)->habits->learner.weights;
-  } else {
-    set_first_habits(weights);
   }
 }
 

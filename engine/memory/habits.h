@@ -29,7 +29,7 @@ enum {
 
 typedef struct {
   uint32_t notes;
-  uint32_t drums; // Of those
+  uint32_t drums;    // Of those
   uint32_t onsets;   // Of the others
   uint32_t overlaps; // Onsets under a note that is held
   uint64_t velocity_sum;

@@ -36,8 +36,10 @@ void cq_find_chords(cq_span* spans, int count, cq_key key, bool idiomatic)
     for (int root = 0; root < CQ_DEGREES; ++root) {
       next[root] = -INFINITY;
       for (int from = 0; from < CQ_DEGREES; ++from) {
-        const float change = spans[i].change + idiom * rise_costs[(root + CQ_DEGREES - from) % CQ_DEGREES];
-        const float score = best[from] + spans[i].fit[root] - costs[root] - (from == root ? 0 : change);
+        const float change =
+            spans[i].change + idiom * rise_costs[(root + CQ_DEGREES - from) % CQ_DEGREES];
+        const float score =
+            best[from] + spans[i].fit[root] - costs[root] - (from == root ? 0 : change);
         if (score > next[root]) {
           next[root] = score;
           spans[i].from[root] = (uint8_t)from;

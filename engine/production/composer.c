@@ -39,9 +39,9 @@ static int compare_notes(const void* one, const void* other)
 {
   const cq_heard* a = one;
   const cq_heard* b = other;
-  const int64_t orders[] = {
-      a->note.onset - b->note.onset,   a->note.pitch - b->note.pitch,       a->note.channel - b->note.channel,
-      b->note.length - a->note.length, b->note.velocity - a->note.velocity, a->voice - b->voice};
+  const int64_t orders[] = {a->note.onset - b->note.onset,       a->note.pitch - b->note.pitch,
+                            a->note.channel - b->note.channel,   b->note.length - a->note.length,
+                            b->note.velocity - a->note.velocity, a->voice - b->voice};
   for (size_t i = 0; i < CQ_COUNT(orders); ++i) {
     if (orders[i]) {
       return orders[i] < 0 ? -1 : 1;
@@ -75,9 +75,12 @@ static void part_overlaps(cq_phrase* phrase, bool one_line)
     cq_heard* held = NULL;
     for (size_t j = kept; j-- && !held;) {
       const cq_note* earlier = &phrase->notes[j].note;
-      held = one_line || (earlier->pitch == note->pitch && earlier->channel == note->channel) ? &phrase->notes[j] : NULL;
+      held = one_line || (earlier->pitch == note->pitch && earlier->channel == note->channel)
+                 ? &phrase->notes[j]
+                 : NULL;
     }
-    const cq_ticks room = held ? note->onset + note->deviation - held->note.onset - held->note.deviation : 1;
+    const cq_ticks room =
+        held ? note->onset + note->deviation - held->note.onset - held->note.deviation : 1;
     if (room <= 0) {
       continue;
     }
@@ -98,7 +101,8 @@ static void hear_ourselves(cq_composer* composer, cq_phrase* phrase)
   for (size_t i = 0; i <= phrase->count; ++i) {
     if (i < phrase->count) {
       cq_heard heard = phrase->notes[i];
-      for (size_t j = i + 1; j < phrase->count && phrase->notes[j].note.onset == heard.note.onset; ++j) {
+      for (size_t j = i + 1; j < phrase->count && phrase->notes[j].note.onset == heard.note.onset;
+           ++j) {
         heard.under_chord = heard.under_chord || phrase->notes[j].voice == heard.voice;
       }
       heard.phrase_start = !heard.under_chord && !(begun >> heard.voice & 1U);
@@ -227,7 +231,8 @@ cq_status cq_revise(cq_composer* composer, const cq_request* request, const cq_p
 {
   cq_frame frame;
   *revised = *original;
-  if (!original->count || from >= original->end || !cq_frame_request(&frame, request, composer->imagined)) {
+  if (!original->count || from >= original->end ||
+      !cq_frame_request(&frame, request, composer->imagined)) {
     return CQ_OK;
   }
   cq_frame_revision(&frame, original, revision, from);
@@ -248,7 +253,8 @@ cq_status cq_revise(cq_composer* composer, const cq_request* request, const cq_p
       cq_search_take(&composer->search, &composer->draft);
     }
     perform(composer, &frame, revised);
-    splice(original, from, revised);
+    const bool enters = revised->count && revised->notes[0].note.onset == frame.entry;
+    splice(original, enters ? frame.from : CQ_MAX(frame.from, frame.entry + 1), revised);
   }
   finish(composer, &frame, revised);
   return CQ_OK;

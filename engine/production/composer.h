@@ -39,7 +39,7 @@ typedef struct {
   float critic;      // Expectation's share of the say in a pitch, beside the habits
   float agreement;   // For a draft that has the notes of the other drafts
   float surprise;    // Against a draft that strays from the style's usual surprise
-float jolts; // Against each bit by which single notes are far beyond it
+  float jolts;       // Against each bit by which single notes are far beyond it
 } cq_taste;
 
 extern const cq_taste cq_usual_taste;

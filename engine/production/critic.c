@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
- PHRASE_TONES = 16 // Flavour counts as in a phrase this long, so that it cannot favour more notes
+  PHRASE_TONES = 16 // Flavour counts as in a phrase this long, so that it cannot favour more notes
 };
 
 // A flavour is capped, or a note that is all but impossible would be prized for being less so.
@@ -23,12 +23,13 @@ static cq_situation situation(const cq_critic* critic, const cq_draft* draft, in
                         .tonality = critic->tonality};
 }
 
-void cq_critic_start(cq_critic* critic, cq_layers layers, float pull, const cq_model* recent, const cq_draft* draft)
+void cq_critic_start(cq_critic* critic, cq_layers layers, float pull, const cq_model* recent,
+                     const cq_draft* draft)
 {
   critic->layers = cq_expecting_of(layers, recent);
   critic->pull = pull;
- memset(critic->flavours, 0, sizeof critic->flavours);
- critic->tonality = cq_tonality_told(draft->key);
+  memset(critic->flavours, 0, sizeof critic->flavours);
+  critic->tonality = cq_tonality_told(draft->key);
   critic->usual = cq_usual_pitch_surprise(&critic->layers);
   cq_history_start(&critic->line, false);
   for (int i = CQ_MAX(draft->past.count - CQ_HISTORY_NOTES, 0); i < draft->past.count; ++i) {
@@ -41,7 +42,7 @@ void cq_critic_rewind(cq_critic* critic)
 {
   critic->line = critic->past;
   critic->bits = 0;
-critic->flavour = 0;
+  critic->flavour = 0;
   critic->jolts = 0;
   critic->tones = 0;
 }
@@ -51,9 +52,11 @@ void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone)
   const cq_situation place = situation(critic, draft, tone);
   cq_expect_pitch(&critic->layers, &critic->line, &place, critic->odds);
   if (critic->pull > 0) {
-    cq_expect_pitch(&(cq_expecting){.recent = critic->layers.recent}, &critic->line, &place, critic->flavours);
+    cq_expect_pitch(&(cq_expecting){.recent = critic->layers.recent}, &critic->line, &place,
+                    critic->flavours);
     for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
-      critic->flavours[pitch] = fminf(logf(critic->odds[pitch] / critic->flavours[pitch]), strongest_flavour);
+      critic->flavours[pitch] =
+          fminf(logf(critic->odds[pitch] / critic->flavours[pitch]), strongest_flavour);
     }
   }
 }
@@ -62,7 +65,8 @@ void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone)
 void cq_critic_advise(const cq_critic* critic, float say, cq_choice* choice)
 {
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
-    option->score += say * (logf(critic->odds[option->value]) - option->score / 2) + flavour_weight*critic->pull * critic->flavours[option->value];
+    option->score += say * (logf(critic->odds[option->value]) - option->score / 2) +
+                     flavour_weight * critic->pull * critic->flavours[option->value];
   }
 }
 
@@ -73,16 +77,19 @@ void cq_critic_hear(cq_critic* critic, const cq_draft* draft, int tone)
   if (tone >= draft->past.count) {
     const float bits = -log2f(critic->odds[pitch]);
     critic->bits += bits;
-critic->flavour += critic->pull * critic->flavours[pitch];
+    critic->flavour += critic->pull * critic->flavours[pitch];
     critic->jolts += fmaxf(bits - critic->usual.mean - 2 * critic->usual.spread, 0);
     ++critic->tones;
   }
   cq_history_push(&critic->line, &place, pitch);
 }
 
-float cq_critic_verdict(const cq_critic* critic, float surprise_weight, float jolt_weight, float wanted)
+float cq_critic_verdict(const cq_critic* critic, float surprise_weight, float jolt_weight,
+                        float wanted)
 {
   const float tones = (float)critic->tones;
-  const float stray = (critic->bits / tones - critic->usual.mean) / fmaxf(critic->usual.spread, 1) - wanted;
-  return PHRASE_TONES * critic->flavour / tones - surprise_weight * stray * stray - jolt_weight * (1 - wanted) * critic->jolts;
+  const float stray =
+      (critic->bits / tones - critic->usual.mean) / fmaxf(critic->usual.spread, 1) - wanted;
+  return PHRASE_TONES * critic->flavour / tones - surprise_weight * stray * stray -
+         jolt_weight * (1 - wanted) * critic->jolts;
 }

@@ -13,28 +13,31 @@ typedef struct {
   cq_surprise usual;
   cq_history past;
   cq_history line;
-  float odds[CQ_PITCHES]; // For the tone that is being drawn
+  float odds[CQ_PITCHES];     // For the tone that is being drawn
   float flavours[CQ_PITCHES]; // Nats by which the layers make each likelier than it is without them
- float pull;
- float flavour; // Summed over the draft, times the pull
- float bits;             // Of the draft so far
-  float jolts; // Bits beyond what any note of the style should take
+  float pull;
+  float flavour; // Summed over the draft, times the pull
+  float bits;    // Of the draft so far
+  float jolts;   // Bits beyond what any note of the style should take
   int tones;
 } cq_critic;
 
 // Hears the draft's past. With a `pull` above 0 it also favours what is typical of the layers.
-void cq_critic_start(cq_critic* critic, cq_layers layers, float pull, const cq_model* recent, const cq_draft* draft);
+void cq_critic_start(cq_critic* critic, cq_layers layers, float pull, const cq_model* recent,
+                     const cq_draft* draft);
 
 // Goes back to the end of the past, for another draft.
 void cq_critic_rewind(cq_critic* critic);
 
-// For each new tone in turn: expects it, shares the say in its options with the habits, and hears it.
+// For each new tone in turn: expects it, shares the say in its options with the habits, and hears
+// it.
 void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone);
 void cq_critic_advise(const cq_critic* critic, float say, cq_choice* choice);
 void cq_critic_hear(cq_critic* critic, const cq_draft* draft, int tone);
 
 // The score of the draft that it has heard, which should be `wanted` standard deviations of a note
 // more surprising than the style usually is.
-float cq_critic_verdict(const cq_critic* critic, float surprise_weight, float jolt_weight, float wanted);
+float cq_critic_verdict(const cq_critic* critic, float surprise_weight, float jolt_weight,
+                        float wanted);
 
 #endif

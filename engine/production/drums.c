@@ -24,19 +24,24 @@ typedef struct {
 
 static bool is_stroke(const cq_frame* frame, size_t i)
 {
-  return cq_note_is_drum(&frame->notes[i].note) && frame->notes[i].own == frame->notes[frame->played - 1].own;
+  return cq_note_is_drum(&frame->notes[i].note) &&
+         frame->notes[i].own == frame->notes[frame->played - 1].own;
 }
 
 // General MIDI's snares and toms.
 static bool suits_fills(int pitch)
 {
-  return pitch == 38 || pitch == 40 || pitch == 41 || pitch == 43 || pitch == 45 || pitch == 47 || pitch == 48 || pitch == 50;
+  return pitch == 38 || pitch == 40 || pitch == 41 || pitch == 43 || pitch == 45 || pitch == 47 ||
+         pitch == 48 || pitch == 50;
 }
 
 static void set_up(kit* drums, const cq_frame* frame)
 {
   const cq_metre metre = frame->request->metre;
-  *drums = (kit){.frame = frame, .bar = cq_metre_bar(metre), .beat = cq_metre_beat(metre), .random = {cq_mix(frame->seed, CQ_DRUM_CHANNEL)}};
+  *drums = (kit){.frame = frame,
+                 .bar = cq_metre_bar(metre),
+                 .beat = cq_metre_beat(metre),
+                 .random = {cq_mix(frame->seed, CQ_DRUM_CHANNEL)}};
   int thirds = 0;
   for (size_t i = 0; i < frame->played; ++i) {
     const cq_note* note = &frame->notes[i].note;
@@ -44,10 +49,12 @@ static void set_up(kit* drums, const cq_frame* frame)
       continue;
     }
     const cq_ticks bar_line = note->onset - note->in_bar % drums->bar;
-    if (i >= frame->turn && drums->count < MOST_BARS && (!drums->count || bar_line != drums->bar_lines[drums->count - 1])) {
+    if (i >= frame->turn && drums->count < MOST_BARS &&
+        (!drums->count || bar_line != drums->bar_lines[drums->count - 1])) {
       drums->bar_lines[drums->count++] = bar_line;
     }
-    if (!drums->strokes[note->pitch] || note->velocity >= drums->strokes[note->pitch]->note.velocity) {
+    if (!drums->strokes[note->pitch] ||
+        note->velocity >= drums->strokes[note->pitch]->note.velocity) {
       drums->strokes[note->pitch] = &frame->notes[i];
     }
     drums->fill_odds[note->pitch] = suits_fills(note->pitch) ? 1.0F : 0.001F;
@@ -56,7 +63,8 @@ static void set_up(kit* drums, const cq_frame* frame)
   drums->triplets = thirds > 0 || cq_metre_is_compound(metre);
 }
 
-static void strike(const kit* drums, const cq_heard* like, cq_ticks onset, int percent, cq_phrase* phrase)
+static void strike(const kit* drums, const cq_heard* like, cq_ticks onset, int percent,
+                   cq_phrase* phrase)
 {
   cq_heard made = cq_frame_note(drums->frame, like, onset, CQ_MIN(like->note.length, drums->beat));
   made.note.velocity = (uint8_t)CQ_MAX(made.note.velocity * percent / 100, 1);
@@ -66,7 +74,8 @@ static void strike(const kit* drums, const cq_heard* like, cq_ticks onset, int p
 }
 
 // Copies the strokes of a span of the context to `onset`, or only counts them if `phrase` is NULL.
-static size_t copy(const kit* drums, cq_ticks from, cq_ticks span, cq_ticks onset, cq_phrase* phrase)
+static size_t copy(const kit* drums, cq_ticks from, cq_ticks span, cq_ticks onset,
+                   cq_phrase* phrase)
 {
   const cq_frame* frame = drums->frame;
   size_t count = 0;
@@ -95,7 +104,9 @@ static cq_ticks find_beat(const kit* drums, size_t bar, cq_ticks place)
       return from;
     }
   }
-  return cq_floor_to(first - drums->bar_lines[0] + place % (last - first + drums->beat), drums->beat) + drums->bar_lines[0];
+  return cq_floor_to(first - drums->bar_lines[0] + place % (last - first + drums->beat),
+                     drums->beat) +
+         drums->bar_lines[0];
 }
 
 static const cq_heard* fill_drum(kit* drums)
@@ -122,7 +133,8 @@ void cq_add_drums(const cq_frame* frame, cq_phrase* phrase)
   const cq_ticks bar_line = frame->entry - frame->in_bar;
   const size_t before = phrase->count;
   // An answer lands on its close. Under phrases that go on, the beat goes on too.
-  const bool lands = frame->close == CQ_CLOSE_FULL && (frame->request->role == CQ_ROLE_ANSWER || frame->request->ending == CQ_ENDING_CLOSED);
+  const bool lands = frame->close == CQ_CLOSE_FULL && (frame->request->role == CQ_ROLE_ANSWER ||
+                                                       frame->request->ending == CQ_ENDING_CLOSED);
   const cq_ticks last_beat = bar_line + cq_floor_to(frame->end - 1 - bar_line, drums.beat);
   const cq_ticks last_bar = bar_line + cq_floor_to(frame->end - 1 - bar_line, drums.bar);
   cq_ticks stop = last_beat + drums.beat;
@@ -132,18 +144,25 @@ void cq_add_drums(const cq_frame* frame, cq_phrase* phrase)
       stop = i ? CQ_MAX(stop, phrase->notes[i].note.onset) : phrase->notes[i].note.onset;
     }
   }
-  const cq_ticks fill_from = stop - drums.beat * (cq_ticks)(frame->close ? 1 + (stop - frame->entry > 2 * drums.bar && cq_random_below(&drums.random, 2)) : 0);
-  for (cq_ticks onset = bar_line + cq_floor_to(frame->in_bar, drums.beat); onset + drums.beat <= stop; onset += drums.beat) {
+  const cq_ticks fill_from =
+      stop - drums.beat * (cq_ticks)(frame->close ? 1 + (stop - frame->entry > 2 * drums.bar &&
+                                                         cq_random_below(&drums.random, 2))
+                                                  : 0);
+  for (cq_ticks onset = bar_line + cq_floor_to(frame->in_bar, drums.beat);
+       onset + drums.beat <= stop; onset += drums.beat) {
     const cq_ticks place = (onset - bar_line) % drums.bar;
     const size_t bar = (size_t)((onset - bar_line) / drums.bar);
     const bool exchange = place && !cq_random_below(&drums.random, EXCHANGE_ONE_IN);
-    const cq_ticks from = find_beat(&drums, bar + (exchange ? cq_random_below(&drums.random, MOST_BARS) : 0), place);
+    const cq_ticks from =
+        find_beat(&drums, bar + (exchange ? cq_random_below(&drums.random, MOST_BARS) : 0), place);
     const bool fills = onset >= fill_from;
     copy(&drums, from, fills ? 1 : drums.beat, onset, phrase);
     if (fills) {
       fill(&drums, onset, phrase);
-    } else if (!cq_random_below(&drums.random, GHOST_ONE_IN) && copy(&drums, from, drums.beat, onset, NULL) > 1) {
-      strike(&drums, fill_drum(&drums), onset + drums.beat - drums.beat / (drums.triplets ? 3 : 4), 45, phrase);
+    } else if (!cq_random_below(&drums.random, GHOST_ONE_IN) &&
+               copy(&drums, from, drums.beat, onset, NULL) > 1) {
+      strike(&drums, fill_drum(&drums), onset + drums.beat - drums.beat / (drums.triplets ? 3 : 4),
+             45, phrase);
     }
   }
   if (lands && !copy(&drums, find_beat(&drums, 0, 0), 1, stop, phrase)) {

@@ -24,7 +24,8 @@ static int played_tones(const cq_frame* frame, const cq_draft* draft)
 static int32_t gap_after(const cq_draft* draft, int tone)
 {
   const cq_tune_tone* tones = draft->tune.tones;
-  const bool known = tone + 1 < draft->tune.count && tones[tone + 1].own == tones[tone].own && tone + 1 != draft->past.count;
+  const bool known = tone + 1 < draft->tune.count && tones[tone + 1].own == tones[tone].own &&
+                     tone + 1 != draft->past.count;
   return known ? tones[tone + 1].at - tones[tone].at : 0;
 }
 
@@ -32,16 +33,17 @@ static int most_alike(const cq_draft* draft, int stop, int tone)
 {
   const cq_tune* tune = &draft->tune;
   const int32_t at = tune->tones[tone].at;
-  const int source = cq_draft_source(draft, cq_draft_plan(draft, at / tune->bar), at / tune->bar, at);
+  const int source =
+      cq_draft_source(draft, cq_draft_plan(draft, at / tune->bar), at / tune->bar, at);
   const int32_t gap = gap_after(draft, tone);
   int best = stop - 1;
   int best_merit = -1;
   for (int i = stop - 1; i >= CQ_MAX(stop - RECENT, 0); --i) {
     const int32_t apart = at - tune->tones[i].at;
     const int32_t other = gap_after(draft, i);
-    const int merit = 32 * (tune->tones[i].own == tune->tones[stop - 1].own) + 16 * (other != 0) + 8 * (other == gap) +
-                      4 * (other && other <= 2 * gap && gap <= 2 * other) + 2 * (apart % tune->beat == 0) +
-                      (apart % tune->bar == 0) + 2 * (i == source);
+    const int merit = 32 * (tune->tones[i].own == tune->tones[stop - 1].own) + 16 * (other != 0) +
+                      8 * (other == gap) + 4 * (other && other <= 2 * gap && gap <= 2 * other) +
+                      2 * (apart % tune->beat == 0) + (apart % tune->bar == 0) + 2 * (i == source);
     if (merit > best_merit) {
       best = i;
       best_merit = merit;
@@ -59,12 +61,14 @@ static int32_t articulate(const cq_frame* frame, const cq_draft* draft, int mode
   if (!model_gap) {
     return gap;
   }
-  const int32_t exact = model_gap + frame->notes[tone[1].origin].note.deviation - frame->notes[tone->origin].note.deviation;
+  const int32_t exact = model_gap + frame->notes[tone[1].origin].note.deviation -
+                        frame->notes[tone->origin].note.deviation;
   const int64_t held = CQ_MIN(tone->length, exact);
   if (exact <= 0) {
     return gap;
   }
-  return (int32_t)(gap <= model_gap || 2 * held < exact ? gap * held / exact : gap - (exact - held));
+  return (int32_t)(gap <= model_gap || 2 * held < exact ? gap * held / exact
+                                                        : gap - (exact - held));
 }
 
 void cq_express_line(const cq_frame* frame, const cq_draft* draft, cq_phrase* phrase)
@@ -79,7 +83,8 @@ void cq_express_line(const cq_frame* frame, const cq_draft* draft, cq_phrase* ph
   const cq_heard* last = cq_frame_singer(frame, draft);
   for (int i = draft->past.count; i < tune->count; ++i) {
     const cq_tune_tone* tone = &tune->tones[i];
-    cq_heard made = cq_frame_note(frame, last, frame->entry + tone->at - draft->form.start, tone->length);
+    cq_heard made =
+        cq_frame_note(frame, last, frame->entry + tone->at - draft->form.start, tone->length);
     made.note.pitch = tone->pitch;
     if (stop) {
       const int model = most_alike(draft, stop, i);
@@ -141,8 +146,10 @@ static ritard plan_ritard(const cq_frame* frame, const cq_phrase* phrase)
   }
   const cq_ticks close = phrase->notes[phrase->count - 1].note.onset;
   const double tempo = 1 - (1 - slowest) * fmin(frame->request->ritard, 1);
-  const cq_ticks longest = CQ_MIN(close - frame->entry, RITARD_BARS * cq_metre_bar(frame->request->metre));
-  const double span = fmin((double)longest, (double)(frame->end - close) / 2 * (1 + slowest) / (1 - slowest));
+  const cq_ticks longest =
+      CQ_MIN(close - frame->entry, RITARD_BARS * cq_metre_bar(frame->request->metre));
+  const double span =
+      fmin((double)longest, (double)(frame->end - close) / 2 * (1 + slowest) / (1 - slowest));
   return (ritard){close - (cq_ticks)span, span, tempo};
 }
 

@@ -24,7 +24,8 @@ static void take_unders(cq_figures* figures, const cq_frame* frame, const cq_dra
   figures->under_count = 0;
   for (int i = 0, over = 0; count && i < (int)frame->count; ++i) {
     const cq_heard* heard = &frame->notes[i];
-    while (over + 1 < count && frame->notes[tones[over + 1].origin].note.onset <= heard->note.onset) {
+    while (over + 1 < count &&
+           frame->notes[tones[over + 1].origin].note.onset <= heard->note.onset) {
       ++over;
     }
     const cq_heard* lead = &frame->notes[tones[over].origin];
@@ -32,14 +33,19 @@ static void take_unders(cq_figures* figures, const cq_frame* frame, const cq_dra
     const int32_t next = over + 1 < count ? tones[over + 1].at : draft->form.start;
     // Quick notes of one line may be written down at one onset without ever sounding together.
     const cq_ticks apart = llabs(heard->note.deviation - lead->note.deviation);
-    const bool in_turn = heard->note.onset == lead->note.onset && 2 * apart > CQ_MIN(heard->note.length, lead->note.length);
+    const bool in_turn = heard->note.onset == lead->note.onset &&
+                         2 * apart > CQ_MIN(heard->note.length, lead->note.length);
     if (heard != lead && !in_turn && !cq_note_is_drum(&heard->note) && at >= 0 && at < next) {
-      figures->unders[figures->under_count++] = (cq_under){heard, (int32_t)at, moved(heard, lead, tones[over].pitch), tones[over].pitch, at == tones[over].at};
+      figures->unders[figures->under_count++] =
+          (cq_under){heard, (int32_t)at, moved(heard, lead, tones[over].pitch), tones[over].pitch,
+                     at == tones[over].at};
     }
   }
   for (size_t i = 1; frame->imagined && i < frame->count; ++i) {
     const cq_heard* heard = &frame->notes[i];
-    figures->unders[figures->under_count++] = (cq_under){heard, heard->note.in_bar, moved(heard, frame->notes, draft->past.centre), draft->past.centre, !heard->note.in_bar};
+    figures->unders[figures->under_count++] =
+        (cq_under){heard, heard->note.in_bar, moved(heard, frame->notes, draft->past.centre),
+                   draft->past.centre, !heard->note.in_bar};
   }
 }
 
@@ -110,7 +116,8 @@ static manner manner_of(const cq_figures* figures, const cq_frame* frame, const 
 
 // A bar's own source if that is accompanied, else a full bar that begins on its downbeat and has
 // most of the new bar's onsets.
-static int choose_model(const cq_figures* figures, const cq_draft* draft, manner style, int bar, int source)
+static int choose_model(const cq_figures* figures, const cq_draft* draft, manner style, int bar,
+                        int source)
 {
   const cq_tune* tune = &draft->tune;
   if (source >= 0 && 2 * figure_of(figures, draft, source).count >= style.fullest) {
@@ -123,8 +130,11 @@ static int choose_model(const cq_figures* figures, const cq_draft* draft, manner
     if (!there.count) {
       continue;
     }
-    int merit = 8 * CQ_MIN(2 * there.count, style.fullest) / style.fullest + 4 * (figures->unders[there.first].at % tune->bar < tune->beat) + ((bar - model) % 2 == 0);
-    for (int i = cq_tune_find(tune, model * tune->bar); i < draft->past.count && tune->tones[i].at < (model + 1) * tune->bar; ++i) {
+    int merit = 8 * CQ_MIN(2 * there.count, style.fullest) / style.fullest +
+                4 * (figures->unders[there.first].at % tune->bar < tune->beat) +
+                ((bar - model) % 2 == 0);
+    for (int i = cq_tune_find(tune, model * tune->bar);
+         i < draft->past.count && tune->tones[i].at < (model + 1) * tune->bar; ++i) {
       const int32_t at = tune->tones[i].at + (bar - model) * tune->bar;
       const int same = cq_tune_find(tune, at);
       merit += at % tune->beat == 0 && same < tune->count && tune->tones[same].at == at;
@@ -145,7 +155,8 @@ static void add_stroke(cq_figures* figures, cq_stroke stroke)
 }
 
 // Under a tone, the notes that the model struck at that place in its bar, or last before it.
-static void lay_chord(cq_figures* figures, const cq_draft* draft, figure model, const cq_tune_tone* tone, int32_t place, bool restated)
+static void lay_chord(cq_figures* figures, const cq_draft* draft, figure model,
+                      const cq_tune_tone* tone, int32_t place, bool restated)
 {
   const cq_under* unders = &figures->unders[model.first];
   int32_t struck = unders[0].at;
@@ -192,10 +203,12 @@ static void lay_bar(cq_figures* figures, const cq_draft* draft, manner style, in
       lay_chord(figures, draft, model, &tune->tones[i], tune->tones[i].at % tune->bar, restated);
     }
   } else {
-    for (const cq_under* under = &figures->unders[model.first]; under < &figures->unders[model.first + model.count]; ++under) {
+    for (const cq_under* under = &figures->unders[model.first];
+         under < &figures->unders[model.first + model.count]; ++under) {
       const int32_t at = under->at + (bar - chosen) * tune->bar;
       if (at >= CQ_MAX(bar * tune->bar, draft->form.start) && at < stop) {
-        add_stroke(figures, (cq_stroke){under, at, CQ_MIN(under->heard->note.length, stop - at), false, restated});
+        add_stroke(figures, (cq_stroke){under, at, CQ_MIN(under->heard->note.length, stop - at),
+                                        false, restated});
       }
     }
   }
@@ -203,7 +216,8 @@ static void lay_bar(cq_figures* figures, const cq_draft* draft, manner style, in
     const int32_t place = fullest_place(figures, draft, model);
     const int32_t bass = figures->unders[model.first].at % tune->bar;
     if (!style.chordal && place != bass) {
-      add_stroke(figures, (cq_stroke){&figures->unders[model.first], last->at, last->length, true, false});
+      add_stroke(figures,
+                 (cq_stroke){&figures->unders[model.first], last->at, last->length, true, false});
     }
     lay_chord(figures, draft, model, last, place, false);
   }

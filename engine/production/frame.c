@@ -38,7 +38,8 @@ static void find_turn(cq_frame* frame, cq_ticks bar, cq_ticks beat)
   if (last->note.onset - notes[frame->turn].note.onset >= CQ_MOST_PHRASE_BARS * bar) {
     // Perception's phrase start if one lies near, else the bar line.
     const cq_ticks from = last->note.onset - last->note.in_bar - (USUAL_BARS - 1) * bar;
-    for (frame->turn = phrase; notes[frame->turn].note.onset < from && !notes[frame->turn].phrase_start;) {
+    for (frame->turn = phrase;
+         notes[frame->turn].note.onset < from && !notes[frame->turn].phrase_start;) {
       ++frame->turn;
     }
   }
@@ -86,7 +87,8 @@ static void set_times(cq_frame* frame, cq_ticks bar, cq_ticks beat)
     frame->end = request->start + length;
   } else {
     // Whole bars from the nearest bar line, less the pickup of whatever comes next.
-    const cq_ticks downbeat = bar_line + cq_floor_to(frame->entry - bar_line + CQ_MAX(pickup, bar / 2), bar);
+    const cq_ticks downbeat =
+        bar_line + cq_floor_to(frame->entry - bar_line + CQ_MAX(pickup, bar / 2), bar);
     const cq_ticks least = request->role == CQ_ROLE_ANSWER ? 1 : 2;
     frame->end = downbeat + CQ_MAX(bars, least) * bar - cq_floor_to(pickup, beat);
     frame->end -= frame->end - frame->entry > CQ_MOST_PHRASE_BARS * bar ? bar : 0;
@@ -107,8 +109,8 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request,
                       .notes = count ? request->context + request->context_count - count : imagined,
                       .count = count ? count : cq_imagine(request, imagined),
                       .imagined = !count,
-.seed = request->seed,
-.pull = request->layers.style ? CQ_MAX(2 * request->layers.blend - 1, 0) : 0,
+                      .seed = request->seed,
+                      .pull = request->layers.style ? CQ_MAX(2 * request->layers.blend - 1, 0) : 0,
                       .end = request->start + (request->length ? request->length : bar)};
   if (!frame->count) {
     return false;
@@ -119,21 +121,24 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request,
     frame->drums = frame->drums || drum;
     frame->pitched = frame->pitched || !drum;
   }
-  frame->key = (frame->pitched ? last_pitched(frame, frame->played) : &frame->notes[frame->turn])->key;
+  frame->key =
+      (frame->pitched ? last_pitched(frame, frame->played) : &frame->notes[frame->turn])->key;
   frame->key.scale |= request->steering.chord;
- frame->key = request->steering.key.scale ? request->steering.key : frame->key;
+  frame->key = request->steering.key.scale ? request->steering.key : frame->key;
   frame->close = choose_close(frame);
   set_times(frame, bar, beat);
   return true;
 }
 
-void cq_frame_revision(cq_frame* frame, const cq_phrase* original, cq_revision revision, cq_ticks from)
+void cq_frame_revision(cq_frame* frame, const cq_phrase* original, cq_revision revision,
+                       cq_ticks from)
 {
   const cq_ticks bar = cq_metre_bar(frame->request->metre);
   frame->original = original;
   frame->revision = revision;
-  frame->from = from;
   frame->entry = original->notes[0].note.onset;
+  // A new rhythm still enters where the old one did.
+  frame->from = revision == CQ_REVISE_RHYTHM ? CQ_MAX(from, frame->entry + 1) : from;
   frame->in_bar = (int32_t)(original->notes[0].note.in_bar % bar);
   frame->end = CQ_MIN(original->end, frame->entry + CQ_MOST_PHRASE_BARS * bar);
   frame->latest = frame->entry;
@@ -173,7 +178,8 @@ cq_heard cq_frame_note(const cq_frame* frame, const cq_heard* like, cq_ticks ons
   made.note.onset = onset;
   made.note.deviation = 0;
   made.note.length = (int32_t)CQ_CLAMP(length, 1, CQ_LONGEST_NOTE);
-  made.note.in_bar = (int32_t)((frame->in_bar + onset - frame->entry) % cq_metre_bar(request->metre));
+  made.note.in_bar =
+      (int32_t)((frame->in_bar + onset - frame->entry) % cq_metre_bar(request->metre));
   made.note.tempo = request->tempo;
   made.note.metre = request->metre;
   return made;

@@ -18,7 +18,8 @@ typedef struct {
   size_t count;
   bool imagined; // The notes only show where the layers' music lies
 
-  // The player's last phrase, or our own if nobody else has played: notes from `turn` up to `played`
+  // The player's last phrase, or our own if nobody else has played: notes from `turn` up to
+  // `played`
   size_t turn;
   size_t played;
   bool pitched; // What is in it
@@ -31,7 +32,8 @@ typedef struct {
   int32_t in_bar; // Of `entry`
   cq_close close;
   uint64_t seed;
- float pull; // From the player's manner toward the style's: 0 up to an even blend, 1 at the style alone
+  float pull; // From the player's manner toward the style's: 0 up to an even blend, 1 at the style
+              // alone
 
   const cq_phrase* original; // If a phrase is being revised
   cq_revision revision;
@@ -44,7 +46,8 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request,
                       cq_heard imagined[CQ_MOST_IMAGINED]);
 
 // Makes it the frame of a revision, which begins and ends as the original does.
-void cq_frame_revision(cq_frame* frame, const cq_phrase* original, cq_revision revision, cq_ticks from);
+void cq_frame_revision(cq_frame* frame, const cq_phrase* original, cq_revision revision,
+                       cq_ticks from);
 
 // How many tones of the draft's past come before a note of the context.
 int cq_frame_tone(const cq_draft* draft, size_t note);
@@ -53,7 +56,8 @@ int cq_frame_tone(const cq_draft* draft, size_t note);
 const cq_heard* cq_frame_singer(const cq_frame* frame, const cq_draft* draft);
 
 // A note of ours at `onset`, with the pitch, channel and voice of `like` and no expression.
-cq_heard cq_frame_note(const cq_frame* frame, const cq_heard* like, cq_ticks onset, cq_ticks length);
+cq_heard cq_frame_note(const cq_frame* frame, const cq_heard* like, cq_ticks onset,
+                       cq_ticks length);
 
 // Adds a note, if the phrase has room and it begins before the end.
 void cq_phrase_add(cq_phrase* phrase, const cq_heard* note);

@@ -93,18 +93,22 @@ static cq_key chord_key(uint16_t chord)
 static size_t imagine_harmony(const cq_home* home, cq_heard top, cq_heard* notes)
 {
   const uint64_t pitched = home->notes - home->drums;
-  const int voices = (int)CQ_MIN((2 * pitched + home->onsets) / (2 * (uint64_t)CQ_MAX(home->onsets, 1)), 4);
+  const int voices =
+      (int)CQ_MIN((2 * pitched + home->onsets) / (2 * (uint64_t)CQ_MAX(home->onsets, 1)), 4);
   const bool broken = 4 * (uint64_t)home->overlaps > home->onsets && voices < 3;
   const int32_t beat = cq_metre_beat(top.note.metre);
   const int32_t part = beat / (cq_metre_is_compound(top.note.metre) ? 3 : 2);
   const int bass = (cq_key_step(top.key, top.note.pitch) - 8) / 7 * 7;
-  const int strokes = broken ? CQ_MIN(cq_metre_bar(top.note.metre) / part, CQ_MOST_IMAGINED - 1) : voices - 1;
+  const int strokes =
+      broken ? CQ_MIN(cq_metre_bar(top.note.metre) / part, CQ_MOST_IMAGINED - 1) : voices - 1;
   const int tune = cq_key_step(top.key, top.note.pitch);
   size_t count = 0;
   notes[count++] = top;
   for (int i = 0; i < strokes && bass >= 14; ++i) {
     cq_heard* under = &notes[count++];
-    const int step = broken ? bass + (int[]){0, 4, 2, 4}[i % 4] : i ? tune - 2 * (strokes - i) : bass;
+    const int step = broken ? bass + (int[]){0, 4, 2, 4}[i % 4]
+                     : i    ? tune - 2 * (strokes - i)
+                            : bass;
     *under = top;
     under->voice = (uint8_t)(1 + (broken ? 0 : i));
     under->note.pitch = (uint8_t)cq_key_pitch(top.key, step);
@@ -121,7 +125,8 @@ size_t cq_imagine(const cq_request* request, cq_heard notes[CQ_MOST_IMAGINED])
   const cq_home* style = layers.style ? cq_habits_home(layers.style->habits) : NULL;
   const cq_home* memory = layers.memory ? cq_habits_home(layers.memory->habits) : NULL;
   const bool remembers = memory && memory->notes;
-  const cq_home* home = style && style->notes && (!remembers || layers.blend >= 0.5F) ? style : memory;
+  const cq_home* home =
+      style && style->notes && (!remembers || layers.blend >= 0.5F) ? style : memory;
   const int32_t bar = cq_metre_bar(request->metre);
   const uint16_t chord = request->steering.chord;
   notes[0] = (cq_heard){.note = {.onset = request->start - request->in_bar - bar,
@@ -146,4 +151,3 @@ size_t cq_imagine(const cq_request* request, cq_heard notes[CQ_MOST_IMAGINED])
   notes[0].key = request->steering.key.scale ? request->steering.key : home_key(home);
   return imagine_harmony(home, notes[0], notes);
 }
-

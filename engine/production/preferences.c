@@ -9,13 +9,13 @@ const cq_taste cq_usual_taste = {
     .motifs = 1.0F,
     .salience = 0.5F,
     .critic = 0.2F,
-.agreement = 6.0F,
+    .agreement = 6.0F,
     .surprise = 1.0F,
-.jolts = 0.3F,
+    .jolts = 0.3F,
 };
 
 enum {
- FEW_TONES = 3
+  FEW_TONES = 3
 };
 
 // At full pull, in nats: against each step of closeness to an earlier bar, and for the rhythm of
@@ -34,17 +34,21 @@ void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice)
   const int32_t length = wishes->draft->tune.bar;
   const int downbeat = (form->start + length / 2) / length;
   const bool opens = bar >= downbeat && 2 * (bar - downbeat) <= form->last_bar - downbeat;
-  for (cq_option* option = choice->options + 1; option < choice->options + choice->count; ++option) {
+  for (cq_option* option = choice->options + 1; option < choice->options + choice->count;
+       ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     const bool heard = plan.source < past->bar_count;
-    option->score += frame->taste->restating + frame->taste->salience * wishes->salience[plan.source];
+    option->score +=
+        frame->taste->restating + frame->taste->salience * wishes->salience[plan.source];
     if (wishes->theme >= 0 && plan.source == wishes->theme + bar - downbeat && heard) {
-      option->score += opens ? CQ_STRONG + (plan.kind > CQ_BAR_VARIES ? CQ_MILD : 0) : plan.kind == CQ_BAR_VARIES ? CQ_MILD : 0;
+      option->score += opens ? CQ_STRONG + (plan.kind > CQ_BAR_VARIES ? CQ_MILD : 0)
+                       : plan.kind == CQ_BAR_VARIES ? CQ_MILD
+                                                    : 0;
     } else if (heard && past->bars[plan.source].own) {
       option->score -= CQ_MILD;
     }
     option->score -= frame->pull * style_over_source * (float)(1 + plan.kind);
-// A note or two make no motif.
+    // A note or two make no motif.
     option->score -= heard && past->played < FEW_TONES ? CQ_STRONG * (float)plan.kind : 0;
     if (wishes->theme >= 0 && heard && plan.kind >= CQ_BAR_RESTATES && !opens && bar >= downbeat) {
       option->score -= CQ_MILD;
@@ -62,10 +66,15 @@ void cq_prefer_close(const cq_wishes* wishes, cq_choice* choice)
     if (half) {
       const int height = abs(option->value - draft->past.centre);
       const bool third = degree == (draft->key.minor ? 3 : 4);
-      option->score = degree == 7 || degree == 2 ? 0 : third ? -CQ_MILD : degree ? -2 * CQ_STRONG : -CQ_RULE;
+      option->score = degree == 7 || degree == 2 ? 0
+                      : third                    ? -CQ_MILD
+                      : degree                   ? -2 * CQ_STRONG
+                                                 : -CQ_RULE;
       option->score -= (float)(height * height) / 24;
     } else if (!degree) {
-      option->score += wishes->frame->request->role == CQ_ROLE_ANSWER || wishes->theme >= 0 ? 2 * CQ_STRONG : CQ_MILD;
+      option->score += wishes->frame->request->role == CQ_ROLE_ANSWER || wishes->theme >= 0
+                           ? 2 * CQ_STRONG
+                           : CQ_MILD;
     }
     option->score -= cq_key_holds(draft->key, option->value) ? 0 : CQ_STRONG;
   }
@@ -107,7 +116,8 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
   const cq_draft* draft = wishes->draft;
   const cq_past* past = &draft->past;
   const int32_t from = beat * draft->tune.beat;
-  const int32_t latest = draft->form.start + (int32_t)(wishes->frame->latest - wishes->frame->entry);
+  const int32_t latest =
+      draft->form.start + (int32_t)(wishes->frame->latest - wishes->frame->entry);
   const bool must_enter = draft->tune.count == past->count && latest < from + draft->tune.beat;
   const bool closes = draft->form.close && beat == draft->form.close_beat;
   const bool fresh = cq_draft_plan(draft, beat / draft->tune.beats)->kind == CQ_BAR_NEW;
@@ -115,15 +125,18 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
   int even = 0;
   for (int cell = 1; cell < draft->cells.count; ++cell) {
     const bool runs = draft->cells.of[cell].count > 2 && past->cells[cell] >= 4;
-    even = runs && 10 * past->cells[cell] >= 8 * (past->beat_count - past->cells[0] - 1) ? cell : even;
+    even =
+        runs && 10 * past->cells[cell] >= 8 * (past->beat_count - past->cells[0] - 1) ? cell : even;
   }
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const cq_cell* cell = &draft->cells.of[option->value];
     bool enters = false;
     for (int i = 0; must_enter && i < cell->count; ++i) {
-      enters = enters || (from + cell->onsets[i] >= draft->form.start && from + cell->onsets[i] <= latest);
+      enters = enters ||
+               (from + cell->onsets[i] >= draft->form.start && from + cell->onsets[i] <= latest);
     }
-    if ((must_enter && !enters) || ((cell->tuplet || draft->cells.count > CQ_COMMON_CELLS) && !keeps_tuplets_whole(draft, beat, option->value))) {
+    if ((must_enter && !enters) || ((cell->tuplet || draft->cells.count > CQ_COMMON_CELLS) &&
+                                    !keeps_tuplets_whole(draft, beat, option->value))) {
       option->score -= CQ_RULE;
     }
     if (closes) {
@@ -132,8 +145,12 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
       option->score -= past->cells[option->value] ? CQ_MILD : CQ_RULE / 4;
     }
     // A tuplet is rare in most styles, but not once the player has played it.
-    option->score += !cell->tuplet ? 0 : past->cells_at[cq_draft_place(draft, beat)][option->value] ? CQ_MILD : -CQ_MILD;
-    option->score += option->value == sketched ? wishes->frame->taste->motifs + wishes->frame->pull * style_cell : 0;
+    option->score += !cell->tuplet                                                ? 0
+                     : past->cells_at[cq_draft_place(draft, beat)][option->value] ? CQ_MILD
+                                                                                  : -CQ_MILD;
+    option->score += option->value == sketched
+                         ? wishes->frame->taste->motifs + wishes->frame->pull * style_cell
+                         : 0;
   }
 }
 
@@ -141,16 +158,19 @@ void cq_prefer_pitch(const cq_wishes* wishes, int tone, cq_choice* choice)
 {
   const cq_draft* draft = wishes->draft;
   const cq_past* past = &draft->past;
-  const bool fresh = cq_draft_plan(draft, draft->tune.tones[tone].at / draft->tune.bar)->kind < CQ_BAR_SEQUENCES;
+  const bool fresh =
+      cq_draft_plan(draft, draft->tune.tones[tone].at / draft->tune.bar)->kind < CQ_BAR_SEQUENCES;
   const int sketched = fresh ? cq_sketch_pitch(wishes->sketch, draft, tone) : -1;
   // One pitch, however often it is struck, is no rule against the others.
-  const int monotone = past->played && past->pitches[past->centre] == past->played ? past->centre : -1;
+  const int monotone =
+      past->played && past->pitches[past->centre] == past->played ? past->centre : -1;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
     if (!cq_key_holds(draft->key, pitch) && !past->classes[pitch % 12]) {
- option->score -= 2 * CQ_STRONG;
+      option->score -= 2 * CQ_STRONG;
     }
-    option->score += pitch == sketched ? wishes->frame->taste->motifs + wishes->frame->pull * CQ_MILD : 0;
+    option->score +=
+        pitch == sketched ? wishes->frame->taste->motifs + wishes->frame->pull * CQ_MILD : 0;
     option->score -= pitch == monotone ? CQ_STRONG : 0;
   }
 }
@@ -165,7 +185,7 @@ static float echoed(const cq_draft* draft, int from)
   for (int start = from; start < first; ++start) {
     int same = 0;
     for (int i = 0; i < CQ_MIN(count, first - start); ++i) {
-      same += tones[start + i].pitch == tones[first + i].pitch ;
+      same += tones[start + i].pitch == tones[first + i].pitch;
     }
     most = CQ_MAX(most, same);
   }
@@ -183,8 +203,9 @@ static float looped(const cq_draft* draft, int from)
     for (int i = draft->past.count; i < tune->count; ++i) {
       const int32_t at = tune->tones[i].at - bars * tune->bar;
       const int index = cq_tune_find(tune, at);
- const cq_tune_tone* old = &tune->tones[index];
-      same += at < draft->form.start && (old->own || index >= from) && old->at == at && old->pitch == tune->tones[i].pitch;
+      const cq_tune_tone* old = &tune->tones[index];
+      same += at < draft->form.start && (old->own || index >= from) && old->at == at &&
+              old->pitch == tune->tones[i].pitch;
     }
     most = CQ_MAX(most, same);
   }
@@ -207,7 +228,9 @@ static int variety(const cq_tune_tone* tones, int count)
 // Habits that favour what was just heard can feed on themselves, and rock between two notes.
 static float monotony(const cq_draft* draft)
 {
-  enum { WINDOW = 6 };
+  enum {
+    WINDOW = 6
+  };
   const cq_tune_tone* tones = draft->tune.tones;
   float shares[2] = {0};
   for (int side = 0; side < 2; ++side) {
@@ -215,7 +238,8 @@ static float monotony(const cq_draft* draft)
     const int windows = (side ? draft->tune.count : draft->past.count) - first - WINDOW + 1;
     for (int i = 0; i < windows; ++i) {
       const cq_tune_tone* window = &tones[first + i];
-      shares[side] += (float)((side || !window->own) && variety(window, WINDOW) <= 2) / (float)windows;
+      shares[side] +=
+          (float)((side || !window->own) && variety(window, WINDOW) <= 2) / (float)windows;
     }
   }
   return fmaxf(shares[1] - shares[0], 0);
@@ -238,11 +262,11 @@ float cq_prefer_draft(const cq_wishes* wishes)
   const cq_tune_tone* last = &draft->tune.tones[draft->tune.count - 1];
   const int count = draft->tune.count - draft->past.count;
   const bool goes_on = frame->notes[frame->count - 1].own;
- float echo = goes_on ? looped(draft, draft->past.count) : 0;
+  float echo = goes_on ? looped(draft, draft->past.count) : 0;
   float score = -2 * CQ_STRONG * monotony(draft);
   if (frame->request->role == CQ_ROLE_ANSWER) {
     const int turn = cq_frame_tone(draft, frame->turn);
- echo = fmaxf(looped(draft, turn), echoed(draft, turn));
+    echo = fmaxf(looped(draft, turn), echoed(draft, turn));
     score -= variety(last + 1 - count, count) < 2 ? CQ_RULE / 2 : count < FEW_TONES ? CQ_STRONG : 0;
   }
   if (goes_on || frame->request->role == CQ_ROLE_ANSWER) {

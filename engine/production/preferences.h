@@ -25,7 +25,8 @@ void cq_prefer_close_beat(const cq_wishes* wishes, cq_choice* choice);
 void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice);
 void cq_prefer_pitch(const cq_wishes* wishes, int tone, cq_choice* choice);
 
-// For the finished draft: that it is no echo and no loop, does not rock or drift, and steps to its close.
+// For the finished draft: that it is no echo and no loop, does not rock or drift, and steps to its
+// close.
 float cq_prefer_draft(const cq_wishes* wishes);
 
 #endif

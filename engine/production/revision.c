@@ -23,7 +23,8 @@ void cq_original_take(cq_original* original, const cq_frame* frame, const cq_dra
   }
 }
 
-void cq_original_cell(const cq_original* original, const cq_draft* draft, int beat, cq_choice* choice)
+void cq_original_cell(const cq_original* original, const cq_draft* draft, int beat,
+                      cq_choice* choice)
 {
   const cq_form* form = &draft->form;
   const int last = form->close ? form->close_beat : (form->end - 1) / draft->tune.beat;
@@ -33,7 +34,8 @@ void cq_original_cell(const cq_original* original, const cq_draft* draft, int be
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int count = draft->cells.of[option->value].count;
     const float off = (float)count - wanted;
-    option->score -= count > left - closing || (beat + closing == last && off != 0) ? CQ_RULE / 2 : 0;
+    option->score -=
+        count > left - closing || (beat + closing == last && off != 0) ? CQ_RULE / 2 : 0;
     option->score -= CQ_MILD * off * off / fmaxf(wanted, 1);
   }
 }
@@ -52,7 +54,8 @@ float cq_original_draft(const cq_original* original, const cq_draft* draft)
   int same = 0;
   for (int i = original->kept; i < CQ_MIN(count, original->tune.count); ++i) {
     const cq_tune_tone* old = &original->tune.tones[i];
-    same += original->kind == CQ_REVISE_RHYTHM ? tones[i].at == old->at : tones[i].pitch == old->pitch;
+    same +=
+        original->kind == CQ_REVISE_RHYTHM ? tones[i].at == old->at : tones[i].pitch == old->pitch;
   }
   const float share = (float)same / (float)CQ_MAX(count - original->kept, 1);
   return -CQ_RULE * (float)abs(count - original->tune.count) - CQ_RULE / 2 * fmaxf(share - 0.5F, 0);
@@ -64,7 +67,10 @@ static uint8_t refit_tone(const cq_steer* steer, int32_t at, int tone, int old, 
   choice->count = 0;
   for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
     const bool foreign = !cq_key_holds(steer->frame->key, pitch);
-    cq_choice_add(choice, pitch)->score = pitch == confined ? 0 : -CQ_MILD - 0.3F * (float)abs(pitch - confined) - (foreign ? CQ_MILD : 0);
+    cq_choice_add(choice, pitch)->score =
+        pitch == confined
+            ? 0
+            : -CQ_MILD - 0.3F * (float)abs(pitch - confined) - (foreign ? CQ_MILD : 0);
   }
   cq_steer_pitch(steer, at, tone, choice);
   int best = confined;
@@ -74,7 +80,8 @@ static uint8_t refit_tone(const cq_steer* steer, int32_t at, int tone, int old, 
   return (uint8_t)best;
 }
 
-void cq_refit(const cq_original* original, const cq_steer* steer, cq_draft* draft, cq_choice* choice, cq_phrase* phrase)
+void cq_refit(const cq_original* original, const cq_steer* steer, cq_draft* draft,
+              cq_choice* choice, cq_phrase* phrase)
 {
   for (int i = 0; i < original->tune.count; ++i) {
     cq_tune_tone* tone = &draft->tune.tones[draft->past.count + i];

@@ -15,7 +15,8 @@ typedef struct {
 void cq_original_take(cq_original* original, const cq_frame* frame, const cq_draft* draft);
 
 // With a new rhythm, for the cells that leave room for just the pitches that are left.
-void cq_original_cell(const cq_original* original, const cq_draft* draft, int beat, cq_choice* choice);
+void cq_original_cell(const cq_original* original, const cq_draft* draft, int beat,
+                      cq_choice* choice);
 
 // The pitch that a tone of the draft must have, or -1.
 int cq_original_pitch(const cq_original* original, const cq_draft* draft, int tone);
@@ -24,6 +25,7 @@ int cq_original_pitch(const cq_original* original, const cq_draft* draft, int to
 float cq_original_draft(const cq_original* original, const cq_draft* draft);
 
 // Changes the pitches of the line in a copy of the original, no further than the steering wants.
-void cq_refit(const cq_original* original, const cq_steer* steer, cq_draft* draft, cq_choice* choice, cq_phrase* phrase);
+void cq_refit(const cq_original* original, const cq_steer* steer, cq_draft* draft,
+              cq_choice* choice, cq_phrase* phrase);
 
 #endif

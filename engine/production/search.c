@@ -11,7 +11,8 @@ static const float most_alike = 0.6F;
 
 static int draw_at(cq_search* search, float heat)
 {
-  return cq_choice_draw(&search->choice, search->wishes.frame->taste->temperature * heat, &search->random);
+  return cq_choice_draw(&search->choice, search->wishes.frame->taste->temperature * heat,
+                        &search->random);
 }
 
 static int draw(cq_search* search)
@@ -25,10 +26,13 @@ static void draw_form(cq_search* search, cq_draft* draft)
   cq_choice* choice = &search->choice;
   cq_form* form = &draft->form;
   memset(form->bars, 0, sizeof form->bars);
- if (form->close) {cq_ask_close_pitch(draft, traits, choice);
+  if (form->close) {
+    cq_ask_close_pitch(draft, traits, choice);
     cq_prefer_close(&search->wishes, choice);
-    cq_steer_pitch(&search->steer, CQ_MAX(form->start, form->end - draft->tune.bar / 2), -1, choice);
-    form->close_pitch = draw(search);}
+    cq_steer_pitch(&search->steer, CQ_MAX(form->start, form->end - draft->tune.bar / 2), -1,
+                   choice);
+    form->close_pitch = draw(search);
+  }
   for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
     cq_bar_plan* plan = &form->bars[bar - form->first_bar];
     cq_ask_source(draft, traits, bar, choice);
@@ -45,9 +49,8 @@ static void draw_form(cq_search* search, cq_draft* draft)
   if (form->close) {
     cq_ask_close_beat(draft, traits, choice);
     cq_prefer_close_beat(&search->wishes, choice);
-cq_steer_close_beat(&search->steer, choice);
+    cq_steer_close_beat(&search->steer, choice);
     form->close_beat = draw(search);
-    
   }
   cq_ask_peak(draft, traits, choice);
   form->peak = draw(search);
@@ -58,7 +61,8 @@ cq_steer_close_beat(&search->steer, choice);
 static void add_tone(cq_draft* draft, int32_t at)
 {
   cq_tune* tune = &draft->tune;
-  if (at >= draft->form.start && at < draft->form.end && tune->count < draft->past.count + CQ_MOST_NEW_TONES) {
+  if (at >= draft->form.start && at < draft->form.end &&
+      tune->count < draft->past.count + CQ_MOST_NEW_TONES) {
     tune->tones[tune->count++] = (cq_tune_tone){.at = at, .origin = -1, .own = true};
   }
 }
@@ -74,7 +78,8 @@ static int keep_rhythm(const cq_search* search, cq_draft* draft)
   }
   const int32_t from = original->kind == CQ_REVISE_RHYTHM ? original->from : draft->form.end;
   const int free_beat = from > draft->form.start ? (from + tune->beat - 1) / tune->beat : first;
-  for (int i = 0; i < original->tune.count && original->tune.tones[i].at < free_beat * tune->beat; ++i) {
+  for (int i = 0; i < original->tune.count && original->tune.tones[i].at < free_beat * tune->beat;
+       ++i) {
     add_tone(draft, original->tune.tones[i].at);
   }
   for (int beat = first; beat < free_beat; ++beat) {
@@ -127,7 +132,8 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
     cq_prefer_pitch(&search->wishes, tone, choice);
   }
   cq_steer_pitch(&search->steer, draft->tune.tones[tone].at, tone, choice);
-  return cq_steer_confine(&search->steer, draw_at(search, closes ? 0.1F : exp2f(steering->surprise)));
+  return cq_steer_confine(&search->steer,
+                          draw_at(search, closes ? 0.1F : exp2f(steering->surprise)));
 }
 
 static void draw_pitches(cq_search* search, cq_draft* draft)
@@ -138,9 +144,10 @@ static void draw_pitches(cq_search* search, cq_draft* draft)
     const bool last = i + 1 == tune->count;
     tone->length = (last ? draft->form.end : tone[1].at) - tone->at;
     const bool closes = last && draft->form.close;
-    const int kept = search->wishes.frame->original ? cq_original_pitch(&search->original, draft, i) : -1;
+    const int kept =
+        search->wishes.frame->original ? cq_original_pitch(&search->original, draft, i) : -1;
     cq_critic_expect(&search->critic, draft, i);
- tone->pitch = (uint8_t)(kept >= 0 ? kept : draw_pitch(search, draft, i, closes));
+    tone->pitch = (uint8_t)(kept >= 0 ? kept : draw_pitch(search, draft, i, closes));
     cq_critic_hear(&search->critic, draft, i);
     if (closes) {
       cq_ask_hold(draft, &search->weights.of, &search->choice);
@@ -157,13 +164,14 @@ static int choose_theme(const cq_frame* frame, const cq_draft* draft, cq_random*
   const cq_tune* tune = &draft->tune;
   const int count = draft->past.count;
   const bool answers = frame->request->role == CQ_ROLE_ANSWER;
-  if (!count || (!answers && !tune->tones[count - 1].own) || (!answers && frame->request->ending == CQ_ENDING_OPEN)) {
+  if (!count || (!answers && !tune->tones[count - 1].own) ||
+      (!answers && frame->request->ending == CQ_ENDING_OPEN)) {
     return -1;
   }
   int first = count - 1;
   if (answers) {
     const int turn = cq_frame_tone(draft, frame->turn);
- first = CQ_MIN(first, turn);
+    first = CQ_MIN(first, turn);
   } else if (frame->close == CQ_CLOSE_FULL) {
     while (first && !tune->tones[first].phrase_start) {
       --first;
@@ -199,10 +207,12 @@ static float agreement(const cq_search* search, const cq_candidate* a, const cq_
 
 static void weigh_agreement(cq_search* search)
 {
-  const float weight = search->wishes.frame->taste->agreement * (1 - search->steer.steering->surprise) / (float)search->count;
+  const float weight = search->wishes.frame->taste->agreement *
+                       (1 - search->steer.steering->surprise) / (float)search->count;
   for (int i = 0; i < search->count; ++i) {
     for (int j = 0; j < i; ++j) {
-      const float shared = weight * agreement(search, &search->candidates[i], &search->candidates[j]);
+      const float shared =
+          weight * agreement(search, &search->candidates[i], &search->candidates[j]);
       search->candidates[i].score += shared;
       search->candidates[j].score += shared;
     }
@@ -240,7 +250,8 @@ void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft)
   cq_tune_take(tune, frame->notes, frame->imagined ? 0 : frame->count, frame->request->metre);
   const cq_note* last = &frame->notes[tune->count ? tune->tones[tune->count - 1].origin : 0].note;
   // An imagined bar comes before the first.
-  const int32_t start = cq_tune_place(tune, frame->entry - last->onset, frame->in_bar) + (frame->imagined ? tune->bar : 0);
+  const int32_t start = cq_tune_place(tune, frame->entry - last->onset, frame->in_bar) +
+                        (frame->imagined ? tune->bar : 0);
   const int32_t end = start + (int32_t)(frame->end - frame->entry);
   cq_draft_begin(draft, frame->key, last->pitch, start, end);
 
@@ -248,7 +259,9 @@ void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft)
   const int moved = octaves_to_fit(steering, draft->past.centre);
   if (moved || steering->key.scale) {
     for (cq_tune_tone* tone = tune->tones; tone < tune->tones + tune->count; ++tone) {
-      const int pitch = CQ_CLAMP(tone->pitch + (tone->own ? octaves_to_fit(steering, tone->pitch) : moved), 0, CQ_PITCHES - 1);
+      const int pitch =
+          CQ_CLAMP(tone->pitch + (tone->own ? octaves_to_fit(steering, tone->pitch) : moved), 0,
+                   CQ_PITCHES - 1);
       tone->pitch = (uint8_t)(steering->key.scale ? cq_key_fit(steering->key, pitch, -1) : pitch);
     }
     cq_draft_begin(draft, frame->key, CQ_CLAMP(last->pitch + moved, 0, CQ_PITCHES - 1), start, end);
@@ -275,12 +288,16 @@ static void draw_candidate(cq_search* search, cq_draft* draft, int used)
   draw_rhythm(search, draft);
   cq_critic_rewind(&search->critic);
   draw_pitches(search, draft);
-  
- const int count = draft->tune.count - draft->past.count;
-  const float score = cq_prefer_draft(&search->wishes) + cq_steer_draft(&search->steer) + cq_critic_verdict(&search->critic, frame->taste->surprise, frame->taste->jolts, search->steer.steering->surprise) + chance(&search->random) + 
+
+  const int count = draft->tune.count - draft->past.count;
+  const float score = cq_prefer_draft(&search->wishes) + cq_steer_draft(&search->steer) +
+                      cq_critic_verdict(&search->critic, frame->taste->surprise,
+                                        frame->taste->jolts, search->steer.steering->surprise) +
+                      chance(&search->random) +
                       (frame->original ? cq_original_draft(&search->original, draft) : 0);
   search->candidates[search->count++] = (cq_candidate){draft->form, used, count, score, false};
-  memcpy(&search->tones[used], &draft->tune.tones[draft->past.count], (size_t)count * sizeof(cq_tune_tone));
+  memcpy(&search->tones[used], &draft->tune.tones[draft->past.count],
+         (size_t)count * sizeof(cq_tune_tone));
 }
 
 void cq_search_draw(cq_search* search, const cq_model* recent, cq_draft* draft)
@@ -288,13 +305,15 @@ void cq_search_draw(cq_search* search, const cq_model* recent, cq_draft* draft)
   const cq_frame* frame = search->steer.frame;
   const int bars = draft->form.last_bar + 1 - draft->form.first_bar;
   search->random = (cq_random){cq_mix(frame->seed, 0)};
-  search->wishes = (cq_wishes){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random), {0}};
+  search->wishes =
+      (cq_wishes){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random), {0}};
   cq_habits_blend(frame->request->layers, &search->weights);
   cq_critic_start(&search->critic, frame->request->layers, frame->pull, recent, draft);
- cq_sketcher_start(&search->sketcher, frame, recent, draft);
+  cq_sketcher_start(&search->sketcher, frame, recent, draft);
   cq_sketcher_salience(&search->sketcher, frame, draft, search->wishes.salience);
   search->count = 0;
-  for (int used = 0; used + search->count * bars * (draft->tune.beats + 3) < CQ_SEARCH_STEPS && search->count < CQ_MOST_DRAFTS;
+  for (int used = 0; used + search->count * bars * (draft->tune.beats + 3) < CQ_SEARCH_STEPS &&
+                     search->count < CQ_MOST_DRAFTS;
        used += search->candidates[search->count - 1].count) {
     draw_candidate(search, draft, used);
   }
@@ -312,7 +331,8 @@ bool cq_search_take(cq_search* search, cq_draft* draft)
     return false;
   }
   for (cq_candidate* other = search->candidates; other < stop; ++other) {
-    other->taken = other->taken || agreement(search, best, other) > most_alike || other->score < best->score - CQ_RULE / 8;
+    other->taken = other->taken || agreement(search, best, other) > most_alike ||
+                   other->score < best->score - CQ_RULE / 8;
   }
   restore(search, best, draft);
   return true;

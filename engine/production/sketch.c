@@ -22,7 +22,8 @@ void cq_sketcher_start(cq_sketcher* sketcher, const cq_frame* frame, const cq_mo
 {
   const cq_tune_tone* tones = draft->tune.tones;
   const int count = draft->past.count;
-  const cq_heard first = cq_frame_note(frame, cq_frame_singer(frame, draft), frame->entry, draft->tune.beat);
+  const cq_heard first =
+      cq_frame_note(frame, cq_frame_singer(frame, draft), frame->entry, draft->tune.beat);
   sketcher->offset = frame->entry - draft->form.start;
   sketcher->sources = cq_sources_of(frame, recent);
   sketcher->place = (cq_place){first.note, frame->key, first.voice};
@@ -48,7 +49,8 @@ void cq_sketcher_salience(const cq_sketcher* sketcher, const cq_frame* frame, co
     const cq_ticks onset = frame->notes[tone->origin].note.onset;
     float* bar = &salience[tone->at / draft->tune.bar];
     for (const cq_motif* motif = motifs; motif < motifs + count; ++motif) {
-      if (motif->notes[0].note.onset <= onset && onset <= motif->notes[motif->count - 1].note.onset) {
+      if (motif->notes[0].note.onset <= onset &&
+          onset <= motif->notes[motif->count - 1].note.onset) {
         *bar = CQ_MAX(*bar, CQ_MIN(motif->salience, 1));
       }
     }
@@ -64,13 +66,16 @@ void cq_sketcher_draw(const cq_sketcher* sketcher, const cq_frame* frame, const 
   }
   sketch->count = 0;
   cq_motif motif;
-  for (int segment = 0; segment < CQ_MOST_NEW_TONES && cq_planner_next(&planner, &sketcher->sources, random, &motif); ++segment) {
+  for (int segment = 0;
+       segment < CQ_MOST_NEW_TONES && cq_planner_next(&planner, &sketcher->sources, random, &motif);
+       ++segment) {
     for (size_t i = 0; i < motif.count; ++i) {
       const cq_ticks at = motif.notes[i].note.onset - sketcher->offset;
       if (at >= draft->form.end || sketch->count == CQ_MOST_NEW_TONES) {
         return;
       }
-      sketch->tones[sketch->count++] = (cq_tune_tone){.at = (int32_t)at, .pitch = motif.notes[i].note.pitch};
+      sketch->tones[sketch->count++] =
+          (cq_tune_tone){.at = (int32_t)at, .pitch = motif.notes[i].note.pitch};
     }
     cq_planner_hear(&planner, &sketcher->sources, motif.notes, motif.count);
   }
@@ -93,7 +98,8 @@ int cq_sketch_cell(const cq_sketch* sketch, const cq_draft* draft, int beat)
   for (int cell = 0; sketch->count && cell < draft->cells.count; ++cell) {
     const cq_cell* known = &draft->cells.of[cell];
     int same = 0;
-    while (known->count == count && same < count && known->onsets[same] == sketch->tones[first + same].at - from) {
+    while (known->count == count && same < count &&
+           known->onsets[same] == sketch->tones[first + same].at - from) {
       ++same;
     }
     if (known->count == count && same == count) {
@@ -114,5 +120,6 @@ int cq_sketch_pitch(const cq_sketch* sketch, const cq_draft* draft, int tone)
     return sketch->tones[i].pitch;
   }
   return cq_draft_shift(draft, tones[tone - 1].pitch,
-                        draft->steps[sketch->tones[i].pitch] - draft->steps[sketch->tones[i - 1].pitch]);
+                        draft->steps[sketch->tones[i].pitch] -
+                            draft->steps[sketch->tones[i - 1].pitch]);
 }

@@ -28,11 +28,14 @@ static void note_rejected(cq_steer* steer)
     for (size_t i = 0; i < notes->count && budget; ++i, --budget) {
       const cq_note* note = &notes->notes[i];
       const bool top = i + 1 == notes->count || note[1].onset != note->onset;
-      if (!top || (last[0] && note->pitch < last[0]->pitch && note->onset + note->length / 2 < cq_note_end(last[0]))) {
+      if (!top || (last[0] && note->pitch < last[0]->pitch &&
+                   note->onset + note->length / 2 < cq_note_end(last[0]))) {
         continue;
       }
       if (last[1]) {
-        const size_t bit = figure_bit(last[1]->pitch, last[0]->pitch, note->pitch, last[0]->onset - last[1]->onset, note->onset - last[0]->onset);
+        const size_t bit =
+            figure_bit(last[1]->pitch, last[0]->pitch, note->pitch, last[0]->onset - last[1]->onset,
+                       note->onset - last[0]->onset);
         steer->rejected[bit / 8] |= (uint8_t)(1U << bit % 8);
       }
       last[1] = last[0];
@@ -74,7 +77,9 @@ static int standing(const cq_steer* steer, int pitch)
   if (steering->key.scale && !cq_key_holds(steering->key, pitch)) {
     return 1;
   }
-  return steering->pitch_link == CQ_PITCH_LINK_GRID && steer->classes && !is_linked(steer, pitch) ? 2 : 3;
+  return steering->pitch_link == CQ_PITCH_LINK_GRID && steer->classes && !is_linked(steer, pitch)
+             ? 2
+             : 3;
 }
 
 int cq_steer_confine(const cq_steer* steer, int pitch)
@@ -100,16 +105,21 @@ void cq_steer_source(const cq_steer* steer, cq_choice* choice)
   static const float closeness[CQ_BAR_KINDS] = {0, 1.5F, 3, 4.5F, 4.5F};
   const cq_steering* steering = steer->steering;
   const cq_tune* tune = &steer->draft->tune;
-  for (cq_option* option = choice->options + 1; option < choice->options + choice->count; ++option) {
+  for (cq_option* option = choice->options + 1; option < choice->options + choice->count;
+       ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
-    const bool just_played = steer->first < steer->stop && plan.source >= tune->tones[steer->first].at / tune->bar &&
+    const bool just_played = steer->first < steer->stop &&
+                             plan.source >= tune->tones[steer->first].at / tune->bar &&
                              plan.source <= tune->tones[steer->stop - 1].at / tune->bar;
     if (just_played) {
-      option->score += steering->fidelity * (steering->fidelity < 0 ? CQ_STRONG + closeness[plan.kind] : closeness[plan.kind]);
+      option->score +=
+          steering->fidelity *
+          (steering->fidelity < 0 ? CQ_STRONG + closeness[plan.kind] : closeness[plan.kind]);
     }
     // Old bars will seldom fit a chord that is held now.
     option->score -= steering->chord ? closeness[plan.kind] / 2 : 0;
-    option->score -= closeness[plan.kind] * steering->surprise * (steering->surprise > 0 ? 1 : 0.3F);
+    option->score -=
+        closeness[plan.kind] * steering->surprise * (steering->surprise > 0 ? 1 : 0.3F);
   }
 }
 
@@ -124,7 +134,8 @@ static const cq_cell* linked_cell(const cq_steer* steer, int beat)
   const int start = draft->form.start / tune->beat;
   const int aligned = start + (int)cq_floor_to(first - start + tune->beats / 2, tune->beats);
   const int place = ((aligned + beat - start - first) % round + round) % round;
-  return &draft->cells.of[place < count && first + place < start ? draft->rhythm[first + place] : 0];
+  return &draft->cells
+              .of[place < count && first + place < start ? draft->rhythm[first + place] : 0];
 }
 
 static bool links_rhythm(const cq_steer* steer)
@@ -154,7 +165,8 @@ void cq_steer_cell(const cq_steer* steer, int beat, cq_choice* choice)
   const int done = beat - draft->form.start / draft->tune.beat;
   const float pace = wanted_pace(steer);
   // What the beats so far have fallen short by is made up over the next two.
-  const float wanted = pace + (pace * (float)done - (float)(draft->tune.count - draft->past.count)) / 2;
+  const float wanted =
+      pace + (pace * (float)done - (float)(draft->tune.count - draft->past.count)) / 2;
   const cq_cell* linked = links_rhythm(steer) ? linked_cell(steer, beat) : NULL;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const cq_cell* cell = &draft->cells.of[option->value];
@@ -163,10 +175,13 @@ void cq_steer_cell(const cq_steer* steer, int beat, cq_choice* choice)
       option->score += cell == linked ? CQ_RULE : 0;
     } else if (linked && done) {
       const int change = cq_sign(cell->count - draft->cells.of[draft->rhythm[beat - 1]].count);
-      option->score += change == cq_sign(linked->count - linked_cell(steer, beat - 1)->count) ? 2 * CQ_STRONG : 0;
+      option->score += change == cq_sign(linked->count - linked_cell(steer, beat - 1)->count)
+                           ? 2 * CQ_STRONG
+                           : 0;
     }
     if (steering->density != 0 && !(draft->form.close && beat == draft->form.close_beat)) {
-      option->score -= fminf(2 * CQ_STRONG * fabsf(steering->density) * off * off / fmaxf(pace, 1), CQ_RULE / 2);
+      option->score -=
+          fminf(2 * CQ_STRONG * fabsf(steering->density) * off * off / fmaxf(pace, 1), CQ_RULE / 2);
     }
   }
 }
@@ -178,7 +193,8 @@ static bool is_rejected(const cq_steer* steer, int tone, int pitch)
     return false;
   }
   const cq_tune_tone* at = &steer->draft->tune.tones[tone];
-  const size_t bit = figure_bit(at[-2].pitch, at[-1].pitch, pitch, at[-1].at - at[-2].at, at->at - at[-1].at);
+  const size_t bit =
+      figure_bit(at[-2].pitch, at[-1].pitch, pitch, at[-1].at - at[-2].at, at->at - at[-1].at);
   return steer->rejected[bit / 8] >> bit % 8 & 1U;
 }
 
@@ -187,7 +203,8 @@ static bool contradicts_chord(const cq_steer* steer, int pitch)
 {
   const uint8_t* steps = &steer->draft->steps[pitch % 12 + 12];
   return steer->steering->chord && !is_linked(steer, pitch) &&
-         ((is_linked(steer, pitch + 1) && steps[1] == steps[0]) || (is_linked(steer, pitch + 11) && steps[-1] == steps[0]));
+         ((is_linked(steer, pitch + 1) && steps[1] == steps[0]) ||
+          (is_linked(steer, pitch + 11) && steps[-1] == steps[0]));
 }
 
 static float follow_gesture(const cq_steer* steer, int32_t at, int pitch)
@@ -204,16 +221,19 @@ void cq_steer_pitch(const cq_steer* steer, int32_t at, int tone, cq_choice* choi
   const cq_draft* draft = steer->draft;
   const cq_tune_tone* tones = draft->tune.tones;
   const int moves = steer->stop - steer->first - 1;
-  const bool contour = steer->steering->pitch_link == CQ_PITCH_LINK_CONTOUR && moves > 0 && tone > draft->past.count;
+  const bool contour =
+      steer->steering->pitch_link == CQ_PITCH_LINK_CONTOUR && moves > 0 && tone > draft->past.count;
   const int model = contour ? steer->first + 1 + (tone - draft->past.count - 1) % moves : 0;
   const float pull = at % draft->tune.beat ? CQ_MILD : 2 * CQ_STRONG;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
-    option->score += follow_gesture(steer, at, pitch) - CQ_RULE * (float)(3 - standing(steer, pitch));
+    option->score +=
+        follow_gesture(steer, at, pitch) - CQ_RULE * (float)(3 - standing(steer, pitch));
     option->score += is_linked(steer, pitch) ? (tone < 0 ? 3 * CQ_STRONG : pull) : 0;
     option->score -= contradicts_chord(steer, pitch) ? 3 * CQ_STRONG : 0;
- option->score -= is_rejected(steer, tone, pitch) ? CQ_STRONG : 0;
- if (contour && cq_sign(pitch - tones[tone - 1].pitch) == cq_sign(tones[model].pitch - tones[model - 1].pitch)) {
+    option->score -= is_rejected(steer, tone, pitch) ? CQ_STRONG : 0;
+    if (contour && cq_sign(pitch - tones[tone - 1].pitch) ==
+                       cq_sign(tones[model].pitch - tones[model - 1].pitch)) {
       option->score += CQ_RULE / 4;
     }
   }
@@ -225,7 +245,8 @@ float cq_steer_draft(const cq_steer* steer)
   float score = 0;
   for (int i = draft->past.count; i < draft->tune.count; ++i) {
     const cq_tune_tone* tone = &draft->tune.tones[i];
-    score += CQ_STRONG * follow_gesture(steer, tone->at, tone->pitch) - (is_rejected(steer, i, tone->pitch) ? rejection : 0);
+    score += CQ_STRONG * follow_gesture(steer, tone->at, tone->pitch) -
+             (is_rejected(steer, i, tone->pitch) ? rejection : 0);
   }
   return score / (float)(draft->tune.count - draft->past.count);
 }

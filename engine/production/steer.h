@@ -17,7 +17,7 @@ typedef struct {
   const cq_draft* draft;
   int first; // The tones of the player's last phrase
   int stop;
-  uint16_t classes; // The pitch classes that are linked to, or 0
+  uint16_t classes;                       // The pitch classes that are linked to, or 0
   uint8_t rejected[CQ_REJECTED_BITS / 8]; // A bit for each figure of three notes, by its hash
 } cq_steer;
 

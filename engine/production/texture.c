@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 // In nats.
-static const float line_weight = 3.0F;        // A tone of the line that fills a span
-static const float restating_weight = 1.5F;   // The chord that a restated bar had
+static const float line_weight = 3.0F;         // A tone of the line that fills a span
+static const float restating_weight = 1.5F;    // The chord that a restated bar had
 static const float association_weight = 0.15F; // A note that the Cueing Model sets against the line
 static const float cadence_weight = 2.5F;
 
@@ -55,9 +55,11 @@ static void find_old_chords(const work* job)
       const bool downbeat = !i || under->at / tune->bar != under[-1].at / tune->bar;
       job->room->old_spans[count++] = (cq_span){.change = downbeat ? 0.1F : 0.6F};
       cq_span_hear(&job->room->old_spans[count - 1], job->draft->steps[under->over], 0.5F);
-      job->room->old_spans[count - 1].fit[step_of(job, under) % CQ_DEGREES] += downbeat ? 0.4F : 0.1F;
+      job->room->old_spans[count - 1].fit[step_of(job, under) % CQ_DEGREES] +=
+          downbeat ? 0.4F : 0.1F;
     }
-    cq_span_hear(&job->room->old_spans[count - 1], step_of(job, under), fresh || !lowest ? 1.0F : 0.6F);
+    cq_span_hear(&job->room->old_spans[count - 1], step_of(job, under),
+                 fresh || !lowest ? 1.0F : 0.6F);
     job->room->old_span_of[i] = (int16_t)(count - 1);
   }
   cq_find_chords(job->room->old_spans, count, job->draft->key, false);
@@ -70,11 +72,13 @@ static void hear_line(const work* job, cq_span* span, int32_t from, int32_t unti
     const cq_tune_tone* tone = &tune->tones[i];
     const int32_t overlap = CQ_MIN(tone->at + tone->length, until) - CQ_MAX(tone->at, from);
     const float accent = tone->at == from ? 0.6F : tone->at % tune->beat ? 0 : 0.2F;
-    cq_span_hear(span, job->draft->steps[tone->pitch], line_weight * (accent + (float)CQ_MAX(overlap, 0) / (float)(until - from)));
+    cq_span_hear(span, job->draft->steps[tone->pitch],
+                 line_weight * (accent + (float)CQ_MAX(overlap, 0) / (float)(until - from)));
   }
 }
 
-static void hear_associations(const work* job, const cq_sources* sources, cq_span* span, int32_t at, bool chordal, cq_random* random)
+static void hear_associations(const work* job, const cq_sources* sources, cq_span* span, int32_t at,
+                              bool chordal, cq_random* random)
 {
   const int tone = tone_at(job->draft, at);
   const cq_heard* top = &job->line[tone - job->draft->past.count];
@@ -84,7 +88,8 @@ static void hear_associations(const work* job, const cq_sources* sources, cq_spa
     for (size_t i = cq_planner_chord(sources, top, random, pitches); i--;) {
       cq_span_hear(span, job->draft->steps[pitches[i]], association_weight);
     }
-  } else if (cq_planner_companion(sources, top, (size_t)CQ_MIN(job->draft->tune.count - tone, 3), -1, random, &motif)) {
+  } else if (cq_planner_companion(sources, top, (size_t)CQ_MIN(job->draft->tune.count - tone, 3),
+                                  -1, random, &motif)) {
     cq_span_hear(span, job->draft->steps[motif.notes[0].note.pitch], association_weight);
   }
 }
@@ -94,7 +99,8 @@ static void ask_for_cadence(const work* job, int count)
   const cq_draft* draft = job->draft;
   cq_span* spans = job->room->spans;
   const int close = draft->steps[draft->form.close_pitch];
-  const bool dominant = draft->form.close == CQ_CLOSE_HALF && cq_triad_member(CQ_DOMINANT, close) >= 0;
+  const bool dominant =
+      draft->form.close == CQ_CLOSE_HALF && cq_triad_member(CQ_DOMINANT, close) >= 0;
   spans[count - 1].fit[dominant ? CQ_DOMINANT : CQ_TONIC] += cadence_weight;
   spans[count - 1].change = 0;
   if (count > 1) {
@@ -113,18 +119,21 @@ static void find_new_chords(const work* job, const cq_sources* sources)
     int32_t until = stroke->at;
     for (; stop < figures->count; ++stop) {
       const cq_stroke* next = &figures->strokes[stop];
-      if (next->chordal ? next->at != stroke->at : next->at / tune->beat != stroke->at / tune->beat) {
+      if (next->chordal ? next->at != stroke->at
+                        : next->at / tune->beat != stroke->at / tune->beat) {
         break;
       }
       until = CQ_MAX(until, next->at + next->length);
       job->room->span_of[stop] = (int16_t)count;
     }
     // The harmony changes most readily where the player's did.
-    const bool downbeat = stroke->at % tune->bar < tune->beat && (!first || stroke[-1].at / tune->bar != stroke->at / tune->bar);
+    const bool downbeat = stroke->at % tune->bar < tune->beat &&
+                          (!first || stroke[-1].at / tune->bar != stroke->at / tune->bar);
     const bool changed = first && old_root(job, stroke->model) != old_root(job, stroke[-1].model);
     cq_span* span = &job->room->spans[count++];
     *span = (cq_span){.change = downbeat ? -0.4F : changed ? -0.2F : stroke->chordal ? 1.0F : 3.5F};
-    hear_line(job, span, stroke->at, CQ_MAX(until, stroke->chordal ? 0 : (stroke->at / tune->beat + 1) * tune->beat));
+    hear_line(job, span, stroke->at,
+              CQ_MAX(until, stroke->chordal ? 0 : (stroke->at / tune->beat + 1) * tune->beat));
     hear_associations(job, sources, span, stroke->at, stroke->chordal, &random);
     span->fit[old_root(job, stroke->model)] += stroke->restated ? restating_weight : 0;
     for (int pitch = 0; pitch < 12; ++pitch) {
@@ -163,14 +172,16 @@ static int spell(const work* job, const cq_stroke* stroke, int step, int root)
 {
   const cq_draft* draft = job->draft;
   const int pitch = cq_key_pitch(draft->key, step);
-  for (int i = tone_at(draft, stroke->at); i < draft->tune.count && draft->tune.tones[i].at < stroke->at + stroke->length; ++i) {
+  for (int i = tone_at(draft, stroke->at);
+       i < draft->tune.count && draft->tune.tones[i].at < stroke->at + stroke->length; ++i) {
     const int sung = draft->tune.tones[i].pitch;
     if ((draft->steps[sung] - step) % CQ_DEGREES == 0) {
       return sung + (step - draft->steps[sung]) / CQ_DEGREES * 12;
     }
   }
   const int leading = (draft->key.tonic + 11) % 12;
-  if (root == CQ_DOMINANT && (step + CQ_DEGREES) % CQ_DEGREES == 6 && (pitch + 120) % 12 != leading && cq_key_holds(draft->key, leading)) {
+  if (root == CQ_DOMINANT && (step + CQ_DEGREES) % CQ_DEGREES == 6 &&
+      (pitch + 120) % 12 != leading && cq_key_holds(draft->key, leading)) {
     return pitch + 1;
   }
   return pitch < 0 || draft->key.confidence < 0.1F ? pitch : cq_key_fit(draft->key, pitch, -1);
@@ -183,10 +194,13 @@ static float clash(const work* job, const cq_stroke* stroke, int pitch)
   const cq_draft* draft = job->draft;
   const cq_tune* tune = &draft->tune;
   float cost = 0;
-  for (int i = tone_at(draft, stroke->at); i < tune->count && tune->tones[i].at < stroke->at + stroke->length; ++i) {
+  for (int i = tone_at(draft, stroke->at);
+       i < tune->count && tune->tones[i].at < stroke->at + stroke->length; ++i) {
     const cq_tune_tone* tone = &tune->tones[i];
     const int32_t from = CQ_MAX(tone->at, stroke->at);
-    const float weight = tone->at == stroke->at ? (from % tune->beat ? 0.6F : 1.0F) : from % tune->beat ? 0.1F : 0.4F;
+    const float weight = tone->at == stroke->at ? (from % tune->beat ? 0.6F : 1.0F)
+                         : from % tune->beat    ? 0.1F
+                                                : 0.4F;
     cost += weight * roughness[abs(tone->pitch - pitch) % 12] + (pitch >= tone->pitch ? 8.0F : 0);
   }
   for (size_t i = job->struck; i < job->phrase->count; ++i) {
@@ -214,8 +228,11 @@ static float stumble(const work* job, const cq_stroke* stroke, int pitch)
   const int move = abs(pitch - job->last_pitch);
   const int model_move = abs(stroke->model->pitch - job->last->model->pitch);
   const int apart = (tones[tone_at(job->draft, stroke->at)].pitch - pitch) % 12;
-  const bool parallel = move && (apart == 0 || apart == 7) && apart == (tones[tone_at(job->draft, job->last->at)].pitch - job->last_pitch) % 12;
-  return 0.4F * (float)CQ_MAX(move - CQ_MAX(model_move, 5), 0) + (!move && model_move && !stroke->chordal ? 1.5F : 0) + (parallel ? 2.5F : 0);
+  const bool parallel =
+      move && (apart == 0 || apart == 7) &&
+      apart == (tones[tone_at(job->draft, job->last->at)].pitch - job->last_pitch) % 12;
+  return 0.4F * (float)CQ_MAX(move - CQ_MAX(model_move, 5), 0) +
+         (!move && model_move && !stroke->chordal ? 1.5F : 0) + (parallel ? 2.5F : 0);
 }
 
 // Whether the model is one of a run of notes that double the line at a third, a sixth or an octave.
@@ -227,7 +244,8 @@ static bool doubles_line(const work* job, const cq_under* model)
   const cq_under* stop = first + CQ_MIN(figures->unders + figures->under_count - first, 3);
   bool doubles = stop - first > 1;
   for (const cq_under* under = first; under < stop; ++under) {
-    doubles = doubles && under->with_line && steps[under->over] - steps[under->pitch] == steps[model->over] - steps[model->pitch];
+    doubles = doubles && under->with_line &&
+              steps[under->over] - steps[under->pitch] == steps[model->over] - steps[model->pitch];
   }
   return doubles;
 }
@@ -236,13 +254,16 @@ static bool doubles_line(const work* job, const cq_under* model)
 static int settle(const work* job, const cq_stroke* stroke, int wanted, int root, float binding)
 {
   const bool final_bass = job->struck == job->phrase->count && is_close(job, stroke);
- int best = -1;
+  int best = -1;
   float least = INFINITY;
   for (int step = CQ_MAX(wanted - 9, 0); step <= wanted + CQ_DEGREES; ++step) {
     const int pitch = spell(job, stroke, step, root);
     const int away = abs(step - wanted);
-    const float cost = clash(job, stroke, pitch) + stumble(job, stroke, pitch) + (away == CQ_DEGREES ? 1.8F : 0.7F * (float)away) +
-                       (away % CQ_DEGREES ? 0.5F : 0) + (cq_triad_member(root, step) < 0 ? binding : 0) + (final_bass && cq_triad_member(root, step) ? CQ_RULE : 0);
+    const float cost = clash(job, stroke, pitch) + stumble(job, stroke, pitch) +
+                       (away == CQ_DEGREES ? 1.8F : 0.7F * (float)away) +
+                       (away % CQ_DEGREES ? 0.5F : 0) +
+                       (cq_triad_member(root, step) < 0 ? binding : 0) +
+                       (final_bass && cq_triad_member(root, step) ? CQ_RULE : 0);
     if (pitch >= 0 && pitch < CQ_PITCHES && cost < least) {
       best = pitch;
       least = cost;
@@ -262,7 +283,7 @@ static int choose_pitch(const work* job, int index)
   const int step = step_of(job, stroke->model);
   const int old_lead = stroke->model->over;
   const cq_tune_tone* tone = &draft->tune.tones[tone_at(draft, stroke->at)];
- const int lead = tone->pitch;
+  const int lead = tone->pitch;
   const bool lowest = job->struck == job->phrase->count;
   const bool alone = lowest && (index + 1 == figures->count || stroke[1].at != stroke->at);
   const bool closes = is_close(job, stroke);
@@ -270,7 +291,8 @@ static int choose_pitch(const work* job, int index)
     return old;
   }
   const int parallel = draft->steps[lead] - (draft->steps[old_lead] - step);
-  if (alone && tone->at == stroke->at && doubles_line(job, stroke->model) && (!closes || (old_lead - old) % 12 == 0)) {
+  if (alone && tone->at == stroke->at && doubles_line(job, stroke->model) &&
+      (!closes || (old_lead - old) % 12 == 0)) {
     return spell(job, stroke, CQ_MAX(parallel, 0), root);
   }
   // Close under the line, a chord keeps its distance.
@@ -288,7 +310,12 @@ static int choose_pitch(const work* job, int index)
 void cq_add_accompaniment(cq_accompanist* accompanist, const cq_frame* frame,
                           const cq_sources* sources, const cq_draft* draft, cq_phrase* phrase)
 {
-  work job = {.room = accompanist, .frame = frame, .draft = draft, .line = phrase->notes, .phrase = phrase, .struck = phrase->count};
+  work job = {.room = accompanist,
+              .frame = frame,
+              .draft = draft,
+              .line = phrase->notes,
+              .phrase = phrase,
+              .struck = phrase->count};
   const cq_figures* figures = &accompanist->figures;
   cq_lay_figures(&accompanist->figures, frame, draft);
   if (!figures->count) {
@@ -306,8 +333,9 @@ void cq_add_accompaniment(cq_accompanist* accompanist, const cq_frame* frame,
     }
     const int pitch = choose_pitch(&job, i);
     const cq_heard* lead = &job.line[tone_at(draft, stroke->at) - draft->past.count];
-    cq_heard made = cq_frame_note(frame, stroke->model->heard, frame->entry + stroke->at - draft->form.start,
-                                  stroke->chordal ? lead->note.length : stroke->length);
+    cq_heard made =
+        cq_frame_note(frame, stroke->model->heard, frame->entry + stroke->at - draft->form.start,
+                      stroke->chordal ? lead->note.length : stroke->length);
     made.note.pitch = (uint8_t)pitch;
     if (pitch >= 0 && pitch < CQ_PITCHES) {
       cq_phrase_add(phrase, &made);

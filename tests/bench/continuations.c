@@ -51,7 +51,7 @@ static bool switch_off(const char* part, cq_model* memory, cq_taste* taste)
 int main(int argc, char** argv)
 {
   static cq_alternatives found;
- const cq_phrase* phrase = found.phrases;
+  const cq_phrase* phrase = found.phrases;
   if (argc != 4) {
     fprintf(stderr, "usage: continuations LEARNT PRIMES PART\n");
     return 2;
@@ -76,14 +76,19 @@ int main(int argc, char** argv)
   size_t made = 0;
   printf("file\tonset\tpitch\tlength\n");
   for (size_t i = 0; i < primes.gl_pathc; ++i) {
-    cq_request request = {.layers = {.memory = memory}, .role = CQ_ROLE_CONTINUE, .ending = CQ_ENDING_CLOSED, .seed = i, .taste = &taste};
+    cq_request request = {.layers = {.memory = memory},
+                          .role = CQ_ROLE_CONTINUE,
+                          .ending = CQ_ENDING_CLOSED,
+                          .seed = i,
+                          .taste = &taste};
     cq_heard* notes = hear_file(primes.gl_pathv[i], &request.context_count, &request.start);
     const cq_note* last = &notes[request.context_count - 1].note;
     request.context = notes;
     request.metre = last->metre;
     request.tempo = last->tempo;
-    request.in_bar = (int32_t)((last->in_bar + request.start - last->onset) % cq_metre_bar(last->metre));
- request.latest_entry = request.start;
+    request.in_bar =
+        (int32_t)((last->in_bar + request.start - last->onset) % cq_metre_bar(last->metre));
+    request.latest_entry = request.start;
     request.length = (cq_ticks)4 * cq_metre_bar(last->metre);
     const clock_t before = clock();
     cq_compose_alternatives(composer, &request, &found);
@@ -92,13 +97,15 @@ int main(int argc, char** argv)
     longest = CQ_MAX(longest, spent);
     made += phrase->count;
     for (const cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
-      printf("%s\t%ld\t%d\t%d\n", cq_base_name(primes.gl_pathv[i]), (long)heard->note.onset, heard->note.pitch, heard->note.length);
+      printf("%s\t%ld\t%d\t%d\n", cq_base_name(primes.gl_pathv[i]), (long)heard->note.onset,
+             heard->note.pitch, heard->note.length);
     }
     free(notes);
   }
   const double each = 1000.0 / CLOCKS_PER_SEC;
-  fprintf(stderr, "  %.0f notes and %.1f ms a phrase, %.1f ms at most\n", (double)made / (double)primes.gl_pathc,
-          (double)total * each / (double)primes.gl_pathc, (double)longest * each);
+  fprintf(stderr, "  %.0f notes and %.1f ms a phrase, %.1f ms at most\n",
+          (double)made / (double)primes.gl_pathc, (double)total * each / (double)primes.gl_pathc,
+          (double)longest * each);
   globfree(&learnt);
   globfree(&primes);
   cq_composer_free(composer);

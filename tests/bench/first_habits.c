@@ -18,9 +18,10 @@ enum {
 };
 
 static const char* const sets[] = {
-    "styles/baroque-keyboard", "styles/guitar",         "styles/hymns",        "styles/japanese",
-    "styles/lieder",           "styles/ragtime-march",  "styles/renaissance",  "styles/romantic-piano",
-    "styles/hymns",            "styles/swedish-dance",
+    "styles/baroque-keyboard", "styles/guitar",         "styles/hymns",
+    "styles/japanese",         "styles/lieder",         "styles/ragtime-march",
+    "styles/renaissance",      "styles/romantic-piano", "styles/hymns",
+    "styles/swedish-dance",
 };
 
 int main(void)
@@ -35,7 +36,8 @@ int main(void)
   for (size_t turn = 0; turn < ROUNDS * CQ_COUNT(sets); ++turn) {
     const cq_corpus* corpus = &corpora[turn % CQ_COUNT(sets)];
     size_t count = 0;
-    cq_heard* notes = hear_file(corpus->paths[cq_random_below(&random, corpus->count)], &count, NULL);
+    cq_heard* notes =
+        hear_file(corpus->paths[cq_random_below(&random, corpus->count)], &count, NULL);
     const size_t taken = CQ_MIN(count, EXCERPT_NOTES);
     cq_study(&learner, &desk, notes + count - taken, taken, true);
     free(notes);

@@ -13,7 +13,6 @@ enum {
 
 static const cq_metre common = {4, 4};
 
-
 static const cq_note* last_note(const cq_phrase* phrase)
 {
   return &phrase->notes[phrase->count - 1].note;
@@ -38,13 +37,15 @@ TEST(an_answer_is_as_long_as_its_question_in_its_key_and_closes_on_the_tonic)
 
 TEST(an_answer_takes_up_its_question_but_is_never_an_echo)
 {
-  const char* const questions[] = {QUESTION, "C4", "E4 D4", "G4 G4 G4 G4", "C4 D4 E4 F4 G4 A4 B4 C5", "E4 D4 C4*2"};
+  const char* const questions[] = {
+      QUESTION, "C4", "E4 D4", "G4 G4 G4 G4", "C4 D4 E4 F4 G4 A4 B4 C5", "E4 D4 C4*2"};
   for (size_t q = 0; q < CQ_COUNT(questions); ++q) {
     lesson* l = lesson_new(questions[q], common);
     double sum = 0;
     for (uint64_t seed = 0; seed < SEEDS; ++seed) {
       const cq_phrase* answer = lesson_compose(l, seed);
-      const double shared = shared_notes(l->context, l->count, answer->notes, answer->count, l->request.start);
+      const double shared =
+          shared_notes(l->context, l->count, answer->notes, answer->count, l->request.start);
       assert_true(shared < 0.8 && answer->count > 1);
       sum += shared;
     }
@@ -77,15 +78,18 @@ TEST(the_phrase_depends_on_the_request_alone)
 
 TEST(even_sixteenths_stay_even)
 {
-  lesson* l = lesson_new("A4/4 C5/4 E5/4 C5/4 A5/4 G#5/4 A5/4 E5/4 F5/4 E5/4 D5/4 C5/4 B4/4 D5/4 G#4/4 B4/4 "
-                         "A4/4 C5/4 E5/4 A5/4 F5/4 D5/4 B4/4 A4/4 G#4/4 B4/4 E5/4 D5/4 C5/4 B4/4 A4/4 G#4/4", common);
+  lesson* l = lesson_new(
+      "A4/4 C5/4 E5/4 C5/4 A5/4 G#5/4 A5/4 E5/4 F5/4 E5/4 D5/4 C5/4 B4/4 D5/4 G#4/4 B4/4 "
+      "A4/4 C5/4 E5/4 A5/4 F5/4 D5/4 B4/4 A4/4 G#4/4 B4/4 E5/4 D5/4 C5/4 B4/4 A4/4 G#4/4",
+      common);
   l->request.role = CQ_ROLE_CONTINUE;
   l->request.length = 4 * BAR;
   for (uint64_t seed = 0; seed < SEEDS; ++seed) {
     const cq_phrase* phrase = lesson_compose(l, seed);
     assert_true(phrase->count > 48);
     for (size_t i = 1; i < phrase->count; ++i) {
-      assert_int_equal(phrase->notes[i].note.onset - phrase->notes[i - 1].note.onset, CQ_QUARTER / 4);
+      assert_int_equal(phrase->notes[i].note.onset - phrase->notes[i - 1].note.onset,
+                       CQ_QUARTER / 4);
     }
   }
   lesson_free(l);
@@ -93,7 +97,9 @@ TEST(even_sixteenths_stay_even)
 
 TEST(tuplets_stay_whole)
 {
-  lesson* l = lesson_new("C5/1.5 D5/1.5 E5/1.5 G5 E5 | F5/1.5 E5/1.5 D5/1.5 C5/2 D5/2 E5 | G5/1.5 F5/1.5 E5/1.5 D5*2", common);
+  lesson* l = lesson_new(
+      "C5/1.5 D5/1.5 E5/1.5 G5 E5 | F5/1.5 E5/1.5 D5/1.5 C5/2 D5/2 E5 | G5/1.5 F5/1.5 E5/1.5 D5*2",
+      common);
   int tuplets = 0;
   for (uint64_t seed = 0; seed < 2 * SEEDS; ++seed) {
     const cq_phrase* phrase = lesson_compose(l, seed);
@@ -116,9 +122,12 @@ TEST(tuplets_stay_whole)
 static void go_on(lesson* l)
 {
   const size_t most = 200;
-  const size_t dropped = l->request.context_count + l->phrase.count > most ? l->request.context_count + l->phrase.count - most : 0;
+  const size_t dropped = l->request.context_count + l->phrase.count > most
+                             ? l->request.context_count + l->phrase.count - most
+                             : 0;
   const size_t kept = l->request.context_count - dropped;
-  memmove(l->context + l->count, l->context + l->count + dropped, (kept - l->count) * sizeof(cq_heard));
+  memmove(l->context + l->count, l->context + l->count + dropped,
+          (kept - l->count) * sizeof(cq_heard));
   memcpy(l->context + kept, l->phrase.notes, l->phrase.count * sizeof(cq_heard));
   l->request.context_count = kept + l->phrase.count;
   l->request.start = l->request.latest_entry = l->phrase.end;
@@ -126,7 +135,9 @@ static void go_on(lesson* l)
 
 TEST(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop)
 {
-  enum { PHRASES = 75 };
+  enum {
+    PHRASES = 75
+  };
   static cq_phrase before[2];
   lesson* l = lesson_new(QUESTION, common);
   l->request.role = CQ_ROLE_CONTINUE;
@@ -143,10 +154,11 @@ TEST(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop)
     for (size_t n = 0; n < phrase->count; ++n) {
       sum += phrase->notes[n].note.pitch;
     }
-    assert_in_range(sum / phrase->count, 76 - 6, 76 + 6);
+    assert_in_range(sum, (76 - 6) * phrase->count, (76 + 6) * phrase->count);
     for (int back = 1; back <= CQ_MIN(i, 2); ++back) {
       const cq_phrase* old = &before[(i - back) % 2];
-      assert_true(shared_notes(old->notes, old->count, phrase->notes, phrase->count, back * 4 * BAR) < 0.85);
+      assert_true(shared_notes(old->notes, old->count, phrase->notes, phrase->count,
+                               back * 4 * BAR) < 0.85);
     }
     late_returns += 2 * i > PHRASES && shared_notes(l->context, 5, phrase->notes, 5, start) == 1;
     before[i % 2] = *phrase;

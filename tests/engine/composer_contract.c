@@ -4,13 +4,11 @@
 #include "tests/support/hearing.h"
 #include "tests/support/test.h"
 
-
 enum {
   CASES = 100
 };
 
 static const cq_metre common = {4, 4};
-
 
 static int between(cq_random* random, int low, int high)
 {
@@ -25,7 +23,8 @@ static bool one_in(cq_random* random, size_t odds)
 static cq_metre any_metre(cq_random* random)
 {
   const int count = between(random, 1, one_in(random, 8) ? UINT8_MAX : 12);
-  return (cq_metre){(uint8_t)count, (uint8_t)(one_in(random, 8) ? between(random, 1, 64) : 1 << between(random, 1, 4))};
+  return (cq_metre){(uint8_t)count, (uint8_t)(one_in(random, 8) ? between(random, 1, 64)
+                                                                : 1 << between(random, 1, 4))};
 }
 
 static void play_anything(lesson* l, cq_random* random)
@@ -48,25 +47,36 @@ static void play_anything(lesson* l, cq_random* random)
       pitch = between(random, low, high);
       metre = one_in(random, 100) ? any_metre(random) : metre;
     }
-    l->played[i] = (cq_note){onset, between(random, -unit / 3, unit / 3), between(random, 1, one_in(random, 20) ? CQ_LONGEST_NOTE : 2 * unit),
-        (int32_t)(onset % cq_metre_bar(metre)), CQ_DEFAULT_TEMPO, metre, (uint8_t)(band ? between(random, 8, 10) : channel), (uint8_t)pitch, (uint8_t)between(random, 1, 127)};
+    l->played[i] = (cq_note){onset,
+                             between(random, -unit / 3, unit / 3),
+                             between(random, 1, one_in(random, 20) ? CQ_LONGEST_NOTE : 2 * unit),
+                             (int32_t)(onset % cq_metre_bar(metre)),
+                             CQ_DEFAULT_TEMPO,
+                             metre,
+                             (uint8_t)(band ? between(random, 8, 10) : channel),
+                             (uint8_t)pitch,
+                             (uint8_t)between(random, 1, 127)};
   }
   lesson_hear(l);
-  for (size_t i = one_in(random, 3) ? cq_random_below(random, l->count) : l->count; i < l->count; ++i) {
+  for (size_t i = one_in(random, 3) ? cq_random_below(random, l->count) : l->count; i < l->count;
+       ++i) {
     l->context[i].own = true;
   }
 }
 
 static cq_steering any_steering(cq_random* random)
 {
-  cq_steering steering = {(float)between(random, -2, 2) / 2, (float)between(random, -2, 2) / 2, (float)between(random, -2, 2) / 2,
-      .pitch_link = (cq_pitch_link)between(random, 0, 3), .rhythm_link = (cq_rhythm_link)between(random, 0, 2)};
+  cq_steering steering = {(float)between(random, -2, 2) / 2, (float)between(random, -2, 2) / 2,
+                          (float)between(random, -2, 2) / 2,
+                          .pitch_link = (cq_pitch_link)between(random, 0, 3),
+                          .rhythm_link = (cq_rhythm_link)between(random, 0, 2)};
   if (one_in(random, 2)) {
     steering.lowest = (uint8_t)between(random, 0, 127);
     steering.headroom = (uint8_t)between(random, 0, 127);
   }
   if (one_in(random, 2)) {
-    steering.key = cq_key_of_mode((uint8_t)between(random, 0, 11), (cq_church_mode)between(random, 0, 6));
+    steering.key =
+        cq_key_of_mode((uint8_t)between(random, 0, 11), (cq_church_mode)between(random, 0, 6));
     steering.chord = (uint16_t)between(random, 0, 0xFFF);
   }
   for (int i = one_in(random, 3) ? 0 : CQ_GESTURE_POINTS; i < CQ_GESTURE_POINTS; ++i) {
@@ -82,7 +92,9 @@ static void ask_anything(cq_request* request, cq_random* random)
   request->start += one_in(random, 6) ? between(random, 0, 3 * bar) : beat * between(random, 0, 8);
   request->in_bar = (int32_t)(request->start % bar);
   request->latest_entry = request->start + (one_in(random, 2) ? 0 : between(random, 0, bar));
-  request->length = one_in(random, 2) ? 0 : one_in(random, 2) ? bar * between(random, 1, 8) : between(random, 1, one_in(random, 2) ? beat : 9 * bar);
+  request->length = one_in(random, 2)   ? 0
+                    : one_in(random, 2) ? bar * between(random, 1, 8)
+                                        : between(random, 1, one_in(random, 2) ? beat : 9 * bar);
   request->role = (cq_role)between(random, 0, 1);
   request->ending = (cq_ending)between(random, 0, 2);
   request->texture = (cq_texture)between(random, 0, 2);
@@ -116,8 +128,11 @@ TEST(any_request_gives_valid_phrases_and_revisions)
       assert_int_equal(alternatives.phrases[i].end, alternatives.phrases[0].end);
     }
     const cq_phrase* original = alternatives.phrases;
-    const cq_ticks from = l->request.start + between(&random, -100, (int)(original->end - l->request.start));
-    assert_int_equal(cq_revise(l->composer, &l->request, original, (cq_revision)(seed % 3), from, &l->phrase), CQ_OK);
+    const cq_ticks from =
+        l->request.start + between(&random, -100, (int)(original->end - l->request.start));
+    assert_int_equal(
+        cq_revise(l->composer, &l->request, original, (cq_revision)(seed % 3), from, &l->phrase),
+        CQ_OK);
     assert_valid_phrase(&l->request, &l->phrase);
     assert_int_equal(l->phrase.end, original->end);
   }

@@ -2,14 +2,12 @@
 #include "tests/support/composing.h"
 #include "tests/support/test.h"
 
-
 enum {
   SEEDS = 12,
   BAR = 4 * CQ_QUARTER
 };
 
 static const cq_metre common = {4, 4};
-
 
 TEST(quantised_input_gets_quantised_output)
 {
@@ -66,7 +64,8 @@ TEST(a_ritard_slows_the_close_ever_more_and_changes_no_note)
   for (size_t i = 1; i < slowed->count; ++i) {
     const cq_note* note = &slowed->notes[i].note;
     const cq_note* before = &slowed->notes[i - 1].note;
-    const double next = (double)(note->deviation - before->deviation) / (double)(note->onset - before->onset);
+    const double next =
+        (double)(note->deviation - before->deviation) / (double)(note->onset - before->onset);
     assert_true(next >= stretch && (note->onset > 5 * BAR || next == 0));
     stretch = next;
   }

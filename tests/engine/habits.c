@@ -14,13 +14,14 @@ enum {
 
 static const cq_metre common = {4, 4};
 
-
 // A period whose second half has new pitches in long notes, and closes by rising from the seventh.
 static cq_model* learn_slow_endings(void)
 {
   const char* const texts[] = {
-      "G4 A4/2 B4/2 C5 E5 | D5/2 C5/2 B4 A4 G4 | C5 C5/2 D5/2 E5 F5 | E5/2 D5/2 C5/2 E5/2 D5*2 | F5*2 D5*2 | E5*2 G5*2 | A4*2 B4*2 | C5*4",
-      "E5 D5/2 C5/2 D5 G4 | A4/2 B4/2 C5 E5 G5 | F5 E5/2 D5/2 C5 A4 | B4/2 C5/2 D5/2 E5/2 D5*2 | G5*2 E5*2 | F5*2 D5*2 | C5*2 B4*2 | C5*4"};
+      "G4 A4/2 B4/2 C5 E5 | D5/2 C5/2 B4 A4 G4 | C5 C5/2 D5/2 E5 F5 | E5/2 D5/2 C5/2 E5/2 D5*2 | "
+      "F5*2 D5*2 | E5*2 G5*2 | A4*2 B4*2 | C5*4",
+      "E5 D5/2 C5/2 D5 G4 | A4/2 B4/2 C5 E5 G5 | F5 E5/2 D5/2 C5 A4 | B4/2 C5/2 D5/2 E5/2 D5*2 | "
+      "G5*2 E5*2 | F5*2 D5*2 | C5*2 B4*2 | C5*4"};
   cq_model* model = cq_model_new();
   for (size_t t = 0; t < CQ_COUNT(texts); ++t) {
     lesson* piece = lesson_new(texts[t], common);
@@ -56,7 +57,8 @@ TEST(learnt_habits_shape_the_phrase_as_far_as_the_blend_allows)
   assert_true(mean_notes((cq_layers){0}) > 14);
   assert_true(mean_notes((cq_layers){.memory = slow}) < 10);
   assert_true(mean_notes((cq_layers){other, slow, 0}) < 10);
-assert_true(mean_notes((cq_layers){slow, other, 0.5F}) < mean_notes((cq_layers){slow, other, 0}) - 2);
+  assert_true(mean_notes((cq_layers){slow, other, 0.5F}) <
+              mean_notes((cq_layers){slow, other, 0}) - 2);
   assert_true(mean_notes((cq_layers){slow, other, 0}) > 14);
   lesson_free(piece);
   cq_model_free(other);
@@ -66,10 +68,14 @@ assert_true(mean_notes((cq_layers){slow, other, 0.5F}) < mean_notes((cq_layers){
 TEST(a_style_that_prevails_gives_an_answer_its_own_rhythm)
 {
   cq_model* slow = cq_model_new();
-  lesson* piece = lesson_new("G4*2 A4*2 | B4*2 C5*2 | E5*2 D5*2 | G4*4 | F5*2 D5*2 | E5*2 G5*2 | A4*2 B4*2 | C5*4", common);
+  lesson* piece = lesson_new(
+      "G4*2 A4*2 | B4*2 C5*2 | E5*2 D5*2 | G4*4 | F5*2 D5*2 | E5*2 G5*2 | A4*2 B4*2 | C5*4",
+      common);
   learn_piece(slow, piece->context, piece->count);
   lesson_free(piece);
-  lesson* l = lesson_new("C5/4 D5/4 E5/2 G5/2 E5/2 F5/4 E5/4 D5/2 C5/2 D5/2 | E5/4 F5/4 G5/2 A5/2 G5/2 E5/2 C5/2 D5", common);
+  lesson* l = lesson_new(
+      "C5/4 D5/4 E5/2 G5/2 E5/2 F5/4 E5/4 D5/2 C5/2 D5/2 | E5/4 F5/4 G5/2 A5/2 G5/2 E5/2 C5/2 D5",
+      common);
   size_t counts[2] = {0};
   for (uint64_t i = 0; i < 2 * SEEDS; ++i) {
     l->request.layers = (cq_layers){slow, NULL, i % 2 ? 1.0F : 0.5F};
@@ -92,7 +98,8 @@ TEST(habits_are_read_as_written_and_refused_if_cut_short)
   reader = (cq_reader){bytes.data, bytes.size, false};
   assert_int_equal(cq_habits_read(models[1]->habits, &reader), CQ_OK);
   assert_int_equal(reader.left, 0);
-  assert_memory_equal(cq_habits_home(models[0]->habits), cq_habits_home(models[1]->habits), sizeof(cq_home));
+  assert_memory_equal(cq_habits_home(models[0]->habits), cq_habits_home(models[1]->habits),
+                      sizeof(cq_home));
   for (int i = 0; i < 2; ++i) {
     cq_habits_blend((cq_layers){.style = models[i]}, &weights[i]);
     cq_model_free(models[i]);
@@ -133,7 +140,7 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(learnt_habits_shape_the_phrase_as_far_as_the_blend_allows),
       cmocka_unit_test(a_style_that_prevails_gives_an_answer_its_own_rhythm),
-cmocka_unit_test(habits_are_read_as_written_and_refused_if_cut_short),
+      cmocka_unit_test(habits_are_read_as_written_and_refused_if_cut_short),
       cmocka_unit_test(the_tune_is_the_melody_without_what_fills_its_long_notes_and_rests),
       cmocka_unit_test(the_tune_keeps_the_leaps_of_a_single_line_and_drops_silent_bars),
   };

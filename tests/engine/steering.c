@@ -12,7 +12,6 @@ enum {
 
 static const cq_metre common = {4, 4};
 
-
 typedef double (*measure)(const lesson* l);
 
 static double mean(measure of, cq_steering steering)
@@ -40,7 +39,8 @@ static double unheard_triples(const lesson* l)
   for (size_t i = 3; i < l->phrase.count; ++i) {
     bool heard = false;
     for (size_t j = 3; j < l->count; ++j) {
-      heard = heard || (interval(notes, i) == interval(l->context, j) && interval(notes, i - 1) == interval(l->context, j - 1) &&
+      heard = heard || (interval(notes, i) == interval(l->context, j) &&
+                        interval(notes, i - 1) == interval(l->context, j - 1) &&
                         interval(notes, i - 2) == interval(l->context, j - 2));
     }
     unheard += !heard;
@@ -92,11 +92,13 @@ static double same_rhythmic_contour(const lesson* l)
 {
   int onsets[32] = {0};
   for (size_t i = 0; i < l->count + l->phrase.count; ++i) {
-    ++onsets[(i < l->count ? l->context[i] : l->phrase.notes[i - l->count]).note.onset / CQ_QUARTER];
+    ++onsets[(i < l->count ? l->context[i] : l->phrase.notes[i - l->count]).note.onset /
+             CQ_QUARTER];
   }
   int same = 0;
   for (int beat = 1; beat < 15; ++beat) {
-    same += CQ_CLAMP(onsets[beat] - onsets[beat - 1], -1, 1) == CQ_CLAMP(onsets[beat + 16] - onsets[beat + 15], -1, 1);
+    same += CQ_CLAMP(onsets[beat] - onsets[beat - 1], -1, 1) ==
+            CQ_CLAMP(onsets[beat + 16] - onsets[beat + 15], -1, 1);
   }
   return same / 14.0;
 }
@@ -106,7 +108,8 @@ static double off_the_gesture(const lesson* l)
   double sum = 0;
   for (size_t i = 0; i < l->phrase.count; ++i) {
     const cq_note* note = &l->phrase.notes[i].note;
-    sum += abs(note->pitch - l->request.steering.gesture.pitches[(note->onset - 4 * BAR) * CQ_GESTURE_POINTS / (4 * BAR)]);
+    sum += abs(note->pitch - l->request.steering.gesture
+                                 .pitches[(note->onset - 4 * BAR) * CQ_GESTURE_POINTS / (4 * BAR)]);
   }
   return sum / (double)l->phrase.count;
 }
@@ -123,7 +126,8 @@ TEST(density_halves_and_doubles_the_notes)
   const double usual = mean(note_count, (cq_steering){0});
   for (int half_steps = -2; half_steps <= 2; half_steps += half_steps == -1 ? 2 : 1) {
     const float density = (float)half_steps / 2;
-    assert_float_equal(log2(mean(note_count, (cq_steering){.density = density}) / usual), density, 0.2);
+    assert_float_equal(log2(mean(note_count, (cq_steering){.density = density}) / usual), density,
+                       0.2);
   }
 }
 
@@ -138,7 +142,8 @@ TEST(the_range_and_a_fixed_scale_bind_every_voice)
 {
   lesson* l = lesson_new(QUESTION, common);
   lesson_add(l, BROKEN_CHORDS, 0);
-  l->request.steering = (cq_steering){.lowest = 40, .headroom = 127 - 66, .key = cq_key_of_mode(3, CQ_DORIAN)};
+  l->request.steering =
+      (cq_steering){.lowest = 40, .headroom = 127 - 66, .key = cq_key_of_mode(3, CQ_DORIAN)};
   for (uint64_t seed = 0; seed < SEEDS; ++seed) {
     const cq_phrase* phrase = lesson_compose(l, seed);
     assert_int_equal(phrase->notes[phrase->count - 1].note.pitch % 12, 3);
@@ -164,7 +169,8 @@ TEST(a_held_chord_draws_the_line_and_a_grid_locks_it)
   const uint16_t chord = 1U << 5U | 1U << 9U | 1U;
   const double drawn = mean(in_f_major_triad, (cq_steering){.chord = chord});
   assert_true(drawn > mean(in_f_major_triad, (cq_steering){0}) + 0.3 && drawn < 1);
-  assert_true(mean(in_f_major_triad, (cq_steering){.chord = chord, .pitch_link = CQ_PITCH_LINK_GRID}) == 1);
+  assert_true(
+      mean(in_f_major_triad, (cq_steering){.chord = chord, .pitch_link = CQ_PITCH_LINK_GRID}) == 1);
 
   lesson* l = lesson_new("", common);
   l->request.steering.chord = chord;
@@ -177,7 +183,8 @@ TEST(links_take_the_contour_or_the_rhythm_of_the_players_phrase)
 {
   assert_true(mean(same_contour, (cq_steering){.pitch_link = CQ_PITCH_LINK_CONTOUR}) > 0.95);
   assert_true(mean(same_rhythm, (cq_steering){.rhythm_link = CQ_RHYTHM_LINK_GRID}) == 1);
-  assert_true(mean(same_rhythmic_contour, (cq_steering){.rhythm_link = CQ_RHYTHM_LINK_CONTOUR, .fidelity = -1}) >
+  assert_true(mean(same_rhythmic_contour,
+                   (cq_steering){.rhythm_link = CQ_RHYTHM_LINK_CONTOUR, .fidelity = -1}) >
               mean(same_rhythmic_contour, (cq_steering){.fidelity = -1}) + 0.25);
 }
 
@@ -209,7 +216,8 @@ TEST(alternatives_really_differ_and_the_first_is_the_phrase)
   const cq_phrase* best = lesson_compose(l, 3);
   assert_int_equal(cq_compose_alternatives(l->composer, &l->request, &found), CQ_OK);
   assert_int_equal(found.count, CQ_MOST_ALTERNATIVES);
-  assert_true(shared_notes(best->notes, best->count, found.phrases[0].notes, found.phrases[0].count, 0) == 1);
+  assert_true(shared_notes(best->notes, best->count, found.phrases[0].notes, found.phrases[0].count,
+                           0) == 1);
   for (const cq_phrase* a = found.phrases; a < found.phrases + found.count; ++a) {
     for (const cq_phrase* b = found.phrases; b < a; ++b) {
       assert_true(shared_notes(a->notes, a->count, b->notes, b->count, 0) < 0.61);
@@ -222,7 +230,8 @@ TEST(alternatives_really_differ_and_the_first_is_the_phrase)
 static void revise(lesson* l, cq_revision revision, size_t* pitches, size_t* onsets)
 {
   static cq_phrase revised;
-  assert_int_equal(cq_revise(l->composer, &l->request, &l->phrase, revision, 5 * BAR, &revised), CQ_OK);
+  assert_int_equal(cq_revise(l->composer, &l->request, &l->phrase, revision, 5 * BAR, &revised),
+                   CQ_OK);
   assert_int_equal(revised.count, l->phrase.count);
   *pitches = *onsets = 0;
   for (size_t i = 0; i < revised.count; ++i) {
@@ -230,7 +239,8 @@ static void revise(lesson* l, cq_revision revision, size_t* pitches, size_t* ons
     const cq_note* note = &revised.notes[i].note;
     *pitches += note->pitch != old->pitch;
     *onsets += note->onset != old->onset;
-    assert_true(old->onset >= 5 * BAR ? note->pitch <= cq_highest_pitch(&l->request.steering) : *pitches + *onsets == 0);
+    assert_true(old->onset >= 5 * BAR ? note->pitch <= cq_highest_pitch(&l->request.steering)
+                                      : *pitches + *onsets == 0);
   }
 }
 

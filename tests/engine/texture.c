@@ -12,7 +12,6 @@ enum {
 
 static const cq_metre common = {4, 4};
 
-
 #define GROOVE_BAR "C2+F#2/2 F#2/2 D2+F#2/2 F#2/2 C2+F#2/2 C2+F#2/2 D2+F#2/2 F#2/2 "
 
 // The share of the notes struck together on a beat that are a second, a seventh or a tritone apart.
@@ -22,7 +21,9 @@ static double dissonance(const cq_phrase* phrase)
   int rough = 0;
   for (size_t i = 0; i < phrase->count; ++i) {
     const cq_note* low = &phrase->notes[i].note;
-    for (size_t j = i + 1; j < phrase->count && phrase->notes[j].note.onset == low->onset && low->onset % CQ_QUARTER == 0; ++j) {
+    for (size_t j = i + 1; j < phrase->count && phrase->notes[j].note.onset == low->onset &&
+                           low->onset % CQ_QUARTER == 0;
+         ++j) {
       const int interval = (phrase->notes[j].note.pitch - low->pitch) % 12;
       ++pairs;
       rough += interval == 1 || interval == 2 || interval == 6 || interval >= 10;
@@ -43,7 +44,9 @@ static int sounding_at(const cq_phrase* phrase, cq_ticks time)
 
 TEST(chords_are_answered_with_chords_and_a_cadence)
 {
-  lesson* l = lesson_new("C3+E4+G4+C5 F3+F4+A4+C5 G3+D4+G4+B4 C3+E4+G4+C5 | A2+E4+A4+C5 D3+F4+A4+D5 G2+G4+B4+D5*2", common);
+  lesson* l = lesson_new(
+      "C3+E4+G4+C5 F3+F4+A4+C5 G3+D4+G4+B4 C3+E4+G4+C5 | A2+E4+A4+C5 D3+F4+A4+D5 G2+G4+B4+D5*2",
+      common);
   double rough = 0;
   int dominants = 0;
   for (uint64_t seed = 0; seed < SEEDS; ++seed) {
@@ -117,7 +120,8 @@ static void assert_drums(const cq_phrase* phrase)
   int backbeats = 0;
   for (size_t i = 0; i < phrase->count; ++i) {
     const cq_note* note = &phrase->notes[i].note;
-    assert_true(cq_note_is_drum(note) && (note->pitch == 36 || note->pitch == 38 || note->pitch == 42));
+    assert_true(cq_note_is_drum(note) &&
+                (note->pitch == 36 || note->pitch == 38 || note->pitch == 42));
     backbeats += note->pitch == 38 && note->in_bar % (2 * CQ_QUARTER) == CQ_QUARTER;
   }
   assert_true(backbeats >= 2);

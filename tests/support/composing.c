@@ -26,12 +26,16 @@ void lesson_free(lesson* l)
 
 void lesson_add(lesson* l, const char* text, uint8_t channel)
 {
-  const size_t stop = l->count + melody_read(text, l->request.metre, l->played + l->count, CQ_MOST_CONTEXT_NOTES - l->count);
+  const size_t stop = l->count + melody_read(text, l->request.metre, l->played + l->count,
+                                             CQ_MOST_CONTEXT_NOTES - l->count);
   for (; l->count < stop; ++l->count) {
     cq_note note = l->played[l->count];
     size_t place = l->count;
     note.channel = channel;
-    for (; place && (l->played[place - 1].onset - note.onset) * CQ_PITCHES + l->played[place - 1].pitch > note.pitch; --place) {
+    for (; place &&
+           (l->played[place - 1].onset - note.onset) * CQ_PITCHES + l->played[place - 1].pitch >
+               note.pitch;
+         --place) {
       l->played[place] = l->played[place - 1];
     }
     l->played[place] = note;
@@ -42,10 +46,16 @@ void lesson_add(lesson* l, const char* text, uint8_t channel)
 void lesson_hear(lesson* l)
 {
   const cq_metre metre = l->request.metre;
-  const cq_ticks start = l->count ? cq_ceil_to(l->played[l->count - 1].onset + 1, cq_metre_bar(metre)) : 0;
+  const cq_ticks start =
+      l->count ? cq_ceil_to(l->played[l->count - 1].onset + 1, cq_metre_bar(metre)) : 0;
   hear_notes(l->played, l->count, l->context);
-  l->request = (cq_request){.context = l->context, .context_count = l->count, .ending = CQ_ENDING_CLOSED,
-                            .start = start, .latest_entry = start + cq_metre_bar(metre) - 1, .metre = metre, .tempo = CQ_DEFAULT_TEMPO};
+  l->request = (cq_request){.context = l->context,
+                            .context_count = l->count,
+                            .ending = CQ_ENDING_CLOSED,
+                            .start = start,
+                            .latest_entry = start + cq_metre_bar(metre) - 1,
+                            .metre = metre,
+                            .tempo = CQ_DEFAULT_TEMPO};
 }
 
 const cq_phrase* lesson_compose(lesson* l, uint64_t seed)
@@ -62,10 +72,12 @@ static void assert_valid_note(const cq_request* request, const cq_heard* heard, 
   assert_true(heard->own && heard->voice < CQ_MOST_VOICES);
   assert_true(note->onset >= request->start && note->onset + note->deviation >= request->start);
   assert_true(note->length > 0 && cq_note_end(note) <= end);
-  assert_int_equal(note->in_bar, (request->in_bar + note->onset - request->start) % cq_metre_bar(request->metre));
+  assert_int_equal(note->in_bar,
+                   (request->in_bar + note->onset - request->start) % cq_metre_bar(request->metre));
   assert_in_range(note->velocity, 1, 127);
   assert_in_range(note->pitch, 0, CQ_PITCHES - 1);
-  assert_true(!(heard->under_chord && heard->segment_start) && (heard->segment_start || !heard->phrase_start));
+  assert_true(!(heard->under_chord && heard->segment_start) &&
+              (heard->segment_start || !heard->phrase_start));
   if (!cq_note_is_drum(note)) {
     assert_in_range(note->pitch, request->steering.lowest, cq_highest_pitch(&request->steering));
   }
@@ -84,17 +96,21 @@ void assert_valid_phrase(const cq_request* request, const cq_phrase* phrase)
   for (size_t i = 0; i < phrase->count; ++i) {
     const cq_note* note = &phrase->notes[i].note;
     assert_valid_note(request, &phrase->notes[i], phrase->end);
-    assert_true(note->onset + note->deviation - request->start >= free_from[note->channel][note->pitch]);
+    assert_true(note->onset + note->deviation - request->start >=
+                free_from[note->channel][note->pitch]);
     free_from[note->channel][note->pitch] = cq_note_end(note) - request->start;
     if (i) {
       const cq_note* before = &phrase->notes[i - 1].note;
-      assert_true(before->onset < note->onset || (before->onset == note->onset && before->pitch <= note->pitch));
-      assert_true(request->texture != CQ_TEXTURE_MELODY || cq_note_end(before) <= note->onset + note->deviation);
+      assert_true(before->onset < note->onset ||
+                  (before->onset == note->onset && before->pitch <= note->pitch));
+      assert_true(request->texture != CQ_TEXTURE_MELODY ||
+                  cq_note_end(before) <= note->onset + note->deviation);
     }
   }
 }
 
-double shared_notes(const cq_heard* a, size_t a_count, const cq_heard* b, size_t b_count, cq_ticks b_later_by)
+double shared_notes(const cq_heard* a, size_t a_count, const cq_heard* b, size_t b_count,
+                    cq_ticks b_later_by)
 {
   int same = 0;
   for (size_t i = 0; i < a_count; ++i) {

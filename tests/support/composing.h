@@ -6,9 +6,10 @@
 #include "engine/production/composer.h"
 
 // Four bars of 4/4 in C major that end on the dominant, and an accompaniment for them.
-#define QUESTION "C5 E5/2 F5/2 G5 E5 | F5/2 E5/2 D5 C5 D5 | E5 G5/2 A5/2 G5 E5 | F5/2 E5/2 D5/2 C5/2 D5*2"
-#define BROKEN_CHORDS \
-  "C3/2 G3/2 E3/2 G3/2 C3/2 G3/2 E3/2 G3/2 | C3/2 A3/2 F3/2 A3/2 C3/2 A3/2 F3/2 A3/2 |" \
+#define QUESTION                                                                                   \
+  "C5 E5/2 F5/2 G5 E5 | F5/2 E5/2 D5 C5 D5 | E5 G5/2 A5/2 G5 E5 | F5/2 E5/2 D5/2 C5/2 D5*2"
+#define BROKEN_CHORDS                                                                              \
+  "C3/2 G3/2 E3/2 G3/2 C3/2 G3/2 E3/2 G3/2 | C3/2 A3/2 F3/2 A3/2 C3/2 A3/2 F3/2 A3/2 |"            \
   "C3/2 G3/2 E3/2 G3/2 C3/2 G3/2 E3/2 G3/2 | B2/2 G3/2 D3/2 G3/2 B2/2 G3/2 D3/2 G3/2"
 
 typedef struct {
@@ -34,6 +35,7 @@ const cq_phrase* lesson_compose(lesson* l, uint64_t seed);
 void assert_valid_phrase(const cq_request* request, const cq_phrase* phrase);
 
 // The share of two phrases' notes that have the same onset and pitch, with `b` moved earlier.
-double shared_notes(const cq_heard* a, size_t a_count, const cq_heard* b, size_t b_count, cq_ticks b_later_by);
+double shared_notes(const cq_heard* a, size_t a_count, const cq_heard* b, size_t b_count,
+                    cq_ticks b_later_by);
 
 #endif

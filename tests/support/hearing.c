@@ -17,7 +17,8 @@ static void require(bool success, const char* what, const char* cause)
 static void hear(cq_played* played, size_t count, cq_heard* heard)
 {
   cq_key key;
-  require(played && heard && cq_analyze(played, count, heard, &key) == CQ_OK, "hearing", "out of memory");
+  require(played && heard && cq_analyze(played, count, heard, &key) == CQ_OK, "hearing",
+          "out of memory");
   free(played);
 }
 

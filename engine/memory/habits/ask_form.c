@@ -70,7 +70,8 @@ static int cadence(const cq_draft* draft, int bar)
   }
   const cq_bar* heard = &draft->past.bars[bar];
   const int pitch = draft->tune.tones[heard->rest_on].pitch;
-  return 1 + 2 * heard->breathes + (draft->form.close ? pitch == draft->form.close_pitch : !cq_draft_degree(draft, pitch));
+  return 1 + 2 * heard->breathes +
+         (draft->form.close ? pitch == draft->form.close_pitch : !cq_draft_degree(draft, pitch));
 }
 
 // Unknown; unlike, or alike in rhythm, last note or both; in sequence; the same.
@@ -127,9 +128,9 @@ static void add_sources(const cq_draft* draft, const cq_traits* traits, int bar,
   const int to_end = bars_to_end(draft, bar);
   const int lead_in = likeness(draft, bar - 1, source - 1);
   const outline notes = outline_of(draft, source);
- const int leap = join(outline_of(draft, bar - 1).last, notes.first);
+  const int leap = join(outline_of(draft, bar - 1).last, notes.first);
   const int in_step = streak(draft, bar, source);
- const bool used = is_used(draft, source, bar);
+  const bool used = is_used(draft, source, bar);
   const float usual = past->pace * (float)draft->tune.beats;
   const int fullness = heard ? 1 + CQ_MIN((int)(2.5F * (float)heard->count / usual), 3) : 0;
   for (int kind = CQ_BAR_VARIES; kind < CQ_BAR_KINDS; ++kind) {
@@ -142,18 +143,21 @@ static void add_sources(const cq_draft* draft, const cq_traits* traits, int bar,
     cq_option_has(option,
                   &traits->source.position[kind][to_end][cq_bin(source - past->opening, -1, 4)]);
     cq_option_has(option, &traits->source.cadence[kind][to_end][cadence(draft, source)]);
-    cq_option_has(option, &traits->source.recurrence[kind][heard ? cq_bin(heard->same_notes, 0, 3) : 0]
-                                                    [heard ? cq_amount(heard->same_rhythm, 2) + 1 : 0]);
+    cq_option_has(option,
+                  &traits->source.recurrence[kind][heard ? cq_bin(heard->same_notes, 0, 3) : 0]
+                                            [heard ? cq_amount(heard->same_rhythm, 2) + 1 : 0]);
     cq_option_has(option, &traits->source.join[kind][leap]);
     cq_option_has(option, &traits->source.choice[kind][cq_bin(bar / 4, 0, 5)]);
     cq_option_has(option, &traits->source.habit[kind][(int)(4 * past->restated + 0.4F)]);
     if (to_end < CQ_TO_END - 1 && notes.last != UNKNOWN) {
-      const int home = draft->steps[to_end ? notes.last : notes.rest] - draft->steps[draft->form.close_pitch];
+      const int home =
+          draft->steps[to_end ? notes.last : notes.rest] - draft->steps[draft->form.close_pitch];
       cq_option_has(option, &traits->source.home[kind][CQ_MIN(to_end, 2)][cq_bin(home, -3, 5)]);
     }
     if (notes.highest != UNKNOWN) {
       const int height = (notes.highest + notes.lowest) / 2 - past->centre;
-      cq_option_has(option, &traits->source.height[kind][to_end][cq_bin((height + 101) / 2 - 50, -2, 2)]);
+      cq_option_has(option,
+                    &traits->source.height[kind][to_end][cq_bin((height + 101) / 2 - 50, -2, 2)]);
     }
     cq_option_has(option, &traits->source.streak[kind][to_end < 4][in_step]);
     cq_option_has(option, &traits->source.used[kind][used]);
@@ -166,8 +170,9 @@ void cq_ask_source(const cq_draft* draft, const cq_traits* traits, int bar, cq_c
   const bool first = bar == draft->form.first_bar;
   choice->count = 0;
   cq_option* option = cq_choice_add(choice, CQ_BAR_NEW);
-  cq_option_has(option, &traits->source.run[CQ_BAR_NEW][first ? CQ_BAR_KINDS
-                                                              : cq_draft_plan(draft, bar - 1)->kind][0]);
+  cq_option_has(
+      option, &traits->source
+                   .run[CQ_BAR_NEW][first ? CQ_BAR_KINDS : cq_draft_plan(draft, bar - 1)->kind][0]);
   cq_option_has(option, &traits->source.position[CQ_BAR_NEW][bars_to_end(draft, bar)][0]);
   cq_option_has(option, &traits->source.choice[CQ_BAR_NEW][cq_bin(bar / 4, 0, 5)]);
   cq_option_has(option, &traits->source.habit[CQ_BAR_NEW][(int)(4 * draft->past.rhymed + 0.4F)]);
@@ -193,7 +198,8 @@ void cq_ask_shift(const cq_draft* draft, const cq_traits* traits, int bar, cq_ch
       const int bottom = draft->past.lowest - cq_draft_shift(draft, notes.lowest, shift);
       cq_option_has(option, &traits->shift.top[cq_bin(top, -3, 5)]);
       cq_option_has(option, &traits->shift.bottom[cq_bin(bottom, -3, 5)]);
-      cq_option_has(option, &traits->shift.join[join(last, cq_draft_shift(draft, notes.first, shift))]);
+      cq_option_has(option,
+                    &traits->shift.join[join(last, cq_draft_shift(draft, notes.first, shift))]);
     }
   }
 }
@@ -204,7 +210,8 @@ void cq_ask_breath(const cq_draft* draft, const cq_traits* traits, int bar, cq_c
   choice->count = 0;
   cq_choice_add(choice, false);
   cq_option* option = cq_choice_add(choice, true);
-  cq_option_has(option, &traits->breath.source[plan->kind][plan->kind && breathes(draft, plan->source)]);
+  cq_option_has(option,
+                &traits->breath.source[plan->kind][plan->kind && breathes(draft, plan->source)]);
   cq_option_has(option, &traits->breath.before[breathes(draft, bar - 1)][breathes(draft, bar - 2)]
                                               [breathes(draft, bar - 3)][breathes(draft, bar - 4)]);
   cq_option_has(option, &traits->breath.to_end[bars_to_end(draft, bar)]);
@@ -244,7 +251,9 @@ void cq_ask_close_beat(const cq_draft* draft, const cq_traits* traits, cq_choice
       cq_option_has(option, &traits->close_beat.source[kind][source->breathes]);
     }
     cq_option_has(option, &traits->close_beat.parallel[cq_share(parallel, phrases)]);
-    cq_option_has(option, &traits->close_beat.room[past->opening][cq_bin(room(draft, beat * tune->beat), 0, 6)]);
+    cq_option_has(
+        option,
+        &traits->close_beat.room[past->opening][cq_bin(room(draft, beat * tune->beat), 0, 6)]);
   }
 }
 
@@ -262,14 +271,17 @@ void cq_ask_hold(const cq_draft* draft, const cq_traits* traits, cq_choice* choi
     int phrases = 0;
     cq_option* option = cq_choice_add(choice, hold);
     for (const cq_bar* bar = past->bars; bar < past->bars + past->bar_count; ++bar) {
-      const bool alike = bar->breathes && (tune->tones[bar->rest_on].length + unit / 2) / unit == hold;
+      const bool alike =
+          bar->breathes && (tune->tones[bar->rest_on].length + unit / 2) / unit == hold;
       phrases += bar->breathes;
       parallel += alike;
       if (alike && bar == source) {
-        cq_option_has(option, &traits->hold.source[cq_draft_plan(draft, draft->form.last_bar)->kind]);
+        cq_option_has(option,
+                      &traits->hold.source[cq_draft_plan(draft, draft->form.last_bar)->kind]);
       }
     }
-    cq_option_has(option, &traits->hold.room[past->opening][cq_bin(room(draft, at + hold * unit), -2, 4)]);
+    cq_option_has(option,
+                  &traits->hold.room[past->opening][cq_bin(room(draft, at + hold * unit), -2, 4)]);
     cq_option_has(option, &traits->hold.beats[cq_beat_type(tune)][cq_bin(hold, 0, 9)]);
     cq_option_has(option, &traits->hold.parallel[cq_share(parallel, phrases)]);
   }
@@ -280,8 +292,9 @@ void cq_ask_close_pitch(const cq_draft* draft, const cq_traits* traits, cq_choic
   const cq_past* past = &draft->past;
   const int amount = cq_amount(past->played, 8);
   const int sure = (draft->key.confidence > 0.5F) + (draft->key.confidence > 0.85F);
-  
-  const int opening = past->opening < past->bar_count ? outline_of(draft, past->opening).first : UNKNOWN;
+
+  const int opening =
+      past->opening < past->bar_count ? outline_of(draft, past->opening).first : UNKNOWN;
   const int* classes = past->classes;
   choice->count = 0;
   for (int pitch = CQ_MAX(past->lowest - 7, 0); pitch <= CQ_MIN(past->highest + 5, CQ_PITCHES - 1);
@@ -289,16 +302,21 @@ void cq_ask_close_pitch(const cq_draft* draft, const cq_traits* traits, cq_choic
     cq_option* option = cq_choice_add(choice, pitch);
     const int triad = classes[pitch % 12] + classes[(pitch + 7) % 12] +
                       CQ_MAX(classes[(pitch + 3) % 12], classes[(pitch + 4) % 12]);
-    const int scale = 4 * !classes[(pitch + 1) % 12] + 2 * !classes[(pitch + 6) % 12] + !classes[(pitch + 10) % 12];
-    cq_option_has(option, &traits->close_pitch.degree[draft->key.minor][sure][cq_draft_degree(draft, pitch)]);
+    const int scale = 4 * !classes[(pitch + 1) % 12] + 2 * !classes[(pitch + 6) % 12] +
+                      !classes[(pitch + 10) % 12];
+    cq_option_has(
+        option, &traits->close_pitch.degree[draft->key.minor][sure][cq_draft_degree(draft, pitch)]);
     cq_option_has(option, &traits->close_pitch.centre[cq_bin(pitch - past->centre, -10, 6)]);
     cq_option_has(option, &traits->close_pitch.bottom[cq_bin(pitch - past->lowest, -3, 6)]);
-    cq_option_has(option, &traits->close_pitch.share[amount][cq_share(past->pitches[pitch], past->played)]);
-    cq_option_has(option, &traits->close_pitch.class_share[amount][cq_share(classes[pitch % 12], past->played)]);
+    cq_option_has(option,
+                  &traits->close_pitch.share[amount][cq_share(past->pitches[pitch], past->played)]);
+    cq_option_has(
+        option,
+        &traits->close_pitch.class_share[amount][cq_share(classes[pitch % 12], past->played)]);
     cq_option_has(option, &traits->close_pitch.rests[cq_bin(past->rests_on[pitch], 0, 3)]);
     cq_option_has(option, &traits->close_pitch.triad[11 * triad / (past->played + 1)]);
     cq_option_has(option, &traits->close_pitch.scale[scale]);
-    
+
     if (opening != UNKNOWN) {
       cq_option_has(option, &traits->close_pitch.opening[(opening + 132 - pitch) % 12]);
     }
@@ -311,7 +329,7 @@ void cq_ask_peak(const cq_draft* draft, const cq_traits* traits, cq_choice* choi
   const cq_form* form = &draft->form;
   const int amount = cq_amount(past->played, 8);
   const bool closes = form->close != CQ_CLOSE_NONE;
-int planned = UNKNOWN;
+  int planned = UNKNOWN;
   int open = 0;
   for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
     const int highest = outline_of(draft, bar).highest;
@@ -325,9 +343,11 @@ int planned = UNKNOWN;
     cq_option* option = cq_choice_add(choice, pitch);
     cq_option_has(option, &traits->peak.top[amount][cq_bin(pitch - past->highest, -8, 6)]);
     cq_option_has(option, &traits->peak.centre[closes][cq_bin(pitch - past->centre, -2, 15)]);
-    cq_option_has(option, &traits->peak.climax[closes][cq_amount(past->bar_count, 3)][cq_bin((pitch - past->highest + 201) / 2 - 100, -2, 2)]);
+    cq_option_has(option, &traits->peak.climax[closes][cq_amount(past->bar_count, 3)][cq_bin(
+                              (pitch - past->highest + 201) / 2 - 100, -2, 2)]);
     cq_option_has(option, &traits->peak.degree[draft->key.minor][cq_draft_degree(draft, pitch)]);
-    cq_option_has(option, &traits->peak.share[amount][cq_share(past->classes[pitch % 12], past->played)]);
+    cq_option_has(option,
+                  &traits->peak.share[amount][cq_share(past->classes[pitch % 12], past->played)]);
     cq_option_has(option, &traits->peak.last[cq_bin(pitch - last, -3, 13)]);
     if (planned != UNKNOWN) {
       cq_option_has(option, &traits->peak.planned[CQ_MIN(open, 2)][cq_bin(pitch - planned, -3, 5)]);
@@ -349,8 +369,11 @@ void cq_ask_peak_bar(const cq_draft* draft, const cq_traits* traits, cq_choice* 
     const int quarter = 4 * (bar - form->first_bar) / (form->last_bar + 1 - form->first_bar);
     cq_option* option = cq_choice_add(choice, bar);
     cq_option_has(option, &traits->peak_bar.position[form->close != CQ_CLOSE_NONE][quarter]);
-    cq_option_has(option, &traits->peak_bar.source[cq_draft_plan(draft, bar)->kind]
-                                                  [highest == UNKNOWN ? 5 : cq_bin(highest - form->peak, -3, 1)]);
-    cq_option_has(option, &traits->peak_bar.near[!quarter][cq_bin((form->peak - last + 2) / 3, 0, 3)]);
+    cq_option_has(
+        option,
+        &traits->peak_bar.source[cq_draft_plan(draft, bar)->kind]
+                                [highest == UNKNOWN ? 5 : cq_bin(highest - form->peak, -3, 1)]);
+    cq_option_has(option,
+                  &traits->peak_bar.near[!quarter][cq_bin((form->peak - last + 2) / 3, 0, 3)]);
   }
 }

@@ -31,7 +31,7 @@ typedef struct {
   int to_goal;
   int to_close;
   int peak_state;
- int arch; // Before the peak's bar, in it, in the next, or later
+  int arch;    // Before the peak's bar, in it, in the next, or later
   int harmony; // The pitch on the last accent
   int harmony_kind;
   int back[3];
@@ -96,7 +96,7 @@ static void set_out_plan(const cq_draft* draft, int tone, setting* at)
   at->to_goal = cq_bin(next - tone, 1, 4);
   at->to_close = draft->form.close ? tune->count - 1 - tone : 0;
   at->arch = cq_bin(bar - draft->form.peak_bar, -1, 2);
- if (at->used[draft->form.peak]) {
+  if (at->used[draft->form.peak]) {
     at->peak_state = 4;
   } else {
     at->peak_state = bar >= draft->form.peak_bar ? 1 + at->lead_distance : 0;
@@ -152,7 +152,8 @@ static void set_out(const cq_draft* draft, int tone, setting* at)
     const int earlier = cq_tune_find(tune, time - (tune->bar << i) + 1) - 1;
     at->back[i] = earlier < 0 ? NONE : tones[earlier].pitch;
   }
-  while (at->run < CQ_MIN(3, tone - 1) && move(draft, tone - 1 - at->run) * move(draft, tone - 1) > 0) {
+  while (at->run < CQ_MIN(3, tone - 1) &&
+         move(draft, tone - 1 - at->run) * move(draft, tone - 1) > 0) {
     ++at->run;
   }
   const int first = cq_tune_find(tune, time - time % tune->bar);
@@ -179,16 +180,20 @@ static void add_melody(const cq_draft* draft, const cq_traits* traits, const set
   const int last = at->before[0] - at->before[1];
   const int step = draft->steps[at->before[0]];
   const int steps = draft->steps[pitch] - step;
-  cq_option_has(option, &traits->pitch.interval[4 + cq_sign(last) * CQ_MIN(cq_leap(last), 4)][cq_bin(interval, -13, 13)]);
+  cq_option_has(option, &traits->pitch.interval[4 + cq_sign(last) * CQ_MIN(cq_leap(last), 4)]
+                                               [cq_bin(interval, -13, 13)]);
   cq_option_has(option, &traits->pitch.pair[minor][cq_draft_degree(draft, at->before[0])][degree]);
-  cq_option_has(option, &traits->pitch.triple[cq_bin(step - draft->steps[at->before[1]], -3, 3)][step % 7][cq_bin(steps, -5, 5)]);
+  cq_option_has(option, &traits->pitch.triple[cq_bin(step - draft->steps[at->before[1]], -3, 3)]
+                                             [step % 7][cq_bin(steps, -5, 5)]);
   cq_option_has(option, &traits->pitch.degree[minor][at->accent][degree]);
   cq_option_has(option, &traits->pitch.length[minor][at->length][degree]);
   cq_option_has(option, &traits->pitch.speed[at->approach][at->accent][cq_bin(steps, -4, 4)]);
-  cq_option_has(option, &traits->pitch.manner[cq_bin((int)(past->leaping * 7), 0, 4)][cq_bin((int)(past->repeating * 9), 0, 3)][CQ_MIN(cq_leap(interval), 3)]);
+  cq_option_has(option, &traits->pitch.manner[cq_bin((int)(past->leaping * 7), 0, 4)][cq_bin(
+                            (int)(past->repeating * 9), 0, 3)][CQ_MIN(cq_leap(interval), 3)]);
   cq_option_has(option, &traits->pitch.turn[at->run][1 + cq_sign(interval) * cq_sign(last)]);
   if (at->harmony != NONE) {
-    cq_option_has(option, &traits->pitch.harmony[at->harmony_kind][(pitch + 132 - at->harmony) % 12]);
+    cq_option_has(option,
+                  &traits->pitch.harmony[at->harmony_kind][(pitch + 132 - at->harmony) % 12]);
   }
 }
 
@@ -203,14 +208,21 @@ static void add_memory(const cq_draft* draft, const cq_traits* traits, const set
   const int outside = CQ_MAX(pitch - past->highest, 0) - CQ_MAX(past->lowest - pitch, 0);
   const int span = past->highest - past->lowest;
   cq_option_has(option, &traits->pitch.share[amount][cq_share(past->pitches[pitch], past->played)]);
-  cq_option_has(option, &traits->pitch.scale[amount][cq_key_holds(draft->key, pitch)][cq_bin(past->classes[pitch % 12], 0, 2)]);
+  cq_option_has(option, &traits->pitch.scale[amount][cq_key_holds(draft->key, pitch)]
+                                            [cq_bin(past->classes[pitch % 12], 0, 2)]);
   cq_option_has(option, &traits->pitch.range[amount][cq_bin(outside, -6, 6)]);
-  cq_option_has(option, &traits->pitch.centre[cq_bin(7 * (at->before[0] - past->centre) / span, -3, 3)][cq_bin(steps, -3, 3)]);
-  cq_option_has(option, &traits->pitch.follows[cq_amount(at->followed, 3)][cq_share(at->follows[pitch], at->followed)]);
+  cq_option_has(option, &traits->pitch.centre[cq_bin(7 * (at->before[0] - past->centre) / span, -3,
+                                                     3)][cq_bin(steps, -3, 3)]);
+  cq_option_has(option, &traits->pitch.follows[cq_amount(at->followed, 3)]
+                                              [cq_share(at->follows[pitch], at->followed)]);
   cq_option_has(option, &traits->pitch.quotes[at->fresh][at->quotes[pitch]]);
   cq_option_has(option, &traits->pitch.sequences[at->fresh][at->sequences[cq_bin(steps, -7, 7)]]);
-  cq_option_has(option, &traits->pitch.back[at->fresh][pitch == at->back[0]][pitch == at->back[1]][pitch == at->back[2]]);
-  cq_option_has(option, &traits->pitch.fresh[pitch == at->before[0] ? 0 : pitch == at->before[1] ? 1 : 2][cq_bin(at->used[pitch], 0, 3)]);
+  cq_option_has(option, &traits->pitch.back[at->fresh][pitch == at->back[0]][pitch == at->back[1]]
+                                           [pitch == at->back[2]]);
+  cq_option_has(option,
+                &traits->pitch.fresh[pitch == at->before[0]   ? 0
+                                     : pitch == at->before[1] ? 1
+                                                              : 2][cq_bin(at->used[pitch], 0, 3)]);
 }
 
 // How the pitch fulfils the plan.
@@ -228,21 +240,31 @@ static void add_plan(const cq_draft* draft, const cq_traits* traits, const setti
     cq_option_has(option, &traits->pitch.parallel[at->plan->kind][at->agreed][alike]);
   }
   if (pitch == at->lead_in) {
-    cq_option_has(option, &traits->pitch.lead_in[at->lead_kind][at->lead_distance][at->fresh + (at->approach == 3)]);
+    cq_option_has(
+        option,
+        &traits->pitch.lead_in[at->lead_kind][at->lead_distance][at->fresh + (at->approach == 3)]);
   }
   if (at->goal != NONE) {
-    cq_option_has(option, &traits->pitch.goal[at->to_goal][cq_bin(step - draft->steps[at->goal], -6, 6)]);
+    cq_option_has(option,
+                  &traits->pitch.goal[at->to_goal][cq_bin(step - draft->steps[at->goal], -6, 6)]);
   }
-  cq_option_has(option, &traits->pitch.arch[at->arch][at->fresh][cq_bin(draft->steps[form->peak] - step, 0, 8)]);
- if (at->to_close) {
+  cq_option_has(
+      option,
+      &traits->pitch.arch[at->arch][at->fresh][cq_bin(draft->steps[form->peak] - step, 0, 8)]);
+  if (at->to_close) {
     const int home = draft->steps[form->close_pitch];
-    const int far = at->to_close <= 4 ? at->to_close - 1 : at->to_close <= 6 ? 4 : at->to_close <= 9 ? 5 : 6;
+    const int far = at->to_close <= 4   ? at->to_close - 1
+                    : at->to_close <= 6 ? 4
+                    : at->to_close <= 9 ? 5
+                                        : 6;
     cq_option_has(option, &traits->pitch.close[far][cq_bin(pitch - form->close_pitch, -10, 14)]);
     if (at->to_close <= 3) {
-      cq_option_has(option, &traits->pitch.cadence[far][cq_bin(draft->steps[at->before[0]] - home, -3, 5)][cq_bin(step - home, -3, 5)]);
+      cq_option_has(option, &traits->pitch.cadence[far][cq_bin(draft->steps[at->before[0]] - home,
+                                                               -3, 5)][cq_bin(step - home, -3, 5)]);
     }
   }
-  cq_option_has(option, &traits->pitch.peak[at->peak_state][cq_bin((pitch - form->peak + (pitch < form->peak ? -1 : 1)) / 2, -5, 1)]);
+  cq_option_has(option, &traits->pitch.peak[at->peak_state][cq_bin(
+                            (pitch - form->peak + (pitch < form->peak ? -1 : 1)) / 2, -5, 1)]);
 }
 
 void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone, cq_choice* choice)

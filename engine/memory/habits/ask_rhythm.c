@@ -19,7 +19,7 @@ typedef struct {
   int back[3]; // One, two and four bars ago
   int silence; // Empty beats before this one
   int to_close;
- int ahead; // Of the usual pace, in the last bar's worth of beats
+  int ahead;   // Of the usual pace, in the last bar's worth of beats
   int matches; // Earlier bars that began as this one has
   int continued[CQ_MOST_CELLS];
 } setting;
@@ -54,12 +54,16 @@ static void set_out(const cq_draft* draft, int beat, setting* at)
   const cq_bar_plan* plan = cq_draft_plan(draft, bar);
   const cq_bar_plan* next = cq_draft_plan(draft, bar + 1);
   *at = (setting){
-      .place = !place ? 0 : place == beats - 1 ? 2 : 2 * place == beats ? 1 : 3,
+      .place = !place               ? 0
+               : place == beats - 1 ? 2
+               : 2 * place == beats ? 1
+                                    : 3,
       .previous = beat ? draft->rhythm[beat - 1] : 0,
       .source = plan->kind ? cell_before(draft, beat, bar - plan->source) : NONE,
       .agreed = plan->kind && place ? 2 - began_alike(draft, beat, bar - plan->source) : 0,
       .lead_in = next->kind ? cell_before(draft, beat, bar + 1 - next->source) : NONE,
-      .back = {cell_before(draft, beat, 1), cell_before(draft, beat, 2), cell_before(draft, beat, 4)},
+      .back = {cell_before(draft, beat, 1), cell_before(draft, beat, 2),
+               cell_before(draft, beat, 4)},
       .to_close = draft->form.close ? CQ_MIN(draft->form.close_beat - beat, 4) : 4,
   };
   float ahead = 0;
@@ -95,24 +99,35 @@ static void add_cell(const cq_draft* draft, const cq_traits* traits, int beat, c
 
   cq_option_has(option, &traits->cell.place[type][at->place][shape(cell)]);
   cq_option_has(option, &traits->cell.pair[type == 2][shape(at->previous)][shape(cell)]);
-  cq_option_has(option, &traits->cell.share_here[amount][fresh][cq_share(past->cells_at[place][cell], past->beats_at[place])]);
-  cq_option_has(option, &traits->cell.share[amount][CQ_MIN(onsets, 2)][cq_share(past->cells[cell], past->beat_count)]);
-  cq_option_has(option, &traits->cell.follows[cq_amount(past->cells[at->previous], 3)]
-                            [cq_share(past->cell_pairs[at->previous][cell], past->cells[at->previous])]);
-  cq_option_has(option, &traits->cell.continues[plan->kind][CQ_MIN(left, 2)][cq_share(at->continued[cell], at->matches)]);
+  cq_option_has(option, &traits->cell.share_here[amount][fresh][cq_share(
+                            past->cells_at[place][cell], past->beats_at[place])]);
+  cq_option_has(option, &traits->cell.share[amount][CQ_MIN(onsets, 2)]
+                                           [cq_share(past->cells[cell], past->beat_count)]);
+  cq_option_has(option, &traits->cell.follows[cq_amount(past->cells[at->previous], 3)][cq_share(
+                            past->cell_pairs[at->previous][cell], past->cells[at->previous])]);
+  cq_option_has(option, &traits->cell.continues[plan->kind][CQ_MIN(left, 2)]
+                                               [cq_share(at->continued[cell], at->matches)]);
   if (at->source != NONE) {
     const int more = onsets - draft->cells.of[at->source].count;
-    cq_option_has(option, &traits->cell.source[plan->kind][at->agreed][cell == at->source ? 3 : cq_bin(more, -1, 1)]);
+    cq_option_has(
+        option,
+        &traits->cell.source[plan->kind][at->agreed][cell == at->source ? 3 : cq_bin(more, -1, 1)]);
   }
   if (cell == at->lead_in) {
-    cq_option_has(option, &traits->cell.lead_in[cq_draft_plan(draft, bar + 1)->kind][CQ_MIN(left, 2)][plan->breathes]);
+    cq_option_has(option, &traits->cell.lead_in[cq_draft_plan(draft, bar + 1)->kind]
+                                               [CQ_MIN(left, 2)][plan->breathes]);
   }
-  cq_option_has(option, &traits->cell.back[fresh][cell == at->back[0]][cell == at->back[1]][cell == at->back[2]]);
+  cq_option_has(
+      option,
+      &traits->cell.back[fresh][cell == at->back[0]][cell == at->back[1]][cell == at->back[2]]);
   cq_option_has(option, &traits->cell.to_close[type == 2][at->to_close][shape(cell)]);
   cq_option_has(option, &traits->cell.breath[plan->breathes][at->place][fullness]);
-  cq_option_has(option, &traits->cell.pace[amount][cq_bin((int)floorf(2 * ((float)onsets - past->pace) + 0.5F), -5, 5)]);
-  cq_option_has(option, &traits->cell.stride[fresh][at->ahead][cq_bin((int)floorf((float)onsets - past->pace + 0.5F), -2, 2)]);
-cq_option_has(option, &traits->cell.silence[at->silence][fullness][cq_bin((int)(past->pace * 1.5F), 0, 2)]);
+  cq_option_has(option, &traits->cell.pace[amount][cq_bin(
+                            (int)floorf(2 * ((float)onsets - past->pace) + 0.5F), -5, 5)]);
+  cq_option_has(option, &traits->cell.stride[fresh][at->ahead][cq_bin(
+                            (int)floorf((float)onsets - past->pace + 0.5F), -2, 2)]);
+  cq_option_has(
+      option, &traits->cell.silence[at->silence][fullness][cq_bin((int)(past->pace * 1.5F), 0, 2)]);
 }
 
 void cq_ask_cell(const cq_draft* draft, const cq_traits* traits, int beat, cq_choice* choice)

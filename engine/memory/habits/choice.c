@@ -2,13 +2,10 @@
 
 #include <math.h>
 
-
-
 static const float learning_rate = 0.12F;
 
 // Evidence that each weight starts with, so that a first example cannot throw it far.
 static const float doubt = 1.0F;
-
 
 // An option this many nats below the best is as good as impossible.
 static const float hopeless = 12.0F;

@@ -84,7 +84,8 @@ static int32_t median_gap(const cq_draft* draft)
   const cq_tune* tune = &draft->tune;
   int counts[LONGEST + 1] = {0};
   for (int i = 1; i < draft->past.count; ++i) {
-    ++counts[CQ_CLAMP((tune->tones[i].at - tune->tones[i - 1].at) * PARTS / tune->beat, 1, LONGEST)];
+    ++counts[CQ_CLAMP((tune->tones[i].at - tune->tones[i - 1].at) * PARTS / tune->beat, 1,
+                      LONGEST)];
   }
   int parts = 0;
   for (int seen = 0; 2 * seen < draft->past.count - 1; seen += counts[parts]) {
@@ -105,7 +106,8 @@ static void sum_up_rhythm(cq_draft* draft, bool all)
   for (int beat = 0; beat < draft->form.start / tune->beat; ++beat) {
     const int cell = cq_cells_find(&draft->cells, tune, beat);
     draft->rhythm[beat] = (uint8_t)cell;
-    if (beat >= first && beat * tune->beat < sounding && (all || !tune->tones[cq_tune_find(tune, (beat + 1) * tune->beat) - 1].own)) {
+    if (beat >= first && beat * tune->beat < sounding &&
+        (all || !tune->tones[cq_tune_find(tune, (beat + 1) * tune->beat) - 1].own)) {
       ++past->beat_count;
       ++past->cells[cell];
       ++past->beats_at[cq_draft_place(draft, beat)];
@@ -127,7 +129,8 @@ static void sum_up_bar(cq_draft* draft, int index)
 {
   const cq_tune* tune = &draft->tune;
   cq_bar* bar = &draft->past.bars[index];
-  *bar = (cq_bar){.first = cq_tune_find(tune, index * tune->bar), .lowest = CQ_PITCHES, .rest_on = -1};
+  *bar =
+      (cq_bar){.first = cq_tune_find(tune, index * tune->bar), .lowest = CQ_PITCHES, .rest_on = -1};
   bar->count = cq_tune_find(tune, (index + 1) * tune->bar) - bar->first;
   for (int i = bar->first; i < bar->first + bar->count; ++i) {
     const cq_tune_tone* tone = &tune->tones[i];
@@ -171,8 +174,10 @@ void cq_draft_begin(cq_draft* draft, cq_key key, int centre, int32_t start, int3
   for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
     draft->steps[pitch] = (uint8_t)cq_key_step(key, pitch);
   }
-  draft->form = (cq_form){
-      .start = start, .end = end, .first_bar = start / tune->bar, .last_bar = (end - 1) / tune->bar};
+  draft->form = (cq_form){.start = start,
+                          .end = end,
+                          .first_bar = start / tune->bar,
+                          .last_bar = (end - 1) / tune->bar};
   memset(&draft->past, 0, sizeof draft->past);
   draft->past.count = cq_tune_find(tune, start);
   draft->past.bar_count = draft->form.first_bar;

@@ -9,7 +9,8 @@ enum {
   LEAST_TONES = 8,  // Fewer make no piece
 };
 
-// The share of two bars' notes that must agree for one to vary, sequence, restate or repeat the other.
+// The share of two bars' notes that must agree for one to vary, sequence, restate or repeat the
+// other.
 static const float least_likeness[CQ_BAR_KINDS] = {0, 0.99F, 0.74F, 0.6F, 0.99F};
 
 // Where several sources would do, the closer kind wins; then the closer likeness, the one that runs
@@ -64,12 +65,15 @@ static void study_bar(cq_learner* learner, cq_desk* desk, int bar)
   int best = 0;
   float best_merit = -INFINITY;
   likeness found = {0};
-  for (const cq_option* option = choice->options + 1; option < choice->options + choice->count; ++option) {
+  for (const cq_option* option = choice->options + 1; option < choice->options + choice->count;
+       ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     found = plan.kind == CQ_BAR_VARIES ? compare_bars(draft, bar, plan.source) : found;
     const float like = (float[]){0, found.rhythm, found.moved, found.same, found.same}[plan.kind];
-    const float merit = kind_merit * (float)plan.kind + (before->kind && before->source + 1 == plan.source ? run_merit : 0) + 2 * like + found.rhythm + habit_merit * option->score;
-    if (like >= least_likeness[plan.kind]  && merit > best_merit) {
+    const float merit = kind_merit * (float)plan.kind +
+                        (before->kind && before->source + 1 == plan.source ? run_merit : 0) +
+                        2 * like + found.rhythm + habit_merit * option->score;
+    if (like >= least_likeness[plan.kind] && merit > best_merit) {
       best = option->value;
       best_merit = merit;
     }
@@ -85,7 +89,8 @@ static void study_bar(cq_learner* learner, cq_desk* desk, int bar)
   }
   const cq_tune* tune = &draft->tune;
   cq_ask_breath(draft, traits, bar, choice);
-  for (int i = cq_tune_find(tune, bar * tune->bar); i < cq_tune_find(tune, (bar + 1) * tune->bar); ++i) {
+  for (int i = cq_tune_find(tune, bar * tune->bar); i < cq_tune_find(tune, (bar + 1) * tune->bar);
+       ++i) {
     plan->breathes = plan->breathes || cq_draft_breathes(draft, i, tune->count);
   }
   cq_choice_learn(choice, plan->breathes, learner);
@@ -140,7 +145,8 @@ static void study_notes(cq_learner* learner, cq_desk* desk)
   }
   if (form->close) {
     const int32_t unit = cq_hold_unit(tune);
-    const int32_t length = CQ_MIN(tune->tones[tune->count - 1].length, form->end - tune->tones[tune->count - 1].at);
+    const int32_t length =
+        CQ_MIN(tune->tones[tune->count - 1].length, form->end - tune->tones[tune->count - 1].at);
     cq_ask_hold(draft, traits, &desk->choice);
     cq_choice_learn(&desk->choice, (length + unit / 2) / unit, learner);
   }
@@ -162,12 +168,14 @@ void cq_study(cq_learner* learner, cq_desk* desk, const cq_heard* notes, size_t 
   const int bars = last->at / tune->bar + closes;
   for (int stop = (bars - 1) % STUDIED_BARS + 1; stop > 0 && stop <= bars; stop += STUDIED_BARS) {
     tune->count = total;
-    const int32_t start = CQ_MAX((stop - STUDIED_BARS) * tune->bar, tune->tones[0].at / tune->beat * tune->beat);
+    const int32_t start =
+        CQ_MAX((stop - STUDIED_BARS) * tune->bar, tune->tones[0].at / tune->beat * tune->beat);
     const int first = cq_tune_find(tune, start);
     tune->count = cq_tune_find(tune, stop * tune->bar);
     if (first < tune->count) {
       // The key is the one that was heard by then, as it will be when composing.
-      const cq_key key = notes[tune->tones[first >= LEAST_TONES ? first - 1 : tune->count - 1].origin].key;
+      const cq_key key =
+          notes[tune->tones[first >= LEAST_TONES ? first - 1 : tune->count - 1].origin].key;
       cq_draft_begin(draft, key, tune->tones[tune->count / 2].pitch, start, stop * tune->bar);
       draft->form.close = closes && stop == bars ? CQ_CLOSE_FULL : CQ_CLOSE_NONE;
       study_form(learner, desk);

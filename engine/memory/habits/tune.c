@@ -2,7 +2,6 @@
 
 #include "engine/support/array.h"
 
-
 enum {
   OPENING_BARS = 16, // Kept of long music, since themes come first
   FAR_BELOW = 9,     // Semitones under the line's register at which a note belongs to another part

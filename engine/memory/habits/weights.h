@@ -27,9 +27,9 @@ typedef struct {
     float choice[CQ_BAR_KINDS][6];
     float habit[CQ_BAR_KINDS][5];
     float used[CQ_BAR_KINDS][2];
-float streak[CQ_BAR_KINDS][2][4];
-float height[CQ_BAR_KINDS][CQ_TO_END][5];
-float home[CQ_BAR_KINDS][3][9];
+    float streak[CQ_BAR_KINDS][2][4];
+    float height[CQ_BAR_KINDS][CQ_TO_END][5];
+    float home[CQ_BAR_KINDS][3][9];
     float fullness[CQ_BAR_KINDS][CQ_TO_END][5];
   } source;
   struct {
@@ -70,8 +70,8 @@ float home[CQ_BAR_KINDS][3][9];
   } hold;
   struct {
     float top[CQ_AMOUNTS][15];
-float centre[2][18];
-float climax[2][3][5];
+    float centre[2][18];
+    float climax[2][3][5];
     float degree[2][12];
     float share[CQ_AMOUNTS][CQ_SHARES];
     float planned[3][9];
@@ -97,7 +97,7 @@ float climax[2][3][5];
     float breath[2][4][4];
     float pace[CQ_AMOUNTS][11];
     float silence[4][4][3];
-float stride[2][7][5];
+    float stride[2][7][5];
   } cell;
   struct {
     float interval[9][27];
@@ -124,7 +124,7 @@ float stride[2][7][5];
     float harmony[3][12];
     float back[2][2][2][2];
     float fresh[3][4];
-float arch[4][2][9];
+    float arch[4][2][9];
     float turn[4][3];
   } pitch;
 } cq_traits;
