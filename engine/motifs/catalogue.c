@@ -36,7 +36,8 @@ typedef struct {
   float salience;
 } span;
 
-int cq_generic_interval(int semitones)
+// The steps of a scale that an interval most often spans.
+static int generic_interval(int semitones)
 {
   static const int steps[] = {0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6};
   const int size = abs(semitones) / 12 * 7 + steps[abs(semitones) % 12];
@@ -48,7 +49,7 @@ bool cq_intervals_agree(int semitones, int other)
   const int apart = abs(semitones - other);
   return apart == 0 ||
          (apart == 1 && (abs(semitones) % 12 == TRITONE || abs(other) % 12 == TRITONE ||
-                         cq_generic_interval(semitones) == cq_generic_interval(other)));
+                         generic_interval(semitones) == generic_interval(other)));
 }
 
 static bool is_melodic(const cq_heard* heard)
@@ -70,7 +71,7 @@ static void gather(melody* line, const cq_heard* notes, size_t count)
         continue;
       }
       const cq_note* before = last ? &last->heard->note : NULL;
-      const bool joined = before && heard->note.onset > before->onset &&
+      const bool joined = before && !heard->voice_start && heard->note.onset > before->onset &&
                           heard->note.onset - cq_note_end(before) < CQ_THEME_BREAK;
       if (joined) {
         last->gap = (int32_t)(heard->note.onset - before->onset);
@@ -197,7 +198,7 @@ static bool is_same_theme(const cq_theme* a, const cq_theme* b, int sign)
   return same;
 }
 
-void cq_catalogue_add(cq_catalogue* catalogue, const cq_theme* theme)
+static void file_theme(cq_catalogue* catalogue, const cq_theme* theme)
 {
   cq_theme* themes = catalogue->themes;
   cq_theme filed = *theme;
@@ -221,6 +222,15 @@ void cq_catalogue_add(cq_catalogue* catalogue, const cq_theme* theme)
   themes[place] = filed;
 }
 
+void cq_catalogue_merge(cq_catalogue* catalogue, const cq_catalogue* other, float weight)
+{
+  for (int i = 0; i < other->count; ++i) {
+    cq_theme theme = other->themes[i];
+    theme.salience *= weight;
+    file_theme(catalogue, &theme);
+  }
+}
+
 // The later a stretch, the more it counts.
 static void add_stretches(cq_catalogue* catalogue, const melody* line, const cq_heard* notes,
                           size_t count)
@@ -233,7 +243,7 @@ static void add_stretches(cq_catalogue* catalogue, const melody* line, const cq_
     }
     if (once.count >= CQ_SHORTEST_THEME) {
       const cq_theme theme = theme_of(line, once);
-      cq_catalogue_add(catalogue, &theme);
+      file_theme(catalogue, &theme);
     }
   }
 }
@@ -264,7 +274,7 @@ void cq_catalogue_mine(cq_catalogue* catalogue, const cq_heard* notes, size_t co
     const int known = catalogue->count;
     if (is_free(&line, found->start, found->count)) {
       const cq_theme theme = theme_of(&line, *found);
-      cq_catalogue_add(catalogue, &theme);
+      file_theme(catalogue, &theme);
     }
     if (catalogue->count > known) {
       claim(&line, *found, (uint8_t)catalogue->count, notes, marks);

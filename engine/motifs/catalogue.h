@@ -14,7 +14,7 @@
 
 enum {
   CQ_MOST_MINED_NOTES = 512, // Of a longer list, only the end is searched
-  CQ_MOST_THEMES = 24,
+  CQ_MOST_THEMES = 32,
   CQ_SHORTEST_THEME = 4,
   CQ_LONGEST_THEME = 32,
   CQ_THEME_BREAK = 3 * CQ_QUARTER / 2, // No theme goes on over so long a silence
@@ -51,12 +51,9 @@ typedef struct {
 void cq_catalogue_mine(cq_catalogue* catalogue, const cq_heard* notes, size_t count,
                        cq_motif_mark* marks);
 
-// Files a theme by its salience, unless the catalogue is full of better ones. One that is known
-// already keeps the greater of its two saliences, and of its two counts.
-void cq_catalogue_add(cq_catalogue* catalogue, const cq_theme* theme);
-
-// The steps of a scale that an interval most often spans. A tritone counts as a fourth.
-int cq_generic_interval(int semitones);
+// Files another catalogue's themes by their salience times `weight`, as far as there is room. One that
+// is known already keeps the greater of its two saliences, and of its two counts.
+void cq_catalogue_merge(cq_catalogue* catalogue, const cq_catalogue* other, float weight);
 
 // Whether two intervals can span the same steps of a scale, in the same direction.
 bool cq_intervals_agree(int semitones, int other);

@@ -1,0 +1,143 @@
+#include "engine/motifs/quotation.h"
+
+#include "engine/support/array.h"
+
+// How many notes make an opening known. Each doubt about it asks for one more.
+enum {
+  SURE_OPENING = 3
+};
+
+typedef struct {
+  const cq_theme* theme;
+  const cq_heard* first; // Of the opening, in the line
+  int count;
+  int sign;   // -1 for an inversion
+  int halves; // Its pace: 2 is the theme's own
+} opening;
+
+static int move_after(const cq_heard* heard)
+{
+  return heard[1].note.pitch - heard->note.pitch;
+}
+
+static int theme_move(const cq_theme* theme, int tone)
+{
+  return theme->tones[tone + 1].pitch - theme->tones[tone].pitch;
+}
+
+static bool matches(const opening* begun)
+{
+  bool same = true;
+  for (int i = 0; same && i + 1 < begun->count; ++i) {
+    const cq_heard* heard = &begun->first[i];
+    same = 2 * (heard[1].note.onset - heard->note.onset) == begun->halves * begun->theme->tones[i].gap &&
+           cq_intervals_agree(move_after(heard), begun->sign * theme_move(begun->theme, i));
+  }
+  return same;
+}
+
+// Scales and repeated notes begin too many things.
+static bool is_plain(const opening* begun)
+{
+  bool plain = true;
+  for (int i = 1; plain && i + 1 < begun->count; ++i) {
+    plain = begun->theme->tones[i].gap == begun->theme->tones->gap &&
+            cq_intervals_agree(theme_move(begun->theme, i), theme_move(begun->theme, 0));
+  }
+  return plain;
+}
+
+static bool is_sure(const cq_occasion* occasion, const opening* begun)
+{
+  const cq_heard* first = begun->first;
+  const bool afresh = first == occasion->line || first[-1].note.onset + CQ_QUARTER <= first->note.onset - first[-1].note.length;
+  const bool in_stride = !afresh && !first->phrase_start;
+  const bool recurs = begun->theme->heard > 1;
+  const int doubts = !recurs + !afresh + (begun->halves != 2) + (is_plain(begun) ? 1 + in_stride : 0);
+  return begun->count >= SURE_OPENING + doubts && (recurs || !in_stride);
+}
+
+// The longest opening; of those the plainest transformation, and then the most salient theme.
+static opening find_opening(const cq_occasion* occasion)
+{
+  static const int ways[][2] = {{1, 2}, {-1, 2}, {1, 4}, {1, 1}, {-1, 4}, {-1, 1}};
+  const cq_catalogue* catalogue = occasion->catalogue;
+  const int most = (int)CQ_MIN(occasion->count - occasion->turn, CQ_LONGEST_THEME);
+  for (int count = most; count >= SURE_OPENING; --count) {
+    bool whole = false;
+    for (size_t way = 0; way < CQ_COUNT(ways); ++way) {
+      for (const cq_theme* theme = catalogue->themes; theme < catalogue->themes + catalogue->count; ++theme) {
+        const opening begun = {theme, occasion->line + occasion->count - count, count, ways[way][0], ways[way][1]};
+        if (theme->count > count && matches(&begun) && is_sure(occasion, &begun)) {
+          return begun;
+        }
+        whole = whole || (theme->count == count && theme->heard > 1 && matches(&begun));
+      }
+    }
+    if (whole) { // The player has finished a motif, whatever its last notes might begin
+      break;
+    }
+  }
+  return (opening){0};
+}
+
+static bool holds_opening(cq_key key, const opening* begun)
+{
+  bool held = true;
+  for (int i = 0; i < begun->count; ++i) {
+    held = held && cq_key_holds(key, begun->first[i].note.pitch);
+  }
+  return held;
+}
+
+static bool is_exact(const opening* begun)
+{
+  bool exact = begun->sign > 0;
+  for (int i = 0; i + 1 < begun->count; ++i) {
+    exact = exact && move_after(&begun->first[i]) == theme_move(begun->theme, i);
+  }
+  return exact;
+}
+
+// With all the notes of its mode, if the opening needs more than the player had used.
+static cq_key widened(cq_key key, const opening* begun)
+{
+  key.scale |= holds_opening(key, begun) ? 0 : cq_key_of_mode(key.tonic, key.mode).scale;
+  return key;
+}
+
+static cq_key transposed(cq_key key, int semitones)
+{
+  const unsigned up = (unsigned)(semitones % 12 + 12) % 12;
+  key.tonic = (uint8_t)((key.tonic + up) % 12);
+  key.scale = (uint16_t)(((unsigned)key.scale << up | (unsigned)key.scale >> (12 - up)) & 0xFFFU);
+  return key;
+}
+
+void cq_complete(const cq_occasion* occasion, cq_quotation* quotation)
+{
+  const opening begun = find_opening(occasion);
+  const cq_theme* theme = begun.theme;
+  quotation->count = 0;
+  if (!theme) {
+    return;
+  }
+  const int last = begun.count - 1;
+  const cq_note* stop = &begun.first[last].note;
+  const int shift = stop->pitch - theme->tones[last].pitch;
+  // A few transposed notes can sway the key that is heard, so the key before them comes first.
+  const cq_key before = widened(begun.first > occasion->line ? begun.first[-1].key : theme->key, &begun);
+  const bool stays = holds_opening(before, &begun);
+  const bool literal = is_exact(&begun) && (occasion->key_is_fixed ? !(shift % 12) : !stays || !(shift % 12));
+  quotation->key = occasion->key_is_fixed ? occasion->key
+                   : stays                ? before
+                   : literal              ? transposed(theme->key, shift)
+                                          : widened(occasion->key, &begun);
+  quotation->in_bar = stop->in_bar + theme->tones[last].gap * begun.halves / 2;
+  const int from = cq_key_step(quotation->key, stop->pitch);
+  for (int i = begun.count; i < theme->count; ++i) {
+    const int pitch = literal ? theme->tones[i].pitch + shift
+                              : cq_pitch_in_key(quotation->key, from + begun.sign * cq_theme_steps(theme, last, i));
+    cq_quotation_add(quotation, pitch, CQ_MAX(theme->tones[i].gap * begun.halves / 2, 1));
+  }
+}

@@ -1,0 +1,26 @@
+// Keeps a catalogue of the main motifs in an endless stream of notes, in bounded room. It mines the
+// latest notes in one short job at fixed counts, so the catalogue depends on the notes alone.
+
+#ifndef CQ_MOTIFS_MINER_H
+#define CQ_MOTIFS_MINER_H
+
+#include "engine/motifs/catalogue.h"
+
+enum {
+  CQ_MINED_WINDOW = 256
+};
+
+// All zeros is empty.
+typedef struct {
+  cq_catalogue catalogue;
+  size_t count;
+  size_t fresh; // Of those, not yet mined
+  cq_heard notes[CQ_MINED_WINDOW];
+} cq_miner;
+
+void cq_miner_hear(cq_miner* miner, const cq_heard* heard);
+
+// Mines what is fresh now, as at the end of a take.
+void cq_miner_flush(cq_miner* miner);
+
+#endif
