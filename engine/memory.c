@@ -1,6 +1,7 @@
 #include "engine/memory.h"
 
 #include "engine/feedback.h"
+#include "engine/motifs/miner.h"
 
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@ typedef struct {
   size_t take;
   size_t note;
   size_t before_take; // Notes in the earlier takes
+  cq_miner miner;
 } learner;
 
 struct cq_memory {
@@ -44,6 +46,7 @@ static cq_status learn_settled(learner* pupil)
   cq_status status = CQ_OK;
   for (cq_heard heard; cq_listener_next(pupil->listener, &heard);) {
     status = cq_first_fault(status, cq_model_learn(pupil->model, &heard));
+    cq_miner_hear(&pupil->miner, &heard);
   }
   return status;
 }
@@ -70,6 +73,7 @@ static cq_status catch_up(learner* pupil, const cq_journal* journal, size_t most
       cq_listener_flush(pupil->listener, &feedback);
       status = cq_first_fault(status, learn_settled(pupil));
       status = cq_first_fault(status, cq_model_end_piece(pupil->model));
+      cq_miner_flush(&pupil->miner);
       cq_listener_reset(pupil->listener);
     }
     pupil->before_take += take.count;
@@ -192,4 +196,9 @@ const cq_journal* cq_memory_journal(const cq_memory* memory)
 const cq_model* cq_memory_model(const cq_memory* memory)
 {
   return memory->present.model;
+}
+
+const cq_catalogue* cq_memory_motifs(const cq_memory* memory)
+{
+  return &memory->present.miner.catalogue;
 }

@@ -5,6 +5,7 @@
 
 #include "engine/memory/journal.h"
 #include "engine/memory/model.h"
+#include "engine/motifs/catalogue.h"
 
 typedef struct cq_memory cq_memory;
 
@@ -36,5 +37,6 @@ const cq_journal* cq_memory_journal(const cq_memory* memory);
 
 // Good until the next step of a rebuild.
 const cq_model* cq_memory_model(const cq_memory* memory);
+const cq_catalogue* cq_memory_motifs(const cq_memory* memory);
 
 #endif

@@ -30,7 +30,8 @@ static bool matches(const opening* begun)
   bool same = true;
   for (int i = 0; same && i + 1 < begun->count; ++i) {
     const cq_heard* heard = &begun->first[i];
-    same = 2 * (heard[1].note.onset - heard->note.onset) == begun->halves * begun->theme->tones[i].gap &&
+    same = 2 * (heard[1].note.onset - heard->note.onset) ==
+               begun->halves * begun->theme->tones[i].gap &&
            cq_intervals_agree(move_after(heard), begun->sign * theme_move(begun->theme, i));
   }
   return same;
@@ -50,10 +51,12 @@ static bool is_plain(const opening* begun)
 static bool is_sure(const cq_occasion* occasion, const opening* begun)
 {
   const cq_heard* first = begun->first;
-  const bool afresh = first == occasion->line || first[-1].note.onset + CQ_QUARTER <= first->note.onset - first[-1].note.length;
+  const bool afresh = first == occasion->line || first[-1].note.onset + CQ_QUARTER <=
+                                                     first->note.onset - first[-1].note.length;
   const bool in_stride = !afresh && !first->phrase_start;
   const bool recurs = begun->theme->heard > 1;
-  const int doubts = !recurs + !afresh + (begun->halves != 2) + (is_plain(begun) ? 1 + in_stride : 0);
+  const int doubts =
+      !recurs + !afresh + (begun->halves != 2) + (is_plain(begun) ? 1 + in_stride : 0);
   return begun->count >= SURE_OPENING + doubts && (recurs || !in_stride);
 }
 
@@ -66,8 +69,10 @@ static opening find_opening(const cq_occasion* occasion)
   for (int count = most; count >= SURE_OPENING; --count) {
     bool whole = false;
     for (size_t way = 0; way < CQ_COUNT(ways); ++way) {
-      for (const cq_theme* theme = catalogue->themes; theme < catalogue->themes + catalogue->count; ++theme) {
-        const opening begun = {theme, occasion->line + occasion->count - count, count, ways[way][0], ways[way][1]};
+      for (const cq_theme* theme = catalogue->themes; theme < catalogue->themes + catalogue->count;
+           ++theme) {
+        const opening begun = {theme, occasion->line + occasion->count - count, count, ways[way][0],
+                               ways[way][1]};
         if (theme->count > count && matches(&begun) && is_sure(occasion, &begun)) {
           return begun;
         }
@@ -126,9 +131,11 @@ void cq_complete(const cq_occasion* occasion, cq_quotation* quotation)
   const cq_note* stop = &begun.first[last].note;
   const int shift = stop->pitch - theme->tones[last].pitch;
   // A few transposed notes can sway the key that is heard, so the key before them comes first.
-  const cq_key before = widened(begun.first > occasion->line ? begun.first[-1].key : theme->key, &begun);
+  const cq_key before =
+      widened(begun.first > occasion->line ? begun.first[-1].key : theme->key, &begun);
   const bool stays = holds_opening(before, &begun);
-  const bool literal = is_exact(&begun) && (occasion->key_is_fixed ? !(shift % 12) : !stays || !(shift % 12));
+  const bool literal =
+      is_exact(&begun) && (occasion->key_is_fixed ? !(shift % 12) : !stays || !(shift % 12));
   quotation->key = occasion->key_is_fixed ? occasion->key
                    : stays                ? before
                    : literal              ? transposed(theme->key, shift)
@@ -137,7 +144,8 @@ void cq_complete(const cq_occasion* occasion, cq_quotation* quotation)
   const int from = cq_key_step(quotation->key, stop->pitch);
   for (int i = begun.count; i < theme->count; ++i) {
     const int pitch = literal ? theme->tones[i].pitch + shift
-                              : cq_pitch_in_key(quotation->key, from + begun.sign * cq_theme_steps(theme, last, i));
+                              : cq_pitch_in_key(quotation->key,
+                                                from + begun.sign * cq_theme_steps(theme, last, i));
     cq_quotation_add(quotation, pitch, CQ_MAX(theme->tones[i].gap * begun.halves / 2, 1));
   }
 }

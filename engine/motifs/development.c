@@ -28,7 +28,8 @@ static cq_theme last_phrase(const cq_occasion* occasion)
                     .key = occasion->line[occasion->count - 1].key};
   for (int i = 0; i < theme.count; ++i) {
     const cq_note* note = &first[i].note;
-    const cq_ticks gap = note == last_note(occasion) ? note->length : first[i + 1].note.onset - note->onset;
+    const cq_ticks gap =
+        note == last_note(occasion) ? note->length : first[i + 1].note.onset - note->onset;
     theme.tones[i] = (cq_theme_tone){(int32_t)gap, note->pitch};
   }
   return theme;
@@ -52,10 +53,12 @@ static cq_ticks cut_to(cq_theme* motif, cq_ticks room, cq_ticks beat)
 {
   cq_ticks onset = 0;
   int last = 0;
-  while (last + 1 < motif->count && (onset + motif->tones[last].gap < room || last + 1 < CQ_SHORTEST_THEME)) {
+  while (last + 1 < motif->count &&
+         (onset + motif->tones[last].gap < room || last + 1 < CQ_SHORTEST_THEME)) {
     onset += motif->tones[last++].gap;
   }
-  const cq_ticks held = onset + motif->tones[last].gap - beat / 4; // Keys come up a little late, too
+  const cq_ticks held =
+      onset + motif->tones[last].gap - beat / 4; // Keys come up a little late, too
   const cq_ticks span = cq_ceil_to(CQ_MAX(CQ_MIN(held, room), onset + 1), beat);
   motif->count = last + 1;
   motif->tones[last].gap = (int32_t)(span - onset);
@@ -102,7 +105,8 @@ static bool can_diminish(const cq_theme* motif, const cq_note* like)
   return playable && !cq_metre_is_compound(like->metre); // There it would cross every beat
 }
 
-static void transform(const cq_occasion* occasion, cq_device device, cq_random* random, cq_quotation* quotation)
+static void transform(const cq_occasion* occasion, cq_device device, cq_random* random,
+                      cq_quotation* quotation)
 {
   const cq_note* like = last_note(occasion);
   const cq_ticks beat = cq_metre_beat(like->metre);
@@ -110,19 +114,23 @@ static void transform(const cq_occasion* occasion, cq_device device, cq_random* 
   const bool halved = device == CQ_AUGMENTATION || device == CQ_SEQUENCE;
   cq_theme motif = choose_motif(occasion, random);
   const cq_ticks room = cq_floor_to(occasion->room / (halved ? 2 : 1), beat);
-  const cq_ticks span = cut_to(&motif, room, device == CQ_DIMINUTION ? 2 * beat : beat) * halves / 2;
-  if (motif.count < CQ_SHORTEST_THEME - 1 || (device == CQ_DIMINUTION && !can_diminish(&motif, like))) {
+  const cq_ticks span =
+      cut_to(&motif, room, device == CQ_DIMINUTION ? 2 * beat : beat) * halves / 2;
+  if (motif.count < CQ_SHORTEST_THEME - 1 ||
+      (device == CQ_DIMINUTION && !can_diminish(&motif, like))) {
     return;
   }
   const bool repeats = device == CQ_SEQUENCE || device == CQ_DIMINUTION;
-  const int statements = repeats ? (int)CQ_CLAMP(occasion->room / span, 1 + halved, MOST_STATEMENTS) : 1;
+  const int statements =
+      repeats ? (int)CQ_CLAMP(occasion->room / span, 1 + halved, MOST_STATEMENTS) : 1;
   const int rise = cq_random_below(random, 3) ? -1 : 1; // Most sequences fall
   int steps[CQ_LONGEST_QUOTATION];
   int32_t gaps[CQ_LONGEST_QUOTATION];
   const int count = statements * motif.count;
   for (int i = 0; i < count; ++i) {
     const int tone = device == CQ_RETROGRADE ? motif.count - 1 - i : i % motif.count;
-    steps[i] = (device == CQ_INVERSION ? -1 : 1) * cq_theme_steps(&motif, 0, tone) + rise * (i / motif.count);
+    steps[i] = (device == CQ_INVERSION ? -1 : 1) * cq_theme_steps(&motif, 0, tone) +
+               rise * (i / motif.count);
     gaps[i] = CQ_MAX(motif.tones[tone].gap * halves / 2, 1);
   }
   const int first = first_step(occasion, steps, count, cq_key_step(motif.key, motif.tones->pitch));
@@ -132,13 +140,15 @@ static void transform(const cq_occasion* occasion, cq_device device, cq_random* 
   // An upbeat stays one: its distance from the next bar line is what the device changes.
   const int32_t bar = cq_metre_bar(like->metre);
   const int32_t place = motif.in_bar % bar;
-  const int32_t from_line = device == CQ_RETROGRADE ? -place - (int32_t)span
-                                                    : (2 * place >= bar ? place - bar : place) * halves / 2;
+  const int32_t from_line = device == CQ_RETROGRADE
+                                ? -place - (int32_t)span
+                                : (2 * place >= bar ? place - bar : place) * halves / 2;
   quotation->in_bar = (from_line % bar + bar) % bar;
 }
 
 // Quotes the derived notes of the last phrase. Returns how many differ from the player's.
-static int quote_derived(const cq_occasion* occasion, const cq_score* derived, cq_quotation* quotation)
+static int quote_derived(const cq_occasion* occasion, const cq_score* derived,
+                         cq_quotation* quotation)
 {
   const cq_heard* own = &occasion->line[occasion->turn];
   const cq_heard* end = occasion->line + occasion->count;
@@ -158,8 +168,11 @@ static int quote_derived(const cq_occasion* occasion, const cq_score* derived, c
     const int pitch = cq_key_fit(occasion->key, note->pitch + 12 * octaves, 1);
     const bool last = note + 1 == derived->notes + derived->count;
     changes += own->note.onset != note->onset || (own->note.pitch - note->pitch) % 12;
-    quotation->in_bar = quotation->count ? quotation->in_bar : (own->note.in_bar + (int32_t)(note->onset - own->note.onset)) % bar;
-    cq_quotation_add(quotation, pitch, last ? note->length : (int32_t)(note[1].onset - note->onset));
+    quotation->in_bar = quotation->count
+                            ? quotation->in_bar
+                            : (own->note.in_bar + (int32_t)(note->onset - own->note.onset)) % bar;
+    cq_quotation_add(quotation, pitch,
+                     last ? note->length : (int32_t)(note[1].onset - note->onset));
   }
   return changes;
 }
@@ -174,20 +187,27 @@ static cq_status exchange(const cq_occasion* occasion, cq_random* random, cq_quo
     line[i] = occasion->line[occasion->count - count + i];
     line[i].voice = 0;
     // Played legato, so that touch makes no rests and only the end of a phrase does
-    const cq_ticks gap = i + 1 < count ? occasion->line[occasion->count - count + i + 1].note.onset - line[i].note.onset : INT64_MAX;
-    line[i].note.length = gap - line[i].note.length < CQ_THEME_BREAK ? (int32_t)gap
-                                                                      : (int32_t)cq_ceil_to(line[i].note.length * 7 / 8 + 1, CQ_QUARTER / 2);
+    const cq_ticks gap =
+        i + 1 < count
+            ? occasion->line[occasion->count - count + i + 1].note.onset - line[i].note.onset
+            : INT64_MAX;
+    line[i].note.length =
+        gap - line[i].note.length < CQ_THEME_BREAK
+            ? (int32_t)gap
+            : (int32_t)cq_ceil_to(line[i].note.length * 7 / 8 + 1, CQ_QUARTER / 2);
   }
   const cq_score score = cq_score_of_heard(line, count, played);
   cq_segmentation settings = cq_usual_segmentation();
-  settings.measures[0] = settings.measures[1] = (cq_measure){CQ_SEQ_DC, CQ_VIEW_DI, CQ_VIEW_AL, .grouping = true};
+  settings.measures[0] = settings.measures[1] =
+      (cq_measure){CQ_SEQ_DC, CQ_VIEW_DI, CQ_VIEW_AL, .grouping = true};
   settings.measures[1].pitch = CQ_VIEW_DII;
   settings.measure_count = 2;
   cq_grammar grammar;
   const cq_status status = cq_segment(&score, &settings, &grammar);
   int changes = 0;
   for (int i = 0; i < DERIVATIONS && status == CQ_OK && changes < LEAST_CHANGES; ++i) {
-    const cq_score derived = cq_score_of_written(notes, cq_grammar_expand(&grammar, random, notes, CQ_COUNT(notes)));
+    const cq_score derived =
+        cq_score_of_written(notes, cq_grammar_expand(&grammar, random, notes, CQ_COUNT(notes)));
     changes = quote_derived(occasion, &derived, quotation);
   }
   quotation->count = changes < LEAST_CHANGES ? 0 : quotation->count;

@@ -63,7 +63,8 @@ static inline void cq_quotation_add(cq_quotation* quotation, int pitch, int32_t 
 // The steps of its key from one tone of a theme to another.
 static inline int cq_theme_steps(const cq_theme* theme, int from, int to)
 {
-  return cq_key_step(theme->key, theme->tones[to].pitch) - cq_key_step(theme->key, theme->tones[from].pitch);
+  return cq_key_step(theme->key, theme->tones[to].pitch) -
+         cq_key_step(theme->key, theme->tones[from].pitch);
 }
 
 // The pitch of a step, as the key's scale has it: with a leading note, say, or with gaps.

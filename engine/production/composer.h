@@ -4,6 +4,7 @@
 #define CQ_PRODUCTION_COMPOSER_H
 
 #include "engine/memory/model.h"
+#include "engine/motifs/catalogue.h"
 #include "engine/production/steering.h"
 
 enum {
@@ -51,6 +52,8 @@ typedef struct {
   // own, so there may be a gap after them. With no notes, the layers alone give the material.
   const cq_heard* context;
   size_t context_count;
+
+  const cq_catalogue* motifs; // The player's, from before the context too. May be NULL
 
   cq_role role;
   cq_ending ending;
