@@ -26,6 +26,8 @@ typedef struct {
   float density;  // From half to twice the notes
   float fidelity; // From leaving the phrase just played to keeping close to it
 
+  float development; // From 0 to 1: the share of phrases that take up a main motif
+
   uint8_t lowest;
   uint8_t headroom; // The highest pitch is 127 less this, and never below `lowest`
   cq_key key;       // In place of the heard one, unless its scale is empty
