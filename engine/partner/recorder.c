@@ -49,9 +49,11 @@ uint32_t cq_recorder_expect(cq_recorder* recorder, const cq_played* struck)
       cq_journal_holds(cq_memory_journal(recorder->memory), struck)) {
     return UNCOUNTED;
   }
-  if (!recorder->expected++ && !cq_journal_is_open(cq_memory_journal(recorder->memory))) {
+  if (!recorder->in_take) {
     recorder->status = CQ_OK;
   }
+  recorder->in_take = true;
+  ++recorder->expected;
   ++recorder->changes;
   recount(recorder, size, CQ_OK);
   return COUNTED;
@@ -71,6 +73,7 @@ void cq_recorder_end_take(cq_recorder* recorder)
 {
   const size_t size = journal_size(recorder);
   recorder->expected = 0;
+  recorder->in_take = false;
   recorder->notes_learnt = 0;
   recount(recorder, size, cq_memory_end_take(recorder->memory));
 }

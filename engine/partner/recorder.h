@@ -10,6 +10,7 @@
 typedef struct {
   cq_memory* memory;
   bool on;
+  bool in_take; // A key has gone down since the last take ended. A fault shows until the next
   double from_seconds; // Earlier notes are not for the open take
   size_t expected;     // Keys gone down whose notes will be learnt once they are transcribed
   size_t notes_learnt;
