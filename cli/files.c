@@ -2,6 +2,8 @@
 
 #include "engine/support/status.h"
 
+#include "engine/support/status.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -14,6 +16,12 @@
 enum {
   LARGEST_FILE = 32 << 20
 };
+
+bool cq_is_out_of_memory(const char* cause)
+{
+  return cause &&
+         (!strcmp(cause, cq_status_text(CQ_NO_MEMORY)) || !strcmp(cause, strerror(ENOMEM)));
+}
 
 const char* cq_read_file(const char* path, cq_bytes* bytes)
 {

@@ -7,6 +7,9 @@
 
 #include <sys/types.h>
 
+// Whether the cause, which may be NULL, is a lack of memory and so no fault of the file's.
+bool cq_is_out_of_memory(const char* cause);
+
 // Appends a file of at most 32 MB to `bytes`, which the caller frees even on failure.
 const char* cq_read_file(const char* path, cq_bytes* bytes);
 

@@ -19,6 +19,8 @@
 
 enum {
   MOST_PORTS = 512,
+  MOST_URIS = 256, // Room for them is set aside, as a caller of the map cannot handle a failure
+  URI_SIZE = 128,
   BUFFER_SIZE = 1 << 17, // The largest minimum size that the plugin states
   FULL_INPUT = 4096,     // Few enough events for one run that the plugin hears them all
 };
@@ -32,9 +34,8 @@ struct cq_host {
   LilvWorld* world;
   const LilvPlugin* plugin;
   LilvInstance* instance;
-  char** uris; // Each one's URID is its index plus one
+  char uris[MOST_URIS][URI_SIZE]; // Each one's URID is its index plus one
   size_t uri_count;
-  size_t uri_capacity;
   LV2_URID_Map map;
   LV2_Worker_Schedule schedule;
   LV2_URID midi_event;
@@ -55,13 +56,12 @@ static LV2_URID map_uri(LV2_URID_Map_Handle handle, const char* uri)
       return (LV2_URID)i + 1;
     }
   }
-  char** uris = cq_grow(host->uris, &host->uri_capacity, host->uri_count + 1, sizeof(*uris));
-  if (!uris) {
+  const size_t size = strlen(uri) + 1;
+  if (host->uri_count == MOST_URIS || size > URI_SIZE) {
     return 0;
   }
-  host->uris = uris;
-  uris[host->uri_count] = strdup(uri);
-  return uris[host->uri_count] ? (LV2_URID)++host->uri_count : 0;
+  memcpy(host->uris[host->uri_count], uri, size);
+  return (LV2_URID)++host->uri_count;
 }
 
 static LV2_Worker_Status respond(LV2_Worker_Respond_Handle handle, uint32_t size, const void* data)
@@ -180,10 +180,6 @@ void cq_host_free(cq_host* host)
     lilv_instance_free(host->instance);
   }
   lilv_world_free(host->world);
-  for (size_t i = 0; i < host->uri_count; ++i) {
-    free(host->uris[i]);
-  }
-  free(host->uris);
   free(host);
 }
 

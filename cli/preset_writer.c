@@ -195,11 +195,13 @@ static const char* write_bundle(const char* path, const char* label, const cq_pr
 {
   // Only the preset's own file changes, so one rename replaces it whole, and hosts keep its URI.
   cq_preset_bundle earlier;
-  const char* fault =
-      !cq_preset_bundle_open(path, &earlier) && is_replaceable(&earlier)
-          ? write_state(earlier.file, (const char*)sord_node_get_string(earlier.preset), label,
-                        preset)
-          : create_bundle(path, label, preset);
+  const char* fault = cq_preset_bundle_open(path, &earlier);
+  if (!fault && is_replaceable(&earlier)) {
+    const char* uri = (const char*)sord_node_get_string(earlier.preset);
+    fault = write_state(earlier.file, uri, label, preset);
+  } else if (!cq_is_out_of_memory(fault)) {
+    fault = create_bundle(path, label, preset);
+  }
   cq_preset_bundle_close(&earlier);
   return fault;
 }

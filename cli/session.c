@@ -98,5 +98,6 @@ const char* cq_record_continuation(cq_host* host, const cq_midi_file* file,
   const cq_messages* messages = &continuation->messages;
   const cq_ticks played = messages->count ? messages->items[messages->count - 1].tick - start : 0;
   continuation->end = start + (bars ? bars * bar : cq_ceil_to(played, bar));
-  return cq_host_get(host, "status") == CQ_NO_MEMORY ? cq_status_text(CQ_NO_MEMORY) : NULL;
+  const bool starved = messages->failed || cq_host_get(host, "status") == CQ_NO_MEMORY;
+  return starved ? cq_status_text(CQ_NO_MEMORY) : NULL;
 }

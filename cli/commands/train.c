@@ -1,4 +1,5 @@
 #include "cli/console.h"
+#include "cli/files.h"
 #include "cli/midi_search.h"
 #include "cli/preset.h"
 #include "cli/progress.h"
@@ -53,7 +54,9 @@ static int add_pieces(cq_journal* style, cq_midi_search* search)
     cq_midi_file file;
     const char* unfit = cq_midi_file_read(search->paths[i], &file);
     const char* fault = NULL;
-    if (unfit || !file.note_count) {
+    if (cq_is_out_of_memory(unfit)) {
+      fault = unfit;
+    } else if (unfit || !file.note_count) {
       cq_midi_search_skip(search, search->paths[i], unfit ? unfit : "it has no notes");
     } else {
       fault = cause_of(add_piece(style, &file));
