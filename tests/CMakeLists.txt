@@ -35,6 +35,7 @@ endfunction()
 add_test_programs(engine)
 add_test_programs(cli)
 add_subdirectory(hosts)
+add_subdirectory(faults)
 add_subdirectory(fuzz)
 
 # Each bench/NAME.c, and each folder bench/NAME of C files, is the program build/bench/NAME.
