@@ -147,6 +147,7 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
     // A tuplet is rare in most styles, but not once the player has played it.
     option->score += !cell->tuplet                                                ? 0
                      : past->cells_at[cq_draft_place(draft, beat)][option->value] ? CQ_MILD
+                     : past->cells[option->value]                                 ? 0
                                                                                   : -CQ_MILD;
     option->score += option->value == sketched
                          ? wishes->frame->taste->motifs + wishes->frame->pull * style_cell

@@ -28,7 +28,8 @@ void cq_sketcher_start(cq_sketcher* sketcher, const cq_frame* frame, const cq_mo
   sketcher->sources = cq_sources_of(frame, recent);
   sketcher->place = (cq_place){first.note, frame->key, first.voice};
   cq_planner_start(&sketcher->planner, &sketcher->sources, &sketcher->place);
-  for (int i = CQ_MAX(count - HEARD_TONES, 0); i < count; ++i) {
+  // The planner keeps to the pace of what it hears, so a style that prevails starts afresh.
+  for (int i = frame->pull < 0.5F ? CQ_MAX(count - HEARD_TONES, 0) : count; i < count; ++i) {
     cq_heard heard = frame->notes[tones[i].origin];
     heard.note.onset = tones[i].at + sketcher->offset;
     heard.under_chord = false;

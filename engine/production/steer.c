@@ -10,7 +10,7 @@ enum {
 };
 
 static const float gesture_width = 2.0F; // Semitones from the line that cost half a nat
-static const float rejection = 20.0F;    // Nats for a draft made wholly of rejected figures
+static const float rejection = 40.0F;    // Nats for a draft made wholly of rejected figures
 
 static size_t figure_bit(int first, int second, int third, cq_ticks gap, cq_ticks next_gap)
 {
@@ -181,7 +181,8 @@ void cq_steer_cell(const cq_steer* steer, int beat, cq_choice* choice)
     }
     if (steering->density != 0 && !(draft->form.close && beat == draft->form.close_beat)) {
       option->score -=
-          fminf(2 * CQ_STRONG * fabsf(steering->density) * off * off / fmaxf(pace, 1), CQ_RULE / 2);
+          fminf(3 * CQ_STRONG * sqrtf(fabsf(steering->density)) * off * off / fmaxf(pace, 1),
+                CQ_RULE / 2);
     }
   }
 }
@@ -231,7 +232,7 @@ void cq_steer_pitch(const cq_steer* steer, int32_t at, int tone, cq_choice* choi
         follow_gesture(steer, at, pitch) - CQ_RULE * (float)(3 - standing(steer, pitch));
     option->score += is_linked(steer, pitch) ? (tone < 0 ? 3 * CQ_STRONG : pull) : 0;
     option->score -= contradicts_chord(steer, pitch) ? 3 * CQ_STRONG : 0;
-    option->score -= is_rejected(steer, tone, pitch) ? CQ_STRONG : 0;
+    option->score -= is_rejected(steer, tone, pitch) ? 2 * CQ_STRONG : 0;
     if (contour && cq_sign(pitch - tones[tone - 1].pitch) ==
                        cq_sign(tones[model].pitch - tones[model - 1].pitch)) {
       option->score += CQ_RULE / 4;

@@ -105,12 +105,16 @@ TEST(tuplets_stay_whole)
     const cq_phrase* phrase = lesson_compose(l, seed);
     for (size_t i = 0; i < phrase->count; ++i) {
       const cq_ticks onset = phrase->notes[i].note.onset;
-      if (onset % CQ_QUARTER == 2 * CQ_QUARTER / 3) {
+      if (onset % (CQ_QUARTER / 8)) {
+        // The note is the second or third of three even ones that begin on the grid.
+        const cq_ticks gap = onset - phrase->notes[i - 1].note.onset;
+        const bool second = (onset - gap) % (CQ_QUARTER / 2) == 0;
+        const size_t first = second ? i - 1 : i - 2;
         ++tuplets;
-        assert_true(i + 1 < phrase->count);
-        assert_int_equal(phrase->notes[i + 1].note.onset, onset + 2 * CQ_QUARTER / 3);
-      } else if (onset % CQ_QUARTER == CQ_QUARTER / 3) {
-        assert_int_equal(phrase->notes[i - 1].note.onset, onset - 2 * CQ_QUARTER / 3);
+        assert_true(first <= i && first + 2 < phrase->count);
+        assert_int_equal(phrase->notes[first].note.onset % (CQ_QUARTER / 2), 0);
+        assert_int_equal(phrase->notes[first + 2].note.onset - phrase->notes[first].note.onset,
+                         2 * gap);
       }
     }
   }

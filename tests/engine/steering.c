@@ -193,19 +193,26 @@ TEST(what_was_rejected_grows_rarer)
   static cq_phrase disliked;
   cq_note notes[64];
   lesson* l = lesson_new(QUESTION, common);
+  // The likeliest answer, which would otherwise keep coming back.
+  l->request.steering = (cq_steering){.surprise = -1, .fidelity = 1};
   disliked = *lesson_compose(l, SEEDS);
+  l->request.steering = (cq_steering){0};
   for (size_t i = 0; i < disliked.count; ++i) {
     notes[i] = disliked.notes[i].note;
   }
   const cq_take take = {.notes = notes, .count = disliked.count};
-  double shared[2] = {0};
+  int shared[2] = {0};
   l->request.steering.rejected = &take;
   for (uint64_t i = 0; i < 2 * SEEDS; ++i) {
     l->request.steering.rejected_count = i % 2;
     const cq_phrase* phrase = lesson_compose(l, i / 2);
-    shared[i % 2] += shared_notes(disliked.notes, disliked.count, phrase->notes, phrase->count, 0);
+    for (size_t n = 0; n + 3 <= phrase->count; ++n) {
+      shared[i % 2] += shared_notes(disliked.notes, disliked.count, phrase->notes + n, 3, 0) *
+                           (double)(disliked.count + 3) >
+                       5;
+    }
   }
-  assert_true(shared[1] < 0.75 * shared[0]);
+  assert_true(shared[0] > SEEDS && 3 * shared[1] < shared[0]);
   lesson_free(l);
 }
 
