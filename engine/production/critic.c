@@ -7,8 +7,10 @@ enum {
   PHRASE_TONES = 16 // Flavour counts as in a phrase this long, so that it cannot favour more notes
 };
 
-// A flavour is capped, or a note that is all but impossible would be prized for being less so.
+// A flavour is capped, and more so for a note that is not common in the style, or a wild leap would
+// be prized for being less unlikely there than elsewhere.
 static const float strongest_flavour = 1.5F;
+static const float common_odds = 0.25F;
 static const float flavour_weight = 2.0F;
 
 static cq_situation situation(const cq_critic* critic, const cq_draft* draft, int index)
@@ -55,8 +57,8 @@ void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone)
     cq_expect_pitch(&(cq_expecting){.recent = critic->layers.recent}, &critic->line, &place,
                     critic->flavours);
     for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
-      critic->flavours[pitch] =
-          fminf(logf(critic->odds[pitch] / critic->flavours[pitch]), strongest_flavour);
+      const float odds = critic->odds[pitch];
+      critic->flavours[pitch] = fminf(logf(odds / critic->flavours[pitch]), strongest_flavour * fminf(odds / common_odds, 1));
     }
   }
 }

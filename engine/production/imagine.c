@@ -7,6 +7,7 @@
 enum {
   USUAL_PITCH = 69,
   USUAL_VELOCITY = 80,
+  BASS_DRUM = 36,
 };
 
 static size_t commonest(const uint32_t* counts, size_t count)
@@ -46,24 +47,38 @@ static uint8_t home_pitch(const cq_home* home)
   return pitch;
 }
 
-// Each eighth has its commonest drums; a sixteenth between, only one that is struck often.
+// General MIDI's hi-hats and cymbals.
+static bool is_cymbal(size_t pitch)
+{
+  return pitch == 42 || pitch == 44 || pitch == 46 || pitch == 49 || (pitch >= 51 && pitch <= 59);
+}
+
+// The mean of many grooves is none, so this keeps their skeleton: the commonest cymbal in eighths,
+// and under it the commonest drum wherever that is struck often.
 static size_t imagine_groove(const cq_home* home, cq_heard like, int32_t bar, cq_heard* notes)
 {
-  const uint32_t most = home->hits[0][commonest(home->hits[0], CQ_PITCHES)];
+  uint32_t cymbals[CQ_PITCHES] = {0};
+  uint32_t drums[CQ_GROOVE_STEPS][CQ_PITCHES] = {{0}};
+  for (size_t step = 0; step < CQ_GROOVE_STEPS; ++step) {
+    for (size_t pitch = 0; pitch < CQ_PITCHES; ++pitch) {
+      *(is_cymbal(pitch) ? &cymbals[pitch] : &drums[step][pitch]) += home->hits[step][pitch];
+    }
+  }
+  const size_t cymbal = commonest(cymbals, CQ_PITCHES);
+  const uint32_t most = drums[0][commonest(drums[0], CQ_PITCHES)];
   size_t count = 0;
   like.note.channel = CQ_DRUM_CHANNEL;
   like.note.length = CQ_QUARTER / 8;
-  for (int32_t at = 0; at < bar; at += CQ_QUARTER / 4) {
-    const int step = at / (CQ_QUARTER / 4) % CQ_GROOVE_STEPS;
-    const uint32_t* hits = home->hits[step];
-    const size_t best = commonest(hits, CQ_PITCHES);
-    for (size_t pitch = 0; pitch < CQ_PITCHES && count < CQ_MOST_IMAGINED; ++pitch) {
-      const bool often = 2 * (uint64_t)hits[pitch] > most;
-      if (often || (pitch == best && step % 2 == 0 && (hits[pitch] || !at))) {
+  for (int32_t at = 0; at < bar && count + 2 <= CQ_MOST_IMAGINED; at += CQ_QUARTER / 2) {
+    const uint32_t* hits = drums[at / (CQ_QUARTER / 4) % CQ_GROOVE_STEPS];
+    const size_t drum = commonest(hits, CQ_PITCHES);
+    const bool struck[] = {hits[drum] > most / (at % CQ_QUARTER ? 2 : 3), cymbals[cymbal] > 0};
+    for (size_t i = 0; i < 2; ++i) {
+      if (struck[i] || (i && !count)) {
         notes[count] = like;
         notes[count].note.onset += at;
         notes[count].note.in_bar = at;
-        notes[count++].note.pitch = (uint8_t)pitch;
+        notes[count++].note.pitch = (uint8_t)(!i ? drum : struck[i] ? cymbal : BASS_DRUM);
       }
     }
   }
@@ -93,8 +108,9 @@ static cq_key chord_key(uint16_t chord)
 static size_t imagine_harmony(const cq_home* home, cq_heard top, cq_heard* notes)
 {
   const uint64_t pitched = home->notes - home->drums;
-  const int voices =
-      (int)CQ_MIN((2 * pitched + home->onsets) / (2 * (uint64_t)CQ_MAX(home->onsets, 1)), 4);
+  // Rounded up, mostly, since passing notes are struck alone.
+ const int voices =
+      (int)CQ_MIN((3 * pitched + 2 * (uint64_t)home->onsets) / (3 * (uint64_t)CQ_MAX(home->onsets, 1)), 4);
   const bool broken = 4 * (uint64_t)home->overlaps > home->onsets && voices < 3;
   const int32_t beat = cq_metre_beat(top.note.metre);
   const int32_t part = beat / (cq_metre_is_compound(top.note.metre) ? 3 : 2);
