@@ -58,7 +58,8 @@ void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone)
                     critic->flavours);
     for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
       const float odds = critic->odds[pitch];
-      critic->flavours[pitch] = fminf(logf(odds / critic->flavours[pitch]), strongest_flavour * fminf(odds / common_odds, 1));
+      critic->flavours[pitch] = fminf(logf(odds / critic->flavours[pitch]),
+                                      strongest_flavour * fminf(odds / common_odds, 1));
     }
   }
 }

@@ -72,7 +72,7 @@ static size_t imagine_groove(const cq_home* home, cq_heard like, int32_t bar, cq
   for (int32_t at = 0; at < bar && count + 2 <= CQ_MOST_IMAGINED; at += CQ_QUARTER / 2) {
     const uint32_t* hits = drums[at / (CQ_QUARTER / 4) % CQ_GROOVE_STEPS];
     const size_t drum = commonest(hits, CQ_PITCHES);
-    const bool struck[] = {hits[drum] > most / (at % CQ_QUARTER ? 2 : 3), cymbals[cymbal] > 0};
+    const bool struck[] = {hits[drum] > most / (at % CQ_QUARTER ? 2 : 6), cymbals[cymbal] > 0};
     for (size_t i = 0; i < 2; ++i) {
       if (struck[i] || (i && !count)) {
         notes[count] = like;
@@ -109,8 +109,8 @@ static size_t imagine_harmony(const cq_home* home, cq_heard top, cq_heard* notes
 {
   const uint64_t pitched = home->notes - home->drums;
   // Rounded up, mostly, since passing notes are struck alone.
- const int voices =
-      (int)CQ_MIN((3 * pitched + 2 * (uint64_t)home->onsets) / (3 * (uint64_t)CQ_MAX(home->onsets, 1)), 4);
+  const int voices = (int)CQ_MIN(
+      (3 * pitched + 2 * (uint64_t)home->onsets) / (3 * (uint64_t)CQ_MAX(home->onsets, 1)), 4);
   const bool broken = 4 * (uint64_t)home->overlaps > home->onsets && voices < 3;
   const int32_t beat = cq_metre_beat(top.note.metre);
   const int32_t part = beat / (cq_metre_is_compound(top.note.metre) ? 3 : 2);

@@ -256,6 +256,14 @@ static float drift(const cq_draft* draft)
   return fmaxf((float)abs(sum) / (float)(draft->tune.count - draft->past.count) - 3, 0);
 }
 
+// Doublings by which it is well busier or emptier than the player, and than the steering wants.
+static float drift_in_pace(const cq_draft* draft, float density)
+{
+  const float beats = (float)(draft->form.end - draft->form.start) / (float)draft->tune.beat;
+  const float pace = (float)(draft->tune.count - draft->past.count) / beats;
+  return fmaxf(fabsf(log2f(pace / draft->past.pace) - density) - 0.4F, 0);
+}
+
 float cq_prefer_draft(const cq_wishes* wishes)
 {
   const cq_draft* draft = wishes->draft;
@@ -263,7 +271,9 @@ float cq_prefer_draft(const cq_wishes* wishes)
   const cq_tune_tone* last = &draft->tune.tones[draft->tune.count - 1];
   const int count = draft->tune.count - draft->past.count;
   const bool goes_on = frame->notes[frame->count - 1].own;
-  float echo = goes_on ? looped(draft, draft->past.count) : 0;
+  // Only music that we are asked to finish may end just as the player began it.
+  const bool finishes = frame->request->ending != CQ_ENDING_FREE && !goes_on;
+  float echo = finishes ? 0 : looped(draft, 0);
   float score = -2 * CQ_STRONG * monotony(draft);
   if (frame->request->role == CQ_ROLE_ANSWER) {
     const int turn = cq_frame_tone(draft, frame->turn);
@@ -272,6 +282,8 @@ float cq_prefer_draft(const cq_wishes* wishes)
   }
   if (goes_on || frame->request->role == CQ_ROLE_ANSWER) {
     score -= CQ_MILD * drift(draft);
+    score -=
+        3 * CQ_STRONG * (1 - frame->pull) * drift_in_pace(draft, frame->request->steering.density);
   }
   if (draft->form.close && count > 1) {
     score -= CQ_MILD / 3 * (float)CQ_MAX(abs(last->pitch - last[-1].pitch) - 2, 0);

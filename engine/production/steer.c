@@ -153,6 +153,38 @@ void cq_steer_close_beat(const cq_steer* steer, cq_choice* choice)
   }
 }
 
+// Whether our gap of this number should be longer (1) or shorter (-1) than the one before, or
+// equal.
+static int linked_change(const cq_steer* steer, int gap)
+{
+  const cq_tune_tone* tones = &steer->draft->tune.tones[steer->first];
+  const int gaps = steer->stop - steer->first - 1;
+  const cq_tune_tone* now = &tones[gap % gaps];
+  const cq_tune_tone* before = &tones[(gap - 1) % gaps];
+  return cq_sign(now[1].at - now->at - (before[1].at - before->at));
+}
+
+// How many gaps a cell would close against the linked contour, or leave open for too long.
+static int contour_faults(const cq_steer* steer, int beat, const cq_cell* cell)
+{
+  const cq_tune* tune = &steer->draft->tune;
+  int count = tune->count - steer->draft->past.count;
+  int32_t last = count ? tune->tones[tune->count - 1].at : 0;
+  int32_t last_gap = count > 1 ? last - tune->tones[tune->count - 2].at : 0;
+  int faults = 0;
+  for (int i = 0; i <= cell->count && steer->stop - steer->first > 1; ++i, ++count) {
+    const int32_t at = beat * tune->beat + (i < cell->count ? cell->onsets[i] : tune->beat);
+    if (count > 1) {
+      const int change = cq_sign(at - last - last_gap);
+      const int wanted = linked_change(steer, count - 1);
+      faults += i < cell->count ? change != wanted : change > wanted;
+    }
+    last_gap = at - last;
+    last = at;
+  }
+  return faults;
+}
+
 static float wanted_pace(const cq_steer* steer)
 {
   return steer->draft->past.pace * exp2f(steer->steering->density);
@@ -168,21 +200,19 @@ void cq_steer_cell(const cq_steer* steer, int beat, cq_choice* choice)
   const float wanted =
       pace + (pace * (float)done - (float)(draft->tune.count - draft->past.count)) / 2;
   const cq_cell* linked = links_rhythm(steer) ? linked_cell(steer, beat) : NULL;
+  // A contour can always be kept by waiting longer, so it needs the pace held too.
+  const bool contour = steering->rhythm_link == CQ_RHYTHM_LINK_CONTOUR;
+  const float insistence = sqrtf(fmaxf(fabsf(steering->density), contour ? 0.5F : 0));
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const cq_cell* cell = &draft->cells.of[option->value];
     const float off = (float)cell->count - wanted;
     if (linked && steering->rhythm_link == CQ_RHYTHM_LINK_GRID) {
       option->score += cell == linked ? CQ_RULE : 0;
-    } else if (linked && done) {
-      const int change = cq_sign(cell->count - draft->cells.of[draft->rhythm[beat - 1]].count);
-      option->score += change == cq_sign(linked->count - linked_cell(steer, beat - 1)->count)
-                           ? 2 * CQ_STRONG
-                           : 0;
+    } else if (linked) {
+      option->score -= CQ_RULE / 4 * (float)contour_faults(steer, beat, cell);
     }
-    if (steering->density != 0 && !(draft->form.close && beat == draft->form.close_beat)) {
-      option->score -=
-          fminf(3 * CQ_STRONG * sqrtf(fabsf(steering->density)) * off * off / fmaxf(pace, 1),
-                CQ_RULE / 2);
+    if (insistence > 0 && !(draft->form.close && beat == draft->form.close_beat)) {
+      option->score -= fminf(3 * CQ_STRONG * insistence * off * off / fmaxf(pace, 1), CQ_RULE / 2);
     }
   }
 }

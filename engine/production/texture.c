@@ -206,7 +206,7 @@ static float clash(const work* job, const cq_stroke* stroke, int pitch)
   for (size_t i = job->struck; i < job->phrase->count; ++i) {
     const int interval = abs(job->phrase->notes[i].note.pitch - pitch);
     const bool doubles = stroke->chordal && interval % 12 == 0;
- const bool muddy = interval < 5 && pitch < 48;
+    const bool muddy = interval < 5 && pitch < 48;
     cost += interval ? roughness[interval % 12] / 2 + (muddy ? 1.5F : 0) + (doubles ? 1.5F : 0) : 6;
   }
   return cost;

@@ -172,6 +172,54 @@ TEST(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop)
   lesson_free(l);
 }
 
+TEST(one_take_of_running_notes_as_the_style_runs_on_without_holes)
+{
+  lesson* l =
+      lesson_new("C4/4 D4/4 E4/4 F4/4 G4/4 F4/4 E4/4 D4/4 E4/4 F4/4 G4/4 A4/4 B4/4 A4/4 G4/4 F4/4 "
+                 "G4/4 A4/4 B4/4 C5/4 G4/4 E4/4 D4/4 C4/4",
+                 common);
+  cq_model* style = cq_model_new();
+  learn_piece(style, l->context, l->count);
+  l->request.layers = (cq_layers){style, NULL, 1};
+  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.ending = CQ_ENDING_FREE;
+  l->request.latest_entry = l->request.start;
+  for (uint64_t seed = 0; seed < SEEDS; ++seed) {
+    const cq_phrase* phrase = lesson_compose(l, seed);
+    for (size_t i = 1; i < phrase->count; ++i) {
+      assert_int_equal(phrase->notes[i].note.onset - phrase->notes[i - 1].note.onset,
+                       CQ_QUARTER / 4);
+    }
+    assert_true(phrase->end - last_note(phrase)->onset <= BAR);
+    go_on(l);
+  }
+  cq_model_free(style);
+  lesson_free(l);
+}
+
+TEST(a_memory_of_one_tune_is_developed_rather_than_replayed)
+{
+  lesson* l = lesson_new(QUESTION, common);
+  cq_model* memory = cq_model_new();
+  learn_piece(memory, l->context, l->count);
+  l->request.layers.memory = memory;
+  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.ending = CQ_ENDING_FREE;
+  l->request.latest_entry = l->request.start;
+  double sum = 0;
+  for (uint64_t seed = 0; seed < SEEDS; ++seed) {
+    const cq_phrase* phrase = lesson_compose(l, seed);
+    const double shared =
+        shared_notes(l->context, l->count, phrase->notes, phrase->count, l->request.start);
+    assert_true(shared < 0.8);
+    sum += shared;
+    go_on(l);
+  }
+  assert_true(sum / SEEDS < 0.55);
+  cq_model_free(memory);
+  lesson_free(l);
+}
+
 TEST(with_no_context_it_starts_from_the_layers_or_is_silent)
 {
   lesson* l = lesson_new("", common);
@@ -205,6 +253,8 @@ int main(void)
       cmocka_unit_test(even_sixteenths_stay_even),
       cmocka_unit_test(tuplets_stay_whole),
       cmocka_unit_test(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop),
+      cmocka_unit_test(one_take_of_running_notes_as_the_style_runs_on_without_holes),
+      cmocka_unit_test(a_memory_of_one_tune_is_developed_rather_than_replayed),
       cmocka_unit_test(with_no_context_it_starts_from_the_layers_or_is_silent),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

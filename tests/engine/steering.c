@@ -87,22 +87,6 @@ static double same_rhythm(const lesson* l)
   return same;
 }
 
-// The share of beats that are busier or calmer than the one before just where the player's were.
-static double same_rhythmic_contour(const lesson* l)
-{
-  int onsets[32] = {0};
-  for (size_t i = 0; i < l->count + l->phrase.count; ++i) {
-    ++onsets[(i < l->count ? l->context[i] : l->phrase.notes[i - l->count]).note.onset /
-             CQ_QUARTER];
-  }
-  int same = 0;
-  for (int beat = 1; beat < 15; ++beat) {
-    same += CQ_CLAMP(onsets[beat] - onsets[beat - 1], -1, 1) ==
-            CQ_CLAMP(onsets[beat + 16] - onsets[beat + 15], -1, 1);
-  }
-  return same / 14.0;
-}
-
 static double off_the_gesture(const lesson* l)
 {
   double sum = 0;
@@ -183,9 +167,24 @@ TEST(links_take_the_contour_or_the_rhythm_of_the_players_phrase)
 {
   assert_true(mean(same_contour, (cq_steering){.pitch_link = CQ_PITCH_LINK_CONTOUR}) > 0.95);
   assert_true(mean(same_rhythm, (cq_steering){.rhythm_link = CQ_RHYTHM_LINK_GRID}) == 1);
-  assert_true(mean(same_rhythmic_contour,
-                   (cq_steering){.rhythm_link = CQ_RHYTHM_LINK_CONTOUR, .fidelity = -1}) >
-              mean(same_rhythmic_contour, (cq_steering){.fidelity = -1}) + 0.25);
+}
+
+TEST(a_rhythmic_contour_keeps_long_and_short_at_any_density)
+{
+  lesson* l = lesson_new(
+      "C5*1.5 D5/2 E5*1.5 F5/2 | G5*1.5 E5/2 F5*1.5 D5/2 | E5*1.5 C5/2 D5*1.5 B4/2 | G4*4", common);
+  for (uint64_t seed = 0; seed < SEEDS; ++seed) {
+    l->request.steering = (cq_steering){
+        .density = seed % 2 ? 0.9F : 0, .fidelity = -1, .rhythm_link = CQ_RHYTHM_LINK_CONTOUR};
+    const cq_heard* notes = lesson_compose(l, seed)->notes;
+    assert_true(l->phrase.count > (seed % 2 ? 16 : 9));
+    for (size_t i = 1; i + 2 < l->phrase.count; ++i) {
+      const cq_ticks change =
+          notes[i + 1].note.onset - 2 * notes[i].note.onset + notes[i - 1].note.onset;
+      assert_true(i % 2 ? change < 0 : change > 0);
+    }
+  }
+  lesson_free(l);
 }
 
 TEST(what_was_rejected_grows_rarer)
@@ -287,6 +286,7 @@ int main(void)
       cmocka_unit_test(the_line_follows_a_gesture),
       cmocka_unit_test(a_held_chord_draws_the_line_and_a_grid_locks_it),
       cmocka_unit_test(links_take_the_contour_or_the_rhythm_of_the_players_phrase),
+      cmocka_unit_test(a_rhythmic_contour_keeps_long_and_short_at_any_density),
       cmocka_unit_test(what_was_rejected_grows_rarer),
       cmocka_unit_test(alternatives_really_differ_and_the_first_is_the_phrase),
       cmocka_unit_test(a_revision_changes_only_what_is_asked),
