@@ -129,3 +129,13 @@ const char* cq_preset_read_memories(const char* bundle, cq_memory* memories[CQ_S
   cq_preset_free(&preset);
   return fault;
 }
+
+static const cq_model* model_of(const cq_memory* memory)
+{
+  return memory && cq_memory_model(memory)->notes ? cq_memory_model(memory) : NULL;
+}
+
+cq_layers cq_preset_layers(cq_memory* const memories[CQ_SLOT_COUNT])
+{
+  return (cq_layers){model_of(memories[CQ_SLOT_OWN_STYLE]), model_of(memories[CQ_SLOT_MEMORY]), .5F};
+}

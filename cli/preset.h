@@ -45,6 +45,9 @@ const char* cq_preset_journals(const cq_preset* preset, cq_journal* journals[CQ_
 // every slot has NULL. The caller frees the memories.
 const char* cq_preset_read_memories(const char* bundle, cq_memory* memories[CQ_SLOT_COUNT]);
 
+// Those memories, evenly blended.
+cq_layers cq_preset_layers(cq_memory* const memories[CQ_SLOT_COUNT]);
+
 // Writes a bundle whole or not at all, and names the preset after it. It replaces the preset in a
 // bundle that holds only one of the plugin's, and refuses any other folder that is not empty.
 const char* cq_preset_write(const char* bundle, const cq_preset* preset);

@@ -52,11 +52,6 @@ static int predict_all(cq_layers layers, char* const* paths, int count, bool dis
   return status;
 }
 
-static const cq_model* model_of(const cq_memory* memory)
-{
-  return memory && cq_memory_model(memory)->notes ? cq_memory_model(memory) : NULL;
-}
-
 static int run(int argc, char** argv)
 {
   static const struct option options[] = {
@@ -78,8 +73,7 @@ static int run(int argc, char** argv)
   if (cause) {
     return cq_fail(preset, cause);
   }
-  const cq_layers layers = {model_of(memories[CQ_SLOT_OWN_STYLE]),
-                            model_of(memories[CQ_SLOT_MEMORY]), .5F};
+  const cq_layers layers = cq_preset_layers(memories);
   const int status = predict_all(layers, argv + optind, argc - optind, distribution);
   for (int slot = 0; slot < CQ_SLOT_COUNT; slot++) {
     cq_memory_free(memories[slot]);

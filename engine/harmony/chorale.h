@@ -1,0 +1,33 @@
+// Harmonises a tune with Allan and Williams's hidden Markov model: its notes are what is seen, and
+// voiced chords are the hidden states. A second pass adds passing notes. A counter-melody is found
+// in the same way, with single notes for states.
+
+#ifndef CQ_HARMONY_CHORALE_H
+#define CQ_HARMONY_CHORALE_H
+
+#include "engine/harmony/voicer.h"
+
+typedef struct {
+  const cq_heard* tune; // As cq_top_line gives it, with its keys and phrases
+  size_t count;
+  cq_layers layers;
+  cq_voicing_limits limits;
+  bool sampled; // By `seed`, rather than Viterbi's best path
+  uint64_t seed;
+  bool closes; // The last note ends the piece, and not just a phrase
+} cq_chorale_task;
+
+typedef struct {
+  cq_note note;  // Its channel and velocity are the tune's
+  uint8_t voice; // From 0, the top one that we add
+} cq_part_note;
+
+// By onset. The caller frees `notes`, even on failure.
+typedef struct {
+  cq_part_note* notes;
+  size_t count;
+} cq_parts;
+
+cq_status cq_harmonise(const cq_chorale_task* task, cq_parts* parts);
+
+#endif

@@ -1,0 +1,20 @@
+// The tune of any music: its top voice.
+
+#ifndef CQ_HARMONY_TOP_LINE_H
+#define CQ_HARMONY_TOP_LINE_H
+
+#include "engine/music/note.h"
+
+#include <stddef.h>
+
+// Of notes by onset, writes those that no higher one sounds over, each ending by the next, and
+// returns how many. Drums are left out. `line` may be `notes`.
+size_t cq_top_line(const cq_heard* notes, size_t count, cq_heard* line);
+
+// When the key went down.
+static inline cq_ticks cq_note_start(const cq_note* note)
+{
+  return note->onset + note->deviation;
+}
+
+#endif

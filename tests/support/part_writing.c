@@ -1,0 +1,107 @@
+#include "tests/support/part_writing.h"
+
+#include "engine/support/array.h"
+#include "tests/support/heard_piece.h"
+
+#include <string.h>
+
+enum {
+  VOICES = 4
+};
+
+static bool is_full(const int pitches[VOICES])
+{
+  unsigned classes = 0;
+  for (size_t voice = 0; voice < VOICES; ++voice) {
+    classes |= pitches[voice] ? 1U << (unsigned)(pitches[voice] % 12) : 0;
+  }
+  const bool diminished_seventh = classes == 0x249 || classes == 0x492 || classes == 0x924;
+  return diminished_seventh ||
+         (__builtin_popcount(classes) > 2 && cq_sonority_of(classes, 0) != CQ_NO_SONORITY);
+}
+
+static size_t lowest_voice(const int pitches[VOICES])
+{
+  size_t voice = VOICES - 1;
+  while (voice && !pitches[voice]) {
+    --voice;
+  }
+  return voice;
+}
+
+static bool is_consonant(const int pitches[VOICES])
+{
+  const size_t lowest = lowest_voice(pitches);
+  bool consonant = lowest && cq_is_consonant(pitches[0] - pitches[lowest]);
+  for (size_t voice = 1; voice < lowest; ++voice) {
+    consonant &= !pitches[voice] || !cq_is_clash(pitches[0] - pitches[voice]);
+  }
+  return consonant;
+}
+
+static void mark_motion(const int last[VOICES], const int now[VOICES], part_marks* marks)
+{
+  ++marks->chords;
+  for (size_t a = 0; a < VOICES; ++a) {
+    for (size_t b = a + 1; b < VOICES; ++b) {
+      marks->parallels += last[a] && last[b] && now[a] && now[b] &&
+                          cq_are_consecutive(last[a], last[b], now[a], now[b]);
+    }
+  }
+  const size_t lowest = lowest_voice(now);
+  if (last[0] && now[0] && last[0] != now[0] && last[lowest]) {
+    ++marks->tune_moves;
+    marks->contrary += (now[0] - last[0]) * (now[lowest] - last[lowest]) < 0;
+  }
+}
+
+void mark_parts(const cq_midi_note* notes, size_t count, cq_metre metre, part_marks* marks)
+{
+  // F3 to D5, C3 to A4, and D2 to D4.
+  static const int ranges[VOICES][2] = {{0, 127}, {53, 74}, {48, 69}, {38, 62}};
+  const cq_ticks beat = cq_metre_beat(metre);
+  cq_midi_note held[VOICES] = {0};
+  int last[VOICES] = {0};
+  size_t next = 0;
+  for (cq_ticks now = 0; next < count || held[0].onset + held[0].length > now;) {
+    const size_t first = next;
+    for (; next < count && notes[next].onset == now; ++next) {
+      const cq_midi_note* note = &notes[next];
+      held[note->track] = *note;
+      marks->notes += note->track > 0;
+      marks->out_of_range +=
+          note->pitch < ranges[note->track][0] || note->pitch > ranges[note->track][1];
+    }
+    int pitches[VOICES];
+    for (size_t voice = 0; voice < VOICES; ++voice) {
+      pitches[voice] = held[voice].onset + held[voice].length > now ? held[voice].pitch : 0;
+    }
+    if (next > first) {
+      mark_motion(last, pitches, marks);
+      memcpy(last, pitches, sizeof(last));
+    }
+    if (now % beat == 0 && pitches[0]) {
+      ++marks->beats;
+      marks->full_beats += is_full(pitches);
+      marks->struck_beats += held[0].onset == now;
+      marks->consonant_beats += held[0].onset == now && is_consonant(pitches);
+    }
+    now = CQ_MIN(cq_floor_to(now, beat) + beat, next < count ? notes[next].onset : INT64_MAX);
+  }
+}
+
+void mark_accompaniment(const cq_melody* melody, const cq_parts* parts, part_marks* marks)
+{
+  cq_midi_note* notes = heard_allocate(melody->count + parts->count, sizeof(cq_midi_note));
+  for (size_t i = 0, j = 0; i < melody->count || j < parts->count;) {
+    cq_midi_note* merged = &notes[i + j];
+    const bool tune = j == parts->count ||
+                      (i < melody->count && melody->notes[i].note.onset <= parts->notes[j].note.onset);
+    const uint16_t voice = tune ? 0 : parts->notes[j].voice + 1U;
+    const cq_note* note = tune ? &melody->notes[i++].note : &parts->notes[j++].note;
+    *merged = (cq_midi_note){
+        .onset = note->onset, .length = note->length, .track = voice, .pitch = note->pitch};
+  }
+  mark_parts(notes, melody->count + parts->count, melody->notes[0].note.metre, marks);
+  free(notes);
+}
