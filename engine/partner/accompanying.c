@@ -1,0 +1,118 @@
+#include "engine/partner/accompanying.h"
+
+#include "engine/harmony/foresight.h"
+#include "engine/support/array.h"
+#include "engine/support/random.h"
+
+// A table waits for the rest of a chord, and for the last table to have been of some use.
+static const double gathering_seconds = 0.0307;
+static const double least_gap_seconds = 0.1013;
+
+struct cq_reply_desk {
+  cq_foresight foresight;
+  cq_replies replies;
+};
+
+void cq_accompanying_free(cq_accompanying* accompanying)
+{
+  free(accompanying->desk);
+}
+
+void cq_accompanying_hear(cq_accompanying* accompanying, const cq_stage* stage,
+                          const cq_event* event)
+{
+  const bool matters =
+      event->type == CQ_EVENT_CONTROL ||
+      (event->type == CQ_EVENT_KEY_DOWN && event->key.channel != CQ_DRUM_CHANNEL) ||
+      (event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_LOCATE);
+  if (matters && accompanying->sink && cq_controls_accompany(stage->controls)) {
+    const double due = CQ_MAX(stage->now.seconds + gathering_seconds,
+                              accompanying->made_seconds + least_gap_seconds);
+    accompanying->due_seconds = CQ_MIN(accompanying->due_seconds, due);
+  }
+}
+
+static uint64_t seed_of(const cq_stage* stage, uint64_t chance)
+{
+  return cq_mix(cq_mix(0, (uint64_t)cq_stage_choice(stage, CQ_CONTROL_SEED)), chance);
+}
+
+// Leaves the player's top line in the muse's context, and returns its length.
+static size_t hear_tune(cq_muse* muse, const cq_unsettled* unsettled)
+{
+  const size_t heard = cq_ear_context(muse->ear, unsettled, CQ_NEVER, muse->context);
+  size_t played = 0;
+  for (size_t i = 0; i < heard; ++i) {
+    muse->context[played] = muse->context[i];
+    played += !muse->context[i].own;
+  }
+  // The latest keys are still down, so how long their notes are is yet unknown.
+  for (size_t i = played; i-- && muse->context[i].note.onset == muse->context[played - 1].note.onset;) {
+    muse->context[i].note.length = CQ_MAX(muse->context[i].note.length, CQ_QUARTER);
+  }
+  return cq_top_line(muse->context, played, muse->context);
+}
+
+void cq_accompanying_prepare(cq_accompanying* accompanying, cq_muse* muse)
+{
+  const cq_stage* stage = muse->stage;
+  accompanying->due_seconds = INFINITY;
+  const cq_unsettled unsettled = cq_ear_unsettled(muse->ear, stage->now);
+  const cq_grid grid = unsettled.grid;
+  cq_outlook outlook = {.tune = muse->context,
+                        .count = hear_tune(muse, &unsettled),
+                        .layers = cq_muse_layers(muse),
+                        .limits = cq_controls_limits(stage->controls)};
+  if (!cq_controls_accompany(stage->controls) || !(outlook.count || outlook.limits.key.scale)) {
+    return;
+  }
+  if (!accompanying->desk) {
+    accompanying->desk = calloc(1, sizeof(cq_reply_desk));
+  }
+  muse->status = accompanying->desk ? CQ_OK : CQ_NO_MEMORY;
+  if (!accompanying->desk) {
+    return;
+  }
+  // Chance comes from the tune, which is the same in playback and in export.
+  outlook.seed = seed_of(stage, stage->loops);
+  for (size_t i = 0; i < outlook.count; ++i) {
+    outlook.seed = cq_mix(outlook.seed, outlook.tune[i].note.pitch);
+  }
+  cq_replies* replies = &accompanying->desk->replies;
+  cq_foresee(&accompanying->desk->foresight, &outlook, replies);
+  replies->made_seconds = accompanying->made_seconds = stage->now.seconds;
+  replies->beat_line = grid.clock_bar_line;
+  replies->beat = grid.stretch * cq_metre_beat(grid.metre);
+  accompanying->sink(accompanying->handle, replies);
+}
+
+cq_parts cq_accompany_phrase(cq_muse* muse, const cq_turn* turn, const cq_phrase* phrase)
+{
+  const cq_stage* stage = muse->stage;
+  cq_parts parts = {0};
+  if (!cq_stage_is_on(stage, CQ_CONTROL_HARMONISE)) {
+    return parts;
+  }
+  cq_heard* tune = calloc(phrase->count + 1, sizeof(cq_heard));
+  const cq_chorale_task task = {.tune = tune,
+                                .count = tune ? cq_top_line(phrase->notes, phrase->count, tune) : 0,
+                                .layers = cq_muse_layers(muse),
+                                .limits = cq_controls_limits(stage->controls),
+                                .sampled = true,
+                                .seed = seed_of(stage, turn->chance),
+                                .closes = turn->ending == CQ_ENDING_CLOSED && !turn->left};
+  size_t pitched = 0;
+  for (size_t i = 0; i < phrase->count; ++i) {
+    pitched += !cq_note_is_drum(&phrase->notes[i].note);
+  }
+  const bool is_one_line = 4 * task.count >= 3 * pitched;
+  if (!tune || (is_one_line && cq_harmonise(&task, &parts) != CQ_OK)) {
+    muse->status = CQ_NO_MEMORY;
+  }
+  for (size_t i = 0; i < parts.count; ++i) {
+    cq_note* note = &parts.notes[i].note;
+    note->velocity = cq_accompanying_velocity(task.limits.kind, note->velocity);
+  }
+  free(tune);
+  return parts;
+}

@@ -1,0 +1,34 @@
+// The worker's side of accompanying: tables of replies for Accompany mode, and harmony for our own
+// phrases in the others.
+
+#ifndef CQ_PARTNER_ACCOMPANYING_H
+#define CQ_PARTNER_ACCOMPANYING_H
+
+#include "engine/accompaniment.h"
+#include "engine/partner/muse.h"
+
+typedef struct cq_reply_desk cq_reply_desk;
+
+// Starts zeroed, but for an infinite `due_seconds`.
+typedef struct {
+  cq_replies_sink sink;
+  void* handle;
+  double due_seconds;
+  double made_seconds; // The last table
+  cq_reply_desk* desk; // Made when it is first needed
+} cq_accompanying;
+
+void cq_accompanying_free(cq_accompanying* accompanying);
+
+// After each event: asks for a new table if it may change the replies.
+void cq_accompanying_hear(cq_accompanying* accompanying, const cq_stage* stage,
+                          const cq_event* event);
+
+// Makes and sends the table that is due.
+void cq_accompanying_prepare(cq_accompanying* accompanying, cq_muse* muse);
+
+// The voices that `harmonise` adds to a phrase: none if it is off, or if the phrase has voices of
+// its own. The caller frees the notes.
+cq_parts cq_accompany_phrase(cq_muse* muse, const cq_turn* turn, const cq_phrase* phrase);
+
+#endif

@@ -1,0 +1,253 @@
+#include "plugin/realtime/accompanist.h"
+
+#include "engine/support/array.h"
+
+#include <math.h>
+#include <string.h>
+
+static const cq_frames no_frame = INT64_MAX;
+
+// A note is on the beat within this long, or an eighth of the beat if that is less.
+static const double on_beat_seconds = 0.0703;
+
+// Between the beats, a clash is put right only if our last notes have had this long to be heard.
+static const double least_hold_seconds = 0.2003;
+
+// After a rest this long, the voices start afresh.
+static const double rest_seconds = 4.003;
+
+void cq_accompanist_init(cq_accompanist* self, const cq_clock* clock, cq_ring* tables,
+                         cq_output* output)
+{
+  self->clock = clock;
+  self->tables = tables;
+  self->output = output;
+  self->transport.song = CQ_NOWHERE;
+  self->voided_seconds = self->replied_seconds = -INFINITY;
+  self->ends = no_frame;
+}
+
+// Ends our notes: all of them, or those that clash with a pitch.
+static void release(cq_accompanist* self, const uint8_t* against)
+{
+  for (cq_key_id key = cq_keys_next(&self->sounding, 0); key < CQ_KEY_IDS;
+       key = cq_keys_next(&self->sounding, key + 1U)) {
+    if (!against || cq_is_clash(*against - key % CQ_PITCHES)) {
+      cq_output_release(self->output, key);
+      cq_keys_set(&self->sounding, key, false);
+    }
+  }
+}
+
+static void forget(cq_accompanist* self, const cq_event* event)
+{
+  release(self, NULL);
+  self->top = (cq_top_voice){0};
+  self->struck.type = CQ_EVENT_TIME;
+  self->occasion.played_classes = 0;
+  self->replied_seconds = -INFINITY;
+  self->voided_seconds = event->at.seconds;
+  self->replies.beat = 0;
+  memset(self->replies.counts, 0, sizeof(self->replies.counts));
+}
+
+static void hear_control(cq_accompanist* self, const cq_event* event)
+{
+  const cq_control id = event->control.id;
+  const bool accompanied = cq_controls_accompany(self->controls);
+  const bool changed = self->controls[id] != event->control.value;
+  self->controls[id] = event->control.value;
+  if (accompanied && !cq_controls_accompany(self->controls)) {
+    forget(self, event);
+  } else if (changed && (id == CQ_CONTROL_CHANNEL || id == CQ_CONTROL_SEPARATE_CHANNELS ||
+                         id == CQ_CONTROL_ACCOMPANIMENT)) {
+    release(self, NULL);
+  }
+}
+
+// Every key is up. A note on a loop's first beat may have been rounded to just before the jump.
+static void let_go(cq_accompanist* self, const cq_event* event, bool loops)
+{
+  if (!loops || event->at.seconds - self->replied_seconds > CQ_ON_TIME_SECONDS) {
+    release(self, NULL);
+    self->top.down = (cq_keys){{0}};
+  }
+}
+
+static void hear_key(cq_accompanist* self, cq_frames frame, const cq_event* event)
+{
+  const cq_key_id key = cq_key_id_of(event->key.channel, event->key.pitch);
+  if (event->type == CQ_EVENT_KEY_UP) {
+    cq_top_voice_release(&self->top, key);
+    if (cq_keys_next(&self->top.down, 0) == CQ_KEY_IDS && self->ends == no_frame) {
+      self->ends = frame + cq_clock_frames(self->clock, CQ_LEGATO_SECONDS);
+    }
+    return;
+  }
+  cq_top_voice_press(&self->top, key, event->at.seconds);
+  self->occasion.played_classes |= (uint16_t)(1U << (event->key.pitch % 12U));
+  self->ends = no_frame;
+  if (self->struck.type != CQ_EVENT_KEY_DOWN || event->key.pitch > self->struck.key.pitch) {
+    self->struck = *event;
+  }
+}
+
+void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* event)
+{
+  if (event->type == CQ_EVENT_KEY_DOWN || event->type == CQ_EVENT_KEY_UP) {
+    if (event->key.channel != CQ_DRUM_CHANNEL && cq_controls_accompany(self->controls)) {
+      hear_key(self, frame, event);
+    }
+  } else if (event->type == CQ_EVENT_CONTROL) {
+    hear_control(self, event);
+  } else if (event->type == CQ_EVENT_CHORD) {
+    self->chord = event->chord;
+  } else if (event->type == CQ_EVENT_SILENCE) {
+    let_go(self, event, false);
+  } else if (event->type == CQ_EVENT_COMMAND && event->command.id == CQ_COMMAND_INTERRUPT) {
+    release(self, NULL);
+  } else if (event->type == CQ_EVENT_TRANSPORT) {
+    const cq_transport_change change = event->transport.change;
+    self->transport = event->transport;
+    if (change == CQ_TRANSPORT_LOCATE && cq_controls_accompany(self->controls)) {
+      forget(self, event);
+    } else if (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOOP) {
+      let_go(self, event, change == CQ_TRANSPORT_LOOP);
+    }
+  }
+}
+
+static void take_tables(cq_accompanist* self, cq_frames frame)
+{
+  double made_seconds = 0;
+  while (cq_ring_peek(self->tables, &made_seconds, sizeof(made_seconds)) &&
+         cq_clock_frames(self->clock, made_seconds + CQ_LEAD_SECONDS) <= frame) {
+    cq_ring_read(self->tables, &self->replies, sizeof(cq_replies));
+    if (made_seconds <= self->voided_seconds) {
+      self->replies.beat = 0;
+      memset(self->replies.counts, 0, sizeof(self->replies.counts));
+    }
+  }
+}
+
+typedef struct {
+  bool from_host;
+  bool on_beat;
+  bool on_bar_line;
+  double beat_seconds; // 0 if unknown
+} timing;
+
+static timing time_note(const cq_accompanist* self, cq_ticks ticks)
+{
+  const cq_transport* transport = &self->transport;
+  const bool from_host =
+      transport->song != CQ_NOWHERE && self->controls[CQ_CONTROL_CLOCK] != CQ_CLOCK_PLAYER;
+  const double beat = from_host ? cq_metre_beat(transport->metre) : self->replies.beat;
+  if (beat <= 0) {
+    return (timing){0};
+  }
+  const double since = (double)ticks - (from_host ? (double)transport->bar_line : self->replies.beat_line);
+  const double tick_seconds = cq_seconds_per_tick(self->clock->tempo);
+  const double slack = CQ_MIN(on_beat_seconds / tick_seconds, beat / 8);
+  return (timing){from_host, fabs(remainder(since, beat)) <= slack,
+                  from_host && fabs(remainder(since, cq_metre_bar(transport->metre))) <= slack,
+                  beat * tick_seconds};
+}
+
+// The harmony moves with the beat, and quicker notes pass over it. Only the host's beat is sure
+// enough to let a clash pass by step at any speed.
+static bool wants_new_voicing(const cq_accompanist* self, timing time, bool clashes, bool by_step)
+{
+  const double held_seconds = self->struck.at.seconds - self->replied_seconds;
+  const bool silent = cq_keys_next(&self->sounding, 0) == CQ_KEY_IDS;
+  return time.on_beat || held_seconds >= 0.9 * time.beat_seconds ||
+         (clashes && (silent || (held_seconds >= least_hold_seconds && !(by_step && time.from_host))));
+}
+
+static void sound(cq_accompanist* self)
+{
+  release(self, NULL);
+  const cq_voicing* voicing = &self->occasion.present;
+  const cq_voicing_limits* limits = &self->occasion.limits;
+  const uint8_t velocity = cq_accompanying_velocity(limits->kind, self->struck.key.velocity);
+  for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
+    const int pitch = voicing->pitches[voice];
+    const bool is_keyswitch = pitch == (int)self->controls[CQ_CONTROL_SHORT_KEY] ||
+                              pitch == (int)self->controls[CQ_CONTROL_LONG_KEY];
+    if (cq_limits_allow(limits, pitch) && !is_keyswitch) {
+      const unsigned part = limits->kind == CQ_THREE_PARTS ? voice + 1 : 1;
+      const uint8_t channel = cq_controls_channel(self->controls, self->struck.key.channel, part);
+      const cq_key_id key = cq_key_id_of(channel, (uint8_t)pitch);
+      cq_output_choose_program(self->output, channel, (uint8_t)self->controls[CQ_CONTROL_PROGRAM]);
+      cq_keys_set(&self->sounding, key, cq_output_strike(self->output, key, velocity));
+    }
+  }
+}
+
+static void reply(cq_accompanist* self)
+{
+  cq_occasion* occasion = &self->occasion;
+  if (self->struck.at.seconds - self->replied_seconds > rest_seconds) {
+    occasion->present = occasion->earlier = CQ_SILENT_VOICING;
+  }
+  unsigned classes = self->chord;
+  if (cq_top_voice_held(&self->top, occasion->held) > 1) {
+    // The tune's last note may only be overlapping its next.
+    for (unsigned pitch = 0; pitch < CQ_PITCHES; ++pitch) {
+      classes |= occasion->held[pitch] && pitch != occasion->tune.through ? 1U << pitch % 12 : 0;
+    }
+  }
+  occasion->held_classes = __builtin_popcount(classes) > 1 ? (uint16_t)classes : 0;
+  const cq_voicing voicing = cq_replies_look_up(&self->replies, occasion);
+  occasion->earlier = occasion->present;
+  occasion->present = voicing;
+  occasion->tune.from = occasion->tune.to;
+  self->replied_seconds = self->struck.at.seconds;
+  sound(self);
+}
+
+static void meet(cq_accompanist* self, cq_standing standing)
+{
+  cq_occasion* occasion = &self->occasion;
+  const uint8_t pitch = self->struck.key.pitch;
+  const timing time = time_note(self, self->struck.at.ticks);
+  const bool clashes = cq_voicing_clashes(&occasion->present, pitch);
+  const cq_accompaniment kind = occasion->limits.kind;
+  occasion->limits = cq_controls_limits(self->controls);
+  occasion->tune.through = occasion->tune.to;
+  occasion->tune.to = pitch;
+  occasion->tune.accented = time.on_bar_line;
+  if (kind != occasion->limits.kind) {
+    self->replied_seconds = -INFINITY;
+  }
+  if (standing == CQ_NEW_TUNE_NOTE) {
+    self->may_revoice = true;
+    if (wants_new_voicing(self, time, clashes, abs(pitch - occasion->tune.through) <= 2)) {
+      reply(self);
+    } else if (cq_keys_next(&self->sounding, 0) == CQ_KEY_IDS) {
+      sound(self);
+    }
+  } else if (self->may_revoice && (clashes || standing == CQ_TOP_OF_CHORD)) {
+    self->may_revoice = false;
+    reply(self);
+  } else {
+    release(self, &pitch);
+  }
+}
+
+cq_frames cq_accompanist_play(cq_accompanist* self, cq_frames frame)
+{
+  take_tables(self, frame);
+  if (self->struck.type == CQ_EVENT_KEY_DOWN) {
+    const cq_standing standing = cq_top_voice_place(&self->top, self->struck.key.pitch);
+    if (standing != CQ_UNDER_TUNE && cq_keys_next(&self->top.down, 0) < CQ_KEY_IDS) {
+      meet(self, standing);
+    }
+    self->struck.type = CQ_EVENT_TIME;
+  }
+  if (self->ends <= frame) {
+    release(self, NULL);
+    self->ends = no_frame;
+  }
+  return self->ends;
+}

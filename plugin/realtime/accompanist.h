@@ -1,0 +1,45 @@
+// Accompany mode: meets the player's notes in their own frame, from the engine's table of replies.
+//
+// It is told the same events as the engine. A table counts from CQ_LEAD_SECONDS after it was made,
+// as a cue does, and until then the last one or the default serves. Our notes last until the next
+// reply, or until the player's keys are all up.
+
+#ifndef CQ_REALTIME_ACCOMPANIST_H
+#define CQ_REALTIME_ACCOMPANIST_H
+
+#include "engine/controls.h"
+#include "plugin/realtime/link.h"
+#include "plugin/realtime/output.h"
+#include "plugin/realtime/top_voice.h"
+
+typedef struct {
+  const cq_clock* clock;
+  cq_ring* tables;
+  cq_output* output;
+
+  float controls[CQ_CONTROL_COUNT];
+  cq_transport transport;
+  uint16_t chord;        // The steering keys'
+  double voided_seconds; // No table that was made by then counts
+
+  cq_top_voice top;
+  cq_event struck; // The highest key down at this frame, or an event of another type
+  cq_occasion occasion;
+  double replied_seconds;
+  bool may_revoice;
+  cq_keys sounding;
+  cq_frames ends; // When our notes do, as things stand
+
+  cq_replies replies;
+} cq_accompanist;
+
+// For an accompanist that is zeroed.
+void cq_accompanist_init(cq_accompanist* self, const cq_clock* clock, cq_ring* tables,
+                         cq_output* output);
+
+void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* event);
+
+// Does all that is due, after the events of that frame. Returns the next frame with something due.
+cq_frames cq_accompanist_play(cq_accompanist* self, cq_frames frame);
+
+#endif
