@@ -1,6 +1,7 @@
 #include "cli/parts.h"
 
 #include "cli/extension.h"
+#include "cli/files.h"
 #include "cli/transcribe.h"
 #include "engine/support/array.h"
 

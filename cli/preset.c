@@ -137,5 +137,6 @@ static const cq_model* model_of(const cq_memory* memory)
 
 cq_layers cq_preset_layers(cq_memory* const memories[CQ_SLOT_COUNT])
 {
-  return (cq_layers){model_of(memories[CQ_SLOT_OWN_STYLE]), model_of(memories[CQ_SLOT_MEMORY]), .5F};
+  return (cq_layers){model_of(memories[CQ_SLOT_OWN_STYLE]), model_of(memories[CQ_SLOT_MEMORY]),
+                     .5F};
 }

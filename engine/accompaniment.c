@@ -30,8 +30,8 @@ static void settle_keys(cq_melody* melody, cq_key main_key)
     for (size_t i = first; i < end; ++i) {
       lead += belongs(heard, notes[i].note.pitch) - belongs(main_key, notes[i].note.pitch);
     }
-    const bool rests_on_heard = notes[end - 1].note.pitch % 12 == heard.tonic &&
-                                heard.tonic != main_key.tonic;
+    const bool rests_on_heard =
+        notes[end - 1].note.pitch % 12 == heard.tonic && heard.tonic != main_key.tonic;
     for (size_t i = first; i < end; ++i) {
       notes[i].key = lead + rests_on_heard > 0 ? heard : main_key;
     }
@@ -68,8 +68,9 @@ cq_status cq_accompany_chorale(const cq_melody* melody, cq_layers layers, const 
 static int32_t bar_length(const cq_melody* melody, size_t bar)
 {
   const cq_note* note = &melody->notes[bar].note;
-  const cq_ticks gap =
-      bar + 1 < melody->count ? cq_note_start(&melody->notes[bar + 1].note) - cq_note_start(note) : 0;
+  const cq_ticks gap = bar + 1 < melody->count
+                           ? cq_note_start(&melody->notes[bar + 1].note) - cq_note_start(note)
+                           : 0;
   return gap && gap < 2 * (cq_ticks)note->length ? (int32_t)gap : note->length;
 }
 

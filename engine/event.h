@@ -49,6 +49,9 @@ typedef enum {
   CQ_CONTROL_LEARN_OWN,
   CQ_CONTROL_RECENT,
   CQ_CONTROL_DEVELOPMENT,
+  CQ_CONTROL_ACCOMPANIMENT,
+  CQ_CONTROL_SEPARATE_CHANNELS,
+  CQ_CONTROL_HARMONISE,
   CQ_CONTROL_COUNT,
 } cq_control;
 
@@ -159,6 +162,7 @@ typedef struct {
   uint8_t channel;
   uint8_t pitch;
   uint8_t velocity;
+  uint8_t part; // As cq_controls_channel takes it
 } cq_cue_note;
 
 // A phrase that is ready to play. The engine is never told what sounded: it works that out from

@@ -67,6 +67,7 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
   performer->sink = sink;
   performer->handle = handle;
   performer->due_seconds = partner->take_ends_seconds = partner->rebuild_seconds = INFINITY;
+  partner->accompanying.due_seconds = INFINITY;
   partner->stage.transport =
       (cq_transport){.song = CQ_NOWHERE, .tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}};
   follow_memory(partner);
@@ -78,6 +79,7 @@ void cq_partner_free(cq_partner* partner)
 {
   if (partner) {
     cq_answers_free(&partner->turns.performer.answers);
+    cq_accompanying_free(&partner->accompanying);
     cq_muse_free(&partner->muse);
     cq_memories_free(&partner->memories);
     cq_ear_free(partner->ear);
@@ -89,6 +91,12 @@ void cq_partner_set_style_source(cq_partner* partner, cq_style_source source, vo
 {
   partner->muse.source = source;
   partner->muse.source_handle = handle;
+}
+
+void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void* handle)
+{
+  partner->accompanying.sink = sink;
+  partner->accompanying.handle = handle;
 }
 
 static void end_take(cq_partner* partner)
@@ -252,7 +260,7 @@ static void set_guide(cq_partner* partner, const cq_event* event)
 
 double cq_partner_due_seconds(const cq_partner* partner)
 {
-  return CQ_MIN(partner->turns.performer.due_seconds,
+  return CQ_MIN(CQ_MIN(partner->turns.performer.due_seconds, partner->accompanying.due_seconds),
                 CQ_MIN(partner->take_ends_seconds, partner->rebuild_seconds));
 }
 
@@ -276,6 +284,8 @@ static void pass_time(cq_partner* partner, double until_seconds)
       end_take(partner);
     } else if (due == partner->rebuild_seconds) {
       rebuild(partner);
+    } else if (due == partner->accompanying.due_seconds) {
+      cq_accompanying_prepare(&partner->accompanying, &partner->muse);
     } else {
       cq_turns_decide(&partner->turns);
       cq_partner_learn_own(partner);
@@ -312,6 +322,7 @@ void cq_partner_hear(cq_partner* partner, const cq_event* event)
   } else if (event->type == CQ_EVENT_SKETCH) {
     cq_partner_place(partner, event->sketch.number, event->sketch.note);
   }
+  cq_accompanying_hear(&partner->accompanying, stage, event);
   follow_memory(partner);
 }
 

@@ -7,7 +7,7 @@
 #ifndef CQ_PARTNER_H
 #define CQ_PARTNER_H
 
-#include "engine/event.h"
+#include "engine/controls.h"
 #include "engine/memory.h"
 
 typedef struct cq_partner cq_partner;
@@ -27,6 +27,9 @@ typedef struct {
 // Called from within cq_partner_hear. The cue is good only during the call.
 typedef void (*cq_cue_sink)(void* handle, const cq_cue* cue);
 
+// Likewise, in Accompany mode.
+typedef void (*cq_replies_sink)(void* handle, const cq_replies* replies);
+
 // Reads a factory style into a new model, by its value of the `style` port. NULL if it cannot.
 typedef cq_model* (*cq_style_source)(void* handle, int style);
 
@@ -35,6 +38,9 @@ void cq_partner_free(cq_partner* partner);
 
 // Before the first event. The source is called from within cq_partner_hear.
 void cq_partner_set_style_source(cq_partner* partner, cq_style_source source, void* handle);
+
+// Before the first event. With no sink, no tables of replies are made.
+void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void* handle);
 
 // Events come in order of time.
 void cq_partner_hear(cq_partner* partner, const cq_event* event);

@@ -12,7 +12,7 @@ add_custom_command(
 file(GLOB sources CONFIGURE_DEPENDS realtime/*.c)
 add_library(realtime STATIC ${sources} port_indices.h port_table.c)
 target_include_directories(realtime PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(realtime PUBLIC m PkgConfig::LV2)
+target_link_libraries(realtime PUBLIC engine m PkgConfig::LV2)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(plugin MODULE ${sources})

@@ -9,6 +9,13 @@ static void send_cue(void* handle, const cq_cue* cue)
   cq_ring_write(&link->cues, cue, cq_cue_size(cue->count));
 }
 
+// Likewise, the last table that fitted serves until the next does.
+static void send_replies(void* handle, const cq_replies* replies)
+{
+  cq_link* link = handle;
+  cq_ring_write(&link->replies, replies, sizeof(*replies));
+}
+
 bool cq_worker_init(cq_worker* worker, cq_link* link)
 {
   worker->link = link;
@@ -16,6 +23,9 @@ bool cq_worker_init(cq_worker* worker, cq_link* link)
   if (worker->partner && pthread_mutex_init(&worker->mutex, NULL)) {
     cq_partner_free(worker->partner);
     return false;
+  }
+  if (worker->partner) {
+    cq_partner_set_replies_sink(worker->partner, send_replies, link);
   }
   return worker->partner != NULL;
 }

@@ -14,9 +14,11 @@ enum {
 };
 
 // By cq_species, and then CHORALE.
-static const char* const kinds[] = {"cantus-firmus",  "first-species", "second-species", "third-species",
-                                    "fourth-species", "fifth-species", "chorale",        NULL};
-static const char* const modes[] = {"ionian", "dorian", "phrygian", "lydian", "mixolydian", "aeolian", NULL};
+static const char* const kinds[] = {
+    "cantus-firmus",  "first-species", "second-species", "third-species",
+    "fourth-species", "fifth-species", "chorale",        NULL};
+static const char* const modes[] = {"ionian",     "dorian",  "phrygian", "lydian",
+                                    "mixolydian", "aeolian", NULL};
 
 typedef struct {
   long kind;
@@ -57,7 +59,8 @@ static const char* take_option(int option, request* wanted)
   case 'f':
     return cq_parse_integer(optarg, 12, 115, &wanted->final) ? NULL : "--final takes 12 to 115";
   case 'n':
-    return cq_parse_integer(optarg, 3, MOST_CANTUS_BARS, &wanted->bars) ? NULL : "--bars takes 3 to 1000";
+    return cq_parse_integer(optarg, 3, MOST_CANTUS_BARS, &wanted->bars) ? NULL
+                                                                        : "--bars takes 3 to 1000";
   case 'a':
   case 'b':
     wanted->side = option == 'a' ? CQ_SIDE_ABOVE : CQ_SIDE_BELOW;
@@ -101,7 +104,8 @@ static int parse(int argc, char** argv, request* wanted)
       {"final", required_argument, NULL, 'f'},  {"bars", required_argument, NULL, 'n'},
       {"output", required_argument, NULL, 'o'}, {0}};
   const char* mistake = NULL;
-  for (int option; !mistake && (option = cq_next_option(&cq_accompany_command, argc, argv, options)) != -1;) {
+  for (int option;
+       !mistake && (option = cq_next_option(&cq_accompany_command, argc, argv, options)) != -1;) {
     if (option == '?') {
       return CQ_EXIT_BAD_USAGE;
     }
@@ -147,7 +151,8 @@ static int write_cantus(const request* wanted)
   const cq_church_mode mode = wanted->mode < 0 ? CQ_DORIAN : (cq_church_mode)wanted->mode;
   const size_t usual_bars = 11;
   cq_counterpoint line;
-  const cq_status status = cq_write_cantus(wanted->final < 0 ? finals[mode] : (uint8_t)wanted->final, mode,
+  const cq_status status =
+      cq_write_cantus(wanted->final < 0 ? finals[mode] : (uint8_t)wanted->final, mode,
                       wanted->bars < 0 ? usual_bars : (size_t)wanted->bars,
                       (uint64_t)CQ_MAX(wanted->seed, 0), &line);
   const char* cause = status == CQ_OK

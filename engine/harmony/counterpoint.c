@@ -118,8 +118,9 @@ static void adapt(void* handle, const uint8_t* pitches)
 static void set_weights(objective* goal)
 {
   static const cq_fux_rule kept[] = {
-      CQ_FUX_REPEATED_NOTE, CQ_FUX_LARGE_LEAP, CQ_FUX_LEAP_RECOVERY, CQ_FUX_COMPOUND_LEAP,
-      CQ_FUX_ACCIDENTAL,    CQ_FUX_SPACING,    CQ_FUX_UNISON,        CQ_FUX_BROKEN_SYNCOPATION};
+      CQ_FUX_REPEATED_NOTE, CQ_FUX_LARGE_LEAP,         CQ_FUX_LEAP_RECOVERY,
+      CQ_FUX_COMPOUND_LEAP, CQ_FUX_ACCIDENTAL,         CQ_FUX_SPACING,
+      CQ_FUX_UNISON,        CQ_FUX_BROKEN_SYNCOPATION, CQ_FUX_CADENTIAL_SUSPENSION};
   cq_fux_weights(goal->weights);
   for (cq_fux_rule rule = 0; goal->learnt && rule < CQ_FUX_RULES; ++rule) {
     goal->weights[rule] = goal->weights[rule] < CQ_FUX_STRICT ? 0 : CQ_FUX_STRICT;
@@ -144,10 +145,10 @@ static cq_status search_section(objective goal, size_t first, cq_pitch_choices* 
   goal.exercise.count = end - start;
   const cq_line_problem problem = {end - start, choices + start, REACH, &goal,
                                    note_cost,   wide_cost,       adapt, score};
-  const cq_vns_limits limits = {
-      .iterations = CQ_VNS_ITERATIONS,
-      .look_ups = look_ups_a_note[goal.exercise.species] * goal.section.count,
-      .seed = cq_mix(goal.seed, first)};
+  const cq_vns_limits limits = {.iterations = CQ_VNS_ITERATIONS,
+                                .look_ups =
+                                    look_ups_a_note[goal.exercise.species] * goal.section.count,
+                                .seed = cq_mix(goal.seed, first)};
   cq_vns_result result;
   return cq_vns_improve(&problem, limits, pitches + start, &result);
 }

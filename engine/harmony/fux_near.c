@@ -67,8 +67,8 @@ static bool falls_a_third(int move)
 static cq_faults leap_faults(int before, int move)
 {
   const bool onward = before * move > 0;
-  const bool unrecovered = (abs(before) >= FOURTH && onward) ||
-                           (abs(before) >= MINOR_SIXTH && abs(move) > 2);
+  const bool unrecovered =
+      (abs(before) >= FOURTH && onward) || (abs(before) >= MINOR_SIXTH && abs(move) > 2);
   const int span = abs(before + move);
   const bool outlines_triad = (span >= FIFTH && span <= 9) || span == OCTAVE;
   return cq_fault_if(abs(move) > 2, CQ_FUX_CONJUNCT_MOTION) |
@@ -110,9 +110,10 @@ static cq_faults interval_faults(const window* at)
   const bool opens = !at->last.note && !now->note->bar;
   const bool downbeat = !now->note->start;
   const bool inner_downbeat = downbeat && !opens && !at->final && !at->tied;
+  const bool cadence_ties = now->note->ties && now->note->bar + 2 == at->exercise->bars;
   const bool octave = now->interval % OCTAVE == 0;
-  const bool fifth_above = cq_pitch_class(now->pitch - now->note->cantus) == FIFTH &&
-                           now->pitch > now->note->cantus;
+  const bool fifth_above =
+      cq_pitch_class(now->pitch - now->note->cantus) == FIFTH && now->pitch > now->note->cantus;
   const int steps = steps_between(at->exercise->mode, now->note->cantus, now->pitch) % 7;
   const bool spelt_dissonant = steps == 1 || steps == 3 || steps == 6 || (!steps && !octave) ||
                                (steps == 4 && !cq_is_perfect(now->interval));
@@ -121,6 +122,7 @@ static cq_faults interval_faults(const window* at)
          cq_fault_if(at->final && !octave, CQ_FUX_CLOSING) |
          cq_fault_if(now->note->ties && !at->tied, CQ_FUX_BROKEN_SYNCOPATION) |
          cq_fault_if(at->tied && !now->dissonant, CQ_FUX_CONSONANT_TIE) |
+         cq_fault_if(cadence_ties && !(at->tied && now->dissonant), CQ_FUX_CADENTIAL_SUSPENSION) |
          cq_fault_if(spelt_dissonant && !now->dissonant, CQ_FUX_FALSE_CONSONANCE) |
          cq_fault_if(now->interval < 0, CQ_FUX_CROSSING) |
          cq_fault_if(abs(now->interval) > TENTH, CQ_FUX_SPACING) |
@@ -137,8 +139,8 @@ static cq_faults motion_faults(const window* at)
       cq_are_consecutive(at->last.pitch, at->last.note->cantus, now->pitch, now->note->cantus);
   const bool cadence =
       cq_is_step(cantus_move) && cq_is_step(now->move) && abs(now->move - cantus_move) == 3;
-  return cq_fault_if(consecutive, now->interval % OCTAVE ? CQ_FUX_PARALLEL_FIFTHS
-                                                         : CQ_FUX_PARALLEL_OCTAVES) |
+  return cq_fault_if(consecutive,
+                     now->interval % OCTAVE ? CQ_FUX_PARALLEL_FIFTHS : CQ_FUX_PARALLEL_OCTAVES) |
          cq_fault_if(similar && !consecutive && cq_is_perfect(now->interval),
                      CQ_FUX_DIRECT_PERFECT) |
          cq_fault_if(at->final && !(cadence && !similar), CQ_FUX_CADENCE) |
@@ -156,8 +158,8 @@ static cq_faults dissonance_faults(const window* at)
   cq_faults faults = 0;
   if (last->dissonant && last->note->start) {
     const bool is_short = last->note->length <= 2;
-    const bool by_step = cq_is_step(last->move) && cq_is_step(now->move) &&
-                         (is_short || last->move * now->move > 0);
+    const bool by_step =
+        cq_is_step(last->move) && cq_is_step(now->move) && (is_short || last->move * now->move > 0);
     const bool cambiata = is_short && falls_by_step(last->move) && falls_a_third(now->move) &&
                           now->note->start && !now->dissonant;
     faults |= cq_fault_if(!by_step && !cambiata, CQ_FUX_PASSING_DISSONANCE);

@@ -34,7 +34,8 @@ static void find_contour_faults(const cq_exercise* exercise, const uint8_t* pitc
     const int move = pitches[i] - pitches[i - 1];
     if (move * way < 0) {
       const int span = abs(pitches[i - 1] - turn);
-      faults[i - 1] |= cq_fault_if(span == 6 || span == 10 || span == 11, CQ_FUX_OUTLINED_DISSONANCE);
+      faults[i - 1] |=
+          cq_fault_if(span == 6 || span == 10 || span == 11, CQ_FUX_OUTLINED_DISSONANCE);
       turn = pitches[i - 1];
       run = 1;
     }
@@ -56,6 +57,7 @@ static void find_register_faults(const cq_exercise* exercise, const uint8_t* pit
                                  cq_faults* faults)
 {
   const int range = in_whole_notes(exercise) ? 16 : 19;
+  const size_t most_uses = 1 + exercise->count / (in_whole_notes(exercise) ? 4 : 6);
   int highest = 0;
   for (size_t i = 0; i < exercise->count; ++i) {
     highest = CQ_MAX(highest, pitches[i]);
@@ -64,7 +66,7 @@ static void find_register_faults(const cq_exercise* exercise, const uint8_t* pit
   for (size_t i = 0; i < exercise->count; ++i) {
     if (!is_tied(exercise, pitches, i)) {
       const size_t used = ++uses[pitches[i]];
-      faults[i] |= cq_fault_if(used > 1 + exercise->count / 4, CQ_FUX_OVERUSED_PITCH) |
+      faults[i] |= cq_fault_if(used > most_uses, CQ_FUX_OVERUSED_PITCH) |
                    cq_fault_if(highest - pitches[i] > range, CQ_FUX_RANGE) |
                    cq_fault_if(pitches[i] == highest && used > 1, CQ_FUX_SINGLE_CLIMAX);
     }

@@ -9,10 +9,11 @@ enum {
   AUGMENTED = 4 * CQ_NAT,
   OVERLAP = 3 * CQ_NAT / 2,
   UNRESOLVED = 3 * CQ_NAT,
-  SIMILAR_MOTION = CQ_NAT,
+  SIMILAR_MOTION = CQ_NAT / 2,
+  SIMILAR_COUNTER_MELODY = 3 * CQ_NAT / 2,
   SAME_CHORD = CQ_NAT,
   SAME_CHORD_ON_ACCENT = 3 * CQ_NAT,
-  SAME_BASS = CQ_NAT,
+  SAME_BASS = 5 * CQ_NAT / 2,
 };
 
 // For each size of move in a counter-melody, which should neither stand still nor jump about.
@@ -42,7 +43,7 @@ static int outer_cost(cq_tune_move tune, int from, int to, bool alone)
     return 0;
   }
   const bool direct = cq_is_perfect(tune.to - to) && (alone || !cq_is_step(tune_move));
-  return (alone ? SIMILAR_MOTION : SIMILAR_MOTION / 2) + (direct ? DIRECT_PERFECT : 0);
+  return (alone ? SIMILAR_COUNTER_MELODY : SIMILAR_MOTION) + (direct ? DIRECT_PERFECT : 0);
 }
 
 static int counter_melody_cost(const cq_leading* leading, cq_tune_move tune, int from, int to)
@@ -78,13 +79,13 @@ static int chord_cost(const cq_leading* leading, cq_tune_move tune, const cq_voi
   const uint8_t* new = to->pitches;
   int cost = outer_cost(tune, old[CQ_BASS], new[CQ_BASS], false) +
              (old[CQ_BASS] == new[CQ_BASS] ? SAME_BASS : 0);
-  if (from->sonority == to->sonority) {
+  if (from->sonority % 12 == to->sonority % 12) {
     cost += tune.accented ? SAME_CHORD_ON_ACCENT : SAME_CHORD;
   }
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     const int move = CQ_CLAMP(new[voice] - old[voice], -CQ_WIDEST_MOTION, CQ_WIDEST_MOTION);
-    cost += leading->motion[voice][move + CQ_WIDEST_MOTION] + abs(move) / 2 +
-            line_cost(leading, old[voice], new[voice]) +
+    cost += leading->motion[voice][move + CQ_WIDEST_MOTION] +
+            (voice == CQ_BASS ? 0 : abs(move) / 2) + line_cost(leading, old[voice], new[voice]) +
             cost_against_tune(tune, old[voice], new[voice]) +
             (is_unresolved(leading, from, to, voice) ? UNRESOLVED : 0);
     for (cq_lower_voice above = 0; above < voice; ++above) {

@@ -17,7 +17,8 @@ static bool has_room_to_pass(const cq_chord_span* span)
   const cq_ticks passes = cq_note_start(next) - PASSING_LENGTH;
   return !span->closes && last->tempo <= FASTEST_PASSING_TEMPO &&
          next->onset - span->first->note.onset >= 2 * PASSING_LENGTH &&
-         next->onset - last->onset >= PASSING_LENGTH && passes > cq_note_start(&span->first->note) &&
+         next->onset - last->onset >= PASSING_LENGTH &&
+         passes > cq_note_start(&span->first->note) &&
          cq_note_end(last) > passes + PASSING_LENGTH / 2;
 }
 

@@ -6,12 +6,14 @@
 
 enum {
   LOST_VOICE = 30 * CQ_NAT,
-  NEW_CLASS = CQ_NAT, // In the default table
+  NEW_CLASS = CQ_NAT, // One that the player has not played: the key may have been misheard
+  DEEP_BASS = 2 * CQ_NAT,
   OUTSIDE_CHORD = 2 * CQ_NAT,
   AGAINST_CHORD = 4 * CQ_NAT,
   HELD_KEY = CQ_NAT,
   SEESAW = 3 * CQ_NAT / 2, // Back to the voicing before
   LOWEST_DEFAULT = 36,
+  LOWEST_SUNG = 40,
 };
 
 // Semitones under the tune.
@@ -43,7 +45,8 @@ static cq_voicing default_reply(const shape* plain, const cq_occasion* occasion)
   while (top - plain->under[plain->under[CQ_ALTO] ? CQ_ALTO : CQ_BASS] > occasion->limits.highest) {
     top -= 12;
   }
-  while (top - plain->under[CQ_BASS] < CQ_MAX(occasion->limits.lowest, CQ_MIN(LOWEST_DEFAULT, top - 12))) {
+  while (top - plain->under[CQ_BASS] <
+         CQ_MAX(occasion->limits.lowest, CQ_MIN(LOWEST_DEFAULT, top - 12))) {
     top += 12;
   }
   cq_voicing reply = {.cost = plain->cost};
@@ -53,7 +56,9 @@ static cq_voicing default_reply(const shape* plain, const cq_occasion* occasion)
     if (plain->under[voice]) {
       const bool fits = cq_limits_allow(&occasion->limits, pitch) && pitch != tune;
       reply.pitches[voice] = fits ? (uint8_t)pitch : 0;
-      reply.cost += !fits ? LOST_VOICE : has_class(occasion->played_classes, pitch) ? 0 : NEW_CLASS;
+      reply.cost = (uint16_t)(reply.cost + (!fits                 ? LOST_VOICE
+                                            : pitch < LOWEST_SUNG ? DEEP_BASS
+                                                                  : 0));
       classes |= 1U << (unsigned)(pitch % 12);
     }
   }
@@ -86,7 +91,10 @@ static int cost_now(const cq_leading* leading, const cq_occasion* occasion, cons
       const bool rubs = has_class(chord, pitch - 1) || has_class(chord, pitch + 1);
       cost += (rubs ? AGAINST_CHORD : 0) + (is_whole ? OUTSIDE_CHORD : OUTSIDE_CHORD / 4);
     }
-    cost += pitch && occasion->held[pitch] ? HELD_KEY : 0;
+    if (pitch) {
+      cost += (occasion->held[pitch] ? HELD_KEY : 0) +
+              (has_class(occasion->played_classes, pitch) ? 0 : NEW_CLASS);
+    }
   }
   const bool returns = reply->pitches[CQ_BASS] == occasion->earlier.pitches[CQ_BASS];
   return cost + (returns && reply->sonority == CQ_NO_SONORITY ? SEESAW : 0);
@@ -96,12 +104,15 @@ cq_voicing cq_replies_look_up(const cq_replies* replies, const cq_occasion* occa
 {
   static const cq_leading rules_alone;
   const bool chords = occasion->limits.kind == CQ_THREE_PARTS;
-  const size_t count = replies->kind == occasion->limits.kind ? replies->counts[occasion->tune.to] : 0;
+  const size_t count =
+      replies->kind == occasion->limits.kind ? replies->counts[occasion->tune.to] : 0;
   cq_voicing best = CQ_SILENT_VOICING;
   int least = INT_MAX;
   for (size_t i = 0; i < count; ++i) {
     const cq_voicing* reply = &replies->rows[occasion->tune.to][i];
-    const int cost = is_allowed(reply, &occasion->limits) ? cost_now(&replies->leading, occasion, reply) : INT_MAX;
+    const int cost = is_allowed(reply, &occasion->limits)
+                         ? cost_now(&replies->leading, occasion, reply)
+                         : INT_MAX;
     best = cost < least ? *reply : best;
     least = CQ_MIN(cost, least);
   }
@@ -109,7 +120,8 @@ cq_voicing cq_replies_look_up(const cq_replies* replies, const cq_occasion* occa
     return best;
   }
   for (size_t i = 0; i < (chords ? CQ_COUNT(chord_shapes) : CQ_COUNT(counter_shapes)); ++i) {
-    const cq_voicing reply = default_reply(chords ? &chord_shapes[i] : &counter_shapes[i], occasion);
+    const cq_voicing reply =
+        default_reply(chords ? &chord_shapes[i] : &counter_shapes[i], occasion);
     const int cost = cost_now(&rules_alone, occasion, &reply);
     best = cost < least ? reply : best;
     least = CQ_MIN(cost, least);

@@ -11,8 +11,7 @@ enum {
   CQ_REPLIES_A_PITCH = 48
 };
 
-// Zeroed, it is the default table, which knows no key: it replies with plain consonances, and
-// prefers the pitch classes that have been played.
+// Zeroed, it is the default table, which knows no key: it replies with plain consonances.
 typedef struct {
   double made_seconds; // As a cue's: it counts CQ_LEAD_SECONDS later
   double beat_line;    // The player's beat, in the clock's ticks

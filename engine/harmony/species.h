@@ -1,4 +1,5 @@
-// Sets an exercise in one of Fux's species: its mode, its rhythm, and the pitches open to each note.
+// Sets an exercise in one of Fux's species: its mode, its rhythm, and the pitches open to each
+// note.
 
 #ifndef CQ_HARMONY_SPECIES_H
 #define CQ_HARMONY_SPECIES_H

@@ -12,7 +12,8 @@ size_t cq_top_line(const cq_heard* notes, size_t count, cq_heard* line)
   size_t written = 0;
   for (size_t i = 0; i < count;) {
     cq_heard top = {0};
-    for (const cq_ticks onset = notes[i].note.onset; i < count && notes[i].note.onset == onset; ++i) {
+    for (const cq_ticks onset = notes[i].note.onset; i < count && notes[i].note.onset == onset;
+         ++i) {
       if (!cq_note_is_drum(&notes[i].note) && notes[i].note.pitch >= top.note.pitch) {
         top = notes[i];
       }
@@ -23,8 +24,9 @@ size_t cq_top_line(const cq_heard* notes, size_t count, cq_heard* line)
     if (written) {
       cq_note* last = &line[written - 1].note;
       const cq_ticks overlap = cq_note_end(last) - cq_note_start(&top.note);
-      const bool covered = top.note.pitch <= last->pitch &&
-                           (overlap > LEGATO || 2 * overlap >= CQ_MIN(last->length, top.note.length));
+      const bool covered =
+          top.note.pitch <= last->pitch &&
+          (overlap > LEGATO || 2 * overlap >= CQ_MIN(last->length, top.note.length));
       if (covered || overlap >= last->length) {
         continue;
       }

@@ -271,7 +271,8 @@ static double keep_better_passages(search* vns, uint8_t* best)
     for (size_t note = first; note < end; ++note) {
       const float cost = gain >= 0 ? vns->notes[note].cost : vns->notes[note].best_cost;
       best[note] = vns->pitches[note] = gain >= 0 ? vns->pitches[note] : best[note];
-      vns->notes[note] = (note_state){.cost = cost, .best_cost = cost, .scored = {true, true, true}};
+      vns->notes[note] =
+          (note_state){.cost = cost, .best_cost = cost, .scored = {true, true, true}};
       total += cost;
     }
   }
@@ -309,8 +310,8 @@ cq_status cq_vns_improve(const cq_line_problem* problem, cq_vns_limits limits, u
       best += vns.notes[note].best_cost = vns.notes[note].cost;
     }
     best = problem->score ? problem->score(problem->handle, pitches) : best;
-    for (size_t idle = 0;
-         idle <= limits.iterations && vns.look_ups < limits.look_ups && best > limits.good_enough;) {
+    for (size_t idle = 0; idle <= limits.iterations && vns.look_ups < limits.look_ups &&
+                          best > limits.good_enough;) {
       descend(&vns);
       const double cost = problem->score ? keep_better_line(&vns, pitches, best)
                                          : keep_better_passages(&vns, pitches);

@@ -8,7 +8,8 @@ enum {
   DOUBLED_TENDENCY = 5 * CQ_NAT, // A leading note, a seventh or a chromatic note
   SIX_FOUR = 5 * CQ_NAT,         // Right only in a few figures, which one step cannot tell
   AGAINST_MODE = 3 * CQ_NAT,
-  WRONG_SIDE = 3 * CQ_NAT,
+  WRONG_SIDE = 6 * CQ_NAT,
+  CROWDED = CQ_NAT / 2, // A third from the tune leaves it no room to come closer
   OUT_OF_KEY = 3 * CQ_NAT,
   STRAIN = CQ_NAT / 4, // For each semitone near or past the end of a range
 };
@@ -67,7 +68,7 @@ typedef struct {
   const cq_chord_model* model;
   const cq_voicing_limits* limits;
   range ranges[CQ_LOWER_VOICES];
-  int soprano; // The tune, in the octave that the others lie under
+  int soprano;
 } choir_setting;
 
 static int voicing_cost(const choir_setting* setting, const cq_voicing* voicing)
@@ -125,26 +126,37 @@ static void voice_chord(const choir_setting* setting, cq_voicing voicing, cq_low
   }
 }
 
+// Limits that cut into the choir's ranges push them along.
+static range range_within(const cq_voicing_limits* limits, cq_lower_voice voice)
+{
+  const int from_top = 4 * (int)voice;
+  const int low = CQ_MIN(choir[voice].low, limits->highest - 11 - from_top);
+  const int high = CQ_MAX(choir[voice].high, limits->lowest + 19 - from_top);
+  return (range){CQ_MAX(low, limits->lowest), CQ_MIN(high, limits->highest)};
+}
+
+int cq_soprano_of(const cq_voicing_limits* limits, int tune)
+{
+  const range alto = range_within(limits, CQ_ALTO);
+  while (tune > alto.high + 9) {
+    tune -= 12;
+  }
+  while (tune < CQ_MAX(alto.low + LOWEST_TUNE - choir[CQ_ALTO].low, limits->lowest + 12)) {
+    tune += 12;
+  }
+  return tune;
+}
+
 static void find_chords(const cq_chord_model* model, const cq_voicing_limits* limits, int tune,
                         shortlist* list)
 {
-  // Limits that cut into the choir's ranges push them along.
-  choir_setting setting = {.model = model, .limits = limits, .soprano = tune};
+  choir_setting setting = {
+      .model = model, .limits = limits, .soprano = cq_soprano_of(limits, tune)};
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
-    const int from_top = 4 * (int)voice;
-    const int low = CQ_MIN(choir[voice].low, limits->highest - 11 - from_top);
-    const int high = CQ_MAX(choir[voice].high, limits->lowest + 19 - from_top);
-    setting.ranges[voice] = (range){CQ_MAX(low, limits->lowest), CQ_MIN(high, limits->highest)};
-  }
-  const range* alto = &setting.ranges[CQ_ALTO];
-  while (setting.soprano > alto->high + 9) {
-    setting.soprano -= 12;
-  }
-  while (setting.soprano < CQ_MAX(alto->low + LOWEST_TUNE - choir[CQ_ALTO].low, limits->lowest + 12)) {
-    setting.soprano += 12;
+    setting.ranges[voice] = range_within(limits, voice);
   }
   // Room for an alto a fourth under the lowest tunes.
-  setting.ranges[CQ_ALTO].low = CQ_MIN(alto->low, setting.soprano - 5);
+  setting.ranges[CQ_ALTO].low = CQ_MIN(setting.ranges[CQ_ALTO].low, setting.soprano - 5);
 
   const unsigned altered = against_mode(model->leading.key) & ~(1U << (unsigned)(tune % 12));
   for (int sonority = 0; sonority < CQ_SONORITIES; ++sonority) {
@@ -185,12 +197,14 @@ static void find_counter_notes(const cq_chord_model* model, const cq_voicing_lim
     }
     const bool leading_note = key.minor && cq_pitch_class(pitch - key.tonic) == 11;
     const bool in_mode = cq_key_holds(cq_key_of_mode(key.tonic, (cq_church_mode)key.mode), pitch);
-    const int cost =
-        implied_chord_cost(model, CQ_MAX(tune, pitch), CQ_MIN(tune, pitch)) / 3 +
-        (in_mode || limits->key.scale ? 0 : leading_note ? OUT_OF_KEY / 2 : OUT_OF_KEY) +
-        (!cq_is_perfect(size) ? 0 : size % 12 ? CQ_NAT : 2 * CQ_NAT) +
-        STRAIN * CQ_MAX(size - 16, 0) + strain(counter_range, pitch) +
-        (pitch > tune && tune >= LOWEST_TUNE ? WRONG_SIDE : 0);
+    const int cost = implied_chord_cost(model, CQ_MAX(tune, pitch), CQ_MIN(tune, pitch)) / 2 +
+                     (in_mode || leading_note || limits->key.scale ? 0 : OUT_OF_KEY) +
+                     (!cq_is_perfect(size) ? 0
+                      : size % 12          ? CQ_NAT
+                                           : 2 * CQ_NAT) +
+                     STRAIN * CQ_MAX(size - 16, 0) + (size < 5 ? CROWDED : 0) +
+                     strain(counter_range, pitch) +
+                     (pitch > tune && tune >= LOWEST_TUNE ? WRONG_SIDE : 0);
     offer(list, (cq_voicing){{[CQ_BASS] = (uint8_t)pitch}, CQ_NO_SONORITY, (uint16_t)cost}, cost);
   }
 }

@@ -28,6 +28,9 @@ enum {
   CQ_MOST_VOICINGS = 128
 };
 
+// Three parts lie under the tune in this octave, which is its own unless it is very high or low.
+int cq_soprano_of(const cq_voicing_limits* limits, int tune);
+
 // Writes the likeliest, up to `most`, and returns how many. Where the limits leave no room for
 // three parts they are counter-melodies, and where they leave none for that, one is silence.
 size_t cq_find_voicings(const cq_chord_model* model, const cq_voicing_limits* limits, int tune,

@@ -47,7 +47,8 @@ static size_t hear_tune(cq_muse* muse, const cq_unsettled* unsettled)
     played += !muse->context[i].own;
   }
   // The latest keys are still down, so how long their notes are is yet unknown.
-  for (size_t i = played; i-- && muse->context[i].note.onset == muse->context[played - 1].note.onset;) {
+  for (size_t i = played;
+       i-- && muse->context[i].note.onset == muse->context[played - 1].note.onset;) {
     muse->context[i].note.length = CQ_MAX(muse->context[i].note.length, CQ_QUARTER);
   }
   return cq_top_line(muse->context, played, muse->context);

@@ -36,7 +36,7 @@ uint64_t cq_muse_chance(cq_muse* muse, const cq_turn* turn)
   return cq_mix(stage->loops, (uint64_t)cq_floor_to(song + step / 5, step));
 }
 
-static cq_layers layers(const cq_muse* muse)
+cq_layers cq_muse_layers(const cq_muse* muse)
 {
   const cq_model* own = cq_memory_model(muse->memories->slots[CQ_SLOT_OWN_STYLE]);
   const bool plays_own =
@@ -74,28 +74,6 @@ static void start_from_memory(cq_muse* muse, const cq_turn* turn, const cq_reque
   }
 }
 
-static cq_key fixed_key(const cq_stage* stage)
-{
-  // In the order of the `scale` port. Bit n is the note n semitones above the tonic.
-  static const struct {
-    cq_church_mode mode;
-    unsigned notes;
-  } scales[] = {
-      {CQ_IONIAN, 0xAB5},  {CQ_AEOLIAN, 0x5AD},    {CQ_DORIAN, 0x6AD},  {CQ_PHRYGIAN, 0x5AB},
-      {CQ_LYDIAN, 0xAD5},  {CQ_MIXOLYDIAN, 0x6B5}, {CQ_AEOLIAN, 0x9AD}, {CQ_IONIAN, 0x295},
-      {CQ_AEOLIAN, 0x4A9}, {CQ_AEOLIAN, 0x4E9},
-  };
-  const int choice = cq_stage_choice(stage, CQ_CONTROL_KEY);
-  if (!choice) {
-    return (cq_key){0};
-  }
-  const unsigned tonic = (unsigned)choice - 1;
-  const size_t scale = (size_t)cq_stage_choice(stage, CQ_CONTROL_SCALE);
-  cq_key key = cq_key_of_mode((uint8_t)tonic, scales[scale].mode);
-  key.scale = (scales[scale].notes << tonic | scales[scale].notes >> (12 - tonic)) & 0xFFFU;
-  return key;
-}
-
 static size_t gather_rejected(cq_muse* muse)
 {
   const cq_journal* journal = cq_memory_journal(muse->memories->slots[CQ_SLOT_MEMORY]);
@@ -119,7 +97,7 @@ static cq_steering steering(cq_muse* muse)
       .development = stage->controls[CQ_CONTROL_DEVELOPMENT],
       .lowest = (uint8_t)CQ_MIN(low, high),
       .headroom = (uint8_t)(127 - CQ_MAX(low, high)),
-      .key = fixed_key(stage),
+      .key = cq_controls_key(stage->controls),
       .gesture = stage->gesture,
       .pitch_link = (cq_pitch_link)cq_stage_choice(stage, CQ_CONTROL_PITCH_LINK),
       .rhythm_link = (cq_rhythm_link)cq_stage_choice(stage, CQ_CONTROL_RHYTHM_LINK),
@@ -134,7 +112,7 @@ static cq_request request_for(cq_muse* muse, const cq_turn* turn)
   const cq_stage* stage = muse->stage;
   const cq_unsettled unsettled = cq_ear_unsettled(muse->ear, stage->now);
   cq_request request = {
-      .layers = layers(muse),
+      .layers = cq_muse_layers(muse),
       .context = muse->context,
       .context_count = cq_ear_context(muse->ear, &unsettled, turn->start, muse->context),
       .motifs = cq_memory_motifs(muse->memories->slots[CQ_SLOT_MEMORY]),

@@ -34,6 +34,9 @@ void cq_muse_free(cq_muse* muse);
 // Follows the `style` control.
 void cq_muse_load_style(cq_muse* muse);
 
+// The style and the memory, as the controls blend them.
+cq_layers cq_muse_layers(const cq_muse* muse);
+
 // From the song position, or a count when the transport stands still.
 uint64_t cq_muse_chance(cq_muse* muse, const cq_turn* turn);
 

@@ -3,6 +3,7 @@
 #ifndef CQ_PARTNER_PARTS_H
 #define CQ_PARTNER_PARTS_H
 
+#include "engine/partner/accompanying.h"
 #include "engine/partner/recorder.h"
 #include "engine/partner/turns.h"
 
@@ -20,6 +21,7 @@ struct cq_partner {
   cq_recorder recorder;
   cq_muse muse;
   cq_turns turns;
+  cq_accompanying accompanying;
 };
 
 // In commands.c.

@@ -1,5 +1,6 @@
 #include "engine/partner/performer.h"
 
+#include "engine/partner/accompanying.h"
 #include "engine/partner/grid.h"
 #include "engine/support/array.h"
 
@@ -58,6 +59,25 @@ cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid
   };
 }
 
+static void add_to_cue(cq_performer* performer, cq_ticks from, const cq_note* note, uint8_t part)
+{
+  const cq_grid* grid = &performer->turn.grid;
+  cq_cue* cue = &performer->cue;
+  if (note->onset < from || cue->count == CQ_MOST_CUE_NOTES) {
+    return;
+  }
+  const cq_ticks onset =
+      CQ_CLAMP(cq_grid_to_clock(grid, note->onset + note->deviation), cue->start, cue->end - 1);
+  const cq_ticks end = CQ_CLAMP(cq_grid_to_clock(grid, cq_note_end(note)), onset + 1, cue->end);
+  // Expressive timing may put a note ahead of the one written before it.
+  size_t place = cue->count++;
+  for (; place && cue->notes[place - 1].onset > onset; --place) {
+    cue->notes[place] = cue->notes[place - 1];
+  }
+  cue->notes[place] = (cq_cue_note){onset,       (int32_t)(end - onset), note->channel,
+                                    note->pitch, note->velocity,         part};
+}
+
 static void send(cq_performer* performer, cq_ticks from, size_t count)
 {
   const cq_grid* grid = &performer->turn.grid;
@@ -68,20 +88,15 @@ static void send(cq_performer* performer, cq_ticks from, size_t count)
   cue->yields_from = performer->turn.yields_from;
   cue->count = 0;
   for (size_t i = 0; i < count; ++i) {
-    const cq_note* note = &performer->phrase.notes[i].note;
-    if (note->onset < from) {
-      continue;
+    add_to_cue(performer, from, &performer->phrase.notes[i].note, 0);
+  }
+  if (count) {
+    const cq_parts parts =
+        cq_accompany_phrase(performer->muse, &performer->turn, &performer->phrase);
+    for (size_t i = 0; i < parts.count; ++i) {
+      add_to_cue(performer, from, &parts.notes[i].note, parts.notes[i].voice + 1);
     }
-    const cq_ticks onset =
-        CQ_CLAMP(cq_grid_to_clock(grid, note->onset + note->deviation), cue->start, cue->end - 1);
-    const cq_ticks end = CQ_CLAMP(cq_grid_to_clock(grid, cq_note_end(note)), onset + 1, cue->end);
-    // Expressive timing may put a note ahead of the one written before it.
-    size_t place = cue->count++;
-    for (; place && cue->notes[place - 1].onset > onset; --place) {
-      cue->notes[place] = cue->notes[place - 1];
-    }
-    cue->notes[place] =
-        (cq_cue_note){onset, (int32_t)(end - onset), note->channel, note->pitch, note->velocity};
+    free(parts.notes);
   }
   performer->sink(performer->handle, cue);
 }

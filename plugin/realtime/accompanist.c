@@ -137,6 +137,11 @@ typedef struct {
   double beat_seconds; // 0 if unknown
 } timing;
 
+static double off_line(double ticks, double step)
+{
+  return fabs(ticks - step * round(ticks / step));
+}
+
 static timing time_note(const cq_accompanist* self, cq_ticks ticks)
 {
   const cq_transport* transport = &self->transport;
@@ -146,11 +151,12 @@ static timing time_note(const cq_accompanist* self, cq_ticks ticks)
   if (beat <= 0) {
     return (timing){0};
   }
-  const double since = (double)ticks - (from_host ? (double)transport->bar_line : self->replies.beat_line);
+  const double since =
+      (double)ticks - (from_host ? (double)transport->bar_line : self->replies.beat_line);
   const double tick_seconds = cq_seconds_per_tick(self->clock->tempo);
   const double slack = CQ_MIN(on_beat_seconds / tick_seconds, beat / 8);
-  return (timing){from_host, fabs(remainder(since, beat)) <= slack,
-                  from_host && fabs(remainder(since, cq_metre_bar(transport->metre))) <= slack,
+  return (timing){from_host, off_line(since, beat) <= slack,
+                  from_host && off_line(since, cq_metre_bar(transport->metre)) <= slack,
                   beat * tick_seconds};
 }
 
@@ -161,7 +167,8 @@ static bool wants_new_voicing(const cq_accompanist* self, timing time, bool clas
   const double held_seconds = self->struck.at.seconds - self->replied_seconds;
   const bool silent = cq_keys_next(&self->sounding, 0) == CQ_KEY_IDS;
   return time.on_beat || held_seconds >= 0.9 * time.beat_seconds ||
-         (clashes && (silent || (held_seconds >= least_hold_seconds && !(by_step && time.from_host))));
+         (clashes &&
+          (silent || (held_seconds >= least_hold_seconds && !(by_step && time.from_host))));
 }
 
 static void sound(cq_accompanist* self)
@@ -197,7 +204,7 @@ static void reply(cq_accompanist* self)
       classes |= occasion->held[pitch] && pitch != occasion->tune.through ? 1U << pitch % 12 : 0;
     }
   }
-  occasion->held_classes = __builtin_popcount(classes) > 1 ? (uint16_t)classes : 0;
+  occasion->held_classes = classes & (classes - 1) ? (uint16_t)classes : 0; // Two or more
   const cq_voicing voicing = cq_replies_look_up(&self->replies, occasion);
   occasion->earlier = occasion->present;
   occasion->present = voicing;

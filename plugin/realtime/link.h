@@ -8,9 +8,10 @@
 
 // Starts zeroed.
 typedef struct {
-  cq_ring events; // To the worker: each a cq_event
-  cq_ring cues;   // From the worker: each the first cq_cue_size bytes of a cq_cue
-  cq_ring views;  // From the worker: each a cq_view_piece, and all the bytes of its edition
+  cq_ring events;  // To the worker: each a cq_event
+  cq_ring cues;    // From the worker: each the first cq_cue_size bytes of a cq_cue
+  cq_ring replies; // From the worker: each a cq_replies
+  cq_ring views;   // From the worker: each a cq_view_piece, and all the bytes of its edition
 
   atomic_bool called;   // The worker has been scheduled, and has not yet begun
   atomic_bool restored; // A memory was replaced, and the audio thread has not yet fallen silent

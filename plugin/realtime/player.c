@@ -1,5 +1,6 @@
 #include "plugin/realtime/player.h"
 
+#include "engine/controls.h"
 #include "engine/support/array.h"
 
 #include <math.h>
@@ -253,8 +254,7 @@ static void articulate(cq_player* player, uint8_t channel, const cq_waiting_note
 static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* next)
 {
   const cq_cue_note* note = &next->note;
-  const int chosen = control(player, CQ_CONTROL_CHANNEL);
-  const uint8_t channel = chosen ? (uint8_t)(chosen - 1) : note->channel;
+  const uint8_t channel = cq_controls_channel(player->controls, note->channel, note->part);
   const int pitch = fit_to_chord(player, next);
   const cq_sounding_note sounding = {cq_key_id_of(channel, (uint8_t)pitch), frame,
                                      note->onset + note->length, next->yields_from};

@@ -26,6 +26,8 @@ void cq_process_init(cq_process* process, double rate, const LV2_URID_Map* map,
   process->output.urids = &process->urids;
   cq_clock_init(&process->clock, rate);
   cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output);
+  cq_accompanist_init(&process->accompanist, &process->clock, &process->link.replies,
+                      &process->output);
   forget_controls(process);
 }
 
@@ -38,6 +40,7 @@ static void tell(cq_process* process, cq_event event)
 {
   event.at = cq_clock_moment(&process->clock, process->now);
   cq_player_hear(&process->player, process->now, &event);
+  cq_accompanist_hear(&process->accompanist, process->now, &event);
   cq_feed_tell(&process->feed, &event);
 }
 
@@ -282,6 +285,14 @@ static void report(const cq_process* process, cq_port index, float value)
   }
 }
 
+// Returns the next frame at which something is due.
+static cq_frames play(cq_process* process)
+{
+  const cq_frames cued = cq_player_play(&process->player, process->now);
+  const cq_frames accompanying = cq_accompanist_play(&process->accompanist, process->now);
+  return CQ_MIN(cued, accompanying);
+}
+
 // Visits each frame at which something comes in or is due. Events outside the block are moved in.
 static void run_block(cq_process* process, const LV2_Atom_Event* event, uint32_t length)
 {
@@ -293,7 +304,7 @@ static void run_block(cq_process* process, const LV2_Atom_Event* event, uint32_t
     process->now = process->block + time;
     process->output.time = (uint32_t)time;
     event = take_input(process, event, time < last ? time : INT64_MAX);
-    time = length ? cq_player_play(&process->player, process->now) - process->block : 0;
+    time = length ? play(process) - process->block : 0;
     if (event) {
       time = CQ_MIN(time, CQ_MIN(event->time.frames, last));
     }

@@ -7,6 +7,7 @@
 #define CQ_REALTIME_PROCESS_H
 
 #include "plugin/ports.h"
+#include "plugin/realtime/accompanist.h"
 #include "plugin/realtime/feed.h"
 #include "plugin/realtime/keyboard.h"
 #include "plugin/realtime/player.h"
@@ -20,6 +21,7 @@ typedef struct {
   cq_feed feed;
   cq_output output;
   cq_player player;
+  cq_accompanist accompanist;
   cq_keyboard keyboard;
   cq_watch watch;
 

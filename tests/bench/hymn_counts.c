@@ -2,7 +2,8 @@
 //
 //   build/bench/hymn_counts > engine/harmony/hymns.inc
 //
-// Each is taken in its main key throughout, so that a passing modulation counts as chromatic chords.
+// Each is taken in its main key throughout, so that a passing modulation counts as chromatic
+// chords.
 
 #include "engine/memory/voicings.h"
 #include "tests/support/heard_piece.h"

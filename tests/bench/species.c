@@ -1,11 +1,12 @@
-// Fux's own two-voice exercises, judged by the rules and set beside ours; and the time that it takes.
+// Fux's own two-voice exercises, judged by the rules and set beside ours; and the time that it
+// takes.
 //
 //   build/bench/species
 //
 // He is ranked among lines in his own rhythm that keep the strict rules and are otherwise random.
 
-#include "engine/harmony/counterpoint.h"
 #include "engine/harmony/species.h"
+#include "engine/harmony/counterpoint.h"
 #include "engine/music/note.h"
 #include "engine/support/array.h"
 #include "tests/support/exercises.h"
@@ -43,7 +44,11 @@ static int count_beaten(const worked_exercise* fux)
   int beaten = 0;
   for (uint64_t line = 0; line < LEGAL_LINES; ++line) {
     lottery draw = {exercise, cq_mix(0, line)};
-    const cq_line_problem problem = {.count = exercise->count, .choices = choices, .reach = 2, .handle = &draw, .note_cost = drawn_cost};
+    const cq_line_problem problem = {.count = exercise->count,
+                                     .choices = choices,
+                                     .reach = 2,
+                                     .handle = &draw,
+                                     .note_cost = drawn_cost};
     uint8_t pitches[MOST_EXERCISE_NOTES];
     cq_faults faults[MOST_EXERCISE_NOTES];
     double cost = 0;
@@ -67,13 +72,17 @@ static void judge_fux(void)
       if (!exercise_read(&corpus, index, &fux) || fux.exercise.species != species) {
         continue;
       }
-      const cq_counterpoint_task task = {.cantus = fux.cantus, .bars = fux.exercise.bars, .species = species, .below = fux.exercise.below};
+      const cq_counterpoint_task task = {.cantus = fux.cantus,
+                                         .bars = fux.exercise.bars,
+                                         .species = species,
+                                         .below = fux.exercise.below};
       cq_counterpoint ours;
       legal[1] += cq_write_counterpoint(&task, &ours) == CQ_OK &&
                   !strict_faults_of(ours.faults, ours.exercise.count);
       const cq_faults broken = strict_faults_of(fux.faults, fux.exercise.count);
       if (broken) {
-        fprintf(stderr, "%s breaks %s\n", corpus.paths[index], cq_fux_rules[__builtin_ctzll(broken)].name);
+        fprintf(stderr, "%s breaks %s\n", corpus.paths[index],
+                cq_fux_rules[__builtin_ctzll(broken)].name);
       }
       ++count;
       legal[0] += !broken;
@@ -97,8 +106,10 @@ static void time_species(cq_species species)
   for (int i = 0; i < count; ++i) {
     cq_counterpoint cantus;
     cq_counterpoint line = {0};
-    if (cq_write_cantus((uint8_t)(55 + i % 11), (cq_church_mode)(i / 2 % 6), TIMED_BARS, (uint64_t)i, &cantus) == CQ_OK) {
-      const cq_counterpoint_task task = {.cantus = cantus.pitches, .bars = TIMED_BARS, .species = species, .below = i % 2};
+    if (cq_write_cantus((uint8_t)(55 + i % 11), (cq_church_mode)(i / 2 % 6), TIMED_BARS,
+                        (uint64_t)i, &cantus) == CQ_OK) {
+      const cq_counterpoint_task task = {
+          .cantus = cantus.pitches, .bars = TIMED_BARS, .species = species, .below = i % 2};
       const clock_t start = clock();
       legal += cq_write_counterpoint(&task, &line) == CQ_OK &&
                !strict_faults_of(line.faults, line.exercise.count);

@@ -6,9 +6,9 @@
 // 64 dyads over a cantus firmus, from 11 pitches each, and stops at the optimum that dynamic
 // programming gives, or after so many look-ups in the transition matrix.
 
+#include "engine/harmony/vns.h"
 #include "cli/console.h"
 #include "engine/harmony/counterpoint.h"
-#include "engine/harmony/vns.h"
 #include "engine/support/array.h"
 #include "engine/support/random.h"
 #include "tests/support/heard_piece.h"
@@ -46,7 +46,9 @@ static float look_up(void* handle, const uint8_t* pitches, size_t note)
 {
   experiment* run = handle;
   run->look_ups += note > 0;
-  return note ? cq_dyad_nats(&run->model, pitches[note - 1], run->cantus[note - 1], pitches[note], run->cantus[note]) : 0;
+  return note ? cq_dyad_nats(&run->model, pitches[note - 1], run->cantus[note - 1], pitches[note],
+                             run->cantus[note])
+              : 0;
 }
 
 static void train(long pieces, cq_dyad_model* model)
@@ -57,10 +59,13 @@ static void train(long pieces, cq_dyad_model* model)
     cq_counterpoint cantus;
     cq_counterpoint line;
     need(cq_write_cantus(FINAL, CQ_IONIAN, TRAINING_BARS, seed, &cantus));
-    const cq_counterpoint_task task = {.cantus = cantus.pitches, .bars = TRAINING_BARS, .species = CQ_FIRST_SPECIES, .seed = seed};
+    const cq_counterpoint_task task = {
+        .cantus = cantus.pitches, .bars = TRAINING_BARS, .species = CQ_FIRST_SPECIES, .seed = seed};
     need(cq_write_counterpoint(&task, &line));
     for (int i = 0; i < 2 * TRAINING_BARS; ++i) {
-      const cq_note note = {.onset = i / 2 * CQ_QUARTER, .length = CQ_QUARTER, .metre = {4, 4},
+      const cq_note note = {.onset = i / 2 * CQ_QUARTER,
+                            .length = CQ_QUARTER,
+                            .metre = {4, 4},
                             .pitch = (i % 2 ? line.pitches : cantus.pitches)[i / 2]};
       need(cq_voicings_learn(voicings, &(cq_heard){.note = note}));
     }
@@ -83,7 +88,8 @@ static void set_fragment(experiment* run, uint64_t seed)
   }
   run->choices[0] = run->choices[DYADS - 1] = (cq_pitch_choices){1, {60}};
   run->choices[DYADS - 2] = (cq_pitch_choices){1, {59}};
-  run->problem = (cq_line_problem){.count = DYADS, .choices = run->choices, .reach = 1, .handle = run, .note_cost = look_up};
+  run->problem = (cq_line_problem){
+      .count = DYADS, .choices = run->choices, .reach = 1, .handle = run, .note_cost = look_up};
 }
 
 static bool goes_on(const experiment* run, double best)
@@ -142,7 +148,8 @@ static double sample_gibbs(experiment* run, cq_random* random, uint8_t* pitches)
 
 static double search(experiment* run, cq_random* random, uint8_t* pitches)
 {
-  const cq_vns_limits limits = {SIZE_MAX - 1, run->most_look_ups, run->optimum + rounding, cq_random_next(random)};
+  const cq_vns_limits limits = {SIZE_MAX - 1, run->most_look_ups, run->optimum + rounding,
+                                cq_random_next(random)};
   cq_vns_result result;
   need(cq_vns_improve(&run->problem, limits, pitches, &result));
   return result.cost;
@@ -172,15 +179,18 @@ int main(int argc, char** argv)
     int arrivals;
     double look_ups;
     double bits;
-  } methods[] = {{.name = "dynamic programming", .find = solve}, {.name = "VNS", .find = search},
-                 {.name = "Gibbs sampling", .find = sample_gibbs}, {.name = "random walk", .find = walk_randomly}};
+  } methods[] = {{.name = "dynamic programming", .find = solve},
+                 {.name = "VNS", .find = search},
+                 {.name = "Gibbs sampling", .find = sample_gibbs},
+                 {.name = "random walk", .find = walk_randomly}};
   for (long turn = 0; turn < sizes[1]; ++turn) {
     set_fragment(&run, (uint64_t)(sizes[0] + turn));
     for (size_t i = 0; i < CQ_COUNT(methods); ++i) {
       cq_random random = {cq_mix(0, (uint64_t)turn)};
       uint8_t pitches[DYADS];
       for (size_t note = 0; note < DYADS; ++note) {
-        pitches[note] = run.choices[note].pitches[cq_random_below(&random, run.choices[note].count)];
+        pitches[note] =
+            run.choices[note].pitches[cq_random_below(&random, run.choices[note].count)];
       }
       run.look_ups = 0;
       const double cost = methods[i].find(&run, &random, pitches);
@@ -191,7 +201,8 @@ int main(int argc, char** argv)
   }
   puts("method\truns at the optimum\tmean look-ups\tcross-entropy in bits");
   for (size_t i = 0; i < CQ_COUNT(methods); ++i) {
-    printf("%s\t%d\t%.0f\t%.3f\n", methods[i].name, methods[i].arrivals, methods[i].look_ups, methods[i].bits);
+    printf("%s\t%d\t%.0f\t%.3f\n", methods[i].name, methods[i].arrivals, methods[i].look_ups,
+           methods[i].bits);
   }
   return 0;
 }

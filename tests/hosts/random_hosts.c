@@ -163,7 +163,10 @@ static size_t try_host(uint64_t seed)
                                     .exporting = !below(&random, 4),
                                     .positions_last = below(&random, 2)});
   snapshot saved = {.count = 0};
-  host_set(h, "mode", below(&random, 2));
+  host_set(h, "mode", (float)(seed % 3));
+  host_set(h, "accompaniment", (float)(seed / 3 % 2));
+  host_set(h, "separate_channels", below(&random, 2));
+  host_set(h, "harmonise", below(&random, 2));
   for (int step = 0; step < 60; ++step) {
     act(h, &random, &saved);
     const double until = host_seconds(h) + cq_random_unit(&random);

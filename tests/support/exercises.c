@@ -21,8 +21,8 @@ static void add_note(worked_exercise* worked, cq_ticks onset, cq_ticks length, u
   for (size_t at = first; at < end; at += worked->notes[exercise->count++].length) {
     const size_t bar = at / CQ_BAR_EIGHTHS;
     const size_t start = at % CQ_BAR_EIGHTHS;
-    const bool should_tie = exercise->species == CQ_FOURTH_SPECIES && !start && bar &&
-                            bar + 1 < exercise->bars;
+    const bool should_tie =
+        exercise->species == CQ_FOURTH_SPECIES && !start && bar && bar + 1 < exercise->bars;
     worked->notes[exercise->count] =
         (cq_fux_note){bar, (uint8_t)start, (uint8_t)CQ_MIN(end - at, CQ_BAR_EIGHTHS - start),
                       worked->cantus[bar], at != first || should_tie};

@@ -95,8 +95,8 @@ void mark_accompaniment(const cq_melody* melody, const cq_parts* parts, part_mar
   cq_midi_note* notes = heard_allocate(melody->count + parts->count, sizeof(cq_midi_note));
   for (size_t i = 0, j = 0; i < melody->count || j < parts->count;) {
     cq_midi_note* merged = &notes[i + j];
-    const bool tune = j == parts->count ||
-                      (i < melody->count && melody->notes[i].note.onset <= parts->notes[j].note.onset);
+    const bool tune = j == parts->count || (i < melody->count && melody->notes[i].note.onset <=
+                                                                     parts->notes[j].note.onset);
     const uint16_t voice = tune ? 0 : parts->notes[j].voice + 1U;
     const cq_note* note = tune ? &melody->notes[i++].note : &parts->notes[j++].note;
     *merged = (cq_midi_note){

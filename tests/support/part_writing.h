@@ -11,10 +11,10 @@ typedef struct {
   size_t notes;
   size_t out_of_range; // Of the three lower voices of four
   size_t beats;        // On which the tune sounds
-  size_t full_beats;   // With every note of a triad, or a seventh chord's but its fifth, and no other
-  size_t chords;       // Onsets in any voice
-  size_t parallels;    // Fifths and octaves, for each pair of voices; by contrary motion too
-  size_t contrary;     // Of the tune's moves, those that the lowest voice moves against
+  size_t full_beats; // With every note of a triad, or a seventh chord's but its fifth, and no other
+  size_t chords;     // Onsets in any voice
+  size_t parallels;  // Fifths and octaves, for each pair of voices; by contrary motion too
+  size_t contrary;   // Of the tune's moves, those that the lowest voice moves against
   size_t tune_moves;
   size_t struck_beats;    // The tune's notes on a beat
   size_t consonant_beats; // Consonant with the lowest voice, and clashing with none
