@@ -1,5 +1,6 @@
 #include "cli/midi_file.h"
 
+#include "cli/file_limits.h"
 #include "cli/files.h"
 #include "engine/support/array.h"
 #include "engine/support/status.h"
@@ -7,19 +8,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-// A symphony of an hour has about 150,000 notes and 10,000 quarter notes, in under 2 MB.
-enum {
-  MOST_NOTES = 1000000,
-  MOST_CHANGES = 250000,
-  MOST_QUARTERS = 1000000,
-};
-
 enum {
   KEYS = CQ_CHANNELS * CQ_PITCHES,
   SHORTEST_UNIT_POWER = 6, // 64th notes
 };
-
-static const char* const too_long = "longer than 1,000,000 quarter notes";
 
 // A tempo or a time signature.
 typedef struct {
@@ -130,7 +122,7 @@ static cq_ticks ticks_of(const cq_midi_file* file, int64_t own)
     ticks =
         (double)timing->onset + (seconds - timing->seconds) / cq_seconds_per_tick(timing->tempo);
   }
-  return llround(fmin(ticks, (double)MOST_QUARTERS * CQ_QUARTER + 1));
+  return llround(fmin(ticks, (double)CQ_MOST_FILE_QUARTERS * CQ_QUARTER + 1));
 }
 
 static void apply_change(cq_midi_file* file, const timing_change* change)
@@ -179,7 +171,7 @@ static const char* read_timings(cq_midi_file* file, size_t count)
   }
   free(changes);
   file->end = ticks_of(file, file->smf.end);
-  return file->end > (cq_ticks)MOST_QUARTERS * CQ_QUARTER ? too_long : NULL;
+  return file->end > (cq_ticks)CQ_MOST_FILE_QUARTERS * CQ_QUARTER ? CQ_TOO_LONG : NULL;
 }
 
 static void end_oldest(cq_midi_file* file, key_queue* key, int64_t tick)
@@ -252,11 +244,11 @@ static const char* read_music(cq_midi_file* file)
       changes += is_timing_change(&event);
     }
   }
-  if (notes > MOST_NOTES) {
-    return "more than 1,000,000 notes";
+  if (notes > CQ_MOST_FILE_NOTES) {
+    return CQ_TOO_MANY_NOTES;
   }
-  if (changes > MOST_CHANGES) {
-    return "more than 250,000 changes of tempo and metre";
+  if (changes > CQ_MOST_FILE_CHANGES) {
+    return CQ_TOO_MANY_CHANGES;
   }
   const char* fault = read_timings(file, changes);
   if (fault) {

@@ -1,5 +1,6 @@
 #include "cli/musedata.h"
 
+#include "cli/file_limits.h"
 #include "engine/support/array.h"
 
 #include <ctype.h>
@@ -139,6 +140,9 @@ static const char* read_note(reader* file, const char* record)
                      .voice = (uint8_t)((file->first_voice + own->last_track) % CQ_MOST_VOICES)};
   if (!read_pitch(own, record + in_chord, &note) || end <= onset) {
     return "a MuseData note has no valid pitch or duration";
+  }
+  if (data->count == CQ_MOST_FILE_NOTES || end > (cq_ticks)CQ_MOST_FILE_QUARTERS * CQ_QUARTER) {
+    return data->count == CQ_MOST_FILE_NOTES ? CQ_TOO_MANY_NOTES : CQ_TOO_LONG;
   }
   cq_musedata_note* notes = cq_grow(data->notes, &data->capacity, data->count + 1, sizeof *notes);
   if (!notes) {

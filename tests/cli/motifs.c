@@ -184,6 +184,9 @@ TEST(mistakes_are_explained)
   cq_expect(1, "none.mid: No such file", "consequent motifs none.mid");
   assert_string_equal(
       cq_expect(1, "words.txt: ", "echo words >words.txt && consequent motifs words.txt"), "");
+  cq_expect(1, "long.md: longer than 1,000,000 quarter notes",
+            "{ printf '\\n$ Q:1\\n'; yes 'C4   999' | head -n 1002; } >long.md && "
+            "consequent motifs long.md");
   cq_expect(1, "no/a.ttl: No such file", "consequent motifs --turtle no/a.ttl \"$TUNE\"");
 }
 
