@@ -57,27 +57,34 @@ static const char* write_all(int descriptor, const uint8_t* data, size_t size, b
   return close(descriptor) && !fault ? strerror(errno) : fault;
 }
 
+static mode_t default_mode(void)
+{
+  const mode_t mask = umask(0);
+  umask(mask);
+  return 0666U & ~mask;
+}
+
 // `earlier` is the file that it replaces, or NULL.
 static const char* write_and_rename(const char* path, const struct stat* earlier, const void* data,
                                     size_t size)
 {
+  const sigset_t signals = cq_hold_signals();
   char* draft = cq_draft_name(path);
   const int descriptor = draft ? mkstemp(draft) : -1;
-  if (descriptor < 0) {
-    const char* fault = strerror(errno);
-    free(draft);
-    return fault;
-  }
-  fchmod(descriptor, earlier ? earlier->st_mode & 0777U : cq_default_mode(0666));
-  // Waiting for the disk is slow, and only worth it when there is a file to lose.
-  const char* fault = write_all(descriptor, data, size, earlier != NULL);
-  if (!fault && rename(draft, path)) {
-    fault = strerror(errno);
-  }
-  if (fault) {
-    unlink(draft);
+  const char* fault = descriptor < 0 ? strerror(errno) : NULL;
+  if (descriptor >= 0) {
+    fchmod(descriptor, earlier ? earlier->st_mode & 0777U : default_mode());
+    // Waiting for the disk is slow, and only worth it when there is a file to lose.
+    fault = write_all(descriptor, data, size, earlier != NULL);
+    if (!fault && rename(draft, path)) {
+      fault = strerror(errno);
+    }
+    if (fault) {
+      unlink(draft);
+    }
   }
   free(draft);
+  cq_release_signals(&signals);
   return fault;
 }
 
@@ -128,11 +135,18 @@ char* cq_draft_name(const char* path)
   return cq_format("%.*s.consequent-XXXXXX", (int)(cq_base_name(path) - path), path);
 }
 
-mode_t cq_default_mode(mode_t wanted)
+sigset_t cq_hold_signals(void)
 {
-  const mode_t mask = umask(0);
-  umask(mask);
-  return wanted & ~mask;
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  return before;
+}
+
+void cq_release_signals(const sigset_t* before)
+{
+  sigprocmask(SIG_SETMASK, before, NULL);
 }
 
 char* cq_format(const char* format, ...)

@@ -5,7 +5,7 @@
 
 #include "midi/smf.h"
 
-#include <sys/types.h>
+#include <signal.h>
 
 // Whether the cause, which may be NULL, is a lack of memory and so no fault of the file's.
 bool cq_is_out_of_memory(const char* cause);
@@ -26,8 +26,9 @@ const char* cq_make_folder(const char* path);
 // A template for mkstemp or mkdtemp, hidden beside `path`. The caller frees it. May be NULL.
 char* cq_draft_name(const char* path);
 
-// The permissions that something new gets, out of those wanted.
-mode_t cq_default_mode(mode_t wanted);
+// Between these two, Ctrl-C and the like wait, so that they leave no draft behind.
+sigset_t cq_hold_signals(void);
+void cq_release_signals(const sigset_t* before);
 
 // As asprintf, but returns the text, which the caller frees, or NULL if memory runs out.
 __attribute__((format(printf, 1, 2))) char* cq_format(const char* format, ...);

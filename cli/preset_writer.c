@@ -145,23 +145,17 @@ static char* uri_of(const char* label)
   return (char*)uri.data;
 }
 
-// Fills a hidden folder, and then renames it. That fails if the name holds anything already.
-static const char* create_bundle(const char* path, const char* label, const cq_preset* preset)
+// Fills a new folder, and then renames it. That fails if the name holds anything already.
+static const char* fill_and_rename(const char* draft, const char* path, const char* label,
+                                   const cq_preset* preset)
 {
-  char* draft = cq_draft_name(path);
-  if (!draft || !mkdtemp(draft)) {
-    const char* fault = strerror(errno);
-    free(draft);
-    return fault;
-  }
   char* uri = uri_of(label);
   char* state = cq_format("%s/" PRESET_FILE, draft);
   char* manifest = cq_format("%s/" CQ_MANIFEST, draft);
   const char* fault = cq_status_text(CQ_NO_MEMORY);
   if (uri && state && manifest) {
-    fault = write_state(state, uri, label, preset);
+    fault = mkdir(draft, 0777) ? strerror(errno) : write_state(state, uri, label, preset);
     fault = fault ? fault : write_manifest(manifest, uri, label);
-    chmod(draft, cq_default_mode(0777));
     if (!fault && rename(draft, path)) {
       fault = errno == ENOTEMPTY || errno == EEXIST || errno == ENOTDIR
                   ? "it exists, and is not a bundle of one Consequent preset"
@@ -170,15 +164,29 @@ static const char* create_bundle(const char* path, const char* label, const cq_p
     if (fault) {
       unlink(manifest);
       unlink(state);
+      rmdir(draft);
     }
-  }
-  if (fault) {
-    rmdir(draft);
   }
   free(manifest);
   free(state);
   free(uri);
-  free(draft);
+  return fault;
+}
+
+// Hosts list hidden bundles too, so the draft lies one folder deeper, where a kill may leave it.
+static const char* create_bundle(const char* path, const char* label, const cq_preset* preset)
+{
+  const sigset_t signals = cq_hold_signals();
+  char* hidden = cq_draft_name(path);
+  const char* fault = hidden && mkdtemp(hidden) ? NULL : strerror(errno);
+  if (hidden && !fault) {
+    char* draft = cq_format("%s/draft", hidden);
+    fault = draft ? fill_and_rename(draft, path, label, preset) : strerror(errno);
+    free(draft);
+    rmdir(hidden);
+  }
+  free(hidden);
+  cq_release_signals(&signals);
   return fault;
 }
 

@@ -121,11 +121,6 @@ static void forget(const void* block)
   }
 }
 
-#define WRAP(type, name, ...)                                                                      \
-  type real_##name(__VA_ARGS__) __asm__("__real_" #name);                                          \
-  type wrap_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                          \
-  type wrap_##name(__VA_ARGS__)
-
 WRAP(void*, malloc, size_t size)
 {
   return fails() ? NULL : remember(real_malloc(size));

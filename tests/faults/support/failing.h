@@ -7,6 +7,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// Defines what the linker's --wrap calls in place of a function. That one is then `real_NAME`.
+#define WRAP(type, name, ...)                                                                      \
+  type real_##name(__VA_ARGS__) __asm__("__real_" #name);                                          \
+  type wrap_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                          \
+  type wrap_##name(__VA_ARGS__)
+
 // Returns whether it watched before.
 bool failing_watch(bool on);
 
