@@ -83,18 +83,28 @@ typedef struct {
   size_t most;
 } derivation;
 
+static bool sound_alike(const cq_music_graph* graph, const cq_vertex* a, const cq_vertex* b)
+{
+  bool alike = cq_range_size(a->leaves) == cq_range_size(b->leaves);
+  for (uint32_t i = 0; alike && i < cq_range_size(a->leaves); ++i) {
+    const cq_vertex* ours = &graph->vertices[graph->lists[a->leaves.begin + i]];
+    const cq_vertex* theirs = &graph->vertices[graph->lists[b->leaves.begin + i]];
+    alike = ours->start - a->start == theirs->start - b->start &&
+            (ours->note ? ours->note->pitch : -1) == (theirs->note ? theirs->note->pitch : -1);
+  }
+  return alike;
+}
+
 static const cq_vertex* choose_production(const derivation* derived, uint32_t compound)
 {
   const cq_vertex* vertices = derived->grammar->graph.vertices;
   const cq_vertex* own = &vertices[compound];
-  if (!derived->random) {
-    return own;
-  }
   const cq_range range = cq_grammar_productions(derived->grammar, compound);
   const cq_vertex* chosen = own;
   size_t seen = 0;
   for (const cq_vertex* other = vertices + range.begin; other < vertices + range.end; ++other) {
-    if (other != own && other->end - other->start == own->end - own->start &&
+    if (other->end - other->start == own->end - own->start &&
+        !sound_alike(&derived->grammar->graph, own, other) &&
         !cq_random_below(derived->random, ++seen)) {
       chosen = other;
     }
@@ -102,7 +112,8 @@ static const cq_vertex* choose_production(const derivation* derived, uint32_t co
   return chosen;
 }
 
-static void expand(derivation* derived, uint32_t index, cq_ticks onset)
+// What has been exchanged is expanded as it is, or its parts could be exchanged back.
+static void expand(derivation* derived, uint32_t index, cq_ticks onset, bool exchanging)
 {
   const cq_music_graph* graph = &derived->grammar->graph;
   const cq_vertex* vertex = &graph->vertices[index];
@@ -110,10 +121,11 @@ static void expand(derivation* derived, uint32_t index, cq_ticks onset)
     derived->notes[derived->count] = *vertex->note;
     derived->notes[derived->count++].onset = onset;
   } else if (cq_is_compound(vertex)) {
-    const cq_vertex* production = choose_production(derived, index);
+    const cq_vertex* production = exchanging ? choose_production(derived, index) : vertex;
     for (uint32_t i = production->members.begin; i < production->members.end; ++i) {
       const uint32_t member = graph->lists[i];
-      expand(derived, member, onset + graph->vertices[member].start - production->start);
+      expand(derived, member, onset + graph->vertices[member].start - production->start,
+             exchanging && production == vertex);
     }
   }
 }
@@ -124,7 +136,7 @@ size_t cq_grammar_expand(const cq_grammar* grammar, cq_random* random, cq_writte
   derivation derived = {grammar, random, notes, 0, most};
   for (uint32_t i = 0; i < grammar->graph.count; ++i) {
     if (cq_is_present(&grammar->graph, i)) {
-      expand(&derived, i, grammar->graph.vertices[i].start);
+      expand(&derived, i, grammar->graph.vertices[i].start, random != NULL);
     }
   }
   return derived.count;

@@ -31,8 +31,8 @@ cq_range cq_grammar_productions(const cq_grammar* grammar, uint32_t compound);
 
 // Expands the start production into at most `most` notes, in no order, and returns how many. With
 // no `random` they are the score's. With one, each compound is exchanged for another production of
-// its non-terminal that lasts as long, if there is one: the generative use that the thesis
-// proposes.
+// its non-terminal that lasts as long and sounds different, if there is one: the generative use
+// that the thesis proposes.
 size_t cq_grammar_expand(const cq_grammar* grammar, cq_random* random, cq_written* notes,
                          size_t most);
 

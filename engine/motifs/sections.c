@@ -354,7 +354,7 @@ void cq_add_chords(cq_patterns* list, const cq_chart* chart, const uint32_t* not
   // It takes about as much to say which notes of the chords are meant as to say where
   const float bits = NOTE_BITS * (float)count - 2 * chart->place_bits;
   uint32_t original = CQ_NO_NOTE;
-  for (uint32_t first = 0; bits > 0 && first < chart->count; ++first) {
+  for (uint32_t first = 0; count && bits > 0 && first < chart->count; ++first) {
     uint32_t found[CQ_LARGEST_SUBGRAPH];
     if (find_shifted(chart, notes, count, first, found)) {
       original = CQ_MIN(original, first);

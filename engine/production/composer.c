@@ -3,6 +3,7 @@
 #include "engine/perception/segment_finder.h"
 #include "engine/production/drums.h"
 #include "engine/production/expression.h"
+#include "engine/production/quoting.h"
 #include "engine/production/search.h"
 #include "engine/production/texture.h"
 
@@ -183,7 +184,8 @@ static cq_status compose(cq_composer* composer, const cq_request* request, cq_ph
   cq_frame frame;
   const size_t most = *count;
   const bool material = cq_frame_request(&frame, request, composer->imagined);
-  const cq_status status = material && frame.pitched ? search(composer, &frame) : CQ_OK;
+  cq_status status = material ? cq_frame_quotation(&frame) : CQ_OK;
+  status = material && frame.pitched && status == CQ_OK ? search(composer, &frame) : status;
   phrases->end = frame.end;
   phrases->count = 0;
   for (*count = 0; material && status == CQ_OK && *count < most; ++*count, ++frame.seed) {

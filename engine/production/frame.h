@@ -4,6 +4,7 @@
 #define CQ_PRODUCTION_FRAME_H
 
 #include "engine/memory/habits/draft.h"
+#include "engine/motifs/quotation.h"
 #include "engine/production/imagine.h"
 
 // How much a preference counts, in nats. A rule gives way only to other rules.
@@ -34,6 +35,8 @@ typedef struct {
   uint64_t seed;
   float pull; // From the player's manner toward the style's: 0 up to an even blend, 1 at the style
               // alone
+
+  cq_quotation quotation; // From `entry`. See quoting.h
 
   const cq_phrase* original; // If a phrase is being revised
   cq_revision revision;

@@ -61,7 +61,7 @@ float cq_original_draft(const cq_original* original, const cq_draft* draft)
   return -CQ_RULE * (float)abs(count - original->tune.count) - CQ_RULE / 2 * fmaxf(share - 0.5F, 0);
 }
 
-static uint8_t refit_tone(const cq_steer* steer, int32_t at, int tone, int old, cq_choice* choice)
+uint8_t cq_refit_tone(const cq_steer* steer, int32_t at, int tone, int old, cq_choice* choice)
 {
   const int confined = cq_steer_confine(steer, old);
   choice->count = 0;
@@ -87,7 +87,7 @@ void cq_refit(const cq_original* original, const cq_steer* steer, cq_draft* draf
     cq_tune_tone* tone = &draft->tune.tones[draft->past.count + i];
     *tone = original->tune.tones[i];
     if (i >= original->kept) {
-      tone->pitch = refit_tone(steer, tone->at, draft->past.count + i, tone->pitch, choice);
+      tone->pitch = cq_refit_tone(steer, tone->at, draft->past.count + i, tone->pitch, choice);
       phrase->notes[tone->origin].note.pitch = tone->pitch;
     }
   }

@@ -24,6 +24,9 @@ int cq_original_pitch(const cq_original* original, const cq_draft* draft, int to
 // Against a draft that is the original again, or has lost or gained notes.
 float cq_original_draft(const cq_original* original, const cq_draft* draft);
 
+// The nearest pitch to `old` that the steering wants for a tone of the draft.
+uint8_t cq_refit_tone(const cq_steer* steer, int32_t at, int tone, int old, cq_choice* choice);
+
 // Changes the pitches of the line in a copy of the original, no further than the steering wants.
 void cq_refit(const cq_original* original, const cq_steer* steer, cq_draft* draft,
               cq_choice* choice, cq_phrase* phrase);

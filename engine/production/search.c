@@ -2,6 +2,7 @@
 
 #include "engine/memory/habits.h"
 #include "engine/memory/habits/questions.h"
+#include "engine/production/quoting.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,6 +19,13 @@ static int draw_at(cq_search* search, float heat)
 static int draw(cq_search* search)
 {
   return draw_at(search, 1);
+}
+
+// How many tones the present draft takes from the frame's quotation. Every other draft goes its own
+// way, to be an alternative.
+static int quoted_tones(const cq_search* search)
+{
+  return search->count % 2 ? 0 : search->wishes.frame->quotation.count;
 }
 
 static void draw_form(cq_search* search, cq_draft* draft)
@@ -94,8 +102,10 @@ static void draw_rhythm(cq_search* search, cq_draft* draft)
   const cq_form* form = &draft->form;
   cq_tune* tune = &draft->tune;
   const int32_t latest = form->start + (int32_t)(frame->latest - frame->entry);
+  const int first =
+      quoted_tones(search) ? cq_lay_quotation(frame, draft) : keep_rhythm(search, draft);
   const int last = form->close ? form->close_beat : (form->end - 1) / tune->beat;
-  for (int beat = keep_rhythm(search, draft); beat <= last; ++beat) {
+  for (int beat = first; beat <= last; ++beat) {
     cq_ask_cell(draft, &search->weights.of, beat, &search->choice);
     cq_prefer_cell(&search->wishes, beat, &search->choice);
     cq_steer_cell(&search->steer, beat, &search->choice);
@@ -136,6 +146,18 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
                           draw_at(search, closes ? 0.1F : exp2f(steering->surprise)));
 }
 
+// The pitch that a revision or a quotation gives a tone, or -1.
+static int given_pitch(cq_search* search, const cq_draft* draft, int tone)
+{
+  const cq_frame* frame = search->wishes.frame;
+  const int index = tone - draft->past.count;
+  if (index < quoted_tones(search)) {
+    return cq_refit_tone(&search->steer, draft->tune.tones[tone].at, tone,
+                         frame->quotation.tones[index].pitch, &search->choice);
+  }
+  return frame->original ? cq_original_pitch(&search->original, draft, tone) : -1;
+}
+
 static void draw_pitches(cq_search* search, cq_draft* draft)
 {
   cq_tune* tune = &draft->tune;
@@ -144,8 +166,7 @@ static void draw_pitches(cq_search* search, cq_draft* draft)
     const bool last = i + 1 == tune->count;
     tone->length = (last ? draft->form.end : tone[1].at) - tone->at;
     const bool closes = last && draft->form.close;
-    const int kept =
-        search->wishes.frame->original ? cq_original_pitch(&search->original, draft, i) : -1;
+    const int kept = given_pitch(search, draft, i);
     cq_critic_expect(&search->critic, draft, i);
     tone->pitch = (uint8_t)(kept >= 0 ? kept : draw_pitch(search, draft, i, closes));
     cq_critic_hear(&search->critic, draft, i);
@@ -295,7 +316,9 @@ static void draw_candidate(cq_search* search, cq_draft* draft, int used)
                                         frame->taste->jolts, search->steer.steering->surprise) +
                       chance(&search->random) +
                       (frame->original ? cq_original_draft(&search->original, draft) : 0);
-  search->candidates[search->count++] = (cq_candidate){draft->form, used, count, score, false};
+  search->candidates[search->count] =
+      (cq_candidate){draft->form, used, count, score, false, quoted_tones(search) > 0};
+  ++search->count;
   memcpy(&search->tones[used], &draft->tune.tones[draft->past.count],
          (size_t)count * sizeof(cq_tune_tone));
 }
@@ -325,13 +348,16 @@ bool cq_search_take(cq_search* search, cq_draft* draft)
   cq_candidate* best = NULL;
   const cq_candidate* const stop = search->candidates + search->count;
   for (cq_candidate* candidate = search->candidates; candidate < stop; ++candidate) {
-    best = !candidate->taken && (!best || candidate->score > best->score) ? candidate : best;
+    const bool better = !best || (candidate->quotes == best->quotes ? candidate->score > best->score
+                                                                    : candidate->quotes);
+    best = !candidate->taken && better ? candidate : best;
   }
   if (!best) {
     return false;
   }
   for (cq_candidate* other = search->candidates; other < stop; ++other) {
-    other->taken = other->taken || agreement(search, best, other) > most_alike ||
+    other->taken = other->taken || (best->quotes && other->quotes) ||
+                   agreement(search, best, other) > most_alike ||
                    other->score < best->score - CQ_RULE / 8;
   }
   restore(search, best, draft);

@@ -20,6 +20,7 @@ typedef struct {
   int count;
   float score;
   bool taken;
+  bool quotes;
 } cq_candidate;
 
 // Room to search in.
