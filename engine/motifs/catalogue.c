@@ -16,10 +16,11 @@ static const float AFTER_SILENCE = 1.3F;
 static const float HEARD_ONCE = 0.5F;
 
 typedef struct {
-  int32_t gap;  // To the next tone of the stretch; 0 at its end
-  int8_t move;  // In semitones, likewise
-  bool opens;   // A stretch between silences
-  bool claimed; // By a theme
+  int32_t gap;    // To the next tone of the stretch; 0 at its end
+  int8_t move;    // In semitones, likewise
+  bool opens;     // A stretch between silences
+  bool claimed;   // By a theme
+  uint32_t sieve; // The same for tones that may begin one theme
   const cq_heard* heard;
 } tone;
 
@@ -83,6 +84,19 @@ static void gather(melody* line, const cq_heard* notes, size_t count)
   }
 }
 
+static void set_sieves(melody* line)
+{
+  static const uint32_t widths[] = {0, 1, 1, 2, 2, 3, 3, 3, 4}; // Alike for intervals that agree
+  for (int start = 0; start < line->count; ++start) {
+    tone* first = &line->tones[start];
+    for (int i = 0; i + 1 < CQ_SHORTEST_THEME && (!i || first[i - 1].gap); ++i) {
+      const size_t width = (size_t)abs(first[i].move);
+      first->sieve = first->sieve * 1021 + (uint32_t)first[i].gap * 5 +
+                     widths[CQ_MIN(width, CQ_COUNT(widths) - 1)];
+    }
+  }
+}
+
 // How many tones agree from two places on, without overlapping. `sign` is -1 for an inversion.
 static int agreeing(const melody* line, int one, int other, int sign)
 {
@@ -114,7 +128,7 @@ static span best_span(const melody* line, int start)
   int free_from[CQ_LONGEST_THEME + 1] = {0};
   const tone* first = &line->tones[start];
   for (int other = 0; other < line->count; ++other) {
-    if (line->tones[other].gap != first->gap || other < free_from[CQ_SHORTEST_THEME]) {
+    if (line->tones[other].sieve != first->sieve || other < free_from[CQ_SHORTEST_THEME]) {
       continue;
     }
     const int upright = agreeing(line, start, other, 1);
@@ -173,6 +187,9 @@ static void claim(melody* line, span found, uint8_t motif, const cq_heard* notes
                   cq_motif_mark* marks)
 {
   for (int at = 0; at < line->count; ++at) {
+    if (line->tones[at].sieve != line->tones[found.start].sieve) {
+      continue;
+    }
     const bool upright = at == found.start || agreeing(line, found.start, at, 1) >= found.count;
     if ((upright || agreeing(line, found.start, at, -1) >= found.count) &&
         is_free(line, at, found.count)) {
@@ -261,6 +278,7 @@ void cq_catalogue_mine(cq_catalogue* catalogue, const cq_heard* notes, size_t co
   }
   melody line;
   gather(&line, notes + skipped, count - skipped);
+  set_sieves(&line);
   span spans[MOST_STARTS];
   size_t tried = 0;
   for (int start = 0; start < line.count && tried < MOST_STARTS; ++start) {

@@ -104,11 +104,9 @@ static bool is_exact(const opening* begun)
   return exact;
 }
 
-// With all the notes of its mode, if the opening needs more than the player had used.
-static cq_key widened(cq_key key, const opening* begun)
+static cq_key widened(const cq_occasion* occasion, cq_key key, const opening* begun)
 {
-  key.scale |= holds_opening(key, begun) ? 0 : cq_key_of_mode(key.tonic, key.mode).scale;
-  return key;
+  return holds_opening(key, begun) ? cq_key_to_quote_in(occasion, key) : cq_key_without_gaps(key);
 }
 
 static cq_key transposed(cq_key key, int semitones)
@@ -132,14 +130,14 @@ void cq_complete(const cq_occasion* occasion, cq_quotation* quotation)
   const int shift = stop->pitch - theme->tones[last].pitch;
   // A few transposed notes can sway the key that is heard, so the key before them comes first.
   const cq_key before =
-      widened(begun.first > occasion->line ? begun.first[-1].key : theme->key, &begun);
+      widened(occasion, begun.first > occasion->line ? begun.first[-1].key : theme->key, &begun);
   const bool stays = holds_opening(before, &begun);
   const bool literal =
       is_exact(&begun) && (occasion->key_is_fixed ? !(shift % 12) : !stays || !(shift % 12));
   quotation->key = occasion->key_is_fixed ? occasion->key
                    : stays                ? before
                    : literal              ? transposed(theme->key, shift)
-                                          : widened(occasion->key, &begun);
+                                          : widened(occasion, occasion->key, &begun);
   quotation->in_bar = stop->in_bar + theme->tones[last].gap * begun.halves / 2;
   const int from = cq_key_step(quotation->key, stop->pitch);
   for (int i = begun.count; i < theme->count; ++i) {

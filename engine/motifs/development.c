@@ -135,7 +135,7 @@ static void transform(const cq_occasion* occasion, cq_device device, cq_random* 
   }
   const int first = first_step(occasion, steps, count, cq_key_step(motif.key, motif.tones->pitch));
   for (int i = 0; i < count; ++i) {
-    cq_quotation_add(quotation, cq_pitch_in_key(occasion->key, first + steps[i]), gaps[i]);
+    cq_quotation_add(quotation, cq_pitch_in_key(quotation->key, first + steps[i]), gaps[i]);
   }
   // An upbeat stays one: its distance from the next bar line is what the device changes.
   const int32_t bar = cq_metre_bar(like->metre);
@@ -165,7 +165,7 @@ static int quote_derived(const cq_occasion* occasion, const cq_score* derived,
     }
     // A production from another register is brought to this one
     const int octaves = (own->note.pitch - note->pitch) / 12;
-    const int pitch = cq_key_fit(occasion->key, note->pitch + 12 * octaves, 1);
+    const int pitch = cq_key_fit(quotation->key, note->pitch + 12 * octaves, 1);
     const bool last = note + 1 == derived->notes + derived->count;
     changes += own->note.onset != note->onset || (own->note.pitch - note->pitch) % 12;
     quotation->in_bar = quotation->count
@@ -219,7 +219,7 @@ cq_status cq_develop(const cq_occasion* occasion, cq_device device, cq_random* r
                      cq_quotation* quotation)
 {
   quotation->count = 0;
-  quotation->key = occasion->key;
+  quotation->key = cq_key_to_quote_in(occasion, occasion->key);
   if (device == CQ_EXCHANGE) {
     return exchange(occasion, random, quotation);
   }

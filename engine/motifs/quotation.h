@@ -51,26 +51,19 @@ cq_status cq_develop(const cq_occasion* occasion, cq_device device, cq_random* r
                      cq_quotation* quotation);
 
 // Adds a tone, moved by octaves into MIDI's range, if there is room.
-static inline void cq_quotation_add(cq_quotation* quotation, int pitch, int32_t gap)
-{
-  pitch = pitch < 0 ? (pitch % 12 + 12) % 12 : pitch;
-  pitch -= pitch >= CQ_PITCHES ? (pitch - CQ_PITCHES + 12) / 12 * 12 : 0;
-  if (quotation->count < CQ_LONGEST_QUOTATION) {
-    quotation->tones[quotation->count++] = (cq_theme_tone){gap, (uint8_t)pitch};
-  }
-}
+void cq_quotation_add(cq_quotation* quotation, int pitch, int32_t gap);
 
 // The steps of its key from one tone of a theme to another.
-static inline int cq_theme_steps(const cq_theme* theme, int from, int to)
-{
-  return cq_key_step(theme->key, theme->tones[to].pitch) -
-         cq_key_step(theme->key, theme->tones[from].pitch);
-}
+int cq_theme_steps(const cq_theme* theme, int from, int to);
+
+// The key with the gaps of its scale filled from its mode, as a motif needs at another pitch.
+cq_key cq_key_without_gaps(cq_key key);
+
+// The same, unless the key is fixed or the player has kept to its gaps for long enough to mean
+// them.
+cq_key cq_key_to_quote_in(const cq_occasion* occasion, cq_key key);
 
 // The pitch of a step, as the key's scale has it: with a leading note, say, or with gaps.
-static inline int cq_pitch_in_key(cq_key key, int step)
-{
-  return cq_key_fit(key, cq_key_pitch(key, step), 1);
-}
+int cq_pitch_in_key(cq_key key, int step);
 
 #endif

@@ -1,4 +1,4 @@
-// Measures the search for motifs. Usage: motifs fugues|patterns|evolution
+// Measures the search for motifs. Usage: motifs fugues|patterns|evolution|completion
 
 #include "tests/bench/motifs/motifs.h"
 
@@ -32,14 +32,16 @@ int main(int argc, char** argv)
   static const struct {
     const char* name;
     void (*run)(void);
-  } tasks[] = {
-      {"fugues", bench_fugues}, {"patterns", bench_patterns}, {"evolution", bench_evolution}};
+  } tasks[] = {{"fugues", bench_fugues},
+               {"patterns", bench_patterns},
+               {"evolution", bench_evolution},
+               {"completion", bench_completion}};
   for (size_t i = 0; argc == 2 && i < CQ_COUNT(tasks); ++i) {
     if (!strcmp(argv[1], tasks[i].name)) {
       tasks[i].run();
       return EXIT_SUCCESS;
     }
   }
-  fputs("Usage: motifs fugues|patterns|evolution\n", stderr);
+  fputs("Usage: motifs fugues|patterns|evolution|completion\n", stderr);
   return 2;
 }
