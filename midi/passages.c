@@ -43,7 +43,9 @@ static void put_timing(cq_passages* out, const cq_note* note, cq_ticks start, bo
 void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const char* title)
 {
   const cq_ticks start = out->end;
-  cq_smf_put_meta(&out->writer, start, CQ_SMF_MARKER, title, strlen(title));
+  if (title) {
+    cq_smf_put_meta(&out->writer, start, CQ_SMF_MARKER, title, strlen(title));
+  }
   for (size_t i = 0; i < count; ++i) {
     const cq_note* note = &notes[i];
     put_timing(out, note, start, i == 0);

@@ -18,7 +18,8 @@ typedef struct {
 
 void cq_passages_begin(cq_passages* out);
 
-// There is at least one note, and onsets count from the passage's first bar line.
+// There is at least one note, and onsets count from the passage's first bar line. A title,
+// unless NULL, becomes a marker.
 void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const char* title);
 
 // Writes the notes' tracks under a name. The file is then the writer's bytes, for the caller to

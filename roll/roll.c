@@ -5,28 +5,13 @@
 #include <math.h>
 #include <stdio.h>
 
-enum {
-  BACKGROUND = 0x171A21,
-  WHITE_KEY = 0x1E222B,
-  BAND = 0x272C38,
-  BEAT_LINE = 0x272C37,
-  BAR_LINE = 0x434B5C,
-  FAINT_TEXT = 0x8B94A7,
-  TEXT = 0xE4E8F0,
-};
-
-// Okabe and Ito's colours, which stay apart with any kind of colour blindness. Their dark blue is
-// lightened and their black is grey, for a dark ground.
-static const uint32_t VOICE_COLOURS[] = {0xE69F00, 0x56B4E9, 0x009E73, 0xCC79A7,
-                                         0xF0E442, 0xD55E00, 0x5A7BE0, 0xB8B8B8};
-
 // In pixels.
 enum {
-  GUTTER = 32, // On the left, for the names of the octaves
-  BAND_HEIGHT = 18,
   FONT_SIZE = 11,
   FLAG_HEIGHT = 13,
   CLOSEST_LINES = 6,
+  THINNEST_NOTE = 3,
+  THICKEST_NOTE = 12,
 };
 
 enum {
@@ -34,32 +19,12 @@ enum {
   SPARE_PITCHES = 3
 };
 
-static const double FULL_CIRCLE = 6.283185307179586;
-
-static void set_colour(cairo_t* cairo, uint32_t colour, double opacity)
-{
-  cairo_set_source_rgba(cairo, (colour >> 16U) / 255.0, (colour >> 8U & 0xFFU) / 255.0,
-                        (colour & 0xFFU) / 255.0, opacity);
-}
-
-static uint32_t voice_colour(unsigned voice)
-{
-  return VOICE_COLOURS[voice % CQ_COUNT(VOICE_COLOURS)];
-}
-
-static void fill(cairo_t* cairo, uint32_t colour, double x, double y, double width, double height)
-{
-  set_colour(cairo, colour, 1);
-  cairo_rectangle(cairo, x, y, width, height);
-  cairo_fill(cairo);
-}
-
 // Returns where the text ends.
 static double label(cairo_t* cairo, uint32_t colour, double x, double middle, const char* text)
 {
   cairo_text_extents_t extents;
   cairo_text_extents(cairo, text, &extents);
-  set_colour(cairo, colour, 1);
+  cq_set_colour(cairo, colour, 1);
   cairo_move_to(cairo, x, middle + 0.36 * FONT_SIZE);
   cairo_show_text(cairo, text);
   cairo_new_path(cairo);
@@ -68,8 +33,14 @@ static double label(cairo_t* cairo, uint32_t colour, double x, double middle, co
 
 void cq_roll_paint_ground(cairo_t* cairo)
 {
-  set_colour(cairo, BACKGROUND, 1);
+  cq_set_colour(cairo, CQ_INK_GROUND, 1);
   cairo_paint(cairo);
+}
+
+static void choose_font(cairo_t* cairo)
+{
+  cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+  cairo_set_font_size(cairo, FONT_SIZE);
 }
 
 static void begin(cairo_t* cairo, double width, double height)
@@ -77,38 +48,61 @@ static void begin(cairo_t* cairo, double width, double height)
   cairo_save(cairo);
   cairo_rectangle(cairo, 0, 0, width, height);
   cairo_clip(cairo);
-  fill(cairo, BACKGROUND, 0, 0, width, height);
-  cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-  cairo_set_font_size(cairo, FONT_SIZE);
+  cq_fill_box(cairo, CQ_INK_GROUND, 0, 0, width, height);
+  choose_font(cairo);
   cairo_set_line_width(cairo, 1);
 }
 
 static double pixels_per_tick(const cq_roll_view* view)
 {
-  return (view->width - GUTTER) / (double)(view->end - view->start);
+  return (view->width - CQ_ROLL_GUTTER) / (double)(view->end - view->start);
+}
+
+static double snap(const cq_roll_view* view, double place)
+{
+  return view->pixel > 0 ? round(place / view->pixel) * view->pixel : place;
 }
 
 // Kept near the view, since cairo's coordinates have only 24 bits.
-static double x_of(const cq_roll_view* view, cq_ticks ticks)
+double cq_roll_x(const cq_roll_view* view, cq_ticks ticks)
 {
-  const double x = GUTTER + (double)(ticks - view->start) * pixels_per_tick(view);
-  return CQ_CLAMP(x, -view->width, 2 * view->width);
+  const double x = CQ_ROLL_GUTTER + (double)(ticks - view->start) * pixels_per_tick(view);
+  return snap(view, CQ_CLAMP(x, -view->width, 2 * view->width));
+}
+
+cq_ticks cq_roll_ticks_at(const cq_roll_view* view, double x)
+{
+  return view->start + (cq_ticks)floor((x - CQ_ROLL_GUTTER) / pixels_per_tick(view));
 }
 
 static double lane(const cq_roll_view* view)
 {
-  return (view->height - BAND_HEIGHT) / (view->highest - view->lowest + 1);
+  return (view->height - CQ_ROLL_BAND) / (view->highest - view->lowest + 1);
 }
 
-// The middle of a pitch's lane.
-static double y_of(const cq_roll_view* view, int pitch)
+double cq_roll_y(const cq_roll_view* view, double pitch)
 {
-  return BAND_HEIGHT + (view->highest - pitch + 0.5) * lane(view);
+  return CQ_ROLL_BAND + (view->highest - pitch + 0.5) * lane(view);
+}
+
+int cq_roll_pitch_at(const cq_roll_view* view, double y)
+{
+  const int pitch = view->highest - (int)floor((y - CQ_ROLL_BAND) / lane(view));
+  return CQ_CLAMP(pitch, view->lowest, CQ_MIN(view->highest, CQ_PITCHES - 1));
 }
 
 static double onset_x(const cq_roll_view* view, const cq_note* note)
 {
-  return x_of(view, note->onset + note->deviation);
+  return cq_roll_x(view, note->onset + note->deviation);
+}
+
+cq_box cq_roll_note_box(const cq_roll_view* view, const cq_note* note)
+{
+  const double x = onset_x(view, note);
+  const double height = snap(view, CQ_CLAMP(lane(view) - 0.5, THINNEST_NOTE, THICKEST_NOTE));
+  const double width = CQ_MAX(cq_roll_x(view, cq_note_end(note)) - x - 1, THINNEST_NOTE);
+  return (cq_box){x, snap(view, cq_roll_y(view, note->pitch) - height / 2),
+                  cq_note_is_drum(note) ? height : width, height};
 }
 
 void cq_roll_fit_pitches(cq_roll_view* view, const cq_heard* notes, size_t count)
@@ -124,48 +118,59 @@ void cq_roll_fit_pitches(cq_roll_view* view, const cq_heard* notes, size_t count
   view->highest = highest + spare;
 }
 
-static void draw_lanes(cairo_t* cairo, const cq_roll_view* view)
+void cq_roll_draw_lanes(cairo_t* cairo, const cq_roll_view* view)
 {
   const cq_key white_keys = cq_key_of_mode(0, CQ_IONIAN);
+  begin(cairo, view->width, view->height);
   for (int pitch = view->lowest; pitch <= view->highest; ++pitch) {
-    const double y = y_of(view, pitch);
+    const double top = snap(view, cq_roll_y(view, pitch + 0.5));
     if (cq_key_holds(white_keys, pitch)) {
-      fill(cairo, WHITE_KEY, GUTTER, y - lane(view) / 2, view->width - GUTTER, lane(view));
+      cq_fill_box(cairo, CQ_INK_PANEL, CQ_ROLL_GUTTER, top, view->width - CQ_ROLL_GUTTER,
+                  snap(view, cq_roll_y(view, pitch - 0.5)) - top);
     }
     if (pitch % 12 == 0) {
       char name[16];
       snprintf(name, sizeof name, "C%d", pitch / 12 - 1);
-      label(cairo, FAINT_TEXT, 8, y, name);
+      label(cairo, CQ_INK_FAINT, 8, CQ_MIN(cq_roll_y(view, pitch), view->height - FONT_SIZE / 2.0),
+            name);
     }
   }
+  cairo_restore(cairo);
 }
 
-// Draws the lines from `from` until `to`, in a note's metre.
-static void draw_bars(cairo_t* cairo, const cq_roll_view* view, const cq_note* note, cq_ticks from,
-                      cq_ticks to)
+void cq_roll_clip(cairo_t* cairo, const cq_roll_view* view)
 {
-  const cq_ticks bar = cq_metre_bar(note->metre);
-  const cq_ticks beat = cq_metre_beat(note->metre);
+  cairo_rectangle(cairo, CQ_ROLL_GUTTER, 0, view->width - CQ_ROLL_GUTTER, view->height);
+  cairo_clip(cairo);
+}
+
+void cq_roll_draw_bars(cairo_t* cairo, const cq_roll_view* view, cq_metre metre, cq_ticks bar_line,
+                       cq_ticks from, cq_ticks to)
+{
+  const cq_ticks bar = cq_metre_bar(metre);
+  const cq_ticks beat = cq_metre_beat(metre);
   const cq_ticks step = (double)beat * pixels_per_tick(view) >= CLOSEST_LINES ? beat : bar;
-  const cq_ticks bar_line = note->onset - note->in_bar;
   if ((double)step * pixels_per_tick(view) < CLOSEST_LINES) {
     return;
   }
   for (cq_ticks ticks = cq_ceil_to(CQ_MAX(from, view->start) - bar_line, step);
        bar_line + ticks < CQ_MIN(to, view->end); ticks += step) {
-    fill(cairo, ticks % bar ? BEAT_LINE : BAR_LINE, floor(x_of(view, bar_line + ticks)),
-         BAND_HEIGHT, 1, view->height - BAND_HEIGHT);
+    const double x = cq_roll_x(view, bar_line + ticks);
+    cq_fill_box(cairo, ticks % bar ? CQ_INK_RAISED : CQ_INK_LINE, view->pixel > 0 ? x : floor(x),
+                CQ_ROLL_BAND, 1, view->height - CQ_ROLL_BAND);
   }
 }
 
-static void draw_grid(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes, size_t count)
+void cq_roll_draw_grid(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
+                       size_t count, cq_ticks until)
 {
   cq_ticks from = view->start;
   for (size_t i = 0; i < count; ++i) {
-    const cq_ticks to =
-        i + 1 < count ? notes[i + 1].note.onset - notes[i + 1].note.in_bar : view->end;
+    const cq_note* note = &notes[i].note;
+    const cq_ticks to = i + 1 < count ? notes[i + 1].note.onset - notes[i + 1].note.in_bar : until;
     if (to > from) {
-      draw_bars(cairo, view, &notes[i].note, from, to);
+      cq_roll_draw_bars(cairo, view, note->metre, note->onset - note->in_bar, from,
+                        CQ_MIN(to, until));
       from = to;
     }
   }
@@ -175,16 +180,16 @@ static void draw_key(cairo_t* cairo, const cq_roll_view* view, const cq_heard* f
                      cq_ticks until)
 {
   char name[CQ_KEY_NAME_SIZE];
-  const double x = CQ_MAX(x_of(view, first->note.onset), GUTTER);
-  const double width = x_of(view, until) - x;
-  fill(cairo, BAND, x, 0, width, BAND_HEIGHT);
+  const double x = CQ_MAX(cq_roll_x(view, first->note.onset), CQ_ROLL_GUTTER);
+  const double width = cq_roll_x(view, until) - x;
+  cq_fill_box(cairo, CQ_INK_RAISED, x, 0, width, CQ_ROLL_BAND);
   if (first->note.onset >= view->start) {
-    fill(cairo, TEXT, x, 0, 2, BAND_HEIGHT);
+    cq_fill_box(cairo, CQ_INK_TEXT, x, 0, 2, CQ_ROLL_BAND);
   }
   cairo_text_extents_t extents;
   cairo_text_extents(cairo, cq_key_name(first->key, name), &extents);
   if (extents.x_advance + 8 < width) {
-    label(cairo, TEXT, x + 6, BAND_HEIGHT / 2.0, name);
+    label(cairo, CQ_INK_TEXT, x + 6, CQ_ROLL_BAND / 2.0, name);
   }
 }
 
@@ -209,81 +214,85 @@ static void draw_keys(cairo_t* cairo, const cq_roll_view* view, const cq_heard* 
 static void draw_thread(cairo_t* cairo, uint32_t colour, double x, double y, double to_x,
                         double to_y)
 {
-  set_colour(cairo, colour, 0.7);
+  cq_set_colour(cairo, colour, 0.7);
   cairo_move_to(cairo, x, y);
   cairo_line_to(cairo, to_x, to_y);
   cairo_stroke(cairo);
 }
 
-static void draw_flag(cairo_t* cairo, uint32_t colour, double x, double foot)
+void cq_roll_draw_flag(cairo_t* cairo, uint32_t colour, double x, double foot)
 {
   const double top = foot - FLAG_HEIGHT;
-  fill(cairo, TEXT, x, top, 1.2, FLAG_HEIGHT);
-  set_colour(cairo, colour, 1);
-  cairo_move_to(cairo, x + 1.2, top);
+  cq_fill_box(cairo, CQ_INK_TEXT, x, top, 1, FLAG_HEIGHT);
+  cq_set_colour(cairo, colour, 1);
+  cairo_move_to(cairo, x + 1, top);
   cairo_line_to(cairo, x + 9, top + 3.5);
-  cairo_line_to(cairo, x + 1.2, top + 7);
+  cairo_line_to(cairo, x + 1, top + 7);
   cairo_fill(cairo);
 }
 
-static void draw_note(cairo_t* cairo, const cq_roll_view* view, const cq_heard* heard)
+void cq_roll_draw_own(cairo_t* cairo, cq_box box, double radius, bool sounded)
 {
-  const double x = onset_x(view, &heard->note);
-  const double y = y_of(view, heard->note.pitch);
-  const double width = CQ_MAX(x_of(view, cq_note_end(&heard->note)) - x - 1, 2);
-  const double height = CQ_CLAMP(lane(view) - 0.5, 2, 12);
-  set_colour(cairo, voice_colour(heard->voice), heard->under_chord ? 0.5 : 1);
-  if (cq_note_is_drum(&heard->note)) {
-    cairo_arc(cairo, x + height / 2, y, height / 2, 0, FULL_CIRCLE);
-  } else {
-    cairo_rectangle(cairo, x, y - height / 2, width, height);
-  }
-  cairo_fill_preserve(cairo);
+  cq_trace_box(cairo, box, radius);
+  cq_set_colour(cairo, box.height > 2 * THINNEST_NOTE ? CQ_INK_TEXT : CQ_INK_OWN, 1);
+  cairo_fill(cairo);
+  cq_trace_box(cairo, cq_inset(box, 1, 1), radius - 1);
+  cq_set_colour(cairo, sounded ? CQ_INK_OWN : CQ_INK_GROUND, 1);
+  cairo_fill(cairo);
+}
+
+static void draw_note(cairo_t* cairo, const cq_roll_view* view, const cq_heard* heard, bool sounded)
+{
+  const cq_box box = cq_roll_note_box(view, &heard->note);
+  const double radius = cq_note_is_drum(&heard->note) ? box.height / 2 : 0;
   if (heard->own) {
-    set_colour(cairo, TEXT, 1);
-    cairo_stroke(cairo);
+    cq_roll_draw_own(cairo, box, radius, sounded);
+    return;
   }
-  cairo_new_path(cairo);
+  cq_set_colour(cairo, cq_voice_colour(heard->voice), heard->under_chord ? 0.6 : 1);
+  cq_trace_box(cairo, box, radius);
+  cairo_fill(cairo);
   if (heard->phrase_start) {
-    draw_flag(cairo, voice_colour(heard->voice), x, y + height / 2 - CQ_MIN(height, 4));
+    cq_roll_draw_flag(cairo, cq_voice_colour(heard->voice), box.x, box.y + 1);
   }
-  if (heard->segment_start) {
-    fill(cairo, TEXT, x, y - height / 2, 1.5, height);
+  if (heard->segment_start && radius == 0) {
+    cq_fill_box(cairo, CQ_INK_TEXT, box.x, box.y, 2, box.height);
   }
 }
 
-static void draw_notes(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
-                       size_t count)
+void cq_roll_draw_notes(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
+                        size_t count, cq_ticks now)
 {
   const cq_note* last[CQ_MOST_VOICES] = {0};
+  cairo_set_line_width(cairo, 1);
   for (const cq_heard* heard = notes; heard < notes + count; ++heard) {
     const cq_note* note = &heard->note;
     const cq_note* before = last[heard->voice];
-    if (!heard->under_chord && !cq_note_is_drum(note)) {
+    if (!heard->under_chord && !heard->own && !cq_note_is_drum(note)) {
       if (before && !heard->segment_start && note->onset >= view->start &&
           before->onset < view->end) {
         const double x = onset_x(view, note);
-        const double left = CQ_MIN(x_of(view, cq_note_end(before)), x) - 2;
-        draw_thread(cairo, voice_colour(heard->voice), left, y_of(view, before->pitch), x + 1,
-                    y_of(view, note->pitch));
+        const double left = CQ_MIN(cq_roll_x(view, cq_note_end(before)), x) - 2;
+        draw_thread(cairo, cq_voice_colour(heard->voice), left, cq_roll_y(view, before->pitch),
+                    x + 1, cq_roll_y(view, note->pitch));
       }
       last[heard->voice] = note;
     }
     if (cq_note_end(note) > view->start && note->onset < view->end) {
-      draw_note(cairo, view, heard);
+      draw_note(cairo, view, heard, note->onset <= now);
     }
   }
 }
 
 void cq_roll_draw(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes, size_t count)
 {
-  begin(cairo, view->width, view->height);
-  draw_lanes(cairo, view);
-  cairo_rectangle(cairo, GUTTER, 0, view->width - GUTTER, view->height);
-  cairo_clip(cairo);
-  draw_grid(cairo, view, notes, count);
+  cq_roll_draw_lanes(cairo, view);
+  cairo_save(cairo);
+  cq_roll_clip(cairo, view);
+  choose_font(cairo);
+  cq_roll_draw_grid(cairo, view, notes, count, view->end);
   draw_keys(cairo, view, notes, count);
-  draw_notes(cairo, view, notes, count);
+  cq_roll_draw_notes(cairo, view, notes, count, view->end);
   cairo_restore(cairo);
 }
 
@@ -292,15 +301,15 @@ void cq_roll_draw_legend(cairo_t* cairo, double width, const char* title, const 
 {
   const double y = CQ_ROLL_LEGEND_HEIGHT / 2.0;
   begin(cairo, width, CQ_ROLL_LEGEND_HEIGHT);
-  double x = label(cairo, TEXT, GUTTER, y, title) + 32;
-  draw_flag(cairo, FAINT_TEXT, x, y + 6);
-  x = label(cairo, FAINT_TEXT, x + 14, y, "phrase") + 20;
-  fill(cairo, FAINT_TEXT, x, y + 1, 10, 4);
-  fill(cairo, TEXT, x, y + 1, 1.5, 4);
-  draw_thread(cairo, FAINT_TEXT, x + 9, y + 3, x + 12, y - 3);
-  fill(cairo, FAINT_TEXT, x + 11, y - 5, 10, 4);
-  x = label(cairo, FAINT_TEXT, x + 27, y, "segment") + 20;
-  x = label(cairo, FAINT_TEXT, x, y, "voices") + 10;
+  double x = label(cairo, CQ_INK_TEXT, CQ_ROLL_GUTTER, y, title) + 32;
+  cq_roll_draw_flag(cairo, CQ_INK_FAINT, x, y + 6);
+  x = label(cairo, CQ_INK_FAINT, x + 14, y, "phrase") + 20;
+  cq_fill_box(cairo, CQ_INK_FAINT, x, y + 1, 10, 4);
+  cq_fill_box(cairo, CQ_INK_TEXT, x, y + 1, 2, 4);
+  draw_thread(cairo, CQ_INK_FAINT, x + 9, y + 3, x + 12, y - 3);
+  cq_fill_box(cairo, CQ_INK_FAINT, x + 11, y - 5, 10, 4);
+  x = label(cairo, CQ_INK_FAINT, x + 27, y, "segment") + 20;
+  x = label(cairo, CQ_INK_FAINT, x, y, "voices") + 10;
   bool present[CQ_MOST_VOICES] = {0};
   for (size_t i = 0; i < count; ++i) {
     present[notes[i].voice] = true;
@@ -309,8 +318,8 @@ void cq_roll_draw_legend(cairo_t* cairo, double width, const char* title, const 
     if (present[voice]) {
       char number[4];
       snprintf(number, sizeof number, "%u", voice + 1);
-      fill(cairo, voice_colour(voice), x, y - 3, 12, 6);
-      x = label(cairo, FAINT_TEXT, x + 15, y, number) + 9;
+      cq_fill_box(cairo, cq_voice_colour(voice), x, y - 3, 12, 6);
+      x = label(cairo, CQ_INK_FAINT, x + 15, y, number) + 9;
     }
   }
   cairo_restore(cairo);
@@ -321,10 +330,10 @@ static void draw_band(cairo_t* cairo, const cq_roll_view* view, const cq_heard* 
 {
   for (size_t i = 0; i < occurrence->count; ++i) {
     const cq_note* note = &notes[occurrence->notes[i]].note;
-    cairo_line_to(cairo, onset_x(view, note) + 3, y_of(view, note->pitch));
+    cairo_line_to(cairo, onset_x(view, note) + 3, cq_roll_y(view, note->pitch));
   }
   const cq_note* last = &notes[occurrence->notes[occurrence->count - 1]].note;
-  cairo_line_to(cairo, x_of(view, cq_note_end(last)) - 3, y_of(view, last->pitch));
+  cairo_line_to(cairo, cq_roll_x(view, cq_note_end(last)) - 3, cq_roll_y(view, last->pitch));
   cairo_set_line_width(cairo, CQ_CLAMP(2.4 * lane(view), 6, 20));
   cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
   cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
@@ -339,24 +348,23 @@ void cq_roll_draw_occurrence(cairo_t* cairo, const cq_roll_view* view, const cq_
   if (first->onset >= view->end || last->onset < view->start) {
     return;
   }
-  const uint32_t colour = occurrence->motif ? voice_colour(occurrence->motif + 1) : TEXT;
-  const double x = CQ_MAX(onset_x(view, first), GUTTER);
-  double y = y_of(view, first->pitch) - FLAG_HEIGHT - 3;
+  const uint32_t colour = occurrence->motif ? cq_voice_colour(occurrence->motif + 1) : CQ_INK_TEXT;
+  const double x = CQ_MAX(onset_x(view, first), CQ_ROLL_GUTTER);
+  double y = cq_roll_y(view, first->pitch) - FLAG_HEIGHT - 3;
   cairo_save(cairo);
-  cairo_rectangle(cairo, GUTTER, 0, view->width - GUTTER, view->height);
-  cairo_clip(cairo);
+  cq_roll_clip(cairo, view);
   if (occurrence->section) {
     y = view->height - (occurrence->motif % 4 + 0.7) * (FONT_SIZE + 3);
-    fill(cairo, colour, x, y + 6, x_of(view, cq_note_end(last)) - x - 2, 2);
-    fill(cairo, colour, x, y - 4, first->onset >= view->start ? 2 : 0, 10);
+    cq_fill_box(cairo, colour, x, y + 6, cq_roll_x(view, cq_note_end(last)) - x - 2, 2);
+    cq_fill_box(cairo, colour, x, y - 4, first->onset >= view->start ? 2 : 0, 10);
   } else {
-    set_colour(cairo, colour, 0.3);
+    cq_set_colour(cairo, colour, 0.3);
     draw_band(cairo, view, notes, occurrence);
   }
   if (occurrence->section || first->onset >= view->start) {
     cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
     cairo_set_font_size(cairo, FONT_SIZE);
-    label(cairo, colour, x + 5, CQ_MAX(y, BAND_HEIGHT + FONT_SIZE / 2.0), occurrence->label);
+    label(cairo, colour, x + 5, CQ_MAX(y, CQ_ROLL_BAND + FONT_SIZE / 2.0), occurrence->label);
   }
   cairo_restore(cairo);
 }
