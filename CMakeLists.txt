@@ -34,6 +34,7 @@ pkg_check_modules(LV2 REQUIRED IMPORTED_TARGET lv2)
 pkg_check_modules(LILV REQUIRED IMPORTED_TARGET lilv-0)
 pkg_check_modules(SORD REQUIRED IMPORTED_TARGET sord-0 serd-0)
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
+pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11 cairo-xlib)
 
 # The build tree has the layout of a prefix, so the command finds the bundle the same way in both.
 set(CONSEQUENT_BUNDLE ${PROJECT_BINARY_DIR}/lib/lv2/consequent.lv2)

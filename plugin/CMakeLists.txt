@@ -3,8 +3,8 @@ set(turtle ${PROJECT_SOURCE_DIR}/ttl)
 add_executable(describe_ports tools/describe_ports.c)
 target_link_libraries(describe_ports PkgConfig::SORD PkgConfig::LV2)
 add_custom_command(
-  OUTPUT port_indices.h port_table.c ports.md
-  COMMAND describe_ports ${turtle}/consequent.ttl port_indices.h port_table.c ports.md
+  OUTPUT port_indices.h port_table.c ports.md port_faces.c
+  COMMAND describe_ports ${turtle}/consequent.ttl port_indices.h port_table.c ports.md port_faces.c
   DEPENDS describe_ports ${turtle}/consequent.ttl
   VERBATIM)
 
@@ -20,13 +20,27 @@ target_link_libraries(plugin PRIVATE realtime engine Threads::Threads)
 set_target_properties(plugin PROPERTIES
   PREFIX "" OUTPUT_NAME consequent LIBRARY_OUTPUT_DIRECTORY ${CONSEQUENT_BUNDLE})
 
+# The window's layout and drawing know nothing of X, so that tests can draw it on an image.
+file(GLOB sources CONFIGURE_DEPENDS ui/*.c)
+add_library(window STATIC ${sources} port_faces.c)
+target_compile_definitions(window PUBLIC _GNU_SOURCE)
+target_link_libraries(window PUBLIC realtime midi roll)
+
+# Never unloaded, since cairo keeps caches for the whole process, which a host may share.
+file(GLOB sources CONFIGURE_DEPENDS ui/x11/*.c)
+add_library(ui MODULE ${sources})
+target_link_libraries(ui PRIVATE window PkgConfig::X11)
+target_link_options(ui PRIVATE LINKER:-z,nodelete LINKER:--as-needed)
+set_target_properties(ui PROPERTIES
+  PREFIX "" OUTPUT_NAME consequent_ui LIBRARY_OUTPUT_DIRECTORY ${CONSEQUENT_BUNDLE})
+
 file(GLOB descriptions CONFIGURE_DEPENDS ${turtle}/*.ttl)
 foreach(description ${descriptions})
   get_filename_component(name ${description} NAME)
   configure_file(${description} ${CONSEQUENT_BUNDLE}/${name} COPYONLY)
 endforeach()
 add_custom_target(bundle)
-add_dependencies(bundle plugin)
+add_dependencies(bundle plugin ui)
 
-install(TARGETS plugin LIBRARY DESTINATION lib/lv2/consequent.lv2)
+install(TARGETS plugin ui LIBRARY DESTINATION lib/lv2/consequent.lv2)
 install(FILES ${descriptions} DESTINATION lib/lv2/consequent.lv2)

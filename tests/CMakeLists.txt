@@ -37,6 +37,7 @@ add_test_programs(cli)
 add_subdirectory(hosts)
 add_subdirectory(faults)
 add_subdirectory(fuzz)
+add_subdirectory(window)
 
 # Each bench/NAME.c, and each folder bench/NAME of C files, is the program build/bench/NAME.
 file(GLOB entries CONFIGURE_DEPENDS bench/*)

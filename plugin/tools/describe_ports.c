@@ -3,6 +3,7 @@
 #include "plugin/names.h"
 
 #include <lv2/core/lv2.h>
+#include <lv2/port-groups/port-groups.h>
 #include <lv2/port-props/port-props.h>
 #include <lv2/units/units.h>
 #include <sord/sord.h>
@@ -151,6 +152,59 @@ static void write_table(const description* d)
   fputs("};\n", d->out);
 }
 
+// Other bytes than plain ASCII are escaped too, and so is the question mark of a trigraph.
+static void write_string(const description* d, const char* string)
+{
+  fputc('"', d->out);
+  for (const unsigned char* c = (const unsigned char*)string; *c; ++c) {
+    fprintf(d->out, isprint(*c) && !strchr("\"\\?", *c) ? "%c" : "\\%03o", *c);
+  }
+  fputs("\", ", d->out);
+}
+
+static const char* face_of(const description* d, const SordNode* port)
+{
+  static const char* const faces[][2] = {{LV2_PORT_PROPS__trigger, "BUTTON"},
+                                         {LV2_CORE__toggled, "SWITCH"},
+                                         {LV2_CORE__enumeration, "CHOICE"},
+                                         {LV2_CORE__integer, "COUNT"}};
+  for (size_t i = 0; i < sizeof(faces) / sizeof(faces[0]); ++i) {
+    if (has(d, port, LV2_CORE__portProperty, faces[i][0])) {
+      return faces[i][1];
+    }
+  }
+  return has(d, port, RDF "type", LV2_CORE__ControlPort) ? "AMOUNT" : "NONE";
+}
+
+static void write_faces(const description* d)
+{
+  fputs("// Derived from consequent.ttl.\n\n#include \"plugin/ui/faces.h\"\n\n"
+        "const cq_face cq_faces[CQ_PORT_COUNT] = {\n",
+        d->out);
+  for (size_t i = 0; i < d->ports.count; ++i) {
+    const SordNode* port = d->ports.nodes[i];
+    const node_list groups = objects(d, port, LV2_PORT_GROUPS__group);
+    const node_list points = sorted(d, objects(d, port, LV2_CORE__scalePoint), RDF "value");
+    fprintf(d->out, "  {CQ_FACE_%s, %d, ", face_of(d, port),
+            has(d, port, RDF "type", LV2_CORE__OutputPort));
+    write_string(d, text(d, port, LV2_CORE__name));
+    write_string(d, text(d, port, RDFS "comment"));
+    write_string(d, groups.count ? text(d, groups.nodes[0], LV2_CORE__name) : "Other");
+    write_string(d, text(d, port, LV2_UNITS__unit));
+    fprintf(d->out, "%#.9gF, %#.9gF, %#.9gF, %zu, %s", number(d, port, LV2_CORE__minimum),
+            number(d, port, LV2_CORE__maximum), number(d, port, LV2_CORE__default), points.count,
+            points.count ? "(const cq_scale_point[]){" : "NULL");
+    for (size_t j = 0; j < points.count; ++j) {
+      fputc('{', d->out);
+      write_string(d, text(d, points.nodes[j], RDFS "label"));
+      fprintf(d->out, "%#.9gF}%s", number(d, points.nodes[j], RDF "value"),
+              j + 1 < points.count ? ", " : "}");
+    }
+    fputs("},\n", d->out);
+  }
+  fputs("};\n", d->out);
+}
+
 static void write_values(const description* d, const SordNode* port)
 {
   const char* separator = "";
@@ -231,14 +285,15 @@ static bool write_file(description* d, const char* path, void (*write)(const des
 
 int main(int argc, char** argv)
 {
-  if (argc != 5) {
-    fputs("usage: describe_ports PLUGIN.ttl INDICES.h TABLE.c MANUAL.md\n", stderr);
+  if (argc != 6) {
+    fputs("usage: describe_ports PLUGIN.ttl INDICES.h TABLE.c MANUAL.md FACES.c\n", stderr);
     return 2;
   }
   description d = {.world = sord_world_new()};
   d.model = sord_new(d.world, SORD_SPO, false);
   const bool done = read_ports(&d, argv[1]) && write_file(&d, argv[2], write_indices) &&
-                    write_file(&d, argv[3], write_table) && write_file(&d, argv[4], write_manual);
+                    write_file(&d, argv[3], write_table) && write_file(&d, argv[4], write_manual) &&
+                    write_file(&d, argv[5], write_faces);
   sord_free(d.model);
   sord_world_free(d.world);
   return done ? EXIT_SUCCESS : EXIT_FAILURE;

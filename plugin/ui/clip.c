@@ -1,0 +1,92 @@
+#include "plugin/ui/clip.h"
+
+#include "midi/passages.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static cq_bytes midi_of(const cq_shown_phrase* phrase)
+{
+  cq_note* notes = calloc(phrase->count, sizeof(cq_note));
+  if (!notes) {
+    return (cq_bytes){.failed = true};
+  }
+  const cq_note* first = &phrase->notes[0].note;
+  for (size_t i = 0; i < phrase->count; ++i) {
+    notes[i] = phrase->notes[i].note;
+    notes[i].onset -= first->onset - first->in_bar;
+  }
+  cq_passages file;
+  cq_passages_begin(&file);
+  cq_passages_add(&file, notes, phrase->count, NULL);
+  cq_passages_end(&file, "Consequent");
+  free(notes);
+  return file.writer.bytes;
+}
+
+// A folder that cannot be made shows when the file is opened.
+static void make_folders(char* path)
+{
+  for (char* slash = path; (slash = strchr(slash + 1, '/'));) {
+    *slash = '\0';
+    mkdir(path, 0777);
+    *slash = '/';
+  }
+}
+
+static int write_new(cq_clip* clip, const char* base, const char* folder, const cq_bytes* bytes)
+{
+  if (snprintf(clip->path, sizeof(clip->path), "%s/%s/%s", base, folder, clip->name.text) >=
+      (int)sizeof(clip->path)) {
+    return ENAMETOOLONG;
+  }
+  make_folders(clip->path);
+  FILE* stream = fopen(clip->path, "wbxe");
+  if (!stream) {
+    return errno;
+  }
+  const bool written = fwrite(bytes->data, 1, bytes->size, stream) == bytes->size;
+  if (fclose(stream) || !written) {
+    const int fault = errno;
+    unlink(clip->path);
+    return fault;
+  }
+  return 0;
+}
+
+static int write_clip(cq_clip* clip, const char* base, const char* folder,
+                      const cq_shown_phrase* phrase)
+{
+  if (!base || *base != '/') {
+    return ENOENT;
+  }
+  const time_t now = time(NULL);
+  char date[32];
+  strftime(date, sizeof(date), "%Y-%m-%d %H.%M.%S", localtime_r(&now, &(struct tm){0}));
+  const cq_bytes bytes = midi_of(phrase);
+  int fault = bytes.failed ? ENOMEM : EEXIST;
+  for (int copy = 1; fault == EEXIST; ++copy) {
+    clip->name =
+        copy > 1 ? cq_say("Phrase %s (%d).mid", date, copy) : cq_say("Phrase %s.mid", date);
+    fault = write_new(clip, base, folder, &bytes);
+  }
+  free(bytes.data);
+  return fault;
+}
+
+int cq_clip_save(cq_clip* clip, const cq_shown_phrase* phrase)
+{
+  return write_clip(clip, getenv("HOME"), CQ_SAVED_CLIPS, phrase);
+}
+
+int cq_clip_cache(cq_clip* clip, const cq_shown_phrase* phrase)
+{
+  const char* cache = getenv("XDG_CACHE_HOME");
+  return cache && *cache == '/' ? write_clip(clip, cache, "consequent", phrase)
+                                : write_clip(clip, getenv("HOME"), ".cache/consequent", phrase);
+}

@@ -1,0 +1,27 @@
+// A phrase as a MIDI file, under a name that needs no typing.
+
+#ifndef CQ_UI_CLIP_H
+#define CQ_UI_CLIP_H
+
+#include "engine/view.h"
+#include "plugin/ui/faces.h"
+
+#include <limits.h>
+
+// Under the user's home folder.
+#define CQ_SAVED_CLIPS "Music/Consequent"
+
+typedef struct {
+  char path[PATH_MAX];
+  cq_words name;
+} cq_clip;
+
+// Each takes a phrase with notes, and returns 0 or an errno. The file starts on a bar line.
+
+// Among the saved clips, named by the date and time. It never replaces a file.
+int cq_clip_save(cq_clip* clip, const cq_shown_phrase* phrase);
+
+// In the user's cache, where it stays for hosts that refer to what is dropped on them.
+int cq_clip_cache(cq_clip* clip, const cq_shown_phrase* phrase);
+
+#endif

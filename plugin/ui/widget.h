@@ -1,0 +1,148 @@
+// What is on the screen, as a flat list from back to front. The list is made afresh after any
+// change, and only where it differs from the last one is anything drawn.
+
+#ifndef CQ_UI_WIDGET_H
+#define CQ_UI_WIDGET_H
+
+#include "engine/music/note.h"
+#include "plugin/ui/faces.h"
+#include "plugin/ui/type.h"
+
+#include <stdint.h>
+
+enum {
+  CQ_INK_HOVER = 0x394050,
+  CQ_INK_DISABLED = 0x636B7D,
+  CQ_INK_ALERT = 0xFF9160,
+};
+
+typedef enum {
+  CQ_WIDGET_TEXT,
+  CQ_WIDGET_PANEL, // Square
+  CQ_WIDGET_POPUP,
+  CQ_WIDGET_SHADE, // Takes the clicks for all that is behind it, and dims that by `amount`
+  CQ_WIDGET_BUTTON,
+  CQ_WIDGET_ITEM, // Of a list
+  CQ_WIDGET_TAB,
+  CQ_WIDGET_MENU,
+  CQ_WIDGET_SWITCH,
+  CQ_WIDGET_LAMP, // A large switch, with its name in it
+  CQ_WIDGET_SLIDER,
+  CQ_WIDGET_METER,
+  CQ_WIDGET_SCROLLBAR,
+  CQ_WIDGET_CARD, // A small roll
+  CQ_WIDGET_ROLL,
+  CQ_WIDGET_SKETCHPAD,
+} cq_widget_kind;
+
+// What a widget does, and what its `argument` then is.
+typedef enum {
+  CQ_DO_NOTHING,
+
+  // A port
+  CQ_DO_NAME, // Only the wheel and a double click
+  CQ_DO_SET,  // To `amount`
+  CQ_DO_FLIP,
+  CQ_DO_SLIDE,
+  CQ_DO_OPEN_MENU,
+  CQ_DO_PRESS,
+
+  CQ_DO_COMMAND,    // The number after `command`, or 0 for none
+  CQ_DO_SHOW_PAGE,  // A cq_page
+  CQ_DO_SHOW_GROUP, // Its first port
+  CQ_DO_SHOW_SHELF, // The first recent answer, from 1, or 0 for the alternatives
+  CQ_DO_PICK,       // An alternative or a recent answer, from 1
+  CQ_DO_SAVE,
+  CQ_DO_ASK, // A take to forget, from 1, or 0 for all
+  CQ_DO_DISMISS,
+  CQ_DO_SCROLL,
+  CQ_DO_DRAW_GESTURE,
+  CQ_DO_CLEAR_GESTURE,
+  CQ_DO_PLACE_NOTE,
+  CQ_DO_CLEAR_SKETCH,
+  CQ_DO_CHOOSE_LENGTH, // In steps
+} cq_deed;
+
+typedef struct {
+  cq_widget_kind kind;
+  cq_box box;
+  cq_words label;
+  cq_font font;
+  cq_align align;
+  cq_icon icon;
+  uint32_t colour; // 0 for the usual
+  double amount;   // From 0 to 1, along a slider, meter or scrollbar
+  double share;    // Of a scrollbar's rows that are shown
+  bool on;
+  bool disabled;
+  bool hot; // Under the pointer
+
+  const cq_heard* notes; // Of a card
+  size_t note_count;
+  uint64_t stamp; // Changes with whatever else is drawn in it
+
+  cq_deed deed;
+  int argument;
+  const char* command;
+  const char* hint;
+} cq_widget;
+
+enum {
+  CQ_MOST_WIDGETS = 384
+};
+
+typedef struct {
+  cairo_t* ruler;   // For measuring text, while the list is made
+  size_t cut_texts; // That had to end in an ellipsis
+  size_t count;
+  cq_widget items[CQ_MOST_WIDGETS];
+} cq_widgets;
+
+static inline bool cq_box_holds(cq_box box, double x, double y)
+{
+  return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}
+
+static inline bool cq_widget_has_port(const cq_widget* widget)
+{
+  return widget->deed >= CQ_DO_NAME && widget->deed <= CQ_DO_PRESS;
+}
+
+// Each takes a strip off one side of a box, and returns it.
+cq_box cq_cut_top(cq_box* box, double height);
+cq_box cq_cut_bottom(cq_box* box, double height);
+cq_box cq_cut_left(cq_box* box, double width);
+cq_box cq_cut_right(cq_box* box, double width);
+
+// The `index`th of `count` equal columns.
+cq_box cq_column(cq_box box, size_t index, size_t count, double gap);
+
+// Where its label goes.
+cq_box cq_widget_label_box(const cq_widget* widget);
+
+// The width at which its label fits.
+double cq_widget_width(const cq_widgets* list, const cq_widget* widget);
+
+void cq_add(cq_widgets* list, cq_widget widget);
+void cq_add_text(cq_widgets* list, cq_box box, cq_font font, uint32_t colour, const char* text);
+void cq_add_panel(cq_widgets* list, cq_box box, uint32_t colour);
+
+// Each adds a widget as wide as its label at one end of a row, and takes that and a gap off it.
+void cq_add_left(cq_widgets* list, cq_box* row, double gap, cq_widget widget);
+void cq_add_right(cq_widgets* list, cq_box* row, double gap, cq_widget widget);
+
+// Breaks a text into lines from the top of a box, and returns their height. With no colour it only
+// measures them.
+double cq_add_paragraph(cq_widgets* list, cq_box box, cq_font font, uint32_t colour,
+                        const char* text);
+
+// The frontmost that does or explains something, or NULL.
+const cq_widget* cq_widget_at(const cq_widgets* list, double x, double y);
+
+bool cq_widgets_act_alike(const cq_widget* a, const cq_widget* b);
+bool cq_widgets_look_alike(const cq_widget* a, const cq_widget* b);
+
+// Any but the roll and the sketchpad.
+void cq_widget_draw(cairo_t* cairo, const cq_widget* widget);
+
+#endif

@@ -1,0 +1,194 @@
+#include "tests/window/support/desk.h"
+
+#include "tests/support/test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double idle_seconds = 1.0 / 30;
+
+static void note_down(desk* self, const char* mark)
+{
+  strncat(self->touches, mark, sizeof(self->touches) - strlen(self->touches) - 1);
+}
+
+static void touch(LV2UI_Feature_Handle handle, uint32_t port, bool grabbed)
+{
+  (void)port;
+  note_down(handle, grabbed ? "+" : "-");
+}
+
+static void write_port(LV2UI_Controller controller, uint32_t port, uint32_t size, uint32_t protocol,
+                       const void* data)
+{
+  desk* self = controller;
+  const LV2_Atom* atom = data;
+  if (protocol) {
+    assert_int_equal(port, CQ_PORT_MIDI_IN);
+    assert_true(size >= sizeof(*atom) + atom->size);
+    host_send(self->host, host_seconds(self->host), atom->type, atom + 1, atom->size);
+  } else {
+    assert_false(cq_faces[port].output);
+    self->host->ports[port] = *(const float*)data;
+    note_down(self, "v");
+  }
+}
+
+desk* desk_new(host_options options)
+{
+  desk* self = calloc(1, sizeof(desk));
+  assert_non_null(self);
+  self->host = host_new(options);
+  self->touch = (LV2UI_Touch){self, touch};
+  return self;
+}
+
+void desk_free(desk* self)
+{
+  desk_close(self);
+  host_free(self->host);
+  free(self);
+}
+
+void desk_open(desk* self, double scale)
+{
+  self->window =
+      cq_window_new(&(cq_window_host){write_port, self, &self->host->map, &self->touch}, scale);
+  assert_non_null(self->window);
+  self->scale = scale;
+  self->next_reply = self->host->replies.count;
+  desk_resize(self, CQ_WINDOW_WIDTH, CQ_WINDOW_HEIGHT);
+}
+
+void desk_close(desk* self)
+{
+  if (self->window) {
+    cq_window_free(self->window);
+  }
+  cairo_surface_destroy(self->image);
+  self->window = NULL;
+  self->image = NULL;
+}
+
+static void pass_reply(desk* self, const host_message* reply)
+{
+  struct {
+    LV2_Atom atom;
+    uint8_t body[2 * CQ_MOST_PIECE_BYTES];
+  } message = {.atom = {reply->size, reply->type}};
+  assert_true(reply->size <= sizeof(message.body));
+  memcpy(message.body, reply->bytes, reply->size);
+  if (self->loses && reply->size > sizeof(cq_chunk_message) + sizeof(cq_view_piece)) {
+    --self->loses;
+  } else {
+    cq_window_hear(self->window, CQ_PORT_MIDI_OUT, (uint32_t)sizeof(LV2_Atom) + reply->size,
+                   host_map(self->host, LV2_ATOM__eventTransfer), &message);
+  }
+}
+
+static void idle(desk* self)
+{
+  for (cq_port port = 0; port < CQ_PORT_COUNT; ++port) {
+    if (cq_faces[port].kind != CQ_FACE_NONE) {
+      cq_window_hear(self->window, port, sizeof(float), 0, &self->host->ports[port]);
+    }
+  }
+  while (self->next_reply < self->host->replies.count) {
+    pass_reply(self, &self->host->replies.items[self->next_reply++]);
+  }
+  if (cq_window_tick(self->window, host_seconds(self->host)) && !self->blind) {
+    cairo_t* cairo = cairo_create(self->image);
+    cq_window_draw(self->window, cairo);
+    assert_int_equal(cairo_status(cairo), CAIRO_STATUS_SUCCESS);
+    cairo_destroy(cairo);
+    ++self->drawings;
+  }
+}
+
+void desk_resize(desk* self, int width, int height)
+{
+  cairo_surface_destroy(self->image);
+  self->image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(width * self->scale),
+                                           (int)(height * self->scale));
+  cairo_surface_set_device_scale(self->image, self->scale, self->scale);
+  cq_window_resize(self->window, width, height);
+  idle(self);
+}
+
+void desk_wait_until(desk* self, double seconds)
+{
+  while (self->host->frame < host_frames(self->host, seconds)) {
+    host_run_to(self->host, fmin(host_seconds(self->host) + idle_seconds, seconds));
+    if (self->window) {
+      idle(self);
+    }
+  }
+}
+
+void desk_wait(desk* self, double seconds)
+{
+  desk_wait_until(self, host_seconds(self->host) + seconds);
+}
+
+desk* desk_answering(void)
+{
+  desk* self = desk_new((host_options){0});
+  self->blind = true;
+  desk_open(self, 1);
+  host_roll(self->host, 1);
+  host_melody(self->host, 0, TUNE);
+  desk_wait_until(self, TUNE_SECONDS + 0.4);
+  return self;
+}
+
+const cq_widget* desk_find(const desk* self, const char* label)
+{
+  const cq_widgets* list = cq_window_widgets(self->window);
+  for (size_t i = list->count; i--;) {
+    if (!strncmp(list->items[i].label.text, label, strlen(label))) {
+      return &list->items[i];
+    }
+  }
+  return NULL;
+}
+
+cq_box desk_box(const desk* self, const char* label)
+{
+  const cq_widget* widget = desk_find(self, label);
+  if (!widget) {
+    fail_msg("nothing says \"%s\"", label);
+    abort();
+  }
+  return widget->box;
+}
+
+cq_widget desk_widget(const desk* self, cq_deed deed, int argument)
+{
+  const cq_widgets* list = cq_window_widgets(self->window);
+  for (size_t i = list->count; i--;) {
+    if (list->items[i].deed == deed && list->items[i].argument == argument) {
+      return list->items[i];
+    }
+  }
+  fail_msg("nothing does %d to %d", deed, argument);
+  abort();
+}
+
+void desk_mouse(desk* self, cq_mouse_event event, cq_box box, double across, double down)
+{
+  cq_window_mouse(self->window, event, box.x + across * box.width, box.y + down * box.height,
+                  host_seconds(self->host));
+  desk_wait(self, idle_seconds);
+}
+
+void desk_click_on(desk* self, cq_box box)
+{
+  desk_mouse(self, CQ_MOUSE_PRESS, box, 0.5, 0.5);
+  desk_mouse(self, CQ_MOUSE_RELEASE, box, 0.5, 0.5);
+  desk_wait(self, 0.4);
+}
+
+void desk_click(desk* self, const char* label)
+{
+  desk_click_on(self, desk_box(self, label));
+}
