@@ -55,11 +55,11 @@ TEST(a_repeated_section_is_found_whole_in_spite_of_a_wrong_note)
   const cq_ticks period = 40 * CQ_QUARTER;
   cq_written notes[320];
   uint32_t count = 0;
-  for (size_t i = 0; i < 2 * once.score.count; ++i) {
-    notes[count] = once.notes[i % once.score.count];
+  for (size_t i = 0; i < CQ_COUNT(notes); ++i) {
+ notes[count] = once.notes[i % 160];
     notes[count].tag = count;
     const bool within = notes[count].onset < period;
-    notes[count].onset += i < once.score.count ? 0 : period;
+    notes[count].onset += i < 160 ? 0 : period;
     count += within;
   }
   notes[count * 3 / 4].pitch = 30;
