@@ -5,6 +5,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum {
+  OFF_THE_GRID = CQ_QUARTER / 96,
+  LOOSE_GAP_BITS = 1, // All that a rhythm tells if it need only be about right
+};
+
 static size_t interval_class(const cq_written* from, const cq_written* to)
 {
   return (size_t)(CQ_CLAMP(to->step - from->step, -CQ_CHART_LEAP, CQ_CHART_LEAP) + CQ_CHART_LEAP);
@@ -57,13 +62,16 @@ cq_status cq_chart_build(cq_chart* chart, const cq_score* score)
   if (!chart->chords || !chart->links) {
     return CQ_NO_MEMORY;
   }
+  uint32_t off = 0;
   for (uint32_t i = 0; i < chart->count; ++i) {
+    off += abs(score->notes[i].deviation) > OFF_THE_GRID;
     if (!i || score->notes[i].onset != score->notes[i - 1].onset) {
       chart->chords[chart->chord_count++] = (cq_chart_chord){score->notes[i].onset, {i, i}};
     }
     chart->links[i].chord = chart->chord_count - 1;
     ++chart->chords[chart->chord_count - 1].notes.end;
   }
+  chart->performed = 2 * off > chart->count;
   link_voices(chart, true);
   link_voices(chart, false);
   for (uint32_t i = 0; i < chart->count; ++i) {
@@ -87,18 +95,24 @@ void cq_chart_free(cq_chart* chart)
 float cq_chart_bits(const cq_chart* chart, uint32_t from, uint32_t to)
 {
   return chart->interval_bits[interval_class(&chart->notes[from], &chart->notes[to])] +
-         chart->gap_bits[gap_class(&chart->notes[from], &chart->notes[to])];
+         (chart->performed ? LOOSE_GAP_BITS
+                           : chart->gap_bits[gap_class(&chart->notes[from], &chart->notes[to])]);
 }
 
-cq_range cq_chart_notes_at(const cq_chart* chart, uint32_t near, cq_ticks onset)
+cq_range cq_chart_notes_at(const cq_chart* chart, uint32_t near, cq_ticks onset, cq_ticks slack)
 {
-  while (near + 1 < chart->chord_count && chart->chords[near].onset < onset) {
+  const cq_chart_chord* chords = chart->chords;
+  while (near < chart->chord_count && chords[near].onset < onset - slack) {
     ++near;
   }
-  while (near && chart->chords[near].onset > onset) {
+  while (near && chords[near - 1].onset >= onset - slack) {
     --near;
   }
-  return chart->chords[near].onset == onset ? chart->chords[near].notes : (cq_range){0};
+  cq_range notes = {chords[near].notes.begin, chords[near].notes.begin};
+  for (; near < chart->chord_count && chords[near].onset <= onset + slack; ++near) {
+    notes.end = chords[near].notes.end;
+  }
+  return notes;
 }
 
 cq_ticks cq_chart_silence(const cq_chart* chart, uint32_t note)

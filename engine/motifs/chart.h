@@ -26,6 +26,7 @@ enum {
 typedef struct {
   const cq_written* notes;
   uint32_t count;
+  bool performed; // Most notes are off the grid, which then says little of their rhythm
   uint32_t chord_count;
   cq_chart_chord* chords;
   cq_chart_note* links;
@@ -41,8 +42,14 @@ void cq_chart_free(cq_chart* chart);
 // How surprising it is, in this piece, for a melody to go from one note to another.
 float cq_chart_bits(const cq_chart* chart, uint32_t from, uint32_t to);
 
-// The notes struck at a time, looked for from a chord nearby. Empty if there are none.
-cq_range cq_chart_notes_at(const cq_chart* chart, uint32_t near, cq_ticks onset);
+// When a note is struck: as written, or in a performance as played.
+static inline cq_ticks cq_chart_time(const cq_chart* chart, uint32_t note)
+{
+  return chart->notes[note].onset + (chart->performed ? chart->notes[note].deviation : 0);
+}
+
+// The notes written within `slack` of a time, looked for from a chord nearby.
+cq_range cq_chart_notes_at(const cq_chart* chart, uint32_t near, cq_ticks onset, cq_ticks slack);
 
 // The silence before a note in its voice, which is endless before the first.
 cq_ticks cq_chart_silence(const cq_chart* chart, uint32_t note);

@@ -26,11 +26,12 @@ static uint32_t next_in_line(const cq_chart* chart, uint32_t note)
   return next != CQ_NO_NOTE && cq_chart_silence(chart, next) <= LONGEST_REST ? next : CQ_NO_NOTE;
 }
 
-static bool is_same_move(const cq_chart* chart, const uint32_t* a, const uint32_t* b)
+// The steps and, unless it is a performance, the time from one note to another.
+static uint64_t move_between(const cq_chart* chart, uint32_t from, uint32_t to)
 {
-  const cq_written* notes = chart->notes;
-  return notes[a[1]].step - notes[a[0]].step == notes[b[1]].step - notes[b[0]].step &&
-         notes[a[1]].onset - notes[a[0]].onset == notes[b[1]].onset - notes[b[0]].onset;
+  const cq_ticks gap = chart->performed ? 0 : chart->notes[to].onset - chart->notes[from].onset;
+  return cq_mix(cq_mix(0, (uint64_t)gap),
+                (uint64_t)(chart->notes[to].step - chart->notes[from].step));
 }
 
 // `bits[i]` is what the melody tells up to its note i, less what it costs to say where it is.
@@ -40,7 +41,8 @@ static void count_bits(const cq_chart* chart, const uint32_t* notes, uint32_t co
   for (uint32_t i = 1; i < count; ++i) {
     bool stale = false;
     for (uint32_t back = 1; back <= STALE_MOVES && back < i; ++back) {
-      stale = stale || is_same_move(chart, &notes[i - 1], &notes[i - 1 - back]);
+      stale = stale || move_between(chart, notes[i - 1], notes[i]) ==
+                           move_between(chart, notes[i - 1 - back], notes[i - back]);
     }
     bits[i] = bits[i - 1] + cq_chart_bits(chart, notes[i - 1], notes[i]) * (stale ? STALE_MOVE : 1);
   }
@@ -240,10 +242,7 @@ static uint32_t write_melodies(const cq_chart* chart, uint32_t* notes, uint64_t*
          note = next, ++count) {
       next = next_in_line(chart, note);
       notes[count] = note;
-      tokens[count] = next == CQ_NO_NOTE
-                          ? cq_barrier(count)
-                          : cq_mix((uint64_t)(chart->notes[next].onset - chart->notes[note].onset),
-                                   (uint64_t)(chart->notes[next].step - chart->notes[note].step));
+      tokens[count] = next == CQ_NO_NOTE ? cq_barrier(count) : move_between(chart, note, next);
     }
   }
   return count;

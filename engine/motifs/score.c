@@ -48,6 +48,7 @@ cq_score cq_score_of_heard(const cq_heard* heard, size_t count, cq_written* note
   for (const cq_heard* at = heard; at < heard + count; ++at) {
     if (!cq_note_is_drum(&at->note)) {
       notes[kept++] = (cq_written){.onset = at->note.onset,
+                                   .deviation = at->note.deviation,
                                    .length = at->note.length,
                                    .tag = at->tag,
                                    .pitch = at->note.pitch,

@@ -10,10 +10,11 @@
 
 typedef struct {
   cq_ticks onset;
-  int32_t length; // Above 0
-  uint32_t tag;   // The caller's own
-  uint32_t depth; // How many notes of its voice are struck with it, above it
-  int16_t step;   // Its line or space: 7 to an octave, middle C being 35
+  int32_t deviation; // As played
+  int32_t length;    // Above 0
+  uint32_t tag;      // The caller's own
+  uint32_t depth;    // How many notes of its voice are struck with it, above it
+  int16_t step;      // Its line or space: 7 to an octave, middle C being 35
   uint8_t pitch;
   uint8_t voice; // Below CQ_MOST_VOICES
   bool fermata;

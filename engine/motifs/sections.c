@@ -335,7 +335,7 @@ static bool find_shifted(const cq_chart* chart, const uint32_t* notes, uint32_t 
   found[0] = first;
   for (uint32_t i = 1; i < count; ++i) {
     cq_range range = cq_chart_notes_at(chart, chart->links[found[i - 1]].chord,
-                                       chart->notes[notes[i]].onset + by.time);
+                                       chart->notes[notes[i]].onset + by.time, 0);
     range.begin = CQ_MAX(range.begin, found[i - 1] + 1);
     while (range.begin < range.end &&
            shift_between(chart, notes[i], range.begin).semitones != by.semitones) {

@@ -15,6 +15,9 @@ static const float FAULTS_A_TONE = 0.25F; // What an occurrence may have, past i
 static const float EARLY_FAULTS = 1.7F;   // What a trace may run up in advance
 
 enum {
+  RUBATO = 3,             // In a performance a gap may be off by a third,
+  SLIP = CQ_QUARTER / 16, // and by this much more
+  FARTHEST_DEVIATION = CQ_QUARTER / 6,
   FAULTLESS_TONES = 3,
   WHOLE_TONE = 2
 };
@@ -27,12 +30,14 @@ void cq_model_line_of(const cq_chart* chart, const uint32_t* notes, uint32_t cou
   model->count = count;
   model->how = how;
   for (uint32_t i = 0; i < count; ++i) {
-    const cq_written* note = &chart->notes[notes[how.mirror.reversed ? count - 1 - i : i]];
+    const uint32_t index = notes[how.mirror.reversed ? count - 1 - i : i];
+    const cq_written* note = &chart->notes[index];
     // Backwards, a note begins where it ended
     const uint32_t after = count - i;
-    const cq_ticks end = how.mirror.reversed && after < count ? chart->notes[notes[after]].onset
+    const cq_ticks end = how.mirror.reversed && after < count ? cq_chart_time(chart, notes[after])
                                                               : note->onset + note->length;
-    model->tones[i].onset = (how.mirror.reversed ? -end : note->onset) * halves[how.pace] / 2;
+    model->tones[i].onset =
+        (how.mirror.reversed ? -end : cq_chart_time(chart, index)) * halves[how.pace] / 2;
     model->tones[i].pitch = sign * note->pitch;
     model->tones[i].step = sign * note->step;
   }
@@ -74,13 +79,19 @@ static float voice_fault(const cq_chart* chart, uint32_t from, uint32_t to)
 static uint32_t step_to(const cq_chart* chart, const cq_model_line* model, const foothold holds[2],
                         uint32_t tone, float* fault)
 {
-  const cq_ticks onset = chart->notes[holds[0].note].onset + model->tones[tone].onset -
-                         model->tones[holds[0].tone].onset;
-  const cq_range range = cq_chart_notes_at(chart, chart->links[holds[0].note].chord, onset);
+  const uint32_t chord = chart->links[holds[0].note].chord;
+  const cq_ticks gap = model->tones[tone].onset - model->tones[holds[0].tone].onset;
+  const cq_ticks due = cq_chart_time(chart, holds[0].note) + gap;
+  const cq_ticks slack = chart->performed ? llabs(gap) / RUBATO + SLIP : 0;
+  const cq_range range =
+      cq_chart_notes_at(chart, chord, due, slack ? slack + FARTHEST_DEVIATION : 0);
   uint32_t best = CQ_NO_NOTE;
   *fault = MISSING;
-  for (uint32_t note = range.end;
-       note-- > range.begin && onset != chart->notes[holds[0].note].onset;) {
+  for (uint32_t note = range.end; note-- > range.begin;) {
+    if (llabs(cq_chart_time(chart, note) - due) > slack ||
+        (tone ? chart->links[note].chord <= chord : chart->links[note].chord >= chord)) {
+      continue;
+    }
     float own = interval_fault(chart, model, holds[0], (foothold){tone, note});
     own = own > 0 && interval_fault(chart, model, holds[1], (foothold){tone, note}) == 0 ? 0 : own;
     own += own < *fault ? voice_fault(chart, holds[0].note, note) : 0;
@@ -142,7 +153,8 @@ cq_transformation cq_trace_transformation(const cq_chart* chart, const cq_model_
         moved && note->step - model->tones[i].step == second->step - model->tones[1].step;
     how.likeness = diatonic ? CQ_SAME_STEPS : how.likeness;
     how.varied = how.varied || !note || (moved && !diatonic) ||
-                 note->onset - second->onset != model->tones[i].onset - model->tones[1].onset;
+                 (!chart->performed &&
+                  note->onset - second->onset != model->tones[i].onset - model->tones[1].onset);
   }
   if (how.likeness == CQ_SAME_STEPS && second->step == model->tones[1].step) {
     how.likeness = CQ_SAME_PITCHES; // On the same lines, with other accidentals

@@ -1,5 +1,6 @@
 // Follows a melody through a score from a given note, across voices and through small changes.
-// It finds a subject where voice separation has lost the thread, and a fugue's tonal answer.
+// It finds a subject where voice separation has lost the thread, and a fugue's tonal answer. In a
+// performance the rhythm need only be about right.
 
 #ifndef CQ_MOTIFS_TRACE_H
 #define CQ_MOTIFS_TRACE_H

@@ -49,6 +49,15 @@ TEST(the_subjects_and_answers_of_the_fugue_in_c_minor_are_its_first_motif)
       "[ $(grep -c 'linejoin.*round' a.svg) -ge $(cut -f1,2 a.tsv | uniq | tail -n +2 | wc -l) ]");
 }
 
+TEST(most_of_a_fugues_entries_are_found_through_a_pianists_rubato)
+{
+  NEED_CORPORA();
+  const char* count = cq_expect(0, "",
+                                "consequent motifs --runs 0 --most 1 \"" CQ_CORPORA
+                                "/performed/bach-fugue-bwv-846.mid\" | tail -1 | cut -f2");
+  assert_in_range(strtol(count, NULL, 10), 15, 26); // Two in three of the score's 22
+}
+
 static SordNode* term(SordWorld* world, const char* uri)
 {
   return sord_new_uri(world, (const uint8_t*)uri);
@@ -194,6 +203,7 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_subjects_and_answers_of_the_fugue_in_c_minor_are_its_first_motif),
+      cmocka_unit_test(most_of_a_fugues_entries_are_found_through_a_pianists_rubato),
       cmocka_unit_test(expanding_the_turtle_gives_back_the_file_exactly),
       cmocka_unit_test(a_file_name_stays_text_in_turtle),
       cmocka_unit_test(musedata_gives_its_own_spelling_ties_chords_and_transpositions),
