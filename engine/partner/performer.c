@@ -179,6 +179,15 @@ void cq_performer_drop(cq_performer* performer)
   }
 }
 
+void cq_performer_yield(cq_performer* performer)
+{
+  if (performer->turn.state != CQ_TURN_NONE) {
+    const cq_stage* stage = performer->stage;
+    const cq_ticks meant = cq_stage_clock(stage, stage->now.seconds - CQ_HUMAN_SECONDS);
+    end_turn(performer, cq_grid_from_clock(&performer->turn.grid, meant));
+  }
+}
+
 void cq_performer_withdraw(cq_performer* performer)
 {
   const cq_ticks at = cq_performer_next_line(performer, &performer->turn.grid, 0.0, 1);

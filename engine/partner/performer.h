@@ -74,6 +74,9 @@ void cq_performer_take_turn(cq_performer* performer);
 // The audio thread has ended the turn, now.
 void cq_performer_drop(cq_performer* performer);
 
+// The same, for a key. A note that we struck all but together with it counts as never played.
+void cq_performer_yield(cq_performer* performer);
+
 // Ends the turn as soon as a cue can.
 void cq_performer_withdraw(cq_performer* performer);
 

@@ -33,7 +33,7 @@ void cq_turns_key_down(cq_turns* turns)
   cq_performer* performer = &turns->performer;
   const cq_moment now = performer->stage->now;
   if (now.ticks >= performer->turn.yields_from) {
-    cq_performer_drop(performer);
+    cq_performer_yield(performer);
   }
   if (mode(performer) == CQ_MODE_TRADE && !turns->trading) {
     turns->trading = true;

@@ -6,6 +6,9 @@ static const double spread_seconds = 0.0703;
 // A key of the old chord that comes up this soon after the new one is struck only overlapped it.
 static const double overlap_seconds = 0.2503;
 
+// A sequencer's repeated notes may overlap by this much. After it, we take a note-off to be lost.
+static const double repeat_seconds = 0.1009;
+
 static bool steers(const float* controls, cq_midi midi)
 {
   return midi.channel + 1 == (int)controls[CQ_CONTROL_STEER_CHANNEL] ||
@@ -31,16 +34,27 @@ static cq_meaning press(cq_keyboard* keyboard, const float* controls, double sec
     cq_keys_set(&keyboard->older, key, false);
     cq_keys_set(&keyboard->chord, key, true);
   }
+  const bool doubled = cq_keys_has(&keyboard->down, key);
+  keyboard->doubled_seconds = doubled ? seconds : keyboard->doubled_seconds;
+  cq_keys_set(&keyboard->doubled, key, doubled);
+  cq_keys_set(&keyboard->down, key, true);
   cq_keys_set(&keyboard->held, key, steering);
   cq_keys_set(&keyboard->switches, key, switches);
   return switches ? as_switch : (cq_meaning){.heard = !steering, .passes = true};
 }
 
-// Each release is heard, and the feed leaves out those of keys that the engine never knew.
+// The feed leaves out the releases of keys that the engine never knew.
 static cq_meaning release(cq_keyboard* keyboard, double seconds, cq_midi midi)
 {
   const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
   const bool switched = cq_keys_has(&keyboard->switches, key);
+  const bool of_earlier_note =
+      cq_keys_has(&keyboard->doubled, key) && seconds - keyboard->doubled_seconds < repeat_seconds;
+  cq_keys_set(&keyboard->doubled, key, false);
+  if (of_earlier_note) {
+    return (cq_meaning){.passes = !switched};
+  }
+  cq_keys_set(&keyboard->down, key, false);
   if (cq_keys_has(&keyboard->older, key) && seconds - keyboard->struck_seconds < overlap_seconds) {
     cq_keys_set(&keyboard->chord, key, false);
   }
@@ -82,7 +96,7 @@ uint16_t cq_keyboard_chord(const cq_keyboard* keyboard)
 
 void cq_keyboard_let_go(cq_keyboard* keyboard)
 {
-  keyboard->held = keyboard->older = (cq_keys){{0}};
+  keyboard->held = keyboard->older = keyboard->down = keyboard->doubled = (cq_keys){{0}};
 }
 
 void cq_keyboard_unlatch(cq_keyboard* keyboard)

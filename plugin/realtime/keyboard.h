@@ -10,12 +10,15 @@
 
 // Starts zeroed.
 typedef struct {
-  cq_keys switches;      // Down, and kept from the instrument
-  cq_keys controllers;   // Those that are down, as if each were a key
-  cq_keys held;          // The steering keys that are down
-  cq_keys older;         // Those that were down before the latest chord was struck
-  cq_keys chord;         // It lasts until the next is struck
-  double struck_seconds; // The last steering key down
+  cq_keys switches;       // Down, and kept from the instrument
+  cq_keys controllers;    // Those that are down, as if each were a key
+  cq_keys held;           // The steering keys that are down
+  cq_keys older;          // Those that were down before the latest chord was struck
+  cq_keys chord;          // It lasts until the next is struck
+  double struck_seconds;  // The last steering key down
+  cq_keys down;           // All of them, whatever their job
+  cq_keys doubled;        // Struck again before they came up
+  double doubled_seconds; // The last of those
 } cq_keyboard;
 
 typedef struct {
@@ -31,7 +34,7 @@ cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTR
 // Its pitch classes, as in CQ_EVENT_CHORD.
 uint16_t cq_keyboard_chord(const cq_keyboard* keyboard);
 
-// The steering keys may have come up unseen. The chord lasts.
+// Keys may have come up unseen. The chord lasts.
 void cq_keyboard_let_go(cq_keyboard* keyboard);
 
 // Nothing is left of the chord but the keys that are down.

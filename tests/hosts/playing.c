@@ -237,6 +237,50 @@ TEST(another_seed_plays_other_notes)
   assert_true(different > 0);
 }
 
+static own_notes answer_to_repeated_notes(double overlap)
+{
+  static const uint8_t pitches[] = {60, 62, 64, 64, 64, 67, 67, 60};
+  host* h = host_new((host_options){0});
+  host_roll(h, 1);
+  for (size_t i = sizeof(pitches); i-- > 0;) {
+    const bool repeated = i + 1 < sizeof(pitches) && pitches[i + 1] == pitches[i];
+    host_note(h, (double)i, 1 + (repeated ? overlap : -0.01), pitches[i]);
+  }
+  host_run_to(h, 20);
+  const own_notes notes = notes_all(h);
+  assert_int_equal(notes_between(h, 0, sizeof(pitches)).count, 0);
+  assert_int_equal(notes_sounding(h), 0);
+  host_free(h);
+  return notes;
+}
+
+TEST(a_repeated_note_that_overlaps_the_last_is_held_to_its_own_end)
+{
+  const own_notes touching = answer_to_repeated_notes(0);
+  const own_notes overlapping = answer_to_repeated_notes(0.06);
+  notes_assert_equal(&touching, &overlapping);
+}
+
+TEST(a_lost_note_off_is_mended_by_the_next_stroke_of_that_key)
+{
+  host* h = host_playing("r C4 E4 D4");
+  host_midi(h, 0, 0x90, 60, 80);
+  host_run_to(h, 5);
+  assert_true(notes_between(h, 2, 5).count > 0);
+  host_free(h);
+}
+
+TEST(a_late_return_from_a_rest_does_not_cut_the_phrase_in_two)
+{
+  host* h = host_playing("C4 D4 E4 F4 G4 E4 D4");
+  host_melody(h, 4.015, "E4 F4 G4 E4 D4 D4 C4");
+  host_run_to(h, 20);
+  assert_int_equal(notes_between(h, 4, 4.015).count, 1);
+  const own_notes answer = notes_between(h, 7.5, 20);
+  assert_true(answer.items[answer.count - 1].on - answer.items[0].on > host_frames(h, 5));
+  host_free(h);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -253,6 +297,9 @@ int main(void)
       cmocka_unit_test(controllers_and_the_pedal_change_neither_memory_nor_answer),
       cmocka_unit_test(plays_the_same_notes_at_any_block_size_and_in_export),
       cmocka_unit_test(another_seed_plays_other_notes),
+      cmocka_unit_test(a_repeated_note_that_overlaps_the_last_is_held_to_its_own_end),
+      cmocka_unit_test(a_lost_note_off_is_mended_by_the_next_stroke_of_that_key),
+      cmocka_unit_test(a_late_return_from_a_rest_does_not_cut_the_phrase_in_two),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
