@@ -27,6 +27,9 @@ static const char* const lines[] = {
     "beats in.mid",
     "predict in.mid",
     "motifs --runs 0 --svg out.svg in.mid",
+    "accompany --as first-species in.mid -o out.mid",
+    "accompany --as fifth-species in.mid -o out.mid",
+    "accompany --as chorale in.mid -o out.mid",
 };
 
 static void put_key(cq_smf_writer* writer, int64_t tick, int pitch, uint8_t velocity)

@@ -62,6 +62,8 @@ TEST(writing_commands_fail_cleanly)
 {
   try_command("train in -o out.lv2", "out.lv2/state.ttl");
   try_command("export a.lv2 -o out.mid", "out.mid");
+  try_command("accompany --as fifth-species a.mid -o out.mid", "out.mid");
+  try_command("accompany --as chorale a.mid -o out.mid", "out.mid");
   try_command("continue --bars 1 --preset a.lv2 a.mid -o out.mid", "out.mid");
 }
 

@@ -208,6 +208,17 @@ static void compose_in_every_way(void)
   }
   assert_true(notes_all(h).count > 20);
   host_set(h, "texture", 0);
+  host_set(h, "mode", CQ_MODE_ACCOMPANY);
+  for (int kind = 1; kind <= (int)cq_control_ports[CQ_CONTROL_ACCOMPANIMENT].maximum; ++kind) {
+    host_set(h, "accompaniment", (float)kind);
+    play("G4 A4", 0);
+    end_step("accompaniment", kind);
+  }
+  host_set(h, "mode", CQ_MODE_ANSWER);
+  host_set(h, "harmonise", 1);
+  play("B4 A4 G4*2", 2);
+  end_step("harmonise", 1);
+  host_set(h, "harmonise", 0);
   for (size_t i = 0; i < CQ_TRIGGER_COUNT; ++i) {
     h->ports[cq_trigger_ports[i].index] = 1;
     end_step("button", (int)i);

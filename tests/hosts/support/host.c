@@ -158,6 +158,16 @@ static void free_messages(host_messages* messages)
     free(messages->items[i].bytes);
   }
   free(messages->items);
+  *messages = (host_messages){0};
+}
+
+void host_forget_messages(host* self)
+{
+  free_messages(&self->input);
+  free_messages(&self->output);
+  free_messages(&self->notices);
+  free_messages(&self->replies);
+  self->next_input = 0;
 }
 
 void host_free(host* self)
@@ -169,10 +179,7 @@ void host_free(host* self)
     lilv_instance_free(self->instance);
   }
   lilv_world_free(self->world);
-  free_messages(&self->input);
-  free_messages(&self->output);
-  free_messages(&self->notices);
-  free_messages(&self->replies);
+  host_forget_messages(self);
   for (size_t i = 0; i < HOST_MOST_URIS; ++i) {
     free(self->uris[i]);
   }

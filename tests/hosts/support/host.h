@@ -123,6 +123,9 @@ double host_melody(host* self, double seconds, const char* text);
 void host_run_to(host* self, double seconds);
 void host_run_block(host* self, uint32_t length);
 
+// Drops all that was sent and received, and any input still to come.
+void host_forget_messages(host* self);
+
 // Runs the worker once for each call that waits. For any thread.
 void host_work(host* self);
 

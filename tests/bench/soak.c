@@ -1,0 +1,195 @@
+// soak [HOURS]: a day of music through the real plugin, with the resident memory at each hour.
+//
+// Folk songs and piano performances are played in phrases, with pauses for the answers. Between
+// pieces the mode, texture and style change, buttons are pressed, and the host stops or saves.
+// It fails if a note is left sounding or unheard, or if memory grows beyond what was learnt.
+
+#include "engine/support/array.h"
+#include "engine/support/random.h"
+#include "engine/support/status.h"
+#include "plugin/names.h"
+#include "plugin/ports.h"
+#include "plugin/realtime/keys.h"
+#include "tests/hosts/support/snapshot.h"
+#include "tests/support/corpus.h"
+#include "tests/support/test.h"
+
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  HOUR = 3600,
+  MOST_PIECE_SECONDS = 120,
+  MOST_BYTES_A_NOTE = 1000,
+  SLACK_BYTES = 20000000, // For a factory style, and a second model while one is rebuilt
+};
+
+static const double phrase_seconds = 12;
+static const double pause_seconds = 8;
+
+typedef struct {
+  host* host;
+  cq_random random;
+  cq_keys sounding;
+  size_t played;
+  size_t answered;
+} stage;
+
+static double resident_bytes(void)
+{
+  char line[128] = "";
+  FILE* file = fopen("/proc/self/statm", "r");
+  assert_true(file && fgets(line, sizeof(line), file));
+  fclose(file);
+  char* rest = NULL;
+  strtol(line, &rest, 10);
+  return (double)(strtol(rest, NULL, 10) * sysconf(_SC_PAGESIZE));
+}
+
+static double allocated_bytes(void)
+{
+  const struct mallinfo2 info = mallinfo2();
+  return (double)(info.uordblks + info.hblkhd);
+}
+
+static void run_to(stage* s, double seconds)
+{
+  host* h = s->host;
+  host_run_to(h, seconds);
+  for (size_t i = 0; i < h->output.count; ++i) {
+    const host_message* message = &h->output.items[i];
+    const cq_midi midi = cq_midi_read(message->bytes, message->size);
+    const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
+    const bool down = midi.kind == CQ_MIDI_KEY_DOWN;
+    if (down || midi.kind == CQ_MIDI_KEY_UP) {
+      assert_true(!message->own || cq_keys_has(&s->sounding, key) != down);
+      cq_keys_set(&s->sounding, key, down);
+      *(message->own ? &s->answered : &s->played) += down;
+    }
+  }
+  host_forget_messages(h);
+}
+
+static void choose(stage* s, cq_control id)
+{
+  const cq_control_port* port = &cq_control_ports[id];
+  s->host->ports[port->index] = (float)cq_random_below(&s->random, (size_t)port->maximum + 1);
+}
+
+static void play_piece(stage* s, const cq_midi_file* file)
+{
+  host* h = s->host;
+  transport_set_tempo(&h->transport, file->timings[0].tempo);
+  transport_set_metre(&h->transport, file->timings[0].metre);
+  const double start = host_seconds(h);
+  double end = start;
+  for (size_t i = 0; i < file->note_count; ++i) {
+    const cq_midi_note* note = &file->notes[i];
+    const double onset = cq_midi_file_seconds(file, note->onset);
+    if (onset > MOST_PIECE_SECONDS) {
+      break;
+    }
+    const double at = start + onset + (int)(onset / phrase_seconds) * pause_seconds;
+    const double off = at + 0.95 * (cq_midi_file_seconds(file, note->onset + note->length) - onset);
+    host_midi(h, at, 0x90 + note->channel, note->pitch, note->velocity);
+    host_midi(h, off, 0x80 + note->channel, note->pitch, 0);
+    end = CQ_MAX(end, off);
+  }
+  run_to(s, end + pause_seconds);
+  h->ports[cq_trigger_ports[cq_random_below(&s->random, CQ_TRIGGER_COUNT)].index] = 1;
+  h->ports[CQ_PORT_MAKE_STYLE] = 0; // It would double what is held
+  run_to(s, end + 2 * pause_seconds);
+  for (size_t i = 0; i < CQ_TRIGGER_COUNT; ++i) {
+    h->ports[cq_trigger_ports[i].index] = 0;
+  }
+}
+
+// Half of the pieces are answered, and the others have any mode.
+static void between_pieces(stage* s)
+{
+  host* h = s->host;
+  host_set(h, "generate", 0);
+  run_to(s, host_seconds(h) + 0.5);
+  assert_int_equal(cq_keys_next(&s->sounding, 0), CQ_KEY_IDS);
+  host_set(h, "generate", 1);
+  choose(s, CQ_CONTROL_MODE);
+  choose(s, CQ_CONTROL_TEXTURE);
+  choose(s, CQ_CONTROL_ACCOMPANIMENT);
+  if (cq_random_below(&s->random, 2)) {
+    host_set(h, "mode", CQ_MODE_ANSWER);
+  }
+  if (!cq_random_below(&s->random, 8)) {
+    choose(s, CQ_CONTROL_STYLE);
+  }
+  host_roll(h, cq_random_below(&s->random, 4) > 0);
+}
+
+static void report(stage* s)
+{
+  host* h = s->host;
+  snapshot saved = snapshot_save(h);
+  const size_t size = snapshot_find(&saved, CQ_MEMORY_URI)->size;
+  snapshot_free(&saved);
+  printf("%.0f\t%zu\t%zu\t%.0f\t%.1f\t%.1f\t%.2f\t%.0f\n", host_seconds(h) / HOUR, s->played,
+         s->answered, host_get(h, "notes_learnt"), resident_bytes() / 1e6, allocated_bytes() / 1e6,
+         (double)size / 1e6, (double)clock() / CLOCKS_PER_SEC);
+  fflush(stdout);
+  assert_true(host_get(h, "notes_unheard") == 0);
+  assert_true(host_get(h, "status") == CQ_OK || host_get(h, "status") == CQ_FULL);
+}
+
+int main(int argc, char** argv)
+{
+  setenv("CMOCKA_TEST_ABORT", "1", 1);
+  const long hours = argc > 1 ? strtol(argv[1], NULL, 10) : 24;
+  cq_corpus corpora[] = {cq_corpus_open("performed"), cq_corpus_open("essen")};
+  stage s = {.host = host_new((host_options){
+                 .kind = HOST_SPARE, .rate = 22050, .block = 2048, .exporting = true}),
+             .random = {1}};
+  host* h = s.host;
+  puts("hours\tplayed\tanswered\tlearnt\tresident_MB\tallocated_MB\tsaved_MB\tcpu_seconds");
+  between_pieces(&s);
+  report(&s);
+  const double at_first = resident_bytes();
+  size_t pieces[CQ_COUNT(corpora)] = {0};
+  for (long hour = 1; hour <= hours; ++hour) {
+    while (host_seconds(h) < (double)(hour * HOUR)) {
+      const size_t set = cq_random_below(&s.random, 8) > 0;
+      cq_midi_file file = cq_corpus_read(&corpora[set], pieces[set]++ % corpora[set].count);
+      play_piece(&s, &file);
+      cq_midi_file_free(&file);
+      between_pieces(&s);
+    }
+    report(&s);
+    assert_true(resident_bytes() - at_first <
+                SLACK_BYTES + MOST_BYTES_A_NOTE * host_get(h, "notes_learnt"));
+  }
+
+  // What a new instance needs for the same memory is what was learnt. The rest would be growth.
+  snapshot saved = snapshot_save(h);
+  const float style = host_get(h, "style");
+  const double lived = allocated_bytes();
+  host_free(h);
+  const double freed = allocated_bytes();
+  h = host_new((host_options){.exporting = true});
+  assert_int_equal(snapshot_restore(h, &saved), LV2_STATE_SUCCESS);
+  host_set(h, "style", style);
+  host_ask_to_continue(h, 0, CQ_QUARTER);
+  host_run_to(h, 2);
+  const double restored = allocated_bytes();
+  assert_true(snapshot_is_current(h, &saved));
+  printf(
+      "\nAllocated: %.1f MB after the soak, %.1f MB with the plugin freed, and %.1f MB with a new "
+      "one that has the same memory\n",
+      lived / 1e6, freed / 1e6, restored / 1e6);
+  assert_true(lived < 1.05 * restored + 2e6);
+  host_free(h);
+  snapshot_free(&saved);
+  for (size_t i = 0; i < CQ_COUNT(corpora); ++i) {
+    cq_corpus_free(&corpora[i]);
+  }
+  return 0;
+}
