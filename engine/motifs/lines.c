@@ -274,6 +274,22 @@ static void weigh_starts(const cq_chart* chart, const cq_repeats* found, const u
   qsort(starts, chart->count, sizeof *starts, compare_starts);
 }
 
+// What a piece opens with in one voice alone is a theme, however much oftener its first notes come.
+static void add_solo_opening(cq_patterns* list, const cq_chart* chart)
+{
+  uint32_t notes[CQ_LONGEST_LINE];
+  uint32_t count = 0;
+  for (; count < CQ_MIN(chart->count, CQ_LONGEST_LINE) &&
+         chart->notes[count].voice == chart->notes->voice &&
+         cq_range_size(chart->chords[count].notes) == 1;
+       ++count) {
+    notes[count] = count;
+  }
+  if (count < CQ_MIN(chart->count, CQ_LONGEST_LINE)) {
+    cq_add_line(list, chart, notes, count);
+  }
+}
+
 void cq_add_lines(cq_patterns* list, const cq_chart* chart, cq_steps* steps)
 {
   uint32_t* melodies = calloc(chart->count + 1, sizeof *melodies);
@@ -299,6 +315,7 @@ void cq_add_lines(cq_patterns* list, const cq_chart* chart, cq_steps* steps)
       cq_add_line(list, chart, notes, best_length(chart, notes, count));
     }
   }
+  add_solo_opening(list, chart);
   cq_repeats_free(&found);
   free(starts);
   free(tokens);

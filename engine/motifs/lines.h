@@ -12,7 +12,7 @@ enum {
   CQ_MOST_LINES = 128
 };
 
-// Adds up to CQ_MOST_LINES patterns, and takes as many steps.
+// Tries CQ_MOST_LINES beginnings, a step for each, and the piece's opening if that is a solo.
 void cq_add_lines(cq_patterns* list, const cq_chart* chart, cq_steps* steps);
 
 // Adds a melody, if it recurs in any transformation.
