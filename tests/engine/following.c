@@ -95,6 +95,26 @@ TEST(simple_tunes_keep_their_rhythm_and_their_bar_lines)
   assert_true(bar_lines >= 100);
 }
 
+TEST(quarters_and_eighths_keep_their_values_at_both_ends_of_the_range)
+{
+  static const tune plain = {{4, 4},
+                             "A3 B3/2 C4/2 D4 E4 F4 E4/2 D4/2 E4*2 D4 C4/2 B3/2 C4 A3 B3 G#3 A3*2"};
+  cq_random random = {5U << 20U};
+  for (int tempo = 60; tempo <= 180; tempo += 30) {
+    take heard = written(&plain);
+    play(&heard, (performer){.tempo = tempo, .start = 0.3111}, &random);
+    assert_true(heard.scale == 1.0);
+    int same = 0;
+    for (int i = 0; i < 20; ++i) {
+      performer manner = human(&random);
+      manner.tempo = tempo / (1.0 + manner.drift / 2.0);
+      play(&heard, manner, &random);
+      same += heard.scale == 1.0;
+    }
+    assert_in_range(same, 16, 20);
+  }
+}
+
 TEST(two_bars_give_the_tempo_and_the_next_beat)
 {
   cq_random random = {1U << 20U};
@@ -289,6 +309,7 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(simple_tunes_keep_their_rhythm_and_their_bar_lines),
+      cmocka_unit_test(quarters_and_eighths_keep_their_values_at_both_ends_of_the_range),
       cmocka_unit_test(two_bars_give_the_tempo_and_the_next_beat),
       cmocka_unit_test(exact_playing_on_the_hosts_grid_stays_on_it),
       cmocka_unit_test(exact_playing_in_another_phase_keeps_the_transports_tempo_and_metre),

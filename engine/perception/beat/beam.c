@@ -75,6 +75,14 @@ static bool is_plain(cq_feel feel, int32_t steps)
   return steps == CQ_STEPS || steps == CQ_STEPS / (feel == CQ_FEEL_COMPOUND ? 3 : 2);
 }
 
+// The guess's quarters are just as exactly the eighths of half its tempo, so exactness alone must
+// not choose between the two.
+static bool is_exact_at_half(const cq_beam_context* context, cq_feel feel, int32_t steps, float gap)
+{
+  return feel == CQ_FEEL_STRAIGHT && 2 * steps == CQ_STEPS &&
+         is_exact(context, feel, CQ_STEPS, gap);
+}
+
 static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
                         const cq_beam_context* context, size_t number, float gap)
 {
@@ -140,6 +148,7 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
     next.weight *= next.exact && is_plain(feel, steps) && parent->exact + 1U >= parent->age
                        ? exact_odds
                        : 1.0F;
+    next.weight *= is_exact_at_half(context, feel, steps, gap) ? exact_odds : 1.0F;
     cq_candidates_offer(all, &next);
   }
 }

@@ -93,6 +93,20 @@ void cq_periodicity_hear(cq_periodicity* self, const cq_attacks* attacks, double
   }
 }
 
+bool cq_periodicity_is_single_line(const cq_periodicity* self)
+{
+  return self->keys < 1.05F * self->attacks;
+}
+
+float cq_periodicity_share_below(const cq_periodicity* self, float seconds)
+{
+  float gaps = 0.0F;
+  for (int i = 0; (float)(i - CQ_LAG_REACH) < cq_period_index(seconds); ++i) {
+    gaps += self->lags[i][NEIGHBOURS];
+  }
+  return gaps / self->attacks;
+}
+
 void cq_periodicity_cues(const cq_periodicity* self, cq_period_cues* cues)
 {
   const float gap = self->seconds / self->attacks;
@@ -104,7 +118,7 @@ void cq_periodicity_cues(const cq_periodicity* self, cq_period_cues* cues)
       3.0F * self->on_beat / self->attacks - 1.5F,
       logf(1.0F + self->range / self->attacks) - 1.5F,
       2.0F / sqrtf(self->attacks),
-      self->keys < 1.05F * self->attacks ? 1.0F : 0.0F,
+      cq_periodicity_is_single_line(self) ? 1.0F : 0.0F,
   };
   memcpy(cues->texture, texture, sizeof texture);
   float totals[CQ_LAG_CUES] = {[PAIRS] = 1e-3F};

@@ -57,4 +57,10 @@ void cq_period_inputs(const cq_period_cues* cues, size_t period, float inputs[CQ
 void cq_periodicity_judge(const cq_periodicity* self, const cq_pulse_row* network,
                           float chances[CQ_PERIODS * CQ_FEELS]);
 
+// The share of recent gaps between attacks that were shorter than this, which is a beat at most.
+float cq_periodicity_share_below(const cq_periodicity* self, float seconds);
+
+// Whether hardly any recent attack was a chord.
+bool cq_periodicity_is_single_line(const cq_periodicity* self);
+
 #endif

@@ -18,6 +18,10 @@ static const float lost_beats = 7.5F;
 static const float transport_trust = 0.7F;
 static const float player_trust = 3.0F;
 
+// The logarithm of the odds that a single line gains for a beat of 180 to 200 a minute. In scores
+// such notes are mostly sixteenths of a slower beat, but someone who plays a tune means eighths.
+static const float brisk_tune_trust = 2.5F;
+
 static const cq_hypothesis* best_of(const cq_tracker* self)
 {
   return &self->beam.of[self->beam.best];
@@ -121,11 +125,30 @@ static void weigh_accents(cq_hypothesis* hypothesis, const cq_beam_context* cont
   }
 }
 
+// Without quick notes, the tune is as likely to be in eighths at half the tempo.
+static float brisk_tune_odds(const cq_periodicity* periodicity)
+{
+  const float quick_seconds = 0.22F;
+  const float telling_share = 0.2F;
+  const float share = cq_periodicity_share_below(periodicity, quick_seconds);
+  return cq_periodicity_is_single_line(periodicity)
+             ? brisk_tune_trust * fminf(share / telling_share, 1.0F)
+             : 0.0F;
+}
+
+// 1 for a brisk beat, and falling to 0 at 225 and at 143 a minute.
+static float briskness(float period_index)
+{
+  return fmaxf(0.0F,
+               fminf(1.0F, fminf((period_index - 1.0F) / 2.0F, (9.0F - period_index) / 4.0F)));
+}
+
 static void judge_periods(cq_tracker* self)
 {
   cq_beam_context* context = &self->context;
   cq_periodicity_judge(&self->periodicity, context->model->period, context->periods);
   const float guessed = cq_period_index(context->guess);
+  const float brisk = brisk_tune_odds(&self->periodicity);
   float most = -INFINITY;
   for (size_t period = 0; period < CQ_PERIODS; ++period) {
     float* chances = &context->periods[period * CQ_FEELS];
@@ -133,6 +156,7 @@ static void judge_periods(cq_tracker* self)
     const float nearness = fmaxf(0.0F, fminf(1.0F, 2.5F - fabsf((float)period - guessed)));
     chances[context->guessed_feel] +=
         nearness * context->trust / (1.0F + (float)self->attacks.count / CQ_ATTACKS);
+    chances[CQ_FEEL_STRAIGHT] += brisk * briskness((float)period);
     for (size_t feel = 0; feel < CQ_FEELS; ++feel) {
       most = fmaxf(most, chances[feel]);
     }
