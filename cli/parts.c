@@ -44,7 +44,7 @@ static int survey(const cq_smf* smf, unsigned channel, bool used[CQ_CHANNELS])
 static void choose_channels(const bool used[CQ_CHANNELS], size_t voices, uint8_t* channels)
 {
   size_t free = 0;
-  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+  for (int channel = 0; channel < CQ_CHANNELS; ++channel) {
     free += channel != CQ_DRUM_CHANNEL && !used[channel];
   }
   size_t shared = voices - CQ_MIN(free, voices);

@@ -7,16 +7,18 @@
 #include <math.h>
 
 enum {
-  UNFINISHED = 6 * CQ_NAT,    // For a last chord that is not the tonic's, and for an inverted one
+  UNFINISHED =
+      6 * CQ_NAT, // For a last chord that is inverted, or on neither the tonic nor the tune
   PASSING_CLASH = CQ_NAT / 4, // For each voice that a later note of the span clashes with
   LEAPING_CLASH = 2 * CQ_NAT,
-  LOOSE_ENDING = 2 * CQ_NAT, // For a phrase of two voices that ends on a sixth
+  LOOSE_ENDING = 2 * CQ_NAT,    // For a phrase of two voices that ends on a sixth
+  FOREIGN_OPENING = 3 * CQ_NAT, // For a first bass note that is not the tonic
   CHORALE_VOICINGS = 96,
   BEAM = 14 * CQ_NAT, // A state that is this far behind the best leads nowhere
 };
 
 // Below 1, since a product of factors is vaguer than the music that it was counted in.
-static const float sampling_temperature = 0.45F * CQ_NAT;
+static const float sampling_temperature = 0.7F * CQ_NAT;
 
 // The forward pass at one span.
 typedef struct {
@@ -47,16 +49,16 @@ static bool takes_chord(const cq_heard* heard, const cq_heard* chord, const cq_h
 static size_t find_spans(const cq_chorale_task* task, cq_chord_span* spans)
 {
   const cq_heard* end = task->tune + task->count;
-  size_t count = 0;
+  size_t last = 0;
   for (const cq_heard* heard = task->tune; heard < end; ++heard) {
-    if (!count || takes_chord(heard, spans[count - 1].first, end)) {
-      spans[count++] = (cq_chord_span){
-          .first = heard, .key = task->limits.key.scale ? task->limits.key : heard->key};
-    }
-    spans[count - 1].last = heard;
-    spans[count - 1].closes = heard + 1 == end || heard[1].phrase_start;
+    last += heard != task->tune && takes_chord(heard, spans[last].first, end);
+    cq_chord_span* span = &spans[last];
+    span->first = span->first ? span->first : heard;
+    span->last = heard;
+    span->key = task->limits.key.scale ? task->limits.key : span->first->key;
+    span->closes = heard + 1 == end || heard[1].phrase_start;
   }
-  return count;
+  return last + 1;
 }
 
 static void follow_key(harmoniser* work, cq_key key)
@@ -95,10 +97,12 @@ static int closing_cost(const harmoniser* work, const cq_chord_span* span, const
     const int size = abs(span->first->note.pitch - bass) % 12;
     return (size > 7 ? LOOSE_ENDING : 0) + (final && bass % 12 != span->key.tonic ? UNFINISHED : 0);
   }
+  const int root = state->sonority % 12;
   const cq_chord_member bottom = cq_sonority_member(state->sonority, bass);
   return model->closes[state->sonority] + model->closing_bass[bottom] +
          (state->sonority / 12 > CQ_MINOR_TRIAD ? UNFINISHED : 0) +
-         (final && state->sonority % 12 != span->key.tonic ? UNFINISHED : 0) +
+         (final && root != span->key.tonic && root != span->first->note.pitch % 12 ? UNFINISHED
+                                                                                   : 0) +
          (final && bottom != CQ_ROOT ? UNFINISHED : 0);
 }
 
@@ -151,8 +155,10 @@ static void step_forward(harmoniser* work, const cq_chord_span* span, const colu
     const cq_voicing* state = &now->states[i];
     float total = (float)(state->cost + clash_cost(span, state) +
                           (span->closes || !before ? closing_cost(work, span, state) : 0));
-    if (before) {
-      float ways[CHORALE_VOICINGS];
+    if (!before) {
+      total += state->pitches[CQ_BASS] % 12 == span->key.tonic ? 0 : FOREIGN_OPENING;
+    } else {
+      float ways[CHORALE_VOICINGS] = {0};
       find_ways(work, span, before, state, ways);
       total += ways[cheapest(ways, before->count)];
       total -= work->task->sampled ? sampling_temperature * logf(to_odds(ways, before->count)) : 0;

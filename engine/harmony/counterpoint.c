@@ -24,6 +24,9 @@ static const float cantus_whim = 1.5F;
 // For each semitone beyond the comfortable, so that the exact method keeps near one register.
 static const float strain = 0.15F;
 
+// The likeliest chain of steps would otherwise rock between two notes.
+static const float seesaw = 1.5F;
+
 typedef struct {
   cq_exercise exercise;
   const cq_dyad_model* learnt;
@@ -48,6 +51,7 @@ static float leaning(const objective* goal, const uint8_t* pitches, size_t note)
                strain * (float)CQ_MAX(abs(pitch - goal->middle) - COMFORTABLE, 0);
   if (goal->learnt && note) {
     const int last = pitches[note - 1];
+    cost += note > 1 && pitch == pitches[note - 2] && pitch != last ? seesaw : 0;
     cost += goal->exercise.below
                 ? cq_dyad_nats(goal->learnt, place[-1].cantus, last, place->cantus, pitch)
                 : cq_dyad_nats(goal->learnt, last, place[-1].cantus, pitch, place->cantus);
@@ -123,7 +127,7 @@ static void set_weights(objective* goal)
       CQ_FUX_UNISON,        CQ_FUX_BROKEN_SYNCOPATION, CQ_FUX_CADENTIAL_SUSPENSION};
   cq_fux_weights(goal->weights);
   for (cq_fux_rule rule = 0; goal->learnt && rule < CQ_FUX_RULES; ++rule) {
-    goal->weights[rule] = goal->weights[rule] < CQ_FUX_STRICT ? 0 : CQ_FUX_STRICT;
+    goal->weights[rule] = goal->weights[rule] < CQ_FUX_STRICT ? 0 : goal->weights[rule];
   }
   for (size_t i = 0; i < CQ_COUNT(kept); ++i) {
     goal->weights[kept[i]] = cq_fux_rules[kept[i]].weight;
@@ -200,7 +204,7 @@ static int middle_of_voice(const cq_counterpoint_task* task)
   for (size_t bar = 0; bar < task->bars; ++bar) {
     sum += task->cantus[bar];
   }
-  const int apart = task->species == CQ_CANTUS_FIRMUS ? 4 : task->below ? -9 : 9;
+  const int apart = task->species == CQ_CANTUS_FIRMUS ? 6 : task->below ? -9 : 9;
   return (int)(sum / task->bars) + apart;
 }
 

@@ -10,7 +10,7 @@
 
 enum {
   // With the next note unknown, what must be resolved is a risk.
-  DISSONANT_TUNE = 4 * CQ_NAT,
+  DISSONANT_TUNE = 6 * CQ_NAT,
   CHROMATIC_CHORD = 2 * CQ_NAT,
   EVADED_CLOSE = 3 * CQ_NAT / 2, // Any tonic in the tune may turn out to be its last note
   WHIM = CQ_NAT,                 // The most that the seed adds
@@ -90,13 +90,13 @@ static void update_rows(cq_foresight* foresight, const cq_outlook* outlook, cq_k
 // Returns the likeliest pitch and its probability, and strikes it out.
 static uint8_t take_likeliest(float probabilities[CQ_PITCHES], float* probability)
 {
-  uint8_t best = 0;
-  for (uint8_t pitch = 1; pitch < CQ_PITCHES; ++pitch) {
+  size_t best = 0;
+  for (size_t pitch = 1; pitch < CQ_PITCHES; ++pitch) {
     best = probabilities[pitch] > probabilities[best] ? pitch : best;
   }
   *probability = probabilities[best];
   probabilities[best] = 0;
-  return best;
+  return (uint8_t)best;
 }
 
 static int cost_of_going_on(const cq_replies* plain, cq_tune_move tune, const cq_voicing* from)

@@ -5,6 +5,9 @@ enum {
   SECTION_BARS = 16
 };
 
+// Where some strict rule must give way, these are the last to.
+#define GRAVE (3 * CQ_FUX_STRICT)
+
 #define RULE(id, ...) [CQ_FUX_##id] = {__VA_ARGS__}
 
 const cq_fux_rule_info cq_fux_rules[CQ_FUX_RULES] = {
@@ -32,20 +35,20 @@ const cq_fux_rule_info cq_fux_rules[CQ_FUX_RULES] = {
          "give no pitch more than a quarter of whole notes, or a sixth of shorter ones"),
     RULE(RANGE, "range", 2, "stay within a tenth, or a twelfth in shorter notes"),
     RULE(SINGLE_CLIMAX, "single-climax", 1, "reach the highest note once"),
-    RULE(ACCENTED_DISSONANCE, "accented-dissonance", CQ_FUX_STRICT,
+    RULE(ACCENTED_DISSONANCE, "accented-dissonance", GRAVE,
          "strike only consonances on the downbeat"),
     RULE(PASSING_DISSONANCE, "passing-dissonance", CQ_FUX_STRICT,
          "let a weak dissonance pass by step, or be a short neighbour or a cambiata"),
     RULE(CAMBIATA, "cambiata", CQ_FUX_STRICT, "step up after the cambiata's falling third"),
     RULE(SUSPENSION, "suspension", CQ_FUX_STRICT,
          "resolve a tied dissonance down by step, by the middle of the bar"),
-    RULE(PARALLEL_FIFTHS, "parallel-fifths", CQ_FUX_STRICT, "never move from a fifth to a fifth"),
-    RULE(PARALLEL_OCTAVES, "parallel-octaves", CQ_FUX_STRICT,
+    RULE(PARALLEL_FIFTHS, "parallel-fifths", GRAVE, "never move from a fifth to a fifth"),
+    RULE(PARALLEL_OCTAVES, "parallel-octaves", GRAVE,
          "never move from an octave or unison to another"),
     RULE(DIRECT_PERFECT, "direct-perfect", CQ_FUX_STRICT,
          "reach a perfect consonance by contrary or oblique motion"),
     RULE(OPENING, "opening", CQ_FUX_STRICT, "open on a unison or octave, or on a fifth above"),
-    RULE(CLOSING, "closing", CQ_FUX_STRICT, "close on a unison or octave"),
+    RULE(CLOSING, "closing", GRAVE, "close on a unison or octave"),
     RULE(CADENCE, "cadence", CQ_FUX_STRICT, "close by contrary steps, one of them a semitone"),
     RULE(HARSH_SUSPENSION, "harsh-suspension", 4,
          "resolve no suspension into a unison, nor from below into an octave"),

@@ -65,7 +65,7 @@ typedef struct {
 
 extern const cq_fux_rule_info cq_fux_rules[CQ_FUX_RULES];
 
-// A line is legal if it breaks no rule of this weight. The others are matters of taste.
+// A line is legal if it breaks no rule of this weight or more. The others are matters of taste.
 #define CQ_FUX_STRICT 1000.0F
 
 // Bit n: rule n is broken.

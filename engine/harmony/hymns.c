@@ -9,9 +9,9 @@ static const uint16_t hymns[] = {
 #include "engine/harmony/hymns.inc"
 };
 
-// A learnt chord outweighs a hymn's, so that a few minutes' playing shows. Yet the hymns keep a
+// A learnt chord outweighs a hymn's, so that a minute of playing shows. Yet the hymns keep a
 // say, since keyboard chords tell little about voice leading.
-static const float learnt_weight = 20;
+static const float learnt_weight = 60;
 static const float most_times_hymns = 4;
 
 static float total_of(const cq_voicing_counts* counts)

@@ -106,14 +106,18 @@ static bool is_available(const cq_exercise* exercise, const cq_fux_note* note, i
          (cadence && (degree == 11 || (degree == 9 && mode.mode == CQ_AEOLIAN)));
 }
 
-// A cantus starts on its final, and comes down to it by step.
+// A cantus starts on its final, is at least a fourth above it halfway, and comes down to it by
+// step.
 static bool suits_cantus(const cq_exercise* exercise, const cq_fux_note* note, int pitch)
 {
   const int above = pitch - note->cantus;
   const size_t left = exercise->bars - note->bar - 1;
-  return cq_key_holds(exercise->mode, pitch) && (!note->bar || !left ? !above
-                                                 : left == 1         ? above > 0 && above <= 2
-                                                                     : above >= -5 && above <= 12);
+  const int lowest = !note->bar || !left               ? 0
+                     : left == 1                       ? 1
+                     : note->bar == exercise->bars / 2 ? 5
+                                                       : -3;
+  const int highest = !note->bar || !left ? 0 : left == 1 ? 2 : 12;
+  return cq_key_holds(exercise->mode, pitch) && above >= lowest && above <= highest;
 }
 
 static bool suits_counterpoint(const cq_exercise* exercise, const cq_fux_note* note, int pitch)

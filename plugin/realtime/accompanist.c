@@ -30,11 +30,11 @@ void cq_accompanist_init(cq_accompanist* self, const cq_clock* clock, cq_ring* t
 // Ends our notes: all of them, or those that clash with a pitch.
 static void release(cq_accompanist* self, const uint8_t* against)
 {
-  for (cq_key_id key = cq_keys_next(&self->sounding, 0); key < CQ_KEY_IDS;
-       key = cq_keys_next(&self->sounding, key + 1U)) {
+  for (int key = cq_keys_next(&self->sounding, 0); key < CQ_KEY_IDS;
+       key = cq_keys_next(&self->sounding, (unsigned)key + 1)) {
     if (!against || cq_is_clash(*against - key % CQ_PITCHES)) {
-      cq_output_release(self->output, key);
-      cq_keys_set(&self->sounding, key, false);
+      cq_output_release(self->output, (cq_key_id)key);
+      cq_keys_set(&self->sounding, (cq_key_id)key, false);
     }
   }
 }

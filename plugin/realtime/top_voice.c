@@ -13,7 +13,7 @@ enum {
 void cq_top_voice_press(cq_top_voice* voice, cq_key_id key, double seconds)
 {
   if (!voice->attack_notes || seconds - voice->attack_seconds > spread_seconds) {
-    voice->after_chord = voice->attack_notes > 1;
+    voice->after_chord = voice->attack_notes > 1 && voice->attack_has_tune;
     voice->tune_before = voice->tune;
     voice->attack_seconds = seconds;
     voice->attack_notes = 0;

@@ -74,7 +74,7 @@ static void play_live(const cq_midi_file* tune, method how, part_marks* marks)
     exit(1);
   }
   cq_host_set(host, "mode", CQ_MODE_ACCOMPANY);
-  cq_host_set(host, "accompaniment", how == LIVE_PARTS);
+  cq_host_set(host, "accompaniment", how == LIVE_PARTS ? 1.0F : 0.0F);
   cq_host_set(host, "separate_channels", 1);
   recording tape = {.notes = heard_allocate(4 * tune->note_count, sizeof(cq_midi_note))};
   for (size_t i = 0; i < count; ++i) {

@@ -67,12 +67,20 @@ TEST(writing_commands_fail_cleanly)
   try_command("continue --bars 1 --preset a.lv2 a.mid -o out.mid", "out.mid");
 }
 
+TEST(accompanying_fails_cleanly)
+{
+  try_command("accompany --as chorale a.mid -o out.mid", "out.mid");
+  try_command("accompany --as first-species --learnt a.mid -o out.mid", "out.mid");
+  try_command("accompany --as cantus-firmus --bars 4 -o out.mid", "out.mid");
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(reading_commands_fail_cleanly),
       cmocka_unit_test(the_search_for_motifs_fails_cleanly),
       cmocka_unit_test(writing_commands_fail_cleanly),
+      cmocka_unit_test(accompanying_fails_cleanly),
   };
   return cmocka_run_group_tests(tests, invoke_set_up, cq_leave_scratch);
 }

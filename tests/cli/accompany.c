@@ -1,0 +1,137 @@
+#include "cli/midi_file.h"
+#include "engine/music/sonority.h"
+#include "tests/support/command.h"
+#include "tests/support/smf_text.h"
+#include "tests/support/test.h"
+
+#include <string.h>
+
+static cq_midi_file read_file(const char* path)
+{
+  cq_midi_file file;
+  assert_null(cq_midi_file_read(path, &file));
+  return file;
+}
+
+static size_t notes_on(const cq_midi_file* file, size_t track, cq_midi_note* notes)
+{
+  size_t count = 0;
+  for (size_t i = 0; i < file->note_count; ++i) {
+    if (file->notes[i].track == track) {
+      notes[count++] = file->notes[i];
+    }
+  }
+  return count;
+}
+
+TEST(a_cantus_firmus_gets_one_more_track_in_each_species)
+{
+  static const char* const kinds[] = {"first", "second", "third", "fourth", "fifth"};
+  static const cq_ticks first_onsets[] = {0, 2, 0, 2, 2};
+  cq_expect(0, "", "consequent accompany --as cantus-firmus --mode phrygian --bars 8 -o c.mid");
+  for (size_t i = 0; i < 5; ++i) {
+    const cq_outcome run = cq_shell("consequent accompany --as %s-species %s c.mid -o out.mid",
+                                    kinds[i], i % 2 ? "--below" : "--above");
+    assert_int_equal(run.status, 0);
+    assert_string_equal(run.err, "");
+    cq_midi_file file = read_file("out.mid");
+    cq_midi_note cantus[8];
+    cq_midi_note line[40];
+    assert_int_equal(file.smf.track_count, 2);
+    assert_int_equal(notes_on(&file, 0, cantus), 8);
+    const size_t count = notes_on(&file, 1, line);
+    assert_int_equal(line[0].onset, first_onsets[i] * CQ_QUARTER);
+    assert_int_equal(line[count - 1].onset, cantus[7].onset);
+    assert_int_equal(line[count - 1].pitch % 12, 4);
+    assert_true(i % 2 ? line[1].pitch <= cantus[1].pitch : line[1].pitch >= cantus[0].pitch);
+    for (size_t note = 1; note < count; ++note) {
+      assert_int_equal(line[note - 1].onset + line[note - 1].length, line[note].onset);
+    }
+    assert_true(i != 3 || line[count - 3].length == 4 * CQ_QUARTER);
+    cq_midi_file_free(&file);
+  }
+}
+
+// On a flute, at 1 tick a quarter: E4 over C3, D4 and C4, with a drum.
+#define DUET                                                                                       \
+  "00 C0 49 00 90 30 40 00 90 40 40 00 99 50 40 01 80 40 40 00 90 3E 40 01 80 3E 40 00 90 3C 40 "  \
+  "02 80 3C 40 00 80 30 40 00 89 50 40"
+
+TEST(a_chorale_has_three_tracks_under_the_top_voice_on_its_instrument)
+{
+  cq_write_smf_text("in.mid", 0, 1, DUET);
+  cq_expect(0, "", "consequent accompany --as chorale in.mid -o out.mid");
+  cq_midi_file file = read_file("out.mid");
+  assert_int_equal(file.smf.track_count, 4);
+  int above = 60;
+  for (size_t track = 1; track < 4; ++track) {
+    cq_midi_note notes[6] = {0};
+    const size_t count = notes_on(&file, track, notes);
+    const cq_midi_note* last = &notes[count ? count - 1 : 0];
+    assert_true(last->onset == 2 * CQ_QUARTER && last->length == 2 * CQ_QUARTER);
+    assert_true(last->channel == track && last->pitch < above);
+    assert_true(cq_sonority_member(0, above = last->pitch) != CQ_MEMBERS);
+    cq_smf_track events = file.smf.tracks[track];
+    cq_smf_event event;
+    while (cq_smf_next(&events, &event) && event.status == CQ_SMF_META) {
+    }
+    assert_true(event.status == CQ_SMF_PROGRAM + track && event.data[0] == 0x49);
+  }
+  cq_midi_file_free(&file);
+}
+
+TEST(a_seed_samples_the_same_chorale_each_time)
+{
+  cq_expect(0, "",
+            "a='consequent accompany --as chorale' && $a --seed 1 \"$TUNE\" -o 1.mid && "
+            "$a --seed 1 \"$TUNE\" -o again.mid && $a --seed 2 \"$TUNE\" -o 2.mid && "
+            "cmp 1.mid again.mid && ! cmp -s 1.mid 2.mid");
+}
+
+TEST(a_line_with_no_legal_solution_gets_the_best_and_the_rule_is_named)
+{
+  cq_write_smf_text("in.mid", 0, 1, "00 90 3C 40 04 3C 00 00 43 40 04 43 00 00 3C 40 04 3C 00");
+  const char* table = cq_expect(
+      0, "breaks cadence at note 3",
+      "consequent accompany --as first-species --explain in.mid -o o.mid && test -s o.mid");
+  assert_non_null(strstr(table, "bar\teighth\tpitch\trule\tkind\tasks\n"));
+  assert_non_null(strstr(table, "\tcadence\tstrict\tclose by contrary steps"));
+}
+
+TEST(a_preset_teaches_it_its_voices)
+{
+  cq_expect(
+      0, "",
+      "a='consequent accompany' && $a --as cantus-firmus -o c.mid && mkdir duets && "
+      "for n in 1 2 3 4 5 6; do $a --as first-species --seed $n c.mid -o duets/$n.mid; done && "
+      "consequent train duets -o duets.lv2 && "
+      "$a --as first-species --learnt c.mid -o hymns.mid && "
+      "$a --as first-species --preset duets.lv2 c.mid -o own.mid && ! cmp -s hymns.mid own.mid");
+}
+
+TEST(bad_input_and_bad_usage_are_told_apart)
+{
+  cq_write_smf_text("drums.mid", 0, 96, "00 99 24 40 60 24 00");
+  cq_expect(1, "drums.mid: no pitched notes",
+            "consequent accompany --as chorale drums.mid -o x.mid");
+  cq_expect(1, "none.mid: No such file", "consequent accompany --as chorale none.mid -o x.mid");
+  cq_expect(2, "--as takes", "consequent accompany --as sixth-species drums.mid -o x.mid");
+  cq_expect(2, "needs --as", "consequent accompany drums.mid -o x.mid");
+  cq_expect(2, "needs one MIDI file", "consequent accompany --as chorale -o x.mid");
+  cq_expect(2, "for the species", "consequent accompany --as chorale --below drums.mid -o x.mid");
+  cq_expect(2, "--bars takes", "consequent accompany --as cantus-firmus --bars 2 -o x.mid");
+  cq_expect(0, "", "test ! -e x.mid");
+}
+
+int main(void)
+{
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_cantus_firmus_gets_one_more_track_in_each_species),
+      cmocka_unit_test(a_chorale_has_three_tracks_under_the_top_voice_on_its_instrument),
+      cmocka_unit_test(a_seed_samples_the_same_chorale_each_time),
+      cmocka_unit_test(a_line_with_no_legal_solution_gets_the_best_and_the_rule_is_named),
+      cmocka_unit_test(a_preset_teaches_it_its_voices),
+      cmocka_unit_test(bad_input_and_bad_usage_are_told_apart),
+  };
+  return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
+}
