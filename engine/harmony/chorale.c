@@ -49,16 +49,19 @@ static bool takes_chord(const cq_heard* heard, const cq_heard* chord, const cq_h
 static size_t find_spans(const cq_chorale_task* task, cq_chord_span* spans)
 {
   const cq_heard* end = task->tune + task->count;
-  size_t last = 0;
-  for (const cq_heard* heard = task->tune; heard < end; ++heard) {
-    last += heard != task->tune && takes_chord(heard, spans[last].first, end);
-    cq_chord_span* span = &spans[last];
-    span->first = span->first ? span->first : heard;
-    span->last = heard;
-    span->key = task->limits.key.scale ? task->limits.key : span->first->key;
-    span->closes = heard + 1 == end || heard[1].phrase_start;
-  }
-  return last + 1;
+  const cq_heard* next = task->tune;
+  size_t count = 0;
+  do {
+    const cq_heard* first = next++;
+    while (next < end && !takes_chord(next, first, end)) {
+      ++next;
+    }
+    spans[count++] = (cq_chord_span){.first = first,
+                                     .last = next - 1,
+                                     .key = task->limits.key.scale ? task->limits.key : first->key,
+                                     .closes = next == end || next->phrase_start};
+  } while (next < end);
+  return count;
 }
 
 static void follow_key(harmoniser* work, cq_key key)

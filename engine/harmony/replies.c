@@ -10,7 +10,8 @@ enum {
   DEEP_BASS = 2 * CQ_NAT,
   OUTSIDE_CHORD = 2 * CQ_NAT,
   AGAINST_CHORD = 4 * CQ_NAT,
-  HELD_KEY = CQ_NAT,
+  HELD_KEY = CQ_NAT, // The player sounds that note for us, which only a chord can spare
+  HELD_COUNTER_KEY = 8 * CQ_NAT,
   SEESAW = 3 * CQ_NAT / 2, // Back to the voicing before
   LOWEST_DEFAULT = 36,
   LOWEST_SUNG = 40,
@@ -83,6 +84,7 @@ static bool is_allowed(const cq_voicing* reply, const cq_voicing_limits* limits)
 static int cost_now(const cq_leading* leading, const cq_occasion* occasion, const cq_voicing* reply)
 {
   int cost = reply->cost + cq_leading_cost(leading, occasion->tune, &occasion->present, reply);
+  const int held_cost = reply->sonority == CQ_NO_SONORITY ? HELD_COUNTER_KEY : HELD_KEY;
   const unsigned chord = occasion->held_classes;
   const bool is_whole = __builtin_popcount(chord) > 2;
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
@@ -92,7 +94,7 @@ static int cost_now(const cq_leading* leading, const cq_occasion* occasion, cons
       cost += (rubs ? AGAINST_CHORD : 0) + (is_whole ? OUTSIDE_CHORD : OUTSIDE_CHORD / 4);
     }
     if (pitch) {
-      cost += (occasion->held[pitch] ? HELD_KEY : 0) +
+      cost += (occasion->held[pitch] ? held_cost : 0) +
               (has_class(occasion->played_classes, pitch) ? 0 : NEW_CLASS);
     }
   }
