@@ -94,6 +94,20 @@ int32_t cq_quantise_input(cq_quantiser* quantiser, float played)
   return value;
 }
 
+// Hands hit some fine division by chance a third of the time. So it takes a run of such notes, or
+// several exact beats before them, to show that one is meant.
+static float coincidence_cost(const cq_quantiser* quantiser, int32_t parts, const cq_onset* onsets,
+                              size_t count)
+{
+  const float full_cost = 6.0F;
+  int32_t chords = 0;
+  for (size_t i = 0; i < count; ++i) {
+    chords += i == 0 || onsets[i].played != onsets[i - 1].played;
+  }
+  const float proof = fmaxf(quantiser->exactness, 0.0F);
+  return parts > 6 && parts != 8 && chords < 3 ? full_cost * (1.0F - proof * proof) : 0.0F;
+}
+
 // Reads the beat as a sequencer's. A stray note among exact ones joins its chord, or else takes
 // the note value that its cluster has.
 static float read_exactly(const cq_quantiser* quantiser, cq_onset* onsets, size_t count)
@@ -110,7 +124,7 @@ static float read_exactly(const cq_quantiser* quantiser, cq_onset* onsets, size_
       if (abs(part * CQ_QUARTER - onset->played * parts) <= CQ_ROUNDING_TICKS * parts) {
         onset->written = (part * CQ_QUARTER + parts / 2) / parts;
         onset->exact = true;
-        own = exact_divisions[d].cost;
+        own = exact_divisions[d].cost + coincidence_cost(quantiser, parts, onsets, count);
       }
     }
     if (!onset->exact) {

@@ -34,12 +34,25 @@ TEST(a_strange_value_starts_a_cluster_while_there_is_room)
   assert_int_equal(quantiser.cluster_count, CQ_CLUSTERS);
 }
 
+TEST(a_first_note_near_the_beat_is_on_it_whatever_fine_division_it_happens_to_hit)
+{
+  for (int32_t off = -90; off <= 90; ++off) {
+    cq_quantiser quantiser;
+    cq_quantiser_reset(&quantiser);
+    cq_onset onset = {.played = off < 0 ? CQ_QUARTER + off : off};
+    cq_quantise_beat(&quantiser, CQ_QUARTER, CQ_DEFAULT_TEMPO, &onset, 1);
+    assert_int_equal(onset.written, off < 0 ? CQ_QUARTER : 0);
+  }
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(values_near_a_cluster_take_its_exact_value),
       cmocka_unit_test(a_cluster_never_drifts_away_from_its_value),
       cmocka_unit_test(a_strange_value_starts_a_cluster_while_there_is_room),
+      cmocka_unit_test(
+          a_first_note_near_the_beat_is_on_it_whatever_fine_division_it_happens_to_hit),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
