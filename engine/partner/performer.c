@@ -59,6 +59,15 @@ cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid
   };
 }
 
+// A laid-back touch must not take an answer's entry past its time.
+static cq_ticks exact_onset(const cq_turn* turn, const cq_note* note)
+{
+  const cq_ticks exact = note->onset + note->deviation;
+  const bool bound = turn->role == CQ_ROLE_ANSWER && turn->start < turn->latest_entry &&
+                     note->onset <= turn->latest_entry;
+  return bound ? CQ_MIN(exact, turn->latest_entry) : exact;
+}
+
 static void add_to_cue(cq_performer* performer, cq_ticks from, const cq_note* note, uint8_t part)
 {
   const cq_grid* grid = &performer->turn.grid;
@@ -66,8 +75,8 @@ static void add_to_cue(cq_performer* performer, cq_ticks from, const cq_note* no
   if (note->onset < from || cue->count == CQ_MOST_CUE_NOTES) {
     return;
   }
-  const cq_ticks onset =
-      CQ_CLAMP(cq_grid_to_clock(grid, note->onset + note->deviation), cue->start, cue->end - 1);
+  const cq_ticks exact = cq_grid_to_clock(grid, exact_onset(&performer->turn, note));
+  const cq_ticks onset = CQ_CLAMP(exact, cue->start, cue->end - 1);
   const cq_ticks end = CQ_CLAMP(cq_grid_to_clock(grid, cq_note_end(note)), onset + 1, cue->end);
   // Expressive timing may put a note ahead of the one written before it.
   size_t place = cue->count++;

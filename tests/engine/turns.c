@@ -27,6 +27,23 @@ TEST(it_answers_once_after_the_pause_and_within_a_bar)
   }
 }
 
+TEST(a_player_who_lags_is_answered_within_a_bar_too)
+{
+  int at_the_limit = 0;
+  for (int seed = 0; seed < 8; ++seed) {
+    session* s = session_rolling();
+    session_set(s, CQ_CONTROL_SEED, (float)seed);
+    session_wait_until(s, 47);
+    session_play(s, "C4 C4 G4 G4 A4 A4 G4*2 F4 F4 E4 E4 D4 D4 C4*1.96", 1.0);
+    const cq_ticks limit = s->now + BAR;
+    session_wait_until(s, 8 * BAR);
+    assert_true(s->cues[0].notes[0].onset <= limit);
+    at_the_limit += s->cues[0].notes[0].onset == limit;
+    session_free(s);
+  }
+  assert_true(at_the_limit > 0);
+}
+
 TEST(a_held_key_is_no_pause)
 {
   session* s = session_rolling();
@@ -206,6 +223,7 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(it_answers_once_after_the_pause_and_within_a_bar),
+      cmocka_unit_test(a_player_who_lags_is_answered_within_a_bar_too),
       cmocka_unit_test(a_held_key_is_no_pause),
       cmocka_unit_test(an_answer_is_owed_until_it_has_begun),
       cmocka_unit_test(all_notes_off_at_the_end_of_a_phrase_is_still_answered),
