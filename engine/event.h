@@ -67,7 +67,7 @@ typedef enum {
   CQ_COMMAND_KEEP,
   CQ_COMMAND_REJECT,
   CQ_COMMAND_MAKE_STYLE,  // The memory becomes the user's own style too
-  CQ_COMMAND_TRIGGER,     // Play from the next beat, and do not yield
+  CQ_COMMAND_TRIGGER,     // Play from the next beat, for so many bars unless 0, and do not yield
   CQ_COMMAND_INTERRUPT,   // Fall silent until the next note or trigger
   CQ_COMMAND_CHOOSE,      // An alternative, from 1
   CQ_COMMAND_PLAY_SKETCH, // From the next bar line, as all the context, and then go on from it

@@ -119,6 +119,7 @@ void cq_partner_obey(cq_partner* partner, cq_command_id command, int value)
     break;
   case CQ_COMMAND_TRIGGER:
     turns->triggered = true;
+    turns->triggered_bars = CQ_CLAMP(value, 0, CQ_MOST_PHRASE_BARS);
     break;
   case CQ_COMMAND_PLAY_SKETCH:
     cq_partner_play_sketch(partner);

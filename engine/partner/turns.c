@@ -277,13 +277,14 @@ static void continue_as_asked(cq_turns* turns)
   cq_performer_play(&turns->performer, turn);
 }
 
-static void play_as_triggered(cq_performer* performer)
+static void play_as_triggered(cq_performer* performer, int bars)
 {
   if (performer->turn.state != CQ_TURN_NONE) {
     cq_performer_withdraw(performer);
   }
   const cq_grid grid = present_grid(performer);
   cq_turn turn = cq_performer_new_turn(performer, &grid, next_beat(performer, &grid, 0.0));
+  turn.length = bars ? bars * (cq_ticks)cq_metre_bar(grid.metre) : turn.length;
   turn.steadfast = true;
   performer->resting = false;
   cq_performer_play(performer, turn);
@@ -321,7 +322,7 @@ void cq_turns_decide(cq_turns* turns)
   if (asked) {
     continue_as_asked(turns);
   } else if (triggered) {
-    play_as_triggered(performer);
+    play_as_triggered(performer, turns->triggered_bars);
   } else if (regrid && performer->turn.state != CQ_TURN_NONE) {
     follow_new_grid(performer);
   }

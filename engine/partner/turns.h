@@ -11,7 +11,8 @@ typedef struct {
   cq_wishes wishes;
   bool regrid;    // The bars may have moved under the phrase
   bool triggered; // To play from the next beat
-  bool asked;     // To continue from `asked_from` on the clock, `asked_delay` later
+  int triggered_bars;
+  bool asked; // To continue from `asked_from` on the clock, `asked_delay` later
   cq_ticks asked_from;
   cq_ticks asked_delay;
   bool trading;

@@ -25,7 +25,7 @@ static const struct {
     {"keep", CQ_COMMAND_KEEP, CQ_PRESENT_ANSWER, CQ_MOST_ANSWERS},
     {"reject", CQ_COMMAND_REJECT, CQ_PRESENT_ANSWER, CQ_MOST_ANSWERS},
     {"make-style", CQ_COMMAND_MAKE_STYLE, 0, 0},
-    {"trigger", CQ_COMMAND_TRIGGER, 0, 0},
+    {"trigger", CQ_COMMAND_TRIGGER, 0, INT32_MAX},
     {"interrupt", CQ_COMMAND_INTERRUPT, 0, 0},
     {"play-sketch", CQ_COMMAND_PLAY_SKETCH, 0, 0},
     {"undo-take", CQ_COMMAND_DELETE_TAKE, 0, 0},
