@@ -79,6 +79,7 @@ void cq_partner_free(cq_partner* partner)
 {
   if (partner) {
     cq_answers_free(&partner->turns.performer.answers);
+    free(partner->turns.performer.harmony.notes);
     cq_accompanying_free(&partner->accompanying);
     cq_muse_free(&partner->muse);
     cq_memories_free(&partner->memories);

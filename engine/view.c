@@ -10,6 +10,8 @@
 // The player is still listened to for this long after the last key came up.
 static const double breath_seconds = 1.0;
 
+static const double handover_seconds = CQ_PREVIEW_SECONDS + 2 * CQ_LEAD_SECONDS;
+
 // More than a window shows at once, before the latest of the player's notes or before the offer.
 enum {
   SHOWN_TICKS = 64 * CQ_QUARTER
@@ -23,9 +25,11 @@ static cq_activity activity(const cq_partner* partner, cq_moment now)
     return CQ_ACTIVITY_BYPASSED;
   }
   if (turn->state == CQ_TURN_TAKEN) {
-    // One phrase that follows another is cued a moment early, which is no pause.
-    const bool waits = turn->role == CQ_ROLE_ANSWER && turn->yields_from != CQ_NEVER &&
-                       now.ticks < cq_grid_to_clock(&turn->grid, turn->start);
+    // A phrase that follows another is cued a moment early, which is no pause.
+    const double wait =
+        cq_performer_seconds_at(&partner->turns.performer, &turn->grid, turn->start) - now.seconds;
+    const bool waits = turn->yields_from != CQ_NEVER &&
+                       wait > (turn->role == CQ_ROLE_ANSWER ? 0 : handover_seconds);
     return waits ? CQ_ACTIVITY_READY : CQ_ACTIVITY_PLAYING;
   }
   return hands->held || (hands->has_played && now.seconds < hands->lifted.seconds + breath_seconds)
@@ -33,16 +37,11 @@ static cq_activity activity(const cq_partner* partner, cq_moment now)
              : CQ_ACTIVITY_WAITING;
 }
 
-// A note grows while its key is down, and otherwise only events and timers change anything.
-static cq_moment latest_change(const cq_partner* partner, cq_moment now)
-{
-  return partner->stage.hands.held ? now : partner->stage.now;
-}
-
 uint64_t cq_view_stamp(cq_partner* partner, cq_moment now)
 {
   const cq_answer* latest = cq_answers_sounded(&partner->turns.performer.answers, 1, now.ticks);
-  uint64_t stamp = cq_mix(0, (uint64_t)llround(latest_change(partner, now).seconds * 1e6));
+  // The stage's time is that of the latest event or timer.
+  uint64_t stamp = cq_mix(0, (uint64_t)llround(partner->stage.now.seconds * 1e6));
   stamp = cq_mix(stamp, latest ? latest->id : 0);
   return cq_mix(stamp, activity(partner, now));
 }
@@ -67,9 +66,30 @@ static void show_present(cq_shown_phrase* shown, const cq_turn* turn, cq_phrase*
   shown->start = turn->start < shown->end ? CQ_MIN(shown->start, turn->start) : shown->start;
 }
 
+// Merges in the voices that `harmonise` added, as under a chord.
+static void show_harmony(cq_shown_phrase* shown, const cq_parts* harmony)
+{
+  size_t left = CQ_MIN(harmony->count, CQ_MOST_PHRASE_NOTES - shown->count);
+  size_t kept = shown->count;
+  shown->count += left;
+  while (left) {
+    const cq_note* note = &harmony->notes[left - 1].note;
+    cq_heard* place = &shown->notes[kept + left - 1];
+    if (kept && shown->notes[kept - 1].note.onset >= note->onset) {
+      *place = shown->notes[--kept];
+    } else {
+      *place = (cq_heard){.note = *note, .under_chord = true, .own = true};
+      --left;
+    }
+  }
+}
+
 static void show_phrases(cq_view* view, cq_performer* performer, cq_moment now)
 {
   show_present(&view->offer, &performer->turn, &performer->phrase);
+  if (performer->harmonised == view->offer.id) {
+    show_harmony(&view->offer, &performer->harmony);
+  }
   view->offer.judged = performer->answers.count &&
                        performer->answers.list[0].id == view->offer.id &&
                        performer->answers.list[0].judged;
@@ -152,12 +172,14 @@ static void show_takes(cq_view* view, const cq_memories* memories, size_t skippe
 void cq_view_update(cq_view* view, cq_partner* partner, cq_moment now, size_t skipped_takes)
 {
   const cq_stage* stage = &partner->stage;
-  const cq_unsettled unsettled = cq_ear_unsettled(partner->ear, latest_change(partner, now));
+  const cq_unsettled unsettled =
+      cq_ear_unsettled(partner->ear, stage->hands.held ? now : stage->now);
   show_phrases(view, &partner->turns.performer, now);
   show_heard(view, partner, &unsettled);
   show_takes(view, &partner->memories, skipped_takes);
   view->activity = activity(partner, now);
   view->grid = view->cued ? partner->turns.performer.turn.grid : unsettled.grid;
+  view->holding = stage->hands.held > 0;
   view->follows_player = cq_stage_follows_player(stage);
   view->song_origin =
       cq_stage_is_rolling(stage)

@@ -62,9 +62,10 @@ typedef struct {
   size_t heard_count;
   cq_heard heard[CQ_MOST_CONTEXT_NOTES];
   cq_motif_mark marks[CQ_MOST_CONTEXT_NOTES];
+  bool holding; // The player's notes that end last have yet to
   cq_echo echo;
 
-  cq_shown_phrase offer; // The present phrase
+  cq_shown_phrase offer; // The present phrase, with any harmony
   bool cued;             // It sounds, or is about to
   bool fresh;            // It is cued, or else nothing has been played since
   size_t chosen;

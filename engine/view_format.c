@@ -138,6 +138,7 @@ static void carry_state(wire* w, cq_view* view)
     view->song_origin = CQ_NOWHERE;
   }
 
+  carry_flag(w, &view->holding);
   carry_flag(w, &view->cued);
   carry_flag(w, &view->fresh);
   carry_flag(w, &view->can_undo);

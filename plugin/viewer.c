@@ -7,7 +7,7 @@
 #include <string.h>
 
 // The window draws its roll again for each edition, so in a stream of notes they are spaced.
-static const double edition_seconds = 0.075;
+static const double edition_seconds = 0.1;
 
 void cq_viewer_free(cq_viewer* viewer)
 {

@@ -12,6 +12,7 @@ enum {
   CLOSEST_LINES = 6,
   THINNEST_NOTE = 3,
   THICKEST_NOTE = 12,
+  LARGEST_DOT = 8,
 };
 
 enum {
@@ -99,7 +100,8 @@ static double onset_x(const cq_roll_view* view, const cq_note* note)
 cq_box cq_roll_note_box(const cq_roll_view* view, const cq_note* note)
 {
   const double x = onset_x(view, note);
-  const double height = snap(view, CQ_CLAMP(lane(view) - 0.5, THINNEST_NOTE, THICKEST_NOTE));
+  const double thickest = cq_note_is_drum(note) ? LARGEST_DOT : THICKEST_NOTE;
+  const double height = snap(view, CQ_CLAMP(lane(view) - 0.5, THINNEST_NOTE, thickest));
   const double width = CQ_MAX(cq_roll_x(view, cq_note_end(note)) - x - 1, THINNEST_NOTE);
   return (cq_box){x, snap(view, cq_roll_y(view, note->pitch) - height / 2),
                   cq_note_is_drum(note) ? height : width, height};
@@ -249,7 +251,7 @@ static void draw_note(cairo_t* cairo, const cq_roll_view* view, const cq_heard* 
     cq_roll_draw_own(cairo, box, radius, sounded);
     return;
   }
-  cq_set_colour(cairo, cq_voice_colour(heard->voice), heard->under_chord ? 0.6 : 1);
+  cq_set_colour(cairo, cq_voice_colour(heard->voice), heard->under_chord && radius == 0 ? 0.6 : 1);
   cq_trace_box(cairo, box, radius);
   cairo_fill(cairo);
   if (heard->phrase_start) {

@@ -105,7 +105,9 @@ static void send(cq_performer* performer, cq_ticks from, size_t count)
     for (size_t i = 0; i < parts.count; ++i) {
       add_to_cue(performer, from, &parts.notes[i].note, parts.notes[i].voice + 1);
     }
-    free(parts.notes);
+    free(performer->harmony.notes);
+    performer->harmony = parts;
+    performer->harmonised = performer->turn.id;
   }
   performer->sink(performer->handle, cue);
 }

@@ -5,6 +5,7 @@
 #ifndef CQ_PARTNER_PERFORMER_H
 #define CQ_PARTNER_PERFORMER_H
 
+#include "engine/harmony/chorale.h"
 #include "engine/partner/answers.h"
 #include "engine/partner/muse.h"
 
@@ -42,6 +43,8 @@ typedef struct {
   cq_alternatives alternatives;
   size_t chosen;
   cq_answers answers;
+  cq_parts harmony;    // As last cued, for a window to show. It owns the notes
+  uint64_t harmonised; // The id of their phrase
   cq_cue cue;
 } cq_performer;
 

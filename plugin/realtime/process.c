@@ -313,7 +313,8 @@ static void run_block(cq_process* process, const LV2_Atom_Event* event, uint32_t
   announce_changes(process);
   process->block += length;
   const cq_moment end = cq_clock_moment(&process->clock, process->block);
-  cq_watch_serve(&process->watch, &process->feed, &process->output, end);
+  cq_watch_serve(&process->watch, &process->feed, &process->output, &process->accompanist.sounding,
+                 end);
   cq_feed_flush(&process->feed, end);
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // How often the window is told the time, and how often the worker may look for changes.
-static const double clock_step_seconds = 0.02;
+static const double clock_step_seconds = 0.025;
 static const double view_step_seconds = 0.04;
 
 // One more piece for each such time since the last: 256 kB a second, which hosts' queues to their
@@ -31,7 +31,8 @@ bool cq_watch_hear(cq_watch* watch, cq_link* link, const cq_urids* urids, const 
 }
 
 // Returns whether it had bytes of a view to send.
-static bool send_piece(cq_watch* watch, cq_ring* views, cq_output* output, cq_moment now)
+static bool send_piece(cq_watch* watch, cq_ring* views, cq_output* output,
+                       const cq_keys* accompanying, cq_moment now)
 {
   struct {
     cq_chunk_message head;
@@ -49,6 +50,10 @@ static bool send_piece(cq_watch* watch, cq_ring* views, cq_output* output, cq_mo
                                     {urids->rdf_value, 0, {chunk_size, urids->atom_chunk}}};
   message.piece = *piece;
   message.piece.now = now.ticks;
+  for (cq_key_id key = cq_keys_next(accompanying, 0); key < CQ_KEY_IDS;
+       key = cq_keys_next(accompanying, key + 1U)) {
+    message.piece.accompanying[key % CQ_PITCHES / 64] |= (uint64_t)1 << key % 64U;
+  }
   if (!cq_output_has_room_to_spare(output, sizeof(message))) {
     return false;
   }
@@ -60,7 +65,8 @@ static bool send_piece(cq_watch* watch, cq_ring* views, cq_output* output, cq_mo
   return size > 0;
 }
 
-void cq_watch_serve(cq_watch* watch, cq_feed* feed, cq_output* output, cq_moment now)
+void cq_watch_serve(cq_watch* watch, cq_feed* feed, cq_output* output, const cq_keys* accompanying,
+                    cq_moment now)
 {
   cq_link* link = feed->link;
   if (now.seconds >= watch->until_seconds) {
@@ -69,7 +75,7 @@ void cq_watch_serve(cq_watch* watch, cq_feed* feed, cq_output* output, cq_moment
   const double waited = now.seconds - watch->sent_seconds;
   int pieces = cq_ring_used(&link->views) ? (int)CQ_MIN(waited / piece_seconds, most_pieces)
                                           : waited >= clock_step_seconds;
-  while (pieces-- > 0 && send_piece(watch, &link->views, output, now) &&
+  while (pieces-- > 0 && send_piece(watch, &link->views, output, accompanying, now) &&
          cq_ring_used(&link->views)) {
   }
   if (now.seconds >= watch->asked_seconds + view_step_seconds && !cq_ring_used(&link->views)) {

@@ -22,6 +22,7 @@ bool cq_watch_hear(cq_watch* watch, cq_link* link, const cq_urids* urids, const 
                    double seconds);
 
 // At the end of a block, before the feed is flushed.
-void cq_watch_serve(cq_watch* watch, cq_feed* feed, cq_output* output, cq_moment now);
+void cq_watch_serve(cq_watch* watch, cq_feed* feed, cq_output* output, const cq_keys* accompanying,
+                    cq_moment now);
 
 #endif

@@ -105,16 +105,20 @@ static void lay_out_modes(cq_window* window, cq_box* box)
 void cq_lay_out_sidebar(cq_window* window, cq_box box)
 {
   // As many as there is room for.
-  static const cq_port main_ports[] = {
-      CQ_PORT_STYLE,    CQ_PORT_BLEND,   CQ_PORT_BARS,  CQ_PORT_SURPRISE, CQ_PORT_DENSITY,
-      CQ_PORT_FIDELITY, CQ_PORT_TEXTURE, CQ_PORT_PAUSE, CQ_PORT_KEY,      CQ_PORT_SCALE};
+  static const cq_port main_ports[] = {CQ_PORT_STYLE,       CQ_PORT_BLEND,   CQ_PORT_BARS,
+                                       CQ_PORT_SURPRISE,    CQ_PORT_DENSITY, CQ_PORT_FIDELITY,
+                                       CQ_PORT_DEVELOPMENT, CQ_PORT_TEXTURE, CQ_PORT_PAUSE,
+                                       CQ_PORT_KEY,         CQ_PORT_SCALE};
   lay_out_lamp(window, &box, CQ_PORT_LEARN, cq_voice_colour(0));
   lay_out_lamp(window, &box, CQ_PORT_GENERATE, CQ_INK_OWN);
   cq_cut_top(&box, 4);
   lay_out_caption(window, cq_cut_top(&box, CAPTION_HEIGHT + 2), CQ_PORT_MODE, false);
   lay_out_modes(window, &box);
   for (size_t i = 0; i < CQ_COUNT(main_ports); ++i) {
-    const cq_port port = main_ports[i];
+    // Accompany mode has no phrases whose length could matter.
+    const bool accompanies = window->line.values[CQ_PORT_MODE] == CQ_MODE_ACCOMPANY;
+    const cq_port port =
+        accompanies && main_ports[i] == CQ_PORT_BARS ? CQ_PORT_ACCOMPANIMENT : main_ports[i];
     const bool menu = cq_faces[port].kind == CQ_FACE_CHOICE;
     const double height = menu ? CQ_BUTTON_HEIGHT : SLIDER_HEIGHT;
     if (box.height < CAPTION_HEIGHT + height + CQ_GAP) {

@@ -23,7 +23,7 @@ static const char* playing_title(const cq_window* window)
 {
   static const char* const titles[] = {[CQ_MODE_ANSWER] = "Answering",
                                        [CQ_MODE_CONTINUE] = "Continuing",
-                                       [CQ_MODE_ACCOMPANY] = "Accompanying",
+                                       [CQ_MODE_ACCOMPANY] = "Playing",
                                        [CQ_MODE_TRADE] = "Taking its turn"};
   const size_t mode = (size_t)window->line.values[CQ_PORT_MODE];
   if (cq_window_is_on(window, CQ_PORT_HOLD)) {
@@ -34,7 +34,8 @@ static const char* playing_title(const cq_window* window)
 
 static state activity_of(const cq_window* window)
 {
-  const bool learns = cq_window_is_on(window, CQ_PORT_LEARN);
+  const char* learning =
+      cq_window_is_on(window, CQ_PORT_LEARN) ? "Learning what you play" : "Learn is off";
   const bool generates = cq_window_is_on(window, CQ_PORT_GENERATE);
   if (!window->line.connected) {
     return (state){"Not running", "The host has yet to start it", CQ_ICON_RING, CQ_INK_FAINT};
@@ -43,12 +44,17 @@ static state activity_of(const cq_window* window)
   case CQ_ACTIVITY_BYPASSED:
     return (state){"Bypassed", "Your playing passes through", CQ_ICON_RING, CQ_INK_FAINT};
   case CQ_ACTIVITY_LISTENING:
-    return (state){"Listening", learns ? "Learning what you play" : "Learn is off", CQ_ICON_DOT,
-                   cq_voice_colour(0)};
+    if (generates && window->line.values[CQ_PORT_MODE] == CQ_MODE_ACCOMPANY) {
+      return (state){"Accompanying", learning, CQ_ICON_PLAY, CQ_INK_OWN};
+    }
+    return (state){"Listening", learning, CQ_ICON_DOT, cq_voice_colour(0)};
   case CQ_ACTIVITY_READY:
     return (state){"Answer ready", "Play on, and it waits", CQ_ICON_RING, CQ_INK_OWN};
   case CQ_ACTIVITY_PLAYING:
-    return (state){playing_title(window), "Click a card for another way", CQ_ICON_PLAY, CQ_INK_OWN};
+    return (state){playing_title(window),
+                   window->line.view.offer.judged ? "This one is among the takes"
+                                                  : "Keep it, or try another",
+                   CQ_ICON_PLAY, CQ_INK_OWN};
   case CQ_ACTIVITY_WAITING:
     break;
   }
@@ -323,7 +329,7 @@ void cq_lay_out(cq_window* window)
   cq_add_panel(list, (cq_box){box.x, box.y, box.width, 1}, CQ_INK_RAISED);
   cq_add_panel(list, (cq_box){box.x - 1, box.y, 1, box.height}, CQ_INK_RAISED);
   lay_out_header(window, header);
-  cq_cut_bottom(&sidebar, CQ_GAP);
+  cq_cut_bottom(&sidebar, 12);
   cq_lay_out_sidebar(window, cq_inset(sidebar, CQ_MARGIN, 0));
   lay_out_page(window, box);
   if (window->notice.text[0]) {

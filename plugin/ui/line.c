@@ -94,6 +94,7 @@ static cq_news take_piece(cq_line* line, cq_view_piece piece, const void* bytes,
 {
   cq_view_piece* expected = &line->expected;
   line->now = piece.now;
+  memcpy(line->accompanying, piece.accompanying, sizeof(line->accompanying));
   if (size && !piece.offset &&
       (piece.whole || (line->in_step && expected->offset == expected->size &&
                        piece.edition == expected->edition + 1))) {

@@ -28,9 +28,10 @@ typedef struct {
   double release_seconds[CQ_PORT_COUNT]; // Of a button that is down
 
   cq_view view;
-  cq_ticks now;   // On the clock
-  bool connected; // A whole view has come
-  bool in_step;   // And no piece has been lost since
+  cq_ticks now;             // On the clock
+  uint64_t accompanying[2]; // As in a cq_view_piece
+  bool connected;           // A whole view has come
+  bool in_step;             // And no piece has been lost since
   cq_view_piece expected;
   cq_bytes edition;
   cq_watch_wish wish;

@@ -5,12 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Where an offer starts, across the roll, and how far on the playhead may go before it scrolls.
+// How far across the roll an offer starts, or else the first empty bar.
 static const double offer_place = 0.49;
-static const double furthest_playhead = 0.97;
 
-// The camera covers two thirds of a jump in this time.
-static const double glide_seconds = 0.09;
+// The camera covers two thirds of a move in this time.
+static const double glide_seconds = 0.07;
 
 enum {
   USUAL_PHRASE = 16 * CQ_QUARTER,
@@ -79,6 +78,11 @@ static void fit_pitches(cq_live_roll* live, const cq_view* view)
   for (size_t i = 0; view->fresh && i < view->offer.count; ++i) {
     widen(&range, view->offer.notes[i].note.pitch);
   }
+  for (size_t i = 0; i < live->accompaniment_count; ++i) {
+    if (live->accompaniment[i].note.onset > live->heard_end - live->span) {
+      widen(&range, live->accompaniment[i].note.pitch);
+    }
+  }
   for (size_t i = 0; i < CQ_GESTURE_POINTS; ++i) {
     if (live->gesture.pitches[i]) {
       widen(&range, live->gesture.pitches[i]);
@@ -101,6 +105,9 @@ void cq_live_roll_review(cq_live_roll* live, const cq_line* line)
 {
   const cq_view* view = &line->view;
   close_up(live, line);
+  if (!view->heard_count && !line->accompanying[0] && !line->accompanying[1]) {
+    live->accompaniment_count = 0;
+  }
   live->heard_end = live->heard_count ? view->heard[0].note.onset : view->grid.bar_line;
   for (size_t i = 0; i < live->heard_count; ++i) {
     live->heard_end = CQ_MAX(live->heard_end, cq_note_end(&view->heard[i].note));
@@ -123,54 +130,82 @@ void cq_live_roll_review(cq_live_roll* live, const cq_line* line)
   fit_pitches(live, view);
 }
 
-static void glide(cq_live_roll* live, double target, double step, double seconds)
+static bool has_pitch(const uint64_t pitches[2], unsigned pitch)
+{
+  return pitches[pitch / 64] >> pitch % 64 & 1U;
+}
+
+void cq_live_roll_follow_accompaniment(cq_live_roll* live, const cq_line* line)
+{
+  if (!memcmp(live->accompanying, line->accompanying, sizeof(live->accompanying))) {
+    return;
+  }
+  cq_heard* notes = live->accompaniment;
+  const cq_ticks now = cq_grid_from_clock(&line->view.grid, line->now);
+  for (cq_heard* heard = notes; heard < notes + live->accompaniment_count; ++heard) {
+    if (!heard->note.length && !has_pitch(line->accompanying, heard->note.pitch)) {
+      heard->note.length = (int32_t)CQ_CLAMP(now - heard->note.onset, 1, CQ_LONGEST_NOTE);
+    }
+  }
+  for (unsigned pitch = 0; pitch < CQ_PITCHES; ++pitch) {
+    if (has_pitch(line->accompanying, pitch) && !has_pitch(live->accompanying, pitch)) {
+      if (live->accompaniment_count == CQ_MOST_ACCOMPANYING_NOTES) {
+        memmove(notes, notes + 1, --live->accompaniment_count * sizeof(cq_heard));
+      }
+      notes[live->accompaniment_count++] =
+          (cq_heard){.note = {.onset = now, .pitch = (uint8_t)pitch}, .own = true};
+    }
+  }
+  memcpy(live->accompanying, line->accompanying, sizeof(live->accompanying));
+  cq_live_roll_review(live, line);
+}
+
+static void glide(cq_live_roll* live, double target, double pixel_ticks, double seconds)
 {
   const double gap = target - live->camera;
-  const double span = (double)(live->roll.end - live->roll.start);
-  // What the music's own pace covers between two frames is followed exactly.
-  const bool glides = fabs(gap) > span / 100 && fabs(gap) < span;
-  const double move = gap * (1 - exp((live->seconds - seconds) / glide_seconds));
-  live->camera = glides ? live->camera + copysign(CQ_MAX(fabs(move), step), gap) : target;
+  const double left = gap * exp((live->seconds - seconds) / glide_seconds);
+  const bool jumps = fabs(gap) > (double)(live->roll.end - live->roll.start);
+  live->camera = jumps || fabs(left) < 3 * pixel_ticks ? target : target - left;
 }
 
 static void follow(cq_live_roll* live, const cq_line* line, double seconds)
 {
   const cq_view* view = &line->view;
-  const cq_shown_phrase* offer = &view->offer;
   const bool rolls = view->song_origin != CQ_NOWHERE;
-  const cq_ticks now = cq_grid_from_clock(&view->grid, line->now);
-  const cq_ticks end = view->fresh ? offer->end - live->shift : live->heard_end;
-  const bool moves = rolls || view->cued || view->activity == CQ_ACTIVITY_LISTENING;
-  live->now = moves ? now - live->shift : end;
-  live->running = moves;
+  const cq_ticks start = view->offer.start - live->shift;
+  const cq_ticks end = view->fresh ? view->offer.end - live->shift : live->heard_end;
+  live->running = rolls || view->cued || view->activity == CQ_ACTIVITY_LISTENING;
+  live->now = live->running ? cq_grid_from_clock(&view->grid, line->now) - live->shift : end;
   live->offered = view->fresh;
   if (live->drawing) {
     return;
   }
   const cq_ticks span = live->span ? live->span : 2 * USUAL_PHRASE;
-  const bool stands = view->fresh && (live->now < end || !rolls);
-  const cq_ticks bars = (cq_ticks)line->values[CQ_PORT_BARS] * cq_metre_bar(view->grid.metre);
-  live->gesture_start = stands ? offer->start - live->shift : live->now;
-  live->gesture_end =
-      stands ? end : live->now + (bars ? CQ_MIN(bars, span / 2) : usual_phrase(view));
+  const cq_ticks bar = cq_metre_bar(view->grid.metre);
+  const cq_ticks bars = (cq_ticks)line->values[CQ_PORT_BARS] * bar;
+  const cq_ticks stride = 2 * bar > USUAL_PHRASE ? CQ_QUARTER : bar;
+  const cq_ticks ahead = cq_grid_next(&view->grid, live->now + live->shift, stride) - live->shift;
+  const bool stands = view->fresh && (view->cued || !rolls);
+  live->gesture_start = stands ? start : ahead;
+  live->gesture_end = stands ? end : ahead + (bars ? CQ_MIN(bars, span / 2) : usual_phrase(view));
 
   cq_roll_view* roll = &live->roll;
-  const double step = (double)span / (roll->width - CQ_ROLL_GUTTER) * roll->pixel;
-  const cq_ticks anchor = view->fresh ? offer->start - live->shift : live->now;
-  // After an offer the playhead takes its time to get back to the middle.
-  const double late = view->fresh ? (double)CQ_MAX(live->now - end, 0) / (double)span : 0;
-  const double place = CQ_MAX(furthest_playhead - 4 * late, offer_place);
-  const double target =
-      CQ_MAX((double)anchor - offer_place * (double)span, (double)live->now - place * (double)span);
+  const double pixel_ticks = (double)span / (roll->width - CQ_ROLL_GUTTER);
+  const double step = pixel_ticks * roll->pixel;
+  const cq_ticks anchor = CQ_MAX(live->gesture_start, ahead - span / 2);
   live->stale |= span != roll->end - roll->start;
-  glide(live, target, step, seconds);
+  glide(live, (double)anchor - offer_place * (double)span, pixel_ticks, seconds);
   roll->start = llround(round(live->camera / step) * step);
   roll->end = roll->start + span;
 }
 
 cq_box cq_live_roll_advance(cq_live_roll* live, const cq_line* line, double seconds)
 {
-  const cq_live_roll before = *live;
+  const cq_roll_view roll = live->roll;
+  const cq_ticks now = live->now;
+  const cq_ticks gesture_start = live->gesture_start;
+  const size_t sounded = live->sounded;
+  const bool running = live->running;
   follow(live, line, seconds);
   live->seconds = seconds;
   const cq_shown_phrase* offer = &line->view.offer;
@@ -179,11 +214,11 @@ cq_box cq_live_roll_advance(cq_live_roll* live, const cq_line* line, double seco
          offer->notes[live->sounded].note.onset <= live->now + live->shift) {
     ++live->sounded;
   }
-  live->stale |= live->sounded != before.sounded;
-  const double from = cq_roll_x(&before.roll, before.now);
+  live->stale |= live->sounded != sounded;
+  const double from = cq_roll_x(&live->roll, now);
   const double to = cq_roll_x(&live->roll, live->now);
-  if (live->stale || live->roll.start != before.roll.start || live->running != before.running ||
-      (from != to && live->gesture_start != before.gesture_start)) {
+  if (live->stale || live->roll.start != roll.start || live->running != running ||
+      live->gesture_start != gesture_start) {
     return live->box;
   }
   const double reach = 6; // Of the playhead's own head

@@ -1,14 +1,18 @@
 // The live roll: which stretch of the music is in sight, and the gesture line over it.
 //
-// It scrolls past a playhead in its middle while the player plays. It stands still for an offer, so
-// that the phrase and its source stay side by side. While the transport is stopped it skips
-// silence.
+// It moves on bar by bar, so that notes can be read and a line drawn while the playhead runs, and
+// little needs drawing. It stands still for an offer, with the phrase and its source side by side.
+// While the transport is stopped it skips silence.
 
 #ifndef CQ_UI_LIVE_ROLL_H
 #define CQ_UI_LIVE_ROLL_H
 
 #include "plugin/ui/line.h"
 #include "roll/roll.h"
+
+enum {
+  CQ_MOST_ACCOMPANYING_NOTES = 256
+};
 
 // Starts zeroed. Its times are the view's, except that the offer is shown `shift` earlier.
 typedef struct {
@@ -28,6 +32,11 @@ typedef struct {
   cq_ticks song_origin;
   cq_ticks numbered_from; // Earlier bars lie elsewhere in the song
 
+  // Written down here, from the pitches that the plugin says it sounds
+  uint64_t accompanying[2];
+  size_t accompaniment_count;
+  cq_heard accompaniment[CQ_MOST_ACCOMPANYING_NOTES]; // With no length until it ends
+
   cq_gesture gesture;
   cq_ticks gesture_start;
   cq_ticks gesture_end;
@@ -44,6 +53,9 @@ void cq_live_roll_free(cq_live_roll* live);
 
 // After a new view, or a new size.
 void cq_live_roll_review(cq_live_roll* live, const cq_line* line);
+
+// After each of the plugin's messages.
+void cq_live_roll_follow_accompaniment(cq_live_roll* live, const cq_line* line);
 
 // Moves on to the present. Returns the part of its box that must be drawn again.
 cq_box cq_live_roll_advance(cq_live_roll* live, const cq_line* line, double seconds);

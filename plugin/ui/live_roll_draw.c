@@ -12,6 +12,7 @@ enum {
   MOST_TAGS = 32,
   TAG_HEIGHT = 15,
   NUMBER_WIDTH = 30,
+  HELD_ROUNDING = 4, // Ticks
 };
 
 // The labels placed so far, so that none lands on another.
@@ -150,7 +151,8 @@ static void draw_echo(cairo_t* cairo, const cq_live_roll* live, const cq_view* v
   }
   const cq_box boxes[] = {bounds(&live->strip_roll, view->heard, echo->heard, echo->count),
                           bounds(offer_roll, view->offer.notes, echo->offered, echo->count)};
-  for (size_t i = 0; i < CQ_COUNT(boxes); ++i) {
+  const bool in_sight = boxes[0].x + boxes[0].width > CQ_ROLL_GUTTER;
+  for (size_t i = 0; i < CQ_COUNT(boxes) && in_sight; ++i) {
     const cq_box box = cq_inset(boxes[i], -4, -5);
     cq_set_colour(cairo, CQ_INK_OWN, 0.05);
     cq_trace_box(cairo, box, 0);
@@ -175,11 +177,15 @@ static void draw_bar_numbers(cairo_t* cairo, const cq_live_roll* live, const cq_
   if (view->song_origin == CQ_NOWHERE || 4 * room < NUMBER_WIDTH) {
     return;
   }
-  const cq_ticks from = CQ_MAX(roll->start, live->numbered_from - bar + 1);
+  double left = 0;
+  double right = 0;
+  cairo_clip_extents(cairo, &left, &(double){0}, &right, &(double){0});
+  const cq_ticks from = CQ_MAX(roll->start + bar - 1, live->numbered_from) - bar + 1;
   for (cq_ticks line = cq_grid_next(&view->grid, from, bar); line < roll->end; line += bar) {
     const long long number = cq_floor_to(line - view->song_origin + bar / 2, bar) / bar;
     const cq_box box = {cq_roll_x(roll, line) + 3, 0, NUMBER_WIDTH, CQ_ROLL_BAND - 3};
-    if (number >= 0 && (room >= box.width || number % 4 == 0) && box.x + box.width <= roll->width) {
+    if (number >= 0 && box.x < right && box.x + box.width > left &&
+        (room >= box.width || number % 4 == 0) && box.x + box.width <= roll->width) {
       cq_draw_text(cairo, CQ_FONT_SMALL, CQ_INK_FAINT, CQ_ALIGN_LEFT, box,
                    cq_say("%lld", number + 1).text);
     }
@@ -213,6 +219,7 @@ static void draw_music(cairo_t* cairo, const cq_live_roll* live, const cq_view* 
 
   tags placed = {0};
   draw_motifs(cairo, live, view, NULL);
+  cq_roll_draw_notes(cairo, roll, live->accompaniment, live->accompaniment_count, CQ_NEVER);
   cq_roll_draw_notes(cairo, roll, view->heard, live->heard_count, CQ_NEVER);
   if (live->offered) {
     cq_roll_draw_notes(cairo, &offer_roll, view->offer.notes, view->offer.count,
@@ -274,6 +281,34 @@ static void draw_gesture(cairo_t* cairo, const cq_live_roll* live)
   cairo_stroke(cairo);
 }
 
+static void draw_until_now(cairo_t* cairo, const cq_live_roll* live, cq_heard heard)
+{
+  const cq_ticks length = live->now - heard.note.onset - heard.note.deviation;
+  heard.note.length = (int32_t)CQ_CLAMP(length, heard.note.length, CQ_LONGEST_NOTE);
+  heard.phrase_start = false;
+  cq_roll_draw_notes(cairo, &live->roll, &heard, 1, CQ_NEVER);
+}
+
+// The notes that still sound grow with the playhead, with no need for a new strip.
+static void draw_held(cairo_t* cairo, const cq_live_roll* live, const cq_view* view)
+{
+  const cq_heard* end = view->heard + (view->holding ? live->heard_count : 0);
+  cq_ticks latest = -CQ_NEVER;
+  for (const cq_heard* heard = view->heard; heard < end; ++heard) {
+    latest = heard->own ? latest : CQ_MAX(latest, cq_note_end(&heard->note));
+  }
+  for (const cq_heard* heard = view->heard; heard < end; ++heard) {
+    if (!heard->own && cq_note_end(&heard->note) + HELD_ROUNDING >= latest) {
+      draw_until_now(cairo, live, *heard);
+    }
+  }
+  for (size_t i = 0; i < live->accompaniment_count; ++i) {
+    if (!live->accompaniment[i].note.length) {
+      draw_until_now(cairo, live, live->accompaniment[i]);
+    }
+  }
+}
+
 static void draw_playhead(cairo_t* cairo, const cq_live_roll* live)
 {
   const double x = cq_roll_x(&live->roll, live->now);
@@ -303,6 +338,7 @@ void cq_live_roll_draw(cq_live_roll* live, const cq_line* line, cairo_t* cairo)
              cq_roll_x(&live->strip_roll, roll->start) - gutter);
   cq_roll_clip(cairo, roll);
   draw_bar_numbers(cairo, live, &line->view);
+  draw_held(cairo, live, &line->view);
   if (cq_live_roll_has_gesture(live)) {
     draw_gesture(cairo, live);
   }

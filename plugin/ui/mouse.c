@@ -62,19 +62,25 @@ static void send_gesture(cq_window* window)
   window->gesture_seconds = window->seconds;
 }
 
-// A phrase that is cued follows the line by itself. Otherwise one is played to show its effect.
+// A phrase with most of its notes to come follows the line by itself, and so does the next of a
+// series. Otherwise one is played to show the effect.
 static void end_gesture(cq_window* window)
 {
   cq_live_roll* live = &window->live;
   const cq_view* view = &window->line.view;
+  const bool follows = view->cued && (2 * live->sounded < view->offer.count ||
+                                      cq_window_is_on(window, CQ_PORT_HOLD) ||
+                                      window->line.values[CQ_PORT_MODE] != CQ_MODE_ANSWER);
+  const cq_ticks bar = cq_metre_bar(view->grid.metre);
+  const long long bars = (live->gesture_end - live->gesture_start + bar / 2) / bar;
   live->drawing = false;
   send_gesture(window);
   if (!cq_window_is_on(window, CQ_PORT_GENERATE)) {
     cq_window_notify(window, true, cq_say("Switch Generate on to hear it follow the line."));
-  } else if (!view->cued) {
-    const bool over_offer = view->fresh && live->gesture_start == view->offer.start - live->shift;
-    cq_line_command(&window->line,
-                    over_offer ? cq_say("again %d", CQ_PRESENT_ANSWER).text : "trigger");
+  } else if (!follows && view->fresh && live->gesture_start == view->offer.start - live->shift) {
+    cq_line_command(&window->line, cq_say("again %d", CQ_PRESENT_ANSWER).text);
+  } else if (!follows) {
+    cq_line_command(&window->line, cq_say("trigger %lld", bars).text);
   }
 }
 

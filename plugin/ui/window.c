@@ -109,6 +109,7 @@ void cq_window_hear(cq_window* window, uint32_t port, uint32_t size, uint32_t pr
   if (news == CQ_NEWS_VIEW) {
     cq_live_roll_review(&window->live, &window->line);
   }
+  cq_live_roll_follow_accompaniment(&window->live, &window->line);
   if (window->line.connected && !connected && !window->pad.sketch.count) {
     window->pad.sketch = window->line.view.sketch;
   }
@@ -171,6 +172,22 @@ bool cq_window_tick(cq_window* window, double seconds)
   return !cairo_region_is_empty(window->damage);
 }
 
+// Most frames change only the roll, which hides all that lies behind it.
+static const cq_widget* first_to_draw(const cq_window* window)
+{
+  const cq_widgets* list = window->widgets;
+  cairo_rectangle_int_t all;
+  cairo_region_get_extents(window->damage, &all);
+  for (const cq_widget* widget = list->items; widget < list->items + list->count; ++widget) {
+    const cairo_rectangle_int_t roll = pixels_of(window, widget->box);
+    if (widget->kind == CQ_WIDGET_ROLL && all.x >= roll.x && all.y >= roll.y &&
+        all.x + all.width <= roll.x + roll.width && all.y + all.height <= roll.y + roll.height) {
+      return widget;
+    }
+  }
+  return list->items;
+}
+
 void cq_window_draw(cq_window* window, cairo_t* cairo)
 {
   for (int i = 0; i < cairo_region_num_rectangles(window->damage); ++i) {
@@ -181,7 +198,8 @@ void cq_window_draw(cq_window* window, cairo_t* cairo)
   }
   cairo_clip(cairo);
   const cq_widgets* list = window->widgets;
-  for (const cq_widget* widget = list->items; widget < list->items + list->count; ++widget) {
+  for (const cq_widget* widget = first_to_draw(window); widget < list->items + list->count;
+       ++widget) {
     const cairo_rectangle_int_t pixels = pixels_of(window, reach_of(widget));
     if (cairo_region_contains_rectangle(window->damage, &pixels) == CAIRO_REGION_OVERLAP_OUT) {
       continue;

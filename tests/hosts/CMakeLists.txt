@@ -24,7 +24,7 @@ set_tests_properties(hosts/turtle PROPERTIES PASS_REGULAR_EXPRESSION "Found 0 er
 # A sanitized library needs its runtime, which only our own hosts load.
 if(NOT CONSEQUENT_SANITIZE)
   add_test(NAME hosts/library COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/library.sh
-                                      $<TARGET_FILE:plugin> $<TARGET_FILE:realtime>)
+                                      $<TARGET_FILE:plugin> $<TARGET_FILE:realtime> $<TARGET_FILE:ui>)
 
   file(GLOB sources CONFIGURE_DEPENDS ardour/*.c)
   add_executable(test_hosts_ardour ${sources})

@@ -1,6 +1,6 @@
 #!/bin/sh
-# usage: library.sh PLUGIN.so REALTIME.a
-# Checks what the plugin exports and needs, and what its real-time code can call.
+# usage: library.sh PLUGIN.so REALTIME.a WINDOW.so
+# Checks what the window exports, what the plugin exports and needs, and what its real-time code can call.
 set -eu
 
 # Fails, naming them, if any of the names in $2 does not match the pattern in $3.
@@ -13,6 +13,7 @@ allow() {
 }
 
 allow "The plugin exports" "$(nm -D --defined-only -j "$1")" 'lv2_descriptor'
+allow "The window exports" "$(nm -D --defined-only -j "$3")" 'lv2ui_descriptor'
 allow "The plugin needs" "$(objdump -p "$1" | awk '$1 == "NEEDED" { print $2 }')" \
 	'lib[cmz]\.so\.[0-9]+|ld-linux.*'
 allow "Real-time code calls" "$(nm -u -j "$2" | grep -v -e ':$' -e '^$')" \

@@ -141,6 +141,27 @@ TEST(drums_have_no_key)
   desk_free(d);
 }
 
+TEST(accompanying_shows_its_notes)
+{
+  desk* d = desk_empty(1);
+  desk_click(d, "Accompany");
+  assert_non_null(desk_find(d, "Accompaniment"));
+  host_roll(d->host, 1);
+  desk_wait_until(d, host_melody(d->host, host_seconds(d->host), TUNE) - 0.3);
+  assert_non_null(desk_find(d, "Accompanying"));
+  look_at(d, "accompanying");
+  const cq_box roll = desk_widget(d, CQ_DO_DRAW_GESTURE, 0).box;
+  const uint32_t* pixels = (const uint32_t*)cairo_image_surface_get_data(d->image);
+  size_t ours = 0;
+  for (int y = (int)roll.y; y < roll.y + roll.height; ++y) {
+    for (int x = (int)roll.x; x < CQ_WINDOW_WIDTH; ++x) {
+      ours += (pixels[y * CQ_WINDOW_WIDTH + x] & 0xFFFFFFU) == CQ_INK_OWN;
+    }
+  }
+  assert_true(ours > 20 * notes_all(d->host).count);
+  desk_free(d);
+}
+
 TEST(an_orchestra_and_a_full_memory_fit)
 {
   static const int scale[] = {0, 2, 4, 5, 7, 9, 11};
@@ -267,6 +288,7 @@ int main(void)
       cmocka_unit_test(an_empty_memory_says_what_to_do),
       cmocka_unit_test(it_says_what_it_is_doing),
       cmocka_unit_test(drums_have_no_key),
+      cmocka_unit_test(accompanying_shows_its_notes),
       cmocka_unit_test(an_orchestra_and_a_full_memory_fit),
       cmocka_unit_test(every_port_has_its_place_under_settings),
       cmocka_unit_test(hints_takes_and_the_question_fit),

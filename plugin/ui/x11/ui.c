@@ -34,7 +34,9 @@ typedef struct {
   int width;
   int height;
   cairo_surface_t* screen;
-  cairo_surface_t* picture; // On the server, so that nothing half drawn shows
+  // All is drawn here, in memory that a local server shares. Were the server to draw, cairo 1.16
+  // would leak some with each connection.
+  cairo_surface_t* picture;
   bool exposed;
   bool closed;
   Cursor cursors[POINTER_COUNT];
@@ -75,8 +77,8 @@ static void resize(ui* self, int width, int height)
   cairo_xlib_surface_set_size(self->screen, width, height);
   cairo_surface_destroy(self->picture);
   self->picture =
-      cairo_surface_create_similar(self->screen, CAIRO_CONTENT_COLOR,
-                                   (int)ceil(width / self->scale), (int)ceil(height / self->scale));
+      cairo_surface_create_similar_image(self->screen, CAIRO_FORMAT_RGB24, width, height);
+  cairo_surface_set_device_scale(self->picture, self->scale, self->scale);
   cq_window_resize(self->window, width / self->scale, height / self->scale);
 }
 
@@ -120,8 +122,10 @@ static void cleanup(LV2UI_Handle handle)
   if (self->window) {
     cq_window_free(self->window);
   }
-  cairo_surface_destroy(self->picture);
   if (self->screen) {
+    // So that the server is done with the picture, and cairo frees all of it.
+    XSync(self->display, False);
+    cairo_surface_destroy(self->picture);
     cairo_device_t* device = cairo_device_reference(cairo_surface_get_device(self->screen));
     cairo_surface_destroy(self->screen);
     cairo_device_finish(device);

@@ -60,14 +60,53 @@ void desk_open(desk* self, double scale)
   desk_resize(self, CQ_WINDOW_WIDTH, CQ_WINDOW_HEIGHT);
 }
 
+LV2UI_Widget desk_open_library(desk* self, const LV2UI_Descriptor* library,
+                               const LV2_Feature* const* features)
+{
+  LV2UI_Widget widget = NULL;
+  self->library = library;
+  self->handle =
+      library->instantiate(library, CQ_PLUGIN_URI, CQ_BUNDLE, write_port, self, &widget, features);
+  assert_non_null(self->handle);
+  self->next_reply = self->host->replies.count;
+  return widget;
+}
+
+void desk_forget_messages(desk* self)
+{
+  host* h = self->host;
+  host_run_block(h, 1);
+  assert_int_equal(h->next_input, h->input.count);
+  host_messages* const lists[] = {&h->input, &h->replies, &h->output};
+  for (size_t i = 0; i < sizeof(lists) / sizeof(lists[0]); ++i) {
+    while (lists[i]->count) {
+      free(lists[i]->items[--lists[i]->count].bytes);
+    }
+  }
+  h->next_input = 0;
+}
+
 void desk_close(desk* self)
 {
+  if (self->library) {
+    self->library->cleanup(self->handle);
+    self->library = NULL;
+  }
   if (self->window) {
     cq_window_free(self->window);
   }
   cairo_surface_destroy(self->image);
   self->window = NULL;
   self->image = NULL;
+}
+
+static void tell(desk* self, cq_port port, uint32_t size, uint32_t protocol, const void* data)
+{
+  if (self->library) {
+    self->library->port_event(self->handle, port, size, protocol, data);
+  } else {
+    cq_window_hear(self->window, port, size, protocol, data);
+  }
 }
 
 static void pass_reply(desk* self, const host_message* reply)
@@ -81,8 +120,8 @@ static void pass_reply(desk* self, const host_message* reply)
   if (self->loses && reply->size > sizeof(cq_chunk_message) + sizeof(cq_view_piece)) {
     --self->loses;
   } else {
-    cq_window_hear(self->window, CQ_PORT_MIDI_OUT, (uint32_t)sizeof(LV2_Atom) + reply->size,
-                   host_map(self->host, LV2_ATOM__eventTransfer), &message);
+    tell(self, CQ_PORT_MIDI_OUT, (uint32_t)sizeof(LV2_Atom) + reply->size,
+         host_map(self->host, LV2_ATOM__eventTransfer), &message);
   }
 }
 
@@ -90,13 +129,16 @@ static void idle(desk* self)
 {
   for (cq_port port = 0; port < CQ_PORT_COUNT; ++port) {
     if (cq_faces[port].kind != CQ_FACE_NONE) {
-      cq_window_hear(self->window, port, sizeof(float), 0, &self->host->ports[port]);
+      tell(self, port, sizeof(float), 0, &self->host->ports[port]);
     }
   }
   while (self->next_reply < self->host->replies.count) {
     pass_reply(self, &self->host->replies.items[self->next_reply++]);
   }
-  if (cq_window_tick(self->window, host_seconds(self->host)) && !self->blind) {
+  if (self->library) {
+    ((const LV2UI_Idle_Interface*)self->library->extension_data(LV2_UI__idleInterface))
+        ->idle(self->handle);
+  } else if (cq_window_tick(self->window, host_seconds(self->host)) && !self->blind) {
     cairo_t* cairo = cairo_create(self->image);
     cq_window_draw(self->window, cairo);
     assert_int_equal(cairo_status(cairo), CAIRO_STATUS_SUCCESS);
@@ -119,7 +161,7 @@ void desk_wait_until(desk* self, double seconds)
 {
   while (self->host->frame < host_frames(self->host, seconds)) {
     host_run_to(self->host, fmin(host_seconds(self->host) + idle_seconds, seconds));
-    if (self->window) {
+    if (self->window || self->library) {
       idle(self);
     }
   }

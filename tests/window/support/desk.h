@@ -9,7 +9,9 @@
 
 typedef struct {
   host* host;
-  cq_window* window; // NULL while it is closed
+  cq_window* window;               // NULL while it is closed
+  const LV2UI_Descriptor* library; // In its place, for a window on X
+  LV2UI_Handle handle;
   cairo_surface_t* image;
   double scale;
   bool blind;       // Nothing is drawn, which is quicker
@@ -25,8 +27,13 @@ desk* desk_new(host_options options);
 void desk_free(desk* self);
 
 void desk_open(desk* self, double scale);
+LV2UI_Widget desk_open_library(desk* self, const LV2UI_Descriptor* library,
+                               const LV2_Feature* const* features);
 void desk_close(desk* self);
 void desk_resize(desk* self, int width, int height);
+
+// Frees what the host has kept of the messages to and from a window that is now closed.
+void desk_forget_messages(desk* self);
 
 void desk_wait(desk* self, double seconds);
 void desk_wait_until(desk* self, double seconds);

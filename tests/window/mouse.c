@@ -1,0 +1,344 @@
+// What each thing in the window does to the real plugin.
+
+#include "cli/midi_file.h"
+#include "tests/support/command.h"
+#include "tests/support/test.h"
+#include "tests/window/support/desk.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static desk* desk_idle(void)
+{
+  desk* d = desk_new((host_options){0});
+  d->blind = true;
+  desk_open(d, 1);
+  desk_wait(d, 0.2);
+  return d;
+}
+
+static void double_click(desk* d, cq_box box)
+{
+  for (int i = 0; i < 4; ++i) {
+    desk_mouse(d, i % 2 ? CQ_MOUSE_RELEASE : CQ_MOUSE_PRESS, box, 0.5, 0.5);
+  }
+}
+
+// Fails unless the notes that sounded from then on are those of a card.
+static void assert_played(const desk* d, double from, const cq_widget* card)
+{
+  const own_notes notes = notes_between(d->host, from, host_seconds(d->host));
+  assert_int_equal(notes.count, card->note_count);
+  for (size_t i = 0; i < notes.count; ++i) {
+    assert_int_equal(notes.items[i].pitch, card->notes[i].note.pitch);
+  }
+}
+
+TEST(switches_and_choices_set_their_ports)
+{
+  desk* d = desk_idle();
+  desk_click(d, "Learn");
+  assert_true(host_get(d->host, "learn") == 0);
+  assert_string_equal(d->touches, "+v-");
+  desk_click(d, "Trade");
+  assert_true(host_get(d->host, "mode") == CQ_MODE_TRADE);
+  desk_click_on(d, desk_widget(d, CQ_DO_OPEN_MENU, CQ_PORT_STYLE).box);
+  desk_click(d, "Own");
+  assert_true(host_get(d->host, "style") == CQ_STYLE_OWN);
+
+  // A press that is taken away again is no click.
+  desk_mouse(d, CQ_MOUSE_PRESS, desk_box(d, "Generate"), 0.5, 0.5);
+  desk_mouse(d, CQ_MOUSE_RELEASE, desk_box(d, "Generate"), 1.5, 0.5);
+  assert_true(host_get(d->host, "generate") == 1);
+  desk_free(d);
+}
+
+TEST(a_drag_is_one_touch_and_automation_waits_for_it)
+{
+  desk* d = desk_idle();
+  const cq_box slider = desk_widget(d, CQ_DO_SLIDE, CQ_PORT_SURPRISE).box;
+  desk_mouse(d, CQ_MOUSE_PRESS, slider, 0.1, 0.5);
+  assert_true(host_get(d->host, "surprise") == 0.5F);
+  desk_mouse(d, CQ_MOUSE_MOVE, slider, 0.2, 3);
+  desk_mouse(d, CQ_MOUSE_MOVE, slider, 0.4, 3);
+  assert_float_equal(host_get(d->host, "surprise"), 0.8, 1e-6);
+  host_set(d->host, "surprise", 0.25F);
+  desk_wait(d, 0.1);
+  assert_non_null(desk_find(d, "80%"));
+  desk_mouse(d, CQ_MOUSE_RELEASE, slider, 0.4, 3);
+  assert_string_equal(d->touches, "+vv-");
+  assert_non_null(desk_find(d, "25%"));
+
+  desk_mouse(d, CQ_MOUSE_PRESS, slider, 0.5, 0.5);
+  desk_close(d);
+  assert_string_equal(d->touches, "+vv-+-");
+  desk_free(d);
+}
+
+TEST(the_wheel_steps_and_a_double_click_resets)
+{
+  desk* d = desk_idle();
+  const cq_box bars = desk_widget(d, CQ_DO_SLIDE, CQ_PORT_BARS).box;
+  const cq_box style = desk_widget(d, CQ_DO_OPEN_MENU, CQ_PORT_STYLE).box;
+  desk_mouse(d, CQ_MOUSE_WHEEL_DOWN, bars, 0.5, 0.5);
+  assert_non_null(desk_find(d, "As long as yours"));
+  desk_mouse(d, CQ_MOUSE_WHEEL_UP, bars, 0.5, 0.5);
+  desk_mouse(d, CQ_MOUSE_WHEEL_UP, bars, 0.5, 0.5);
+  assert_non_null(desk_find(d, "2 bars"));
+  desk_mouse(d, CQ_MOUSE_WHEEL_DOWN, style, 0.5, 0.5);
+  assert_true(host_get(d->host, "style") == CQ_STYLE_OWN);
+  desk_click_on(d, bars);
+  desk_click_on(d, bars);
+  assert_true(host_get(d->host, "bars") == 2);
+  double_click(d, bars);
+  double_click(d, style);
+  assert_true(host_get(d->host, "bars") == 0 && host_get(d->host, "style") == 0);
+  assert_null(desk_find(d, "Own"));
+  desk_free(d);
+}
+
+TEST(every_value_of_every_port_has_a_name_and_a_place)
+{
+  for (const cq_face* face = cq_faces; face < cq_faces + CQ_PORT_COUNT; ++face) {
+    assert_true(*face->name && *face->comment);
+    if (face->kind < CQ_FACE_COUNT || face->output) {
+      continue;
+    }
+    assert_true(cq_face_value(face, -1) == face->minimum &&
+                cq_face_value(face, 2) == face->maximum);
+    assert_true(cq_face_fit(face, NAN) == face->default_value);
+    assert_true(cq_face_step(face, face->minimum, 1) > face->minimum);
+    for (int i = 0; i <= 50; ++i) {
+      const float value = cq_face_value(face, i / 50.0);
+      assert_true(cq_face_value(face, cq_face_travel(face, value)) == value);
+      assert_null(strstr(cq_face_say(face, value).text, "e+"));
+    }
+  }
+}
+
+TEST(a_button_under_settings_is_pressed_and_let_up)
+{
+  desk* d = desk_answering();
+  desk_wait_until(d, 20);
+  desk_click(d, "Settings");
+  desk_click(d, "Memory");
+  desk_click_on(d, desk_widget(d, CQ_DO_PRESS, CQ_PORT_AGAIN).box);
+  assert_true(host_get(d->host, "again") == 0);
+  desk_wait_until(d, 32);
+  assert_int_equal(notes_between(d->host, 20, 32).count, notes_between(d->host, 0, 20).count);
+  desk_free(d);
+}
+
+TEST(the_cards_are_what_sounds)
+{
+  desk* d = desk_answering();
+  assert_int_equal(notes_all(d->host).count, 0);
+  desk_wait_until(d, 18);
+  assert_played(d, 0, desk_find(d, "1  ·"));
+  const uint64_t first = desk_find(d, "1  ·")->stamp;
+  desk_click(d, "3  ·");
+  desk_wait_until(d, 30);
+  assert_true(desk_find(d, "3  ·")->on && desk_find(d, "3  ·")->stamp != first);
+  assert_played(d, 18, desk_find(d, "3  ·"));
+
+  desk_click(d, "Recent");
+  assert_true(desk_find(d, "1 back")->stamp == first);
+  desk_click(d, "1 back");
+  desk_wait_until(d, 42);
+  assert_played(d, 30, desk_find(d, "1 back"));
+  const size_t count = desk_find(d, "1 back")->note_count;
+  desk_click(d, "Keep");
+  assert_int_equal(host_get(d->host, "notes_learnt"), TUNE_NOTES + count);
+  assert_true(desk_find(d, "Keep")->disabled);
+  desk_click(d, "Reject");
+  desk_click(d, "Takes");
+  assert_true(desk_find(d, "Kept") && desk_find(d, "Rejected") &&
+              desk_find(d, "Played at bar 1 · 4 bars · 18 notes"));
+  desk_free(d);
+}
+
+TEST(forgetting_asks_first_and_can_be_undone)
+{
+  desk* d = desk_idle();
+  const int takes = 2 * CQ_MOST_SHOWN_TAKES;
+  for (int take = 0; take < takes; ++take) {
+    host_set(d->host, "generate", 0);
+    host_set(d->host, "learn", 1);
+    desk_wait_until(
+        d, host_melody(d->host, host_seconds(d->host) + 0.1, take ? "C4/2" : "C4/2 D4/2 E4/2"));
+    host_set(d->host, "learn", 0);
+    desk_wait(d, 0.6);
+  }
+  desk_click(d, "Takes");
+  assert_true(desk_find(d, "Undo")->disabled);
+  desk_click(d, "Forget all");
+  desk_click(d, "Cancel");
+  desk_click(d, "Forget all");
+  desk_click(d, "Learn");
+  assert_true(host_get(d->host, "notes_learnt") == takes + 2 && host_get(d->host, "learn") == 0);
+
+  const cq_box bar = desk_widget(d, CQ_DO_SCROLL, 0).box;
+  desk_mouse(d, CQ_MOUSE_PRESS, bar, 0.5, 0.99);
+  desk_mouse(d, CQ_MOUSE_RELEASE, bar, 0.5, 0.99);
+  desk_wait(d, 0.3);
+  desk_click_on(d, desk_widget(d, CQ_DO_ASK, 1).box);
+  assert_non_null(desk_find(d, "Forget take 1?"));
+  desk_click(d, "Forget");
+  assert_int_equal(host_get(d->host, "notes_learnt"), takes - 1);
+  desk_click(d, "Forget all");
+  desk_click(d, "Forget");
+  assert_int_equal(host_get(d->host, "notes_learnt"), 0);
+  desk_click(d, "Undo");
+  desk_click(d, "Undo");
+  assert_int_equal(host_get(d->host, "notes_learnt"), takes + 2);
+  desk_free(d);
+}
+
+// Draws a slope over the right half, and returns by how much the next phrase rises.
+static double rise_after_drawing(desk* d, double from, double to)
+{
+  const cq_box roll = desk_widget(d, CQ_DO_DRAW_GESTURE, 0).box;
+  const double start = host_seconds(d->host);
+  desk_mouse(d, CQ_MOUSE_PRESS, roll, 0.52, from);
+  desk_mouse(d, CQ_MOUSE_MOVE, roll, 0.95, to);
+  desk_mouse(d, CQ_MOUSE_RELEASE, roll, 0.95, to);
+  desk_wait(d, 0.4);
+  assert_non_null(desk_find(d, "Stop"));
+  desk_wait(d, 16);
+  const own_notes notes = notes_between(d->host, start, start + 16);
+  assert_true(notes.count >= 8);
+  double rise = 0;
+  for (size_t i = 0; i < 3; ++i) {
+    rise += (notes.items[notes.count - 1 - i].pitch - notes.items[i].pitch) / 3.0;
+  }
+  return rise;
+}
+
+TEST(a_line_over_empty_bars_or_over_a_phrase_is_followed_at_once)
+{
+  desk* d = desk_answering();
+  desk_wait_until(d, 26);
+  assert_true(rise_after_drawing(d, 0.85, 0.15) > 10);
+  host_roll(d->host, 0);
+  desk_wait(d, 1);
+  assert_true(rise_after_drawing(d, 0.15, 0.85) < -10);
+
+  desk_close(d);
+  desk_open(d, 1);
+  desk_wait(d, 0.2);
+  desk_click(d, "Clear line");
+  desk_wait(d, 2);
+  assert_null(desk_find(d, "Clear line"));
+  desk_free(d);
+}
+
+TEST(a_sketch_is_played_and_continued_with_the_transport_stopped)
+{
+  desk* d = desk_idle();
+  desk_click(d, "Sketch");
+  assert_true(desk_find(d, "Play and continue")->disabled);
+  const cq_box pad = desk_widget(d, CQ_DO_PLACE_NOTE, 0).box;
+  const double beat = (pad.width - 32) / 16;
+  for (int i = 0; i < 9; ++i) {
+    // The last click takes the last note away again.
+    const int place = i < 8 ? i : 7;
+    desk_click_on(
+        d, (cq_box){pad.x + 32 + (place + 0.5) * beat, pad.y + 300 - 29 * (place % 4), 0, 0});
+  }
+  desk_mouse(d, CQ_MOUSE_PRESS, (cq_box){pad.x + 32, pad.y + 300, beat, 0}, 7.5, 0);
+  desk_mouse(d, CQ_MOUSE_MOVE, (cq_box){pad.x + 32, pad.y + 300, beat, 0}, 9.5, 0);
+  desk_mouse(d, CQ_MOUSE_RELEASE, (cq_box){pad.x + 32, pad.y + 300, beat, 0}, 9.5, 0);
+  desk_wait(d, 0.2);
+  assert_int_equal(notes_all(d->host).count, 0);
+
+  desk_close(d);
+  desk_open(d, 1);
+  desk_wait(d, 0.2);
+  desk_click(d, "Sketch");
+  desk_click(d, "Play and continue");
+  assert_non_null(desk_find(d, "1  ·"));
+  desk_wait(d, 20);
+  const own_notes notes = notes_all(d->host);
+  for (size_t i = 0; i < 8; ++i) {
+    const int steps = i < 7 ? (int)i % 4 : 0;
+    assert_in_range(notes.items[i].pitch - notes.items[0].pitch, 2 * steps,
+                    2 * steps + (steps > 0));
+    assert_int_equal(notes.items[i].on - notes.items[0].on, host_frames(d->host, 0.5 * (double)i));
+  }
+  assert_in_range(notes.items[7].off - notes.items[7].on, host_frames(d->host, 1.4),
+                  host_frames(d->host, 1.5));
+  assert_played(d, (double)notes.items[7].off / d->host->options.rate, desk_find(d, "1  ·"));
+  assert_int_equal(notes_sounding(d->host), 0);
+  assert_int_equal(host_get(d->host, "notes_learnt"), 0);
+  desk_free(d);
+}
+
+static void assert_file_sounds_as_played(const desk* d, const char* path)
+{
+  cq_midi_file file;
+  assert_null(cq_midi_file_read(path, &file));
+  const own_notes notes = notes_all(d->host);
+  assert_int_equal(file.note_count, notes.count);
+  for (size_t i = 0; i < notes.count; ++i) {
+    size_t j = 0;
+    while (fabs(TUNE_SECONDS + cq_midi_file_seconds(&file, file.notes[j].onset) -
+                (double)notes.items[i].on / d->host->options.rate) > 0.002 ||
+           file.notes[j].pitch != notes.items[i].pitch) {
+      assert_true(++j < file.note_count);
+    }
+    assert_int_equal(file.notes[j].velocity, notes.items[i].velocity);
+  }
+  cq_midi_file_free(&file);
+}
+
+TEST(a_phrase_is_saved_and_dragged_with_its_harmony)
+{
+  char home[256];
+  assert_non_null(getcwd(home, sizeof(home)));
+  setenv("HOME", home, 1);
+  unsetenv("XDG_CACHE_HOME");
+  desk* d = desk_new((host_options){0});
+  d->blind = true;
+  host_set(d->host, "harmonise", 1);
+  host_roll(d->host, 1);
+  host_melody(d->host, 0, TUNE);
+  desk_wait_until(d, 18);
+  desk_open(d, 1);
+  desk_wait(d, 0.2);
+  desk_click(d, "Save MIDI");
+  desk_click(d, "Save MIDI");
+  assert_file_sounds_as_played(d, desk_find(d, "Saved as ~/")->label.text + strlen("Saved as ~/"));
+  assert_string_equal(cq_shell("ls Music/Consequent | wc -l").out, "2\n");
+
+  const cq_box card = desk_box(d, "1  ·");
+  desk_mouse(d, CQ_MOUSE_PRESS, card, 0.5, 0.5);
+  assert_null(cq_window_dragged_file(d->window));
+  desk_mouse(d, CQ_MOUSE_MOVE, card, 0.7, 0.5);
+  assert_file_sounds_as_played(d, cq_window_dragged_file(d->window));
+  desk_mouse(d, CQ_MOUSE_RELEASE, card, 0.5, 0.5);
+  desk_wait(d, 4);
+  assert_int_equal(notes_between(d->host, 18, 30).count, 0);
+
+  cq_shell("rm -r Music && touch Music");
+  desk_click(d, "Save MIDI");
+  assert_non_null(desk_find(d, "Could not write the MIDI file: Not a directory"));
+  desk_free(d);
+}
+
+int main(void)
+{
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(switches_and_choices_set_their_ports),
+      cmocka_unit_test(a_drag_is_one_touch_and_automation_waits_for_it),
+      cmocka_unit_test(the_wheel_steps_and_a_double_click_resets),
+      cmocka_unit_test(every_value_of_every_port_has_a_name_and_a_place),
+      cmocka_unit_test(a_button_under_settings_is_pressed_and_let_up),
+      cmocka_unit_test(the_cards_are_what_sounds),
+      cmocka_unit_test(forgetting_asks_first_and_can_be_undone),
+      cmocka_unit_test(a_line_over_empty_bars_or_over_a_phrase_is_followed_at_once),
+      cmocka_unit_test(a_sketch_is_played_and_continued_with_the_transport_stopped),
+      cmocka_unit_test(a_phrase_is_saved_and_dragged_with_its_harmony),
+  };
+  return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
+}
