@@ -30,7 +30,8 @@ target_link_libraries(window PUBLIC realtime midi roll)
 file(GLOB sources CONFIGURE_DEPENDS ui/x11/*.c)
 add_library(ui MODULE ${sources})
 target_link_libraries(ui PRIVATE window PkgConfig::X11)
-target_link_options(ui PRIVATE LINKER:-z,nodelete LINKER:--as-needed)
+target_link_options(ui PRIVATE LINKER:-z,nodelete LINKER:--as-needed
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/ui/x11/exports.map)
 set_target_properties(ui PROPERTIES
   PREFIX "" OUTPUT_NAME consequent_ui LIBRARY_OUTPUT_DIRECTORY ${CONSEQUENT_BUNDLE})
 
