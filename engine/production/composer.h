@@ -36,7 +36,6 @@ typedef struct {
   float temperature; // Of each decision: 0 would take the likeliest, 1 follows the habits' odds
   float restating;   // Nats for a bar that takes up an earlier one
   float motifs;      // Nats for a note or a beat that the Cueing Model proposed
-  float salience;    // Nats for taking up the most salient bar of working memory
   float critic;      // Expectation's share of the say in a pitch, beside the habits
   float agreement;   // For a draft that has the notes of the other drafts
   float surprise;    // Against a draft that strays from the style's usual surprise

@@ -29,7 +29,8 @@ static int32_t gap_after(const cq_draft* draft, int tone)
   return known ? tones[tone + 1].at - tones[tone].at : 0;
 }
 
-static int most_alike(const cq_draft* draft, int stop, int tone)
+// Articulation goes by a note's length, but accent by its place in the beat.
+static int most_alike(const cq_draft* draft, int stop, int tone, bool for_accent)
 {
   const cq_tune* tune = &draft->tune;
   const int32_t at = tune->tones[tone].at;
@@ -41,9 +42,10 @@ static int most_alike(const cq_draft* draft, int stop, int tone)
   for (int i = stop - 1; i >= CQ_MAX(stop - RECENT, 0); --i) {
     const int32_t apart = at - tune->tones[i].at;
     const int32_t other = gap_after(draft, i);
-    const int merit = 32 * (tune->tones[i].own == tune->tones[stop - 1].own) + 16 * (other != 0) +
+    const int merit = 128 * (tune->tones[i].own == tune->tones[stop - 1].own) + 16 * (other != 0) +
                       8 * (other == gap) + 4 * (other && other <= 2 * gap && gap <= 2 * other) +
-                      2 * (apart % tune->beat == 0) + (apart % tune->bar == 0) + 2 * (i == source);
+                      (for_accent ? 34 : 2) * (apart % tune->beat == 0) + (apart % tune->bar == 0) +
+                      2 * (i == source);
     if (merit > best_merit) {
       best = i;
       best_merit = merit;
@@ -87,12 +89,13 @@ void cq_express_line(const cq_frame* frame, const cq_draft* draft, cq_phrase* ph
         cq_frame_note(frame, last, frame->entry + tone->at - draft->form.start, tone->length);
     made.note.pitch = tone->pitch;
     if (stop) {
-      const int model = most_alike(draft, stop, i);
+      const int model = most_alike(draft, stop, i, true);
       // A third of the way to the player's present level, so that one stray accent is not aped.
       const int velocity = frame->notes[tune->tones[model].origin].note.velocity;
       made.note.velocity = (uint8_t)((2 * velocity * recent + level + recent) / (3 * recent));
       if (i + 1 < tune->count || !draft->form.close) {
-        const int32_t length = articulate(frame, draft, model, made.note.length);
+        const int32_t length =
+            articulate(frame, draft, most_alike(draft, stop, i, false), made.note.length);
         made.note.length = CQ_MAX(length, 1);
       }
     }

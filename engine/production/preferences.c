@@ -7,7 +7,6 @@
 const cq_taste cq_usual_taste = {
     .temperature = 1.0F,
     .motifs = 1.0F,
-    .salience = 0.5F,
     .critic = 0.2F,
     .agreement = 6.0F,
     .surprise = 1.0F,
@@ -38,8 +37,7 @@ void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice)
        ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     const bool heard = plan.source < past->bar_count;
-    option->score +=
-        frame->taste->restating + frame->taste->salience * wishes->salience[plan.source];
+    option->score += frame->taste->restating;
     if (wishes->theme >= 0 && plan.source == wishes->theme + bar - downbeat && heard) {
       option->score += opens ? CQ_STRONG + (plan.kind > CQ_BAR_VARIES ? CQ_MILD : 0)
                        : plan.kind == CQ_BAR_VARIES ? CQ_MILD

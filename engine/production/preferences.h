@@ -16,7 +16,6 @@ typedef struct {
   const cq_draft* draft;
   const cq_sketch* sketch;
   int theme; // The bar that the phrase would like to open with, or -1
-  float salience[CQ_MOST_DRAFT_BARS];
 } cq_wishes;
 
 void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice);

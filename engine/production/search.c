@@ -329,11 +329,10 @@ void cq_search_draw(cq_search* search, const cq_model* recent, cq_draft* draft)
   const int bars = draft->form.last_bar + 1 - draft->form.first_bar;
   search->random = (cq_random){cq_mix(frame->seed, 0)};
   search->wishes =
-      (cq_wishes){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random), {0}};
+      (cq_wishes){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random)};
   cq_habits_blend(frame->request->layers, &search->weights);
   cq_critic_start(&search->critic, frame->request->layers, frame->pull, recent, draft);
   cq_sketcher_start(&search->sketcher, frame, recent, draft);
-  cq_sketcher_salience(&search->sketcher, frame, draft, search->wishes.salience);
   search->count = 0;
   for (int used = 0; used + search->count * bars * (draft->tune.beats + 3) < CQ_SEARCH_STEPS &&
                      search->count < CQ_MOST_DRAFTS;

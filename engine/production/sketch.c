@@ -4,7 +4,6 @@
 
 enum {
   HEARD_TONES = 24, // Enough for the planner to find its place in a phrase
-  RECALLED = 24,
 };
 
 // The player's own motifs supply half the plans, unless the style is to prevail.
@@ -34,27 +33,6 @@ void cq_sketcher_start(cq_sketcher* sketcher, const cq_frame* frame, const cq_mo
     heard.note.onset = tones[i].at + sketcher->offset;
     heard.under_chord = false;
     cq_planner_hear(&sketcher->planner, &sketcher->sources, &heard, 1);
-  }
-}
-
-void cq_sketcher_salience(const cq_sketcher* sketcher, const cq_frame* frame, const cq_draft* draft,
-                          float salience[CQ_MOST_DRAFT_BARS])
-{
-  cq_motif motifs[RECALLED];
-  const size_t count = cq_planner_recall(&sketcher->sources, &sketcher->place, motifs, RECALLED);
-  for (int bar = 0; bar < CQ_MOST_DRAFT_BARS; ++bar) {
-    salience[bar] = 0;
-  }
-  for (int i = 0; i < draft->past.count; ++i) {
-    const cq_tune_tone* tone = &draft->tune.tones[i];
-    const cq_ticks onset = frame->notes[tone->origin].note.onset;
-    float* bar = &salience[tone->at / draft->tune.bar];
-    for (const cq_motif* motif = motifs; motif < motifs + count; ++motif) {
-      if (motif->notes[0].note.onset <= onset &&
-          onset <= motif->notes[motif->count - 1].note.onset) {
-        *bar = CQ_MAX(*bar, CQ_MIN(motif->salience, 1));
-      }
-    }
   }
 }
 

@@ -24,10 +24,6 @@ cq_sources cq_sources_of(const cq_frame* frame, const cq_model* recent);
 void cq_sketcher_start(cq_sketcher* sketcher, const cq_frame* frame, const cq_model* recent,
                        const cq_draft* draft);
 
-// For each bar of the tune, how salient its segments are in working memory, from 0 to 1.
-void cq_sketcher_salience(const cq_sketcher* sketcher, const cq_frame* frame, const cq_draft* draft,
-                          float salience[CQ_MOST_DRAFT_BARS]);
-
 // Sketches the bars of the draft's plan.
 void cq_sketcher_draw(const cq_sketcher* sketcher, const cq_frame* frame, const cq_draft* draft,
                       cq_random* random, cq_sketch* sketch);

@@ -36,8 +36,6 @@ static bool switch_off(const char* part, cq_model* memory, cq_taste* taste)
     taste->restating = -1000;
   } else if (!strcmp(part, "Cueing Model")) {
     taste->motifs = 0;
-  } else if (!strcmp(part, "salience")) {
-    taste->salience = 0;
   } else if (!strcmp(part, "agreement")) {
     taste->agreement = 0;
   } else if (!strcmp(part, "critic")) {
