@@ -4,20 +4,16 @@
 #include "engine/memory/takes.h"
 
 #include "engine/support/array.h"
+#include "engine/support/envelope.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#include <zlib.h>
 
 enum {
-  FORMAT_VERSION = 1,
-  MAGIC_SIZE = 4,
-  CHECKSUM_SIZE = 4,
   MOST_BYTES_A_NOTE = 64, // Unpacked, with a take and a timing of its own
 };
 
-static const char magic[MAGIC_SIZE] = {'C', 'Q', 'J', 'N'};
+static const cq_envelope envelope = {
+    {'C', 'Q', 'J', 'N'}, 1, (size_t)CQ_MOST_JOURNAL_NOTES* MOST_BYTES_A_NOTE};
 
 typedef enum {
   GAP,
@@ -215,64 +211,22 @@ static cq_status read_body(cq_takes* takes, cq_reader* reader)
   return reader->failed || reader->left ? CQ_DAMAGED : CQ_OK;
 }
 
-static void checksum(const uint8_t* data, size_t size, uint8_t sum[CHECKSUM_SIZE])
-{
-  const uLong crc = crc32_z(0, data, size);
-  for (unsigned i = 0; i < CHECKSUM_SIZE; ++i) {
-    sum[i] = (uint8_t)(crc >> (8 * i));
-  }
-}
-
 cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes)
 {
   cq_bytes body = {0};
   write_body(takes, &body);
-  uLongf packed_size = compressBound(body.size);
-  uint8_t* packed = body.failed ? NULL : malloc(packed_size);
-  bytes->failed |= !packed || compress(packed, &packed_size, body.data, body.size) != Z_OK;
-
-  const size_t start = bytes->size;
-  cq_put(bytes, magic, MAGIC_SIZE);
-  cq_put_unsigned(bytes, FORMAT_VERSION);
-  cq_put_unsigned(bytes, body.size);
-  cq_put(bytes, packed, packed_size);
-  if (!bytes->failed) {
-    uint8_t sum[CHECKSUM_SIZE];
-    checksum(bytes->data + start, bytes->size - start, sum);
-    cq_put(bytes, sum, CHECKSUM_SIZE);
-  }
-  free(packed);
+  const cq_status status = cq_envelope_seal(&envelope, &body, bytes);
   free(body.data);
-  return bytes->failed ? CQ_NO_MEMORY : CQ_OK;
+  return status;
 }
 
 cq_status cq_takes_read(cq_takes* takes, const void* data, size_t size)
 {
-  const uint8_t* const start = data;
-  if (size < MAGIC_SIZE + CHECKSUM_SIZE || memcmp(start, magic, MAGIC_SIZE) != 0) {
-    return CQ_DAMAGED;
+  cq_bytes body = {0};
+  cq_status status = cq_envelope_open(&envelope, data, size, &body);
+  if (status == CQ_OK) {
+    status = read_body(takes, &(cq_reader){body.data, body.size, false});
   }
-  uint8_t sum[CHECKSUM_SIZE];
-  checksum(start, size - CHECKSUM_SIZE, sum);
-  if (memcmp(sum, start + size - CHECKSUM_SIZE, CHECKSUM_SIZE) != 0) {
-    return CQ_DAMAGED;
-  }
-
-  cq_reader header = {start + MAGIC_SIZE, size - MAGIC_SIZE - CHECKSUM_SIZE, false};
-  const uint64_t version = cq_get_unsigned(&header, UINT64_MAX);
-  if (version != FORMAT_VERSION) {
-    return version > FORMAT_VERSION ? CQ_TOO_NEW : CQ_DAMAGED;
-  }
-  uLongf body_size = cq_get_unsigned(&header, CQ_MOST_JOURNAL_NOTES * MOST_BYTES_A_NOTE);
-  if (!body_size) {
-    return CQ_DAMAGED;
-  }
-  uint8_t* body = malloc(body_size);
-  const int unpacked = body ? uncompress(body, &body_size, header.data, header.left) : Z_MEM_ERROR;
-  cq_status status = unpacked == Z_MEM_ERROR ? CQ_NO_MEMORY : CQ_DAMAGED;
-  if (unpacked == Z_OK) {
-    status = read_body(takes, &(cq_reader){body, body_size, false});
-  }
-  free(body);
+  free(body.data);
   return status;
 }
