@@ -16,7 +16,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PRESET_PREFIX "urn:consequent:preset:"
+// Apart from the factory presets, or hosts would merge a user's hymns.lv2 with ours.
+#define PRESET_PREFIX "urn:consequent:preset:user:"
 #define PRESET_FILE "state.ttl"
 #define BUNDLE_SUFFIX ".lv2"
 

@@ -128,9 +128,9 @@ static void save_as_host(void)
 {
   cq_expect(0, "",
             "consequent train \"$TUNE\" -o t.lv2 && mkdir -p host.lv2 && "
-            "sed 's|urn:consequent:preset:t|my%20set.ttl|; s|state.ttl|my%20set.ttl|' "
+            "sed 's|urn:consequent:preset:user:t|my%20set.ttl|; s|state.ttl|my%20set.ttl|' "
             "t.lv2/manifest.ttl >host.lv2/manifest.ttl && "
-            "{ sed 's|urn:consequent:preset:t||; s|ownStyle|memory|; s|\"style\"|\"seed\"|' "
+            "{ sed 's|urn:consequent:preset:user:t||; s|ownStyle|memory|; s|\"style\"|\"seed\"|' "
             "t.lv2/state.ttl; "
             "echo '<> lv2:port [ lv2:symbol \"generate\" ; pset:value 0.0 ] , [ lv2:symbol "
             "\"mode\" ; pset:value 1 ] ,"
