@@ -331,7 +331,7 @@ cq_report cq_partner_report(const cq_partner* partner)
 {
   const cq_recorder* recorder = &partner->recorder;
   return (cq_report){recorder->notes_learnt, recorder->changes,
-                     cq_first_fault(recorder->status, partner->muse.status)};
+                     cq_first_fault(recorder->status, cq_muse_status(&partner->muse))};
 }
 
 cq_status cq_partner_save(cq_partner* partner, cq_slot slot, cq_bytes* bytes)

@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
   size_t notes_learnt;
   uint64_t changes; // Grows whenever learning changes what would be saved
-  cq_status status; // CQ_FULL or CQ_NO_MEMORY while playing goes unlearnt
+  cq_status status; // CQ_FULL or CQ_NO_MEMORY while playing goes unlearnt; or CQ_NO_STYLE
 } cq_report;
 
 // Called from within cq_partner_hear. The cue is good only during the call.

@@ -105,20 +105,6 @@ cq_status cq_habits_end_piece(cq_habits* habits)
   return CQ_OK;
 }
 
-static void put_counts(cq_bytes* bytes, const uint32_t* counts, size_t count)
-{
-  for (size_t i = 0; i < count; ++i) {
-    cq_put_unsigned(bytes, counts[i]);
-  }
-}
-
-static void get_counts(cq_reader* reader, uint32_t* counts, size_t count)
-{
-  for (size_t i = 0; i < count; ++i) {
-    counts[i] = (uint32_t)cq_get_unsigned(reader, UINT32_MAX);
-  }
-}
-
 void cq_habits_write(const cq_habits* habits, unsigned least_pieces, cq_bytes* bytes)
 {
   (void)least_pieces;
@@ -131,13 +117,13 @@ void cq_habits_write(const cq_habits* habits, unsigned least_pieces, cq_bytes* b
   cq_put_unsigned(bytes, home->onsets);
   cq_put_unsigned(bytes, home->overlaps);
   cq_put_unsigned(bytes, home->velocity_sum);
-  put_counts(bytes, home->tops, CQ_PITCHES);
-  put_counts(bytes, home->channels, CQ_CHANNELS);
+  cq_put_counts(bytes, home->tops, CQ_PITCHES);
+  cq_put_counts(bytes, home->channels, CQ_CHANNELS);
   for (size_t i = 0; i < CQ_COUNT(home->keys); ++i) {
-    put_counts(bytes, home->keys[i], CQ_COUNT(home->keys[i]));
+    cq_put_counts(bytes, home->keys[i], CQ_COUNT(home->keys[i]));
   }
   for (size_t i = 0; i < CQ_GROOVE_STEPS; ++i) {
-    put_counts(bytes, home->hits[i], CQ_PITCHES);
+    cq_put_counts(bytes, home->hits[i], CQ_PITCHES);
   }
 }
 
@@ -153,13 +139,13 @@ cq_status cq_habits_read(cq_habits* habits, cq_reader* reader)
   home->onsets = (uint32_t)cq_get_unsigned(reader, home->notes);
   home->overlaps = (uint32_t)cq_get_unsigned(reader, home->notes);
   home->velocity_sum = cq_get_unsigned(reader, (uint64_t)home->notes * 127);
-  get_counts(reader, home->tops, CQ_PITCHES);
-  get_counts(reader, home->channels, CQ_CHANNELS);
+  cq_get_counts(reader, home->tops, CQ_PITCHES);
+  cq_get_counts(reader, home->channels, CQ_CHANNELS);
   for (size_t i = 0; i < CQ_COUNT(home->keys); ++i) {
-    get_counts(reader, home->keys[i], CQ_COUNT(home->keys[i]));
+    cq_get_counts(reader, home->keys[i], CQ_COUNT(home->keys[i]));
   }
   for (size_t i = 0; i < CQ_GROOVE_STEPS; ++i) {
-    get_counts(reader, home->hits[i], CQ_PITCHES);
+    cq_get_counts(reader, home->hits[i], CQ_PITCHES);
   }
   if (reader->failed) {
     cq_habits_clear(habits);

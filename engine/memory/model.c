@@ -3,6 +3,7 @@
 #include "engine/memory/cueing.h"
 #include "engine/memory/expectation.h"
 #include "engine/memory/habits.h"
+#include "engine/memory/manner.h"
 #include "engine/memory/voicings.h"
 
 #include <stdlib.h>
@@ -13,8 +14,15 @@ cq_model* cq_model_new(void)
   if (!model) {
     return NULL;
   }
-  *model = (cq_model){cq_cueing_new(), cq_expectation_new(), cq_habits_new(), cq_voicings_new(), 0};
-  if (!model->cueing || !model->expectation || !model->habits || !model->voicings) {
+  *model = (cq_model){cq_cueing_new(),
+                      cq_expectation_new(),
+                      cq_habits_new(),
+                      cq_voicings_new(),
+                      cq_manner_new(),
+                      false,
+                      0};
+  if (!model->cueing || !model->expectation || !model->habits || !model->voicings ||
+      !model->manner) {
     cq_model_free(model);
     return NULL;
   }
@@ -28,6 +36,7 @@ void cq_model_free(cq_model* model)
     cq_expectation_free(model->expectation);
     cq_habits_free(model->habits);
     cq_voicings_free(model->voicings);
+    cq_manner_free(model->manner);
     free(model);
   }
 }
@@ -38,12 +47,15 @@ void cq_model_clear(cq_model* model)
   cq_expectation_clear(model->expectation);
   cq_habits_clear(model->habits);
   cq_voicings_clear(model->voicings);
+  cq_manner_clear(model->manner);
+  model->factory = false;
   model->notes = 0;
 }
 
 cq_status cq_model_learn(cq_model* model, const cq_heard* heard)
 {
   ++model->notes;
+  cq_manner_learn(model->manner, heard);
   cq_status status = cq_expectation_learn(model->expectation, heard);
   status = cq_first_fault(status, cq_cueing_learn(model->cueing, heard));
   status = cq_first_fault(status, cq_voicings_learn(model->voicings, heard));
@@ -52,6 +64,7 @@ cq_status cq_model_learn(cq_model* model, const cq_heard* heard)
 
 cq_status cq_model_end_piece(cq_model* model)
 {
+  cq_manner_end_piece(model->manner);
   cq_status status = cq_expectation_end_piece(model->expectation);
   status = cq_first_fault(status, cq_cueing_end_piece(model->cueing));
   status = cq_first_fault(status, cq_voicings_end_piece(model->voicings));
@@ -64,11 +77,13 @@ void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* byte
   cq_cueing_write(model->cueing, least_pieces, bytes);
   cq_expectation_write(model->expectation, least_pieces, bytes);
   cq_voicings_write(model->voicings, bytes);
+  cq_ways_write(cq_manner_ways(model->manner), least_pieces, bytes);
   cq_habits_write(model->habits, least_pieces, bytes);
 }
 
 cq_status cq_model_read(cq_model* model, cq_reader* reader)
 {
+  model->factory = true;
   model->notes = (size_t)cq_get_unsigned(reader, UINT32_MAX);
   cq_status status = cq_cueing_read(model->cueing, reader);
   if (status == CQ_OK) {
@@ -76,6 +91,9 @@ cq_status cq_model_read(cq_model* model, cq_reader* reader)
   }
   if (status == CQ_OK) {
     status = cq_voicings_read(model->voicings, reader);
+  }
+  if (status == CQ_OK) {
+    status = cq_manner_read(model->manner, reader);
   }
   return status == CQ_OK ? cq_habits_read(model->habits, reader) : status;
 }

@@ -24,6 +24,12 @@ void cq_muse_load_style(cq_muse* muse)
                             : NULL;
 }
 
+cq_status cq_muse_status(const cq_muse* muse)
+{
+  const bool wanted = cq_stage_choice(muse->stage, CQ_CONTROL_STYLE) >= CQ_STYLE_FIRST_FACTORY;
+  return cq_first_fault(muse->status, wanted && !muse->factory_style ? CQ_NO_STYLE : CQ_OK);
+}
+
 uint64_t cq_muse_chance(cq_muse* muse, const cq_turn* turn)
 {
   const cq_stage* stage = muse->stage;
@@ -125,6 +131,7 @@ static cq_request request_for(cq_muse* muse, const cq_turn* turn)
       .metre = turn->grid.metre,
       .tempo = turn->grid.tempo,
       .seed = cq_mix(cq_mix(0, (uint64_t)cq_stage_choice(stage, CQ_CONTROL_SEED)), turn->chance),
+      .lasting_seed = (uint64_t)cq_stage_choice(stage, CQ_CONTROL_SEED),
       .texture = (cq_texture)cq_stage_choice(stage, CQ_CONTROL_TEXTURE),
       .ritard = stage->controls[CQ_CONTROL_RITARD],
       .steering = steering(muse),

@@ -37,6 +37,9 @@ void cq_muse_load_style(cq_muse* muse);
 // The style and the memory, as the controls blend them.
 cq_layers cq_muse_layers(const cq_muse* muse);
 
+// How the latest composing went, or else whether the chosen style is lacking.
+cq_status cq_muse_status(const cq_muse* muse);
+
 // From the song position, or a count when the transport stands still.
 uint64_t cq_muse_chance(cq_muse* muse, const cq_turn* turn);
 

@@ -3,6 +3,7 @@
 #include "engine/perception/segment_finder.h"
 #include "engine/production/drums.h"
 #include "engine/production/expression.h"
+#include "engine/production/part_writing.h"
 #include "engine/production/quoting.h"
 #include "engine/production/search.h"
 #include "engine/production/texture.h"
@@ -134,14 +135,17 @@ static void sort(cq_phrase* phrase)
 }
 
 // Writes out the draft, in the context's texture and manner.
-static void perform(cq_composer* composer, const cq_frame* frame, cq_phrase* phrase)
+static cq_status perform(cq_composer* composer, const cq_frame* frame, cq_phrase* phrase)
 {
   const bool melody = frame->request->texture == CQ_TEXTURE_MELODY;
   phrase->end = frame->end;
   phrase->count = 0;
+  cq_status status = CQ_OK;
   if (frame->pitched) {
     cq_express_line(frame, &composer->draft, phrase);
-    if (!melody) {
+    if (!melody && cq_wants_parts(frame)) {
+      status = cq_add_parts(frame, phrase);
+    } else if (!melody) {
       const cq_sources sources = cq_sources_of(frame, composer->recent);
       cq_add_accompaniment(&composer->accompanist, frame, &sources, &composer->draft, phrase);
     }
@@ -155,6 +159,7 @@ static void perform(cq_composer* composer, const cq_frame* frame, cq_phrase* phr
     thin_to_one_line(phrase);
   }
   cq_express_timing(frame, phrase);
+  return status;
 }
 
 static void finish(cq_composer* composer, const cq_frame* frame, cq_phrase* phrase)
@@ -192,7 +197,7 @@ static cq_status compose(cq_composer* composer, const cq_request* request, cq_ph
     if (frame.pitched && !cq_search_take(&composer->search, &composer->draft)) {
       break;
     }
-    perform(composer, &frame, &phrases[*count]);
+    status = perform(composer, &frame, &phrases[*count]);
     finish(composer, &frame, &phrases[*count]);
   }
   *count = CQ_MAX(*count, 1);
@@ -247,14 +252,14 @@ cq_status cq_revise(cq_composer* composer, const cq_request* request, const cq_p
       sort(revised);
     }
   } else {
-    const cq_status status = frame.pitched ? search(composer, &frame) : CQ_OK;
+    cq_status status = frame.pitched ? search(composer, &frame) : CQ_OK;
+    if (status == CQ_OK && frame.pitched) {
+      cq_search_take(&composer->search, &composer->draft);
+    }
+    status = status == CQ_OK ? perform(composer, &frame, revised) : status;
     if (status != CQ_OK) {
       return status;
     }
-    if (frame.pitched) {
-      cq_search_take(&composer->search, &composer->draft);
-    }
-    perform(composer, &frame, revised);
     const bool enters = revised->count && revised->notes[0].note.onset == frame.entry;
     splice(original, enters ? frame.from : CQ_MAX(frame.from, frame.entry + 1), revised);
   }

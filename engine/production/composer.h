@@ -64,6 +64,7 @@ typedef struct {
   float tempo;
 
   uint64_t seed;
+  uint64_t lasting_seed; // For what should stay the same from phrase to phrase
   cq_texture texture;
   float ritard; // From 0 (none) to 1: how much a full close slows down
   cq_steering steering;

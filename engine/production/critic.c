@@ -4,7 +4,9 @@
 #include <string.h>
 
 enum {
-  PHRASE_TONES = 16 // Flavour counts as in a phrase this long, so that it cannot favour more notes
+  // Flavour counts as in so many tones, so that it cannot favour more notes. With more, the draft
+  // that wins is a caricature.
+  FLAVOURED_TONES = 6
 };
 
 // A flavour is capped, and more so for a note that is not common in the style, or a wild leap would
@@ -93,6 +95,6 @@ float cq_critic_verdict(const cq_critic* critic, float surprise_weight, float jo
   const float tones = (float)critic->tones;
   const float stray =
       (critic->bits / tones - critic->usual.mean) / fmaxf(critic->usual.spread, 1) - wanted;
-  return PHRASE_TONES * critic->flavour / tones - surprise_weight * stray * stray -
+  return FLAVOURED_TONES * critic->flavour / tones - surprise_weight * stray * stray -
          jolt_weight * (1 - wanted) * critic->jolts;
 }

@@ -1,5 +1,6 @@
 #include "engine/production/figures.h"
 
+#include "engine/production/backing.h"
 #include "engine/support/array.h"
 
 #include <stdlib.h>
@@ -114,6 +115,25 @@ static manner manner_of(const cq_figures* figures, const cq_frame* frame, const 
   return found;
 }
 
+// The style's backing stands in for the player's bars, as the first.
+static manner take_backing(cq_figures* figures, const cq_frame* frame, const cq_draft* draft)
+{
+  if (!frame->backing) {
+    return (manner){0};
+  }
+  const int tone = cq_frame_tone(draft, frame->played);
+  cq_heard top = cq_frame_note(frame, &frame->notes[tone ? draft->tune.tones[tone - 1].origin : 0],
+                               frame->entry, 1);
+  top.note.pitch = (uint8_t)cq_tonic_tone_near(frame->key, draft->past.centre);
+  figures->under_count = (int)cq_backing_bar(frame->backing, &top, figures->backing);
+  for (int i = 0; i < figures->under_count; ++i) {
+    const cq_note* note = &figures->backing[i].note;
+    figures->unders[i] =
+        (cq_under){&figures->backing[i], note->in_bar, note->pitch, top.note.pitch, !note->in_bar};
+  }
+  return (manner){0, 1, figures->under_count, frame->backing->kind == CQ_BACKING_CHORDS};
+}
+
 // A bar's own source if that is accompanied, else a full bar that begins on its downbeat and has
 // most of the new bar's onsets.
 static int choose_model(const cq_figures* figures, const cq_draft* draft, manner style, int bar,
@@ -226,8 +246,11 @@ static void lay_bar(cq_figures* figures, const cq_draft* draft, manner style, in
 void cq_lay_figures(cq_figures* figures, const cq_frame* frame, const cq_draft* draft)
 {
   figures->count = 0;
-  take_unders(figures, frame, draft);
-  const manner style = manner_of(figures, frame, draft);
+  if (!frame->restyled) {
+    take_unders(figures, frame, draft);
+  }
+  const manner style =
+      frame->restyled ? take_backing(figures, frame, draft) : manner_of(figures, frame, draft);
   for (int bar = draft->form.first_bar; style.fullest && bar <= draft->form.last_bar; ++bar) {
     lay_bar(figures, draft, style, bar);
   }

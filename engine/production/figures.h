@@ -26,11 +26,12 @@ typedef struct {
 typedef struct {
   int under_count;
   cq_under unders[CQ_MOST_CONTEXT_NOTES];
+  cq_heard backing[CQ_MOST_IMAGINED]; // What the unders are, if the style gives them
   int count;
   cq_stroke strokes[CQ_MOST_PHRASE_NOTES]; // By time, then pitch
 } cq_figures;
 
-// Lays none if the player's last phrase was a single line.
+// Lays none if the player's last phrase was a single line, unless the style brings its own.
 void cq_lay_figures(cq_figures* figures, const cq_frame* frame, const cq_draft* draft);
 
 #endif

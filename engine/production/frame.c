@@ -1,5 +1,6 @@
 #include "engine/production/frame.h"
 
+#include "engine/production/styling.h"
 #include "engine/support/array.h"
 #include "engine/support/random.h"
 
@@ -110,7 +111,7 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request,
                       .count = count ? count : cq_imagine(request, imagined),
                       .imagined = !count,
                       .seed = request->seed,
-                      .pull = request->layers.style ? CQ_MAX(2 * request->layers.blend - 1, 0) : 0,
+                      .pull = cq_style_pull(request->layers),
                       .end = request->start + (request->length ? request->length : bar)};
   if (!frame->count) {
     return false;
@@ -127,6 +128,7 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request,
   frame->key = request->steering.key.scale ? request->steering.key : frame->key;
   frame->close = choose_close(frame);
   set_times(frame, bar, beat);
+  cq_style_frame(frame, imagined);
   return true;
 }
 

@@ -4,6 +4,7 @@
 #define CQ_PRODUCTION_FRAME_H
 
 #include "engine/memory/habits/draft.h"
+#include "engine/memory/manner.h"
 #include "engine/motifs/quotation.h"
 #include "engine/production/imagine.h"
 
@@ -33,8 +34,9 @@ typedef struct {
   int32_t in_bar; // Of `entry`
   cq_close close;
   uint64_t seed;
-  float pull; // From the player's manner toward the style's: 0 up to an even blend, 1 at the style
-              // alone
+  float pull;    // From the player's manner, 0, to the style's, 1. See styling.h
+  bool restyled; // The line has `backing` under it, or nothing, in place of the context's figures
+  const cq_backing* backing;
 
   cq_quotation quotation; // From `entry`. See quoting.h
 

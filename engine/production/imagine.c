@@ -159,7 +159,9 @@ size_t cq_imagine(const cq_request* request, cq_heard notes[CQ_MOST_IMAGINED])
   if (home->drums > home->notes / 2) {
     return chord ? 1 : imagine_groove(home, notes[0], bar, notes);
   }
-  notes[0].note.channel = (uint8_t)commonest(home->channels, CQ_CHANNELS);
+  // A factory style's channels are those of its scores, and mean nothing on this stage.
+  const cq_home* stage = home == style && layers.style->factory ? memory : home;
+  notes[0].note.channel = (uint8_t)(stage ? commonest(stage->channels, CQ_CHANNELS) : 0);
   notes[0].note.pitch = home_pitch(home);
   if (chord) {
     return 1;

@@ -18,8 +18,8 @@ enum {
 };
 
 // At full pull, in nats: against each step of closeness to an earlier bar, and for the rhythm of
-// the style's own motifs.
-static const float style_over_source = 3.0F;
+// the style's own motifs, unless the style sets the whole manner.
+static const float style_over_source = 1.5F;
 static const float style_cell = 6.0F;
 
 // A phrase with more than this share of an earlier one's notes begins to be that phrase again.
@@ -121,7 +121,7 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
   const bool fresh = cq_draft_plan(draft, beat / draft->tune.beats)->kind == CQ_BAR_NEW;
   const int sketched = fresh ? cq_sketch_cell(wishes->sketch, draft, beat) : -1;
   int even = 0;
-  for (int cell = 1; cell < draft->cells.count; ++cell) {
+  for (int cell = 1; cell < draft->cells.count && !wishes->frame->restyled; ++cell) {
     const bool runs = draft->cells.of[cell].count > 2 && past->cells[cell] >= 4;
     even =
         runs && 10 * past->cells[cell] >= 8 * (past->beat_count - past->cells[0] - 1) ? cell : even;
@@ -148,7 +148,8 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
                      : past->cells[option->value]                                 ? 0
                                                                                   : -CQ_MILD;
     option->score += option->value == sketched
-                         ? wishes->frame->taste->motifs + wishes->frame->pull * style_cell
+                         ? wishes->frame->taste->motifs +
+                               (wishes->frame->restyled ? 0 : wishes->frame->pull * style_cell)
                          : 0;
   }
 }
@@ -169,7 +170,7 @@ void cq_prefer_pitch(const cq_wishes* wishes, int tone, cq_choice* choice)
       option->score -= 2 * CQ_STRONG;
     }
     option->score +=
-        pitch == sketched ? wishes->frame->taste->motifs + wishes->frame->pull * CQ_MILD : 0;
+        pitch == sketched ? wishes->frame->taste->motifs * (1 + wishes->frame->pull) : 0;
     option->score -= pitch == monotone ? CQ_STRONG : 0;
   }
 }

@@ -3,6 +3,7 @@
 #include "engine/memory/habits.h"
 #include "engine/memory/habits/questions.h"
 #include "engine/production/quoting.h"
+#include "engine/production/styling.h"
 
 #include <math.h>
 #include <string.h>
@@ -107,6 +108,7 @@ static void draw_rhythm(cq_search* search, cq_draft* draft)
   const int last = form->close ? form->close_beat : (form->end - 1) / tune->beat;
   for (int beat = first; beat <= last; ++beat) {
     cq_ask_cell(draft, &search->weights.of, beat, &search->choice);
+    cq_style_cell(frame, draft, beat, &search->choice);
     cq_prefer_cell(&search->wishes, beat, &search->choice);
     cq_steer_cell(&search->steer, beat, &search->choice);
     if (frame->original) {
@@ -138,6 +140,7 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
     }
   } else {
     cq_ask_pitch(draft, &search->weights.of, tone, choice);
+    cq_style_pitch(search->wishes.frame, draft, tone, choice);
     cq_critic_advise(&search->critic, search->wishes.frame->taste->critic, choice);
     cq_prefer_pitch(&search->wishes, tone, choice);
   }
@@ -288,6 +291,7 @@ void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft)
     cq_draft_begin(draft, frame->key, CQ_CLAMP(last->pitch + moved, 0, CQ_PITCHES - 1), start, end);
   }
   draft->form.close = frame->close;
+  cq_style_pace(frame, draft);
   cq_steer_start(&search->steer, frame, draft);
   if (frame->original) {
     cq_original_take(&search->original, frame, draft);

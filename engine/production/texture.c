@@ -10,6 +10,7 @@ static const float line_weight = 3.0F;         // A tone of the line that fills 
 static const float restating_weight = 1.5F;    // The chord that a restated bar had
 static const float association_weight = 0.15F; // A note that the Cueing Model sets against the line
 static const float cadence_weight = 2.5F;
+static const float restyled_change = 1.0F; // A new chord on the downbeat, as a backing has only one
 
 typedef struct {
   cq_accompanist* room;
@@ -126,12 +127,17 @@ static void find_new_chords(const work* job, const cq_sources* sources)
       until = CQ_MAX(until, next->at + next->length);
       job->room->span_of[stop] = (int16_t)count;
     }
-    // The harmony changes most readily where the player's did.
+    // The harmony changes most readily where the player's did, or under a style's backing at the
+    // half bar.
     const bool downbeat = stroke->at % tune->bar < tune->beat &&
                           (!first || stroke[-1].at / tune->bar != stroke->at / tune->bar);
-    const bool changed = first && old_root(job, stroke->model) != old_root(job, stroke[-1].model);
+    const bool changed =
+        job->frame->restyled
+            ? stroke->chordal || 2 * (stroke->at % tune->bar) == tune->bar
+            : first && old_root(job, stroke->model) != old_root(job, stroke[-1].model);
     cq_span* span = &job->room->spans[count++];
     *span = (cq_span){.change = downbeat ? -0.4F : changed ? -0.2F : stroke->chordal ? 1.0F : 3.5F};
+    span->change -= downbeat && job->frame->restyled ? restyled_change : 0;
     hear_line(job, span, stroke->at,
               CQ_MAX(until, stroke->chordal ? 0 : (stroke->at / tune->beat + 1) * tune->beat));
     hear_associations(job, sources, span, stroke->at, stroke->chordal, &random);

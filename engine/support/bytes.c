@@ -75,3 +75,17 @@ float cq_get_float(cq_reader* reader)
   reader->failed |= !isfinite(value);
   return reader->failed ? 0.0F : value;
 }
+
+void cq_put_counts(cq_bytes* bytes, const uint32_t* counts, size_t count)
+{
+  for (size_t i = 0; i < count; ++i) {
+    cq_put_unsigned(bytes, counts[i]);
+  }
+}
+
+void cq_get_counts(cq_reader* reader, uint32_t* counts, size_t count)
+{
+  for (size_t i = 0; i < count; ++i) {
+    counts[i] = (uint32_t)cq_get_unsigned(reader, UINT32_MAX);
+  }
+}

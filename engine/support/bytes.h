@@ -32,4 +32,7 @@ uint64_t cq_get_unsigned(cq_reader* reader, uint64_t most);
 int64_t cq_get_signed(cq_reader* reader, int64_t least, int64_t most);
 float cq_get_float(cq_reader* reader);
 
+void cq_put_counts(cq_bytes* bytes, const uint32_t* counts, size_t count);
+void cq_get_counts(cq_reader* reader, uint32_t* counts, size_t count);
+
 #endif

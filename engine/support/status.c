@@ -13,6 +13,8 @@ const char* cq_status_text(cq_status status)
     return "the saved data comes from a newer version of Consequent";
   case CQ_FULL:
     return "the memory is full";
+  case CQ_NO_STYLE:
+    return "the style's file cannot be read";
   }
   return "unknown fault";
 }

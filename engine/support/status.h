@@ -9,6 +9,7 @@ typedef enum {
   CQ_DAMAGED,   // Stored bytes are cut short, altered, or not ours
   CQ_TOO_NEW,   // Stored bytes come from a later version
   CQ_FULL,      // The memory holds as many notes as it may
+  CQ_NO_STYLE,  // The chosen factory style's file is missing or damaged
 } cq_status;
 
 static inline cq_status cq_first_fault(cq_status earlier, cq_status later)
