@@ -1,5 +1,6 @@
 #include "cli/host.h"
 
+#include "cli/bundle.h"
 #include "cli/console.h"
 #include "cli/files.h"
 #include "engine/support/array.h"
@@ -136,21 +137,9 @@ static bool instantiate(cq_host* host)
   return true;
 }
 
-// The caller frees it. NULL on failure.
-static char* bundle_path(void)
-{
-  char* prefix = realpath("/proc/self/exe", NULL);
-  for (int level = 0; prefix && level < 2 && *prefix; ++level) {
-    prefix[cq_base_name(prefix) - prefix - 1] = '\0';
-  }
-  char* bundle = prefix ? cq_format("%s/lib/lv2/consequent.lv2/", prefix) : NULL;
-  free(prefix);
-  return bundle;
-}
-
 cq_host* cq_host_new(void)
 {
-  char* bundle = bundle_path();
+  char* bundle = cq_bundle_path();
   cq_host* host = bundle ? calloc(1, sizeof(*host)) : NULL;
   if (!host) {
     cq_fail("the plugin", strerror(errno));

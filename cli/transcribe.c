@@ -48,3 +48,20 @@ cq_played* cq_transcribe(const cq_midi_file* file)
   free(actions);
   return played;
 }
+
+cq_status cq_add_piece(cq_journal* style, const cq_midi_file* file)
+{
+  if (cq_journal_note_count(style) + file->note_count > CQ_MOST_JOURNAL_NOTES) {
+    return CQ_FULL;
+  }
+  cq_played* played = cq_transcribe(file);
+  cq_note* notes = played ? calloc(file->note_count, sizeof(*notes)) : NULL;
+  for (size_t i = 0; notes && i < file->note_count; ++i) {
+    notes[i] = played[i].note;
+  }
+  const cq_status status =
+      notes ? cq_journal_add_take(style, notes, file->note_count, CQ_ORIGIN_PLAYED) : CQ_NO_MEMORY;
+  free(notes);
+  free(played);
+  return status;
+}

@@ -4,9 +4,13 @@
 #define CQ_CLI_TRANSCRIBE_H
 
 #include "cli/midi_file.h"
+#include "engine/memory.h"
 
 // One for each of the file's notes, in the order that the listener takes, tagged with its index
 // in the file. The caller frees them. NULL if memory runs out.
 cq_played* cq_transcribe(const cq_midi_file* file);
+
+// Adds a file that has notes to a style, as a take of its own.
+cq_status cq_add_piece(cq_journal* style, const cq_midi_file* file);
 
 #endif

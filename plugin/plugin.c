@@ -3,6 +3,7 @@
 #include "plugin/names.h"
 #include "plugin/realtime/process.h"
 #include "plugin/state.h"
+#include "plugin/styles.h"
 
 #include <lv2/core/lv2.h>
 #include <lv2/core/lv2_util.h>
@@ -14,6 +15,7 @@ typedef struct {
   cq_process process;
   cq_worker worker;
   cq_state state;
+  cq_styles styles;
 } plugin;
 
 // Any thread but the audio thread.
@@ -21,7 +23,6 @@ static LV2_Handle instantiate(const LV2_Descriptor* descriptor, double rate, con
                               const LV2_Feature* const* features)
 {
   (void)descriptor;
-  (void)bundle;
   LV2_Log_Log* log = lv2_features_data(features, LV2_LOG__log);
   LV2_URID_Map* map = lv2_features_data(features, LV2_URID__map);
   const LV2_Worker_Schedule* schedule = lv2_features_data(features, LV2_WORKER__schedule);
@@ -33,10 +34,16 @@ static LV2_Handle instantiate(const LV2_Descriptor* descriptor, double rate, con
   }
 
   plugin* self = calloc(1, sizeof(*self));
-  if (!self || !cq_worker_init(&self->worker, &self->process.link)) {
+  if (!self) {
+    return NULL;
+  }
+  if (!cq_styles_init(&self->styles, bundle, map, log) ||
+      !cq_worker_init(&self->worker, &self->process.link)) {
+    cq_styles_destroy(&self->styles);
     free(self);
     return NULL;
   }
+  cq_partner_set_style_source(self->worker.partner, cq_styles_load, &self->styles);
   cq_process_init(&self->process, rate, map, schedule);
   cq_state_init(&self->state, &self->worker, map, log);
   return self;
@@ -48,6 +55,7 @@ static void cleanup(LV2_Handle instance)
   plugin* self = instance;
   cq_state_destroy(&self->state);
   cq_worker_destroy(&self->worker);
+  cq_styles_destroy(&self->styles);
   free(self);
 }
 

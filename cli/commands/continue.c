@@ -133,6 +133,9 @@ static int continue_file(cq_host* host, const char* input, const char* output)
   if (!fault && should_play && !continuation.messages.count) {
     fault = file.note_count ? "the plugin played nothing" : "it has no notes to continue";
   }
+  if (!fault && cq_host_get(host, "status") == CQ_NO_STYLE) {
+    fault = cq_status_text(CQ_NO_STYLE);
+  }
   int status = fault ? cq_fail(input, fault) : CQ_EXIT_OK;
   if (!status && cq_host_get(host, "status") == CQ_FULL) {
     cq_fail(input, "only partly learnt, as the memory holds at most 500,000 notes");

@@ -1,3 +1,4 @@
+#include "cli/bundle.h"
 #include "cli/console.h"
 #include "cli/prediction.h"
 #include "cli/preset.h"
@@ -54,27 +55,38 @@ static int predict_all(cq_layers layers, char* const* paths, int count, bool dis
 
 static int run(int argc, char** argv)
 {
-  static const struct option options[] = {
-      {"preset", required_argument, NULL, 'p'}, {"distribution", no_argument, NULL, 'd'}, {0}};
+  static const struct option options[] = {{"preset", required_argument, NULL, 'p'},
+                                          {"style", required_argument, NULL, 'y'},
+                                          {"distribution", no_argument, NULL, 'd'},
+                                          {0}};
   const char* preset = NULL;
+  const char* style_name = NULL;
   bool distribution = false;
   for (int option; (option = cq_next_option(&cq_predict_command, argc, argv, options)) != -1;) {
     if (option == '?') {
       return CQ_EXIT_BAD_USAGE;
     }
     preset = option == 'p' ? optarg : preset;
+    style_name = option == 'y' ? optarg : style_name;
     distribution = distribution || option == 'd';
   }
   if (optind == argc) {
     return cq_usage_error(&cq_predict_command, "no MIDI file given");
   }
-  cq_memory* memories[CQ_SLOT_COUNT] = {0};
-  const char* cause = preset ? cq_preset_read_memories(preset, memories) : NULL;
-  if (cause) {
-    return cq_fail(preset, cause);
+  cq_model* factory = NULL;
+  int style = CQ_STYLE_OWN;
+  int status = style_name ? cq_bundle_read_style(&cq_predict_command, style_name, &factory, &style)
+                          : CQ_EXIT_OK;
+  if (!status && style_name && style == CQ_STYLE_OWN && !preset) {
+    status = cq_usage_error(&cq_predict_command, "your own style needs its --preset");
   }
-  const cq_layers layers = cq_preset_layers(memories);
-  const int status = predict_all(layers, argv + optind, argc - optind, distribution);
+  cq_memory* memories[CQ_SLOT_COUNT] = {0};
+  const char* cause = !status && preset ? cq_preset_read_memories(preset, memories) : NULL;
+  status = cause ? cq_fail(preset, cause) : status;
+  cq_layers layers = cq_preset_layers(memories);
+  layers.style = style == CQ_STYLE_OWN ? layers.style : factory;
+  status = status ? status : predict_all(layers, argv + optind, argc - optind, distribution);
+  cq_model_free(factory);
   for (int slot = 0; slot < CQ_SLOT_COUNT; slot++) {
     cq_memory_free(memories[slot]);
   }
@@ -84,13 +96,15 @@ static int run(int argc, char** argv)
 const cq_command cq_predict_command = {
     .name = "predict",
     .summary = "Show how surprising each note of MIDI files is",
-    .help = "Usage: consequent predict [--preset BUNDLE] [--distribution] FILE...\n"
+    .help = "Usage: consequent predict [--preset BUNDLE] [--style NAME] [--distribution]\n"
+            "                          FILE...\n"
             "\n"
             "Prints a row for each note: file, onset_ticks, pitch and bits, which is -log2 of\n"
             "the probability that its pitch was given. That rests on the note's onset and on\n"
             "the notes before it, a chord counting from the bottom up. No file affects another.\n"
             "\n"
             "  --preset BUNDLE  Know what this preset has learnt\n"
+            "  --style NAME     Know this factory style, in place of the preset's own\n"
             "  --distribution   Add the probability of every pitch, as p0 to p127\n",
     .run = run,
 };

@@ -30,23 +30,6 @@ static const char* start_from(const cq_preset* preset, cq_journal** style)
   return fault;
 }
 
-static cq_status add_piece(cq_journal* style, const cq_midi_file* file)
-{
-  if (cq_journal_note_count(style) + file->note_count > CQ_MOST_JOURNAL_NOTES) {
-    return CQ_FULL;
-  }
-  cq_played* played = cq_transcribe(file);
-  cq_note* notes = played ? calloc(file->note_count, sizeof(*notes)) : NULL;
-  for (size_t i = 0; notes && i < file->note_count; ++i) {
-    notes[i] = played[i].note;
-  }
-  const cq_status status =
-      notes ? cq_journal_add_take(style, notes, file->note_count, CQ_ORIGIN_PLAYED) : CQ_NO_MEMORY;
-  free(notes);
-  free(played);
-  return status;
-}
-
 static int add_pieces(cq_journal* style, cq_midi_search* search)
 {
   for (size_t i = 0; i < search->count; ++i) {
@@ -59,7 +42,7 @@ static int add_pieces(cq_journal* style, cq_midi_search* search)
     } else if (unfit || !file.note_count) {
       cq_midi_search_skip(search, search->paths[i], unfit ? unfit : "it has no notes");
     } else {
-      fault = cause_of(add_piece(style, &file));
+      fault = cause_of(cq_add_piece(style, &file));
     }
     cq_midi_file_free(&file);
     if (fault) {

@@ -16,7 +16,8 @@ execute_process(COMMAND localedef --force --quiet --inputfile=./comma locales/co
                 WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 find_program(LV2_VALIDATE lv2_validate REQUIRED)
-file(GLOB descriptions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/ttl/*.ttl)
+file(GLOB descriptions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/ttl/*.ttl
+                                         ${PROJECT_SOURCE_DIR}/presets/*.ttl)
 add_test(NAME hosts/turtle COMMAND ${LV2_VALIDATE} ${descriptions})
 set_tests_properties(hosts/turtle PROPERTIES PASS_REGULAR_EXPRESSION "Found 0 errors"
                                              FAIL_REGULAR_EXPRESSION "error:")
@@ -30,5 +31,8 @@ if(NOT CONSEQUENT_SANITIZE)
   add_executable(test_hosts_ardour ${sources})
   target_link_libraries(test_hosts_ardour test_host)
   add_test(NAME hosts/ardour COMMAND test_hosts_ardour)
-  set_tests_properties(hosts/ardour PROPERTIES LABELS ardour SKIP_RETURN_CODE 77 TIMEOUT 900)
+  add_test(NAME hosts/ardour-presets
+           COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/ardour/presets.sh ${PROJECT_BINARY_DIR}/lib/lv2)
+  set_tests_properties(hosts/ardour hosts/ardour-presets
+                       PROPERTIES LABELS ardour SKIP_RETURN_CODE 77 TIMEOUT 900)
 endif()

@@ -1,0 +1,18 @@
+// Measures the factory styles. See docs/styles.md.
+
+#ifndef CQ_BENCH_STYLES_H
+#define CQ_BENCH_STYLES_H
+
+#include "engine/predictor.h"
+#include "tests/support/factory.h"
+
+// Each takes styles that were learnt without the held-out pieces, and read back from their files.
+typedef cq_model* style_set[CQ_FACTORY_STYLES];
+void styles_predict(style_set styles);
+void styles_answer(style_set styles);
+void styles_recover(style_set styles);
+
+// What a note's pitch costs the predictor, which then hears it. `likeliest` may be NULL.
+double styles_bits(cq_predictor* predictor, const cq_note* note, int* likeliest);
+
+#endif

@@ -1,0 +1,76 @@
+#include "tests/bench/styles/bench.h"
+
+#include "engine/support/array.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+  LOADS = 20
+};
+
+double styles_bits(cq_predictor* predictor, const cq_note* note, int* likeliest)
+{
+  float odds[CQ_PITCHES];
+  cq_predictor_expect(predictor, note->onset, note->in_bar, note->metre, odds);
+  if (cq_predictor_hear(predictor, note) != CQ_OK) {
+    abort();
+  }
+  for (int pitch = 0; likeliest && pitch < CQ_PITCHES; ++pitch) {
+    *likeliest = !pitch || odds[pitch] > odds[*likeliest] ? pitch : *likeliest;
+  }
+  return -log2((double)odds[note->pitch]);
+}
+
+static void time_loading(void)
+{
+  puts("style\tbytes\tmilliseconds to read");
+  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+    const clock_t start = clock();
+    for (int i = 0; i < LOADS; ++i) {
+      cq_model_free(factory_style(style));
+    }
+    const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC / LOADS;
+    const cq_bytes file = factory_file(style);
+    printf("%s\t%zu\t%.1f\n", cq_style_names[style], file.size, 1000 * seconds);
+    free(file.data);
+  }
+}
+
+int main(int argc, char** argv)
+{
+  static const struct {
+    const char* name;
+    void (*run)(style_set styles);
+  } tasks[] = {{"predict", styles_predict}, {"answer", styles_answer}, {"recover", styles_recover}};
+  if (argc == 2 && !strcmp(argv[1], "load")) {
+    time_loading();
+    return 0;
+  }
+  size_t chosen = 0;
+  while (argc == 2 && chosen < CQ_COUNT(tasks) && strcmp(argv[1], tasks[chosen].name) != 0) {
+    ++chosen;
+  }
+  if (argc != 2 || chosen == CQ_COUNT(tasks)) {
+    fputs("usage: styles predict|answer|recover|load\n", stderr);
+    return 2;
+  }
+  style_set styles;
+  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+    cq_memory* memory = factory_learn(style, false);
+    const cq_bytes file = factory_pack(memory);
+    if (cq_style_read(file.data, file.size, &styles[style]) != CQ_OK) {
+      abort();
+    }
+    free(file.data);
+    cq_memory_free(memory);
+  }
+  tasks[chosen].run(styles);
+  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+    cq_model_free(styles[style]);
+  }
+  return 0;
+}

@@ -1,0 +1,31 @@
+// The input is a style file, or else the body of one. What is accepted must also play.
+
+#include "engine/style.h"
+#include "engine/production/composer.h"
+#include "tests/fuzz/support/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
+{
+  cq_model* style = NULL;
+  if (cq_style_read(data, size, &style) != CQ_OK &&
+      cq_style_read_body(data, size, &style) != CQ_OK) {
+    return 0;
+  }
+  static cq_phrase phrase;
+  const cq_request request = {.layers = {.style = style, .blend = 1},
+                              .role = CQ_ROLE_CONTINUE,
+                              .metre = size % 2 ? (cq_metre){6, 8} : (cq_metre){4, 4},
+                              .tempo = CQ_DEFAULT_TEMPO,
+                              .seed = size,
+                              .lasting_seed = size};
+  cq_composer* composer = cq_composer_new();
+  REQUIRE(composer && cq_compose(composer, &request, &phrase) == CQ_OK);
+  for (size_t i = 0; i < phrase.count; ++i) {
+    const cq_note* note = &phrase.notes[i].note;
+    REQUIRE(note->pitch < CQ_PITCHES && note->velocity > 0 && note->velocity < 128);
+    REQUIRE(note->length > 0 && cq_note_end(note) <= phrase.end);
+  }
+  cq_composer_free(composer);
+  cq_model_free(style);
+  return 0;
+}
