@@ -40,7 +40,7 @@ cq_evolution cq_usual_evolution(cq_family family)
 
 static uint32_t draw(cq_simfinder* finder, uint32_t bound)
 {
-  return (uint32_t)cq_random_below(&finder->random, bound);
+  return (uint32_t)cq_random_below(&finder->random, CQ_MAX(bound, 1));
 }
 
 static bool extend(cq_simfinder* finder, cq_subgraph* subgraph)
@@ -183,7 +183,7 @@ static void breed(cq_simfinder* finder)
   const uint32_t mutants = CQ_MIN((uint32_t)(finder->evolution.mutation * size + 0.5), size - 1);
   const uint32_t crossed =
       CQ_MIN((uint32_t)(finder->evolution.crossover * size + 0.5), size - 1 - mutants);
-  const uint32_t selected = CQ_MAX(size - mutants - crossed, 1);
+  const uint32_t selected = size - mutants - crossed;
   individual* next = finder->next;
   next[0] = finder->present[0];
   for (uint32_t i = 1; i < selected; ++i) {

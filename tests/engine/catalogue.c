@@ -20,8 +20,7 @@ static const char* marks_of(const char* text)
   hear_notes(notes, count, heard);
   cq_mark_motifs(heard, count, marks);
   for (size_t i = 0; i < count; ++i) {
-    letters[i] = ".abcd"[marks[i].motif];
-    letters[i] = marks[i].first ? "AI"[marks[i].inverted] : letters[i];
+    letters[i] = "AI.abcd"[marks[i].first ? marks[i].inverted : 2 + marks[i].motif];
   }
   letters[count] = 0;
   return letters;

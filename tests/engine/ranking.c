@@ -56,7 +56,7 @@ TEST(a_repeated_section_is_found_whole_in_spite_of_a_wrong_note)
   cq_written notes[320];
   uint32_t count = 0;
   for (size_t i = 0; i < CQ_COUNT(notes); ++i) {
- notes[count] = once.notes[i % 160];
+    notes[count] = once.notes[i % 160];
     notes[count].tag = count;
     const bool within = notes[count].onset < period;
     notes[count].onset += i < 160 ? 0 : period;
