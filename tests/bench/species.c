@@ -3,7 +3,8 @@
 //
 //   build/bench/species
 //
-// He is ranked among lines in his own rhythm that keep the strict rules and are otherwise random.
+// Each of his that is legal is ranked among lines in its rhythm that are legal and otherwise
+// random.
 
 #include "engine/harmony/species.h"
 #include "engine/harmony/counterpoint.h"
@@ -86,13 +87,13 @@ static void judge_fux(void)
       }
       ++count;
       legal[0] += !broken;
-      beaten += count_beaten(&fux);
-      scores[0] += fux.score;
+      beaten += broken ? 0 : count_beaten(&fux);
+      scores[0] += broken ? 0 : fux.score;
       scores[1] += ours.score;
       cq_counterpoint_free(&ours);
     }
-    printf("%d\t%d\t%d\t%.2f\t%.3f\t%.2f\t%d\n", species, count, legal[0], scores[0] / count,
-           (double)beaten / (count * LEGAL_LINES), scores[1] / count, legal[1]);
+    printf("%d\t%d\t%d\t%.2f\t%.3f\t%.2f\t%d\n", species, count, legal[0], scores[0] / legal[0],
+           (double)beaten / (legal[0] * LEGAL_LINES), scores[1] / count, legal[1]);
   }
   cq_corpus_free(&corpus);
 }

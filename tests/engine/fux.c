@@ -117,7 +117,7 @@ TEST(the_score_is_the_weighted_share_of_notes_at_fault)
   assert_float_equal(worked.score, cq_fux_rules[CQ_FUX_CONJUNCT_MOTION].weight / 5, 1e-6);
 }
 
-// The one that is not legal leaps a major seventh, as the corpus has it.
+// The one that is not legal leaps a major seventh and strikes a fourth, as the corpus has it.
 TEST(the_exercises_of_fux_are_legal_and_score_low)
 {
   NEED_CORPORA();
