@@ -112,7 +112,9 @@ static void show_phrases(cq_view* view, cq_performer* performer, cq_moment now)
 static void show_heard(cq_view* view, const cq_partner* partner, const cq_unsettled* unsettled)
 {
   const cq_turn* turn = &partner->turns.performer.turn;
-  const size_t count = cq_ear_context(partner->ear, unsettled, CQ_NEVER, view->heard);
+  // The context has room for only so many of our notes, and the offer's are shown anyway.
+  const cq_ticks until = view->cued && !turn->steadfast ? view->offer.start : CQ_NEVER;
+  const size_t count = cq_ear_context(partner->ear, unsettled, until, view->heard);
   cq_mark_motifs(view->heard, count, view->marks);
   const cq_heard* last_played = NULL;
   view->key = (cq_key){0};

@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The window draws its roll again for each edition, so in a stream of notes they are spaced.
+// The window draws its roll again for each edition, so they are spaced, and the more so the
+// more notes it has to draw.
 static const double edition_seconds = 0.1;
+static const double note_seconds = 0.0003;
 
 void cq_viewer_free(cq_viewer* viewer)
 {
@@ -43,15 +45,15 @@ void cq_viewer_serve(cq_viewer* viewer, cq_partner* partner, cq_link* link, cq_m
   viewer->owes_whole |= atomic_exchange(&link->whole_view_wanted, false) || !viewer->view;
   const unsigned skipped = atomic_load(&link->skipped_takes);
   const uint64_t stamp = cq_mix(cq_view_stamp(partner, now), skipped);
-  if (!viewer->owes_whole &&
-      (stamp == viewer->stamp || now.seconds < viewer->seconds + edition_seconds)) {
+  if (!viewer->owes_whole && (stamp == viewer->stamp || now.seconds < viewer->rests_until)) {
     return;
   }
   viewer->view = viewer->view ? viewer->view : calloc(1, sizeof(cq_view));
   if (viewer->view) {
     viewer->stamp = stamp;
-    viewer->seconds = now.seconds;
     cq_view_update(viewer->view, partner, now, skipped);
+    viewer->rests_until =
+        now.seconds + edition_seconds + note_seconds * (double)viewer->view->heard_count;
     publish(viewer, &link->views);
   }
 }

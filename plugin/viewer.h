@@ -12,7 +12,7 @@ typedef struct {
   cq_view_digest sent;
   cq_bytes bytes;
   uint64_t stamp;
-  double seconds; // Of the last look
+  double rests_until; // In seconds
   uint32_t edition;
   bool owes_whole;
 } cq_viewer;

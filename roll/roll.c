@@ -97,10 +97,16 @@ static double onset_x(const cq_roll_view* view, const cq_note* note)
   return cq_roll_x(view, note->onset + note->deviation);
 }
 
+// Less when much time is in sight, or short notes would stand on end.
+static double thickest_note(const cq_roll_view* view)
+{
+  return CQ_CLAMP(0.65 * CQ_QUARTER * pixels_per_tick(view), LARGEST_DOT, THICKEST_NOTE);
+}
+
 cq_box cq_roll_note_box(const cq_roll_view* view, const cq_note* note)
 {
   const double x = onset_x(view, note);
-  const double thickest = cq_note_is_drum(note) ? LARGEST_DOT : THICKEST_NOTE;
+  const double thickest = cq_note_is_drum(note) ? LARGEST_DOT : thickest_note(view);
   const double height = snap(view, CQ_CLAMP(lane(view) - 0.5, THINNEST_NOTE, thickest));
   const double width = CQ_MAX(cq_roll_x(view, cq_note_end(note)) - x - 1, THINNEST_NOTE);
   return (cq_box){x, snap(view, cq_roll_y(view, note->pitch) - height / 2),
@@ -336,7 +342,7 @@ static void draw_band(cairo_t* cairo, const cq_roll_view* view, const cq_heard* 
   }
   const cq_note* last = &notes[occurrence->notes[occurrence->count - 1]].note;
   cairo_line_to(cairo, cq_roll_x(view, cq_note_end(last)) - 3, cq_roll_y(view, last->pitch));
-  cairo_set_line_width(cairo, CQ_CLAMP(2.4 * lane(view), 6, 20));
+  cairo_set_line_width(cairo, CQ_CLAMP(2.4 * lane(view), 6, 1.6 * thickest_note(view)));
   cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
   cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
   cairo_stroke(cairo);

@@ -50,7 +50,7 @@ static bool send_piece(cq_watch* watch, cq_ring* views, cq_output* output,
                                     {urids->rdf_value, 0, {chunk_size, urids->atom_chunk}}};
   message.piece = *piece;
   message.piece.now = now.ticks;
-  for (cq_key_id key = cq_keys_next(accompanying, 0); key < CQ_KEY_IDS;
+  for (unsigned key = cq_keys_next(accompanying, 0); key < CQ_KEY_IDS;
        key = cq_keys_next(accompanying, key + 1U)) {
     message.piece.accompanying[key % CQ_PITCHES / 64] |= (uint64_t)1 << key % 64U;
   }

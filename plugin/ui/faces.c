@@ -97,7 +97,7 @@ static double grain(const cq_face* face)
   if (face->kind != CQ_FACE_AMOUNT) {
     return range > widest_exact_range ? 100 : 1;
   }
-  return is_in(face, LV2_UNITS__beat) ? 0.25 : pow(10, round(log10(range)) - 2);
+  return is_in(face, LV2_UNITS__beat) ? 0.25 : pow(10, round(log10((double)range)) - 2);
 }
 
 static float on_grain(const cq_face* face, double value)

@@ -205,7 +205,7 @@ static void lay_out_menu(cq_window* window)
   const cq_face* face = &cq_faces[port];
   const size_t columns =
       face->point_count > MOST_ROWS + 2 ? (face->point_count + MOST_ROWS - 1) / MOST_ROWS : 1;
-  const size_t rows = (face->point_count + columns - 1) / columns;
+  const size_t rows = CQ_MAX((face->point_count + columns - 1) / columns, 1);
   cq_widget item = {
       .kind = CQ_WIDGET_ITEM, .colour = CQ_INK_TEXT, .deed = CQ_DO_SET, .argument = port};
   double width = floor((window->popup.box.width - 2 * PADDING) / (double)columns);

@@ -199,6 +199,19 @@ static void follow(cq_live_roll* live, const cq_line* line, double seconds)
   roll->end = roll->start + span;
 }
 
+// An offer that is over may have been cut short, or revised and never played.
+static cq_ticks played_until(const cq_view* view)
+{
+  for (const cq_shown_phrase* answer = view->answers; answer < view->answers + view->answer_count;
+       ++answer) {
+    if (answer->id == view->offer.id && answer->count) {
+      return cq_note_end(&answer->notes[answer->count - 1].note) - 1 + view->offer.end -
+             answer->end;
+    }
+  }
+  return -CQ_NEVER;
+}
+
 cq_box cq_live_roll_advance(cq_live_roll* live, const cq_line* line, double seconds)
 {
   const cq_roll_view roll = live->roll;
@@ -209,9 +222,10 @@ cq_box cq_live_roll_advance(cq_live_roll* live, const cq_line* line, double seco
   follow(live, line, seconds);
   live->seconds = seconds;
   const cq_shown_phrase* offer = &line->view.offer;
+  live->sounded_until = line->view.cued ? live->now + live->shift : played_until(&line->view);
   live->sounded = 0;
   while (live->offered && live->sounded < offer->count &&
-         offer->notes[live->sounded].note.onset <= live->now + live->shift) {
+         offer->notes[live->sounded].note.onset <= live->sounded_until) {
     ++live->sounded;
   }
   live->stale |= live->sounded != sounded;

@@ -26,7 +26,8 @@ typedef struct {
   cq_ticks heard_end;
   cq_ticks shift;
   bool offered; // The offer is shown
-  size_t sounded;
+  cq_ticks sounded_until;
+  size_t sounded; // Of its notes
   cq_ticks now;
   bool running; // The playhead is shown
   cq_ticks song_origin;

@@ -223,7 +223,7 @@ static void draw_music(cairo_t* cairo, const cq_live_roll* live, const cq_view* 
   cq_roll_draw_notes(cairo, roll, view->heard, live->heard_count, CQ_NEVER);
   if (live->offered) {
     cq_roll_draw_notes(cairo, &offer_roll, view->offer.notes, view->offer.count,
-                       live->now + live->shift);
+                       live->sounded_until);
   }
   draw_echo(cairo, live, view, &offer_roll, &placed);
   draw_motifs(cairo, live, view, &placed);
@@ -330,8 +330,7 @@ void cq_live_roll_draw(cq_live_roll* live, const cq_line* line, cairo_t* cairo)
   const cq_roll_view* roll = &live->roll;
   refresh_strip(live, &line->view, cairo);
   cairo_save(cairo);
-  cairo_translate(cairo, round(live->box.x / roll->pixel) * roll->pixel,
-                  round(live->box.y / roll->pixel) * roll->pixel);
+  cairo_translate(cairo, live->box.x, live->box.y);
   const double gutter = cq_roll_x(roll, roll->start);
   show_strip(cairo, live, 0, gutter, 0);
   show_strip(cairo, live, gutter, roll->width - gutter,

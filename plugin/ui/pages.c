@@ -284,6 +284,10 @@ void cq_lay_out_live(cq_window* window, cq_box box, cq_box tools)
   cq_cut_top(&box, 4);
 
   cq_live_roll* live = &window->live;
+  // On whole pixels, since it is copied there with nothing drawn behind it.
+  const double pixel = live->roll.pixel;
+  box = (cq_box){ceil(box.x / pixel) * pixel, round(box.y / pixel) * pixel,
+                 floor(box.width / pixel) * pixel, round(box.height / pixel) * pixel};
   live->box = box;
   live->roll.width = box.width;
   live->roll.height = box.height;

@@ -117,7 +117,7 @@ static void draw_glimpse(cairo_t* cairo, cq_box box, const cq_heard* notes, size
     lowest = CQ_MIN(lowest, notes[i].note.pitch);
     highest = CQ_MAX(highest, notes[i].note.pitch);
   }
-  const double thickness = highest - lowest > 2 * FEWEST_PITCHES || box.height < 36 ? 2 : 3;
+  const double thickness = highest - lowest > 4 * FEWEST_PITCHES || box.height < 36 ? 2 : 3;
   const double lane = (box.height - thickness) / CQ_MAX(highest - lowest, FEWEST_PITCHES);
   const double per_tick = (box.width - thickness) / (double)(end - start);
   for (size_t i = 0; i < count; ++i) {

@@ -48,6 +48,8 @@ void cq_window_free(cq_window* window)
 
 static cairo_rectangle_int_t pixels_of(const cq_window* window, cq_box box)
 {
+  const double rounding = 1e-6;
+  box = cq_inset(box, rounding, rounding);
   const int x = (int)floor(box.x * window->scale);
   const int y = (int)floor(box.y * window->scale);
   return (cairo_rectangle_int_t){x, y, (int)ceil((box.x + box.width) * window->scale) - x,

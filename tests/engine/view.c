@@ -141,8 +141,8 @@ TEST(a_sketch_takes_the_place_of_the_context_and_yields_to_the_player)
   session_play(s, SEQUENCE, 0.95);
   session_wait_until(s, 5 * BAR);
   const cq_placed_note notes[] = {{8, 8, 52}, {0, 4, 48}, {9, 0, 99}, {4, 4, 200}, {4, 4, 50}};
-  for (uint8_t i = 0; i < CQ_COUNT(notes); ++i) {
-    session_send(s, (cq_event){.type = CQ_EVENT_SKETCH, .sketch = {i + 1, notes[i]}});
+  for (size_t i = 0; i < CQ_COUNT(notes); ++i) {
+    session_send(s, (cq_event){.type = CQ_EVENT_SKETCH, .sketch = {(uint8_t)(i + 1), notes[i]}});
   }
   session_command(s, CQ_COMMAND_PLAY_SKETCH, 0);
   session_wait_until(s, s->now + 10);

@@ -3,6 +3,11 @@ add_library(test_desk STATIC ${sources})
 target_link_libraries(test_desk PUBLIC test_host window)
 add_test_programs(window test_desk)
 
+add_executable(bench_window bench/main.c)
+target_link_libraries(bench_window test_desk)
+set_target_properties(bench_window PROPERTIES
+  OUTPUT_NAME window RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
 find_program(XVFB_RUN xvfb-run REQUIRED)
 set(on_x ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 2200x1400x24 -noreset")
 add_executable(test_window_x11 x11/main.c)

@@ -180,8 +180,8 @@ TEST(an_orchestra_and_a_full_memory_fit)
   desk_wait_until(d, 12);
   look_at_both_sizes(d, "orchestra");
   desk_wait_until(d, 20);
-  for (float status = CQ_NO_MEMORY; status <= CQ_FULL; ++status) { // NOLINT(cert-flp30-c)
-    cq_window_hear(d->window, CQ_PORT_STATUS, sizeof(status), 0, &status);
+  for (cq_status status = CQ_NO_MEMORY; status <= CQ_FULL; ++status) {
+    cq_window_hear(d->window, CQ_PORT_STATUS, sizeof(float), 0, &(float){(float)status});
     cq_window_hear(d->window, CQ_PORT_NOTES_LEARNT, sizeof(float), 0,
                    &(float){CQ_MOST_JOURNAL_NOTES});
     cq_window_resize(d->window, 0, 0);
@@ -261,7 +261,10 @@ TEST(hints_takes_and_the_question_fit)
 TEST(nothing_is_left_behind)
 {
   desk* d = desk_answering();
+  desk_close(d);
+  desk_open(d, 1.25); // At which edges fall within pixels
   d->blind = false;
+  desk_wait(d, 0.2);
   const char* const clicks[] = {"Learn",    "2  ·",   "Takes", "Forget all", "Cancel",
                                 "Settings", "Timing", "Live",  "Recent"};
   for (size_t i = 0; i < CQ_COUNT(clicks); ++i) {
@@ -272,7 +275,7 @@ TEST(nothing_is_left_behind)
       const uint32_t* a = (const uint32_t*)cairo_image_surface_get_data(piecemeal);
       const uint32_t* b = (const uint32_t*)cairo_image_surface_get_data(d->image);
       size_t differing = 0;
-      for (size_t k = 0; k < CQ_WINDOW_WIDTH * CQ_WINDOW_HEIGHT; ++k) {
+      for (size_t k = 0; k < CQ_WINDOW_WIDTH * CQ_WINDOW_HEIGHT * 25 / 16; ++k) {
         differing += abs((int)(a[k] & 0xFFU) - (int)(b[k] & 0xFFU)) > 8;
       }
       assert_int_equal(differing, 0);

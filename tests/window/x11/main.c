@@ -95,7 +95,7 @@ static size_t open_files(void)
 static long long heap_bytes(void)
 {
   const struct mallinfo2 heap = mallinfo2();
-  return (long long)(heap.uordblks + heap.hblkhd);
+  return (long long)heap.uordblks + (long long)heap.hblkhd;
 }
 
 TEST(two_windows_open_and_close_a_hundred_times)
