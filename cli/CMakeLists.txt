@@ -1,9 +1,14 @@
 # What the commands share is a library, so that tests and benchmarks read MIDI files as users do.
-file(GLOB shared CONFIGURE_DEPENDS *.c)
+file(GLOB shared CONFIGURE_DEPENDS *.c ensemble/*.c)
 list(FILTER shared EXCLUDE REGEX "/main\\.c$")
 add_library(cli STATIC ${shared})
 target_compile_definitions(cli PUBLIC _GNU_SOURCE)
 target_link_libraries(cli PUBLIC engine midi roll PkgConfig::LILV PkgConfig::SORD PkgConfig::CAIRO)
+
+# Only training loads OpenBLAS, so that no other command waits for it or starts its threads.
+pkg_check_modules(OPENBLAS REQUIRED openblas)
+target_include_directories(cli SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIRS})
+target_link_libraries(cli PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
 foreach(source ${commands})

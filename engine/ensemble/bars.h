@@ -1,0 +1,64 @@
+// Pieces as bars of events, which is what the network learns from and draws.
+
+#ifndef CQ_ENSEMBLE_BARS_H
+#define CQ_ENSEMBLE_BARS_H
+
+#include "engine/ensemble/events.h"
+
+typedef struct {
+  size_t first; // Of the events
+  size_t count;
+  int16_t length; // In steps
+  cq_metre metre;
+  bool opens; // A piece, so that its context is START
+} cq_net_bar;
+
+// Starts zeroed. A failure to allocate sticks.
+typedef struct {
+  cq_net_event* events;
+  size_t event_count;
+  size_t event_capacity;
+  cq_net_bar* bars;
+  size_t count;
+  size_t capacity;
+  bool failed;
+} cq_net_bars;
+
+// A view of some events.
+typedef struct {
+  const cq_net_event* events;
+  size_t count;
+} cq_net_run;
+
+// A note in steps and classes.
+typedef struct {
+  int32_t onset;
+  int32_t length;
+  uint8_t pitch;
+  uint8_t instrument;
+} cq_net_note;
+
+void cq_net_bars_free(cq_net_bars* bars);
+void cq_net_bars_clear(cq_net_bars* bars);
+
+// Each of these adds a bar: one with these events, or with these notes, which it puts in order.
+// Their onsets count from `bar_line`, and lie within the bar.
+void cq_net_bars_add(cq_net_bars* bars, cq_net_bar bar, cq_net_run run);
+void cq_net_bars_write(cq_net_bars* bars, cq_net_bar bar, int32_t bar_line, cq_net_note* notes,
+                       size_t count);
+
+static inline cq_net_run cq_net_bars_run(const cq_net_bars* bars, size_t index)
+{
+  return (cq_net_run){bars->events + bars->bars[index].first, bars->bars[index].count};
+}
+
+static inline cq_net_event cq_net_transposed(cq_net_event event, int semitones)
+{
+  event.of[CQ_NET_PITCH] = cq_net_pitch_class(CQ_NET_LOWEST + event.of[CQ_NET_PITCH] + semitones);
+  return event;
+}
+
+// The place at the start of a bar of `length` that follows the bars of its piece before `index`.
+cq_net_place cq_net_bars_place(const cq_net_bars* bars, size_t index, int length, int semitones);
+
+#endif

@@ -1,0 +1,246 @@
+// The text of the kernels, in loops that the compiler vectorises. The includer defines KERNEL.
+
+#include "engine/support/array.h"
+
+#include <math.h>
+#include <string.h>
+
+// The rows of c that stay in the first cache while b streams past.
+#define ROWS_AT_ONCE 8
+#define LEAK 0.2F
+// Each gradient is clipped to this by itself, as the author does.
+#define STEEPEST 1.0F
+
+// libm's would be neither vectorised nor the same everywhere. Good to a few parts in ten million.
+KERNEL inline float exponential(float x)
+{
+  const float rounder = 0x1.8p23F;
+  x = CQ_CLAMP(x, -60.0F, 60.0F);
+  const float shifted = x * 1.44269504F + rounder;
+  const float r = x - (shifted - rounder) * 0.693147181F;
+  const float tail = 0.166665053F + r * (0.0419175072F + r * 0.00836914849F);
+  const float near_one = 1.0F + r * (1.0F + r * (0.499988693F + r * tail));
+  uint32_t bits = 0;
+  memcpy(&bits, &shifted, sizeof(bits));
+  bits = (bits + 127U) << 23U;
+  float power = 0.0F;
+  memcpy(&power, &bits, sizeof(power));
+  return near_one * power;
+}
+
+KERNEL inline float sigmoid(float x)
+{
+  return 1.0F / (1.0F + exponential(-x));
+}
+
+KERNEL inline float squash(float x)
+{
+  return 2.0F * sigmoid(2.0F * x) - 1.0F;
+}
+
+KERNEL inline void add_scaled(float* restrict sum, const float* restrict row, float scale, size_t n)
+{
+  for (size_t j = 0; j < n; ++j) {
+    sum[j] += scale * row[j];
+  }
+}
+
+KERNEL inline void add_four(float* restrict c, const float* restrict a, const float* restrict b,
+                            size_t n)
+{
+  for (size_t j = 0; j < n; ++j) {
+    c[j] = c[j] + a[0] * b[j] + a[1] * b[n + j] + a[2] * b[2 * n + j] + a[3] * b[3 * n + j];
+  }
+}
+
+// Two rows share each load of b.
+KERNEL inline void add_four_twice(float* restrict c, float* restrict d, const float* restrict a,
+                                  const float* restrict e, const float* restrict b, size_t n)
+{
+  for (size_t j = 0; j < n; ++j) {
+    c[j] = c[j] + a[0] * b[j] + a[1] * b[n + j] + a[2] * b[2 * n + j] + a[3] * b[3 * n + j];
+    d[j] = d[j] + e[0] * b[j] + e[1] * b[n + j] + e[2] * b[2 * n + j] + e[3] * b[3 * n + j];
+  }
+}
+
+KERNEL void product(size_t m, size_t n, size_t k, const float* a, const float* b, float* c)
+{
+  for (size_t first = 0; first < m; first += ROWS_AT_ONCE) {
+    const size_t end = CQ_MIN(first + ROWS_AT_ONCE, m);
+    size_t p = 0;
+    for (; p + 4 <= k; p += 4) {
+      size_t i = first;
+      for (; i + 2 <= end; i += 2) {
+        add_four_twice(c + i * n, c + (i + 1) * n, a + i * k + p, a + (i + 1) * k + p, b + p * n, n);
+      }
+      if (i < end) {
+        add_four(c + i * n, a + i * k + p, b + p * n, n);
+      }
+    }
+    for (; p < k; ++p) {
+      for (size_t i = first; i < end; ++i) {
+        add_scaled(c + i * n, b + p * n, a[i * k + p], n);
+      }
+    }
+  }
+}
+
+KERNEL inline void add_three(float* restrict sum, const float* restrict a, const float* restrict b,
+                             const float* restrict c, size_t n)
+{
+  for (size_t j = 0; j < n; ++j) {
+    sum[j] = sum[j] + a[j] + b[j] + c[j];
+  }
+}
+
+KERNEL void gather(float* sum, const float* table, const uint32_t* rows, size_t count, size_t width)
+{
+  size_t i = 0;
+  for (; i + 3 <= count; i += 3) {
+    add_three(sum, table + rows[i] * width, table + rows[i + 1] * width,
+              table + rows[i + 2] * width, width);
+  }
+  for (; i < count; ++i) {
+    add_scaled(sum, table + rows[i] * width, 1.0F, width);
+  }
+}
+
+KERNEL void scatter(const float* row, float* table, const uint32_t* rows, size_t count,
+                    size_t width)
+{
+  for (size_t i = 0; i < count; ++i) {
+    add_scaled(table + rows[i] * width, row, 1.0F, width);
+  }
+}
+
+KERNEL void sigmoids(float* values, size_t count)
+{
+  for (size_t i = 0; i < count; ++i) {
+    values[i] = sigmoid(values[i]);
+  }
+}
+
+KERNEL void tanhs(float* values, size_t count)
+{
+  for (size_t i = 0; i < count; ++i) {
+    values[i] = squash(values[i]);
+  }
+}
+
+// The gates are input, forget, output, and the new content.
+KERNEL void lstm(const cq_net_cell* cell, size_t units)
+{
+  sigmoids(cell->gates, 3 * units);
+  tanhs(cell->gates + 3 * units, units);
+  const float* gates = cell->gates;
+#pragma GCC ivdep
+  for (size_t i = 0; i < units; ++i) {
+    const float kept = gates[units + i] * cell->before[i] + gates[i] * gates[3 * units + i];
+    cell->after[i] = kept;
+    cell->output[i] = gates[2 * units + i] * squash(kept);
+  }
+}
+
+KERNEL void lstm_back(const cq_net_cell* cell, const cq_net_cell* gradient, size_t units)
+{
+#pragma GCC ivdep
+  for (size_t i = 0; i < units; ++i) {
+    const float in = cell->gates[i];
+    const float forget = cell->gates[units + i];
+    const float out = cell->gates[2 * units + i];
+    const float content = cell->gates[3 * units + i];
+    const float shown = squash(cell->after[i]);
+    const float output = gradient->output[i];
+    const float kept = gradient->after[i] + output * out * (1.0F - shown * shown);
+    gradient->gates[i] = kept * content * in * (1.0F - in);
+    gradient->gates[units + i] = kept * cell->before[i] * forget * (1.0F - forget);
+    gradient->gates[2 * units + i] = output * shown * out * (1.0F - out);
+    gradient->gates[3 * units + i] = kept * in * (1.0F - content * content);
+    gradient->before[i] += kept * forget;
+  }
+}
+
+// The gates are reset, keep, and the new content. The reset comes after the product.
+KERNEL void gru(const cq_net_cell* cell, size_t units)
+{
+  float* gates = cell->gates;
+  add_scaled(gates, cell->recurrent, 1.0F, 2 * units);
+  sigmoids(gates, 2 * units);
+#pragma GCC ivdep
+  for (size_t i = 0; i < units; ++i) {
+    const float content = squash(gates[2 * units + i] + gates[i] * cell->recurrent[2 * units + i]);
+    gates[2 * units + i] = content;
+    cell->output[i] = content + gates[units + i] * (cell->before[i] - content);
+  }
+}
+
+KERNEL void gru_back(const cq_net_cell* cell, const cq_net_cell* gradient, size_t units)
+{
+#pragma GCC ivdep
+  for (size_t i = 0; i < units; ++i) {
+    const float reset = cell->gates[i];
+    const float keep = cell->gates[units + i];
+    const float content = cell->gates[2 * units + i];
+    const float output = gradient->output[i];
+    const float inner = output * (1.0F - keep) * (1.0F - content * content);
+    gradient->gates[i] = inner * cell->recurrent[2 * units + i] * reset * (1.0F - reset);
+    gradient->gates[units + i] = output * (cell->before[i] - content) * keep * (1.0F - keep);
+    gradient->gates[2 * units + i] = inner;
+    gradient->recurrent[2 * units + i] = inner * reset;
+    gradient->before[i] += output * keep;
+  }
+  memcpy(gradient->recurrent, gradient->gates, 2 * units * sizeof(float));
+}
+
+KERNEL float odds(const float* logits, float* against, size_t count)
+{
+  float best = logits[0];
+  for (size_t i = 1; i < count; ++i) {
+    best = CQ_MAX(best, logits[i]);
+  }
+  for (size_t i = 0; i < count; ++i) {
+    against[i] = exponential(logits[i] - best);
+  }
+  return best;
+}
+
+KERNEL void leak(float* values, const float* signs, size_t count)
+{
+#pragma GCC ivdep
+  for (size_t i = 0; i < count; ++i) {
+    values[i] *= signs[i] > 0.0F ? 1.0F : LEAK;
+  }
+}
+
+KERNEL void thin(float* sums, const float* values, size_t count, float dropout, uint32_t key)
+{
+  const int32_t least = (int32_t)(dropout * 0x1p24F);
+  const float scale = 1.0F / (1.0F - dropout);
+  for (size_t i = 0; i < count; ++i) {
+    key += 0x9E3779B9U;
+    uint32_t hash = (key ^ key >> 16U) * 0x85EBCA6BU;
+    hash = (hash ^ hash >> 13U) * 0xC2B2AE35U;
+    sums[i] += values[i] * ((int32_t)(hash >> 8U) >= least ? scale : 0.0F);
+  }
+}
+
+KERNEL void descend(const cq_net_descent* descent, float* restrict weights,
+                    float* restrict gradients, float* restrict means, float* restrict squares,
+                    size_t count)
+{
+  const cq_net_descent d = *descent;
+  // Keeps the averages of weights that are seldom used out of the slow subnormal numbers.
+  const float trace = 1e-12F;
+  for (size_t i = 0; i < count; ++i) {
+    const float slope = CQ_CLAMP(gradients[i], -STEEPEST, STEEPEST) + trace;
+    gradients[i] = 0.0F;
+    means[i] = d.momentum * means[i] + (1.0F - d.momentum) * slope;
+    squares[i] = d.smoothing * squares[i] + (1.0F - d.smoothing) * slope * slope;
+    weights[i] = d.shrink * weights[i] - d.rate * means[i] / (sqrtf(squares[i]) + 1e-7F);
+  }
+}
+
+#define KERNELS                                                                                    \
+  {                                                                                                \
+    product, gather, scatter, lstm, gru, lstm_back, gru_back, odds, tanhs, leak, thin, descend     \
+  }

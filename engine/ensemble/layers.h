@@ -1,0 +1,43 @@
+// The network's parts, as operations on a tape: the encoders (section 4.2.3), the variational
+// autoencoder (4.2.4), the RNN and BALSTM decoders (4.2.5) and the chained heads (4.2.6).
+// Each works on a batch, with one row for each bar or event.
+
+#ifndef CQ_ENSEMBLE_LAYERS_H
+#define CQ_ENSEMBLE_LAYERS_H
+
+#include "engine/ensemble/bars.h"
+#include "engine/ensemble/network.h"
+#include "engine/ensemble/tape.h"
+
+// A logit that is never chosen.
+#define CQ_NET_MASKED (-1e9F)
+
+// Packs runs, and sets `order` to their indices, longest first. An empty run takes one step.
+cq_packing cq_net_pack(cq_tape* tape, const cq_net_run* runs, size_t count, size_t* order);
+
+// The summaries of some bars, by `net->encoder` or `net->context`. An empty run is START.
+cq_matrix cq_net_encode(cq_tape* tape, const cq_net* net, const cq_net_stack ways[2],
+                        const cq_net_run* runs, size_t count);
+
+// Each row has the means of z, and then the logarithms of its variances.
+cq_matrix cq_net_posterior(cq_tape* tape, const cq_net* net, cq_matrix bars, cq_matrix contexts);
+
+typedef struct {
+  cq_matrix standing; // What z and the context add to the gates at every step
+  cq_recurrent_state states[CQ_NET_MOST_LAYERS];
+} cq_net_decoder;
+
+// `contexts` has a row for each z, or one for all.
+cq_net_decoder cq_net_start(cq_tape* tape, const cq_net* net, cq_matrix z, cq_matrix contexts);
+
+// The decoder's output for each packed row, from the place before that row's event. `states` gets
+// every layer's state after each row.
+cq_matrix cq_net_decode(cq_tape* tape, const cq_net* net, const cq_net_decoder* decoder,
+                        cq_packing packing, const cq_net_place* places, cq_recurrent_state* states);
+
+// A head's logits, given the earlier heads' choices in `events`. But for the first head, the places
+// have waited for the offsets.
+cq_matrix cq_net_logits(cq_tape* tape, const cq_net* net, cq_net_head head, cq_matrix decoded,
+                        const cq_net_event* events, const cq_net_place* places);
+
+#endif

@@ -1,0 +1,68 @@
+// One batch of bars through the network: its loss, gradients and figures (sections 4.2.6 and 4.4).
+
+#ifndef CQ_ENSEMBLE_LESSON_H
+#define CQ_ENSEMBLE_LESSON_H
+
+#include "engine/ensemble/layers.h"
+
+typedef struct {
+  size_t bar;
+  int semitones; // Transposes it and its context
+} cq_net_example;
+
+typedef enum {
+  CQ_Z_POSTERIOR, // Drawn from the encoder's view of the bar, as in training
+  CQ_Z_MEAN,      // The middle of that view: reconstruction
+  CQ_Z_PRIOR,     // Drawn without seeing the bar: prediction
+} cq_net_z_source;
+
+typedef enum {
+  CQ_FEED_TRUTH,    // Teacher forcing, on the path that learns
+  CQ_FEED_STEPWISE, // The same on the path that plays
+  CQ_FEED_OWN,      // Free running on its own likeliest choices, for as many events as the bar has
+} cq_net_feed;
+
+typedef struct {
+  const cq_net_bars* bars;
+  const cq_net_example* examples;
+  size_t count;
+  cq_net_z_source z;
+  cq_net_feed feed; // Only the truth is learnt from
+  float beta;       // The weight of the divergence
+  float free_bits;  // Of each bar's divergence
+  float sampling;   // Scheduled sampling: the chance that the decoder is fed its own draw
+  float share;      // Of the whole batch, by which the gradients are scaled
+} cq_net_lesson;
+
+// Sums, which start zeroed. A head counts the events that have its property.
+typedef struct {
+  struct {
+    double count;
+    double marked; // A free-running bar may end before the rest
+    double right;
+    double nats;
+    double distance; // In classes, from the likeliest to the true one
+  } heads[CQ_NET_HEADS];
+  double late_pitches; // Those in the second half of their bar's events
+  double late_right;
+  double events;
+  double bars;
+  double divergence; // From the prior, in nats
+  double penalty;    // What the loss makes of that
+} cq_net_figures;
+
+// Cross-entropy for each event, plus the penalty for each bar: what training lowers.
+double cq_net_loss(const cq_net_figures* figures);
+
+void cq_net_figures_add(cq_net_figures* sum, const cq_net_figures* more);
+
+// Adds to the figures, and to the tape's gradients if it has any. No bar may be without notes for a
+// network of pitch alone.
+cq_status cq_net_study(cq_tape* tape, const cq_net* net, const cq_net_lesson* lesson,
+                       cq_net_figures* figures);
+
+// A bar's events as a network reads them, copied to the tape.
+cq_net_run cq_net_reading(cq_tape* tape, const cq_net* net, const cq_net_bars* bars,
+                          cq_net_example example);
+
+#endif

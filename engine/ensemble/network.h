@@ -1,0 +1,123 @@
+// MahlerNet's sizes and weights (sections 4.2.3 to 4.2.6), and the file that holds them.
+
+#ifndef CQ_ENSEMBLE_NETWORK_H
+#define CQ_ENSEMBLE_NETWORK_H
+
+#include "engine/ensemble/events.h"
+#include "engine/support/bytes.h"
+#include "engine/support/status.h"
+
+enum {
+  CQ_NET_MOST_LAYERS = 4,
+  CQ_NET_MOST_UNITS = 1024,
+  // The BALSTM's convolution
+  CQ_NET_FILTERS = 64,
+  CQ_NET_VICINITY = 25,
+};
+
+// Each is a departure from the plainest network: LSTM cells, an RNN decoder, tanh, every property.
+enum {
+  CQ_NET_GRU = 1U << 0U,
+  CQ_NET_BALSTM = 1U << 1U,
+  CQ_NET_NO_PITCH_IDENTITY = 1U << 2U, // The BALSTM's RNNs are not told which pitch is theirs
+  CQ_NET_PITCH_ONLY = 1U << 3U,
+  CQ_NET_LEAKY = 1U << 4U,
+  CQ_NET_BATCH_NORM = 1U << 5U,
+  // The three conditionings, and our hints to the heads
+  CQ_NET_BEAT = 1U << 6U,
+  CQ_NET_ACTIVE_PITCHES = 1U << 7U,
+  CQ_NET_ACTIVE_INSTRUMENTS = 1U << 8U,
+  CQ_NET_HINTS = 1U << 9U,
+  CQ_NET_CONDITIONINGS = CQ_NET_BEAT | CQ_NET_ACTIVE_PITCHES | CQ_NET_ACTIVE_INSTRUMENTS,
+  CQ_NET_ALL_TRAITS = 2 * CQ_NET_HINTS - 1
+};
+
+typedef struct {
+  uint32_t layers;
+  uint32_t units;
+} cq_net_size;
+
+typedef struct {
+  cq_net_size encoder;
+  cq_net_size context; // No layers for a network without one
+  cq_net_size decoder;
+  uint32_t latent;
+  uint32_t head_units; // A hidden layer in the pitch head, and half of it in the others. Ours
+  uint32_t traits;
+} cq_net_shape;
+
+// A matrix among the weights.
+typedef struct {
+  size_t at;
+  size_t rows;
+  size_t columns;
+} cq_net_block;
+
+// A layer sums a dense input times `dense`, and the rows of `sparse` that its `sections` pick.
+typedef struct {
+  unsigned sections;
+  cq_net_block sparse;
+  cq_net_block dense;
+  cq_net_block affine; // With batch normalisation
+  cq_net_block moments;
+} cq_net_layer;
+
+typedef struct {
+  size_t count;
+  struct {
+    cq_net_layer input;
+    cq_net_block recurrent;
+    cq_net_block start_output; // An encoder's are learnt
+    cq_net_block start_cell;
+  } layers[CQ_NET_MOST_LAYERS];
+} cq_net_stack;
+
+typedef struct {
+  cq_net_shape shape;
+  cq_net_stack encoder[2]; // Forward and backward
+  cq_net_stack context[2];
+  cq_net_layer posterior; // The means, and then the logarithms of the variances
+  cq_net_block posterior_context;
+  cq_net_layer projection;
+  cq_net_block from_projection; // To the decoder's gates, at every step
+  cq_net_block from_context;
+  cq_net_block filters; // BALSTM
+  cq_net_block identity;
+  cq_net_stack decoder;
+  cq_net_layer hidden[CQ_NET_HEADS];
+  cq_net_layer heads[CQ_NET_HEADS];
+
+  size_t learnt; // The weights that follow these are the running moments
+  size_t count;
+  float* weights;
+} cq_net;
+
+// NULL, or why no network has this shape.
+const char* cq_net_shape_fault(const cq_net_shape* shape);
+
+// With random weights, for a shape without fault. NULL if memory runs out.
+cq_net* cq_net_new(const cq_net_shape* shape, uint64_t seed);
+void cq_net_free(cq_net* net);
+
+// Fills in all but the weights.
+void cq_net_lay_out(cq_net* net, const cq_net_shape* shape);
+
+static inline bool cq_net_is(const cq_net* net, unsigned trait)
+{
+  return net->shape.traits & trait;
+}
+
+static inline bool cq_net_models(const cq_net* net, cq_net_head head)
+{
+  return head == CQ_NET_PITCH || !cq_net_is(net, CQ_NET_PITCH_ONLY);
+}
+
+// The file has the shape, the weights as 16-bit floats, and a checksum.
+void cq_net_write(const cq_net* net, cq_bytes* bytes);
+// Takes any bytes, and allocates little more than twice their size. `net` is NULL on failure.
+cq_status cq_net_read(const uint8_t* data, size_t size, cq_net** net);
+cq_status cq_net_read_shipped(cq_net** net);
+// What that status means to people, or NULL for CQ_OK.
+const char* cq_net_file_fault(cq_status status);
+
+#endif

@@ -1,0 +1,142 @@
+// "CQNET", the version and the shape as LEB128, each weight as a little-endian IEEE half, and the
+// CRC-32 of all that.
+
+#include "engine/ensemble/network.h"
+
+#include "engine/support/array.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum {
+  VERSION = 1,
+  CHECKSUM_SIZE = 4,
+  SHAPE_FIELDS = 9,
+  // Of a half
+  SIGN = 0x8000,
+  INFINITE = 0x7C00,
+  LEAST_NORMAL = 0x400,
+  LOST_BITS = 13,
+  REBIAS = (127 - 15) << 10,
+};
+
+static const char magic[5] = "CQNET";
+
+static uint32_t* shape_field(cq_net_shape* shape, size_t index)
+{
+  uint32_t* const fields[SHAPE_FIELDS] = {
+      &shape->encoder.layers, &shape->encoder.units,  &shape->context.layers,
+      &shape->context.units,  &shape->decoder.layers, &shape->decoder.units,
+      &shape->latent,         &shape->head_units,     &shape->traits};
+  return fields[index];
+}
+
+static uint32_t to_half(float value)
+{
+  const float size = fminf(fabsf(value), 65504.0F);
+  uint32_t bits = 0;
+  memcpy(&bits, &size, sizeof(bits));
+  const uint32_t half = size < 0x1p-14F ? (uint32_t)lrintf(size * 0x1p24F)
+                                        : ((bits + (1U << (LOST_BITS - 1))) >> LOST_BITS) - REBIAS;
+  return half | (value < 0.0F ? SIGN : 0U);
+}
+
+static float from_half(uint32_t half)
+{
+  const uint32_t size = half & (SIGN - 1U);
+  const uint32_t bits = (size + REBIAS) << LOST_BITS;
+  float value = 0.0F;
+  memcpy(&value, &bits, sizeof(value));
+  value = size < LEAST_NORMAL ? (float)(int32_t)size * 0x1p-24F : value;
+  return value * (1.0F - (float)(int32_t)(half / SIGN * 2));
+}
+
+static void put_little_endian(cq_bytes* bytes, uint32_t value, size_t size)
+{
+  const uint8_t parts[] = {(uint8_t)value, (uint8_t)(value >> 8U), (uint8_t)(value >> 16U),
+                           (uint8_t)(value >> 24U)};
+  cq_put(bytes, parts, size);
+}
+
+static uint32_t get_pair(const uint8_t* data)
+{
+  return data[0] | (uint32_t)data[1] << 8U;
+}
+
+void cq_net_write(const cq_net* net, cq_bytes* bytes)
+{
+  const size_t start = bytes->size;
+  cq_net_shape shape = net->shape;
+  cq_put(bytes, magic, sizeof(magic));
+  cq_put_unsigned(bytes, VERSION);
+  for (size_t i = 0; i < SHAPE_FIELDS; ++i) {
+    cq_put_unsigned(bytes, *shape_field(&shape, i));
+  }
+  for (size_t i = 0; i < net->count; ++i) {
+    put_little_endian(bytes, to_half(net->weights[i]), 2);
+  }
+  if (!bytes->failed) {
+    put_little_endian(bytes, (uint32_t)crc32_z(0, bytes->data + start, bytes->size - start),
+                      CHECKSUM_SIZE);
+  }
+}
+
+static cq_status read_weights(const uint8_t* restrict data, float* restrict weights, size_t count)
+{
+  uint32_t largest = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t half = get_pair(data + 2 * i);
+    largest = CQ_MAX(largest, half & INFINITE);
+    weights[i] = from_half(half);
+  }
+  return largest < INFINITE ? CQ_OK : CQ_DAMAGED;
+}
+
+cq_status cq_net_read(const uint8_t* data, size_t size, cq_net** net)
+{
+  *net = NULL;
+  if (size < sizeof(magic) + CHECKSUM_SIZE || memcmp(data, magic, sizeof(magic)) != 0) {
+    return CQ_DAMAGED;
+  }
+  size -= CHECKSUM_SIZE;
+  if (crc32_z(0, data, size) != (get_pair(data + size) | get_pair(data + size + 2) << 16U)) {
+    return CQ_DAMAGED;
+  }
+  cq_reader reader = {data + sizeof(magic), size - sizeof(magic), false};
+  if (cq_get_unsigned(&reader, UINT32_MAX) > VERSION) {
+    return CQ_TOO_NEW;
+  }
+  cq_net_shape shape = {0};
+  for (size_t i = 0; i < SHAPE_FIELDS; ++i) {
+    *shape_field(&shape, i) = (uint32_t)cq_get_unsigned(&reader, UINT32_MAX);
+  }
+  if (reader.failed || cq_net_shape_fault(&shape)) {
+    return CQ_DAMAGED;
+  }
+  cq_net* read = malloc(sizeof(*read));
+  if (!read) {
+    return CQ_NO_MEMORY;
+  }
+  cq_net_lay_out(read, &shape);
+  const bool fits = reader.left == 2 * read->count;
+  read->weights = fits ? malloc(read->count * sizeof(float)) : NULL;
+  const cq_status status = read->weights ? read_weights(reader.data, read->weights, read->count)
+                           : fits        ? CQ_NO_MEMORY
+                                         : CQ_DAMAGED;
+  if (status != CQ_OK) {
+    cq_net_free(read);
+    return status;
+  }
+  *net = read;
+  return CQ_OK;
+}
+
+const char* cq_net_file_fault(cq_status status)
+{
+  return status == CQ_DAMAGED   ? "it is damaged, or not a network from consequent ensemble train"
+         : status == CQ_TOO_NEW ? "it is a network from a later version of Consequent"
+         : status               ? cq_status_text(status)
+                                : NULL;
+}
