@@ -17,9 +17,11 @@ add_library(test_support STATIC ${sources})
 target_link_libraries(test_support PUBLIC cli PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC
   CQ_CORPORA="${corpora}"
-  $<$<BOOL:${CONSEQUENT_SANITIZE}>:CQ_SANITIZED>
   CQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
+if(CONSEQUENT_SANITIZE)
+  target_compile_definitions(test_support PUBLIC CQ_SANITIZED)
+endif()
 
 # Each FOLDER/NAME.c is one test program.
 function(add_test_programs folder)
