@@ -62,17 +62,23 @@ static state activity_of(const cq_window* window)
                  CQ_INK_FAINT};
 }
 
+static const char* advice_on(int status)
+{
+  static const char* const advice[] = {[CQ_NO_MEMORY] = "Playing goes unlearnt",
+                                       [CQ_DAMAGED] = "The memory was not loaded",
+                                       [CQ_TOO_NEW] = "The memory was not loaded",
+                                       [CQ_FULL] = "Forget takes to learn more"};
+  return status <= CQ_FULL ? advice[status] : "It plays on without";
+}
+
 static void lay_out_activity(cq_window* window, cq_box box)
 {
   state now = activity_of(window);
   const float status = window->line.values[CQ_PORT_STATUS];
   const cq_words fault = cq_face_say(&cq_faces[CQ_PORT_STATUS], status);
-  const char* advice =
-      status == CQ_FULL ? "Forget takes to learn more" : "The memory was not loaded";
-  advice = status == CQ_NO_MEMORY ? "Playing goes unlearnt" : advice;
   if (status != CQ_OK) {
     const bool idle = window->line.view.activity == CQ_ACTIVITY_WAITING;
-    now = idle ? (state){fault.text, advice, CQ_ICON_WARNING, CQ_INK_ALERT}
+    now = idle ? (state){fault.text, advice_on((int)status), CQ_ICON_WARNING, CQ_INK_ALERT}
                : (state){now.title, fault.text, now.icon, now.colour};
   }
   cq_widgets* list = window->widgets;

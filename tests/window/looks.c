@@ -180,7 +180,8 @@ TEST(an_orchestra_and_a_full_memory_fit)
   desk_wait_until(d, 12);
   look_at_both_sizes(d, "orchestra");
   desk_wait_until(d, 20);
-  for (cq_status status = CQ_NO_MEMORY; status <= CQ_FULL; ++status) {
+  for (int i = (int)cq_faces[CQ_PORT_STATUS].maximum; i >= 0; --i) {
+    const int status = i ? i : CQ_FULL;
     cq_window_hear(d->window, CQ_PORT_STATUS, sizeof(float), 0, &(float){(float)status});
     cq_window_hear(d->window, CQ_PORT_NOTES_LEARNT, sizeof(float), 0,
                    &(float){CQ_MOST_JOURNAL_NOTES});

@@ -21,17 +21,19 @@ enum {
   PATIENCE = 20000
 };
 
+// Open throughout, or the server would reset between tests.
+static Display* display;
+
 typedef struct {
   desk* desk;
-  Display* display;
   void* library;
   Window parent;
   Window frame;
 } embedding;
 
-static embedding embed(Display* display, desk* d, float scale)
+static embedding embed(desk* d, float scale)
 {
-  embedding e = {d, display, dlopen(CQ_BUNDLE "/consequent_ui.so", RTLD_NOW), None, None};
+  embedding e = {d, dlopen(CQ_BUNDLE "/consequent_ui.so", RTLD_NOW), None, None};
   assert_non_null(e.library);
   LV2UI_DescriptorFunction describe = NULL;
   *(void**)&describe = dlsym(e.library, "lv2ui_descriptor");
@@ -54,14 +56,14 @@ static embedding embed(Display* display, desk* d, float scale)
 static void take_down(embedding* e, bool parent_first)
 {
   if (parent_first) {
-    XDestroyWindow(e->display, e->parent);
-    XSync(e->display, False);
+    XDestroyWindow(display, e->parent);
+    XSync(display, False);
     host_set(e->desk->host, "learn", 1 - host_get(e->desk->host, "learn"));
     desk_wait(e->desk, 0.01);
   }
   desk_close(e->desk);
   if (!parent_first) {
-    XDestroyWindow(e->display, e->parent);
+    XDestroyWindow(display, e->parent);
   }
   dlclose(e->library);
 }
@@ -75,7 +77,7 @@ static void idle_a_moment(const embedding* e, int tries)
 
 static unsigned long colour_at(const embedding* e, double x, double y)
 {
-  XImage* image = XGetImage(e->display, e->frame, (int)x, (int)y, 1, 1, AllPlanes, ZPixmap);
+  XImage* image = XGetImage(display, e->frame, (int)x, (int)y, 1, 1, AllPlanes, ZPixmap);
   const unsigned long colour = XGetPixel(image, 0, 0) & 0xFFFFFFU;
   XDestroyImage(image);
   return colour;
@@ -100,7 +102,6 @@ static long long heap_bytes(void)
 
 TEST(two_windows_open_and_close_a_hundred_times)
 {
-  Display* display = XOpenDisplay(NULL);
   desk* desks[2] = {desk_answering(), desk_answering()};
   size_t files = 0;
   long long heap = 0;
@@ -108,7 +109,7 @@ TEST(two_windows_open_and_close_a_hundred_times)
     embedding windows[2];
     for (int i = 0; i < 2; ++i) {
       desk_close(desks[i]);
-      windows[i] = embed(display, desks[i], 1);
+      windows[i] = embed(desks[i], 1);
       desk_wait(desks[i], 0.07);
     }
     take_down(&windows[round % 2], round % 3 == 0);
@@ -126,16 +127,14 @@ TEST(two_windows_open_and_close_a_hundred_times)
   assert_true(heap_bytes() - heap < 16384);
   desk_free(desks[0]);
   desk_free(desks[1]);
-  XCloseDisplay(display);
 }
 
 TEST(at_scale_2_it_is_sharp_and_takes_clicks)
 {
-  Display* display = XOpenDisplay(NULL);
   desk* d = desk_answering();
   const cq_box lamp = desk_box(d, "Generate");
   desk_close(d);
-  embedding e = embed(display, d, 2);
+  embedding e = embed(d, 2);
   XSizeHints hints;
   assert_true(XGetWMNormalHints(display, e.frame, &hints, &(long){0}));
   assert_true(hints.min_width == 2 * CQ_WINDOW_LEAST_WIDTH &&
@@ -156,20 +155,19 @@ TEST(at_scale_2_it_is_sharp_and_takes_clicks)
   assert_true(host_get(d->host, "generate") == 0);
   take_down(&e, false);
   desk_free(d);
-  XCloseDisplay(display);
 }
 
 static XEvent await(const embedding* e, int type, const char* message)
 {
   XEvent event;
-  for (int tries = 0; !XCheckTypedEvent(e->display, type, &event); ++tries) {
+  for (int tries = 0; !XCheckTypedEvent(display, type, &event); ++tries) {
     idle_a_moment(e, tries);
   }
-  assert_true(!message || event.xclient.message_type == XInternAtom(e->display, message, False));
+  assert_true(!message || event.xclient.message_type == XInternAtom(display, message, False));
   return event;
 }
 
-static Window new_target(Display* display, int x)
+static Window new_target(int x)
 {
   const Window target =
       XCreateSimpleWindow(display, DefaultRootWindow(display), x, 0, 100, 100, 0, 0, 0);
@@ -184,14 +182,13 @@ TEST(a_card_is_dropped_on_another_window)
 {
   char* here = realpath(".", NULL);
   setenv("XDG_CACHE_HOME", cq_say("%s/50%% é", here).text, 1);
-  Display* display = XOpenDisplay(NULL);
   desk* d = desk_answering();
   const cq_widget card = *desk_find(d, "2  ·");
   desk_close(d);
-  embedding e = embed(display, d, 1);
+  embedding e = embed(d, 1);
   desk_wait(d, 0.2);
-  const Window vanishing = new_target(display, 1200);
-  const Window target = new_target(display, 1400);
+  const Window vanishing = new_target(1200);
+  const Window target = new_target(1400);
 
   const int x = (int)card.box.x + 20;
   const int y = (int)card.box.y + 20;
@@ -231,7 +228,6 @@ TEST(a_card_is_dropped_on_another_window)
   XFree(uri.value);
   take_down(&e, false);
   desk_free(d);
-  XCloseDisplay(display);
   free(here);
 }
 
@@ -242,5 +238,12 @@ int main(void)
       cmocka_unit_test(at_scale_2_it_is_sharp_and_takes_clicks),
       cmocka_unit_test(a_card_is_dropped_on_another_window),
   };
-  return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
+  display = XOpenDisplay(NULL);
+  if (!display) {
+    print_error("No X server\n");
+    return 1;
+  }
+  const int failures = cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
+  XCloseDisplay(display);
+  return failures;
 }
