@@ -12,13 +12,12 @@
 #include "plugin/realtime/keys.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/corpus.h"
+#include "tests/support/footprint.h"
 #include "tests/support/test.h"
 
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
 
 enum {
   HOUR = 3600,
@@ -37,23 +36,6 @@ typedef struct {
   size_t played;
   size_t answered;
 } stage;
-
-static double resident_bytes(void)
-{
-  char line[128] = "";
-  FILE* file = fopen("/proc/self/statm", "r");
-  assert_true(file && fgets(line, sizeof(line), file));
-  fclose(file);
-  char* rest = NULL;
-  strtol(line, &rest, 10);
-  return (double)(strtol(rest, NULL, 10) * sysconf(_SC_PAGESIZE));
-}
-
-static double allocated_bytes(void)
-{
-  const struct mallinfo2 info = mallinfo2();
-  return (double)(info.uordblks + info.hblkhd);
-}
 
 static void run_to(stage* s, double seconds)
 {

@@ -32,6 +32,5 @@ void fit(cq_all_weights* weights, part off);
 
 void measure_bits(void);
 void measure_parts(void);
-void measure_speed(void);
 
 #endif

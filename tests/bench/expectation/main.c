@@ -47,16 +47,13 @@ int main(int argc, char** argv)
   static const struct {
     const char* name;
     void (*run)(void);
-  } tasks[] = {{"bits", measure_bits},
-               {"parts", measure_parts},
-               {"speed", measure_speed},
-               {"fit", print_starting_weights}};
+  } tasks[] = {{"bits", measure_bits}, {"parts", measure_parts}, {"fit", print_starting_weights}};
   for (size_t n = 0; argc == 2 && n < CQ_COUNT(tasks); n++) {
     if (!strcmp(argv[1], tasks[n].name)) {
       tasks[n].run();
       return 0;
     }
   }
-  fputs("Usage: expectation bits|parts|speed|fit\n", stderr);
+  fputs("Usage: expectation bits|parts|fit\n", stderr);
   return 2;
 }

@@ -1,0 +1,95 @@
+// speed [lines|polyphony [NOTES]]: the table of docs/speed.md, or some of its columns.
+
+#include "tests/bench/speed/speed.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+  SIZES = 3
+};
+
+static const char* const kind_names[KINDS] = {"lines", "polyphony"};
+
+static const struct {
+  const char* name;
+  int decimals;
+} rows[FIGURES] = {
+    [RESTORE_RATE] = {"Notes learnt a second, restoring", 0},
+    [CHAIN_RATE] = {"… by the Markov chain", 0},
+    [BYTES] = {"Bytes a note", 0},
+    [CHAIN_BYTES] = {"… in the Markov chain", 0},
+    [PHRASE_MS] = {"A phrase with an ending, ms", 1},
+    [CHAIN_PHRASE_MS] = {"… 32 pitches from the Markov chain", 3},
+    [PHRASE_NOTES] = {"Notes in that phrase", 0},
+    [PLAYING_JOB_MS] = {"Longest job, ms: listening and answering", 1},
+    [STYLE_JOB_MS] = {"… loading a factory style", 1},
+    [EDIT_JOB_MS] = {"… editing and undoing", 1},
+    [REBUILD_JOB_MS] = {"… learning everything again", 1},
+    [SAVE_MS] = {"Saving, ms", 0},
+    [RUN_PERCENT] = {"`run()`, 99.9th percentile, % of a block", 1},
+};
+
+double cpu_ms(void)
+{
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return 1e3 * (double)now.tv_sec + (double)now.tv_nsec / 1e6;
+}
+
+static void measure(music_kind kind, size_t notes, double figures[FIGURES])
+{
+  cq_journal* journal = gather_music(kind, notes);
+  measure_chain(journal, figures);
+  measure_plugin(kind, journal, figures);
+  cq_memory* memory = cq_memory_new(journal);
+  if (!memory) {
+    abort();
+  }
+  measure_phrases(kind, memory, figures);
+  cq_memory_free(memory);
+}
+
+static void print_table(music_kind kind, const size_t* sizes, size_t count)
+{
+  double figures[SIZES][FIGURES] = {{0}};
+  printf("\n| Notes of %s |", kind_names[kind]);
+  for (size_t n = 0; n < count; ++n) {
+    measure(kind, sizes[n], figures[n]);
+    printf(" %zu |", sizes[n]);
+  }
+  printf("\n|---|%.*s\n", 4 * (int)count, "---|---|---|");
+  for (figure row = 0; row < FIGURES; ++row) {
+    printf("| %s |", rows[row].name);
+    for (size_t n = 0; n < count; ++n) {
+      printf(" %.*f |", rows[row].decimals, figures[n][row]);
+    }
+    putchar('\n');
+  }
+  if (count == SIZES) {
+    printf("\nWith ten times the memory, a phrase takes %.2f times as long.\n",
+           figures[1][PHRASE_MS] / figures[0][PHRASE_MS]);
+  }
+}
+
+int main(int argc, char** argv)
+{
+  setenv("CMOCKA_TEST_ABORT", "1", 1);
+  size_t sizes[SIZES] = {12000, 120000, CQ_MOST_JOURNAL_NOTES};
+  sizes[0] = argc > 2 ? strtoul(argv[2], NULL, 10) : sizes[0];
+  music_kind chosen = 0;
+  while (argc > 1 && chosen < KINDS && strcmp(argv[1], kind_names[chosen]) != 0) {
+    ++chosen;
+  }
+  if (argc > 3 || chosen == KINDS || !sizes[0] || sizes[0] > CQ_MOST_JOURNAL_NOTES) {
+    fputs("Usage: speed [lines|polyphony [NOTES]]\n", stderr);
+    return 2;
+  }
+  report_empty_instances();
+  for (music_kind kind = chosen; kind < (argc > 1 ? chosen + 1 : KINDS); ++kind) {
+    print_table(kind, sizes, argc > 2 ? 1 : SIZES);
+  }
+  return 0;
+}
