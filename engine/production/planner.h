@@ -48,11 +48,6 @@ void cq_planner_plan(cq_planner* planner, const cq_sources* sources, cq_random* 
 bool cq_planner_next(cq_planner* planner, const cq_sources* sources, cq_random* random,
                      cq_motif* motif);
 
-// The segments in a voice's working memory, oldest first, with the onsets and pitches that were
-// heard. `phrase_start` and `phrase_end` mark its phrases. Returns how many of the newest it wrote.
-size_t cq_planner_recall(const cq_sources* sources, const cq_place* place, cq_motif* motifs,
-                         size_t most);
-
 // Draws what another voice has played against a segment like this one: above it if `side` is 1,
 // below if -1. It may begin before the segment or end after it. False if nothing is associated.
 bool cq_planner_companion(const cq_sources* sources, const cq_heard* segment, size_t count,

@@ -1,6 +1,5 @@
 // What the planner's sources hold beside plans: working memory, and associations between voices.
 
-#include "engine/memory/working_memory.h"
 #include "engine/production/planner_parts.h"
 #include "engine/support/array.h"
 
@@ -16,44 +15,6 @@ float cq_planner_salience(const cq_planner* planner, cq_node_id terminal)
     }
   }
   return salience;
-}
-
-// Whether a segment opens a phrase, be that already a chunk or still being heard.
-static bool opens_phrase(const cq_stream* stream, size_t number)
-{
-  const cq_segment* segment = cq_stream_segment(stream, number);
-  return segment->opens || number == 0 ||
-         (!segment->level && number > stream->oldest &&
-          cq_stream_segment(stream, number - 1)->level);
-}
-
-size_t cq_planner_recall(const cq_sources* sources, const cq_place* place, cq_motif* motifs,
-                         size_t most)
-{
-  const cq_cueing* live = sources->layers[CQ_SOURCE_SHORT_TERM];
-  const cq_stream* stream = live ? cq_cueing_stream(live, place->voice) : NULL;
-  const size_t count = stream ? CQ_MIN(stream->end - stream->oldest, most) : 0;
-  cq_tone last = {0};
-  for (size_t i = 0; i < count; ++i) {
-    const size_t number = stream->end - count + i;
-    const cq_segment* segment = cq_stream_segment(stream, number);
-    cq_motif* motif = &motifs[i];
-    motif->count = segment->count;
-    motif->salience = cq_stream_salience(stream, number);
-    motif->phrase_end = i + 1 < count ? opens_phrase(stream, number + 1) : segment->level > 0;
-    for (size_t j = 0; j < segment->count; ++j) {
-      const cq_tone tone = cq_tone_of(&segment->notes[j], segment->key);
-      motif->notes[j] = (cq_heard){.note = segment->notes[j],
-                                   .key = segment->key,
-                                   .voice = place->voice,
-                                   .segment_start = j == 0,
-                                   .phrase_start = j == 0 && opens_phrase(stream, number)};
-      motif->steps[j] = (int16_t)((i || j) && !tone.drum ? cq_steps_between(&last, &tone) : 0);
-      motif->beds[j] = i || j ? cq_bed_encode(&last, &tone) : 0;
-      last = tone;
-    }
-  }
-  return count;
 }
 
 // An association drawn from those that `side` allows, or any if that is 0.

@@ -54,10 +54,25 @@ void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice)
   }
 }
 
+// Whether the player's phrases rest on another degree far more often than on the tonic, as in a
+// mode that the key finder does not know.
+static bool closes_elsewhere(const cq_draft* draft)
+{
+  int rests[12] = {0};
+  int most = 0;
+  for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
+    const int degree = cq_draft_degree(draft, pitch);
+    rests[degree] += draft->past.rests_on[pitch];
+    most = CQ_MAX(most, rests[degree]);
+  }
+  return most > 2 * rests[0];
+}
+
 void cq_prefer_close(const cq_wishes* wishes, cq_choice* choice)
 {
   const cq_draft* draft = wishes->draft;
   const bool half = draft->form.close == CQ_CLOSE_HALF;
+  const bool answers = wishes->frame->request->role == CQ_ROLE_ANSWER || wishes->theme >= 0;
   // The habits know only full closes, so for a half close they give just the register.
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int degree = cq_draft_degree(draft, option->value);
@@ -70,9 +85,7 @@ void cq_prefer_close(const cq_wishes* wishes, cq_choice* choice)
                                                  : -CQ_RULE;
       option->score -= (float)(height * height) / 24;
     } else if (!degree) {
-      option->score += wishes->frame->request->role == CQ_ROLE_ANSWER || wishes->theme >= 0
-                           ? 2 * CQ_STRONG
-                           : CQ_MILD;
+      option->score += answers || !closes_elsewhere(draft) ? 2 * CQ_STRONG : CQ_MILD;
     }
     option->score -= cq_key_holds(draft->key, option->value) ? 0 : CQ_STRONG;
   }
@@ -137,6 +150,7 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
                                     !keeps_tuplets_whole(draft, beat, option->value))) {
       option->score -= CQ_RULE;
     }
+    option->score -= wishes->familiar_cells >> (unsigned)option->value & 1U ? 0 : CQ_RULE * 3 / 4;
     if (closes) {
       option->score += option->value != 1 ? 0 : even ? CQ_RULE / 4 : CQ_MILD;
     } else if (even && wishes->frame->request->steering.density == 0 && option->value != even) {
@@ -277,6 +291,7 @@ float cq_prefer_draft(const cq_wishes* wishes)
   if (frame->request->role == CQ_ROLE_ANSWER) {
     const int turn = cq_frame_tone(draft, frame->turn);
     echo = fmaxf(looped(draft, turn), echoed(draft, turn));
+    score += 3 * CQ_STRONG * frame->request->steering.fidelity * echo;
     score -= variety(last + 1 - count, count) < 2 ? CQ_RULE / 2 : count < FEW_TONES ? CQ_STRONG : 0;
   }
   if (goes_on || frame->request->role == CQ_ROLE_ANSWER) {

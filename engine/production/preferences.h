@@ -15,7 +15,8 @@ typedef struct {
   const cq_frame* frame;
   const cq_draft* draft;
   const cq_sketch* sketch;
-  int theme; // The bar that the phrase would like to open with, or -1
+  int theme;               // The bar that the phrase would like to open with, or -1
+  uint64_t familiar_cells; // See note_values.h
 } cq_wishes;
 
 void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice);

@@ -2,6 +2,7 @@
 
 #include "engine/memory/habits.h"
 #include "engine/memory/habits/questions.h"
+#include "engine/production/note_values.h"
 #include "engine/production/quoting.h"
 #include "engine/production/styling.h"
 
@@ -333,7 +334,8 @@ void cq_search_draw(cq_search* search, const cq_model* recent, cq_draft* draft)
   const int bars = draft->form.last_bar + 1 - draft->form.first_bar;
   search->random = (cq_random){cq_mix(frame->seed, 0)};
   search->wishes =
-      (cq_wishes){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random)};
+      (cq_wishes){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random),
+                  cq_familiar_cells(frame, draft)};
   cq_habits_blend(frame->request->layers, &search->weights);
   cq_critic_start(&search->critic, frame->request->layers, frame->pull, recent, draft);
   cq_sketcher_start(&search->sketcher, frame, recent, draft);

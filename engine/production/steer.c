@@ -185,6 +185,21 @@ static int contour_faults(const cq_steer* steer, int beat, const cq_cell* cell)
   return faults;
 }
 
+// More or fewer notes cannot follow the contour gap by gap and stay in its bars too. If it lies
+// mainly in busy and calm beats, those are what is kept.
+static bool keeps_busy_beats(const cq_steer* steer)
+{
+  const cq_draft* draft = steer->draft;
+  const int first = draft->tune.tones[steer->first].at / draft->tune.beat;
+  const int last = draft->tune.tones[steer->stop - 1].at / draft->tune.beat;
+  int changes = 0;
+  for (int beat = first; beat < last; ++beat) {
+    changes += draft->cells.of[draft->rhythm[beat]].count !=
+               draft->cells.of[draft->rhythm[beat + 1]].count;
+  }
+  return steer->steering->density != 0 && 2 * changes > last - first;
+}
+
 static float wanted_pace(const cq_steer* steer)
 {
   return steer->draft->past.pace * exp2f(steer->steering->density);
@@ -196,10 +211,12 @@ void cq_steer_cell(const cq_steer* steer, int beat, cq_choice* choice)
   const cq_draft* draft = steer->draft;
   const int done = beat - draft->form.start / draft->tune.beat;
   const float pace = wanted_pace(steer);
+  const cq_cell* linked = links_rhythm(steer) ? linked_cell(steer, beat) : NULL;
+  const bool by_beats = linked && keeps_busy_beats(steer);
   // What the beats so far have fallen short by is made up over the next two.
   const float wanted =
-      pace + (pace * (float)done - (float)(draft->tune.count - draft->past.count)) / 2;
-  const cq_cell* linked = links_rhythm(steer) ? linked_cell(steer, beat) : NULL;
+      by_beats ? (float)linked->count * exp2f(steering->density)
+               : pace + (pace * (float)done - (float)(draft->tune.count - draft->past.count)) / 2;
   // A contour can always be kept by waiting longer, so it needs the pace held too.
   const bool contour = steering->rhythm_link == CQ_RHYTHM_LINK_CONTOUR;
   const float insistence = sqrtf(fmaxf(fabsf(steering->density), contour ? 0.5F : 0));
@@ -208,7 +225,7 @@ void cq_steer_cell(const cq_steer* steer, int beat, cq_choice* choice)
     const float off = (float)cell->count - wanted;
     if (linked && steering->rhythm_link == CQ_RHYTHM_LINK_GRID) {
       option->score += cell == linked ? CQ_RULE : 0;
-    } else if (linked) {
+    } else if (linked && !by_beats) {
       option->score -= CQ_RULE / 4 * (float)contour_faults(steer, beat, cell);
     }
     if (insistence > 0 && !(draft->form.close && beat == draft->form.close_beat)) {
@@ -227,6 +244,27 @@ static bool is_rejected(const cq_steer* steer, int tone, int pitch)
   const size_t bit =
       figure_bit(at[-2].pitch, at[-1].pitch, pitch, at[-1].at - at[-2].at, at->at - at[-1].at);
   return steer->rejected[bit / 8] >> bit % 8 & 1U;
+}
+
+// Whether a pitch for a tone would complete a figure of three notes that the player's phrase has,
+// on any degree.
+static bool is_played(const cq_steer* steer, int tone, int pitch)
+{
+  if (steer->steering->fidelity == 0 || tone < steer->draft->past.count + 2) {
+    return false;
+  }
+  const uint8_t* steps = steer->draft->steps;
+  const cq_tune_tone* at = &steer->draft->tune.tones[tone];
+  const int before = steps[at[-1].pitch] - steps[at[-2].pitch];
+  const int move = steps[pitch] - steps[at[-1].pitch];
+  for (int i = steer->first + 2; i < steer->stop; ++i) {
+    const cq_tune_tone* old = &steer->draft->tune.tones[i];
+    if (steps[old->pitch] - steps[old[-1].pitch] == move &&
+        steps[old[-1].pitch] - steps[old[-2].pitch] == before) {
+      return true;
+    }
+  }
+  return false;
 }
 
 // Whether the held chord has this note of the scale sharpened or flattened, as F# against F.
@@ -263,6 +301,7 @@ void cq_steer_pitch(const cq_steer* steer, int32_t at, int tone, cq_choice* choi
     option->score += is_linked(steer, pitch) ? (tone < 0 ? 3 * CQ_STRONG : pull) : 0;
     option->score -= contradicts_chord(steer, pitch) ? 3 * CQ_STRONG : 0;
     option->score -= is_rejected(steer, tone, pitch) ? 2 * CQ_STRONG : 0;
+    option->score += is_played(steer, tone, pitch) ? CQ_MILD * steer->steering->fidelity : 0;
     if (contour && cq_sign(pitch - tones[tone - 1].pitch) ==
                        cq_sign(tones[model].pitch - tones[model - 1].pitch)) {
       option->score += CQ_RULE / 4;
@@ -277,7 +316,8 @@ float cq_steer_draft(const cq_steer* steer)
   for (int i = draft->past.count; i < draft->tune.count; ++i) {
     const cq_tune_tone* tone = &draft->tune.tones[i];
     score += CQ_STRONG * follow_gesture(steer, tone->at, tone->pitch) -
-             (is_rejected(steer, i, tone->pitch) ? rejection : 0);
+             (is_rejected(steer, i, tone->pitch) ? rejection : 0) +
+             (is_played(steer, i, tone->pitch) ? 2 * CQ_STRONG * steer->steering->fidelity : 0);
   }
   return score / (float)(draft->tune.count - draft->past.count);
 }

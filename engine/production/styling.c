@@ -1,6 +1,7 @@
 #include "engine/production/styling.h"
 
 #include "engine/production/backing.h"
+#include "engine/production/note_values.h"
 
 #include <math.h>
 
@@ -19,9 +20,6 @@ static const float stuck_cost = 3.0F; // Nats
 
 // A row of counts starts with this many, shared out as in all the rows together.
 static const float row_doubt = 4.0F;
-
-// Notes closer than this, in seconds, are a blur, however usual at the style's own tempo.
-static const double fastest = 0.1;
 
 float cq_style_pull(cq_layers layers)
 {
@@ -138,7 +136,8 @@ void cq_style_cell(const cq_frame* frame, const cq_draft* draft, int beat, cq_ch
   const double seconds = tune->beat * cq_seconds_per_tick(frame->request->tempo);
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int cell = option->value;
-    const bool known = cell < CQ_COMMON_CELLS && draft->cells.of[cell].count * fastest <= seconds;
+    const bool known =
+        cell < CQ_COMMON_CELLS && draft->cells.of[cell].count * CQ_FASTEST_SECONDS <= seconds;
     const float odds = known ? (float)counts[cell] + row_doubt * shares[cell] : 0;
     // The counts are of slow pieces and quick ones together, but a phrase is one or the other.
     const float stray = log2f(((float)draft->cells.of[cell].count + 1) / (pace + 1));

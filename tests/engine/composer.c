@@ -1,8 +1,10 @@
 #include "engine/support/array.h"
+#include "engine/support/random.h"
 #include "tests/support/composing.h"
 #include "tests/support/hearing.h"
 #include "tests/support/test.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -137,6 +139,65 @@ static void go_on(lesson* l)
   l->request.start = l->request.latest_entry = l->phrase.end;
 }
 
+// Two bars of quarters and eighths, or of chords, that stop on any beat.
+static lesson* plain_lesson(cq_random* random, bool chords)
+{
+  static const char* const beats[] = {"C4 ", "E4 ", "G4 ", "D4 ", "F4/2 E4/2 ", "A4/2 G4/2 "};
+  static const char* const triads[] = {"C4+E4+G4 ", "C4+F4+A4 ", "B3+D4+G4 "};
+  char text[256] = "";
+  for (size_t left = 5 + cq_random_below(random, 8), used = 0; left; --left) {
+    used += (size_t)snprintf(text + used, sizeof text - used, "%s",
+                             chords ? triads[cq_random_below(random, CQ_COUNT(triads))]
+                                    : beats[cq_random_below(random, CQ_COUNT(beats))]);
+  }
+  lesson* l = lesson_new(text, common);
+  l->request.start = cq_ceil_to(l->played[l->count - 1].onset + 1, CQ_QUARTER) +
+                     CQ_QUARTER * (cq_ticks)(1 + cq_random_below(random, 3));
+  l->request.latest_entry = l->request.start;
+  l->request.in_bar = (int32_t)(l->request.start % BAR);
+  return l;
+}
+
+TEST(answers_keep_to_note_values_that_were_played_or_learnt_wherever_they_enter)
+{
+  static cq_alternatives answers;
+  lesson* runs = lesson_new("C4/4 D4/4 E4/4 F4/4 G4 A4/4 G4/4 F4/4 E4/4 D4 | C4*4", common);
+  cq_model* memory = cq_model_new();
+  learn_piece(memory, runs->context, runs->count);
+  cq_random random = {0};
+  for (uint64_t seed = 0; seed < 90; ++seed) {
+    lesson* l = plain_lesson(&random, seed % 3 == 0);
+    l->request.seed = seed;
+    l->request.tempo = (float)(80 + cq_random_below(&random, 120));
+    l->request.layers.memory = seed % 2 ? memory : NULL;
+    l->request.steering.surprise = (float)cq_random_below(&random, 2);
+    const bool sixteenths = l->request.layers.memory && l->request.tempo <= 150;
+    assert_int_equal(cq_compose_alternatives(l->composer, &l->request, &answers), CQ_OK);
+    for (const cq_phrase* phrase = answers.phrases; phrase < answers.phrases + answers.count;
+         ++phrase) {
+      for (size_t i = 0; i < phrase->count; ++i) {
+        assert_int_equal(phrase->notes[i].note.onset % (CQ_QUARTER / (sixteenths ? 4 : 2)), 0);
+      }
+    }
+    lesson_free(l);
+  }
+  cq_model_free(memory);
+  lesson_free(runs);
+}
+
+TEST(a_closed_continuation_ends_on_the_tonic_that_the_player_closed_on)
+{
+  lesson* l = lesson_new("A4 C5 E5 C5 | D5 B4 C5*2 | E5 G5 E5 C5 | B4 G#4 A4*2 |"
+                         "C5 E5 G5 E5 | F5 D5 C5*2 | C5 A4 F5 E5 | B4 G#4 A4*2",
+                         common);
+  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.latest_entry = l->request.start;
+  for (uint64_t seed = 0; seed < 3 * SEEDS; ++seed) {
+    assert_int_equal(last_note(lesson_compose(l, seed))->pitch % 12, 9);
+  }
+  lesson_free(l);
+}
+
 TEST(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop)
 {
   enum {
@@ -246,12 +307,14 @@ TEST(with_no_context_it_starts_from_the_layers_or_is_silent)
 int main(void)
 {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(answers_keep_to_note_values_that_were_played_or_learnt_wherever_they_enter),
       cmocka_unit_test(an_answer_is_as_long_as_its_question_in_its_key_and_closes_on_the_tonic),
       cmocka_unit_test(an_answer_takes_up_its_question_but_is_never_an_echo),
       cmocka_unit_test(an_answer_enters_with_the_players_pickup_and_leaves_room_for_the_next),
       cmocka_unit_test(the_phrase_depends_on_the_request_alone),
       cmocka_unit_test(even_sixteenths_stay_even),
       cmocka_unit_test(tuplets_stay_whole),
+      cmocka_unit_test(a_closed_continuation_ends_on_the_tonic_that_the_player_closed_on),
       cmocka_unit_test(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop),
       cmocka_unit_test(one_take_of_running_notes_as_the_style_runs_on_without_holes),
       cmocka_unit_test(a_memory_of_one_tune_is_developed_rather_than_replayed),

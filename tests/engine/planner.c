@@ -57,7 +57,6 @@ TEST(with_nothing_learnt_there_is_nothing_to_play)
   cq_planner_plan(&made.planner, &made.sources, &random);
   assert_false(cq_planner_next(&made.planner, &made.sources, &random, &motif));
   assert_false(cq_planner_companion(&made.sources, made.piece.notes, 2, 1, &random, &motif));
-  assert_int_equal(cq_planner_recall(&made.sources, &made.place, &motif, 1), 0);
   scene_free(&made);
 }
 
@@ -153,23 +152,6 @@ TEST(motifs_in_working_memory_come_back)
   assert_in_range(count_zigzags(&style, live.cueing), SEEDS / 10, SEEDS / 2);
   scene_free(&style);
   scene_free(&live);
-}
-
-TEST(working_memory_is_recalled_with_its_phrases)
-{
-  scene made = scene_of(segments_of_mozart(), CQ_SOURCE_SHORT_TERM);
-  cq_motif motifs[16];
-  assert_int_equal(cq_planner_recall(&made.sources, &made.place, motifs, 16), 12);
-  for (size_t i = 0; i < 12; ++i) {
-    assert_int_equal(motifs[i].notes->phrase_start, i % 6 == 0);
-    assert_int_equal(motifs[i].phrase_end, i % 6 == 5);
-  }
-  assert_true(motifs[11].salience > motifs[0].salience);
-  assert_int_equal(motifs[2].steps[3], 5);
-  assert_int_equal(motifs[2].beds[1], CQ_QUARTER / 2);
-  assert_int_equal(cq_planner_recall(&made.sources, &made.place, motifs, 1), 1);
-  assert_int_equal(motifs->notes[3].note.pitch, 70);
-  scene_free(&made);
 }
 
 TEST(a_companion_is_what_the_other_voice_did)
@@ -312,7 +294,6 @@ int main(void)
       cmocka_unit_test(a_line_is_continued_bottom_up_in_its_own_key),
       cmocka_unit_test(the_plan_goes_on_from_its_boundary_as_it_was_played),
       cmocka_unit_test(motifs_in_working_memory_come_back),
-      cmocka_unit_test(working_memory_is_recalled_with_its_phrases),
       cmocka_unit_test(a_companion_is_what_the_other_voice_did),
       cmocka_unit_test(a_chord_goes_with_its_degree_into_another_key),
       cmocka_unit_test(drums_are_kept_apart_and_never_transposed),

@@ -46,6 +46,14 @@ static bool began_alike(const cq_draft* draft, int beat, int bars)
   return true;
 }
 
+// Whether a beat lies between the last onset of the past and the plan's start.
+static bool waits(const cq_draft* draft, int beat)
+{
+  const int32_t at = beat * draft->tune.beat;
+  return at < draft->form.start &&
+         (!draft->past.count || at > draft->tune.tones[draft->past.count - 1].at);
+}
+
 static void set_out(const cq_draft* draft, int beat, setting* at)
 {
   const int beats = draft->tune.beats;
@@ -68,7 +76,10 @@ static void set_out(const cq_draft* draft, int beat, setting* at)
   };
   float ahead = 0;
   for (int i = 1; i <= CQ_MIN(CQ_MIN(beats, CQ_PLACES), beat); ++i) {
-    ahead += (float)draft->cells.of[draft->rhythm[beat - i]].count - draft->past.pace;
+    // The wait before an entry is no lag to be made up for.
+    if (!waits(draft, beat - i)) {
+      ahead += (float)draft->cells.of[draft->rhythm[beat - i]].count - draft->past.pace;
+    }
   }
   at->ahead = cq_bin((int)floorf(ahead + 0.5F), -3, 3);
   while (at->silence < CQ_MIN(3, beat) && !draft->rhythm[beat - 1 - at->silence]) {
