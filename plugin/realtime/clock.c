@@ -162,7 +162,8 @@ static double read_song(const cq_clock* clock, const cq_position* position, doub
   const double song = or_else(song_by_bars(clock, &full, clock->dialect), guess);
 
   // In a song of one tempo, frames tell the same as bars and beats without their rounding.
-  return fabs(by_frame - song) <= rounding_ticks ? by_frame : CQ_CLAMP(song, -farthest, farthest);
+  const double exact = fabs(by_frame - song) <= rounding_ticks ? by_frame : song;
+  return CQ_CLAMP(exact, -farthest, farthest);
 }
 
 static cq_transport_change name_change(const cq_clock* before, bool rolls, bool jumped, bool back)

@@ -55,6 +55,7 @@ static void check_event(const cq_event* event)
     REQUIRE(event->key.channel < CQ_CHANNELS && event->key.pitch < CQ_PITCHES);
     REQUIRE(event->key.velocity >= 1 && event->key.velocity <= 127);
   } else if (event->type == CQ_EVENT_TRANSPORT) {
+    REQUIRE(event->transport.song == CQ_NOWHERE || llabs(event->transport.song) < INT64_MAX / 4);
     fuzz_check_note(&(cq_note){.length = 1,
                                .velocity = 1,
                                .tempo = event->transport.tempo,
