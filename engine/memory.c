@@ -146,12 +146,13 @@ cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t cou
   return follow_journal(memory, cq_journal_add_take(memory->journal, notes, count, origin));
 }
 
-void cq_memory_replace_journal(cq_memory* memory, cq_journal* journal)
+cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal)
 {
-  cq_journal_free(memory->journal);
+  cq_journal* old = memory->journal;
   free_learner(&memory->next);
   memory->journal = journal;
   memory->edited = true;
+  return old;
 }
 
 void cq_memory_set_horizon(cq_memory* memory, size_t notes)

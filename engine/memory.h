@@ -23,8 +23,9 @@ cq_status cq_memory_end_take(cq_memory* memory);
 cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t count,
                              cq_origin origin);
 
-// Takes an edited journal over. The model is stale, and plays on until it has been rebuilt.
-void cq_memory_replace_journal(cq_memory* memory, cq_journal* journal);
+// Takes an edited journal over, and gives the caller the old one. The model is stale, and plays on
+// until it has been rebuilt.
+cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal);
 
 // Has the model know only about so many of the latest notes, or with 0 all. The journal keeps all.
 void cq_memory_set_horizon(cq_memory* memory, size_t notes);

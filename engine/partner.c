@@ -334,13 +334,13 @@ cq_report cq_partner_report(const cq_partner* partner)
                      cq_first_fault(recorder->status, cq_muse_status(&partner->muse))};
 }
 
-cq_status cq_partner_save(cq_partner* partner, cq_slot slot, cq_bytes* bytes)
+cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot)
 {
   if (slot == CQ_SLOT_OWN_STYLE) {
-    return cq_journal_write(cq_memory_journal(partner->memories.slots[slot]), NULL, 0, bytes);
+    return cq_journal_snapshot(cq_memory_journal(partner->memories.slots[slot]), NULL, 0);
   }
   const cq_unsettled unsettled = cq_ear_unsettled(partner->ear, partner->stage.now);
-  return cq_recorder_save(&partner->recorder, &unsettled, bytes);
+  return cq_recorder_snapshot(&partner->recorder, &unsettled);
 }
 
 void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory)

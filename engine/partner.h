@@ -50,8 +50,9 @@ double cq_partner_due_seconds(const cq_partner* partner);
 
 cq_report cq_partner_report(const cq_partner* partner);
 
-// Writes a slot's journal, with all that has been heard so far. Changes nothing that is played.
-cq_status cq_partner_save(cq_partner* partner, cq_slot slot, cq_bytes* bytes);
+// A copy of a slot's journal, with all that has been heard so far, for the caller to write and
+// free. Changes nothing that is played. NULL if memory runs out.
+cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot);
 
 // Takes a memory over in place of the slot's present one, which CQ_COMMAND_UNDO can bring back.
 void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory);

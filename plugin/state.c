@@ -51,14 +51,10 @@ LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
   cq_worker_enter(state->worker);
   const size_t size = cq_gesture_write(&state->worker->gesture, gesture);
   bool failed = store(handle, state->gesture_key, gesture, size, state->atom_string, flags);
+  cq_journal* journals[CQ_SLOT_COUNT];
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     const cq_stored_slot* stored = &state->slots[slot];
-    cq_bytes journal = {0};
-    if (cq_partner_save(state->worker->partner, slot, &journal) ||
-        store(handle, stored->key, journal.data, journal.size, state->atom_chunk, flags)) {
-      failed = true;
-    }
-    free(journal.data);
+    journals[slot] = cq_partner_snapshot(state->worker->partner, slot);
     for (int i = 0; i < CQ_MOST_REFUSED && stored->refused[i].size; ++i) {
       if (store(handle, stored->refused_keys[i], stored->refused[i].data, stored->refused[i].size,
                 state->atom_chunk, flags)) {
@@ -68,6 +64,16 @@ LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
   }
   cq_worker_leave(state->worker);
 
+  // Packing takes time, so it is done after leaving, while the worker plays on.
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    cq_bytes packed = {0};
+    if (!journals[slot] || cq_journal_write(journals[slot], &packed) ||
+        store(handle, state->slots[slot].key, packed.data, packed.size, state->atom_chunk, flags)) {
+      failed = true;
+    }
+    free(packed.data);
+    cq_journal_free(journals[slot]);
+  }
   if (failed) {
     lv2_log_error(&state->logger, "Consequent: could not save all of its state\n");
   }

@@ -64,8 +64,7 @@ static int train(cq_journal* style, cq_midi_search* search, cq_preset* preset, c
     return cq_fail(output, "not written, as no MIDI file with notes was found");
   }
   cq_preset_free(preset);
-  const char* fault =
-      cause_of(cq_journal_write(style, NULL, 0, &preset->journals[CQ_SLOT_OWN_STYLE]));
+  const char* fault = cause_of(cq_journal_write(style, &preset->journals[CQ_SLOT_OWN_STYLE]));
   if (!fault && !cq_preset_set(preset, "style", CQ_OWN_STYLE_VALUE)) {
     fault = "the preset has too many controls";
   }

@@ -2,7 +2,6 @@
 
 #include "engine/memory/expectation/principles.h"
 #include "engine/memory/expectation/scene.h"
-#include "engine/memory/expectation/viewpoints.h"
 #include "engine/memory/expectation/weights.h"
 #include "engine/support/array.h"
 #include "engine/support/random.h"
@@ -131,9 +130,6 @@ static void adapt(cq_expectation* expectation, const pace* how, const cq_history
 // Learns the note that waits in a voice.
 static cq_status settle(cq_expectation* expectation, const pace* how, voice* part, bool closing)
 {
-  if (cq_contexts_reserve(&expectation->counts, 2 * (size_t)CQ_VIEWS)) {
-    return CQ_NO_MEMORY;
-  }
   cq_history* line = &part->line;
   cq_situation* place = &part->place;
   const cq_phrase_role role = closing ? CQ_ROLE_CLOSING : place->role;
@@ -154,13 +150,13 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
   }
 
   place->role = role;
-  if (line->notes) {
-    cq_forecast_count(&expectation->counts, line, place, move, expectation->piece);
-    cq_forecast_count(&expectation->counts, line, NULL, gap, expectation->piece);
-  }
+  cq_contexts* counts = &expectation->counts;
+  const bool failed =
+      line->notes && (cq_forecast_count(counts, line, place, move, expectation->piece) ||
+                      cq_forecast_count(counts, line, NULL, gap, expectation->piece));
   cq_history_push(line, place, part->pitch);
   part->waiting = false;
-  return CQ_OK;
+  return failed ? CQ_NO_MEMORY : CQ_OK;
 }
 
 static cq_status hear(cq_expectation* expectation, const pace* how, const cq_heard* heard)

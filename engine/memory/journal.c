@@ -124,10 +124,8 @@ cq_status cq_journal_add_takes(cq_journal* journal, const cq_journal* from, size
                                size_t end)
 {
   cq_status status = cq_journal_end_take(journal);
-  for (size_t t = first; t < end && status == CQ_OK; ++t) {
-    const bool fits =
-        from->takes.spans[t].count <= CQ_MOST_JOURNAL_NOTES - journal->takes.note_count;
-    status = fits ? cq_takes_append(&journal->takes, &from->takes, t) : CQ_FULL;
+  if (status == CQ_OK) {
+    status = cq_takes_append(&journal->takes, &from->takes, first, end);
   }
   return cq_first_fault(status, cq_journal_end_take(journal));
 }
@@ -159,7 +157,12 @@ bool cq_journal_is_open(const cq_journal* journal)
   return journal->open;
 }
 
-static cq_journal* copy(const cq_journal* journal)
+bool cq_journal_equals(const cq_journal* a, const cq_journal* b)
+{
+  return cq_takes_equal(&a->takes, &b->takes);
+}
+
+cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pending, size_t count)
 {
   cq_journal* twin = malloc(sizeof(cq_journal));
   if (!twin) {
@@ -168,33 +171,23 @@ static cq_journal* copy(const cq_journal* journal)
   *twin = *journal;
   twin->takes = (cq_takes){0};
   twin->index = (cq_song_index){0};
-  cq_status status = CQ_OK;
-  for (size_t t = 0; t < journal->takes.span_count && status == CQ_OK; ++t) {
-    status = cq_takes_append(&twin->takes, &journal->takes, t);
+  const size_t room = journal->takes.note_count + journal->filter.held_count + count;
+  bool failed = cq_takes_reserve(&twin->takes, room, 0) ||
+                cq_takes_append(&twin->takes, &journal->takes, 0, journal->takes.span_count) ||
+                cq_song_index_copy(&twin->index, &journal->index);
+  for (size_t i = 0; i < count && !failed; ++i) {
+    failed = cq_journal_record(twin, &pending[i]) == CQ_NO_MEMORY;
   }
-  if (status != CQ_OK ||
-      cq_song_index_update(&twin->index, &twin->takes, journal->index.indexed) != CQ_OK) {
+  if (failed || cq_journal_end_take(twin) == CQ_NO_MEMORY) {
     cq_journal_free(twin);
     return NULL;
   }
   return twin;
 }
 
-cq_status cq_journal_write(const cq_journal* journal, const cq_played* pending, size_t count,
-                           cq_bytes* bytes)
+cq_status cq_journal_write(const cq_journal* journal, cq_bytes* bytes)
 {
-  if (!count && !journal->filter.held_count) {
-    return cq_takes_write(&journal->takes, bytes);
-  }
-  cq_journal* ended = copy(journal);
-  bool failed = !ended;
-  for (size_t i = 0; i < count && !failed; ++i) {
-    failed = cq_journal_record(ended, &pending[i]) == CQ_NO_MEMORY;
-  }
-  failed = failed || cq_journal_end_take(ended) == CQ_NO_MEMORY;
-  const cq_status status = failed ? CQ_NO_MEMORY : cq_takes_write(&ended->takes, bytes);
-  cq_journal_free(ended);
-  return status;
+  return cq_takes_write(&journal->takes, bytes);
 }
 
 cq_status cq_journal_read(const void* data, size_t size, cq_journal** journal)

@@ -40,7 +40,7 @@ cq_status cq_journal_end_take(cq_journal* journal);
 cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t count,
                               cq_origin origin);
 
-// Adds copies of another journal's takes from `first` to before `end`.
+// Adds copies of another journal's takes from `first` to before `end`, if all of them fit.
 cq_status cq_journal_add_takes(cq_journal* journal, const cq_journal* from, size_t first,
                                size_t end);
 
@@ -54,9 +54,14 @@ cq_take cq_journal_take(const cq_journal* journal, size_t index);
 // Whether the last take may still grow.
 bool cq_journal_is_open(const cq_journal* journal);
 
-// Writes the journal as if `pending` had been recorded and the take ended.
-cq_status cq_journal_write(const cq_journal* journal, const cq_played* pending, size_t count,
-                           cq_bytes* bytes);
+// Whether two journals would be written alike.
+bool cq_journal_equals(const cq_journal* a, const cq_journal* b);
+
+// A copy in which `pending` has been recorded and the take ended. NULL if memory runs out.
+cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pending, size_t count);
+
+// Takes far longer than a snapshot. Leaves out any notes that are held back.
+cq_status cq_journal_write(const cq_journal* journal, cq_bytes* bytes);
 cq_status cq_journal_read(const void* data, size_t size, cq_journal** journal);
 
 #endif

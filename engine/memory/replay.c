@@ -58,6 +58,19 @@ void cq_song_index_free(cq_song_index* index)
   *index = (cq_song_index){0};
 }
 
+cq_status cq_song_index_copy(cq_song_index* to, const cq_song_index* from)
+{
+  if (from->size) {
+    uint32_t* slots = malloc(from->size * sizeof(uint32_t));
+    if (!slots) {
+      return CQ_NO_MEMORY;
+    }
+    *to = *from;
+    to->slots = memcpy(slots, from->slots, from->size * sizeof(uint32_t));
+  }
+  return CQ_OK;
+}
+
 // Length is left out: a stop or a loop's end cuts notes short.
 static bool matches(const cq_takes* takes, size_t i, const cq_played* played)
 {

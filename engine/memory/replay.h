@@ -47,6 +47,9 @@ typedef struct {
 cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes, size_t count);
 void cq_song_index_free(cq_song_index* index);
 
+// Into an empty index.
+cq_status cq_song_index_copy(cq_song_index* to, const cq_song_index* from);
+
 // Whether a take has this channel, pitch and velocity at this place in the song.
 bool cq_song_index_holds(const cq_song_index* index, const cq_takes* takes,
                          const cq_played* played);

@@ -26,17 +26,44 @@ cq_status cq_takes_reserve(cq_takes* takes, size_t notes, size_t spans)
   return more_notes && more_songs && more_spans ? CQ_OK : CQ_NO_MEMORY;
 }
 
-cq_status cq_takes_append(cq_takes* takes, const cq_takes* from, size_t index)
+cq_status cq_takes_append(cq_takes* takes, const cq_takes* from, size_t first, size_t end)
 {
-  const cq_take_span span = from->spans[index];
-  const cq_status status = cq_takes_reserve(takes, span.count, 1);
-  if (status == CQ_OK) {
-    memcpy(takes->notes + takes->note_count, from->notes + span.first,
-           span.count * sizeof(cq_note));
-    memcpy(takes->songs + takes->note_count, from->songs + span.first,
-           span.count * sizeof(cq_ticks));
-    takes->spans[takes->span_count++] = (cq_take_span){takes->note_count, span.count, span.origin};
-    takes->note_count += span.count;
+  if (first >= end) {
+    return CQ_OK;
   }
-  return status;
+  const size_t start = from->spans[first].first;
+  const size_t count = from->spans[end - 1].first + from->spans[end - 1].count - start;
+  if (count > CQ_MOST_JOURNAL_NOTES - takes->note_count) {
+    return CQ_FULL;
+  }
+  if (cq_takes_reserve(takes, count, end - first) != CQ_OK) {
+    return CQ_NO_MEMORY;
+  }
+  memcpy(takes->notes + takes->note_count, from->notes + start, count * sizeof(cq_note));
+  memcpy(takes->songs + takes->note_count, from->songs + start, count * sizeof(cq_ticks));
+  for (const cq_take_span* span = from->spans + first; span < from->spans + end; ++span) {
+    takes->spans[takes->span_count++] =
+        (cq_take_span){takes->note_count, span->count, span->origin};
+    takes->note_count += span->count;
+  }
+  return CQ_OK;
+}
+
+static bool same_note(const cq_note* a, const cq_note* b)
+{
+  return a->onset == b->onset && a->deviation == b->deviation && a->length == b->length &&
+         a->in_bar == b->in_bar && a->tempo == b->tempo && cq_metre_equals(a->metre, b->metre) &&
+         a->channel == b->channel && a->pitch == b->pitch && a->velocity == b->velocity;
+}
+
+bool cq_takes_equal(const cq_takes* a, const cq_takes* b)
+{
+  bool same = a->span_count == b->span_count;
+  for (size_t t = 0; same && t < a->span_count; ++t) {
+    same = a->spans[t].count == b->spans[t].count && a->spans[t].origin == b->spans[t].origin;
+  }
+  for (size_t i = 0; same && i < a->note_count; ++i) {
+    same = a->songs[i] == b->songs[i] && same_note(&a->notes[i], &b->notes[i]);
+  }
+  return same;
 }

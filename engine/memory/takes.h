@@ -34,10 +34,12 @@ void cq_takes_free(cq_takes* takes);
 // Makes room for so many more notes and takes.
 cq_status cq_takes_reserve(cq_takes* takes, size_t notes, size_t spans);
 
-// Adds a copy of one of `from`'s takes.
-cq_status cq_takes_append(cq_takes* takes, const cq_takes* from, size_t index);
+// Adds copies of `from`'s takes from `first` to before `end`, or on failure nothing.
+cq_status cq_takes_append(cq_takes* takes, const cq_takes* from, size_t first, size_t end);
 
-// The saved form, which docs/state.md describes. `takes` is empty before a read.
+bool cq_takes_equal(const cq_takes* a, const cq_takes* b);
+
+// The saved form, which docs/memory.md describes. `takes` is empty before a read.
 cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes);
 cq_status cq_takes_read(cq_takes* takes, const void* data, size_t size);
 

@@ -7,6 +7,7 @@
 
 enum {
   TRITONE = 6,
+  SIEVE_BITS = 9,
   MOST_STARTS = 128, // Bounds the search to this many passes over the notes
 };
 
@@ -21,6 +22,7 @@ typedef struct {
   bool opens;     // A stretch between silences
   bool claimed;   // By a theme
   uint32_t sieve; // The same for tones that may begin one theme
+  int next_alike; // The next tone whose sieve has the same hash, or the count of tones
   const cq_heard* heard;
 } tone;
 
@@ -28,6 +30,7 @@ typedef struct {
 typedef struct {
   int count;
   tone tones[CQ_MOST_MINED_NOTES];
+  int first_alike[1U << SIEVE_BITS];
 } melody;
 
 typedef struct {
@@ -84,16 +87,26 @@ static void gather(melody* line, const cq_heard* notes, size_t count)
   }
 }
 
+static unsigned sieve_hash(const tone* first)
+{
+  return first->sieve * 0x9E3779B1U >> (32U - SIEVE_BITS);
+}
+
 static void set_sieves(melody* line)
 {
   static const uint32_t widths[] = {0, 1, 1, 2, 2, 3, 3, 3, 4}; // Alike for intervals that agree
-  for (int start = 0; start < line->count; ++start) {
+  for (size_t hash = 0; hash < CQ_COUNT(line->first_alike); ++hash) {
+    line->first_alike[hash] = line->count;
+  }
+  for (int start = line->count - 1; start >= 0; --start) {
     tone* first = &line->tones[start];
     for (int i = 0; i + 1 < CQ_SHORTEST_THEME && (!i || first[i - 1].gap); ++i) {
       const size_t width = (size_t)abs(first[i].move);
       first->sieve = first->sieve * 1021 + (uint32_t)first[i].gap * 5 +
                      widths[CQ_MIN(width, CQ_COUNT(widths) - 1)];
     }
+    first->next_alike = line->first_alike[sieve_hash(first)];
+    line->first_alike[sieve_hash(first)] = start;
   }
 }
 
@@ -127,13 +140,17 @@ static span best_span(const melody* line, int start)
   int others[CQ_LONGEST_THEME + 1] = {0};
   int free_from[CQ_LONGEST_THEME + 1] = {0};
   const tone* first = &line->tones[start];
-  for (int other = 0; other < line->count; ++other) {
+  int longest = 0;
+  for (int other = line->first_alike[sieve_hash(first)]; other < line->count;
+       other = line->tones[other].next_alike) {
     if (line->tones[other].sieve != first->sieve || other < free_from[CQ_SHORTEST_THEME]) {
       continue;
     }
     const int upright = agreeing(line, start, other, 1);
     const int inverted = agreeing(line, start, other, -1);
-    for (int count = CQ_SHORTEST_THEME; count <= CQ_MAX(upright, inverted); ++count) {
+    const int agreed = CQ_MAX(upright, inverted);
+    longest = CQ_MAX(longest, agreed);
+    for (int count = CQ_SHORTEST_THEME; count <= agreed; ++count) {
       if (other >= free_from[count]) {
         ++others[count];
         free_from[count] = other + count;
@@ -142,7 +159,7 @@ static span best_span(const melody* line, int start)
   }
   span best = {.start = start};
   float worth = -NAMING_COST;
-  for (int count = 2; count <= CQ_LONGEST_THEME && first[count - 2].gap; ++count) {
+  for (int count = 2; count <= longest; ++count) {
     worth += move_worth(first, count - 2);
     const float salience = worth * (float)others[count] * (first->opens ? AFTER_SILENCE : 1);
     if (salience > best.salience) {
@@ -186,8 +203,10 @@ static bool is_free(const melody* line, int start, int count)
 static void claim(melody* line, span found, uint8_t motif, const cq_heard* notes,
                   cq_motif_mark* marks)
 {
-  for (int at = 0; at < line->count; ++at) {
-    if (line->tones[at].sieve != line->tones[found.start].sieve) {
+  int free_from = 0;
+  for (int at = line->first_alike[sieve_hash(&line->tones[found.start])]; at < line->count;
+       at = line->tones[at].next_alike) {
+    if (at < free_from || line->tones[at].sieve != line->tones[found.start].sieve) {
       continue;
     }
     const bool upright = at == found.start || agreeing(line, found.start, at, 1) >= found.count;
@@ -199,7 +218,7 @@ static void claim(melody* line, span found, uint8_t motif, const cq_heard* notes
           marks[line->tones[at + i].heard - notes] = (cq_motif_mark){motif, i == 0, !upright};
         }
       }
-      at += found.count - 1;
+      free_from = at + found.count;
     }
   }
 }
@@ -281,14 +300,17 @@ void cq_catalogue_mine(cq_catalogue* catalogue, const cq_heard* notes, size_t co
   set_sieves(&line);
   span spans[MOST_STARTS];
   size_t tried = 0;
+  size_t recurring = 0;
   for (int start = 0; start < line.count && tried < MOST_STARTS; ++start) {
     const tone* first = &line.tones[start];
     if (first->gap && (first->opens || first->heard->segment_start)) {
-      spans[tried++] = best_span(&line, start);
+      spans[recurring] = best_span(&line, start);
+      recurring += spans[recurring].salience > HEARD_ONCE;
+      ++tried;
     }
   }
-  qsort(spans, tried, sizeof *spans, compare_spans);
-  for (const span* found = spans; found < spans + tried && found->salience > HEARD_ONCE; ++found) {
+  qsort(spans, recurring, sizeof *spans, compare_spans);
+  for (const span* found = spans; found < spans + recurring; ++found) {
     const int known = catalogue->count;
     if (is_free(&line, found->start, found->count)) {
       const cq_theme theme = theme_of(&line, *found);

@@ -1,6 +1,5 @@
 #include "engine/partner/memories.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const cq_journal* journal_of(const cq_memories* memories, cq_slot slot)
@@ -16,7 +15,7 @@ static size_t take_count(const cq_memories* memories)
 static void free_undo(cq_undo* undo)
 {
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    free(undo->journals[slot].data);
+    cq_journal_free(undo->lost[slot]);
   }
 }
 
@@ -41,37 +40,41 @@ static cq_undo* push_undo(cq_memories* memories)
   return undo;
 }
 
-// Takes `edited` over, whatever `status` its making had.
-static cq_status replace(cq_memories* memories, cq_slot slot, cq_journal* edited, cq_status status)
+// Makes the memory's journal anew, with any `inserted` in place of its takes from `first` to `end`.
+static cq_status splice(cq_memories* memories, size_t first, size_t end, const cq_journal* inserted)
 {
-  cq_bytes before = {0};
+  const cq_journal* journal = journal_of(memories, CQ_SLOT_MEMORY);
+  cq_journal* edited = cq_journal_new();
+  cq_status status = edited ? cq_journal_add_takes(edited, journal, 0, first) : CQ_NO_MEMORY;
+  if (status == CQ_OK && inserted) {
+    status = cq_journal_add_takes(edited, inserted, 0, cq_journal_take_count(inserted));
+  }
   if (status == CQ_OK) {
-    status = cq_journal_write(journal_of(memories, slot), NULL, 0, &before);
+    status = cq_journal_add_takes(edited, journal, end, take_count(memories));
   }
-  if (status != CQ_OK) {
-    free(before.data);
-    cq_journal_free(edited);
-    return status;
-  }
-  cq_memory_replace_journal(memories->slots[slot], edited);
-  cq_undo* undo = push_undo(memories);
-  undo->journals[slot] = before;
-  undo->later_takes = take_count(memories);
-  return CQ_OK;
+  cq_journal_free(status == CQ_OK
+                      ? cq_memory_replace_journal(memories->slots[CQ_SLOT_MEMORY], edited)
+                      : edited);
+  return status;
 }
 
 cq_status cq_memories_delete_takes(cq_memories* memories, size_t first, size_t end)
 {
-  const cq_journal* journal = journal_of(memories, CQ_SLOT_MEMORY);
   if (first >= end || end > take_count(memories)) {
     return CQ_OK;
   }
-  cq_journal* edited = cq_journal_new();
-  cq_status status = edited ? cq_journal_add_takes(edited, journal, 0, first) : CQ_NO_MEMORY;
+  const cq_journal* journal = journal_of(memories, CQ_SLOT_MEMORY);
+  cq_journal* lost = cq_journal_new();
+  cq_status status = lost ? cq_journal_add_takes(lost, journal, first, end) : CQ_NO_MEMORY;
   if (status == CQ_OK) {
-    status = cq_journal_add_takes(edited, journal, end, take_count(memories));
+    status = splice(memories, first, end, NULL);
   }
-  return replace(memories, CQ_SLOT_MEMORY, edited, status);
+  if (status == CQ_OK) {
+    *push_undo(memories) = (cq_undo){{[CQ_SLOT_MEMORY] = lost}, first, first, false};
+  } else {
+    cq_journal_free(lost);
+  }
+  return status;
 }
 
 cq_status cq_memories_make_style(cq_memories* memories)
@@ -79,11 +82,13 @@ cq_status cq_memories_make_style(cq_memories* memories)
   if (!take_count(memories)) {
     return CQ_OK;
   }
-  const cq_journal* journal = journal_of(memories, CQ_SLOT_MEMORY);
-  cq_journal* style = cq_journal_new();
-  const cq_status status =
-      style ? cq_journal_add_takes(style, journal, 0, take_count(memories)) : CQ_NO_MEMORY;
-  return replace(memories, CQ_SLOT_OWN_STYLE, style, status);
+  cq_journal* style = cq_journal_snapshot(journal_of(memories, CQ_SLOT_MEMORY), NULL, 0);
+  if (!style) {
+    return CQ_NO_MEMORY;
+  }
+  push_undo(memories)->lost[CQ_SLOT_OWN_STYLE] =
+      cq_memory_replace_journal(memories->slots[CQ_SLOT_OWN_STYLE], style);
+  return CQ_OK;
 }
 
 cq_status cq_memories_undo(cq_memories* memories)
@@ -92,47 +97,20 @@ cq_status cq_memories_undo(cq_memories* memories)
     return CQ_OK;
   }
   cq_undo* undo = &memories->undos[memories->undo_count - 1];
-  cq_journal* journals[CQ_SLOT_COUNT] = {0};
-  cq_status status = CQ_OK;
-  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && status == CQ_OK; ++slot) {
-    if (undo->journals[slot].size) {
-      status =
-          cq_journal_read(undo->journals[slot].data, undo->journals[slot].size, &journals[slot]);
+  if (undo->lost[CQ_SLOT_MEMORY]) {
+    const cq_status status =
+        splice(memories, undo->earlier_takes, undo->later_takes, undo->lost[CQ_SLOT_MEMORY]);
+    if (status != CQ_OK) {
+      return status;
     }
   }
-  if (status == CQ_OK && journals[CQ_SLOT_MEMORY]) {
-    status = cq_journal_add_takes(journals[CQ_SLOT_MEMORY], journal_of(memories, CQ_SLOT_MEMORY),
-                                  undo->later_takes, take_count(memories));
+  cq_journal** style = &undo->lost[CQ_SLOT_OWN_STYLE];
+  if (*style) {
+    *style = cq_memory_replace_journal(memories->slots[CQ_SLOT_OWN_STYLE], *style);
   }
-  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    if (status == CQ_OK && journals[slot]) {
-      cq_memory_replace_journal(memories->slots[slot], journals[slot]);
-    } else {
-      cq_journal_free(journals[slot]);
-    }
-  }
-  if (status == CQ_OK) {
-    free_undo(undo);
-    --memories->undo_count;
-  }
-  return status;
-}
-
-// Whether the slot holds something that the new memory would lose. `before` is then its journal.
-static bool would_lose(const cq_memories* memories, cq_slot slot, const cq_memory* memory,
-                       cq_bytes* before)
-{
-  const cq_journal* old = journal_of(memories, slot);
-  const cq_journal* new = cq_memory_journal(memory);
-  if (!cq_journal_note_count(old) || cq_journal_write(old, NULL, 0, before) != CQ_OK) {
-    return false;
-  }
-  cq_bytes after = {0};
-  const bool same = cq_journal_note_count(old) == cq_journal_note_count(new) &&
-                    cq_journal_write(new, NULL, 0, &after) == CQ_OK && after.size == before->size &&
-                    !memcmp(after.data, before->data, after.size);
-  free(after.data);
-  return !same;
+  free_undo(undo);
+  --memories->undo_count;
+  return CQ_OK;
 }
 
 void cq_memories_adopt(cq_memories* memories, cq_slot slot, cq_memory* memory)
@@ -142,13 +120,12 @@ void cq_memories_adopt(cq_memories* memories, cq_slot slot, cq_memory* memory)
   if (undo && (!undo->restore || undo->later_takes != take_count(memories))) {
     undo = NULL;
   }
-  cq_bytes before = {0};
-  if (!(undo && undo->journals[slot].size) && would_lose(memories, slot, memory, &before)) {
+  const cq_journal* old = journal_of(memories, slot);
+  if (!(undo && undo->lost[slot]) && cq_journal_note_count(old) &&
+      !cq_journal_equals(old, cq_memory_journal(memory))) {
     undo = undo ? undo : push_undo(memories);
     undo->restore = true;
-    undo->journals[slot] = before;
-  } else {
-    free(before.data);
+    undo->lost[slot] = cq_memory_replace_journal(memories->slots[slot], NULL);
   }
   cq_memory_free(memories->slots[slot]);
   memories->slots[slot] = memory;

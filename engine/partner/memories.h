@@ -10,8 +10,9 @@ enum {
 };
 
 typedef struct {
-  cq_bytes journals[CQ_SLOT_COUNT]; // As they were, or empty where they did not change
-  size_t later_takes;               // The memory's takes from here on have come since
+  cq_journal* lost[CQ_SLOT_COUNT]; // The takes that each slot lost, or NULL
+  size_t earlier_takes;            // Of the memory's takes, so many came before those
+  size_t later_takes;              // And those from here on come after them
   bool restore;
 } cq_undo;
 

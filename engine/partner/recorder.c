@@ -88,8 +88,7 @@ void cq_recorder_add(cq_recorder* recorder, const cq_heard* notes, size_t count,
   recount(recorder, size, cq_memory_add_take(recorder->memory, take, count, origin));
 }
 
-cq_status cq_recorder_save(const cq_recorder* recorder, const cq_unsettled* unsettled,
-                           cq_bytes* bytes)
+cq_journal* cq_recorder_snapshot(const cq_recorder* recorder, const cq_unsettled* unsettled)
 {
   cq_played pending[CQ_TRANSCRIBER_NOTES];
   size_t count = 0;
@@ -98,5 +97,5 @@ cq_status cq_recorder_save(const cq_recorder* recorder, const cq_unsettled* unse
       pending[count++] = unsettled->notes[i];
     }
   }
-  return cq_journal_write(cq_memory_journal(recorder->memory), pending, count, bytes);
+  return cq_journal_snapshot(cq_memory_journal(recorder->memory), pending, count);
 }

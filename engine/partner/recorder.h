@@ -33,7 +33,6 @@ void cq_recorder_end_take(cq_recorder* recorder);
 // Adds one of our own phrases as a take.
 void cq_recorder_add(cq_recorder* recorder, const cq_heard* notes, size_t count, cq_origin origin);
 
-cq_status cq_recorder_save(const cq_recorder* recorder, const cq_unsettled* unsettled,
-                           cq_bytes* bytes);
+cq_journal* cq_recorder_snapshot(const cq_recorder* recorder, const cq_unsettled* unsettled);
 
 #endif

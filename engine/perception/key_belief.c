@@ -73,8 +73,10 @@ int cq_key_belief_best(const cq_key_belief* belief)
 int cq_key_with_most(const float scores[CQ_KEYS])
 {
   int best = 0;
+  float most = scores[0];
   for (int key = 1; key < CQ_KEYS; ++key) {
-    best = scores[key] > scores[best] ? key : best;
+    best = scores[key] > most ? key : best;
+    most = scores[key] > most ? scores[key] : most;
   }
   return best;
 }

@@ -50,7 +50,7 @@ static size_t pass(cq_journal* journal, const part* music, size_t from, size_t t
 static cq_bytes saved(const cq_journal* journal)
 {
   cq_bytes bytes = {0};
-  assert_int_equal(cq_journal_write(journal, NULL, 0, &bytes), CQ_OK);
+  assert_int_equal(cq_journal_write(journal, &bytes), CQ_OK);
   return bytes;
 }
 
@@ -138,11 +138,12 @@ TEST(an_open_take_is_saved_as_if_closed)
   cq_journal* journal = cq_journal_new();
   record(journal, &music, 0, music.count - 1, 0);
   const cq_note* last = &music.notes[music.count - 1];
-  cq_bytes open = {0};
-  assert_int_equal(cq_journal_write(journal, &(cq_played){*last, last->onset, 0.0, 0}, 1, &open),
-                   CQ_OK);
+  cq_journal* open = cq_journal_snapshot(journal, &(cq_played){*last, last->onset, 0.0, 0}, 1);
+  assert_false(cq_journal_equals(open, journal));
   assert_int_equal(pass(journal, &music, music.count - 1, music.count, 0), 1);
-  assert_same_and_free(open, saved(journal));
+  assert_true(cq_journal_equals(open, journal));
+  assert_same_and_free(saved(open), saved(journal));
+  cq_journal_free(open);
   cq_journal_free(journal);
 }
 

@@ -11,10 +11,8 @@
 // Lists a slot's takes by their first notes' letters, or by k if kept and ! if rejected.
 static void assert_takes(session* s, cq_slot slot, const char* expected)
 {
-  cq_bytes bytes = {0};
-  cq_journal* journal = NULL;
-  assert_int_equal(cq_partner_save(s->partner, slot, &bytes), CQ_OK);
-  assert_int_equal(cq_journal_read(bytes.data, bytes.size, &journal), CQ_OK);
+  cq_journal* journal = cq_partner_snapshot(s->partner, slot);
+  assert_non_null(journal);
   char takes[32] = {0};
   for (size_t t = 0; t < cq_journal_take_count(journal); ++t) {
     const cq_take take = cq_journal_take(journal, t);
@@ -26,7 +24,6 @@ static void assert_takes(session* s, cq_slot slot, const char* expected)
     assert_int_equal(cq_partner_report(s->partner).notes_learnt, cq_journal_note_count(journal));
   }
   cq_journal_free(journal);
-  free(bytes.data);
 }
 
 static void play_takes(session* s, const char* letters)

@@ -50,7 +50,7 @@ TEST(a_journal_is_no_style)
 {
   cq_memory* memory = factory_learn_typed();
   cq_bytes journal = {0};
-  assert_int_equal(cq_journal_write(cq_memory_journal(memory), NULL, 0, &journal), CQ_OK);
+  assert_int_equal(cq_journal_write(cq_memory_journal(memory), &journal), CQ_OK);
   assert_refused(journal.data, journal.size);
   free(journal.data);
   cq_memory_free(memory);

@@ -68,7 +68,7 @@ static void write_notes(cq_reader* input, cq_bytes* saved)
   }
   cq_journal* journal = cq_journal_new();
   REQUIRE(journal && cq_journal_add_take(journal, notes, count, CQ_ORIGIN_PLAYED) == CQ_OK);
-  REQUIRE(cq_journal_write(journal, NULL, 0, saved) == CQ_OK);
+  REQUIRE(cq_journal_write(journal, saved) == CQ_OK);
   cq_journal_free(journal);
 }
 
@@ -82,9 +82,9 @@ static void check_journal(const cq_journal* journal)
   }
   cq_bytes saved[2] = {{0}};
   cq_journal* again = NULL;
-  REQUIRE(cq_journal_write(journal, NULL, 0, &saved[0]) == CQ_OK);
+  REQUIRE(cq_journal_write(journal, &saved[0]) == CQ_OK);
   REQUIRE(cq_journal_read(saved[0].data, saved[0].size, &again) == CQ_OK);
-  REQUIRE(cq_journal_write(again, NULL, 0, &saved[1]) == CQ_OK);
+  REQUIRE(cq_journal_write(again, &saved[1]) == CQ_OK);
   REQUIRE(saved[0].size == saved[1].size && !memcmp(saved[0].data, saved[1].data, saved[0].size));
   cq_journal_free(again);
   free(saved[0].data);

@@ -20,7 +20,7 @@ static void write_journal(size_t count, cq_bytes* bytes)
     assert_int_equal(cq_journal_add_take(journal, tune, part, CQ_ORIGIN_PLAYED), CQ_OK);
     count -= part;
   }
-  assert_int_equal(cq_journal_write(journal, NULL, 0, bytes), CQ_OK);
+  assert_int_equal(cq_journal_write(journal, bytes), CQ_OK);
   cq_journal_free(journal);
 }
 

@@ -110,7 +110,10 @@ void session_play(session* s, const char* text, double gate)
 cq_bytes session_save(session* s)
 {
   cq_bytes bytes = {0};
-  assert_int_equal(cq_partner_save(s->partner, CQ_SLOT_MEMORY, &bytes), CQ_OK);
+  cq_journal* journal = cq_partner_snapshot(s->partner, CQ_SLOT_MEMORY);
+  assert_non_null(journal);
+  assert_int_equal(cq_journal_write(journal, &bytes), CQ_OK);
+  cq_journal_free(journal);
   return bytes;
 }
 

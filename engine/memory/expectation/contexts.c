@@ -7,42 +7,70 @@
 #include <string.h>
 
 enum {
-  FIRST_SIZE = 256,
+  FIRST_SIZE = 16,
   MOST_WRITTEN = 32768, // About 300 kB
 };
 
 void cq_contexts_free(cq_contexts* contexts)
 {
-  free(contexts->slots);
+  for (int n = 0; n < CQ_SHARDS; n++) {
+    free(contexts->shards[n].slots);
+  }
 }
 
 void cq_contexts_clear(cq_contexts* contexts)
 {
-  if (contexts->used) {
-    memset(contexts->slots, 0, contexts->size * sizeof(cq_context));
+  for (cq_shard* shard = contexts->shards; shard < contexts->shards + CQ_SHARDS; shard++) {
+    if (shard->used) {
+      memset(shard->slots, 0, shard->size * sizeof(cq_context));
+    }
+    shard->used = 0;
   }
   contexts->used = 0;
 }
 
-cq_status cq_contexts_reserve(cq_contexts* contexts, size_t more)
+static cq_status resize(cq_shard* shard, uint32_t size)
 {
-  const size_t wanted = (contexts->used + more) * 10 / 7 + 1;
-  if (wanted <= contexts->size) {
-    return CQ_OK;
-  }
-  cq_contexts grown = {NULL, CQ_MAX(wanted + contexts->size / 2, FIRST_SIZE), contexts->used};
-  grown.slots = calloc(grown.size, sizeof(cq_context));
+  const cq_shard grown = {calloc(size, sizeof(cq_context)), size, shard->used};
   if (!grown.slots) {
     return CQ_NO_MEMORY;
   }
-  for (size_t n = 0; n < contexts->size; n++) {
-    if (contexts->slots[n].key) {
-      *cq_contexts_find(&grown, contexts->slots[n].key) = contexts->slots[n];
+  for (uint32_t n = 0; n < shard->size; n++) {
+    if (shard->slots[n].key) {
+      *cq_shard_find(&grown, shard->slots[n].key) = shard->slots[n];
     }
   }
-  free(contexts->slots);
-  *contexts = grown;
+  free(shard->slots);
+  *shard = grown;
   return CQ_OK;
+}
+
+// Gives each shard of an empty table about its share of room. The sizes differ, or all shards
+// would grow at the same moment.
+static cq_status prepare(cq_contexts* contexts, size_t expected)
+{
+  const uint32_t share = FIRST_SIZE + (uint32_t)(expected * 3 / 2 / CQ_SHARDS);
+  for (uint32_t n = 0; n < CQ_SHARDS; n++) {
+    const uint32_t size = share + FIRST_SIZE * n / CQ_SHARDS;
+    if (contexts->shards[n].size < size && resize(&contexts->shards[n], size)) {
+      return CQ_NO_MEMORY;
+    }
+  }
+  return CQ_OK;
+}
+
+// The slot of a key, which is made if need be. NULL if memory runs out.
+static inline cq_context* claim(cq_contexts* contexts, uint32_t key)
+{
+  cq_shard* shard = &contexts->shards[cq_shard_of(key)];
+  if (shard->used >= shard->size / 4 * 3 && resize(shard, 2 * shard->size)) {
+    return NULL;
+  }
+  cq_context* context = cq_shard_find(shard, key);
+  shard->used += !context->key;
+  contexts->used += !context->key;
+  context->key = key;
+  return context;
 }
 
 // Finds a symbol's place among the followers, or makes one.
@@ -67,13 +95,9 @@ static int follower(cq_context* context, uint8_t symbol)
   return place;
 }
 
-void cq_contexts_count(cq_contexts* contexts, uint32_t key, uint8_t symbol, uint16_t piece)
+static void count_in(cq_context* context, uint8_t symbol, uint16_t piece)
 {
-  cq_context* context = cq_contexts_find(contexts, key);
-  const bool known = context->key;
-  contexts->used += !known;
-  context->key = key;
-  if ((!known || context->piece != piece) && context->pieces < UINT8_MAX) {
+  if ((!context->pieces || context->piece != piece) && context->pieces < UINT8_MAX) {
     context->pieces++;
   }
   context->piece = piece;
@@ -82,6 +106,25 @@ void cq_contexts_count(cq_contexts* contexts, uint32_t key, uint8_t symbol, uint
       context->count[n] = (uint8_t)((context->count[n] + 1) / 2);
     }
   }
+}
+
+cq_status cq_contexts_count(cq_contexts* contexts, const uint32_t* keys, int count, uint8_t symbol,
+                            uint16_t piece)
+{
+  if (!contexts->used && prepare(contexts, 0)) {
+    return CQ_NO_MEMORY;
+  }
+  cq_contexts_prefetch(contexts, keys, count);
+  for (int n = 0; n < count; n++) {
+    if (keys[n]) {
+      cq_context* context = claim(contexts, keys[n]);
+      if (!context) {
+        return CQ_NO_MEMORY;
+      }
+      count_in(context, symbol, piece);
+    }
+  }
+  return CQ_OK;
 }
 
 static int by_pieces(const void* a, const void* b)
@@ -107,9 +150,11 @@ void cq_contexts_write(const cq_contexts* contexts, unsigned least_pieces, cq_by
     return;
   }
   size_t count = 0;
-  for (size_t n = 0; n < contexts->size; n++) {
-    if (contexts->slots[n].key && contexts->slots[n].pieces >= least_pieces) {
-      kept[count++] = contexts->slots[n];
+  for (const cq_shard* shard = contexts->shards; shard < contexts->shards + CQ_SHARDS; shard++) {
+    for (uint32_t n = 0; n < shard->size; n++) {
+      if (shard->slots[n].key && shard->slots[n].pieces >= least_pieces) {
+        kept[count++] = shard->slots[n];
+      }
     }
   }
   qsort(kept, count, sizeof *kept, by_pieces);
@@ -130,7 +175,7 @@ void cq_contexts_write(const cq_contexts* contexts, unsigned least_pieces, cq_by
 cq_status cq_contexts_read(cq_contexts* contexts, cq_reader* reader)
 {
   const size_t count = cq_get_unsigned(reader, CQ_MIN(reader->left, MOST_WRITTEN));
-  if (cq_contexts_reserve(contexts, count)) {
+  if (prepare(contexts, count)) {
     return CQ_NO_MEMORY;
   }
   uint32_t key = 0;
@@ -147,8 +192,11 @@ cq_status cq_contexts_read(cq_contexts* contexts, cq_reader* reader)
     if (reader->failed || !rise || !context.followers) {
       return CQ_DAMAGED;
     }
-    *cq_contexts_find(contexts, key) = context;
-    contexts->used++;
+    cq_context* slot = claim(contexts, key);
+    if (!slot) {
+      return CQ_NO_MEMORY;
+    }
+    *slot = context;
   }
   return reader->failed ? CQ_DAMAGED : CQ_OK;
 }

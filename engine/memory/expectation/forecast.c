@@ -11,15 +11,6 @@ static const float escape_always = 12;
 // No view has an opinion on how a probability much below this should change.
 static const float negligible = .004F;
 
-// Left as a function of its own, GCC finds that it has no effect and drops the call.
-__attribute__((always_inline)) static inline void prefetch(const cq_contexts* counts,
-                                                           const cq_views* views)
-{
-  for (int view = 0; view < views->count; view++) {
-    __builtin_prefetch(cq_contexts_home(counts, views->keys[view]));
-  }
-}
-
 // Each view's counts are smoothed by its parent's prediction, as in interpolated PPM with escape
 // method C. Its opinion is what it adds to its parent's.
 static void consult_views(const cq_question* question, const cq_views* views, const cq_row* prior,
@@ -38,7 +29,8 @@ static void consult_views(const cq_question* question, const cq_views* views, co
     for (int layer = 0; sought && layer < 2; layer++) {
       const cq_contexts* table = question->counts[layer];
       if (table && table->used) {
-        const cq_context* context = cq_contexts_find(table, views->keys[view]);
+        const uint32_t key = views->keys[view];
+        const cq_context* context = cq_shard_find(&table->shards[cq_shard_of(key)], key);
         for (int n = 0; n < context->followers; n++) {
           counts.at[context->symbol[n]] += (float)context->count[n];
           total += context->count[n];
@@ -72,7 +64,7 @@ void cq_forecast_make(const cq_question* question, cq_forecast* forecast)
   cq_viewpoints_link(line, place, &views);
   for (int layer = 0; layer < 2; layer++) {
     if (question->counts[layer] && question->counts[layer]->used) {
-      prefetch(question->counts[layer], &views);
+      cq_contexts_prefetch(question->counts[layer], views.keys, views.count);
     }
   }
 
@@ -101,15 +93,10 @@ void cq_forecast_adapt(cq_target_weights* weights, const cq_question* question,
   cq_mixer_adapt(&weights->mixer, &forecast->evidence, &forecast->mixture, &error, rate);
 }
 
-void cq_forecast_count(cq_contexts* counts, const cq_history* line, const cq_situation* place,
-                       int symbol, uint16_t piece)
+cq_status cq_forecast_count(cq_contexts* counts, const cq_history* line, const cq_situation* place,
+                            int symbol, uint16_t piece)
 {
   cq_views views;
   cq_viewpoints_link(line, place, &views);
-  prefetch(counts, &views);
-  for (int view = 0; view < views.count; view++) {
-    if (views.keys[view]) {
-      cq_contexts_count(counts, views.keys[view], (uint8_t)symbol, piece);
-    }
-  }
+  return cq_contexts_count(counts, views.keys, views.count, (uint8_t)symbol, piece);
 }

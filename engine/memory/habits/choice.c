@@ -45,22 +45,23 @@ void cq_choice_learn(const cq_choice* choice, int value, cq_learner* learner)
   float odds[CQ_MOST_OPTIONS];
   const float sum = weigh(choice, 1, odds);
   // Options share traits, so a trait's errors are summed before it takes its one step.
-  for (int pass = 0; pass < 2; ++pass) {
-    for (int i = 0; i < choice->count; ++i) {
-      const cq_option* option = &choice->options[i];
-      const float error = (float)(i == taken) - odds[i] / sum;
-      for (int t = 0; error != 0 && t < option->trait_count; ++t) {
-        const ptrdiff_t trait = option->traits[t] - learner->weights.all;
-        float* slope = &learner->slopes[trait];
-        if (!pass) {
-          *slope += error;
-        } else if (*slope != 0) {
-          learner->evidence[trait] += *slope * *slope;
-          learner->weights.all[trait] +=
-              learning_rate * *slope / sqrtf(doubt + learner->evidence[trait]);
-          *slope = 0;
-        }
-      }
+  uint16_t sloping[CQ_MOST_OPTIONS * CQ_MOST_TRAITS];
+  int count = 0;
+  for (int i = 0; i < choice->count; ++i) {
+    const cq_option* option = &choice->options[i];
+    const float error = (float)(i == taken) - odds[i] / sum;
+    for (int t = 0; error != 0 && t < option->trait_count; ++t) {
+      const ptrdiff_t trait = option->traits[t] - learner->weights.all;
+      sloping[count] = (uint16_t)trait;
+      count += learner->slopes[trait] == 0;
+      learner->slopes[trait] += error;
     }
+  }
+  for (int n = 0; n < count; ++n) {
+    const int trait = sloping[n];
+    const float slope = learner->slopes[trait];
+    learner->evidence[trait] += slope * slope;
+    learner->weights.all[trait] += learning_rate * slope / sqrtf(doubt + learner->evidence[trait]);
+    learner->slopes[trait] = 0;
   }
 }

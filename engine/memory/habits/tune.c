@@ -24,14 +24,10 @@ int32_t cq_tune_place(const cq_tune* tune, cq_ticks gap, int32_t in_bar)
 
 int cq_tune_find(const cq_tune* tune, int32_t at)
 {
+  // Which half is taken cannot be foreseen, so it is chosen by arithmetic and not by a branch.
   int low = 0;
-  for (int high = tune->count; low < high;) {
-    const int middle = (low + high) / 2;
-    if (tune->tones[middle].at < at) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
+  for (int left = tune->count; left; left /= 2) {
+    low += (tune->tones[low + left / 2].at < at) * (left - left / 2);
   }
   return low;
 }

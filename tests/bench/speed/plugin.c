@@ -137,8 +137,7 @@ void measure_plugin(music_kind kind, const cq_journal* journal, double figures[F
 {
   const double notes = (double)cq_journal_note_count(journal);
   snapshot session = {.count = 0};
-  assert_int_equal(cq_journal_write(journal, NULL, 0, snapshot_add(&session, CQ_MEMORY_URI)),
-                   CQ_OK);
+  assert_int_equal(cq_journal_write(journal, snapshot_add(&session, CQ_MEMORY_URI)), CQ_OK);
   host* h = host_new((host_options){.kind = HOST_SPARE, .block = BLOCK, .rate = RATE});
   h->worker = WORKER_STALLED;
   watch.real = h->instance->lv2_descriptor;
