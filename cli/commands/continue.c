@@ -97,6 +97,7 @@ static int set_up(cq_host* host, const request* wanted)
   cq_host_set(host, "enabled", 1);
   cq_host_set(host, "learn", 1);
   cq_host_set(host, "generate", 1);
+  cq_host_set(host, "hold", 0);
   cq_host_set(host, "mode", CQ_MODE_ANSWER);
   for (size_t i = 0; !status && i < wanted->assignment_count; ++i) {
     const assignment* given = &wanted->assignments[i];
@@ -105,6 +106,10 @@ static int set_up(cq_host* host, const request* wanted)
   if (!status && cq_host_get(host, "mode") != CQ_MODE_ANSWER) {
     cq_fail("mode", "ignored: a file is always continued once, from its end");
     cq_host_set(host, "mode", CQ_MODE_ANSWER);
+  }
+  if (!status && cq_host_get(host, "hold") > 0) {
+    cq_fail("hold", "ignored: a continuation comes to a close");
+    cq_host_set(host, "hold", 0);
   }
   if (!status && !wanted->preset && cq_host_get(host, "style") == CQ_OWN_STYLE_VALUE) {
     return cq_usage_error(&cq_continue_command, "your own style needs its --preset");

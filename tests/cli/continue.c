@@ -138,6 +138,13 @@ TEST(any_control_can_be_set)
   cq_midi_file_free(&output);
 }
 
+TEST(hold_does_not_carry_it_past_its_bars)
+{
+  cq_expect(0, "hold: ignored",
+            "c() { consequent continue --bars 2 \"$TUNE\" \"$@\"; }; "
+            "c -o plain && c --set hold=1 -o held && cmp plain held");
+}
+
 TEST(a_wrong_control_is_answered_with_the_choices)
 {
   static const char* const cases[][2] = {{"--bars 33", "a whole number from 0 to 32"},
@@ -196,6 +203,7 @@ int main(void)
       cmocka_unit_test(no_file_affects_another_and_a_bad_one_stops_no_others),
       cmocka_unit_test(a_preset_brings_its_style_which_can_be_switched_off_by_name),
       cmocka_unit_test(any_control_can_be_set),
+      cmocka_unit_test(hold_does_not_carry_it_past_its_bars),
       cmocka_unit_test(a_wrong_control_is_answered_with_the_choices),
       cmocka_unit_test(bad_input_is_named_with_its_cause),
       cmocka_unit_test(a_failed_write_leaves_the_earlier_file_and_no_litter),
