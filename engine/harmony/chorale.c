@@ -13,6 +13,7 @@ enum {
   LEAPING_CLASH = 2 * CQ_NAT,
   LOOSE_ENDING = 2 * CQ_NAT,    // For a phrase of two voices that ends on a sixth
   FOREIGN_OPENING = 3 * CQ_NAT, // For a first bass note that is not the tonic
+  HELD_CHORD_WEIGHT = 3, // The hymns would change chord on every beat, and the player has not
   CHORALE_VOICINGS = 96,
   BEAM = 14 * CQ_NAT, // A state that is this far behind the best leads nowhere
 };
@@ -157,6 +158,7 @@ static void step_forward(harmoniser* work, const cq_chord_span* span, const colu
   for (size_t i = 0; i < count; ++i) {
     const cq_voicing* state = &now->states[i];
     float total = (float)(state->cost + clash_cost(span, state) +
+                          HELD_CHORD_WEIGHT * cq_held_chord_cost(work->task->chord, state) +
                           (span->closes || !before ? closing_cost(work, span, state) : 0));
     if (!before) {
       total += state->pitches[CQ_BASS] % 12 == span->key.tonic ? 0 : FOREIGN_OPENING;

@@ -52,6 +52,7 @@ static void pass(const cq_chorale_task* task, const cq_chord_span* span, cq_rand
   for (size_t voice = CQ_LOWER_VOICES; voice--;) {
     const int pitch = step_between(span, start[voice], next[voice]);
     bool fits = cq_limits_allow(&task->limits, pitch) &&
+                (!task->chord || cq_has_class(task->chord, pitch)) &&
                 goes_with(pitch, next[voice], span->first->note.pitch, span->last->note.pitch,
                           span[1].first->note.pitch) &&
                 (pitch < span->last->note.pitch) == (start[voice] < span->last->note.pitch);

@@ -8,8 +8,6 @@ enum {
   LOST_VOICE = 30 * CQ_NAT,
   NEW_CLASS = CQ_NAT, // One that the player has not played: the key may have been misheard
   DEEP_BASS = 2 * CQ_NAT,
-  OUTSIDE_CHORD = 2 * CQ_NAT,
-  AGAINST_CHORD = 4 * CQ_NAT,
   HELD_KEY = CQ_NAT, // The player sounds that note for us, which only a chord can spare
   HELD_COUNTER_KEY = 8 * CQ_NAT,
   SEESAW = 3 * CQ_NAT / 2, // Back to the voicing before
@@ -33,11 +31,6 @@ static const shape chord_shapes[] = {
     {{4, 9, 16}, 0},  {{3, 8, 15}, 1},  {{3, 7, 19}, 0},  {{4, 7, 19}, 1},  {{5, 12, 20}, 2},
     {{5, 12, 21}, 3}, {{7, 12, 15}, 2}, {{7, 12, 16}, 3},
 };
-
-static bool has_class(unsigned classes, int pitch)
-{
-  return (classes >> (unsigned)cq_pitch_class(pitch)) & 1U;
-}
 
 static cq_voicing default_reply(const shape* plain, const cq_occasion* occasion)
 {
@@ -85,17 +78,12 @@ static int cost_now(const cq_leading* leading, const cq_occasion* occasion, cons
 {
   int cost = reply->cost + cq_leading_cost(leading, occasion->tune, &occasion->present, reply);
   const int held_cost = reply->sonority == CQ_NO_SONORITY ? HELD_COUNTER_KEY : HELD_KEY;
-  const unsigned chord = occasion->held_classes;
-  const bool is_whole = __builtin_popcount(chord) > 2;
+  cost += cq_held_chord_cost(occasion->held_classes, reply);
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     const int pitch = reply->pitches[voice];
-    if (pitch && chord && !has_class(chord, pitch)) {
-      const bool rubs = has_class(chord, pitch - 1) || has_class(chord, pitch + 1);
-      cost += (rubs ? AGAINST_CHORD : 0) + (is_whole ? OUTSIDE_CHORD : OUTSIDE_CHORD / 4);
-    }
     if (pitch) {
       cost += (occasion->held[pitch] ? held_cost : 0) +
-              (has_class(occasion->played_classes, pitch) ? 0 : NEW_CLASS);
+              (cq_has_class(occasion->played_classes, pitch) ? 0 : NEW_CLASS);
     }
   }
   const bool returns = reply->pitches[CQ_BASS] == occasion->earlier.pitches[CQ_BASS];

@@ -8,6 +8,8 @@ enum {
   DOUBLED_TENDENCY = 5 * CQ_NAT, // A leading note, a seventh or a chromatic note
   SIX_FOUR = 5 * CQ_NAT,         // Right only in a few figures, which one step cannot tell
   AGAINST_MODE = 3 * CQ_NAT,
+  OUTSIDE_CHORD = 2 * CQ_NAT,
+  AGAINST_CHORD = 4 * CQ_NAT,
   WRONG_SIDE = 6 * CQ_NAT,
   CROWDED = CQ_NAT / 2, // A third from the tune leaves it no room to come closer
   OUT_OF_KEY = 3 * CQ_NAT,
@@ -226,4 +228,18 @@ size_t cq_find_voicings(const cq_chord_model* model, const cq_voicing_limits* li
     voicings[i] = list.voicings[i];
   }
   return list.count;
+}
+
+int cq_held_chord_cost(unsigned chord, const cq_voicing* voicing)
+{
+  const bool is_whole = __builtin_popcount(chord) > 2;
+  int cost = 0;
+  for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
+    const int pitch = voicing->pitches[voice];
+    if (pitch && chord && !cq_has_class(chord, pitch)) {
+      const bool rubs = cq_has_class(chord, pitch - 1) || cq_has_class(chord, pitch + 1);
+      cost += (rubs ? AGAINST_CHORD : 0) + (is_whole ? OUTSIDE_CHORD : OUTSIDE_CHORD / 4);
+    }
+  }
+  return cost;
 }

@@ -99,6 +99,7 @@ cq_parts cq_accompany_phrase(cq_muse* muse, const cq_turn* turn, const cq_phrase
                                 .count = tune ? cq_top_line(phrase->notes, phrase->count, tune) : 0,
                                 .layers = cq_muse_layers(muse),
                                 .limits = cq_controls_limits(stage->controls),
+                                .chord = stage->chord,
                                 .sampled = true,
                                 .seed = seed_of(stage, turn->chance),
                                 .closes = turn->ending == CQ_ENDING_CLOSED && !turn->left};
