@@ -16,11 +16,13 @@ void cq_answers_free(cq_answers* answers)
   }
 }
 
-cq_status cq_answers_put(cq_answers* answers, uint64_t id, const cq_phrase* phrase, cq_ticks begins)
+cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_phrase* phrase,
+                         cq_ticks begins)
 {
   cq_answer* list = answers->list;
-  const bool revised = answers->count && list[0].id == id;
-  cq_answer answer = revised ? list[0] : (cq_answer){.id = id, .begins = begins};
+  const bool revised = answers->count && list[0].id == turn->id;
+  cq_answer answer =
+      revised ? list[0] : (cq_answer){.id = turn->id, .chance = turn->chance, .begins = begins};
   answer.notes = cq_grow(answer.notes, &answer.capacity, phrase->count, sizeof(cq_heard));
   if (!answer.notes) {
     return CQ_NO_MEMORY;

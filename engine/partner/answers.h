@@ -5,7 +5,7 @@
 #define CQ_PARTNER_ANSWERS_H
 
 #include "engine/event.h"
-#include "engine/production/composer.h"
+#include "engine/partner/turn.h"
 
 typedef struct {
   cq_heard* notes;
@@ -14,7 +14,8 @@ typedef struct {
   cq_ticks end;
   cq_ticks begins; // On the clock
   uint64_t id;
-  bool judged; // Kept or rejected
+  uint64_t chance; // Its turn's, so that it is harmonised alike when it is played again
+  bool judged;     // Kept or rejected
 } cq_answer;
 
 // Starts zeroed. One more than CQ_MOST_ANSWERS, since the newest may not have sounded yet.
@@ -25,8 +26,8 @@ typedef struct {
 
 void cq_answers_free(cq_answers* answers);
 
-// Adds a phrase, or revises the newest if that has this id.
-cq_status cq_answers_put(cq_answers* answers, uint64_t id, const cq_phrase* phrase,
+// Adds a phrase, or revises the newest if that has the turn's id.
+cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_phrase* phrase,
                          cq_ticks begins);
 
 // The newest, if it has this id, stopped sounding here. A mere scrap is dropped.

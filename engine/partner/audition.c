@@ -1,5 +1,6 @@
 #include "engine/partner/audition.h"
 
+#include "engine/controls.h"
 #include "engine/partner/grid.h"
 #include "engine/support/array.h"
 
@@ -20,10 +21,42 @@ static void move_phrase(cq_phrase* phrase, const cq_grid* grid, cq_ticks by)
   }
 }
 
+static void fit(cq_performer* performer, cq_ticks from)
+{
+  if (!performer->refitted) {
+    performer->unfitted = performer->phrase;
+    performer->refitted = true;
+  }
+  cq_phrase fitted;
+  cq_muse_revise(performer->muse, &performer->turn, &performer->phrase, CQ_REVISE_TO_FIT, from,
+                 &fitted);
+  if (fitted.count) {
+    performer->phrase = fitted;
+  }
+}
+
+static bool breaks_limits(const cq_performer* performer)
+{
+  const cq_voicing_limits limits = cq_controls_limits(performer->stage->controls);
+  for (size_t i = 0; i < performer->phrase.count; ++i) {
+    const cq_note* note = &performer->phrase.notes[i].note;
+    if (!cq_note_is_drum(note) && !cq_limits_allow(&limits, note->pitch)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // Plays the present phrase from its top, at the same place in the bar, no sooner than `earliest`.
+// If it is too late for that place, the phrase joins without its first notes.
 static void replay(cq_performer* performer, cq_grid grid, cq_ticks earliest)
 {
   cq_turn* turn = &performer->turn;
+  const bool refits = performer->refitted;
+  if (refits) {
+    performer->phrase = performer->unfitted;
+    performer->refitted = false;
+  }
   const cq_note* first = &performer->phrase.notes[0].note;
   const cq_ticks bar = cq_metre_bar(grid.metre);
   const cq_ticks entry = cq_grid_next(&grid, earliest - first->in_bar, bar) + first->in_bar;
@@ -38,7 +71,10 @@ static void replay(cq_performer* performer, cq_grid grid, cq_ticks earliest)
   turn->left = 0;
   turn->steadfast = cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD);
   performer->resting = false;
-  cq_performer_cue(performer, entry);
+  if (refits || breaks_limits(performer)) {
+    fit(performer, entry);
+  }
+  cq_performer_cue(performer, CQ_MAX(entry, cq_performer_next_line(performer, &grid, 0.0, 1)));
 }
 
 static void replay_soon(cq_performer* performer)
@@ -50,16 +86,20 @@ static void replay_soon(cq_performer* performer)
   replay(performer, grid, cq_performer_next_line(performer, &grid, 0.0, 1));
 }
 
-static bool bring_back(cq_performer* performer, int number)
+static const cq_answer* sounded(cq_performer* performer, int number)
 {
-  const cq_answer* answer =
-      cq_answers_sounded(&performer->answers, number, performer->stage->now.ticks);
+  return cq_answers_sounded(&performer->answers, number, performer->stage->now.ticks);
+}
+
+static bool bring_back(cq_performer* performer, const cq_answer* answer)
+{
   if (!answer) {
     return false;
   }
   // Withdrawing may cut the newest answer short, or drop it.
   cq_phrase* phrase = &performer->phrase;
   const uint64_t id = answer->id;
+  performer->turn.chance = answer->chance;
   memcpy(phrase->notes, answer->notes, answer->count * sizeof(cq_heard));
   phrase->count = answer->count;
   phrase->end = answer->end;
@@ -67,6 +107,7 @@ static bool bring_back(cq_performer* performer, int number)
     cq_performer_withdraw(performer);
   }
   performer->alternatives.count = 0;
+  performer->refitted = false;
   performer->turn.id = id;
   performer->turn.repeat = true;
   return true;
@@ -92,20 +133,27 @@ static cq_ticks next_opening(const cq_performer* performer)
   return CQ_NEVER;
 }
 
-// The present phrase has new notes. If it is over and nothing is to follow, `show` plays it again.
-static void change_over(cq_performer* performer, cq_ticks from, bool show)
+// Whether the phrase has struck its last note, and another is to follow it anyway.
+static bool is_past_changing(const cq_performer* performer)
+{
+  const cq_turn* turn = &performer->turn;
+  return turn->state == CQ_TURN_TAKEN && (turn->left || turn->ending == CQ_ENDING_FREE) &&
+         !cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD) && next_opening(performer) == CQ_NEVER;
+}
+
+// The present phrase has new notes. If it is over it plays again, as a loop will by itself.
+static void change_over(cq_performer* performer, cq_ticks from)
 {
   cq_turn* turn = &performer->turn;
-  const bool goes_on =
-      turn->state == CQ_TURN_TAKEN && (turn->left || turn->ending == CQ_ENDING_FREE ||
-                                       cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD));
+  const bool loops =
+      turn->state == CQ_TURN_TAKEN && cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD);
   if (turn->repeat || from == CQ_NEVER) {
     turn->id = ++performer->last_id;
     turn->repeat = false;
   }
   if (from != CQ_NEVER) {
     cq_performer_cue(performer, from);
-  } else if (show && !goes_on && cq_stage_is_on(performer->stage, CQ_CONTROL_GENERATE)) {
+  } else if (!loops && cq_stage_is_on(performer->stage, CQ_CONTROL_GENERATE)) {
     replay_soon(performer);
   }
 }
@@ -114,15 +162,36 @@ static void revise(cq_performer* performer, cq_revision revision)
 {
   const cq_turn* turn = &performer->turn;
   const cq_ticks from = next_opening(performer);
-  const bool loops = cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD);
-  const bool whole = from == CQ_NEVER || (loops && revision != CQ_REVISE_TO_FIT);
+  const bool whole = from == CQ_NEVER || cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD);
   cq_phrase revised;
   cq_muse_revise(performer->muse, turn, &performer->phrase, revision, whole ? turn->start : from,
                  &revised);
   if (revised.count) {
     performer->phrase = revised;
-    change_over(performer, from, revision != CQ_REVISE_TO_FIT);
+    performer->refitted = false;
+    change_over(performer, from);
   }
+}
+
+static void choose(cq_performer* performer, size_t alternative)
+{
+  cq_turn* turn = &performer->turn;
+  cq_ticks from = next_opening(performer);
+  performer->chosen = alternative;
+  performer->phrase = performer->alternatives.phrases[alternative];
+  performer->refitted = false;
+  // A phrase that is played again starts at its first note, and this one's may be earlier.
+  const cq_ticks entry = performer->phrase.notes[0].note.onset;
+  if (entry < turn->start) {
+    if (from == turn->start) {
+      from = CQ_MAX(entry, cq_performer_next_line(performer, &turn->grid, 0.0, 1));
+    }
+    turn->start = turn->latest_entry = entry;
+  }
+  if (performer->outdated) {
+    fit(performer, turn->start);
+  }
+  change_over(performer, from);
 }
 
 static void steer(cq_performer* performer, cq_wishes* wishes)
@@ -148,8 +217,11 @@ static void steer(cq_performer* performer, cq_wishes* wishes)
     wishes->steered_seconds = now;
     if (waits) {
       cq_performer_play(performer, *turn);
+    } else if (from == CQ_NEVER) {
+      fit(performer, turn->start);
     } else {
-      revise(performer, CQ_REVISE_TO_FIT);
+      fit(performer, from);
+      change_over(performer, from);
     }
   }
   wishes->steered = wishes->refit = false;
@@ -158,25 +230,26 @@ static void steer(cq_performer* performer, cq_wishes* wishes)
 void cq_audition_grant(cq_performer* performer, cq_wishes* wishes)
 {
   const bool present = performer->phrase.count > 0;
+  performer->outdated |= wishes->refit;
   if (present && (wishes->steered || wishes->refit)) {
     steer(performer, wishes);
   } else {
     wishes->steered = wishes->refit = false;
   }
-  if (wishes->alternative && wishes->alternative <= performer->alternatives.count) {
-    const cq_ticks from = next_opening(performer);
-    performer->chosen = wishes->alternative - 1;
-    performer->phrase = performer->alternatives.phrases[performer->chosen];
-    change_over(performer, from, true);
+  const bool changeable = present && !is_past_changing(performer);
+  if (changeable && wishes->alternative && wishes->alternative <= performer->alternatives.count) {
+    choose(performer, wishes->alternative - 1);
   }
-  if (present && wishes->new_pitches) {
+  if (changeable && wishes->new_pitches) {
     revise(performer, CQ_REVISE_PITCHES);
   }
-  if (present && wishes->new_rhythm) {
+  if (changeable && wishes->new_rhythm) {
     revise(performer, CQ_REVISE_RHYTHM);
   }
   if (cq_stage_is_on(performer->stage, CQ_CONTROL_GENERATE) &&
-      (wishes->again == CQ_PRESENT_ANSWER ? present : bring_back(performer, wishes->again))) {
+      (wishes->again == CQ_PRESENT_ANSWER
+           ? present
+           : bring_back(performer, sounded(performer, wishes->again)))) {
     replay_soon(performer);
   }
   wishes->alternative = 0;
@@ -184,22 +257,36 @@ void cq_audition_grant(cq_performer* performer, cq_wishes* wishes)
   wishes->new_pitches = wishes->new_rhythm = false;
 }
 
+// Hold was meant for the phrase before this one, which takes its own place again.
+static void step_back(cq_performer* performer)
+{
+  cq_turn* turn = &performer->turn;
+  cq_answers_cut(&performer->answers, turn->id, turn->start);
+  bring_back(performer, &performer->answers.list[0]);
+  turn->state = CQ_TURN_TAKEN;
+  turn->start = turn->latest_entry = performer->phrase.notes[0].note.onset;
+  turn->left = 0;
+}
+
 bool cq_audition_hold(cq_performer* performer)
 {
   cq_turn* turn = &performer->turn;
   cq_phrase* phrase = &performer->phrase;
   if (turn->state != CQ_TURN_TAKEN) {
-    const cq_answer* last = cq_answers_sounded(&performer->answers, 1, performer->stage->now.ticks);
+    const cq_answer* last = sounded(performer, 1);
     if (!last) {
       return false;
     }
     if (last->id == turn->id && phrase->count) {
       turn->repeat = true;
     } else {
-      bring_back(performer, 1);
+      bring_back(performer, last);
     }
     replay_soon(performer);
   } else if (!turn->steadfast) {
+    if (cq_performer_has_just_moved_on(performer)) {
+      step_back(performer);
+    }
     turn->steadfast = true;
     cq_performer_cue(performer,
                      CQ_MAX(turn->start, cq_performer_next_line(performer, &turn->grid, 0.0, 1)));
@@ -214,9 +301,9 @@ bool cq_audition_hold(cq_performer* performer)
   const cq_ticks entry = phrase->notes[0].note.onset;
   const cq_ticks again = entry + cq_ceil_to(needed - entry, cq_metre_bar(turn->grid.metre));
   if (cq_performer_is_time_for(performer, cq_performer_seconds_at(performer, &turn->grid, again))) {
-    turn->repeat = true;
-    replay(performer, turn->grid,
-           CQ_MAX(again, cq_performer_next_line(performer, &turn->grid, 0.0, 1)));
+    // One that was changed after its last note has yet to sound, and to join the answers.
+    turn->repeat |= performer->answers.count && performer->answers.list[0].id == turn->id;
+    replay(performer, turn->grid, again);
   }
   return true;
 }

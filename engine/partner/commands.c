@@ -88,10 +88,18 @@ static void edit(cq_partner* partner, cq_command_id command, int value)
   cq_recorder_end_take(&partner->recorder);
 }
 
+static int recent_answer(const cq_partner* partner)
+{
+  const cq_performer* performer = &partner->turns.performer;
+  const bool too_new = cq_performer_has_just_moved_on(performer) &&
+                       performer->answers.list[0].begins <= partner->stage.now.ticks;
+  return cq_stage_choice(&partner->stage, CQ_CONTROL_RECENT) + too_new;
+}
+
 void cq_partner_obey(cq_partner* partner, cq_command_id command, int value)
 {
   cq_turns* turns = &partner->turns;
-  const int answer = value ? value : cq_stage_choice(&partner->stage, CQ_CONTROL_RECENT);
+  const int answer = value ? value : recent_answer(partner);
   switch (command) {
   case CQ_COMMAND_NEXT:
     step_alternative(turns, 1);

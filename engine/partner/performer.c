@@ -10,6 +10,9 @@ static const double notice_seconds = CQ_LEAD_SECONDS + 0.0113;
 // How much sooner than that we aim to be.
 static const double spare_seconds = 0.0171;
 
+// A hand that means the phrase that has just ended may come this long after it.
+static const double reaction_seconds = 0.7513;
+
 void cq_performer_wake_at(cq_performer* performer, double seconds)
 {
   performer->due_seconds = CQ_MIN(performer->due_seconds, seconds);
@@ -42,6 +45,16 @@ bool cq_performer_is_time_for(cq_performer* performer, double start_seconds)
   }
   cq_performer_wake_at(performer, due);
   return false;
+}
+
+bool cq_performer_has_just_moved_on(const cq_performer* performer)
+{
+  const cq_turn* turn = &performer->turn;
+  const cq_answers* answers = &performer->answers;
+  return turn->state == CQ_TURN_TAKEN && turn->role == CQ_ROLE_CONTINUE && answers->count > 1 &&
+         answers->list[0].id == turn->id && !turn->repeat && answers->list[1].end == turn->start &&
+         performer->stage->now.seconds <
+             cq_performer_seconds_at(performer, &turn->grid, turn->start) + reaction_seconds;
 }
 
 cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid, cq_ticks start)
@@ -119,7 +132,7 @@ static void hear_own(cq_performer* performer, cq_ticks from)
   cq_ear_hear_own(performer->ear, &performer->phrase, from);
   if (!turn->repeat) {
     // Without room for it the phrase still plays, and only cannot be had again.
-    cq_answers_put(&performer->answers, turn->id, &performer->phrase,
+    cq_answers_put(&performer->answers, turn, &performer->phrase,
                    cq_grid_to_clock(&turn->grid, performer->phrase.notes[0].note.onset));
   }
 }
@@ -163,6 +176,7 @@ void cq_performer_play(cq_performer* performer, cq_turn turn)
     return;
   }
   performer->phrase = performer->alternatives.phrases[0];
+  performer->outdated = performer->refitted = false;
   if (turn.left) {
     turn.length = performer->phrase.end - turn.start;
     turn.left = whole - turn.length;

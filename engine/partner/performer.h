@@ -42,6 +42,9 @@ typedef struct {
   cq_phrase phrase;
   cq_alternatives alternatives;
   size_t chosen;
+  bool outdated;      // The range, key, chord or gesture has changed since they were composed
+  bool refitted;      // The phrase has been fitted to those, and was this before:
+  cq_phrase unfitted; // Each pass of a loop starts from here, so that chords do not wear it away
   cq_answers answers;
   cq_parts harmony;    // As last cued, for a window to show. It owns the notes
   uint64_t harmonised; // The id of their phrase
@@ -61,6 +64,9 @@ cq_ticks cq_performer_next_line(const cq_performer* performer, const cq_grid* gr
 
 // Whether it is time to prepare what starts then. If not, we will be woken when it is.
 bool cq_performer_is_time_for(cq_performer* performer, double start_seconds);
+
+// Whether a phrase follows straight on from the last, and is too new to be what a button means.
+bool cq_performer_has_just_moved_on(const cq_performer* performer);
 
 // A turn as the mode and `bars` have it, that enters at once.
 cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid, cq_ticks start);

@@ -38,6 +38,8 @@ void cq_turns_key_down(cq_turns* turns)
   if (mode(performer) == CQ_MODE_TRADE && !turns->trading) {
     turns->trading = true;
     turns->first_note_seconds = now.seconds;
+    turns->counted = present_grid(performer);
+    turns->players_turn = cq_grid_from_clock(&turns->counted, now.ticks);
   }
   performer->resting = false;
   performer->unanswered = true;
@@ -115,6 +117,30 @@ static void resume(cq_performer* performer)
   }
 }
 
+// A first note in the last three eighths of a bar is a pickup to the next.
+static cq_ticks players_first_bar(const cq_turns* turns, const cq_grid* grid)
+{
+  const cq_ticks bar = cq_metre_bar(grid->metre);
+  return cq_grid_next(grid, turns->players_turn - bar * 5 / 8 + 1, bar);
+}
+
+// Four bars are four bars, even if the song's metre changes among them.
+static void recount_bars(cq_turns* turns)
+{
+  const cq_stage* stage = turns->performer.stage;
+  const cq_grid grid = present_grid(&turns->performer);
+  const cq_grid* old = &turns->counted;
+  if (!cq_stage_follows_player(stage) && !cq_metre_equals(grid.metre, old->metre)) {
+    const cq_ticks bar = cq_metre_bar(grid.metre);
+    const cq_ticks now = cq_grid_from_clock(&grid, stage->now.ticks);
+    const cq_ticks change = cq_grid_next(&grid, now - bar / 2, bar);
+    const double bars = (double)(players_first_bar(turns, old) - change) / cq_metre_bar(old->metre);
+    turns->players_turn = change + llround(bars) * bar;
+    turns->first_note_seconds = NAN;
+  }
+  turns->counted = grid;
+}
+
 static void trade(cq_turns* turns)
 {
   cq_performer* performer = &turns->performer;
@@ -129,8 +155,7 @@ static void trade(cq_turns* turns)
   const cq_ticks bar = cq_metre_bar(grid->metre);
   const int bars = cq_stage_choice(stage, CQ_CONTROL_BARS);
   const cq_ticks length = (bars ? bars : USUAL_TRADE_BARS) * bar;
-  // A first note in the last three eighths of a bar is a pickup to the next.
-  cq_ticks start = cq_grid_next(grid, turns->players_turn - bar * 5 / 8 + 1, bar) + length;
+  cq_ticks start = players_first_bar(turns, grid) + length;
   const cq_ticks missed = cq_performer_next_line(performer, grid, 0.0, bar) - start;
   start += cq_ceil_to(CQ_MAX(missed, 0), 2 * length);
   if (!cq_stage_is_on(stage, CQ_CONTROL_GENERATE) || !is_time_for(performer, grid, start)) {
@@ -208,8 +233,9 @@ static void join_late(cq_performer* performer)
 }
 
 // If the phrase no longer fits the bars, the rest of the turn is composed again from the next beat.
-static void follow_new_grid(cq_performer* performer)
+static void follow_new_grid(cq_turns* turns)
 {
+  cq_performer* performer = &turns->performer;
   const cq_turn old = performer->turn;
   const cq_grid grid = present_grid(performer);
   const cq_ticks bar = cq_metre_bar(grid.metre);
@@ -219,8 +245,11 @@ static void follow_new_grid(cq_performer* performer)
     return;
   }
   const cq_ticks start = next_beat(performer, &grid, 0.0);
+  const bool trades = turns->trading && old.steadfast && turns->players_turn > start;
   const cq_ticks end =
-      cq_grid_from_clock(&grid, cq_grid_to_clock(&old.grid, performer->phrase.end + old.left));
+      trades ? turns->players_turn
+             : cq_grid_from_clock(&grid,
+                                  cq_grid_to_clock(&old.grid, performer->phrase.end + old.left));
   cq_performer_withdraw(performer);
   if (old.state == CQ_TURN_TAKEN && end > start &&
       !cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD)) {
@@ -297,7 +326,10 @@ static void take_next_turn(cq_turns* turns, bool generates)
   if (mode(performer) == CQ_MODE_TRADE && turns->trading) {
     trade(turns);
   } else if (mode(performer) == CQ_MODE_CONTINUE && !generates) {
-    stand_by(performer);
+    // A held phrase is only muted, and comes back with Generate.
+    if (!cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD) || !performer->answers.count) {
+      stand_by(performer);
+    }
   } else if (mode(performer) == CQ_MODE_CONTINUE && pauses) {
     resume(performer);
   } else if (mode(performer) == CQ_MODE_ANSWER && pauses && performer->unanswered) {
@@ -319,12 +351,15 @@ void cq_turns_decide(cq_turns* turns)
     turns->wishes = (cq_wishes){0};
     return;
   }
+  if (regrid && turns->trading) {
+    recount_bars(turns);
+  }
   if (asked) {
     continue_as_asked(turns);
   } else if (triggered) {
     play_as_triggered(performer, turns->triggered_bars);
   } else if (regrid && performer->turn.state != CQ_TURN_NONE) {
-    follow_new_grid(performer);
+    follow_new_grid(turns);
   }
   if (generates && performer->turn.state == CQ_TURN_STANDBY) {
     join_late(performer);

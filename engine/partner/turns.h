@@ -18,6 +18,7 @@ typedef struct {
   bool trading;
   double first_note_seconds; // Of the trading
   cq_ticks players_turn;     // About where it began, on the notes' timeline
+  cq_grid counted;           // The bars that it is counted in
 } cq_turns;
 
 // Each of these follows the stage's own change.

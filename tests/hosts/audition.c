@@ -1,5 +1,6 @@
 // Alternatives and recent answers, through the whole plugin.
 
+#include "engine/support/array.h"
 #include "plugin/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/support/test.h"
@@ -142,6 +143,175 @@ TEST(a_rejected_answer_does_not_come_again)
   }
 }
 
+static void run_on(host* h, double seconds)
+{
+  host_run_to(h, host_seconds(h) + seconds);
+}
+
+// In phrases of two bars, which begin every four seconds from 8.5.
+static host* continuing(void)
+{
+  host* h = host_playing(TUNE);
+  host_set(h, "mode", 1);
+  host_set(h, "bars", 2);
+  host_set(h, "channel", 2);
+  return h;
+}
+
+static own_notes phrase_from(const host* h, double seconds)
+{
+  const own_notes notes = notes_between(h, seconds - 0.01, seconds + 3.99);
+  assert_true(notes.count > 0);
+  return notes;
+}
+
+TEST(a_loop_an_alternative_and_an_old_answer_keep_to_a_new_range_and_key)
+{
+  const char* const buttons[] = {"hold", "next", "again"};
+  for (size_t i = 0; i < CQ_COUNT(buttons); ++i) {
+    host* h = host_playing(TUNE);
+    host_set(h, "hold", i ? 0.0F : 1.0F);
+    host_run_to(h, 21);
+    host_set(h, "lowest", 72);
+    host_set(h, "key", 4);
+    run_on(h, 1);
+    if (i) {
+      host_press(h, buttons[i]);
+    }
+    const own_notes notes = listen(h, 16);
+    assert_true(notes_share(&notes, "Eb4 F4 G4 Ab4 Bb4 C5 D5") == 1);
+    for (size_t n = 0; n < notes.count; ++n) {
+      assert_in_range(notes.items[n].pitch, 72, 127);
+    }
+    host_free(h);
+  }
+}
+
+TEST(a_loop_and_its_alternatives_follow_the_chord_and_are_not_worn_away_by_it)
+{
+  host* h = continuing();
+  host_set(h, "hold", 1);
+  host_set(h, "split", 60);
+  host_set(h, "pitch_link", 2);
+  host_melody(h, 14, "C3+E3+G3*4 Eb3+G3+Bb3*4");
+  host_run_to(h, 24);
+  host_press(h, "next");
+  host_run_to(h, 30);
+  const own_notes fitted = notes_between(h, 17, 30);
+  assert_true(notes_share(&fitted, "Eb4 G4 Bb4") == 1);
+  host_press(h, "previous");
+  host_set(h, "split", 0);
+  host_set(h, "pitch_link", 0);
+  host_run_to(h, 41);
+  const own_notes first = phrase_from(h, 8.5);
+  const own_notes last = phrase_from(h, 36.5);
+  assert_true(same_phrase(&first, &last));
+  host_free(h);
+}
+
+TEST(next_pressed_twice_plays_the_third_alternative_whole)
+{
+  for (int seed = 0; seed < 8; ++seed) {
+    host* h = host_playing(TUNE);
+    host_set(h, "seed", (float)seed);
+    host_run_to(h, 20);
+    host_press(h, "next");
+    run_on(h, 0.1);
+    const own_notes hurried = after(h, "next");
+    const own_notes whole = after(h, "again");
+    assert_true(same_phrase(&hurried, &whole));
+    host_free(h);
+  }
+}
+
+TEST(hold_at_the_end_of_a_phrase_loops_that_one_and_not_the_next)
+{
+  const double presses[] = {12.2, 12.45, 12.5, 12.9};
+  for (size_t i = 0; i < CQ_COUNT(presses); ++i) {
+    host* h = continuing();
+    host_run_to(h, presses[i]);
+    host_set(h, "hold", 1);
+    host_run_to(h, 21);
+    const own_notes heard = phrase_from(h, 8.5);
+    const own_notes held = phrase_from(h, 16.5);
+    assert_true(same_phrase(&heard, &held));
+    host_free(h);
+  }
+}
+
+TEST(a_button_just_after_a_phrase_means_that_phrase)
+{
+  host* h = continuing();
+  host_run_to(h, 13.1);
+  host_press(h, "again");
+  host_run_to(h, 19);
+  const own_notes again = phrase_from(h, 14.5);
+  const own_notes first = phrase_from(h, 8.5);
+  assert_true(same_phrase(&first, &again));
+  host_free(h);
+}
+
+TEST(generate_mutes_a_loop_without_losing_it)
+{
+  host* h = continuing();
+  host_set(h, "hold", 1);
+  host_run_to(h, 13);
+  host_set(h, "generate", 0);
+  host_run_to(h, 20);
+  host_set(h, "generate", 1);
+  host_run_to(h, 29);
+  const own_notes before = phrase_from(h, 8.5);
+  const own_notes later = phrase_from(h, 24.5);
+  assert_true(same_phrase(&before, &later));
+  host_free(h);
+}
+
+TEST(an_old_answer_comes_again_with_its_own_harmony)
+{
+  host* h = host_playing(TUNE);
+  host_set(h, "harmonise", 1);
+  host_set(h, "accompaniment", 1);
+  const own_notes older = listen(h, 20);
+  host_melody(h, 20, "D5 C5 B4 A4 | G4 B4 A4*2");
+  run_on(h, 14);
+  host_set(h, "recent", 2);
+  const own_notes again = after(h, "again");
+  assert_true(same_phrase(&older, &again));
+  host_free(h);
+}
+
+TEST(the_harmony_of_a_phrase_keeps_to_the_steering_chord)
+{
+  host* h = continuing();
+  host_set(h, "harmonise", 1);
+  host_set(h, "accompaniment", 1);
+  host_set(h, "split", 60);
+  host_set(h, "pitch_link", 2);
+  host_melody(h, 8, "B2+D3+F#3");
+  host_run_to(h, 9);
+  const own_notes notes = listen(h, 12);
+  assert_true(notes_share(&notes, "B3 D4 F#4") > 0.9);
+  host_free(h);
+}
+
+TEST(trading_counts_bars_through_a_change_of_metre)
+{
+  // Quarters from the start: the change, and the entries of its first two turns.
+  const double cases[][3] = {{8, 14, 38}, {16, 16, 40}, {24, 16, 42}, {32, 16, 44}};
+  for (size_t i = 0; i < CQ_COUNT(cases); ++i) {
+    host* h = host_playing(TUNE);
+    host_set(h, "mode", 3);
+    host_set(h, "channel", 2);
+    host_run_to(h, cases[i][0] / 2);
+    transport_set_metre(&h->transport, (cq_metre){3, 4});
+    host_run_to(h, 26);
+    const double second = cases[i][2] / 2;
+    assert_int_equal(notes_all(h).items[0].on, host_frames(h, cases[i][1] / 2));
+    assert_int_equal(notes_between(h, second - 6, 26).items[0].on, host_frames(h, second));
+    host_free(h);
+  }
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -152,6 +322,15 @@ int main(void)
       cmocka_unit_test(keep_learns_an_answer_once_and_only_with_learn_on),
       cmocka_unit_test(learn_own_keeps_every_answer),
       cmocka_unit_test(a_rejected_answer_does_not_come_again),
+      cmocka_unit_test(a_loop_an_alternative_and_an_old_answer_keep_to_a_new_range_and_key),
+      cmocka_unit_test(a_loop_and_its_alternatives_follow_the_chord_and_are_not_worn_away_by_it),
+      cmocka_unit_test(next_pressed_twice_plays_the_third_alternative_whole),
+      cmocka_unit_test(hold_at_the_end_of_a_phrase_loops_that_one_and_not_the_next),
+      cmocka_unit_test(a_button_just_after_a_phrase_means_that_phrase),
+      cmocka_unit_test(generate_mutes_a_loop_without_losing_it),
+      cmocka_unit_test(an_old_answer_comes_again_with_its_own_harmony),
+      cmocka_unit_test(the_harmony_of_a_phrase_keeps_to_the_steering_chord),
+      cmocka_unit_test(trading_counts_bars_through_a_change_of_metre),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
