@@ -121,7 +121,10 @@ void cq_memories_adopt(cq_memories* memories, cq_slot slot, cq_memory* memory)
     undo = NULL;
   }
   const cq_journal* old = journal_of(memories, slot);
-  if (!(undo && undo->lost[slot]) && cq_journal_note_count(old) &&
+  // Even an empty memory must come back, if earlier edits are to be undone in it.
+  const bool matters =
+      cq_journal_note_count(old) || (slot == CQ_SLOT_MEMORY && memories->undo_count);
+  if (!(undo && undo->lost[slot]) && matters &&
       !cq_journal_equals(old, cq_memory_journal(memory))) {
     undo = undo ? undo : push_undo(memories);
     undo->restore = true;

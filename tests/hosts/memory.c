@@ -59,6 +59,18 @@ TEST(undo_brings_back_the_memory_that_a_preset_replaced)
   host_free(h);
 }
 
+TEST(a_preset_loaded_after_forgetting_is_undone_before_the_forgetting)
+{
+  snapshot preset = snapshot_of_melody("C4 D4");
+  host* h = with_three_takes();
+  assert_int_equal(learnt_after(h, "forget"), 0);
+  snapshot_restore(h, &preset);
+  assert_int_equal(learnt_after(h, "undo"), 0);
+  assert_int_equal(learnt_after(h, "undo"), TUNE_NOTES + 8);
+  snapshot_free(&preset);
+  host_free(h);
+}
+
 TEST(no_port_and_no_saved_key_can_forget)
 {
   host* h = with_three_takes();
@@ -195,6 +207,7 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(takes_are_deleted_and_forgotten_and_come_back_with_undo),
       cmocka_unit_test(undo_brings_back_the_memory_that_a_preset_replaced),
+      cmocka_unit_test(a_preset_loaded_after_forgetting_is_undone_before_the_forgetting),
       cmocka_unit_test(no_port_and_no_saved_key_can_forget),
       cmocka_unit_test(make_style_copies_the_memory_but_not_when_a_preset_presses_it),
       cmocka_unit_test(a_take_beyond_the_horizon_is_saved_but_shapes_nothing),
