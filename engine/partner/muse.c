@@ -152,10 +152,25 @@ void cq_muse_compose(cq_muse* muse, const cq_turn* turn, cq_alternatives* altern
   }
 }
 
+// A loop may outlast all that it answered. Then its own last pass is what went before it.
+static size_t hear_last_pass(cq_muse* muse, const cq_turn* turn, const cq_phrase* phrase)
+{
+  const cq_ticks pass = cq_ceil_to(phrase->end - turn->start, cq_metre_bar(turn->grid.metre));
+  const size_t count = CQ_MIN(phrase->count, CQ_MOST_CONTEXT_NOTES);
+  for (size_t i = 0; i < count; ++i) {
+    muse->context[i] = phrase->notes[i];
+    muse->context[i].note.onset -= pass;
+  }
+  return count;
+}
+
 void cq_muse_revise(cq_muse* muse, const cq_turn* turn, const cq_phrase* original,
                     cq_revision revision, cq_ticks from, cq_phrase* revised)
 {
   cq_request request = request_for(muse, turn);
+  if (!request.context_count) {
+    request.context_count = hear_last_pass(muse, turn, original);
+  }
   request.length = original->end - turn->start;
   request.seed = cq_mix(request.seed, muse->draws++);
   muse->status = cq_revise(muse->composer, &request, original, revision, from, revised);

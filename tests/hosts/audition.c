@@ -209,6 +209,19 @@ TEST(a_loop_and_its_alternatives_follow_the_chord_and_are_not_worn_away_by_it)
   host_free(h);
 }
 
+TEST(a_loop_can_be_steered_after_all_else_is_forgotten)
+{
+  host* h = host_playing(TUNE);
+  host_set(h, "hold", 1);
+  host_set_text(h, 10, CQ_COMMAND_URI, "forget");
+  host_run_to(h, 11);
+  host_set(h, "key", 4);
+  run_on(h, 1);
+  const own_notes notes = listen(h, 12);
+  assert_true(notes_share(&notes, "Eb4 F4 G4 Ab4 Bb4 C5 D5") == 1);
+  host_free(h);
+}
+
 TEST(next_pressed_twice_plays_the_third_alternative_whole)
 {
   for (int seed = 0; seed < 8; ++seed) {
@@ -324,6 +337,7 @@ int main(void)
       cmocka_unit_test(a_rejected_answer_does_not_come_again),
       cmocka_unit_test(a_loop_an_alternative_and_an_old_answer_keep_to_a_new_range_and_key),
       cmocka_unit_test(a_loop_and_its_alternatives_follow_the_chord_and_are_not_worn_away_by_it),
+      cmocka_unit_test(a_loop_can_be_steered_after_all_else_is_forgotten),
       cmocka_unit_test(next_pressed_twice_plays_the_third_alternative_whole),
       cmocka_unit_test(hold_at_the_end_of_a_phrase_loops_that_one_and_not_the_next),
       cmocka_unit_test(a_button_just_after_a_phrase_means_that_phrase),
