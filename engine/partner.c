@@ -346,6 +346,8 @@ cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot)
 void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory)
 {
   if (slot == CQ_SLOT_MEMORY) {
+    // A restore has no time, so how much of our phrase has sounded is unknown: it is kept whole.
+    partner->turns.performer.turn.state = CQ_TURN_NONE;
     start_afresh(partner);
   }
   cq_memories_adopt(&partner->memories, slot, memory);

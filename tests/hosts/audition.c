@@ -3,6 +3,7 @@
 #include "engine/support/array.h"
 #include "plugin/names.h"
 #include "tests/hosts/support/notes.h"
+#include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"
 
 // Whatever it plays from now on for some seconds.
@@ -222,6 +223,21 @@ TEST(a_loop_can_be_steered_after_all_else_is_forgotten)
   host_free(h);
 }
 
+TEST(an_answer_that_a_preset_cut_short_can_be_played_again)
+{
+  snapshot preset = snapshot_of_melody("C4 D4");
+  host* h = host_playing(TUNE);
+  const own_notes heard = listen(h, 13);
+  snapshot_restore(h, &preset);
+  run_on(h, 1);
+  own_notes again = after(h, "again");
+  assert_true(again.count >= heard.count);
+  again.count = heard.count;
+  assert_true(same_phrase(&heard, &again));
+  snapshot_free(&preset);
+  host_free(h);
+}
+
 TEST(next_pressed_twice_plays_the_third_alternative_whole)
 {
   for (int seed = 0; seed < 8; ++seed) {
@@ -338,6 +354,7 @@ int main(void)
       cmocka_unit_test(a_loop_an_alternative_and_an_old_answer_keep_to_a_new_range_and_key),
       cmocka_unit_test(a_loop_and_its_alternatives_follow_the_chord_and_are_not_worn_away_by_it),
       cmocka_unit_test(a_loop_can_be_steered_after_all_else_is_forgotten),
+      cmocka_unit_test(an_answer_that_a_preset_cut_short_can_be_played_again),
       cmocka_unit_test(next_pressed_twice_plays_the_third_alternative_whole),
       cmocka_unit_test(hold_at_the_end_of_a_phrase_loops_that_one_and_not_the_next),
       cmocka_unit_test(a_button_just_after_a_phrase_means_that_phrase),
