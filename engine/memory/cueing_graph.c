@@ -296,10 +296,22 @@ cq_node_id cq_graph_contain(cq_graph* graph, cq_node_id container, int value)
               value);
 }
 
+// Each fan is a cache miss. Asked for together, their waits overlap.
+__attribute__((always_inline)) static inline void prefetch(const cq_graph* graph, cq_position at,
+                                                           cq_fan_kind kind)
+{
+  for (unsigned tier = 0; tier < CQ_TIERS; ++tier) {
+    __builtin_prefetch(cq_graph_fan(graph, at.tiers[tier], kind).arcs);
+  }
+}
+
 cq_position cq_graph_learn(cq_graph* graph, cq_position from, const cq_descriptor* move,
                            float* predictability)
 {
+  prefetch(graph, from, CQ_EDGES);
   cq_position to = cq_graph_infer(graph, from, move);
+  prefetch(graph, to, CQ_PARENTS);
+  prefetch(graph, to, CQ_EDGES);
   *predictability = cq_position_predictability(to);
   const cq_node_id parent = from.tiers[CQ_SCHEMA];
   if (parent && !to.tiers[CQ_SCHEMA]) { // ExtendLevel

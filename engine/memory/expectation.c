@@ -2,6 +2,7 @@
 
 #include "engine/memory/expectation/principles.h"
 #include "engine/memory/expectation/scene.h"
+#include "engine/memory/expectation/viewpoints.h"
 #include "engine/memory/expectation/weights.h"
 #include "engine/support/array.h"
 #include "engine/support/random.h"
@@ -136,6 +137,18 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
   const int move = cq_history_move(line, part->pitch);
   const int gap = cq_history_gap(line, place);
 
+  // The contexts are counted last, so that they have the time to reach the cache.
+  cq_contexts* counts = &expectation->counts;
+  cq_views views[CQ_TARGETS];
+  place->role = role;
+  for (int target = 0; target < CQ_TARGETS; target++) {
+    views[target].count = 0;
+    if (line->notes) {
+      cq_viewpoints_link(line, target == CQ_FOR_PITCH ? place : NULL, &views[target]);
+      cq_contexts_prefetch(counts, views[target].keys, views[target].count);
+    }
+  }
+
   // By lot, since a fixed stride would fall into step with the metre.
   const uint64_t lot = cq_mix(0, expectation->notes++);
   if (how->weights && line->notes && (lot >> 32U) % how->one_in[CQ_FOR_PITCH] == 0) {
@@ -150,13 +163,14 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
   }
 
   place->role = role;
-  cq_contexts* counts = &expectation->counts;
-  const bool failed =
-      line->notes && (cq_forecast_count(counts, line, place, move, expectation->piece) ||
-                      cq_forecast_count(counts, line, NULL, gap, expectation->piece));
   cq_history_push(line, place, part->pitch);
   part->waiting = false;
-  return failed ? CQ_NO_MEMORY : CQ_OK;
+  cq_status status = CQ_OK;
+  for (int target = 0; target < CQ_TARGETS && !status; target++) {
+    status = cq_contexts_count(counts, views[target].keys, views[target].count,
+                               (uint8_t)(target == CQ_FOR_PITCH ? move : gap), expectation->piece);
+  }
+  return status;
 }
 
 static cq_status hear(cq_expectation* expectation, const pace* how, const cq_heard* heard)

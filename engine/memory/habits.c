@@ -9,6 +9,9 @@ enum {
   KEPT_NOTES = CQ_MOST_HEARD / 8, // Of a long piece, as the past of what follows
   HALF_TRUSTED = 2000,            // Notes, at which a layer has half the say of a vast one
   HEAVIEST = 1 << 20,
+  // Every passage is studied up to this many tones, then one in two, one in three, and so on. By
+  // then the weights have settled: after 100,000 tones, choices are foreseen as well to 0.1%.
+  THINNING = 8192,
 };
 
 static const int16_t first_habits[CQ_WEIGHTS] = {
@@ -82,7 +85,8 @@ static void count_at_home(cq_habits* habits, const cq_heard* heard)
 static void study(cq_habits* habits, bool ended, size_t kept)
 {
   if (habits->count) {
-    cq_study(&habits->learner, &habits->desk, habits->notes, habits->count, ended);
+    cq_study(&habits->learner, &habits->desk, habits->notes, habits->count, ended,
+             1 + habits->learner.tones / THINNING);
   }
   memmove(habits->notes, habits->notes + habits->count - kept, kept * sizeof(cq_heard));
   habits->count = kept;

@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-  TRITONE = 6,
   SIEVE_BITS = 9,
   MOST_STARTS = 128, // Bounds the search to this many passes over the notes
 };
@@ -40,20 +39,14 @@ typedef struct {
   float salience;
 } span;
 
-// The steps of a scale that an interval most often spans.
-static int generic_interval(int semitones)
-{
-  static const int steps[] = {0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6};
-  const int size = abs(semitones) / 12 * 7 + steps[abs(semitones) % 12];
-  return semitones < 0 ? -size : size;
-}
-
 bool cq_intervals_agree(int semitones, int other)
 {
-  const int apart = abs(semitones - other);
-  return apart == 0 ||
-         (apart == 1 && (abs(semitones) % 12 == TRITONE || abs(other) % 12 == TRITONE ||
-                         generic_interval(semitones) == generic_interval(other)));
+  // Bit n: n semitones and n + 1 can span the same steps, as both seconds do, or a tritone and
+  // either of its neighbours.
+  static const unsigned pairs = 0x56AU;
+  const unsigned narrower = (unsigned)CQ_MIN(abs(semitones), abs(other));
+  const unsigned apart = (unsigned)abs(semitones - other);
+  return apart <= (pairs >> (narrower % 12) & 1U);
 }
 
 static bool is_melodic(const cq_heard* heard)

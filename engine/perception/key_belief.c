@@ -1,6 +1,6 @@
 #include "engine/perception/key_belief.h"
 
-#include <math.h>
+#include <string.h>
 
 // The chance at each note of a move to the dominant, the subdominant or the relative key, and to
 // any one other key. A near move takes a few notes to prove; a far one takes about a bar.
@@ -17,6 +17,19 @@ static const float single_line_gain = 0.8F;
 
 // Songs and dances are in major far more often than the music that the profiles come from.
 static const float major_share = 0.67F;
+
+// Of numbers from -80 to 80, to seven digits. Unlike expf, it is turned into vector instructions.
+static inline float exponential(float value)
+{
+  const int32_t exponent = (int32_t)(value * 1.442695F + 127.5F);
+  const float twos = (float)(exponent - 127);
+  const float x = (value - twos * 0.693359375F) + twos * 2.1219444e-4F; // ln 2, in two parts
+  const uint32_t bits = (uint32_t)exponent << 23U;
+  float power = 0.0F;
+  memcpy(&power, &bits, sizeof power);
+  const float tail = 1.0F / 6 + x * (1.0F / 24 + x * (1.0F / 120 + x * (1.0F / 720)));
+  return power * (1.0F + x * (1.0F + x * (0.5F + x * tail)));
+}
 
 void cq_key_belief_init(cq_key_belief* belief)
 {
@@ -37,30 +50,30 @@ void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard)
   const float any_move = notes_before > 0 && silence >= pause_seconds ? move_after_pause : far_move;
   float amounts[CQ_KEY_CUES];
   cq_key_cues(&belief->context, heard, amounts);
-  float profile[CQ_KEYS] = {0};
-  for (int cue = 0; cue < CQ_KEY_CUES; ++cue) {
-    if (amounts[cue] != 0.0F) {
-      for (int i = 0; i < CQ_KEYS; ++i) {
-        profile[i] += amounts[cue] * cq_key_profiles[cue][i];
-      }
+  const float gain = 1.0F + single_line_gain * (1.0F - belief->context.texture);
+  float profile[CQ_KEYS];
+  for (int i = 0; i < CQ_KEYS; ++i) {
+    float log_odds = 0.0F;
+#pragma GCC unroll 16
+    for (int cue = 0; cue < CQ_KEY_CUES; ++cue) {
+      log_odds += amounts[cue] * cq_key_profiles[cue][i];
     }
+    profile[i] = exponential(gain * log_odds);
   }
 
-  const float gain = 1.0F + single_line_gain * (1.0F - belief->context.texture);
   const float* of = belief->of;
+  float arriving[CQ_KEYS];
   float next[CQ_KEYS];
   float sum = 0.0F;
 #pragma GCC unroll 24
   for (int key = 0; key < CQ_KEYS; ++key) {
-    const float arriving =
-        any_move + near_move * (of[cq_key_above(key, 5)] + of[cq_key_above(key, 7)] +
-                                of[cq_key_relative(key)]);
-    belief->since[key] = arriving > of[key] ? notes_before : belief->since[key];
-    next[key] =
-        (of[key] + arriving) * expf(gain * profile[cq_key_profile_index(key, heard->note.pitch)]);
+    arriving[key] = any_move + near_move * (of[cq_key_above(key, 5)] + of[cq_key_above(key, 7)] +
+                                            of[cq_key_relative(key)]);
+    next[key] = (of[key] + arriving[key]) * profile[cq_key_profile_index(key, heard->note.pitch)];
     sum += next[key];
   }
   for (int key = 0; key < CQ_KEYS; ++key) {
+    belief->since[key] += (arriving[key] > of[key]) * (notes_before - belief->since[key]);
     belief->of[key] = next[key] / sum;
   }
 }

@@ -54,7 +54,8 @@ void cq_key_cues(cq_key_context* context, const cq_heard* heard, float amounts[C
 // Where a pitch stands in a profile, for a key.
 static inline int cq_key_profile_index(int key, int pitch)
 {
-  return key / 12 * 12 + (pitch + CQ_KEYS - key) % 12;
+  const int above = pitch % 12 - key % 12;
+  return key / 12 * 12 + (above < 0 ? above + 12 : above);
 }
 
 #endif

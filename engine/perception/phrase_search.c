@@ -7,6 +7,10 @@
 // F1 is highest when the threshold is about half of it.
 static const double least_chance = 0.42;
 
+// The search is spared for the two notes in five whose own cues score less. It would find one in
+// ten thousand phrases there.
+static const float hopeless = -4.0F;
+
 static float score_of(const cq_cues* cues, const float* weights)
 {
   float score = 0.0F;
@@ -21,12 +25,13 @@ static int choose_nodes(const cq_phrase_window* window, const float* weights,
                         int places[CQ_PHRASE_NODES + 1])
 {
   float scores[CQ_PHRASE_NODES + 1];
+  const bool crowded = window->count >= CQ_PHRASE_NODES;
   int count = 2;
   places[0] = -1;
   places[1] = 0;
   for (int i = 1; i < window->count; ++i) {
     places[count] = i;
-    scores[count++] = score_of(&window->notes[i]->own, weights);
+    scores[count++] = crowded ? score_of(&window->notes[i]->own, weights) : 0.0F;
     if (count > CQ_PHRASE_NODES) {
       int weakest = --count;
       for (int node = 2; node < count; ++node) {
@@ -88,7 +93,8 @@ bool cq_phrase_settle(cq_phrase_history* history, const cq_phrase_window* window
 {
   cq_phrase_lattice lattice;
   const bool starts = window->notes[0]->afresh ||
-                      cq_phrase_search(history, window, weights, &lattice) > least_chance;
+                      (score_of(&window->notes[0]->own, weights) >= hopeless &&
+                       cq_phrase_search(history, window, weights, &lattice) > least_chance);
   cq_phrase_history_settle(history, window->notes, window->count, starts);
   return starts;
 }

@@ -111,10 +111,9 @@ static void count_in(cq_context* context, uint8_t symbol, uint16_t piece)
 cq_status cq_contexts_count(cq_contexts* contexts, const uint32_t* keys, int count, uint8_t symbol,
                             uint16_t piece)
 {
-  if (!contexts->used && prepare(contexts, 0)) {
+  if (count && !contexts->used && prepare(contexts, 0)) {
     return CQ_NO_MEMORY;
   }
-  cq_contexts_prefetch(contexts, keys, count);
   for (int n = 0; n < count; n++) {
     if (keys[n]) {
       cq_context* context = claim(contexts, keys[n]);

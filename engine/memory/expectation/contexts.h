@@ -64,7 +64,7 @@ static inline cq_context* cq_shard_find(const cq_shard* shard, uint32_t key)
 __attribute__((always_inline)) static inline void
 cq_contexts_prefetch(const cq_contexts* contexts, const uint32_t* keys, int count)
 {
-  for (int n = 0; n < count; n++) {
+  for (int n = 0; contexts->used && n < count; n++) {
     __builtin_prefetch(cq_shard_home(&contexts->shards[cq_shard_of(keys[n])], keys[n]));
   }
 }

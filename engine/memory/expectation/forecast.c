@@ -63,7 +63,7 @@ void cq_forecast_make(const cq_question* question, cq_forecast* forecast)
   cq_views views;
   cq_viewpoints_link(line, place, &views);
   for (int layer = 0; layer < 2; layer++) {
-    if (question->counts[layer] && question->counts[layer]->used) {
+    if (question->counts[layer]) {
       cq_contexts_prefetch(question->counts[layer], views.keys, views.count);
     }
   }
@@ -91,12 +91,4 @@ void cq_forecast_adapt(cq_target_weights* weights, const cq_question* question,
   cq_repetition_adapt(&weights->repetition, question->line, question->place, &forecast->ballots,
                       &forecast->mixture, &error, rate);
   cq_mixer_adapt(&weights->mixer, &forecast->evidence, &forecast->mixture, &error, rate);
-}
-
-cq_status cq_forecast_count(cq_contexts* counts, const cq_history* line, const cq_situation* place,
-                            int symbol, uint16_t piece)
-{
-  cq_views views;
-  cq_viewpoints_link(line, place, &views);
-  return cq_contexts_count(counts, views.keys, views.count, (uint8_t)symbol, piece);
 }

@@ -32,8 +32,4 @@ void cq_forecast_make(const cq_question* question, cq_forecast* forecast);
 void cq_forecast_adapt(cq_target_weights* weights, const cq_question* question,
                        const cq_forecast* forecast, int symbol, float rate);
 
-// Counts a symbol in its contexts.
-cq_status cq_forecast_count(cq_contexts* counts, const cq_history* line, const cq_situation* place,
-                            int symbol, uint16_t piece);
-
 #endif

@@ -28,10 +28,14 @@ static inline cq_quad cq_quad_of(float value)
   return (cq_quad){value, value, value, value};
 }
 
+// Compilers make one instruction of each of these loops.
 static inline cq_quad cq_quad_max(cq_quad a, cq_quad b)
 {
-  const cq_quad_bits greater = a > b;
-  return (cq_quad)((greater & (cq_quad_bits)a) | (~greater & (cq_quad_bits)b));
+  cq_quad greater = b;
+  for (int n = 0; n < 4; n++) {
+    greater[n] = a[n] > b[n] ? a[n] : b[n];
+  }
+  return greater;
 }
 
 static inline cq_quad cq_quad_clamp(cq_quad value, float low, float high)

@@ -81,6 +81,7 @@ typedef struct {
   cq_weights weights;
   float evidence[CQ_WEIGHTS];
   float slopes[CQ_WEIGHTS];
+  uint64_t tones; // That it was offered, studied or not
 } cq_learner;
 
 // Moves the learner's weights, which the choice was asked with, toward the option of this value, if

@@ -152,7 +152,8 @@ static void study_notes(cq_learner* learner, cq_desk* desk)
   }
 }
 
-void cq_study(cq_learner* learner, cq_desk* desk, const cq_heard* notes, size_t count, bool ended)
+void cq_study(cq_learner* learner, cq_desk* desk, const cq_heard* notes, size_t count, bool ended,
+              uint64_t one_in)
 {
   cq_draft* draft = &desk->draft;
   cq_tune* tune = &draft->tune;
@@ -172,7 +173,8 @@ void cq_study(cq_learner* learner, cq_desk* desk, const cq_heard* notes, size_t 
         CQ_MAX((stop - STUDIED_BARS) * tune->bar, tune->tones[0].at / tune->beat * tune->beat);
     const int first = cq_tune_find(tune, start);
     tune->count = cq_tune_find(tune, stop * tune->bar);
-    if (first < tune->count) {
+    learner->tones += (uint64_t)(tune->count - first);
+    if (first < tune->count && cq_mix(0, learner->tones) % one_in == 0) {
       // The key is the one that was heard by then, as it will be when composing.
       const cq_key key =
           notes[tune->tones[first >= LEAST_TONES ? first - 1 : tune->count - 1].origin].key;

@@ -12,7 +12,9 @@ typedef struct {
   cq_choice choice;
 } cq_desk;
 
-// Takes from 1 to CQ_MOST_HEARD notes. `ended` if the piece ends with them.
-void cq_study(cq_learner* learner, cq_desk* desk, const cq_heard* notes, size_t count, bool ended);
+// Takes from 1 to CQ_MOST_HEARD notes. `ended` if the piece ends with them. Studies one in
+// so many of their passages, by lot.
+void cq_study(cq_learner* learner, cq_desk* desk, const cq_heard* notes, size_t count, bool ended,
+              uint64_t one_in);
 
 #endif
