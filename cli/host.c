@@ -14,6 +14,7 @@
 #include <lv2/worker/worker.h>
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -234,6 +235,9 @@ const char* cq_host_restore(cq_host* host, const cq_preset* preset)
   }
   const LV2_State_Interface* state =
       lilv_instance_get_extension_data(host->instance, LV2_STATE__interface);
+  if (preset->network) {
+    cq_host_send_network(host, preset->network);
+  }
   host->restoring = preset;
   const LV2_State_Status status = state->restore(lilv_instance_get_handle(host->instance), retrieve,
                                                  host, 0, (const LV2_Feature*[]){NULL});
@@ -277,13 +281,27 @@ void cq_host_send_midi(cq_host* host, const uint8_t bytes[3])
   lv2_atom_forge_write(&host->forge, bytes, 3);
 }
 
+static void begin_setting(cq_host* host, LV2_Atom_Forge_Frame* object, const char* property)
+{
+  begin_event(host);
+  lv2_atom_forge_object(&host->forge, object, 0, map_uri(host, LV2_PATCH__Set));
+  lv2_atom_forge_key(&host->forge, map_uri(host, LV2_PATCH__property));
+  lv2_atom_forge_urid(&host->forge, map_uri(host, property));
+}
+
+void cq_host_send_network(cq_host* host, const char* path)
+{
+  LV2_Atom_Forge_Frame object;
+  begin_setting(host, &object, CQ_NETWORK_URI);
+  lv2_atom_forge_key(&host->forge, map_uri(host, LV2_PATCH__value));
+  lv2_atom_forge_path(&host->forge, path, (uint32_t)strnlen(path, PATH_MAX));
+  lv2_atom_forge_pop(&host->forge, &object);
+}
+
 void cq_host_send_continue(cq_host* host, cq_ticks delay)
 {
   LV2_Atom_Forge_Frame object;
-  begin_event(host);
-  lv2_atom_forge_object(&host->forge, &object, 0, map_uri(host, LV2_PATCH__Set));
-  lv2_atom_forge_key(&host->forge, map_uri(host, LV2_PATCH__property));
-  lv2_atom_forge_urid(&host->forge, map_uri(host, CQ_CONTINUE_URI));
+  begin_setting(host, &object, CQ_CONTINUE_URI);
   put_number(host, LV2_PATCH__value, (double)delay);
   lv2_atom_forge_pop(&host->forge, &object);
 }
@@ -297,8 +315,11 @@ void cq_host_run(cq_host* host, int64_t until, uint32_t block, cq_midi_sink sink
     lilv_instance_run(host->instance, length);
     LV2_ATOM_SEQUENCE_FOREACH(&host->output.sequence, event)
     {
-      if (sink && event->body.type == host->midi_event && event->body.size == 3) {
-        sink(handle, host->frame + event->time.frames, (const uint8_t*)(event + 1));
+      if (sink && event->body.type == host->midi_event && event->body.size >= 2 &&
+          event->body.size <= 3) {
+        uint8_t bytes[3] = {0};
+        memcpy(bytes, event + 1, event->body.size);
+        sink(handle, host->frame + event->time.frames, bytes);
       }
     }
     host->frame += length;

@@ -14,7 +14,7 @@ enum {
 
 typedef struct cq_host cq_host;
 
-// Told of each three-byte MIDI message that the plugin sends.
+// Told of each MIDI message of two or three bytes that the plugin sends.
 typedef void (*cq_midi_sink)(void* handle, int64_t frame, const uint8_t bytes[3]);
 
 // Loads the bundle in ../lib/lv2 from the running program. On failure it says why and gives NULL.
@@ -42,6 +42,9 @@ const char* cq_host_restore(cq_host* host, const cq_preset* preset);
 void cq_host_send_position(cq_host* host, double tempo, cq_metre metre, cq_ticks in_bar);
 void cq_host_send_midi(cq_host* host, const uint8_t bytes[3]);
 void cq_host_send_continue(cq_host* host, cq_ticks delay);
+
+// Names the file of the ensemble's network, which the plugin reads in its next run.
+void cq_host_send_network(cq_host* host, const char* path);
 
 // Runs up to a frame, and at least once, in blocks of at most `block` frames. `sink` may be NULL.
 void cq_host_run(cq_host* host, int64_t until, uint32_t block, cq_midi_sink sink, void* handle);

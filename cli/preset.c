@@ -71,6 +71,10 @@ static const char* read_journals(const cq_preset_bundle* bundle, cq_preset* pres
       journal->capacity = journal->size;
     }
   }
+  const SordNode* network = cq_preset_bundle_get(bundle, state, CQ_NETWORK_URI);
+  if (network) {
+    preset->network = (char*)serd_file_uri_parse(sord_node_get_string(network), NULL);
+  }
   return state || preset->setting_count ? NULL : "the preset is damaged: it holds nothing";
 }
 
@@ -88,6 +92,8 @@ const char* cq_preset_read(const char* bundle, cq_preset* preset)
 
 void cq_preset_free(cq_preset* preset)
 {
+  serd_free(preset->network);
+  preset->network = NULL;
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     free(preset->journals[slot].data);
     preset->journals[slot] = (cq_bytes){0};

@@ -14,6 +14,9 @@ enum {
 // The value of the `style` port that plays the user's own.
 #define CQ_OWN_STYLE_VALUE 1.0F
 
+// The value of the `texture` port that plays the network.
+#define CQ_ENSEMBLE_VALUE 2.0F
+
 // The value of a control port.
 typedef struct {
   char symbol[CQ_SYMBOL_SIZE];
@@ -25,6 +28,7 @@ typedef struct {
   cq_bytes journals[CQ_SLOT_COUNT]; // Empty where the preset leaves one out
   cq_setting settings[CQ_MOST_SETTINGS];
   size_t setting_count;
+  char* network; // The path of the ensemble's, or NULL
 } cq_preset;
 
 // The state key of a slot's journal, and its name for people.

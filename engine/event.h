@@ -52,6 +52,11 @@ typedef enum {
   CQ_CONTROL_ACCOMPANIMENT,
   CQ_CONTROL_SEPARATE_CHANNELS,
   CQ_CONTROL_HARMONISE,
+  CQ_CONTROL_INSTRUMENTS,
+  CQ_CONTROL_MELODY_LEADS,
+  CQ_CONTROL_VARIATION,
+  CQ_CONTROL_MORPH,
+  CQ_CONTROL_USE_CAPTURES,
   CQ_CONTROL_COUNT,
 } cq_control;
 
@@ -71,6 +76,8 @@ typedef enum {
   CQ_COMMAND_INTERRUPT,   // Fall silent until the next note or trigger
   CQ_COMMAND_CHOOSE,      // An alternative, from 1
   CQ_COMMAND_PLAY_SKETCH, // From the next bar line, as all the context, and then go on from it
+  CQ_COMMAND_CAPTURE_A,   // The last bar, as one end of the ensemble's morph
+  CQ_COMMAND_CAPTURE_B,
   // These must never have ports, which presets and automation would replay.
   CQ_COMMAND_DELETE_TAKE, // From 1, or 0 for the last
   CQ_COMMAND_FORGET,
@@ -162,7 +169,8 @@ typedef struct {
   uint8_t channel;
   uint8_t pitch;
   uint8_t velocity;
-  uint8_t part; // As cq_controls_channel takes it
+  uint8_t part;    // As cq_controls_channel takes it
+  uint8_t program; // From 1, in place of the `program` control, or 0
 } cq_cue_note;
 
 // A phrase that is ready to play. The engine is never told what sounded: it works that out from

@@ -202,11 +202,14 @@ static void steer(cq_wishes* wishes, cq_control control)
       [CQ_CONTROL_SCALE] = true,  [CQ_CONTROL_PITCH_LINK] = true,
   };
   static const bool steers[CQ_CONTROL_COUNT] = {
-      [CQ_CONTROL_TEXTURE] = true,     [CQ_CONTROL_STYLE] = true,
-      [CQ_CONTROL_SEED] = true,        [CQ_CONTROL_RITARD] = true,
-      [CQ_CONTROL_SURPRISE] = true,    [CQ_CONTROL_DENSITY] = true,
-      [CQ_CONTROL_FIDELITY] = true,    [CQ_CONTROL_BLEND] = true,
-      [CQ_CONTROL_RHYTHM_LINK] = true, [CQ_CONTROL_DEVELOPMENT] = true,
+      [CQ_CONTROL_INSTRUMENTS] = true,  [CQ_CONTROL_MELODY_LEADS] = true,
+      [CQ_CONTROL_VARIATION] = true,    [CQ_CONTROL_MORPH] = true,
+      [CQ_CONTROL_USE_CAPTURES] = true, [CQ_CONTROL_TEXTURE] = true,
+      [CQ_CONTROL_STYLE] = true,        [CQ_CONTROL_SEED] = true,
+      [CQ_CONTROL_RITARD] = true,       [CQ_CONTROL_SURPRISE] = true,
+      [CQ_CONTROL_DENSITY] = true,      [CQ_CONTROL_FIDELITY] = true,
+      [CQ_CONTROL_BLEND] = true,        [CQ_CONTROL_RHYTHM_LINK] = true,
+      [CQ_CONTROL_DEVELOPMENT] = true,
   };
   wishes->refit |= refits[control];
   wishes->steered |= steers[control];

@@ -19,4 +19,7 @@
 #define CQ_COMMAND_URI CQ_PLUGIN_URI "#command"
 #define CQ_GESTURE_URI CQ_PLUGIN_URI "#gesture"
 
+// A parameter and a state key: the atom:Path of the user's network, or an empty one for ours.
+#define CQ_NETWORK_URI CQ_PLUGIN_URI "#network"
+
 #endif

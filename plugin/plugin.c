@@ -109,8 +109,7 @@ static LV2_State_Status save(LV2_Handle instance, LV2_State_Store_Function store
                              const LV2_Feature* const* features)
 {
   (void)flags;
-  (void)features;
-  return cq_state_save(&((plugin*)instance)->state, store, handle);
+  return cq_state_save(&((plugin*)instance)->state, store, handle, features);
 }
 
 // Any thread but the audio thread, which may be running.
@@ -119,8 +118,7 @@ static LV2_State_Status restore(LV2_Handle instance, LV2_State_Retrieve_Function
                                 const LV2_Feature* const* features)
 {
   (void)flags;
-  (void)features;
-  return cq_state_restore(&((plugin*)instance)->state, retrieve, handle);
+  return cq_state_restore(&((plugin*)instance)->state, retrieve, handle, features);
 }
 
 static const void* extension_data(const char* uri)

@@ -24,6 +24,7 @@ void cq_state_init(cq_state* state, cq_worker* worker, LV2_URID_Map* map, LV2_Lo
   state->atom_string = map->map(map->handle, LV2_ATOM__String);
   state->gesture_key = map->map(map->handle, CQ_GESTURE_URI);
   lv2_log_logger_init(&state->logger, map, log);
+  cq_network_init(&worker->network, map, log);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     state->slots[slot].key = map->map(map->handle, slot_names[slot].uri);
     for (int i = 0; i < CQ_MOST_REFUSED; ++i) {
@@ -44,13 +45,14 @@ void cq_state_destroy(cq_state* state)
 }
 
 LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
-                               LV2_State_Handle handle)
+                               LV2_State_Handle handle, const LV2_Feature* const* features)
 {
   const uint32_t flags = LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE;
   char gesture[CQ_GESTURE_TEXT_SIZE];
   cq_worker_enter(state->worker);
   const size_t size = cq_gesture_write(&state->worker->gesture, gesture);
   bool failed = store(handle, state->gesture_key, gesture, size, state->atom_string, flags);
+  failed |= !cq_network_save(&state->worker->network, store, handle, features);
   cq_journal* journals[CQ_SLOT_COUNT];
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     const cq_stored_slot* stored = &state->slots[slot];
@@ -170,8 +172,23 @@ static bool restore_gesture(cq_state* state, LV2_State_Retrieve_Function retriev
   return true;
 }
 
+// Every state that the plugin saves has a gesture, and no other preset has.
+static void restore_network(cq_state* state, LV2_State_Retrieve_Function retrieve,
+                            LV2_State_Handle handle, const LV2_Feature* const* features)
+{
+  size_t size = 0;
+  uint32_t type = 0;
+  uint32_t flags = 0;
+  const bool whole = retrieve(handle, state->gesture_key, &size, &type, &flags);
+  cq_worker* worker = state->worker;
+  cq_worker_enter(worker);
+  cq_network_restore(&worker->network, worker->partner, worker->link, whole, retrieve, handle,
+                     features);
+  cq_worker_leave(worker);
+}
+
 LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function retrieve,
-                                  LV2_State_Handle handle)
+                                  LV2_State_Handle handle, const LV2_Feature* const* features)
 {
   cq_link* link = state->worker->link;
   atomic_store(&link->restoring, true);
@@ -179,6 +196,7 @@ LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function r
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     whole = restore_slot(state, slot, retrieve, handle) && whole;
   }
+  restore_network(state, retrieve, handle, features);
   atomic_store(&link->preset_loaded, true);
   atomic_store(&link->restoring, false);
   return whole ? LV2_STATE_SUCCESS : LV2_STATE_ERR_UNKNOWN;

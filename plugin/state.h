@@ -38,10 +38,10 @@ void cq_state_destroy(cq_state* state);
 
 // Includes all that the audio thread has queued.
 LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
-                               LV2_State_Handle handle);
+                               LV2_State_Handle handle, const LV2_Feature* const* features);
 
 // Whatever has no key stays as it is.
 LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function retrieve,
-                                  LV2_State_Handle handle);
+                                  LV2_State_Handle handle, const LV2_Feature* const* features);
 
 #endif

@@ -40,6 +40,7 @@ void cq_worker_destroy(cq_worker* worker)
 void cq_worker_enter(cq_worker* worker)
 {
   pthread_mutex_lock(&worker->mutex);
+  cq_network_follow(&worker->network, worker->partner, worker->link);
 
   // Only what is there now, so that the job ends however fast events come.
   cq_ring* events = &worker->link->events;
@@ -65,8 +66,9 @@ void cq_worker_leave(cq_worker* worker)
   cq_link* link = worker->link;
   atomic_store(&link->due_seconds, cq_partner_due_seconds(worker->partner));
   atomic_store(&link->notes_learnt, (unsigned)report.notes_learnt);
-  atomic_store(&link->changes, (unsigned)report.changes + worker->gesture_changes);
-  atomic_store(&link->status, (int)status);
+  atomic_store(&link->changes,
+               (unsigned)report.changes + worker->gesture_changes + worker->network.changes);
+  atomic_store(&link->status, (int)cq_first_fault(status, worker->network.status));
   cq_viewer_serve(&worker->viewer, worker->partner, link, worker->now);
   pthread_mutex_unlock(&worker->mutex);
 }

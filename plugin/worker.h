@@ -4,6 +4,7 @@
 #define CQ_PLUGIN_WORKER_H
 
 #include "engine/partner.h"
+#include "plugin/network.h"
 #include "plugin/realtime/link.h"
 #include "plugin/viewer.h"
 
@@ -18,6 +19,7 @@ typedef struct {
   unsigned gesture_changes;
   cq_moment now; // Of the latest event
   cq_viewer viewer;
+  cq_network_choice network;
 } cq_worker;
 
 // For a worker that is zeroed, and stays where it is. After a failure there is nothing to free.

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
   const char* preset;
+  const char* network;
   const char* output;
   assignment assignments[CQ_MOST_SETTINGS];
   size_t assignment_count;
@@ -30,20 +31,20 @@ typedef struct {
 
 static int parse(int argc, char** argv, request* wanted)
 {
-  static const struct option options[] = {{"preset", required_argument, NULL, 'p'},
-                                          {"style", required_argument, NULL, 'y'},
-                                          {"bars", required_argument, NULL, 'b'},
-                                          {"seed", required_argument, NULL, 'e'},
-                                          {"set", required_argument, NULL, 's'},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {0}};
+  static const struct option options[] = {
+      {"preset", required_argument, NULL, 'p'}, {"style", required_argument, NULL, 'y'},
+      {"bars", required_argument, NULL, 'b'},   {"seed", required_argument, NULL, 'e'},
+      {"set", required_argument, NULL, 's'},    {"network", required_argument, NULL, 'n'},
+      {"output", required_argument, NULL, 'o'}, {0}};
   const cq_command* self = &cq_continue_command;
   for (int option; (option = cq_next_option(self, argc, argv, options)) != -1;) {
     if (option == '?') {
       return CQ_EXIT_BAD_USAGE;
     }
-    if (option == 'p' || option == 'o') {
-      *(option == 'p' ? &wanted->preset : &wanted->output) = optarg;
+    if (option == 'p' || option == 'n' || option == 'o') {
+      *(option == 'p'   ? &wanted->preset
+        : option == 'n' ? &wanted->network
+                        : &wanted->output) = optarg;
       continue;
     }
     char* text = optarg;
@@ -99,6 +100,10 @@ static int set_up(cq_host* host, const request* wanted)
   cq_host_set(host, "generate", 1);
   cq_host_set(host, "hold", 0);
   cq_host_set(host, "mode", CQ_MODE_ANSWER);
+  if (wanted->network) {
+    cq_host_send_network(host, wanted->network);
+    cq_host_set(host, "texture", CQ_ENSEMBLE_VALUE);
+  }
   for (size_t i = 0; !status && i < wanted->assignment_count; ++i) {
     const assignment* given = &wanted->assignments[i];
     status = cq_set_control(&cq_continue_command, host, given->symbol, given->text);
@@ -213,6 +218,7 @@ const cq_command cq_continue_command = {
     "  --style NAME        Draw on one of the plugin's styles\n"
     "  --bars N            Play N bars, up to 32; by default, as long as a phrase\n"
     "  --seed N            From 0 to 9999; each gives another continuation\n"
+    "  --network FILE      Play the Ensemble texture with your own network\n"
     "  --set SYMBOL=VALUE  Set any control of the plugin, by number or by label\n"
     "  -o, --output OUT    The file or folder to write\n",
     run};

@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
   cq_note note;
   cq_key key;         // In force at this note
-  uint32_t tag;       // The caller's own
+  uint32_t tag;       // The caller's own. In our notes, a program from 1 to play them with, or 0
   uint8_t voice;      // Below CQ_MOST_VOICES. A number is used again after its voice has ended
   bool voice_start;   // The first note of a voice
   bool under_chord;   // Struck with a higher note of its voice, which stands for both in the melody

@@ -125,6 +125,10 @@ void cq_partner_obey(cq_partner* partner, cq_command_id command, int value)
   case CQ_COMMAND_REJECT:
     judge(partner, answer, CQ_ORIGIN_REJECTED);
     break;
+  case CQ_COMMAND_CAPTURE_A:
+  case CQ_COMMAND_CAPTURE_B:
+    cq_muse_capture(&partner->muse, command == CQ_COMMAND_CAPTURE_B);
+    break;
   case CQ_COMMAND_TRIGGER:
     turns->triggered = true;
     turns->triggered_bars = CQ_CLAMP(value, 0, CQ_MOST_PHRASE_BARS);

@@ -13,6 +13,7 @@ void cq_muse_free(cq_muse* muse)
 {
   cq_composer_free(muse->composer);
   cq_model_free(muse->factory_style);
+  cq_orchestra_free(&muse->orchestra);
 }
 
 void cq_muse_load_style(cq_muse* muse)
@@ -27,7 +28,16 @@ void cq_muse_load_style(cq_muse* muse)
 cq_status cq_muse_status(const cq_muse* muse)
 {
   const bool wanted = cq_stage_choice(muse->stage, CQ_CONTROL_STYLE) >= CQ_STYLE_FIRST_FACTORY;
-  return cq_first_fault(muse->status, wanted && !muse->factory_style ? CQ_NO_STYLE : CQ_OK);
+  return cq_first_fault(cq_first_fault(muse->status, muse->orchestra.status),
+                        wanted && !muse->factory_style ? CQ_NO_STYLE : CQ_OK);
+}
+
+void cq_muse_capture(cq_muse* muse, size_t which)
+{
+  const cq_unsettled unsettled = cq_ear_unsettled(muse->ear, muse->stage->now);
+  const cq_ticks now = cq_grid_from_clock(&unsettled.grid, muse->stage->now.ticks);
+  cq_orchestra_capture(&muse->orchestra, which, muse->context,
+                       cq_ear_context(muse->ear, &unsettled, now, muse->context));
 }
 
 uint64_t cq_muse_chance(cq_muse* muse, const cq_turn* turn)
@@ -133,6 +143,7 @@ static cq_request request_for(cq_muse* muse, const cq_turn* turn)
       .seed = cq_mix(cq_mix(0, (uint64_t)cq_stage_choice(stage, CQ_CONTROL_SEED)), turn->chance),
       .lasting_seed = (uint64_t)cq_stage_choice(stage, CQ_CONTROL_SEED),
       .texture = (cq_texture)cq_stage_choice(stage, CQ_CONTROL_TEXTURE),
+      .ensemble = cq_orchestra_ready(&muse->orchestra, stage),
       .ritard = stage->controls[CQ_CONTROL_RITARD],
       .steering = steering(muse),
   };

@@ -5,6 +5,7 @@
 
 #include "engine/partner/ear.h"
 #include "engine/partner/memories.h"
+#include "engine/partner/orchestra.h"
 #include "engine/partner/stage.h"
 #include "engine/partner/turn.h"
 
@@ -23,6 +24,7 @@ typedef struct {
   cq_style_source source;
   void* source_handle;
   cq_model* factory_style;
+  cq_orchestra orchestra;
   uint64_t draws; // Since the last locate
   cq_status status;
   cq_heard context[CQ_MOST_CONTEXT_NOTES];
@@ -39,6 +41,9 @@ cq_layers cq_muse_layers(const cq_muse* muse);
 
 // How the latest composing went, or else whether the chosen style is lacking.
 cq_status cq_muse_status(const cq_muse* muse);
+
+// Captures the last bar that has sounded, as one end of the morph.
+void cq_muse_capture(cq_muse* muse, size_t which);
 
 // From the song position, or a count when the transport stands still.
 uint64_t cq_muse_chance(cq_muse* muse, const cq_turn* turn);

@@ -81,7 +81,8 @@ static cq_ticks exact_onset(const cq_turn* turn, const cq_note* note)
   return bound ? CQ_MIN(exact, turn->latest_entry) : exact;
 }
 
-static void add_to_cue(cq_performer* performer, cq_ticks from, const cq_note* note, uint8_t part)
+static void add_to_cue(cq_performer* performer, cq_ticks from, const cq_note* note, uint8_t part,
+                       uint8_t program)
 {
   const cq_grid* grid = &performer->turn.grid;
   cq_cue* cue = &performer->cue;
@@ -96,8 +97,8 @@ static void add_to_cue(cq_performer* performer, cq_ticks from, const cq_note* no
   for (; place && cue->notes[place - 1].onset > onset; --place) {
     cue->notes[place] = cue->notes[place - 1];
   }
-  cue->notes[place] = (cq_cue_note){onset,       (int32_t)(end - onset), note->channel,
-                                    note->pitch, note->velocity,         part};
+  cue->notes[place] = (cq_cue_note){
+      onset, (int32_t)(end - onset), note->channel, note->pitch, note->velocity, part, program};
 }
 
 static void send(cq_performer* performer, cq_ticks from, size_t count)
@@ -110,13 +111,14 @@ static void send(cq_performer* performer, cq_ticks from, size_t count)
   cue->yields_from = performer->turn.yields_from;
   cue->count = 0;
   for (size_t i = 0; i < count; ++i) {
-    add_to_cue(performer, from, &performer->phrase.notes[i].note, 0);
+    const cq_heard* heard = &performer->phrase.notes[i];
+    add_to_cue(performer, from, &heard->note, 0, (uint8_t)heard->tag);
   }
   if (count) {
     const cq_parts parts =
         cq_accompany_phrase(performer->muse, &performer->turn, &performer->phrase);
     for (size_t i = 0; i < parts.count; ++i) {
-      add_to_cue(performer, from, &parts.notes[i].note, parts.notes[i].voice + 1);
+      add_to_cue(performer, from, &parts.notes[i].note, parts.notes[i].voice + 1, 0);
     }
     free(performer->harmony.notes);
     performer->harmony = parts;

@@ -2,6 +2,7 @@
 
 #include "engine/perception/segment_finder.h"
 #include "engine/production/drums.h"
+#include "engine/production/ensemble.h"
 #include "engine/production/expression.h"
 #include "engine/production/part_writing.h"
 #include "engine/production/quoting.h"
@@ -143,7 +144,10 @@ static cq_status perform(cq_composer* composer, const cq_frame* frame, cq_phrase
   cq_status status = CQ_OK;
   if (frame->pitched) {
     cq_express_line(frame, &composer->draft, phrase);
-    if (!melody && cq_wants_parts(frame)) {
+    if (frame->request->ensemble) {
+      confine(&composer->search.steer, phrase, frame->entry);
+      status = cq_add_ensemble(frame->request->ensemble, frame, phrase);
+    } else if (!melody && cq_wants_parts(frame)) {
       status = cq_add_parts(frame, phrase);
     } else if (!melody) {
       const cq_sources sources = cq_sources_of(frame, composer->recent);

@@ -44,6 +44,8 @@ typedef struct {
 
 extern const cq_taste cq_usual_taste;
 
+typedef struct cq_ensemble cq_ensemble;
+
 typedef struct {
   cq_layers layers;
 
@@ -66,7 +68,8 @@ typedef struct {
   uint64_t seed;
   uint64_t lasting_seed; // For what should stay the same from phrase to phrase
   cq_texture texture;
-  float ritard; // From 0 (none) to 1: how much a full close slows down
+  cq_ensemble* ensemble; // Writes the parts, unless it is NULL. See ensemble.h
+  float ritard;          // From 0 (none) to 1: how much a full close slows down
   cq_steering steering;
   const cq_taste* taste; // NULL for the usual
 } cq_request;

@@ -15,6 +15,8 @@ const char* cq_status_text(cq_status status)
     return "the memory is full";
   case CQ_NO_STYLE:
     return "the style's file cannot be read";
+  case CQ_NO_NETWORK:
+    return "the chosen network cannot be played";
   }
   return "unknown fault";
 }

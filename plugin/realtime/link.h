@@ -4,6 +4,7 @@
 #define CQ_REALTIME_LINK_H
 
 #include "engine/event.h"
+#include "plugin/realtime/path_box.h"
 #include "plugin/realtime/ring.h"
 
 // Starts zeroed.
@@ -23,6 +24,9 @@ typedef struct {
   // A restored gesture. The flag follows the pitches, so a torn reading is followed by a whole one.
   _Atomic uint8_t gesture[CQ_GESTURE_POINTS];
   atomic_bool gesture_restored;
+
+  cq_path_box chosen_network;   // To the worker
+  cq_path_box restored_network; // From a restore
 
   // What a window asks of the worker.
   atomic_bool view_wanted;

@@ -28,12 +28,14 @@ cq_urids cq_urids_map(const LV2_URID_Map* map)
       .atom_int = map->map(map->handle, LV2_ATOM__Int),
       .atom_long = map->map(map->handle, LV2_ATOM__Long),
       .atom_object = map->map(map->handle, LV2_ATOM__Object),
+      .atom_path = map->map(map->handle, LV2_ATOM__Path),
       .atom_sequence = map->map(map->handle, LV2_ATOM__Sequence),
       .atom_string = map->map(map->handle, LV2_ATOM__String),
       .atom_urid = map->map(map->handle, LV2_ATOM__URID),
       .cq_command = map->map(map->handle, CQ_COMMAND_URI),
       .cq_continue = map->map(map->handle, CQ_CONTINUE_URI),
       .cq_gesture = map->map(map->handle, CQ_GESTURE_URI),
+      .cq_network = map->map(map->handle, CQ_NETWORK_URI),
       .cq_sketch = map->map(map->handle, CQ_SKETCH_URI),
       .cq_view = map->map(map->handle, CQ_VIEW_URI),
       .cq_watch = map->map(map->handle, CQ_WATCH_URI),
@@ -175,4 +177,11 @@ const LV2_Atom* cq_read_chunk(const cq_urids* urids, const LV2_Atom* atom, LV2_U
 {
   const LV2_Atom* value = is_object(urids, atom, type) ? property(atom, urids->rdf_value) : NULL;
   return holds(value, urids->atom_chunk, 0) ? value : NULL;
+}
+
+const LV2_Atom* cq_read_path(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key)
+{
+  const bool sets = is_object(urids, atom, urids->patch_set) && topic(urids, atom) == key;
+  const LV2_Atom* value = sets ? property(atom, urids->patch_value) : NULL;
+  return holds(value, urids->atom_path, 0) || holds(value, urids->atom_string, 0) ? value : NULL;
 }

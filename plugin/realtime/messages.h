@@ -17,12 +17,14 @@ typedef struct {
   LV2_URID atom_int;
   LV2_URID atom_long;
   LV2_URID atom_object;
+  LV2_URID atom_path;
   LV2_URID atom_sequence;
   LV2_URID atom_string;
   LV2_URID atom_urid;
   LV2_URID cq_command;
   LV2_URID cq_continue;
   LV2_URID cq_gesture;
+  LV2_URID cq_network;
   LV2_URID cq_sketch;
   LV2_URID cq_view;
   LV2_URID cq_watch;
@@ -59,5 +61,8 @@ bool cq_asks_for(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key);
 
 // The chunk of a message of this type, as in plugin/view_messages.h, or NULL.
 const LV2_Atom* cq_read_chunk(const cq_urids* urids, const LV2_Atom* atom, LV2_URID type);
+
+// The value of a patch:Set of this property, if it is a path or a string, or else NULL.
+const LV2_Atom* cq_read_path(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key);
 
 #endif

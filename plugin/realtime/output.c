@@ -1,5 +1,6 @@
 #include "plugin/realtime/output.h"
 
+#include "plugin/realtime/path_box.h"
 #include "plugin/realtime/words.h"
 
 #include <lv2/midi/midi.h>
@@ -197,7 +198,7 @@ bool cq_output_notify(cq_output* output, LV2_URID type)
   return cq_output_show(output, &body, sizeof(body));
 }
 
-bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture)
+bool cq_output_show_text(cq_output* output, LV2_URID key, LV2_URID type, const char* text)
 {
   const cq_urids* urids = output->urids;
   typedef struct {
@@ -205,15 +206,24 @@ bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture)
     LV2_Atom_Property_Body property;
     LV2_URID key[2]; // With its padding
     LV2_Atom_Property_Body value;
-    char text[CQ_GESTURE_TEXT_SIZE];
+    char text[sizeof(cq_path)];
   } message;
   message set = {
       .object = {0, urids->patch_set},
       .property = {urids->patch_property, 0, {sizeof(LV2_URID), urids->atom_urid}},
-      .key = {urids->cq_gesture},
-      .value = {urids->patch_value, 0, {0, urids->atom_string}},
+      .key = {key},
+      .value = {urids->patch_value, 0, {0, type}},
   };
-  set.value.value.size = cq_gesture_write(gesture, set.text);
+  do {
+    set.text[set.value.value.size] = text[set.value.value.size];
+  } while (text[set.value.value.size++]);
   const uint32_t size = (uint32_t)offsetof(message, text) + (set.value.value.size + 7) / 8 * 8;
   return cq_output_show(output, &set, size);
+}
+
+bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture)
+{
+  char text[CQ_GESTURE_TEXT_SIZE];
+  cq_gesture_write(gesture, text);
+  return cq_output_show_text(output, output->urids->cq_gesture, output->urids->atom_string, text);
 }

@@ -57,7 +57,8 @@ void cq_output_return_pedals(cq_output* output);
 // Writes an object with no properties, if there is room.
 bool cq_output_notify(cq_output* output, LV2_URID type);
 
-// Writes a patch:Set of the gesture, if there is room.
+// Each writes a patch:Set, if there is room. The text is no longer than a cq_path.
+bool cq_output_show_text(cq_output* output, LV2_URID key, LV2_URID type, const char* text);
 bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture);
 
 // Whether half of the buffer would still be free after so many more bytes.

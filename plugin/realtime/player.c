@@ -255,6 +255,10 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
 {
   const cq_cue_note* note = &next->note;
   const uint8_t channel = cq_controls_channel(player->controls, note->channel, note->part);
+  // Parts that are sent to one channel cannot each have their instrument.
+  const uint8_t program = note->program && !control(player, CQ_CONTROL_CHANNEL)
+                              ? note->program
+                              : (uint8_t)control(player, CQ_CONTROL_PROGRAM);
   const int pitch = fit_to_chord(player, next);
   const cq_sounding_note sounding = {cq_key_id_of(channel, (uint8_t)pitch), frame,
                                      note->onset + note->length, next->yields_from};
@@ -262,7 +266,7 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
       note->channel != CQ_DRUM_CHANNEL && (pitch == control(player, CQ_CONTROL_SHORT_KEY) ||
                                            pitch == control(player, CQ_CONTROL_LONG_KEY));
   if (!is_keyswitch && cq_clock_frame(player->clock, sounding.end) > frame) {
-    cq_output_choose_program(player->output, channel, (uint8_t)control(player, CQ_CONTROL_PROGRAM));
+    cq_output_choose_program(player->output, channel, program);
     articulate(player, channel, next, sounding);
     sound(player, sounding, note->velocity);
   }

@@ -237,6 +237,7 @@ static void take_message(cq_process* process, const LV2_Atom* atom)
     return;
   } else if (!cq_read_setting(&process->urids, atom, &event)) {
     process->gesture_unshown |= cq_asks_for(&process->urids, atom, process->urids.cq_gesture);
+    cq_network_parameter_hear(&process->network, &process->urids, atom);
   } else if (event.type == CQ_EVENT_GESTURE) {
     tell_gesture(process, event.gesture);
   } else {
@@ -265,6 +266,9 @@ static const LV2_Atom_Event* take_input(cq_process* process, const LV2_Atom_Even
 
 static void announce_changes(cq_process* process)
 {
+  if (cq_network_parameter_serve(&process->network, &process->link, &process->output)) {
+    tell(process, (cq_event){.type = CQ_EVENT_TIME}); // Which calls the worker
+  }
   if (process->gesture_unshown) {
     process->gesture_unshown = !cq_output_show_gesture(&process->output, &process->gesture);
   }

@@ -10,6 +10,7 @@
 #include "plugin/realtime/accompanist.h"
 #include "plugin/realtime/feed.h"
 #include "plugin/realtime/keyboard.h"
+#include "plugin/realtime/network_parameter.h"
 #include "plugin/realtime/player.h"
 #include "plugin/realtime/watch.h"
 
@@ -23,6 +24,7 @@ typedef struct {
   cq_player player;
   cq_accompanist accompanist;
   cq_keyboard keyboard;
+  cq_network_parameter network;
   cq_watch watch;
 
   cq_frames block; // Where the present block starts

@@ -28,6 +28,8 @@ static const struct {
     {"trigger", CQ_COMMAND_TRIGGER, 0, INT32_MAX},
     {"interrupt", CQ_COMMAND_INTERRUPT, 0, 0},
     {"play-sketch", CQ_COMMAND_PLAY_SKETCH, 0, 0},
+    {"capture-a", CQ_COMMAND_CAPTURE_A, 0, 0},
+    {"capture-b", CQ_COMMAND_CAPTURE_B, 0, 0},
     {"undo-take", CQ_COMMAND_DELETE_TAKE, 0, 0},
     {"delete-take", CQ_COMMAND_DELETE_TAKE, 1, INT32_MAX},
     {"forget", CQ_COMMAND_FORGET, 0, 0},

@@ -36,7 +36,8 @@ TEST(each_status_has_its_label)
                                        [CQ_DAMAGED] = "State damaged",
                                        [CQ_TOO_NEW] = "State too new",
                                        [CQ_FULL] = "Memory full",
-                                       [CQ_NO_STYLE] = "Style unreadable"};
+                                       [CQ_NO_STYLE] = "Style unreadable",
+                                       [CQ_NO_NETWORK] = "Network unusable"};
   host* h = host_new((host_options){0});
   LilvNode* symbol = lilv_new_string(h->world, "status");
   LilvScalePoints* points =

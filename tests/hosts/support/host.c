@@ -300,6 +300,11 @@ void host_set_text(host* self, double seconds, const char* property, const char*
   send_setting(self, seconds, property, self->forge.String, text, (uint32_t)strlen(text) + 1);
 }
 
+void host_set_path(host* self, double seconds, const char* property, const char* path)
+{
+  send_setting(self, seconds, property, self->forge.Path, path, (uint32_t)strlen(path) + 1);
+}
+
 double host_melody(host* self, double seconds, const char* text)
 {
   cq_note notes[256];

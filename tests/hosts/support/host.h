@@ -115,6 +115,7 @@ void host_midi(host* self, double seconds, uint8_t status, uint8_t first, uint8_
 void host_note(host* self, double seconds, double length, uint8_t pitch);
 void host_ask_to_continue(host* self, double seconds, cq_ticks delay);
 void host_set_text(host* self, double seconds, const char* property, const char* text);
+void host_set_path(host* self, double seconds, const char* property, const char* path);
 
 // Plays melody_read's text at the present tempo, a little detached. Returns when it ends.
 double host_melody(host* self, double seconds, const char* text);

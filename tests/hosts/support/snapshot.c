@@ -35,6 +35,9 @@ cq_bytes* snapshot_add(snapshot* saved, const char* key)
 
 static LV2_URID type_of(host* self, LV2_URID key)
 {
+  if (key == host_map(self, CQ_NETWORK_URI)) {
+    return self->forge.Path;
+  }
   return key == host_map(self, CQ_GESTURE_URI) ? self->forge.String : self->forge.Chunk;
 }
 
