@@ -1,0 +1,21 @@
+// The ensemble's benchmarks. Each prints rows of "what, measure, value".
+
+#ifndef CQ_BENCH_ENSEMBLE_H
+#define CQ_BENCH_ENSEMBLE_H
+
+#include "cli/ensemble/trainer.h"
+
+void bench_parts(void);
+void bench_speed(void);
+void bench_thesis(void);
+void bench_batches(void);
+
+void row(const char* what, const char* measure, double value);
+double processor_seconds(void);
+
+// Each of these ends the program if it fails.
+void need(bool done);
+cq_net* shipped_network(void);
+cq_repertoire repertoire_of(const char* set);
+
+#endif
