@@ -16,6 +16,10 @@ enum {
   REBUILD_STEP_NOTES = 96
 };
 
+enum {
+  DECISION_EFFORT = 3 // With nothing to compose
+};
+
 static void set_clock(cq_partner* partner)
 {
   const cq_stage* stage = &partner->stage;
@@ -78,8 +82,7 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
 void cq_partner_free(cq_partner* partner)
 {
   if (partner) {
-    cq_answers_free(&partner->turns.performer.answers);
-    free(partner->turns.performer.harmony.notes);
+    cq_performer_free(&partner->turns.performer);
     cq_accompanying_free(&partner->accompanying);
     cq_muse_free(&partner->muse);
     cq_memories_free(&partner->memories);
@@ -278,29 +281,37 @@ static void rebuild(cq_partner* partner)
 }
 
 // Timers fire at their own times, so that it does not matter which event shows them to be due.
-static void pass_time(cq_partner* partner, double until_seconds)
+// Returns the effort, or 0 if none is due.
+static int fire_timer(cq_partner* partner, double until_seconds)
 {
   cq_stage* stage = &partner->stage;
-  while (cq_partner_due_seconds(partner) <= until_seconds) {
-    const double due = cq_partner_due_seconds(partner);
-    stage->now = (cq_moment){due, cq_stage_clock(stage, due)};
-    if (due == partner->take_ends_seconds) {
-      end_take(partner);
-    } else if (due == partner->rebuild_seconds) {
-      rebuild(partner);
-    } else if (due == partner->accompanying.due_seconds) {
-      cq_accompanying_prepare(&partner->accompanying, &partner->muse);
-    } else {
-      cq_turns_decide(&partner->turns);
-      cq_partner_learn_own(partner);
+  const double due = cq_partner_due_seconds(partner);
+  const bool deciding = partner->turns.deciding != CQ_DECIDE_AFRESH;
+  if (!deciding) {
+    if (!(due <= until_seconds)) {
+      return 0;
     }
-    follow_memory(partner);
+    stage->now = (cq_moment){due, cq_stage_clock(stage, due)};
   }
+  int effort = CQ_JOB_EFFORT;
+  if (!deciding && due == partner->take_ends_seconds) {
+    end_take(partner);
+  } else if (!deciding && due == partner->rebuild_seconds) {
+    rebuild(partner);
+  } else if (!deciding && due == partner->accompanying.due_seconds) {
+    cq_accompanying_prepare(&partner->accompanying, &partner->muse);
+  } else if (cq_turns_decide(&partner->turns)) {
+    return effort;
+  } else {
+    cq_partner_learn_own(partner);
+    effort = DECISION_EFFORT;
+  }
+  follow_memory(partner);
+  return effort;
 }
 
-void cq_partner_hear(cq_partner* partner, const cq_event* event)
+static void take_event(cq_partner* partner, const cq_event* event)
 {
-  pass_time(partner, event->at.seconds);
   if (event->type == CQ_EVENT_TIME) {
     return;
   }
@@ -328,6 +339,23 @@ void cq_partner_hear(cq_partner* partner, const cq_event* event)
   }
   cq_accompanying_hear(&partner->accompanying, stage, event);
   follow_memory(partner);
+}
+
+bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort)
+{
+  const int spent = fire_timer(partner, event->at.seconds);
+  *effort += CQ_MAX(spent, 1);
+  if (spent) {
+    return true;
+  }
+  take_event(partner, event);
+  return false;
+}
+
+void cq_partner_hear(cq_partner* partner, const cq_event* event)
+{
+  for (long effort = 0; cq_partner_step(partner, event, &effort);) {
+  }
 }
 
 cq_report cq_partner_report(const cq_partner* partner)

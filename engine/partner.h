@@ -45,6 +45,15 @@ void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void
 // Events come in order of time.
 void cq_partner_hear(cq_partner* partner, const cq_event* event);
 
+// The effort of one of the long steps, which take a millisecond or two. Hearing an event counts 1.
+enum {
+  CQ_JOB_EFFORT = 24
+};
+
+// The same in short steps, each of which adds to `effort`: true while the event is still to be
+// heard. Until then, call nothing but this, with the same event, and cq_partner_free.
+bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort);
+
 // Until this time, in seconds, CQ_EVENT_TIME would change nothing. May be infinite.
 double cq_partner_due_seconds(const cq_partner* partner);
 

@@ -87,10 +87,7 @@ static LV2_Worker_Status work(LV2_Handle instance, LV2_Worker_Respond_Function r
   (void)handle;
   (void)size;
   (void)data;
-  cq_worker* worker = &((plugin*)instance)->worker;
-  atomic_store(&worker->link->called, false);
-  cq_worker_enter(worker);
-  cq_worker_leave(worker);
+  cq_worker_work(&((plugin*)instance)->worker);
   return LV2_WORKER_SUCCESS;
 }
 

@@ -1,5 +1,6 @@
 #include "plugin/worker.h"
 
+#include <limits.h>
 #include <string.h>
 
 // The ring fills only under a flood of cues, and the next that fits replaces the one left out.
@@ -37,23 +38,56 @@ void cq_worker_destroy(cq_worker* worker)
   pthread_mutex_destroy(&worker->mutex);
 }
 
+static void hear_on(cq_worker* worker, long* effort)
+{
+  const cq_event* event = &worker->event;
+  worker->hearing = cq_partner_step(worker->partner, event, effort);
+  if (worker->hearing) {
+    return;
+  }
+  worker->now = event->at;
+  if (event->type == CQ_EVENT_GESTURE) {
+    worker->gesture_changes += memcmp(&worker->gesture, &event->gesture, sizeof(cq_gesture)) != 0;
+    worker->gesture = event->gesture;
+  }
+}
+
+// True if the effort runs out first.
+static bool hear_queue(cq_worker* worker, long most_effort)
+{
+  // Only what is there now, so that it ends however fast events come.
+  cq_ring* events = &worker->link->events;
+  size_t left = cq_ring_used(events) / sizeof(cq_event);
+  for (long effort = 0; effort < most_effort;) {
+    if (!worker->hearing) {
+      cq_network_follow(&worker->network, worker->partner, worker->link);
+      if (!left) {
+        break;
+      }
+      cq_ring_read(events, &worker->event, sizeof(cq_event));
+      --left;
+    }
+    hear_on(worker, &effort);
+  }
+  return left || worker->hearing;
+}
+
+void cq_worker_work(cq_worker* worker)
+{
+  cq_link_uncount_call(worker->link);
+  pthread_mutex_lock(&worker->mutex);
+  atomic_store(&worker->link->busy, hear_queue(worker, CQ_JOB_EFFORT));
+  if (worker->hearing) {
+    pthread_mutex_unlock(&worker->mutex);
+  } else {
+    cq_worker_leave(worker);
+  }
+}
+
 void cq_worker_enter(cq_worker* worker)
 {
   pthread_mutex_lock(&worker->mutex);
-  cq_network_follow(&worker->network, worker->partner, worker->link);
-
-  // Only what is there now, so that the job ends however fast events come.
-  cq_ring* events = &worker->link->events;
-  for (size_t left = cq_ring_used(events) / sizeof(cq_event); left; --left) {
-    cq_event event;
-    cq_ring_read(events, &event, sizeof(event));
-    cq_partner_hear(worker->partner, &event);
-    worker->now = event.at;
-    if (event.type == CQ_EVENT_GESTURE) {
-      worker->gesture_changes += memcmp(&worker->gesture, &event.gesture, sizeof(cq_gesture)) != 0;
-      worker->gesture = event.gesture;
-    }
-  }
+  atomic_store(&worker->link->busy, hear_queue(worker, LONG_MAX));
 }
 
 void cq_worker_leave(cq_worker* worker)

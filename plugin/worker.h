@@ -17,7 +17,9 @@ typedef struct {
   cq_status restored[CQ_SLOT_COUNT]; // How each slot's last restore went
   cq_gesture gesture;
   unsigned gesture_changes;
-  cq_moment now; // Of the latest event
+  cq_moment now;  // Of the latest event
+  cq_event event; // Taken from the queue
+  bool hearing;   // It is not yet heard
   cq_viewer viewer;
   cq_network_choice network;
 } cq_worker;
@@ -25,6 +27,9 @@ typedef struct {
 // For a worker that is zeroed, and stays where it is. After a failure there is nothing to free.
 bool cq_worker_init(cq_worker* worker, cq_link* link);
 void cq_worker_destroy(cq_worker* worker);
+
+// One job: hears what is queued, until it has spent CQ_JOB_EFFORT.
+void cq_worker_work(cq_worker* worker);
 
 // Takes the mutex, and lets the partner hear all that is queued.
 void cq_worker_enter(cq_worker* worker);

@@ -5,6 +5,7 @@
 #include "engine/ensemble/transcript.h"
 #include "engine/support/array.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -21,21 +22,24 @@ static const float warmest = 1.25F;
 // z tells only what the context leaves open, so the captured bars also take this share of that.
 static const float captured_share = 0.5F;
 
-typedef struct {
+typedef struct cq_arranging {
   cq_arranger* arranger;
   const cq_net* net;
-  const cq_arrangement* wanted;
+  cq_arrangement wanted;
   cq_transcript transcript;
   cq_ticks open;
   cq_bar_task task;
   cq_matrix models;   // The encoder's summaries of the bars that z is taken from
   cq_matrix captured; // The context encoder's, if those bars were captured
   size_t effort;
-  size_t events; // In the last bar
+  size_t events;    // In the last bar
+  cq_window window; // Of the next bar
+  size_t index;
 } session;
 
 void cq_arranger_free(cq_arranger* arranger)
 {
+  free(arranger->work);
   cq_tape_free(&arranger->tape);
   cq_net_bars_free(&arranger->bars);
 }
@@ -64,7 +68,7 @@ static cq_matrix encode_all(session* work, const cq_net_stack ways[2])
 // Writes the bars that z is taken from, and then those that come before the phrase.
 static void listen_back(session* work, cq_ticks first_line)
 {
-  const cq_arrangement* wanted = work->wanted;
+  const cq_arrangement* wanted = &work->wanted;
   cq_net_bars* bars = &work->arranger->bars;
   for (size_t i = 0; i < 2; ++i) {
     if (wanted->captured[i].count) {
@@ -88,7 +92,7 @@ static cq_matrix next_context(session* work)
   const cq_matrix ends = work->captured;
   for (size_t i = 0; !arranger->tape.failed && i < ends.columns; ++i) {
     const float far = ends.value[(ends.rows - 1) * ends.columns + i];
-    const float between = ends.value[i] + work->wanted->morph * (far - ends.value[i]);
+    const float between = ends.value[i] + work->wanted.morph * (far - ends.value[i]);
     context.value[i] += captured_share * (between - context.value[i]);
   }
   return context;
@@ -101,7 +105,7 @@ static cq_matrix latents(session* work, size_t index, size_t draws, cq_matrix co
   if (!work->models.rows) {
     // With no bar to vary, the middle of the prior is the plainest.
     for (size_t i = 0; !tape->failed && i < z.rows * z.columns; ++i) {
-      z.value[i] *= work->wanted->variation;
+      z.value[i] *= work->wanted.variation;
     }
     return z;
   }
@@ -111,11 +115,11 @@ static cq_matrix latents(session* work, size_t index, size_t draws, cq_matrix co
   }
   float* model = means.value + (work->captured.rows ? 0 : index % means.rows) * means.columns;
   if (work->captured.rows) {
-    cq_net_slerp(model, model + (means.rows - 1) * means.columns, work->wanted->morph, z.columns,
+    cq_net_slerp(model, model + (means.rows - 1) * means.columns, work->wanted.morph, z.columns,
                  model);
   }
   for (float* row = z.value; row < z.value + z.rows * z.columns; row += z.columns) {
-    cq_net_slerp(model, row, work->wanted->variation, z.columns, row);
+    cq_net_slerp(model, row, work->wanted.variation, z.columns, row);
   }
   return z;
 }
@@ -132,7 +136,7 @@ static const cq_heard* line_at(cq_passage line, cq_ticks onset)
 
 static void write_note(session* work, cq_ticks line, const cq_bar_note* drawn)
 {
-  const cq_arrangement* wanted = work->wanted;
+  const cq_arrangement* wanted = &work->wanted;
   const cq_transcript* transcript = &work->transcript;
   const cq_seat* part = &transcript->parts.of[drawn->part];
   const cq_ticks onset = drawn->source ? drawn->source->note.onset
@@ -169,7 +173,7 @@ static void write_note(session* work, cq_ticks line, const cq_bar_note* drawn)
 
 static void arrange_bar(session* work, cq_window window, size_t index)
 {
-  const cq_arrangement* wanted = work->wanted;
+  const cq_arrangement* wanted = &work->wanted;
   const cq_transcript* transcript = &work->transcript;
   cq_tape* tape = &work->arranger->tape;
   cq_net_bars* bars = &work->arranger->bars;
@@ -208,7 +212,7 @@ static void arrange_bar(session* work, cq_window window, size_t index)
 
 static cq_bar_task first_task(const session* work)
 {
-  const cq_arrangement* wanted = work->wanted;
+  const cq_arrangement* wanted = &work->wanted;
   const cq_transcript* transcript = &work->transcript;
   const int last = wanted->line.notes[wanted->line.count - 1].note.pitch;
   const int degree = (last + 12 - wanted->key.tonic) % 12;
@@ -238,8 +242,16 @@ static cq_bar_task first_task(const session* work)
   return task;
 }
 
-cq_status cq_arrange(cq_arranger* arranger, const cq_net* net, const cq_arrangement* wanted)
+static cq_status status_of(const cq_arranger* arranger)
 {
+  return arranger->tape.failed || arranger->bars.failed ? CQ_NO_MEMORY : CQ_OK;
+}
+
+cq_status cq_arrange_begin(cq_arranger* arranger, const cq_net* net, const cq_arrangement* wanted)
+{
+  if (!arranger->work && !(arranger->work = malloc(sizeof(session)))) {
+    return CQ_NO_MEMORY;
+  }
   cq_tape* tape = &arranger->tape;
   cq_tape_rewind(tape);
   cq_net_bars_clear(&arranger->bars);
@@ -247,20 +259,28 @@ cq_status cq_arrange(cq_arranger* arranger, const cq_net* net, const cq_arrangem
   tape->random.state = cq_mix(0, wanted->seed);
   arranger->count = 0;
   const cq_ticks entry = wanted->line.notes->note.onset;
-  session work = {arranger, net, wanted, .effort = wanted->effort, .events = USUAL_EVENTS};
-  work.open = wanted->original.count ? CQ_MAX(entry, wanted->from) : entry;
-  cq_transcript_make(&work.transcript, tape, wanted, work.open);
+  session* work = arranger->work;
+  *work = (session){arranger, net, *wanted, .effort = wanted->effort, .events = USUAL_EVENTS};
+  work->open = wanted->original.count ? CQ_MAX(entry, wanted->from) : entry;
+  cq_transcript_make(&work->transcript, tape, &work->wanted, work->open);
   if (tape->failed) {
     return CQ_NO_MEMORY;
   }
-  cq_window window = cq_transcript_window(&work.transcript, work.open);
-  listen_back(&work, window.line);
-  work.task = first_task(&work);
-  const size_t used = tape->used;
-  for (size_t i = 0; window.line < wanted->end && !tape->failed && !arranger->bars.failed; ++i) {
-    arrange_bar(&work, window, i);
-    tape->used = used;
-    window = cq_transcript_window(&work.transcript, window.line + window.length);
+  work->window = cq_transcript_window(&work->transcript, work->open);
+  listen_back(work, work->window.line);
+  work->task = first_task(work);
+  return status_of(arranger);
+}
+
+bool cq_arrange_bar(cq_arranger* arranger, cq_status* status)
+{
+  session* work = arranger->work;
+  if (work->window.line < work->wanted.end) {
+    const size_t used = arranger->tape.used;
+    arrange_bar(work, work->window, work->index++);
+    arranger->tape.used = used;
+    work->window = cq_transcript_window(&work->transcript, work->window.line + work->window.length);
   }
-  return tape->failed || arranger->bars.failed ? CQ_NO_MEMORY : CQ_OK;
+  *status = status_of(arranger);
+  return *status == CQ_OK && work->window.line < work->wanted.end;
 }

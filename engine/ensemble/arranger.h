@@ -50,6 +50,7 @@ typedef struct {
 
 // Room to work in. Starts zeroed.
 typedef struct {
+  struct cq_arranging* work;
   cq_tape tape;
   cq_net_bars bars;
   size_t count;
@@ -63,6 +64,10 @@ void cq_arranger_free(cq_arranger* arranger);
 // NULL, or why a network cannot be used here.
 const char* cq_arranger_objection(const cq_net* net);
 
-cq_status cq_arrange(cq_arranger* arranger, const cq_net* net, const cq_arrangement* wanted);
+// Listens back. It copies `wanted`, but the passages must stay as they are until the last bar.
+cq_status cq_arrange_begin(cq_arranger* arranger, const cq_net* net, const cq_arrangement* wanted);
+
+// Writes the next bar. False when that was the last, or memory has run out, as `status` tells.
+bool cq_arrange_bar(cq_arranger* arranger, cq_status* status);
 
 #endif

@@ -5,6 +5,7 @@
 #include "engine/support/array.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
   UNFINISHED =
@@ -15,6 +16,8 @@ enum {
   FOREIGN_OPENING = 3 * CQ_NAT, // For a first bass note that is not the tonic
   HELD_CHORD_WEIGHT = 3, // The hymns would change chord on every beat, and the player has not
   CHORALE_VOICINGS = 96,
+  NEGLIGIBLE = 5 * CQ_NAT, // A way that is this far behind is all but never drawn
+  SPANS_A_STEP = 3,
   BEAM = 14 * CQ_NAT, // A state that is this far behind the best leads nowhere
 };
 
@@ -28,12 +31,18 @@ typedef struct {
   float totals[CHORALE_VOICINGS]; // The least is 0
 } column;
 
-typedef struct {
-  const cq_chorale_task* task;
+struct cq_harmoniser {
+  cq_chorale_task task;
   cq_voicing_counts counts;
   cq_chord_model model;
   cq_random random;
-} harmoniser;
+  size_t span_count;
+  size_t done;
+  cq_chord_span* spans;
+  column* columns;
+  cq_part_note* notes;
+  cq_heard tune[];
+};
 
 // Notes between the beats pass over the chord, unless they are long or come after a rest.
 static bool takes_chord(const cq_heard* heard, const cq_heard* chord, const cq_heard* end)
@@ -65,7 +74,7 @@ static size_t find_spans(const cq_chorale_task* task, cq_chord_span* spans)
   return count;
 }
 
-static void follow_key(harmoniser* work, cq_key key)
+static void follow_key(cq_harmoniser* work, cq_key key)
 {
   const cq_key* present = &work->model.leading.key;
   if (!present->scale || present->tonic != key.tonic || present->mode != key.mode ||
@@ -92,10 +101,11 @@ static int clash_cost(const cq_chord_span* span, const cq_voicing* state)
   return cost;
 }
 
-static int closing_cost(const harmoniser* work, const cq_chord_span* span, const cq_voicing* state)
+static int closing_cost(const cq_harmoniser* work, const cq_chord_span* span,
+                        const cq_voicing* state)
 {
   const cq_chord_model* model = &work->model;
-  const bool final = work->task->closes && span->last + 1 == work->task->tune + work->task->count;
+  const bool final = work->task.closes && span->last + 1 == work->task.tune + work->task.count;
   const int bass = state->pitches[CQ_BASS];
   if (state->sonority == CQ_NO_SONORITY) {
     const int size = abs(span->first->note.pitch - bass) % 12;
@@ -110,24 +120,6 @@ static int closing_cost(const harmoniser* work, const cq_chord_span* span, const
          (final && bottom != CQ_ROOT ? UNFINISHED : 0);
 }
 
-// The cost of reaching a state of a span through each state of the one before.
-static void find_ways(const harmoniser* work, const cq_chord_span* span, const column* before,
-                      const cq_voicing* state, float* ways)
-{
-  const cq_note* note = &span->first->note;
-  const cq_tune_move tune = {span[-1].first->note.pitch, span[-1].last->note.pitch, note->pitch,
-                             span->closes ||
-                                 cq_metre_accent(note->metre, note->in_bar) > CQ_ACCENT_BEAT};
-  for (size_t i = 0; i < before->count; ++i) {
-    const cq_voicing* last = &before->states[i];
-    int cost = cq_leading_cost(&work->model.leading, tune, last, state);
-    if (span->closes && state->sonority != CQ_NO_SONORITY && last->sonority != CQ_NO_SONORITY) {
-      cost += work->model.cadences[last->sonority % 12][state->sonority % 12];
-    }
-    ways[i] = before->totals[i] + (float)cost;
-  }
-}
-
 static size_t cheapest(const float* costs, size_t count)
 {
   size_t best = 0;
@@ -135,6 +127,38 @@ static size_t cheapest(const float* costs, size_t count)
     best = costs[i] < costs[best] ? i : best;
   }
   return best;
+}
+
+// The cost of reaching a state of a span through each state of the one before. A way that cannot
+// come near the best is not worked out, and costs infinitely much.
+static void find_ways(const cq_harmoniser* work, const cq_chord_span* span, const column* before,
+                      const cq_voicing* state, float* ways)
+{
+  const cq_note* note = &span->first->note;
+  const cq_tune_move tune = {span[-1].first->note.pitch, span[-1].last->note.pitch, note->pitch,
+                             span->closes ||
+                                 cq_metre_accent(note->metre, note->in_bar) > CQ_ACCENT_BEAT};
+  for (size_t i = 0; i < before->count; ++i) {
+    ways[i] = before->totals[i] +
+              (float)cq_least_leading_cost(&work->model.leading, &before->states[i], state);
+  }
+  const float margin = work->task.sampled ? NEGLIGIBLE : 0;
+  const size_t likeliest = cheapest(ways, before->count);
+  float best = INFINITY;
+  for (size_t n = 0; n < before->count; ++n) {
+    const size_t i = !n ? likeliest : n - (n <= likeliest);
+    const cq_voicing* last = &before->states[i];
+    if (ways[i] > best + margin) {
+      ways[i] = INFINITY;
+      continue;
+    }
+    int cost = cq_leading_cost(&work->model.leading, tune, last, state);
+    if (span->closes && state->sonority != CQ_NO_SONORITY && last->sonority != CQ_NO_SONORITY) {
+      cost += work->model.cadences[last->sonority % 12][state->sonority % 12];
+    }
+    ways[i] = before->totals[i] + (float)cost;
+    best = CQ_MIN(best, ways[i]);
+  }
 }
 
 // Turns costs into odds against the cheapest, and returns their sum.
@@ -149,16 +173,16 @@ static float to_odds(float* costs, size_t count)
 }
 
 // `before` is NULL at the first span.
-static void step_forward(harmoniser* work, const cq_chord_span* span, const column* before,
+static void step_forward(cq_harmoniser* work, const cq_chord_span* span, const column* before,
                          column* now)
 {
   follow_key(work, span->key);
-  const size_t count = cq_find_voicings(&work->model, &work->task->limits, span->first->note.pitch,
+  const size_t count = cq_find_voicings(&work->model, &work->task.limits, span->first->note.pitch,
                                         now->states, CHORALE_VOICINGS);
   for (size_t i = 0; i < count; ++i) {
     const cq_voicing* state = &now->states[i];
     float total = (float)(state->cost + clash_cost(span, state) +
-                          HELD_CHORD_WEIGHT * cq_held_chord_cost(work->task->chord, state) +
+                          HELD_CHORD_WEIGHT * cq_held_chord_cost(work->task.chord, state) +
                           (span->closes || !before ? closing_cost(work, span, state) : 0));
     if (!before) {
       total += state->pitches[CQ_BASS] % 12 == span->key.tonic ? 0 : FOREIGN_OPENING;
@@ -166,7 +190,7 @@ static void step_forward(harmoniser* work, const cq_chord_span* span, const colu
       float ways[CHORALE_VOICINGS] = {0};
       find_ways(work, span, before, state, ways);
       total += ways[cheapest(ways, before->count)];
-      total -= work->task->sampled ? sampling_temperature * logf(to_odds(ways, before->count)) : 0;
+      total -= work->task.sampled ? sampling_temperature * logf(to_odds(ways, before->count)) : 0;
     }
     now->totals[i] = total;
   }
@@ -179,7 +203,7 @@ static void step_forward(harmoniser* work, const cq_chord_span* span, const colu
   }
 }
 
-static void choose_backward(harmoniser* work, cq_chord_span* spans, const column* columns,
+static void choose_backward(cq_harmoniser* work, cq_chord_span* spans, const column* columns,
                             size_t count)
 {
   float ways[CHORALE_VOICINGS] = {0};
@@ -189,7 +213,7 @@ static void choose_backward(harmoniser* work, cq_chord_span* spans, const column
   for (size_t at = count; at--;) {
     const column* now = &columns[at];
     size_t choice = cheapest(ways, now->count);
-    if (work->task->sampled) {
+    if (work->task.sampled) {
       to_odds(ways, now->count);
       choice = cq_random_choose(&work->random, ways, now->count);
     }
@@ -201,30 +225,64 @@ static void choose_backward(harmoniser* work, cq_chord_span* spans, const column
   }
 }
 
+cq_harmoniser* cq_harmoniser_new(const cq_chorale_task* task)
+{
+  cq_harmoniser* work = calloc(1, sizeof(cq_harmoniser) + task->count * sizeof(cq_heard));
+  if (!work || !task->count) {
+    return work;
+  }
+  work->task = *task;
+  work->task.tune = memcpy(work->tune, task->tune, task->count * sizeof(cq_heard));
+  work->spans = calloc(task->count, sizeof(cq_chord_span));
+  work->span_count = work->spans ? find_spans(&work->task, work->spans) : 1;
+  work->columns = calloc(work->span_count, sizeof(column));
+  work->notes = calloc(work->span_count, sizeof(cq_part_note) * 2 * CQ_LOWER_VOICES);
+  if (!work->spans || !work->columns || !work->notes) {
+    cq_harmoniser_free(work);
+    return NULL;
+  }
+  work->random.state = cq_mix(0, task->seed);
+  cq_blend_voicings(task->layers, &work->counts);
+  return work;
+}
+
+void cq_harmoniser_free(cq_harmoniser* work)
+{
+  if (work) {
+    free(work->notes);
+    free(work->columns);
+    free(work->spans);
+    free(work);
+  }
+}
+
+bool cq_harmoniser_step(cq_harmoniser* work, cq_parts* parts)
+{
+  if (work->done < work->span_count) {
+    for (int i = 0; i < SPANS_A_STEP && work->done < work->span_count; ++i) {
+      const size_t at = work->done++;
+      step_forward(work, &work->spans[at], at ? &work->columns[at - 1] : NULL, &work->columns[at]);
+    }
+    return true;
+  }
+  *parts = (cq_parts){work->notes, 0};
+  work->notes = NULL;
+  if (work->span_count) {
+    choose_backward(work, work->spans, work->columns, work->span_count);
+    cq_write_parts(&work->task, work->spans, work->span_count, &work->random, parts);
+  }
+  return false;
+}
+
 cq_status cq_harmonise(const cq_chorale_task* task, cq_parts* parts)
 {
   *parts = (cq_parts){0};
-  if (!task->count) {
-    return CQ_OK;
+  cq_harmoniser* work = cq_harmoniser_new(task);
+  if (!work) {
+    return CQ_NO_MEMORY;
   }
-  harmoniser* work = calloc(1, sizeof(harmoniser));
-  cq_chord_span* spans = calloc(task->count, sizeof(cq_chord_span));
-  const size_t count = spans ? find_spans(task, spans) : 1;
-  column* columns = calloc(count, sizeof(column));
-  parts->notes = calloc(count, sizeof(cq_part_note) * 2 * CQ_LOWER_VOICES);
-  const cq_status status = work && spans && columns && parts->notes ? CQ_OK : CQ_NO_MEMORY;
-  if (status == CQ_OK) {
-    work->task = task;
-    work->random.state = cq_mix(0, task->seed);
-    cq_blend_voicings(task->layers, &work->counts);
-    for (size_t at = 0; at < count; ++at) {
-      step_forward(work, &spans[at], at ? &columns[at - 1] : NULL, &columns[at]);
-    }
-    choose_backward(work, spans, columns, count);
-    cq_write_parts(task, spans, count, &work->random, parts);
+  while (cq_harmoniser_step(work, parts)) {
   }
-  free(columns);
-  free(spans);
-  free(work);
-  return status;
+  cq_harmoniser_free(work);
+  return CQ_OK;
 }

@@ -84,8 +84,7 @@ static int chord_cost(const cq_leading* leading, cq_tune_move tune, const cq_voi
   }
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     const int move = CQ_CLAMP(new[voice] - old[voice], -CQ_WIDEST_MOTION, CQ_WIDEST_MOTION);
-    cost += leading->motion[voice][move + CQ_WIDEST_MOTION] +
-            (voice == CQ_BASS ? 0 : abs(move) / 2) + line_cost(leading, old[voice], new[voice]) +
+    cost += (voice == CQ_BASS ? 0 : abs(move) / 2) + line_cost(leading, old[voice], new[voice]) +
             cost_against_tune(tune, old[voice], new[voice]) +
             (is_unresolved(leading, from, to, voice) ? UNRESOLVED : 0);
     for (cq_lower_voice above = 0; above < voice; ++above) {
@@ -100,7 +99,7 @@ int cq_leading_cost(const cq_leading* leading, cq_tune_move tune, const cq_voici
                     const cq_voicing* to)
 {
   if (to->sonority != CQ_NO_SONORITY) {
-    return leading->follows[from->sonority][to->sonority] +
+    return cq_least_leading_cost(leading, from, to) +
            (from->sonority == CQ_NO_SONORITY ? 0 : chord_cost(leading, tune, from, to));
   }
   return from->pitches[CQ_BASS] && to->pitches[CQ_BASS]

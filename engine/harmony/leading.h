@@ -5,6 +5,7 @@
 #define CQ_HARMONY_LEADING_H
 
 #include "engine/memory/voicings.h"
+#include "engine/support/array.h"
 
 // Costs are negative logarithms of probability, in whole parts of a nat.
 enum {
@@ -38,5 +39,23 @@ typedef struct {
 
 int cq_leading_cost(const cq_leading* leading, cq_tune_move tune, const cq_voicing* from,
                     const cq_voicing* to);
+
+// The part of that cost which is only looked up. The rest is never negative.
+static inline int cq_least_leading_cost(const cq_leading* leading, const cq_voicing* from,
+                                        const cq_voicing* to)
+{
+  if (to->sonority == CQ_NO_SONORITY) {
+    return 0;
+  }
+  int cost = leading->follows[from->sonority][to->sonority];
+  for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES && from->sonority != CQ_NO_SONORITY;
+       ++voice) {
+    const int move = to->pitches[voice] - from->pitches[voice];
+    cost +=
+        leading
+            ->motion[voice][CQ_CLAMP(move, -CQ_WIDEST_MOTION, CQ_WIDEST_MOTION) + CQ_WIDEST_MOTION];
+  }
+  return cost;
+}
 
 #endif

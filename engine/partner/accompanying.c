@@ -87,12 +87,11 @@ void cq_accompanying_prepare(cq_accompanying* accompanying, cq_muse* muse)
   accompanying->sink(accompanying->handle, replies);
 }
 
-cq_parts cq_accompany_phrase(cq_muse* muse, const cq_turn* turn, const cq_phrase* phrase)
+cq_harmoniser* cq_accompany_phrase(cq_muse* muse, const cq_turn* turn, const cq_phrase* phrase)
 {
   const cq_stage* stage = muse->stage;
-  cq_parts parts = {0};
   if (!cq_stage_is_on(stage, CQ_CONTROL_HARMONISE)) {
-    return parts;
+    return NULL;
   }
   cq_heard* tune = calloc(phrase->count + 1, sizeof(cq_heard));
   const cq_chorale_task task = {.tune = tune,
@@ -108,13 +107,10 @@ cq_parts cq_accompany_phrase(cq_muse* muse, const cq_turn* turn, const cq_phrase
     pitched += !cq_note_is_drum(&phrase->notes[i].note);
   }
   const bool is_one_line = 4 * task.count >= 3 * pitched;
-  if (!tune || (is_one_line && cq_harmonise(&task, &parts) != CQ_OK)) {
+  cq_harmoniser* work = tune && is_one_line ? cq_harmoniser_new(&task) : NULL;
+  if (!tune || (is_one_line && !work)) {
     muse->status = CQ_NO_MEMORY;
   }
-  for (size_t i = 0; i < parts.count; ++i) {
-    cq_note* note = &parts.notes[i].note;
-    note->velocity = cq_accompanying_velocity(task.limits.kind, note->velocity);
-  }
   free(tune);
-  return parts;
+  return work;
 }

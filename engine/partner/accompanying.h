@@ -27,8 +27,8 @@ void cq_accompanying_hear(cq_accompanying* accompanying, const cq_stage* stage,
 // Makes and sends the table that is due.
 void cq_accompanying_prepare(cq_accompanying* accompanying, cq_muse* muse);
 
-// The voices that `harmonise` adds to a phrase: none if it is off, or if the phrase has voices of
-// its own. The caller frees the notes.
-cq_parts cq_accompany_phrase(cq_muse* muse, const cq_turn* turn, const cq_phrase* phrase);
+// Begins the voices that `harmonise` adds to a phrase. NULL if it is off, or if the phrase has
+// voices of its own.
+cq_harmoniser* cq_accompany_phrase(cq_muse* muse, const cq_turn* turn, const cq_phrase* phrase);
 
 #endif

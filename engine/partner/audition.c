@@ -27,11 +27,14 @@ static void fit(cq_performer* performer, cq_ticks from)
     performer->unfitted = performer->phrase;
     performer->refitted = true;
   }
-  cq_phrase fitted;
+  // Fitting needs no search, so it is done at once.
+  cq_phrase* fitted = &performer->revised.phrase;
   cq_muse_revise(performer->muse, &performer->turn, &performer->phrase, CQ_REVISE_TO_FIT, from,
-                 &fitted);
-  if (fitted.count) {
-    performer->phrase = fitted;
+                 fitted);
+  while (cq_muse_step(performer->muse)) {
+  }
+  if (fitted->count) {
+    performer->phrase = *fitted;
   }
 }
 
@@ -158,19 +161,24 @@ static void change_over(cq_performer* performer, cq_ticks from)
   }
 }
 
+static void take_revision(cq_performer* performer)
+{
+  if (performer->muse->status == CQ_OK && performer->revised.phrase.count) {
+    performer->phrase = performer->revised.phrase;
+    performer->refitted = false;
+    change_over(performer, performer->revised.from);
+  }
+}
+
 static void revise(cq_performer* performer, cq_revision revision)
 {
   const cq_turn* turn = &performer->turn;
   const cq_ticks from = next_opening(performer);
   const bool whole = from == CQ_NEVER || cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD);
-  cq_phrase revised;
+  performer->revised.from = from;
+  performer->composed = take_revision;
   cq_muse_revise(performer->muse, turn, &performer->phrase, revision, whole ? turn->start : from,
-                 &revised);
-  if (revised.count) {
-    performer->phrase = revised;
-    performer->refitted = false;
-    change_over(performer, from);
-  }
+                 &performer->revised.phrase);
 }
 
 static void choose(cq_performer* performer, size_t alternative)
@@ -227,24 +235,34 @@ static void steer(cq_performer* performer, cq_wishes* wishes)
   wishes->steered = wishes->refit = false;
 }
 
-void cq_audition_grant(cq_performer* performer, cq_wishes* wishes)
+void cq_audition_steer(cq_performer* performer, cq_wishes* wishes)
 {
-  const bool present = performer->phrase.count > 0;
   performer->outdated |= wishes->refit;
-  if (present && (wishes->steered || wishes->refit)) {
+  if (performer->phrase.count && (wishes->steered || wishes->refit)) {
     steer(performer, wishes);
   } else {
     wishes->steered = wishes->refit = false;
   }
+}
+
+bool cq_audition_grant(cq_performer* performer, cq_wishes* wishes)
+{
+  const bool present = performer->phrase.count > 0;
   const bool changeable = present && !is_past_changing(performer);
   if (changeable && wishes->alternative && wishes->alternative <= performer->alternatives.count) {
     choose(performer, wishes->alternative - 1);
+    wishes->alternative = 0;
+    return true;
   }
   if (changeable && wishes->new_pitches) {
     revise(performer, CQ_REVISE_PITCHES);
+    wishes->new_pitches = false;
+    return true;
   }
   if (changeable && wishes->new_rhythm) {
     revise(performer, CQ_REVISE_RHYTHM);
+    wishes->new_rhythm = false;
+    return true;
   }
   if (cq_stage_is_on(performer->stage, CQ_CONTROL_GENERATE) &&
       (wishes->again == CQ_PRESENT_ANSWER
@@ -255,6 +273,7 @@ void cq_audition_grant(cq_performer* performer, cq_wishes* wishes)
   wishes->alternative = 0;
   wishes->again = 0;
   wishes->new_pitches = wishes->new_rhythm = false;
+  return false;
 }
 
 // Hold was meant for the phrase before this one, which takes its own place again.

@@ -17,7 +17,11 @@ typedef struct {
   double steered_seconds; // When we last did either
 } cq_wishes;
 
-void cq_audition_grant(cq_performer* performer, cq_wishes* wishes);
+// Follows `steered` and `refit`, now or when it is time.
+void cq_audition_steer(cq_performer* performer, cq_wishes* wishes);
+
+// Grants the first of the other wishes. True if more may be left.
+bool cq_audition_grant(cq_performer* performer, cq_wishes* wishes);
 
 // Keeps the present phrase going round, or else the last that sounded. False if there is neither.
 bool cq_audition_hold(cq_performer* performer);

@@ -157,10 +157,7 @@ static cq_request request_for(cq_muse* muse, const cq_turn* turn)
 void cq_muse_compose(cq_muse* muse, const cq_turn* turn, cq_alternatives* alternatives)
 {
   const cq_request request = request_for(muse, turn);
-  muse->status = cq_compose_alternatives(muse->composer, &request, alternatives);
-  if (muse->status != CQ_OK || !alternatives->phrases[0].count) {
-    alternatives->count = 0;
-  }
+  cq_begin_alternatives(muse->composer, &request, alternatives);
 }
 
 // A loop may outlast all that it answered. Then its own last pass is what went before it.
@@ -184,8 +181,10 @@ void cq_muse_revise(cq_muse* muse, const cq_turn* turn, const cq_phrase* origina
   }
   request.length = original->end - turn->start;
   request.seed = cq_mix(request.seed, muse->draws++);
-  muse->status = cq_revise(muse->composer, &request, original, revision, from, revised);
-  if (muse->status != CQ_OK) {
-    revised->count = 0;
-  }
+  cq_begin_revision(muse->composer, &request, original, revision, from, revised);
+}
+
+bool cq_muse_step(cq_muse* muse)
+{
+  return cq_composer_step(muse->composer, &muse->status);
 }

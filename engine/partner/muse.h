@@ -48,9 +48,12 @@ void cq_muse_capture(cq_muse* muse, size_t which);
 // From the song position, or a count when the transport stands still.
 uint64_t cq_muse_chance(cq_muse* muse, const cq_turn* turn);
 
-// Each of these two gives nothing if memory runs out.
+// Each of these two begins what cq_muse_step carries out.
 void cq_muse_compose(cq_muse* muse, const cq_turn* turn, cq_alternatives* alternatives);
 void cq_muse_revise(cq_muse* muse, const cq_turn* turn, const cq_phrase* original,
                     cq_revision revision, cq_ticks from, cq_phrase* revised);
+
+// True while work remains. After that, the result counts only if `status` is CQ_OK.
+bool cq_muse_step(cq_muse* muse);
 
 #endif

@@ -13,6 +13,13 @@ static const double spare_seconds = 0.0171;
 // A hand that means the phrase that has just ended may come this long after it.
 static const double reaction_seconds = 0.7513;
 
+void cq_performer_free(cq_performer* performer)
+{
+  cq_answers_free(&performer->answers);
+  free(performer->harmony.notes);
+  cq_harmoniser_free(performer->unsent.harmoniser);
+}
+
 void cq_performer_wake_at(cq_performer* performer, double seconds)
 {
   performer->due_seconds = CQ_MIN(performer->due_seconds, seconds);
@@ -81,15 +88,14 @@ static cq_ticks exact_onset(const cq_turn* turn, const cq_note* note)
   return bound ? CQ_MIN(exact, turn->latest_entry) : exact;
 }
 
-static void add_to_cue(cq_performer* performer, cq_ticks from, const cq_note* note, uint8_t part,
-                       uint8_t program)
+static void add_to_cue(cq_performer* performer, const cq_note* note, uint8_t part, uint8_t program)
 {
-  const cq_grid* grid = &performer->turn.grid;
+  const cq_grid* grid = &performer->unsent.turn.grid;
   cq_cue* cue = &performer->cue;
-  if (note->onset < from || cue->count == CQ_MOST_CUE_NOTES) {
+  if (note->onset < performer->unsent.from || cue->count == CQ_MOST_CUE_NOTES) {
     return;
   }
-  const cq_ticks exact = cq_grid_to_clock(grid, exact_onset(&performer->turn, note));
+  const cq_ticks exact = cq_grid_to_clock(grid, exact_onset(&performer->unsent.turn, note));
   const cq_ticks onset = CQ_CLAMP(exact, cue->start, cue->end - 1);
   const cq_ticks end = CQ_CLAMP(cq_grid_to_clock(grid, cq_note_end(note)), onset + 1, cue->end);
   // Expressive timing may put a note ahead of the one written before it.
@@ -101,8 +107,32 @@ static void add_to_cue(cq_performer* performer, cq_ticks from, const cq_note* no
       onset, (int32_t)(end - onset), note->channel, note->pitch, note->velocity, part, program};
 }
 
+// Takes a step of the harmony that the cue waits for, and after the last sends it.
+static void harmonise(cq_performer* performer)
+{
+  cq_parts parts;
+  if (cq_harmoniser_step(performer->unsent.harmoniser, &parts)) {
+    return;
+  }
+  cq_harmoniser_free(performer->unsent.harmoniser);
+  performer->unsent.harmoniser = NULL;
+  const cq_voicing_limits limits = cq_controls_limits(performer->stage->controls);
+  for (size_t i = 0; i < parts.count; ++i) {
+    cq_note* note = &parts.notes[i].note;
+    note->velocity = cq_accompanying_velocity(limits.kind, note->velocity);
+    add_to_cue(performer, note, parts.notes[i].voice + 1, 0);
+  }
+  performer->harmony = parts;
+  performer->sink(performer->handle, &performer->cue);
+}
+
 static void send(cq_performer* performer, cq_ticks from, size_t count)
 {
+  while (performer->unsent.harmoniser) {
+    harmonise(performer);
+  }
+  performer->unsent.turn = performer->turn;
+  performer->unsent.from = from;
   const cq_grid* grid = &performer->turn.grid;
   cq_cue* cue = &performer->cue;
   cue->made_seconds = performer->stage->now.seconds;
@@ -112,19 +142,31 @@ static void send(cq_performer* performer, cq_ticks from, size_t count)
   cue->count = 0;
   for (size_t i = 0; i < count; ++i) {
     const cq_heard* heard = &performer->phrase.notes[i];
-    add_to_cue(performer, from, &heard->note, 0, (uint8_t)heard->tag);
+    add_to_cue(performer, &heard->note, 0, (uint8_t)heard->tag);
   }
   if (count) {
-    const cq_parts parts =
+    performer->unsent.harmoniser =
         cq_accompany_phrase(performer->muse, &performer->turn, &performer->phrase);
-    for (size_t i = 0; i < parts.count; ++i) {
-      add_to_cue(performer, from, &parts.notes[i].note, parts.notes[i].voice + 1, 0);
-    }
     free(performer->harmony.notes);
-    performer->harmony = parts;
+    performer->harmony = (cq_parts){0};
     performer->harmonised = performer->turn.id;
   }
-  performer->sink(performer->handle, cue);
+  if (!performer->unsent.harmoniser) {
+    performer->sink(performer->handle, cue);
+  }
+}
+
+bool cq_performer_work(cq_performer* performer)
+{
+  if (performer->unsent.harmoniser) {
+    harmonise(performer);
+  } else if (!performer->composed) {
+    return false;
+  } else if (!cq_muse_step(performer->muse)) {
+    performer->composed(performer);
+    performer->composed = NULL;
+  }
+  return true;
 }
 
 static void hear_own(cq_performer* performer, cq_ticks from)
@@ -160,6 +202,26 @@ void cq_performer_cue(cq_performer* performer, cq_ticks from)
   cq_performer_wake(performer);
 }
 
+static void cue_composed(cq_performer* performer)
+{
+  cq_turn turn = performer->coming;
+  performer->chosen = 0;
+  if (performer->muse->status != CQ_OK || !performer->alternatives.phrases[0].count) {
+    performer->alternatives.count = 0;
+    performer->turn.state = CQ_TURN_NONE;
+    return;
+  }
+  performer->phrase = performer->alternatives.phrases[0];
+  performer->outdated = performer->refitted = false;
+  if (turn.left) {
+    const cq_ticks whole = turn.length + turn.left;
+    turn.length = performer->phrase.end - turn.start;
+    turn.left = whole - turn.length;
+  }
+  performer->turn = turn;
+  cq_performer_cue(performer, turn.start);
+}
+
 void cq_performer_play(cq_performer* performer, cq_turn turn)
 {
   const cq_ticks most = CQ_MOST_PHRASE_BARS * (cq_ticks)cq_metre_bar(turn.grid.metre);
@@ -171,20 +233,9 @@ void cq_performer_play(cq_performer* performer, cq_turn turn)
     turn.id = ++performer->last_id;
     turn.chance = cq_muse_chance(performer->muse, &turn);
   }
+  performer->coming = turn;
+  performer->composed = cue_composed;
   cq_muse_compose(performer->muse, &turn, &performer->alternatives);
-  performer->chosen = 0;
-  if (!performer->alternatives.count) {
-    performer->turn.state = CQ_TURN_NONE;
-    return;
-  }
-  performer->phrase = performer->alternatives.phrases[0];
-  performer->outdated = performer->refitted = false;
-  if (turn.left) {
-    turn.length = performer->phrase.end - turn.start;
-    turn.left = whole - turn.length;
-  }
-  performer->turn = turn;
-  cq_performer_cue(performer, turn.start);
 }
 
 static void end_turn(cq_performer* performer, cq_ticks at)

@@ -26,8 +26,10 @@ enum {
   CQ_ROUNDING = 4
 };
 
+typedef struct cq_performer cq_performer;
+
 // Starts zeroed, but for the first five fields and an infinite `due_seconds`.
-typedef struct {
+struct cq_performer {
   const cq_stage* stage;
   cq_ear* ear;
   cq_muse* muse;
@@ -49,7 +51,26 @@ typedef struct {
   cq_parts harmony;    // As last cued, for a window to show. It owns the notes
   uint64_t harmonised; // The id of their phrase
   cq_cue cue;
-} cq_performer;
+
+  // Work that has been begun.
+  void (*composed)(cq_performer* performer); // Takes up the muse's result, once there is one
+  cq_turn coming;                            // The turn being composed
+  struct {
+    cq_phrase phrase;
+    cq_ticks from;
+  } revised;
+  struct {
+    cq_harmoniser* harmoniser; // The cue waits for it
+    cq_turn turn;
+    cq_ticks from;
+  } unsent;
+};
+
+void cq_performer_free(cq_performer* performer);
+
+// Composing and cueing only begin their work, and it must be done before anything else is decided.
+// This takes one short step of it. False if there was none to take.
+bool cq_performer_work(cq_performer* performer);
 
 void cq_performer_wake_at(cq_performer* performer, double seconds);
 

@@ -337,19 +337,17 @@ static void take_next_turn(cq_turns* turns, bool generates)
   }
 }
 
-void cq_turns_decide(cq_turns* turns)
+static cq_deciding take_orders(cq_turns* turns, bool generates)
 {
   cq_performer* performer = &turns->performer;
-  const cq_stage* stage = performer->stage;
-  const bool generates = cq_stage_is_on(stage, CQ_CONTROL_GENERATE);
   const bool asked = turns->asked && generates;
   const bool triggered = turns->triggered && generates;
   const bool regrid = turns->regrid;
   performer->due_seconds = INFINITY;
   turns->asked = turns->triggered = turns->regrid = false;
-  if (!cq_stage_is_on(stage, CQ_CONTROL_ENABLED)) {
+  if (!cq_stage_is_on(performer->stage, CQ_CONTROL_ENABLED)) {
     turns->wishes = (cq_wishes){0};
-    return;
+    return CQ_DECIDED;
   }
   if (regrid && turns->trading) {
     recount_bars(turns);
@@ -361,20 +359,54 @@ void cq_turns_decide(cq_turns* turns)
   } else if (regrid && performer->turn.state != CQ_TURN_NONE) {
     follow_new_grid(turns);
   }
-  if (generates && performer->turn.state == CQ_TURN_STANDBY) {
-    join_late(performer);
+  return CQ_DECIDE_JOINING;
+}
+
+static cq_deciding decide_on(cq_turns* turns)
+{
+  cq_performer* performer = &turns->performer;
+  const bool generates = cq_stage_is_on(performer->stage, CQ_CONTROL_GENERATE);
+  switch (turns->deciding) {
+  case CQ_DECIDE_AFRESH:
+    return take_orders(turns, generates);
+  case CQ_DECIDE_JOINING:
+    if (generates && performer->turn.state == CQ_TURN_STANDBY) {
+      join_late(performer);
+    }
+    return CQ_DECIDE_STEERING;
+  case CQ_DECIDE_STEERING:
+    cq_audition_steer(performer, &turns->wishes);
+    return CQ_DECIDE_WISHES;
+  case CQ_DECIDE_WISHES:
+    return cq_audition_grant(performer, &turns->wishes) ? CQ_DECIDE_WISHES : CQ_DECIDE_GOING_ON;
+  case CQ_DECIDE_GOING_ON:
+    if ((performer->resting && performer->turn.state == CQ_TURN_NONE) ||
+        (generates && cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD) &&
+         cq_audition_hold(performer))) {
+      return CQ_DECIDED;
+    }
+    if (performer->turn.state == CQ_TURN_TAKEN) {
+      go_on(performer);
+    }
+    return CQ_DECIDE_NEXT_TURN;
+  case CQ_DECIDE_NEXT_TURN:
+    if (performer->turn.state != CQ_TURN_TAKEN) {
+      take_next_turn(turns, generates);
+    }
+    return CQ_DECIDED;
+  case CQ_DECIDED:
+    break;
   }
-  cq_audition_grant(performer, &turns->wishes);
-  if (performer->resting && performer->turn.state == CQ_TURN_NONE) {
-    return;
+  return CQ_DECIDE_AFRESH;
+}
+
+bool cq_turns_decide(cq_turns* turns)
+{
+  while (!cq_performer_work(&turns->performer)) {
+    turns->deciding = decide_on(turns);
+    if (turns->deciding == CQ_DECIDE_AFRESH) {
+      return false;
+    }
   }
-  if (generates && cq_stage_is_on(stage, CQ_CONTROL_HOLD) && cq_audition_hold(performer)) {
-    return;
-  }
-  if (performer->turn.state == CQ_TURN_TAKEN) {
-    go_on(performer);
-  }
-  if (performer->turn.state != CQ_TURN_TAKEN) {
-    take_next_turn(turns, generates);
-  }
+  return true;
 }

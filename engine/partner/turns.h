@@ -5,9 +5,21 @@
 
 #include "engine/partner/audition.h"
 
+// What a decision goes through, in this order. Each may begin work for the performer.
+typedef enum {
+  CQ_DECIDE_AFRESH,
+  CQ_DECIDE_JOINING,
+  CQ_DECIDE_STEERING,
+  CQ_DECIDE_WISHES,
+  CQ_DECIDE_GOING_ON,
+  CQ_DECIDE_NEXT_TURN,
+  CQ_DECIDED,
+} cq_deciding;
+
 // Starts zeroed, but for what the performer needs.
 typedef struct {
   cq_performer performer;
+  cq_deciding deciding;
   cq_wishes wishes;
   bool regrid;    // The bars may have moved under the phrase
   bool triggered; // To play from the next beat
@@ -29,7 +41,8 @@ void cq_turns_generate_on(cq_turns* turns);
 // As CQ_EVENT_CONTINUE.
 void cq_turns_ask(cq_turns* turns, cq_ticks delay);
 
-// Call it at the performer's `due_seconds`.
-void cq_turns_decide(cq_turns* turns);
+// Call it at the performer's `due_seconds`, and again for as long as it returns true: it takes one
+// short step. Nothing else may change meanwhile.
+bool cq_turns_decide(cq_turns* turns);
 
 #endif

@@ -112,4 +112,14 @@ typedef enum {
 cq_status cq_revise(cq_composer* composer, const cq_request* request, const cq_phrase* original,
                     cq_revision revision, cq_ticks from, cq_phrase* revised);
 
+// The same two in short steps, with the same results. Each copies the request. What that points
+// to, and the phrases, must stay as they are until the last step.
+void cq_begin_alternatives(cq_composer* composer, const cq_request* request,
+                           cq_alternatives* alternatives);
+void cq_begin_revision(cq_composer* composer, const cq_request* request, const cq_phrase* original,
+                       cq_revision revision, cq_ticks from, cq_phrase* revised);
+
+// True while work remains. The last step sets the status.
+bool cq_composer_step(cq_composer* composer, cq_status* status);
+
 #endif

@@ -18,11 +18,8 @@ static const float surprise_sway = 0.3F;
 
 _Static_assert((size_t)CQ_MOST_ARRANGED <= CQ_MOST_PHRASE_NOTES, "a phrase holds what is arranged");
 
-cq_status cq_add_ensemble(cq_ensemble* ensemble, const cq_frame* frame, cq_phrase* phrase)
+cq_status cq_begin_ensemble(cq_ensemble* ensemble, const cq_frame* frame, const cq_phrase* phrase)
 {
-  if (!phrase->count) {
-    return CQ_OK;
-  }
   const cq_steering* steering = &frame->request->steering;
   const bool on_chord = steering->chord && steering->pitch_link == CQ_PITCH_LINK_GRID;
   const size_t effort = ensemble->arranged++ ? OTHER_EFFORT : FIRST_EFFORT;
@@ -54,11 +51,18 @@ cq_status cq_add_ensemble(cq_ensemble* ensemble, const cq_frame* frame, cq_phras
       .morph = ensemble->morph,
       .seed = frame->seed,
       .effort = effort * USUAL_WEIGHTS / CQ_MAX(ensemble->net->count, USUAL_WEIGHTS)};
+  return cq_arrange_begin(&ensemble->arranger, ensemble->net, &wanted);
+}
+
+bool cq_arrange_on(cq_ensemble* ensemble, cq_phrase* phrase, cq_status* status)
+{
   cq_arranger* arranger = &ensemble->arranger;
-  const cq_status status = cq_arrange(arranger, ensemble->net, &wanted);
-  if (status == CQ_OK) {
+  if (cq_arrange_bar(arranger, status)) {
+    return true;
+  }
+  if (*status == CQ_OK) {
     memcpy(phrase->notes, arranger->notes, arranger->count * sizeof(cq_heard));
     phrase->count = arranger->count;
   }
-  return status;
+  return false;
 }

@@ -19,7 +19,10 @@ struct cq_ensemble {
   cq_arranger arranger;
 };
 
-// The phrase holds the line and nothing else yet.
-cq_status cq_add_ensemble(cq_ensemble* ensemble, const cq_frame* frame, cq_phrase* phrase);
+// For a phrase that holds the line, of at least one note, and nothing else yet.
+cq_status cq_begin_ensemble(cq_ensemble* ensemble, const cq_frame* frame, const cq_phrase* phrase);
+
+// True while work remains. The last step puts the parts in the phrase, unless `status` is a fault.
+bool cq_arrange_on(cq_ensemble* ensemble, cq_phrase* phrase, cq_status* status);
 
 #endif

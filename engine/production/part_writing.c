@@ -1,6 +1,5 @@
 #include "engine/production/part_writing.h"
 
-#include "engine/harmony/chorale.h"
 #include "engine/production/backing.h"
 
 #include <stdlib.h>
@@ -12,7 +11,7 @@ bool cq_wants_parts(const cq_frame* frame)
          !frame->request->steering.chord;
 }
 
-cq_status cq_add_parts(const cq_frame* frame, cq_phrase* phrase)
+cq_harmoniser* cq_begin_parts(const cq_frame* frame, cq_phrase* phrase)
 {
   const cq_steering* steering = &frame->request->steering;
   phrase->notes->phrase_start = true;
@@ -23,8 +22,15 @@ cq_status cq_add_parts(const cq_frame* frame, cq_phrase* phrase)
       .limits = {frame->backing->count > 1 ? CQ_THREE_PARTS : CQ_COUNTER_MELODY, steering->lowest,
                  (uint8_t)cq_highest_pitch(steering), steering->key},
       .closes = frame->close == CQ_CLOSE_FULL};
+  return cq_harmoniser_new(&task);
+}
+
+bool cq_write_parts_on(cq_harmoniser* work, const cq_frame* frame, cq_phrase* phrase)
+{
   cq_parts parts;
-  const cq_status status = cq_harmonise(&task, &parts);
+  if (cq_harmoniser_step(work, &parts)) {
+    return true;
+  }
   for (const cq_part_note* part = parts.notes; part && part < parts.notes + parts.count; ++part) {
     const cq_heard like = {
         .note = part->note,
@@ -36,5 +42,5 @@ cq_status cq_add_parts(const cq_frame* frame, cq_phrase* phrase)
     }
   }
   free(parts.notes);
-  return status;
+  return false;
 }

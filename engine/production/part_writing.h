@@ -4,11 +4,15 @@
 #ifndef CQ_PRODUCTION_PART_WRITING_H
 #define CQ_PRODUCTION_PART_WRITING_H
 
+#include "engine/harmony/chorale.h"
 #include "engine/production/frame.h"
 
 bool cq_wants_parts(const cq_frame* frame);
 
-// Adds the parts to a phrase that holds only its line.
-cq_status cq_add_parts(const cq_frame* frame, cq_phrase* phrase);
+// For a phrase that holds only its line. NULL if memory runs out.
+cq_harmoniser* cq_begin_parts(const cq_frame* frame, cq_phrase* phrase);
+
+// True while work remains. The last step adds the parts to the phrase.
+bool cq_write_parts_on(cq_harmoniser* work, const cq_frame* frame, cq_phrase* phrase);
 
 #endif

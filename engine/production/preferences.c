@@ -101,6 +101,27 @@ void cq_prefer_close_beat(const cq_wishes* wishes, cq_choice* choice)
   }
 }
 
+// The close is not reached by more than a fifth.
+void cq_prefer_approach(const cq_wishes* wishes, int tone, cq_choice* choice)
+{
+  for (cq_option* option = choice->options; tone && option < choice->options + choice->count;
+       ++option) {
+    const int leap = abs(option->value - wishes->draft->tune.tones[tone - 1].pitch);
+    option->score -= CQ_STRONG * (float)CQ_MAX(leap - 7, 0);
+  }
+}
+
+// Nor does it leave most of a bar silent.
+void cq_prefer_hold(const cq_wishes* wishes, cq_choice* choice)
+{
+  const cq_tune* tune = &wishes->draft->tune;
+  const int32_t room = wishes->draft->form.end - tune->tones[tune->count - 1].at;
+  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+    const int32_t silence = room - option->value * cq_hold_unit(tune);
+    option->score -= 3 * silence > 2 * tune->bar ? 2 * CQ_STRONG : 0;
+  }
+}
+
 // A tuplet over two beats is played as it was heard, or not at all.
 static bool keeps_tuplets_whole(const cq_draft* draft, int beat, int cell)
 {
@@ -150,7 +171,6 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
                                     !keeps_tuplets_whole(draft, beat, option->value))) {
       option->score -= CQ_RULE;
     }
-    option->score -= wishes->familiar_cells >> (unsigned)option->value & 1U ? 0 : CQ_RULE * 3 / 4;
     if (closes) {
       option->score += option->value != 1 ? 0 : even ? CQ_RULE / 4 : CQ_MILD;
     } else if (even && wishes->frame->request->steering.density == 0 && option->value != even) {
@@ -212,14 +232,19 @@ static float looped(const cq_draft* draft, int from)
 {
   const cq_tune* tune = &draft->tune;
   int most = 0;
-  for (int bars = 1; bars <= 2 * CQ_MOST_PHRASE_BARS; ++bars) {
+  int first = 0;
+  for (int bars = draft->form.last_bar; bars > 0; --bars) {
+    const int32_t lag = bars * tune->bar;
+    while (first < draft->past.count && tune->tones[first].at < draft->form.start - lag) {
+      ++first;
+    }
     int same = 0;
-    for (int i = draft->past.count; i < tune->count; ++i) {
-      const int32_t at = tune->tones[i].at - bars * tune->bar;
-      const int index = cq_tune_find(tune, at);
-      const cq_tune_tone* old = &tune->tones[index];
-      same += at < draft->form.start && (old->own || index >= from) && old->at == at &&
-              old->pitch == tune->tones[i].pitch;
+    for (int i = draft->past.count, j = first; i < tune->count && j < draft->past.count;) {
+      const cq_tune_tone* old = &tune->tones[j];
+      const int32_t apart = tune->tones[i].at - lag - old->at;
+      same += old->pitch == tune->tones[i].pitch && !apart && (old->own || j >= from);
+      i += apart <= 0;
+      j += apart >= 0;
     }
     most = CQ_MAX(most, same);
   }

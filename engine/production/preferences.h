@@ -15,13 +15,14 @@ typedef struct {
   const cq_frame* frame;
   const cq_draft* draft;
   const cq_sketch* sketch;
-  int theme;               // The bar that the phrase would like to open with, or -1
-  uint64_t familiar_cells; // See note_values.h
+  int theme; // The bar that the phrase would like to open with, or -1
 } cq_wishes;
 
 void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice);
 void cq_prefer_close(const cq_wishes* wishes, cq_choice* choice);
 void cq_prefer_close_beat(const cq_wishes* wishes, cq_choice* choice);
+void cq_prefer_approach(const cq_wishes* wishes, int tone, cq_choice* choice);
+void cq_prefer_hold(const cq_wishes* wishes, cq_choice* choice);
 void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice);
 void cq_prefer_pitch(const cq_wishes* wishes, int tone, cq_choice* choice);
 

@@ -12,6 +12,11 @@
 // Drafts that share more of their notes than this are one idea.
 static const float most_alike = 0.6F;
 
+enum {
+  DRAFTS_A_SKETCH = 3, // It is dear, and drafts on other plans make other things of it
+  DECISIONS_AT_A_TIME = 150,
+};
+
 static int draw_at(cq_search* search, float heat)
 {
   return cq_choice_draw(&search->choice, search->wishes.frame->taste->temperature * heat,
@@ -134,11 +139,12 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
   const cq_steering* steering = search->steer.steering;
   cq_choice* choice = &search->choice;
   if (closes) {
-    // The planned close, in whichever octave the steering has led to.
+    // The planned close, in whichever octave the steering or a quotation has led to.
     choice->count = 0;
     for (int pitch = draft->form.close_pitch % 12; pitch < CQ_PITCHES; pitch += 12) {
       cq_choice_add(choice, pitch)->score = pitch == draft->form.close_pitch ? 0 : -2 * CQ_STRONG;
     }
+    cq_prefer_approach(&search->wishes, tone, choice);
   } else {
     cq_ask_pitch(draft, &search->weights.of, tone, choice);
     cq_style_pitch(search->wishes.frame, draft, tone, choice);
@@ -176,6 +182,7 @@ static void draw_pitches(cq_search* search, cq_draft* draft)
     cq_critic_hear(&search->critic, draft, i);
     if (closes) {
       cq_ask_hold(draft, &search->weights.of, &search->choice);
+      cq_prefer_hold(&search->wishes, &search->choice);
       const int32_t hold = draw(search) * cq_hold_unit(tune);
       tone->length = CQ_MIN(tone->length, hold);
     }
@@ -292,6 +299,11 @@ void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft)
     cq_draft_begin(draft, frame->key, CQ_CLAMP(last->pitch + moved, 0, CQ_PITCHES - 1), start, end);
   }
   draft->form.close = frame->close;
+  draft->barred_cells = ~cq_familiar_cells(frame, draft);
+  for (unsigned pitch = 0; pitch < 12; ++pitch) {
+    const bool foreign = !cq_key_holds(draft->key, (int)pitch) && !draft->past.classes[pitch];
+    draft->barred_classes |= (uint16_t)((unsigned)foreign << pitch);
+  }
   cq_style_pace(frame, draft);
   cq_steer_start(&search->steer, frame, draft);
   if (frame->original) {
@@ -305,12 +317,14 @@ static float chance(cq_random* random)
   return (float)-log(-log(cq_random_unit(random) * 0.999 + 0.0005));
 }
 
-static void draw_candidate(cq_search* search, cq_draft* draft, int used)
+static void draw_candidate(cq_search* search, cq_draft* draft)
 {
   const cq_frame* frame = search->wishes.frame;
   draft->tune.count = draft->past.count;
   draw_form(search, draft);
-  cq_sketcher_draw(&search->sketcher, frame, draft, &search->random, &search->sketch);
+  if (search->count % DRAFTS_A_SKETCH == 0) {
+    cq_sketcher_draw(&search->sketcher, frame, draft, &search->random, &search->sketch);
+  }
   draw_rhythm(search, draft);
   cq_critic_rewind(&search->critic);
   draw_pitches(search, draft);
@@ -322,30 +336,45 @@ static void draw_candidate(cq_search* search, cq_draft* draft, int used)
                       chance(&search->random) +
                       (frame->original ? cq_original_draft(&search->original, draft) : 0);
   search->candidates[search->count] =
-      (cq_candidate){draft->form, used, count, score, false, quoted_tones(search) > 0};
+      (cq_candidate){draft->form, search->used, count, score, false, quoted_tones(search) > 0};
   ++search->count;
-  memcpy(&search->tones[used], &draft->tune.tones[draft->past.count],
+  memcpy(&search->tones[search->used], &draft->tune.tones[draft->past.count],
          (size_t)count * sizeof(cq_tune_tone));
+  search->used += count;
 }
 
-void cq_search_draw(cq_search* search, const cq_model* recent, cq_draft* draft)
+void cq_search_prepare(cq_search* search, const cq_model* recent, const cq_draft* draft)
 {
   const cq_frame* frame = search->steer.frame;
-  const int bars = draft->form.last_bar + 1 - draft->form.first_bar;
   search->random = (cq_random){cq_mix(frame->seed, 0)};
   search->wishes =
-      (cq_wishes){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random),
-                  cq_familiar_cells(frame, draft)};
+      (cq_wishes){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random)};
   cq_habits_blend(frame->request->layers, &search->weights);
   cq_critic_start(&search->critic, frame->request->layers, frame->pull, recent, draft);
   cq_sketcher_start(&search->sketcher, frame, recent, draft);
   search->count = 0;
-  for (int used = 0; used + search->count * bars * (draft->tune.beats + 3) < CQ_SEARCH_STEPS &&
-                     search->count < CQ_MOST_DRAFTS;
-       used += search->candidates[search->count - 1].count) {
-    draw_candidate(search, draft, used);
+  search->used = 0;
+}
+
+static int decisions(const cq_search* search, const cq_draft* draft)
+{
+  const int bars = draft->form.last_bar + 1 - draft->form.first_bar;
+  return search->used + search->count * bars * (draft->tune.beats + 3);
+}
+
+bool cq_search_draw(cq_search* search, cq_draft* draft)
+{
+  // A long context takes time to learn, and more to look back on.
+  const int budget = CQ_SEARCH_STEPS - (int)search->wishes.frame->count;
+  for (const int pause = decisions(search, draft) + DECISIONS_AT_A_TIME;
+       decisions(search, draft) < pause;) {
+    draw_candidate(search, draft);
+    if (decisions(search, draft) >= budget || search->count == CQ_MOST_DRAFTS) {
+      weigh_agreement(search);
+      return false;
+    }
   }
-  weigh_agreement(search);
+  return true;
 }
 
 bool cq_search_take(cq_search* search, cq_draft* draft)

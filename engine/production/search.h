@@ -36,14 +36,18 @@ typedef struct {
   cq_random random;
   int count;
   cq_candidate candidates[CQ_MOST_DRAFTS];
+  int used;
   cq_tune_tone tones[CQ_SEARCH_STEPS + CQ_MOST_NEW_TONES];
 } cq_search;
 
 // Gives the draft the context's tune, and sets out what the drafts will be drawn under.
 void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft);
 
-// Draws and scores the drafts. `recent` has learnt the context.
-void cq_search_draw(cq_search* search, const cq_model* recent, cq_draft* draft);
+// Gets ready to draw. `recent` has learnt the context.
+void cq_search_prepare(cq_search* search, const cq_model* recent, const cq_draft* draft);
+
+// Draws and scores a few more drafts. False when those were the last.
+bool cq_search_draw(cq_search* search, cq_draft* draft);
 
 // Puts the best draft that really differs from those taken before into `draft`: at least one new
 // tone, and their plan. False if there is none, which never happens the first time.

@@ -276,11 +276,15 @@ static bool contradicts_chord(const cq_steer* steer, int pitch)
           (is_linked(steer, pitch + 11) && steps[-1] == steps[0]));
 }
 
-static float follow_gesture(const cq_steer* steer, int32_t at, int pitch)
+static int gesture_at(const cq_steer* steer, int32_t at)
 {
   const cq_form* form = &steer->draft->form;
   const int64_t point = (int64_t)(at - form->start) * CQ_GESTURE_POINTS / (form->end - form->start);
-  const int drawn = steer->steering->gesture.pitches[CQ_CLAMP(point, 0, CQ_GESTURE_POINTS - 1)];
+  return steer->steering->gesture.pitches[CQ_CLAMP(point, 0, CQ_GESTURE_POINTS - 1)];
+}
+
+static float follow_gesture(int drawn, int pitch)
+{
   const float off = fabsf((float)(pitch - drawn)) / gesture_width;
   return !drawn ? 0 : off < 4 ? -off * off : -8 * off + 16;
 }
@@ -293,11 +297,11 @@ void cq_steer_pitch(const cq_steer* steer, int32_t at, int tone, cq_choice* choi
   const bool contour =
       steer->steering->pitch_link == CQ_PITCH_LINK_CONTOUR && moves > 0 && tone > draft->past.count;
   const int model = contour ? steer->first + 1 + (tone - draft->past.count - 1) % moves : 0;
+  const int drawn = gesture_at(steer, at);
   const float pull = at % draft->tune.beat ? CQ_MILD : 2 * CQ_STRONG;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
-    option->score +=
-        follow_gesture(steer, at, pitch) - CQ_RULE * (float)(3 - standing(steer, pitch));
+    option->score += follow_gesture(drawn, pitch) - CQ_RULE * (float)(3 - standing(steer, pitch));
     option->score += is_linked(steer, pitch) ? (tone < 0 ? 3 * CQ_STRONG : pull) : 0;
     option->score -= contradicts_chord(steer, pitch) ? 3 * CQ_STRONG : 0;
     option->score -= is_rejected(steer, tone, pitch) ? 2 * CQ_STRONG : 0;
@@ -315,7 +319,7 @@ float cq_steer_draft(const cq_steer* steer)
   float score = 0;
   for (int i = draft->past.count; i < draft->tune.count; ++i) {
     const cq_tune_tone* tone = &draft->tune.tones[i];
-    score += CQ_STRONG * follow_gesture(steer, tone->at, tone->pitch) -
+    score += CQ_STRONG * follow_gesture(gesture_at(steer, tone->at), tone->pitch) -
              (is_rejected(steer, i, tone->pitch) ? rejection : 0) +
              (is_played(steer, i, tone->pitch) ? 2 * CQ_STRONG * steer->steering->fidelity : 0);
   }

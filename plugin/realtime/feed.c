@@ -14,6 +14,14 @@ static const double time_step_seconds = 0.001;
 static const double least_patience_seconds = 0.03;
 static const double most_patience_seconds = 4;
 
+// After a block this long, there is no time to wait for the next to learn that the worker is busy.
+static const double long_block_seconds = 0.015;
+
+enum {
+  MOST_WAITING_JOBS = 64, // Two polls' worth cover the longest phrase
+  MOST_CALLS = 4096, // In one block. Only a host that runs them at once gets past the first few
+};
+
 static bool queue(cq_feed* feed, const cq_event* event)
 {
   feed->broken = feed->broken || !cq_ring_write(&feed->link->events, event, sizeof(*event));
@@ -56,35 +64,63 @@ bool cq_feed_mend(cq_feed* feed, const cq_clock* clock, cq_transport_change* cha
   return true;
 }
 
-static void call_worker(cq_feed* feed, double seconds)
+static bool has_work(const cq_feed* feed)
 {
-  if (!atomic_exchange(&feed->link->called, true)) {
-    feed->patience_seconds = least_patience_seconds;
-  } else if (seconds >= feed->called_seconds + feed->patience_seconds) {
-    feed->patience_seconds = CQ_MIN(2 * feed->patience_seconds, most_patience_seconds);
-  } else {
-    return;
-  }
+  return cq_ring_used(&feed->link->events) || atomic_load(&feed->link->busy);
+}
+
+static bool call(cq_feed* feed, double seconds)
+{
   feed->called_seconds = seconds;
+  atomic_fetch_add(&feed->link->calls, 1);
 
   // The message says nothing, but not every host carries an empty one.
   const uint32_t message = 0;
   if (feed->schedule->schedule_work(feed->schedule->handle, sizeof(message), &message)) {
-    atomic_store(&feed->link->called, false);
+    cq_link_uncount_call(feed->link);
+    return false;
+  }
+  return true;
+}
+
+// Jobs are short, so while there is much to do many are kept waiting. A host that runs each job at
+// once is called until the work is done.
+static void call_worker(cq_feed* feed, double seconds, double block_seconds)
+{
+  cq_link* link = feed->link;
+  const unsigned waiting = atomic_load(&link->calls);
+  if (waiting && seconds >= feed->called_seconds + feed->patience_seconds) {
+    feed->patience_seconds = CQ_MIN(2 * feed->patience_seconds, most_patience_seconds);
+    feed->stalled = true;
+    atomic_store(&link->calls, 0);
+    call(feed, seconds);
+    return;
+  }
+  if (!waiting) {
+    feed->patience_seconds = least_patience_seconds;
+    feed->stalled = false;
+  }
+  const bool many = atomic_load(&link->busy) || block_seconds >= long_block_seconds;
+  const unsigned wanted = many ? MOST_WAITING_JOBS : 1;
+  for (int i = 0; i < MOST_CALLS && !feed->stalled && has_work(feed) &&
+                  atomic_load(&link->calls) < wanted && call(feed, seconds);) {
+    ++i;
   }
 }
 
 void cq_feed_flush(cq_feed* feed, cq_moment now)
 {
-  const size_t used = cq_ring_used(&feed->link->events);
-  if (!used && now.seconds < atomic_load(&feed->link->due_seconds)) {
+  const double block_seconds = CQ_MAX(now.seconds - feed->flushed_seconds, 0);
+  feed->flushed_seconds = now.seconds;
+  if (!has_work(feed) && now.seconds < atomic_load(&feed->link->due_seconds)) {
     return;
   }
-  if (used < most_for_time && now.seconds >= feed->told_seconds + time_step_seconds) {
+  if (cq_ring_used(&feed->link->events) < most_for_time &&
+      now.seconds >= feed->told_seconds + time_step_seconds) {
     feed->told_seconds = now.seconds;
     queue(feed, &(cq_event){.at = now, .type = CQ_EVENT_TIME});
   }
-  if (cq_ring_used(&feed->link->events)) {
-    call_worker(feed, now.seconds);
+  if (has_work(feed)) {
+    call_worker(feed, now.seconds, block_seconds);
   }
 }

@@ -22,7 +22,9 @@ typedef struct {
   bool broken;
   bool missed_move; // The transport did more than update while the feed was broken
 
-  double told_seconds;     // The last CQ_EVENT_TIME
+  double told_seconds; // The last CQ_EVENT_TIME
+  double flushed_seconds;
+  bool stalled;            // No job has begun since a call was taken to be lost
   double called_seconds;   // The last call to the worker
   double patience_seconds; // How long until that call is taken to be lost
 } cq_feed;

@@ -14,7 +14,8 @@ typedef struct {
   cq_ring replies; // From the worker: each a cq_replies
   cq_ring views;   // From the worker: each a cq_view_piece, and all the bytes of its edition
 
-  atomic_bool called;   // The worker has been scheduled, and has not yet begun
+  atomic_uint calls;    // Jobs that have been scheduled, and have not yet begun
+  atomic_bool busy;     // The last job left work for another
   atomic_bool restored; // A memory was replaced, and the audio thread has not yet fallen silent
 
   // For any preset, even one of ports alone: it is being restored, or was since the last block.
@@ -39,6 +40,14 @@ typedef struct {
   atomic_uint changes;
   atomic_int status;
 } cq_link;
+
+// A call that was given up for lost may still begin, so the count stops at 0.
+static inline void cq_link_uncount_call(cq_link* link)
+{
+  unsigned calls = atomic_load(&link->calls);
+  while (calls && !atomic_compare_exchange_strong(&link->calls, &calls, calls - 1)) {
+  }
+}
 
 static inline size_t cq_cue_size(size_t count)
 {

@@ -65,6 +65,16 @@ TEST(a_motif_that_is_begun_is_completed_at_the_new_pitch_and_in_key)
   }
 }
 
+TEST(a_completion_at_a_new_pitch_closes_where_it_is)
+{
+  for (int seed = 0; seed < 6; ++seed) {
+    session* s = knowing_the_motif(seed);
+    const cq_cue* cue = answer_to(s, "G4 B4/2 A4/2 D5");
+    assert_true(abs(cue->notes[cue->count - 1].pitch - cue->notes[cue->count - 2].pitch) <= 9);
+    session_free(s);
+  }
+}
+
 TEST(the_completion_keeps_its_place_in_the_bar)
 {
   session* s = knowing_the_motif(0);
@@ -208,6 +218,7 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_motif_that_is_begun_is_completed_at_the_new_pitch_and_in_key),
+      cmocka_unit_test(a_completion_at_a_new_pitch_closes_where_it_is),
       cmocka_unit_test(the_completion_keeps_its_place_in_the_bar),
       cmocka_unit_test(a_phrase_heard_once_is_known_by_four_notes_but_not_by_three),
       cmocka_unit_test(

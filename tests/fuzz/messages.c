@@ -69,7 +69,7 @@ static LV2_Worker_Status work(LV2_Worker_Schedule_Handle handle, uint32_t size, 
   (void)data;
   stage* s = handle;
   cq_link* link = &s->process.link;
-  atomic_store(&link->called, false);
+  atomic_store(&link->calls, 0);
   for (cq_event event; cq_ring_read(&link->events, &event, sizeof(event)); s->heard = event.at) {
     REQUIRE(event.at.seconds >= s->heard.seconds && event.at.ticks >= s->heard.ticks);
     check_event(&event);

@@ -23,7 +23,10 @@ static void play(const cq_net* net, bool leads)
                                  .lowest = 48,
                                  .highest = 84,
                                  .captured = {{&played, 1}}};
-  REQUIRE(cq_arrange(&arranger, net, &wanted) == CQ_OK);
+  cq_status status = cq_arrange_begin(&arranger, net, &wanted);
+  while (status == CQ_OK && cq_arrange_bar(&arranger, &status)) {
+  }
+  REQUIRE(status == CQ_OK);
   for (size_t i = 0; i < arranger.count; ++i) {
     const cq_note* note = &arranger.notes[i].note;
     fuzz_check_note(note);

@@ -188,9 +188,35 @@ TEST(a_missing_or_damaged_style_is_reported_and_it_plays_on)
   host_free(lender);
 }
 
+static own_notes longest_hymn(host_options options)
+{
+  host* h = host_new(options);
+  host_set(h, "style", value_of("hymns"));
+  host_set(h, "blend", 1);
+  host_set(h, "bars", 8);
+  host_set(h, "mode", 1);
+  host_roll(h, 1);
+  host_run_to(h, 6);
+  const own_notes notes = notes_all(h);
+  host_free(h);
+  return notes;
+}
+
+TEST(eight_bars_in_parts_take_many_jobs_and_still_come_on_time)
+{
+  const own_notes exported = longest_hymn((host_options){.block = 1024, .exporting = true});
+  assert_true(exported.count > 20);
+  static const uint32_t blocks[] = {64, 512, 1024};
+  for (size_t i = 0; i < CQ_COUNT(blocks); ++i) {
+    const own_notes polled = longest_hymn((host_options){.kind = HOST_CARLA, .block = blocks[i]});
+    notes_assert_equal(&polled, &exported);
+  }
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(eight_bars_in_parts_take_many_jobs_and_still_come_on_time),
       cmocka_unit_test(each_preset_chooses_its_style_and_leaves_the_memory_and_the_switches),
       cmocka_unit_test(automating_the_style_never_leaves_a_bar_silent),
       cmocka_unit_test(a_new_style_lets_the_phrase_finish_and_takes_the_next),

@@ -119,7 +119,7 @@ static int streak(const cq_draft* draft, int bar, int source)
 }
 
 static void add_sources(const cq_draft* draft, const cq_traits* traits, int bar, int source,
-                        cq_choice* choice)
+                        cq_choice* restrict choice)
 {
   const cq_past* past = &draft->past;
   const cq_bar_plan* before = cq_draft_plan(draft, bar - 1);

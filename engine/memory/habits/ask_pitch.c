@@ -106,20 +106,30 @@ static void set_out_plan(const cq_draft* draft, int tone, setting* at)
 static void set_out_memory(const cq_draft* draft, int tone, setting* at)
 {
   const cq_tune_tone* tones = draft->tune.tones;
-  for (int i = CQ_MAX(1, tone - LOOK_BACK); i < tone; ++i) {
+  const int first = CQ_MAX(1, tone - LOOK_BACK);
+  // The next time that is whole beats before the tone.
+  int32_t in_beat = first < tone
+                        ? tones[tone].at - (int32_t)cq_floor_to(tones[tone].at - tones[first].at,
+                                                                draft->tune.beat)
+                        : 0;
+  for (int i = first; i < tone; ++i) {
     const int pitch = tones[i].pitch;
-    const bool in_step = (tones[tone].at - tones[i].at) % draft->tune.bar == 0;
+    while (in_beat < tones[i].at) {
+      in_beat += draft->tune.beat;
+    }
     int match = 0;
     while (match < CQ_MIN(i, LONGEST_MATCH - 1) &&
            tones[i - 1 - match].pitch == tones[tone - 1 - match].pitch) {
       ++match;
     }
     if (match) {
+      const bool in_step =
+          in_beat == tones[i].at && (tones[tone].at - in_beat) % draft->tune.bar == 0;
       ++at->followed;
       ++at->follows[pitch];
       at->quotes[pitch] = (uint8_t)CQ_MAX(at->quotes[pitch], match + in_step);
     }
-    if ((tones[tone].at - tones[i].at) % draft->tune.beat == 0) {
+    if (in_beat == tones[i].at) {
       for (match = 0; match < CQ_MIN(i - 1, LONGEST_MATCH - 2) &&
                       move(draft, i - 1 - match) == move(draft, tone - 1 - match);) {
         ++match;
@@ -267,7 +277,8 @@ static void add_plan(const cq_draft* draft, const cq_traits* traits, const setti
                             (pitch - form->peak + (pitch < form->peak ? -1 : 1)) / 2, -5, 1)]);
 }
 
-void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone, cq_choice* choice)
+void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone,
+                  cq_choice* restrict choice)
 {
   const cq_past* past = &draft->past;
   setting at;
@@ -275,7 +286,9 @@ void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone, cq_c
   choice->count = 0;
   for (int pitch = CQ_MAX(past->lowest - 9, 0); pitch <= CQ_MIN(past->highest + 9, CQ_PITCHES - 1);
        ++pitch) {
-    if (abs(pitch - at.before[0]) <= WIDEST_LEAP || at.follows[pitch] || pitch == at.source ||
+    const bool near =
+        abs(pitch - at.before[0]) <= WIDEST_LEAP || at.follows[pitch] || pitch == at.source;
+    if ((near && !(draft->barred_classes >> (unsigned)(pitch % 12) & 1U)) ||
         pitch == past->centre) {
       cq_option* option = cq_choice_add(choice, pitch);
       add_melody(draft, traits, &at, option);

@@ -141,13 +141,15 @@ static void add_cell(const cq_draft* draft, const cq_traits* traits, int beat, c
       option, &traits->cell.silence[at->silence][fullness][cq_bin((int)(past->pace * 1.5F), 0, 2)]);
 }
 
-void cq_ask_cell(const cq_draft* draft, const cq_traits* traits, int beat, cq_choice* choice)
+void cq_ask_cell(const cq_draft* draft, const cq_traits* traits, int beat,
+                 cq_choice* restrict choice)
 {
   setting at;
   set_out(draft, beat, &at);
   choice->count = 0;
   for (int cell = at.to_close ? 0 : 1; cell < draft->cells.count; ++cell) {
-    if (cell < CQ_COMMON_CELLS || draft->past.cells[cell]) {
+    if ((cell < CQ_COMMON_CELLS || draft->past.cells[cell]) &&
+        !(draft->barred_cells >> (unsigned)cell & 1U)) {
       add_cell(draft, traits, beat, &at, cq_choice_add(choice, cell));
     }
   }

@@ -22,14 +22,6 @@ bool cq_draft_breathes(const cq_draft* draft, int tone, int count)
          (gap >= 2 * draft->tune.beat && gap >= 3 * draft->past.usual_gap);
 }
 
-const cq_bar_plan* cq_draft_plan(const cq_draft* draft, int bar)
-{
-  static const cq_bar_plan unplanned = {0};
-  const cq_form* form = &draft->form;
-  return bar < form->first_bar || bar > form->last_bar ? &unplanned
-                                                       : &form->bars[bar - form->first_bar];
-}
-
 int cq_draft_source(const cq_draft* draft, const cq_bar_plan* plan, int bar, int32_t at)
 {
   const cq_tune* tune = &draft->tune;
@@ -171,6 +163,8 @@ void cq_draft_begin(cq_draft* draft, cq_key key, int centre, int32_t start, int3
 {
   const cq_tune* tune = &draft->tune;
   draft->key = key;
+  draft->barred_classes = 0;
+  draft->barred_cells = 0;
   for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
     draft->steps[pitch] = (uint8_t)cq_key_step(key, pitch);
   }

@@ -103,6 +103,10 @@ typedef struct {
   uint8_t rhythm[CQ_MOST_DRAFT_BEATS]; // A cell for each beat
   cq_past past;
   cq_form form;
+
+  // A bit for each pitch class and each cell that is not worth asking about. None to begin with.
+  uint16_t barred_classes;
+  uint64_t barred_cells;
 } cq_draft;
 
 // Sums up the tune before `start`, and begins a plan from there to `end`. With nothing before it,
@@ -113,7 +117,13 @@ void cq_draft_begin(cq_draft* draft, cq_key key, int centre, int32_t start, int3
 bool cq_draft_breathes(const cq_draft* draft, int tone, int count);
 
 // The plan of a bar. One outside the plan is new.
-const cq_bar_plan* cq_draft_plan(const cq_draft* draft, int bar);
+static inline const cq_bar_plan* cq_draft_plan(const cq_draft* draft, int bar)
+{
+  static const cq_bar_plan unplanned = {0};
+  const cq_form* form = &draft->form;
+  return bar < form->first_bar || bar > form->last_bar ? &unplanned
+                                                       : &form->bars[bar - form->first_bar];
+}
 
 // The tone that sounds in a bar's source at the place of `at`, or -1.
 int cq_draft_source(const cq_draft* draft, const cq_bar_plan* plan, int bar, int32_t at);

@@ -1,5 +1,6 @@
 // What is measured through the real plugin, with a clock around each run() and each work().
 
+#include "engine/production/composer.h"
 #include "engine/style.h"
 #include "engine/support/array.h"
 #include "engine/support/random.h"
@@ -45,7 +46,8 @@ static void timed_run(LV2_Handle instance, uint32_t length)
 static void run_block(host* h)
 {
   host_run_block(h, BLOCK);
-  if (h->calls) {
+  for (unsigned calls = atomic_exchange(&h->calls, 0); calls; --calls) {
+    h->calls = 1;
     const double start = cpu_ms();
     host_work(h);
     const double spent = cpu_ms() - start;
@@ -99,6 +101,32 @@ static double load_styles(host* h)
     longest = CQ_MAX(longest, job);
   }
   host_set(h, "style", before);
+  return longest;
+}
+
+// At blend 1 and with Harmonise on. The first round also loads the network, and is not counted.
+static double play_in_parts(host* h)
+{
+  static const char* const symbols[] = {"style", "texture", "blend", "bars", "harmonise"};
+  float before[CQ_COUNT(symbols)];
+  for (size_t i = 0; i < CQ_COUNT(symbols); ++i) {
+    before[i] = host_get(h, symbols[i]);
+  }
+  host_set(h, "blend", 1);
+  host_set(h, "bars", CQ_MOST_PHRASE_BARS);
+  host_set(h, "harmonise", 1);
+  double longest = 0;
+  for (int round = 0; round < 2 + CQ_FACTORY_STYLES; ++round) {
+    host_set(h, "texture", round < 2 ? CQ_TEXTURE_ENSEMBLE : CQ_TEXTURE_AS_PLAYED);
+    host_set(h, "style", round < 2 ? 0 : (float)(CQ_STYLE_FIRST_FACTORY + round - 2));
+    run_for(h, 0.1);
+    host_set_text(h, host_seconds(h), CQ_COMMAND_URI, "trigger");
+    const double job = run_for(h, 1);
+    longest = round ? CQ_MAX(longest, job) : 0;
+  }
+  for (size_t i = 0; i < CQ_COUNT(symbols); ++i) {
+    host_set(h, symbols[i], before[i]);
+  }
   return longest;
 }
 
@@ -159,6 +187,7 @@ void measure_plugin(music_kind kind, const cq_journal* journal, double figures[F
   figures[SAVE_MS] = cpu_ms() - start;
   snapshot_free(&session);
 
+  figures[PARTS_JOB_MS] = play_in_parts(h);
   host_set(h, "generate", 0);
   figures[STYLE_JOB_MS] = load_styles(h);
   figures[EDIT_JOB_MS] = edit(h);

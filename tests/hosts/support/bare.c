@@ -53,7 +53,7 @@ static LV2_Worker_Status collect(LV2_Handle instance, LV2_Worker_Respond_Functio
 {
   (void)respond, (void)handle, (void)size, (void)data;
   bare* self = instance;
-  self->process.link.called = false;
+  self->process.link.calls = 0;
   for (cq_event event; cq_ring_read(&self->process.link.events, &event, sizeof(event));) {
     const cq_moment last = self->count ? self->events[self->count - 1].at : event.at;
     assert_true(event.at.seconds >= last.seconds && event.at.ticks >= last.ticks);
