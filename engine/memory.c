@@ -155,6 +155,15 @@ cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal)
   return old;
 }
 
+cq_status cq_memory_exchange(cq_memory* memory, size_t first, size_t end, cq_journal* other)
+{
+  const cq_status status = cq_journal_exchange(memory->journal, first, end, other);
+  if (status == CQ_OK) {
+    cq_memory_replace_journal(memory, memory->journal);
+  }
+  return status;
+}
+
 void cq_memory_set_horizon(cq_memory* memory, size_t notes)
 {
   if (notes != memory->horizon) {

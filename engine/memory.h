@@ -27,6 +27,9 @@ cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t cou
 // until it has been rebuilt.
 cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal);
 
+// As cq_journal_exchange. Likewise, the model is then stale.
+cq_status cq_memory_exchange(cq_memory* memory, size_t first, size_t end, cq_journal* other);
+
 // Has the model know only about so many of the latest notes, or with 0 all. The journal keeps all.
 void cq_memory_set_horizon(cq_memory* memory, size_t notes);
 

@@ -99,8 +99,7 @@ cq_status cq_journal_end_take(cq_journal* journal)
   const cq_status status = append_new_notes(journal);
   journal->filter = (cq_replay_filter){0};
   journal->open = false;
-  return cq_first_fault(
-      status, cq_song_index_update(&journal->index, &journal->takes, journal->takes.note_count));
+  return cq_first_fault(status, cq_song_index_update(&journal->index, &journal->takes));
 }
 
 cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t count,
@@ -120,14 +119,22 @@ cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t 
   return status;
 }
 
-cq_status cq_journal_add_takes(cq_journal* journal, const cq_journal* from, size_t first,
-                               size_t end)
+cq_status cq_journal_exchange(cq_journal* journal, size_t first, size_t end, cq_journal* other)
 {
-  cq_status status = cq_journal_end_take(journal);
+  cq_takes* takes = &journal->takes;
+  const size_t start = cq_takes_start(takes, first);
+  const size_t count =
+      takes->note_count - (cq_takes_start(takes, end) - start) + other->takes.note_count;
+  cq_status status =
+      count > CQ_MOST_JOURNAL_NOTES ? CQ_FULL : cq_song_index_reserve(&journal->index, count);
   if (status == CQ_OK) {
-    status = cq_takes_append(&journal->takes, &from->takes, first, end);
+    status = cq_takes_exchange(takes, first, end, &other->takes);
   }
-  return cq_first_fault(status, cq_journal_end_take(journal));
+  if (status == CQ_OK) {
+    cq_song_index_cut(&journal->index, start);
+    cq_song_index_free(&other->index);
+  }
+  return cq_first_fault(status, cq_song_index_update(&journal->index, takes));
 }
 
 bool cq_journal_holds(const cq_journal* journal, const cq_played* played)

@@ -40,9 +40,9 @@ cq_status cq_journal_end_take(cq_journal* journal);
 cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t count,
                               cq_origin origin);
 
-// Adds copies of another journal's takes from `first` to before `end`, if all of them fit.
-cq_status cq_journal_add_takes(cq_journal* journal, const cq_journal* from, size_t first,
-                               size_t end);
+// Swaps the takes from `first` to before `end` for all of `other`'s, or on failure changes nothing.
+// Neither may have an open take. `other` will not know replays until it has ended a take.
+cq_status cq_journal_exchange(cq_journal* journal, size_t first, size_t end, cq_journal* other);
 
 // Whether a closed take has this channel, pitch and velocity at this place in the song.
 bool cq_journal_holds(const cq_journal* journal, const cq_played* played);

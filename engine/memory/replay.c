@@ -21,7 +21,7 @@ static size_t home_slot(const cq_song_index* index, const cq_note* note, cq_tick
   return cq_mix(cq_mix(0, sound), (uint64_t)cq_floor_to(song, BUCKET)) & (index->size - 1);
 }
 
-cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes, size_t count)
+cq_status cq_song_index_reserve(cq_song_index* index, size_t count)
 {
   if (2 * count > index->size) {
     size_t size = 256;
@@ -35,7 +35,24 @@ cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes, size
     free(index->slots);
     *index = (cq_song_index){slots, size, 0};
   }
-  for (; index->indexed < count; ++index->indexed) {
+  return CQ_OK;
+}
+
+// A search passes only over notes earlier than the one that it finds, so none is cut short.
+void cq_song_index_cut(cq_song_index* index, size_t count)
+{
+  for (size_t slot = 0; slot < index->size; ++slot) {
+    index->slots[slot] *= index->slots[slot] <= count;
+  }
+  index->indexed = CQ_MIN(index->indexed, count);
+}
+
+cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes)
+{
+  if (cq_song_index_reserve(index, takes->note_count) != CQ_OK) {
+    return CQ_NO_MEMORY;
+  }
+  for (; index->indexed < takes->note_count; ++index->indexed) {
     const size_t i = index->indexed;
     if (takes->songs[i] == CQ_NOWHERE) {
       continue;

@@ -43,8 +43,14 @@ typedef struct {
   bool after_new;    // The last note was not known to be one
 } cq_replay_filter;
 
-// Brings the index up to the first `count` notes.
-cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes, size_t count);
+// Makes room for so many notes in all. That may empty the index until the next update.
+cq_status cq_song_index_reserve(cq_song_index* index, size_t count);
+
+// Brings the index up to all notes.
+cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes);
+
+// Forgets all but the first `count` notes.
+void cq_song_index_cut(cq_song_index* index, size_t count);
 void cq_song_index_free(cq_song_index* index);
 
 // Into an empty index.

@@ -31,11 +31,8 @@ cq_status cq_takes_append(cq_takes* takes, const cq_takes* from, size_t first, s
   if (first >= end) {
     return CQ_OK;
   }
-  const size_t start = from->spans[first].first;
-  const size_t count = from->spans[end - 1].first + from->spans[end - 1].count - start;
-  if (count > CQ_MOST_JOURNAL_NOTES - takes->note_count) {
-    return CQ_FULL;
-  }
+  const size_t start = cq_takes_start(from, first);
+  const size_t count = cq_takes_start(from, end) - start;
   if (cq_takes_reserve(takes, count, end - first) != CQ_OK) {
     return CQ_NO_MEMORY;
   }
@@ -46,6 +43,50 @@ cq_status cq_takes_append(cq_takes* takes, const cq_takes* from, size_t first, s
         (cq_take_span){takes->note_count, span->count, span->origin};
     takes->note_count += span->count;
   }
+  return CQ_OK;
+}
+
+// Puts `count` new items in place of those from `first` to before `end`, in an array that has room.
+static void splice(void* items, size_t total, size_t first, size_t end, const void* inserted,
+                   size_t count, size_t size)
+{
+  char* const bytes = items;
+  memmove(bytes + (first + count) * size, bytes + end * size, (total - end) * size);
+  if (count) {
+    memcpy(bytes + first * size, inserted, count * size);
+  }
+}
+
+cq_status cq_takes_exchange(cq_takes* takes, size_t first, size_t end, cq_takes* other)
+{
+  if (first == 0 && end == takes->span_count) {
+    const cq_takes all = *takes;
+    *takes = *other;
+    *other = all;
+    return CQ_OK;
+  }
+  cq_takes removed = {0};
+  if (cq_takes_append(&removed, takes, first, end) ||
+      cq_takes_reserve(takes, other->note_count, other->span_count)) {
+    cq_takes_free(&removed);
+    return CQ_NO_MEMORY;
+  }
+  const size_t start = cq_takes_start(takes, first);
+  const size_t stop = start + removed.note_count;
+  splice(takes->notes, takes->note_count, start, stop, other->notes, other->note_count,
+         sizeof(cq_note));
+  splice(takes->songs, takes->note_count, start, stop, other->songs, other->note_count,
+         sizeof(cq_ticks));
+  splice(takes->spans, takes->span_count, first, end, other->spans, other->span_count,
+         sizeof(cq_take_span));
+  takes->span_count += other->span_count - removed.span_count;
+  takes->note_count = start;
+  for (size_t t = first; t < takes->span_count; ++t) {
+    takes->spans[t].first = takes->note_count;
+    takes->note_count += takes->spans[t].count;
+  }
+  cq_takes_free(other);
+  *other = removed;
   return CQ_OK;
 }
 

@@ -37,6 +37,15 @@ cq_status cq_takes_reserve(cq_takes* takes, size_t notes, size_t spans);
 // Adds copies of `from`'s takes from `first` to before `end`, or on failure nothing.
 cq_status cq_takes_append(cq_takes* takes, const cq_takes* from, size_t first, size_t end);
 
+// Swaps the takes from `first` to before `end` for all of `other`'s, or on failure changes nothing.
+cq_status cq_takes_exchange(cq_takes* takes, size_t first, size_t end, cq_takes* other);
+
+// How many notes come before a take, or before the end.
+static inline size_t cq_takes_start(const cq_takes* takes, size_t index)
+{
+  return index < takes->span_count ? takes->spans[index].first : takes->note_count;
+}
+
 bool cq_takes_equal(const cq_takes* a, const cq_takes* b);
 
 // The saved form, which docs/memory.md describes. `takes` is empty before a read.

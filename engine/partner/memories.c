@@ -40,35 +40,14 @@ static cq_undo* push_undo(cq_memories* memories)
   return undo;
 }
 
-// Makes the memory's journal anew, with any `inserted` in place of its takes from `first` to `end`.
-static cq_status splice(cq_memories* memories, size_t first, size_t end, const cq_journal* inserted)
-{
-  const cq_journal* journal = journal_of(memories, CQ_SLOT_MEMORY);
-  cq_journal* edited = cq_journal_new();
-  cq_status status = edited ? cq_journal_add_takes(edited, journal, 0, first) : CQ_NO_MEMORY;
-  if (status == CQ_OK && inserted) {
-    status = cq_journal_add_takes(edited, inserted, 0, cq_journal_take_count(inserted));
-  }
-  if (status == CQ_OK) {
-    status = cq_journal_add_takes(edited, journal, end, take_count(memories));
-  }
-  cq_journal_free(status == CQ_OK
-                      ? cq_memory_replace_journal(memories->slots[CQ_SLOT_MEMORY], edited)
-                      : edited);
-  return status;
-}
-
 cq_status cq_memories_delete_takes(cq_memories* memories, size_t first, size_t end)
 {
   if (first >= end || end > take_count(memories)) {
     return CQ_OK;
   }
-  const cq_journal* journal = journal_of(memories, CQ_SLOT_MEMORY);
   cq_journal* lost = cq_journal_new();
-  cq_status status = lost ? cq_journal_add_takes(lost, journal, first, end) : CQ_NO_MEMORY;
-  if (status == CQ_OK) {
-    status = splice(memories, first, end, NULL);
-  }
+  const cq_status status =
+      lost ? cq_memory_exchange(memories->slots[CQ_SLOT_MEMORY], first, end, lost) : CQ_NO_MEMORY;
   if (status == CQ_OK) {
     *push_undo(memories) = (cq_undo){{[CQ_SLOT_MEMORY] = lost}, first, first, false};
   } else {
@@ -99,7 +78,8 @@ cq_status cq_memories_undo(cq_memories* memories)
   cq_undo* undo = &memories->undos[memories->undo_count - 1];
   if (undo->lost[CQ_SLOT_MEMORY]) {
     const cq_status status =
-        splice(memories, undo->earlier_takes, undo->later_takes, undo->lost[CQ_SLOT_MEMORY]);
+        cq_memory_exchange(memories->slots[CQ_SLOT_MEMORY], undo->earlier_takes, undo->later_takes,
+                           undo->lost[CQ_SLOT_MEMORY]);
     if (status != CQ_OK) {
       return status;
     }

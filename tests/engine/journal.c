@@ -147,6 +147,58 @@ TEST(an_open_take_is_saved_as_if_closed)
   cq_journal_free(journal);
 }
 
+// Each take is the tune from one of its notes on, at a place of its own in the song.
+static cq_journal* journal_of(const size_t* takes, size_t count)
+{
+  const part music = typed(tune);
+  cq_journal* journal = cq_journal_new();
+  for (size_t t = 0; t < count; ++t) {
+    for (size_t i = takes[t] % music.count; i < music.count; ++i) {
+      const cq_played played = {music.notes[i], music.notes[i].onset + (cq_ticks)takes[t] * 100000,
+                                0, 0};
+      assert_int_equal(cq_journal_record(journal, &played), CQ_OK);
+    }
+    assert_int_equal(cq_journal_end_take(journal), CQ_OK);
+  }
+  return journal;
+}
+
+TEST(exchanged_takes_are_as_if_recorded_there)
+{
+  enum {
+    POOL = 24
+  };
+  const part music = typed(tune);
+  const cq_note* last = &music.notes[music.count - 1];
+  cq_random random = {1};
+  for (int round = 0; round < 200; ++round) {
+    size_t pool[POOL];
+    size_t wanted[POOL];
+    const size_t own = cq_random_below(&random, POOL / 2);
+    const size_t given = cq_random_below(&random, POOL / 2);
+    const size_t first = cq_random_below(&random, own + 1);
+    const size_t end = first + cq_random_below(&random, own - first + 1);
+    const size_t count = own - (end - first) + given;
+    for (size_t t = 0; t < POOL; ++t) {
+      pool[t] = t;
+      wanted[t] = t < first ? t : t < first + given ? own + t - first : end + t - first - given;
+    }
+    cq_journal* journals[] = {journal_of(pool, own), journal_of(pool + own, given),
+                              journal_of(wanted, count), journal_of(pool + first, end - first)};
+    assert_int_equal(cq_journal_exchange(journals[0], first, end, journals[1]), CQ_OK);
+    assert_same_and_free(saved(journals[0]), saved(journals[2]));
+    assert_true(cq_journal_equals(journals[1], journals[3]));
+    for (size_t t = 0; t < POOL; ++t) {
+      const cq_played played = {*last, last->onset + (cq_ticks)t * 100000, 0, 0};
+      assert_int_equal(cq_journal_holds(journals[0], &played),
+                       t < first || (t >= end && t < own + given));
+    }
+    for (size_t n = 0; n < CQ_COUNT(journals); ++n) {
+      cq_journal_free(journals[n]);
+    }
+  }
+}
+
 TEST(any_part_of_a_region_is_learnt_once)
 {
   const part music = typed(tune);
@@ -279,6 +331,7 @@ int main(void)
       cmocka_unit_test(every_field_survives_saving),
       cmocka_unit_test(quantised_music_takes_under_eight_bytes_a_note),
       cmocka_unit_test(an_open_take_is_saved_as_if_closed),
+      cmocka_unit_test(exchanged_takes_are_as_if_recorded_there),
       cmocka_unit_test(any_part_of_a_region_is_learnt_once),
       cmocka_unit_test(playing_further_learns_only_the_rest),
       cmocka_unit_test(new_playing_is_learnt_whole_where_notes_coincide),

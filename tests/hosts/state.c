@@ -224,10 +224,36 @@ TEST(a_journal_that_cannot_be_read_is_refused_and_carried_along)
   snapshot_free(&good);
 }
 
+// Would wait for ever, if the worker were kept out.
+static LV2_State_Status work_while_storing(LV2_State_Handle handle, uint32_t key, const void* value,
+                                           size_t size, uint32_t type, uint32_t flags)
+{
+  (void)value, (void)size, (void)type, (void)flags;
+  host* h = handle;
+  if (key == host_map(h, CQ_MEMORY_URI)) {
+    host_run_to(h, host_melody(h, 0, TUNE) + 2);
+  }
+  return LV2_STATE_SUCCESS;
+}
+
+TEST(it_answers_while_the_memory_is_being_stored)
+{
+  host* h = host_new((host_options){.block = 1024});
+  host_roll(h, 1);
+  const LV2_State_Interface* saver =
+      lilv_instance_get_extension_data(h->instance, LV2_STATE__interface);
+  assert_int_equal(
+      saver->save(lilv_instance_get_handle(h->instance), work_while_storing, h, 0, NULL),
+      LV2_STATE_SUCCESS);
+  assert_true(h->output.count > h->input.count);
+  host_free(h);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_new_instance_goes_on_from_what_was_saved),
+      cmocka_unit_test(it_answers_while_the_memory_is_being_stored),
       cmocka_unit_test(saving_includes_what_the_worker_has_not_heard),
       cmocka_unit_test(what_was_queued_before_a_restore_stays_out_of_the_new_memory),
       cmocka_unit_test(saving_and_presets_of_ports_do_not_disturb_the_music),

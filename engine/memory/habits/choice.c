@@ -53,7 +53,7 @@ void cq_choice_learn(const cq_choice* choice, int value, cq_learner* learner)
     for (int t = 0; error != 0 && t < option->trait_count; ++t) {
       const ptrdiff_t trait = option->traits[t] - learner->weights.all;
       sloping[count] = (uint16_t)trait;
-      count += learner->slopes[trait] == 0;
+      count += learner->slopes[trait] == 0 ? 1 : 0;
       learner->slopes[trait] += error;
     }
   }

@@ -6,11 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-
-enum {
-  LOADS = 20
-};
 
 double styles_bits(cq_predictor* predictor, const cq_note* note, int* likeliest)
 {
@@ -25,37 +20,18 @@ double styles_bits(cq_predictor* predictor, const cq_note* note, int* likeliest)
   return -log2((double)odds[note->pitch]);
 }
 
-static void time_loading(void)
-{
-  puts("style\tbytes\tmilliseconds to read");
-  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
-    const clock_t start = clock();
-    for (int i = 0; i < LOADS; ++i) {
-      cq_model_free(factory_style(style));
-    }
-    const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC / LOADS;
-    const cq_bytes file = factory_file(style);
-    printf("%s\t%zu\t%.1f\n", cq_style_names[style], file.size, 1000 * seconds);
-    free(file.data);
-  }
-}
-
 int main(int argc, char** argv)
 {
   static const struct {
     const char* name;
     void (*run)(style_set styles);
   } tasks[] = {{"predict", styles_predict}, {"answer", styles_answer}, {"recover", styles_recover}};
-  if (argc == 2 && !strcmp(argv[1], "load")) {
-    time_loading();
-    return 0;
-  }
   size_t chosen = 0;
   while (argc == 2 && chosen < CQ_COUNT(tasks) && strcmp(argv[1], tasks[chosen].name) != 0) {
     ++chosen;
   }
   if (argc != 2 || chosen == CQ_COUNT(tasks)) {
-    fputs("usage: styles predict|answer|recover|load\n", stderr);
+    fputs("usage: styles predict|answer|recover\n", stderr);
     return 2;
   }
   style_set styles;
