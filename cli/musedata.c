@@ -118,6 +118,12 @@ static bool read_pitch(const part* own, const char* name, cq_written* note)
   return isdigit((unsigned char)*name) && pitch >= 0 && pitch < CQ_PITCHES;
 }
 
+// A chord's note may be listed after the bar line that follows it.
+static int32_t place_in_bar(cq_ticks from_bar_line, cq_metre metre)
+{
+  return (int32_t)(from_bar_line - cq_floor_to(from_bar_line, cq_metre_bar(metre)));
+}
+
 static const char* read_note(reader* file, const char* record)
 {
   part* own = &file->part;
@@ -152,7 +158,7 @@ static const char* read_note(reader* file, const char* record)
   size_t place = own->tied[note.pitch];
   if (!place || notes[place - 1].written.onset + notes[place - 1].written.length != onset) {
     const uint8_t tonic = (uint8_t)(((own->sharps * 7 + own->semitones) % 12 + 12) % 12);
-    const int32_t in_bar = (int32_t)((onset - (cq_ticks)own->bar_line) % cq_metre_bar(own->metre));
+    const int32_t in_bar = place_in_bar(onset - (cq_ticks)own->bar_line, own->metre);
     notes[data->count] =
         (cq_musedata_note){note, in_bar, own->metre, cq_key_of_mode(tonic, CQ_IONIAN)};
     place = ++data->count;
@@ -171,7 +177,8 @@ static void read_bar_line(reader* file)
   const double short_by = cq_metre_bar(own->metre) - own->latest;
   for (size_t i = own->first_note; own->bar_line == 0 && short_by > 0 && i < file->data->count;
        ++i) {
-    file->data->notes[i].in_bar += (int32_t)short_by;
+    cq_musedata_note* note = &file->data->notes[i];
+    note->in_bar = place_in_bar(note->in_bar + (cq_ticks)short_by, note->metre);
   }
   own->bar_line = own->now = own->latest;
   own->last_track = 0;
