@@ -14,7 +14,9 @@ const cq_taste cq_usual_taste = {
 };
 
 enum {
-  FEW_TONES = 3
+  FEW_TONES = 3,
+  COMPASS_TONES = 48, // Played, after which their range is taken to be the instrument's
+  BEYOND_COMPASS = 3, // Semitones
 };
 
 // At full pull, in nats: against each step of closeness to an earlier bar, and for the rhythm of
@@ -24,6 +26,22 @@ static const float style_cell = 6.0F;
 
 // A phrase with more than this share of an earlier one's notes begins to be that phrase again.
 static const float echo_share = 0.6F;
+
+// A style or the steering may lead elsewhere.
+static void keep_to_compass(const cq_wishes* wishes, cq_choice* choice)
+{
+  const cq_past* past = &wishes->draft->past;
+  bool drawn = false;
+  for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
+    drawn = drawn || wishes->frame->request->steering.gesture.pitches[i];
+  }
+  for (cq_option* option = choice->options;
+       past->played >= COMPASS_TONES && !drawn && option < choice->options + choice->count;
+       ++option) {
+    const int beyond = CQ_MAX(option->value - past->highest, past->lowest - option->value);
+    option->score -= beyond > BEYOND_COMPASS ? (1 - wishes->frame->pull) * CQ_RULE / 2 : 0;
+  }
+}
 
 void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice)
 {
@@ -89,6 +107,7 @@ void cq_prefer_close(const cq_wishes* wishes, cq_choice* choice)
     }
     option->score -= cq_key_holds(draft->key, option->value) ? 0 : CQ_STRONG;
   }
+  keep_to_compass(wishes, choice);
 }
 
 // The close leaves room for something to lead to it.
@@ -109,6 +128,7 @@ void cq_prefer_approach(const cq_wishes* wishes, int tone, cq_choice* choice)
     const int leap = abs(option->value - wishes->draft->tune.tones[tone - 1].pitch);
     option->score -= CQ_STRONG * (float)CQ_MAX(leap - 7, 0);
   }
+  keep_to_compass(wishes, choice);
 }
 
 // Nor does it leave most of a bar silent.
@@ -207,6 +227,7 @@ void cq_prefer_pitch(const cq_wishes* wishes, int tone, cq_choice* choice)
         pitch == sketched ? wishes->frame->taste->motifs * (1 + wishes->frame->pull) : 0;
     option->score -= pitch == monotone ? CQ_STRONG : 0;
   }
+  keep_to_compass(wishes, choice);
 }
 
 // The largest share of the new pitches that some earlier run has in the same order.

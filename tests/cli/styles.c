@@ -12,12 +12,17 @@ static double total_bits(const char* options, const char* file)
   return strtod(outcome.out, NULL);
 }
 
+// By its tune: an accompaniment is built of the key's triads in every style.
 TEST(predict_knows_a_style_by_its_own_continuation)
 {
-  cq_expect(0, "", "consequent continue --style ragtime --bars 16 \"$TUNE\" -o rag.mid");
-  cq_expect(0, "", "consequent continue --style Hymns --bars 16 \"$TUNE\" -o hymn.mid");
-  assert_true(total_bits("--style ragtime", "rag.mid") < total_bits("--style hymns", "rag.mid"));
-  assert_true(total_bits("--style hymns", "hymn.mid") < total_bits("--style ragtime", "hymn.mid"));
+  for (int seed = 0; seed < 3; ++seed) {
+    const char* const options = "--set texture=1 --set blend=1 --bars 16 \"$TUNE\"";
+    cq_expect(0, "", "consequent continue --style ragtime --seed %d %s -o rag.mid", seed, options);
+    cq_expect(0, "", "consequent continue --style Hymns --seed %d %s -o hymn.mid", seed, options);
+    assert_true(total_bits("--style ragtime", "rag.mid") < total_bits("--style hymns", "rag.mid"));
+    assert_true(total_bits("--style hymns", "hymn.mid") <
+                total_bits("--style ragtime", "hymn.mid"));
+  }
   assert_true(total_bits("--style none", "rag.mid") == total_bits("", "rag.mid"));
 }
 

@@ -198,6 +198,20 @@ TEST(a_closed_continuation_ends_on_the_tonic_that_the_player_closed_on)
   lesson_free(l);
 }
 
+TEST(a_range_that_is_well_established_is_kept_to)
+{
+  lesson* l = lesson_new(QUESTION "|" QUESTION "|" QUESTION, common);
+  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.steering.surprise = 1;
+  for (uint64_t seed = 0; seed < 3 * SEEDS; ++seed) {
+    const cq_phrase* phrase = lesson_compose(l, seed);
+    for (size_t i = 0; i < phrase->count; ++i) {
+      assert_in_range(phrase->notes[i].note.pitch, 72 - 3, 81 + 3);
+    }
+  }
+  lesson_free(l);
+}
+
 TEST(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop)
 {
   enum {
@@ -315,6 +329,7 @@ int main(void)
       cmocka_unit_test(even_sixteenths_stay_even),
       cmocka_unit_test(tuplets_stay_whole),
       cmocka_unit_test(a_closed_continuation_ends_on_the_tonic_that_the_player_closed_on),
+      cmocka_unit_test(a_range_that_is_well_established_is_kept_to),
       cmocka_unit_test(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop),
       cmocka_unit_test(one_take_of_running_notes_as_the_style_runs_on_without_holes),
       cmocka_unit_test(a_memory_of_one_tune_is_developed_rather_than_replayed),
