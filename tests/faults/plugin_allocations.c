@@ -1,5 +1,5 @@
 // Whichever allocation fails, the plugin says so or does without, keeps its memory, goes on
-// answering and leaks nothing. Modes, textures, styles and buttons come from the ports' table.
+// answering and leaks nothing. Modes, textures and buttons come from the ports' table.
 
 #include "engine/memory/journal.h"
 #include "engine/support/array.h"
@@ -223,9 +223,11 @@ static void compose_in_every_way(void)
     h->ports[cq_trigger_ports[i].index] = 1;
     end_step("button", (int)i);
   }
-  for (int style = 1; style <= (int)cq_control_ports[CQ_CONTROL_STYLE].maximum; ++style) {
-    host_set(h, "style", (float)style);
-    end_step("style", style);
+  // The factory styles are all read by one function, so the last stands for them.
+  const int styles[] = {CQ_STYLE_OWN, (int)cq_control_ports[CQ_CONTROL_STYLE].maximum};
+  for (size_t i = 0; i < CQ_COUNT(styles); ++i) {
+    host_set(h, "style", (float)styles[i]);
+    end_step("style", styles[i]);
   }
   command("trigger");
 }

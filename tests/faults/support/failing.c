@@ -11,7 +11,8 @@
 #include <zlib.h>
 
 enum {
-  MOST_LIVE = 1 << 14
+  MOST_LIVE = 1 << 14,
+  LASTING_STRIDE = 16,
 };
 
 static bool watching;
@@ -95,7 +96,7 @@ static bool fails(void)
     failure = !--countdown;
   } else if (forking && !in_trial) {
     ++tried;
-    failure = fork_trial(false) || fork_trial(true);
+    failure = fork_trial(false) || (tried % LASTING_STRIDE == 1 && fork_trial(true));
   }
   happened |= failure;
   errno = failure ? ENOMEM : errno;

@@ -19,9 +19,9 @@ bool failing_watch(bool on);
 // Fails one allocation, counting from 1, or with 0 none. Ends an earlier failure.
 void failing_plan(size_t number, bool lasting);
 
-// While this is on, the process forks two trials at each allocation: in one it fails, and in the
-// other the failure lasts. The test waits for both and then goes on, so no trial repeats what came
-// before it. Turning it off ends a failure too.
+// While this is on, the process forks a trial at each allocation, in which it fails, and at some
+// another in which the failure lasts. The test waits and then goes on, so no trial repeats what
+// came before it. Turning it off ends a failure too.
 void failing_fork(bool on);
 
 // Whether an allocation has failed since the last plan. In a trial one has.
