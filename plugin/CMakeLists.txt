@@ -17,6 +17,8 @@ target_link_libraries(realtime PUBLIC engine m PkgConfig::LV2)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(plugin MODULE ${sources})
 target_link_libraries(plugin PRIVATE realtime engine Threads::Threads)
+# Never unloaded, since a host's worker may still be returning from its last job.
+target_link_options(plugin PRIVATE LINKER:-z,nodelete)
 set_target_properties(plugin PROPERTIES
   PREFIX "" OUTPUT_NAME consequent LIBRARY_OUTPUT_DIRECTORY ${CONSEQUENT_BUNDLE})
 

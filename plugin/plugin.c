@@ -53,6 +53,7 @@ static LV2_Handle instantiate(const LV2_Descriptor* descriptor, double rate, con
 static void cleanup(LV2_Handle instance)
 {
   plugin* self = instance;
+  cq_worker_await_jobs(&self->worker);
   cq_state_destroy(&self->state);
   cq_worker_destroy(&self->worker);
   cq_styles_destroy(&self->styles);

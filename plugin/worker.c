@@ -2,6 +2,12 @@
 
 #include <limits.h>
 #include <string.h>
+#include <threads.h>
+
+// How long to wait for jobs that do not begin. A host may have dropped them.
+enum {
+  CLOSING_MILLISECONDS = 250
+};
 
 // The ring fills only under a flood of cues, and the next that fits replaces the one left out.
 static void send_cue(void* handle, const cq_cue* cue)
@@ -29,6 +35,15 @@ bool cq_worker_init(cq_worker* worker, cq_link* link)
     cq_partner_set_replies_sink(worker->partner, send_replies, link);
   }
   return worker->partner != NULL;
+}
+
+void cq_worker_await_jobs(cq_worker* worker)
+{
+  for (int i = 0; i < CLOSING_MILLISECONDS && atomic_load(&worker->link->unended) > 0; ++i) {
+    pthread_mutex_lock(&worker->mutex);
+    pthread_mutex_unlock(&worker->mutex);
+    thrd_sleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+  }
 }
 
 void cq_worker_destroy(cq_worker* worker)
@@ -82,6 +97,7 @@ void cq_worker_work(cq_worker* worker)
   } else {
     cq_worker_leave(worker);
   }
+  atomic_fetch_sub(&worker->link->unended, 1);
 }
 
 void cq_worker_enter(cq_worker* worker)

@@ -28,6 +28,9 @@ typedef struct {
 bool cq_worker_init(cq_worker* worker, cq_link* link);
 void cq_worker_destroy(cq_worker* worker);
 
+// Before anything is destroyed, as Ardour frees a plugin first and stops its worker after.
+void cq_worker_await_jobs(cq_worker* worker);
+
 // One job: hears what is queued, until it has spent CQ_JOB_EFFORT.
 void cq_worker_work(cq_worker* worker);
 

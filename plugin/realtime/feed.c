@@ -73,11 +73,13 @@ static bool call(cq_feed* feed, double seconds)
 {
   feed->called_seconds = seconds;
   atomic_fetch_add(&feed->link->calls, 1);
+  atomic_fetch_add(&feed->link->unended, 1);
 
   // The message says nothing, but not every host carries an empty one.
   const uint32_t message = 0;
   if (feed->schedule->schedule_work(feed->schedule->handle, sizeof(message), &message)) {
     cq_link_uncount_call(feed->link);
+    atomic_fetch_sub(&feed->link->unended, 1);
     return false;
   }
   return true;

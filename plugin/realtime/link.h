@@ -15,6 +15,7 @@ typedef struct {
   cq_ring views;   // From the worker: each a cq_view_piece, and all the bytes of its edition
 
   atomic_uint calls;    // Jobs that have been scheduled, and have not yet begun
+  atomic_int unended;   // Jobs that the host has accepted, and that have not ended, lost ones too
   atomic_bool busy;     // The last job left work for another
   atomic_bool restored; // A memory was replaced, and the audio thread has not yet fallen silent
 

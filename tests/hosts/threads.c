@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <string.h>
+#include <threads.h>
 
 enum {
   ROUNDS = 60,
@@ -88,10 +89,45 @@ TEST(saves_and_restores_while_it_plays)
   host_free(h);
 }
 
+typedef struct {
+  const LV2_Worker_Interface* worker;
+  LV2_Handle instance;
+  atomic_uint calls;
+} late_jobs;
+
+static void* work_late(void* argument)
+{
+  late_jobs* jobs = argument;
+  thrd_sleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+  const uint32_t message = 0;
+  while (atomic_load(&jobs->calls)) {
+    atomic_fetch_sub(&jobs->calls, 1);
+    jobs->worker->work(jobs->instance, NULL, NULL, sizeof(message), &message);
+  }
+  return NULL;
+}
+
+// As Ardour does when a session closes in mid-phrase.
+TEST(may_be_freed_while_its_worker_still_has_jobs)
+{
+  host* h = host_new((host_options){0});
+  h->worker = WORKER_STALLED;
+  host_run_to(h, host_melody(h, 0, TUNE) + 1);
+  late_jobs jobs = {lilv_instance_get_extension_data(h->instance, LV2_WORKER__interface),
+                    lilv_instance_get_handle(h->instance), atomic_exchange(&h->calls, 0)};
+  assert_true(atomic_load(&jobs.calls) > 1);
+  pthread_t thread;
+  assert_int_equal(pthread_create(&thread, NULL, work_late, &jobs), 0);
+  host_free(h);
+  assert_int_equal(atomic_load(&jobs.calls), 0);
+  pthread_join(thread, NULL);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(saves_and_restores_while_it_plays),
+      cmocka_unit_test(may_be_freed_while_its_worker_still_has_jobs),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -172,6 +172,7 @@ void host_forget_messages(host* self)
 
 void host_free(host* self)
 {
+  host_work(self);
   lilv_instance_deactivate(self->instance);
   if (self->options.descriptor) {
     self->options.descriptor->cleanup(self->stand_in.lv2_handle);
