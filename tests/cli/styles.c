@@ -12,13 +12,20 @@ static double total_bits(const char* options, const char* file)
   return strtod(outcome.out, NULL);
 }
 
+static void continue_in(const char* style, int seed, const char* file)
+{
+  const cq_outcome outcome = cq_shell("consequent continue --style %s --seed %d --set texture=1 "
+                                      "--set blend=1 --bars 16 \"$TUNE\" -o %s",
+                                      style, seed, file);
+  assert_int_equal(outcome.status, 0);
+}
+
 // By its tune: an accompaniment is built of the key's triads in every style.
 TEST(predict_knows_a_style_by_its_own_continuation)
 {
   for (int seed = 0; seed < 3; ++seed) {
-    const char* const options = "--set texture=1 --set blend=1 --bars 16 \"$TUNE\"";
-    cq_expect(0, "", "consequent continue --style ragtime --seed %d %s -o rag.mid", seed, options);
-    cq_expect(0, "", "consequent continue --style Hymns --seed %d %s -o hymn.mid", seed, options);
+    continue_in("ragtime", seed, "rag.mid");
+    continue_in("Hymns", seed, "hymn.mid");
     assert_true(total_bits("--style ragtime", "rag.mid") < total_bits("--style hymns", "rag.mid"));
     assert_true(total_bits("--style hymns", "hymn.mid") <
                 total_bits("--style ragtime", "hymn.mid"));
