@@ -11,9 +11,9 @@ static const double long_silence_seconds = 8.0071;
 
 // A stale model is rebuilt at this pace by the events' clock, so that it is ready at the same
 // moment however the worker is run, and no job is long.
-static const double rebuild_step_seconds = 0.0103;
+static const double rebuild_step_seconds = 0.00515;
 enum {
-  REBUILD_STEP_NOTES = 96
+  REBUILD_STEP_NOTES = 48
 };
 
 enum {

@@ -93,12 +93,18 @@ cq_status cq_journal_record(cq_journal* journal, const cq_played* played)
   return cq_first_fault(status, append_new_notes(journal));
 }
 
-cq_status cq_journal_end_take(cq_journal* journal)
+static cq_status close_take(cq_journal* journal)
 {
   cq_replay_flush(&journal->filter);
   const cq_status status = append_new_notes(journal);
   journal->filter = (cq_replay_filter){0};
   journal->open = false;
+  return status;
+}
+
+cq_status cq_journal_end_take(cq_journal* journal)
+{
+  const cq_status status = close_take(journal);
   return cq_first_fault(status, cq_song_index_update(&journal->index, &journal->takes));
 }
 
@@ -178,14 +184,14 @@ cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pend
   *twin = *journal;
   twin->takes = (cq_takes){0};
   twin->index = (cq_song_index){0};
-  const size_t room = journal->takes.note_count + journal->filter.held_count + count;
-  bool failed = cq_takes_reserve(&twin->takes, room, 0) ||
+  const size_t undecided = journal->filter.held_count + count;
+  bool failed = cq_takes_reserve(&twin->takes, journal->takes.note_count + undecided, 0) ||
                 cq_takes_append(&twin->takes, &journal->takes, 0, journal->takes.span_count) ||
-                cq_song_index_copy(&twin->index, &journal->index);
+                (undecided && cq_song_index_copy(&twin->index, &journal->index));
   for (size_t i = 0; i < count && !failed; ++i) {
     failed = cq_journal_record(twin, &pending[i]) == CQ_NO_MEMORY;
   }
-  if (failed || cq_journal_end_take(twin) == CQ_NO_MEMORY) {
+  if (failed || close_take(twin) == CQ_NO_MEMORY) {
     cq_journal_free(twin);
     return NULL;
   }

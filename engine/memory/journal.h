@@ -58,6 +58,7 @@ bool cq_journal_is_open(const cq_journal* journal);
 bool cq_journal_equals(const cq_journal* a, const cq_journal* b);
 
 // A copy in which `pending` has been recorded and the take ended. NULL if memory runs out.
+// It may not know replays until it has ended another take.
 cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pending, size_t count);
 
 // Takes far longer than a snapshot. Leaves out any notes that are held back.

@@ -30,6 +30,7 @@ static const struct {
     [EDIT_JOB_MS] = {"… editing and undoing", 1},
     [REBUILD_JOB_MS] = {"… learning everything again", 1},
     [SAVE_MS] = {"Saving, ms", 0},
+    [SNAPSHOT_MS] = {"… the copy, for which the worker waits", 1},
     [RUN_PERCENT] = {"`run()`, 99.9th percentile, % of a block", 1},
 };
 
@@ -44,6 +45,10 @@ static void measure(music_kind kind, size_t notes, double figures[FIGURES])
 {
   cq_journal* journal = gather_music(kind, notes);
   measure_chain(journal, figures);
+  const double start = cpu_ms();
+  cq_journal* copy = cq_journal_snapshot(journal, NULL, 0);
+  figures[SNAPSHOT_MS] = cpu_ms() - start;
+  cq_journal_free(copy);
   measure_plugin(kind, journal, figures);
   cq_memory* memory = cq_memory_new(journal);
   if (!memory) {

@@ -25,6 +25,7 @@ typedef enum {
   EDIT_JOB_MS,
   REBUILD_JOB_MS,
   SAVE_MS,
+  SNAPSHOT_MS,
   RUN_PERCENT,
   FIGURES
 } figure;
