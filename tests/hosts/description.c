@@ -80,11 +80,13 @@ TEST(the_guard_catches_the_plugin_allocating_and_locking)
 
   h->worker = WORKER_STALLED;
   host_run_to(h, host_melody(h, 0, "C4 D4 E4") + 10);
-  h->calls = 1;
+  // Each job locks once, and these are enough to hear it all.
+  const unsigned jobs = 200;
+  h->calls = jobs;
   guard_set(true);
   host_work(h);
   guard_set(false);
-  assert_true(guard_take_offences() > 1);
+  assert_true(guard_take_offences() > jobs);
   host_free(h);
 }
 
