@@ -121,7 +121,7 @@ static cq_matrix read_one_way(cq_tape* tape, const cq_net* net, const cq_net_sta
            run.count ? &run.events[backward ? run.count - 1 - t : t] : NULL, NULL);
     }
   }
-  cq_recurrent_state starts[CQ_NET_MOST_LAYERS];
+  cq_recurrent_state starts[CQ_NET_MOST_LAYERS] = {0};
   cq_recurrent_state states[CQ_NET_MOST_LAYERS];
   for (size_t i = 0; i < stack->count; ++i) {
     starts[i].output =

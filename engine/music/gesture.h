@@ -5,7 +5,9 @@
 
 #include <stdint.h>
 
-enum { CQ_GESTURE_POINTS = 32 };
+enum {
+  CQ_GESTURE_POINTS = 32
+};
 
 // MIDI pitches at even steps from the phrase's start to its end. 0 leaves a place free.
 typedef struct {
