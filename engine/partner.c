@@ -343,13 +343,18 @@ static void take_event(cq_partner* partner, const cq_event* event)
 
 bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort)
 {
+  if (partner->muse.loading) {
+    *effort += CQ_JOB_EFFORT;
+    cq_muse_go_on_loading(&partner->muse);
+    return partner->muse.loading;
+  }
   const int spent = fire_timer(partner, event->at.seconds);
   *effort += CQ_MAX(spent, 1);
   if (spent) {
     return true;
   }
   take_event(partner, event);
-  return false;
+  return partner->muse.loading;
 }
 
 void cq_partner_hear(cq_partner* partner, const cq_event* event)

@@ -30,8 +30,9 @@ typedef void (*cq_cue_sink)(void* handle, const cq_cue* cue);
 // Likewise, in Accompany mode.
 typedef void (*cq_replies_sink)(void* handle, const cq_replies* replies);
 
-// Reads a factory style into a new model, by its value of the `style` port. NULL if it cannot.
-typedef cq_model* (*cq_style_source)(void* handle, int style);
+// Takes one step in reading a factory style, by its value of the `style` port. It is called again,
+// with the same arguments, while it returns true. `model` starts as NULL, and ends so on failure.
+typedef bool (*cq_style_source)(void* handle, int style, cq_model** model);
 
 cq_partner* cq_partner_new(cq_cue_sink sink, void* handle);
 void cq_partner_free(cq_partner* partner);

@@ -30,17 +30,32 @@ cq_status cq_style_unpack(const void* data, size_t size, cq_bytes* body)
   return cq_envelope_open(&envelope, data, size, body);
 }
 
-cq_status cq_style_read_body(const void* data, size_t size, cq_model** model)
+static cq_status keep_if_sound(cq_status status, cq_model** model)
 {
-  cq_reader reader = {data, size, false};
-  *model = cq_model_new();
-  cq_status status = *model ? cq_model_read(*model, &reader) : CQ_NO_MEMORY;
-  status = cq_first_fault(status, reader.left ? CQ_DAMAGED : CQ_OK);
   if (status != CQ_OK) {
     cq_model_free(*model);
     *model = NULL;
   }
   return status;
+}
+
+cq_status cq_style_begin_body(cq_reader* body, cq_model** model)
+{
+  *model = cq_model_new();
+  return keep_if_sound(*model ? cq_model_read_cueing(*model, body) : CQ_NO_MEMORY, model);
+}
+
+cq_status cq_style_finish_body(cq_reader* body, cq_model** model)
+{
+  const cq_status status = cq_model_read_rest(*model, body);
+  return keep_if_sound(cq_first_fault(status, body->left ? CQ_DAMAGED : CQ_OK), model);
+}
+
+cq_status cq_style_read_body(const void* data, size_t size, cq_model** model)
+{
+  cq_reader body = {data, size, false};
+  const cq_status status = cq_style_begin_body(&body, model);
+  return status == CQ_OK ? cq_style_finish_body(&body, model) : status;
 }
 
 cq_status cq_style_read(const void* data, size_t size, cq_model** model)

@@ -19,10 +19,16 @@ bool cq_styles_init(cq_styles* styles, const char* bundle, LV2_URID_Map* map, LV
 void cq_styles_destroy(cq_styles* styles)
 {
   free(styles->bundle);
+  free(styles->body.data);
+}
+
+static const char* cause_of(cq_status status)
+{
+  return status == CQ_OK ? NULL : cq_status_text(status);
 }
 
 // Returns NULL, or the cause of failure.
-static const char* read_style(const char* path, cq_model** model)
+static const char* unpack(const char* path, cq_bytes* body)
 {
   FILE* file = fopen(path, "rbe");
   if (!file) {
@@ -30,22 +36,32 @@ static const char* read_style(const char* path, cq_model** model)
   }
   void* data = malloc(CQ_LARGEST_STYLE);
   const cq_status status =
-      data ? cq_style_read(data, fread(data, 1, CQ_LARGEST_STYLE, file), model) : CQ_NO_MEMORY;
+      data ? cq_style_unpack(data, fread(data, 1, CQ_LARGEST_STYLE, file), body) : CQ_NO_MEMORY;
   free(data);
   fclose(file);
-  return status == CQ_OK ? NULL : cq_status_text(status);
+  return cause_of(status);
 }
 
-cq_model* cq_styles_load(void* handle, int style)
+bool cq_styles_load(void* handle, int style, cq_model** model)
 {
   cq_styles* styles = handle;
   char path[FILENAME_MAX];
   snprintf(path, sizeof(path), "%s/%s" CQ_STYLE_SUFFIX, styles->bundle,
            cq_style_names[style - CQ_STYLE_FIRST_FACTORY]);
-  cq_model* model = NULL;
-  const char* fault = read_style(path, &model);
+  const bool last = *model;
+  const char* fault = NULL;
+  if (!styles->body.data) {
+    fault = unpack(path, &styles->body);
+    styles->rest = (cq_reader){styles->body.data, styles->body.size, false};
+  } else {
+    fault = cause_of((last ? cq_style_finish_body : cq_style_begin_body)(&styles->rest, model));
+  }
   if (fault) {
     lv2_log_error(&styles->logger, "Consequent: playing without the style %s: %s\n", path, fault);
   }
-  return model;
+  if (fault || last) {
+    free(styles->body.data);
+    styles->body = (cq_bytes){0};
+  }
+  return !fault && !last;
 }

@@ -10,6 +10,8 @@
 typedef struct {
   char* bundle;
   LV2_Log_Logger logger;
+  cq_bytes body;  // Of the style that is being read
+  cq_reader rest; // Of that body
 } cq_styles;
 
 // For styles that are zeroed. False if memory runs out.
@@ -17,6 +19,6 @@ bool cq_styles_init(cq_styles* styles, const char* bundle, LV2_URID_Map* map, LV
 void cq_styles_destroy(cq_styles* styles);
 
 // A cq_style_source, whose handle is the cq_styles. It logs why it fails.
-cq_model* cq_styles_load(void* handle, int style);
+bool cq_styles_load(void* handle, int style, cq_model** model);
 
 #endif

@@ -81,14 +81,16 @@ void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* byte
   cq_habits_write(model->habits, least_pieces, bytes);
 }
 
-cq_status cq_model_read(cq_model* model, cq_reader* reader)
+cq_status cq_model_read_cueing(cq_model* model, cq_reader* reader)
 {
   model->factory = true;
   model->notes = (size_t)cq_get_unsigned(reader, UINT32_MAX);
-  cq_status status = cq_cueing_read(model->cueing, reader);
-  if (status == CQ_OK) {
-    status = cq_expectation_read(model->expectation, reader);
-  }
+  return cq_cueing_read(model->cueing, reader);
+}
+
+cq_status cq_model_read_rest(cq_model* model, cq_reader* reader)
+{
+  cq_status status = cq_expectation_read(model->expectation, reader);
   if (status == CQ_OK) {
     status = cq_voicings_read(model->voicings, reader);
   }

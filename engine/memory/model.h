@@ -46,7 +46,8 @@ cq_status cq_model_end_piece(cq_model* model);
 // Writes a style: statistics, with a passage kept only if `least_pieces` pieces have it.
 void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* bytes);
 
-// Reads a style into a new or cleared model.
-cq_status cq_model_read(cq_model* model, cq_reader* reader);
+// Reads a style into a new or cleared model, in two halves of about equal work.
+cq_status cq_model_read_cueing(cq_model* model, cq_reader* reader);
+cq_status cq_model_read_rest(cq_model* model, cq_reader* reader);
 
 #endif

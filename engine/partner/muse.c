@@ -20,9 +20,14 @@ void cq_muse_load_style(cq_muse* muse)
 {
   const int style = cq_stage_choice(muse->stage, CQ_CONTROL_STYLE);
   cq_model_free(muse->factory_style);
-  muse->factory_style = style >= CQ_STYLE_FIRST_FACTORY && muse->source
-                            ? muse->source(muse->source_handle, style)
-                            : NULL;
+  muse->factory_style = NULL;
+  muse->loading = style >= CQ_STYLE_FIRST_FACTORY && muse->source;
+}
+
+void cq_muse_go_on_loading(cq_muse* muse)
+{
+  muse->loading = muse->source(muse->source_handle, cq_stage_choice(muse->stage, CQ_CONTROL_STYLE),
+                               &muse->factory_style);
 }
 
 cq_status cq_muse_status(const cq_muse* muse)

@@ -26,6 +26,7 @@ static const struct {
     [PHRASE_NOTES] = {"Notes in that phrase", 0},
     [PLAYING_JOB_MS] = {"Longest job, ms: listening and answering", 1},
     [PARTS_JOB_MS] = {"… eight bars in each style, and of the ensemble", 1},
+    [NETWORK_JOB_MS] = {"… loading the ensemble's network, once", 1},
     [STYLE_JOB_MS] = {"… loading a factory style", 1},
     [EDIT_JOB_MS] = {"… editing and undoing", 1},
     [REBUILD_JOB_MS] = {"… learning everything again", 1},

@@ -104,8 +104,8 @@ static double load_styles(host* h)
   return longest;
 }
 
-// At blend 1 and with Harmonise on. The first round also loads the network, and is not counted.
-static double play_in_parts(host* h)
+// At blend 1 and with Harmonise on. The first round also loads the network.
+static void play_in_parts(host* h, double figures[FIGURES])
 {
   static const char* const symbols[] = {"style", "texture", "blend", "bars", "harmonise"};
   float before[CQ_COUNT(symbols)];
@@ -115,19 +115,21 @@ static double play_in_parts(host* h)
   host_set(h, "blend", 1);
   host_set(h, "bars", CQ_MOST_PHRASE_BARS);
   host_set(h, "harmonise", 1);
-  double longest = 0;
   for (int round = 0; round < 2 + CQ_FACTORY_STYLES; ++round) {
     host_set(h, "texture", round < 2 ? CQ_TEXTURE_ENSEMBLE : CQ_TEXTURE_AS_PLAYED);
     host_set(h, "style", round < 2 ? 0 : (float)(CQ_STYLE_FIRST_FACTORY + round - 2));
-    run_for(h, 0.1);
+    const double loading = run_for(h, 0.1);
     host_set_text(h, host_seconds(h), CQ_COMMAND_URI, "trigger");
     const double job = run_for(h, 1);
-    longest = round ? CQ_MAX(longest, job) : 0;
+    if (round) {
+      figures[PARTS_JOB_MS] = CQ_MAX(figures[PARTS_JOB_MS], job);
+    } else {
+      figures[NETWORK_JOB_MS] = CQ_MAX(loading, job);
+    }
   }
   for (size_t i = 0; i < CQ_COUNT(symbols); ++i) {
     host_set(h, symbols[i], before[i]);
   }
-  return longest;
 }
 
 static double edit(host* h)
@@ -187,7 +189,7 @@ void measure_plugin(music_kind kind, const cq_journal* journal, double figures[F
   figures[SAVE_MS] = cpu_ms() - start;
   snapshot_free(&session);
 
-  figures[PARTS_JOB_MS] = play_in_parts(h);
+  play_in_parts(h, figures);
   host_set(h, "generate", 0);
   figures[STYLE_JOB_MS] = load_styles(h);
   figures[EDIT_JOB_MS] = edit(h);
