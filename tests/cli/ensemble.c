@@ -39,7 +39,8 @@ TEST(a_killed_run_resumes_and_ends_with_the_same_bytes)
       0, "resuming at step",
       TEN_TUNES
       "run='" TRAIN "--epochs 150 --patience 150 --batch 16 --threads 2 ten -o'; $run whole.net && "
-      "{ $run cut.net 2>log & p=$!; until grep -q 'epoch 2 ' log; do sleep 0.002; done; kill -9 "
+      ": >log && { $run cut.net 2>log & p=$!; until grep -q 'epoch 2 ' log; do sleep 0.002; done; "
+      "kill -9 "
       "$p; wait $p; } ;"
       "cp cut.net.checkpoint kept && $run cut.net 2>log; head -3 log >&2; cmp whole.net cut.net");
   cq_expect(1, "other.net.checkpoint: it is from a run with other settings",
