@@ -23,6 +23,11 @@ if(CONSEQUENT_SANITIZE)
   target_compile_definitions(test_support PUBLIC CQ_SANITIZED)
 endif()
 
+# CTest reads this before it runs any test.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake
+  "set(ENV{LSAN_OPTIONS} \"suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp':print_suppressions=0\")\n")
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
+
 # Each FOLDER/NAME.c is one test program.
 function(add_test_programs folder)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${folder}/*.c)

@@ -7,15 +7,6 @@
 
 static const double idle_seconds = 1.0 / 30;
 
-// LeakSanitizer cannot follow the offsets by which Fontconfig holds its configuration.
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-__attribute__((visibility("default"))) const char* __lsan_default_suppressions(void);
-const char* __lsan_default_suppressions(void)
-{
-  return "leak:libfontconfig";
-}
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-
 static void note_down(desk* self, const char* mark)
 {
   strncat(self->touches, mark, sizeof(self->touches) - strlen(self->touches) - 1);
