@@ -20,8 +20,12 @@ enum {
 cq_window cq_transcript_window(const cq_transcript* transcript, cq_ticks at)
 {
   cq_ticks bar = cq_metre_bar(transcript->metre);
-  while (bar < (cq_ticks)CQ_NET_QUARTER * transcript->step || bar % transcript->step) {
+  while (bar < (cq_ticks)CQ_NET_QUARTER * transcript->step) {
     bar *= 2;
+  }
+  // No doubling would make whole steps of a bar such as 5/7.
+  for (const cq_ticks once = bar; bar % transcript->step;) {
+    bar += once;
   }
   const cq_ticks line = transcript->bar_line + cq_floor_to(at - transcript->bar_line, bar);
   if (bar <= (cq_ticks)LONGEST_WINDOW * transcript->step) {
