@@ -146,3 +146,10 @@ cq_layers cq_preset_layers(cq_memory* const memories[CQ_SLOT_COUNT])
   return (cq_layers){model_of(memories[CQ_SLOT_OWN_STYLE]), model_of(memories[CQ_SLOT_MEMORY]),
                      .5F};
 }
+
+void cq_preset_free_memories(cq_memory* const memories[CQ_SLOT_COUNT])
+{
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    cq_memory_free(memories[slot]);
+  }
+}

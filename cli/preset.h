@@ -48,6 +48,7 @@ const char* cq_preset_journals(const cq_preset* preset, cq_journal* journals[CQ_
 // Learns a bundle's journals. A slot that the preset leaves out gets NULL, and after a failure
 // every slot has NULL. The caller frees the memories.
 const char* cq_preset_read_memories(const char* bundle, cq_memory* memories[CQ_SLOT_COUNT]);
+void cq_preset_free_memories(cq_memory* const memories[CQ_SLOT_COUNT]);
 
 // Those memories, evenly blended.
 cq_layers cq_preset_layers(cq_memory* const memories[CQ_SLOT_COUNT]);

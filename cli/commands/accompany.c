@@ -207,9 +207,7 @@ static int run(int argc, char** argv)
                  : accompany(&wanted, &file, &melody, cq_preset_layers(memories));
   free(melody.notes);
   cq_midi_file_free(&file);
-  for (int slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    cq_memory_free(memories[slot]);
-  }
+  cq_preset_free_memories(memories);
   return status;
 }
 

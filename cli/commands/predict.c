@@ -87,9 +87,7 @@ static int run(int argc, char** argv)
   layers.style = style == CQ_STYLE_OWN ? layers.style : factory;
   status = status ? status : predict_all(layers, argv + optind, argc - optind, distribution);
   cq_model_free(factory);
-  for (int slot = 0; slot < CQ_SLOT_COUNT; slot++) {
-    cq_memory_free(memories[slot]);
-  }
+  cq_preset_free_memories(memories);
   return status;
 }
 
