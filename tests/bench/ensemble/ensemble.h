@@ -7,6 +7,7 @@
 
 void bench_parts(void);
 void bench_speed(void);
+void bench_loading(void);
 void bench_thesis(void);
 void bench_batches(void);
 

@@ -1,4 +1,4 @@
-// build/bench/ensemble parts|speed|thesis. `batches` is for pytorch.py.
+// build/bench/ensemble parts|speed|loading|thesis. `batches` is for pytorch.py.
 
 #include "engine/support/array.h"
 #include "tests/bench/ensemble/ensemble.h"
@@ -51,7 +51,8 @@ int main(int argc, char** argv)
     void (*run)(void);
   } tasks[] = {{"parts", bench_parts},
                {"speed", bench_speed},
-               {"thesis", bench_thesis},
+               {"loading", bench_loading},
+{"thesis", bench_thesis},
                {"batches", bench_batches}};
   for (size_t i = 0; argc == 2 && i < CQ_COUNT(tasks); ++i) {
     if (!strcmp(argv[1], tasks[i].name)) {
@@ -59,6 +60,6 @@ int main(int argc, char** argv)
       return 0;
     }
   }
-  fputs("usage: ensemble parts|speed|thesis|batches\n", stderr);
+  fputs("usage: ensemble parts|speed|loading|thesis|batches\n", stderr);
   return 2;
 }

@@ -87,9 +87,7 @@ static double events_a_second(const cq_net_recipe* recipe, const cq_repertoire* 
 
 void bench_speed(void)
 {
-  const double before = processor_seconds();
   cq_net* net = shipped_network();
-  row("loading", "ms", 1e3 * (processor_seconds() - before));
   time_playing("playing", cq_net_best_kernels(), net);
   time_playing("playing, portable", &cq_net_portable_kernels, net);
   cq_repertoire repertoire = repertoire_of("chorales-satb");
