@@ -3,15 +3,10 @@
 #include "engine/ensemble/arranger.h"
 #include "engine/partner/parts.h"
 
-const char* cq_ensemble_read(const uint8_t* data, size_t size, cq_net** net)
+const char* cq_ensemble_fault(const cq_net_reader* reader)
 {
-  const cq_status status = cq_net_read(data, size, net);
-  const char* fault = status == CQ_OK ? cq_arranger_objection(*net) : cq_net_file_fault(status);
-  if (fault) {
-    cq_net_free(*net);
-    *net = NULL;
-  }
-  return fault;
+  return reader->status == CQ_OK ? cq_arranger_objection(reader->net)
+                                 : cq_net_file_fault(reader->status);
 }
 
 void cq_partner_adopt_network(cq_partner* partner, cq_net* net)

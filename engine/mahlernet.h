@@ -5,6 +5,7 @@
 #define CQ_MAHLERNET_H
 
 #include "engine/ensemble/generation.h"
+#include "engine/ensemble/network_file.h"
 #include "engine/ensemble/preprocessor.h"
 #include "engine/ensemble/recipe.h"
 

@@ -343,18 +343,20 @@ static void take_event(cq_partner* partner, const cq_event* event)
 
 bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort)
 {
-  if (partner->muse.loading) {
+  if (cq_muse_is_loading(&partner->muse)) {
     *effort += CQ_JOB_EFFORT;
     cq_muse_go_on_loading(&partner->muse);
-    return partner->muse.loading;
+  } else {
+    const int spent = fire_timer(partner, event->at.seconds);
+    *effort += CQ_MAX(spent, 1);
+    if (!spent) {
+      take_event(partner, event);
+      partner->event_taken = true;
+    }
   }
-  const int spent = fire_timer(partner, event->at.seconds);
-  *effort += CQ_MAX(spent, 1);
-  if (spent) {
-    return true;
-  }
-  take_event(partner, event);
-  return partner->muse.loading;
+  const bool heard = partner->event_taken && !cq_muse_is_loading(&partner->muse);
+  partner->event_taken &= !heard;
+  return !heard;
 }
 
 void cq_partner_hear(cq_partner* partner, const cq_event* event)

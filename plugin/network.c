@@ -3,7 +3,6 @@
 
 #include "plugin/network.h"
 
-#include "engine/ensemble.h"
 #include "plugin/names.h"
 
 #include <lv2/atom/atom.h>
@@ -24,52 +23,84 @@ void cq_network_init(cq_network_choice* choice, LV2_URID_Map* map, LV2_Log_Log* 
   choice->atom_path = map->map(map->handle, LV2_ATOM__Path);
 }
 
-static const char* read_open(int file, cq_net** net)
+void cq_network_destroy(cq_network_choice* choice)
 {
+  if (choice->reader.left) {
+    close(choice->file);
+    cq_net_free(choice->reader.net);
+  }
+}
+
+static void end_loading(cq_network_choice* choice, cq_partner* partner, const char* fault)
+{
+  if (fault) {
+    lv2_log_error(&choice->logger,
+                  "Consequent: cannot use the network %s: %s. The shipped one plays\n",
+                  choice->path.text, fault);
+    cq_net_free(choice->reader.net);
+  }
+  if (choice->file >= 0) {
+    close(choice->file);
+  }
+  choice->status = fault ? CQ_NO_NETWORK : CQ_OK;
+  cq_partner_adopt_network(partner, fault ? NULL : choice->reader.net);
+  choice->reader = (cq_net_reader){0};
+}
+
+static const char* open_file(cq_network_choice* choice)
+{
+  // A pipe would keep the worker waiting.
+  choice->file = open(choice->path.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   struct stat about;
-  if (fstat(file, &about) || !S_ISREG(about.st_mode)) {
+  if (choice->file < 0 || fstat(choice->file, &about)) {
+    return strerror(errno);
+  }
+  if (!S_ISREG(about.st_mode)) {
     return "it is not a file";
   }
   if (about.st_size > CQ_LARGEST_NETWORK_FILE) {
     return "it is larger than the 16 MB that the plugin can play";
   }
-  uint8_t* data = malloc((size_t)about.st_size + 1);
-  const ssize_t size = data ? read(file, data, (size_t)about.st_size) : -1;
-  const char* fault = size < 0 ? strerror(errno) : cq_ensemble_read(data, (size_t)size, net);
-  free(data);
-  return fault;
+  choice->reader.left = (size_t)about.st_size;
+  return about.st_size ? NULL : "it is empty";
 }
 
-static void load(cq_network_choice* choice, cq_partner* partner)
+static void begin_loading(cq_network_choice* choice, cq_partner* partner)
 {
-  const char* path = choice->path.text;
-  cq_net* net = NULL;
-  const char* fault = NULL;
-  if (*path) {
-    // A pipe would keep the worker waiting.
-    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    fault = file < 0 ? strerror(errno) : read_open(file, &net);
-    if (file >= 0) {
-      close(file);
-    }
+  choice->file = -1;
+  const char* fault = *choice->path.text ? open_file(choice) : NULL;
+  if (!choice->reader.left) {
+    end_loading(choice, partner, fault);
   }
-  if (fault) {
-    lv2_log_error(&choice->logger,
-                  "Consequent: cannot use the network %s: %s. The shipped one plays\n", path,
-                  fault);
-  }
-  choice->status = fault ? CQ_NO_NETWORK : CQ_OK;
-  cq_partner_adopt_network(partner, net);
 }
 
-void cq_network_follow(cq_network_choice* choice, cq_partner* partner, cq_link* link)
+static void go_on_loading(cq_network_choice* choice, cq_partner* partner)
 {
+  const size_t size = cq_net_piece_size(&choice->reader);
+  uint8_t* piece = malloc(size);
+  const ssize_t got = piece ? read(choice->file, piece, size) : -1;
+  if (got != (ssize_t)size) {
+    end_loading(choice, partner, got < 0 ? strerror(errno) : cq_net_file_fault(CQ_DAMAGED));
+  } else if (!cq_net_read_piece(&choice->reader, piece)) {
+    end_loading(choice, partner, cq_ensemble_fault(&choice->reader));
+  }
+  free(piece);
+}
+
+bool cq_network_follow(cq_network_choice* choice, cq_partner* partner, cq_link* link)
+{
+  if (choice->reader.left) {
+    go_on_loading(choice, partner);
+    return true;
+  }
   cq_path path;
-  if (cq_path_box_take(&link->chosen_network, &path)) {
-    choice->changes += strcmp(path.text, choice->path.text) != 0;
-    choice->path = path;
-    load(choice, partner);
+  if (!cq_path_box_take(&link->chosen_network, &path)) {
+    return false;
   }
+  choice->changes += strcmp(path.text, choice->path.text) != 0;
+  choice->path = path;
+  begin_loading(choice, partner);
+  return true;
 }
 
 static void free_path(const LV2_Feature* const* features, char* path)
@@ -119,7 +150,9 @@ void cq_network_restore(cq_network_choice* choice, cq_partner* partner, cq_link*
     snprintf(path->text, sizeof(path->text), "%s", absolute);
   }
   free_path(features, absolute);
-  load(choice, partner);
+  for (begin_loading(choice, partner); choice->reader.left;) {
+    go_on_loading(choice, partner);
+  }
   while (!cq_path_box_put(&link->restored_network, path)) {
     sched_yield();
   }

@@ -5,13 +5,13 @@
 #ifndef CQ_PLUGIN_NETWORK_H
 #define CQ_PLUGIN_NETWORK_H
 
-#include "engine/partner.h"
+#include "engine/ensemble.h"
 #include "plugin/realtime/link.h"
 
 #include <lv2/log/logger.h>
 #include <lv2/state/state.h>
 
-// Starts zeroed. The worker's mutex is held for each call but the first.
+// Starts zeroed. The worker's mutex is held for each call but the first two.
 typedef struct {
   LV2_Log_Logger logger;
   LV2_URID key;
@@ -19,12 +19,15 @@ typedef struct {
   cq_path path; // Empty for the shipped network
   cq_status status;
   unsigned changes;
+  int file; // Open while the reader has bytes left
+  cq_net_reader reader;
 } cq_network_choice;
 
 void cq_network_init(cq_network_choice* choice, LV2_URID_Map* map, LV2_Log_Log* log);
+void cq_network_destroy(cq_network_choice* choice);
 
-// Loads what the audio thread was last asked for, if anything.
-void cq_network_follow(cq_network_choice* choice, cq_partner* partner, cq_link* link);
+// Loads a piece of what the audio thread was last asked for. False if there was nothing to do.
+bool cq_network_follow(cq_network_choice* choice, cq_partner* partner, cq_link* link);
 
 // Returns whether it could. The shipped network has no key.
 bool cq_network_save(const cq_network_choice* choice, LV2_State_Store_Function store,

@@ -49,6 +49,7 @@ void cq_worker_await_jobs(cq_worker* worker)
 void cq_worker_destroy(cq_worker* worker)
 {
   cq_partner_free(worker->partner);
+  cq_network_destroy(&worker->network);
   cq_viewer_free(&worker->viewer);
   pthread_mutex_destroy(&worker->mutex);
 }
@@ -75,16 +76,19 @@ static bool hear_queue(cq_worker* worker, long most_effort)
   size_t left = cq_ring_used(events) / sizeof(cq_event);
   for (long effort = 0; effort < most_effort;) {
     if (!worker->hearing) {
-      cq_network_follow(&worker->network, worker->partner, worker->link);
+      if (cq_network_follow(&worker->network, worker->partner, worker->link)) {
+        effort += CQ_JOB_EFFORT;
+        continue;
+      }
       if (!left) {
-        break;
+        return false;
       }
       cq_ring_read(events, &worker->event, sizeof(cq_event));
       --left;
     }
     hear_on(worker, &effort);
   }
-  return left || worker->hearing;
+  return left || worker->hearing || worker->network.reader.left;
 }
 
 void cq_worker_work(cq_worker* worker)

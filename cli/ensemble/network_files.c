@@ -16,21 +16,24 @@ typedef struct {
   cq_training_state state;
 } checkpoint_header;
 
-// Networks may be larger than cq_read_file allows.
-static const char* read_large(const char* path, cq_bytes* bytes)
+static const char* read_pieces(FILE* stream, size_t size, cq_net** net)
 {
-  struct stat about;
-  if (stat(path, &about) || !S_ISREG(about.st_mode)) {
-    return cq_read_file(path, bytes);
+  cq_net_reader reader = {.left = size};
+  const char* fault = NULL;
+  for (bool more = true; more && !fault;) {
+    const size_t wanted = cq_net_piece_size(&reader);
+    uint8_t* piece = malloc(wanted + 1);
+    if (!piece || fread(piece, 1, wanted, stream) != wanted) {
+      fault = feof(stream) ? cq_net_file_fault(CQ_DAMAGED) : strerror(errno);
+      cq_net_free(reader.net);
+      reader.net = NULL;
+    } else {
+      more = cq_net_read_piece(&reader, piece);
+    }
+    free(piece);
   }
-  FILE* stream = fopen(path, "rb");
-  bytes->data = stream ? malloc((size_t)about.st_size + 1) : NULL;
-  bytes->size = bytes->data ? fread(bytes->data, 1, (size_t)about.st_size, stream) : 0;
-  const char* fault = bytes->data && !ferror(stream) ? NULL : strerror(errno);
-  if (stream) {
-    fclose(stream);
-  }
-  return fault;
+  *net = reader.net;
+  return fault ? fault : cq_net_file_fault(reader.status);
 }
 
 static const char* write_and_free(const char* path, cq_bytes bytes)
@@ -46,10 +49,24 @@ const char* cq_read_network(const char* path, cq_net** net)
   if (!path) {
     return cq_net_file_fault(cq_net_read_shipped(net));
   }
-  cq_bytes bytes = {0};
-  const char* fault = read_large(path, &bytes);
-  fault = fault ? fault : cq_net_file_fault(cq_net_read(bytes.data, bytes.size, net));
-  free(bytes.data);
+  struct stat about;
+  if (stat(path, &about)) {
+    return strerror(errno);
+  }
+  if (!S_ISREG(about.st_mode)) {
+    // A pipe does not tell its size.
+    cq_bytes bytes = {0};
+    const char* fault = cq_read_file(path, &bytes);
+    fault = fault ? fault : cq_net_file_fault(cq_net_read(bytes.data, bytes.size, net));
+    free(bytes.data);
+    return fault;
+  }
+  FILE* stream = fopen(path, "rb");
+  if (!stream) {
+    return strerror(errno);
+  }
+  const char* fault = read_pieces(stream, (size_t)about.st_size, net);
+  fclose(stream);
   return fault;
 }
 

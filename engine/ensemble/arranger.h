@@ -8,6 +8,7 @@
 #define CQ_ENSEMBLE_ARRANGER_H
 
 #include "engine/ensemble/conductor.h"
+#include "engine/support/status.h"
 
 typedef struct {
   const cq_heard* notes; // By onset

@@ -4,6 +4,7 @@
 #define CQ_ENSEMBLE_LESSON_H
 
 #include "engine/ensemble/layers.h"
+#include "engine/support/status.h"
 
 typedef struct {
   size_t bar;

@@ -1,11 +1,9 @@
-// MahlerNet's sizes and weights (sections 4.2.3 to 4.2.6), and the file that holds them.
+// MahlerNet's sizes and weights (sections 4.2.3 to 4.2.6).
 
 #ifndef CQ_ENSEMBLE_NETWORK_H
 #define CQ_ENSEMBLE_NETWORK_H
 
 #include "engine/ensemble/events.h"
-#include "engine/support/bytes.h"
-#include "engine/support/status.h"
 
 enum {
   CQ_NET_MOST_LAYERS = 4,
@@ -111,13 +109,5 @@ static inline bool cq_net_models(const cq_net* net, cq_net_head head)
 {
   return head == CQ_NET_PITCH || !cq_net_is(net, CQ_NET_PITCH_ONLY);
 }
-
-// The file has the shape, the weights as 16-bit floats, and a checksum.
-void cq_net_write(const cq_net* net, cq_bytes* bytes);
-// Takes any bytes, and allocates little more than twice their size. `net` is NULL on failure.
-cq_status cq_net_read(const uint8_t* data, size_t size, cq_net** net);
-cq_status cq_net_read_shipped(cq_net** net);
-// What that status means to people, or NULL for CQ_OK.
-const char* cq_net_file_fault(cq_status status);
 
 #endif

@@ -1,7 +1,7 @@
 // "CQNET", the version and the shape as LEB128, each weight as a little-endian IEEE half, and the
 // CRC-32 of all that.
 
-#include "engine/ensemble/network.h"
+#include "engine/ensemble/network_file.h"
 
 #include "engine/support/array.h"
 
@@ -14,6 +14,7 @@ enum {
   VERSION = 1,
   CHECKSUM_SIZE = 4,
   SHAPE_FIELDS = 9,
+  PIECE_SIZE = 256 << 10,
   // Of a half
   SIGN = 0x8000,
   INFINITE = 0x7C00,
@@ -94,43 +95,87 @@ static cq_status read_weights(const uint8_t* restrict data, float* restrict weig
   return largest < INFINITE ? CQ_OK : CQ_DAMAGED;
 }
 
-cq_status cq_net_read(const uint8_t* data, size_t size, cq_net** net)
+// Takes the header off the first piece, and makes room for the weights.
+static cq_status read_header(cq_net_reader* reader, cq_reader* piece)
 {
-  *net = NULL;
-  if (size < sizeof(magic) + CHECKSUM_SIZE || memcmp(data, magic, sizeof(magic)) != 0) {
+  if (piece->left < sizeof(magic) || memcmp(piece->data, magic, sizeof(magic)) != 0) {
     return CQ_DAMAGED;
   }
-  size -= CHECKSUM_SIZE;
-  if (crc32_z(0, data, size) != (get_pair(data + size) | get_pair(data + size + 2) << 16U)) {
-    return CQ_DAMAGED;
-  }
-  cq_reader reader = {data + sizeof(magic), size - sizeof(magic), false};
-  if (cq_get_unsigned(&reader, UINT32_MAX) > VERSION) {
+  const uint8_t* start = piece->data;
+  piece->data += sizeof(magic);
+  piece->left -= sizeof(magic);
+  if (cq_get_unsigned(piece, UINT32_MAX) > VERSION) {
     return CQ_TOO_NEW;
   }
   cq_net_shape shape = {0};
   for (size_t i = 0; i < SHAPE_FIELDS; ++i) {
-    *shape_field(&shape, i) = (uint32_t)cq_get_unsigned(&reader, UINT32_MAX);
+    *shape_field(&shape, i) = (uint32_t)cq_get_unsigned(piece, UINT32_MAX);
   }
-  if (reader.failed || cq_net_shape_fault(&shape)) {
+  if (piece->failed || cq_net_shape_fault(&shape)) {
     return CQ_DAMAGED;
   }
-  cq_net* read = malloc(sizeof(*read));
-  if (!read) {
+  cq_net* net = reader->net = malloc(sizeof(*net));
+  if (!net) {
     return CQ_NO_MEMORY;
   }
-  cq_net_lay_out(read, &shape);
-  const bool fits = reader.left == 2 * read->count;
-  read->weights = fits ? malloc(read->count * sizeof(float)) : NULL;
-  const cq_status status = read->weights ? read_weights(reader.data, read->weights, read->count)
-                           : fits        ? CQ_NO_MEMORY
-                                         : CQ_DAMAGED;
+  cq_net_lay_out(net, &shape);
+  if (reader->left != (size_t)(piece->data - start) + 2 * net->count + CHECKSUM_SIZE) {
+    return CQ_DAMAGED;
+  }
+  net->weights = malloc(net->count * sizeof(float));
+  return net->weights ? CQ_OK : CQ_NO_MEMORY;
+}
+
+// No weight is cut in two, and neither is the checksum.
+size_t cq_net_piece_size(const cq_net_reader* reader)
+{
+  return reader->left < PIECE_SIZE + CHECKSUM_SIZE ? reader->left : PIECE_SIZE + reader->left % 2;
+}
+
+static cq_status take_piece(cq_net_reader* reader, const uint8_t* data, size_t size)
+{
+  if (size < CHECKSUM_SIZE) {
+    return CQ_DAMAGED;
+  }
+  const bool last = size == reader->left;
+  size -= last ? CHECKSUM_SIZE : 0;
+  reader->checksum = (uint32_t)crc32_z(reader->checksum, data, size);
+  if (last && reader->checksum != (get_pair(data + size) | get_pair(data + size + 2) << 16U)) {
+    return CQ_DAMAGED;
+  }
+  cq_reader piece = {data, size, false};
+  const cq_status status =
+      reader->net || reader->status ? reader->status : read_header(reader, &piece);
   if (status != CQ_OK) {
-    cq_net_free(read);
     return status;
   }
-  *net = read;
-  return CQ_OK;
+  float* weights = reader->net->weights + reader->weights;
+  reader->weights += piece.left / 2;
+  return read_weights(piece.data, weights, piece.left / 2);
+}
+
+bool cq_net_read_piece(cq_net_reader* reader, const uint8_t* piece)
+{
+  const size_t size = cq_net_piece_size(reader);
+  reader->status = take_piece(reader, piece, size);
+  reader->left -= size;
+  // Only the checksum tells a later version from damage.
+  if (reader->status != CQ_OK && reader->status != CQ_TOO_NEW) {
+    cq_net_free(reader->net);
+    *reader = (cq_net_reader){.status = reader->status};
+  }
+  return reader->left;
+}
+
+cq_status cq_net_read(const uint8_t* data, size_t size, cq_net** net)
+{
+  cq_net_reader reader = {.left = size};
+  while (cq_net_read_piece(&reader, data)) {
+    data += size - reader.left;
+    size = reader.left;
+  }
+  *net = reader.net;
+  return reader.status;
 }
 
 const char* cq_net_file_fault(cq_status status)

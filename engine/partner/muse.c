@@ -21,13 +21,22 @@ void cq_muse_load_style(cq_muse* muse)
   const int style = cq_stage_choice(muse->stage, CQ_CONTROL_STYLE);
   cq_model_free(muse->factory_style);
   muse->factory_style = NULL;
-  muse->loading = style >= CQ_STYLE_FIRST_FACTORY && muse->source;
+  muse->loading_style = style >= CQ_STYLE_FIRST_FACTORY && muse->source;
+}
+
+bool cq_muse_is_loading(const cq_muse* muse)
+{
+  return muse->loading_style || cq_orchestra_is_loading(&muse->orchestra, muse->stage);
 }
 
 void cq_muse_go_on_loading(cq_muse* muse)
 {
-  muse->loading = muse->source(muse->source_handle, cq_stage_choice(muse->stage, CQ_CONTROL_STYLE),
-                               &muse->factory_style);
+  if (!muse->loading_style) {
+    cq_orchestra_go_on_loading(&muse->orchestra);
+    return;
+  }
+  muse->loading_style = muse->source(
+      muse->source_handle, cq_stage_choice(muse->stage, CQ_CONTROL_STYLE), &muse->factory_style);
 }
 
 cq_status cq_muse_status(const cq_muse* muse)

@@ -24,7 +24,7 @@ typedef struct {
   cq_style_source source;
   void* source_handle;
   cq_model* factory_style;
-  bool loading; // The factory style is not whole yet
+  bool loading_style; // The factory style is not whole yet
   cq_orchestra orchestra;
   uint64_t draws; // Since the last locate
   cq_status status;
@@ -34,8 +34,11 @@ typedef struct {
 
 void cq_muse_free(cq_muse* muse);
 
-// Follows the `style` control. While it is `loading`, do nothing but go on with that.
+// Follows the `style` control.
 void cq_muse_load_style(cq_muse* muse);
+
+// While a style or a network is loading, do nothing but go on with that.
+bool cq_muse_is_loading(const cq_muse* muse);
 void cq_muse_go_on_loading(cq_muse* muse);
 
 // The style and the memory, as the controls blend them.

@@ -10,6 +10,7 @@ void cq_orchestra_free(cq_orchestra* orchestra)
     cq_arranger_free(&orchestra->ensemble->arranger);
   }
   free(orchestra->ensemble);
+  cq_net_free(orchestra->shipped.net);
   cq_net_free(orchestra->net);
 }
 
@@ -17,6 +18,26 @@ void cq_orchestra_adopt(cq_orchestra* orchestra, cq_net* net)
 {
   cq_net_free(orchestra->net);
   orchestra->net = net;
+}
+
+static bool is_wanted(const cq_stage* stage)
+{
+  return cq_stage_choice(stage, CQ_CONTROL_TEXTURE) == CQ_TEXTURE_ENSEMBLE;
+}
+
+bool cq_orchestra_is_loading(const cq_orchestra* orchestra, const cq_stage* stage)
+{
+  return !orchestra->net && orchestra->shipped.status == CQ_OK && is_wanted(stage);
+}
+
+void cq_orchestra_go_on_loading(cq_orchestra* orchestra)
+{
+  cq_net_reader* reader = &orchestra->shipped;
+  reader->left = reader->left ? reader->left : cq_shipped_net_size();
+  if (!cq_net_read_piece(reader, cq_shipped_net_bytes() + cq_shipped_net_size() - reader->left)) {
+    orchestra->net = reader->net;
+    *reader = (cq_net_reader){.status = reader->status};
+  }
 }
 
 // The end of the notes that are no drums and start before a time.
@@ -52,14 +73,14 @@ void cq_orchestra_capture(cq_orchestra* orchestra, size_t which, const cq_heard*
 cq_ensemble* cq_orchestra_ready(cq_orchestra* orchestra, const cq_stage* stage)
 {
   orchestra->status = CQ_OK;
-  if (cq_stage_choice(stage, CQ_CONTROL_TEXTURE) != CQ_TEXTURE_ENSEMBLE) {
+  if (!is_wanted(stage)) {
     return NULL;
   }
-  orchestra->status = orchestra->net ? CQ_OK : cq_net_read_shipped(&orchestra->net);
-  if (!orchestra->ensemble && !(orchestra->ensemble = calloc(1, sizeof(cq_ensemble)))) {
+  // A network that could not be loaded is tried again for the next request.
+  orchestra->shipped.status = CQ_OK;
+  orchestra->ensemble = orchestra->ensemble ? orchestra->ensemble : calloc(1, sizeof(cq_ensemble));
+  if (!orchestra->net || !orchestra->ensemble) {
     orchestra->status = CQ_NO_MEMORY;
-  }
-  if (orchestra->status != CQ_OK) {
     return NULL;
   }
   cq_ensemble* ensemble = orchestra->ensemble;

@@ -113,6 +113,9 @@ TEST(mistakes_are_explained)
   cq_expect(1, "No such file", TRAIN "\"$TUNE\" -o nowhere/b");
   cq_expect(1, "it is damaged, or not a network",
             "consequent ensemble eval --network \"$TUNE\" \"$TUNE\"");
+  cq_expect(1, "it is damaged, or not a network",
+            "truncate -s 10G huge.net && ulimit -t 2 && consequent ensemble eval --network "
+            "huge.net \"$TUNE\"");
   cq_expect(1, "not so many bars",
             "consequent ensemble generate --interpolate 1,99 \"$TUNE\" -o b");
 }

@@ -1,6 +1,7 @@
 // The Ensemble texture, through the composer and with the shipped network.
 
 #include "engine/production/ensemble.h"
+#include "engine/ensemble/network_file.h"
 #include "engine/support/array.h"
 #include "tests/support/composing.h"
 #include "tests/support/ensemble_marks.h"

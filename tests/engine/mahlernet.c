@@ -326,6 +326,14 @@ static void seal(cq_bytes bytes)
   }
 }
 
+static void assert_same_weights(const cq_net* read, const cq_net* net)
+{
+  assert_memory_equal(&read->shape, &net->shape, sizeof(net->shape));
+  for (size_t i = 0; i < net->count; ++i) {
+    assert_float_equal(read->weights[i], net->weights[i], fabsf(net->weights[i]) / 2048 + 3e-8F);
+  }
+}
+
 TEST(a_file_keeps_the_weights_and_any_damage_is_refused)
 {
   cq_net* net = cq_net_new(&small_shapes[2], 4);
@@ -334,10 +342,7 @@ TEST(a_file_keeps_the_weights_and_any_damage_is_refused)
   cq_net_write(net, &bytes);
   cq_net* read = NULL;
   assert_int_equal(cq_net_read(bytes.data, bytes.size, &read), CQ_OK);
-  assert_memory_equal(&read->shape, &net->shape, sizeof(net->shape));
-  for (size_t i = 0; i < net->count; ++i) {
-    assert_float_equal(read->weights[i], net->weights[i], fabsf(net->weights[i]) / 2048 + 3e-8F);
-  }
+  assert_same_weights(read, net);
   cq_net_free(read);
   for (size_t i = 0; i < bytes.size; i += 1 + i / 8) {
     assert_int_equal(cq_net_read(bytes.data, i, &read), CQ_DAMAGED);
@@ -359,6 +364,35 @@ TEST(a_file_keeps_the_weights_and_any_damage_is_refused)
   cq_net_free(net);
 }
 
+TEST(a_large_file_is_read_in_pieces_that_cut_no_weight)
+{
+  // The second's header is a byte longer, and so its size is odd where the first's is even.
+  for (uint32_t units = 127; units <= 128; ++units) {
+    cq_net* net = cq_net_new(&(cq_net_shape){{1, 8}, {0, 0}, {1, units}, 2, 0, 0}, 4);
+    cq_bytes bytes = {0};
+    cq_net_write(net, &bytes);
+    const size_t piece = cq_net_piece_size(&(cq_net_reader){.left = bytes.size});
+    assert_true(bytes.size > 2 * piece);
+    cq_net* read = NULL;
+    assert_int_equal(cq_net_read(bytes.data, bytes.size, &read), CQ_OK);
+    assert_same_weights(read, net);
+    cq_net_free(read);
+    for (size_t i = 5; i < bytes.size; i += piece) {
+      bytes.data[i] ^= 0x10U;
+      assert_int_equal(cq_net_read(bytes.data, bytes.size, &read), CQ_DAMAGED);
+      assert_null(read);
+      bytes.data[i] ^= 0x10U;
+    }
+    bytes.data[5] = 2;
+    for (size_t size = piece - 2; size < piece + 8; ++size) {
+      seal((cq_bytes){.data = bytes.data, .size = size});
+      assert_int_equal(cq_net_read(bytes.data, size, &read), CQ_TOO_NEW);
+    }
+    free(bytes.data);
+    cq_net_free(net);
+  }
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -372,6 +406,7 @@ int main(void)
       cmocka_unit_test(the_balstm_is_invariant_to_transposition_only_without_pitch_identity),
       cmocka_unit_test(interpolation_follows_the_sphere),
       cmocka_unit_test(a_file_keeps_the_weights_and_any_damage_is_refused),
+      cmocka_unit_test(a_large_file_is_read_in_pieces_that_cut_no_weight),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -230,6 +230,10 @@ static void compose_in_every_way(void)
     end_step("style", styles[i]);
   }
   command("trigger");
+  host_set_path(h, host_seconds(h), CQ_NETWORK_URI, CQ_SOURCE_DIR "/engine/ensemble/shipped.net");
+  end_step("network", 1);
+  host_set_path(h, host_seconds(h), CQ_NETWORK_URI, "");
+  end_step("network", 0);
 }
 
 static void play_session(void)

@@ -270,16 +270,51 @@ TEST(a_users_network_plays_and_moves_with_the_saved_session)
   free(folder);
 }
 
+static const char* const shipped_path = CQ_SOURCE_DIR "/engine/ensemble/shipped.net";
+
+TEST(a_file_of_many_pieces_plays_as_the_same_network_built_in)
+{
+  const own_notes shipped = answer_with("seed", 0);
+  host* h = ensemble_host((host_options){.block = 1024});
+  host_set_path(h, 0, CQ_NETWORK_URI, shipped_path);
+  const own_notes notes = answer(h);
+  assert_string_equal(h->log, "");
+  notes_assert_equal(&notes, &shipped);
+  host_free(h);
+}
+
+// The plugin is freed in the middle of it, for the sanitizers to see.
+TEST(either_network_is_loaded_in_many_jobs)
+{
+  for (int own = 0; own < 2; ++own) {
+    host* h = host_new((host_options){.block = 64});
+    host_run_to(h, 0.2);
+    h->worker = WORKER_STALLED;
+    if (own) {
+      host_set_path(h, 0.2, CQ_NETWORK_URI, shipped_path);
+    } else {
+      host_set(h, "texture", 2);
+    }
+    for (int job = 0; job < 4; ++job) {
+      host_run_block(h, 64);
+      assert_true(h->calls > 0);
+      h->calls = 1;
+      host_work(h);
+    }
+    host_free(h);
+  }
+}
+
 TEST(a_file_that_cannot_be_played_is_explained_and_kept_and_the_shipped_network_plays)
 {
-  static const char* const cases[][2] = {{"missing.net", "No such file"},
-                                         {"cut.net", "it is damaged"},
-                                         {"pitch.net", "it knows only pitch"},
-                                         {"balstm.net", "too slow"},
-                                         {"pipe", "it is not a file"}};
+  static const char* const cases[][2] = {
+      {"missing.net", "No such file"},      {"cut.net", "it is damaged"},
+      {"pitch.net", "it knows only pitch"}, {"balstm.net", "too slow"},
+      {"empty.net", "it is empty"},         {"pipe", "it is not a file"}};
   free(write_network("cut.net", 0, 1));
   free(write_network("pitch.net", CQ_NET_PITCH_ONLY, 0));
   free(write_network("balstm.net", CQ_NET_BALSTM, 0));
+  assert_null(cq_write_file("empty.net", "", 0));
   assert_int_equal(mkfifo("pipe", 0666), 0);
   const own_notes shipped = answer_with("seed", 0);
   for (size_t i = 0; i < CQ_COUNT(cases); ++i) {
@@ -318,6 +353,8 @@ int main(void)
       cmocka_unit_test(morph_goes_from_the_slow_captured_bar_to_the_quick_one),
       cmocka_unit_test(variation_draws_the_answers_of_different_seeds_apart),
       cmocka_unit_test(a_users_network_plays_and_moves_with_the_saved_session),
+      cmocka_unit_test(a_file_of_many_pieces_plays_as_the_same_network_built_in),
+      cmocka_unit_test(either_network_is_loaded_in_many_jobs),
       cmocka_unit_test(
           a_file_that_cannot_be_played_is_explained_and_kept_and_the_shipped_network_plays),
   };
