@@ -9,7 +9,7 @@
 #include "engine/support/status.h"
 #include "plugin/names.h"
 #include "plugin/ports.h"
-#include "plugin/realtime/keys.h"
+#include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/corpus.h"
 #include "tests/support/footprint.h"
@@ -32,26 +32,14 @@ static const double pause_seconds = 8;
 typedef struct {
   host* host;
   cq_random random;
-  cq_keys sounding;
-  size_t played;
-  size_t answered;
+  note_pairs notes;
 } stage;
 
 static void run_to(stage* s, double seconds)
 {
   host* h = s->host;
   host_run_to(h, seconds);
-  for (size_t i = 0; i < h->output.count; ++i) {
-    const host_message* message = &h->output.items[i];
-    const cq_midi midi = cq_midi_read(message->bytes, message->size);
-    const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
-    const bool down = midi.kind == CQ_MIDI_KEY_DOWN;
-    if (down || midi.kind == CQ_MIDI_KEY_UP) {
-      assert_true(!message->own || cq_keys_has(&s->sounding, key) != down);
-      cq_keys_set(&s->sounding, key, down);
-      *(message->own ? &s->answered : &s->played) += down;
-    }
-  }
+  notes_pair_up(h, &s->notes);
   host_forget_messages(h);
 }
 
@@ -95,7 +83,7 @@ static void between_pieces(stage* s)
   host* h = s->host;
   host_set(h, "generate", 0);
   run_to(s, host_seconds(h) + 0.5);
-  assert_int_equal(cq_keys_next(&s->sounding, 0), CQ_KEY_IDS);
+  assert_int_equal(cq_keys_next(&s->notes.sounding, 0), CQ_KEY_IDS);
   host_set(h, "generate", 1);
   choose(s, CQ_CONTROL_MODE);
   choose(s, CQ_CONTROL_TEXTURE);
@@ -115,9 +103,9 @@ static void report(stage* s)
   snapshot saved = snapshot_save(h);
   const size_t size = snapshot_find(&saved, CQ_MEMORY_URI)->size;
   snapshot_free(&saved);
-  printf("%.0f\t%zu\t%zu\t%.0f\t%.1f\t%.1f\t%.2f\t%.0f\n", host_seconds(h) / HOUR, s->played,
-         s->answered, host_get(h, "notes_learnt"), resident_bytes() / 1e6, allocated_bytes() / 1e6,
-         (double)size / 1e6, (double)clock() / CLOCKS_PER_SEC);
+  printf("%.0f\t%zu\t%zu\t%.0f\t%.1f\t%.1f\t%.2f\t%.0f\n", host_seconds(h) / HOUR, s->notes.passed,
+         s->notes.struck, host_get(h, "notes_learnt"), resident_bytes() / 1e6,
+         allocated_bytes() / 1e6, (double)size / 1e6, (double)clock() / CLOCKS_PER_SEC);
   fflush(stdout);
   assert_true(host_get(h, "notes_unheard") == 0);
   assert_true(host_get(h, "status") == CQ_OK || host_get(h, "status") == CQ_FULL);

@@ -211,26 +211,17 @@ TEST(drums_are_not_accompanied_and_nothing_is_with_generate_off)
   assert_int_equal(finish(h, "r r").count, 0);
 }
 
-static unsigned channels_of(const own_notes* notes)
-{
-  unsigned channels = 0;
-  for (size_t i = 0; i < notes->count; ++i) {
-    channels |= 1U << notes->items[i].channel;
-  }
-  return channels;
-}
-
 TEST(voices_take_their_channels_and_pass_over_the_drums)
 {
   own_notes notes = accompanied_with("channel", 5, true);
-  assert_int_equal(channels_of(&notes), 0x10);
+  assert_int_equal(notes_channels(&notes), 0x10);
   notes = accompanied_with("separate_channels", 1, true);
-  assert_int_equal(channels_of(&notes), 0x0E);
+  assert_int_equal(notes_channels(&notes), 0x0E);
   host* h = accompanying((host_options){0}, true);
   host_set(h, "separate_channels", 1);
   host_set(h, "channel", 9);
   notes = finish(h, TUNE);
-  assert_int_equal(channels_of(&notes), 0xD00);
+  assert_int_equal(notes_channels(&notes), 0xD00);
 }
 
 TEST(range_and_scale_hold_from_the_first_note)
@@ -346,10 +337,10 @@ static own_notes answer(bool harmonise, bool three_parts)
 TEST(a_harmonised_answer_is_the_same_tune_with_voices_under_it)
 {
   const own_notes plain = answer(false, true);
-  assert_int_equal(channels_of(&plain), 1);
+  assert_int_equal(notes_channels(&plain), 1);
   for (int parts = 0; parts < 2; ++parts) {
     const own_notes notes = answer(true, parts);
-    assert_int_equal(channels_of(&notes), parts ? 0xF : 0x3);
+    assert_int_equal(notes_channels(&notes), parts ? 0xF : 0x3);
     own_notes tune = {.count = 0};
     for (size_t i = 0; i < notes.count; ++i) {
       tune.items[tune.count] = notes.items[i];

@@ -42,15 +42,6 @@ static own_notes answer_with(const char* symbol, float value)
   return notes;
 }
 
-static unsigned channels_of(const own_notes* notes)
-{
-  unsigned channels = 0;
-  for (size_t i = 0; i < notes->count; ++i) {
-    channels |= 1U << notes->items[i].channel;
-  }
-  return channels;
-}
-
 // Of the first's notes, the share that the second has at the same frames.
 static double shared(const own_notes* a, const own_notes* b)
 {
@@ -99,7 +90,7 @@ static size_t programs_sent(const host* h, int programs[CQ_CHANNELS])
 TEST(a_melody_is_answered_by_a_quartet_the_same_live_as_in_an_export)
 {
   const own_notes live = answer_with("seed", 0);
-  assert_int_equal(channels_of(&live), 0xF);
+  assert_int_equal(notes_channels(&live), 0xF);
   assert_true(notes_share(&live, TUNE) > 0.88);
   host* h = ensemble_host((host_options){.block = 333, .exporting = true});
   const own_notes exported = answer(h);
@@ -108,7 +99,7 @@ TEST(a_melody_is_answered_by_a_quartet_the_same_live_as_in_an_export)
   assert_int_equal(host_get(h, "status"), CQ_OK);
   host_free(h);
   const own_notes merged = answer_with("channel", 6);
-  assert_int_equal(channels_of(&merged), 1U << 5U);
+  assert_int_equal(notes_channels(&merged), 1U << 5U);
 }
 
 TEST(the_inputs_channels_are_kept_and_programs_are_sent_only_when_asked_for)
@@ -120,7 +111,7 @@ TEST(the_inputs_channels_are_kept_and_programs_are_sent_only_when_asked_for)
     play_chords(h, 1, 4);
     host_run_to(h, 14);
     const own_notes notes = notes_all(h);
-    assert_int_equal(channels_of(&notes), 0x868);
+    assert_int_equal(notes_channels(&notes), 0x868);
     int programs[CQ_CHANNELS] = {0};
     assert_int_equal(programs_sent(h, programs), 4 * band);
     const int strings[CQ_CHANNELS] = {

@@ -4,7 +4,6 @@
 #include "engine/support/array.h"
 #include "engine/support/random.h"
 #include "plugin/names.h"
-#include "plugin/realtime/keys.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"
@@ -131,28 +130,6 @@ static void act(host* h, cq_random* random, snapshot* saved)
   }
 }
 
-// We strike only a silent key, and end only one that sounds. Returns how many we struck.
-static size_t check_pairs(const host* h)
-{
-  cq_keys sounding = {{0}};
-  size_t struck = 0;
-  for (size_t i = 0; i < h->output.count; ++i) {
-    const host_message* message = &h->output.items[i];
-    const cq_midi midi = cq_midi_read(message->bytes, message->size);
-    const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
-    const bool down = midi.kind == CQ_MIDI_KEY_DOWN;
-    if (down || midi.kind == CQ_MIDI_KEY_UP) {
-      assert_true(!message->own || cq_keys_has(&sounding, key) != down);
-      cq_keys_set(&sounding, key, down);
-      struck += message->own && down;
-    } else {
-      assert_true(!message->own || midi.kind == CQ_MIDI_PEDAL || midi.kind == CQ_MIDI_PROGRAM);
-    }
-  }
-  assert_int_equal(cq_keys_next(&sounding, 0), CQ_KEY_IDS);
-  return struck;
-}
-
 static size_t try_host(uint64_t seed)
 {
   static const double rates[] = {22050, 44100, 48000, 96000, 192000};
@@ -163,8 +140,8 @@ static size_t try_host(uint64_t seed)
                                     .exporting = !below(&random, 4),
                                     .positions_last = below(&random, 2)});
   snapshot saved = {.count = 0};
-  host_set(h, "mode", (float)(seed % 3));
-  host_set(h, "accompaniment", (float)(seed / 3 % 2));
+  host_set(h, "mode", (float)(seed % 4));
+  host_set(h, "accompaniment", (float)(seed / 4 % 2));
   host_set(h, "separate_channels", below(&random, 2));
   host_set(h, "harmonise", below(&random, 2));
   for (int step = 0; step < 60; ++step) {
@@ -179,7 +156,9 @@ static size_t try_host(uint64_t seed)
   host_set(h, "enabled", 1);
   host_set(h, "thru", 0);
   host_run_block(h, 1);
-  const size_t struck = check_pairs(h);
+  note_pairs pairs = {0};
+  notes_pair_up(h, &pairs);
+  assert_int_equal(cq_keys_next(&pairs.sounding, 0), CQ_KEY_IDS);
 
   snapshot_free(&saved);
   saved = snapshot_save(h);
@@ -187,7 +166,7 @@ static size_t try_host(uint64_t seed)
   assert_true(snapshot_is_current(h, &saved));
   snapshot_free(&saved);
   host_free(h);
-  return struck;
+  return pairs.struck;
 }
 
 TEST(no_host_breaks_it)

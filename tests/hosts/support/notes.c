@@ -1,7 +1,6 @@
 #include "tests/hosts/support/notes.h"
 
 #include "engine/support/array.h"
-#include "plugin/realtime/keys.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 
@@ -53,6 +52,32 @@ size_t notes_sounding(const host* self)
     count += read_message(self, i).kind == CQ_MIDI_KEY_DOWN && end_of(self, i) < 0;
   }
   return count;
+}
+
+void notes_pair_up(const host* self, note_pairs* pairs)
+{
+  for (size_t i = 0; i < self->output.count; ++i) {
+    const bool own = self->output.items[i].own;
+    const cq_midi midi = read_message(self, i);
+    const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
+    const bool down = midi.kind == CQ_MIDI_KEY_DOWN;
+    if (down || midi.kind == CQ_MIDI_KEY_UP) {
+      assert_true(!own || cq_keys_has(&pairs->sounding, key) != down);
+      cq_keys_set(&pairs->sounding, key, down);
+      *(own ? &pairs->struck : &pairs->passed) += down;
+    } else {
+      assert_true(!own || midi.kind == CQ_MIDI_PEDAL || midi.kind == CQ_MIDI_PROGRAM);
+    }
+  }
+}
+
+unsigned notes_channels(const own_notes* notes)
+{
+  unsigned channels = 0;
+  for (size_t i = 0; i < notes->count; ++i) {
+    channels |= 1U << notes->items[i].channel;
+  }
+  return channels;
 }
 
 void notes_await(host* self)

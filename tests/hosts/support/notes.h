@@ -3,6 +3,7 @@
 #ifndef CQ_TESTS_NOTES_H
 #define CQ_TESTS_NOTES_H
 
+#include "plugin/realtime/keys.h"
 #include "tests/hosts/support/host.h"
 
 // Four bars in G major, which end on a bar line and have all of its notes.
@@ -33,6 +34,20 @@ own_notes notes_all(const host* self);
 
 // How many keys sound now, the player's too. Only a note-off ends a note.
 size_t notes_sounding(const host* self);
+
+// Starts zeroed.
+typedef struct {
+  cq_keys sounding;
+  size_t passed; // Notes begun by the player
+  size_t struck; // And by Consequent
+} note_pairs;
+
+// Goes on through all the output. Fails unless Consequent strikes only silent keys, ends only those
+// that sound, and sends nothing else but pedals and programs.
+void notes_pair_up(const host* self, note_pairs* pairs);
+
+// A bit for each channel.
+unsigned notes_channels(const own_notes* notes);
 
 // Runs until a note of Consequent's sounds, and fails if none does in ten seconds.
 void notes_await(host* self);
