@@ -71,12 +71,7 @@ void cq_style_frame(cq_frame* frame, cq_heard imagined[CQ_MOST_IMAGINED])
     like.note.onset -= cq_metre_bar(request->metre);
     stand_in(frame, imagined,
              groove ? cq_backing_bar(groove, &like, imagined) : cq_imagine(request, imagined));
-  } else if (ways->bars >= LEAST_BARS) {
-    if (!frame->pitched) {
-      stand_in(frame, imagined, cq_imagine(request, imagined));
-      frame->key = imagined->key;
-    }
-    frame->drums = frame->drums && !frame->pitched;
+  } else if (ways->bars >= LEAST_BARS && frame->pitched) {
     frame->restyled = true;
     frame->backing = 2 * ways->accompanied > ways->bars
                          ? cq_choose_backing(ways, false, request->metre, &lot)

@@ -1,7 +1,7 @@
 // How a style draws an answer away from the player's manner, by what memory/manner.h knows of it.
 //
-// As the frame's `pull` grows, new bars take the style's rhythms. A strong pull also
-// sets the texture: its own accompaniment or none, and drums or no drums, whatever was played.
+// As the frame's `pull` grows, new bars take the style's rhythms. A strong pull also sets the
+// texture: its own accompaniment or none, or a drum break. The player's drums always get drums.
 
 #ifndef CQ_PRODUCTION_STYLING_H
 #define CQ_PRODUCTION_STYLING_H
@@ -13,8 +13,8 @@
 // playing already, and pulls only beyond an even blend.
 float cq_style_pull(cq_layers layers);
 
-// If the style sets the texture, gives a finished frame its backing. Where the context is of no
-// use to the style, as a tune is to a drummer, it gives way to notes in `imagined`.
+// If the style sets the texture, gives a finished frame its backing. For a style of drums the
+// context gives way to a groove in `imagined`.
 void cq_style_frame(cq_frame* frame, cq_heard imagined[CQ_MOST_IMAGINED]);
 
 // Moves the pace that the density control starts from.

@@ -92,16 +92,24 @@ TEST(the_drummer_answers_a_tune_in_any_metre)
   }
 }
 
-TEST(a_pitched_style_answers_a_drummer)
+TEST(a_pitched_style_answers_drums_with_drums_alone_or_under_a_tune)
 {
-  lesson* l = lesson_new("C2 D2 C2 D2 | C2 D2 C2/2 C2/2 D2", common_time);
-  for (size_t i = 0; i < l->count; ++i) {
-    l->played[i].channel = CQ_DRUM_CHANNEL;
+  static const char beat[] = "C2 D2 C2 D2 | C2 D2 C2/2 C2/2 D2 | C2 D2 C2 D2 | C2 D2 C2 D2";
+  lesson* drummer = lesson_new(beat, common_time);
+  for (size_t i = 0; i < drummer->count; ++i) {
+    drummer->played[i].channel = CQ_DRUM_CHANNEL;
   }
-  lesson_hear(l);
-  const tally song = answers(l, "lieder", 1);
-  assert_true(song.notes > 8 * SEEDS && song.channels == 1);
-  lesson_free(l);
+  lesson_hear(drummer);
+  lesson* band = lesson_new(QUESTION, common_time);
+  lesson_add(band, beat, CQ_DRUM_CHANNEL);
+  for (int blend = 1; blend <= 2; ++blend) {
+    const tally solo = answers(drummer, "lieder", (float)blend / 2);
+    assert_true(solo.notes > 8 * SEEDS && solo.drums == solo.notes);
+    const tally both = answers(band, "lieder", (float)blend / 2);
+    assert_true(both.drums > 8 * SEEDS && both.notes - both.drums > 8 * SEEDS);
+  }
+  lesson_free(drummer);
+  lesson_free(band);
 }
 
 TEST(blend_moves_the_rhythm_from_the_players_to_the_styles)
@@ -188,7 +196,7 @@ int main(void)
       cmocka_unit_test(hymns_answer_a_line_in_parts_unless_a_melody_is_asked_for),
       cmocka_unit_test(a_style_of_single_lines_drops_the_players_accompaniment),
       cmocka_unit_test(the_drummer_answers_a_tune_in_any_metre),
-      cmocka_unit_test(a_pitched_style_answers_a_drummer),
+      cmocka_unit_test(a_pitched_style_answers_drums_with_drums_alone_or_under_a_tune),
       cmocka_unit_test(blend_moves_the_rhythm_from_the_players_to_the_styles),
       cmocka_unit_test(every_style_plays_from_nothing_within_the_range),
       cmocka_unit_test(a_file_keeps_a_figure_only_once_three_pieces_have_it),
