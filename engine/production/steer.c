@@ -22,7 +22,7 @@ static void note_rejected(cq_steer* steer)
 {
   memset(steer->rejected, 0, sizeof steer->rejected);
   size_t budget = MOST_REJECTED_NOTES;
-  for (size_t take = steer->steering->rejected_count; take-- && budget;) {
+  for (size_t take = 0; take < steer->steering->rejected_count && budget; ++take) {
     const cq_take* notes = &steer->steering->rejected[take];
     const cq_note* last[2] = {NULL, NULL};
     for (size_t i = 0; i < notes->count && budget; ++i, --budget) {

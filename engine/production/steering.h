@@ -36,7 +36,7 @@ typedef struct {
   cq_rhythm_link rhythm_link;
   uint16_t chord; // Pitch classes held to steer with. With no pitch link they act as a harmony
 
-  const cq_take* rejected; // What is like these should grow rarer
+  const cq_take* rejected; // Latest first. What is like these should grow rarer
   size_t rejected_count;
 } cq_steering;
 

@@ -199,11 +199,14 @@ TEST(what_was_rejected_grows_rarer)
   for (size_t i = 0; i < disliked.count; ++i) {
     notes[i] = disliked.notes[i].note;
   }
-  const cq_take take = {.notes = notes, .count = disliked.count};
+  // Older rejections, however long, do not crowd the latest out.
+  static const cq_note older[4096];
+  const cq_take takes[] = {{.notes = notes, .count = disliked.count},
+                           {.notes = older, .count = CQ_COUNT(older)}};
   int shared[2] = {0};
-  l->request.steering.rejected = &take;
+  l->request.steering.rejected = takes;
   for (uint64_t i = 0; i < 2 * SEEDS; ++i) {
-    l->request.steering.rejected_count = i % 2;
+    l->request.steering.rejected_count = i % 2 * CQ_COUNT(takes);
     const cq_phrase* phrase = lesson_compose(l, i / 2);
     for (size_t n = 0; n + 3 <= phrase->count; ++n) {
       shared[i % 2] += shared_notes(disliked.notes, disliked.count, phrase->notes + n, 3, 0) *
