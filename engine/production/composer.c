@@ -47,7 +47,7 @@ struct cq_composer {
   cq_heard imagined[CQ_MOST_IMAGINED];
   cq_draft draft;
   cq_search search;
-  cq_accompanist accompanist;
+  cq_texture_room texture;
   cq_segment_finder segments;
 };
 
@@ -168,7 +168,7 @@ static stage choose(cq_composer* composer, commission* work)
     }
     if (!melody) {
       const cq_sources sources = cq_sources_of(frame, &composer->recent);
-      cq_add_accompaniment(&composer->accompanist, frame, &sources, &composer->draft, phrase);
+      cq_add_accompaniment(&composer->texture, frame, &sources, &composer->draft, phrase);
     }
   }
   return FINISHING;

@@ -48,19 +48,23 @@ bool cq_suits_beat(const cq_graph* graph, cq_node_id node, int32_t beat)
          cq_schema_has_beat(graph->nodes[graph->nodes[node].container].value, beat);
 }
 
+int32_t cq_common_value(int32_t one, int32_t other)
+{
+  while (other) {
+    const int32_t rest = one % other;
+    one = other;
+    other = rest;
+  }
+  return one;
+}
+
 cq_ticks cq_whole_wait(const cq_tone* from, cq_ticks wait)
 {
   const int plain = CQ_QUARTER / 16; // All but tuplets fall on 64th notes
   if (!from->phase || (from->phase % plain == 0 && wait % plain == 0)) {
     return wait;
   }
-  int unit = from->beat; // The longest that divides both the beat and the place in it
-  for (int rest = from->phase; rest;) {
-    const int next = unit % rest;
-    unit = rest;
-    rest = next;
-  }
-  return unit;
+  return cq_common_value(from->beat, from->phase);
 }
 
 unsigned cq_outline_onsets(cq_outline* outline, const cq_graph* graph, const cq_path* path,

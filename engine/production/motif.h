@@ -33,6 +33,9 @@ uint8_t cq_fitted_pitch(cq_key key, int pitch, int steps, int semitones);
 void cq_outline_pitches(cq_outline* outline, const cq_graph* graph, const cq_path* path, cq_key key,
                         bool drums);
 
+// The longest note value that divides two others.
+int32_t cq_common_value(int32_t one, int32_t other);
+
 // A wait that was not learnt at this place in the beat, changed if need be so that tuplets stay
 // whole: it neither leaves one, nor joins one after its start.
 cq_ticks cq_whole_wait(const cq_tone* from, cq_ticks wait);

@@ -1,15 +1,13 @@
 #include "engine/production/note_values.h"
 
+#include "engine/production/motif.h"
+
 // The longest value that every onset of a cell is a multiple of.
 static int32_t grain_of(const cq_cell* cell, int32_t beat)
 {
   int32_t grain = beat;
   for (int i = 0; i < cell->count; ++i) {
-    for (int32_t rest = cell->onsets[i]; rest;) {
-      const int32_t next = grain % rest;
-      grain = rest;
-      rest = next;
-    }
+    grain = cq_common_value(grain, cell->onsets[i]);
   }
   return grain;
 }

@@ -240,7 +240,7 @@ static cq_node_id upcoming(const cq_plan_level* state, unsigned source)
 // Takes the next boundary from a level's plan. When that is spent, the group that was heard is
 // continued bottom-up, or else a new one is unwound from the next boundary of the level above.
 static cq_node_id next_boundary(cq_planner* planner, const cq_graph* graph, unsigned level,
-                                cq_random* random, cq_cue* cue)
+                                cq_random* random, cq_waypoint* point)
 {
   const unsigned source = planner->source;
   const bool drums = drums_wanted(planner);
@@ -257,7 +257,7 @@ static cq_node_id next_boundary(cq_planner* planner, const cq_graph* graph, unsi
     planner->opens = level;
     cq_terminals terminals = {0};
     if (level + 1 < CQ_LEVELS) {
-      const cq_node_id above = next_boundary(planner, graph, level + 1, random, cue);
+      const cq_node_id above = next_boundary(planner, graph, level + 1, random, point);
       terminals =
           cq_terminals_for_boundary(graph, above, upcoming(level_of(planner, level + 1), source));
     }
@@ -270,11 +270,11 @@ static cq_node_id next_boundary(cq_planner* planner, const cq_graph* graph, unsi
   }
   const size_t index = state->used[source]++;
   const cq_node_id node = plan->nodes[index];
-  if (node && cue->pitch < 0 && (state->started || drums)) { // The highest level places it
+  if (node && point->pitch < 0 && (state->started || drums)) { // The highest level places it
     const cq_path move = {1, {node}, {plan->exact[index]}};
     cq_outline outline = {.pitches = {state->boundary.pitch}};
     cq_outline_pitches(&outline, graph, &move, planner->key, drums);
-    cue->pitch = outline.pitches[1];
+    point->pitch = outline.pitches[1];
   }
   return node;
 }
@@ -294,10 +294,10 @@ bool cq_planner_next(cq_planner* planner, const cq_sources* sources, cq_random* 
   planner->opens = 0;
   planner->bounded = planner->finished || !cq_planner_complete(planner, graph, random, motif);
   if (planner->bounded) {
-    cq_cue cue = {.pitch = -1};
-    cue.boundary = next_boundary(planner, graph, 1, random, &cue);
-    cue.goal = upcoming(phrase, source);
-    cue.phrase_end = phrase->used[source] == phrase->plans[source].count;
+    cq_waypoint point = {.pitch = -1};
+    point.boundary = next_boundary(planner, graph, 1, random, &point);
+    point.goal = upcoming(phrase, source);
+    point.phrase_end = phrase->used[source] == phrase->plans[source].count;
     if (plan_spent) {
       planner->rhythm_plan =
           cq_forward_plan(graph, cq_graph_root(drums, CQ_RHYTHM, 1),
@@ -305,10 +305,10 @@ bool cq_planner_next(cq_planner* planner, const cq_sources* sources, cq_random* 
                           phrase->plans[source].count, random);
     }
     const size_t index = phrase->used[source] - 1;
-    cue.rhythm = index < planner->rhythm_plan.count ? planner->rhythm_plan.nodes[index] : 0;
-    cq_planner_segment(planner, sources, &cue, random, motif);
+    point.rhythm = index < planner->rhythm_plan.count ? planner->rhythm_plan.nodes[index] : 0;
+    cq_planner_segment(planner, sources, &point, random, motif);
     motif->notes[0].phrase_start = planner->opens > 0;
-    motif->phrase_end = cue.phrase_end;
+    motif->phrase_end = point.phrase_end;
   }
   planner->awaited = planner->proposed = motif->count;
   return true;

@@ -83,12 +83,13 @@ static float ease_of_pace(const cq_planner* planner, const cq_outline* outline)
   return expf(-change * change / 2.0F);
 }
 
-static entry_list list_entries(const cq_planner* planner, const cq_graph* graph, const cq_cue* cue)
+static entry_list list_entries(const cq_planner* planner, const cq_graph* graph,
+                               const cq_waypoint* point)
 {
   const cq_note note = cq_note_moved(&planner->first, planner->recent[0].onset);
   const cq_tone last = cq_tone_of(&note, (cq_key){0});
   const cq_tone* boundary = &planner->levels[0].boundary;
-  const cq_ticks planned = boundary->onset - boundary->phase + graph->nodes[cue->rhythm].value;
+  const cq_ticks planned = boundary->onset - boundary->phase + graph->nodes[point->rhythm].value;
   const cq_position terminal = planner->positions[planner->source][CQ_RHYTHM];
   const cq_fan fan = cq_entries_after(graph, terminal, last.drum, CQ_RHYTHM);
 
@@ -141,9 +142,9 @@ static cq_ticks choose_entry(const entry_list* entries, int phase, cq_random* ra
 
 // The terminal links of the rhythm's own plan that suit the pitches and the beat.
 static cq_node_id planned_terminal(const cq_planner* planner, const cq_graph* graph,
-                                   const cq_cue* cue, size_t moves, cq_random* random)
+                                   const cq_waypoint* point, size_t moves, cq_random* random)
 {
-  cq_terminals terminals = cq_terminals_for_boundary(graph, cue->rhythm, 0);
+  cq_terminals terminals = cq_terminals_for_boundary(graph, point->rhythm, 0);
   for (size_t i = 0; i < terminals.count; ++i) {
     const cq_node_id node = terminals.nodes[i];
     terminals.weights[i] *=
@@ -189,9 +190,9 @@ enum {
 };
 
 // Sets the onsets of one candidate, and returns its weight.
-static float draw_rhythm(const cq_planner* planner, const cq_graph* graph, const cq_cue* cue,
+static float draw_rhythm(const cq_planner* planner, const cq_graph* graph, const cq_waypoint* point,
                          const entry_list* entries, size_t way, cq_random* random,
-                         cq_candidate* drawn)
+                         cq_proposal* drawn)
 {
   const size_t moves = drawn->outline.count - 1;
   cq_ticks* onset = &drawn->outline.onsets[0];
@@ -207,7 +208,7 @@ static float draw_rhythm(const cq_planner* planner, const cq_graph* graph, const
     const cq_node_id own = drawn->terminals[CQ_RHYTHM];
     if (way == BY_TERMINAL &&
         cq_plan_from_terminal(own ? drawn->graph : graph,
-                              own ? own : planned_terminal(planner, graph, cue, moves, random),
+                              own ? own : planned_terminal(planner, graph, point, moves, random),
                               random, &path)) {
       graph = own ? drawn->graph : graph;
       weight = FIRST_CHOICE;
@@ -220,7 +221,7 @@ static float draw_rhythm(const cq_planner* planner, const cq_graph* graph, const
   }
   const unsigned misfits = cq_outline_onsets(&drawn->outline, graph, &path, &planner->first);
   return weight * share * powf(MISFIT, (float)misfits) * ease_of_pace(planner, &drawn->outline) *
-         (cue->phrase_end ? closing_chance(graph, &path, entries->last.drum) : 1.0F);
+         (point->phrase_end ? closing_chance(graph, &path, entries->last.drum) : 1.0F);
 }
 
 // A small model lacks most lengths of rhythm at most places in the beat. Even notes may always go
@@ -236,15 +237,15 @@ static float keep_pulse(const cq_planner* planner, const entry_list* entries, cq
   return PULSE * ease_of_pace(planner, outline);
 }
 
-int32_t cq_planner_rhythm(const cq_planner* planner, const cq_graph* graph, const cq_cue* cue,
-                          cq_random* random, cq_candidate* chosen)
+int32_t cq_planner_rhythm(const cq_planner* planner, const cq_graph* graph,
+                          const cq_waypoint* point, cq_random* random, cq_proposal* chosen)
 {
-  const entry_list entries = list_entries(planner, graph, cue);
-  cq_candidate candidates[CQ_CANDIDATES + 1];
+  const entry_list entries = list_entries(planner, graph, point);
+  cq_proposal candidates[CQ_CANDIDATES + 1];
   float weights[CQ_CANDIDATES + 1];
   for (size_t way = 0; way < CQ_CANDIDATES; ++way) {
     candidates[way] = *chosen;
-    weights[way] = draw_rhythm(planner, graph, cue, &entries, way, random, &candidates[way]);
+    weights[way] = draw_rhythm(planner, graph, point, &entries, way, random, &candidates[way]);
   }
   candidates[CQ_CANDIDATES] = *chosen;
   weights[CQ_CANDIDATES] = keep_pulse(planner, &entries, &candidates[CQ_CANDIDATES].outline);

@@ -23,17 +23,30 @@ enum {
 #define UNPLANNED_BOUNDARY 0.1F
 #define WIDE_JOIN 0.6F
 
+// The salience of a pitch terminal of the present source, or 0 if it is not in mind.
+static float salience_of(const cq_planner* planner, cq_node_id terminal)
+{
+  float salience = 0.0F;
+  for (size_t i = 0; i < CQ_MOST_REUSED && terminal; ++i) {
+    const cq_reusable* motif = &planner->reusable[i];
+    if (motif->terminals[planner->source][CQ_PITCH] == terminal) {
+      salience = CQ_MAX(salience, motif->salience);
+    }
+  }
+  return salience;
+}
+
 // A terminal in working memory counts twice at full salience (Figure 4.20).
 static void favour_reusable(const cq_planner* planner, cq_terminals* terminals)
 {
   for (size_t i = 0; i < terminals->count; ++i) {
-    terminals->weights[i] *= 1.0F + cq_planner_salience(planner, terminals->nodes[i]);
+    terminals->weights[i] *= 1.0F + salience_of(planner, terminals->nodes[i]);
   }
 }
 
 // Sometimes takes a motif of working memory that no link of the boundary need lead to.
 static bool reuse(const cq_planner* planner, const cq_sources* sources, cq_random* random,
-                  cq_candidate* chosen)
+                  cq_proposal* chosen)
 {
   float weights[CQ_MOST_REUSED + 1];
   for (size_t i = 0; i < CQ_MOST_REUSED; ++i) {
@@ -44,7 +57,7 @@ static bool reuse(const cq_planner* planner, const cq_sources* sources, cq_rando
   for (unsigned source = 0; source < CQ_SOURCES && index < CQ_MOST_REUSED; ++source) {
     const cq_reusable* motif = &planner->reusable[index];
     if (motif->terminals[source][CQ_PITCH]) {
-      *chosen = (cq_candidate){
+      *chosen = (cq_proposal){
           .graph = cq_cueing_graph(sources->layers[source]),
           .terminals = {motif->terminals[source][CQ_PITCH], motif->terminals[source][CQ_RHYTHM]},
           .salience = motif->salience};
@@ -60,15 +73,16 @@ static float ease_of_join(int semitones)
 }
 
 // Places the boundary where the plan has it, or by a cueing link. Returns a weight.
-static float place_boundary(const cq_planner* planner, const cq_graph* graph, const cq_cue* cue,
-                            bool by_plan, cq_random* random, cq_outline* outline)
+static float place_boundary(const cq_planner* planner, const cq_graph* graph,
+                            const cq_waypoint* point, bool by_plan, cq_random* random,
+                            cq_outline* outline)
 {
   const bool drums = cq_note_is_drum(&planner->first);
   const int last = planner->heard ? planner->recent[0].pitch : planner->first.pitch;
-  if (cue->pitch >= 0 && (by_plan || drums)) {
-    outline->pitches[0] = (uint8_t)cue->pitch;
-    outline->steps[0] = (int16_t)(drums ? 0 : cq_usual_steps(cue->pitch - last));
-    return drums ? 1.0F : ease_of_join(cue->pitch - last);
+  if (point->pitch >= 0 && (by_plan || drums)) {
+    outline->pitches[0] = (uint8_t)point->pitch;
+    outline->steps[0] = (int16_t)(drums ? 0 : cq_usual_steps(point->pitch - last));
+    return drums ? 1.0F : ease_of_join(point->pitch - last);
   }
   const cq_arc* entry = cq_choose_arc(
       cq_entries_after(graph, planner->positions[planner->source][CQ_PITCH], drums, CQ_PITCH),
@@ -80,7 +94,7 @@ static float place_boundary(const cq_planner* planner, const cq_graph* graph, co
   const int semitones = entry && planner->heard ? entry->detail : 0;
   outline->steps[0] = (int16_t)cq_usual_steps(semitones);
   outline->pitches[0] = cq_fitted_pitch(planner->key, last, outline->steps[0], semitones);
-  return cue->pitch >= 0 ? UNPLANNED_BOUNDARY : 1.0F;
+  return point->pitch >= 0 ? UNPLANNED_BOUNDARY : 1.0F;
 }
 
 // A line that has strayed an octave from its register comes back by that leap.
@@ -124,30 +138,29 @@ static float ease_of_degrees(const cq_planner* planner, const cq_graph* graph,
   return ease;
 }
 
-static cq_candidate choose_pitches(const cq_planner* planner, const cq_sources* sources,
-                                   const cq_cue* cue, cq_random* random)
+static cq_proposal choose_pitches(const cq_planner* planner, const cq_sources* sources,
+                                  const cq_waypoint* point, cq_random* random)
 {
   const bool drums = cq_note_is_drum(&planner->first);
   const cq_graph* graph = cq_source_graph(sources, planner->source, drums);
-  cq_terminals terminals = cq_terminals_for_boundary(graph, cue->boundary, cue->goal);
+  cq_terminals terminals = cq_terminals_for_boundary(graph, point->boundary, point->goal);
   favour_reusable(planner, &terminals);
 
   const cq_position root = cq_graph_root(drums, CQ_PITCH, 0);
-  cq_candidate candidates[CQ_CANDIDATES];
+  cq_proposal candidates[CQ_CANDIDATES];
   float weights[CQ_CANDIDATES];
   for (size_t i = 0; i < CQ_CANDIDATES; ++i) {
-    cq_candidate* drawn = &candidates[i];
+    cq_proposal* drawn = &candidates[i];
     cq_path path;
     if (!reuse(planner, sources, random, drawn) ||
         !cq_plan_from_terminal(drawn->graph, drawn->terminals[CQ_PITCH], random, &path)) {
       path = cq_path_for_boundary(graph, &terminals, root, 0, random);
       const cq_node_id terminal = cq_path_terminal(&path, root);
-      *drawn = (cq_candidate){.graph = graph,
-                              .terminals = {terminal},
-                              .salience = cq_planner_salience(planner, terminal)};
+      *drawn = (cq_proposal){
+          .graph = graph, .terminals = {terminal}, .salience = salience_of(planner, terminal)};
     }
     weights[i] =
-        place_boundary(planner, graph, cue, i + 1 < CQ_CANDIDATES, random, &drawn->outline);
+        place_boundary(planner, graph, point, i + 1 < CQ_CANDIDATES, random, &drawn->outline);
     if (!drums) {
       keep_register(planner, &drawn->outline);
     }
@@ -160,13 +173,13 @@ static cq_candidate choose_pitches(const cq_planner* planner, const cq_sources* 
   return candidates[CQ_MIN(kept, CQ_CANDIDATES - 1)];
 }
 
-void cq_planner_segment(const cq_planner* planner, const cq_sources* sources, const cq_cue* cue,
-                        cq_random* random, cq_motif* motif)
+void cq_planner_segment(const cq_planner* planner, const cq_sources* sources,
+                        const cq_waypoint* point, cq_random* random, cq_motif* motif)
 {
   const cq_graph* graph =
       cq_source_graph(sources, planner->source, cq_note_is_drum(&planner->first));
-  cq_candidate chosen = choose_pitches(planner, sources, cue, random);
-  const int32_t entry = cq_planner_rhythm(planner, graph, cue, random, &chosen);
+  cq_proposal chosen = choose_pitches(planner, sources, point, random);
+  const int32_t entry = cq_planner_rhythm(planner, graph, point, random, &chosen);
   cq_motif_write(motif, &chosen.outline, 0, &planner->first, planner->key);
   motif->salience = chosen.salience;
   motif->beds[0] = entry;

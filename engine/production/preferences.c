@@ -28,27 +28,27 @@ static const float style_cell = 6.0F;
 static const float echo_share = 0.6F;
 
 // A style or the steering may lead elsewhere.
-static void keep_to_compass(const cq_wishes* wishes, cq_choice* choice)
+static void keep_to_compass(const cq_brief* brief, cq_choice* choice)
 {
-  const cq_past* past = &wishes->draft->past;
+  const cq_past* past = &brief->draft->past;
   bool drawn = false;
   for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
-    drawn = drawn || wishes->frame->request->steering.gesture.pitches[i];
+    drawn = drawn || brief->frame->request->steering.gesture.pitches[i];
   }
   for (cq_option* option = choice->options;
        past->played >= COMPASS_TONES && !drawn && option < choice->options + choice->count;
        ++option) {
     const int beyond = CQ_MAX(option->value - past->highest, past->lowest - option->value);
-    option->score -= beyond > BEYOND_COMPASS ? (1 - wishes->frame->pull) * CQ_RULE / 2 : 0;
+    option->score -= beyond > BEYOND_COMPASS ? (1 - brief->frame->pull) * CQ_RULE / 2 : 0;
   }
 }
 
-void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice)
+void cq_prefer_source(const cq_brief* brief, int bar, cq_choice* choice)
 {
-  const cq_frame* frame = wishes->frame;
-  const cq_form* form = &wishes->draft->form;
-  const cq_past* past = &wishes->draft->past;
-  const int32_t length = wishes->draft->tune.bar;
+  const cq_frame* frame = brief->frame;
+  const cq_form* form = &brief->draft->form;
+  const cq_past* past = &brief->draft->past;
+  const int32_t length = brief->draft->tune.bar;
   const int downbeat = (form->start + length / 2) / length;
   const bool opens = bar >= downbeat && 2 * (bar - downbeat) <= form->last_bar - downbeat;
   for (cq_option* option = choice->options + 1; option < choice->options + choice->count;
@@ -56,7 +56,7 @@ void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice)
     const cq_bar_plan plan = cq_source_plan(option->value);
     const bool heard = plan.source < past->bar_count;
     option->score += frame->taste->restating;
-    if (wishes->theme >= 0 && plan.source == wishes->theme + bar - downbeat && heard) {
+    if (brief->theme >= 0 && plan.source == brief->theme + bar - downbeat && heard) {
       option->score += opens ? CQ_STRONG + (plan.kind > CQ_BAR_VARIES ? CQ_MILD : 0)
                        : plan.kind == CQ_BAR_VARIES ? CQ_MILD
                                                     : 0;
@@ -66,7 +66,7 @@ void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice)
     option->score -= frame->pull * style_over_source * (float)(1 + plan.kind);
     // A note or two make no motif.
     option->score -= heard && past->played < FEW_TONES ? CQ_STRONG * (float)plan.kind : 0;
-    if (wishes->theme >= 0 && heard && plan.kind >= CQ_BAR_RESTATES && !opens && bar >= downbeat) {
+    if (brief->theme >= 0 && heard && plan.kind >= CQ_BAR_RESTATES && !opens && bar >= downbeat) {
       option->score -= CQ_MILD;
     }
   }
@@ -86,11 +86,11 @@ static bool closes_elsewhere(const cq_draft* draft)
   return most > 2 * rests[0];
 }
 
-void cq_prefer_close(const cq_wishes* wishes, cq_choice* choice)
+void cq_prefer_close(const cq_brief* brief, cq_choice* choice)
 {
-  const cq_draft* draft = wishes->draft;
+  const cq_draft* draft = brief->draft;
   const bool half = draft->form.close == CQ_CLOSE_HALF;
-  const bool answers = wishes->frame->request->role == CQ_ROLE_ANSWER || wishes->theme >= 0;
+  const bool answers = brief->frame->request->role == CQ_ROLE_ANSWER || brief->theme >= 0;
   // The habits know only full closes, so for a half close they give just the register.
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int degree = cq_draft_degree(draft, option->value);
@@ -107,13 +107,13 @@ void cq_prefer_close(const cq_wishes* wishes, cq_choice* choice)
     }
     option->score -= cq_key_holds(draft->key, option->value) ? 0 : CQ_STRONG;
   }
-  keep_to_compass(wishes, choice);
+  keep_to_compass(brief, choice);
 }
 
 // The close leaves room for something to lead to it.
-void cq_prefer_close_beat(const cq_wishes* wishes, cq_choice* choice)
+void cq_prefer_close_beat(const cq_brief* brief, cq_choice* choice)
 {
-  const cq_draft* draft = wishes->draft;
+  const cq_draft* draft = brief->draft;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int before = option->value - draft->form.start / draft->tune.beat;
     option->score -= 2 * CQ_STRONG * (float)CQ_MAX(2 - before, 0);
@@ -121,21 +121,21 @@ void cq_prefer_close_beat(const cq_wishes* wishes, cq_choice* choice)
 }
 
 // The close is not reached by more than a fifth.
-void cq_prefer_approach(const cq_wishes* wishes, int tone, cq_choice* choice)
+void cq_prefer_approach(const cq_brief* brief, int tone, cq_choice* choice)
 {
   for (cq_option* option = choice->options; tone && option < choice->options + choice->count;
        ++option) {
-    const int leap = abs(option->value - wishes->draft->tune.tones[tone - 1].pitch);
+    const int leap = abs(option->value - brief->draft->tune.tones[tone - 1].pitch);
     option->score -= CQ_STRONG * (float)CQ_MAX(leap - 7, 0);
   }
-  keep_to_compass(wishes, choice);
+  keep_to_compass(brief, choice);
 }
 
 // Nor does it leave most of a bar silent.
-void cq_prefer_hold(const cq_wishes* wishes, cq_choice* choice)
+void cq_prefer_hold(const cq_brief* brief, cq_choice* choice)
 {
-  const cq_tune* tune = &wishes->draft->tune;
-  const int32_t room = wishes->draft->form.end - tune->tones[tune->count - 1].at;
+  const cq_tune* tune = &brief->draft->tune;
+  const int32_t room = brief->draft->form.end - tune->tones[tune->count - 1].at;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int32_t silence = room - option->value * cq_hold_unit(tune);
     option->score -= 3 * silence > 2 * tune->bar ? 2 * CQ_STRONG : 0;
@@ -163,19 +163,18 @@ static bool keeps_tuplets_whole(const cq_draft* draft, int beat, int cell)
   return !(cells->of[cell].tuplet && 2 * opens > past->cells[cell] && beat + 1 >= stop);
 }
 
-void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
+void cq_prefer_cell(const cq_brief* brief, int beat, cq_choice* choice)
 {
-  const cq_draft* draft = wishes->draft;
+  const cq_draft* draft = brief->draft;
   const cq_past* past = &draft->past;
   const int32_t from = beat * draft->tune.beat;
-  const int32_t latest =
-      draft->form.start + (int32_t)(wishes->frame->latest - wishes->frame->entry);
+  const int32_t latest = draft->form.start + (int32_t)(brief->frame->latest - brief->frame->entry);
   const bool must_enter = draft->tune.count == past->count && latest < from + draft->tune.beat;
   const bool closes = draft->form.close && beat == draft->form.close_beat;
   const bool fresh = cq_draft_plan(draft, beat / draft->tune.beats)->kind == CQ_BAR_NEW;
-  const int sketched = fresh ? cq_sketch_cell(wishes->sketch, draft, beat) : -1;
+  const int sketched = fresh ? cq_sketch_cell(brief->sketch, draft, beat) : -1;
   int even = 0;
-  for (int cell = 1; cell < draft->cells.count && !wishes->frame->restyled; ++cell) {
+  for (int cell = 1; cell < draft->cells.count && !brief->frame->restyled; ++cell) {
     const bool runs = draft->cells.of[cell].count > 2 && past->cells[cell] >= 4;
     even =
         runs && 10 * past->cells[cell] >= 8 * (past->beat_count - past->cells[0] - 1) ? cell : even;
@@ -193,7 +192,7 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
     }
     if (closes) {
       option->score += option->value != 1 ? 0 : even ? CQ_RULE / 4 : CQ_MILD;
-    } else if (even && wishes->frame->request->steering.density == 0 && option->value != even) {
+    } else if (even && brief->frame->request->steering.density == 0 && option->value != even) {
       option->score -= past->cells[option->value] ? CQ_MILD : CQ_RULE / 4;
     }
     // A tuplet is rare in most styles, but not once the player has played it.
@@ -202,19 +201,19 @@ void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice)
                      : past->cells[option->value]                                 ? 0
                                                                                   : -CQ_MILD;
     option->score += option->value == sketched
-                         ? wishes->frame->taste->motifs +
-                               (wishes->frame->restyled ? 0 : wishes->frame->pull * style_cell)
+                         ? brief->frame->taste->motifs +
+                               (brief->frame->restyled ? 0 : brief->frame->pull * style_cell)
                          : 0;
   }
 }
 
-void cq_prefer_pitch(const cq_wishes* wishes, int tone, cq_choice* choice)
+void cq_prefer_pitch(const cq_brief* brief, int tone, cq_choice* choice)
 {
-  const cq_draft* draft = wishes->draft;
+  const cq_draft* draft = brief->draft;
   const cq_past* past = &draft->past;
   const bool fresh =
       cq_draft_plan(draft, draft->tune.tones[tone].at / draft->tune.bar)->kind < CQ_BAR_SEQUENCES;
-  const int sketched = fresh ? cq_sketch_pitch(wishes->sketch, draft, tone) : -1;
+  const int sketched = fresh ? cq_sketch_pitch(brief->sketch, draft, tone) : -1;
   // One pitch, however often it is struck, is no rule against the others.
   const int monotone =
       past->played && past->pitches[past->centre] == past->played ? past->centre : -1;
@@ -223,11 +222,10 @@ void cq_prefer_pitch(const cq_wishes* wishes, int tone, cq_choice* choice)
     if (!cq_key_holds(draft->key, pitch) && !past->classes[pitch % 12]) {
       option->score -= 2 * CQ_STRONG;
     }
-    option->score +=
-        pitch == sketched ? wishes->frame->taste->motifs * (1 + wishes->frame->pull) : 0;
+    option->score += pitch == sketched ? brief->frame->taste->motifs * (1 + brief->frame->pull) : 0;
     option->score -= pitch == monotone ? CQ_STRONG : 0;
   }
-  keep_to_compass(wishes, choice);
+  keep_to_compass(brief, choice);
 }
 
 // The largest share of the new pitches that some earlier run has in the same order.
@@ -323,10 +321,10 @@ static float drift_in_pace(const cq_draft* draft, float density)
   return fmaxf(fabsf(log2f(pace / draft->past.pace) - density) - 0.4F, 0);
 }
 
-float cq_prefer_draft(const cq_wishes* wishes)
+float cq_prefer_draft(const cq_brief* brief)
 {
-  const cq_draft* draft = wishes->draft;
-  const cq_frame* frame = wishes->frame;
+  const cq_draft* draft = brief->draft;
+  const cq_frame* frame = brief->frame;
   const cq_tune_tone* last = &draft->tune.tones[draft->tune.count - 1];
   const int count = draft->tune.count - draft->past.count;
   const bool goes_on = frame->notes[frame->count - 1].own;

@@ -16,18 +16,18 @@ typedef struct {
   const cq_draft* draft;
   const cq_sketch* sketch;
   int theme; // The bar that the phrase would like to open with, or -1
-} cq_wishes;
+} cq_brief;
 
-void cq_prefer_source(const cq_wishes* wishes, int bar, cq_choice* choice);
-void cq_prefer_close(const cq_wishes* wishes, cq_choice* choice);
-void cq_prefer_close_beat(const cq_wishes* wishes, cq_choice* choice);
-void cq_prefer_approach(const cq_wishes* wishes, int tone, cq_choice* choice);
-void cq_prefer_hold(const cq_wishes* wishes, cq_choice* choice);
-void cq_prefer_cell(const cq_wishes* wishes, int beat, cq_choice* choice);
-void cq_prefer_pitch(const cq_wishes* wishes, int tone, cq_choice* choice);
+void cq_prefer_source(const cq_brief* brief, int bar, cq_choice* choice);
+void cq_prefer_close(const cq_brief* brief, cq_choice* choice);
+void cq_prefer_close_beat(const cq_brief* brief, cq_choice* choice);
+void cq_prefer_approach(const cq_brief* brief, int tone, cq_choice* choice);
+void cq_prefer_hold(const cq_brief* brief, cq_choice* choice);
+void cq_prefer_cell(const cq_brief* brief, int beat, cq_choice* choice);
+void cq_prefer_pitch(const cq_brief* brief, int tone, cq_choice* choice);
 
 // For the finished draft: that it is no echo and no loop, does not rock or drift, and steps to its
 // close.
-float cq_prefer_draft(const cq_wishes* wishes);
+float cq_prefer_draft(const cq_brief* brief);
 
 #endif

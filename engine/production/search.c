@@ -19,7 +19,7 @@ enum {
 
 static int draw_at(cq_search* search, float heat)
 {
-  return cq_choice_draw(&search->choice, search->wishes.frame->taste->temperature * heat,
+  return cq_choice_draw(&search->choice, search->brief.frame->taste->temperature * heat,
                         &search->random);
 }
 
@@ -32,7 +32,7 @@ static int draw(cq_search* search)
 // way, to be an alternative.
 static int quoted_tones(const cq_search* search)
 {
-  return search->count % 2 ? 0 : search->wishes.frame->quotation.count;
+  return search->count % 2 ? 0 : search->brief.frame->quotation.count;
 }
 
 static void draw_form(cq_search* search, cq_draft* draft)
@@ -43,7 +43,7 @@ static void draw_form(cq_search* search, cq_draft* draft)
   memset(form->bars, 0, sizeof form->bars);
   if (form->close) {
     cq_ask_close_pitch(draft, traits, choice);
-    cq_prefer_close(&search->wishes, choice);
+    cq_prefer_close(&search->brief, choice);
     cq_steer_pitch(&search->steer, CQ_MAX(form->start, form->end - draft->tune.bar / 2), -1,
                    choice);
     form->close_pitch = draw(search);
@@ -51,7 +51,7 @@ static void draw_form(cq_search* search, cq_draft* draft)
   for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
     cq_bar_plan* plan = &form->bars[bar - form->first_bar];
     cq_ask_source(draft, traits, bar, choice);
-    cq_prefer_source(&search->wishes, bar, choice);
+    cq_prefer_source(&search->brief, bar, choice);
     cq_steer_source(&search->steer, choice);
     *plan = cq_source_plan(draw(search));
     if (plan->kind == CQ_BAR_SEQUENCES) {
@@ -63,7 +63,7 @@ static void draw_form(cq_search* search, cq_draft* draft)
   }
   if (form->close) {
     cq_ask_close_beat(draft, traits, choice);
-    cq_prefer_close_beat(&search->wishes, choice);
+    cq_prefer_close_beat(&search->brief, choice);
     cq_steer_close_beat(&search->steer, choice);
     form->close_beat = draw(search);
   }
@@ -88,7 +88,7 @@ static int keep_rhythm(const cq_search* search, cq_draft* draft)
   const cq_original* original = &search->original;
   cq_tune* tune = &draft->tune;
   const int first = draft->form.start / tune->beat;
-  if (!search->wishes.frame->original) {
+  if (!search->brief.frame->original) {
     return first;
   }
   const int32_t from = original->kind == CQ_REVISE_RHYTHM ? original->from : draft->form.end;
@@ -105,7 +105,7 @@ static int keep_rhythm(const cq_search* search, cq_draft* draft)
 
 static void draw_rhythm(cq_search* search, cq_draft* draft)
 {
-  const cq_frame* frame = search->wishes.frame;
+  const cq_frame* frame = search->brief.frame;
   const cq_form* form = &draft->form;
   cq_tune* tune = &draft->tune;
   const int32_t latest = form->start + (int32_t)(frame->latest - frame->entry);
@@ -115,7 +115,7 @@ static void draw_rhythm(cq_search* search, cq_draft* draft)
   for (int beat = first; beat <= last; ++beat) {
     cq_ask_cell(draft, &search->weights.of, beat, &search->choice);
     cq_style_cell(frame, draft, beat, &search->choice);
-    cq_prefer_cell(&search->wishes, beat, &search->choice);
+    cq_prefer_cell(&search->brief, beat, &search->choice);
     cq_steer_cell(&search->steer, beat, &search->choice);
     if (frame->original) {
       cq_original_cell(&search->original, draft, beat, &search->choice);
@@ -144,12 +144,12 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
     for (int pitch = draft->form.close_pitch % 12; pitch < CQ_PITCHES; pitch += 12) {
       cq_choice_add(choice, pitch)->score = pitch == draft->form.close_pitch ? 0 : -2 * CQ_STRONG;
     }
-    cq_prefer_approach(&search->wishes, tone, choice);
+    cq_prefer_approach(&search->brief, tone, choice);
   } else {
     cq_ask_pitch(draft, &search->weights.of, tone, choice);
-    cq_style_pitch(search->wishes.frame, draft, tone, choice);
-    cq_critic_advise(&search->critic, search->wishes.frame->taste->critic, choice);
-    cq_prefer_pitch(&search->wishes, tone, choice);
+    cq_style_pitch(search->brief.frame, draft, tone, choice);
+    cq_critic_advise(&search->critic, search->brief.frame->taste->critic, choice);
+    cq_prefer_pitch(&search->brief, tone, choice);
   }
   cq_steer_pitch(&search->steer, draft->tune.tones[tone].at, tone, choice);
   return cq_steer_confine(&search->steer,
@@ -159,7 +159,7 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
 // The pitch that a revision or a quotation gives a tone, or -1.
 static int given_pitch(cq_search* search, const cq_draft* draft, int tone)
 {
-  const cq_frame* frame = search->wishes.frame;
+  const cq_frame* frame = search->brief.frame;
   const int index = tone - draft->past.count;
   if (index < quoted_tones(search)) {
     return cq_refit_tone(&search->steer, draft->tune.tones[tone].at, tone,
@@ -182,7 +182,7 @@ static void draw_pitches(cq_search* search, cq_draft* draft)
     cq_critic_hear(&search->critic, draft, i);
     if (closes) {
       cq_ask_hold(draft, &search->weights.of, &search->choice);
-      cq_prefer_hold(&search->wishes, &search->choice);
+      cq_prefer_hold(&search->brief, &search->choice);
       const int32_t hold = draw(search) * cq_hold_unit(tune);
       tone->length = CQ_MIN(tone->length, hold);
     }
@@ -239,7 +239,7 @@ static float agreement(const cq_search* search, const cq_candidate* a, const cq_
 
 static void weigh_agreement(cq_search* search)
 {
-  const float weight = search->wishes.frame->taste->agreement *
+  const float weight = search->brief.frame->taste->agreement *
                        (1 - search->steer.steering->surprise) / (float)search->count;
   for (int i = 0; i < search->count; ++i) {
     for (int j = 0; j < i; ++j) {
@@ -319,7 +319,7 @@ static float chance(cq_random* random)
 
 static void draw_candidate(cq_search* search, cq_draft* draft)
 {
-  const cq_frame* frame = search->wishes.frame;
+  const cq_frame* frame = search->brief.frame;
   draft->tune.count = draft->past.count;
   draw_form(search, draft);
   if (search->count % DRAFTS_A_SKETCH == 0) {
@@ -330,7 +330,7 @@ static void draw_candidate(cq_search* search, cq_draft* draft)
   draw_pitches(search, draft);
 
   const int count = draft->tune.count - draft->past.count;
-  const float score = cq_prefer_draft(&search->wishes) + cq_steer_draft(&search->steer) +
+  const float score = cq_prefer_draft(&search->brief) + cq_steer_draft(&search->steer) +
                       cq_critic_verdict(&search->critic, frame->taste->surprise,
                                         frame->taste->jolts, search->steer.steering->surprise) +
                       chance(&search->random) +
@@ -347,8 +347,8 @@ void cq_search_prepare(cq_search* search, const cq_model* recent, const cq_draft
 {
   const cq_frame* frame = search->steer.frame;
   search->random = (cq_random){cq_mix(frame->seed, 0)};
-  search->wishes =
-      (cq_wishes){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random)};
+  search->brief =
+      (cq_brief){frame, draft, &search->sketch, choose_theme(frame, draft, &search->random)};
   cq_habits_blend(frame->request->layers, &search->weights);
   cq_critic_start(&search->critic, frame->request->layers, frame->pull, recent, draft);
   cq_sketcher_start(&search->sketcher, frame, recent, draft);
@@ -365,7 +365,7 @@ static int decisions(const cq_search* search, const cq_draft* draft)
 bool cq_search_draw(cq_search* search, cq_draft* draft)
 {
   // A long context takes time to learn, and more to look back on.
-  const int budget = CQ_SEARCH_STEPS - (int)search->wishes.frame->count;
+  const int budget = CQ_SEARCH_STEPS - (int)search->brief.frame->count;
   for (const int pause = decisions(search, draft) + DECISIONS_AT_A_TIME;
        decisions(search, draft) < pause;) {
     draw_candidate(search, draft);

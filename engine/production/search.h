@@ -29,7 +29,7 @@ typedef struct {
   cq_choice choice;
   cq_sketcher sketcher;
   cq_sketch sketch;
-  cq_wishes wishes;
+  cq_brief brief;
   cq_critic critic;
   cq_steer steer;
   cq_original original; // If the frame has one

@@ -13,7 +13,7 @@ static const float cadence_weight = 2.5F;
 static const float restyled_change = 1.0F; // A new chord on the downbeat, as a backing has only one
 
 typedef struct {
-  cq_accompanist* room;
+  cq_texture_room* room;
   const cq_frame* frame;
   const cq_draft* draft;
   const cq_heard* line; // The new tones, as they are played
@@ -314,17 +314,17 @@ static int choose_pitch(const work* job, int index)
   return settle(job, stroke, move_to_chord(step, from, root, bass), root, in_chord ? 3 : 0);
 }
 
-void cq_add_accompaniment(cq_accompanist* accompanist, const cq_frame* frame,
-                          const cq_sources* sources, const cq_draft* draft, cq_phrase* phrase)
+void cq_add_accompaniment(cq_texture_room* room, const cq_frame* frame, const cq_sources* sources,
+                          const cq_draft* draft, cq_phrase* phrase)
 {
-  work job = {.room = accompanist,
+  work job = {.room = room,
               .frame = frame,
               .draft = draft,
               .line = phrase->notes,
               .phrase = phrase,
               .struck = phrase->count};
-  const cq_figures* figures = &accompanist->figures;
-  cq_lay_figures(&accompanist->figures, frame, draft);
+  const cq_figures* figures = &room->figures;
+  cq_lay_figures(&room->figures, frame, draft);
   if (!figures->count) {
     return;
   }

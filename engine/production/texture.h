@@ -18,10 +18,10 @@ typedef struct {
   int16_t old_span_of[CQ_MOST_CONTEXT_NOTES]; // For each under-note
   cq_span spans[CQ_MOST_PHRASE_NOTES];
   int16_t span_of[CQ_MOST_PHRASE_NOTES]; // For each stroke
-} cq_accompanist;
+} cq_texture_room;
 
 // The phrase holds the draft's new tones, and nothing else yet.
-void cq_add_accompaniment(cq_accompanist* accompanist, const cq_frame* frame,
-                          const cq_sources* sources, const cq_draft* draft, cq_phrase* phrase);
+void cq_add_accompaniment(cq_texture_room* room, const cq_frame* frame, const cq_sources* sources,
+                          const cq_draft* draft, cq_phrase* phrase);
 
 #endif

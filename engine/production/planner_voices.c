@@ -1,21 +1,9 @@
-// What the planner's sources hold beside plans: working memory, and associations between voices.
+// What the planner's sources associate with a line: another voice's segment, or a chord under it.
 
 #include "engine/production/planner_parts.h"
 #include "engine/support/array.h"
 
 #include <stdlib.h>
-
-float cq_planner_salience(const cq_planner* planner, cq_node_id terminal)
-{
-  float salience = 0.0F;
-  for (size_t i = 0; i < CQ_MOST_REUSED && terminal; ++i) {
-    const cq_reusable* motif = &planner->reusable[i];
-    if (motif->terminals[planner->source][CQ_PITCH] == terminal) {
-      salience = CQ_MAX(salience, motif->salience);
-    }
-  }
-  return salience;
-}
 
 // An association drawn from those that `side` allows, or any if that is 0.
 static const cq_arc* choose_on_side(cq_fan fan, int side, cq_random* random)
