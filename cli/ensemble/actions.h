@@ -5,31 +5,8 @@
 
 #include "cli/command.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
 int cq_ensemble_train(const cq_command* command, int argc, char** argv);
 int cq_ensemble_eval(const cq_command* command, int argc, char** argv);
 int cq_ensemble_generate(const cq_command* command, int argc, char** argv);
-
-// An option, and where its value goes: one of the first four. A flag sets its value to 1.
-typedef struct {
-  const char* name;
-  uint32_t* whole;
-  float* number;
-  const char** text;
-  uint32_t* flag;
-  double least;
-  double most;
-} cq_option;
-
-// Reads all the options. Returns false once it has explained a mistake.
-bool cq_read_options(const cq_command* command, int argc, char** argv, const cq_option* options,
-                     size_t count);
-
-// Reads `count` numbers within bounds, parted by a character, as in "2x128" or "6/8".
-bool cq_parse_numbers(const char* text, char separator, size_t count, double least, double most,
-                      double* numbers);
 
 #endif

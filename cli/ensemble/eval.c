@@ -1,10 +1,10 @@
 #include "cli/console.h"
 #include "cli/ensemble/actions.h"
 #include "cli/ensemble/network_files.h"
+#include "cli/ensemble/options.h"
 #include "engine/support/array.h"
 
 #include <math.h>
-#include <string.h>
 
 static void print_figures(const cq_net* net, const cq_net_figures* figures)
 {
@@ -52,12 +52,13 @@ int cq_ensemble_eval(const cq_command* command, int argc, char** argv)
   uint32_t free_running = 0;
   uint32_t seed = 0;
   cq_repertoire repertoire = {.most_events = CQ_USUAL_BAR_EVENTS};
-  const cq_option options[] = {{"network", .text = &path},
-                               {"kept-out", .flag = &kept_out},
-                               {"encoded", .flag = &encoded},
-                               {"free-running", .flag = &free_running},
-                               {"most-events", &repertoire.most_events, .least = 2, 1024},
-                               {"seed", &seed, .most = INT32_MAX}};
+  const cq_option options[] = {
+      {"network", .text = &path},
+      {"kept-out", .flag = &kept_out},
+      {"encoded", .flag = &encoded},
+      {"free-running", .flag = &free_running},
+      {"most-events", &repertoire.most_events, .least = 2, CQ_MOST_BAR_EVENTS_READ},
+      {"seed", &seed, .most = INT32_MAX}};
   if (!cq_read_options(command, argc, argv, options, CQ_COUNT(options))) {
     return CQ_EXIT_BAD_USAGE;
   }

@@ -1,6 +1,7 @@
 #include "cli/console.h"
 #include "cli/ensemble/actions.h"
 #include "cli/ensemble/network_files.h"
+#include "cli/ensemble/options.h"
 #include "cli/ensemble/scores.h"
 #include "engine/support/array.h"
 
@@ -11,7 +12,7 @@ typedef struct {
   uint32_t bars;
   uint32_t seed;
   uint32_t reconstruct;
-  size_t ends[2]; // Of an interpolation, from 1, or 0 for none
+  uint32_t ends[2]; // Of an interpolation, from 1, or 0 for none
   cq_net_bar form;
   cq_net_generator generator;
 } job;
@@ -47,19 +48,17 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
   for (size_t head = 0; head < CQ_NET_HEADS; ++head) {
     wanted->generator.temperatures[head] = (float)numbers[head];
   }
-  if (cq_parse_numbers(metre ? metre : "4/4", '/', 2, 1, UINT8_MAX, numbers)) {
-    wanted->form = cq_net_bar_of((cq_metre){(uint8_t)numbers[0], (uint8_t)numbers[1]});
+  uint32_t signature[2];
+  if (cq_parse_pair(metre ? metre : "4/4", '/', UINT8_MAX, signature)) {
+    wanted->form = cq_net_bar_of((cq_metre){(uint8_t)signature[0], (uint8_t)signature[1]});
   }
   if (!wanted->form.length) {
     return cq_usage_error(command,
                           "--metre is 2, 3 or 4 over 2, 4 or 8, or 6, 9 or 12 over 4 or 8");
   }
-  if (ends && (wanted->bars < 2 || !cq_parse_numbers(ends, ',', 2, 1, 1e9, numbers))) {
+  if (ends && (wanted->bars < 2 || !cq_parse_pair(ends, ',', UINT32_MAX, wanted->ends))) {
     return cq_usage_error(command,
                           "--interpolate takes two bars, such as 1,9, and makes two or more");
-  }
-  for (size_t i = 0; ends && i < 2; ++i) {
-    wanted->ends[i] = (size_t)numbers[i];
   }
   return CQ_EXIT_OK;
 }

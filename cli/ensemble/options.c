@@ -1,11 +1,12 @@
+#include "cli/ensemble/options.h"
+
 #include "cli/console.h"
-#include "cli/ensemble/actions.h"
 
 #include <string.h>
 
 enum {
   MOST_OPTIONS = 32,
-  FIRST_VALUE = 256, // Beyond the short longs
+  FIRST_VALUE = 256, // Beyond any option's letter
   LONGEST_NUMBER = 32
 };
 
@@ -67,4 +68,15 @@ bool cq_parse_numbers(const char* text, char separator, size_t count, double lea
     text = end + 1;
   }
   return true;
+}
+
+bool cq_parse_pair(const char* text, char separator, uint32_t most, uint32_t pair[2])
+{
+  double numbers[2];
+  if (!cq_parse_numbers(text, separator, 2, 1, most, numbers)) {
+    return false;
+  }
+  pair[0] = (uint32_t)numbers[0];
+  pair[1] = (uint32_t)numbers[1];
+  return pair[0] == numbers[0] && pair[1] == numbers[1];
 }

@@ -2,23 +2,61 @@
 
 #include "cli/console.h"
 #include "cli/ensemble/scores.h"
+#include "cli/files.h"
 #include "cli/midi_search.h"
 #include "cli/progress.h"
 #include "engine/support/array.h"
 
 #include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
 
 enum {
   EXAMINED_AT_ONCE = 32
 };
 
-// Where a file's bars went.
+// A file as it was named, and where its bars went.
 typedef struct {
+  dev_t device;
+  ino_t inode;
+  size_t place;    // Among the files named
+  size_t original; // The first place at which the same file was named
   size_t first;
   size_t end;
   cq_examples* side;
 } piece;
+
+static int compare_places(const void* left, const void* right)
+{
+  const piece* a = left;
+  const piece* b = right;
+  return (a->place > b->place) - (a->place < b->place);
+}
+
+static int compare_files(const void* left, const void* right)
+{
+  const piece* a = left;
+  const piece* b = right;
+  return a->device != b->device ? (a->device > b->device) - (a->device < b->device)
+         : a->inode != b->inode ? (a->inode > b->inode) - (a->inode < b->inode)
+                                : compare_places(a, b);
+}
+
+// By the file and not by its name, or one named in two ways could be both learnt and kept out.
+static void find_originals(const cq_midi_search* search, piece* pieces)
+{
+  for (size_t i = 0; i < search->count; ++i) {
+    struct stat about = {0};
+    stat(search->paths[i], &about);
+    pieces[i] = (piece){about.st_dev, about.st_ino, i, .original = i};
+  }
+  qsort(pieces, search->count, sizeof(*pieces), compare_files);
+  for (piece* next = pieces + 1; next < pieces + search->count; ++next) {
+    if (next->inode && next->inode == next[-1].inode && next->device == next[-1].device) {
+      next->original = next[-1].original;
+    }
+  }
+  qsort(pieces, search->count, sizeof(*pieces), compare_places);
+}
 
 static bool is_fit(const cq_repertoire* repertoire, size_t index)
 {
@@ -47,25 +85,27 @@ static bool add_examples(const cq_repertoire* repertoire, piece added)
   return true;
 }
 
+// False if memory runs out.
 static bool add_files(cq_repertoire* repertoire, cq_midi_search* search, piece* pieces)
 {
+  find_originals(search, pieces);
   for (size_t i = 0, read = 0; i < search->count; ++i) {
     cq_show_progress(i, search->count);
-    size_t same = 0;
-    while (strcmp(search->paths[same], search->paths[i]) != 0) {
-      ++same;
-    }
-    if (same == i) {
-      const size_t first = repertoire->bars.count;
+    piece* original = &pieces[pieces[i].original];
+    if (original == &pieces[i]) {
+      original->first = repertoire->bars.count;
       const char* unfit = cq_read_score(search->paths[i], &repertoire->bars, NULL);
+      if (cq_is_out_of_memory(unfit)) {
+        return false;
+      }
       if (unfit) {
         cq_midi_search_skip(search, search->paths[i], unfit);
       }
       const bool kept_out = !unfit && ++read % CQ_KEPT_OUT == 0;
-      pieces[i] = (piece){first, repertoire->bars.count,
-                          kept_out ? &repertoire->validation : &repertoire->learning};
+      original->end = repertoire->bars.count;
+      original->side = kept_out ? &repertoire->validation : &repertoire->learning;
     }
-    if (repertoire->bars.failed || !add_examples(repertoire, pieces[same])) {
+    if (!add_examples(repertoire, *original)) {
       return false;
     }
   }

@@ -7,7 +7,8 @@
 
 enum {
   CQ_KEPT_OUT = 10, // Every tenth file
-  CQ_USUAL_BAR_EVENTS = 128
+  CQ_USUAL_BAR_EVENTS = 128,
+  CQ_MOST_BAR_EVENTS_READ = 1024
 };
 
 typedef struct {

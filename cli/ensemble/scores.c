@@ -186,10 +186,8 @@ const char* cq_write_score(const char* path, const cq_net_bars* bars, double tem
   const cq_ticks end = put_timing(&writer, bars, tempo);
   put_notes(&messages, tokens, count, end);
   cq_put_channel_tracks(&writer, &messages, "Ensemble", end);
-  const char* fault = writer.bytes.failed || messages.failed
-                          ? cq_status_text(CQ_NO_MEMORY)
-                          : cq_write_file(path, writer.bytes.data, writer.bytes.size);
-  free(writer.bytes.data);
+  writer.bytes.failed |= messages.failed;
+  const char* fault = cq_smf_finish(&writer, path);
   free(messages.items);
   free(tokens);
   return fault;

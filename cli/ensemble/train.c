@@ -1,6 +1,7 @@
 #include "cli/console.h"
 #include "cli/ensemble/actions.h"
 #include "cli/ensemble/network_files.h"
+#include "cli/ensemble/options.h"
 #include "cli/files.h"
 #include "cli/progress.h"
 #include "engine/support/array.h"
@@ -30,14 +31,15 @@ static double seconds(void)
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+// With no text, the size stays.
 static bool parse_size(const char* text, cq_net_size* size)
 {
-  double numbers[2] = {0.0, 0.0};
-  if (text && strcmp(text, "none") != 0 && !cq_parse_numbers(text, 'x', 2, 1, 1e6, numbers)) {
+  uint32_t pair[2] = {0, 0};
+  if (text && strcmp(text, "none") != 0 && !cq_parse_pair(text, 'x', UINT32_MAX, pair)) {
     return false;
   }
-  *size = text ? (cq_net_size){(uint32_t)numbers[0], (uint32_t)numbers[1]} : *size;
-  return numbers[0] == floor(numbers[0]) && numbers[1] == floor(numbers[1]);
+  *size = text ? (cq_net_size){pair[0], pair[1]} : *size;
+  return true;
 }
 
 static bool parse_traits(const char* text, uint32_t* traits)
@@ -92,7 +94,7 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
       {"anneal", &recipe->annealing, .most = 1e9},
       {"linear-sampling", &recipe->linear_sampling, .most = 1e9},
       {"sigmoid-sampling", &recipe->sigmoid_sampling, .most = 1e9},
-      {"most-events", &wanted->repertoire.most_events, .least = 2, 1024},
+      {"most-events", &wanted->repertoire.most_events, .least = 2, CQ_MOST_BAR_EVENTS_READ},
       {"threads", &wanted->threads, .least = 1, CQ_MOST_TRAINING_THREADS},
   };
   if (!cq_read_options(command, argc, argv, options, CQ_COUNT(options))) {

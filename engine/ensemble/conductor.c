@@ -102,13 +102,14 @@ static size_t choose_offset(const rehearsal* all, draw* one, int32_t now, float*
   const cq_bar_task* task = all->task;
   const int32_t horizon = horizon_of(task, one, now);
   const float to_horizon = cost_of_waiting(task, one, now, horizon);
-  logits[0] += free_parts(task, one, now, one->floor) ? 0.0F : CQ_NET_MASKED;
+  // A mask takes a logit's place, since a user's network may outweigh anything that is added.
+  logits[0] = free_parts(task, one, now, one->floor) ? logits[0] : CQ_NET_MASKED;
   for (size_t offset = 1; offset < CQ_NET_TIMES; ++offset) {
     const int32_t at = now + cq_net_steps(offset);
-    logits[offset] += at + NEAR > horizon ? -to_horizon
-                      : on_grid(task, at) && free_parts(task, one, at, 0)
-                          ? -cost_of_waiting(task, one, now, at)
-                          : CQ_NET_MASKED;
+    logits[offset] = at + NEAR > horizon ? logits[offset] - to_horizon
+                     : on_grid(task, at) && free_parts(task, one, at, 0)
+                         ? logits[offset] - cost_of_waiting(task, one, now, at)
+                         : CQ_NET_MASKED;
   }
   // Everybody plays the last chord.
   const bool tutti = now + NEAR > task->cadence && free_parts(task, one, now, one->floor);
@@ -159,7 +160,7 @@ static size_t choose_duration(const rehearsal* all, draw* one, float* logits)
   for (size_t duration = 1; duration < CQ_NET_TIMES; ++duration) {
     const int32_t steps = cq_net_steps(duration);
     const bool fits = at + steps <= task->cadence && on_grid(task, at + steps);
-    logits[duration] -= fits ? cost_of_pace(task, steps) : -CQ_NET_MASKED;
+    logits[duration] = fits ? logits[duration] - cost_of_pace(task, steps) : CQ_NET_MASKED;
   }
   size_t duration = cq_net_sample(all->tape, logits, CQ_NET_TIMES, task->temperature);
   duration = logits[duration] < CQ_NET_MASKED / 2 ? 1 : duration;
@@ -199,10 +200,9 @@ static size_t choose_pitch(const rehearsal* all, draw* one, int32_t now, const f
   return pitch;
 }
 
-static size_t choose(void* handle, size_t bar, cq_net_head head, const cq_net_event* event,
-                     const cq_net_place* place, float* logits)
+static size_t choose(void* handle, size_t bar, cq_net_head head, const cq_net_place* place,
+                     float* logits)
 {
-  (void)event;
   const rehearsal* all = handle;
   draw* one = &all->draws[bar];
   switch (head) {

@@ -30,9 +30,8 @@ static void choose_all(cq_tape* tape, const cq_net* net, drawing* live, cq_net_h
   for (size_t i = 0; !tape->failed && i < live->count; ++i) {
     cq_net_event* event = &live->events[i];
     if (cq_net_has(*event, live->places[i].length, head) || cq_net_is(net, CQ_NET_PITCH_ONLY)) {
-      event->of[head] =
-          (uint8_t)guide->choose(guide->handle, live->bars[i], head, event, &live->places[i],
-                                 known ? NULL : logits.value + i * logits.columns);
+      event->of[head] = (uint8_t)guide->choose(guide->handle, live->bars[i], head, &live->places[i],
+                                               known ? NULL : logits.value + i * logits.columns);
     }
   }
 }

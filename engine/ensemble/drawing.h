@@ -9,8 +9,8 @@
 typedef struct {
   void* handle;
   // Returns a head's class. It may change the logits.
-  size_t (*choose)(void* handle, size_t bar, cq_net_head head, const cq_net_event* event,
-                   const cq_net_place* place, float* logits);
+  size_t (*choose)(void* handle, size_t bar, cq_net_head head, const cq_net_place* place,
+                   float* logits);
   // The event has sounded. Returns whether the bar goes on. It may change what is fed back.
   bool (*took)(void* handle, size_t bar, cq_net_event event, cq_net_place* place);
   bool knows_instruments; // So that head is not run, and has no logits

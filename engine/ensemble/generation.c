@@ -17,11 +17,10 @@ typedef struct {
   size_t notes;
 } sketch;
 
-static size_t choose(void* handle, size_t bar, cq_net_head head, const cq_net_event* event,
-                     const cq_net_place* place, float* logits)
+static size_t choose(void* handle, size_t bar, cq_net_head head, const cq_net_place* place,
+                     float* logits)
 {
   (void)bar;
-  (void)event;
   const cq_net_generator* generator = &((sketch*)handle)->generator;
   if (head == CQ_NET_PITCH) {
     cq_net_mask_lower(place, logits);

@@ -3,8 +3,6 @@
 #include "engine/ensemble/inputs.h"
 #include "engine/support/array.h"
 
-#include <stdlib.h>
-
 static cq_matrix weights(const cq_tape* tape, const cq_net* net, cq_net_block block)
 {
   return (cq_matrix){net->weights + block.at, tape->gradients ? tape->gradients + block.at : NULL,

@@ -4,7 +4,6 @@
 #include "engine/support/array.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // The lesson's bars, longest first.
 typedef struct {
@@ -236,10 +235,9 @@ static void force(batch* all, cq_matrix z, cq_matrix contexts)
   }
 }
 
-static size_t answer(void* handle, size_t bar, cq_net_head head, const cq_net_event* event,
-                     const cq_net_place* place, float* logits)
+static size_t answer(void* handle, size_t bar, cq_net_head head, const cq_net_place* place,
+                     float* logits)
 {
-  (void)event;
   (void)place;
   batch* all = handle;
   const size_t t = all->steps[bar];
@@ -267,10 +265,9 @@ static bool answered(void* handle, size_t bar, cq_net_event event, cq_net_place*
   return !ended && t + 1 < all->runs[bar].count;
 }
 
-static size_t venture(void* handle, size_t bar, cq_net_head head, const cq_net_event* event,
-                      const cq_net_place* place, float* logits)
+static size_t venture(void* handle, size_t bar, cq_net_head head, const cq_net_place* place,
+                      float* logits)
 {
-  (void)event;
   (void)place;
   batch* all = handle;
   all->drawn[bar].of[head] = (uint8_t)cq_net_sample(all->tape, logits, cq_net_classes(head), 1.0F);

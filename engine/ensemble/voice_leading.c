@@ -3,6 +3,8 @@
 #include "engine/music/sonority.h"
 #include "engine/support/array.h"
 
+#include <stdlib.h>
+
 static const float forbidden = 30.0F;
 static const float out_of_key = 2.5F;
 static const float out_of_chord = 2.0F;

@@ -59,6 +59,19 @@ TEST(training_stops_early_when_validation_no_longer_gains)
                       "test $(grep -c ^epoch log) = $((best + 2))");
 }
 
+TEST(a_file_that_is_named_twice_in_any_way_stays_on_its_side)
+{
+  const char* line = TEN_TUNES "bars() { " TRAIN "--epochs 1 \"$@\" -o t.net 2>&1 | sed -n "
+                               "'s/.*; \\([0-9]*\\) bars.* and \\([0-9]*\\) kept.*/\\1 \\2/p'; }; "
+                               "bars ten; bars ten ./ten/9.mid ten/9.mid";
+  char* counts = NULL;
+  const long learnt = strtol(cq_expect(0, "", line), &counts, 10);
+  const long kept_out = strtol(counts, &counts, 10);
+  assert_true(kept_out > 0 && learnt == 9 * kept_out);
+  assert_int_equal(strtol(counts, &counts, 10), learnt);
+  assert_int_equal(strtol(counts, &counts, 10), 3 * kept_out);
+}
+
 TEST(the_shipped_network_starts_continues_and_interpolates_by_its_seed)
 {
   cq_expect(
@@ -109,6 +122,8 @@ TEST(mistakes_are_explained)
   cq_expect(2, "--traits", TRAIN "--traits gru,tuba a -o b");
   cq_expect(2, "neither conditioning nor", TRAIN "--linear-sampling 9 a -o b");
   cq_expect(2, "--metre is", "consequent ensemble generate --metre 5/4 -o b");
+  cq_expect(2, "--metre is", "consequent ensemble generate --metre 3.5/4 -o b");
+  cq_expect(2, "--interpolate takes", "consequent ensemble generate --interpolate 1,2.5 a -o b");
   cq_expect(1, "no bar that the network can read", "mkdir -p none && " TRAIN "none -o b");
   cq_expect(1, "No such file", TRAIN "\"$TUNE\" -o nowhere/b");
   cq_expect(1, "it is damaged, or not a network",
@@ -122,7 +137,9 @@ TEST(mistakes_are_explained)
 
 TEST(only_training_loads_openblas)
 {
-  cq_expect(0, "", "! ldd \"$BUILD/bin/consequent\" | grep blas");
+  cq_expect(
+      0, "",
+      "ldd \"$BUILD/bin/consequent\" >libraries && grep lilv libraries && ! grep blas libraries");
 }
 
 int main(void)
@@ -131,6 +148,7 @@ int main(void)
       cmocka_unit_test(a_trained_network_is_measured_and_reconstructs_its_tune),
       cmocka_unit_test(a_killed_run_resumes_and_ends_with_the_same_bytes),
       cmocka_unit_test(training_stops_early_when_validation_no_longer_gains),
+      cmocka_unit_test(a_file_that_is_named_twice_in_any_way_stays_on_its_side),
       cmocka_unit_test(the_shipped_network_starts_continues_and_interpolates_by_its_seed),
       cmocka_unit_test(continue_plays_a_users_network_or_says_why_not),
       cmocka_unit_test(mistakes_are_explained),

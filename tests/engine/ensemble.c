@@ -199,6 +199,32 @@ TEST(any_request_gives_a_valid_phrase_within_its_range_and_scale)
   cq_net_free(ignorant);
 }
 
+// A file may hold any weights, and these outweigh any cost or overflow.
+TEST(a_wild_network_still_plays_only_the_parts_that_are_free)
+{
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    const uint32_t traits = CQ_NET_LEAKY | (seed % 2 ? CQ_NET_GRU | CQ_NET_BATCH_NORM : 0);
+    cq_net* wild = cq_net_new(&(cq_net_shape){{1, 4}, {1, 4}, {1, 32}, 8, 32, traits}, seed);
+    for (size_t i = 0; i < wild->learnt; ++i) {
+      wild->weights[i] = wild->weights[i] < 0.0F ? -6e4F : 6e4F;
+    }
+    lesson* l = hymn(true);
+    ensemble.net = wild;
+    const cq_phrase* phrase = lesson_compose(l, seed);
+    const cq_note* last[CQ_CHANNELS] = {NULL};
+    for (const cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
+      const cq_note* note = &heard->note;
+      assert_in_range(note->channel, 0, 3);
+      assert_true(!last[note->channel] || last[note->channel]->onset < note->onset);
+      assert_int_equal(note->onset % (CQ_QUARTER / 4), 0);
+      last[note->channel] = note;
+    }
+    assert_true(last[0] && last[3]);
+    lesson_free(l);
+    cq_net_free(wild);
+  }
+}
+
 TEST(density_thins_and_thickens_the_networks_parts)
 {
   size_t counts[2] = {0, 0};
@@ -220,6 +246,7 @@ int main(void)
       cmocka_unit_test(alternatives_differ_and_the_seed_alone_decides_them),
       cmocka_unit_test(new_pitches_keep_every_parts_rhythm_and_what_has_sounded),
       cmocka_unit_test(any_request_gives_a_valid_phrase_within_its_range_and_scale),
+      cmocka_unit_test(a_wild_network_still_plays_only_the_parts_that_are_free),
       cmocka_unit_test(density_thins_and_thickens_the_networks_parts),
   };
   return cmocka_run_group_tests(tests, load, unload);

@@ -10,5 +10,6 @@ add_test_programs(faults test_faults)
 target_link_options(test_faults_writing PRIVATE LINKER:--wrap=write,--wrap=fsync,--wrap=rename)
 
 # As deep in the tree as the command, to find the plugin as it does.
-set_target_properties(test_faults_command_allocations test_faults_writing PROPERTIES
+set_target_properties(test_faults_command_allocations test_faults_ensemble_allocations
+  test_faults_writing PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -19,11 +19,10 @@ typedef struct {
 } player;
 
 // Samples every head, but keeps the bar from ending or resting before it has all its notes.
-static size_t choose(void* handle, size_t bar, cq_net_head head, const cq_net_event* event,
-                     const cq_net_place* place, float* logits)
+static size_t choose(void* handle, size_t bar, cq_net_head head, const cq_net_place* place,
+                     float* logits)
 {
   (void)bar;
-  (void)event;
   (void)place;
   const player* playing = handle;
   logits[0] += head == CQ_NET_DURATION ? CQ_NET_MASKED : 0.0F;

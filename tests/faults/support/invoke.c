@@ -5,17 +5,19 @@
 #include "tests/faults/support/failing.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
+#include "tests/support/test.h"
 
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
-  MOST_WORDS = 16
+  MOST_WORDS = 32
 };
 
-bool invoke_reads_as(const char* path, const cq_bytes* wanted)
+static bool reads_as(const char* path, const cq_bytes* wanted)
 {
   cq_bytes bytes = {0};
   const bool same = !cq_read_file(path, &bytes) && bytes.size == wanted->size &&
@@ -50,6 +52,59 @@ int invoke(const char* line, char** out, char** err)
   stdout = streams[0];
   stderr = streams[1];
   return status;
+}
+
+// A run of `ensemble train` that failed would otherwise be resumed, and its allocations passed
+// over.
+static void start_afresh(const char* written, const cq_bytes* earlier)
+{
+  char checkpoint[256];
+  snprintf(checkpoint, sizeof(checkpoint), "%s.checkpoint", written);
+  unlink(checkpoint);
+  unlink(written);
+  assert_null(cq_write_file(written, earlier->data, earlier->size));
+}
+
+void invoke_failing_each(const char* line, const char* written)
+{
+  char* usual = NULL;
+  char* out = NULL;
+  char* err = NULL;
+  cq_bytes file = {0};
+  cq_bytes earlier = {0};
+  failing_plan(0, false);
+  assert_int_equal(invoke(line, &usual, &err), CQ_EXIT_OK);
+  if (written) {
+    assert_null(cq_read_file(written, &file));
+    assert_null(cq_read_file(written, &earlier));
+    cq_put(&earlier, "\n", 1);
+  }
+  size_t trial = 0;
+  do {
+    free(out);
+    free(err);
+    if (written) {
+      start_afresh(written, &earlier);
+    }
+    failing_plan(1 + trial / 2, trial % 2);
+    const int status = invoke(line, &out, &err);
+    const bool told = status == CQ_EXIT_BAD_INPUT && strstr(err, "memory");
+    if ((status == CQ_EXIT_OK ? strcmp(out, usual) != 0 : !told) ||
+        (written && !reads_as(written, status == CQ_EXIT_OK ? &file : &earlier))) {
+      fail_msg("Without allocation %zu, '%s' exits %d saying: %s", 1 + trial / 2, line, status,
+               err);
+    }
+    failing_finish();
+    ++trial;
+  } while (failing_happened());
+  print_message("%s: %zu allocations\n", line, trial / 2);
+  assert_true(trial > 2);
+  assert_string_equal(cq_expect(0, "", "find . -name '.consequent-*'"), "");
+  free(usual);
+  free(out);
+  free(err);
+  free(file.data);
+  free(earlier.data);
 }
 
 #define FIGURE "00 90 3C 50 18 3C 00 00 3E 50 18 3E 00 00 40 50 18 40 00 00 43 50 18 43 00 "
