@@ -112,7 +112,7 @@ typedef enum {
   CQ_EVENT_KEY_DOWN, // `key`
   CQ_EVENT_KEY_UP,   // `key`
   CQ_EVENT_SILENCE,  // CC 120 or 123, reactivation or a restore: every key is up, and cues are void
-  CQ_EVENT_TRANSPORT, // `transport`. Every key is up after a stop, a locate or a loop
+  CQ_EVENT_TRANSPORT, // `transport`. See cq_move_lifts_keys
   CQ_EVENT_CONTROL,   // `control`: each one first of all, and then on change. Always in range
   CQ_EVENT_CONTINUE,  // Continue from this moment for `bars` bars and close, sounding `delay` later
   CQ_EVENT_COMMAND,   // `command`
@@ -149,6 +149,13 @@ typedef struct {
     cq_ticks delay;
   };
 } cq_event;
+
+// Whether every key is up after a move, as not every host ends the notes of a track that it leaves.
+// A hand may hold a key over any other.
+static inline bool cq_move_lifts_keys(cq_transport_change change, bool rolled)
+{
+  return rolled && (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOCATE);
+}
 
 // Input reaches a cue this much later, however soon the worker runs.
 #define CQ_LEAD_SECONDS 0.15

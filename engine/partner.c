@@ -1,5 +1,6 @@
 #include "engine/partner.h"
 
+#include "engine/partner/moves.h"
 #include "engine/partner/parts.h"
 #include "engine/support/array.h"
 
@@ -19,19 +20,6 @@ enum {
 enum {
   DECISION_EFFORT = 3 // With nothing to compose
 };
-
-static void set_clock(cq_partner* partner)
-{
-  const cq_stage* stage = &partner->stage;
-  cq_transport transport = stage->transport;
-  transport.song = cq_stage_song(stage, stage->now.ticks);
-  transport.bar_line +=
-      cq_floor_to(CQ_MAX(stage->now.ticks - transport.bar_line, 0), cq_metre_bar(transport.metre));
-  cq_ear_set_clock(partner->ear, stage->now, &transport, cq_stage_follows_player(stage));
-  partner->stage.transport.change = CQ_TRANSPORT_UPDATE;
-  partner->turns.regrid = true;
-  cq_performer_wake(&partner->turns.performer);
-}
 
 // After anything that may have moved a memory or its model.
 static void follow_memory(cq_partner* partner)
@@ -75,7 +63,7 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
   partner->stage.transport =
       (cq_transport){.song = CQ_NOWHERE, .tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}};
   follow_memory(partner);
-  set_clock(partner);
+  cq_set_clock(&partner->stage, &partner->turns);
   return partner;
 }
 
@@ -103,28 +91,18 @@ void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void
   partner->accompanying.handle = handle;
 }
 
+// The note of a key that is still down ends here.
 static void end_take(cq_partner* partner)
 {
-  cq_hands_release_all(&partner->stage.hands, partner->stage.now);
   cq_ear_flush(partner->ear, partner->stage.now);
   cq_recorder_end_take(&partner->recorder);
   partner->take_ends_seconds = INFINITY;
 }
 
-static void fall_silent(cq_partner* partner)
+static void stop_listening(cq_partner* partner)
 {
+  cq_hands_release_all(&partner->stage.hands, partner->stage.now);
   end_take(partner);
-  cq_turns_interrupt(&partner->turns);
-  partner->turns.performer.unanswered = partner->turns.trading = false;
-}
-
-static void start_afresh(cq_partner* partner)
-{
-  fall_silent(partner);
-  cq_ear_forget(partner->ear);
-  partner->stage.hands = (cq_hands){0};
-  partner->stage.loops = 0;
-  partner->muse.draws = 0;
 }
 
 static void key_down(cq_partner* partner, uint8_t channel, uint8_t pitch, uint8_t velocity)
@@ -166,23 +144,11 @@ static void all_keys_up(cq_partner* partner)
 
 static void move_transport(cq_partner* partner, const cq_transport* transport)
 {
-  cq_stage* stage = &partner->stage;
-  const bool rolled = cq_stage_is_rolling(stage);
-  const bool rolls = transport->song != CQ_NOWHERE;
-  if (transport->change == CQ_TRANSPORT_LOCATE) {
-    start_afresh(partner);
-  } else if (transport->change == CQ_TRANSPORT_STOP) {
-    fall_silent(partner);
-  } else if (transport->change != CQ_TRANSPORT_UPDATE) {
+  if (transport->change != CQ_TRANSPORT_UPDATE) {
     end_take(partner);
-    stage->loops += transport->change == CQ_TRANSPORT_LOOP;
   }
-  partner->turns.performer.resting = !rolls && (rolled || partner->turns.performer.resting ||
-                                                transport->change != CQ_TRANSPORT_UPDATE);
-  partner->has_rolled |= rolls;
-  stage->transport = *transport;
-  stage->transport_ticks = stage->now.ticks;
-  set_clock(partner);
+  partner->has_rolled |= transport->song != CQ_NOWHERE;
+  cq_move_transport(&partner->stage, &partner->turns, transport);
 }
 
 static void switch_learning(cq_partner* partner)
@@ -235,13 +201,14 @@ static void set_control(cq_partner* partner, cq_control control, float value)
   stage->controls[control] = value;
   const bool on = cq_stage_is_on(stage, control);
   if (control == CQ_CONTROL_ENABLED && !on) {
-    fall_silent(partner);
+    stop_listening(partner);
+    cq_fall_silent(turns);
   } else if (control == CQ_CONTROL_GENERATE && on) {
     cq_turns_generate_on(turns);
   } else if (control == CQ_CONTROL_GENERATE || control == CQ_CONTROL_MODE) {
     cq_turns_interrupt(turns);
   } else if (followed_player != cq_stage_follows_player(stage)) {
-    set_clock(partner);
+    cq_set_clock(stage, turns);
   } else if (control == CQ_CONTROL_STYLE) {
     cq_muse_load_style(&partner->muse);
   }
@@ -280,34 +247,41 @@ static void rebuild(cq_partner* partner)
   }
 }
 
-// Timers fire at their own times, so that it does not matter which event shows them to be due.
-// Returns the effort, or 0 if none is due.
-static int fire_timer(cq_partner* partner, double until_seconds)
+static int decide(cq_partner* partner)
 {
-  cq_stage* stage = &partner->stage;
-  const double due = cq_partner_due_seconds(partner);
-  const bool deciding = partner->turns.deciding != CQ_DECIDE_AFRESH;
-  if (!deciding) {
-    if (!(due <= until_seconds)) {
-      return 0;
-    }
-    stage->now = (cq_moment){due, cq_stage_clock(stage, due)};
+  if (cq_turns_decide(&partner->turns)) {
+    return CQ_JOB_EFFORT;
   }
-  int effort = CQ_JOB_EFFORT;
-  if (!deciding && due == partner->take_ends_seconds) {
+  cq_partner_learn_own(partner);
+  follow_memory(partner);
+  return DECISION_EFFORT;
+}
+
+// Timers fire at their own times, so that it does not matter which event shows them to be due.
+static int fire_timer(cq_partner* partner, double due)
+{
+  partner->stage.now = (cq_moment){due, cq_stage_clock(&partner->stage, due)};
+  if (due == partner->take_ends_seconds) {
     end_take(partner);
-  } else if (!deciding && due == partner->rebuild_seconds) {
+  } else if (due == partner->rebuild_seconds) {
     rebuild(partner);
-  } else if (!deciding && due == partner->accompanying.due_seconds) {
+  } else if (due == partner->accompanying.due_seconds) {
     cq_accompanying_prepare(&partner->accompanying, &partner->muse);
-  } else if (cq_turns_decide(&partner->turns)) {
-    return effort;
   } else {
-    cq_partner_learn_own(partner);
-    effort = DECISION_EFFORT;
+    return decide(partner);
   }
   follow_memory(partner);
-  return effort;
+  return CQ_JOB_EFFORT;
+}
+
+// Takes a step of what is under way, or else is due by some time. Returns the effort, or 0.
+static int catch_up(cq_partner* partner, double seconds)
+{
+  if (partner->turns.deciding != CQ_DECIDE_AFRESH) {
+    return decide(partner);
+  }
+  const double due = cq_partner_due_seconds(partner);
+  return due <= seconds ? fire_timer(partner, due) : 0;
 }
 
 static void take_event(cq_partner* partner, const cq_event* event)
@@ -347,7 +321,7 @@ bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort)
     *effort += CQ_JOB_EFFORT;
     cq_muse_go_on_loading(&partner->muse);
   } else {
-    const int spent = fire_timer(partner, event->at.seconds);
+    const int spent = catch_up(partner, event->at.seconds);
     *effort += CQ_MAX(spent, 1);
     if (!spent) {
       take_event(partner, event);
@@ -386,7 +360,8 @@ void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory)
   if (slot == CQ_SLOT_MEMORY) {
     // A restore has no time, so how much of our phrase has sounded is unknown: it is kept whole.
     partner->turns.performer.turn.state = CQ_TURN_NONE;
-    start_afresh(partner);
+    stop_listening(partner);
+    cq_start_afresh(&partner->stage, &partner->turns);
   }
   cq_memories_adopt(&partner->memories, slot, memory);
   follow_memory(partner);

@@ -34,6 +34,13 @@ void cq_hands_release_all(cq_hands* hands, cq_moment now)
   }
 }
 
+void cq_hands_forget(cq_hands* hands)
+{
+  hands->has_played = hands->held > 0;
+  hands->gap_count = 0;
+  memset(hands->gaps_seconds, 0, sizeof(hands->gaps_seconds));
+}
+
 double cq_hands_gap_seconds(const cq_hands* hands)
 {
   double longest = 0.0;

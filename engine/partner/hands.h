@@ -22,6 +22,9 @@ void cq_hands_press(cq_hands* hands, cq_moment now, uint8_t channel, uint8_t pit
 void cq_hands_release(cq_hands* hands, cq_moment now, uint8_t channel, uint8_t pitch);
 void cq_hands_release_all(cq_hands* hands, cq_moment now);
 
+// Only the keys that are down are still known.
+void cq_hands_forget(cq_hands* hands);
+
 // To judge by the latest gaps, a silence no longer than this is only staccato.
 double cq_hands_gap_seconds(const cq_hands* hands);
 

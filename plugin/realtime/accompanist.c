@@ -65,12 +65,25 @@ static void hear_control(cq_accompanist* self, const cq_event* event)
   }
 }
 
-// Every key is up. A note on a loop's first beat may have been rounded to just before the jump.
-static void let_go(cq_accompanist* self, const cq_event* event, bool loops)
+static void let_go(cq_accompanist* self)
 {
-  if (!loops || event->at.seconds - self->replied_seconds > CQ_ON_TIME_SECONDS) {
+  release(self, NULL);
+  self->top.down = (cq_keys){{0}};
+}
+
+static void hear_transport(cq_accompanist* self, const cq_event* event)
+{
+  const cq_transport_change change = event->transport.change;
+  const bool lifts = cq_move_lifts_keys(change, self->transport.song != CQ_NOWHERE);
+  self->transport = event->transport;
+  if (change == CQ_TRANSPORT_LOCATE && cq_controls_accompany(self->controls)) {
+    forget(self, event);
+  } else if (lifts) {
+    let_go(self);
+  } else if (change == CQ_TRANSPORT_LOOP &&
+             event->at.seconds - self->replied_seconds > CQ_ON_TIME_SECONDS) {
+    // Not a note on the loop's first beat that was rounded to just before the jump.
     release(self, NULL);
-    self->top.down = (cq_keys){{0}};
   }
 }
 
@@ -103,17 +116,11 @@ void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* 
   } else if (event->type == CQ_EVENT_CHORD) {
     self->chord = event->chord;
   } else if (event->type == CQ_EVENT_SILENCE) {
-    let_go(self, event, false);
+    let_go(self);
   } else if (event->type == CQ_EVENT_COMMAND && event->command.id == CQ_COMMAND_INTERRUPT) {
     release(self, NULL);
   } else if (event->type == CQ_EVENT_TRANSPORT) {
-    const cq_transport_change change = event->transport.change;
-    self->transport = event->transport;
-    if (change == CQ_TRANSPORT_LOCATE && cq_controls_accompany(self->controls)) {
-      forget(self, event);
-    } else if (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOOP) {
-      let_go(self, event, change == CQ_TRANSPORT_LOOP);
-    }
+    hear_transport(self, event);
   }
 }
 

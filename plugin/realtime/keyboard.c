@@ -1,5 +1,7 @@
 #include "plugin/realtime/keyboard.h"
 
+#include "engine/support/array.h"
+
 // Keys that go down this close together are one chord.
 static const double spread_seconds = 0.0703;
 
@@ -34,7 +36,12 @@ static cq_meaning press(cq_keyboard* keyboard, const float* controls, double sec
     cq_keys_set(&keyboard->older, key, false);
     cq_keys_set(&keyboard->chord, key, true);
   }
-  const bool doubled = cq_keys_has(&keyboard->down, key);
+  const bool unended = cq_keys_has(&keyboard->carried, key);
+  if (unended) {
+    cq_keys_set(&keyboard->unended, key, true);
+    cq_keys_set(&keyboard->carried, key, false);
+  }
+  const bool doubled = cq_keys_has(&keyboard->down, key) && !unended;
   keyboard->doubled_seconds = doubled ? seconds : keyboard->doubled_seconds;
   cq_keys_set(&keyboard->doubled, key, doubled);
   cq_keys_set(&keyboard->down, key, true);
@@ -55,6 +62,7 @@ static cq_meaning release(cq_keyboard* keyboard, double seconds, cq_midi midi)
     return (cq_meaning){.passes = !switched};
   }
   cq_keys_set(&keyboard->down, key, false);
+  cq_keys_set(&keyboard->carried, key, false);
   if (cq_keys_has(&keyboard->older, key) && seconds - keyboard->struck_seconds < overlap_seconds) {
     cq_keys_set(&keyboard->chord, key, false);
   }
@@ -97,6 +105,20 @@ uint16_t cq_keyboard_chord(const cq_keyboard* keyboard)
 void cq_keyboard_let_go(cq_keyboard* keyboard)
 {
   keyboard->held = keyboard->older = keyboard->down = keyboard->doubled = (cq_keys){{0}};
+  keyboard->carried = keyboard->unended = (cq_keys){{0}};
+}
+
+cq_keys cq_keyboard_wrap(cq_keyboard* keyboard)
+{
+  cq_keys ended;
+  for (size_t i = 0; i < CQ_COUNT(ended.words); ++i) {
+    const uint64_t played = keyboard->down.words[i] & ~keyboard->held.words[i];
+    ended.words[i] = played & keyboard->unended.words[i];
+    keyboard->down.words[i] = played & ~ended.words[i];
+  }
+  keyboard->carried = keyboard->down;
+  keyboard->held = keyboard->older = keyboard->doubled = (cq_keys){{0}};
+  return ended;
 }
 
 void cq_keyboard_unlatch(cq_keyboard* keyboard)

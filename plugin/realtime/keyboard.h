@@ -19,6 +19,8 @@ typedef struct {
   cq_keys down;           // All of them, whatever their job
   cq_keys doubled;        // Struck again before they came up
   double doubled_seconds; // The last of those
+  cq_keys carried;        // Down since before the loop last wrapped
+  cq_keys unended;        // Were carried, and then struck again with no note-off between
 } cq_keyboard;
 
 typedef struct {
@@ -36,6 +38,11 @@ uint16_t cq_keyboard_chord(const cq_keyboard* keyboard);
 
 // Keys may have come up unseen. The chord lasts.
 void cq_keyboard_let_go(cq_keyboard* keyboard);
+
+// At a loop's wrap. A hand may hold a key over it, but Ardour never ends a region's note there, and
+// strikes it again in the next lap. Returns the keys that have shown this: they count as up.
+// Steering keys are let go.
+cq_keys cq_keyboard_wrap(cq_keyboard* keyboard);
 
 // Nothing is left of the chord but the keys that are down.
 void cq_keyboard_unlatch(cq_keyboard* keyboard);

@@ -95,14 +95,14 @@ static void hear_control(cq_player* player, const cq_event* event)
 static void hear_transport(cq_player* player, cq_frames frame, const cq_event* event)
 {
   const cq_transport_change change = event->transport.change;
-  if (change == CQ_TRANSPORT_UPDATE || change == CQ_TRANSPORT_RESUME) {
-    return;
+  if (cq_move_lifts_keys(change, player->rolling)) {
+    player->down = (cq_keys){0};
   }
-  player->down = (cq_keys){0};
+  player->rolling = event->transport.song != CQ_NOWHERE;
   if (change == CQ_TRANSPORT_LOOP) {
     // A note on the loop's first beat may have been rounded to just before the jump.
     end_notes_before(player, frame - cq_clock_frames(player->clock, CQ_ON_TIME_SECONDS));
-  } else {
+  } else if (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOCATE) {
     void_cues(player, event);
   }
 }

@@ -35,6 +35,7 @@ typedef struct {
 
   float controls[CQ_CONTROL_COUNT];
   cq_keys down;
+  bool rolling;
   double voided_seconds;  // The last event that made every cue void
   cq_moment pressed;      // The last key down
   cq_ticks generate_from; // When `generate` last went on

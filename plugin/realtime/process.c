@@ -165,6 +165,16 @@ static void begin_block(cq_process* process)
   cq_output_settle(&process->output);
 }
 
+static void end_unended_keys(cq_process* process)
+{
+  const cq_keys ended = cq_keyboard_wrap(&process->keyboard);
+  for (unsigned key = cq_keys_next(&ended, 0); key < CQ_KEY_IDS;
+       key = cq_keys_next(&ended, key + 1)) {
+    tell(process, (cq_event){.type = CQ_EVENT_KEY_UP,
+                             .key = {(uint8_t)(key / CQ_PITCHES), key % CQ_PITCHES, 0}});
+  }
+}
+
 static void take_position(cq_process* process, const LV2_Atom* atom)
 {
   const bool rolled = cq_clock_rolls(&process->clock);
@@ -175,16 +185,14 @@ static void take_position(cq_process* process, const LV2_Atom* atom)
     return;
   }
   tell_transport(process, change);
-
-  // Not every host ends the notes of a track that it leaves.
-  if (rolled && change != CQ_TRANSPORT_UPDATE) {
+  if (change == CQ_TRANSPORT_LOOP) {
+    end_unended_keys(process);
+  } else if (cq_move_lifts_keys(change, rolled)) {
     cq_keyboard_let_go(&process->keyboard);
+    cq_output_abandon_keys(&process->output);
   }
   if (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOCATE) {
     cq_keyboard_unlatch(&process->keyboard);
-    if (rolled) {
-      cq_output_abandon_keys(&process->output);
-    }
   }
 }
 

@@ -1,5 +1,6 @@
 // The whole plugin, as a musician meets it.
 
+#include "engine/event.h"
 #include "engine/support/array.h"
 #include "plugin/names.h"
 #include "tests/hosts/support/notes.h"
@@ -281,6 +282,57 @@ TEST(a_late_return_from_a_rest_does_not_cut_the_phrase_in_two)
   host_free(h);
 }
 
+TEST(nothing_starts_over_a_key_held_through_loops)
+{
+  for (int mode = CQ_MODE_ANSWER; mode <= CQ_MODE_CONTINUE; ++mode) {
+    for (host_kind kind = 0; kind < HOST_SILENT; ++kind) {
+      host* h = host_new((host_options){.kind = kind, .block = 1024});
+      host_set(h, "mode", (float)mode);
+      h->transport.loop_end = 4;
+      host_roll(h, 1);
+      host_run_to(h, host_melody(h, 0, "G4 A4 B4 D5*8") + 3);
+      assert_true(first_onset(h) >= 5.3 && first_onset(h) <= 7.5);
+      assert_int_equal(host_get(h, "notes_learnt"), 4);
+      host_free(h);
+    }
+  }
+}
+
+TEST(nothing_starts_over_a_key_held_as_the_transport_starts)
+{
+  for (int resumes = 0; resumes < 2; ++resumes) {
+    host* h = host_new((host_options){.block = 1024});
+    host_set(h, "mode", CQ_MODE_CONTINUE);
+    host_set(h, "generate", 0);
+    host_roll(h, 1);
+    host_run_to(h, host_melody(h, 0, TUNE));
+    host_roll(h, 0);
+    host_note(h, 9, 4, 67);
+    host_run_to(h, 9.5);
+    host_set(h, "generate", 1);
+    host_locate(h, resumes ? transport_song(&h->transport) : 0);
+    host_run_to(h, 10);
+    host_roll(h, 1);
+    host_run_to(h, 16);
+    assert_true(first_onset(h) >= 13 && first_onset(h) <= 14);
+    host_free(h);
+  }
+}
+
+TEST(a_regions_note_that_the_loop_never_ends_holds_up_one_lap_only)
+{
+  host* h = host_new((host_options){.block = 1024});
+  h->transport.loop_end = 16;
+  host_roll(h, 1);
+  for (int lap = 0; lap < 4; ++lap) {
+    host_midi(h, host_melody(h, 8 * lap + 6, "G4 A4 B4"), 0x90, 74, 80);
+  }
+  host_run_to(h, 32);
+  assert_int_equal(notes_between(h, 0, 16).count, 0);
+  assert_true(notes_between(h, 16, 22).count > 0 && notes_between(h, 24, 30).count > 0);
+  host_free(h);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -300,6 +352,9 @@ int main(void)
       cmocka_unit_test(a_repeated_note_that_overlaps_the_last_is_held_to_its_own_end),
       cmocka_unit_test(a_lost_note_off_is_mended_by_the_next_stroke_of_that_key),
       cmocka_unit_test(a_late_return_from_a_rest_does_not_cut_the_phrase_in_two),
+      cmocka_unit_test(nothing_starts_over_a_key_held_through_loops),
+      cmocka_unit_test(nothing_starts_over_a_key_held_as_the_transport_starts),
+      cmocka_unit_test(a_regions_note_that_the_loop_never_ends_holds_up_one_lap_only),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
