@@ -52,8 +52,8 @@ static void show_phrase(cq_shown_phrase* shown, const cq_answer* answer)
   shown->start = answer->count ? answer->notes[0].note.onset : answer->end;
   shown->end = answer->end;
   shown->judged = answer->judged;
-  shown->count = answer->count;
-  memcpy(shown->notes, answer->notes, answer->count * sizeof(cq_heard));
+  shown->count = CQ_MIN(answer->count, CQ_COUNT(shown->notes));
+  memcpy(shown->notes, answer->notes, shown->count * sizeof(cq_heard));
 }
 
 static void show_present(cq_shown_phrase* shown, const cq_turn* turn, cq_phrase* phrase)

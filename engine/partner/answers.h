@@ -1,5 +1,4 @@
-// Our latest phrases, to be played again or kept: the host has recorded only what the player
-// played.
+// Our latest turns, to be played again or kept: the host has recorded only what the player played.
 
 #ifndef CQ_PARTNER_ANSWERS_H
 #define CQ_PARTNER_ANSWERS_H
@@ -7,16 +6,35 @@
 #include "engine/event.h"
 #include "engine/partner/turn.h"
 
+// All that one turn played: a phrase for each of its sections. Starts zeroed, and owns the notes.
 typedef struct {
   cq_heard* notes;
   size_t count;
   size_t capacity;
   cq_ticks end;
+  size_t section_count;
+  struct {
+    size_t stop; // One past its last note
+    cq_ticks end;
+    uint64_t chance; // Its turn's, so that it is harmonised alike when it is played again
+  } sections[CQ_MOST_SECTIONS];
   cq_ticks begins; // On the clock
   uint64_t id;
-  uint64_t chance; // Its turn's, so that it is harmonised alike when it is played again
-  bool judged;     // Kept or rejected
+  bool judged; // Kept or rejected
 } cq_answer;
+
+// If memory runs out, each of these two leaves the answer as it was.
+cq_status cq_answer_copy(cq_answer* to, const cq_answer* from);
+
+// Replaces the turn's section, or adds it after the last.
+cq_status cq_answer_set_section(cq_answer* answer, const cq_turn* turn, const cq_phrase* phrase);
+
+// Makes a section the turn's.
+void cq_answer_get_section(const cq_answer* answer, size_t section, cq_turn* turn,
+                           cq_phrase* phrase);
+
+// Drops the sections from this one on.
+void cq_answer_end_before(cq_answer* answer, size_t section);
 
 // Starts zeroed. One more than CQ_MOST_ANSWERS, since the newest may not have sounded yet.
 typedef struct {
@@ -26,9 +44,9 @@ typedef struct {
 
 void cq_answers_free(cq_answers* answers);
 
-// Adds a phrase, or revises the newest if that has the turn's id.
-cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_phrase* phrase,
-                         cq_ticks begins);
+// Adds a turn, or revises the newest if that has its id. `whole` has its other sections.
+cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_answer* whole,
+                         const cq_phrase* phrase, cq_ticks begins);
 
 // The newest, if it has this id, stopped sounding here. A mere scrap is dropped.
 void cq_answers_cut(cq_answers* answers, uint64_t id, cq_ticks at);

@@ -4,21 +4,57 @@
 #include "engine/partner/grid.h"
 #include "engine/support/array.h"
 
-#include <string.h>
-
 // A control that is being turned has the coming phrase composed again no more often than this.
 static const double steering_gap_seconds = 0.1003;
 
-static void move_phrase(cq_phrase* phrase, const cq_grid* grid, cq_ticks by)
+static void move_notes(cq_heard* notes, size_t count, const cq_grid* grid, cq_ticks by)
 {
-  phrase->end += by;
-  for (size_t i = 0; i < phrase->count; ++i) {
-    cq_note* note = &phrase->notes[i].note;
+  for (size_t i = 0; i < count; ++i) {
+    cq_note* note = &notes[i].note;
     note->onset += by;
     note->in_bar = cq_grid_in_bar(grid, note->onset);
     note->metre = grid->metre;
     note->tempo = grid->tempo;
   }
+}
+
+static void move_phrase(cq_phrase* phrase, const cq_grid* grid, cq_ticks by)
+{
+  phrase->end += by;
+  move_notes(phrase->notes, phrase->count, grid, by);
+}
+
+static void move_turn(cq_performer* performer, const cq_grid* grid, cq_ticks by)
+{
+  move_phrase(&performer->phrase, grid, by);
+  for (size_t i = 0; i < performer->alternatives.count; ++i) {
+    move_phrase(&performer->alternatives.phrases[i], grid, by);
+  }
+  cq_answer* whole = &performer->whole;
+  whole->end += by;
+  move_notes(whole->notes, whole->count, grid, by);
+  for (size_t i = 0; i < whole->section_count; ++i) {
+    whole->sections[i].end += by;
+  }
+}
+
+static bool has_next_section(const cq_performer* performer)
+{
+  return performer->turn.section + 1 < performer->whole.section_count;
+}
+
+// Makes another section of the turn the present phrase.
+static void turn_to(cq_performer* performer, size_t section)
+{
+  if (section == performer->turn.section) {
+    return;
+  }
+  // Without room for it, the turn comes round without this section's latest notes.
+  cq_performer_shelve(performer);
+  cq_answer_get_section(&performer->whole, section, &performer->turn, &performer->phrase);
+  performer->alternatives.count = 0;
+  performer->unfitted = performer->phrase;
+  performer->refitted = performer->outdated && cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD);
 }
 
 static void fit(cq_performer* performer, cq_ticks from)
@@ -63,15 +99,12 @@ static void replay(cq_performer* performer, cq_grid grid, cq_ticks earliest)
   const cq_note* first = &performer->phrase.notes[0].note;
   const cq_ticks bar = cq_metre_bar(grid.metre);
   const cq_ticks entry = cq_grid_next(&grid, earliest - first->in_bar, bar) + first->in_bar;
-  const cq_ticks by = entry - first->onset;
-  move_phrase(&performer->phrase, &grid, by);
-  for (size_t i = 0; i < performer->alternatives.count; ++i) {
-    move_phrase(&performer->alternatives.phrases[i], &grid, by);
-  }
+  move_turn(performer, &grid, entry - first->onset);
   turn->state = CQ_TURN_TAKEN;
   turn->grid = grid;
   turn->start = turn->latest_entry = entry;
-  turn->left = 0;
+  turn->length = performer->phrase.end - entry;
+  turn->left = has_next_section(performer) ? performer->whole.end - performer->phrase.end : 0;
   turn->steadfast = cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD);
   performer->resting = false;
   if (refits || breaks_limits(performer)) {
@@ -94,24 +127,22 @@ static const cq_answer* sounded(cq_performer* performer, int number)
   return cq_answers_sounded(&performer->answers, number, performer->stage->now.ticks);
 }
 
-static bool bring_back(cq_performer* performer, const cq_answer* answer)
+// Its first section becomes the present phrase, or else its last.
+static bool bring_back(cq_performer* performer, const cq_answer* answer, bool from_top)
 {
-  if (!answer) {
+  // Withdrawing may cut the newest answer short, or drop it.
+  cq_answer* whole = &performer->whole;
+  if (!answer || cq_answer_copy(whole, answer) != CQ_OK) {
     return false;
   }
-  // Withdrawing may cut the newest answer short, or drop it.
-  cq_phrase* phrase = &performer->phrase;
-  const uint64_t id = answer->id;
-  performer->turn.chance = answer->chance;
-  memcpy(phrase->notes, answer->notes, answer->count * sizeof(cq_heard));
-  phrase->count = answer->count;
-  phrase->end = answer->end;
+  cq_answer_get_section(whole, from_top ? 0 : whole->section_count - 1, &performer->turn,
+                        &performer->phrase);
   if (performer->turn.state == CQ_TURN_TAKEN) {
     cq_performer_withdraw(performer);
   }
   performer->alternatives.count = 0;
   performer->refitted = false;
-  performer->turn.id = id;
+  performer->turn.id = whole->id;
   performer->turn.repeat = true;
   return true;
 }
@@ -267,7 +298,8 @@ bool cq_audition_grant(cq_performer* performer, cq_wishes* wishes)
   if (cq_stage_is_on(performer->stage, CQ_CONTROL_GENERATE) &&
       (wishes->again == CQ_PRESENT_ANSWER
            ? present
-           : bring_back(performer, sounded(performer, wishes->again)))) {
+           : bring_back(performer, sounded(performer, wishes->again), true))) {
+    turn_to(performer, 0);
     replay_soon(performer);
   }
   wishes->alternative = 0;
@@ -281,10 +313,32 @@ static void step_back(cq_performer* performer)
 {
   cq_turn* turn = &performer->turn;
   cq_answers_cut(&performer->answers, turn->id, turn->start);
-  bring_back(performer, &performer->answers.list[0]);
+  bring_back(performer, &performer->answers.list[0], false);
   turn->state = CQ_TURN_TAKEN;
   turn->start = turn->latest_entry = performer->phrase.notes[0].note.onset;
   turn->left = 0;
+}
+
+// Plays a section of the present turn again, once it is time to.
+static void come_round(cq_performer* performer, size_t section, cq_ticks earliest)
+{
+  cq_turn* turn = &performer->turn;
+  if (cq_performer_is_time_for(performer,
+                               cq_performer_seconds_at(performer, &turn->grid, earliest))) {
+    // One that was changed after its last note has yet to sound, and to join the answers.
+    turn->repeat |= performer->answers.count && performer->answers.list[0].id == turn->id;
+    turn_to(performer, section);
+    replay(performer, turn->grid, earliest);
+  }
+}
+
+bool cq_audition_go_on(cq_performer* performer)
+{
+  if (!has_next_section(performer)) {
+    return false;
+  }
+  come_round(performer, performer->turn.section + 1, performer->phrase.end);
+  return true;
 }
 
 bool cq_audition_hold(cq_performer* performer)
@@ -293,13 +347,11 @@ bool cq_audition_hold(cq_performer* performer)
   cq_phrase* phrase = &performer->phrase;
   if (turn->state != CQ_TURN_TAKEN) {
     const cq_answer* last = sounded(performer, 1);
-    if (!last) {
-      return false;
-    }
-    if (last->id == turn->id && phrase->count) {
+    if (last && last->id == turn->id && phrase->count) {
       turn->repeat = true;
-    } else {
-      bring_back(performer, last);
+      turn_to(performer, 0);
+    } else if (!bring_back(performer, last, true)) {
+      return false;
     }
     replay_soon(performer);
   } else if (!turn->steadfast) {
@@ -310,6 +362,9 @@ bool cq_audition_hold(cq_performer* performer)
     cq_performer_cue(performer,
                      CQ_MAX(turn->start, cq_performer_next_line(performer, &turn->grid, 0.0, 1)));
   }
+  if (turn->left) {
+    return false;
+  }
 
   // The loop is as many whole bars as the notes need, give or take a last note that rings on.
   cq_ticks needed = phrase->notes[phrase->count - 1].note.onset + 1;
@@ -317,12 +372,7 @@ bool cq_audition_hold(cq_performer* performer)
     const cq_ticks end = CQ_MIN(cq_note_end(&phrase->notes[i].note), phrase->end);
     needed = CQ_MAX(needed, end - cq_metre_beat(turn->grid.metre) / 2);
   }
-  const cq_ticks entry = phrase->notes[0].note.onset;
-  const cq_ticks again = entry + cq_ceil_to(needed - entry, cq_metre_bar(turn->grid.metre));
-  if (cq_performer_is_time_for(performer, cq_performer_seconds_at(performer, &turn->grid, again))) {
-    // One that was changed after its last note has yet to sound, and to join the answers.
-    turn->repeat |= performer->answers.count && performer->answers.list[0].id == turn->id;
-    replay(performer, turn->grid, again);
-  }
+  const cq_ticks entry = (turn->section ? performer->whole.notes : phrase->notes)->note.onset;
+  come_round(performer, 0, entry + cq_ceil_to(needed - entry, cq_metre_bar(turn->grid.metre)));
   return true;
 }

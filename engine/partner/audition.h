@@ -23,7 +23,11 @@ void cq_audition_steer(cq_performer* performer, cq_wishes* wishes);
 // Grants the first of the other wishes. True if more may be left.
 bool cq_audition_grant(cq_performer* performer, cq_wishes* wishes);
 
-// Keeps the present phrase going round, or else the last that sounded. False if there is neither.
+// Keeps the present turn going round, or else the last that sounded. False if there is neither, or
+// if it has sections left to go on with first.
 bool cq_audition_hold(cq_performer* performer);
+
+// Goes on with a long turn that is being played again. False unless its next section is there.
+bool cq_audition_go_on(cq_performer* performer);
 
 #endif

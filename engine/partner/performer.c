@@ -16,6 +16,7 @@ static const double reaction_seconds = 0.7513;
 void cq_performer_free(cq_performer* performer)
 {
   cq_answers_free(&performer->answers);
+  free(performer->whole.notes);
   free(performer->harmony.notes);
   cq_harmoniser_free(performer->unsent.harmoniser);
 }
@@ -176,7 +177,7 @@ static void hear_own(cq_performer* performer, cq_ticks from)
   cq_ear_hear_own(performer->ear, &performer->phrase, from);
   if (!turn->repeat) {
     // Without room for it the phrase still plays, and only cannot be had again.
-    cq_answers_put(&performer->answers, turn, &performer->phrase,
+    cq_answers_put(&performer->answers, turn, &performer->whole, &performer->phrase,
                    cq_grid_to_clock(&turn->grid, performer->phrase.notes[0].note.onset));
   }
 }
@@ -213,6 +214,7 @@ static void cue_composed(cq_performer* performer)
   }
   performer->phrase = performer->alternatives.phrases[0];
   performer->outdated = performer->refitted = false;
+  cq_answer_end_before(&performer->whole, turn.section);
   if (turn.left) {
     const cq_ticks whole = turn.length + turn.left;
     turn.length = performer->phrase.end - turn.start;
@@ -226,7 +228,7 @@ void cq_performer_play(cq_performer* performer, cq_turn turn)
 {
   const cq_ticks most = CQ_MOST_PHRASE_BARS * (cq_ticks)cq_metre_bar(turn.grid.metre);
   const cq_ticks whole = turn.length + turn.left;
-  // The last part must be long enough to close in.
+  // The last section must be long enough to close in.
   turn.length = whole <= most ? whole : 2 * whole >= 3 * most ? most : most / 2;
   turn.left = whole - turn.length;
   if (!turn.id) {
@@ -236,6 +238,13 @@ void cq_performer_play(cq_performer* performer, cq_turn turn)
   performer->coming = turn;
   performer->composed = cue_composed;
   cq_muse_compose(performer->muse, &turn, &performer->alternatives);
+}
+
+cq_status cq_performer_shelve(cq_performer* performer)
+{
+  const bool loops = performer->refitted && cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD);
+  return cq_answer_set_section(&performer->whole, &performer->turn,
+                               loops ? &performer->unfitted : &performer->phrase);
 }
 
 static void end_turn(cq_performer* performer, cq_ticks at)

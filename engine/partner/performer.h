@@ -47,6 +47,7 @@ struct cq_performer {
   bool outdated;      // The range, key, chord or gesture has changed since they were composed
   bool refitted;      // The phrase has been fitted to those, and was this before:
   cq_phrase unfitted; // Each pass of a loop starts from here, so that chords do not wear it away
+  cq_answer whole; // A long turn's other sections. The present one's place may be stale or missing
   cq_answers answers;
   cq_parts harmony;    // As last cued, for a window to show. It owns the notes
   uint64_t harmonised; // The id of their phrase
@@ -94,6 +95,9 @@ cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid
 
 // Composes and cues the first phrase of a turn that lasts `length` and `left` together.
 void cq_performer_play(cq_performer* performer, cq_turn turn);
+
+// Puts the present phrase in its place in `whole`, before another section becomes the present one.
+cq_status cq_performer_shelve(cq_performer* performer);
 
 // Cues the present phrase from some time on, in place of all that was cued from then.
 void cq_performer_cue(cq_performer* performer, cq_ticks from);

@@ -2,6 +2,8 @@
 
 #include "engine/support/array.h"
 
+#include <stdlib.h>
+
 // Hosts deliver automation up to a block after a note that is drawn at the same time.
 static const double late_switch_seconds = 0.05;
 
@@ -80,12 +82,14 @@ void cq_recorder_end_take(cq_recorder* recorder)
 
 void cq_recorder_add(cq_recorder* recorder, const cq_heard* notes, size_t count, cq_origin origin)
 {
-  cq_note take[CQ_MOST_PHRASE_NOTES];
-  for (size_t i = 0; i < count; ++i) {
+  cq_note* take = malloc(count * sizeof(cq_note));
+  for (size_t i = 0; take && i < count; ++i) {
     take[i] = notes[i].note;
   }
   const size_t size = journal_size(recorder);
-  recount(recorder, size, cq_memory_add_take(recorder->memory, take, count, origin));
+  recount(recorder, size,
+          take ? cq_memory_add_take(recorder->memory, take, count, origin) : CQ_NO_MEMORY);
+  free(take);
 }
 
 cq_journal* cq_recorder_snapshot(const cq_recorder* recorder, const cq_unsettled* unsettled)

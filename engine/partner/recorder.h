@@ -30,7 +30,7 @@ void cq_recorder_record(void* handle, const cq_played* played);
 // Flush the ear first. Also counts the notes afresh, as is needed after an edit.
 void cq_recorder_end_take(cq_recorder* recorder);
 
-// Adds one of our own phrases as a take.
+// Adds one of our own turns as a take.
 void cq_recorder_add(cq_recorder* recorder, const cq_heard* notes, size_t count, cq_origin origin);
 
 cq_journal* cq_recorder_snapshot(const cq_recorder* recorder, const cq_unsettled* unsettled);

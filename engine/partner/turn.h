@@ -6,6 +6,12 @@
 #include "engine/perception/transcriber.h"
 #include "engine/production/composer.h"
 
+// A long turn is composed in sections of up to CQ_MOST_PHRASE_BARS. `bars` needs no more than
+// these.
+enum {
+  CQ_MOST_SECTIONS = 4
+};
+
 typedef enum {
   CQ_TURN_NONE,
   CQ_TURN_STANDBY, // Cued for a bar line, in case Generate comes on there
@@ -21,10 +27,11 @@ typedef struct {
   cq_ticks latest_entry;
   cq_ticks length;      // Of this phrase, or 0 for the player's
   cq_ticks left;        // Of a long turn, after this phrase
+  size_t section;       // Of a long turn, from 0
   cq_ticks yields_from; // On the clock
   bool steadfast;       // It does not yield to the player
   bool repeat;          // These notes have sounded before
-  uint64_t id;          // Of the phrase, or 0 before it is composed
+  uint64_t id;          // Shared by its sections, or 0 before the first is composed
   uint64_t chance;      // Mixed with the `seed` control
 } cq_turn;
 

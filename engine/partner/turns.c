@@ -287,6 +287,13 @@ static void go_on(cq_performer* performer)
     turn.steadfast = last->steadfast && last->left;
     turn.length = last->left ? last->left : turn.length;
     turn.latest_entry = start + cq_metre_beat(last->grid.metre);
+    // Without room for the turn so far, the rest of it counts as another.
+    if (last->left && last->section + 1 < CQ_MOST_SECTIONS &&
+        cq_performer_shelve(performer) == CQ_OK) {
+      turn.id = last->id;
+      turn.section = last->section + 1;
+      turn.chance = cq_muse_chance(performer->muse, &turn);
+    }
     cq_performer_play(performer, turn);
   }
 }
@@ -385,7 +392,7 @@ static cq_deciding decide_on(cq_turns* turns)
          cq_audition_hold(performer))) {
       return CQ_DECIDED;
     }
-    if (performer->turn.state == CQ_TURN_TAKEN) {
+    if (performer->turn.state == CQ_TURN_TAKEN && !cq_audition_go_on(performer)) {
       go_on(performer);
     }
     return CQ_DECIDE_NEXT_TURN;

@@ -6,6 +6,8 @@
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"
 
+#include <math.h>
+
 // Whatever it plays from now on for some seconds.
 static own_notes listen(host* h, double seconds)
 {
@@ -341,6 +343,87 @@ TEST(trading_counts_bars_through_a_change_of_metre)
   }
 }
 
+// A turn of twenty bars, in three sections, from about 8.5 s to 48.5 s.
+static host* long_turn(void)
+{
+  host* h = host_playing(TUNE);
+  host_set(h, "bars", 20);
+  host_set(h, "channel", 2);
+  return h;
+}
+
+TEST(again_and_keep_take_all_of_a_long_turn)
+{
+  host* h = long_turn();
+  host_set(h, "harmonise", 1);
+  const own_notes whole = listen(h, 52);
+  assert_true(whole.items[whole.count - 1].on - whole.items[0].on > host_frames(h, 36));
+  for (int present = 0; present < 2; ++present) {
+    host_set_text(h, host_seconds(h), CQ_COMMAND_URI, present ? "again -1" : "again");
+    const own_notes again = listen(h, 46);
+    assert_true(same_phrase(&whole, &again));
+  }
+  host_set(h, "harmonise", 0);
+  host_press(h, "again");
+  const size_t tune = listen(h, 46).count;
+  host_press(h, "keep");
+  run_on(h, 1);
+  assert_int_equal(host_get(h, "notes_learnt"), TUNE_NOTES + tune);
+  host_free(h);
+}
+
+TEST(hold_loops_all_of_a_long_turn_whenever_it_is_pressed)
+{
+  const double presses[] = {0, 12, 24.4, 30, 47, 51};
+  for (size_t i = 0; i < CQ_COUNT(presses); ++i) {
+    host* h = long_turn();
+    host_run_to(h, presses[i]);
+    host_set(h, "hold", 1);
+    host_run_to(h, 135);
+    const own_notes all = notes_all(h);
+    const double entry = (double)all.items[0].on / h->options.rate;
+    const double later = presses[i] > 50 ? 2 * ceil((presses[i] - entry) / 2) : 40;
+    const own_notes first = notes_between(h, entry, entry + 39.99);
+    for (int pass = 0; pass < 2; ++pass) {
+      const double from = entry + later + 40 * pass;
+      const own_notes again = notes_between(h, from - 0.01, from + 39.99);
+      assert_true(same_phrase(&first, &again));
+    }
+    host_free(h);
+  }
+}
+
+TEST(a_long_turn_that_was_cut_short_comes_again_as_far_as_it_went)
+{
+  host* h = long_turn();
+  host_set(h, "interrupt_key", 21);
+  host_note(h, 31.1, 0.1, 21);
+  const own_notes heard = listen(h, 36);
+  host_press(h, "again");
+  const own_notes again = listen(h, 46);
+  assert_true(same_phrase(&heard, &again));
+  host_free(h);
+}
+
+TEST(a_long_loop_keeps_new_pitches_in_the_section_that_was_given_them)
+{
+  host* h = long_turn();
+  host_set(h, "hold", 1);
+  host_run_to(h, 66);
+  host_press(h, "new_pitches");
+  host_run_to(h, 128);
+  const own_notes first = notes_between(h, 10, 48);
+  const own_notes later = notes_between(h, 90, 128);
+  assert_true(same_rhythm(&first, &later) && !same_pitches(&first, &later));
+  const own_notes kept = notes_between(h, 10, 24);
+  const own_notes still = notes_between(h, 90, 104);
+  assert_true(same_phrase(&kept, &still));
+  const own_notes changed = notes_between(h, 67, 80);
+  const own_notes again = notes_between(h, 107, 120);
+  assert_true(same_phrase(&changed, &again));
+  host_free(h);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -362,6 +445,10 @@ int main(void)
       cmocka_unit_test(an_old_answer_comes_again_with_its_own_harmony),
       cmocka_unit_test(the_harmony_of_a_phrase_keeps_to_the_steering_chord),
       cmocka_unit_test(trading_counts_bars_through_a_change_of_metre),
+      cmocka_unit_test(again_and_keep_take_all_of_a_long_turn),
+      cmocka_unit_test(hold_loops_all_of_a_long_turn_whenever_it_is_pressed),
+      cmocka_unit_test(a_long_turn_that_was_cut_short_comes_again_as_far_as_it_went),
+      cmocka_unit_test(a_long_loop_keeps_new_pitches_in_the_section_that_was_given_them),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
