@@ -71,7 +71,17 @@ void cq_style_frame(cq_frame* frame, cq_heard imagined[CQ_MOST_IMAGINED])
     like.note.onset -= cq_metre_bar(request->metre);
     stand_in(frame, imagined,
              groove ? cq_backing_bar(groove, &like, imagined) : cq_imagine(request, imagined));
-  } else if (ways->bars >= LEAST_BARS && frame->pitched) {
+  } else if (ways->bars >= LEAST_BARS) {
+    // Drums of our own were only the last style's.
+    const bool drummer = frame->drums && !frame->imagined && !frame->notes[frame->turn].own;
+    if (drummer && !frame->pitched) {
+      return;
+    }
+    if (!frame->pitched) {
+      stand_in(frame, imagined, cq_imagine(request, imagined));
+      frame->key = imagined->key;
+    }
+    frame->drums = drummer || !frame->pitched;
     frame->restyled = true;
     frame->backing = 2 * ways->accompanied > ways->bars
                          ? cq_choose_backing(ways, false, request->metre, &lot)

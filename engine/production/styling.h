@@ -13,8 +13,8 @@
 // playing already, and pulls only beyond an even blend.
 float cq_style_pull(cq_layers layers);
 
-// If the style sets the texture, gives a finished frame its backing. For a style of drums the
-// context gives way to a groove in `imagined`.
+// If the style sets the texture, gives a finished frame its backing. Where the context is of no
+// use to the style, as a tune is to a drummer, it gives way to notes in `imagined`.
 void cq_style_frame(cq_frame* frame, cq_heard imagined[CQ_MOST_IMAGINED]);
 
 // Moves the pace that the density control starts from.
