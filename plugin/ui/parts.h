@@ -16,12 +16,12 @@ typedef enum {
   CQ_PAGE_COUNT,
 } cq_page;
 
-// In pixels.
 enum {
-  CQ_MARGIN = 16,
-  CQ_GAP = 8,
-  CQ_BUTTON_HEIGHT = 28,
+  CQ_SIDEBAR_WIDTH = 236
 };
+
+#define CQ_NEEDS_GENERATE "Switch Generate on first."
+#define CQ_NEEDS_PHRASE "There is no phrase yet."
 
 typedef struct {
   double x;
@@ -76,6 +76,12 @@ static inline bool cq_window_is_on(const cq_window* window, cq_port port)
 // In layout.c: fills the empty list of widgets.
 void cq_lay_out(cq_window* window);
 
+// In header.c.
+void cq_lay_out_header(cq_window* window, cq_box box);
+
+// In popups.c. It comes last, and also lights what is under the pointer.
+void cq_lay_out_popups(cq_window* window, cq_box page);
+
 // In controls.c.
 void cq_lay_out_sidebar(cq_window* window, cq_box box);
 void cq_lay_out_settings(cq_window* window, cq_box box);
@@ -83,10 +89,13 @@ void cq_lay_out_settings(cq_window* window, cq_box box);
 // Adds a scrollbar if not all rows fit, and keeps `first_row` within them.
 void cq_lay_out_scrollbar(cq_window* window, cq_box box, int rows, int fitting);
 
-// In pages.c. `tools` is the room beside the tabs.
+// Each in its page_NAME.c. `tools` is the room beside the tabs.
 void cq_lay_out_live(cq_window* window, cq_box box, cq_box tools);
 void cq_lay_out_sketch(cq_window* window, cq_box box, cq_box tools);
 void cq_lay_out_takes(cq_window* window, cq_box box, cq_box tools);
+
+// In shelf.c.
+void cq_lay_out_shelf(cq_window* window, cq_box box);
 
 // The phrase on a card of the shelf, from 1, or for 0 the one that the shelf's buttons mean. May be
 // NULL.

@@ -1,6 +1,7 @@
 #include "plugin/ui/widget.h"
 
 #include "engine/support/array.h"
+#include "engine/support/random.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,12 +80,10 @@ static size_t whole_characters(const char* text, size_t length)
 void cq_add(cq_widgets* list, cq_widget widget)
 {
   const cq_words whole = widget.label;
-  bool cut = false;
-  for (size_t length = strlen(whole.text); length && !fits(list, &widget); cut = true) {
+  for (size_t length = strlen(whole.text); length && !fits(list, &widget);) {
     length = whole_characters(whole.text, CQ_MIN(length - 1, sizeof(whole.text) - sizeof("…")));
     widget.label = cq_say("%.*s…", (int)length, whole.text);
   }
-  list->cut_texts += cut;
   if (list->count < CQ_MOST_WIDGETS) {
     list->items[list->count++] = widget;
   }
@@ -115,6 +114,55 @@ void cq_add_right(cq_widgets* list, cq_box* row, double gap, cq_widget widget)
   widget.box = cq_cut_right(row, cq_widget_width(list, &widget));
   cq_cut_right(row, gap);
   cq_add(list, widget);
+}
+
+cq_widget cq_button(const char* label, cq_icon icon, cq_deed deed, const char* hint)
+{
+  return (cq_widget){.kind = CQ_WIDGET_BUTTON,
+                     .label = cq_say("%s", label),
+                     .icon = icon,
+                     .deed = deed,
+                     .hint = hint};
+}
+
+cq_widget cq_commanding(cq_widget widget, const char* command, int number)
+{
+  widget.command = command;
+  widget.argument = number;
+  return widget;
+}
+
+cq_widget cq_unless(cq_widget widget, bool hindered, const char* reason)
+{
+  widget.hint = hindered && !widget.disabled ? reason : widget.hint;
+  widget.disabled |= hindered;
+  return widget;
+}
+
+cq_widget cq_card(cq_box box, const cq_heard* notes, size_t count)
+{
+  cq_widget widget = {.kind = CQ_WIDGET_CARD,
+                      .box = box,
+                      .font = CQ_FONT_SMALL,
+                      .notes = notes,
+                      .note_count = count};
+  for (size_t i = 0; i < count; ++i) {
+    const cq_note* note = &notes[i].note;
+    widget.stamp = cq_mix(widget.stamp, (uint64_t)(note->onset - notes[0].note.onset));
+    widget.stamp = cq_mix(widget.stamp, (uint64_t)note->length << 16U |
+                                            (uint64_t)note->channel << 8U | note->pitch);
+  }
+  return widget;
+}
+
+void cq_add_advice(cq_widgets* list, cq_box box, const char* text)
+{
+  const double width = cq_text_width(list->ruler, CQ_FONT_BODY, text) + 2 * CQ_MARGIN;
+  const double height = 44;
+  const cq_box plate = {round(box.x + (box.width - width) / 2),
+                        round(box.y + (box.height - height) / 2), width, height};
+  cq_add(list, (cq_widget){.kind = CQ_WIDGET_POPUP, .box = plate, .colour = CQ_INK_HOVER});
+  cq_add_text(list, cq_inset(plate, CQ_MARGIN, 0), CQ_FONT_BODY, CQ_INK_TEXT, text);
 }
 
 // How much of a text goes on its first line: whole words, and at least one.

@@ -16,6 +16,13 @@ enum {
   CQ_INK_ALERT = 0xFF9160,
 };
 
+// In pixels.
+enum {
+  CQ_MARGIN = 16,
+  CQ_GAP = 8,
+  CQ_BUTTON_HEIGHT = 28,
+};
+
 typedef enum {
   CQ_WIDGET_TEXT,
   CQ_WIDGET_PANEL, // Square
@@ -92,8 +99,7 @@ enum {
 };
 
 typedef struct {
-  cairo_t* ruler;   // For measuring text, while the list is made
-  size_t cut_texts; // That had to end in an ellipsis
+  cairo_t* ruler; // For measuring text, while the list is made
   size_t count;
   cq_widget items[CQ_MOST_WIDGETS];
 } cq_widgets;
@@ -123,9 +129,20 @@ cq_box cq_widget_label_box(const cq_widget* widget);
 // The width at which its label fits.
 double cq_widget_width(const cq_widgets* list, const cq_widget* widget);
 
+cq_widget cq_button(const char* label, cq_icon icon, cq_deed deed, const char* hint);
+cq_widget cq_commanding(cq_widget widget, const char* command, int number);
+cq_widget cq_card(cq_box box, const cq_heard* notes, size_t count);
+
+// Disables it if need be, and has its hint say why.
+cq_widget cq_unless(cq_widget widget, bool hindered, const char* reason);
+
+// A label that does not fit ends in an ellipsis.
 void cq_add(cq_widgets* list, cq_widget widget);
 void cq_add_text(cq_widgets* list, cq_box box, cq_font font, uint32_t colour, const char* text);
 void cq_add_panel(cq_widgets* list, cq_box box, uint32_t colour);
+
+// One line in the middle of a box, on a plate that hides what is behind.
+void cq_add_advice(cq_widgets* list, cq_box box, const char* text);
 
 // Each adds a widget as wide as its label at one end of a row, and takes that and a gap off it.
 void cq_add_left(cq_widgets* list, cq_box* row, double gap, cq_widget widget);

@@ -142,7 +142,7 @@ void cq_window_refresh(cq_window* window)
   cq_widgets* list = &window->lists[before == &window->lists[0]];
   window->changed = false;
   window->widgets = list;
-  list->count = list->cut_texts = 0;
+  list->count = 0;
   list->ruler = cairo_create(window->ruler);
   cq_lay_out(window);
   cairo_destroy(list->ruler);
