@@ -84,9 +84,9 @@ int cq_clip_save(cq_clip* clip, const cq_shown_phrase* phrase)
   return write_clip(clip, getenv("HOME"), CQ_SAVED_CLIPS, phrase);
 }
 
-int cq_clip_cache(cq_clip* clip, const cq_shown_phrase* phrase)
+int cq_clip_lodge(cq_clip* clip, const cq_shown_phrase* phrase)
 {
-  const char* cache = getenv("XDG_CACHE_HOME");
-  return cache && *cache == '/' ? write_clip(clip, cache, "consequent", phrase)
-                                : write_clip(clip, getenv("HOME"), ".cache/consequent", phrase);
+  const char* data = getenv("XDG_DATA_HOME");
+  return data && *data == '/' ? write_clip(clip, data, "consequent", phrase)
+                              : write_clip(clip, getenv("HOME"), ".local/share/consequent", phrase);
 }

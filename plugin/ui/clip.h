@@ -21,7 +21,7 @@ typedef struct {
 // Among the saved clips, named by the date and time. It never replaces a file.
 int cq_clip_save(cq_clip* clip, const cq_shown_phrase* phrase);
 
-// In the user's cache, where it stays for hosts that refer to what is dropped on them.
-int cq_clip_cache(cq_clip* clip, const cq_shown_phrase* phrase);
+// Among the user's data, and in no cache, since some hosts only refer to what is dropped on them.
+int cq_clip_lodge(cq_clip* clip, const cq_shown_phrase* phrase);
 
 #endif

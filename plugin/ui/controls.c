@@ -178,10 +178,20 @@ static void lay_out_groups(cq_window* window, cq_box box)
   }
 }
 
-static double setting_height(cq_window* window, cq_port port, cq_box box)
+// The one setting that is a file and no port. It comes after the ensemble's others.
+static const cq_port network_setting = CQ_PORT_COUNT;
+
+static const char* comment_on(cq_port setting)
+{
+  return setting == network_setting
+             ? "A file from consequent ensemble train, to play in place of the shipped network."
+             : cq_faces[setting].comment;
+}
+
+static double setting_height(cq_window* window, cq_port setting, cq_box box)
 {
   return 2 * SETTING_PADDING + CQ_BUTTON_HEIGHT +
-         cq_add_paragraph(window->widgets, box, CQ_FONT_SMALL, 0, cq_faces[port].comment);
+         cq_add_paragraph(window->widgets, box, CQ_FONT_SMALL, 0, comment_on(setting));
 }
 
 // Its comment stands under it, so it needs no hint.
@@ -192,14 +202,10 @@ static void add_unexplained(cq_widgets* list, cq_widget widget)
   cq_add(list, widget);
 }
 
-static void lay_out_setting(cq_window* window, cq_port port, cq_box box)
+static void lay_out_port(cq_window* window, cq_port port, cq_box row)
 {
   cq_widgets* list = window->widgets;
   const cq_face* face = &cq_faces[port];
-  cq_cut_top(&box, SETTING_PADDING - 2);
-  cq_box row = cq_cut_top(&box, CQ_BUTTON_HEIGHT);
-  cq_cut_top(&box, 2);
-  cq_add_paragraph(list, box, CQ_FONT_SMALL, CQ_INK_FAINT, face->comment);
   if (!face->output) {
     const double width = face->kind == CQ_FACE_SWITCH ? 36 : SETTING_WIDTH;
     add_unexplained(list, control_of(window, port, cq_inset(cq_cut_right(&row, width), 0, 1)));
@@ -216,17 +222,66 @@ static void lay_out_setting(cq_window* window, cq_port port, cq_box box)
   add_unexplained(list, name);
 }
 
+static cq_words network_name(const cq_window* window)
+{
+  cq_words name = window->line.network;
+  if (!cq_text_is_drawable(window->widgets->ruler, name.text)) {
+    for (char* byte = name.text; *byte; ++byte) {
+      *byte = (char)((unsigned char)*byte < 0x80 ? *byte : '?');
+    }
+  }
+  return name.text[0] ? name : cq_say("Shipped");
+}
+
+static void lay_out_network(cq_window* window, cq_box row)
+{
+  cq_widgets* list = window->widgets;
+  row = cq_inset(row, 0, 1);
+  const cq_box buttons = cq_cut_right(&row, SETTING_WIDTH);
+  cq_widget choose = cq_button("Choose", CQ_ICON_NONE, CQ_DO_CHOOSE_NETWORK, NULL);
+  cq_widget clear =
+      cq_button("Clear", CQ_ICON_NONE, CQ_DO_CHOOSE_NETWORK, "Go back to the shipped network.");
+  choose.argument = 1;
+  choose.box = cq_column(buttons, 0, 2, 4);
+  clear.box = cq_column(buttons, 1, 2, 4);
+  cq_add(list, cq_unless(choose, !window->line.host.request,
+                         "This host lends no file chooser. Look among its own controls."));
+  cq_add(list, cq_unless(clear, !window->line.network.text[0], "The shipped one plays already."));
+  cq_cut_right(&row, 12);
+  cq_add_left(list, &row, 12, (cq_widget){.label = {"Network"}, .font = CQ_FONT_STRONG});
+  const bool refused = window->line.values[CQ_PORT_STATUS] == CQ_NO_NETWORK;
+  cq_add(list,
+         (cq_widget){.box = row,
+                     .label = network_name(window),
+                     .align = CQ_ALIGN_RIGHT,
+                     .colour = refused ? CQ_INK_ALERT : CQ_INK_TEXT,
+                     .hint = refused ? "It cannot be played. The host's log says why." : NULL});
+}
+
+static void lay_out_setting(cq_window* window, cq_port setting, cq_box box)
+{
+  cq_cut_top(&box, SETTING_PADDING - 2);
+  const cq_box row = cq_cut_top(&box, CQ_BUTTON_HEIGHT);
+  cq_cut_top(&box, 2);
+  cq_add_paragraph(window->widgets, box, CQ_FONT_SMALL, CQ_INK_FAINT, comment_on(setting));
+  if (setting == network_setting) {
+    lay_out_network(window, row);
+  } else {
+    lay_out_port(window, setting, row);
+  }
+}
+
 void cq_lay_out_settings(cq_window* window, cq_box box)
 {
   lay_out_groups(window, cq_cut_left(&box, GROUPS_WIDTH));
   cq_cut_left(&box, CQ_MARGIN + CQ_GAP);
-  cq_port ports[CQ_PORT_COUNT];
-  double heights[CQ_PORT_COUNT];
+  cq_port settings[CQ_PORT_COUNT + 1];
+  double heights[CQ_PORT_COUNT + 1];
   int count = 0;
-  for (cq_port port = 0; port < CQ_PORT_COUNT; ++port) {
-    if (is_in_group(port, window->group)) {
-      heights[count] = setting_height(window, port, box);
-      ports[count++] = port;
+  for (cq_port setting = 0; setting <= network_setting; ++setting) {
+    if (is_in_group(setting == network_setting ? CQ_PORT_MORPH : setting, window->group)) {
+      heights[count] = setting_height(window, setting, box);
+      settings[count++] = setting;
     }
   }
   int fitting = 0;
@@ -239,6 +294,6 @@ void cq_lay_out_settings(cq_window* window, cq_box box)
     if (i > window->first_row) {
       cq_add_panel(window->widgets, (cq_box){box.x, box.y, box.width, 1}, CQ_INK_RAISED);
     }
-    lay_out_setting(window, ports[i], cq_cut_top(&box, heights[i]));
+    lay_out_setting(window, settings[i], cq_cut_top(&box, heights[i]));
   }
 }

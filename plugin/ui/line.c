@@ -2,8 +2,6 @@
 
 #include "plugin/realtime/words.h"
 
-#include <lv2/patch/patch.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,27 +19,24 @@ enum {
 _Static_assert(sizeof(cq_chunk_message) + sizeof(cq_placed_notes) + 16 <= LONGEST_MESSAGE,
                "a sketch fits in a message");
 
-static LV2_URID map(const cq_line* line, const char* uri)
-{
-  return line->host.map->map(line->host.map->handle, uri);
-}
-
-// With a `parameter` it is a patch message. The value is of `value_type`.
-static void send(cq_line* line, const char* type, const char* parameter, LV2_URID value_type,
+// With a `parameter` it is a patch message. With no `value_type` it has no value.
+static void send(cq_line* line, LV2_URID type, LV2_URID parameter, LV2_URID value_type,
                  const void* value, size_t size)
 {
   uint64_t buffer[LONGEST_MESSAGE / sizeof(uint64_t)];
   LV2_Atom_Forge* forge = &line->forge;
   LV2_Atom_Forge_Frame frame;
   lv2_atom_forge_set_buffer(forge, (uint8_t*)buffer, sizeof(buffer));
-  lv2_atom_forge_object(forge, &frame, 0, map(line, type));
+  lv2_atom_forge_object(forge, &frame, 0, type);
   if (parameter) {
-    lv2_atom_forge_key(forge, map(line, LV2_PATCH__property));
-    lv2_atom_forge_urid(forge, map(line, parameter));
+    lv2_atom_forge_key(forge, line->urids.patch_property);
+    lv2_atom_forge_urid(forge, parameter);
   }
-  lv2_atom_forge_key(forge, map(line, parameter ? LV2_PATCH__value : CQ_RDF_VALUE_URI));
-  lv2_atom_forge_atom(forge, (uint32_t)size, value_type);
-  lv2_atom_forge_write(forge, value, (uint32_t)size);
+  if (value_type) {
+    lv2_atom_forge_key(forge, parameter ? line->urids.patch_value : line->urids.rdf_value);
+    lv2_atom_forge_atom(forge, (uint32_t)size, value_type);
+    lv2_atom_forge_write(forge, value, (uint32_t)size);
+  }
   lv2_atom_forge_pop(forge, &frame);
   line->host.write(line->host.controller, CQ_PORT_MIDI_IN, forge->offset, line->event_transfer,
                    buffer);
@@ -50,15 +45,15 @@ static void send(cq_line* line, const char* type, const char* parameter, LV2_URI
 static void send_wish(cq_line* line, cq_watching watching)
 {
   line->wish.watching = watching;
-  send(line, CQ_WATCH_URI, NULL, line->forge.Chunk, &line->wish, sizeof(line->wish));
+  send(line, line->urids.cq_watch, 0, line->forge.Chunk, &line->wish, sizeof(line->wish));
 }
 
 void cq_line_open(cq_line* line, const cq_window_host* host)
 {
   line->host = *host;
   lv2_atom_forge_init(&line->forge, host->map);
-  line->event_transfer = map(line, LV2_ATOM__eventTransfer);
-  line->view_type = map(line, CQ_VIEW_URI);
+  line->event_transfer = host->map->map(host->map->handle, LV2_ATOM__eventTransfer);
+  line->urids = cq_urids_map(host->map);
   line->wished_seconds = -INFINITY;
   line->view.grid = (cq_grid){.stretch = 1, .tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}};
   line->view.song_origin = CQ_NOWHERE;
@@ -119,23 +114,36 @@ static cq_news take_piece(cq_line* line, cq_view_piece piece, const void* bytes,
   return CQ_NEWS_VIEW;
 }
 
-static cq_news take_message(cq_line* line, const uint8_t* data, uint32_t size)
+static void take_network(cq_line* line, const LV2_Atom* value)
 {
-  struct {
-    LV2_Atom atom;
-    cq_chunk_message head;
-    cq_view_piece piece;
-  } message;
-  if (size < sizeof(message)) {
+  const char* path = (const char*)(value + 1);
+  const char* end = path + strnlen(path, value->size);
+  const char* name = end;
+  while (name > path && name[-1] != '/') {
+    --name;
+  }
+  name = name == end ? path : name;
+  line->network = cq_say("%.*s", (int)(end - name), name);
+}
+
+static cq_news take_message(cq_line* line, const LV2_Atom* atom, uint32_t size)
+{
+  if (size < sizeof(*atom) || atom->size > size - sizeof(*atom)) {
     return CQ_NEWS_NONE;
   }
-  memcpy(&message, data, sizeof(message));
-  const uint32_t bytes = message.head.value.value.size - (uint32_t)sizeof(message.piece);
-  if (!lv2_atom_forge_is_object_type(&line->forge, message.atom.type) ||
-      message.head.object.otype != line->view_type || bytes > size - sizeof(message)) {
+  const LV2_Atom* path = cq_read_path(&line->urids, atom, line->urids.cq_network);
+  if (path) {
+    take_network(line, path);
+    return CQ_NEWS_VALUE;
+  }
+  const LV2_Atom* chunk = cq_read_chunk(&line->urids, atom, line->urids.cq_view);
+  cq_view_piece piece;
+  if (!chunk || chunk->size < sizeof(piece)) {
     return CQ_NEWS_NONE;
   }
-  return take_piece(line, message.piece, data + sizeof(message), bytes);
+  memcpy(&piece, chunk + 1, sizeof(piece));
+  return take_piece(line, piece, (const uint8_t*)(chunk + 1) + sizeof(piece),
+                    chunk->size - (uint32_t)sizeof(piece));
 }
 
 cq_news cq_line_hear(cq_line* line, uint32_t port, uint32_t size, uint32_t protocol,
@@ -162,6 +170,9 @@ void cq_line_tick(cq_line* line, double seconds, size_t skipped_takes)
     line->wished_seconds = seconds;
     line->wish.skipped_takes = (uint32_t)skipped_takes;
     send_wish(line, line->in_step ? CQ_WATCH_CHANGES : CQ_WATCH_WHOLE);
+    if (!line->in_step) {
+      send(line, line->urids.patch_get, line->urids.cq_network, 0, NULL, 0);
+    }
   }
 }
 
@@ -190,20 +201,34 @@ void cq_line_press(cq_line* line, cq_port button, double seconds)
   line->release_seconds[button] = seconds + press_seconds;
 }
 
+bool cq_line_ask_for_network(const cq_line* line)
+{
+  const LV2UI_Request_Value* host = line->host.request;
+  const LV2UI_Request_Value_Status status =
+      host->request(host->handle, line->urids.cq_network, line->urids.atom_path, NULL);
+  return status == LV2UI_REQUEST_VALUE_SUCCESS || status == LV2UI_REQUEST_VALUE_BUSY;
+}
+
+void cq_line_choose_shipped_network(cq_line* line)
+{
+  send(line, line->urids.patch_set, line->urids.cq_network, line->urids.atom_path, "", 1);
+}
+
 void cq_line_command(cq_line* line, const char* text)
 {
-  send(line, LV2_PATCH__Set, CQ_COMMAND_URI, line->forge.String, text, strlen(text) + 1);
+  send(line, line->urids.patch_set, line->urids.cq_command, line->forge.String, text,
+       strlen(text) + 1);
 }
 
 void cq_line_send_gesture(cq_line* line, const cq_gesture* gesture)
 {
   char text[CQ_GESTURE_TEXT_SIZE];
   const uint32_t size = cq_gesture_write(gesture, text);
-  send(line, LV2_PATCH__Set, CQ_GESTURE_URI, line->forge.String, text, size);
+  send(line, line->urids.patch_set, line->urids.cq_gesture, line->forge.String, text, size);
 }
 
 void cq_line_send_sketch(cq_line* line, const cq_placed_notes* sketch)
 {
-  send(line, CQ_SKETCH_URI, NULL, line->forge.Chunk, sketch->notes,
+  send(line, line->urids.cq_sketch, 0, line->forge.Chunk, sketch->notes,
        sketch->count * sizeof(cq_placed_note));
 }

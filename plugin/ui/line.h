@@ -4,6 +4,7 @@
 #define CQ_UI_LINE_H
 
 #include "engine/view.h"
+#include "plugin/realtime/messages.h"
 #include "plugin/ui/faces.h"
 #include "plugin/view_messages.h"
 
@@ -14,7 +15,8 @@ typedef struct {
   LV2UI_Write_Function write;
   LV2UI_Controller controller;
   LV2_URID_Map* map;
-  const LV2UI_Touch* touch; // May be NULL
+  const LV2UI_Touch* touch;           // May be NULL
+  const LV2UI_Request_Value* request; // Likewise
 } cq_window_host;
 
 // Starts zeroed.
@@ -22,10 +24,11 @@ typedef struct {
   cq_window_host host;
   LV2_Atom_Forge forge;
   LV2_URID event_transfer;
-  LV2_URID view_type;
+  cq_urids urids;
   float values[CQ_PORT_COUNT];
   bool touched[CQ_PORT_COUNT];
   double release_seconds[CQ_PORT_COUNT]; // Of a button that is down
+  cq_words network;                      // The name of the user's file, in any bytes, or empty
 
   cq_view view;
   cq_ticks now;             // On the clock
@@ -58,6 +61,11 @@ void cq_line_tick(cq_line* line, double seconds, size_t skipped_takes);
 void cq_line_touch(cq_line* line, cq_port port, bool touched);
 void cq_line_set(cq_line* line, cq_port port, float value);
 void cq_line_press(cq_line* line, cq_port button, double seconds);
+
+// Has the host ask the user for a file. Returns whether it will. A host may not return until the
+// user has answered, and may close the line meanwhile.
+bool cq_line_ask_for_network(const cq_line* line);
+void cq_line_choose_shipped_network(cq_line* line);
 
 void cq_line_command(cq_line* line, const char* text);
 void cq_line_send_gesture(cq_line* line, const cq_gesture* gesture);

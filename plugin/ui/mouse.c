@@ -107,6 +107,7 @@ static void click(cq_window* window, const cq_widget* widget)
     break;
   case CQ_DO_SHOW_PAGE:
     window->page = (cq_page)widget->argument;
+    window->notice.text[0] = '\0';
     window->first_row = 0;
     break;
   case CQ_DO_SHOW_GROUP:
@@ -133,6 +134,12 @@ static void click(cq_window* window, const cq_widget* widget)
   case CQ_DO_CHOOSE_LENGTH:
     window->pad.steps = widget->argument;
     break;
+  case CQ_DO_CHOOSE_NETWORK:
+    window->wants_network = widget->argument;
+    if (!widget->argument) {
+      cq_line_choose_shipped_network(&window->line);
+    }
+    break;
   default:
     break;
   }
@@ -148,7 +155,7 @@ static void stroke(cq_window* window, double x, double y)
 static void drag_file(cq_window* window)
 {
   const cq_shown_phrase* phrase = cq_shelf_phrase(window, window->mouse.held.argument);
-  const int fault = phrase ? cq_clip_cache(&window->dragged, phrase) : 0;
+  const int fault = phrase ? cq_clip_lodge(&window->dragged, phrase) : 0;
   window->mouse.held = (cq_widget){0};
   if (fault) {
     window->dragged.path[0] = '\0';

@@ -44,13 +44,14 @@ struct cq_window {
   cq_mouse mouse;
 
   cq_page page;
-  cq_port group;    // Its first port
-  int first_row;    // Of the takes or the settings
-  int last_top_row; // The most that that can be
-  int shelf;        // As CQ_DO_SHOW_SHELF
-  uint64_t picked;  // The id of a recent answer
-  cq_widget popup;  // What opened the menu or the question. With no deed, neither is open
-  bool explains;    // A hint is due
+  cq_port group;      // Its first port
+  int first_row;      // Of the takes or the settings
+  int last_top_row;   // The most that that can be
+  int shelf;          // As CQ_DO_SHOW_SHELF
+  uint64_t picked;    // The id of a recent answer
+  cq_widget popup;    // What opened the menu or the question. With no deed, neither is open
+  bool wants_network; // The host is yet to be asked for one
+  bool explains;      // A hint is due
   cq_words notice;
   bool notice_is_fault;
   double notice_seconds; // Until when

@@ -73,14 +73,19 @@ static void lengthen(const cq_sketchpad* pad, cq_placed_note* note, int steps)
   }
 }
 
+static bool is_on_lanes(const cq_sketchpad* pad, double x, double y)
+{
+  return x >= pad->box.x + CQ_ROLL_GUTTER && x < pad->box.x + pad->box.width &&
+         y >= pad->box.y + CQ_ROLL_BAND && y < pad->box.y + pad->box.height;
+}
+
 void cq_sketchpad_hover(cq_sketchpad* pad, double x, double y)
 {
   const int step = step_at(pad, x);
   const int pitch = cq_roll_pitch_at(&pad->roll, y - pad->box.y);
   cq_placed_note ghost = {(uint8_t)step, 0, (uint8_t)pitch};
-  if (x >= pad->box.x + CQ_ROLL_GUTTER && x < pad->box.x + pad->box.width &&
-      y >= pad->box.y + CQ_ROLL_BAND && y < pad->box.y + pad->box.height &&
-      is_free(pad, step, pitch) && pad->sketch.count < CQ_MOST_PLACED_NOTES) {
+  if (is_on_lanes(pad, x, y) && is_free(pad, step, pitch) &&
+      pad->sketch.count < CQ_MOST_PLACED_NOTES) {
     // Long notes start on any beat.
     while (ghost.step % CQ_MIN(pad->steps, FIRST_STEPS) && is_free(pad, ghost.step - 1, pitch)) {
       --ghost.step;
@@ -99,7 +104,7 @@ bool cq_sketchpad_click(cq_sketchpad* pad, double x, double y)
     return true;
   }
   const size_t found = note_at(pad, step_at(pad, x), cq_roll_pitch_at(&pad->roll, y - pad->box.y));
-  if (found < sketch->count) {
+  if (found < sketch->count && is_on_lanes(pad, x, y)) {
     sketch->notes[found] = sketch->notes[--sketch->count];
   }
   return false;

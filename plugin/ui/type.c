@@ -29,6 +29,16 @@ static void choose(cairo_t* cairo, cq_font font)
   cairo_set_font_size(cairo, fonts[font].size);
 }
 
+bool cq_text_is_drawable(cairo_t* cairo, const char* text)
+{
+  cairo_glyph_t* glyphs = NULL;
+  choose(cairo, CQ_FONT_BODY);
+  const cairo_status_t status = cairo_scaled_font_text_to_glyphs(
+      cairo_get_scaled_font(cairo), 0, 0, text, -1, &glyphs, &(int){0}, NULL, NULL, NULL);
+  cairo_glyph_free(glyphs);
+  return status == CAIRO_STATUS_SUCCESS;
+}
+
 double cq_text_width(cairo_t* cairo, cq_font font, const char* text)
 {
   cairo_text_extents_t extents;

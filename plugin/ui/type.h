@@ -20,6 +20,9 @@ typedef enum {
   CQ_ALIGN_RIGHT
 } cq_align;
 
+// Any other text would make cairo give up all later drawing.
+bool cq_text_is_drawable(cairo_t* cairo, const char* text);
+
 double cq_text_width(cairo_t* cairo, cq_font font, const char* text);
 
 // One line, in the middle of the box's height.

@@ -67,7 +67,8 @@ typedef enum {
   CQ_DO_CLEAR_GESTURE,
   CQ_DO_PLACE_NOTE,
   CQ_DO_CLEAR_SKETCH,
-  CQ_DO_CHOOSE_LENGTH, // In steps
+  CQ_DO_CHOOSE_LENGTH,  // In steps
+  CQ_DO_CHOOSE_NETWORK, // 1 for a file, or 0 for the shipped one
 } cq_deed;
 
 typedef struct {

@@ -82,6 +82,7 @@ void cq_window_resize(cq_window* window, double width, double height)
 
 void cq_window_notify(cq_window* window, bool fault, cq_words notice)
 {
+  window->changed = true;
   window->notice = notice;
   window->notice_is_fault = fault;
   window->notice_seconds = window->seconds + notice_seconds;
@@ -215,6 +216,15 @@ void cq_window_draw(cq_window* window, cairo_t* cairo)
     }
   }
   cairo_region_intersect_rectangle(window->damage, &(cairo_rectangle_int_t){0});
+}
+
+void cq_window_ask_host(cq_window* window)
+{
+  const bool wanted = window->wants_network;
+  window->wants_network = false;
+  if (wanted && !cq_line_ask_for_network(&window->line)) {
+    cq_window_notify(window, true, cq_say("The host would not open its file chooser."));
+  }
 }
 
 const cq_widgets* cq_window_widgets(const cq_window* window)

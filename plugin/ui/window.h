@@ -53,6 +53,10 @@ bool cq_window_tick(cq_window* window, double seconds);
 // Draws what has changed, over what it drew before, and clips `cairo` to that.
 void cq_window_draw(cq_window* window, cairo_t* cairo);
 
+// Has the host open its file chooser, if the user has asked for that. Touch nothing of the window's
+// afterwards: a host may wait there for the user, and free the window meanwhile.
+void cq_window_ask_host(cq_window* window);
+
 // What is on the screen, as of the last tick.
 const cq_widgets* cq_window_widgets(const cq_window* window);
 

@@ -1,6 +1,7 @@
 // What each thing in the window does to the real plugin.
 
 #include "cli/midi_file.h"
+#include "plugin/names.h"
 #include "tests/support/command.h"
 #include "tests/support/test.h"
 #include "tests/window/support/desk.h"
@@ -249,7 +250,8 @@ TEST(a_sketch_is_played_and_continued_with_the_transport_stopped)
   desk_mouse(d, CQ_MOUSE_PRESS, (cq_box){pad.x + 32, pad.y + 300, beat, 0}, 7.5, 0);
   desk_mouse(d, CQ_MOUSE_MOVE, (cq_box){pad.x + 32, pad.y + 300, beat, 0}, 9.5, 0);
   desk_mouse(d, CQ_MOUSE_RELEASE, (cq_box){pad.x + 32, pad.y + 300, beat, 0}, 9.5, 0);
-  desk_wait(d, 0.2);
+  // The gutter beside the first note is not that note.
+  desk_click_on(d, (cq_box){pad.x + 10, pad.y + 300, 0, 0});
   assert_int_equal(notes_all(d->host).count, 0);
 
   desk_close(d);
@@ -297,7 +299,7 @@ TEST(a_phrase_is_saved_and_dragged_with_its_harmony)
   char home[256];
   assert_non_null(getcwd(home, sizeof(home)));
   setenv("HOME", home, 1);
-  unsetenv("XDG_CACHE_HOME");
+  unsetenv("XDG_DATA_HOME");
   desk* d = desk_new((host_options){0});
   d->blind = true;
   host_set(d->host, "harmonise", 1);
@@ -316,6 +318,7 @@ TEST(a_phrase_is_saved_and_dragged_with_its_harmony)
   assert_null(cq_window_dragged_file(d->window));
   desk_mouse(d, CQ_MOUSE_MOVE, card, 0.7, 0.5);
   assert_file_sounds_as_played(d, cq_window_dragged_file(d->window));
+  assert_non_null(strstr(cq_window_dragged_file(d->window), "/.local/share/consequent/"));
   desk_mouse(d, CQ_MOUSE_RELEASE, card, 0.5, 0.5);
   desk_wait(d, 4);
   assert_int_equal(notes_between(d->host, 18, 30).count, 0);
@@ -323,6 +326,33 @@ TEST(a_phrase_is_saved_and_dragged_with_its_harmony)
   cq_shell("rm -r Music && touch Music");
   desk_click(d, "Save MIDI");
   assert_non_null(desk_find(d, "Could not write the MIDI file: Not a directory"));
+  desk_free(d);
+}
+
+TEST(a_network_is_chosen_through_the_host_and_named)
+{
+  desk* d = desk_idle();
+  desk_click(d, "Settings");
+  desk_click(d, "Ensemble");
+  assert_true(desk_find(d, "Shipped") && desk_find(d, "Clear")->disabled);
+  desk_click(d, "Choose");
+  assert_non_null(desk_find(d, "The host would not"));
+  d->chosen_file = CQ_SOURCE_DIR "/engine/ensemble/shipped.net";
+  desk_click(d, "Choose");
+  assert_true(desk_find(d, "shipped.net") && host_get(d->host, "status") == CQ_OK);
+
+  // A name in Latin-1, which cairo does not take.
+  d->chosen_file = "/nowhere/\xE9tude.net";
+  desk_click(d, "Choose");
+  desk_close(d);
+  desk_open(d, 1);
+  d->blind = false;
+  desk_click(d, "Settings");
+  assert_null(desk_find(d, "?tude.net"));
+  desk_click(d, "Ensemble");
+  assert_true(desk_find(d, "Network unusable") && desk_find(d, "?tude.net"));
+  desk_click(d, "Clear");
+  assert_true(desk_find(d, "Shipped") && host_get(d->host, "status") == CQ_OK);
   desk_free(d);
 }
 
@@ -339,6 +369,7 @@ int main(void)
       cmocka_unit_test(a_line_over_empty_bars_or_over_a_phrase_is_followed_at_once),
       cmocka_unit_test(a_sketch_is_played_and_continued_with_the_transport_stopped),
       cmocka_unit_test(a_phrase_is_saved_and_dragged_with_its_harmony),
+      cmocka_unit_test(a_network_is_chosen_through_the_host_and_named),
   };
   return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
 }

@@ -91,13 +91,19 @@ static void go_on(cq_drag* drag)
   }
 }
 
-void cq_drag_begin(cq_drag* drag, const char* path, Time time)
+void cq_drag_cancel(cq_drag* drag)
 {
-  static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
   if (drag->target) {
     tell(drag, "XdndLeave", 0, 0, 0, 0);
   }
-  *drag = (cq_drag){.display = drag->display, .source = drag->source, .active = true};
+  *drag = (cq_drag){.display = drag->display, .source = drag->source};
+}
+
+void cq_drag_begin(cq_drag* drag, const char* path, Time time)
+{
+  static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
+  cq_drag_cancel(drag);
+  drag->active = true;
   char* end = stpcpy(drag->uri_list, "file://");
   for (const char* c = path; *c; ++c) {
     end += sprintf(end, strchr(plain, *c) ? "%c" : "%%%02X", (unsigned char)*c);

@@ -29,6 +29,9 @@ typedef struct {
 // The path is absolute.
 void cq_drag_begin(cq_drag* drag, const char* path, Time time);
 
+// Ends it with no drop.
+void cq_drag_cancel(cq_drag* drag);
+
 // Takes every event of the source window. The file stays on offer after the drop.
 void cq_drag_follow(cq_drag* drag, const XEvent* event);
 

@@ -39,6 +39,7 @@ typedef struct {
   cairo_surface_t* picture;
   bool exposed;
   bool closed;
+  bool pressed;
   Cursor cursors[POINTER_COUNT];
   pointer_shape pointer;
   cq_drag drag;
@@ -145,7 +146,8 @@ static LV2UI_Handle instantiate(const LV2UI_Descriptor* descriptor, const char* 
   (void)descriptor;
   (void)bundle;
   const cq_window_host host = {write, controller, lv2_features_data(features, LV2_URID__map),
-                               lv2_features_data(features, LV2_UI__touch)};
+                               lv2_features_data(features, LV2_UI__touch),
+                               lv2_features_data(features, LV2_UI__requestValue)};
   ui* self = host.map && write && !strcmp(plugin_uri, CQ_PLUGIN_URI) ? calloc(1, sizeof(ui)) : NULL;
   if (!self) {
     return NULL;
@@ -177,6 +179,7 @@ static void port_event(LV2UI_Handle handle, uint32_t port, uint32_t size, uint32
 
 static void take_mouse(ui* self, cq_mouse_event event, int x, int y, Time time)
 {
+  self->pressed = event == CQ_MOUSE_PRESS || (self->pressed && event != CQ_MOUSE_RELEASE);
   cq_window_mouse(self->window, event, x / self->scale, y / self->scale, (double)time / 1000);
   const char* file = cq_window_dragged_file(self->window);
   if (file && !self->drag.active) {
@@ -193,6 +196,11 @@ static void take_event(ui* self, const XEvent* event)
     self->closed = true;
   } else if (event->type == ConfigureNotify) {
     resize(self, event->xconfigure.width, event->xconfigure.height);
+  } else if (event->type == MotionNotify && self->pressed &&
+             !(event->xmotion.state & Button1Mask)) {
+    // The button came up while the window was hidden. That ends a drag, but is no click or drop.
+    take_mouse(self, CQ_MOUSE_RELEASE, -1, -1, event->xmotion.time);
+    cq_drag_cancel(&self->drag);
   } else if (event->type == MotionNotify) {
     take_mouse(self, CQ_MOUSE_MOVE, event->xmotion.x, event->xmotion.y, event->xmotion.time);
   } else if (event->type == LeaveNotify) {
@@ -264,6 +272,7 @@ static int idle(LV2UI_Handle handle)
   }
   shape_pointer(self);
   XFlush(self->display);
+  cq_window_ask_host(self->window);
   return 0;
 }
 

@@ -18,6 +18,20 @@ static void touch(LV2UI_Feature_Handle handle, uint32_t port, bool grabbed)
   note_down(handle, grabbed ? "+" : "-");
 }
 
+static LV2UI_Request_Value_Status request(LV2UI_Feature_Handle handle, LV2_URID key, LV2_URID type,
+                                          const LV2_Feature* const* features)
+{
+  (void)features;
+  const desk* self = handle;
+  host* h = self->host;
+  assert_int_equal(type, h->forge.Path);
+  if (!self->chosen_file) {
+    return LV2UI_REQUEST_VALUE_ERR_UNSUPPORTED;
+  }
+  host_set_path(h, host_seconds(h), h->unmap.unmap(h, key), self->chosen_file);
+  return LV2UI_REQUEST_VALUE_SUCCESS;
+}
+
 static void write_port(LV2UI_Controller controller, uint32_t port, uint32_t size, uint32_t protocol,
                        const void* data)
 {
@@ -40,6 +54,7 @@ desk* desk_new(host_options options)
   assert_non_null(self);
   self->host = host_new(options);
   self->touch = (LV2UI_Touch){self, touch};
+  self->request = (LV2UI_Request_Value){self, request};
   return self;
 }
 
@@ -52,8 +67,8 @@ void desk_free(desk* self)
 
 void desk_open(desk* self, double scale)
 {
-  self->window =
-      cq_window_new(&(cq_window_host){write_port, self, &self->host->map, &self->touch}, scale);
+  self->window = cq_window_new(
+      &(cq_window_host){write_port, self, &self->host->map, &self->touch, &self->request}, scale);
   assert_non_null(self->window);
   self->scale = scale;
   self->next_reply = self->host->replies.count;
@@ -77,13 +92,7 @@ void desk_forget_messages(desk* self)
   host* h = self->host;
   host_run_block(h, 1);
   assert_int_equal(h->next_input, h->input.count);
-  host_messages* const lists[] = {&h->input, &h->replies, &h->output};
-  for (size_t i = 0; i < sizeof(lists) / sizeof(lists[0]); ++i) {
-    while (lists[i]->count) {
-      free(lists[i]->items[--lists[i]->count].bytes);
-    }
-  }
-  h->next_input = 0;
+  host_forget_messages(h);
 }
 
 void desk_close(desk* self)
@@ -144,6 +153,9 @@ static void idle(desk* self)
     assert_int_equal(cairo_status(cairo), CAIRO_STATUS_SUCCESS);
     cairo_destroy(cairo);
     ++self->drawings;
+  }
+  if (self->window) {
+    cq_window_ask_host(self->window);
   }
 }
 

@@ -14,12 +14,14 @@ typedef struct {
   LV2UI_Handle handle;
   cairo_surface_t* image;
   double scale;
-  bool blind;       // Nothing is drawn, which is quicker
-  size_t loses;     // So many of the plugin's next messages with bytes of a view
-  size_t drawings;  // How often the window asked to be drawn
-  char touches[64]; // For each touch "+" or "-", and for each value written "v"
+  bool blind;              // Nothing is drawn, which is quicker
+  size_t loses;            // So many of the plugin's next messages with bytes of a view
+  size_t drawings;         // How often the window asked to be drawn
+  char touches[64];        // For each touch "+" or "-", and for each value written "v"
+  const char* chosen_file; // What the host's file chooser gives. With none it refuses to open
   size_t next_reply;
   LV2UI_Touch touch;
+  LV2UI_Request_Value request;
 } desk;
 
 // With the window closed. desk_free frees the host too.

@@ -157,6 +157,36 @@ TEST(at_scale_2_it_is_sharp_and_takes_clicks)
   desk_free(d);
 }
 
+TEST(a_drag_ends_if_the_button_comes_up_while_the_window_is_hidden)
+{
+  desk* d = desk_answering();
+  const cq_box slider = desk_widget(d, CQ_DO_SLIDE, CQ_PORT_SURPRISE).box;
+  const cq_box lamp = desk_box(d, "Generate");
+  const int x = (int)slider.x + 20;
+  const int y = (int)slider.y + 5;
+  desk_close(d);
+  embedding e = embed(d, 1);
+  desk_wait(d, 0.1);
+  cq_shell("xdotool mousemove %d %d mousedown 1 mousemove %d %d", x, y, x + 40, y);
+  for (int tries = 0; host_get(d->host, "surprise") == 0.5F; ++tries) {
+    idle_a_moment(&e, tries);
+  }
+  const float dragged = host_get(d->host, "surprise");
+  XUnmapWindow(display, e.parent);
+  XSync(display, False);
+  cq_shell("xdotool mouseup 1");
+  XMapWindow(display, e.parent);
+  XSync(display, False);
+  cq_shell("xdotool mousemove %d %d mousemove %d %d click 1", x + 90, y, x, (int)lamp.y + 9);
+  for (int tries = 0; host_get(d->host, "generate") == 1; ++tries) {
+    assert_true(host_get(d->host, "surprise") == dragged);
+    idle_a_moment(&e, tries);
+  }
+  assert_true(host_get(d->host, "surprise") == dragged);
+  take_down(&e, false);
+  desk_free(d);
+}
+
 static XEvent await(const embedding* e, int type, const char* message)
 {
   XEvent event;
@@ -181,7 +211,7 @@ static Window new_target(int x)
 TEST(a_card_is_dropped_on_another_window)
 {
   char* here = realpath(".", NULL);
-  setenv("XDG_CACHE_HOME", cq_say("%s/50%% é", here).text, 1);
+  setenv("XDG_DATA_HOME", cq_say("%s/50%% é", here).text, 1);
   desk* d = desk_answering();
   const cq_widget card = *desk_find(d, "2  ·");
   desk_close(d);
@@ -236,6 +266,7 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(two_windows_open_and_close_a_hundred_times),
       cmocka_unit_test(at_scale_2_it_is_sharp_and_takes_clicks),
+      cmocka_unit_test(a_drag_ends_if_the_button_comes_up_while_the_window_is_hidden),
       cmocka_unit_test(a_card_is_dropped_on_another_window),
   };
   display = XOpenDisplay(NULL);
