@@ -56,11 +56,11 @@ static state activity_of(const cq_window* window)
 
 static const char* advice_on(int status)
 {
-  static const char* const advice[] = {[CQ_NO_MEMORY] = "Playing goes unlearnt",
-                                       [CQ_DAMAGED] = "The memory was not loaded",
-                                       [CQ_TOO_NEW] = "The memory was not loaded",
-                                       [CQ_FULL] = "Forget takes to learn more"};
-  return status <= CQ_FULL ? advice[status] : "It plays on without";
+  static const char* const advice[] = {
+      [CQ_NO_MEMORY] = "Playing goes unlearnt",   [CQ_DAMAGED] = "The memory was not loaded",
+      [CQ_TOO_NEW] = "The memory was not loaded", [CQ_FULL] = "Forget takes to learn more",
+      [CQ_NO_STYLE] = "It plays on without",      [CQ_NO_NETWORK] = "The shipped one plays"};
+  return (size_t)status < CQ_COUNT(advice) ? advice[status] : "";
 }
 
 static void lay_out_activity(cq_window* window, cq_box box)
