@@ -48,17 +48,28 @@ static void count_bits(const cq_chart* chart, const uint32_t* notes, uint32_t co
   }
 }
 
+static float change_bits(cq_transformation how)
+{
+  return CHANGE_BITS *
+         (float)(how.mirror.inverse + 2 * how.mirror.reversed + (how.pace != CQ_SAME_PACE));
+}
+
 // 0 if the trace's first `count` tones are no occurrence.
 static float saving(const cq_model_line* model, const cq_trace* trace, uint32_t count,
                     const float* bits)
 {
-  if (!cq_trace_holds(trace, count)) {
+  if (trace->count < count || trace->faults[count - 1] > cq_trace_allowance(count)) {
     return 0;
   }
-  const int changes = model->how.mirror.inverse + 2 * model->how.mirror.reversed +
-                      (model->how.pace != CQ_SAME_PACE);
-  return fmaxf(0, bits[count - 1] - FAULT_BITS * trace->faults[count - 1] -
-                      CHANGE_BITS * (float)changes);
+  return fmaxf(0,
+               bits[count - 1] - FAULT_BITS * trace->faults[count - 1] - change_bits(model->how));
+}
+
+// With more than these no part of a trace saves anything, and most traces get there at once.
+static float most_faults(const cq_model_line* model, const float* bits)
+{
+  return fminf(cq_trace_allowance(model->count),
+               (bits[model->count - 1] - change_bits(model->how)) / FAULT_BITS);
 }
 
 typedef struct {
@@ -114,6 +125,7 @@ static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t
                         uint32_t count, sighting* sightings, bool* taken)
 {
   cq_model_line models[MIRRORS * CQ_PACES];
+  float limits[CQ_COUNT(models)];
   float bits[CQ_LONGEST_LINE];
   cq_trace trace;
   size_t seen = 0;
@@ -121,14 +133,16 @@ static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t
   for (uint32_t i = 0; i < CQ_COUNT(models); ++i) {
     const cq_transformation how = {.mirror = {i & 1U, i & 2U}, .pace = i / MIRRORS};
     cq_model_line_of(chart, notes, count, how, &models[i]);
+    const bool audible = !how.mirror.reversed || how.pace == CQ_SAME_PACE;
+    limits[i] = audible ? most_faults(&models[i], bits) : -1;
   }
   for (uint32_t second = 0; second < chart->count; ++second) {
     sightings[seen] = (sighting){second, 0, 0};
     for (uint32_t i = 0; i < CQ_COUNT(models); ++i) {
-      if (models[i].how.mirror.reversed && models[i].how.pace != CQ_SAME_PACE) {
-        continue; // Nobody would hear it
+      if (limits[i] < 0) {
+        continue;
       }
-      cq_trace_line(chart, &models[i], second, &trace);
+      cq_trace_line(chart, &models[i], second, limits[i], &trace);
       const float saved = saving(&models[i], &trace, count, bits);
       sightings[seen] =
           saved > sightings[seen].bits ? (sighting){second, i, saved} : sightings[seen];
@@ -138,7 +152,7 @@ static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t
   qsort(sightings, seen, sizeof *sightings, compare_sightings);
   add_occurrence(list, chart, notes, count, (cq_occurrence){.bits = bits[count - 1]}, taken);
   for (const sighting* next = sightings; next < sightings + seen; ++next) {
-    cq_trace_line(chart, &models[next->model], next->second, &trace);
+    cq_trace_line(chart, &models[next->model], next->second, limits[next->model], &trace);
     if (is_free(&trace, taken)) {
       const cq_occurrence occurrence = {
           .how = cq_trace_transformation(chart, &models[next->model], &trace), .bits = next->bits};
@@ -197,16 +211,18 @@ static void count_trace(tally* sums, const cq_chart* chart, const cq_model_line*
 static uint32_t best_length(const cq_chart* chart, const uint32_t* notes, uint32_t most)
 {
   cq_model_line models[2];
+  float limits[2];
   float bits[CQ_LONGEST_LINE];
   tally sums = {0};
   count_bits(chart, notes, most, bits);
   for (int i = 0; i < 2; ++i) {
     cq_model_line_of(chart, notes, most, (cq_transformation){.mirror.inverse = i}, &models[i]);
+    limits[i] = most_faults(&models[i], bits);
   }
   for (uint32_t second = 0; second < chart->count; ++second) {
     for (int i = 0; i < 2; ++i) {
       cq_trace trace;
-      cq_trace_line(chart, &models[i], second, &trace);
+      cq_trace_line(chart, &models[i], second, limits[i], &trace);
       count_trace(&sums, chart, &models[i], &trace, notes, bits);
     }
   }

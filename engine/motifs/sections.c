@@ -13,6 +13,9 @@ enum {
   SHORTEST_SECTION = 6 * CQ_QUARTER,
   LEAST_NOTES = 24,
   MOST_SEEDS = 4096,
+  // Notes compared for each note passed, in search of one section. Only a vamp of many minutes
+  // comes near it, where trying every bar against every other would take quadratic time
+  MOST_COMPARISONS = 512,
   // In points: a note that both passages have earns SHARED, and one that only one has costs 1
   SHARED = 1,
   WORST_SLUMP = 24, // Below the best so far, where the passages have parted for good
@@ -166,7 +169,7 @@ static void add_notes(cq_patterns* list, cq_range notes, cq_occurrence occurrenc
 
 // Compares a section with what begins at a chord, shifted as its top note or its bass is.
 static comparison compare_at(const cq_chart* chart, const passage* section, uint32_t chord,
-                             bool top)
+                             bool top, int64_t* credit)
 {
   const cq_range from = chart->chords[section->first].notes;
   const cq_range to = chart->chords[chord].notes;
@@ -176,13 +179,13 @@ static comparison compare_at(const cq_chart* chart, const passage* section, uint
       1,
       {section->first, chord},
       {0}};
-  for (int best = 0; advance(&both, onset_of(chart, section->last));) {
+  bool parted = false;
+  for (int best = 0; !parted && advance(&both, onset_of(chart, section->last));) {
     best = CQ_MAX(best, points_of(both.found));
-    if (points_of(both.found) < best / 2 - WORST_SLUMP) {
-      both.found = (agreement){0};
-      break;
-    }
+    parted = points_of(both.found) < best / 2 - WORST_SLUMP;
   }
+  *credit -= both.found.same + both.found.diatonic + both.found.lone;
+  both.found = parted ? (agreement){0} : both.found;
   return both;
 }
 
@@ -193,6 +196,7 @@ static void add_section(cq_patterns* list, const cq_chart* chart, const passage*
   add_notes(list, own, (cq_occurrence){.bits = NOTE_BITS * (float)cq_range_size(own)});
   comparison best = {0};
   uint32_t best_chord = 0;
+  int64_t credit = (int64_t)MOST_COMPARISONS * cq_range_size(own);
   for (uint32_t chord = 0; chord <= chart->chord_count; ++chord) {
     if (best.chart && chord >= best.at[1]) {
       add_notes(list, notes_of(chart, best_chord, (uint32_t)best.at[1] - 1),
@@ -200,10 +204,11 @@ static void add_section(cq_patterns* list, const cq_chart* chart, const passage*
                                 .bits = NOTE_BITS * (float)points_of(best.found)});
       best = (comparison){0};
     }
-    const bool apart = chord < chart->chord_count &&
-                       llabs(onset_of(chart, chord) - onset_of(chart, section->first)) > length;
-    for (int top = 0; apart && top < 2 && points_of(best.found) < (int)cq_range_size(own); ++top) {
-      const comparison trial = compare_at(chart, section, chord, top);
+    credit += (int64_t)MOST_COMPARISONS * cq_range_size(chart->chords[chord].notes);
+    const bool open = chord < chart->chord_count && credit > 0 &&
+                      llabs(onset_of(chart, chord) - onset_of(chart, section->first)) > length;
+    for (int top = 0; open && top < 2 && points_of(best.found) < (int)cq_range_size(own); ++top) {
+      const comparison trial = compare_at(chart, section, chord, top, &credit);
       if (points_of(trial.found) > points_of(best.found)) {
         best = trial;
         best_chord = chord;
@@ -327,6 +332,20 @@ void cq_add_sections(cq_patterns* list, const cq_chart* chart, cq_steps* steps)
   free(tokens);
 }
 
+// Of one chord's notes, the first that is no lower than a pitch.
+static uint32_t first_from_pitch(const cq_chart* chart, cq_range range, int pitch)
+{
+  while (range.begin < range.end) {
+    const uint32_t middle = range.begin + cq_range_size(range) / 2;
+    if (chart->notes[middle].pitch < pitch) {
+      range.begin = middle + 1;
+    } else {
+      range.end = middle;
+    }
+  }
+  return range.begin;
+}
+
 // Fills `found` with the notes that a shift takes `notes` to. False if one is missing.
 static bool find_shifted(const cq_chart* chart, const uint32_t* notes, uint32_t count,
                          uint32_t first, uint32_t* found)
@@ -337,11 +356,9 @@ static bool find_shifted(const cq_chart* chart, const uint32_t* notes, uint32_t 
     cq_range range = cq_chart_notes_at(chart, chart->links[found[i - 1]].chord,
                                        chart->notes[notes[i]].onset + by.time, 0);
     range.begin = CQ_MAX(range.begin, found[i - 1] + 1);
-    while (range.begin < range.end &&
-           shift_between(chart, notes[i], range.begin).semitones != by.semitones) {
-      ++range.begin;
-    }
-    if (range.begin >= range.end) {
+    const int pitch = chart->notes[notes[i]].pitch + by.semitones;
+    range.begin = first_from_pitch(chart, range, pitch);
+    if (range.begin >= range.end || chart->notes[range.begin].pitch != pitch) {
       return false;
     }
     found[i] = range.begin;

@@ -19,7 +19,8 @@ enum {
   SLIP = CQ_QUARTER / 16, // and by this much more
   FARTHEST_DEVIATION = CQ_QUARTER / 6,
   FAULTLESS_TONES = 3,
-  WHOLE_TONE = 2
+  WHOLE_TONE = 2,
+  MOST_CANDIDATES = 128, // For one tone: more than an orchestra strikes at once
 };
 
 void cq_model_line_of(const cq_chart* chart, const uint32_t* notes, uint32_t count,
@@ -49,19 +50,29 @@ typedef struct {
   uint32_t note;
 } foothold;
 
-static float interval_fault(const cq_chart* chart, const cq_model_line* model, foothold from,
-                            foothold to)
+// Where a foothold puts another tone.
+typedef struct {
+  int pitch;
+  int step;
+} aim;
+
+static aim aim_from(const cq_chart* chart, const cq_model_line* model, foothold from, uint32_t tone)
 {
-  const cq_written* a = &chart->notes[from.note];
-  const cq_written* b = &chart->notes[to.note];
-  const int semitones =
-      abs(b->pitch - a->pitch - (model->tones[to.tone].pitch - model->tones[from.tone].pitch));
-  const int steps =
-      abs(b->step - a->step - (model->tones[to.tone].step - model->tones[from.tone].step));
-  if (!semitones || (!steps && semitones <= WHOLE_TONE)) {
-    return 0;
-  }
-  return semitones <= WHOLE_TONE || steps == 1 || steps == 7 ? ALTERED : MISSING;
+  const cq_written* note = &chart->notes[from.note];
+  return (aim){note->pitch + model->tones[tone].pitch - model->tones[from.tone].pitch,
+               note->step + model->tones[tone].step - model->tones[from.tone].step};
+}
+
+// These two run for every candidate, and have no branch to mispredict.
+static bool hits(aim wanted, const cq_written* note)
+{
+  return abs(note->pitch - wanted.pitch) <= WHOLE_TONE * (note->step == wanted.step);
+}
+
+static bool is_near(aim wanted, const cq_written* note)
+{
+  const int steps = abs(note->step - wanted.step);
+  return (abs(note->pitch - wanted.pitch) <= WHOLE_TONE) + (steps == 1) + (steps == 7);
 }
 
 static float voice_fault(const cq_chart* chart, uint32_t from, uint32_t to)
@@ -77,51 +88,61 @@ static float voice_fault(const cq_chart* chart, uint32_t from, uint32_t to)
 // The note that best stands for a tone. One that agrees with the foothold before the last has no
 // fault of pitch: the last was then the odd one out, and has paid.
 static uint32_t step_to(const cq_chart* chart, const cq_model_line* model, const foothold holds[2],
-                        uint32_t tone, float* fault)
+                        uint32_t tone, bool may_alter, float* fault)
 {
   const uint32_t chord = chart->links[holds[0].note].chord;
   const cq_ticks gap = model->tones[tone].onset - model->tones[holds[0].tone].onset;
   const cq_ticks due = cq_chart_time(chart, holds[0].note) + gap;
   const cq_ticks slack = chart->performed ? llabs(gap) / RUBATO + SLIP : 0;
-  const cq_range range =
-      cq_chart_notes_at(chart, chord, due, slack ? slack + FARTHEST_DEVIATION : 0);
+  cq_range range = cq_chart_notes_at(chart, chord, due, slack ? slack + FARTHEST_DEVIATION : 0);
+  if (tone) {
+    range.begin = CQ_MAX(range.begin, chart->chords[chord].notes.end);
+  } else {
+    range.end = CQ_MIN(range.end, chart->chords[chord].notes.begin);
+  }
+  range.begin = CQ_MAX(range.begin, range.end - CQ_MIN(range.end, MOST_CANDIDATES));
+  const aim aims[2] = {aim_from(chart, model, holds[0], tone),
+                       aim_from(chart, model, holds[1], tone)};
   uint32_t best = CQ_NO_NOTE;
   *fault = MISSING;
   for (uint32_t note = range.end; note-- > range.begin;) {
-    if (llabs(cq_chart_time(chart, note) - due) > slack ||
-        (tone ? chart->links[note].chord <= chord : chart->links[note].chord >= chord)) {
+    const cq_written* candidate = &chart->notes[note];
+    const bool right = hits(aims[0], candidate) + hits(aims[1], candidate);
+    if (!(right + (may_alter && is_near(aims[0], candidate))) ||
+        llabs(cq_chart_time(chart, note) - due) > slack) {
       continue;
     }
-    float own = interval_fault(chart, model, holds[0], (foothold){tone, note});
-    own = own > 0 && interval_fault(chart, model, holds[1], (foothold){tone, note}) == 0 ? 0 : own;
-    own += own < *fault ? voice_fault(chart, holds[0].note, note) : 0;
+    const float own = (right ? 0 : ALTERED) + voice_fault(chart, holds[0].note, note);
     if (own < *fault) {
       *fault = own;
       best = note;
+      may_alter = may_alter && !right;
     }
   }
   return best;
 }
 
 void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t second,
-                   cq_trace* trace)
+                   float most_faults, cq_trace* trace)
 {
   foothold holds[2] = {{1, second}, {1, second}};
   const uint32_t before = chart->links[second].before;
   float faults = 0;
-  trace->notes[0] = step_to(chart, model, holds, 0, &faults);
+  trace->notes[0] = step_to(chart, model, holds, 0, most_faults >= ALTERED, &faults);
   if (faults > ALTERED && before != CQ_NO_NOTE && cq_chart_silence(chart, second) <= CQ_QUARTER &&
-      interval_fault(chart, model, holds[0], (foothold){0, before}) <= ALTERED) {
+      is_near(aim_from(chart, model, holds[0], 0), &chart->notes[before])) {
     trace->notes[0] = before;
     faults = ALTERED;
   }
   trace->notes[1] = second;
   trace->faults[0] = trace->faults[1] = faults;
-  for (trace->count = 2; trace->count < model->count; ++trace->count) {
+  for (trace->count = 2; trace->count < model->count && faults <= most_faults; ++trace->count) {
+    const float limit = CQ_MIN(most_faults, EARLY_FAULTS + FAULTS_A_TONE * (float)trace->count);
     float fault = 0;
-    const uint32_t note = step_to(chart, model, holds, trace->count, &fault);
+    const uint32_t note =
+        step_to(chart, model, holds, trace->count, faults + ALTERED <= limit, &fault);
     faults += fault;
-    if (faults > EARLY_FAULTS + FAULTS_A_TONE * (float)trace->count) {
+    if (faults > limit) {
       break;
     }
     trace->notes[trace->count] = note;
@@ -133,10 +154,9 @@ void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t s
   }
 }
 
-bool cq_trace_holds(const cq_trace* trace, uint32_t count)
+float cq_trace_allowance(uint32_t count)
 {
-  return trace->count >= count &&
-         trace->faults[count - 1] <= FAULTS_A_TONE * ((float)count - FAULTLESS_TONES);
+  return FAULTS_A_TONE * ((float)count - FAULTLESS_TONES);
 }
 
 cq_transformation cq_trace_transformation(const cq_chart* chart, const cq_model_line* model,

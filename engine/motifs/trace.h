@@ -34,12 +34,12 @@ void cq_model_line_of(const cq_chart* chart, const uint32_t* notes, uint32_t cou
                       cq_transformation how, cq_model_line* model);
 
 // `second` is the note for the model's second tone, since the first is so often changed. It stops
-// where the faults grow too many.
+// where the faults pass `most_faults`, or come too thick.
 void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t second,
-                   cq_trace* trace);
+                   float most_faults, cq_trace* trace);
 
-// Whether a trace's first `count` tones are an occurrence of the model's.
-bool cq_trace_holds(const cq_trace* trace, uint32_t count);
+// The most faults that an occurrence of so many tones may have.
+float cq_trace_allowance(uint32_t count);
 
 cq_transformation cq_trace_transformation(const cq_chart* chart, const cq_model_line* model,
                                           const cq_trace* trace);
