@@ -13,19 +13,6 @@ enum {
   MOST_STEPS = 4096,   // From one start, which only many doubled parts can reach
 };
 
-// Equal for two edges if a perfect statement may pair them. `second` is the side.
-static uint64_t token(const cq_music_graph* graph, const cq_measure* measure, uint32_t from,
-                      uint32_t to, bool second)
-{
-  uint64_t hash = cq_view_hash(graph, second ? measure->pitch : cq_upright(measure->pitch), from,
-                               to, second && measure->mirror.inverse);
-  if (measure->family == CQ_SEQ_MD) {
-    hash = cq_mix(hash, cq_view_hash(graph, measure->length, from, to, false));
-  }
-  return cq_mix(hash, (uint64_t)cq_vertex_kind(&graph->vertices[from]) << 32U |
-                          cq_vertex_kind(&graph->vertices[to]));
-}
-
 // The nested size of a path in a partwise graph.
 static uint32_t path_size(const cq_music_graph* graph, const uint32_t* path, uint32_t count)
 {
@@ -80,8 +67,9 @@ static void write_text(text* all)
     const bool joined =
         a->part == b->part &&
         (second && measure->mirror.reversed ? b->end == a->start : a->end == b->start);
-    all->tokens[i] = joined ? token(graph, measure, all->vertices[i], all->vertices[i + 1], second)
-                            : cq_barrier(i);
+    all->tokens[i] =
+        joined ? cq_edge_token(graph, measure, all->vertices[i], all->vertices[i + 1], second)
+               : cq_barrier(i);
   }
 }
 
@@ -254,7 +242,7 @@ static bool walk_on(walk* way, uint32_t vertex, uint32_t done)
   const size_t count = cq_strong_neighbours(
       way->graph, vertex, reversed ? CQ_PRECEDING : CQ_FOLLOWING, next, MOST_BRANCHES);
   for (size_t i = 0; i < count && ++way->steps < MOST_STEPS; ++i) {
-    if (token(way->graph, way->measure, vertex, next[i], true) == way->wanted[done] &&
+    if (cq_edge_token(way->graph, way->measure, vertex, next[i], true) == way->wanted[done] &&
         walk_on(way, next[i], done + 1)) {
       return true;
     }
@@ -263,7 +251,7 @@ static bool walk_on(walk* way, uint32_t vertex, uint32_t done)
 }
 
 bool cq_exact_occurrence(cq_assessor* assessor, const cq_measure* measure, cq_statement* statement,
-                         uint32_t* from)
+                         cq_starts* starts)
 {
   const cq_music_graph* graph = cq_assessor_graph(assessor);
   const cq_subgraph* pattern = &statement->sides[0];
@@ -271,10 +259,12 @@ bool cq_exact_occurrence(cq_assessor* assessor, const cq_measure* measure, cq_st
   walk way = {.graph = graph, .measure = measure, .path = &statement->sides[1]};
   way.path->count = pattern->count;
   for (uint32_t i = 0; i + 1 < pattern->count; ++i) {
-    way.wanted[i] = token(graph, measure, pattern->vertices[i], pattern->vertices[i + 1], false);
+    way.wanted[i] =
+        cq_edge_token(graph, measure, pattern->vertices[i], pattern->vertices[i + 1], false);
   }
-  while (*from < graph->count) {
-    const uint32_t start = (*from)++;
+  while (starts->count) {
+    const uint32_t start = *starts->vertices++;
+    --starts->count;
     way.steps = 0;
     if (cq_vertex_kind(&graph->vertices[start]) == kind && cq_is_present(graph, start) &&
         walk_on(&way, start, 0)) {
@@ -287,33 +277,39 @@ bool cq_exact_occurrence(cq_assessor* assessor, const cq_measure* measure, cq_st
   return false;
 }
 
-// Counts, for each size, the paths apart from one another that match so many of `path`'s vertices.
-static void count_prefixes(const cq_music_graph* graph, const cq_measure* measure,
-                           const uint32_t* path, uint32_t count,
-                           uint32_t occurrences[CQ_LARGEST_SUBGRAPH + 1])
+// Counts, for each size from CQ_SMALLEST_PATTERN, the paths apart from one another that match so
+// many of `path`'s vertices.
+static void count_prefixes(const cq_path_index* index, const uint32_t* path, uint32_t count,
+                           uint32_t* room, uint32_t occurrences[CQ_LARGEST_SUBGRAPH + 1])
 {
+  const cq_music_graph* graph = &index->grammar->graph;
   uint64_t wanted[CQ_LARGEST_SUBGRAPH];
   uint32_t free_from[CQ_LARGEST_SUBGRAPH + 1] = {0};
   for (uint32_t i = 0; i + 1 < count; ++i) {
-    wanted[i] = token(graph, measure, path[i], path[i + 1], false);
+    wanted[i] = cq_edge_token(graph, index->measure, path[i], path[i + 1], false);
   }
-  for (uint32_t first = 0; first < graph->simple_count;) {
-    const uint32_t start = graph->vertices[first].top;
-    for (uint32_t size = 2, vertex = start, next = 0;
+  const size_t listed = cq_path_starts(index, path, count, room);
+  for (size_t i = 0; i < listed; ++i) {
+    room[i] = graph->vertices[room[i]].first;
+  }
+  qsort(room, listed, sizeof *room, cq_compare_indices);
+  for (const uint32_t* first = room; first < room + listed; ++first) {
+    for (uint32_t size = 2, vertex = graph->vertices[*first].top, next = 0;
          size <= count && cq_strong_neighbours(graph, vertex, CQ_FOLLOWING, &next, 1) &&
-         token(graph, measure, vertex, next, false) == wanted[size - 2];
+         cq_edge_token(graph, index->measure, vertex, next, false) == wanted[size - 2];
          ++size, vertex = next) {
-      if (first >= free_from[size]) {
+      if (*first >= free_from[size]) {
         ++occurrences[size];
         free_from[size] = graph->vertices[next].last + 1;
       }
     }
-    first = graph->vertices[start].last + 1;
   }
 }
 
-void cq_trim_to_motif(cq_assessor* assessor, const cq_measure* measure, cq_statement* statement)
+void cq_trim_to_motif(cq_assessor* assessor, const cq_path_index* index, uint32_t* room,
+                      cq_statement* statement)
 {
+  const cq_measure* measure = index->measure;
   const cq_music_graph* graph = cq_assessor_graph(assessor);
   const cq_subgraph* whole = &statement->sides[0];
   const double grouping = cq_side_fitness(assessor, measure, whole->vertices, whole->count);
@@ -325,7 +321,7 @@ void cq_trim_to_motif(cq_assessor* assessor, const cq_measure* measure, cq_state
        ++start) {
     const uint32_t* path = whole->vertices + start;
     uint32_t occurrences[CQ_LARGEST_SUBGRAPH + 1] = {0};
-    count_prefixes(graph, measure, path, whole->count - start, occurrences);
+    count_prefixes(index, path, whole->count - start, room, occurrences);
     for (uint32_t size = whole->count - start; size >= CQ_SMALLEST_PATTERN; --size) {
       const uint32_t notes = path_size(graph, path, size);
       const uint32_t saving = (notes - CQ_SMALLEST_PATTERN) * (occurrences[size] - 1);

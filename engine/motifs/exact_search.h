@@ -4,6 +4,7 @@
 #ifndef CQ_MOTIFS_EXACT_SEARCH_H
 #define CQ_MOTIFS_EXACT_SEARCH_H
 
+#include "engine/motifs/path_index.h"
 #include "engine/motifs/simfinder.h"
 
 // Finds up to `*count` perfect statements about a partwise graph, and sets how many. The first is
@@ -12,14 +13,22 @@
 cq_status cq_exact_statements(cq_assessor* assessor, const cq_measure* measure,
                               cq_statement* statements, size_t* count);
 
+// Vertices that are yet to be tried.
+typedef struct {
+  const uint32_t* vertices;
+  size_t count;
+} cq_starts;
+
 // Finds the next path that matches the statement's first side perfectly, in either kind of graph,
-// and makes it the second. `*from` starts at 0, and keeps the place between calls.
+// and makes it the second. It uses up the starts as it goes.
 bool cq_exact_occurrence(cq_assessor* assessor, const cq_measure* measure, cq_statement* statement,
-                         uint32_t* from);
+                         cq_starts* starts);
 
 // A long repeat may begin with a motif that recurs more often, which substituting the whole would
-// hide. This cuts both sides down to that motif, if its occurrences under the measure save more
-// notes or it is as well grouped. For a partwise graph, and sides that run the same way.
-void cq_trim_to_motif(cq_assessor* assessor, const cq_measure* measure, cq_statement* statement);
+// hide. This cuts both sides down to that motif, if its occurrences under the index's measure save
+// more notes or it is as well grouped. For a partwise graph, and sides that run the same way. The
+// index is of first sides, and `room` is as cq_path_starts needs it.
+void cq_trim_to_motif(cq_assessor* assessor, const cq_path_index* index, uint32_t* room,
+                      cq_statement* statement);
 
 #endif

@@ -18,7 +18,10 @@ typedef struct {
   cq_grammar* grammar;
   cq_assessor* assessor;
   uint32_t runs;
-  uint32_t absorbed; // Vertices that have left the graph
+  uint32_t absorbed;                       // Vertices that have left the graph
+  cq_path_index seconds[CQ_MOST_MEASURES]; // For each sequential measure
+  cq_path_index weakest;                   // Of first sides, under the last of them
+  uint32_t* starts;                        // Room for cq_path_starts
 } segmenter;
 
 cq_segmentation cq_usual_segmentation(void)
@@ -103,10 +106,12 @@ static cq_status add_occurrences(segmenter* work, const cq_subgraph* pattern, ui
   const bool exact = cq_measure_is_sequential(measure) && !work->settings->genetic;
   cq_statement statement = {.sides = {*pattern}};
   cq_status status = CQ_OK;
-  uint32_t from = 0;
+  cq_starts starts = {work->starts, exact ? cq_path_starts(&work->seconds[index], pattern->vertices,
+                                                           pattern->count, work->starts)
+                                          : 0};
   for (bool found = applies(work, measure, pattern); found && status == CQ_OK;) {
     if (exact) {
-      found = cq_exact_occurrence(work->assessor, measure, &statement, &from);
+      found = cq_exact_occurrence(work->assessor, measure, &statement, &starts);
     } else {
       status = evolve(work, measure, pattern, &statement, &found);
     }
@@ -129,13 +134,9 @@ static cq_status add_nonterminal(segmenter* work, cq_statement* statement, uint3
 // The thesis wants the smaller patterns first. The SimFinder tends that way; exact search does not.
 static void trim(segmenter* work, const cq_measure* found_by, cq_statement* statement)
 {
-  const cq_measure* weakest = &work->settings->measures[work->settings->measure_count - 1];
-  while (!cq_measure_is_sequential(weakest)) {
-    --weakest;
-  }
   cq_statement trimmed = *statement;
   if (!found_by->mirror.reversed) {
-    cq_trim_to_motif(work->assessor, weakest, &trimmed);
+    cq_trim_to_motif(work->assessor, &work->weakest, work->starts, &trimmed);
     cq_assess(work->assessor, found_by, &trimmed);
   }
   *statement = is_accepted(work, found_by, &trimmed) ? trimmed : *statement;
@@ -174,6 +175,21 @@ static cq_status segment_by(segmenter* work, uint32_t index, cq_statement* state
   return status;
 }
 
+static cq_status index_paths(segmenter* work)
+{
+  const cq_measure* weakest = NULL;
+  cq_status status = CQ_OK;
+  for (uint32_t i = 0; i < work->settings->measure_count && status == CQ_OK; ++i) {
+    if (cq_measure_is_sequential(&work->settings->measures[i])) {
+      weakest = &work->settings->measures[i];
+      status = cq_path_index_build(&work->seconds[i], work->grammar, weakest, true);
+    }
+  }
+  return weakest && status == CQ_OK
+             ? cq_path_index_build(&work->weakest, work->grammar, weakest, false)
+             : status;
+}
+
 cq_status cq_segment(const cq_score* score, const cq_segmentation* settings, cq_grammar* grammar)
 {
   *grammar = (cq_grammar){0};
@@ -184,11 +200,17 @@ cq_status cq_segment(const cq_score* score, const cq_segmentation* settings, cq_
   const size_t most = 1 + grammar->graph.simple_count / VERTICES_A_STATEMENT;
   cq_statement* statements = calloc(most, sizeof *statements);
   segmenter work = {settings, grammar,
-                    .assessor = cq_assessor_new(&grammar->graph, settings->gamma)};
-  status = statements && work.assessor ? CQ_OK : CQ_NO_MEMORY;
+                    .assessor = cq_assessor_new(&grammar->graph, settings->gamma),
+                    .starts = calloc(grammar->graph.simple_count, sizeof(uint32_t))};
+  status = statements && work.assessor && work.starts ? index_paths(&work) : CQ_NO_MEMORY;
   for (uint32_t i = 0; i < settings->measure_count && status == CQ_OK; ++i) {
     status = segment_by(&work, i, statements, most);
   }
+  for (uint32_t i = 0; i < settings->measure_count; ++i) {
+    free(work.seconds[i].openings);
+  }
+  free(work.weakest.openings);
+  free(work.starts);
   cq_assessor_free(work.assessor);
   free(statements);
   return status;

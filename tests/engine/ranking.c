@@ -1,3 +1,4 @@
+#include "engine/motifs/trace.h"
 #include "engine/support/array.h"
 #include "tests/support/motif_scores.h"
 #include "tests/support/test.h"
@@ -110,9 +111,38 @@ TEST(any_score_gives_a_sound_list_that_falls_in_salience)
   }
 }
 
+TEST(a_trace_that_is_given_up_early_loses_no_tone_within_its_limit)
+{
+  const owned_score owned = score_by_chance(1, 3, 400);
+  cq_chart chart;
+  assert_int_equal(cq_chart_build(&chart, &owned.score), CQ_OK);
+  uint32_t notes[12] = {0};
+  for (size_t i = 1; i < CQ_COUNT(notes); ++i) {
+    notes[i] = chart.links[notes[i - 1]].next;
+  }
+  cq_model_line model;
+  cq_model_line_of(&chart, notes, CQ_COUNT(notes), (cq_transformation){0}, &model);
+  size_t shortened = 0;
+  for (uint32_t turn = 0; turn < 5 * chart.count; ++turn) {
+    const float limit = 0.6F * (float)(turn % 5);
+    cq_trace whole;
+    cq_trace early;
+    cq_trace_line(&chart, &model, turn / 5, INFINITY, &whole);
+    cq_trace_line(&chart, &model, turn / 5, limit, &early);
+    for (uint32_t i = 0; i < whole.count && whole.faults[i] <= limit; ++i) {
+      assert_true(i < early.count && early.notes[i] == whole.notes[i]);
+    }
+    shortened += early.count < whole.count;
+  }
+  assert_true(shortened > chart.count);
+  cq_chart_free(&chart);
+  free(owned.notes);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_trace_that_is_given_up_early_loses_no_tone_within_its_limit),
       cmocka_unit_test(each_transformation_of_a_theme_is_found_and_named),
       cmocka_unit_test(a_theme_is_followed_from_one_voice_into_another),
       cmocka_unit_test(a_repeated_section_is_found_whole_in_spite_of_a_wrong_note),

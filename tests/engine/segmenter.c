@@ -1,3 +1,4 @@
+#include "engine/motifs/exact_search.h"
 #include "engine/support/array.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/motif_scores.h"
@@ -172,9 +173,68 @@ TEST(the_fugue_is_segmented_nearly_whole_with_its_subject_as_a_non_terminal)
   cq_corpus_free(&corpus);
 }
 
+// Returns how many matches trying every vertex finds, each of which the index must list.
+static size_t expect_matches_listed(const cq_path_index* index, cq_assessor* assessor,
+                                    uint32_t first, uint32_t* starts, size_t* listed)
+{
+  const cq_music_graph* graph = &index->grammar->graph;
+  cq_statement statement = {.sides[0] = {1, {first}}};
+  cq_subgraph* path = &statement.sides[0];
+  while (path->count < 3 && cq_strong_neighbours(graph, path->vertices[path->count - 1],
+                                                 CQ_FOLLOWING, &path->vertices[path->count], 1)) {
+    ++path->count;
+  }
+  *listed = path->count == 3 ? cq_path_starts(index, path->vertices, path->count, starts) : 0;
+  size_t matches = 0;
+  for (uint32_t start = 0, at = 0; path->count == 3 && start < graph->count; ++start) {
+    at += at < *listed && starts[at] < start;
+    if (cq_exact_occurrence(assessor, index->measure, &statement, &(cq_starts){&start, 1})) {
+      assert_true(at < *listed && starts[at] == start);
+      ++matches;
+    }
+  }
+  return matches;
+}
+
+TEST(the_index_lists_every_match_of_a_path_and_few_other_places)
+{
+  static const char* const names[] = {"seqDC_DIAL", "seqDC_DIIAL", "seqMD_PCLC_Inv"};
+  enum {
+    NOTES = 600
+  };
+  for (uint64_t seed = 0; seed < CQ_COUNT(names); ++seed) {
+    const owned_score owned = score_by_chance(seed, 2, NOTES);
+    const cq_segmentation settings = {.measures = {measure_named("seqMD_APAL")},
+                                      .measure_count = 1,
+                                      .gamma = 1,
+                                      .partwise = true};
+    cq_grammar grammar = segmented(&owned, &settings);
+    assert_true(grammar.nonterminals > 0);
+    const cq_measure measure = measure_named(names[seed]);
+    cq_assessor* assessor = cq_assessor_new(&grammar.graph, 1);
+    cq_path_index index;
+    assert_int_equal(cq_path_index_build(&index, &grammar, &measure, true), CQ_OK);
+    uint32_t starts[2 * NOTES];
+    size_t matches = 0;
+    for (uint32_t first = 0; first < grammar.graph.count; ++first) {
+      size_t listed = 0;
+      if (cq_is_present(&grammar.graph, first)) {
+        matches += expect_matches_listed(&index, assessor, first, starts, &listed);
+      }
+      assert_true(listed < NOTES / 10);
+    }
+    assert_true(matches > 20);
+    free(index.openings);
+    cq_assessor_free(assessor);
+    cq_grammar_free(&grammar);
+    free(owned.notes);
+  }
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_index_lists_every_match_of_a_path_and_few_other_places),
       cmocka_unit_test(expanding_the_grammar_gives_back_the_score_under_every_family_of_measures),
       cmocka_unit_test(each_occurrence_gets_the_strongest_measure_that_it_bears_and_its_context),
       cmocka_unit_test(exchanging_productions_puts_each_form_of_a_motif_where_another_was),

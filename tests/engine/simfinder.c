@@ -212,8 +212,8 @@ static int occurrences(const graphed_score* piece, const char* name, uint32_t fi
   const cq_measure measure = measure_named(name);
   cq_statement statement = {.sides[0] = path_from(first, size)};
   int count = 1;
-  for (uint32_t from = 0; cq_exact_occurrence(piece->assessor, &measure, &statement, &from);) {
-    ++count;
+  for (uint32_t start = 0; start < piece->graph.count; ++start) {
+    count += cq_exact_occurrence(piece->assessor, &measure, &statement, &(cq_starts){&start, 1});
   }
   return count;
 }
