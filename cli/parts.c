@@ -14,14 +14,14 @@ const char* cq_read_melody(const cq_midi_file* file, cq_melody* melody)
 {
   *melody = (cq_melody){0};
   cq_played* played = cq_transcribe(file);
+  for (size_t i = 0; played && i < file->note_count; ++i) {
+    cq_note* note = &played[i].note;
+    note->deviation = (int32_t)(file->notes[played[i].tag].onset - note->onset);
+  }
   const cq_status status = played ? cq_find_melody(played, file->note_count, melody) : CQ_NO_MEMORY;
   free(played);
   if (status != CQ_OK) {
     return cq_status_text(status);
-  }
-  for (size_t i = 0; i < melody->count; ++i) {
-    cq_heard* heard = &melody->notes[i];
-    heard->note.deviation = (int32_t)(file->notes[heard->tag].onset - heard->note.onset);
   }
   return melody->count ? NULL : "no pitched notes to accompany";
 }

@@ -4,9 +4,9 @@
 #include "engine/harmony/hymns.h"
 #include "engine/support/array.h"
 
-// A melody that lies above this on average leaves more room below.
 enum {
-  HIGHEST_LOWER_VOICE = 66
+  HIGHEST_LOWER_VOICE = 66, // A melody that lies above this on average leaves more room below
+  SHORTEST_CHORD = CQ_QUARTER / 3,
 };
 
 // A minor key has its raised sixth and seventh too.
@@ -38,30 +38,103 @@ static void settle_keys(cq_melody* melody, cq_key main_key)
   }
 }
 
+// `others` holds all the piece's notes, and is left with the pitched ones that are not the
+// melody's.
+static void keep_others(cq_melody* melody, size_t count)
+{
+  const cq_heard* top = melody->notes;
+  for (const cq_heard* heard = melody->others; heard < melody->others + count; ++heard) {
+    if (top < melody->notes + melody->count && heard->tag == top->tag) {
+      ++top;
+    } else if (!cq_note_is_drum(&heard->note)) {
+      melody->others[melody->other_count++] = *heard;
+    }
+  }
+}
+
 cq_status cq_find_melody(const cq_played* notes, size_t count, cq_melody* melody)
 {
-  *melody = (cq_melody){calloc(count + 1, sizeof(cq_heard)), 0};
+  *melody = (cq_melody){.notes = calloc(count + 1, sizeof(cq_heard)),
+                        .others = calloc(count + 1, sizeof(cq_heard))};
   cq_key main_key;
-  const cq_status status =
-      melody->notes ? cq_analyze(notes, count, melody->notes, &main_key) : CQ_NO_MEMORY;
-  if (status == CQ_OK) {
-    melody->count = cq_top_line(melody->notes, count, melody->notes);
-    settle_keys(melody, main_key);
+  const cq_status status = melody->notes && melody->others
+                               ? cq_analyze(notes, count, melody->others, &main_key)
+                               : CQ_NO_MEMORY;
+  if (status != CQ_OK) {
+    return status;
   }
-  return status;
+  melody->count = cq_top_line(melody->others, count, melody->notes);
+  settle_keys(melody, main_key);
+  keep_others(melody, count);
+  return cq_backdrop_make(melody->others, melody->other_count, &melody->backdrop);
+}
+
+void cq_melody_free(cq_melody* melody)
+{
+  free(melody->backdrop.changes);
+  free(melody->others);
+  free(melody->notes);
+}
+
+// Whether a note that enters under one of the tune is weighty enough to bring a new chord, and
+// leaves time for both the old one and the new.
+static bool may_bring_chord(const cq_note* entering, const cq_note* held)
+{
+  const int32_t beat = cq_metre_beat(entering->metre);
+  return (entering->in_bar % beat == 0 || entering->length >= beat) &&
+         entering->onset > held->onset &&
+         cq_note_start(entering) - cq_note_start(held) >= SHORTEST_CHORD &&
+         cq_note_end(held) - cq_note_start(entering) >= SHORTEST_CHORD;
+}
+
+// The harmoniser gives a note one chord, so a note is cut where the chord under it changes.
+// Returns how many it wrote.
+static size_t cut_at_new_chords(const cq_melody* melody, cq_heard* tune)
+{
+  const cq_heard* other = melody->others;
+  const cq_heard* const end = other + melody->other_count;
+  size_t count = 0;
+  for (size_t i = 0; i < melody->count; ++i) {
+    cq_heard* held = &tune[count++];
+    *held = melody->notes[i];
+    unsigned classes = 0;
+    for (; other < end && cq_note_start(&other->note) < cq_note_end(&held->note); ++other) {
+      if (!cq_has_class(classes, other->note.pitch) && may_bring_chord(&other->note, &held->note)) {
+        cq_heard* rest = &tune[count++];
+        *rest = (cq_heard){.note = other->note, .key = held->key};
+        rest->note.channel = held->note.channel;
+        rest->note.pitch = held->note.pitch;
+        rest->note.velocity = held->note.velocity;
+        rest->note.length = (int32_t)(cq_note_end(&held->note) - cq_note_start(&other->note));
+        held->note.length -= rest->note.length;
+        held = rest;
+        classes = 0;
+      }
+      classes |= 1U << (other->note.pitch % 12U);
+    }
+  }
+  return count;
 }
 
 cq_status cq_accompany_chorale(const cq_melody* melody, cq_layers layers, const uint64_t* seed,
                                cq_parts* parts)
 {
-  const cq_chorale_task task = {.tune = melody->notes,
-                                .count = melody->count,
+  *parts = (cq_parts){0};
+  cq_heard* tune = calloc(melody->count + melody->other_count + 1, sizeof *tune);
+  if (!tune) {
+    return CQ_NO_MEMORY;
+  }
+  const cq_chorale_task task = {.tune = tune,
+                                .count = cut_at_new_chords(melody, tune),
                                 .layers = layers,
                                 .limits = {.kind = CQ_THREE_PARTS, .highest = CQ_PITCHES - 1},
+                                .backdrop = melody->backdrop,
                                 .sampled = seed,
                                 .seed = seed ? *seed : 0,
                                 .closes = true};
-  return cq_harmonise(&task, parts);
+  const cq_status status = cq_harmonise(&task, parts);
+  free(tune);
+  return status;
 }
 
 // A bar lasts until the next note, unless the melody rests for longer than the note sounded.
@@ -114,13 +187,19 @@ cq_status cq_accompany_species(const cq_melody* melody, const cq_species_request
   *parts = (cq_parts){0};
   cq_dyad_model dyads;
   uint8_t* cantus = malloc(melody->count);
-  if (!cantus || (request->learnt && learn_dyads(*request->learnt, &dyads) != CQ_OK)) {
+  cq_rubs* rubs = calloc(2 * melody->count, sizeof *rubs);
+  if (!cantus || !rubs || (request->learnt && learn_dyads(*request->learnt, &dyads) != CQ_OK)) {
+    free(rubs);
     free(cantus);
     return CQ_NO_MEMORY;
   }
   size_t sum = 0;
   for (size_t bar = 0; bar < melody->count; ++bar) {
     sum += cantus[bar] = melody->notes[bar].note.pitch;
+    const cq_ticks start = cq_note_start(&melody->notes[bar].note);
+    const cq_ticks half = bar_length(melody, bar) / 2;
+    rubs[2 * bar] = cq_backdrop_rubs(&melody->backdrop, start, start + half);
+    rubs[2 * bar + 1] = cq_backdrop_rubs(&melody->backdrop, start + half, start + 2 * half);
   }
   const bool high = sum > HIGHEST_LOWER_VOICE * melody->count;
   const cq_counterpoint_task task = {
@@ -129,8 +208,10 @@ cq_status cq_accompany_species(const cq_melody* melody, const cq_species_request
       .species = request->species,
       .below = request->side == CQ_SIDE_WITH_ROOM ? high : request->side == CQ_SIDE_BELOW,
       .seed = request->seed,
-      .learnt = request->learnt ? &dyads : NULL};
+      .learnt = request->learnt ? &dyads : NULL,
+      .rubs = rubs};
   const cq_status status = cq_write_counterpoint(&task, counterpoint);
+  free(rubs);
   free(cantus);
   if (status != CQ_OK) {
     return status;

@@ -7,16 +7,22 @@
 #include "engine/harmony/counterpoint.h"
 #include "engine/harmony/top_line.h"
 
-// A piece's top voice, as it is heard. The caller frees `notes`, even on failure.
+// A piece's top voice, as it is heard, and what sounds with it. To be freed even on failure.
 typedef struct {
   cq_heard* notes;
   size_t count;
+  cq_heard* others; // The rest of its pitched notes, by onset
+  size_t other_count;
+  cq_backdrop backdrop; // Of those
 } cq_melody;
 
-// A phrase is taken to be in the piece's main key, unless its notes say otherwise.
+// A phrase is taken to be in the piece's main key, unless its notes say otherwise. No two
+// notes may have the same tag.
 cq_status cq_find_melody(const cq_played* notes, size_t count, cq_melody* melody);
+void cq_melody_free(cq_melody* melody);
 
-// Three parts under a melody. The caller frees `parts->notes`, even on failure.
+// Three parts under a melody, which keep to the chords of its other notes. The caller frees
+// `parts->notes`, even on failure.
 cq_status cq_accompany_chorale(const cq_melody* melody, cq_layers layers, const uint64_t* seed,
                                cq_parts* parts);
 

@@ -205,7 +205,7 @@ static int run(int argc, char** argv)
   cause = cause ? cause : cq_read_melody(&file, &melody);
   status = cause ? cq_fail(wanted.input, cause)
                  : accompany(&wanted, &file, &melody, cq_preset_layers(memories));
-  free(melody.notes);
+  cq_melody_free(&melody);
   cq_midi_file_free(&file);
   cq_preset_free_memories(memories);
   return status;

@@ -177,8 +177,10 @@ static void step_forward(cq_harmoniser* work, const cq_chord_span* span, const c
                          column* now)
 {
   follow_key(work, span->key);
+  const cq_rubs rubs = cq_backdrop_rubs(&work->task.backdrop, cq_note_start(&span->first->note),
+                                        cq_note_end(&span->last->note));
   const size_t count = cq_find_voicings(&work->model, &work->task.limits, span->first->note.pitch,
-                                        now->states, CHORALE_VOICINGS);
+                                        rubs, now->states, CHORALE_VOICINGS);
   for (size_t i = 0; i < count; ++i) {
     const cq_voicing* state = &now->states[i];
     float total = (float)(state->cost + clash_cost(span, state) +

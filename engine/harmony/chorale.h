@@ -12,8 +12,9 @@ typedef struct {
   size_t count;
   cq_layers layers;
   cq_voicing_limits limits;
-  uint16_t chord; // Pitch classes that the player holds under it all, or 0
-  bool sampled;   // By `seed`, rather than Viterbi's best path
+  uint16_t chord;       // Pitch classes that the player holds under it all, or 0
+  cq_backdrop backdrop; // The piece's other notes, which must outlive the work
+  bool sampled;         // By `seed`, rather than Viterbi's best path
   uint64_t seed;
   bool closes; // The last note ends the piece, and not just a phrase
 } cq_chorale_task;

@@ -1,5 +1,6 @@
 #include "engine/harmony/counterpoint.h"
 
+#include "engine/harmony/leading.h"
 #include "engine/harmony/species.h"
 #include "engine/harmony/vns.h"
 #include "engine/support/array.h"
@@ -30,6 +31,7 @@ static const float seesaw = 1.5F;
 typedef struct {
   cq_exercise exercise;
   const cq_dyad_model* learnt;
+  const cq_rubs* rubs;
   uint64_t seed;
   int middle;
   float weights[CQ_FUX_RULES];
@@ -40,6 +42,16 @@ typedef struct {
   cq_faults* faults; // Room for the section's
 } objective;
 
+// Its share of the bar, so that short notes may still pass.
+static float rub_of(const cq_rubs* rubs, const cq_fux_note* place, int pitch)
+{
+  int sum = 0;
+  for (size_t eighth = place->start; eighth < place->start + place->length; ++eighth) {
+    sum += rubs[2 * place->bar + 2 * eighth / CQ_BAR_EIGHTHS].of[pitch % 12];
+  }
+  return (float)sum / (CQ_BAR_EIGHTHS * CQ_NAT);
+}
+
 static float leaning(const objective* goal, const uint8_t* pitches, size_t note)
 {
   const cq_fux_note* place = &goal->exercise.notes[note];
@@ -49,6 +61,7 @@ static float leaning(const objective* goal, const uint8_t* pitches, size_t note)
   const float most = goal->exercise.species == CQ_CANTUS_FIRMUS ? cantus_whim : whim;
   float cost = most * (float)(chance % 256) / 256 +
                strain * (float)CQ_MAX(abs(pitch - goal->middle) - COMFORTABLE, 0);
+  cost += goal->rubs ? rub_of(goal->rubs, place, pitch) : 0;
   if (goal->learnt && note) {
     const int last = pitches[note - 1];
     cost += note > 1 && pitch == pitches[note - 2] && pitch != last ? seesaw : 0;
@@ -218,6 +231,7 @@ static cq_status write_in_mode(const cq_counterpoint_task* task, cq_key mode,
   cq_pitch_choices* choices = calloc(most, sizeof(cq_pitch_choices));
   objective goal = {.exercise = {result->notes, 0, task->bars, mode, task->species, task->below},
                     .learnt = task->learnt,
+                    .rubs = task->rubs,
                     .seed = cq_mix(0, task->seed),
                     .middle = middle_of_voice(task),
                     .faults = result->faults};

@@ -7,6 +7,7 @@
 #ifndef CQ_HARMONY_COUNTERPOINT_H
 #define CQ_HARMONY_COUNTERPOINT_H
 
+#include "engine/harmony/backdrop.h"
 #include "engine/harmony/dyads.h"
 #include "engine/harmony/fux.h"
 
@@ -18,6 +19,7 @@ typedef struct {
   uint64_t seed;
   // If not NULL: the least cross-entropy under this model, among the legal and singable lines.
   const cq_dyad_model* learnt;
+  const cq_rubs* rubs; // For each half of each bar, against the piece's other notes. May be NULL
 } cq_counterpoint_task;
 
 typedef struct {

@@ -61,7 +61,7 @@ static void make_rows(cq_foresight* foresight, cq_key key)
       plain->counts[tune] = plain->counts[below];
       memcpy(plain->rows[tune], plain->rows[below], sizeof(plain->rows[tune]));
     } else {
-      plain->counts[tune] = (uint8_t)cq_find_voicings(&foresight->model, limits, tune,
+      plain->counts[tune] = (uint8_t)cq_find_voicings(&foresight->model, limits, tune, (cq_rubs){0},
                                                       plain->rows[tune], CQ_REPLIES_A_PITCH);
     }
   }

@@ -71,6 +71,7 @@ typedef struct {
   const cq_voicing_limits* limits;
   range ranges[CQ_LOWER_VOICES];
   int soprano;
+  cq_rubs rubs;
 } choir_setting;
 
 static int voicing_cost(const choir_setting* setting, const cq_voicing* voicing)
@@ -92,7 +93,7 @@ static int voicing_cost(const choir_setting* setting, const cq_voicing* voicing)
     const bool tends = member == CQ_SEVENTH || cq_pitch_class(pitch - key.tonic) == 11 ||
                        (member == CQ_THIRD && !cq_key_holds(key, pitch));
     cost += model->spacing[voice][CQ_MIN(above - pitch, CQ_SPACINGS - 1)] +
-            strain(setting->ranges[voice], pitch) +
+            strain(setting->ranges[voice], pitch) + setting->rubs.of[pitch % 12] +
             (has[member] ? model->doubled[member] + (tends ? DOUBLED_TENDENCY : 0) : 0);
     has[member] = true;
     above = pitch;
@@ -121,7 +122,7 @@ static void voice_chord(const choir_setting* setting, cq_voicing voicing, cq_low
   const int low = CQ_MAX(room->low, above - (voice == CQ_BASS ? 19 : 12));
   const unsigned classes = cq_sonority_classes(voicing.sonority);
   for (int pitch = CQ_MIN(room->high, above - 1); pitch >= low; --pitch) {
-    if (((classes >> (unsigned)(pitch % 12)) & 1U) && cq_limits_allow(setting->limits, pitch)) {
+    if (cq_has_class(classes, pitch) && cq_limits_allow(setting->limits, pitch)) {
       voicing.pitches[voice] = (uint8_t)pitch;
       voice_chord(setting, voicing, voice + 1, list);
     }
@@ -150,10 +151,10 @@ int cq_soprano_of(const cq_voicing_limits* limits, int tune)
 }
 
 static void find_chords(const cq_chord_model* model, const cq_voicing_limits* limits, int tune,
-                        shortlist* list)
+                        cq_rubs rubs, shortlist* list)
 {
   choir_setting setting = {
-      .model = model, .limits = limits, .soprano = cq_soprano_of(limits, tune)};
+      .model = model, .limits = limits, .soprano = cq_soprano_of(limits, tune), .rubs = rubs};
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     setting.ranges[voice] = range_within(limits, voice);
   }
@@ -188,7 +189,7 @@ static int implied_chord_cost(const cq_chord_model* model, int upper, int lower)
 }
 
 static void find_counter_notes(const cq_chord_model* model, const cq_voicing_limits* limits,
-                               int tune, shortlist* list)
+                               int tune, cq_rubs rubs, shortlist* list)
 {
   const cq_key key = model->leading.key;
   const int centre = CQ_CLAMP(tune, limits->lowest, limits->highest);
@@ -205,21 +206,21 @@ static void find_counter_notes(const cq_chord_model* model, const cq_voicing_lim
                       : size % 12          ? CQ_NAT
                                            : 2 * CQ_NAT) +
                      STRAIN * CQ_MAX(size - 16, 0) + (size < 5 ? CROWDED : 0) +
-                     strain(counter_range, pitch) +
+                     strain(counter_range, pitch) + rubs.of[pitch % 12] +
                      (pitch > tune && tune >= LOWEST_TUNE ? WRONG_SIDE : 0);
     offer(list, (cq_voicing){{[CQ_BASS] = (uint8_t)pitch}, CQ_NO_SONORITY, (uint16_t)cost}, cost);
   }
 }
 
 size_t cq_find_voicings(const cq_chord_model* model, const cq_voicing_limits* limits, int tune,
-                        cq_voicing* voicings, size_t most)
+                        cq_rubs rubs, cq_voicing* voicings, size_t most)
 {
   shortlist list = {.most = most};
   if (limits->kind == CQ_THREE_PARTS) {
-    find_chords(model, limits, tune, &list);
+    find_chords(model, limits, tune, rubs, &list);
   }
   if (!list.count) {
-    find_counter_notes(model, limits, tune, &list);
+    find_counter_notes(model, limits, tune, rubs, &list);
   }
   if (!list.count) {
     offer(&list, CQ_SILENT_VOICING, 0);

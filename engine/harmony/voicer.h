@@ -3,6 +3,7 @@
 #ifndef CQ_HARMONY_VOICER_H
 #define CQ_HARMONY_VOICER_H
 
+#include "engine/harmony/backdrop.h"
 #include "engine/harmony/chord_model.h"
 
 typedef enum {
@@ -41,7 +42,8 @@ int cq_soprano_of(const cq_voicing_limits* limits, int tune);
 
 // Writes the likeliest, up to `most`, and returns how many. Where the limits leave no room for
 // three parts they are counter-melodies, and where they leave none for that, one is silence.
+// Their costs include each voice's rub.
 size_t cq_find_voicings(const cq_chord_model* model, const cq_voicing_limits* limits, int tune,
-                        cq_voicing* voicings, size_t most);
+                        cq_rubs rubs, cq_voicing* voicings, size_t most);
 
 #endif

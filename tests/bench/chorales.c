@@ -33,7 +33,8 @@ static const char* const names[METHODS] = {"Bach",
 
 enum {
   BLOCK = 1024,
-  FOLK_SHARE = 8, // Only one song in so many
+  FOLK_SHARE = 8,    // Only one song in so many
+  WHOLE_PIECES = 16, // About so many of each set
 };
 
 typedef struct {
@@ -109,7 +110,7 @@ static void harmonise(const cq_midi_file* tune, const uint64_t* seed, part_marks
   }
   mark_accompaniment(&melody, &parts, marks);
   free(parts.notes);
-  free(melody.notes);
+  cq_melody_free(&melody);
 }
 
 // Marks the voices as they stand, one to a track, and leaves only the first.
@@ -170,6 +171,45 @@ static void measure(const char* set, size_t every)
   cq_corpus_free(&corpus);
 }
 
+// The share of their time that new voices clash with a whole piece, if they are written to its tune
+// alone and if they heed its other notes.
+static void measure_clashes(const char* set, size_t every)
+{
+  cq_corpus corpus = cq_corpus_open(set);
+  clash_marks marks[2][2] = {0};
+  for (size_t index = 0; index < corpus.count; index += every * (corpus.count / WHOLE_PIECES)) {
+    cq_midi_file file = cq_corpus_read(&corpus, index);
+    cq_melody melody;
+    if (cq_read_melody(&file, &melody)) {
+      exit(1);
+    }
+    const cq_melody given[] = {{.notes = melody.notes, .count = melody.count}, melody};
+    for (size_t i = 0; i < CQ_COUNT(given); ++i) {
+      cq_parts parts[2];
+      cq_counterpoint line;
+      if (cq_accompany_chorale(&given[i], (cq_layers){0}, NULL, &parts[0]) ||
+          cq_accompany_species(&given[i], &(cq_species_request){.species = CQ_FIRST_SPECIES}, &line,
+                               &parts[1])) {
+        exit(1);
+      }
+      for (size_t kind = 0; kind < CQ_COUNT(parts); ++kind) {
+        mark_clashes(&file, &parts[kind], &marks[kind][i]);
+        free(parts[kind].notes);
+      }
+      cq_counterpoint_free(&line);
+    }
+    cq_melody_free(&melody);
+    cq_midi_file_free(&file);
+  }
+  fputs(set, stdout);
+  for (size_t i = 0; i < 4; ++i) {
+    const clash_marks* own = &marks[i / 2][i % 2];
+    printf("\t%.1f", percent((size_t)own->clashing, (size_t)own->sounding));
+  }
+  putchar('\n');
+  cq_corpus_free(&corpus);
+}
+
 int main(int argc, char** argv)
 {
   long every = 1;
@@ -180,5 +220,11 @@ int main(int argc, char** argv)
        "note");
   measure("chorales-satb", (size_t)every);
   measure("essen", (size_t)every * FOLK_SHARE);
+  puts("\n% clashing\tchorale, tune alone\tchorale\tfirst species, tune alone\tfirst species");
+  static const char* const sets[] = {"chorales-satb", "styles/lieder", "styles/ragtime-march",
+                                     "styles/pop"};
+  for (size_t i = 0; i < CQ_COUNT(sets); ++i) {
+    measure_clashes(sets[i], (size_t)every);
+  }
   return 0;
 }

@@ -80,6 +80,58 @@ TEST(a_chorale_has_three_tracks_under_the_top_voice_on_its_instrument)
   cq_midi_file_free(&file);
 }
 
+// C5 held for two bars over F minor, A flat and C major, a half note each and then a whole.
+#define BORROWED_CHORDS                                                                            \
+  "00 90 48 40 00 35 40 00 38 40 00 3C 40 02 35 00 00 38 00 00 3C 00 00 38 40 00 3C 40 00 3F 40 "  \
+  "02 38 00 00 3C 00 00 3F 00 00 30 40 00 34 40 00 37 40 04 30 00 00 34 00 00 37 00 00 48 00"
+
+// Each new note, for as long as it lasts, must have a pitch class that the first track sounds.
+// Returns how many there are.
+static size_t expect_doublings(const char* path)
+{
+  cq_midi_file file = read_file(path);
+  size_t added = 0;
+  for (const cq_midi_note* note = file.notes; note < file.notes + file.note_count; ++note) {
+    added += note->track > 0;
+    for (cq_ticks at = note->onset; at < note->onset + note->length; at += CQ_QUARTER / 2) {
+      bool doubles = false;
+      for (const cq_midi_note* own = file.notes; own < file.notes + file.note_count; ++own) {
+        doubles |= !own->track && own->onset <= at && at < own->onset + own->length &&
+                   own->pitch % 12 == note->pitch % 12;
+      }
+      assert_true(doubles);
+    }
+  }
+  cq_midi_file_free(&file);
+  return added;
+}
+
+TEST(a_chorale_keeps_to_the_chords_of_the_file_even_under_a_held_note)
+{
+  cq_write_smf_text("in.mid", 0, 1, BORROWED_CHORDS);
+  cq_expect(0, "", "consequent accompany --as chorale in.mid -o out.mid");
+  assert_int_equal(expect_doublings("out.mid"), 9);
+  cq_expect(0, "", "consequent accompany --as chorale --seed 1 in.mid -o out.mid");
+  assert_int_equal(expect_doublings("out.mid"), 9);
+}
+
+TEST(counterpoint_keeps_to_the_chords_of_the_file_where_the_rules_allow)
+{
+  // C5 E5 F5 E5 D5 C5, over C, C, F, A minor, G and C.
+  cq_write_smf_text("in.mid", 0, 1,
+                    "00 90 48 40 00 30 40 00 34 40 00 37 40 04 48 00 00 4C 40 04 4C 00 00 30 00 "
+                    "00 34 00 00 37 00 00 4D 40 00 35 40 00 39 40 00 3C 40 04 4D 00 00 35 00 "
+                    "00 4C 40 00 34 40 04 4C 00 00 34 00 00 39 00 00 3C 00 00 4A 40 00 37 40 "
+                    "00 3B 40 04 4A 00 00 3B 00 00 48 40 00 30 40 04 48 00 00 30 00 00 37 00");
+  for (int seed = 0; seed < 6; ++seed) {
+    assert_int_equal(
+        cq_shell("consequent accompany --as first-species --seed %d in.mid -o out.mid", seed)
+            .status,
+        0);
+    assert_int_equal(expect_doublings("out.mid"), 6);
+  }
+}
+
 TEST(a_seed_samples_the_same_chorale_each_time)
 {
   cq_expect(0, "",
@@ -128,6 +180,8 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_cantus_firmus_gets_one_more_track_in_each_species),
       cmocka_unit_test(a_chorale_has_three_tracks_under_the_top_voice_on_its_instrument),
+      cmocka_unit_test(a_chorale_keeps_to_the_chords_of_the_file_even_under_a_held_note),
+      cmocka_unit_test(counterpoint_keeps_to_the_chords_of_the_file_where_the_rules_allow),
       cmocka_unit_test(a_seed_samples_the_same_chorale_each_time),
       cmocka_unit_test(a_line_with_no_legal_solution_gets_the_best_and_the_rule_is_named),
       cmocka_unit_test(a_preset_teaches_it_its_voices),

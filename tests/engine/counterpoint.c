@@ -53,7 +53,7 @@ TEST(any_cantus_that_it_writes_is_sound_and_takes_a_legal_first_species)
       assert_true(cq_key_holds(cq_key_of_mode(final % 12, mode), cantus.pitches[bar]));
     }
     cq_counterpoint line = write_line(
-        (cq_counterpoint_task){cantus.pitches, bars, CQ_FIRST_SPECIES, seed % 2, seed, NULL});
+        (cq_counterpoint_task){cantus.pitches, bars, CQ_FIRST_SPECIES, seed % 2, .seed = seed});
     assert_int_equal(broken(&line), 0);
     assert_first_species(cantus.pitches, line.pitches, bars, seed % 2 ? -1 : 1);
     cq_counterpoint_free(&line);

@@ -125,7 +125,7 @@ static cq_parts harmonise(const char* text, cq_chorale_task task, part_marks* ma
   cq_parts parts;
   assert_int_equal(cq_harmonise(&task, &parts), CQ_OK);
   if (marks) {
-    mark_accompaniment(&(cq_melody){tune, task.count}, &parts, marks);
+    mark_accompaniment(&(cq_melody){.notes = tune, .count = task.count}, &parts, marks);
   }
   return parts;
 }
@@ -220,7 +220,7 @@ TEST(under_bachs_sopranos_the_chords_are_full_and_the_parallels_few)
     assert_int_equal(cq_accompany_chorale(&melody, (cq_layers){0}, NULL, &parts), CQ_OK);
     mark_accompaniment(&melody, &parts, &marks);
     free(parts.notes);
-    free(melody.notes);
+    cq_melody_free(&melody);
     cq_midi_file_free(&file);
   }
   assert_int_equal(marks.out_of_range, 0);

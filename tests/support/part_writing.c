@@ -105,3 +105,29 @@ void mark_accompaniment(const cq_melody* melody, const cq_parts* parts, part_mar
   mark_parts(notes, melody->count + parts->count, melody->notes[0].note.metre, marks);
   free(notes);
 }
+
+void mark_clashes(const cq_midi_file* input, const cq_parts* parts, clash_marks* marks)
+{
+  const cq_ticks step = CQ_QUARTER / 24;
+  const cq_ticks steps = input->end / step + 1;
+  uint16_t* classes = heard_allocate((size_t)steps, sizeof *classes);
+  for (const cq_midi_note* note = input->notes; note < input->notes + input->note_count; ++note) {
+    for (cq_ticks at = note->onset / step;
+         note->channel != CQ_DRUM_CHANNEL && at < (note->onset + note->length) / step; ++at) {
+      classes[at] |= (uint16_t)(1U << note->pitch % 12U);
+    }
+  }
+  for (size_t i = 0; i < parts->count; ++i) {
+    const cq_note* note = &parts->notes[i].note;
+    for (cq_ticks at = cq_note_start(note) / step; at < CQ_MIN(cq_note_end(note) / step, steps);
+         ++at) {
+      bool clashes = false;
+      for (int interval = 1; interval < 12; ++interval) {
+        clashes |= cq_is_clash(interval) && cq_has_class(classes[at], note->pitch + interval);
+      }
+      marks->sounding += step;
+      marks->clashing += clashes && !cq_has_class(classes[at], note->pitch) ? step : 0;
+    }
+  }
+  free(classes);
+}

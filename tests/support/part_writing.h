@@ -26,4 +26,14 @@ void mark_parts(const cq_midi_note* notes, size_t count, cq_metre metre, part_ma
 // The same, for a melody and the parts that were added to it.
 void mark_accompaniment(const cq_melody* melody, const cq_parts* parts, part_marks* marks);
 
+// In ticks, over all the added notes. Starts zeroed, and adds up over pieces.
+typedef struct {
+  cq_ticks sounding;
+  // With a pitch class that the input does not sound then, and a second, seventh or tritone from
+  // one that it does
+  cq_ticks clashing;
+} clash_marks;
+
+void mark_clashes(const cq_midi_file* input, const cq_parts* parts, clash_marks* marks);
+
 #endif
