@@ -113,6 +113,7 @@ typedef enum {
   CQ_EVENT_KEY_UP,   // `key`
   CQ_EVENT_SILENCE,  // CC 120 or 123, reactivation or a restore: every key is up, and cues are void
   CQ_EVENT_TRANSPORT, // `transport`. See cq_move_lifts_keys
+  CQ_EVENT_STANDING,  // `roll`: follows each CQ_EVENT_TRANSPORT of a song that stands still
   CQ_EVENT_CONTROL,   // `control`: each one first of all, and then on change. Always in range
   CQ_EVENT_CONTINUE,  // Continue from this moment for `bars` bars and close, sounding `delay` later
   CQ_EVENT_COMMAND,   // `command`
@@ -121,6 +122,12 @@ typedef enum {
   CQ_EVENT_SKETCH,  // `sketch`: its note of this number, from 1, which is then its last. 0 empties
                     // it
 } cq_event_type;
+
+// How the transport will be told, if it rolls from where it stands.
+typedef struct {
+  cq_transport_change change; // CQ_TRANSPORT_RESUME or CQ_TRANSPORT_LOCATE
+  cq_ticks song;
+} cq_roll;
 
 typedef struct {
   cq_moment at;
@@ -146,6 +153,7 @@ typedef struct {
     uint16_t chord;
     cq_gesture gesture;
     cq_transport transport;
+    cq_roll roll;
     cq_ticks delay;
   };
 } cq_event;
@@ -165,6 +173,11 @@ static inline bool cq_move_lifts_keys(cq_transport_change change, bool rolled)
 
 // A note waits this long for the player's last key to come up.
 #define CQ_LEGATO_SECONDS 0.03
+
+// Ticks by which a time on the beat may round past it.
+enum {
+  CQ_ROUNDING = 4
+};
 
 enum {
   CQ_MOST_CUE_NOTES = 1024
@@ -194,11 +207,15 @@ typedef struct {
 //  - Unless it never yields, a note that is due while a key is down waits for CQ_LEGATO_SECONDS,
 //    and is then left out.
 //  - A loop or a change of `channel` ends the notes that sound, and the cue goes on.
+//  - One that awaits a roll is in the song's ticks, and replaces only another such. It plays if it
+//    counts and is not void by the next move, and that is its roll, from the beat before `start`.
+//    Any other cue shows that the music has gone on, and voids one that awaits a resumption.
 typedef struct {
-  double made_seconds;  // It knows of every event before this, and of none at or after it
-  cq_ticks start;       // On the clock. No note is earlier
-  cq_ticks end;         // No note sounds later
-  cq_ticks yields_from; // On the clock, or CQ_NEVER
+  double made_seconds;        // It knows of every event before this, and of none at or after it
+  cq_ticks start;             // On the clock. No note is earlier
+  cq_ticks end;               // No note sounds later
+  cq_ticks yields_from;       // On the clock, or CQ_NEVER
+  cq_transport_change awaits; // As in cq_roll, or CQ_TRANSPORT_UPDATE for a cue that does not wait
   size_t count;
   cq_cue_note notes[CQ_MOST_CUE_NOTES]; // By onset, on the input's channels
 } cq_cue;

@@ -21,6 +21,12 @@ enum {
   DECISION_EFFORT = 3 // With nothing to compose
 };
 
+static bool is_stale(const cq_partner* partner)
+{
+  return cq_memory_is_stale(partner->memories.slots[CQ_SLOT_MEMORY]) ||
+         cq_memory_is_stale(partner->memories.slots[CQ_SLOT_OWN_STYLE]);
+}
+
 // After anything that may have moved a memory or its model.
 static void follow_memory(cq_partner* partner)
 {
@@ -29,8 +35,7 @@ static void follow_memory(cq_partner* partner)
   cq_memory_set_horizon(slots[CQ_SLOT_MEMORY],
                         (size_t)cq_stage_choice(&partner->stage, CQ_CONTROL_HORIZON));
   cq_ear_set_memory(partner->ear, cq_memory_model(slots[CQ_SLOT_MEMORY]));
-  if (isinf(partner->rebuild_seconds) &&
-      (cq_memory_is_stale(slots[CQ_SLOT_MEMORY]) || cq_memory_is_stale(slots[CQ_SLOT_OWN_STYLE]))) {
+  if (isinf(partner->rebuild_seconds) && is_stale(partner)) {
     partner->rebuild_seconds = partner->stage.now.seconds + rebuild_step_seconds;
   }
 }
@@ -59,7 +64,7 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
   performer->sink = sink;
   performer->handle = handle;
   performer->due_seconds = partner->take_ends_seconds = partner->rebuild_seconds = INFINITY;
-  partner->accompanying.due_seconds = INFINITY;
+  partner->opening.due_seconds = partner->accompanying.due_seconds = INFINITY;
   partner->stage.transport =
       (cq_transport){.song = CQ_NOWHERE, .tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}};
   follow_memory(partner);
@@ -71,6 +76,7 @@ void cq_partner_free(cq_partner* partner)
 {
   if (partner) {
     cq_performer_free(&partner->turns.performer);
+    cq_opening_free(&partner->opening);
     cq_accompanying_free(&partner->accompanying);
     cq_muse_free(&partner->muse);
     cq_memories_free(&partner->memories);
@@ -234,8 +240,10 @@ static void set_guide(cq_partner* partner, const cq_event* event)
 
 double cq_partner_due_seconds(const cq_partner* partner)
 {
-  return CQ_MIN(CQ_MIN(partner->turns.performer.due_seconds, partner->accompanying.due_seconds),
-                CQ_MIN(partner->take_ends_seconds, partner->rebuild_seconds));
+  const double playing =
+      CQ_MIN(partner->turns.performer.due_seconds,
+             CQ_MIN(partner->opening.due_seconds, partner->accompanying.due_seconds));
+  return CQ_MIN(playing, CQ_MIN(partner->take_ends_seconds, partner->rebuild_seconds));
 }
 
 static void rebuild(cq_partner* partner)
@@ -244,6 +252,9 @@ static void rebuild(cq_partner* partner)
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     const cq_status status = cq_memory_rebuild(partner->memories.slots[slot], REBUILD_STEP_NOTES);
     partner->recorder.status = cq_first_fault(partner->recorder.status, status);
+  }
+  if (!is_stale(partner)) {
+    cq_opening_reconsider(&partner->opening, &partner->stage);
   }
 }
 
@@ -263,6 +274,10 @@ static int fire_timer(cq_partner* partner, double due)
   partner->stage.now = (cq_moment){due, cq_stage_clock(&partner->stage, due)};
   if (due == partner->take_ends_seconds) {
     end_take(partner);
+    cq_opening_reconsider(&partner->opening, &partner->stage);
+  } else if (due == partner->opening.due_seconds) {
+    cq_opening_begin(&partner->opening, &partner->turns,
+                     partner->stage.hands.held || !isinf(partner->take_ends_seconds));
   } else if (due == partner->rebuild_seconds) {
     rebuild(partner);
   } else if (due == partner->accompanying.due_seconds) {
@@ -279,6 +294,10 @@ static int catch_up(cq_partner* partner, double seconds)
 {
   if (partner->turns.deciding != CQ_DECIDE_AFRESH) {
     return decide(partner);
+  }
+  if (partner->opening.understudy) {
+    cq_opening_step(&partner->opening, &partner->turns);
+    return CQ_JOB_EFFORT;
   }
   const double due = cq_partner_due_seconds(partner);
   return due <= seconds ? fire_timer(partner, due) : 0;
@@ -311,6 +330,7 @@ static void take_event(cq_partner* partner, const cq_event* event)
   } else if (event->type == CQ_EVENT_SKETCH) {
     cq_partner_place(partner, event->sketch.number, event->sketch.note);
   }
+  cq_opening_hear(&partner->opening, stage, event);
   cq_accompanying_hear(&partner->accompanying, stage, event);
   follow_memory(partner);
 }

@@ -43,6 +43,12 @@ static void keep_latest(history* list, size_t count)
   }
 }
 
+static void copy(history* to, const history* from)
+{
+  to->count = from->count;
+  memcpy(to->notes, from->notes, from->count * sizeof(cq_heard));
+}
+
 static void collect(cq_listener* listener, history* list)
 {
   for (cq_heard heard; cq_listener_next(listener, &heard);) {
@@ -97,6 +103,16 @@ void cq_ear_free(cq_ear* ear)
     cq_listener_free(ear->trial_listener);
     free(ear);
   }
+}
+
+void cq_ear_copy(cq_ear* to, const cq_ear* from)
+{
+  to->feedback = from->feedback;
+  cq_transcriber_copy(to->transcriber, from->transcriber);
+  cq_listener_copy(to->listener, from->listener);
+  copy(&to->played, &from->played);
+  copy(&to->own, &from->own);
+  to->recalled = from->recalled;
 }
 
 void cq_ear_set_clock(cq_ear* ear, cq_moment now, const cq_transport* transport, bool follow_player)
@@ -158,8 +174,7 @@ size_t cq_ear_context(cq_ear* ear, const cq_unsettled* unsettled, cq_ticks until
 {
   history* played = &ear->trial;
   keep_latest(&ear->played, MOST_PLAYED);
-  played->count = ear->played.count;
-  memcpy(played->notes, ear->played.notes, played->count * sizeof(cq_heard));
+  copy(played, &ear->played);
   cq_listener_copy(ear->trial_listener, ear->listener);
   for (size_t i = 0; i < unsettled->count; ++i) {
     cq_listener_hear(ear->trial_listener, &unsettled->notes[i].note, 0, &ear->feedback);

@@ -16,6 +16,9 @@ typedef void (*cq_played_sink)(void* handle, const cq_played* played);
 cq_ear* cq_ear_new(cq_played_sink sink, void* handle);
 void cq_ear_free(cq_ear* ear);
 
+// All but the sink.
+void cq_ear_copy(cq_ear* to, const cq_ear* from);
+
 // As the transcriber's functions of these names.
 void cq_ear_set_clock(cq_ear* ear, cq_moment now, const cq_transport* transport,
                       bool follow_player);

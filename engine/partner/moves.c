@@ -42,6 +42,10 @@ void cq_move_transport(cq_stage* stage, cq_turns* turns, const cq_transport* tra
   } else if (change == CQ_TRANSPORT_STOP) {
     cq_fall_silent(turns);
   }
+  if (rolls && (change == CQ_TRANSPORT_LOCATE || change == CQ_TRANSPORT_RESUME)) {
+    stage->rolled_seconds = stage->now.seconds;
+    turns->rolled = true;
+  }
   stage->loops += change == CQ_TRANSPORT_LOOP;
   turns->performer.resting =
       !rolls && (rolled || turns->performer.resting || change != CQ_TRANSPORT_UPDATE);

@@ -137,6 +137,18 @@ static cq_steering steering(cq_muse* muse)
   };
 }
 
+// Moves the context up, until its last note lies within a bar of the start, at its own place.
+static void close_gap(cq_heard* context, const cq_request* request)
+{
+  const cq_note* last = &context[request->context_count - 1].note;
+  const cq_ticks bar_line = request->start - request->in_bar;
+  const cq_ticks by = bar_line + last->in_bar - last->onset +
+                      cq_floor_to(request->in_bar - last->in_bar - 1, cq_metre_bar(request->metre));
+  for (size_t i = 0; i < request->context_count; ++i) {
+    context[i].note.onset += by;
+  }
+}
+
 static cq_request request_for(cq_muse* muse, const cq_turn* turn)
 {
   const cq_stage* stage = muse->stage;
@@ -164,6 +176,8 @@ static cq_request request_for(cq_muse* muse, const cq_turn* turn)
   if (!request.context_count) {
     start_from_memory(muse, turn, &request);
     request.context_count = cq_ear_context(muse->ear, &unsettled, turn->start, muse->context);
+  } else if (turn->resumes) {
+    close_gap(muse->context, &request);
   }
   return request;
 }

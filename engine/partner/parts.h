@@ -4,6 +4,7 @@
 #define CQ_PARTNER_PARTS_H
 
 #include "engine/partner/accompanying.h"
+#include "engine/partner/opening.h"
 #include "engine/partner/recorder.h"
 #include "engine/partner/turns.h"
 
@@ -22,6 +23,7 @@ struct cq_partner {
   cq_recorder recorder;
   cq_muse muse;
   cq_turns turns;
+  cq_opening opening;
   cq_accompanying accompanying;
 };
 

@@ -21,6 +21,19 @@ void cq_performer_free(cq_performer* performer)
   cq_harmoniser_free(performer->unsent.harmoniser);
 }
 
+cq_status cq_performer_copy(cq_performer* to, const cq_performer* from)
+{
+  *to = *from;
+  to->whole = (cq_answer){0};
+  to->answers = (cq_answers){0};
+  to->harmony = (cq_parts){0};
+  cq_status status = cq_answer_copy(&to->whole, &from->whole);
+  for (size_t i = 0; i < from->answers.count && status == CQ_OK; ++i) {
+    status = cq_answer_copy(&to->answers.list[to->answers.count++], &from->answers.list[i]);
+  }
+  return status;
+}
+
 void cq_performer_wake_at(cq_performer* performer, double seconds)
 {
   performer->due_seconds = CQ_MIN(performer->due_seconds, seconds);
@@ -40,7 +53,9 @@ cq_ticks cq_performer_next_line(const cq_performer* performer, const cq_grid* gr
                                 cq_ticks step)
 {
   const cq_stage* stage = performer->stage;
-  const double earliest = CQ_MAX(seconds, stage->now.seconds + notice_seconds);
+  const double ready =
+      performer->from_roll ? stage->rolled_seconds : stage->now.seconds + notice_seconds;
+  const double earliest = CQ_MAX(seconds, ready);
   const cq_ticks ticks = cq_grid_from_clock(grid, cq_stage_clock(stage, earliest));
   return cq_grid_next(grid, ticks - CQ_ROUNDING, step);
 }

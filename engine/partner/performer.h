@@ -21,11 +21,6 @@
 // Hands are this early or late without meaning to be.
 #define CQ_HUMAN_SECONDS 0.0613
 
-// Ticks by which a time on the beat may round past it.
-enum {
-  CQ_ROUNDING = 4
-};
-
 typedef struct cq_performer cq_performer;
 
 // Starts zeroed, but for the first five fields and an infinite `due_seconds`.
@@ -39,6 +34,7 @@ struct cq_performer {
   double due_seconds; // When to decide again
   bool resting;       // Silenced, until a note or a roll
   bool unanswered;    // The player has played since our last phrase was cued
+  bool from_roll;     // This decision may start from the roll itself. See opening.h
   uint64_t last_id;
   cq_turn turn;
   cq_phrase phrase;
@@ -68,6 +64,9 @@ struct cq_performer {
 };
 
 void cq_performer_free(cq_performer* performer);
+
+// Between decisions. The copy shares the first five fields, and is to be freed even on failure.
+cq_status cq_performer_copy(cq_performer* to, const cq_performer* from);
 
 // Composing and cueing only begin their work, and it must be done before anything else is decided.
 // This takes one short step of it. False if there was none to take.

@@ -13,6 +13,7 @@ typedef struct {
   cq_moment last_event; // Time is reckoned from here, so that rounding does not add up
   cq_transport transport;
   cq_ticks transport_ticks; // When it was told
+  double rolled_seconds;    // When it last began to roll, or was located as it rolled
   uint64_t loops;           // Since the last locate
   cq_hands hands;
   uint16_t chord;
@@ -39,6 +40,14 @@ static inline bool cq_stage_follows_player(const cq_stage* stage)
 {
   const int source = cq_stage_choice(stage, CQ_CONTROL_CLOCK);
   return source == CQ_CLOCK_PLAYER || (source == CQ_CLOCK_AUTO && !cq_stage_is_rolling(stage));
+}
+
+// Whether we play from the first beat that the song rolls through, with nothing to wait for.
+static inline bool cq_stage_starts_with_roll(const cq_stage* stage)
+{
+  return cq_stage_choice(stage, CQ_CONTROL_CLOCK) != CQ_CLOCK_PLAYER &&
+         (cq_stage_choice(stage, CQ_CONTROL_MODE) == CQ_MODE_CONTINUE ||
+          cq_stage_is_on(stage, CQ_CONTROL_HOLD));
 }
 
 // Each of these three holds if the transport goes on as it is.

@@ -30,6 +30,7 @@ typedef struct {
   size_t section;       // Of a long turn, from 0
   cq_ticks yields_from; // On the clock
   bool steadfast;       // It does not yield to the player
+  bool resumes;         // It starts with the song, and goes on as if that had never stood still
   bool repeat;          // These notes have sounded before
   uint64_t id;          // Shared by its sections, or 0 before the first is composed
   uint64_t chance;      // Mixed with the `seed` control

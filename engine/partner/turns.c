@@ -113,7 +113,9 @@ static void resume(cq_performer* performer)
   const cq_grid grid = present_grid(performer);
   const cq_ticks start = next_beat(performer, &grid, clear);
   if (is_time_for(performer, &grid, start)) {
-    cq_performer_play(performer, cq_performer_new_turn(performer, &grid, start));
+    cq_turn turn = cq_performer_new_turn(performer, &grid, start);
+    turn.resumes = performer->from_roll;
+    cq_performer_play(performer, turn);
   }
 }
 
@@ -188,6 +190,7 @@ static void stand_by(cq_performer* performer)
   if (is_time_for(performer, &grid, start)) {
     cq_turn turn = cq_performer_new_turn(performer, &grid, start);
     turn.state = CQ_TURN_STANDBY;
+    turn.resumes = performer->from_roll;
     cq_performer_play(performer, turn);
   }
 }
@@ -351,7 +354,9 @@ static cq_deciding take_orders(cq_turns* turns, bool generates)
   const bool triggered = turns->triggered && generates;
   const bool regrid = turns->regrid;
   performer->due_seconds = INFINITY;
-  turns->asked = turns->triggered = turns->regrid = false;
+  performer->from_roll = turns->rolled && !triggered && performer->turn.state == CQ_TURN_NONE &&
+                         cq_stage_starts_with_roll(performer->stage);
+  turns->asked = turns->triggered = turns->regrid = turns->rolled = false;
   if (!cq_stage_is_on(performer->stage, CQ_CONTROL_ENABLED)) {
     turns->wishes = (cq_wishes){0};
     return CQ_DECIDED;
@@ -402,6 +407,7 @@ static cq_deciding decide_on(cq_turns* turns)
     }
     return CQ_DECIDED;
   case CQ_DECIDED:
+    performer->from_roll = false;
     break;
   }
   return CQ_DECIDE_AFRESH;

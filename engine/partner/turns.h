@@ -22,6 +22,7 @@ typedef struct {
   cq_deciding deciding;
   cq_wishes wishes;
   bool regrid;    // The bars may have moved under the phrase
+  bool rolled;    // The song has just begun to, or been located as it rolls
   bool triggered; // To play from the next beat
   int triggered_bars;
   bool asked; // To continue from `asked_from` on the clock, `asked_delay` later

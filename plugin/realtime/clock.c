@@ -84,6 +84,12 @@ cq_transport cq_clock_transport(const cq_clock* clock, cq_frames frame, cq_trans
   };
 }
 
+cq_roll cq_clock_roll(const cq_clock* clock)
+{
+  return (cq_roll){clock->displaced ? CQ_TRANSPORT_LOCATE : CQ_TRANSPORT_RESUME,
+                   llround(clock->song)};
+}
+
 static int32_t unit_ticks(cq_metre metre)
 {
   return cq_metre_bar(metre) / metre.count;

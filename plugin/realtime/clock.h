@@ -7,7 +7,7 @@
 #ifndef CQ_REALTIME_CLOCK_H
 #define CQ_REALTIME_CLOCK_H
 
-#include "engine/music/transport.h"
+#include "engine/event.h"
 
 // Frames that have been run since the instance began.
 typedef int64_t cq_frames;
@@ -72,6 +72,9 @@ bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_position* positi
 void cq_clock_interrupt(cq_clock* clock);
 
 cq_transport cq_clock_transport(const cq_clock* clock, cq_frames frame, cq_transport_change change);
+
+// For a song that stands still.
+cq_roll cq_clock_roll(const cq_clock* clock);
 
 static inline bool cq_clock_rolls(const cq_clock* clock)
 {

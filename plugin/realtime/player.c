@@ -92,9 +92,45 @@ static void hear_control(cq_player* player, const cq_event* event)
   }
 }
 
+static bool is_void(const cq_player* player, const cq_cue* cue)
+{
+  const bool pressed_since = player->pressed.seconds >= cue->made_seconds;
+  return player->voided_seconds >= cue->made_seconds ||
+         (pressed_since && player->pressed.ticks >= cue->yields_from);
+}
+
+// Queues the notes that are due from a frame on, all of them `shift` later than the cue has them.
+static void adopt(cq_player* player, const cq_cue* cue, cq_ticks shift, cq_frames from)
+{
+  const cq_ticks start = cue->start + shift;
+  while (player->waiting_count && waiting(player, player->waiting_count - 1)->note.onset >= start) {
+    --player->waiting_count;
+  }
+
+  // The cue was made knowing of earlier keys, so it does not yield to them.
+  const cq_ticks yields_from = CQ_MAX(cue->yields_from, player->pressed.ticks + 1);
+  for (size_t i = 0; i < cue->count && player->waiting_count < CQ_MOST_WAITING; ++i) {
+    cq_cue_note note = cue->notes[i];
+    note.onset += shift;
+    if (cq_clock_frame(player->clock, note.onset) >= from) {
+      *waiting(player, player->waiting_count++) =
+          (cq_waiting_note){note, cue->made_seconds, start, yields_from};
+    }
+  }
+}
+
+static bool is_awaited(const cq_player* player, const cq_transport* transport)
+{
+  const cq_cue* opening = &player->opening;
+  return opening->count && !is_void(player, opening) && transport->change == opening->awaits &&
+         transport->song > opening->start - cq_metre_beat(transport->metre) &&
+         transport->song <= opening->start + CQ_ROUNDING;
+}
+
 static void hear_transport(cq_player* player, cq_frames frame, const cq_event* event)
 {
   const cq_transport_change change = event->transport.change;
+  const bool opens = is_awaited(player, &event->transport);
   if (cq_move_lifts_keys(change, player->rolling)) {
     player->down = (cq_keys){0};
   }
@@ -105,6 +141,10 @@ static void hear_transport(cq_player* player, cq_frames frame, const cq_event* e
   } else if (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOCATE) {
     void_cues(player, event);
   }
+  if (opens) {
+    adopt(player, &player->opening, event->at.ticks - event->transport.song, INT64_MIN);
+  }
+  player->opening.count = 0;
 }
 
 void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
@@ -142,29 +182,6 @@ void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
   }
 }
 
-static void adopt(cq_player* player, cq_frames frame, const cq_cue* cue)
-{
-  const bool pressed_since = player->pressed.seconds >= cue->made_seconds;
-  if (player->voided_seconds >= cue->made_seconds ||
-      (pressed_since && player->pressed.ticks >= cue->yields_from)) {
-    return;
-  }
-  while (player->waiting_count &&
-         waiting(player, player->waiting_count - 1)->note.onset >= cue->start) {
-    --player->waiting_count;
-  }
-
-  // The cue was made knowing of earlier keys, so it does not yield to them.
-  const cq_ticks yields_from = CQ_MAX(cue->yields_from, player->pressed.ticks + 1);
-  const cq_ticks now = cq_clock_moment(player->clock, frame).ticks;
-  for (size_t i = 0; i < cue->count && player->waiting_count < CQ_MOST_WAITING; ++i) {
-    if (cue->notes[i].onset >= now) {
-      *waiting(player, player->waiting_count++) =
-          (cq_waiting_note){cue->notes[i], cue->made_seconds, cue->start, yields_from};
-    }
-  }
-}
-
 // Adopts the cues that count by now. Returns when the next one will.
 static cq_frames take_cues(cq_player* player, cq_frames frame)
 {
@@ -175,7 +192,14 @@ static cq_frames take_cues(cq_player* player, cq_frames frame)
       return counts;
     }
     cq_ring_read(player->cues, cue, cq_cue_size(cue->count));
-    adopt(player, frame, cue);
+    if (cue->awaits != CQ_TRANSPORT_UPDATE) {
+      memcpy(&player->opening, cue, cq_cue_size(cue->count));
+    } else if (!is_void(player, cue)) {
+      adopt(player, cue, 0, frame);
+      if (player->opening.awaits == CQ_TRANSPORT_RESUME) {
+        player->opening.count = 0;
+      }
+    }
   }
   return no_frame;
 }

@@ -43,6 +43,7 @@ typedef struct {
   double chord_seconds;
   cq_keys articulations; // The keyswitch that each channel had last
 
+  cq_cue opening;                           // The one that awaits a roll, if it has notes
   cq_cue cue;                               // Room to read one into
   cq_waiting_note waiting[CQ_MOST_WAITING]; // A circular queue, by onset
   size_t first_waiting;

@@ -48,6 +48,9 @@ static void tell_transport(cq_process* process, cq_transport_change change)
 {
   tell(process, (cq_event){.type = CQ_EVENT_TRANSPORT,
                            .transport = cq_clock_transport(&process->clock, process->now, change)});
+  if (process->clock.told && !cq_clock_rolls(&process->clock)) {
+    tell(process, (cq_event){.type = CQ_EVENT_STANDING, .roll = cq_clock_roll(&process->clock)});
+  }
 }
 
 static void tell_command(cq_process* process, cq_command_id id)

@@ -155,7 +155,7 @@ TEST(a_stop_silences_it_until_a_note_or_a_roll)
   assert_int_equal(s->cue_count, before);
   session_transport(s, CQ_TRANSPORT_RESUME, 0, common);
   session_wait_until(s, 11 * BAR);
-  assert_int_equal(s->cues[before].notes[0].onset, 10 * BAR + BEAT);
+  assert_int_equal(s->cues[before].notes[0].onset, 10 * BAR);
   session_free(s);
 }
 

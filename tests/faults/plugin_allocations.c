@@ -234,6 +234,10 @@ static void compose_in_every_way(void)
   end_step("network", 1);
   host_set_path(h, host_seconds(h), CQ_NETWORK_URI, "");
   end_step("network", 0);
+  host_set(h, "mode", CQ_MODE_CONTINUE);
+  host_roll(h, 0);
+  end_step("stand", 0);
+  host_roll(h, 1);
 }
 
 static void play_session(void)

@@ -144,6 +144,8 @@ static size_t try_host(uint64_t seed)
   host_set(h, "accompaniment", (float)(seed / 4 % 2));
   host_set(h, "separate_channels", below(&random, 2));
   host_set(h, "harmonise", below(&random, 2));
+  host_set(h, "bars", below(&random, 3) ? 0.0F : 9.0F);
+  host_set(h, "hold", !below(&random, 4));
   for (int step = 0; step < 60; ++step) {
     act(h, &random, &saved);
     const double until = host_seconds(h) + cq_random_unit(&random);

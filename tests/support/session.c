@@ -16,7 +16,8 @@ static void keep_cue(void* handle, const cq_cue* cue)
     assert_true(note->onset >= (i ? note[-1].onset : cue->start));
     assert_true(note->length > 0 && note->onset + note->length <= cue->end);
   }
-  if (cue->count) {
+  // Only at a roll does it start too soon for its cue.
+  if (cue->count && cue->made_seconds > s->rolled_seconds + CQ_ON_TIME_SECONDS) {
     assert_true(cue->made_seconds + CQ_LEAD_SECONDS <=
                 (double)cue->start * cq_seconds_per_tick(CQ_DEFAULT_TEMPO));
   }
@@ -79,6 +80,9 @@ void session_key(session* s, uint8_t pitch, uint8_t velocity)
 
 void session_transport(session* s, cq_transport_change change, cq_ticks song, cq_metre metre)
 {
+  if (song != CQ_NOWHERE && (change == CQ_TRANSPORT_LOCATE || change == CQ_TRANSPORT_RESUME)) {
+    s->rolled_seconds = (double)s->now * cq_seconds_per_tick(CQ_DEFAULT_TEMPO);
+  }
   session_send(s, (cq_event){.type = CQ_EVENT_TRANSPORT,
                              .transport = {change, song, s->now, CQ_DEFAULT_TEMPO, metre}});
 }

@@ -16,6 +16,7 @@ typedef struct {
   cq_partner* partner;
   cq_ticks now;
   cq_ticks block; // How often it is told the time, or 0 for only when we wait
+  double rolled_seconds;
   size_t cue_count;
   cq_cue cues[SESSION_MOST_CUES];
 } session;

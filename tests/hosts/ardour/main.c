@@ -123,6 +123,14 @@ TEST(learns_bwv_1013_continues_it_and_remembers_after_reopening)
   const own_notes remembered = ardour_notes(&reopened, 1);
   assert_int_equal(ardour_notes(&reopened, 0).count, 0);
   assert_in_style(&reopened, &remembered, &allemande);
+
+  // Ardour stands at the start before it exports, so the first beat is there.
+  ardour_pass exporting = reopened;
+  exporting.way = ARDOUR_EXPORT;
+  ardour_play(&exporting);
+  const own_notes exported = ardour_notes(&exporting, 1);
+  assert_true(exported.count >= remembered.count);
+  assert_int_equal(exported.items[0].on, 0);
   cq_midi_file_free(&allemande);
 }
 
