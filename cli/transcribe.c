@@ -5,47 +5,38 @@
 
 #include <stdlib.h>
 
-static void act(cq_transcriber* transcriber, const cq_midi_file* file, const cq_action* action,
-                cq_moment now)
+typedef struct {
+  const cq_midi_file* file;
+  cq_action* actions;
+} performance;
+
+static cq_event event_at(const void* handle, size_t index)
 {
+  const cq_midi_file* file = ((const performance*)handle)->file;
+  const cq_action* action = &((const performance*)handle)->actions[index];
+  const cq_moment now = {cq_midi_file_seconds(file, action->at), action->at};
   if (action->type == CQ_ACTION_TIMING) {
     const cq_midi_timing* timing = &file->timings[action->index];
-    const cq_transport transport = {action->index ? CQ_TRANSPORT_UPDATE : CQ_TRANSPORT_LOCATE,
+    return (cq_event){now, CQ_EVENT_TRANSPORT,
+                      .transport = {action->index ? CQ_TRANSPORT_UPDATE : CQ_TRANSPORT_LOCATE,
                                     timing->onset, timing->bar_line, (float)timing->tempo,
-                                    timing->metre};
-    cq_transcriber_set_clock(transcriber, now, &transport, false);
-    return;
+                                    timing->metre}};
   }
   const cq_midi_note* note = &file->notes[action->index];
-  if (action->type == CQ_ACTION_KEY_DOWN) {
-    cq_transcriber_key_down(transcriber, now, note->channel, note->pitch, note->velocity,
-                            action->index);
-  } else {
-    cq_transcriber_key_up(transcriber, now, note->channel, note->pitch);
-  }
+  return (cq_event){now, action->type == CQ_ACTION_KEY_DOWN ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,
+                    .key = {note->channel, note->pitch, note->velocity}};
 }
 
 cq_played* cq_transcribe(const cq_midi_file* file)
 {
-  size_t action_count = 0;
-  cq_action* actions = cq_perform(file, &action_count);
-  cq_transcriber* transcriber = cq_transcriber_new();
-  cq_played* played = actions && transcriber ? calloc(file->note_count + 1, sizeof(*played)) : NULL;
   size_t count = 0;
-  cq_moment now = {0};
-  for (size_t i = 0; played && i <= action_count; ++i) {
-    if (i < action_count) {
-      now = (cq_moment){cq_midi_file_seconds(file, actions[i].at), actions[i].at};
-      act(transcriber, file, &actions[i], now);
-    } else {
-      cq_transcriber_flush(transcriber, now);
-    }
-    while (count < file->note_count && cq_transcriber_next(transcriber, &played[count])) {
-      ++count;
-    }
+  const performance whole = {file, cq_perform(file, &count)};
+  cq_played* played = whole.actions ? calloc(file->note_count + 1, sizeof(*played)) : NULL;
+  if (played && cq_write_down(event_at, &whole, count, played) != CQ_OK) {
+    free(played);
+    played = NULL;
   }
-  cq_transcriber_free(transcriber);
-  free(actions);
+  free(whole.actions);
   return played;
 }
 

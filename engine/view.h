@@ -6,7 +6,7 @@
 #ifndef CQ_VIEW_H
 #define CQ_VIEW_H
 
-#include "engine/motif_marks.h"
+#include "engine/motifs/catalogue.h"
 #include "engine/partner.h"
 #include "engine/partner/grid.h"
 #include "engine/production/composer.h"

@@ -315,3 +315,9 @@ void cq_catalogue_mine(cq_catalogue* catalogue, const cq_heard* notes, size_t co
   }
   add_stretches(catalogue, &line, notes, count);
 }
+
+void cq_mark_motifs(const cq_heard* notes, size_t count, cq_motif_mark* marks)
+{
+  cq_catalogue catalogue;
+  cq_catalogue_mine(&catalogue, notes, count, marks);
+}

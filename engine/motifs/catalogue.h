@@ -51,6 +51,9 @@ typedef struct {
 void cq_catalogue_mine(cq_catalogue* catalogue, const cq_heard* notes, size_t count,
                        cq_motif_mark* marks);
 
+// Only the marks, cheaply enough to ask at every note.
+void cq_mark_motifs(const cq_heard* notes, size_t count, cq_motif_mark* marks);
+
 // Files another catalogue's themes by their salience times `weight`, as far as there is room. One
 // that is known already keeps the greater of its two saliences, and of its two counts.
 void cq_catalogue_merge(cq_catalogue* catalogue, const cq_catalogue* other, float weight);

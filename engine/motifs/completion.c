@@ -48,7 +48,7 @@ static bool is_plain(const opening* begun)
   return plain;
 }
 
-static bool is_sure(const cq_occasion* occasion, const opening* begun)
+static bool is_sure(const cq_motif_occasion* occasion, const opening* begun)
 {
   const cq_heard* first = begun->first;
   const bool afresh = first == occasion->line || first[-1].note.onset + CQ_QUARTER <=
@@ -61,7 +61,7 @@ static bool is_sure(const cq_occasion* occasion, const opening* begun)
 }
 
 // The longest opening; of those the plainest transformation, and then the most salient theme.
-static opening find_opening(const cq_occasion* occasion)
+static opening find_opening(const cq_motif_occasion* occasion)
 {
   static const int ways[][2] = {{1, 2}, {-1, 2}, {1, 4}, {1, 1}, {-1, 4}, {-1, 1}};
   const cq_catalogue* catalogue = occasion->catalogue;
@@ -104,7 +104,7 @@ static bool is_exact(const opening* begun)
   return exact;
 }
 
-static cq_key widened(const cq_occasion* occasion, cq_key key, const opening* begun)
+static cq_key widened(const cq_motif_occasion* occasion, cq_key key, const opening* begun)
 {
   return holds_opening(key, begun) ? cq_key_to_quote_in(occasion, key) : cq_key_without_gaps(key);
 }
@@ -117,7 +117,7 @@ static cq_key transposed(cq_key key, int semitones)
   return key;
 }
 
-void cq_complete(const cq_occasion* occasion, cq_quotation* quotation)
+void cq_complete(const cq_motif_occasion* occasion, cq_quotation* quotation)
 {
   const opening begun = find_opening(occasion);
   const cq_theme* theme = begun.theme;

@@ -15,12 +15,12 @@ enum {
   DERIVATIONS = 4,   // That are tried for one
 };
 
-static const cq_note* last_note(const cq_occasion* occasion)
+static const cq_note* last_note(const cq_motif_occasion* occasion)
 {
   return &occasion->line[occasion->count - 1].note;
 }
 
-static cq_theme last_phrase(const cq_occasion* occasion)
+static cq_theme last_phrase(const cq_motif_occasion* occasion)
 {
   const cq_heard* first = &occasion->line[occasion->turn];
   cq_theme theme = {.count = (int)CQ_MIN(occasion->count - occasion->turn, CQ_LONGEST_THEME),
@@ -35,7 +35,7 @@ static cq_theme last_phrase(const cq_occasion* occasion)
   return theme;
 }
 
-static cq_theme choose_motif(const cq_occasion* occasion, cq_random* random)
+static cq_theme choose_motif(const cq_motif_occasion* occasion, cq_random* random)
 {
   const cq_catalogue* catalogue = occasion->catalogue;
   float weights[MAIN_MOTIFS] = {0};
@@ -65,7 +65,7 @@ static cq_ticks cut_to(cq_theme* motif, cq_ticks room, cq_ticks beat)
   return span;
 }
 
-static int mean_step(const cq_occasion* occasion)
+static int mean_step(const cq_motif_occasion* occasion)
 {
   int sum = 0;
   for (size_t i = occasion->turn; i < occasion->count; ++i) {
@@ -76,7 +76,7 @@ static int mean_step(const cq_occasion* occasion)
 
 // The step to begin on: the motif's own degree, or a third or a fifth from it, whichever puts the
 // tones nearest to where the player was.
-static int first_step(const cq_occasion* occasion, const int* steps, int count, int degree)
+static int first_step(const cq_motif_occasion* occasion, const int* steps, int count, int degree)
 {
   int sum = 0;
   for (int i = 0; i < count; ++i) {
@@ -105,7 +105,7 @@ static bool can_diminish(const cq_theme* motif, const cq_note* like)
   return playable && !cq_metre_is_compound(like->metre); // There it would cross every beat
 }
 
-static void transform(const cq_occasion* occasion, cq_device device, cq_random* random,
+static void transform(const cq_motif_occasion* occasion, cq_device device, cq_random* random,
                       cq_quotation* quotation)
 {
   const cq_note* like = last_note(occasion);
@@ -147,7 +147,7 @@ static void transform(const cq_occasion* occasion, cq_device device, cq_random* 
 }
 
 // Quotes the derived notes of the last phrase. Returns how many differ from the player's.
-static int quote_derived(const cq_occasion* occasion, const cq_score* derived,
+static int quote_derived(const cq_motif_occasion* occasion, const cq_score* derived,
                          cq_quotation* quotation)
 {
   const cq_heard* own = &occasion->line[occasion->turn];
@@ -177,7 +177,8 @@ static int quote_derived(const cq_occasion* occasion, const cq_score* derived,
   return changes;
 }
 
-static cq_status exchange(const cq_occasion* occasion, cq_random* random, cq_quotation* quotation)
+static cq_status exchange(const cq_motif_occasion* occasion, cq_random* random,
+                          cq_quotation* quotation)
 {
   const size_t count = CQ_MIN(occasion->count, MOST_SEGMENTED);
   cq_heard line[MOST_SEGMENTED];
@@ -215,7 +216,7 @@ static cq_status exchange(const cq_occasion* occasion, cq_random* random, cq_quo
   return status;
 }
 
-cq_status cq_develop(const cq_occasion* occasion, cq_device device, cq_random* random,
+cq_status cq_develop(const cq_motif_occasion* occasion, cq_device device, cq_random* random,
                      cq_quotation* quotation)
 {
   quotation->count = 0;

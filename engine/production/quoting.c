@@ -11,10 +11,11 @@ enum {
 static const float remembered = 0.5F;
 
 // Copies the player's part of the leading line.
-static cq_occasion occasion_of(const cq_frame* frame, const cq_catalogue* catalogue, cq_heard* line)
+static cq_motif_occasion occasion_of(const cq_frame* frame, const cq_catalogue* catalogue,
+                                     cq_heard* line)
 {
-  cq_occasion occasion = {catalogue, line, .key = frame->key,
-                          .key_is_fixed = frame->request->steering.key.scale};
+  cq_motif_occasion occasion = {catalogue, line, .key = frame->key,
+                                .key_is_fixed = frame->request->steering.key.scale};
   cq_tune tune;
   cq_tune_take(&tune, frame->notes, frame->played, frame->request->metre);
   for (const cq_tune_tone* tone = tune.tones; tone < tune.tones + tune.count; ++tone) {
@@ -26,7 +27,8 @@ static cq_occasion occasion_of(const cq_frame* frame, const cq_catalogue* catalo
   return occasion;
 }
 
-static cq_status develop(const cq_frame* frame, cq_occasion* occasion, cq_quotation* quotation)
+static cq_status develop(const cq_frame* frame, cq_motif_occasion* occasion,
+                         cq_quotation* quotation)
 {
   const cq_request* request = frame->request;
   const cq_ticks bar = cq_metre_bar(request->metre);
@@ -142,7 +144,7 @@ cq_status cq_frame_quotation(cq_frame* frame)
   }
   cq_heard line[CQ_MOST_CONTEXT_NOTES];
   cq_catalogue catalogue;
-  cq_occasion occasion = occasion_of(frame, &catalogue, line);
+  cq_motif_occasion occasion = occasion_of(frame, &catalogue, line);
   if (occasion.turn == occasion.count) {
     return CQ_OK;
   }

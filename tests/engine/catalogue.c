@@ -1,4 +1,3 @@
-#include "engine/motif_marks.h"
 #include "engine/motifs/miner.h"
 #include "engine/support/array.h"
 #include "engine/support/random.h"

@@ -3,7 +3,7 @@
 
 #include "tests/bench/motifs/motifs.h"
 
-#include "engine/motif_marks.h"
+#include "engine/motifs/catalogue.h"
 #include "engine/support/array.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/session.h"
