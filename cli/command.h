@@ -3,11 +3,20 @@
 #ifndef CQ_CLI_COMMAND_H
 #define CQ_CLI_COMMAND_H
 
+#include <stddef.h>
+
 enum {
   CQ_EXIT_OK,
   CQ_EXIT_BAD_INPUT,
   CQ_EXIT_BAD_USAGE
 };
+
+// The words that an option takes.
+typedef struct {
+  const char* option;
+  const char* const* words;
+  size_t count;
+} cq_choices;
 
 typedef struct {
   const char* name;
@@ -17,6 +26,7 @@ typedef struct {
   const char* help;
   // `argv[0]` is the command's name. Returns the exit status.
   int (*run)(int argc, char** argv);
+  cq_choices choices[2]; // For shell completion
 } cq_command;
 
 // By name, and then NULL.

@@ -34,6 +34,14 @@ int cq_next_option(const cq_command* command, int argc, char** argv, const struc
     letters = option->val == 'o' ? ":o:" : letters;
   }
   const int found = getopt_long(argc, argv, letters, options, NULL);
+  if (optarg && optarg == argv[optind - 1] && !strncmp(optarg, "--", 2)) {
+    cq_usage_error(command, "%s needs a value", argv[optind - 2]);
+    return '?';
+  }
+  if (optarg && !strcmp(optarg, "-")) {
+    cq_usage_error(command, "- names no file; standard output is /dev/stdout");
+    return '?';
+  }
   if (found == ':') {
     cq_usage_error(command, "%s needs a value", argv[optind - 1]);
   } else if (found == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0) {

@@ -85,11 +85,15 @@ int cq_set_control(const cq_command* command, cq_host* host, const char* symbol,
   const float most = lilv_node_as_float(ends[1]);
   lilv_node_free(ends[0]);
   lilv_node_free(ends[1]);
-  const bool whole = cq_host_port_has(host, port, LV2_CORE__integer) ||
-                     cq_host_port_has(host, port, LV2_CORE__toggled);
+  const bool toggled = cq_host_port_has(host, port, LV2_CORE__toggled);
+  const bool whole = toggled || cq_host_port_has(host, port, LV2_CORE__integer);
 
   cq_bytes labels = {0};
   double number = find_label(cq_host_plugin(host), port, text, &labels);
+  if (toggled) {
+    number = names_label(text, "on") ? 1 : names_label(text, "off") ? 0 : number;
+    list(&labels, "On (1), Off (0)");
+  }
   const bool known = !isnan(number) || cq_parse_number(text, &number);
   const float value = (float)fmax(fmin(number, most + 1.0), least - 1.0);
   if (known && value >= least && value <= most && (!whole || number == floor(number))) {

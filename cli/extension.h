@@ -15,7 +15,8 @@ typedef struct {
 
 // Writes a file of format 1: the input's tracks with all their events, and then one track for each
 // channel of the continuation. The division stays, unless it is too coarse for the new notes and
-// must be multiplied. Returns NULL, or the cause of failure.
+// must be multiplied. Tracks that follow the input begin by undoing its last pedal, bend and fade.
+// Returns NULL, or the cause of failure.
 const char* cq_write_extension(const char* path, const cq_midi_file* input,
                                const cq_continuation* continuation);
 

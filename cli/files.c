@@ -2,8 +2,6 @@
 
 #include "engine/support/status.h"
 
-#include "engine/support/status.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -88,6 +86,18 @@ static const char* write_and_rename(const char* path, const struct stat* earlier
   return fault;
 }
 
+static bool holds_midi(const char* path)
+{
+  uint8_t start[CQ_SMF_SIGNATURE_SIZE];
+  const int descriptor = open(path, O_RDONLY);
+  if (descriptor < 0) {
+    return false;
+  }
+  const ssize_t size = read(descriptor, start, sizeof start);
+  close(descriptor);
+  return size > 0 && cq_smf_is_signature(start, (size_t)size);
+}
+
 const char* cq_write_file(const char* path, const void* data, size_t size)
 {
   struct stat earlier;
@@ -96,6 +106,9 @@ const char* cq_write_file(const char* path, const void* data, size_t size)
   }
   if (!S_ISREG(earlier.st_mode)) {
     return write_all(open(path, O_WRONLY), data, size, false);
+  }
+  if (!cq_smf_is_signature(data, size) && holds_midi(path)) { // As after `--svg *.mid`
+    return "it is a MIDI file, and only a MIDI file may replace it";
   }
   char* target = access(path, W_OK) ? NULL : realpath(path, NULL);
   const char* fault = target ? write_and_rename(target, &earlier, data, size) : strerror(errno);
@@ -111,6 +124,14 @@ const char* cq_smf_finish(cq_smf_writer* writer, const char* path)
   free(writer->bytes.data);
   *writer = (cq_smf_writer){0};
   return fault;
+}
+
+bool cq_is_same_file(const char* a, const char* b)
+{
+  struct stat left;
+  struct stat right;
+  return !stat(a, &left) && !stat(b, &right) && S_ISREG(left.st_mode) &&
+         left.st_dev == right.st_dev && left.st_ino == right.st_ino;
 }
 
 const char* cq_make_folder(const char* path)

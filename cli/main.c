@@ -13,7 +13,8 @@ static void print_overview(FILE* stream)
     fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
   }
   fputs("\n  --help     Show this, or after a command its own options\n"
-        "  --version  Show the version\n",
+        "  --version  Show the version\n"
+        "\nFor example: consequent continue --bars 8 sketch.mid -o longer.mid\n",
         stream);
 }
 
@@ -29,15 +30,17 @@ static bool asks_for(int argc, char** argv, const char* option)
 
 static int dispatch(int argc, char** argv)
 {
+  const bool says_help = argc > 1 && !strcmp(argv[1], "help");
+  const char* name = argc > 1 + says_help ? argv[1 + says_help] : "";
   const cq_command* const* command = cq_commands;
-  while (*command && (argc < 2 || strcmp((*command)->name, argv[1]) != 0)) {
+  while (*command && strcmp((*command)->name, name) != 0) {
     ++command;
   }
   if (asks_for(argc, argv, "--version")) {
     puts("consequent " CQ_VERSION);
     return CQ_EXIT_OK;
   }
-  const bool wants_help = asks_for(argc, argv, "--help") || asks_for(argc, argv, "-h");
+  const bool wants_help = says_help || asks_for(argc, argv, "--help") || asks_for(argc, argv, "-h");
   if (*command && wants_help) {
     fputs((*command)->help, stdout);
     return CQ_EXIT_OK;
@@ -45,12 +48,12 @@ static int dispatch(int argc, char** argv)
   if (*command) {
     return (*command)->run(argc - 1, argv + 1);
   }
-  if (wants_help && argv[1][0] == '-') {
+  if (wants_help && (!*name || *name == '-')) {
     print_overview(stdout);
     return CQ_EXIT_OK;
   }
-  if (argc > 1) {
-    cq_fail(argv[1], "no such command");
+  if (*name) {
+    cq_fail(name, "no such command");
   }
   print_overview(stderr);
   return CQ_EXIT_BAD_USAGE;

@@ -6,8 +6,7 @@
 #include "engine/support/array.h"
 
 enum {
-  PLAIN_VELOCITY = 80,
-  PLAIN_RELEASE = 64,
+  PLAIN_VELOCITY = 80
 };
 
 const char* cq_read_melody(const cq_midi_file* file, cq_melody* melody)
@@ -62,7 +61,7 @@ static void add_note(cq_messages* messages, uint8_t channel, const cq_note* note
   cq_messages_add(messages, cq_note_start(note), CQ_SMF_NOTE_ON + channel, note->pitch,
                   note->velocity);
   cq_messages_add(messages, cq_note_end(note), CQ_SMF_NOTE_OFF + channel, note->pitch,
-                  PLAIN_RELEASE);
+                  CQ_SMF_PLAIN_RELEASE);
 }
 
 const char* cq_write_accompanied(const char* path, const cq_midi_file* input, const cq_parts* parts)

@@ -59,7 +59,7 @@ static const char* read_settings(const cq_preset_bundle* bundle, cq_preset* pres
   return sound ? NULL : "the preset is damaged: a control has no usable value";
 }
 
-static const char* read_journals(const cq_preset_bundle* bundle, cq_preset* preset)
+static const char* read_state(const cq_preset_bundle* bundle, cq_preset* preset)
 {
   const SordNode* state = cq_preset_bundle_get(bundle, bundle->preset, LV2_STATE__state);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
@@ -85,19 +85,23 @@ const char* cq_preset_read(const char* bundle, cq_preset* preset)
   const char* fault = cq_preset_bundle_open(bundle, &found);
   fault = fault ? fault : cq_preset_bundle_load(&found);
   fault = fault ? fault : read_settings(&found, preset);
-  fault = fault ? fault : read_journals(&found, preset);
+  fault = fault ? fault : read_state(&found, preset);
   cq_preset_bundle_close(&found);
   return fault;
+}
+
+void cq_preset_drop_journals(cq_preset* preset)
+{
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    free(preset->journals[slot].data);
+    preset->journals[slot] = (cq_bytes){0};
+  }
 }
 
 void cq_preset_free(cq_preset* preset)
 {
   serd_free(preset->network);
-  preset->network = NULL;
-  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    free(preset->journals[slot].data);
-    preset->journals[slot] = (cq_bytes){0};
-  }
+  cq_preset_drop_journals(preset);
 }
 
 const char* cq_preset_journals(const cq_preset* preset, cq_journal* journals[CQ_SLOT_COUNT])
@@ -128,9 +132,8 @@ const char* cq_preset_read_memories(const char* bundle, cq_memory* memories[CQ_S
       fault = status ? cq_status_text(status) : NULL;
     }
   }
-  for (cq_slot slot = 0; fault && slot < CQ_SLOT_COUNT; ++slot) {
-    cq_memory_free(memories[slot]);
-    memories[slot] = NULL;
+  if (fault) {
+    cq_preset_free_memories(memories);
   }
   cq_preset_free(&preset);
   return fault;
@@ -147,9 +150,10 @@ cq_layers cq_preset_layers(cq_memory* const memories[CQ_SLOT_COUNT])
                      .5F};
 }
 
-void cq_preset_free_memories(cq_memory* const memories[CQ_SLOT_COUNT])
+void cq_preset_free_memories(cq_memory* memories[CQ_SLOT_COUNT])
 {
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     cq_memory_free(memories[slot]);
+    memories[slot] = NULL;
   }
 }

@@ -11,12 +11,6 @@ enum {
   CQ_SYMBOL_SIZE = 64
 };
 
-// The value of the `style` port that plays the user's own.
-#define CQ_OWN_STYLE_VALUE 1.0F
-
-// The value of the `texture` port that plays the network.
-#define CQ_ENSEMBLE_VALUE 2.0F
-
 // The value of a control port.
 typedef struct {
   char symbol[CQ_SYMBOL_SIZE];
@@ -39,6 +33,9 @@ const char* cq_slot_name(cq_slot slot);
 const char* cq_preset_read(const char* bundle, cq_preset* preset);
 void cq_preset_free(cq_preset* preset);
 
+// Empties the journals, and keeps the rest.
+void cq_preset_drop_journals(cq_preset* preset);
+
 // Adds a setting, or changes the one with that symbol. False if there is no room for it.
 bool cq_preset_set(cq_preset* preset, const char* symbol, float value);
 
@@ -48,7 +45,7 @@ const char* cq_preset_journals(const cq_preset* preset, cq_journal* journals[CQ_
 // Learns a bundle's journals. A slot that the preset leaves out gets NULL, and after a failure
 // every slot has NULL. The caller frees the memories.
 const char* cq_preset_read_memories(const char* bundle, cq_memory* memories[CQ_SLOT_COUNT]);
-void cq_preset_free_memories(cq_memory* const memories[CQ_SLOT_COUNT]);
+void cq_preset_free_memories(cq_memory* memories[CQ_SLOT_COUNT]);
 
 // Those memories, evenly blended.
 cq_layers cq_preset_layers(cq_memory* const memories[CQ_SLOT_COUNT]);

@@ -97,7 +97,9 @@ const char* cq_preset_bundle_open(const char* path, cq_preset_bundle* bundle)
   *bundle = (cq_preset_bundle){.folder = realpath(path, NULL)};
   char* manifest = bundle->folder ? cq_format("%s/" CQ_MANIFEST, bundle->folder) : NULL;
   if (!manifest) {
-    return strerror(errno);
+    return errno == ENOENT
+               ? "no such folder; a preset is given by its path, such as ~/.lv2/Mine.lv2"
+               : strerror(errno);
   }
   bundle->world = sord_world_new();
   bundle->model = sord_new(bundle->world, SORD_SPO, false);

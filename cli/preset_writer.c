@@ -122,6 +122,11 @@ static const char* write_state(const char* path, const char* uri, const char* la
       serd_node_free(&chunk);
     }
   }
+  if (preset->network) {
+    SerdNode file = serd_node_new_file_uri((const uint8_t*)preset->network, NULL, NULL, true);
+    put_statement(&turtle, SERD_ANON_CONT, state, CQ_NETWORK_URI, file, NULL);
+    serd_node_free(&file);
+  }
   serd_writer_end_anon(turtle.writer, &state);
   return finish_document(&turtle, path);
 }
@@ -230,9 +235,11 @@ const char* cq_preset_write(const char* bundle, const cq_preset* preset)
   char* label = path ? strdup(cq_base_name(path)) : NULL;
   char* parent = label ? cq_format("%.*s.", (int)(length - strlen(label)), path) : NULL;
   const char* fault = cq_status_text(CQ_NO_MEMORY);
-  if (parent) {
+  if (parent && (!*label || *label == '.')) { // Such as ~/.lv2, which must not become a bundle
+    fault = "give the bundle a name of its own, such as ~/.lv2/Mine.lv2";
+  } else if (parent) {
     char* suffix = strrchr(label, '.');
-    if (suffix && suffix > label && !strcmp(suffix, BUNDLE_SUFFIX)) {
+    if (suffix && !strcmp(suffix, BUNDLE_SUFFIX)) {
       *suffix = '\0';
     }
     fault = cq_make_folder(parent);

@@ -2,15 +2,8 @@
 
 #include "engine/support/array.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-  CLOCKS_PER_QUARTER = 24,
-  THIRTY_SECONDS_PER_QUARTER = 8,
-  RELEASE_VELOCITY = 64,
-};
 
 void cq_passages_begin(cq_passages* out)
 {
@@ -24,18 +17,12 @@ static void put_timing(cq_passages* out, const cq_note* note, cq_ticks start, bo
   const cq_ticks bar_line = start + note->onset - note->in_bar;
   if (first || !cq_metre_equals(note->metre, out->metre) ||
       (bar_line - out->bar_line) % cq_metre_bar(note->metre)) {
-    const uint8_t metre[] = {note->metre.count, (uint8_t)lround(log2(note->metre.unit)),
-                             CLOCKS_PER_QUARTER, THIRTY_SECONDS_PER_QUARTER};
-    cq_smf_put_meta(&out->writer, CQ_MAX(bar_line, out->writer.tick), CQ_SMF_METRE, metre,
-                    sizeof(metre));
+    cq_smf_put_metre(&out->writer, CQ_MAX(bar_line, out->writer.tick), note->metre);
     out->metre = note->metre;
     out->bar_line = bar_line;
   }
   if (first || note->tempo != out->tempo) {
-    const uint32_t time = (uint32_t)lround(60e6 / note->tempo);
-    const uint8_t tempo[] = {(uint8_t)(time >> 16U), (uint8_t)(time >> 8U), (uint8_t)time};
-    cq_smf_put_meta(&out->writer, first ? out->writer.tick : start + note->onset, CQ_SMF_TEMPO,
-                    tempo, sizeof(tempo));
+    cq_smf_put_tempo(&out->writer, first ? out->writer.tick : start + note->onset, note->tempo);
     out->tempo = note->tempo;
   }
 }
@@ -53,7 +40,7 @@ void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const
     cq_messages_add(&out->notes, onset, CQ_SMF_NOTE_ON | note->channel, note->pitch,
                     note->velocity);
     cq_messages_add(&out->notes, onset + note->length, CQ_SMF_NOTE_OFF | note->channel, note->pitch,
-                    RELEASE_VELOCITY);
+                    CQ_SMF_PLAIN_RELEASE);
     out->end = CQ_MAX(out->end, CQ_MAX(onset + note->length, start + note->onset));
   }
   out->end = out->bar_line + cq_ceil_to(out->end - out->bar_line, cq_metre_bar(out->metre));

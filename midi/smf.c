@@ -3,6 +3,7 @@
 #include "engine/support/array.h"
 #include "engine/support/status.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,8 @@ enum {
   TRACK_COUNT_OFFSET = 10,
   SEQUENTIAL_FORMAT = 2,
   LARGEST_QUANTITY = 0x0FFFFFFF,
+  CLOCKS_PER_QUARTER = 24,
+  THIRTY_SECONDS_PER_QUARTER = 8,
 };
 
 static const char* const cut_short = "the file is truncated";
@@ -112,14 +115,20 @@ bool cq_smf_next(cq_smf_track* track, cq_smf_event* event)
   return false;
 }
 
+bool cq_smf_is_signature(const uint8_t* data, size_t size)
+{
+  cq_reader file = {.data = data, .left = size};
+  if (!starts_with(&file, "RIFF")) {
+    return starts_with(&file, "MThd");
+  }
+  take(&file, CHUNK_HEADER_SIZE);
+  return starts_with(&file, "RMID");
+}
+
 // Narrows a RIFF file down to the MIDI file in its data chunk.
 static const char* unwrap_riff(cq_reader* file)
 {
-  take(file, CHUNK_HEADER_SIZE);
-  if (!starts_with(file, "RMID")) {
-    return foreign;
-  }
-  take(file, 4);
+  take(file, CQ_SMF_SIGNATURE_SIZE);
   while (!file->failed) {
     const bool is_data = starts_with(file, "data");
     take(file, 4);
@@ -184,6 +193,9 @@ const char* cq_smf_open(const uint8_t* data, size_t size, cq_smf* smf)
   *smf = (cq_smf){0};
   if (!size) {
     return "the file is empty";
+  }
+  if (!cq_smf_is_signature(data, size)) {
+    return foreign;
   }
   cq_reader file = {.data = data, .left = size};
   const char* fault = starts_with(&file, "RIFF") ? unwrap_riff(&file) : NULL;
@@ -254,6 +266,20 @@ void cq_smf_put_meta(cq_smf_writer* writer, int64_t tick, uint8_t type, const vo
                      size_t size)
 {
   cq_smf_put(writer, &(cq_smf_event){tick, data, (uint32_t)size, CQ_SMF_META, type});
+}
+
+void cq_smf_put_tempo(cq_smf_writer* writer, int64_t tick, double tempo)
+{
+  const uint32_t time = (uint32_t)lround(60e6 / tempo);
+  const uint8_t data[] = {(uint8_t)(time >> 16U), (uint8_t)(time >> 8U), (uint8_t)time};
+  cq_smf_put_meta(writer, tick, CQ_SMF_TEMPO, data, sizeof(data));
+}
+
+void cq_smf_put_metre(cq_smf_writer* writer, int64_t tick, cq_metre metre)
+{
+  const uint8_t data[] = {metre.count, (uint8_t)lround(log2(metre.unit)), CLOCKS_PER_QUARTER,
+                          THIRTY_SECONDS_PER_QUARTER};
+  cq_smf_put_meta(writer, tick, CQ_SMF_METRE, data, sizeof(data));
 }
 
 void cq_smf_end_track(cq_smf_writer* writer, int64_t tick)

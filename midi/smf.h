@@ -3,6 +3,7 @@
 #ifndef CQ_MIDI_SMF_H
 #define CQ_MIDI_SMF_H
 
+#include "engine/music/time.h"
 #include "engine/support/bytes.h"
 
 enum {
@@ -15,6 +16,11 @@ enum {
   CQ_SMF_SYSEX = 0xF0,
   CQ_SMF_ESCAPE = 0xF7,
   CQ_SMF_META = 0xFF,
+};
+
+// The velocity of a note-off from a keyboard that does not measure it.
+enum {
+  CQ_SMF_PLAIN_RELEASE = 64
 };
 
 // The types of meta event.
@@ -55,6 +61,12 @@ typedef struct {
   int64_t end; // The last end-of-track
 } cq_smf;
 
+// Whether bytes begin as a MIDI file does, bare or in RIFF. So many are enough to tell.
+enum {
+  CQ_SMF_SIGNATURE_SIZE = 12
+};
+bool cq_smf_is_signature(const uint8_t* data, size_t size);
+
 // Checks every event. Returns NULL, or the cause of failure. Either way the caller frees `tracks`.
 const char* cq_smf_open(const uint8_t* data, size_t size, cq_smf* smf);
 
@@ -75,6 +87,8 @@ void cq_smf_begin_track(cq_smf_writer* writer);
 void cq_smf_put(cq_smf_writer* writer, const cq_smf_event* event);
 void cq_smf_put_meta(cq_smf_writer* writer, int64_t tick, uint8_t type, const void* data,
                      size_t size);
+void cq_smf_put_tempo(cq_smf_writer* writer, int64_t tick, double tempo);
+void cq_smf_put_metre(cq_smf_writer* writer, int64_t tick, cq_metre metre);
 // Ends it at `tick`, or at its last event if that is later.
 void cq_smf_end_track(cq_smf_writer* writer, int64_t tick);
 

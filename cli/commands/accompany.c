@@ -1,4 +1,5 @@
 #include "cli/console.h"
+#include "cli/files.h"
 #include "cli/parts.h"
 #include "cli/preset.h"
 #include "engine/support/array.h"
@@ -36,7 +37,7 @@ typedef struct {
 
 static bool parse_name(const char* text, const char* const* names, long* value)
 {
-  for (*value = 0; names[*value] && strcmp(names[*value], text) != 0;) {
+  for (*value = 0; names[*value] && strcasecmp(names[*value], text) != 0;) {
     ++*value;
   }
   return names[*value];
@@ -194,6 +195,9 @@ static int run(int argc, char** argv)
   if (status || wanted.kind == CQ_CANTUS_FIRMUS) {
     return status ? status : write_cantus(&wanted);
   }
+  if (cq_is_same_file(wanted.input, wanted.output)) {
+    return cq_fail(wanted.input, CQ_WOULD_OVERWRITE);
+  }
   cq_memory* memories[CQ_SLOT_COUNT] = {0};
   const char* cause = wanted.preset ? cq_preset_read_memories(wanted.preset, memories) : NULL;
   if (cause) {
@@ -219,6 +223,7 @@ const cq_command cq_accompany_command = {
             "Writes the input, and one track for each voice that is added to its top voice.\n"
             "KIND is chorale, for three voices under it, or first-species, second-species,\n"
             "third-species, fourth-species or fifth-species, for one voice by Fux's rules.\n"
+            "The new voices keep to the chords of the file's other notes, if it has any.\n"
             "If no legal line is found it writes the best, and names the rule that it breaks.\n"
             "With cantus-firmus it takes no input, and writes a line to practise on.\n"
             "\n"
@@ -234,4 +239,5 @@ const cq_command cq_accompany_command = {
             "  --bars N          Its length; by default, 11\n"
             "  -o, --output OUT  The file to write\n",
     .run = run,
+    .choices = {{"--as", kinds, CQ_COUNT(kinds) - 1}, {"--mode", modes, CQ_COUNT(modes) - 1}},
 };

@@ -36,11 +36,11 @@ static int run(int argc, char** argv)
 }
 
 const cq_command cq_beats_command = {
-    "beats",
-    "Tap the beat of a performance, as if live",
-    "Usage: consequent beats FILE\n"
-    "\n"
-    "Prints a table of beats: seconds, is_downbeat. The file's bars and beats are ignored, and\n"
-    "each beat is decided from what was played up to its own time.\n",
-    run,
+    .name = "beats",
+    .summary = "Tap the beat of a performance, as if live",
+    .help = "Usage: consequent beats FILE\n"
+            "\n"
+            "Prints a table of beats: seconds, is_downbeat. The file's bars and beats are\n"
+            "ignored, and each beat is decided from what was played up to its own time.\n",
+    .run = run,
 };

@@ -3,6 +3,7 @@
 #include "cli/files.h"
 #include "cli/progress.h"
 #include "cli/session.h"
+#include "engine/style.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -12,6 +13,10 @@
 #include <unistd.h>
 
 extern const cq_command cq_continue_command;
+
+enum {
+  ENSEMBLE_TEXTURE = 2
+};
 
 typedef struct {
   const char* symbol;
@@ -102,7 +107,7 @@ static int set_up(cq_host* host, const request* wanted)
   cq_host_set(host, "mode", CQ_MODE_ANSWER);
   if (wanted->network) {
     cq_host_send_network(host, wanted->network);
-    cq_host_set(host, "texture", CQ_ENSEMBLE_VALUE);
+    cq_host_set(host, "texture", ENSEMBLE_TEXTURE);
   }
   for (size_t i = 0; !status && i < wanted->assignment_count; ++i) {
     const assignment* given = &wanted->assignments[i];
@@ -116,24 +121,16 @@ static int set_up(cq_host* host, const request* wanted)
     cq_fail("hold", "ignored: a continuation comes to a close");
     cq_host_set(host, "hold", 0);
   }
-  if (!status && !wanted->preset && cq_host_get(host, "style") == CQ_OWN_STYLE_VALUE) {
+  if (!status && !wanted->preset && cq_host_get(host, "style") == CQ_STYLE_OWN) {
     return cq_usage_error(&cq_continue_command, "your own style needs its --preset");
   }
   return status;
 }
 
-static bool is_same_file(const char* a, const char* b)
-{
-  struct stat left;
-  struct stat right;
-  return !stat(a, &left) && !stat(b, &right) && left.st_dev == right.st_dev &&
-         left.st_ino == right.st_ino;
-}
-
 static int continue_file(cq_host* host, const char* input, const char* output)
 {
-  if (is_same_file(input, output)) {
-    return cq_fail(input, "the output would overwrite it");
+  if (cq_is_same_file(input, output)) {
+    return cq_fail(input, CQ_WOULD_OVERWRITE);
   }
   const bool should_play = cq_host_get(host, "enabled") > 0 && cq_host_get(host, "generate") > 0;
   cq_midi_file file;
@@ -143,11 +140,14 @@ static int continue_file(cq_host* host, const char* input, const char* output)
   if (!fault && should_play && !continuation.messages.count) {
     fault = file.note_count ? "the plugin played nothing" : "it has no notes to continue";
   }
-  if (!fault && cq_host_get(host, "status") == CQ_NO_STYLE) {
-    fault = cq_status_text(CQ_NO_STYLE);
+  // On stage it is right to play on without these, but a file would not be what was asked for.
+  const cq_status told = (cq_status)cq_host_get(host, "status");
+  if (!fault && (told == CQ_NO_STYLE ||
+                 (told == CQ_NO_NETWORK && cq_host_get(host, "texture") == ENSEMBLE_TEXTURE))) {
+    fault = cq_status_text(told);
   }
   int status = fault ? cq_fail(input, fault) : CQ_EXIT_OK;
-  if (!status && cq_host_get(host, "status") == CQ_FULL) {
+  if (!status && told == CQ_FULL) {
     cq_fail(input, "only partly learnt, as the memory holds at most 500,000 notes");
   }
   fault = status ? NULL : cq_write_extension(output, &file, &continuation);
@@ -206,19 +206,22 @@ static int run(int argc, char** argv)
 }
 
 const cq_command cq_continue_command = {
-    "continue", "Continue MIDI files from where they end",
-    "Usage: consequent continue [OPTION]... IN.mid... -o OUT\n"
-    "\n"
-    "Plays each file to the plugin, and writes it again with a continuation on\n"
-    "tracks of its own. That starts at the file's end, rounded up to a beat, and\n"
-    "comes to a close. With several inputs OUT is a folder, and no file affects\n"
-    "another.\n"
-    "\n"
-    "  --preset BUNDLE     Start from a preset, made by train or saved in a host\n"
-    "  --style NAME        Draw on one of the plugin's styles\n"
-    "  --bars N            Play N bars, up to 32; by default, as long as a phrase\n"
-    "  --seed N            From 0 to 9999; each gives another continuation\n"
-    "  --network FILE      Play the Ensemble texture with your own network\n"
-    "  --set SYMBOL=VALUE  Set any control of the plugin, by number or by label\n"
-    "  -o, --output OUT    The file or folder to write\n",
-    run};
+    .name = "continue",
+    .summary = "Continue MIDI files from where they end",
+    .help = "Usage: consequent continue [OPTION]... IN.mid... -o OUT\n"
+            "\n"
+            "Plays each file to the plugin, and writes it again with a continuation on\n"
+            "tracks of its own. That starts at the file's end, rounded up to a beat, and\n"
+            "comes to a close. With several inputs OUT is a folder, and no file affects\n"
+            "another.\n"
+            "\n"
+            "  --preset BUNDLE     Start from a preset, made by train or saved in a host\n"
+            "  --style NAME        Draw on a factory style; a wrong name lists them\n"
+            "  --bars N            Play N bars, up to 32; by default, as long as a phrase\n"
+            "  --seed N            From 0 to 9999; each gives another continuation\n"
+            "  --network FILE      Play the Ensemble texture with your own network\n"
+            "  --set SYMBOL=VALUE  Set any control of the plugin, by number or by label\n"
+            "  -o, --output OUT    The file or folder to write\n",
+    .run = run,
+    .choices = {{"--style", cq_style_names, CQ_FACTORY_STYLES}},
+};

@@ -68,12 +68,14 @@ static int run(int argc, char** argv)
 }
 
 const cq_command cq_export_command = {
-    "export", "Write what a preset has heard as a MIDI file",
-    "Usage: consequent export [--journal NAME] BUNDLE -o OUT.mid\n"
-    "\n"
-    "Writes a preset's takes one after another, as they were played, each from a\n"
-    "bar line with a marker. Rejected suggestions are left out.\n"
-    "\n"
-    "  --journal NAME        Only the memory, or only the style\n"
-    "  -o, --output OUT.mid  The file to write\n",
-    run};
+    .name = "export",
+    .summary = "Write what a preset has heard as a MIDI file",
+    .help = "Usage: consequent export [--journal NAME] BUNDLE -o OUT.mid\n"
+            "\n"
+            "Writes a preset's takes one after another, as they were played, each from a\n"
+            "bar line with a marker. Rejected suggestions are left out.\n"
+            "\n"
+            "  --journal NAME        Only the memory, or only the style\n"
+            "  -o, --output OUT.mid  The file to write\n",
+    .run = run,
+};

@@ -133,11 +133,13 @@ static int run(int argc, char** argv)
 }
 
 const cq_command cq_inspect_command = {
-    "inspect", "Show the takes, notes, keys and size of a preset",
-    "Usage: consequent inspect [--takes] BUNDLE...\n"
-    "\n"
-    "Prints a row for each journal in a preset, its memory or its style: takes,\n"
-    "notes, bytes, and how many takes are in each key.\n"
-    "\n"
-    "  --takes  Print a row for each take: notes, key, metre, tempo and origin\n",
-    run};
+    .name = "inspect",
+    .summary = "Show the takes, notes, keys and size of a preset",
+    .help = "Usage: consequent inspect [--takes] BUNDLE...\n"
+            "\n"
+            "Prints a row for each journal in a preset, its memory or its style: takes,\n"
+            "notes, bytes, and how many takes are in each key.\n"
+            "\n"
+            "  --takes  Print a row for each take: notes, key, metre, tempo and origin\n",
+    .run = run,
+};

@@ -195,6 +195,12 @@ static int run(int argc, char** argv)
   if (argc - optind != 1) {
     return cq_usage_error(&cq_motifs_command, "it takes one file, not %d", argc - optind);
   }
+  const char* const outputs[] = {wanted.svg, wanted.turtle, wanted.similarity};
+  for (size_t i = 0; i < CQ_COUNT(outputs); ++i) {
+    if (outputs[i] && cq_is_same_file(argv[optind], outputs[i])) {
+      return cq_fail(argv[optind], CQ_WOULD_OVERWRITE);
+    }
+  }
   return find_motifs(&wanted, argv[optind]);
 }
 
@@ -203,26 +209,26 @@ const cq_command cq_motifs_command = {
     .summary = "Find a piece's motifs, and how each occurrence is transformed",
     .help = "Usage: consequent motifs [OPTION]... FILE\n"
             "\n"
-            "Ranks the motifs of a MIDI or MuseData file, the most salient first, and prints a\n"
-            "row for each note of each occurrence: pattern, occurrence, onset_ticks, pitch,\n"
+            "Ranks the motifs of a MIDI or MuseData file, the most salient first, and prints\n"
+            "a row for each note of each occurrence: pattern, occurrence, onset_ticks, pitch,\n"
             "transformation, kind, salience and voice. Ticks are the file's own.\n"
             "\n"
-            "  --most N  List up to N motifs, and not just those that matter\n"
-            "  --svg OUT.svg  Draw the motifs over the piano roll\n"
-            "  --turtle OUT.ttl  Write the SimSegmenter's graph grammar as RDF\n"
+            "  --most N              List up to N motifs, and not just those that matter\n"
+            "  --svg OUT.svg         Draw the motifs over the piano roll\n"
+            "  --turtle OUT.ttl      Write the SimSegmenter's graph grammar as RDF\n"
             "  --similarity OUT.png  Draw how alike each note is to every other\n"
-            "  --seed N  Seed the genetic search: 0 to 9999\n"
-            "  --runs N  Run it N times for paths across voices, and N for chords (2)\n"
+            "  --seed N              Seed the genetic search: 0 to 9999\n"
+            "  --runs N              Its runs for paths across voices, and for chords (2)\n"
             "\n"
-            "Each of the following lists the non-terminals of the grammar instead. A measure is\n"
-            "named as in Madsen and Jorgensen's thesis: seqDC_DIALGrp, seqMD_PILI,\n"
+            "Each of the following lists the non-terminals of the grammar instead. A measure\n"
+            "is named as in Madsen and Jorgensen's thesis: seqDC_DIALGrp, seqMD_PILI,\n"
             "nonSeqVertex_PLIOS, nonSeqEdge_PIAL, nonSeqBagIR_DI_Grp and so on.\n"
             "\n"
-            "  --segment  Segment within the voices, by exact search\n"
-            "  --measure NAME  Use this measure. Repeat it for several, the strongest first\n"
-            "  --across-voices  Join the voices' graphs, for paths across them and for chords\n"
-            "  --genetic  Use the genetic search even where exact search is possible\n"
-            "  --generations N  Stop each genetic search after N generations\n"
-            "  --gamma X  Heed grouping more (toward 0) or less (toward 1; 0.97 by default)\n",
+            "  --segment             Segment within the voices, by exact search\n"
+            "  --measure NAME        Use this measure; repeat for several, strongest first\n"
+            "  --across-voices       Join the voices' graphs, for paths across and for chords\n"
+            "  --genetic             Use the genetic search even where exact search would do\n"
+            "  --generations N       Stop each genetic search after N generations\n"
+            "  --gamma X             Heed grouping more (toward 0) or less (toward 1; 0.97)\n",
     .run = run,
 };

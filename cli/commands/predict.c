@@ -99,10 +99,12 @@ const cq_command cq_predict_command = {
             "\n"
             "Prints a row for each note: file, onset_ticks, pitch and bits, which is -log2 of\n"
             "the probability that its pitch was given. That rests on the note's onset and on\n"
-            "the notes before it, a chord counting from the bottom up. No file affects another.\n"
+            "the notes before it, a chord counting from the bottom up. No file affects\n"
+            "another.\n"
             "\n"
             "  --preset BUNDLE  Know what this preset has learnt\n"
             "  --style NAME     Know this factory style, in place of the preset's own\n"
             "  --distribution   Add the probability of every pitch, as p0 to p127\n",
     .run = run,
+    .choices = {{"--style", cq_style_names, CQ_FACTORY_STYLES}},
 };

@@ -63,9 +63,9 @@ static int train(cq_journal* style, cq_midi_search* search, cq_preset* preset, c
   if (!pieces) {
     return cq_fail(output, "not written, as no MIDI file with notes was found");
   }
-  cq_preset_free(preset);
+  cq_preset_drop_journals(preset);
   const char* fault = cause_of(cq_journal_write(style, &preset->journals[CQ_SLOT_OWN_STYLE]));
-  if (!fault && !cq_preset_set(preset, "style", CQ_OWN_STYLE_VALUE)) {
+  if (!fault && !cq_preset_set(preset, "style", CQ_STYLE_OWN)) {
     fault = "the preset has too many controls";
   }
   fault = fault ? fault : cq_preset_write(output, preset);
@@ -111,13 +111,15 @@ static int run(int argc, char** argv)
 }
 
 const cq_command cq_train_command = {
-    "train", "Learn a style from MIDI files, as a preset that hosts list",
-    "Usage: consequent train [--preset BUNDLE] FILE-OR-FOLDER... -o NAME.lv2\n"
-    "\n"
-    "Learns each MIDI file as a piece of its own, and writes the style as a preset\n"
-    "called NAME. Hosts list it once it is in ~/.lv2. Folders are searched all the\n"
-    "way down, and each file that is skipped is named with the reason.\n"
-    "\n"
-    "  --preset BUNDLE        Add to what this preset holds, keeping its controls\n"
-    "  -o, --output NAME.lv2  The bundle to write, or whose preset to replace\n",
-    run};
+    .name = "train",
+    .summary = "Learn a style from MIDI files, as a preset that hosts list",
+    .help = "Usage: consequent train [--preset BUNDLE] FILE-OR-FOLDER... -o NAME.lv2\n"
+            "\n"
+            "Learns each MIDI file as a piece of its own, and writes the style as a preset\n"
+            "called NAME. Hosts list it once it is in ~/.lv2. Folders are searched all the\n"
+            "way down, and each file that is skipped is named with the reason.\n"
+            "\n"
+            "  --preset BUNDLE        Add to what this preset holds, keeping its controls\n"
+            "  -o, --output NAME.lv2  The bundle to write, or whose preset to replace\n",
+    .run = run,
+};

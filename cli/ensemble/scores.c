@@ -112,17 +112,13 @@ const char* cq_read_score(const char* path, cq_net_bars* bars, double* tempo)
 // Returns where the last bar ends.
 static cq_ticks put_timing(cq_smf_writer* writer, const cq_net_bars* bars, double tempo)
 {
-  const uint32_t microseconds = (uint32_t)lround(60e6 / tempo);
-  const uint8_t pace[] = {(uint8_t)(microseconds >> 16U), (uint8_t)(microseconds >> 8U),
-                          (uint8_t)microseconds};
   cq_smf_begin_track(writer);
-  cq_smf_put_meta(writer, 0, CQ_SMF_TEMPO, pace, sizeof(pace));
+  cq_smf_put_tempo(writer, 0, tempo);
   cq_ticks start = 0;
   for (size_t i = 0; i < bars->count; ++i) {
     const cq_metre metre = bars->bars[i].metre;
-    const uint8_t signature[] = {metre.count, (uint8_t)__builtin_ctz(metre.unit), 24, 8};
     if (!i || !cq_metre_equals(metre, bars->bars[i - 1].metre)) {
-      cq_smf_put_meta(writer, start, CQ_SMF_METRE, signature, sizeof(signature));
+      cq_smf_put_metre(writer, start, metre);
     }
     start += cq_metre_bar(metre);
   }

@@ -1,7 +1,8 @@
 // Writes the man page and the completion for bash from the table of commands.
-// Usage: manual MAN-PAGE COMPLETION
+// Usage: manual_writer MAN-PAGE COMPLETION
 
 #include "cli/console.h"
+#include "engine/support/array.h"
 
 #include <errno.h>
 #include <string.h>
@@ -78,13 +79,46 @@ static void print_page(FILE* page)
   for (const cq_command* const* command = cq_commands; *command; ++command) {
     print_section(page, *command);
   }
-  fputs(".SH EXIT STATUS\n0 on success, 1 for bad input, 2 for bad usage.\n", page);
+  fputs(
+      ".SH EXIT STATUS\n0 on success, 1 for bad input, 2 for bad usage.\n"
+      ".SH EXAMPLES\n"
+      ".TP\n.B consequent continue \\-\\-bars 8 sketch.mid \\-o longer.mid\nAdd eight bars.\n"
+      ".TP\n.B consequent train reels/ \\-o \\(ti/.lv2/Reels.lv2\nMake a preset that hosts list.\n"
+      ".TP\n.B consequent accompany \\-\\-as chorale tune.mid \\-o hymn.mid\nHarmonise a tune.\n"
+      ".SH FILES\nUnder the prefix that holds\n.IR bin/consequent :\n"
+      ".TP\n.I lib/lv2/consequent.lv2/\nThe plugin and its factory styles.\n"
+      ".TP\n.I share/doc/consequent/\nThe manual. Its\n.I docs/plugin.md\nlists the controls for\n"
+      ".BR \\-\\-set .\n",
+      page);
+}
+
+// The lower-case word that follows a command's name in each form of its usage, if there is one.
+static void print_actions(FILE* script, const cq_command* command)
+{
+  for (const char* line = command->help; *line != '\n'; line = next_line(line)) {
+    char action[16];
+    if (sscanf(line + strlen("Usage: "), "consequent %*s %15[a-z]", action) == 1) {
+      fprintf(script, "      '%s %s') words+='%s ' ;;&\n", command->name, command->name, action);
+    }
+  }
+}
+
+static void print_choices(FILE* script, const cq_command* command)
+{
+  for (size_t i = 0; i < CQ_COUNT(command->choices) && command->choices[i].option; ++i) {
+    const cq_choices* choices = &command->choices[i];
+    fprintf(script, "      '%s %s') words='", command->name, choices->option);
+    for (size_t word = 0; word < choices->count; ++word) {
+      fprintf(script, "%s ", choices->words[word]);
+    }
+    fputs("' ;;\n", script);
+  }
 }
 
 static void print_completion(FILE* script)
 {
-  fputs("_consequent() {\n  local current=${COMP_WORDS[COMP_CWORD]} words\n"
-        "  if ((COMP_CWORD == 1)); then\n    words='--version",
+  fputs("_consequent() {\n  local current=${COMP_WORDS[COMP_CWORD]} words=\n"
+        "  if ((COMP_CWORD == 1)); then\n    words='--help --version",
         script);
   for (const cq_command* const* command = cq_commands; *command; ++command) {
     fprintf(script, " %s", (*command)->name);
@@ -99,10 +133,16 @@ static void print_completion(FILE* script)
         fprintf(script, "%.*s ", (int)strcspn(name, " =\n"), name);
       }
     }
-    fputs("' ;;\n", script);
+    fputs("--help' ;;\n", script);
   }
-  fputs("    esac\n  else\n    return\n  fi\n"
-        "  mapfile -t COMPREPLY < <(compgen -W \"$words --help\" -- \"$current\")\n"
+  fputs("    esac\n  else\n    case \"${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD - 1]}\" in\n",
+        script);
+  for (const cq_command* const* command = cq_commands; *command; ++command) {
+    print_actions(script, *command);
+    print_choices(script, *command);
+  }
+  fputs("    esac\n  fi\n"
+        "  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\")\n"
         "}\ncomplete -o default -F _consequent consequent\n",
         script);
 }

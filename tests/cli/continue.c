@@ -131,7 +131,8 @@ TEST(a_preset_brings_its_style_which_can_be_switched_off_by_name)
 TEST(any_control_can_be_set)
 {
   cq_expect(0, "",
-            "consequent continue --set channel=5 --set texture=as-played \"$TUNE\" -o out.mid");
+            "consequent continue --set channel=5 --set texture=as-played --set learn=off \"$TUNE\" "
+            "-o out.mid");
   cq_midi_file output;
   assert_null(cq_midi_file_read("out.mid", &output));
   assert_int_equal(output.notes[output.note_count - 1].channel, 4);
@@ -169,6 +170,7 @@ TEST(bad_input_is_named_with_its_cause)
   cq_write_smf_text("silent.mid", 0, 24, "60 FF 2F 00");
   cq_expect(1, "silent.mid: it has no notes", "consequent continue silent.mid -o never");
   cq_expect(1, "text: not a MIDI file", "echo hello >text; consequent continue text -o never");
+  cq_expect(1, "network cannot be played", "consequent continue --network text \"$TUNE\" -o never");
   cq_expect(1, "gone: No such file", "consequent continue gone -o never");
   cq_expect(1, "would overwrite it", "cp \"$TUNE\" mine.mid; consequent continue mine.mid -o .");
   cq_expect(1, "", "test -e never");

@@ -99,9 +99,9 @@ TEST(continue_plays_a_users_network_or_says_why_not)
       "--epochs 1 \"$TUNE\" -o own.net && consequent continue --set texture=Ensemble \"$TUNE\" -o "
       "shipped.mid && "
       "consequent continue --network own.net \"$TUNE\" -o own.mid && ! cmp -s own.mid shipped.mid");
-  cq_expect(0, "cannot use the network p.net: it knows only pitch",
+  cq_expect(1, "cannot use the network p.net: it knows only pitch",
             TRAIN "--epochs 1 --traits pitch-only \"$TUNE\" -o p.net && consequent continue "
-                  "--network p.net \"$TUNE\" -o p.mid && cmp p.mid shipped.mid");
+                  "--network p.net \"$TUNE\" -o p.mid");
   cq_expect(
       0, "",
       "mkdir -p saved.lv2 && cp own.net saved.lv2 && echo '<urn:test:saved> a "

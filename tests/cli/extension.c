@@ -59,6 +59,31 @@ TEST(the_new_track_has_the_last_program_with_the_pedal_up_and_the_wheel_centred)
                    "08 B0 00 01 00 C0 05 00 B0 40 00 00 E0 00 40 00 90 3E 40 08 80 3E 00 00 " END);
 }
 
+TEST(a_fade_is_undone_and_a_steady_level_is_left_alone)
+{
+#define FADE "00 B0 07 50 00 B0 0B 00 04 B0 07 28 04 B0 07 00 00 " END
+  expect_extension(0, 8, FADE, CQ_QUARTER, 8,
+                   FADE "|" NAME "08 B0 07 50 00 B0 0B 7F 00 90 3E 40 08 80 3E 00 00 " END);
+#define STEADY "00 B0 07 50 04 B0 07 40 00 B0 0B 10 04 " END
+  expect_extension(0, 8, STEADY, CQ_QUARTER, 8, STEADY "|" NAME "08 90 3E 40 08 80 3E 00 00 " END);
+}
+
+TEST(voices_that_play_along_leave_the_program_of_a_shared_channel_alone)
+{
+#define PROGRAMS "00 C0 05 04 C0 06 04 " END
+  cq_write_smf_text("in.mid", 0, 8, PROGRAMS);
+  cq_write_smf_text("expected.mid", 1, 8, PROGRAMS "|" NAME "00 90 3E 40 08 80 3E 00 00 " END);
+  cq_midi_file input;
+  assert_null(cq_midi_file_read("in.mid", &input));
+  cq_continuation along = {.end = input.end};
+  cq_messages_add(&along.messages, 0, CQ_SMF_NOTE_ON, 0x3E, 0x40);
+  cq_messages_add(&along.messages, CQ_QUARTER, CQ_SMF_NOTE_OFF, 0x3E, 0);
+  assert_null(cq_write_extension("out.mid", &input, &along));
+  cq_expect(0, "", "cmp expected.mid out.mid >&2");
+  free(along.messages.items);
+  cq_midi_file_free(&input);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -67,6 +92,8 @@ int main(void)
       cmocka_unit_test(a_division_too_coarse_for_the_new_notes_is_multiplied),
       cmocka_unit_test(a_smpte_division_stays),
       cmocka_unit_test(the_new_track_has_the_last_program_with_the_pedal_up_and_the_wheel_centred),
+      cmocka_unit_test(a_fade_is_undone_and_a_steady_level_is_left_alone),
+      cmocka_unit_test(voices_that_play_along_leave_the_program_of_a_shared_channel_alone),
   };
   return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
 }

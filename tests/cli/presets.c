@@ -40,6 +40,7 @@ TEST(nothing_is_written_without_music_or_after_a_mistyped_name)
 {
   cq_expect(1, "no MIDI file with notes", "mkdir none; consequent train none -o never.lv2");
   cq_expect(1, "control character", "consequent train \"$TUNE\" -o 'never.lv2/a\nb.lv2'");
+  cq_expect(1, "a name of its own", "consequent train \"$TUNE\" -o never.lv2/.lv2/");
   cq_expect(1, "gone: No such file", "consequent train \"$TUNE\" gone -o never.lv2");
   cq_expect(1, "", "test -e never.lv2");
 }
@@ -162,6 +163,7 @@ TEST(a_damaged_or_foreign_preset_is_named_with_the_cause)
       "consequent train \"$TUNE\" -o good && for b in cut flip other; do cp -r good $b; done && "
       "truncate -s -60 cut/state.ttl && sed -i '/ownStyle/y/ABCD/BCDA/' flip/state.ttl && "
       "sed -i s/consequent:plugin/another/ other/manifest.ttl");
+  cq_expect(1, "hymns: no such folder; a preset is given by its path", "consequent inspect hymns");
   cq_expect(1, "cut: the bundle is damaged", "consequent inspect cut");
   cq_expect(1, cq_status_text(CQ_DAMAGED), "consequent continue --preset flip \"$TUNE\" -o never");
   cq_expect(1, "other: the bundle holds no preset for Consequent",
@@ -201,6 +203,19 @@ TEST(export_gives_back_each_piece_as_played_from_a_bar_line)
   cq_midi_file_free(&both);
 }
 
+TEST(training_on_top_keeps_the_network_of_a_preset)
+{
+  cq_expect(0, "",
+            "consequent train \"$TUNE\" -o n.lv2 && "
+            "sed -i 's|state:state \\[|& <" CQ_NETWORK_URI
+            "> <my%20own.net> ;|' n.lv2/state.ttl && "
+            "consequent train --preset n.lv2 \"$TUNE\" -o more.lv2");
+  cq_preset preset;
+  assert_null(cq_preset_read("more.lv2", &preset));
+  assert_string_equal(preset.network ? strstr(preset.network, "/n.lv2") : "", "/n.lv2/my own.net");
+  cq_preset_free(&preset);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -214,6 +229,7 @@ int main(void)
       cmocka_unit_test(a_preset_saved_by_a_host_serves_every_command),
       cmocka_unit_test(a_damaged_or_foreign_preset_is_named_with_the_cause),
       cmocka_unit_test(export_gives_back_each_piece_as_played_from_a_bar_line),
+      cmocka_unit_test(training_on_top_keeps_the_network_of_a_preset),
   };
   return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
 }

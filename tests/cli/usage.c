@@ -8,6 +8,9 @@
 TEST(help_and_version_go_to_standard_output)
 {
   assert_non_null(strstr(cq_expect(0, "", "consequent --help"), "\n  train "));
+  cq_expect(0, "",
+            "consequent help >a && consequent --help | cmp - a && consequent help train >a && "
+            "consequent train -h | cmp - a");
   cq_expect(0, "", "consequent --version | grep -Ex 'consequent [0-9]+\\.[0-9]+\\.[0-9]+'");
   cq_expect(0, "",
             EACH_COMMAND "consequent $c --help | grep \"^Usage: consequent $c \" || exit; done");
@@ -19,6 +22,8 @@ TEST(bad_usage_exits_with_2_and_says_why)
   cq_expect(2, "sing: no such command", "consequent sing");
   cq_expect(2, "unknown option --fast", "consequent train --fast");
   cq_expect(2, "unknown option -x", "consequent train -xy");
+  cq_expect(2, "--svg needs a value", "consequent analyze --svg --summary \"$TUNE\"");
+  cq_expect(2, "/dev/stdout", "consequent continue \"$TUNE\" -o -");
   cq_expect(2, "-o needs a value", "consequent train a.mid -o");
   cq_expect(0, "", EACH_COMMAND "consequent $c; [ $? = 2 ] || exit; done");
 }
@@ -30,7 +35,7 @@ TEST(output_that_cannot_be_written_is_a_failure)
 
 TEST(a_file_name_cannot_break_a_message_or_steer_the_terminal)
 {
-  cq_expect(1, "a\\tb\\x1b\\nc: No such file", "consequent inspect 'a\tb\033\nc'");
+  cq_expect(1, "a\\tb\\x1b\\nc: No such file", "consequent beats 'a\tb\033\nc'");
 }
 
 TEST(an_installed_copy_finds_its_own_plugin_wherever_it_is_moved)
@@ -64,6 +69,31 @@ TEST(the_shell_completes_commands_and_their_own_options)
   assert_string_equal(completions("continue --se", 2), "--seed --set\n");
   assert_string_equal(completions("train --", 2), "--preset --output --help\n");
   assert_string_equal(completions("train tu", 2), "\n");
+  assert_string_equal(completions("accompany --as f", 3),
+                      "first-species fourth-species fifth-species\n");
+  assert_string_equal(completions("continue --style h", 3), "hymns\n");
+  assert_string_equal(completions("ensemble \"\"", 2), "train eval generate\n");
+}
+
+TEST(no_slip_of_the_hand_destroys_a_midi_file)
+{
+  cq_expect(
+      0, "",
+      "mkdir songs && cp \"$TUNE\" songs/a.mid && cp \"$TUNE\" songs/b.mid && cp -r songs kept");
+  cq_expect(1, "a.mid: it is a MIDI file", "consequent analyze --svg songs/*");
+  cq_expect(1, "a.mid: it is a MIDI file", "consequent motifs --turtle songs/*");
+  cq_expect(1, "would overwrite it", "consequent motifs --similarity songs/a.mid songs/a.mid");
+  cq_expect(1, "would overwrite it",
+            "consequent accompany --as chorale songs/a.mid -o ./songs/a.mid");
+  cq_expect(0, "", "diff -r songs kept");
+}
+
+TEST(help_fits_a_terminal_of_80_columns)
+{
+  assert_string_equal(cq_expect(0, "",
+                                "{ consequent --help; " EACH_COMMAND
+                                "consequent help $c; done; } | awk 'length > 80'"),
+                      "");
 }
 
 int main(void)
@@ -76,6 +106,8 @@ int main(void)
       cmocka_unit_test(an_installed_copy_finds_its_own_plugin_wherever_it_is_moved),
       cmocka_unit_test(the_man_page_has_every_command_and_its_options),
       cmocka_unit_test(the_shell_completes_commands_and_their_own_options),
+      cmocka_unit_test(no_slip_of_the_hand_destroys_a_midi_file),
+      cmocka_unit_test(help_fits_a_terminal_of_80_columns),
   };
   return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
 }
