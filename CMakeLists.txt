@@ -18,7 +18,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(
   -ffp-contract=off -fno-math-errno
   -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-  -Wcast-qual -Wformat=2 -Wundef -Wvla -Wwrite-strings
+  -Wcast-qual -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wno-psabi
   $<$<BOOL:${CONSEQUENT_STRICT}>:-Werror>)
 if(CONSEQUENT_SANITIZE)
   add_compile_options(-fsanitize=${CONSEQUENT_SANITIZE} -fno-sanitize-recover=all)

@@ -19,6 +19,8 @@ add_library(plugin MODULE ${sources})
 target_link_libraries(plugin PRIVATE realtime engine Threads::Threads)
 # Never unloaded, since a host's worker may still be returning from its last job.
 target_link_options(plugin PRIVATE LINKER:-z,nodelete)
+# GCC would export the functions that it compiles twice.
+target_link_options(plugin PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(plugin PROPERTIES
   PREFIX "" OUTPUT_NAME consequent LIBRARY_OUTPUT_DIRECTORY ${CONSEQUENT_BUNDLE})
 

@@ -40,6 +40,7 @@ static const surprises first_surprises[CQ_TARGETS] = {{2.1F, 7.6F, 50}, {1, 3.5F
 typedef struct {
   cq_history line;
   cq_situation place;
+  cq_views views[CQ_TARGETS]; // Fetched while the note waits, since each is a cache miss
   uint8_t pitch;
   bool waiting;
 } voice;
@@ -137,16 +138,9 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
   const int move = cq_history_move(line, part->pitch);
   const int gap = cq_history_gap(line, place);
 
-  // The contexts are counted last, so that they have the time to reach the cache.
-  cq_contexts* counts = &expectation->counts;
-  cq_views views[CQ_TARGETS];
   place->role = role;
-  for (int target = 0; target < CQ_TARGETS; target++) {
-    views[target].count = 0;
-    if (line->notes) {
-      cq_viewpoints_link(line, target == CQ_FOR_PITCH ? place : NULL, &views[target]);
-      cq_contexts_prefetch(counts, views[target].keys, views[target].count);
-    }
+  if (closing && line->notes) {
+    cq_viewpoints_link(line, place, &part->views[CQ_FOR_PITCH]);
   }
 
   // By lot, since a fixed stride would fall into step with the metre.
@@ -167,7 +161,8 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
   part->waiting = false;
   cq_status status = CQ_OK;
   for (int target = 0; target < CQ_TARGETS && !status; target++) {
-    status = cq_contexts_count(counts, views[target].keys, views[target].count,
+    const cq_views* views = &part->views[target];
+    status = cq_contexts_count(&expectation->counts, views->keys, views->count,
                                (uint8_t)(target == CQ_FOR_PITCH ? move : gap), expectation->piece);
   }
   return status;
@@ -193,6 +188,14 @@ static cq_status hear(cq_expectation* expectation, const pace* how, const cq_hea
     part->place.role = heard->phrase_start ? CQ_ROLE_OPENING : CQ_ROLE_INNER;
     part->pitch = heard->note.pitch;
     part->waiting = true;
+    for (int target = 0; target < CQ_TARGETS; target++) {
+      cq_views* views = &part->views[target];
+      views->count = 0;
+      if (part->line.notes) {
+        cq_viewpoints_link(&part->line, target == CQ_FOR_PITCH ? &part->place : NULL, views);
+        cq_contexts_prefetch(&expectation->counts, views->keys, views->count);
+      }
+    }
   }
   cq_scene_hear(&expectation->scene, heard);
   return CQ_OK;

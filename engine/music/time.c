@@ -5,14 +5,12 @@ cq_accent cq_metre_accent(cq_metre metre, int32_t in_bar)
   const int32_t bar = cq_metre_bar(metre);
   const int32_t beat = cq_metre_beat(metre);
   const int32_t divisions = cq_metre_is_compound(metre) ? 3 : 2;
-  if (in_bar % bar == 0) {
-    return CQ_ACCENT_DOWNBEAT;
-  }
-  if (in_bar % beat == 0) {
-    return 2 * in_bar == bar && bar > 2 * beat ? CQ_ACCENT_HALF_BAR : CQ_ACCENT_BEAT;
-  }
-  if (in_bar * divisions % beat == 0) {
-    return CQ_ACCENT_DIVISION;
-  }
-  return in_bar * divisions * 2 % beat == 0 ? CQ_ACCENT_SUBDIVISION : CQ_ACCENT_NONE;
+  // Each level lies on all the finer ones. They are counted, as branches would be hard to foresee.
+  const int32_t in_beat = in_bar % beat;
+  const int32_t parts = in_beat * divisions * 2;
+  const bool on_beat = in_beat == 0;
+  const bool on_bar = in_bar % bar == 0;
+  const bool on_half = on_beat & (2 * in_bar == bar) & (bar > 2 * beat);
+  return (cq_accent)((parts % beat == 0) + (parts % (2 * beat) == 0) + on_beat + on_half +
+                     2 * on_bar);
 }

@@ -1,5 +1,8 @@
 #include "engine/perception/key_belief.h"
 
+#include "engine/support/vectors.h"
+
+#include <stddef.h>
 #include <string.h>
 
 // The chance at each note of a move to the dominant, the subdominant or the relative key, and to
@@ -39,7 +42,7 @@ void cq_key_belief_init(cq_key_belief* belief)
   }
 }
 
-void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard)
+CQ_WIDE void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard)
 {
   if (cq_note_is_drum(&heard->note)) {
     return;
@@ -61,6 +64,12 @@ void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard)
     profile[i] = exponential(gain * log_odds);
   }
 
+  // Two octaves of each mode's profile, so that every key finds the note at a fixed distance.
+  float octaves[2][2 * 12];
+  for (size_t half = 0; half < 4; ++half) {
+    memcpy(octaves[half / 2] + half % 2 * 12, profile + half / 2 * 12, 12 * sizeof(float));
+  }
+  const ptrdiff_t above_c = 12 + heard->note.pitch % 12;
   const float* of = belief->of;
   float arriving[CQ_KEYS];
   float next[CQ_KEYS];
@@ -69,7 +78,7 @@ void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard)
   for (int key = 0; key < CQ_KEYS; ++key) {
     arriving[key] = any_move + near_move * (of[cq_key_above(key, 5)] + of[cq_key_above(key, 7)] +
                                             of[cq_key_relative(key)]);
-    next[key] = (of[key] + arriving[key]) * profile[cq_key_profile_index(key, heard->note.pitch)];
+    next[key] = (of[key] + arriving[key]) * octaves[key / 12][above_c - key % 12];
     sum += next[key];
   }
   for (int key = 0; key < CQ_KEYS; ++key) {

@@ -1,6 +1,7 @@
 #include "engine/perception/phrase_cues.h"
 
 #include "engine/support/array.h"
+#include "engine/support/vectors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,9 +21,24 @@ static const double pause_seconds = 2.0;
 static const float free_share = 0.3F;
 static const double off_grid_seconds = 0.04;
 
-static void add(cq_cues* cues, int cue)
+// Cues being listed. Its count and score stay in registers until they are filed.
+typedef struct {
+  const float* weights;
+  cq_cues* cues;
+  float score;
+  uint32_t count;
+} list;
+
+static void add(list* to, int cue)
 {
-  cues->of[cues->count++] = (uint8_t)cue;
+  to->cues->of[to->count++] = (uint8_t)cue;
+  to->score += to->weights[cue];
+}
+
+static void file(const list* full)
+{
+  full->cues->score = full->score;
+  full->cues->count = full->count;
 }
 
 // How many of the rising limits a value reaches.
@@ -81,63 +97,64 @@ static int length_class(cq_ticks ticks, cq_phrase_size before)
   return before.notes ? CLASS((float)ticks / (float)before.ticks, limits) : 6;
 }
 
-// How many bytes agree, from the lowest.
+// How many bytes agree, from the lowest until one is 0.
 static int in_common(uint32_t a, uint32_t b)
 {
-  int count = 0;
-  for (; (a & 0xFFU) && (a & 0xFFU) == (b & 0xFFU); a >>= 8U, b >>= 8U) {
-    ++count;
-  }
-  return count;
+  // The lowest byte of `a` that is 0 is the lowest to have its top bit set in this.
+  const uint32_t ended = (a - 0x01010101U) & ~a & 0x80808080U;
+  return __builtin_ctzll((a ^ b) | ended | (uint64_t)1 << 32U) / 8;
 }
 
-static void add_time_cues(const cq_phrase_line* line, const cq_heard* heard, cq_phrase_note* note)
+static void add_time_cues(const cq_phrase_line* line, const cq_heard* heard,
+                          const cq_phrase_note* note, list* own)
 {
   static const float paces[] = {0.6F, 0.85F, 1.25F, 1.75F, 2.5F, 3.5F};
   static const float rests[] = {0.4F, 0.8F, 1.5F, 2.5F, 5.0F};
   static const float rest_seconds[] = {0.08F, 0.18F, 0.3F, 0.5F, 0.9F};
   const float gap = (float)note->gap;
   const float earlier = line->last.gap ? (float)line->last.gap : gap;
-  add(&note->own, CQ_CUE_GAP + CLASS(gap / line->pace, paces));
-  add(&note->own, CQ_CUE_GAP_AFTER + ratio_class(gap, earlier));
-  add(&note->own, CQ_CUE_EARLIER_GAP + ratio_class(earlier, line->pace));
+  add(own, CQ_CUE_GAP + CLASS(gap / line->pace, paces));
+  add(own, CQ_CUE_GAP_AFTER + ratio_class(gap, earlier));
+  add(own, CQ_CUE_EARLIER_GAP + ratio_class(earlier, line->pace));
 
   const float rest = gap - (float)line->length / line->touch;
-  add(&note->own, CQ_CUE_REST + CLASS(rest / line->pace, rests));
+  add(own, CQ_CUE_REST + CLASS(rest / line->pace, rests));
   if (note->free_time) {
     const double seconds = (gap - (float)line->length) * cq_seconds_per_tick(heard->note.tempo);
-    add(&note->own, CQ_CUE_FREE_REST + CLASS(seconds, rest_seconds));
+    add(own, CQ_CUE_FREE_REST + CLASS(seconds, rest_seconds));
   }
 }
 
-static void add_metre_cues(const cq_phrase_line* line, int accent, cq_phrase_note* note)
+static void add_metre_cues(const cq_phrase_line* line, int accent, const cq_phrase_note* note,
+                           list* own)
 {
   const bool upbeat = note->in_bar + note->beat >= note->bar && accent < CQ_ACCENT_HALF_BAR;
-  add(&note->own, CQ_CUE_ACCENT + (upbeat ? 5 + CQ_MAX(accent, 1) : accent));
-  add(&note->own, CQ_CUE_LAST_ACCENT + line->accent);
+  add(own, CQ_CUE_ACCENT + (upbeat ? 5 + CQ_MAX(accent, 1) : accent));
+  add(own, CQ_CUE_LAST_ACCENT + line->accent);
 
   const cq_ticks since = note->onset - line->first_onset;
   const cq_phrase_note first = {
       .in_bar = (int32_t)((note->in_bar + note->bar - since % note->bar) % note->bar)};
   const int place = place_class(&first, note);
   const cq_ticks bars = since / note->bar;
-  add(&note->own, CQ_CUE_FIRST_PLACE + (place == 0 && bars % 2 == 0 ? 5 + (bars % 4 == 0) : place));
+  add(own, CQ_CUE_FIRST_PLACE + (place == 0 && bars % 2 == 0 ? 5 + (bars % 4 == 0) : place));
 }
 
-static void add_pitch_cues(const cq_phrase_line* line, const cq_heard* heard, cq_phrase_note* note)
+static void add_pitch_cues(const cq_phrase_line* line, const cq_heard* heard, cq_phrase_note* note,
+                           list* own)
 {
   static const float leaps[] = {1, 3, 5, 8};
   const int from = cq_key_step(heard->key, line->last.pitch);
   note->ending.tune = line->last.ending.tune << 8U |
                       (uint8_t)(UNISON + cq_key_step(heard->key, note->pitch) - from);
   if (!cq_note_is_drum(&heard->note)) {
-    add(&note->own, CQ_CUE_LEAP + CLASS(abs(note->pitch - line->last.pitch), leaps));
-    add(&note->own, CQ_CUE_LAST_MOVE + move_class(line->last.ending));
-    add(&note->own, CQ_CUE_LAST_DEGREE + from % 7);
+    add(own, CQ_CUE_LEAP + CLASS(abs(note->pitch - line->last.pitch), leaps));
+    add(own, CQ_CUE_LAST_MOVE + move_class(line->last.ending));
+    add(own, CQ_CUE_LAST_DEGREE + from % 7);
   }
 }
 
-void cq_phrase_line_hear(cq_phrase_line* line, const cq_heard* heard)
+CQ_WIDE void cq_phrase_line_hear(cq_phrase_line* line, const cq_heard* heard, const float* weights)
 {
   const cq_note* played = &heard->note;
   const cq_accent accent = cq_metre_accent(played->metre, played->in_bar);
@@ -169,12 +186,14 @@ void cq_phrase_line_hear(cq_phrase_line* line, const cq_heard* heard)
     note.free_time = line->off_grid > free_share;
     note.ending.rhythm =
         line->last.ending.rhythm << 8U | (uint8_t)CQ_MIN(1 + note.gap * 12 / CQ_QUARTER, UINT8_MAX);
-    add_time_cues(line, heard, &note);
-    add_pitch_cues(line, heard, &note);
+    list own = {.weights = weights, .cues = &note.own};
+    add_time_cues(line, heard, &note, &own);
+    add_pitch_cues(line, heard, &note, &own);
     if (!note.free_time) {
-      add_metre_cues(line, (int)accent, &note);
+      add_metre_cues(line, (int)accent, &note, &own);
     }
-    add(&note.own, CQ_CUE_SEGMENT + heard->segment_start);
+    add(&own, CQ_CUE_SEGMENT + heard->segment_start);
+    file(&own);
     line->first_onset = note.afresh ? note.onset : line->first_onset;
     // One long note or rest must not change what is usual.
     line->pace += rate * (CQ_MIN(gap, 2.0F * line->pace) - line->pace);
@@ -219,15 +238,16 @@ void cq_phrase_history_settle(cq_phrase_history* history, const cq_phrase_note* 
   ++history->count;
 }
 
-cq_cues cq_start_cues(const cq_phrase_history* history, const cq_phrase_note* const* notes,
-                      int count)
+CQ_WIDE void cq_start_cues(const cq_phrase_history* history, const cq_phrase_note* const* notes,
+                           int count, const float* weights, cq_cues* cues)
 {
   const cq_phrase_note* note = notes[0];
   const cq_figure opening = opening_of(notes, count);
-  cq_cues cues = note->own;
-  add(&cues,
+  *cues = note->own;
+  list all = {weights, cues, note->own.score, note->own.count};
+  add(&all,
       CQ_CUE_GAP_BEFORE + (count > 1 ? ratio_class((float)note->gap, (float)notes[1]->gap) : 5));
-  add(&cues, CQ_CUE_NEXT_MOVE + (count > 1 ? move_class(opening) : 5));
+  add(&all, CQ_CUE_NEXT_MOVE + (count > 1 ? move_class(opening) : 5));
 
   int rhythm = 0;
   int tune = 0;
@@ -245,41 +265,43 @@ cq_cues cq_start_cues(const cq_phrase_history* history, const cq_phrase_note* co
     ending_rhythm = CQ_MAX(ending_rhythm, last_gaps);
     ending_tune = CQ_MAX(ending_tune, last_steps);
   }
-  add(&cues, CQ_CUE_OPENING_RHYTHM + rhythm);
-  add(&cues, CQ_CUE_OPENING_TUNE + tune);
-  add(&cues, CQ_CUE_OPENING_PITCH + pitch);
-  add(&cues, CQ_CUE_ENDING_RHYTHM + ending_rhythm);
-  add(&cues, CQ_CUE_ENDING_TUNE + ending_tune);
-  return cues;
+  add(&all, CQ_CUE_OPENING_RHYTHM + rhythm);
+  add(&all, CQ_CUE_OPENING_TUNE + tune);
+  add(&all, CQ_CUE_OPENING_PITCH + pitch);
+  add(&all, CQ_CUE_ENDING_RHYTHM + ending_rhythm);
+  add(&all, CQ_CUE_ENDING_TUNE + ending_tune);
+  file(&all);
 }
 
-cq_cues cq_phrase_cues(const cq_phrase_note* start, const cq_phrase_note* next, int32_t longest_gap,
-                       const cq_phrase_size before[2])
+CQ_WIDE void cq_phrase_cues(const cq_phrase_note* start, const cq_phrase_note* next,
+                            int32_t longest_gap, const cq_phrase_size before[2],
+                            const float* weights, cq_cues* cues)
 {
   const cq_phrase_size size = cq_phrase_size_of(start, next);
-  cq_cues cues = {0};
-  add(&cues, CQ_CUE_NOTES + notes_class(size.notes));
-  add(&cues, CQ_CUE_LONGEST_GAP + ratio_class((float)next->gap, (float)CQ_MAX(longest_gap, 1)));
+  list all = {.weights = weights, .cues = cues};
+  add(&all, CQ_CUE_NOTES + notes_class(size.notes));
+  add(&all, CQ_CUE_LONGEST_GAP + ratio_class((float)next->gap, (float)CQ_MAX(longest_gap, 1)));
   if (!next->free_time) {
     const long more = labs((long)size.notes - (long)before[0].notes);
-    add(&cues, CQ_CUE_BARS + bars_class(size.ticks, next));
-    add(&cues, CQ_CUE_PLACE + place_class(start, next));
-    add(&cues, CQ_CUE_LENGTH + length_class(size.ticks, before[0]));
-    add(&cues, CQ_CUE_EARLIER_LENGTH + length_class(size.ticks, before[1]));
-    add(&cues, CQ_CUE_NOTES_AGAIN + (before[0].notes ? (int)CQ_MIN(more, 3) : 4));
+    add(&all, CQ_CUE_BARS + bars_class(size.ticks, next));
+    add(&all, CQ_CUE_PLACE + place_class(start, next));
+    add(&all, CQ_CUE_LENGTH + length_class(size.ticks, before[0]));
+    add(&all, CQ_CUE_EARLIER_LENGTH + length_class(size.ticks, before[1]));
+    add(&all, CQ_CUE_NOTES_AGAIN + (before[0].notes ? (int)CQ_MIN(more, 3) : 4));
   }
-  return cues;
+  file(&all);
 }
 
-cq_cues cq_open_phrase_cues(const cq_phrase_note* start, const cq_phrase_note* last,
-                            cq_phrase_size before, bool ended)
+CQ_WIDE void cq_open_phrase_cues(const cq_phrase_note* start, const cq_phrase_note* last,
+                                 cq_phrase_size before, bool ended, const float* weights,
+                                 cq_cues* cues)
 {
   const cq_phrase_size size = cq_phrase_size_of(start, last);
-  cq_cues cues = {0};
-  add(&cues, (ended ? CQ_CUE_FINAL_NOTES : CQ_CUE_OPEN_NOTES) + notes_class(size.notes + 1));
+  list all = {.weights = weights, .cues = cues};
+  add(&all, (ended ? CQ_CUE_FINAL_NOTES : CQ_CUE_OPEN_NOTES) + notes_class(size.notes + 1));
   if (!last->free_time) {
-    add(&cues, CQ_CUE_OPEN_BARS + bars_class(size.ticks, last));
-    add(&cues, CQ_CUE_OPEN_LENGTH + length_class(size.ticks, before));
+    add(&all, CQ_CUE_OPEN_BARS + bars_class(size.ticks, last));
+    add(&all, CQ_CUE_OPEN_LENGTH + length_class(size.ticks, before));
   }
-  return cues;
+  file(&all);
 }

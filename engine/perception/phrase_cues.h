@@ -47,15 +47,16 @@ enum {
   CQ_CUE_FREE_REST = CQ_CUE_FINAL_NOTES + 12,
   CQ_PHRASE_CUES = CQ_CUE_FREE_REST + 6,
 
-  CQ_MOST_CUES = 19, // Of one start or phrase
+  CQ_MOST_CUES = 20, // Of one start or phrase
   CQ_PHRASES_KEPT = 6,
 };
 
 extern const float cq_phrase_weights[CQ_PHRASE_CUES];
 
 typedef struct {
+  float score; // The sum of their weights
+  uint32_t count;
   uint8_t of[CQ_MOST_CUES];
-  uint8_t count;
 } cq_cues;
 
 // Four gaps and four steps of the scale, a byte each, the nearest lowest. 0 stands for none.
@@ -110,21 +111,21 @@ typedef struct {
 } cq_phrase_history;
 
 // Adds a note that is not under a chord to its voice's line, as `line->last`.
-void cq_phrase_line_hear(cq_phrase_line* line, const cq_heard* heard);
+void cq_phrase_line_hear(cq_phrase_line* line, const cq_heard* heard, const float* weights);
 
 // `notes` are the note in question and `count - 1` that follow it in its voice, in both of these.
 void cq_phrase_history_settle(cq_phrase_history* history, const cq_phrase_note* const* notes,
                               int count, bool starts);
-cq_cues cq_start_cues(const cq_phrase_history* history, const cq_phrase_note* const* notes,
-                      int count);
+void cq_start_cues(const cq_phrase_history* history, const cq_phrase_note* const* notes, int count,
+                   const float* weights, cq_cues* cues);
 
 // A phrase from `start` up to, but without, `next`. `before` are the sizes of the two before it.
-cq_cues cq_phrase_cues(const cq_phrase_note* start, const cq_phrase_note* next, int32_t longest_gap,
-                       const cq_phrase_size before[2]);
+void cq_phrase_cues(const cq_phrase_note* start, const cq_phrase_note* next, int32_t longest_gap,
+                    const cq_phrase_size before[2], const float* weights, cq_cues* cues);
 
 // A phrase from `start` that takes in `last`, the last note heard.
-cq_cues cq_open_phrase_cues(const cq_phrase_note* start, const cq_phrase_note* last,
-                            cq_phrase_size before, bool ended);
+void cq_open_phrase_cues(const cq_phrase_note* start, const cq_phrase_note* last,
+                         cq_phrase_size before, bool ended, const float* weights, cq_cues* cues);
 
 static inline cq_phrase_size cq_phrase_size_of(const cq_phrase_note* start,
                                                const cq_phrase_note* next)

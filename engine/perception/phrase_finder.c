@@ -43,7 +43,7 @@ static void join_voice(cq_phrase_finder* finder, cq_heard heard, uint32_t number
   }
   finder->voices[heard.voice].begun = true;
   finder->voices[heard.voice].last = number;
-  cq_phrase_line_hear(&finder->voices[heard.voice].line, &heard);
+  cq_phrase_line_hear(&finder->voices[heard.voice].line, &heard, finder->weights);
   finder->notes[number % CQ_HEARD_QUEUE_SIZE] = finder->voices[heard.voice].line.last;
   finder->ahead[number % CQ_HEARD_QUEUE_SIZE] = 0;
 }

@@ -11,37 +11,26 @@ static const double least_chance = 0.42;
 // ten thousand phrases there.
 static const float hopeless = -4.0F;
 
-static float score_of(const cq_cues* cues, const float* weights)
-{
-  float score = 0.0F;
-  for (int i = 0; i < cues->count; ++i) {
-    score += weights[cues->of[i]];
-  }
-  return score;
-}
-
 // Writes each node's place in the window, and returns how many nodes there are.
-static int choose_nodes(const cq_phrase_window* window, const float* weights,
-                        int places[CQ_PHRASE_NODES + 1])
+static int choose_nodes(const cq_phrase_window* window, int places[CQ_PHRASE_NODES + 1])
 {
-  float scores[CQ_PHRASE_NODES + 1];
-  const bool crowded = window->count >= CQ_PHRASE_NODES;
-  int count = 2;
+  static const float taken = 1e6F;
+  unsigned rivals = 0;
+  const int count = CQ_MIN(window->count + 1, CQ_PHRASE_NODES);
+  for (int node = 2; node < count; ++node) {
+    int strongest = 0;
+    float most = -INFINITY;
+    for (int i = 1; i < window->count; ++i) {
+      const float score = window->notes[i]->own.score - (float)(rivals >> (unsigned)i & 1U) * taken;
+      strongest = score > most ? i : strongest;
+      most = score > most ? score : most;
+    }
+    rivals |= 1U << (unsigned)strongest;
+  }
   places[0] = -1;
   places[1] = 0;
-  for (int i = 1; i < window->count; ++i) {
-    places[count] = i;
-    scores[count++] = crowded ? score_of(&window->notes[i]->own, weights) : 0.0F;
-    if (count > CQ_PHRASE_NODES) {
-      int weakest = --count;
-      for (int node = 2; node < count; ++node) {
-        weakest = scores[node] < scores[weakest] ? node : weakest;
-      }
-      for (int node = weakest; node < count; ++node) {
-        places[node] = places[node + 1];
-        scores[node] = scores[node + 1];
-      }
-    }
+  for (int node = 2; node < count; ++node, rivals &= rivals - 1) {
+    places[node] = __builtin_ctz(rivals);
   }
   return count;
 }
@@ -49,15 +38,13 @@ static int choose_nodes(const cq_phrase_window* window, const float* weights,
 double cq_phrase_search(const cq_phrase_history* history, const cq_phrase_window* window,
                         const float* weights, cq_phrase_lattice* lattice)
 {
-  int places[CQ_PHRASE_NODES + 1];
-  const int count = lattice->count = choose_nodes(window, weights, places);
-  float scores[CQ_PHRASE_NODES + 1] = {0};
+  int places[CQ_PHRASE_NODES + 1] = {0};
+  const int count = lattice->count = choose_nodes(window, places);
   for (int node = 1; node < count; ++node) {
-    lattice->starts[node] =
-        cq_start_cues(history, window->notes + places[node], window->count - places[node]);
-    scores[node] = score_of(&lattice->starts[node], weights);
+    cq_start_cues(history, window->notes + places[node], window->count - places[node], weights,
+                  &lattice->starts[node]);
   }
-  lattice->starts[count].count = 0;
+  lattice->starts[count] = (cq_cues){0};
   lattice->onward[count] = 1.0;
   lattice->odds[0][1] = 0.0;
 
@@ -76,12 +63,12 @@ double cq_phrase_search(const cq_phrase_history* history, const cq_phrase_window
         for (; inner < places[to]; ++inner) {
           longest_gap = CQ_MAX(longest_gap, window->notes[inner]->gap);
         }
-        *cues = cq_phrase_cues(start, window->notes[places[to]], longest_gap, before);
+        cq_phrase_cues(start, window->notes[places[to]], longest_gap, before, weights, cues);
       } else {
-        *cues =
-            cq_open_phrase_cues(start, window->notes[window->count - 1], before[0], window->ended);
+        cq_open_phrase_cues(start, window->notes[window->count - 1], before[0], window->ended,
+                            weights, cues);
       }
-      lattice->odds[from][to] = expf(score_of(cues, weights) + scores[to]);
+      lattice->odds[from][to] = expf(cues->score + lattice->starts[to].score);
       lattice->onward[from] += lattice->odds[from][to] * lattice->onward[to];
     }
   }
@@ -93,7 +80,7 @@ bool cq_phrase_settle(cq_phrase_history* history, const cq_phrase_window* window
 {
   cq_phrase_lattice lattice;
   const bool starts = window->notes[0]->afresh ||
-                      (score_of(&window->notes[0]->own, weights) >= hopeless &&
+                      (window->notes[0]->own.score >= hopeless &&
                        cq_phrase_search(history, window, weights, &lattice) > least_chance);
   cq_phrase_history_settle(history, window->notes, window->count, starts);
   return starts;

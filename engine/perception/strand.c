@@ -3,6 +3,7 @@
 #include "engine/perception/cohesion.h"
 #include "engine/support/array.h"
 #include "engine/support/random.h"
+#include "engine/support/vectors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,7 +27,7 @@ enum {
 enum {
   PITCH_CUES = 0,
   TIME_CUES = 17,
-  RIVAL_CUES = 31,
+  RIVAL_CUES = CQ_OWN_CUES,
   TEXTURE_CUES = 41
 };
 
@@ -86,28 +87,65 @@ void cq_figures_learn(cq_figures* figures, const cq_strand* strand, const cq_str
   }
 }
 
-// Counts the notes that sound above and below the group's note.
-static void place_among(const cq_strand* strands, const cq_onset_group* group, int* above,
-                        int* below)
+// How the other strands lie when a note is struck: a bit for each. Which are set cannot be
+// foreseen, so they are worked out without branches.
+typedef struct {
+  unsigned sounding;
+  unsigned ended;     // Silent, and just now
+  unsigned resting;   // Silent for longer
+  unsigned higher;    // Than the note
+  unsigned lay_above; // The chosen strand, by their means
+  unsigned was_above; // Its last note, before this onset
+  unsigned crossed;   // By its step to the note
+  int nearest[2];     // To the note: of the ended strands, and of those that rest
+  int above;          // Notes that sound above the note and below it
+  int below;
+} rivals;
+
+static int count_of(unsigned bits)
 {
-  const cq_strike* strike = &group->strikes[group->index];
-  *above = 0;
-  *below = (int)(group->count - group->index - 1);
-  for (unsigned i = 0; i < CQ_STRANDS; ++i) {
-    if (cq_strand_sounds(&strands[i], strike->onset)) {
-      ++*(strands[i].last.pitch > strike->pitch ? above : below);
-    }
-  }
+  return __builtin_popcount(bits);
 }
 
-void cq_strand_extend(cq_strand strands[CQ_STRANDS], unsigned chosen, const cq_onset_group* group,
-                      uint32_t number)
+static rivals rivals_of(const cq_strand* strands, unsigned chosen, const cq_onset_group* group)
+{
+  const cq_strike* strike = &group->strikes[group->index];
+  const cq_strand* strand = &strands[chosen];
+  const int from = strand->last.pitch;
+  rivals all = {.nearest = {FAR, FAR}};
+  for (unsigned i = 0; i < CQ_STRANDS; ++i) {
+    const cq_strand* other = &strands[i];
+    if (!other->notes) {
+      continue;
+    }
+    const unsigned sounds = cq_strand_sounds(other, strike->onset);
+    const unsigned silent = !sounds & (i != chosen);
+    const unsigned rests = silent & (other->missed > 0);
+    const int pitch = other->last.pitch;
+    const int was = pitch - (other->last.onset == strike->onset) * other->interval;
+    const int distance = abs(pitch - strike->pitch);
+    all.sounding |= sounds << i;
+    all.ended |= (silent - rests) << i;
+    all.resting |= rests << i;
+    all.higher |= (unsigned)(pitch > strike->pitch) << i;
+    all.lay_above |= (unsigned)(other->mean_pitch > strand->mean_pitch) << i;
+    all.was_above |= (unsigned)(was > from) << i;
+    all.crossed |= (unsigned)((from - was) * (strike->pitch - pitch) < 0) << i;
+    all.nearest[0] = CQ_MIN(all.nearest[0], distance + FAR * (silent == rests));
+    all.nearest[1] = CQ_MIN(all.nearest[1], distance + FAR * !rests);
+  }
+  all.above = count_of(all.sounding & all.higher);
+  all.below = count_of(all.sounding & ~all.higher) + (int)(group->count - group->index - 1);
+  all.sounding &= ~(1U << chosen);
+  return all;
+}
+
+CQ_WIDE void cq_strand_extend(cq_strand strands[CQ_STRANDS], unsigned chosen,
+                              const cq_onset_group* group, uint32_t number)
 {
   const cq_strike* strike = &group->strikes[group->index];
   cq_strand* strand = &strands[chosen];
-  int above;
-  int below;
-  place_among(strands, group, &above, &below);
+  const rivals others = rivals_of(strands, chosen, group);
   if (strand->notes) {
     strand->figure = figure(strand, strike);
     strand->interval = (int8_t)(strike->pitch - strand->last.pitch);
@@ -118,8 +156,8 @@ void cq_strand_extend(cq_strand strands[CQ_STRANDS], unsigned chosen, const cq_o
   strand->notes = (uint8_t)CQ_MIN(strand->notes + 1, UINT8_MAX);
   const float rate = 1 / (float)CQ_MIN(strand->notes, MEAN_NOTES);
   strand->mean_pitch += rate * ((float)strike->pitch - strand->mean_pitch);
-  strand->on_top += rate * ((float)!above - strand->on_top);
-  strand->at_bottom += rate * ((float)!below - strand->at_bottom);
+  strand->on_top += rate * ((float)!others.above - strand->on_top);
+  strand->at_bottom += rate * ((float)!others.below - strand->at_bottom);
   strand->last = *strike;
   strand->number = number;
   strand->missed = 0;
@@ -190,94 +228,76 @@ static void time_cues(const cq_strand* strand, const cq_strike* strike, float* c
   *cues = 1 - squash(strand->notes, 3);
 }
 
+// From 0 to 2, by how many strands have their bit set.
+static float amount(unsigned strands)
+{
+  return 2 * squash((float)count_of(strands), 1);
+}
+
 // How the strand lies among the others, and whether a lower note of the group suits it better.
-static void rival_cues(const cq_strand* strands, unsigned chosen, const cq_onset_group* group,
+static void rival_cues(const cq_strand* strand, const rivals* others, const cq_onset_group* group,
                        float* cues)
 {
-  const cq_strand* strand = &strands[chosen];
-  const cq_strike* strike = &group->strikes[group->index];
-  const int from = strand->last.pitch;
-  int crossed[2] = {0}; // Silent strands, and sounding ones
-  int out_of_register[2] = {0};
-  int above[2] = {0}; // Strands that have just ended, and those that rest
-  int below[2] = {0};
-  int swapped = 0;
-  for (unsigned i = 0; i < CQ_STRANDS; ++i) {
-    const cq_strand* other = &strands[i];
-    if (other->notes && i != chosen) {
-      const bool sounds = cq_strand_sounds(other, strike->onset);
-      const bool lay_above = other->mean_pitch > strand->mean_pitch;
-      const int pitch = other->last.pitch;
-      const int was = pitch - (other->last.onset == strike->onset ? other->interval : 0);
-      crossed[sounds] += (from - was) * (strike->pitch - pitch) < 0;
-      out_of_register[sounds] += lay_above != (pitch > strike->pitch);
-      swapped += sounds && lay_above != (was > from);
-      above[other->missed > 0] += !sounds && lay_above;
-      below[other->missed > 0] += !sounds && !lay_above;
-    }
-  }
   int nearest = FAR;
   for (unsigned i = group->index + 1; i < group->count; ++i) {
-    nearest = CQ_MIN(nearest, abs(group->strikes[i].pitch - from));
+    nearest = CQ_MIN(nearest, abs(group->strikes[i].pitch - strand->last.pitch));
   }
-  for (unsigned i = 0; i < 2; ++i) {
-    *cues++ = 2 * squash((float)crossed[i], 1);
-    *cues++ = 2 * squash((float)out_of_register[i], 1);
-    *cues++ = 2 * squash((float)above[i], 1);
-    *cues++ = 2 * squash((float)below[i], 1);
-  }
-  *cues++ = 2 * squash((float)swapped, 1);
+  const unsigned silent = others->ended | others->resting;
+  const unsigned out_of_register = others->lay_above ^ others->higher;
+  *cues++ = amount(silent & others->crossed);
+  *cues++ = amount(silent & out_of_register);
+  *cues++ = amount(others->ended & others->lay_above);
+  *cues++ = amount(others->ended & ~others->lay_above);
+  *cues++ = amount(others->sounding & others->crossed);
+  *cues++ = amount(others->sounding & out_of_register);
+  *cues++ = amount(others->resting & others->lay_above);
+  *cues++ = amount(others->resting & ~others->lay_above);
+  *cues++ = amount(others->sounding & (others->lay_above ^ others->was_above));
   *cues = 1 - squash((float)nearest, 4);
 }
 
 // What surrounds the note, whichever strand takes it.
-static void texture_cues(const cq_strand* strands, unsigned chosen, const cq_onset_group* group,
+static void texture_cues(const cq_strand* strand, const rivals* others, const cq_onset_group* group,
                          float* cues)
 {
   const cq_strike* strike = &group->strikes[group->index];
-  int above;
-  int below;
-  place_among(strands, group, &above, &below);
-  int silent = 0;
-  int nearest[2] = {FAR, FAR}; // Of strands that have just ended, and of those that rest
-  for (unsigned i = 0; i < CQ_STRANDS; ++i) {
-    const cq_strand* other = &strands[i];
-    if (other->notes && i != chosen && !cq_strand_sounds(other, strike->onset)) {
-      ++silent;
-      int* distance = &nearest[other->missed > 0];
-      *distance = CQ_MIN(*distance, abs(other->last.pitch - strike->pitch));
-    }
-  }
-  const cq_strand* strand = &strands[chosen];
   const float top = strand->notes ? strand->on_top : 0;
   const float bottom = strand->notes ? strand->at_bottom : 0;
   *cues++ = (float)!strand->notes;
-  *cues++ = above ? 0 : top;
-  *cues++ = above ? top : 0;
-  *cues++ = below ? 0 : bottom;
-  *cues++ = below ? bottom : 0;
-  *cues++ = 2 * squash((float)above, 2);
-  *cues++ = 2 * squash((float)below, 2);
+  *cues++ = others->above ? 0 : top;
+  *cues++ = others->above ? top : 0;
+  *cues++ = others->below ? 0 : bottom;
+  *cues++ = others->below ? bottom : 0;
+  *cues++ = 2 * squash((float)others->above, 2);
+  *cues++ = 2 * squash((float)others->below, 2);
   *cues++ = 2 * squash((float)(group->count - group->index - 1), 2);
-  *cues++ = 2 * squash((float)silent, 2);
-  *cues++ = 1 - squash((float)nearest[0], 4);
-  *cues++ = 1 - squash((float)nearest[1], 4);
+  *cues++ = 2 * squash((float)count_of(others->ended | others->resting), 2);
+  *cues++ = 1 - squash((float)others->nearest[0], 4);
+  *cues++ = 1 - squash((float)others->nearest[1], 4);
   *cues++ = squash((float)(strike->end - strike->onset), strike->quarter);
   *cues++ = (float)strike->accent / CQ_ACCENT_DOWNBEAT;
   *cues = 1;
 }
 
-void cq_strand_cues(const cq_strand strands[CQ_STRANDS], unsigned chosen,
-                    const cq_onset_group* group, const cq_figures* figures,
-                    float cues[CQ_STRAND_CUES])
+CQ_WIDE void cq_strand_own_cues(const cq_strand* strand, const cq_strike* strike,
+                                const cq_figures* figures, float cues[CQ_STRAND_CUES])
 {
-  const cq_strike* strike = &group->strikes[group->index];
-  if (strands[chosen].notes) {
-    pitch_cues(&strands[chosen], strike, figures, cues + PITCH_CUES);
-    time_cues(&strands[chosen], strike, cues + TIME_CUES);
-    rival_cues(strands, chosen, group, cues + RIVAL_CUES);
+  if (strand->notes) {
+    pitch_cues(strand, strike, figures, cues + PITCH_CUES);
+    time_cues(strand, strike, cues + TIME_CUES);
   } else {
-    memset(cues, 0, TEXTURE_CUES * sizeof *cues);
+    memset(cues, 0, CQ_OWN_CUES * sizeof *cues);
   }
-  texture_cues(strands, chosen, group, cues + TEXTURE_CUES);
+}
+
+CQ_WIDE void cq_strand_other_cues(const cq_strand strands[CQ_STRANDS], unsigned chosen,
+                                  const cq_onset_group* group, float cues[CQ_STRAND_CUES])
+{
+  const rivals others = rivals_of(strands, chosen, group);
+  if (strands[chosen].notes) {
+    rival_cues(&strands[chosen], &others, group, cues + RIVAL_CUES);
+  } else {
+    memset(cues + RIVAL_CUES, 0, (TEXTURE_CUES - RIVAL_CUES) * sizeof *cues);
+  }
+  texture_cues(&strands[chosen], &others, group, cues + TEXTURE_CUES);
 }

@@ -12,6 +12,7 @@
 enum {
   CQ_STRANDS = 10, // One for each finger
   CQ_STRAND_CUES = 55,
+  CQ_OWN_CUES = 31, // The first of those, which ask nothing of the other strands
   CQ_FIGURES = 8192,
   CQ_WAITING_FIGURES = 32,
 };
@@ -61,7 +62,7 @@ static inline int32_t cq_since(uint32_t then, uint32_t now)
 
 static inline bool cq_strand_sounds(const cq_strand* strand, uint32_t now)
 {
-  return strand->notes && cq_since(strand->last.release, now) < 0;
+  return (strand->notes > 0) & (cq_since(strand->last.release, now) < 0);
 }
 
 cq_strike cq_strike_of(const cq_note* note, uint32_t onset);
@@ -70,10 +71,19 @@ cq_strike cq_strike_of(const cq_note* note, uint32_t onset);
 void cq_strand_extend(cq_strand strands[CQ_STRANDS], unsigned chosen, const cq_onset_group* group,
                       uint32_t number);
 
-// The cues for doing so.
-void cq_strand_cues(const cq_strand strands[CQ_STRANDS], unsigned chosen,
-                    const cq_onset_group* group, const cq_figures* figures,
-                    float cues[CQ_STRAND_CUES]);
+// The cues for doing so, in two parts. A strand that is not in use has only zeros in the first.
+void cq_strand_own_cues(const cq_strand* strand, const cq_strike* strike, const cq_figures* figures,
+                        float cues[CQ_STRAND_CUES]);
+void cq_strand_other_cues(const cq_strand strands[CQ_STRANDS], unsigned chosen,
+                          const cq_onset_group* group, float cues[CQ_STRAND_CUES]);
+
+// Whether two strands of one player have the same cues of their own.
+static inline bool cq_strands_alike(const cq_strand* a, const cq_strand* b)
+{
+  return a->number == b->number && a->mean_pitch == b->mean_pitch && a->figure == b->figure &&
+         a->inter_onset == b->inter_onset && a->interval == b->interval && a->notes == b->notes &&
+         a->missed == b->missed;
+}
 
 // Counts the figures that a note makes with a strand's last notes.
 void cq_figures_learn(cq_figures* figures, const cq_strand* strand, const cq_strike* strike);

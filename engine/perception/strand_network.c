@@ -1,48 +1,47 @@
 #include "engine/perception/strand_network.h"
 
-enum {
-  LANES = 4
-};
+#include "engine/support/vectors.h"
 
-// Unrolled, the sums stay in vector registers. However wide those are, the result is the same.
-__attribute__((always_inline)) static inline float
-weigh(const cq_strand_network* restrict network, const float* restrict cues, float* restrict units)
+#define EACH_VECTOR(v) CQ_EACH_VECTOR(v, CQ_STRAND_UNITS)
+
+CQ_INLINE void weigh(const cq_strand_network* network, const float* cues, int first, int end,
+                     cq_vector* sums)
 {
-  float sums[CQ_STRAND_UNITS] = {0};
-  for (unsigned cue = 0; cue < CQ_STRAND_CUES; ++cue) {
-#pragma GCC unroll 12
-    for (unsigned unit = 0; unit < CQ_STRAND_UNITS; ++unit) {
-      sums[unit] += cues[cue] * network->hidden[cue][unit];
+  for (int cue = first; cue < end; ++cue) {
+    EACH_VECTOR(v)
+    {
+      sums[v] += cues[cue] * ((const cq_vector*)network->hidden[cue])[v];
     }
   }
-  for (unsigned unit = 0; unit < CQ_STRAND_UNITS; ++unit) {
-    units[unit] = sums[unit] > 0 ? sums[unit] : 0;
-  }
-  float lanes[LANES] = {0};
-  for (unsigned first = 0; first < CQ_STRAND_UNITS; first += LANES) {
-    for (unsigned lane = 0; lane < LANES; ++lane) {
-      lanes[lane] += units[first + lane] * network->output[first + lane];
-    }
-  }
-  return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
 }
 
-#if defined(__x86_64__)
-__attribute__((target("avx2"))) static float weigh_wide(const cq_strand_network* restrict network,
-                                                        const float* restrict cues,
-                                                        float* restrict units)
+CQ_WIDE void cq_strand_network_begin(const cq_strand_network* network,
+                                     const float cues[CQ_STRAND_CUES], cq_strand_sums* own)
 {
-  return weigh(network, cues, units);
+  cq_vector sums[CQ_STRAND_UNITS / CQ_LANES] = {0};
+  weigh(network, cues, 0, CQ_OWN_CUES, sums);
+  EACH_VECTOR(v)
+  {
+    ((cq_vector*)own->of)[v] = sums[v];
+  }
 }
-#endif
 
-float cq_strand_network_score(const cq_strand_network* network, const float cues[CQ_STRAND_CUES],
-                              float units[CQ_STRAND_UNITS])
+CQ_WIDE float cq_strand_network_score(const cq_strand_network* network, const cq_strand_sums* own,
+                                      const float cues[CQ_STRAND_CUES],
+                                      float units[CQ_STRAND_UNITS])
 {
-#if defined(__x86_64__)
-  return __builtin_cpu_supports("avx2") ? weigh_wide(network, cues, units)
-                                        : weigh(network, cues, units);
-#else
-  return weigh(network, cues, units);
-#endif
+  cq_vector sums[CQ_STRAND_UNITS / CQ_LANES];
+  EACH_VECTOR(v)
+  {
+    sums[v] = ((const cq_vector*)own->of)[v];
+  }
+  weigh(network, cues, CQ_OWN_CUES, CQ_STRAND_CUES, sums);
+  cq_sums score = {0};
+  EACH_VECTOR(v)
+  {
+    const cq_vector active = cq_vector_max(sums[v], cq_vector_of(0));
+    ((cq_vector*)units)[v] = active;
+    cq_sums_add(&score, v, active * ((const cq_vector*)network->output)[v]);
+  }
+  return cq_sums_total(&score);
 }

@@ -80,10 +80,39 @@ static unsigned open_strands(const cq_strand_search* search, const cq_strand* st
   return count;
 }
 
+// The readings differ in few strands, so a strand's own cues are weighed once for all that have it.
+enum {
+  SHARED = 32
+};
+typedef struct {
+  const cq_strand* strands[SHARED]; // By the number of their last note
+  cq_strand_sums sums[SHARED];
+} weighed_strands;
+
+static const cq_strand_sums* weigh_once(weighed_strands* weighed, const cq_strand* strand,
+                                        const cq_strike* strike, const cq_figures* figures,
+                                        const cq_strand_network* network)
+{
+  static const cq_strand_sums unused = {0};
+  if (!strand->notes) {
+    return &unused;
+  }
+  const unsigned place = (2 * strand->number + strand->figure % 2U) % SHARED;
+  if (!weighed->strands[place] || !cq_strands_alike(weighed->strands[place], strand)) {
+    float cues[CQ_STRAND_CUES];
+    cq_strand_own_cues(strand, strike, figures, cues);
+    cq_strand_network_begin(network, cues, &weighed->sums[place]);
+    weighed->strands[place] = strand;
+  }
+  return &weighed->sums[place];
+}
+
 size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_group* group,
                                 const cq_figures* figures, const cq_strand_network* network,
                                 cq_strand_move moves[CQ_MOST_MOVES])
 {
+  weighed_strands weighed;
+  memset((void*)weighed.strands, 0, sizeof weighed.strands);
   size_t count = 0;
   for (unsigned r = 0; r < search->count; ++r) {
     const cq_reading* reading = &search->readings[r];
@@ -98,8 +127,10 @@ size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_g
       if (search->count > 1 || choices > 1) {
         float cues[CQ_STRAND_CUES];
         float units[CQ_STRAND_UNITS];
-        cq_strand_cues(reading->strands, open[i], group, figures, cues);
-        move->score += cq_strand_network_score(network, cues, units);
+        const cq_strand_sums* own = weigh_once(&weighed, &reading->strands[open[i]],
+                                               &group->strikes[group->index], figures, network);
+        cq_strand_other_cues(reading->strands, open[i], group, cues);
+        move->score += cq_strand_network_score(network, own, cues, units);
       }
     }
   }

@@ -28,7 +28,7 @@ typedef struct {
 
 static void add_cues(float* gradient, const cq_cues* cues, double amount)
 {
-  for (int i = 0; i < cues->count; ++i) {
+  for (uint32_t i = 0; i < cues->count; ++i) {
     gradient[cues->of[i]] += (float)amount;
   }
 }

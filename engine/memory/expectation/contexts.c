@@ -3,6 +3,7 @@
 #include "engine/memory/expectation/row.h"
 #include "engine/support/array.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,13 +74,27 @@ static inline cq_context* claim(cq_contexts* contexts, uint32_t key)
   return context;
 }
 
+// A symbol's place among the followers plus one, or 0. Where it lies cannot be foreseen, so all
+// places are looked at together.
+static unsigned place_of(const cq_context* context, uint8_t symbol)
+{
+  typedef int8_t bytes __attribute__((vector_size(16)));
+  typedef uint64_t words __attribute__((vector_size(16)));
+  static const bytes places = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
+  bytes symbols;
+  memcpy(&symbols, (const char*)context + offsetof(cq_context, symbol), sizeof symbols);
+  const words found =
+      (words)(places & (symbols == (int8_t)symbol) & (places <= (int8_t)context->followers));
+  // The product's top byte is the sum of all bytes, and no symbol is listed twice.
+  return (unsigned)((found[0] | found[1]) * 0x0101010101010101U >> 56U);
+}
+
 // Finds a symbol's place among the followers, or makes one.
 static int follower(cq_context* context, uint8_t symbol)
 {
-  for (int n = 0; n < context->followers; n++) {
-    if (context->symbol[n] == symbol) {
-      return n;
-    }
+  const unsigned found = place_of(context, symbol);
+  if (found) {
+    return (int)found - 1;
   }
   int place = context->followers;
   if (place < CQ_FOLLOWERS) {
@@ -97,9 +112,8 @@ static int follower(cq_context* context, uint8_t symbol)
 
 static void count_in(cq_context* context, uint8_t symbol, uint16_t piece)
 {
-  if ((!context->pieces || context->piece != piece) && context->pieces < UINT8_MAX) {
-    context->pieces++;
-  }
+  const int new_piece = !context->pieces | (context->piece != piece);
+  context->pieces = (uint8_t)CQ_MIN(context->pieces + new_piece, UINT8_MAX);
   context->piece = piece;
   if (++context->count[follower(context, symbol)] == UINT8_MAX) {
     for (int n = 0; n < CQ_FOLLOWERS; n++) {
@@ -183,8 +197,11 @@ cq_status cq_contexts_read(cq_contexts* contexts, cq_reader* reader)
     key += rise;
     cq_context context = {.key = key, .pieces = UINT8_MAX};
     context.followers = (uint8_t)cq_get_unsigned(reader, CQ_FOLLOWERS);
+    uint32_t listed = 0;
     for (int f = 0; f < context.followers; f++) {
       const uint64_t both = cq_get_unsigned(reader, (UINT8_MAX - 1) * CQ_SYMBOLS - 1);
+      reader->failed |= listed >> both % CQ_SYMBOLS & 1U;
+      listed |= 1U << both % CQ_SYMBOLS;
       context.symbol[f] = (uint8_t)(both % CQ_SYMBOLS);
       context.count[f] = (uint8_t)(both / CQ_SYMBOLS + 1);
     }

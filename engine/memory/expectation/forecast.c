@@ -3,6 +3,7 @@
 #include "engine/memory/expectation/principles.h"
 #include "engine/memory/expectation/viewpoints.h"
 #include "engine/support/array.h"
+#include "engine/support/vectors.h"
 
 // Songs repeat themselves, so counts overstate the evidence, and escapes are far above PPM's.
 static const float escape_each = 3;
@@ -46,17 +47,17 @@ static void consult_views(const cq_question* question, const cq_views* views, co
     }
     const float escape = escape_each * (float)followers + escape_always;
     const float scale = 1 / ((float)total + escape);
-    CQ_EACH_QUAD(q)
+    CQ_EACH_PART(p)
     {
-      const cq_quad prediction = (counts.quads[q] + escape * backoff->quads[q]) * scale;
-      predictions[view].quads[q] = prediction;
-      opinion->quads[q] =
-          cq_quad_log2((prediction + negligible) / (backoff->quads[q] + negligible));
+      const cq_vector prediction = (counts.parts[p] + escape * backoff->parts[p]) * scale;
+      predictions[view].parts[p] = prediction;
+      opinion->parts[p] =
+          cq_vector_log2((prediction + negligible) / (backoff->parts[p] + negligible));
     }
   }
 }
 
-void cq_forecast_make(const cq_question* question, cq_forecast* forecast)
+CQ_WIDE void cq_forecast_make(const cq_question* question, cq_forecast* forecast)
 {
   const cq_history* line = question->line;
   const cq_situation* place = question->place;
@@ -82,8 +83,8 @@ void cq_forecast_make(const cq_question* question, cq_forecast* forecast)
   cq_mixer_mix(&question->weights->mixer, evidence, &forecast->mixture);
 }
 
-void cq_forecast_adapt(cq_target_weights* weights, const cq_question* question,
-                       const cq_forecast* forecast, int symbol, float rate)
+CQ_WIDE void cq_forecast_adapt(cq_target_weights* weights, const cq_question* question,
+                               const cq_forecast* forecast, int symbol, float rate)
 {
   cq_row error = {0};
   error.at[symbol] = 1;

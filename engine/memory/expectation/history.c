@@ -1,6 +1,7 @@
 #include "engine/memory/expectation/history.h"
 
 #include "engine/support/array.h"
+#include "engine/support/vectors.h"
 
 #include <string.h>
 
@@ -16,19 +17,20 @@ const uint8_t cq_move_steps[CQ_MOVE_ELSEWHERE + 1] = {0,  1,  1,  2,  3,  3,  4,
                                                       7,  7,  8,  8,  9,  10, 10, 11, 11, 12, 12,
                                                       13, 14, 14, 15, 15, 16, 17, 17, 18, 19};
 
-// Temperley's key profiles for melodies: the share of each degree, in major and in minor.
-static const float profiles[2][12] = {
-    {.184F, .001F, .155F, .003F, .191F, .109F, .005F, .214F, .001F, .078F, .004F, .055F},
-    {.192F, .005F, .149F, .179F, .002F, .144F, .002F, .201F, .038F, .012F, .053F, .022F}};
+// Temperley's key profiles for melodies: the share of each degree, in major and in minor. With an
+// empty octave either side, any two octaves can be read at once.
+static const float profiles[2][3 * 12] = {
+    {[12] = .184F, .001F, .155F, .003F, .191F, .109F, .005F, .214F, .001F, .078F, .004F, .055F},
+    {[12] = .192F, .005F, .149F, .179F, .002F, .144F, .002F, .201F, .038F, .012F, .053F, .022F}};
 
 int cq_gap_index(cq_ticks gap)
 {
-  int index = 0;
-  for (int stride = CQ_GAPS / 2; stride; stride /= 2) {
-    const int above = index + stride;
-    index = gap > (cq_gaps[above - 1] + cq_gaps[above]) / 2 ? above : index;
+  const int32_t bounded = (int32_t)CQ_CLAMP(gap, 0, cq_gaps[CQ_GAPS - 1]);
+  int above = 0;
+  for (int n = 0; n < CQ_GAPS; n++) {
+    above += cq_gaps[n] < bounded;
   }
-  return index;
+  return above - (above > 0 && 2 * bounded <= cq_gaps[above - 1] + cq_gaps[above]);
 }
 
 cq_tonality cq_tonality_told(cq_key key)
@@ -38,15 +40,21 @@ cq_tonality cq_tonality_told(cq_key key)
   return cq_tonality_believed(&belief);
 }
 
-cq_tonality cq_tonality_believed(const cq_key_belief* belief)
+CQ_WIDE cq_tonality cq_tonality_believed(const cq_key_belief* belief)
 {
   const int best = cq_key_belief_best(belief);
   cq_tonality tonality = {.key = (uint8_t)best, .sureness = belief->of[best]};
+  uint32_t likely = 0;
+  for (unsigned key = 0; key < CQ_KEYS; key++) {
+    likely |= (uint32_t)(belief->of[key] > .01F) << key;
+  }
   float two_octaves[24] = {0};
-  for (int key = 0; key < CQ_KEYS; key++) {
-    const float probability = belief->of[key];
-    for (int degree = 0; probability > .01F && degree < 12; degree++) {
-      two_octaves[key % 12 + degree] += probability * profiles[key / 12][degree];
+  for (; likely; likely &= likely - 1) {
+    const int key = __builtin_ctz(likely);
+    const float* from_c = &profiles[key / 12][12 - key % 12];
+#pragma GCC unroll 6
+    for (int n = 0; n < 24; n++) {
+      two_octaves[n] += belief->of[key] * from_c[n];
     }
   }
   for (int n = 0; n < 12; n++) {
@@ -152,7 +160,7 @@ static void note_landmarks(cq_history* line, const cq_situation* place, uint8_t 
   }
 }
 
-void cq_history_push(cq_history* line, const cq_situation* place, uint8_t pitch)
+CQ_WIDE void cq_history_push(cq_history* line, const cq_situation* place, uint8_t pitch)
 {
   const uint8_t move = (uint8_t)(line->notes ? cq_history_move(line, pitch) : CQ_MOVE_ELSEWHERE);
   const uint8_t step = line->drums ? move : cq_move_steps[move];

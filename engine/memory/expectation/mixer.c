@@ -1,5 +1,7 @@
 #include "engine/memory/expectation/mixer.h"
 
+#include "engine/support/vectors.h"
+
 // Dozens of clues move together for each note, so each takes a smaller step.
 static const float clue_rate = .15F;
 
@@ -7,15 +9,15 @@ static const float clue_rate = .15F;
 static const float fullest_unit = 4;
 static const float most_blame = 2;
 
-void cq_mixer_mix(const cq_mixer* mixer, const cq_evidence* evidence, cq_mixture* mixture)
+CQ_WIDE void cq_mixer_mix(const cq_mixer* mixer, const cq_evidence* evidence, cq_mixture* mixture)
 {
   cq_row sum = {0};
   for (int n = 0; n < evidence->clue_count; n++) {
     cq_row_add(&sum, &mixer->clues[evidence->clues[n]], evidence->strengths[n]);
   }
-  CQ_EACH_QUAD(q)
+  CQ_EACH_PART(p)
   {
-    mixture->units.quads[q] = cq_quad_clamp(sum.quads[q], 0, fullest_unit);
+    mixture->units.parts[p] = cq_vector_clamp(sum.parts[p], 0, fullest_unit);
   }
   int active = 0;
   for (int unit = 0; unit < CQ_UNITS; unit++) {
@@ -24,16 +26,18 @@ void cq_mixer_mix(const cq_mixer* mixer, const cq_evidence* evidence, cq_mixture
   }
   mixture->active_count = active;
 
-  cq_row trust = mixer->always.trust;
+  cq_row trust;
+  cq_row_copy(&trust, &mixer->always.trust);
   for (int n = 0; n < active; n++) {
     const int unit = mixture->active[n];
     cq_row_add(&trust, &mixer->votes[unit].trust, mixture->units.at[unit]);
   }
-  CQ_EACH_QUAD(q)
+  CQ_EACH_PART(p)
   {
-    mixture->trust.quads[q] = trust.quads[q] * CQ_TRUST_SCALE;
+    mixture->trust.parts[p] = trust.parts[p] * CQ_TRUST_SCALE;
   }
-  cq_row bits = mixer->always.symbols;
+  cq_row bits;
+  cq_row_copy(&bits, &mixer->always.symbols);
   for (int n = 0; n < active; n++) {
     const int unit = mixture->active[n];
     cq_row_add(&bits, &mixer->votes[unit].symbols, mixture->units.at[unit]);
@@ -42,15 +46,17 @@ void cq_mixer_mix(const cq_mixer* mixer, const cq_evidence* evidence, cq_mixture
     cq_row_add(&bits, &evidence->opinions[n], mixture->trust.at[n]);
   }
   cq_row_softmax(&bits);
-  mixture->probabilities = bits;
+  cq_row_copy(&mixture->probabilities, &bits);
 }
 
-void cq_mixer_adapt(cq_mixer* mixer, const cq_evidence* evidence, const cq_mixture* mixture,
-                    const cq_row* error, float rate)
+CQ_WIDE void cq_mixer_adapt(cq_mixer* mixer, const cq_evidence* evidence, const cq_mixture* mixture,
+                            const cq_row* error, float rate)
 {
   cq_row trust = {0};
   for (int n = 0; n < evidence->expert_count; n++) {
-    trust.at[n] = CQ_TRUST_SCALE * cq_row_dot(error, &evidence->opinions[n]);
+    cq_sums gain = {0};
+    cq_row_multiply(error, &evidence->opinions[n], &gain);
+    trust.at[n] = CQ_TRUST_SCALE * cq_sums_total(&gain);
   }
   cq_row_add(&mixer->always.trust, &trust, rate);
   cq_row_add(&mixer->always.symbols, error, rate);
@@ -59,14 +65,17 @@ void cq_mixer_adapt(cq_mixer* mixer, const cq_evidence* evidence, const cq_mixtu
   for (int n = 0; n < mixture->active_count; n++) {
     const int unit = mixture->active[n];
     cq_vote* vote = &mixer->votes[unit];
-    blame.at[unit] = cq_row_dot(&vote->trust, &trust) + cq_row_dot(&vote->symbols, error);
+    cq_sums gain = {0};
+    cq_row_multiply(&vote->trust, &trust, &gain);
+    cq_row_multiply(&vote->symbols, error, &gain);
+    blame.at[unit] = cq_sums_total(&gain);
     cq_row_add(&vote->trust, &trust, rate * mixture->units.at[unit]);
     cq_row_add(&vote->symbols, error, rate * mixture->units.at[unit]);
   }
   cq_row step;
-  CQ_EACH_QUAD(q)
+  CQ_EACH_PART(p)
   {
-    step.quads[q] = rate * clue_rate * cq_quad_clamp(blame.quads[q], -most_blame, most_blame);
+    step.parts[p] = rate * clue_rate * cq_vector_clamp(blame.parts[p], -most_blame, most_blame);
   }
   for (int n = 0; n < evidence->clue_count; n++) {
     cq_row_add(&mixer->clues[evidence->clues[n]], &step, evidence->strengths[n]);

@@ -1,6 +1,7 @@
 #include "engine/memory/expectation/principles.h"
 
 #include "engine/support/array.h"
+#include "engine/support/vectors.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,9 +23,9 @@ static const cq_row intervals = {{-15, -14, -13, -12, -11, -10, -9, -8, -7, -6, 
                                   7,   8,   9,   10,  11,  12,  13, 14, 15, 16}};
 
 // A bell curve in bits, with heavier tails than Temperley's normal ones: melodies do leap.
-static cq_quad bell(cq_quad distance, float variance)
+CQ_INLINE cq_vector bell(cq_vector distance, float variance)
 {
-  return -2 * cq_quad_log2(1 + distance * distance * (1 / (3 * variance)));
+  return -2 * cq_vector_log2(1 + distance * distance * (1 / (3 * variance)));
 }
 
 // Gives each move the value of its pitch class.
@@ -37,8 +38,8 @@ static void by_class(const float classes[12], int anchor, cq_row* row)
   memcpy(row->at, octaves + (anchor + 24 - CQ_REACH) % 12, sizeof row->at);
 }
 
-void cq_principles_consult(const cq_history* line, const cq_situation* place, cq_evidence* evidence,
-                           cq_row* probabilities)
+CQ_WIDE void cq_principles_consult(const cq_history* line, const cq_situation* place,
+                                   cq_evidence* evidence, cq_row* probabilities)
 {
   enum {
     PROXIMITY,
@@ -57,15 +58,15 @@ void cq_principles_consult(const cq_history* line, const cq_situation* place, cq
     const float implied = (float)implicative * (abs(implicative) < LEAP ? .5F : -.3F);
     by_class(place->tonality.fit, anchor, &opinions[KEY]);
     opinions[KEY].at[CQ_MOVE_ELSEWHERE] = 1.F / 12;
-    CQ_EACH_QUAD(q)
+    CQ_EACH_PART(p)
     {
-      const cq_quad interval = intervals.quads[q];
-      opinions[PROXIMITY].quads[q] = bell(interval, proximity_variance);
-      opinions[RANGE].quads[q] = bell(interval + ((float)anchor - line->centre), range_variance);
-      opinions[KEY].quads[q] = cq_quad_log2(opinions[KEY].quads[q] * 12 + .03F);
-      opinions[IMPLICATION].quads[q] = bell(interval - implied, range_variance);
-      probabilities->quads[q] =
-          opinions[PROXIMITY].quads[q] + opinions[RANGE].quads[q] + opinions[KEY].quads[q];
+      const cq_vector interval = intervals.parts[p];
+      opinions[PROXIMITY].parts[p] = bell(interval, proximity_variance);
+      opinions[RANGE].parts[p] = bell(interval + ((float)anchor - line->centre), range_variance);
+      opinions[KEY].parts[p] = cq_vector_log2(opinions[KEY].parts[p] * 12 + .03F);
+      opinions[IMPLICATION].parts[p] = bell(interval - implied, range_variance);
+      probabilities->parts[p] =
+          opinions[PROXIMITY].parts[p] + opinions[RANGE].parts[p] + opinions[KEY].parts[p];
     }
   }
   if (place->sounding && !line->drums) {
@@ -83,23 +84,22 @@ void cq_principles_consult(const cq_history* line, const cq_situation* place, cq
   cq_row_softmax(probabilities);
 }
 
-void cq_principles_spread(const cq_history* line, const cq_situation* place, const cq_row* moves,
-                          float pitches[CQ_PITCHES])
+CQ_WIDE void cq_principles_spread(const cq_history* line, const cq_situation* place,
+                                  const cq_row* moves, float pitches[CQ_PITCHES])
 {
   const int anchor = cq_history_anchor(line);
-  float fit[12];
-  for (int n = 0; n < 12; n++) {
-    fit[n] = line->drums ? .01F : place->tonality.fit[n] + .01F;
+  float fit[24];
+  for (int n = 0; n < 24; n++) {
+    fit[n] = line->drums ? .01F : place->tonality.fit[n % 12] + .01F;
   }
-  cq_quad far[CQ_PITCHES / 4];
-  cq_quad distance = (cq_quad){0, 1, 2, 3} - (float)anchor;
-  for (size_t q = 0; q < CQ_COUNT(far); q++) {
-    const cq_quad nearness = 400 / (100 + distance * distance);
-    memcpy(&far[q], fit + q % 3 * 4, sizeof(cq_quad));
-    far[q] *= nearness * nearness;
-    distance += 4;
+  cq_vector* far = (cq_vector*)pitches;
+  cq_vector distance = intervals.parts[0] + (float)(CQ_REACH - anchor);
+  CQ_EACH_VECTOR(v, CQ_PITCHES)
+  {
+    const cq_vector nearness = 400 / (100 + distance * distance);
+    far[v] = ((const cq_vector*)fit)[v % (24 / CQ_LANES)] * (nearness * nearness);
+    distance += CQ_LANES;
   }
-  memcpy(pitches, far, sizeof far);
   for (unsigned n = 0; n < CQ_MIN(line->notes, 32U); n++) {
     pitches[line->pitch[n]] += .3F;
   }
@@ -107,10 +107,10 @@ void cq_principles_spread(const cq_history* line, const cq_situation* place, con
   const int high = CQ_MIN(anchor + CQ_REACH, CQ_PITCHES - 1);
   memset(pitches + low, 0, (size_t)(high - low + 1) * sizeof(float));
 
-  memcpy(far, pitches, sizeof far);
-  cq_quad far_sum = {0};
-  for (size_t q = 0; q < CQ_COUNT(far); q++) {
-    far_sum += far[q];
+  cq_sums far_sum = {0};
+  CQ_EACH_VECTOR(v, CQ_PITCHES)
+  {
+    cq_sums_add(&far_sum, v, far[v]);
   }
   // Moves may lead off the keyboard.
   float possible = moves->at[CQ_MOVE_ELSEWHERE];
@@ -118,11 +118,11 @@ void cq_principles_spread(const cq_history* line, const cq_situation* place, con
     possible += moves->at[pitch - anchor + CQ_REACH];
   }
   const float scale = 1 / possible;
-  const float far_scale = scale * moves->at[CQ_MOVE_ELSEWHERE] / cq_quad_sum(far_sum);
-  for (size_t q = 0; q < CQ_COUNT(far); q++) {
-    far[q] *= far_scale;
+  const float far_scale = scale * moves->at[CQ_MOVE_ELSEWHERE] / cq_sums_total(&far_sum);
+  CQ_EACH_VECTOR(v, CQ_PITCHES)
+  {
+    far[v] *= far_scale;
   }
-  memcpy(pitches, far, sizeof far);
   for (int pitch = low; pitch <= high; pitch++) {
     pitches[pitch] = scale * moves->at[pitch - anchor + CQ_REACH];
   }

@@ -1,6 +1,7 @@
 #include "engine/memory/expectation/repetition.h"
 
 #include "engine/support/array.h"
+#include "engine/support/vectors.h"
 
 // The likenesses.
 enum {
@@ -21,12 +22,17 @@ enum {
 
 // The gradient is shared among many votes, so factors take far larger steps than the mixer.
 static const float factor_rate = 40;
+static const float least_change = 1e-4F;
+static const float least_factor = .002F;
+static const float greatest_factor = 60;
 
 enum {
   OPENING_NOTES = 4, // Of a line: they have ages of their own
   OPENING_AGES = 24, // The first of those
   KINDS = CQ_FACTORS / CQ_LIKENESSES
 };
+
+typedef int64_t halves __attribute__((vector_size(sizeof(cq_quad))));
 
 // Sorts every earlier note by how it is like the one to come. The loop has no branch, so that
 // compilers turn it into vector instructions.
@@ -106,14 +112,15 @@ static void tally_gaps(const cq_history* line, cq_ballots* ballots)
   }
 }
 
-void cq_repetition_consult(const cq_repetition* repetition, const cq_history* line,
-                           const cq_situation* place, cq_ballots* ballots, cq_evidence* evidence)
+CQ_WIDE void cq_repetition_consult(const cq_repetition* repetition, const cq_history* line,
+                                   const cq_situation* place, cq_ballots* ballots,
+                                   cq_evidence* evidence)
 {
   ballots->voters = (int)CQ_MIN(line->notes, CQ_HISTORY_NOTES) - !place;
   ballots->first_expert = evidence->expert_count;
   liken(line, place, ballots);
   for (int n = 0; n < ballots->voters; n++) {
-    cq_quad vote = cq_quad_of(1);
+    cq_quad vote = {1, 1, 1, 1};
 #pragma GCC unroll 5
     for (int l = 0; l < CQ_LIKENESSES; l++) {
       vote *= repetition->factors[l * KINDS + ballots->likeness[l][n]];
@@ -123,32 +130,53 @@ void cq_repetition_consult(const cq_repetition* repetition, const cq_history* li
   for (int b = 0; b < CQ_BALLOTS; b++) {
     ballots->tallies[b] = (cq_row){0};
   }
-  (place ? tally_pitches : tally_gaps)(line, ballots);
+  if (place) {
+    tally_pitches(line, ballots);
+  } else {
+    tally_gaps(line, ballots);
+  }
 
   for (int b = 0; b < CQ_BALLOTS; b++) {
     cq_row* opinion = &evidence->opinions[evidence->expert_count++];
-    cq_quad tops = {0};
-    CQ_EACH_QUAD(q)
+    cq_vector tops = {0};
+    CQ_EACH_PART(p)
     {
-      opinion->quads[q] = cq_quad_log2(1 + ballots->tallies[b].quads[q]);
-      tops = cq_quad_max(tops, opinion->quads[q]);
+      opinion->parts[p] = cq_vector_log2(1 + ballots->tallies[b].parts[p]);
+      tops = cq_vector_max(tops, opinion->parts[p]);
     }
-    const float top = CQ_MAX(CQ_MAX(tops[0], tops[1]), CQ_MAX(tops[2], tops[3]));
-    cq_evidence_amount(evidence, top / 8);
+    cq_evidence_amount(evidence, cq_vector_greatest(tops) / 8);
   }
 }
 
-void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line,
-                         const cq_situation* place, const cq_ballots* ballots,
-                         const cq_mixture* mixture, const cq_row* error, float rate)
+static cq_quad bounded(cq_quad factor)
+{
+  for (int b = 0; b < CQ_BALLOTS; b++) {
+    factor[b] = factor[b] > least_factor ? factor[b] : least_factor;
+  }
+  for (int b = 0; b < CQ_BALLOTS; b++) {
+    factor[b] = factor[b] < greatest_factor ? factor[b] : greatest_factor;
+  }
+  return factor;
+}
+
+void cq_repetition_bound(cq_repetition* repetition)
+{
+  for (int n = 0; n < CQ_FACTORS; n++) {
+    repetition->factors[n] = bounded(repetition->factors[n]);
+  }
+}
+
+CQ_WIDE void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line,
+                                 const cq_situation* place, const cq_ballots* ballots,
+                                 const cq_mixture* mixture, const cq_row* error, float rate)
 {
   // The gain from one more vote for each symbol.
   cq_row gains[CQ_BALLOTS];
   for (int b = 0; b < CQ_BALLOTS; b++) {
     const float step = rate * factor_rate * mixture->trust.at[ballots->first_expert + b];
-    CQ_EACH_QUAD(q)
+    CQ_EACH_PART(p)
     {
-      gains[b].quads[q] = step * error->quads[q] / (1 + ballots->tallies[b].quads[q]);
+      gains[b].parts[p] = step * error->parts[p] / (1 + ballots->tallies[b].parts[p]);
     }
   }
   float classes[12] = {0};
@@ -158,6 +186,10 @@ void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line,
     classes[(anchor + 24 - CQ_REACH + move) % 12] += gains[SAME_CLASS].at[move];
     steps[cq_move_steps[move]] += gains[SAME_STEP].at[move];
   }
+  // Few changes matter, and which cannot be foreseen, so they are listed without a branch.
+  cq_quad changes[CQ_HISTORY_NOTES];
+  uint8_t voters[CQ_HISTORY_NOTES];
+  int count = 0;
   for (int n = 0; n < ballots->voters; n++) {
     const int gap = line->gap[n];
     const unsigned move = (unsigned)(line->pitch[n] - anchor + CQ_REACH);
@@ -167,12 +199,16 @@ void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line,
                           gains[SAME_MOVE].at[line->move[n]]}
               : (cq_quad){gains[0].at[gap], gains[1].at[gap], gains[2].at[gap], gains[3].at[gap]};
     const cq_quad change = gain * ballots->votes[n];
-    const cq_quad_bits matters = change * change > 1e-8F;
-    if (matters[0] | matters[1] | matters[2] | matters[3]) {
-      for (int l = 0; l < CQ_LIKENESSES; l++) {
-        cq_quad* factor = &repetition->factors[l * KINDS + ballots->likeness[l][n]];
-        *factor = cq_quad_clamp(*factor * (1 + change), CQ_LEAST_FACTOR, CQ_GREATEST_FACTOR);
-      }
+    const halves matters = (halves)(change * change > least_change * least_change);
+    changes[count] = 1 + change;
+    voters[count] = (uint8_t)n;
+    count += (matters[0] | matters[1]) != 0;
+  }
+  for (int n = 0; n < count; n++) {
+#pragma GCC unroll 5
+    for (int l = 0; l < CQ_LIKENESSES; l++) {
+      cq_quad* factor = &repetition->factors[l * KINDS + ballots->likeness[l][voters[n]]];
+      *factor = bounded(*factor * changes[n]);
     }
   }
 }

@@ -17,6 +17,9 @@ enum {
   CQ_FACTORS = CQ_LIKENESSES * 64, // To choose them from
 };
 
+// A number for each ballot.
+typedef float cq_quad __attribute__((vector_size(4 * CQ_BALLOTS)));
+
 typedef struct {
   cq_quad factors[CQ_FACTORS];
 } cq_repetition;
@@ -39,8 +42,7 @@ void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line,
                          const cq_situation* place, const cq_ballots* ballots,
                          const cq_mixture* mixture, const cq_row* error, float rate);
 
-// Factors stay within these bounds.
-#define CQ_LEAST_FACTOR .002F
-#define CQ_GREATEST_FACTOR 60.F
+// Brings factors that were read from a file within their bounds.
+void cq_repetition_bound(cq_repetition* repetition);
 
 #endif

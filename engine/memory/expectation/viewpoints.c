@@ -8,7 +8,7 @@ enum {
 };
 
 // Adds a view that links a parent's viewpoints with four more, each below 2^12.
-static int add_view(cq_views* views, int parent, int a, int b, int c, int d)
+static inline int add_view(cq_views* views, int parent, int a, int b, int c, int d)
 {
   const int view = views->count++;
   const uint64_t values = (uint64_t)(a & 0xFFF) << 44U | (uint64_t)(b & 0xFFF) << 32U |

@@ -27,9 +27,6 @@ void cq_all_weights_read(cq_all_weights* weights, cq_reader* reader)
     weights->all[n] = cq_starting_weights.all[n] + step * (float)cq_get_signed(reader, -most, most);
   }
   for (int target = 0; target < CQ_TARGETS; target++) {
-    cq_quad* factors = weights->of[target].repetition.factors;
-    for (int n = 0; n < CQ_FACTORS; n++) {
-      factors[n] = cq_quad_clamp(factors[n], CQ_LEAST_FACTOR, CQ_GREATEST_FACTOR);
-    }
+    cq_repetition_bound(&weights->of[target].repetition);
   }
 }

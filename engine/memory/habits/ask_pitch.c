@@ -283,17 +283,22 @@ void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone,
   const cq_past* past = &draft->past;
   setting at;
   set_out(draft, tone, &at);
-  choice->count = 0;
+  // Listed first, so that what is the same for all options is worked out once.
+  int pitches[CQ_PITCHES];
+  int count = 0;
   for (int pitch = CQ_MAX(past->lowest - 9, 0); pitch <= CQ_MIN(past->highest + 9, CQ_PITCHES - 1);
        ++pitch) {
     const bool near =
         abs(pitch - at.before[0]) <= WIDEST_LEAP || at.follows[pitch] || pitch == at.source;
-    if ((near && !(draft->barred_classes >> (unsigned)(pitch % 12) & 1U)) ||
-        pitch == past->centre) {
-      cq_option* option = cq_choice_add(choice, pitch);
-      add_melody(draft, traits, &at, option);
-      add_memory(draft, traits, &at, option);
-      add_plan(draft, traits, &at, option);
-    }
+    pitches[count] = pitch;
+    count +=
+        (near && !(draft->barred_classes >> (unsigned)(pitch % 12) & 1U)) || pitch == past->centre;
+  }
+  choice->count = 0;
+  for (int n = 0; n < count; ++n) {
+    cq_option* option = cq_choice_add(choice, pitches[n]);
+    add_melody(draft, traits, &at, option);
+    add_memory(draft, traits, &at, option);
+    add_plan(draft, traits, &at, option);
   }
 }

@@ -1,6 +1,13 @@
 #include "engine/memory/habits/choice.h"
 
+#include "engine/support/vectors.h"
+
 #include <math.h>
+#include <string.h>
+
+enum {
+  BLOCK = 8
+};
 
 static const float learning_rate = 0.12F;
 
@@ -33,7 +40,19 @@ int cq_choice_draw(const cq_choice* choice, float temperature, cq_random* random
   return choice->options[drawn % (size_t)choice->count].value;
 }
 
-void cq_choice_learn(const cq_choice* choice, int value, cq_learner* learner)
+// Neighbouring weights step together, as one vector. Those with no slope stay where they are.
+static void step(cq_learner* learner, size_t first)
+{
+  for (size_t n = 0; n < BLOCK; ++n) {
+    const float slope = learner->slopes[first + n];
+    learner->evidence[first + n] += slope * slope;
+    learner->weights.all[first + n] +=
+        learning_rate * slope / sqrtf(doubt + learner->evidence[first + n]);
+    learner->slopes[first + n] = 0;
+  }
+}
+
+CQ_WIDE void cq_choice_learn(const cq_choice* choice, int value, cq_learner* learner)
 {
   int taken = 0;
   while (taken < choice->count && choice->options[taken].value != value) {
@@ -45,23 +64,19 @@ void cq_choice_learn(const cq_choice* choice, int value, cq_learner* learner)
   float odds[CQ_MOST_OPTIONS];
   const float sum = weigh(choice, 1, odds);
   // Options share traits, so a trait's errors are summed before it takes its one step.
-  uint16_t sloping[CQ_MOST_OPTIONS * CQ_MOST_TRAITS];
-  int count = 0;
+  uint8_t sloping[CQ_ROOM_FOR_WEIGHTS / BLOCK] = {0};
   for (int i = 0; i < choice->count; ++i) {
     const cq_option* option = &choice->options[i];
     const float error = (float)(i == taken) - odds[i] / sum;
-    for (int t = 0; error != 0 && t < option->trait_count; ++t) {
-      const ptrdiff_t trait = option->traits[t] - learner->weights.all;
-      sloping[count] = (uint16_t)trait;
-      count += learner->slopes[trait] == 0 ? 1 : 0;
+    const int count = error != 0 ? option->trait_count : 0;
+    for (int t = 0; t < count; ++t) {
+      const size_t trait = (size_t)(option->traits[t] - learner->weights.all);
+      sloping[trait / BLOCK] = 1;
       learner->slopes[trait] += error;
     }
   }
-  for (int n = 0; n < count; ++n) {
-    const int trait = sloping[n];
-    const float slope = learner->slopes[trait];
-    learner->evidence[trait] += slope * slope;
-    learner->weights.all[trait] += learning_rate * slope / sqrtf(doubt + learner->evidence[trait]);
-    learner->slopes[trait] = 0;
+  const uint8_t* const end = sloping + sizeof sloping;
+  for (const uint8_t* at = sloping; (at = memchr(at, 1, (size_t)(end - at))); ++at) {
+    step(learner, (size_t)(at - sloping) * BLOCK);
   }
 }

@@ -79,8 +79,8 @@ int cq_choice_draw(const cq_choice* choice, float temperature, cq_random* random
 // Starts zeroed, but for its weights.
 typedef struct {
   cq_weights weights;
-  float evidence[CQ_WEIGHTS];
-  float slopes[CQ_WEIGHTS];
+  float evidence[CQ_ROOM_FOR_WEIGHTS];
+  float slopes[CQ_ROOM_FOR_WEIGHTS];
   uint64_t tones; // That it was offered, studied or not
 } cq_learner;
 

@@ -131,12 +131,13 @@ typedef struct {
 
 enum {
   CQ_WEIGHTS = sizeof(cq_traits) / sizeof(float),
-  CQ_WEIGHT_STEPS = 32, // In a nat, where weights are stored
+  CQ_ROOM_FOR_WEIGHTS = (CQ_WEIGHTS + 7) / 8 * 8, // Whole vectors of them
+  CQ_WEIGHT_STEPS = 32,                           // In a nat, where weights are stored
 };
 
 typedef union {
   cq_traits of;
-  float all[CQ_WEIGHTS];
+  float all[CQ_ROOM_FOR_WEIGHTS];
 } cq_weights;
 
 #endif

@@ -179,7 +179,9 @@ static void drop_unused(cq_mixer* fitted, const cq_mixer* first)
   for (int kind = 0; kind < CQ_CLUE_KINDS; kind++) {
     cq_row moved = fitted->clues[kind];
     cq_row_add(&moved, &first->clues[kind], -1);
-    if (cq_row_dot(&moved, &moved) == 0) {
+    cq_sums squares = {0};
+    cq_row_multiply(&moved, &moved, &squares);
+    if (cq_sums_total(&squares) == 0) {
       fitted->clues[kind] = moved;
     }
   }

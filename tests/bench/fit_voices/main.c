@@ -110,8 +110,12 @@ static float trace_back(learner* state, const passage* at, const trace* path, co
     float cues[CQ_STRAND_CUES];
     float units[CQ_STRAND_UNITS];
     float slopes[CQ_STRAND_UNITS];
-    cq_strand_cues(strands, move.strand, &at->groups[i], &at->figures[i], cues);
-    total += cq_strand_network_score(network, cues, units) +
+    const cq_onset_group* group = &at->groups[i];
+    cq_strand_sums own;
+    cq_strand_own_cues(&strands[move.strand], &group->strikes[group->index], &at->figures[i], cues);
+    cq_strand_other_cues(strands, move.strand, group, cues);
+    cq_strand_network_begin(network, cues, &own);
+    total += cq_strand_network_score(network, &own, cues, units) +
              FEAR * cost(music, &strands[move.strand], path->before[i].notes);
     for (size_t unit = 0; unit < CQ_STRAND_UNITS; ++unit) {
       gradient->output[unit] += sign * units[unit];

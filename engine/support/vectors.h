@@ -1,0 +1,83 @@
+// Arithmetic on several numbers at once. Sums are taken in one order whatever the vectors' width,
+// so every processor gives the same result to the bit.
+
+#ifndef CQ_SUPPORT_VECTORS_H
+#define CQ_SUPPORT_VECTORS_H
+
+#include <stdint.h>
+
+// A CQ_WIDE function is compiled twice, with all that it calls in its file, and the loader takes
+// the AVX2 version where the processor has it. That happens before ThreadSanitizer has started.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_THREAD__)
+#define CQ_WIDE __attribute__((flatten, target_clones("avx2", "default")))
+#define CQ_LANES 8
+#else
+#define CQ_WIDE
+#define CQ_LANES 4
+#endif
+
+// The two versions pass vectors differently, so none may cross a call.
+#define CQ_INLINE __attribute__((always_inline)) static inline
+
+// Lies wherever floats do.
+typedef float cq_vector __attribute__((vector_size(4 * CQ_LANES), aligned(4), may_alias));
+typedef int32_t cq_vector_bits __attribute__((vector_size(4 * CQ_LANES)));
+
+// Eight running sums: the nth takes every eighth number from the nth on.
+typedef struct {
+  cq_vector parts[8 / CQ_LANES];
+} cq_sums;
+
+// Unrolled, so that the vectors of a short array can stay in registers.
+#define CQ_EACH_VECTOR(v, floats)                                                                  \
+  _Pragma("GCC unroll 12") for (int(v) = 0; (v) < (floats) / CQ_LANES; (v)++)
+
+CQ_INLINE cq_vector cq_vector_of(float value)
+{
+  return value - (cq_vector){0};
+}
+
+// Compilers make one instruction of this loop.
+CQ_INLINE cq_vector cq_vector_max(cq_vector a, cq_vector b)
+{
+  cq_vector greater = b;
+  for (int n = 0; n < CQ_LANES; n++) {
+    greater[n] = a[n] > b[n] ? a[n] : b[n];
+  }
+  return greater;
+}
+
+CQ_INLINE cq_vector cq_vector_clamp(cq_vector value, float low, float high)
+{
+  return -cq_vector_max(-cq_vector_max(value, cq_vector_of(low)), cq_vector_of(-high));
+}
+
+CQ_INLINE float cq_vector_greatest(cq_vector value)
+{
+  float greatest = value[0];
+#pragma GCC unroll 8
+  for (int n = 1; n < CQ_LANES; n++) {
+    greatest = value[n] > greatest ? value[n] : greatest;
+  }
+  return greatest;
+}
+
+// Adds an array's vector number `v`.
+CQ_INLINE void cq_sums_add(cq_sums* sums, int v, cq_vector value)
+{
+  sums->parts[v % (8 / CQ_LANES)] += value;
+}
+
+CQ_INLINE float cq_sums_total(const cq_sums* sums)
+{
+#if CQ_LANES == 8
+  const cq_vector all = sums->parts[0];
+  const cq_vector four = all + __builtin_shuffle(all, (cq_vector_bits){4, 5, 6, 7, 0, 1, 2, 3});
+#else
+  const cq_vector four = sums->parts[0] + sums->parts[1];
+#endif
+  return (four[0] + four[2]) + (four[1] + four[3]);
+}
+
+#endif
