@@ -7,16 +7,25 @@
 #include "engine/motifs/catalogue.h"
 
 enum {
-  CQ_MINED_WINDOW = 256
+  CQ_MINED_WINDOW = 256,
+  // The catalogue has what was mined in this era of notes and the one before. Anything older has
+  // faded to a sixteenth or less.
+  CQ_MINED_ERA = 16384,
 };
 
 // All zeros is empty.
 typedef struct {
   cq_catalogue catalogue;
-  size_t count;
+  cq_catalogue young; // Of this era alone
+  size_t heard;
+  size_t expected;
+  size_t count; // In the window
   size_t fresh; // Of those, not yet mined
   cq_heard notes[CQ_MINED_WINDOW];
 } cq_miner;
+
+// Promises so many more notes before the catalogue is read, which spares mining the earlier eras.
+void cq_miner_expect(cq_miner* miner, size_t notes);
 
 void cq_miner_hear(cq_miner* miner, const cq_heard* heard);
 

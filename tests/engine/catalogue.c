@@ -5,6 +5,8 @@
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 
+#include <string.h>
+
 enum {
   MOST = 64
 };
@@ -47,12 +49,11 @@ TEST(a_tritone_stands_for_a_fourth_or_a_fifth)
                cq_intervals_agree(2, -2));
 }
 
-TEST(any_stream_leaves_a_bounded_catalogue_in_order_of_salience)
+static void mine_stream(cq_miner* miner, int notes)
 {
-  static cq_miner miner;
   cq_random random = {1};
   cq_heard heard = {.key = cq_key_of_mode(0, CQ_IONIAN)};
-  for (int i = 0; i < 8000; ++i) {
+  for (int i = 0; i < notes; ++i) {
     heard.note.onset +=
         (cq_ticks)(cq_random_below(&random, 40) ? cq_random_below(&random, 3) : 9) * CQ_QUARTER / 2;
     heard.note.length = CQ_QUARTER / 2;
@@ -60,8 +61,33 @@ TEST(any_stream_leaves_a_bounded_catalogue_in_order_of_salience)
         (uint8_t)(i % 1000 < 20 ? 127 * (i % 2) : 60 + (int)cq_random_below(&random, 4));
     heard.voice = (uint8_t)(i / 200 % CQ_MOST_VOICES);
     heard.segment_start = !cq_random_below(&random, 3);
-    cq_miner_hear(&miner, &heard);
+    cq_miner_hear(miner, &heard);
   }
+  cq_miner_flush(miner);
+}
+
+TEST(sparing_the_early_eras_changes_no_theme)
+{
+  for (int notes = 2 * CQ_MINED_ERA; notes <= 2 * CQ_MINED_ERA + 1; ++notes) {
+    static cq_miner miners[2];
+    memset(miners, 0, sizeof miners);
+    cq_miner_expect(&miners[1], (size_t)notes);
+    mine_stream(&miners[0], notes);
+    mine_stream(&miners[1], notes);
+    assert_int_equal(miners[1].catalogue.count, CQ_MOST_THEMES);
+    for (int i = 0; i < CQ_MOST_THEMES; ++i) {
+      const cq_theme* live = &miners[0].catalogue.themes[i];
+      const cq_theme* spared = &miners[1].catalogue.themes[i];
+      assert_true(live->salience == spared->salience && live->count == spared->count &&
+                  live->heard == spared->heard && live->in_bar == spared->in_bar);
+    }
+  }
+}
+
+TEST(any_stream_leaves_a_bounded_catalogue_in_order_of_salience)
+{
+  static cq_miner miner;
+  mine_stream(&miner, 8000);
   assert_int_equal(miner.catalogue.count, CQ_MOST_THEMES);
   for (int i = 0; i < CQ_MOST_THEMES; ++i) {
     const cq_theme* theme = &miner.catalogue.themes[i];
@@ -76,6 +102,7 @@ int main(void)
       cmocka_unit_test(occurrences_are_marked_at_any_pitch_and_either_way_up),
       cmocka_unit_test(a_figure_that_goes_round_is_one_motif_many_times),
       cmocka_unit_test(a_tritone_stands_for_a_fourth_or_a_fifth),
+      cmocka_unit_test(sparing_the_early_eras_changes_no_theme),
       cmocka_unit_test(any_stream_leaves_a_bounded_catalogue_in_order_of_salience),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
