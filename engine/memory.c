@@ -1,84 +1,21 @@
 #include "engine/memory.h"
 
-#include "engine/feedback.h"
-#include "engine/motifs/miner.h"
+#include "engine/pupil.h"
 
 #include <stdlib.h>
-
-// A model, and how far through the journal it is.
-typedef struct {
-  cq_model* model;
-  cq_listener* listener; // Hears the journal, never the player
-  size_t faded;          // So many of the journal's first notes are passed over
-  size_t take;
-  size_t note;
-  size_t before_take; // Notes in the earlier takes
-  cq_miner miner;
-} learner;
 
 struct cq_memory {
   cq_journal* journal;
   size_t horizon;
-  learner present;
-  learner next; // Has no model unless one is being built
-  bool edited;  // The present model is of another journal, and learns no more
+  cq_pupil* present;
+  cq_pupil* next; // NULL unless a model is being built
+  bool edited;    // The present model is of another journal, and learns no more
 };
 
-static void free_learner(learner* pupil)
+static void drop_next(cq_memory* memory)
 {
-  cq_listener_free(pupil->listener);
-  cq_model_free(pupil->model);
-  *pupil = (learner){0};
-}
-
-static cq_status start_learner(learner* pupil, size_t faded)
-{
-  *pupil = (learner){.model = cq_model_new(), .listener = cq_listener_new(), .faded = faded};
-  if (!pupil->model || !pupil->listener) {
-    free_learner(pupil);
-    return CQ_NO_MEMORY;
-  }
-  return CQ_OK;
-}
-
-static cq_status learn_settled(learner* pupil)
-{
-  cq_status status = CQ_OK;
-  for (cq_heard heard; cq_listener_next(pupil->listener, &heard);) {
-    status = cq_first_fault(status, cq_model_learn(pupil->model, &heard));
-    cq_miner_hear(&pupil->miner, &heard);
-  }
-  return status;
-}
-
-static cq_status catch_up(learner* pupil, const cq_journal* journal, size_t most_notes)
-{
-  const cq_predictability feedback = cq_feedback(pupil->model->cueing);
-  const size_t take_count = cq_journal_take_count(journal);
-  cq_status status = CQ_OK;
-  for (; pupil->take < take_count; ++pupil->take, pupil->note = 0) {
-    const cq_take take = cq_journal_take(journal, pupil->take);
-    if (take.origin != CQ_ORIGIN_REJECTED && pupil->before_take + take.count > pupil->faded) {
-      if (pupil->before_take + pupil->note < pupil->faded) {
-        pupil->note = pupil->faded - pupil->before_take;
-      }
-      for (; pupil->note < take.count && most_notes; ++pupil->note, --most_notes) {
-        cq_listener_hear(pupil->listener, &take.notes[pupil->note], 0, &feedback);
-        status = cq_first_fault(status, learn_settled(pupil));
-      }
-      if (pupil->note < take.count ||
-          (pupil->take + 1 == take_count && cq_journal_is_open(journal))) {
-        break;
-      }
-      cq_listener_flush(pupil->listener, &feedback);
-      status = cq_first_fault(status, learn_settled(pupil));
-      status = cq_first_fault(status, cq_model_end_piece(pupil->model));
-      cq_miner_flush(&pupil->miner);
-      cq_listener_reset(pupil->listener);
-    }
-    pupil->before_take += take.count;
-  }
-  return status;
+  cq_pupil_free(memory->next);
+  memory->next = NULL;
 }
 
 // A quarter of the horizon fades at a time, since each step means building the model again.
@@ -93,7 +30,18 @@ static cq_status follow_journal(cq_memory* memory, cq_status status)
 {
   return memory->edited
              ? status
-             : cq_first_fault(status, catch_up(&memory->present, memory->journal, SIZE_MAX));
+             : cq_first_fault(status, cq_pupil_follow(memory->present, memory->journal, SIZE_MAX));
+}
+
+// The notes that the model will learn if nothing more is played.
+static size_t closed_notes(const cq_journal* journal)
+{
+  size_t count = 0;
+  for (size_t t = 0; t + cq_journal_is_open(journal) < cq_journal_take_count(journal); ++t) {
+    const cq_take take = cq_journal_take(journal, t);
+    count += take.origin == CQ_ORIGIN_REJECTED ? 0 : take.count;
+  }
+  return count;
 }
 
 cq_memory* cq_memory_new(cq_journal* journal)
@@ -104,8 +52,11 @@ cq_memory* cq_memory_new(cq_journal* journal)
     return NULL;
   }
   memory->journal = journal;
-  if (!journal || start_learner(&memory->present, 0) != CQ_OK ||
-      follow_journal(memory, CQ_OK) != CQ_OK) {
+  memory->present = journal ? cq_pupil_new(0) : NULL;
+  if (memory->present) {
+    cq_miner_expect(&memory->present->miner, closed_notes(journal));
+  }
+  if (!memory->present || follow_journal(memory, CQ_OK) != CQ_OK) {
     cq_memory_free(memory);
     return NULL;
   }
@@ -115,8 +66,8 @@ cq_memory* cq_memory_new(cq_journal* journal)
 void cq_memory_free(cq_memory* memory)
 {
   if (memory) {
-    free_learner(&memory->present);
-    free_learner(&memory->next);
+    cq_pupil_free(memory->present);
+    cq_pupil_free(memory->next);
     cq_journal_free(memory->journal);
     free(memory);
   }
@@ -149,7 +100,7 @@ cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t cou
 cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal)
 {
   cq_journal* old = memory->journal;
-  free_learner(&memory->next);
+  drop_next(memory);
   memory->journal = journal;
   memory->edited = true;
   return old;
@@ -168,32 +119,30 @@ void cq_memory_set_horizon(cq_memory* memory, size_t notes)
 {
   if (notes != memory->horizon) {
     memory->horizon = notes;
-    free_learner(&memory->next);
+    drop_next(memory);
   }
 }
 
 bool cq_memory_is_stale(const cq_memory* memory)
 {
-  return memory->edited || memory->present.faded != faded_notes(memory);
+  return memory->edited || memory->present->faded != faded_notes(memory);
 }
 
 cq_status cq_memory_rebuild(cq_memory* memory, size_t most_notes)
 {
-  learner* next = &memory->next;
   if (!cq_memory_is_stale(memory)) {
     return CQ_OK;
   }
-  cq_status status = next->model ? CQ_OK : start_learner(next, faded_notes(memory));
-  if (status == CQ_OK) {
-    status = catch_up(next, memory->journal, most_notes);
-  }
+  memory->next = memory->next ? memory->next : cq_pupil_new(faded_notes(memory));
+  const cq_status status =
+      memory->next ? cq_pupil_follow(memory->next, memory->journal, most_notes) : CQ_NO_MEMORY;
   if (status != CQ_OK) {
-    free_learner(next);
-  } else if (next->before_take + next->note == cq_journal_note_count(memory->journal)) {
-    free_learner(&memory->present);
-    memory->present = *next;
+    drop_next(memory);
+  } else if (cq_pupil_has_caught_up(memory->next, memory->journal)) {
+    cq_pupil_free(memory->present);
+    memory->present = memory->next;
+    memory->next = NULL;
     memory->edited = false;
-    *next = (learner){0};
   }
   return status;
 }
@@ -205,10 +154,10 @@ const cq_journal* cq_memory_journal(const cq_memory* memory)
 
 const cq_model* cq_memory_model(const cq_memory* memory)
 {
-  return memory->present.model;
+  return memory->present->model;
 }
 
 const cq_catalogue* cq_memory_motifs(const cq_memory* memory)
 {
-  return &memory->present.miner.catalogue;
+  return &memory->present->miner.catalogue;
 }

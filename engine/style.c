@@ -9,7 +9,12 @@ enum {
   LEAST_PIECES = 3,
 };
 
-static const cq_envelope envelope = {{'C', 'Q', 'S', 'T'}, 1, (size_t)4 * CQ_LARGEST_STYLE};
+static const cq_envelope envelope = {
+    .mark = {'C', 'Q', 'S', 'T'},
+    .version = 1,
+    .largest_body = (size_t)4 * CQ_LARGEST_STYLE,
+    .oldest_version = 1,
+};
 
 const char* const cq_style_names[CQ_FACTORY_STYLES] = {
     "renaissance", "baroque", "hymns",         "string-quartets", "lieder", "romantic-piano",

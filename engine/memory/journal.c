@@ -1,6 +1,7 @@
 #include "engine/memory/journal.h"
 
 #include "engine/memory/replay.h"
+#include "engine/perception/listener.h"
 #include "engine/support/array.h"
 
 #include <stdlib.h>
@@ -9,6 +10,7 @@ struct cq_journal {
   cq_takes takes;
   cq_song_index index; // Of the closed takes
   cq_replay_filter filter;
+  cq_listener* listener; // Made when first needed
   bool open;
   bool rolling;        // Whether the notes being recorded have a place in the song
   cq_ticks last_onset; // Of the open take, on the timeline that it came with
@@ -24,6 +26,7 @@ void cq_journal_free(cq_journal* journal)
   if (journal) {
     cq_takes_free(&journal->takes);
     cq_song_index_free(&journal->index);
+    cq_listener_free(journal->listener);
     free(journal);
   }
 }
@@ -44,36 +47,79 @@ static cq_note within_bounds(cq_note note)
   return note;
 }
 
-static cq_status append(cq_journal* journal, const cq_note* given, cq_ticks song, cq_origin origin)
+static cq_status make_listener(cq_journal* journal)
 {
-  cq_takes* takes = &journal->takes;
-  if (takes->note_count == CQ_MOST_JOURNAL_NOTES) {
+  journal->listener = journal->listener ? journal->listener : cq_listener_new();
+  return journal->listener ? CQ_OK : CQ_NO_MEMORY;
+}
+
+static void keep_percepts(cq_listener* listener, cq_stored_take* take)
+{
+  for (cq_heard heard; cq_listener_next(listener, &heard);) {
+    take->annotations[take->perceived++].percept = cq_percept_of(&heard);
+  }
+}
+
+static void perceive(cq_listener* listener, cq_stored_take* take, size_t note)
+{
+  if (note == 0) {
+    cq_listener_reset(listener);
+  }
+  cq_listener_hear(listener, &take->notes[note], 0, NULL);
+  keep_percepts(listener, take);
+}
+
+static void perceive_end(cq_listener* listener, cq_stored_take* take)
+{
+  cq_listener_flush(listener, NULL);
+  keep_percepts(listener, take);
+}
+
+static cq_stored_take* last_take(const cq_journal* journal)
+{
+  return journal->takes.spans[journal->takes.span_count - 1].take;
+}
+
+// Opens a take, to which a note is appended at once.
+static cq_status open_take(cq_journal* journal, cq_origin origin, size_t room)
+{
+  journal->open = make_listener(journal) == CQ_OK && cq_takes_open(&journal->takes, origin, room);
+  return journal->open ? CQ_OK : CQ_NO_MEMORY;
+}
+
+// To the open take, which has room.
+static void append(cq_journal* journal, const cq_note* given, cq_ticks song)
+{
+  cq_stored_take* take = last_take(journal);
+  cq_note note = within_bounds(*given);
+  note.onset = take->count ? take->notes[take->count - 1].onset +
+                                 CQ_CLAMP(given->onset - journal->last_onset, 0, CQ_LONGEST_GAP)
+                           : note.in_bar;
+  journal->last_onset = given->onset;
+  take->notes[take->count] = note;
+  take->annotations[take->count] = (cq_annotation){.song = song, .spot = cq_song_spot(&note, song)};
+  ++journal->takes.note_count;
+  perceive(journal->listener, take, take->count++);
+}
+
+static cq_status append_played(cq_journal* journal, const cq_played* played)
+{
+  if (journal->takes.note_count == CQ_MOST_JOURNAL_NOTES) {
     return CQ_FULL;
   }
-  if (cq_takes_reserve(takes, 1, !journal->open) != CQ_OK) {
-    return CQ_NO_MEMORY;
+  const cq_status status = journal->open ? cq_stored_take_reserve(last_take(journal))
+                                         : open_take(journal, CQ_ORIGIN_PLAYED, 1);
+  if (status == CQ_OK) {
+    append(journal, &played->note, played->song);
   }
-  cq_note note = within_bounds(*given);
-  if (journal->open) {
-    note.onset = takes->notes[takes->note_count - 1].onset +
-                 CQ_CLAMP(given->onset - journal->last_onset, 0, CQ_LONGEST_GAP);
-  } else {
-    note.onset = note.in_bar;
-    takes->spans[takes->span_count++] = (cq_take_span){takes->note_count, 0, origin};
-  }
-  journal->open = true;
-  journal->last_onset = given->onset;
-  takes->notes[takes->note_count] = note;
-  takes->songs[takes->note_count++] = song;
-  ++takes->spans[takes->span_count - 1].count;
-  return CQ_OK;
+  return status;
 }
 
 static cq_status append_new_notes(cq_journal* journal)
 {
   cq_status status = CQ_OK;
   for (cq_played played; cq_replay_next(&journal->filter, &played);) {
-    status = cq_first_fault(status, append(journal, &played.note, played.song, CQ_ORIGIN_PLAYED));
+    status = cq_first_fault(status, append_played(journal, &played));
   }
   return status;
 }
@@ -98,6 +144,10 @@ static cq_status close_take(cq_journal* journal)
   cq_replay_flush(&journal->filter);
   const cq_status status = append_new_notes(journal);
   journal->filter = (cq_replay_filter){0};
+  if (journal->open) {
+    perceive_end(journal->listener, last_take(journal));
+    cq_stored_take_trim(last_take(journal));
+  }
   journal->open = false;
   return status;
 }
@@ -115,29 +165,27 @@ cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t 
   if (status == CQ_OK && count > CQ_MOST_JOURNAL_NOTES - journal->takes.note_count) {
     status = CQ_FULL;
   }
-  if (status == CQ_OK) {
-    status = cq_takes_reserve(&journal->takes, count, 1);
+  if (status == CQ_OK && count) {
+    status = open_take(journal, origin, count);
   }
   for (size_t i = 0; i < count && status == CQ_OK; ++i) {
-    status = append(journal, &notes[i], CQ_NOWHERE, origin);
+    append(journal, &notes[i], CQ_NOWHERE);
   }
-  journal->open = false;
-  return status;
+  return cq_first_fault(status, close_take(journal));
 }
 
 cq_status cq_journal_exchange(cq_journal* journal, size_t first, size_t end, cq_journal* other)
 {
   cq_takes* takes = &journal->takes;
-  const size_t start = cq_takes_start(takes, first);
-  const size_t count =
-      takes->note_count - (cq_takes_start(takes, end) - start) + other->takes.note_count;
+  const size_t removed = cq_takes_start(takes, end) - cq_takes_start(takes, first);
+  const size_t count = takes->note_count - removed + other->takes.note_count;
   cq_status status =
       count > CQ_MOST_JOURNAL_NOTES ? CQ_FULL : cq_song_index_reserve(&journal->index, count);
   if (status == CQ_OK) {
     status = cq_takes_exchange(takes, first, end, &other->takes);
   }
   if (status == CQ_OK) {
-    cq_song_index_cut(&journal->index, start);
+    cq_song_index_clear(&journal->index);
     cq_song_index_free(&other->index);
   }
   return cq_first_fault(status, cq_song_index_update(&journal->index, takes));
@@ -145,7 +193,8 @@ cq_status cq_journal_exchange(cq_journal* journal, size_t first, size_t end, cq_
 
 bool cq_journal_holds(const cq_journal* journal, const cq_played* played)
 {
-  return cq_song_index_holds(&journal->index, &journal->takes, played);
+  cq_stored_note found;
+  return cq_song_index_find(&journal->index, &journal->takes, played, &found, 1) > 0;
 }
 
 size_t cq_journal_note_count(const cq_journal* journal)
@@ -160,9 +209,15 @@ size_t cq_journal_take_count(const cq_journal* journal)
 
 cq_take cq_journal_take(const cq_journal* journal, size_t index)
 {
-  const cq_takes* takes = &journal->takes;
-  const cq_take_span span = takes->spans[index];
-  return (cq_take){takes->notes + span.first, span.count, takes->songs[span.first], span.origin};
+  const cq_stored_take* take = journal->takes.spans[index].take;
+  return (cq_take){take->notes, take->count, take->annotations->song, take->origin,
+                   take->perceived};
+}
+
+cq_heard cq_journal_heard(const cq_journal* journal, size_t take, size_t note)
+{
+  const cq_stored_take* stored = journal->takes.spans[take].take;
+  return cq_percept_heard(stored->annotations[note].percept, &stored->notes[note]);
 }
 
 bool cq_journal_is_open(const cq_journal* journal)
@@ -184,10 +239,14 @@ cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pend
   *twin = *journal;
   twin->takes = (cq_takes){0};
   twin->index = (cq_song_index){0};
+  twin->listener = NULL;
   const size_t undecided = journal->filter.held_count + count;
-  bool failed = cq_takes_reserve(&twin->takes, journal->takes.note_count + undecided, 0) ||
-                cq_takes_append(&twin->takes, &journal->takes, 0, journal->takes.span_count) ||
-                (undecided && cq_song_index_copy(&twin->index, &journal->index));
+  bool failed = cq_takes_share(&twin->takes, &journal->takes, journal->open) ||
+                (undecided && cq_song_index_copy(&twin->index, &journal->index)) ||
+                (journal->open && make_listener(twin));
+  if (!failed && journal->open) {
+    cq_listener_copy(twin->listener, journal->listener);
+  }
   for (size_t i = 0; i < count && !failed; ++i) {
     failed = cq_journal_record(twin, &pending[i]) == CQ_NO_MEMORY;
   }
@@ -203,10 +262,32 @@ cq_status cq_journal_write(const cq_journal* journal, cq_bytes* bytes)
   return cq_takes_write(&journal->takes, bytes);
 }
 
+// Works out what the saved form has left out.
+static cq_status annotate(cq_journal* journal, cq_stored_take* take)
+{
+  for (size_t i = 0; i < take->count; ++i) {
+    take->annotations[i].spot = cq_song_spot(&take->notes[i], take->annotations[i].song);
+  }
+  if (take->perceived == take->count) {
+    return CQ_OK;
+  }
+  if (make_listener(journal) != CQ_OK) {
+    return CQ_NO_MEMORY;
+  }
+  for (size_t i = 0; i < take->count; ++i) {
+    perceive(journal->listener, take, i);
+  }
+  perceive_end(journal->listener, take);
+  return CQ_OK;
+}
+
 cq_status cq_journal_read(const void* data, size_t size, cq_journal** journal)
 {
   cq_journal* read = cq_journal_new();
   cq_status status = read ? cq_takes_read(&read->takes, data, size) : CQ_NO_MEMORY;
+  for (size_t t = 0; status == CQ_OK && t < read->takes.span_count; ++t) {
+    status = annotate(read, read->takes.spans[t].take);
+  }
   if (status == CQ_OK) {
     status = cq_journal_end_take(read);
   }

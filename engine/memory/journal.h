@@ -1,4 +1,5 @@
-// What was heard, as a list of takes: the only thing that is saved.
+// What was heard, as a list of takes: the only thing that is saved. It has a listener of its own,
+// which hears each take by itself, and it keeps what that concludes beside the notes.
 
 #ifndef CQ_MEMORY_JOURNAL_H
 #define CQ_MEMORY_JOURNAL_H
@@ -23,6 +24,7 @@ typedef struct {
   size_t count;
   cq_ticks song; // Where its first note lies in the song, or CQ_NOWHERE
   cq_origin origin;
+  size_t perceived; // All notes, but for the last few seconds of an open take
 } cq_take;
 
 typedef struct cq_journal cq_journal;
@@ -51,6 +53,9 @@ size_t cq_journal_note_count(const cq_journal* journal);
 size_t cq_journal_take_count(const cq_journal* journal);
 cq_take cq_journal_take(const cq_journal* journal, size_t index);
 
+// One of a take's perceived notes, with its voice, key and phrase but no segment.
+cq_heard cq_journal_heard(const cq_journal* journal, size_t take, size_t note);
+
 // Whether the last take may still grow.
 bool cq_journal_is_open(const cq_journal* journal);
 
@@ -58,7 +63,8 @@ bool cq_journal_is_open(const cq_journal* journal);
 bool cq_journal_equals(const cq_journal* a, const cq_journal* b);
 
 // A copy in which `pending` has been recorded and the take ended. NULL if memory runs out.
-// It may not know replays until it has ended another take.
+// It shares the closed takes, yet may go to another thread. It may not know replays until it has
+// ended another take.
 cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pending, size_t count);
 
 // Takes far longer than a snapshot. Leaves out any notes that are held back.

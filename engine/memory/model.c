@@ -52,14 +52,19 @@ void cq_model_clear(cq_model* model)
   model->notes = 0;
 }
 
-cq_status cq_model_learn(cq_model* model, const cq_heard* heard)
+cq_status cq_model_learn(cq_model* model, const cq_heard* notes, size_t count)
 {
-  ++model->notes;
-  cq_manner_learn(model->manner, heard);
-  cq_status status = cq_expectation_learn(model->expectation, heard);
-  status = cq_first_fault(status, cq_cueing_learn(model->cueing, heard));
-  status = cq_first_fault(status, cq_voicings_learn(model->voicings, heard));
-  return cq_first_fault(status, cq_habits_learn(model->habits, heard));
+  cq_status status = CQ_OK;
+  model->notes += count;
+  for (size_t i = 0; i < count; ++i) {
+    status = cq_first_fault(status, cq_expectation_learn(model->expectation, &notes[i]));
+  }
+  for (size_t i = 0; i < count; ++i) {
+    cq_manner_learn(model->manner, &notes[i]);
+    status = cq_first_fault(status, cq_voicings_learn(model->voicings, &notes[i]));
+    status = cq_first_fault(status, cq_habits_learn(model->habits, &notes[i]));
+  }
+  return status;
 }
 
 cq_status cq_model_end_piece(cq_model* model)

@@ -39,8 +39,10 @@ void cq_model_free(cq_model* model);
 // Forgets everything, but keeps its room.
 void cq_model_clear(cq_model* model);
 
-// Takes notes as the listener settles them, all voices together.
-cq_status cq_model_learn(cq_model* model, const cq_heard* heard);
+// Takes notes as the listener settles them, all voices together. Each part has them all in its
+// turn, while its tables are in the cache. The Cueing Model helps to hear the very next note, so
+// the caller has already given it each.
+cq_status cq_model_learn(cq_model* model, const cq_heard* notes, size_t count);
 cq_status cq_model_end_piece(cq_model* model);
 
 // Writes a style: statistics, with a passage kept only if `least_pieces` pieces have it.

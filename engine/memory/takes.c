@@ -5,89 +5,131 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void release(cq_stored_take* take)
+{
+  if (atomic_fetch_sub(&take->owners, 1) == 1) {
+    free(take->notes);
+    free(take->annotations);
+    free(take);
+  }
+}
+
 void cq_takes_free(cq_takes* takes)
 {
-  free(takes->notes);
-  free(takes->songs);
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    release(takes->spans[t].take);
+  }
   free(takes->spans);
   *takes = (cq_takes){0};
 }
 
-cq_status cq_takes_reserve(cq_takes* takes, size_t notes, size_t spans)
+static cq_status reserve_spans(cq_takes* takes, size_t more)
 {
-  const size_t wanted = takes->note_count + notes;
-  cq_note* more_notes = cq_grow(takes->notes, &takes->note_capacity, wanted, sizeof(cq_note));
-  takes->notes = more_notes ? more_notes : takes->notes;
-  cq_ticks* more_songs = cq_grow(takes->songs, &takes->song_capacity, wanted, sizeof(cq_ticks));
-  takes->songs = more_songs ? more_songs : takes->songs;
-  cq_take_span* more_spans =
-      cq_grow(takes->spans, &takes->span_capacity, takes->span_count + spans, sizeof(cq_take_span));
-  takes->spans = more_spans ? more_spans : takes->spans;
-  return more_notes && more_songs && more_spans ? CQ_OK : CQ_NO_MEMORY;
+  cq_take_span* spans =
+      cq_grow(takes->spans, &takes->span_capacity, takes->span_count + more, sizeof(cq_take_span));
+  takes->spans = spans ? spans : takes->spans;
+  return spans ? CQ_OK : CQ_NO_MEMORY;
 }
 
-cq_status cq_takes_append(cq_takes* takes, const cq_takes* from, size_t first, size_t end)
+// Into room that has been reserved.
+static void add_spans(cq_takes* takes, const cq_takes* from, size_t first, size_t end)
 {
-  if (first >= end) {
-    return CQ_OK;
+  for (size_t t = first; t < end; ++t) {
+    takes->spans[takes->span_count++] = (cq_take_span){from->spans[t].take, takes->note_count};
+    takes->note_count += cq_takes_start(from, t + 1) - from->spans[t].first;
   }
-  const size_t start = cq_takes_start(from, first);
-  const size_t count = cq_takes_start(from, end) - start;
-  if (cq_takes_reserve(takes, count, end - first) != CQ_OK) {
+}
+
+static cq_status resize(cq_stored_take* take, size_t capacity)
+{
+  cq_note* notes = realloc(take->notes, capacity * sizeof(cq_note));
+  take->notes = notes ? notes : take->notes;
+  cq_annotation* annotations = realloc(take->annotations, capacity * sizeof(cq_annotation));
+  take->annotations = annotations ? annotations : take->annotations;
+  take->capacity = notes && annotations ? capacity : CQ_MIN(take->capacity, capacity);
+  return notes && annotations ? CQ_OK : CQ_NO_MEMORY;
+}
+
+cq_stored_take* cq_takes_open(cq_takes* takes, cq_origin origin, size_t room)
+{
+  cq_stored_take* take = reserve_spans(takes, 1) ? NULL : calloc(1, sizeof(cq_stored_take));
+  if (!take) {
+    return NULL;
+  }
+  atomic_init(&take->owners, 1);
+  take->origin = origin;
+  if (resize(take, room) != CQ_OK) {
+    release(take);
+    return NULL;
+  }
+  takes->spans[takes->span_count++] = (cq_take_span){take, takes->note_count};
+  return take;
+}
+
+cq_status cq_stored_take_reserve(cq_stored_take* take)
+{
+  return take->count < take->capacity ? CQ_OK : resize(take, take->count * 3 / 2 + 16);
+}
+
+void cq_stored_take_trim(cq_stored_take* take)
+{
+  if (take->count < take->capacity) {
+    resize(take, take->count);
+  }
+}
+
+cq_status cq_takes_share(cq_takes* takes, const cq_takes* from, bool open)
+{
+  if (reserve_spans(takes, from->span_count) != CQ_OK) {
     return CQ_NO_MEMORY;
   }
-  memcpy(takes->notes + takes->note_count, from->notes + start, count * sizeof(cq_note));
-  memcpy(takes->songs + takes->note_count, from->songs + start, count * sizeof(cq_ticks));
-  for (const cq_take_span* span = from->spans + first; span < from->spans + end; ++span) {
-    takes->spans[takes->span_count++] =
-        (cq_take_span){takes->note_count, span->count, span->origin};
-    takes->note_count += span->count;
+  add_spans(takes, from, 0, from->span_count - open);
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    atomic_fetch_add(&takes->spans[t].take->owners, 1);
+  }
+  if (open) {
+    const cq_stored_take* last = from->spans[from->span_count - 1].take;
+    cq_stored_take* copy = cq_takes_open(takes, last->origin, last->count);
+    if (!copy) {
+      return CQ_NO_MEMORY;
+    }
+    memcpy(copy->notes, last->notes, last->count * sizeof(cq_note));
+    memcpy(copy->annotations, last->annotations, last->count * sizeof(cq_annotation));
+    copy->count = last->count;
+    copy->perceived = last->perceived;
+    takes->note_count += copy->count;
   }
   return CQ_OK;
-}
-
-// Puts `count` new items in place of those from `first` to before `end`, in an array that has room.
-static void splice(void* items, size_t total, size_t first, size_t end, const void* inserted,
-                   size_t count, size_t size)
-{
-  char* const bytes = items;
-  memmove(bytes + (first + count) * size, bytes + end * size, (total - end) * size);
-  if (count) {
-    memcpy(bytes + first * size, inserted, count * size);
-  }
 }
 
 cq_status cq_takes_exchange(cq_takes* takes, size_t first, size_t end, cq_takes* other)
 {
-  if (first == 0 && end == takes->span_count) {
-    const cq_takes all = *takes;
-    *takes = *other;
-    *other = all;
-    return CQ_OK;
-  }
+  cq_takes joined = {0};
   cq_takes removed = {0};
-  if (cq_takes_append(&removed, takes, first, end) ||
-      cq_takes_reserve(takes, other->note_count, other->span_count)) {
-    cq_takes_free(&removed);
+  if (reserve_spans(&joined, takes->span_count - (end - first) + other->span_count) ||
+      reserve_spans(&removed, end - first)) {
+    free(joined.spans);
     return CQ_NO_MEMORY;
   }
-  const size_t start = cq_takes_start(takes, first);
-  const size_t stop = start + removed.note_count;
-  splice(takes->notes, takes->note_count, start, stop, other->notes, other->note_count,
-         sizeof(cq_note));
-  splice(takes->songs, takes->note_count, start, stop, other->songs, other->note_count,
-         sizeof(cq_ticks));
-  splice(takes->spans, takes->span_count, first, end, other->spans, other->span_count,
-         sizeof(cq_take_span));
-  takes->span_count += other->span_count - removed.span_count;
-  takes->note_count = start;
-  for (size_t t = first; t < takes->span_count; ++t) {
-    takes->spans[t].first = takes->note_count;
-    takes->note_count += takes->spans[t].count;
-  }
-  cq_takes_free(other);
+  add_spans(&joined, takes, 0, first);
+  add_spans(&joined, other, 0, other->span_count);
+  add_spans(&joined, takes, end, takes->span_count);
+  add_spans(&removed, takes, first, end);
+  free(takes->spans);
+  free(other->spans);
+  *takes = joined;
   *other = removed;
   return CQ_OK;
+}
+
+const cq_take_span* cq_takes_find(const cq_takes* takes, size_t note)
+{
+  size_t low = 0;
+  for (size_t high = takes->span_count; high - low > 1;) {
+    const size_t middle = (low + high) / 2;
+    *(takes->spans[middle].first <= note ? &low : &high) = middle;
+  }
+  return &takes->spans[low];
 }
 
 static bool same_note(const cq_note* a, const cq_note* b)
@@ -97,14 +139,21 @@ static bool same_note(const cq_note* a, const cq_note* b)
          a->channel == b->channel && a->pitch == b->pitch && a->velocity == b->velocity;
 }
 
+static bool same_take(const cq_stored_take* a, const cq_stored_take* b)
+{
+  bool same = a->count == b->count && a->origin == b->origin;
+  for (size_t i = 0; same && i < a->count; ++i) {
+    same =
+        a->annotations[i].song == b->annotations[i].song && same_note(&a->notes[i], &b->notes[i]);
+  }
+  return same;
+}
+
 bool cq_takes_equal(const cq_takes* a, const cq_takes* b)
 {
   bool same = a->span_count == b->span_count;
   for (size_t t = 0; same && t < a->span_count; ++t) {
-    same = a->spans[t].count == b->spans[t].count && a->spans[t].origin == b->spans[t].origin;
-  }
-  for (size_t i = 0; same && i < a->note_count; ++i) {
-    same = a->songs[i] == b->songs[i] && same_note(&a->notes[i], &b->notes[i]);
+    same = same_take(a->spans[t].take, b->spans[t].take);
   }
   return same;
 }

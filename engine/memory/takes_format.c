@@ -9,11 +9,16 @@
 #include <stdlib.h>
 
 enum {
-  MOST_BYTES_A_NOTE = 64, // Unpacked, with a take and a timing of its own
+  MOST_BYTES_A_NOTE = 72,     // Unpacked, with a take and a timing of its own
+  LEAST_WITH_PERCEPTS = 2048, // Fewer notes are heard again in a few milliseconds
 };
 
 static const cq_envelope envelope = {
-    {'C', 'Q', 'J', 'N'}, 1, (size_t)CQ_MOST_JOURNAL_NOTES* MOST_BYTES_A_NOTE};
+    .mark = {'C', 'Q', 'J', 'N'},
+    .version = 2,
+    .largest_body = (size_t)MOST_BYTES_A_NOTE * CQ_MOST_JOURNAL_NOTES,
+    .oldest_version = 1,
+};
 
 typedef enum {
   GAP,
@@ -37,10 +42,11 @@ static const int64_t bounds[COLUMNS][2] = {
 };
 
 // Where a note lies in the song if the song has kept pace with the notes since the one before.
-static cq_ticks song_in_step(const cq_takes* takes, size_t i)
+static cq_ticks song_in_step(const cq_stored_take* take, size_t i)
 {
-  const cq_note* note = &takes->notes[i];
-  return takes->songs[i - 1] + note->onset + note->deviation - note[-1].onset - note[-1].deviation;
+  const cq_note* note = &take->notes[i];
+  return take->annotations[i - 1].song + note->onset + note->deviation - note[-1].onset -
+         note[-1].deviation;
 }
 
 // The place in the bar that a note has if the metre goes on from the one before.
@@ -49,12 +55,12 @@ static int32_t in_bar_in_step(const cq_note* note)
   return (int32_t)((note[-1].in_bar + note->onset - note[-1].onset) % cq_metre_bar(note[-1].metre));
 }
 
-static int64_t cell(const cq_takes* takes, const cq_take_span* span, size_t i, column which)
+static int64_t cell(const cq_stored_take* take, size_t i, column which)
 {
-  const cq_note* note = &takes->notes[i];
+  const cq_note* note = &take->notes[i];
   switch (which) {
   case GAP:
-    return note->onset - (i > span->first ? note[-1].onset : 0);
+    return note->onset - (i ? note[-1].onset : 0);
   case DEVIATION:
     return note->deviation;
   case LENGTH:
@@ -66,20 +72,19 @@ static int64_t cell(const cq_takes* takes, const cq_take_span* span, size_t i, c
   case VELOCITY:
     return note->velocity;
   default:
-    if (takes->songs[i] == CQ_NOWHERE) {
+    if (take->annotations[i].song == CQ_NOWHERE) {
       return 0;
     }
-    return takes->songs[i] - (i > span->first ? song_in_step(takes, i) : 0);
+    return take->annotations[i].song - (i ? song_in_step(take, i) : 0);
   }
 }
 
-static bool set_cell(cq_takes* takes, const cq_take_span* span, size_t i, column which,
-                     int64_t value)
+static bool set_cell(cq_stored_take* take, size_t i, column which, int64_t value)
 {
-  cq_note* note = &takes->notes[i];
+  cq_note* note = &take->notes[i];
   switch (which) {
   case GAP:
-    note->onset = value + (i > span->first ? note[-1].onset : 0);
+    note->onset = value + (i ? note[-1].onset : 0);
     return true;
   case DEVIATION:
     note->deviation = (int32_t)value;
@@ -97,11 +102,11 @@ static bool set_cell(cq_takes* takes, const cq_take_span* span, size_t i, column
     note->velocity = (uint8_t)value;
     return true;
   default:
-    if (takes->songs[i] == CQ_NOWHERE) {
+    if (take->annotations[i].song == CQ_NOWHERE) {
       return value == 0;
     }
-    takes->songs[i] = value + (i > span->first ? song_in_step(takes, i) : 0);
-    return llabs(takes->songs[i]) <= CQ_FURTHEST_SONG_TICK;
+    take->annotations[i].song = value + (i ? song_in_step(take, i) : 0);
+    return llabs(take->annotations[i].song) <= CQ_FURTHEST_SONG_TICK;
   }
 }
 
@@ -145,25 +150,70 @@ static void read_timings(cq_note* notes, size_t count, cq_reader* reader)
   }
 }
 
+// An open take has no percepts for its last notes, and then none are written.
+static void write_percepts(const cq_takes* takes, cq_bytes* body)
+{
+  const cq_stored_take* last =
+      takes->note_count < LEAST_WITH_PERCEPTS ? NULL : takes->spans[takes->span_count - 1].take;
+  if (!last || last->perceived < last->count) {
+    return;
+  }
+  cq_put_unsigned(body, CQ_LISTENER_STAMP);
+  for (size_t byte = 0; byte < CQ_PERCEPT_SIZE; ++byte) {
+    for (size_t t = 0; t < takes->span_count; ++t) {
+      const cq_stored_take* take = takes->spans[t].take;
+      for (size_t i = 0; i < take->count; ++i) {
+        cq_put(body, &take->annotations[i].percept.bytes[byte], 1);
+      }
+    }
+  }
+}
+
+static cq_status read_percepts(cq_takes* takes, cq_reader* reader)
+{
+  if (!reader->left || cq_get_unsigned(reader, UINT32_MAX) != CQ_LISTENER_STAMP) {
+    return reader->failed ? CQ_DAMAGED : CQ_OK;
+  }
+  if (reader->left != CQ_PERCEPT_SIZE * takes->note_count) {
+    return CQ_DAMAGED;
+  }
+  const uint8_t* first_byte = reader->data;
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    cq_stored_take* take = takes->spans[t].take;
+    for (; take->perceived < take->count; ++take->perceived, ++first_byte) {
+      cq_percept percept;
+      for (size_t byte = 0; byte < CQ_PERCEPT_SIZE; ++byte) {
+        percept.bytes[byte] = first_byte[byte * takes->note_count];
+      }
+      if (!cq_percept_is_valid(percept)) {
+        return CQ_DAMAGED;
+      }
+      take->annotations[take->perceived].percept = percept;
+    }
+  }
+  return CQ_OK;
+}
+
 static void write_body(const cq_takes* takes, cq_bytes* body)
 {
   const cq_take_span* const spans = takes->spans;
   cq_put_unsigned(body, takes->span_count);
   for (size_t t = 0; t < takes->span_count; ++t) {
-    cq_put_signed(body, (int64_t)spans[t].count);
-    cq_put_unsigned(body, spans[t].origin);
-    cq_put_unsigned(body, takes->songs[spans[t].first] != CQ_NOWHERE);
+    cq_put_signed(body, (int64_t)spans[t].take->count);
+    cq_put_unsigned(body, spans[t].take->origin);
+    cq_put_unsigned(body, spans[t].take->annotations->song != CQ_NOWHERE);
   }
   for (column which = GAP; which < COLUMNS; ++which) {
     for (size_t t = 0; t < takes->span_count; ++t) {
-      for (size_t i = spans[t].first; i < spans[t].first + spans[t].count; ++i) {
-        cq_put_signed(body, cell(takes, &spans[t], i, which));
+      for (size_t i = 0; i < spans[t].take->count; ++i) {
+        cq_put_signed(body, cell(spans[t].take, i, which));
       }
     }
   }
   for (size_t t = 0; t < takes->span_count; ++t) {
-    write_timings(takes->notes + spans[t].first, spans[t].count, body);
+    write_timings(spans[t].take->notes, spans[t].take->count, body);
   }
+  write_percepts(takes, body);
 }
 
 static cq_status read_spans(cq_takes* takes, cq_reader* reader)
@@ -176,13 +226,13 @@ static cq_status read_spans(cq_takes* takes, cq_reader* reader)
     if (reader->failed) {
       return CQ_DAMAGED;
     }
-    if (cq_takes_reserve(takes, count, 1) != CQ_OK) {
+    cq_stored_take* take = cq_takes_open(takes, origin, count);
+    if (!take) {
       return CQ_NO_MEMORY;
     }
-    takes->spans[takes->span_count++] = (cq_take_span){takes->note_count, count, origin};
-    for (size_t i = 0; i < count; ++i, ++takes->note_count) {
-      takes->notes[takes->note_count] = (cq_note){0};
-      takes->songs[takes->note_count] = song;
+    for (; take->count < count; ++take->count, ++takes->note_count) {
+      take->notes[take->count] = (cq_note){0};
+      take->annotations[take->count] = (cq_annotation){.song = song};
     }
   }
   return CQ_OK;
@@ -197,18 +247,18 @@ static cq_status read_body(cq_takes* takes, cq_reader* reader)
   const cq_take_span* const spans = takes->spans;
   for (column which = GAP; which < COLUMNS; ++which) {
     for (size_t t = 0; t < takes->span_count; ++t) {
-      for (size_t i = spans[t].first; i < spans[t].first + spans[t].count; ++i) {
+      for (size_t i = 0; i < spans[t].take->count; ++i) {
         const int64_t value = cq_get_signed(reader, bounds[which][0], bounds[which][1]);
-        if (reader->failed || !set_cell(takes, &spans[t], i, which, value)) {
+        if (reader->failed || !set_cell(spans[t].take, i, which, value)) {
           return CQ_DAMAGED;
         }
       }
     }
   }
   for (size_t t = 0; t < takes->span_count; ++t) {
-    read_timings(takes->notes + spans[t].first, spans[t].count, reader);
+    read_timings(spans[t].take->notes, spans[t].take->count, reader);
   }
-  return reader->failed || reader->left ? CQ_DAMAGED : CQ_OK;
+  return reader->failed ? CQ_DAMAGED : read_percepts(takes, reader);
 }
 
 cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes)

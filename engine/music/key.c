@@ -15,7 +15,7 @@ static int semitones(unsigned mode, int degree)
 
 cq_key cq_key_of_mode(uint8_t tonic, cq_church_mode mode)
 {
-  cq_key key = {tonic, semitones(mode, 2) == 3, (uint8_t)mode, 0, 1.0F};
+  cq_key key = {tonic, cq_mode_is_minor(mode), (uint8_t)mode, 0, 1.0F};
   for (int degree = 0; degree < 7; ++degree) {
     key.scale |= (uint16_t)(1U << (unsigned)((tonic + semitones(mode, degree)) % 12));
   }

@@ -29,6 +29,12 @@ static inline bool cq_key_holds(cq_key key, int pitch)
   return ((unsigned)key.scale >> (unsigned)(pitch % 12)) & 1U;
 }
 
+// By the third.
+static inline bool cq_mode_is_minor(cq_church_mode mode)
+{
+  return mode != CQ_IONIAN && mode != CQ_LYDIAN && mode != CQ_MIXOLYDIAN;
+}
+
 // The key of a church mode on a tonic, with its seven notes and full confidence.
 cq_key cq_key_of_mode(uint8_t tonic, cq_church_mode mode);
 

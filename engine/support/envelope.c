@@ -52,7 +52,7 @@ cq_status cq_envelope_open(const cq_envelope* envelope, const void* data, size_t
 
   cq_reader header = {start + CQ_MARK_SIZE, size - CQ_MARK_SIZE - CHECKSUM_SIZE, false};
   const uint64_t version = cq_get_unsigned(&header, UINT64_MAX);
-  if (version != envelope->version) {
+  if (version < envelope->oldest_version || version > envelope->version) {
     return version > envelope->version ? CQ_TOO_NEW : CQ_DAMAGED;
   }
   uLongf body_size = cq_get_unsigned(&header, envelope->largest_body);

@@ -15,6 +15,7 @@ typedef struct {
   char mark[CQ_MARK_SIZE];
   unsigned version;
   size_t largest_body;
+  unsigned oldest_version; // That is opened
 } cq_envelope;
 
 // Appends to `bytes`. Fails if the writing of the body did.

@@ -147,6 +147,21 @@ TEST(an_open_take_is_saved_as_if_closed)
   cq_journal_free(journal);
 }
 
+TEST(a_snapshot_outlives_its_journal_unchanged)
+{
+  const part music = typed(tune);
+  cq_journal* journal = cq_journal_new();
+  pass(journal, &music, 0, music.count, CQ_NOWHERE);
+  record(journal, &music, 0, 5, CQ_NOWHERE);
+  cq_journal* copy = cq_journal_snapshot(journal, NULL, 0);
+  const cq_bytes before = saved(copy);
+  pass(journal, &music, 5, music.count, CQ_NOWHERE);
+  cq_journal_free(journal);
+  assert_int_equal(cq_journal_note_count(copy), music.count + 5);
+  assert_same_and_free(before, saved(copy));
+  cq_journal_free(copy);
+}
+
 // Each take is the tune from one of its notes on, at a place of its own in the song.
 static cq_journal* journal_of(const size_t* takes, size_t count)
 {
@@ -331,6 +346,7 @@ int main(void)
       cmocka_unit_test(every_field_survives_saving),
       cmocka_unit_test(quantised_music_takes_under_eight_bytes_a_note),
       cmocka_unit_test(an_open_take_is_saved_as_if_closed),
+      cmocka_unit_test(a_snapshot_outlives_its_journal_unchanged),
       cmocka_unit_test(exchanged_takes_are_as_if_recorded_there),
       cmocka_unit_test(any_part_of_a_region_is_learnt_once),
       cmocka_unit_test(playing_further_learns_only_the_rest),

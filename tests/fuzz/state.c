@@ -25,7 +25,7 @@ static void pack(const cq_reader* body, cq_bytes* saved)
   uLongf size = compressBound(body->left);
   uint8_t* packed = malloc(size);
   REQUIRE(packed && compress2(packed, &size, body->data, body->left, 0) == Z_OK);
-  cq_put(saved, "CQJN\1", 5);
+  cq_put(saved, "CQJN\2", 5);
   cq_put_unsigned(saved, body->left);
   cq_put(saved, packed, size);
   free(packed);

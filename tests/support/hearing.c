@@ -3,6 +3,8 @@
 #include "cli/transcribe.h"
 #include "engine/analysis.h"
 
+#include "engine/memory/cueing.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -49,7 +51,8 @@ cq_heard* hear_file(const char* path, size_t* count, cq_ticks* end)
 void learn_piece(cq_model* model, const cq_heard* notes, size_t count)
 {
   for (size_t i = 0; i < count; ++i) {
-    require(cq_model_learn(model, &notes[i]) == CQ_OK, "learning", "out of memory");
+    require(cq_cueing_learn(model->cueing, &notes[i]) == CQ_OK, "learning", "out of memory");
   }
+  require(cq_model_learn(model, notes, count) == CQ_OK, "learning", "out of memory");
   require(cq_model_end_piece(model) == CQ_OK, "learning", "out of memory");
 }

@@ -34,7 +34,9 @@ static cq_model* train(const cq_corpus* corpus, size_t most, const cq_all_weight
       cq_midi_file file = cq_corpus_read(corpus, piece);
       cq_heard* heard = hear_file(&file);
       for (size_t n = 0; n <= file.note_count; n++) {
-        need(!(n < file.note_count ? cq_model_learn(model, &heard[n]) : cq_model_end_piece(model)));
+        need(n < file.note_count ? !cq_cueing_learn(model->cueing, &heard[n]) &&
+                                       !cq_model_learn(model, &heard[n], 1)
+                                 : !cq_model_end_piece(model));
         mute(own, off);
       }
       free(heard);

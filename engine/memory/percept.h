@@ -1,0 +1,30 @@
+// What the listener concluded of a note, kept beside it so that learning need not listen again.
+//
+// It is all of cq_heard that follows from the note's take alone. Segments are left out, since
+// memory has a say in them.
+
+#ifndef CQ_MEMORY_PERCEPT_H
+#define CQ_MEMORY_PERCEPT_H
+
+#include "engine/music/note.h"
+
+enum {
+  CQ_PERCEPT_SIZE = 4,
+  // Saved percepts with another stamp are of another listener, and their notes are heard again. It
+  // is a checksum of what this listener makes of a test piece, so no change to it goes unstamped.
+  CQ_LISTENER_STAMP = 0x10E642,
+};
+
+typedef struct {
+  uint8_t bytes[CQ_PERCEPT_SIZE];
+} cq_percept;
+
+// Rounds the key's confidence down to tenths.
+cq_percept cq_percept_of(const cq_heard* heard);
+
+cq_heard cq_percept_heard(cq_percept percept, const cq_note* note);
+
+// Whether a listener could have concluded it.
+bool cq_percept_is_valid(cq_percept percept);
+
+#endif
