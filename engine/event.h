@@ -108,10 +108,11 @@ typedef enum {
 } cq_clock_source;
 
 typedef enum {
-  CQ_EVENT_TIME,     // Nothing happened before this moment that has not been told
-  CQ_EVENT_KEY_DOWN, // `key`
-  CQ_EVENT_KEY_UP,   // `key`
-  CQ_EVENT_SILENCE,  // CC 120 or 123, reactivation or a restore: every key is up, and cues are void
+  CQ_EVENT_TIME,      // Nothing happened before this moment that has not been told
+  CQ_EVENT_KEY_DOWN,  // `key`
+  CQ_EVENT_KEY_UP,    // `key`
+  CQ_EVENT_SILENCE,   // CC 120 or 123, or reactivation: every key is up, and cues are void
+  CQ_EVENT_RESTORED,  // A memory was replaced: cues are void
   CQ_EVENT_TRANSPORT, // `transport`. See cq_move_lifts_keys
   CQ_EVENT_STANDING,  // `roll`: follows each CQ_EVENT_TRANSPORT of a song that stands still
   CQ_EVENT_CONTROL,   // `control`: each one first of all, and then on change. Always in range
@@ -200,8 +201,8 @@ typedef struct {
 //    Notes due before then are left out.
 //  - From then on it replaces the notes of earlier cues that start at or after `start`.
 //  - It is void, and its notes end at once, after any of these at or after `made_seconds`:
-//    CQ_EVENT_SILENCE, a stop or a locate, `enabled` or `generate` going off, a change of `mode`,
-//    CQ_COMMAND_INTERRUPT.
+//    CQ_EVENT_SILENCE, CQ_EVENT_RESTORED, a stop or a locate, `enabled` or `generate` going off,
+//    a change of `mode`, CQ_COMMAND_INTERRUPT.
 //  - Likewise after a key goes down at or after `yields_from`.
 //  - It is void if `generate` is still off at `start`, give or take CQ_ON_TIME_SECONDS.
 //  - Unless it never yields, a note that is due while a key is down waits for CQ_LEGATO_SECONDS,

@@ -105,12 +105,6 @@ static void end_take(cq_partner* partner)
   partner->take_ends_seconds = INFINITY;
 }
 
-static void stop_listening(cq_partner* partner)
-{
-  cq_hands_release_all(&partner->stage.hands, partner->stage.now);
-  end_take(partner);
-}
-
 static void key_down(cq_partner* partner, uint8_t channel, uint8_t pitch, uint8_t velocity)
 {
   cq_stage* stage = &partner->stage;
@@ -207,7 +201,8 @@ static void set_control(cq_partner* partner, cq_control control, float value)
   stage->controls[control] = value;
   const bool on = cq_stage_is_on(stage, control);
   if (control == CQ_CONTROL_ENABLED && !on) {
-    stop_listening(partner);
+    cq_hands_release_all(&stage->hands, stage->now);
+    end_take(partner);
     cq_fall_silent(turns);
   } else if (control == CQ_CONTROL_GENERATE && on) {
     cq_turns_generate_on(turns);
@@ -317,6 +312,8 @@ static void take_event(cq_partner* partner, const cq_event* event)
     key_up(partner, event->key.channel, event->key.pitch);
   } else if (event->type == CQ_EVENT_SILENCE) {
     all_keys_up(partner);
+  } else if (event->type == CQ_EVENT_RESTORED) {
+    cq_turns_interrupt(&partner->turns);
   } else if (event->type == CQ_EVENT_TRANSPORT) {
     move_transport(partner, &event->transport);
   } else if (event->type == CQ_EVENT_CONTROL) {
@@ -380,7 +377,7 @@ void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory)
   if (slot == CQ_SLOT_MEMORY) {
     // A restore has no time, so how much of our phrase has sounded is unknown: it is kept whole.
     partner->turns.performer.turn.state = CQ_TURN_NONE;
-    stop_listening(partner);
+    end_take(partner);
     cq_start_afresh(&partner->stage, &partner->turns);
   }
   cq_memories_adopt(&partner->memories, slot, memory);

@@ -117,7 +117,8 @@ void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* 
     self->chord = event->chord;
   } else if (event->type == CQ_EVENT_SILENCE) {
     let_go(self);
-  } else if (event->type == CQ_EVENT_COMMAND && event->command.id == CQ_COMMAND_INTERRUPT) {
+  } else if (event->type == CQ_EVENT_RESTORED ||
+             (event->type == CQ_EVENT_COMMAND && event->command.id == CQ_COMMAND_INTERRUPT)) {
     release(self, NULL);
   } else if (event->type == CQ_EVENT_TRANSPORT) {
     hear_transport(self, event);

@@ -162,6 +162,9 @@ void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
     player->down = (cq_keys){0};
     void_cues(player, event);
     break;
+  case CQ_EVENT_RESTORED:
+    void_cues(player, event);
+    break;
   case CQ_EVENT_TRANSPORT:
     hear_transport(player, frame, event);
     break;

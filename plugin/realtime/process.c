@@ -147,7 +147,10 @@ static void begin_block(cq_process* process)
   }
   read_controls(process);
   read_restored_gesture(process);
-  if (atomic_exchange(&process->link.restored, false) || process->activated || mended) {
+  if (atomic_exchange(&process->link.restored, false)) {
+    tell(process, (cq_event){.type = CQ_EVENT_RESTORED});
+  }
+  if (process->activated || mended) {
     tell(process, (cq_event){.type = CQ_EVENT_SILENCE});
   }
   if (mended) {

@@ -333,6 +333,20 @@ TEST(a_regions_note_that_the_loop_never_ends_holds_up_one_lap_only)
   host_free(h);
 }
 
+TEST(nothing_starts_over_a_key_held_while_a_preset_is_loaded)
+{
+  snapshot preset = snapshot_of_melody(TUNE);
+  host* h = host_playing("G4 A4*8");
+  host_set(h, "mode", CQ_MODE_CONTINUE);
+  host_run_to(h, 1);
+  assert_int_equal(snapshot_restore(h, &preset), LV2_STATE_SUCCESS);
+  host_run_to(h, 8);
+  assert_true(first_onset(h) >= 4.3 && first_onset(h) <= 5);
+  assert_true(snapshot_is_current(h, &preset));
+  snapshot_free(&preset);
+  host_free(h);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -355,6 +369,7 @@ int main(void)
       cmocka_unit_test(nothing_starts_over_a_key_held_through_loops),
       cmocka_unit_test(nothing_starts_over_a_key_held_as_the_transport_starts),
       cmocka_unit_test(a_regions_note_that_the_loop_never_ends_holds_up_one_lap_only),
+      cmocka_unit_test(nothing_starts_over_a_key_held_while_a_preset_is_loaded),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,8 +13,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define PICK(random, array) (array)[cq_random_below(random, CQ_COUNT(array))]
-
 static const float odd_values[] = {0, 1, 1, 1, 2, 0.5F, 3, 7, 64, -1, 1e9F, -1e30F, INFINITY, NAN};
 
 static uint8_t below(cq_random* random, size_t bound)
@@ -145,7 +143,7 @@ static size_t try_host(uint64_t seed)
   host_set(h, "separate_channels", below(&random, 2));
   host_set(h, "harmonise", below(&random, 2));
   host_set(h, "bars", below(&random, 3) ? 0.0F : 9.0F);
-  host_set(h, "hold", !below(&random, 4));
+  host_set(h, "hold", below(&random, 4) ? 0.0F : 1.0F);
   for (int step = 0; step < 60; ++step) {
     act(h, &random, &saved);
     const double until = host_seconds(h) + cq_random_unit(&random);

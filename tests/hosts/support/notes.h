@@ -9,6 +9,9 @@
 // Four bars in G major, which end on a bar line and have all of its notes.
 #define TUNE "G4 A4/2 B4/2 D5 B4 | C5 B4/2 A4/2 F#4 D4 | E4 G4/2 F#4/2 G4 B4 | A4 F#4 D4*2"
 
+// For the tests that play at random.
+#define PICK(random, array) (array)[cq_random_below(random, CQ_COUNT(array))]
+
 enum {
   TUNE_NOTES = 18,
   TUNE_SECONDS = 8,
