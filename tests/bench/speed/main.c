@@ -18,10 +18,12 @@ static const struct {
   int decimals;
 } rows[FIGURES] = {
     [RESTORE_RATE] = {"Notes learnt a second, restoring", 0},
+    [REHEARING_RATE] = {"… if another version's listener heard them", 0},
     [CHAIN_RATE] = {"… by the Markov chain", 0},
     [BYTES] = {"Bytes a note", 0},
     [CHAIN_BYTES] = {"… in the Markov chain", 0},
     [PHRASE_MS] = {"A phrase with an ending, ms", 1},
+    [LATE_PHRASE_MS] = {"… with working memory full", 1},
     [CHAIN_PHRASE_MS] = {"… 32 pitches from the Markov chain", 3},
     [PHRASE_NOTES] = {"Notes in that phrase", 0},
     [PLAYING_JOB_MS] = {"Longest job, ms: listening and answering", 1},
@@ -42,6 +44,22 @@ double cpu_ms(void)
   return 1e3 * (double)now.tv_sec + (double)now.tv_nsec / 1e6;
 }
 
+// Returns the seconds that a journal takes to hear the notes.
+static double hear_again(const cq_journal* journal)
+{
+  cq_journal* again = cq_journal_new();
+  const double start = cpu_ms();
+  for (size_t t = 0; t < cq_journal_take_count(journal); ++t) {
+    const cq_take take = cq_journal_take(journal, t);
+    if (!again || cq_journal_add_take(again, take.notes, take.count, take.origin) != CQ_OK) {
+      abort();
+    }
+  }
+  const double seconds = (cpu_ms() - start) / 1000;
+  cq_journal_free(again);
+  return seconds;
+}
+
 static void measure(music_kind kind, size_t notes, double figures[FIGURES])
 {
   cq_journal* journal = gather_music(kind, notes);
@@ -51,6 +69,7 @@ static void measure(music_kind kind, size_t notes, double figures[FIGURES])
   figures[SNAPSHOT_MS] = cpu_ms() - start;
   cq_journal_free(copy);
   measure_plugin(kind, journal, figures);
+  figures[REHEARING_RATE] = 1 / (1 / figures[RESTORE_RATE] + hear_again(journal) / (double)notes);
   cq_memory* memory = cq_memory_new(journal);
   if (!memory) {
     abort();

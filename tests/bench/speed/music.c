@@ -9,6 +9,7 @@
 #include "tests/support/test.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   MOST_SETS = 4,
@@ -97,22 +98,54 @@ static cq_request request_after(const cq_heard* notes, size_t count)
                       .tempo = last->tempo};
 }
 
+// Fills a context with pieces from `index` on, one after another, and ends it with `last`.
+static void fill_context(const cq_corpus* corpus, size_t index, const cq_request* last,
+                         cq_heard context[CQ_MOST_CONTEXT_NOTES])
+{
+  size_t room = CQ_MOST_CONTEXT_NOTES - last->context_count;
+  memcpy(context + room, last->context, last->context_count * sizeof(cq_heard));
+  for (; room; index = (index + 1) % corpus->count) {
+    size_t count = 0;
+    cq_heard* notes = hear_file(corpus->paths[index], &count, NULL);
+    const cq_note* end = &notes[count - 1].note;
+    const cq_ticks earlier =
+        cq_ceil_to(cq_note_end(end) - context[room].note.onset + 1, cq_metre_bar(last->metre));
+    while (count && room) {
+      context[--room] = notes[--count];
+      context[room].note.onset -= earlier;
+    }
+    free(notes);
+  }
+}
+
+static double compose(cq_composer* composer, const cq_request* request, cq_phrase* phrase)
+{
+  const double start = cpu_ms();
+  assert_int_equal(cq_compose(composer, request, phrase), CQ_OK);
+  return cpu_ms() - start;
+}
+
 void measure_phrases(music_kind kind, const cq_memory* memory, double figures[FIGURES])
 {
   static cq_phrase phrase;
+  static cq_heard context[CQ_MOST_CONTEXT_NOTES];
   cq_corpus corpus = cq_corpus_open(unheard_set(kind));
   cq_composer* composer = cq_composer_new();
   for (size_t n = 0; n < PHRASES; ++n) {
+    const size_t index = n * corpus.count / PHRASES;
     size_t count = 0;
-    cq_heard* notes = hear_file(corpus.paths[n * corpus.count / PHRASES], &count, NULL);
+    cq_heard* notes = hear_file(corpus.paths[index], &count, NULL);
     cq_request request = request_after(notes, count);
     request.layers.memory = cq_memory_model(memory);
     request.motifs = cq_memory_motifs(memory);
     request.seed = n;
-    const double start = cpu_ms();
-    assert_int_equal(cq_compose(composer, &request, &phrase), CQ_OK);
-    figures[PHRASE_MS] += (cpu_ms() - start) / PHRASES;
+    figures[PHRASE_MS] += compose(composer, &request, &phrase) / PHRASES;
     figures[PHRASE_NOTES] += (double)phrase.count / PHRASES;
+
+    fill_context(&corpus, (index + 1) % corpus.count, &request, context);
+    request.context = context;
+    request.context_count = CQ_MOST_CONTEXT_NOTES;
+    figures[LATE_PHRASE_MS] += compose(composer, &request, &phrase) / PHRASES;
     free(notes);
   }
   cq_composer_free(composer);

@@ -134,11 +134,12 @@ static void play_in_parts(host* h, double figures[FIGURES])
 
 static double edit(host* h)
 {
-  static const char* const commands[] = {"make-style", "undo", "forget", "undo", "delete-take 1"};
+  static const char* const commands[] = {"make-style",    "undo", "forget",       "undo",
+                                         "delete-take 1", "undo", "delete-take 1"};
   for (size_t i = 0; i < CQ_COUNT(commands); ++i) {
     host_set_text(h, host_seconds(h) + 0.02 * (double)i, CQ_COMMAND_URI, commands[i]);
   }
-  return run_for(h, 0.1);
+  return run_for(h, 0.15);
 }
 
 static int by_size(const void* a, const void* b)
