@@ -12,8 +12,9 @@ enum {
 static const cq_envelope envelope = {
     .mark = {'C', 'Q', 'S', 'T'},
     .version = 1,
-    .largest_body = (size_t)4 * CQ_LARGEST_STYLE,
+    .largest_body = CQ_LARGEST_STYLE,
     .oldest_version = 1,
+    .stored = true,
 };
 
 const char* const cq_style_names[CQ_FACTORY_STYLES] = {
@@ -35,8 +36,10 @@ cq_status cq_style_unpack(const void* data, size_t size, cq_bytes* body)
   return cq_envelope_open(&envelope, data, size, body);
 }
 
-static cq_status keep_if_sound(cq_status status, cq_model** model)
+cq_status cq_style_read_on(cq_reader* body, cq_model_reading* reading, cq_model** model)
 {
+  *model = *model ? *model : cq_model_new();
+  const cq_status status = *model ? cq_model_read_on(*model, body, reading) : CQ_NO_MEMORY;
   if (status != CQ_OK) {
     cq_model_free(*model);
     *model = NULL;
@@ -44,23 +47,15 @@ static cq_status keep_if_sound(cq_status status, cq_model** model)
   return status;
 }
 
-cq_status cq_style_begin_body(cq_reader* body, cq_model** model)
-{
-  *model = cq_model_new();
-  return keep_if_sound(*model ? cq_model_read_cueing(*model, body) : CQ_NO_MEMORY, model);
-}
-
-cq_status cq_style_finish_body(cq_reader* body, cq_model** model)
-{
-  const cq_status status = cq_model_read_rest(*model, body);
-  return keep_if_sound(cq_first_fault(status, body->left ? CQ_DAMAGED : CQ_OK), model);
-}
-
 cq_status cq_style_read_body(const void* data, size_t size, cq_model** model)
 {
   cq_reader body = {data, size, false};
-  const cq_status status = cq_style_begin_body(&body, model);
-  return status == CQ_OK ? cq_style_finish_body(&body, model) : status;
+  cq_model_reading reading = {0};
+  cq_status status = CQ_OK;
+  for (*model = NULL; status == CQ_OK && reading.part != CQ_READ_ALL;) {
+    status = cq_style_read_on(&body, &reading, model);
+  }
+  return status;
 }
 
 cq_status cq_style_read(const void* data, size_t size, cq_model** model)

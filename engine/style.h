@@ -30,8 +30,7 @@ cq_status cq_style_read(const void* data, size_t size, cq_model** model);
 cq_status cq_style_unpack(const void* data, size_t size, cq_bytes* body);
 cq_status cq_style_read_body(const void* data, size_t size, cq_model** model);
 
-// And the second of those in two, for shorter jobs. A failure frees the model and leaves NULL.
-cq_status cq_style_begin_body(cq_reader* body, cq_model** model);
-cq_status cq_style_finish_body(cq_reader* body, cq_model** model);
+// One short step of the second. `model` starts as NULL, and a failure leaves it so.
+cq_status cq_style_read_on(cq_reader* body, cq_model_reading* reading, cq_model** model);
 
 #endif

@@ -48,14 +48,15 @@ bool cq_styles_load(void* handle, int style, cq_model** model)
   char path[FILENAME_MAX];
   snprintf(path, sizeof(path), "%s/%s" CQ_STYLE_SUFFIX, styles->bundle,
            cq_style_names[style - CQ_STYLE_FIRST_FACTORY]);
-  const bool last = *model;
   const char* fault = NULL;
   if (!styles->body.data) {
     fault = unpack(path, &styles->body);
     styles->rest = (cq_reader){styles->body.data, styles->body.size, false};
+    styles->reading = (cq_model_reading){0};
   } else {
-    fault = cause_of((last ? cq_style_finish_body : cq_style_begin_body)(&styles->rest, model));
+    fault = cause_of(cq_style_read_on(&styles->rest, &styles->reading, model));
   }
+  const bool last = styles->reading.part == CQ_READ_ALL;
   if (fault) {
     lv2_log_error(&styles->logger, "Consequent: playing without the style %s: %s\n", path, fault);
   }

@@ -12,6 +12,7 @@ typedef struct {
   LV2_Log_Logger logger;
   cq_bytes body;  // Of the style that is being read
   cq_reader rest; // Of that body
+  cq_model_reading reading;
 } cq_styles;
 
 // For styles that are zeroed. False if memory runs out.

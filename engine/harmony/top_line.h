@@ -11,10 +11,4 @@
 // returns how many. Drums are left out. `line` may be `notes`.
 size_t cq_top_line(const cq_heard* notes, size_t count, cq_heard* line);
 
-// When the key went down.
-static inline cq_ticks cq_note_start(const cq_note* note)
-{
-  return note->onset + note->deviation;
-}
-
 #endif

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 struct cq_cueing {
   cq_graph graph;
@@ -336,22 +335,15 @@ cq_status cq_cueing_end_piece(cq_cueing* cueing)
 
 void cq_cueing_write(const cq_cueing* cueing, unsigned least_pieces, cq_bytes* bytes)
 {
-  const size_t start = bytes->size;
   cq_graph_write(&cueing->graph, least_pieces, bytes);
-  if (!bytes->failed) {
-    cq_put_unsigned(bytes, crc32_z(0, bytes->data + start, bytes->size - start));
-  }
 }
 
-cq_status cq_cueing_read(cq_cueing* cueing, cq_reader* reader)
+cq_status cq_cueing_read(cq_cueing* cueing, cq_reader* reader, size_t* bookmark)
 {
-  cq_cueing_clear(cueing);
-  const cq_reader start = *reader;
-  cq_status status = cq_graph_read(&cueing->graph, reader);
-  const uint64_t checksum = crc32_z(0, start.data, start.left - reader->left);
-  if (!status && (cq_get_unsigned(reader, UINT32_MAX) != checksum || reader->failed)) {
-    status = CQ_DAMAGED;
+  if (!*bookmark) {
+    cq_cueing_clear(cueing);
   }
+  const cq_status status = cq_graph_read(&cueing->graph, reader, bookmark);
   if (status) {
     cq_cueing_clear(cueing);
   }

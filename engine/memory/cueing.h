@@ -28,32 +28,22 @@ cq_status cq_cueing_end_piece(cq_cueing* cueing);
 // Writes the connections that at least `least_pieces` pieces have, and no working memory.
 void cq_cueing_write(const cq_cueing* cueing, unsigned least_pieces, cq_bytes* bytes);
 
-// Replaces what the model holds. After a failure it is empty.
-cq_status cq_cueing_read(cq_cueing* cueing, cq_reader* reader);
+// Replaces what the model holds. After a failure it is empty. model.h tells of the bookmark.
+cq_status cq_cueing_read(cq_cueing* cueing, cq_reader* reader, size_t* bookmark);
 
 // How well the last of a segment's notes is known after those before it: 0.3 by its contour, 0.8 by
 // its interval, 1 by its pitch, and 0 if not at all. The mean of pitch and rhythm.
 float cq_cueing_predictability(const cq_cueing* cueing, const cq_note* segment, size_t count);
 
-// Forecasts take the recent notes of one voice, oldest first, and weigh every place among them at
-// which the present segment may have begun. Each returns the share of its belief, from 0 to 1, that
-// rests on what was learnt. The probabilities sum to that share: the rest is the caller's to
-// spread.
 enum {
-  CQ_FORECAST_NOTES = 8, // Earlier notes are not read
-  CQ_FORECAST_BEDS = 32
+  CQ_FORECAST_NOTES = 8 // Earlier notes are not read
 };
 
-typedef struct {
-  size_t count;
-  int32_t beds[CQ_FORECAST_BEDS]; // In ticks, from the beat in which the last note falls
-  float probabilities[CQ_FORECAST_BEDS];
-} cq_bed_forecast;
-
+// Takes the recent notes of one voice, oldest first, and weighs every place among them at which the
+// present segment may have begun. Returns the share of its belief, from 0 to 1, that rests on what
+// was learnt. The probabilities sum to that share: the rest is the caller's to spread.
 float cq_cueing_next_pitch(const cq_cueing* cueing, const cq_note* notes, size_t count, cq_key key,
                            float probabilities[CQ_PITCHES]);
-float cq_cueing_next_bed(const cq_cueing* cueing, const cq_note* notes, size_t count,
-                         cq_bed_forecast* beds);
 
 // Long-term memory, for cueing_graph.h.
 const cq_graph* cq_cueing_graph(const cq_cueing* cueing);

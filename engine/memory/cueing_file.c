@@ -10,6 +10,7 @@ enum {
   // Some 7 bytes each. A corpus that has more keeps those that the most pieces share.
   MOST_ARCS_WRITTEN = 45000,
   MOST_PIECES_ASKED = 255,
+  BYTES_AT_A_TIME = 32768,
 };
 
 static bool is_kept(const cq_graph* graph, cq_fan_kind kind, const cq_arc* arc, unsigned least)
@@ -199,15 +200,21 @@ static void read_fans(cq_graph* graph, cq_node_id node, cq_reader* reader)
   }
 }
 
-cq_status cq_graph_read(cq_graph* graph, cq_reader* reader)
+cq_status cq_graph_read(cq_graph* graph, cq_reader* reader, size_t* bookmark)
 {
-  const uint64_t count = cq_get_unsigned(reader, reader->left);
-  for (uint64_t i = 0; i < count && !reader->failed && !graph->failed; ++i) {
-    read_node(graph, reader);
+  if (!*bookmark) {
+    const uint64_t count = cq_get_unsigned(reader, reader->left);
+    for (uint64_t i = 0; i < count && !reader->failed && !graph->failed; ++i) {
+      read_node(graph, reader);
+    }
+    *bookmark = 1;
   }
-  for (cq_node_id node = 1; node < graph->node_count && !reader->failed && !graph->failed; ++node) {
-    read_fans(graph, node, reader);
+  const size_t pause = reader->left - CQ_MIN(reader->left, BYTES_AT_A_TIME);
+  while (*bookmark < graph->node_count && reader->left >= pause && !reader->failed &&
+         !graph->failed) {
+    read_fans(graph, (cq_node_id)(*bookmark)++, reader);
   }
+  *bookmark %= graph->node_count;
   if (graph->failed) {
     return CQ_NO_MEMORY;
   }

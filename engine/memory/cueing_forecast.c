@@ -196,33 +196,16 @@ static belief believe(const cq_cueing* cueing, const cq_note* notes, size_t coun
   return now;
 }
 
-// Where a forecast is summed: by semitones from the last note, by drum, or by bED.
+// Where a forecast is summed: by semitones from the last note, or by drum.
 typedef struct {
   const belief* now;
-  cq_aspect aspect;
   float moves[MOST_MOVES];
-  cq_bed_forecast* beds;
 } tally;
 
 static void count_outcome(tally* sums, int outcome, float probability)
 {
-  if (sums->aspect == CQ_PITCH) {
-    if (outcome > -CQ_PITCHES && outcome < CQ_PITCHES) {
-      sums->moves[outcome + CQ_PITCHES] += probability;
-    }
-    return;
-  }
-  cq_bed_forecast* beds = sums->beds;
-  const cq_tone* last = &sums->now->last;
-  const int32_t bed = (int32_t)(cq_bed_decode(last, outcome) - last->onset) + last->phase;
-  size_t i = 0;
-  while (i < beds->count && beds->beds[i] != bed) {
-    ++i;
-  }
-  if (i < CQ_FORECAST_BEDS) {
-    beds->count = CQ_MAX(beds->count, i + 1);
-    beds->beds[i] = bed;
-    beds->probabilities[i] += probability;
+  if (outcome > -CQ_PITCHES && outcome < CQ_PITCHES) {
+    sums->moves[outcome + CQ_PITCHES] += probability;
   }
 }
 
@@ -232,7 +215,7 @@ static float spread_fan(tally* sums, cq_fan fan, cq_fan_kind kind, float share)
   const cq_node* nodes = sums->now->graph->nodes;
   const float weight = cq_fan_weight(fan);
   const float spent = share * trust(fan, weight);
-  const bool interval = sums->aspect == CQ_PITCH && !sums->now->last.drum;
+  const bool interval = !sums->now->last.drum;
   for (size_t i = 0; i < fan.count; ++i) {
     const cq_arc* arc = &fan.arcs[i];
     int outcome = arc->detail;
@@ -257,7 +240,7 @@ static void forecast(tally* sums)
   float uncued = 0.0F;
   for (size_t i = 0; i < now->count; ++i) {
     const reading* read = &now->readings[i];
-    const cq_node_id* tiers = read->positions[sums->aspect].tiers;
+    const cq_node_id* tiers = read->positions[CQ_PITCH].tiers;
     const float cued = read->weight * ending(now->graph, read);
     uncued += spread(sums, tiers[CQ_SCHEMA], CQ_ENTRIES,
                      spread(sums, tiers[CQ_INVARIANCE], CQ_ENTRIES, cued));
@@ -265,9 +248,9 @@ static void forecast(tally* sums)
     float share = read->weight - cued;
     if (!read->moves) {
       cq_arc arcs[CQ_MOST_ARCS];
-      share = spread_fan(sums, openings(now, sums->aspect, false, arcs), CQ_OPENINGS, share);
-      share = spread_fan(sums, openings(now, sums->aspect, true, arcs), CQ_OPENINGS, share);
-    } else if (sums->aspect == CQ_PITCH && !now->last.drum) {
+      share = spread_fan(sums, openings(now, CQ_PITCH, false, arcs), CQ_OPENINGS, share);
+      share = spread_fan(sums, openings(now, CQ_PITCH, true, arcs), CQ_OPENINGS, share);
+    } else if (!now->last.drum) {
       share = spread(sums, tiers[CQ_IDENTITY], CQ_EDGES, share);
     }
     share = spread(sums, tiers[CQ_INVARIANCE], CQ_EDGES, share);
@@ -278,7 +261,7 @@ static void forecast(tally* sums)
              share * trust(contours, weight) * (float)contours.arcs[j].weight / weight);
     }
   }
-  spread(sums, cq_graph_any_terminal(now->last.drum, sums->aspect), CQ_ENTRIES, uncued);
+  spread(sums, cq_graph_any_terminal(now->last.drum, CQ_PITCH), CQ_ENTRIES, uncued);
 }
 
 static float add_pitch(float probabilities[CQ_PITCHES], int pitch, float probability)
@@ -298,7 +281,7 @@ float cq_cueing_next_pitch(const cq_cueing* cueing, const cq_note* notes, size_t
     return 0.0F;
   }
   const belief now = believe(cueing, notes, count, key);
-  tally sums = {.now = &now, .aspect = CQ_PITCH};
+  tally sums = {.now = &now};
   forecast(&sums);
   float share = 0.0F;
   for (int move = 1 - CQ_PITCHES; move < CQ_PITCHES; ++move) {
@@ -310,23 +293,6 @@ float cq_cueing_next_pitch(const cq_cueing* cueing, const cq_note* notes, size_t
       share += add_pitch(probabilities, in_key, DIATONIC * probability);
       share += add_pitch(probabilities, now.last.pitch + move, (1.0F - DIATONIC) * probability);
     }
-  }
-  return share;
-}
-
-float cq_cueing_next_bed(const cq_cueing* cueing, const cq_note* notes, size_t count,
-                         cq_bed_forecast* beds)
-{
-  *beds = (cq_bed_forecast){0};
-  if (!count) {
-    return 0.0F;
-  }
-  const belief now = believe(cueing, notes, count, (cq_key){0});
-  tally sums = {.now = &now, .aspect = CQ_RHYTHM, .beds = beds};
-  forecast(&sums);
-  float share = 0.0F;
-  for (size_t i = 0; i < beds->count; ++i) {
-    share += beds->probabilities[i];
   }
   return share;
 }

@@ -167,8 +167,8 @@ cq_node_id cq_graph_contain(cq_graph* graph, cq_node_id container, int value);
 cq_node_id cq_graph_add_node(cq_graph* graph, cq_node node);
 void cq_graph_add_arc(cq_graph* graph, cq_node_id from, cq_fan_kind kind, cq_arc arc);
 
-// As cq_cueing_write and cq_cueing_read, less the checksum. The graph that reads must be clear.
+// As cq_cueing_write and cq_cueing_read. The graph that reads must be clear.
 void cq_graph_write(const cq_graph* graph, unsigned least_pieces, cq_bytes* bytes);
-cq_status cq_graph_read(cq_graph* graph, cq_reader* reader);
+cq_status cq_graph_read(cq_graph* graph, cq_reader* reader, size_t* bookmark);
 
 #endif

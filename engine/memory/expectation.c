@@ -26,7 +26,7 @@ enum {
 static const float first_rate = .009F;
 static const float gap_rate = .3F; // Of the rate for pitches
 
-// The mean of bits a note and of their square, over the last SURPRISE_NOTES or so.
+// The mean of bits a pitch and of their square, over the last SURPRISE_NOTES or so.
 typedef struct {
   float bits;
   float squares;
@@ -34,7 +34,7 @@ typedef struct {
 } surprises;
 
 // About what a handful of folk tunes give.
-static const surprises first_surprises[CQ_TARGETS] = {{2.1F, 7.6F, 50}, {1, 3.5F, 50}};
+static const surprises first_surprises = {2.1F, 7.6F, 50};
 
 // A voice's last note waits for the next, which tells whether it closed a phrase.
 typedef struct {
@@ -49,7 +49,7 @@ struct cq_expectation {
   cq_contexts counts;
   cq_all_weights* weights; // Meaningful only if `adapted`
   bool adapted;
-  surprises surprise[CQ_TARGETS];
+  surprises surprise;
   uint64_t notes;
   uint16_t piece;
   cq_scene scene;
@@ -90,9 +90,7 @@ void cq_expectation_clear(cq_expectation* expectation)
   cq_scene_start(&expectation->scene);
   expectation->adapted = false;
   expectation->notes = expectation->piece = 0;
-  for (int target = 0; target < CQ_TARGETS; target++) {
-    expectation->surprise[target] = first_surprises[target];
-  }
+  expectation->surprise = first_surprises;
   for (int v = 0; v < CQ_MOST_VOICES; v++) {
     if (expectation->voices[v]) {
       expectation->voices[v]->waiting = false;
@@ -121,8 +119,10 @@ static void adapt(cq_expectation* expectation, const pace* how, const cq_history
   cq_forecast forecast;
   cq_forecast_make(&question, &forecast);
   cq_forecast_adapt(weights, &question, &forecast, symbol, how->rate * (place ? 1 : gap_rate));
-
-  surprises* surprise = &expectation->surprise[target];
+  if (!place) {
+    return;
+  }
+  surprises* surprise = &expectation->surprise;
   const float bits = -cq_log2(forecast.mixture.probabilities.at[symbol]);
   surprise->notes += surprise->notes < SURPRISE_NOTES;
   surprise->bits += (bits - surprise->bits) / (float)surprise->notes;
@@ -247,10 +247,8 @@ cq_status cq_expectation_end_piece(cq_expectation* expectation)
 void cq_expectation_write(const cq_expectation* expectation, unsigned least_pieces, cq_bytes* bytes)
 {
   cq_put_unsigned(bytes, expectation->notes);
-  for (int target = 0; target < CQ_TARGETS; target++) {
-    cq_put_float(bytes, expectation->surprise[target].bits);
-    cq_put_float(bytes, expectation->surprise[target].squares);
-  }
+  cq_put_float(bytes, expectation->surprise.bits);
+  cq_put_float(bytes, expectation->surprise.squares);
   cq_contexts_write(&expectation->counts, least_pieces, bytes);
   cq_put_unsigned(bytes, expectation->adapted);
   if (expectation->adapted) {
@@ -258,18 +256,18 @@ void cq_expectation_write(const cq_expectation* expectation, unsigned least_piec
   }
 }
 
-static cq_status read_parts(cq_expectation* expectation, cq_reader* reader)
+static cq_status read_on(cq_expectation* expectation, cq_reader* reader, size_t* bookmark)
 {
-  expectation->notes = cq_get_unsigned(reader, UINT32_MAX);
-  for (int target = 0; target < CQ_TARGETS; target++) {
-    surprises* surprise = &expectation->surprise[target];
+  if (!*bookmark) {
+    expectation->notes = cq_get_unsigned(reader, UINT32_MAX);
+    surprises* surprise = &expectation->surprise;
     surprise->bits = cq_get_float(reader);
     surprise->squares = cq_get_float(reader);
     reader->failed |= surprise->bits < 0 || surprise->bits > 32 || surprise->squares < 0 ||
                       surprise->squares > 32 * 32;
   }
-  const cq_status status = cq_contexts_read(&expectation->counts, reader);
-  if (status) {
+  const cq_status status = cq_contexts_read(&expectation->counts, reader, bookmark);
+  if (status || *bookmark) {
     return status;
   }
   if (cq_get_unsigned(reader, 1)) {
@@ -281,9 +279,9 @@ static cq_status read_parts(cq_expectation* expectation, cq_reader* reader)
   return reader->failed ? CQ_DAMAGED : CQ_OK;
 }
 
-cq_status cq_expectation_read(cq_expectation* expectation, cq_reader* reader)
+cq_status cq_expectation_read(cq_expectation* expectation, cq_reader* reader, size_t* bookmark)
 {
-  const cq_status status = read_parts(expectation, reader);
+  const cq_status status = read_on(expectation, reader, bookmark);
   if (status) {
     cq_expectation_clear(expectation);
   }
@@ -349,22 +347,12 @@ void cq_expect_gap(const cq_expecting* layers, const cq_history* line, float pro
   }
 }
 
-static cq_surprise usual_surprise(const cq_expecting* layers, int target)
+cq_surprise cq_usual_pitch_surprise(const cq_expecting* layers)
 {
   const float share = style_share(layers);
-  const surprises style = layers->style ? layers->style->surprise[target] : first_surprises[target];
-  const surprises own = layers->memory ? layers->memory->surprise[target] : first_surprises[target];
+  const surprises style = layers->style ? layers->style->surprise : first_surprises;
+  const surprises own = layers->memory ? layers->memory->surprise : first_surprises;
   const float mean = share * style.bits + (1 - share) * own.bits;
   const float squares = share * style.squares + (1 - share) * own.squares;
   return (cq_surprise){mean, sqrtf(CQ_MAX(squares - mean * mean, 0))};
-}
-
-cq_surprise cq_usual_pitch_surprise(const cq_expecting* layers)
-{
-  return usual_surprise(layers, CQ_FOR_PITCH);
-}
-
-cq_surprise cq_usual_gap_surprise(const cq_expecting* layers)
-{
-  return usual_surprise(layers, CQ_FOR_GAP);
 }

@@ -20,7 +20,7 @@ cq_status cq_expectation_learn(cq_expectation* expectation, const cq_heard* hear
 cq_status cq_expectation_end_piece(cq_expectation* expectation);
 void cq_expectation_write(const cq_expectation* expectation, unsigned least_pieces,
                           cq_bytes* bytes);
-cq_status cq_expectation_read(cq_expectation* expectation, cq_reader* reader);
+cq_status cq_expectation_read(cq_expectation* expectation, cq_reader* reader, size_t* bookmark);
 
 // The layers that a query combines. Any may be NULL.
 typedef struct {
@@ -53,6 +53,5 @@ typedef struct {
 } cq_surprise;
 
 cq_surprise cq_usual_pitch_surprise(const cq_expecting* layers);
-cq_surprise cq_usual_gap_surprise(const cq_expecting* layers);
 
 #endif

@@ -41,17 +41,6 @@ void cq_model_free(cq_model* model)
   }
 }
 
-void cq_model_clear(cq_model* model)
-{
-  cq_cueing_clear(model->cueing);
-  cq_expectation_clear(model->expectation);
-  cq_habits_clear(model->habits);
-  cq_voicings_clear(model->voicings);
-  cq_manner_clear(model->manner);
-  model->factory = false;
-  model->notes = 0;
-}
-
 cq_status cq_model_learn(cq_model* model, const cq_heard* notes, size_t count)
 {
   cq_status status = CQ_OK;
@@ -78,29 +67,33 @@ cq_status cq_model_end_piece(cq_model* model)
 
 void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* bytes)
 {
-  cq_put_unsigned(bytes, model->notes);
   cq_cueing_write(model->cueing, least_pieces, bytes);
   cq_expectation_write(model->expectation, least_pieces, bytes);
+  cq_put_unsigned(bytes, model->notes);
   cq_voicings_write(model->voicings, bytes);
   cq_ways_write(cq_manner_ways(model->manner), least_pieces, bytes);
   cq_habits_write(model->habits, least_pieces, bytes);
 }
 
-cq_status cq_model_read_cueing(cq_model* model, cq_reader* reader)
+static cq_status read_part(cq_model* model, cq_reader* reader, cq_model_reading* reading)
 {
+  if (reading->part == CQ_READING_CUEING) {
+    return cq_cueing_read(model->cueing, reader, &reading->bookmark);
+  }
+  if (reading->part == CQ_READING_EXPECTATION) {
+    return cq_expectation_read(model->expectation, reader, &reading->bookmark);
+  }
   model->factory = true;
   model->notes = (size_t)cq_get_unsigned(reader, UINT32_MAX);
-  return cq_cueing_read(model->cueing, reader);
+  cq_status status = cq_voicings_read(model->voicings, reader);
+  status = status == CQ_OK ? cq_manner_read(model->manner, reader) : status;
+  status = status == CQ_OK ? cq_habits_read(model->habits, reader) : status;
+  return cq_first_fault(status, reader->left ? CQ_DAMAGED : CQ_OK);
 }
 
-cq_status cq_model_read_rest(cq_model* model, cq_reader* reader)
+cq_status cq_model_read_on(cq_model* model, cq_reader* reader, cq_model_reading* reading)
 {
-  cq_status status = cq_expectation_read(model->expectation, reader);
-  if (status == CQ_OK) {
-    status = cq_voicings_read(model->voicings, reader);
-  }
-  if (status == CQ_OK) {
-    status = cq_manner_read(model->manner, reader);
-  }
-  return status == CQ_OK ? cq_habits_read(model->habits, reader) : status;
+  const cq_status status = read_part(model, reader, reading);
+  reading->part += !reading->bookmark;
+  return status;
 }

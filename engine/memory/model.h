@@ -1,6 +1,6 @@
 // One layer of what is known of music: a style, the memory, or the last minutes.
 //
-// Its parts share one shape: `new`, `free`, `clear`, `learn`, `end_piece`, `write` and `read`.
+// Its parts share one shape: `new`, `free`, `learn`, `end_piece`, `write` and `read`.
 // Each keeps its own place in the piece that it is learning; queries never change a part.
 
 #ifndef CQ_MEMORY_MODEL_H
@@ -36,9 +36,6 @@ typedef struct {
 cq_model* cq_model_new(void);
 void cq_model_free(cq_model* model);
 
-// Forgets everything, but keeps its room.
-void cq_model_clear(cq_model* model);
-
 // Takes notes as the listener settles them, all voices together. Each part has them all in its
 // turn, while its tables are in the cache. The Cueing Model helps to hear the very next note, so
 // the caller has already given it each.
@@ -48,8 +45,18 @@ cq_status cq_model_end_piece(cq_model* model);
 // Writes a style: statistics, with a passage kept only if `least_pieces` pieces have it.
 void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* bytes);
 
-// Reads a style into a new or cleared model, in two halves of about equal work.
-cq_status cq_model_read_cueing(cq_model* model, cq_reader* reader);
-cq_status cq_model_read_rest(cq_model* model, cq_reader* reader);
+// Where the reading of a style has come to. Starts zeroed.
+typedef struct {
+  enum {
+    CQ_READING_CUEING,
+    CQ_READING_EXPECTATION,
+    CQ_READING_THE_REST,
+    CQ_READ_ALL
+  } part;
+  size_t bookmark; // A long part's own. It is 0 before the part's first step, and after its last
+} cq_model_reading;
+
+// Takes one short step in reading a style into a new model. After a failure, only free the model.
+cq_status cq_model_read_on(cq_model* model, cq_reader* reader, cq_model_reading* reading);
 
 #endif

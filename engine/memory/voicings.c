@@ -2,8 +2,6 @@
 
 #include "engine/support/array.h"
 
-#include <string.h>
-
 enum {
   MOST_SOUNDING = 16,
   LEGATO = CQ_QUARTER / 5,      // A note that ends this soon after an onset only overlaps it
@@ -45,14 +43,6 @@ void cq_voicings_free(cq_voicings* voicings)
     free(voicings->counts);
     free(voicings);
   }
-}
-
-void cq_voicings_clear(cq_voicings* voicings)
-{
-  if (voicings->counts) {
-    memset(voicings->counts, 0, sizeof(cq_voicing_counts));
-  }
-  voicings->at = (place){0};
 }
 
 const cq_voicing_counts* cq_voicings_counts(const cq_voicings* voicings)

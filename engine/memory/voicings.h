@@ -49,7 +49,6 @@ typedef union {
 // The shape that model.h describes.
 cq_voicings* cq_voicings_new(void);
 void cq_voicings_free(cq_voicings* voicings);
-void cq_voicings_clear(cq_voicings* voicings);
 cq_status cq_voicings_learn(cq_voicings* voicings, const cq_heard* heard);
 cq_status cq_voicings_end_piece(cq_voicings* voicings);
 void cq_voicings_write(const cq_voicings* voicings, cq_bytes* bytes);

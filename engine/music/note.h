@@ -53,10 +53,16 @@ static inline bool cq_note_is_drum(const cq_note* note)
   return note->channel == CQ_DRUM_CHANNEL;
 }
 
+// When the key went down.
+static inline cq_ticks cq_note_start(const cq_note* note)
+{
+  return note->onset + note->deviation;
+}
+
 // When the key came up.
 static inline cq_ticks cq_note_end(const cq_note* note)
 {
-  return note->onset + note->deviation + note->length;
+  return cq_note_start(note) + note->length;
 }
 
 #endif

@@ -54,7 +54,7 @@ void cq_line_extend(cq_line* line, const cq_note* note)
   line->last = *note;
 }
 
-float cq_pitch_proximity(int interval)
+static float pitch_proximity(int interval)
 {
   return interval ? 1 - 1 / (1 + 6 * expf(2 - (float)abs(interval) / 2)) : 1;
 }
@@ -119,7 +119,7 @@ float cq_melodic_cohesion(const cq_line* line, const cq_note* note, float predic
   const float inter_onset = seconds(CQ_MAX(note->onset - last->onset, 0), note);
 
   const float pitch =
-      f_max(cq_pitch_proximity(note->pitch - last->pitch),
+      f_max(pitch_proximity(note->pitch - last->pitch),
             cq_return_to_mean(line->interval, last->pitch, note->pitch, line->mean_pitch));
   const float rhythm =
       f_max(rhythmic_proximity(inter_onset), cq_desain_expectancy(line->inter_onset, inter_onset));

@@ -22,7 +22,6 @@ cq_line cq_line_start(const cq_note* note);
 void cq_line_extend(cq_line* line, const cq_note* note);
 
 // The cues, each from 0 to 1.
-float cq_pitch_proximity(int interval);
 float cq_return_to_mean(int implicative, int from, int to, float mean_pitch);
 float cq_desain_expectancy(float earlier, float later); // Two times between onsets (Eq. 4.3)
 

@@ -21,7 +21,9 @@ cq_status cq_envelope_seal(const cq_envelope* envelope, const cq_bytes* body, cq
 {
   uLongf packed_size = compressBound(body->size);
   uint8_t* packed = body->failed ? NULL : malloc(packed_size);
-  bytes->failed |= !packed || compress(packed, &packed_size, body->data, body->size) != Z_OK;
+  const int level = envelope->stored ? Z_NO_COMPRESSION : Z_DEFAULT_COMPRESSION;
+  bytes->failed |=
+      !packed || compress2(packed, &packed_size, body->data, body->size, level) != Z_OK;
 
   const size_t start = bytes->size;
   cq_put(bytes, envelope->mark, CQ_MARK_SIZE);

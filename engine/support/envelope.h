@@ -16,6 +16,7 @@ typedef struct {
   unsigned version;
   size_t largest_body;
   unsigned oldest_version; // That is opened
+  bool stored;             // Not compressed, and so quick to open
 } cq_envelope;
 
 // Appends to `bytes`. Fails if the writing of the body did.

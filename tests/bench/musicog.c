@@ -145,13 +145,12 @@ static cq_cueing* trained_on_half(const cq_corpus* corpus)
 }
 
 typedef struct {
-  double bits[CQ_ASPECTS];
+  double bits;
   double microseconds;
   double notes;
 } forecasts;
 
-// What a forecast leaves open is spread evenly over two octaves, or over the sixteenths of two
-// bars.
+// What a forecast leaves open is spread evenly over two octaves.
 static void score_forecasts(const cq_cueing* cueing, heard_piece piece, forecasts* sum)
 {
   cq_note recent[CQ_FORECAST_NOTES];
@@ -165,16 +164,7 @@ static void score_forecasts(const cq_cueing* cueing, heard_piece piece, forecast
     const float known =
         cq_cueing_next_pitch(cueing, recent, count, piece.notes[i - 1].key, pitches);
     sum->microseconds += microseconds() - start;
-    sum->bits[CQ_PITCH] -= log2(pitches[piece.notes[i].note.pitch] + (1.0 - known) / 25);
-
-    cq_bed_forecast beds;
-    double chance = (1.0 - cq_cueing_next_bed(cueing, recent, count, &beds)) / 32;
-    const cq_tone last = cq_tone_of(&recent[count - 1], (cq_key){0});
-    for (size_t j = 0; j < beds.count; ++j) {
-      const bool right = cq_bed_decode(&last, beds.beds[j]) == piece.notes[i].note.onset;
-      chance += right ? beds.probabilities[j] : 0.0F;
-    }
-    sum->bits[CQ_RHYTHM] -= log2(chance);
+    sum->bits -= log2(pitches[piece.notes[i].note.pitch] + (1.0 - known) / 25);
     ++sum->notes;
   }
 }
@@ -191,8 +181,7 @@ static void forecast(void)
       free(piece.notes);
     }
   }
-  row("essen, held out", "bits a pitch", sum.bits[CQ_PITCH] / sum.notes);
-  row("essen, held out", "bits an onset", sum.bits[CQ_RHYTHM] / sum.notes);
+  row("essen, held out", "bits a pitch", sum.bits / sum.notes);
   row("essen, held out", "microseconds a forecast", sum.microseconds / sum.notes);
   cq_cueing_free(cueing);
   cq_corpus_free(&corpus);
@@ -287,9 +276,12 @@ static void report_style(cq_cueing* cueing)
   cq_bytes bytes = {0};
   cq_cueing_write(cueing, 2, &bytes);
   cq_reader reader = {bytes.data, bytes.size, bytes.failed};
-  if (cq_cueing_read(cueing, &reader)) {
-    abort();
-  }
+  size_t bookmark = 0;
+  do {
+    if (cq_cueing_read(cueing, &reader, &bookmark)) {
+      abort();
+    }
+  } while (bookmark);
   free(bytes.data);
   qualities planned = {0};
   for (uint64_t seed = 0; seed < MELODIES; ++seed) {

@@ -116,7 +116,8 @@ TEST(any_request_gives_valid_phrases_and_revisions)
     play_anything(l, &random);
     ask_anything(&l->request, &random);
     if (seed % 10 == 0) {
-      cq_model_clear(memory);
+      cq_model_free(memory);
+      memory = cq_model_new();
       learn_piece(memory, l->context, l->count);
     }
     l->request.layers.memory = memory;

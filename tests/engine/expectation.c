@@ -103,7 +103,11 @@ static cq_bytes written(const cq_expectation* expectation, unsigned least_pieces
 static cq_status read_into(cq_expectation* expectation, const uint8_t* data, size_t size)
 {
   cq_expectation_clear(expectation);
-  return cq_expectation_read(expectation, &(cq_reader){data, size, false});
+  size_t bookmark = 0;
+  const cq_status status =
+      cq_expectation_read(expectation, &(cq_reader){data, size, false}, &bookmark);
+  assert_true(status != CQ_OK || !bookmark);
+  return status;
 }
 
 TEST(steps_in_the_key_are_expected_before_anything_is_learnt)
@@ -211,7 +215,6 @@ TEST(the_usual_surprise_falls_for_music_that_repeats)
   cq_expectation* memory = taught(odd_tune, 400);
   const cq_expecting layers = {.memory = memory};
   assert_true(cq_usual_pitch_surprise(&layers).mean < .5F);
-  assert_true(cq_usual_gap_surprise(&layers).mean < .5F);
   cq_expectation_clear(memory);
   assert_true(cq_usual_pitch_surprise(&layers).mean > 1.5F);
   assert_true(cq_usual_pitch_surprise(&layers).spread > 1);

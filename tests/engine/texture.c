@@ -152,7 +152,8 @@ TEST(a_style_alone_plays_in_its_own_texture)
 
   l->count = 0;
   lesson_add(l, "C3+E4+G4+C5 F3+F4+A4+C5 G3+D4+G4+B4 C3+E4+G4+C5", 0);
-  cq_model_clear(style);
+  cq_model_free(style);
+  style = cq_model_new();
   learn_piece(style, l->context, l->count);
   l->request.layers.style = style;
   l->request.context_count = 0;

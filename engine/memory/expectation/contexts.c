@@ -9,7 +9,8 @@
 
 enum {
   FIRST_SIZE = 16,
-  MOST_WRITTEN = 32768, // About 300 kB
+  MOST_WRITTEN = 32768,  // About 300 kB
+  READ_AT_A_TIME = 4096, // Counted from the end. Each such run starts with a whole key
 };
 
 void cq_contexts_free(cq_contexts* contexts)
@@ -176,7 +177,7 @@ void cq_contexts_write(const cq_contexts* contexts, unsigned least_pieces, cq_by
 
   cq_put_unsigned(bytes, count);
   for (size_t n = 0; n < count; n++) {
-    cq_put_unsigned(bytes, kept[n].key - (n ? kept[n - 1].key : 0));
+    cq_put_unsigned(bytes, kept[n].key - (n && (count - n) % READ_AT_A_TIME ? kept[n - 1].key : 0));
     cq_put_unsigned(bytes, kept[n].followers);
     for (int f = 0; f < kept[n].followers; f++) {
       cq_put_unsigned(bytes, (kept[n].count[f] - 1U) * CQ_SYMBOLS + kept[n].symbol[f]);
@@ -185,14 +186,17 @@ void cq_contexts_write(const cq_contexts* contexts, unsigned least_pieces, cq_by
   free(kept);
 }
 
-cq_status cq_contexts_read(cq_contexts* contexts, cq_reader* reader)
+cq_status cq_contexts_read(cq_contexts* contexts, cq_reader* reader, size_t* bookmark)
 {
-  const size_t count = cq_get_unsigned(reader, CQ_MIN(reader->left, MOST_WRITTEN));
-  if (prepare(contexts, count)) {
-    return CQ_NO_MEMORY;
+  if (!*bookmark) {
+    *bookmark = cq_get_unsigned(reader, CQ_MIN(reader->left, MOST_WRITTEN));
+    if (prepare(contexts, *bookmark)) {
+      return CQ_NO_MEMORY;
+    }
   }
   uint32_t key = 0;
-  for (size_t n = 0; n < count; n++) {
+  for (const size_t pause = *bookmark ? (*bookmark - 1) / READ_AT_A_TIME * READ_AT_A_TIME : 0;
+       *bookmark > pause; --*bookmark) {
     const uint32_t rise = (uint32_t)cq_get_unsigned(reader, UINT32_MAX - key);
     key += rise;
     cq_context context = {.key = key, .pieces = UINT8_MAX};

@@ -76,7 +76,7 @@ cq_status cq_contexts_count(cq_contexts* contexts, const uint32_t* keys, int cou
 // Writes the contexts that `least_pieces` pieces have; of very many, those that most pieces have.
 void cq_contexts_write(const cq_contexts* contexts, unsigned least_pieces, cq_bytes* bytes);
 
-// Reads into an empty table.
-cq_status cq_contexts_read(cq_contexts* contexts, cq_reader* reader);
+// Reads into an empty table, with a bookmark as model.h describes.
+cq_status cq_contexts_read(cq_contexts* contexts, cq_reader* reader, size_t* bookmark);
 
 #endif
