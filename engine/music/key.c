@@ -9,8 +9,8 @@ enum {
 
 static int semitones(unsigned mode, int degree)
 {
-  static const int major[] = {0, 2, 4, 5, 7, 9, 11};
-  return (major[(mode + (unsigned)degree) % 7] - major[mode % 7] + 12) % 12;
+  static const int major[] = {0, 2, 4, 5, 7, 9, 11, 12, 14, 16, 17, 19, 21};
+  return major[mode % 7 + (unsigned)degree] - major[mode % 7];
 }
 
 cq_key cq_key_of_mode(uint8_t tonic, cq_church_mode mode)

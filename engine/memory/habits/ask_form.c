@@ -74,20 +74,28 @@ static int cadence(const cq_draft* draft, int bar)
          (draft->form.close ? pitch == draft->form.close_pitch : !cq_draft_degree(draft, pitch));
 }
 
+// What is known of a bar, be it heard or planned.
+typedef struct {
+  const cq_bar* rhythm; // Or NULL
+  outline notes;
+} bar_facts;
+
+enum {
+  LONGEST_STREAK = 3
+};
+
 // Unknown; unlike, or alike in rhythm, last note or both; in sequence; the same.
-static int likeness(const cq_draft* draft, int a, int b)
+static int likeness(const bar_facts* one, const bar_facts* other)
 {
-  const cq_bar* one = resolve_rhythm(draft, a);
-  const cq_bar* other = resolve_rhythm(draft, b);
-  if (!one || !other) {
+  if (!one->rhythm || !other->rhythm) {
     return 0;
   }
-  const int last = outline_of(draft, a).last;
-  const bool same_last = last != UNKNOWN && last == outline_of(draft, b).last;
-  if (last != UNKNOWN && one->shape == other->shape && one->count > 1) {
+  const int last = one->notes.last;
+  const bool same_last = last != UNKNOWN && last == other->notes.last;
+  if (last != UNKNOWN && one->rhythm->shape == other->rhythm->shape && one->rhythm->count > 1) {
     return 5 + same_last;
   }
-  return 1 + (one->rhythm == other->rhythm) + 2 * same_last;
+  return 1 + (one->rhythm->rhythm == other->rhythm->rhythm) + 2 * same_last;
 }
 
 static int join(int from, int to)
@@ -105,44 +113,47 @@ static bool is_used(const cq_draft* draft, int source, int bar)
 }
 
 // How many bars just before these two have restated one another, in step.
-static int streak(const cq_draft* draft, int bar, int source)
+static int streak(const cq_draft* draft, const bar_facts* facts, int bar, int source)
 {
   int count = 0;
-  for (; count < 3; ++count) {
+  for (; count < LONGEST_STREAK; ++count) {
     const cq_bar_plan* plan = cq_draft_plan(draft, bar - 1 - count);
     const bool runs = plan->kind >= CQ_BAR_RESTATES && plan->source == source - 1 - count;
-    if (!runs && likeness(draft, bar - 1 - count, source - 1 - count) < 6) {
+    if (!runs && likeness(&facts[bar - 1 - count], &facts[source - 1 - count]) < 6) {
       break;
     }
   }
   return count;
 }
 
-static void add_sources(const cq_draft* draft, const cq_traits* traits, int bar, int source,
-                        cq_choice* restrict choice)
+static void add_sources(const cq_draft* draft, const cq_traits* traits, const bar_facts* facts,
+                        int bar, int source, cq_choice* restrict choice)
 {
   const cq_past* past = &draft->past;
   const cq_bar_plan* before = cq_draft_plan(draft, bar - 1);
-  const cq_bar* heard = resolve_rhythm(draft, source);
+  const cq_bar* heard = facts[source].rhythm;
   const bool first = bar == draft->form.first_bar;
   const int to_end = bars_to_end(draft, bar);
-  const int lead_in = likeness(draft, bar - 1, source - 1);
-  const outline notes = outline_of(draft, source);
-  const int leap = join(outline_of(draft, bar - 1).last, notes.first);
-  const int in_step = streak(draft, bar, source);
+  const int lead_in = likeness(&facts[bar - 1], &facts[source - 1]);
+  const outline notes = facts[source].notes;
+  const int leap = join(facts[bar - 1].notes.last, notes.first);
+  const int in_step = streak(draft, facts, bar, source);
+  const int leads_to = cadence(draft, source + to_end);
+  const int own_cadence = cadence(draft, source);
   const bool used = is_used(draft, source, bar);
   const float usual = past->pace * (float)draft->tune.beats;
   const int fullness = heard ? 1 + CQ_MIN((int)(2.5F * (float)heard->count / usual), 3) : 0;
+#pragma GCC unroll 4
   for (int kind = CQ_BAR_VARIES; kind < CQ_BAR_KINDS; ++kind) {
     cq_option* option = cq_choice_add(choice, source * CQ_BAR_KINDS + kind);
     const bool runs_on = before->kind && before->source == source - 1;
     cq_option_has(option, &traits->source.lag[kind][to_end < 4][cq_bin(bar - source, 0, 17)]);
     cq_option_has(option, &traits->source.run[kind][first ? CQ_BAR_KINDS : before->kind][runs_on]);
     cq_option_has(option, &traits->source.lead_in[kind][first][lead_in]);
-    cq_option_has(option, &traits->source.leads_to[kind][to_end][cadence(draft, source + to_end)]);
+    cq_option_has(option, &traits->source.leads_to[kind][to_end][leads_to]);
     cq_option_has(option,
                   &traits->source.position[kind][to_end][cq_bin(source - past->opening, -1, 4)]);
-    cq_option_has(option, &traits->source.cadence[kind][to_end][cadence(draft, source)]);
+    cq_option_has(option, &traits->source.cadence[kind][to_end][own_cadence]);
     cq_option_has(option,
                   &traits->source.recurrence[kind][heard ? cq_bin(heard->same_notes, 0, 3) : 0]
                                             [heard ? cq_amount(heard->same_rhythm, 2) + 1 : 0]);
@@ -176,9 +187,15 @@ void cq_ask_source(const cq_draft* draft, const cq_traits* traits, int bar, cq_c
   cq_option_has(option, &traits->source.position[CQ_BAR_NEW][bars_to_end(draft, bar)][0]);
   cq_option_has(option, &traits->source.choice[CQ_BAR_NEW][cq_bin(bar / 4, 0, 5)]);
   cq_option_has(option, &traits->source.habit[CQ_BAR_NEW][(int)(4 * draft->past.rhymed + 0.4F)]);
+  // Every source asks after the same bars, and after a few before the first.
+  bar_facts room[LONGEST_STREAK + CQ_MOST_DRAFT_BARS];
+  bar_facts* facts = room + LONGEST_STREAK;
+  for (int earlier = -LONGEST_STREAK; earlier < bar; ++earlier) {
+    facts[earlier] = (bar_facts){resolve_rhythm(draft, earlier), outline_of(draft, earlier)};
+  }
   for (int source = draft->past.opening; source < bar; ++source) {
     if (source >= draft->past.bar_count || draft->past.bars[source].count) {
-      add_sources(draft, traits, bar, source, choice);
+      add_sources(draft, traits, facts, bar, source, choice);
     }
   }
 }
