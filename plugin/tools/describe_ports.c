@@ -216,7 +216,9 @@ static void write_values(const description* d, const SordNode* port)
     fprintf(d->out, "%.9g to %.9g", number(d, port, LV2_CORE__minimum),
             number(d, port, LV2_CORE__maximum));
     const char* unit = strchr(text(d, port, LV2_UNITS__unit), '#');
-    if (unit && !has(d, port, LV2_UNITS__unit, LV2_UNITS__coef)) {
+    if (has(d, port, LV2_UNITS__unit, LV2_UNITS__midiNote)) {
+      fputs(", a MIDI note", d->out);
+    } else if (unit && !has(d, port, LV2_UNITS__unit, LV2_UNITS__coef)) {
       fprintf(d->out, " %ss", unit + 1);
     }
     separator = "; ";
