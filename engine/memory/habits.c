@@ -18,13 +18,17 @@ static const int16_t first_habits[CQ_WEIGHTS] = {
 #include "engine/memory/habits/first_habits.inc"
 };
 
+typedef struct {
+  cq_heard notes[CQ_MOST_HEARD]; // Not yet studied
+  cq_desk desk;
+} study_room;
+
 struct cq_habits {
   cq_learner learner;
   cq_home home;
   cq_ticks sounding; // When the last held note ends
   size_t count;
-  cq_heard notes[CQ_MOST_HEARD]; // Not yet studied
-  cq_desk desk;
+  study_room* room; // Made for the first note: a style and an empty memory need none
 };
 
 static void set_first_habits(cq_weights* weights)
@@ -38,6 +42,7 @@ cq_habits* cq_habits_new(void)
 {
   cq_habits* habits = malloc(sizeof(cq_habits));
   if (habits) {
+    habits->room = NULL;
     cq_habits_clear(habits);
   }
   return habits;
@@ -45,7 +50,10 @@ cq_habits* cq_habits_new(void)
 
 void cq_habits_free(cq_habits* habits)
 {
-  free(habits);
+  if (habits) {
+    free(habits->room);
+    free(habits);
+  }
 }
 
 void cq_habits_clear(cq_habits* habits)
@@ -59,7 +67,7 @@ void cq_habits_clear(cq_habits* habits)
 static void count_at_home(cq_habits* habits, const cq_heard* heard)
 {
   cq_home* home = &habits->home;
-  const cq_note* before = habits->count ? &habits->notes[habits->count - 1].note : NULL;
+  const cq_note* before = habits->count ? &habits->room->notes[habits->count - 1].note : NULL;
   const cq_note* note = &heard->note;
   ++home->notes;
   home->velocity_sum += note->velocity;
@@ -84,28 +92,31 @@ static void count_at_home(cq_habits* habits, const cq_heard* heard)
 
 static void study(cq_habits* habits, bool ended, size_t kept)
 {
-  if (habits->count) {
-    cq_study(&habits->learner, &habits->desk, habits->notes, habits->count, ended,
-             1 + habits->learner.tones / THINNING);
-  }
-  memmove(habits->notes, habits->notes + habits->count - kept, kept * sizeof(cq_heard));
+  cq_study(&habits->learner, &habits->room->desk, habits->room->notes, habits->count, ended,
+           1 + habits->learner.tones / THINNING);
+  memmove(habits->room->notes, habits->room->notes + habits->count - kept, kept * sizeof(cq_heard));
   habits->count = kept;
 }
 
 cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard)
 {
+  if (!habits->room && !(habits->room = malloc(sizeof(study_room)))) {
+    return CQ_NO_MEMORY;
+  }
   habits->sounding = habits->count ? habits->sounding : INT64_MIN;
   count_at_home(habits, heard);
   if (habits->count == CQ_MOST_HEARD) {
     study(habits, false, KEPT_NOTES);
   }
-  habits->notes[habits->count++] = *heard;
+  habits->room->notes[habits->count++] = *heard;
   return CQ_OK;
 }
 
 cq_status cq_habits_end_piece(cq_habits* habits)
 {
-  study(habits, true, 0);
+  if (habits->count) {
+    study(habits, true, 0);
+  }
   return CQ_OK;
 }
 

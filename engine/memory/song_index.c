@@ -36,6 +36,18 @@ cq_status cq_song_index_reserve(cq_song_index* index, size_t count)
   return count > index->size ? allocate(index, size) : CQ_OK;
 }
 
+// Short takes lie scattered, and waiting for each in turn would be most of the work.
+__attribute__((always_inline)) static inline void prefetch_after(const cq_takes* takes, size_t t)
+{
+  if (t + 8 < takes->span_count) {
+    __builtin_prefetch(takes->spans[t + 8].take);
+    const cq_stored_take* soon = takes->spans[t + 2].take;
+    for (size_t i = 0; i < soon->count && i < 128; i += 64 / sizeof(cq_annotation)) {
+      __builtin_prefetch(&soon->annotations[i]);
+    }
+  }
+}
+
 cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes)
 {
   if (cq_song_index_reserve(index, takes->note_count) != CQ_OK) {
@@ -43,6 +55,7 @@ cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes)
   }
   for (; index->takes < takes->span_count; ++index->takes) {
     const cq_take_span span = takes->spans[index->takes];
+    prefetch_after(takes, index->takes);
     const size_t placed = span.take->annotations->song == CQ_NOWHERE ? 0 : span.take->count;
     for (size_t i = 0; i < placed; ++i) {
       uint32_t* latest = &index->latest[span.take->annotations[i].spot & (index->size - 1)];
