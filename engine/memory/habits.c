@@ -100,7 +100,7 @@ static void study(cq_habits* habits, bool ended, size_t kept)
 
 cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard)
 {
-  if (!habits->room && !(habits->room = malloc(sizeof(study_room)))) {
+  if (!habits->room && !(habits->room = calloc(1, sizeof(study_room)))) {
     return CQ_NO_MEMORY;
   }
   habits->sounding = habits->count ? habits->sounding : INT64_MIN;
