@@ -1,5 +1,6 @@
-#include "cli/midi_file.h"
+#include "cli/parts.h"
 #include "engine/music/sonority.h"
+#include "engine/support/random.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"
@@ -132,6 +133,42 @@ TEST(counterpoint_keeps_to_the_chords_of_the_file_where_the_rules_allow)
   }
 }
 
+TEST(under_any_playing_each_voice_of_a_chorale_sings_one_note_at_a_time)
+{
+  enum {
+    NOTES = 60
+  };
+  for (uint64_t seed = 0; seed < 30; ++seed) {
+    cq_random random = {seed};
+    cq_midi_note notes[NOTES];
+    cq_midi_timing timing = {.tempo = CQ_DEFAULT_TEMPO, .metre = {6, seed % 2 ? 4 : 8}};
+    const cq_ticks grid = seed % 3 ? 1 : CQ_QUARTER / 2;
+    cq_ticks onset = 0;
+    for (size_t i = 0; i < NOTES; ++i) {
+      onset += cq_floor_to((cq_ticks)cq_random_below(&random, i % 3 ? 60 : CQ_QUARTER), grid);
+      notes[i] = (cq_midi_note){.onset = onset,
+                                .length = 1 + (cq_ticks)cq_random_below(&random, 4 * CQ_QUARTER),
+                                .pitch = (uint8_t)(30 + cq_random_below(&random, 60)),
+                                .velocity = 80};
+    }
+    const cq_midi_file file = {
+        .notes = notes, .note_count = NOTES, .timings = &timing, .timing_count = 1};
+    cq_melody melody;
+    cq_parts parts;
+    assert_null(cq_read_melody(&file, &melody));
+    assert_int_equal(melody.count + melody.other_count, NOTES);
+    assert_int_equal(cq_accompany_chorale(&melody, (cq_layers){0}, &seed, &parts), CQ_OK);
+    cq_ticks free_from[CQ_LOWER_VOICES] = {0};
+    for (const cq_part_note* part = parts.notes; part < parts.notes + parts.count; ++part) {
+      assert_true(part->note.length > 0 && cq_note_start(&part->note) >= free_from[part->voice]);
+      free_from[part->voice] = cq_note_end(&part->note);
+    }
+    assert_int_equal(free_from[CQ_BASS], cq_note_end(&melody.notes[melody.count - 1].note));
+    free(parts.notes);
+    cq_melody_free(&melody);
+  }
+}
+
 TEST(a_seed_samples_the_same_chorale_each_time)
 {
   cq_expect(0, "",
@@ -182,6 +219,7 @@ int main(void)
       cmocka_unit_test(a_chorale_has_three_tracks_under_the_top_voice_on_its_instrument),
       cmocka_unit_test(a_chorale_keeps_to_the_chords_of_the_file_even_under_a_held_note),
       cmocka_unit_test(counterpoint_keeps_to_the_chords_of_the_file_where_the_rules_allow),
+      cmocka_unit_test(under_any_playing_each_voice_of_a_chorale_sings_one_note_at_a_time),
       cmocka_unit_test(a_seed_samples_the_same_chorale_each_time),
       cmocka_unit_test(a_line_with_no_legal_solution_gets_the_best_and_the_rule_is_named),
       cmocka_unit_test(a_preset_teaches_it_its_voices),

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/files.h"
+#include "tests/support/require.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -20,13 +21,6 @@ enum {
   KEY,
   COLUMNS
 };
-
-static void require(bool holds, const char* subject, const char* cause)
-{
-  if (!holds) {
-    exit(cq_fail(subject, cause));
-  }
-}
 
 cq_corpus cq_corpus_open(const char* set)
 {

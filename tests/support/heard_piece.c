@@ -3,23 +3,15 @@
 #include "cli/transcribe.h"
 #include "engine/analysis.h"
 #include "engine/support/random.h"
+#include "tests/support/require.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void need(bool memory)
-{
-  if (!memory) {
-    fputs("out of memory\n", stderr);
-    exit(1);
-  }
-}
 
 void* heard_allocate(size_t count, size_t size)
 {
   void* items = calloc(count + 1, size);
-  need(items);
+  require_memory(items);
   return items;
 }
 
@@ -59,11 +51,11 @@ heard_piece heard_piece_read(const cq_corpus* corpus, size_t index, bool with_tr
 {
   cq_midi_file file = cq_corpus_read(corpus, index);
   cq_played* played = cq_transcribe(&file);
-  need(played);
+  require_memory(played);
   perform(played, file.note_count, touch, index);
   heard_piece piece = {.notes = heard_allocate(file.note_count, sizeof(cq_heard)),
                        .count = file.note_count};
-  need(cq_analyze(played, piece.count, piece.notes, &piece.main_key) == CQ_OK);
+  require_memory(cq_analyze(played, piece.count, piece.notes, &piece.main_key) == CQ_OK);
   if (with_truth) {
     cq_truth* truth = cq_corpus_truth(corpus, index, &file);
     piece.truth = heard_allocate(piece.count, sizeof(cq_truth));

@@ -4,23 +4,14 @@
 #include "engine/analysis.h"
 
 #include "engine/memory/cueing.h"
+#include "tests/support/require.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-static void require(bool success, const char* what, const char* cause)
-{
-  if (!success) {
-    fprintf(stderr, "%s: %s\n", what, cause);
-    exit(1);
-  }
-}
 
 static void hear(cq_played* played, size_t count, cq_heard* heard)
 {
   cq_key key;
-  require(played && heard && cq_analyze(played, count, heard, &key) == CQ_OK, "hearing",
-          "out of memory");
+  require_memory(played && heard && cq_analyze(played, count, heard, &key) == CQ_OK);
   free(played);
 }
 
@@ -51,8 +42,8 @@ cq_heard* hear_file(const char* path, size_t* count, cq_ticks* end)
 void learn_piece(cq_model* model, const cq_heard* notes, size_t count)
 {
   for (size_t i = 0; i < count; ++i) {
-    require(cq_cueing_learn(model->cueing, &notes[i]) == CQ_OK, "learning", "out of memory");
+    require_memory(cq_cueing_learn(model->cueing, &notes[i]) == CQ_OK);
   }
-  require(cq_model_learn(model, notes, count) == CQ_OK, "learning", "out of memory");
-  require(cq_model_end_piece(model) == CQ_OK, "learning", "out of memory");
+  require_memory(cq_model_learn(model, notes, count) == CQ_OK);
+  require_memory(cq_model_end_piece(model) == CQ_OK);
 }

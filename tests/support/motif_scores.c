@@ -4,22 +4,14 @@
 #include "engine/analysis.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/melody.h"
+#include "tests/support/require.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
   MOST_TYPED = 1024
 };
-
-static void need(bool success, const char* what)
-{
-  if (!success) {
-    fprintf(stderr, "Could not get %s\n", what);
-    exit(EXIT_FAILURE);
-  }
-}
 
 // Frees `heard`.
 static owned_score write_down(cq_heard* heard, size_t count)
@@ -34,7 +26,7 @@ owned_score score_as_heard(const cq_midi_file* file)
 {
   cq_played* played = cq_transcribe(file);
   cq_heard* heard = heard_allocate(file->note_count + 1, sizeof *heard);
-  need(played && cq_analyze(played, file->note_count, heard, NULL) == CQ_OK, "memory");
+  require_memory(played && cq_analyze(played, file->note_count, heard, NULL) == CQ_OK);
   free(played);
   return write_down(heard, file->note_count);
 }
@@ -98,7 +90,7 @@ size_t piece_named(const cq_corpus* corpus, const char* name)
   while (index < corpus->count && !strstr(strrchr(corpus->paths[index], '/'), name)) {
     ++index;
   }
-  need(index < corpus->count, name);
+  require(index < corpus->count, name, "no such piece");
   return index;
 }
 
@@ -106,9 +98,9 @@ graphed_score* graph_of(owned_score owned, bool partwise, double gamma)
 {
   graphed_score* graphed = heard_allocate(1, sizeof *graphed);
   graphed->owned = owned;
-  need(cq_music_graph_build(&graphed->graph, &owned.score, partwise) == CQ_OK, "memory");
+  require_memory(cq_music_graph_build(&graphed->graph, &owned.score, partwise) == CQ_OK);
   graphed->assessor = cq_assessor_new(&graphed->graph, gamma);
-  need(graphed->assessor, "memory");
+  require_memory(graphed->assessor);
   return graphed;
 }
 
@@ -150,7 +142,7 @@ owned_score score_by_chance(uint64_t seed, uint8_t voices, uint32_t notes)
 cq_measure measure_named(const char* name)
 {
   cq_measure measure;
-  need(cq_measure_read(name, &measure), name);
+  require(cq_measure_read(name, &measure), name, "no such measure");
   return measure;
 }
 
@@ -160,8 +152,8 @@ double mean_best_size(const graphed_score* graphed, const cq_evolution* evolutio
   double sum = 0;
   for (unsigned seed = 0; seed < runs; ++seed) {
     cq_statement best;
-    need(cq_find_similarity(graphed->assessor, &measure, evolution, NULL, seed, &best) == CQ_OK,
-         "memory");
+    require_memory(cq_find_similarity(graphed->assessor, &measure, evolution, NULL, seed, &best) ==
+                   CQ_OK);
     sum += best.sides[0].count;
   }
   return sum / runs;

@@ -1,4 +1,4 @@
-// Measures the search for motifs. Usage: motifs fugues|patterns|evolution|completion
+// Measures the search for motifs. Usage: motifs fugues|patterns|evolution|completion|scale
 
 #include "tests/bench/motifs/motifs.h"
 
@@ -35,13 +35,14 @@ int main(int argc, char** argv)
   } tasks[] = {{"fugues", bench_fugues},
                {"patterns", bench_patterns},
                {"evolution", bench_evolution},
-               {"completion", bench_completion}};
+               {"completion", bench_completion},
+               {"scale", bench_scale}};
   for (size_t i = 0; argc == 2 && i < CQ_COUNT(tasks); ++i) {
     if (!strcmp(argv[1], tasks[i].name)) {
       tasks[i].run();
       return EXIT_SUCCESS;
     }
   }
-  fputs("Usage: motifs fugues|patterns|evolution|completion\n", stderr);
+  fputs("Usage: motifs fugues|patterns|evolution|completion|scale\n", stderr);
   return 2;
 }

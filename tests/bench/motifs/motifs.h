@@ -9,6 +9,7 @@ void bench_fugues(void);
 void bench_patterns(void);
 void bench_evolution(void);
 void bench_completion(void);
+void bench_scale(void);
 
 // What `consequent motifs` finds in a file, and the CPU time that hearing and ranking took.
 typedef struct {
