@@ -3,6 +3,7 @@
 #include "cli/ensemble/network_files.h"
 #include "cli/ensemble/options.h"
 #include "cli/ensemble/scores.h"
+#include "cli/files.h"
 #include "engine/support/array.h"
 
 typedef struct {
@@ -99,6 +100,12 @@ int cq_ensemble_generate(const cq_command* command, int argc, char** argv)
   job wanted = {.output = "", .bars = 8};
   if (read_options(command, argc, argv, &wanted)) {
     return CQ_EXIT_BAD_USAGE;
+  }
+  const char* const inputs[] = {wanted.input, wanted.network};
+  for (size_t i = 0; i < CQ_COUNT(inputs); ++i) {
+    if (inputs[i] && cq_is_same_file(inputs[i], wanted.output)) {
+      return cq_fail(inputs[i], CQ_WOULD_OVERWRITE);
+    }
   }
   cq_net* net = NULL;
   const char* fault = cq_read_network(wanted.network, &net);

@@ -225,6 +225,11 @@ int cq_ensemble_train(const cq_command* command, int argc, char** argv)
                 (uint32_t)CQ_MIN(count, CQ_MOST_TRAINING_THREADS),
                 ""};
   int status = read_options(command, argc, argv, &wanted);
+  for (int i = optind; !status && i < argc; ++i) {
+    if (cq_is_same_file(argv[i], wanted.output)) {
+      status = cq_fail(argv[i], CQ_WOULD_OVERWRITE);
+    }
+  }
   wanted.repertoire.needs_notes = wanted.recipe.shape.traits & CQ_NET_PITCH_ONLY;
   status = status ? status
                   : cq_repertoire_read(&wanted.repertoire, argv + optind, (size_t)(argc - optind));

@@ -135,6 +135,17 @@ TEST(mistakes_are_explained)
             "consequent ensemble generate --interpolate 1,99 \"$TUNE\" -o b");
 }
 
+TEST(no_input_is_overwritten)
+{
+  cq_expect(0, "",
+            "cp \"$TUNE\" in.mid && " TRAIN "--epochs 1 in.mid -o in.net && cp in.net kept.net");
+  cq_expect(1, "in.mid: the output would", "consequent ensemble generate in.mid -o ./in.mid");
+  cq_expect(1, "in.net: the output would",
+            "consequent ensemble generate --network in.net -o in.net");
+  cq_expect(1, "in.mid: the output would", TRAIN "in.mid -o in.mid");
+  cq_expect(0, "", "cmp \"$TUNE\" in.mid && cmp in.net kept.net");
+}
+
 TEST(only_training_loads_openblas)
 {
   cq_expect(
@@ -152,6 +163,7 @@ int main(void)
       cmocka_unit_test(the_shipped_network_starts_continues_and_interpolates_by_its_seed),
       cmocka_unit_test(continue_plays_a_users_network_or_says_why_not),
       cmocka_unit_test(mistakes_are_explained),
+      cmocka_unit_test(no_input_is_overwritten),
       cmocka_unit_test(only_training_loads_openblas),
   };
   return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
