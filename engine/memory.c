@@ -1,8 +1,16 @@
 #include "engine/memory.h"
 
+#include "engine/memory/habits.h"
 #include "engine/pupil.h"
 
 #include <stdlib.h>
+
+// Each is about a millisecond's work in a small memory, where learning is slowest.
+enum {
+  NOTES_A_STEP = 96,
+  PERCEIVED_A_STEP = 256,
+  TONES_A_STEP = 192,
+};
 
 struct cq_memory {
   cq_journal* journal;
@@ -28,9 +36,9 @@ static size_t faded_notes(const cq_memory* memory)
 
 static cq_status follow_journal(cq_memory* memory, cq_status status)
 {
-  return memory->edited
-             ? status
-             : cq_first_fault(status, cq_pupil_follow(memory->present, memory->journal, SIZE_MAX));
+  return memory->edited ? status
+                        : cq_first_fault(status, cq_pupil_follow(memory->present, memory->journal,
+                                                                 NOTES_A_STEP));
 }
 
 // The notes that the model will learn if nothing more is played.
@@ -56,10 +64,11 @@ cq_memory* cq_memory_new(cq_journal* journal)
   if (memory->present) {
     cq_miner_expect(&memory->present->miner, closed_notes(journal));
   }
-  if (!memory->present || follow_journal(memory, CQ_OK) != CQ_OK) {
+  if (!memory->present || cq_pupil_follow(memory->present, journal, SIZE_MAX) != CQ_OK) {
     cq_memory_free(memory);
     return NULL;
   }
+  cq_habits_study_on(memory->present->model->habits, SIZE_MAX);
   return memory;
 }
 
@@ -94,7 +103,35 @@ cq_status cq_memory_end_take(cq_memory* memory)
 cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t count,
                              cq_origin origin)
 {
-  return follow_journal(memory, cq_journal_add_take(memory->journal, notes, count, origin));
+  return cq_journal_begin_adding(memory->journal, notes, count, origin);
+}
+
+// The habits that have a study under way, or NULL.
+static cq_habits* studying(const cq_memory* memory)
+{
+  if (cq_habits_are_studying(memory->present->model->habits)) {
+    return memory->present->model->habits;
+  }
+  cq_habits* next = memory->next ? memory->next->model->habits : NULL;
+  return next && cq_habits_are_studying(next) ? next : NULL;
+}
+
+bool cq_memory_is_busy(const cq_memory* memory)
+{
+  return studying(memory) || cq_journal_is_adding(memory->journal) ||
+         (!memory->edited && !cq_pupil_has_caught_up(memory->present, memory->journal));
+}
+
+cq_status cq_memory_step(cq_memory* memory)
+{
+  if (studying(memory)) {
+    cq_habits_study_on(studying(memory), TONES_A_STEP);
+  } else if (cq_journal_is_adding(memory->journal)) {
+    cq_journal_add_on(memory->journal, PERCEIVED_A_STEP);
+  } else {
+    return follow_journal(memory, CQ_OK);
+  }
+  return CQ_OK;
 }
 
 cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal)

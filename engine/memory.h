@@ -23,6 +23,10 @@ cq_status cq_memory_end_take(cq_memory* memory);
 cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t count,
                              cq_origin origin);
 
+// Those and a rebuild may leave work over, which keeps their jobs short. Step while it is busy.
+bool cq_memory_is_busy(const cq_memory* memory);
+cq_status cq_memory_step(cq_memory* memory);
+
 // Takes an edited journal over, and gives the caller the old one. The model is stale, and plays on
 // until it has been rebuilt.
 cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal);

@@ -332,11 +332,26 @@ static void take_event(cq_partner* partner, const cq_event* event)
   follow_memory(partner);
 }
 
+// A memory that has work left over, or NULL.
+static cq_memory* busy_memory(const cq_partner* partner)
+{
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    if (cq_memory_is_busy(partner->memories.slots[slot])) {
+      return partner->memories.slots[slot];
+    }
+  }
+  return NULL;
+}
+
 bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort)
 {
   if (cq_muse_is_loading(&partner->muse)) {
     *effort += CQ_JOB_EFFORT;
     cq_muse_go_on_loading(&partner->muse);
+  } else if (busy_memory(partner)) {
+    *effort += CQ_JOB_EFFORT;
+    const cq_status status = cq_memory_step(busy_memory(partner));
+    partner->recorder.status = cq_first_fault(partner->recorder.status, status);
   } else {
     const int spent = catch_up(partner, event->at.seconds);
     *effort += CQ_MAX(spent, 1);
@@ -345,7 +360,8 @@ bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort)
       partner->event_taken = true;
     }
   }
-  const bool heard = partner->event_taken && !cq_muse_is_loading(&partner->muse);
+  const bool heard =
+      partner->event_taken && !cq_muse_is_loading(&partner->muse) && !busy_memory(partner);
   partner->event_taken &= !heard;
   return !heard;
 }

@@ -1,6 +1,7 @@
 #include "engine/pupil.h"
 
 #include "engine/feedback.h"
+#include "engine/memory/habits.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,7 @@ cq_pupil* cq_pupil_new(size_t faded)
     return NULL;
   }
   cq_segment_finder_init(&pupil->segments);
+  cq_habits_study_in_steps(pupil->model->habits);
   pupil->faded = faded;
   return pupil;
 }
@@ -92,6 +94,9 @@ cq_status cq_pupil_follow(cq_pupil* pupil, const cq_journal* journal, size_t mos
         break;
       }
       end_piece(pupil, &due);
+    } else if (is_open(journal, pupil->take)) {
+      pupil->note = take.count;
+      break;
     }
     pupil->before_take += take.count;
   }
@@ -102,5 +107,6 @@ cq_status cq_pupil_follow(cq_pupil* pupil, const cq_journal* journal, size_t mos
 bool cq_pupil_has_caught_up(const cq_pupil* pupil, const cq_journal* journal)
 {
   return pupil->take == cq_journal_take_count(journal) ||
-         pupil->note >= cq_journal_take(journal, pupil->take).perceived;
+         (is_open(journal, pupil->take) &&
+          pupil->note >= cq_journal_take(journal, pupil->take).perceived);
 }

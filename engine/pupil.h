@@ -22,7 +22,8 @@ typedef struct {
 cq_pupil* cq_pupil_new(size_t faded);
 void cq_pupil_free(cq_pupil* pupil);
 
-// Learns at most so many more notes. The journal may only have grown since the last call.
+// Learns at most so many more notes, and may leave its habits studying. The journal may only have
+// grown since the last call.
 cq_status cq_pupil_follow(cq_pupil* pupil, const cq_journal* journal, size_t most_notes);
 
 // Whether it has learnt all that the journal can tell it.

@@ -28,6 +28,7 @@ struct cq_habits {
   cq_home home;
   cq_ticks sounding; // When the last held note ends
   size_t count;
+  bool in_steps;
   study_room* room; // Made for the first note: a style and an empty memory need none
 };
 
@@ -43,6 +44,7 @@ cq_habits* cq_habits_new(void)
   cq_habits* habits = malloc(sizeof(cq_habits));
   if (habits) {
     habits->room = NULL;
+    habits->in_steps = false;
     cq_habits_clear(habits);
   }
   return habits;
@@ -62,6 +64,9 @@ void cq_habits_clear(cq_habits* habits)
   set_first_habits(&habits->learner.weights);
   habits->home = (cq_home){0};
   habits->count = 0;
+  if (habits->room) {
+    habits->room->desk.stop = 0;
+  }
 }
 
 static void count_at_home(cq_habits* habits, const cq_heard* heard)
@@ -90,11 +95,31 @@ static void count_at_home(cq_habits* habits, const cq_heard* heard)
   ++home->channels[note->channel];
 }
 
+void cq_habits_study_in_steps(cq_habits* habits)
+{
+  habits->in_steps = true;
+}
+
+bool cq_habits_are_studying(const cq_habits* habits)
+{
+  return habits->room && !cq_study_is_over(&habits->room->desk);
+}
+
+void cq_habits_study_on(cq_habits* habits, size_t most_tones)
+{
+  if (habits->room) {
+    cq_study_on(&habits->learner, &habits->room->desk, most_tones);
+  }
+}
+
 static void study(cq_habits* habits, bool ended, size_t kept)
 {
-  cq_study(&habits->learner, &habits->room->desk, habits->room->notes, habits->count, ended,
-           1 + habits->learner.tones / THINNING);
-  memmove(habits->room->notes, habits->room->notes + habits->count - kept, kept * sizeof(cq_heard));
+  study_room* room = habits->room;
+  cq_study_on(&habits->learner, &room->desk, SIZE_MAX);
+  cq_study_begin(&room->desk, room->notes, habits->count, ended,
+                 1 + habits->learner.tones / THINNING);
+  cq_study_on(&habits->learner, &room->desk, habits->in_steps ? 0 : SIZE_MAX);
+  memmove(room->notes, room->notes + habits->count - kept, kept * sizeof(cq_heard));
   habits->count = kept;
 }
 

@@ -19,6 +19,12 @@ cq_status cq_habits_end_piece(cq_habits* habits);
 void cq_habits_write(const cq_habits* habits, unsigned least_pieces, cq_bytes* bytes);
 cq_status cq_habits_read(cq_habits* habits, cq_reader* reader);
 
+// Habits are studied at the end of a piece, and every thousand notes or so, which takes some
+// milliseconds. From this call on that is left for the caller's steps, or until the next study.
+void cq_habits_study_in_steps(cq_habits* habits);
+bool cq_habits_are_studying(const cq_habits* habits);
+void cq_habits_study_on(cq_habits* habits, size_t most_tones);
+
 // The weights of the layers together, each counting by the blend and by how much it has learnt.
 void cq_habits_blend(cq_layers layers, cq_weights* weights);
 

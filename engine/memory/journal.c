@@ -11,6 +11,7 @@ struct cq_journal {
   cq_song_index index; // Of the closed takes
   cq_replay_filter filter;
   cq_listener* listener; // Made when first needed
+  size_t unheard;        // The open take's last notes, if it was added whole
   bool open;
   bool rolling;        // Whether the notes being recorded have a place in the song
   cq_ticks last_onset; // Of the open take, on the timeline that it came with
@@ -99,7 +100,7 @@ static void append(cq_journal* journal, const cq_note* given, cq_ticks song)
   take->notes[take->count] = note;
   take->annotations[take->count] = (cq_annotation){.song = song, .spot = cq_song_spot(&note, song)};
   ++journal->takes.note_count;
-  perceive(journal->listener, take, take->count++);
+  ++take->count;
 }
 
 static cq_status append_played(cq_journal* journal, const cq_played* played)
@@ -111,6 +112,7 @@ static cq_status append_played(cq_journal* journal, const cq_played* played)
                                          : open_take(journal, CQ_ORIGIN_PLAYED, 1);
   if (status == CQ_OK) {
     append(journal, &played->note, played->song);
+    perceive(journal->listener, last_take(journal), last_take(journal)->count - 1);
   }
   return status;
 }
@@ -124,8 +126,31 @@ static cq_status append_new_notes(cq_journal* journal)
   return status;
 }
 
+static void finish_take(cq_journal* journal)
+{
+  perceive_end(journal->listener, last_take(journal));
+  cq_stored_take_trim(last_take(journal));
+  journal->open = false;
+}
+
+void cq_journal_add_on(cq_journal* journal, size_t most_notes)
+{
+  for (; journal->unheard && most_notes; --most_notes) {
+    perceive(journal->listener, last_take(journal), last_take(journal)->count - journal->unheard--);
+    if (!journal->unheard) {
+      finish_take(journal);
+    }
+  }
+}
+
+bool cq_journal_is_adding(const cq_journal* journal)
+{
+  return journal->unheard > 0;
+}
+
 cq_status cq_journal_record(cq_journal* journal, const cq_played* played)
 {
+  cq_journal_add_on(journal, SIZE_MAX);
   cq_status status = CQ_OK;
   cq_played note = *played;
   if (journal->rolling != (note.song != CQ_NOWHERE)) {
@@ -141,14 +166,13 @@ cq_status cq_journal_record(cq_journal* journal, const cq_played* played)
 
 static cq_status close_take(cq_journal* journal)
 {
+  cq_journal_add_on(journal, SIZE_MAX);
   cq_replay_flush(&journal->filter);
   const cq_status status = append_new_notes(journal);
   journal->filter = (cq_replay_filter){0};
   if (journal->open) {
-    perceive_end(journal->listener, last_take(journal));
-    cq_stored_take_trim(last_take(journal));
+    finish_take(journal);
   }
-  journal->open = false;
   return status;
 }
 
@@ -158,8 +182,8 @@ cq_status cq_journal_end_take(cq_journal* journal)
   return cq_first_fault(status, cq_song_index_update(&journal->index, &journal->takes));
 }
 
-cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t count,
-                              cq_origin origin)
+cq_status cq_journal_begin_adding(cq_journal* journal, const cq_note* notes, size_t count,
+                                  cq_origin origin)
 {
   cq_status status = cq_journal_end_take(journal);
   if (status == CQ_OK && count > CQ_MOST_JOURNAL_NOTES - journal->takes.note_count) {
@@ -170,8 +194,17 @@ cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t 
   }
   for (size_t i = 0; i < count && status == CQ_OK; ++i) {
     append(journal, &notes[i], CQ_NOWHERE);
+    ++journal->unheard;
   }
-  return cq_first_fault(status, close_take(journal));
+  return status;
+}
+
+cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t count,
+                              cq_origin origin)
+{
+  const cq_status status = cq_journal_begin_adding(journal, notes, count, origin);
+  cq_journal_add_on(journal, SIZE_MAX);
+  return status;
 }
 
 cq_status cq_journal_exchange(cq_journal* journal, size_t first, size_t end, cq_journal* other)

@@ -42,6 +42,12 @@ cq_status cq_journal_end_take(cq_journal* journal);
 cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t count,
                               cq_origin origin);
 
+// The same in short steps. The take is open until it has been perceived, and takes no more notes.
+cq_status cq_journal_begin_adding(cq_journal* journal, const cq_note* notes, size_t count,
+                                  cq_origin origin);
+bool cq_journal_is_adding(const cq_journal* journal);
+void cq_journal_add_on(cq_journal* journal, size_t most_notes);
+
 // Swaps the takes from `first` to before `end` for all of `other`'s, or on failure changes nothing.
 // Neither may have an open take. `other` will not know replays until it has ended a take.
 cq_status cq_journal_exchange(cq_journal* journal, size_t first, size_t end, cq_journal* other);

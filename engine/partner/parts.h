@@ -12,7 +12,7 @@ struct cq_partner {
   cq_stage stage;
   bool told[CQ_CONTROL_COUNT];
   bool has_rolled;
-  bool event_taken; // And all that is left of hearing it is the loading that it began
+  bool event_taken; // And all that is left of hearing it is the loading or learning that it began
   double take_ends_seconds;
   double rebuild_seconds; // When a stale model next learns some notes
   uint64_t own_learnt;    // The id of the latest answer that `learn_own` has had its chance at

@@ -39,7 +39,8 @@ int main(void)
     cq_heard* notes =
         hear_file(corpus->paths[cq_random_below(&random, corpus->count)], &count, NULL);
     const size_t taken = CQ_MIN(count, EXCERPT_NOTES);
-    cq_study(&learner, &desk, notes + count - taken, taken, true, 1);
+    cq_study_begin(&desk, notes + count - taken, taken, true, 1);
+    cq_study_on(&learner, &desk, SIZE_MAX);
     free(notes);
   }
   printf("// Written by tests/bench/first_habits.c\n");

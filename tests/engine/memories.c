@@ -1,6 +1,7 @@
 // The musician's commands to the memory.
 
 #include "engine/support/array.h"
+#include "engine/support/random.h"
 #include "tests/support/melody.h"
 #include "tests/support/session.h"
 #include "tests/support/test.h"
@@ -132,6 +133,47 @@ TEST(an_edited_memory_plays_as_if_it_had_been_restored)
   session_free(restored);
 }
 
+// Returns the most notes that one step learnt.
+static size_t finish_steps(cq_memory* memory)
+{
+  size_t most = 0;
+  while (cq_memory_is_busy(memory)) {
+    const size_t before = cq_memory_model(memory)->notes;
+    assert_int_equal(cq_memory_step(memory), CQ_OK);
+    most = CQ_MAX(most, cq_memory_model(memory)->notes - before);
+  }
+  return most;
+}
+
+TEST(a_long_answer_is_kept_in_short_steps_and_learnt_as_if_restored)
+{
+  static cq_note notes[1500];
+  cq_random random = {1};
+  melody_read("C4/4", (cq_metre){4, 4}, notes, 1);
+  for (size_t i = 1; i < CQ_COUNT(notes); ++i) {
+    notes[i] = notes[0];
+    notes[i].onset = (cq_ticks)i * CQ_QUARTER / 4;
+    notes[i].in_bar = (int32_t)(notes[i].onset % (4 * CQ_QUARTER));
+    notes[i].pitch = (uint8_t)(60 + cq_random_below(&random, 8));
+  }
+  cq_memory* memories[2] = {cq_memory_new(cq_journal_new())};
+  for (cq_origin origin = CQ_ORIGIN_PLAYED; origin <= CQ_ORIGIN_REJECTED; ++origin) {
+    assert_int_equal(cq_memory_add_take(memories[0], notes, CQ_COUNT(notes), origin), CQ_OK);
+    assert_in_range(finish_steps(memories[0]), 0, 128);
+  }
+  assert_int_equal(cq_memory_model(memories[0])->notes, 2 * CQ_COUNT(notes));
+  memories[1] = cq_memory_new(cq_journal_snapshot(cq_memory_journal(memories[0]), NULL, 0));
+  cq_bytes models[2] = {{0}};
+  for (size_t n = 0; n < 2; ++n) {
+    cq_model_write(cq_memory_model(memories[n]), 1, &models[n]);
+    cq_memory_free(memories[n]);
+  }
+  assert_int_equal(models[0].size, models[1].size);
+  assert_memory_equal(models[0].data, models[1].data, models[0].size);
+  free(models[0].data);
+  free(models[1].data);
+}
+
 TEST(old_notes_fade_from_the_model_and_stay_in_the_journal)
 {
   cq_note notes[10];
@@ -140,6 +182,7 @@ TEST(old_notes_fade_from_the_model_and_stay_in_the_journal)
   cq_memory_set_horizon(memory, 100);
   for (size_t total = count; total <= 400; total += count) {
     assert_int_equal(cq_memory_add_take(memory, notes, count, CQ_ORIGIN_PLAYED), CQ_OK);
+    finish_steps(memory);
     while (cq_memory_is_stale(memory)) {
       assert_int_equal(cq_memory_rebuild(memory, 7), CQ_OK);
     }
@@ -160,6 +203,7 @@ int main(void)
       cmocka_unit_test(the_memory_becomes_the_own_style_and_stays),
       cmocka_unit_test(answers_are_learnt_only_when_kept_or_asked_for),
       cmocka_unit_test(an_edited_memory_plays_as_if_it_had_been_restored),
+      cmocka_unit_test(a_long_answer_is_kept_in_short_steps_and_learnt_as_if_restored),
       cmocka_unit_test(old_notes_fade_from_the_model_and_stay_in_the_journal),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -152,36 +152,49 @@ static void study_notes(cq_learner* learner, cq_desk* desk)
   }
 }
 
-void cq_study(cq_learner* learner, cq_desk* desk, const cq_heard* notes, size_t count, bool ended,
-              uint64_t one_in)
+void cq_study_begin(cq_desk* desk, const cq_heard* notes, size_t count, bool ended, uint64_t one_in)
+{
+  cq_tune* tune = &desk->draft.tune;
+  cq_tune_take(tune, notes, count, notes[count / 2].note.metre);
+  desk->stop = 0;
+  if (tune->count < LEAST_TONES) {
+    return;
+  }
+  for (size_t i = 0; i < count; ++i) {
+    desk->keys[i] = notes[i].key;
+  }
+  // A take that is broken off in mid-run teaches nothing about closing.
+  const cq_tune_tone* last = &tune->tones[tune->count - 1];
+  desk->closes = ended && 4 * last->length >= 3 * CQ_MIN(last->at - last[-1].at, tune->beat) &&
+                 last->at % cq_hold_unit(tune) == 0;
+  desk->one_in = one_in;
+  desk->tones = tune->count;
+  desk->bars = last->at / tune->bar + desk->closes;
+  desk->stop = (desk->bars - 1) % STUDIED_BARS + 1;
+}
+
+void cq_study_on(cq_learner* learner, cq_desk* desk, size_t most_tones)
 {
   cq_draft* draft = &desk->draft;
   cq_tune* tune = &draft->tune;
-  cq_tune_take(tune, notes, count, notes[count / 2].note.metre);
-  const int total = tune->count;
-  if (total < LEAST_TONES) {
-    return;
-  }
-  // A take that is broken off in mid-run teaches nothing about closing.
-  const cq_tune_tone* last = &tune->tones[total - 1];
-  const bool closes = ended && 4 * last->length >= 3 * CQ_MIN(last->at - last[-1].at, tune->beat) &&
-                      last->at % cq_hold_unit(tune) == 0;
-  const int bars = last->at / tune->bar + closes;
-  for (int stop = (bars - 1) % STUDIED_BARS + 1; stop > 0 && stop <= bars; stop += STUDIED_BARS) {
-    tune->count = total;
+  for (size_t studied = 0; studied < most_tones && !cq_study_is_over(desk);
+       desk->stop += STUDIED_BARS) {
+    const int stop = desk->stop;
+    tune->count = desk->tones;
     const int32_t start =
         CQ_MAX((stop - STUDIED_BARS) * tune->bar, tune->tones[0].at / tune->beat * tune->beat);
     const int first = cq_tune_find(tune, start);
     tune->count = cq_tune_find(tune, stop * tune->bar);
     learner->tones += (uint64_t)(tune->count - first);
-    if (first < tune->count && cq_mix(0, learner->tones) % one_in == 0) {
+    if (first < tune->count && cq_mix(0, learner->tones) % desk->one_in == 0) {
       // The key is the one that was heard by then, as it will be when composing.
       const cq_key key =
-          notes[tune->tones[first >= LEAST_TONES ? first - 1 : tune->count - 1].origin].key;
+          desk->keys[tune->tones[first >= LEAST_TONES ? first - 1 : tune->count - 1].origin];
       cq_draft_begin(draft, key, tune->tones[tune->count / 2].pitch, start, stop * tune->bar);
-      draft->form.close = closes && stop == bars ? CQ_CLOSE_FULL : CQ_CLOSE_NONE;
+      draft->form.close = desk->closes && stop == desk->bars ? CQ_CLOSE_FULL : CQ_CLOSE_NONE;
       study_form(learner, desk);
       study_notes(learner, desk);
+      studied += (size_t)(tune->count - first);
     }
   }
 }

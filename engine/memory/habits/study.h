@@ -6,15 +6,29 @@
 
 #include "engine/memory/habits/choice.h"
 
-// Room to work in.
+// A study under way. All zeros is none.
 typedef struct {
   cq_draft draft;
   cq_choice choice;
+  cq_key keys[CQ_MOST_HEARD]; // Of the notes that the tune was taken from
+  uint64_t one_in;
+  int tones;
+  int bars;
+  int stop; // The bar before which the next passage ends
+  bool closes;
 } cq_desk;
 
-// Takes from 1 to CQ_MOST_HEARD notes. `ended` if the piece ends with them. Studies one in
-// so many of their passages, by lot.
-void cq_study(cq_learner* learner, cq_desk* desk, const cq_heard* notes, size_t count, bool ended,
-              uint64_t one_in);
+// Takes from 1 to CQ_MOST_HEARD notes. `ended` if the piece ends with them. One in so many of their
+// passages will be studied, by lot.
+void cq_study_begin(cq_desk* desk, const cq_heard* notes, size_t count, bool ended,
+                    uint64_t one_in);
+
+static inline bool cq_study_is_over(const cq_desk* desk)
+{
+  return desk->stop <= 0 || desk->stop > desk->bars;
+}
+
+// Goes on until it is over, or has studied about so many tones.
+void cq_study_on(cq_learner* learner, cq_desk* desk, size_t most_tones);
 
 #endif
