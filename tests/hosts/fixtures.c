@@ -205,14 +205,27 @@ static void check_session(const char* bundle)
   check_it_plays(h);
 }
 
-static void check_preset(const char* bundle)
+static void check_marches(const char* bundle, size_t count)
 {
   host* h = open_bundle(bundle);
   assert_true(host_get(h, "style") == CQ_STYLE_OWN && host_get(h, "notes_learnt") == 0);
   snapshot saved = snapshot_save(h);
-  cq_journal_free(check_journal(&saved, CQ_OWN_STYLE_URI, 1, false));
+  cq_journal* style = check_journal(&saved, CQ_OWN_STYLE_URI, 1, false);
+  assert_int_equal(cq_journal_note_count(style), count * CQ_COUNT(march));
+  cq_journal_free(style);
   snapshot_free(&saved);
   check_it_plays(h);
+}
+
+static void check_preset(const char* bundle)
+{
+  check_marches(bundle, 1);
+}
+
+// It has enough notes to be saved with its percepts.
+static void check_large_preset(const char* bundle)
+{
+  check_marches(bundle, 210);
 }
 
 static void check_each(const char* pattern, void (*check)(const char*))
@@ -235,6 +248,7 @@ TEST(every_saved_session_opens_with_its_notes)
 TEST(every_trained_preset_opens_with_its_notes)
 {
   check_each(CQ_SOURCE_DIR "/tests/fixtures/*/March.lv2", check_preset);
+  check_each(CQ_SOURCE_DIR "/tests/fixtures/*/Marches.lv2", check_large_preset);
 }
 
 int main(int argc, char** argv)
