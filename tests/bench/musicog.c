@@ -64,7 +64,7 @@ static void report_compression(const char* data, const cq_cueing* cueing, size_t
 }
 
 // The mean load of all voices together, over one more hearing.
-static void report_working_memory(const char* data, cq_cueing* cueing, heard_piece piece)
+static void report_working_memory(const char* data, cq_cueing* cueing, segmented_piece piece)
 {
   cq_load sum = {0};
   for (size_t i = 0; i < piece.count; ++i) {
@@ -86,7 +86,7 @@ static void bach(void)
   size_t events = 0;
   unsigned passes = 0;
   for (size_t i = 0; i < corpus.count && strstr(corpus.paths[i], "bwv1013"); ++i) {
-    const heard_piece piece = segments_hear(&corpus, i);
+    const segmented_piece piece = segments_hear(&corpus, i);
     const unsigned needed = segments_converge(cueing, piece, MOST_PASSES);
     passes = CQ_MAX(passes, needed);
     notes += piece.count;
@@ -120,7 +120,7 @@ static void folk(void)
     size_t notes = 0;
     size_t events = 0;
     for (size_t i = 0; i < corpus.count; ++i) {
-      const heard_piece piece = segments_hear(&corpus, i);
+      const segmented_piece piece = segments_hear(&corpus, i);
       notes += piece.count;
       events += (segments_converge(cueing, piece, MOST_PASSES) + 1) * piece.count;
       free(piece.notes);
@@ -136,7 +136,7 @@ static cq_cueing* trained_on_half(const cq_corpus* corpus)
   cq_cueing* cueing = new_model();
   for (size_t i = 0; i < corpus->count; ++i) {
     if (!cq_corpus_is_test(corpus, i)) {
-      const heard_piece piece = segments_hear(corpus, i);
+      const segmented_piece piece = segments_hear(corpus, i);
       segments_learn(cueing, piece);
       free(piece.notes);
     }
@@ -151,7 +151,7 @@ typedef struct {
 } forecasts;
 
 // What a forecast leaves open is spread evenly over two octaves.
-static void score_forecasts(const cq_cueing* cueing, heard_piece piece, forecasts* sum)
+static void score_forecasts(const cq_cueing* cueing, segmented_piece piece, forecasts* sum)
 {
   cq_note recent[CQ_FORECAST_NOTES];
   for (size_t i = 1; i < piece.count; ++i) {
@@ -176,7 +176,7 @@ static void forecast(void)
   forecasts sum = {0};
   for (size_t i = 0; i < corpus.count; ++i) {
     if (cq_corpus_is_test(&corpus, i)) {
-      const heard_piece piece = segments_hear(&corpus, i);
+      const segmented_piece piece = segments_hear(&corpus, i);
       score_forecasts(cueing, piece, &sum);
       free(piece.notes);
     }
@@ -297,7 +297,7 @@ static void melodies(void)
   cq_cueing* cueing = trained_on_half(&corpus);
   qualities songs = {0}, planned = {0}, chance = {0};
   for (size_t i = 0; i < corpus.count; ++i) {
-    const heard_piece piece = segments_hear(&corpus, i);
+    const segmented_piece piece = segments_hear(&corpus, i);
     add_qualities(&songs, piece.notes, piece.count);
     free(piece.notes);
   }
@@ -340,7 +340,7 @@ static void scale(void)
   size_t notes = 0;
   double spent = 0.0;
   for (size_t i = 0; i < corpus.count && notes < ORCHESTRAL_NOTES; ++i) {
-    const heard_piece piece = segments_hear(&corpus, i);
+    const segmented_piece piece = segments_hear(&corpus, i);
     const double start = microseconds();
     segments_learn(cueing, piece);
     spent += microseconds() - start;

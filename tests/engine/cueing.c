@@ -29,7 +29,7 @@ void* cq_grow(void* items, size_t* capacity, size_t wanted, size_t item_size)
 
 static void teach(cq_cueing* cueing, const char* text)
 {
-  const heard_piece piece = segments_read(text, cq_key_of_mode(0, CQ_IONIAN));
+  const segmented_piece piece = segments_read(text, cq_key_of_mode(0, CQ_IONIAN));
   segments_learn(cueing, piece);
   free(piece.notes);
 }
@@ -37,7 +37,7 @@ static void teach(cq_cueing* cueing, const char* text)
 static cq_cueing* taught_jumbles(uint64_t seed, size_t notes)
 {
   cq_cueing* cueing = cq_cueing_new();
-  const heard_piece piece = segments_jumble(seed, notes);
+  const segmented_piece piece = segments_jumble(seed, notes);
   segments_learn(cueing, piece);
   segments_learn(cueing, piece);
   free(piece.notes);
@@ -119,7 +119,7 @@ TEST(forecasts_sum_to_their_share)
 {
   for (uint64_t seed = 0; seed < 12; ++seed) {
     cq_cueing* cueing = taught_jumbles(seed, 600);
-    const heard_piece piece = segments_jumble(seed, 100);
+    const segmented_piece piece = segments_jumble(seed, 100);
     cq_note notes[100];
     for (size_t i = 0; i < piece.count; ++i) {
       notes[i] = piece.notes[i].note;
@@ -145,7 +145,7 @@ TEST(learning_bwv_1013_converges)
   cq_cueing* cueing = cq_cueing_new();
   for (size_t i = 0; i < 4; ++i) {
     assert_non_null(strstr(corpus.paths[i], "bwv1013"));
-    const heard_piece piece = segments_hear(&corpus, i);
+    const segmented_piece piece = segments_hear(&corpus, i);
     assert_in_range(segments_converge(cueing, piece, 10), 1, 3);
     free(piece.notes);
   }
@@ -220,7 +220,7 @@ TEST(a_style_cut_short_is_refused_and_leaves_nothing)
 TEST(a_style_that_is_accepted_can_be_used)
 {
   cq_cueing* cueing = taught_jumbles(10, 80);
-  const heard_piece piece = segments_jumble(10, 12);
+  const segmented_piece piece = segments_jumble(10, 12);
   cq_random random = {3};
   cq_bytes whole = {0};
   cq_graph_write(cq_cueing_graph(cueing), 2, &whole);
@@ -254,7 +254,7 @@ TEST(a_style_that_is_accepted_can_be_used)
 
 TEST(running_out_of_memory_is_reported_and_leaves_a_sound_model)
 {
-  const heard_piece piece = segments_jumble(10, 200);
+  const segmented_piece piece = segments_jumble(10, 200);
   for (int allowed = 0; allowed < 50; ++allowed) {
     cq_cueing* cueing = cq_cueing_new();
     growths_left = allowed;

@@ -11,14 +11,14 @@ enum {
 
 // A model that has learnt one piece, and a planner in that piece's key and register.
 typedef struct {
-  heard_piece piece;
+  segmented_piece piece;
   cq_cueing* cueing;
   cq_sources sources;
   cq_place place;
   cq_planner planner;
 } scene;
 
-static scene scene_of(heard_piece piece, unsigned source)
+static scene scene_of(segmented_piece piece, unsigned source)
 {
   scene made = {
       .piece = piece, .cueing = cq_cueing_new(), .place = {piece.notes->note, piece.notes->key, 0}};
@@ -29,7 +29,7 @@ static scene scene_of(heard_piece piece, unsigned source)
   return made;
 }
 
-static heard_piece in_c(const char* text)
+static segmented_piece in_c(const char* text)
 {
   return segments_read(text, cq_key_of_mode(0, CQ_IONIAN));
 }
@@ -89,7 +89,7 @@ TEST(a_top_down_plan_unwinds_into_mozarts_phrase)
 TEST(a_line_is_continued_bottom_up_in_its_own_key)
 {
   scene made = scene_of(in_c("C4/2 D4/2 E4, G4/2 F4/2 D4, A4 A4"), CQ_SOURCE_STYLE);
-  const heard_piece line = segments_read("A4/2 B4/2", cq_key_of_mode(9, CQ_AEOLIAN));
+  const segmented_piece line = segments_read("A4/2 B4/2", cq_key_of_mode(9, CQ_AEOLIAN));
   made.place = (cq_place){line.notes->note, line.notes->key, 0};
   cq_planner_start(&made.planner, &made.sources, &made.place);
   cq_planner_hear(&made.planner, &made.sources, line.notes, line.count);
@@ -156,13 +156,13 @@ TEST(motifs_in_working_memory_come_back)
 
 TEST(a_companion_is_what_the_other_voice_did)
 {
-  heard_piece duet = in_c("C4+E5 B3+F5 G3+G5");
+  segmented_piece duet = in_c("C4+E5 B3+F5 G3+G5");
   for (size_t i = 0; i < duet.count; ++i) {
     duet.notes[i].voice = (uint8_t)(i % 2);
     duet.notes[i].under_chord = false;
   }
   scene made = scene_of(duet, CQ_SOURCE_MEMORY);
-  const heard_piece upper = in_c("r F5 G5 A5");
+  const segmented_piece upper = in_c("r F5 G5 A5");
   cq_random random = {0};
   cq_motif motif;
   assert_true(cq_planner_companion(&made.sources, upper.notes, 3, -1, &random, &motif));
@@ -180,7 +180,7 @@ TEST(a_companion_is_what_the_other_voice_did)
 TEST(a_chord_goes_with_its_degree_into_another_key)
 {
   scene made = scene_of(in_c("C4+E4+G4 A4"), CQ_SOURCE_MEMORY);
-  const heard_piece line = segments_read("E5 F5", cq_key_of_mode(9, CQ_AEOLIAN));
+  const segmented_piece line = segments_read("E5 F5", cq_key_of_mode(9, CQ_AEOLIAN));
   cq_random random = {0};
   uint8_t pitches[CQ_MOST_STRUCK];
   assert_int_equal(cq_planner_chord(&made.sources, &line.notes[0], &random, pitches), 2);
@@ -193,7 +193,7 @@ TEST(a_chord_goes_with_its_degree_into_another_key)
 
 TEST(drums_are_kept_apart_and_never_transposed)
 {
-  heard_piece groove = in_c("C2/2 F#2/2 D2/2 F#2/2, C2/2 C2/2 D2, C2/2 F#2/2 D2/2 F#2/2");
+  segmented_piece groove = in_c("C2/2 F#2/2 D2/2 F#2/2, C2/2 C2/2 D2, C2/2 F#2/2 D2/2 F#2/2");
   for (size_t i = 0; i < groove.count; ++i) {
     groove.notes[i].note.channel = CQ_DRUM_CHANNEL;
   }

@@ -20,7 +20,7 @@ static int tear_down(void** state)
 // Hears typed segments afresh, and leaves the piece open.
 static const cq_stream* hear(cq_cueing* cueing, const char* text)
 {
-  const heard_piece piece = segments_read(text, cq_key_of_mode(0, CQ_IONIAN));
+  const segmented_piece piece = segments_read(text, cq_key_of_mode(0, CQ_IONIAN));
   cq_cueing_clear(cueing);
   for (size_t i = 0; i < piece.count; ++i) {
     assert_int_equal(cq_cueing_learn(cueing, &piece.notes[i]), CQ_OK);
@@ -31,7 +31,7 @@ static const cq_stream* hear(cq_cueing* cueing, const char* text)
 
 TEST(mozarts_theme_is_two_phrases_that_share_a_terminal)
 {
-  const heard_piece theme = segments_of_mozart();
+  const segmented_piece theme = segments_of_mozart();
   cq_cueing_clear(*state);
   assert_int_equal(segments_converge(*state, theme, 10), 2);
   const cq_stream* stream = cq_cueing_stream(*state, 0);

@@ -13,18 +13,18 @@ enum {
   MOST_TYPED = 256
 };
 
-static heard_piece with_room(size_t count)
+static segmented_piece with_room(size_t count)
 {
-  const heard_piece piece = {calloc(count + 1, sizeof(cq_heard)), 0};
+  const segmented_piece piece = {calloc(count + 1, sizeof(cq_heard)), 0};
   if (!piece.notes) {
     abort();
   }
   return piece;
 }
 
-heard_piece segments_read(const char* text, cq_key key)
+segmented_piece segments_read(const char* text, cq_key key)
 {
-  heard_piece piece = with_room(MOST_TYPED);
+  segmented_piece piece = with_room(MOST_TYPED);
   char typed[8 * MOST_TYPED] = "";
   cq_note notes[MOST_TYPED];
   for (size_t i = 0; i <= strlen(text) && i + 1 < sizeof typed; ++i) {
@@ -49,7 +49,7 @@ heard_piece segments_read(const char* text, cq_key key)
   return piece;
 }
 
-heard_piece segments_of_mozart(void)
+segmented_piece segments_of_mozart(void)
 {
   return segments_read("r*3 Eb5/2 D5/2 D5, Eb5/2 D5/2 D5, Eb5/2 D5/2 D5 Bb5 r,"
                        "Bb5/2 A5/2 G5, G5/2 F5/2 Eb5, Eb5/2 D5/2 C5 C5 r,"
@@ -58,7 +58,7 @@ heard_piece segments_of_mozart(void)
                        cq_key_of_mode(7, CQ_AEOLIAN));
 }
 
-heard_piece segments_hear(const cq_corpus* corpus, size_t index)
+segmented_piece segments_hear(const cq_corpus* corpus, size_t index)
 {
   cq_midi_file file = cq_corpus_read(corpus, index);
   cq_played* played = cq_transcribe(&file);
@@ -66,7 +66,7 @@ heard_piece segments_hear(const cq_corpus* corpus, size_t index)
   if (!played || !listener) {
     abort();
   }
-  heard_piece piece = with_room(file.note_count);
+  segmented_piece piece = with_room(file.note_count);
   for (size_t i = 0; i <= file.note_count; ++i) {
     if (i < file.note_count) {
       cq_listener_hear(listener, &played[i].note, played[i].tag, NULL);
@@ -83,12 +83,12 @@ heard_piece segments_hear(const cq_corpus* corpus, size_t index)
   return piece;
 }
 
-heard_piece segments_jumble(uint64_t seed, size_t count)
+segmented_piece segments_jumble(uint64_t seed, size_t count)
 {
   static const cq_ticks waits[] = {0, 0, 240, 480, 480, 960, 320, 1, 100 * CQ_QUARTER};
   static const cq_metre metres[] = {{4, 4}, {6, 8}, {3, 2}, {6, 1}, {1, 64}};
   cq_random random = {cq_mix(seed, 0)};
-  heard_piece piece = with_room(count);
+  segmented_piece piece = with_room(count);
   const cq_metre metre = metres[seed % 5];
   const size_t range = seed % 2 ? CQ_PITCHES : 5;
   for (cq_ticks onset = 0; piece.count < count; onset += waits[cq_random_below(&random, 9)]) {
@@ -113,7 +113,7 @@ heard_piece segments_jumble(uint64_t seed, size_t count)
   return piece;
 }
 
-void segments_learn(cq_cueing* cueing, heard_piece piece)
+void segments_learn(cq_cueing* cueing, segmented_piece piece)
 {
   for (size_t i = 0; i < piece.count; ++i) {
     if (cq_cueing_learn(cueing, &piece.notes[i])) {
@@ -125,7 +125,7 @@ void segments_learn(cq_cueing* cueing, heard_piece piece)
   }
 }
 
-unsigned segments_converge(cq_cueing* cueing, heard_piece piece, unsigned most)
+unsigned segments_converge(cq_cueing* cueing, segmented_piece piece, unsigned most)
 {
   const cq_graph* graph = cq_cueing_graph(cueing);
   unsigned passes = 0;

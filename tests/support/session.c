@@ -1,6 +1,7 @@
 #include "tests/support/session.h"
 
 #include "engine/support/array.h"
+#include "plugin/ports.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 
@@ -25,18 +26,12 @@ static void keep_cue(void* handle, const cq_cue* cue)
 
 session* session_new(void)
 {
-  static const float defaults[CQ_CONTROL_COUNT] = {
-      [CQ_CONTROL_ENABLED] = 1.0F, [CQ_CONTROL_LEARN] = 1.0F,     [CQ_CONTROL_GENERATE] = 1.0F,
-      [CQ_CONTROL_THRU] = 1.0F,    [CQ_CONTROL_PAUSE] = 1.0F,     [CQ_CONTROL_SURPRISE] = 0.5F,
-      [CQ_CONTROL_DENSITY] = 0.5F, [CQ_CONTROL_HIGHEST] = 127.0F, [CQ_CONTROL_FIDELITY] = 0.5F,
-      [CQ_CONTROL_BLEND] = 0.5F,   [CQ_CONTROL_RECENT] = 1.0F,
-  };
   session* s = calloc(1, sizeof(session));
   assert_non_null(s);
   s->partner = cq_partner_new(keep_cue, s);
   assert_non_null(s->partner);
   for (cq_control control = 0; control < CQ_CONTROL_COUNT; ++control) {
-    session_set(s, control, defaults[control]);
+    session_set(s, control, cq_control_ports[control].default_value);
   }
   return s;
 }
