@@ -11,6 +11,7 @@
 enum {
   ROOM = CQ_TRANSCRIBER_NOTES + 1,
   MOST_IN_BEAT = 128,
+  FINEST_STEP = CQ_QUARTER / 48, // Divides 32nd notes, sextuplets, and bars down to 1/64
 };
 
 typedef struct {
@@ -169,18 +170,16 @@ static void release(waiting* entry, cq_moment now)
                         : (double)(now.ticks - entry->ticks));
 }
 
-// The multiple of `step` on the host's grid that `ticks` lies exactly on, or CQ_NOWHERE.
-static cq_ticks exactly_on(const cq_transcriber* self, cq_ticks ticks, cq_ticks step)
+// The nearest multiple of `step` on the host's grid.
+static cq_ticks nearest_place(const cq_transcriber* self, cq_ticks ticks, cq_ticks step)
 {
   const cq_ticks bar_line = self->transport.bar_line;
-  const cq_ticks place = bar_line + cq_floor_to(ticks - bar_line + CQ_ROUNDING_TICKS, step);
-  return ticks - place <= CQ_ROUNDING_TICKS ? place : CQ_NOWHERE;
+  return bar_line + cq_floor_to(ticks - bar_line + step / 2, step);
 }
 
-// The same, for any 32nd note or sextuplet.
-static cq_ticks exact_place(const cq_transcriber* self, cq_ticks ticks)
+static bool is_exactly_on(const cq_transcriber* self, cq_ticks ticks, cq_ticks step)
 {
-  return CQ_MAX(exactly_on(self, ticks, CQ_QUARTER / 8), exactly_on(self, ticks, CQ_QUARTER / 6));
+  return llabs(ticks - nearest_place(self, ticks, step)) <= CQ_ROUNDING_TICKS;
 }
 
 // Moves the timeline ahead of the clock if a fast player has left it there.
@@ -214,7 +213,8 @@ static void write_followed(cq_transcriber* self)
   cq_follower_write(follower, entry->attack);
   const float octaves = log2f(follower->mark.tempo / self->transport.tempo);
   if (self->fits_clock && fabsf(octaves - rintf(octaves)) < 0.01F) {
-    const cq_ticks onset = exact_place(self, entry->ticks);
+    // The host may have told of another bar line since the note was found to be exact.
+    const cq_ticks onset = nearest_place(self, entry->ticks, FINEST_STEP);
     return_to_clock(self, onset);
     follower->mark = clock_mark(self, onset, entry->played.seconds);
     write_on_clock(self, onset, true);
@@ -400,8 +400,9 @@ void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channe
   if (self->following) {
     cq_tracker* tracker = &self->follower.tracker;
     self->fits_clock = tracker->attacks.count == 0
-                           ? exactly_on(self, now.ticks, CQ_QUARTER / 2) != CQ_NOWHERE
-                           : self->fits_clock && exact_place(self, now.ticks) != CQ_NOWHERE;
+                           ? is_exactly_on(self, now.ticks, CQ_QUARTER / 2)
+                           : self->fits_clock && (is_exactly_on(self, now.ticks, CQ_QUARTER / 8) ||
+                                                  is_exactly_on(self, now.ticks, CQ_QUARTER / 6));
     cq_tracker_key_down(tracker, now.seconds, pitch, velocity, channel == CQ_DRUM_CHANNEL);
     attack = tracker->attacks.count - 1;
   }

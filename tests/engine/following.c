@@ -152,6 +152,37 @@ TEST(exact_playing_on_the_hosts_grid_stays_on_it)
   }
 }
 
+// Hosts round their bar lines, and the next bar line may lie off the last one's sextuplets.
+TEST(exact_playing_stays_on_the_hosts_grid_when_it_tells_of_a_later_bar_line)
+{
+  static const cq_metre metres[] = {{4, 4}, {7, 16}};
+  static const cq_ticks onsets[] = {0, 960, 1920, 2240, 2560, 2880, 3840, 4800};
+  const double tick = cq_seconds_per_tick(CQ_DEFAULT_TEMPO);
+  for (int i = 0; i < 6; ++i) {
+    const int slip = i / 2 - 1;
+    cq_transport host = {CQ_TRANSPORT_LOCATE, 0, 0, CQ_DEFAULT_TEMPO, metres[i % 2]};
+    const int32_t bar = cq_metre_bar(host.metre);
+    cq_transcriber* transcriber = cq_transcriber_new();
+    cq_transcriber_set_clock(transcriber, (cq_moment){0}, &host, true);
+    for (size_t n = 0; n < CQ_COUNT(onsets); ++n) {
+      const cq_ticks ticks = onsets[n] - (n ? slip : 0);
+      cq_transcriber_key_down(transcriber, (cq_moment){(double)ticks * tick, ticks}, 0, 60, 80, 0);
+    }
+    const cq_moment end = {5760 * tick, 5760};
+    host.change = CQ_TRANSPORT_UPDATE;
+    host.bar_line = cq_floor_to(end.ticks, bar) + slip;
+    cq_transcriber_set_clock(transcriber, end, &host, true);
+    cq_transcriber_flush(transcriber, end);
+    for (size_t n = 0; n < CQ_COUNT(onsets); ++n) {
+      cq_played played;
+      assert_true(cq_transcriber_next(transcriber, &played));
+      assert_int_equal(played.note.onset, onsets[n] + slip);
+      assert_int_equal(played.note.in_bar, onsets[n] % bar);
+    }
+    cq_transcriber_free(transcriber);
+  }
+}
+
 TEST(exact_playing_in_another_phase_keeps_the_transports_tempo_and_metre)
 {
   static const cq_metre metres[] = {{4, 4}, {3, 4}, {5, 4}, {2, 2}, {7, 8}};
@@ -312,6 +343,7 @@ int main(void)
       cmocka_unit_test(quarters_and_eighths_keep_their_values_at_both_ends_of_the_range),
       cmocka_unit_test(two_bars_give_the_tempo_and_the_next_beat),
       cmocka_unit_test(exact_playing_on_the_hosts_grid_stays_on_it),
+      cmocka_unit_test(exact_playing_stays_on_the_hosts_grid_when_it_tells_of_a_later_bar_line),
       cmocka_unit_test(exact_playing_in_another_phase_keeps_the_transports_tempo_and_metre),
       cmocka_unit_test(exact_playing_in_another_tempo_is_not_taken_for_the_hosts),
       cmocka_unit_test(one_or_two_notes_leave_the_tempo_as_it_was),
