@@ -20,7 +20,7 @@ cq_key cq_controls_key(const float controls[CQ_CONTROL_COUNT])
   const unsigned tonic = (unsigned)choice - 1;
   const size_t scale = (size_t)controls[CQ_CONTROL_SCALE];
   cq_key key = cq_key_of_mode((uint8_t)tonic, scales[scale].mode);
-  key.scale = (scales[scale].notes << tonic | scales[scale].notes >> (12 - tonic)) & 0xFFFU;
+  key.scale = (uint16_t)cq_classes_moved(scales[scale].notes, tonic);
   return key;
 }
 

@@ -164,9 +164,7 @@ static void add_cues(const cq_predictor* predictor, const part* voice, float* pi
 {
   const size_t count = CQ_MIN(voice->line.notes, CQ_FORECAST_NOTES);
   const cq_note* notes = voice->notes + CQ_FORECAST_NOTES - count;
-  const int likeliest = predictor->place.tonality.key;
-  const cq_key key =
-      cq_key_of_mode((uint8_t)(likeliest % 12), likeliest < 12 ? CQ_IONIAN : CQ_AEOLIAN);
+  const cq_key key = cq_key_numbered(predictor->place.tonality.key);
   for (size_t n = 0; count && n < CQ_COUNT(predictor->cueing); n++) {
     if (predictor->cueing[n]) {
       float cued[CQ_PITCHES];

@@ -26,7 +26,9 @@ cq_manner* cq_manner_new(void)
 {
   cq_manner* manner = malloc(sizeof(cq_manner));
   if (manner) {
-    cq_manner_clear(manner);
+    memset(&manner->ways, 0, offsetof(cq_ways, backings));
+    manner->piece = 0;
+    manner->count = 0;
   }
   return manner;
 }
@@ -34,13 +36,6 @@ cq_manner* cq_manner_new(void)
 void cq_manner_free(cq_manner* manner)
 {
   free(manner);
-}
-
-void cq_manner_clear(cq_manner* manner)
-{
-  memset(&manner->ways, 0, offsetof(cq_ways, backings));
-  manner->piece = 0;
-  manner->count = 0;
 }
 
 const cq_ways* cq_manner_ways(const cq_manner* manner)
@@ -356,9 +351,5 @@ void cq_manner_end_piece(cq_manner* manner)
 cq_status cq_manner_read(cq_manner* manner, cq_reader* reader)
 {
   cq_ways_read(&manner->ways, reader);
-  if (reader->failed) {
-    cq_manner_clear(manner);
-    return CQ_DAMAGED;
-  }
-  return CQ_OK;
+  return reader->failed ? CQ_DAMAGED : CQ_OK;
 }

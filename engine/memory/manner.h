@@ -68,7 +68,6 @@ typedef struct {
 
 cq_manner* cq_manner_new(void);
 void cq_manner_free(cq_manner* manner);
-void cq_manner_clear(cq_manner* manner);
 void cq_manner_learn(cq_manner* manner, const cq_heard* heard);
 void cq_manner_end_piece(cq_manner* manner);
 cq_status cq_manner_read(cq_manner* manner, cq_reader* reader);

@@ -11,7 +11,7 @@
 enum {
   CQ_PERCEPT_SIZE = 4,
   // Saved percepts with another stamp are of another listener, and their notes are heard again. It
-  // is a checksum of what this listener makes of a test piece, so no change to it goes unstamped.
+  // is a checksum of what this listener makes of a test piece, which a test keeps true.
   CQ_LISTENER_STAMP = 0x10E642,
 };
 

@@ -45,8 +45,7 @@ static const int64_t bounds[COLUMNS][2] = {
 static cq_ticks song_in_step(const cq_stored_take* take, size_t i)
 {
   const cq_note* note = &take->notes[i];
-  return take->annotations[i - 1].song + note->onset + note->deviation - note[-1].onset -
-         note[-1].deviation;
+  return take->annotations[i - 1].song + cq_note_start(note) - cq_note_start(note - 1);
 }
 
 // The place in the bar that a note has if the metre goes on from the one before.

@@ -189,7 +189,7 @@ cq_status cq_voicings_learn(cq_voicings* voicings, const cq_heard* heard)
     status = settle(voicings);
     size_t kept = 0;
     for (size_t i = 0; i < at->count; ++i) {
-      if (cq_note_end(&at->sounding[i]) > note->onset + note->deviation + LEGATO) {
+      if (cq_note_end(&at->sounding[i]) > cq_note_start(note) + LEGATO) {
         at->sounding[kept++] = at->sounding[i];
       }
     }

@@ -113,7 +113,7 @@ static cq_key transposed(cq_key key, int semitones)
 {
   const unsigned up = (unsigned)(semitones % 12 + 12) % 12;
   key.tonic = (uint8_t)((key.tonic + up) % 12);
-  key.scale = (uint16_t)(((unsigned)key.scale << up | (unsigned)key.scale >> (12 - up)) & 0xFFFU);
+  key.scale = (uint16_t)cq_classes_moved(key.scale, up);
   return key;
 }
 

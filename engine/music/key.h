@@ -29,6 +29,12 @@ static inline bool cq_key_holds(cq_key key, int pitch)
   return ((unsigned)key.scale >> (unsigned)(pitch % 12)) & 1U;
 }
 
+// A set of pitch classes, as in `scale`, moved up by 0 to 12 semitones.
+static inline unsigned cq_classes_moved(unsigned classes, unsigned semitones)
+{
+  return (classes << semitones | classes >> (12 - semitones)) & 0xFFFU;
+}
+
 // By the third.
 static inline bool cq_mode_is_minor(cq_church_mode mode)
 {
@@ -37,6 +43,12 @@ static inline bool cq_mode_is_minor(cq_church_mode mode)
 
 // The key of a church mode on a tonic, with its seven notes and full confidence.
 cq_key cq_key_of_mode(uint8_t tonic, cq_church_mode mode);
+
+// The major key on a tonic from 0 to 11, or from 12 to 23 the natural minor.
+static inline cq_key cq_key_numbered(int number)
+{
+  return cq_key_of_mode((uint8_t)(number % 12), number < 12 ? CQ_IONIAN : CQ_AEOLIAN);
+}
 
 // Counts the steps of the key's mode, seven to an octave, so that `step % 7` is the scale degree
 // with the tonic at 0. Never negative. A chromatic note gets the step that it most likely inflects.

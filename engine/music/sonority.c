@@ -1,16 +1,13 @@
 #include "engine/music/sonority.h"
 
+#include "engine/music/key.h"
+
 // Bit n is the note n semitones above the root.
 static const unsigned shapes[CQ_QUALITIES] = {0x091, 0x089, 0x049, 0x491, 0x489, 0x449, 0x891};
 
-static unsigned rotated(unsigned classes, int semitones)
-{
-  return (classes << (unsigned)semitones | classes >> (unsigned)(12 - semitones)) & 0xFFFU;
-}
-
 unsigned cq_sonority_classes(int sonority)
 {
-  return rotated(shapes[sonority / 12], sonority % 12);
+  return cq_classes_moved(shapes[sonority / 12], (unsigned)(sonority % 12));
 }
 
 cq_chord_member cq_sonority_member(int sonority, int pitch)
@@ -28,7 +25,7 @@ int cq_sonority_of(unsigned classes, int bass)
   int found = CQ_NO_SONORITY;
   for (int above = 0; above < 12; ++above) {
     const int root = (bass + above) % 12;
-    const unsigned shape = rotated(classes, 12 - root);
+    const unsigned shape = cq_classes_moved(classes, (unsigned)(12 - root));
     for (int quality = 0; (shape & 1U) && quality < CQ_QUALITIES; ++quality) {
       if (shape == shapes[quality]) {
         return 12 * quality + root;

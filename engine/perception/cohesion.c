@@ -18,7 +18,6 @@ static const float LONGEST_BREATH = 0.25F;
 static const float UNEVEN_TOUCH = 0.3F;
 
 // The loss over a rest grows with the logarithm of its length in tenths of a second, to all at 2 s.
-
 static const float REST_SLOPE = 0.77F;
 
 // The running mean follows about the last eight notes.
@@ -35,7 +34,7 @@ static float seconds(cq_ticks ticks, const cq_note* note)
 
 static float gap_before(const cq_line* line, const cq_note* note)
 {
-  return seconds(CQ_MAX(note->onset + note->deviation - cq_note_end(&line->last), 0), note);
+  return seconds(CQ_MAX(cq_note_start(note) - cq_note_end(&line->last), 0), note);
 }
 
 cq_line cq_line_start(const cq_note* note)

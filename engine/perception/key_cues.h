@@ -51,11 +51,4 @@ typedef struct {
 // Writes how much of each cue a pitched note has, and adds the note to the context.
 void cq_key_cues(cq_key_context* context, const cq_heard* heard, float amounts[CQ_KEY_CUES]);
 
-// Where a pitch stands in a profile, for a key.
-static inline int cq_key_profile_index(int key, int pitch)
-{
-  const int above = pitch % 12 - key % 12;
-  return key / 12 * 12 + (above < 0 ? above + 12 : above);
-}
-
 #endif

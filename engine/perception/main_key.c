@@ -24,7 +24,7 @@ void cq_main_key_cues(const cq_main_key* tally, const cq_key_belief* belief, int
 {
   const int tonic = key % 12;
   const bool minor = key >= 12;
-  const cq_key plain = cq_key_of_mode((uint8_t)tonic, minor ? CQ_AEOLIAN : CQ_IONIAN);
+  const cq_key plain = cq_key_numbered(key);
   double above[12];
   double total = 0.0;
   double in_scale = 0.0;

@@ -1,5 +1,7 @@
 #include "engine/perception/mode_induction.h"
 
+#include "engine/support/array.h"
+
 #include <math.h>
 
 // The deviation of the supports, as a share of the chroma, in a tune that uses a whole major scale.
@@ -12,7 +14,7 @@ void cq_chroma_add(float chroma[12], int pitch, float duration)
     float weight;
   } harmonics[] = {{0, 3.16F}, {12, 1.0F},  {19, 0.7F},  {24, 0.52F}, {28, 0.39F},
                    {31, 0.3F}, {34, 0.22F}, {36, 0.15F}, {38, 0.09F}};
-  for (unsigned i = 0; i < sizeof(harmonics) / sizeof(*harmonics); ++i) {
+  for (unsigned i = 0; i < CQ_COUNT(harmonics); ++i) {
     chroma[(pitch + harmonics[i].interval) % 12] += duration * harmonics[i].weight;
   }
 }

@@ -1,5 +1,7 @@
 #include "engine/perception/quantiser.h"
 
+#include "engine/support/array.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -29,8 +31,8 @@ typedef struct {
 } division;
 
 enum {
-  SWING = 1, // The index of the swung halves, in a simple beat
-  TRIPLETS = 3,
+  SWING = 1,    // The index of the swung halves, in a simple beat
+  TRIPLETS = 3, // Likewise
 };
 
 static const division simple_divisions[CQ_DIVISIONS] = {{2, 0.3F}, {2, 1.7F}, {4, 1.6F}, {3, 3.2F},
@@ -45,8 +47,7 @@ static const division exact_divisions[] = {{1, 0.0F},  {2, 0.3F}, {4, 0.8F},  {3
 
 void cq_quantiser_reset(cq_quantiser* quantiser)
 {
-  *quantiser = (cq_quantiser){.cluster_count = sizeof starting_values / sizeof *starting_values,
-                              .jitter = usual_jitter};
+  *quantiser = (cq_quantiser){.cluster_count = CQ_COUNT(starting_values), .jitter = usual_jitter};
   for (size_t i = 0; i < quantiser->cluster_count; ++i) {
     quantiser->clusters[i] = (cq_cluster){starting_values[i], (float)starting_values[i]};
   }
@@ -118,7 +119,7 @@ static float read_exactly(const cq_quantiser* quantiser, cq_onset* onsets, size_
     cq_onset* onset = &onsets[i];
     float own = stray_cost;
     onset->exact = false;
-    for (size_t d = 0; d < sizeof exact_divisions / sizeof *exact_divisions && !onset->exact; ++d) {
+    for (size_t d = 0; d < CQ_COUNT(exact_divisions) && !onset->exact; ++d) {
       const int32_t parts = exact_divisions[d].parts;
       const int32_t part = (onset->played * parts + CQ_QUARTER / 2) / CQ_QUARTER;
       if (abs(part * CQ_QUARTER - onset->played * parts) <= CQ_ROUNDING_TICKS * parts) {

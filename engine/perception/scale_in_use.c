@@ -26,11 +26,6 @@ enum {
   LONGEST_COUNTED = 2 * CQ_QUARTER,       // A drone must not drown the tune in the chroma
 };
 
-static cq_key plain_key(int key)
-{
-  return cq_key_of_mode((uint8_t)(key % 12), key < 12 ? CQ_IONIAN : CQ_AEOLIAN);
-}
-
 void cq_scale_in_use_hear(cq_scale_in_use* use, const cq_note* note)
 {
   // The floor keeps an unused pitch class out of the slow subnormal numbers.
@@ -63,7 +58,7 @@ cq_scale_in_use cq_scale_in_use_of_piece(const double lengths[12], uint32_t note
 
 void cq_scale_in_use_modulate(cq_scale_in_use* use, int key, unsigned kept)
 {
-  const unsigned own = plain_key(key).scale;
+  const unsigned own = cq_key_numbered(key).scale;
   for (unsigned i = 0; i < 12; ++i) {
     if (own >> i & 1U) {
       use->in_key[i] = use->counts[i];
@@ -102,15 +97,11 @@ static unsigned at_least(const float counts[12], float least)
   return set;
 }
 
-static unsigned transposed(unsigned set, unsigned semitones)
-{
-  return (set << semitones | set >> (12 - semitones)) & 0xFFFU;
-}
-
 // Whether no two neighbours are more than a major third apart.
 static bool spans_octave(unsigned set)
 {
-  return (set | transposed(set, 1) | transposed(set, 2) | transposed(set, 3)) == 0xFFFU;
+  return (set | cq_classes_moved(set, 1) | cq_classes_moved(set, 2) | cq_classes_moved(set, 3)) ==
+         0xFFFU;
 }
 
 // Five notes round the octave. Four of them in a row by step are part of a seven-note scale.
@@ -118,7 +109,7 @@ static bool is_pentatonic(unsigned set)
 {
   unsigned run = set;
   for (int i = 0; i < 3; ++i) {
-    run = set & (transposed(run, 1) | transposed(run, 2));
+    run = set & (cq_classes_moved(run, 1) | cq_classes_moved(run, 2));
   }
   return run == 0 && spans_octave(set) && __builtin_popcount(set) == 5;
 }
@@ -133,7 +124,7 @@ cq_key cq_scale_in_use_key(const cq_scale_in_use* use, int key)
     notes += use->counts[i];
   }
   const unsigned heard = at_least(use->in_key, heard_lately) | 1U << result.tonic;
-  const unsigned raised = result.minor ? transposed(RAISED_IN_MINOR, result.tonic) : 0;
+  const unsigned raised = result.minor ? cq_classes_moved(RAISED_IN_MINOR, result.tonic) : 0;
   const unsigned foreign = at_least(use->in_key, habit) & ~(result.scale | raised);
   unsigned scale = result.scale | foreign | (heard & raised);
   if (notes >= pentatonic_proof && is_pentatonic(heard)) {

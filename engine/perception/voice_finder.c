@@ -211,8 +211,8 @@ static void settle_group(cq_voice_finder* finder)
 // Whether one key was up before the other went down, as with a grace note.
 static bool in_turn(const cq_note* a, const cq_note* b)
 {
-  return a->onset + a->deviation + a->length * 2 / 3 < b->onset + b->deviation ||
-         b->onset + b->deviation + b->length * 2 / 3 < a->onset + a->deviation;
+  return cq_note_start(a) + a->length * 2 / 3 < cq_note_start(b) ||
+         cq_note_start(b) + b->length * 2 / 3 < cq_note_start(a);
 }
 
 // Ranks a player's notes in the open group. Drums, grace notes, doublings and notes beyond ten
@@ -300,7 +300,7 @@ static bool joins_group(const cq_voice_finder* finder, const cq_note* note)
   if (finder->queue.heard - finder->grouped == LARGEST_GROUP) {
     return false;
   }
-  const cq_ticks apart = note->onset + note->deviation - last->onset - last->deviation;
+  const cq_ticks apart = cq_note_start(note) - cq_note_start(last);
   return note->onset == last->onset ||
          (milliseconds(apart, note) <= GROUP_WINDOW && last->channel == note->channel &&
           !in_turn(last, note) && milliseconds(note->onset - first->onset, note) <= LONGEST_ROLL);

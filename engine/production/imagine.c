@@ -91,7 +91,7 @@ static cq_key chord_key(uint16_t chord)
   cq_key best = {0};
   int best_merit = -1;
   for (uint8_t tonic = 0; tonic < 24; ++tonic) {
-    const cq_key key = cq_key_of_mode(tonic % 12, tonic < 12 ? CQ_IONIAN : CQ_AEOLIAN);
+    const cq_key key = cq_key_numbered(tonic);
     int merit = 0;
     for (int pitch = 0; pitch < 12; ++pitch) {
       if (chord >> (unsigned)pitch & 1U && cq_key_holds(key, pitch)) {

@@ -176,7 +176,7 @@ static void add_gradient(const excerpt* sample, const float* profiles, float* gr
   float beliefs[EXCERPT_NOTES][CQ_KEYS];
   for (int i = 0; i < EXCERPT_NOTES; ++i) {
     for (int key = 0; key < CQ_KEYS; ++key) {
-      const int place = cq_key_profile_index(key, sample->pitches[i]);
+      const int place = key_profile_index(key, sample->pitches[i]);
       for (int cue = 0; cue < CQ_KEY_CUES; ++cue) {
         scores[key] += sample->amounts[i][cue] * profiles[cue * CQ_KEYS + place];
       }
@@ -188,7 +188,7 @@ static void add_gradient(const excerpt* sample, const float* profiles, float* gr
     for (int key = 0; key < CQ_KEYS; ++key) {
       errors[key] +=
           sample->weight * ((float)(key == sample->key) - beliefs[i][key]) / EXCERPT_NOTES;
-      const int place = cq_key_profile_index(key, sample->pitches[i]);
+      const int place = key_profile_index(key, sample->pitches[i]);
       for (int cue = 0; cue < CQ_KEY_CUES; ++cue) {
         gradient[cue * CQ_KEYS + place] += errors[key] * sample->amounts[i][cue];
       }

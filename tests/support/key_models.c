@@ -13,7 +13,7 @@ int key_by_elimination(const cq_heard* notes, size_t count)
   for (size_t i = 0; i < count && (left & (left - 1)); ++i) {
     uint32_t fitting = 0;
     for (int key = 0; key < CQ_KEYS; ++key) {
-      fitting |= (uint32_t)(scales[cq_key_profile_index(key, notes[i].note.pitch)] == 'x') << key;
+      fitting |= (uint32_t)(scales[key_profile_index(key, notes[i].note.pitch)] == 'x') << key;
     }
     if (!(left & fitting)) {
       break;
@@ -22,7 +22,7 @@ int key_by_elimination(const cq_heard* notes, size_t count)
   }
   float scores[CQ_KEYS];
   for (int key = 0; key < CQ_KEYS; ++key) {
-    const int first = cq_key_profile_index(key, notes[0].note.pitch) % 12;
+    const int first = key_profile_index(key, notes[0].note.pitch) % 12;
     scores[key] = left >> key & 1U ? (float)(1 + 2 * (first == 0) + (first == 7)) : 0.0F;
   }
   return cq_key_with_most(scores);
@@ -42,7 +42,7 @@ static int best_correlation(const float lengths[12])
     float products = 0.0F;
     float squares = 0.0F;
     for (int pitch = 0; pitch < 12; ++pitch) {
-      const float rating = ratings[cq_key_profile_index(key, pitch)] - means[key / 12];
+      const float rating = ratings[key_profile_index(key, pitch)] - means[key / 12];
       products += rating * lengths[pitch];
       squares += rating * rating;
     }
@@ -96,7 +96,7 @@ int key_by_likelihood(const cq_heard* notes, size_t count)
     }
     for (int key = 0; key < CQ_KEYS; ++key) {
       for (int pitch = 0; pitch < 12; ++pitch) {
-        const float chance = present[cq_key_profile_index(key, pitch)];
+        const float chance = present[key_profile_index(key, pitch)];
         scores[key] += logf(set >> pitch & 1U ? chance : 1.0F - chance);
       }
     }

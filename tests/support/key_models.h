@@ -20,4 +20,11 @@ int key_by_fading_correlation(const cq_heard* notes, size_t count);
 // The key likeliest to give the pitch classes present and absent in each bar (Temperley 2007).
 int key_by_likelihood(const cq_heard* notes, size_t count);
 
+// Where a pitch stands in a profile, for a numbered key.
+static inline int key_profile_index(int key, int pitch)
+{
+  const int above = pitch % 12 - key % 12;
+  return key / 12 * 12 + (above < 0 ? above + 12 : above);
+}
+
 #endif

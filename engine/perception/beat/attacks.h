@@ -14,7 +14,7 @@ typedef enum {
   CQ_LEVEL_BEAT,
   CQ_LEVEL_DIVISION,
   CQ_LEVEL_LOWER,
-  CQ_LEVELS,
+  CQ_BEAT_LEVELS,
 } cq_level;
 
 enum {
@@ -74,7 +74,7 @@ void cq_accent_inputs(const cq_attacks* attacks, size_t number, double now,
                       float inputs[CQ_ACCENT_INPUTS]);
 
 // Gives the logarithm of each level's probability, and updates the attack's own.
-void cq_accent_judge(cq_attacks* attacks, const cq_pulse_row* network, size_t number, double now,
-                     float levels[CQ_LEVELS]);
+void cq_accent_judge(cq_attacks* attacks, const cq_perceptron_row* network, size_t number,
+                     double now, float levels[CQ_BEAT_LEVELS]);
 
 #endif

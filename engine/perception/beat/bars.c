@@ -9,20 +9,20 @@ static const float change = 0.004F;
 static const float silent_downbeat = 0.15F;
 static const float silent_half_bar = 0.5F;
 
-static void add_metre(cq_groupings* groupings, cq_metre metre, size_t beats, float prior)
+static void add_metre(cq_bar_groupings* groupings, cq_metre metre, size_t beats, float prior)
 {
   for (size_t phase = 0; phase < beats; ++phase) {
     groupings->of[groupings->count++] =
-        (cq_grouping){metre, (uint8_t)beats, (uint8_t)phase, prior / (float)beats};
+        (cq_bar_grouping){metre, (uint8_t)beats, (uint8_t)phase, prior / (float)beats};
   }
 }
 
-cq_groupings cq_groupings_for(bool compound, cq_metre guess)
+cq_bar_groupings cq_bar_groupings_for(bool compound, cq_metre guess)
 {
   const cq_metre usual[2][2] = {{{4, 4}, {3, 4}}, {{6, 8}, {9, 8}}};
   const size_t longest = CQ_GROUPINGS - 4 - 3;
   const int32_t beat = cq_tracked_beat(compound);
-  cq_groupings groupings = {0};
+  cq_bar_groupings groupings = {0};
   // A bar of 7/8 is no whole number of beats, but two of them are.
   const int32_t span = cq_metre_bar(guess) * (cq_metre_bar(guess) % beat == 0 ? 1 : 2);
   size_t guessed = (size_t)(span / beat);
@@ -49,7 +49,7 @@ cq_groupings cq_groupings_for(bool compound, cq_metre guess)
   return groupings;
 }
 
-static cq_level level_of(const cq_grouping* grouping, int32_t beat)
+static cq_level level_of(const cq_bar_grouping* grouping, int32_t beat)
 {
   const int32_t in_bar = cq_beat_in_bar(grouping, beat);
   if (in_bar == 0) {
@@ -58,7 +58,7 @@ static cq_level level_of(const cq_grouping* grouping, int32_t beat)
   return in_bar > 1 && 2 * in_bar == grouping->beats ? CQ_LEVEL_HALF_BAR : CQ_LEVEL_BEAT;
 }
 
-float cq_bars_hear(cq_bar_belief* belief, const cq_groupings* groupings, int32_t beat,
+float cq_bars_hear(cq_bar_belief* belief, const cq_bar_groupings* groupings, int32_t beat,
                    const float odds[CQ_LEVEL_BEAT + 1])
 {
   float total = 0.0F;
@@ -73,13 +73,13 @@ float cq_bars_hear(cq_bar_belief* belief, const cq_groupings* groupings, int32_t
   return total;
 }
 
-void cq_bars_rest(cq_bar_belief* belief, const cq_groupings* groupings, int32_t beat)
+void cq_bars_rest(cq_bar_belief* belief, const cq_bar_groupings* groupings, int32_t beat)
 {
   cq_bars_hear(belief, groupings, beat,
                (const float[CQ_LEVEL_BEAT + 1]){silent_downbeat, silent_half_bar, 1.0F});
 }
 
-cq_bar_belief cq_bars_unknown(const cq_groupings* groupings)
+cq_bar_belief cq_bars_unknown(const cq_bar_groupings* groupings)
 {
   cq_bar_belief belief = {{0}};
   for (size_t i = 0; i < groupings->count; ++i) {
@@ -88,13 +88,13 @@ cq_bar_belief cq_bars_unknown(const cq_groupings* groupings)
   return belief;
 }
 
-cq_bar_belief cq_bars_start(const cq_groupings* groupings, int32_t beat, bool upbeat)
+cq_bar_belief cq_bars_start(const cq_bar_groupings* groupings, int32_t beat, bool upbeat)
 {
   // Most tunes start on a downbeat, and most of the others one beat before it.
   cq_bar_belief belief = cq_bars_unknown(groupings);
   float total = 0.0F;
   for (size_t i = 0; i < groupings->count; ++i) {
-    const cq_grouping* grouping = &groupings->of[i];
+    const cq_bar_grouping* grouping = &groupings->of[i];
     const bool last = cq_beat_in_bar(grouping, beat + 1) == 0;
     const float chance = cq_beat_in_bar(grouping, beat) == 0 ? 0.85F
                          : last && !upbeat                   ? 0.1F
@@ -124,8 +124,9 @@ static float parallelism(const float* sums, size_t beat_count, size_t bar, float
   return total;
 }
 
-const cq_grouping* cq_bars_best(const cq_bar_belief* belief, const cq_groupings* groupings,
-                                const cq_beat_content* beats, size_t beat_count, bool keep_guess)
+const cq_bar_grouping* cq_bars_best(const cq_bar_belief* belief, const cq_bar_groupings* groupings,
+                                    const cq_beat_content* beats, size_t beat_count,
+                                    bool keep_guess)
 {
   const float weight = 0.5F;
   float sums[CQ_COMPARED_BEATS] = {0};

@@ -45,7 +45,7 @@ static void start_at(cq_beam* beam, const cq_beam_context* context, cq_feel feel
         .bars =
             cq_bars_start(&context->groupings[compound], CQ_FIRST_BEAT + (place > 0), place > 0),
     };
-    const cq_manner manner = cq_manner_of(hypothesis->steady, context->tuned);
+    const cq_beat_manner manner = cq_beat_manner_of(hypothesis->steady, context->tuned);
     hypothesis->pulse = cq_pulse_start(period, doubt, &manner);
   }
 }
@@ -90,14 +90,14 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
   const float* tuned = context->tuned;
   const cq_feel feel = parent->feel;
   const bool compound = cq_hypothesis_is_compound(parent);
-  const cq_manner manner = cq_manner_of(parent->steady, tuned);
-  const cq_candidate same = {.pulse = parent->pulse,
-                             .parent = (uint8_t)index,
-                             .place = parent->place,
-                             .feel = parent->feel,
-                             .steady = parent->steady};
+  const cq_beat_manner manner = cq_beat_manner_of(parent->steady, tuned);
+  const cq_beam_candidate same = {.pulse = parent->pulse,
+                                  .parent = (uint8_t)index,
+                                  .place = parent->place,
+                                  .feel = parent->feel,
+                                  .steady = parent->steady};
   if (gap < 4.0F * ornament_seconds) {
-    cq_candidate ornament = same;
+    cq_beam_candidate ornament = same;
     ornament.weight = parent->weight * tuned[CQ_TUNED_ORNAMENT] *
                       expf(1.0F - gap / (ornament_seconds / 2.0F) + 0.6F) /
                       (ornament_seconds / 2.0F);
@@ -121,11 +121,11 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
   const float recall = recalled && recalled <= CQ_STEPS ? tuned[CQ_TUNED_RECALL] : 0.0F;
   const float* chances = context->model->rhythm[compound][parent->place];
   const float earliest = fminf(start + expected - reach - 0.2F, CQ_MOST_BEATS);
-  int target = earliest > 0.0F ? (int)(earliest * CQ_PLACES) : 0;
+  int target = earliest > 0.0F ? (int)(earliest * CQ_BEAT_PLACES) : 0;
   for (target = target > parent->place ? target : parent->place + 1;
-       target < CQ_MOST_BEATS * CQ_PLACES; ++target) {
-    const int place = target % CQ_PLACES;
-    const int32_t to = target / CQ_PLACES * CQ_STEPS + cq_place_step(compound, place);
+       target < CQ_MOST_BEATS * CQ_BEAT_PLACES; ++target) {
+    const int place = target % CQ_BEAT_PLACES;
+    const int32_t to = target / CQ_BEAT_PLACES * CQ_STEPS + cq_place_step(compound, place);
     const float beats = cq_step_beats(feel, to) - start;
     if (beats > expected + reach + (feel == CQ_FEEL_SWUNG ? 0.1F : 0.0F)) {
       break;
@@ -134,12 +134,12 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
       continue;
     }
     const int32_t steps = to - from;
-    const int last_beat = (CQ_RHYTHM_BEATS - 1) * CQ_PLACES;
+    const int last_beat = (CQ_RHYTHM_BEATS - 1) * CQ_BEAT_PLACES;
     const float chance =
         (chances[target < last_beat ? target : last_beat + place] +
          (steps == repeated ? repeat : 0.0F) + (steps == recalled ? recall : 0.0F)) /
         (1.0F + repeat + recall);
-    cq_candidate next = same;
+    cq_beam_candidate next = same;
     next.pulse = cq_pulse_ahead(parent->pulse, beats, &manner);
     next.weight = parent->weight * chance * cq_pulse_hear(&next.pulse, gap, &manner, adaptation);
     next.steps = (uint8_t)steps;
@@ -154,12 +154,12 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
 }
 
 static void offer_start(cq_candidates* all, const cq_beam* beam, const cq_beam_context* context,
-                        float gap, cq_candidate fresh, float doubt)
+                        float gap, cq_beam_candidate fresh, float doubt)
 {
   const cq_hypothesis* parent = &beam->of[beam->best];
   const int32_t from = parent->step % CQ_STEPS;
   const float beats = rintf((float)from / CQ_STEPS + gap / parent->pulse.period);
-  const cq_manner manner = cq_manner_of(fresh.steady, context->tuned);
+  const cq_beat_manner manner = cq_beat_manner_of(fresh.steady, context->tuned);
   fresh.pulse = cq_pulse_start(fresh.pulse.period, doubt, &manner);
   fresh.pulse.scale = fresh.steady == parent->steady ? parent->pulse.scale : 1.0F;
   fresh.parent = (uint8_t)beam->best;
@@ -169,10 +169,10 @@ static void offer_start(cq_candidates* all, const cq_beam* beam, const cq_beam_c
 }
 
 // The same rhythm as the leader's, counted in other beats, of which this attack is one.
-static void offer_recount(cq_candidates* all, const cq_candidate* leader, float weight, float ratio,
-                          cq_feel feel)
+static void offer_recount(cq_candidates* all, const cq_beam_candidate* leader, float weight,
+                          float ratio, cq_feel feel)
 {
-  cq_candidate recount = *leader;
+  cq_beam_candidate recount = *leader;
   recount.weight = weight;
   recount.pulse.period /= ratio;
   recount.pulse.covariance /= ratio;
@@ -214,7 +214,7 @@ static void offer_changes(cq_candidates* all, const cq_beam* beam, const cq_beam
                           float gap)
 {
   const cq_hypothesis* best = &beam->of[beam->best];
-  cq_candidate leader = {0};
+  cq_beam_candidate leader = {0};
   for (size_t i = 0; i < all->count; ++i) {
     leader = all->of[i].weight > leader.weight ? all->of[i] : leader;
   }
@@ -230,14 +230,14 @@ static void offer_changes(cq_candidates* all, const cq_beam* beam, const cq_beam
   const float resumed = waited > 2.5F ? (in_phase ? 0.0002F : 0.03F) / gap : 0.0F;
   for (int steady = 0; steady < 2; ++steady) {
     offer_start(all, beam, context, gap,
-                (cq_candidate){.weight = fresh + (steady == best->steady ? resumed : 0.0F),
-                               .pulse.period = best->pulse.period,
-                               .feel = best->feel,
-                               .steady = steady},
+                (cq_beam_candidate){.weight = fresh + (steady == best->steady ? resumed : 0.0F),
+                                    .pulse.period = best->pulse.period,
+                                    .feel = best->feel,
+                                    .steady = steady},
                 0.03F);
   }
   offer_recount(all, &leader, recount, 1.0F, leader.feel);
-  cq_candidate other_manner = leader;
+  cq_beam_candidate other_manner = leader;
   other_manner.weight = recount;
   other_manner.steady = !leader.steady;
   other_manner.pulse.scale = 1.0F;
@@ -252,20 +252,20 @@ static void offer_changes(cq_candidates* all, const cq_beam* beam, const cq_beam
       offer_recount(all, &leader, recount, ratio, feel);
     } else {
       offer_start(all, beam, context, gap,
-                  (cq_candidate){.weight = fresh,
-                                 .pulse.period = period,
-                                 .feel = (uint8_t)feel,
-                                 .steady = best->steady},
+                  (cq_beam_candidate){.weight = fresh,
+                                      .pulse.period = period,
+                                      .feel = (uint8_t)feel,
+                                      .steady = best->steady},
                   0.06F);
     }
     peak = next_peak(context->periods, context->periods[peak]);
   }
 }
 
-static void restart(cq_hypothesis* child, const cq_candidate* chosen,
+static void restart(cq_hypothesis* child, const cq_beam_candidate* chosen,
                     const cq_beam_context* context)
 {
-  const cq_groupings* groupings = &context->groupings[chosen->feel == CQ_FEEL_COMPOUND];
+  const cq_bar_groupings* groupings = &context->groupings[chosen->feel == CQ_FEEL_COMPOUND];
   child->former_feel = child->feel;
   child->age = 0;
   child->fresh_step = child->step + chosen->steps;
@@ -277,8 +277,8 @@ static void restart(cq_hypothesis* child, const cq_candidate* chosen,
   }
 }
 
-static void grow(cq_hypothesis* child, const cq_candidate* chosen, const cq_beam_context* context,
-                 size_t number)
+static void grow(cq_hypothesis* child, const cq_beam_candidate* chosen,
+                 const cq_beam_context* context, size_t number)
 {
   if (chosen->fresh) {
     restart(child, chosen, context);

@@ -20,7 +20,7 @@ static uint32_t size_class(float value, unsigned bits)
   return pattern >> (23U - bits);
 }
 
-static uint16_t* slot_of(cq_candidates* all, const cq_candidate* one)
+static uint16_t* slot_of(cq_candidates* all, const cq_beam_candidate* one)
 {
   return &all->slots[one->feel][one->steady][one->place]
                     [size_class(one->pulse.period, 4) % CQ_PERIOD_CLASSES];
@@ -32,7 +32,7 @@ void cq_candidates_clear(cq_candidates* all)
   memset(all->slots, 0, sizeof all->slots);
 }
 
-void cq_candidates_offer(cq_candidates* all, const cq_candidate* offered)
+void cq_candidates_offer(cq_candidates* all, const cq_beam_candidate* offered)
 {
   const float period = offered->pulse.period;
   if (!(offered->weight > hopeless && period > shortest_beat && period < longest_beat)) {
@@ -60,7 +60,7 @@ void cq_candidates_keep(cq_candidates* all, size_t most)
   uint8_t ranks[CQ_MOST_CANDIDATES];
   size_t room[WEIGHT_CLASSES + 1] = {0};
   for (size_t i = 0; i < all->count; ++i) {
-    const cq_candidate* one = &all->of[i];
+    const cq_beam_candidate* one = &all->of[i];
     const uint32_t rank = one->fresh || one->ratio > 0.0F ? 0 : top - size_class(one->weight, 2);
     ranks[i] = (uint8_t)CQ_MIN(rank, WEIGHT_CLASSES);
     ++room[ranks[i]];

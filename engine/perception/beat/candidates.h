@@ -23,19 +23,19 @@ typedef struct {
   bool fresh;  // It takes this attack as a beat, whatever came before
   float ratio; // Above 0 if its past is to be counted again, in this many beats for each old one
   bool exact;
-} cq_candidate;
+} cq_beam_candidate;
 
 typedef struct {
-  cq_candidate of[CQ_MOST_CANDIDATES];
+  cq_beam_candidate of[CQ_MOST_CANDIDATES];
   size_t count;
-  uint16_t slots[CQ_FEELS][2][CQ_PLACES][CQ_PERIOD_CLASSES]; // An index into `of`, from 1
+  uint16_t slots[CQ_FEELS][2][CQ_BEAT_PLACES][CQ_PERIOD_CLASSES]; // An index into `of`, from 1
 } cq_candidates;
 
 void cq_candidates_clear(cq_candidates* all);
 
 // What has no hope, or a beat too fast or slow to tap, is left out. If there is no room, the
 // lighter half goes.
-void cq_candidates_offer(cq_candidates* all, const cq_candidate* offered);
+void cq_candidates_offer(cq_candidates* all, const cq_beam_candidate* offered);
 
 // Keeps every fresh start and recount, and then the heaviest.
 void cq_candidates_keep(cq_candidates* all, size_t most);

@@ -28,7 +28,7 @@ void cq_follower_start(cq_follower* self, cq_beat_guess guess);
 // Whether an attack has been revised for long enough.
 bool cq_follower_is_settled(const cq_follower* self, size_t number, double seconds);
 
-// Moves `mark` to an attack. They are written in order, and the last may be written again.
+// Moves `mark` to an attack. They are written in order, and one that is written stays.
 void cq_follower_write(cq_follower* self, size_t number);
 
 #endif

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // The player of a simple tune: keeps the beat, with 25 ms of scatter and a slow drift.
-static const cq_manner steady_manner = {
+static const cq_beat_manner steady_manner = {
     .jitter = 0.024F, .rubato = 0.004F, .drift = 0.012F, .even = true};
 
 float cq_step_beats(cq_feel feel, int32_t step)
@@ -19,17 +19,17 @@ float cq_step_beats(cq_feel feel, int32_t step)
   return beats + swing * (1.0F - fabsf((float)within * 2.0F / CQ_STEPS - 1.0F));
 }
 
-cq_manner cq_manner_of(bool steady, const float* tuned)
+cq_beat_manner cq_beat_manner_of(bool steady, const float* tuned)
 {
   return steady ? steady_manner
-                : (cq_manner){tuned[CQ_TUNED_JITTER], tuned[CQ_TUNED_RUBATO], tuned[CQ_TUNED_DRIFT],
-                              false};
+                : (cq_beat_manner){tuned[CQ_TUNED_JITTER], tuned[CQ_TUNED_RUBATO],
+                                   tuned[CQ_TUNED_DRIFT], false};
 }
 
 float cq_hypothesis_hear_bars(cq_hypothesis* hypothesis, const cq_beam_context* context,
                               size_t number, int32_t step)
 {
-  const cq_groupings* groupings = &context->groupings[cq_hypothesis_is_compound(hypothesis)];
+  const cq_bar_groupings* groupings = &context->groupings[cq_hypothesis_is_compound(hypothesis)];
   const int32_t steps = hypothesis->steps[number % CQ_ATTACKS];
   // Nothing is known of the beats before a fresh start.
   for (int32_t beat = (step - steps) / CQ_STEPS + 1;
@@ -51,7 +51,7 @@ static int32_t nearest_step(cq_feel feel, float beats)
   const float part = beats - (float)whole;
   int32_t best = CQ_STEPS;
   float least = 1.0F - part;
-  for (int place = 0; place < CQ_PLACES; ++place) {
+  for (int place = 0; place < CQ_BEAT_PLACES; ++place) {
     const int32_t step = cq_place_step(compound, place);
     const float distance = fabsf(cq_step_beats(feel, step) - part) +
                            (cq_step_is_division(compound, step) ? 0.0F : 0.05F);
@@ -79,7 +79,7 @@ float cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* co
     back[(n - 1) % CQ_ATTACKS] = back[n % CQ_ATTACKS] + fminf(ratio * beats, CQ_MOST_BEATS);
   }
   const float last_beat = ceilf(back[first % CQ_ATTACKS]) + 1.0F;
-  const cq_groupings* groupings = &context->groupings[feel == CQ_FEEL_COMPOUND];
+  const cq_bar_groupings* groupings = &context->groupings[feel == CQ_FEEL_COMPOUND];
   step = nearest_step(feel, last_beat - back[first % CQ_ATTACKS]);
   hypothesis->feel = hypothesis->former_feel = (uint8_t)feel;
   hypothesis->fresh_step = step;
@@ -94,7 +94,7 @@ float cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* co
       hypothesis->steps[n % CQ_ATTACKS] = (uint8_t)(next - step);
       const bool odd =
           next - step > 0 && (next - step) % 6 != 0 && (next - step) % 4 != 0 && next - step != 3;
-      fit *= odd && n + CQ_PLACES > number ? 0.5F : 1.0F;
+      fit *= odd && n + CQ_BEAT_PLACES > number ? 0.5F : 1.0F;
       step = next;
     }
     // The later accents are not final yet.

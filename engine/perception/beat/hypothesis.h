@@ -23,8 +23,8 @@ typedef struct {
   uint8_t age;         // Attacks since its fresh start, up to CQ_ATTACKS
   uint8_t exact;       // Attacks in a row that kept the guessed tempo exactly, up to CQ_ATTACKS
   bool steady;         // The player keeps time, and does not bend it
-  uint8_t recall[CQ_PLACES]; // The steps last taken from each place
-  uint8_t steps[CQ_ATTACKS]; // The steps to each attack from the one before, by its number
+  uint8_t recall[CQ_BEAT_PLACES]; // The steps last taken from each place
+  uint8_t steps[CQ_ATTACKS];      // The steps to each attack from the one before, by its number
   cq_bar_belief bars;
 } cq_hypothesis;
 
@@ -32,8 +32,8 @@ typedef struct {
 typedef struct {
   const cq_beat_model* model;
   const float* tuned;
-  cq_groupings groupings[2]; // For simple and compound beats
-  float guess;               // The beat's length in seconds
+  cq_bar_groupings groupings[2]; // For simple and compound beats
+  float guess;                   // The beat's length in seconds
   cq_feel guessed_feel;
   float trust;                          // In the guess, as a logarithm of odds
   float periods[CQ_PERIODS * CQ_FEELS]; // The latest logarithms of their chances, the best at 0
@@ -53,7 +53,7 @@ static inline bool cq_step_is_division(bool compound, int32_t step)
 // When a step is played, in beats: swing delays the second half of each.
 float cq_step_beats(cq_feel feel, int32_t step);
 
-cq_manner cq_manner_of(bool steady, const float* tuned);
+cq_beat_manner cq_beat_manner_of(bool steady, const float* tuned);
 
 // Tells the bars of attack `number`, which lies at `step`, and of the silent beats before it.
 // Returns the factor for the hypothesis's weight.

@@ -6,26 +6,26 @@
 #include "engine/perception/beat/periodicity.h"
 
 enum {
-  CQ_STEPS = 24,  // In a beat
-  CQ_PLACES = 12, // The steps of a beat that an attack may fall on
+  CQ_STEPS = 24,       // In a beat
+  CQ_BEAT_PLACES = 12, // The steps of a beat that an attack may fall on
   CQ_RHYTHM_BEATS = 5,
 };
 
 // The step of each place: 32nds and sextuplets in a simple beat, 32nds in a compound one.
 static inline int cq_place_step(bool compound, int place)
 {
-  static const uint8_t simple[CQ_PLACES] = {0, 3, 4, 6, 8, 9, 12, 15, 16, 18, 20, 21};
+  static const uint8_t simple[CQ_BEAT_PLACES] = {0, 3, 4, 6, 8, 9, 12, 15, 16, 18, 20, 21};
   return compound ? 2 * place : simple[place];
 }
 
 // Learnt from scores.
 typedef struct {
-  cq_pulse_row accent[CQ_ACCENT_INPUTS + CQ_LEVELS];
-  cq_pulse_row period[CQ_PERIOD_INPUTS + CQ_FEELS];
-  float level_shares[CQ_LEVELS];
+  cq_perceptron_row accent[CQ_ACCENT_INPUTS + CQ_BEAT_LEVELS];
+  cq_perceptron_row period[CQ_PERIOD_INPUTS + CQ_FEELS];
+  float level_shares[CQ_BEAT_LEVELS];
   // For simple and compound beats: the chance of the next attack's place, counted from the start
   // of this one's beat, given this one's place.
-  float rhythm[2][CQ_PLACES][CQ_RHYTHM_BEATS * CQ_PLACES];
+  float rhythm[2][CQ_BEAT_PLACES][CQ_RHYTHM_BEATS * CQ_BEAT_PLACES];
 } cq_beat_model;
 
 // Tuned on performances. All are above zero.

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-void cq_pulse_normalise(float* scores, size_t count)
+void cq_perceptron_normalise(float* scores, size_t count)
 {
   float most = scores[0];
   for (size_t i = 1; i < count; ++i) {

@@ -6,23 +6,23 @@
 #include <stddef.h>
 
 enum {
-  CQ_PULSE_HIDDEN = 32
+  CQ_PERCEPTRON_UNITS = 32
 };
 
 // A network is a list of rows: one for each input, and then one for each output. One input is
 // always 1, and stands for the biases.
 typedef struct {
-  float to[CQ_PULSE_HIDDEN];
-} cq_pulse_row;
+  float to[CQ_PERCEPTRON_UNITS];
+} cq_perceptron_row;
 
 // Adds what `count` inputs give to the hidden units.
-static inline void cq_pulse_feed(const cq_pulse_row* rows, const float* inputs, size_t count,
-                                 cq_pulse_row* hidden)
+static inline void cq_perceptron_feed(const cq_perceptron_row* rows, const float* inputs,
+                                      size_t count, cq_perceptron_row* hidden)
 {
-  cq_pulse_row sum = *hidden;
+  cq_perceptron_row sum = *hidden;
   for (size_t i = 0; i < count; ++i) {
 #pragma GCC unroll 8
-    for (size_t h = 0; h < CQ_PULSE_HIDDEN; h += 4) {
+    for (size_t h = 0; h < CQ_PERCEPTRON_UNITS; h += 4) {
       for (size_t k = h; k < h + 4; ++k) {
         sum.to[k] += inputs[i] * rows[i].to[k];
       }
@@ -32,10 +32,11 @@ static inline void cq_pulse_feed(const cq_pulse_row* rows, const float* inputs, 
 }
 
 // One output, from the hidden units that are above zero.
-static inline float cq_pulse_output(const cq_pulse_row* row, const cq_pulse_row* hidden)
+static inline float cq_perceptron_output(const cq_perceptron_row* row,
+                                         const cq_perceptron_row* hidden)
 {
   float sums[4] = {0};
-  for (size_t h = 0; h < CQ_PULSE_HIDDEN; h += 4) {
+  for (size_t h = 0; h < CQ_PERCEPTRON_UNITS; h += 4) {
     for (size_t k = 0; k < 4; ++k) {
       const float unit = hidden->to[h + k];
       sums[k] += row->to[h + k] * (unit > 0.0F ? unit : 0.0F);
@@ -45,6 +46,6 @@ static inline float cq_pulse_output(const cq_pulse_row* row, const cq_pulse_row*
 }
 
 // Turns scores into the natural logarithms of their probabilities.
-void cq_pulse_normalise(float* scores, size_t count);
+void cq_perceptron_normalise(float* scores, size_t count);
 
 #endif

@@ -1,5 +1,7 @@
 #include "engine/perception/beat/periodicity.h"
 
+#include "engine/support/array.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -157,13 +159,13 @@ void cq_period_inputs(const cq_period_cues* cues, size_t period, float inputs[CQ
   const float octaves = (float)period / 12.0F - 1.25F;
   *out++ = octaves;
   *out++ = octaves * octaves;
-  for (size_t i = 0; i < sizeof related_lags / sizeof *related_lags; ++i) {
+  for (size_t i = 0; i < CQ_COUNT(related_lags); ++i) {
     memcpy(out + i * CQ_LAG_CUES, cues->lags[(int)period + CQ_LAG_REACH + related_lags[i]],
            sizeof cues->lags[0]);
   }
 }
 
-void cq_periodicity_judge(const cq_periodicity* self, const cq_pulse_row* network,
+void cq_periodicity_judge(const cq_periodicity* self, const cq_perceptron_row* network,
                           float chances[CQ_PERIODS * CQ_FEELS])
 {
   cq_period_cues cues;
@@ -171,12 +173,12 @@ void cq_periodicity_judge(const cq_periodicity* self, const cq_pulse_row* networ
   for (size_t period = 0; period < CQ_PERIODS; ++period) {
     float inputs[CQ_PERIOD_INPUTS];
     cq_period_inputs(&cues, period, inputs);
-    cq_pulse_row hidden = {{0}};
-    cq_pulse_feed(network, inputs, CQ_PERIOD_INPUTS, &hidden);
+    cq_perceptron_row hidden = {{0}};
+    cq_perceptron_feed(network, inputs, CQ_PERIOD_INPUTS, &hidden);
     for (size_t feel = 0; feel < CQ_FEELS; ++feel) {
       chances[period * CQ_FEELS + feel] =
-          cq_pulse_output(&network[CQ_PERIOD_INPUTS + feel], &hidden);
+          cq_perceptron_output(&network[CQ_PERIOD_INPUTS + feel], &hidden);
     }
   }
-  cq_pulse_normalise(chances, (size_t)CQ_PERIODS * CQ_FEELS);
+  cq_perceptron_normalise(chances, (size_t)CQ_PERIODS * CQ_FEELS);
 }

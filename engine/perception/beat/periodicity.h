@@ -54,7 +54,7 @@ void cq_periodicity_cues(const cq_periodicity* self, cq_period_cues* cues);
 void cq_period_inputs(const cq_period_cues* cues, size_t period, float inputs[CQ_PERIOD_INPUTS]);
 
 // The logarithm of the probability of each period and feel.
-void cq_periodicity_judge(const cq_periodicity* self, const cq_pulse_row* network,
+void cq_periodicity_judge(const cq_periodicity* self, const cq_perceptron_row* network,
                           float chances[CQ_PERIODS * CQ_FEELS]);
 
 // The share of recent gaps between attacks that were shorter than this, which is a beat at most.

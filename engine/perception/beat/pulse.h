@@ -7,13 +7,13 @@
 
 #include <math.h>
 
-// Standard deviations.
+// How a player keeps time, as standard deviations.
 typedef struct {
   float jitter; // Seconds, of one attack about its place
   float rubato; // Seconds that the beat shifts in a second
   float drift;  // The share that the tempo changes by in a second
   bool even;    // Outliers are rare
-} cq_manner;
+} cq_beat_manner;
 
 typedef struct {
   float offset; // Seconds from the last attack to its place
@@ -25,7 +25,7 @@ typedef struct {
 } cq_pulse;
 
 // `doubt` is the period's standard deviation, as a share of it.
-static inline cq_pulse cq_pulse_start(float period, float doubt, const cq_manner* manner)
+static inline cq_pulse cq_pulse_start(float period, float doubt, const cq_beat_manner* manner)
 {
   return (cq_pulse){.period = period,
                     .offset_variance = manner->jitter * manner->jitter,
@@ -34,7 +34,7 @@ static inline cq_pulse cq_pulse_start(float period, float doubt, const cq_manner
 }
 
 // Moves on by some beats, with no attack heard.
-static inline cq_pulse cq_pulse_ahead(cq_pulse pulse, float beats, const cq_manner* manner)
+static inline cq_pulse cq_pulse_ahead(cq_pulse pulse, float beats, const cq_beat_manner* manner)
 {
   const float seconds = beats * pulse.period;
   const float drift = manner->drift * pulse.period;
@@ -48,7 +48,7 @@ static inline cq_pulse cq_pulse_ahead(cq_pulse pulse, float beats, const cq_mann
 
 // Hears the attack that was expected, `gap` seconds after the last. Returns its probability
 // density.
-static inline float cq_pulse_hear(cq_pulse* pulse, float gap, const cq_manner* manner,
+static inline float cq_pulse_hear(cq_pulse* pulse, float gap, const cq_beat_manner* manner,
                                   float adaptation)
 {
   const float freedom = manner->even ? 11.0F : 5.0F;

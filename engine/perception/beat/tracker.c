@@ -10,7 +10,7 @@ enum {
 // Periodicity changes slowly, and costs more than all else.
 static const double judging_seconds = 0.2;
 
-// A pause this long, or of eight beats, leaves no phase to follow.
+// A pause this long leaves no phase to follow. So does one of eight beats and half this length.
 static const double lost_seconds = 4.0;
 static const float lost_beats = 7.5F;
 
@@ -42,7 +42,8 @@ void cq_tracker_start(cq_tracker* self, const cq_beat_model* model, const float*
   self->context = (cq_beam_context){
       .model = model,
       .tuned = tuned,
-      .groupings = {cq_groupings_for(false, guess.metre), cq_groupings_for(true, guess.metre)},
+      .groupings = {cq_bar_groupings_for(false, guess.metre),
+                    cq_bar_groupings_for(true, guess.metre)},
       .guess = (float)(cq_seconds_per_tick(guess.tempo) * cq_tracked_beat(compound)),
       .guessed_feel = compound      ? CQ_FEEL_COMPOUND
                       : guess.swung ? CQ_FEEL_SWUNG
@@ -70,7 +71,7 @@ cq_beat_guess cq_tracker_guess(const cq_tracker* self)
 
 // The factors by which the accent of one attack changes the weights.
 typedef struct {
-  float change[CQ_LEVELS]; // The same for all beats of a bar
+  float change[CQ_BEAT_LEVELS]; // The same for all beats of a bar
   bool final;
 } accent;
 
@@ -78,7 +79,7 @@ static accent judge_accent(cq_tracker* self, size_t number, double now)
 {
   const float* shares = self->context.model->level_shares;
   const float* tuned = self->context.tuned;
-  float levels[CQ_LEVELS];
+  float levels[CQ_BEAT_LEVELS];
   cq_accent_judge(&self->attacks, self->context.model->accent, number, now, levels);
   const float on_beat = logf(expf(levels[CQ_LEVEL_DOWNBEAT]) + expf(levels[CQ_LEVEL_HALF_BAR]) +
                              expf(levels[CQ_LEVEL_BEAT]) + 1e-9F) -
@@ -86,7 +87,7 @@ static accent judge_accent(cq_tracker* self, size_t number, double now)
   float* given = self->odds[number % PENDING];
   const bool first = number + 1 == self->attacks.count;
   accent result = {0};
-  for (size_t i = 0; i < CQ_LEVELS; ++i) {
+  for (size_t i = 0; i < CQ_BEAT_LEVELS; ++i) {
     const float own = fmaxf(levels[i] - logf(shares[i]), -4.0F);
     const bool beat = i <= CQ_LEVEL_BEAT;
     const float odds =
@@ -270,7 +271,7 @@ static size_t recent_beats(const cq_tracker* self, cq_beat_content beats[CQ_COMP
   return back + 1;
 }
 
-static const cq_grouping* grouping_of(const cq_tracker* self, const cq_hypothesis* hypothesis)
+static const cq_bar_grouping* grouping_of(const cq_tracker* self, const cq_hypothesis* hypothesis)
 {
   const size_t heard = self->attacks.count - 1;
   const bool exact = hypothesis->exact >= (heard < CQ_ATTACKS ? heard : CQ_ATTACKS);
@@ -355,9 +356,9 @@ cq_beat_reading cq_tracker_read(const cq_tracker* self, size_t number)
 
   const bool compound = feel == CQ_FEEL_COMPOUND;
   const int32_t beat = cq_tracked_beat(compound);
-  const cq_grouping* grouping = compound == cq_hypothesis_is_compound(best)
-                                    ? grouping_of(self, best)
-                                    : self->context.groupings[compound].of;
+  const cq_bar_grouping* grouping = compound == cq_hypothesis_is_compound(best)
+                                        ? grouping_of(self, best)
+                                        : self->context.groupings[compound].of;
   step = steps[number % CQ_ATTACKS];
   reading.tempo = (float)(60.0 / period * beat / CQ_QUARTER);
   reading.metre = grouping->metre;
@@ -371,7 +372,7 @@ cq_beat_reading cq_tracker_read(const cq_tracker* self, size_t number)
 cq_beat_forecast cq_tracker_forecast(const cq_tracker* self, int32_t ahead)
 {
   const cq_hypothesis* best = best_of(self);
-  const cq_manner manner = cq_manner_of(best->steady, self->context.tuned);
+  const cq_beat_manner manner = cq_beat_manner_of(best->steady, self->context.tuned);
   const float beats = (float)ahead - cq_step_beats(best->feel, best->step % CQ_STEPS);
   const cq_pulse pulse = cq_pulse_ahead(best->pulse, beats, &manner);
   // A run of notes all but promises one on the beat, and a free player may hold it back. Otherwise

@@ -22,8 +22,8 @@ typedef struct {
   cq_beam_context context;
   cq_attacks attacks;
   cq_periodicity periodicity;
-  double judged;                              // When periodicity was last judged
-  float odds[CQ_ACCENT_REACH + 1][CQ_LEVELS]; // Given so far to the latest attacks, by number
+  double judged;                                   // When periodicity was last judged
+  float odds[CQ_ACCENT_REACH + 1][CQ_BEAT_LEVELS]; // Given so far to the latest attacks, by number
   cq_beam beam;
 } cq_tracker;
 

@@ -38,26 +38,26 @@ typedef struct {
   double examples[2];
 } learner;
 
-static void add_scaled(cq_pulse_row* row, cq_pulse_row step, float factor)
+static void add_scaled(cq_perceptron_row* row, cq_perceptron_row step, float factor)
 {
-  for (size_t h = 0; h < CQ_PULSE_HIDDEN; ++h) {
+  for (size_t h = 0; h < CQ_PERCEPTRON_UNITS; ++h) {
     row->to[h] += factor * step.to[h];
   }
 }
 
 // One step down the slope, given each output's error times the rate.
-static void descend(cq_pulse_row* rows, const float* inputs, size_t input_count,
-                    cq_pulse_row hidden, const float* errors, size_t output_count)
+static void descend(cq_perceptron_row* rows, const float* inputs, size_t input_count,
+                    cq_perceptron_row hidden, const float* errors, size_t output_count)
 {
-  cq_pulse_row blame = {{0}};
-  for (size_t h = 0; h < CQ_PULSE_HIDDEN; ++h) {
+  cq_perceptron_row blame = {{0}};
+  for (size_t h = 0; h < CQ_PERCEPTRON_UNITS; ++h) {
     hidden.to[h] = CQ_MAX(hidden.to[h], 0.0F);
   }
   for (size_t o = 0; o < output_count; ++o) {
     add_scaled(&blame, rows[input_count + o], errors[o]);
     add_scaled(&rows[input_count + o], hidden, errors[o]);
   }
-  for (size_t h = 0; h < CQ_PULSE_HIDDEN; ++h) {
+  for (size_t h = 0; h < CQ_PERCEPTRON_UNITS; ++h) {
     blame.to[h] = hidden.to[h] > 0.0F ? blame.to[h] : 0.0F;
   }
   for (size_t i = 0; i < input_count; ++i) {
@@ -67,36 +67,37 @@ static void descend(cq_pulse_row* rows, const float* inputs, size_t input_count,
 
 static void train_accent(learner* self, const accent_example* example)
 {
-  cq_pulse_row* rows = self->model.accent;
-  cq_pulse_row hidden = {{0}};
-  float errors[CQ_LEVELS];
-  cq_pulse_feed(rows, example->inputs, CQ_ACCENT_INPUTS, &hidden);
-  for (size_t i = 0; i < CQ_LEVELS; ++i) {
-    errors[i] = cq_pulse_output(&rows[CQ_ACCENT_INPUTS + i], &hidden);
+  cq_perceptron_row* rows = self->model.accent;
+  cq_perceptron_row hidden = {{0}};
+  float errors[CQ_BEAT_LEVELS];
+  cq_perceptron_feed(rows, example->inputs, CQ_ACCENT_INPUTS, &hidden);
+  for (size_t i = 0; i < CQ_BEAT_LEVELS; ++i) {
+    errors[i] = cq_perceptron_output(&rows[CQ_ACCENT_INPUTS + i], &hidden);
   }
-  cq_pulse_normalise(errors, CQ_LEVELS);
+  cq_perceptron_normalise(errors, CQ_BEAT_LEVELS);
   self->losses[0] -= errors[example->level];
   ++self->examples[0];
-  for (size_t i = 0; i < CQ_LEVELS; ++i) {
+  for (size_t i = 0; i < CQ_BEAT_LEVELS; ++i) {
     errors[i] = self->rate * ((float)(i == example->level) - expf(errors[i]));
   }
-  descend(rows, example->inputs, CQ_ACCENT_INPUTS, hidden, errors, CQ_LEVELS);
+  descend(rows, example->inputs, CQ_ACCENT_INPUTS, hidden, errors, CQ_BEAT_LEVELS);
 }
 
 static void train_period(learner* self, const period_example* example)
 {
-  cq_pulse_row* rows = self->model.period;
-  cq_pulse_row hidden[CQ_PERIODS] = {{{0}}};
+  cq_perceptron_row* rows = self->model.period;
+  cq_perceptron_row hidden[CQ_PERIODS] = {{{0}}};
   float inputs[CQ_PERIODS][CQ_PERIOD_INPUTS];
   float errors[CHOICES];
   for (size_t p = 0; p < CQ_PERIODS; ++p) {
     cq_period_inputs(&example->cues, p, inputs[p]);
-    cq_pulse_feed(rows, inputs[p], CQ_PERIOD_INPUTS, &hidden[p]);
+    cq_perceptron_feed(rows, inputs[p], CQ_PERIOD_INPUTS, &hidden[p]);
     for (size_t feel = 0; feel < CQ_FEELS; ++feel) {
-      errors[p * CQ_FEELS + feel] = cq_pulse_output(&rows[CQ_PERIOD_INPUTS + feel], &hidden[p]);
+      errors[p * CQ_FEELS + feel] =
+          cq_perceptron_output(&rows[CQ_PERIOD_INPUTS + feel], &hidden[p]);
     }
   }
-  cq_pulse_normalise(errors, CHOICES);
+  cq_perceptron_normalise(errors, CHOICES);
   ++self->examples[1];
   for (size_t p = 0; p < CQ_PERIODS; ++p) {
     float* own = &errors[p * CQ_FEELS];
@@ -174,7 +175,7 @@ static void hear(learner* self, const excerpt* drawn, bool with_periods)
     }
     if (fresh && count > 0 && with_periods) {
       for (size_t back = 0; back <= CQ_ACCENT_REACH && back < count; back += CQ_ACCENT_REACH) {
-        float judged[CQ_LEVELS];
+        float judged[CQ_BEAT_LEVELS];
         cq_accent_judge(&attacks, self->model.accent, count - 1 - back, key->seconds, judged);
       }
       cq_periodicity_hear(&periodicity, &attacks, key->seconds);
@@ -194,7 +195,7 @@ static void hear(learner* self, const excerpt* drawn, bool with_periods)
 // A note's place in its beat, or -1 if it has none.
 static int place_of(const excerpt* drawn, const cq_note* note)
 {
-  for (int place = 0; place < CQ_PLACES; ++place) {
+  for (int place = 0; place < CQ_BEAT_PLACES; ++place) {
     if (cq_place_step(drawn->feel == CQ_FEEL_COMPOUND, place) * drawn->beat ==
         note->in_bar % drawn->beat * CQ_STEPS) {
       return place;
@@ -206,14 +207,14 @@ static int place_of(const excerpt* drawn, const cq_note* note)
 // What merely repeats the last move from a place is left to the tracker's own recall.
 static void count_rhythm(learner* self, const excerpt* drawn)
 {
-  cq_ticks last[CQ_PLACES] = {0};
+  cq_ticks last[CQ_BEAT_PLACES] = {0};
   for (const cq_note* note = drawn->notes + 1; note < drawn->notes + drawn->count; ++note) {
     const cq_ticks gap = note->onset - note[-1].onset;
     const int from = gap > 0 ? place_of(drawn, note - 1) : -1;
     const int to = from >= 0 ? place_of(drawn, note) : -1;
     const cq_ticks beats = (note[-1].in_bar % drawn->beat + gap) / drawn->beat;
     if (to >= 0 && beats < CQ_RHYTHM_BEATS) {
-      self->model.rhythm[drawn->feel == CQ_FEEL_COMPOUND][from][beats * CQ_PLACES + to] +=
+      self->model.rhythm[drawn->feel == CQ_FEEL_COMPOUND][from][beats * CQ_BEAT_PLACES + to] +=
           (gap == last[from] ? 0.25F : 1.0F) / (float)drawn->count;
       last[from] = gap;
     }
@@ -240,12 +241,12 @@ static void print_numbers(const float* numbers, size_t count, bool chances)
   fputs("}", stdout);
 }
 
-static void print_rows(const char* name, const cq_pulse_row* rows, size_t count)
+static void print_rows(const char* name, const cq_perceptron_row* rows, size_t count)
 {
   printf(".%s = {\n", name);
   for (size_t i = 0; i < count; ++i) {
     fputs("{", stdout);
-    print_numbers(rows[i].to, CQ_PULSE_HIDDEN, false);
+    print_numbers(rows[i].to, CQ_PERCEPTRON_UNITS, false);
     puts("},");
   }
   puts("},");
@@ -259,19 +260,21 @@ static void print_model(const cq_beat_model* model)
   print_rows("accent", model->accent, CQ_COUNT(model->accent));
   print_rows("period", model->period, CQ_COUNT(model->period));
   fputs(".level_shares = ", stdout);
-  print_numbers(model->level_shares, CQ_LEVELS, false);
+  print_numbers(model->level_shares, CQ_BEAT_LEVELS, false);
   puts(",\n.rhythm = {{");
-  for (size_t i = 0; i < (size_t)2 * CQ_PLACES; ++i) {
-    print_numbers(model->rhythm[i / CQ_PLACES][i % CQ_PLACES], CQ_COUNT(model->rhythm[0][0]), true);
-    puts(i + 1 == CQ_PLACES ? "\n}, {" : ",");
+  for (size_t i = 0; i < (size_t)2 * CQ_BEAT_PLACES; ++i) {
+    print_numbers(model->rhythm[i / CQ_BEAT_PLACES][i % CQ_BEAT_PLACES],
+                  CQ_COUNT(model->rhythm[0][0]), true);
+    puts(i + 1 == CQ_BEAT_PLACES ? "\n}, {" : ",");
   }
   puts("}},\n};");
 }
 
-static void randomise(cq_pulse_row* rows, size_t count, cq_random* random)
+static void randomise(cq_perceptron_row* rows, size_t count, cq_random* random)
 {
-  for (size_t i = 0; i < count * CQ_PULSE_HIDDEN; ++i) {
-    rows[i / CQ_PULSE_HIDDEN].to[i % CQ_PULSE_HIDDEN] = 0.1F * (float)cq_random_normal(random);
+  for (size_t i = 0; i < count * CQ_PERCEPTRON_UNITS; ++i) {
+    rows[i / CQ_PERCEPTRON_UNITS].to[i % CQ_PERCEPTRON_UNITS] =
+        0.1F * (float)cq_random_normal(random);
   }
 }
 
@@ -294,9 +297,10 @@ void fit_learn(void)
       self->losses[0] = self->losses[1] = self->examples[0] = self->examples[1] = 0.0;
     }
   }
-  share_out(model->level_shares, CQ_LEVELS, 0.0F);
-  for (size_t i = 0; i < (size_t)2 * CQ_PLACES; ++i) {
-    share_out(model->rhythm[i / CQ_PLACES][i % CQ_PLACES], CQ_COUNT(model->rhythm[0][0]), 1e-4F);
+  share_out(model->level_shares, CQ_BEAT_LEVELS, 0.0F);
+  for (size_t i = 0; i < (size_t)2 * CQ_BEAT_PLACES; ++i) {
+    share_out(model->rhythm[i / CQ_BEAT_PLACES][i % CQ_BEAT_PLACES], CQ_COUNT(model->rhythm[0][0]),
+              1e-4F);
   }
   print_model(model);
   free(drawn);

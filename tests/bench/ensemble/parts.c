@@ -106,8 +106,7 @@ static void continue_piece(cq_composer* composer, cq_ensemble* ensemble, const h
   while (piece->notes[request.context_count].note.onset < start) {
     ++request.context_count;
   }
-  const int number = heard_key_named(piece->truth->key);
-  const cq_key key = cq_key_of_mode((uint8_t)(number % 12), number < 12 ? CQ_IONIAN : CQ_AEOLIAN);
+  const cq_key key = cq_key_numbered(heard_key_named(piece->truth->key));
   for (size_t way = 0; way < 2; ++way) {
     ensemble->leads = !way;
     ensemble->arranged = 0;
