@@ -15,6 +15,7 @@ enum {
 struct cq_memory {
   cq_journal* journal;
   size_t horizon;
+  size_t rejected; // Notes that the horizon does not count. Counted again after an edit
   cq_pupil* present;
   cq_pupil* next; // NULL unless a model is being built
   bool edited;    // The present model is of another journal, and learns no more
@@ -29,7 +30,7 @@ static void drop_next(cq_memory* memory)
 // A quarter of the horizon fades at a time, since each step means building the model again.
 static size_t faded_notes(const cq_memory* memory)
 {
-  const size_t count = cq_journal_note_count(memory->journal);
+  const size_t count = cq_journal_note_count(memory->journal) - memory->rejected;
   const size_t step = (memory->horizon + 3) / 4;
   return step && count > memory->horizon ? (count - memory->horizon) / step * step : 0;
 }
@@ -41,15 +42,27 @@ static cq_status follow_journal(cq_memory* memory, cq_status status)
                                                                  NOTES_A_STEP));
 }
 
-// The notes that the model will learn if nothing more is played.
-static size_t closed_notes(const cq_journal* journal)
+// A pupil that is not asked anything until it has caught up with the journal.
+static cq_pupil* new_pupil(cq_memory* memory)
 {
-  size_t count = 0;
-  for (size_t t = 0; t + cq_journal_is_open(journal) < cq_journal_take_count(journal); ++t) {
+  const cq_journal* journal = memory->journal;
+  const size_t takes = cq_journal_take_count(journal);
+  size_t closed = 0;
+  memory->rejected = 0;
+  for (size_t t = 0; t < takes; ++t) {
     const cq_take take = cq_journal_take(journal, t);
-    count += take.origin == CQ_ORIGIN_REJECTED ? 0 : take.count;
+    if (take.origin == CQ_ORIGIN_REJECTED) {
+      memory->rejected += take.count;
+    } else if (t + cq_journal_is_open(journal) < takes) {
+      closed += take.count;
+    }
   }
-  return count;
+  const size_t faded = faded_notes(memory);
+  cq_pupil* pupil = cq_pupil_new(faded);
+  if (pupil && closed > faded) {
+    cq_miner_expect(&pupil->miner, closed - faded);
+  }
+  return pupil;
 }
 
 cq_memory* cq_memory_new(cq_journal* journal)
@@ -60,10 +73,7 @@ cq_memory* cq_memory_new(cq_journal* journal)
     return NULL;
   }
   memory->journal = journal;
-  memory->present = journal ? cq_pupil_new(0) : NULL;
-  if (memory->present) {
-    cq_miner_expect(&memory->present->miner, closed_notes(journal));
-  }
+  memory->present = journal ? new_pupil(memory) : NULL;
   if (!memory->present || cq_pupil_follow(memory->present, journal, SIZE_MAX) != CQ_OK) {
     cq_memory_free(memory);
     return NULL;
@@ -103,7 +113,9 @@ cq_status cq_memory_end_take(cq_memory* memory)
 cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t count,
                              cq_origin origin)
 {
-  return cq_journal_begin_adding(memory->journal, notes, count, origin);
+  const cq_status status = cq_journal_begin_adding(memory->journal, notes, count, origin);
+  memory->rejected += status == CQ_OK && origin == CQ_ORIGIN_REJECTED ? count : 0;
+  return status;
 }
 
 // The habits that have a study under way, or NULL.
@@ -170,7 +182,7 @@ cq_status cq_memory_rebuild(cq_memory* memory, size_t most_notes)
   if (!cq_memory_is_stale(memory)) {
     return CQ_OK;
   }
-  memory->next = memory->next ? memory->next : cq_pupil_new(faded_notes(memory));
+  memory->next = memory->next ? memory->next : new_pupil(memory);
   const cq_status status =
       memory->next ? cq_pupil_follow(memory->next, memory->journal, most_notes) : CQ_NO_MEMORY;
   if (status != CQ_OK) {

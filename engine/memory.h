@@ -34,7 +34,8 @@ cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal);
 // As cq_journal_exchange. Likewise, the model is then stale.
 cq_status cq_memory_exchange(cq_memory* memory, size_t first, size_t end, cq_journal* other);
 
-// Has the model know only about so many of the latest notes, or with 0 all. The journal keeps all.
+// Has the model know only about so many of the latest notes, or with 0 all. Rejected
+// notes do not count, and the journal keeps all.
 void cq_memory_set_horizon(cq_memory* memory, size_t notes);
 
 // While the model is stale, each step learns so many notes into the one that will take its place.

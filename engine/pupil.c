@@ -81,7 +81,8 @@ cq_status cq_pupil_follow(cq_pupil* pupil, const cq_journal* journal, size_t mos
   due.status = CQ_OK;
   for (; pupil->take < cq_journal_take_count(journal); ++pupil->take, pupil->note = 0) {
     const cq_take take = cq_journal_take(journal, pupil->take);
-    if (take.origin != CQ_ORIGIN_REJECTED && pupil->before_take + take.count > pupil->faded) {
+    const size_t taught = take.origin == CQ_ORIGIN_REJECTED ? 0 : take.count;
+    if (taught && pupil->before_take + taught > pupil->faded) {
       if (pupil->before_take + pupil->note < pupil->faded) {
         pupil->note = pupil->faded - pupil->before_take;
       }
@@ -98,7 +99,7 @@ cq_status cq_pupil_follow(cq_pupil* pupil, const cq_journal* journal, size_t mos
       pupil->note = take.count;
       break;
     }
-    pupil->before_take += take.count;
+    pupil->before_take += taught;
   }
   finish_lesson(pupil, &due);
   return due.status;

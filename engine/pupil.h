@@ -12,10 +12,10 @@ typedef struct {
   cq_model* model;
   cq_miner miner;
   cq_segment_finder segments; // The journal has the rest of perception
-  size_t faded;               // So many of the journal's first notes are passed over
+  size_t faded;               // So many first notes are passed over, rejected ones aside
   size_t take;
   size_t note;
-  size_t before_take; // Notes in the earlier takes
+  size_t before_take; // Notes in the earlier takes, likewise
 } cq_pupil;
 
 // NULL if memory runs out.
