@@ -3,6 +3,8 @@
 #ifndef CQ_TESTS_TEST_H
 #define CQ_TESTS_TEST_H
 
+#include <float.h>
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -12,6 +14,17 @@
 
 // Declares a test that has no fixture.
 #define TEST(name) static void name(void** state __attribute__((unused)))
+
+// cmocka's own takes NaN and infinity to equal any number.
+#undef assert_float_equal
+#define assert_float_equal(value, expected, epsilon)                                               \
+  do {                                                                                             \
+    const float got_ = (float)(value);                                                             \
+    const float wanted_ = (float)(expected);                                                       \
+    if (!(fabsf(got_ - wanted_) <= fmaxf((float)(epsilon), FLT_EPSILON * fabsf(wanted_)))) {       \
+      fail_msg("%g != %g", (double)got_, (double)wanted_);                                         \
+    }                                                                                              \
+  } while (0)
 
 // The exit status of a program that cannot run without a corpus.
 enum {
