@@ -145,9 +145,8 @@ cq_status cq_habits_end_piece(cq_habits* habits)
   return CQ_OK;
 }
 
-void cq_habits_write(const cq_habits* habits, unsigned least_pieces, cq_bytes* bytes)
+void cq_habits_write(const cq_habits* habits, cq_bytes* bytes)
 {
-  (void)least_pieces;
   const cq_home* home = &habits->home;
   for (int i = 0; i < CQ_WEIGHTS; ++i) {
     cq_put_signed(bytes, lroundf(habits->learner.weights.all[i] * CQ_WEIGHT_STEPS));

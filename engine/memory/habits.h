@@ -14,9 +14,7 @@ void cq_habits_free(cq_habits* habits);
 void cq_habits_clear(cq_habits* habits);
 cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard);
 cq_status cq_habits_end_piece(cq_habits* habits);
-
-// Habits hold no passage, so `least_pieces` leaves nothing out.
-void cq_habits_write(const cq_habits* habits, unsigned least_pieces, cq_bytes* bytes);
+void cq_habits_write(const cq_habits* habits, cq_bytes* bytes);
 cq_status cq_habits_read(cq_habits* habits, cq_reader* reader);
 
 // Habits are studied at the end of a piece, and every thousand notes or so, which takes some

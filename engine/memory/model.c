@@ -72,7 +72,7 @@ void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* byte
   cq_put_unsigned(bytes, model->notes);
   cq_voicings_write(model->voicings, bytes);
   cq_ways_write(cq_manner_ways(model->manner), least_pieces, bytes);
-  cq_habits_write(model->habits, least_pieces, bytes);
+  cq_habits_write(model->habits, bytes);
 }
 
 static cq_status read_part(cq_model* model, cq_reader* reader, cq_model_reading* reading)

@@ -91,7 +91,7 @@ TEST(habits_are_read_as_written_and_refused_if_cut_short)
   static cq_weights weights[2];
   cq_model* models[2] = {learn_slow_endings(), cq_model_new()};
   cq_bytes bytes = {0};
-  cq_habits_write(models[0]->habits, 2, &bytes);
+  cq_habits_write(models[0]->habits, &bytes);
   cq_reader reader = {bytes.data, bytes.size - 1, false};
   assert_int_equal(cq_habits_read(models[1]->habits, &reader), CQ_DAMAGED);
   assert_int_equal(cq_habits_home(models[1]->habits)->notes, 0);
