@@ -13,7 +13,8 @@ enum {
   UNDER_CHORD = 2 * VOICE_START,
   PHRASE_START = 4 * VOICE_START,
   HALF = 16, // Of a byte
-  CERTAIN = 10,
+  CERTAIN = 20,
+  CONFIDENCES = 32, // Room for them
 };
 
 cq_percept cq_percept_of(const cq_heard* heard)
@@ -22,7 +23,7 @@ cq_percept cq_percept_of(const cq_heard* heard)
   return (cq_percept){{
       [LINE] = (uint8_t)(heard->voice + VOICE_START * heard->voice_start +
                          UNDER_CHORD * heard->under_chord + PHRASE_START * heard->phrase_start),
-      [BELIEF] = (uint8_t)((int)(key.confidence * CERTAIN) + HALF * key.mode),
+      [BELIEF] = (uint8_t)((int)(key.confidence * CERTAIN) + CONFIDENCES * key.mode),
       [TONIC] = (uint8_t)(key.tonic + HALF * (key.scale % HALF)),
       [THE_REST] = (uint8_t)(key.scale / HALF),
   }};
@@ -31,14 +32,14 @@ cq_percept cq_percept_of(const cq_heard* heard)
 cq_heard cq_percept_heard(cq_percept percept, const cq_note* note)
 {
   const uint8_t* bytes = percept.bytes;
-  const cq_church_mode mode = bytes[BELIEF] / HALF;
+  const cq_church_mode mode = bytes[BELIEF] / CONFIDENCES;
   return (cq_heard){
       .note = *note,
       .key = {.tonic = bytes[TONIC] % HALF,
               .minor = cq_mode_is_minor(mode),
               .mode = (uint8_t)mode,
               .scale = (uint16_t)(bytes[TONIC] / HALF + HALF * bytes[THE_REST]),
-              .confidence = (float)(bytes[BELIEF] % HALF) / CERTAIN},
+              .confidence = (float)(bytes[BELIEF] % CONFIDENCES) / CERTAIN},
       .voice = bytes[LINE] % CQ_MOST_VOICES,
       .voice_start = bytes[LINE] & VOICE_START,
       .under_chord = bytes[LINE] & UNDER_CHORD,

@@ -12,14 +12,14 @@ enum {
   CQ_PERCEPT_SIZE = 4,
   // Saved percepts with another stamp are of another listener, and their notes are heard again. It
   // is a checksum of what this listener makes of a test piece, which a test keeps true.
-  CQ_LISTENER_STAMP = 0x10E642,
+  CQ_LISTENER_STAMP = 0x1596E5,
 };
 
 typedef struct {
   uint8_t bytes[CQ_PERCEPT_SIZE];
 } cq_percept;
 
-// Rounds the key's confidence down to tenths.
+// Rounds the key's confidence down to twentieths, which is all that learning tells apart.
 cq_percept cq_percept_of(const cq_heard* heard);
 
 cq_heard cq_percept_heard(cq_percept percept, const cq_note* note);

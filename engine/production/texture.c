@@ -190,7 +190,9 @@ static int spell(const work* job, const cq_stroke* stroke, int step, int root)
       (pitch + 120) % 12 != leading && cq_key_holds(draft->key, leading)) {
     return pitch + 1;
   }
-  return pitch < 0 || draft->key.confidence < 0.1F ? pitch : cq_key_fit(draft->key, pitch, -1);
+  return pitch < 0 || draft->key.confidence < CQ_LEAST_KEY_CONFIDENCE
+             ? pitch
+             : cq_key_fit(draft->key, pitch, -1);
 }
 
 // How badly a pitch goes with the line, and with the notes struck under it so far.

@@ -111,7 +111,7 @@ TEST(a_restored_journal_has_what_a_listener_hears)
                   kept.phrase_start == heard.phrase_start);
       assert_true(kept.key.tonic == heard.key.tonic && kept.key.minor == heard.key.minor &&
                   kept.key.mode == heard.key.mode && kept.key.scale == heard.key.scale);
-      assert_float_equal(kept.key.confidence, heard.key.confidence - 0.05F, 0.0501F);
+      assert_float_equal(kept.key.confidence, heard.key.confidence - 0.025F, 0.0251F);
       under_chords += kept.under_chord;
       phrases += kept.phrase_start;
     }

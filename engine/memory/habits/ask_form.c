@@ -308,7 +308,7 @@ void cq_ask_close_pitch(const cq_draft* draft, const cq_traits* traits, cq_choic
 {
   const cq_past* past = &draft->past;
   const int amount = cq_amount(past->played, 8);
-  const int sure = (draft->key.confidence > 0.5F) + (draft->key.confidence > 0.85F);
+  const int sure = (draft->key.confidence >= 0.5F) + (draft->key.confidence >= 0.85F);
 
   const int opening =
       past->opening < past->bar_count ? outline_of(draft, past->opening).first : UNKNOWN;
