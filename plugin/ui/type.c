@@ -52,8 +52,12 @@ void cq_draw_text(cairo_t* cairo, cq_font font, uint32_t colour, cq_align align,
 {
   const double spare = box.width - cq_text_width(cairo, font, text);
   cq_set_colour(cairo, colour, 1);
-  cairo_move_to(cairo, round(box.x + spare * align / CQ_ALIGN_RIGHT),
-                round(box.y + (box.height + capital_height * fonts[font].size) / 2));
+  // On whole pixels at any scale, or a newer cairo would blur the text.
+  double scale = 1;
+  cairo_surface_get_device_scale(cairo_get_target(cairo), &scale, NULL);
+  cairo_move_to(cairo, round(scale * (box.x + spare * align / CQ_ALIGN_RIGHT)) / scale,
+                round(scale * (box.y + (box.height + capital_height * fonts[font].size) / 2)) /
+                    scale);
   cairo_show_text(cairo, text);
   cairo_new_path(cairo);
 }
