@@ -102,7 +102,8 @@ static void expand_turtle(const char* label)
   SordNode* title = term(world, "http://www.w3.org/2000/01/rdf-schema#label");
   SordIter* start = sord_search(model, NULL, title, NULL, NULL);
   assert_false(sord_iter_end(start));
-  assert_string_equal(sord_node_get_string(sord_iter_get_node(start, SORD_OBJECT)), label);
+  assert_string_equal((const char*)sord_node_get_string(sord_iter_get_node(start, SORD_OBJECT)),
+                      label);
   FILE* notes = fopen("notes.tsv", "w");
   assert_non_null(notes);
   expand(model, sord_iter_get_node(start, SORD_SUBJECT), 0, notes);

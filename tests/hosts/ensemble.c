@@ -320,7 +320,7 @@ TEST(a_file_that_cannot_be_played_is_explained_and_kept_and_the_shipped_network_
     // A preset of ports alone leaves the choice. An empty path or an earlier session ends it.
     snapshot_restore(h, &(snapshot){.count = 0});
     snapshot saved = snapshot_save(h);
-    assert_string_equal(snapshot_find(&saved, CQ_NETWORK_URI)->data, cases[i][0]);
+    assert_string_equal((const char*)snapshot_find(&saved, CQ_NETWORK_URI)->data, cases[i][0]);
     if (i % 2) {
       host_set_path(h, host_seconds(h), CQ_NETWORK_URI, "");
     } else {

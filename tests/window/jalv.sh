@@ -2,6 +2,7 @@
 # usage: xvfb-run -s '-screen 0 1280x800x24' jalv.sh BUNDLE [SECONDS]
 # Opens the window in jalv, on a JACK server of its own, and works it with xdotool. With SECONDS it
 # measures instead, while a melody plays for that long, the share of a core that each part takes.
+# On Debian 13 that needs jack-example-tools.
 set -euo pipefail
 LV2_PATH=$(dirname "$(realpath "$1")"):/usr/lib/lv2
 HOME=$(mktemp -d)
@@ -39,7 +40,7 @@ is_open() { window=$(xdotool search --onlyvisible --name '^Consequent$' | tail -
 saves() { click 1010 556 && ls "$HOME"/Music/Consequent/*.mid; }
 
 start jackd --no-realtime --name "$JACK_DEFAULT_SERVER" -d dummy --period 1024
-await jack_lsp
+await test -S "/dev/shm/jack_${JACK_DEFAULT_SERVER}_$(id -u)_0"
 start stdbuf -oL jalv.gtk3 --no-menu --jack-name consequent urn:consequent:plugin
 jalv=${started[0]}
 await is_open

@@ -1,4 +1,4 @@
--- Has headless Ardour 7 list the factory presets, and load each. Started by presets.sh.
+-- Has headless Ardour list the factory presets, and load each. Started by presets.sh.
 
 ---@type string, string
 local folder, uri = arg[1], arg[2]
@@ -47,3 +47,4 @@ local ok, problem = pcall(main)
 collectgarbage() -- Lua must let go of Ardour's objects first
 close_session()
 assert(ok, problem)
+io.stdout:write("\nFinished\n"):flush()

@@ -28,7 +28,7 @@ static bool shell(const char* name, const char* command)
                        cq_format("sh"),
                        cq_format("%s%s", FOLDERS, name),
                        cq_format("%s", CQ_BINARY_DIR "/lib/lv2"),
-                       cq_format("%s", CQ_SOURCE_DIR "/tests/hosts/ardour/session.lua"),
+                       cq_format("%s", CQ_SOURCE_DIR "/tests/hosts/ardour"),
                        NULL};
   pid_t child = 0;
   int status = -1;
@@ -42,12 +42,12 @@ static bool shell(const char* name, const char* command)
 
 bool ardour_is_installed(void)
 {
-  return shell("", "command -v ardour7-lua");
+  return shell("", "command -v /usr/bin/ardour[0-9]*-lua");
 }
 
 void ardour_delete(const char* name)
 {
-  assert_true(shell(name, "rm -rf \"$1\"; mkdir -p \"$1/home/.config/ardour7/scripts\""));
+  assert_true(shell(name, "rm -rf \"$1\"; mkdir -p \"$1\""));
 }
 
 static void write_input(const ardour_pass* pass)
@@ -79,22 +79,16 @@ void ardour_play(const ardour_pass* pass)
   static const char* const ways[] = {"play", "record", "export"};
   write_input(pass);
 
-  // A home of its own keeps the user's settings out of the test, and the test out of them.
-  // With its vector routines on, Ardour 7.3 can corrupt its heap in an export, whatever the plugin.
   char command[2048];
   FILE* stream = fmemopen(command, sizeof(command), "w");
   fprintf(stream,
-          "export HOME=\"$1/home\" XDG_CONFIG_HOME=\"$1/home/.config\" LC_ALL=C\n"
-          "export XDG_CACHE_HOME=\"$1/home/.cache\" LV2_PATH=\"$2:/usr/lib/lv2\"\n"
-          "export ARDOUR_FPU_FLAGS=0\n"
           "rm -f \"$1/output\"\n"
-          "timeout -k 5 400 ardour7-lua \"$3\" \"$1\" %s %s %f %f %d %d %lld",
+          "\"$3/run.sh\" \"$1\" \"$2\" \"$3/session.lua\" %s %s %f %f %d %d %lld",
           CQ_PLUGIN_URI, ways[pass->way], pass->seconds, pass->tempo, pass->metre.count,
           pass->metre.unit, (long long)(pass->song->end + CQ_QUARTER) * ardour_ticks_per_tick);
   for (const automation_step* step = pass->automation; step->port; ++step) {
     fprintf(stream, " %d=%f@%f", (int)step->port, step->value, step->seconds);
   }
-  fputs(" >\"$1/log\" 2>&1 </dev/null || { tail -n 30 \"$1/log\"; exit 1; }", stream);
   fclose(stream);
   assert_true(shell(pass->name, command));
 

@@ -1,4 +1,4 @@
--- Plays one pass of a session in headless Ardour 7, and saves it. Started by session.c.
+-- Plays one pass of a session in headless Ardour, and saves it. Started by session.c.
 --
 -- Track "player" holds input.mid and the plugin, and feeds track "capture". There a Lua processor,
 -- the tap, logs what arrives at the port. A recording would not do, as Ardour adds missing
@@ -189,7 +189,7 @@ local function write_recording()
 end
 
 local function main()
-	write_file(os.getenv("XDG_CONFIG_HOME") .. "/ardour7/scripts/tap.lua", TAP)
+	write_file(os.getenv("SCRIPTS") .. "/tap.lua", TAP)
 	assert(AudioEngine:set_backend("None (Dummy)", "", ""), "no dummy backend")
 	assert(AudioEngine:set_buffer_size(512) == 0)
 	local new = not read_file(SESSION_FILE)
@@ -212,3 +212,4 @@ end
 local ok, problem = pcall(main)
 collectgarbage()
 assert(ok, problem)
+io.stdout:write("\nFinished\n"):flush()
