@@ -8,7 +8,8 @@
 #include <time.h>
 
 enum {
-  SIZES = 3
+  SIZES = 3,
+  ROUNDS = 3, // They do the same work, so what is slower in one was slowed from outside
 };
 
 static const char* const kind_names[KINDS] = {"lines", "polyphony"};
@@ -78,12 +79,25 @@ static void measure(music_kind kind, size_t notes, double figures[FIGURES])
   cq_memory_free(memory);
 }
 
+static void measure_best(music_kind kind, size_t notes, double best[FIGURES])
+{
+  for (int round = 0; round < ROUNDS; ++round) {
+    double figures[FIGURES] = {0};
+    measure(kind, notes, figures);
+    for (figure row = 0; row < FIGURES; ++row) {
+      const bool rate = row <= CHAIN_RATE;
+      const bool better = rate ? figures[row] > best[row] : figures[row] < best[row];
+      best[row] = !round || better ? figures[row] : best[row];
+    }
+  }
+}
+
 static void print_table(music_kind kind, const size_t* sizes, size_t count)
 {
   double figures[SIZES][FIGURES] = {{0}};
   printf("\n| Notes of %s |", kind_names[kind]);
   for (size_t n = 0; n < count; ++n) {
-    measure(kind, sizes[n], figures[n]);
+    measure_best(kind, sizes[n], figures[n]);
     printf(" %zu |", sizes[n]);
   }
   printf("\n|---|%.*s\n", 4 * (int)count, "---|---|---|");

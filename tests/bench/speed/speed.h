@@ -12,7 +12,7 @@ typedef enum {
 } music_kind;
 
 typedef enum {
-  RESTORE_RATE,
+  RESTORE_RATE, // The rates come first. For the others, less is better
   REHEARING_RATE,
   CHAIN_RATE,
   BYTES,
