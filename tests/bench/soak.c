@@ -33,6 +33,7 @@ typedef struct {
   host* host;
   cq_random random;
   note_pairs notes;
+  size_t pieces[2]; // Played so far, of each corpus
 } stage;
 
 static void run_to(stage* s, double seconds)
@@ -111,51 +112,62 @@ static void report(stage* s)
   assert_true(host_get(h, "status") == CQ_OK || host_get(h, "status") == CQ_FULL);
 }
 
+static host* new_host(void)
+{
+  return host_new(
+      (host_options){.kind = HOST_SPARE, .rate = 22050, .block = 2048, .exporting = true});
+}
+
+static void play_until(stage* s, const cq_corpus corpora[2], double seconds)
+{
+  while (host_seconds(s->host) < seconds) {
+    const size_t set = cq_random_below(&s->random, 8) > 0;
+    cq_midi_file file = cq_corpus_read(&corpora[set], s->pieces[set]++ % corpora[set].count);
+    play_piece(s, &file);
+    cq_midi_file_free(&file);
+    between_pieces(s);
+  }
+}
+
 int main(int argc, char** argv)
 {
   setenv("CMOCKA_TEST_ABORT", "1", 1);
   const long hours = argc > 1 ? strtol(argv[1], NULL, 10) : 24;
   cq_corpus corpora[] = {cq_corpus_open("performed"), cq_corpus_open("essen")};
-  stage s = {.host = host_new((host_options){
-                 .kind = HOST_SPARE, .rate = 22050, .block = 2048, .exporting = true}),
-             .random = {1}};
+  stage s = {.host = new_host(), .random = {1}};
   host* h = s.host;
   puts("hours\tplayed\tanswered\tlearnt\tresident_MB\tallocated_MB\tsaved_MB\tcpu_seconds");
   between_pieces(&s);
   report(&s);
   const double at_first = resident_bytes();
-  size_t pieces[CQ_COUNT(corpora)] = {0};
   for (long hour = 1; hour <= hours; ++hour) {
-    while (host_seconds(h) < (double)(hour * HOUR)) {
-      const size_t set = cq_random_below(&s.random, 8) > 0;
-      cq_midi_file file = cq_corpus_read(&corpora[set], pieces[set]++ % corpora[set].count);
-      play_piece(&s, &file);
-      cq_midi_file_free(&file);
-      between_pieces(&s);
-    }
+    play_until(&s, corpora, (double)(hour * HOUR));
     report(&s);
     assert_true(resident_bytes() - at_first <
                 SLACK_BYTES + MOST_BYTES_A_NOTE * host_get(h, "notes_learnt"));
   }
 
   // What a new instance needs for the same memory is what was learnt. The rest would be growth.
+  // It plays a while without learning, so that it too has the network and its working room.
   snapshot saved = snapshot_save(h);
   const float style = host_get(h, "style");
   const double lived = allocated_bytes();
   host_free(h);
   const double freed = allocated_bytes();
-  h = host_new((host_options){.exporting = true});
+  s = (stage){.host = h = new_host(), .random = {1}};
   assert_int_equal(snapshot_restore(h, &saved), LV2_STATE_SUCCESS);
+  host_set(h, "learn", 0);
+  between_pieces(&s);
+  play_until(&s, corpora, HOUR / 2.0);
   host_set(h, "style", style);
-  host_ask_to_continue(h, 0, CQ_QUARTER);
-  host_run_to(h, 2);
+  run_to(&s, host_seconds(h) + 1);
   const double restored = allocated_bytes();
   assert_true(snapshot_is_current(h, &saved));
   printf(
       "\nAllocated: %.1f MB after the soak, %.1f MB with the plugin freed, and %.1f MB with a new "
       "one that has the same memory\n",
       lived / 1e6, freed / 1e6, restored / 1e6);
-  assert_true(lived < 1.05 * restored + 2e6);
+  assert_true(lived < 1.02 * restored + 1e6);
   host_free(h);
   snapshot_free(&saved);
   for (size_t i = 0; i < CQ_COUNT(corpora); ++i) {
