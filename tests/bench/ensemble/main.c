@@ -52,7 +52,7 @@ int main(int argc, char** argv)
   } tasks[] = {{"parts", bench_parts},
                {"speed", bench_speed},
                {"loading", bench_loading},
-{"thesis", bench_thesis},
+               {"thesis", bench_thesis},
                {"batches", bench_batches}};
   for (size_t i = 0; argc == 2 && i < CQ_COUNT(tasks); ++i) {
     if (!strcmp(argv[1], tasks[i].name)) {
