@@ -3,10 +3,10 @@
 #include "engine/support/array.h"
 #include "tests/bench/ensemble/ensemble.h"
 #include "tests/support/corpus.h"
+#include "tests/support/tasks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 void row(const char* what, const char* measure, double value)
@@ -46,20 +46,10 @@ cq_repertoire repertoire_of(const char* set)
 
 int main(int argc, char** argv)
 {
-  static const struct {
-    const char* name;
-    void (*run)(void);
-  } tasks[] = {{"parts", bench_parts},
-               {"speed", bench_speed},
-               {"loading", bench_loading},
-               {"thesis", bench_thesis},
-               {"batches", bench_batches}};
-  for (size_t i = 0; argc == 2 && i < CQ_COUNT(tasks); ++i) {
-    if (!strcmp(argv[1], tasks[i].name)) {
-      tasks[i].run();
-      return 0;
-    }
-  }
-  fputs("usage: ensemble parts|speed|loading|thesis|batches\n", stderr);
-  return 2;
+  static const bench_task tasks[] = {{"parts", bench_parts},
+                                     {"speed", bench_speed},
+                                     {"loading", bench_loading},
+                                     {"thesis", bench_thesis},
+                                     {"batches", bench_batches}};
+  return run_named_task("ensemble", tasks, CQ_COUNT(tasks), argc, argv);
 }

@@ -2,11 +2,11 @@
 #include "engine/analysis.h"
 #include "engine/support/array.h"
 #include "tests/bench/expectation/bench.h"
+#include "tests/support/tasks.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 void need(bool met)
 {
@@ -44,16 +44,7 @@ static void print_starting_weights(void)
 
 int main(int argc, char** argv)
 {
-  static const struct {
-    const char* name;
-    void (*run)(void);
-  } tasks[] = {{"bits", measure_bits}, {"parts", measure_parts}, {"fit", print_starting_weights}};
-  for (size_t n = 0; argc == 2 && n < CQ_COUNT(tasks); n++) {
-    if (!strcmp(argv[1], tasks[n].name)) {
-      tasks[n].run();
-      return 0;
-    }
-  }
-  fputs("Usage: expectation bits|parts|fit\n", stderr);
-  return 2;
+  static const bench_task tasks[] = {
+      {"bits", measure_bits}, {"parts", measure_parts}, {"fit", print_starting_weights}};
+  return run_named_task("expectation", tasks, CQ_COUNT(tasks), argc, argv);
 }

@@ -1,12 +1,12 @@
 // Measures the search for motifs. Usage: motifs fugues|patterns|evolution|completion|scale
 
 #include "tests/bench/motifs/motifs.h"
+#include "tests/support/tasks.h"
 
 #include "engine/support/array.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 ranked_piece rank_piece(const cq_midi_file* file)
@@ -29,20 +29,10 @@ void ranked_piece_free(ranked_piece* piece)
 
 int main(int argc, char** argv)
 {
-  static const struct {
-    const char* name;
-    void (*run)(void);
-  } tasks[] = {{"fugues", bench_fugues},
-               {"patterns", bench_patterns},
-               {"evolution", bench_evolution},
-               {"completion", bench_completion},
-               {"scale", bench_scale}};
-  for (size_t i = 0; argc == 2 && i < CQ_COUNT(tasks); ++i) {
-    if (!strcmp(argv[1], tasks[i].name)) {
-      tasks[i].run();
-      return EXIT_SUCCESS;
-    }
-  }
-  fputs("Usage: motifs fugues|patterns|evolution|completion|scale\n", stderr);
-  return 2;
+  static const bench_task tasks[] = {{"fugues", bench_fugues},
+                                     {"patterns", bench_patterns},
+                                     {"evolution", bench_evolution},
+                                     {"completion", bench_completion},
+                                     {"scale", bench_scale}};
+  return run_named_task("motifs", tasks, CQ_COUNT(tasks), argc, argv);
 }
