@@ -9,8 +9,8 @@ enum {
   KEPT_NOTES = CQ_MOST_HEARD / 8, // Of a long piece, as the past of what follows
   HALF_TRUSTED = 2000,            // Notes, at which a layer has half the say of a vast one
   HEAVIEST = 1 << 20,
-  // Every passage is studied up to this many tones, then one in two, one in three, and so on. By
-  // then the weights have settled: after 100,000 tones, choices are foreseen as well to 0.1%.
+  // Every passage is studied up to this many tones, then one in two, one in three, and so on: a
+  // later passage moves the weights less, and costs as much to study.
   THINNING = 8192,
 };
 
