@@ -36,7 +36,7 @@ void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const
   for (size_t i = 0; i < count; ++i) {
     const cq_note* note = &notes[i];
     put_timing(out, note, start, i == 0);
-    const cq_ticks onset = CQ_MAX(start + note->onset + note->deviation, 0);
+    const cq_ticks onset = CQ_MAX(start + cq_note_start(note), 0);
     cq_messages_add(&out->notes, onset, CQ_SMF_NOTE_ON | note->channel, note->pitch,
                     note->velocity);
     cq_messages_add(&out->notes, onset + note->length, CQ_SMF_NOTE_OFF | note->channel, note->pitch,

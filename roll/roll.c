@@ -94,7 +94,7 @@ int cq_roll_pitch_at(const cq_roll_view* view, double y)
 
 static double onset_x(const cq_roll_view* view, const cq_note* note)
 {
-  return cq_roll_x(view, note->onset + note->deviation);
+  return cq_roll_x(view, cq_note_start(note));
 }
 
 // Less when much time is in sight, or short notes would stand on end.

@@ -1,5 +1,6 @@
 #include "engine/ensemble/voice_leading.h"
 
+#include "engine/music/key.h"
 #include "engine/music/sonority.h"
 #include "engine/support/array.h"
 
@@ -29,11 +30,6 @@ typedef struct {
   float classes[12];
 } scene;
 
-static bool holds(unsigned classes, int pitch)
-{
-  return classes >> (unsigned)cq_pitch_class(pitch) & 1U;
-}
-
 static bool sounds(const scene* now, size_t part)
 {
   return now->states[part].until > now->at && now->states[part].pitch;
@@ -51,8 +47,7 @@ static void cost_against(scene* now, int other, int32_t at, float weight)
 
 static unsigned triad(int root, bool minor)
 {
-  const unsigned notes = (minor ? 0x89U : 0x91U) << (unsigned)cq_pitch_class(root);
-  return (notes | notes >> 12U) & 0xFFFU;
+  return cq_classes_moved(minor ? 0x89U : 0x91U, (unsigned)cq_pitch_class(root));
 }
 
 // The root that the cadence wants of a note, or -1: the tonic, and the dominant just before it if
@@ -64,7 +59,8 @@ static int cadence_root(const scene* now, int32_t until)
   if (task->tonic < 0 || now->at >= task->cadence) {
     return task->tonic;
   }
-  const bool agrees = !task->led || holds(triad(task->tonic + 7, false), now->states[top].pitch);
+  const bool agrees =
+      !task->led || cq_has_class(triad(task->tonic + 7, false), now->states[top].pitch);
   return until >= task->cadence && now->at >= task->cadence - 2 * task->beat && agrees
              ? task->tonic + 7
              : -1;
@@ -75,10 +71,11 @@ static void cost_classes(scene* now, int root)
   const cq_bar_task* task = now->task;
   const unsigned wanted = root < 0 ? 0U : triad(root, task->minor && root == task->tonic);
   for (int pitch = 0; pitch < 12; ++pitch) {
-    now->classes[pitch] += (holds(task->allowed, pitch) ? 0.0F : forbidden) +
-                           (holds(task->scale | wanted, pitch) ? 0.0F : out_of_key) +
-                           (!task->chord || holds(task->chord, pitch) ? 0.0F : out_of_chord) +
-                           (!wanted || holds(wanted, pitch) ? 0.0F : out_of_cadence);
+    now->classes[pitch] +=
+        (cq_has_class(task->allowed, pitch) ? 0.0F : forbidden) +
+        (cq_has_class(task->scale | wanted, pitch) ? 0.0F : out_of_key) +
+        (!task->chord || cq_has_class(task->chord, pitch) ? 0.0F : out_of_chord) +
+        (!wanted || cq_has_class(wanted, pitch) ? 0.0F : out_of_cadence);
   }
   for (size_t part = 0; part < task->parts->count; ++part) {
     if (sounds(now, part)) {

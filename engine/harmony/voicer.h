@@ -25,11 +25,6 @@ static inline bool cq_limits_allow(const cq_voicing_limits* limits, int pitch)
          (!limits->key.scale || cq_key_holds(limits->key, pitch));
 }
 
-static inline bool cq_has_class(unsigned classes, int pitch)
-{
-  return (classes >> (unsigned)cq_pitch_class(pitch)) & 1U;
-}
-
 // For the voices that stray from, or rub against, the pitch classes that the player holds, if any.
 int cq_held_chord_cost(unsigned chord, const cq_voicing* voicing);
 

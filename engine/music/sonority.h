@@ -11,6 +11,11 @@ static inline int cq_pitch_class(int semitones)
   return (semitones % 12 + 12) % 12;
 }
 
+static inline bool cq_has_class(unsigned classes, int pitch)
+{
+  return (classes >> (unsigned)cq_pitch_class(pitch)) & 1U;
+}
+
 // Each of these takes an interval in semitones, of either sign and any size.
 
 // Unisons, fifths and octaves.

@@ -98,7 +98,7 @@ cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid
 // A laid-back touch must not take an answer's entry past its time.
 static cq_ticks exact_onset(const cq_turn* turn, const cq_note* note)
 {
-  const cq_ticks exact = note->onset + note->deviation;
+  const cq_ticks exact = cq_note_start(note);
   const bool bound = turn->role == CQ_ROLE_ANSWER && turn->start < turn->latest_entry &&
                      note->onset <= turn->latest_entry;
   return bound ? CQ_MIN(exact, turn->latest_entry) : exact;

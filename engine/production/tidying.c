@@ -48,8 +48,7 @@ static void part_overlaps(cq_phrase* phrase, bool one_line)
                  ? &phrase->notes[j]
                  : NULL;
     }
-    const cq_ticks room =
-        held ? note->onset + note->deviation - held->note.onset - held->note.deviation : 1;
+    const cq_ticks room = held ? cq_note_start(note) - cq_note_start(&held->note) : 1;
     if (room <= 0) {
       continue;
     }

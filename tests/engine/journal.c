@@ -33,8 +33,8 @@ static void record(cq_journal* journal, const part* music, size_t from, size_t t
 {
   for (size_t i = from; i < to; ++i) {
     const cq_note* note = &music->notes[i];
-    const cq_played played = {
-        *note, song == CQ_NOWHERE ? song : song + note->onset + note->deviation, 0.0, 0};
+    const cq_played played = {*note, song == CQ_NOWHERE ? song : song + cq_note_start(note), 0.0,
+                              0};
     assert_int_equal(cq_journal_record(journal, &played), CQ_OK);
   }
 }

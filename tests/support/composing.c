@@ -70,7 +70,7 @@ static void assert_valid_note(const cq_request* request, const cq_heard* heard, 
 {
   const cq_note* note = &heard->note;
   assert_true(heard->own && heard->voice < CQ_MOST_VOICES);
-  assert_true(note->onset >= request->start && note->onset + note->deviation >= request->start);
+  assert_true(note->onset >= request->start && cq_note_start(note) >= request->start);
   assert_true(note->length > 0 && cq_note_end(note) <= end);
   assert_int_equal(note->in_bar,
                    (request->in_bar + note->onset - request->start) % cq_metre_bar(request->metre));
@@ -96,15 +96,14 @@ void assert_valid_phrase(const cq_request* request, const cq_phrase* phrase)
   for (size_t i = 0; i < phrase->count; ++i) {
     const cq_note* note = &phrase->notes[i].note;
     assert_valid_note(request, &phrase->notes[i], phrase->end);
-    assert_true(note->onset + note->deviation - request->start >=
-                free_from[note->channel][note->pitch]);
+    assert_true(cq_note_start(note) - request->start >= free_from[note->channel][note->pitch]);
     free_from[note->channel][note->pitch] = cq_note_end(note) - request->start;
     if (i) {
       const cq_note* before = &phrase->notes[i - 1].note;
       assert_true(before->onset < note->onset ||
                   (before->onset == note->onset && before->pitch <= note->pitch));
       assert_true(request->texture != CQ_TEXTURE_MELODY ||
-                  cq_note_end(before) <= note->onset + note->deviation);
+                  cq_note_end(before) <= cq_note_start(note));
     }
   }
 }

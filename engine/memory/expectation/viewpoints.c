@@ -39,7 +39,7 @@ static int degree(const cq_history* line, const cq_situation* place)
 // Turns a set of pitch classes so that bit 0 is the anchor's.
 static int from_anchor(const cq_history* line, unsigned classes)
 {
-  return (int)(((classes | classes << 12U) >> (unsigned)(cq_history_anchor(line) % 12)) & 0xFFFU);
+  return (int)cq_classes_moved(classes, (unsigned)(12 - cq_history_anchor(line) % 12));
 }
 
 static int metre_kind(cq_metre metre)

@@ -50,8 +50,7 @@ static void add_piece(cq_journal* journal, const cq_corpus* corpus, size_t index
   vary(played, file.note_count, pass);
   const size_t before = cq_journal_note_count(journal);
   for (size_t i = 0; i < CQ_MIN(file.note_count, notes - before); ++i) {
-    played[i].song =
-        played[i].note.onset + played[i].note.deviation + (cq_ticks)before * CQ_QUARTER;
+    played[i].song = cq_note_start(&played[i].note) + (cq_ticks)before * CQ_QUARTER;
     assert_int_equal(cq_journal_record(journal, &played[i]), CQ_OK);
   }
   assert_int_equal(cq_journal_end_take(journal), CQ_OK);
