@@ -1,9 +1,10 @@
 # What the commands share is a library, so that tests and benchmarks read MIDI files as users do.
-file(GLOB shared CONFIGURE_DEPENDS *.c ensemble/*.c)
-list(FILTER shared EXCLUDE REGEX "/main\\.c$")
+file(GLOB shared CONFIGURE_DEPENDS files/*.c hosting/*.c listening/*.c network/*.c pictures/*.c
+  presets/*.c terminal/*.c)
 add_library(cli STATIC ${shared})
+target_include_directories(cli PUBLIC .)
 target_compile_definitions(cli PUBLIC _GNU_SOURCE)
-target_link_libraries(cli PUBLIC engine midi roll PkgConfig::LILV PkgConfig::SORD PkgConfig::CAIRO)
+target_link_libraries(cli PUBLIC engine roll PkgConfig::LILV PkgConfig::SORD PkgConfig::CAIRO)
 
 # Only training loads OpenBLAS, so that no other command waits for it or starts its threads.
 pkg_check_modules(OPENBLAS REQUIRED openblas)

@@ -1,7 +1,7 @@
 // One subcommand. The file commands/NAME.c defines `cq_NAME_command`, and the build lists them.
 
-#ifndef CQ_CLI_COMMAND_H
-#define CQ_CLI_COMMAND_H
+#ifndef CQ_COMMAND_H
+#define CQ_COMMAND_H
 
 #include <stddef.h>
 

@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(engine STATIC ${sources})
+target_include_directories(engine PUBLIC include PUBLIC .)
 target_link_libraries(engine PUBLIC m ZLIB::ZLIB)
 
 # The network's loops are written to be vectorised, which changes no result.

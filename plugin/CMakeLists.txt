@@ -1,6 +1,7 @@
 set(turtle ${PROJECT_SOURCE_DIR}/ttl)
 
-add_executable(describe_ports tools/describe_ports.c)
+add_executable(describe_ports ${PROJECT_SOURCE_DIR}/tools/describe_ports.c)
+target_include_directories(describe_ports PRIVATE .)
 target_link_libraries(describe_ports PkgConfig::SORD PkgConfig::LV2)
 add_custom_command(
   OUTPUT port_indices.h port_table.c ports.md port_faces.c
@@ -11,10 +12,10 @@ add_custom_command(
 # What runs on the audio thread is a library of its own, so that tests can drive it with any cue.
 file(GLOB sources CONFIGURE_DEPENDS realtime/*.c)
 add_library(realtime STATIC ${sources} port_indices.h port_table.c)
-target_include_directories(realtime PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(realtime PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(realtime PUBLIC engine m PkgConfig::LV2)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS lv2/*.c)
 add_library(plugin MODULE ${sources})
 target_link_libraries(plugin PRIVATE realtime engine Threads::Threads)
 # Never unloaded, since a host's worker may still be returning from its last job.
@@ -24,11 +25,17 @@ target_link_options(plugin PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(plugin PROPERTIES
   PREFIX "" OUTPUT_NAME consequent LIBRARY_OUTPUT_DIRECTORY ${CONSEQUENT_BUNDLE})
 
+# The command draws the same piano roll as the window.
+file(GLOB sources CONFIGURE_DEPENDS ui/roll/*.c)
+add_library(roll STATIC ${sources})
+target_include_directories(roll PUBLIC .)
+target_link_libraries(roll PUBLIC engine PkgConfig::CAIRO)
+
 # The window's layout and drawing know nothing of X, so that tests can draw it on an image.
 file(GLOB sources CONFIGURE_DEPENDS ui/*.c)
 add_library(window STATIC ${sources} port_faces.c)
 target_compile_definitions(window PUBLIC _GNU_SOURCE)
-target_link_libraries(window PUBLIC realtime midi roll)
+target_link_libraries(window PUBLIC realtime roll)
 
 # Never unloaded, since cairo keeps caches for the whole process, which a host may share.
 file(GLOB sources CONFIGURE_DEPENDS ui/x11/*.c)

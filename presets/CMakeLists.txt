@@ -9,5 +9,5 @@ install(FILES ${files} ${PROJECT_SOURCE_DIR}/docs/styles.md DESTINATION lib/lv2/
 
 if(BUILD_TESTING)
   add_custom_target(styles
-    COMMAND bench_train_styles ${CMAKE_CURRENT_SOURCE_DIR} ${CONSEQUENT_BUNDLE} VERBATIM)
+    COMMAND tool_train_styles ${CMAKE_CURRENT_SOURCE_DIR} ${CONSEQUENT_BUNDLE} VERBATIM)
 endif()

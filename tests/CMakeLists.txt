@@ -14,6 +14,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(test_support PUBLIC cli realtime PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC
   CQ_CORPORA="${corpora}"
@@ -47,21 +48,26 @@ add_subdirectory(faults)
 add_subdirectory(fuzz)
 add_subdirectory(window)
 
-# Each bench/NAME.c, and each folder bench/NAME of C files, is the program build/bench/NAME.
-file(GLOB entries CONFIGURE_DEPENDS bench/*)
-foreach(entry ${entries})
-  file(GLOB sources CONFIGURE_DEPENDS ${entry}/*.c)
-  if(entry MATCHES "\\.c$")
-    set(sources ${entry})
-  endif()
-  if(sources)
+# Each NAME.c in the folder, and each folder NAME of C files, is the target KIND_NAME and the program
+# build/OUTPUT/NAME.
+function(add_programs folder kind output)
+  file(GLOB entries CONFIGURE_DEPENDS ${folder}/*)
+  foreach(entry ${entries})
+    file(GLOB sources CONFIGURE_DEPENDS ${entry}/*.c)
+    if(entry MATCHES "\\.c$")
+      set(sources ${entry})
+    endif()
     get_filename_component(name ${entry} NAME_WE)
-    add_executable(bench_${name} ${sources})
-    target_link_libraries(bench_${name} test_support)
-    set_target_properties(bench_${name} PROPERTIES
-      OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
-  endif()
-endforeach()
+    if(sources AND NOT TARGET ${name})
+      add_executable(${kind}_${name} ${sources})
+      target_link_libraries(${kind}_${name} test_support)
+      set_target_properties(${kind}_${name} PROPERTIES
+        OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${output})
+    endif()
+  endforeach()
+endfunction()
+
+add_programs(${CMAKE_CURRENT_SOURCE_DIR}/bench bench bench)
 target_link_libraries(bench_ensemble test_host)
 target_link_libraries(bench_soak test_host)
 target_link_libraries(bench_speed test_host)

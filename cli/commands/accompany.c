@@ -1,8 +1,8 @@
-#include "cli/console.h"
-#include "cli/files.h"
-#include "cli/parts.h"
-#include "cli/preset.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "files/added_voices.h"
+#include "files/files.h"
+#include "presets/preset.h"
+#include "terminal/console.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#include "cli/console.h"
-#include "cli/files.h"
-#include "cli/roll_page.h"
-#include "cli/transcribe.h"
-#include "engine/analysis.h"
+#include "consequent/analysis.h"
+#include "files/files.h"
+#include "listening/transcribe.h"
+#include "pictures/roll_page.h"
+#include "terminal/console.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "cli/console.h"
-#include "cli/tapping.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
+#include "listening/tapping.h"
+#include "terminal/console.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
-#include "cli/console.h"
-#include "cli/controls.h"
-#include "cli/files.h"
-#include "cli/progress.h"
-#include "cli/session.h"
-#include "engine/style.h"
+#include "files/files.h"
+#include "hosting/controls.h"
+#include "hosting/session.h"
+#include "memory/styles/style.h"
+#include "terminal/console.h"
+#include "terminal/progress.h"
 
 #include <errno.h>
 #include <stdlib.h>

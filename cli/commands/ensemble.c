@@ -1,6 +1,6 @@
-#include "cli/console.h"
-#include "cli/ensemble/actions.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "network/actions.h"
+#include "terminal/console.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#include "cli/console.h"
-#include "cli/files.h"
-#include "cli/preset.h"
-#include "engine/support/array.h"
-#include "midi/passages.h"
+#include "consequent/base.h"
+#include "consequent/midi.h"
+#include "files/files.h"
+#include "presets/preset.h"
+#include "terminal/console.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "cli/console.h"
-#include "cli/preset.h"
-#include "engine/analysis.h"
+#include "consequent/analysis.h"
+#include "presets/preset.h"
+#include "terminal/console.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
-#include "cli/console.h"
-#include "cli/files.h"
-#include "cli/grammar_turtle.h"
-#include "cli/motif_pictures.h"
-#include "cli/progress.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "files/files.h"
+#include "files/grammar_turtle.h"
+#include "pictures/motif_pictures.h"
+#include "terminal/console.h"
+#include "terminal/progress.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
-#include "cli/bundle.h"
-#include "cli/console.h"
-#include "cli/prediction.h"
-#include "cli/preset.h"
+#include "hosting/bundle.h"
+#include "listening/prediction.h"
+#include "presets/preset.h"
+#include "terminal/console.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,9 +1,9 @@
-#include "cli/console.h"
-#include "cli/files.h"
-#include "cli/midi_search.h"
-#include "cli/preset.h"
-#include "cli/progress.h"
-#include "cli/transcribe.h"
+#include "files/files.h"
+#include "files/midi_search.h"
+#include "listening/transcribe.h"
+#include "presets/preset.h"
+#include "terminal/console.h"
+#include "terminal/progress.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // Writes the man page and the completion for bash from the table of commands.
 // Usage: manual_writer MAN-PAGE COMPLETION
 
-#include "cli/console.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "terminal/console.h"
 
 #include <errno.h>
 #include <string.h>

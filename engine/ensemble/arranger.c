@@ -1,9 +1,9 @@
-#include "engine/ensemble/arranger.h"
+#include "ensemble/arranger.h"
 
-#include "engine/ensemble/drawing.h"
-#include "engine/ensemble/generation.h"
-#include "engine/ensemble/transcript.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "ensemble/drawing.h"
+#include "ensemble/generation.h"
+#include "ensemble/transcript.h"
 
 #include <stdlib.h>
 #include <string.h>

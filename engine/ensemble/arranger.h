@@ -7,8 +7,8 @@
 #ifndef CQ_ENSEMBLE_ARRANGER_H
 #define CQ_ENSEMBLE_ARRANGER_H
 
-#include "engine/ensemble/conductor.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
+#include "ensemble/conductor.h"
 
 typedef struct {
   const cq_heard* notes; // By onset

@@ -1,6 +1,6 @@
-#include "engine/ensemble/bars.h"
+#include "ensemble/bars.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 

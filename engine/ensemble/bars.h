@@ -3,7 +3,7 @@
 #ifndef CQ_ENSEMBLE_BARS_H
 #define CQ_ENSEMBLE_BARS_H
 
-#include "engine/ensemble/events.h"
+#include "ensemble/events.h"
 
 typedef struct {
   size_t first; // Of the events

@@ -1,8 +1,8 @@
-#include "engine/ensemble/conductor.h"
+#include "ensemble/conductor.h"
 
-#include "engine/ensemble/drawing.h"
-#include "engine/ensemble/voice_leading.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "ensemble/drawing.h"
+#include "ensemble/voice_leading.h"
 
 #include <math.h>
 #include <string.h>

@@ -9,8 +9,8 @@
 #ifndef CQ_ENSEMBLE_CONDUCTOR_H
 #define CQ_ENSEMBLE_CONDUCTOR_H
 
-#include "engine/ensemble/layers.h"
-#include "engine/ensemble/seating.h"
+#include "ensemble/layers.h"
+#include "ensemble/seating.h"
 
 enum {
   CQ_MOST_DRAWS = 6,

@@ -1,6 +1,6 @@
-#include "engine/ensemble/drawing.h"
+#include "ensemble/drawing.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <string.h>

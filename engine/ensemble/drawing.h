@@ -3,7 +3,7 @@
 #ifndef CQ_ENSEMBLE_DRAWING_H
 #define CQ_ENSEMBLE_DRAWING_H
 
-#include "engine/ensemble/layers.h"
+#include "ensemble/layers.h"
 
 // Makes the choices. `bar` counts the rows of z.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "engine/ensemble/events.h"
+#include "ensemble/events.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 // Every eighth note holds six classes.
 static const uint8_t steps_in_eighth[] = {0, 3, 4, 6, 8, 9};

@@ -4,7 +4,7 @@
 #ifndef CQ_ENSEMBLE_EVENTS_H
 #define CQ_ENSEMBLE_EVENTS_H
 
-#include "engine/music/time.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
-#include "engine/ensemble/generation.h"
+#include "ensemble/generation.h"
 
-#include "engine/ensemble/drawing.h"
+#include "ensemble/drawing.h"
 
 enum {
   MOST_EVENTS = 512,

@@ -4,7 +4,7 @@
 #ifndef CQ_ENSEMBLE_GENERATION_H
 #define CQ_ENSEMBLE_GENERATION_H
 
-#include "engine/ensemble/lesson.h"
+#include "ensemble/lesson.h"
 
 typedef struct {
   const cq_net* net;

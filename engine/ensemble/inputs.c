@@ -1,6 +1,6 @@
-#include "engine/ensemble/inputs.h"
+#include "ensemble/inputs.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 enum {
   BEATS = 8,

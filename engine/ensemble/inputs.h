@@ -4,7 +4,7 @@
 #ifndef CQ_ENSEMBLE_INPUTS_H
 #define CQ_ENSEMBLE_INPUTS_H
 
-#include "engine/ensemble/events.h"
+#include "ensemble/events.h"
 
 // The sections of the vector. A layer reads a set of them.
 enum {

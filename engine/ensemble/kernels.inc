@@ -1,6 +1,6 @@
 // The text of the kernels, in loops that the compiler vectorises. The includer defines KERNEL.
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "engine/ensemble/kernels.h"
+#include "ensemble/kernels.h"
 
 #if defined(__x86_64__)
 
 #define KERNEL __attribute__((target("avx2"))) static
-#include "engine/ensemble/kernels.inc"
+#include "ensemble/kernels.inc"
 
 const cq_net_kernels* cq_net_best_kernels(void)
 {

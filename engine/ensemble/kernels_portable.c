@@ -1,6 +1,6 @@
-#include "engine/ensemble/kernels.h"
+#include "ensemble/kernels.h"
 
 #define KERNEL static
-#include "engine/ensemble/kernels.inc"
+#include "ensemble/kernels.inc"
 
 const cq_net_kernels cq_net_portable_kernels = KERNELS;

@@ -1,7 +1,7 @@
-#include "engine/ensemble/layers.h"
+#include "ensemble/layers.h"
 
-#include "engine/ensemble/inputs.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "ensemble/inputs.h"
 
 static cq_matrix weights(const cq_tape* tape, const cq_net* net, cq_net_block block)
 {

@@ -5,9 +5,9 @@
 #ifndef CQ_ENSEMBLE_LAYERS_H
 #define CQ_ENSEMBLE_LAYERS_H
 
-#include "engine/ensemble/bars.h"
-#include "engine/ensemble/network.h"
-#include "engine/ensemble/tape.h"
+#include "ensemble/bars.h"
+#include "ensemble/network.h"
+#include "ensemble/tape.h"
 
 // A logit that is never chosen.
 #define CQ_NET_MASKED (-1e9F)

@@ -1,7 +1,7 @@
-#include "engine/ensemble/lesson.h"
+#include "ensemble/lesson.h"
 
-#include "engine/ensemble/drawing.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "ensemble/drawing.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
 #ifndef CQ_ENSEMBLE_LESSON_H
 #define CQ_ENSEMBLE_LESSON_H
 
-#include "engine/ensemble/layers.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
+#include "ensemble/layers.h"
 
 typedef struct {
   size_t bar;

@@ -1,8 +1,7 @@
-#include "engine/ensemble/network.h"
+#include "ensemble/network.h"
 
-#include "engine/ensemble/inputs.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "ensemble/inputs.h"
 
 #include <math.h>
 #include <stdlib.h>

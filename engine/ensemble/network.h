@@ -3,7 +3,7 @@
 #ifndef CQ_ENSEMBLE_NETWORK_H
 #define CQ_ENSEMBLE_NETWORK_H
 
-#include "engine/ensemble/events.h"
+#include "ensemble/events.h"
 
 enum {
   CQ_NET_MOST_LAYERS = 4,

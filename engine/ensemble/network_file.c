@@ -1,9 +1,9 @@
 // "CQNET", the version and the shape as LEB128, each weight as a little-endian IEEE half, and the
 // CRC-32 of all that.
 
-#include "engine/ensemble/network_file.h"
+#include "ensemble/network_file.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <stdlib.h>

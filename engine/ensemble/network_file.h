@@ -3,9 +3,8 @@
 #ifndef CQ_ENSEMBLE_NETWORK_FILE_H
 #define CQ_ENSEMBLE_NETWORK_FILE_H
 
-#include "engine/ensemble/network.h"
-#include "engine/support/bytes.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
+#include "ensemble/network.h"
 
 void cq_net_write(const cq_net* net, cq_bytes* bytes);
 

@@ -1,6 +1,6 @@
-#include "engine/ensemble/preprocessor.h"
+#include "ensemble/preprocessor.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 

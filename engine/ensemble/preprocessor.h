@@ -3,8 +3,8 @@
 #ifndef CQ_ENSEMBLE_PREPROCESSOR_H
 #define CQ_ENSEMBLE_PREPROCESSOR_H
 
-#include "engine/ensemble/bars.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
+#include "ensemble/bars.h"
 
 // A note with its start and end paired. Never a drum.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "engine/ensemble/recipe.h"
+#include "ensemble/recipe.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #ifndef CQ_ENSEMBLE_RECIPE_H
 #define CQ_ENSEMBLE_RECIPE_H
 
-#include "engine/ensemble/lesson.h"
+#include "ensemble/lesson.h"
 
 // Counts are of steps, each being one batch.
 typedef struct {

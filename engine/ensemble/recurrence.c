@@ -1,6 +1,6 @@
 // The tape's recurrent layer, and its way back through time.
 
-#include "engine/ensemble/tape.h"
+#include "ensemble/tape.h"
 
 #include <string.h>
 

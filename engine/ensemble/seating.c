@@ -1,7 +1,7 @@
-#include "engine/ensemble/seating.h"
+#include "ensemble/seating.h"
 
-#include "engine/ensemble/events.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "ensemble/events.h"
 
 #include <stdlib.h>
 

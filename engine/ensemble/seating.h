@@ -6,7 +6,7 @@
 #ifndef CQ_ENSEMBLE_SEATING_H
 #define CQ_ENSEMBLE_SEATING_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

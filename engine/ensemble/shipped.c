@@ -1,4 +1,4 @@
-#include "engine/ensemble/network_file.h"
+#include "ensemble/network_file.h"
 
 // The file is part of the library, so it cannot go missing, and costs no memory until it is read.
 __asm__(".pushsection .rodata\n"

@@ -1,6 +1,6 @@
-#include "engine/ensemble/tape.h"
+#include "ensemble/tape.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -7,8 +7,8 @@
 #ifndef CQ_ENSEMBLE_TAPE_H
 #define CQ_ENSEMBLE_TAPE_H
 
-#include "engine/ensemble/kernels.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "ensemble/kernels.h"
 
 #include <stdbool.h>
 

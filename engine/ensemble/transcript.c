@@ -1,7 +1,7 @@
-#include "engine/ensemble/transcript.h"
+#include "ensemble/transcript.h"
 
-#include "engine/ensemble/preprocessor.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "ensemble/preprocessor.h"
 
 #include <stdlib.h>
 

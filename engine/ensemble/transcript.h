@@ -4,7 +4,7 @@
 #ifndef CQ_ENSEMBLE_TRANSCRIPT_H
 #define CQ_ENSEMBLE_TRANSCRIPT_H
 
-#include "engine/ensemble/arranger.h"
+#include "ensemble/arranger.h"
 
 // What the network takes for a bar.
 typedef struct {

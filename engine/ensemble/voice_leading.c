@@ -1,8 +1,8 @@
-#include "engine/ensemble/voice_leading.h"
+#include "ensemble/voice_leading.h"
 
-#include "engine/music/key.h"
-#include "engine/music/sonority.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "consequent/music.h"
+#include "music/sonority.h"
 
 #include <stdlib.h>
 

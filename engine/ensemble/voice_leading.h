@@ -3,7 +3,7 @@
 #ifndef CQ_ENSEMBLE_VOICE_LEADING_H
 #define CQ_ENSEMBLE_VOICE_LEADING_H
 
-#include "engine/ensemble/conductor.h"
+#include "ensemble/conductor.h"
 
 // For a part that is silent while it should sound.
 static inline float cq_silence_cost(const cq_seat* part)

@@ -1,7 +1,6 @@
-#include "engine/memory/manner.h"
+#include "memory/manner.h"
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 #include <string.h>

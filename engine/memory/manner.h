@@ -7,8 +7,8 @@
 #ifndef CQ_MEMORY_MANNER_H
 #define CQ_MEMORY_MANNER_H
 
-#include "engine/memory/habits/cells.h"
-#include "engine/memory/model.h"
+#include "memory/habits/cells.h"
+#include "memory/model.h"
 
 enum {
   CQ_BACKING_GRID = 24, // Places in a beat

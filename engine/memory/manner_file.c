@@ -1,6 +1,6 @@
 // A manner as part of a style file.
 
-#include "engine/memory/manner.h"
+#include "memory/manner.h"
 
 enum {
   MOST_SEEN = 1 << 20 // More than a journal has bars, and few enough for the sums

@@ -1,10 +1,10 @@
-#include "engine/memory/model.h"
+#include "memory/model.h"
 
-#include "engine/memory/cueing.h"
-#include "engine/memory/expectation.h"
-#include "engine/memory/habits.h"
-#include "engine/memory/manner.h"
-#include "engine/memory/voicings.h"
+#include "memory/cueing/cueing.h"
+#include "memory/expectation/expectation.h"
+#include "memory/habits/habits.h"
+#include "memory/manner.h"
+#include "memory/voicings.h"
 
 #include <stdlib.h>
 

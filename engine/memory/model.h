@@ -6,9 +6,8 @@
 #ifndef CQ_MEMORY_MODEL_H
 #define CQ_MEMORY_MODEL_H
 
-#include "engine/music/note.h"
-#include "engine/support/bytes.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
+#include "consequent/music.h"
 
 typedef struct cq_cueing cq_cueing;
 typedef struct cq_expectation cq_expectation;

@@ -1,6 +1,6 @@
-#include "engine/memory/voicings.h"
+#include "memory/voicings.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 enum {
   MOST_SOUNDING = 16,

@@ -1,12 +1,12 @@
-// How voices sound together and move together: the counts that engine/harmony/ makes its models
-// from. They are Allan and Williams's chords and transitions, and Herremans, Sörensen and
+// How voices sound together and move together: the counts that engine/counterpoint/ makes its
+// models from. They are Allan and Williams's chords and transitions, and Herremans, Sörensen and
 // Conklin's vertical viewpoint.
 
 #ifndef CQ_MEMORY_VOICINGS_H
 #define CQ_MEMORY_VOICINGS_H
 
-#include "engine/memory/model.h"
-#include "engine/music/sonority.h"
+#include "memory/model.h"
+#include "music/sonority.h"
 
 // The voices under a tune.
 typedef enum {

@@ -1,6 +1,6 @@
-#include "engine/motifs/bags.h"
+#include "motifs/bags.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 #ifndef CQ_MOTIFS_BAGS_H
 #define CQ_MOTIFS_BAGS_H
 
-#include "engine/motifs/subgraph.h"
-#include "engine/motifs/viewpoints.h"
+#include "motifs/subgraph.h"
+#include "motifs/viewpoints.h"
 
 enum {
   CQ_LARGEST_BAG = 2048

@@ -1,6 +1,6 @@
-#include "engine/motifs/best_match.h"
+#include "motifs/best_match.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,8 +5,8 @@
 #ifndef CQ_MOTIFS_BEST_MATCH_H
 #define CQ_MOTIFS_BEST_MATCH_H
 
-#include "engine/motifs/measure.h"
-#include "engine/motifs/subgraph.h"
+#include "motifs/measure.h"
+#include "motifs/subgraph.h"
 
 enum {
   CQ_LARGEST_MATRIX = 96

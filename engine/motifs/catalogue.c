@@ -1,6 +1,6 @@
-#include "engine/motifs/catalogue.h"
+#include "motifs/catalogue.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,7 +8,7 @@
 #ifndef CQ_MOTIFS_CATALOGUE_H
 #define CQ_MOTIFS_CATALOGUE_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
-#include "engine/motifs/chart.h"
+#include "motifs/chart.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <stdlib.h>

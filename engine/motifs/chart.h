@@ -3,7 +3,7 @@
 #ifndef CQ_MOTIFS_CHART_H
 #define CQ_MOTIFS_CHART_H
 
-#include "engine/motifs/music_graph.h"
+#include "motifs/music_graph.h"
 
 #define CQ_NO_NOTE UINT32_MAX
 

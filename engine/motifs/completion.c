@@ -1,6 +1,6 @@
-#include "engine/motifs/quotation.h"
+#include "motifs/quotation.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 // How many notes make an opening known. Each doubt about it asks for one more.
 enum {

@@ -1,7 +1,7 @@
-#include "engine/motifs/quotation.h"
+#include "motifs/quotation.h"
 
-#include "engine/motifs/segmenter.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "motifs/segmenter.h"
 
 #include <stdlib.h>
 

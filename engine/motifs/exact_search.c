@@ -1,7 +1,7 @@
-#include "engine/motifs/exact_search.h"
+#include "motifs/exact_search.h"
 
-#include "engine/motifs/order.h"
-#include "engine/motifs/repeats.h"
+#include "motifs/order.h"
+#include "motifs/repeats.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #ifndef CQ_MOTIFS_EXACT_SEARCH_H
 #define CQ_MOTIFS_EXACT_SEARCH_H
 
-#include "engine/motifs/path_index.h"
-#include "engine/motifs/simfinder.h"
+#include "motifs/path_index.h"
+#include "motifs/simfinder.h"
 
 // Finds up to `*count` perfect statements about a partwise graph, and sets how many. The first is
 // the fittest of all. Each of the others is the fittest of its own repeat, and overlaps none before

@@ -1,7 +1,7 @@
-#include "engine/motifs/fitness.h"
+#include "motifs/fitness.h"
 
-#include "engine/motifs/bags.h"
-#include "engine/motifs/grouping.h"
+#include "motifs/bags.h"
+#include "motifs/grouping.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #ifndef CQ_MOTIFS_FITNESS_H
 #define CQ_MOTIFS_FITNESS_H
 
-#include "engine/motifs/best_match.h"
+#include "motifs/best_match.h"
 
 // The "astronomical number": for subgraphs that overlap, differ in size, or are so full of rests
 // that little is left to compare.

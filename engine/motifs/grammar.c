@@ -1,6 +1,6 @@
-#include "engine/motifs/grammar.h"
+#include "motifs/grammar.h"
 
-#include "engine/motifs/order.h"
+#include "motifs/order.h"
 
 #include <stdlib.h>
 

@@ -6,8 +6,8 @@
 #ifndef CQ_MOTIFS_GRAMMAR_H
 #define CQ_MOTIFS_GRAMMAR_H
 
-#include "engine/motifs/music_graph.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "motifs/music_graph.h"
 
 // All zeros, once its graph is built, is a grammar with only the start production.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "engine/motifs/grouping.h"
+#include "motifs/grouping.h"
 
 enum {
   MOST_NEIGHBOURS = 6 // Bounds the contexts in a thick texture

@@ -4,7 +4,7 @@
 #ifndef CQ_MOTIFS_GROUPING_H
 #define CQ_MOTIFS_GROUPING_H
 
-#include "engine/motifs/music_graph.h"
+#include "motifs/music_graph.h"
 
 // For a source (CQ_PRECEDING) or a sink (CQ_FOLLOWING): gamma to the power of the rules that put a
 // boundary on that side of it, as a mean over its four-note contexts. From 0 (best) to 1.

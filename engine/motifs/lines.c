@@ -1,7 +1,7 @@
-#include "engine/motifs/lines.h"
+#include "motifs/lines.h"
 
-#include "engine/motifs/order.h"
-#include "engine/motifs/repeats.h"
+#include "motifs/order.h"
+#include "motifs/repeats.h"
 
 #include <math.h>
 #include <stdlib.h>

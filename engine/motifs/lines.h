@@ -4,8 +4,8 @@
 #ifndef CQ_MOTIFS_LINES_H
 #define CQ_MOTIFS_LINES_H
 
-#include "engine/motifs/progress.h"
-#include "engine/motifs/trace.h"
+#include "motifs/progress.h"
+#include "motifs/trace.h"
 
 enum {
   CQ_SHORTEST_LINE = 4,

@@ -1,4 +1,4 @@
-#include "engine/motifs/measure.h"
+#include "motifs/measure.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef CQ_MOTIFS_MEASURE_H
 #define CQ_MOTIFS_MEASURE_H
 
-#include "engine/motifs/viewpoints.h"
+#include "motifs/viewpoints.h"
 
 typedef enum {
   CQ_SEQ_DC,

@@ -1,4 +1,4 @@
-#include "engine/motifs/miner.h"
+#include "motifs/miner.h"
 
 #include <math.h>
 #include <string.h>

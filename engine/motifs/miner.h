@@ -4,7 +4,7 @@
 #ifndef CQ_MOTIFS_MINER_H
 #define CQ_MOTIFS_MINER_H
 
-#include "engine/motifs/catalogue.h"
+#include "motifs/catalogue.h"
 
 enum {
   CQ_MINED_WINDOW = 256,

@@ -1,6 +1,6 @@
-#include "engine/motifs/music_graph.h"
+#include "motifs/music_graph.h"
 
-#include "engine/motifs/order.h"
+#include "motifs/order.h"
 
 #include <stdlib.h>
 

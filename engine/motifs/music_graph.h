@@ -8,8 +8,8 @@
 #ifndef CQ_MOTIFS_MUSIC_GRAPH_H
 #define CQ_MOTIFS_MUSIC_GRAPH_H
 
-#include "engine/motifs/score.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
+#include "motifs/score.h"
 
 #define CQ_NO_VERTEX UINT32_MAX
 

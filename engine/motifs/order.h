@@ -3,7 +3,7 @@
 #ifndef CQ_MOTIFS_ORDER_H
 #define CQ_MOTIFS_ORDER_H
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdint.h>
 

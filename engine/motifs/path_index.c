@@ -1,6 +1,6 @@
-#include "engine/motifs/path_index.h"
+#include "motifs/path_index.h"
 
-#include "engine/motifs/order.h"
+#include "motifs/order.h"
 
 #include <stdlib.h>
 

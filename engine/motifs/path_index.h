@@ -4,8 +4,8 @@
 #ifndef CQ_MOTIFS_PATH_INDEX_H
 #define CQ_MOTIFS_PATH_INDEX_H
 
-#include "engine/motifs/grammar.h"
-#include "engine/motifs/measure.h"
+#include "motifs/grammar.h"
+#include "motifs/measure.h"
 
 // Equal for two edges if a perfect statement may pair them. `second` is the side.
 uint64_t cq_edge_token(const cq_music_graph* graph, const cq_measure* measure, uint32_t from,

@@ -1,6 +1,6 @@
-#include "engine/motifs/patterns.h"
+#include "motifs/patterns.h"
 
-#include "engine/motifs/order.h"
+#include "motifs/order.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #ifndef CQ_MOTIFS_PATTERNS_H
 #define CQ_MOTIFS_PATTERNS_H
 
-#include "engine/motifs/grammar.h"
-#include "engine/motifs/viewpoints.h"
+#include "motifs/grammar.h"
+#include "motifs/viewpoints.h"
 
 typedef enum {
   CQ_PATTERN_LINE,    // A melody, in one voice or across several

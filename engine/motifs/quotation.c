@@ -1,4 +1,4 @@
-#include "engine/motifs/quotation.h"
+#include "motifs/quotation.h"
 
 enum {
   NOTES_THAT_SHOW_A_SCALE = 48

@@ -4,9 +4,8 @@
 #ifndef CQ_MOTIFS_QUOTATION_H
 #define CQ_MOTIFS_QUOTATION_H
 
-#include "engine/motifs/catalogue.h"
-#include "engine/support/random.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
+#include "motifs/catalogue.h"
 
 enum {
   CQ_LONGEST_QUOTATION = 96

@@ -1,9 +1,9 @@
-#include "engine/motifs/ranking.h"
+#include "motifs/ranking.h"
 
-#include "engine/motifs/lines.h"
-#include "engine/motifs/order.h"
-#include "engine/motifs/sections.h"
-#include "engine/motifs/simfinder.h"
+#include "motifs/lines.h"
+#include "motifs/order.h"
+#include "motifs/sections.h"
+#include "motifs/simfinder.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -7,8 +7,8 @@
 #ifndef CQ_MOTIFS_RANKING_H
 #define CQ_MOTIFS_RANKING_H
 
-#include "engine/motifs/patterns.h"
-#include "engine/motifs/progress.h"
+#include "motifs/patterns.h"
+#include "motifs/progress.h"
 
 typedef struct {
   size_t most;   // Or 0 for those that matter: 12 at most

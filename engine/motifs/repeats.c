@@ -1,6 +1,6 @@
-#include "engine/motifs/repeats.h"
+#include "motifs/repeats.h"
 
-#include "engine/motifs/order.h"
+#include "motifs/order.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CQ_MOTIFS_REPEATS_H
 #define CQ_MOTIFS_REPEATS_H
 
-#include "engine/support/status.h"
+#include "consequent/base.h"
 
 #include <stddef.h>
 #include <stdint.h>

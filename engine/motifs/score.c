@@ -1,7 +1,7 @@
-#include "engine/motifs/score.h"
+#include "motifs/score.h"
 
-#include "engine/motifs/order.h"
-#include "engine/motifs/spelling.h"
+#include "motifs/order.h"
+#include "motifs/spelling.h"
 
 #include <stdlib.h>
 

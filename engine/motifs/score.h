@@ -4,7 +4,7 @@
 #ifndef CQ_MOTIFS_SCORE_H
 #define CQ_MOTIFS_SCORE_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
-#include "engine/motifs/sections.h"
+#include "motifs/sections.h"
 
-#include "engine/motifs/order.h"
-#include "engine/motifs/repeats.h"
+#include "motifs/order.h"
+#include "motifs/repeats.h"
 
 #include <stdlib.h>
 

@@ -4,9 +4,9 @@
 #ifndef CQ_MOTIFS_SECTIONS_H
 #define CQ_MOTIFS_SECTIONS_H
 
-#include "engine/motifs/chart.h"
-#include "engine/motifs/patterns.h"
-#include "engine/motifs/progress.h"
+#include "motifs/chart.h"
+#include "motifs/patterns.h"
+#include "motifs/progress.h"
 
 enum {
   CQ_MOST_SECTIONS = 64

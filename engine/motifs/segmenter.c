@@ -1,7 +1,7 @@
-#include "engine/motifs/segmenter.h"
+#include "motifs/segmenter.h"
 
-#include "engine/motifs/exact_search.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "motifs/exact_search.h"
 
 #include <stdlib.h>
 

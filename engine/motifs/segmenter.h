@@ -4,9 +4,9 @@
 #ifndef CQ_MOTIFS_SEGMENTER_H
 #define CQ_MOTIFS_SEGMENTER_H
 
-#include "engine/motifs/grammar.h"
-#include "engine/motifs/progress.h"
-#include "engine/motifs/simfinder.h"
+#include "motifs/grammar.h"
+#include "motifs/progress.h"
+#include "motifs/simfinder.h"
 
 enum {
   CQ_MOST_MEASURES = 16

@@ -1,6 +1,6 @@
-#include "engine/motifs/simfinder.h"
+#include "motifs/simfinder.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 

@@ -7,7 +7,7 @@
 #ifndef CQ_MOTIFS_SIMFINDER_H
 #define CQ_MOTIFS_SIMFINDER_H
 
-#include "engine/motifs/fitness.h"
+#include "motifs/fitness.h"
 
 enum {
   CQ_SMALLEST_PATTERN = 3

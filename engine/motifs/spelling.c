@@ -1,6 +1,6 @@
-#include "engine/motifs/spelling.h"
+#include "motifs/spelling.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <stdlib.h>

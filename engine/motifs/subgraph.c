@@ -1,4 +1,4 @@
-#include "engine/motifs/subgraph.h"
+#include "motifs/subgraph.h"
 
 #include <string.h>
 

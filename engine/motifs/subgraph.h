@@ -4,8 +4,8 @@
 #ifndef CQ_MOTIFS_SUBGRAPH_H
 #define CQ_MOTIFS_SUBGRAPH_H
 
-#include "engine/motifs/music_graph.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "motifs/music_graph.h"
 
 enum {
   CQ_LARGEST_NON_SEQUENTIAL = 32,

@@ -1,6 +1,6 @@
-#include "engine/motifs/trace.h"
+#include "motifs/trace.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 

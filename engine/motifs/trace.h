@@ -5,8 +5,8 @@
 #ifndef CQ_MOTIFS_TRACE_H
 #define CQ_MOTIFS_TRACE_H
 
-#include "engine/motifs/chart.h"
-#include "engine/motifs/patterns.h"
+#include "motifs/chart.h"
+#include "motifs/patterns.h"
 
 enum {
   CQ_LONGEST_LINE = 64

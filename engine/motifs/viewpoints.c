@@ -1,7 +1,7 @@
-#include "engine/motifs/viewpoints.h"
+#include "motifs/viewpoints.h"
 
-#include "engine/motifs/order.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "motifs/order.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #ifndef CQ_MOTIFS_VIEWPOINTS_H
 #define CQ_MOTIFS_VIEWPOINTS_H
 
-#include "engine/motifs/music_graph.h"
+#include "motifs/music_graph.h"
 
 typedef enum {
   CQ_VIEW_AP,  // Absolute pitch

@@ -1,4 +1,4 @@
-#include "engine/music/key.h"
+#include "consequent/music.h"
 
 #include <stdio.h>
 

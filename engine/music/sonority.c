@@ -1,6 +1,6 @@
-#include "engine/music/sonority.h"
+#include "music/sonority.h"
 
-#include "engine/music/key.h"
+#include "consequent/music.h"
 
 // Bit n is the note n semitones above the root.
 static const unsigned shapes[CQ_QUALITIES] = {0x091, 0x089, 0x049, 0x491, 0x489, 0x449, 0x891};

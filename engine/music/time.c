@@ -1,4 +1,4 @@
-#include "engine/music/time.h"
+#include "consequent/music.h"
 
 cq_accent cq_metre_accent(cq_metre metre, int32_t in_bar)
 {

@@ -1,8 +1,7 @@
-#include "engine/partner/accompanying.h"
+#include "partner/accompanying.h"
 
-#include "engine/harmony/foresight.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "counterpoint/foresight.h"
 
 // A table waits for the rest of a chord, and for the last table to have been of some use.
 static const double gathering_seconds = 0.0307;

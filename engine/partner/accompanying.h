@@ -4,8 +4,8 @@
 #ifndef CQ_PARTNER_ACCOMPANYING_H
 #define CQ_PARTNER_ACCOMPANYING_H
 
-#include "engine/accompaniment.h"
-#include "engine/partner/muse.h"
+#include "consequent/counterpoint.h"
+#include "partner/muse.h"
 
 typedef struct cq_reply_desk cq_reply_desk;
 

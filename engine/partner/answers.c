@@ -1,6 +1,6 @@
-#include "engine/partner/answers.h"
+#include "partner/answers.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef CQ_PARTNER_ANSWERS_H
 #define CQ_PARTNER_ANSWERS_H
 
-#include "engine/event.h"
-#include "engine/partner/turn.h"
+#include "consequent/event.h"
+#include "partner/turn.h"
 
 // All that one turn played: a phrase for each of its sections. Starts zeroed, and owns the notes.
 typedef struct {

@@ -1,8 +1,8 @@
-#include "engine/partner/audition.h"
+#include "partner/audition.h"
 
-#include "engine/controls.h"
-#include "engine/partner/grid.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "partner/controls.h"
+#include "partner/grid.h"
 
 // A control that is being turned has the coming phrase composed again no more often than this.
 static const double steering_gap_seconds = 0.1003;

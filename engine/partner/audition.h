@@ -4,7 +4,7 @@
 #ifndef CQ_PARTNER_AUDITION_H
 #define CQ_PARTNER_AUDITION_H
 
-#include "engine/partner/performer.h"
+#include "partner/performer.h"
 
 // What has been asked for since the last decision. Starts zeroed.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "engine/partner/parts.h"
+#include "partner/parts.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 // So that the last notes played stay with their take. A key that is down goes to the next.
 static void end_take(cq_partner* partner)

@@ -1,7 +1,7 @@
-#include "engine/partner/ear.h"
+#include "partner/ear.h"
 
-#include "engine/feedback.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "memory/feedback.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,9 +4,9 @@
 #ifndef CQ_PARTNER_EAR_H
 #define CQ_PARTNER_EAR_H
 
-#include "engine/memory/journal.h"
-#include "engine/perception/transcriber.h"
-#include "engine/production/composer.h"
+#include "memory/journal/journal.h"
+#include "perception/beat/transcriber.h"
+#include "production/composer.h"
 
 typedef struct cq_ear cq_ear;
 

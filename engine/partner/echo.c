@@ -1,6 +1,6 @@
-#include "engine/partner/echo.h"
+#include "partner/echo.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 // What a step from one note to the next is worth.
 enum {

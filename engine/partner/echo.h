@@ -3,7 +3,7 @@
 #ifndef CQ_PARTNER_ECHO_H
 #define CQ_PARTNER_ECHO_H
 
-#include "engine/view.h"
+#include "consequent/view.h"
 
 // The best stretch of like intervals and rhythm, at any pitch. Of equals, the latest played.
 // Only the player's notes before the phrase count. There are at most CQ_MOST_CONTEXT_NOTES.

@@ -3,7 +3,7 @@
 #ifndef CQ_PARTNER_GRID_H
 #define CQ_PARTNER_GRID_H
 
-#include "engine/perception/transcriber.h"
+#include "perception/beat/transcriber.h"
 
 #include <math.h>
 

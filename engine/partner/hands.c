@@ -1,6 +1,6 @@
-#include "engine/partner/hands.h"
+#include "partner/hands.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

@@ -3,8 +3,7 @@
 #ifndef CQ_PARTNER_HANDS_H
 #define CQ_PARTNER_HANDS_H
 
-#include "engine/music/note.h"
-#include "engine/music/transport.h"
+#include "consequent/music.h"
 
 // Starts zeroed.
 typedef struct {

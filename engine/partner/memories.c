@@ -1,4 +1,4 @@
-#include "engine/partner/memories.h"
+#include "partner/memories.h"
 
 #include <string.h>
 

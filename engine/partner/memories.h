@@ -3,7 +3,7 @@
 #ifndef CQ_PARTNER_MEMORIES_H
 #define CQ_PARTNER_MEMORIES_H
 
-#include "engine/partner.h"
+#include "consequent/partner.h"
 
 enum {
   CQ_MOST_UNDOS = 8

@@ -1,6 +1,6 @@
-#include "engine/partner/moves.h"
+#include "partner/moves.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 void cq_set_clock(cq_stage* stage, cq_turns* turns)
 {

@@ -3,7 +3,7 @@
 #ifndef CQ_PARTNER_MOVES_H
 #define CQ_PARTNER_MOVES_H
 
-#include "engine/partner/turns.h"
+#include "partner/turns.h"
 
 // Tells the ear whose beat to keep, and where the bars lie.
 void cq_set_clock(cq_stage* stage, cq_turns* turns);

@@ -1,8 +1,7 @@
-#include "engine/partner/muse.h"
+#include "partner/muse.h"
 
-#include "engine/partner/grid.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "partner/grid.h"
 
 // A shorter take is passed over when we start from memory, if there is a longer one.
 enum {

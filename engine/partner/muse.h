@@ -3,11 +3,11 @@
 #ifndef CQ_PARTNER_MUSE_H
 #define CQ_PARTNER_MUSE_H
 
-#include "engine/partner/ear.h"
-#include "engine/partner/memories.h"
-#include "engine/partner/orchestra.h"
-#include "engine/partner/stage.h"
-#include "engine/partner/turn.h"
+#include "partner/ear.h"
+#include "partner/memories.h"
+#include "partner/orchestra.h"
+#include "partner/stage.h"
+#include "partner/turn.h"
 
 // Only the latest count, so that the work is bounded and tastes may change.
 enum {

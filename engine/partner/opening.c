@@ -1,7 +1,7 @@
-#include "engine/partner/opening.h"
+#include "partner/opening.h"
 
-#include "engine/partner/moves.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "partner/moves.h"
 
 #include <stdlib.h>
 

@@ -8,7 +8,7 @@
 #ifndef CQ_PARTNER_OPENING_H
 #define CQ_PARTNER_OPENING_H
 
-#include "engine/partner/turns.h"
+#include "partner/turns.h"
 
 typedef struct cq_understudy cq_understudy;
 

@@ -1,6 +1,6 @@
-#include "engine/partner/orchestra.h"
+#include "partner/orchestra.h"
 
-#include "engine/production/ensemble.h"
+#include "production/ensemble.h"
 
 #include <stdlib.h>
 

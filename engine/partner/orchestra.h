@@ -3,9 +3,9 @@
 #ifndef CQ_PARTNER_ORCHESTRA_H
 #define CQ_PARTNER_ORCHESTRA_H
 
-#include "engine/ensemble/network_file.h"
-#include "engine/partner/stage.h"
-#include "engine/production/composer.h"
+#include "ensemble/network_file.h"
+#include "partner/stage.h"
+#include "production/composer.h"
 
 enum {
   CQ_MOST_CAPTURED = 96

@@ -3,10 +3,10 @@
 #ifndef CQ_PARTNER_PARTS_H
 #define CQ_PARTNER_PARTS_H
 
-#include "engine/partner/accompanying.h"
-#include "engine/partner/opening.h"
-#include "engine/partner/recorder.h"
-#include "engine/partner/turns.h"
+#include "partner/accompanying.h"
+#include "partner/opening.h"
+#include "partner/recorder.h"
+#include "partner/turns.h"
 
 struct cq_partner {
   cq_stage stage;

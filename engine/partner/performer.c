@@ -1,8 +1,8 @@
-#include "engine/partner/performer.h"
+#include "partner/performer.h"
 
-#include "engine/partner/accompanying.h"
-#include "engine/partner/grid.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "partner/accompanying.h"
+#include "partner/grid.h"
 
 // How long before its start a cue is made at the latest. The excess allows for a rising tempo.
 static const double notice_seconds = CQ_LEAD_SECONDS + 0.0113;

@@ -5,9 +5,9 @@
 #ifndef CQ_PARTNER_PERFORMER_H
 #define CQ_PARTNER_PERFORMER_H
 
-#include "engine/harmony/chorale.h"
-#include "engine/partner/answers.h"
-#include "engine/partner/muse.h"
+#include "counterpoint/chorale.h"
+#include "partner/answers.h"
+#include "partner/muse.h"
 
 // These times are odd so that music never falls exactly on them: rounding could then tip an export
 // one way and playback the other.

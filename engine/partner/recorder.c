@@ -1,6 +1,6 @@
-#include "engine/partner/recorder.h"
+#include "partner/recorder.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #ifndef CQ_PARTNER_RECORDER_H
 #define CQ_PARTNER_RECORDER_H
 
-#include "engine/memory.h"
-#include "engine/partner/ear.h"
+#include "consequent/memory.h"
+#include "partner/ear.h"
 
 // Starts zeroed but for `memory`.
 typedef struct {

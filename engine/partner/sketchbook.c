@@ -1,7 +1,7 @@
-#include "engine/partner/parts.h"
+#include "partner/parts.h"
 
-#include "engine/partner/grid.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "partner/grid.h"
 
 #include <stdlib.h>
 

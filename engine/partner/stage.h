@@ -3,8 +3,8 @@
 #ifndef CQ_PARTNER_STAGE_H
 #define CQ_PARTNER_STAGE_H
 
-#include "engine/event.h"
-#include "engine/partner/hands.h"
+#include "consequent/event.h"
+#include "partner/hands.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
 #ifndef CQ_PARTNER_TURN_H
 #define CQ_PARTNER_TURN_H
 
-#include "engine/perception/transcriber.h"
-#include "engine/production/composer.h"
+#include "perception/beat/transcriber.h"
+#include "production/composer.h"
 
 // A long turn is composed in sections of up to CQ_MOST_PHRASE_BARS. `bars` needs no more than
 // these.

@@ -1,7 +1,7 @@
-#include "engine/partner/turns.h"
+#include "partner/turns.h"
 
-#include "engine/partner/grid.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "partner/grid.h"
 
 // Trading fours, unless `bars` says otherwise.
 enum {

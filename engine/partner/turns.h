@@ -3,7 +3,7 @@
 #ifndef CQ_PARTNER_TURNS_H
 #define CQ_PARTNER_TURNS_H
 
-#include "engine/partner/audition.h"
+#include "partner/audition.h"
 
 // What a decision goes through, in this order. Each may begin work for the performer.
 typedef enum {

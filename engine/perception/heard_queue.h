@@ -3,7 +3,7 @@
 #ifndef CQ_PERCEPTION_HEARD_QUEUE_H
 #define CQ_PERCEPTION_HEARD_QUEUE_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 enum {
   CQ_HEARD_QUEUE_SIZE = 128 // A power of two, so that the counts may wrap

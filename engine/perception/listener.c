@@ -1,9 +1,9 @@
-#include "engine/perception/listener.h"
+#include "perception/listener.h"
 
-#include "engine/perception/key_finder.h"
-#include "engine/perception/phrase_finder.h"
-#include "engine/perception/segment_finder.h"
-#include "engine/perception/voice_finder.h"
+#include "perception/key/key_finder.h"
+#include "perception/phrases/phrase_finder.h"
+#include "perception/phrases/segment_finder.h"
+#include "perception/voices/voice_finder.h"
 
 #include <stdlib.h>
 

@@ -7,7 +7,7 @@
 #ifndef CQ_PERCEPTION_LISTENER_H
 #define CQ_PERCEPTION_LISTENER_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
-#include "engine/production/backing.h"
+#include "production/backing.h"
 
-#include "engine/production/chords.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "production/chords.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,9 +3,9 @@
 #ifndef CQ_PRODUCTION_BACKING_H
 #define CQ_PRODUCTION_BACKING_H
 
-#include "engine/memory/manner.h"
-#include "engine/production/imagine.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "memory/manner.h"
+#include "production/imagine.h"
 
 // Draws one of the most typical grooves, or accompaniments, that suit a metre. NULL if none does.
 const cq_backing* cq_choose_backing(const cq_ways* ways, bool groove, cq_metre metre,

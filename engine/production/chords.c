@@ -1,4 +1,4 @@
-#include "engine/production/chords.h"
+#include "production/chords.h"
 
 #include <math.h>
 

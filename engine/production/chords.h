@@ -3,7 +3,7 @@
 #ifndef CQ_PRODUCTION_CHORDS_H
 #define CQ_PRODUCTION_CHORDS_H
 
-#include "engine/music/key.h"
+#include "consequent/music.h"
 
 enum {
   CQ_DEGREES = 7,

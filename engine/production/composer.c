@@ -1,13 +1,13 @@
-#include "engine/production/composer.h"
+#include "production/composer.h"
 
-#include "engine/production/drums.h"
-#include "engine/production/ensemble.h"
-#include "engine/production/expression.h"
-#include "engine/production/part_writing.h"
-#include "engine/production/quoting.h"
-#include "engine/production/search.h"
-#include "engine/production/texture.h"
-#include "engine/production/tidying.h"
+#include "production/drums.h"
+#include "production/ensemble.h"
+#include "production/expression.h"
+#include "production/part_writing.h"
+#include "production/quoting.h"
+#include "production/search.h"
+#include "production/texture.h"
+#include "production/tidying.h"
 
 enum {
   RECENT_NOTES = 160 // Of the player's and of our own, each, that the short-term layer learns

@@ -3,9 +3,9 @@
 #ifndef CQ_PRODUCTION_COMPOSER_H
 #define CQ_PRODUCTION_COMPOSER_H
 
-#include "engine/memory/model.h"
-#include "engine/motifs/catalogue.h"
-#include "engine/production/steering.h"
+#include "memory/model.h"
+#include "motifs/catalogue.h"
+#include "production/steering.h"
 
 enum {
   CQ_MOST_PHRASE_NOTES = 1024,

@@ -1,4 +1,4 @@
-#include "engine/production/critic.h"
+#include "production/critic.h"
 
 #include <math.h>
 #include <string.h>

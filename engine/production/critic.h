@@ -4,8 +4,8 @@
 #ifndef CQ_PRODUCTION_CRITIC_H
 #define CQ_PRODUCTION_CRITIC_H
 
-#include "engine/memory/expectation.h"
-#include "engine/memory/habits/choice.h"
+#include "memory/expectation/expectation.h"
+#include "memory/habits/choice.h"
 
 typedef struct {
   cq_expecting layers;

@@ -1,7 +1,6 @@
-#include "engine/production/drums.h"
+#include "production/drums.h"
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
 
 enum {
   MOST_BARS = 8,

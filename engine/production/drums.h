@@ -4,7 +4,7 @@
 #ifndef CQ_PRODUCTION_DRUMS_H
 #define CQ_PRODUCTION_DRUMS_H
 
-#include "engine/production/frame.h"
+#include "production/frame.h"
 
 // Adds drums to the phrase, up to its last note if it has any and closes.
 void cq_add_drums(const cq_frame* frame, cq_phrase* phrase);

@@ -1,6 +1,6 @@
-#include "engine/production/ensemble.h"
+#include "production/ensemble.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef CQ_PRODUCTION_ENSEMBLE_H
 #define CQ_PRODUCTION_ENSEMBLE_H
 
-#include "engine/ensemble/arranger.h"
-#include "engine/production/frame.h"
+#include "ensemble/arranger.h"
+#include "production/frame.h"
 
 // Starts zeroed, and is set up afresh for each request.
 struct cq_ensemble {

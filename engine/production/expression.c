@@ -1,7 +1,6 @@
-#include "engine/production/expression.h"
+#include "production/expression.h"
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CQ_PRODUCTION_EXPRESSION_H
 #define CQ_PRODUCTION_EXPRESSION_H
 
-#include "engine/production/frame.h"
+#include "production/frame.h"
 
 // Adds the draft's new tones. Each takes its touch from the note that it restates, or else from
 // the player's note that is most like it in length and place.

@@ -1,7 +1,7 @@
-#include "engine/production/figures.h"
+#include "production/figures.h"
 
-#include "engine/production/backing.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "production/backing.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef CQ_PRODUCTION_FIGURES_H
 #define CQ_PRODUCTION_FIGURES_H
 
-#include "engine/production/frame.h"
+#include "production/frame.h"
 
 // A note of the context that is not in its tune.
 typedef struct {

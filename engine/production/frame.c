@@ -1,8 +1,7 @@
-#include "engine/production/frame.h"
+#include "production/frame.h"
 
-#include "engine/production/styling.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "production/styling.h"
 
 enum {
   USUAL_BARS = 4,

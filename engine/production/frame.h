@@ -3,10 +3,10 @@
 #ifndef CQ_PRODUCTION_FRAME_H
 #define CQ_PRODUCTION_FRAME_H
 
-#include "engine/memory/habits/draft.h"
-#include "engine/memory/manner.h"
-#include "engine/motifs/quotation.h"
-#include "engine/production/imagine.h"
+#include "memory/habits/draft.h"
+#include "memory/manner.h"
+#include "motifs/quotation.h"
+#include "production/imagine.h"
 
 // How much a preference counts, in nats. A rule gives way only to other rules.
 #define CQ_MILD 1.5F

@@ -1,8 +1,8 @@
-#include "engine/production/imagine.h"
+#include "production/imagine.h"
 
-#include "engine/memory/habits.h"
-#include "engine/production/chords.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "memory/habits/habits.h"
+#include "production/chords.h"
 
 enum {
   USUAL_PITCH = 69,

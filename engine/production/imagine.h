@@ -4,7 +4,7 @@
 #ifndef CQ_PRODUCTION_IMAGINE_H
 #define CQ_PRODUCTION_IMAGINE_H
 
-#include "engine/production/composer.h"
+#include "production/composer.h"
 
 enum {
   CQ_MOST_IMAGINED = 128

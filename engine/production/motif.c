@@ -1,6 +1,6 @@
-#include "engine/production/motif.h"
+#include "production/motif.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 cq_note cq_note_moved(const cq_note* like, cq_ticks onset)
 {

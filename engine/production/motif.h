@@ -3,7 +3,7 @@
 #ifndef CQ_PRODUCTION_MOTIF_H
 #define CQ_PRODUCTION_MOTIF_H
 
-#include "engine/production/plans.h"
+#include "production/plans.h"
 
 // A segment, written out. Each note lasts until the next, and the last until the next beat.
 typedef struct {

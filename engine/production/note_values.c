@@ -1,6 +1,6 @@
-#include "engine/production/note_values.h"
+#include "production/note_values.h"
 
-#include "engine/production/motif.h"
+#include "production/motif.h"
 
 // The longest value that every onset of a cell is a multiple of.
 static int32_t grain_of(const cq_cell* cell, int32_t beat)

@@ -4,7 +4,7 @@
 #ifndef CQ_PRODUCTION_NOTE_VALUES_H
 #define CQ_PRODUCTION_NOTE_VALUES_H
 
-#include "engine/production/frame.h"
+#include "production/frame.h"
 
 // Notes closer than this are a blur, however usual at the tempo that they were learnt in.
 #define CQ_FASTEST_SECONDS 0.1

@@ -1,6 +1,6 @@
-#include "engine/production/part_writing.h"
+#include "production/part_writing.h"
 
-#include "engine/production/backing.h"
+#include "production/backing.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 #ifndef CQ_PRODUCTION_PART_WRITING_H
 #define CQ_PRODUCTION_PART_WRITING_H
 
-#include "engine/harmony/chorale.h"
-#include "engine/production/frame.h"
+#include "counterpoint/chorale.h"
+#include "production/frame.h"
 
 bool cq_wants_parts(const cq_frame* frame);
 

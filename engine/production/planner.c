@@ -1,8 +1,8 @@
 // The planner's hearing and its formal planning. planner_segment.c fills in the notes.
 
-#include "engine/memory/working_memory.h"
-#include "engine/production/planner_parts.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "memory/working/working_memory.h"
+#include "production/planner_parts.h"
 
 #include <math.h>
 #include <string.h>

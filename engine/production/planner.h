@@ -13,9 +13,9 @@
 #ifndef CQ_PRODUCTION_PLANNER_H
 #define CQ_PRODUCTION_PLANNER_H
 
-#include "engine/memory/cueing.h"
-#include "engine/production/motif.h"
-#include "engine/production/planner_state.h"
+#include "memory/cueing/cueing.h"
+#include "production/motif.h"
+#include "production/planner_state.h"
 
 typedef struct {
   const cq_cueing* layers[CQ_SOURCES]; // Short-term, memory and style. Any may be NULL

@@ -3,7 +3,7 @@
 #ifndef CQ_PRODUCTION_PLANNER_PARTS_H
 #define CQ_PRODUCTION_PLANNER_PARTS_H
 
-#include "engine/production/planner.h"
+#include "production/planner.h"
 
 // The next node of the phrase's plans.
 typedef struct {

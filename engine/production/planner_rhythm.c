@@ -1,8 +1,8 @@
 // Fits a rhythm to a segment's pitches (Maxwell 2014, section 4.2.5), and brings it in at the place
 // in the beat where it was learnt, so that no syncopation arises that the music did not have.
 
-#include "engine/production/planner_parts.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "production/planner_parts.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 // Paths from different contexts do not always join well, so a few are drawn and one is kept, the
 // more likely the better it joins and keeps to the register and the key.
 
-#include "engine/production/planner_parts.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "production/planner_parts.h"
 
 #include <math.h>
 #include <stdlib.h>

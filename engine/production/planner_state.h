@@ -3,7 +3,7 @@
 #ifndef CQ_PRODUCTION_PLANNER_STATE_H
 #define CQ_PRODUCTION_PLANNER_STATE_H
 
-#include "engine/production/plans.h"
+#include "production/plans.h"
 
 enum {
   CQ_SOURCE_SHORT_TERM, // Its working memory is the live one

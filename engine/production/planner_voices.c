@@ -1,7 +1,7 @@
 // What the planner's sources associate with a line: another voice's segment, or a chord under it.
 
-#include "engine/production/planner_parts.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "production/planner_parts.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "engine/production/plans.h"
+#include "production/plans.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 // The thesis rules out a terminal that has never cued the goal. Here links are bounded and styles
 // are pruned, so that a missing link is only evidence.

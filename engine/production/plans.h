@@ -4,8 +4,8 @@
 #ifndef CQ_PRODUCTION_PLANS_H
 #define CQ_PRODUCTION_PLANS_H
 
-#include "engine/memory/cueing_graph.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "memory/cueing/cueing_graph.h"
 
 enum {
   CQ_MOST_MOVES = CQ_MOST_SEGMENT_NOTES - 1,

@@ -1,6 +1,6 @@
-#include "engine/production/preferences.h"
+#include "production/preferences.h"
 
-#include "engine/memory/habits/questions.h"
+#include "memory/habits/questions.h"
 
 #include <math.h>
 

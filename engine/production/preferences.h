@@ -6,9 +6,9 @@
 #ifndef CQ_PRODUCTION_PREFERENCES_H
 #define CQ_PRODUCTION_PREFERENCES_H
 
-#include "engine/memory/habits/choice.h"
-#include "engine/production/frame.h"
-#include "engine/production/sketch.h"
+#include "memory/habits/choice.h"
+#include "production/frame.h"
+#include "production/sketch.h"
 
 // What a draft is drawn under.
 typedef struct {

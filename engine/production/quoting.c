@@ -1,6 +1,6 @@
-#include "engine/production/quoting.h"
+#include "production/quoting.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 enum {
   DEVELOPMENT_STREAM = 7, // Keeps these draws apart from the search's

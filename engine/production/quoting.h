@@ -4,7 +4,7 @@
 #ifndef CQ_PRODUCTION_QUOTING_H
 #define CQ_PRODUCTION_QUOTING_H
 
-#include "engine/production/frame.h"
+#include "production/frame.h"
 
 // Sets the frame's quotation, if there is call for one, and then its key and times to suit.
 cq_status cq_frame_quotation(cq_frame* frame);

@@ -1,4 +1,4 @@
-#include "engine/production/revision.h"
+#include "production/revision.h"
 
 #include <math.h>
 

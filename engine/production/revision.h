@@ -3,7 +3,7 @@
 #ifndef CQ_PRODUCTION_REVISION_H
 #define CQ_PRODUCTION_REVISION_H
 
-#include "engine/production/steer.h"
+#include "production/steer.h"
 
 typedef struct {
   cq_revision kind;

@@ -1,10 +1,10 @@
-#include "engine/production/search.h"
+#include "production/search.h"
 
-#include "engine/memory/habits.h"
-#include "engine/memory/habits/questions.h"
-#include "engine/production/note_values.h"
-#include "engine/production/quoting.h"
-#include "engine/production/styling.h"
+#include "memory/habits/habits.h"
+#include "memory/habits/questions.h"
+#include "production/note_values.h"
+#include "production/quoting.h"
+#include "production/styling.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,9 +5,9 @@
 #ifndef CQ_PRODUCTION_SEARCH_H
 #define CQ_PRODUCTION_SEARCH_H
 
-#include "engine/production/critic.h"
-#include "engine/production/preferences.h"
-#include "engine/production/revision.h"
+#include "production/critic.h"
+#include "production/preferences.h"
+#include "production/revision.h"
 
 enum {
   CQ_MOST_DRAFTS = 40,

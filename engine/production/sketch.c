@@ -1,6 +1,6 @@
-#include "engine/production/sketch.h"
+#include "production/sketch.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 enum {
   HEARD_TONES = 24, // Enough for the planner to find its place in a phrase

@@ -3,8 +3,8 @@
 #ifndef CQ_PRODUCTION_SKETCH_H
 #define CQ_PRODUCTION_SKETCH_H
 
-#include "engine/production/frame.h"
-#include "engine/production/planner.h"
+#include "production/frame.h"
+#include "production/planner.h"
 
 // The planner, having heard the tune so far.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "engine/production/steer.h"
+#include "production/steer.h"
 
-#include "engine/memory/habits/questions.h"
+#include "memory/habits/questions.h"
 
 #include <math.h>
 #include <string.h>

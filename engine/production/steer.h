@@ -3,8 +3,8 @@
 #ifndef CQ_PRODUCTION_STEER_H
 #define CQ_PRODUCTION_STEER_H
 
-#include "engine/memory/habits/choice.h"
-#include "engine/production/frame.h"
+#include "memory/habits/choice.h"
+#include "production/frame.h"
 
 enum {
   CQ_REJECTED_BITS = 1 << 15

@@ -3,8 +3,8 @@
 #ifndef CQ_PRODUCTION_STEERING_H
 #define CQ_PRODUCTION_STEERING_H
 
-#include "engine/memory/journal.h"
-#include "engine/music/gesture.h"
+#include "consequent/music.h"
+#include "memory/journal/journal.h"
 
 // ManuScore's links, with the player's last phrase as their source.
 typedef enum {

@@ -1,7 +1,7 @@
-#include "engine/production/styling.h"
+#include "production/styling.h"
 
-#include "engine/production/backing.h"
-#include "engine/production/note_values.h"
+#include "production/backing.h"
+#include "production/note_values.h"
 
 #include <math.h>
 

@@ -6,8 +6,8 @@
 #ifndef CQ_PRODUCTION_STYLING_H
 #define CQ_PRODUCTION_STYLING_H
 
-#include "engine/memory/habits/choice.h"
-#include "engine/production/frame.h"
+#include "memory/habits/choice.h"
+#include "production/frame.h"
 
 // A factory style is chosen to be heard, so it pulls at any blend. One's own style is near one's
 // playing already, and pulls only beyond an even blend.

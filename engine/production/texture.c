@@ -1,6 +1,6 @@
-#include "engine/production/texture.h"
+#include "production/texture.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -7,9 +7,9 @@
 #ifndef CQ_PRODUCTION_TEXTURE_H
 #define CQ_PRODUCTION_TEXTURE_H
 
-#include "engine/production/chords.h"
-#include "engine/production/figures.h"
-#include "engine/production/planner.h"
+#include "production/chords.h"
+#include "production/figures.h"
+#include "production/planner.h"
 
 // Room to work in.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "engine/production/tidying.h"
+#include "production/tidying.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef CQ_PRODUCTION_TIDYING_H
 #define CQ_PRODUCTION_TIDYING_H
 
-#include "engine/perception/segment_finder.h"
-#include "engine/production/composer.h"
+#include "perception/phrases/segment_finder.h"
+#include "production/composer.h"
 
 // The others want the phrase sorted.
 void cq_phrase_sort(cq_phrase* phrase);

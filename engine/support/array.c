@@ -1,4 +1,4 @@
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,6 +1,4 @@
-#include "engine/support/bytes.h"
-
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "engine/support/envelope.h"
+#include "support/envelope.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,8 +4,7 @@
 #ifndef CQ_SUPPORT_ENVELOPE_H
 #define CQ_SUPPORT_ENVELOPE_H
 
-#include "engine/support/bytes.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
 
 enum {
   CQ_MARK_SIZE = 4

@@ -1,4 +1,4 @@
-#include "engine/support/random.h"
+#include "consequent/base.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "engine/support/status.h"
+#include "consequent/base.h"
 
 const char* cq_status_text(cq_status status)
 {

@@ -1,6 +1,6 @@
-#include "plugin/realtime/accompanist.h"
+#include "realtime/accompanist.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <string.h>

@@ -7,10 +7,10 @@
 #ifndef CQ_REALTIME_ACCOMPANIST_H
 #define CQ_REALTIME_ACCOMPANIST_H
 
-#include "engine/controls.h"
-#include "plugin/realtime/link.h"
-#include "plugin/realtime/output.h"
-#include "plugin/realtime/top_voice.h"
+#include "partner/controls.h"
+#include "realtime/link.h"
+#include "realtime/output.h"
+#include "realtime/top_voice.h"
 
 typedef struct {
   const cq_clock* clock;

@@ -1,6 +1,6 @@
-#include "plugin/realtime/clock.h"
+#include "realtime/clock.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 

@@ -7,7 +7,7 @@
 #ifndef CQ_REALTIME_CLOCK_H
 #define CQ_REALTIME_CLOCK_H
 
-#include "engine/event.h"
+#include "consequent/event.h"
 
 // Frames that have been run since the instance began.
 typedef int64_t cq_frames;

@@ -1,6 +1,6 @@
-#include "plugin/realtime/feed.h"
+#include "realtime/feed.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 // How full the queue may be for the time, and for a new note. The rest holds a key-up for each key.
 static const size_t most_for_time = CQ_RING_SIZE / 8;

@@ -6,9 +6,9 @@
 #ifndef CQ_REALTIME_FEED_H
 #define CQ_REALTIME_FEED_H
 
-#include "plugin/realtime/clock.h"
-#include "plugin/realtime/keys.h"
-#include "plugin/realtime/link.h"
+#include "realtime/clock.h"
+#include "realtime/keys.h"
+#include "realtime/link.h"
 
 #include <lv2/worker/worker.h>
 

@@ -1,6 +1,6 @@
-#include "plugin/realtime/keyboard.h"
+#include "realtime/keyboard.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 // Keys that go down this close together are one chord.
 static const double spread_seconds = 0.0703;

@@ -5,8 +5,8 @@
 #ifndef CQ_REALTIME_KEYBOARD_H
 #define CQ_REALTIME_KEYBOARD_H
 
-#include "engine/event.h"
-#include "plugin/realtime/keys.h"
+#include "consequent/event.h"
+#include "realtime/keys.h"
 
 // Starts zeroed.
 typedef struct {

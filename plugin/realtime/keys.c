@@ -1,4 +1,4 @@
-#include "plugin/realtime/keys.h"
+#include "realtime/keys.h"
 
 #include <lv2/midi/midi.h>
 

@@ -3,7 +3,7 @@
 #ifndef CQ_REALTIME_KEYS_H
 #define CQ_REALTIME_KEYS_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

@@ -3,9 +3,9 @@
 #ifndef CQ_REALTIME_LINK_H
 #define CQ_REALTIME_LINK_H
 
-#include "engine/event.h"
-#include "plugin/realtime/path_box.h"
-#include "plugin/realtime/ring.h"
+#include "consequent/event.h"
+#include "realtime/path_box.h"
+#include "realtime/ring.h"
 
 // Starts zeroed.
 typedef struct {

@@ -1,9 +1,9 @@
-#include "plugin/realtime/messages.h"
+#include "realtime/messages.h"
 
-#include "engine/support/array.h"
-#include "plugin/names.h"
-#include "plugin/realtime/words.h"
-#include "plugin/view_messages.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
+#include "lv2/view_messages.h"
+#include "realtime/words.h"
 
 #include <lv2/midi/midi.h>
 #include <lv2/patch/patch.h>

@@ -3,8 +3,8 @@
 #ifndef CQ_REALTIME_MESSAGES_H
 #define CQ_REALTIME_MESSAGES_H
 
-#include "engine/event.h"
-#include "plugin/realtime/clock.h"
+#include "consequent/event.h"
+#include "realtime/clock.h"
 
 #include <lv2/atom/atom.h>
 #include <lv2/urid/urid.h>
@@ -59,7 +59,7 @@ bool cq_read_setting(const cq_urids* urids, const LV2_Atom* atom, cq_event* even
 // A patch:Get of this property, or of all.
 bool cq_asks_for(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key);
 
-// The chunk of a message of this type, as in plugin/view_messages.h, or NULL.
+// The chunk of a message of this type, as in plugin/lv2/view_messages.h, or NULL.
 const LV2_Atom* cq_read_chunk(const cq_urids* urids, const LV2_Atom* atom, LV2_URID type);
 
 // The value of a patch:Set of this property, if it is a path or a string, or else NULL.

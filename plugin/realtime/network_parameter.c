@@ -1,6 +1,6 @@
-#include "plugin/realtime/network_parameter.h"
+#include "realtime/network_parameter.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 #ifndef CQ_REALTIME_NETWORK_PARAMETER_H
 #define CQ_REALTIME_NETWORK_PARAMETER_H
 
-#include "plugin/realtime/link.h"
-#include "plugin/realtime/output.h"
+#include "realtime/link.h"
+#include "realtime/output.h"
 
 // Starts zeroed.
 typedef struct {

@@ -1,7 +1,7 @@
-#include "plugin/realtime/output.h"
+#include "realtime/output.h"
 
-#include "plugin/realtime/path_box.h"
-#include "plugin/realtime/words.h"
+#include "realtime/path_box.h"
+#include "realtime/words.h"
 
 #include <lv2/midi/midi.h>
 

@@ -6,8 +6,8 @@
 #ifndef CQ_REALTIME_OUTPUT_H
 #define CQ_REALTIME_OUTPUT_H
 
-#include "plugin/realtime/keys.h"
-#include "plugin/realtime/messages.h"
+#include "realtime/keys.h"
+#include "realtime/messages.h"
 
 typedef struct {
   uint8_t player; // Where the player has it

@@ -1,4 +1,4 @@
-#include "plugin/realtime/path_box.h"
+#include "realtime/path_box.h"
 
 enum {
   EMPTY,

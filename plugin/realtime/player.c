@@ -1,7 +1,7 @@
-#include "plugin/realtime/player.h"
+#include "realtime/player.h"
 
-#include "engine/controls.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "partner/controls.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// Plays the engine's cues, by the rules in engine/event.h.
+// Plays the engine's cues, by the rules in engine/include/consequent/event.h.
 //
 // It is told the same events as the engine. A cue stays in the link until it counts, and is then
 // judged by what has happened since it was made, so it makes no difference how early it came.
@@ -6,8 +6,8 @@
 #ifndef CQ_REALTIME_PLAYER_H
 #define CQ_REALTIME_PLAYER_H
 
-#include "plugin/realtime/link.h"
-#include "plugin/realtime/output.h"
+#include "realtime/link.h"
+#include "realtime/output.h"
 
 enum {
   CQ_MOST_WAITING = 2 * CQ_MOST_CUE_NOTES, // The cue that sounds, and the next

@@ -1,6 +1,6 @@
-#include "plugin/realtime/process.h"
+#include "realtime/process.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 

@@ -6,13 +6,13 @@
 #ifndef CQ_REALTIME_PROCESS_H
 #define CQ_REALTIME_PROCESS_H
 
-#include "plugin/ports.h"
-#include "plugin/realtime/accompanist.h"
-#include "plugin/realtime/feed.h"
-#include "plugin/realtime/keyboard.h"
-#include "plugin/realtime/network_parameter.h"
-#include "plugin/realtime/player.h"
-#include "plugin/realtime/watch.h"
+#include "lv2/ports.h"
+#include "realtime/accompanist.h"
+#include "realtime/feed.h"
+#include "realtime/keyboard.h"
+#include "realtime/network_parameter.h"
+#include "realtime/player.h"
+#include "realtime/watch.h"
 
 typedef struct {
   void* ports[CQ_PORT_COUNT];

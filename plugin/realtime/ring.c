@@ -1,6 +1,6 @@
-#include "plugin/realtime/ring.h"
+#include "realtime/ring.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

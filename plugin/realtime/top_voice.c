@@ -1,4 +1,4 @@
-#include "plugin/realtime/top_voice.h"
+#include "realtime/top_voice.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef CQ_REALTIME_TOP_VOICE_H
 #define CQ_REALTIME_TOP_VOICE_H
 
-#include "plugin/realtime/keys.h"
+#include "realtime/keys.h"
 
 // Starts zeroed.
 typedef struct {

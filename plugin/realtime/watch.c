@@ -1,6 +1,6 @@
-#include "plugin/realtime/watch.h"
+#include "realtime/watch.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

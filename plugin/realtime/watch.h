@@ -5,9 +5,9 @@
 #ifndef CQ_REALTIME_WATCH_H
 #define CQ_REALTIME_WATCH_H
 
-#include "plugin/realtime/feed.h"
-#include "plugin/realtime/output.h"
-#include "plugin/view_messages.h"
+#include "lv2/view_messages.h"
+#include "realtime/feed.h"
+#include "realtime/output.h"
 
 // Starts zeroed.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "plugin/realtime/words.h"
+#include "realtime/words.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

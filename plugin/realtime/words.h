@@ -3,7 +3,7 @@
 #ifndef CQ_REALTIME_WORDS_H
 #define CQ_REALTIME_WORDS_H
 
-#include "engine/event.h"
+#include "consequent/event.h"
 
 enum {
   CQ_GESTURE_TEXT_SIZE = 4 * CQ_GESTURE_POINTS

@@ -1,6 +1,6 @@
-#include "plugin/ui/clip.h"
+#include "ui/clip.h"
 
-#include "midi/passages.h"
+#include "consequent/midi.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #ifndef CQ_UI_CLIP_H
 #define CQ_UI_CLIP_H
 
-#include "engine/view.h"
-#include "plugin/ui/faces.h"
+#include "consequent/view.h"
+#include "ui/faces.h"
 
 #include <limits.h>
 

@@ -1,8 +1,8 @@
 // The ports' controls: the main ones in the sidebar, and all of them under Settings.
 
-#include "plugin/ui/parts.h"
+#include "ui/parts.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "plugin/ui/faces.h"
+#include "ui/faces.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <lv2/units/units.h>
 

@@ -1,8 +1,8 @@
 // The top row: what it is doing, the key, the tempo and the notes learnt.
 
-#include "plugin/ui/parts.h"
+#include "ui/parts.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 typedef struct {
   const char* title;

@@ -1,6 +1,6 @@
 // The frame of the window: where its parts go, and the tabs.
 
-#include "plugin/ui/parts.h"
+#include "ui/parts.h"
 
 enum {
   HEADER_HEIGHT = 68,

@@ -1,6 +1,6 @@
-#include "plugin/ui/line.h"
+#include "ui/line.h"
 
-#include "plugin/realtime/words.h"
+#include "realtime/words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,10 +3,10 @@
 #ifndef CQ_UI_LINE_H
 #define CQ_UI_LINE_H
 
-#include "engine/view.h"
-#include "plugin/realtime/messages.h"
-#include "plugin/ui/faces.h"
-#include "plugin/view_messages.h"
+#include "consequent/view.h"
+#include "lv2/view_messages.h"
+#include "realtime/messages.h"
+#include "ui/faces.h"
 
 #include <lv2/atom/forge.h>
 #include <lv2/ui/ui.h>

@@ -1,6 +1,6 @@
-#include "plugin/ui/live_roll.h"
+#include "ui/live_roll.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,8 +7,8 @@
 #ifndef CQ_UI_LIVE_ROLL_H
 #define CQ_UI_LIVE_ROLL_H
 
-#include "plugin/ui/line.h"
-#include "roll/roll.h"
+#include "ui/line.h"
+#include "ui/roll/roll.h"
 
 enum {
   CQ_MOST_ACCOMPANYING_NOTES = 256

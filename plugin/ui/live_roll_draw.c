@@ -1,7 +1,7 @@
-#include "plugin/ui/live_roll.h"
+#include "ui/live_roll.h"
 
-#include "engine/support/array.h"
-#include "plugin/ui/type.h"
+#include "consequent/base.h"
+#include "ui/type.h"
 
 // How much further than is in sight the strip goes, as a share of that.
 static const double strip_margin = 0.125;

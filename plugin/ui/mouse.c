@@ -1,8 +1,8 @@
 // What the mouse does to each kind of widget.
 
-#include "plugin/ui/parts.h"
+#include "ui/parts.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

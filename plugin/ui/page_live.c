@@ -1,8 +1,8 @@
 // The Live page: the roll, with its tools, legend and shelf.
 
-#include "plugin/ui/parts.h"
+#include "ui/parts.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 enum {
   LEGEND_HEIGHT = 32

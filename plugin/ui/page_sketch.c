@@ -1,8 +1,8 @@
 // The Sketch page: the sketchpad and its tools.
 
-#include "plugin/ui/parts.h"
+#include "ui/parts.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 void cq_lay_out_sketch(cq_window* window, cq_box box, cq_box tools)
 {

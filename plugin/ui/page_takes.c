@@ -1,8 +1,8 @@
 // The Takes page: what the memory holds.
 
-#include "plugin/ui/parts.h"
+#include "ui/parts.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 enum {
   TAKE_HEIGHT = 56

@@ -3,10 +3,10 @@
 #ifndef CQ_UI_PARTS_H
 #define CQ_UI_PARTS_H
 
-#include "plugin/ui/clip.h"
-#include "plugin/ui/live_roll.h"
-#include "plugin/ui/sketchpad.h"
-#include "plugin/ui/window.h"
+#include "ui/clip.h"
+#include "ui/live_roll.h"
+#include "ui/sketchpad.h"
+#include "ui/window.h"
 
 typedef enum {
   CQ_PAGE_LIVE,

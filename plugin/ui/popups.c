@@ -1,8 +1,8 @@
 // What pops up over the page: a menu, the question, a notice and a hint.
 
-#include "plugin/ui/parts.h"
+#include "ui/parts.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 enum {
   HINT_WIDTH = 280,

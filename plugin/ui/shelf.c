@@ -1,8 +1,8 @@
 // The shelf under the roll: the alternatives or the recent answers, and what is done with them.
 
-#include "plugin/ui/parts.h"
+#include "ui/parts.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 enum {
   CARDS = CQ_MOST_ALTERNATIVES

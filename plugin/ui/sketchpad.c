@@ -1,9 +1,8 @@
-#include "plugin/ui/sketchpad.h"
+#include "ui/sketchpad.h"
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
-#include "plugin/ui/faces.h"
-#include "plugin/ui/type.h"
+#include "consequent/base.h"
+#include "ui/faces.h"
+#include "ui/type.h"
 
 enum {
   BARS = 4,

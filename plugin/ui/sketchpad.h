@@ -3,8 +3,8 @@
 #ifndef CQ_UI_SKETCHPAD_H
 #define CQ_UI_SKETCHPAD_H
 
-#include "engine/music/placed_notes.h"
-#include "roll/roll.h"
+#include "consequent/music.h"
+#include "ui/roll/roll.h"
 
 typedef struct {
   cq_placed_notes sketch;

@@ -1,6 +1,6 @@
-#include "plugin/ui/type.h"
+#include "ui/type.h"
 
-#include "roll/roll.h"
+#include "ui/roll/roll.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CQ_UI_TYPE_H
 #define CQ_UI_TYPE_H
 
-#include "roll/paint.h"
+#include "ui/roll/paint.h"
 
 typedef enum {
   CQ_FONT_BODY,

@@ -1,7 +1,6 @@
-#include "plugin/ui/widget.h"
+#include "ui/widget.h"
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <string.h>

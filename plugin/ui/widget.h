@@ -4,9 +4,9 @@
 #ifndef CQ_UI_WIDGET_H
 #define CQ_UI_WIDGET_H
 
-#include "engine/music/note.h"
-#include "plugin/ui/faces.h"
-#include "plugin/ui/type.h"
+#include "consequent/music.h"
+#include "ui/faces.h"
+#include "ui/type.h"
 
 #include <stdint.h>
 

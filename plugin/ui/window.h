@@ -6,8 +6,8 @@
 #ifndef CQ_UI_WINDOW_H
 #define CQ_UI_WINDOW_H
 
-#include "plugin/ui/line.h"
-#include "plugin/ui/widget.h"
+#include "ui/line.h"
+#include "ui/widget.h"
 
 enum {
   CQ_WINDOW_WIDTH = 1080,

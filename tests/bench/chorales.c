@@ -3,11 +3,11 @@
 //
 //   build/bench/chorales [EVERY]      takes every so many of the pieces; by default, all
 
-#include "cli/console.h"
-#include "cli/host.h"
-#include "cli/parts.h"
-#include "cli/performance.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "files/added_voices.h"
+#include "hosting/host.h"
+#include "listening/performance.h"
+#include "terminal/console.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/part_writing.h"
 

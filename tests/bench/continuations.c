@@ -4,10 +4,10 @@
 //
 //   build/bench/continuations LEARNT PRIMES PART
 
-#include "cli/files.h"
-#include "engine/memory/habits.h"
-#include "engine/production/composer.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "files/files.h"
+#include "memory/habits/habits.h"
+#include "production/composer.h"
 #include "tests/support/hearing.h"
 
 #include <glob.h>

@@ -1,9 +1,9 @@
 // What each command spends on files past a limit, and on small files that last for ages.
 // Fails if a command takes the wrong course, or over a second of CPU time or 100 MB.
 
-#include "cli/files.h"
-#include "engine/support/array.h"
-#include "midi/smf.h"
+#include "consequent/base.h"
+#include "consequent/midi.h"
+#include "files/files.h"
 #include "tests/support/command.h"
 
 #include <spawn.h>

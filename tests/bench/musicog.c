@@ -1,9 +1,9 @@
 // MusiCog's memory and planner against the figures of Maxwell's thesis, and their cost.
 // Name the parts to run (bach, folk, forecast, melodies, scale), or none for all.
 
-#include "engine/memory/working_memory.h"
-#include "engine/production/planner.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "memory/working/working_memory.h"
+#include "production/planner.h"
 #include "tests/support/segments.h"
 
 #include <math.h>

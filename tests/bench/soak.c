@@ -4,11 +4,9 @@
 // pieces the mode, texture and style change, buttons are pressed, and the host stops or saves.
 // It fails if a note is left sounding or unheard, or if memory grows beyond what was learnt.
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
-#include "engine/support/status.h"
-#include "plugin/names.h"
-#include "plugin/ports.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
+#include "lv2/ports.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/corpus.h"

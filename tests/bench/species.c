@@ -6,10 +6,10 @@
 // Each of his that is legal is ranked among lines in its rhythm that are legal and otherwise
 // random.
 
-#include "engine/harmony/species.h"
-#include "engine/harmony/counterpoint.h"
-#include "engine/music/note.h"
-#include "engine/support/array.h"
+#include "counterpoint/species.h"
+#include "consequent/base.h"
+#include "consequent/music.h"
+#include "counterpoint/counterpoint.h"
 #include "tests/support/exercises.h"
 
 #include <stdio.h>

@@ -6,11 +6,10 @@
 // 64 dyads over a cantus firmus, from 11 pitches each, and stops at the optimum that dynamic
 // programming gives, or after so many look-ups in the transition matrix.
 
-#include "engine/harmony/vns.h"
-#include "cli/console.h"
-#include "engine/harmony/counterpoint.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "counterpoint/vns.h"
+#include "consequent/base.h"
+#include "counterpoint/counterpoint.h"
+#include "terminal/console.h"
 #include "tests/support/heard_piece.h"
 
 #include <math.h>

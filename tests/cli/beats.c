@@ -1,4 +1,4 @@
-#include "cli/tapping.h"
+#include "listening/tapping.h"
 #include "tests/support/beat_score.h"
 #include "tests/support/command.h"
 #include "tests/support/corpus.h"

@@ -1,4 +1,4 @@
-#include "cli/extension.h"
+#include "files/extension.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"

@@ -1,4 +1,4 @@
-#include "cli/files.h"
+#include "files/files.h"
 #include "tests/support/command.h"
 #include "tests/support/test.h"
 

@@ -1,5 +1,5 @@
-#include "cli/prediction.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "listening/prediction.h"
 #include "tests/support/command.h"
 #include "tests/support/test.h"
 

@@ -1,9 +1,9 @@
 // `train`, `inspect` and `export`.
 
-#include "cli/files.h"
-#include "cli/host.h"
-#include "cli/midi_file.h"
-#include "plugin/names.h"
+#include "files/files.h"
+#include "files/midi_file.h"
+#include "hosting/host.h"
+#include "lv2/names.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"

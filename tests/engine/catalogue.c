@@ -1,6 +1,5 @@
-#include "engine/motifs/miner.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "motifs/miner.h"
 #include "tests/support/hearing.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"

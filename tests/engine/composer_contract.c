@@ -1,5 +1,4 @@
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
 #include "tests/support/composing.h"
 #include "tests/support/hearing.h"
 #include "tests/support/test.h"

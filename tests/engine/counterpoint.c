@@ -1,6 +1,6 @@
-#include "engine/harmony/counterpoint.h"
-#include "engine/harmony/species.h"
-#include "engine/support/array.h"
+#include "counterpoint/counterpoint.h"
+#include "consequent/base.h"
+#include "counterpoint/species.h"
 #include "tests/support/exercises.h"
 #include "tests/support/test.h"
 

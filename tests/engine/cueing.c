@@ -1,8 +1,8 @@
-#include "engine/memory/cueing.h"
+#include "memory/cueing/cueing.h"
 
-#include "engine/memory/cueing_graph.h"
-#include "engine/production/planner.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "memory/cueing/cueing_graph.h"
+#include "production/planner.h"
 #include "tests/support/melody.h"
 #include "tests/support/segments.h"
 #include "tests/support/test.h"

@@ -1,6 +1,6 @@
-#include "engine/memory/descriptors.h"
+#include "memory/cueing/descriptors.h"
 
-#include "engine/support/random.h"
+#include "consequent/base.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 

@@ -1,8 +1,8 @@
 // The Ensemble texture, through the composer and with the shipped network.
 
-#include "engine/production/ensemble.h"
-#include "engine/ensemble/network_file.h"
-#include "engine/support/array.h"
+#include "production/ensemble.h"
+#include "consequent/base.h"
+#include "ensemble/network_file.h"
 #include "tests/support/composing.h"
 #include "tests/support/ensemble_marks.h"
 #include "tests/support/test.h"

@@ -1,8 +1,7 @@
-#include "engine/memory/expectation.h"
+#include "memory/expectation/expectation.h"
 
-#include "engine/memory/expectation/weights.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "memory/expectation/weights.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 

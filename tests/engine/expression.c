@@ -1,4 +1,4 @@
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/support/composing.h"
 #include "tests/support/test.h"
 

@@ -1,6 +1,6 @@
 // The transcriber on the player's clock.
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/support/melody.h"
 #include "tests/support/performer.h"
 #include "tests/support/test.h"

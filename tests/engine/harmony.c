@@ -1,9 +1,8 @@
 // What is learnt of voices, and the chorales and tables of replies that are made from it.
 
-#include "cli/parts.h"
-#include "engine/harmony/foresight.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "counterpoint/foresight.h"
+#include "files/added_voices.h"
 #include "tests/support/corpus.h"
 #include "tests/support/melody.h"
 #include "tests/support/part_writing.h"

@@ -1,7 +1,6 @@
-#include "engine/memory/journal.h"
+#include "memory/journal/journal.h"
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 

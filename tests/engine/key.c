@@ -1,4 +1,4 @@
-#include "engine/music/key.h"
+#include "consequent/music.h"
 #include "tests/support/test.h"
 
 TEST(modes_have_their_notes_and_their_third)

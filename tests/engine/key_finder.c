@@ -1,5 +1,5 @@
-#include "engine/perception/key_finder.h"
-#include "engine/support/array.h"
+#include "perception/key/key_finder.h"
+#include "consequent/base.h"
 #include "tests/support/melody.h"
 #include "tests/support/mozart.h"
 #include "tests/support/stray_notes.h"

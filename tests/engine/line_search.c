@@ -1,7 +1,7 @@
 // The exact method and the variable neighbourhood search, on costs drawn at random.
 
-#include "engine/harmony/vns.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "counterpoint/vns.h"
 #include "tests/support/test.h"
 
 #include <math.h>

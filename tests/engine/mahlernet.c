@@ -1,10 +1,10 @@
 // The network's mathematics: sizes, gradients, the two paths, and that it learns.
 
-#include "cli/ensemble/blas.h"
-#include "cli/ensemble/trainer.h"
-#include "engine/ensemble/drawing.h"
-#include "engine/ensemble/inputs.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "ensemble/drawing.h"
+#include "ensemble/inputs.h"
+#include "network/blas.h"
+#include "network/trainer.h"
 #include "tests/support/test.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
 // The musician's commands to the memory.
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
 #include "tests/support/melody.h"
 #include "tests/support/session.h"
 #include "tests/support/test.h"

@@ -1,11 +1,10 @@
 // The model is a function of the journal, however that came about and whatever it holds.
 
-#include "engine/memory.h"
+#include "consequent/memory.h"
 
-#include "engine/memory/percept.h"
-#include "engine/support/array.h"
-#include "engine/support/envelope.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "memory/journal/percept.h"
+#include "support/envelope.h"
 #include "tests/support/session.h"
 #include "tests/support/test.h"
 

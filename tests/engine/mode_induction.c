@@ -1,4 +1,4 @@
-#include "engine/perception/mode_induction.h"
+#include "perception/key/mode_induction.h"
 #include "tests/support/test.h"
 
 TEST(table_4_2_is_g_aeolian)

@@ -1,9 +1,9 @@
-#include "engine/memory/percept.h"
+#include "memory/journal/percept.h"
 
-#include "engine/memory/journal.h"
-#include "engine/perception/listener.h"
-#include "engine/support/envelope.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "memory/journal/journal.h"
+#include "perception/listener.h"
+#include "support/envelope.h"
 #include "tests/support/test.h"
 
 #include <stdlib.h>

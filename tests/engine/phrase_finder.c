@@ -1,5 +1,5 @@
-#include "engine/perception/listener.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "perception/listener.h"
 #include "tests/support/melody.h"
 #include "tests/support/mozart.h"
 #include "tests/support/phrase_score.h"

@@ -1,4 +1,4 @@
-#include "engine/production/planner.h"
+#include "production/planner.h"
 
 #include "tests/support/segments.h"
 #include "tests/support/test.h"

@@ -1,4 +1,4 @@
-#include "engine/production/plans.h"
+#include "production/plans.h"
 
 #include "tests/support/test.h"
 

@@ -1,7 +1,7 @@
-#include "engine/ensemble/preprocessor.h"
-#include "engine/ensemble/drawing.h"
-#include "engine/ensemble/inputs.h"
-#include "engine/support/array.h"
+#include "ensemble/preprocessor.h"
+#include "consequent/base.h"
+#include "ensemble/drawing.h"
+#include "ensemble/inputs.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "engine/perception/quantiser.h"
+#include "perception/beat/quantiser.h"
 #include "tests/support/test.h"
 
 TEST(values_near_a_cluster_take_its_exact_value)

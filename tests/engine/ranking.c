@@ -1,5 +1,5 @@
-#include "engine/motifs/trace.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "motifs/trace.h"
 #include "tests/support/motif_scores.h"
 #include "tests/support/test.h"
 

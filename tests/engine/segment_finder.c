@@ -1,8 +1,7 @@
-#include "engine/perception/segment_finder.h"
+#include "perception/phrases/segment_finder.h"
 
-#include "engine/analysis.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/analysis.h"
+#include "consequent/base.h"
 #include "tests/support/listening.h"
 #include "tests/support/melody.h"
 #include "tests/support/mozart.h"

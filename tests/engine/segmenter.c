@@ -1,5 +1,5 @@
-#include "engine/motifs/exact_search.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "motifs/exact_search.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/motif_scores.h"
 #include "tests/support/test.h"

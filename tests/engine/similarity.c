@@ -1,5 +1,5 @@
-#include "engine/motifs/bags.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "motifs/bags.h"
 #include "tests/support/motif_scores.h"
 #include "tests/support/test.h"
 

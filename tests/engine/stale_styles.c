@@ -1,6 +1,6 @@
 // Whether the files in presets/ are what the present engine would learn.
 
-#include "cli/files.h"
+#include "files/files.h"
 #include "tests/support/factory.h"
 #include "tests/support/test.h"
 

@@ -1,6 +1,6 @@
 // A style as bytes, whole and damaged.
 
-#include "engine/support/random.h"
+#include "consequent/base.h"
 #include "tests/support/composing.h"
 #include "tests/support/factory.h"
 #include "tests/support/test.h"

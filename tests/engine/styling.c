@@ -1,7 +1,7 @@
 // What a style does to an answer.
 
-#include "engine/memory/manner.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "memory/manner.h"
 #include "tests/support/composing.h"
 #include "tests/support/factory.h"
 #include "tests/support/hearing.h"

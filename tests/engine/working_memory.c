@@ -1,4 +1,4 @@
-#include "engine/memory/working_memory.h"
+#include "memory/working/working_memory.h"
 
 #include "tests/support/segments.h"
 #include "tests/support/test.h"

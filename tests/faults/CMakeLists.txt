@@ -1,5 +1,5 @@
 # The linker sends these programs' allocations, the product's among them, through support/failing.c.
-file(GLOB sources CONFIGURE_DEPENDS support/*.c ${PROJECT_SOURCE_DIR}/plugin/*.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c ${PROJECT_SOURCE_DIR}/plugin/lv2/*.c)
 add_library(test_faults STATIC ${sources})
 target_link_libraries(test_faults PUBLIC test_host commands)
 foreach(name malloc calloc realloc aligned_alloc strdup strndup vasprintf compress uncompress free)

@@ -1,10 +1,10 @@
 // Whichever allocation fails, the plugin says so or does without, keeps its memory, goes on
 // answering and leaks nothing. Modes, textures and buttons come from the ports' table.
 
-#include "engine/memory/journal.h"
-#include "engine/support/array.h"
-#include "plugin/names.h"
-#include "plugin/ports.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
+#include "lv2/ports.h"
+#include "memory/journal/journal.h"
 #include "tests/faults/support/failing.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"

@@ -1,8 +1,8 @@
 // Whichever allocation fails, in the window or in the plugin's views for it, the window catches up
 // once memory is back, says so if it could not write a file, and leaks nothing.
 
-#include "cli/files.h"
-#include "plugin/viewer.h"
+#include "files/files.h"
+#include "lv2/viewer.h"
 #include "tests/faults/support/failing.h"
 #include "tests/support/command.h"
 #include "tests/support/test.h"

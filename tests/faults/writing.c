@@ -1,6 +1,6 @@
 // A full disk or a kill, at each step of writing in turn, leaves the earlier file or the new one.
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/faults/support/failing.h"
 #include "tests/faults/support/invoke.h"
 #include "tests/support/command.h"

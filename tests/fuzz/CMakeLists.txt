@@ -7,6 +7,7 @@ if(CONSEQUENT_SANITIZE MATCHES "fuzzer")
   target_compile_options(engine PRIVATE -fno-sanitize-coverage=trace-cmp)
 endif()
 add_library(fuzz_support OBJECT ${support})
+target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(fuzz_support PUBLIC cli realtime)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)

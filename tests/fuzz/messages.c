@@ -1,8 +1,8 @@
 // The input is a script for a host: MIDI, positions, patch messages, controls, and bytes of the
 // sequence overwritten. If its first byte is odd the engine answers, which is far slower.
 
-#include "engine/support/array.h"
-#include "plugin/realtime/process.h"
+#include "consequent/base.h"
+#include "realtime/process.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <lv2/atom/forge.h>

@@ -1,7 +1,7 @@
 // The input is a network's file without its checksum. One that is accepted must play.
 
-#include "engine/ensemble/arranger.h"
-#include "engine/ensemble/network_file.h"
+#include "ensemble/arranger.h"
+#include "ensemble/network_file.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The first byte says what the rest is: a saved journal; its body, which is then packed and given
 // its checksum; or notes, which are always a valid journal. What is accepted is learnt and played.
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The input is a style file, or else the body of one. What is accepted must also play.
 
-#include "engine/style.h"
-#include "engine/production/composer.h"
+#include "memory/styles/style.h"
+#include "production/composer.h"
 #include "tests/fuzz/support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)

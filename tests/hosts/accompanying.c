@@ -1,9 +1,8 @@
 // Accompany mode, and harmonised answers, through the real plugin.
 
-#include "engine/music/sonority.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
-#include "plugin/realtime/keys.h"
+#include "consequent/base.h"
+#include "music/sonority.h"
+#include "realtime/keys.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"

@@ -1,7 +1,7 @@
 // Alternatives and recent answers, through the whole plugin.
 
-#include "engine/support/array.h"
-#include "plugin/names.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"

@@ -1,6 +1,6 @@
 // What the engine is told of time, in each kind of host.
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/hosts/support/bare.h"
 #include "tests/support/test.h"
 

@@ -1,7 +1,7 @@
 // What hosts and readers are told of the plugin is true, and the test host can tell.
 
-#include "cli/files.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
+#include "files/files.h"
 #include "tests/hosts/support/guard.h"
 #include "tests/hosts/support/host.h"
 #include "tests/support/test.h"

@@ -1,6 +1,6 @@
 // What reaches the engine, and in what order, whatever the host and its worker do.
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/hosts/support/bare.h"
 #include "tests/support/test.h"
 

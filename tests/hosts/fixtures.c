@@ -1,11 +1,11 @@
 // Every later version must open what is in tests/fixtures, and find in it the music typed here.
 // `--save BUNDLE` writes the session as this version does, and `BUNDLE` checks only that one.
 
-#include "cli/files.h"
-#include "engine/memory/journal.h"
-#include "engine/support/array.h"
-#include "plugin/names.h"
-#include "plugin/realtime/words.h"
+#include "consequent/base.h"
+#include "files/files.h"
+#include "lv2/names.h"
+#include "memory/journal/journal.h"
+#include "realtime/words.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"

@@ -1,7 +1,7 @@
 // The memory's limit, in a program of its own as it takes a while to reach.
 
-#include "engine/memory/journal.h"
-#include "plugin/names.h"
+#include "lv2/names.h"
+#include "memory/journal/journal.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/melody.h"

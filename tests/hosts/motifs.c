@@ -1,7 +1,7 @@
 // The player's motifs, through the whole plugin.
 
-#include "engine/music/key.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "consequent/music.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/support/test.h"
 

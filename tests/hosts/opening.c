@@ -1,8 +1,8 @@
 // Continue mode and a held loop play from the very beat at which the transport starts.
 
-#include "engine/event.h"
-#include "engine/support/array.h"
-#include "plugin/names.h"
+#include "consequent/base.h"
+#include "consequent/event.h"
+#include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"

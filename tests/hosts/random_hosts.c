@@ -1,9 +1,8 @@
 // Whatever a host does, notes pair up, events stay in order, and the memory stays whole.
 // CQ_RANDOM_HOSTS in the environment sets how many hosts to try.
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
-#include "plugin/names.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"

@@ -1,9 +1,8 @@
 // Whatever the musician presses, and whenever the transport moves, an export equals playback.
 
-#include "engine/event.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
-#include "plugin/names.h"
+#include "consequent/base.h"
+#include "consequent/event.h"
+#include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/support/test.h"
 

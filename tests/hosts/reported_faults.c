@@ -1,7 +1,7 @@
 // Faults that users have reported of other MIDI plugins. Each test names the report.
 
-#include "engine/memory/journal.h"
-#include "plugin/names.h"
+#include "lv2/names.h"
+#include "memory/journal/journal.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/melody.h"

@@ -1,9 +1,7 @@
 // Saving and restoring the memory.
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
-#include "engine/support/status.h"
-#include "plugin/names.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"

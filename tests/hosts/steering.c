@@ -1,7 +1,7 @@
 // Each musical control, measured by its effect on what the whole plugin plays.
 
-#include "engine/support/array.h"
-#include "plugin/names.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/melody.h"

@@ -1,8 +1,8 @@
 // The factory styles and their presets, through the real plugin.
 
-#include "cli/files.h"
-#include "engine/support/array.h"
-#include "plugin/names.h"
+#include "consequent/base.h"
+#include "files/files.h"
+#include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/support/command.h"
 #include "tests/support/factory.h"

@@ -1,9 +1,9 @@
 // Buttons, messages, steering keys, switches and keyswitches, on the audio side alone.
 // A beat is half a second. Our notes have velocity 01 and end with 40; the player's 50 and 00.
 
-#include "engine/support/array.h"
-#include "plugin/names.h"
-#include "plugin/realtime/words.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
+#include "realtime/words.h"
 #include "tests/hosts/support/bare.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/support/test.h"

@@ -1,7 +1,7 @@
 // The audio thread, the worker and the host's main thread all at once.
 // Most telling in a build with -DCONSEQUENT_SANITIZE=thread.
 
-#include "plugin/names.h"
+#include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"

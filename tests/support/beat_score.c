@@ -1,8 +1,8 @@
 #include "tests/support/beat_score.h"
 
-#include "cli/console.h"
-#include "cli/files.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "files/files.h"
+#include "terminal/console.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // Scores taps against the beats that a corpus gives.
 
-#ifndef CQ_TESTS_BEAT_SCORE_H
-#define CQ_TESTS_BEAT_SCORE_H
+#ifndef CQ_TESTS_SUPPORT_BEAT_SCORE_H
+#define CQ_TESTS_SUPPORT_BEAT_SCORE_H
 
-#include "engine/beats.h"
+#include "perception/beat/tapper.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 #include "tests/support/command.h"
 
-#include "cli/files.h"
+#include "files/files.h"
 #include "tests/support/test.h"
 
 #include <spawn.h>

@@ -1,7 +1,7 @@
 // Runs the real command, and other programs, in a temporary folder.
 
-#ifndef CQ_TESTS_COMMAND_H
-#define CQ_TESTS_COMMAND_H
+#ifndef CQ_TESTS_SUPPORT_COMMAND_H
+#define CQ_TESTS_SUPPORT_COMMAND_H
 
 // A cmocka group's setup and teardown: they enter a new, empty folder and remove it again.
 int cq_enter_scratch(void** state);

@@ -1,6 +1,6 @@
 #include "tests/support/composing.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/support/hearing.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"

@@ -3,7 +3,7 @@
 #ifndef CQ_TESTS_SUPPORT_COMPOSING_H
 #define CQ_TESTS_SUPPORT_COMPOSING_H
 
-#include "engine/production/composer.h"
+#include "production/composer.h"
 
 // Four bars of 4/4 in C major that end on the dominant, and an accompaniment for them.
 #define QUESTION                                                                                   \

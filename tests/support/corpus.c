@@ -1,7 +1,7 @@
 #include "tests/support/corpus.h"
 
-#include "cli/console.h"
-#include "cli/files.h"
+#include "files/files.h"
+#include "terminal/console.h"
 #include "tests/support/require.h"
 
 #include <glob.h>

@@ -1,9 +1,9 @@
 // The pieces of a corpus set, and what is known to be true of their notes.
 
-#ifndef CQ_TESTS_CORPUS_H
-#define CQ_TESTS_CORPUS_H
+#ifndef CQ_TESTS_SUPPORT_CORPUS_H
+#define CQ_TESTS_SUPPORT_CORPUS_H
 
-#include "cli/midi_file.h"
+#include "files/midi_file.h"
 
 // Each function here ends the program with a message if a file is missing or wrong.
 

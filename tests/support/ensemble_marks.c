@@ -1,6 +1,6 @@
 #include "tests/support/ensemble_marks.h"
 
-#include "engine/music/sonority.h"
+#include "music/sonority.h"
 
 static void judge_beat(const int* pitches, const int* before, cq_part_writing* sums)
 {

@@ -1,9 +1,9 @@
 // How well some parts are written.
 
-#ifndef CQ_TESTS_ENSEMBLE_MARKS_H
-#define CQ_TESTS_ENSEMBLE_MARKS_H
+#ifndef CQ_TESTS_SUPPORT_ENSEMBLE_MARKS_H
+#define CQ_TESTS_SUPPORT_ENSEMBLE_MARKS_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

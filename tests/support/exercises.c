@@ -1,8 +1,8 @@
 #include "tests/support/exercises.h"
 
-#include "cli/files.h"
-#include "engine/harmony/species.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "counterpoint/species.h"
+#include "files/files.h"
 #include "tests/support/melody.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 // Two-voice exercises in species counterpoint, typed or from the corpus, and judged by Fux's rules.
 
-#ifndef CQ_TESTS_EXERCISES_H
-#define CQ_TESTS_EXERCISES_H
+#ifndef CQ_TESTS_SUPPORT_EXERCISES_H
+#define CQ_TESTS_SUPPORT_EXERCISES_H
 
-#include "engine/harmony/fux.h"
+#include "counterpoint/fux.h"
 #include "tests/support/corpus.h"
 
 enum {

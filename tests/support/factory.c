@@ -1,9 +1,9 @@
 #include "tests/support/factory.h"
 
-#include "cli/console.h"
-#include "cli/files.h"
-#include "cli/transcribe.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "files/files.h"
+#include "listening/transcribe.h"
+#include "terminal/console.h"
 #include "tests/support/melody.h"
 
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 // The trainer of the factory styles. Each function ends the program with a message if it fails.
 
-#ifndef CQ_TESTS_FACTORY_H
-#define CQ_TESTS_FACTORY_H
+#ifndef CQ_TESTS_SUPPORT_FACTORY_H
+#define CQ_TESTS_SUPPORT_FACTORY_H
 
-#include "engine/memory.h"
-#include "engine/style.h"
+#include "consequent/memory.h"
+#include "memory/styles/style.h"
 #include "tests/support/corpus.h"
 
 #define FACTORY_FINGERPRINT "fingerprint.txt"

@@ -1,7 +1,7 @@
 // Gradient ascent (AdaGrad) and the printing of weights, for the commands that fit constants.
 
-#ifndef CQ_TESTS_FITTING_H
-#define CQ_TESTS_FITTING_H
+#ifndef CQ_TESTS_SUPPORT_FITTING_H
+#define CQ_TESTS_SUPPORT_FITTING_H
 
 #include <stddef.h>
 

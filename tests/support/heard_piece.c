@@ -1,8 +1,8 @@
 #include "tests/support/heard_piece.h"
 
-#include "cli/transcribe.h"
-#include "engine/analysis.h"
-#include "engine/support/random.h"
+#include "consequent/analysis.h"
+#include "consequent/base.h"
+#include "listening/transcribe.h"
 #include "tests/support/require.h"
 
 #include <stdlib.h>

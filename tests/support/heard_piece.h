@@ -1,7 +1,7 @@
 // A piece of a corpus as the listener hears it, for measuring and fitting keys and phrases.
 
-#ifndef CQ_TESTS_HEARD_PIECE_H
-#define CQ_TESTS_HEARD_PIECE_H
+#ifndef CQ_TESTS_SUPPORT_HEARD_PIECE_H
+#define CQ_TESTS_SUPPORT_HEARD_PIECE_H
 
 #include "tests/support/corpus.h"
 

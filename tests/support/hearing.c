@@ -1,9 +1,9 @@
 #include "tests/support/hearing.h"
 
-#include "cli/transcribe.h"
-#include "engine/analysis.h"
+#include "consequent/analysis.h"
+#include "listening/transcribe.h"
 
-#include "engine/memory/cueing.h"
+#include "memory/cueing/cueing.h"
 #include "tests/support/require.h"
 
 #include <stdlib.h>

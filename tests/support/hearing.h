@@ -4,7 +4,7 @@
 #ifndef CQ_TESTS_SUPPORT_HEARING_H
 #define CQ_TESTS_SUPPORT_HEARING_H
 
-#include "engine/memory/model.h"
+#include "memory/model.h"
 
 // Of notes by onset, then pitch.
 void hear_notes(const cq_note* notes, size_t count, cq_heard* heard);

@@ -1,6 +1,6 @@
 #include "tests/support/key_models.h"
 
-#include "engine/perception/key_belief.h"
+#include "perception/key/key_belief.h"
 
 #include <math.h>
 

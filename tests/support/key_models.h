@@ -1,9 +1,9 @@
 // Published key models, as baselines for the listener. Keys are numbered as in key_cues.h.
 
-#ifndef CQ_TESTS_KEY_MODELS_H
-#define CQ_TESTS_KEY_MODELS_H
+#ifndef CQ_TESTS_SUPPORT_KEY_MODELS_H
+#define CQ_TESTS_SUPPORT_KEY_MODELS_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

@@ -1,9 +1,9 @@
 // Typed music, and what a listener makes of it.
 
-#ifndef CQ_TESTS_LISTENING_H
-#define CQ_TESTS_LISTENING_H
+#ifndef CQ_TESTS_SUPPORT_LISTENING_H
+#define CQ_TESTS_SUPPORT_LISTENING_H
 
-#include "engine/perception/listener.h"
+#include "perception/listener.h"
 
 enum {
   MOST_NOTES = 1000,

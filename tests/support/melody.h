@@ -1,9 +1,9 @@
 // Music typed as text, for tests.
 
-#ifndef CQ_TESTS_MELODY_H
-#define CQ_TESTS_MELODY_H
+#ifndef CQ_TESTS_SUPPORT_MELODY_H
+#define CQ_TESTS_SUPPORT_MELODY_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

@@ -4,7 +4,7 @@
 #ifndef CQ_TESTS_SUPPORT_MOTIF_SCORES_H
 #define CQ_TESTS_SUPPORT_MOTIF_SCORES_H
 
-#include "engine/motifs.h"
+#include "consequent/motifs.h"
 #include "tests/support/corpus.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // The thesis's running example, the opening of Mozart's 40th symphony, for melody_read in 4/4.
 
-#ifndef CQ_TESTS_MOZART_H
-#define CQ_TESTS_MOZART_H
+#ifndef CQ_TESTS_SUPPORT_MOZART_H
+#define CQ_TESTS_SUPPORT_MOZART_H
 
 #define MOZART_40                                                                                  \
   "r*3 Eb5/2 D5/2 D5 Eb5/2 D5/2 D5 Eb5/2 D5/2 D5 Bb5 r Bb5/2 A5/2 G5 G5/2 F5/2 Eb5 Eb5/2 D5/2 "    \

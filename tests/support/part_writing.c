@@ -1,6 +1,6 @@
 #include "tests/support/part_writing.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/support/heard_piece.h"
 
 #include <string.h>

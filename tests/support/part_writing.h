@@ -1,10 +1,10 @@
 // Measures voices that sound together, as a teacher of harmony would mark them.
 
-#ifndef CQ_TESTS_PART_WRITING_H
-#define CQ_TESTS_PART_WRITING_H
+#ifndef CQ_TESTS_SUPPORT_PART_WRITING_H
+#define CQ_TESTS_SUPPORT_PART_WRITING_H
 
-#include "cli/midi_file.h"
-#include "engine/accompaniment.h"
+#include "consequent/counterpoint.h"
+#include "files/midi_file.h"
 
 // Starts zeroed, and adds up over pieces.
 typedef struct {

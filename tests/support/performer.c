@@ -1,6 +1,6 @@
 #include "tests/support/performer.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <stdlib.h>

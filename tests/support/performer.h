@@ -1,10 +1,10 @@
 // Plays written notes as a human might.
 
-#ifndef CQ_TESTS_PERFORMER_H
-#define CQ_TESTS_PERFORMER_H
+#ifndef CQ_TESTS_SUPPORT_PERFORMER_H
+#define CQ_TESTS_SUPPORT_PERFORMER_H
 
-#include "engine/perception/transcriber.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "perception/beat/transcriber.h"
 
 // Zero plays like a machine. What is random is given as a standard deviation.
 typedef struct {

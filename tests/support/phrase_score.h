@@ -1,9 +1,9 @@
 // Runs the phrase stage alone, and scores phrase starts against a piece's truth.
 
-#ifndef CQ_TESTS_PHRASE_SCORE_H
-#define CQ_TESTS_PHRASE_SCORE_H
+#ifndef CQ_TESTS_SUPPORT_PHRASE_SCORE_H
+#define CQ_TESTS_SUPPORT_PHRASE_SCORE_H
 
-#include "engine/perception/phrase_finder.h"
+#include "perception/phrases/phrase_finder.h"
 #include "tests/support/heard_piece.h"
 
 // Passes `notes` through a finder that has been set up. `found` may be `notes`.

@@ -1,9 +1,9 @@
 // For helpers that also serve benchmarks, and so cannot use cmocka's assertions.
 
-#ifndef CQ_TESTS_REQUIRE_H
-#define CQ_TESTS_REQUIRE_H
+#ifndef CQ_TESTS_SUPPORT_REQUIRE_H
+#define CQ_TESTS_SUPPORT_REQUIRE_H
 
-#include "cli/console.h"
+#include "terminal/console.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "tests/support/segments.h"
 
-#include "cli/transcribe.h"
-#include "engine/memory/cueing_graph.h"
-#include "engine/perception/listener.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "listening/transcribe.h"
+#include "memory/cueing/cueing_graph.h"
+#include "perception/listener.h"
 #include "tests/support/melody.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // Notes as memory takes them: typed with their segments, or heard from a corpus.
 
-#ifndef CQ_TESTS_SEGMENTS_H
-#define CQ_TESTS_SEGMENTS_H
+#ifndef CQ_TESTS_SUPPORT_SEGMENTS_H
+#define CQ_TESTS_SUPPORT_SEGMENTS_H
 
-#include "engine/memory/cueing.h"
+#include "memory/cueing/cueing.h"
 #include "tests/support/corpus.h"
 
 typedef struct {

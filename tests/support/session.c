@@ -1,7 +1,7 @@
 #include "tests/support/session.h"
 
-#include "engine/support/array.h"
-#include "plugin/ports.h"
+#include "consequent/base.h"
+#include "lv2/ports.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 

@@ -4,7 +4,7 @@
 #ifndef CQ_TESTS_SUPPORT_SESSION_H
 #define CQ_TESTS_SUPPORT_SESSION_H
 
-#include "engine/partner.h"
+#include "consequent/partner.h"
 
 enum {
   SESSION_MOST_CUES = 256,

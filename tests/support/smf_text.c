@@ -1,6 +1,6 @@
 #include "tests/support/smf_text.h"
 
-#include "cli/files.h"
+#include "files/files.h"
 #include "tests/support/test.h"
 
 #include <arpa/inet.h>

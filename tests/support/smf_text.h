@@ -1,9 +1,9 @@
 // MIDI files typed out byte by byte, so that tests do not rest on the writer that they test.
 
-#ifndef CQ_TESTS_SMF_TEXT_H
-#define CQ_TESTS_SMF_TEXT_H
+#ifndef CQ_TESTS_SUPPORT_SMF_TEXT_H
+#define CQ_TESTS_SUPPORT_SMF_TEXT_H
 
-#include "engine/support/bytes.h"
+#include "consequent/base.h"
 
 // `tracks` is the events in hex, with a bar between tracks: "00 90 3C 40 60 3C 00 | 00 FF 2F 00".
 // The caller frees the data.

@@ -1,6 +1,6 @@
 #include "tests/support/stray_notes.h"
 
-#include "engine/support/random.h"
+#include "consequent/base.h"
 
 void stray_notes(uint64_t seed, cq_heard* notes, size_t count)
 {

@@ -1,9 +1,9 @@
 // Random notes of every kind that a stage of the listener may be given, for property tests.
 
-#ifndef CQ_TESTS_STRAY_NOTES_H
-#define CQ_TESTS_STRAY_NOTES_H
+#ifndef CQ_TESTS_SUPPORT_STRAY_NOTES_H
+#define CQ_TESTS_SUPPORT_STRAY_NOTES_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

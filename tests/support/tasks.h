@@ -1,7 +1,7 @@
 // The command line of a benchmark that runs one of several tasks.
 
-#ifndef CQ_TESTS_TASKS_H
-#define CQ_TESTS_TASKS_H
+#ifndef CQ_TESTS_SUPPORT_TASKS_H
+#define CQ_TESTS_SUPPORT_TASKS_H
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 // cmocka, with the headers that it needs before it.
 
-#ifndef CQ_TESTS_TEST_H
-#define CQ_TESTS_TEST_H
+#ifndef CQ_TESTS_SUPPORT_TEST_H
+#define CQ_TESTS_SUPPORT_TEST_H
 
 #include <float.h>
 #include <math.h>

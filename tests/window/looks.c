@@ -1,7 +1,7 @@
 // Every state of the window, at several sizes. With CQ_PICTURES set to a folder, each is saved
 // there.
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/support/test.h"
 #include "tests/window/support/desk.h"
 

@@ -1,7 +1,6 @@
 // The way from the worker to the window, and that looking changes nothing.
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/command.h"
 #include "tests/support/test.h"

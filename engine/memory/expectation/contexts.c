@@ -1,7 +1,7 @@
-#include "engine/memory/expectation/contexts.h"
+#include "memory/expectation/contexts.h"
 
-#include "engine/memory/expectation/row.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "memory/expectation/row.h"
 
 #include <stddef.h>
 #include <stdlib.h>

@@ -3,8 +3,7 @@
 #ifndef CQ_MEMORY_EXPECTATION_CONTEXTS_H
 #define CQ_MEMORY_EXPECTATION_CONTEXTS_H
 
-#include "engine/support/bytes.h"
-#include "engine/support/status.h"
+#include "consequent/base.h"
 
 enum {
   CQ_FOLLOWERS = 12, // The rarest symbol gives way to a thirteenth

@@ -1,9 +1,9 @@
-#include "engine/memory/expectation/forecast.h"
+#include "memory/expectation/forecast.h"
 
-#include "engine/memory/expectation/principles.h"
-#include "engine/memory/expectation/viewpoints.h"
-#include "engine/support/array.h"
-#include "engine/support/vectors.h"
+#include "consequent/base.h"
+#include "memory/expectation/principles.h"
+#include "memory/expectation/viewpoints.h"
+#include "support/vectors.h"
 
 // Songs repeat themselves, so counts overstate the evidence, and escapes are far above PPM's.
 static const float escape_each = 3;

@@ -4,8 +4,8 @@
 #ifndef CQ_MEMORY_EXPECTATION_FORECAST_H
 #define CQ_MEMORY_EXPECTATION_FORECAST_H
 
-#include "engine/memory/expectation/contexts.h"
-#include "engine/memory/expectation/repetition.h"
+#include "memory/expectation/contexts.h"
+#include "memory/expectation/repetition.h"
 
 // All that is learnt by gradient descent, for one of the two.
 typedef struct {

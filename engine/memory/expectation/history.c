@@ -1,7 +1,7 @@
-#include "engine/memory/expectation/history.h"
+#include "memory/expectation/history.h"
 
-#include "engine/support/array.h"
-#include "engine/support/vectors.h"
+#include "consequent/base.h"
+#include "support/vectors.h"
 
 #include <string.h>
 

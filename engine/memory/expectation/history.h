@@ -6,7 +6,7 @@
 #ifndef CQ_MEMORY_EXPECTATION_HISTORY_H
 #define CQ_MEMORY_EXPECTATION_HISTORY_H
 
-#include "engine/perception/key_belief.h"
+#include "perception/key/key_belief.h"
 
 enum {
   CQ_HISTORY_NOTES = 96, // How far back it remembers

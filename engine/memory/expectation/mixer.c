@@ -1,6 +1,6 @@
-#include "engine/memory/expectation/mixer.h"
+#include "memory/expectation/mixer.h"
 
-#include "engine/support/vectors.h"
+#include "support/vectors.h"
 
 // Dozens of clues move together for each note, so each takes a smaller step.
 static const float clue_rate = .15F;

@@ -6,7 +6,7 @@
 #ifndef CQ_MEMORY_EXPECTATION_MIXER_H
 #define CQ_MEMORY_EXPECTATION_MIXER_H
 
-#include "engine/memory/expectation/row.h"
+#include "memory/expectation/row.h"
 
 enum {
   CQ_EXPERTS = CQ_SYMBOLS, // At most: their weights fill a row

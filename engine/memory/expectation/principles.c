@@ -1,7 +1,7 @@
-#include "engine/memory/expectation/principles.h"
+#include "memory/expectation/principles.h"
 
-#include "engine/support/array.h"
-#include "engine/support/vectors.h"
+#include "consequent/base.h"
+#include "support/vectors.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,8 +7,8 @@
 #ifndef CQ_MEMORY_EXPECTATION_PRINCIPLES_H
 #define CQ_MEMORY_EXPECTATION_PRINCIPLES_H
 
-#include "engine/memory/expectation/history.h"
-#include "engine/memory/expectation/mixer.h"
+#include "memory/expectation/history.h"
+#include "memory/expectation/mixer.h"
 
 enum {
   CQ_PRINCIPLES = 5

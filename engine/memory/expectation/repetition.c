@@ -1,7 +1,7 @@
-#include "engine/memory/expectation/repetition.h"
+#include "memory/expectation/repetition.h"
 
-#include "engine/support/array.h"
-#include "engine/support/vectors.h"
+#include "consequent/base.h"
+#include "support/vectors.h"
 
 // The likenesses.
 enum {

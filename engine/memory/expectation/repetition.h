@@ -8,8 +8,8 @@
 #ifndef CQ_MEMORY_EXPECTATION_REPETITION_H
 #define CQ_MEMORY_EXPECTATION_REPETITION_H
 
-#include "engine/memory/expectation/history.h"
-#include "engine/memory/expectation/mixer.h"
+#include "memory/expectation/history.h"
+#include "memory/expectation/mixer.h"
 
 enum {
   CQ_BALLOTS = 4,

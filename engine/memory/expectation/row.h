@@ -5,7 +5,7 @@
 #ifndef CQ_MEMORY_EXPECTATION_ROW_H
 #define CQ_MEMORY_EXPECTATION_ROW_H
 
-#include "engine/support/vectors.h"
+#include "support/vectors.h"
 
 enum {
   CQ_SYMBOLS = 32, // The moves, or the gaps

@@ -1,6 +1,6 @@
-#include "engine/memory/expectation/scene.h"
+#include "memory/expectation/scene.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 void cq_scene_start(cq_scene* scene)
 {

@@ -3,7 +3,7 @@
 #ifndef CQ_MEMORY_EXPECTATION_SCENE_H
 #define CQ_MEMORY_EXPECTATION_SCENE_H
 
-#include "engine/memory/expectation/history.h"
+#include "memory/expectation/history.h"
 
 typedef struct {
   cq_key_belief belief;

@@ -1,7 +1,6 @@
-#include "engine/memory/expectation/viewpoints.h"
+#include "memory/expectation/viewpoints.h"
 
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
 
 enum {
   DEGREES = CQ_KEYS + 1, // In major and minor, and one for drums

@@ -5,8 +5,8 @@
 #ifndef CQ_MEMORY_EXPECTATION_VIEWPOINTS_H
 #define CQ_MEMORY_EXPECTATION_VIEWPOINTS_H
 
-#include "engine/memory/expectation/history.h"
-#include "engine/memory/expectation/mixer.h"
+#include "memory/expectation/history.h"
+#include "memory/expectation/mixer.h"
 
 enum {
   CQ_VIEWS = 13,    // At most

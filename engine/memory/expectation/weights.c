@@ -1,6 +1,6 @@
-#include "engine/memory/expectation/weights.h"
+#include "memory/expectation/weights.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@ static const float step = 1.F / 256;
 static const float greatest = 64;
 
 const cq_all_weights cq_starting_weights = {{
-#include "engine/memory/expectation/starting_weights.inc"
+#include "memory/expectation/starting_weights.inc"
 }};
 
 void cq_all_weights_write(const cq_all_weights* weights, cq_bytes* bytes)

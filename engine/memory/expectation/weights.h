@@ -3,8 +3,8 @@
 #ifndef CQ_MEMORY_EXPECTATION_WEIGHTS_H
 #define CQ_MEMORY_EXPECTATION_WEIGHTS_H
 
-#include "engine/memory/expectation.h"
-#include "engine/memory/expectation/forecast.h"
+#include "memory/expectation/expectation.h"
+#include "memory/expectation/forecast.h"
 
 enum {
   CQ_FOR_PITCH,

@@ -1,6 +1,6 @@
 // The questions of form: sources, inner phrase ends, the close and the peak.
 
-#include "engine/memory/habits/questions.h"
+#include "memory/habits/questions.h"
 
 enum {
   UNKNOWN = -1,

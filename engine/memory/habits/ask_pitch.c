@@ -1,6 +1,6 @@
 // The question of pitch, asked when the form and the whole rhythm are known.
 
-#include "engine/memory/habits/questions.h"
+#include "memory/habits/questions.h"
 
 enum {
   NONE = -1,

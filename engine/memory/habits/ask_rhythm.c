@@ -1,6 +1,6 @@
 // The question of rhythm: which cell a beat holds.
 
-#include "engine/memory/habits/questions.h"
+#include "memory/habits/questions.h"
 
 #include <math.h>
 

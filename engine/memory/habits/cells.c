@@ -1,4 +1,4 @@
-#include "engine/memory/habits/cells.h"
+#include "memory/habits/cells.h"
 
 #include <string.h>
 

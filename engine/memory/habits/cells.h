@@ -4,7 +4,7 @@
 #ifndef CQ_MEMORY_HABITS_CELLS_H
 #define CQ_MEMORY_HABITS_CELLS_H
 
-#include "engine/memory/habits/tune.h"
+#include "memory/habits/tune.h"
 
 enum {
   CQ_MOST_CELL_ONSETS = 16,

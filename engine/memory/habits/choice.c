@@ -1,6 +1,6 @@
-#include "engine/memory/habits/choice.h"
+#include "memory/habits/choice.h"
 
-#include "engine/support/vectors.h"
+#include "support/vectors.h"
 
 #include <math.h>
 #include <string.h>

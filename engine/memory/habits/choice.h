@@ -4,9 +4,8 @@
 #ifndef CQ_MEMORY_HABITS_CHOICE_H
 #define CQ_MEMORY_HABITS_CHOICE_H
 
-#include "engine/memory/habits/weights.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "memory/habits/weights.h"
 
 #include <stdlib.h>
 

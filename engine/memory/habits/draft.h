@@ -4,7 +4,7 @@
 #ifndef CQ_MEMORY_HABITS_DRAFT_H
 #define CQ_MEMORY_HABITS_DRAFT_H
 
-#include "engine/memory/habits/cells.h"
+#include "memory/habits/cells.h"
 
 enum {
   CQ_MOST_PLAN_BARS = 9, // Eight, begun in mid-bar

@@ -5,7 +5,7 @@
 #ifndef CQ_MEMORY_HABITS_QUESTIONS_H
 #define CQ_MEMORY_HABITS_QUESTIONS_H
 
-#include "engine/memory/habits/choice.h"
+#include "memory/habits/choice.h"
 
 // The last note's pitch, if the phrase closes.
 void cq_ask_close_pitch(const cq_draft* draft, const cq_traits* traits, cq_choice* choice);

@@ -1,6 +1,6 @@
-#include "engine/memory/habits/study.h"
+#include "memory/habits/study.h"
 
-#include "engine/memory/habits/questions.h"
+#include "memory/habits/questions.h"
 
 #include <math.h>
 

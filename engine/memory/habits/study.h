@@ -4,7 +4,7 @@
 #ifndef CQ_MEMORY_HABITS_STUDY_H
 #define CQ_MEMORY_HABITS_STUDY_H
 
-#include "engine/memory/habits/choice.h"
+#include "memory/habits/choice.h"
 
 // A study under way. All zeros is none.
 typedef struct {

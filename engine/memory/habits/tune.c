@@ -1,6 +1,6 @@
-#include "engine/memory/habits/tune.h"
+#include "memory/habits/tune.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 enum {
   OPENING_BARS = 16, // Kept of long music, since themes come first

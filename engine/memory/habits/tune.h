@@ -3,7 +3,7 @@
 #ifndef CQ_MEMORY_HABITS_TUNE_H
 #define CQ_MEMORY_HABITS_TUNE_H
 
-#include "engine/music/note.h"
+#include "consequent/music.h"
 
 #include <stddef.h>
 

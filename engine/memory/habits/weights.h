@@ -4,7 +4,7 @@
 #ifndef CQ_MEMORY_HABITS_WEIGHTS_H
 #define CQ_MEMORY_HABITS_WEIGHTS_H
 
-#include "engine/memory/habits/draft.h"
+#include "memory/habits/draft.h"
 
 enum {
   CQ_TO_END = 5,     // Bars left: 0 to 3, or more

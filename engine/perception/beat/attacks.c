@@ -1,4 +1,4 @@
-#include "engine/perception/beat/attacks.h"
+#include "perception/beat/attacks.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef CQ_PERCEPTION_BEAT_ATTACKS_H
 #define CQ_PERCEPTION_BEAT_ATTACKS_H
 
-#include "engine/perception/beat/network.h"
+#include "perception/beat/network.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "engine/perception/beat/bars.h"
+#include "perception/beat/bars.h"
 
 #include <math.h>
 

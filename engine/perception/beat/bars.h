@@ -3,8 +3,8 @@
 #ifndef CQ_PERCEPTION_BEAT_BARS_H
 #define CQ_PERCEPTION_BEAT_BARS_H
 
-#include "engine/music/time.h"
-#include "engine/perception/beat/attacks.h"
+#include "consequent/music.h"
+#include "perception/beat/attacks.h"
 
 enum {
   CQ_GROUPINGS = 16,

@@ -1,7 +1,7 @@
-#include "engine/perception/beat/beam.h"
+#include "perception/beat/beam.h"
 
-#include "engine/perception/beat/candidates.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "perception/beat/candidates.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef CQ_PERCEPTION_BEAT_BEAM_H
 #define CQ_PERCEPTION_BEAT_BEAM_H
 
-#include "engine/perception/beat/hypothesis.h"
+#include "perception/beat/hypothesis.h"
 
 enum {
   CQ_BEAM = 128,

@@ -1,6 +1,6 @@
-#include "engine/perception/beat/candidates.h"
+#include "perception/beat/candidates.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef CQ_PERCEPTION_BEAT_CANDIDATES_H
 #define CQ_PERCEPTION_BEAT_CANDIDATES_H
 
-#include "engine/perception/beat/model.h"
-#include "engine/perception/beat/pulse.h"
+#include "perception/beat/model.h"
+#include "perception/beat/pulse.h"
 
 enum {
   CQ_MOST_CANDIDATES = 768,

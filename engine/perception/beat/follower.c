@@ -1,4 +1,4 @@
-#include "engine/perception/beat/follower.h"
+#include "perception/beat/follower.h"
 
 // An attack is revised until this many have followed it, or for two slow bars.
 enum {

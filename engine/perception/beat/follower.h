@@ -3,7 +3,7 @@
 #ifndef CQ_PERCEPTION_BEAT_FOLLOWER_H
 #define CQ_PERCEPTION_BEAT_FOLLOWER_H
 
-#include "engine/perception/beat/tracker.h"
+#include "perception/beat/tracker.h"
 
 // An attack's place on the timeline.
 typedef struct {

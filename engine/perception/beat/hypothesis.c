@@ -1,6 +1,6 @@
-#include "engine/perception/beat/hypothesis.h"
+#include "perception/beat/hypothesis.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #ifndef CQ_PERCEPTION_BEAT_HYPOTHESIS_H
 #define CQ_PERCEPTION_BEAT_HYPOTHESIS_H
 
-#include "engine/perception/beat/bars.h"
-#include "engine/perception/beat/model.h"
-#include "engine/perception/beat/pulse.h"
+#include "perception/beat/bars.h"
+#include "perception/beat/model.h"
+#include "perception/beat/pulse.h"
 
 enum {
   CQ_MOST_BEATS = 9 // Between two attacks, so that their steps fit a byte

@@ -1,6 +1,6 @@
-// Written by `build/bench/beat_fit learn`. docs/beat.md credits the scores.
+// Written by `build/tools/fit_beat learn`. docs/beat.md credits the scores.
 
-#include "engine/perception/beat/model.h"
+#include "perception/beat/model.h"
 
 // clang-format off
 const cq_beat_model cq_beat_learnt = {

@@ -1,9 +1,9 @@
-// What the beat tracker has learnt. `build/bench/beat_fit` writes learnt.c and tuned.c.
+// What the beat tracker has learnt. `build/tools/fit_beat` writes learnt.c and tuned.c.
 
 #ifndef CQ_PERCEPTION_BEAT_MODEL_H
 #define CQ_PERCEPTION_BEAT_MODEL_H
 
-#include "engine/perception/beat/periodicity.h"
+#include "perception/beat/periodicity.h"
 
 enum {
   CQ_STEPS = 24,       // In a beat

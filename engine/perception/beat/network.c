@@ -1,4 +1,4 @@
-#include "engine/perception/beat/network.h"
+#include "perception/beat/network.h"
 
 #include <math.h>
 

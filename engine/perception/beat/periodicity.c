@@ -1,6 +1,6 @@
-#include "engine/perception/beat/periodicity.h"
+#include "perception/beat/periodicity.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <stdlib.h>

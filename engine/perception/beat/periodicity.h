@@ -7,7 +7,7 @@
 #ifndef CQ_PERCEPTION_BEAT_PERIODICITY_H
 #define CQ_PERCEPTION_BEAT_PERIODICITY_H
 
-#include "engine/perception/beat/attacks.h"
+#include "perception/beat/attacks.h"
 
 // How a beat divides.
 typedef enum {

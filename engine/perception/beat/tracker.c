@@ -1,4 +1,4 @@
-#include "engine/perception/beat/tracker.h"
+#include "perception/beat/tracker.h"
 
 #include <string.h>
 

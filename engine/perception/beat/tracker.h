@@ -7,7 +7,7 @@
 #ifndef CQ_PERCEPTION_BEAT_TRACKER_H
 #define CQ_PERCEPTION_BEAT_TRACKER_H
 
-#include "engine/perception/beat/beam.h"
+#include "perception/beat/beam.h"
 
 // What is expected before the first note.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "plugin/ui/x11/drag.h"
+#include "ui/x11/drag.h"
 
 #include <X11/Xatom.h>
 

@@ -1,9 +1,9 @@
 // What a host calls to show the window: all on its UI thread, with a connection to X of our own.
 
-#include "plugin/ui/window.h"
-#include "plugin/ui/x11/drag.h"
+#include "ui/window.h"
+#include "ui/x11/drag.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <X11/Xlibint.h>
 #include <X11/Xutil.h>

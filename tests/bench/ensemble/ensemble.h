@@ -1,9 +1,9 @@
 // The ensemble's benchmarks. Each prints rows of "what, measure, value".
 
-#ifndef CQ_BENCH_ENSEMBLE_H
-#define CQ_BENCH_ENSEMBLE_H
+#ifndef CQ_TESTS_BENCH_ENSEMBLE_ENSEMBLE_H
+#define CQ_TESTS_BENCH_ENSEMBLE_ENSEMBLE_H
 
-#include "cli/ensemble/trainer.h"
+#include "network/trainer.h"
 
 void bench_parts(void);
 void bench_speed(void);

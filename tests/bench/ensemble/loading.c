@@ -1,8 +1,8 @@
 // The worker's jobs while a network is loaded and first plays, in the real plugin. Nothing is freed
 // before the end, so the system has to supply every page.
 
-#include "engine/support/array.h"
-#include "plugin/names.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
 #include "tests/bench/ensemble/ensemble.h"
 #include "tests/hosts/support/notes.h"
 

@@ -1,6 +1,6 @@
 // build/bench/ensemble parts|speed|loading|thesis. `batches` is for pytorch.py.
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/bench/ensemble/ensemble.h"
 #include "tests/support/corpus.h"
 #include "tests/support/tasks.h"

@@ -1,7 +1,7 @@
 // Eight bars after the first four of each held-out chorale, as the plugin asks for them.
 
-#include "engine/production/ensemble.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "production/ensemble.h"
 #include "tests/bench/ensemble/ensemble.h"
 #include "tests/support/corpus.h"
 #include "tests/support/ensemble_marks.h"

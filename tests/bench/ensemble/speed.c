@@ -1,7 +1,7 @@
 // The speed of training and of playing, and the same work written out for pytorch.py.
 
-#include "engine/ensemble/drawing.h"
-#include "engine/ensemble/inputs.h"
+#include "ensemble/drawing.h"
+#include "ensemble/inputs.h"
 #include "tests/bench/ensemble/ensemble.h"
 
 #include <stdio.h>

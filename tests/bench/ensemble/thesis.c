@@ -1,7 +1,7 @@
 // The thesis's comparisons, at a small size. Sections are the thesis's.
 
-#include "engine/music/sonority.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "music/sonority.h"
 #include "tests/bench/ensemble/ensemble.h"
 
 #include <stdio.h>

@@ -1,10 +1,10 @@
 // Fits and measures expectation.
 
-#ifndef CQ_BENCH_EXPECTATION_H
-#define CQ_BENCH_EXPECTATION_H
+#ifndef CQ_TESTS_BENCH_EXPECTATION_BENCH_H
+#define CQ_TESTS_BENCH_EXPECTATION_BENCH_H
 
-#include "cli/midi_file.h"
-#include "engine/memory/expectation/weights.h"
+#include "files/midi_file.h"
+#include "memory/expectation/weights.h"
 
 // The parts that can be switched off.
 typedef enum {

@@ -1,9 +1,9 @@
 // Bits a note on pieces kept out of training, measured as `consequent predict` does.
 
-#include "cli/prediction.h"
-#include "engine/memory/cueing.h"
-#include "engine/memory/expectation/scene.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "listening/prediction.h"
+#include "memory/cueing/cueing.h"
+#include "memory/expectation/scene.h"
 #include "tests/bench/expectation/bench.h"
 #include "tests/support/corpus.h"
 

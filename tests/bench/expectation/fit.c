@@ -3,9 +3,8 @@
 // They must serve an empty memory as well as a full one. So many learners share them, taking turns
 // note by note, and each learns excerpts of one set and forgets after a few or after all.
 
-#include "engine/memory/expectation/principles.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "memory/expectation/principles.h"
 #include "tests/bench/expectation/bench.h"
 #include "tests/support/corpus.h"
 

@@ -1,6 +1,6 @@
-#include "cli/transcribe.h"
-#include "engine/analysis.h"
-#include "engine/support/array.h"
+#include "consequent/analysis.h"
+#include "consequent/base.h"
+#include "listening/transcribe.h"
 #include "tests/bench/expectation/bench.h"
 #include "tests/support/tasks.h"
 

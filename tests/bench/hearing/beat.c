@@ -1,8 +1,8 @@
 // Beats of expressive performances, and the rhythms of simple tunes played without a click.
 
-#include "cli/tapping.h"
-#include "cli/transcribe.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "listening/tapping.h"
+#include "listening/transcribe.h"
 #include "tests/bench/hearing/hearing.h"
 #include "tests/support/beat_score.h"
 #include "tests/support/corpus.h"

@@ -1,7 +1,7 @@
 // The hearing benchmark: one table, to which each task adds its rows.
 
-#ifndef CQ_BENCH_HEARING_H
-#define CQ_BENCH_HEARING_H
+#ifndef CQ_TESTS_BENCH_HEARING_HEARING_H
+#define CQ_TESTS_BENCH_HEARING_HEARING_H
 
 // Prints a row, such as ("voices", "fugues", "listener", "link F1", 0.96).
 void hearing_row(const char* task, const char* data, const char* method, const char* measure,

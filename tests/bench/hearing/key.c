@@ -1,7 +1,7 @@
 #include "tests/bench/hearing/hearing.h"
 
-#include "engine/perception/key_finder.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "perception/key/key_finder.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/key_models.h"
 

@@ -1,6 +1,6 @@
 #include "tests/bench/hearing/hearing.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,11 +2,10 @@
 
 #include "tests/bench/hearing/hearing.h"
 
-#include "cli/transcribe.h"
-#include "engine/analysis.h"
-#include "engine/perception/listener.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/analysis.h"
+#include "consequent/base.h"
+#include "listening/transcribe.h"
+#include "perception/listener.h"
 #include "tests/support/corpus.h"
 
 #include <stdio.h>

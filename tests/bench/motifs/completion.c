@@ -3,8 +3,8 @@
 
 #include "tests/bench/motifs/motifs.h"
 
-#include "engine/motifs/catalogue.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "motifs/catalogue.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/session.h"
 

@@ -3,7 +3,7 @@
 
 #include "tests/bench/motifs/motifs.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <stdio.h>
 

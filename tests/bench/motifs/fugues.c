@@ -9,8 +9,8 @@
 
 #include "tests/bench/motifs/motifs.h"
 
-#include "cli/files.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "files/files.h"
 #include "tests/support/heard_piece.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // The tasks of the motifs benchmark. Each prints a table.
 
-#ifndef CQ_BENCH_MOTIFS_H
-#define CQ_BENCH_MOTIFS_H
+#ifndef CQ_TESTS_BENCH_MOTIFS_MOTIFS_H
+#define CQ_TESTS_BENCH_MOTIFS_MOTIFS_H
 
 #include "tests/support/motif_scores.h"
 

@@ -3,8 +3,8 @@
 
 #include "tests/bench/motifs/motifs.h"
 
-#include "cli/files.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "files/files.h"
 
 #include <math.h>
 #include <stdio.h>

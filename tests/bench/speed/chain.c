@@ -1,6 +1,6 @@
 // The floor: a plain Markov chain of order 5 on pitches. It hears no voices, rhythm or endings.
 
-#include "engine/support/random.h"
+#include "consequent/base.h"
 #include "tests/bench/speed/speed.h"
 #include "tests/support/footprint.h"
 #include "tests/support/test.h"

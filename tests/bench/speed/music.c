@@ -1,8 +1,8 @@
 // The music that is learnt, and the phrases that are composed from it.
 
-#include "cli/transcribe.h"
-#include "engine/production/composer.h"
-#include "engine/support/array.h"
+#include "consequent/base.h"
+#include "listening/transcribe.h"
+#include "production/composer.h"
 #include "tests/bench/speed/speed.h"
 #include "tests/support/corpus.h"
 #include "tests/support/hearing.h"

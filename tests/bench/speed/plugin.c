@@ -1,10 +1,9 @@
 // What is measured through the real plugin, with a clock around each run() and each work().
 
-#include "engine/production/composer.h"
-#include "engine/style.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
-#include "plugin/names.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
+#include "memory/styles/style.h"
+#include "production/composer.h"
 #include "tests/bench/speed/speed.h"
 #include "tests/hosts/support/bare.h"
 #include "tests/hosts/support/snapshot.h"

@@ -1,9 +1,9 @@
 // The parts of the speed table. All times are CPU time of the calling thread.
 
-#ifndef CQ_BENCH_SPEED_H
-#define CQ_BENCH_SPEED_H
+#ifndef CQ_TESTS_BENCH_SPEED_SPEED_H
+#define CQ_TESTS_BENCH_SPEED_SPEED_H
 
-#include "engine/memory.h"
+#include "consequent/memory.h"
 
 typedef enum {
   LINES,

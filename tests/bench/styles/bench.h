@@ -1,9 +1,9 @@
 // Measures the factory styles. See docs/styles.md.
 
-#ifndef CQ_BENCH_STYLES_H
-#define CQ_BENCH_STYLES_H
+#ifndef CQ_TESTS_BENCH_STYLES_BENCH_H
+#define CQ_TESTS_BENCH_STYLES_BENCH_H
 
-#include "engine/predictor.h"
+#include "memory/expectation/predictor.h"
 #include "tests/support/factory.h"
 
 // Each takes styles that were learnt without the held-out pieces, and read back from their files.

@@ -1,8 +1,7 @@
 #include "tests/bench/styles/classifier.h"
 
-#include "cli/transcribe.h"
-#include "engine/support/array.h"
-#include "engine/support/random.h"
+#include "consequent/base.h"
+#include "listening/transcribe.h"
 #include "tests/support/factory.h"
 #include "tests/support/fitting.h"
 

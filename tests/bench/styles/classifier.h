@@ -2,11 +2,11 @@
 // is a logistic regression on histograms of rhythm, melody and texture, and knows no key, register,
 // channel, metre or tempo.
 
-#ifndef CQ_BENCH_STYLES_CLASSIFIER_H
-#define CQ_BENCH_STYLES_CLASSIFIER_H
+#ifndef CQ_TESTS_BENCH_STYLES_CLASSIFIER_H
+#define CQ_TESTS_BENCH_STYLES_CLASSIFIER_H
 
-#include "engine/music/note.h"
-#include "engine/style.h"
+#include "consequent/music.h"
+#include "memory/styles/style.h"
 
 enum {
   BINS = 32,

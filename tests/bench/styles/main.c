@@ -1,6 +1,6 @@
 #include "tests/bench/styles/bench.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 
 #include <math.h>
 #include <stdio.h>

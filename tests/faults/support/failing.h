@@ -1,8 +1,8 @@
 // Makes allocations fail, and finds those that are never freed. Only those made while it watches
 // count. A failure that lasts takes every later allocation with it.
 
-#ifndef CQ_TESTS_FAILING_H
-#define CQ_TESTS_FAILING_H
+#ifndef CQ_TESTS_FAULTS_SUPPORT_FAILING_H
+#define CQ_TESTS_FAULTS_SUPPORT_FAILING_H
 
 #include <stdbool.h>
 #include <stddef.h>

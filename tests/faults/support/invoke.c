@@ -1,7 +1,7 @@
 #include "tests/faults/support/invoke.h"
 
-#include "cli/command.h"
-#include "cli/files.h"
+#include "command.h"
+#include "files/files.h"
 #include "tests/faults/support/failing.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"

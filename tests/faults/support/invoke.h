@@ -1,7 +1,7 @@
 // Runs a command within the test's own process, where its calls can be made to fail.
 
-#ifndef CQ_TESTS_INVOKE_H
-#define CQ_TESTS_INVOKE_H
+#ifndef CQ_TESTS_FAULTS_SUPPORT_INVOKE_H
+#define CQ_TESTS_FAULTS_SUPPORT_INVOKE_H
 
 // As cq_enter_scratch, and makes a.mid, the folder `in` with two copies of it, and its preset
 // a.lv2.

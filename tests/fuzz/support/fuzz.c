@@ -1,7 +1,7 @@
 #include "tests/fuzz/support/fuzz.h"
 
-#include "engine/support/array.h"
-#include "plugin/ports.h"
+#include "consequent/base.h"
+#include "lv2/ports.h"
 
 #include <stdio.h>
 #include <stdlib.h>

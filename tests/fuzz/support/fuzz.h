@@ -1,9 +1,9 @@
 // What the fuzz targets share. A target aborts if a promise of the product is broken.
 
-#ifndef CQ_TESTS_FUZZ_H
-#define CQ_TESTS_FUZZ_H
+#ifndef CQ_TESTS_FUZZ_SUPPORT_FUZZ_H
+#define CQ_TESTS_FUZZ_SUPPORT_FUZZ_H
 
-#include "engine/partner.h"
+#include "consequent/partner.h"
 
 // Each target defines this. It returns 0.
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);

@@ -1,6 +1,6 @@
 // Stands in for libFuzzer: gives each file to the target once.
 
-#include "cli/files.h"
+#include "files/files.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // The plugin in real Ardour. It plays on channel 2, to be told from the track's own notes.
 // A loaded machine may hold the worker up in live passes, so those may lack a note or two.
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/hosts/ardour/session.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"

@@ -1,11 +1,11 @@
 #include "tests/hosts/ardour/session.h"
 
-#include "cli/files.h"
-#include "cli/performance.h"
-#include "engine/support/array.h"
-#include "midi/smf.h"
-#include "plugin/names.h"
-#include "plugin/realtime/keys.h"
+#include "consequent/base.h"
+#include "consequent/midi.h"
+#include "files/files.h"
+#include "listening/performance.h"
+#include "lv2/names.h"
+#include "realtime/keys.h"
 #include "tests/support/test.h"
 
 #include <spawn.h>

@@ -1,11 +1,11 @@
 // A session in real, headless Ardour: one MIDI track, with the plugin on it.
 
-#ifndef CQ_TESTS_ARDOUR_SESSION_H
-#define CQ_TESTS_ARDOUR_SESSION_H
+#ifndef CQ_TESTS_HOSTS_ARDOUR_SESSION_H
+#define CQ_TESTS_HOSTS_ARDOUR_SESSION_H
 
-#include "cli/midi_file.h"
-#include "engine/support/bytes.h"
-#include "plugin/ports.h"
+#include "consequent/base.h"
+#include "files/midi_file.h"
+#include "lv2/ports.h"
 #include "tests/hosts/support/notes.h"
 
 enum {

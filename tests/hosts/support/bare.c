@@ -1,7 +1,7 @@
 #include "tests/hosts/support/bare.h"
 
-#include "engine/support/array.h"
-#include "plugin/realtime/process.h"
+#include "consequent/base.h"
+#include "realtime/process.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"

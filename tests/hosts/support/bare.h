@@ -1,10 +1,10 @@
 // The audio thread's half of the plugin with no engine behind it, in the test host.
 // A test reads the events that the engine would hear, and writes the cues.
 
-#ifndef CQ_TESTS_BARE_H
-#define CQ_TESTS_BARE_H
+#ifndef CQ_TESTS_HOSTS_SUPPORT_BARE_H
+#define CQ_TESTS_HOSTS_SUPPORT_BARE_H
 
-#include "engine/event.h"
+#include "consequent/event.h"
 #include "tests/hosts/support/host.h"
 
 enum {

@@ -1,7 +1,7 @@
 // Counts what a thread allocates, frees or locks while it stands in for the audio thread.
 
-#ifndef CQ_TESTS_GUARD_H
-#define CQ_TESTS_GUARD_H
+#ifndef CQ_TESTS_HOSTS_SUPPORT_GUARD_H
+#define CQ_TESTS_HOSTS_SUPPORT_GUARD_H
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 #include "tests/hosts/support/host.h"
 
-#include "engine/support/array.h"
-#include "plugin/names.h"
+#include "consequent/base.h"
+#include "lv2/names.h"
 #include "tests/hosts/support/guard.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"

@@ -3,8 +3,8 @@
 // Any block fails the test if run() allocates or locks, or writes events out of order or out of
 // bounds. Times are in seconds since the host began, and nothing depends on a real clock.
 
-#ifndef CQ_TESTS_HOST_H
-#define CQ_TESTS_HOST_H
+#ifndef CQ_TESTS_HOSTS_SUPPORT_HOST_H
+#define CQ_TESTS_HOSTS_SUPPORT_HOST_H
 
 #include "tests/hosts/support/transport.h"
 

@@ -1,6 +1,6 @@
 #include "tests/hosts/support/notes.h"
 
-#include "engine/support/array.h"
+#include "consequent/base.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 

@@ -1,9 +1,9 @@
 // The test host's output, as an instrument would hear it.
 
-#ifndef CQ_TESTS_NOTES_H
-#define CQ_TESTS_NOTES_H
+#ifndef CQ_TESTS_HOSTS_SUPPORT_NOTES_H
+#define CQ_TESTS_HOSTS_SUPPORT_NOTES_H
 
-#include "plugin/realtime/keys.h"
+#include "realtime/keys.h"
 #include "tests/hosts/support/host.h"
 
 // Four bars in G major, which end on a bar line and have all of its notes.

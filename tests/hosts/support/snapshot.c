@@ -1,6 +1,6 @@
 #include "tests/hosts/support/snapshot.h"
 
-#include "plugin/names.h"
+#include "lv2/names.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>

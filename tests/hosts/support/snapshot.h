@@ -1,9 +1,9 @@
 // A plugin's state as the test host keeps it.
 
-#ifndef CQ_TESTS_SNAPSHOT_H
-#define CQ_TESTS_SNAPSHOT_H
+#ifndef CQ_TESTS_HOSTS_SUPPORT_SNAPSHOT_H
+#define CQ_TESTS_HOSTS_SUPPORT_SNAPSHOT_H
 
-#include "engine/support/bytes.h"
+#include "consequent/base.h"
 #include "tests/hosts/support/host.h"
 
 #include <lv2/state/state.h>

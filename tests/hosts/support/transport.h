@@ -1,9 +1,9 @@
 // A host's transport, and the positions that each kind of host makes of it.
 
-#ifndef CQ_TESTS_TRANSPORT_H
-#define CQ_TESTS_TRANSPORT_H
+#ifndef CQ_TESTS_HOSTS_SUPPORT_TRANSPORT_H
+#define CQ_TESTS_HOSTS_SUPPORT_TRANSPORT_H
 
-#include "engine/music/time.h"
+#include "consequent/music.h"
 
 #include <lv2/atom/forge.h>
 

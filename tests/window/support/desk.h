@@ -1,11 +1,11 @@
 // The real plugin in the test host, with its window drawn on an image and a mouse to work it.
 // Time is the host's, and the window idles 30 times in each of its seconds.
 
-#ifndef CQ_TESTS_DESK_H
-#define CQ_TESTS_DESK_H
+#ifndef CQ_TESTS_WINDOW_SUPPORT_DESK_H
+#define CQ_TESTS_WINDOW_SUPPORT_DESK_H
 
-#include "plugin/ui/window.h"
 #include "tests/hosts/support/notes.h"
+#include "ui/window.h"
 
 typedef struct {
   host* host;

@@ -1,0 +1,187 @@
+#include "files/files.h"
+
+#include "consequent/base.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+  LARGEST_FILE = 32 << 20
+};
+
+bool cq_is_out_of_memory(const char* cause)
+{
+  return cause &&
+         (!strcmp(cause, cq_status_text(CQ_NO_MEMORY)) || !strcmp(cause, strerror(ENOMEM)));
+}
+
+const char* cq_read_file(const char* path, cq_bytes* bytes)
+{
+  FILE* stream = fopen(path, "rb");
+  if (!stream) {
+    return strerror(errno);
+  }
+  const char* fault = NULL;
+  while (!fault && !feof(stream)) {
+    uint8_t block[BUFSIZ];
+    cq_put(bytes, block, fread(block, 1, sizeof(block), stream));
+    if (ferror(stream) || bytes->failed) {
+      fault = strerror(errno);
+    } else if (bytes->size > LARGEST_FILE) {
+      fault = "larger than 32 MB";
+    }
+  }
+  fclose(stream);
+  return fault;
+}
+
+// Closes the descriptor too.
+static const char* write_all(int descriptor, const uint8_t* data, size_t size, bool sync)
+{
+  if (descriptor < 0) {
+    return strerror(errno);
+  }
+  size_t done = 0;
+  for (ssize_t step = 0; done < size && (step = write(descriptor, data + done, size - done)) > 0;) {
+    done += (size_t)step;
+  }
+  const char* fault = done < size || (sync && fsync(descriptor)) ? strerror(errno) : NULL;
+  return close(descriptor) && !fault ? strerror(errno) : fault;
+}
+
+static mode_t default_mode(void)
+{
+  const mode_t mask = umask(0);
+  umask(mask);
+  return 0666U & ~mask;
+}
+
+// `earlier` is the file that it replaces, or NULL.
+static const char* write_and_rename(const char* path, const struct stat* earlier, const void* data,
+                                    size_t size)
+{
+  const sigset_t signals = cq_hold_signals();
+  char* draft = cq_draft_name(path);
+  const int descriptor = draft ? mkstemp(draft) : -1;
+  const char* fault = descriptor < 0 ? strerror(errno) : NULL;
+  if (descriptor >= 0) {
+    fchmod(descriptor, earlier ? earlier->st_mode & 0777U : default_mode());
+    // Waiting for the disk is slow, and only worth it when there is a file to lose.
+    fault = write_all(descriptor, data, size, earlier != NULL);
+    if (!fault && rename(draft, path)) {
+      fault = strerror(errno);
+    }
+    if (fault) {
+      unlink(draft);
+    }
+  }
+  free(draft);
+  cq_release_signals(&signals);
+  return fault;
+}
+
+static bool holds_midi(const char* path)
+{
+  uint8_t start[CQ_SMF_SIGNATURE_SIZE];
+  const int descriptor = open(path, O_RDONLY);
+  if (descriptor < 0) {
+    return false;
+  }
+  const ssize_t size = read(descriptor, start, sizeof start);
+  close(descriptor);
+  return size > 0 && cq_smf_is_signature(start, (size_t)size);
+}
+
+const char* cq_write_file(const char* path, const void* data, size_t size)
+{
+  struct stat earlier;
+  if (stat(path, &earlier)) {
+    return write_and_rename(path, NULL, data, size);
+  }
+  if (!S_ISREG(earlier.st_mode)) {
+    return write_all(open(path, O_WRONLY), data, size, false);
+  }
+  if (!cq_smf_is_signature(data, size) && holds_midi(path)) { // As after `--svg *.mid`
+    return "it is a MIDI file, and only a MIDI file may replace it";
+  }
+  char* target = access(path, W_OK) ? NULL : realpath(path, NULL);
+  const char* fault = target ? write_and_rename(target, &earlier, data, size) : strerror(errno);
+  free(target);
+  return fault;
+}
+
+const char* cq_smf_finish(cq_smf_writer* writer, const char* path)
+{
+  const char* fault = writer->bytes.failed
+                          ? cq_status_text(CQ_NO_MEMORY)
+                          : cq_write_file(path, writer->bytes.data, writer->bytes.size);
+  free(writer->bytes.data);
+  *writer = (cq_smf_writer){0};
+  return fault;
+}
+
+bool cq_is_same_file(const char* a, const char* b)
+{
+  struct stat left;
+  struct stat right;
+  return !stat(a, &left) && !stat(b, &right) && S_ISREG(left.st_mode) &&
+         left.st_dev == right.st_dev && left.st_ino == right.st_ino;
+}
+
+const char* cq_make_folder(const char* path)
+{
+  char* part = cq_format("%s/", path);
+  const char* fault = part ? NULL : strerror(errno);
+  for (char* slash = part; !fault && slash && (slash = strchr(slash + 1, '/'));) {
+    const char next = slash[1];
+    slash[1] = '\0';
+    // With its slash, the name of a plain file is not found.
+    if ((mkdir(part, 0777) && errno != EEXIST) || access(part, F_OK)) {
+      fault = strerror(errno);
+    }
+    slash[1] = next;
+  }
+  free(part);
+  return fault;
+}
+
+char* cq_draft_name(const char* path)
+{
+  return cq_format("%.*s.consequent-XXXXXX", (int)(cq_base_name(path) - path), path);
+}
+
+sigset_t cq_hold_signals(void)
+{
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  return before;
+}
+
+void cq_release_signals(const sigset_t* before)
+{
+  sigprocmask(SIG_SETMASK, before, NULL);
+}
+
+char* cq_format(const char* format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  char* text = NULL;
+  const int size = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  return size < 0 ? NULL : text;
+}
+
+const char* cq_base_name(const char* path)
+{
+  const char* slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}

@@ -1,0 +1,43 @@
+// Whole files in and out. A `const char*` result is NULL, or the cause of failure.
+
+#ifndef CQ_FILES_FILES_H
+#define CQ_FILES_FILES_H
+
+#include "consequent/midi.h"
+
+#include <signal.h>
+
+// Whether the cause, which may be NULL, is a lack of memory and so no fault of the file's.
+bool cq_is_out_of_memory(const char* cause);
+
+// Appends a file of at most 32 MB to `bytes`, which the caller frees even on failure.
+const char* cq_read_file(const char* path, cq_bytes* bytes);
+
+// Writes a file whole or not at all: a full disk or a kill leaves the earlier one as it was.
+// A link is followed, and a pipe or device is simply written to. Nothing but MIDI replaces MIDI.
+const char* cq_write_file(const char* path, const void* data, size_t size);
+
+// Writes a MIDI file likewise, and frees the writer's bytes.
+const char* cq_smf_finish(cq_smf_writer* writer, const char* path);
+
+// Whether two paths lead to one regular file, and the cause to give if one of them is an output.
+bool cq_is_same_file(const char* a, const char* b);
+#define CQ_WOULD_OVERWRITE "the output would overwrite it"
+
+// Makes a folder and those above it, unless they exist.
+const char* cq_make_folder(const char* path);
+
+// A template for mkstemp or mkdtemp, hidden beside `path`. The caller frees it. May be NULL.
+char* cq_draft_name(const char* path);
+
+// Between these two, Ctrl-C and the like wait, so that they leave no draft behind.
+sigset_t cq_hold_signals(void);
+void cq_release_signals(const sigset_t* before);
+
+// As asprintf, but returns the text, which the caller frees, or NULL if memory runs out.
+__attribute__((format(printf, 1, 2))) char* cq_format(const char* format, ...);
+
+// What follows the last slash.
+const char* cq_base_name(const char* path);
+
+#endif

@@ -1,0 +1,26 @@
+// Finds the MIDI files among some files and folders.
+
+#ifndef CQ_FILES_MIDI_SEARCH_H
+#define CQ_FILES_MIDI_SEARCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Starts zeroed.
+typedef struct {
+  char** paths;
+  size_t count;
+  size_t capacity;
+  size_t skipped;
+} cq_midi_search;
+
+// Adds a file whatever its name, or those in a folder and below it that are named as MIDI files,
+// in order of name. Follows links. Returns NULL, or why the path itself cannot be searched.
+const char* cq_midi_search_add(cq_midi_search* search, char* path);
+
+// Says that a file is skipped, and why.
+void cq_midi_search_skip(cq_midi_search* search, const char* path, const char* cause);
+
+void cq_midi_search_free(cq_midi_search* search);
+
+#endif

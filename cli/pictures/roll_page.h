@@ -1,0 +1,20 @@
+// A whole piece as a page of piano roll, broken into lines as a score is.
+
+#ifndef CQ_PICTURES_ROLL_PAGE_H
+#define CQ_PICTURES_ROLL_PAGE_H
+
+#include "ui/roll/roll.h"
+
+#include <stddef.h>
+
+typedef struct {
+  const cq_heard* notes;
+  size_t count;
+  const cq_roll_occurrence* occurrences; // Of motifs, to be drawn over them in this order
+  size_t occurrence_count;
+} cq_roll_page;
+
+// Writes SVG, whole or not at all. Returns NULL, or the cause of failure for people to read.
+const char* cq_roll_page_write(const char* path, const char* title, const cq_roll_page* page);
+
+#endif

@@ -1,0 +1,23 @@
+// What chorale.c and passing_notes.c share.
+
+#ifndef CQ_COUNTERPOINT_CHORALE_PARTS_H
+#define CQ_COUNTERPOINT_CHORALE_PARTS_H
+
+#include "consequent/base.h"
+#include "counterpoint/chorale.h"
+
+// The notes of the tune that one voicing sounds under.
+typedef struct {
+  const cq_heard* first;
+  const cq_heard* last;
+  cq_key key;
+  bool closes; // A phrase
+  cq_voicing chosen;
+} cq_chord_span;
+
+// Writes the spans' voicings as notes, with passing notes between. There is room for two notes
+// for each voice of each span.
+void cq_write_parts(const cq_chorale_task* task, const cq_chord_span* spans, size_t count,
+                    cq_random* random, cq_parts* parts);
+
+#endif

@@ -1,0 +1,42 @@
+// Writes counterpoint in Fux's five species, or a cantus firmus.
+//
+// Dynamic programming finds the best line by the rules that three notes show, so the result is
+// legal whenever its rhythm allows. Under Fux's objective, variable neighbourhood search then takes
+// the wider rules in as well. Under a learnt one, the exact method is all that is needed.
+
+#ifndef CQ_COUNTERPOINT_COUNTERPOINT_H
+#define CQ_COUNTERPOINT_COUNTERPOINT_H
+
+#include "counterpoint/backdrop.h"
+#include "counterpoint/dyads.h"
+#include "counterpoint/fux.h"
+
+typedef struct {
+  const uint8_t* cantus;
+  size_t bars; // At least 1
+  cq_species species;
+  bool below;
+  uint64_t seed;
+  // If not NULL: the least cross-entropy under this model, among the legal and singable lines.
+  const cq_dyad_model* learnt;
+  const cq_rubs* rubs; // For each half of each bar, against the piece's other notes. May be NULL
+} cq_counterpoint_task;
+
+typedef struct {
+  cq_exercise exercise;
+  cq_fux_note* notes; // The exercise's
+  uint8_t* pitches;
+  cq_faults* faults;
+  float score; // By Fux's rules
+} cq_counterpoint;
+
+// The caller frees the result of either, even on failure.
+cq_status cq_write_counterpoint(const cq_counterpoint_task* task, cq_counterpoint* result);
+
+// Of at least 3 bars, on a final from 12 to 115.
+cq_status cq_write_cantus(uint8_t final, cq_church_mode mode, size_t bars, uint64_t seed,
+                          cq_counterpoint* result);
+
+void cq_counterpoint_free(cq_counterpoint* counterpoint);
+
+#endif

@@ -1,0 +1,61 @@
+// Voice leading: what it costs to go from one voicing to the next. These are the hidden Markov
+// model's transitions. They are flat tables and a few rules, so the audio thread may use them.
+
+#ifndef CQ_COUNTERPOINT_LEADING_H
+#define CQ_COUNTERPOINT_LEADING_H
+
+#include "consequent/base.h"
+#include "memory/voicings.h"
+
+// Costs are negative logarithms of probability, in whole parts of a nat.
+enum {
+  CQ_NAT = 8
+};
+
+// A counter-melody is a bass alone, and has no sonority.
+typedef struct {
+  uint8_t pitches[CQ_LOWER_VOICES]; // 0 for a voice that is silent
+  uint8_t sonority;
+  uint16_t cost; // Of sounding with its note of the tune
+} cq_voicing;
+
+#define CQ_SILENT_VOICING ((cq_voicing){.sonority = CQ_NO_SONORITY})
+
+// If it is zeroed, the rules alone count.
+typedef struct {
+  uint8_t follows[CQ_SONORITIES + 1][CQ_SONORITIES]; // The last row is for a first chord
+  uint8_t motion[CQ_LOWER_VOICES][CQ_MOTIONS];
+  uint8_t dyads[12][12][12];
+  cq_key key;
+} cq_leading;
+
+// The tune's move from the one voicing to the other.
+typedef struct {
+  uint8_t from;
+  uint8_t through; // Its last note before `to`
+  uint8_t to;
+  bool accented; // A new harmony is due
+} cq_tune_move;
+
+int cq_leading_cost(const cq_leading* leading, cq_tune_move tune, const cq_voicing* from,
+                    const cq_voicing* to);
+
+// The part of that cost which is only looked up. The rest is never negative.
+static inline int cq_least_leading_cost(const cq_leading* leading, const cq_voicing* from,
+                                        const cq_voicing* to)
+{
+  if (to->sonority == CQ_NO_SONORITY) {
+    return 0;
+  }
+  int cost = leading->follows[from->sonority][to->sonority];
+  for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES && from->sonority != CQ_NO_SONORITY;
+       ++voice) {
+    const int move = to->pitches[voice] - from->pitches[voice];
+    cost +=
+        leading
+            ->motion[voice][CQ_CLAMP(move, -CQ_WIDEST_MOTION, CQ_WIDEST_MOTION) + CQ_WIDEST_MOTION];
+  }
+  return cost;
+}
+
+#endif

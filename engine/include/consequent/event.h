@@ -1,0 +1,223 @@
+// What passes between the audio thread and the engine: events in, cues out. Both are flat.
+
+#ifndef CQ_EVENT_H
+#define CQ_EVENT_H
+
+#include "consequent/music.h"
+
+#include <stddef.h>
+
+// Each is named after its port's symbol, and takes that port's values.
+typedef enum {
+  CQ_CONTROL_ENABLED,
+  CQ_CONTROL_LEARN,
+  CQ_CONTROL_GENERATE,
+  CQ_CONTROL_THRU,
+  CQ_CONTROL_MODE,
+  CQ_CONTROL_TEXTURE,
+  CQ_CONTROL_BARS,
+  CQ_CONTROL_STYLE,
+  CQ_CONTROL_CHANNEL,
+  CQ_CONTROL_SEED,
+  CQ_CONTROL_PAUSE,
+  CQ_CONTROL_CLOCK,
+  CQ_CONTROL_RITARD,
+  CQ_CONTROL_SURPRISE,
+  CQ_CONTROL_DENSITY,
+  CQ_CONTROL_LOWEST,
+  CQ_CONTROL_HIGHEST,
+  CQ_CONTROL_FIDELITY,
+  CQ_CONTROL_BLEND,
+  CQ_CONTROL_KEY,
+  CQ_CONTROL_SCALE,
+  CQ_CONTROL_HOLD,
+  CQ_CONTROL_PITCH_LINK,
+  CQ_CONTROL_RHYTHM_LINK,
+  CQ_CONTROL_STEER_CHANNEL,
+  CQ_CONTROL_SPLIT,
+  CQ_CONTROL_TRIGGER_KEY,
+  CQ_CONTROL_INTERRUPT_KEY,
+  CQ_CONTROL_TRIGGER_CC,
+  CQ_CONTROL_INTERRUPT_CC,
+  CQ_CONTROL_PROGRAM,
+  CQ_CONTROL_SHORT_KEY,
+  CQ_CONTROL_LONG_KEY,
+  CQ_CONTROL_HORIZON,
+  CQ_CONTROL_LEARN_OWN,
+  CQ_CONTROL_RECENT,
+  CQ_CONTROL_DEVELOPMENT,
+  CQ_CONTROL_ACCOMPANIMENT,
+  CQ_CONTROL_SEPARATE_CHANNELS,
+  CQ_CONTROL_HARMONISE,
+  CQ_CONTROL_INSTRUMENTS,
+  CQ_CONTROL_MELODY_LEADS,
+  CQ_CONTROL_VARIATION,
+  CQ_CONTROL_MORPH,
+  CQ_CONTROL_USE_CAPTURES,
+  CQ_CONTROL_COUNT,
+} cq_control;
+
+// Things to do once. Those with a trigger port are named after its symbol, and get the value 0.
+typedef enum {
+  CQ_COMMAND_NEXT,
+  CQ_COMMAND_PREVIOUS,
+  CQ_COMMAND_NEW_PITCHES,
+  CQ_COMMAND_NEW_RHYTHM,
+  // These three take an answer: 1 is the latest that sounded, 0 is the one that `recent` names,
+  // and CQ_PRESENT_ANSWER is the present suggestion.
+  CQ_COMMAND_AGAIN,
+  CQ_COMMAND_KEEP,
+  CQ_COMMAND_REJECT,
+  CQ_COMMAND_MAKE_STYLE,  // The memory becomes the user's own style too
+  CQ_COMMAND_TRIGGER,     // Play from the next beat, for so many bars unless 0, and do not yield
+  CQ_COMMAND_INTERRUPT,   // Fall silent until the next note or trigger
+  CQ_COMMAND_CHOOSE,      // An alternative, from 1
+  CQ_COMMAND_PLAY_SKETCH, // From the next bar line, as all the context, and then go on from it
+  CQ_COMMAND_CAPTURE_A,   // The last bar, as one end of the ensemble's morph
+  CQ_COMMAND_CAPTURE_B,
+  // These must never have ports, which presets and automation would replay.
+  CQ_COMMAND_DELETE_TAKE, // From 1, or 0 for the last
+  CQ_COMMAND_FORGET,
+  CQ_COMMAND_UNDO, // The latest of those two, of CQ_COMMAND_MAKE_STYLE and of the restores
+  CQ_COMMAND_COUNT,
+} cq_command_id;
+
+enum {
+  CQ_PRESENT_ANSWER = -1,
+  CQ_MOST_ANSWERS = 16
+};
+enum {
+  CQ_STYLE_NONE,
+  CQ_STYLE_OWN,
+  CQ_STYLE_FIRST_FACTORY
+};
+
+typedef enum {
+  CQ_MODE_ANSWER,
+  CQ_MODE_CONTINUE,
+  CQ_MODE_ACCOMPANY,
+  CQ_MODE_TRADE
+} cq_mode;
+typedef enum {
+  CQ_CLOCK_AUTO,
+  CQ_CLOCK_HOST,
+  CQ_CLOCK_PLAYER
+} cq_clock_source;
+
+typedef enum {
+  CQ_EVENT_TIME,      // Nothing happened before this moment that has not been told
+  CQ_EVENT_KEY_DOWN,  // `key`
+  CQ_EVENT_KEY_UP,    // `key`
+  CQ_EVENT_SILENCE,   // CC 120 or 123, or reactivation: every key is up, and cues are void
+  CQ_EVENT_RESTORED,  // A memory was replaced: cues are void
+  CQ_EVENT_TRANSPORT, // `transport`. See cq_move_lifts_keys
+  CQ_EVENT_STANDING,  // `roll`: follows each CQ_EVENT_TRANSPORT of a song that stands still
+  CQ_EVENT_CONTROL,   // `control`: each one first of all, and then on change. Always in range
+  CQ_EVENT_CONTINUE,  // Continue from this moment for `bars` bars and close, sounding `delay` later
+  CQ_EVENT_COMMAND,   // `command`
+  CQ_EVENT_CHORD,   // `chord`: the steering keys' pitch classes, or 0. Those keys are no key events
+  CQ_EVENT_GESTURE, // `gesture`
+  CQ_EVENT_SKETCH,  // `sketch`: its note of this number, from 1, which is then its last. 0 empties
+                    // it
+} cq_event_type;
+
+// How the transport will be told, if it rolls from where it stands.
+typedef struct {
+  cq_transport_change change; // CQ_TRANSPORT_RESUME or CQ_TRANSPORT_LOCATE
+  cq_ticks song;
+} cq_roll;
+
+typedef struct {
+  cq_moment at;
+  cq_event_type type;
+  union {
+    struct {
+      uint8_t channel;
+      uint8_t pitch;
+      uint8_t velocity;
+    } key;
+    struct {
+      cq_control id;
+      float value;
+    } control;
+    struct {
+      cq_command_id id;
+      int32_t value;
+    } command;
+    struct {
+      uint8_t number;
+      cq_placed_note note;
+    } sketch;
+    uint16_t chord;
+    cq_gesture gesture;
+    cq_transport transport;
+    cq_roll roll;
+    cq_ticks delay;
+  };
+} cq_event;
+
+// Whether every key is up after a move, as not every host ends the notes of a track that it leaves.
+// A hand may hold a key over any other.
+static inline bool cq_move_lifts_keys(cq_transport_change change, bool rolled)
+{
+  return rolled && (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOCATE);
+}
+
+// Input reaches a cue this much later, however soon the worker runs.
+#define CQ_LEAD_SECONDS 0.15
+
+// A switch that comes this late is still on time: the host's frames and our ticks round apart.
+#define CQ_ON_TIME_SECONDS 0.002
+
+// A note waits this long for the player's last key to come up.
+#define CQ_LEGATO_SECONDS 0.03
+
+// Ticks by which a time on the beat may round past it.
+enum {
+  CQ_ROUNDING = 4
+};
+
+enum {
+  CQ_MOST_CUE_NOTES = 1024
+};
+
+typedef struct {
+  cq_ticks onset; // On the clock
+  int32_t length;
+  uint8_t channel;
+  uint8_t pitch;
+  uint8_t velocity;
+  uint8_t part;    // As cq_controls_channel takes it
+  uint8_t program; // From 1, in place of the `program` control, or 0
+} cq_cue_note;
+
+// A phrase that is ready to play. The engine is never told what sounded: it works that out from
+// the events by these same rules, so that its choices cannot depend on the worker's timing.
+//
+//  - A cue counts from `made_seconds + CQ_LEAD_SECONDS`, or from its arrival if that is later.
+//    Notes due before then are left out.
+//  - From then on it replaces the notes of earlier cues that start at or after `start`.
+//  - It is void, and its notes end at once, after any of these at or after `made_seconds`:
+//    CQ_EVENT_SILENCE, CQ_EVENT_RESTORED, a stop or a locate, `enabled` or `generate` going off,
+//    a change of `mode`, CQ_COMMAND_INTERRUPT.
+//  - Likewise after a key goes down at or after `yields_from`.
+//  - It is void if `generate` is still off at `start`, give or take CQ_ON_TIME_SECONDS.
+//  - Unless it never yields, a note that is due while a key is down waits for CQ_LEGATO_SECONDS,
+//    and is then left out.
+//  - A loop or a change of `channel` ends the notes that sound, and the cue goes on.
+//  - One that awaits a roll is in the song's ticks, and replaces only another such. It plays if it
+//    counts and is not void by the next move, and that is its roll, from the beat before `start`.
+//    Any other cue shows that the music has gone on, and voids one that awaits a resumption.
+typedef struct {
+  double made_seconds;        // It knows of every event before this, and of none at or after it
+  cq_ticks start;             // On the clock. No note is earlier
+  cq_ticks end;               // No note sounds later
+  cq_ticks yields_from;       // On the clock, or CQ_NEVER
+  cq_transport_change awaits; // As in cq_roll, or CQ_TRANSPORT_UPDATE for a cue that does not wait
+  size_t count;
+  cq_cue_note notes[CQ_MOST_CUE_NOTES]; // By onset, on the input's channels
+} cq_cue;
+
+#define CQ_NEVER INT64_MAX
+
+#endif

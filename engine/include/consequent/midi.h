@@ -1,0 +1,143 @@
+// MIDI files, read from bytes and written to bytes.
+
+#ifndef CQ_MIDI_H
+#define CQ_MIDI_H
+
+#include "consequent/base.h"
+#include "consequent/music.h"
+
+// The Standard MIDI File container: chunks and events, with no musical meaning given to them.
+
+enum {
+  CQ_SMF_NOTE_OFF = 0x80,
+  CQ_SMF_NOTE_ON = 0x90,
+  CQ_SMF_CONTROLLER = 0xB0,
+  CQ_SMF_PROGRAM = 0xC0,
+  CQ_SMF_PRESSURE = 0xD0,
+  CQ_SMF_BEND = 0xE0,
+  CQ_SMF_SYSEX = 0xF0,
+  CQ_SMF_ESCAPE = 0xF7,
+  CQ_SMF_META = 0xFF,
+};
+
+// The velocity of a note-off from a keyboard that does not measure it.
+enum {
+  CQ_SMF_PLAIN_RELEASE = 64
+};
+
+// The types of meta event.
+enum {
+  CQ_SMF_TEXT = 0x01,
+  CQ_SMF_TRACK_NAME = 0x03,
+  CQ_SMF_MARKER = 0x06,
+  CQ_SMF_END_OF_TRACK = 0x2F,
+  CQ_SMF_TEMPO = 0x51,
+  CQ_SMF_METRE = 0x58,
+};
+
+typedef struct {
+  int64_t tick;
+  const uint8_t* data; // What follows the status, and the type and length where there are any
+  uint32_t size;
+  uint8_t status;
+  uint8_t type; // Of a meta event
+} cq_smf_event;
+
+// How many bytes follow a status, unless it is SysEx or meta.
+uint32_t cq_smf_data_size(uint8_t status);
+
+// A place in a track. A copy reads on from there by itself.
+typedef struct {
+  cq_reader rest;
+  int64_t tick; // Of the last event read. In format 2 a track starts where the one before ended
+  uint8_t running_status;
+  const char* fault; // Why reading stopped early, or NULL
+} cq_smf_track;
+
+// A view of a file's bytes, which must outlive it.
+typedef struct {
+  uint16_t division;       // As in the header
+  double ticks_per_second; // For a SMPTE division, and otherwise 0
+  cq_smf_track* tracks;    // Each at its start
+  size_t track_count;
+  int64_t end; // The last end-of-track
+} cq_smf;
+
+// Whether bytes begin as a MIDI file does, bare or in RIFF. So many are enough to tell.
+enum {
+  CQ_SMF_SIGNATURE_SIZE = 12
+};
+bool cq_smf_is_signature(const uint8_t* data, size_t size);
+
+// Checks every event. Returns NULL, or the cause of failure. Either way the caller frees `tracks`.
+const char* cq_smf_open(const uint8_t* data, size_t size, cq_smf* smf);
+
+// False at the end of the track, which is not itself an event. Skips the system common and
+// real-time messages that do not belong in a file.
+bool cq_smf_next(cq_smf_track* track, cq_smf_event* event);
+
+// Writes a file of format 1, track by track. Starts zeroed.
+typedef struct {
+  cq_bytes bytes;
+  size_t track_start;
+  int64_t tick;
+} cq_smf_writer;
+
+void cq_smf_begin(cq_smf_writer* writer, uint16_t division);
+void cq_smf_begin_track(cq_smf_writer* writer);
+// Events come in order of time.
+void cq_smf_put(cq_smf_writer* writer, const cq_smf_event* event);
+void cq_smf_put_meta(cq_smf_writer* writer, int64_t tick, uint8_t type, const void* data,
+                     size_t size);
+void cq_smf_put_tempo(cq_smf_writer* writer, int64_t tick, double tempo);
+void cq_smf_put_metre(cq_smf_writer* writer, int64_t tick, cq_metre metre);
+// Ends it at `tick`, or at its last event if that is later.
+void cq_smf_end_track(cq_smf_writer* writer, int64_t tick);
+
+// MIDI messages gathered in any order, and written as one track for each channel.
+
+typedef struct {
+  int64_t tick;
+  uint32_t order; // Settles the order at one tick
+  uint8_t bytes[3];
+} cq_message;
+
+// Starts zeroed. The caller frees `items`. A failure to allocate sticks.
+typedef struct {
+  cq_message* items;
+  size_t count;
+  size_t capacity;
+  bool failed;
+} cq_messages;
+
+// Adds a channel message. Those at one tick keep the order in which they were added.
+void cq_messages_add(cq_messages* messages, int64_t tick, uint8_t status, uint8_t first,
+                     uint8_t second);
+
+// Sorts the messages, and writes their tracks, which are named `name` and end at `end`.
+void cq_put_channel_tracks(cq_smf_writer* writer, cq_messages* messages, const char* name,
+                           int64_t end);
+
+// A MIDI file of passages that follow one another, each from a new bar, in its own tempo and metre.
+
+// The first track, of markers, tempos and metres, is written as the notes are gathered.
+typedef struct {
+  cq_smf_writer writer;
+  cq_messages notes;
+  cq_ticks end;
+  cq_ticks bar_line;
+  cq_metre metre;
+  float tempo;
+} cq_passages;
+
+void cq_passages_begin(cq_passages* out);
+
+// There is at least one note, and onsets count from the passage's first bar line. A title,
+// unless NULL, becomes a marker.
+void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const char* title);
+
+// Writes the notes' tracks under a name. The file is then the writer's bytes, for the caller to
+// free.
+void cq_passages_end(cq_passages* out, const char* name);
+
+#endif

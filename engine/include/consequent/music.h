@@ -1,0 +1,261 @@
+// The plain values that music is written in: time, the host's transport, keys and notes.
+
+#ifndef CQ_MUSIC_H
+#define CQ_MUSIC_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Musical time and metre.
+
+typedef int64_t cq_ticks;
+
+// Ticks in a quarter note: 64th notes, triplets and quintuplets are all whole numbers.
+enum {
+  CQ_QUARTER = 960
+};
+
+// Tempos are in quarter notes a minute, whatever the metre.
+enum {
+  CQ_SLOWEST_TEMPO = 4,
+  CQ_DEFAULT_TEMPO = 120,
+  CQ_FASTEST_TEMPO = 1000
+};
+
+// The song position of what is played while no transport rolls.
+#define CQ_NOWHERE INT64_MIN
+
+// A time signature. The count is at least 1, and the unit is from 1 to 64.
+typedef struct {
+  uint8_t count;
+  uint8_t unit;
+} cq_metre;
+
+static inline cq_ticks cq_floor_to(cq_ticks ticks, cq_ticks step)
+{
+  return ticks - (ticks % step + step) % step;
+}
+
+static inline cq_ticks cq_ceil_to(cq_ticks ticks, cq_ticks step)
+{
+  return -cq_floor_to(-ticks, step);
+}
+
+static inline double cq_seconds_per_tick(double tempo)
+{
+  return 60.0 / (tempo * CQ_QUARTER);
+}
+
+static inline bool cq_metre_equals(cq_metre a, cq_metre b)
+{
+  return a.count == b.count && a.unit == b.unit;
+}
+
+// Whether beats divide in three, as in 6/8.
+static inline bool cq_metre_is_compound(cq_metre metre)
+{
+  return metre.count > 3 && metre.count % 3 == 0;
+}
+
+static inline int32_t cq_metre_bar(cq_metre metre)
+{
+  return metre.count * (4 * CQ_QUARTER / metre.unit);
+}
+
+// The beat that one taps: a dotted quarter in 6/8.
+static inline int32_t cq_metre_beat(cq_metre metre)
+{
+  return (cq_metre_is_compound(metre) ? 3 : 1) * (4 * CQ_QUARTER / metre.unit);
+}
+
+typedef enum {
+  CQ_ACCENT_NONE,
+  CQ_ACCENT_SUBDIVISION,
+  CQ_ACCENT_DIVISION,
+  CQ_ACCENT_BEAT,
+  CQ_ACCENT_HALF_BAR,
+  CQ_ACCENT_DOWNBEAT,
+} cq_accent;
+
+// The metrical weight of a place in the bar.
+cq_accent cq_metre_accent(cq_metre metre, int32_t in_bar);
+
+// The host's clock, as the engine is told of it.
+
+// A point in time since the instance began. Neither field ever runs backwards: the clock's ticks
+// go on at the host's tempo through loops and locates, and at the last tempo known while stopped.
+typedef struct {
+  double seconds;
+  cq_ticks ticks;
+} cq_moment;
+
+typedef enum {
+  CQ_TRANSPORT_UPDATE, // A new tempo or metre, or a corrected bar line
+  CQ_TRANSPORT_STOP,   // It stopped, or the host's first word is that it stands still
+  CQ_TRANSPORT_RESUME, // It rolls on from where it stopped
+  CQ_TRANSPORT_LOCATE, // It moved, or starts from a new place. `song` tells whether it rolls
+  CQ_TRANSPORT_LOOP,   // It jumped back without stopping
+} cq_transport_change;
+
+// Holds from some moment until the next change.
+typedef struct {
+  cq_transport_change change;
+  cq_ticks song;     // The song position at that moment, or CQ_NOWHERE unless rolling
+  cq_ticks bar_line; // The clock's ticks at the start of the bar that holds that moment
+  float tempo;
+  cq_metre metre;
+} cq_transport;
+
+// Keys, scales and degrees.
+
+typedef enum {
+  CQ_IONIAN,
+  CQ_DORIAN,
+  CQ_PHRYGIAN,
+  CQ_LYDIAN,
+  CQ_MIXOLYDIAN,
+  CQ_AEOLIAN,
+  CQ_LOCRIAN,
+} cq_church_mode;
+
+typedef struct {
+  uint8_t tonic;    // Pitch class, C being 0
+  bool minor;       // By the third
+  uint8_t mode;     // The nearest cq_church_mode on this tonic
+  uint16_t scale;   // Bit n: pitch class n is in use. Five for pentatonic music, up to twelve
+  float confidence; // From 0 (drums, or nothing heard) to 1
+} cq_key;
+
+static inline bool cq_key_holds(cq_key key, int pitch)
+{
+  return ((unsigned)key.scale >> (unsigned)(pitch % 12)) & 1U;
+}
+
+// A set of pitch classes, as in `scale`, moved up by 0 to 12 semitones.
+static inline unsigned cq_classes_moved(unsigned classes, unsigned semitones)
+{
+  return (classes << semitones | classes >> (12 - semitones)) & 0xFFFU;
+}
+
+// By the third.
+static inline bool cq_mode_is_minor(cq_church_mode mode)
+{
+  return mode != CQ_IONIAN && mode != CQ_LYDIAN && mode != CQ_MIXOLYDIAN;
+}
+
+// The key of a church mode on a tonic, with its seven notes and full confidence.
+cq_key cq_key_of_mode(uint8_t tonic, cq_church_mode mode);
+
+// The major key on a tonic from 0 to 11, or from 12 to 23 the natural minor.
+static inline cq_key cq_key_numbered(int number)
+{
+  return cq_key_of_mode((uint8_t)(number % 12), number < 12 ? CQ_IONIAN : CQ_AEOLIAN);
+}
+
+// Counts the steps of the key's mode, seven to an octave, so that `step % 7` is the scale degree
+// with the tonic at 0. Never negative. A chromatic note gets the step that it most likely inflects.
+int cq_key_step(cq_key key, int pitch);
+
+// The pitch of a step. It may lie outside MIDI's range.
+int cq_key_pitch(cq_key key, int step);
+
+// The nearest pitch that the key's scale holds; on a tie, the one in `direction` (1 or -1).
+int cq_key_fit(cq_key key, int pitch, int direction);
+
+// Writes a name such as "Eb:major" and returns it.
+enum {
+  CQ_KEY_NAME_SIZE = 12
+};
+const char* cq_key_name(cq_key key, char name[CQ_KEY_NAME_SIZE]);
+
+// A note as it is written down, and as it is heard.
+
+enum {
+  CQ_CHANNELS = 16,
+  CQ_DRUM_CHANNEL = 9, // Channel 10, counted from 0
+  CQ_PITCHES = 128,
+  CQ_MOST_VOICES = 32,                // At one time, over all channels
+  CQ_LONGEST_NOTE = 256 * CQ_QUARTER, // A key held longer is written down this long
+};
+
+// A note carries its own metre and tempo, so a list of notes is all that perception needs.
+typedef struct {
+  cq_ticks onset;    // Quantised, on a timeline that never runs backwards
+  int32_t deviation; // The exact onset less the quantised one
+  int32_t length;    // From the exact onset until the key came up, whatever the pedal; above 0
+  int32_t in_bar;    // From the bar line to the quantised onset
+  float tempo;
+  cq_metre metre;
+  uint8_t channel;
+  uint8_t pitch;
+  uint8_t velocity;
+} cq_note;
+
+// A note, and when it was played.
+typedef struct {
+  cq_note note;
+  cq_ticks song;  // The exact onset in the host's song, or CQ_NOWHERE
+  double seconds; // The exact onset, as in cq_moment
+  uint32_t tag;   // The caller's own
+} cq_played;
+
+// A note, and what perception made of it.
+typedef struct {
+  cq_note note;
+  cq_key key;         // In force at this note
+  uint32_t tag;       // The caller's own. In our notes, a program from 1 to play them with, or 0
+  uint8_t voice;      // Below CQ_MOST_VOICES. A number is used again after its voice has ended
+  bool voice_start;   // The first note of a voice
+  bool under_chord;   // Struck with a higher note of its voice, which stands for both in the melody
+  bool segment_start; // Never under a chord
+  bool phrase_start;  // Also starts a segment
+  bool own;           // Consequent played it
+} cq_heard;
+
+static inline bool cq_note_is_drum(const cq_note* note)
+{
+  return note->channel == CQ_DRUM_CHANNEL;
+}
+
+// When the key went down.
+static inline cq_ticks cq_note_start(const cq_note* note)
+{
+  return note->onset + note->deviation;
+}
+
+// When the key came up.
+static inline cq_ticks cq_note_end(const cq_note* note)
+{
+  return cq_note_start(note) + note->length;
+}
+
+// ManuScore's gesture line: a contour for a phrase to follow.
+
+enum {
+  CQ_GESTURE_POINTS = 32
+};
+
+// MIDI pitches at even steps from the phrase's start to its end. 0 leaves a place free.
+typedef struct {
+  uint8_t pitches[CQ_GESTURE_POINTS];
+} cq_gesture;
+
+// A sketch: notes placed by hand on a grid of sixteenths, from a bar line.
+
+enum {
+  CQ_SKETCH_STEP = CQ_QUARTER / 4,
+  CQ_MOST_PLACED_NOTES = 128
+};
+
+typedef struct {
+  uint8_t step;
+  uint8_t steps; // Its length. With none it is no note
+  uint8_t pitch;
+} cq_placed_note;
+
+typedef struct {
+  uint8_t count;
+  cq_placed_note notes[CQ_MOST_PLACED_NOTES]; // In any order
+} cq_placed_notes;
+
+#endif

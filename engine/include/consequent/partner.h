@@ -1,0 +1,70 @@
+// The musician: hears events, learns, and cues phrases.
+//
+// Its cues are a function of its memories and the events, however these are batched and however
+// many CQ_EVENT_TIME come between. It allocates and searches, so it is not for the audio thread,
+// and the caller orders all calls.
+
+#ifndef CQ_PARTNER_H
+#define CQ_PARTNER_H
+
+#include "consequent/memory.h"
+#include "partner/controls.h"
+
+typedef struct cq_partner cq_partner;
+
+typedef enum {
+  CQ_SLOT_MEMORY,    // What it learns as it listens
+  CQ_SLOT_OWN_STYLE, // The user's own style
+  CQ_SLOT_COUNT,
+} cq_slot;
+
+typedef struct {
+  size_t notes_learnt;
+  uint64_t changes; // Grows whenever learning changes what would be saved
+  cq_status status; // CQ_FULL or CQ_NO_MEMORY while playing goes unlearnt; or CQ_NO_STYLE
+} cq_report;
+
+// Called from within cq_partner_hear. The cue is good only during the call.
+typedef void (*cq_cue_sink)(void* handle, const cq_cue* cue);
+
+// Likewise, in Accompany mode.
+typedef void (*cq_replies_sink)(void* handle, const cq_replies* replies);
+
+// Takes one step in reading a factory style, by its value of the `style` port. It is called again,
+// with the same arguments, while it returns true. `model` starts as NULL, and ends so on failure.
+typedef bool (*cq_style_source)(void* handle, int style, cq_model** model);
+
+cq_partner* cq_partner_new(cq_cue_sink sink, void* handle);
+void cq_partner_free(cq_partner* partner);
+
+// Before the first event. The source is called from within cq_partner_hear.
+void cq_partner_set_style_source(cq_partner* partner, cq_style_source source, void* handle);
+
+// Before the first event. With no sink, no tables of replies are made.
+void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void* handle);
+
+// Events come in order of time.
+void cq_partner_hear(cq_partner* partner, const cq_event* event);
+
+// The effort of one of the long steps, which take a millisecond or two. Hearing an event counts 1.
+enum {
+  CQ_JOB_EFFORT = 24
+};
+
+// The same in short steps, each of which adds to `effort`: true while the event is still to be
+// heard. Until then, call nothing but this, with the same event, and cq_partner_free.
+bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort);
+
+// Until this time, in seconds, CQ_EVENT_TIME would change nothing. May be infinite.
+double cq_partner_due_seconds(const cq_partner* partner);
+
+cq_report cq_partner_report(const cq_partner* partner);
+
+// A copy of a slot's journal, with all that has been heard so far, for the caller to write and
+// free. Changes nothing that is played. NULL if memory runs out.
+cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot);
+
+// Takes a memory over in place of the slot's present one, which CQ_COMMAND_UNDO can bring back.
+void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory);
+
+#endif

@@ -1,0 +1,351 @@
+#include "memory/cueing/cueing.h"
+
+#include "consequent/base.h"
+#include "memory/working/working_memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct cq_cueing {
+  cq_graph graph;
+  cq_stream* streams[CQ_MOST_VOICES]; // Made when first needed, and then kept
+  uint32_t voices;                    // Bit n: this piece has had voice n
+  bool ended;                         // The next note starts a piece
+};
+
+cq_cueing* cq_cueing_new(void)
+{
+  cq_cueing* cueing = calloc(1, sizeof(cq_cueing));
+  if (cueing && cq_graph_clear(&cueing->graph)) {
+    free(cueing);
+    return NULL;
+  }
+  return cueing;
+}
+
+void cq_cueing_free(cq_cueing* cueing)
+{
+  if (cueing) {
+    for (unsigned voice = 0; voice < CQ_MOST_VOICES; ++voice) {
+      free(cueing->streams[voice]);
+    }
+    cq_graph_release(&cueing->graph);
+    free(cueing);
+  }
+}
+
+void cq_cueing_clear(cq_cueing* cueing)
+{
+  cq_graph_clear(&cueing->graph);
+  cueing->voices = 0;
+  cueing->ended = false;
+}
+
+const cq_graph* cq_cueing_graph(const cq_cueing* cueing)
+{
+  return &cueing->graph;
+}
+
+const cq_stream* cq_cueing_stream(const cq_cueing* cueing, unsigned voice)
+{
+  return voice < CQ_MOST_VOICES && (cueing->voices >> voice) & 1U ? cueing->streams[voice] : NULL;
+}
+
+static cq_node_id invariance(cq_position position)
+{
+  return position.tiers[CQ_INVARIANCE];
+}
+
+static cq_position start_path(cq_graph* graph, bool drums, cq_aspect aspect, unsigned level)
+{
+  const cq_position root = cq_graph_root(drums, aspect, level);
+  for (unsigned tier = 0; tier < CQ_TIERS; ++tier) {
+    cq_graph_visit(graph, root.tiers[tier]);
+  }
+  return root;
+}
+
+// Algorithm 4.8: learns the first `count` members as a path at `level`, and returns its terminal.
+static cq_position process_contiguous_chunks(cq_graph* graph, const cq_grouping* grouping,
+                                             size_t count, cq_aspect aspect, unsigned level)
+{
+  const cq_member* members = grouping->members;
+  const cq_member* previous = grouping->follows ? &grouping->last : NULL;
+  cq_position position = start_path(graph, members->boundary.drum, aspect, level);
+  for (size_t i = 0; i < count; previous = &members[i++]) {
+    // With no context the first move is from the boundary to itself: no change.
+    const cq_descriptor move =
+        cq_describe(aspect, i > 1 ? &members[i - 2].boundary : NULL,
+                    previous ? &previous->boundary : &members[i].boundary, &members[i].boundary);
+    float predictability = 0.0F;
+    position = cq_graph_learn(graph, position, &move, &predictability);
+    const cq_node_id boundary = invariance(position);
+    const cq_node_id terminal = invariance(members[i].terminals[aspect]);
+    if (boundary && terminal) {
+      cq_graph_connect(graph, boundary, CQ_LINKS_DOWN, terminal, 0);
+    }
+    if (boundary && previous) {
+      cq_graph_connect(graph, invariance(previous->terminals[aspect]), CQ_LINKS_UP, boundary, 0);
+    }
+  }
+  cq_graph_end(graph, position);
+  return position;
+}
+
+static void add_member(cq_graph* graph, cq_stream* stream, unsigned level, const cq_member* member);
+
+// Makes a chunk of the first `count` members that wait at `level`. Segment `end` follows them all.
+static void close_group(cq_graph* graph, cq_stream* stream, unsigned level, size_t count,
+                        size_t end)
+{
+  cq_grouping* grouping = &stream->groupings[level - 1];
+  if (!count) {
+    return;
+  }
+  cq_member group = grouping->members[0];
+  group.length = count;
+  for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
+    group.terminals[aspect] = process_contiguous_chunks(graph, grouping, count, aspect, level);
+  }
+  cq_stream_chunk(stream, group.first,
+                  count < grouping->count ? grouping->members[count].first : end, level);
+  grouping->last = grouping->members[count - 1];
+  grouping->follows = true;
+  grouping->count -= count;
+  memmove(grouping->members, grouping->members + count, grouping->count * sizeof(cq_member));
+  if (level + 1 < CQ_LEVELS) {
+    add_member(graph, stream, level + 1, &group);
+  }
+}
+
+// A member that restates an earlier one opens a group, and the earlier one opened the group before.
+static void add_member(cq_graph* graph, cq_stream* stream, unsigned level, const cq_member* member)
+{
+  cq_grouping* grouping = &stream->groupings[level - 1];
+  const size_t restated = cq_chunk_parallelism(grouping, member);
+  const bool parallel = restated < grouping->count;
+  if (parallel && restated > 1) {
+    close_group(graph, stream, level, restated, member->first);
+  }
+  if (parallel || grouping->count == CQ_MOST_MEMBERS) {
+    close_group(graph, stream, level, grouping->count, member->first);
+  }
+  grouping->members[grouping->count++] = *member;
+}
+
+static void associate_voices(cq_graph* graph, const cq_member* a, const cq_member* b)
+{
+  const cq_ticks apart = b->boundary.onset - a->boundary.onset;
+  const int distances[CQ_ASPECTS] = {
+      b->boundary.drum ? b->boundary.pitch : cq_steps_between(&a->boundary, &b->boundary),
+      (int)CQ_CLAMP(apart, -CQ_LONGEST_BED, CQ_LONGEST_BED)};
+  for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
+    cq_graph_connect(graph, invariance(a->terminals[aspect]), CQ_VOICES,
+                     invariance(b->terminals[aspect]), distances[aspect]);
+  }
+}
+
+// The closed segment of another voice that shares the most time with this one, or NULL.
+static const cq_segment* concurrent(const cq_cueing* cueing, const cq_stream* stream,
+                                    const cq_segment* segment)
+{
+  const cq_segment* best = NULL;
+  cq_ticks most = -1;
+  for (unsigned voice = 0; voice < CQ_MOST_VOICES && cueing->voices >> voice; ++voice) {
+    const cq_stream* other = cq_cueing_stream(cueing, voice);
+    if (!other || other == stream || other->end - other->oldest <= other->open) {
+      continue;
+    }
+    const cq_segment* beside = cq_stream_segment(other, other->end - 1 - other->open);
+    const cq_ticks shared =
+        CQ_MIN(beside->notes[beside->count - 1].onset, segment->notes[segment->count - 1].onset) -
+        CQ_MAX(beside->notes[0].onset, segment->notes[0].onset);
+    if (shared > most && beside->member.boundary.drum == segment->member.boundary.drum) {
+      best = beside;
+      most = shared;
+    }
+  }
+  return best;
+}
+
+// Closes the open segment, and the groups above it up to `level`.
+static void close_levels(cq_cueing* cueing, cq_stream* stream, unsigned level)
+{
+  cq_graph* graph = &cueing->graph;
+  if (stream->open) {
+    const cq_segment* segment = cq_stream_newest(stream);
+    const cq_position* terminals = segment->member.terminals;
+    cq_graph_end(graph, terminals[CQ_PITCH]);
+    cq_graph_end(graph, terminals[CQ_RHYTHM]);
+    for (unsigned tier = 0; tier < CQ_IDENTITY && invariance(terminals[CQ_RHYTHM]); ++tier) {
+      cq_graph_connect(graph, terminals[CQ_PITCH].tiers[tier], CQ_ASPECT,
+                       invariance(terminals[CQ_RHYTHM]), 0);
+    }
+    const cq_segment* beside = concurrent(cueing, stream, segment);
+    if (beside) {
+      associate_voices(graph, &segment->member, &beside->member);
+      associate_voices(graph, &beside->member, &segment->member);
+    }
+    stream->open = false;
+    add_member(graph, stream, 1, &segment->member);
+  }
+  for (unsigned above = 1; above <= level; ++above) {
+    close_group(graph, stream, above, stream->groupings[above - 1].count, stream->end);
+  }
+}
+
+// Ends a voice, though its segments stay in working memory.
+static void close_stream(cq_cueing* cueing, cq_stream* stream)
+{
+  close_levels(cueing, stream, CQ_LEVELS - 1);
+  for (unsigned level = 1; level < CQ_LEVELS; ++level) {
+    stream->groupings[level - 1].follows = false;
+  }
+}
+
+static void learn_entry(cq_graph* graph, cq_stream* stream, const cq_tone* boundary,
+                        bool phrase_start)
+{
+  for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
+    const cq_position terminal = cq_stream_newest(stream)->member.terminals[aspect];
+    const int entry = cq_entry_of(aspect, &stream->recent[0], boundary);
+    cq_graph_connect(graph, terminal.tiers[CQ_SCHEMA], CQ_ENTRIES, 0, entry);
+    cq_graph_connect(graph, invariance(terminal), CQ_ENTRIES, 0, entry);
+    cq_graph_connect(graph, cq_graph_any_terminal(boundary->drum, aspect), CQ_ENTRIES, 0, entry);
+    if (phrase_start) {
+      cq_graph_connect(graph, cq_graph_phrase_end(boundary->drum, aspect), CQ_ENTRIES, 0, entry);
+    }
+  }
+}
+
+// Algorithm 4.7, one note at a time.
+static void process_event(cq_graph* graph, cq_stream* stream, const cq_tone* tone)
+{
+  cq_segment* segment = cq_stream_newest(stream);
+  float sum = 0.0F;
+  bool known = true;
+  for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
+    const cq_descriptor move = cq_describe(aspect, segment->count > 1 ? &stream->recent[1] : NULL,
+                                           &stream->recent[0], tone);
+    cq_position* position = &segment->member.terminals[aspect];
+    float predictability = 0.0F;
+    *position = cq_graph_learn(graph, *position, &move, &predictability);
+    if (segment->count == 1 && segment->cues[aspect] && invariance(*position)) {
+      const int entry = cq_entry_kind(aspect, &stream->recent[1], &stream->recent[0]);
+      cq_graph_connect(graph, segment->cues[aspect], CQ_OPENINGS, invariance(*position), entry);
+      cq_graph_connect(graph, cq_graph_any_terminal(tone->drum, aspect), CQ_OPENINGS,
+                       invariance(*position), entry);
+    }
+    sum += predictability;
+    known = known && position->tiers[CQ_IDENTITY]; // Only made under an Invariance that was known
+  }
+  segment->predictability += (sum / CQ_ASPECTS - segment->predictability) / (float)segment->count;
+  segment->recognised = segment->recognised && known;
+}
+
+static void learn_chord(cq_graph* graph, cq_stream* stream, const cq_tone* top)
+{
+  int chord = 0;
+  for (size_t i = 0; i < stream->under_count; ++i) {
+    if (stream->under[i].onset == top->onset) {
+      chord = cq_chord_add(chord, top, &stream->under[i]);
+    }
+  }
+  stream->under_count = 0;
+  const cq_node_id stroke = cq_graph_contain(graph, cq_graph_strokes(top->drum), cq_stroke_of(top));
+  cq_graph_connect(graph, stroke, CQ_VOICES, 0, chord);
+}
+
+static void learn_note(cq_cueing* cueing, cq_stream* stream, const cq_heard* heard)
+{
+  cq_graph* graph = &cueing->graph;
+  const cq_tone tone = cq_tone_of(&heard->note, heard->key);
+  if (heard->voice_start || tone.drum != stream->recent[0].drum) {
+    close_stream(cueing, stream);
+  }
+  if (heard->under_chord) {
+    stream->under_count = CQ_MIN(stream->under_count, CQ_MOST_STRUCK - 1);
+    stream->under[stream->under_count++] = tone;
+    return;
+  }
+  learn_chord(graph, stream, &tone);
+  if (stream->open && !heard->segment_start && !heard->phrase_start &&
+      cq_stream_newest(stream)->count < CQ_MOST_SEGMENT_NOTES) {
+    process_event(graph, stream, &tone);
+  } else {
+    const cq_member before = stream->open ? cq_stream_newest(stream)->member : (cq_member){0};
+    if (stream->open) {
+      learn_entry(graph, stream, &tone, heard->phrase_start);
+      close_levels(cueing, stream, heard->phrase_start);
+    }
+    cq_segment* segment = cq_stream_open(stream);
+    segment->member.boundary = tone;
+    segment->key = heard->key;
+    segment->recognised = true;
+    for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
+      segment->cues[aspect] = invariance(before.terminals[aspect]);
+      segment->member.terminals[aspect] = start_path(graph, tone.drum, aspect, 0);
+    }
+  }
+  cq_stream_add(stream, &heard->note, &tone);
+}
+
+static cq_status take_status(cq_graph* graph)
+{
+  const bool failed = graph->failed;
+  graph->failed = false;
+  return failed ? CQ_NO_MEMORY : CQ_OK;
+}
+
+cq_status cq_cueing_learn(cq_cueing* cueing, const cq_heard* heard)
+{
+  if (cueing->ended) {
+    cueing->voices = 0;
+    cueing->ended = false;
+  }
+  cq_stream** stream = &cueing->streams[heard->voice];
+  if (!cq_cueing_stream(cueing, heard->voice)) {
+    if (!*stream) {
+      *stream = malloc(sizeof(cq_stream));
+    }
+    if (!*stream) {
+      return CQ_NO_MEMORY;
+    }
+    cq_stream_reset(*stream);
+    cueing->voices |= 1U << heard->voice;
+  }
+  learn_note(cueing, *stream, heard);
+  return take_status(&cueing->graph);
+}
+
+cq_status cq_cueing_end_piece(cq_cueing* cueing)
+{
+  if (cueing->ended || !cueing->voices) {
+    return CQ_OK;
+  }
+  for (unsigned voice = 0; voice < CQ_MOST_VOICES; ++voice) {
+    if (cq_cueing_stream(cueing, voice)) {
+      close_stream(cueing, cueing->streams[voice]);
+    }
+  }
+  cueing->ended = true;
+  ++cueing->graph.piece;
+  return take_status(&cueing->graph);
+}
+
+void cq_cueing_write(const cq_cueing* cueing, unsigned least_pieces, cq_bytes* bytes)
+{
+  cq_graph_write(&cueing->graph, least_pieces, bytes);
+}
+
+cq_status cq_cueing_read(cq_cueing* cueing, cq_reader* reader, size_t* bookmark)
+{
+  if (!*bookmark) {
+    cq_cueing_clear(cueing);
+  }
+  const cq_status status = cq_graph_read(&cueing->graph, reader, bookmark);
+  if (status) {
+    cq_cueing_clear(cueing);
+  }
+  return status;
+}

@@ -1,0 +1,53 @@
+// MusiCog's memory (Maxwell 2014, sections 4.2.2 and 4.2.3): the Cueing Models of pitch and of
+// rhythm, and the working memory that feeds them. Drums have a pair of models to themselves.
+//
+// Work for each note, and for each query, is bounded however much has been learnt. Queries neither
+// allocate nor change anything.
+
+#ifndef CQ_MEMORY_CUEING_CUEING_H
+#define CQ_MEMORY_CUEING_CUEING_H
+
+#include "consequent/base.h"
+#include "memory/cueing/descriptors.h"
+
+typedef struct cq_cueing cq_cueing;
+typedef struct cq_graph cq_graph;
+typedef struct cq_stream cq_stream;
+
+cq_cueing* cq_cueing_new(void);
+void cq_cueing_free(cq_cueing* cueing);
+void cq_cueing_clear(cq_cueing* cueing);
+
+// Algorithm 4.6. If memory runs out, part of what the note teaches is left out.
+cq_status cq_cueing_learn(cq_cueing* cueing, const cq_heard* heard);
+
+// Closes every open segment and phrase. Working memory stays readable until the next note.
+cq_status cq_cueing_end_piece(cq_cueing* cueing);
+
+// Writes the connections that at least `least_pieces` pieces have, and no working memory.
+void cq_cueing_write(const cq_cueing* cueing, unsigned least_pieces, cq_bytes* bytes);
+
+// Replaces what the model holds. After a failure it is empty. model.h tells of the bookmark.
+cq_status cq_cueing_read(cq_cueing* cueing, cq_reader* reader, size_t* bookmark);
+
+// How well the last of a segment's notes is known after those before it: 0.3 by its contour, 0.8 by
+// its interval, 1 by its pitch, and 0 if not at all. The mean of pitch and rhythm.
+float cq_cueing_predictability(const cq_cueing* cueing, const cq_note* segment, size_t count);
+
+enum {
+  CQ_FORECAST_NOTES = 8 // Earlier notes are not read
+};
+
+// Takes the recent notes of one voice, oldest first, and weighs every place among them at which the
+// present segment may have begun. Returns the share of its belief, from 0 to 1, that rests on what
+// was learnt. The probabilities sum to that share: the rest is the caller's to spread.
+float cq_cueing_next_pitch(const cq_cueing* cueing, const cq_note* notes, size_t count, cq_key key,
+                           float probabilities[CQ_PITCHES]);
+
+// Long-term memory, for cueing_graph.h.
+const cq_graph* cq_cueing_graph(const cq_cueing* cueing);
+
+// A voice's working memory, for working_memory.h, or NULL if the piece has had no such voice.
+const cq_stream* cq_cueing_stream(const cq_cueing* cueing, unsigned voice);
+
+#endif

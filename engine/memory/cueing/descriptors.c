@@ -1,0 +1,173 @@
+#include "memory/cueing/descriptors.h"
+
+#include "consequent/base.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Times closer than a twelfth of a doubling, about 6 %, sound alike and share an Identity.
+#define TIMES_PER_DOUBLING 12.0F
+
+static int16_t sign(int64_t value)
+{
+  return (int16_t)((value > 0) - (value < 0));
+}
+
+cq_tone cq_tone_of(const cq_note* note, cq_key key)
+{
+  const int32_t beat = cq_metre_beat(note->metre);
+  const bool keyed = key.confidence >= CQ_LEAST_KEY_CONFIDENCE;
+  return (cq_tone){
+      .onset = note->onset,
+      .tempo = note->tempo,
+      .beat = (int16_t)beat,
+      .phase = (int16_t)(note->in_bar % beat),
+      .step = (int16_t)(keyed ? cq_key_step(key, note->pitch) : -1),
+      .pitch = note->pitch,
+      .scale = (uint8_t)(key.mode * 12 + key.tonic),
+      .drum = cq_note_is_drum(note),
+  };
+}
+
+int cq_usual_steps(int semitones)
+{
+  static const int steps[12] = {0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6};
+  return sign(semitones) * (abs(semitones) / 12 * 7 + steps[abs(semitones) % 12]);
+}
+
+int cq_usual_semitones(int steps)
+{
+  static const int semitones[7] = {0, 2, 3, 5, 7, 9, 10};
+  return sign(steps) * (abs(steps) / 7 * 12 + semitones[abs(steps) % 7]);
+}
+
+int cq_steps_between(const cq_tone* from, const cq_tone* to)
+{
+  const bool one_key = from->step >= 0 && to->step >= 0 && from->scale == to->scale;
+  return one_key ? to->step - from->step : cq_usual_steps(to->pitch - from->pitch);
+}
+
+int cq_pitch_after(cq_key key, int pitch, int steps, int semitones)
+{
+  if (steps == 0 || key.confidence < CQ_LEAST_KEY_CONFIDENCE) {
+    return pitch + semitones;
+  }
+  const int step = cq_key_step(key, pitch) + steps;
+  return step < 0 ? pitch + semitones : cq_key_pitch(key, step);
+}
+
+int32_t cq_bed_encode(const cq_tone* from, const cq_tone* to)
+{
+  const cq_ticks bed = CQ_MAX(to->onset - from->onset, 0) + from->phase;
+  return (int32_t)(bed > CQ_LONGEST_BED ? bed - cq_ceil_to(bed - CQ_LONGEST_BED, from->beat) : bed);
+}
+
+cq_ticks cq_bed_decode(const cq_tone* from, int32_t bed)
+{
+  return from->onset - from->phase + bed + (bed <= from->phase ? from->beat : 0);
+}
+
+// A rhythm's Schema counts the beat in these ticks, and has room for three contours with each.
+enum {
+  BEAT_GRAIN = 20,
+  CONTOURS = 3
+};
+
+bool cq_schema_has_beat(int schema, int32_t beat)
+{
+  return schema / CONTOURS == beat / BEAT_GRAIN;
+}
+
+bool cq_schema_has_contour(int schema, cq_ticks before, cq_ticks wait)
+{
+  return schema % CONTOURS == sign(wait - before) + 1;
+}
+
+// General MIDI's bass drums, snares, hi-hats, and all else.
+static int16_t drum_family(uint8_t pitch)
+{
+  if (pitch == 35 || pitch == 36) {
+    return 0;
+  }
+  if (pitch >= 37 && pitch <= 40) {
+    return 1;
+  }
+  return pitch == 42 || pitch == 44 || pitch == 46 ? 2 : 3;
+}
+
+cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone* from,
+                          const cq_tone* to)
+{
+  if (aspect == CQ_RHYTHM) {
+    const cq_ticks wait = to->onset - from->onset;
+    const int32_t bed = cq_bed_encode(from, to);
+    const int32_t ticks = bed - from->phase;
+    const float milliseconds = 1000.0F * (float)(ticks * cq_seconds_per_tick(from->tempo));
+    const int contour = sign(before ? wait - (from->onset - before->onset) : 0);
+    return (cq_descriptor){
+        {(int16_t)(from->beat / BEAT_GRAIN * CONTOURS + contour + 1), (int16_t)bed,
+         (int16_t)(TIMES_PER_DOUBLING * log2f(1.0F + milliseconds))},
+        (int16_t)ticks,
+    };
+  }
+  if (to->drum) {
+    return (cq_descriptor){{drum_family(to->pitch), to->pitch, to->pitch}, 0};
+  }
+  const int semitones = to->pitch - from->pitch;
+  return (cq_descriptor){
+      {sign(semitones), (int16_t)cq_steps_between(from, to), to->pitch},
+      (int16_t)semitones,
+  };
+}
+
+int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to)
+{
+  if (aspect == CQ_RHYTHM) {
+    return cq_bed_encode(from, to);
+  }
+  return to->drum ? to->pitch : to->pitch - from->pitch;
+}
+
+int cq_entry_kind(cq_aspect aspect, const cq_tone* from, const cq_tone* to)
+{
+  const int entry = cq_entry_of(aspect, from, to);
+  return aspect == CQ_PITCH && !to->drum ? cq_usual_steps(entry) : entry;
+}
+
+int cq_stroke_of(const cq_tone* tone)
+{
+  if (tone->drum) {
+    return tone->pitch;
+  }
+  return tone->step < 0 ? -1 : tone->step % 7;
+}
+
+// A chord's notes are digits in this base, and fill at most the 15 bits of an arc's detail.
+static int chord_base(bool drum)
+{
+  return drum ? CQ_PITCHES : 32;
+}
+
+int cq_chord_add(int chord, const cq_tone* top, const cq_tone* under)
+{
+  const int base = chord_base(top->drum);
+  const int digit = top->drum ? under->pitch : cq_steps_between(under, top);
+  const int room = top->drum ? base : base * base;
+  return digit > 0 && digit < base ? chord % room * base + digit : chord;
+}
+
+size_t cq_chord_pitches(int chord, const cq_heard* top, uint8_t pitches[CQ_MOST_STRUCK])
+{
+  const bool drum = cq_note_is_drum(&top->note);
+  size_t count = 0;
+  for (; chord > 0 && count < CQ_MOST_STRUCK; chord /= chord_base(drum)) {
+    const int digit = chord % chord_base(drum);
+    const int pitch =
+        drum ? digit
+             : cq_pitch_after(top->key, top->note.pitch, -digit, -cq_usual_semitones(digit));
+    if (digit > 0 && pitch >= 0 && pitch < CQ_PITCHES) {
+      pitches[count++] = (uint8_t)pitch;
+    }
+  }
+  return count;
+}

@@ -1,0 +1,101 @@
+// MusiCog's music descriptors (Maxwell 2014, section 4.1): a move from one note to another, told
+// at three tiers of detail.
+//
+//            Schema           Invariance                Identity
+//   Pitch    contour          interval in scale steps   note number
+//   Rhythm   contour, beat    beat entry-delay (bED)    inter-onset time
+//   Drums    family of drum   note number               note number
+
+#ifndef CQ_MEMORY_CUEING_DESCRIPTORS_H
+#define CQ_MEMORY_CUEING_DESCRIPTORS_H
+
+#include "consequent/music.h"
+
+#include <stddef.h>
+
+typedef enum {
+  CQ_SCHEMA,
+  CQ_INVARIANCE,
+  CQ_IDENTITY,
+  CQ_TIERS
+} cq_tier;
+
+typedef enum {
+  CQ_PITCH,
+  CQ_RHYTHM,
+  CQ_ASPECTS
+} cq_aspect;
+
+enum {
+  CQ_MOST_STRUCK = 3,              // Under one note
+  CQ_MOST_SEGMENT_NOTES = 12,      // A longer segment is heard as several
+  CQ_LONGEST_BED = 32 * CQ_QUARTER // A longer wait is shortened by whole beats
+};
+
+// Below this confidence a key says nothing of steps, and pitches are not fitted to it.
+#define CQ_LEAST_KEY_CONFIDENCE 0.1F
+
+// As much of a note as the descriptors need.
+typedef struct {
+  cq_ticks onset;
+  float tempo;
+  int16_t beat;  // The length of a beat
+  int16_t phase; // From the last beat to the onset
+  int16_t step;  // As cq_key_step counts, or -1 without a key
+  uint8_t pitch;
+  uint8_t scale; // Steps compare only between notes that agree in this
+  bool drum;
+} cq_tone;
+
+typedef struct {
+  int16_t tiers[CQ_TIERS];
+  int16_t exact; // What the Invariance tier leaves out: semitones, or ticks between the onsets
+} cq_descriptor;
+
+// `key` may be all zeros.
+cq_tone cq_tone_of(const cq_note* note, cq_key key);
+
+// The steps that an interval usually spans, and the reverse.
+int cq_usual_steps(int semitones);
+int cq_usual_semitones(int steps);
+
+// The scale steps between two notes; the usual ones if they have no key in common.
+int cq_steps_between(const cq_tone* from, const cq_tone* to);
+
+// The pitch `steps` from `pitch` in the key, or `semitones` from it if the key is in doubt.
+// No steps but some semitones is a chromatic inflection. It may lie outside MIDI's range.
+int cq_pitch_after(cq_key key, int pitch, int steps, int semitones);
+
+// Equation 4.1, in ticks: from the beat in which `from` falls to the onset of `to`.
+int32_t cq_bed_encode(const cq_tone* from, const cq_tone* to);
+
+// Equation 4.2: the onset that a bED gives after `from`. Always later than `from`.
+cq_ticks cq_bed_decode(const cq_tone* from, int32_t bed);
+
+// Describes the move between two notes. `before` precedes `from`, and may be NULL.
+cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone* from,
+                          const cq_tone* to);
+
+// Whether a rhythm's Schema is of this beat. A bED means something else in 6/8 than in 2/4.
+bool cq_schema_has_beat(int schema, int32_t beat);
+
+// Whether a rhythm's Schema has the contour of one wait after another.
+bool cq_schema_has_contour(int schema, cq_ticks before, cq_ticks wait);
+
+// A move into a boundary as one number: semitones, a drum's note number, or a bED.
+int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to);
+
+// The same with an interval in its usual steps, so that its major and minor forms are one.
+int cq_entry_kind(cq_aspect aspect, const cq_tone* from, const cq_tone* to);
+
+// What a note is known by when others are struck with it: its drum, its scale degree, or -1.
+int cq_stroke_of(const cq_tone* tone);
+
+// The notes struck under a note, as one number: two drums, or three notes by their steps below it.
+// Adds one, and so drops the earliest if there is no room. 0 is none.
+int cq_chord_add(int chord, const cq_tone* top, const cq_tone* under);
+
+// Writes out a chord under `top`, and returns how many pitches it has.
+size_t cq_chord_pitches(int chord, const cq_heard* top, uint8_t pitches[CQ_MOST_STRUCK]);
+
+#endif

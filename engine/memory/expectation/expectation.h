@@ -1,0 +1,57 @@
+// What note tends to come next: its pitch given its onset, and its onset.
+//
+// Conklin and Witten's multiple viewpoints (viewpoints.h) are counted in tables (contexts.h) as in
+// Pearce and Wiggins's model. Their predictions, the line's own repetitions (repetition.h) and
+// Narmour's and Temperley's principles (principles.h) are mixed by learnt weights (mixer.h).
+//
+// Queries change nothing and allocate nothing.
+
+#ifndef CQ_MEMORY_EXPECTATION_EXPECTATION_H
+#define CQ_MEMORY_EXPECTATION_EXPECTATION_H
+
+#include "memory/expectation/history.h"
+#include "memory/model.h"
+
+// The shape that model.h describes.
+cq_expectation* cq_expectation_new(void);
+void cq_expectation_free(cq_expectation* expectation);
+void cq_expectation_clear(cq_expectation* expectation);
+cq_status cq_expectation_learn(cq_expectation* expectation, const cq_heard* heard);
+cq_status cq_expectation_end_piece(cq_expectation* expectation);
+void cq_expectation_write(const cq_expectation* expectation, unsigned least_pieces,
+                          cq_bytes* bytes);
+cq_status cq_expectation_read(cq_expectation* expectation, cq_reader* reader, size_t* bookmark);
+
+// The layers that a query combines. Any may be NULL.
+typedef struct {
+  const cq_expectation* style;
+  const cq_expectation* memory;
+  const cq_expectation* recent; // The short-term layer
+  float blend;                  // As in cq_layers
+} cq_expecting;
+
+static inline cq_expecting cq_expecting_of(cq_layers layers, const cq_model* recent)
+{
+  return (cq_expecting){layers.style ? layers.style->expectation : NULL,
+                        layers.memory ? layers.memory->expectation : NULL,
+                        recent ? recent->expectation : NULL, layers.blend};
+}
+
+// The probability of each pitch for the line's next note. All are above 0, and they sum to 1.
+void cq_expect_pitch(const cq_expecting* layers, const cq_history* line, const cq_situation* place,
+                     float probabilities[CQ_PITCHES]);
+
+// The probability that the next onset follows the line's last by each of `cq_gaps`. It heeds the
+// last note's role: a closing note is long. For an empty line all are alike.
+void cq_expect_gap(const cq_expecting* layers, const cq_history* line,
+                   float probabilities[CQ_GAPS]);
+
+// Bits a note, as the music that was learnt surprised the model while it was new.
+typedef struct {
+  float mean;
+  float spread; // The standard deviation over notes
+} cq_surprise;
+
+cq_surprise cq_usual_pitch_surprise(const cq_expecting* layers);
+
+#endif

@@ -1,0 +1,220 @@
+#include "memory/habits/habits.h"
+
+#include "memory/habits/study.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+  KEPT_NOTES = CQ_MOST_HEARD / 8, // Of a long piece, as the past of what follows
+  HALF_TRUSTED = 2000,            // Notes, at which a layer has half the say of a vast one
+  HEAVIEST = 1 << 20,
+  // Every passage is studied up to this many tones, then one in two, one in three, and so on: a
+  // later passage moves the weights less, and costs as much to study.
+  THINNING = 8192,
+};
+
+static const int16_t first_habits[CQ_WEIGHTS] = {
+#include "memory/habits/first_habits.inc"
+};
+
+typedef struct {
+  cq_heard notes[CQ_MOST_HEARD]; // Not yet studied
+  cq_desk desk;
+} study_room;
+
+struct cq_habits {
+  cq_learner learner;
+  cq_home home;
+  cq_ticks sounding; // When the last held note ends
+  size_t count;
+  bool in_steps;
+  study_room* room; // Made for the first note: a style and an empty memory need none
+};
+
+static void set_first_habits(cq_weights* weights)
+{
+  for (int i = 0; i < CQ_WEIGHTS; ++i) {
+    weights->all[i] = (float)first_habits[i] / CQ_WEIGHT_STEPS;
+  }
+}
+
+cq_habits* cq_habits_new(void)
+{
+  cq_habits* habits = malloc(sizeof(cq_habits));
+  if (habits) {
+    habits->room = NULL;
+    habits->in_steps = false;
+    cq_habits_clear(habits);
+  }
+  return habits;
+}
+
+void cq_habits_free(cq_habits* habits)
+{
+  if (habits) {
+    free(habits->room);
+    free(habits);
+  }
+}
+
+void cq_habits_clear(cq_habits* habits)
+{
+  memset(&habits->learner, 0, sizeof habits->learner);
+  set_first_habits(&habits->learner.weights);
+  habits->home = (cq_home){0};
+  habits->count = 0;
+  if (habits->room) {
+    habits->room->desk.stop = 0;
+  }
+}
+
+static void count_at_home(cq_habits* habits, const cq_heard* heard)
+{
+  cq_home* home = &habits->home;
+  const cq_note* before = habits->count ? &habits->room->notes[habits->count - 1].note : NULL;
+  const cq_note* note = &heard->note;
+  ++home->notes;
+  home->velocity_sum += note->velocity;
+  if (cq_note_is_drum(note)) {
+    ++home->drums;
+    if (note->in_bar % (CQ_QUARTER / 4) == 0) {
+      ++home->hits[(uint32_t)note->in_bar / (CQ_QUARTER / 4) % CQ_GROOVE_STEPS][note->pitch];
+    }
+    return;
+  }
+  if (before && !cq_note_is_drum(before) && before->onset == note->onset) {
+    --home->tops[before->pitch];
+  } else {
+    ++home->onsets;
+    home->overlaps += note->onset + note->length / 2 < habits->sounding;
+  }
+  habits->sounding = CQ_MAX(habits->sounding, note->onset + note->length);
+  ++home->tops[note->pitch];
+  ++home->keys[heard->key.tonic][heard->key.mode];
+  ++home->channels[note->channel];
+}
+
+void cq_habits_study_in_steps(cq_habits* habits)
+{
+  habits->in_steps = true;
+}
+
+bool cq_habits_are_studying(const cq_habits* habits)
+{
+  return habits->room && !cq_study_is_over(&habits->room->desk);
+}
+
+void cq_habits_study_on(cq_habits* habits, size_t most_tones)
+{
+  if (habits->room) {
+    cq_study_on(&habits->learner, &habits->room->desk, most_tones);
+  }
+}
+
+static void study(cq_habits* habits, bool ended, size_t kept)
+{
+  study_room* room = habits->room;
+  cq_study_on(&habits->learner, &room->desk, SIZE_MAX);
+  cq_study_begin(&room->desk, room->notes, habits->count, ended,
+                 1 + habits->learner.tones / THINNING);
+  cq_study_on(&habits->learner, &room->desk, habits->in_steps ? 0 : SIZE_MAX);
+  memmove(room->notes, room->notes + habits->count - kept, kept * sizeof(cq_heard));
+  habits->count = kept;
+}
+
+cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard)
+{
+  if (!habits->room && !(habits->room = calloc(1, sizeof(study_room)))) {
+    return CQ_NO_MEMORY;
+  }
+  habits->sounding = habits->count ? habits->sounding : INT64_MIN;
+  count_at_home(habits, heard);
+  if (habits->count == CQ_MOST_HEARD) {
+    study(habits, false, KEPT_NOTES);
+  }
+  habits->room->notes[habits->count++] = *heard;
+  return CQ_OK;
+}
+
+cq_status cq_habits_end_piece(cq_habits* habits)
+{
+  if (habits->count) {
+    study(habits, true, 0);
+  }
+  return CQ_OK;
+}
+
+void cq_habits_write(const cq_habits* habits, cq_bytes* bytes)
+{
+  const cq_home* home = &habits->home;
+  for (int i = 0; i < CQ_WEIGHTS; ++i) {
+    cq_put_signed(bytes, lroundf(habits->learner.weights.all[i] * CQ_WEIGHT_STEPS));
+  }
+  cq_put_unsigned(bytes, home->notes);
+  cq_put_unsigned(bytes, home->drums);
+  cq_put_unsigned(bytes, home->onsets);
+  cq_put_unsigned(bytes, home->overlaps);
+  cq_put_unsigned(bytes, home->velocity_sum);
+  cq_put_counts(bytes, home->tops, CQ_PITCHES);
+  cq_put_counts(bytes, home->channels, CQ_CHANNELS);
+  for (size_t i = 0; i < CQ_COUNT(home->keys); ++i) {
+    cq_put_counts(bytes, home->keys[i], CQ_COUNT(home->keys[i]));
+  }
+  for (size_t i = 0; i < CQ_GROOVE_STEPS; ++i) {
+    cq_put_counts(bytes, home->hits[i], CQ_PITCHES);
+  }
+}
+
+cq_status cq_habits_read(cq_habits* habits, cq_reader* reader)
+{
+  cq_home* home = &habits->home;
+  for (int i = 0; i < CQ_WEIGHTS; ++i) {
+    habits->learner.weights.all[i] =
+        (float)cq_get_signed(reader, -HEAVIEST, HEAVIEST) / CQ_WEIGHT_STEPS;
+  }
+  home->notes = (uint32_t)cq_get_unsigned(reader, UINT32_MAX);
+  home->drums = (uint32_t)cq_get_unsigned(reader, home->notes);
+  home->onsets = (uint32_t)cq_get_unsigned(reader, home->notes);
+  home->overlaps = (uint32_t)cq_get_unsigned(reader, home->notes);
+  home->velocity_sum = cq_get_unsigned(reader, (uint64_t)home->notes * 127);
+  cq_get_counts(reader, home->tops, CQ_PITCHES);
+  cq_get_counts(reader, home->channels, CQ_CHANNELS);
+  for (size_t i = 0; i < CQ_COUNT(home->keys); ++i) {
+    cq_get_counts(reader, home->keys[i], CQ_COUNT(home->keys[i]));
+  }
+  for (size_t i = 0; i < CQ_GROOVE_STEPS; ++i) {
+    cq_get_counts(reader, home->hits[i], CQ_PITCHES);
+  }
+  if (reader->failed) {
+    cq_habits_clear(habits);
+    return CQ_DAMAGED;
+  }
+  return CQ_OK;
+}
+
+static float trust(const cq_habits* habits)
+{
+  return (float)habits->home.notes / ((float)habits->home.notes + HALF_TRUSTED);
+}
+
+void cq_habits_blend(cq_layers layers, cq_weights* weights)
+{
+  const cq_model* const models[] = {layers.style, layers.memory};
+  const float shares[] = {layers.memory ? layers.blend : 1, layers.style ? 1 - layers.blend : 1};
+  float total = 0;
+  set_first_habits(weights);
+  for (size_t layer = 0; layer < CQ_COUNT(models); ++layer) {
+    const cq_habits* habits = models[layer] ? models[layer]->habits : NULL;
+    const float say = habits ? shares[layer] * trust(habits) : 0;
+    total += say;
+    for (int i = 0; habits && say > 0 && i < CQ_WEIGHTS; ++i) {
+      weights->all[i] += say / total * (habits->learner.weights.all[i] - weights->all[i]);
+    }
+  }
+}
+
+const cq_home* cq_habits_home(const cq_habits* habits)
+{
+  return &habits->home;
+}

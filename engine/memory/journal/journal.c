@@ -1,0 +1,333 @@
+#include "memory/journal/journal.h"
+
+#include "consequent/base.h"
+#include "memory/journal/replay.h"
+#include "perception/listener.h"
+
+#include <stdlib.h>
+
+struct cq_journal {
+  cq_takes takes;
+  cq_song_index index; // Of the closed takes
+  cq_replay_filter filter;
+  cq_listener* listener; // Made when first needed
+  size_t unheard;        // The open take's last notes, if it was added whole
+  bool open;
+  bool rolling;        // Whether the notes being recorded have a place in the song
+  cq_ticks last_onset; // Of the open take, on the timeline that it came with
+};
+
+cq_journal* cq_journal_new(void)
+{
+  return calloc(1, sizeof(cq_journal));
+}
+
+void cq_journal_free(cq_journal* journal)
+{
+  if (journal) {
+    cq_takes_free(&journal->takes);
+    cq_song_index_free(&journal->index);
+    cq_listener_free(journal->listener);
+    free(journal);
+  }
+}
+
+// Whatever a host or a file gave us, a journal that we write must be one that we can read.
+static cq_note within_bounds(cq_note note)
+{
+  note.deviation = CQ_CLAMP(note.deviation, -CQ_LONGEST_NOTE, CQ_LONGEST_NOTE);
+  note.length = CQ_CLAMP(note.length, 1, CQ_LONGEST_NOTE);
+  note.tempo = note.tempo >= CQ_SLOWEST_TEMPO ? CQ_MIN(note.tempo, (float)CQ_FASTEST_TEMPO)
+                                              : (float)CQ_SLOWEST_TEMPO;
+  note.metre.count = CQ_MAX(note.metre.count, 1);
+  note.metre.unit = CQ_CLAMP(note.metre.unit, 1, 64);
+  note.in_bar = CQ_CLAMP(note.in_bar, 0, cq_metre_bar(note.metre) - 1);
+  note.channel %= CQ_CHANNELS;
+  note.pitch %= CQ_PITCHES;
+  note.velocity = CQ_CLAMP(note.velocity, 1, 127);
+  return note;
+}
+
+static cq_status make_listener(cq_journal* journal)
+{
+  journal->listener = journal->listener ? journal->listener : cq_listener_new();
+  return journal->listener ? CQ_OK : CQ_NO_MEMORY;
+}
+
+static void keep_percepts(cq_listener* listener, cq_stored_take* take)
+{
+  for (cq_heard heard; cq_listener_next(listener, &heard);) {
+    take->annotations[take->perceived++].percept = cq_percept_of(&heard);
+  }
+}
+
+static void perceive(cq_listener* listener, cq_stored_take* take, size_t note)
+{
+  if (note == 0) {
+    cq_listener_reset(listener);
+  }
+  cq_listener_hear(listener, &take->notes[note], 0, NULL);
+  keep_percepts(listener, take);
+}
+
+static void perceive_end(cq_listener* listener, cq_stored_take* take)
+{
+  cq_listener_flush(listener, NULL);
+  keep_percepts(listener, take);
+}
+
+static cq_stored_take* last_take(const cq_journal* journal)
+{
+  return journal->takes.spans[journal->takes.span_count - 1].take;
+}
+
+// Opens a take, to which a note is appended at once.
+static cq_status open_take(cq_journal* journal, cq_origin origin, size_t room)
+{
+  journal->open = make_listener(journal) == CQ_OK && cq_takes_open(&journal->takes, origin, room);
+  return journal->open ? CQ_OK : CQ_NO_MEMORY;
+}
+
+// To the open take, which has room.
+static void append(cq_journal* journal, const cq_note* given, cq_ticks song)
+{
+  cq_stored_take* take = last_take(journal);
+  cq_note note = within_bounds(*given);
+  note.onset = take->count ? take->notes[take->count - 1].onset +
+                                 CQ_CLAMP(given->onset - journal->last_onset, 0, CQ_LONGEST_GAP)
+                           : note.in_bar;
+  journal->last_onset = given->onset;
+  take->notes[take->count] = note;
+  take->annotations[take->count] = (cq_annotation){.song = song, .spot = cq_song_spot(&note, song)};
+  ++journal->takes.note_count;
+  ++take->count;
+}
+
+static cq_status append_played(cq_journal* journal, const cq_played* played)
+{
+  if (journal->takes.note_count == CQ_MOST_JOURNAL_NOTES) {
+    return CQ_FULL;
+  }
+  const cq_status status = journal->open ? cq_stored_take_reserve(last_take(journal))
+                                         : open_take(journal, CQ_ORIGIN_PLAYED, 1);
+  if (status == CQ_OK) {
+    append(journal, &played->note, played->song);
+    perceive(journal->listener, last_take(journal), last_take(journal)->count - 1);
+  }
+  return status;
+}
+
+static cq_status append_new_notes(cq_journal* journal)
+{
+  cq_status status = CQ_OK;
+  for (cq_played played; cq_replay_next(&journal->filter, &played);) {
+    status = cq_first_fault(status, append_played(journal, &played));
+  }
+  return status;
+}
+
+static void finish_take(cq_journal* journal)
+{
+  perceive_end(journal->listener, last_take(journal));
+  cq_stored_take_trim(last_take(journal));
+  journal->open = false;
+}
+
+void cq_journal_add_on(cq_journal* journal, size_t most_notes)
+{
+  for (; journal->unheard && most_notes; --most_notes) {
+    perceive(journal->listener, last_take(journal), last_take(journal)->count - journal->unheard--);
+    if (!journal->unheard) {
+      finish_take(journal);
+    }
+  }
+}
+
+bool cq_journal_is_adding(const cq_journal* journal)
+{
+  return journal->unheard > 0;
+}
+
+cq_status cq_journal_record(cq_journal* journal, const cq_played* played)
+{
+  cq_journal_add_on(journal, SIZE_MAX);
+  cq_status status = CQ_OK;
+  cq_played note = *played;
+  if (journal->rolling != (note.song != CQ_NOWHERE)) {
+    status = cq_journal_end_take(journal);
+    journal->rolling = !journal->rolling;
+  }
+  if (journal->rolling) {
+    note.song = CQ_CLAMP(note.song, -CQ_FURTHEST_SONG_TICK, CQ_FURTHEST_SONG_TICK);
+  }
+  cq_replay_hear(&journal->filter, &journal->index, &journal->takes, &note);
+  return cq_first_fault(status, append_new_notes(journal));
+}
+
+static cq_status close_take(cq_journal* journal)
+{
+  cq_journal_add_on(journal, SIZE_MAX);
+  cq_replay_flush(&journal->filter);
+  const cq_status status = append_new_notes(journal);
+  journal->filter = (cq_replay_filter){0};
+  if (journal->open) {
+    finish_take(journal);
+  }
+  return status;
+}
+
+cq_status cq_journal_end_take(cq_journal* journal)
+{
+  const cq_status status = close_take(journal);
+  return cq_first_fault(status, cq_song_index_update(&journal->index, &journal->takes));
+}
+
+cq_status cq_journal_begin_adding(cq_journal* journal, const cq_note* notes, size_t count,
+                                  cq_origin origin)
+{
+  cq_status status = cq_journal_end_take(journal);
+  if (status == CQ_OK && count > CQ_MOST_JOURNAL_NOTES - journal->takes.note_count) {
+    status = CQ_FULL;
+  }
+  if (status == CQ_OK && count) {
+    status = open_take(journal, origin, count);
+  }
+  for (size_t i = 0; i < count && status == CQ_OK; ++i) {
+    append(journal, &notes[i], CQ_NOWHERE);
+    ++journal->unheard;
+  }
+  return status;
+}
+
+cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t count,
+                              cq_origin origin)
+{
+  const cq_status status = cq_journal_begin_adding(journal, notes, count, origin);
+  cq_journal_add_on(journal, SIZE_MAX);
+  return status;
+}
+
+cq_status cq_journal_exchange(cq_journal* journal, size_t first, size_t end, cq_journal* other)
+{
+  cq_takes* takes = &journal->takes;
+  const size_t removed = cq_takes_start(takes, end) - cq_takes_start(takes, first);
+  const size_t count = takes->note_count - removed + other->takes.note_count;
+  cq_status status =
+      count > CQ_MOST_JOURNAL_NOTES ? CQ_FULL : cq_song_index_reserve(&journal->index, count);
+  if (status == CQ_OK) {
+    status = cq_takes_exchange(takes, first, end, &other->takes);
+  }
+  if (status == CQ_OK) {
+    cq_song_index_clear(&journal->index);
+    cq_song_index_free(&other->index);
+  }
+  return cq_first_fault(status, cq_song_index_update(&journal->index, takes));
+}
+
+bool cq_journal_holds(const cq_journal* journal, const cq_played* played)
+{
+  cq_stored_note found;
+  return cq_song_index_find(&journal->index, &journal->takes, played, &found, 1) > 0;
+}
+
+size_t cq_journal_note_count(const cq_journal* journal)
+{
+  return journal->takes.note_count;
+}
+
+size_t cq_journal_take_count(const cq_journal* journal)
+{
+  return journal->takes.span_count;
+}
+
+cq_take cq_journal_take(const cq_journal* journal, size_t index)
+{
+  const cq_stored_take* take = journal->takes.spans[index].take;
+  return (cq_take){take->notes, take->count, take->annotations->song, take->origin,
+                   take->perceived};
+}
+
+cq_heard cq_journal_heard(const cq_journal* journal, size_t take, size_t note)
+{
+  const cq_stored_take* stored = journal->takes.spans[take].take;
+  return cq_percept_heard(stored->annotations[note].percept, &stored->notes[note]);
+}
+
+bool cq_journal_is_open(const cq_journal* journal)
+{
+  return journal->open;
+}
+
+bool cq_journal_equals(const cq_journal* a, const cq_journal* b)
+{
+  return cq_takes_equal(&a->takes, &b->takes);
+}
+
+cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pending, size_t count)
+{
+  cq_journal* twin = malloc(sizeof(cq_journal));
+  if (!twin) {
+    return NULL;
+  }
+  *twin = *journal;
+  twin->takes = (cq_takes){0};
+  twin->index = (cq_song_index){0};
+  twin->listener = NULL;
+  const size_t undecided = journal->filter.held_count + count;
+  bool failed = cq_takes_share(&twin->takes, &journal->takes, journal->open) ||
+                (undecided && cq_song_index_copy(&twin->index, &journal->index)) ||
+                (journal->open && make_listener(twin));
+  if (!failed && journal->open) {
+    cq_listener_copy(twin->listener, journal->listener);
+  }
+  for (size_t i = 0; i < count && !failed; ++i) {
+    failed = cq_journal_record(twin, &pending[i]) == CQ_NO_MEMORY;
+  }
+  if (failed || close_take(twin) == CQ_NO_MEMORY) {
+    cq_journal_free(twin);
+    return NULL;
+  }
+  return twin;
+}
+
+cq_status cq_journal_write(const cq_journal* journal, cq_bytes* bytes)
+{
+  return cq_takes_write(&journal->takes, bytes);
+}
+
+// Works out what the saved form has left out.
+static cq_status annotate(cq_journal* journal, cq_stored_take* take)
+{
+  for (size_t i = 0; i < take->count; ++i) {
+    take->annotations[i].spot = cq_song_spot(&take->notes[i], take->annotations[i].song);
+  }
+  if (take->perceived == take->count) {
+    return CQ_OK;
+  }
+  if (make_listener(journal) != CQ_OK) {
+    return CQ_NO_MEMORY;
+  }
+  for (size_t i = 0; i < take->count; ++i) {
+    perceive(journal->listener, take, i);
+  }
+  perceive_end(journal->listener, take);
+  return CQ_OK;
+}
+
+cq_status cq_journal_read(const void* data, size_t size, cq_journal** journal)
+{
+  cq_journal* read = cq_journal_new();
+  cq_status status = read ? cq_takes_read(&read->takes, data, size) : CQ_NO_MEMORY;
+  for (size_t t = 0; status == CQ_OK && t < read->takes.span_count; ++t) {
+    status = annotate(read, read->takes.spans[t].take);
+  }
+  if (status == CQ_OK) {
+    status = cq_journal_end_take(read);
+  }
+  if (status != CQ_OK) {
+    cq_journal_free(read);
+    read = NULL;
+  }
+  *journal = read;
+  return status;
+}

@@ -1,0 +1,46 @@
+// Tells a region that the host plays again from new playing at the same place in the song.
+//
+// A note that the journal already holds starts a run through that take. Once a run is long enough
+// its notes are a replay; if it breaks first they were a coincidence. Other notes may come between,
+// in either pass, so someone who plays along with a loop is learnt and the loop is not.
+
+#ifndef CQ_MEMORY_JOURNAL_REPLAY_H
+#define CQ_MEMORY_JOURNAL_REPLAY_H
+
+#include "memory/journal/song_index.h"
+
+enum {
+  CQ_REPLAY_WINDOW = 64, // Notes held back, one bit each in a run
+  CQ_MOST_RUNS = 64,
+};
+
+typedef struct {
+  cq_stored_note next; // That should come next
+  uint64_t members;    // Bit n is the nth note held back
+  unsigned evidence;   // Notes that matched in length too
+  unsigned missed;     // Stored notes passed over since the last of those
+  bool from_start;     // It began with its take's first note
+  bool alone;          // Nothing else has been played since the last replay, or the start
+  bool certain;
+} cq_run;
+
+// Flat, and starts zeroed for each take.
+typedef struct {
+  cq_played held[CQ_REPLAY_WINDOW];
+  size_t held_count;
+  cq_run runs[CQ_MOST_RUNS];
+  size_t run_count;
+  uint64_t replayed; // Bits as in a run
+  bool after_replay; // Some note so far was a replay
+  bool after_new;    // The last note was not known to be one
+} cq_replay_filter;
+
+// Take every note that `next` has after each of these two.
+void cq_replay_hear(cq_replay_filter* filter, const cq_song_index* index, const cq_takes* takes,
+                    const cq_played* played);
+void cq_replay_flush(cq_replay_filter* filter);
+
+// Gives the notes that are new, in order.
+bool cq_replay_next(cq_replay_filter* filter, cq_played* played);
+
+#endif

@@ -1,0 +1,50 @@
+// Finds the journal's notes by their place in the song.
+//
+// A chained hash table. Adding a note takes no search, so after an edit it is simply filled again.
+
+#ifndef CQ_MEMORY_JOURNAL_SONG_INDEX_H
+#define CQ_MEMORY_JOURNAL_SONG_INDEX_H
+
+#include "memory/journal/takes.h"
+
+enum {
+  CQ_SONG_SLACK = 4 // Ticks by which a host's passes differ: less than hands ever repeat
+};
+
+// Starts zeroed. A note is named by its number through all takes plus one, and 0 ends a chain.
+typedef struct {
+  uint32_t* latest;  // For each of `size` hashes. `earlier` lies in the same block
+  uint32_t* earlier; // For each of `size` notes
+  size_t size;
+  size_t takes; // Those from here on are not found
+} cq_song_index;
+
+typedef struct {
+  const cq_stored_take* take;
+  size_t note;
+} cq_stored_note;
+
+// The hash of a note's sound and place.
+uint32_t cq_song_spot(const cq_note* note, cq_ticks song);
+
+// Makes room for so many notes in all. That may empty the index until the next update.
+cq_status cq_song_index_reserve(cq_song_index* index, size_t count);
+
+// Brings the index up to all takes, of which none is open.
+cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes);
+
+void cq_song_index_clear(cq_song_index* index);
+void cq_song_index_free(cq_song_index* index);
+
+// Into an empty index.
+cq_status cq_song_index_copy(cq_song_index* to, const cq_song_index* from);
+
+// Whether a note has this channel, pitch and velocity at this place in the song. Length is left
+// out: a stop or a loop's end cuts notes short.
+bool cq_stored_note_matches(cq_stored_note stored, const cq_played* played);
+
+// Writes at most `most` notes that match, and returns how many.
+size_t cq_song_index_find(const cq_song_index* index, const cq_takes* takes,
+                          const cq_played* played, cq_stored_note* found, size_t most);
+
+#endif

@@ -1,0 +1,84 @@
+// The journal's contents, shared by the files that record, match and save them.
+//
+// A closed take never changes, so journals share it. A copy or an edit then costs a step for each
+// take, and none for its notes.
+
+#ifndef CQ_MEMORY_JOURNAL_TAKES_H
+#define CQ_MEMORY_JOURNAL_TAKES_H
+
+#include "memory/journal/journal.h"
+#include "memory/journal/percept.h"
+
+#include <stdatomic.h>
+
+// Song positions stay within this, and a longer gap between two notes is shortened.
+#define CQ_FURTHEST_SONG_TICK ((cq_ticks)1 << 48U)
+enum {
+  CQ_LONGEST_GAP = 1 << 30
+};
+
+// What is kept beside a note.
+typedef struct {
+  cq_ticks song; // Its exact place in the song. CQ_NOWHERE for all of a take, or none
+  uint32_t spot; // cq_song_spot
+  cq_percept percept;
+} cq_annotation;
+
+typedef struct {
+  atomic_uint owners; // A snapshot is freed on the thread that saves it
+  cq_origin origin;
+  size_t count;
+  size_t perceived; // So many of the first notes have their percepts
+  size_t capacity;
+  cq_note* notes;
+  cq_annotation* annotations;
+} cq_stored_take;
+
+typedef struct {
+  cq_stored_take* take;
+  size_t first; // How many notes come before it
+} cq_take_span;
+
+// Starts zeroed.
+typedef struct {
+  cq_take_span* spans;
+  size_t span_count;
+  size_t span_capacity;
+  size_t note_count;
+} cq_takes;
+
+void cq_takes_free(cq_takes* takes);
+
+// Adds a take with room for so many notes, to be filled at once. NULL if memory runs out.
+cq_stored_take* cq_takes_open(cq_takes* takes, cq_origin origin, size_t room);
+
+// Makes room for one more note in a take that is not shared.
+cq_status cq_stored_take_reserve(cq_stored_take* take);
+
+// Gives back the room that it has not used.
+void cq_stored_take_trim(cq_stored_take* take);
+
+// Fills empty `takes` with all of `from`'s. The last is copied if it is `open`, and the others are
+// shared. After a failure, `takes` is only to be freed.
+cq_status cq_takes_share(cq_takes* takes, const cq_takes* from, bool open);
+
+// Swaps the takes from `first` to before `end` for all of `other`'s, or on failure changes nothing.
+cq_status cq_takes_exchange(cq_takes* takes, size_t first, size_t end, cq_takes* other);
+
+// How many notes come before a take, or before the end.
+static inline size_t cq_takes_start(const cq_takes* takes, size_t index)
+{
+  return index < takes->span_count ? takes->spans[index].first : takes->note_count;
+}
+
+// The span with a note, counted through all takes.
+const cq_take_span* cq_takes_find(const cq_takes* takes, size_t note);
+
+bool cq_takes_equal(const cq_takes* a, const cq_takes* b);
+
+// The saved form, which docs/memory.md describes. `takes` is empty before a read, which leaves out
+// the spots, and the percepts unless they have this listener's stamp.
+cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes);
+cq_status cq_takes_read(cq_takes* takes, const void* data, size_t size);
+
+#endif

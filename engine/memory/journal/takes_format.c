@@ -1,0 +1,281 @@
+// The journal as bytes. Each field of the notes has a column of its own, since like values side by
+// side are what deflate shrinks.
+
+#include "memory/journal/takes.h"
+
+#include "consequent/base.h"
+#include "support/envelope.h"
+
+#include <stdlib.h>
+
+enum {
+  MOST_BYTES_A_NOTE = 72,     // Unpacked, with a take and a timing of its own
+  LEAST_WITH_PERCEPTS = 2048, // Fewer notes are heard again in a few milliseconds
+};
+
+static const cq_envelope envelope = {
+    .mark = {'C', 'Q', 'J', 'N'},
+    .version = 2,
+    .largest_body = (size_t)MOST_BYTES_A_NOTE * CQ_MOST_JOURNAL_NOTES,
+    .oldest_version = 1,
+};
+
+typedef enum {
+  GAP,
+  DEVIATION,
+  LENGTH,
+  CHANNEL,
+  PITCH,
+  VELOCITY,
+  SLIP,
+  COLUMNS
+} column;
+
+static const int64_t bounds[COLUMNS][2] = {
+    [GAP] = {0, CQ_LONGEST_GAP},
+    [DEVIATION] = {-CQ_LONGEST_NOTE, CQ_LONGEST_NOTE},
+    [LENGTH] = {1, CQ_LONGEST_NOTE},
+    [CHANNEL] = {0, CQ_CHANNELS - 1},
+    [PITCH] = {0, CQ_PITCHES - 1},
+    [VELOCITY] = {1, 127},
+    [SLIP] = {-4 * CQ_FURTHEST_SONG_TICK, 4 * CQ_FURTHEST_SONG_TICK},
+};
+
+// Where a note lies in the song if the song has kept pace with the notes since the one before.
+static cq_ticks song_in_step(const cq_stored_take* take, size_t i)
+{
+  const cq_note* note = &take->notes[i];
+  return take->annotations[i - 1].song + cq_note_start(note) - cq_note_start(note - 1);
+}
+
+// The place in the bar that a note has if the metre goes on from the one before.
+static int32_t in_bar_in_step(const cq_note* note)
+{
+  return (int32_t)((note[-1].in_bar + note->onset - note[-1].onset) % cq_metre_bar(note[-1].metre));
+}
+
+static int64_t cell(const cq_stored_take* take, size_t i, column which)
+{
+  const cq_note* note = &take->notes[i];
+  switch (which) {
+  case GAP:
+    return note->onset - (i ? note[-1].onset : 0);
+  case DEVIATION:
+    return note->deviation;
+  case LENGTH:
+    return note->length;
+  case CHANNEL:
+    return note->channel;
+  case PITCH:
+    return note->pitch;
+  case VELOCITY:
+    return note->velocity;
+  default:
+    if (take->annotations[i].song == CQ_NOWHERE) {
+      return 0;
+    }
+    return take->annotations[i].song - (i ? song_in_step(take, i) : 0);
+  }
+}
+
+static bool set_cell(cq_stored_take* take, size_t i, column which, int64_t value)
+{
+  cq_note* note = &take->notes[i];
+  switch (which) {
+  case GAP:
+    note->onset = value + (i ? note[-1].onset : 0);
+    return true;
+  case DEVIATION:
+    note->deviation = (int32_t)value;
+    return true;
+  case LENGTH:
+    note->length = (int32_t)value;
+    return true;
+  case CHANNEL:
+    note->channel = (uint8_t)value;
+    return true;
+  case PITCH:
+    note->pitch = (uint8_t)value;
+    return true;
+  case VELOCITY:
+    note->velocity = (uint8_t)value;
+    return true;
+  default:
+    if (take->annotations[i].song == CQ_NOWHERE) {
+      return value == 0;
+    }
+    take->annotations[i].song = value + (i ? song_in_step(take, i) : 0);
+    return llabs(take->annotations[i].song) <= CQ_FURTHEST_SONG_TICK;
+  }
+}
+
+// Each timing says how many notes keep to it.
+static void write_timings(const cq_note* notes, size_t count, cq_bytes* bytes)
+{
+  for (size_t first = 0, end = 1; first < count; first = end++) {
+    const cq_note* note = &notes[first];
+    while (end < count && notes[end].tempo == note->tempo &&
+           cq_metre_equals(notes[end].metre, note->metre) &&
+           notes[end].in_bar == in_bar_in_step(&notes[end])) {
+      ++end;
+    }
+    cq_put_unsigned(bytes, end - first - 1);
+    cq_put_float(bytes, note->tempo);
+    cq_put_signed(bytes, note->metre.count);
+    cq_put_signed(bytes, note->metre.unit);
+    cq_put_signed(bytes, note->in_bar);
+  }
+}
+
+static void read_timings(cq_note* notes, size_t count, cq_reader* reader)
+{
+  for (size_t first = 0; first < count;) {
+    const size_t end = first + 1 + (size_t)cq_get_unsigned(reader, count - first - 1);
+    const float tempo = cq_get_float(reader);
+    cq_metre metre;
+    metre.count = (uint8_t)cq_get_signed(reader, 1, UINT8_MAX);
+    metre.unit = (uint8_t)cq_get_signed(reader, 1, 64);
+    reader->failed |= tempo < CQ_SLOWEST_TEMPO || tempo > CQ_FASTEST_TEMPO;
+    if (reader->failed) {
+      return;
+    }
+    const int32_t in_bar = (int32_t)cq_get_signed(reader, 0, cq_metre_bar(metre) - 1);
+    for (size_t i = first; i < end; ++i) {
+      notes[i].tempo = tempo;
+      notes[i].metre = metre;
+      notes[i].in_bar = i == first ? in_bar : in_bar_in_step(&notes[i]);
+    }
+    first = end;
+  }
+}
+
+// An open take has no percepts for its last notes, and then none are written.
+static void write_percepts(const cq_takes* takes, cq_bytes* body)
+{
+  const cq_stored_take* last =
+      takes->note_count < LEAST_WITH_PERCEPTS ? NULL : takes->spans[takes->span_count - 1].take;
+  if (!last || last->perceived < last->count) {
+    return;
+  }
+  cq_put_unsigned(body, CQ_LISTENER_STAMP);
+  for (size_t byte = 0; byte < CQ_PERCEPT_SIZE; ++byte) {
+    for (size_t t = 0; t < takes->span_count; ++t) {
+      const cq_stored_take* take = takes->spans[t].take;
+      for (size_t i = 0; i < take->count; ++i) {
+        cq_put(body, &take->annotations[i].percept.bytes[byte], 1);
+      }
+    }
+  }
+}
+
+static cq_status read_percepts(cq_takes* takes, cq_reader* reader)
+{
+  if (!reader->left || cq_get_unsigned(reader, UINT32_MAX) != CQ_LISTENER_STAMP) {
+    return reader->failed ? CQ_DAMAGED : CQ_OK;
+  }
+  if (reader->left != CQ_PERCEPT_SIZE * takes->note_count) {
+    return CQ_DAMAGED;
+  }
+  const uint8_t* first_byte = reader->data;
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    cq_stored_take* take = takes->spans[t].take;
+    for (; take->perceived < take->count; ++take->perceived, ++first_byte) {
+      cq_percept percept;
+      for (size_t byte = 0; byte < CQ_PERCEPT_SIZE; ++byte) {
+        percept.bytes[byte] = first_byte[byte * takes->note_count];
+      }
+      if (!cq_percept_is_valid(percept)) {
+        return CQ_DAMAGED;
+      }
+      take->annotations[take->perceived].percept = percept;
+    }
+  }
+  return CQ_OK;
+}
+
+static void write_body(const cq_takes* takes, cq_bytes* body)
+{
+  const cq_take_span* const spans = takes->spans;
+  cq_put_unsigned(body, takes->span_count);
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    cq_put_signed(body, (int64_t)spans[t].take->count);
+    cq_put_unsigned(body, spans[t].take->origin);
+    cq_put_unsigned(body, spans[t].take->annotations->song != CQ_NOWHERE);
+  }
+  for (column which = GAP; which < COLUMNS; ++which) {
+    for (size_t t = 0; t < takes->span_count; ++t) {
+      for (size_t i = 0; i < spans[t].take->count; ++i) {
+        cq_put_signed(body, cell(spans[t].take, i, which));
+      }
+    }
+  }
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    write_timings(spans[t].take->notes, spans[t].take->count, body);
+  }
+  write_percepts(takes, body);
+}
+
+static cq_status read_spans(cq_takes* takes, cq_reader* reader)
+{
+  for (uint64_t left = cq_get_unsigned(reader, CQ_MOST_JOURNAL_NOTES); left; --left) {
+    const size_t room = CQ_MIN(CQ_MOST_JOURNAL_NOTES - takes->note_count, reader->left);
+    const size_t count = (size_t)cq_get_signed(reader, 1, (int64_t)room);
+    const cq_origin origin = (cq_origin)cq_get_unsigned(reader, CQ_ORIGIN_REJECTED);
+    const cq_ticks song = cq_get_unsigned(reader, 1) ? 0 : CQ_NOWHERE;
+    if (reader->failed) {
+      return CQ_DAMAGED;
+    }
+    cq_stored_take* take = cq_takes_open(takes, origin, count);
+    if (!take) {
+      return CQ_NO_MEMORY;
+    }
+    for (; take->count < count; ++take->count, ++takes->note_count) {
+      take->notes[take->count] = (cq_note){0};
+      take->annotations[take->count] = (cq_annotation){.song = song};
+    }
+  }
+  return CQ_OK;
+}
+
+static cq_status read_body(cq_takes* takes, cq_reader* reader)
+{
+  const cq_status status = read_spans(takes, reader);
+  if (status != CQ_OK) {
+    return status;
+  }
+  const cq_take_span* const spans = takes->spans;
+  for (column which = GAP; which < COLUMNS; ++which) {
+    for (size_t t = 0; t < takes->span_count; ++t) {
+      for (size_t i = 0; i < spans[t].take->count; ++i) {
+        const int64_t value = cq_get_signed(reader, bounds[which][0], bounds[which][1]);
+        if (reader->failed || !set_cell(spans[t].take, i, which, value)) {
+          return CQ_DAMAGED;
+        }
+      }
+    }
+  }
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    read_timings(spans[t].take->notes, spans[t].take->count, reader);
+  }
+  return reader->failed ? CQ_DAMAGED : read_percepts(takes, reader);
+}
+
+cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes)
+{
+  cq_bytes body = {0};
+  write_body(takes, &body);
+  const cq_status status = cq_envelope_seal(&envelope, &body, bytes);
+  free(body.data);
+  return status;
+}
+
+cq_status cq_takes_read(cq_takes* takes, const void* data, size_t size)
+{
+  cq_bytes body = {0};
+  cq_status status = cq_envelope_open(&envelope, data, size, &body);
+  if (status == CQ_OK) {
+    status = read_body(takes, &(cq_reader){body.data, body.size, false});
+  }
+  free(body.data);
+  return status;
+}

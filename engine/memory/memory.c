@@ -1,0 +1,212 @@
+#include "consequent/memory.h"
+
+#include "memory/habits/habits.h"
+#include "memory/learner.h"
+
+#include <stdlib.h>
+
+// Each is about a millisecond's work in a small memory, where learning is slowest.
+enum {
+  NOTES_A_STEP = 96,
+  PERCEIVED_A_STEP = 256,
+  TONES_A_STEP = 192,
+};
+
+struct cq_memory {
+  cq_journal* journal;
+  size_t horizon;
+  size_t rejected; // Notes that the horizon does not count. Counted again after an edit
+  cq_learner* present;
+  cq_learner* next; // NULL unless a model is being built
+  bool edited;      // The present model is of another journal, and learns no more
+};
+
+static void drop_next(cq_memory* memory)
+{
+  cq_learner_free(memory->next);
+  memory->next = NULL;
+}
+
+// A quarter of the horizon fades at a time, since each step means building the model again.
+static size_t faded_notes(const cq_memory* memory)
+{
+  const size_t count = cq_journal_note_count(memory->journal) - memory->rejected;
+  const size_t step = (memory->horizon + 3) / 4;
+  return step && count > memory->horizon ? (count - memory->horizon) / step * step : 0;
+}
+
+static cq_status follow_journal(cq_memory* memory, cq_status status)
+{
+  return memory->edited ? status
+                        : cq_first_fault(status, cq_learner_follow(memory->present, memory->journal,
+                                                                   NOTES_A_STEP));
+}
+
+// A learner that is not asked anything until it has caught up with the journal.
+static cq_learner* new_pupil(cq_memory* memory)
+{
+  const cq_journal* journal = memory->journal;
+  const size_t takes = cq_journal_take_count(journal);
+  size_t closed = 0;
+  memory->rejected = 0;
+  for (size_t t = 0; t < takes; ++t) {
+    const cq_take take = cq_journal_take(journal, t);
+    if (take.origin == CQ_ORIGIN_REJECTED) {
+      memory->rejected += take.count;
+    } else if (t + cq_journal_is_open(journal) < takes) {
+      closed += take.count;
+    }
+  }
+  const size_t faded = faded_notes(memory);
+  cq_learner* learner = cq_learner_new(faded);
+  if (learner && closed > faded) {
+    cq_miner_expect(&learner->miner, closed - faded);
+  }
+  return learner;
+}
+
+cq_memory* cq_memory_new(cq_journal* journal)
+{
+  cq_memory* memory = calloc(1, sizeof(cq_memory));
+  if (!memory) {
+    cq_journal_free(journal);
+    return NULL;
+  }
+  memory->journal = journal;
+  memory->present = journal ? new_pupil(memory) : NULL;
+  if (!memory->present || cq_learner_follow(memory->present, journal, SIZE_MAX) != CQ_OK) {
+    cq_memory_free(memory);
+    return NULL;
+  }
+  cq_habits_study_on(memory->present->model->habits, SIZE_MAX);
+  return memory;
+}
+
+void cq_memory_free(cq_memory* memory)
+{
+  if (memory) {
+    cq_learner_free(memory->present);
+    cq_learner_free(memory->next);
+    cq_journal_free(memory->journal);
+    free(memory);
+  }
+}
+
+cq_status cq_memory_read(const void* data, size_t size, cq_memory** memory)
+{
+  cq_journal* journal = NULL;
+  const cq_status status = cq_journal_read(data, size, &journal);
+  *memory = status == CQ_OK ? cq_memory_new(journal) : NULL;
+  return *memory ? CQ_OK : cq_first_fault(status, CQ_NO_MEMORY);
+}
+
+cq_status cq_memory_record(cq_memory* memory, const cq_played* played)
+{
+  return follow_journal(memory, cq_journal_record(memory->journal, played));
+}
+
+cq_status cq_memory_end_take(cq_memory* memory)
+{
+  return follow_journal(memory, cq_journal_end_take(memory->journal));
+}
+
+cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t count,
+                             cq_origin origin)
+{
+  const cq_status status = cq_journal_begin_adding(memory->journal, notes, count, origin);
+  memory->rejected += status == CQ_OK && origin == CQ_ORIGIN_REJECTED ? count : 0;
+  return status;
+}
+
+// The habits that have a study under way, or NULL.
+static cq_habits* studying(const cq_memory* memory)
+{
+  if (cq_habits_are_studying(memory->present->model->habits)) {
+    return memory->present->model->habits;
+  }
+  cq_habits* next = memory->next ? memory->next->model->habits : NULL;
+  return next && cq_habits_are_studying(next) ? next : NULL;
+}
+
+bool cq_memory_is_busy(const cq_memory* memory)
+{
+  return studying(memory) || cq_journal_is_adding(memory->journal) ||
+         (!memory->edited && !cq_learner_has_caught_up(memory->present, memory->journal));
+}
+
+cq_status cq_memory_step(cq_memory* memory)
+{
+  if (studying(memory)) {
+    cq_habits_study_on(studying(memory), TONES_A_STEP);
+  } else if (cq_journal_is_adding(memory->journal)) {
+    cq_journal_add_on(memory->journal, PERCEIVED_A_STEP);
+  } else {
+    return follow_journal(memory, CQ_OK);
+  }
+  return CQ_OK;
+}
+
+cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal)
+{
+  cq_journal* old = memory->journal;
+  drop_next(memory);
+  memory->journal = journal;
+  memory->edited = true;
+  return old;
+}
+
+cq_status cq_memory_exchange(cq_memory* memory, size_t first, size_t end, cq_journal* other)
+{
+  const cq_status status = cq_journal_exchange(memory->journal, first, end, other);
+  if (status == CQ_OK) {
+    cq_memory_replace_journal(memory, memory->journal);
+  }
+  return status;
+}
+
+void cq_memory_set_horizon(cq_memory* memory, size_t notes)
+{
+  if (notes != memory->horizon) {
+    memory->horizon = notes;
+    drop_next(memory);
+  }
+}
+
+bool cq_memory_is_stale(const cq_memory* memory)
+{
+  return memory->edited || memory->present->faded != faded_notes(memory);
+}
+
+cq_status cq_memory_rebuild(cq_memory* memory, size_t most_notes)
+{
+  if (!cq_memory_is_stale(memory)) {
+    return CQ_OK;
+  }
+  memory->next = memory->next ? memory->next : new_pupil(memory);
+  const cq_status status =
+      memory->next ? cq_learner_follow(memory->next, memory->journal, most_notes) : CQ_NO_MEMORY;
+  if (status != CQ_OK) {
+    drop_next(memory);
+  } else if (cq_learner_has_caught_up(memory->next, memory->journal)) {
+    cq_learner_free(memory->present);
+    memory->present = memory->next;
+    memory->next = NULL;
+    memory->edited = false;
+  }
+  return status;
+}
+
+const cq_journal* cq_memory_journal(const cq_memory* memory)
+{
+  return memory->journal;
+}
+
+const cq_model* cq_memory_model(const cq_memory* memory)
+{
+  return memory->present->model;
+}
+
+const cq_catalogue* cq_memory_motifs(const cq_memory* memory)
+{
+  return &memory->present->miner.catalogue;
+}

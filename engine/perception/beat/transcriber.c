@@ -1,0 +1,465 @@
+#include "perception/beat/transcriber.h"
+
+#include "consequent/base.h"
+#include "perception/beat/follower.h"
+#include "perception/beat/quantiser.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  ROOM = CQ_TRANSCRIBER_NOTES + 1,
+  MOST_IN_BEAT = 128,
+  FINEST_STEP = CQ_QUARTER / 48, // Divides 32nd notes, sextuplets, and bars down to 1/64
+};
+
+typedef struct {
+  cq_played played;
+  cq_ticks ticks;     // When it was struck, on the clock
+  size_t attack;      // Its number, while the player is followed
+  float held_seconds; // Once the key is up
+  bool held;
+  bool in_chord;
+  bool followed; // Written on the player's beat, so its length counts at its own tempo
+} waiting;
+
+struct cq_transcriber {
+  cq_transport transport;
+  cq_moment clock_set;
+  cq_moment now;
+  cq_ticks lead;   // Of the notes' timeline over the clock, on the host's grid
+  bool following;  // The player's clock is chosen
+  bool own_grid;   // The last note was written on the player's beat
+  bool fits_clock; // All of this phrase lies exactly on the host's grid
+  cq_quantiser quantiser;
+  double chord_start;
+  double last_strike;
+  cq_ticks latest;   // The latest onset written
+  cq_ticks frontier; // No later note will be written before this
+  // notes[first..written) have their onsets and are sorted; notes[written..end) are as played.
+  size_t first;
+  size_t due; // Notes before this leave as they stand
+  size_t written;
+  size_t end;
+  cq_follower follower;
+  waiting notes[ROOM];
+};
+
+cq_transcriber* cq_transcriber_new(void)
+{
+  cq_transcriber* self = calloc(1, sizeof *self);
+  if (self) {
+    self->transport =
+        (cq_transport){.song = CQ_NOWHERE, .tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}};
+    self->latest = self->frontier = INT64_MIN;
+    self->last_strike = -INFINITY;
+    cq_quantiser_reset(&self->quantiser);
+  }
+  return self;
+}
+
+void cq_transcriber_free(cq_transcriber* transcriber)
+{
+  free(transcriber);
+}
+
+void cq_transcriber_copy(cq_transcriber* to, const cq_transcriber* from)
+{
+  const size_t used = !from->following ? offsetof(cq_transcriber, follower)
+                      : from->follower.tracker.attacks.count == 0
+                          ? offsetof(cq_transcriber, follower.tracker.beam)
+                          : offsetof(cq_transcriber, notes);
+  memcpy(to, from, used);
+  memcpy(to->notes + from->first, from->notes + from->first,
+         (from->end - from->first) * sizeof(waiting));
+}
+
+static float rounded_tempo(float tempo)
+{
+  return rintf(tempo * 100.0F) / 100.0F;
+}
+
+// The span that takes one division: the beat, or a part of it if it is long.
+static int32_t span_of(cq_metre metre)
+{
+  const int32_t longest = 3 * CQ_QUARTER / 2;
+  const int32_t unit = 4 * CQ_QUARTER / metre.unit;
+  return cq_metre_beat(metre) <= longest ? cq_metre_beat(metre)
+         : unit <= longest               ? unit
+                                         : CQ_QUARTER;
+}
+
+static cq_ticks span_start(const cq_transcriber* self, cq_ticks ticks)
+{
+  const cq_ticks bar_line = self->transport.bar_line;
+  return bar_line + cq_floor_to(ticks - bar_line, span_of(self->transport.metre));
+}
+
+static void place_in_bar(const cq_transcriber* self, cq_note* note, cq_ticks onset)
+{
+  const cq_ticks since = onset - self->transport.bar_line;
+  note->metre = self->transport.metre;
+  note->in_bar = (int32_t)(since - cq_floor_to(since, cq_metre_bar(note->metre)));
+}
+
+// Sorts the first unwritten note, which now has its onset, in among the written.
+static void admit(cq_transcriber* self)
+{
+  const waiting entry = self->notes[self->written];
+  const cq_note* note = &entry.played.note;
+  size_t i = self->written++;
+  for (; i > self->due && i > self->first; --i) {
+    const cq_note* before = &self->notes[i - 1].played.note;
+    if (before->onset < note->onset ||
+        (before->onset == note->onset && before->pitch <= note->pitch)) {
+      break;
+    }
+    self->notes[i] = self->notes[i - 1];
+  }
+  self->notes[i] = entry;
+  self->latest = note->onset > self->latest ? note->onset : self->latest;
+}
+
+// Writes the first unwritten note at `onset` on the clock.
+static void write_on_clock(cq_transcriber* self, cq_ticks onset, bool exact)
+{
+  waiting* entry = &self->notes[self->written];
+  cq_note* note = &entry->played.note;
+  place_in_bar(self, note, onset);
+  if (onset >= self->clock_set.ticks) {
+    note->tempo = rounded_tempo(self->transport.tempo);
+  }
+  note->onset = CQ_MAX(onset + self->lead, self->frontier);
+  note->deviation = exact ? 0 : (int32_t)(entry->ticks - onset);
+  admit(self);
+}
+
+// Quantises all the unwritten notes, which lie in one of the host's beats.
+static void write_beat(cq_transcriber* self)
+{
+  const size_t count = self->end - self->written;
+  if (count == 0) {
+    return;
+  }
+  const waiting* notes = self->notes + self->written;
+  const cq_ticks start = span_start(self, notes[0].ticks);
+  cq_onset onsets[MOST_IN_BEAT];
+  for (size_t i = 0; i < count; ++i) {
+    onsets[i] =
+        (cq_onset){.played = (int32_t)(notes[i].ticks - start), .in_chord = notes[i].in_chord};
+  }
+  cq_quantise_beat(&self->quantiser, span_of(self->transport.metre), self->transport.tempo, onsets,
+                   count);
+  for (size_t i = 0; i < count; ++i) {
+    write_on_clock(self, start + onsets[i].written, onsets[i].exact);
+  }
+}
+
+static void set_length(waiting* entry, double ticks)
+{
+  entry->played.note.length = (int32_t)lrint(CQ_CLAMP(ticks, 1, CQ_LONGEST_NOTE));
+}
+
+static void release(waiting* entry, cq_moment now)
+{
+  entry->held = false;
+  entry->held_seconds = (float)(now.seconds - entry->played.seconds);
+  set_length(entry, entry->followed
+                        ? entry->held_seconds / cq_seconds_per_tick(entry->played.note.tempo)
+                        : (double)(now.ticks - entry->ticks));
+}
+
+// The nearest multiple of `step` on the host's grid.
+static cq_ticks nearest_place(const cq_transcriber* self, cq_ticks ticks, cq_ticks step)
+{
+  const cq_ticks bar_line = self->transport.bar_line;
+  return bar_line + cq_floor_to(ticks - bar_line + step / 2, step);
+}
+
+static bool is_exactly_on(const cq_transcriber* self, cq_ticks ticks, cq_ticks step)
+{
+  return llabs(ticks - nearest_place(self, ticks, step)) <= CQ_ROUNDING_TICKS;
+}
+
+// Moves the timeline ahead of the clock if a fast player has left it there.
+static void return_to_clock(cq_transcriber* self, cq_ticks ticks)
+{
+  if (self->own_grid) {
+    self->own_grid = false;
+    self->lead = cq_ceil_to(CQ_MAX(self->latest - ticks, 0), cq_metre_bar(self->transport.metre));
+  }
+}
+
+// The host's grid at a moment, for a followed phrase to go on from.
+static cq_beat_mark clock_mark(const cq_transcriber* self, cq_ticks ticks, double seconds)
+{
+  cq_note note = {0};
+  place_in_bar(self, &note, ticks);
+  return (cq_beat_mark){ticks + self->lead, seconds, note.in_bar, self->transport.tempo,
+                        note.metre};
+}
+
+// Writes the first unwritten note where the tracker hears it. What lies exactly on the host's grid
+// and is heard in its tempo, or at half or double that, comes from a sequencer, and stays there.
+static void write_followed(cq_transcriber* self)
+{
+  waiting* entry = &self->notes[self->written];
+  cq_note* note = &entry->played.note;
+  cq_follower* follower = &self->follower;
+  if (entry->attack == 0 && follower->next == 0 && !self->own_grid) {
+    follower->mark = clock_mark(self, entry->ticks, entry->played.seconds);
+  }
+  cq_follower_write(follower, entry->attack);
+  const float octaves = log2f(follower->mark.tempo / self->transport.tempo);
+  if (self->fits_clock && fabsf(octaves - rintf(octaves)) < 0.01F) {
+    // The host may have told of another bar line since the note was found to be exact.
+    const cq_ticks onset = nearest_place(self, entry->ticks, FINEST_STEP);
+    return_to_clock(self, onset);
+    follower->mark = clock_mark(self, onset, entry->played.seconds);
+    write_on_clock(self, onset, true);
+  } else {
+    const double tick = cq_seconds_per_tick(follower->mark.tempo);
+    const double deviation = (entry->played.seconds - follower->mark.seconds) / tick;
+    follower->mark.onset = CQ_MAX(follower->mark.onset, self->latest);
+    note->onset = follower->mark.onset;
+    note->deviation = fabs(deviation) <= CQ_ROUNDING_TICKS ? 0 : (int32_t)lrint(deviation);
+    note->in_bar = follower->mark.in_bar;
+    note->metre = follower->mark.metre;
+    note->tempo = follower->steady_tempo;
+    entry->followed = self->own_grid = true;
+    set_length(entry, entry->held_seconds / cq_seconds_per_tick(note->tempo));
+    admit(self);
+  }
+  self->frontier = self->latest;
+}
+
+static cq_beat_guess guess_of(const cq_transport* transport)
+{
+  return (cq_beat_guess){.tempo = transport->tempo, .metre = transport->metre};
+}
+
+// Writes all that is unwritten. A followed phrase is over, and leaves its tempo as the next guess.
+static void write_all(cq_transcriber* self)
+{
+  cq_tracker* tracker = &self->follower.tracker;
+  if (!self->following) {
+    write_beat(self);
+  } else if (tracker->attacks.count > 0) {
+    cq_tracker_finish(tracker, self->now.seconds);
+    while (self->written < self->end) {
+      write_followed(self);
+    }
+    cq_follower_start(&self->follower,
+                      self->own_grid ? cq_tracker_guess(tracker) : guess_of(&self->transport));
+  }
+}
+
+static bool joins_chord(const cq_transcriber* self, cq_moment now)
+{
+  return cq_struck_together(now.seconds, self->last_strike, self->chord_start);
+}
+
+// Writes what will no longer be revised.
+static void advance(cq_transcriber* self, cq_moment now)
+{
+  self->now = now;
+  if (self->following) {
+    if (cq_tracker_is_lost(&self->follower.tracker, now.seconds)) {
+      write_all(self);
+      self->frontier = self->latest + 1;
+    }
+    while (
+        self->written < self->end &&
+        cq_follower_is_settled(&self->follower, self->notes[self->written].attack, now.seconds)) {
+      write_followed(self);
+    }
+    return;
+  }
+  const cq_ticks start = span_start(self, now.ticks);
+  if (self->written == self->end ||
+      (self->notes[self->written].ticks < start && !joins_chord(self, now))) {
+    write_beat(self);
+    self->frontier = CQ_MAX(start + self->lead, self->frontier);
+  }
+}
+
+static bool same_grid(const cq_transport* a, const cq_transport* b)
+{
+  const cq_ticks shift = b->bar_line - a->bar_line + CQ_ROUNDING_TICKS;
+  return cq_metre_equals(a->metre, b->metre) &&
+         shift - cq_floor_to(shift, cq_metre_bar(a->metre)) <= 2 * CQ_ROUNDING_TICKS;
+}
+
+// A note that anticipated a change of the clock belongs to the new bar.
+static void rebar(cq_transcriber* self, cq_moment now)
+{
+  for (size_t i = self->written; i > self->first && i > self->due; --i) {
+    cq_note* note = &self->notes[i - 1].played.note;
+    const cq_ticks onset = note->onset - self->lead;
+    if (onset < now.ticks - CQ_ROUNDING_TICKS || self->notes[i - 1].followed) {
+      break;
+    }
+    place_in_bar(self, note, CQ_MAX(onset, now.ticks));
+    note->tempo = rounded_tempo(self->transport.tempo);
+  }
+}
+
+void cq_transcriber_set_clock(cq_transcriber* self, cq_moment now, const cq_transport* transport,
+                              bool follow_player)
+{
+  const bool moved = !same_grid(&self->transport, transport);
+  const bool located = transport->change == CQ_TRANSPORT_LOCATE;
+  const bool switched = follow_player != self->following;
+  const bool retimed = transport->tempo != self->transport.tempo ||
+                       !cq_metre_equals(transport->metre, self->transport.metre);
+  self->now = now;
+  if (switched || located || (moved && !self->following)) {
+    write_all(self);
+  }
+  self->transport = *transport;
+  self->clock_set = now;
+  self->following = follow_player;
+  self->fits_clock = self->fits_clock && !moved && !retimed;
+  if (switched || located) {
+    cq_quantiser_reset(&self->quantiser);
+  }
+  if (!follow_player) {
+    return_to_clock(self, now.ticks);
+    rebar(self, now);
+  } else if (switched || located || (retimed && self->follower.tracker.attacks.count == 0)) {
+    return_to_clock(self, now.ticks);
+    cq_follower_start(&self->follower, guess_of(transport));
+  }
+}
+
+void cq_transcriber_key_up(cq_transcriber* self, cq_moment now, uint8_t channel, uint8_t pitch)
+{
+  for (size_t i = self->end; i > self->first; --i) {
+    waiting* entry = &self->notes[i - 1];
+    if (entry->held && entry->played.note.pitch == pitch && entry->played.note.channel == channel) {
+      release(entry, now);
+      if (self->following && channel != CQ_DRUM_CHANNEL) {
+        cq_tracker_key_up(&self->follower.tracker, now.seconds, pitch);
+      }
+      break;
+    }
+  }
+  advance(self, now);
+}
+
+// Lets the notes before `end` leave as they stand.
+static void settle(cq_transcriber* self, size_t end)
+{
+  while (self->following && self->written < end) {
+    write_followed(self);
+  }
+  if (self->written < end) {
+    write_beat(self);
+  }
+  for (size_t i = self->first; i < end; ++i) {
+    if (self->notes[i].held) {
+      release(&self->notes[i], self->now);
+    }
+    const cq_ticks onset = self->notes[i].played.note.onset;
+    self->frontier = onset > self->frontier ? onset : self->frontier;
+  }
+  self->due = end > self->due ? end : self->due;
+}
+
+static void make_room(cq_transcriber* self)
+{
+  if (!self->following && self->end - self->written == MOST_IN_BEAT) {
+    write_beat(self);
+  }
+  if (self->end - self->first == ROOM) {
+    ++self->first; // The caller did not take it
+  }
+  if (self->end - self->first == CQ_TRANSCRIBER_NOTES) {
+    settle(self, self->first + 1);
+  }
+  if (self->end == ROOM) {
+    const size_t gone = self->first;
+    memmove(self->notes, self->notes + gone, (self->end - gone) * sizeof(waiting));
+    self->first = 0;
+    self->due = self->due > gone ? self->due - gone : 0;
+    self->written -= gone;
+    self->end -= gone;
+  }
+}
+
+void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channel, uint8_t pitch,
+                             uint8_t velocity, uint32_t tag)
+{
+  cq_transcriber_key_up(self, now, channel, pitch);
+  make_room(self);
+  const bool in_chord = joins_chord(self, now);
+  self->chord_start = in_chord ? self->chord_start : now.seconds;
+  self->last_strike = now.seconds;
+  size_t attack = 0;
+  if (self->following) {
+    cq_tracker* tracker = &self->follower.tracker;
+    self->fits_clock = tracker->attacks.count == 0
+                           ? is_exactly_on(self, now.ticks, CQ_QUARTER / 2)
+                           : self->fits_clock && (is_exactly_on(self, now.ticks, CQ_QUARTER / 8) ||
+                                                  is_exactly_on(self, now.ticks, CQ_QUARTER / 6));
+    cq_tracker_key_down(tracker, now.seconds, pitch, velocity, channel == CQ_DRUM_CHANNEL);
+    attack = tracker->attacks.count - 1;
+  }
+  const cq_ticks song = self->transport.song;
+  self->notes[self->end++] = (waiting){
+      .played = {.note = {.tempo = rounded_tempo(self->transport.tempo),
+                          .channel = channel,
+                          .pitch = pitch,
+                          .velocity = velocity},
+                 .song = song == CQ_NOWHERE ? song : song + now.ticks - self->clock_set.ticks,
+                 .seconds = now.seconds,
+                 .tag = tag},
+      .ticks = now.ticks,
+      .attack = attack,
+      .held = true,
+      .in_chord = in_chord,
+  };
+}
+
+void cq_transcriber_flush(cq_transcriber* self, cq_moment now)
+{
+  self->now = now;
+  write_all(self);
+  settle(self, self->end);
+  self->frontier = self->latest;
+  self->last_strike = -INFINITY;
+  cq_quantiser_reset(&self->quantiser);
+}
+
+bool cq_transcriber_next(cq_transcriber* self, cq_played* played)
+{
+  if (self->first == self->written) {
+    return false;
+  }
+  waiting* entry = &self->notes[self->first];
+  if (entry->held && self->now.ticks - entry->ticks >= CQ_LONGEST_NOTE) {
+    release(entry, self->now);
+  }
+  if (self->first >= self->due && (entry->held || entry->played.note.onset >= self->frontier)) {
+    return false;
+  }
+  *played = entry->played;
+  ++self->first;
+  return true;
+}
+
+cq_grid cq_transcriber_grid(const cq_transcriber* self)
+{
+  const cq_transport* transport = &self->transport;
+  if (!self->own_grid) {
+    return (cq_grid){transport->bar_line + self->lead, (double)transport->bar_line, 1.0,
+                     transport->tempo, transport->metre};
+  }
+  const cq_beat_mark* mark = &self->follower.mark;
+  const double stretch = (double)transport->tempo / mark->tempo;
+  const double ago = (self->now.seconds - mark->seconds) / cq_seconds_per_tick(transport->tempo);
+  return (cq_grid){mark->onset - mark->in_bar,
+                   (double)self->now.ticks - ago - mark->in_bar * stretch, stretch, mark->tempo,
+                   mark->metre};
+}

@@ -1,0 +1,92 @@
+#include "perception/key/key_finder.h"
+
+static const double longest_wait_seconds = 3.0;
+
+// A new key must be many times likelier than the one in force, or keys would flicker. Until some
+// key has been proved, there is less to defend.
+static const float modulation_odds = 12.0F;
+static const float opening_odds = 2.0F;
+static const float proof = 0.9F;
+
+void cq_key_finder_init(cq_key_finder* finder)
+{
+  *finder = (cq_key_finder){.last = cq_key_of_mode(0, CQ_IONIAN)};
+  cq_key_belief_init(&finder->belief);
+}
+
+static void follow_belief(cq_key_finder* finder)
+{
+  const cq_key_belief* belief = &finder->belief;
+  const int best = cq_key_belief_best(belief);
+  const float odds = finder->proved ? modulation_odds : opening_odds;
+  finder->proved |= belief->of[finder->key] >= proof;
+  if (finder->settled > 0 && (belief->of[best] < odds * belief->of[finder->key] ||
+                              belief->since[best] > finder->settled)) {
+    return;
+  }
+  finder->key = best;
+  unsigned held = 0;
+  for (uint32_t i = finder->queue.settled; i != finder->queue.heard; ++i) {
+    const cq_note* note = &cq_heard_queue_at(&finder->queue, i)->note;
+    held |= cq_note_is_drum(note) ? 0 : 1U << (note->pitch % 12U);
+  }
+  cq_scale_in_use_modulate(&finder->scale, best, held);
+}
+
+// Settles the notes that have waited long enough, or all. Those that settle together have the same
+// evidence, so the key is described again only if it changes.
+static void settle(cq_key_finder* finder, bool all)
+{
+  cq_heard_queue* queue = &finder->queue;
+  int described = -1;
+  while (queue->settled != queue->heard &&
+         (all || cq_heard_queue_is_due(queue, longest_wait_seconds))) {
+    cq_heard* heard = cq_heard_queue_at(queue, queue->settled);
+    if (cq_note_is_drum(&heard->note)) {
+      heard->key = finder->last;
+      heard->key.confidence = 0.0F;
+    } else {
+      follow_belief(finder);
+      if (described != finder->key) {
+        described = finder->key;
+        finder->last = cq_scale_in_use_key(&finder->scale, finder->key);
+      }
+      heard->key = finder->last;
+      ++finder->settled;
+    }
+    ++queue->settled;
+  }
+}
+
+void cq_key_finder_hear(cq_key_finder* finder, const cq_heard* heard)
+{
+  cq_heard_queue_push(&finder->queue, heard);
+  if (!cq_note_is_drum(&heard->note)) {
+    cq_key_belief_hear(&finder->belief, heard);
+    cq_scale_in_use_hear(&finder->scale, &heard->note);
+    cq_main_key_hear(&finder->main, &finder->belief, &heard->note);
+  }
+  settle(finder, false);
+}
+
+void cq_key_finder_flush(cq_key_finder* finder)
+{
+  settle(finder, true);
+}
+
+bool cq_key_finder_next(cq_key_finder* finder, cq_heard* heard)
+{
+  return cq_heard_queue_next(&finder->queue, heard);
+}
+
+cq_key cq_key_finder_main_key(const cq_key_finder* finder)
+{
+  if (finder->belief.context.notes == 0) {
+    cq_key none = cq_key_of_mode(0, CQ_IONIAN);
+    none.confidence = 0.0F;
+    return none;
+  }
+  const cq_scale_in_use whole =
+      cq_scale_in_use_of_piece(finder->main.lengths, finder->belief.context.notes);
+  return cq_scale_in_use_key(&whole, cq_main_key_best(&finder->main, &finder->belief));
+}

@@ -1,0 +1,32 @@
+// How well a note carries a melodic line on: Algorithm 4.2 of J. B. Maxwell, "Generative Music,
+// Cognitive Modelling, and Computer-Assisted Composition in MusiCog and ManuScore" (2014).
+//
+// Where the printed formulas and the prose disagree, this follows the prose: proximity falls with
+// time, a note without a rest loses nothing, and a crossing raises the cost.
+
+#ifndef CQ_PERCEPTION_PHRASES_COHESION_H
+#define CQ_PERCEPTION_PHRASES_COHESION_H
+
+#include "consequent/music.h"
+
+// What cohesion needs to know of a line so far.
+typedef struct {
+  cq_note last;
+  float mean_pitch;
+  float inter_onset; // Seconds from the note before `last`, or 0
+  float detachment;  // The running share of silence between onsets
+  int interval;      // From the note before `last`, or 0
+} cq_line;
+
+cq_line cq_line_start(const cq_note* note);
+void cq_line_extend(cq_line* line, const cq_note* note);
+
+// The cues, each from 0 to 1.
+float cq_return_to_mean(int implicative, int from, int to, float mean_pitch);
+float cq_desain_expectancy(float earlier, float later); // Two times between onsets (Eq. 4.3)
+
+// From 0 to 1, as are `predictability` and `crossing`, the share of the other voices crossed.
+float cq_melodic_cohesion(const cq_line* line, const cq_note* note, float predictability,
+                          float crossing);
+
+#endif

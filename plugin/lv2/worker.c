@@ -1,0 +1,128 @@
+#include "lv2/worker.h"
+
+#include <limits.h>
+#include <string.h>
+#include <threads.h>
+
+// How long to wait for jobs that do not begin. A host may have dropped them.
+enum {
+  CLOSING_MILLISECONDS = 250
+};
+
+// The ring fills only under a flood of cues, and the next that fits replaces the one left out.
+static void send_cue(void* handle, const cq_cue* cue)
+{
+  cq_link* link = handle;
+  cq_ring_write(&link->cues, cue, cq_cue_size(cue->count));
+}
+
+// Likewise, the last table that fitted serves until the next does.
+static void send_replies(void* handle, const cq_replies* replies)
+{
+  cq_link* link = handle;
+  cq_ring_write(&link->replies, replies, sizeof(*replies));
+}
+
+bool cq_worker_init(cq_worker* worker, cq_link* link)
+{
+  worker->link = link;
+  worker->partner = cq_partner_new(send_cue, link);
+  if (worker->partner && pthread_mutex_init(&worker->mutex, NULL)) {
+    cq_partner_free(worker->partner);
+    return false;
+  }
+  if (worker->partner) {
+    cq_partner_set_replies_sink(worker->partner, send_replies, link);
+  }
+  return worker->partner != NULL;
+}
+
+void cq_worker_await_jobs(cq_worker* worker)
+{
+  for (int i = 0; i < CLOSING_MILLISECONDS && atomic_load(&worker->link->unended) > 0; ++i) {
+    pthread_mutex_lock(&worker->mutex);
+    pthread_mutex_unlock(&worker->mutex);
+    thrd_sleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+  }
+}
+
+void cq_worker_destroy(cq_worker* worker)
+{
+  cq_partner_free(worker->partner);
+  cq_network_destroy(&worker->network);
+  cq_viewer_free(&worker->viewer);
+  pthread_mutex_destroy(&worker->mutex);
+}
+
+static void hear_on(cq_worker* worker, long* effort)
+{
+  const cq_event* event = &worker->event;
+  worker->hearing = cq_partner_step(worker->partner, event, effort);
+  if (worker->hearing) {
+    return;
+  }
+  worker->now = event->at;
+  if (event->type == CQ_EVENT_GESTURE) {
+    worker->gesture_changes += memcmp(&worker->gesture, &event->gesture, sizeof(cq_gesture)) != 0;
+    worker->gesture = event->gesture;
+  }
+}
+
+// True if the effort runs out first.
+static bool hear_queue(cq_worker* worker, long most_effort)
+{
+  // Only what is there now, so that it ends however fast events come.
+  cq_ring* events = &worker->link->events;
+  size_t left = cq_ring_used(events) / sizeof(cq_event);
+  for (long effort = 0; effort < most_effort;) {
+    if (!worker->hearing) {
+      if (cq_network_follow(&worker->network, worker->partner, worker->link)) {
+        effort += CQ_JOB_EFFORT;
+        continue;
+      }
+      if (!left) {
+        return false;
+      }
+      cq_ring_read(events, &worker->event, sizeof(cq_event));
+      --left;
+    }
+    hear_on(worker, &effort);
+  }
+  return left || worker->hearing || worker->network.reader.left;
+}
+
+void cq_worker_work(cq_worker* worker)
+{
+  cq_link_uncount_call(worker->link);
+  pthread_mutex_lock(&worker->mutex);
+  atomic_store(&worker->link->busy, hear_queue(worker, CQ_JOB_EFFORT));
+  if (worker->hearing) {
+    pthread_mutex_unlock(&worker->mutex);
+  } else {
+    cq_worker_leave(worker);
+  }
+  atomic_fetch_sub(&worker->link->unended, 1);
+}
+
+void cq_worker_enter(cq_worker* worker)
+{
+  pthread_mutex_lock(&worker->mutex);
+  atomic_store(&worker->link->busy, hear_queue(worker, LONG_MAX));
+}
+
+void cq_worker_leave(cq_worker* worker)
+{
+  const cq_report report = cq_partner_report(worker->partner);
+  cq_status status = report.status;
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && !status; ++slot) {
+    status = worker->restored[slot];
+  }
+  cq_link* link = worker->link;
+  atomic_store(&link->due_seconds, cq_partner_due_seconds(worker->partner));
+  atomic_store(&link->notes_learnt, (unsigned)report.notes_learnt);
+  atomic_store(&link->changes,
+               (unsigned)report.changes + worker->gesture_changes + worker->network.changes);
+  atomic_store(&link->status, (int)cq_first_fault(status, worker->network.status));
+  cq_viewer_serve(&worker->viewer, worker->partner, link, worker->now);
+  pthread_mutex_unlock(&worker->mutex);
+}
