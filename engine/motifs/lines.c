@@ -20,31 +20,32 @@ enum {
   MIRRORS = 4,
 };
 
-static uint32_t next_in_line(const cq_chart* chart, uint32_t note)
+static uint32_t next_in_line(const cq_layout* layout, uint32_t note)
 {
-  const uint32_t next = chart->links[note].next;
-  return next != CQ_NO_NOTE && cq_chart_silence(chart, next) <= LONGEST_REST ? next : CQ_NO_NOTE;
+  const uint32_t next = layout->links[note].next;
+  return next != CQ_NO_NOTE && cq_layout_silence(layout, next) <= LONGEST_REST ? next : CQ_NO_NOTE;
 }
 
 // The steps and, unless it is a performance, the time from one note to another.
-static uint64_t move_between(const cq_chart* chart, uint32_t from, uint32_t to)
+static uint64_t move_between(const cq_layout* layout, uint32_t from, uint32_t to)
 {
-  const cq_ticks gap = chart->performed ? 0 : chart->notes[to].onset - chart->notes[from].onset;
+  const cq_ticks gap = layout->performed ? 0 : layout->notes[to].onset - layout->notes[from].onset;
   return cq_mix(cq_mix(0, (uint64_t)gap),
-                (uint64_t)(chart->notes[to].step - chart->notes[from].step));
+                (uint64_t)(layout->notes[to].step - layout->notes[from].step));
 }
 
 // `bits[i]` is what the melody tells up to its note i, less what it costs to say where it is.
-static void count_bits(const cq_chart* chart, const uint32_t* notes, uint32_t count, float* bits)
+static void count_bits(const cq_layout* layout, const uint32_t* notes, uint32_t count, float* bits)
 {
-  bits[0] = -chart->place_bits;
+  bits[0] = -layout->place_bits;
   for (uint32_t i = 1; i < count; ++i) {
     bool stale = false;
     for (uint32_t back = 1; back <= STALE_MOVES && back < i; ++back) {
-      stale = stale || move_between(chart, notes[i - 1], notes[i]) ==
-                           move_between(chart, notes[i - 1 - back], notes[i - back]);
+      stale = stale || move_between(layout, notes[i - 1], notes[i]) ==
+                           move_between(layout, notes[i - 1 - back], notes[i - back]);
     }
-    bits[i] = bits[i - 1] + cq_chart_bits(chart, notes[i - 1], notes[i]) * (stale ? STALE_MOVE : 1);
+    bits[i] =
+        bits[i - 1] + cq_layout_bits(layout, notes[i - 1], notes[i]) * (stale ? STALE_MOVE : 1);
   }
 }
 
@@ -88,10 +89,10 @@ static int compare_sightings(const void* one, const void* other)
 
 // `taken` is for each note, and then for each chord. An occurrence that moves along with another,
 // in octaves or thirds, is only a doubling and saves nothing.
-static void add_occurrence(cq_patterns* list, const cq_chart* chart, const uint32_t* notes,
+static void add_occurrence(cq_patterns* list, const cq_layout* layout, const uint32_t* notes,
                            uint32_t count, cq_occurrence occurrence, bool* taken)
 {
-  bool* doubled = &taken[chart->count + chart->links[notes[1]].chord];
+  bool* doubled = &taken[layout->count + layout->links[notes[1]].chord];
   occurrence.bits = *doubled ? 0 : occurrence.bits;
   *doubled = true;
   for (uint32_t i = 0; i < count; ++i) {
@@ -113,15 +114,15 @@ static bool is_free(const cq_trace* trace, const bool* taken)
   return shared <= 1;
 }
 
-static float weight_of(const cq_chart* chart, uint32_t first)
+static float weight_of(const cq_layout* layout, uint32_t first)
 {
-  if (!chart->links[first].chord && first + 1 == chart->chords->notes.end) {
+  if (!layout->links[first].chord && first + 1 == layout->chords->notes.end) {
     return OPENING;
   }
-  return cq_chart_silence(chart, first) > 0 ? AFTER_REST : 1;
+  return cq_layout_silence(layout, first) > 0 ? AFTER_REST : 1;
 }
 
-static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t* notes,
+static void search_line(cq_patterns* list, const cq_layout* layout, const uint32_t* notes,
                         uint32_t count, sighting* sightings, bool* taken)
 {
   cq_model_line models[MIRRORS * CQ_PACES];
@@ -129,20 +130,20 @@ static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t
   float bits[CQ_LONGEST_LINE];
   cq_trace trace;
   size_t seen = 0;
-  count_bits(chart, notes, count, bits);
+  count_bits(layout, notes, count, bits);
   for (uint32_t i = 0; i < CQ_COUNT(models); ++i) {
     const cq_transformation how = {.mirror = {i & 1U, i & 2U}, .pace = i / MIRRORS};
-    cq_model_line_of(chart, notes, count, how, &models[i]);
+    cq_model_line_of(layout, notes, count, how, &models[i]);
     const bool audible = !how.mirror.reversed || how.pace == CQ_SAME_PACE;
     limits[i] = audible ? most_faults(&models[i], bits) : -1;
   }
-  for (uint32_t second = 0; second < chart->count; ++second) {
+  for (uint32_t second = 0; second < layout->count; ++second) {
     sightings[seen] = (sighting){second, 0, 0};
     for (uint32_t i = 0; i < CQ_COUNT(models); ++i) {
       if (limits[i] < 0) {
         continue;
       }
-      cq_trace_line(chart, &models[i], second, limits[i], &trace);
+      cq_trace_line(layout, &models[i], second, limits[i], &trace);
       const float saved = saving(&models[i], &trace, count, bits);
       sightings[seen] =
           saved > sightings[seen].bits ? (sighting){second, i, saved} : sightings[seen];
@@ -150,26 +151,26 @@ static void search_line(cq_patterns* list, const cq_chart* chart, const uint32_t
     seen += sightings[seen].bits > 0;
   }
   qsort(sightings, seen, sizeof *sightings, compare_sightings);
-  add_occurrence(list, chart, notes, count, (cq_occurrence){.bits = bits[count - 1]}, taken);
+  add_occurrence(list, layout, notes, count, (cq_occurrence){.bits = bits[count - 1]}, taken);
   for (const sighting* next = sightings; next < sightings + seen; ++next) {
-    cq_trace_line(chart, &models[next->model], next->second, limits[next->model], &trace);
+    cq_trace_line(layout, &models[next->model], next->second, limits[next->model], &trace);
     if (is_free(&trace, taken)) {
       const cq_occurrence occurrence = {
-          .how = cq_trace_transformation(chart, &models[next->model], &trace), .bits = next->bits};
-      add_occurrence(list, chart, trace.notes, count, occurrence, taken);
+          .how = cq_trace_transformation(layout, &models[next->model], &trace), .bits = next->bits};
+      add_occurrence(list, layout, trace.notes, count, occurrence, taken);
     }
   }
-  cq_patterns_end_pattern(list, CQ_PATTERN_LINE, weight_of(chart, notes[0]));
+  cq_patterns_end_pattern(list, CQ_PATTERN_LINE, weight_of(layout, notes[0]));
 }
 
-void cq_add_line(cq_patterns* list, const cq_chart* chart, const uint32_t* notes, uint32_t count)
+void cq_add_line(cq_patterns* list, const cq_layout* layout, const uint32_t* notes, uint32_t count)
 {
-  sighting* sightings = calloc(chart->count + 1, sizeof *sightings);
-  bool* taken = calloc(chart->count + chart->chord_count, sizeof *taken);
+  sighting* sightings = calloc(layout->count + 1, sizeof *sightings);
+  bool* taken = calloc(layout->count + layout->chord_count, sizeof *taken);
   if (!sightings || !taken) {
     list->status = CQ_NO_MEMORY;
   } else if (count >= CQ_SHORTEST_LINE) {
-    search_line(list, chart, notes, CQ_MIN(count, CQ_LONGEST_LINE), sightings, taken);
+    search_line(list, layout, notes, CQ_MIN(count, CQ_LONGEST_LINE), sightings, taken);
   }
   free(taken);
   free(sightings);
@@ -184,15 +185,15 @@ typedef struct {
 } tally;
 
 // Of occurrences that overlap in a voice, the better one counts.
-static void count_trace(tally* sums, const cq_chart* chart, const cq_model_line* model,
+static void count_trace(tally* sums, const cq_layout* layout, const cq_model_line* model,
                         const cq_trace* trace, const uint32_t* notes, const float* bits)
 {
   const uint32_t second = trace->notes[1];
-  const uint8_t voice = chart->notes[second].voice;
+  const uint8_t voice = layout->notes[second].voice;
   for (uint32_t count = CQ_SHORTEST_LINE, last = second; count <= trace->count; ++count) {
     last = trace->notes[count - 1] == CQ_NO_NOTE ? last : trace->notes[count - 1];
     const bool itself =
-        voice == chart->notes[notes[1]].voice && last > notes[0] && second <= notes[count - 1];
+        voice == layout->notes[notes[1]].voice && last > notes[0] && second <= notes[count - 1];
     const float saved = itself ? 0 : saving(model, trace, count, bits);
     const bool overlaps =
         second <= sums->free_from[count][voice] && sums->last_bits[count][voice] > 0;
@@ -208,22 +209,22 @@ static void count_trace(tally* sums, const cq_chart* chart, const cq_model_line*
 
 // By bits alone a subject would take in whatever follows half its entries, so their count weighs
 // too.
-static uint32_t best_length(const cq_chart* chart, const uint32_t* notes, uint32_t most)
+static uint32_t best_length(const cq_layout* layout, const uint32_t* notes, uint32_t most)
 {
   cq_model_line models[2];
   float limits[2];
   float bits[CQ_LONGEST_LINE];
   tally sums = {0};
-  count_bits(chart, notes, most, bits);
+  count_bits(layout, notes, most, bits);
   for (int i = 0; i < 2; ++i) {
-    cq_model_line_of(chart, notes, most, (cq_transformation){.mirror.inverse = i}, &models[i]);
+    cq_model_line_of(layout, notes, most, (cq_transformation){.mirror.inverse = i}, &models[i]);
     limits[i] = most_faults(&models[i], bits);
   }
-  for (uint32_t second = 0; second < chart->count; ++second) {
+  for (uint32_t second = 0; second < layout->count; ++second) {
     for (int i = 0; i < 2; ++i) {
       cq_trace trace;
-      cq_trace_line(chart, &models[i], second, limits[i], &trace);
-      count_trace(&sums, chart, &models[i], &trace, notes, bits);
+      cq_trace_line(layout, &models[i], second, limits[i], &trace);
+      count_trace(&sums, layout, &models[i], &trace, notes, bits);
     }
   }
   uint32_t best = 0;
@@ -249,27 +250,28 @@ static int compare_starts(const void* one, const void* other)
 }
 
 // The voices' melodies one after another, as steps and gaps. Returns how many notes they have.
-static uint32_t write_melodies(const cq_chart* chart, uint32_t* notes, uint64_t* tokens)
+static uint32_t write_melodies(const cq_layout* layout, uint32_t* notes, uint64_t* tokens)
 {
   uint32_t count = 0;
-  for (uint32_t first = 0; first < chart->count; ++first) {
-    const bool begins = !chart->notes[first].depth && cq_chart_silence(chart, first) > LONGEST_REST;
+  for (uint32_t first = 0; first < layout->count; ++first) {
+    const bool begins =
+        !layout->notes[first].depth && cq_layout_silence(layout, first) > LONGEST_REST;
     for (uint32_t note = begins ? first : CQ_NO_NOTE, next = 0; note != CQ_NO_NOTE;
          note = next, ++count) {
-      next = next_in_line(chart, note);
+      next = next_in_line(layout, note);
       notes[count] = note;
-      tokens[count] = next == CQ_NO_NOTE ? cq_barrier(count) : move_between(chart, note, next);
+      tokens[count] = next == CQ_NO_NOTE ? cq_barrier(count) : move_between(layout, note, next);
     }
   }
   return count;
 }
 
 // A repeat that cannot be lengthened to the left recommends its earliest place.
-static void weigh_starts(const cq_chart* chart, const cq_repeats* found, const uint32_t* notes,
+static void weigh_starts(const cq_layout* layout, const cq_repeats* found, const uint32_t* notes,
                          const uint64_t* tokens, start* starts)
 {
-  for (uint32_t i = 0, entries = 0; i < chart->count; ++i) {
-    const bool enters = !chart->notes[i].depth && cq_chart_silence(chart, i) >= CQ_QUARTER;
+  for (uint32_t i = 0, entries = 0; i < layout->count; ++i) {
+    const bool enters = !layout->notes[i].depth && cq_layout_silence(layout, i) >= CQ_QUARTER;
     starts[i] = (start){i, enters && entries++ < FIRST_ENTRIES ? INFINITY : 0};
   }
   for (const cq_repeat* repeat = found->repeats; repeat < found->repeats + found->count; ++repeat) {
@@ -282,40 +284,40 @@ static void weigh_starts(const cq_chart* chart, const cq_repeats* found, const u
     }
     if (maximal && repeat->length + 1 >= CQ_SHORTEST_LINE) {
       float bits[CQ_LONGEST_LINE];
-      count_bits(chart, notes + earliest, repeat->length + 1, bits);
+      count_bits(layout, notes + earliest, repeat->length + 1, bits);
       start* first = &starts[notes[earliest]];
       first->promise = fmaxf(first->promise, bits[repeat->length] * (float)(repeat->count - 1));
     }
   }
-  qsort(starts, chart->count, sizeof *starts, compare_starts);
+  qsort(starts, layout->count, sizeof *starts, compare_starts);
 }
 
 // What a piece opens with in one voice alone is a theme, however much oftener its first notes come.
-static void add_solo_opening(cq_patterns* list, const cq_chart* chart)
+static void add_solo_opening(cq_patterns* list, const cq_layout* layout)
 {
   uint32_t notes[CQ_LONGEST_LINE];
   uint32_t count = 0;
-  for (; count < CQ_MIN(chart->count, CQ_LONGEST_LINE) &&
-         chart->notes[count].voice == chart->notes->voice &&
-         cq_range_size(chart->chords[count].notes) == 1;
+  for (; count < CQ_MIN(layout->count, CQ_LONGEST_LINE) &&
+         layout->notes[count].voice == layout->notes->voice &&
+         cq_range_size(layout->chords[count].notes) == 1;
        ++count) {
     notes[count] = count;
   }
-  if (count < CQ_MIN(chart->count, CQ_LONGEST_LINE)) {
-    cq_add_line(list, chart, notes, count);
+  if (count < CQ_MIN(layout->count, CQ_LONGEST_LINE)) {
+    cq_add_line(list, layout, notes, count);
   }
 }
 
-void cq_add_lines(cq_patterns* list, const cq_chart* chart, cq_steps* steps)
+void cq_add_lines(cq_patterns* list, const cq_layout* layout, cq_steps* steps)
 {
-  uint32_t* melodies = calloc(chart->count + 1, sizeof *melodies);
-  uint64_t* tokens = calloc(chart->count + 1, sizeof *tokens);
-  start* starts = calloc(chart->count + CQ_MOST_LINES, sizeof *starts);
+  uint32_t* melodies = calloc(layout->count + 1, sizeof *melodies);
+  uint64_t* tokens = calloc(layout->count + 1, sizeof *tokens);
+  start* starts = calloc(layout->count + CQ_MOST_LINES, sizeof *starts);
   cq_repeats found = {0};
   if (melodies && tokens && starts &&
-      cq_repeats_find(&found, tokens, write_melodies(chart, melodies, tokens),
+      cq_repeats_find(&found, tokens, write_melodies(layout, melodies, tokens),
                       CQ_LONGEST_LINE - 1) == CQ_OK) {
-    weigh_starts(chart, &found, melodies, tokens, starts);
+    weigh_starts(layout, &found, melodies, tokens, starts);
   } else {
     list->status = CQ_NO_MEMORY;
   }
@@ -324,14 +326,14 @@ void cq_add_lines(cq_patterns* list, const cq_chart* chart, cq_steps* steps)
     uint32_t count = 0;
     for (uint32_t note = starts[i].note;
          starts[i].promise > 0 && note != CQ_NO_NOTE && count < CQ_LONGEST_LINE;
-         note = next_in_line(chart, note)) {
+         note = next_in_line(layout, note)) {
       notes[count++] = note;
     }
     if (count >= CQ_SHORTEST_LINE) {
-      cq_add_line(list, chart, notes, best_length(chart, notes, count));
+      cq_add_line(list, layout, notes, best_length(layout, notes, count));
     }
   }
-  add_solo_opening(list, chart);
+  add_solo_opening(list, layout);
   cq_repeats_free(&found);
   free(starts);
   free(tokens);

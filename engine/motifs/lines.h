@@ -13,9 +13,9 @@ enum {
 };
 
 // Tries CQ_MOST_LINES beginnings, a step for each, and the piece's opening if that is a solo.
-void cq_add_lines(cq_patterns* list, const cq_chart* chart, cq_steps* steps);
+void cq_add_lines(cq_patterns* list, const cq_layout* layout, cq_steps* steps);
 
 // Adds a melody, if it recurs in any transformation.
-void cq_add_line(cq_patterns* list, const cq_chart* chart, const uint32_t* notes, uint32_t count);
+void cq_add_line(cq_patterns* list, const cq_layout* layout, const uint32_t* notes, uint32_t count);
 
 #endif

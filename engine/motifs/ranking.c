@@ -18,7 +18,7 @@ enum {
   GENERATIONS = 60,
 };
 
-static void add_statement(cq_patterns* list, const cq_chart* chart, const cq_music_graph* graph,
+static void add_statement(cq_patterns* list, const cq_layout* layout, const cq_music_graph* graph,
                           const cq_subgraph* side, bool sequential)
 {
   uint32_t notes[CQ_LARGEST_SUBGRAPH];
@@ -26,14 +26,14 @@ static void add_statement(cq_patterns* list, const cq_chart* chart, const cq_mus
   for (uint32_t i = 0; i < side->count; ++i) {
     const cq_written* note = graph->vertices[side->vertices[i]].note;
     if (note) {
-      notes[count++] = (uint32_t)(note - chart->notes);
+      notes[count++] = (uint32_t)(note - layout->notes);
     }
   }
   qsort(notes, count, sizeof *notes, cq_compare_indices);
-  (sequential ? cq_add_line : cq_add_chords)(list, chart, notes, count);
+  (sequential ? cq_add_line : cq_add_chords)(list, layout, notes, count);
 }
 
-static void add_evolved(cq_patterns* list, const cq_chart* chart, const cq_score* score,
+static void add_evolved(cq_patterns* list, const cq_layout* layout, const cq_score* score,
                         const cq_ranking* settings, cq_steps* steps)
 {
   static const cq_measure measures[] = {
@@ -53,7 +53,7 @@ static void add_evolved(cq_patterns* list, const cq_chart* chart, const cq_score
     if (list->status == CQ_OK && best.perfect) {
       const bool later = graph.vertices[best.sides[0].vertices[0]].start >
                          graph.vertices[best.sides[1].vertices[0]].start;
-      add_statement(list, chart, &graph, &best.sides[later], cq_measure_is_sequential(measure));
+      add_statement(list, layout, &graph, &best.sides[later], cq_measure_is_sequential(measure));
     }
   }
   cq_assessor_free(assessor);
@@ -132,19 +132,19 @@ cq_status cq_rank_motifs(const cq_score* score, const cq_ranking* settings, cq_p
 {
   cq_steps steps = {settings->progress, 0,
                     CQ_MOST_LINES + CQ_MOST_SECTIONS + 2 * (size_t)settings->runs};
-  cq_chart chart;
-  *list = (cq_patterns){.status = cq_chart_build(&chart, score)};
+  cq_layout layout;
+  *list = (cq_patterns){.status = cq_layout_build(&layout, score)};
   uint32_t* explained = calloc(score->count + 1, sizeof *explained);
   list->status = explained ? list->status : CQ_NO_MEMORY;
   if (list->status == CQ_OK && score->count) {
-    cq_add_lines(list, &chart, &steps);
-    cq_add_sections(list, &chart, &steps);
-    add_evolved(list, &chart, score, settings, &steps);
+    cq_add_lines(list, &layout, &steps);
+    cq_add_sections(list, &layout, &steps);
+    add_evolved(list, &layout, score, settings, &steps);
   }
   if (list->status == CQ_OK && list->count) {
     rank(list, settings->most, explained);
   }
   free(explained);
-  cq_chart_free(&chart);
+  cq_layout_free(&layout);
   return list->status;
 }

@@ -4,7 +4,7 @@
 #ifndef CQ_MOTIFS_SECTIONS_H
 #define CQ_MOTIFS_SECTIONS_H
 
-#include "motifs/chart.h"
+#include "motifs/layout.h"
 #include "motifs/patterns.h"
 #include "motifs/progress.h"
 
@@ -13,10 +13,11 @@ enum {
 };
 
 // Adds up to CQ_MOST_SECTIONS patterns, and takes as many steps.
-void cq_add_sections(cq_patterns* list, const cq_chart* chart, cq_steps* steps);
+void cq_add_sections(cq_patterns* list, const cq_layout* layout, cq_steps* steps);
 
 // Adds some notes, in the score's order, if they all come again at any pitch. There are at most
 // CQ_LARGEST_SUBGRAPH.
-void cq_add_chords(cq_patterns* list, const cq_chart* chart, const uint32_t* notes, uint32_t count);
+void cq_add_chords(cq_patterns* list, const cq_layout* layout, const uint32_t* notes,
+                   uint32_t count);
 
 #endif

@@ -23,7 +23,7 @@ enum {
   MOST_CANDIDATES = 128, // For one tone: more than an orchestra strikes at once
 };
 
-void cq_model_line_of(const cq_chart* chart, const uint32_t* notes, uint32_t count,
+void cq_model_line_of(const cq_layout* layout, const uint32_t* notes, uint32_t count,
                       cq_transformation how, cq_model_line* model)
 {
   static const int halves[CQ_PACES] = {2, 4, 1};
@@ -32,13 +32,13 @@ void cq_model_line_of(const cq_chart* chart, const uint32_t* notes, uint32_t cou
   model->how = how;
   for (uint32_t i = 0; i < count; ++i) {
     const uint32_t index = notes[how.mirror.reversed ? count - 1 - i : i];
-    const cq_written* note = &chart->notes[index];
+    const cq_written* note = &layout->notes[index];
     // Backwards, a note begins where it ended
     const uint32_t after = count - i;
-    const cq_ticks end = how.mirror.reversed && after < count ? cq_chart_time(chart, notes[after])
+    const cq_ticks end = how.mirror.reversed && after < count ? cq_layout_time(layout, notes[after])
                                                               : note->onset + note->length;
     model->tones[i].onset =
-        (how.mirror.reversed ? -end : cq_chart_time(chart, index)) * halves[how.pace] / 2;
+        (how.mirror.reversed ? -end : cq_layout_time(layout, index)) * halves[how.pace] / 2;
     model->tones[i].pitch = sign * note->pitch;
     model->tones[i].step = sign * note->step;
   }
@@ -56,9 +56,10 @@ typedef struct {
   int step;
 } aim;
 
-static aim aim_from(const cq_chart* chart, const cq_model_line* model, foothold from, uint32_t tone)
+static aim aim_from(const cq_layout* layout, const cq_model_line* model, foothold from,
+                    uint32_t tone)
 {
-  const cq_written* note = &chart->notes[from.note];
+  const cq_written* note = &layout->notes[from.note];
   return (aim){note->pitch + model->tones[tone].pitch - model->tones[from.tone].pitch,
                note->step + model->tones[tone].step - model->tones[from.tone].step};
 }
@@ -75,44 +76,44 @@ static bool is_near(aim wanted, const cq_written* note)
   return (abs(note->pitch - wanted.pitch) <= WHOLE_TONE) + (steps == 1) + (steps == 7);
 }
 
-static float voice_fault(const cq_chart* chart, uint32_t from, uint32_t to)
+static float voice_fault(const cq_layout* layout, uint32_t from, uint32_t to)
 {
-  const uint32_t next = chart->links[CQ_MIN(from, to)].next;
-  const cq_written* later = &chart->notes[CQ_MAX(from, to)];
-  if (chart->notes[from].voice != chart->notes[to].voice) {
+  const uint32_t next = layout->links[CQ_MIN(from, to)].next;
+  const cq_written* later = &layout->notes[CQ_MAX(from, to)];
+  if (layout->notes[from].voice != layout->notes[to].voice) {
     return OTHER_VOICE;
   }
-  return chart->notes[next].onset < later->onset ? ORNAMENTED : later->depth ? UNDER_CHORD : 0;
+  return layout->notes[next].onset < later->onset ? ORNAMENTED : later->depth ? UNDER_CHORD : 0;
 }
 
 // The note that best stands for a tone. One that agrees with the foothold before the last has no
 // fault of pitch: the last was then the odd one out, and has paid.
-static uint32_t step_to(const cq_chart* chart, const cq_model_line* model, const foothold holds[2],
-                        uint32_t tone, bool may_alter, float* fault)
+static uint32_t step_to(const cq_layout* layout, const cq_model_line* model,
+                        const foothold holds[2], uint32_t tone, bool may_alter, float* fault)
 {
-  const uint32_t chord = chart->links[holds[0].note].chord;
+  const uint32_t chord = layout->links[holds[0].note].chord;
   const cq_ticks gap = model->tones[tone].onset - model->tones[holds[0].tone].onset;
-  const cq_ticks due = cq_chart_time(chart, holds[0].note) + gap;
-  const cq_ticks slack = chart->performed ? llabs(gap) / RUBATO + SLIP : 0;
-  cq_range range = cq_chart_notes_at(chart, chord, due, slack ? slack + FARTHEST_DEVIATION : 0);
+  const cq_ticks due = cq_layout_time(layout, holds[0].note) + gap;
+  const cq_ticks slack = layout->performed ? llabs(gap) / RUBATO + SLIP : 0;
+  cq_range range = cq_layout_notes_at(layout, chord, due, slack ? slack + FARTHEST_DEVIATION : 0);
   if (tone) {
-    range.begin = CQ_MAX(range.begin, chart->chords[chord].notes.end);
+    range.begin = CQ_MAX(range.begin, layout->chords[chord].notes.end);
   } else {
-    range.end = CQ_MIN(range.end, chart->chords[chord].notes.begin);
+    range.end = CQ_MIN(range.end, layout->chords[chord].notes.begin);
   }
   range.begin = CQ_MAX(range.begin, range.end - CQ_MIN(range.end, MOST_CANDIDATES));
-  const aim aims[2] = {aim_from(chart, model, holds[0], tone),
-                       aim_from(chart, model, holds[1], tone)};
+  const aim aims[2] = {aim_from(layout, model, holds[0], tone),
+                       aim_from(layout, model, holds[1], tone)};
   uint32_t best = CQ_NO_NOTE;
   *fault = MISSING;
   for (uint32_t note = range.end; note-- > range.begin;) {
-    const cq_written* candidate = &chart->notes[note];
+    const cq_written* candidate = &layout->notes[note];
     const bool right = hits(aims[0], candidate) + hits(aims[1], candidate);
     if (!(right + (may_alter && is_near(aims[0], candidate))) ||
-        llabs(cq_chart_time(chart, note) - due) > slack) {
+        llabs(cq_layout_time(layout, note) - due) > slack) {
       continue;
     }
-    const float own = (right ? 0 : ALTERED) + voice_fault(chart, holds[0].note, note);
+    const float own = (right ? 0 : ALTERED) + voice_fault(layout, holds[0].note, note);
     if (own < *fault) {
       *fault = own;
       best = note;
@@ -122,15 +123,15 @@ static uint32_t step_to(const cq_chart* chart, const cq_model_line* model, const
   return best;
 }
 
-void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t second,
+void cq_trace_line(const cq_layout* layout, const cq_model_line* model, uint32_t second,
                    float most_faults, cq_trace* trace)
 {
   foothold holds[2] = {{1, second}, {1, second}};
-  const uint32_t before = chart->links[second].before;
+  const uint32_t before = layout->links[second].before;
   float faults = 0;
-  trace->notes[0] = step_to(chart, model, holds, 0, most_faults >= ALTERED, &faults);
-  if (faults > ALTERED && before != CQ_NO_NOTE && cq_chart_silence(chart, second) <= CQ_QUARTER &&
-      is_near(aim_from(chart, model, holds[0], 0), &chart->notes[before])) {
+  trace->notes[0] = step_to(layout, model, holds, 0, most_faults >= ALTERED, &faults);
+  if (faults > ALTERED && before != CQ_NO_NOTE && cq_layout_silence(layout, second) <= CQ_QUARTER &&
+      is_near(aim_from(layout, model, holds[0], 0), &layout->notes[before])) {
     trace->notes[0] = before;
     faults = ALTERED;
   }
@@ -140,7 +141,7 @@ void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t s
     const float limit = CQ_MIN(most_faults, EARLY_FAULTS + FAULTS_A_TONE * (float)trace->count);
     float fault = 0;
     const uint32_t note =
-        step_to(chart, model, holds, trace->count, faults + ALTERED <= limit, &fault);
+        step_to(layout, model, holds, trace->count, faults + ALTERED <= limit, &fault);
     faults += fault;
     if (faults > limit) {
       break;
@@ -159,21 +160,21 @@ float cq_trace_allowance(uint32_t count)
   return FAULTS_A_TONE * ((float)count - FAULTLESS_TONES);
 }
 
-cq_transformation cq_trace_transformation(const cq_chart* chart, const cq_model_line* model,
+cq_transformation cq_trace_transformation(const cq_layout* layout, const cq_model_line* model,
                                           const cq_trace* trace)
 {
   cq_transformation how = model->how;
-  const cq_written* second = &chart->notes[trace->notes[1]];
+  const cq_written* second = &layout->notes[trace->notes[1]];
   const int shift = second->pitch - model->tones[1].pitch;
   how.likeness = shift ? CQ_SAME_INTERVALS : CQ_SAME_PITCHES;
   for (uint32_t i = 0; i < trace->count; ++i) {
-    const cq_written* note = trace->notes[i] == CQ_NO_NOTE ? NULL : &chart->notes[trace->notes[i]];
+    const cq_written* note = trace->notes[i] == CQ_NO_NOTE ? NULL : &layout->notes[trace->notes[i]];
     const bool moved = note && note->pitch - model->tones[i].pitch != shift;
     const bool diatonic =
         moved && note->step - model->tones[i].step == second->step - model->tones[1].step;
     how.likeness = diatonic ? CQ_SAME_STEPS : how.likeness;
     how.varied = how.varied || !note || (moved && !diatonic) ||
-                 (!chart->performed &&
+                 (!layout->performed &&
                   note->onset - second->onset != model->tones[i].onset - model->tones[1].onset);
   }
   if (how.likeness == CQ_SAME_STEPS && second->step == model->tones[1].step) {

@@ -5,7 +5,7 @@
 #ifndef CQ_MOTIFS_TRACE_H
 #define CQ_MOTIFS_TRACE_H
 
-#include "motifs/chart.h"
+#include "motifs/layout.h"
 #include "motifs/patterns.h"
 
 enum {
@@ -30,18 +30,18 @@ typedef struct {
 } cq_trace;
 
 // Of three notes or more.
-void cq_model_line_of(const cq_chart* chart, const uint32_t* notes, uint32_t count,
+void cq_model_line_of(const cq_layout* layout, const uint32_t* notes, uint32_t count,
                       cq_transformation how, cq_model_line* model);
 
 // `second` is the note for the model's second tone, since the first is so often changed. It stops
 // where the faults pass `most_faults`, or come too thick.
-void cq_trace_line(const cq_chart* chart, const cq_model_line* model, uint32_t second,
+void cq_trace_line(const cq_layout* layout, const cq_model_line* model, uint32_t second,
                    float most_faults, cq_trace* trace);
 
 // The most faults that an occurrence of so many tones may have.
 float cq_trace_allowance(uint32_t count);
 
-cq_transformation cq_trace_transformation(const cq_chart* chart, const cq_model_line* model,
+cq_transformation cq_trace_transformation(const cq_layout* layout, const cq_model_line* model,
                                           const cq_trace* trace);
 
 #endif

@@ -157,7 +157,7 @@ static cq_request request_for(cq_muse* muse, const cq_turn* turn)
       .context = muse->context,
       .context_count = cq_ear_context(muse->ear, &unsettled, turn->start, muse->context),
       .motifs = cq_memory_motifs(muse->memories->slots[CQ_SLOT_MEMORY]),
-      .role = turn->role,
+      .purpose = turn->purpose,
       .ending = turn->left ? CQ_ENDING_OPEN : turn->ending,
       .start = turn->start,
       .latest_entry = turn->latest_entry,

@@ -74,8 +74,9 @@ bool cq_performer_has_just_moved_on(const cq_performer* performer)
 {
   const cq_turn* turn = &performer->turn;
   const cq_answers* answers = &performer->answers;
-  return turn->state == CQ_TURN_TAKEN && turn->role == CQ_ROLE_CONTINUE && answers->count > 1 &&
-         answers->list[0].id == turn->id && !turn->repeat && answers->list[1].end == turn->start &&
+  return turn->state == CQ_TURN_TAKEN && turn->purpose == CQ_PURPOSE_CONTINUE &&
+         answers->count > 1 && answers->list[0].id == turn->id && !turn->repeat &&
+         answers->list[1].end == turn->start &&
          performer->stage->now.seconds <
              cq_performer_seconds_at(performer, &turn->grid, turn->start) + reaction_seconds;
 }
@@ -87,7 +88,7 @@ cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid
   return (cq_turn){
       .state = CQ_TURN_TAKEN,
       .grid = *grid,
-      .role = continues ? CQ_ROLE_CONTINUE : CQ_ROLE_ANSWER,
+      .purpose = continues ? CQ_PURPOSE_CONTINUE : CQ_PURPOSE_ANSWER,
       .ending = continues ? CQ_ENDING_FREE : CQ_ENDING_CLOSED,
       .start = start,
       .latest_entry = start,
@@ -99,7 +100,7 @@ cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid
 static cq_ticks exact_onset(const cq_turn* turn, const cq_note* note)
 {
   const cq_ticks exact = cq_note_start(note);
-  const bool bound = turn->role == CQ_ROLE_ANSWER && turn->start < turn->latest_entry &&
+  const bool bound = turn->purpose == CQ_PURPOSE_ANSWER && turn->start < turn->latest_entry &&
                      note->onset <= turn->latest_entry;
   return bound ? CQ_MIN(exact, turn->latest_entry) : exact;
 }

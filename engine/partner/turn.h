@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
   cq_turn_state state;
   cq_grid grid;
-  cq_role role;
+  cq_purpose purpose;
   cq_ending ending; // Of the whole turn
   cq_ticks start;
   cq_ticks latest_entry;

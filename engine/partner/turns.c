@@ -52,7 +52,7 @@ void cq_turns_interrupt(cq_turns* turns)
   cq_performer* performer = &turns->performer;
   const cq_turn* turn = &performer->turn;
   // An answer that never began is still owed.
-  performer->unanswered |= turn->state == CQ_TURN_TAKEN && turn->role == CQ_ROLE_ANSWER &&
+  performer->unanswered |= turn->state == CQ_TURN_TAKEN && turn->purpose == CQ_PURPOSE_ANSWER &&
                            mode(performer) == CQ_MODE_ANSWER && !turn->repeat &&
                            performer->stage->now.ticks < cq_grid_to_clock(&turn->grid, turn->start);
   turns->trading &= mode(performer) == CQ_MODE_TRADE;
@@ -261,7 +261,7 @@ static void follow_new_grid(cq_turns* turns)
     turn.steadfast = old.steadfast;
     turn.length = cq_grid_next(&grid, CQ_MAX(end - bar / 2, start + bar), bar) - start;
     if (cq_grid_to_clock(&old.grid, old.start) < performer->stage->now.ticks) {
-      turn.role = CQ_ROLE_CONTINUE;
+      turn.purpose = CQ_PURPOSE_CONTINUE;
     }
     cq_performer_play(performer, turn);
   }
@@ -285,7 +285,7 @@ static void go_on(cq_performer* performer)
     const cq_ticks ready = cq_performer_next_line(performer, &last->grid, 0.0, 1);
     const cq_ticks start = end >= ready ? end : next_beat(performer, &last->grid, 0.0);
     cq_turn turn = cq_performer_new_turn(performer, &last->grid, start);
-    turn.role = CQ_ROLE_CONTINUE;
+    turn.purpose = CQ_PURPOSE_CONTINUE;
     turn.ending = last->ending;
     turn.steadfast = last->steadfast && last->left;
     turn.length = last->left ? last->left : turn.length;
@@ -310,7 +310,7 @@ static void continue_as_asked(cq_turns* turns)
       cq_grid_next(&grid, cq_grid_from_clock(&grid, turns->asked_from) - step / 2, step);
   grid.clock_bar_line += (double)turns->asked_delay;
   cq_turn turn = cq_performer_new_turn(&turns->performer, &grid, start);
-  turn.role = CQ_ROLE_CONTINUE;
+  turn.purpose = CQ_PURPOSE_CONTINUE;
   turn.ending = CQ_ENDING_CLOSED;
   turns->wishes = (cq_wishes){0};
   cq_performer_play(&turns->performer, turn);

@@ -28,7 +28,7 @@ static cq_activity activity(const cq_partner* partner, cq_moment now)
     const double wait =
         cq_performer_seconds_at(&partner->turns.performer, &turn->grid, turn->start) - now.seconds;
     const bool waits = turn->yields_from != CQ_NEVER &&
-                       wait > (turn->role == CQ_ROLE_ANSWER ? 0 : handover_seconds);
+                       wait > (turn->purpose == CQ_PURPOSE_ANSWER ? 0 : handover_seconds);
     return waits ? CQ_ACTIVITY_READY : CQ_ACTIVITY_PLAYING;
   }
   return hands->held || (hands->has_played && now.seconds < hands->lifted.seconds + breath_seconds)

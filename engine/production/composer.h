@@ -21,9 +21,9 @@ typedef enum {
 } cq_texture;
 
 typedef enum {
-  CQ_ROLE_ANSWER,   // A new phrase, in reply to the one that the player has ended
-  CQ_ROLE_CONTINUE, // Goes on from where the music stands, in mid-phrase if need be
-} cq_role;
+  CQ_PURPOSE_ANSWER,   // A new phrase, in reply to the one that the player has ended
+  CQ_PURPOSE_CONTINUE, // Goes on from where the music stands, in mid-phrase if need be
+} cq_purpose;
 
 typedef enum {
   CQ_ENDING_FREE,   // Open or closed, as the period wants
@@ -56,7 +56,7 @@ typedef struct {
 
   const cq_catalogue* motifs; // The player's, from before the context too. May be NULL
 
-  cq_role role;
+  cq_purpose purpose;
   cq_ending ending;
   cq_ticks start;        // On the context's timeline, on a beat or the end of our last phrase
   cq_ticks latest_entry; // The first note comes between `start` and this, inclusive

@@ -19,11 +19,11 @@ static cq_situation situation(const cq_critic* critic, const cq_draft* draft, in
 {
   const cq_tune* tune = &draft->tune;
   const cq_tune_tone* tone = &tune->tones[index];
-  const cq_phrase_role heard = tone->phrase_start ? CQ_ROLE_OPENING : CQ_ROLE_INNER;
+  const cq_phrase_role heard = tone->phrase_start ? CQ_PHRASE_OPENING : CQ_PHRASE_INNER;
   return (cq_situation){.onset = tone->at,
                         .in_bar = tone->at % tune->bar,
                         .metre = tune->metre,
-                        .role = index < draft->past.count ? heard : CQ_ROLE_UNPLANNED,
+                        .role = index < draft->past.count ? heard : CQ_PHRASE_UNPLANNED,
                         .tonality = critic->tonality};
 }
 

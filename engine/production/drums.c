@@ -132,8 +132,9 @@ void cq_add_drums(const cq_frame* frame, cq_phrase* phrase)
   const cq_ticks bar_line = frame->entry - frame->in_bar;
   const size_t before = phrase->count;
   // An answer lands on its close. Under phrases that go on, the beat goes on too.
-  const bool lands = frame->close == CQ_CLOSE_FULL && (frame->request->role == CQ_ROLE_ANSWER ||
-                                                       frame->request->ending == CQ_ENDING_CLOSED);
+  const bool lands =
+      frame->close == CQ_CLOSE_FULL &&
+      (frame->request->purpose == CQ_PURPOSE_ANSWER || frame->request->ending == CQ_ENDING_CLOSED);
   const cq_ticks last_beat = bar_line + cq_floor_to(frame->end - 1 - bar_line, drums.beat);
   const cq_ticks last_bar = bar_line + cq_floor_to(frame->end - 1 - bar_line, drums.bar);
   cq_ticks stop = last_beat + drums.beat;

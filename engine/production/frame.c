@@ -62,7 +62,7 @@ static cq_close choose_close(const cq_frame* frame)
   }
   const cq_heard* last = last_pitched(frame, frame->count);
   const bool home = frame->imagined || (last && last->note.pitch % 12 == frame->key.tonic);
-  return request->role == CQ_ROLE_CONTINUE && home ? CQ_CLOSE_HALF : CQ_CLOSE_FULL;
+  return request->purpose == CQ_PURPOSE_CONTINUE && home ? CQ_CLOSE_HALF : CQ_CLOSE_FULL;
 }
 
 static void set_times(cq_frame* frame, cq_ticks bar, cq_ticks beat)
@@ -77,7 +77,7 @@ static void set_times(cq_frame* frame, cq_ticks bar, cq_ticks beat)
   const cq_ticks pickup = 2 * place >= bar ? bar - place : 0;
   frame->entry = request->start;
   frame->latest = CQ_MAX(request->latest_entry, request->start);
-  if (request->role == CQ_ROLE_ANSWER) {
+  if (request->purpose == CQ_PURPOSE_ANSWER) {
     const cq_ticks alike = bar_line + place + cq_ceil_to(request->in_bar - place, bar);
     if (alike <= frame->latest && (!length || 2 * (alike - request->start) <= length)) {
       frame->entry = frame->latest = alike;
@@ -89,7 +89,7 @@ static void set_times(cq_frame* frame, cq_ticks bar, cq_ticks beat)
     // Whole bars from the nearest bar line, less the pickup of whatever comes next.
     const cq_ticks downbeat =
         bar_line + cq_floor_to(frame->entry - bar_line + CQ_MAX(pickup, bar / 2), bar);
-    const cq_ticks least = request->role == CQ_ROLE_ANSWER ? 1 : 2;
+    const cq_ticks least = request->purpose == CQ_PURPOSE_ANSWER ? 1 : 2;
     frame->end = downbeat + CQ_MAX(bars, least) * bar - cq_floor_to(pickup, beat);
     frame->end -= frame->end - frame->entry > CQ_MOST_PHRASE_BARS * bar ? bar : 0;
     frame->end += frame->end - frame->entry < 2 * beat ? bar : 0;

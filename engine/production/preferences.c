@@ -90,7 +90,7 @@ void cq_prefer_close(const cq_brief* brief, cq_choice* choice)
 {
   const cq_draft* draft = brief->draft;
   const bool half = draft->form.close == CQ_CLOSE_HALF;
-  const bool answers = brief->frame->request->role == CQ_ROLE_ANSWER || brief->theme >= 0;
+  const bool answers = brief->frame->request->purpose == CQ_PURPOSE_ANSWER || brief->theme >= 0;
   // The habits know only full closes, so for a half close they give just the register.
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int degree = cq_draft_degree(draft, option->value);
@@ -332,13 +332,13 @@ float cq_prefer_draft(const cq_brief* brief)
   const bool finishes = frame->request->ending != CQ_ENDING_FREE && !goes_on;
   float echo = finishes ? 0 : looped(draft, 0);
   float score = -2 * CQ_STRONG * monotony(draft);
-  if (frame->request->role == CQ_ROLE_ANSWER) {
+  if (frame->request->purpose == CQ_PURPOSE_ANSWER) {
     const int turn = cq_frame_tone(draft, frame->turn);
     echo = fmaxf(looped(draft, turn), echoed(draft, turn));
     score += 3 * CQ_STRONG * frame->request->steering.fidelity * echo;
     score -= variety(last + 1 - count, count) < 2 ? CQ_RULE / 2 : count < FEW_TONES ? CQ_STRONG : 0;
   }
-  if (goes_on || frame->request->role == CQ_ROLE_ANSWER) {
+  if (goes_on || frame->request->purpose == CQ_PURPOSE_ANSWER) {
     score -= CQ_MILD * drift(draft);
     score -=
         3 * CQ_STRONG * (1 - frame->pull) * drift_in_pace(draft, frame->request->steering.density);

@@ -195,7 +195,7 @@ static int choose_theme(const cq_frame* frame, const cq_draft* draft, cq_random*
 {
   const cq_tune* tune = &draft->tune;
   const int count = draft->past.count;
-  const bool answers = frame->request->role == CQ_ROLE_ANSWER;
+  const bool answers = frame->request->purpose == CQ_PURPOSE_ANSWER;
   if (!count || (!answers && !tune->tones[count - 1].own) ||
       (!answers && frame->request->ending == CQ_ENDING_OPEN)) {
     return -1;

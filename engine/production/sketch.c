@@ -40,7 +40,7 @@ void cq_sketcher_draw(const cq_sketcher* sketcher, const cq_frame* frame, const 
                       cq_random* random, cq_sketch* sketch)
 {
   cq_planner planner = sketcher->planner;
-  if (frame->request->role == CQ_ROLE_ANSWER || frame->notes[frame->count - 1].own) {
+  if (frame->request->purpose == CQ_PURPOSE_ANSWER || frame->notes[frame->count - 1].own) {
     cq_planner_plan(&planner, &sketcher->sources, random);
   }
   sketch->count = 0;

@@ -75,7 +75,7 @@ int main(int argc, char** argv)
   printf("file\tonset\tpitch\tlength\n");
   for (size_t i = 0; i < primes.gl_pathc; ++i) {
     cq_request request = {.layers = {.memory = memory},
-                          .role = CQ_ROLE_CONTINUE,
+                          .purpose = CQ_PURPOSE_CONTINUE,
                           .ending = CQ_ENDING_CLOSED,
                           .seed = i,
                           .taste = &taste};

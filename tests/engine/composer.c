@@ -83,7 +83,7 @@ TEST(even_sixteenths_stay_even)
       "A4/4 C5/4 E5/4 C5/4 A5/4 G#5/4 A5/4 E5/4 F5/4 E5/4 D5/4 C5/4 B4/4 D5/4 G#4/4 B4/4 "
       "A4/4 C5/4 E5/4 A5/4 F5/4 D5/4 B4/4 A4/4 G#4/4 B4/4 E5/4 D5/4 C5/4 B4/4 A4/4 G#4/4",
       common);
-  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.purpose = CQ_PURPOSE_CONTINUE;
   l->request.length = 4 * BAR;
   for (uint64_t seed = 0; seed < SEEDS; ++seed) {
     const cq_phrase* phrase = lesson_compose(l, seed);
@@ -189,7 +189,7 @@ TEST(a_closed_continuation_ends_on_the_tonic_that_the_player_closed_on)
   lesson* l = lesson_new("A4 C5 E5 C5 | D5 B4 C5*2 | E5 G5 E5 C5 | B4 G#4 A4*2 |"
                          "C5 E5 G5 E5 | F5 D5 C5*2 | C5 A4 F5 E5 | B4 G#4 A4*2",
                          common);
-  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.purpose = CQ_PURPOSE_CONTINUE;
   l->request.latest_entry = l->request.start;
   for (uint64_t seed = 0; seed < 3 * SEEDS; ++seed) {
     assert_int_equal(last_note(lesson_compose(l, seed))->pitch % 12, 9);
@@ -200,7 +200,7 @@ TEST(a_closed_continuation_ends_on_the_tonic_that_the_player_closed_on)
 TEST(a_range_that_is_well_established_is_kept_to)
 {
   lesson* l = lesson_new(QUESTION "|" QUESTION "|" QUESTION, common);
-  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.purpose = CQ_PURPOSE_CONTINUE;
   l->request.steering.surprise = 1;
   for (uint64_t seed = 0; seed < 3 * SEEDS; ++seed) {
     const cq_phrase* phrase = lesson_compose(l, seed);
@@ -218,7 +218,7 @@ TEST(ten_minutes_of_continuing_build_periods_and_neither_drift_nor_loop)
   };
   static cq_phrase before[2];
   lesson* l = lesson_new(QUESTION, common);
-  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.purpose = CQ_PURPOSE_CONTINUE;
   l->request.ending = CQ_ENDING_FREE;
   l->request.latest_entry = l->request.start;
   int late_returns = 0;
@@ -255,7 +255,7 @@ TEST(one_take_of_running_notes_as_the_style_runs_on_without_holes)
   cq_model* style = cq_model_new();
   learn_piece(style, l->context, l->count);
   l->request.layers = (cq_layers){style, NULL, 1};
-  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.purpose = CQ_PURPOSE_CONTINUE;
   l->request.ending = CQ_ENDING_FREE;
   l->request.latest_entry = l->request.start;
   for (uint64_t seed = 0; seed < SEEDS; ++seed) {
@@ -277,7 +277,7 @@ TEST(a_memory_of_one_tune_is_developed_rather_than_replayed)
   cq_model* memory = cq_model_new();
   learn_piece(memory, l->context, l->count);
   l->request.layers.memory = memory;
-  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.purpose = CQ_PURPOSE_CONTINUE;
   l->request.ending = CQ_ENDING_FREE;
   l->request.latest_entry = l->request.start;
   double sum = 0;

@@ -94,7 +94,7 @@ static void ask_anything(cq_request* request, cq_random* random)
   request->length = one_in(random, 2)   ? 0
                     : one_in(random, 2) ? bar * between(random, 1, 8)
                                         : between(random, 1, one_in(random, 2) ? beat : 9 * bar);
-  request->role = (cq_role)between(random, 0, 1);
+  request->purpose = (cq_purpose)between(random, 0, 1);
   request->ending = (cq_ending)between(random, 0, 2);
   request->texture = (cq_texture)between(random, 0, 2);
   request->tempo = (float)between(random, CQ_SLOWEST_TEMPO, CQ_FASTEST_TEMPO);

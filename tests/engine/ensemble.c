@@ -174,7 +174,7 @@ TEST(any_request_gives_a_valid_phrase_within_its_range_and_scale)
     ask_ensemble(l, cq_random_below(&random, 2));
     ensemble.net = trial % 5 ? ignorant : shipped;
     cq_request* request = &l->request;
-    request->role = CQ_ROLE_CONTINUE;
+    request->purpose = CQ_PURPOSE_CONTINUE;
     request->in_bar =
         (int32_t)cq_random_below(&random, 3) * cq_metre_beat(metre) % cq_metre_bar(metre);
     request->latest_entry = request->start += request->in_bar;

@@ -57,7 +57,7 @@ static float chance_of(cq_expecting layers, const char* text, int shift, cq_phra
 
 static float chance(const cq_expectation* memory, const char* text)
 {
-  return chance_of((cq_expecting){.memory = memory}, text, 0, CQ_ROLE_UNPLANNED);
+  return chance_of((cq_expecting){.memory = memory}, text, 0, CQ_PHRASE_UNPLANNED);
 }
 
 static void teach(cq_expectation* expectation, const char* text, int pieces)
@@ -138,10 +138,11 @@ TEST(a_closing_note_is_likelier_to_be_the_tonic_and_to_be_long)
 {
   const char* text = "E4 G4 A4 G4 F4 F4 E4 D4 C4";
   const cq_expecting none = {0};
-  assert_true(chance_of(none, text, 0, CQ_ROLE_CLOSING) > chance_of(none, text, 0, CQ_ROLE_INNER));
+  assert_true(chance_of(none, text, 0, CQ_PHRASE_CLOSING) >
+              chance_of(none, text, 0, CQ_PHRASE_INNER));
 
   float long_gap[CQ_ROLES] = {0};
-  for (cq_phrase_role role = CQ_ROLE_INNER; role <= CQ_ROLE_CLOSING; role++) {
+  for (cq_phrase_role role = CQ_PHRASE_INNER; role <= CQ_PHRASE_CLOSING; role++) {
     cq_history line;
     cq_situation place;
     const int pitch = lead_up(text, 0, &line, &place);
@@ -153,7 +154,7 @@ TEST(a_closing_note_is_likelier_to_be_the_tonic_and_to_be_long)
       long_gap[role] += gaps[gap];
     }
   }
-  assert_true(long_gap[CQ_ROLE_CLOSING] > 2 * long_gap[CQ_ROLE_INNER]);
+  assert_true(long_gap[CQ_PHRASE_CLOSING] > 2 * long_gap[CQ_PHRASE_INNER]);
 }
 
 TEST(a_rhythm_is_expected_to_go_on)
@@ -183,7 +184,8 @@ TEST(what_is_learnt_in_one_key_serves_in_all)
   const float at_home = chance(memory, start);
   assert_true(at_home > 10 * chance(NULL, start));
   for (int shift = 1; shift < 24; shift++) {
-    const float away = chance_of((cq_expecting){.memory = memory}, start, shift, CQ_ROLE_UNPLANNED);
+    const float away =
+        chance_of((cq_expecting){.memory = memory}, start, shift, CQ_PHRASE_UNPLANNED);
     assert_true(fabsf(away - at_home) < 1e-3F * at_home);
   }
   cq_expectation_free(memory);
@@ -197,13 +199,13 @@ TEST(the_blend_weighs_the_style_against_the_memory)
   float chances[3];
   for (int n = 0; n < 3; n++) {
     chances[n] =
-        chance_of((cq_expecting){style, memory, NULL, (float)n / 2}, text, 0, CQ_ROLE_UNPLANNED);
+        chance_of((cq_expecting){style, memory, NULL, (float)n / 2}, text, 0, CQ_PHRASE_UNPLANNED);
   }
   assert_true(chances[0] == chance(memory, text));
   assert_true(chances[2] == chance(style, text));
   assert_true(chances[1] > 10 * chances[0] && chances[1] < .7F * chances[2]);
 
-  const float recently = chance_of((cq_expecting){.recent = style}, text, 0, CQ_ROLE_UNPLANNED);
+  const float recently = chance_of((cq_expecting){.recent = style}, text, 0, CQ_PHRASE_UNPLANNED);
   assert_true(recently > 10 * chance(NULL, text));
   cq_expectation_free(style);
   cq_expectation_free(memory);

@@ -37,7 +37,7 @@ static double mean_notes(cq_layers layers)
 {
   lesson* l = lesson_new(QUESTION, common);
   l->request.layers = layers;
-  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.purpose = CQ_PURPOSE_CONTINUE;
   size_t count = 0;
   for (uint64_t seed = 0; seed < SEEDS; ++seed) {
     count += lesson_compose(l, seed)->count;

@@ -114,28 +114,28 @@ TEST(any_score_gives_a_sound_list_that_falls_in_salience)
 TEST(a_trace_that_is_given_up_early_loses_no_tone_within_its_limit)
 {
   const owned_score owned = score_by_chance(1, 3, 400);
-  cq_chart chart;
-  assert_int_equal(cq_chart_build(&chart, &owned.score), CQ_OK);
+  cq_layout layout;
+  assert_int_equal(cq_layout_build(&layout, &owned.score), CQ_OK);
   uint32_t notes[12] = {0};
   for (size_t i = 1; i < CQ_COUNT(notes); ++i) {
-    notes[i] = chart.links[notes[i - 1]].next;
+    notes[i] = layout.links[notes[i - 1]].next;
   }
   cq_model_line model;
-  cq_model_line_of(&chart, notes, CQ_COUNT(notes), (cq_transformation){0}, &model);
+  cq_model_line_of(&layout, notes, CQ_COUNT(notes), (cq_transformation){0}, &model);
   size_t shortened = 0;
-  for (uint32_t turn = 0; turn < 5 * chart.count; ++turn) {
+  for (uint32_t turn = 0; turn < 5 * layout.count; ++turn) {
     const float limit = 0.6F * (float)(turn % 5);
     cq_trace whole;
     cq_trace early;
-    cq_trace_line(&chart, &model, turn / 5, INFINITY, &whole);
-    cq_trace_line(&chart, &model, turn / 5, limit, &early);
+    cq_trace_line(&layout, &model, turn / 5, INFINITY, &whole);
+    cq_trace_line(&layout, &model, turn / 5, limit, &early);
     for (uint32_t i = 0; i < whole.count && whole.faults[i] <= limit; ++i) {
       assert_true(i < early.count && early.notes[i] == whole.notes[i]);
     }
     shortened += early.count < whole.count;
   }
-  assert_true(shortened > chart.count);
-  cq_chart_free(&chart);
+  assert_true(shortened > layout.count);
+  cq_layout_free(&layout);
   free(owned.notes);
 }
 

@@ -141,7 +141,7 @@ TEST(every_style_plays_from_nothing_within_the_range)
 {
   lesson* l = lesson_new(QUESTION, (cq_metre){3, 4});
   l->request.context_count = 0;
-  l->request.role = CQ_ROLE_CONTINUE;
+  l->request.purpose = CQ_PURPOSE_CONTINUE;
   l->request.steering.lowest = 55;
   l->request.steering.headroom = 127 - 79;
   for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {

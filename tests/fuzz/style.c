@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
   }
   static cq_phrase phrase;
   const cq_request request = {.layers = {.style = style, .blend = 1},
-                              .role = CQ_ROLE_CONTINUE,
+                              .purpose = CQ_PURPOSE_CONTINUE,
                               .metre = size % 2 ? (cq_metre){6, 8} : (cq_metre){4, 4},
                               .tempo = CQ_DEFAULT_TEMPO,
                               .seed = size,

@@ -133,7 +133,7 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
 {
   cq_history* line = &part->line;
   cq_situation* place = &part->place;
-  const cq_phrase_role role = closing ? CQ_ROLE_CLOSING : place->role;
+  const cq_phrase_role role = closing ? CQ_PHRASE_CLOSING : place->role;
   const int move = cq_history_move(line, part->pitch);
   const int gap = cq_history_gap(line, place);
 
@@ -145,12 +145,12 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
   // By lot, since a fixed stride would fall into step with the metre.
   const uint64_t lot = cq_mix(0, expectation->notes++);
   if (how->weights && line->notes && (lot >> 32U) % how->one_in[CQ_FOR_PITCH] == 0) {
-    place->role = lot % PLANNED_ONE_IN ? CQ_ROLE_UNPLANNED : role;
+    place->role = lot % PLANNED_ONE_IN ? CQ_PHRASE_UNPLANNED : role;
     adapt(expectation, how, line, place, move);
   }
   if (how->weights && line->notes && (lot >> 32U) % how->one_in[CQ_FOR_GAP] == 0) {
     const cq_phrase_role last_role = line->last.role;
-    line->last.role = lot % 2 ? CQ_ROLE_UNPLANNED : last_role;
+    line->last.role = lot % 2 ? CQ_PHRASE_UNPLANNED : last_role;
     adapt(expectation, how, line, NULL, gap);
     line->last.role = last_role;
   }
@@ -184,7 +184,7 @@ static cq_status hear(cq_expectation* expectation, const pace* how, const cq_hea
       cq_history_start(&part->line, drum);
     }
     part->place = cq_scene_place(&expectation->scene, &heard->note);
-    part->place.role = heard->phrase_start ? CQ_ROLE_OPENING : CQ_ROLE_INNER;
+    part->place.role = heard->phrase_start ? CQ_PHRASE_OPENING : CQ_PHRASE_INNER;
     part->pitch = heard->note.pitch;
     part->waiting = true;
     for (int target = 0; target < CQ_TARGETS; target++) {

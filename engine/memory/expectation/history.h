@@ -36,10 +36,10 @@ cq_tonality cq_tonality_believed(const cq_key_belief* belief);
 
 // A note's place in its phrase.
 typedef enum {
-  CQ_ROLE_UNPLANNED,
-  CQ_ROLE_OPENING,
-  CQ_ROLE_INNER,
-  CQ_ROLE_CLOSING, // The last note
+  CQ_PHRASE_UNPLANNED,
+  CQ_PHRASE_OPENING,
+  CQ_PHRASE_INNER,
+  CQ_PHRASE_CLOSING, // The last note
   CQ_ROLES
 } cq_phrase_role;
 

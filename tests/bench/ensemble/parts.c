@@ -93,7 +93,7 @@ static void continue_piece(cq_composer* composer, cq_ensemble* ensemble, const h
   const cq_ticks bar = cq_metre_bar(first->metre);
   const cq_ticks start = first->onset - first->in_bar + OPENING_BARS * bar;
   cq_request request = {.context = piece->notes,
-                        .role = CQ_ROLE_CONTINUE,
+                        .purpose = CQ_PURPOSE_CONTINUE,
                         .ending = CQ_ENDING_CLOSED,
                         .start = start,
                         .latest_entry = start,

@@ -1,7 +1,7 @@
 // A score laid out for searching: its chords, its voices' melodies, and how much each note tells.
 
-#ifndef CQ_MOTIFS_CHART_H
-#define CQ_MOTIFS_CHART_H
+#ifndef CQ_MOTIFS_LAYOUT_H
+#define CQ_MOTIFS_LAYOUT_H
 
 #include "motifs/music_graph.h"
 
@@ -10,17 +10,17 @@
 typedef struct {
   cq_ticks onset;
   cq_range notes;
-} cq_chart_chord;
+} cq_layout_chord;
 
 typedef struct {
   uint32_t chord;
   uint32_t next;   // The top note of its voice's next chord
   uint32_t before; // Likewise
-} cq_chart_note;
+} cq_layout_note;
 
 enum {
-  CQ_CHART_LEAP = 12, // In steps: wider intervals are counted together
-  CQ_CHART_GAPS = 64, // Classes of the time between notes
+  CQ_LAYOUT_LEAP = 12, // In steps: wider intervals are counted together
+  CQ_LAYOUT_GAPS = 64, // Classes of the time between notes
 };
 
 typedef struct {
@@ -28,30 +28,30 @@ typedef struct {
   uint32_t count;
   bool performed; // Most notes are off the grid, which then says little of their rhythm
   uint32_t chord_count;
-  cq_chart_chord* chords;
-  cq_chart_note* links;
-  float interval_bits[2 * CQ_CHART_LEAP + 1];
-  float gap_bits[CQ_CHART_GAPS];
+  cq_layout_chord* chords;
+  cq_layout_note* links;
+  float interval_bits[2 * CQ_LAYOUT_LEAP + 1];
+  float gap_bits[CQ_LAYOUT_GAPS];
   float place_bits; // To say where an occurrence is
-} cq_chart;
+} cq_layout;
 
 // To be freed even on failure.
-cq_status cq_chart_build(cq_chart* chart, const cq_score* score);
-void cq_chart_free(cq_chart* chart);
+cq_status cq_layout_build(cq_layout* layout, const cq_score* score);
+void cq_layout_free(cq_layout* layout);
 
 // How surprising it is, in this piece, for a melody to go from one note to another.
-float cq_chart_bits(const cq_chart* chart, uint32_t from, uint32_t to);
+float cq_layout_bits(const cq_layout* layout, uint32_t from, uint32_t to);
 
 // When a note is struck: as written, or in a performance as played.
-static inline cq_ticks cq_chart_time(const cq_chart* chart, uint32_t note)
+static inline cq_ticks cq_layout_time(const cq_layout* layout, uint32_t note)
 {
-  return chart->notes[note].onset + (chart->performed ? chart->notes[note].deviation : 0);
+  return layout->notes[note].onset + (layout->performed ? layout->notes[note].deviation : 0);
 }
 
 // The notes written within `slack` of a time, looked for from a chord nearby.
-cq_range cq_chart_notes_at(const cq_chart* chart, uint32_t near, cq_ticks onset, cq_ticks slack);
+cq_range cq_layout_notes_at(const cq_layout* layout, uint32_t near, cq_ticks onset, cq_ticks slack);
 
 // The silence before a note in its voice, which is endless before the first.
-cq_ticks cq_chart_silence(const cq_chart* chart, uint32_t note);
+cq_ticks cq_layout_silence(const cq_layout* layout, uint32_t note);
 
 #endif
