@@ -49,8 +49,8 @@ add_subdirectory(fuzz)
 add_subdirectory(window)
 
 # Each NAME.c in the folder, and each folder NAME of C files, is the target KIND_NAME and the program
-# build/OUTPUT/NAME.
-function(add_programs folder kind output)
+# build/OUTPUT/NAME. The folder support/ is a library.
+function(add_programs folder kind output library)
   file(GLOB entries CONFIGURE_DEPENDS ${folder}/*)
   foreach(entry ${entries})
     file(GLOB sources CONFIGURE_DEPENDS ${entry}/*.c)
@@ -58,16 +58,16 @@ function(add_programs folder kind output)
       set(sources ${entry})
     endif()
     get_filename_component(name ${entry} NAME_WE)
-    if(sources AND NOT TARGET ${name})
+    if(sources AND NOT TARGET ${name} AND NOT name STREQUAL support)
       add_executable(${kind}_${name} ${sources})
-      target_link_libraries(${kind}_${name} test_support)
+      target_link_libraries(${kind}_${name} ${library})
       set_target_properties(${kind}_${name} PROPERTIES
         OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${output})
     endif()
   endforeach()
 endfunction()
 
-add_programs(${CMAKE_CURRENT_SOURCE_DIR}/bench bench bench)
+add_programs(${CMAKE_CURRENT_SOURCE_DIR}/bench bench bench test_support)
 target_link_libraries(bench_ensemble test_host)
 target_link_libraries(bench_soak test_host)
 target_link_libraries(bench_speed test_host)

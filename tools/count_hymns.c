@@ -1,12 +1,11 @@
-// Counts the voicings of the hymns, which all harmony starts from:
-//
-//   build/tools/count_hymns > engine/counterpoint/hymns.inc
+// Counts the voicings of the hymns, which all harmony starts from.
 //
 // Each is taken in its main key throughout, so that a passing modulation counts as chromatic
 // chords.
 
 #include "memory/voicings.h"
 #include "tests/support/heard_piece.h"
+#include "tools/support/table.h"
 
 #include <stdio.h>
 
@@ -29,14 +28,14 @@ int main(void)
     heard_piece_free(&piece);
   }
   if (status == CQ_OK) {
-    printf("// Written by tools/count_hymns.c");
+    FILE* table = table_create("counterpoint/hymns", "count_hymns");
     const cq_voicing_counts* counts = cq_voicings_counts(voicings);
     for (size_t i = 0, written = 0; i < CQ_VOICING_COUNTS; ++i) {
       if (counts->all[i] > 0) {
-        printf("%s%zu,%.0f,", written++ % PER_LINE ? " " : "\n", i, (double)counts->all[i]);
+        fprintf(table, "%zu,%.0f,%c", i, (double)counts->all[i], ++written % PER_LINE ? ' ' : '\n');
       }
     }
-    putchar('\n');
+    table_close(table);
   }
   cq_voicings_free(voicings);
   cq_corpus_free(&corpus);

@@ -1,13 +1,11 @@
-// Fits the key finder's constants, and prints them as C.
-//
-//   fit_key profiles > engine/perception/key/key_profiles.c
-//   fit_key main > engine/perception/key/main_key_weights.c     (after building with the profiles)
+// Fits the key finder's constants: first `profiles`, and after building with those, `main`.
 
 #include "consequent/base.h"
 #include "perception/key/main_key.h"
-#include "tests/support/fitting.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/key_models.h"
+#include "tools/support/table.h"
+#include "tools/support/trainer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -180,7 +178,8 @@ static void add_gradient(const excerpt* sample, const float* profiles, float* gr
         scores[key] += sample->amounts[i][cue] * profiles[cue * CQ_KEYS + place];
       }
     }
-    fitting_softmax(scores, CQ_KEYS, beliefs[i]);
+    memcpy(beliefs[i], scores, sizeof scores);
+    cq_softmax(beliefs[i], CQ_KEYS);
   }
   float errors[CQ_KEYS] = {0};
   for (int i = EXCERPT_NOTES - 1; i >= 0; --i) {
@@ -202,22 +201,21 @@ static void fit_profiles(void)
     STEPS = 100000
   };
   excerpts all = gather_excerpts();
-  float profiles[WEIGHTS] = {0};
-  float gradient[WEIGHTS] = {0};
-  float squares[WEIGHTS] = {0};
+  trainer profiles = trainer_new(WEIGHTS, TRAINER_ADAGRAD, 0.002F);
   cq_random random = {1};
   for (int step = 0; step < STEPS; ++step) {
-    add_gradient(&all.items[cq_random_below(&random, all.count)], profiles, gradient);
-    fitting_step(profiles, gradient, squares, WEIGHTS, 0.2F * (1.0F - (float)step / STEPS), 0.002F);
+    add_gradient(&all.items[cq_random_below(&random, all.count)], profiles.weights,
+                 profiles.gradient);
+    trainer_step(&profiles, 0.2F * (1.0F - (float)step / STEPS));
   }
-  printf("// Written by `fit_key profiles`, from %zu excerpts. One profile for each cq_key_cue.\n\n"
-         "#include \"perception/key/key_cues.h\"\n\n// clang-format off\n"
-         "const float cq_key_profiles[CQ_KEY_CUES][CQ_KEYS] = {{\n",
-         all.count);
+  FILE* table = table_create("perception/key/key_profiles", "fit_key profiles");
   for (size_t cue = 0; cue < CQ_KEY_CUES; ++cue) {
-    fitting_print(profiles + cue * CQ_KEYS, CQ_KEYS);
-    puts(cue + 1 < CQ_KEY_CUES ? "}, {" : "}};");
+    fputs("{\n", table);
+    table_add(table, profiles.weights + cue * CQ_KEYS, CQ_KEYS, 2);
+    fputs("},\n", table);
   }
+  table_close(table);
+  trainer_free(&profiles);
   free(all.items);
 }
 
@@ -285,31 +283,27 @@ static void fit_main_key(void)
   };
   tallied* all = heard_allocate(MOST_PIECES, sizeof(tallied));
   const size_t count = gather_tallies(all);
-  float weights[CQ_MAIN_CUES] = {0};
-  float gradient[CQ_MAIN_CUES] = {0};
-  float squares[CQ_MAIN_CUES] = {0};
+  trainer fit = trainer_new(CQ_MAIN_CUES, TRAINER_ADAGRAD, 0.3F);
   for (int step = 0; step < STEPS; ++step) {
     for (const tallied* piece = all; piece < all + count; ++piece) {
       float chances[CQ_KEYS] = {0};
       for (int key = 0; key < CQ_KEYS; ++key) {
         for (int cue = 0; cue < CQ_MAIN_CUES; ++cue) {
-          chances[key] += weights[cue] * piece->amounts[key][cue];
+          chances[key] += fit.weights[cue] * piece->amounts[key][cue];
         }
       }
-      fitting_softmax(chances, CQ_KEYS, chances);
+      cq_softmax(chances, CQ_KEYS);
       for (int key = 0; key < CQ_KEYS; ++key) {
         for (int cue = 0; cue < CQ_MAIN_CUES; ++cue) {
-          gradient[cue] += ((float)(key == piece->key) - chances[key]) * piece->amounts[key][cue];
+          fit.gradient[cue] +=
+              ((float)(key == piece->key) - chances[key]) * piece->amounts[key][cue];
         }
       }
     }
-    fitting_step(weights, gradient, squares, CQ_MAIN_CUES, 1.0F, 0.3F);
+    trainer_step(&fit, 1.0F);
   }
-  puts("// Written by `fit_key main`. One weight for each cq_main_cue.\n\n"
-       "#include \"perception/key/main_key.h\"\n\n// clang-format off\n"
-       "const float cq_main_key_weights[CQ_MAIN_CUES] = {");
-  fitting_print(weights, CQ_MAIN_CUES);
-  puts("};");
+  table_write("perception/key/main_key_weights", "fit_key main", fit.weights, fit.count, 2);
+  trainer_free(&fit);
   free(all);
 }
 

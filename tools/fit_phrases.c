@@ -1,14 +1,13 @@
-// Fits the phrase finder's weights on the blocks of pieces that are not held out, and prints them.
-//
-//   fit_phrases > engine/perception/phrases/phrase_weights.c
+// Fits the phrase finder's weights on the blocks of pieces that are not held out.
 //
 // The finder runs as it does live, on its own earlier decisions, so that it also learns to recover
 // from its mistakes. Each decision is a step up the log likelihood of the true one.
 
 #include "consequent/base.h"
 #include "perception/phrases/segment_finder.h"
-#include "tests/support/fitting.h"
 #include "tests/support/phrase_score.h"
+#include "tools/support/table.h"
+#include "tools/support/trainer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,9 +18,7 @@ enum {
 };
 
 typedef struct {
-  float weights[CQ_PHRASE_CUES];
-  float gradient[CQ_PHRASE_CUES];
-  float squares[CQ_PHRASE_CUES];
+  trainer trainer;
   const cq_truth* truth; // Of the piece being heard, by tag
 } fit;
 
@@ -41,7 +38,7 @@ static void see(void* context, const cq_heard* heard, const cq_phrase_history* h
     return;
   }
   cq_phrase_lattice lattice;
-  const double chance = cq_phrase_search(history, window, fitted->weights, &lattice);
+  const double chance = cq_phrase_search(history, window, fitted->trainer.weights, &lattice);
   const bool starts = fitted->truth[heard->tag].phrase_start == 1;
   const double true_chance = CQ_MAX(starts ? chance : 1.0 - chance, 1e-9);
   double reaching[CQ_PHRASE_NODES + 1] = {1.0 / lattice.onward[0]};
@@ -50,8 +47,8 @@ static void see(void* context, const cq_heard* heard, const cq_phrase_history* h
       const double surprise = from ? 1.0 : ((to == 1) == starts) / true_chance - 1.0;
       const double odds = reaching[from] * lattice.odds[from][to] * surprise;
       reaching[to] += odds;
-      add_cues(fitted->gradient, &lattice.phrases[from][to], odds * lattice.onward[to]);
-      add_cues(fitted->gradient, &lattice.starts[to], odds * lattice.onward[to]);
+      add_cues(fitted->trainer.gradient, &lattice.phrases[from][to], odds * lattice.onward[to]);
+      add_cues(fitted->trainer.gradient, &lattice.starts[to], odds * lattice.onward[to]);
     }
   }
 }
@@ -108,27 +105,25 @@ int main(void)
 {
   static heard_piece pieces[MOST_PIECES];
   static cq_phrase_finder finder;
-  static fit fitted;
+  fit fitted = {.trainer = trainer_new(CQ_PHRASE_CUES, TRAINER_ADAGRAD, 0.003F)};
   const size_t count = gather(pieces);
   cq_random random = {1};
   for (size_t notes = 0; notes < NOTES_HEARD;) {
     const heard_piece* piece = &pieces[cq_random_below(&random, count)];
     cq_heard* found = heard_allocate(piece->count, sizeof(cq_heard));
     cq_phrase_finder_init(&finder);
-    finder.weights = fitted.weights;
+    finder.weights = fitted.trainer.weights;
     finder.watcher = (cq_phrase_watcher){see, &fitted};
     fitted.truth = piece->truth;
     phrases_find(&finder, piece->notes, piece->count, found);
     const float rate = 0.3F * (1.0F - (float)notes / NOTES_HEARD);
-    fitting_step(fitted.weights, fitted.gradient, fitted.squares, CQ_PHRASE_CUES, rate, 0.003F);
+    trainer_step(&fitted.trainer, rate);
     notes += piece->count;
     free(found);
   }
-  puts("// Written by `fit_phrases`. One weight for each cue.\n\n"
-       "#include \"perception/phrases/phrase_cues.h\"\n\n// clang-format off\n"
-       "const float cq_phrase_weights[CQ_PHRASE_CUES] = {");
-  fitting_print(fitted.weights, CQ_PHRASE_CUES);
-  puts("};");
+  table_write("perception/phrases/phrase_weights", "fit_phrases", fitted.trainer.weights,
+              CQ_PHRASE_CUES, 2);
+  trainer_free(&fitted.trainer);
   for (size_t i = 0; i < count; ++i) {
     heard_piece_free(&pieces[i]);
   }

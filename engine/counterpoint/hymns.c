@@ -6,7 +6,7 @@
 
 // Pairs: a place in cq_voicing_counts, and its count.
 static const uint16_t hymns[] = {
-#include "counterpoint/hymns.inc"
+#include "counterpoint/hymns.generated.inc"
 };
 
 // A learnt chord outweighs a hymn's, so that a minute of playing shows. Yet the hymns keep a

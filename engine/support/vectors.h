@@ -80,4 +80,22 @@ CQ_INLINE float cq_sums_total(const cq_sums* sums)
   return (four[0] + four[2]) + (four[1] + four[3]);
 }
 
+// These two take short arrays whose length is a multiple of 8. A plain assignment would write
+// narrower pieces than are read back, and the processor would stall.
+CQ_INLINE void cq_floats_copy(float* restrict to, const float* restrict from, int count)
+{
+  CQ_EACH_VECTOR(v, count)
+  {
+    ((cq_vector*)to)[v] = ((const cq_vector*)from)[v];
+  }
+}
+
+CQ_INLINE void cq_floats_add(float* restrict to, const float* restrict from, float times, int count)
+{
+  CQ_EACH_VECTOR(v, count)
+  {
+    ((cq_vector*)to)[v] += times * ((const cq_vector*)from)[v];
+  }
+}
+
 #endif

@@ -1,4 +1,4 @@
-// Fits the beat tracker: `learn` prints learnt.c, and `tune` prints tuned.c.
+// Fits the beat tracker: `learn` from scores, and then `tune` on performances.
 
 #ifndef CQ_TOOLS_FIT_BEAT_FIT_H
 #define CQ_TOOLS_FIT_BEAT_FIT_H

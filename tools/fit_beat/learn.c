@@ -2,6 +2,8 @@
 
 #include "consequent/base.h"
 #include "tools/fit_beat/fit.h"
+#include "tools/support/table.h"
+#include "tools/support/trainer.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -38,66 +40,32 @@ typedef struct {
   double examples[2];
 } learner;
 
-static void add_scaled(cq_perceptron_row* row, cq_perceptron_row step, float factor)
-{
-  for (size_t h = 0; h < CQ_PERCEPTRON_UNITS; ++h) {
-    row->to[h] += factor * step.to[h];
-  }
-}
-
-// One step down the slope, given each output's error times the rate.
-static void descend(cq_perceptron_row* rows, const float* inputs, size_t input_count,
-                    cq_perceptron_row hidden, const float* errors, size_t output_count)
-{
-  cq_perceptron_row blame = {{0}};
-  for (size_t h = 0; h < CQ_PERCEPTRON_UNITS; ++h) {
-    hidden.to[h] = CQ_MAX(hidden.to[h], 0.0F);
-  }
-  for (size_t o = 0; o < output_count; ++o) {
-    add_scaled(&blame, rows[input_count + o], errors[o]);
-    add_scaled(&rows[input_count + o], hidden, errors[o]);
-  }
-  for (size_t h = 0; h < CQ_PERCEPTRON_UNITS; ++h) {
-    blame.to[h] = hidden.to[h] > 0.0F ? blame.to[h] : 0.0F;
-  }
-  for (size_t i = 0; i < input_count; ++i) {
-    add_scaled(&rows[i], blame, inputs[i]);
-  }
-}
-
 static void train_accent(learner* self, const accent_example* example)
 {
-  cq_perceptron_row* rows = self->model.accent;
-  cq_perceptron_row hidden = {{0}};
+  const cq_perceptron network = cq_accent_network(self->model.accent);
+  cq_hidden_layer hidden;
   float errors[CQ_BEAT_LEVELS];
-  cq_perceptron_feed(rows, example->inputs, CQ_ACCENT_INPUTS, &hidden);
-  for (size_t i = 0; i < CQ_BEAT_LEVELS; ++i) {
-    errors[i] = cq_perceptron_output(&rows[CQ_ACCENT_INPUTS + i], &hidden);
-  }
-  cq_perceptron_normalise(errors, CQ_BEAT_LEVELS);
+  cq_perceptron_run(network, example->inputs, &hidden, errors);
+  cq_log_softmax(errors, CQ_BEAT_LEVELS);
   self->losses[0] -= errors[example->level];
   ++self->examples[0];
   for (size_t i = 0; i < CQ_BEAT_LEVELS; ++i) {
     errors[i] = self->rate * ((float)(i == example->level) - expf(errors[i]));
   }
-  descend(rows, example->inputs, CQ_ACCENT_INPUTS, hidden, errors, CQ_BEAT_LEVELS);
+  trainer_backpropagate(network, example->inputs, &hidden, errors, self->model.accent);
 }
 
 static void train_period(learner* self, const period_example* example)
 {
-  cq_perceptron_row* rows = self->model.period;
-  cq_perceptron_row hidden[CQ_PERIODS] = {{{0}}};
+  const cq_perceptron network = cq_period_network(self->model.period);
+  cq_hidden_layer hidden[CQ_PERIODS];
   float inputs[CQ_PERIODS][CQ_PERIOD_INPUTS];
   float errors[CHOICES];
   for (size_t p = 0; p < CQ_PERIODS; ++p) {
     cq_period_inputs(&example->cues, p, inputs[p]);
-    cq_perceptron_feed(rows, inputs[p], CQ_PERIOD_INPUTS, &hidden[p]);
-    for (size_t feel = 0; feel < CQ_FEELS; ++feel) {
-      errors[p * CQ_FEELS + feel] =
-          cq_perceptron_output(&rows[CQ_PERIOD_INPUTS + feel], &hidden[p]);
-    }
+    cq_perceptron_run(network, inputs[p], &hidden[p], &errors[p * CQ_FEELS]);
   }
-  cq_perceptron_normalise(errors, CHOICES);
+  cq_log_softmax(errors, CHOICES);
   ++self->examples[1];
   for (size_t p = 0; p < CQ_PERIODS; ++p) {
     float* own = &errors[p * CQ_FEELS];
@@ -109,7 +77,7 @@ static void train_period(learner* self, const period_example* example)
       most = fmaxf(most, fabsf(own[feel]));
     }
     if (most > 1e-3F * self->rate) {
-      descend(rows, inputs[p], CQ_PERIOD_INPUTS, hidden[p], own, CQ_FEELS);
+      trainer_backpropagate(network, inputs[p], &hidden[p], own, self->model.period);
     }
   }
 }
@@ -232,50 +200,28 @@ static void share_out(float* counts, size_t count, float floor)
   }
 }
 
-static void print_numbers(const float* numbers, size_t count, bool chances)
+static void write_field(FILE* table, const char* name, const float* numbers, size_t count,
+                        int decimals)
 {
-  for (size_t i = 0; i < count; ++i) {
-    fputs(i == 0 ? "{" : i % 10 == 0 ? ",\n  " : ", ", stdout);
-    printf(chances ? "%.1eF" : "%.3fF", numbers[i]);
-  }
-  fputs("}", stdout);
+  fprintf(table, ".%s = {\n", name);
+  table_add(table, numbers, count, decimals);
+  fputs("},\n", table);
 }
 
-static void print_rows(const char* name, const cq_perceptron_row* rows, size_t count)
+static void write_model(const cq_beat_model* model)
 {
-  printf(".%s = {\n", name);
-  for (size_t i = 0; i < count; ++i) {
-    fputs("{", stdout);
-    print_numbers(rows[i].to, CQ_PERCEPTRON_UNITS, false);
-    puts("},");
+  FILE* table = table_create("perception/beat/learnt", "fit_beat learn");
+  write_field(table, "accent", model->accent, CQ_COUNT(model->accent), 3);
+  write_field(table, "period", model->period, CQ_COUNT(model->period), 3);
+  write_field(table, "level_shares", model->level_shares, CQ_BEAT_LEVELS, 3);
+  for (int compound = 0; compound < 2; ++compound) {
+    for (int place = 0; place < CQ_BEAT_PLACES; ++place) {
+      char name[32];
+      snprintf(name, sizeof name, "rhythm[%d][%d]", compound, place);
+      write_field(table, name, model->rhythm[compound][place], CQ_COUNT(model->rhythm[0][0]), 6);
+    }
   }
-  puts("},");
-}
-
-static void print_model(const cq_beat_model* model)
-{
-  puts("// Written by `build/tools/fit_beat learn`. docs/beat.md credits the scores.\n\n"
-       "#include \"perception/beat/model.h\"\n\n// clang-format off\n"
-       "const cq_beat_model cq_beat_learnt = {");
-  print_rows("accent", model->accent, CQ_COUNT(model->accent));
-  print_rows("period", model->period, CQ_COUNT(model->period));
-  fputs(".level_shares = ", stdout);
-  print_numbers(model->level_shares, CQ_BEAT_LEVELS, false);
-  puts(",\n.rhythm = {{");
-  for (size_t i = 0; i < (size_t)2 * CQ_BEAT_PLACES; ++i) {
-    print_numbers(model->rhythm[i / CQ_BEAT_PLACES][i % CQ_BEAT_PLACES],
-                  CQ_COUNT(model->rhythm[0][0]), true);
-    puts(i + 1 == CQ_BEAT_PLACES ? "\n}, {" : ",");
-  }
-  puts("}},\n};");
-}
-
-static void randomise(cq_perceptron_row* rows, size_t count, cq_random* random)
-{
-  for (size_t i = 0; i < count * CQ_PERCEPTRON_UNITS; ++i) {
-    rows[i / CQ_PERCEPTRON_UNITS].to[i % CQ_PERCEPTRON_UNITS] =
-        0.1F * (float)cq_random_normal(random);
-  }
+  table_close(table);
 }
 
 void fit_learn(void)
@@ -284,8 +230,8 @@ void fit_learn(void)
   learner* self = fit_allocate(1, sizeof *self);
   excerpt* drawn = fit_allocate(1, sizeof *drawn);
   cq_beat_model* model = &self->model;
-  randomise(model->accent, CQ_COUNT(model->accent), &self->random);
-  randomise(model->period, CQ_COUNT(model->period), &self->random);
+  trainer_randomise(model->accent, CQ_COUNT(model->accent), 0.1F, &self->random);
+  trainer_randomise(model->period, CQ_COUNT(model->period), 0.1F, &self->random);
   for (size_t i = 1; i <= EXCERPTS; ++i) {
     self->rate = 0.005F * (1.02F - (float)i / EXCERPTS);
     scores_draw(all, &self->random, drawn);
@@ -302,7 +248,7 @@ void fit_learn(void)
     share_out(model->rhythm[i / CQ_BEAT_PLACES][i % CQ_BEAT_PLACES], CQ_COUNT(model->rhythm[0][0]),
               1e-4F);
   }
-  print_model(model);
+  write_model(model);
   free(drawn);
   free(self);
   scores_free(all);

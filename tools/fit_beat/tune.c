@@ -4,6 +4,7 @@
 #include "tests/support/beat_score.h"
 #include "tests/support/corpus.h"
 #include "tools/fit_beat/fit.h"
+#include "tools/support/table.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -79,13 +80,7 @@ void fit_tune(void)
     }
     fprintf(stderr, "constant %zu is %.4f: F-measure %.3f\n", i % CQ_TUNED_COUNT, *value, best);
   }
-  puts("// Written by `build/tools/fit_beat tune`, in the order of cq_tuned.\n\n"
-       "#include \"perception/beat/model.h\"\n\nconst float cq_beat_tuned[CQ_TUNED_COUNT] = "
-       "{");
-  for (size_t i = 0; i < CQ_TUNED_COUNT; ++i) {
-    printf("    %.4fF,\n", tuned[i]);
-  }
-  puts("};");
+  table_write("perception/beat/tuned", "fit_beat tune", tuned, CQ_TUNED_COUNT, 4);
   for (size_t i = 0; i < count; ++i) {
     cq_midi_file_free(&pieces[i].file);
     free(pieces[i].truth);

@@ -1,6 +1,4 @@
-// Fits the network that weighs the cues of voice separation, and prints it as C:
-//
-//   build/tools/fit_voices > engine/perception/voices/strand_weights.c
+// Fits the network that weighs the cues of voice separation.
 //
 // It learns through the listener's own search. Each passage is searched twice: once helped towards
 // the right links (hope) and once lured towards wrong ones (fear). Where the two part, a step of
@@ -10,9 +8,9 @@
 
 #include "consequent/base.h"
 #include "perception/voices/strand_search.h"
+#include "tools/support/table.h"
+#include "tools/support/trainer.h"
 
-#include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 // What a wrong link adds to the score of each search.
@@ -29,22 +27,7 @@ enum {
   EXCERPTS = 8000,
   PASSAGE_NOTES = 48,
   LONGEST_PASSAGE = PASSAGE_NOTES + CQ_STRANDS,
-  WEIGHTS = sizeof(cq_strand_network) / sizeof(float),
 };
-
-typedef union {
-  cq_strand_network network;
-  float all[WEIGHTS];
-} weights;
-
-typedef struct {
-  weights now;
-  weights mean;
-  weights gradient;
-  weights momentum;
-  weights square;
-  float steps;
-} learner;
 
 // A search, and all that is needed to trace its best reading back.
 typedef struct {
@@ -78,7 +61,7 @@ static float cost(const excerpt* music, const cq_strand* strand, uint32_t number
   return (int)strand->number == music->previous[number] ? 0 : 1;
 }
 
-static void step(trace* path, const passage* at, const excerpt* music, const learner* state,
+static void step(trace* path, const passage* at, const excerpt* music, const trainer* state,
                  float lure, cq_figures* figures)
 {
   const cq_onset_group* group = &at->groups[at->count];
@@ -89,7 +72,7 @@ static void step(trace* path, const passage* at, const excerpt* music, const lea
   path->before[at->count] = *search;
   cq_strand_move* moves = path->moves[at->count];
   const size_t count =
-      cq_strand_search_propose(search, group, &at->figures[at->count], &state->now.network, moves);
+      cq_strand_search_propose(search, group, &at->figures[at->count], state->weights, moves);
   for (cq_strand_move* move = moves; move < moves + count; ++move) {
     const cq_strand* strand = &search->readings[move->reading].strands[move->strand];
     move->score += lure * cost(music, strand, search->notes);
@@ -98,53 +81,26 @@ static void step(trace* path, const passage* at, const excerpt* music, const lea
 }
 
 // Adds the gradient of the best reading's score, and returns that score as fear would have it.
-static float trace_back(learner* state, const passage* at, const trace* path, const excerpt* music,
+static float trace_back(trainer* state, const passage* at, const trace* path, const excerpt* music,
                         float sign)
 {
-  const cq_strand_network* network = &state->now.network;
-  cq_strand_network* gradient = &state->gradient.network;
+  const cq_perceptron network = cq_strand_network(state->weights);
   float total = 0;
   for (size_t i = at->count, reading = 0; i--;) {
     const cq_strand_move move = path->moves[i][reading];
     const cq_strand* strands = path->before[i].readings[move.reading].strands;
     float cues[CQ_STRAND_CUES];
-    float units[CQ_STRAND_UNITS];
-    float slopes[CQ_STRAND_UNITS];
     const cq_onset_group* group = &at->groups[i];
-    cq_strand_sums own;
     cq_strand_own_cues(&strands[move.strand], &group->strikes[group->index], &at->figures[i], cues);
     cq_strand_other_cues(strands, move.strand, group, cues);
-    cq_strand_network_begin(network, cues, &own);
-    total += cq_strand_network_score(network, &own, cues, units) +
-             FEAR * cost(music, &strands[move.strand], path->before[i].notes);
-    for (size_t unit = 0; unit < CQ_STRAND_UNITS; ++unit) {
-      gradient->output[unit] += sign * units[unit];
-      slopes[unit] = units[unit] > 0 ? sign * network->output[unit] : 0;
-    }
-    for (size_t cue = 0; cue < CQ_STRAND_CUES; ++cue) {
-      for (size_t unit = 0; unit < CQ_STRAND_UNITS; ++unit) {
-        gradient->hidden[cue][unit] += cues[cue] * slopes[unit];
-      }
-    }
+    cq_hidden_layer hidden;
+    float score = 0;
+    cq_perceptron_run(network, cues, &hidden, &score);
+    total += score + FEAR * cost(music, &strands[move.strand], path->before[i].notes);
+    trainer_backpropagate(network, cues, &hidden, &sign, state->gradient);
     reading = move.reading;
   }
   return total;
-}
-
-static void adam(learner* state, float rate)
-{
-  ++state->steps;
-  const float warmed = 1 - powf(0.999F, state->steps);
-  const float share = 4 / (state->steps + 3); // The mean leans to the later steps
-  for (size_t i = 0; i < WEIGHTS; ++i) {
-    const float gradient = state->gradient.all[i];
-    float* weight = &state->now.all[i];
-    state->momentum.all[i] += 0.1F * (gradient + 1e-12F - state->momentum.all[i]);
-    state->square.all[i] += 0.001F * (gradient * gradient + 1e-8F - state->square.all[i]);
-    *weight +=
-        rate * (state->momentum.all[i] / sqrtf(state->square.all[i] / warmed) - DECAY * *weight);
-    state->mean.all[i] += share * (*weight - state->mean.all[i]);
-  }
 }
 
 static cq_onset_group group_at(const excerpt* music, size_t first)
@@ -158,7 +114,7 @@ static cq_onset_group group_at(const excerpt* music, size_t first)
   return group;
 }
 
-static void learn(learner* state, const excerpt* music, cq_random* random, float rate)
+static void learn(trainer* state, const excerpt* music, cq_random* random, float rate)
 {
   static passage at;
   memset(at.figures, 0, sizeof *at.figures);
@@ -178,9 +134,9 @@ static void learn(learner* state, const excerpt* music, cq_random* random, float
         next = music->count; // More notes than fingers
       }
     }
-    memset(&state->gradient, 0, sizeof state->gradient);
+    memset(state->gradient, 0, state->count * sizeof(float));
     if (trace_back(state, &at, &at.hope, music, 1) < trace_back(state, &at, &at.fear, music, -1)) {
-      adam(state, rate);
+      trainer_step(state, rate);
     }
     at.figures[0] = at.figures[at.count];
     if (cq_random_unit(random) < OWN_MISTAKES) {
@@ -189,44 +145,19 @@ static void learn(learner* state, const excerpt* music, cq_random* random, float
   }
 }
 
-static void print_row(const float row[CQ_STRAND_UNITS], const char* indent)
-{
-  for (size_t unit = 0; unit < CQ_STRAND_UNITS; ++unit) {
-    printf("%s%s%7.4fF%s", unit % 8 ? "" : indent, unit ? " " : "{", (double)row[unit],
-           unit + 1 == CQ_STRAND_UNITS ? "},\n"
-           : unit % 8 == 7             ? ",\n"
-                                       : ",");
-  }
-}
-
-static void print(const cq_strand_network* network)
-{
-  puts("// Written by the program `fit_voices`.\n\n"
-       "#include \"perception/voices/strand_network.h\"\n\n"
-       "// clang-format off\n"
-       "const cq_strand_network cq_strand_weights = {\n  {");
-  for (size_t cue = 0; cue < CQ_STRAND_CUES; ++cue) {
-    print_row(network->hidden[cue], "    ");
-  }
-  puts("  },");
-  print_row(network->output, "  ");
-  puts("};");
-}
-
 int main(void)
 {
-  static learner state;
+  trainer state = trainer_new(CQ_STRAND_WEIGHTS, TRAINER_ADAM, DECAY);
   static excerpt music;
   cq_random random = {1};
-  for (size_t i = 0; i < WEIGHTS; ++i) {
-    state.now.all[i] = 0.15F * (float)cq_random_normal(&random);
-  }
+  trainer_randomise(state.weights, state.count, 0.15F, &random);
   excerpts_open();
   for (int i = 0; i < EXCERPTS; ++i) {
     excerpts_draw(&random, &music);
     learn(&state, &music, &random, RATE * (1 - 0.8F * (float)i / (float)EXCERPTS));
   }
   excerpts_close();
-  print(&state.mean.network);
+  table_write("perception/voices/strand_weights", "fit_voices", state.average, state.count, 4);
+  trainer_free(&state);
   return 0;
 }

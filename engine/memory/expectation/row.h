@@ -41,21 +41,14 @@ CQ_INLINE float cq_log2(float value)
   return cq_vector_log2(cq_vector_of(value))[0];
 }
 
-// Assignment would write narrower pieces than are read back, and the processor would stall.
 CQ_INLINE void cq_row_copy(cq_row* restrict to, const cq_row* restrict row)
 {
-  CQ_EACH_PART(p)
-  {
-    to->parts[p] = row->parts[p];
-  }
+  cq_floats_copy(to->at, row->at, CQ_SYMBOLS);
 }
 
 CQ_INLINE void cq_row_add(cq_row* restrict to, const cq_row* restrict row, float times)
 {
-  CQ_EACH_PART(p)
-  {
-    to->parts[p] += times * row->parts[p];
-  }
+  cq_floats_add(to->at, row->at, times, CQ_SYMBOLS);
 }
 
 // Adds the products of two rows.

@@ -181,17 +181,14 @@ void cq_accent_inputs(const cq_attacks* attacks, size_t number, double now,
   }
 }
 
-void cq_accent_judge(cq_attacks* attacks, const cq_perceptron_row* network, size_t number,
-                     double now, float levels[CQ_BEAT_LEVELS])
+CQ_WIDE void cq_accent_judge(cq_attacks* attacks, const float* weights, size_t number, double now,
+                             float levels[CQ_BEAT_LEVELS])
 {
   float inputs[CQ_ACCENT_INPUTS];
   cq_accent_inputs(attacks, number, now, inputs);
-  cq_perceptron_row hidden = {{0}};
-  cq_perceptron_feed(network, inputs, CQ_ACCENT_INPUTS, &hidden);
-  for (size_t i = 0; i < CQ_BEAT_LEVELS; ++i) {
-    levels[i] = cq_perceptron_output(&network[CQ_ACCENT_INPUTS + i], &hidden);
-  }
-  cq_perceptron_normalise(levels, CQ_BEAT_LEVELS);
+  cq_hidden_layer hidden;
+  cq_perceptron_run(cq_accent_network(weights), inputs, &hidden, levels);
+  cq_log_softmax(levels, CQ_BEAT_LEVELS);
   cq_attack* attack = &attacks->ring[number % CQ_ATTACKS];
   attack->downbeat = expf(levels[CQ_LEVEL_DOWNBEAT]);
   attack->on_beat = 1.0F - expf(levels[CQ_LEVEL_DIVISION]) - expf(levels[CQ_LEVEL_LOWER]);

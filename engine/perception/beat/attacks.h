@@ -3,7 +3,7 @@
 #ifndef CQ_PERCEPTION_BEAT_ATTACKS_H
 #define CQ_PERCEPTION_BEAT_ATTACKS_H
 
-#include "perception/beat/network.h"
+#include "support/perceptron.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -73,8 +73,17 @@ void cq_attacks_key_up(cq_attacks* attacks, double seconds, uint8_t pitch);
 void cq_accent_inputs(const cq_attacks* attacks, size_t number, double now,
                       float inputs[CQ_ACCENT_INPUTS]);
 
+enum {
+  CQ_BEAT_UNITS = 32 // In the hidden layer of each of the tracker's networks
+};
+
+static inline cq_perceptron cq_accent_network(const float* weights)
+{
+  return (cq_perceptron){weights, CQ_ACCENT_INPUTS, CQ_BEAT_UNITS, CQ_BEAT_LEVELS};
+}
+
 // Gives the logarithm of each level's probability, and updates the attack's own.
-void cq_accent_judge(cq_attacks* attacks, const cq_perceptron_row* network, size_t number,
-                     double now, float levels[CQ_BEAT_LEVELS]);
+void cq_accent_judge(cq_attacks* attacks, const float* weights, size_t number, double now,
+                     float levels[CQ_BEAT_LEVELS]);
 
 #endif

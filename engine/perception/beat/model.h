@@ -1,4 +1,4 @@
-// What the beat tracker has learnt. `build/tools/fit_beat` writes learnt.c and tuned.c.
+// What the beat tracker has learnt. tools/fit_beat fits it.
 
 #ifndef CQ_PERCEPTION_BEAT_MODEL_H
 #define CQ_PERCEPTION_BEAT_MODEL_H
@@ -20,8 +20,8 @@ static inline int cq_place_step(bool compound, int place)
 
 // Learnt from scores.
 typedef struct {
-  cq_perceptron_row accent[CQ_ACCENT_INPUTS + CQ_BEAT_LEVELS];
-  cq_perceptron_row period[CQ_PERIOD_INPUTS + CQ_FEELS];
+  float accent[CQ_PERCEPTRON_WEIGHTS(CQ_ACCENT_INPUTS, CQ_BEAT_UNITS, CQ_BEAT_LEVELS)];
+  float period[CQ_PERCEPTRON_WEIGHTS(CQ_PERIOD_INPUTS, CQ_BEAT_UNITS, CQ_FEELS)];
   float level_shares[CQ_BEAT_LEVELS];
   // For simple and compound beats: the chance of the next attack's place, counted from the start
   // of this one's beat, given this one's place.

@@ -165,20 +165,16 @@ void cq_period_inputs(const cq_period_cues* cues, size_t period, float inputs[CQ
   }
 }
 
-void cq_periodicity_judge(const cq_periodicity* self, const cq_perceptron_row* network,
-                          float chances[CQ_PERIODS * CQ_FEELS])
+CQ_WIDE void cq_periodicity_judge(const cq_periodicity* self, const float* weights,
+                                  float chances[CQ_PERIODS * CQ_FEELS])
 {
   cq_period_cues cues;
   cq_periodicity_cues(self, &cues);
   for (size_t period = 0; period < CQ_PERIODS; ++period) {
     float inputs[CQ_PERIOD_INPUTS];
     cq_period_inputs(&cues, period, inputs);
-    cq_perceptron_row hidden = {{0}};
-    cq_perceptron_feed(network, inputs, CQ_PERIOD_INPUTS, &hidden);
-    for (size_t feel = 0; feel < CQ_FEELS; ++feel) {
-      chances[period * CQ_FEELS + feel] =
-          cq_perceptron_output(&network[CQ_PERIOD_INPUTS + feel], &hidden);
-    }
+    cq_hidden_layer hidden;
+    cq_perceptron_run(cq_period_network(weights), inputs, &hidden, &chances[period * CQ_FEELS]);
   }
-  cq_perceptron_normalise(chances, (size_t)CQ_PERIODS * CQ_FEELS);
+  cq_log_softmax(chances, (size_t)CQ_PERIODS * CQ_FEELS);
 }

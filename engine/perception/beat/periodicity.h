@@ -53,8 +53,13 @@ void cq_periodicity_hear(cq_periodicity* self, const cq_attacks* attacks, double
 void cq_periodicity_cues(const cq_periodicity* self, cq_period_cues* cues);
 void cq_period_inputs(const cq_period_cues* cues, size_t period, float inputs[CQ_PERIOD_INPUTS]);
 
+static inline cq_perceptron cq_period_network(const float* weights)
+{
+  return (cq_perceptron){weights, CQ_PERIOD_INPUTS, CQ_BEAT_UNITS, CQ_FEELS};
+}
+
 // The logarithm of the probability of each period and feel.
-void cq_periodicity_judge(const cq_periodicity* self, const cq_perceptron_row* network,
+void cq_periodicity_judge(const cq_periodicity* self, const float* weights,
                           float chances[CQ_PERIODS * CQ_FEELS]);
 
 // The share of recent gaps between attacks that were shorter than this, which is a beat at most.

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+const float cq_key_profiles[CQ_KEY_CUES][CQ_KEYS] = {
+#include "perception/key/key_profiles.generated.inc"
+};
+
 enum {
   MEAN_NOTES = 12,  // The running means follow about this many notes
   FRESH_NOTES = 16, // A pitch class is wholly fresh again after this many others

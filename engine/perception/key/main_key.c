@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+const float cq_main_key_weights[CQ_MAIN_CUES] = {
+#include "perception/key/main_key_weights.generated.inc"
+};
+
 enum {
   OPENING_NOTES = 32 // About a fugue's subject, or the first line of a hymn
 };

@@ -6,6 +6,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+const float cq_phrase_weights[CQ_PHRASE_CUES] = {
+#include "perception/phrases/phrase_weights.generated.inc"
+};
+
 _Static_assert(CQ_PHRASE_CUES <= UINT8_MAX + 1, "a cue is a byte");
 
 enum {

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+const float cq_strand_weights[CQ_STRAND_WEIGHTS] = {
+#include "perception/voices/strand_weights.generated.inc"
+};
+
 // A reading this far behind the best hardly ever recovers.
 static const float HOPELESS = 4;
 
@@ -85,14 +89,14 @@ enum {
 };
 typedef struct {
   const cq_strand* strands[SHARED]; // By the number of their last note
-  cq_strand_sums sums[SHARED];
+  cq_hidden_layer sums[SHARED];
 } weighed_strands;
 
-static const cq_strand_sums* weigh_once(weighed_strands* weighed, const cq_strand* strand,
-                                        const cq_strike* strike, const cq_figures* figures,
-                                        const cq_strand_network* network)
+static const cq_hidden_layer* weigh_once(weighed_strands* weighed, const cq_strand* strand,
+                                         const cq_strike* strike, const cq_figures* figures,
+                                         cq_perceptron network)
 {
-  static const cq_strand_sums unused = {0};
+  static const cq_hidden_layer unused = {0};
   if (!strand->notes) {
     return &unused;
   }
@@ -100,16 +104,18 @@ static const cq_strand_sums* weigh_once(weighed_strands* weighed, const cq_stran
   if (!weighed->strands[place] || !cq_strands_alike(weighed->strands[place], strand)) {
     float cues[CQ_STRAND_CUES];
     cq_strand_own_cues(strand, strike, figures, cues);
-    cq_strand_network_begin(network, cues, &weighed->sums[place]);
+    cq_floats_copy(weighed->sums[place].at, unused.at, network.units);
+    cq_perceptron_feed(network, cues, 0, CQ_OWN_CUES, &weighed->sums[place]);
     weighed->strands[place] = strand;
   }
   return &weighed->sums[place];
 }
 
-size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_group* group,
-                                const cq_figures* figures, const cq_strand_network* network,
-                                cq_strand_move moves[CQ_MOST_MOVES])
+CQ_WIDE size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_group* group,
+                                        const cq_figures* figures, const float* weights,
+                                        cq_strand_move moves[CQ_MOST_MOVES])
 {
+  const cq_perceptron network = cq_strand_network(weights);
   weighed_strands weighed;
   memset((void*)weighed.strands, 0, sizeof weighed.strands);
   size_t count = 0;
@@ -125,11 +131,13 @@ size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_g
                                .strand = (uint8_t)open[i]};
       if (search->count > 1 || choices > 1) {
         float cues[CQ_STRAND_CUES];
-        float units[CQ_STRAND_UNITS];
-        const cq_strand_sums* own = weigh_once(&weighed, &reading->strands[open[i]],
-                                               &group->strikes[group->index], figures, network);
+        const cq_hidden_layer* own = weigh_once(&weighed, &reading->strands[open[i]],
+                                                &group->strikes[group->index], figures, network);
         cq_strand_other_cues(reading->strands, open[i], group, cues);
-        move->score += cq_strand_network_score(network, own, cues, units);
+        cq_hidden_layer hidden;
+        cq_floats_copy(hidden.at, own->at, network.units);
+        cq_perceptron_feed(network, cues, CQ_OWN_CUES, CQ_STRAND_CUES, &hidden);
+        move->score += cq_perceptron_output(network, &hidden, 0);
       }
     }
   }

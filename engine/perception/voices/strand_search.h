@@ -7,7 +7,22 @@
 #ifndef CQ_PERCEPTION_VOICES_STRAND_SEARCH_H
 #define CQ_PERCEPTION_VOICES_STRAND_SEARCH_H
 
-#include "perception/voices/strand_network.h"
+#include "perception/voices/strand.h"
+#include "support/perceptron.h"
+
+enum {
+  CQ_STRAND_UNITS = 48,
+  CQ_STRAND_WEIGHTS = CQ_PERCEPTRON_WEIGHTS(CQ_STRAND_CUES, CQ_STRAND_UNITS, 1),
+};
+
+// Scores giving a note to a strand. Higher is better, and 1 is worth about one right link.
+static inline cq_perceptron cq_strand_network(const float* weights)
+{
+  return (cq_perceptron){weights, CQ_STRAND_CUES, CQ_STRAND_UNITS, 1};
+}
+
+// Fitted by tools/fit_voices.
+extern const float cq_strand_weights[CQ_STRAND_WEIGHTS];
 
 #include <stddef.h>
 
@@ -52,7 +67,7 @@ void cq_strand_search_begin(cq_strand_search* search, const cq_onset_group* grou
 
 // Returns how many moves there are: at least one.
 size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_group* group,
-                                const cq_figures* figures, const cq_strand_network* network,
+                                const cq_figures* figures, const float* weights,
                                 cq_strand_move moves[CQ_MOST_MOVES]);
 
 // Makes the best moves, and leaves them at the front of `moves`, one for each reading.

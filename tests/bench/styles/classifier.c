@@ -2,8 +2,8 @@
 
 #include "consequent/base.h"
 #include "listening/transcribe.h"
+#include "support/perceptron.h"
 #include "tests/support/factory.h"
-#include "tests/support/fitting.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -166,10 +166,9 @@ static void fit(classifier* judge, const excerpts* sets)
     const int truth = step % CQ_FACTORY_STYLES;
     const features* heard = &sets[truth].items[cq_random_below(&random, sets[truth].count)];
     const float pace = rate * (1 - (float)step / STEPS);
-    float scores[CQ_FACTORY_STYLES];
     float chances[CQ_FACTORY_STYLES];
-    classifier_weigh(judge, heard, scores);
-    fitting_softmax(scores, CQ_FACTORY_STYLES, chances);
+    classifier_weigh(judge, heard, chances);
+    cq_softmax(chances, CQ_FACTORY_STYLES);
     for (int set = 0; set < CQ_FACTORY_STYLES; ++set) {
       const float error = (float)(set == truth) - chances[set];
       for (int i = 0; i < FEATURES; ++i) {
