@@ -1,22 +1,24 @@
 #include "music/sonority.h"
 
-#include "consequent/music.h"
-
-// Bit n is the note n semitones above the root.
-static const unsigned shapes[CQ_QUALITIES] = {0x091, 0x089, 0x049, 0x491, 0x489, 0x449, 0x891};
+cq_chord cq_sonority_chord(int sonority)
+{
+  static const cq_quality qualities[CQ_SONORITY_KINDS + 1] = {
+      CQ_CHORD_MAJ,  CQ_CHORD_MIN,   CQ_CHORD_DIM,  CQ_CHORD_7,
+      CQ_CHORD_MIN7, CQ_CHORD_HDIM7, CQ_CHORD_MAJ7, CQ_NO_CHORD};
+  return cq_chord_of(sonority, qualities[sonority / 12]);
+}
 
 unsigned cq_sonority_classes(int sonority)
 {
-  return cq_classes_moved(shapes[sonority / 12], (unsigned)(sonority % 12));
+  return cq_sonority_chord(sonority).tones;
 }
 
 cq_chord_member cq_sonority_member(int sonority, int pitch)
 {
-  const int above = cq_pitch_class(pitch - sonority);
-  if (!((shapes[sonority / 12] >> (unsigned)above) & 1U)) {
+  if (!cq_has_class(cq_sonority_classes(sonority), pitch)) {
     return CQ_MEMBERS;
   }
-  return (cq_chord_member)(above / 3);
+  return (cq_chord_member)(cq_pitch_class(pitch - sonority) / 3);
 }
 
 int cq_sonority_of(unsigned classes, int bass)
@@ -26,12 +28,12 @@ int cq_sonority_of(unsigned classes, int bass)
   for (int above = 0; above < 12; ++above) {
     const int root = (bass + above) % 12;
     const unsigned shape = cq_classes_moved(classes, (unsigned)(12 - root));
-    for (int quality = 0; (shape & 1U) && quality < CQ_QUALITIES; ++quality) {
-      if (shape == shapes[quality]) {
-        return 12 * quality + root;
+    for (int kind = 0; (shape & 1U) && kind < CQ_SONORITY_KINDS; ++kind) {
+      if (shape == cq_sonority_classes(12 * kind)) {
+        return 12 * kind + root;
       }
-      if (found == CQ_NO_SONORITY && (shape | fifth) == shapes[quality]) {
-        found = 12 * quality + root;
+      if (found == CQ_NO_SONORITY && (shape | fifth) == cq_sonority_classes(12 * kind)) {
+        found = 12 * kind + root;
       }
     }
   }

@@ -3,18 +3,9 @@
 #ifndef CQ_MUSIC_SONORITY_H
 #define CQ_MUSIC_SONORITY_H
 
-#include <stdbool.h>
+#include "consequent/music.h"
+
 #include <stdlib.h>
-
-static inline int cq_pitch_class(int semitones)
-{
-  return (semitones % 12 + 12) % 12;
-}
-
-static inline bool cq_has_class(unsigned classes, int pitch)
-{
-  return (classes >> (unsigned)cq_pitch_class(pitch)) & 1U;
-}
 
 // Each of these takes an interval in semitones, of either sign and any size.
 
@@ -48,7 +39,8 @@ static inline bool cq_are_consecutive(int first, int second, int next_first, int
          abs(first - second) % 12 == abs(next_first - next_second) % 12;
 }
 
-typedef enum {
+// Part-writing counts and searches only these of the qualities, in this order.
+enum {
   CQ_MAJOR_TRIAD,
   CQ_MINOR_TRIAD,
   CQ_DIMINISHED_TRIAD,
@@ -56,8 +48,8 @@ typedef enum {
   CQ_MINOR_SEVENTH,
   CQ_HALF_DIMINISHED_SEVENTH,
   CQ_MAJOR_SEVENTH,
-  CQ_QUALITIES,
-} cq_quality;
+  CQ_SONORITY_KINDS,
+};
 
 typedef enum {
   CQ_ROOT,
@@ -67,9 +59,9 @@ typedef enum {
   CQ_MEMBERS,
 } cq_chord_member;
 
-// A sonority is a number: 12 times its quality, plus its root's pitch class.
+// A sonority is a number: 12 times its kind, plus its root's pitch class.
 enum {
-  CQ_SONORITIES = 12 * CQ_QUALITIES,
+  CQ_SONORITIES = 12 * CQ_SONORITY_KINDS,
   CQ_NO_SONORITY = CQ_SONORITIES,
 };
 
@@ -77,6 +69,8 @@ static inline int cq_sonority_moved(int sonority, int semitones)
 {
   return sonority / 12 * 12 + cq_pitch_class(sonority + semitones);
 }
+
+cq_chord cq_sonority_chord(int sonority);
 
 // Bit n: it has pitch class n.
 unsigned cq_sonority_classes(int sonority);

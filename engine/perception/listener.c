@@ -1,5 +1,6 @@
 #include "perception/listener.h"
 
+#include "perception/chords/chord_finder.h"
 #include "perception/key/key_finder.h"
 #include "perception/phrases/phrase_finder.h"
 #include "perception/phrases/segment_finder.h"
@@ -12,12 +13,14 @@
 struct cq_listener {
   cq_voice_finder voices;
   cq_segment_finder segments;
+  cq_chord_finder chords;
   cq_key_finder key;
   cq_phrase_finder phrases;
   cq_predictability predictability; // Of the last `hear` or `flush`
   enum {
     FLUSH_NONE,
     FLUSH_SEGMENTS,
+    FLUSH_CHORDS,
     FLUSH_KEY,
     FLUSH_PHRASES
   } due;
@@ -41,6 +44,7 @@ void cq_listener_reset(cq_listener* listener)
 {
   cq_voice_finder_init(&listener->voices);
   cq_segment_finder_init(&listener->segments);
+  cq_chord_finder_init(&listener->chords);
   cq_key_finder_init(&listener->key);
   cq_phrase_finder_init(&listener->phrases);
   listener->predictability = (cq_predictability){0};
@@ -51,6 +55,7 @@ void cq_listener_copy(cq_listener* to, const cq_listener* from)
 {
   cq_voice_finder_copy(&to->voices, &from->voices);
   to->segments = from->segments;
+  to->chords = from->chords;
   to->key = from->key;
   to->phrases = from->phrases;
   to->predictability = from->predictability;
@@ -77,13 +82,18 @@ bool cq_listener_next(cq_listener* listener, cq_heard* heard)
     cq_heard passed;
     if (cq_key_finder_next(&listener->key, &passed)) {
       cq_phrase_finder_hear(&listener->phrases, &passed);
-    } else if (cq_segment_finder_next(&listener->segments, &passed)) {
+    } else if (cq_chord_finder_next(&listener->chords, &passed)) {
       cq_key_finder_hear(&listener->key, &passed);
+    } else if (cq_segment_finder_next(&listener->segments, &passed)) {
+      cq_chord_finder_hear(&listener->chords, &passed);
     } else if (cq_voice_finder_next(&listener->voices, &passed)) {
       cq_segment_finder_hear(&listener->segments, &passed,
                              listener->predictability.of ? &listener->predictability : NULL);
     } else if (listener->due == FLUSH_SEGMENTS) {
       cq_segment_finder_flush(&listener->segments);
+      listener->due = FLUSH_CHORDS;
+    } else if (listener->due == FLUSH_CHORDS) {
+      cq_chord_finder_flush(&listener->chords);
       listener->due = FLUSH_KEY;
     } else if (listener->due == FLUSH_KEY) {
       cq_key_finder_flush(&listener->key);

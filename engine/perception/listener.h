@@ -1,4 +1,4 @@
-// MusiCog's perception module: hears voices, segments, key and phrases in a stream of notes.
+// MusiCog's perception module: hears voices, segments, chords, key and phrases in notes.
 //
 // It is a chain of stages of one shape. Each is a flat struct with `init`, `hear`, `flush` and
 // `next`, holds a note back for a few seconds at most while it fills in its fields of cq_heard,

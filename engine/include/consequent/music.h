@@ -1,9 +1,10 @@
-// The plain values that music is written in: time, the host's transport, keys and notes.
+// The plain values that music is written in: time, the host's transport, keys, chords, notes.
 
 #ifndef CQ_MUSIC_H
 #define CQ_MUSIC_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // Musical time and metre.
@@ -80,6 +81,12 @@ typedef enum {
 // The metrical weight of a place in the bar.
 cq_accent cq_metre_accent(cq_metre metre, int32_t in_bar);
 
+// Chords change on multiples of this from the bar line: the beat, or a quarter of a longer beat.
+static inline int32_t cq_metre_chord_step(cq_metre metre)
+{
+  return metre.unit <= 4 ? CQ_QUARTER : cq_metre_beat(metre);
+}
+
 // The host's clock, as the engine is told of it.
 
 // A point in time since the instance began. Neither field ever runs backwards: the clock's ticks
@@ -107,6 +114,17 @@ typedef struct {
 } cq_transport;
 
 // Keys, scales and degrees.
+
+static inline int cq_pitch_class(int semitones)
+{
+  return (semitones % 12 + 12) % 12;
+}
+
+// In a set of pitch classes, bit n stands for pitch class n.
+static inline bool cq_has_class(unsigned classes, int pitch)
+{
+  return (classes >> (unsigned)cq_pitch_class(pitch)) & 1U;
+}
 
 typedef enum {
   CQ_IONIAN,
@@ -168,6 +186,72 @@ enum {
 };
 const char* cq_key_name(cq_key key, char name[CQ_KEY_NAME_SIZE]);
 
+// Chords.
+
+typedef enum {
+  CQ_NO_CHORD,
+  CQ_CHORD_MAJ,
+  CQ_CHORD_MIN,
+  CQ_CHORD_DIM,
+  CQ_CHORD_AUG,
+  CQ_CHORD_SUS2,
+  CQ_CHORD_SUS4,
+  CQ_CHORD_5,
+  CQ_CHORD_6,
+  CQ_CHORD_MIN6,
+  CQ_CHORD_7,
+  CQ_CHORD_MAJ7,
+  CQ_CHORD_MIN7,
+  CQ_CHORD_HDIM7,
+  CQ_CHORD_DIM7,
+  CQ_CHORD_MINMAJ7,
+  CQ_CHORD_AUG7,
+  CQ_QUALITIES
+} cq_quality;
+
+// All zeros is no chord.
+typedef struct {
+  uint8_t root;    // Pitch class
+  uint8_t bass;    // Pitch class
+  uint8_t quality; // A cq_quality. Ninths and above count as their seventh chord
+  bool implied;    // A single line only suggested it
+  uint16_t tones;  // The pitch classes of it that were played, with any ninth or other colour
+} cq_chord;
+
+// In root position, with just its quality's tones. The root may be any pitch.
+cq_chord cq_chord_of(int root, cq_quality quality);
+
+// The chord that keys held together spell, given their pitch classes and the lowest key.
+cq_chord cq_chord_of_keys(unsigned classes, int lowest);
+
+// The pitch classes that its root and quality stand for, played or not.
+unsigned cq_chord_classes(cq_chord chord);
+
+// Whether a pitch is one of those, the bass or a colour that was played.
+bool cq_chord_holds(cq_chord chord, int pitch);
+
+// Transposed by any number of semitones.
+cq_chord cq_chord_moved(cq_chord chord, int semitones);
+
+// Whether root, quality and bass are the same.
+static inline bool cq_chord_equals(cq_chord a, cq_chord b)
+{
+  return a.root == b.root && a.quality == b.quality && a.bass == b.bass;
+}
+
+// As in tables: "C#" or "Eb"; "min7", or "-" for no chord.
+const char* cq_class_name(int pitch);
+const char* cq_quality_name(cq_quality quality);
+
+// Writes the symbol that a lead sheet in this key would have, such as "Bbmaj9/D", and returns it.
+enum {
+  CQ_CHORD_SYMBOL_SIZE = 20
+};
+const char* cq_chord_symbol(cq_chord chord, cq_key key, char symbol[CQ_CHORD_SYMBOL_SIZE]);
+
+// Reads `length` characters as a lead sheet's symbol, or "N.C.". Returns false if they are neither.
+bool cq_chord_parse(const char* text, size_t length, cq_chord* chord);
+
 // A note as it is written down, and as it is heard.
 
 enum {
@@ -203,6 +287,9 @@ typedef struct {
 typedef struct {
   cq_note note;
   cq_key key;         // In force at this note
+  cq_chord chord;     // The one that it belongs to: an anticipation has the next beat's
+  int32_t in_chord;   // From that chord's start to the quantised onset, so below 0 if anticipated.
+                      // A chord that lasts over a bar line starts again there
   uint32_t tag;       // The caller's own. In our notes, a program from 1 to play them with, or 0
   uint8_t voice;      // Below CQ_MOST_VOICES. A number is used again after its voice has ended
   bool voice_start;   // The first note of a voice

@@ -9,10 +9,10 @@
 #include "consequent/music.h"
 
 enum {
-  CQ_PERCEPT_SIZE = 4,
+  CQ_PERCEPT_SIZE = 9,
   // Saved percepts with another stamp are of another listener, and their notes are heard again. It
   // is a checksum of what this listener makes of a test piece, which a test keeps true.
-  CQ_LISTENER_STAMP = 0x1596E5,
+  CQ_LISTENER_STAMP = 0x1B89B9,
 };
 
 typedef struct {
