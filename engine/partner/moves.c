@@ -47,8 +47,10 @@ void cq_move_transport(cq_stage* stage, cq_turns* turns, const cq_transport* tra
     turns->rolled = true;
   }
   stage->loops += change == CQ_TRANSPORT_LOOP;
-  turns->performer.resting =
-      !rolls && (rolled || turns->performer.resting || change != CQ_TRANSPORT_UPDATE);
+  // A new tempo or another lap of a loop is no roll, and so does not end a rest.
+  if (rolls != rolled || (change != CQ_TRANSPORT_UPDATE && change != CQ_TRANSPORT_LOOP)) {
+    turns->performer.resting = !rolls;
+  }
   stage->transport = *transport;
   stage->transport_ticks = stage->now.ticks;
   cq_set_clock(stage, turns);

@@ -120,14 +120,16 @@ static void key_down(cq_partner* partner, uint8_t channel, uint8_t pitch, uint8_
   partner->take_ends_seconds = INFINITY;
 }
 
-static void key_up(cq_partner* partner, uint8_t channel, uint8_t pitch)
+static void key_up(cq_partner* partner, uint8_t channel, uint8_t pitch, double ago_seconds)
 {
   cq_stage* stage = &partner->stage;
+  const double seconds = stage->now.seconds - ago_seconds;
+  const cq_moment ended = {seconds, cq_stage_clock(stage, seconds)};
   if (stage->hands.down[channel][pitch]) {
-    cq_hands_release(&stage->hands, stage->now, channel, pitch);
-    cq_ear_key_up(partner->ear, stage->now, channel, pitch);
+    cq_hands_release(&stage->hands, ended, channel, pitch);
+    cq_ear_key_up(partner->ear, ended, channel, pitch);
     if (!stage->hands.held) {
-      partner->take_ends_seconds = stage->now.seconds + long_silence_seconds;
+      partner->take_ends_seconds = CQ_MAX(seconds + long_silence_seconds, stage->now.seconds);
       cq_performer_wake(&partner->turns.performer);
     }
   }
@@ -137,7 +139,7 @@ static void key_up(cq_partner* partner, uint8_t channel, uint8_t pitch)
 static void all_keys_up(cq_partner* partner)
 {
   for (unsigned key = 0; key < CQ_CHANNELS * CQ_PITCHES && partner->stage.hands.held; ++key) {
-    key_up(partner, (uint8_t)(key / CQ_PITCHES), key % CQ_PITCHES);
+    key_up(partner, (uint8_t)(key / CQ_PITCHES), key % CQ_PITCHES, 0);
   }
   cq_turns_interrupt(&partner->turns);
 }
@@ -309,7 +311,7 @@ static void take_event(cq_partner* partner, const cq_event* event)
   if (event->type == CQ_EVENT_KEY_DOWN && enabled) {
     key_down(partner, event->key.channel, event->key.pitch, event->key.velocity);
   } else if (event->type == CQ_EVENT_KEY_UP) {
-    key_up(partner, event->key.channel, event->key.pitch);
+    key_up(partner, event->key.channel, event->key.pitch, event->key.ago_seconds);
   } else if (event->type == CQ_EVENT_SILENCE) {
     all_keys_up(partner);
   } else if (event->type == CQ_EVENT_RESTORED) {

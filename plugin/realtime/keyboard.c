@@ -11,6 +11,12 @@ static const double overlap_seconds = 0.2503;
 // A sequencer's repeated notes may overlap by this much. After it, we take a note-off to be lost.
 static const double repeat_seconds = 0.1009;
 
+// Two note-ons of one key that are this close are one note, sent twice by a layer or a MIDI merge.
+static const double duplicate_seconds = 0.0103;
+
+// The two messages of a panic come within this long of each other.
+static const double panic_seconds = 0.0503;
+
 static bool steers(const float* controls, cq_midi midi)
 {
   return midi.channel + 1 == (int)controls[CQ_CONTROL_STEER_CHANNEL] ||
@@ -42,12 +48,19 @@ static cq_meaning press(cq_keyboard* keyboard, const float* controls, double sec
     cq_keys_set(&keyboard->carried, key, false);
   }
   const bool doubled = cq_keys_has(&keyboard->down, key) && !unended;
-  keyboard->doubled_seconds = doubled ? seconds : keyboard->doubled_seconds;
-  cq_keys_set(&keyboard->doubled, key, doubled);
+  const bool duplicate = doubled && seconds - keyboard->down_seconds[key] < duplicate_seconds;
+  const bool heard = !switches && !steering && !duplicate;
+  if (!duplicate) {
+    keyboard->down_seconds[key] = seconds;
+    cq_keys_set(&keyboard->doubled, key, doubled);
+  }
+  if (heard) {
+    cq_lost_keys_press(&keyboard->played, key, seconds, unended);
+  }
   cq_keys_set(&keyboard->down, key, true);
   cq_keys_set(&keyboard->held, key, steering);
   cq_keys_set(&keyboard->switches, key, switches);
-  return switches ? as_switch : (cq_meaning){.heard = !steering, .passes = true};
+  return switches ? as_switch : (cq_meaning){.heard = heard, .passes = true};
 }
 
 // The feed leaves out the releases of keys that the engine never knew.
@@ -55,8 +68,9 @@ static cq_meaning release(cq_keyboard* keyboard, double seconds, cq_midi midi)
 {
   const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
   const bool switched = cq_keys_has(&keyboard->switches, key);
-  const bool of_earlier_note =
-      cq_keys_has(&keyboard->doubled, key) && seconds - keyboard->doubled_seconds < repeat_seconds;
+  const bool of_earlier_note = cq_keys_has(&keyboard->doubled, key) &&
+                               seconds - keyboard->down_seconds[key] < repeat_seconds;
+  cq_lost_keys_release(&keyboard->played, key, seconds, of_earlier_note);
   cq_keys_set(&keyboard->doubled, key, false);
   if (of_earlier_note) {
     return (cq_meaning){.passes = !switched};
@@ -80,6 +94,14 @@ cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTR
   if (midi.kind == CQ_MIDI_KEY_UP) {
     return release(keyboard, seconds, midi);
   }
+  if (midi.kind == CQ_MIDI_ALL_OFF) {
+    const bool panics = keyboard->all_off.controller &&
+                        keyboard->all_off.controller != midi.controller &&
+                        seconds - keyboard->all_off.seconds < panic_seconds;
+    keyboard->all_off.controller = midi.controller;
+    keyboard->all_off.seconds = seconds;
+    return (cq_meaning){.passes = true, .panics = panics};
+  }
   const cq_key_id pedal = cq_key_id_of(midi.channel, midi.controller);
   const bool down = midi.controller && midi.value >= CQ_PEDAL_DOWN;
   const bool pressed =
@@ -90,6 +112,18 @@ cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTR
       .triggers = pressed && midi.controller == (int)controls[CQ_CONTROL_TRIGGER_CC],
       .interrupts = pressed && midi.controller == (int)controls[CQ_CONTROL_INTERRUPT_CC],
   };
+}
+
+bool cq_keyboard_next_lost(cq_keyboard* keyboard, const float controls[CQ_CONTROL_COUNT],
+                           double seconds, cq_midi coming, cq_lost_key* lost)
+{
+  const bool pressing = coming.kind == CQ_MIDI_KEY_DOWN && !steers(controls, coming);
+  if (!cq_lost_keys_next(&keyboard->played, seconds, pressing, lost)) {
+    return false;
+  }
+  cq_keys_set(&keyboard->down, lost->key, false);
+  cq_keys_set(&keyboard->doubled, lost->key, false);
+  return true;
 }
 
 uint16_t cq_keyboard_chord(const cq_keyboard* keyboard)
@@ -105,7 +139,7 @@ uint16_t cq_keyboard_chord(const cq_keyboard* keyboard)
 void cq_keyboard_let_go(cq_keyboard* keyboard)
 {
   keyboard->held = keyboard->older = keyboard->down = keyboard->doubled = (cq_keys){{0}};
-  keyboard->carried = keyboard->unended = (cq_keys){{0}};
+  keyboard->carried = keyboard->unended = keyboard->played.down = (cq_keys){{0}};
 }
 
 cq_keys cq_keyboard_wrap(cq_keyboard* keyboard)
@@ -115,6 +149,7 @@ cq_keys cq_keyboard_wrap(cq_keyboard* keyboard)
     const uint64_t played = keyboard->down.words[i] & ~keyboard->held.words[i];
     ended.words[i] = played & keyboard->unended.words[i];
     keyboard->down.words[i] = played & ~ended.words[i];
+    keyboard->played.down.words[i] &= ~ended.words[i];
   }
   keyboard->carried = keyboard->down;
   keyboard->held = keyboard->older = keyboard->doubled = (cq_keys){{0}};

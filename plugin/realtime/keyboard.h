@@ -6,21 +6,26 @@
 #define CQ_REALTIME_KEYBOARD_H
 
 #include "consequent/event.h"
-#include "realtime/keys.h"
+#include "realtime/lost_keys.h"
 
 // Starts zeroed.
 typedef struct {
-  cq_keys switches;       // Down, and kept from the instrument
-  cq_keys controllers;    // Those that are down, as if each were a key
-  cq_keys held;           // The steering keys that are down
-  cq_keys older;          // Those that were down before the latest chord was struck
-  cq_keys chord;          // It lasts until the next is struck
-  double struck_seconds;  // The last steering key down
-  cq_keys down;           // All of them, whatever their job
-  cq_keys doubled;        // Struck again before they came up
-  double doubled_seconds; // The last of those
-  cq_keys carried;        // Down since before the loop last wrapped
-  cq_keys unended;        // Were carried, and then struck again with no note-off between
+  cq_keys switches;                // Down, and kept from the instrument
+  cq_keys controllers;             // Those that are down, as if each were a key
+  cq_keys held;                    // The steering keys that are down
+  cq_keys older;                   // Those that were down before the latest chord was struck
+  cq_keys chord;                   // It lasts until the next is struck
+  double struck_seconds;           // The last steering key down
+  cq_keys down;                    // All of them, whatever their job
+  cq_keys doubled;                 // Struck again before they came up
+  double down_seconds[CQ_KEY_IDS]; // When each was last struck
+  cq_keys carried;                 // Down since before the loop last wrapped
+  cq_keys unended;                 // Were carried, and then struck again with no note-off between
+  cq_lost_keys played;             // The keys of the player's music
+  struct {
+    uint8_t controller;
+    double seconds;
+  } all_off; // The last All Sound Off or All Notes Off
 } cq_keyboard;
 
 typedef struct {
@@ -28,10 +33,16 @@ typedef struct {
   bool passes; // Through to the instrument
   bool triggers;
   bool interrupts;
+  bool panics; // It completes a pair of All Sound Off and All Notes Off
 } cq_meaning;
 
 cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTROL_COUNT],
                             double seconds, cq_midi midi);
+
+// As cq_lost_keys_next. Call it until it returns false, before each message and whenever
+// cq_lost_keys_due_seconds has come for `played`.
+bool cq_keyboard_next_lost(cq_keyboard* keyboard, const float controls[CQ_CONTROL_COUNT],
+                           double seconds, cq_midi coming, cq_lost_key* lost);
 
 // Its pitch classes, as in CQ_EVENT_CHORD.
 uint16_t cq_keyboard_chord(const cq_keyboard* keyboard);

@@ -131,6 +131,7 @@ void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size)
   const bool sent = append(output, output->urids->midi_event, bytes, size);
   if (midi.kind == CQ_MIDI_KEY_DOWN && sent) {
     cq_keys_set(&output->passed, key, true);
+    cq_keys_set(&output->shared, key, false);
   } else if (midi.kind == CQ_MIDI_KEY_UP) {
     owe(output, &output->passed, key);
     if (sent) {
@@ -146,10 +147,18 @@ void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size)
   }
 }
 
+void cq_output_share_key(cq_output* output, cq_key_id key)
+{
+  cq_keys_set(&output->shared, key, true);
+}
+
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
 {
   const unsigned channel = key / CQ_PITCHES;
   cq_output_release(output, key);
+  if (cq_keys_has(&output->shared, key)) {
+    owe(output, &output->passed, key);
+  }
   if (cq_keys_has(&output->passed, key) || !settle_key(output, key)) {
     return false;
   }

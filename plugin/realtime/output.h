@@ -23,6 +23,7 @@ typedef struct {
   uint32_t time; // In the block, of what is written next
 
   cq_keys passed; // Sounding for the player
+  cq_keys shared; // Those of them that we may strike all the same
   cq_keys struck; // Sounding for us
   cq_keys owed;   // Sounding for nobody
   cq_pedal pedals[CQ_CHANNELS];
@@ -41,6 +42,9 @@ void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size);
 // Owes the end of the player's notes, as their own note-offs may never come through.
 void cq_output_abandon_keys(cq_output* output);
 void cq_output_abandon_pedals(cq_output* output);
+
+// Lets us strike a key that the player has played on a pad, which will never release it.
+void cq_output_share_key(cq_output* output, cq_key_id key);
 
 // Starts a note of ours, if it can. Lifts a pedal that the player left down on that channel.
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity);

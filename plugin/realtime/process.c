@@ -115,6 +115,7 @@ static void read_triggers(cq_process* process)
   if (atomic_load(&process->link.restoring) ||
       atomic_exchange(&process->link.preset_loaded, false)) {
     process->deaf_until = process->now + cq_clock_frames(&process->clock, preset_seconds);
+    process->reset_until = process->deaf_until;
   }
   for (size_t i = 0; i < CQ_TRIGGER_COUNT; ++i) {
     const float* value = process->ports[cq_trigger_ports[i].index];
@@ -163,6 +164,9 @@ static void begin_block(cq_process* process)
     cq_output_abandon_keys(&process->output);
     cq_output_abandon_pedals(&process->output);
   }
+  if (process->activated || !process->block) {
+    process->reset_until = process->now + cq_clock_frames(&process->clock, preset_seconds);
+  }
   if (process->activated) {
     cq_clock_interrupt(&process->clock);
     cq_keyboard_let_go(&process->keyboard);
@@ -177,7 +181,22 @@ static void end_unended_keys(cq_process* process)
   for (unsigned key = cq_keys_next(&ended, 0); key < CQ_KEY_IDS;
        key = cq_keys_next(&ended, key + 1)) {
     tell(process, (cq_event){.type = CQ_EVENT_KEY_UP,
-                             .key = {(uint8_t)(key / CQ_PITCHES), key % CQ_PITCHES, 0}});
+                             .key = {(uint8_t)(key / CQ_PITCHES), key % CQ_PITCHES, 0, 0}});
+  }
+}
+
+// `coming` is the message that is about to be taken, if any.
+static void end_lost_keys(cq_process* process, cq_midi coming)
+{
+  const double seconds = cq_clock_moment(&process->clock, process->now).seconds;
+  for (cq_lost_key lost;
+       cq_keyboard_next_lost(&process->keyboard, process->controls, seconds, coming, &lost);) {
+    tell(process, (cq_event){.type = CQ_EVENT_KEY_UP,
+                             .key = {(uint8_t)(lost.key / CQ_PITCHES), lost.key % CQ_PITCHES, 0,
+                                     (float)(seconds - lost.ended_seconds)}});
+    if (lost.is_pad) {
+      cq_output_share_key(&process->output, lost.key);
+    }
   }
 }
 
@@ -206,14 +225,18 @@ static void take_midi(cq_process* process, const uint8_t* bytes, uint32_t size)
 {
   const cq_midi midi = cq_midi_read(bytes, size);
   const double seconds = cq_clock_moment(&process->clock, process->now).seconds;
+  end_lost_keys(process, midi);
   const cq_meaning meaning = cq_keyboard_take(&process->keyboard, process->controls, seconds, midi);
   if (meaning.heard) {
     tell(process,
          (cq_event){.type = midi.kind == CQ_MIDI_KEY_DOWN ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,
-                    .key = {midi.channel, midi.pitch, midi.value}});
+                    .key = {midi.channel, midi.pitch, midi.value, 0}});
   } else if (midi.kind == CQ_MIDI_ALL_OFF) {
     cq_keyboard_let_go(&process->keyboard);
     tell(process, (cq_event){.type = CQ_EVENT_SILENCE});
+    if (meaning.panics && process->now >= process->reset_until) {
+      tell_command(process, CQ_COMMAND_INTERRUPT);
+    }
   } else if (meaning.triggers || meaning.interrupts) {
     // One switch for both starts and stops in turn.
     const bool stops = meaning.interrupts &&
@@ -306,9 +329,15 @@ static void report(const cq_process* process, cq_port index, float value)
 // Returns the next frame at which something is due.
 static cq_frames play(cq_process* process)
 {
+  end_lost_keys(process, (cq_midi){0});
+  const double lost_seconds = cq_lost_keys_due_seconds(&process->keyboard.played);
+  const cq_frames lost =
+      isinf(lost_seconds)
+          ? INT64_MAX
+          : CQ_MAX(cq_clock_frames(&process->clock, lost_seconds), process->now + 1);
   const cq_frames cued = cq_player_play(&process->player, process->now);
   const cq_frames accompanying = cq_accompanist_play(&process->accompanist, process->now);
-  return CQ_MIN(cued, accompanying);
+  return CQ_MIN(lost, CQ_MIN(cued, accompanying));
 }
 
 // Visits each frame at which something comes in or is due. Events outside the block are moved in.

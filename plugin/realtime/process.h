@@ -33,6 +33,7 @@ typedef struct {
   bool activated;                   // Since the last block
   bool released[CQ_TRIGGER_COUNT];  // Seen at 0 in the last block
   cq_frames deaf_until;             // To the triggers
+  cq_frames reset_until;            // A panic before this is only the host resetting us
   uint16_t chord;                   // As last told
   cq_gesture gesture;
   bool gesture_unshown; // A patch:Set of it is owed

@@ -193,6 +193,18 @@ TEST(it_writes_through_a_link_and_into_a_pipe)
       "consequent continue \"$TUNE\" -o /dev/stdout | cmp - target");
 }
 
+TEST(a_short_note_that_is_doubled_on_its_key_holds_nothing_up)
+{
+  cq_write_smf_text("in.mid", 0, 48, PHRASE "00 3D 50 00 3D 50 02 3D 00 00 3D 00 2E FF 2F 00");
+  expect_continuation(2, 13, 21);
+}
+
+TEST(it_continues_every_file_of_a_real_band)
+{
+  NEED_CORPORA();
+  cq_expect(0, "", "consequent continue --bars 1 " CQ_CORPORA "/band/*.mid -o band/");
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -210,6 +222,8 @@ int main(void)
       cmocka_unit_test(bad_input_is_named_with_its_cause),
       cmocka_unit_test(a_failed_write_leaves_the_earlier_file_and_no_litter),
       cmocka_unit_test(it_writes_through_a_link_and_into_a_pipe),
+      cmocka_unit_test(a_short_note_that_is_doubled_on_its_key_holds_nothing_up),
+      cmocka_unit_test(it_continues_every_file_of_a_real_band),
   };
   return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
 }

@@ -70,7 +70,7 @@ void session_command(session* s, cq_command_id command, int value)
 void session_key(session* s, uint8_t pitch, uint8_t velocity)
 {
   session_send(s, (cq_event){.type = velocity ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,
-                             .key = {0, pitch, velocity}});
+                             .key = {0, pitch, velocity, 0}});
 }
 
 void session_transport(session* s, cq_transport_change change, cq_ticks song, cq_metre metre)

@@ -135,6 +135,7 @@ typedef struct {
       uint8_t channel;
       uint8_t pitch;
       uint8_t velocity;
+      float ago_seconds; // For a key whose note-off was lost: how long ago its note ended
     } key;
     struct {
       cq_control id;

@@ -233,7 +233,14 @@ void host_reactivate(host* self)
   lilv_instance_deactivate(self->instance);
   lilv_instance_activate(self->instance);
   guard_set(false);
-  for (uint8_t channel = 0; self->options.kind == HOST_CARLA && channel < CQ_CHANNELS; ++channel) {
+  if (self->options.kind == HOST_CARLA) {
+    host_panic(self);
+  }
+}
+
+void host_panic(host* self)
+{
+  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
     const uint8_t status = (uint8_t)(LV2_MIDI_MSG_CONTROLLER + channel);
     host_midi(self, host_seconds(self), status, LV2_MIDI_CTL_ALL_NOTES_OFF, 0);
     host_midi(self, host_seconds(self), status, LV2_MIDI_CTL_ALL_SOUNDS_OFF, 0);

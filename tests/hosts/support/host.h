@@ -109,6 +109,10 @@ void host_roll(host* self, double speed);
 void host_locate(host* self, double song);
 void host_reactivate(host* self);
 
+// All Notes Off and All Sound Off on every channel. Carla sends them after a reactivation or a
+// restore too.
+void host_panic(host* self);
+
 // Input, at any time from now on. Messages at one frame keep their order.
 void host_send(host* self, double seconds, LV2_URID type, const void* body, uint32_t size);
 void host_midi(host* self, double seconds, uint8_t status, uint8_t first, uint8_t second);

@@ -89,6 +89,9 @@ LV2_State_Status snapshot_restore(host* self, snapshot* saved)
   const LV2_State_Status status = interface(self)->restore(lilv_instance_get_handle(self->instance),
                                                            retrieve, &v, 0, no_features);
   free(v.lent.data);
+  if (self->options.kind == HOST_CARLA) {
+    host_panic(self);
+  }
   return status;
 }
 
