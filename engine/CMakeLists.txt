@@ -5,8 +5,14 @@ target_link_libraries(engine PUBLIC m ZLIB::ZLIB)
 
 # The network's loops are written to be vectorised, which changes no result.
 set_source_files_properties(
-  ensemble/kernels_avx2.c ensemble/kernels_portable.c ensemble/network_file.c ensemble/tape.c
+  ensemble/kernels.c ensemble/network_file.c ensemble/tape.c
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+
+# The shipped network is part of the library, so that it cannot go missing.
 set(network ${CMAKE_CURRENT_SOURCE_DIR}/ensemble/shipped.net)
-set_source_files_properties(ensemble/shipped.c PROPERTIES
-  OBJECT_DEPENDS ${network} COMPILE_DEFINITIONS "CQ_SHIPPED_NETWORK=\"${network}\"")
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+add_custom_command(OUTPUT shipped_net.generated.c DEPENDS ${network} ${embed}
+  COMMAND ${CMAKE_COMMAND} -DINPUT=${network} -DOUTPUT=shipped_net.generated.c
+          -DNAME=cq_shipped_net -P ${embed})
+target_sources(engine PRIVATE shipped_net.generated.c)
+set_source_files_properties(shipped_net.generated.c PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)

@@ -27,7 +27,7 @@ static int evaluate(const cq_net* net, const cq_repertoire* repertoire, cq_net_l
   if (kept_out && !repertoire->validation.count) {
     return cq_fail("--kept-out", "there is no tenth file");
   }
-  cq_tape tape = {.kernels = cq_net_best_kernels()};
+  cq_tape tape = {0};
   cq_net_figures figures = {0};
   cq_status status = CQ_OK;
   for (size_t i = 0; status == CQ_OK && i < (kept_out ? 1U : 2U); ++i) {

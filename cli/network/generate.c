@@ -112,7 +112,7 @@ int cq_ensemble_generate(const cq_command* command, int argc, char** argv)
   if (fault) {
     return cq_fail(wanted.network ? wanted.network : "generate", fault);
   }
-  cq_tape tape = {.kernels = cq_net_best_kernels(), .random = {cq_mix(0, wanted.seed)}};
+  cq_tape tape = {.random = {cq_mix(0, wanted.seed)}};
   cq_net_bars source = {0};
   cq_net_bars piece = {0};
   wanted.generator.net = net;

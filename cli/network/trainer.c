@@ -37,8 +37,7 @@ const char* cq_trainer_open(cq_trainer* trainer, const cq_net_recipe* recipe,
   trainer->optimiser.squares = arrays + count;
   trainer->optimiser.gradients = arrays + 2 * count;
   for (size_t i = 0; i < trainer->threads; ++i) {
-    const cq_tape tape = {cq_net_best_kernels(), product, arrays + (2 + i) * count,
-                          .dropout = recipe->dropout};
+    const cq_tape tape = {product, arrays + (2 + i) * count, .dropout = recipe->dropout};
     trainer->shares[i] = (cq_trainer_share){trainer, i, .tape = tape};
   }
   return NULL;

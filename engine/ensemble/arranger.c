@@ -255,7 +255,6 @@ cq_status cq_arrange_begin(cq_arranger* arranger, const cq_net* net, const cq_ar
   cq_tape* tape = &arranger->tape;
   cq_tape_rewind(tape);
   cq_net_bars_clear(&arranger->bars);
-  tape->kernels = cq_net_best_kernels();
   tape->random.state = cq_mix(0, wanted->seed);
   arranger->count = 0;
   const cq_ticks entry = wanted->line.notes->note.onset;

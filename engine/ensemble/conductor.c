@@ -194,7 +194,7 @@ static size_t choose_pitch(const rehearsal* all, draw* one, int32_t now, const f
   }
   const size_t pitch = cq_net_pitch_class(note->pitch);
   if (note->part + 1U == task->parts->count) {
-    one->bar.doubts += cq_net_surprise(all->tape, logits, CQ_NET_PITCHES, pitch, weighed);
+    one->bar.doubts += cq_net_surprise(logits, CQ_NET_PITCHES, pitch, weighed);
     ++one->top_notes;
   }
   return pitch;

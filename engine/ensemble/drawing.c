@@ -1,6 +1,7 @@
 #include "ensemble/drawing.h"
 
 #include "consequent/base.h"
+#include "ensemble/kernels.h"
 
 #include <math.h>
 #include <string.h>
@@ -121,16 +122,15 @@ size_t cq_net_sample(cq_tape* tape, const float* logits, size_t count, float tem
   for (size_t i = 0; i < count; ++i) {
     odds[i] = logits[i] / temperature;
   }
-  tape->kernels->odds(odds, odds, count);
+  cq_kernel_odds(odds, odds, count);
   // Weights that overflow leave nothing to choose by.
   const size_t drawn = cq_random_choose(&tape->random, odds, count);
   return drawn < count ? drawn : 0;
 }
 
-float cq_net_surprise(const cq_tape* tape, const float* logits, size_t count, size_t chosen,
-                      float* chances)
+float cq_net_surprise(const float* logits, size_t count, size_t chosen, float* chances)
 {
-  const float best = tape->kernels->odds(logits, chances, count);
+  const float best = cq_kernel_odds(logits, chances, count);
   float total = 0.0F;
   for (size_t i = 0; i < count; ++i) {
     total += chances[i];

@@ -30,8 +30,7 @@ size_t cq_net_likeliest(const float* logits, size_t count);
 size_t cq_net_sample(cq_tape* tape, const float* logits, size_t count, float temperature);
 
 // The surprise at a class, in nats. `chances` gets the softmax.
-float cq_net_surprise(const cq_tape* tape, const float* logits, size_t count, size_t chosen,
-                      float* chances);
+float cq_net_surprise(const float* logits, size_t count, size_t chosen, float* chances);
 
 // Rows of z from the prior.
 cq_matrix cq_net_prior(cq_tape* tape, const cq_net* net, size_t count);

@@ -1,5 +1,5 @@
-// The network's inner loops. One text is compiled twice, for AVX2 and for any processor. No sum is
-// reordered or fused, so the two give the same bits, and a seed plays the same notes everywhere.
+// The network's inner loops, written so that the compiler vectorises them. No sum is reordered or
+// fused, so every processor gives the same bits, and a seed plays the same notes everywhere.
 // Matrices are stored row by row.
 
 #ifndef CQ_ENSEMBLE_KERNELS_H
@@ -26,31 +26,35 @@ typedef struct {
   float shrink;    // What is left of a weight after its decay
 } cq_net_descent;
 
-typedef struct {
-  // c += a b, for a of m by k and b of k by n
-  void (*product)(size_t m, size_t n, size_t k, const float* a, const float* b, float* c);
-  // Adds some rows of a table to one row, or one row to each of them.
-  void (*gather)(float* sum, const float* table, const uint32_t* rows, size_t count, size_t width);
-  void (*scatter)(const float* row, float* table, const uint32_t* rows, size_t count, size_t width);
-  void (*lstm)(const cq_net_cell* cell, size_t units);
-  void (*gru)(const cq_net_cell* cell, size_t units);
-  // These two set the gradients of the gates, and add to that of the last state.
-  void (*lstm_back)(const cq_net_cell* cell, const cq_net_cell* gradient, size_t units);
-  void (*gru_back)(const cq_net_cell* cell, const cq_net_cell* gradient, size_t units);
-  // The odds of each class against the likeliest, whose logit it returns.
-  float (*odds)(const float* logits, float* odds, size_t count);
-  void (*tanh)(float* values, size_t count);
-  void (*leak)(float* values, const float* signs, size_t count);
-  // Adds what survives dropout. The same key drops the same values.
-  void (*thin)(float* sums, const float* values, size_t count, float dropout, uint32_t key);
-  // Also clears the gradients.
-  void (*descend)(const cq_net_descent* descent, float* weights, float* gradients, float* means,
-                  float* squares, size_t count);
-} cq_net_kernels;
+// c += a b, for a of m by k and b of k by n.
+void cq_kernel_product(size_t m, size_t n, size_t k, const float* a, const float* b, float* c);
 
-extern const cq_net_kernels cq_net_portable_kernels;
+// These add some rows of a table to one row, and one row to each of them.
+void cq_kernel_gather(float* sum, const float* table, const uint32_t* rows, size_t count,
+                      size_t width);
+void cq_kernel_scatter(const float* row, float* table, const uint32_t* rows, size_t count,
+                       size_t width);
 
-// The fastest that this processor runs.
-const cq_net_kernels* cq_net_best_kernels(void);
+void cq_kernel_lstm(const cq_net_cell* cell, size_t units);
+void cq_kernel_gru(const cq_net_cell* cell, size_t units);
+
+// These two set the gradients of the gates, and add to that of the last state.
+void cq_kernel_lstm_back(const cq_net_cell* cell, const cq_net_cell* gradient, size_t units);
+void cq_kernel_gru_back(const cq_net_cell* cell, const cq_net_cell* gradient, size_t units);
+
+// Sets the odds of each class against the likeliest, and returns the likeliest's logit.
+float cq_kernel_odds(const float* logits, float* odds, size_t count);
+
+void cq_kernel_tanh(float* values, size_t count);
+
+// Scales down each value whose counterpart in `signs` is not above zero.
+void cq_kernel_leaky_relu(float* values, const float* signs, size_t count);
+
+// Adds the values that survive dropout to `sums`. The same key drops the same values.
+void cq_kernel_dropout(float* sums, const float* values, size_t count, float dropout, uint32_t key);
+
+// Takes one step, and clears the gradients.
+void cq_kernel_descend(const cq_net_descent* descent, float* weights, float* gradients,
+                       float* means, float* squares, size_t count);
 
 #endif

@@ -193,8 +193,7 @@ static void mark(batch* all, size_t bar, size_t t, cq_net_head head, const float
   ++figures->heads[head].marked;
   figures->heads[head].right += guess == truth;
   figures->heads[head].distance += fabs((double)guess - (double)truth);
-  figures->heads[head].nats +=
-      cq_net_surprise(all->tape, logits, cq_net_classes(head), truth, chances);
+  figures->heads[head].nats += cq_net_surprise(logits, cq_net_classes(head), truth, chances);
   figures->late_right += head == CQ_NET_PITCH && 2 * t >= all->runs[bar].count && guess == truth;
 }
 

@@ -178,6 +178,21 @@ cq_status cq_net_read(const uint8_t* data, size_t size, cq_net** net)
   return reader.status;
 }
 
+// The build makes these of shipped.net.
+extern const uint8_t cq_shipped_net[];
+extern const size_t cq_shipped_net_size;
+
+cq_status cq_net_read_shipped(cq_net** net)
+{
+  return cq_net_read(cq_shipped_net, cq_shipped_net_size, net);
+}
+
+bool cq_net_read_shipped_piece(cq_net_reader* reader)
+{
+  reader->left = reader->left ? reader->left : cq_shipped_net_size;
+  return cq_net_read_piece(reader, cq_shipped_net + cq_shipped_net_size - reader->left);
+}
+
 const char* cq_net_file_fault(cq_status status)
 {
   return status == CQ_DAMAGED   ? "it is damaged, or not a network from consequent ensemble train"

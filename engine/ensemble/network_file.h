@@ -31,8 +31,7 @@ cq_status cq_net_read(const uint8_t* data, size_t size, cq_net** net);
 const char* cq_net_file_fault(cq_status status);
 
 // The shipped network's file.
-const uint8_t* cq_shipped_net_bytes(void);
-size_t cq_shipped_net_size(void);
+bool cq_net_read_shipped_piece(cq_net_reader* reader);
 cq_status cq_net_read_shipped(cq_net** net);
 
 #endif

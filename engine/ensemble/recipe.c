@@ -1,6 +1,7 @@
 #include "ensemble/recipe.h"
 
 #include "consequent/base.h"
+#include "ensemble/kernels.h"
 
 #include <math.h>
 
@@ -86,9 +87,8 @@ void cq_net_descend(cq_net* net, const cq_net_optimiser* optimiser, const cq_net
 {
   const cq_net_descent descent = descent_at(recipe, step, progress);
   const size_t learnt = CQ_CLAMP(net->learnt, first, end);
-  cq_net_best_kernels()->descend(&descent, net->weights + first, optimiser->gradients + first,
-                                 optimiser->means + first, optimiser->squares + first,
-                                 learnt - first);
+  cq_kernel_descend(&descent, net->weights + first, optimiser->gradients + first,
+                    optimiser->means + first, optimiser->squares + first, learnt - first);
   for (size_t i = learnt; i < end; ++i) {
     net->weights[i] += moment_rate * (optimiser->gradients[i] / (float)lessons - net->weights[i]);
     optimiser->gradients[i] = 0.0F;

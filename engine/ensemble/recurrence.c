@@ -2,6 +2,8 @@
 
 #include "ensemble/tape.h"
 
+#include "ensemble/kernels.h"
+
 #include <string.h>
 
 enum {
@@ -72,8 +74,7 @@ static void recur_back(cq_tape* tape, const cq_operation* layer)
     for (size_t s = 0; s < width; ++s) {
       const cq_net_cell cell = cell_at(layer, t, s, false);
       const cq_net_cell gradient = cell_at(layer, t, s, true);
-      (is_lstm(layer) ? tape->kernels->lstm_back : tape->kernels->gru_back)(&cell, &gradient,
-                                                                            units);
+      (is_lstm(layer) ? cq_kernel_lstm_back : cq_kernel_gru_back)(&cell, &gradient, units);
     }
     cq_tape_multiply(tape, CQ_A_B, width, units, weights.columns,
                      row_of(recurrent, starts[t], true), transposed, before(layer, t, false, true));
@@ -101,7 +102,7 @@ cq_recurrent_state cq_tape_recur(cq_tape* tape, cq_matrix gates, cq_matrix weigh
                      weights.value, row_of(layer.of[RECURRENT], packing.starts[t], false));
     for (size_t s = 0; s < width; ++s) {
       const cq_net_cell cell = cell_at(&layer, t, s, false);
-      (lstm ? tape->kernels->lstm : tape->kernels->gru)(&cell, units);
+      (lstm ? cq_kernel_lstm : cq_kernel_gru)(&cell, units);
     }
   }
   cq_tape_note(tape, layer);

@@ -1,6 +1,7 @@
 #include "ensemble/tape.h"
 
 #include "consequent/base.h"
+#include "ensemble/kernels.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,10 +17,10 @@ static const float variance_floor = 1e-3F;
 
 void cq_tape_free(cq_tape* tape)
 {
-  for (size_t i = 0; i < tape->room_count; ++i) {
-    free(tape->rooms[i].data);
+  for (size_t i = 0; i < tape->buffer_count; ++i) {
+    free(tape->buffers[i].allocation);
   }
-  free(tape->rooms);
+  free(tape->buffers);
   free(tape->operations);
 }
 
@@ -38,31 +39,32 @@ void cq_tape_play_back(cq_tape* tape)
   }
 }
 
-static cq_tape_room* next_room(cq_tape* tape)
+static cq_tape_buffer* next_buffer(cq_tape* tape)
 {
-  if (tape->used == tape->room_count) {
-    cq_tape_room* rooms =
-        cq_grow(tape->rooms, &tape->room_capacity, tape->room_count + 1, sizeof(*rooms));
-    if (!rooms) {
+  if (tape->used == tape->buffer_count) {
+    cq_tape_buffer* buffers =
+        cq_grow(tape->buffers, &tape->buffer_capacity, tape->buffer_count + 1, sizeof(*buffers));
+    if (!buffers) {
       return NULL;
     }
-    tape->rooms = rooms;
-    rooms[tape->room_count++] = (cq_tape_room){0};
+    tape->buffers = buffers;
+    buffers[tape->buffer_count++] = (cq_tape_buffer){0};
   }
-  return &tape->rooms[tape->used++];
+  return &tape->buffers[tape->used++];
 }
 
 void* cq_tape_take(cq_tape* tape, size_t count, size_t size)
 {
-  cq_tape_room* room = tape->failed ? NULL : next_room(tape);
+  cq_tape_buffer* buffer = tape->failed ? NULL : next_buffer(tape);
   const size_t wanted = count * size;
-  if (room && (!room->data || room->size < wanted)) {
-    free(room->data);
-    room->size = ((wanted + wanted / 4) / CACHE_LINE + 1) * CACHE_LINE;
-    room->data = aligned_alloc(CACHE_LINE, room->size);
+  if (buffer && (!buffer->data || buffer->size < wanted)) {
+    free(buffer->allocation);
+    buffer->size = wanted + wanted / 4;
+    char* start = buffer->allocation = malloc(buffer->size + CACHE_LINE);
+    buffer->data = start ? start + (0 - (uintptr_t)start) % CACHE_LINE : NULL;
   }
-  tape->failed = !room || !room->data;
-  return room ? room->data : NULL;
+  tape->failed = !buffer || !buffer->data;
+  return buffer ? buffer->data : NULL;
 }
 
 static float* zeros(cq_tape* tape, size_t count)
@@ -105,7 +107,7 @@ void cq_tape_multiply(const cq_tape* tape, cq_product_form form, size_t m, size_
                       const float* a, const float* b, float* c)
 {
   if (form == CQ_A_B && (m <= FEW_ROWS || !tape->product)) {
-    tape->kernels->product(m, n, k, a, b, c);
+    cq_kernel_product(m, n, k, a, b, c);
   } else {
     tape->product(form, m, n, k, a, b, c);
   }
@@ -133,19 +135,20 @@ void cq_tape_add_product(cq_tape* tape, cq_matrix sum, cq_matrix x, cq_matrix we
 
 static void picked_back(cq_tape* tape, const cq_operation* operation)
 {
+  (void)tape;
   const cq_matrix sum = operation->of[0];
   const cq_picks x = operation->picks;
   for (size_t r = 0; r < sum.rows; ++r) {
-    tape->kernels->scatter(sum.gradient + r * sum.columns, operation->of[1].gradient,
-                           x.columns + x.starts[r], x.starts[r + 1] - x.starts[r], sum.columns);
+    cq_kernel_scatter(sum.gradient + r * sum.columns, operation->of[1].gradient,
+                      x.columns + x.starts[r], x.starts[r + 1] - x.starts[r], sum.columns);
   }
 }
 
 void cq_tape_add_picked(cq_tape* tape, cq_matrix sum, cq_picks x, cq_matrix weights)
 {
   for (size_t r = 0; !tape->failed && r < sum.rows; ++r) {
-    tape->kernels->gather(sum.value + r * sum.columns, weights.value, x.columns + x.starts[r],
-                          x.starts[r + 1] - x.starts[r], sum.columns);
+    cq_kernel_gather(sum.value + r * sum.columns, weights.value, x.columns + x.starts[r],
+                     x.starts[r + 1] - x.starts[r], sum.columns);
   }
   cq_tape_note(tape, (cq_operation){picked_back, .of = {sum, weights}, .picks = x});
 }
@@ -174,21 +177,22 @@ static void tanh_back(cq_tape* tape, const cq_operation* operation)
 void cq_tape_tanh(cq_tape* tape, cq_matrix x)
 {
   if (!tape->failed) {
-    tape->kernels->tanh(x.value, x.rows * x.columns);
+    cq_kernel_tanh(x.value, x.rows * x.columns);
     cq_tape_note(tape, (cq_operation){tanh_back, .of = {x}});
   }
 }
 
 static void leaky_relu_back(cq_tape* tape, const cq_operation* operation)
 {
+  (void)tape;
   const cq_matrix x = operation->of[0];
-  tape->kernels->leak(x.gradient, x.value, x.rows * x.columns);
+  cq_kernel_leaky_relu(x.gradient, x.value, x.rows * x.columns);
 }
 
 void cq_tape_leaky_relu(cq_tape* tape, cq_matrix x)
 {
   if (!tape->failed) {
-    tape->kernels->leak(x.value, x.value, x.rows * x.columns);
+    cq_kernel_leaky_relu(x.value, x.value, x.rows * x.columns);
     cq_tape_note(tape, (cq_operation){leaky_relu_back, .of = {x}});
   }
 }
@@ -196,8 +200,8 @@ void cq_tape_leaky_relu(cq_tape* tape, cq_matrix x)
 static void dropout_back(cq_tape* tape, const cq_operation* operation)
 {
   const cq_matrix x = operation->of[0];
-  tape->kernels->thin(x.gradient, operation->of[1].gradient, x.rows * x.columns, tape->dropout,
-                      operation->key);
+  cq_kernel_dropout(x.gradient, operation->of[1].gradient, x.rows * x.columns, tape->dropout,
+                    operation->key);
 }
 
 cq_matrix cq_tape_dropout(cq_tape* tape, cq_matrix x)
@@ -208,7 +212,7 @@ cq_matrix cq_tape_dropout(cq_tape* tape, cq_matrix x)
   const cq_matrix thinned = cq_tape_matrix(tape, x.rows, x.columns);
   const uint32_t key = (uint32_t)cq_random_next(&tape->random);
   if (!tape->failed) {
-    tape->kernels->thin(thinned.value, x.value, x.rows * x.columns, tape->dropout, key);
+    cq_kernel_dropout(thinned.value, x.value, x.rows * x.columns, tape->dropout, key);
     cq_tape_note(tape, (cq_operation){dropout_back, .of = {x, thinned}, .key = key});
   }
   return thinned;

@@ -8,7 +8,6 @@
 #define CQ_ENSEMBLE_TAPE_H
 
 #include "consequent/base.h"
-#include "ensemble/kernels.h"
 
 #include <stdbool.h>
 
@@ -54,23 +53,23 @@ struct cq_operation {
 };
 
 typedef struct {
-  void* data;
+  void* allocation;
+  void* data; // The first cache line within it
   size_t size;
-} cq_tape_room;
+} cq_tape_buffer;
 
-// Starts zeroed, but for `kernels`. Its memory is used again from one pass to the next.
+// Starts zeroed. Its memory is used again from one pass to the next.
 struct cq_tape {
-  const cq_net_kernels* kernels;
   cq_product product; // For large matrices. Learning needs one, and playing does not
   float* gradients;   // One for each weight, added to while learning, or NULL
   float dropout;      // While learning
   cq_random random;
   bool failed;
 
-  cq_tape_room* rooms;
-  size_t room_count;
-  size_t room_capacity;
-  size_t used; // Of the rooms. Setting it back gives up what was taken since
+  cq_tape_buffer* buffers;
+  size_t buffer_count;
+  size_t buffer_capacity;
+  size_t used; // Of the buffers. Setting it back gives up what was taken since
   cq_operation* operations;
   size_t count;
   size_t capacity;

@@ -33,8 +33,7 @@ bool cq_orchestra_is_loading(const cq_orchestra* orchestra, const cq_stage* stag
 void cq_orchestra_go_on_loading(cq_orchestra* orchestra)
 {
   cq_net_reader* reader = &orchestra->shipped;
-  reader->left = reader->left ? reader->left : cq_shipped_net_size();
-  if (!cq_net_read_piece(reader, cq_shipped_net_bytes() + cq_shipped_net_size() - reader->left)) {
+  if (!cq_net_read_shipped_piece(reader)) {
     orchestra->net = reader->net;
     *reader = (cq_net_reader){.status = reader->status};
   }

@@ -6,8 +6,9 @@
 
 #include <stdint.h>
 
-// A CQ_WIDE function is compiled twice, with all that it calls in its file, and the loader takes
-// the AVX2 version where the processor has it. That happens before ThreadSanitizer has started.
+// A CQ_WIDE function is compiled twice, with all that it calls in its file, and the loader picks
+// the AVX2 version where the processor has it. This needs GCC and glibc, and crashes under
+// ThreadSanitizer, which has not started when the loader picks. Elsewhere there is one version.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
     !defined(__SANITIZE_THREAD__)
 #define CQ_WIDE __attribute__((flatten, target_clones("avx2", "default")))
@@ -17,10 +18,10 @@
 #define CQ_LANES 4
 #endif
 
-// The two versions pass vectors differently, so none may cross a call.
+// The two versions pass vectors differently, so a function that takes or returns one is inlined.
 #define CQ_INLINE __attribute__((always_inline)) static inline
 
-// Lies wherever floats do.
+// It needs no more alignment than a float, so any array of floats may be read as vectors.
 typedef float cq_vector __attribute__((vector_size(4 * CQ_LANES), aligned(4), may_alias));
 typedef int32_t cq_vector_bits __attribute__((vector_size(4 * CQ_LANES)));
 
@@ -63,7 +64,7 @@ CQ_INLINE float cq_vector_greatest(cq_vector value)
   return greatest;
 }
 
-// Adds an array's vector number `v`.
+// Adds a vector that is number `v` of its array.
 CQ_INLINE void cq_sums_add(cq_sums* sums, int v, cq_vector value)
 {
   sums->parts[v % (8 / CQ_LANES)] += value;

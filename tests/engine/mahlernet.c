@@ -3,6 +3,7 @@
 #include "consequent/base.h"
 #include "ensemble/drawing.h"
 #include "ensemble/inputs.h"
+#include "ensemble/kernels.h"
 #include "network/blas.h"
 #include "network/trainer.h"
 #include "tests/support/test.h"
@@ -106,7 +107,7 @@ static void check_gradients(const cq_net_shape* shape, cq_net_lesson lesson)
 {
   cq_net* net = cq_net_new(shape, 1);
   float* gradients = calloc(2 * net->count, sizeof(float));
-  cq_tape tape = {cq_net_best_kernels(), .gradients = gradients, .dropout = 0.2F};
+  cq_tape tape = {.gradients = gradients, .dropout = 0.2F};
   assert_null(cq_load_blas(&tape.product));
   study(&tape, net, lesson);
   tape.gradients += net->count;
@@ -155,7 +156,7 @@ TEST(gradients_match_finite_differences_in_every_kind_of_network)
   cq_net_bars_free(&bars);
 }
 
-TEST(playing_step_by_step_on_either_kernels_equals_the_path_that_learns)
+TEST(playing_step_by_step_equals_the_path_that_learns)
 {
   cq_net_bars bars = some_bars();
   for (size_t i = 0; i < CQ_COUNT(small_shapes); ++i) {
@@ -163,15 +164,12 @@ TEST(playing_step_by_step_on_either_kernels_equals_the_path_that_learns)
     shape.decoder.units += shape.traits & CQ_NET_BALSTM ? 0 : 32;
     cq_net* net = cq_net_new(&shape, 2);
     cq_net_lesson lesson = {&bars, examples, BARS, .z = CQ_Z_MEAN};
-    cq_tape blas = {.kernels = cq_net_best_kernels()};
-    cq_tape best = {.kernels = cq_net_best_kernels()};
-    cq_tape portable = {.kernels = &cq_net_portable_kernels};
+    cq_tape blas = {0};
+    cq_tape best = {0};
     assert_null(cq_load_blas(&blas.product));
     const cq_net_figures whole = study(&blas, net, lesson);
     lesson.feed = CQ_FEED_STEPWISE;
     const cq_net_figures fast = study(&best, net, lesson);
-    const cq_net_figures plain = study(&portable, net, lesson);
-    assert_memory_equal(&fast, &plain, sizeof(fast));
     for (size_t head = 0; head < CQ_NET_HEADS; ++head) {
       assert_float_equal(whole.heads[head].count, fast.heads[head].count, 0.0);
       assert_float_equal(whole.heads[head].nats, fast.heads[head].nats, 1e-3);
@@ -179,7 +177,6 @@ TEST(playing_step_by_step_on_either_kernels_equals_the_path_that_learns)
     assert_true(whole.heads[CQ_NET_PITCH].nats > 10.0);
     cq_tape_free(&blas);
     cq_tape_free(&best);
-    cq_tape_free(&portable);
     cq_net_free(net);
   }
   cq_net_bars_free(&bars);
@@ -190,7 +187,7 @@ TEST(the_kernels_tanh_is_the_true_one)
   for (int i = -2000; i <= 2000; ++i) {
     float value = (float)(i * abs(i)) / 4e4F;
     const float expected = tanhf(value);
-    cq_net_best_kernels()->tanh(&value, 1);
+    cq_kernel_tanh(&value, 1);
     assert_float_equal(value, expected, 2e-6);
   }
 }
@@ -208,7 +205,7 @@ static void memorise(cq_net_recipe recipe, size_t threads)
   while (trainer.state.step < recipe.epochs) {
     assert_int_equal(cq_trainer_step(&trainer), CQ_OK);
   }
-  cq_tape tape = {.kernels = cq_net_best_kernels()};
+  cq_tape tape = {0};
   const cq_net_generator generator = {trainer.net, &tape, {0.0F}};
   cq_net_bars piece = {0};
   for (size_t bar = 0; bar < BARS; ++bar) {
@@ -250,7 +247,7 @@ TEST(the_thesis_full_size_takes_a_step_that_lowers_the_loss)
   cq_trainer trainer;
   assert_null(cq_trainer_open(&trainer, &recipe, &repertoire, 1));
   const cq_net_lesson lesson = {&repertoire.bars, two, 2, CQ_Z_MEAN, .beta = 1.0F};
-  cq_tape tape = {.kernels = cq_net_best_kernels()};
+  cq_tape tape = {0};
   const cq_net_figures before = study(&tape, trainer.net, lesson);
   assert_int_equal(cq_trainer_step(&trainer), CQ_OK);
   const cq_net_figures after = study(&tape, trainer.net, lesson);
@@ -292,7 +289,7 @@ TEST(the_balstm_is_invariant_to_transposition_only_without_pitch_identity)
   for (uint32_t blind = 0; blind < 2; ++blind) {
     const uint32_t traits = CQ_NET_BALSTM | CQ_NET_CONDITIONINGS | blind * CQ_NET_NO_PITCH_IDENTITY;
     cq_net* net = cq_net_new(&(cq_net_shape){{1, 2}, {0, 0}, {1, 4}, 2, 0, traits}, 3);
-    cq_tape tape = {.kernels = cq_net_best_kernels()};
+    cq_tape tape = {0};
     float low[CQ_NET_PITCHES];
     float high[CQ_NET_PITCHES];
     after_note(&tape, net, 40, low);
@@ -398,7 +395,7 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_thesis_networks_have_the_sizes_that_their_wiring_gives),
       cmocka_unit_test(gradients_match_finite_differences_in_every_kind_of_network),
-      cmocka_unit_test(playing_step_by_step_on_either_kernels_equals_the_path_that_learns),
+      cmocka_unit_test(playing_step_by_step_equals_the_path_that_learns),
       cmocka_unit_test(the_kernels_tanh_is_the_true_one),
       cmocka_unit_test(a_few_bars_are_memorised_by_each_recipe),
       cmocka_unit_test(the_thesis_full_size_takes_a_step_that_lowers_the_loss),

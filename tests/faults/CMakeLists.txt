@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS support/*.c ${PROJECT_SOURCE_DIR}/plugin/lv2/*.c)
 add_library(test_faults STATIC ${sources})
 target_link_libraries(test_faults PUBLIC test_host commands)
-foreach(name malloc calloc realloc aligned_alloc strdup strndup vasprintf compress uncompress free)
+foreach(name malloc calloc realloc strdup strndup vasprintf compress uncompress free)
   target_link_options(test_faults INTERFACE LINKER:--wrap=${name},--undefined=__wrap_${name})
 endforeach()
 add_test_programs(faults test_faults)

@@ -39,7 +39,7 @@ static bool took(void* handle, size_t bar, cq_net_event event, cq_net_place* pla
   return --((player*)handle)->left;
 }
 
-static void time_playing(const char* what, const cq_net_kernels* kernels, const cq_net* net)
+static void time_playing(const cq_net* net)
 {
   cq_net_note notes[NOTES];
   for (int i = 0; i < NOTES; ++i) {
@@ -48,7 +48,7 @@ static void time_playing(const char* what, const cq_net_kernels* kernels, const 
   }
   cq_net_bars bars = {0};
   cq_net_bars_write(&bars, (cq_net_bar){.length = 4 * CQ_NET_QUARTER}, 0, notes, NOTES);
-  cq_tape tape = {.kernels = kernels};
+  cq_tape tape = {0};
   double drawing = 0.0;
   const double start = processor_seconds();
   for (size_t i = 0; i < TIMED_BARS; ++i) {
@@ -61,9 +61,9 @@ static void time_playing(const char* what, const cq_net_kernels* kernels, const 
     drawing += processor_seconds() - before;
     need(!tape.failed);
   }
-  row(what, "ms for a bar of 32 notes after another",
+  row("playing", "ms for a bar of 32 notes after another",
       1e3 * (processor_seconds() - start) / TIMED_BARS);
-  row(what, "microseconds a step", 1e6 * drawing / TIMED_BARS / NOTES);
+  row("playing", "microseconds a step", 1e6 * drawing / TIMED_BARS / NOTES);
   cq_tape_free(&tape);
   cq_net_bars_free(&bars);
 }
@@ -87,8 +87,7 @@ static double events_a_second(const cq_net_recipe* recipe, const cq_repertoire* 
 void bench_speed(void)
 {
   cq_net* net = shipped_network();
-  time_playing("playing", cq_net_best_kernels(), net);
-  time_playing("playing, portable", &cq_net_portable_kernels, net);
+  time_playing(net);
   cq_repertoire repertoire = repertoire_of("chorales-satb");
   cq_net_recipe recipe = cq_net_usual_recipe;
   recipe.shape = net->shape;

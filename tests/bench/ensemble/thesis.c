@@ -18,7 +18,7 @@ static const cq_net_bar four_four = {.length = 4 * CQ_NET_QUARTER, .metre = {4, 
 static cq_net_figures examine(const cq_net* net, const cq_repertoire* repertoire, cq_examples bars,
                               cq_net_z_source z, cq_net_feed feed)
 {
-  cq_tape tape = {.kernels = cq_net_best_kernels()};
+  cq_tape tape = {0};
   cq_net_figures figures = {0};
   const cq_net_lesson lesson = {&repertoire->bars, bars.items, bars.count, z, .feed = feed};
   need(cq_examine(&tape, net, lesson, 0, &figures) == CQ_OK);
@@ -52,7 +52,7 @@ static cq_net* train(const cq_repertoire* chorales, cq_net_recipe recipe, uint32
 // With `linked` off, each bar is drawn as if it were the first.
 static cq_net_bars sample(const cq_net* net, uint64_t seed, bool linked)
 {
-  cq_tape tape = {.kernels = cq_net_best_kernels(), .random = {cq_mix(0, seed)}};
+  cq_tape tape = {.random = {cq_mix(0, seed)}};
   const cq_net_generator generator = {net, &tape, {0.7F, 0.7F, 0.6F, 0.7F}};
   cq_net_bars piece = {0};
   cq_net_bars single = {0};

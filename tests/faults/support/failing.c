@@ -132,11 +132,6 @@ WRAP(void*, calloc, size_t count, size_t size)
   return fails() ? NULL : remember(real_calloc(count, size));
 }
 
-WRAP(void*, aligned_alloc, size_t alignment, size_t size)
-{
-  return fails() ? NULL : remember(real_aligned_alloc(alignment, size));
-}
-
 WRAP(void*, realloc, void* block, size_t size)
 {
   if (fails()) {

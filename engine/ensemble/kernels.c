@@ -1,6 +1,7 @@
-// The text of the kernels, in loops that the compiler vectorises. The includer defines KERNEL.
+#include "ensemble/kernels.h"
 
 #include "consequent/base.h"
+#include "support/vectors.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,8 +12,9 @@
 // Each gradient is clipped to this by itself, as the author does.
 #define STEEPEST 1.0F
 
-// libm's would be neither vectorised nor the same everywhere. Good to a few parts in ten million.
-KERNEL inline float exponential(float x)
+// The C library's expf is not vectorised, and differs between machines. This is accurate to a few
+// parts in ten million.
+CQ_INLINE float exponential(float x)
 {
   const float rounder = 0x1.8p23F;
   x = CQ_CLAMP(x, -60.0F, 60.0F);
@@ -28,25 +30,25 @@ KERNEL inline float exponential(float x)
   return near_one * power;
 }
 
-KERNEL inline float sigmoid(float x)
+CQ_INLINE float sigmoid(float x)
 {
   return 1.0F / (1.0F + exponential(-x));
 }
 
-KERNEL inline float squash(float x)
+CQ_INLINE float fast_tanh(float x)
 {
   return 2.0F * sigmoid(2.0F * x) - 1.0F;
 }
 
-KERNEL inline void add_scaled(float* restrict sum, const float* restrict row, float scale, size_t n)
+CQ_INLINE void add_scaled(float* restrict sum, const float* restrict row, float scale, size_t n)
 {
   for (size_t j = 0; j < n; ++j) {
     sum[j] += scale * row[j];
   }
 }
 
-KERNEL inline void add_four(float* restrict c, const float* restrict a, const float* restrict b,
-                            size_t n)
+CQ_INLINE void add_four(float* restrict c, const float* restrict a, const float* restrict b,
+                        size_t n)
 {
   for (size_t j = 0; j < n; ++j) {
     c[j] = c[j] + a[0] * b[j] + a[1] * b[n + j] + a[2] * b[2 * n + j] + a[3] * b[3 * n + j];
@@ -54,8 +56,8 @@ KERNEL inline void add_four(float* restrict c, const float* restrict a, const fl
 }
 
 // Two rows share each load of b.
-KERNEL inline void add_four_twice(float* restrict c, float* restrict d, const float* restrict a,
-                                  const float* restrict e, const float* restrict b, size_t n)
+CQ_INLINE void add_four_twice(float* restrict c, float* restrict d, const float* restrict a,
+                              const float* restrict e, const float* restrict b, size_t n)
 {
   for (size_t j = 0; j < n; ++j) {
     c[j] = c[j] + a[0] * b[j] + a[1] * b[n + j] + a[2] * b[2 * n + j] + a[3] * b[3 * n + j];
@@ -63,7 +65,8 @@ KERNEL inline void add_four_twice(float* restrict c, float* restrict d, const fl
   }
 }
 
-KERNEL void product(size_t m, size_t n, size_t k, const float* a, const float* b, float* c)
+CQ_WIDE void cq_kernel_product(size_t m, size_t n, size_t k, const float* a, const float* b,
+                               float* c)
 {
   for (size_t first = 0; first < m; first += ROWS_AT_ONCE) {
     const size_t end = CQ_MIN(first + ROWS_AT_ONCE, m);
@@ -71,7 +74,8 @@ KERNEL void product(size_t m, size_t n, size_t k, const float* a, const float* b
     for (; p + 4 <= k; p += 4) {
       size_t i = first;
       for (; i + 2 <= end; i += 2) {
-        add_four_twice(c + i * n, c + (i + 1) * n, a + i * k + p, a + (i + 1) * k + p, b + p * n, n);
+        add_four_twice(c + i * n, c + (i + 1) * n, a + i * k + p, a + (i + 1) * k + p, b + p * n,
+                       n);
       }
       if (i < end) {
         add_four(c + i * n, a + i * k + p, b + p * n, n);
@@ -85,15 +89,16 @@ KERNEL void product(size_t m, size_t n, size_t k, const float* a, const float* b
   }
 }
 
-KERNEL inline void add_three(float* restrict sum, const float* restrict a, const float* restrict b,
-                             const float* restrict c, size_t n)
+CQ_INLINE void add_three(float* restrict sum, const float* restrict a, const float* restrict b,
+                         const float* restrict c, size_t n)
 {
   for (size_t j = 0; j < n; ++j) {
     sum[j] = sum[j] + a[j] + b[j] + c[j];
   }
 }
 
-KERNEL void gather(float* sum, const float* table, const uint32_t* rows, size_t count, size_t width)
+CQ_WIDE void cq_kernel_gather(float* sum, const float* table, const uint32_t* rows, size_t count,
+                              size_t width)
 {
   size_t i = 0;
   for (; i + 3 <= count; i += 3) {
@@ -105,43 +110,43 @@ KERNEL void gather(float* sum, const float* table, const uint32_t* rows, size_t 
   }
 }
 
-KERNEL void scatter(const float* row, float* table, const uint32_t* rows, size_t count,
-                    size_t width)
+CQ_WIDE void cq_kernel_scatter(const float* row, float* table, const uint32_t* rows, size_t count,
+                               size_t width)
 {
   for (size_t i = 0; i < count; ++i) {
     add_scaled(table + rows[i] * width, row, 1.0F, width);
   }
 }
 
-KERNEL void sigmoids(float* values, size_t count)
+CQ_INLINE void sigmoids(float* values, size_t count)
 {
   for (size_t i = 0; i < count; ++i) {
     values[i] = sigmoid(values[i]);
   }
 }
 
-KERNEL void tanhs(float* values, size_t count)
+CQ_WIDE void cq_kernel_tanh(float* values, size_t count)
 {
   for (size_t i = 0; i < count; ++i) {
-    values[i] = squash(values[i]);
+    values[i] = fast_tanh(values[i]);
   }
 }
 
 // The gates are input, forget, output, and the new content.
-KERNEL void lstm(const cq_net_cell* cell, size_t units)
+CQ_WIDE void cq_kernel_lstm(const cq_net_cell* cell, size_t units)
 {
   sigmoids(cell->gates, 3 * units);
-  tanhs(cell->gates + 3 * units, units);
+  cq_kernel_tanh(cell->gates + 3 * units, units);
   const float* gates = cell->gates;
 #pragma GCC ivdep
   for (size_t i = 0; i < units; ++i) {
     const float kept = gates[units + i] * cell->before[i] + gates[i] * gates[3 * units + i];
     cell->after[i] = kept;
-    cell->output[i] = gates[2 * units + i] * squash(kept);
+    cell->output[i] = gates[2 * units + i] * fast_tanh(kept);
   }
 }
 
-KERNEL void lstm_back(const cq_net_cell* cell, const cq_net_cell* gradient, size_t units)
+CQ_WIDE void cq_kernel_lstm_back(const cq_net_cell* cell, const cq_net_cell* gradient, size_t units)
 {
 #pragma GCC ivdep
   for (size_t i = 0; i < units; ++i) {
@@ -149,7 +154,7 @@ KERNEL void lstm_back(const cq_net_cell* cell, const cq_net_cell* gradient, size
     const float forget = cell->gates[units + i];
     const float out = cell->gates[2 * units + i];
     const float content = cell->gates[3 * units + i];
-    const float shown = squash(cell->after[i]);
+    const float shown = fast_tanh(cell->after[i]);
     const float output = gradient->output[i];
     const float kept = gradient->after[i] + output * out * (1.0F - shown * shown);
     gradient->gates[i] = kept * content * in * (1.0F - in);
@@ -161,20 +166,21 @@ KERNEL void lstm_back(const cq_net_cell* cell, const cq_net_cell* gradient, size
 }
 
 // The gates are reset, keep, and the new content. The reset comes after the product.
-KERNEL void gru(const cq_net_cell* cell, size_t units)
+CQ_WIDE void cq_kernel_gru(const cq_net_cell* cell, size_t units)
 {
   float* gates = cell->gates;
   add_scaled(gates, cell->recurrent, 1.0F, 2 * units);
   sigmoids(gates, 2 * units);
 #pragma GCC ivdep
   for (size_t i = 0; i < units; ++i) {
-    const float content = squash(gates[2 * units + i] + gates[i] * cell->recurrent[2 * units + i]);
+    const float content =
+        fast_tanh(gates[2 * units + i] + gates[i] * cell->recurrent[2 * units + i]);
     gates[2 * units + i] = content;
     cell->output[i] = content + gates[units + i] * (cell->before[i] - content);
   }
 }
 
-KERNEL void gru_back(const cq_net_cell* cell, const cq_net_cell* gradient, size_t units)
+CQ_WIDE void cq_kernel_gru_back(const cq_net_cell* cell, const cq_net_cell* gradient, size_t units)
 {
 #pragma GCC ivdep
   for (size_t i = 0; i < units; ++i) {
@@ -192,19 +198,19 @@ KERNEL void gru_back(const cq_net_cell* cell, const cq_net_cell* gradient, size_
   memcpy(gradient->recurrent, gradient->gates, 2 * units * sizeof(float));
 }
 
-KERNEL float odds(const float* logits, float* against, size_t count)
+CQ_WIDE float cq_kernel_odds(const float* logits, float* odds, size_t count)
 {
   float best = logits[0];
   for (size_t i = 1; i < count; ++i) {
     best = CQ_MAX(best, logits[i]);
   }
   for (size_t i = 0; i < count; ++i) {
-    against[i] = exponential(logits[i] - best);
+    odds[i] = exponential(logits[i] - best);
   }
   return best;
 }
 
-KERNEL void leak(float* values, const float* signs, size_t count)
+CQ_WIDE void cq_kernel_leaky_relu(float* values, const float* signs, size_t count)
 {
 #pragma GCC ivdep
   for (size_t i = 0; i < count; ++i) {
@@ -212,7 +218,8 @@ KERNEL void leak(float* values, const float* signs, size_t count)
   }
 }
 
-KERNEL void thin(float* sums, const float* values, size_t count, float dropout, uint32_t key)
+CQ_WIDE void cq_kernel_dropout(float* sums, const float* values, size_t count, float dropout,
+                               uint32_t key)
 {
   const int32_t least = (int32_t)(dropout * 0x1p24F);
   const float scale = 1.0F / (1.0F - dropout);
@@ -224,9 +231,9 @@ KERNEL void thin(float* sums, const float* values, size_t count, float dropout, 
   }
 }
 
-KERNEL void descend(const cq_net_descent* descent, float* restrict weights,
-                    float* restrict gradients, float* restrict means, float* restrict squares,
-                    size_t count)
+CQ_WIDE void cq_kernel_descend(const cq_net_descent* descent, float* restrict weights,
+                               float* restrict gradients, float* restrict means,
+                               float* restrict squares, size_t count)
 {
   const cq_net_descent d = *descent;
   // Keeps the averages of weights that are seldom used out of the slow subnormal numbers.
@@ -239,8 +246,3 @@ KERNEL void descend(const cq_net_descent* descent, float* restrict weights,
     weights[i] = d.shrink * weights[i] - d.rate * means[i] / (sqrtf(squares[i]) + 1e-7F);
   }
 }
-
-#define KERNELS                                                                                    \
-  {                                                                                                \
-    product, gather, scatter, lstm, gru, lstm_back, gru_back, odds, tanhs, leak, thin, descend     \
-  }
