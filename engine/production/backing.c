@@ -20,12 +20,14 @@ static int beats_of(cq_metre metre)
 static bool suits(const cq_backing* backing, bool groove, cq_metre metre)
 {
   bool on_beats = true;
+  bool triplets = false;
   for (int i = 0; i < backing->count; ++i) {
     on_beats = on_beats && backing->notes[i].place % CQ_BACKING_GRID == 0;
+    triplets = triplets || (!backing->compound && backing->notes[i].place % (CQ_BACKING_GRID / 8));
   }
   // A pianist's fistful of notes cannot follow every turn of a new tune.
   const bool too_thick = backing->kind == CQ_BACKING_CHORDS && backing->count > THICKEST_CHORD;
-  return (backing->kind == CQ_BACKING_GROOVE) == groove && !too_thick &&
+  return (backing->kind == CQ_BACKING_GROOVE) == groove && !too_thick && !triplets &&
          (on_beats || backing->compound == cq_metre_is_compound(metre)) &&
          (!groove || backing->beats >= CQ_MIN(beats_of(metre), CQ_GROOVE_BEATS));
 }

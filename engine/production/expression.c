@@ -92,6 +92,7 @@ void cq_express_line(const cq_frame* frame, const cq_draft* draft, cq_phrase* ph
       // A third of the way to the player's present level, so that one stray accent is not aped.
       const int velocity = frame->notes[tune->tones[model].origin].note.velocity;
       made.note.velocity = (uint8_t)((2 * velocity * recent + level + recent) / (3 * recent));
+      made.note.velocity = frame->home.velocity ? frame->home.velocity : made.note.velocity;
       if (i + 1 < tune->count || !draft->form.close) {
         const int32_t length =
             articulate(frame, draft, most_alike(draft, stop, i, false), made.note.length);

@@ -116,6 +116,10 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request,
     return false;
   }
   find_turn(frame, bar, beat);
+  if (frame->notes[frame->played - 1].own && cq_imagine(request, imagined) &&
+      !cq_note_is_drum(&imagined->note)) {
+    frame->home = imagined->note;
+  }
   for (size_t i = frame->turn; i < frame->played; ++i) {
     const bool drum = cq_note_is_drum(&frame->notes[i].note);
     frame->drums = frame->drums || drum;

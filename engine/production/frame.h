@@ -24,6 +24,7 @@ typedef struct {
   // `played`
   size_t turn;
   size_t played;
+  cq_note home; // If nobody has played, the layers' usual pitch and velocity; else all zeros
   bool pitched; // What is in it
   bool drums;
   cq_key key;

@@ -33,6 +33,21 @@ static bool has_learnt(const cq_model* layer, const cq_tune* tune, int cell)
   return false;
 }
 
+// Whether the tune has divided its beats, and never into a tuplet.
+static bool plays_straight(const cq_draft* draft)
+{
+  bool divided = false;
+  for (int cell = 0; cell < draft->cells.count; ++cell) {
+    const cq_cell* played = &draft->cells.of[cell];
+    if (draft->past.cells[cell] && played->tuplet) {
+      return false;
+    }
+    divided =
+        divided || (draft->past.cells[cell] && played->count && played->onsets[played->count - 1]);
+  }
+  return divided;
+}
+
 uint64_t cq_familiar_cells(const cq_frame* frame, const cq_draft* draft)
 {
   const cq_request* request = frame->request;
@@ -41,6 +56,7 @@ uint64_t cq_familiar_cells(const cq_frame* frame, const cq_draft* draft)
   const cq_model* memory = layers.blend < 1 || !layers.style ? layers.memory : NULL;
   const cq_tune* tune = &draft->tune;
   uint64_t cells = cells_on(draft, tune->beat / (cq_metre_is_compound(tune->metre) ? 3 : 2));
+  const bool straight = plays_straight(draft);
   for (int cell = 0; cell < draft->cells.count; ++cell) {
     const int32_t grain = grain_of(&draft->cells.of[cell], tune->beat);
     if (draft->past.cells[cell]) {
@@ -48,7 +64,7 @@ uint64_t cq_familiar_cells(const cq_frame* frame, const cq_draft* draft)
       const bool even = cell < CQ_COMMON_CELLS || grain * CQ_MOST_CELL_ONSETS >= tune->beat;
       const bool halved = request->steering.density > 0 && grain % 2 == 0;
       cells |= even ? cells_on(draft, halved ? grain / 2 : grain) : 1ULL << (unsigned)cell;
-    } else if (cell < CQ_COMMON_CELLS &&
+    } else if (cell < CQ_COMMON_CELLS && !(straight && draft->cells.of[cell].tuplet) &&
                grain * cq_seconds_per_tick(request->tempo) >= CQ_FASTEST_SECONDS &&
                (has_learnt(style, tune, cell) || has_learnt(memory, tune, cell))) {
       cells |= cells_on(draft, grain);

@@ -275,6 +275,23 @@ static int octaves_to_fit(const cq_steering* steering, int centre)
   return (int)cq_floor_to(wanted - centre + 6, 12);
 }
 
+// With only our own phrases to go on, each would take its register from the last, and drift.
+static void keep_to_register(cq_draft* draft, int centre)
+{
+  enum {
+    REACH = 9
+  };
+  centre = CQ_CLAMP(centre, REACH, CQ_PITCHES - 1 - REACH);
+  cq_tune* tune = &draft->tune;
+  for (cq_tune_tone* tone = tune->tones; tone < tune->tones + tune->count; ++tone) {
+    if (abs(tone->pitch - centre) > REACH) {
+      tone->pitch = (uint8_t)(tone->pitch + cq_floor_to(centre - tone->pitch + 6, 12));
+    }
+  }
+  cq_draft_begin(draft, draft->key, centre, draft->form.start, draft->form.end);
+  draft->past.centre = centre;
+}
+
 void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft)
 {
   const cq_steering* steering = &frame->request->steering;
@@ -297,6 +314,9 @@ void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft)
       tone->pitch = (uint8_t)(steering->key.scale ? cq_key_fit(steering->key, pitch, -1) : pitch);
     }
     cq_draft_begin(draft, frame->key, CQ_CLAMP(last->pitch + moved, 0, CQ_PITCHES - 1), start, end);
+  }
+  if (frame->home.velocity) {
+    keep_to_register(draft, frame->home.pitch + octaves_to_fit(steering, frame->home.pitch));
   }
   draft->form.close = frame->close;
   draft->barred_cells = ~cq_familiar_cells(frame, draft);

@@ -3,12 +3,15 @@
 // Folk songs and piano performances are played in phrases, with pauses for the answers. Between
 // pieces the mode, texture and style change, buttons are pressed, and the host stops or saves.
 // It fails if a note is left sounding or unheard, or if memory grows beyond what was learnt.
+// First each factory style goes on alone for as long, up to two hours, and fails if it drifts.
 
 #include "consequent/base.h"
 #include "lv2/names.h"
 #include "lv2/ports.h"
+#include "memory/styles/style.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
+#include "tests/hosts/support/steadiness.h"
 #include "tests/support/corpus.h"
 #include "tests/support/footprint.h"
 #include "tests/support/test.h"
@@ -131,6 +134,15 @@ int main(int argc, char** argv)
 {
   setenv("CMOCKA_TEST_ABORT", "1", 1);
   const long hours = argc > 1 ? strtol(argv[1], NULL, 10) : 24;
+  puts("style\tpitch\tvelocity\tnotes_a_second\t(first and last quarter of an hour)");
+  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+    const steadiness found =
+        assert_style_holds(CQ_STYLE_FIRST_FACTORY + style, 4 * (int)CQ_MIN(hours, 2), HOUR / 4.0);
+    printf("%s\t%.1f %.1f\t%.1f %.1f\t%.1f %.1f\n", cq_style_names[style], found.first.pitch,
+           found.last.pitch, found.first.velocity, found.last.velocity, found.first.density,
+           found.last.density);
+    fflush(stdout);
+  }
   cq_corpus corpora[] = {cq_corpus_open("performed"), cq_corpus_open("essen")};
   stage s = {.host = new_host(), .random = {1}};
   host* h = s.host;

@@ -4,12 +4,14 @@
 #include "files/files.h"
 #include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
+#include "tests/hosts/support/steadiness.h"
 #include "tests/support/command.h"
 #include "tests/support/factory.h"
 #include "tests/support/test.h"
 
 #include <lv2/presets/presets.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -150,6 +152,36 @@ TEST(a_new_style_lets_the_phrase_finish_and_takes_the_next)
   host_free(h);
 }
 
+TEST(no_preset_takes_an_answer_off_the_hosts_grid_or_sets_triplets_against_eighths)
+{
+  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+    host* h = host_new((host_options){.block = 2048, .exporting = true});
+    char* uri = cq_format("urn:consequent:preset:%s", cq_style_names[style]);
+    LilvNode* preset = lilv_new_uri(h->world, uri);
+    lilv_world_load_resource(h->world, preset);
+    LilvState* saved = lilv_state_new_from_world(h->world, &h->map, preset);
+    lilv_state_restore(saved, h->instance, set_port, h, 0, NULL);
+    host_roll(h, 1);
+    host_run_to(h, host_melody(h, 0, TUNE) + 12);
+    const own_notes answer = notes_all(h);
+    assert_true(answer.count > 4);
+    for (size_t i = 0; i < answer.count; ++i) {
+      const double thirty_seconds = (double)answer.items[i].on / h->options.rate * 16;
+      assert_true(answer.items[i].channel == CQ_DRUM_CHANNEL ||
+                  fabs(thirty_seconds - round(thirty_seconds)) < 0.05);
+    }
+    lilv_state_free(saved);
+    lilv_node_free(preset);
+    free(uri);
+    host_free(h);
+  }
+}
+
+TEST(left_to_itself_a_style_keeps_its_register_loudness_and_density)
+{
+  assert_style_holds((int)value_of("ragtime"), 3, 300);
+}
+
 static const LV2_Descriptor* real_plugin;
 
 static LV2_Handle instantiate_here(const LV2_Descriptor* descriptor, double rate,
@@ -218,6 +250,9 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(eight_bars_in_parts_take_many_jobs_and_still_come_on_time),
       cmocka_unit_test(each_preset_chooses_its_style_and_leaves_the_memory_and_the_switches),
+      cmocka_unit_test(
+          no_preset_takes_an_answer_off_the_hosts_grid_or_sets_triplets_against_eighths),
+      cmocka_unit_test(left_to_itself_a_style_keeps_its_register_loudness_and_density),
       cmocka_unit_test(automating_the_style_never_leaves_a_bar_silent),
       cmocka_unit_test(a_new_style_lets_the_phrase_finish_and_takes_the_next),
       cmocka_unit_test(a_missing_or_damaged_style_is_reported_and_it_plays_on),
