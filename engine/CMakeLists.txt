@@ -5,7 +5,7 @@ target_link_libraries(engine PUBLIC m ZLIB::ZLIB)
 
 # The network's loops are written to be vectorised, which changes no result.
 set_source_files_properties(
-  ensemble/kernels.c ensemble/network_file.c ensemble/tape.c
+  support/kernels.c ensemble/network_file.c ensemble/tape.c
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
 
 # The shipped network is part of the library, so that it cannot go missing.

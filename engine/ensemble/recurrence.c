@@ -2,7 +2,7 @@
 
 #include "ensemble/tape.h"
 
-#include "ensemble/kernels.h"
+#include "support/kernels.h"
 
 #include <string.h>
 

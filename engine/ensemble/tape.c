@@ -1,7 +1,7 @@
 #include "ensemble/tape.h"
 
 #include "consequent/base.h"
-#include "ensemble/kernels.h"
+#include "support/kernels.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,9 +3,9 @@
 #include "consequent/base.h"
 #include "ensemble/drawing.h"
 #include "ensemble/inputs.h"
-#include "ensemble/kernels.h"
 #include "network/blas.h"
 #include "network/trainer.h"
+#include "support/kernels.h"
 #include "tests/support/test.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "ensemble/kernels.h"
+#include "support/kernels.h"
 
 #include "consequent/base.h"
 #include "support/vectors.h"

@@ -1,9 +1,9 @@
-// The network's inner loops, written so that the compiler vectorises them. No sum is reordered or
+// The inner loops of recurrent networks, which the compiler vectorises. No sum is reordered or
 // fused, so every processor gives the same bits, and a seed plays the same notes everywhere.
 // Matrices are stored row by row.
 
-#ifndef CQ_ENSEMBLE_KERNELS_H
-#define CQ_ENSEMBLE_KERNELS_H
+#ifndef CQ_SUPPORT_KERNELS_H
+#define CQ_SUPPORT_KERNELS_H
 
 #include <stddef.h>
 #include <stdint.h>
