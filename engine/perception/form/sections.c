@@ -1,0 +1,124 @@
+#include "perception/form/sections.h"
+
+#include "consequent/base.h"
+#include "perception/form/cycle.h"
+
+#include <math.h>
+
+static const float weights[CQ_SECTION_CUES] = {
+    1,  1,  1,  1,  1,  0.5F, 1,  0,  0,     0,  0,
+    0,  -8, -6, -7, -4, -6,   -5, -6, -2.5F, -5, -5,
+    -6, -4, -6, -6, -6, -4,   -6, -6, -6,    -6, [CQ_SECTION_CUE_RETURNS] = 1,
+    1,  0,  3};
+
+// Where the piece goes round a known form, sections keep to its parts: each time round a blues, and
+// each letter of an AABA. Returns their length, or 0.
+static int part_of(cq_cycle cycle)
+{
+  return cycle.kind == CQ_CYCLE_BLUES  ? cycle.bars
+         : cycle.kind == CQ_CYCLE_AABA ? cycle.bars / 4
+                                       : 0;
+}
+
+// Writes, for each bar line, where the last section starts in the best division up to there.
+static void divide(const cq_outline* outline, int starts[CQ_CHART_BARS + 1])
+{
+  static const float keeps_to_form = 10.0F;
+  const cq_cycle cycle = cq_outline_cycle(outline);
+  const int part = part_of(cycle);
+  cq_section_evidence evidence;
+  cq_section_evidence_gather(&evidence, outline);
+  float best[CQ_CHART_BARS + 1] = {0};
+  for (int end = outline->origin + 1; end <= outline->count; ++end) {
+    best[end] = -INFINITY;
+    for (int start = CQ_MAX(end - CQ_LONGEST_SECTION, outline->origin); start < end; ++start) {
+      float cues[CQ_SECTION_CUES];
+      cq_section_cues(&evidence, outline, start, end - start, cues);
+      float score = best[start];
+      for (int cue = 0; cue < CQ_SECTION_CUES; ++cue) {
+        score += weights[cue] * cues[cue];
+      }
+      if (part && (start - cycle.start) % part == 0 &&
+          end == CQ_MIN(start + part, outline->count) &&
+          (start >= cycle.start || cycle.kind == CQ_CYCLE_BLUES)) {
+        score += keeps_to_form;
+      }
+      if (score > best[end]) {
+        best[end] = score;
+        starts[end] = start;
+      }
+    }
+  }
+}
+
+// How like one section is to an earlier one, moved up by `shift`, from their starts.
+static float section_likeness(const cq_outline* outline, cq_section later, cq_section earlier,
+                              int shift)
+{
+  const int bars = CQ_MIN(later.bars, earlier.bars);
+  // One chorus of a blues is a return of another, whatever chords are put in.
+  if (bars == CQ_BLUES_BARS && cq_outline_has_blues(outline, later.start) &&
+      cq_outline_has_blues(outline, earlier.start)) {
+    return (float)(cq_pitch_class(outline->bars[later.start].roots[0] -
+                                  outline->bars[earlier.start].roots[0]) == shift);
+  }
+  float sum = 0.0F;
+  float total = 0.0F;
+  for (int i = 0; i < bars; ++i) {
+    // A section may return with another ending.
+    const float weight = i < bars - bars / 4 ? 1.0F : 0.5F;
+    sum += weight * cq_chords_likeness(&outline->bars[later.start + i],
+                                       &outline->bars[earlier.start + i], shift);
+    total += weight;
+  }
+  return sum / total;
+}
+
+// Names the earliest of the sections that the last one is a return of.
+static void find_return(const cq_outline* outline, cq_section* sections, int last)
+{
+  // Short progressions are often alike in some other key, so a transposed return must be closer.
+  static const float least_likeness = 0.62F;
+  static const float cost_of_shift = 0.2F;
+  cq_section* section = &sections[last];
+  section->first = section->start;
+  float most = least_likeness;
+  for (const cq_section* earlier = sections; earlier < section; ++earlier) {
+    const int shifts = CQ_MIN(section->bars, earlier->bars) >= 4 ? 12 : 1;
+    for (int shift = 0; shift < shifts; ++shift) {
+      const float likeness =
+          section_likeness(outline, *section, *earlier, shift) - (shift ? cost_of_shift : 0.0F);
+      if (likeness > most) {
+        most = likeness;
+        section->first = earlier->first;
+        section->shift = cq_nearest_shift(cq_pitch_class(earlier->shift + shift));
+      }
+    }
+  }
+}
+
+int cq_form_sections(const cq_chart* chart, int32_t end, cq_section sections[CQ_CHART_BARS])
+{
+  cq_outline outline;
+  cq_outline_make(&outline, chart, end);
+  outline.origin = outline.count > outline.origin ? outline.origin : 0;
+  int starts[CQ_CHART_BARS + 1] = {0};
+  divide(&outline, starts);
+  int count = 0;
+  for (int bar = outline.count; bar > outline.origin; bar = starts[bar]) {
+    ++count;
+  }
+  for (int bar = outline.count, i = count; i-- > 0; bar = starts[bar]) {
+    sections[i] = (cq_section){.start = starts[bar], .bars = bar - starts[bar]};
+  }
+  for (int i = 0; i < count; ++i) {
+    find_return(&outline, sections, i);
+  }
+  // A pickup belongs to the first section.
+  for (int i = 0; i < count; ++i) {
+    sections[i].bars += i == 0 ? outline.origin : 0;
+    sections[i].start += outline.first - (i == 0 ? outline.origin : 0);
+    sections[i].first += outline.first - (sections[i].first == outline.origin ? outline.origin : 0);
+  }
+  return count;
+}
