@@ -3,6 +3,7 @@
 #include "files/files.h"
 #include "presets/preset.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ extern const cq_command cq_accompany_command;
 enum {
   CHORALE = CQ_FIFTH_SPECIES + 1,
   MOST_SEED = 9999,
+  USUAL_CANTUS_BARS = 11,
   MOST_CANTUS_BARS = 1000,
 };
 
@@ -22,11 +24,14 @@ static const char* const modes[] = {"ionian",     "dorian",  "phrygian", "lydian
                                     "mixolydian", "aeolian", NULL};
 
 typedef struct {
-  long kind;
-  long seed; // Or -1, as are the next three, if not given
-  long mode;
-  long final;
-  long bars;
+  uint32_t kind;
+  uint32_t seed;
+  uint32_t mode;
+  uint32_t final; // Or 0 for the mode's own
+  uint32_t bars;
+  bool has_kind;
+  bool has_seed;
+  bool shapes_cantus; // --mode, --final or --bars was given
   cq_side side;
   bool learnt;
   bool explain;
@@ -35,50 +40,9 @@ typedef struct {
   const char* output;
 } request;
 
-static bool parse_name(const char* text, const char* const* names, long* value)
-{
-  for (*value = 0; names[*value] && strcasecmp(names[*value], text) != 0;) {
-    ++*value;
-  }
-  return names[*value];
-}
-
-// Returns what the option takes, if that is not what it was given.
-static const char* take_option(int option, request* wanted)
-{
-  switch (option) {
-  case 'k':
-    return parse_name(optarg, kinds, &wanted->kind)
-               ? NULL
-               : "--as takes first-species to fifth-species, chorale or cantus-firmus";
-  case 'm':
-    return parse_name(optarg, modes, &wanted->mode)
-               ? NULL
-               : "--mode takes ionian, dorian, phrygian, lydian, mixolydian or aeolian";
-  case 's':
-    return cq_parse_integer(optarg, 0, MOST_SEED, &wanted->seed) ? NULL : "--seed takes 0 to 9999";
-  case 'f':
-    return cq_parse_integer(optarg, 12, 115, &wanted->final) ? NULL : "--final takes 12 to 115";
-  case 'n':
-    return cq_parse_integer(optarg, 3, MOST_CANTUS_BARS, &wanted->bars) ? NULL
-                                                                        : "--bars takes 3 to 1000";
-  case 'a':
-  case 'b':
-    wanted->side = option == 'a' ? CQ_SIDE_ABOVE : CQ_SIDE_BELOW;
-    return NULL;
-  case 'l':
-  case 'x':
-    *(option == 'l' ? &wanted->learnt : &wanted->explain) = true;
-    return NULL;
-  default:
-    *(option == 'p' ? &wanted->preset : &wanted->output) = optarg;
-    return NULL;
-  }
-}
-
 static const char* find_mismatch(const request* wanted, int inputs)
 {
-  if (wanted->kind < 0 || !*wanted->output) {
+  if (!wanted->has_kind || !*wanted->output) {
     return "needs --as KIND and -o OUT";
   }
   if (wanted->kind == CQ_CANTUS_FIRMUS) {
@@ -86,7 +50,7 @@ static const char* find_mismatch(const request* wanted, int inputs)
                ? "a cantus firmus takes no MIDI file, --above, --below, --learnt or --preset"
                : NULL;
   }
-  if (wanted->mode >= 0 || wanted->final >= 0 || wanted->bars >= 0) {
+  if (wanted->shapes_cantus) {
     return "--mode, --final and --bars are for a cantus firmus";
   }
   if (wanted->kind == CHORALE && (wanted->side || wanted->learnt || wanted->explain)) {
@@ -97,22 +61,28 @@ static const char* find_mismatch(const request* wanted, int inputs)
 
 static int parse(int argc, char** argv, request* wanted)
 {
-  static const struct option options[] = {
-      {"as", required_argument, NULL, 'k'},     {"seed", required_argument, NULL, 's'},
-      {"above", no_argument, NULL, 'a'},        {"below", no_argument, NULL, 'b'},
-      {"learnt", no_argument, NULL, 'l'},       {"preset", required_argument, NULL, 'p'},
-      {"explain", no_argument, NULL, 'x'},      {"mode", required_argument, NULL, 'm'},
-      {"final", required_argument, NULL, 'f'},  {"bars", required_argument, NULL, 'n'},
-      {"output", required_argument, NULL, 'o'}, {0}};
-  const char* mistake = NULL;
-  for (int option;
-       !mistake && (option = cq_next_option(&cq_accompany_command, argc, argv, options)) != -1;) {
-    if (option == '?') {
-      return CQ_EXIT_BAD_USAGE;
-    }
-    mistake = take_option(option, wanted);
+  bool above = false;
+  bool below = false;
+  bool* shapes = &wanted->shapes_cantus;
+  const cq_option options[] = {
+      {"as", &wanted->kind, .given = &wanted->has_kind, .words = kinds},
+      {"seed", &wanted->seed, .given = &wanted->has_seed, .most = MOST_SEED},
+      {"above", .given = &above},
+      {"below", .given = &below},
+      {"learnt", .given = &wanted->learnt},
+      {"preset", .text = &wanted->preset},
+      {"explain", .given = &wanted->explain},
+      {"mode", &wanted->mode, .given = shapes, .words = modes},
+      {"final", &wanted->final, .given = shapes, .least = 12, 115},
+      {"bars", &wanted->bars, .given = shapes, .least = 3, MOST_CANTUS_BARS},
+      {"output", .output = &wanted->output}};
+  const int status = cq_read_options(&cq_accompany_command, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
-  mistake = mistake ? mistake : find_mismatch(wanted, argc - optind);
+  wanted->side = above ? CQ_SIDE_ABOVE : below ? CQ_SIDE_BELOW : wanted->side;
+  const char* mistake =
+      above && below ? "choose --above or --below" : find_mismatch(wanted, argc - optind);
   wanted->input = argv[optind];
   return mistake ? cq_usage_error(&cq_accompany_command, "%s", mistake) : CQ_EXIT_OK;
 }
@@ -149,13 +119,10 @@ static int write_cantus(const request* wanted)
 {
   // Each mode's final on the white keys.
   static const uint8_t finals[] = {60, 62, 64, 65, 55, 57};
-  const cq_church_mode mode = wanted->mode < 0 ? CQ_DORIAN : (cq_church_mode)wanted->mode;
-  const size_t usual_bars = 11;
+  const cq_church_mode mode = (cq_church_mode)wanted->mode;
   cq_counterpoint line;
-  const cq_status status =
-      cq_write_cantus(wanted->final < 0 ? finals[mode] : (uint8_t)wanted->final, mode,
-                      wanted->bars < 0 ? usual_bars : (size_t)wanted->bars,
-                      (uint64_t)CQ_MAX(wanted->seed, 0), &line);
+  const cq_status status = cq_write_cantus(wanted->final ? (uint8_t)wanted->final : finals[mode],
+                                           mode, wanted->bars, wanted->seed, &line);
   const char* cause = status == CQ_OK
                           ? cq_write_cantus_file(wanted->output, line.pitches, line.exercise.count)
                           : cq_status_text(status);
@@ -163,20 +130,20 @@ static int write_cantus(const request* wanted)
     report(wanted, &line);
   }
   cq_counterpoint_free(&line);
-  return cause ? cq_fail(wanted->output, cause) : CQ_EXIT_OK;
+  return cq_fail_if(wanted->output, cause);
 }
 
 static int accompany(const request* wanted, const cq_midi_file* file, const cq_melody* melody,
                      cq_layers layers)
 {
-  const uint64_t seed = (uint64_t)CQ_MAX(wanted->seed, 0);
+  const uint64_t seed = wanted->seed;
   const cq_species_request species = {(cq_species)wanted->kind, wanted->side, seed,
                                       wanted->learnt || wanted->preset ? &layers : NULL};
   cq_counterpoint line = {0};
   cq_parts parts;
   const cq_status status =
       wanted->kind == CHORALE
-          ? cq_accompany_chorale(melody, layers, wanted->seed < 0 ? NULL : &seed, &parts)
+          ? cq_accompany_chorale(melody, layers, wanted->has_seed ? &seed : NULL, &parts)
           : cq_accompany_species(melody, &species, &line, &parts);
   const char* cause =
       status == CQ_OK ? cq_write_accompanied(wanted->output, file, &parts) : cq_status_text(status);
@@ -185,18 +152,15 @@ static int accompany(const request* wanted, const cq_midi_file* file, const cq_m
   }
   cq_counterpoint_free(&line);
   free(parts.notes);
-  return cause ? cq_fail(wanted->output, cause) : CQ_EXIT_OK;
+  return cq_fail_if(wanted->output, cause);
 }
 
 static int run(int argc, char** argv)
 {
-  request wanted = {.kind = -1, .seed = -1, .mode = -1, .final = -1, .bars = -1, .output = ""};
+  request wanted = {.mode = CQ_DORIAN, .bars = USUAL_CANTUS_BARS, .output = ""};
   int status = parse(argc, argv, &wanted);
   if (status || wanted.kind == CQ_CANTUS_FIRMUS) {
     return status ? status : write_cantus(&wanted);
-  }
-  if (cq_is_same_file(wanted.input, wanted.output)) {
-    return cq_fail(wanted.input, CQ_WOULD_OVERWRITE);
   }
   cq_memory* memories[CQ_SLOT_COUNT] = {0};
   const char* cause = wanted.preset ? cq_preset_read_memories(wanted.preset, memories) : NULL;

@@ -3,6 +3,8 @@
 #include "listening/transcribe.h"
 #include "pictures/roll_page.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
+#include "terminal/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,7 +29,7 @@ static cq_status print_notes(const char* path, const cq_midi_file* file, const c
   for (size_t i = 0; i < file->note_count; ++i) {
     const cq_heard* row = &heard[places[i]];
     char name[CQ_KEY_NAME_SIZE];
-    cq_print_cell(stdout, path);
+    cq_print_path_cell(path);
     printf("\t%" PRId64 "\t%d\t%d\t%d\t%d\t%s\t%d\t%d\n", file->notes[i].file_onset,
            row->note.pitch, row->voice + 1, row->segment_start, row->phrase_start,
            key_cell(row->key, !cq_note_is_drum(&row->note), name), row->note.channel + 1,
@@ -48,7 +50,7 @@ static void print_summary(const char* path, const cq_heard* heard, size_t count,
     pitched = pitched || !cq_note_is_drum(&heard[i].note);
   }
   char name[CQ_KEY_NAME_SIZE];
-  cq_print_cell(stdout, path);
+  cq_print_path_cell(path);
   printf("\t%zu\t%d\t%s\n", count, voices, key_cell(key, pitched, name));
 }
 
@@ -79,21 +81,17 @@ static int analyze(const char* path, bool summary, const char* svg)
   if (status != CQ_OK) {
     return cq_fail(path, cq_status_text(status));
   }
-  return cause ? cq_fail(svg, cause) : CQ_EXIT_OK;
+  return cq_fail_if(svg, cause);
 }
 
 static int run(int argc, char** argv)
 {
-  static const struct option options[] = {
-      {"summary", no_argument, NULL, 's'}, {"svg", required_argument, NULL, 'g'}, {0}};
   bool summary = false;
   const char* svg = NULL;
-  for (int option; (option = cq_next_option(&cq_analyze_command, argc, argv, options)) != -1;) {
-    if (option == '?') {
-      return CQ_EXIT_BAD_USAGE;
-    }
-    summary = summary || option == 's';
-    svg = option == 'g' ? optarg : svg;
+  const cq_option options[] = {{"summary", .given = &summary}, {"svg", .output = &svg}};
+  int status = cq_read_options(&cq_analyze_command, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
   if (optind == argc) {
     return cq_usage_error(&cq_analyze_command, "no MIDI file given");
@@ -104,11 +102,8 @@ static int run(int argc, char** argv)
   puts(summary ? "file\tnotes\tvoices\tkey"
                : "file\tonset_ticks\tpitch\tvoice\tsegment_start\tphrase_start\tkey\tchannel"
                  "\tunder_chord");
-  int status = CQ_EXIT_OK;
   for (int i = optind; i < argc; ++i) {
-    if (analyze(argv[i], summary, svg) != CQ_EXIT_OK) {
-      status = CQ_EXIT_BAD_INPUT;
-    }
+    status |= analyze(argv[i], summary, svg);
   }
   return status;
 }

@@ -1,6 +1,7 @@
 #include "consequent/base.h"
 #include "listening/tapping.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 
 #include <stdlib.h>
 
@@ -8,9 +9,9 @@ extern const cq_command cq_beats_command;
 
 static int run(int argc, char** argv)
 {
-  static const struct option options[] = {{0}};
-  if (cq_next_option(&cq_beats_command, argc, argv, options) != -1) {
-    return CQ_EXIT_BAD_USAGE;
+  const int status = cq_read_options(&cq_beats_command, argc, argv, NULL, 0);
+  if (status) {
+    return status;
   }
   if (argc - optind != 1) {
     return cq_usage_error(&cq_beats_command, "give one MIDI file");

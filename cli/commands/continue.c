@@ -3,6 +3,7 @@
 #include "hosting/session.h"
 #include "memory/styles/style.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 #include "terminal/progress.h"
 
 #include <errno.h>
@@ -19,7 +20,7 @@ enum {
 };
 
 typedef struct {
-  const char* symbol;
+  char symbol[CQ_SYMBOL_SIZE];
   const char* text;
 } assignment;
 
@@ -34,33 +35,36 @@ typedef struct {
   bool into_folder;
 } request;
 
+// --style, --bars and --seed are short for --set with the control of that name.
+static int take_control(void* handle, const char* name, const char* value)
+{
+  request* wanted = handle;
+  if (wanted->assignment_count == CQ_MOST_SETTINGS) {
+    return cq_usage_error(&cq_continue_command, "too many options");
+  }
+  const bool is_set = !strcmp(name, "set");
+  const char* equals = strchr(value, '=');
+  if (is_set && !equals) {
+    return cq_usage_error(&cq_continue_command, "--set takes SYMBOL=VALUE");
+  }
+  assignment* next = &wanted->assignments[wanted->assignment_count++];
+  snprintf(next->symbol, sizeof(next->symbol), "%.*s",
+           (int)(is_set ? (size_t)(equals - value) : strlen(name)), is_set ? value : name);
+  next->text = is_set ? equals + 1 : value;
+  return CQ_EXIT_OK;
+}
+
 static int parse(int argc, char** argv, request* wanted)
 {
-  static const struct option options[] = {
-      {"preset", required_argument, NULL, 'p'}, {"style", required_argument, NULL, 'y'},
-      {"bars", required_argument, NULL, 'b'},   {"seed", required_argument, NULL, 'e'},
-      {"set", required_argument, NULL, 's'},    {"network", required_argument, NULL, 'n'},
-      {"output", required_argument, NULL, 'o'}, {0}};
+  const cq_option options[] = {
+      {"preset", .text = &wanted->preset},    {"network", .input = &wanted->network},
+      {"output", .output = &wanted->output},  {"style", .each = take_control, wanted},
+      {"bars", .each = take_control, wanted}, {"seed", .each = take_control, wanted},
+      {"set", .each = take_control, wanted}};
   const cq_command* self = &cq_continue_command;
-  for (int option; (option = cq_next_option(self, argc, argv, options)) != -1;) {
-    if (option == '?') {
-      return CQ_EXIT_BAD_USAGE;
-    }
-    if (option == 'p' || option == 'n' || option == 'o') {
-      *(option == 'p'   ? &wanted->preset
-        : option == 'n' ? &wanted->network
-                        : &wanted->output) = optarg;
-      continue;
-    }
-    char* text = optarg;
-    const char* symbol = option == 'y'   ? "style"
-                         : option == 'b' ? "bars"
-                         : option == 'e' ? "seed"
-                                         : strsep(&text, "=");
-    if (!text || wanted->assignment_count == CQ_MOST_SETTINGS) {
-      return cq_usage_error(self, text ? "too many options" : "--set takes SYMBOL=VALUE");
-    }
-    wanted->assignments[wanted->assignment_count++] = (assignment){symbol, text};
+  const int status = cq_read_options(self, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
   wanted->inputs += optind;
   wanted->input_count = (size_t)(argc - optind);
@@ -93,7 +97,7 @@ static int restore(cq_host* host, const char* bundle)
   }
   fault = fault ? fault : cq_host_restore(host, &preset);
   cq_preset_free(&preset);
-  return fault ? cq_fail(bundle, fault) : CQ_EXIT_OK;
+  return cq_fail_if(bundle, fault);
 }
 
 static int set_up(cq_host* host, const request* wanted)
@@ -129,9 +133,6 @@ static int set_up(cq_host* host, const request* wanted)
 
 static int continue_file(cq_host* host, const char* input, const char* output)
 {
-  if (cq_is_same_file(input, output)) {
-    return cq_fail(input, CQ_WOULD_OVERWRITE);
-  }
   const bool should_play = cq_host_get(host, "enabled") > 0 && cq_host_get(host, "generate") > 0;
   cq_midi_file file;
   cq_continuation continuation = {0};
@@ -146,7 +147,7 @@ static int continue_file(cq_host* host, const char* input, const char* output)
                  (told == CQ_NO_NETWORK && cq_host_get(host, "texture") == ENSEMBLE_TEXTURE))) {
     fault = cq_status_text(told);
   }
-  int status = fault ? cq_fail(input, fault) : CQ_EXIT_OK;
+  int status = cq_fail_if(input, fault);
   if (!status && told == CQ_FULL) {
     cq_fail(input, "only partly learnt, as the memory holds at most 500,000 notes");
   }

@@ -3,6 +3,7 @@
 #include "files/files.h"
 #include "presets/preset.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,21 +42,18 @@ static int export_journals(const char* bundle, const char* only, const char* out
     return cq_fail(bundle, fault ? fault : "it holds no notes to export");
   }
   cq_passages_end(&out, "Takes");
-  fault = cq_smf_finish(&out.writer, output);
-  return fault ? cq_fail(output, fault) : CQ_EXIT_OK;
+  fault = cq_write_bytes(output, &out.writer.bytes);
+  return cq_fail_if(output, fault);
 }
 
 static int run(int argc, char** argv)
 {
-  static const struct option options[] = {
-      {"journal", required_argument, NULL, 'j'}, {"output", required_argument, NULL, 'o'}, {0}};
   const char* only = NULL;
   const char* output = "";
-  for (int option; (option = cq_next_option(&cq_export_command, argc, argv, options)) != -1;) {
-    if (option == '?') {
-      return CQ_EXIT_BAD_USAGE;
-    }
-    *(option == 'j' ? &only : &output) = optarg;
+  const cq_option options[] = {{"journal", .text = &only}, {"output", .output = &output}};
+  const int status = cq_read_options(&cq_export_command, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
   if (optind + 1 != argc || !*output) {
     return cq_usage_error(&cq_export_command, "needs one preset bundle, and -o OUT.mid");

@@ -1,6 +1,8 @@
 #include "consequent/analysis.h"
 #include "presets/preset.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
+#include "terminal/text.h"
 
 #include <stdlib.h>
 
@@ -60,7 +62,7 @@ static void print_keys(const cq_key keys[KEYS], size_t takes[KEYS])
 
 static void begin_row(const char* bundle, cq_slot slot)
 {
-  cq_print_cell(stdout, bundle);
+  cq_print_path_cell(bundle);
   printf("\t%s\t", cq_slot_name(slot));
 }
 
@@ -107,25 +109,22 @@ static int inspect(const char* bundle, bool each_take)
     cq_journal_free(journals[slot]);
   }
   cq_preset_free(&preset);
-  return fault ? cq_fail(bundle, fault) : CQ_EXIT_OK;
+  return cq_fail_if(bundle, fault);
 }
 
 static int run(int argc, char** argv)
 {
-  static const struct option options[] = {{"takes", no_argument, NULL, 't'}, {0}};
   bool each_take = false;
-  for (int option; (option = cq_next_option(&cq_inspect_command, argc, argv, options)) != -1;) {
-    if (option == '?') {
-      return CQ_EXIT_BAD_USAGE;
-    }
-    each_take = true;
+  const cq_option options[] = {{"takes", .given = &each_take}};
+  int status = cq_read_options(&cq_inspect_command, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
   if (optind == argc) {
     return cq_usage_error(&cq_inspect_command, "needs a preset bundle");
   }
   puts(each_take ? "preset\tjournal\ttake\tnotes\tkey\tmetre\ttempo\torigin"
                  : "preset\tjournal\ttakes\tnotes\tbytes\tkeys");
-  int status = CQ_EXIT_OK;
   for (int i = optind; i < argc; ++i) {
     status |= inspect(argv[i], each_take);
   }

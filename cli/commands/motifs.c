@@ -3,6 +3,7 @@
 #include "files/grammar_turtle.h"
 #include "pictures/motif_pictures.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 #include "terminal/progress.h"
 
 #include <inttypes.h>
@@ -62,11 +63,6 @@ static cq_status search(const request* wanted, const cq_piece* piece, cq_grammar
   return status;
 }
 
-static int failure(const char* subject, const char* cause)
-{
-  return cause ? cq_fail(subject, cause) : CQ_EXIT_OK;
-}
-
 static int find_motifs(const request* wanted, const char* path)
 {
   const cq_segmentation* listed = wanted->segment ? &wanted->segmentation : NULL;
@@ -74,21 +70,21 @@ static int find_motifs(const request* wanted, const char* path)
   cq_piece piece;
   cq_grammar grammar = {0};
   cq_patterns list = {0};
-  int exit = failure(path, cq_piece_read(path, &piece));
+  int exit = cq_fail_if(path, cq_piece_read(path, &piece));
   const cq_status status = exit ? CQ_OK : search(wanted, &piece, &grammar, &list);
   exit = status == CQ_OK ? exit : cq_fail(path, cq_status_text(status));
   if (!exit) {
     print_patterns(&piece, &list, listed);
   }
   if (!exit && wanted->svg) {
-    exit = failure(wanted->svg, cq_motif_roll_write(wanted->svg, title, &piece, &list, listed));
+    exit = cq_fail_if(wanted->svg, cq_motif_roll_write(wanted->svg, title, &piece, &list, listed));
   }
   if (!exit && wanted->turtle) {
-    exit = failure(wanted->turtle, cq_grammar_turtle_write(wanted->turtle, title, &piece,
-                                                           &wanted->segmentation, &grammar));
+    exit = cq_fail_if(wanted->turtle, cq_grammar_turtle_write(wanted->turtle, title, &piece,
+                                                              &wanted->segmentation, &grammar));
   }
   if (!exit && wanted->similarity) {
-    exit = failure(wanted->similarity, cq_self_similarity_write(wanted->similarity, &piece));
+    exit = cq_fail_if(wanted->similarity, cq_self_similarity_write(wanted->similarity, &piece));
   }
   cq_patterns_free(&list);
   cq_grammar_free(&grammar);
@@ -96,8 +92,10 @@ static int find_motifs(const request* wanted, const char* path)
   return exit;
 }
 
-static int take_measure(request* wanted, const char* name)
+static int take_measure(void* handle, const char* option, const char* name)
 {
+  (void)option;
+  request* wanted = handle;
   cq_segmentation* settings = &wanted->segmentation;
   settings->measure_count = wanted->own_measures ? settings->measure_count : 0;
   wanted->own_measures = true;
@@ -109,97 +107,44 @@ static int take_measure(request* wanted, const char* name)
              : cq_usage_error(&cq_motifs_command, "--measure takes a name such as seqDC_DIALGrp");
 }
 
-static int take_count(request* wanted, int option, const char* text)
-{
-  const bool positive = option == 'n' || option == 'G';
-  long value = 0;
-  if (!cq_parse_integer(text, positive, MOST_COUNT, &value)) {
-    const char* name = option == 'n'   ? "most"
-                       : option == 'G' ? "generations"
-                       : option == 'r' ? "runs"
-                                       : "seed";
-    return cq_usage_error(&cq_motifs_command, "--%s takes a whole number from %d to %d", name,
-                          positive, MOST_COUNT);
-  }
-  if (option == 'n') {
-    wanted->ranking.most = (size_t)value;
-  } else if (option == 'G') {
-    wanted->segmentation.generations = (uint32_t)value;
-  } else if (option == 'r') {
-    wanted->ranking.runs = (uint32_t)value;
-  } else {
-    wanted->ranking.seed = wanted->segmentation.seed = (uint64_t)value;
-  }
-  return CQ_EXIT_OK;
-}
-
-// An option's letter is a capital if it belongs to the SimSegmenter.
-static int take_option(request* wanted, int option)
-{
-  double* gamma = &wanted->segmentation.gamma;
-  wanted->segment = wanted->segment || (option >= 'A' && option <= 'Z');
-  switch (option) {
-  case '?':
-    return CQ_EXIT_BAD_USAGE;
-  case 'g':
-    wanted->svg = optarg;
-    return CQ_EXIT_OK;
-  case 't':
-    wanted->turtle = optarg;
-    return CQ_EXIT_OK;
-  case 'm':
-    wanted->similarity = optarg;
-    return CQ_EXIT_OK;
-  case 'A':
-    wanted->segmentation.partwise = false;
-    return CQ_EXIT_OK;
-  case 'E':
-    wanted->segmentation.genetic = true;
-    return CQ_EXIT_OK;
-  case 'S':
-    return CQ_EXIT_OK;
-  case 'M':
-    return take_measure(wanted, optarg);
-  case 'Y':
-    return cq_parse_number(optarg, gamma) && *gamma > 0 && *gamma <= 1
-               ? CQ_EXIT_OK
-               : cq_usage_error(&cq_motifs_command, "--gamma takes a number above 0, up to 1");
-  default:
-    return take_count(wanted, option, optarg);
-  }
-}
-
 static int run(int argc, char** argv)
 {
-  static const struct option options[] = {{"most", required_argument, NULL, 'n'},
-                                          {"svg", required_argument, NULL, 'g'},
-                                          {"turtle", required_argument, NULL, 't'},
-                                          {"similarity", required_argument, NULL, 'm'},
-                                          {"seed", required_argument, NULL, 's'},
-                                          {"runs", required_argument, NULL, 'r'},
-                                          {"segment", no_argument, NULL, 'S'},
-                                          {"measure", required_argument, NULL, 'M'},
-                                          {"across-voices", no_argument, NULL, 'A'},
-                                          {"genetic", no_argument, NULL, 'E'},
-                                          {"generations", required_argument, NULL, 'G'},
-                                          {"gamma", required_argument, NULL, 'Y'},
-                                          {0}};
   request wanted = {.ranking = {.runs = CQ_USUAL_RUNS, .progress = cq_show_steps},
                     .segmentation = cq_usual_segmentation()};
-  wanted.segmentation.progress = cq_show_steps;
-  for (int option; (option = cq_next_option(&cq_motifs_command, argc, argv, options)) != -1;) {
-    if (take_option(&wanted, option) != CQ_EXIT_OK) {
-      return CQ_EXIT_BAD_USAGE;
-    }
+  cq_segmentation* settings = &wanted.segmentation;
+  settings->progress = cq_show_steps;
+  uint32_t most = 0;
+  uint32_t seed = 0;
+  bool across_voices = false;
+  const char* gamma = NULL;
+  bool* segment = &wanted.segment;
+  const cq_option options[] = {
+      {"most", &most, .least = 1, MOST_COUNT},
+      {"svg", .output = &wanted.svg},
+      {"turtle", .output = &wanted.turtle},
+      {"similarity", .output = &wanted.similarity},
+      {"seed", &seed, .most = MOST_COUNT},
+      {"runs", &wanted.ranking.runs, .most = MOST_COUNT},
+      {"segment", .given = segment},
+      {"measure", .each = take_measure, &wanted, .given = segment},
+      {"across-voices", .given = &across_voices},
+      {"genetic", .given = &settings->genetic},
+      {"generations", &settings->generations, .given = segment, .least = 1, MOST_COUNT},
+      {"gamma", .text = &gamma, .given = segment}};
+  const int status = cq_read_options(&cq_motifs_command, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
+  if (gamma &&
+      !(cq_parse_number(gamma, &settings->gamma) && settings->gamma > 0 && settings->gamma <= 1)) {
+    return cq_usage_error(&cq_motifs_command, "--gamma takes a number above 0, up to 1");
+  }
+  wanted.segment |= across_voices || settings->genetic;
+  settings->partwise = !across_voices;
+  wanted.ranking.most = most;
+  wanted.ranking.seed = settings->seed = seed;
   if (argc - optind != 1) {
     return cq_usage_error(&cq_motifs_command, "it takes one file, not %d", argc - optind);
-  }
-  const char* const outputs[] = {wanted.svg, wanted.turtle, wanted.similarity};
-  for (size_t i = 0; i < CQ_COUNT(outputs); ++i) {
-    if (outputs[i] && cq_is_same_file(argv[optind], outputs[i])) {
-      return cq_fail(argv[optind], CQ_WOULD_OVERWRITE);
-    }
   }
   return find_motifs(&wanted, argv[optind]);
 }

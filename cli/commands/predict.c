@@ -2,6 +2,8 @@
 #include "listening/prediction.h"
 #include "presets/preset.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
+#include "terminal/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,7 +22,7 @@ static int predict(cq_predictor* predictor, const char* path, bool distribution)
       break;
     }
     const cq_midi_note* note = &file.notes[n];
-    cq_print_cell(stdout, path);
+    cq_print_path_cell(path);
     printf("\t%" PRId64 "\t%d\t%.6f", note->file_onset, note->pitch,
            0 - log2((double)probabilities[note->pitch]));
     for (int pitch = 0; distribution && pitch < CQ_PITCHES; pitch++) {
@@ -29,7 +31,7 @@ static int predict(cq_predictor* predictor, const char* path, bool distribution)
     putchar('\n');
   }
   cq_midi_file_free(&file);
-  return cause ? cq_fail(path, cause) : CQ_EXIT_OK;
+  return cq_fail_if(path, cause);
 }
 
 static int predict_all(cq_layers layers, char* const* paths, int count, bool distribution)
@@ -55,28 +57,23 @@ static int predict_all(cq_layers layers, char* const* paths, int count, bool dis
 
 static int run(int argc, char** argv)
 {
-  static const struct option options[] = {{"preset", required_argument, NULL, 'p'},
-                                          {"style", required_argument, NULL, 'y'},
-                                          {"distribution", no_argument, NULL, 'd'},
-                                          {0}};
   const char* preset = NULL;
   const char* style_name = NULL;
   bool distribution = false;
-  for (int option; (option = cq_next_option(&cq_predict_command, argc, argv, options)) != -1;) {
-    if (option == '?') {
-      return CQ_EXIT_BAD_USAGE;
-    }
-    preset = option == 'p' ? optarg : preset;
-    style_name = option == 'y' ? optarg : style_name;
-    distribution = distribution || option == 'd';
+  const cq_option options[] = {{"preset", .text = &preset},
+                               {"style", .text = &style_name},
+                               {"distribution", .given = &distribution}};
+  int status = cq_read_options(&cq_predict_command, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
   if (optind == argc) {
     return cq_usage_error(&cq_predict_command, "no MIDI file given");
   }
   cq_model* factory = NULL;
   int style = CQ_STYLE_OWN;
-  int status = style_name ? cq_bundle_read_style(&cq_predict_command, style_name, &factory, &style)
-                          : CQ_EXIT_OK;
+  status = style_name ? cq_bundle_read_style(&cq_predict_command, style_name, &factory, &style)
+                      : CQ_EXIT_OK;
   if (!status && style_name && style == CQ_STYLE_OWN && !preset) {
     status = cq_usage_error(&cq_predict_command, "your own style needs its --preset");
   }

@@ -1,11 +1,15 @@
 #include "files/files.h"
+#include "files/inputs.h"
 #include "files/midi_search.h"
 #include "listening/transcribe.h"
 #include "presets/preset.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 #include "terminal/progress.h"
+#include "terminal/text.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 extern const cq_command cq_train_command;
 
@@ -53,7 +57,8 @@ static int add_pieces(cq_journal* style, cq_midi_search* search)
   return CQ_EXIT_OK;
 }
 
-static int train(cq_journal* style, cq_midi_search* search, cq_preset* preset, const char* output)
+static int train(cq_journal* style, cq_midi_search* search, cq_preset* preset, const char* output,
+                 bool in_place)
 {
   const size_t earlier_takes = cq_journal_take_count(style);
   if (add_pieces(style, search)) {
@@ -68,27 +73,32 @@ static int train(cq_journal* style, cq_midi_search* search, cq_preset* preset, c
   if (!fault && !cq_preset_set(preset, "style", CQ_STYLE_OWN)) {
     fault = "the preset has too many controls";
   }
-  fault = fault ? fault : cq_preset_write(output, preset);
+  fault = fault ? fault : cq_preset_write(output, preset, in_place);
   if (fault) {
     return cq_fail(output, fault);
   }
-  cq_print_cell(stderr, output);
+  cq_print_text(stderr, output);
   fprintf(stderr, ": learnt %zu file%s and skipped %zu; the style holds %zu notes\n", pieces,
           pieces == 1 ? "" : "s", search->skipped, cq_journal_note_count(style));
   return CQ_EXIT_OK;
 }
 
+static bool is_same_folder(const char* a, const char* b)
+{
+  struct stat left;
+  struct stat right;
+  return !stat(a, &left) && !stat(b, &right) && left.st_dev == right.st_dev &&
+         left.st_ino == right.st_ino;
+}
+
 static int run(int argc, char** argv)
 {
-  static const struct option options[] = {
-      {"preset", required_argument, NULL, 'p'}, {"output", required_argument, NULL, 'o'}, {0}};
   const char* base = NULL;
   const char* output = "";
-  for (int option; (option = cq_next_option(&cq_train_command, argc, argv, options)) != -1;) {
-    if (option == '?') {
-      return CQ_EXIT_BAD_USAGE;
-    }
-    *(option == 'p' ? &base : &output) = optarg;
+  const cq_option options[] = {{"preset", .text = &base}, {"output", .output = &output}};
+  int status = cq_read_options(&cq_train_command, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
   if (optind == argc || !*output) {
     return cq_usage_error(&cq_train_command, "needs files or folders, and -o NAME.lv2");
@@ -97,13 +107,16 @@ static int run(int argc, char** argv)
   cq_journal* style = NULL;
   const char* fault = base ? cq_preset_read(base, &preset) : NULL;
   fault = fault ? fault : start_from(&preset, &style);
-  int status = fault ? cq_fail(base ? base : output, fault) : CQ_EXIT_OK;
-  cq_midi_search search = {0};
-  for (int i = optind; !status && i < argc; ++i) {
-    fault = cq_midi_search_add(&search, argv[i]);
-    status = fault ? cq_fail(argv[i], fault) : CQ_EXIT_OK;
+  status = cq_fail_if(base ? base : output, fault);
+  // Adding to a preset is the one case in which a command changes what it has read. Its memory
+  // has gone into the style, and would be learnt twice if it stayed as well.
+  const bool in_place = base && is_same_folder(base, output);
+  if (in_place) {
+    cq_forget_inputs();
   }
-  status = status ? status : train(style, &search, &preset, output);
+  cq_midi_search search = {0};
+  status = status ? status : cq_midi_search_add(&search, argv + optind, (size_t)(argc - optind));
+  status = status ? status : train(style, &search, &preset, output, in_place);
   cq_midi_search_free(&search);
   cq_journal_free(style);
   cq_preset_free(&preset);
@@ -120,6 +133,6 @@ const cq_command cq_train_command = {
             "way down, and each file that is skipped is named with the reason.\n"
             "\n"
             "  --preset BUNDLE        Add to what this preset holds, keeping its controls\n"
-            "  -o, --output NAME.lv2  The bundle to write, or whose preset to replace\n",
+            "  -o, --output NAME.lv2  The bundle to write, or whose style to replace\n",
     .run = run,
 };

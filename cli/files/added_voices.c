@@ -104,5 +104,5 @@ const char* cq_write_cantus_file(const char* path, const uint8_t* pitches, size_
   cq_smf_begin(&writer, CQ_QUARTER);
   cq_put_channel_tracks(&writer, &messages, "Cantus firmus", (cq_ticks)bars * whole);
   free(messages.items);
-  return cq_smf_finish(&writer, path);
+  return cq_write_bytes(path, &writer.bytes);
 }

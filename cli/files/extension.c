@@ -149,5 +149,5 @@ const char* cq_write_extension(const char* path, const cq_midi_file* input,
   cq_put_channel_tracks(&writer, &messages, "Consequent",
                         llround(scale * cq_midi_file_own_ticks(input, continuation->end)));
   free(messages.items);
-  return cq_smf_finish(&writer, path);
+  return cq_write_bytes(path, &writer.bytes);
 }

@@ -1,6 +1,7 @@
 #include "files/files.h"
 
 #include "consequent/base.h"
+#include "files/inputs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -100,6 +101,10 @@ static bool holds_midi(const char* path)
 
 const char* cq_write_file(const char* path, const void* data, size_t size)
 {
+  const char* refusal = cq_check_output(path);
+  if (refusal) {
+    return refusal;
+  }
   struct stat earlier;
   if (stat(path, &earlier)) {
     return write_and_rename(path, NULL, data, size);
@@ -116,28 +121,19 @@ const char* cq_write_file(const char* path, const void* data, size_t size)
   return fault;
 }
 
-const char* cq_smf_finish(cq_smf_writer* writer, const char* path)
+const char* cq_write_bytes(const char* path, cq_bytes* bytes)
 {
-  const char* fault = writer->bytes.failed
-                          ? cq_status_text(CQ_NO_MEMORY)
-                          : cq_write_file(path, writer->bytes.data, writer->bytes.size);
-  free(writer->bytes.data);
-  *writer = (cq_smf_writer){0};
+  const char* fault =
+      bytes->failed ? cq_status_text(CQ_NO_MEMORY) : cq_write_file(path, bytes->data, bytes->size);
+  free(bytes->data);
+  *bytes = (cq_bytes){0};
   return fault;
-}
-
-bool cq_is_same_file(const char* a, const char* b)
-{
-  struct stat left;
-  struct stat right;
-  return !stat(a, &left) && !stat(b, &right) && S_ISREG(left.st_mode) &&
-         left.st_dev == right.st_dev && left.st_ino == right.st_ino;
 }
 
 const char* cq_make_folder(const char* path)
 {
   char* part = cq_format("%s/", path);
-  const char* fault = part ? NULL : strerror(errno);
+  const char* fault = part ? cq_check_output(path) : strerror(errno);
   for (char* slash = part; !fault && slash && (slash = strchr(slash + 1, '/'));) {
     const char next = slash[1];
     slash[1] = '\0';

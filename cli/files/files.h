@@ -14,15 +14,12 @@ bool cq_is_out_of_memory(const char* cause);
 const char* cq_read_file(const char* path, cq_bytes* bytes);
 
 // Writes a file whole or not at all: a full disk or a kill leaves the earlier one as it was.
-// A link is followed, and a pipe or device is simply written to. Nothing but MIDI replaces MIDI.
+// A link is followed, and a pipe or device is simply written to. Nothing but MIDI replaces MIDI,
+// and nothing replaces an input (see inputs.h).
 const char* cq_write_file(const char* path, const void* data, size_t size);
 
-// Writes a MIDI file likewise, and frees the writer's bytes.
-const char* cq_smf_finish(cq_smf_writer* writer, const char* path);
-
-// Whether two paths lead to one regular file, and the cause to give if one of them is an output.
-bool cq_is_same_file(const char* a, const char* b);
-#define CQ_WOULD_OVERWRITE "the output would overwrite it"
+// The same for bytes that have been gathered, unless memory ran out on the way. Frees them.
+const char* cq_write_bytes(const char* path, cq_bytes* bytes);
 
 // Makes a folder and those above it, unless they exist.
 const char* cq_make_folder(const char* path);

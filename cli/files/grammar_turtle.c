@@ -1,10 +1,7 @@
 #include "files/grammar_turtle.h"
 
 #include "consequent/base.h"
-#include "files/files.h"
-#include "presets/preset_bundle.h"
-
-#include <sord/sord.h>
+#include "files/turtle.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,24 +14,18 @@ enum {
 };
 
 typedef struct {
-  SordWorld* world;
-  SordModel* model;
+  cq_rdf* rdf;
   const cq_piece* piece;
   const cq_grammar* grammar;
   char base[NAME_SIZE / 2]; // Of this piece's resources
 } description;
-
-static SordNode* uri(const description* about, const char* text)
-{
-  return sord_new_uri(about->world, (const uint8_t*)text);
-}
 
 // Numbers are padded, as resources are written in order of name.
 static SordNode* resource(const description* about, const char* kind, uint32_t number)
 {
   char name[NAME_SIZE];
   snprintf(name, sizeof name, "%s%s%05" PRIu32, about->base, kind, number);
-  return uri(about, name);
+  return cq_rdf_uri(about->rdf, name);
 }
 
 static SordNode* vertex_node(const description* about, uint32_t vertex)
@@ -51,25 +42,7 @@ static SordNode* integer(const description* about, int64_t value)
 {
   char digits[NAME_SIZE];
   snprintf(digits, sizeof digits, "%" PRId64, value);
-  SordNode* type = uri(about, CQ_XSD_PREFIX "integer");
-  SordNode* node = sord_new_literal(about->world, type, (const uint8_t*)digits, NULL);
-  sord_node_free(about->world, type);
-  return node;
-}
-
-static SordNode* text(const description* about, const char* words)
-{
-  return sord_new_literal(about->world, NULL, (const uint8_t*)words, NULL);
-}
-
-// Frees the object.
-static void state(const description* about, const SordNode* subject, const char* predicate,
-                  SordNode* object)
-{
-  SordNode* verb = uri(about, predicate);
-  sord_add(about->model, (SordQuad){subject, verb, object, NULL});
-  sord_node_free(about->world, verb);
-  sord_node_free(about->world, object);
+  return cq_rdf_typed(about->rdf, digits, CQ_XSD_PREFIX "integer");
 }
 
 // When its first note is struck in the file, or INT64_MAX for a rest.
@@ -94,10 +67,11 @@ static void describe_note(const description* about, const SordNode* node, const 
   char name[NAME_SIZE];
   snprintf(name, sizeof name, "%c%.*s%d", "CDEFGAB"[letter], abs(sharps),
            sharps > 0 ? "####" : "bbbb", octave - 1);
-  state(about, node, GRAMMAR "pitch", integer(about, note->pitch));
-  state(about, node, GRAMMAR "name", text(about, name));
-  state(about, node, GRAMMAR "length", integer(about, about->piece->times[note->tag].length));
-  state(about, node, GRAMMAR "voice", integer(about, note->voice + 1));
+  cq_rdf_add(about->rdf, node, GRAMMAR "pitch", integer(about, note->pitch));
+  cq_rdf_add(about->rdf, node, GRAMMAR "name", cq_rdf_text(about->rdf, name));
+  cq_rdf_add(about->rdf, node, GRAMMAR "length",
+             integer(about, about->piece->times[note->tag].length));
+  cq_rdf_add(about->rdf, node, GRAMMAR "voice", integer(about, note->voice + 1));
 }
 
 static void describe_member(const description* about, const SordNode* parent, int64_t parent_onset,
@@ -110,89 +84,51 @@ static void describe_member(const description* about, const SordNode* parent, in
   const char* type = own->note         ? GRAMMAR "Note"
                      : cq_is_rest(own) ? GRAMMAR "Rest"
                                        : GRAMMAR "Production";
-  state(about, node, CQ_RDF_PREFIX "type", uri(about, type));
+  cq_rdf_add(about->rdf, node, CQ_RDF_PREFIX "type", cq_rdf_uri(about->rdf, type));
   if (!cq_is_rest(own)) {
-    state(about, node, GRAMMAR "offset", integer(about, onset - parent_onset));
+    cq_rdf_add(about->rdf, node, GRAMMAR "offset", integer(about, onset - parent_onset));
   }
   if (own->note) {
     describe_note(about, node, own->note);
   } else if (cq_is_compound(own)) {
     char name[CQ_MEASURE_NAME_SIZE];
     SordNode* nonterminal = resource(about, "motif", own->nonterminal + 1);
-    state(about, nonterminal, CQ_RDF_PREFIX "type", uri(about, GRAMMAR "NonTerminal"));
-    state(about, node, GRAMMAR "nonTerminal", nonterminal);
-    state(about, node, GRAMMAR "measure",
-          text(about, cq_measure_name(&settings->measures[own->measure], name)));
+    cq_rdf_add(about->rdf, nonterminal, CQ_RDF_PREFIX "type",
+               cq_rdf_uri(about->rdf, GRAMMAR "NonTerminal"));
+    cq_rdf_add(about->rdf, node, GRAMMAR "nonTerminal", nonterminal);
+    cq_rdf_add(about->rdf, node, GRAMMAR "measure",
+               cq_rdf_text(about->rdf, cq_measure_name(&settings->measures[own->measure], name)));
     const cq_range context = about->grammar->contexts[vertex - graph->simple_count];
     for (uint32_t i = context.begin; i < context.end; ++i) {
-      state(about, node, GRAMMAR "context", vertex_node(about, about->grammar->neighbours[i]));
+      cq_rdf_add(about->rdf, node, GRAMMAR "context",
+                 vertex_node(about, about->grammar->neighbours[i]));
     }
     for (uint32_t i = own->members.begin; i < own->members.end; ++i) {
       describe_member(about, node, onset, graph->lists[i], settings);
     }
   }
-  state(about, parent, GRAMMAR "member", node);
-}
-
-// Quotes and line ends are escaped, and not put in a long string.
-static SordNode* label(const description* about, const char* title)
-{
-  SerdNode node = serd_node_from_string(SERD_LITERAL, (const uint8_t*)title);
-  node.flags = 0;
-  return sord_node_from_serd_node(about->world, NULL, &node, NULL, NULL);
-}
-
-// A file's name need not be UTF-8. Serd then writes a replacement character, which is all we want.
-static SerdStatus pass_over(void* handle, const SerdError* error)
-{
-  (void)handle;
-  (void)error;
-  return SERD_SUCCESS;
-}
-
-static const char* write_model(const description* about, const char* path)
-{
-  const char* const prefixes[][2] = {{"cq", GRAMMAR}, {"", about->base}, {"rdfs", CQ_RDFS_PREFIX}};
-  SerdChunk chunk = {0};
-  SerdEnv* env = serd_env_new(NULL);
-  SerdWriter* writer = serd_writer_new(SERD_TURTLE, SERD_STYLE_ABBREVIATED | SERD_STYLE_CURIED, env,
-                                       NULL, serd_chunk_sink, &chunk);
-  serd_writer_set_error_sink(writer, pass_over, NULL);
-  for (size_t i = 0; i < CQ_COUNT(prefixes); ++i) {
-    const SerdNode name = serd_node_from_string(SERD_LITERAL, (const uint8_t*)prefixes[i][0]);
-    const SerdNode prefix = serd_node_from_string(SERD_URI, (const uint8_t*)prefixes[i][1]);
-    serd_writer_set_prefix(writer, &name, &prefix);
-  }
-  const bool written = sord_write(about->model, writer, NULL);
-  serd_writer_free(writer);
-  serd_env_free(env);
-  const size_t size = chunk.len;
-  uint8_t* turtle = serd_chunk_sink_finish(&chunk);
-  const char* cause =
-      written ? cq_write_file(path, turtle, size) : "the grammar could not be put in Turtle";
-  serd_free(turtle);
-  return cause;
+  cq_rdf_add(about->rdf, parent, GRAMMAR "member", node);
 }
 
 const char* cq_grammar_turtle_write(const char* path, const char* title, const cq_piece* piece,
                                     const cq_segmentation* settings, const cq_grammar* grammar)
 {
-  description about = {.world = sord_world_new(), .piece = piece, .grammar = grammar};
-  about.model = sord_new(about.world, SORD_SPO, false);
+  cq_rdf rdf;
+  cq_rdf_open(&rdf);
+  description about = {&rdf, piece, grammar, ""};
   snprintf(about.base, sizeof about.base, "urn:consequent:piece:%016" PRIx64 "#", piece->hash);
   char name[NAME_SIZE];
   snprintf(name, sizeof name, "%sgrammar", about.base);
-  SordNode* start = uri(&about, name);
-  state(&about, start, CQ_RDF_PREFIX "type", uri(&about, GRAMMAR "Grammar"));
-  state(&about, start, CQ_RDFS_PREFIX "label", label(&about, title));
+  SordNode* start = cq_rdf_uri(&rdf, name);
+  cq_rdf_add(&rdf, start, CQ_RDF_PREFIX "type", cq_rdf_uri(&rdf, GRAMMAR "Grammar"));
+  cq_rdf_add(&rdf, start, CQ_RDFS_PREFIX "label", cq_rdf_text(&rdf, title));
   for (uint32_t vertex = 0; vertex < grammar->graph.count; ++vertex) {
     if (cq_is_present(&grammar->graph, vertex)) {
       describe_member(&about, start, 0, vertex, settings);
     }
   }
-  const char* cause = write_model(&about, path);
-  sord_node_free(about.world, start);
-  sord_free(about.model);
-  sord_world_free(about.world);
+  const char* const prefixes[][2] = {{"cq", GRAMMAR}, {"", about.base}, {"rdfs", CQ_RDFS_PREFIX}};
+  const char* cause = cq_rdf_write(&rdf, path, prefixes, CQ_COUNT(prefixes));
+  cq_rdf_close(&rdf);
   return cause;
 }

@@ -1,6 +1,7 @@
 #include "files/midi_search.h"
 
 #include "consequent/base.h"
+#include "files/inputs.h"
 #include "terminal/console.h"
 
 #include <errno.h>
@@ -54,6 +55,7 @@ static const char* add_file(cq_midi_search* search, const char* path)
     return cq_status_text(CQ_NO_MEMORY);
   }
   paths[search->count++] = copy;
+  cq_protect_file(path);
   return NULL;
 }
 
@@ -62,7 +64,7 @@ static int compare_names(const FTSENT** a, const FTSENT** b)
   return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-const char* cq_midi_search_add(cq_midi_search* search, char* path)
+static const char* add_tree(cq_midi_search* search, char* path)
 {
   FTS* tree = fts_open((char*[]){path, NULL}, FTS_LOGICAL, compare_names);
   if (!tree) {
@@ -82,6 +84,15 @@ const char* cq_midi_search_add(cq_midi_search* search, char* path)
   }
   fts_close(tree);
   return fault;
+}
+
+int cq_midi_search_add(cq_midi_search* search, char** paths, size_t count)
+{
+  int status = CQ_EXIT_OK;
+  for (size_t i = 0; !status && i < count; ++i) {
+    status = cq_fail_if(paths[i], add_tree(search, paths[i]));
+  }
+  return status;
 }
 
 void cq_midi_search_free(cq_midi_search* search)

@@ -14,9 +14,9 @@ typedef struct {
   size_t skipped;
 } cq_midi_search;
 
-// Adds a file whatever its name, or those in a folder and below it that are named as MIDI files,
-// in order of name. Follows links. Returns NULL, or why the path itself cannot be searched.
-const char* cq_midi_search_add(cq_midi_search* search, char* path);
+// Adds each file whatever its name, and those in or below each folder that are named as MIDI files,
+// in order of name. Follows links. Returns an exit status, having explained a failure.
+int cq_midi_search_add(cq_midi_search* search, char** paths, size_t count);
 
 // Says that a file is skipped, and why.
 void cq_midi_search_skip(cq_midi_search* search, const char* path, const char* cause);

@@ -27,7 +27,7 @@ static int read_style(const char* name, cq_model** model)
     const cq_status status = cq_style_read(bytes.data, bytes.size, model);
     fault = status == CQ_OK ? NULL : cq_status_text(status);
   }
-  const int exit_status = fault ? cq_fail(path ? path : name, fault) : CQ_EXIT_OK;
+  const int exit_status = cq_fail_if(path ? path : name, fault);
   free(bytes.data);
   free(path);
   free(bundle);

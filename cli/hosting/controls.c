@@ -1,6 +1,7 @@
 #include "hosting/controls.h"
 
 #include "terminal/console.h"
+#include "terminal/options.h"
 
 #include <ctype.h>
 #include <math.h>

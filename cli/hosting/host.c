@@ -2,6 +2,7 @@
 
 #include "consequent/base.h"
 #include "files/files.h"
+#include "files/inputs.h"
 #include "hosting/bundle.h"
 #include "lv2/names.h"
 #include "terminal/console.h"
@@ -149,6 +150,7 @@ cq_host* cq_host_new(void)
   }
   host->world = access(bundle, F_OK) ? NULL : lilv_world_new();
   if (host->world) {
+    cq_protect_bundle(bundle);
     find_plugin(host, bundle);
   }
   if (!host->plugin || !instantiate(host)) {

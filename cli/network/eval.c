@@ -1,8 +1,8 @@
 #include "consequent/base.h"
 #include "network/actions.h"
 #include "network/network_files.h"
-#include "network/options.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 
 #include <math.h>
 
@@ -47,20 +47,21 @@ static int evaluate(const cq_net* net, const cq_repertoire* repertoire, cq_net_l
 int cq_ensemble_eval(const cq_command* command, int argc, char** argv)
 {
   const char* path = NULL;
-  uint32_t kept_out = 0;
-  uint32_t encoded = 0;
-  uint32_t free_running = 0;
+  bool kept_out = false;
+  bool encoded = false;
+  bool free_running = false;
   uint32_t seed = 0;
   cq_repertoire repertoire = {.most_events = CQ_USUAL_BAR_EVENTS};
   const cq_option options[] = {
-      {"network", .text = &path},
-      {"kept-out", .flag = &kept_out},
-      {"encoded", .flag = &encoded},
-      {"free-running", .flag = &free_running},
+      {"network", .input = &path},
+      {"kept-out", .given = &kept_out},
+      {"encoded", .given = &encoded},
+      {"free-running", .given = &free_running},
       {"most-events", &repertoire.most_events, .least = 2, CQ_MOST_BAR_EVENTS_READ},
       {"seed", &seed, .most = INT32_MAX}};
-  if (!cq_read_options(command, argc, argv, options, CQ_COUNT(options))) {
-    return CQ_EXIT_BAD_USAGE;
+  int status = cq_read_options(command, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
   if (optind == argc) {
     return cq_usage_error(command, "eval needs files or folders");
@@ -73,7 +74,7 @@ int cq_ensemble_eval(const cq_command* command, int argc, char** argv)
   const cq_net_lesson lesson = {.z = encoded ? CQ_Z_MEAN : CQ_Z_PRIOR,
                                 .feed = free_running ? CQ_FEED_OWN : CQ_FEED_TRUTH};
   repertoire.needs_notes = cq_net_is(net, CQ_NET_PITCH_ONLY);
-  int status = cq_repertoire_read(&repertoire, argv + optind, (size_t)(argc - optind));
+  status = cq_repertoire_read(&repertoire, argv + optind, (size_t)(argc - optind));
   status = status ? status : evaluate(net, &repertoire, lesson, kept_out, seed);
   cq_repertoire_free(&repertoire);
   cq_net_free(net);

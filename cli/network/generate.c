@@ -2,9 +2,9 @@
 #include "files/files.h"
 #include "network/actions.h"
 #include "network/network_files.h"
-#include "network/options.h"
 #include "network/scores.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 
 typedef struct {
   const char* network;
@@ -12,7 +12,7 @@ typedef struct {
   const char* output;
   uint32_t bars;
   uint32_t seed;
-  uint32_t reconstruct;
+  bool reconstruct;
   uint32_t ends[2]; // Of an interpolation, from 1, or 0 for none
   cq_net_bar form;
   cq_net_generator generator;
@@ -23,16 +23,17 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
   const char* metre = NULL;
   const char* ends = NULL;
   const char* temperatures = "0.7,0.7,0.6,0.7";
-  const cq_option options[] = {{"output", .text = &wanted->output},
-                               {"network", .text = &wanted->network},
+  const cq_option options[] = {{"output", .output = &wanted->output},
+                               {"network", .input = &wanted->network},
                                {"bars", &wanted->bars, .least = 1, 10000},
                                {"seed", &wanted->seed, .most = INT32_MAX},
                                {"metre", .text = &metre},
                                {"temperatures", .text = &temperatures},
-                               {"reconstruct", .flag = &wanted->reconstruct},
+                               {"reconstruct", .given = &wanted->reconstruct},
                                {"interpolate", .text = &ends}};
-  if (!cq_read_options(command, argc, argv, options, CQ_COUNT(options))) {
-    return CQ_EXIT_BAD_USAGE;
+  const int status = cq_read_options(command, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
   wanted->input = optind < argc ? argv[optind] : NULL;
   if (argc - optind > 1 || !*wanted->output) {
@@ -92,20 +93,15 @@ static int generate(const job* wanted, cq_net_bars* source, cq_net_bars* piece)
   }
   const cq_status status = draw(wanted, source, piece);
   fault = status ? cq_status_text(status) : cq_write_score(wanted->output, piece, tempo);
-  return fault ? cq_fail(wanted->output, fault) : CQ_EXIT_OK;
+  return cq_fail_if(wanted->output, fault);
 }
 
 int cq_ensemble_generate(const cq_command* command, int argc, char** argv)
 {
   job wanted = {.output = "", .bars = 8};
-  if (read_options(command, argc, argv, &wanted)) {
-    return CQ_EXIT_BAD_USAGE;
-  }
-  const char* const inputs[] = {wanted.input, wanted.network};
-  for (size_t i = 0; i < CQ_COUNT(inputs); ++i) {
-    if (inputs[i] && cq_is_same_file(inputs[i], wanted.output)) {
-      return cq_fail(inputs[i], CQ_WOULD_OVERWRITE);
-    }
+  int status = read_options(command, argc, argv, &wanted);
+  if (status) {
+    return status;
   }
   cq_net* net = NULL;
   const char* fault = cq_read_network(wanted.network, &net);
@@ -117,7 +113,7 @@ int cq_ensemble_generate(const cq_command* command, int argc, char** argv)
   cq_net_bars piece = {0};
   wanted.generator.net = net;
   wanted.generator.tape = &tape;
-  const int status = generate(&wanted, &source, &piece);
+  status = generate(&wanted, &source, &piece);
   cq_net_bars_free(&source);
   cq_net_bars_free(&piece);
   cq_tape_free(&tape);

@@ -36,14 +36,6 @@ static const char* read_pieces(FILE* stream, size_t size, cq_net** net)
   return fault ? fault : cq_net_file_fault(reader.status);
 }
 
-static const char* write_and_free(const char* path, cq_bytes bytes)
-{
-  const char* fault =
-      bytes.failed ? cq_status_text(CQ_NO_MEMORY) : cq_write_file(path, bytes.data, bytes.size);
-  free(bytes.data);
-  return fault;
-}
-
 const char* cq_read_network(const char* path, cq_net** net)
 {
   if (!path) {
@@ -74,7 +66,7 @@ const char* cq_write_network(const char* path, const cq_net* net)
 {
   cq_bytes bytes = {0};
   cq_net_write(net, &bytes);
-  return write_and_free(path, bytes);
+  return cq_write_bytes(path, &bytes);
 }
 
 static uLong sum_of(uLong sum, const void* data, size_t size)
@@ -129,5 +121,5 @@ const char* cq_write_checkpoint(const char* path, const cq_trainer* trainer)
   cq_put(&bytes, &header, sizeof(header));
   cq_put(&bytes, trainer->net->weights, size);
   cq_put(&bytes, trainer->optimiser.means, 2 * size);
-  return write_and_free(path, bytes);
+  return cq_write_bytes(path, &bytes);
 }

@@ -116,11 +116,7 @@ static bool add_files(cq_repertoire* repertoire, cq_midi_search* search, piece* 
 int cq_repertoire_read(cq_repertoire* repertoire, char** paths, size_t count)
 {
   cq_midi_search search = {0};
-  int status = CQ_EXIT_OK;
-  for (size_t i = 0; !status && i < count; ++i) {
-    const char* fault = cq_midi_search_add(&search, paths[i]);
-    status = fault ? cq_fail(paths[i], fault) : CQ_EXIT_OK;
-  }
+  int status = cq_midi_search_add(&search, paths, count);
   piece* pieces = calloc(search.count + 1, sizeof(*pieces));
   if (!status && !(pieces && add_files(repertoire, &search, pieces))) {
     status = cq_fail(paths[0], cq_status_text(CQ_NO_MEMORY));

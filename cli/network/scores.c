@@ -183,7 +183,7 @@ const char* cq_write_score(const char* path, const cq_net_bars* bars, double tem
   put_notes(&messages, tokens, count, end);
   cq_put_channel_tracks(&writer, &messages, "Ensemble", end);
   writer.bytes.failed |= messages.failed;
-  const char* fault = cq_smf_finish(&writer, path);
+  const char* fault = cq_write_bytes(path, &writer.bytes);
   free(messages.items);
   free(tokens);
   return fault;

@@ -1,10 +1,12 @@
 #include "consequent/base.h"
 #include "files/files.h"
+#include "files/inputs.h"
 #include "network/actions.h"
 #include "network/network_files.h"
-#include "network/options.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 #include "terminal/progress.h"
+#include "terminal/text.h"
 
 #include <math.h>
 #include <sched.h>
@@ -70,10 +72,12 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
   cq_net_shape* shape = &recipe->shape;
   const char* sizes[3] = {NULL};
   const char* traits = NULL;
-  uint32_t thesis = 0;
+  bool thesis = false;
+  bool rmsprop = false;
+  bool steady = false;
   const cq_option options[] = {
-      {"output", .text = &wanted->output},
-      {"thesis", .flag = &thesis},
+      {"output", .output = &wanted->output},
+      {"thesis", .given = &thesis},
       {"encoder", .text = &sizes[0]},
       {"context", .text = &sizes[1]},
       {"decoder", .text = &sizes[2]},
@@ -85,8 +89,8 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
       {"patience", &recipe->patience, .least = 1, 1e6},
       {"batch", &recipe->batch, .least = 1, 1024},
       {"transpose", &recipe->transposition, .most = 12},
-      {"rmsprop", .flag = &recipe->rmsprop},
-      {"steady", .flag = &recipe->steady},
+      {"rmsprop", .given = &rmsprop},
+      {"steady", .given = &steady},
       {"rate", .number = &recipe->rate, .least = 1e-6, 1},
       {"dropout", .number = &recipe->dropout, .most = 0.9},
       {"beta", .number = &recipe->beta, .most = 1000},
@@ -97,14 +101,17 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
       {"most-events", &wanted->repertoire.most_events, .least = 2, CQ_MOST_BAR_EVENTS_READ},
       {"threads", &wanted->threads, .least = 1, CQ_MOST_TRAINING_THREADS},
   };
-  if (!cq_read_options(command, argc, argv, options, CQ_COUNT(options))) {
-    return CQ_EXIT_BAD_USAGE;
+  const int status = cq_read_options(command, argc, argv, options, CQ_COUNT(options));
+  if (status) {
+    return status;
   }
   // The other options change the thesis's recipe, wherever they stand.
   if (thesis) {
     *recipe = cq_net_thesis_recipe;
     cq_read_options(command, argc, argv, options, CQ_COUNT(options));
   }
+  recipe->rmsprop |= rmsprop;
+  recipe->steady |= steady;
   if (!parse_size(sizes[0], &shape->encoder) || !parse_size(sizes[1], &shape->context) ||
       !parse_size(sizes[2], &shape->decoder)) {
     return cq_usage_error(command, "a size is layers and units, such as 2x128");
@@ -191,7 +198,7 @@ static int train(cq_trainer* trainer, const char* output, const char* checkpoint
     return cq_fail(checkpoint, fault);
   }
   unlink(checkpoint);
-  cq_print_cell(stderr, output);
+  cq_print_text(stderr, output);
   fprintf(stderr, ": holds the network of epoch %zu\n", trainer->state.best_epoch);
   return CQ_EXIT_OK;
 }
@@ -202,6 +209,8 @@ static int open_and_train(const job* wanted)
   char* checkpoint = cq_format("%s.checkpoint", wanted->output);
   const char* fault =
       cq_trainer_open(&trainer, &wanted->recipe, &wanted->repertoire, wanted->threads);
+  // The files in folders are known only now, and the first network is a whole epoch away.
+  fault = fault ? fault : cq_check_output(wanted->output);
   int status = CQ_EXIT_OK;
   if (fault || !checkpoint) {
     status = cq_fail(wanted->output, fault ? fault : cq_status_text(CQ_NO_MEMORY));
@@ -225,11 +234,6 @@ int cq_ensemble_train(const cq_command* command, int argc, char** argv)
                 (uint32_t)CQ_MIN(count, CQ_MOST_TRAINING_THREADS),
                 ""};
   int status = read_options(command, argc, argv, &wanted);
-  for (int i = optind; !status && i < argc; ++i) {
-    if (cq_is_same_file(argv[i], wanted.output)) {
-      status = cq_fail(argv[i], CQ_WOULD_OVERWRITE);
-    }
-  }
   wanted.repertoire.needs_notes = wanted.recipe.shape.traits & CQ_NET_PITCH_ONLY;
   status = status ? status
                   : cq_repertoire_read(&wanted.repertoire, argv + optind, (size_t)(argc - optind));

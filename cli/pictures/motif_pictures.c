@@ -90,12 +90,6 @@ static void paint_matrix(cairo_surface_t* surface, const cq_music_graph* graph, 
   cairo_surface_mark_dirty(surface);
 }
 
-static cairo_status_t put_png(void* bytes, const unsigned char* data, unsigned size)
-{
-  cq_put(bytes, data, size);
-  return ((cq_bytes*)bytes)->failed ? CAIRO_STATUS_NO_MEMORY : CAIRO_STATUS_SUCCESS;
-}
-
 const char* cq_self_similarity_write(const char* path, const cq_piece* piece)
 {
   cq_music_graph graph;
@@ -107,7 +101,7 @@ const char* cq_self_similarity_write(const char* path, const cq_piece* piece)
   cq_bytes png = {0};
   if (!status) {
     paint_matrix(surface, &graph, scale);
-    status = cairo_surface_write_to_png_stream(surface, put_png, &png);
+    status = cairo_surface_write_to_png_stream(surface, cq_gather_picture, &png);
   }
   const char* cause =
       status ? cairo_status_to_string(status) : cq_write_file(path, png.data, png.size);

@@ -2,9 +2,9 @@
 
 #include "consequent/base.h"
 #include "files/files.h"
+#include "terminal/text.h"
 
 #include <cairo-svg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 // In pixels.
@@ -73,30 +73,20 @@ static double draw_lines(cairo_t* cairo, const cq_roll_page* page)
   return y;
 }
 
-static cairo_status_t append(void* stream, const unsigned char* data, unsigned size)
+cairo_status_t cq_gather_picture(void* bytes, const unsigned char* data, unsigned size)
 {
-  return fwrite(data, 1, size, stream) == size ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_NO_MEMORY;
+  cq_put(bytes, data, size);
+  return ((cq_bytes*)bytes)->failed ? CAIRO_STATUS_NO_MEMORY : CAIRO_STATUS_SUCCESS;
 }
 
-// A file's name need not be UTF-8, and cairo draws nothing after text that is not.
-static const char* printable(cairo_t* cairo, const char* title)
-{
-  cairo_t* trial = cairo_create(cairo_get_target(cairo));
-  cairo_text_extents_t extents;
-  cairo_text_extents(trial, title, &extents);
-  const bool valid = cairo_status(trial) == CAIRO_STATUS_SUCCESS;
-  cairo_destroy(trial);
-  return valid ? title : "";
-}
-
-static cairo_status_t draw_page(FILE* stream, const char* title, const cq_roll_page* page)
+static cairo_status_t draw_page(cq_bytes* svg, const char* title, const cq_roll_page* page)
 {
   cairo_surface_t* surface =
-      cairo_svg_surface_create_for_stream(append, stream, WIDTH, draw_lines(NULL, page));
+      cairo_svg_surface_create_for_stream(cq_gather_picture, svg, WIDTH, draw_lines(NULL, page));
   cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
   cairo_t* cairo = cairo_create(surface);
   cq_roll_paint_ground(cairo);
-  cq_roll_draw_legend(cairo, WIDTH, printable(cairo, title), page->notes, page->count);
+  cq_roll_draw_legend(cairo, WIDTH, title, page->notes, page->count);
   draw_lines(cairo, page);
   cairo_status_t status = cairo_status(cairo);
   cairo_destroy(cairo);
@@ -108,14 +98,11 @@ static cairo_status_t draw_page(FILE* stream, const char* title, const cq_roll_p
 
 const char* cq_roll_page_write(const char* path, const char* title, const cq_roll_page* page)
 {
-  char* text = NULL;
-  size_t size = 0;
-  FILE* stream = open_memstream(&text, &size);
-  cairo_status_t status = stream ? draw_page(stream, title, page) : CAIRO_STATUS_NO_MEMORY;
-  if (stream && fclose(stream) != 0) {
-    status = CAIRO_STATUS_NO_MEMORY;
-  }
-  const char* cause = status ? cairo_status_to_string(status) : cq_write_file(path, text, size);
-  free(text);
+  cq_bytes svg = {0};
+  char* valid = cq_valid_text(title);
+  const cairo_status_t status = valid ? draw_page(&svg, valid, page) : CAIRO_STATUS_NO_MEMORY;
+  const char* cause = status ? cairo_status_to_string(status) : cq_write_bytes(path, &svg);
+  free(svg.data);
+  free(valid);
   return cause;
 }

@@ -17,4 +17,7 @@ typedef struct {
 // Writes SVG, whole or not at all. Returns NULL, or the cause of failure for people to read.
 const char* cq_roll_page_write(const char* path, const char* title, const cq_roll_page* page);
 
+// A function for cairo to write a picture with, to the cq_bytes that `bytes` points to.
+cairo_status_t cq_gather_picture(void* bytes, const unsigned char* data, unsigned size);
+
 #endif

@@ -1,8 +1,9 @@
 #include "presets/preset.h"
 
+#include "files/inputs.h"
 #include "lv2/names.h"
 #include "presets/preset_bundle.h"
-#include "terminal/console.h"
+#include "terminal/options.h"
 
 #include <lv2/core/lv2.h>
 #include <lv2/presets/presets.h>
@@ -12,6 +13,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char* cq_slot_key(cq_slot slot)
 {
@@ -38,19 +40,14 @@ bool cq_preset_set(cq_preset* preset, const char* symbol, float value)
   return true;
 }
 
-static const char* text_of(const SordNode* node)
-{
-  return node ? (const char*)sord_node_get_string(node) : "";
-}
-
-static const char* read_settings(const cq_preset_bundle* bundle, cq_preset* preset)
+static const char* read_settings(cq_preset_bundle* bundle, cq_preset* preset)
 {
   bool sound = true;
-  SordIter* ports = cq_preset_bundle_search(bundle, bundle->preset, LV2_CORE__port);
+  SordIter* ports = cq_rdf_search(&bundle->graph, bundle->preset, LV2_CORE__port);
   for (; sound && !sord_iter_end(ports); sord_iter_next(ports)) {
     const SordNode* port = sord_iter_get_node(ports, SORD_OBJECT);
-    const char* symbol = text_of(cq_preset_bundle_get(bundle, port, LV2_CORE__symbol));
-    const char* text = text_of(cq_preset_bundle_get(bundle, port, LV2_PRESETS__value));
+    const char* symbol = cq_node_text(cq_rdf_get(&bundle->graph, port, LV2_CORE__symbol));
+    const char* text = cq_node_text(cq_rdf_get(&bundle->graph, port, LV2_PRESETS__value));
     double value = 0;
     sound = cq_parse_number(text, &value) && fabs(value) <= FLT_MAX &&
             cq_preset_set(preset, symbol, (float)value);
@@ -59,21 +56,22 @@ static const char* read_settings(const cq_preset_bundle* bundle, cq_preset* pres
   return sound ? NULL : "the preset is damaged: a control has no usable value";
 }
 
-static const char* read_state(const cq_preset_bundle* bundle, cq_preset* preset)
+static const char* read_state(cq_preset_bundle* bundle, cq_preset* preset)
 {
-  const SordNode* state = cq_preset_bundle_get(bundle, bundle->preset, LV2_STATE__state);
+  const SordNode* state = cq_rdf_get(&bundle->graph, bundle->preset, LV2_STATE__state);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    const SordNode* chunk = cq_preset_bundle_get(bundle, state, cq_slot_key(slot));
+    const SordNode* chunk = cq_rdf_get(&bundle->graph, state, cq_slot_key(slot));
     if (chunk) {
       cq_bytes* journal = &preset->journals[slot];
-      const char* text = text_of(chunk);
+      const char* text = cq_node_text(chunk);
       journal->data = serd_base64_decode((const uint8_t*)text, strlen(text), &journal->size);
       journal->capacity = journal->size;
     }
   }
-  const SordNode* network = cq_preset_bundle_get(bundle, state, CQ_NETWORK_URI);
-  if (network) {
+  const SordNode* network = cq_rdf_get(&bundle->graph, state, CQ_NETWORK_URI);
+  if (network && sord_node_get_type(network) == SORD_URI) {
     preset->network = (char*)serd_file_uri_parse(sord_node_get_string(network), NULL);
+    cq_protect_file(preset->network ? preset->network : "");
   }
   return state || preset->setting_count ? NULL : "the preset is damaged: it holds nothing";
 }
@@ -83,7 +81,13 @@ const char* cq_preset_read(const char* bundle, cq_preset* preset)
   *preset = (cq_preset){0};
   cq_preset_bundle found;
   const char* fault = cq_preset_bundle_open(bundle, &found);
-  fault = fault ? fault : cq_preset_bundle_load(&found);
+  if (!fault) {
+    cq_protect_bundle(found.folder);
+    cq_protect_file(found.manifest);
+    cq_protect_file(found.file);
+    fault = access(found.file, F_OK) ? "the bundle is damaged: its preset's file is missing"
+                                     : cq_rdf_read(&found.graph, found.file);
+  }
   fault = fault ? fault : read_settings(&found, preset);
   fault = fault ? fault : read_state(&found, preset);
   cq_preset_bundle_close(&found);

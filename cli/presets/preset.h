@@ -50,8 +50,9 @@ void cq_preset_free_memories(cq_memory* memories[CQ_SLOT_COUNT]);
 // Those memories, evenly blended.
 cq_layers cq_preset_layers(cq_memory* const memories[CQ_SLOT_COUNT]);
 
-// Writes a bundle whole or not at all, and names the preset after it. It replaces the preset in a
-// bundle that holds only one of the plugin's, and refuses any other folder that is not empty.
-const char* cq_preset_write(const char* bundle, const cq_preset* preset);
+// Writes a bundle whole or not at all, and names a new preset after it. In a bundle that holds one
+// of the plugin's presets already, it changes only what `preset` has, and with `drop_memory`
+// removes the memory. It refuses any other folder that is not empty.
+const char* cq_preset_write(const char* bundle, const cq_preset* preset, bool drop_memory);
 
 #endif

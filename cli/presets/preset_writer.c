@@ -1,5 +1,6 @@
 #include "consequent/base.h"
 #include "files/files.h"
+#include "files/inputs.h"
 #include "lv2/names.h"
 #include "presets/preset.h"
 #include "presets/preset_bundle.h"
@@ -21,114 +22,115 @@
 #define PRESET_FILE "state.ttl"
 #define BUNDLE_SUFFIX ".lv2"
 
-// A Turtle file about one preset.
-typedef struct {
-  cq_bytes text;
-  SerdEnv* env;
-  SerdWriter* writer;
-  SerdNode preset;
-} document;
-
-static SerdNode node_of(SerdType type, const char* text)
-{
-  SerdNode node = serd_node_from_string(type, (const uint8_t*)text);
-  node.flags = 0; // Quotes and line ends are then escaped, and not put in a long string
-  return node;
-}
-
-static size_t append(const void* data, size_t size, void* text)
-{
-  cq_put(text, data, size);
-  return size;
-}
-
-static void put_statement(document* turtle, SerdStatementFlags flags, SerdNode subject,
-                          const char* predicate, SerdNode object, const char* datatype)
-{
-  const SerdNode verb = node_of(SERD_URI, predicate);
-  const SerdNode type = node_of(SERD_URI, datatype);
-  turtle->text.failed |=
-      serd_writer_write_statement(turtle->writer, flags, NULL, &subject, &verb, &object,
-                                  datatype ? &type : NULL, NULL) != SERD_SUCCESS;
-}
-
-static void begin_document(document* turtle, const char* uri, const char* label)
+static const char* write_turtle(const cq_rdf* graph, const char* path)
 {
   static const char* const prefixes[][2] = {{"lv2", LV2_CORE_PREFIX},
                                             {"pset", LV2_PRESETS_PREFIX},
                                             {"rdfs", CQ_RDFS_PREFIX},
                                             {"state", LV2_STATE_PREFIX},
                                             {"xsd", CQ_XSD_PREFIX}};
-  *turtle = (document){.env = serd_env_new(NULL), .preset = node_of(SERD_URI, uri)};
-  turtle->writer = serd_writer_new(SERD_TURTLE, SERD_STYLE_ABBREVIATED | SERD_STYLE_CURIED,
-                                   turtle->env, NULL, append, &turtle->text);
-  for (size_t i = 0; i < CQ_COUNT(prefixes); ++i) {
-    const SerdNode name = node_of(SERD_LITERAL, prefixes[i][0]);
-    const SerdNode prefix = node_of(SERD_URI, prefixes[i][1]);
-    serd_writer_set_prefix(turtle->writer, &name, &prefix);
-  }
-  const SerdNode preset = turtle->preset;
-  put_statement(turtle, 0, preset, CQ_RDF_PREFIX "type", node_of(SERD_URI, LV2_PRESETS__Preset),
-                NULL);
-  put_statement(turtle, 0, preset, LV2_CORE__appliesTo, node_of(SERD_URI, CQ_PLUGIN_URI), NULL);
-  put_statement(turtle, 0, preset, CQ_RDFS_PREFIX "label", node_of(SERD_LITERAL, label), NULL);
+  return cq_rdf_write(graph, path, prefixes, CQ_COUNT(prefixes));
 }
 
-static const char* finish_document(document* turtle, const char* path)
+// A preset that has a label keeps it.
+static const SordNode* declare(cq_rdf* graph, const char* uri, const char* label)
 {
-  serd_writer_free(turtle->writer);
-  serd_env_free(turtle->env);
-  const char* fault = turtle->text.failed
-                          ? cq_status_text(CQ_NO_MEMORY)
-                          : cq_write_file(path, turtle->text.data, turtle->text.size);
-  free(turtle->text.data);
+  const SordNode* preset = cq_rdf_uri(graph, uri);
+  cq_rdf_add(graph, preset, CQ_RDF_PREFIX "type", cq_rdf_uri(graph, LV2_PRESETS__Preset));
+  cq_rdf_add(graph, preset, LV2_CORE__appliesTo, cq_rdf_uri(graph, CQ_PLUGIN_URI));
+  if (!cq_rdf_get(graph, preset, CQ_RDFS_PREFIX "label")) {
+    cq_rdf_add(graph, preset, CQ_RDFS_PREFIX "label", cq_rdf_text(graph, label));
+  }
+  return preset;
+}
+
+static const char* write_manifest(const char* path, const char* state_path, const char* uri,
+                                  const char* label)
+{
+  cq_rdf graph;
+  cq_rdf_open(&graph);
+  cq_rdf_add(&graph, declare(&graph, uri, label), CQ_RDFS_PREFIX "seeAlso",
+             cq_rdf_file(&graph, state_path));
+  const char* fault = write_turtle(&graph, path);
+  cq_rdf_close(&graph);
   return fault;
 }
 
-static const char* write_manifest(const char* path, const char* uri, const char* label)
+static const SordNode* add_blank(cq_rdf* graph, const SordNode* subject, const char* predicate,
+                                 const char* name)
 {
-  document turtle;
-  begin_document(&turtle, uri, label);
-  put_statement(&turtle, 0, turtle.preset, CQ_RDFS_PREFIX "seeAlso", node_of(SERD_URI, PRESET_FILE),
-                NULL);
-  return finish_document(&turtle, path);
+  const SordNode* blank = sord_new_blank(graph->world, (const uint8_t*)name);
+  cq_rdf_add(graph, subject, predicate, blank);
+  return blank;
 }
 
-static const char* write_state(const char* path, const char* uri, const char* label,
-                               const cq_preset* preset)
+static void put_setting(cq_rdf* graph, const SordNode* preset, const cq_setting* setting)
 {
-  document turtle;
-  begin_document(&turtle, uri, label);
-  for (size_t i = 0; i < preset->setting_count; ++i) {
-    const cq_setting* setting = &preset->settings[i];
-    const SerdNode port = node_of(SERD_BLANK, setting->symbol);
-    SerdNode value = serd_node_new_decimal(setting->value, 8);
-    put_statement(&turtle, SERD_ANON_O_BEGIN, turtle.preset, LV2_CORE__port, port, NULL);
-    put_statement(&turtle, SERD_ANON_CONT, port, LV2_CORE__symbol,
-                  node_of(SERD_LITERAL, setting->symbol), NULL);
-    put_statement(&turtle, SERD_ANON_CONT, port, LV2_PRESETS__value, value,
-                  CQ_XSD_PREFIX "decimal");
-    serd_writer_end_anon(turtle.writer, &port);
-    serd_node_free(&value);
+  const SordNode* port = NULL;
+  SordIter* ports = cq_rdf_search(graph, preset, LV2_CORE__port);
+  for (; !sord_iter_end(ports); sord_iter_next(ports)) {
+    const SordNode* next = sord_iter_get_node(ports, SORD_OBJECT);
+    const char* symbol = cq_node_text(cq_rdf_get(graph, next, LV2_CORE__symbol));
+    port = strcmp(symbol, setting->symbol) ? port : next;
   }
-  const SerdNode state = node_of(SERD_BLANK, "state");
-  put_statement(&turtle, SERD_ANON_O_BEGIN, turtle.preset, LV2_STATE__state, state, NULL);
+  sord_iter_free(ports);
+  if (!port) {
+    char name[2 * CQ_SYMBOL_SIZE];
+    snprintf(name, sizeof(name), "port_%s", setting->symbol);
+    port = add_blank(graph, preset, LV2_CORE__port, name);
+    cq_rdf_add(graph, port, LV2_CORE__symbol, cq_rdf_text(graph, setting->symbol));
+  }
+  SerdNode value = serd_node_new_decimal(setting->value, 8);
+  cq_rdf_set(graph, port, LV2_PRESETS__value,
+             cq_rdf_typed(graph, (const char*)value.buf, CQ_XSD_PREFIX "decimal"));
+  serd_node_free(&value);
+}
+
+// What is to be written.
+typedef struct {
+  const char* label;
+  const cq_preset* preset;
+  bool drop_memory;
+} contents;
+
+static void put_state(cq_rdf* graph, const SordNode* subject, const contents* wanted)
+{
+  const cq_preset* preset = wanted->preset;
+  for (size_t i = 0; i < preset->setting_count; ++i) {
+    put_setting(graph, subject, &preset->settings[i]);
+  }
+  const SordNode* state = cq_rdf_get(graph, subject, LV2_STATE__state);
+  state = state ? state : add_blank(graph, subject, LV2_STATE__state, "state");
+  if (wanted->drop_memory) {
+    cq_rdf_set(graph, state, cq_slot_key(CQ_SLOT_MEMORY), NULL);
+  }
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     const cq_bytes* journal = &preset->journals[slot];
     if (journal->size) {
       SerdNode chunk = serd_node_new_blob(journal->data, journal->size, false);
-      put_statement(&turtle, SERD_ANON_CONT, state, cq_slot_key(slot), chunk,
-                    CQ_XSD_PREFIX "base64Binary");
+      cq_rdf_set(graph, state, cq_slot_key(slot),
+                 cq_rdf_typed(graph, (const char*)chunk.buf, CQ_XSD_PREFIX "base64Binary"));
       serd_node_free(&chunk);
     }
   }
   if (preset->network) {
-    SerdNode file = serd_node_new_file_uri((const uint8_t*)preset->network, NULL, NULL, true);
-    put_statement(&turtle, SERD_ANON_CONT, state, CQ_NETWORK_URI, file, NULL);
-    serd_node_free(&file);
+    cq_rdf_set(graph, state, CQ_NETWORK_URI, cq_rdf_file(graph, preset->network));
   }
-  serd_writer_end_anon(turtle.writer, &state);
-  return finish_document(&turtle, path);
+}
+
+// Edits the file if there is one, so that all else that a host saved there stays, known to us or
+// not.
+static const char* write_state(const char* path, const char* uri, const contents* wanted)
+{
+  cq_rdf graph;
+  cq_rdf_open(&graph);
+  const char* fault = access(path, F_OK) ? NULL : cq_rdf_read(&graph, path);
+  if (!fault) {
+    put_state(&graph, declare(&graph, uri, wanted->label), wanted);
+    fault = write_turtle(&graph, path);
+  }
+  cq_rdf_close(&graph);
+  return fault;
 }
 
 // The caller frees it. May be NULL.
@@ -152,16 +154,15 @@ static char* uri_of(const char* label)
 }
 
 // Fills a new folder, and then renames it. That fails if the name holds anything already.
-static const char* fill_and_rename(const char* draft, const char* path, const char* label,
-                                   const cq_preset* preset)
+static const char* fill_and_rename(const char* draft, const char* path, const contents* wanted)
 {
-  char* uri = uri_of(label);
+  char* uri = uri_of(wanted->label);
   char* state = cq_format("%s/" PRESET_FILE, draft);
   char* manifest = cq_format("%s/" CQ_MANIFEST, draft);
   const char* fault = cq_status_text(CQ_NO_MEMORY);
   if (uri && state && manifest) {
-    fault = mkdir(draft, 0777) ? strerror(errno) : write_state(state, uri, label, preset);
-    fault = fault ? fault : write_manifest(manifest, uri, label);
+    fault = mkdir(draft, 0777) ? strerror(errno) : write_state(state, uri, wanted);
+    fault = fault ? fault : write_manifest(manifest, state, uri, wanted->label);
     if (!fault && rename(draft, path)) {
       fault = errno == ENOTEMPTY || errno == EEXIST || errno == ENOTDIR
                   ? "it exists, and is not a bundle of one Consequent preset"
@@ -180,14 +181,14 @@ static const char* fill_and_rename(const char* draft, const char* path, const ch
 }
 
 // Hosts list hidden bundles too, so the draft lies one folder deeper, where a kill may leave it.
-static const char* create_bundle(const char* path, const char* label, const cq_preset* preset)
+static const char* create_bundle(const char* path, const contents* wanted)
 {
   const sigset_t signals = cq_hold_signals();
   char* hidden = cq_draft_name(path);
   const char* fault = hidden && mkdtemp(hidden) ? NULL : strerror(errno);
   if (hidden && !fault) {
     char* draft = cq_format("%s/draft", hidden);
-    fault = draft ? fill_and_rename(draft, path, label, preset) : strerror(errno);
+    fault = draft ? fill_and_rename(draft, path, wanted) : strerror(errno);
     free(draft);
     rmdir(hidden);
   }
@@ -205,22 +206,22 @@ static bool is_replaceable(const cq_preset_bundle* bundle)
          strcmp(name, CQ_MANIFEST) != 0;
 }
 
-static const char* write_bundle(const char* path, const char* label, const cq_preset* preset)
+static const char* write_bundle(const char* path, const contents* wanted)
 {
   // Only the preset's own file changes, so one rename replaces it whole, and hosts keep its URI.
   cq_preset_bundle earlier;
   const char* fault = cq_preset_bundle_open(path, &earlier);
   if (!fault && is_replaceable(&earlier)) {
-    const char* uri = (const char*)sord_node_get_string(earlier.preset);
-    fault = write_state(earlier.file, uri, label, preset);
+    const char* uri = cq_node_text(earlier.preset);
+    fault = write_state(earlier.file, uri, wanted);
   } else if (!cq_is_out_of_memory(fault)) {
-    fault = create_bundle(path, label, preset);
+    fault = create_bundle(path, wanted);
   }
   cq_preset_bundle_close(&earlier);
   return fault;
 }
 
-const char* cq_preset_write(const char* bundle, const cq_preset* preset)
+const char* cq_preset_write(const char* bundle, const cq_preset* preset, bool drop_memory)
 {
   for (const char* c = bundle; *c; ++c) {
     if (iscntrl((unsigned char)*c)) {
@@ -242,8 +243,11 @@ const char* cq_preset_write(const char* bundle, const cq_preset* preset)
     if (suffix && !strcmp(suffix, BUNDLE_SUFFIX)) {
       *suffix = '\0';
     }
-    fault = cq_make_folder(parent);
-    fault = fault ? fault : write_bundle(path, label, preset);
+    char* resolved = cq_resolve_path(path);
+    fault = resolved ? cq_check_output(resolved) : strerror(errno);
+    fault = fault ? fault : cq_make_folder(parent);
+    fault = fault ? fault : write_bundle(resolved, &(contents){label, preset, drop_memory});
+    free(resolved);
   }
   free(parent);
   free(label);

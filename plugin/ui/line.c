@@ -51,6 +51,10 @@ static void send_wish(cq_line* line, cq_watching watching)
 void cq_line_open(cq_line* line, const cq_window_host* host)
 {
   line->host = *host;
+  // Except in its GTK build, jalv offers this feature with no function in it.
+  if (host->request && !host->request->request) {
+    line->host.request = NULL;
+  }
   lv2_atom_forge_init(&line->forge, host->map);
   line->event_transfer = host->map->map(host->map->handle, LV2_ATOM__eventTransfer);
   line->urids = cq_urids_map(host->map);

@@ -8,6 +8,7 @@
 #include "hosting/host.h"
 #include "listening/performance.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/part_writing.h"
 

@@ -135,7 +135,7 @@ static void make_file(size_t index)
     cq_smf_begin_track(&writer);
     files[index].fill(&writer);
     cq_smf_end_track(&writer, 0);
-    _exit(cq_smf_finish(&writer, "in.mid") || cq_shell("%s", files[index].then).status);
+    _exit(cq_write_bytes("in.mid", &writer.bytes) || cq_shell("%s", files[index].then).status);
   }
   int status = 0;
   if (wait(&status) < 0 || status) {

@@ -139,10 +139,9 @@ TEST(no_input_is_overwritten)
 {
   cq_expect(0, "",
             "cp \"$TUNE\" in.mid && " TRAIN "--epochs 1 in.mid -o in.net && cp in.net kept.net");
-  cq_expect(1, "in.mid: the output would", "consequent ensemble generate in.mid -o ./in.mid");
-  cq_expect(1, "in.net: the output would",
-            "consequent ensemble generate --network in.net -o in.net");
-  cq_expect(1, "in.mid: the output would", TRAIN "in.mid -o in.mid");
+  cq_expect(1, "in.mid: it is an input", "consequent ensemble generate in.mid -o ./in.mid");
+  cq_expect(1, "in.net: it is an input", "consequent ensemble generate --network in.net -o in.net");
+  cq_expect(1, "in.mid: it is an input", TRAIN "in.mid -o in.mid");
   cq_expect(0, "", "cmp \"$TUNE\" in.mid && cmp in.net kept.net");
 }
 

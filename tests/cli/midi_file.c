@@ -2,10 +2,11 @@
 #include "consequent/base.h"
 #include "files/files.h"
 #include "listening/transcribe.h"
-#include "terminal/console.h"
+#include "terminal/options.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -63,7 +63,7 @@ TEST(a_style_past_the_limit_is_refused)
     cq_smf_put(&writer, &(cq_smf_event){i, (const uint8_t[]){60, 64}, 2, CQ_SMF_NOTE_ON, 0});
   }
   cq_smf_end_track(&writer, 0);
-  assert_null(cq_smf_finish(&writer, "huge.mid"));
+  assert_null(cq_write_bytes("huge.mid", &writer.bytes));
   cq_expect(1, "huge.mid: the style would pass its limit of 500,000 notes",
             "consequent train \"$TUNE\" huge.mid -o never.lv2");
   cq_expect(1, "", "test -e never.lv2");

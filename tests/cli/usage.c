@@ -1,6 +1,7 @@
 #include "tests/support/command.h"
 #include "tests/support/test.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define EACH_COMMAND "for c in $(ls \"$SOURCE/cli/commands\" | sed 's/\\.c$//'); do "
@@ -36,6 +37,52 @@ TEST(output_that_cannot_be_written_is_a_failure)
 TEST(a_file_name_cannot_break_a_message_or_steer_the_terminal)
 {
   cq_expect(1, "a\\tb\\x1b\\nc: No such file", "consequent beats 'a\tb\033\nc'");
+}
+
+TEST(a_file_name_that_looks_like_an_option_is_blamed_itself)
+{
+  cq_expect(2, "unknown option -x.mid; for a file of that name, write ./-x.mid",
+            "consequent analyze --summary -x.mid");
+  cq_expect(2, "--summary takes no value", "consequent analyze a.mid --summary=yes");
+  static const char* const lines[] = {"accompany --explain",
+                                      "beats a.mid",
+                                      "continue --bars=1",
+                                      "ensemble eval --encoded",
+                                      "ensemble generate --reconstruct",
+                                      "ensemble train --steady",
+                                      "export --journal=style",
+                                      "inspect --takes",
+                                      "motifs --segment",
+                                      "predict --distribution",
+                                      "train --output=a"};
+  for (size_t i = 0; i < sizeof(lines) / sizeof(*lines); ++i) {
+    assert_non_null(strstr(cq_shell("consequent %s -x.mid", lines[i]).err, "option -x.mid;"));
+  }
+}
+
+TEST(any_file_name_is_written_as_text)
+{
+  // Latin-1, a surrogate, a long form of '/', a noncharacter, and a character that is cut short.
+  assert_int_equal(setenv("NAME", "caf\xE9 \xED\xA0\x80\xC0\xAF\xEF\xBF\xBE é \"\"\"<&\xF0\x9F", 1),
+                   0);
+  cq_expect(0, "",
+            "cp \"$TUNE\" \"$NAME.mid\" && { consequent train \"$NAME.mid\" -o \"$NAME.lv2\" && "
+            "consequent train --preset \"$NAME.lv2\" \"$TUNE\" -o \"$NAME.lv2\" && "
+            "consequent inspect \"$NAME.lv2\" && consequent predict \"$NAME.mid\" && "
+            "consequent analyze --svg a.svg \"$NAME.mid\" && ! consequent beats \"--$NAME\" && "
+            "consequent motifs --turtle a.ttl --svg b.svg \"$NAME.mid\"; } >all 2>&1 && "
+            "iconv -f UTF-8 -t UTF-16 all a.ttl a.svg b.svg \"$NAME.lv2\"/* >/dev/null && "
+            "grep -F 'caf\\xe9 \\xed' all && "
+            "for t in a.ttl \"$NAME.lv2\"/*; do sordi -o turtle - <\"$t\" | grep 'caf\xEF\xBF\xBD "
+            ".* é' || exit; done");
+}
+
+TEST(a_spreadsheet_takes_no_file_name_for_a_formula)
+{
+  assert_string_equal(cq_expect(0, "",
+                                "cp \"$TUNE\" =1+1 && cp \"$TUNE\" '\"a' && cp \"$TUNE\" a=1 && "
+                                "consequent analyze --summary =1+1 '\"a' a=1 | cut -f 1"),
+                      "file\n./=1+1\n./\"a\na=1\n");
 }
 
 TEST(an_installed_copy_finds_its_own_plugin_wherever_it_is_moved)
@@ -103,6 +150,9 @@ int main(void)
       cmocka_unit_test(bad_usage_exits_with_2_and_says_why),
       cmocka_unit_test(output_that_cannot_be_written_is_a_failure),
       cmocka_unit_test(a_file_name_cannot_break_a_message_or_steer_the_terminal),
+      cmocka_unit_test(a_file_name_that_looks_like_an_option_is_blamed_itself),
+      cmocka_unit_test(any_file_name_is_written_as_text),
+      cmocka_unit_test(a_spreadsheet_takes_no_file_name_for_a_formula),
       cmocka_unit_test(an_installed_copy_finds_its_own_plugin_wherever_it_is_moved),
       cmocka_unit_test(the_man_page_has_every_command_and_its_options),
       cmocka_unit_test(the_shell_completes_commands_and_their_own_options),

@@ -1,7 +1,7 @@
 #include "tests/support/corpus.h"
 
 #include "files/files.h"
-#include "terminal/console.h"
+#include "terminal/options.h"
 #include "tests/support/require.h"
 
 #include <glob.h>

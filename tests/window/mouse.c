@@ -356,6 +356,19 @@ TEST(a_network_is_chosen_through_the_host_and_named)
   desk_free(d);
 }
 
+TEST(choose_is_disabled_where_the_host_offers_a_request_with_no_function)
+{
+  desk* d = desk_idle();
+  desk_close(d);
+  d->request.request = NULL; // As in jalv.qt5
+  desk_open(d, 1);
+  desk_click(d, "Settings");
+  desk_click(d, "Ensemble");
+  assert_true(desk_find(d, "Choose")->disabled);
+  desk_click(d, "Choose");
+  desk_free(d);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -370,6 +383,7 @@ int main(void)
       cmocka_unit_test(a_sketch_is_played_and_continued_with_the_transport_stopped),
       cmocka_unit_test(a_phrase_is_saved_and_dragged_with_its_harmony),
       cmocka_unit_test(a_network_is_chosen_through_the_host_and_named),
+      cmocka_unit_test(choose_is_disabled_where_the_host_offers_a_request_with_no_function),
   };
   return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
 }

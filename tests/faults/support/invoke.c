@@ -2,12 +2,12 @@
 
 #include "command.h"
 #include "files/files.h"
+#include "files/inputs.h"
 #include "tests/faults/support/failing.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,9 +43,9 @@ int invoke(const char* line, char** out, char** err)
   size_t sizes[2];
   stdout = open_memstream(out, &sizes[0]);
   stderr = open_memstream(err, &sizes[1]);
-  optind = 0;
   failing_watch(true);
   const int status = (*command)->run(count, words);
+  cq_forget_inputs();
   failing_watch(false);
   fclose(stdout);
   fclose(stderr);

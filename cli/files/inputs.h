@@ -1,0 +1,24 @@
+// Keeps a command from writing over or into what it reads. The arguments, the search for MIDI
+// files, presets and the host each note their inputs here, and every write asks first.
+
+#ifndef CQ_FILES_INPUTS_H
+#define CQ_FILES_INPUTS_H
+
+// Protects a regular file, under all of its names. Any other path is ignored: so a folder that is
+// only searched may receive the output.
+void cq_protect_file(const char* path);
+
+// Protects a bundle's folder, with all that is or would be inside it.
+void cq_protect_bundle(const char* path);
+
+// Lifts the protection from everything.
+void cq_forget_inputs(void);
+
+// NULL if the path may be written, and otherwise the cause. It need not exist, nor its folders.
+const char* cq_check_output(const char* path);
+
+// The absolute path, free of links and dots, that `path` would name once its missing folders were
+// made. The caller frees it. NULL on failure.
+char* cq_resolve_path(const char* path);
+
+#endif
