@@ -179,7 +179,7 @@ static float aaba_contrast(const cq_outline* outline, int start, int part)
     likeness[i] = cq_passage_likeness(outline, from, from + body, i * part, 0.0F);
   }
   const float contrast = CQ_MIN(likeness[1], likeness[3]) - likeness[2];
-  const bool holds = likeness[1] >= same_passage && likeness[3] >= same_passage && contrast >= 0.3F;
+  const bool holds = likeness[1] >= same_passage && likeness[3] >= same_passage && contrast >= 0.4F;
   return holds ? contrast : 0.0F;
 }
 
