@@ -16,6 +16,9 @@ static const char* key_cell(cq_key key, bool pitched, char name[CQ_KEY_NAME_SIZE
   return pitched ? cq_key_name(key, name) : "-";
 }
 
+static const char* const role_names[CQ_ROLES] = {"melody", "bass", "accompaniment", "drums",
+                                                 "switch"};
+
 // Rows go in the file's order, which quantising may have changed.
 static cq_status print_notes(const char* path, const cq_midi_file* file, const cq_heard* heard)
 {
@@ -30,10 +33,10 @@ static cq_status print_notes(const char* path, const cq_midi_file* file, const c
     const cq_heard* row = &heard[places[i]];
     char name[CQ_KEY_NAME_SIZE];
     cq_print_path_cell(path);
-    printf("\t%" PRId64 "\t%d\t%d\t%d\t%d\t%s\t%d\t%d\n", file->notes[i].file_onset,
+    printf("\t%" PRId64 "\t%d\t%d\t%d\t%d\t%s\t%d\t%d\t%s\n", file->notes[i].file_onset,
            row->note.pitch, row->voice + 1, row->segment_start, row->phrase_start,
            key_cell(row->key, !cq_note_is_drum(&row->note), name), row->note.channel + 1,
-           row->under_chord);
+           row->under_chord, role_names[row->role]);
   }
   free(places);
   return CQ_OK;
@@ -101,7 +104,7 @@ static int run(int argc, char** argv)
   }
   puts(summary ? "file\tnotes\tvoices\tkey"
                : "file\tonset_ticks\tpitch\tvoice\tsegment_start\tphrase_start\tkey\tchannel"
-                 "\tunder_chord");
+                 "\tunder_chord\trole");
   for (int i = optind; i < argc; ++i) {
     status |= analyze(argv[i], summary, svg);
   }
@@ -114,9 +117,10 @@ const cq_command cq_analyze_command = {
     .help = "Usage: consequent analyze [--summary] [--svg OUT.svg] FILE...\n"
             "\n"
             "Hears each file as the plugin would hear it played, and prints a row for each\n"
-            "note: file, onset_ticks, pitch, voice, segment_start, phrase_start, key, channel\n"
-            "and under_chord. Ticks are the file's own. Voices are numbered from 1 as they\n"
-            "enter. Drums have the key \"-\".\n"
+            "note: file, onset_ticks, pitch, voice, segment_start, phrase_start, key, channel,\n"
+            "under_chord and role. Ticks are the file's own. Voices are numbered from 1 as\n"
+            "they enter. Drums have the key \"-\". A role is melody, bass, accompaniment,\n"
+            "drums or switch.\n"
             "\n"
             "  --summary      Print a row for each file: file, notes, voices and main key\n"
             "  --svg OUT.svg  Also draw one file as a piano roll\n",

@@ -4,6 +4,7 @@
 #include "perception/key/key_finder.h"
 #include "perception/phrases/phrase_finder.h"
 #include "perception/phrases/segment_finder.h"
+#include "perception/roles/role_finder.h"
 #include "perception/voices/voice_finder.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 // one before it may settle at once, and memory can learn a note before it is asked about the next.
 struct cq_listener {
   cq_voice_finder voices;
+  cq_role_finder roles;
   cq_segment_finder segments;
   cq_chord_finder chords;
   cq_key_finder key;
@@ -19,6 +21,7 @@ struct cq_listener {
   cq_predictability predictability; // Of the last `hear` or `flush`
   enum {
     FLUSH_NONE,
+    FLUSH_ROLES,
     FLUSH_SEGMENTS,
     FLUSH_CHORDS,
     FLUSH_KEY,
@@ -43,6 +46,7 @@ void cq_listener_free(cq_listener* listener)
 void cq_listener_reset(cq_listener* listener)
 {
   cq_voice_finder_init(&listener->voices);
+  cq_role_finder_init(&listener->roles);
   cq_segment_finder_init(&listener->segments);
   cq_chord_finder_init(&listener->chords);
   cq_key_finder_init(&listener->key);
@@ -54,6 +58,7 @@ void cq_listener_reset(cq_listener* listener)
 void cq_listener_copy(cq_listener* to, const cq_listener* from)
 {
   cq_voice_finder_copy(&to->voices, &from->voices);
+  to->roles = from->roles;
   to->segments = from->segments;
   to->chords = from->chords;
   to->key = from->key;
@@ -73,7 +78,7 @@ void cq_listener_flush(cq_listener* listener, const cq_predictability* predictab
 {
   listener->predictability = predictability ? *predictability : (cq_predictability){0};
   cq_voice_finder_flush(&listener->voices);
-  listener->due = FLUSH_SEGMENTS;
+  listener->due = FLUSH_ROLES;
 }
 
 bool cq_listener_next(cq_listener* listener, cq_heard* heard)
@@ -86,9 +91,14 @@ bool cq_listener_next(cq_listener* listener, cq_heard* heard)
       cq_key_finder_hear(&listener->key, &passed);
     } else if (cq_segment_finder_next(&listener->segments, &passed)) {
       cq_chord_finder_hear(&listener->chords, &passed);
-    } else if (cq_voice_finder_next(&listener->voices, &passed)) {
+    } else if (cq_role_finder_next(&listener->roles, &passed)) {
       cq_segment_finder_hear(&listener->segments, &passed,
                              listener->predictability.of ? &listener->predictability : NULL);
+    } else if (cq_voice_finder_next(&listener->voices, &passed)) {
+      cq_role_finder_hear(&listener->roles, &passed);
+    } else if (listener->due == FLUSH_ROLES) {
+      cq_role_finder_flush(&listener->roles);
+      listener->due = FLUSH_SEGMENTS;
     } else if (listener->due == FLUSH_SEGMENTS) {
       cq_segment_finder_flush(&listener->segments);
       listener->due = FLUSH_CHORDS;

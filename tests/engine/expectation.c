@@ -141,7 +141,7 @@ TEST(a_closing_note_is_likelier_to_be_the_tonic_and_to_be_long)
   assert_true(chance_of(none, text, 0, CQ_PHRASE_CLOSING) >
               chance_of(none, text, 0, CQ_PHRASE_INNER));
 
-  float long_gap[CQ_ROLES] = {0};
+  float long_gap[CQ_PHRASE_ROLES] = {0};
   for (cq_phrase_role role = CQ_PHRASE_INNER; role <= CQ_PHRASE_CLOSING; role++) {
     cq_history line;
     cq_situation place;
@@ -311,7 +311,7 @@ TEST(any_notes_in_any_metre_give_distributions)
     heard.phrase_start = n % 7 == 0;
 
     cq_situation place = situation_of(note, n % 12);
-    place.role = (cq_phrase_role)cq_random_below(&random, CQ_ROLES);
+    place.role = (cq_phrase_role)cq_random_below(&random, CQ_PHRASE_ROLES);
     place.sounding = (uint16_t)cq_random_below(&random, 1U << 12U);
     float probabilities[CQ_PITCHES];
     cq_expect_gap(&layers, &line, probabilities);

@@ -283,6 +283,16 @@ typedef struct {
   uint32_t tag;   // The caller's own
 } cq_played;
 
+// What a note does in the music.
+typedef enum {
+  CQ_ROLE_MELODY,
+  CQ_ROLE_BASS,
+  CQ_ROLE_ACCOMPANIMENT,
+  CQ_ROLE_DRUMS,
+  CQ_ROLE_SWITCH, // A keyswitch, which chooses an articulation and is no part of the music
+  CQ_ROLES
+} cq_role;
+
 // A note, and what perception made of it.
 typedef struct {
   cq_note note;
@@ -291,6 +301,7 @@ typedef struct {
   int32_t in_chord;   // From that chord's start to the quantised onset, so below 0 if anticipated.
                       // A chord that lasts over a bar line starts again there
   uint32_t tag;       // The caller's own. In our notes, a program from 1 to play them with, or 0
+  uint8_t role;       // A cq_role
   uint8_t voice;      // Below CQ_MOST_VOICES. A number is used again after its voice has ended
   bool voice_start;   // The first note of a voice
   bool under_chord;   // Struck with a higher note of its voice, which stands for both in the melody

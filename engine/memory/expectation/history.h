@@ -40,7 +40,7 @@ typedef enum {
   CQ_PHRASE_OPENING,
   CQ_PHRASE_INNER,
   CQ_PHRASE_CLOSING, // The last note
-  CQ_ROLES
+  CQ_PHRASE_ROLES
 } cq_phrase_role;
 
 // All that is known of a note before its pitch.

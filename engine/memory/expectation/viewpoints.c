@@ -133,7 +133,7 @@ static void describe_place(const cq_history* line, const cq_situation* place, cq
                    12);
   cq_evidence_clue(evidence, line->notes ? (int)(since_rest * 2 / bar_length) : 0, 10);
   cq_evidence_clue(evidence, line->since_rest, 14);
-  cq_evidence_clue(evidence, (int)place->role, CQ_ROLES);
+  cq_evidence_clue(evidence, (int)place->role, CQ_PHRASE_ROLES);
   cq_evidence_clue(evidence,
                    line->notes < 4 ? (int)line->notes : 2 + (int)cq_log2((float)line->notes), 10);
   cq_evidence_clue(evidence, degree(line, place), DEGREES);

@@ -11,7 +11,7 @@ enum {
   ROOT,        // And above it the bass
   QUALITY,     // And above it whether the chord is implied, and the top of its start
   LOW_TONES,   // The chord's first eight pitch classes
-  HIGH_TONES,  // Its other four
+  HIGH_TONES,  // Its other four, and above them the role
   CHORD_START, // In steps from the note's bar line
 };
 
@@ -43,7 +43,7 @@ cq_percept cq_percept_of(const cq_heard* heard)
       [ROOT] = (uint8_t)(chord.root + HALF * chord.bass),
       [QUALITY] = (uint8_t)(chord.quality + IMPLIED * chord.implied + LATE_START * (start / BYTE)),
       [LOW_TONES] = (uint8_t)(chord.tones % BYTE),
-      [HIGH_TONES] = (uint8_t)(chord.tones / BYTE),
+      [HIGH_TONES] = (uint8_t)(chord.tones / BYTE + HALF * heard->role),
       [CHORD_START] = (uint8_t)(start % BYTE),
   }};
 }
@@ -65,11 +65,12 @@ cq_heard cq_percept_heard(cq_percept percept, const cq_note* note)
                 .bass = bytes[ROOT] / HALF,
                 .quality = (uint8_t)quality,
                 .implied = bytes[QUALITY] & IMPLIED,
-                .tones = (uint16_t)(bytes[LOW_TONES] + BYTE * bytes[HIGH_TONES])},
+                .tones = (uint16_t)(bytes[LOW_TONES] + BYTE * (bytes[HIGH_TONES] % HALF))},
       .in_chord = quality == CQ_NO_CHORD
                       ? 0
                       : note->in_bar - CQ_MIN(start * cq_metre_chord_step(note->metre),
                                               cq_metre_bar(note->metre)),
+      .role = bytes[HIGH_TONES] / HALF,
       .voice = bytes[LINE] % CQ_MOST_VOICES,
       .voice_start = bytes[LINE] & VOICE_START,
       .under_chord = bytes[LINE] & UNDER_CHORD,
@@ -83,6 +84,6 @@ bool cq_percept_is_valid(cq_percept percept)
   const cq_key key = heard.key;
   return key.tonic < 12 && key.mode <= CQ_LOCRIAN && key.confidence <= 1 &&
          cq_key_holds(key, key.tonic) && heard.chord.root < 12 && heard.chord.bass < 12 &&
-         heard.chord.quality < CQ_QUALITIES && heard.chord.tones < 1U << 12U &&
+         heard.chord.quality < CQ_QUALITIES && heard.role < CQ_ROLES &&
          !(heard.under_chord && (heard.voice_start || heard.phrase_start));
 }

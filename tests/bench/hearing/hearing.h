@@ -8,6 +8,7 @@ void hearing_row(const char* task, const char* data, const char* method, const c
                  double value);
 
 void hearing_voices(void);
+void hearing_roles(void);
 void hearing_phrases(void);
 void hearing_key(void);
 void hearing_beats(void);

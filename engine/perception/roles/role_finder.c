@@ -1,0 +1,119 @@
+#include "perception/roles/role_finder.h"
+
+#include "consequent/base.h"
+
+#include <string.h>
+
+static const double longest_wait_seconds = 2.0;
+
+static const float shipped_weights[CQ_ROLE_WEIGHTS] = {
+#include "perception/roles/role_weights.generated.inc"
+};
+
+void cq_role_finder_init(cq_role_finder* finder)
+{
+  memset(finder, 0, sizeof *finder);
+  finder->weights = shipped_weights;
+}
+
+// Fills the window from the oldest unsettled onset, and `struck` with that onset's pitched notes.
+// Returns how many notes of the queue the onset has, with those that have no pitch.
+static uint32_t fill_window(cq_heard_queue* queue, cq_role_window* window, cq_heard** struck)
+{
+  const cq_note* first = &cq_heard_queue_at(queue, queue->settled)->note;
+  const cq_ticks wait = (cq_ticks)(longest_wait_seconds / cq_seconds_per_tick(first->tempo));
+  uint32_t at_onset = 0;
+  for (uint32_t number = queue->settled; number != queue->heard; ++number) {
+    cq_heard* heard = cq_heard_queue_at(queue, number);
+    if (heard->note.onset - first->onset >= wait || window->count == CQ_COUNT(window->notes)) {
+      window->ended = false;
+      break;
+    }
+    const bool together = heard->note.onset == first->onset && window->count < CQ_ROLE_NEIGHBOURS;
+    at_onset += together;
+    if (cq_note_is_drum(&heard->note)) {
+      heard->role = CQ_ROLE_DRUMS;
+    } else {
+      if (together) {
+        struck[window->struck++] = heard;
+      }
+      window->notes[window->count++] = cq_role_note_of(heard);
+    }
+  }
+  return at_onset;
+}
+
+CQ_WIDE static void weigh(const float* weights, const float* cues, float chances[CQ_PITCHED_ROLES])
+{
+  cq_hidden_layer hidden;
+  cq_perceptron_run(cq_role_network(weights), cues, &hidden, chances);
+  cq_softmax(chances, CQ_PITCHED_ROLES);
+}
+
+// Notes of a fast run may be quantised to one onset, and still follow one another.
+static bool sound_together(const cq_note* a, const cq_note* b)
+{
+  const cq_ticks shared =
+      CQ_MIN(cq_note_end(a), cq_note_end(b)) - CQ_MAX(cq_note_start(a), cq_note_start(b));
+  return 2 * shared > CQ_MIN(a->length, b->length);
+}
+
+// A note gets the role of a line if it is more likely than not to have it, and no note that sounds
+// with it is likelier.
+static cq_role choose_role(cq_heard* const* struck, float (*chances)[CQ_PITCHED_ROLES],
+                           size_t count, size_t index)
+{
+  const cq_role line = chances[index][CQ_ROLE_MELODY] >= chances[index][CQ_ROLE_BASS]
+                           ? CQ_ROLE_MELODY
+                           : CQ_ROLE_BASS;
+  const float chance = chances[index][line];
+  bool chosen = chance > chances[index][CQ_ROLE_ACCOMPANIMENT];
+  for (size_t i = 0; i < count; ++i) {
+    const bool likelier = chances[i][line] > chance || (chances[i][line] == chance && i < index);
+    chosen &= !likelier || !sound_together(&struck[i]->note, &struck[index]->note);
+  }
+  return chosen ? line : CQ_ROLE_ACCOMPANIMENT;
+}
+
+static void settle_oldest_onset(cq_role_finder* finder, bool ended)
+{
+  cq_role_window window;
+  window.struck = window.count = 0;
+  window.ended = ended;
+  cq_heard* struck[CQ_ROLE_NEIGHBOURS];
+  float chances[CQ_ROLE_NEIGHBOURS][CQ_PITCHED_ROLES];
+  finder->queue.settled += fill_window(&finder->queue, &window, struck);
+  for (size_t i = 0; i < window.struck; ++i) {
+    float cues[CQ_ROLE_CUES];
+    cq_role_cues(&finder->history, &window, i, struck[i], cues);
+    weigh(finder->weights, cues, chances[i]);
+    if (finder->watcher.see) {
+      finder->watcher.see(finder->watcher.context, struck[i], cues);
+    }
+  }
+  for (size_t i = 0; i < window.struck; ++i) {
+    struck[i]->role = (uint8_t)choose_role(struck, chances, window.struck, i);
+    cq_role_history_add(&finder->history, struck[i]);
+  }
+}
+
+void cq_role_finder_hear(cq_role_finder* finder, const cq_heard* heard)
+{
+  cq_heard_queue_push(&finder->queue, heard);
+  while (finder->queue.settled != finder->queue.heard &&
+         cq_heard_queue_is_due(&finder->queue, longest_wait_seconds)) {
+    settle_oldest_onset(finder, false);
+  }
+}
+
+void cq_role_finder_flush(cq_role_finder* finder)
+{
+  while (finder->queue.settled != finder->queue.heard) {
+    settle_oldest_onset(finder, true);
+  }
+}
+
+bool cq_role_finder_next(cq_role_finder* finder, cq_heard* heard)
+{
+  return cq_heard_queue_next(&finder->queue, heard);
+}
