@@ -1,5 +1,5 @@
 # What the commands share is a library, so that tests and benchmarks read MIDI files as users do.
-file(GLOB shared CONFIGURE_DEPENDS files/*.c hosting/*.c listening/*.c network/*.c pictures/*.c
+file(GLOB shared CONFIGURE_DEPENDS analysis/*.c files/*.c hosting/*.c midi/*.c network/*.c
   presets/*.c terminal/*.c)
 add_library(cli STATIC ${shared})
 target_include_directories(cli PUBLIC .)

@@ -1,6 +1,6 @@
 #include "consequent/base.h"
-#include "files/added_voices.h"
 #include "files/files.h"
+#include "midi/added_voices.h"
 #include "presets/preset.h"
 #include "terminal/console.h"
 #include "terminal/options.h"

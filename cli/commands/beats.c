@@ -1,5 +1,5 @@
 #include "consequent/base.h"
-#include "listening/tapping.h"
+#include "midi/tapping.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 

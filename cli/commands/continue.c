@@ -1,6 +1,6 @@
 #include "files/files.h"
 #include "hosting/controls.h"
-#include "hosting/session.h"
+#include "hosting/recording.h"
 #include "memory/styles/style.h"
 #include "terminal/console.h"
 #include "terminal/options.h"

@@ -1,5 +1,5 @@
-#include "hosting/bundle.h"
-#include "listening/prediction.h"
+#include "analysis/prediction.h"
+#include "hosting/factory_style.h"
 #include "presets/preset.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
@@ -72,7 +72,7 @@ static int run(int argc, char** argv)
   }
   cq_model* factory = NULL;
   int style = CQ_STYLE_OWN;
-  status = style_name ? cq_bundle_read_style(&cq_predict_command, style_name, &factory, &style)
+  status = style_name ? cq_read_factory_style(&cq_predict_command, style_name, &factory, &style)
                       : CQ_EXIT_OK;
   if (!status && style_name && style == CQ_STYLE_OWN && !preset) {
     status = cq_usage_error(&cq_predict_command, "your own style needs its --preset");

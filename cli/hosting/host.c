@@ -3,7 +3,6 @@
 #include "consequent/base.h"
 #include "files/files.h"
 #include "files/inputs.h"
-#include "hosting/bundle.h"
 #include "lv2/names.h"
 #include "terminal/console.h"
 
@@ -100,6 +99,17 @@ static void clear_input(cq_host* host)
 {
   lv2_atom_forge_set_buffer(&host->forge, (uint8_t*)&host->input, sizeof(host->input));
   lv2_atom_forge_sequence_head(&host->forge, &host->input_frame, 0);
+}
+
+char* cq_bundle_path(void)
+{
+  char* prefix = realpath("/proc/self/exe", NULL);
+  for (int level = 0; prefix && level < 2 && *prefix; ++level) {
+    prefix[cq_base_name(prefix) - prefix - 1] = '\0';
+  }
+  char* bundle = prefix ? cq_format("%s/lib/lv2/consequent.lv2/", prefix) : NULL;
+  free(prefix);
+  return bundle;
 }
 
 static void find_plugin(cq_host* host, const char* bundle)

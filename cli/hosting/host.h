@@ -17,7 +17,11 @@ typedef struct cq_host cq_host;
 // Told of each MIDI message of two or three bytes that the plugin sends.
 typedef void (*cq_midi_sink)(void* handle, int64_t frame, const uint8_t bytes[3]);
 
-// Loads the bundle in ../lib/lv2 from the running program. On failure it says why and gives NULL.
+// The plugin's bundle, which lies in ../lib/lv2 from the running program. The path ends in a slash,
+// and the caller frees it. NULL on failure.
+char* cq_bundle_path(void);
+
+// Loads that bundle. On failure it says why and gives NULL.
 cq_host* cq_host_new(void);
 void cq_host_free(cq_host* host);
 

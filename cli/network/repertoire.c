@@ -2,7 +2,7 @@
 
 #include "consequent/base.h"
 #include "files/files.h"
-#include "files/midi_search.h"
+#include "midi/midi_search.h"
 #include "network/scores.h"
 #include "terminal/console.h"
 #include "terminal/progress.h"

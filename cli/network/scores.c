@@ -3,7 +3,7 @@
 #include "consequent/base.h"
 #include "consequent/midi.h"
 #include "files/files.h"
-#include "files/midi_file.h"
+#include "midi/midi_file.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CQ_PRESETS_PRESET_BUNDLE_H
 #define CQ_PRESETS_PRESET_BUNDLE_H
 
-#include "files/turtle.h"
+#include "files/rdf.h"
 
 #define CQ_MANIFEST "manifest.ttl"
 

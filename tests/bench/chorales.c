@@ -4,9 +4,9 @@
 //   build/bench/chorales [EVERY]      takes every so many of the pieces; by default, all
 
 #include "consequent/base.h"
-#include "files/added_voices.h"
 #include "hosting/host.h"
-#include "listening/performance.h"
+#include "midi/added_voices.h"
+#include "midi/performance.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 #include "tests/support/heard_piece.h"

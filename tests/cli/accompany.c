@@ -1,5 +1,5 @@
 #include "consequent/base.h"
-#include "files/added_voices.h"
+#include "midi/added_voices.h"
 #include "music/sonority.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"

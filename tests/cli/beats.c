@@ -1,4 +1,4 @@
-#include "listening/tapping.h"
+#include "midi/tapping.h"
 #include "tests/support/beat_score.h"
 #include "tests/support/command.h"
 #include "tests/support/corpus.h"

@@ -1,5 +1,5 @@
 #include "consequent/base.h"
-#include "files/midi_file.h"
+#include "midi/midi_file.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"

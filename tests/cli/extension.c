@@ -1,4 +1,4 @@
-#include "files/extension.h"
+#include "midi/extension.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"

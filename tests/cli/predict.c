@@ -1,5 +1,5 @@
+#include "analysis/prediction.h"
 #include "consequent/base.h"
-#include "listening/prediction.h"
 #include "tests/support/command.h"
 #include "tests/support/test.h"
 

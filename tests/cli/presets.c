@@ -1,9 +1,9 @@
 // `train`, `inspect` and `export`.
 
 #include "files/files.h"
-#include "files/midi_file.h"
 #include "hosting/host.h"
 #include "lv2/names.h"
+#include "midi/midi_file.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"

@@ -2,7 +2,7 @@
 
 #include "consequent/base.h"
 #include "counterpoint/foresight.h"
-#include "files/added_voices.h"
+#include "midi/added_voices.h"
 #include "tests/support/corpus.h"
 #include "tests/support/melody.h"
 #include "tests/support/part_writing.h"

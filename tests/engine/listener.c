@@ -2,7 +2,7 @@
 
 #include "consequent/analysis.h"
 #include "consequent/base.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "perception/phrases/segment_finder.h"
 #include "perception/voices/voice_finder.h"
 #include "tests/support/corpus.h"

@@ -1,10 +1,10 @@
 // The input is a MIDI file. A short one goes on to one of the commands' jobs, chosen by its size.
 
+#include "analysis/prediction.h"
 #include "consequent/analysis.h"
 #include "consequent/motifs.h"
-#include "listening/prediction.h"
-#include "listening/tapping.h"
-#include "listening/transcribe.h"
+#include "midi/tapping.h"
+#include "midi/transcribe.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 // The input is a MuseData file.
 
-#include "files/musedata.h"
+#include "analysis/musedata.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CQ_TESTS_SUPPORT_BEAT_SCORE_H
 #define CQ_TESTS_SUPPORT_BEAT_SCORE_H
 
-#include "perception/beat/tapper.h"
+#include "consequent/analysis.h"
 
 #include <stddef.h>
 

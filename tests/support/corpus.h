@@ -3,7 +3,7 @@
 #ifndef CQ_TESTS_SUPPORT_CORPUS_H
 #define CQ_TESTS_SUPPORT_CORPUS_H
 
-#include "files/midi_file.h"
+#include "midi/midi_file.h"
 
 // Each function here ends the program with a message if a file is missing or wrong.
 

@@ -2,7 +2,7 @@
 
 #include "consequent/base.h"
 #include "files/files.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "terminal/console.h"
 #include "tests/support/melody.h"
 

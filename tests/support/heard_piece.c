@@ -2,7 +2,7 @@
 
 #include "consequent/analysis.h"
 #include "consequent/base.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "tests/support/require.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "tests/support/hearing.h"
 
 #include "consequent/analysis.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 
 #include "memory/cueing/cueing.h"
 #include "tests/support/require.h"

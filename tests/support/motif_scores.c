@@ -1,7 +1,7 @@
 #include "tests/support/motif_scores.h"
 
 #include "consequent/analysis.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/melody.h"
 #include "tests/support/require.h"

@@ -4,7 +4,7 @@
 #define CQ_TESTS_SUPPORT_PART_WRITING_H
 
 #include "consequent/counterpoint.h"
-#include "files/midi_file.h"
+#include "midi/midi_file.h"
 
 // Starts zeroed, and adds up over pieces.
 typedef struct {

@@ -1,8 +1,8 @@
 #include "tests/support/segments.h"
 
 #include "consequent/base.h"
-#include "listening/transcribe.h"
 #include "memory/cueing/cueing_graph.h"
+#include "midi/transcribe.h"
 #include "perception/listener.h"
 #include "tests/support/melody.h"
 

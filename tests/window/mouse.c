@@ -1,7 +1,7 @@
 // What each thing in the window does to the real plugin.
 
-#include "files/midi_file.h"
 #include "lv2/names.h"
+#include "midi/midi_file.h"
 #include "tests/support/command.h"
 #include "tests/support/test.h"
 #include "tests/window/support/desk.h"

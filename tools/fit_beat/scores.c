@@ -1,7 +1,7 @@
 // Excerpts of scores, played in many tempos and manners.
 
 #include "consequent/base.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "tests/support/corpus.h"
 #include "tools/fit_beat/fit.h"
 

@@ -1,6 +1,6 @@
 // Tunes the tracker's constants, one at a time, on the performances that are not held out.
 
-#include "listening/tapping.h"
+#include "midi/tapping.h"
 #include "tests/support/beat_score.h"
 #include "tests/support/corpus.h"
 #include "tools/fit_beat/fit.h"

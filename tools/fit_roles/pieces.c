@@ -1,6 +1,6 @@
 #include "tools/fit_roles/pieces.h"
 
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/require.h"
 

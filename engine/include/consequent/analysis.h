@@ -1,14 +1,52 @@
-// Hears a piece from its start with an empty memory, just as the plugin would.
+// Hears a whole performance at once, with the parts that hear a player in the plugin.
+//
+// There are two steps: cq_write_down turns keys into notes on the bars of the performance's own
+// transport, and cq_analyze finds what those notes mean. A cq_tapper finds the beat of a
+// performance whose bars are unknown. All start from an empty memory, and all allocate, so none is
+// for the audio thread.
 
 #ifndef CQ_ANALYSIS_H
 #define CQ_ANALYSIS_H
 
 #include "consequent/base.h"
+#include "consequent/event.h"
 #include "consequent/music.h"
 
 #include <stddef.h>
 
-// Fills `heard` with one for each of `notes`, in the same order and with the same tags.
+// Gives one of a performance's events, which are keys going down and up and changes of transport,
+// in order of time. They are fetched one by one, so that a long file need not be copied.
+typedef cq_event cq_event_source(const void* handle, size_t index);
+
+// Fills `notes` with one for each key that goes down, in the order that cq_analyze takes. They
+// are tagged from 0 in the order of those keys.
+cq_status cq_write_down(cq_event_source* source, const void* handle, size_t event_count,
+                        cq_played* notes);
+
+// Fills `heard` with one for each of `notes`, in the same order and with the same tags. `main_key`,
+// unless NULL, receives the key of the whole.
 cq_status cq_analyze(const cq_played* notes, size_t count, cq_heard* heard, cq_key* main_key);
+
+// Taps the beat from the keys alone. A tap's time is the moment when it was decided: no key that
+// goes down or up after that moment has a say in it.
+typedef struct cq_tapper cq_tapper;
+
+typedef struct {
+  double seconds;
+  bool downbeat;
+} cq_tap;
+
+// `tuned` is NULL, except to try other constants than the tracker's own. NULL if memory runs out.
+cq_tapper* cq_tapper_new(const float* tuned);
+void cq_tapper_free(cq_tapper* self);
+
+// Gives the next tap that falls before `seconds`. Take them all before telling of a key at that
+// time. Tapping stops in a long silence.
+bool cq_tapper_next(cq_tapper* self, double seconds, cq_tap* tap);
+
+// Times never run backwards.
+void cq_tapper_key_down(cq_tapper* self, double seconds, uint8_t channel, uint8_t pitch,
+                        uint8_t velocity);
+void cq_tapper_key_up(cq_tapper* self, double seconds, uint8_t channel, uint8_t pitch);
 
 #endif

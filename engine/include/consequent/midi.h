@@ -1,4 +1,14 @@
-// MIDI files, read from bytes and written to bytes.
+// Standard MIDI Files (SMF), read from bytes and written to bytes. The caller does the file's I/O.
+//
+// To read one, open a cq_smf and step through each of its tracks with cq_smf_next.
+//
+// There are three ways to write one, each built on the one before:
+//
+//   cq_smf_writer  takes any events, in order and track by track
+//   cq_messages    takes channel messages in any order, and makes a track for each channel
+//   cq_passages    takes the engine's notes, and adds their tempos, metres and markers
+//
+// No call to write reports a lack of memory: check `bytes.failed` in the writer at the end.
 
 #ifndef CQ_MIDI_H
 #define CQ_MIDI_H
@@ -6,8 +16,7 @@
 #include "consequent/base.h"
 #include "consequent/music.h"
 
-// The Standard MIDI File container: chunks and events, with no musical meaning given to them.
-
+// Status bytes. Those below SysEx hold a channel in their low four bits.
 enum {
   CQ_SMF_NOTE_OFF = 0x80,
   CQ_SMF_NOTE_ON = 0x90,
@@ -35,6 +44,7 @@ enum {
   CQ_SMF_METRE = 0x58,
 };
 
+// One event of a track. Here and in a cq_message, ticks are the file's own.
 typedef struct {
   int64_t tick;
   const uint8_t* data; // What follows the status, and the type and length where there are any
@@ -46,7 +56,9 @@ typedef struct {
 // How many bytes follow a status, unless it is SysEx or meta.
 uint32_t cq_smf_data_size(uint8_t status);
 
-// A place in a track. A copy reads on from there by itself.
+// Reading
+
+// A position in a track. Copy it to read from there more than once.
 typedef struct {
   cq_reader rest;
   int64_t tick; // Of the last event read. In format 2 a track starts where the one before ended
@@ -63,7 +75,8 @@ typedef struct {
   int64_t end; // The last end-of-track
 } cq_smf;
 
-// Whether bytes begin as a MIDI file does, bare or in RIFF. So many are enough to tell.
+// Whether bytes begin as a MIDI file does, bare or in RIFF. The first CQ_SMF_SIGNATURE_SIZE are
+// enough to tell.
 enum {
   CQ_SMF_SIGNATURE_SIZE = 12
 };
@@ -76,7 +89,10 @@ const char* cq_smf_open(const uint8_t* data, size_t size, cq_smf* smf);
 // real-time messages that do not belong in a file.
 bool cq_smf_next(cq_smf_track* track, cq_smf_event* event);
 
-// Writes a file of format 1, track by track. Starts zeroed.
+// Writing events
+
+// Writes a file of format 1: begin it, and then begin, fill and end each track. It starts zeroed,
+// and the caller frees `bytes.data`.
 typedef struct {
   cq_bytes bytes;
   size_t track_start;
@@ -89,12 +105,13 @@ void cq_smf_begin_track(cq_smf_writer* writer);
 void cq_smf_put(cq_smf_writer* writer, const cq_smf_event* event);
 void cq_smf_put_meta(cq_smf_writer* writer, int64_t tick, uint8_t type, const void* data,
                      size_t size);
+// In quarter notes a minute.
 void cq_smf_put_tempo(cq_smf_writer* writer, int64_t tick, double tempo);
 void cq_smf_put_metre(cq_smf_writer* writer, int64_t tick, cq_metre metre);
 // Ends it at `tick`, or at its last event if that is later.
 void cq_smf_end_track(cq_smf_writer* writer, int64_t tick);
 
-// MIDI messages gathered in any order, and written as one track for each channel.
+// Writing channel messages
 
 typedef struct {
   int64_t tick;
@@ -118,8 +135,9 @@ void cq_messages_add(cq_messages* messages, int64_t tick, uint8_t status, uint8_
 void cq_put_channel_tracks(cq_smf_writer* writer, cq_messages* messages, const char* name,
                            int64_t end);
 
-// A MIDI file of passages that follow one another, each from a new bar, in its own tempo and metre.
+// Writing notes
 
+// A file of passages that follow one another, each from a new bar, in its own tempo and metre.
 // The first track, of markers, tempos and metres, is written as the notes are gathered.
 typedef struct {
   cq_smf_writer writer;

@@ -1,4 +1,6 @@
-#include "perception/beat/tapper.h"
+// Taps the beat of a performance, with the tracker that follows a player in the plugin.
+
+#include "consequent/analysis.h"
 
 #include "consequent/music.h"
 #include "perception/beat/tracker.h"

@@ -1,4 +1,6 @@
-#include "perception/beat/transcription.h"
+// Writes down a whole performance just as the plugin would on a host's grid.
+
+#include "consequent/analysis.h"
 
 #include "perception/beat/transcriber.h"
 

@@ -3,8 +3,8 @@
 #ifndef CQ_TESTS_BENCH_EXPECTATION_BENCH_H
 #define CQ_TESTS_BENCH_EXPECTATION_BENCH_H
 
-#include "files/midi_file.h"
 #include "memory/expectation/weights.h"
+#include "midi/midi_file.h"
 
 // The parts that can be switched off.
 typedef enum {

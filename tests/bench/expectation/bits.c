@@ -1,7 +1,7 @@
 // Bits a note on pieces kept out of training, measured as `consequent predict` does.
 
+#include "analysis/prediction.h"
 #include "consequent/base.h"
-#include "listening/prediction.h"
 #include "memory/cueing/cueing.h"
 #include "memory/expectation/scene.h"
 #include "tests/bench/expectation/bench.h"

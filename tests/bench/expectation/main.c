@@ -1,6 +1,6 @@
 #include "consequent/analysis.h"
 #include "consequent/base.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "tests/bench/expectation/bench.h"
 #include "tests/support/tasks.h"
 

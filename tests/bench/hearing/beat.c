@@ -1,8 +1,8 @@
 // Beats of expressive performances, and the rhythms of simple tunes played without a click.
 
 #include "consequent/base.h"
-#include "listening/tapping.h"
-#include "listening/transcribe.h"
+#include "midi/tapping.h"
+#include "midi/transcribe.h"
 #include "tests/bench/hearing/hearing.h"
 #include "tests/support/beat_score.h"
 #include "tests/support/corpus.h"

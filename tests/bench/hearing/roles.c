@@ -1,7 +1,7 @@
 #include "tests/bench/hearing/hearing.h"
 
 #include "consequent/base.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/hearing.h"
 #include "tests/support/require.h"

@@ -4,7 +4,7 @@
 
 #include "consequent/analysis.h"
 #include "consequent/base.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "perception/listener.h"
 #include "tests/support/corpus.h"
 

@@ -1,7 +1,7 @@
 // The music that is learnt, and the phrases that are composed from it.
 
 #include "consequent/base.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "production/composer.h"
 #include "tests/bench/speed/speed.h"
 #include "tests/support/corpus.h"

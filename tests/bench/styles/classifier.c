@@ -1,7 +1,7 @@
 #include "tests/bench/styles/classifier.h"
 
 #include "consequent/base.h"
-#include "listening/transcribe.h"
+#include "midi/transcribe.h"
 #include "support/perceptron.h"
 #include "tests/support/factory.h"
 

@@ -2,8 +2,8 @@
 
 #include "tests/bench/styles/bench.h"
 
+#include "analysis/prediction.h"
 #include "consequent/base.h"
-#include "listening/prediction.h"
 
 #include <math.h>
 #include <stdio.h>

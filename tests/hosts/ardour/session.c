@@ -3,8 +3,8 @@
 #include "consequent/base.h"
 #include "consequent/midi.h"
 #include "files/files.h"
-#include "listening/performance.h"
 #include "lv2/names.h"
+#include "midi/performance.h"
 #include "realtime/keys.h"
 #include "tests/support/test.h"
 

@@ -4,8 +4,8 @@
 #define CQ_TESTS_HOSTS_ARDOUR_SESSION_H
 
 #include "consequent/base.h"
-#include "files/midi_file.h"
 #include "lv2/ports.h"
+#include "midi/midi_file.h"
 #include "tests/hosts/support/notes.h"
 
 enum {

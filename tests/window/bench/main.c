@@ -1,7 +1,7 @@
 // What an open window adds to the CPU time of the plugin, while it hears the start of a MIDI file:
 // making views, passing them on, and drawing them on an image.
 
-#include "files/midi_file.h"
+#include "midi/midi_file.h"
 #include "tests/window/support/desk.h"
 
 #include <lv2/midi/midi.h>

@@ -1,6 +1,6 @@
 // The built window on a real X server, which must be one of its own, such as xvfb-run starts.
 
-#include "files/midi_file.h"
+#include "midi/midi_file.h"
 #include "tests/support/command.h"
 #include "tests/support/test.h"
 #include "tests/window/support/desk.h"

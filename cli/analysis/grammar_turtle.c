@@ -1,0 +1,134 @@
+#include "analysis/grammar_turtle.h"
+
+#include "consequent/base.h"
+#include "files/rdf.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define GRAMMAR "urn:consequent:grammar#"
+
+enum {
+  NAME_SIZE = 96
+};
+
+typedef struct {
+  cq_rdf* rdf;
+  const cq_piece* piece;
+  const cq_grammar* grammar;
+  char base[NAME_SIZE / 2]; // Of this piece's resources
+} description;
+
+// Numbers are padded, as resources are written in order of name.
+static SordNode* resource(const description* about, const char* kind, uint32_t number)
+{
+  char name[NAME_SIZE];
+  snprintf(name, sizeof name, "%s%s%05" PRIu32, about->base, kind, number);
+  return cq_rdf_uri(about->rdf, name);
+}
+
+static SordNode* vertex_node(const description* about, uint32_t vertex)
+{
+  const cq_music_graph* graph = &about->grammar->graph;
+  const cq_written* note = graph->vertices[vertex].note;
+  if (vertex >= graph->simple_count) {
+    return resource(about, "production", vertex - graph->simple_count + 1);
+  }
+  return note ? resource(about, "note", note->tag + 1) : resource(about, "rest", vertex + 1);
+}
+
+static SordNode* integer(const description* about, int64_t value)
+{
+  char digits[NAME_SIZE];
+  snprintf(digits, sizeof digits, "%" PRId64, value);
+  return cq_rdf_typed(about->rdf, digits, CQ_XSD_PREFIX "integer");
+}
+
+// When its first note is struck in the file, or INT64_MAX for a rest.
+static int64_t file_onset(const description* about, uint32_t vertex)
+{
+  const cq_music_graph* graph = &about->grammar->graph;
+  const cq_range leaves = graph->vertices[vertex].leaves;
+  int64_t onset = INT64_MAX;
+  for (uint32_t i = leaves.begin; i < leaves.end; ++i) {
+    const cq_written* note = graph->vertices[graph->lists[i]].note;
+    onset = note ? CQ_MIN(onset, about->piece->times[note->tag].onset) : onset;
+  }
+  return onset;
+}
+
+static void describe_note(const description* about, const SordNode* node, const cq_written* note)
+{
+  static const int naturals[] = {0, 2, 4, 5, 7, 9, 11};
+  const int octave = (int)(cq_floor_to(note->step, 7) / 7);
+  const int letter = note->step - 7 * octave;
+  const int sharps = note->pitch - 12 * octave - naturals[letter];
+  char name[NAME_SIZE];
+  snprintf(name, sizeof name, "%c%.*s%d", "CDEFGAB"[letter], abs(sharps),
+           sharps > 0 ? "####" : "bbbb", octave - 1);
+  cq_rdf_add(about->rdf, node, GRAMMAR "pitch", integer(about, note->pitch));
+  cq_rdf_add(about->rdf, node, GRAMMAR "name", cq_rdf_text(about->rdf, name));
+  cq_rdf_add(about->rdf, node, GRAMMAR "length",
+             integer(about, about->piece->times[note->tag].length));
+  cq_rdf_add(about->rdf, node, GRAMMAR "voice", integer(about, note->voice + 1));
+}
+
+static void describe_member(const description* about, const SordNode* parent, int64_t parent_onset,
+                            uint32_t vertex, const cq_segmentation* settings)
+{
+  const cq_music_graph* graph = &about->grammar->graph;
+  const cq_vertex* own = &graph->vertices[vertex];
+  const int64_t onset = file_onset(about, vertex);
+  SordNode* node = vertex_node(about, vertex);
+  const char* type = own->note         ? GRAMMAR "Note"
+                     : cq_is_rest(own) ? GRAMMAR "Rest"
+                                       : GRAMMAR "Production";
+  cq_rdf_add(about->rdf, node, CQ_RDF_PREFIX "type", cq_rdf_uri(about->rdf, type));
+  if (!cq_is_rest(own)) {
+    cq_rdf_add(about->rdf, node, GRAMMAR "offset", integer(about, onset - parent_onset));
+  }
+  if (own->note) {
+    describe_note(about, node, own->note);
+  } else if (cq_is_compound(own)) {
+    char name[CQ_MEASURE_NAME_SIZE];
+    SordNode* nonterminal = resource(about, "motif", own->nonterminal + 1);
+    cq_rdf_add(about->rdf, nonterminal, CQ_RDF_PREFIX "type",
+               cq_rdf_uri(about->rdf, GRAMMAR "NonTerminal"));
+    cq_rdf_add(about->rdf, node, GRAMMAR "nonTerminal", nonterminal);
+    cq_rdf_add(about->rdf, node, GRAMMAR "measure",
+               cq_rdf_text(about->rdf, cq_measure_name(&settings->measures[own->measure], name)));
+    const cq_range context = about->grammar->contexts[vertex - graph->simple_count];
+    for (uint32_t i = context.begin; i < context.end; ++i) {
+      cq_rdf_add(about->rdf, node, GRAMMAR "context",
+                 vertex_node(about, about->grammar->neighbours[i]));
+    }
+    for (uint32_t i = own->members.begin; i < own->members.end; ++i) {
+      describe_member(about, node, onset, graph->lists[i], settings);
+    }
+  }
+  cq_rdf_add(about->rdf, parent, GRAMMAR "member", node);
+}
+
+const char* cq_grammar_turtle_write(const char* path, const char* title, const cq_piece* piece,
+                                    const cq_segmentation* settings, const cq_grammar* grammar)
+{
+  cq_rdf rdf;
+  cq_rdf_open(&rdf);
+  description about = {&rdf, piece, grammar, ""};
+  snprintf(about.base, sizeof about.base, "urn:consequent:piece:%016" PRIx64 "#", piece->hash);
+  char name[NAME_SIZE];
+  snprintf(name, sizeof name, "%sgrammar", about.base);
+  SordNode* start = cq_rdf_uri(&rdf, name);
+  cq_rdf_add(&rdf, start, CQ_RDF_PREFIX "type", cq_rdf_uri(&rdf, GRAMMAR "Grammar"));
+  cq_rdf_add(&rdf, start, CQ_RDFS_PREFIX "label", cq_rdf_text(&rdf, title));
+  for (uint32_t vertex = 0; vertex < grammar->graph.count; ++vertex) {
+    if (cq_is_present(&grammar->graph, vertex)) {
+      describe_member(&about, start, 0, vertex, settings);
+    }
+  }
+  const char* const prefixes[][2] = {{"cq", GRAMMAR}, {"", about.base}, {"rdfs", CQ_RDFS_PREFIX}};
+  const char* cause = cq_rdf_write(&rdf, path, prefixes, CQ_COUNT(prefixes));
+  cq_rdf_close(&rdf);
+  return cause;
+}

@@ -1,0 +1,108 @@
+#include "analysis/roll_page.h"
+
+#include "consequent/base.h"
+#include "files/files.h"
+#include "terminal/text.h"
+
+#include <cairo-svg.h>
+#include <stdlib.h>
+
+// In pixels.
+enum {
+  WIDTH = 1400,
+  MARGIN = 16,
+  LANE = 5
+};
+
+enum {
+  LINE_ONSETS = 96, // About this many in a line leave each note room to be seen
+  SHORTEST_LINE = 8 * CQ_QUARTER,
+  LONGEST_LINE = 64 * CQ_QUARTER,
+};
+
+// A power of two of the first note's bars, so that phrases tend to line up.
+static cq_ticks line_length(const cq_heard* notes, size_t count)
+{
+  cq_ticks onsets = 1;
+  for (size_t i = 1; i < count; ++i) {
+    onsets += notes[i].note.onset != notes[i - 1].note.onset;
+  }
+  const cq_ticks whole = notes[count - 1].note.onset - notes[0].note.onset;
+  const cq_ticks wanted = CQ_CLAMP(whole / onsets * LINE_ONSETS, SHORTEST_LINE, LONGEST_LINE);
+  cq_ticks length = cq_metre_bar(notes[0].note.metre);
+  while (length * 3 < wanted * 2) {
+    length *= 2;
+  }
+  return length;
+}
+
+// Draws the lines in which a note starts, or with no `cairo` only measures them.
+// Returns the page's height.
+static double draw_lines(cairo_t* cairo, const cq_roll_page* page)
+{
+  const cq_heard* notes = page->notes;
+  const size_t count = page->count;
+  double y = CQ_ROLL_LEGEND_HEIGHT;
+  if (!count) {
+    return y;
+  }
+  cq_roll_view view = {.width = WIDTH - MARGIN};
+  cq_roll_fit_pitches(&view, notes, count);
+  view.height = LANE * (view.highest - view.lowest + 1) + MARGIN;
+  const cq_ticks length = line_length(notes, count);
+  const cq_ticks origin = notes[0].note.onset - notes[0].note.in_bar;
+  for (size_t first = 0, next = 0; next < count;) {
+    view.start = origin + cq_floor_to(notes[next].note.onset - origin, length);
+    view.end = view.start + length;
+    while (notes[first].note.onset + CQ_LONGEST_NOTE < view.start) {
+      ++first;
+    }
+    while (next < count && notes[next].note.onset < view.end) {
+      ++next;
+    }
+    if (cairo) {
+      cairo_identity_matrix(cairo);
+      cairo_translate(cairo, 0, y);
+      cq_roll_draw(cairo, &view, notes + first, next - first);
+      for (size_t i = 0; i < page->occurrence_count; ++i) {
+        cq_roll_draw_occurrence(cairo, &view, notes, &page->occurrences[i]);
+      }
+    }
+    y += view.height + MARGIN;
+  }
+  return y;
+}
+
+cairo_status_t cq_gather_picture(void* bytes, const unsigned char* data, unsigned size)
+{
+  cq_put(bytes, data, size);
+  return ((cq_bytes*)bytes)->failed ? CAIRO_STATUS_NO_MEMORY : CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_status_t draw_page(cq_bytes* svg, const char* title, const cq_roll_page* page)
+{
+  cairo_surface_t* surface =
+      cairo_svg_surface_create_for_stream(cq_gather_picture, svg, WIDTH, draw_lines(NULL, page));
+  cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+  cairo_t* cairo = cairo_create(surface);
+  cq_roll_paint_ground(cairo);
+  cq_roll_draw_legend(cairo, WIDTH, title, page->notes, page->count);
+  draw_lines(cairo, page);
+  cairo_status_t status = cairo_status(cairo);
+  cairo_destroy(cairo);
+  cairo_surface_finish(surface);
+  status = status ? status : cairo_surface_status(surface);
+  cairo_surface_destroy(surface);
+  return status;
+}
+
+const char* cq_roll_page_write(const char* path, const char* title, const cq_roll_page* page)
+{
+  cq_bytes svg = {0};
+  char* valid = cq_valid_text(title);
+  const cairo_status_t status = valid ? draw_page(&svg, valid, page) : CAIRO_STATUS_NO_MEMORY;
+  const char* cause = status ? cairo_status_to_string(status) : cq_write_bytes(path, &svg);
+  free(svg.data);
+  free(valid);
+  return cause;
+}

@@ -1,0 +1,23 @@
+// A whole piece as a page of piano roll, broken into lines as a score is.
+
+#ifndef CQ_ANALYSIS_ROLL_PAGE_H
+#define CQ_ANALYSIS_ROLL_PAGE_H
+
+#include "ui/roll/roll.h"
+
+#include <stddef.h>
+
+typedef struct {
+  const cq_heard* notes;
+  size_t count;
+  const cq_roll_occurrence* occurrences; // Of motifs, to be drawn over them in this order
+  size_t occurrence_count;
+} cq_roll_page;
+
+// Writes SVG, whole or not at all. Returns NULL, or the cause of failure for people to read.
+const char* cq_roll_page_write(const char* path, const char* title, const cq_roll_page* page);
+
+// A function for cairo to write a picture with, to the cq_bytes that `bytes` points to.
+cairo_status_t cq_gather_picture(void* bytes, const unsigned char* data, unsigned size);
+
+#endif

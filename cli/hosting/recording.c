@@ -1,0 +1,103 @@
+#include "hosting/recording.h"
+
+#include "consequent/base.h"
+#include "midi/performance.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+  // While the plugin only listens, a block lasts until the next event, so silence costs nothing.
+  LISTENING_BLOCK = 1 << 24,
+  PLAYING_BLOCK = 1024,
+  // How long to record when the plugin chooses the length: longer than any phrase of its own.
+  OPEN_BARS = 64,
+};
+
+// The plugin needs time to prepare, so it plays whole bars late and the recording is moved back.
+typedef struct {
+  cq_continuation* continuation;
+  double first_frame;
+  double frames_per_tick;
+} recorder;
+
+static int64_t frame_of(const cq_midi_file* file, cq_ticks ticks)
+{
+  return llround(cq_midi_file_seconds(file, ticks) * CQ_HOST_RATE);
+}
+
+static void send(cq_host* host, const cq_midi_file* file, const cq_action* action)
+{
+  if (action->type == CQ_ACTION_TIMING) {
+    const cq_midi_timing* timing = &file->timings[action->index];
+    cq_host_send_position(host, timing->tempo, timing->metre, timing->onset - timing->bar_line);
+    return;
+  }
+  const cq_midi_note* note = &file->notes[action->index];
+  const uint8_t kind = action->type == CQ_ACTION_KEY_DOWN ? CQ_SMF_NOTE_ON : CQ_SMF_NOTE_OFF;
+  cq_host_send_midi(host, (const uint8_t[]){kind | note->channel, note->pitch, note->velocity});
+}
+
+static bool play(cq_host* host, const cq_midi_file* file, cq_ticks end)
+{
+  size_t count = 0;
+  cq_action* actions = cq_perform(file, &count);
+  if (!actions) {
+    return false;
+  }
+  for (size_t i = 0; i < count; ++i) {
+    if (i > 0 && actions[i].at > actions[i - 1].at) {
+      cq_host_run(host, frame_of(file, CQ_MIN(actions[i].at, end)), LISTENING_BLOCK, NULL, NULL);
+    }
+    send(host, file, &actions[i]);
+  }
+  free(actions);
+  cq_host_run(host, frame_of(file, end), LISTENING_BLOCK, NULL, NULL);
+  return true;
+}
+
+static void record(void* handle, int64_t frame, const uint8_t bytes[3])
+{
+  const recorder* tape = handle;
+  // A message is sent on the first frame at or after its time: half a frame late on average.
+  const cq_ticks since = llround(((double)frame - 0.5 - tape->first_frame) / tape->frames_per_tick);
+  if (since >= 0 && bytes[0] < CQ_SMF_SYSEX) {
+    cq_messages_add(&tape->continuation->messages, tape->continuation->start + since, bytes[0],
+                    bytes[1], bytes[2]);
+  }
+}
+
+const char* cq_record_continuation(cq_host* host, const cq_midi_file* file,
+                                   cq_continuation* continuation)
+{
+  const cq_midi_timing* timing = &file->timings[file->timing_count - 1];
+  const cq_ticks bar = cq_metre_bar(timing->metre);
+  const cq_ticks start =
+      timing->bar_line + cq_ceil_to(file->end - timing->bar_line, cq_metre_beat(timing->metre));
+  *continuation = (cq_continuation){.start = start};
+
+  const float generate = cq_host_get(host, "generate");
+  cq_host_set(host, "generate", 0);
+  if (!play(host, file, start)) {
+    return cq_status_text(CQ_NO_MEMORY);
+  }
+
+  const double tick_seconds = cq_seconds_per_tick(timing->tempo);
+  const cq_ticks delay = cq_ceil_to(llround(2 * CQ_LEAD_SECONDS / tick_seconds), bar);
+  const cq_ticks bars = lroundf(CQ_CLAMP(cq_host_get(host, "bars"), 0, OPEN_BARS));
+  recorder tape = {continuation, cq_midi_file_seconds(file, start + delay) * CQ_HOST_RATE,
+                   tick_seconds * CQ_HOST_RATE};
+  cq_host_set(host, "generate", generate);
+  cq_host_send_continue(host, delay);
+  // A bar more lets a last note ring out. Then switching off ends whatever still sounds.
+  const int64_t stop = frame_of(file, start + delay + ((bars ? bars : OPEN_BARS) + 1) * bar);
+  cq_host_run(host, stop, PLAYING_BLOCK, record, &tape);
+  cq_host_set(host, "generate", 0);
+  cq_host_run(host, stop + 1, PLAYING_BLOCK, record, &tape);
+
+  const cq_messages* messages = &continuation->messages;
+  const cq_ticks played = messages->count ? messages->items[messages->count - 1].tick - start : 0;
+  continuation->end = start + (bars ? bars * bar : cq_ceil_to(played, bar));
+  const bool starved = messages->failed || cq_host_get(host, "status") == CQ_NO_MEMORY;
+  return starved ? cq_status_text(CQ_NO_MEMORY) : NULL;
+}

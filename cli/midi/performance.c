@@ -1,0 +1,43 @@
+#include "midi/performance.h"
+
+#include "consequent/base.h"
+
+#include <stdlib.h>
+
+static int compare_actions(const void* left, const void* right)
+{
+  const cq_action* a = left;
+  const cq_action* b = right;
+  if (a->at != b->at) {
+    return a->at < b->at ? -1 : 1;
+  }
+  return a->type != b->type ? (int)a->type - (int)b->type : (int)a->index - (int)b->index;
+}
+
+cq_action* cq_perform(const cq_midi_file* file, size_t* count)
+{
+  cq_action* actions = calloc(2 * file->note_count + file->timing_count, sizeof(*actions));
+  if (!actions) {
+    return NULL;
+  }
+  *count = 0;
+  cq_action* last_up[CQ_CHANNELS][CQ_PITCHES] = {0};
+  for (uint32_t i = 0; i < file->note_count; ++i) {
+    const cq_midi_note* note = &file->notes[i];
+    actions[(*count)++] = (cq_action){note->onset, i, CQ_ACTION_KEY_DOWN};
+    cq_action** up = &last_up[note->channel][note->pitch];
+    // Notes in unison share one key-up.
+    if (!*up || file->notes[(*up)->index].onset < note->onset) {
+      if (*up) {
+        (*up)->at = CQ_MIN((*up)->at, note->onset);
+      }
+      *up = &actions[(*count)++];
+    }
+    **up = (cq_action){note->onset + note->length, i, CQ_ACTION_KEY_UP};
+  }
+  for (uint32_t i = 0; i < file->timing_count; ++i) {
+    actions[(*count)++] = (cq_action){file->timings[i].onset, i, CQ_ACTION_TIMING};
+  }
+  qsort(actions, *count, sizeof(*actions), compare_actions);
+  return actions;
+}

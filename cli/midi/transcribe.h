@@ -1,0 +1,16 @@
+// Plays a MIDI file to the engine's transcriber, as a host would.
+
+#ifndef CQ_MIDI_TRANSCRIBE_H
+#define CQ_MIDI_TRANSCRIBE_H
+
+#include "consequent/memory.h"
+#include "midi/midi_file.h"
+
+// One for each of the file's notes, in the order that the listener takes, tagged with its index
+// in the file. The caller frees them. NULL if memory runs out.
+cq_played* cq_transcribe(const cq_midi_file* file);
+
+// Adds a file that has notes to a style, as a take of its own.
+cq_status cq_add_piece(cq_journal* style, const cq_midi_file* file);
+
+#endif
