@@ -25,6 +25,7 @@ void cq_start_afresh(cq_stage* stage, cq_turns* turns)
   cq_fall_silent(turns);
   cq_ear_forget(turns->performer.ear);
   cq_hands_forget(&stage->hands);
+  turns->patience = (cq_patience){0};
   stage->loops = 0;
   turns->performer.muse->draws = 0;
 }

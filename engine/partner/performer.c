@@ -100,8 +100,7 @@ cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid
 static cq_ticks exact_onset(const cq_turn* turn, const cq_note* note)
 {
   const cq_ticks exact = cq_note_start(note);
-  const bool bound = turn->purpose == CQ_PURPOSE_ANSWER && turn->start < turn->latest_entry &&
-                     note->onset <= turn->latest_entry;
+  const bool bound = turn->purpose == CQ_PURPOSE_ANSWER && note->onset <= turn->latest_entry;
   return bound ? CQ_MIN(exact, turn->latest_entry) : exact;
 }
 
@@ -120,8 +119,14 @@ static void add_to_cue(cq_performer* performer, const cq_note* note, uint8_t par
   for (; place && cue->notes[place - 1].onset > onset; --place) {
     cue->notes[place] = cue->notes[place - 1];
   }
-  cue->notes[place] = (cq_cue_note){
-      onset, (int32_t)(end - onset), note->channel, note->pitch, note->velocity, part, program};
+  cue->notes[place] = (cq_cue_note){onset,
+                                    (int32_t)(onset - cq_grid_to_clock(grid, note->onset)),
+                                    (int32_t)(end - onset),
+                                    note->channel,
+                                    note->pitch,
+                                    note->velocity,
+                                    part,
+                                    program};
 }
 
 // Takes a step of the harmony that the cue waits for, and after the last sends it.

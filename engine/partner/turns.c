@@ -28,10 +28,28 @@ static bool is_time_for(cq_performer* performer, const cq_grid* grid, cq_ticks s
   return cq_performer_is_time_for(performer, cq_performer_seconds_at(performer, grid, start));
 }
 
+// For how long we have played since the player last did. A whole answer counts as long.
+static double answered_seconds(const cq_performer* performer)
+{
+  const cq_turn* turn = &performer->turn;
+  if (performer->unanswered) {
+    return 0;
+  }
+  if (turn->state != CQ_TURN_TAKEN || turn->purpose != CQ_PURPOSE_ANSWER) {
+    return INFINITY;
+  }
+  const cq_ticks entry = performer->phrase.notes[0].note.onset;
+  return performer->stage->now.seconds - cq_performer_seconds_at(performer, &turn->grid, entry);
+}
+
 void cq_turns_key_down(cq_turns* turns)
 {
   cq_performer* performer = &turns->performer;
   const cq_moment now = performer->stage->now;
+  const cq_hands* hands = &performer->stage->hands;
+  cq_patience_hear(&turns->patience, now.seconds,
+                   hands->held ? 0 : now.seconds - hands->lifted.seconds,
+                   answered_seconds(performer));
   if (now.ticks >= performer->turn.yields_from) {
     cq_performer_yield(performer);
   }
@@ -79,16 +97,42 @@ void cq_turns_ask(cq_turns* turns, cq_ticks delay)
   cq_performer_wake(&turns->performer);
 }
 
-static void answer(cq_performer* performer)
+// The first beat that is not too early, or else the last that is not too late. Pause comes first.
+static cq_ticks choose_entry(const cq_performer* performer, const cq_grid* grid,
+                             double paused_seconds, double earliest_seconds, cq_ticks latest)
 {
+  const cq_ticks beat = cq_metre_beat(grid->metre);
+  const cq_ticks soonest = next_beat(performer, grid, paused_seconds);
+  if (soonest <= latest) {
+    const cq_ticks last = soonest + cq_floor_to(latest - soonest, beat);
+    return CQ_CLAMP(next_beat(performer, grid, earliest_seconds), soonest, last);
+  }
+  // Slow beats may all miss the window, and then we come in with an upbeat, unless the user
+  // has asked for a long Pause, or the window is long past.
+  const cq_ticks division = beat / (cq_metre_is_compound(grid->metre) ? 3 : 2);
+  const cq_ticks upbeat = cq_performer_next_line(performer, grid, paused_seconds, division);
+  const bool is_overdue = next_beat(performer, grid, 0.0) - beat > latest;
+  return !is_overdue && performer->stage->controls[CQ_CONTROL_PAUSE] <= 1 ? upbeat : soonest;
+}
+
+static void answer(cq_turns* turns)
+{
+  cq_performer* performer = &turns->performer;
   const cq_stage* stage = performer->stage;
   const cq_moment lifted = stage->hands.lifted;
   const cq_grid grid = present_grid(performer);
-  const cq_ticks ended = cq_grid_from_clock(&grid, lifted.ticks);
-  const cq_ticks waited =
-      ended + llroundf(stage->controls[CQ_CONTROL_PAUSE] * (float)cq_metre_beat(grid.metre));
-  const cq_ticks start =
-      next_beat(performer, &grid, cq_performer_seconds_at(performer, &grid, waited));
+  const double tick_seconds = cq_seconds_per_tick(stage->transport.tempo);
+  const double pause_seconds = (double)stage->controls[CQ_CONTROL_PAUSE] *
+                               cq_metre_beat(grid.metre) * grid.stretch * tick_seconds;
+  // The player may mean the host's bar although we hear a slower one.
+  const double bar_ticks =
+      CQ_MIN(cq_metre_bar(grid.metre) * grid.stretch, cq_metre_bar(stage->transport.metre));
+  const cq_entry_window window =
+      cq_patience_window(&turns->patience, lifted.seconds, pause_seconds, bar_ticks * tick_seconds);
+  const cq_ticks latest =
+      cq_grid_from_clock(&grid, cq_stage_clock(stage, lifted.seconds + window.latest_seconds));
+  const cq_ticks start = choose_entry(performer, &grid, lifted.seconds + pause_seconds,
+                                      lifted.seconds + window.earliest_seconds, latest);
 
   const double settled = lifted.seconds + CQ_PREVIEW_SECONDS;
   if (stage->now.seconds < settled && !is_time_for(performer, &grid, start)) {
@@ -96,7 +140,8 @@ static void answer(cq_performer* performer)
     return;
   }
   cq_turn turn = cq_performer_new_turn(performer, &grid, start);
-  turn.latest_entry = CQ_MAX(start, ended + cq_metre_bar(grid.metre));
+  const cq_ticks bar_later = cq_grid_from_clock(&grid, lifted.ticks) + cq_metre_bar(grid.metre);
+  turn.latest_entry = CQ_MAX(start, CQ_MIN(bar_later, latest));
   cq_performer_play(performer, turn);
 }
 
@@ -343,7 +388,7 @@ static void take_next_turn(cq_turns* turns, bool generates)
   } else if (mode(performer) == CQ_MODE_CONTINUE && pauses) {
     resume(performer);
   } else if (mode(performer) == CQ_MODE_ANSWER && pauses && performer->unanswered) {
-    answer(performer);
+    answer(turns);
   }
 }
 

@@ -4,6 +4,7 @@
 #define CQ_PARTNER_TURNS_H
 
 #include "partner/audition.h"
+#include "partner/patience.h"
 
 // What a decision goes through, in this order. Each may begin work for the performer.
 typedef enum {
@@ -21,6 +22,7 @@ typedef struct {
   cq_performer performer;
   cq_deciding deciding;
   cq_wishes wishes;
+  cq_patience patience;
   bool regrid;    // The bars may have moved under the phrase
   bool rolled;    // The song has just begun to, or been located as it rolls
   bool triggered; // To play from the next beat

@@ -21,6 +21,7 @@ void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_
   player->cues = cues;
   player->output = output;
   player->voided_seconds = player->chord_seconds = -INFINITY;
+  player->played_until = INT64_MIN;
   player->pressed = (cq_moment){-INFINITY, INT64_MIN};
 }
 
@@ -29,15 +30,19 @@ static cq_waiting_note* waiting(cq_player* player, size_t index)
   return &player->waiting[(player->first_waiting + index) % CQ_MOST_WAITING];
 }
 
-// Ends the notes that were struck before a frame, that yield by some ticks, or that are over.
-static void end_notes(cq_player* player, cq_frames struck_before, cq_ticks yielding,
-                      cq_frames over_by)
+static cq_frames end_frame(const cq_player* player, const cq_sounding_note* note)
+{
+  const cq_frames least = note->struck + cq_clock_frames(player->clock, CQ_SHORTEST_NOTE_SECONDS);
+  const cq_frames end = note->end == INT64_MIN ? least : cq_clock_frame(player->clock, note->end);
+  return CQ_MAX(end, least);
+}
+
+static void release_notes(cq_player* player, cq_frames over_by)
 {
   size_t kept = 0;
   for (size_t i = 0; i < player->sounding_count; ++i) {
     const cq_sounding_note note = player->sounding[i];
-    if (note.struck < struck_before || note.yields_from <= yielding ||
-        cq_clock_frame(player->clock, note.end) <= over_by) {
+    if (end_frame(player, &note) <= over_by) {
       cq_output_release(player->output, note.key);
     } else {
       player->sounding[kept++] = note;
@@ -46,14 +51,32 @@ static void end_notes(cq_player* player, cq_frames struck_before, cq_ticks yield
   player->sounding_count = kept;
 }
 
-static void end_notes_before(cq_player* player, cq_frames frame)
+// Cuts off the notes that were struck before a frame, and those that yield by some ticks.
+static void cut_notes(cq_player* player, cq_frames struck_before, cq_ticks yielding)
 {
-  end_notes(player, frame, INT64_MIN, INT64_MIN);
+  for (size_t i = 0; i < player->sounding_count; ++i) {
+    cq_sounding_note* note = &player->sounding[i];
+    if (note->struck < struck_before || note->yields_from <= yielding) {
+      note->end = INT64_MIN;
+    }
+  }
 }
 
+static void end_notes_before(cq_player* player, cq_frames frame)
+{
+  cut_notes(player, frame, INT64_MIN);
+}
+
+// A host that wants silence may not run us again, so then even the newest notes end at once.
 static void void_cues(cq_player* player, const cq_event* event)
 {
+  const bool by_host = event->type == CQ_EVENT_CONTROL ? event->control.id == CQ_CONTROL_ENABLED
+                                                       : event->type != CQ_EVENT_COMMAND;
   end_notes_before(player, no_frame);
+  if (by_host) {
+    release_notes(player, no_frame);
+  }
+  player->played_until = INT64_MIN;
   player->waiting_count = 0;
   player->voided_seconds = event->at.seconds;
 
@@ -99,22 +122,43 @@ static bool is_void(const cq_player* player, const cq_cue* cue)
          (pressed_since && player->pressed.ticks >= cue->yields_from);
 }
 
+static cq_ticks written_onset(const cq_cue_note* note)
+{
+  return note->onset - note->deviation;
+}
+
+static void queue_note(cq_player* player, cq_waiting_note next)
+{
+  size_t place = player->waiting_count++;
+  for (; place && waiting(player, place - 1)->note.onset > next.note.onset; --place) {
+    *waiting(player, place) = *waiting(player, place - 1);
+  }
+  *waiting(player, place) = next;
+}
+
 // Queues the notes that are due from a frame on, all of them `shift` later than the cue has them.
 static void adopt(cq_player* player, const cq_cue* cue, cq_ticks shift, cq_frames from)
 {
+  // Cues meet where notes are written, or else a note that is played early would come in both.
   const cq_ticks start = cue->start + shift;
-  while (player->waiting_count && waiting(player, player->waiting_count - 1)->note.onset >= start) {
-    --player->waiting_count;
+  const cq_ticks seam = CQ_MAX(start, player->played_until);
+  size_t kept = 0;
+  for (size_t i = 0; i < player->waiting_count; ++i) {
+    const cq_waiting_note old = *waiting(player, i);
+    if (written_onset(&old.note) < seam) {
+      *waiting(player, kept++) = old;
+    }
   }
+  player->waiting_count = kept;
 
   // The cue was made knowing of earlier keys, so it does not yield to them.
   const cq_ticks yields_from = CQ_MAX(cue->yields_from, player->pressed.ticks + 1);
   for (size_t i = 0; i < cue->count && player->waiting_count < CQ_MOST_WAITING; ++i) {
     cq_cue_note note = cue->notes[i];
     note.onset += shift;
-    if (cq_clock_frame(player->clock, note.onset) >= from) {
-      *waiting(player, player->waiting_count++) =
-          (cq_waiting_note){note, cue->made_seconds, start, yields_from};
+    if (written_onset(&note) >= seam && cq_clock_frame(player->clock, note.onset) >= from) {
+      queue_note(player, (cq_waiting_note){note, cue->made_seconds, start, yields_from,
+                                           cue->awaits != CQ_TRANSPORT_UPDATE});
     }
   }
 }
@@ -153,7 +197,7 @@ void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
   case CQ_EVENT_KEY_DOWN:
     cq_keys_set(&player->down, cq_key_id_of(event->key.channel, event->key.pitch), true);
     player->pressed = event->at;
-    end_notes(player, INT64_MIN, event->at.ticks, frame);
+    cut_notes(player, INT64_MIN, event->at.ticks);
     break;
   case CQ_EVENT_KEY_UP:
     cq_keys_set(&player->down, cq_key_id_of(event->key.channel, event->key.pitch), false);
@@ -183,6 +227,7 @@ void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
   default:
     break;
   }
+  release_notes(player, frame);
 }
 
 // Adopts the cues that count by now. Returns when the next one will.
@@ -245,8 +290,10 @@ static bool sound(cq_player* player, cq_sounding_note note, uint8_t velocity)
   while (slot < player->sounding_count && player->sounding[slot].key != note.key) {
     ++slot;
   }
-  if (slot < player->sounding_count && player->sounding[slot].struck == note.struck) {
-    // Two voices in unison are one note, as long as the longer.
+  if (slot < player->sounding_count &&
+      note.struck - player->sounding[slot].struck <
+          cq_clock_frames(player->clock, CQ_SHORTEST_NOTE_SECONDS)) {
+    // Two voices that reach a key at nearly the same time are one note, as long as the longer.
     player->sounding[slot].end = CQ_MAX(player->sounding[slot].end, note.end);
     return true;
   }
@@ -296,6 +343,9 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
     cq_output_choose_program(player->output, channel, program);
     articulate(player, channel, next, sounding);
     sound(player, sounding, note->velocity);
+    if (!next->opens) {
+      player->played_until = CQ_MAX(player->played_until, written_onset(note) + 1);
+    }
   }
 }
 
@@ -354,12 +404,12 @@ bool cq_player_is_playing(cq_player* player, cq_frames frame)
 cq_frames cq_player_play(cq_player* player, cq_frames frame)
 {
   const cq_frames next_cue = take_cues(player, frame);
-  end_notes(player, INT64_MIN, INT64_MIN, frame);
+  release_notes(player, frame);
   const cq_frames next_note = start_notes(player, frame);
 
   cq_frames next = CQ_MIN(next_cue, next_note);
   for (size_t i = 0; i < player->sounding_count; ++i) {
-    const cq_frames end = cq_clock_frame(player->clock, player->sounding[i].end);
+    const cq_frames end = end_frame(player, &player->sounding[i]);
     next = CQ_MIN(next, end);
   }
   if (!is_in_phrase(player, frame)) {

@@ -16,15 +16,16 @@ enum {
 
 typedef struct {
   cq_cue_note note;
-  double made_seconds; // These three are its cue's
+  double made_seconds; // These four are its cue's
   cq_ticks start;
   cq_ticks yields_from;
+  bool opens; // It awaited a roll, and the cue that is made at the roll has the rest of its chord
 } cq_waiting_note;
 
 typedef struct {
   cq_key_id key;
   cq_frames struck;
-  cq_ticks end;
+  cq_ticks end; // Or INT64_MIN once it has been cut off
   cq_ticks yields_from;
 } cq_sounding_note;
 
@@ -39,6 +40,7 @@ typedef struct {
   double voided_seconds;  // The last event that made every cue void
   cq_moment pressed;      // The last key down
   cq_ticks generate_from; // When `generate` last went on
+  cq_ticks played_until;  // Just after where the last note that we struck is written
   uint16_t chord;
   double chord_seconds;
   cq_keys articulations; // The keyswitch that each channel had last

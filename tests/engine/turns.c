@@ -35,13 +35,57 @@ TEST(a_player_who_lags_is_answered_within_a_bar_too)
     session_set(s, CQ_CONTROL_SEED, (float)seed);
     session_wait_until(s, 47);
     session_play(s, "C4 C4 G4 G4 A4 A4 G4*2 F4 F4 E4 E4 D4 D4 C4*1.96", 1.0);
-    const cq_ticks limit = s->now + BAR;
+    const cq_ticks limit = s->now + BAR - 1; // A bar is two seconds, which it stays under
     session_wait_until(s, 8 * BAR);
     assert_true(s->cues[0].notes[0].onset <= limit);
     at_the_limit += s->cues[0].notes[0].onset == limit;
     session_free(s);
   }
   assert_true(at_the_limit > 0);
+}
+
+// From the last key up to the first note of the answer to a phrase.
+static cq_ticks wait_after(session* s, const char* text)
+{
+  session_wait_until(s, cq_ceil_to(s->now, BAR) + BEAT);
+  session_play(s, text, 1.0);
+  const cq_ticks ended = s->now;
+  session_wait_until(s, ended + BEAT);
+  const cq_ticks wait = last_cue(s)->start - ended;
+  session_wait_until(s, ended + 10 * BAR);
+  return wait;
+}
+
+TEST(it_waits_longer_after_a_phrase_that_sounds_unfinished)
+{
+  session* s = session_rolling();
+  assert_int_equal(wait_after(s, phrase), BEAT);
+  assert_int_equal(wait_after(s, "C4 D4 E4 G4 F4 E4 D4"), 2 * BEAT);
+  session_free(s);
+}
+
+TEST(it_learns_how_long_the_player_breathes_and_unlearns_it)
+{
+  session* s = session_rolling();
+  assert_int_equal(wait_after(s, "C4 D4 E4 r*1.5 F4/2 G4 F4 E4 D4*3"), 3 * BEAT);
+  for (int i = 0; i < 4; ++i) {
+    wait_after(s, phrase);
+  }
+  assert_int_equal(wait_after(s, phrase), BEAT);
+  session_free(s);
+}
+
+TEST(being_cut_off_makes_it_wait_longer_but_never_two_seconds)
+{
+  session* s = session_rolling();
+  session_play(s, phrase, 1.0);
+  session_wait_until(s, s->now + BEAT);
+  session_wait_until(s, last_cue(s)->notes[0].onset + BEAT / 2);
+  session_play(s, phrase, 1.0);
+  const cq_ticks ended = s->now;
+  session_wait_until(s, ended + BAR);
+  assert_in_range(last_cue(s)->notes[0].onset - ended, 5 * BEAT / 2, 4 * BEAT - 1);
+  session_free(s);
 }
 
 TEST(a_held_key_is_no_pause)
@@ -224,6 +268,9 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(it_answers_once_after_the_pause_and_within_a_bar),
       cmocka_unit_test(a_player_who_lags_is_answered_within_a_bar_too),
+      cmocka_unit_test(it_waits_longer_after_a_phrase_that_sounds_unfinished),
+      cmocka_unit_test(it_learns_how_long_the_player_breathes_and_unlearns_it),
+      cmocka_unit_test(being_cut_off_makes_it_wait_longer_but_never_two_seconds),
       cmocka_unit_test(a_held_key_is_no_pause),
       cmocka_unit_test(an_answer_is_owed_until_it_has_begun),
       cmocka_unit_test(all_notes_off_at_the_end_of_a_phrase_is_still_answered),

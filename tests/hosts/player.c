@@ -68,6 +68,13 @@ TEST(yields_before_the_players_note_sounds)
   bare_finish(h, "0.5 90 3c 01, 0.7 80 3c 40, 0.7 90 40 50, 0.8 80 40 00");
 }
 
+TEST(a_note_that_yields_as_it_begins_is_no_blip)
+{
+  host* h = bare_cued(0, "C4 D4");
+  host_note(h, 0.504, 0.1, 64);
+  bare_finish(h, "0.5 90 3c 01, 0.504 90 40 50, 0.55 80 3c 40, 0.604 80 40 00");
+}
+
 TEST(waits_a_moment_for_the_last_key_and_no_longer)
 {
   host* h = bare_cued(CQ_QUARTER, "C4 D4");
@@ -222,6 +229,7 @@ int main(void)
       cmocka_unit_test(a_cue_replaces_earlier_ones_from_its_start),
       cmocka_unit_test(a_late_cue_is_void_after_what_it_did_not_know),
       cmocka_unit_test(yields_before_the_players_note_sounds),
+      cmocka_unit_test(a_note_that_yields_as_it_begins_is_no_blip),
       cmocka_unit_test(waits_a_moment_for_the_last_key_and_no_longer),
       cmocka_unit_test(generate_may_come_on_a_hair_after_the_start_and_no_later),
       cmocka_unit_test(a_loop_ends_the_notes_and_the_cue_goes_on),

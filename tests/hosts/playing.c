@@ -60,6 +60,7 @@ TEST(falls_silent_when_the_player_returns)
   host* h = playing_tune((host_options){0});
   host_run_to(h, TUNE_SECONDS);
   notes_await(h);
+  host_run_to(h, host_seconds(h) + CQ_SHORTEST_NOTE_SECONDS);
   const double back = host_seconds(h);
   host_note(h, back, 5, 40);
   host_run_block(h, 1);
@@ -274,10 +275,10 @@ TEST(a_lost_note_off_is_mended_by_the_next_stroke_of_that_key)
 TEST(a_late_return_from_a_rest_does_not_cut_the_phrase_in_two)
 {
   host* h = host_playing("C4 D4 E4 F4 G4 E4 D4");
-  host_melody(h, 4.015, "E4 F4 G4 E4 D4 D4 C4");
+  host_melody(h, 4.515, "E4 F4 G4 E4 D4 D4 C4");
   host_run_to(h, 20);
-  assert_int_equal(notes_between(h, 4, 4.015).count, 1);
-  const own_notes answer = notes_between(h, 7.5, 20);
+  assert_int_equal(notes_between(h, 4, 4.515).count, 1);
+  const own_notes answer = notes_between(h, 8, 20);
   assert_true(answer.items[answer.count - 1].on - answer.items[0].on > host_frames(h, 5));
   host_free(h);
 }

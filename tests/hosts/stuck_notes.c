@@ -4,7 +4,8 @@
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"
 
-// Just after the start of a note in Continue mode. The tune is slow, so that the note is long.
+// A note in Continue mode has just lasted as long as any must. The tune is slow, so that the note
+// is long.
 static host* sounding(host_kind kind)
 {
   host* h = host_new((host_options){.kind = kind});
@@ -12,7 +13,7 @@ static host* sounding(host_kind kind)
   host_roll(h, 1);
   host_run_to(h, host_melody(h, 0, "G4 A4 B4 D5 C5 A4 G4*2"));
   notes_await(h);
-  host_run_to(h, host_seconds(h) + 0.01);
+  host_run_to(h, host_seconds(h) + 0.051);
   assert_true(notes_sounding(h) > 0);
   return h;
 }

@@ -173,6 +173,9 @@ static inline bool cq_move_lifts_keys(cq_transport_change change, bool rolled)
 // A note waits this long for the player's last key to come up.
 #define CQ_LEGATO_SECONDS 0.03
 
+// No note of ours is shorter: it would sound like a fault.
+#define CQ_SHORTEST_NOTE_SECONDS 0.0503
+
 // Ticks by which a time on the beat may round past it.
 enum {
   CQ_ROUNDING = 4
@@ -183,7 +186,8 @@ enum {
 };
 
 typedef struct {
-  cq_ticks onset; // On the clock
+  cq_ticks onset;    // On the clock
+  int32_t deviation; // How much later that is than the note is written
   int32_t length;
   uint8_t channel;
   uint8_t pitch;
@@ -197,7 +201,8 @@ typedef struct {
 //
 //  - A cue counts from `made_seconds + CQ_LEAD_SECONDS`, or from its arrival if that is later.
 //    Notes due before then are left out.
-//  - From then on it replaces the notes of earlier cues that start at or after `start`.
+//  - From then on it replaces the notes of earlier cues that are written at or after `start`.
+//    If one of those has been struck early, that beat stays as it was.
 //  - It is void, and its notes end at once, after any of these at or after `made_seconds`:
 //    CQ_EVENT_SILENCE, CQ_EVENT_RESTORED, a stop or a locate, `enabled` or `generate` going off,
 //    a change of `mode`, CQ_COMMAND_INTERRUPT.
@@ -205,6 +210,7 @@ typedef struct {
 //  - It is void if `generate` is still off at `start`, give or take CQ_ON_TIME_SECONDS.
 //  - Unless it never yields, a note that is due while a key is down waits for CQ_LEGATO_SECONDS,
 //    and is then left out.
+//  - A note that has been struck lasts CQ_SHORTEST_NOTE_SECONDS, unless the host wants silence.
 //  - A loop or a change of `channel` ends the notes that sound, and the cue goes on.
 //  - One that awaits a roll is in the song's ticks, and replaces only another such. It plays if it
 //    counts and is not void by the next move, and that is its roll, from the beat before `start`.
