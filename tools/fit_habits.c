@@ -1,6 +1,6 @@
 // Learns the habits that every layer starts with, from the sets that may be shipped:
 //
-//   build/tools/fit_habits > engine/memory/habits/first_habits.inc
+//   build/tools/fit_habits > engine/memory/habits/first_habits.generated.inc
 //
 // The sets take turns, so that none outweighs the others and none is the last to be learnt.
 
@@ -26,8 +26,8 @@ static const char* const sets[] = {
 
 int main(void)
 {
-  static cq_learner learner;
-  static cq_desk desk;
+  static cq_weight_learner learner;
+  static cq_study study;
   cq_corpus corpora[CQ_COUNT(sets)];
   for (size_t set = 0; set < CQ_COUNT(sets); ++set) {
     corpora[set] = cq_corpus_open(sets[set]);
@@ -39,8 +39,8 @@ int main(void)
     cq_heard* notes =
         hear_file(corpus->paths[cq_random_below(&random, corpus->count)], &count, NULL);
     const size_t taken = CQ_MIN(count, EXCERPT_NOTES);
-    cq_study_begin(&desk, notes + count - taken, taken, true, 1);
-    cq_study_on(&learner, &desk, SIZE_MAX);
+    cq_study_begin(&study, notes + count - taken, taken, true, 1);
+    cq_study_on(&learner, &study, SIZE_MAX);
     free(notes);
   }
   printf("// Written by tools/fit_habits.c\n");

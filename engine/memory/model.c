@@ -3,7 +3,7 @@
 #include "memory/cueing/cueing.h"
 #include "memory/expectation/expectation.h"
 #include "memory/habits/habits.h"
-#include "memory/manner.h"
+#include "memory/idiom/idiom.h"
 #include "memory/voicings.h"
 
 #include <stdlib.h>
@@ -18,11 +18,11 @@ cq_model* cq_model_new(void)
                       cq_expectation_new(),
                       cq_habits_new(),
                       cq_voicings_new(),
-                      cq_manner_new(),
+                      cq_idiom_new(),
                       false,
                       0};
   if (!model->cueing || !model->expectation || !model->habits || !model->voicings ||
-      !model->manner) {
+      !model->idiom) {
     cq_model_free(model);
     return NULL;
   }
@@ -36,7 +36,7 @@ void cq_model_free(cq_model* model)
     cq_expectation_free(model->expectation);
     cq_habits_free(model->habits);
     cq_voicings_free(model->voicings);
-    cq_manner_free(model->manner);
+    cq_idiom_free(model->idiom);
     free(model);
   }
 }
@@ -49,7 +49,7 @@ cq_status cq_model_learn(cq_model* model, const cq_heard* notes, size_t count)
     status = cq_first_fault(status, cq_expectation_learn(model->expectation, &notes[i]));
   }
   for (size_t i = 0; i < count; ++i) {
-    cq_manner_learn(model->manner, &notes[i]);
+    cq_idiom_learn(model->idiom, &notes[i]);
     status = cq_first_fault(status, cq_voicings_learn(model->voicings, &notes[i]));
     status = cq_first_fault(status, cq_habits_learn(model->habits, &notes[i]));
   }
@@ -58,7 +58,7 @@ cq_status cq_model_learn(cq_model* model, const cq_heard* notes, size_t count)
 
 cq_status cq_model_end_piece(cq_model* model)
 {
-  cq_manner_end_piece(model->manner);
+  cq_idiom_end_piece(model->idiom);
   cq_status status = cq_expectation_end_piece(model->expectation);
   status = cq_first_fault(status, cq_cueing_end_piece(model->cueing));
   status = cq_first_fault(status, cq_voicings_end_piece(model->voicings));
@@ -71,7 +71,7 @@ void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* byte
   cq_expectation_write(model->expectation, least_pieces, bytes);
   cq_put_unsigned(bytes, model->notes);
   cq_voicings_write(model->voicings, bytes);
-  cq_ways_write(cq_manner_ways(model->manner), least_pieces, bytes);
+  cq_idiom_counts_write(cq_idiom_counts_of(model->idiom), least_pieces, bytes);
   cq_habits_write(model->habits, bytes);
 }
 
@@ -86,7 +86,7 @@ static cq_status read_part(cq_model* model, cq_reader* reader, cq_model_reading*
   model->factory = true;
   model->notes = (size_t)cq_get_unsigned(reader, UINT32_MAX);
   cq_status status = cq_voicings_read(model->voicings, reader);
-  status = status == CQ_OK ? cq_manner_read(model->manner, reader) : status;
+  status = status == CQ_OK ? cq_idiom_read(model->idiom, reader) : status;
   status = status == CQ_OK ? cq_habits_read(model->habits, reader) : status;
   return cq_first_fault(status, reader->left ? CQ_DAMAGED : CQ_OK);
 }

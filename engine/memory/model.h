@@ -12,7 +12,7 @@
 typedef struct cq_cueing cq_cueing;
 typedef struct cq_expectation cq_expectation;
 typedef struct cq_habits cq_habits;
-typedef struct cq_manner cq_manner;
+typedef struct cq_idiom cq_idiom;
 typedef struct cq_voicings cq_voicings;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
   cq_expectation* expectation; // What note tends to come next
   cq_habits* habits;           // How phrases are built
   cq_voicings* voicings;       // How voices sound and move together
-  cq_manner* manner;           // Its own rhythms and accompaniments
+  cq_idiom* idiom;             // Its own rhythms and accompaniments
   bool factory;                // Read from a style file
   size_t notes;                // How many it has learnt
 } cq_model;

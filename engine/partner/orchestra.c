@@ -1,6 +1,6 @@
 #include "partner/orchestra.h"
 
-#include "production/ensemble.h"
+#include "production/accompaniment/ensemble.h"
 
 #include <stdlib.h>
 

@@ -17,46 +17,48 @@ static int beats_of(cq_metre metre)
   return cq_metre_bar(metre) / cq_metre_beat(metre);
 }
 
-static bool suits(const cq_backing* backing, bool groove, cq_metre metre)
+static bool suits(const cq_learnt_figure* backing, bool groove, cq_metre metre)
 {
   bool on_beats = true;
   bool triplets = false;
   for (int i = 0; i < backing->count; ++i) {
-    on_beats = on_beats && backing->notes[i].place % CQ_BACKING_GRID == 0;
-    triplets = triplets || (!backing->compound && backing->notes[i].place % (CQ_BACKING_GRID / 8));
+    on_beats = on_beats && backing->notes[i].place % CQ_FIGURE_GRID == 0;
+    triplets = triplets || (!backing->compound && backing->notes[i].place % (CQ_FIGURE_GRID / 8));
   }
   // A pianist's fistful of notes cannot follow every turn of a new tune.
-  const bool too_thick = backing->kind == CQ_BACKING_CHORDS && backing->count > THICKEST_CHORD;
-  return (backing->kind == CQ_BACKING_GROOVE) == groove && !too_thick && !triplets &&
+  const bool too_thick = backing->kind == CQ_FIGURE_CHORDS && backing->count > THICKEST_CHORD;
+  return (backing->kind == CQ_FIGURE_GROOVE) == groove && !too_thick && !triplets &&
          (on_beats || backing->compound == cq_metre_is_compound(metre)) &&
          (!groove || backing->beats >= CQ_MIN(beats_of(metre), CQ_GROOVE_BEATS));
 }
 
-// The busier a figure, the more ways there are to vary it, and the more seldom it recurs exactly.
+// The busier a figure, the more counts there are to vary it, and the more seldom it recurs exactly.
 // So those of one rhythm share out all the bars that had it. A typical figure also has about as
 // many notes to the beat as the style.
-static float merit(const cq_ways* ways, const cq_backing* backing, const float* recurring)
+static float merit(const cq_idiom_counts* counts, const cq_learnt_figure* backing,
+                   const float* recurring)
 {
-  const size_t rhythm = cq_backing_rhythm(backing);
-  const float usual = ((float)ways->unders + 1) / ((float)ways->beats + 1);
-  const float stray = backing->kind == CQ_BACKING_GROOVE
+  const size_t rhythm = cq_figure_rhythm(backing);
+  const float usual = ((float)counts->accompanying + 1) / ((float)counts->beats + 1);
+  const float stray = backing->kind == CQ_FIGURE_GROOVE
                           ? 0
                           : log2f((float)backing->count / (float)backing->beats / usual);
-  return (float)ways->rhythms[rhythm] * (float)backing->pieces / recurring[rhythm] *
+  return (float)counts->rhythms[rhythm] * (float)backing->pieces / recurring[rhythm] *
          expf(-stray * stray);
 }
 
-const cq_backing* cq_choose_backing(const cq_ways* ways, bool groove, cq_metre metre,
-                                    cq_random* random)
+const cq_learnt_figure* cq_choose_backing(const cq_idiom_counts* counts, bool groove,
+                                          cq_metre metre, cq_random* random)
 {
-  const cq_backing* best[TYPICAL + 1] = {NULL};
+  const cq_learnt_figure* best[TYPICAL + 1] = {NULL};
   float odds[TYPICAL + 1] = {0};
-  float recurring[CQ_BACKING_RHYTHMS] = {0};
-  for (int i = 0; i < ways->backing_count; ++i) {
-    recurring[cq_backing_rhythm(&ways->backings[i])] += (float)ways->backings[i].pieces;
+  float recurring[CQ_FIGURE_RHYTHMS] = {0};
+  for (int i = 0; i < counts->figure_count; ++i) {
+    recurring[cq_figure_rhythm(&counts->figures[i])] += (float)counts->figures[i].pieces;
   }
-  for (const cq_backing* it = ways->backings; it < ways->backings + ways->backing_count; ++it) {
-    const float own = suits(it, groove, metre) ? merit(ways, it, recurring) : 0;
+  for (const cq_learnt_figure* it = counts->figures; it < counts->figures + counts->figure_count;
+       ++it) {
+    const float own = suits(it, groove, metre) ? merit(counts, it, recurring) : 0;
     for (int rank = TYPICAL; rank > 0 && own > odds[rank - 1]; --rank) {
       best[rank] = best[rank - 1];
       odds[rank] = odds[rank - 1];
@@ -70,7 +72,7 @@ const cq_backing* cq_choose_backing(const cq_ways* ways, bool groove, cq_metre m
   return best[cq_random_choose(random, odds, TYPICAL)];
 }
 
-static int mean(const cq_backing* backing, int32_t sum)
+static int mean(const cq_learnt_figure* backing, int32_t sum)
 {
   return (int)lround((double)sum / backing->seen);
 }
@@ -103,9 +105,9 @@ int cq_tonic_tone_near(cq_key key, int pitch)
 }
 
 // The mean pitches become tones of the chord, and keep their ups and downs. Steps stay steps.
-static void voice(const cq_backing* backing, const cq_heard* top, int* pitches)
+static void voice(const cq_learnt_figure* backing, const cq_heard* top, int* pitches)
 {
-  const cq_backing_note* notes = backing->notes;
+  const cq_learnt_note* notes = backing->notes;
   const int line = top->note.pitch;
   const int first = line + mean(backing, notes[0].pitch);
   pitches[0] = nearest(top->key, ROOT, first, CQ_MIN(LOWEST_BASS, line - 12), line - 1);
@@ -126,13 +128,13 @@ static void voice(const cq_backing* backing, const cq_heard* top, int* pitches)
   }
 }
 
-size_t cq_backing_bar(const cq_backing* backing, const cq_heard* top,
-                      cq_heard notes[CQ_MOST_IMAGINED])
+size_t cq_backing_bar(const cq_learnt_figure* backing, const cq_heard* top,
+                      cq_heard notes[CQ_MOST_STAND_INS])
 {
-  const bool groove = backing->kind == CQ_BACKING_GROOVE;
+  const bool groove = backing->kind == CQ_FIGURE_GROOVE;
   const int32_t beat = cq_metre_beat(top->note.metre);
-  const int beats = backing->kind == CQ_BACKING_CHORDS ? 1 : beats_of(top->note.metre);
-  int pitches[CQ_MOST_BACKING_NOTES];
+  const int beats = backing->kind == CQ_FIGURE_CHORDS ? 1 : beats_of(top->note.metre);
+  int pitches[CQ_MOST_LEARNT_NOTES];
   if (!groove) {
     voice(backing, top, pitches);
   }
@@ -140,16 +142,16 @@ size_t cq_backing_bar(const cq_backing* backing, const cq_heard* top,
   for (int b = 0; b < beats; ++b) {
     // An odd beat at the end of the bar is a weak one, as in a waltz.
     const int source = (!groove && b && b + 1 == beats ? 1 : b) % backing->beats;
-    for (int i = 0, part = 0; i < backing->count && count < CQ_MOST_IMAGINED; ++i) {
-      const cq_backing_note* note = &backing->notes[i];
+    for (int i = 0, part = 0; i < backing->count && count < CQ_MOST_STAND_INS; ++i) {
+      const cq_learnt_note* note = &backing->notes[i];
       part = i && note->place == note[-1].place ? part + 1 : 0;
-      if (note->place / CQ_BACKING_GRID == source) {
+      if (note->place / CQ_FIGURE_GRID == source) {
         cq_heard* made = &notes[count++];
         *made = *top;
         made->voice = (uint8_t)(groove ? top->voice : (top->voice + 1 + part) % CQ_MOST_VOICES);
-        made->note.in_bar = b * beat + note->place % CQ_BACKING_GRID * beat / CQ_BACKING_GRID;
+        made->note.in_bar = b * beat + note->place % CQ_FIGURE_GRID * beat / CQ_FIGURE_GRID;
         made->note.onset += made->note.in_bar;
-        made->note.length = mean(backing, note->length) * beat / CQ_BACKING_GRID;
+        made->note.length = mean(backing, note->length) * beat / CQ_FIGURE_GRID;
         made->note.channel = groove ? CQ_DRUM_CHANNEL : top->note.channel;
         made->note.pitch = (uint8_t)(groove ? mean(backing, note->pitch) : pitches[i]);
         made->note.velocity = (uint8_t)(groove ? mean(backing, note->velocity)

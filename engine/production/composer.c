@@ -1,11 +1,11 @@
 #include "production/composer.h"
 
-#include "production/drums.h"
-#include "production/ensemble.h"
-#include "production/expression.h"
+#include "production/accompaniment/drums.h"
+#include "production/accompaniment/ensemble.h"
+#include "production/expression/expression.h"
+#include "production/melody/quoting.h"
+#include "production/melody/search.h"
 #include "production/part_writing.h"
-#include "production/quoting.h"
-#include "production/search.h"
 #include "production/texture.h"
 #include "production/tidying.h"
 
@@ -38,13 +38,13 @@ typedef struct {
   cq_status status;
   cq_frame frame;
   size_t finished;
-} commission;
+} job_state;
 
 struct cq_composer {
-  commission work;
+  job_state work;
   cq_harmoniser* harmoniser; // While parts are being written
   cq_model recent; // The short-term layer. Of its parts, only those are made that are asked
-  cq_heard imagined[CQ_MOST_IMAGINED];
+  cq_heard imagined[CQ_MOST_STAND_INS];
   cq_draft draft;
   cq_search search;
   cq_texture_room texture;
@@ -108,7 +108,7 @@ static void tidy(cq_composer* composer, cq_phrase* phrase)
   cq_phrase_tidy(phrase, composer->work.request.texture == CQ_TEXTURE_MELODY, &composer->segments);
 }
 
-static stage frame_phrase(cq_composer* composer, commission* work)
+static stage frame_phrase(cq_composer* composer, job_state* work)
 {
   const bool material = cq_frame_request(&work->frame, &work->request, composer->imagined);
   work->phrase->end = work->frame.end;
@@ -120,7 +120,7 @@ static stage frame_phrase(cq_composer* composer, commission* work)
   return work->frame.pitched ? LEARNING : CHOOSING;
 }
 
-static stage frame_revision(cq_composer* composer, commission* work)
+static stage frame_revision(cq_composer* composer, job_state* work)
 {
   cq_frame* frame = &work->frame;
   *work->phrase = *work->original;
@@ -144,7 +144,7 @@ static stage frame_revision(cq_composer* composer, commission* work)
 }
 
 // Takes the next draft, and writes it out in the context's texture and manner.
-static stage choose(cq_composer* composer, commission* work)
+static stage choose(cq_composer* composer, job_state* work)
 {
   const cq_frame* frame = &work->frame;
   cq_phrase* phrase = work->phrase;
@@ -174,7 +174,7 @@ static stage choose(cq_composer* composer, commission* work)
   return FINISHING;
 }
 
-static stage write_parts(cq_composer* composer, commission* work)
+static stage write_parts(cq_composer* composer, job_state* work)
 {
   if (cq_write_parts_on(composer->harmoniser, &work->frame, work->phrase)) {
     return WRITING_PARTS;
@@ -184,7 +184,7 @@ static stage write_parts(cq_composer* composer, commission* work)
   return FINISHING;
 }
 
-static stage finish(cq_composer* composer, commission* work)
+static stage finish(cq_composer* composer, job_state* work)
 {
   const cq_frame* frame = &work->frame;
   cq_phrase* phrase = work->phrase;
@@ -211,7 +211,7 @@ static stage finish(cq_composer* composer, commission* work)
   return ++work->finished < CQ_MOST_ALTERNATIVES && work->alternatives ? CHOOSING : DONE;
 }
 
-static stage take_step(cq_composer* composer, commission* work)
+static stage take_step(cq_composer* composer, job_state* work)
 {
   switch (work->stage) {
   case FRAMING:
@@ -242,7 +242,7 @@ static stage take_step(cq_composer* composer, commission* work)
 
 bool cq_composer_step(cq_composer* composer, cq_status* status)
 {
-  commission* work = &composer->work;
+  job_state* work = &composer->work;
   work->stage = take_step(composer, work);
   if (work->stage != DONE && work->status == CQ_OK) {
     return true;
@@ -257,18 +257,18 @@ bool cq_composer_step(cq_composer* composer, cq_status* status)
 void cq_begin_alternatives(cq_composer* composer, const cq_request* request,
                            cq_alternatives* alternatives)
 {
-  composer->work = (commission){
+  composer->work = (job_state){
       .request = *request, .alternatives = alternatives, .phrase = alternatives->phrases};
 }
 
 void cq_begin_revision(cq_composer* composer, const cq_request* request, const cq_phrase* original,
                        cq_revision revision, cq_ticks from, cq_phrase* revised)
 {
-  composer->work = (commission){.request = *request,
-                                .phrase = revised,
-                                .original = original,
-                                .revision = revision,
-                                .from = from};
+  composer->work = (job_state){.request = *request,
+                               .phrase = revised,
+                               .original = original,
+                               .revision = revision,
+                               .from = from};
 }
 
 static cq_status take_all_steps(cq_composer* composer)
@@ -281,7 +281,7 @@ static cq_status take_all_steps(cq_composer* composer)
 
 cq_status cq_compose(cq_composer* composer, const cq_request* request, cq_phrase* phrase)
 {
-  composer->work = (commission){.request = *request, .phrase = phrase};
+  composer->work = (job_state){.request = *request, .phrase = phrase};
   return take_all_steps(composer);
 }
 

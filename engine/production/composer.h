@@ -39,10 +39,10 @@ typedef struct {
   float critic;      // Expectation's share of the say in a pitch, beside the habits
   float agreement;   // For a draft that has the notes of the other drafts
   float surprise;    // Against a draft that strays from the style's usual surprise
-  float jolts;       // Against each bit by which single notes are far beyond it
-} cq_taste;
+  float outliers;    // Against each bit by which single notes are far beyond it
+} cq_term_weights;
 
-extern const cq_taste cq_usual_taste;
+extern const cq_term_weights cq_usual_term_weights;
 
 typedef struct cq_ensemble cq_ensemble;
 
@@ -71,7 +71,7 @@ typedef struct {
   cq_ensemble* ensemble; // Writes the parts, unless it is NULL. See ensemble.h
   float ritard;          // From 0 (none) to 1: how much a full close slows down
   cq_steering steering;
-  const cq_taste* taste; // NULL for the usual
+  const cq_term_weights* term_weights; // NULL for the usual
 } cq_request;
 
 typedef struct {

@@ -131,7 +131,7 @@ static manner take_backing(cq_figures* figures, const cq_frame* frame, const cq_
     figures->unders[i] =
         (cq_under){&figures->backing[i], note->in_bar, note->pitch, top.note.pitch, !note->in_bar};
   }
-  return (manner){0, 1, figures->under_count, frame->backing->kind == CQ_BACKING_CHORDS};
+  return (manner){0, 1, figures->under_count, frame->backing->kind == CQ_FIGURE_CHORDS};
 }
 
 // A bar's own source if that is accompanied, else a full bar that begins on its downbeat and has

@@ -3,7 +3,7 @@
 #ifndef CQ_PRODUCTION_FIGURES_H
 #define CQ_PRODUCTION_FIGURES_H
 
-#include "production/frame.h"
+#include "production/form/frame.h"
 
 // A note of the context that is not in its tune.
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
   int under_count;
   cq_under unders[CQ_MOST_CONTEXT_NOTES];
-  cq_heard backing[CQ_MOST_IMAGINED]; // What the unders are, if the style gives them
+  cq_heard backing[CQ_MOST_STAND_INS]; // What the unders are, if the style gives them
   int count;
   cq_stroke strokes[CQ_MOST_PHRASE_NOTES]; // By time, then pitch
 } cq_figures;

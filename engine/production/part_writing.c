@@ -7,7 +7,7 @@
 // The harmoniser knows nothing of a chord that the player holds.
 bool cq_wants_parts(const cq_frame* frame)
 {
-  return frame->backing && frame->backing->kind == CQ_BACKING_CHORDS &&
+  return frame->backing && frame->backing->kind == CQ_FIGURE_CHORDS &&
          !frame->request->steering.chord;
 }
 

@@ -5,7 +5,7 @@
 #define CQ_PRODUCTION_PART_WRITING_H
 
 #include "counterpoint/chorale.h"
-#include "production/frame.h"
+#include "production/form/frame.h"
 
 bool cq_wants_parts(const cq_frame* frame);
 

@@ -9,7 +9,7 @@
 
 #include "production/chords.h"
 #include "production/figures.h"
-#include "production/planner.h"
+#include "production/melody/planner/planner.h"
 
 // Room to work in.
 typedef struct {

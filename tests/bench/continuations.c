@@ -28,18 +28,18 @@ static glob_t list(const char* folder)
   return found;
 }
 
-static bool switch_off(const char* part, cq_model* memory, cq_taste* taste)
+static bool switch_off(const char* part, cq_model* memory, cq_term_weights* term_weights)
 {
   if (!strcmp(part, "learnt habits")) {
     cq_habits_clear(memory->habits);
   } else if (!strcmp(part, "restating")) {
-    taste->restating = -1000;
+    term_weights->restating = -1000;
   } else if (!strcmp(part, "Cueing Model")) {
-    taste->motifs = 0;
+    term_weights->motifs = 0;
   } else if (!strcmp(part, "agreement")) {
-    taste->agreement = 0;
+    term_weights->agreement = 0;
   } else if (!strcmp(part, "critic")) {
-    taste->critic = taste->surprise = taste->jolts = 0;
+    term_weights->critic = term_weights->surprise = term_weights->outliers = 0;
   } else {
     return !strcmp(part, "nothing");
   }
@@ -64,8 +64,8 @@ int main(int argc, char** argv)
     learn_piece(memory, notes, count);
     free(notes);
   }
-  cq_taste taste = cq_usual_taste;
-  if (!memory || !composer || !switch_off(argv[3], memory, &taste)) {
+  cq_term_weights term_weights = cq_usual_term_weights;
+  if (!memory || !composer || !switch_off(argv[3], memory, &term_weights)) {
     fprintf(stderr, "%s: no such part, or no memory\n", argv[3]);
     return 2;
   }
@@ -78,7 +78,7 @@ int main(int argc, char** argv)
                           .purpose = CQ_PURPOSE_CONTINUE,
                           .ending = CQ_ENDING_CLOSED,
                           .seed = i,
-                          .taste = &taste};
+                          .term_weights = &term_weights};
     cq_heard* notes = hear_file(primes.gl_pathv[i], &request.context_count, &request.start);
     const cq_note* last = &notes[request.context_count - 1].note;
     request.context = notes;

@@ -3,7 +3,7 @@
 
 #include "consequent/base.h"
 #include "memory/working/working_memory.h"
-#include "production/planner.h"
+#include "production/melody/planner/planner.h"
 #include "tests/support/segments.h"
 
 #include <math.h>
@@ -253,7 +253,7 @@ static void report_qualities(const char* data, const qualities* sum)
 static size_t plan_melody(const cq_cueing* cueing, uint64_t seed, cq_heard* notes)
 {
   const cq_sources sources = {{NULL, cueing}, {0.0F, 1.0F}};
-  const cq_place place = {
+  const cq_planner_place place = {
       .first = {.tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}, .pitch = 67, .velocity = 80},
       .key = cq_key_of_mode(7, CQ_IONIAN)};
   cq_random random = {cq_mix(seed, 0)};

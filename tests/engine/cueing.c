@@ -2,7 +2,7 @@
 
 #include "consequent/base.h"
 #include "memory/cueing/cueing_graph.h"
-#include "production/planner.h"
+#include "production/melody/planner/planner.h"
 #include "tests/support/melody.h"
 #include "tests/support/segments.h"
 #include "tests/support/test.h"
@@ -232,7 +232,7 @@ TEST(a_style_that_is_accepted_can_be_used)
     if (read_bytes(cueing, bytes.data, bytes.size) == CQ_OK) {
       ++accepted;
       const cq_sources sources = {{cueing}, {1.0F}};
-      const cq_place place = {piece.notes[trial % 12].note, piece.notes[trial % 12].key, 0};
+      const cq_planner_place place = {piece.notes[trial % 12].note, piece.notes[trial % 12].key, 0};
       cq_planner planner;
       cq_motif motif;
       cq_planner_start(&planner, &sources, &place);

@@ -1,6 +1,6 @@
 // The Ensemble texture, through the composer and with the shipped network.
 
-#include "production/ensemble.h"
+#include "production/accompaniment/ensemble.h"
 #include "consequent/base.h"
 #include "ensemble/network_file.h"
 #include "tests/support/composing.h"

@@ -1,4 +1,4 @@
-#include "production/planner.h"
+#include "production/melody/planner/planner.h"
 
 #include "tests/support/segments.h"
 #include "tests/support/test.h"
@@ -14,7 +14,7 @@ typedef struct {
   segmented_piece piece;
   cq_cueing* cueing;
   cq_sources sources;
-  cq_place place;
+  cq_planner_place place;
   cq_planner planner;
 } scene;
 
@@ -90,7 +90,7 @@ TEST(a_line_is_continued_bottom_up_in_its_own_key)
 {
   scene made = scene_of(in_c("C4/2 D4/2 E4, G4/2 F4/2 D4, A4 A4"), CQ_SOURCE_STYLE);
   const segmented_piece line = segments_read("A4/2 B4/2", cq_key_of_mode(9, CQ_AEOLIAN));
-  made.place = (cq_place){line.notes->note, line.notes->key, 0};
+  made.place = (cq_planner_place){line.notes->note, line.notes->key, 0};
   cq_planner_start(&made.planner, &made.sources, &made.place);
   cq_planner_hear(&made.planner, &made.sources, line.notes, line.count);
   cq_random random = {0};

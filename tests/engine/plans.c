@@ -1,4 +1,4 @@
-#include "production/plans.h"
+#include "production/melody/planner/plans.h"
 
 #include "tests/support/test.h"
 

@@ -1,7 +1,7 @@
 // What a style does to an answer.
 
 #include "consequent/base.h"
-#include "memory/manner.h"
+#include "memory/idiom/idiom.h"
 #include "tests/support/composing.h"
 #include "tests/support/factory.h"
 #include "tests/support/hearing.h"
@@ -159,15 +159,15 @@ TEST(every_style_plays_from_nothing_within_the_range)
   lesson_free(l);
 }
 
-static int backings_kept(const cq_model* model, cq_backing* first)
+static int backings_kept(const cq_model* model, cq_learnt_figure* first)
 {
   cq_bytes file = {0};
   cq_model* style = NULL;
   assert_int_equal(cq_style_write(model, &file), CQ_OK);
   assert_int_equal(cq_style_read(file.data, file.size, &style), CQ_OK);
-  const cq_ways* ways = cq_manner_ways(style->manner);
-  const int count = ways->backing_count;
-  *first = count ? ways->backings[0] : *first;
+  const cq_idiom_counts* counts = cq_idiom_counts_of(style->idiom);
+  const int count = counts->figure_count;
+  *first = count ? counts->figures[0] : *first;
   cq_model_free(style);
   free(file.data);
   return count;
@@ -178,13 +178,13 @@ TEST(a_file_keeps_a_figure_only_once_three_pieces_have_it)
   lesson* l = lesson_new("E5*4 | G5*4 | E5*4", common_time);
   lesson_add(l, "C3/2 G3/2 E3/2 G3/2 r*2 | C3/2 G3/2 E3/2 G3/2 r*2 | C3/2 G3/2 E3/2 G3/2", 0);
   cq_model* model = cq_model_new();
-  cq_backing figure = {0};
+  cq_learnt_figure figure = {0};
   for (int pieces = 1; pieces <= 3; ++pieces) {
     learn_piece(model, l->context, l->count);
     assert_int_equal(backings_kept(model, &figure), pieces == 3);
   }
   assert_int_equal(figure.count, 4);
-  assert_int_equal(figure.notes[2].place, CQ_BACKING_GRID);
+  assert_int_equal(figure.notes[2].place, CQ_FIGURE_GRID);
   assert_int_equal(figure.notes[2].pitch, 4 * figure.seen);
   cq_model_free(model);
   lesson_free(l);

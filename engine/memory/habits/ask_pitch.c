@@ -198,7 +198,7 @@ static void add_melody(const cq_draft* draft, const cq_traits* traits, const set
   cq_option_has(option, &traits->pitch.degree[minor][at->accent][degree]);
   cq_option_has(option, &traits->pitch.length[minor][at->length][degree]);
   cq_option_has(option, &traits->pitch.speed[at->approach][at->accent][cq_bin(steps, -4, 4)]);
-  cq_option_has(option, &traits->pitch.manner[cq_bin((int)(past->leaping * 7), 0, 4)][cq_bin(
+  cq_option_has(option, &traits->pitch.leaps[cq_bin((int)(past->leaping * 7), 0, 4)][cq_bin(
                             (int)(past->repeating * 9), 0, 3)][CQ_MIN(cq_leap(interval), 3)]);
   cq_option_has(option, &traits->pitch.turn[at->run][1 + cq_sign(interval) * cq_sign(last)]);
   if (at->harmony != NONE) {

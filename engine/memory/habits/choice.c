@@ -41,7 +41,7 @@ int cq_choice_draw(const cq_choice* choice, float temperature, cq_random* random
 }
 
 // Neighbouring weights step together, as one vector. Those with no slope stay where they are.
-static void step(cq_learner* learner, size_t first)
+static void step(cq_weight_learner* learner, size_t first)
 {
   for (size_t n = 0; n < BLOCK; ++n) {
     const float slope = learner->slopes[first + n];
@@ -52,7 +52,7 @@ static void step(cq_learner* learner, size_t first)
   }
 }
 
-CQ_WIDE void cq_choice_learn(const cq_choice* choice, int value, cq_learner* learner)
+CQ_WIDE void cq_choice_learn(const cq_choice* choice, int value, cq_weight_learner* learner)
 {
   int taken = 0;
   while (taken < choice->count && choice->options[taken].value != value) {

@@ -81,10 +81,10 @@ typedef struct {
   float evidence[CQ_ROOM_FOR_WEIGHTS];
   float slopes[CQ_ROOM_FOR_WEIGHTS];
   uint64_t tones; // That it was offered, studied or not
-} cq_learner;
+} cq_weight_learner;
 
 // Moves the learner's weights, which the choice was asked with, toward the option of this value, if
 // it is there: one step of AdaGrad (Duchi, Hazan and Singer).
-void cq_choice_learn(const cq_choice* choice, int value, cq_learner* learner);
+void cq_choice_learn(const cq_choice* choice, int value, cq_weight_learner* learner);
 
 #endif

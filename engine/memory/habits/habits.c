@@ -15,16 +15,16 @@ enum {
 };
 
 static const int16_t first_habits[CQ_WEIGHTS] = {
-#include "memory/habits/first_habits.inc"
+#include "memory/habits/first_habits.generated.inc"
 };
 
 typedef struct {
   cq_heard notes[CQ_MOST_HEARD]; // Not yet studied
-  cq_desk desk;
+  cq_study study;
 } study_room;
 
 struct cq_habits {
-  cq_learner learner;
+  cq_weight_learner learner;
   cq_home home;
   cq_ticks sounding; // When the last held note ends
   size_t count;
@@ -65,7 +65,7 @@ void cq_habits_clear(cq_habits* habits)
   habits->home = (cq_home){0};
   habits->count = 0;
   if (habits->room) {
-    habits->room->desk.stop = 0;
+    habits->room->study.stop = 0;
   }
 }
 
@@ -102,23 +102,23 @@ void cq_habits_study_in_steps(cq_habits* habits)
 
 bool cq_habits_are_studying(const cq_habits* habits)
 {
-  return habits->room && !cq_study_is_over(&habits->room->desk);
+  return habits->room && !cq_study_is_over(&habits->room->study);
 }
 
 void cq_habits_study_on(cq_habits* habits, size_t most_tones)
 {
   if (habits->room) {
-    cq_study_on(&habits->learner, &habits->room->desk, most_tones);
+    cq_study_on(&habits->learner, &habits->room->study, most_tones);
   }
 }
 
-static void study(cq_habits* habits, bool ended, size_t kept)
+static void begin_study(cq_habits* habits, bool ended, size_t kept)
 {
   study_room* room = habits->room;
-  cq_study_on(&habits->learner, &room->desk, SIZE_MAX);
-  cq_study_begin(&room->desk, room->notes, habits->count, ended,
+  cq_study_on(&habits->learner, &room->study, SIZE_MAX);
+  cq_study_begin(&room->study, room->notes, habits->count, ended,
                  1 + habits->learner.tones / THINNING);
-  cq_study_on(&habits->learner, &room->desk, habits->in_steps ? 0 : SIZE_MAX);
+  cq_study_on(&habits->learner, &room->study, habits->in_steps ? 0 : SIZE_MAX);
   memmove(room->notes, room->notes + habits->count - kept, kept * sizeof(cq_heard));
   habits->count = kept;
 }
@@ -131,7 +131,7 @@ cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard)
   habits->sounding = habits->count ? habits->sounding : INT64_MIN;
   count_at_home(habits, heard);
   if (habits->count == CQ_MOST_HEARD) {
-    study(habits, false, KEPT_NOTES);
+    begin_study(habits, false, KEPT_NOTES);
   }
   habits->room->notes[habits->count++] = *heard;
   return CQ_OK;
@@ -140,7 +140,7 @@ cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard)
 cq_status cq_habits_end_piece(cq_habits* habits)
 {
   if (habits->count) {
-    study(habits, true, 0);
+    begin_study(habits, true, 0);
   }
   return CQ_OK;
 }

@@ -1,7 +1,8 @@
 // How the music that a layer has learnt builds its phrases. A part of cq_model.
 //
 // Habits are the weights of the decisions in habits/questions.h. They start as those of
-// habits/first_habits.inc, and move as each piece ends, or after CQ_MOST_HEARD notes of a long one.
+// habits/first_habits.generated.inc, and move as each piece ends, or after CQ_MOST_HEARD notes of a
+// long one.
 
 #ifndef CQ_MEMORY_HABITS_HABITS_H
 #define CQ_MEMORY_HABITS_HABITS_H

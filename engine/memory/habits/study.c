@@ -55,10 +55,10 @@ static likeness compare_bars(const cq_draft* draft, int bar, int source)
   return found;
 }
 
-static void study_bar(cq_learner* learner, cq_desk* desk, int bar)
+static void study_bar(cq_weight_learner* learner, cq_study* study, int bar)
 {
-  cq_draft* draft = &desk->draft;
-  cq_choice* choice = &desk->choice;
+  cq_draft* draft = &study->draft;
+  cq_choice* choice = &study->choice;
   const cq_traits* traits = &learner->weights.of;
   cq_ask_source(draft, traits, bar, choice);
   const cq_bar_plan* before = cq_draft_plan(draft, bar - 1);
@@ -96,24 +96,24 @@ static void study_bar(cq_learner* learner, cq_desk* desk, int bar)
   cq_choice_learn(choice, plan->breathes, learner);
 }
 
-static void study_form(cq_learner* learner, cq_desk* desk)
+static void study_form(cq_weight_learner* learner, cq_study* study)
 {
-  cq_draft* draft = &desk->draft;
+  cq_draft* draft = &study->draft;
   cq_form* form = &draft->form;
   const cq_tune* tune = &draft->tune;
   const cq_traits* traits = &learner->weights.of;
   if (form->close) {
     form->close_pitch = tune->tones[tune->count - 1].pitch;
-    cq_ask_close_pitch(draft, traits, &desk->choice);
-    cq_choice_learn(&desk->choice, form->close_pitch, learner);
+    cq_ask_close_pitch(draft, traits, &study->choice);
+    cq_choice_learn(&study->choice, form->close_pitch, learner);
   }
   for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
-    study_bar(learner, desk, bar);
+    study_bar(learner, study, bar);
   }
   if (form->close) {
     form->close_beat = tune->tones[tune->count - 1].at / tune->beat;
-    cq_ask_close_beat(draft, traits, &desk->choice);
-    cq_choice_learn(&desk->choice, form->close_beat, learner);
+    cq_ask_close_beat(draft, traits, &study->choice);
+    cq_choice_learn(&study->choice, form->close_beat, learner);
   }
   for (int i = tune->count - 1; i >= draft->past.count; --i) {
     if (tune->tones[i].pitch >= form->peak) {
@@ -121,79 +121,80 @@ static void study_form(cq_learner* learner, cq_desk* desk)
       form->peak_bar = tune->tones[i].at / tune->bar;
     }
   }
-  cq_ask_peak(draft, traits, &desk->choice);
-  cq_choice_learn(&desk->choice, form->peak, learner);
-  cq_ask_peak_bar(draft, traits, &desk->choice);
-  cq_choice_learn(&desk->choice, form->peak_bar, learner);
+  cq_ask_peak(draft, traits, &study->choice);
+  cq_choice_learn(&study->choice, form->peak, learner);
+  cq_ask_peak_bar(draft, traits, &study->choice);
+  cq_choice_learn(&study->choice, form->peak_bar, learner);
 }
 
-static void study_notes(cq_learner* learner, cq_desk* desk)
+static void study_notes(cq_weight_learner* learner, cq_study* study)
 {
-  cq_draft* draft = &desk->draft;
+  cq_draft* draft = &study->draft;
   const cq_form* form = &draft->form;
   const cq_tune* tune = &draft->tune;
   const cq_traits* traits = &learner->weights.of;
   const int stop = form->close ? form->close_beat + 1 : form->end / tune->beat;
   for (int beat = form->start / tune->beat; beat < stop; ++beat) {
-    cq_ask_cell(draft, traits, beat, &desk->choice);
+    cq_ask_cell(draft, traits, beat, &study->choice);
     draft->rhythm[beat] = (uint8_t)cq_cells_find(&draft->cells, tune, beat);
-    cq_choice_learn(&desk->choice, draft->rhythm[beat], learner);
+    cq_choice_learn(&study->choice, draft->rhythm[beat], learner);
   }
   for (int i = draft->past.count; i < tune->count - (form->close != CQ_CLOSE_NONE); ++i) {
-    cq_ask_pitch(draft, traits, i, &desk->choice);
-    cq_choice_learn(&desk->choice, tune->tones[i].pitch, learner);
+    cq_ask_pitch(draft, traits, i, &study->choice);
+    cq_choice_learn(&study->choice, tune->tones[i].pitch, learner);
   }
   if (form->close) {
     const int32_t unit = cq_hold_unit(tune);
     const int32_t length =
         CQ_MIN(tune->tones[tune->count - 1].length, form->end - tune->tones[tune->count - 1].at);
-    cq_ask_hold(draft, traits, &desk->choice);
-    cq_choice_learn(&desk->choice, (length + unit / 2) / unit, learner);
+    cq_ask_hold(draft, traits, &study->choice);
+    cq_choice_learn(&study->choice, (length + unit / 2) / unit, learner);
   }
 }
 
-void cq_study_begin(cq_desk* desk, const cq_heard* notes, size_t count, bool ended, uint64_t one_in)
+void cq_study_begin(cq_study* study, const cq_heard* notes, size_t count, bool ended,
+                    uint64_t one_in)
 {
-  cq_tune* tune = &desk->draft.tune;
+  cq_tune* tune = &study->draft.tune;
   cq_tune_take(tune, notes, count, notes[count / 2].note.metre);
-  desk->stop = 0;
+  study->stop = 0;
   if (tune->count < LEAST_TONES) {
     return;
   }
   for (size_t i = 0; i < count; ++i) {
-    desk->keys[i] = notes[i].key;
+    study->keys[i] = notes[i].key;
   }
   // A take that is broken off in mid-run teaches nothing about closing.
   const cq_tune_tone* last = &tune->tones[tune->count - 1];
-  desk->closes = ended && 4 * last->length >= 3 * CQ_MIN(last->at - last[-1].at, tune->beat) &&
-                 last->at % cq_hold_unit(tune) == 0;
-  desk->one_in = one_in;
-  desk->tones = tune->count;
-  desk->bars = last->at / tune->bar + desk->closes;
-  desk->stop = (desk->bars - 1) % STUDIED_BARS + 1;
+  study->closes = ended && 4 * last->length >= 3 * CQ_MIN(last->at - last[-1].at, tune->beat) &&
+                  last->at % cq_hold_unit(tune) == 0;
+  study->one_in = one_in;
+  study->tones = tune->count;
+  study->bars = last->at / tune->bar + study->closes;
+  study->stop = (study->bars - 1) % STUDIED_BARS + 1;
 }
 
-void cq_study_on(cq_learner* learner, cq_desk* desk, size_t most_tones)
+void cq_study_on(cq_weight_learner* learner, cq_study* study, size_t most_tones)
 {
-  cq_draft* draft = &desk->draft;
+  cq_draft* draft = &study->draft;
   cq_tune* tune = &draft->tune;
-  for (size_t studied = 0; studied < most_tones && !cq_study_is_over(desk);
-       desk->stop += STUDIED_BARS) {
-    const int stop = desk->stop;
-    tune->count = desk->tones;
+  for (size_t studied = 0; studied < most_tones && !cq_study_is_over(study);
+       study->stop += STUDIED_BARS) {
+    const int stop = study->stop;
+    tune->count = study->tones;
     const int32_t start =
         CQ_MAX((stop - STUDIED_BARS) * tune->bar, tune->tones[0].at / tune->beat * tune->beat);
     const int first = cq_tune_find(tune, start);
     tune->count = cq_tune_find(tune, stop * tune->bar);
     learner->tones += (uint64_t)(tune->count - first);
-    if (first < tune->count && cq_mix(0, learner->tones) % desk->one_in == 0) {
+    if (first < tune->count && cq_mix(0, learner->tones) % study->one_in == 0) {
       // The key is the one that was heard by then, as it will be when composing.
       const cq_key key =
-          desk->keys[tune->tones[first >= LEAST_TONES ? first - 1 : tune->count - 1].origin];
+          study->keys[tune->tones[first >= LEAST_TONES ? first - 1 : tune->count - 1].origin];
       cq_draft_begin(draft, key, tune->tones[tune->count / 2].pitch, start, stop * tune->bar);
-      draft->form.close = desk->closes && stop == desk->bars ? CQ_CLOSE_FULL : CQ_CLOSE_NONE;
-      study_form(learner, desk);
-      study_notes(learner, desk);
+      draft->form.close = study->closes && stop == study->bars ? CQ_CLOSE_FULL : CQ_CLOSE_NONE;
+      study_form(learner, study);
+      study_notes(learner, study);
       studied += (size_t)(tune->count - first);
     }
   }

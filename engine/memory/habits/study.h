@@ -16,19 +16,19 @@ typedef struct {
   int bars;
   int stop; // The bar before which the next passage ends
   bool closes;
-} cq_desk;
+} cq_study;
 
 // Takes from 1 to CQ_MOST_HEARD notes. `ended` if the piece ends with them. One in so many of their
 // passages will be studied, by lot.
-void cq_study_begin(cq_desk* desk, const cq_heard* notes, size_t count, bool ended,
+void cq_study_begin(cq_study* study, const cq_heard* notes, size_t count, bool ended,
                     uint64_t one_in);
 
-static inline bool cq_study_is_over(const cq_desk* desk)
+static inline bool cq_study_is_over(const cq_study* study)
 {
-  return desk->stop <= 0 || desk->stop > desk->bars;
+  return study->stop <= 0 || study->stop > study->bars;
 }
 
 // Goes on until it is over, or has studied about so many tones.
-void cq_study_on(cq_learner* learner, cq_desk* desk, size_t most_tones);
+void cq_study_on(cq_weight_learner* learner, cq_study* study, size_t most_tones);
 
 #endif

@@ -106,7 +106,7 @@ typedef struct {
     float degree[2][4][12];
     float length[2][4][12];
     float speed[4][4][9];
-    float manner[5][4][4];
+    float leaps[5][4][4];
     float share[CQ_AMOUNTS][CQ_SHARES];
     float scale[CQ_AMOUNTS][2][3];
     float range[CQ_AMOUNTS][13];

@@ -1,7 +1,7 @@
 // Eight bars after the first four of each held-out chorale, as the plugin asks for them.
 
 #include "consequent/base.h"
-#include "production/ensemble.h"
+#include "production/accompaniment/ensemble.h"
 #include "tests/bench/ensemble/ensemble.h"
 #include "tests/support/corpus.h"
 #include "tests/support/ensemble_marks.h"

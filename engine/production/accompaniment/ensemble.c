@@ -1,0 +1,68 @@
+#include "production/accompaniment/ensemble.h"
+
+#include "consequent/base.h"
+
+#include <string.h>
+
+// Events that the shipped network draws for the first phrase of a request, and for each other.
+// A larger network draws fewer.
+enum {
+  FIRST_EFFORT = 600,
+  OTHER_EFFORT = 200,
+  USUAL_WEIGHTS = 1100000,
+  ALL_CLASSES = 0xFFF,
+};
+
+// The share of the range of `variation` that `surprise` adds or takes away.
+static const float surprise_sway = 0.3F;
+
+_Static_assert((size_t)CQ_MOST_ARRANGED <= CQ_MOST_PHRASE_NOTES, "a phrase holds what is arranged");
+
+cq_status cq_begin_ensemble(cq_ensemble* ensemble, const cq_frame* frame, const cq_phrase* phrase)
+{
+  const cq_steering* steering = &frame->request->steering;
+  const bool on_chord = steering->chord && steering->pitch_link == CQ_PITCH_LINK_GRID;
+  const size_t effort = ensemble->arranged++ ? OTHER_EFFORT : FIRST_EFFORT;
+  const float variation = ensemble->variation + surprise_sway * steering->surprise;
+  const cq_arrangement wanted = {
+      .context = {frame->notes, frame->count},
+      .line = {phrase->notes, phrase->count},
+      // Another rhythm on the same pitches is the composer's to find.
+      .leads = ensemble->leads || (frame->original && frame->revision == CQ_REVISE_RHYTHM),
+      .bar_line = frame->entry - frame->in_bar,
+      .end = frame->end,
+      .closes = frame->close != CQ_CLOSE_NONE,
+      .on_tonic = frame->close == CQ_CLOSE_FULL,
+      .original = frame->original ? (cq_passage){frame->original->notes, frame->original->count}
+                                  : (cq_passage){0},
+      .from = frame->from,
+      .keeps_rhythm = frame->original && frame->revision == CQ_REVISE_PITCHES,
+      .key = frame->key,
+      .allowed = on_chord              ? steering->chord
+                 : steering->key.scale ? steering->key.scale
+                                       : ALL_CLASSES,
+      .chord = steering->chord,
+      .lowest = steering->lowest,
+      .highest = cq_highest_pitch(steering),
+      .density = steering->density,
+      .variation = CQ_CLAMP(variation, 0.0F, 1.0F),
+      .band = ensemble->band,
+      .captured = {ensemble->captured[0], ensemble->captured[1]},
+      .morph = ensemble->morph,
+      .seed = frame->seed,
+      .effort = effort * USUAL_WEIGHTS / CQ_MAX(ensemble->net->count, USUAL_WEIGHTS)};
+  return cq_arrange_begin(&ensemble->arranger, ensemble->net, &wanted);
+}
+
+bool cq_arrange_on(cq_ensemble* ensemble, cq_phrase* phrase, cq_status* status)
+{
+  cq_arranger* arranger = &ensemble->arranger;
+  if (cq_arrange_bar(arranger, status)) {
+    return true;
+  }
+  if (*status == CQ_OK) {
+    memcpy(phrase->notes, arranger->notes, arranger->count * sizeof(cq_heard));
+    phrase->count = arranger->count;
+  }
+  return false;
+}

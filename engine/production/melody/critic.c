@@ -1,0 +1,100 @@
+#include "production/melody/critic.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+  // Flavour counts as in so many tones, so that it cannot favour more notes. With more, the draft
+  // that wins is a caricature.
+  TYPICAL_TONES = 6
+};
+
+// A typicality is capped, and more so for a note that is not common in the style, or a wild leap
+// would be prized for being less unlikely there than elsewhere.
+static const float strongest_typicality = 1.5F;
+static const float common_odds = 0.25F;
+static const float typicality_weight = 2.0F;
+
+static cq_situation situation(const cq_critic* critic, const cq_draft* draft, int index)
+{
+  const cq_tune* tune = &draft->tune;
+  const cq_tune_tone* tone = &tune->tones[index];
+  const cq_phrase_role heard = tone->phrase_start ? CQ_PHRASE_OPENING : CQ_PHRASE_INNER;
+  return (cq_situation){.onset = tone->at,
+                        .in_bar = tone->at % tune->bar,
+                        .metre = tune->metre,
+                        .role = index < draft->past.count ? heard : CQ_PHRASE_UNPLANNED,
+                        .tonality = critic->tonality};
+}
+
+void cq_critic_start(cq_critic* critic, cq_layers layers, float style_share, const cq_model* recent,
+                     const cq_draft* draft)
+{
+  critic->layers = cq_expecting_of(layers, recent);
+  critic->style_share = style_share;
+  memset(critic->typicalities, 0, sizeof critic->typicalities);
+  critic->tonality = cq_tonality_told(draft->key);
+  critic->usual = cq_usual_pitch_surprise(&critic->layers);
+  cq_history_start(&critic->line, false);
+  for (int i = CQ_MAX(draft->past.count - CQ_HISTORY_NOTES, 0); i < draft->past.count; ++i) {
+    cq_critic_hear(critic, draft, i);
+  }
+  critic->past = critic->line;
+}
+
+void cq_critic_rewind(cq_critic* critic)
+{
+  critic->line = critic->past;
+  critic->bits = 0;
+  critic->typicality = 0;
+  critic->outliers = 0;
+  critic->tones = 0;
+}
+
+void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone)
+{
+  const cq_situation place = situation(critic, draft, tone);
+  cq_expect_pitch(&critic->layers, &critic->line, &place, critic->odds);
+  if (critic->style_share > 0) {
+    cq_expect_pitch(&(cq_expecting){.recent = critic->layers.recent}, &critic->line, &place,
+                    critic->typicalities);
+    for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
+      const float odds = critic->odds[pitch];
+      critic->typicalities[pitch] = fminf(logf(odds / critic->typicalities[pitch]),
+                                          strongest_typicality * fminf(odds / common_odds, 1));
+    }
+  }
+}
+
+// The two know much the same, so the habits give up some of what the critic gains.
+void cq_critic_advise(const cq_critic* critic, float say, cq_choice* choice)
+{
+  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+    option->score += say * (logf(critic->odds[option->value]) - option->score / 2) +
+                     typicality_weight * critic->style_share * critic->typicalities[option->value];
+  }
+}
+
+void cq_critic_hear(cq_critic* critic, const cq_draft* draft, int tone)
+{
+  const cq_situation place = situation(critic, draft, tone);
+  const uint8_t pitch = draft->tune.tones[tone].pitch;
+  if (tone >= draft->past.count) {
+    const float bits = -log2f(critic->odds[pitch]);
+    critic->bits += bits;
+    critic->typicality += critic->style_share * critic->typicalities[pitch];
+    critic->outliers += fmaxf(bits - critic->usual.mean - 2 * critic->usual.spread, 0);
+    ++critic->tones;
+  }
+  cq_history_push(&critic->line, &place, pitch);
+}
+
+float cq_critic_verdict(const cq_critic* critic, float surprise_weight, float outlier_weight,
+                        float wanted)
+{
+  const float tones = (float)critic->tones;
+  const float stray =
+      (critic->bits / tones - critic->usual.mean) / fmaxf(critic->usual.spread, 1) - wanted;
+  return TYPICAL_TONES * critic->typicality / tones - surprise_weight * stray * stray -
+         outlier_weight * (1 - wanted) * critic->outliers;
+}

@@ -1,0 +1,45 @@
+// Expectation (memory/expectation.h) as the search's critic: it follows a draft tone by tone, has a
+// say in each pitch, and tells how surprising the whole was.
+
+#ifndef CQ_PRODUCTION_MELODY_CRITIC_H
+#define CQ_PRODUCTION_MELODY_CRITIC_H
+
+#include "memory/expectation/expectation.h"
+#include "memory/habits/choice.h"
+
+typedef struct {
+  cq_expecting layers;
+  cq_tonality tonality;
+  cq_surprise usual;
+  cq_history past;
+  cq_history line;
+  float odds[CQ_PITCHES];         // For the tone that is being drawn
+  float typicalities[CQ_PITCHES]; // Nats by which the layers make each likelier than it is without
+                                  // them
+  float style_share;
+  float typicality; // Summed over the draft, times the style_share
+  float bits;       // Of the draft so far
+  float outliers;   // Bits beyond what any note of the style should take
+  int tones;
+} cq_critic;
+
+// Hears the draft's past. With a `style_share` above 0 it also favours what is typical of the
+// layers.
+void cq_critic_start(cq_critic* critic, cq_layers layers, float style_share, const cq_model* recent,
+                     const cq_draft* draft);
+
+// Goes back to the end of the past, for another draft.
+void cq_critic_rewind(cq_critic* critic);
+
+// For each new tone in turn: expects it, shares the say in its options with the habits, and hears
+// it.
+void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone);
+void cq_critic_advise(const cq_critic* critic, float say, cq_choice* choice);
+void cq_critic_hear(cq_critic* critic, const cq_draft* draft, int tone);
+
+// The score of the draft that it has heard, which should be `wanted` standard deviations of a note
+// more surprising than the style usually is.
+float cq_critic_verdict(const cq_critic* critic, float surprise_weight, float outlier_weight,
+                        float wanted);
+
+#endif

@@ -1,0 +1,191 @@
+#include "production/melody/quoting.h"
+
+#include "consequent/base.h"
+
+enum {
+  DEVELOPMENT_STREAM = 7, // Keeps these draws apart from the search's
+  LEAST_DEVELOPED_BARS = 2,
+};
+
+// What the player has just played counts for more than what the memory holds.
+static const float remembered = 0.5F;
+
+// Copies the player's part of the leading line.
+static cq_motif_occasion occasion_of(const cq_frame* frame, const cq_catalogue* catalogue,
+                                     cq_heard* line)
+{
+  cq_motif_occasion occasion = {catalogue, line, .key = frame->key,
+                                .key_is_fixed = frame->request->steering.key.scale};
+  cq_tune tune;
+  cq_tune_take(&tune, frame->notes, frame->played, frame->request->metre);
+  for (const cq_tune_tone* tone = tune.tones; tone < tune.tones + tune.count; ++tone) {
+    if (!tone->own) {
+      occasion.turn += (size_t)tone->origin < frame->turn;
+      line[occasion.count++] = frame->notes[tone->origin];
+    }
+  }
+  return occasion;
+}
+
+static cq_status develop(const cq_frame* frame, cq_motif_occasion* occasion,
+                         cq_quotation* quotation)
+{
+  const cq_request* request = frame->request;
+  const cq_ticks bar = cq_metre_bar(request->metre);
+  const cq_ticks length = frame->end - frame->entry;
+  cq_random random = {cq_mix(frame->seed, DEVELOPMENT_STREAM)};
+  if (cq_random_unit(&random) >= request->steering.development) {
+    return CQ_OK;
+  }
+  occasion->room = request->length ? length - (frame->close ? bar / 2 : 0)
+                                   : CQ_MAX(length - bar, LEAST_DEVELOPED_BARS * bar);
+  if (!request->length && length <= LEAST_DEVELOPED_BARS * bar) {
+    occasion->room = 2 * LEAST_DEVELOPED_BARS * bar; // A short motif is heard whole, even augmented
+  }
+  float untried[CQ_DEVICES];
+  for (int device = 0; device < CQ_DEVICES; ++device) {
+    untried[device] = 1;
+  }
+  cq_status status = CQ_OK;
+  for (int tries = 0; tries < CQ_DEVICES && status == CQ_OK && !quotation->count; ++tries) {
+    const size_t device = cq_random_choose(&random, untried, CQ_DEVICES);
+    untried[device] = 0;
+    status = cq_develop(occasion, (cq_device)device, &random, quotation);
+  }
+  return status;
+}
+
+// When the first tone is due: at its own place in the bar if the request allows, else in the half
+// bar or the beat. That may still be too late to enter.
+static cq_ticks due_time(const cq_frame* frame, int32_t in_bar)
+{
+  const cq_request* request = frame->request;
+  const cq_ticks bar = cq_metre_bar(request->metre);
+  const cq_ticks beat = cq_metre_beat(request->metre);
+  const cq_ticks periods[] = {bar, bar / beat % 2 ? bar : bar / 2, beat};
+  cq_ticks wait = 0;
+  for (size_t i = 0; i < CQ_COUNT(periods); ++i) {
+    wait = ((in_bar - request->in_bar) % periods[i] + periods[i]) % periods[i];
+    if (request->start + wait <= request->latest_entry &&
+        (!request->length || 2 * wait <= request->length)) {
+      break;
+    }
+  }
+  return request->start + wait;
+}
+
+static cq_ticks span_of(const cq_quotation* quotation)
+{
+  cq_ticks span = 0;
+  for (int i = 0; i < quotation->count; ++i) {
+    span += quotation->tones[i].gap;
+  }
+  return span;
+}
+
+// A phrase of free length grows by bars to hold the quotation. Else that is cut, to leave a close.
+static void make_room(cq_frame* frame, cq_ticks due)
+{
+  const cq_request* request = frame->request;
+  const cq_ticks bar = cq_metre_bar(request->metre);
+  const cq_ticks beat = cq_metre_beat(request->metre);
+  cq_quotation* quotation = &frame->quotation;
+  frame->entry = frame->latest =
+      due <= request->latest_entry && due < frame->end ? due : request->start;
+  frame->in_bar = (int32_t)((request->in_bar + frame->entry - request->start) % bar);
+  quotation->tones->gap += (int32_t)(due - frame->entry);
+  const cq_ticks closing = request->ending == CQ_ENDING_CLOSED ? 2 * beat : 0;
+  const cq_ticks wanted = frame->entry + span_of(quotation) -
+                          quotation->tones[quotation->count - 1].gap + beat + closing;
+  if (!request->length) {
+    frame->end += cq_ceil_to(CQ_MAX(wanted - frame->end, 0), bar);
+    frame->end -= cq_ceil_to(CQ_MAX(frame->end - frame->entry - CQ_MOST_PHRASE_BARS * bar, 0), bar);
+  }
+  int kept = 0;
+  for (cq_ticks onset = frame->entry; kept < quotation->count && onset < frame->end - closing;
+       ++kept) {
+    cq_theme_tone* tone = &quotation->tones[kept];
+    tone->gap = (int32_t)CQ_MIN(tone->gap, frame->end - closing - onset);
+    onset += tone->gap;
+  }
+  quotation->count = kept;
+}
+
+// By the octaves that leave the fewest tones outside the range, so that it keeps its shape.
+static void move_into_range(const cq_steering* steering, cq_quotation* quotation)
+{
+  int best = 0;
+  int fewest = quotation->count + 1;
+  for (int i = 0; i < 2 * CQ_PITCHES / 12; ++i) {
+    const int shift = 12 * (i % 2 ? (i + 1) / 2 : -i / 2);
+    int outside = 0;
+    for (int tone = 0; tone < quotation->count; ++tone) {
+      const int pitch = quotation->tones[tone].pitch + shift;
+      outside += pitch < steering->lowest || pitch > cq_highest_pitch(steering);
+    }
+    best = outside < fewest ? shift : best;
+    fewest = CQ_MIN(outside, fewest);
+  }
+  const int count = quotation->count;
+  quotation->count = 0;
+  for (int i = 0; i < count; ++i) {
+    cq_quotation_add(quotation, quotation->tones[i].pitch + best, quotation->tones[i].gap);
+  }
+}
+
+cq_status cq_frame_quotation(cq_frame* frame)
+{
+  const cq_request* request = frame->request;
+  const cq_steering* steering = &request->steering;
+  const bool just_played = frame->played == frame->count;
+  const bool linked = steering->rhythm_link || steering->pitch_link == CQ_PITCH_LINK_CONTOUR;
+  if (frame->imagined || !frame->pitched || linked || !(just_played || steering->development > 0)) {
+    return CQ_OK;
+  }
+  cq_heard line[CQ_MOST_CONTEXT_NOTES];
+  cq_catalogue catalogue;
+  cq_motif_occasion occasion = occasion_of(frame, &catalogue, line);
+  if (occasion.turn == occasion.count) {
+    return CQ_OK;
+  }
+  cq_catalogue_mine(&catalogue, frame->notes, frame->count, NULL);
+  if (request->motifs) {
+    cq_catalogue_merge(&catalogue, request->motifs, remembered);
+  }
+  cq_quotation* quotation = &frame->quotation;
+  const cq_note* last = &line[occasion.count - 1].note;
+  if (just_played) {
+    cq_complete(&occasion, quotation);
+  }
+  const cq_ticks in_stride =
+      quotation->count ? last->onset + quotation->in_bar - last->in_bar : INT64_MIN;
+  const cq_status status = quotation->count ? CQ_OK : develop(frame, &occasion, quotation);
+  if (quotation->count) {
+    frame->key = quotation->key;
+    frame->key.scale |= occasion.key_is_fixed ? 0 : steering->chord;
+    make_room(frame, in_stride >= request->start ? in_stride : due_time(frame, quotation->in_bar));
+    move_into_range(steering, quotation);
+  }
+  return status;
+}
+
+int cq_lay_quotation(const cq_frame* frame, cq_draft* draft)
+{
+  const cq_quotation* quotation = &frame->quotation;
+  cq_tune* tune = &draft->tune;
+  cq_form* form = &draft->form;
+  int32_t at = form->start;
+  for (int i = 0; i < quotation->count; at += quotation->tones[i++].gap) {
+    tune->tones[tune->count++] = (cq_tune_tone){.at = at, .origin = -1, .own = true};
+  }
+  // A last note that the player let go a little late takes no further beat.
+  const int last_beat = tune->tones[tune->count - 1].at / tune->beat;
+  const int free_beat = CQ_MAX((at + tune->beat * 3 / 4 - 1) / tune->beat, last_beat + 1);
+  for (int beat = form->start / tune->beat; beat < free_beat; ++beat) {
+    draft->rhythm[beat] = (uint8_t)cq_cells_find(&draft->cells, tune, beat);
+  }
+  if (form->close && form->close_beat < free_beat) {
+    form->close_beat = (free_beat + 2) * tune->beat <= form->end ? free_beat : last_beat;
+  }
+  return free_beat;
+}
