@@ -30,9 +30,9 @@ cq_status cq_predict_note(cq_predictor* predictor, const cq_midi_file* file, siz
                   .in_bar = (int32_t)(from_bar_line % cq_metre_bar(timing->metre)),
                   .tempo = (float)timing->tempo,
                   .metre = timing->metre,
-                  .channel = played->channel,
                   .pitch = played->pitch,
                   .velocity = played->velocity};
+  cq_note_set_gm_channel(&note, played->channel);
   cq_predictor_expect(predictor, note.onset, note.in_bar, note.metre, probabilities);
   return cq_predictor_hear(predictor, &note);
 }

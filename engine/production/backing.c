@@ -153,6 +153,7 @@ size_t cq_backing_bar(const cq_learnt_figure* backing, const cq_heard* top,
         made->note.onset += made->note.in_bar;
         made->note.length = mean(backing, note->length) * beat / CQ_FIGURE_GRID;
         made->note.channel = groove ? CQ_DRUM_CHANNEL : top->note.channel;
+        made->note.kind = groove ? CQ_NOTE_DRUM : CQ_NOTE_PITCHED;
         made->note.pitch = (uint8_t)(groove ? mean(backing, note->pitch) : pitches[i]);
         made->note.velocity = (uint8_t)(groove ? mean(backing, note->velocity)
                                                : cq_backing_velocity(top->note.velocity));

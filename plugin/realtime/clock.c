@@ -47,6 +47,7 @@ void cq_clock_init(cq_clock* clock, double rate)
                       .tempo = CQ_DEFAULT_TEMPO,
                       .metre = {4, 4},
                       .displaced = true,
+                      .tempo_note = 1,
                       .beats_per_minute = CQ_DEFAULT_TEMPO};
 }
 
@@ -81,6 +82,7 @@ cq_transport cq_clock_transport(const cq_clock* clock, cq_frames frame, cq_trans
       .bar_line = cq_floor_to(song, cq_metre_bar(clock->metre)) + clock->offset,
       .tempo = clock->tempo,
       .metre = clock->metre,
+      .corrects_tempo = clock->tempo_corrected,
   };
 }
 
@@ -98,7 +100,8 @@ static int32_t unit_ticks(cq_metre metre)
 // The host's tempo in quarters, at normal speed.
 static double written_tempo(const cq_clock* clock, cq_dialect dialect)
 {
-  return clock->beats_per_minute * (dialect == CQ_DIALECT_UNITS ? 4.0 / clock->metre.unit : 1);
+  return clock->beats_per_minute *
+         (dialect == CQ_DIALECT_UNITS ? 4.0 / clock->metre.unit : clock->tempo_note);
 }
 
 // Bars are all taken to be as long as the present one: hosts tell nothing of earlier metres, and a
@@ -133,6 +136,27 @@ static void learn_dialect(cq_clock* clock, cq_frames frame, const cq_position* p
       return;
     }
   }
+}
+
+// Ardour's tempo may count any note from a whole to a 128th, and only how far the song has rolled
+// shows which. Returns whether another note explains that, and the present one does not.
+static bool learn_tempo_note(cq_clock* clock, cq_frames frame, const cq_position* position)
+{
+  static const double notes_in_whole[] = {4, 2, 8, 1, 16, 3, 32, 64, 128};
+  const double before = clock->tempo_note;
+  if (dialect_fits(clock, frame, position, CQ_DIALECT_ARDOUR)) {
+    return false;
+  }
+  // A new number is a real change of tempo, and the song has rolled at both since the last one.
+  for (size_t i = 0;
+       i < CQ_COUNT(notes_in_whole) && position->beats_per_minute == clock->beats_per_minute; ++i) {
+    clock->tempo_note = 4 / notes_in_whole[i];
+    if (dialect_fits(clock, frame, position, CQ_DIALECT_ARDOUR)) {
+      return true;
+    }
+  }
+  clock->tempo_note = before;
+  return false;
 }
 
 static void take_tempo_and_metre(cq_clock* clock, const cq_position* position)
@@ -197,9 +221,11 @@ bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_position* positi
   const double leap = position->frame - expected_frame;
   bool jumped = fabs(leap) > jitter_seconds * clock->rate;
 
-  if (!clock->told && position->from_ardour) {
+  const bool rolls_on = cq_clock_rolls(clock) && !jumped;
+  if (position->from_ardour) {
     clock->dialect = CQ_DIALECT_ARDOUR;
-  } else if (cq_clock_rolls(clock) && !jumped) {
+    clock->tempo_corrected = rolls_on && learn_tempo_note(clock, frame, position);
+  } else if (rolls_on) {
     learn_dialect(clock, frame, position);
   }
   take_tempo_and_metre(clock, position);

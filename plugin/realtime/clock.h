@@ -27,7 +27,7 @@ typedef struct {
 // Hosts disagree on what a beat is when the metre's unit is not a quarter.
 typedef enum {
   CQ_DIALECT_UNITS,   // The tempo and time:barBeat both count the metre's unit
-  CQ_DIALECT_ARDOUR,  // The tempo and the fraction of time:barBeat count quarters
+  CQ_DIALECT_ARDOUR,  // The tempo counts a note of its own, and time:barBeat's fraction quarters
   CQ_DIALECT_QUARTER, // Only the tempo counts quarters
   CQ_DIALECT_COUNT,
 } cq_dialect;
@@ -45,7 +45,9 @@ typedef struct {
   bool told;      // The host has given a position
   bool displaced; // The song is not where it last rolled, so its next move is a locate
   cq_dialect dialect;
-  double speed; // 0 unless rolling
+  double tempo_note;    // In quarters: the note that Ardour's tempo counts, which it does not tell
+  bool tempo_corrected; // By the last position
+  double speed;         // 0 unless rolling
   double beats_per_minute;
   cq_frames told_at;     // The frame of the last position
   double host_frame;     // The host's own frame then

@@ -1,36 +1,38 @@
 #include "realtime/keys.h"
 
-#include <lv2/midi/midi.h>
-
-static cq_midi read_controller(uint8_t channel, uint8_t controller, uint8_t value)
-{
-  cq_midi midi = {.channel = channel, .value = value, .controller = controller};
-  if (controller == LV2_MIDI_CTL_SUSTAIN || controller == LV2_MIDI_CTL_RESET_CONTROLLERS) {
-    midi.kind = CQ_MIDI_PEDAL;
-    midi.value = controller == LV2_MIDI_CTL_SUSTAIN ? value : 0;
-  } else if (controller == LV2_MIDI_CTL_ALL_SOUNDS_OFF ||
-             controller == LV2_MIDI_CTL_ALL_NOTES_OFF) {
-    midi.kind = CQ_MIDI_ALL_OFF;
-  }
-  return midi;
-}
+// The controllers that MIDI reserves for messages to a whole channel.
+enum {
+  ALL_SOUND_OFF = 120,
+  RESET_ALL_CONTROLLERS = 121,
+  ALL_NOTES_OFF = 123,
+};
 
 cq_midi cq_midi_read(const uint8_t* bytes, size_t size)
 {
-  const uint8_t channel = size ? bytes[0] % CQ_CHANNELS : 0;
-  const int type = size ? bytes[0] - channel : 0;
-  if (type == LV2_MIDI_MSG_PGM_CHANGE) {
-    return (cq_midi){.kind = CQ_MIDI_PROGRAM, .channel = channel};
+  cq_midi midi = {.channel = size ? bytes[0] % CQ_CHANNELS : 0};
+  const int type = size ? bytes[0] - midi.channel : 0;
+  if (type == CQ_SMF_PROGRAM) {
+    midi.kind = CQ_MIDI_PROGRAM;
+  } else if (cq_expression_read(bytes, size, &midi.expression)) {
+    midi.kind = CQ_MIDI_EXPRESSION;
   }
   if (size < 3 || bytes[1] > INT8_MAX || bytes[2] > INT8_MAX) {
-    return (cq_midi){.kind = CQ_MIDI_OTHER};
+    return midi;
   }
-  if (type == LV2_MIDI_MSG_NOTE_ON || type == LV2_MIDI_MSG_NOTE_OFF) {
-    const bool down = type == LV2_MIDI_MSG_NOTE_ON && bytes[2];
-    return (cq_midi){down ? CQ_MIDI_KEY_DOWN : CQ_MIDI_KEY_UP, channel, bytes[1], bytes[2], 0};
+  if (type == CQ_SMF_NOTE_ON || type == CQ_SMF_NOTE_OFF) {
+    midi.kind = type == CQ_SMF_NOTE_ON && bytes[2] ? CQ_MIDI_KEY_DOWN : CQ_MIDI_KEY_UP;
+    midi.pitch = bytes[1];
+    midi.value = bytes[2];
+  } else if (type == CQ_SMF_CONTROLLER) {
+    midi.controller = bytes[1];
+    midi.value = bytes[2];
+    if (midi.controller == RESET_ALL_CONTROLLERS) {
+      midi.kind = CQ_MIDI_RESET_CONTROLLERS;
+    } else if (midi.controller == ALL_SOUND_OFF || midi.controller == ALL_NOTES_OFF) {
+      midi.kind = CQ_MIDI_ALL_OFF;
+    }
   }
-  return type == LV2_MIDI_MSG_CONTROLLER ? read_controller(channel, bytes[1], bytes[2])
-                                         : (cq_midi){.kind = CQ_MIDI_OTHER};
+  return midi;
 }
 
 bool cq_keys_has(const cq_keys* keys, cq_key_id key)

@@ -3,7 +3,7 @@
 #ifndef CQ_REALTIME_KEYS_H
 #define CQ_REALTIME_KEYS_H
 
-#include "consequent/music.h"
+#include "consequent/midi.h"
 
 #include <stddef.h>
 
@@ -12,7 +12,6 @@ typedef uint16_t cq_key_id;
 
 enum {
   CQ_KEY_IDS = CQ_CHANNELS * CQ_PITCHES,
-  CQ_PEDAL_DOWN = 64, // The least value of a pedal that is down
 };
 
 // Starts zeroed.
@@ -24,7 +23,8 @@ typedef enum {
   CQ_MIDI_OTHER,
   CQ_MIDI_KEY_DOWN,
   CQ_MIDI_KEY_UP,
-  CQ_MIDI_PEDAL, // Also a reset of all controllers, which lifts it
+  CQ_MIDI_EXPRESSION,
+  CQ_MIDI_RESET_CONTROLLERS,
   CQ_MIDI_ALL_OFF,
   CQ_MIDI_PROGRAM,
 } cq_midi_kind;
@@ -35,6 +35,7 @@ typedef struct {
   uint8_t pitch;
   uint8_t value;      // Of the velocity or the controller
   uint8_t controller; // Its number, or 0 for any other message
+  cq_expression expression;
 } cq_midi;
 
 cq_midi cq_midi_read(const uint8_t* bytes, size_t size);

@@ -10,6 +10,14 @@
 // MIDI's release velocity for a keyboard that senses none.
 static const uint8_t plain_release = 64;
 
+void cq_output_init(cq_output* output, const cq_urids* urids)
+{
+  output->urids = urids;
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    cq_controllers_init(&output->controllers[channel]);
+  }
+}
+
 void cq_output_begin(cq_output* output, LV2_Atom_Sequence* sequence)
 {
   output->sequence = sequence;
@@ -56,13 +64,44 @@ static bool settle_key(cq_output* output, cq_key_id key)
   return true;
 }
 
-static void settle_pedal(cq_output* output, unsigned channel)
+static bool send_expression(cq_output* output, cq_expression expression)
 {
-  cq_pedal* pedal = &output->pedals[channel];
-  const uint8_t value = pedal->lifted ? 0 : pedal->player;
-  if (value != pedal->sent &&
-      send(output, LV2_MIDI_MSG_CONTROLLER + channel, LV2_MIDI_CTL_SUSTAIN, value)) {
-    pedal->sent = value;
+  uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE];
+  const size_t size = cq_expression_write(expression, bytes);
+  return append(output, output->urids->midi_event, bytes, (uint32_t)size);
+}
+
+// Returns whether the instrument now has every controller of the channel where it belongs.
+static bool settle_controllers(cq_output* output, uint8_t channel)
+{
+  cq_controllers* controllers = &output->controllers[channel];
+  if (controllers->owes_pedal_lift) {
+    if (!send_expression(output, (cq_expression){CQ_SUSTAIN, channel, 0, 0})) {
+      return false;
+    }
+    controllers->each[CQ_SUSTAIN].sent = 0;
+    controllers->owes_pedal_lift = false;
+  }
+  for (cq_controller id = 0; id < CQ_CONTROLLER_COUNT; ++id) {
+    const uint16_t value = cq_controllers_wanted(controllers, id);
+    if (value != controllers->each[id].sent &&
+        !send_expression(output, (cq_expression){(uint8_t)id, channel, 0, value})) {
+      return false;
+    }
+    controllers->each[id].sent = value;
+  }
+  return true;
+}
+
+static bool has_key_on(const cq_keys* keys, uint8_t channel)
+{
+  return cq_keys_next(keys, cq_key_id_of(channel, 0)) / CQ_PITCHES == channel;
+}
+
+static void notice_keys_up(cq_output* output, uint8_t channel)
+{
+  if (output->controllers[channel].keys_down && !has_key_on(&output->held, channel)) {
+    cq_controllers_keys_up(&output->controllers[channel], output->now);
   }
 }
 
@@ -72,8 +111,8 @@ void cq_output_settle(cq_output* output)
   while (key < CQ_KEY_IDS && settle_key(output, key)) {
     key = cq_keys_next(&output->owed, key);
   }
-  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
-    settle_pedal(output, channel);
+  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+    settle_controllers(output, channel);
   }
 }
 
@@ -81,6 +120,7 @@ static void owe(cq_output* output, cq_keys* owner, cq_key_id key)
 {
   if (cq_keys_has(owner, key)) {
     cq_keys_set(owner, key, false);
+    cq_keys_set(&output->held, key, false);
     cq_keys_set(&output->owed, key, true);
   }
 }
@@ -97,12 +137,15 @@ static void abandon(cq_output* output, unsigned first, unsigned end)
 void cq_output_abandon_keys(cq_output* output)
 {
   abandon(output, 0, CQ_KEY_IDS);
+  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+    notice_keys_up(output, channel);
+  }
 }
 
-void cq_output_abandon_pedals(cq_output* output)
+void cq_output_abandon_controllers(cq_output* output)
 {
   for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
-    output->pedals[channel].player = 0;
+    cq_controllers_let_go(&output->controllers[channel]);
   }
 }
 
@@ -114,23 +157,36 @@ void cq_output_release(cq_output* output, cq_key_id key)
   }
 }
 
+// Keeps track of one of the player's controllers.
+static void note_expression(cq_output* output, cq_expression expression, bool sent)
+{
+  if (expression.controller != CQ_KEY_PRESSURE) {
+    cq_controllers_move(&output->controllers[expression.channel], output->now,
+                        expression.controller, expression.value, sent);
+  } else if (sent) {
+    cq_keys_set(&output->pressed, cq_key_id_of(expression.channel, expression.pitch),
+                expression.value > 0);
+  }
+}
+
 void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size)
 {
   const cq_midi midi = cq_midi_read(bytes, size);
   const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
-  cq_pedal* pedal = &output->pedals[midi.channel];
+  cq_controllers* controllers = &output->controllers[midi.channel];
   if (midi.kind == CQ_MIDI_KEY_DOWN) {
     cq_output_release(output, key);
     if (!settle_key(output, key)) {
       return;
     }
-    pedal->lifted = false;
-    settle_pedal(output, midi.channel);
+    cq_controllers_note_on(controllers, output->now);
+    settle_controllers(output, midi.channel);
   }
 
   const bool sent = append(output, output->urids->midi_event, bytes, size);
   if (midi.kind == CQ_MIDI_KEY_DOWN && sent) {
     cq_keys_set(&output->passed, key, true);
+    cq_keys_set(&output->held, key, true);
     cq_keys_set(&output->shared, key, false);
   } else if (midi.kind == CQ_MIDI_KEY_UP) {
     owe(output, &output->passed, key);
@@ -138,23 +194,29 @@ void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size)
       cq_keys_set(&output->owed, key, false);
       cq_keys_set(&output->struck, key, false);
     }
-  } else if (midi.kind == CQ_MIDI_PEDAL) {
-    *pedal = (cq_pedal){.player = midi.value, .sent = sent ? midi.value : pedal->sent};
+  } else if (midi.kind == CQ_MIDI_EXPRESSION) {
+    note_expression(output, midi.expression, sent);
+  } else if (midi.kind == CQ_MIDI_RESET_CONTROLLERS) {
+    cq_controllers_reset(controllers, output->now, sent);
   } else if (midi.kind == CQ_MIDI_ALL_OFF) {
     abandon(output, key, key + CQ_PITCHES);
   } else if (midi.kind == CQ_MIDI_PROGRAM) {
     output->programs[midi.channel] = 0;
   }
+  notice_keys_up(output, midi.channel);
 }
 
-void cq_output_share_key(cq_output* output, cq_key_id key)
+void cq_output_lose_key(cq_output* output, cq_key_id key, bool is_pad)
 {
-  cq_keys_set(&output->shared, key, true);
+  cq_keys_set(&output->shared, key, is_pad);
+  cq_keys_set(&output->held, key, false);
+  notice_keys_up(output, (uint8_t)(key / CQ_PITCHES));
 }
 
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
 {
-  const unsigned channel = key / CQ_PITCHES;
+  const uint8_t channel = (uint8_t)(key / CQ_PITCHES);
+  const uint8_t pitch = key % CQ_PITCHES;
   cq_output_release(output, key);
   if (cq_keys_has(&output->shared, key)) {
     owe(output, &output->passed, key);
@@ -162,12 +224,13 @@ bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
   if (cq_keys_has(&output->passed, key) || !settle_key(output, key)) {
     return false;
   }
-  const bool in_use = cq_keys_next(&output->passed, channel * CQ_PITCHES) / CQ_PITCHES == channel;
-  if (output->pedals[channel].player >= CQ_PEDAL_DOWN && !in_use) {
-    output->pedals[channel].lifted = true;
-    settle_pedal(output, channel);
+  cq_controllers_prepare(&output->controllers[channel]);
+  if (cq_keys_has(&output->pressed, key) &&
+      send_expression(output, (cq_expression){CQ_KEY_PRESSURE, channel, pitch, 0})) {
+    cq_keys_set(&output->pressed, key, false);
   }
-  const bool sent = send(output, LV2_MIDI_MSG_NOTE_ON + channel, key % CQ_PITCHES, velocity);
+  const bool sent = settle_controllers(output, channel) &&
+                    send(output, LV2_MIDI_MSG_NOTE_ON + channel, pitch, velocity);
   cq_keys_set(&output->struck, key, sent);
   return sent;
 }
@@ -181,12 +244,12 @@ void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t progra
   }
 }
 
-void cq_output_return_pedals(cq_output* output)
+void cq_output_return_controllers(cq_output* output)
 {
-  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
-    if (output->pedals[channel].lifted) {
-      output->pedals[channel].lifted = false;
-      settle_pedal(output, channel);
+  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+    if (output->controllers[channel].lent && !has_key_on(&output->struck, channel)) {
+      cq_controllers_give_back(&output->controllers[channel]);
+      settle_controllers(output, channel);
     }
   }
 }

@@ -1,39 +1,39 @@
 // The output port, which the player's notes and ours share, and what it has left sounding.
 //
-// The player comes first: we never strike or end a key that they hold. A note-off or a pedal's
-// release that finds the buffer full is owed, and goes first in the next block.
+// The player comes first: we never strike or end a key that they hold. A note-off or a controller's
+// value that finds the buffer full is owed, and goes first in the next block.
 
 #ifndef CQ_REALTIME_OUTPUT_H
 #define CQ_REALTIME_OUTPUT_H
 
+#include "realtime/controllers.h"
 #include "realtime/keys.h"
 #include "realtime/messages.h"
 
-typedef struct {
-  uint8_t player; // Where the player has it
-  uint8_t sent;   // Where the instrument has it
-  bool lifted;    // Kept up while we play
-} cq_pedal;
-
-// Starts zeroed but for `urids`.
 typedef struct {
   const cq_urids* urids;
   LV2_Atom_Sequence* sequence;
   uint32_t capacity;
   uint32_t time; // In the block, of what is written next
+  cq_frames now;
 
-  cq_keys passed; // Sounding for the player
-  cq_keys shared; // Those of them that we may strike all the same
-  cq_keys struck; // Sounding for us
-  cq_keys owed;   // Sounding for nobody
-  cq_pedal pedals[CQ_CHANNELS];
+  cq_keys passed;  // Sounding for the player
+  cq_keys held;    // Those of them that are not lost
+  cq_keys shared;  // Those of them that we may strike all the same
+  cq_keys struck;  // Sounding for us
+  cq_keys owed;    // Sounding for nobody
+  cq_keys pressed; // Those whose key pressure the player has left above 0
+  cq_controllers controllers[CQ_CHANNELS];
   uint8_t programs[CQ_CHANNELS]; // Ours, from 1, while the instrument is known to have it
 } cq_output;
+
+// For an output that is zeroed.
+void cq_output_init(cq_output* output, const cq_urids* urids);
 
 // Starts a block.
 void cq_output_begin(cq_output* output, LV2_Atom_Sequence* sequence);
 
-// Sends what is owed, and puts each pedal where it belongs.
+// Sends what is owed, and puts each controller where it belongs.
 void cq_output_settle(cq_output* output);
 
 // Passes one of the player's messages on, unchanged.
@@ -41,12 +41,14 @@ void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size);
 
 // Owes the end of the player's notes, as their own note-offs may never come through.
 void cq_output_abandon_keys(cq_output* output);
-void cq_output_abandon_pedals(cq_output* output);
 
-// Lets us strike a key that the player has played on a pad, which will never release it.
-void cq_output_share_key(cq_output* output, cq_key_id key);
+// The player no longer holds a key whose note-off will never come. We may strike it if it is a pad.
+void cq_output_lose_key(cq_output* output, cq_key_id key, bool is_pad);
 
-// Starts a note of ours, if it can. Lifts a pedal that the player left down on that channel.
+// Likewise releases the player's pedals, wheel and pressure.
+void cq_output_abandon_controllers(cq_output* output);
+
+// Starts a note of ours, if it can. First sets the controllers that it needs.
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity);
 
 // Ends a note of ours, unless the player has taken its key over.
@@ -55,8 +57,8 @@ void cq_output_release(cq_output* output, cq_key_id key);
 // Sends a program, counted from 1, unless it is 0 or the channel has it.
 void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t program);
 
-// Gives the pedals back to the player.
-void cq_output_return_pedals(cq_output* output);
+// Gives the player their controllers back, on each channel where no note of ours sounds.
+void cq_output_return_controllers(cq_output* output);
 
 // Writes an object with no properties, if there is room.
 bool cq_output_notify(cq_output* output, LV2_URID type);

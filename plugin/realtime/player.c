@@ -412,8 +412,5 @@ cq_frames cq_player_play(cq_player* player, cq_frames frame)
     const cq_frames end = end_frame(player, &player->sounding[i]);
     next = CQ_MIN(next, end);
   }
-  if (!is_in_phrase(player, frame)) {
-    cq_output_return_pedals(player->output);
-  }
   return next;
 }

@@ -23,7 +23,7 @@ void cq_process_init(cq_process* process, double rate, const LV2_URID_Map* map,
   process->urids = cq_urids_map(map);
   process->feed.link = &process->link;
   process->feed.schedule = schedule;
-  process->output.urids = &process->urids;
+  cq_output_init(&process->output, &process->urids);
   cq_clock_init(&process->clock, rate);
   cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output);
   cq_accompanist_init(&process->accompanist, &process->clock, &process->link.replies,
@@ -162,7 +162,7 @@ static void begin_block(cq_process* process)
   read_triggers(process);
   if (process->activated || !input_passes(process)) {
     cq_output_abandon_keys(&process->output);
-    cq_output_abandon_pedals(&process->output);
+    cq_output_abandon_controllers(&process->output);
   }
   if (process->activated || !process->block) {
     process->reset_until = process->now + cq_clock_frames(&process->clock, preset_seconds);
@@ -194,9 +194,7 @@ static void end_lost_keys(cq_process* process, cq_midi coming)
     tell(process, (cq_event){.type = CQ_EVENT_KEY_UP,
                              .key = {(uint8_t)(lost.key / CQ_PITCHES), lost.key % CQ_PITCHES, 0,
                                      (float)(seconds - lost.ended_seconds)}});
-    if (lost.is_pad) {
-      cq_output_share_key(&process->output, lost.key);
-    }
+    cq_output_lose_key(&process->output, lost.key, lost.is_pad);
   }
 }
 
@@ -337,6 +335,9 @@ static cq_frames play(cq_process* process)
           : CQ_MAX(cq_clock_frames(&process->clock, lost_seconds), process->now + 1);
   const cq_frames cued = cq_player_play(&process->player, process->now);
   const cq_frames accompanying = cq_accompanist_play(&process->accompanist, process->now);
+  if (!cq_player_is_playing(&process->player, process->now)) {
+    cq_output_return_controllers(&process->output);
+  }
   return CQ_MIN(lost, CQ_MIN(cued, accompanying));
 }
 
@@ -344,11 +345,11 @@ static cq_frames play(cq_process* process)
 static void run_block(cq_process* process, const LV2_Atom_Event* event, uint32_t length)
 {
   const int64_t last = (int64_t)length - 1;
-  process->now = process->block;
+  process->now = process->output.now = process->block;
   begin_block(process);
   int64_t time = 0;
   do {
-    process->now = process->block + time;
+    process->now = process->output.now = process->block + time;
     process->output.time = (uint32_t)time;
     event = take_input(process, event, time < last ? time : INT64_MAX);
     time = length ? play(process) - process->block : 0;

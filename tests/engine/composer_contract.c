@@ -54,7 +54,10 @@ static void play_anything(lesson* l, cq_random* random)
                              metre,
                              (uint8_t)(band ? between(random, 8, 10) : channel),
                              (uint8_t)pitch,
-                             (uint8_t)between(random, 1, 127)};
+                             (uint8_t)between(random, 1, 127),
+                             CQ_NOTE_PITCHED,
+                             0};
+    cq_note_set_gm_channel(&l->played[i], l->played[i].channel);
   }
   lesson_hear(l);
   for (size_t i = one_in(random, 3) ? cq_random_below(random, l->count) : l->count; i < l->count;

@@ -300,7 +300,7 @@ TEST(any_notes_in_any_metre_give_distributions)
     if (n % 300 == 0) {
       note->metre = (cq_metre){(uint8_t)(1 + cq_random_below(&random, n % 600 ? 255 : 7)),
                                (uint8_t)(1 + cq_random_below(&random, 64))};
-      note->channel = n % 900 ? 0 : CQ_DRUM_CHANNEL;
+      cq_note_set_gm_channel(note, n % 900 ? 0 : CQ_DRUM_CHANNEL);
       cq_history_start(&line, cq_note_is_drum(note));
     }
     note->onset += (cq_ticks)cq_random_below(&random, n % 97 ? 4 : 1U << 30U) * CQ_QUARTER / 3;

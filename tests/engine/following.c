@@ -160,7 +160,7 @@ TEST(exact_playing_stays_on_the_hosts_grid_when_it_tells_of_a_later_bar_line)
   const double tick = cq_seconds_per_tick(CQ_DEFAULT_TEMPO);
   for (int i = 0; i < 6; ++i) {
     const int slip = i / 2 - 1;
-    cq_transport host = {CQ_TRANSPORT_LOCATE, 0, 0, CQ_DEFAULT_TEMPO, metres[i % 2]};
+    cq_transport host = {CQ_TRANSPORT_LOCATE, 0, 0, CQ_DEFAULT_TEMPO, metres[i % 2], false};
     const int32_t bar = cq_metre_bar(host.metre);
     cq_transcriber* transcriber = cq_transcriber_new();
     cq_transcriber_set_clock(transcriber, (cq_moment){0}, &host, true);
@@ -187,8 +187,8 @@ TEST(exact_playing_in_another_phase_keeps_the_transports_tempo_and_metre)
 {
   static const cq_metre metres[] = {{4, 4}, {3, 4}, {5, 4}, {2, 2}, {7, 8}};
   for (size_t i = 0; i < 25; ++i) {
-    const cq_transport stopped = {CQ_TRANSPORT_STOP, CQ_NOWHERE, 0, 50.0F + 7.0F * (float)i,
-                                  metres[i % 5]};
+    const cq_transport stopped = {CQ_TRANSPORT_STOP,       CQ_NOWHERE,    0,
+                                  50.0F + 7.0F * (float)i, metres[i % 5], false};
     cq_transcriber* transcriber = performer_follower();
     cq_transcriber_set_clock(transcriber, (cq_moment){0}, &stopped, true);
     take heard = written(&tunes[i / 5]);
@@ -327,7 +327,7 @@ TEST(the_hosts_grid_goes_on_after_a_player_who_ran_ahead_of_it)
   const cq_ticks last = heard.played[heard.count - 1].note.onset;
   const cq_moment now = performer_moment(6.0);
   assert_true(last > now.ticks);
-  const cq_transport rolling = {CQ_TRANSPORT_LOCATE, 0, now.ticks, CQ_DEFAULT_TEMPO, {4, 4}};
+  const cq_transport rolling = {CQ_TRANSPORT_LOCATE, 0, now.ticks, CQ_DEFAULT_TEMPO, {4, 4}, false};
   cq_transcriber_set_clock(transcriber, now, &rolling, false);
   play_on(transcriber, &heard, (performer){.tempo = CQ_DEFAULT_TEMPO, .start = now.seconds},
           &(cq_random){0});

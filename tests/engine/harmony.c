@@ -109,7 +109,7 @@ TEST(the_top_line_passes_over_chords_inner_voices_and_drums)
   const size_t count = type_notes("C3+E4+G4 F4 E4 C5 D4", heard);
   heard[2].note.length *= 2;              // G holds over F
   heard[4].note.length += CQ_QUARTER / 8; // E only overlaps
-  heard[5].note.channel = CQ_DRUM_CHANNEL;
+  cq_note_set_gm_channel(&heard[5].note, CQ_DRUM_CHANNEL);
   heard[5].note.length += CQ_QUARTER;
   assert_int_equal(cq_top_line(heard, count, heard), 3);
   assert_true(heard[0].note.pitch == 67 && heard[1].note.pitch == 64 && heard[2].note.pitch == 62);

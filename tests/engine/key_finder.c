@@ -196,7 +196,7 @@ TEST(drums_have_no_key_and_disturb_none)
   piece band = {.count = 2 * alone.count};
   for (size_t i = 0; i < alone.count; ++i) {
     band.notes[2 * i] = band.notes[2 * i + 1] = alone.notes[i];
-    band.notes[2 * i + 1].note.channel = CQ_DRUM_CHANNEL;
+    cq_note_set_gm_channel(&band.notes[2 * i + 1].note, CQ_DRUM_CHANNEL);
     band.notes[2 * i + 1].note.pitch = 82;
     band.notes[2 * i + 1].voice = 1;
   }

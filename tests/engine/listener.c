@@ -225,7 +225,7 @@ static void scatter(music* piece, uint64_t seed)
     note->in_bar = (int32_t)(onset - cq_floor_to(onset, 4 * CQ_QUARTER));
     note->deviation = (int32_t)cq_random_below(&random, 100) - 50;
     note->length = 1 << cq_random_below(&random, 18);
-    note->channel = (uint8_t)cq_random_below(&random, channels);
+    cq_note_set_gm_channel(note, (uint8_t)cq_random_below(&random, channels));
     note->pitch = (uint8_t)cq_random_below(&random, CQ_PITCHES);
   }
 }

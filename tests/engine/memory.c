@@ -36,7 +36,8 @@ static void improvise(cq_random* random, int wildness, cq_note* notes, size_t co
     if (!below(random, wildness)) {
       note.metre = metres[cq_random_below(random, CQ_COUNT(metres))];
       note.tempo = tempos[cq_random_below(random, CQ_COUNT(tempos))];
-      note.channel = (uint8_t)(below(random, 3) ? below(random, CQ_CHANNELS) : CQ_DRUM_CHANNEL);
+      cq_note_set_gm_channel(
+          &note, (uint8_t)(below(random, 3) ? below(random, CQ_CHANNELS) : CQ_DRUM_CHANNEL));
     }
     note.onset += gap;
     note.in_bar = (note.in_bar + gap) % cq_metre_bar(note.metre);

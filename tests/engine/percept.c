@@ -42,6 +42,7 @@ static int compose_piece(void** state)
                                .tempo = CQ_DEFAULT_TEMPO,
                                .metre = metre,
                                .channel = section == 9 && !part ? CQ_DRUM_CHANNEL : 0,
+                               .kind = section == 9 && !part ? CQ_NOTE_DRUM : CQ_NOTE_PITCHED,
                                .pitch = (uint8_t)cq_key_pitch(key, (int)step),
                                .velocity = 80};
       }

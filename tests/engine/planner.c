@@ -195,7 +195,7 @@ TEST(drums_are_kept_apart_and_never_transposed)
 {
   segmented_piece groove = in_c("C2/2 F#2/2 D2/2 F#2/2, C2/2 C2/2 D2, C2/2 F#2/2 D2/2 F#2/2");
   for (size_t i = 0; i < groove.count; ++i) {
-    groove.notes[i].note.channel = CQ_DRUM_CHANNEL;
+    cq_note_set_gm_channel(&groove.notes[i].note, CQ_DRUM_CHANNEL);
   }
   scene made = scene_of(groove, CQ_SOURCE_SHORT_TERM);
   cq_random random = {0};
@@ -207,7 +207,7 @@ TEST(drums_are_kept_apart_and_never_transposed)
     }
   }
   cq_motif motif;
-  made.place.first.channel = 0;
+  cq_note_set_gm_channel(&made.place.first, 0);
   cq_planner_start(&made.planner, &made.sources, &made.place);
   assert_false(cq_planner_next(&made.planner, &made.sources, &random, &motif));
   scene_free(&made);

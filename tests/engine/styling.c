@@ -97,7 +97,7 @@ TEST(a_pitched_style_answers_drums_with_drums_alone_or_under_a_tune)
   static const char beat[] = "C2 D2 C2 D2 | C2 D2 C2/2 C2/2 D2 | C2 D2 C2 D2 | C2 D2 C2 D2";
   lesson* drummer = lesson_new(beat, common_time);
   for (size_t i = 0; i < drummer->count; ++i) {
-    drummer->played[i].channel = CQ_DRUM_CHANNEL;
+    cq_note_set_gm_channel(&drummer->played[i], CQ_DRUM_CHANNEL);
   }
   lesson_hear(drummer);
   lesson* band = lesson_new(QUESTION, common_time);

@@ -33,7 +33,7 @@ static cq_moment at(cq_ticks ticks)
 static void set_clock(cq_transcriber* transcriber, cq_ticks now, cq_transport_change change,
                       cq_ticks song, cq_ticks bar_line, cq_metre metre)
 {
-  const cq_transport transport = {change, song, bar_line, CQ_DEFAULT_TEMPO, metre};
+  const cq_transport transport = {change, song, bar_line, CQ_DEFAULT_TEMPO, metre, false};
   cq_transcriber_set_clock(transcriber, at(now), &transport, false);
 }
 

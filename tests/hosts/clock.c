@@ -2,6 +2,8 @@
 
 #include "consequent/base.h"
 #include "tests/hosts/support/bare.h"
+#include "tests/hosts/support/notes.h"
+#include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"
 
 #include <lv2/time/time.h>
@@ -146,6 +148,36 @@ TEST(works_out_what_an_unknown_host_means_by_a_beat)
   }
 }
 
+TEST(finds_the_note_that_ardours_tempo_counts)
+{
+  static const int notes[] = {1, 2, 3, 8, 16};
+  static const uint32_t blocks[] = {32, 1024, 4096};
+  for (size_t i = 0; i < CQ_COUNT(notes) * CQ_COUNT(blocks); ++i) {
+    host* h = bare_new((host_options){.block = blocks[i % CQ_COUNT(blocks)]});
+    h->transport.tempo_note = notes[i / CQ_COUNT(blocks)];
+    host_roll(h, 1);
+    assert_stamp(h, 1, CQ_QUARTER);
+    assert_true(last_heard(h, CQ_EVENT_TRANSPORT).transport.tempo == 120);
+
+    host_run_to(h, 2);
+    h->transport.tempo_note = 4;
+    transport_set_tempo(&h->transport, 90);
+    assert_stamp(h, 6, 2 * (cq_ticks)CQ_QUARTER);
+    assert_true(last_heard(h, CQ_EVENT_TRANSPORT).transport.tempo == 90);
+    host_free(h);
+  }
+}
+
+TEST(saves_the_true_tempo_from_the_first_note_on)
+{
+  host* h = host_new((host_options){0});
+  h->transport.tempo_note = 2;
+  host_roll(h, 1);
+  host_run_to(h, host_melody(h, 0, TUNE));
+  snapshot_assert_tempo(h, 120);
+  host_free(h);
+}
+
 TEST(jitter_is_no_news)
 {
   host* h = bare_new((host_options){.kind = HOST_SILENT});
@@ -232,6 +264,8 @@ int main(void)
       cmocka_unit_test(a_note_on_a_beat_is_stamped_on_it_after_many_loops),
       cmocka_unit_test(stays_on_the_beat_through_a_new_tempo_and_six_eight),
       cmocka_unit_test(works_out_what_an_unknown_host_means_by_a_beat),
+      cmocka_unit_test(finds_the_note_that_ardours_tempo_counts),
+      cmocka_unit_test(saves_the_true_tempo_from_the_first_note_on),
       cmocka_unit_test(jitter_is_no_news),
       cmocka_unit_test(a_tempo_that_is_told_late_pulls_the_clock_back_to_the_beat),
       cmocka_unit_test(follows_a_host_that_gives_no_frame_or_no_bar),

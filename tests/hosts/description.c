@@ -2,6 +2,7 @@
 
 #include "consequent/base.h"
 #include "files/files.h"
+#include "lv2/names.h"
 #include "tests/hosts/support/guard.h"
 #include "tests/hosts/support/host.h"
 #include "tests/support/test.h"
@@ -54,6 +55,22 @@ TEST(each_status_has_its_label)
   host_free(h);
 }
 
+TEST(names_its_maintainer_and_declares_continue)
+{
+  host* h = host_new((host_options){0});
+  LilvNode* author = lilv_plugin_get_author_name(h->plugin);
+  assert_string_equal(lilv_node_as_string(author), "The Consequent project");
+  LilvNode* property = lilv_new_uri(h->world, CQ_CONTINUE_URI);
+  LilvNode* type = lilv_new_uri(h->world, LILV_NS_RDF "type");
+  LilvNode* parameter = lilv_new_uri(h->world, LV2_CORE_PREFIX "Parameter");
+  assert_true(lilv_world_ask(h->world, property, type, parameter));
+  lilv_node_free(parameter);
+  lilv_node_free(type);
+  lilv_node_free(property);
+  lilv_node_free(author);
+  host_free(h);
+}
+
 TEST(needs_a_map_and_a_worker_and_nothing_else)
 {
   host* h = host_new((host_options){0});
@@ -95,6 +112,7 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_manual_has_the_present_table_of_ports),
       cmocka_unit_test(each_status_has_its_label),
+      cmocka_unit_test(names_its_maintainer_and_declares_continue),
       cmocka_unit_test(needs_a_map_and_a_worker_and_nothing_else),
       cmocka_unit_test(the_guard_catches_the_plugin_allocating_and_locking),
   };

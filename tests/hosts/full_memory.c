@@ -12,7 +12,7 @@ static void write_journal(size_t count, cq_bytes* bytes)
   cq_note tune[TUNE_NOTES];
   melody_read(TUNE, (cq_metre){4, 4}, tune, TUNE_NOTES);
   for (size_t i = 0; i < TUNE_NOTES; ++i) {
-    tune[i].channel = CQ_DRUM_CHANNEL; // The quickest to learn
+    cq_note_set_gm_channel(&tune[i], CQ_DRUM_CHANNEL); // The quickest to learn
   }
   cq_journal* journal = cq_journal_new();
   while (count) {

@@ -31,7 +31,7 @@ void lesson_add(lesson* l, const char* text, uint8_t channel)
   for (; l->count < stop; ++l->count) {
     cq_note note = l->played[l->count];
     size_t place = l->count;
-    note.channel = channel;
+    cq_note_set_gm_channel(&note, channel);
     for (; place &&
            (l->played[place - 1].onset - note.onset) * CQ_PITCHES + l->played[place - 1].pitch >
                note.pitch;

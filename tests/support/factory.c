@@ -89,7 +89,7 @@ cq_memory* factory_learn_typed(void)
     cq_note notes[MOST_TYPED_NOTES];
     const size_t count = melody_read(pieces[kind].text, pieces[kind].metre, notes, CQ_COUNT(notes));
     for (size_t i = 0; i < count; ++i) {
-      notes[i].channel = pieces[kind].channel;
+      cq_note_set_gm_channel(&notes[i], pieces[kind].channel);
       notes[i].pitch = (uint8_t)(notes[i].pitch + (pieces[kind].channel ? 0 : n % 5));
     }
     require(cq_journal_add_take(journal, notes, count, CQ_ORIGIN_PLAYED), "typing");

@@ -26,7 +26,7 @@ void music_add(music* piece, uint8_t part, uint8_t channel, const char* text)
   const size_t count = melody_read(text, (cq_metre){4, 4}, notes, MOST_NOTES - piece->count);
   for (size_t i = 0; i < count; ++i) {
     notes[i].velocity = part;
-    notes[i].channel = channel;
+    cq_note_set_gm_channel(&notes[i], channel);
   }
   piece->count += count;
 }

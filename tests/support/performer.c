@@ -94,7 +94,7 @@ cq_transcriber* performer_follower(void)
   if (!transcriber) {
     abort();
   }
-  const cq_transport stopped = {CQ_TRANSPORT_STOP, CQ_NOWHERE, 0, CQ_DEFAULT_TEMPO, {4, 4}};
+  const cq_transport stopped = {CQ_TRANSPORT_STOP, CQ_NOWHERE, 0, CQ_DEFAULT_TEMPO, {4, 4}, false};
   cq_transcriber_set_clock(transcriber, (cq_moment){0}, &stopped, true);
   return transcriber;
 }

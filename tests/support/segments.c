@@ -101,6 +101,7 @@ segmented_piece segments_jumble(uint64_t seed, size_t count)
                  .tempo = seed % 4 ? CQ_DEFAULT_TEMPO : CQ_FASTEST_TEMPO,
                  .metre = metre,
                  .channel = voice == 2 ? CQ_DRUM_CHANNEL : 0,
+                 .kind = voice == 2 ? CQ_NOTE_DRUM : CQ_NOTE_PITCHED,
                  .pitch = (uint8_t)cq_random_below(&random, range),
                  .velocity = 80},
         .key = kind % 7 ? cq_key_of_mode((uint8_t)(seed % 12), CQ_DORIAN) : (cq_key){0},

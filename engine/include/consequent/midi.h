@@ -20,6 +20,7 @@
 enum {
   CQ_SMF_NOTE_OFF = 0x80,
   CQ_SMF_NOTE_ON = 0x90,
+  CQ_SMF_KEY_PRESSURE = 0xA0,
   CQ_SMF_CONTROLLER = 0xB0,
   CQ_SMF_PROGRAM = 0xC0,
   CQ_SMF_PRESSURE = 0xD0,
@@ -52,6 +53,16 @@ typedef struct {
   uint8_t status;
   uint8_t type; // Of a meta event
 } cq_smf_event;
+
+enum {
+  CQ_CHANNEL_MESSAGE_SIZE = 3 // At most, with the status
+};
+
+// Returns whether a message, from its status on, moves one of the controllers in cq_controller.
+bool cq_expression_read(const uint8_t* bytes, size_t size, cq_expression* expression);
+
+// Returns the size of the message.
+size_t cq_expression_write(cq_expression expression, uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE]);
 
 // How many bytes follow a status, unless it is SysEx or meta.
 uint32_t cq_smf_data_size(uint8_t status);

@@ -111,6 +111,7 @@ typedef struct {
   cq_ticks bar_line; // The clock's ticks at the start of the bar that holds that moment
   float tempo;
   cq_metre metre;
+  bool corrects_tempo; // The tempo has not changed: it was misread until now
 } cq_transport;
 
 // Keys, scales and degrees.
@@ -262,6 +263,12 @@ enum {
   CQ_LONGEST_NOTE = 256 * CQ_QUARTER, // A key held longer is written down this long
 };
 
+typedef enum {
+  CQ_NOTE_PITCHED,
+  CQ_NOTE_DRUM,   // Its pitch names a drum
+  CQ_NOTE_SWITCH, // A keyswitch, which chooses an articulation and makes no sound
+} cq_note_kind;
+
 // A note carries its own metre and tempo, so a list of notes is all that perception needs.
 typedef struct {
   cq_ticks onset;    // Quantised, on a timeline that never runs backwards
@@ -270,9 +277,11 @@ typedef struct {
   int32_t in_bar;    // From the bar line to the quantised onset
   float tempo;
   cq_metre metre;
-  uint8_t channel;
+  uint8_t channel; // Of its instrument, so under MPE the zone's manager channel
   uint8_t pitch;
   uint8_t velocity;
+  uint8_t kind;   // A cq_note_kind
+  uint8_t member; // Under MPE, the channel that it was played on, counted from 1. Otherwise 0
 } cq_note;
 
 // A note, and when it was played.
@@ -312,7 +321,14 @@ typedef struct {
 
 static inline bool cq_note_is_drum(const cq_note* note)
 {
-  return note->channel == CQ_DRUM_CHANNEL;
+  return note->kind == CQ_NOTE_DRUM;
+}
+
+// Puts a note on a channel as General MIDI would, where channel 10 is the drums' and no other is.
+static inline void cq_note_set_gm_channel(cq_note* note, uint8_t channel)
+{
+  note->channel = channel;
+  note->kind = channel == CQ_DRUM_CHANNEL ? CQ_NOTE_DRUM : CQ_NOTE_PITCHED;
 }
 
 // When the key went down.
@@ -326,6 +342,40 @@ static inline cq_ticks cq_note_end(const cq_note* note)
 {
   return cq_note_start(note) + note->length;
 }
+
+// Expression: what a player does with pedals, wheels, breath and pressure.
+
+// Journals hold these numbers, so only ever append.
+typedef enum {
+  CQ_SUSTAIN,
+  CQ_BEND,
+  CQ_MODULATION,
+  CQ_BREATH,
+  CQ_EXPRESSION,
+  CQ_PRESSURE, // Of the whole channel
+  CQ_KEY_PRESSURE,
+  CQ_TIMBRE, // CC 74, the third dimension of MPE
+  CQ_VOLUME, // The engine is not told of this one or those after it
+  CQ_SOSTENUTO,
+  CQ_SOFT_PEDAL,
+  CQ_CONTROLLER_COUNT,
+} cq_controller;
+
+enum {
+  CQ_PEDAL_DOWN = 64, // The least value of a pedal that is down
+  CQ_BEND_CENTRE = 8192,
+};
+
+// A controller's new value.
+typedef struct {
+  uint8_t controller; // A cq_controller
+  uint8_t channel;    // As it was played. Under MPE that is a note's `member` less 1
+  uint8_t pitch;      // For key pressure, and otherwise 0
+  uint16_t value;     // Up to 16383 for bend, and otherwise up to 127
+} cq_expression;
+
+// Where a controller stands until it is first moved.
+uint16_t cq_controller_default(cq_controller controller);
 
 // ManuScore's gesture line: a contour for a phrase to follow.
 

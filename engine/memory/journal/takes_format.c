@@ -92,7 +92,7 @@ static bool set_cell(cq_stored_take* take, size_t i, column which, int64_t value
     note->length = (int32_t)value;
     return true;
   case CHANNEL:
-    note->channel = (uint8_t)value;
+    cq_note_set_gm_channel(note, (uint8_t)value);
     return true;
   case PITCH:
     note->pitch = (uint8_t)value;

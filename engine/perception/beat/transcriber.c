@@ -314,6 +314,9 @@ void cq_transcriber_set_clock(cq_transcriber* self, cq_moment now, const cq_tran
   const bool retimed = transport->tempo != self->transport.tempo ||
                        !cq_metre_equals(transport->metre, self->transport.metre);
   self->now = now;
+  for (size_t i = self->written; i < self->end && transport->corrects_tempo; ++i) {
+    self->notes[i].played.note.tempo = rounded_tempo(transport->tempo);
+  }
   if (switched || located || (moved && !self->following)) {
     write_all(self);
   }
@@ -411,7 +414,8 @@ void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channe
       .played = {.note = {.tempo = rounded_tempo(self->transport.tempo),
                           .channel = channel,
                           .pitch = pitch,
-                          .velocity = velocity},
+                          .velocity = velocity,
+                          .kind = channel == CQ_DRUM_CHANNEL ? CQ_NOTE_DRUM : CQ_NOTE_PITCHED},
                  .song = song == CQ_NOWHERE ? song : song + now.ticks - self->clock_set.ticks,
                  .seconds = now.seconds,
                  .tag = tag},

@@ -67,7 +67,7 @@ static size_t imagine_groove(const cq_home* home, cq_heard like, int32_t bar, cq
   const size_t cymbal = commonest(cymbals, CQ_PITCHES);
   const uint32_t most = drums[0][commonest(drums[0], CQ_PITCHES)];
   size_t count = 0;
-  like.note.channel = CQ_DRUM_CHANNEL;
+  cq_note_set_gm_channel(&like.note, CQ_DRUM_CHANNEL);
   like.note.length = CQ_QUARTER / 8;
   for (int32_t at = 0; at < bar && count + 2 <= CQ_MOST_STAND_INS; at += CQ_QUARTER / 2) {
     const uint32_t* hits = drums[at / (CQ_QUARTER / 4) % CQ_GROOVE_STEPS];

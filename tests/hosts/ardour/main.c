@@ -3,6 +3,7 @@
 
 #include "consequent/base.h"
 #include "tests/hosts/ardour/session.h"
+#include "tests/hosts/support/snapshot.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 
@@ -35,7 +36,8 @@ TEST(answers_a_jig_records_it_and_exports_the_same)
         .onset = tune[i].onset, .length = tune[i].length, .pitch = tune[i].pitch, .velocity = 80};
   }
   ardour_pass pass = {
-      "jig", &jig, 167, metre, 11, ARDOUR_RECORD, {{CQ_PORT_CHANNEL, 2, 0}, {CQ_PORT_LEARN, 0, 0}}};
+      "jig", &jig, 167, metre, 11, ARDOUR_RECORD, {{CQ_PORT_CHANNEL, 2, 0}, {CQ_PORT_LEARN, 0, 0}},
+      0};
   ardour_delete(pass.name);
   ardour_play(&pass);
   const own_notes live = ardour_notes(&pass, 1);
@@ -61,6 +63,27 @@ TEST(answers_a_jig_records_it_and_exports_the_same)
     assert_int_equal(live.items[i].pitch, note->pitch);
     assert_true(llabs(live.items[i].on - note->on) <= 1);
   }
+}
+
+TEST(learns_the_true_tempo_when_the_session_counts_half_notes)
+{
+  cq_midi_note notes[8];
+  for (uint8_t i = 0; i < CQ_COUNT(notes); ++i) {
+    notes[i] = (cq_midi_note){.onset = i * (cq_ticks)CQ_QUARTER,
+                              .length = 900,
+                              .pitch = (uint8_t)(60 + i),
+                              .velocity = 80};
+  }
+  const cq_midi_file scale = {
+      .notes = notes, .note_count = CQ_COUNT(notes), .end = 8 * (cq_ticks)CQ_QUARTER};
+  const ardour_pass pass = {
+      "halves", &scale, 120, {4, 4}, 5, ARDOUR_EXPORT, {{CQ_PORT_CHANNEL, 2, 0}}, 2};
+  ardour_delete(pass.name);
+  ardour_play(&pass);
+  host* h = host_new((host_options){0});
+  ardour_restore(&pass, h);
+  snapshot_assert_tempo(h, 120);
+  host_free(h);
 }
 
 // Running sixteenths in the flute's range, moving by the piece's own pairs of intervals.
@@ -108,7 +131,8 @@ TEST(learns_bwv_1013_continues_it_and_remembers_after_reopening)
                                  {CQ_PORT_LEARN, 1, 0.001},
                                  {CQ_PORT_LEARN, 0, end},
                                  {CQ_PORT_GENERATE, 0, 0},
-                                 {CQ_PORT_GENERATE, 1, end}}};
+                                 {CQ_PORT_GENERATE, 1, end}},
+                                0};
   ardour_delete(learning.name);
   ardour_play(&learning);
   const own_notes continuation = ardour_notes(&learning, 1);
@@ -118,7 +142,7 @@ TEST(learns_bwv_1013_continues_it_and_remembers_after_reopening)
 
   const cq_midi_file silence = {.end = allemande.end};
   const ardour_pass reopened = {
-      "bach", &silence, tempo, {4, 4}, 14, ARDOUR_PLAY, {{CQ_PORT_GENERATE, 1, 0}}};
+      "bach", &silence, tempo, {4, 4}, 14, ARDOUR_PLAY, {{CQ_PORT_GENERATE, 1, 0}}, 0};
   ardour_play(&reopened);
   const own_notes remembered = ardour_notes(&reopened, 1);
   assert_int_equal(ardour_notes(&reopened, 0).count, 0);
@@ -138,6 +162,7 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(answers_a_jig_records_it_and_exports_the_same),
+      cmocka_unit_test(learns_the_true_tempo_when_the_session_counts_half_notes),
       cmocka_unit_test(learns_bwv_1013_continues_it_and_remembers_after_reopening),
   };
   return ardour_is_installed() ? cmocka_run_group_tests(tests, NULL, NULL) : TEST_SKIPPED;

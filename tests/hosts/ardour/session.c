@@ -83,9 +83,10 @@ void ardour_play(const ardour_pass* pass)
   FILE* stream = fmemopen(command, sizeof(command), "w");
   fprintf(stream,
           "rm -f \"$1/output\"\n"
-          "\"$3/run.sh\" \"$1\" \"$2\" \"$3/session.lua\" %s %s %f %f %d %d %lld",
+          "\"$3/run.sh\" \"$1\" \"$2\" \"$3/session.lua\" %s %s %f %f %d %d %lld %d",
           CQ_PLUGIN_URI, ways[pass->way], pass->seconds, pass->tempo, pass->metre.count,
-          pass->metre.unit, (long long)(pass->song->end + CQ_QUARTER) * ardour_ticks_per_tick);
+          pass->metre.unit, (long long)(pass->song->end + CQ_QUARTER) * ardour_ticks_per_tick,
+          pass->tempo_note ? pass->tempo_note : 4);
   for (const automation_step* step = pass->automation; step->port; ++step) {
     fprintf(stream, " %d=%f@%f", (int)step->port, step->value, step->seconds);
   }
@@ -107,6 +108,18 @@ static cq_bytes read_result(const ardour_pass* pass, const char* name)
   assert_null(cq_read_file(path, &bytes));
   free(path);
   return bytes;
+}
+
+void ardour_restore(const ardour_pass* pass, host* into)
+{
+  assert_true(
+      shell(pass->name, "cp \"$(ls -v \"$1\"/session/plugins/*/*/state.ttl | tail -1)\" \"$1\""));
+  char* path = cq_format("%s%s/state.ttl", FOLDERS, pass->name);
+  LilvState* state = lilv_state_new_from_file(into->world, &into->map, NULL, path);
+  assert_non_null(state);
+  lilv_state_restore(state, into->instance, NULL, NULL, 0, NULL);
+  lilv_state_free(state);
+  free(path);
 }
 
 cq_bytes ardour_recording(const ardour_pass* pass)

@@ -33,6 +33,7 @@ typedef struct {
   double seconds; // From the start of the song
   ardour_way way;
   automation_step automation[MOST_AUTOMATION_STEPS]; // Each port's steps in order, from time 0
+  int tempo_note; // The note that the session's tempo counts: 2 for a half, or 0 for a quarter
 } ardour_pass;
 
 bool ardour_is_installed(void);
@@ -45,6 +46,9 @@ void ardour_play(const ardour_pass* pass);
 
 // What came out of the track on one channel in the last pass, in the song's frames.
 own_notes ardour_notes(const ardour_pass* pass, uint8_t channel);
+
+// Restores the state that Ardour saved after a session's first pass into another host.
+void ardour_restore(const ardour_pass* pass, host* into);
 
 // The pitches that were recorded, in order. The caller frees them.
 cq_bytes ardour_recording(const ardour_pass* pass);

@@ -9,7 +9,9 @@ local folder, uri, way = arg[1], arg[2], arg[3]
 ---@type number, number, integer, integer, integer
 local seconds, tempo, beats, unit, ticks = tonumber(arg[4]), tonumber(arg[5]), tonumber(arg[6]),
 	tonumber(arg[7]), tonumber(arg[8])
-local FIRST_STEP = 9 -- The other arguments are automation, each INDEX=VALUE@SECONDS, in order
+---@type integer
+local tempo_note = tonumber(arg[9]) -- `tempo` is in quarters, but the session counts this note
+local FIRST_STEP = 10 -- The other arguments are automation, each INDEX=VALUE@SECONDS, in order
 
 local RATE = 48000
 local SESSION = folder .. "/session"
@@ -109,7 +111,8 @@ end
 
 local function set_up()
 	local map = Temporal.TempoMap.write_copy()
-	map:set_tempo(Temporal.Tempo(tempo, tempo, 4), Temporal.timepos_t.from_ticks(0))
+	local per_minute = tempo * tempo_note / 4
+	map:set_tempo(Temporal.Tempo(per_minute, per_minute, tempo_note), Temporal.timepos_t.from_ticks(0))
 	map:set_meter(Temporal.Meter(beats, unit), Temporal.timepos_t.from_ticks(0))
 	Temporal.TempoMap.update(map)
 	for name, processor in pairs({

@@ -111,6 +111,13 @@ void bare_cue(host* self, double made_seconds, double beat, cq_ticks yields_from
   assert_true(cq_ring_write(&process->link.cues, &cue, cq_cue_size(cue.count)));
 }
 
+void bare_express(host* self, cq_expression expression)
+{
+  cq_process* process = self->stand_in.lv2_handle;
+  cq_controllers_express(&process->output.controllers[expression.channel], expression.controller,
+                         expression.value);
+}
+
 host* bare_cued(cq_ticks yields_from, const char* text)
 {
   host* h = bare_new((host_options){.kind = HOST_SPARE});

@@ -28,6 +28,9 @@ void bare_set_due(host* self, double seconds);
 // Cues melody_read's text from a beat of the clock. It yields to any key from `yields_from` on.
 void bare_cue(host* self, double made_seconds, double beat, cq_ticks yields_from, const char* text);
 
+// Moves a controller for our phrase, from the next block on.
+void bare_express(host* self, cq_expression expression);
+
 // A new one that rolls, with a cue from half a second on.
 host* bare_cued(cq_ticks yields_from, const char* text);
 

@@ -66,7 +66,7 @@ void notes_pair_up(const host* self, note_pairs* pairs)
       cq_keys_set(&pairs->sounding, key, down);
       *(own ? &pairs->struck : &pairs->passed) += down;
     } else {
-      assert_true(!own || midi.kind == CQ_MIDI_PEDAL || midi.kind == CQ_MIDI_PROGRAM);
+      assert_true(!own || midi.kind == CQ_MIDI_EXPRESSION || midi.kind == CQ_MIDI_PROGRAM);
     }
   }
 }

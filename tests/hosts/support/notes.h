@@ -46,7 +46,7 @@ typedef struct {
 } note_pairs;
 
 // Goes on through all the output. Fails unless Consequent strikes only silent keys, ends only those
-// that sound, and sends nothing else but pedals and programs.
+// that sound, and sends nothing else but controllers and programs.
 void notes_pair_up(const host* self, note_pairs* pairs);
 
 // A bit for each channel.

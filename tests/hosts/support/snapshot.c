@@ -1,5 +1,6 @@
 #include "tests/hosts/support/snapshot.h"
 
+#include "consequent/memory.h"
 #include "lv2/names.h"
 #include "tests/support/test.h"
 
@@ -114,6 +115,21 @@ bool snapshot_is_current(host* self, snapshot* saved)
       snapshot_same_bytes(snapshot_find(&now, CQ_MEMORY_URI), snapshot_find(saved, CQ_MEMORY_URI));
   snapshot_free(&now);
   return same;
+}
+
+void snapshot_assert_tempo(host* self, float tempo)
+{
+  snapshot saved = snapshot_save(self);
+  const cq_bytes* bytes = snapshot_find(&saved, CQ_MEMORY_URI);
+  cq_journal* journal = NULL;
+  assert_int_equal(cq_journal_read(bytes->data, bytes->size, &journal), CQ_OK);
+  assert_true(cq_journal_take_count(journal) > 0);
+  const cq_take take = cq_journal_take(journal, 0);
+  for (size_t i = 0; i < take.count; ++i) {
+    assert_true(take.notes[i].tempo == tempo);
+  }
+  cq_journal_free(journal);
+  snapshot_free(&saved);
 }
 
 snapshot snapshot_of_melody(const char* text)

@@ -41,6 +41,9 @@ bool snapshot_same_bytes(const cq_bytes* a, const cq_bytes* b);
 // Whether the plugin would now save the same memory.
 bool snapshot_is_current(host* self, snapshot* saved);
 
+// Fails unless the plugin would now save a first take whose notes all have this tempo.
+void snapshot_assert_tempo(host* self, float tempo);
+
 // The state of a plugin that has heard only this melody, from the start of the song.
 snapshot snapshot_of_melody(const char* text);
 

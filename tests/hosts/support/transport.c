@@ -99,7 +99,8 @@ static void put_bars(const transport* self, host_kind kind, const writer* out)
   put_whole(out, LV2_TIME__bar, self->metre_bar + bar);
   put_real(out, LV2_TIME__barBeat, floor(beat) + (beat - floor(beat)) * scale);
   put_real(out, LV2_TIME__beatsPerBar, self->metre.count);
-  put_real(out, LV2_TIME__beatsPerMinute, self->tempo / unit * scale);
+  const double ardour_note = self->tempo_note ? 4.0 / self->tempo_note : 1;
+  put_real(out, LV2_TIME__beatsPerMinute, self->tempo / (kind == HOST_ARDOUR ? ardour_note : unit));
   lv2_atom_forge_key(out->forge, out->map->map(out->map->handle, LV2_TIME__beatUnit));
   lv2_atom_forge_int(out->forge, self->metre.unit);
   if (kind == HOST_ARDOUR) {

@@ -21,6 +21,7 @@ typedef struct {
   double rate;
   double speed;
   double tempo;
+  int tempo_note; // Ardour's tempo counts this note: 2 for a half, or 0 for the usual quarter
   cq_metre metre;
   double metre_bar; // The bar at which the metre began
   double metre_song;
