@@ -56,7 +56,9 @@ static void play_anything(lesson* l, cq_random* random)
                              (uint8_t)pitch,
                              (uint8_t)between(random, 1, 127),
                              CQ_NOTE_PITCHED,
-                             0};
+                             0,
+                             0,
+                             {0}};
     cq_note_set_gm_channel(&l->played[i], l->played[i].channel);
   }
   lesson_hear(l);

@@ -119,6 +119,8 @@ typedef enum {
   CQ_EVENT_GESTURE, // `gesture`
   CQ_EVENT_SKETCH,  // `sketch`: its note of this number, from 1, which is then its last. 0 empties
                     // it
+  CQ_EVENT_EXPRESSION, // `expression`
+  CQ_EVENT_SETUP,      // `setup`, whenever it changes
 } cq_event_type;
 
 // How the transport will be told, if it rolls from where it stands.
@@ -154,6 +156,8 @@ typedef struct {
     cq_transport transport;
     cq_roll roll;
     cq_ticks delay;
+    cq_expression expression;
+    cq_setup setup;
   };
 } cq_event;
 

@@ -253,14 +253,90 @@ const char* cq_chord_symbol(cq_chord chord, cq_key key, char symbol[CQ_CHORD_SYM
 // Reads `length` characters as a lead sheet's symbol, or "N.C.". Returns false if they are neither.
 bool cq_chord_parse(const char* text, size_t length, cq_chord* chord);
 
+// Expression: what a player does with pedals, wheels, breath and pressure.
+
+// Journals hold these numbers, so only ever append.
+typedef enum {
+  CQ_SUSTAIN,
+  CQ_BEND,
+  CQ_MODULATION,
+  CQ_BREATH,
+  CQ_EXPRESSION,
+  CQ_PRESSURE, // Of the whole channel
+  CQ_KEY_PRESSURE,
+  CQ_TIMBRE, // CC 74, the third dimension of MPE
+  CQ_VOLUME, // The engine is not told of this one or those after it
+  CQ_SOSTENUTO,
+  CQ_SOFT_PEDAL,
+  CQ_CONTROLLER_COUNT,
+} cq_controller;
+
+enum {
+  CQ_PEDAL_DOWN = 64, // The least value of a pedal that is down
+  CQ_BEND_CENTRE = 8192,
+};
+
+// A controller's new value.
+typedef struct {
+  uint8_t controller; // A cq_controller
+  uint8_t channel;    // As it was played. Under MPE that is a note's `member` less 1
+  uint8_t pitch;      // For key pressure, and otherwise 0
+  uint16_t value;     // Up to 16383 for bend, and otherwise up to 127
+} cq_expression;
+
+// Where a controller stands until it is first moved.
+uint16_t cq_controller_default(cq_controller controller);
+
+enum {
+  CQ_MOST_POINTS = 12, // Of all the curves of one note
+  CQ_POINT_END = 255,  // The `at` of a note's end
+};
+
+// A corner of a controller's curve. Straight lines join the corners, and the last value stays.
+typedef struct {
+  uint8_t controller; // From CQ_BEND to CQ_TIMBRE
+  uint8_t at;         // In the note's length, from 0 to CQ_POINT_END
+  uint16_t value;
+} cq_point;
+
+// How a note was played, beyond its time and velocity. All zeros is a plain note.
+typedef struct {
+  // The sustain pedal's moves from this note until the next, in ticks after this one starts, or 0.
+  uint16_t pedal_up;
+  uint16_t pedal_down;
+  uint8_t keyswitch; // The key that chose its articulation, plus 1, or 0
+  uint8_t point_count;
+  cq_point points[CQ_MOST_POINTS]; // By `at`. A controller that has none is at its default
+} cq_nuance;
+
+// What is known of the instruments on the channels before any note is played.
+
+// The values of the `input` port.
+typedef enum {
+  CQ_INPUT_AUTO,
+  CQ_INPUT_PITCHED,
+  CQ_INPUT_DRUMS,
+  CQ_INPUT_MPE,
+} cq_input;
+
+// All zeros is General MIDI, with nothing declared. In a set of channels, bit n is channel n.
+typedef struct {
+  uint16_t drums;        // The channels that were declared to be drums
+  uint16_t pitched;      // And those that were declared not to be
+  uint8_t lower_members; // How many member channels MPE's zones have
+  uint8_t upper_members;
+  uint8_t input; // A cq_input, which overrules the rest
+} cq_setup;
+
 // A note as it is written down, and as it is heard.
 
 enum {
   CQ_CHANNELS = 16,
   CQ_DRUM_CHANNEL = 9, // Channel 10, counted from 0
   CQ_PITCHES = 128,
-  CQ_MOST_VOICES = 32,                // At one time, over all channels
-  CQ_LONGEST_NOTE = 256 * CQ_QUARTER, // A key held longer is written down this long
+  CQ_MOST_VOICES = 32,                 // At one time, over all channels
+  CQ_LONGEST_NOTE = 256 * CQ_QUARTER,  // A key held longer is written down this long
+  CQ_LONGEST_SUSTAIN = 8 * CQ_QUARTER, // By then a note in the pedal has died away
 };
 
 typedef enum {
@@ -280,8 +356,10 @@ typedef struct {
   uint8_t channel; // Of its instrument, so under MPE the zone's manager channel
   uint8_t pitch;
   uint8_t velocity;
-  uint8_t kind;   // A cq_note_kind
-  uint8_t member; // Under MPE, the channel that it was played on, counted from 1. Otherwise 0
+  uint8_t kind;     // A cq_note_kind
+  uint8_t member;   // Under MPE, the channel that it was played on, counted from 1. Otherwise 0
+  uint16_t sustain; // How much longer than `length` the pedal holds it, up to CQ_LONGEST_SUSTAIN
+  cq_nuance nuance;
 } cq_note;
 
 // A note, and when it was played.
@@ -343,39 +421,11 @@ static inline cq_ticks cq_note_end(const cq_note* note)
   return cq_note_start(note) + note->length;
 }
 
-// Expression: what a player does with pedals, wheels, breath and pressure.
-
-// Journals hold these numbers, so only ever append.
-typedef enum {
-  CQ_SUSTAIN,
-  CQ_BEND,
-  CQ_MODULATION,
-  CQ_BREATH,
-  CQ_EXPRESSION,
-  CQ_PRESSURE, // Of the whole channel
-  CQ_KEY_PRESSURE,
-  CQ_TIMBRE, // CC 74, the third dimension of MPE
-  CQ_VOLUME, // The engine is not told of this one or those after it
-  CQ_SOSTENUTO,
-  CQ_SOFT_PEDAL,
-  CQ_CONTROLLER_COUNT,
-} cq_controller;
-
-enum {
-  CQ_PEDAL_DOWN = 64, // The least value of a pedal that is down
-  CQ_BEND_CENTRE = 8192,
-};
-
-// A controller's new value.
-typedef struct {
-  uint8_t controller; // A cq_controller
-  uint8_t channel;    // As it was played. Under MPE that is a note's `member` less 1
-  uint8_t pitch;      // For key pressure, and otherwise 0
-  uint16_t value;     // Up to 16383 for bend, and otherwise up to 127
-} cq_expression;
-
-// Where a controller stands until it is first moved.
-uint16_t cq_controller_default(cq_controller controller);
+// When it stopped sounding, with the pedal counted.
+static inline cq_ticks cq_note_sound_end(const cq_note* note)
+{
+  return cq_note_end(note) + note->sustain;
+}
 
 // ManuScore's gesture line: a contour for a phrase to follow.
 
