@@ -24,6 +24,9 @@ static const char* const high_chords =
 static const char* const arpeggiator =
     "C4/4 E4/4 G4/4 C5/4 C4/4 E4/4 G4/4 C5/4 C4/4 E4/4 G4/4 C5/4 C4/4 E4/4 G4/4 C5/4 | "
     "A3/4 C4/4 E4/4 A4/4 A3/4 C4/4 E4/4 A4/4 A3/4 C4/4 E4/4 A4/4 A3/4 C4/4 E4/4 A4/4";
+static const char* const broken_chords =
+    "C3/2 G3/2 C4/2 G3/2 E4/2 G3/2 C4/2 G3/2 | G2/2 D3/2 G3/2 D3/2 B3/2 D3/2 G3/2 D3/2 | "
+    "A2/2 E3/2 A3/2 E3/2 C4/2 E3/2 A3/2 E3/2 | F2/2 C3/2 F3/2 C3/2 A3/2 C3/2 F3/2 C3/2";
 
 static music piece;
 
@@ -86,6 +89,17 @@ TEST(a_tune_a_bass_and_chords_each_get_their_role)
   }
 }
 
+TEST(a_broken_chord_has_its_bass_on_the_bar_line)
+{
+  hear(tune, NULL, broken_chords);
+  assert_int_equal(percent(TUNE, CQ_ROLE_MELODY), 100);
+  for (const cq_heard* heard = piece.heard; heard < piece.heard + piece.count; ++heard) {
+    if (heard->note.velocity == CHORDS) {
+      assert_int_equal(heard->role, heard->note.in_bar ? CQ_ROLE_ACCOMPANIMENT : CQ_ROLE_BASS);
+    }
+  }
+}
+
 TEST(a_tune_is_found_under_its_chords)
 {
   hear(low_tune, roots, high_chords);
@@ -145,6 +159,7 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_tune_alone_is_the_melody_high_or_low),
       cmocka_unit_test(a_tune_a_bass_and_chords_each_get_their_role),
+      cmocka_unit_test(a_broken_chord_has_its_bass_on_the_bar_line),
       cmocka_unit_test(a_tune_is_found_under_its_chords),
       cmocka_unit_test(a_bass_line_or_an_arpeggiator_alone_is_no_tune),
       cmocka_unit_test(drums_leave_the_other_roles_as_they_are),

@@ -15,9 +15,8 @@
 #include <string.h>
 
 enum {
-  ROUNDS = 40,
+  ROUNDS = 70,
   EXAMPLES = 100000, // In each round
-  PASSES = 2,
   BATCH = 64,
 };
 
@@ -100,14 +99,13 @@ int main(void)
       hear_excerpt(&all, fit.weights);
     }
     double right = 0;
-    for (int step = 1; step <= PASSES * EXAMPLES; ++step) {
+    for (int step = 1; step <= EXAMPLES; ++step) {
       right += learn(&fit, &all.examples[cq_random_below(&random, EXAMPLES)]);
       if (step % BATCH == 0) {
         trainer_step(&fit, 0.003F * (float)(ROUNDS - round) / ROUNDS);
       }
     }
-    fprintf(stderr, "Round %d: the right role has a chance of %.3f\n", round + 1,
-            right / (PASSES * EXAMPLES));
+    fprintf(stderr, "Round %d: the right role has a chance of %.3f\n", round + 1, right / EXAMPLES);
   }
   table_write("perception/roles/role_weights", "fit_roles", fit.weights, CQ_ROLE_WEIGHTS, 3);
   pieces_close();

@@ -32,7 +32,7 @@ static struct {
   piece pieces[MOST_PIECES];
   size_t count;
 } sources[] = {
-    {.set = "songs", .share = 64, .labelling = BY_TRUTH},
+    {.set = "songs", .share = 90, .labelling = BY_TRUTH},
     {.set = "band", .share = 7, .labelling = BY_BASS_PROGRAM},
     {.set = "styles/lieder", .share = 6, .labelling = BY_FIRST_TRACK},
     {.set = "styles/ragtime-march", .share = 5, .labelling = BY_FIRST_TRACK},
@@ -78,15 +78,16 @@ static void keep_top_line(piece* music)
   }
 }
 
-// Where the tune rests for long, a prelude or an interlude may have a tune of its own.
-static void allow_interludes(piece* music, unsigned unsure)
+// Where the tune rests, a prelude, an interlude or a counter-line may take the lead. This decides
+// for the notes whose roles are `unsure`, given how far they must be from the tune's.
+static void allow_interludes(piece* music, unsigned unsure, cq_ticks distance)
 {
   for (size_t i = 0; i < music->count; ++i) {
     labelled_note* note = &music->notes[i];
     bool tune_is_near = false;
     for (size_t j = first_neighbour(i); j <= last_neighbour(music, i); ++j) {
       tune_is_near |= music->notes[j].roles == MELODY &&
-                      llabs(music->notes[j].note.onset - note->note.onset) < 2 * CQ_QUARTER;
+                      llabs(music->notes[j].note.onset - note->note.onset) < distance;
     }
     if (note->roles == unsure && note->note.pitch >= 60) {
       note->roles = tune_is_near ? ACCOMPANIMENT : MELODY | ACCOMPANIMENT;
@@ -160,7 +161,8 @@ static piece read_piece(const cq_corpus* corpus, size_t index, labelling how, bo
   }
   if (how != BY_BASS_PROGRAM) {
     keep_top_line(&music);
-    allow_interludes(&music, truth ? MELODY | ACCOMPANIMENT : ACCOMPANIMENT);
+    allow_interludes(&music, truth ? MELODY | ACCOMPANIMENT : ACCOMPANIMENT,
+                     truth ? CQ_QUARTER / 8 : 2 * CQ_QUARTER);
     for (size_t i = 0; i < music.count; ++i) {
       if (music.notes[i].roles == ACCOMPANIMENT) {
         music.notes[i].roles = lower_roles(&music, i, bass_is_a_line);

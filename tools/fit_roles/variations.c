@@ -14,6 +14,7 @@ static const char* const bass_figures[] = {
     "B---------------", "B-------F-------", "B-----B-B-------", "B---W---W---W---",
     "B---W---W---W-W-", "B-B-B-B-B-B-B-B-", "B-O-B-O-B-O-B-O-", "B..B..O.F.W..B.W",
     "B-.BO.F..BW.W.F.", "B-----F-O-----F-", "B...    F...    ", "B-.W-.W-B.B.F-W-",
+    "B-2-3-2-4-2-3-2-", "B-2-3-4-5-4-3-2-", "B-2-1-2-B-2-1-2-", "B-2-3-2-B-2-3-2-",
 };
 static const char* const chord_figures[] = {
     "c---------------", "c-------c-------", "c---c---c---c---", "    c-      c-  ",
@@ -57,6 +58,12 @@ static cq_note mean_of(const excerpt* music, unsigned roles)
     }
   }
   return (cq_note){.pitch = (uint8_t)(pitches / count), .velocity = (uint8_t)(velocities / count)};
+}
+
+static void move_tune(cq_random* random, excerpt* music, int lowest_mean, int highest_mean)
+{
+  transpose(music, MELODY,
+            (int)between(random, lowest_mean, highest_mean) - mean_of(music, MELODY).pitch);
 }
 
 static void add(excerpt* music, cq_note note, int pitch, unsigned roles)
@@ -108,8 +115,13 @@ static void accompany_anew(cq_random* random, excerpt* music, bool with_tune)
   const char* bass = bass_figures[cq_random_below(random, CQ_COUNT(bass_figures))];
   const char* chords = chord_figures[cq_random_below(random, CQ_COUNT(chord_figures))];
   const double parts = cq_random_unit(random);
-  const int lowest_bass = (int)between(random, 28, 44);
-  const int lowest_chord = (int)between(random, 45, with_tune && by_chance(random, 0.8) ? 56 : 72);
+  const int lowest_bass = (int)between(random, 28, 46);
+  const bool chords_above = with_tune && by_chance(random, 0.3);
+  const int lowest_chord =
+      (int)between(random, chords_above ? 60 : 45, with_tune && !chords_above ? 56 : 72);
+  if (chords_above) {
+    move_tune(random, music, 54, 66);
+  }
   bar.velocity = (uint8_t)between(random, 55, 100);
   bar.deviation = 0;
   for (bar.onset -= bar.in_bar; bar.onset <= end; bar.onset += cq_metre_bar(bar.metre)) {
@@ -134,18 +146,18 @@ static void vary_parts(cq_random* random, excerpt* music)
     STOCK_ACCOMPANIMENT,
     STOCK_ALONE
   };
-  static const float shares[] = {52, 16, 5, 3, 8, 9, 7};
+  static const float shares[] = {58, 13, 4, 2, 7, 11, 5};
   const size_t way = cq_random_choose(random, shares, CQ_COUNT(shares));
   if (way == TUNE_ALONE) {
     keep_only(music, MELODY);
-    transpose(music, MELODY, (int)between(random, 52, 82) - mean_of(music, MELODY).pitch);
+    move_tune(random, music, 52, 82);
   } else if (way == BASS_ALONE) {
     keep_only(music, BASS);
     transpose(music, BASS, CQ_MIN(0, (int)between(random, 36, 46) - mean_of(music, BASS).pitch));
   } else if (way == NO_TUNE) {
     keep_only(music, BASS | ACCOMPANIMENT);
   } else if (way == TUNE_IN_THE_TENOR) {
-    transpose(music, MELODY, (int)between(random, 53, 62) - mean_of(music, MELODY).pitch);
+    move_tune(random, music, 53, 62);
     transpose(music, ACCOMPANIMENT, by_chance(random, 0.7) ? 12 : 0);
   } else if (way != AS_WRITTEN) {
     accompany_anew(random, music, way == STOCK_ACCOMPANIMENT);
@@ -155,13 +167,13 @@ static void vary_parts(cq_random* random, excerpt* music)
 
 static void vary_touch(cq_random* random, excerpt* music)
 {
-  const bool flat = by_chance(random, 0.2);
+  const bool flat = by_chance(random, 0.17);
   const bool one_channel = by_chance(random, 0.75);
   const int tune_louder =
       mean_of(music, MELODY).velocity - mean_of(music, BASS | ACCOMPANIMENT).velocity;
-  const double levelled = by_chance(random, 0.3) ? between(random, -15, 0) + tune_louder : 0;
-  const double uneven = !flat && by_chance(random, 0.5) ? between(random, 0, 10) : 0;
-  const double legato = by_chance(random, 0.5) ? between(random, 0.55, 1.15) : 1;
+  const double levelled = by_chance(random, 0.2) ? between(random, -15, 0) + tune_louder : 0;
+  const double uneven = !flat && by_chance(random, 0.3) ? between(random, 0, 10) : 0;
+  const double legato = by_chance(random, 0.35) ? between(random, 0.55, 1.15) : 1;
   const double pace = exp(between(random, -0.25, 0.25));
   const int32_t bar_slip = by_chance(random, 0.15) * (int32_t)between(random, 1, 4) * CQ_QUARTER;
   for (labelled_note* each = music->notes; each < music->notes + music->count; ++each) {

@@ -91,6 +91,8 @@ void cq_role_history_add(cq_role_history* history, const cq_heard* heard)
     held += is_held_at(&history->recent[i], note.onset);
   }
   history->overlap += latest_weight / 2 * ((float)CQ_MIN(held, 2) - history->overlap);
+  const int change = history->recent_count ? abs(note.velocity - history->recent[0].velocity) : 0;
+  follow(&history->unevenness, (float)change / VELOCITY_UNIT, false);
   history->recent_count = CQ_MIN(history->recent_count + 1, CQ_ROLE_NEIGHBOURS);
   memmove(history->recent + 1, history->recent, (history->recent_count - 1) * sizeof note);
   history->recent[0] = note;
@@ -264,6 +266,42 @@ static void put_voice(cue_writer* out, const cq_voice_summary* voice, const cq_r
   put(out, even / (notes + 1));
 }
 
+// The later notes of a broken chord lie above the bass that began the bar.
+static void put_bar(cue_writer* out, const cq_role_history* history, int32_t in_bar)
+{
+  int lowest = out->note.pitch;
+  const cq_ticks bar_line = out->note.onset - in_bar;
+  for (size_t i = 0; i < history->recent_count && history->recent[i].onset >= bar_line; ++i) {
+    lowest = CQ_MIN(lowest, history->recent[i].pitch);
+  }
+  put(out, in_bar == 0);
+  put_interval(out, (float)(out->note.pitch - lowest));
+}
+
+// Voices are often lost where a tune crosses its chords. So this looks for the tune's likely next
+// note in any voice: the first that is the top of its onset and within a fifth.
+static void put_next_top(cue_writer* out, const cq_role_note* later, size_t count)
+{
+  const cq_role_note* next = NULL;
+  float tops = 0;
+  float alike = 0;
+  float velocities = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const cq_role_note* other = &later[i];
+    if ((i + 1 == count || later[i + 1].onset != other->onset) &&
+        abs(other->pitch - out->note.pitch) <= 7) {
+      next = next ? next : other;
+      ++tops;
+      alike += (float)(abs(other->velocity - out->note.velocity) <= VELOCITY_UNIT / 2);
+      velocities += (float)(out->note.velocity - other->velocity) / VELOCITY_UNIT;
+    }
+  }
+  put_link(out, next);
+  put(out, tops / 4);
+  put(out, alike / 4);
+  put(out, velocities / (tops + 1));
+}
+
 static void put_role(cue_writer* out, const cq_role_summary* role)
 {
   const float known = role->last.length > 0;
@@ -284,6 +322,7 @@ void cq_role_cues(const cq_role_history* history, const cq_role_window* window, 
   put(&out, 1);
   put(&out, window->ended);
   put(&out, history->overlap);
+  put(&out, history->unevenness);
   put_own(&out, heard);
   put_chord(&out, window, index);
   put_span(&out, history->recent, history->recent_count, near_seconds);
@@ -292,6 +331,8 @@ void cq_role_cues(const cq_role_history* history, const cq_role_window* window, 
   put_span(&out, later, later_count, far_seconds);
   put_overlaps(&out, history->recent, history->recent_count);
   put_overlaps(&out, later, later_count);
+  put_bar(&out, history, heard->note.in_bar);
+  put_next_top(&out, later, later_count);
   put_voice(&out, heard->voice_start ? &new_voice : &history->voices[heard->voice], later,
             later_count);
   for (size_t role = 0; role < CQ_PITCHED_ROLES; ++role) {

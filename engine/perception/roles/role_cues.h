@@ -9,7 +9,7 @@
 #include <stddef.h>
 
 enum {
-  CQ_ROLE_CUES = 110,
+  CQ_ROLE_CUES = 121,
   CQ_PITCHED_ROLES = 3,   // Melody, bass and accompaniment, which come first in cq_role
   CQ_ROLE_NEIGHBOURS = 32 // The most notes that are looked at on each side of an onset
 };
@@ -53,7 +53,8 @@ typedef struct {
   size_t recent_count;
   cq_role_summary roles[CQ_PITCHED_ROLES];
   cq_voice_summary voices[CQ_MOST_VOICES];
-  float overlap; // A running mean of how many other keys are down when one is struck
+  float unevenness; // A running mean of how far each velocity is from the one before
+  float overlap;    // A running mean of how many other keys are down when one is struck
 } cq_role_history;
 
 // Notes come in the listener's order.

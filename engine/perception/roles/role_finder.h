@@ -12,7 +12,7 @@
 #include "support/perceptron.h"
 
 enum {
-  CQ_ROLE_UNITS = 64,
+  CQ_ROLE_UNITS = 80,
   CQ_ROLE_WEIGHTS = CQ_PERCEPTRON_WEIGHTS(CQ_ROLE_CUES, CQ_ROLE_UNITS, CQ_PITCHED_ROLES)
 };
 
