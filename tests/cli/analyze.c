@@ -21,6 +21,8 @@ TEST(each_note_gets_a_row_in_the_ticks_of_its_file)
                       "duet.mid\t96\t62\t1\t0\t0\t1\n");
   assert_string_equal(cq_expect(0, "", "consequent analyze duet.mid | cut -f 7"),
                       "key\nC:major\nC:major\n-\nC:major\n");
+  assert_string_equal(cq_expect(0, "", "consequent analyze duet.mid | cut -f 10"),
+                      "role\nbass\nmelody\ndrums\nmelody\n");
 }
 
 TEST(a_summary_has_a_row_for_each_file_that_can_be_read)
