@@ -146,22 +146,17 @@ cq_status cq_memory_step(cq_memory* memory)
   return CQ_OK;
 }
 
-cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal)
+void cq_memory_replace_journal(cq_memory* memory, cq_journal* journal)
 {
-  cq_journal* old = memory->journal;
   drop_next(memory);
+  cq_journal_free(memory->journal);
   memory->journal = journal;
   memory->edited = true;
-  return old;
 }
 
-cq_status cq_memory_exchange(cq_memory* memory, size_t first, size_t end, cq_journal* other)
+void cq_memory_reserve(cq_memory* memory, size_t notes)
 {
-  const cq_status status = cq_journal_exchange(memory->journal, first, end, other);
-  if (status == CQ_OK) {
-    cq_memory_replace_journal(memory, memory->journal);
-  }
-  return status;
+  cq_journal_reserve(memory->journal, notes);
 }
 
 void cq_memory_set_horizon(cq_memory* memory, size_t notes)

@@ -72,6 +72,8 @@ static void edit(cq_partner* partner, cq_command_id command, int value)
     status = cq_memories_make_style(memories);
   } else if (command == CQ_COMMAND_UNDO) {
     status = cq_memories_undo(memories);
+  } else if (command == CQ_COMMAND_FORGET_SET_ASIDE) {
+    status = cq_memories_forget_set_aside(memories);
   } else if (command == CQ_COMMAND_FORGET) {
     status = cq_memories_delete_takes(memories, 0, takes);
     cq_ear_forget(partner->ear);
@@ -145,6 +147,7 @@ void cq_partner_obey(cq_partner* partner, cq_command_id command, int value)
   case CQ_COMMAND_DELETE_TAKE:
   case CQ_COMMAND_FORGET:
   case CQ_COMMAND_UNDO:
+  case CQ_COMMAND_FORGET_SET_ASIDE:
     edit(partner, command, value);
     break;
   case CQ_COMMAND_COUNT:

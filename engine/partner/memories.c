@@ -1,118 +1,131 @@
 #include "partner/memories.h"
 
-#include <string.h>
-
-static const cq_journal* journal_of(const cq_memories* memories, cq_slot slot)
-{
-  return cq_memory_journal(memories->slots[slot]);
-}
-
-static size_t take_count(const cq_memories* memories)
-{
-  return cq_journal_take_count(journal_of(memories, CQ_SLOT_MEMORY));
-}
-
-static void free_undo(cq_undo* undo)
-{
-  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    cq_journal_free(undo->lost[slot]);
-  }
-}
-
 void cq_memories_free(cq_memories* memories)
 {
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     cq_memory_free(memories->slots[slot]);
   }
-  for (size_t i = 0; i < memories->undo_count; ++i) {
-    free_undo(&memories->undos[i]);
-  }
+  cq_edits_free(memories->edits);
 }
 
-static cq_undo* push_undo(cq_memories* memories)
+const cq_edits* cq_memories_edits(const cq_memories* memories)
 {
-  if (memories->undo_count == CQ_MOST_UNDOS) {
-    free_undo(&memories->undos[0]);
-    memmove(memories->undos, memories->undos + 1, --memories->undo_count * sizeof(cq_undo));
-  }
-  cq_undo* undo = &memories->undos[memories->undo_count++];
-  *undo = (cq_undo){0};
-  return undo;
+  static const cq_edits none;
+  return memories->edits ? memories->edits : &none;
 }
 
-cq_status cq_memories_delete_takes(cq_memories* memories, size_t first, size_t end)
+static const cq_takes* takes_of(const cq_memory* memory)
 {
-  if (first >= end || end > take_count(memories)) {
-    return CQ_OK;
+  return memory ? cq_journal_takes(cq_memory_journal(memory)) : NULL;
+}
+
+static cq_edits* begin_edit(const cq_memories* memories)
+{
+  const cq_takes* const journals[CQ_SLOT_COUNT] = {takes_of(memories->slots[CQ_SLOT_MEMORY]),
+                                                   takes_of(memories->slots[CQ_SLOT_OWN_STYLE])};
+  return cq_edits_begin(cq_memories_edits(memories), journals);
+}
+
+// The edits take the place of the present ones.
+static void keep_edits(cq_memories* memories, cq_edits* edits)
+{
+  cq_edits_free(memories->edits);
+  memories->edits = edits;
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    cq_takes_free(&edits->now.slots[slot]);
   }
-  cq_journal* lost = cq_journal_new();
-  const cq_status status =
-      lost ? cq_memory_exchange(memories->slots[CQ_SLOT_MEMORY], first, end, lost) : CQ_NO_MEMORY;
+  cq_memory_reserve(memories->slots[CQ_SLOT_MEMORY], edits->aside[CQ_SLOT_MEMORY].note_count);
+}
+
+// Gives each memory that was edited its new journal.
+static cq_status end_edit(cq_memories* memories, cq_edits* edits)
+{
+  cq_journal* journals[CQ_SLOT_COUNT] = {0};
+  cq_status status = edits ? cq_edits_finish(edits) : CQ_NO_MEMORY;
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && status == CQ_OK; ++slot) {
+    if (!cq_takes_equal(&edits->now.slots[slot], takes_of(memories->slots[slot]))) {
+      journals[slot] = cq_journal_of_takes(&edits->now.slots[slot]);
+      status = journals[slot] ? CQ_OK : CQ_NO_MEMORY;
+    }
+  }
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    if (status != CQ_OK) {
+      cq_journal_free(journals[slot]);
+    } else if (journals[slot]) {
+      cq_memory_replace_journal(memories->slots[slot], journals[slot]);
+    }
+  }
   if (status == CQ_OK) {
-    *push_undo(memories) = (cq_undo){{[CQ_SLOT_MEMORY] = lost}, first, first, false};
+    keep_edits(memories, edits);
   } else {
-    cq_journal_free(lost);
+    cq_edits_free(edits);
   }
   return status;
 }
 
-cq_status cq_memories_make_style(cq_memories* memories)
+static cq_status make_edit(cq_memories* memories, void (*edit)(cq_edits*))
 {
-  if (!take_count(memories)) {
+  cq_edits* edits = begin_edit(memories);
+  if (edits) {
+    edit(edits);
+  }
+  return end_edit(memories, edits);
+}
+
+cq_status cq_memories_delete_takes(cq_memories* memories, size_t first, size_t end)
+{
+  if (first >= end || end > takes_of(memories->slots[CQ_SLOT_MEMORY])->span_count) {
     return CQ_OK;
   }
-  cq_journal* style = cq_journal_snapshot(journal_of(memories, CQ_SLOT_MEMORY), NULL, 0);
-  if (!style) {
-    return CQ_NO_MEMORY;
+  cq_edits* edits = begin_edit(memories);
+  if (edits) {
+    cq_edits_delete(edits, first, end);
   }
-  push_undo(memories)->lost[CQ_SLOT_OWN_STYLE] =
-      cq_memory_replace_journal(memories->slots[CQ_SLOT_OWN_STYLE], style);
-  return CQ_OK;
+  return end_edit(memories, edits);
+}
+
+cq_status cq_memories_make_style(cq_memories* memories)
+{
+  const bool empty = !takes_of(memories->slots[CQ_SLOT_MEMORY])->span_count;
+  return empty ? CQ_OK : make_edit(memories, cq_edits_make_style);
 }
 
 cq_status cq_memories_undo(cq_memories* memories)
 {
-  if (!memories->undo_count) {
-    return CQ_OK;
-  }
-  cq_undo* undo = &memories->undos[memories->undo_count - 1];
-  if (undo->lost[CQ_SLOT_MEMORY]) {
-    const cq_status status =
-        cq_memory_exchange(memories->slots[CQ_SLOT_MEMORY], undo->earlier_takes, undo->later_takes,
-                           undo->lost[CQ_SLOT_MEMORY]);
-    if (status != CQ_OK) {
-      return status;
-    }
-  }
-  cq_journal** style = &undo->lost[CQ_SLOT_OWN_STYLE];
-  if (*style) {
-    *style = cq_memory_replace_journal(memories->slots[CQ_SLOT_OWN_STYLE], *style);
-  }
-  free_undo(undo);
-  --memories->undo_count;
-  return CQ_OK;
+  return make_edit(memories, cq_edits_undo);
 }
 
-void cq_memories_adopt(cq_memories* memories, cq_slot slot, cq_memory* memory)
+cq_status cq_memories_forget_set_aside(cq_memories* memories)
 {
-  // Presets tried one after another are one edit, so that one undo brings the player's own back.
-  cq_undo* undo = memories->undo_count ? &memories->undos[memories->undo_count - 1] : NULL;
-  if (undo && (!undo->restore || undo->later_takes != take_count(memories))) {
-    undo = NULL;
+  return make_edit(memories, cq_edits_clear);
+}
+
+bool cq_restored_has_notes(const cq_restored* restored, cq_slot slot)
+{
+  return restored->memories[slot] && takes_of(restored->memories[slot])->note_count;
+}
+
+cq_status cq_memories_restore(cq_memories* memories, cq_restored* restored)
+{
+  const cq_takes* const journals[CQ_SLOT_COUNT] = {takes_of(restored->memories[CQ_SLOT_MEMORY]),
+                                                   takes_of(restored->memories[CQ_SLOT_OWN_STYLE])};
+  cq_edits* edits = begin_edit(memories);
+  if (!edits) {
+    return CQ_NO_MEMORY;
   }
-  const cq_journal* old = journal_of(memories, slot);
-  // Even an empty memory must come back, if earlier edits are to be undone in it.
-  const bool matters =
-      cq_journal_note_count(old) || (slot == CQ_SLOT_MEMORY && memories->undo_count);
-  if (!(undo && undo->lost[slot]) && matters &&
-      !cq_journal_equals(old, cq_memory_journal(memory))) {
-    undo = undo ? undo : push_undo(memories);
-    undo->restore = true;
-    undo->lost[slot] = cq_memory_replace_journal(memories->slots[slot], NULL);
+  cq_edits_load(edits, journals, restored->edits, restored->trained);
+  const cq_status status = cq_edits_finish(edits);
+  if (status != CQ_OK) {
+    cq_edits_free(edits);
+    return status;
   }
-  cq_memory_free(memories->slots[slot]);
-  memories->slots[slot] = memory;
-  if (undo) {
-    undo->later_takes = take_count(memories);
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    if (cq_restored_has_notes(restored, slot)) {
+      cq_memory_free(memories->slots[slot]);
+      memories->slots[slot] = restored->memories[slot];
+      restored->memories[slot] = NULL;
+    }
   }
+  keep_edits(memories, edits);
+  return CQ_OK;
 }

@@ -390,18 +390,33 @@ cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot)
   return cq_recorder_snapshot(&partner->recorder, &unsettled);
 }
 
-void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory)
+cq_edits* cq_partner_snapshot_edits(cq_partner* partner, cq_journal* const journals[CQ_SLOT_COUNT])
 {
-  if (slot == CQ_SLOT_MEMORY) {
+  cq_edits* edits = cq_edits_begin(cq_memories_edits(&partner->memories), NULL);
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && edits; ++slot) {
+    edits->saved_notes[slot] = journals[slot] ? cq_journal_note_count(journals[slot]) : 0;
+  }
+  return edits;
+}
+
+cq_status cq_partner_restore(cq_partner* partner, cq_restored restored)
+{
+  const bool new_memory = cq_restored_has_notes(&restored, CQ_SLOT_MEMORY);
+  if (new_memory) {
     // A restore has no time, so how much of our phrase has sounded is unknown: it is kept whole.
     partner->turns.performer.turn.state = CQ_TURN_NONE;
     end_take(partner);
     cq_start_afresh(&partner->stage, &partner->turns);
   }
-  cq_memories_adopt(&partner->memories, slot, memory);
+  const cq_status status = cq_memories_restore(&partner->memories, &restored);
   follow_memory(partner);
-  if (slot == CQ_SLOT_MEMORY) {
+  if (new_memory) {
     partner->recorder.status = CQ_OK;
     cq_recorder_end_take(&partner->recorder);
   }
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    cq_memory_free(restored.memories[slot]);
+  }
+  cq_edits_free(restored.edits);
+  return status;
 }

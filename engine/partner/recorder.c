@@ -21,10 +21,9 @@ static void recount(cq_recorder* recorder, size_t size_before, cq_status status)
 {
   const size_t size = journal_size(recorder);
   recorder->changes += size != size_before;
-  recorder->notes_learnt =
-      CQ_CLAMP(size + recorder->expected, recorder->notes_learnt, CQ_MOST_JOURNAL_NOTES);
-  recorder->status =
-      size == CQ_MOST_JOURNAL_NOTES ? CQ_FULL : cq_first_fault(status, recorder->status);
+  const size_t room = cq_journal_room(cq_memory_journal(recorder->memory));
+  recorder->notes_learnt = CQ_CLAMP(size + recorder->expected, recorder->notes_learnt, size + room);
+  recorder->status = room ? cq_first_fault(status, recorder->status) : CQ_FULL;
 }
 
 void cq_recorder_start(cq_recorder* recorder, cq_moment now)
@@ -47,8 +46,8 @@ void cq_recorder_stop(cq_recorder* recorder, cq_moment now, const cq_unsettled* 
 uint32_t cq_recorder_expect(cq_recorder* recorder, const cq_played* struck)
 {
   const size_t size = journal_size(recorder);
-  if (!recorder->on || size == CQ_MOST_JOURNAL_NOTES ||
-      cq_journal_holds(cq_memory_journal(recorder->memory), struck)) {
+  const cq_journal* journal = cq_memory_journal(recorder->memory);
+  if (!recorder->on || !cq_journal_room(journal) || cq_journal_holds(journal, struck)) {
     return UNCOUNTED;
   }
   if (!recorder->in_take) {

@@ -161,7 +161,11 @@ static void show_take(cq_shown_take* shown, cq_take take)
 static void show_takes(cq_view* view, const cq_memories* memories, size_t skipped)
 {
   const cq_journal* journal = cq_memory_journal(memories->slots[CQ_SLOT_MEMORY]);
-  view->can_undo = memories->undo_count > 0;
+  const cq_edits* edits = cq_memories_edits(memories);
+  view->can_undo = cq_edits_can_undo(edits);
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    view->set_aside[slot] = edits->aside[slot].note_count;
+  }
   view->take_count = cq_journal_take_count(journal);
   view->skipped_takes = CQ_MIN(skipped, view->take_count);
   for (size_t i = 0; i < cq_view_shown_takes(view); ++i) {

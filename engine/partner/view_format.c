@@ -142,6 +142,9 @@ static void carry_state(wire* w, cq_view* view)
   carry_flag(w, &view->cued);
   carry_flag(w, &view->fresh);
   carry_flag(w, &view->can_undo);
+  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    carry_count(w, &view->set_aside[slot], CQ_MOST_JOURNAL_NOTES);
+  }
   carry_count(w, &view->chosen, CQ_MOST_ALTERNATIVES - 1);
   carry_count(w, &view->alternative_count, CQ_MOST_ALTERNATIVES);
   carry_count(w, &view->answer_count, CQ_MOST_ANSWERS);

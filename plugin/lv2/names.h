@@ -9,6 +9,9 @@
 #define CQ_MEMORY_URI CQ_PLUGIN_URI "#memory"
 #define CQ_OWN_STYLE_URI CQ_PLUGIN_URI "#ownStyle"
 
+// A state key: the takes that presets replaced, with the way back to them, as an atom:Chunk.
+#define CQ_SET_ASIDE_URI CQ_PLUGIN_URI "#setAside"
+
 // After a state key, and before a number from 1: the key of a journal that could not be read.
 #define CQ_REFUSED_SUFFIX "Refused"
 

@@ -21,6 +21,7 @@ void cq_network_init(cq_network_choice* choice, LV2_URID_Map* map, LV2_Log_Log* 
   lv2_log_logger_init(&choice->logger, map, log);
   choice->key = map->map(map->handle, CQ_NETWORK_URI);
   choice->atom_path = map->map(map->handle, LV2_ATOM__Path);
+  choice->atom_string = map->map(map->handle, LV2_ATOM__String);
 }
 
 void cq_network_destroy(cq_network_choice* choice)
@@ -116,14 +117,16 @@ static void free_path(const LV2_Feature* const* features, char* path)
 bool cq_network_save(const cq_network_choice* choice, LV2_State_Store_Function store,
                      LV2_State_Handle handle, const LV2_Feature* const* features)
 {
+  const uint32_t flags = LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE;
+  // Carla would keep an earlier path if the key were left out, and lilv would take an empty path
+  // for the session's folder.
   if (!*choice->path.text) {
-    return true;
+    return !store(handle, choice->key, "", 1, choice->atom_string, flags);
   }
   const LV2_State_Map_Path* map = lv2_features_data(features, LV2_STATE__mapPath);
   char* abstract = map ? map->abstract_path(map->handle, choice->path.text) : NULL;
   const char* path = abstract ? abstract : choice->path.text;
-  const bool stored = !store(handle, choice->key, path, strlen(path) + 1, choice->atom_path,
-                             LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE);
+  const bool stored = !store(handle, choice->key, path, strlen(path) + 1, choice->atom_path, flags);
   free_path(features, abstract);
   return stored;
 }
@@ -136,12 +139,13 @@ void cq_network_restore(cq_network_choice* choice, cq_partner* partner, cq_link*
   uint32_t type = 0;
   uint32_t flags = 0;
   const char* saved = retrieve(handle, choice->key, &size, &type, &flags);
-  if (!saved && !(whole && *choice->path.text)) {
+  const bool chosen = saved && size && *saved;
+  if (!chosen && !((saved || whole) && *choice->path.text)) {
     return;
   }
   cq_path* path = &choice->path;
   *path = (cq_path){{0}};
-  if (saved) {
+  if (chosen) {
     memcpy(path->text, saved, size < sizeof(path->text) ? size : sizeof(path->text) - 1);
   }
   const LV2_State_Map_Path* map = lv2_features_data(features, LV2_STATE__mapPath);

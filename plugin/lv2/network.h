@@ -16,6 +16,7 @@ typedef struct {
   LV2_Log_Logger logger;
   LV2_URID key;
   LV2_URID atom_path;
+  LV2_URID atom_string;
   cq_path path; // Empty for the shipped network
   cq_status status;
   unsigned changes;
@@ -29,11 +30,12 @@ void cq_network_destroy(cq_network_choice* choice);
 // Loads a piece of what the audio thread was last asked for. False if there was nothing to do.
 bool cq_network_follow(cq_network_choice* choice, cq_partner* partner, cq_link* link);
 
-// Returns whether it could. The shipped network has no key.
+// Returns whether it could. The shipped network is saved as an empty string.
 bool cq_network_save(const cq_network_choice* choice, LV2_State_Store_Function store,
                      LV2_State_Handle handle, const LV2_Feature* const* features);
 
-// With no key, a `whole` state goes back to the shipped network, and any other changes nothing.
+// Version 0.1.0 left the key out for the shipped network. So with no key a `whole` state, which the
+// plugin saved, goes back to the shipped network, and any other changes nothing.
 void cq_network_restore(cq_network_choice* choice, cq_partner* partner, cq_link* link, bool whole,
                         LV2_State_Retrieve_Function retrieve, LV2_State_Handle handle,
                         const LV2_Feature* const* features);

@@ -12,16 +12,20 @@
 #include <lv2/log/logger.h>
 #include <lv2/state/state.h>
 
-// For each slot. One more takes the place of the last.
 enum {
-  CQ_MOST_REFUSED = 4
+  // The state's chunks are the journal of each cq_slot, and then this one.
+  CQ_CHUNK_SET_ASIDE = CQ_SLOT_COUNT,
+  CQ_CHUNK_COUNT,
+  CQ_MOST_REFUSED = 4, // For each chunk. One more takes the place of the last
 };
 
 typedef struct {
   LV2_URID key;
   LV2_URID refused_keys[CQ_MOST_REFUSED];
-  cq_bytes refused[CQ_MOST_REFUSED]; // Under the worker's mutex
-} cq_stored_slot;
+  // These two are under the worker's mutex.
+  cq_bytes refused[CQ_MOST_REFUSED];
+  cq_status restored; // How its last restore went
+} cq_chunk;
 
 typedef struct {
   cq_worker* worker;
@@ -29,18 +33,19 @@ typedef struct {
   LV2_URID atom_chunk;
   LV2_URID atom_string;
   LV2_URID gesture_key;
-  cq_stored_slot slots[CQ_SLOT_COUNT];
+  cq_chunk chunks[CQ_CHUNK_COUNT];
 } cq_state;
 
 // For a state that is zeroed. Without a log, messages go to standard error.
 void cq_state_init(cq_state* state, cq_worker* worker, LV2_URID_Map* map, LV2_Log_Log* log);
 void cq_state_destroy(cq_state* state);
 
-// Includes all that the audio thread has queued.
+// Includes all that the audio thread has queued. Every key is stored every time, because Carla
+// keeps the old value of a key that is left out.
 LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
                                LV2_State_Handle handle, const LV2_Feature* const* features);
 
-// Whatever has no key stays as it is.
+// Whatever has no key, or an empty journal, stays as it is.
 LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function retrieve,
                                   LV2_State_Handle handle, const LV2_Feature* const* features);
 

@@ -113,10 +113,7 @@ void cq_worker_enter(cq_worker* worker)
 void cq_worker_leave(cq_worker* worker)
 {
   const cq_report report = cq_partner_report(worker->partner);
-  cq_status status = report.status;
-  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && !status; ++slot) {
-    status = worker->restored[slot];
-  }
+  const cq_status status = cq_first_fault(report.status, worker->restored);
   cq_link* link = worker->link;
   atomic_store(&link->due_seconds, cq_partner_due_seconds(worker->partner));
   atomic_store(&link->notes_learnt, (unsigned)report.notes_learnt);

@@ -14,7 +14,7 @@ typedef struct {
   pthread_mutex_t mutex;
   cq_link* link;
   cq_partner* partner;
-  cq_status restored[CQ_SLOT_COUNT]; // How each slot's last restore went
+  cq_status restored; // Why a part of the state was refused, until that part is next restored
   cq_gesture gesture;
   unsigned gesture_changes;
   cq_moment now;  // Of the latest event

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-// Longer text is no command and no gesture, however it is spaced.
-static const size_t longest_text = 1024;
-
 static const int32_t largest_number = 1000000;
 
 // A number that may be left out counts as 0. Both bounds are 0 for a command that takes none.
@@ -34,11 +31,12 @@ static const struct {
     {"delete-take", CQ_COMMAND_DELETE_TAKE, 1, INT32_MAX},
     {"forget", CQ_COMMAND_FORGET, 0, 0},
     {"undo", CQ_COMMAND_UNDO, 0, 0},
+    {"forget-set-aside", CQ_COMMAND_FORGET_SET_ASIDE, 0, 0},
 };
 
 static bool is_text(const char* text, size_t size)
 {
-  return size && size <= longest_text && !text[size - 1];
+  return size && size <= CQ_LONGEST_TEXT && !text[size - 1];
 }
 
 static const char* skip_spaces(const char* text)

@@ -6,6 +6,7 @@
 #include "consequent/event.h"
 
 enum {
+  CQ_LONGEST_TEXT = 1024, // Longer text is no command and no gesture, however it is spaced
   CQ_GESTURE_TEXT_SIZE = 4 * CQ_GESTURE_POINTS
 };
 

@@ -53,6 +53,27 @@ static void lay_out_menu(cq_window* window)
   }
 }
 
+typedef struct {
+  cq_words title;
+  cq_words text;
+  const char* command;
+} question;
+
+static question question_about(int take, long long notes)
+{
+  if (take == CQ_SET_ASIDE_TAKES) {
+    return (question){cq_say("Forget what is set aside?"),
+                      cq_say("Undo cannot bring those takes back, nor take back any earlier edit."),
+                      "forget-set-aside"};
+  }
+  const cq_words what = take ? cq_say("This take leaves the memory")
+                             : cq_say("The memory loses its %s", cq_say_count(notes, "note").text);
+  return (question){take ? cq_say("Forget take %d?", take) : cq_say("Forget everything?"),
+                    cq_say("%s. Undo brings %s back until the session is closed.", what.text,
+                           take ? "it" : "them"),
+                    take ? "delete-take" : "forget"};
+}
+
 static void lay_out_question(cq_window* window)
 {
   enum {
@@ -61,7 +82,7 @@ static void lay_out_question(cq_window* window)
   };
   cq_widgets* list = window->widgets;
   const int take = window->popup.argument;
-  const long long notes = (long long)window->line.values[CQ_PORT_NOTES_LEARNT];
+  const question asked = question_about(take, (long long)window->line.values[CQ_PORT_NOTES_LEARNT]);
   cq_box box = {round((window->box.width - QUESTION_WIDTH) / 2),
                 round((window->box.height - HEIGHT) / 2), QUESTION_WIDTH, HEIGHT};
   cq_add(list,
@@ -69,15 +90,9 @@ static void lay_out_question(cq_window* window)
              .kind = CQ_WIDGET_SHADE, .box = window->box, .amount = 0.55, .deed = CQ_DO_DISMISS});
   cq_add(list, (cq_widget){.kind = CQ_WIDGET_POPUP, .box = box});
   box = cq_inset(box, PADDING, PADDING - 2);
-  cq_add_text(list, cq_cut_top(&box, 22), CQ_FONT_TITLE, CQ_INK_TEXT,
-              (take ? cq_say("Forget take %d?", take) : cq_say("Forget everything?")).text);
+  cq_add_text(list, cq_cut_top(&box, 22), CQ_FONT_TITLE, CQ_INK_TEXT, asked.title.text);
   cq_cut_top(&box, CQ_GAP);
-  const cq_words what = take ? cq_say("This take leaves the memory")
-                             : cq_say("The memory loses its %s", cq_say_count(notes, "note").text);
-  cq_add_paragraph(list, box, CQ_FONT_BODY, CQ_INK_FAINT,
-                   cq_say("%s. Undo brings %s back until the session is closed.", what.text,
-                          take ? "it" : "them")
-                       .text);
+  cq_add_paragraph(list, box, CQ_FONT_BODY, CQ_INK_FAINT, asked.text.text);
   cq_box row = cq_cut_bottom(&box, 32);
   cq_add(list, (cq_widget){.kind = CQ_WIDGET_BUTTON,
                            .box = cq_cut_right(&row, 96),
@@ -86,8 +101,8 @@ static void lay_out_question(cq_window* window)
                            .colour = CQ_INK_ALERT,
                            .on = true,
                            .deed = CQ_DO_COMMAND,
-                           .argument = take,
-                           .command = take ? "delete-take" : "forget"});
+                           .argument = CQ_MAX(take, 0),
+                           .command = asked.command});
   cq_cut_right(&row, CQ_GAP);
   cq_add(list, (cq_widget){.kind = CQ_WIDGET_BUTTON,
                            .box = cq_cut_right(&row, 96),

@@ -60,7 +60,7 @@ typedef enum {
   CQ_DO_SHOW_SHELF, // The first recent answer, from 1, or 0 for the alternatives
   CQ_DO_PICK,       // An alternative or a recent answer, from 1
   CQ_DO_SAVE,
-  CQ_DO_ASK, // A take to forget, from 1, or 0 for all
+  CQ_DO_ASK, // A take to forget, from 1; 0 for all; or CQ_SET_ASIDE_TAKES
   CQ_DO_DISMISS,
   CQ_DO_SCROLL,
   CQ_DO_DRAW_GESTURE,
@@ -70,6 +70,11 @@ typedef enum {
   CQ_DO_CHOOSE_LENGTH,  // In steps
   CQ_DO_CHOOSE_NETWORK, // 1 for a file, or 0 for the shipped one
 } cq_deed;
+
+// In place of a take's number.
+enum {
+  CQ_SET_ASIDE_TAKES = -1
+};
 
 typedef struct {
   cq_widget_kind kind;

@@ -1,6 +1,7 @@
 #include "memory/journal/journal.h"
 
 #include "consequent/base.h"
+#include "memory/journal/takes.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 
@@ -177,7 +178,7 @@ static cq_journal* journal_of(const size_t* takes, size_t count)
   return journal;
 }
 
-TEST(exchanged_takes_are_as_if_recorded_there)
+TEST(spliced_takes_are_as_if_recorded_there)
 {
   enum {
     POOL = 24
@@ -199,9 +200,14 @@ TEST(exchanged_takes_are_as_if_recorded_there)
     }
     cq_journal* journals[] = {journal_of(pool, own), journal_of(pool + own, given),
                               journal_of(wanted, count), journal_of(pool + first, end - first)};
-    assert_int_equal(cq_journal_exchange(journals[0], first, end, journals[1]), CQ_OK);
+    cq_takes takes = cq_takes_copy(cq_journal_takes(journals[0]));
+    cq_takes removed = cq_takes_splice(&takes, first, end, cq_journal_takes(journals[1]));
+    cq_journal_free(journals[0]);
+    journals[0] = cq_journal_of_takes(&takes);
     assert_same_and_free(saved(journals[0]), saved(journals[2]));
-    assert_true(cq_journal_equals(journals[1], journals[3]));
+    assert_true(cq_takes_equal(&removed, cq_journal_takes(journals[3])));
+    cq_takes_free(&takes);
+    cq_takes_free(&removed);
     for (size_t t = 0; t < POOL; ++t) {
       const cq_played played = {*last, last->onset + (cq_ticks)t * 100000, 0, 0};
       assert_int_equal(cq_journal_holds(journals[0], &played),
@@ -339,6 +345,77 @@ TEST(a_full_journal_refuses_and_loses_nothing)
   cq_journal_free(journal);
 }
 
+// So many notes to a beat for as long as the region lasts, above it or among its notes.
+static part solo_over(const part* region, cq_random* random, int per_beat, bool human, int lowest)
+{
+  const cq_note* last = &region->notes[region->count - 1];
+  const int32_t step = CQ_QUARTER / per_beat;
+  part solo = {0};
+  for (cq_ticks onset = 0; onset < last->onset + last->length; onset += step) {
+    cq_note* note = &solo.notes[solo.count++];
+    *note = *last;
+    note->onset = onset;
+    note->in_bar = (int32_t)(onset % (4 * CQ_QUARTER));
+    note->pitch = (uint8_t)(lowest + (int)cq_random_below(random, 20));
+    note->length = step / 2 + (int32_t)cq_random_below(random, (size_t)step / 2);
+    note->deviation = human ? (int32_t)cq_random_below(random, 81) - 40 : 0;
+  }
+  return solo;
+}
+
+TEST(a_loop_is_learnt_once_however_short_it_is_and_however_fast_the_solo)
+{
+  static const char* const loops[] = {"C2*4",
+                                      "C2*2 G2*2",
+                                      "C2 G2 A2 F2",
+                                      "C3+E3+G3*4",
+                                      "C3+E3+G3*4 G2+B2+D3*4 A2+C3+E3*4 F2+A2+C3*4",
+                                      "C2*8 F2*8"};
+  cq_random random = {5};
+  size_t lost = 0;
+  for (size_t n = 0; n < 8 * CQ_COUNT(loops); ++n) {
+    const part region = typed(loops[n / 8]);
+    // A solo that is quantised too can only be told from a loop of three notes or more.
+    const bool human = n % 2 || region.count < 3;
+    cq_journal* journal = cq_journal_new();
+    for (int lap = 0; lap < 20; ++lap) {
+      part both = solo_over(&region, &random, n & 2U ? 12 : 1, human, n & 4U ? 56 : 72);
+      const size_t solo = both.count;
+      memcpy(both.notes + solo, region.notes, region.count * sizeof(cq_note));
+      both.count += region.count;
+      qsort(both.notes, both.count, sizeof(cq_note), by_onset_then_pitch);
+      const size_t wanted = lap ? solo : both.count;
+      const size_t learnt = pass(journal, &both, 0, both.count, 0);
+      assert_in_range(learnt, 0, wanted);
+      lost += wanted - learnt;
+    }
+    cq_journal_free(journal);
+  }
+  // Of some 60,000 notes of the solos, a few are the very same as in an earlier lap.
+  assert_in_range(lost, 0, 30);
+}
+
+TEST(a_tune_that_is_practised_lap_after_lap_is_learnt_every_time)
+{
+  cq_random random = {6};
+  for (int quantised = 0; quantised < 2; ++quantised) {
+    cq_journal* journal = cq_journal_new();
+    size_t lost = 0;
+    for (int lap = 0; lap < 50; ++lap) {
+      // Either the keyboard has one velocity, or the host quantises what comes in.
+      part music = typed(tune);
+      for (cq_note* note = music.notes; note < music.notes + music.count; ++note) {
+        note->length -= 150 + (int32_t)(60 * cq_random_normal(&random));
+        note->deviation = quantised ? 0 : (int32_t)(40 * cq_random_normal(&random));
+        note->velocity = quantised ? (uint8_t)(80 + 10 * cq_random_normal(&random)) : 80;
+      }
+      lost += music.count - pass(journal, &music, 0, music.count, 0);
+    }
+    assert_in_range(lost, 0, cq_journal_note_count(journal) / 100);
+    cq_journal_free(journal);
+  }
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -346,13 +423,15 @@ int main(void)
       cmocka_unit_test(quantised_music_takes_under_eight_bytes_a_note),
       cmocka_unit_test(an_open_take_is_saved_as_if_closed),
       cmocka_unit_test(a_snapshot_outlives_its_journal_unchanged),
-      cmocka_unit_test(exchanged_takes_are_as_if_recorded_there),
+      cmocka_unit_test(spliced_takes_are_as_if_recorded_there),
       cmocka_unit_test(any_part_of_a_region_is_learnt_once),
       cmocka_unit_test(playing_further_learns_only_the_rest),
       cmocka_unit_test(new_playing_is_learnt_whole_where_notes_coincide),
       cmocka_unit_test(a_player_over_a_looped_region_is_learnt_without_it),
       cmocka_unit_test(damage_and_newer_versions_are_told_apart),
       cmocka_unit_test(a_full_journal_refuses_and_loses_nothing),
+      cmocka_unit_test(a_loop_is_learnt_once_however_short_it_is_and_however_fast_the_solo),
+      cmocka_unit_test(a_tune_that_is_practised_lap_after_lap_is_learnt_every_time),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "consequent/base.h"
 #include "memory/journal/percept.h"
+#include "memory/journal/takes.h"
 #include "support/envelope.h"
 #include "tests/support/session.h"
 #include "tests/support/test.h"
@@ -115,12 +116,17 @@ static void play(cq_memory* memory, const cq_note* notes, size_t count, bool rol
 }
 
 // Puts the takes that were last removed in the place of one or none.
-static void edit(cq_memory* memory, cq_journal* removed, cq_random* random)
+static void edit(cq_memory* memory, cq_takes* removed, cq_random* random)
 {
   assert_int_equal(cq_memory_end_take(memory), CQ_OK);
   const size_t takes = cq_journal_take_count(cq_memory_journal(memory));
   const size_t first = cq_random_below(random, takes + 1);
-  assert_int_equal(cq_memory_exchange(memory, first, first + (first < takes), removed), CQ_OK);
+  cq_takes edited = cq_takes_copy(cq_journal_takes(cq_memory_journal(memory)));
+  const cq_takes replaced = cq_takes_splice(&edited, first, first + 1, removed);
+  cq_memory_replace_journal(memory, cq_journal_of_takes(&edited));
+  cq_takes_free(&edited);
+  cq_takes_free(removed);
+  *removed = replaced;
 }
 
 TEST(after_any_history_a_live_memory_equals_a_restored_one)
@@ -128,7 +134,7 @@ TEST(after_any_history_a_live_memory_equals_a_restored_one)
   for (uint64_t seed = 0; seed < SEEDS; ++seed) {
     cq_random random = {seed << 32U};
     cq_memory* memory = cq_memory_new(cq_journal_new());
-    cq_journal* removed = cq_journal_new();
+    cq_takes removed = {0};
     size_t horizon = 0;
     cq_note notes[LONGEST_TAKE];
     size_t count = 0;
@@ -143,7 +149,7 @@ TEST(after_any_history_a_live_memory_equals_a_restored_one)
         const cq_origin origin = choice ? CQ_ORIGIN_KEPT : CQ_ORIGIN_REJECTED;
         assert_int_equal(cq_memory_add_take(memory, notes, count, origin), CQ_OK);
       } else if (choice == 2) {
-        edit(memory, removed, &random);
+        edit(memory, &removed, &random);
       } else if (choice == 3) {
         horizon = below(&random, 3) ? 1 + cq_random_below(&random, 600) : 0;
         cq_memory_set_horizon(memory, horizon);
@@ -160,7 +166,7 @@ TEST(after_any_history_a_live_memory_equals_a_restored_one)
       }
     }
     assert_equals_restored(memory, horizon);
-    cq_journal_free(removed);
+    cq_takes_free(&removed);
     cq_memory_free(memory);
   }
 }

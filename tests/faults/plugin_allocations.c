@@ -170,7 +170,8 @@ static const void* lend(LV2_State_Handle handle, uint32_t key, size_t* size, uin
                         uint32_t* flags)
 {
   const char* uri = session.host->unmap.unmap(session.host, key);
-  const cq_bytes* value = strcmp(uri, CQ_GESTURE_URI) ? snapshot_find(handle, uri) : NULL;
+  const bool is_text = !strcmp(uri, CQ_GESTURE_URI) || !strcmp(uri, CQ_NETWORK_URI);
+  const cq_bytes* value = is_text ? NULL : snapshot_find(handle, uri);
   *size = value ? value->size : 0;
   *type = session.host->forge.Chunk;
   *flags = LV2_STATE_IS_POD;

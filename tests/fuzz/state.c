@@ -112,7 +112,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
     cq_partner* partner = cq_partner_new(fuzz_check_cue, NULL);
     cq_memory* memory = cq_memory_new(journal);
     REQUIRE(partner && memory);
-    cq_partner_adopt(partner, CQ_SLOT_MEMORY, memory);
+    REQUIRE(cq_partner_restore(partner, (cq_restored){.memories = {memory}}) == CQ_OK);
     fuzz_play_on(partner, CQ_STYLE_NONE, choices / FORMS);
   } else {
     cq_journal_free(journal);

@@ -7,6 +7,8 @@
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 
+#include <string.h>
+
 static void write_journal(size_t count, cq_bytes* bytes)
 {
   cq_note tune[TUNE_NOTES];
@@ -24,7 +26,7 @@ static void write_journal(size_t count, cq_bytes* bytes)
   cq_journal_free(journal);
 }
 
-TEST(learning_stops_at_the_limit_and_a_port_says_so)
+TEST(at_the_limit_learning_stops_and_nothing_is_dropped)
 {
   snapshot nearly_full = {.count = 0};
   write_journal(CQ_MOST_JOURNAL_NOTES - 5, snapshot_add(&nearly_full, CQ_MEMORY_URI));
@@ -37,6 +39,20 @@ TEST(learning_stops_at_the_limit_and_a_port_says_so)
   assert_int_equal(host_get(h, "notes_learnt"), CQ_MOST_JOURNAL_NOTES);
   assert_int_equal(host_get(h, "status"), CQ_FULL);
   assert_true(notes_all(h).count > 0);
+
+  // There is no room to set the memory aside, until some of it is deleted.
+  snapshot preset = snapshot_of_melody("C4 D4");
+  assert_int_not_equal(snapshot_restore(h, &preset), LV2_STATE_SUCCESS);
+  assert_non_null(strstr(h->log, "no room"));
+  assert_int_equal(notes_learnt_after(h, "undo-take"), CQ_MOST_JOURNAL_NOTES - 5);
+  assert_int_equal(snapshot_restore(h, &preset), LV2_STATE_SUCCESS);
+
+  // What is set aside keeps its room.
+  host_run_to(h, host_melody(h, host_seconds(h), TUNE) + 10);
+  assert_int_equal(host_get(h, "notes_learnt"), 5);
+  assert_int_equal(host_get(h, "status"), CQ_FULL);
+  assert_int_equal(notes_learnt_after(h, "undo"), CQ_MOST_JOURNAL_NOTES - 2);
+  snapshot_free(&preset);
   snapshot_free(&nearly_full);
   host_free(h);
 }
@@ -44,7 +60,7 @@ TEST(learning_stops_at_the_limit_and_a_port_says_so)
 int main(void)
 {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(learning_stops_at_the_limit_and_a_port_says_so),
+      cmocka_unit_test(at_the_limit_learning_stops_and_nothing_is_dropped),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,13 +11,6 @@
 
 #include <string.h>
 
-static size_t learnt_after(host* h, const char* command)
-{
-  host_set_text(h, host_seconds(h), CQ_COMMAND_URI, command);
-  host_run_to(h, host_seconds(h) + 0.5);
-  return (size_t)host_get(h, "notes_learnt");
-}
-
 // Has learnt takes of 18, 3 and 5 notes.
 static host* with_three_takes(void)
 {
@@ -34,14 +27,14 @@ TEST(takes_are_deleted_and_forgotten_and_come_back_with_undo)
   host* h = with_three_takes();
   snapshot whole = snapshot_save(h);
   const size_t notices = h->notices.count;
-  assert_int_equal(learnt_after(h, "delete-take 2"), TUNE_NOTES + 5);
+  assert_int_equal(notes_learnt_after(h, "delete-take 2"), TUNE_NOTES + 5);
   assert_true(h->notices.count > notices);
-  assert_int_equal(learnt_after(h, "undo"), TUNE_NOTES + 8);
-  assert_int_equal(learnt_after(h, "delete-take 4"), TUNE_NOTES + 8);
-  assert_int_equal(learnt_after(h, "forget"), 0);
-  assert_int_equal(learnt_after(h, "undo"), TUNE_NOTES + 8);
+  assert_int_equal(notes_learnt_after(h, "undo"), TUNE_NOTES + 8);
+  assert_int_equal(notes_learnt_after(h, "delete-take 4"), TUNE_NOTES + 8);
+  assert_int_equal(notes_learnt_after(h, "forget"), 0);
+  assert_int_equal(notes_learnt_after(h, "undo"), TUNE_NOTES + 8);
   assert_true(snapshot_is_current(h, &whole));
-  assert_int_equal(learnt_after(h, "undo-take"), TUNE_NOTES + 3);
+  assert_int_equal(notes_learnt_after(h, "undo-take"), TUNE_NOTES + 3);
   snapshot_free(&whole);
   host_free(h);
 }
@@ -52,7 +45,7 @@ TEST(undo_brings_back_the_memory_that_a_preset_replaced)
   host* h = with_three_takes();
   snapshot before = snapshot_save(h);
   snapshot_restore(h, &preset);
-  assert_int_equal(learnt_after(h, "undo"), TUNE_NOTES + 8);
+  assert_int_equal(notes_learnt_after(h, "undo"), TUNE_NOTES + 8);
   assert_true(snapshot_is_current(h, &before));
   snapshot_free(&before);
   snapshot_free(&preset);
@@ -63,10 +56,10 @@ TEST(a_preset_loaded_after_forgetting_is_undone_before_the_forgetting)
 {
   snapshot preset = snapshot_of_melody("C4 D4");
   host* h = with_three_takes();
-  assert_int_equal(learnt_after(h, "forget"), 0);
+  assert_int_equal(notes_learnt_after(h, "forget"), 0);
   snapshot_restore(h, &preset);
-  assert_int_equal(learnt_after(h, "undo"), 0);
-  assert_int_equal(learnt_after(h, "undo"), TUNE_NOTES + 8);
+  assert_int_equal(notes_learnt_after(h, "undo"), 0);
+  assert_int_equal(notes_learnt_after(h, "undo"), TUNE_NOTES + 8);
   snapshot_free(&preset);
   host_free(h);
 }
@@ -89,7 +82,7 @@ TEST(no_port_and_no_saved_key_can_forget)
   }
   assert_true(snapshot_is_current(h, &before));
 
-  learnt_after(h, "forget");
+  notes_learnt_after(h, "forget");
   snapshot after = snapshot_save(h);
   assert_null(snapshot_find(&after, CQ_COMMAND_URI));
   snapshot_free(&after);
@@ -202,6 +195,59 @@ TEST(the_gesture_is_saved_restored_and_shown)
   host_free(h);
 }
 
+TEST(a_preset_saved_from_a_fresh_instance_wipes_nothing)
+{
+  snapshot preset = snapshot_of_melody("");
+  host* h = with_three_takes();
+  notes_learnt_after(h, "make-style");
+  assert_int_equal(snapshot_restore(h, &preset), LV2_STATE_SUCCESS);
+  assert_int_equal(notes_learnt_after(h, "next"), TUNE_NOTES + 8);
+  assert_true(has_own_style(h));
+  snapshot_free(&preset);
+  host_free(h);
+}
+
+TEST(undo_outlasts_saving_and_reopening)
+{
+  snapshot preset = snapshot_of_melody("C4 D4");
+  host* h = with_three_takes();
+  snapshot before = snapshot_save(h);
+  snapshot_restore(h, &preset);
+  snapshot session = snapshot_save(h);
+  host_free(h);
+
+  h = host_new((host_options){0});
+  assert_int_equal(snapshot_restore(h, &session), LV2_STATE_SUCCESS);
+  assert_true(snapshot_is_current(h, &preset));
+  assert_int_equal(notes_learnt_after(h, "undo"), TUNE_NOTES + 8);
+  assert_true(snapshot_is_current(h, &before));
+  notes_learnt_after(h, "forget-set-aside");
+  assert_int_equal(notes_learnt_after(h, "undo"), TUNE_NOTES + 8);
+  snapshot_free(&session);
+  snapshot_free(&before);
+  snapshot_free(&preset);
+  host_free(h);
+}
+
+TEST(a_short_loop_that_is_played_over_is_learnt_once)
+{
+  cq_random random = {1};
+  host* h = host_new((host_options){0});
+  host_set(h, "generate", 0);
+  h->transport.loop_end = 4;
+  host_roll(h, 1);
+  for (int lap = 0; lap < 20; ++lap) {
+    host_melody(h, 2 * lap, "C2 G2 A2 F2");
+    for (int beat = 0; beat < 4; ++beat) {
+      host_note(h, 2 * lap + 0.5 * beat + 0.01 + 0.03 * cq_random_unit(&random),
+                0.2 + 0.2 * cq_random_unit(&random), (uint8_t)(72 + cq_random_below(&random, 8)));
+    }
+  }
+  host_run_to(h, 41);
+  assert_int_equal(host_get(h, "notes_learnt"), 4 + 20 * 4);
+  host_free(h);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -212,6 +258,9 @@ int main(void)
       cmocka_unit_test(make_style_copies_the_memory_but_not_when_a_preset_presses_it),
       cmocka_unit_test(a_take_beyond_the_horizon_is_saved_but_shapes_nothing),
       cmocka_unit_test(the_gesture_is_saved_restored_and_shown),
+      cmocka_unit_test(a_preset_saved_from_a_fresh_instance_wipes_nothing),
+      cmocka_unit_test(undo_outlasts_saving_and_reopening),
+      cmocka_unit_test(a_short_loop_that_is_played_over_is_learnt_once),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

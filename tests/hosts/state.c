@@ -36,7 +36,7 @@ static void assert_saves(host* h, const char* key, const cq_bytes* expected)
 TEST(a_new_instance_goes_on_from_what_was_saved)
 {
   snapshot saved = snapshot_of_melody(TUNE);
-  assert_int_equal(saved.count, 3);
+  assert_int_equal(saved.count, 5);
   host* h = restored(&saved);
   assert_true(snapshot_is_current(h, &saved));
   host_set(h, "mode", 1);
@@ -206,7 +206,7 @@ TEST(a_journal_that_cannot_be_read_is_refused_and_carried_along)
   assert_true(snapshot_is_current(h, &good));
 
   snapshot autosave = snapshot_save(h);
-  assert_int_equal(autosave.count, 5);
+  assert_int_equal(autosave.count, 7);
   host* reopened = restored(&autosave);
   host* both[] = {h, reopened};
   for (size_t i = 0; i < CQ_COUNT(both); ++i) {
@@ -247,6 +247,32 @@ TEST(it_answers_while_the_memory_is_being_stored)
   host_free(h);
 }
 
+TEST(carla_keeps_the_gesture_and_does_not_bring_back_a_cleared_network)
+{
+  static const char* const gestures[] = {"72 60", ""};
+  host* h = host_new((host_options){.kind = HOST_CARLA});
+  snapshot project = {.count = 0};
+  for (size_t i = 0; i < CQ_COUNT(gestures); ++i) {
+    host_set_text(h, host_seconds(h), CQ_GESTURE_URI, gestures[i]);
+    host_set_path(h, host_seconds(h), CQ_NETWORK_URI,
+                  i ? "" : CQ_SOURCE_DIR "/engine/ensemble/shipped.net");
+    host_run_to(h, host_seconds(h) + 0.1);
+    snapshot_save_over(h, &project);
+    snapshot wanted = snapshot_save(h);
+    host* reopened = host_new((host_options){.kind = HOST_CARLA});
+    assert_int_equal(snapshot_restore(reopened, &project), LV2_STATE_SUCCESS);
+    assert_string_equal(reopened->log, "");
+    assert_int_equal(wanted.count, project.count);
+    for (size_t k = 0; k < wanted.count; ++k) {
+      assert_saves(reopened, wanted.entries[k].key, &wanted.entries[k].value);
+    }
+    snapshot_free(&wanted);
+    host_free(reopened);
+  }
+  snapshot_free(&project);
+  host_free(h);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -260,6 +286,7 @@ int main(void)
       cmocka_unit_test(learning_marks_the_session_as_changed_now_and_then_and_at_the_end),
       cmocka_unit_test(a_change_is_announced_once_the_buffer_has_room),
       cmocka_unit_test(a_journal_that_cannot_be_read_is_refused_and_carried_along),
+      cmocka_unit_test(carla_keeps_the_gesture_and_does_not_bring_back_a_cleared_network),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

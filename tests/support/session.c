@@ -120,7 +120,7 @@ void session_restore(session* s, const cq_bytes* bytes)
 {
   cq_memory* memory = NULL;
   assert_int_equal(cq_memory_read(bytes->data, bytes->size, &memory), CQ_OK);
-  cq_partner_adopt(s->partner, CQ_SLOT_MEMORY, memory);
+  assert_int_equal(cq_partner_restore(s->partner, (cq_restored){.memories = {memory}}), CQ_OK);
 }
 
 bool session_cues_equal(const cq_cue* a, const cq_cue* b, cq_ticks b_later_by)

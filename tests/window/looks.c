@@ -2,6 +2,8 @@
 // there.
 
 #include "consequent/base.h"
+#include "lv2/names.h"
+#include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"
 #include "tests/window/support/desk.h"
 
@@ -255,6 +257,23 @@ TEST(hints_takes_and_the_question_fit)
   look_at_both_sizes(d, "takes");
   desk_click(d, "Forget all");
   look_at(d, "question");
+  desk_click(d, "Cancel");
+  desk_click(d, "Live");
+  host_press(d->host, "make_style");
+  snapshot preset = snapshot_of_melody("C4 D4 E4");
+  const cq_bytes* journal = snapshot_find(&preset, CQ_MEMORY_URI);
+  cq_bytes* style = snapshot_find(&preset, CQ_OWN_STYLE_URI);
+  style->size = 0;
+  cq_put(style, journal->data, journal->size);
+  snapshot_restore(d->host, &preset);
+  snapshot_free(&preset);
+  desk_click(d, "Takes");
+  assert_non_null(desk_find(d, "Set aside: "));
+  look_at_both_sizes(d, "set-aside");
+  desk_click_on(d, desk_widget(d, CQ_DO_ASK, CQ_SET_ASIDE_TAKES).box);
+  look_at(d, "set-aside-question");
+  desk_click(d, "Forget");
+  assert_true(!desk_find(d, "Set aside") && desk_find(d, "Take 1"));
   desk_free(d);
 }
 

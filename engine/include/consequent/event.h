@@ -79,6 +79,7 @@ typedef enum {
   CQ_COMMAND_DELETE_TAKE, // From 1, or 0 for the last
   CQ_COMMAND_FORGET,
   CQ_COMMAND_UNDO, // The latest of those two, of CQ_COMMAND_MAKE_STYLE and of the restores
+  CQ_COMMAND_FORGET_SET_ASIDE, // The takes that restores and CQ_COMMAND_MAKE_STYLE replaced
   CQ_COMMAND_COUNT,
 } cq_command_id;
 

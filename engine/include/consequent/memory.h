@@ -27,12 +27,11 @@ cq_status cq_memory_add_take(cq_memory* memory, const cq_note* notes, size_t cou
 bool cq_memory_is_busy(const cq_memory* memory);
 cq_status cq_memory_step(cq_memory* memory);
 
-// Takes an edited journal over, and gives the caller the old one. The model is stale, and plays on
-// until it has been rebuilt.
-cq_journal* cq_memory_replace_journal(cq_memory* memory, cq_journal* journal);
+// Takes an edited journal over. The model is stale, and plays on until it has been rebuilt.
+void cq_memory_replace_journal(cq_memory* memory, cq_journal* journal);
 
-// As cq_journal_exchange. Likewise, the model is then stale.
-cq_status cq_memory_exchange(cq_memory* memory, size_t first, size_t end, cq_journal* other);
+// As cq_journal_reserve.
+void cq_memory_reserve(cq_memory* memory, size_t notes);
 
 // Has the model know only about so many of the latest notes, or with 0 all. Rejected
 // notes do not count, and the journal keeps all.

@@ -12,12 +12,6 @@
 
 typedef struct cq_partner cq_partner;
 
-typedef enum {
-  CQ_SLOT_MEMORY,    // What it learns as it listens
-  CQ_SLOT_OWN_STYLE, // The user's own style
-  CQ_SLOT_COUNT,
-} cq_slot;
-
 typedef struct {
   size_t notes_learnt;
   uint64_t changes; // Grows whenever learning changes what would be saved
@@ -64,7 +58,22 @@ cq_report cq_partner_report(const cq_partner* partner);
 // free. Changes nothing that is played. NULL if memory runs out.
 cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot);
 
-// Takes a memory over in place of the slot's present one, which CQ_COMMAND_UNDO can bring back.
-void cq_partner_adopt(cq_partner* partner, cq_slot slot, cq_memory* memory);
+// Likewise a copy of the edits, to be saved with the two journals that were just taken.
+cq_edits* cq_partner_snapshot_edits(cq_partner* partner, cq_journal* const journals[CQ_SLOT_COUNT]);
+
+// What a session or a preset holds. Any part may be NULL.
+typedef struct {
+  cq_memory* memories[CQ_SLOT_COUNT];
+  cq_edits* edits;
+  bool trained; // It is a preset from `train`, whose style nobody played
+} cq_restored;
+
+// Whether it has notes for a slot. If not, that slot will stay as it is.
+bool cq_restored_has_notes(const cq_restored* restored, cq_slot slot);
+
+// Each memory that has notes takes the place of the present one, whose takes are set aside for
+// CQ_COMMAND_UNDO. With CQ_FULL there is no room to set them aside, and nothing is replaced. Either
+// way it frees or keeps all the parts.
+cq_status cq_partner_restore(cq_partner* partner, cq_restored restored);
 
 #endif

@@ -79,6 +79,7 @@ typedef struct {
   size_t skipped_takes;
   cq_shown_take takes[CQ_MOST_SHOWN_TAKES]; // The latest first, after those skipped
   bool can_undo;
+  size_t set_aside[CQ_SLOT_COUNT]; // Notes that presets and Make style have replaced
 
   cq_gesture gesture;
   cq_placed_notes sketch;

@@ -12,6 +12,7 @@ struct cq_journal {
   cq_replay_filter filter;
   cq_listener* listener; // Made when first needed
   size_t unheard;        // The open take's last notes, if it was added whole
+  size_t reserved;       // Notes of CQ_MOST_JOURNAL_NOTES that it may not use
   bool open;
   bool rolling;        // Whether the notes being recorded have a place in the song
   cq_ticks last_onset; // Of the open take, on the timeline that it came with
@@ -105,7 +106,7 @@ static void append(cq_journal* journal, const cq_note* given, cq_ticks song)
 
 static cq_status append_played(cq_journal* journal, const cq_played* played)
 {
-  if (journal->takes.note_count == CQ_MOST_JOURNAL_NOTES) {
+  if (!cq_journal_room(journal)) {
     return CQ_FULL;
   }
   const cq_status status = journal->open ? cq_stored_take_reserve(last_take(journal))
@@ -129,7 +130,7 @@ static cq_status append_new_notes(cq_journal* journal)
 static void finish_take(cq_journal* journal)
 {
   perceive_end(journal->listener, last_take(journal));
-  cq_stored_take_trim(last_take(journal));
+  cq_stored_take_close(last_take(journal));
   journal->open = false;
 }
 
@@ -186,7 +187,7 @@ cq_status cq_journal_begin_adding(cq_journal* journal, const cq_note* notes, siz
                                   cq_origin origin)
 {
   cq_status status = cq_journal_end_take(journal);
-  if (status == CQ_OK && count > CQ_MOST_JOURNAL_NOTES - journal->takes.note_count) {
+  if (status == CQ_OK && count > cq_journal_room(journal)) {
     status = CQ_FULL;
   }
   if (status == CQ_OK && count) {
@@ -207,21 +208,29 @@ cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t 
   return status;
 }
 
-cq_status cq_journal_exchange(cq_journal* journal, size_t first, size_t end, cq_journal* other)
+const cq_takes* cq_journal_takes(const cq_journal* journal)
 {
-  cq_takes* takes = &journal->takes;
-  const size_t removed = cq_takes_start(takes, end) - cq_takes_start(takes, first);
-  const size_t count = takes->note_count - removed + other->takes.note_count;
-  cq_status status =
-      count > CQ_MOST_JOURNAL_NOTES ? CQ_FULL : cq_song_index_reserve(&journal->index, count);
-  if (status == CQ_OK) {
-    status = cq_takes_exchange(takes, first, end, &other->takes);
+  return &journal->takes;
+}
+
+cq_journal* cq_journal_of_takes(const cq_takes* takes)
+{
+  cq_journal* journal = cq_journal_new();
+  if (journal && (cq_takes_share(&journal->takes, takes, false) || cq_journal_end_take(journal))) {
+    cq_journal_free(journal);
+    return NULL;
   }
-  if (status == CQ_OK) {
-    cq_song_index_clear(&journal->index);
-    cq_song_index_free(&other->index);
-  }
-  return cq_first_fault(status, cq_song_index_update(&journal->index, takes));
+  return journal;
+}
+
+void cq_journal_reserve(cq_journal* journal, size_t notes)
+{
+  journal->reserved = notes;
+}
+
+size_t cq_journal_room(const cq_journal* journal)
+{
+  return CQ_MOST_JOURNAL_NOTES - journal->reserved - journal->takes.note_count;
 }
 
 bool cq_journal_holds(const cq_journal* journal, const cq_played* played)
@@ -301,6 +310,7 @@ static cq_status annotate(cq_journal* journal, cq_stored_take* take)
   for (size_t i = 0; i < take->count; ++i) {
     take->annotations[i].spot = cq_song_spot(&take->notes[i], take->annotations[i].song);
   }
+  cq_stored_take_close(take);
   if (take->perceived == take->count) {
     return CQ_OK;
   }

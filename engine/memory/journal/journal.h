@@ -26,6 +26,19 @@ typedef struct {
   size_t perceived; // All notes, but for the last few seconds of an open take
 } cq_take;
 
+typedef enum {
+  CQ_SLOT_MEMORY,    // What it learns as it listens
+  CQ_SLOT_OWN_STYLE, // The user's own style
+  CQ_SLOT_COUNT,
+} cq_slot;
+
+// The edits that Undo can reverse after a session is reopened, with the takes that they set aside.
+typedef struct cq_edits cq_edits;
+
+cq_status cq_edits_write(const cq_edits* edits, cq_bytes* bytes);
+cq_status cq_edits_read(const void* data, size_t size, cq_edits** edits);
+void cq_edits_free(cq_edits* edits);
+
 typedef struct cq_journal cq_journal;
 
 cq_journal* cq_journal_new(void);
@@ -33,7 +46,7 @@ void cq_journal_free(cq_journal* journal);
 
 // Adds a note to the open take, opening one if need be. A passage that repeats what the journal
 // holds at that song position is a replay and is left out, so a note may be held back until the
-// next ones tell. CQ_FULL once the journal holds CQ_MOST_JOURNAL_NOTES.
+// next ones tell. CQ_FULL once the journal has no room.
 cq_status cq_journal_record(cq_journal* journal, const cq_played* played);
 cq_status cq_journal_end_take(cq_journal* journal);
 
@@ -47,9 +60,11 @@ cq_status cq_journal_begin_adding(cq_journal* journal, const cq_note* notes, siz
 bool cq_journal_is_adding(const cq_journal* journal);
 void cq_journal_add_on(cq_journal* journal, size_t most_notes);
 
-// Swaps the takes from `first` to before `end` for all of `other`'s, or on failure changes nothing.
-// Neither may have an open take. `other` will not know replays until it has ended a take.
-cq_status cq_journal_exchange(cq_journal* journal, size_t first, size_t end, cq_journal* other);
+// Notes that are set aside count against CQ_MOST_JOURNAL_NOTES, so that Undo has room for them.
+void cq_journal_reserve(cq_journal* journal, size_t notes);
+
+// How many more notes it can take.
+size_t cq_journal_room(const cq_journal* journal);
 
 // Whether a closed take has this channel, pitch and velocity at this place in the song.
 bool cq_journal_holds(const cq_journal* journal, const cq_played* played);
@@ -64,7 +79,7 @@ cq_heard cq_journal_heard(const cq_journal* journal, size_t take, size_t note);
 // Whether the last take may still grow.
 bool cq_journal_is_open(const cq_journal* journal);
 
-// Whether two journals would be written alike.
+// Whether two journals with no open take would be written alike.
 bool cq_journal_equals(const cq_journal* a, const cq_journal* b);
 
 // A copy in which `pending` has been recorded and the take ended. NULL if memory runs out.

@@ -38,7 +38,7 @@ static bool follow(cq_replay_filter* filter, cq_run* run, const cq_played* playe
   if (next->note == take->count) {
     return false;
   }
-  if (abs(take->notes[next->note++].length - played->note.length) <= 2 * CQ_SONG_SLACK) {
+  if (abs(take->notes[next->note++].length - played->note.length) <= CQ_LENGTH_SLACK) {
     ++run->evidence;
     run->missed = 0;
   }
@@ -53,11 +53,9 @@ static bool follow(cq_replay_filter* filter, cq_run* run, const cq_played* playe
   return true;
 }
 
-static void start_runs(cq_replay_filter* filter, const cq_song_index* index, const cq_takes* takes,
+static void start_runs(cq_replay_filter* filter, const cq_stored_note* found, size_t count,
                        const cq_played* played)
 {
-  cq_stored_note found[CQ_MOST_RUNS];
-  const size_t count = cq_song_index_find(index, takes, played, found, CQ_MOST_RUNS);
   for (size_t i = 0; i < count && filter->run_count < CQ_MOST_RUNS; ++i) {
     bool followed = false;
     for (size_t r = 0; r < filter->run_count; ++r) {
@@ -78,6 +76,9 @@ void cq_replay_hear(cq_replay_filter* filter, const cq_song_index* index, const 
 {
   const uint64_t bit = (uint64_t)1 << filter->held_count;
   filter->held[filter->held_count++] = *played;
+  cq_stored_note found[CQ_MOST_RUNS];
+  const size_t count = cq_song_index_find(index, takes, played, found, CQ_MOST_RUNS);
+  cq_played_along_hear(&filter->along, &played->note, found, count);
   size_t unbroken = 0;
   for (size_t r = 0; r < filter->run_count; ++r) {
     if (follow(filter, &filter->runs[r], played)) {
@@ -86,7 +87,7 @@ void cq_replay_hear(cq_replay_filter* filter, const cq_song_index* index, const 
   }
   filter->run_count = unbroken;
   if (!(filter->replayed & bit)) {
-    start_runs(filter, index, takes, played);
+    start_runs(filter, found, count, played);
   }
   filter->after_new = !(filter->replayed & bit);
   filter->after_replay |= !filter->after_new;
@@ -101,17 +102,27 @@ void cq_replay_flush(cq_replay_filter* filter)
     }
   }
   filter->run_count = 0;
+  filter->flushed = true;
+}
+
+// Whether later notes may yet show that the oldest one held back is a replay.
+static bool is_undecided(const cq_replay_filter* filter)
+{
+  bool matched = cq_played_along_is_stored(&filter->along, filter->held_count);
+  for (size_t r = 0; r < filter->run_count; ++r) {
+    matched |= filter->runs[r].members & 1U;
+  }
+  return matched && !filter->flushed && filter->held_count < CQ_REPLAY_WINDOW;
 }
 
 bool cq_replay_next(cq_replay_filter* filter, cq_played* played)
 {
   while (filter->held_count) {
-    const bool replayed = filter->replayed & 1U;
-    for (size_t r = 0; r < filter->run_count; ++r) {
-      if (!replayed && (filter->runs[r].members & 1U) && filter->held_count < CQ_REPLAY_WINDOW) {
-        return false;
-      }
+    bool replayed = filter->replayed & 1U;
+    if (!replayed && is_undecided(filter)) {
+      return false;
     }
+    replayed = replayed || cq_played_along_is_region(&filter->along, filter->held_count);
     *played = filter->held[0];
     memmove(filter->held, filter->held + 1, --filter->held_count * sizeof(cq_played));
     filter->replayed >>= 1U;

@@ -2,12 +2,12 @@
 //
 // A note that the journal already holds starts a run through that take. Once a run is long enough
 // its notes are a replay; if it breaks first they were a coincidence. Other notes may come between,
-// in either pass, so someone who plays along with a loop is learnt and the loop is not.
+// in either pass. Where they are too many, or the region is too short, played_along.h decides.
 
 #ifndef CQ_MEMORY_JOURNAL_REPLAY_H
 #define CQ_MEMORY_JOURNAL_REPLAY_H
 
-#include "memory/journal/song_index.h"
+#include "memory/journal/played_along.h"
 
 enum {
   CQ_REPLAY_WINDOW = 64, // Notes held back, one bit each in a run
@@ -30,6 +30,8 @@ typedef struct {
   size_t held_count;
   cq_run runs[CQ_MOST_RUNS];
   size_t run_count;
+  cq_played_along along;
+  bool flushed;
   uint64_t replayed; // Bits as in a run
   bool after_replay; // Some note so far was a replay
   bool after_new;    // The last note was not known to be one

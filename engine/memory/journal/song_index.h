@@ -8,7 +8,8 @@
 #include "memory/journal/takes.h"
 
 enum {
-  CQ_SONG_SLACK = 4 // Ticks by which a host's passes differ: less than hands ever repeat
+  CQ_SONG_SLACK = 4, // Ticks by which a host's passes differ: less than hands ever repeat
+  CQ_LENGTH_SLACK = 2 * CQ_SONG_SLACK, // Both ends of a note may differ
 };
 
 // Starts zeroed. A note is named by its number through all takes plus one, and 0 ends a chain.

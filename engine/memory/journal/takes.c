@@ -31,13 +31,28 @@ static cq_status reserve_spans(cq_takes* takes, size_t more)
   return spans ? CQ_OK : CQ_NO_MEMORY;
 }
 
-// Into room that has been reserved.
-static void add_spans(cq_takes* takes, const cq_takes* from, size_t first, size_t end)
+void cq_takes_append(cq_takes* takes, const cq_takes* from, size_t first, size_t end)
 {
-  for (size_t t = first; t < end; ++t) {
-    takes->spans[takes->span_count++] = (cq_take_span){from->spans[t].take, takes->note_count};
-    takes->note_count += cq_takes_start(from, t + 1) - from->spans[t].first;
+  end = CQ_MIN(end, from->span_count);
+  takes->failed |= from->failed || (first < end && reserve_spans(takes, end - first) != CQ_OK);
+  for (size_t t = first; t < end && !takes->failed; ++t) {
+    cq_stored_take* take = from->spans[t].take;
+    atomic_fetch_add(&take->owners, 1);
+    takes->spans[takes->span_count++] = (cq_take_span){take, takes->note_count};
+    takes->note_count += take->count;
   }
+}
+
+void cq_takes_append_all(cq_takes* takes, const cq_takes* from)
+{
+  cq_takes_append(takes, from, 0, from->span_count);
+}
+
+cq_takes cq_takes_copy(const cq_takes* from)
+{
+  cq_takes copy = {0};
+  cq_takes_append_all(&copy, from);
+  return copy;
 }
 
 static cq_status resize(cq_stored_take* take, size_t capacity)
@@ -71,21 +86,42 @@ cq_status cq_stored_take_reserve(cq_stored_take* take)
   return take->count < take->capacity ? CQ_OK : resize(take, take->count * 3 / 2 + 16);
 }
 
-void cq_stored_take_trim(cq_stored_take* take)
+static uint64_t fingerprint(const cq_stored_take* take)
+{
+  uint64_t hash = take->origin;
+  for (size_t i = 0; i < take->count; ++i) {
+    const cq_note* note = &take->notes[i];
+    const int64_t fields[] = {note->onset,
+                              note->deviation,
+                              note->length,
+                              note->in_bar,
+                              note->metre.count,
+                              note->metre.unit,
+                              note->channel,
+                              note->pitch,
+                              note->velocity,
+                              (int64_t)(note->tempo * 0x1p24F),
+                              take->annotations[i].song};
+    for (size_t f = 0; f < CQ_COUNT(fields); ++f) {
+      hash = cq_mix(hash, (uint64_t)fields[f]);
+    }
+  }
+  return hash;
+}
+
+void cq_stored_take_close(cq_stored_take* take)
 {
   if (take->count < take->capacity) {
     resize(take, take->count);
   }
+  take->fingerprint = fingerprint(take);
 }
 
 cq_status cq_takes_share(cq_takes* takes, const cq_takes* from, bool open)
 {
-  if (reserve_spans(takes, from->span_count) != CQ_OK) {
+  cq_takes_append(takes, from, 0, from->span_count - open);
+  if (takes->failed) {
     return CQ_NO_MEMORY;
-  }
-  add_spans(takes, from, 0, from->span_count - open);
-  for (size_t t = 0; t < takes->span_count; ++t) {
-    atomic_fetch_add(&takes->spans[t].take->owners, 1);
   }
   if (open) {
     const cq_stored_take* last = from->spans[from->span_count - 1].take;
@@ -102,24 +138,76 @@ cq_status cq_takes_share(cq_takes* takes, const cq_takes* from, bool open)
   return CQ_OK;
 }
 
-cq_status cq_takes_exchange(cq_takes* takes, size_t first, size_t end, cq_takes* other)
+cq_takes cq_takes_splice(cq_takes* takes, size_t first, size_t end, const cq_takes* others)
 {
   cq_takes joined = {0};
   cq_takes removed = {0};
-  if (reserve_spans(&joined, takes->span_count - (end - first) + other->span_count) ||
-      reserve_spans(&removed, end - first)) {
-    free(joined.spans);
-    return CQ_NO_MEMORY;
-  }
-  add_spans(&joined, takes, 0, first);
-  add_spans(&joined, other, 0, other->span_count);
-  add_spans(&joined, takes, end, takes->span_count);
-  add_spans(&removed, takes, first, end);
-  free(takes->spans);
-  free(other->spans);
+  cq_takes_append(&removed, takes, first, end);
+  cq_takes_append(&joined, takes, 0, first);
+  cq_takes_append_all(&joined, others);
+  cq_takes_append(&joined, takes, end, takes->span_count);
+  cq_takes_free(takes);
   *takes = joined;
-  *other = removed;
-  return CQ_OK;
+  return removed;
+}
+
+typedef struct {
+  uint64_t fingerprint;
+  size_t place;
+} sort_key;
+
+static int by_fingerprint(const void* left, const void* right)
+{
+  const sort_key* a = left;
+  const sort_key* b = right;
+  if (a->fingerprint != b->fingerprint) {
+    return a->fingerprint < b->fingerprint ? -1 : 1;
+  }
+  return (a->place > b->place) - (a->place < b->place);
+}
+
+static void sort_takes(const cq_takes* takes, sort_key* keys)
+{
+  for (size_t t = 0; t < takes->span_count; ++t) {
+    keys[t] = (sort_key){takes->spans[t].take->fingerprint, t};
+  }
+  qsort(keys, takes->span_count, sizeof(sort_key), by_fingerprint);
+}
+
+size_t* cq_takes_match(const cq_takes* takes, const cq_takes* others)
+{
+  size_t* places = calloc(takes->span_count + 1, sizeof(size_t));
+  sort_key* keys = calloc(takes->span_count + others->span_count + 1, sizeof(sort_key));
+  if (!places || !keys) {
+    free(places);
+    free(keys);
+    return NULL;
+  }
+  sort_key* other = keys + takes->span_count;
+  const sort_key* const end = other + others->span_count;
+  sort_takes(takes, keys);
+  sort_takes(others, other);
+  for (const sort_key* key = keys; key < keys + takes->span_count; ++key) {
+    while (other < end && other->fingerprint < key->fingerprint) {
+      ++other;
+    }
+    const bool found = other < end && other->fingerprint == key->fingerprint;
+    places[key->place] = found ? other++->place : SIZE_MAX;
+  }
+  free(keys);
+  return places;
+}
+
+void cq_takes_unite(cq_takes* takes, const cq_takes* from)
+{
+  size_t* places = from->span_count ? cq_takes_match(from, takes) : NULL;
+  takes->failed |= from->failed || (from->span_count && !places);
+  for (size_t t = 0; places && t < from->span_count; ++t) {
+    if (places[t] == SIZE_MAX) {
+      cq_takes_append(takes, from, t, t + 1);
+    }
+  }
+  free(places);
 }
 
 const cq_take_span* cq_takes_find(const cq_takes* takes, size_t note)
@@ -132,28 +220,11 @@ const cq_take_span* cq_takes_find(const cq_takes* takes, size_t note)
   return &takes->spans[low];
 }
 
-static bool same_note(const cq_note* a, const cq_note* b)
-{
-  return a->onset == b->onset && a->deviation == b->deviation && a->length == b->length &&
-         a->in_bar == b->in_bar && a->tempo == b->tempo && cq_metre_equals(a->metre, b->metre) &&
-         a->channel == b->channel && a->pitch == b->pitch && a->velocity == b->velocity;
-}
-
-static bool same_take(const cq_stored_take* a, const cq_stored_take* b)
-{
-  bool same = a->count == b->count && a->origin == b->origin;
-  for (size_t i = 0; same && i < a->count; ++i) {
-    same =
-        a->annotations[i].song == b->annotations[i].song && same_note(&a->notes[i], &b->notes[i]);
-  }
-  return same;
-}
-
 bool cq_takes_equal(const cq_takes* a, const cq_takes* b)
 {
   bool same = a->span_count == b->span_count;
   for (size_t t = 0; same && t < a->span_count; ++t) {
-    same = same_take(a->spans[t].take, b->spans[t].take);
+    same = a->spans[t].take->fingerprint == b->spans[t].take->fingerprint;
   }
   return same;
 }

@@ -17,6 +17,9 @@ enum {
   CQ_LONGEST_GAP = 1 << 30
 };
 
+// Bytes, unpacked: enough for every note to have a take and a timing of its own.
+#define CQ_LARGEST_JOURNAL ((size_t)72 * CQ_MOST_JOURNAL_NOTES)
+
 // What is kept beside a note.
 typedef struct {
   cq_ticks song; // Its exact place in the song. CQ_NOWHERE for all of a take, or none
@@ -27,6 +30,7 @@ typedef struct {
 typedef struct {
   atomic_uint owners; // A snapshot is freed on the thread that saves it
   cq_origin origin;
+  uint64_t fingerprint; // Of all that is saved of it. Set when it is closed
   size_t count;
   size_t perceived; // So many of the first notes have their percepts
   size_t capacity;
@@ -39,12 +43,13 @@ typedef struct {
   size_t first; // How many notes come before it
 } cq_take_span;
 
-// Starts zeroed.
-typedef struct {
+// A list of takes. Starts zeroed.
+typedef struct cq_takes {
   cq_take_span* spans;
   size_t span_count;
   size_t span_capacity;
   size_t note_count;
+  bool failed; // Memory ran out while it was being put together from other lists
 } cq_takes;
 
 void cq_takes_free(cq_takes* takes);
@@ -55,15 +60,27 @@ cq_stored_take* cq_takes_open(cq_takes* takes, cq_origin origin, size_t room);
 // Makes room for one more note in a take that is not shared.
 cq_status cq_stored_take_reserve(cq_stored_take* take);
 
-// Gives back the room that it has not used.
-void cq_stored_take_trim(cq_stored_take* take);
+// Gives back the room that it has not used, and takes its fingerprint.
+void cq_stored_take_close(cq_stored_take* take);
 
 // Fills empty `takes` with all of `from`'s. The last is copied if it is `open`, and the others are
 // shared. After a failure, `takes` is only to be freed.
 cq_status cq_takes_share(cq_takes* takes, const cq_takes* from, bool open);
 
-// Swaps the takes from `first` to before `end` for all of `other`'s, or on failure changes nothing.
-cq_status cq_takes_exchange(cq_takes* takes, size_t first, size_t end, cq_takes* other);
+// These share takes between lists. A failure sticks, and passes on to each list made from this one.
+void cq_takes_append(cq_takes* takes, const cq_takes* from, size_t first, size_t end);
+void cq_takes_append_all(cq_takes* takes, const cq_takes* from);
+cq_takes cq_takes_copy(const cq_takes* from);
+
+// Puts `others` in the place of the takes from `first` to before `end`, and returns those.
+cq_takes cq_takes_splice(cq_takes* takes, size_t first, size_t end, const cq_takes* others);
+
+// Appends those of `from` that have no equal in `takes`.
+void cq_takes_unite(cq_takes* takes, const cq_takes* from);
+
+// For each of `takes`, the place of an equal take in `others`, or SIZE_MAX. No place is given
+// twice. The caller frees the array. NULL if memory runs out.
+size_t* cq_takes_match(const cq_takes* takes, const cq_takes* others);
 
 // How many notes come before a take, or before the end.
 static inline size_t cq_takes_start(const cq_takes* takes, size_t index)
@@ -74,7 +91,12 @@ static inline size_t cq_takes_start(const cq_takes* takes, size_t index)
 // The span with a note, counted through all takes.
 const cq_take_span* cq_takes_find(const cq_takes* takes, size_t note);
 
+// Whether two lists of closed takes would be written alike.
 bool cq_takes_equal(const cq_takes* a, const cq_takes* b);
+
+// A journal's own list, and a new journal of closed takes. NULL if memory runs out.
+const cq_takes* cq_journal_takes(const cq_journal* journal);
+cq_journal* cq_journal_of_takes(const cq_takes* takes);
 
 // The saved form, which docs/memory.md describes. `takes` is empty before a read, which leaves out
 // the spots, and the percepts unless they have this listener's stamp.

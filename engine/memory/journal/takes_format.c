@@ -9,14 +9,13 @@
 #include <stdlib.h>
 
 enum {
-  MOST_BYTES_A_NOTE = 72,     // Unpacked, with a take and a timing of its own
   LEAST_WITH_PERCEPTS = 2048, // Fewer notes are heard again in a few milliseconds
 };
 
 static const cq_envelope envelope = {
     .mark = {'C', 'Q', 'J', 'N'},
     .version = 2,
-    .largest_body = (size_t)MOST_BYTES_A_NOTE * CQ_MOST_JOURNAL_NOTES,
+    .largest_body = CQ_LARGEST_JOURNAL,
     .oldest_version = 1,
 };
 

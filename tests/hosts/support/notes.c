@@ -1,6 +1,7 @@
 #include "tests/hosts/support/notes.h"
 
 #include "consequent/base.h"
+#include "lv2/names.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 
@@ -157,4 +158,11 @@ void notes_assert_output(const host* self, const char* expected)
   }
   fclose(stream);
   assert_string_equal(text, expected);
+}
+
+size_t notes_learnt_after(host* self, const char* command)
+{
+  host_set_text(self, host_seconds(self), CQ_COMMAND_URI, command);
+  host_run_to(self, host_seconds(self) + 0.5);
+  return (size_t)host_get(self, "notes_learnt");
 }

@@ -49,6 +49,9 @@ typedef struct {
 // that sound, and sends nothing else but controllers and programs.
 void notes_pair_up(const host* self, note_pairs* pairs);
 
+// Sends a command, and waits for the count of notes that follows.
+size_t notes_learnt_after(host* self, const char* command);
+
 // A bit for each channel.
 unsigned notes_channels(const own_notes* notes);
 

@@ -34,10 +34,10 @@ cq_bytes* snapshot_add(snapshot* saved, const char* key)
   return &entry->value;
 }
 
-static LV2_URID type_of(host* self, LV2_URID key)
+static LV2_URID type_of(host* self, LV2_URID key, const void* value)
 {
   if (key == host_map(self, CQ_NETWORK_URI)) {
-    return self->forge.Path;
+    return *(const char*)value ? self->forge.Path : self->forge.String;
   }
   return key == host_map(self, CQ_GESTURE_URI) ? self->forge.String : self->forge.Chunk;
 }
@@ -46,10 +46,14 @@ static LV2_State_Status store(LV2_State_Handle handle, uint32_t key, const void*
                               uint32_t type, uint32_t flags)
 {
   const visit* v = handle;
-  assert_int_equal(type, type_of(v->host, key));
+  assert_int_equal(type, type_of(v->host, key, value));
   assert_int_equal(flags, LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE);
   assert_true(size > 0);
-  cq_put(snapshot_add(v->saved, v->host->unmap.unmap(v->host, key)), value, size);
+  const char* uri = v->host->unmap.unmap(v->host, key);
+  cq_bytes* stored = snapshot_find(v->saved, uri);
+  stored = stored ? stored : snapshot_add(v->saved, uri);
+  stored->size = 0;
+  cq_put(stored, value, size);
   return LV2_STATE_SUCCESS;
 }
 
@@ -62,8 +66,12 @@ static const void* retrieve(LV2_State_Handle handle, uint32_t key, size_t* size,
   const cq_bytes* value = snapshot_find(v->saved, v->host->unmap.unmap(v->host, key));
   if (value) {
     cq_put(&v->lent, value->data, value->size);
-    *size = value->size;
-    *type = type_of(v->host, key);
+    *type = type_of(v->host, key, value->data);
+    const bool cut = v->host->options.kind == HOST_CARLA && *type != v->host->forge.Chunk;
+    *size = value->size - cut;
+    if (cut) {
+      v->lent.data[*size] = '?';
+    }
     *flags = LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE;
   }
   return v->lent.data;
@@ -74,13 +82,18 @@ static const LV2_State_Interface* interface(const host* self)
   return lilv_instance_get_extension_data(self->instance, LV2_STATE__interface);
 }
 
-snapshot snapshot_save(host* self)
+void snapshot_save_over(host* self, snapshot* saved)
 {
-  snapshot saved = {.count = 0};
-  visit v = {.host = self, .saved = &saved};
+  visit v = {.host = self, .saved = saved};
   assert_int_equal(
       interface(self)->save(lilv_instance_get_handle(self->instance), store, &v, 0, no_features),
       LV2_STATE_SUCCESS);
+}
+
+snapshot snapshot_save(host* self)
+{
+  snapshot saved = {.count = 0};
+  snapshot_save_over(self, &saved);
   return saved;
 }
 

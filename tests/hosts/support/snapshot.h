@@ -27,7 +27,11 @@ typedef struct {
 snapshot snapshot_save(host* self);
 void snapshot_free(snapshot* saved);
 
-// As in Carla, each value is freed when the next is retrieved.
+// As in Carla, a key that the plugin leaves out keeps its old value.
+void snapshot_save_over(host* self, snapshot* saved);
+
+// As in Carla, each value is freed when the next is retrieved. A HOST_CARLA also leaves the final
+// NUL out of the size of a string or a path.
 LV2_State_Status snapshot_restore(host* self, snapshot* saved);
 
 // NULL if the key is missing.
