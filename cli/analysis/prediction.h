@@ -4,7 +4,7 @@
 #ifndef CQ_ANALYSIS_PREDICTION_H
 #define CQ_ANALYSIS_PREDICTION_H
 
-#include "memory/expectation/predictor.h"
+#include "consequent/memory.h"
 #include "midi/midi_file.h"
 
 // Gives the distribution for a file's note, then lets the predictor hear it. Notes are taken in

@@ -1,7 +1,7 @@
+#include "consequent/memory.h"
 #include "files/files.h"
 #include "hosting/controls.h"
 #include "hosting/recording.h"
-#include "memory/styles/style.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 #include "terminal/progress.h"

@@ -4,7 +4,7 @@
 #define CQ_HOSTING_FACTORY_STYLE_H
 
 #include "command.h"
-#include "memory/styles/style.h"
+#include "consequent/memory.h"
 
 // Gives the value of the `style` port that `name` stands for and, if that is a factory style, its
 // model. Returns an exit status, having explained a failure.

@@ -145,7 +145,7 @@ const char* cq_preset_read_memories(const char* bundle, cq_memory* memories[CQ_S
 
 static const cq_model* model_of(const cq_memory* memory)
 {
-  return memory && cq_memory_model(memory)->notes ? cq_memory_model(memory) : NULL;
+  return memory && cq_model_note_count(cq_memory_model(memory)) ? cq_memory_model(memory) : NULL;
 }
 
 cq_layers cq_preset_layers(cq_memory* const memories[CQ_SLOT_COUNT])

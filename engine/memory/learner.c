@@ -81,12 +81,13 @@ cq_status cq_learner_follow(cq_learner* learner, const cq_journal* journal, size
   due.status = CQ_OK;
   for (; learner->take < cq_journal_take_count(journal); ++learner->take, learner->note = 0) {
     const cq_take take = cq_journal_take(journal, learner->take);
+    const size_t perceived = cq_journal_perceived(journal, learner->take);
     const size_t taught = take.origin == CQ_ORIGIN_REJECTED ? 0 : take.count;
     if (taught && learner->before_take + taught > learner->faded) {
       if (learner->before_take + learner->note < learner->faded) {
         learner->note = learner->faded - learner->before_take;
       }
-      for (; learner->note < take.perceived && most_notes; ++learner->note, --most_notes) {
+      for (; learner->note < perceived && most_notes; ++learner->note, --most_notes) {
         const cq_heard heard = cq_journal_heard(journal, learner->take, learner->note);
         cq_segment_finder_hear(&learner->segments, &heard, &feedback);
         take_segmented(learner, &due);
@@ -109,5 +110,5 @@ bool cq_learner_has_caught_up(const cq_learner* learner, const cq_journal* journ
 {
   return learner->take == cq_journal_take_count(journal) ||
          (is_open(journal, learner->take) &&
-          learner->note >= cq_journal_take(journal, learner->take).perceived);
+          learner->note >= cq_journal_perceived(journal, learner->take));
 }

@@ -1,11 +1,11 @@
-#include "consequent/memory.h"
+#include "memory/memory.h"
 
 #include "memory/habits/habits.h"
 #include "memory/learner.h"
 
 #include <stdlib.h>
 
-// Each is about a millisecond's work in a small memory, where learning is slowest.
+// The size of one step, about a millisecond's work in a small memory, where learning is slowest.
 enum {
   NOTES_A_STEP = 96,
   PERCEIVED_A_STEP = 256,
@@ -18,7 +18,7 @@ struct cq_memory {
   size_t rejected; // Notes that the horizon does not count. Counted again after an edit
   cq_learner* present;
   cq_learner* next; // NULL unless a model is being built
-  bool edited;      // The present model is of another journal, and learns no more
+  bool edited;      // The journal has been replaced, so the present model learns no more
 };
 
 static void drop_next(cq_memory* memory)
@@ -27,7 +27,8 @@ static void drop_next(cq_memory* memory)
   memory->next = NULL;
 }
 
-// A quarter of the horizon fades at a time, since each step means building the model again.
+// How many of the oldest notes lie beyond the horizon. It grows by a quarter of the horizon at a
+// time, since each change means building the model again.
 static size_t faded_notes(const cq_memory* memory)
 {
   const size_t count = cq_journal_note_count(memory->journal) - memory->rejected;
@@ -42,8 +43,8 @@ static cq_status follow_journal(cq_memory* memory, cq_status status)
                                                                    NOTES_A_STEP));
 }
 
-// A learner that is not asked anything until it has caught up with the journal.
-static cq_learner* new_pupil(cq_memory* memory)
+// Makes a learner that will go through the whole journal before anything is asked of its model.
+static cq_learner* new_learner(cq_memory* memory)
 {
   const cq_journal* journal = memory->journal;
   const size_t takes = cq_journal_take_count(journal);
@@ -73,7 +74,7 @@ cq_memory* cq_memory_new(cq_journal* journal)
     return NULL;
   }
   memory->journal = journal;
-  memory->present = journal ? new_pupil(memory) : NULL;
+  memory->present = journal ? new_learner(memory) : NULL;
   if (!memory->present || cq_learner_follow(memory->present, journal, SIZE_MAX) != CQ_OK) {
     cq_memory_free(memory);
     return NULL;
@@ -139,7 +140,7 @@ cq_status cq_memory_step(cq_memory* memory)
   if (studying(memory)) {
     cq_habits_study_on(studying(memory), TONES_A_STEP);
   } else if (cq_journal_is_adding(memory->journal)) {
-    cq_journal_add_on(memory->journal, PERCEIVED_A_STEP);
+    cq_journal_continue_adding(memory->journal, PERCEIVED_A_STEP);
   } else {
     return follow_journal(memory, CQ_OK);
   }
@@ -177,7 +178,7 @@ cq_status cq_memory_rebuild(cq_memory* memory, size_t most_notes)
   if (!cq_memory_is_stale(memory)) {
     return CQ_OK;
   }
-  memory->next = memory->next ? memory->next : new_pupil(memory);
+  memory->next = memory->next ? memory->next : new_learner(memory);
   const cq_status status =
       memory->next ? cq_learner_follow(memory->next, memory->journal, most_notes) : CQ_NO_MEMORY;
   if (status != CQ_OK) {

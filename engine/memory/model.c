@@ -41,6 +41,11 @@ void cq_model_free(cq_model* model)
   }
 }
 
+size_t cq_model_note_count(const cq_model* model)
+{
+  return model->notes;
+}
+
 cq_status cq_model_learn(cq_model* model, const cq_heard* notes, size_t count)
 {
   cq_status status = CQ_OK;

@@ -6,8 +6,7 @@
 #ifndef CQ_MEMORY_MODEL_H
 #define CQ_MEMORY_MODEL_H
 
-#include "consequent/base.h"
-#include "consequent/music.h"
+#include "consequent/memory.h"
 
 typedef struct cq_cueing cq_cueing;
 typedef struct cq_expectation cq_expectation;
@@ -15,7 +14,7 @@ typedef struct cq_habits cq_habits;
 typedef struct cq_idiom cq_idiom;
 typedef struct cq_voicings cq_voicings;
 
-typedef struct {
+struct cq_model {
   cq_cueing* cueing;           // The Cueing Models, and the working memory that feeds them
   cq_expectation* expectation; // What note tends to come next
   cq_habits* habits;           // How phrases are built
@@ -23,17 +22,9 @@ typedef struct {
   cq_idiom* idiom;             // Its own rhythms and accompaniments
   bool factory;                // Read from a style file
   size_t notes;                // How many it has learnt
-} cq_model;
-
-// The long-term layers that a query combines. Either may be NULL.
-typedef struct {
-  const cq_model* style;
-  const cq_model* memory;
-  float blend; // With both: 0 is the memory alone, 1 the style alone
-} cq_layers;
+};
 
 cq_model* cq_model_new(void);
-void cq_model_free(cq_model* model);
 
 // Takes notes as the listener settles them, all voices together. Each part has them all in its
 // turn, while its tables are in the cache. The Cueing Model helps to hear the very next note, so

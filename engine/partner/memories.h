@@ -5,6 +5,7 @@
 
 #include "consequent/partner.h"
 #include "memory/journal/edits.h"
+#include "memory/memory.h"
 
 // Starts zeroed, but for `slots`, which it owns.
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef CQ_PARTNER_RECORDER_H
 #define CQ_PARTNER_RECORDER_H
 
-#include "consequent/memory.h"
+#include "memory/memory.h"
 #include "partner/ear.h"
 
 // Starts zeroed but for `memory`.

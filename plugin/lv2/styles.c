@@ -1,5 +1,7 @@
 #include "lv2/styles.h"
 
+#include "consequent/event.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +21,7 @@ bool cq_styles_init(cq_styles* styles, const char* bundle, LV2_URID_Map* map, LV
 void cq_styles_destroy(cq_styles* styles)
 {
   free(styles->bundle);
-  free(styles->body.data);
+  cq_style_reader_free(styles->reader);
 }
 
 static const char* cause_of(cq_status status)
@@ -28,7 +30,7 @@ static const char* cause_of(cq_status status)
 }
 
 // Returns NULL, or the cause of failure.
-static const char* unpack(const char* path, cq_bytes* body)
+static const char* open_style(const char* path, cq_style_reader** reader)
 {
   FILE* file = fopen(path, "rbe");
   if (!file) {
@@ -36,7 +38,8 @@ static const char* unpack(const char* path, cq_bytes* body)
   }
   void* data = malloc(CQ_LARGEST_STYLE);
   const cq_status status =
-      data ? cq_style_unpack(data, fread(data, 1, CQ_LARGEST_STYLE, file), body) : CQ_NO_MEMORY;
+      data ? cq_style_reader_open(data, fread(data, 1, CQ_LARGEST_STYLE, file), reader)
+           : CQ_NO_MEMORY;
   free(data);
   fclose(file);
   return cause_of(status);
@@ -48,21 +51,14 @@ bool cq_styles_load(void* handle, int style, cq_model** model)
   char path[FILENAME_MAX];
   snprintf(path, sizeof(path), "%s/%s" CQ_STYLE_SUFFIX, styles->bundle,
            cq_style_names[style - CQ_STYLE_FIRST_FACTORY]);
-  const char* fault = NULL;
-  if (!styles->body.data) {
-    fault = unpack(path, &styles->body);
-    styles->rest = (cq_reader){styles->body.data, styles->body.size, false};
-    styles->reading = (cq_model_reading){0};
-  } else {
-    fault = cause_of(cq_style_read_on(&styles->rest, &styles->reading, model));
-  }
-  const bool last = styles->reading.part == CQ_READ_ALL;
+  const char* fault = styles->reader ? cause_of(cq_style_reader_step(styles->reader, model))
+                                     : open_style(path, &styles->reader);
   if (fault) {
     lv2_log_error(&styles->logger, "Consequent: playing without the style %s: %s\n", path, fault);
   }
-  if (fault || last) {
-    free(styles->body.data);
-    styles->body = (cq_bytes){0};
+  if (fault || *model) {
+    cq_style_reader_free(styles->reader);
+    styles->reader = NULL;
   }
-  return !fault && !last;
+  return styles->reader != NULL;
 }

@@ -3,16 +3,14 @@
 #ifndef CQ_LV2_STYLES_H
 #define CQ_LV2_STYLES_H
 
-#include "memory/styles/style.h"
+#include "consequent/memory.h"
 
 #include <lv2/log/logger.h>
 
 typedef struct {
   char* bundle;
   LV2_Log_Logger logger;
-  cq_bytes body;  // Of the style that is being read
-  cq_reader rest; // Of that body
-  cq_model_reading reading;
+  cq_style_reader* reader; // NULL unless a style is being read
 } cq_styles;
 
 // For styles that are zeroed. False if memory runs out.

@@ -1,5 +1,6 @@
 // No preset, save or reopening may put a played take beyond Undo.
 
+#include "memory/memory.h"
 #include "partner/memories.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"

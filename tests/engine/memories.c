@@ -1,6 +1,7 @@
 // The musician's commands to the memory.
 
 #include "consequent/base.h"
+#include "memory/memory.h"
 #include "tests/support/melody.h"
 #include "tests/support/session.h"
 #include "tests/support/test.h"

@@ -1,6 +1,6 @@
 // The model is a function of the journal, however that came about and whatever it holds.
 
-#include "consequent/memory.h"
+#include "memory/memory.h"
 
 #include "consequent/base.h"
 #include "memory/journal/percept.h"

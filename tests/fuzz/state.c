@@ -2,6 +2,7 @@
 // its checksum; or notes, which are always a valid journal. What is accepted is learnt and played.
 
 #include "consequent/base.h"
+#include "memory/memory.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CQ_TESTS_SUPPORT_FACTORY_H
 #define CQ_TESTS_SUPPORT_FACTORY_H
 
-#include "consequent/memory.h"
+#include "memory/memory.h"
 #include "memory/styles/style.h"
 #include "tests/support/corpus.h"
 

@@ -1,4 +1,7 @@
-#include "memory/expectation/predictor.h"
+// The predictor does without the listener, which looks ahead. Where several lines sound, it weighs
+// which of them will move, and gives each note to the line that expected it most.
+
+#include "consequent/memory.h"
 
 #include "consequent/base.h"
 #include "memory/cueing/cueing.h"

@@ -10,9 +10,9 @@ struct cq_journal {
   cq_takes takes;
   cq_song_index index; // Of the closed takes
   cq_replay_filter filter;
-  cq_listener* listener; // Made when first needed
-  size_t unheard;        // The open take's last notes, if it was added whole
-  size_t reserved;       // Notes of CQ_MOST_JOURNAL_NOTES that it may not use
+  cq_listener* listener; // NULL until it is first needed
+  size_t unheard;        // Of a take that is being added: the notes yet to be perceived
+  size_t reserved;       // Room that is kept for notes that are set aside
   bool open;
   bool rolling;        // Whether the notes being recorded have a place in the song
   cq_ticks last_onset; // Of the open take, on the timeline that it came with
@@ -89,7 +89,7 @@ static cq_status open_take(cq_journal* journal, cq_origin origin, size_t room)
   return journal->open ? CQ_OK : CQ_NO_MEMORY;
 }
 
-// To the open take, which has room.
+// Appends a note to the open take, which must have room for it.
 static void append(cq_journal* journal, const cq_note* given, cq_ticks song)
 {
   cq_stored_take* take = last_take(journal);
@@ -99,7 +99,7 @@ static void append(cq_journal* journal, const cq_note* given, cq_ticks song)
                            : note.in_bar;
   journal->last_onset = given->onset;
   take->notes[take->count] = note;
-  take->annotations[take->count] = (cq_annotation){.song = song, .spot = cq_song_spot(&note, song)};
+  take->annotations[take->count] = (cq_annotation){.song = song, .hash = cq_song_hash(&note, song)};
   ++journal->takes.note_count;
   ++take->count;
 }
@@ -134,7 +134,7 @@ static void finish_take(cq_journal* journal)
   journal->open = false;
 }
 
-void cq_journal_add_on(cq_journal* journal, size_t most_notes)
+void cq_journal_continue_adding(cq_journal* journal, size_t most_notes)
 {
   for (; journal->unheard && most_notes; --most_notes) {
     perceive(journal->listener, last_take(journal), last_take(journal)->count - journal->unheard--);
@@ -151,7 +151,7 @@ bool cq_journal_is_adding(const cq_journal* journal)
 
 cq_status cq_journal_record(cq_journal* journal, const cq_played* played)
 {
-  cq_journal_add_on(journal, SIZE_MAX);
+  cq_journal_continue_adding(journal, SIZE_MAX);
   cq_status status = CQ_OK;
   cq_played note = *played;
   if (journal->rolling != (note.song != CQ_NOWHERE)) {
@@ -167,7 +167,7 @@ cq_status cq_journal_record(cq_journal* journal, const cq_played* played)
 
 static cq_status close_take(cq_journal* journal)
 {
-  cq_journal_add_on(journal, SIZE_MAX);
+  cq_journal_continue_adding(journal, SIZE_MAX);
   cq_replay_flush(&journal->filter);
   const cq_status status = append_new_notes(journal);
   journal->filter = (cq_replay_filter){0};
@@ -204,7 +204,7 @@ cq_status cq_journal_add_take(cq_journal* journal, const cq_note* notes, size_t 
                               cq_origin origin)
 {
   const cq_status status = cq_journal_begin_adding(journal, notes, count, origin);
-  cq_journal_add_on(journal, SIZE_MAX);
+  cq_journal_continue_adding(journal, SIZE_MAX);
   return status;
 }
 
@@ -252,8 +252,12 @@ size_t cq_journal_take_count(const cq_journal* journal)
 cq_take cq_journal_take(const cq_journal* journal, size_t index)
 {
   const cq_stored_take* take = journal->takes.spans[index].take;
-  return (cq_take){take->notes, take->count, take->annotations->song, take->origin,
-                   take->perceived};
+  return (cq_take){take->notes, take->count, take->annotations->song, take->origin};
+}
+
+size_t cq_journal_perceived(const cq_journal* journal, size_t take)
+{
+  return journal->takes.spans[take].take->perceived;
 }
 
 cq_heard cq_journal_heard(const cq_journal* journal, size_t take, size_t note)
@@ -274,29 +278,29 @@ bool cq_journal_equals(const cq_journal* a, const cq_journal* b)
 
 cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pending, size_t count)
 {
-  cq_journal* twin = malloc(sizeof(cq_journal));
-  if (!twin) {
+  cq_journal* copy = malloc(sizeof(cq_journal));
+  if (!copy) {
     return NULL;
   }
-  *twin = *journal;
-  twin->takes = (cq_takes){0};
-  twin->index = (cq_song_index){0};
-  twin->listener = NULL;
+  *copy = *journal;
+  copy->takes = (cq_takes){0};
+  copy->index = (cq_song_index){0};
+  copy->listener = NULL;
   const size_t undecided = journal->filter.held_count + count;
-  bool failed = cq_takes_share(&twin->takes, &journal->takes, journal->open) ||
-                (undecided && cq_song_index_copy(&twin->index, &journal->index)) ||
-                (journal->open && make_listener(twin));
+  bool failed = cq_takes_share(&copy->takes, &journal->takes, journal->open) ||
+                (undecided && cq_song_index_copy(&copy->index, &journal->index)) ||
+                (journal->open && make_listener(copy));
   if (!failed && journal->open) {
-    cq_listener_copy(twin->listener, journal->listener);
+    cq_listener_copy(copy->listener, journal->listener);
   }
   for (size_t i = 0; i < count && !failed; ++i) {
-    failed = cq_journal_record(twin, &pending[i]) == CQ_NO_MEMORY;
+    failed = cq_journal_record(copy, &pending[i]) == CQ_NO_MEMORY;
   }
-  if (failed || close_take(twin) == CQ_NO_MEMORY) {
-    cq_journal_free(twin);
+  if (failed || close_take(copy) == CQ_NO_MEMORY) {
+    cq_journal_free(copy);
     return NULL;
   }
-  return twin;
+  return copy;
 }
 
 cq_status cq_journal_write(const cq_journal* journal, cq_bytes* bytes)
@@ -308,7 +312,7 @@ cq_status cq_journal_write(const cq_journal* journal, cq_bytes* bytes)
 static cq_status annotate(cq_journal* journal, cq_stored_take* take)
 {
   for (size_t i = 0; i < take->count; ++i) {
-    take->annotations[i].spot = cq_song_spot(&take->notes[i], take->annotations[i].song);
+    take->annotations[i].hash = cq_song_hash(&take->notes[i], take->annotations[i].song);
   }
   cq_stored_take_close(take);
   if (take->perceived == take->count) {

@@ -10,7 +10,7 @@
 #include "memory/journal/song_index.h"
 
 enum {
-  CQ_COMPARED_NOTES = 128 // The latest so many
+  CQ_COMPARED_NOTES = 128 // How many of the latest notes are compared
 };
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
   bool cut_short;             // It is shorter than it is there, as after a stop
 } cq_compared_note;
 
-// Flat, and starts zeroed for each take.
+// Starts zeroed for each take.
 typedef struct {
   cq_compared_note notes[CQ_COMPARED_NOTES]; // A ring
   size_t count;                              // Of all that were heard

@@ -15,16 +15,16 @@ enum {
 };
 
 typedef struct {
-  cq_stored_note next; // That should come next
+  cq_stored_note next; // The stored note that should be played next
   uint64_t members;    // Bit n is the nth note held back
   unsigned evidence;   // Notes that matched in length too
   unsigned missed;     // Stored notes passed over since the last of those
   bool from_start;     // It began with its take's first note
   bool alone;          // Nothing else has been played since the last replay, or the start
-  bool certain;
+  bool certain;        // It is long enough to be a replay
 } cq_run;
 
-// Flat, and starts zeroed for each take.
+// Holds no memory of its own, and starts zeroed for each take.
 typedef struct {
   cq_played held[CQ_REPLAY_WINDOW];
   size_t held_count;
@@ -37,7 +37,7 @@ typedef struct {
   bool after_new;    // The last note was not known to be one
 } cq_replay_filter;
 
-// Take every note that `next` has after each of these two.
+// After each of these two, call cq_replay_next until it returns false.
 void cq_replay_hear(cq_replay_filter* filter, const cq_song_index* index, const cq_takes* takes,
                     const cq_played* played);
 void cq_replay_flush(cq_replay_filter* filter);

@@ -10,7 +10,7 @@ enum {
   MOST_TRIED = 4096, // Bounds the work when very many takes share a note
 };
 
-uint32_t cq_song_spot(const cq_note* note, cq_ticks song)
+uint32_t cq_song_hash(const cq_note* note, cq_ticks song)
 {
   const unsigned sound = (note->channel * 128U + note->pitch) * 128U + note->velocity;
   return (uint32_t)cq_mix(cq_mix(0, sound), (uint64_t)song / BUCKET);
@@ -27,7 +27,8 @@ static cq_status allocate(cq_song_index* index, size_t size)
   return CQ_OK;
 }
 
-cq_status cq_song_index_reserve(cq_song_index* index, size_t count)
+// Makes room for so many notes in all, which may empty the index.
+static cq_status reserve(cq_song_index* index, size_t count)
 {
   size_t size = 256;
   while (size < count) {
@@ -36,7 +37,7 @@ cq_status cq_song_index_reserve(cq_song_index* index, size_t count)
   return count > index->size ? allocate(index, size) : CQ_OK;
 }
 
-// Short takes lie scattered, and waiting for each in turn would be most of the work.
+// Short takes lie scattered in memory, and without this most of the time goes on cache misses.
 __attribute__((always_inline)) static inline void prefetch_after(const cq_takes* takes, size_t t)
 {
   if (t + 8 < takes->span_count) {
@@ -50,7 +51,7 @@ __attribute__((always_inline)) static inline void prefetch_after(const cq_takes*
 
 cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes)
 {
-  if (cq_song_index_reserve(index, takes->note_count) != CQ_OK) {
+  if (reserve(index, takes->note_count) != CQ_OK) {
     return CQ_NO_MEMORY;
   }
   for (; index->takes < takes->span_count; ++index->takes) {
@@ -58,20 +59,12 @@ cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes)
     prefetch_after(takes, index->takes);
     const size_t placed = span.take->annotations->song == CQ_NOWHERE ? 0 : span.take->count;
     for (size_t i = 0; i < placed; ++i) {
-      uint32_t* latest = &index->latest[span.take->annotations[i].spot & (index->size - 1)];
+      uint32_t* latest = &index->latest[span.take->annotations[i].hash & (index->size - 1)];
       index->earlier[span.first + i] = *latest;
       *latest = (uint32_t)(span.first + i + 1);
     }
   }
   return CQ_OK;
-}
-
-void cq_song_index_clear(cq_song_index* index)
-{
-  if (index->takes && index->size) {
-    memset(index->latest, 0, index->size * sizeof(uint32_t));
-  }
-  index->takes = 0;
 }
 
 void cq_song_index_free(cq_song_index* index)
@@ -109,12 +102,12 @@ size_t cq_song_index_find(const cq_song_index* index, const cq_takes* takes,
   }
   for (cq_ticks bucket = cq_floor_to(played->song - CQ_SONG_SLACK, BUCKET);
        bucket <= played->song + CQ_SONG_SLACK; bucket += BUCKET) {
-    const uint32_t spot = cq_song_spot(&played->note, bucket);
-    uint32_t entry = index->latest[spot & (index->size - 1)];
+    const uint32_t hash = cq_song_hash(&played->note, bucket);
+    uint32_t entry = index->latest[hash & (index->size - 1)];
     for (size_t tried = 0; entry && tried < MOST_TRIED && count < most; ++tried) {
       const cq_take_span* span = cq_takes_find(takes, entry - 1);
       const cq_stored_note stored = {span->take, entry - 1 - span->first};
-      if (span->take->annotations[stored.note].spot == spot &&
+      if (span->take->annotations[stored.note].hash == hash &&
           cq_stored_note_matches(stored, played)) {
         found[count++] = stored;
       }

@@ -8,7 +8,7 @@
 #include "memory/journal/takes.h"
 
 enum {
-  CQ_SONG_SLACK = 4, // Ticks by which a host's passes differ: less than hands ever repeat
+  CQ_SONG_SLACK = 4, // Ticks by which a host's passes may differ. No hand is so exact
   CQ_LENGTH_SLACK = 2 * CQ_SONG_SLACK, // Both ends of a note may differ
 };
 
@@ -26,18 +26,14 @@ typedef struct {
 } cq_stored_note;
 
 // The hash of a note's sound and place.
-uint32_t cq_song_spot(const cq_note* note, cq_ticks song);
-
-// Makes room for so many notes in all. That may empty the index until the next update.
-cq_status cq_song_index_reserve(cq_song_index* index, size_t count);
+uint32_t cq_song_hash(const cq_note* note, cq_ticks song);
 
 // Brings the index up to all takes, of which none is open.
 cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes);
 
-void cq_song_index_clear(cq_song_index* index);
 void cq_song_index_free(cq_song_index* index);
 
-// Into an empty index.
+// `to` must be empty.
 cq_status cq_song_index_copy(cq_song_index* to, const cq_song_index* from);
 
 // Whether a note has this channel, pitch and velocity at this place in the song. Length is left

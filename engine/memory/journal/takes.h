@@ -23,7 +23,7 @@ enum {
 // What is kept beside a note.
 typedef struct {
   cq_ticks song; // Its exact place in the song. CQ_NOWHERE for all of a take, or none
-  uint32_t spot; // cq_song_spot
+  uint32_t hash; // From cq_song_hash
   cq_percept percept;
 } cq_annotation;
 
@@ -99,7 +99,7 @@ const cq_takes* cq_journal_takes(const cq_journal* journal);
 cq_journal* cq_journal_of_takes(const cq_takes* takes);
 
 // The saved form, which docs/memory.md describes. `takes` is empty before a read, which leaves out
-// the spots, and the percepts unless they have this listener's stamp.
+// the hashes, and the percepts unless they have this listener's stamp.
 cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes);
 cq_status cq_takes_read(cq_takes* takes, const void* data, size_t size);
 

@@ -36,25 +36,57 @@ cq_status cq_style_unpack(const void* data, size_t size, cq_bytes* body)
   return cq_envelope_open(&envelope, data, size, body);
 }
 
-cq_status cq_style_read_on(cq_reader* body, cq_model_reading* reading, cq_model** model)
+struct cq_style_reader {
+  cq_bytes body;
+  cq_reader rest; // Of the body
+  cq_model_reading reading;
+  cq_model* model; // As far as it has been read
+};
+
+cq_status cq_style_reader_open(const void* data, size_t size, cq_style_reader** reader)
 {
-  *model = *model ? *model : cq_model_new();
-  const cq_status status = *model ? cq_model_read_on(*model, body, reading) : CQ_NO_MEMORY;
-  if (status != CQ_OK) {
-    cq_model_free(*model);
-    *model = NULL;
+  *reader = calloc(1, sizeof(cq_style_reader));
+  const cq_status status = *reader ? cq_style_unpack(data, size, &(*reader)->body) : CQ_NO_MEMORY;
+  if (status == CQ_OK) {
+    (*reader)->rest = (cq_reader){(*reader)->body.data, (*reader)->body.size, false};
+  } else {
+    cq_style_reader_free(*reader);
+    *reader = NULL;
+  }
+  return status;
+}
+
+void cq_style_reader_free(cq_style_reader* reader)
+{
+  if (reader) {
+    cq_model_free(reader->model);
+    free(reader->body.data);
+    free(reader);
+  }
+}
+
+cq_status cq_style_reader_step(cq_style_reader* reader, cq_model** model)
+{
+  *model = NULL;
+  reader->model = reader->model ? reader->model : cq_model_new();
+  const cq_status status = reader->model
+                               ? cq_model_read_on(reader->model, &reader->rest, &reader->reading)
+                               : CQ_NO_MEMORY;
+  if (status == CQ_OK && reader->reading.part == CQ_READ_ALL) {
+    *model = reader->model;
+    reader->model = NULL;
   }
   return status;
 }
 
 cq_status cq_style_read_body(const void* data, size_t size, cq_model** model)
 {
-  cq_reader body = {data, size, false};
-  cq_model_reading reading = {0};
+  cq_style_reader reader = {.rest = {data, size, false}};
   cq_status status = CQ_OK;
-  for (*model = NULL; status == CQ_OK && reading.part != CQ_READ_ALL;) {
-    status = cq_style_read_on(&body, &reading, model);
+  for (*model = NULL; status == CQ_OK && !*model;) {
+    status = cq_style_reader_step(&reader, model);
   }
+  cq_model_free(reader.model);
   return status;
 }
 

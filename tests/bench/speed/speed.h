@@ -3,7 +3,7 @@
 #ifndef CQ_TESTS_BENCH_SPEED_SPEED_H
 #define CQ_TESTS_BENCH_SPEED_SPEED_H
 
-#include "consequent/memory.h"
+#include "memory/memory.h"
 
 typedef enum {
   LINES,

@@ -3,7 +3,6 @@
 #ifndef CQ_TESTS_BENCH_STYLES_BENCH_H
 #define CQ_TESTS_BENCH_STYLES_BENCH_H
 
-#include "memory/expectation/predictor.h"
 #include "tests/support/factory.h"
 
 // Each takes styles that were learnt without the held-out pieces, and read back from their files.
