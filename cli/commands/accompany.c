@@ -5,6 +5,7 @@
 #include "terminal/console.h"
 #include "terminal/options.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 extern const cq_command cq_accompany_command;
@@ -88,29 +89,22 @@ static int parse(int argc, char** argv, request* wanted)
 }
 
 // A strict rule that is broken is always named, once, where it first is.
-static void report(const request* wanted, const cq_counterpoint* line)
+static void report(const request* wanted, cq_broken_rules broken)
 {
   if (wanted->explain) {
     puts("bar\teighth\tpitch\trule\tkind\tasks");
   }
-  cq_faults named = 0;
-  for (size_t i = 0; i < line->exercise.count; ++i) {
-    const cq_fux_note* note = &line->notes[i];
-    for (cq_fux_rule id = 0; id < CQ_FUX_RULES; ++id) {
-      const cq_fux_rule_info* rule = &cq_fux_rules[id];
-      const cq_faults fault = line->faults[i] & cq_fault_if(true, id);
-      const bool strict = rule->weight >= CQ_FUX_STRICT;
-      if (fault && wanted->explain) {
-        printf("%zu\t%d\t%d\t%s\t%s\t%s\n", note->bar + 1, note->start + 1, line->pitches[i],
-               rule->name, strict ? "strict" : "taste", rule->text);
-      }
-      if (strict && (fault & ~named)) {
-        char text[200];
-        snprintf(text, sizeof(text), "no legal line was found; the best breaks %s at note %zu (%s)",
-                 rule->name, note->bar + 1, rule->text);
-        cq_fail(wanted->output, text);
-        named |= fault;
-      }
+  for (size_t i = 0; i < broken.count; ++i) {
+    const cq_broken_rule* rule = &broken.items[i];
+    if (wanted->explain) {
+      printf("%zu\t%d\t%d\t%s\t%s\t%s\n", rule->bar + 1, rule->eighth + 1, rule->pitch, rule->name,
+             rule->strict ? "strict" : "taste", rule->text);
+    }
+    if (rule->strict && rule->first) {
+      char text[200];
+      snprintf(text, sizeof(text), "no legal line was found; the best breaks %s at note %zu (%s)",
+               rule->name, rule->bar + 1, rule->text);
+      cq_fail(wanted->output, text);
     }
   }
 }
@@ -120,16 +114,16 @@ static int write_cantus(const request* wanted)
   // Each mode's final on the white keys.
   static const uint8_t finals[] = {60, 62, 64, 65, 55, 57};
   const cq_church_mode mode = (cq_church_mode)wanted->mode;
-  cq_counterpoint line;
-  const cq_status status = cq_write_cantus(wanted->final ? (uint8_t)wanted->final : finals[mode],
-                                           mode, wanted->bars, wanted->seed, &line);
-  const char* cause = status == CQ_OK
-                          ? cq_write_cantus_file(wanted->output, line.pitches, line.exercise.count)
-                          : cq_status_text(status);
+  uint8_t pitches[MOST_CANTUS_BARS];
+  cq_broken_rules broken;
+  const cq_status status = cq_compose_cantus(wanted->final ? (uint8_t)wanted->final : finals[mode],
+                                             mode, wanted->bars, wanted->seed, pitches, &broken);
+  const char* cause = status == CQ_OK ? cq_write_cantus_file(wanted->output, pitches, wanted->bars)
+                                      : cq_status_text(status);
   if (!cause) {
-    report(wanted, &line);
+    report(wanted, broken);
   }
-  cq_counterpoint_free(&line);
+  free(broken.items);
   return cq_fail_if(wanted->output, cause);
 }
 
@@ -139,18 +133,18 @@ static int accompany(const request* wanted, const cq_midi_file* file, const cq_m
   const uint64_t seed = wanted->seed;
   const cq_species_request species = {(cq_species)wanted->kind, wanted->side, seed,
                                       wanted->learnt || wanted->preset ? &layers : NULL};
-  cq_counterpoint line = {0};
+  cq_broken_rules broken = {0};
   cq_parts parts;
   const cq_status status =
       wanted->kind == CHORALE
           ? cq_accompany_chorale(melody, layers, wanted->has_seed ? &seed : NULL, &parts)
-          : cq_accompany_species(melody, &species, &line, &parts);
+          : cq_accompany_species(melody, &species, &parts, &broken);
   const char* cause =
       status == CQ_OK ? cq_write_accompanied(wanted->output, file, &parts) : cq_status_text(status);
   if (!cause) {
-    report(wanted, &line);
+    report(wanted, broken);
   }
-  cq_counterpoint_free(&line);
+  free(broken.items);
   free(parts.notes);
   return cq_fail_if(wanted->output, cause);
 }
@@ -168,12 +162,12 @@ static int run(int argc, char** argv)
     return cq_fail(wanted.preset, cause);
   }
   cq_midi_file file;
-  cq_melody melody = {0};
+  cq_melody* melody = NULL;
   cause = cq_midi_file_read(wanted.input, &file);
   cause = cause ? cause : cq_read_melody(&file, &melody);
   status = cause ? cq_fail(wanted.input, cause)
-                 : accompany(&wanted, &file, &melody, cq_preset_layers(memories));
-  cq_melody_free(&melody);
+                 : accompany(&wanted, &file, melody, cq_preset_layers(memories));
+  cq_melody_free(melody);
   cq_midi_file_free(&file);
   cq_preset_free_memories(memories);
   return status;

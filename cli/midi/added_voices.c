@@ -9,20 +9,20 @@ enum {
   PLAIN_VELOCITY = 80
 };
 
-const char* cq_read_melody(const cq_midi_file* file, cq_melody* melody)
+const char* cq_read_melody(const cq_midi_file* file, cq_melody** melody)
 {
-  *melody = (cq_melody){0};
+  *melody = NULL;
   cq_played* played = cq_transcribe(file);
   for (size_t i = 0; played && i < file->note_count; ++i) {
     cq_note* note = &played[i].note;
     note->deviation = (int32_t)(file->notes[played[i].tag].onset - note->onset);
   }
-  const cq_status status = played ? cq_find_melody(played, file->note_count, melody) : CQ_NO_MEMORY;
+  const cq_status status = played ? cq_melody_find(played, file->note_count, melody) : CQ_NO_MEMORY;
   free(played);
   if (status != CQ_OK) {
     return cq_status_text(status);
   }
-  return melody->count ? NULL : "no pitched notes to accompany";
+  return cq_melody_count(*melody) ? NULL : "no pitched notes to accompany";
 }
 
 // Finds the channels that the file uses, and its first program on one of them, or -1.

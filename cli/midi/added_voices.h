@@ -9,7 +9,7 @@
 // Each function returns NULL, or the cause of failure.
 
 // The file's top voice, at the file's own times. The caller frees it, even on failure.
-const char* cq_read_melody(const cq_midi_file* file, cq_melody* melody);
+const char* cq_read_melody(const cq_midi_file* file, cq_melody** melody);
 
 // Writes the input and one track for each new voice. Each has the melody's instrument, on a channel
 // that the input leaves free if there is one.

@@ -1,80 +1,16 @@
-#include "consequent/counterpoint.h"
+// The functions of consequent/counterpoint.h that add voices to a whole piece.
 
-#include "consequent/analysis.h"
-#include "consequent/base.h"
+#include "counterpoint/chorale.h"
+#include "counterpoint/counterpoint.h"
 #include "counterpoint/hymns.h"
+#include "counterpoint/melody.h"
+
+#include <string.h>
 
 enum {
   HIGHEST_LOWER_VOICE = 66, // A melody that lies above this on average leaves more room below
   SHORTEST_CHORD = CQ_QUARTER / 3,
 };
-
-// A minor key has its raised sixth and seventh too.
-static bool belongs(cq_key key, int pitch)
-{
-  const int degree = cq_pitch_class(pitch - key.tonic);
-  return cq_key_holds(cq_key_of_mode(key.tonic, (cq_church_mode)key.mode), pitch) ||
-         (key.minor && (degree == 9 || degree == 11));
-}
-
-// The listener hears a change of key only after it has begun. Here a phrase has one key throughout.
-static void settle_keys(cq_melody* melody, cq_key main_key)
-{
-  cq_heard* notes = melody->notes;
-  for (size_t first = 0, end = 1; first < melody->count; first = end++) {
-    while (end < melody->count && !notes[end].phrase_start) {
-      ++end;
-    }
-    const cq_key heard = notes[end - 1].key;
-    int lead = 0;
-    for (size_t i = first; i < end; ++i) {
-      lead += belongs(heard, notes[i].note.pitch) - belongs(main_key, notes[i].note.pitch);
-    }
-    const bool rests_on_heard =
-        notes[end - 1].note.pitch % 12 == heard.tonic && heard.tonic != main_key.tonic;
-    for (size_t i = first; i < end; ++i) {
-      notes[i].key = lead + rests_on_heard > 0 ? heard : main_key;
-    }
-  }
-}
-
-// `others` holds all the piece's notes, and is left with the pitched ones that are not the
-// melody's.
-static void keep_others(cq_melody* melody, size_t count)
-{
-  const cq_heard* top = melody->notes;
-  for (const cq_heard* heard = melody->others; heard < melody->others + count; ++heard) {
-    if (top < melody->notes + melody->count && heard->tag == top->tag) {
-      ++top;
-    } else if (!cq_note_is_drum(&heard->note)) {
-      melody->others[melody->other_count++] = *heard;
-    }
-  }
-}
-
-cq_status cq_find_melody(const cq_played* notes, size_t count, cq_melody* melody)
-{
-  *melody = (cq_melody){.notes = calloc(count + 1, sizeof(cq_heard)),
-                        .others = calloc(count + 1, sizeof(cq_heard))};
-  cq_key main_key;
-  const cq_status status = melody->notes && melody->others
-                               ? cq_analyze(notes, count, melody->others, &main_key)
-                               : CQ_NO_MEMORY;
-  if (status != CQ_OK) {
-    return status;
-  }
-  melody->count = cq_top_line(melody->others, count, melody->notes);
-  settle_keys(melody, main_key);
-  keep_others(melody, count);
-  return cq_backdrop_make(melody->others, melody->other_count, &melody->backdrop);
-}
-
-void cq_melody_free(cq_melody* melody)
-{
-  free(melody->backdrop.changes);
-  free(melody->others);
-  free(melody->notes);
-}
 
 // Whether a note that enters under one of the tune is weighty enough to bring a new chord, and
 // leaves time for both the old one and the new.
@@ -128,7 +64,7 @@ cq_status cq_accompany_chorale(const cq_melody* melody, cq_layers layers, const 
                                 .count = cut_at_new_chords(melody, tune),
                                 .layers = layers,
                                 .limits = {.kind = CQ_THREE_PARTS, .highest = CQ_PITCHES - 1},
-                                .backdrop = melody->backdrop,
+                                .other_parts = melody->other_parts,
                                 .sampled = seed,
                                 .seed = seed ? *seed : 0,
                                 .closes = true};
@@ -180,16 +116,40 @@ static cq_status learn_dyads(cq_layers layers, cq_dyad_model* model)
   return CQ_OK;
 }
 
-cq_status cq_accompany_species(const cq_melody* melody, const cq_species_request* request,
-                               cq_counterpoint* counterpoint, cq_parts* parts)
+static cq_status list_broken_rules(const cq_counterpoint* line, cq_broken_rules* broken)
 {
-  *counterpoint = (cq_counterpoint){0};
-  *parts = (cq_parts){0};
+  size_t count = 0;
+  for (size_t i = 0; i < line->exercise.count; ++i) {
+    count += (size_t)__builtin_popcountll(line->faults[i]);
+  }
+  broken->items = calloc(count + 1, sizeof *broken->items);
+  cq_faults earlier = 0;
+  for (size_t i = 0; broken->items && i < line->exercise.count; ++i) {
+    for (cq_faults left = line->faults[i]; left; left &= left - 1) {
+      const int id = __builtin_ctzll(left);
+      broken->items[broken->count++] =
+          (cq_broken_rule){.bar = line->notes[i].bar,
+                           .eighth = line->notes[i].start,
+                           .pitch = line->pitches[i],
+                           .strict = cq_fux_rules[id].weight >= CQ_FUX_STRICT,
+                           .first = !(earlier >> id & 1U),
+                           .name = cq_fux_rules[id].name,
+                           .text = cq_fux_rules[id].text};
+    }
+    earlier |= line->faults[i];
+  }
+  return broken->items ? CQ_OK : CQ_NO_MEMORY;
+}
+
+static cq_status solve(const cq_melody* melody, const cq_species_request* request,
+                       cq_counterpoint* counterpoint)
+{
   cq_dyad_model dyads;
   uint8_t* cantus = malloc(melody->count);
-  cq_rubs* rubs = calloc(2 * melody->count, sizeof *rubs);
-  if (!cantus || !rubs || (request->learnt && learn_dyads(*request->learnt, &dyads) != CQ_OK)) {
-    free(rubs);
+  cq_dissonances* dissonances = calloc(2 * melody->count, sizeof *dissonances);
+  if (!cantus || !dissonances ||
+      (request->learnt && learn_dyads(*request->learnt, &dyads) != CQ_OK)) {
+    free(dissonances);
     free(cantus);
     return CQ_NO_MEMORY;
   }
@@ -198,8 +158,9 @@ cq_status cq_accompany_species(const cq_melody* melody, const cq_species_request
     sum += cantus[bar] = melody->notes[bar].note.pitch;
     const cq_ticks start = cq_note_start(&melody->notes[bar].note);
     const cq_ticks half = bar_length(melody, bar) / 2;
-    rubs[2 * bar] = cq_backdrop_rubs(&melody->backdrop, start, start + half);
-    rubs[2 * bar + 1] = cq_backdrop_rubs(&melody->backdrop, start + half, start + 2 * half);
+    dissonances[2 * bar] = cq_dissonance_with(&melody->other_parts, start, start + half);
+    dissonances[2 * bar + 1] =
+        cq_dissonance_with(&melody->other_parts, start + half, start + 2 * half);
   }
   const bool high = sum > HIGHEST_LOWER_VOICE * melody->count;
   const cq_counterpoint_task task = {
@@ -209,17 +170,41 @@ cq_status cq_accompany_species(const cq_melody* melody, const cq_species_request
       .below = request->side == CQ_SIDE_WITH_ROOM ? high : request->side == CQ_SIDE_BELOW,
       .seed = request->seed,
       .learnt = request->learnt ? &dyads : NULL,
-      .rubs = rubs};
+      .dissonances = dissonances};
   const cq_status status = cq_write_counterpoint(&task, counterpoint);
-  free(rubs);
+  free(dissonances);
   free(cantus);
-  if (status != CQ_OK) {
-    return status;
+  return status;
+}
+
+cq_status cq_accompany_species(const cq_melody* melody, const cq_species_request* request,
+                               cq_parts* parts, cq_broken_rules* broken)
+{
+  *parts = (cq_parts){0};
+  *broken = (cq_broken_rules){0};
+  cq_counterpoint line = {0};
+  cq_status status = solve(melody, request, &line);
+  if (status == CQ_OK) {
+    parts->notes = calloc(line.exercise.count, sizeof(cq_part_note));
+    status = parts->notes ? list_broken_rules(&line, broken) : CQ_NO_MEMORY;
   }
-  parts->notes = calloc(counterpoint->exercise.count, sizeof(cq_part_note));
-  if (!parts->notes) {
-    return CQ_NO_MEMORY;
+  if (status == CQ_OK) {
+    write_notes(melody, &line, parts);
   }
-  write_notes(melody, counterpoint, parts);
-  return CQ_OK;
+  cq_counterpoint_free(&line);
+  return status;
+}
+
+cq_status cq_compose_cantus(uint8_t final, cq_church_mode mode, size_t bars, uint64_t seed,
+                            uint8_t* pitches, cq_broken_rules* broken)
+{
+  *broken = (cq_broken_rules){0};
+  cq_counterpoint line;
+  cq_status status = cq_write_cantus(final, mode, bars, seed, &line);
+  if (status == CQ_OK) {
+    memcpy(pitches, line.pitches, bars);
+    status = list_broken_rules(&line, broken);
+  }
+  cq_counterpoint_free(&line);
+  return status;
 }

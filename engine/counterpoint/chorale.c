@@ -1,8 +1,9 @@
-#include "counterpoint/chorale_parts.h"
+#include "counterpoint/chorale.h"
 
 #include "consequent/base.h"
 #include "counterpoint/hymns.h"
-#include "counterpoint/top_line.h"
+#include "counterpoint/passing_notes.h"
+#include "counterpoint/voicer.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,9 +17,9 @@ enum {
   FOREIGN_OPENING = 3 * CQ_NAT, // For a first bass note that is not the tonic
   HELD_CHORD_WEIGHT = 3, // The hymns would change chord on every beat, and the player has not
   CHORALE_VOICINGS = 96,
-  NEGLIGIBLE = 5 * CQ_NAT, // A way that is this far behind is all but never drawn
+  NEGLIGIBLE = 5 * CQ_NAT, // A path that is this far behind is all but never drawn
   SPANS_A_STEP = 3,
-  BEAM = 14 * CQ_NAT, // A state that is this far behind the best leads nowhere
+  BEAM = 14 * CQ_NAT, // A state that is this far behind the best is dropped
 };
 
 // Below 1, since a product of factors is vaguer than the music that it was counted in.
@@ -129,7 +130,7 @@ static size_t cheapest(const float* costs, size_t count)
   return best;
 }
 
-// The cost of reaching a state of a span through each state of the one before. A way that cannot
+// The cost of reaching a state of a span through each state of the one before. A path that cannot
 // come near the best is not worked out, and costs infinitely much.
 static void find_ways(const cq_harmoniser* work, const cq_chord_span* span, const column* before,
                       const cq_voicing* state, float* ways)
@@ -177,10 +178,10 @@ static void step_forward(cq_harmoniser* work, const cq_chord_span* span, const c
                          column* now)
 {
   follow_key(work, span->key);
-  const cq_rubs rubs = cq_backdrop_rubs(&work->task.backdrop, cq_note_start(&span->first->note),
-                                        cq_note_end(&span->last->note));
+  const cq_dissonances dissonances = cq_dissonance_with(
+      &work->task.other_parts, cq_note_start(&span->first->note), cq_note_end(&span->last->note));
   const size_t count = cq_find_voicings(&work->model, &work->task.limits, span->first->note.pitch,
-                                        rubs, now->states, CHORALE_VOICINGS);
+                                        dissonances, now->states, CHORALE_VOICINGS);
   for (size_t i = 0; i < count; ++i) {
     const cq_voicing* state = &now->states[i];
     float total = (float)(state->cost + clash_cost(span, state) +

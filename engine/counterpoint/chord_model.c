@@ -5,10 +5,11 @@
 
 #include <math.h>
 
-// A row of counts leans on a coarser guess as much as on this many of its own.
+// A row of counts is smoothed with a coarser estimate, which weighs as much as this many counts.
 static const float backing = 8;
 
-// Shares of a mode's chords that are imagined, so that any note can be harmonised in any mode.
+// A share of the counts is spread over the mode's chords, so that any note can be harmonised in any
+// mode.
 static const float imagined_in_scale = 0.01F;
 static const float imagined_elsewhere = 0.0001F;
 

@@ -14,24 +14,24 @@ enum {
   COMFORTABLE = 7,    // Semitones from the middle of the voice
 };
 
-// For each note of a section, by species. Whole notes have few choices, and need few.
+// The search's budget for each note of a section, by species. Whole notes have few choices.
 static const uint64_t look_ups_a_note[] = {5000, 5000, 15000, 25000, 15000, 25000};
 
-// A liking for some pitches at some notes, drawn from the seed, so that seeds give other lines.
+// A random cost for each pitch at each note, drawn from the seed, so that seeds give other lines.
 // It stays below the weight of most rules.
-static const float whim = 0.45F;
-static const float cantus_whim = 1.5F;
+static const float jitter = 0.45F;
+static const float cantus_jitter = 1.5F;
 
 // For each semitone beyond the comfortable, so that the exact method keeps near one register.
 static const float strain = 0.15F;
 
 // The likeliest chain of steps would otherwise rock between two notes.
-static const float seesaw = 1.5F;
+static const float alternation = 1.5F;
 
 typedef struct {
   cq_exercise exercise;
   const cq_dyad_model* learnt;
-  const cq_rubs* rubs;
+  const cq_dissonances* dissonances;
   uint64_t seed;
   int middle;
   float weights[CQ_FUX_RULES];
@@ -42,12 +42,12 @@ typedef struct {
   cq_faults* faults; // Room for the section's
 } objective;
 
-// Its share of the bar, so that short notes may still pass.
-static float rub_of(const cq_rubs* rubs, const cq_fux_note* place, int pitch)
+// It is weighted by the note's share of the bar, so that short notes may still pass.
+static float dissonance_of(const cq_dissonances* dissonances, const cq_fux_note* place, int pitch)
 {
   int sum = 0;
   for (size_t eighth = place->start; eighth < place->start + place->length; ++eighth) {
-    sum += rubs[2 * place->bar + 2 * eighth / CQ_BAR_EIGHTHS].of[pitch % 12];
+    sum += dissonances[2 * place->bar + 2 * eighth / CQ_BAR_EIGHTHS].of[pitch % 12];
   }
   return (float)sum / (CQ_BAR_EIGHTHS * CQ_NAT);
 }
@@ -58,13 +58,13 @@ static float leaning(const objective* goal, const uint8_t* pitches, size_t note)
   const int pitch = pitches[note];
   const uint64_t chance =
       cq_mix(goal->seed, (place->bar * CQ_BAR_EIGHTHS + place->start) * CQ_PITCHES + pitches[note]);
-  const float most = goal->exercise.species == CQ_CANTUS_FIRMUS ? cantus_whim : whim;
+  const float most = goal->exercise.species == CQ_CANTUS_FIRMUS ? cantus_jitter : jitter;
   float cost = most * (float)(chance % 256) / 256 +
                strain * (float)CQ_MAX(abs(pitch - goal->middle) - COMFORTABLE, 0);
-  cost += goal->rubs ? rub_of(goal->rubs, place, pitch) : 0;
+  cost += goal->dissonances ? dissonance_of(goal->dissonances, place, pitch) : 0;
   if (goal->learnt && note) {
     const int last = pitches[note - 1];
-    cost += note > 1 && pitch == pitches[note - 2] && pitch != last ? seesaw : 0;
+    cost += note > 1 && pitch == pitches[note - 2] && pitch != last ? alternation : 0;
     cost += goal->exercise.below
                 ? cq_dyad_nats(goal->learnt, place[-1].cantus, last, place->cantus, pitch)
                 : cq_dyad_nats(goal->learnt, last, place[-1].cantus, pitch, place->cantus);
@@ -231,7 +231,7 @@ static cq_status write_in_mode(const cq_counterpoint_task* task, cq_key mode,
   cq_pitch_choices* choices = calloc(most, sizeof(cq_pitch_choices));
   objective goal = {.exercise = {result->notes, 0, task->bars, mode, task->species, task->below},
                     .learnt = task->learnt,
-                    .rubs = task->rubs,
+                    .dissonances = task->dissonances,
                     .seed = cq_mix(0, task->seed),
                     .middle = middle_of_voice(task),
                     .faults = result->faults};

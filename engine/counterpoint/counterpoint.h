@@ -7,9 +7,9 @@
 #ifndef CQ_COUNTERPOINT_COUNTERPOINT_H
 #define CQ_COUNTERPOINT_COUNTERPOINT_H
 
-#include "counterpoint/backdrop.h"
 #include "counterpoint/dyads.h"
 #include "counterpoint/fux.h"
+#include "counterpoint/other_parts.h"
 
 typedef struct {
   const uint8_t* cantus;
@@ -19,7 +19,8 @@ typedef struct {
   uint64_t seed;
   // If not NULL: the least cross-entropy under this model, among the legal and singable lines.
   const cq_dyad_model* learnt;
-  const cq_rubs* rubs; // For each half of each bar, against the piece's other notes. May be NULL
+  const cq_dissonances*
+      dissonances; // For each half of each bar, against the piece's other notes. May be NULL
 } cq_counterpoint_task;
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-// So that no step is impossible, this many are imagined whose three features are independent.
+// So that no step is impossible, this many are added, with their three features independent.
 static const float imagined_steps = 100;
 
 void cq_dyad_model_make(cq_dyad_model* model, const cq_voicing_tables* counts)

@@ -1,6 +1,4 @@
-// The rules that three notes in a row are enough to judge.
-
-#include "counterpoint/fux.h"
+#include "counterpoint/fux_near.h"
 
 #include "music/sonority.h"
 

@@ -1,6 +1,4 @@
-// The rules that look further than three notes.
-
-#include "counterpoint/fux.h"
+#include "counterpoint/fux_wide.h"
 
 #include "consequent/base.h"
 #include "consequent/music.h"

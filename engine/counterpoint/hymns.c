@@ -9,8 +9,8 @@ static const uint16_t hymns[] = {
 #include "counterpoint/hymns.generated.inc"
 };
 
-// A learnt chord outweighs a hymn's, so that a minute of playing shows. Yet the hymns keep a
-// say, since keyboard chords tell little about voice leading.
+// A learnt chord outweighs a hymn's, so that a minute of playing shows. The hymns still
+// count, since keyboard chords tell little about voice leading.
 static const float learnt_weight = 60;
 static const float most_times_hymns = 4;
 

@@ -2,7 +2,7 @@
 
 #include "consequent/base.h"
 
-// What the counts are too few to teach.
+// The costs of rules that the counts are too few to teach.
 enum {
   PARALLEL = 24 * CQ_NAT,
   DIRECT_PERFECT = 3 * CQ_NAT,
@@ -105,4 +105,9 @@ int cq_leading_cost(const cq_leading* leading, cq_tune_move tune, const cq_voici
   return from->pitches[CQ_BASS] && to->pitches[CQ_BASS]
              ? counter_melody_cost(leading, tune, from->pitches[CQ_BASS], to->pitches[CQ_BASS])
              : 0;
+}
+
+cq_voicing cq_silent_voicing(void)
+{
+  return (cq_voicing){.sonority = CQ_NO_SONORITY};
 }

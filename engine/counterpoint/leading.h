@@ -4,22 +4,13 @@
 #ifndef CQ_COUNTERPOINT_LEADING_H
 #define CQ_COUNTERPOINT_LEADING_H
 
-#include "consequent/base.h"
+#include "consequent/counterpoint.h"
 #include "memory/voicings.h"
 
 // Costs are negative logarithms of probability, in whole parts of a nat.
 enum {
   CQ_NAT = 8
 };
-
-// A counter-melody is a bass alone, and has no sonority.
-typedef struct {
-  uint8_t pitches[CQ_LOWER_VOICES]; // 0 for a voice that is silent
-  uint8_t sonority;
-  uint16_t cost; // Of sounding with its note of the tune
-} cq_voicing;
-
-#define CQ_SILENT_VOICING ((cq_voicing){.sonority = CQ_NO_SONORITY})
 
 // If it is zeroed, the rules alone count.
 typedef struct {
@@ -28,14 +19,6 @@ typedef struct {
   uint8_t dyads[12][12][12];
   cq_key key;
 } cq_leading;
-
-// The tune's move from the one voicing to the other.
-typedef struct {
-  uint8_t from;
-  uint8_t through; // Its last note before `to`
-  uint8_t to;
-  bool accented; // A new harmony is due
-} cq_tune_move;
 
 int cq_leading_cost(const cq_leading* leading, cq_tune_move tune, const cq_voicing* from,
                     const cq_voicing* to);

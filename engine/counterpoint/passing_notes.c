@@ -1,6 +1,6 @@
-#include "counterpoint/chorale_parts.h"
+#include "counterpoint/passing_notes.h"
 
-#include "counterpoint/top_line.h"
+#include "music/sonority.h"
 
 enum {
   PASSING_LENGTH = CQ_QUARTER / 2,
@@ -50,10 +50,11 @@ static void pass(const cq_chorale_task* task, const cq_chord_span* span, cq_rand
   const uint8_t* start = span->chosen.pitches;
   const uint8_t* next = span[1].chosen.pitches;
   const cq_ticks end = cq_note_start(&span[1].first->note);
-  const cq_rubs rubs = cq_backdrop_rubs(&task->backdrop, end - PASSING_LENGTH, end);
+  const cq_dissonances dissonances =
+      cq_dissonance_with(&task->other_parts, end - PASSING_LENGTH, end);
   for (size_t voice = CQ_LOWER_VOICES; voice--;) {
     const int pitch = step_between(span, start[voice], next[voice]);
-    bool fits = cq_limits_allow(&task->limits, pitch) && !rubs.of[pitch % 12] &&
+    bool fits = cq_limits_allow(&task->limits, pitch) && !dissonances.of[pitch % 12] &&
                 (!task->chord || cq_has_class(task->chord, pitch)) &&
                 goes_with(pitch, next[voice], span->first->note.pitch, span->last->note.pitch,
                           span[1].first->note.pitch) &&

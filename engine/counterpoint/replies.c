@@ -3,14 +3,15 @@
 #include "consequent/base.h"
 
 #include <limits.h>
+#include <string.h>
 
 enum {
   LOST_VOICE = 30 * CQ_NAT,
   NEW_CLASS = CQ_NAT, // One that the player has not played: the key may have been misheard
   DEEP_BASS = 2 * CQ_NAT,
-  HELD_KEY = CQ_NAT, // The player sounds that note for us, which only a chord can spare
+  HELD_KEY = CQ_NAT, // A key that the player holds cannot be struck, so our voice is lost
   HELD_COUNTER_KEY = 8 * CQ_NAT,
-  SEESAW = 3 * CQ_NAT / 2, // Back to the voicing before
+  ALTERNATION = 3 * CQ_NAT / 2, // Back to the voicing before
   LOWEST_DEFAULT = 36,
   LOWEST_SUNG = 40,
 };
@@ -32,15 +33,15 @@ static const shape chord_shapes[] = {
     {{5, 12, 21}, 3}, {{7, 12, 15}, 2}, {{7, 12, 16}, 3},
 };
 
-static cq_voicing default_reply(const shape* plain, const cq_occasion* occasion)
+static cq_voicing default_reply(const shape* plain, const cq_reply_context* context)
 {
-  const int tune = occasion->tune.to;
+  const int tune = context->tune.to;
   int top = tune;
-  while (top - plain->under[plain->under[CQ_ALTO] ? CQ_ALTO : CQ_BASS] > occasion->limits.highest) {
+  while (top - plain->under[plain->under[CQ_ALTO] ? CQ_ALTO : CQ_BASS] > context->limits.highest) {
     top -= 12;
   }
   while (top - plain->under[CQ_BASS] <
-         CQ_MAX(occasion->limits.lowest, CQ_MIN(LOWEST_DEFAULT, top - 12))) {
+         CQ_MAX(context->limits.lowest, CQ_MIN(LOWEST_DEFAULT, top - 12))) {
     top += 12;
   }
   cq_voicing reply = {.cost = plain->cost};
@@ -48,7 +49,7 @@ static cq_voicing default_reply(const shape* plain, const cq_occasion* occasion)
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     const int pitch = top - plain->under[voice];
     if (plain->under[voice]) {
-      const bool fits = cq_limits_allow(&occasion->limits, pitch) && pitch != tune;
+      const bool fits = cq_limits_allow(&context->limits, pitch) && pitch != tune;
       reply.pitches[voice] = fits ? (uint8_t)pitch : 0;
       reply.cost = (uint16_t)(reply.cost + (!fits                 ? LOST_VOICE
                                             : pitch < LOWEST_SUNG ? DEEP_BASS
@@ -74,35 +75,42 @@ static bool is_allowed(const cq_voicing* reply, const cq_voicing_limits* limits)
   return true;
 }
 
-static int cost_now(const cq_leading* leading, const cq_occasion* occasion, const cq_voicing* reply)
+static int cost_now(const cq_leading* leading, const cq_reply_context* context,
+                    const cq_voicing* reply)
 {
-  int cost = reply->cost + cq_leading_cost(leading, occasion->tune, &occasion->present, reply);
+  int cost = reply->cost + cq_leading_cost(leading, context->tune, &context->present, reply);
   const int held_cost = reply->sonority == CQ_NO_SONORITY ? HELD_COUNTER_KEY : HELD_KEY;
-  cost += cq_held_chord_cost(occasion->held_classes, reply);
+  cost += cq_held_chord_cost(context->held_classes, reply);
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     const int pitch = reply->pitches[voice];
     if (pitch) {
-      cost += (occasion->held[pitch] ? held_cost : 0) +
-              (cq_has_class(occasion->played_classes, pitch) ? 0 : NEW_CLASS);
+      cost += (context->held[pitch] ? held_cost : 0) +
+              (cq_has_class(context->played_classes, pitch) ? 0 : NEW_CLASS);
     }
   }
-  const bool returns = reply->pitches[CQ_BASS] == occasion->earlier.pitches[CQ_BASS];
-  return cost + (returns && reply->sonority == CQ_NO_SONORITY ? SEESAW : 0);
+  const bool returns = reply->pitches[CQ_BASS] == context->earlier.pitches[CQ_BASS];
+  return cost + (returns && reply->sonority == CQ_NO_SONORITY ? ALTERNATION : 0);
 }
 
-cq_voicing cq_replies_look_up(const cq_replies* replies, const cq_occasion* occasion)
+void cq_replies_clear(cq_replies* replies)
+{
+  cq_reply_table* table = (cq_reply_table*)replies->table;
+  memset(table->counts, 0, sizeof table->counts);
+  replies->beat = 0;
+}
+
+cq_voicing cq_replies_look_up(const cq_replies* replies, const cq_reply_context* context)
 {
   static const cq_leading rules_alone;
-  const bool chords = occasion->limits.kind == CQ_THREE_PARTS;
-  const size_t count =
-      replies->kind == occasion->limits.kind ? replies->counts[occasion->tune.to] : 0;
-  cq_voicing best = CQ_SILENT_VOICING;
+  const cq_reply_table* table = (const cq_reply_table*)replies->table;
+  const bool chords = context->limits.kind == CQ_THREE_PARTS;
+  const size_t count = table->kind == context->limits.kind ? table->counts[context->tune.to] : 0;
+  cq_voicing best = cq_silent_voicing();
   int least = INT_MAX;
   for (size_t i = 0; i < count; ++i) {
-    const cq_voicing* reply = &replies->rows[occasion->tune.to][i];
-    const int cost = is_allowed(reply, &occasion->limits)
-                         ? cost_now(&replies->leading, occasion, reply)
-                         : INT_MAX;
+    const cq_voicing* reply = &table->rows[context->tune.to][i];
+    const int cost =
+        is_allowed(reply, &context->limits) ? cost_now(&table->leading, context, reply) : INT_MAX;
     best = cost < least ? *reply : best;
     least = CQ_MIN(cost, least);
   }
@@ -110,9 +118,8 @@ cq_voicing cq_replies_look_up(const cq_replies* replies, const cq_occasion* occa
     return best;
   }
   for (size_t i = 0; i < (chords ? CQ_COUNT(chord_shapes) : CQ_COUNT(counter_shapes)); ++i) {
-    const cq_voicing reply =
-        default_reply(chords ? &chord_shapes[i] : &counter_shapes[i], occasion);
-    const int cost = cost_now(&rules_alone, occasion, &reply);
+    const cq_voicing reply = default_reply(chords ? &chord_shapes[i] : &counter_shapes[i], context);
+    const int cost = cost_now(&rules_alone, context, &reply);
     best = cost < least ? reply : best;
     least = CQ_MIN(cost, least);
   }

@@ -5,7 +5,7 @@
 #define CQ_COUNTERPOINT_SPECIES_H
 
 #include "consequent/base.h"
-#include "counterpoint/fux.h"
+#include "counterpoint/fux_rules.h"
 #include "counterpoint/line_problem.h"
 
 enum {

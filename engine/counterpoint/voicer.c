@@ -71,7 +71,7 @@ typedef struct {
   const cq_voicing_limits* limits;
   range ranges[CQ_LOWER_VOICES];
   int soprano;
-  cq_rubs rubs;
+  cq_dissonances dissonances;
 } choir_setting;
 
 static int voicing_cost(const choir_setting* setting, const cq_voicing* voicing)
@@ -93,7 +93,7 @@ static int voicing_cost(const choir_setting* setting, const cq_voicing* voicing)
     const bool tends = member == CQ_SEVENTH || cq_pitch_class(pitch - key.tonic) == 11 ||
                        (member == CQ_THIRD && !cq_key_holds(key, pitch));
     cost += model->spacing[voice][CQ_MIN(above - pitch, CQ_SPACINGS - 1)] +
-            strain(setting->ranges[voice], pitch) + setting->rubs.of[pitch % 12] +
+            strain(setting->ranges[voice], pitch) + setting->dissonances.of[pitch % 12] +
             (has[member] ? model->doubled[member] + (tends ? DOUBLED_TENDENCY : 0) : 0);
     has[member] = true;
     above = pitch;
@@ -151,10 +151,12 @@ int cq_soprano_of(const cq_voicing_limits* limits, int tune)
 }
 
 static void find_chords(const cq_chord_model* model, const cq_voicing_limits* limits, int tune,
-                        cq_rubs rubs, shortlist* list)
+                        cq_dissonances dissonances, shortlist* list)
 {
-  choir_setting setting = {
-      .model = model, .limits = limits, .soprano = cq_soprano_of(limits, tune), .rubs = rubs};
+  choir_setting setting = {.model = model,
+                           .limits = limits,
+                           .soprano = cq_soprano_of(limits, tune),
+                           .dissonances = dissonances};
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     setting.ranges[voice] = range_within(limits, voice);
   }
@@ -189,7 +191,7 @@ static int implied_chord_cost(const cq_chord_model* model, int upper, int lower)
 }
 
 static void find_counter_notes(const cq_chord_model* model, const cq_voicing_limits* limits,
-                               int tune, cq_rubs rubs, shortlist* list)
+                               int tune, cq_dissonances dissonances, shortlist* list)
 {
   const cq_key key = model->leading.key;
   const int centre = CQ_CLAMP(tune, limits->lowest, limits->highest);
@@ -206,24 +208,24 @@ static void find_counter_notes(const cq_chord_model* model, const cq_voicing_lim
                       : size % 12          ? CQ_NAT
                                            : 2 * CQ_NAT) +
                      STRAIN * CQ_MAX(size - 16, 0) + (size < 5 ? CROWDED : 0) +
-                     strain(counter_range, pitch) + rubs.of[pitch % 12] +
+                     strain(counter_range, pitch) + dissonances.of[pitch % 12] +
                      (pitch > tune && tune >= LOWEST_TUNE ? WRONG_SIDE : 0);
     offer(list, (cq_voicing){{[CQ_BASS] = (uint8_t)pitch}, CQ_NO_SONORITY, (uint16_t)cost}, cost);
   }
 }
 
 size_t cq_find_voicings(const cq_chord_model* model, const cq_voicing_limits* limits, int tune,
-                        cq_rubs rubs, cq_voicing* voicings, size_t most)
+                        cq_dissonances dissonances, cq_voicing* voicings, size_t most)
 {
   shortlist list = {.most = most};
   if (limits->kind == CQ_THREE_PARTS) {
-    find_chords(model, limits, tune, rubs, &list);
+    find_chords(model, limits, tune, dissonances, &list);
   }
   if (!list.count) {
-    find_counter_notes(model, limits, tune, rubs, &list);
+    find_counter_notes(model, limits, tune, dissonances, &list);
   }
   if (!list.count) {
-    offer(&list, CQ_SILENT_VOICING, 0);
+    offer(&list, cq_silent_voicing(), 0);
   }
   for (size_t i = 0; i < list.count; ++i) {
     voicings[i] = list.voicings[i];
@@ -238,8 +240,8 @@ int cq_held_chord_cost(unsigned chord, const cq_voicing* voicing)
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     const int pitch = voicing->pitches[voice];
     if (pitch && chord && !cq_has_class(chord, pitch)) {
-      const bool rubs = cq_has_class(chord, pitch - 1) || cq_has_class(chord, pitch + 1);
-      cost += (rubs ? AGAINST_CHORD : 0) + (is_whole ? OUTSIDE_CHORD : OUTSIDE_CHORD / 4);
+      const bool semitone = cq_has_class(chord, pitch - 1) || cq_has_class(chord, pitch + 1);
+      cost += (semitone ? AGAINST_CHORD : 0) + (is_whole ? OUTSIDE_CHORD : OUTSIDE_CHORD / 4);
     }
   }
   return cost;

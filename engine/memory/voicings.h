@@ -8,14 +8,6 @@
 #include "memory/model.h"
 #include "music/sonority.h"
 
-// The voices under a tune.
-typedef enum {
-  CQ_ALTO,
-  CQ_TENOR,
-  CQ_BASS,
-  CQ_LOWER_VOICES
-} cq_lower_voice;
-
 enum {
   CQ_WIDEST_MOTION = 12,
   CQ_MOTIONS = 2 * CQ_WIDEST_MOTION + 1,

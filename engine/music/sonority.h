@@ -21,12 +21,6 @@ static inline bool cq_is_consonant(int interval)
   return (0x399U >> (unsigned)(abs(interval) % 12)) & 1U;
 }
 
-// Seconds, sevenths and the tritone: dissonant wherever they lie in a chord.
-static inline bool cq_is_clash(int interval)
-{
-  return (0xC46U >> (unsigned)(abs(interval) % 12)) & 1U;
-}
-
 static inline bool cq_is_step(int interval)
 {
   return interval && abs(interval) <= 2;

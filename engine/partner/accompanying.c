@@ -1,20 +1,15 @@
 #include "partner/accompanying.h"
 
 #include "consequent/base.h"
-#include "counterpoint/foresight.h"
+#include "counterpoint/top_line.h"
 
 // A table waits for the rest of a chord, and for the last table to have been of some use.
 static const double gathering_seconds = 0.0307;
 static const double least_gap_seconds = 0.1013;
 
-struct cq_reply_desk {
-  cq_foresight foresight;
-  cq_replies replies;
-};
-
 void cq_accompanying_free(cq_accompanying* accompanying)
 {
-  free(accompanying->desk);
+  cq_reply_maker_free(accompanying->maker);
 }
 
 void cq_accompanying_hear(cq_accompanying* accompanying, const cq_stage* stage,
@@ -59,27 +54,26 @@ void cq_accompanying_prepare(cq_accompanying* accompanying, cq_muse* muse)
   accompanying->due_seconds = INFINITY;
   const cq_unsettled unsettled = cq_ear_unsettled(muse->ear, stage->now);
   const cq_grid grid = unsettled.grid;
-  cq_outlook outlook = {.tune = muse->context,
-                        .count = hear_tune(muse, &unsettled),
-                        .layers = cq_muse_layers(muse),
-                        .limits = cq_controls_limits(stage->controls)};
-  if (!cq_controls_accompany(stage->controls) || !(outlook.count || outlook.limits.key.scale)) {
+  cq_reply_request request = {.tune = muse->context,
+                              .count = hear_tune(muse, &unsettled),
+                              .layers = cq_muse_layers(muse),
+                              .limits = cq_controls_limits(stage->controls)};
+  if (!cq_controls_accompany(stage->controls) || !(request.count || request.limits.key.scale)) {
     return;
   }
-  if (!accompanying->desk) {
-    accompanying->desk = calloc(1, sizeof(cq_reply_desk));
+  if (!accompanying->maker) {
+    accompanying->maker = cq_reply_maker_new();
   }
-  muse->status = accompanying->desk ? CQ_OK : CQ_NO_MEMORY;
-  if (!accompanying->desk) {
+  muse->status = accompanying->maker ? CQ_OK : CQ_NO_MEMORY;
+  if (!accompanying->maker) {
     return;
   }
   // Chance comes from the tune, which is the same in playback and in export.
-  outlook.seed = seed_of(stage, stage->loops);
-  for (size_t i = 0; i < outlook.count; ++i) {
-    outlook.seed = cq_mix(outlook.seed, outlook.tune[i].note.pitch);
+  request.seed = seed_of(stage, stage->loops);
+  for (size_t i = 0; i < request.count; ++i) {
+    request.seed = cq_mix(request.seed, request.tune[i].note.pitch);
   }
-  cq_replies* replies = &accompanying->desk->replies;
-  cq_foresee(&accompanying->desk->foresight, &outlook, replies);
+  cq_replies* replies = cq_make_replies(accompanying->maker, &request);
   replies->made_seconds = accompanying->made_seconds = stage->now.seconds;
   replies->beat_line = grid.clock_bar_line;
   replies->beat = grid.stretch * cq_metre_beat(grid.metre);

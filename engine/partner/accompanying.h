@@ -4,18 +4,17 @@
 #ifndef CQ_PARTNER_ACCOMPANYING_H
 #define CQ_PARTNER_ACCOMPANYING_H
 
-#include "consequent/counterpoint.h"
+#include "counterpoint/chorale.h"
+#include "counterpoint/reply_maker.h"
 #include "partner/muse.h"
-
-typedef struct cq_reply_desk cq_reply_desk;
 
 // Starts zeroed, but for an infinite `due_seconds`.
 typedef struct {
   cq_replies_sink sink;
   void* handle;
   double due_seconds;
-  double made_seconds; // The last table
-  cq_reply_desk* desk; // Made when it is first needed
+  double made_seconds;   // The last table
+  cq_reply_maker* maker; // Made when it is first needed
 } cq_accompanying;
 
 void cq_accompanying_free(cq_accompanying* accompanying);

@@ -3,8 +3,8 @@
 #ifndef CQ_PARTNER_CONTROLS_H
 #define CQ_PARTNER_CONTROLS_H
 
+#include "consequent/counterpoint.h"
 #include "consequent/event.h"
-#include "counterpoint/replies.h"
 
 // The key that `key` and `scale` fix, or one with no scale.
 cq_key cq_controls_key(const float controls[CQ_CONTROL_COUNT]);

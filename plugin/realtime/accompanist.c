@@ -3,7 +3,7 @@
 #include "consequent/base.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 static const cq_frames no_frame = INT64_MAX;
 
@@ -44,11 +44,10 @@ static void forget(cq_accompanist* self, const cq_event* event)
   release(self, NULL);
   self->top = (cq_top_voice){0};
   self->struck.type = CQ_EVENT_TIME;
-  self->occasion.played_classes = 0;
+  self->context.played_classes = 0;
   self->replied_seconds = -INFINITY;
   self->voided_seconds = event->at.seconds;
-  self->replies.beat = 0;
-  memset(self->replies.counts, 0, sizeof(self->replies.counts));
+  cq_replies_clear(&self->replies);
 }
 
 static void hear_control(cq_accompanist* self, const cq_event* event)
@@ -98,7 +97,7 @@ static void hear_key(cq_accompanist* self, cq_frames frame, const cq_event* even
     return;
   }
   cq_top_voice_press(&self->top, key, event->at.seconds);
-  self->occasion.played_classes |= (uint16_t)(1U << (event->key.pitch % 12U));
+  self->context.played_classes |= (uint16_t)(1U << (event->key.pitch % 12U));
   self->ends = no_frame;
   if (self->struck.type != CQ_EVENT_KEY_DOWN || event->key.pitch > self->struck.key.pitch) {
     self->struck = *event;
@@ -132,8 +131,7 @@ static void take_tables(cq_accompanist* self, cq_frames frame)
          cq_clock_frames(self->clock, made_seconds + CQ_LEAD_SECONDS) <= frame) {
     cq_ring_read(self->tables, &self->replies, sizeof(cq_replies));
     if (made_seconds <= self->voided_seconds) {
-      self->replies.beat = 0;
-      memset(self->replies.counts, 0, sizeof(self->replies.counts));
+      cq_replies_clear(&self->replies);
     }
   }
 }
@@ -182,8 +180,8 @@ static bool wants_new_voicing(const cq_accompanist* self, timing time, bool clas
 static void sound(cq_accompanist* self)
 {
   release(self, NULL);
-  const cq_voicing* voicing = &self->occasion.present;
-  const cq_voicing_limits* limits = &self->occasion.limits;
+  const cq_voicing* voicing = &self->context.present;
+  const cq_voicing_limits* limits = &self->context.limits;
   const uint8_t velocity = cq_accompanying_velocity(limits->kind, self->struck.key.velocity);
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     const int pitch = voicing->pitches[voice];
@@ -201,43 +199,43 @@ static void sound(cq_accompanist* self)
 
 static void reply(cq_accompanist* self)
 {
-  cq_occasion* occasion = &self->occasion;
+  cq_reply_context* context = &self->context;
   if (self->struck.at.seconds - self->replied_seconds > rest_seconds) {
-    occasion->present = occasion->earlier = CQ_SILENT_VOICING;
+    context->present = context->earlier = cq_silent_voicing();
   }
   unsigned classes = self->chord;
-  if (cq_top_voice_held(&self->top, occasion->held) > 1) {
+  if (cq_top_voice_held(&self->top, context->held) > 1) {
     // The tune's last note may only be overlapping its next.
     for (unsigned pitch = 0; pitch < CQ_PITCHES; ++pitch) {
-      classes |= occasion->held[pitch] && pitch != occasion->tune.through ? 1U << pitch % 12 : 0;
+      classes |= context->held[pitch] && pitch != context->tune.through ? 1U << pitch % 12 : 0;
     }
   }
-  occasion->held_classes = classes & (classes - 1) ? (uint16_t)classes : 0; // Two or more
-  const cq_voicing voicing = cq_replies_look_up(&self->replies, occasion);
-  occasion->earlier = occasion->present;
-  occasion->present = voicing;
-  occasion->tune.from = occasion->tune.to;
+  context->held_classes = classes & (classes - 1) ? (uint16_t)classes : 0; // Two or more
+  const cq_voicing voicing = cq_replies_look_up(&self->replies, context);
+  context->earlier = context->present;
+  context->present = voicing;
+  context->tune.from = context->tune.to;
   self->replied_seconds = self->struck.at.seconds;
   sound(self);
 }
 
 static void meet(cq_accompanist* self, cq_standing standing)
 {
-  cq_occasion* occasion = &self->occasion;
+  cq_reply_context* context = &self->context;
   const uint8_t pitch = self->struck.key.pitch;
   const timing time = time_note(self, self->struck.at.ticks);
-  const bool clashes = cq_voicing_clashes(&occasion->present, pitch);
-  const cq_accompaniment kind = occasion->limits.kind;
-  occasion->limits = cq_controls_limits(self->controls);
-  occasion->tune.through = occasion->tune.to;
-  occasion->tune.to = pitch;
-  occasion->tune.accented = time.on_bar_line;
-  if (kind != occasion->limits.kind) {
+  const bool clashes = cq_voicing_clashes(&context->present, pitch);
+  const cq_accompaniment kind = context->limits.kind;
+  context->limits = cq_controls_limits(self->controls);
+  context->tune.through = context->tune.to;
+  context->tune.to = pitch;
+  context->tune.accented = time.on_bar_line;
+  if (kind != context->limits.kind) {
     self->replied_seconds = -INFINITY;
   }
   if (standing == CQ_NEW_TUNE_NOTE) {
     self->may_revoice = true;
-    if (wants_new_voicing(self, time, clashes, abs(pitch - occasion->tune.through) <= 2)) {
+    if (wants_new_voicing(self, time, clashes, abs(pitch - context->tune.through) <= 2)) {
       reply(self);
     } else if (cq_keys_next(&self->sounding, 0) == CQ_KEY_IDS) {
       sound(self);

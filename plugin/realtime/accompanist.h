@@ -24,7 +24,7 @@ typedef struct {
 
   cq_top_voice top;
   cq_event struck; // The highest key down at this frame, or an event of another type
-  cq_occasion occasion;
+  cq_reply_context context;
   double replied_seconds;
   bool may_revoice;
   cq_keys sounding;

@@ -103,15 +103,15 @@ static void play_live(const cq_midi_file* tune, method how, part_marks* marks)
 
 static void harmonise(const cq_midi_file* tune, const uint64_t* seed, part_marks* marks)
 {
-  cq_melody melody;
+  cq_melody* melody = NULL;
   cq_parts parts = {0};
   if (cq_read_melody(tune, &melody) ||
-      cq_accompany_chorale(&melody, (cq_layers){0}, seed, &parts) != CQ_OK) {
+      cq_accompany_chorale(melody, (cq_layers){0}, seed, &parts) != CQ_OK) {
     exit(1);
   }
-  mark_accompaniment(&melody, &parts, marks);
+  mark_accompaniment(melody, &parts, marks);
   free(parts.notes);
-  cq_melody_free(&melody);
+  cq_melody_free(melody);
 }
 
 // Marks the voices as they stand, one to a track, and leaves only the first.
@@ -180,26 +180,26 @@ static void measure_clashes(const char* set, size_t every)
   clash_marks marks[2][2] = {0};
   for (size_t index = 0; index < corpus.count; index += every * (corpus.count / WHOLE_PIECES)) {
     cq_midi_file file = cq_corpus_read(&corpus, index);
-    cq_melody melody;
+    cq_melody* melody = NULL;
     if (cq_read_melody(&file, &melody)) {
       exit(1);
     }
-    const cq_melody given[] = {{.notes = melody.notes, .count = melody.count}, melody};
+    const cq_melody given[] = {{.notes = melody->notes, .count = melody->count}, *melody};
     for (size_t i = 0; i < CQ_COUNT(given); ++i) {
       cq_parts parts[2];
-      cq_counterpoint line;
+      cq_broken_rules broken;
       if (cq_accompany_chorale(&given[i], (cq_layers){0}, NULL, &parts[0]) ||
-          cq_accompany_species(&given[i], &(cq_species_request){.species = CQ_FIRST_SPECIES}, &line,
-                               &parts[1])) {
+          cq_accompany_species(&given[i], &(cq_species_request){.species = CQ_FIRST_SPECIES},
+                               &parts[1], &broken)) {
         exit(1);
       }
       for (size_t kind = 0; kind < CQ_COUNT(parts); ++kind) {
         mark_clashes(&file, &parts[kind], &marks[kind][i]);
         free(parts[kind].notes);
       }
-      cq_counterpoint_free(&line);
+      free(broken.items);
     }
-    cq_melody_free(&melody);
+    cq_melody_free(melody);
     cq_midi_file_free(&file);
   }
   fputs(set, stdout);

@@ -1,7 +1,11 @@
 // What is learnt of voices, and the chorales and tables of replies that are made from it.
 
 #include "consequent/base.h"
-#include "counterpoint/foresight.h"
+#include "counterpoint/chorale.h"
+#include "counterpoint/dyads.h"
+#include "counterpoint/replies.h"
+#include "counterpoint/reply_maker.h"
+#include "counterpoint/top_line.h"
 #include "midi/added_voices.h"
 #include "tests/support/corpus.h"
 #include "tests/support/melody.h"
@@ -213,13 +217,13 @@ TEST(under_bachs_sopranos_the_chords_are_full_and_the_parallels_few)
   part_marks marks = {0};
   for (size_t index = 0; index < corpus.count; index += 50) {
     cq_midi_file file = cq_corpus_read(&corpus, index);
-    cq_melody melody;
+    cq_melody* melody = NULL;
     cq_parts parts;
     assert_null(cq_read_melody(&file, &melody));
-    assert_int_equal(cq_accompany_chorale(&melody, (cq_layers){0}, NULL, &parts), CQ_OK);
-    mark_accompaniment(&melody, &parts, &marks);
+    assert_int_equal(cq_accompany_chorale(melody, (cq_layers){0}, NULL, &parts), CQ_OK);
+    mark_accompaniment(melody, &parts, &marks);
     free(parts.notes);
-    cq_melody_free(&melody);
+    cq_melody_free(melody);
     cq_midi_file_free(&file);
   }
   assert_int_equal(marks.out_of_range, 0);
@@ -248,10 +252,10 @@ TEST(the_default_table_meets_every_pitch_with_a_consonance)
   static const cq_replies none;
   for (int turn = 0; turn < 2 * CQ_PITCHES; ++turn) {
     const uint8_t pitch = (uint8_t)(turn / 2);
-    const cq_occasion occasion = {.limits = {(cq_accompaniment)(turn % 2), 0, 127, {0}},
-                                  .tune.to = pitch,
-                                  .present = CQ_SILENT_VOICING};
-    const cq_voicing reply = cq_replies_look_up(&none, &occasion);
+    const cq_reply_context context = {.limits = {(cq_accompaniment)(turn % 2), 0, 127, {0}},
+                                      .tune.to = pitch,
+                                      .present = cq_silent_voicing()};
+    const cq_voicing reply = cq_replies_look_up(&none, &context);
     assert_true(reply.pitches[CQ_BASS] && (turn % 2 == 0) == (reply.pitches[CQ_ALTO] == 0));
     for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
       assert_false(reply.pitches[voice] && cq_is_clash(pitch - reply.pitches[voice]));
@@ -263,12 +267,17 @@ TEST(the_default_table_meets_every_pitch_with_a_consonance)
 // Whether the replies to a pitch bear the cost of going on from them.
 static bool is_planned_for(const char* played, uint8_t pitch)
 {
-  static cq_foresight foresight;
-  static cq_replies replies;
+  cq_reply_maker* maker = cq_reply_maker_new();
   cq_heard tune[MOST_NOTES];
-  const cq_outlook outlook = {.tune = tune, .count = type_notes(played, tune), .limits = choir};
-  cq_foresee(&foresight, &outlook, &replies);
-  return replies.rows[pitch][0].cost > foresight.plain.rows[pitch][0].cost + CQ_NAT;
+  cq_reply_request request = {.tune = tune, .count = type_notes(played, tune), .limits = choir};
+  request.limits.key = tune[request.count - 1].key;
+  const cq_reply_table* table = (const cq_reply_table*)cq_make_replies(maker, &request)->table;
+  const int planned = table->rows[pitch][0].cost;
+  request.count = 0;
+  table = (const cq_reply_table*)cq_make_replies(maker, &request)->table;
+  const int plain = table->rows[pitch][0].cost;
+  cq_reply_maker_free(maker);
+  return planned > plain + CQ_NAT;
 }
 
 TEST(a_table_plans_for_the_notes_that_are_expected)

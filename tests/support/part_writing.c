@@ -1,6 +1,7 @@
 #include "tests/support/part_writing.h"
 
 #include "consequent/base.h"
+#include "music/sonority.h"
 #include "tests/support/heard_piece.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef CQ_TESTS_SUPPORT_PART_WRITING_H
 #define CQ_TESTS_SUPPORT_PART_WRITING_H
 
-#include "consequent/counterpoint.h"
+#include "counterpoint/melody.h"
 #include "midi/midi_file.h"
 
 // Starts zeroed, and adds up over pieces.

@@ -328,6 +328,21 @@ typedef struct {
   uint8_t input; // A cq_input, which overrules the rest
 } cq_setup;
 
+// The voices under a tune, in four-part harmony.
+typedef enum {
+  CQ_ALTO,
+  CQ_TENOR,
+  CQ_BASS,
+  CQ_LOWER_VOICES
+} cq_lower_voice;
+
+// Whether an interval in semitones, of either sign and any size, is a second, seventh or tritone.
+// These are dissonant wherever they lie in a chord.
+static inline bool cq_is_clash(int interval)
+{
+  return cq_has_class(0xC46U, interval);
+}
+
 // A note as it is written down, and as it is heard.
 
 enum {

@@ -1,23 +1,43 @@
-#include "counterpoint/foresight.h"
+#include "counterpoint/reply_maker.h"
 
 #include "consequent/base.h"
 #include "counterpoint/hymns.h"
+#include "counterpoint/replies.h"
 #include "memory/expectation/expectation.h"
 
 #include <limits.h>
 #include <string.h>
 
 enum {
-  // With the next note unknown, what must be resolved is a risk.
+  // The next note is unknown, so these, which need to be resolved, are a risk.
   DISSONANT_TUNE = 6 * CQ_NAT,
   CHROMATIC_CHORD = 2 * CQ_NAT,
   EVADED_CLOSE = 3 * CQ_NAT / 2, // Any tonic in the tune may turn out to be its last note
-  WHIM = CQ_NAT,                 // The most that the seed adds
+  MOST_JITTER = CQ_NAT,          // The most that the seed adds
   REMEMBERED_NOTES = 48,
   LIKELY_NOTES = 6,
-  LIKELY_SEQUELS = 3,
-  LIKELY_REPLIES = 24, // To a sequel
+  LIKELY_NEXT_NOTES = 3,
+  LIKELY_REPLIES = 24, // To each of those next notes
 };
+
+struct cq_reply_maker {
+  cq_voicing_counts counts; // Those that `model` and `plain` were made from
+  cq_chord_model model;
+  cq_voicing_limits limits;
+  cq_reply_table plain; // Before any looking ahead
+  cq_voicing_counts latest_counts;
+  cq_replies made;
+};
+
+cq_reply_maker* cq_reply_maker_new(void)
+{
+  return calloc(1, sizeof(cq_reply_maker));
+}
+
+void cq_reply_maker_free(cq_reply_maker* maker)
+{
+  free(maker);
+}
 
 static bool same_key(cq_key a, cq_key b)
 {
@@ -46,13 +66,13 @@ static int risk(cq_key key, const cq_voicing* reply, int tune)
          (cq_sonority_classes(reply->sonority) & ~known ? CHROMATIC_CHORD : 0);
 }
 
-static void make_rows(cq_foresight* foresight, cq_key key)
+static void make_rows(cq_reply_maker* maker, cq_key key)
 {
-  cq_replies* plain = &foresight->plain;
-  cq_chord_model_make(&foresight->model, &foresight->counts.of, key);
-  plain->kind = foresight->limits.kind;
-  plain->leading = foresight->model.leading;
-  const cq_voicing_limits* limits = &foresight->limits;
+  cq_reply_table* plain = &maker->plain;
+  cq_chord_model_make(&maker->model, &maker->counts.of, key);
+  plain->kind = maker->limits.kind;
+  plain->leading = maker->model.leading;
+  const cq_voicing_limits* limits = &maker->limits;
   for (int tune = 0; tune < CQ_PITCHES; ++tune) {
     const int below = tune - 12;
     if (below >= 0 && plain->rows[below][0].sonority != CQ_NO_SONORITY &&
@@ -60,8 +80,8 @@ static void make_rows(cq_foresight* foresight, cq_key key)
       plain->counts[tune] = plain->counts[below];
       memcpy(plain->rows[tune], plain->rows[below], sizeof(plain->rows[tune]));
     } else {
-      plain->counts[tune] = (uint8_t)cq_find_voicings(&foresight->model, limits, tune, (cq_rubs){0},
-                                                      plain->rows[tune], CQ_REPLIES_A_PITCH);
+      plain->counts[tune] = (uint8_t)cq_find_voicings(
+          &maker->model, limits, tune, (cq_dissonances){0}, plain->rows[tune], CQ_REPLIES_A_PITCH);
     }
   }
   for (int tune = 0; tune < CQ_PITCHES; ++tune) {
@@ -71,18 +91,18 @@ static void make_rows(cq_foresight* foresight, cq_key key)
   }
 }
 
-static void update_rows(cq_foresight* foresight, const cq_outlook* outlook, cq_key key)
+static void update_rows(cq_reply_maker* maker, const cq_reply_request* request, cq_key key)
 {
-  cq_blend_voicings(outlook->layers, &foresight->latest_counts);
-  bool same = same_key(key, foresight->model.leading.key) &&
-              same_limits(&outlook->limits, &foresight->limits);
+  cq_blend_voicings(request->layers, &maker->latest_counts);
+  bool same =
+      same_key(key, maker->model.leading.key) && same_limits(&request->limits, &maker->limits);
   for (size_t i = 0; same && i < CQ_VOICING_COUNTS; ++i) {
-    same = foresight->counts.all[i] == foresight->latest_counts.all[i];
+    same = maker->counts.all[i] == maker->latest_counts.all[i];
   }
   if (!same) {
-    foresight->counts = foresight->latest_counts;
-    foresight->limits = outlook->limits;
-    make_rows(foresight, key);
+    maker->counts = maker->latest_counts;
+    maker->limits = request->limits;
+    make_rows(maker, key);
   }
 }
 
@@ -98,7 +118,7 @@ static uint8_t take_likeliest(float probabilities[CQ_PITCHES], float* probabilit
   return (uint8_t)best;
 }
 
-static int cost_of_going_on(const cq_replies* plain, cq_tune_move tune, const cq_voicing* from)
+static int cost_of_going_on(const cq_reply_table* plain, cq_tune_move tune, const cq_voicing* from)
 {
   int least = INT_MAX;
   for (size_t i = 0; i < CQ_MIN(plain->counts[tune.to], LIKELY_REPLIES); ++i) {
@@ -114,15 +134,16 @@ static int cost_of_going_on(const cq_replies* plain, cq_tune_move tune, const cq
   return least;
 }
 
-// Adds to each reply to a pitch the mean cost of going on to its likely sequels.
-static void plan_row(const cq_replies* plain, uint8_t pitch, float sequels[CQ_PITCHES],
+// Adds to each reply to a pitch the mean cost of going on to the notes that are likely to follow
+// it.
+static void plan_row(const cq_reply_table* plain, uint8_t pitch, float followers[CQ_PITCHES],
                      cq_voicing* row)
 {
   float sums[CQ_REPLIES_A_PITCH] = {0};
   float total = 0;
-  for (int n = 0; n < LIKELY_SEQUELS; ++n) {
+  for (int n = 0; n < LIKELY_NEXT_NOTES; ++n) {
     float probability = 0;
-    const cq_tune_move tune = {pitch, pitch, take_likeliest(sequels, &probability), false};
+    const cq_tune_move tune = {pitch, pitch, take_likeliest(followers, &probability), false};
     total += probability;
     for (size_t i = 0; i < plain->counts[pitch]; ++i) {
       sums[i] += probability * (float)cost_of_going_on(plain, tune, &row[i]);
@@ -152,21 +173,22 @@ static cq_situation next_place(const cq_expecting* layers, const cq_history* lin
   return later(line->last, cq_gaps[best]);
 }
 
-static void plan(const cq_replies* plain, const cq_outlook* outlook, cq_replies* replies)
+static void plan(const cq_reply_table* plain, const cq_reply_request* request,
+                 cq_reply_table* table)
 {
-  const cq_expecting layers = cq_expecting_of(outlook->layers, NULL);
+  const cq_expecting layers = cq_expecting_of(request->layers, NULL);
   const cq_tonality tonality = cq_tonality_told(plain->leading.key);
   cq_history line;
   cq_history_start(&line, false);
-  for (size_t i = outlook->count - CQ_MIN(outlook->count, REMEMBERED_NOTES); i < outlook->count;
+  for (size_t i = request->count - CQ_MIN(request->count, REMEMBERED_NOTES); i < request->count;
        ++i) {
-    const cq_note* note = &outlook->tune[i].note;
+    const cq_note* note = &request->tune[i].note;
     const cq_situation place = {
         .onset = note->onset, .in_bar = note->in_bar, .metre = note->metre, .tonality = tonality};
     cq_history_push(&line, &place, note->pitch);
   }
   const cq_situation place = next_place(&layers, &line);
-  const cq_situation sequel = later(place, place.onset - line.last.onset);
+  const cq_situation place_after = later(place, place.onset - line.last.onset);
   float coming[CQ_PITCHES];
   cq_expect_pitch(&layers, &line, &place, coming);
   for (int n = 0; n < LIKELY_NOTES; ++n) {
@@ -174,25 +196,27 @@ static void plan(const cq_replies* plain, const cq_outlook* outlook, cq_replies*
     const uint8_t pitch = take_likeliest(coming, &probability);
     cq_history imagined = line;
     cq_history_push(&imagined, &place, pitch);
-    float sequels[CQ_PITCHES];
-    cq_expect_pitch(&layers, &imagined, &sequel, sequels);
-    plan_row(plain, pitch, sequels, replies->rows[pitch]);
+    float followers[CQ_PITCHES];
+    cq_expect_pitch(&layers, &imagined, &place_after, followers);
+    plan_row(plain, pitch, followers, table->rows[pitch]);
   }
 }
 
-void cq_foresee(cq_foresight* foresight, const cq_outlook* outlook, cq_replies* replies)
+cq_replies* cq_make_replies(cq_reply_maker* maker, const cq_reply_request* request)
 {
+  cq_reply_table* table = (cq_reply_table*)maker->made.table;
   const cq_key key =
-      outlook->limits.key.scale ? outlook->limits.key : outlook->tune[outlook->count - 1].key;
-  update_rows(foresight, outlook, cq_key_of_mode(key.tonic, (cq_church_mode)key.mode));
-  *replies = foresight->plain;
-  if (outlook->count) {
-    plan(&foresight->plain, outlook, replies);
+      request->limits.key.scale ? request->limits.key : request->tune[request->count - 1].key;
+  update_rows(maker, request, cq_key_of_mode(key.tonic, (cq_church_mode)key.mode));
+  *table = maker->plain;
+  if (request->count) {
+    plan(&maker->plain, request, table);
   }
-  cq_random random = {outlook->seed};
+  cq_random random = {request->seed};
   for (size_t tune = 0; tune < CQ_PITCHES; ++tune) {
-    for (size_t i = 0; i < replies->counts[tune]; ++i) {
-      replies->rows[tune][i].cost += (uint16_t)cq_random_below(&random, WHIM + 1);
+    for (size_t i = 0; i < table->counts[tune]; ++i) {
+      table->rows[tune][i].cost += (uint16_t)cq_random_below(&random, MOST_JITTER + 1);
     }
   }
+  return &maker->made;
 }

@@ -1,10 +1,9 @@
-// What chorale.c and passing_notes.c share.
+// The harmoniser's second pass, which turns voicings into notes and adds passing notes.
 
-#ifndef CQ_COUNTERPOINT_CHORALE_PARTS_H
-#define CQ_COUNTERPOINT_CHORALE_PARTS_H
+#ifndef CQ_COUNTERPOINT_PASSING_NOTES_H
+#define CQ_COUNTERPOINT_PASSING_NOTES_H
 
-#include "consequent/base.h"
-#include "counterpoint/chorale.h"
+#include "counterpoint/chorale_task.h"
 
 // The notes of the tune that one voicing sounds under.
 typedef struct {

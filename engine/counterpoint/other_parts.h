@@ -1,7 +1,7 @@
-// What a piece sounds besides its tune, and how much a new note would rub against that.
+// A piece's parts besides its tune, and how dissonant a new note would be with them.
 
-#ifndef CQ_COUNTERPOINT_BACKDROP_H
-#define CQ_COUNTERPOINT_BACKDROP_H
+#ifndef CQ_COUNTERPOINT_OTHER_PARTS_H
+#define CQ_COUNTERPOINT_OTHER_PARTS_H
 
 #include "consequent/base.h"
 #include "consequent/music.h"
@@ -14,23 +14,23 @@ typedef struct {
   uint16_t classes; // That sound from then on. Bit n is pitch class n
   uint8_t pitch_class;
   bool down;
-} cq_backdrop_change;
+} cq_other_parts_change;
 
 // Zeroed, it is silent. The caller frees `changes`.
 typedef struct {
-  cq_backdrop_change* changes;
+  cq_other_parts_change* changes;
   size_t count;
-} cq_backdrop;
+} cq_other_parts;
 
 // Of pitched notes, in any order.
-cq_status cq_backdrop_make(const cq_heard* notes, size_t count, cq_backdrop* backdrop);
+cq_status cq_other_parts_make(const cq_heard* notes, size_t count, cq_other_parts* other_parts);
 
 // For each pitch class, a cost in the units of CQ_NAT. A class that only doubles costs nothing.
 typedef struct {
   uint8_t of[12];
-} cq_rubs;
+} cq_dissonances;
 
 // The mean from one time to a later one.
-cq_rubs cq_backdrop_rubs(const cq_backdrop* backdrop, cq_ticks from, cq_ticks to);
+cq_dissonances cq_dissonance_with(const cq_other_parts* other_parts, cq_ticks from, cq_ticks to);
 
 #endif
