@@ -16,7 +16,7 @@ enum {
 typedef struct {
   cq_rdf* rdf;
   const cq_piece* piece;
-  const cq_grammar* grammar;
+  const cq_motif_grammar* grammar;
   char base[NAME_SIZE / 2]; // Of this piece's resources
 } description;
 
@@ -30,12 +30,12 @@ static SordNode* resource(const description* about, const char* kind, uint32_t n
 
 static SordNode* vertex_node(const description* about, uint32_t vertex)
 {
-  const cq_music_graph* graph = &about->grammar->graph;
-  const cq_written* note = graph->vertices[vertex].note;
-  if (vertex >= graph->simple_count) {
-    return resource(about, "production", vertex - graph->simple_count + 1);
+  const cq_grammar_vertex own = cq_grammar_vertex_at(about->grammar, vertex);
+  if (own.production) {
+    return resource(about, "production", own.production);
   }
-  return note ? resource(about, "note", note->tag + 1) : resource(about, "rest", vertex + 1);
+  return own.note ? resource(about, "note", own.note->tag + 1)
+                  : resource(about, "rest", vertex + 1);
 }
 
 static SordNode* integer(const description* about, int64_t value)
@@ -48,12 +48,11 @@ static SordNode* integer(const description* about, int64_t value)
 // When its first note is struck in the file, or INT64_MAX for a rest.
 static int64_t file_onset(const description* about, uint32_t vertex)
 {
-  const cq_music_graph* graph = &about->grammar->graph;
-  const cq_range leaves = graph->vertices[vertex].leaves;
-  int64_t onset = INT64_MAX;
-  for (uint32_t i = leaves.begin; i < leaves.end; ++i) {
-    const cq_written* note = graph->vertices[graph->lists[i]].note;
-    onset = note ? CQ_MIN(onset, about->piece->times[note->tag].onset) : onset;
+  const cq_grammar_vertex own = cq_grammar_vertex_at(about->grammar, vertex);
+  int64_t onset = own.note ? about->piece->times[own.note->tag].onset : INT64_MAX;
+  for (size_t i = 0; i < own.members.count; ++i) {
+    const int64_t member = file_onset(about, own.members.numbers[i]);
+    onset = CQ_MIN(onset, member);
   }
   return onset;
 }
@@ -75,43 +74,38 @@ static void describe_note(const description* about, const SordNode* node, const 
 }
 
 static void describe_member(const description* about, const SordNode* parent, int64_t parent_onset,
-                            uint32_t vertex, const cq_segmentation* settings)
+                            uint32_t vertex)
 {
-  const cq_music_graph* graph = &about->grammar->graph;
-  const cq_vertex* own = &graph->vertices[vertex];
+  const cq_grammar_vertex own = cq_grammar_vertex_at(about->grammar, vertex);
   const int64_t onset = file_onset(about, vertex);
   SordNode* node = vertex_node(about, vertex);
-  const char* type = own->note         ? GRAMMAR "Note"
-                     : cq_is_rest(own) ? GRAMMAR "Rest"
-                                       : GRAMMAR "Production";
+  const char* type = own.note         ? GRAMMAR "Note"
+                     : own.production ? GRAMMAR "Production"
+                                      : GRAMMAR "Rest";
   cq_rdf_add(about->rdf, node, CQ_RDF_PREFIX "type", cq_rdf_uri(about->rdf, type));
-  if (!cq_is_rest(own)) {
+  if (own.note || own.production) {
     cq_rdf_add(about->rdf, node, GRAMMAR "offset", integer(about, onset - parent_onset));
   }
-  if (own->note) {
-    describe_note(about, node, own->note);
-  } else if (cq_is_compound(own)) {
-    char name[CQ_MEASURE_NAME_SIZE];
-    SordNode* nonterminal = resource(about, "motif", own->nonterminal + 1);
+  if (own.note) {
+    describe_note(about, node, own.note);
+  } else if (own.production) {
+    SordNode* nonterminal = resource(about, "motif", own.nonterminal);
     cq_rdf_add(about->rdf, nonterminal, CQ_RDF_PREFIX "type",
                cq_rdf_uri(about->rdf, GRAMMAR "NonTerminal"));
     cq_rdf_add(about->rdf, node, GRAMMAR "nonTerminal", nonterminal);
-    cq_rdf_add(about->rdf, node, GRAMMAR "measure",
-               cq_rdf_text(about->rdf, cq_measure_name(&settings->measures[own->measure], name)));
-    const cq_range context = about->grammar->contexts[vertex - graph->simple_count];
-    for (uint32_t i = context.begin; i < context.end; ++i) {
-      cq_rdf_add(about->rdf, node, GRAMMAR "context",
-                 vertex_node(about, about->grammar->neighbours[i]));
+    cq_rdf_add(about->rdf, node, GRAMMAR "measure", cq_rdf_text(about->rdf, own.measure));
+    for (size_t i = 0; i < own.context.count; ++i) {
+      cq_rdf_add(about->rdf, node, GRAMMAR "context", vertex_node(about, own.context.numbers[i]));
     }
-    for (uint32_t i = own->members.begin; i < own->members.end; ++i) {
-      describe_member(about, node, onset, graph->lists[i], settings);
+    for (size_t i = 0; i < own.members.count; ++i) {
+      describe_member(about, node, onset, own.members.numbers[i]);
     }
   }
   cq_rdf_add(about->rdf, parent, GRAMMAR "member", node);
 }
 
 const char* cq_grammar_turtle_write(const char* path, const char* title, const cq_piece* piece,
-                                    const cq_segmentation* settings, const cq_grammar* grammar)
+                                    const cq_motif_grammar* grammar)
 {
   cq_rdf rdf;
   cq_rdf_open(&rdf);
@@ -122,9 +116,9 @@ const char* cq_grammar_turtle_write(const char* path, const char* title, const c
   SordNode* start = cq_rdf_uri(&rdf, name);
   cq_rdf_add(&rdf, start, CQ_RDF_PREFIX "type", cq_rdf_uri(&rdf, GRAMMAR "Grammar"));
   cq_rdf_add(&rdf, start, CQ_RDFS_PREFIX "label", cq_rdf_text(&rdf, title));
-  for (uint32_t vertex = 0; vertex < grammar->graph.count; ++vertex) {
-    if (cq_is_present(&grammar->graph, vertex)) {
-      describe_member(&about, start, 0, vertex, settings);
+  for (uint32_t vertex = 0; vertex < cq_grammar_vertex_count(grammar); ++vertex) {
+    if (cq_grammar_vertex_at(grammar, vertex).outermost) {
+      describe_member(&about, start, 0, vertex);
     }
   }
   const char* const prefixes[][2] = {{"cq", GRAMMAR}, {"", about.base}, {"rdfs", CQ_RDFS_PREFIX}};

@@ -7,6 +7,6 @@
 
 // Writes Turtle, whole or not at all. Returns NULL, or the cause of failure for people to read.
 const char* cq_grammar_turtle_write(const char* path, const char* title, const cq_piece* piece,
-                                    const cq_segmentation* settings, const cq_grammar* grammar);
+                                    const cq_motif_grammar* grammar);
 
 #endif

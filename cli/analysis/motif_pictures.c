@@ -16,53 +16,46 @@ enum {
 
 static const double ALL_BUT_EQUAL = 0.01;
 
-const char* cq_occurrence_name(const cq_patterns* list, const cq_pattern* pattern,
-                               uint32_t occurrence, const cq_segmentation* settings,
-                               char name[CQ_OCCURRENCE_NAME_SIZE])
+// Fills in the marks, the most salient last so that they lie on top. Returns how many there are.
+static size_t mark_motifs(const cq_piece* piece, const cq_motifs* motifs, cq_roll_occurrence* marks,
+                          char (*labels)[LABEL_SIZE], uint32_t* notes)
 {
-  const cq_occurrence* own = &list->occurrences[occurrence];
-  if (occurrence == pattern->occurrences.begin) {
-    return "original";
+  size_t count = 0;
+  for (size_t motif = cq_motif_count(motifs); motif--;) {
+    const cq_found_motif found = cq_motif_at(motifs, motif);
+    const bool section = found.kind == CQ_PATTERN_SECTION;
+    for (size_t i = 0; i < found.occurrences; ++i, ++count) {
+      const cq_found_occurrence own = cq_motif_occurrence(motifs, motif, i);
+      // Naming the many plain transpositions of lesser motifs would crowd the page.
+      snprintf(labels[count], LABEL_SIZE, "%zu %s", motif + 1,
+               !motif || section || own.reshaped ? own.name : "");
+      marks[count] =
+          (cq_roll_occurrence){notes, (uint32_t)own.count, (unsigned)motif, section, labels[count]};
+      for (size_t n = 0; n < own.count; ++n) {
+        *notes++ = piece->notes[own.notes[n]].tag;
+      }
+    }
   }
-  return settings ? cq_measure_name(&settings->measures[own->measure], name)
-                  : cq_transformation_name(own->how, name);
-}
-
-// The many plain transpositions of lesser motifs would crowd the page.
-static bool is_worth_naming(size_t motif, const cq_pattern* pattern,
-                            const cq_occurrence* occurrence)
-{
-  const cq_transformation how = occurrence->how;
-  return !motif || pattern->kind == CQ_PATTERN_SECTION || how.mirror.inverse ||
-         how.mirror.reversed || how.pace != CQ_SAME_PACE;
+  return count;
 }
 
 const char* cq_motif_roll_write(const char* path, const char* title, const cq_piece* piece,
-                                const cq_patterns* list, const cq_segmentation* settings)
+                                const cq_motifs* motifs)
 {
-  uint32_t* notes = calloc(list->note_count + 1, sizeof *notes);
-  cq_roll_occurrence* marks = calloc(list->occurrence_count + 1, sizeof *marks);
-  char(*labels)[LABEL_SIZE] = calloc(list->occurrence_count + 1, sizeof *labels);
+  size_t occurrence_count = 0;
+  size_t note_count = 0;
+  for (size_t motif = 0; motif < cq_motif_count(motifs); ++motif) {
+    for (size_t i = 0; i < cq_motif_at(motifs, motif).occurrences; ++i, ++occurrence_count) {
+      note_count += cq_motif_occurrence(motifs, motif, i).count;
+    }
+  }
+  uint32_t* notes = calloc(note_count + 1, sizeof *notes);
+  cq_roll_occurrence* marks = calloc(occurrence_count + 1, sizeof *marks);
+  char(*labels)[LABEL_SIZE] = calloc(occurrence_count + 1, sizeof *labels);
   const char* cause = cq_status_text(CQ_NO_MEMORY);
   if (notes && marks && labels) {
-    for (size_t i = 0; i < list->note_count; ++i) {
-      notes[i] = piece->notes[list->notes[i]].tag;
-    }
-    cq_roll_page page = {piece->heard, piece->count, marks, 0};
-    for (size_t motif = list->count; motif--;) { // The most salient on top
-      const cq_pattern* pattern = &list->patterns[motif];
-      for (uint32_t i = pattern->occurrences.begin; i < pattern->occurrences.end; ++i) {
-        const cq_range range = list->occurrences[i].notes;
-        char name[CQ_OCCURRENCE_NAME_SIZE];
-        snprintf(labels[i], LABEL_SIZE, "%zu %s", motif + 1,
-                 is_worth_naming(motif, pattern, &list->occurrences[i])
-                     ? cq_occurrence_name(list, pattern, i, settings, name)
-                     : "");
-        marks[page.occurrence_count++] =
-            (cq_roll_occurrence){notes + range.begin, cq_range_size(range), (unsigned)motif,
-                                 pattern->kind == CQ_PATTERN_SECTION, labels[i]};
-      }
-    }
+    const cq_roll_page page = {piece->heard, piece->count, marks,
+                               mark_motifs(piece, motifs, marks, labels, notes)};
     cause = cq_roll_page_write(path, title, &page);
   }
   free(labels);
@@ -73,16 +66,17 @@ const char* cq_motif_roll_write(const char* path, const char* title, const cq_pi
 
 // Where a pixel stands for several vertices it shows the most alike of one row, so that the
 // diagonal of a repeat is never missed.
-static void paint_matrix(cairo_surface_t* surface, const cq_music_graph* graph, uint32_t scale)
+static void paint_matrix(cairo_surface_t* surface, const cq_similarity* matrix, uint32_t scale)
 {
+  const uint32_t size = cq_similarity_size(matrix);
   const uint32_t side = (uint32_t)cairo_image_surface_get_width(surface);
   cairo_surface_flush(surface);
-  for (uint32_t y = 0; y * scale < graph->count; ++y) {
+  for (uint32_t y = 0; y * scale < size; ++y) {
     uint32_t* row = (uint32_t*)cairo_image_surface_get_data(surface) + (size_t)y * side;
     for (uint32_t x = 0; x < side; ++x) {
       double least = 1;
-      for (uint32_t other = x * scale; other < CQ_MIN((x + 1) * scale, graph->count); ++other) {
-        least = fmin(least, cq_vertex_difference(graph, y * scale, other));
+      for (uint32_t other = x * scale; other < CQ_MIN((x + 1) * scale, size); ++other) {
+        least = fmin(least, cq_similarity_difference(matrix, y * scale, other));
       }
       row[x] = least < ALL_BUT_EQUAL ? RED : 0x010101 * (uint32_t)(255 * (1 - least) * (1 - least));
     }
@@ -92,21 +86,21 @@ static void paint_matrix(cairo_surface_t* surface, const cq_music_graph* graph, 
 
 const char* cq_self_similarity_write(const char* path, const cq_piece* piece)
 {
-  cq_music_graph graph;
-  const bool built = cq_music_graph_build(&graph, &piece->score, false) == CQ_OK;
-  const uint32_t scale = graph.count / WIDEST_MATRIX + 1;
-  const int side = (int)CQ_MAX((graph.count + scale - 1) / scale, 1);
+  cq_similarity* matrix = cq_similarity_new(&piece->score);
+  const uint32_t size = matrix ? cq_similarity_size(matrix) : 0;
+  const uint32_t scale = size / WIDEST_MATRIX + 1;
+  const int side = (int)CQ_MAX((size + scale - 1) / scale, 1);
   cairo_surface_t* surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, side, side);
-  cairo_status_t status = built ? cairo_surface_status(surface) : CAIRO_STATUS_NO_MEMORY;
+  cairo_status_t status = matrix ? cairo_surface_status(surface) : CAIRO_STATUS_NO_MEMORY;
   cq_bytes png = {0};
   if (!status) {
-    paint_matrix(surface, &graph, scale);
+    paint_matrix(surface, matrix, scale);
     status = cairo_surface_write_to_png_stream(surface, cq_gather_picture, &png);
   }
   const char* cause =
       status ? cairo_status_to_string(status) : cq_write_file(path, png.data, png.size);
   free(png.data);
   cairo_surface_destroy(surface);
-  cq_music_graph_free(&graph);
+  cq_similarity_free(matrix);
   return cause;
 }

@@ -6,19 +6,9 @@
 
 #include "analysis/piece.h"
 
-enum {
-  CQ_OCCURRENCE_NAME_SIZE = CQ_TRANSFORMATION_NAME_SIZE
-};
-
-// How an occurrence comes from the first of its pattern. `settings` is NULL unless the list comes
-// from a grammar, and then the name is a measure's.
-const char* cq_occurrence_name(const cq_patterns* list, const cq_pattern* pattern,
-                               uint32_t occurrence, const cq_segmentation* settings,
-                               char name[CQ_OCCURRENCE_NAME_SIZE]);
-
 // The occurrences over the piano roll, as SVG.
 const char* cq_motif_roll_write(const char* path, const char* title, const cq_piece* piece,
-                                const cq_patterns* list, const cq_segmentation* settings);
+                                const cq_motifs* motifs);
 
 // The self-similarity matrix, as PNG: every vertex against every other under PLIOS, in order of
 // time. Brighter is more alike, and red is the same.

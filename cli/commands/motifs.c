@@ -16,48 +16,42 @@ enum {
 
 typedef struct {
   cq_ranking ranking;
-  cq_segmentation segmentation;
+  cq_grammar_request segmentation;
   bool segment; // List the grammar's motifs
-  bool own_measures;
   const char* svg;
   const char* turtle;
   const char* similarity;
 } request;
 
-static void print_patterns(const cq_piece* piece, const cq_patterns* list,
-                           const cq_segmentation* settings)
+static void print_motifs(const cq_piece* piece, const cq_motifs* motifs)
 {
   static const char* const kinds[] = {"line", "chords", "section"};
   puts("pattern\toccurrence\tonset_ticks\tpitch\ttransformation\tkind\tsalience\tvoice");
-  for (size_t motif = 0; motif < list->count; ++motif) {
-    const cq_pattern* pattern = &list->patterns[motif];
-    for (uint32_t i = pattern->occurrences.begin; i < pattern->occurrences.end; ++i) {
-      char room[CQ_OCCURRENCE_NAME_SIZE];
-      const char* name = cq_occurrence_name(list, pattern, i, settings, room);
-      for (uint32_t j = list->occurrences[i].notes.begin; j < list->occurrences[i].notes.end; ++j) {
-        const cq_written* note = &piece->notes[list->notes[j]];
-        printf("%zu\t%" PRIu32 "\t%" PRId64 "\t%d\t%s\t%s\t%.0f\t%d\n", motif + 1,
-               i - pattern->occurrences.begin + 1, piece->times[note->tag].onset, note->pitch, name,
-               kinds[pattern->kind], pattern->salience, note->voice + 1);
+  for (size_t motif = 0; motif < cq_motif_count(motifs); ++motif) {
+    const cq_found_motif found = cq_motif_at(motifs, motif);
+    for (size_t i = 0; i < found.occurrences; ++i) {
+      const cq_found_occurrence occurrence = cq_motif_occurrence(motifs, motif, i);
+      for (size_t j = 0; j < occurrence.count; ++j) {
+        const cq_written* note = &piece->notes[occurrence.notes[j]];
+        printf("%zu\t%zu\t%" PRId64 "\t%d\t%s\t%s\t%.0f\t%d\n", motif + 1, i + 1,
+               piece->times[note->tag].onset, note->pitch, occurrence.name, kinds[found.kind],
+               found.salience, note->voice + 1);
       }
     }
   }
 }
 
-static cq_status search(const request* wanted, const cq_piece* piece, cq_grammar* grammar,
-                        cq_patterns* list)
+static cq_status search(const request* wanted, const cq_piece* piece, cq_motif_grammar** grammar,
+                        cq_motifs** motifs)
 {
   cq_status status = CQ_OK;
   if (wanted->segment || wanted->turtle) {
-    status = cq_segment(&piece->score, &wanted->segmentation, grammar);
+    status = cq_motif_grammar_find(&piece->score, &wanted->segmentation, grammar);
     cq_hide_progress();
   }
-  if (status == CQ_OK && wanted->segment) {
-    cq_patterns_of_grammar(list, grammar, &piece->score);
-    list->count = wanted->ranking.most ? CQ_MIN(list->count, wanted->ranking.most) : list->count;
-    status = list->status;
-  } else if (status == CQ_OK) {
-    status = cq_rank_motifs(&piece->score, &wanted->ranking, list);
+  if (status == CQ_OK) {
+    status = wanted->segment ? cq_motifs_of_grammar(*grammar, wanted->ranking.most, motifs)
+                             : cq_motifs_rank(&piece->score, &wanted->ranking, motifs);
     cq_hide_progress();
   }
   return status;
@@ -65,29 +59,28 @@ static cq_status search(const request* wanted, const cq_piece* piece, cq_grammar
 
 static int find_motifs(const request* wanted, const char* path)
 {
-  const cq_segmentation* listed = wanted->segment ? &wanted->segmentation : NULL;
   const char* title = cq_base_name(path);
   cq_piece piece;
-  cq_grammar grammar = {0};
-  cq_patterns list = {0};
+  cq_motif_grammar* grammar = NULL;
+  cq_motifs* motifs = NULL;
   int exit = cq_fail_if(path, cq_piece_read(path, &piece));
-  const cq_status status = exit ? CQ_OK : search(wanted, &piece, &grammar, &list);
+  const cq_status status = exit ? CQ_OK : search(wanted, &piece, &grammar, &motifs);
   exit = status == CQ_OK ? exit : cq_fail(path, cq_status_text(status));
   if (!exit) {
-    print_patterns(&piece, &list, listed);
+    print_motifs(&piece, motifs);
   }
   if (!exit && wanted->svg) {
-    exit = cq_fail_if(wanted->svg, cq_motif_roll_write(wanted->svg, title, &piece, &list, listed));
+    exit = cq_fail_if(wanted->svg, cq_motif_roll_write(wanted->svg, title, &piece, motifs));
   }
   if (!exit && wanted->turtle) {
-    exit = cq_fail_if(wanted->turtle, cq_grammar_turtle_write(wanted->turtle, title, &piece,
-                                                              &wanted->segmentation, &grammar));
+    exit =
+        cq_fail_if(wanted->turtle, cq_grammar_turtle_write(wanted->turtle, title, &piece, grammar));
   }
   if (!exit && wanted->similarity) {
     exit = cq_fail_if(wanted->similarity, cq_self_similarity_write(wanted->similarity, &piece));
   }
-  cq_patterns_free(&list);
-  cq_grammar_free(&grammar);
+  cq_motifs_free(motifs);
+  cq_motif_grammar_free(grammar);
   cq_piece_free(&piece);
   return exit;
 }
@@ -96,13 +89,12 @@ static int take_measure(void* handle, const char* option, const char* name)
 {
   (void)option;
   request* wanted = handle;
-  cq_segmentation* settings = &wanted->segmentation;
-  settings->measure_count = wanted->own_measures ? settings->measure_count : 0;
-  wanted->own_measures = true;
+  cq_grammar_request* settings = &wanted->segmentation;
   if (settings->measure_count == CQ_MOST_MEASURES) {
     return cq_usage_error(&cq_motifs_command, "more than %d measures", CQ_MOST_MEASURES);
   }
-  return cq_measure_read(name, &settings->measures[settings->measure_count++])
+  settings->measures[settings->measure_count++] = name;
+  return cq_is_measure(name)
              ? CQ_EXIT_OK
              : cq_usage_error(&cq_motifs_command, "--measure takes a name such as seqDC_DIALGrp");
 }
@@ -110,12 +102,10 @@ static int take_measure(void* handle, const char* option, const char* name)
 static int run(int argc, char** argv)
 {
   request wanted = {.ranking = {.runs = CQ_USUAL_RUNS, .progress = cq_show_steps},
-                    .segmentation = cq_usual_segmentation()};
-  cq_segmentation* settings = &wanted.segmentation;
-  settings->progress = cq_show_steps;
+                    .segmentation = {.gamma = CQ_USUAL_GAMMA, .progress = cq_show_steps}};
+  cq_grammar_request* settings = &wanted.segmentation;
   uint32_t most = 0;
   uint32_t seed = 0;
-  bool across_voices = false;
   const char* gamma = NULL;
   bool* segment = &wanted.segment;
   const cq_option options[] = {
@@ -127,7 +117,7 @@ static int run(int argc, char** argv)
       {"runs", &wanted.ranking.runs, .most = MOST_COUNT},
       {"segment", .given = segment},
       {"measure", .each = take_measure, &wanted, .given = segment},
-      {"across-voices", .given = &across_voices},
+      {"across-voices", .given = &settings->across_voices},
       {"genetic", .given = &settings->genetic},
       {"generations", &settings->generations, .given = segment, .least = 1, MOST_COUNT},
       {"gamma", .text = &gamma, .given = segment}};
@@ -139,8 +129,7 @@ static int run(int argc, char** argv)
       !(cq_parse_number(gamma, &settings->gamma) && settings->gamma > 0 && settings->gamma <= 1)) {
     return cq_usage_error(&cq_motifs_command, "--gamma takes a number above 0, up to 1");
   }
-  wanted.segment |= across_voices || settings->genetic;
-  settings->partwise = !across_voices;
+  wanted.segment |= settings->across_voices || settings->genetic;
   wanted.ranking.most = most;
   wanted.ranking.seed = settings->seed = seed;
   if (argc - optind != 1) {

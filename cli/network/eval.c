@@ -1,6 +1,7 @@
 #include "consequent/base.h"
 #include "network/actions.h"
 #include "network/network_files.h"
+#include "network/repertoire.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 
@@ -12,7 +13,7 @@ static void print_figures(const cq_net* net, const cq_net_figures* figures)
   puts("head\tevents\taccuracy\tnats\tdistance");
   for (cq_net_head head = 0; head < CQ_NET_HEADS; ++head) {
     const double marked = fmax(figures->heads[head].marked, 1.0);
-    if (cq_net_models(net, head)) {
+    if (head == CQ_NET_PITCH || !(cq_net_shape_of(net).traits & CQ_NET_PITCH_ONLY)) {
       printf("%s\t%.0f\t%.4f\t%.4f\t%.4f\n", names[head], figures->heads[head].count,
              figures->heads[head].right / fmax(figures->heads[head].count, 1.0),
              figures->heads[head].nats / marked, figures->heads[head].distance / marked);
@@ -20,23 +21,13 @@ static void print_figures(const cq_net* net, const cq_net_figures* figures)
   }
 }
 
-static int evaluate(const cq_net* net, const cq_repertoire* repertoire, cq_net_lesson lesson,
-                    bool kept_out, uint32_t seed)
+static int evaluate(const cq_net* net, const cq_repertoire* repertoire, cq_net_test test)
 {
-  const cq_examples* sides[] = {&repertoire->validation, &repertoire->learning};
-  if (kept_out && !repertoire->validation.count) {
+  if (test.kept_out && !cq_repertoire_count(repertoire, true)) {
     return cq_fail("--kept-out", "there is no tenth file");
   }
-  cq_tape tape = {0};
   cq_net_figures figures = {0};
-  cq_status status = CQ_OK;
-  for (size_t i = 0; status == CQ_OK && i < (kept_out ? 1U : 2U); ++i) {
-    lesson.bars = &repertoire->bars;
-    lesson.examples = sides[i]->items;
-    lesson.count = sides[i]->count;
-    status = cq_examine(&tape, net, lesson, seed, &figures);
-  }
-  cq_tape_free(&tape);
+  const cq_status status = cq_net_measure(net, repertoire, test, &figures);
   if (status != CQ_OK) {
     return cq_fail("eval", cq_status_text(status));
   }
@@ -47,18 +38,15 @@ static int evaluate(const cq_net* net, const cq_repertoire* repertoire, cq_net_l
 int cq_ensemble_eval(const cq_command* command, int argc, char** argv)
 {
   const char* path = NULL;
-  bool kept_out = false;
-  bool encoded = false;
-  bool free_running = false;
+  cq_net_test test = {0};
   uint32_t seed = 0;
-  cq_repertoire repertoire = {.most_events = CQ_USUAL_BAR_EVENTS};
-  const cq_option options[] = {
-      {"network", .input = &path},
-      {"kept-out", .given = &kept_out},
-      {"encoded", .given = &encoded},
-      {"free-running", .given = &free_running},
-      {"most-events", &repertoire.most_events, .least = 2, CQ_MOST_BAR_EVENTS_READ},
-      {"seed", &seed, .most = INT32_MAX}};
+  uint32_t most_events = CQ_USUAL_BAR_EVENTS;
+  const cq_option options[] = {{"network", .input = &path},
+                               {"kept-out", .given = &test.kept_out},
+                               {"encoded", .given = &test.encoded},
+                               {"free-running", .given = &test.free_running},
+                               {"most-events", &most_events, .least = 2, CQ_MOST_BAR_EVENTS_READ},
+                               {"seed", &seed, .most = INT32_MAX}};
   int status = cq_read_options(command, argc, argv, options, CQ_COUNT(options));
   if (status) {
     return status;
@@ -71,12 +59,12 @@ int cq_ensemble_eval(const cq_command* command, int argc, char** argv)
   if (fault) {
     return cq_fail(path ? path : "eval", fault);
   }
-  const cq_net_lesson lesson = {.z = encoded ? CQ_Z_MEAN : CQ_Z_PRIOR,
-                                .feed = free_running ? CQ_FEED_OWN : CQ_FEED_TRUTH};
-  repertoire.needs_notes = cq_net_is(net, CQ_NET_PITCH_ONLY);
-  status = cq_repertoire_read(&repertoire, argv + optind, (size_t)(argc - optind));
-  status = status ? status : evaluate(net, &repertoire, lesson, kept_out, seed);
-  cq_repertoire_free(&repertoire);
+  const cq_net_shape shape = cq_net_shape_of(net);
+  cq_repertoire* repertoire = cq_repertoire_new(&shape, most_events);
+  test.seed = seed;
+  status = cq_repertoire_read(repertoire, argv + optind, (size_t)(argc - optind));
+  status = status ? status : evaluate(net, repertoire, test);
+  cq_repertoire_free(repertoire);
   cq_net_free(net);
   return status;
 }

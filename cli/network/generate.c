@@ -14,8 +14,7 @@ typedef struct {
   uint32_t seed;
   bool reconstruct;
   uint32_t ends[2]; // Of an interpolation, from 1, or 0 for none
-  cq_net_bar form;
-  cq_net_generator generator;
+  cq_net_generation generation;
 } job;
 
 static int read_options(const cq_command* command, int argc, char** argv, job* wanted)
@@ -48,13 +47,12 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
     return cq_usage_error(command, "--temperatures takes four numbers from 0 to 10");
   }
   for (size_t head = 0; head < CQ_NET_HEADS; ++head) {
-    wanted->generator.temperatures[head] = (float)numbers[head];
+    wanted->generation.temperatures[head] = (float)numbers[head];
   }
-  uint32_t signature[2];
-  if (cq_parse_pair(metre ? metre : "4/4", '/', UINT8_MAX, signature)) {
-    wanted->form = cq_net_bar_of((cq_metre){(uint8_t)signature[0], (uint8_t)signature[1]});
-  }
-  if (!wanted->form.length) {
+  uint32_t signature[2] = {0};
+  const bool parsed = cq_parse_pair(metre ? metre : "4/4", '/', UINT8_MAX, signature);
+  wanted->generation.metre = (cq_metre){(uint8_t)signature[0], (uint8_t)signature[1]};
+  if (!parsed || !cq_net_reads_metre(wanted->generation.metre)) {
     return cq_usage_error(command,
                           "--metre is 2, 3 or 4 over 2, 4 or 8, or 6, 9 or 12 over 4 or 8");
   }
@@ -65,33 +63,22 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
   return CQ_EXIT_OK;
 }
 
-static cq_status draw(const job* wanted, const cq_net_bars* source, cq_net_bars* piece)
-{
-  if (wanted->ends[0]) {
-    return cq_net_interpolate(&wanted->generator, piece, source, wanted->ends[0] - 1,
-                              wanted->ends[1] - 1, wanted->bars);
-  }
-  cq_status status = CQ_OK;
-  for (size_t i = 0; status == CQ_OK && i < source->count; ++i) {
-    if (wanted->reconstruct) {
-      status = cq_net_reconstruct(&wanted->generator, piece, source, i);
-    } else {
-      cq_net_bars_add(piece, source->bars[i], cq_net_bars_run(source, i));
-    }
-  }
-  const cq_net_bar form = source->count ? source->bars[source->count - 1] : wanted->form;
-  return wanted->reconstruct ? status
-                             : cq_net_continue(&wanted->generator, piece, form, wanted->bars);
-}
-
-static int generate(const job* wanted, cq_net_bars* source, cq_net_bars* piece)
+static int generate(const job* wanted, const cq_net* net, cq_net_bars* source, cq_net_bars* piece)
 {
   double tempo = CQ_DEFAULT_TEMPO;
   const char* fault = wanted->input ? cq_read_score(wanted->input, source, &tempo) : NULL;
-  if (fault || CQ_MAX(wanted->ends[0], wanted->ends[1]) > source->count) {
+  if (fault || CQ_MAX(wanted->ends[0], wanted->ends[1]) > cq_net_bar_count(source)) {
     return cq_fail(wanted->input, fault ? fault : "it has not so many bars");
   }
-  const cq_status status = draw(wanted, source, piece);
+  cq_net_generation generation = wanted->generation;
+  generation.method = wanted->ends[0]       ? CQ_NET_INTERPOLATE
+                      : wanted->reconstruct ? CQ_NET_RECONSTRUCT
+                                            : CQ_NET_CONTINUE;
+  generation.bars = wanted->bars;
+  generation.from = wanted->ends[0] - 1;
+  generation.to = wanted->ends[1] - 1;
+  generation.seed = wanted->seed;
+  const cq_status status = cq_net_generate(net, &generation, source, piece);
   fault = status ? cq_status_text(status) : cq_write_score(wanted->output, piece, tempo);
   return cq_fail_if(wanted->output, fault);
 }
@@ -108,15 +95,12 @@ int cq_ensemble_generate(const cq_command* command, int argc, char** argv)
   if (fault) {
     return cq_fail(wanted.network ? wanted.network : "generate", fault);
   }
-  cq_tape tape = {.random = {cq_mix(0, wanted.seed)}};
-  cq_net_bars source = {0};
-  cq_net_bars piece = {0};
-  wanted.generator.net = net;
-  wanted.generator.tape = &tape;
-  status = generate(&wanted, &source, &piece);
-  cq_net_bars_free(&source);
-  cq_net_bars_free(&piece);
-  cq_tape_free(&tape);
+  cq_net_bars* source = cq_net_bars_new();
+  cq_net_bars* piece = cq_net_bars_new();
+  status = source && piece ? generate(&wanted, net, source, piece)
+                           : cq_fail(wanted.output, cq_status_text(CQ_NO_MEMORY));
+  cq_net_bars_free(source);
+  cq_net_bars_free(piece);
   cq_net_free(net);
   return status;
 }

@@ -9,11 +9,10 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-// The weights follow, and then the optimiser's means and squares.
+// The checkpoint's parts follow.
 typedef struct {
-  uLong fingerprint;
-  uLong checksum;
-  cq_training_state state;
+  uint32_t fingerprint;
+  uint32_t checksum;
 } checkpoint_header;
 
 static const char* read_pieces(FILE* stream, size_t size, cq_net** net)
@@ -69,27 +68,13 @@ const char* cq_write_network(const char* path, const cq_net* net)
   return cq_write_bytes(path, &bytes);
 }
 
-static uLong sum_of(uLong sum, const void* data, size_t size)
+static uint32_t checksum_of(const cq_checkpoint* checkpoint)
 {
-  return size ? crc32_z(sum, data, size) : sum;
-}
-
-static uLong fingerprint_of(const cq_trainer* trainer)
-{
-  const cq_repertoire* repertoire = trainer->repertoire;
-  uLong sum = sum_of(0, &trainer->recipe, sizeof(trainer->recipe));
-  sum = sum_of(sum, repertoire->bars.events, repertoire->bars.event_count * sizeof(cq_net_event));
-  for (size_t i = 0; i < repertoire->learning.count; ++i) {
-    sum = sum_of(sum, &repertoire->learning.items[i].bar, sizeof(size_t));
+  uLong sum = 0;
+  for (size_t i = 0; i < CQ_CHECKPOINT_PARTS; ++i) {
+    sum = crc32_z(sum, checkpoint->parts[i].data, checkpoint->parts[i].size);
   }
-  return sum;
-}
-
-static uLong checksum_of(const cq_trainer* trainer)
-{
-  const size_t size = trainer->net->count * sizeof(float);
-  const uLong sum = sum_of(0, &trainer->state, sizeof(trainer->state));
-  return sum_of(sum_of(sum, trainer->net->weights, size), trainer->optimiser.means, 2 * size);
+  return (uint32_t)sum;
 }
 
 const char* cq_resume_checkpoint(const char* path, cq_trainer* trainer)
@@ -98,28 +83,29 @@ const char* cq_resume_checkpoint(const char* path, cq_trainer* trainer)
   if (!stream) {
     return errno == ENOENT ? NULL : strerror(errno);
   }
-  const size_t count = trainer->net->count;
+  const cq_checkpoint checkpoint = cq_trainer_checkpoint(trainer);
   checkpoint_header header = {0};
   const bool ours = fread(&header, sizeof(header), 1, stream) != 1 ||
-                    header.fingerprint == fingerprint_of(trainer);
-  trainer->state = header.state;
-  const bool whole =
-      ours && fread(trainer->net->weights, sizeof(float), count, stream) == count &&
-      fread(trainer->optimiser.means, sizeof(float), 2 * count, stream) == 2 * count &&
-      header.checksum == checksum_of(trainer);
+                    header.fingerprint == checkpoint.fingerprint;
+  bool whole = ours;
+  for (size_t i = 0; whole && i < CQ_CHECKPOINT_PARTS; ++i) {
+    whole = fread(checkpoint.parts[i].data, checkpoint.parts[i].size, 1, stream) == 1;
+  }
+  whole = whole && header.checksum == checksum_of(&checkpoint);
   fclose(stream);
   return !ours    ? "it is from a run with other settings or files; delete it to start afresh"
          : !whole ? "it is damaged; delete it to start afresh"
                   : NULL;
 }
 
-const char* cq_write_checkpoint(const char* path, const cq_trainer* trainer)
+const char* cq_write_checkpoint(const char* path, cq_trainer* trainer)
 {
-  const checkpoint_header header = {fingerprint_of(trainer), checksum_of(trainer), trainer->state};
-  const size_t size = trainer->net->count * sizeof(float);
+  const cq_checkpoint checkpoint = cq_trainer_checkpoint(trainer);
+  const checkpoint_header header = {checkpoint.fingerprint, checksum_of(&checkpoint)};
   cq_bytes bytes = {0};
   cq_put(&bytes, &header, sizeof(header));
-  cq_put(&bytes, trainer->net->weights, size);
-  cq_put(&bytes, trainer->optimiser.means, 2 * size);
+  for (size_t i = 0; i < CQ_CHECKPOINT_PARTS; ++i) {
+    cq_put(&bytes, checkpoint.parts[i].data, checkpoint.parts[i].size);
+  }
   return cq_write_bytes(path, &bytes);
 }

@@ -87,7 +87,7 @@ const char* cq_read_score(const char* path, cq_net_bars* bars, double* tempo)
   if (fault) {
     return fault;
   }
-  const size_t earlier = bars->count;
+  const size_t earlier = cq_net_bar_count(bars);
   program_change* changes = calloc(find_changes(&file, NULL) + 1, sizeof(*changes));
   cq_net_token* tokens = calloc(file.note_count + 1, sizeof(*tokens));
   cq_net_range* ranges = calloc(file.timing_count, sizeof(*ranges));
@@ -95,7 +95,7 @@ const char* cq_read_score(const char* path, cq_net_bars* bars, double* tempo)
   if (!changes || !tokens || !ranges ||
       cq_net_preprocess(bars, tokens, count, ranges, find_ranges(&file, ranges)) != CQ_OK) {
     fault = cq_status_text(CQ_NO_MEMORY);
-  } else if (bars->count == earlier) {
+  } else if (cq_net_bar_count(bars) == earlier) {
     fault = count ? "none of its time signatures is one that the network reads"
                   : "it has no notes but drums";
   }
@@ -115,9 +115,9 @@ static cq_ticks put_timing(cq_smf_writer* writer, const cq_net_bars* bars, doubl
   cq_smf_begin_track(writer);
   cq_smf_put_tempo(writer, 0, tempo);
   cq_ticks start = 0;
-  for (size_t i = 0; i < bars->count; ++i) {
-    const cq_metre metre = bars->bars[i].metre;
-    if (!i || !cq_metre_equals(metre, bars->bars[i - 1].metre)) {
+  for (size_t i = 0; i < cq_net_bar_count(bars); ++i) {
+    const cq_metre metre = cq_net_bar_metre(bars, i);
+    if (!i || !cq_metre_equals(metre, cq_net_bar_metre(bars, i - 1))) {
       cq_smf_put_metre(writer, start, metre);
     }
     start += cq_metre_bar(metre);
@@ -166,15 +166,15 @@ static void put_notes(cq_messages* messages, const cq_net_token* tokens, size_t 
 
 const char* cq_write_score(const char* path, const cq_net_bars* bars, double tempo)
 {
-  cq_net_token* tokens = calloc(bars->event_count + 1, sizeof(*tokens));
+  cq_net_token* tokens = calloc(cq_net_most_tokens(bars) + 1, sizeof(*tokens));
   if (!tokens) {
     return cq_status_text(CQ_NO_MEMORY);
   }
   size_t count = 0;
   cq_ticks start = 0;
-  for (size_t i = 0; i < bars->count; ++i) {
+  for (size_t i = 0; i < cq_net_bar_count(bars); ++i) {
     count += cq_net_tokens(bars, i, start, tokens + count);
-    start += cq_metre_bar(bars->bars[i].metre);
+    start += cq_metre_bar(cq_net_bar_metre(bars, i));
   }
   cq_smf_writer writer = {0};
   cq_messages messages = {0};

@@ -2,7 +2,9 @@
 #include "files/files.h"
 #include "files/inputs.h"
 #include "network/actions.h"
+#include "network/machine.h"
 #include "network/network_files.h"
+#include "network/repertoire.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 #include "terminal/progress.h"
@@ -21,7 +23,7 @@ enum {
 
 typedef struct {
   cq_net_recipe recipe;
-  cq_repertoire repertoire;
+  uint32_t most_events;
   uint32_t threads;
   const char* output;
 } job;
@@ -98,7 +100,7 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
       {"anneal", &recipe->annealing, .most = 1e9},
       {"linear-sampling", &recipe->linear_sampling, .most = 1e9},
       {"sigmoid-sampling", &recipe->sigmoid_sampling, .most = 1e9},
-      {"most-events", &wanted->repertoire.most_events, .least = 2, CQ_MOST_BAR_EVENTS_READ},
+      {"most-events", &wanted->most_events, .least = 2, CQ_MOST_BAR_EVENTS_READ},
       {"threads", &wanted->threads, .least = 1, CQ_MOST_TRAINING_THREADS},
   };
   const int status = cq_read_options(command, argc, argv, options, CQ_COUNT(options));
@@ -127,18 +129,18 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
 }
 
 // Reports the epoch, and writes the network if it is the best so far.
-static const char* end_epoch(cq_trainer* trainer, const char* output, double events_a_second)
+static const char* end_epoch(cq_trainer* trainer, const job* wanted, double events_a_second)
 {
-  cq_training_state* state = &trainer->state;
-  const size_t epoch = state->step / trainer->epoch_steps;
-  cq_net_figures held = {0};
-  if (cq_trainer_validate(trainer, &held) != CQ_OK) {
+  const cq_training_state* state = cq_trainer_state(trainer);
+  const size_t epoch = state->step / cq_trainer_epoch_steps(trainer);
+  cq_net_figures held;
+  if (cq_trainer_end_epoch(trainer, &held) != CQ_OK) {
     return cq_status_text(CQ_NO_MEMORY);
   }
   const cq_net_figures* judged = held.bars > 0.0 ? &held : &state->epoch;
   const double loss = cq_net_loss(judged);
   cq_hide_progress();
-  fprintf(stderr, "epoch %zu of %u: loss %.3f", epoch, trainer->recipe.epochs,
+  fprintf(stderr, "epoch %zu of %u: loss %.3f", epoch, wanted->recipe.epochs,
           cq_net_loss(&state->epoch));
   if (judged == &held) {
     fprintf(stderr, ", validation %.3f", loss);
@@ -149,47 +151,36 @@ static const char* end_epoch(cq_trainer* trainer, const char* output, double eve
   if (!isfinite(loss)) {
     return "the training has diverged; try a lower --rate";
   }
-  if (judged == &held && state->best_epoch && loss >= state->best_loss) {
-    return NULL;
-  }
-  state->best_loss = loss;
-  state->best_epoch = epoch;
-  return cq_write_network(output, trainer->net);
+  return state->best_epoch == epoch ? cq_write_network(wanted->output, cq_trainer_net(trainer))
+                                    : NULL;
 }
 
-static bool goes_on(const cq_trainer* trainer)
+static int train(cq_trainer* trainer, const job* wanted, const char* checkpoint)
 {
-  const size_t epochs = trainer->state.step / trainer->epoch_steps;
-  return epochs < trainer->recipe.epochs &&
-         epochs < trainer->state.best_epoch + trainer->recipe.patience;
-}
-
-static int train(cq_trainer* trainer, const char* output, const char* checkpoint)
-{
+  const char* output = wanted->output;
+  const cq_training_state* state = cq_trainer_state(trainer);
   const char* fault = cq_resume_checkpoint(checkpoint, trainer);
-  if (!fault && trainer->state.step) {
-    fprintf(stderr, "resuming at step %zu\n", trainer->state.step);
+  if (!fault && state->step) {
+    fprintf(stderr, "resuming at step %zu\n", state->step);
   }
   // The first checkpoint comes at once, and so does any news that it cannot be written.
   double saved = -INFINITY;
   double spent = 0.0;
   double events = 0.0;
-  while (!fault && goes_on(trainer)) {
+  while (!fault && !cq_trainer_is_done(trainer)) {
     const double began = seconds();
     if (cq_trainer_step(trainer) != CQ_OK) {
       return cq_fail(output, cq_status_text(CQ_NO_MEMORY));
     }
     spent += seconds() - began;
-    for (size_t i = 0; i < trainer->threads; ++i) {
-      events += trainer->shares[i].figures.events;
-    }
-    const size_t step = trainer->state.step % trainer->epoch_steps;
-    cq_show_steps(step, trainer->epoch_steps);
-    fault = step ? NULL : end_epoch(trainer, output, events / spent);
+    events += state->step_events;
+    const size_t step = state->step % cq_trainer_epoch_steps(trainer);
+    cq_show_steps(step, cq_trainer_epoch_steps(trainer));
+    fault = step ? NULL : end_epoch(trainer, wanted, events / spent);
     if (fault) {
       return cq_fail(output, fault);
     }
-    if (goes_on(trainer) && (!step || seconds() - saved > CHECKPOINT_SECONDS)) {
+    if (!cq_trainer_is_done(trainer) && (!step || seconds() - saved > CHECKPOINT_SECONDS)) {
       fault = cq_write_checkpoint(checkpoint, trainer);
       saved = seconds();
     }
@@ -199,28 +190,29 @@ static int train(cq_trainer* trainer, const char* output, const char* checkpoint
   }
   unlink(checkpoint);
   cq_print_text(stderr, output);
-  fprintf(stderr, ": holds the network of epoch %zu\n", trainer->state.best_epoch);
+  fprintf(stderr, ": holds the network of epoch %zu\n", state->best_epoch);
   return CQ_EXIT_OK;
 }
 
-static int open_and_train(const job* wanted)
+static int open_and_train(const job* wanted, const cq_repertoire* repertoire)
 {
-  cq_trainer trainer;
-  char* checkpoint = cq_format("%s.checkpoint", wanted->output);
-  const char* fault =
-      cq_trainer_open(&trainer, &wanted->recipe, &wanted->repertoire, wanted->threads);
+  cq_net_machine machine;
+  const char* fault = cq_open_machine(wanted->threads, &machine);
   // The files in folders are known only now, and the first network is a whole epoch away.
   fault = fault ? fault : cq_check_output(wanted->output);
+  cq_trainer* trainer = fault ? NULL : cq_trainer_new(&wanted->recipe, repertoire, &machine);
+  char* checkpoint = cq_format("%s.checkpoint", wanted->output);
   int status = CQ_EXIT_OK;
-  if (fault || !checkpoint) {
+  if (!trainer || !checkpoint) {
     status = cq_fail(wanted->output, fault ? fault : cq_status_text(CQ_NO_MEMORY));
   } else {
+    const size_t threads = cq_trainer_threads(trainer);
     fprintf(stderr, "%zu weights; %zu bars to learn from and %zu kept out; %zu thread%s\n",
-            trainer.net->learnt, wanted->repertoire.learning.count,
-            wanted->repertoire.validation.count, trainer.threads, trainer.threads > 1 ? "s" : "");
-    status = train(&trainer, wanted->output, checkpoint);
+            cq_net_weight_count(cq_trainer_net(trainer)), cq_repertoire_count(repertoire, false),
+            cq_repertoire_count(repertoire, true), threads, threads > 1 ? "s" : "");
+    status = train(trainer, wanted, checkpoint);
   }
-  cq_trainer_close(&trainer);
+  cq_trainer_free(trainer);
   free(checkpoint);
   return status;
 }
@@ -229,15 +221,15 @@ int cq_ensemble_train(const cq_command* command, int argc, char** argv)
 {
   cpu_set_t cores;
   const int count = sched_getaffinity(0, sizeof(cores), &cores) ? 1 : CPU_COUNT(&cores);
-  job wanted = {cq_net_usual_recipe,
-                {.most_events = CQ_USUAL_BAR_EVENTS},
-                (uint32_t)CQ_MIN(count, CQ_MOST_TRAINING_THREADS),
-                ""};
+  job wanted = {cq_net_usual_recipe, CQ_USUAL_BAR_EVENTS,
+                (uint32_t)CQ_MIN(count, CQ_MOST_TRAINING_THREADS), ""};
   int status = read_options(command, argc, argv, &wanted);
-  wanted.repertoire.needs_notes = wanted.recipe.shape.traits & CQ_NET_PITCH_ONLY;
-  status = status ? status
-                  : cq_repertoire_read(&wanted.repertoire, argv + optind, (size_t)(argc - optind));
-  status = status ? status : open_and_train(&wanted);
-  cq_repertoire_free(&wanted.repertoire);
+  if (status) {
+    return status;
+  }
+  cq_repertoire* repertoire = cq_repertoire_new(&wanted.recipe.shape, wanted.most_events);
+  status = cq_repertoire_read(repertoire, argv + optind, (size_t)(argc - optind));
+  status = status ? status : open_and_train(&wanted, repertoire);
+  cq_repertoire_free(repertoire);
   return status;
 }

@@ -132,33 +132,33 @@ static size_t cheapest(const float* costs, size_t count)
 
 // The cost of reaching a state of a span through each state of the one before. A path that cannot
 // come near the best is not worked out, and costs infinitely much.
-static void find_ways(const cq_harmoniser* work, const cq_chord_span* span, const column* before,
-                      const cq_voicing* state, float* ways)
+static void find_routes(const cq_harmoniser* work, const cq_chord_span* span, const column* before,
+                        const cq_voicing* state, float* routes)
 {
   const cq_note* note = &span->first->note;
   const cq_tune_move tune = {span[-1].first->note.pitch, span[-1].last->note.pitch, note->pitch,
                              span->closes ||
                                  cq_metre_accent(note->metre, note->in_bar) > CQ_ACCENT_BEAT};
   for (size_t i = 0; i < before->count; ++i) {
-    ways[i] = before->totals[i] +
-              (float)cq_least_leading_cost(&work->model.leading, &before->states[i], state);
+    routes[i] = before->totals[i] +
+                (float)cq_least_leading_cost(&work->model.leading, &before->states[i], state);
   }
   const float margin = work->task.sampled ? NEGLIGIBLE : 0;
-  const size_t likeliest = cheapest(ways, before->count);
+  const size_t likeliest = cheapest(routes, before->count);
   float best = INFINITY;
   for (size_t n = 0; n < before->count; ++n) {
     const size_t i = !n ? likeliest : n - (n <= likeliest);
     const cq_voicing* last = &before->states[i];
-    if (ways[i] > best + margin) {
-      ways[i] = INFINITY;
+    if (routes[i] > best + margin) {
+      routes[i] = INFINITY;
       continue;
     }
     int cost = cq_leading_cost(&work->model.leading, tune, last, state);
     if (span->closes && state->sonority != CQ_NO_SONORITY && last->sonority != CQ_NO_SONORITY) {
       cost += work->model.cadences[last->sonority % 12][state->sonority % 12];
     }
-    ways[i] = before->totals[i] + (float)cost;
-    best = CQ_MIN(best, ways[i]);
+    routes[i] = before->totals[i] + (float)cost;
+    best = CQ_MIN(best, routes[i]);
   }
 }
 
@@ -190,10 +190,10 @@ static void step_forward(cq_harmoniser* work, const cq_chord_span* span, const c
     if (!before) {
       total += state->pitches[CQ_BASS] % 12 == span->key.tonic ? 0 : FOREIGN_OPENING;
     } else {
-      float ways[CHORALE_VOICINGS] = {0};
-      find_ways(work, span, before, state, ways);
-      total += ways[cheapest(ways, before->count)];
-      total -= work->task.sampled ? sampling_temperature * logf(to_odds(ways, before->count)) : 0;
+      float routes[CHORALE_VOICINGS] = {0};
+      find_routes(work, span, before, state, routes);
+      total += routes[cheapest(routes, before->count)];
+      total -= work->task.sampled ? sampling_temperature * logf(to_odds(routes, before->count)) : 0;
     }
     now->totals[i] = total;
   }
@@ -209,21 +209,21 @@ static void step_forward(cq_harmoniser* work, const cq_chord_span* span, const c
 static void choose_backward(cq_harmoniser* work, cq_chord_span* spans, const column* columns,
                             size_t count)
 {
-  float ways[CHORALE_VOICINGS] = {0};
+  float routes[CHORALE_VOICINGS] = {0};
   for (size_t i = 0; i < columns[count - 1].count; ++i) {
-    ways[i] = columns[count - 1].totals[i];
+    routes[i] = columns[count - 1].totals[i];
   }
   for (size_t at = count; at--;) {
     const column* now = &columns[at];
-    size_t choice = cheapest(ways, now->count);
+    size_t choice = cheapest(routes, now->count);
     if (work->task.sampled) {
-      to_odds(ways, now->count);
-      choice = cq_random_choose(&work->random, ways, now->count);
+      to_odds(routes, now->count);
+      choice = cq_random_choose(&work->random, routes, now->count);
     }
     spans[at].chosen = now->states[choice];
     if (at) {
       follow_key(work, spans[at].key);
-      find_ways(work, &spans[at], now - 1, &spans[at].chosen, ways);
+      find_routes(work, &spans[at], now - 1, &spans[at].chosen, routes);
     }
   }
 }

@@ -41,10 +41,10 @@ void cq_arranger_free(cq_arranger* arranger)
 {
   free(arranger->work);
   cq_tape_free(&arranger->tape);
-  cq_net_bars_free(&arranger->bars);
+  cq_net_bars_release(&arranger->bars);
 }
 
-const char* cq_arranger_objection(const cq_net* net)
+const char* cq_net_playing_fault(const cq_net* net)
 {
   if (cq_net_is(net, CQ_NET_PITCH_ONLY)) {
     return "it knows only pitch, and the plugin needs rhythm too";
@@ -54,14 +54,14 @@ const char* cq_arranger_objection(const cq_net* net)
              : NULL;
 }
 
-static cq_matrix encode_all(session* work, const cq_net_stack ways[2])
+static cq_matrix encode_all(session* work, const cq_net_stack directions[2])
 {
   const size_t count = work->arranger->bars.failed ? 0 : work->arranger->bars.count;
   cq_net_run runs[MODEL_BARS];
   for (size_t i = 0; i < count; ++i) {
     runs[i] = cq_net_bars_run(&work->arranger->bars, i);
   }
-  return count ? cq_net_encode(&work->arranger->tape, work->net, ways, runs, count)
+  return count ? cq_net_encode(&work->arranger->tape, work->net, directions, runs, count)
                : (cq_matrix){0};
 }
 

@@ -4,11 +4,39 @@
 
 #include <stdlib.h>
 
-void cq_net_bars_free(cq_net_bars* bars)
+void cq_net_bars_release(cq_net_bars* bars)
 {
   free(bars->events);
   free(bars->bars);
   *bars = (cq_net_bars){0};
+}
+
+cq_net_bars* cq_net_bars_new(void)
+{
+  return calloc(1, sizeof(cq_net_bars));
+}
+
+void cq_net_bars_free(cq_net_bars* bars)
+{
+  if (bars) {
+    cq_net_bars_release(bars);
+    free(bars);
+  }
+}
+
+size_t cq_net_bar_count(const cq_net_bars* bars)
+{
+  return bars->count;
+}
+
+cq_metre cq_net_bar_metre(const cq_net_bars* bars, size_t index)
+{
+  return bars->bars[index].metre;
+}
+
+size_t cq_net_most_tokens(const cq_net_bars* bars)
+{
+  return bars->event_count;
 }
 
 void cq_net_bars_clear(cq_net_bars* bars)

@@ -14,7 +14,7 @@ typedef struct {
 } cq_net_bar;
 
 // Starts zeroed. A failure to allocate sticks.
-typedef struct {
+struct cq_net_bars {
   cq_net_event* events;
   size_t event_count;
   size_t event_capacity;
@@ -22,7 +22,7 @@ typedef struct {
   size_t count;
   size_t capacity;
   bool failed;
-} cq_net_bars;
+};
 
 // A view of some events.
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
   uint8_t instrument;
 } cq_net_note;
 
-void cq_net_bars_free(cq_net_bars* bars);
+void cq_net_bars_release(cq_net_bars* bars);
 void cq_net_bars_clear(cq_net_bars* bars);
 
 // Each of these adds a bar: one with these events, or with these notes, which it puts in order.

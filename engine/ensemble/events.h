@@ -4,7 +4,7 @@
 #ifndef CQ_ENSEMBLE_EVENTS_H
 #define CQ_ENSEMBLE_EVENTS_H
 
-#include "consequent/music.h"
+#include "consequent/ensemble.h"
 
 #include <stddef.h>
 
@@ -16,7 +16,6 @@ enum {
   CQ_NET_TIMES = 60, // The multiples of 3 or 4 up to the longest
   CQ_NET_LOWEST = 17,
   CQ_NET_PITCHES = 96,
-  CQ_NET_INSTRUMENTS = 23,
 };
 
 // Those of the instruments that we name.
@@ -34,15 +33,6 @@ enum {
   CQ_NET_CLARINET,
   CQ_NET_FLUTE
 };
-
-// An event's properties, in the order in which the heads choose them.
-typedef enum {
-  CQ_NET_OFFSET,
-  CQ_NET_DURATION,
-  CQ_NET_PITCH,
-  CQ_NET_INSTRUMENT,
-  CQ_NET_HEADS
-} cq_net_head;
 
 // With no duration it is empty: time passes, and it has no pitch or instrument. One such closes
 // every bar at its end, or the network would never learn when to leave a bar.

@@ -1,6 +1,7 @@
 #include "ensemble/generation.h"
 
 #include "ensemble/drawing.h"
+#include "ensemble/preprocessor.h"
 
 enum {
   MOST_EVENTS = 512,
@@ -15,13 +16,13 @@ typedef struct {
   cq_net_event events[MOST_EVENTS + 1];
   size_t count;
   size_t notes;
-} sketch;
+} new_bar;
 
 static size_t choose(void* handle, size_t bar, cq_net_head head, const cq_net_place* place,
                      float* logits)
 {
   (void)bar;
-  const cq_net_generator* generator = &((sketch*)handle)->generator;
+  const cq_net_generator* generator = &((new_bar*)handle)->generator;
   if (head == CQ_NET_PITCH) {
     cq_net_mask_lower(place, logits);
   }
@@ -33,7 +34,7 @@ static size_t choose(void* handle, size_t bar, cq_net_head head, const cq_net_pl
 static bool took(void* handle, size_t bar, cq_net_event event, cq_net_place* place)
 {
   (void)bar;
-  sketch* drawn = handle;
+  new_bar* drawn = handle;
   if (event.at >= place->length) {
     return false;
   }
@@ -53,7 +54,7 @@ cq_matrix cq_net_context_of(cq_tape* tape, const cq_net* net, const cq_net_bars*
 static cq_status add_bar(const cq_net_generator* generator, cq_net_bars* piece, cq_net_bar form,
                          cq_matrix z, cq_matrix context)
 {
-  sketch drawn = {.generator = *generator};
+  new_bar drawn = {.generator = *generator};
   for (size_t try = 0; try < MOST_TRIES && !drawn.notes; ++try) {
     cq_net_place place = cq_net_bars_place(piece, piece->count, form.length, 0);
     drawn.count = 0;
@@ -118,5 +119,39 @@ cq_status cq_net_interpolate(const cq_net_generator* generator, cq_net_bars* pie
     }
     status = add_bar(generator, piece, source->bars[from], z, context);
   }
+  return status;
+}
+
+static cq_status generate(const cq_net_generator* generator, const cq_net_generation* wanted,
+                          const cq_net_bars* source, cq_net_bars* piece)
+{
+  if (wanted->method == CQ_NET_INTERPOLATE) {
+    return cq_net_interpolate(generator, piece, source, wanted->from, wanted->to, wanted->bars);
+  }
+  if (wanted->method == CQ_NET_RECONSTRUCT) {
+    cq_status status = CQ_OK;
+    for (size_t i = 0; status == CQ_OK && i < source->count; ++i) {
+      status = cq_net_reconstruct(generator, piece, source, i);
+    }
+    return status;
+  }
+  for (size_t i = 0; i < source->count; ++i) {
+    cq_net_bars_add(piece, source->bars[i], cq_net_bars_run(source, i));
+  }
+  const cq_net_bar form =
+      source->count ? source->bars[source->count - 1] : cq_net_bar_of(wanted->metre);
+  return cq_net_continue(generator, piece, form, wanted->bars);
+}
+
+cq_status cq_net_generate(const cq_net* net, const cq_net_generation* wanted,
+                          const cq_net_bars* source, cq_net_bars* piece)
+{
+  cq_tape tape = {.random = {cq_mix(0, wanted->seed)}};
+  cq_net_generator generator = {net, &tape, {0}};
+  for (cq_net_head head = 0; head < CQ_NET_HEADS; ++head) {
+    generator.temperatures[head] = wanted->temperatures[head];
+  }
+  const cq_status status = generate(&generator, wanted, source, piece);
+  cq_tape_free(&tape);
   return status;
 }

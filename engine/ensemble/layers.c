@@ -105,9 +105,9 @@ cq_packing cq_net_pack(cq_tape* tape, const cq_net_run* runs, size_t count, size
   return (cq_packing){starts, steps};
 }
 
-static cq_matrix read_one_way(cq_tape* tape, const cq_net* net, const cq_net_stack* stack,
-                              bool backward, const cq_net_run* runs, const size_t* order,
-                              cq_packing packing)
+static cq_matrix read_one_direction(cq_tape* tape, const cq_net* net, const cq_net_stack* stack,
+                                    bool backward, const cq_net_run* runs, const size_t* order,
+                                    cq_packing packing)
 {
   const cq_net_layer* input = &stack->layers[0].input;
   const size_t rows = packing.starts[packing.steps];
@@ -131,20 +131,21 @@ static cq_matrix read_one_way(cq_tape* tape, const cq_net* net, const cq_net_sta
                states);
 }
 
-cq_matrix cq_net_encode(cq_tape* tape, const cq_net* net, const cq_net_stack ways[2],
+cq_matrix cq_net_encode(cq_tape* tape, const cq_net* net, const cq_net_stack directions[2],
                         const cq_net_run* runs, size_t count)
 {
-  const size_t units = ways->layers[0].recurrent.rows;
+  const size_t units = directions->layers[0].recurrent.rows;
   cq_matrix summaries = cq_tape_matrix(tape, count, 2 * units);
   size_t* order = cq_tape_take(tape, count, sizeof(*order));
   const cq_packing packing = cq_net_pack(tape, runs, count, order);
-  for (uint32_t way = 0; way < 2 && ways->count && !tape->failed; ++way) {
-    const cq_matrix outputs = read_one_way(tape, net, &ways[way], way, runs, order, packing);
-    // Each way's last output goes to its half of the summary.
+  for (uint32_t direction = 0; direction < 2 && directions->count && !tape->failed; ++direction) {
+    const cq_matrix outputs =
+        read_one_direction(tape, net, &directions[direction], direction, runs, order, packing);
+    // Each direction's last output goes to its half of the summary.
     const cq_picks last = cq_tape_picks(tape, 2 * count, 1);
     for (uint32_t s = 0; last.starts && s < count; ++s) {
       last.columns[order[s]] = (uint32_t)packing.starts[steps_of(runs[order[s]]) - 1] + s;
-      last.starts[2 * s + 1] = s + 1 - way;
+      last.starts[2 * s + 1] = s + 1 - direction;
       last.starts[2 * s + 2] = s + 1;
     }
     cq_tape_add_picked(tape, cq_matrix_reshaped(summaries, units), last, outputs);

@@ -16,7 +16,7 @@
 cq_packing cq_net_pack(cq_tape* tape, const cq_net_run* runs, size_t count, size_t* order);
 
 // The summaries of some bars, by `net->encoder` or `net->context`. An empty run is START.
-cq_matrix cq_net_encode(cq_tape* tape, const cq_net* net, const cq_net_stack ways[2],
+cq_matrix cq_net_encode(cq_tape* tape, const cq_net* net, const cq_net_stack directions[2],
                         const cq_net_run* runs, size_t count);
 
 // Each row has the means of z, and then the logarithms of its variances.

@@ -35,26 +35,6 @@ typedef struct {
   float share;      // Of the whole batch, by which the gradients are scaled
 } cq_net_lesson;
 
-// Sums, which start zeroed. A head counts the events that have its property.
-typedef struct {
-  struct {
-    double count;
-    double marked; // A free-running bar may end before the rest
-    double right;
-    double nats;
-    double distance; // In classes, from the likeliest to the true one
-  } heads[CQ_NET_HEADS];
-  double late_pitches; // Those in the second half of their bar's events
-  double late_right;
-  double events;
-  double bars;
-  double divergence; // From the prior, in nats
-  double penalty;    // What the loss makes of that
-} cq_net_figures;
-
-// Cross-entropy for each event, plus the penalty for each bar: what training lowers.
-double cq_net_loss(const cq_net_figures* figures);
-
 void cq_net_figures_add(cq_net_figures* sum, const cq_net_figures* more);
 
 // Adds to the figures, and to the tape's gradients if it has any. No bar may be without notes for a

@@ -214,3 +214,13 @@ void cq_net_free(cq_net* net)
     free(net);
   }
 }
+
+cq_net_shape cq_net_shape_of(const cq_net* net)
+{
+  return net->shape;
+}
+
+size_t cq_net_weight_count(const cq_net* net)
+{
+  return net->learnt;
+}

@@ -7,42 +7,10 @@
 
 enum {
   CQ_NET_MOST_LAYERS = 4,
-  CQ_NET_MOST_UNITS = 1024,
   // The BALSTM's convolution
   CQ_NET_FILTERS = 64,
   CQ_NET_VICINITY = 25,
 };
-
-// Each is a departure from the plainest network: LSTM cells, an RNN decoder, tanh, every property.
-enum {
-  CQ_NET_GRU = 1U << 0U,
-  CQ_NET_BALSTM = 1U << 1U,
-  CQ_NET_NO_PITCH_IDENTITY = 1U << 2U, // The BALSTM's RNNs are not told which pitch is theirs
-  CQ_NET_PITCH_ONLY = 1U << 3U,
-  CQ_NET_LEAKY = 1U << 4U,
-  CQ_NET_BATCH_NORM = 1U << 5U,
-  // The three conditionings, and our hints to the heads
-  CQ_NET_BEAT = 1U << 6U,
-  CQ_NET_ACTIVE_PITCHES = 1U << 7U,
-  CQ_NET_ACTIVE_INSTRUMENTS = 1U << 8U,
-  CQ_NET_HINTS = 1U << 9U,
-  CQ_NET_CONDITIONINGS = CQ_NET_BEAT | CQ_NET_ACTIVE_PITCHES | CQ_NET_ACTIVE_INSTRUMENTS,
-  CQ_NET_ALL_TRAITS = 2 * CQ_NET_HINTS - 1
-};
-
-typedef struct {
-  uint32_t layers;
-  uint32_t units;
-} cq_net_size;
-
-typedef struct {
-  cq_net_size encoder;
-  cq_net_size context; // No layers for a network without one
-  cq_net_size decoder;
-  uint32_t latent;
-  uint32_t head_units; // A hidden layer in the pitch head, and half of it in the others. Ours
-  uint32_t traits;
-} cq_net_shape;
 
 // A matrix among the weights.
 typedef struct {
@@ -70,7 +38,7 @@ typedef struct {
   } layers[CQ_NET_MOST_LAYERS];
 } cq_net_stack;
 
-typedef struct {
+struct cq_net {
   cq_net_shape shape;
   cq_net_stack encoder[2]; // Forward and backward
   cq_net_stack context[2];
@@ -88,14 +56,13 @@ typedef struct {
   size_t learnt; // The weights that follow these are the running moments
   size_t count;
   float* weights;
-} cq_net;
+};
 
 // NULL, or why no network has this shape.
 const char* cq_net_shape_fault(const cq_net_shape* shape);
 
 // With random weights, for a shape without fault. NULL if memory runs out.
 cq_net* cq_net_new(const cq_net_shape* shape, uint64_t seed);
-void cq_net_free(cq_net* net);
 
 // Fills in all but the weights.
 void cq_net_lay_out(cq_net* net, const cq_net_shape* shape);

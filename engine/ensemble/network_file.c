@@ -1,9 +1,8 @@
 // "CQNET", the version and the shape as LEB128, each weight as a little-endian IEEE half, and the
 // CRC-32 of all that.
 
-#include "ensemble/network_file.h"
-
-#include "consequent/base.h"
+#include "consequent/ensemble.h"
+#include "ensemble/network.h"
 
 #include <math.h>
 #include <stdlib.h>

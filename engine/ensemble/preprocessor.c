@@ -276,3 +276,8 @@ size_t cq_net_tokens(const cq_net_bars* bars, size_t index, cq_ticks start, cq_n
   }
   return count;
 }
+
+bool cq_net_reads_metre(cq_metre metre)
+{
+  return cq_net_bar_of(metre).length;
+}

@@ -7,7 +7,7 @@
 #ifndef CQ_ENSEMBLE_TAPE_H
 #define CQ_ENSEMBLE_TAPE_H
 
-#include "consequent/base.h"
+#include "consequent/ensemble.h"
 
 #include <stdbool.h>
 
@@ -30,16 +30,6 @@ typedef struct {
   const size_t* starts;
   size_t steps;
 } cq_packing;
-
-typedef enum {
-  CQ_A_B,
-  CQ_A_TRANSPOSED_B,
-  CQ_A_B_TRANSPOSED
-} cq_product_form;
-
-// Adds to c, of m by n, a product whose inner size is k.
-typedef void (*cq_product)(cq_product_form form, size_t m, size_t n, size_t k, const float* a,
-                           const float* b, float* c);
 
 typedef struct cq_tape cq_tape;
 typedef struct cq_operation cq_operation;

@@ -4,7 +4,8 @@
 #ifndef CQ_ENSEMBLE_TRANSCRIPT_H
 #define CQ_ENSEMBLE_TRANSCRIPT_H
 
-#include "ensemble/arranger.h"
+#include "ensemble/arrangement.h"
+#include "ensemble/conductor.h"
 
 // What the network takes for a bar.
 typedef struct {

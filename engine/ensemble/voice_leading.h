@@ -3,7 +3,8 @@
 #ifndef CQ_ENSEMBLE_VOICE_LEADING_H
 #define CQ_ENSEMBLE_VOICE_LEADING_H
 
-#include "ensemble/conductor.h"
+#include "ensemble/bar_task.h"
+#include "ensemble/layers.h"
 
 // For a part that is silent while it should sound.
 static inline float cq_silence_cost(const cq_seat* part)

@@ -1,4 +1,4 @@
-// The player's main motifs, for use on stage: an exact search within voices that needs no
+// The player's main motifs, for live playing: an exact search within voices that needs no
 // allocation and no pitch spelling. Ours, after SimFinder's diatonic interval viewpoints.
 //
 // Two passages are one theme if they have the same rhythm and the same seconds, thirds and so on,
@@ -8,7 +8,7 @@
 #ifndef CQ_MOTIFS_CATALOGUE_H
 #define CQ_MOTIFS_CATALOGUE_H
 
-#include "consequent/music.h"
+#include "consequent/motifs.h"
 
 #include <stddef.h>
 
@@ -35,17 +35,10 @@ typedef struct {
 } cq_theme;
 
 // All zeros is empty.
-typedef struct {
+struct cq_catalogue {
   int count;
   cq_theme themes[CQ_MOST_THEMES]; // The most salient first
-} cq_catalogue;
-
-// What a note is in a theme that recurs.
-typedef struct {
-  uint8_t motif; // 1 for the most salient theme, 2 for the next; 0 for a note in none
-  bool first;    // Begins an occurrence, which goes on in this note's voice
-  bool inverted;
-} cq_motif_mark;
+};
 
 // Fills the catalogue from notes in order of onset. `marks`, unless NULL, has one for each note.
 void cq_catalogue_mine(cq_catalogue* catalogue, const cq_heard* notes, size_t count,

@@ -48,11 +48,11 @@ static bool is_plain(const opening* begun)
   return plain;
 }
 
-static bool is_sure(const cq_motif_occasion* occasion, const opening* begun)
+static bool is_sure(const cq_quoting* quoting, const opening* begun)
 {
   const cq_heard* first = begun->first;
-  const bool afresh = first == occasion->line || first[-1].note.onset + CQ_QUARTER <=
-                                                     first->note.onset - first[-1].note.length;
+  const bool afresh = first == quoting->line || first[-1].note.onset + CQ_QUARTER <=
+                                                    first->note.onset - first[-1].note.length;
   const bool in_stride = !afresh && !first->phrase_start;
   const bool recurs = begun->theme->heard > 1;
   const int doubts =
@@ -61,19 +61,19 @@ static bool is_sure(const cq_motif_occasion* occasion, const opening* begun)
 }
 
 // The longest opening; of those the plainest transformation, and then the most salient theme.
-static opening find_opening(const cq_motif_occasion* occasion)
+static opening find_opening(const cq_quoting* quoting)
 {
-  static const int ways[][2] = {{1, 2}, {-1, 2}, {1, 4}, {1, 1}, {-1, 4}, {-1, 1}};
-  const cq_catalogue* catalogue = occasion->catalogue;
-  const int most = (int)CQ_MIN(occasion->count - occasion->turn, CQ_LONGEST_THEME);
+  static const int variants[][2] = {{1, 2}, {-1, 2}, {1, 4}, {1, 1}, {-1, 4}, {-1, 1}};
+  const cq_catalogue* catalogue = quoting->catalogue;
+  const int most = (int)CQ_MIN(quoting->count - quoting->turn, CQ_LONGEST_THEME);
   for (int count = most; count >= SURE_OPENING; --count) {
     bool whole = false;
-    for (size_t way = 0; way < CQ_COUNT(ways); ++way) {
+    for (size_t variant = 0; variant < CQ_COUNT(variants); ++variant) {
       for (const cq_theme* theme = catalogue->themes; theme < catalogue->themes + catalogue->count;
            ++theme) {
-        const opening begun = {theme, occasion->line + occasion->count - count, count, ways[way][0],
-                               ways[way][1]};
-        if (theme->count > count && matches(&begun) && is_sure(occasion, &begun)) {
+        const opening begun = {theme, quoting->line + quoting->count - count, count,
+                               variants[variant][0], variants[variant][1]};
+        if (theme->count > count && matches(&begun) && is_sure(quoting, &begun)) {
           return begun;
         }
         whole = whole || (theme->count == count && theme->heard > 1 && matches(&begun));
@@ -104,9 +104,9 @@ static bool is_exact(const opening* begun)
   return exact;
 }
 
-static cq_key widened(const cq_motif_occasion* occasion, cq_key key, const opening* begun)
+static cq_key widened(const cq_quoting* quoting, cq_key key, const opening* begun)
 {
-  return holds_opening(key, begun) ? cq_key_to_quote_in(occasion, key) : cq_key_without_gaps(key);
+  return holds_opening(key, begun) ? cq_key_to_quote_in(quoting, key) : cq_key_without_gaps(key);
 }
 
 static cq_key transposed(cq_key key, int semitones)
@@ -117,9 +117,9 @@ static cq_key transposed(cq_key key, int semitones)
   return key;
 }
 
-void cq_complete(const cq_motif_occasion* occasion, cq_quotation* quotation)
+void cq_complete(const cq_quoting* quoting, cq_quotation* quotation)
 {
-  const opening begun = find_opening(occasion);
+  const opening begun = find_opening(quoting);
   const cq_theme* theme = begun.theme;
   quotation->count = 0;
   if (!theme) {
@@ -130,14 +130,14 @@ void cq_complete(const cq_motif_occasion* occasion, cq_quotation* quotation)
   const int shift = stop->pitch - theme->tones[last].pitch;
   // A few transposed notes can sway the key that is heard, so the key before them comes first.
   const cq_key before =
-      widened(occasion, begun.first > occasion->line ? begun.first[-1].key : theme->key, &begun);
+      widened(quoting, begun.first > quoting->line ? begun.first[-1].key : theme->key, &begun);
   const bool stays = holds_opening(before, &begun);
   const bool literal =
-      is_exact(&begun) && (occasion->key_is_fixed ? !(shift % 12) : !stays || !(shift % 12));
-  quotation->key = occasion->key_is_fixed ? occasion->key
-                   : stays                ? before
-                   : literal              ? transposed(theme->key, shift)
-                                          : widened(occasion, occasion->key, &begun);
+      is_exact(&begun) && (quoting->key_is_fixed ? !(shift % 12) : !stays || !(shift % 12));
+  quotation->key = quoting->key_is_fixed ? quoting->key
+                   : stays               ? before
+                   : literal             ? transposed(theme->key, shift)
+                                         : widened(quoting, quoting->key, &begun);
   quotation->in_bar = stop->in_bar + theme->tones[last].gap * begun.halves / 2;
   const int from = cq_key_step(quotation->key, stop->pitch);
   for (int i = begun.count; i < theme->count; ++i) {

@@ -15,36 +15,36 @@ enum {
   DERIVATIONS = 4,   // That are tried for one
 };
 
-static const cq_note* last_note(const cq_motif_occasion* occasion)
+static const cq_note* last_note(const cq_quoting* quoting)
 {
-  return &occasion->line[occasion->count - 1].note;
+  return &quoting->line[quoting->count - 1].note;
 }
 
-static cq_theme last_phrase(const cq_motif_occasion* occasion)
+static cq_theme last_phrase(const cq_quoting* quoting)
 {
-  const cq_heard* first = &occasion->line[occasion->turn];
-  cq_theme theme = {.count = (int)CQ_MIN(occasion->count - occasion->turn, CQ_LONGEST_THEME),
+  const cq_heard* first = &quoting->line[quoting->turn];
+  cq_theme theme = {.count = (int)CQ_MIN(quoting->count - quoting->turn, CQ_LONGEST_THEME),
                     .in_bar = first->note.in_bar,
-                    .key = occasion->line[occasion->count - 1].key};
+                    .key = quoting->line[quoting->count - 1].key};
   for (int i = 0; i < theme.count; ++i) {
     const cq_note* note = &first[i].note;
     const cq_ticks gap =
-        note == last_note(occasion) ? note->length : first[i + 1].note.onset - note->onset;
+        note == last_note(quoting) ? note->length : first[i + 1].note.onset - note->onset;
     theme.tones[i] = (cq_theme_tone){(int32_t)gap, note->pitch};
   }
   return theme;
 }
 
-static cq_theme choose_motif(const cq_motif_occasion* occasion, cq_random* random)
+static cq_theme choose_motif(const cq_quoting* quoting, cq_random* random)
 {
-  const cq_catalogue* catalogue = occasion->catalogue;
+  const cq_catalogue* catalogue = quoting->catalogue;
   float weights[MAIN_MOTIFS] = {0};
   for (int i = 0; i < CQ_MIN(catalogue->count, MAIN_MOTIFS); ++i) {
     const cq_theme* theme = &catalogue->themes[i];
     weights[i] = theme->heard > 1 ? theme->salience * theme->salience : 0;
   }
   const size_t chosen = cq_random_choose(random, weights, MAIN_MOTIFS);
-  return chosen < MAIN_MOTIFS ? catalogue->themes[chosen] : last_phrase(occasion);
+  return chosen < MAIN_MOTIFS ? catalogue->themes[chosen] : last_phrase(quoting);
 }
 
 // Keeps the tones that begin within `room`, or the first few, and has the last one end on the beat
@@ -65,24 +65,24 @@ static cq_ticks cut_to(cq_theme* motif, cq_ticks room, cq_ticks beat)
   return span;
 }
 
-static int mean_step(const cq_motif_occasion* occasion)
+static int mean_step(const cq_quoting* quoting)
 {
   int sum = 0;
-  for (size_t i = occasion->turn; i < occasion->count; ++i) {
-    sum += occasion->line[i].note.pitch;
+  for (size_t i = quoting->turn; i < quoting->count; ++i) {
+    sum += quoting->line[i].note.pitch;
   }
-  return cq_key_step(occasion->key, sum / (int)(occasion->count - occasion->turn));
+  return cq_key_step(quoting->key, sum / (int)(quoting->count - quoting->turn));
 }
 
 // The step to begin on: the motif's own degree, or a third or a fifth from it, whichever puts the
 // tones nearest to where the player was.
-static int first_step(const cq_motif_occasion* occasion, const int* steps, int count, int degree)
+static int first_step(const cq_quoting* quoting, const int* steps, int count, int degree)
 {
   int sum = 0;
   for (int i = 0; i < count; ++i) {
     sum += steps[i];
   }
-  const int wanted = mean_step(occasion) - sum / count;
+  const int wanted = mean_step(quoting) - sum / count;
   int best = wanted;
   for (int apart = 2; apart >= -2; --apart) {
     const int above = ((wanted + apart - degree) % 7 + 7) % 7;
@@ -105,15 +105,15 @@ static bool can_diminish(const cq_theme* motif, const cq_note* like)
   return playable && !cq_metre_is_compound(like->metre); // There it would cross every beat
 }
 
-static void transform(const cq_motif_occasion* occasion, cq_device device, cq_random* random,
+static void transform(const cq_quoting* quoting, cq_device device, cq_random* random,
                       cq_quotation* quotation)
 {
-  const cq_note* like = last_note(occasion);
+  const cq_note* like = last_note(quoting);
   const cq_ticks beat = cq_metre_beat(like->metre);
   const int halves = device == CQ_AUGMENTATION ? 4 : device == CQ_DIMINUTION ? 1 : 2;
   const bool halved = device == CQ_AUGMENTATION || device == CQ_SEQUENCE;
-  cq_theme motif = choose_motif(occasion, random);
-  const cq_ticks room = cq_floor_to(occasion->room / (halved ? 2 : 1), beat);
+  cq_theme motif = choose_motif(quoting, random);
+  const cq_ticks room = cq_floor_to(quoting->room / (halved ? 2 : 1), beat);
   const cq_ticks span =
       cut_to(&motif, room, device == CQ_DIMINUTION ? 2 * beat : beat) * halves / 2;
   if (motif.count < CQ_SHORTEST_THEME - 1 ||
@@ -122,7 +122,7 @@ static void transform(const cq_motif_occasion* occasion, cq_device device, cq_ra
   }
   const bool repeats = device == CQ_SEQUENCE || device == CQ_DIMINUTION;
   const int statements =
-      repeats ? (int)CQ_CLAMP(occasion->room / span, 1 + halved, MOST_STATEMENTS) : 1;
+      repeats ? (int)CQ_CLAMP(quoting->room / span, 1 + halved, MOST_STATEMENTS) : 1;
   const int rise = cq_random_below(random, 3) ? -1 : 1; // Most sequences fall
   int steps[CQ_LONGEST_QUOTATION];
   int32_t gaps[CQ_LONGEST_QUOTATION];
@@ -133,7 +133,7 @@ static void transform(const cq_motif_occasion* occasion, cq_device device, cq_ra
                rise * (i / motif.count);
     gaps[i] = CQ_MAX(motif.tones[tone].gap * halves / 2, 1);
   }
-  const int first = first_step(occasion, steps, count, cq_key_step(motif.key, motif.tones->pitch));
+  const int first = first_step(quoting, steps, count, cq_key_step(motif.key, motif.tones->pitch));
   for (int i = 0; i < count; ++i) {
     cq_quotation_add(quotation, cq_pitch_in_key(quotation->key, first + steps[i]), gaps[i]);
   }
@@ -147,17 +147,17 @@ static void transform(const cq_motif_occasion* occasion, cq_device device, cq_ra
 }
 
 // Quotes the derived notes of the last phrase. Returns how many differ from the player's.
-static int quote_derived(const cq_motif_occasion* occasion, const cq_score* derived,
+static int quote_derived(const cq_quoting* quoting, const cq_score* derived,
                          cq_quotation* quotation)
 {
-  const cq_heard* own = &occasion->line[occasion->turn];
-  const cq_heard* end = occasion->line + occasion->count;
+  const cq_heard* own = &quoting->line[quoting->turn];
+  const cq_heard* end = quoting->line + quoting->count;
   const cq_ticks start = own->note.onset;
   const int32_t bar = cq_metre_bar(own->note.metre);
   int changes = 0;
   quotation->count = 0;
   for (const cq_written* note = derived->notes; note < derived->notes + derived->count; ++note) {
-    if (note->onset < start || note->onset >= start + occasion->room) {
+    if (note->onset < start || note->onset >= start + quoting->room) {
       continue;
     }
     while (own + 1 < end && own[1].note.onset <= note->onset) {
@@ -177,21 +177,19 @@ static int quote_derived(const cq_motif_occasion* occasion, const cq_score* deri
   return changes;
 }
 
-static cq_status exchange(const cq_motif_occasion* occasion, cq_random* random,
-                          cq_quotation* quotation)
+static cq_status exchange(const cq_quoting* quoting, cq_random* random, cq_quotation* quotation)
 {
-  const size_t count = CQ_MIN(occasion->count, MOST_SEGMENTED);
+  const size_t count = CQ_MIN(quoting->count, MOST_SEGMENTED);
   cq_heard line[MOST_SEGMENTED];
   cq_written played[MOST_SEGMENTED];
   cq_written notes[2 * MOST_SEGMENTED];
   for (size_t i = 0; i < count; ++i) {
-    line[i] = occasion->line[occasion->count - count + i];
+    line[i] = quoting->line[quoting->count - count + i];
     line[i].voice = 0;
     // Played legato, so that touch makes no rests and only the end of a phrase does
-    const cq_ticks gap =
-        i + 1 < count
-            ? occasion->line[occasion->count - count + i + 1].note.onset - line[i].note.onset
-            : INT64_MAX;
+    const cq_ticks gap = i + 1 < count ? quoting->line[quoting->count - count + i + 1].note.onset -
+                                             line[i].note.onset
+                                       : INT64_MAX;
     line[i].note.length =
         gap - line[i].note.length < CQ_THEME_BREAK
             ? (int32_t)gap
@@ -209,21 +207,21 @@ static cq_status exchange(const cq_motif_occasion* occasion, cq_random* random,
   for (int i = 0; i < DERIVATIONS && status == CQ_OK && changes < LEAST_CHANGES; ++i) {
     const cq_score derived =
         cq_score_of_written(notes, cq_grammar_expand(&grammar, random, notes, CQ_COUNT(notes)));
-    changes = quote_derived(occasion, &derived, quotation);
+    changes = quote_derived(quoting, &derived, quotation);
   }
   quotation->count = changes < LEAST_CHANGES ? 0 : quotation->count;
   cq_grammar_free(&grammar);
   return status;
 }
 
-cq_status cq_develop(const cq_motif_occasion* occasion, cq_device device, cq_random* random,
+cq_status cq_develop(const cq_quoting* quoting, cq_device device, cq_random* random,
                      cq_quotation* quotation)
 {
   quotation->count = 0;
-  quotation->key = cq_key_to_quote_in(occasion, occasion->key);
+  quotation->key = cq_key_to_quote_in(quoting, quoting->key);
   if (device == CQ_EXCHANGE) {
-    return exchange(occasion, random, quotation);
+    return exchange(quoting, random, quotation);
   }
-  transform(occasion, device, random, quotation);
+  transform(quoting, device, random, quotation);
   return CQ_OK;
 }

@@ -9,7 +9,7 @@
 #define CQ_MOTIFS_MUSIC_GRAPH_H
 
 #include "consequent/base.h"
-#include "motifs/score.h"
+#include "consequent/motifs.h"
 
 #define CQ_NO_VERTEX UINT32_MAX
 

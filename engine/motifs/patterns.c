@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const char* cq_transformation_name(cq_transformation how, char name[CQ_TRANSFORMATION_NAME_SIZE])
+const char* cq_transformation_name(cq_transformation how, char name[CQ_OCCURRENCE_NAME_SIZE])
 {
   static const char* const likenesses[] = {"repetition", "transposition", "diatonic transposition"};
   static const char* const mirrors[2][2] = {{NULL, "inversion"},
@@ -14,7 +14,7 @@ const char* cq_transformation_name(cq_transformation how, char name[CQ_TRANSFORM
       {NULL, ""}, {"augmentation", ", augmented"}, {"diminution", ", diminished"}};
   const char* mirror = mirrors[how.mirror.reversed][how.mirror.inverse];
   const char* upright = how.pace == CQ_SAME_PACE ? likenesses[how.likeness] : paces[how.pace][0];
-  snprintf(name, CQ_TRANSFORMATION_NAME_SIZE, "%s%s%s", how.varied ? "varied " : "",
+  snprintf(name, CQ_OCCURRENCE_NAME_SIZE, "%s%s%s", how.varied ? "varied " : "",
            mirror ? mirror : upright, mirror ? paces[how.pace][1] : "");
   return name;
 }

@@ -7,12 +7,6 @@
 #include "motifs/viewpoints.h"
 
 typedef enum {
-  CQ_PATTERN_LINE,    // A melody, in one voice or across several
-  CQ_PATTERN_CHORDS,  // Some of the notes of a few chords
-  CQ_PATTERN_SECTION, // All that is played for a while
-} cq_pattern_kind;
-
-typedef enum {
   CQ_SAME_PITCHES,
   CQ_SAME_INTERVALS,
   CQ_SAME_STEPS,
@@ -33,12 +27,8 @@ typedef struct {
   bool varied; // Some note is altered, missing or added, as in a fugue's tonal answer
 } cq_transformation;
 
-enum {
-  CQ_TRANSFORMATION_NAME_SIZE = 48
-};
-
 // Writes a name such as "varied inversion, augmented" and returns it.
-const char* cq_transformation_name(cq_transformation how, char name[CQ_TRANSFORMATION_NAME_SIZE]);
+const char* cq_transformation_name(cq_transformation how, char name[CQ_OCCURRENCE_NAME_SIZE]);
 
 typedef struct {
   cq_range notes;

@@ -3,10 +3,7 @@
 #ifndef CQ_MOTIFS_PROGRESS_H
 #define CQ_MOTIFS_PROGRESS_H
 
-#include <stddef.h>
-
-// Called now and then with the steps done, which never fall, out of their total.
-typedef void cq_progress(size_t done, size_t total);
+#include "consequent/motifs.h"
 
 typedef struct {
   cq_progress* progress; // May be NULL

@@ -34,9 +34,9 @@ cq_key cq_key_without_gaps(cq_key key)
   return key;
 }
 
-cq_key cq_key_to_quote_in(const cq_motif_occasion* occasion, cq_key key)
+cq_key cq_key_to_quote_in(const cq_quoting* quoting, cq_key key)
 {
-  return occasion->key_is_fixed || occasion->count >= NOTES_THAT_SHOW_A_SCALE
+  return quoting->key_is_fixed || quoting->count >= NOTES_THAT_SHOW_A_SCALE
              ? key
              : cq_key_without_gaps(key);
 }

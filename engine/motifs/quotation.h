@@ -11,6 +11,7 @@ enum {
   CQ_LONGEST_QUOTATION = 96
 };
 
+// What there is to quote from.
 typedef struct {
   const cq_catalogue* catalogue;
   const cq_heard* line; // The player's leading line, with at least one note
@@ -19,7 +20,7 @@ typedef struct {
   cq_key key;
   bool key_is_fixed;
   cq_ticks room; // For a development
-} cq_motif_occasion;
+} cq_quoting;
 
 // The opening of an answer's leading line.
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
 // If the line ends with the opening of a theme, at any pitch, either way up, and at half or twice
 // its pace too, gives the rest. It stays in the key that the player was in, unless the opening was
 // transposed out of that.
-void cq_complete(const cq_motif_occasion* occasion, cq_quotation* quotation);
+void cq_complete(const cq_quoting* quoting, cq_quotation* quotation);
 
 typedef enum {
   CQ_SEQUENCE,
@@ -46,7 +47,7 @@ typedef enum {
 
 // Develops one of the main motifs, or the opening of the last phrase while nothing has recurred.
 // Gives nothing if the device does not suit it.
-cq_status cq_develop(const cq_motif_occasion* occasion, cq_device device, cq_random* random,
+cq_status cq_develop(const cq_quoting* quoting, cq_device device, cq_random* random,
                      cq_quotation* quotation);
 
 // Adds a tone, moved by octaves into MIDI's range, if there is room.
@@ -60,7 +61,7 @@ cq_key cq_key_without_gaps(cq_key key);
 
 // The same, unless the key is fixed or the player has kept to its gaps for long enough to mean
 // them.
-cq_key cq_key_to_quote_in(const cq_motif_occasion* occasion, cq_key key);
+cq_key cq_key_to_quote_in(const cq_quoting* quoting, cq_key key);
 
 // The pitch of a step, as the key's scale has it: with a leading note, say, or with gaps.
 int cq_pitch_in_key(cq_key key, int step);

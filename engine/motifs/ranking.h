@@ -10,17 +10,6 @@
 #include "motifs/patterns.h"
 #include "motifs/progress.h"
 
-typedef struct {
-  size_t most;   // Or 0 for those that matter: 12 at most
-  uint32_t runs; // Of the SimFinder, for paths and for chords each
-  uint64_t seed;
-  cq_progress* progress; // May be NULL
-} cq_ranking;
-
-enum {
-  CQ_USUAL_RUNS = 2
-};
-
 // The list is to be freed even on failure.
 cq_status cq_rank_motifs(const cq_score* score, const cq_ranking* settings, cq_patterns* list);
 

@@ -1,4 +1,4 @@
-#include "motifs/score.h"
+#include "consequent/motifs.h"
 
 #include "motifs/order.h"
 #include "motifs/spelling.h"

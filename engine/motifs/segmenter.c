@@ -11,8 +11,6 @@ enum {
   MOST_RUNS = 2000,            // Of the SimFinder in all, so that a long piece ends
 };
 
-static const double USUAL_GAMMA = 0.97; // As the thesis segments its fugue
-
 typedef struct {
   const cq_segmentation* settings;
   cq_grammar* grammar;
@@ -28,7 +26,7 @@ cq_segmentation cq_usual_segmentation(void)
 {
   static const cq_viewpoint pitches[] = {CQ_VIEW_DAP, CQ_VIEW_PI, CQ_VIEW_DI, CQ_VIEW_DII,
                                          CQ_VIEW_DFI};
-  cq_segmentation settings = {.gamma = USUAL_GAMMA, .partwise = true};
+  cq_segmentation settings = {.gamma = CQ_USUAL_GAMMA, .partwise = true};
   for (size_t i = 0; i < CQ_COUNT(pitches); ++i) {
     settings.measures[settings.measure_count++] =
         (cq_measure){CQ_SEQ_DC, pitches[i], CQ_VIEW_AL, .grouping = true};

@@ -8,10 +8,6 @@
 #include "motifs/progress.h"
 #include "motifs/simfinder.h"
 
-enum {
-  CQ_MOST_MEASURES = 16
-};
-
 typedef struct {
   cq_measure measures[CQ_MOST_MEASURES]; // The strongest first
   uint32_t measure_count;

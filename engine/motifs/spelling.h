@@ -4,7 +4,7 @@
 #ifndef CQ_MOTIFS_SPELLING_H
 #define CQ_MOTIFS_SPELLING_H
 
-#include "motifs/score.h"
+#include "consequent/motifs.h"
 
 // Sets the steps of a score's notes. A whole piece may come out enharmonically, in D flat for
 // C sharp, which changes none of its intervals.

@@ -3,7 +3,7 @@
 #ifndef CQ_PARTNER_ORCHESTRA_H
 #define CQ_PARTNER_ORCHESTRA_H
 
-#include "ensemble/network_file.h"
+#include "consequent/ensemble.h"
 #include "partner/stage.h"
 #include "production/composer.h"
 

@@ -7,18 +7,11 @@
 #ifndef CQ_PERCEPTION_LISTENER_H
 #define CQ_PERCEPTION_LISTENER_H
 
-#include "consequent/music.h"
+#include "perception/phrases/predictability.h"
 
 #include <stddef.h>
 
 typedef struct cq_listener cq_listener;
-
-// Memory's help to perception: how predictable, from 0 to 1, the last of a segment's notes is
-// after those before it.
-typedef struct {
-  float (*of)(const void* memory, const cq_note* segment, size_t count);
-  const void* memory;
-} cq_predictability;
 
 cq_listener* cq_listener_new(void);
 void cq_listener_free(cq_listener* listener);

@@ -83,7 +83,8 @@ static void go_on_loading(cq_network_choice* choice, cq_partner* partner)
   if (got != (ssize_t)size) {
     end_loading(choice, partner, got < 0 ? strerror(errno) : cq_net_file_fault(CQ_DAMAGED));
   } else if (!cq_net_read_piece(&choice->reader, piece)) {
-    end_loading(choice, partner, cq_ensemble_fault(&choice->reader));
+    const char* fault = cq_net_file_fault(choice->reader.status);
+    end_loading(choice, partner, fault ? fault : cq_net_playing_fault(choice->reader.net));
   }
   free(piece);
 }

@@ -5,7 +5,7 @@
 #ifndef CQ_LV2_NETWORK_H
 #define CQ_LV2_NETWORK_H
 
-#include "partner/user_network.h"
+#include "consequent/partner.h"
 #include "realtime/link.h"
 
 #include <lv2/log/logger.h>

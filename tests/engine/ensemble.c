@@ -2,7 +2,7 @@
 
 #include "production/accompaniment/ensemble.h"
 #include "consequent/base.h"
-#include "ensemble/network_file.h"
+#include "consequent/ensemble.h"
 #include "tests/support/composing.h"
 #include "tests/support/ensemble_marks.h"
 #include "tests/support/test.h"

@@ -2,9 +2,10 @@
 
 #include "consequent/base.h"
 #include "ensemble/drawing.h"
+#include "ensemble/generation.h"
 #include "ensemble/inputs.h"
-#include "network/blas.h"
-#include "network/trainer.h"
+#include "ensemble/trainer.h"
+#include "network/machine.h"
 #include "support/kernels.h"
 #include "tests/support/test.h"
 
@@ -17,6 +18,13 @@ enum {
   BARS = 4,
   USUAL = CQ_NET_CONDITIONINGS | CQ_NET_HINTS
 };
+
+static cq_net_machine machine_of(size_t threads)
+{
+  cq_net_machine machine;
+  assert_null(cq_open_machine(threads, &machine));
+  return machine;
+}
 
 static const cq_net_example examples[BARS] = {{0, 0}, {1, 0}, {2, 0}, {3, 0}};
 static const cq_net_shape small_shapes[] = {
@@ -108,7 +116,7 @@ static void check_gradients(const cq_net_shape* shape, cq_net_lesson lesson)
   cq_net* net = cq_net_new(shape, 1);
   float* gradients = calloc(2 * net->count, sizeof(float));
   cq_tape tape = {.gradients = gradients, .dropout = 0.2F};
-  assert_null(cq_load_blas(&tape.product));
+  tape.product = machine_of(1).product;
   study(&tape, net, lesson);
   tape.gradients += net->count;
   // Slices of equal weight would pass over the small matrices, so they are cut at the layers too.
@@ -153,7 +161,7 @@ TEST(gradients_match_finite_differences_in_every_kind_of_network)
   for (size_t i = 0; i < CQ_COUNT(small_shapes); ++i) {
     check_gradients(&small_shapes[i], lesson);
   }
-  cq_net_bars_free(&bars);
+  cq_net_bars_release(&bars);
 }
 
 TEST(playing_step_by_step_equals_the_path_that_learns)
@@ -166,7 +174,7 @@ TEST(playing_step_by_step_equals_the_path_that_learns)
     cq_net_lesson lesson = {&bars, examples, BARS, .z = CQ_Z_MEAN};
     cq_tape blas = {0};
     cq_tape best = {0};
-    assert_null(cq_load_blas(&blas.product));
+    blas.product = machine_of(1).product;
     const cq_net_figures whole = study(&blas, net, lesson);
     lesson.feed = CQ_FEED_STEPWISE;
     const cq_net_figures fast = study(&best, net, lesson);
@@ -179,7 +187,7 @@ TEST(playing_step_by_step_equals_the_path_that_learns)
     cq_tape_free(&best);
     cq_net_free(net);
   }
-  cq_net_bars_free(&bars);
+  cq_net_bars_release(&bars);
 }
 
 TEST(the_kernels_tanh_is_the_true_one)
@@ -199,14 +207,15 @@ static void memorise(cq_net_recipe recipe, size_t threads)
     many[i] = examples[i % BARS];
   }
   cq_repertoire repertoire = {.bars = some_bars(), .learning = {many, threads > 1 ? 16 : BARS}};
-  cq_trainer trainer;
-  assert_null(cq_trainer_open(&trainer, &recipe, &repertoire, threads));
-  assert_int_equal(trainer.threads, threads);
-  while (trainer.state.step < recipe.epochs) {
-    assert_int_equal(cq_trainer_step(&trainer), CQ_OK);
+  const cq_net_machine machine = machine_of(threads);
+  cq_trainer* trainer = cq_trainer_new(&recipe, &repertoire, &machine);
+  assert_non_null(trainer);
+  assert_int_equal(trainer->threads, threads);
+  while (trainer->state.step < recipe.epochs) {
+    assert_int_equal(cq_trainer_step(trainer), CQ_OK);
   }
   cq_tape tape = {0};
-  const cq_net_generator generator = {trainer.net, &tape, {0.0F}};
+  const cq_net_generator generator = {trainer->net, &tape, {0.0F}};
   cq_net_bars piece = {0};
   for (size_t bar = 0; bar < BARS; ++bar) {
     assert_int_equal(cq_net_reconstruct(&generator, &piece, &repertoire.bars, bar), CQ_OK);
@@ -215,13 +224,13 @@ static void memorise(cq_net_recipe recipe, size_t threads)
   assert_memory_equal(piece.events, repertoire.bars.events,
                       piece.event_count * sizeof(cq_net_event));
   const cq_net_figures own =
-      study(&tape, trainer.net,
+      study(&tape, trainer->net,
             (cq_net_lesson){&repertoire.bars, examples, BARS, .z = CQ_Z_MEAN, .feed = CQ_FEED_OWN});
   assert_float_equal(own.heads[CQ_NET_PITCH].right, own.heads[CQ_NET_PITCH].count, 0.0);
-  cq_net_bars_free(&piece);
+  cq_net_bars_release(&piece);
   cq_tape_free(&tape);
-  cq_trainer_close(&trainer);
-  cq_net_bars_free(&repertoire.bars);
+  cq_trainer_free(trainer);
+  cq_net_bars_release(&repertoire.bars);
 }
 
 TEST(a_few_bars_are_memorised_by_each_recipe)
@@ -244,17 +253,18 @@ TEST(the_thesis_full_size_takes_a_step_that_lowers_the_loss)
   cq_repertoire repertoire = {.bars = some_bars(), .learning = {two, 2}};
   cq_net_recipe recipe = cq_net_thesis_recipe;
   recipe.rate = 1e-5F;
-  cq_trainer trainer;
-  assert_null(cq_trainer_open(&trainer, &recipe, &repertoire, 1));
+  const cq_net_machine machine = machine_of(1);
+  cq_trainer* trainer = cq_trainer_new(&recipe, &repertoire, &machine);
+  assert_non_null(trainer);
   const cq_net_lesson lesson = {&repertoire.bars, two, 2, CQ_Z_MEAN, .beta = 1.0F};
   cq_tape tape = {0};
-  const cq_net_figures before = study(&tape, trainer.net, lesson);
-  assert_int_equal(cq_trainer_step(&trainer), CQ_OK);
-  const cq_net_figures after = study(&tape, trainer.net, lesson);
+  const cq_net_figures before = study(&tape, trainer->net, lesson);
+  assert_int_equal(cq_trainer_step(trainer), CQ_OK);
+  const cq_net_figures after = study(&tape, trainer->net, lesson);
   assert_true(cq_net_loss(&after) < cq_net_loss(&before));
   cq_tape_free(&tape);
-  cq_trainer_close(&trainer);
-  cq_net_bars_free(&repertoire.bars);
+  cq_trainer_free(trainer);
+  cq_net_bars_release(&repertoire.bars);
 }
 
 TEST(schedules_reach_the_thesis_values)

@@ -32,7 +32,7 @@ static void expect(cq_net_token* tokens, size_t count, const cq_net_range* range
     }
   }
   assert_string_equal(text, expected);
-  cq_net_bars_free(&bars);
+  cq_net_bars_release(&bars);
 }
 
 #define EXPECT(count, unit, expected, ...)                                                         \
@@ -135,7 +135,7 @@ TEST(any_notes_give_bars_that_add_up_and_lead_back_to_them)
       notes += cq_net_tokens(&bars, bar, 0, tokens);
     }
     assert_true(notes >= CQ_COUNT(tokens));
-    cq_net_bars_free(&bars);
+    cq_net_bars_release(&bars);
   }
 }
 
@@ -157,7 +157,7 @@ TEST(the_maps_hold_what_sounds_across_a_bar_line_and_a_chord_may_not_go_down)
   cq_net_place_sound(&place, event);
   cq_net_mask_lower(&place, logits);
   assert_int_equal(cq_net_likeliest(logits, CQ_NET_PITCHES), 50);
-  cq_net_bars_free(&bars);
+  cq_net_bars_release(&bars);
 }
 
 int main(void)

@@ -16,7 +16,7 @@ static void assert_named(const cq_patterns* list, const char* const* names, size
 {
   assert_int_equal(cq_range_size(list->patterns->occurrences), count + 1);
   for (size_t i = 0; i < count; ++i) {
-    char name[CQ_TRANSFORMATION_NAME_SIZE];
+    char name[CQ_OCCURRENCE_NAME_SIZE];
     const cq_occurrence* occurrence = &list->occurrences[list->patterns->occurrences.begin + 1 + i];
     assert_string_equal(cq_transformation_name(occurrence->how, name), names[i]);
   }

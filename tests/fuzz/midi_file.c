@@ -2,9 +2,10 @@
 
 #include "analysis/prediction.h"
 #include "consequent/analysis.h"
-#include "consequent/motifs.h"
 #include "midi/tapping.h"
 #include "midi/transcribe.h"
+#include "motifs/ranking.h"
+#include "motifs/segmenter.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <math.h>

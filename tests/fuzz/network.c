@@ -1,7 +1,7 @@
 // The input is a network's file without its checksum. One that is accepted must play.
 
+#include "consequent/ensemble.h"
 #include "ensemble/arranger.h"
-#include "ensemble/network_file.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <stdlib.h>
@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
     cq_put(&bytes, &(uint8_t){(uint8_t)(sum >> shift)}, 1);
   }
   cq_net* net = NULL;
-  if (cq_net_read(bytes.data, bytes.size, &net) == CQ_OK && !cq_arranger_objection(net)) {
+  if (cq_net_read(bytes.data, bytes.size, &net) == CQ_OK && !cq_net_playing_fault(net)) {
     play(net, sum % 2);
   }
   cq_net_free(net);

@@ -1,9 +1,9 @@
 // The Ensemble texture, its controls and its network file, through the whole plugin.
 
 #include "consequent/base.h"
+#include "ensemble/network.h"
 #include "files/files.h"
 #include "lv2/names.h"
-#include "partner/user_network.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/command.h"

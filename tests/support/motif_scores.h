@@ -4,7 +4,8 @@
 #ifndef CQ_TESTS_SUPPORT_MOTIF_SCORES_H
 #define CQ_TESTS_SUPPORT_MOTIF_SCORES_H
 
-#include "consequent/motifs.h"
+#include "motifs/ranking.h"
+#include "motifs/segmenter.h"
 #include "tests/support/corpus.h"
 
 #include <math.h>

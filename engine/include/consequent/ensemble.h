@@ -1,12 +1,324 @@
 // MahlerNet (Elias Lousseief, "MahlerNet: Unbounded Orchestral Music with Neural Networks", 2019),
-// for those who train it, measure it, or generate with it away from the plugin.
+// the network that writes the Ensemble texture. docs/ensemble.md describes it.
+//
+// The partner plays the shipped network by itself. This header is for reading another (part 1), and
+// for working with one away from the plugin: write music down as its bars (2), and then generate
+// from those (3), or measure and train on them (4 and 5). Nothing here is for the audio thread.
 
 #ifndef CQ_ENSEMBLE_H
 #define CQ_ENSEMBLE_H
 
-#include "ensemble/generation.h"
-#include "ensemble/network_file.h"
-#include "ensemble/preprocessor.h"
-#include "ensemble/recipe.h"
+#include "consequent/base.h"
+#include "consequent/music.h"
+
+// 1. Networks and their files
+
+typedef struct cq_net cq_net;
+
+enum {
+  CQ_NET_MOST_UNITS = 1024,
+  CQ_LARGEST_NETWORK_FILE = 16 << 20, // Of one that the partner can play
+};
+
+// Each is a departure from the plainest network: LSTM cells, an RNN decoder, tanh, every property.
+enum {
+  CQ_NET_GRU = 1U << 0U,
+  CQ_NET_BALSTM = 1U << 1U,
+  CQ_NET_NO_PITCH_IDENTITY = 1U << 2U, // The BALSTM's RNNs are not told which pitch is theirs
+  CQ_NET_PITCH_ONLY = 1U << 3U,
+  CQ_NET_LEAKY = 1U << 4U,
+  CQ_NET_BATCH_NORM = 1U << 5U,
+  // The three conditionings, and our hints to the heads
+  CQ_NET_BEAT = 1U << 6U,
+  CQ_NET_ACTIVE_PITCHES = 1U << 7U,
+  CQ_NET_ACTIVE_INSTRUMENTS = 1U << 8U,
+  CQ_NET_HINTS = 1U << 9U,
+  CQ_NET_CONDITIONINGS = CQ_NET_BEAT | CQ_NET_ACTIVE_PITCHES | CQ_NET_ACTIVE_INSTRUMENTS,
+  CQ_NET_ALL_TRAITS = 2 * CQ_NET_HINTS - 1
+};
+
+typedef struct {
+  uint32_t layers;
+  uint32_t units;
+} cq_net_size;
+
+typedef struct {
+  cq_net_size encoder;
+  cq_net_size context; // No layers for a network without one
+  cq_net_size decoder;
+  uint32_t latent;
+  uint32_t head_units; // A hidden layer in the pitch head, and half of it in the others. Ours
+  uint32_t traits;
+} cq_net_shape;
+
+void cq_net_free(cq_net* net);
+cq_net_shape cq_net_shape_of(const cq_net* net);
+
+// How many weights training moves.
+size_t cq_net_weight_count(const cq_net* net);
+
+// NULL, or why the partner cannot play it.
+const char* cq_net_playing_fault(const cq_net* net);
+
+// Appends a file: the shape, the weights as 16-bit floats, and a checksum.
+void cq_net_write(const cq_net* net, cq_bytes* bytes);
+
+// Reads any bytes, piece by piece, and allocates little more than twice their size. A piece takes
+// under a millisecond, or two where pages are slow to come. Starts zeroed, but for `left`.
+typedef struct {
+  size_t left; // Of the file's bytes. It is 0 once the file is read or refused
+  cq_status status;
+  cq_net* net; // The caller's to free, whole or not. NULL once the file is refused
+  size_t weights;
+  uint32_t checksum;
+} cq_net_reader;
+
+// The size of the next piece.
+size_t cq_net_piece_size(const cq_net_reader* reader);
+
+// True while more is to come.
+bool cq_net_read_piece(cq_net_reader* reader, const uint8_t* piece);
+
+// All at once. `net` is NULL on failure.
+cq_status cq_net_read(const uint8_t* data, size_t size, cq_net** net);
+
+// What a reader's status means to people, or NULL for CQ_OK.
+const char* cq_net_file_fault(cq_status status);
+
+// The same two for the shipped network, which is part of the library.
+bool cq_net_read_shipped_piece(cq_net_reader* reader);
+cq_status cq_net_read_shipped(cq_net** net);
+
+// 2. Music as the network's bars
+
+// Any number of pieces, end to end.
+typedef struct cq_net_bars cq_net_bars;
+
+// NULL if memory runs out.
+cq_net_bars* cq_net_bars_new(void);
+void cq_net_bars_free(cq_net_bars* bars);
+
+size_t cq_net_bar_count(const cq_net_bars* bars);
+cq_metre cq_net_bar_metre(const cq_net_bars* bars, size_t index);
+
+// Whether the thesis accepts a time signature.
+bool cq_net_reads_metre(cq_metre metre);
+
+// A note with its start and end paired. Never a drum.
+typedef struct {
+  cq_ticks onset;
+  cq_ticks length;
+  float tempo;
+  uint32_t track; // Notes are mended and unified within one
+  uint8_t pitch;
+  uint8_t program;
+} cq_net_token;
+
+// A time signature, from a bar line until the next range.
+typedef struct {
+  cq_ticks start;
+  cq_metre metre;
+} cq_net_range;
+
+// Adds a piece, using up the tokens. The ranges are in order. One that is not accepted is left out,
+// and so is a long silence: what follows either is a piece of its own.
+cq_status cq_net_preprocess(cq_net_bars* bars, cq_net_token* tokens, size_t count,
+                            const cq_net_range* ranges, size_t range_count);
+
+// The way back: writes a token for each note of a bar that starts at `start`, and returns how many.
+// Each `track` is an instrument, below CQ_NET_INSTRUMENTS.
+size_t cq_net_tokens(const cq_net_bars* bars, size_t index, cq_ticks start, cq_net_token* tokens);
+
+// All the bars together have no more tokens than this.
+size_t cq_net_most_tokens(const cq_net_bars* bars);
+
+enum {
+  CQ_NET_INSTRUMENTS = 23
+};
+
+// 3. Generating as the thesis does (sections 4.4 and 5): the network by itself, with no steering
+
+// The properties of a note, in the order in which the heads choose them.
+typedef enum {
+  CQ_NET_OFFSET,
+  CQ_NET_DURATION,
+  CQ_NET_PITCH,
+  CQ_NET_INSTRUMENT,
+  CQ_NET_HEADS
+} cq_net_head;
+
+typedef enum {
+  CQ_NET_CONTINUE,    // The source's bars, and then new ones
+  CQ_NET_RECONSTRUCT, // Each of the source's bars, encoded and decoded
+  CQ_NET_INTERPOLATE, // At least two bars, which lead from one of the source's to another
+} cq_net_method;
+
+typedef struct {
+  cq_net_method method;
+  size_t bars; // How many to add or to interpolate
+  size_t from; // The ends of an interpolation, from 0
+  size_t to;
+  cq_metre metre; // For continuing an empty source: one that the network reads
+  float temperatures[CQ_NET_HEADS];
+  uint64_t seed;
+} cq_net_generation;
+
+// Fills `piece`, which is empty.
+cq_status cq_net_generate(const cq_net* net, const cq_net_generation* wanted,
+                          const cq_net_bars* source, cq_net_bars* piece);
+
+// 4. Measuring
+
+// Bars, parted into those to learn from and those that are kept out to validate.
+typedef struct cq_repertoire cq_repertoire;
+
+// For networks of this shape. A bar is left out if it or the one before has over `most_events`.
+// NULL if memory runs out.
+cq_repertoire* cq_repertoire_new(const cq_net_shape* shape, uint32_t most_events);
+void cq_repertoire_free(cq_repertoire* repertoire);
+
+// Add pieces to these bars, and then choose those from `first` up to `end` for one side. Bars that
+// are chosen twice count twice.
+cq_net_bars* cq_repertoire_bars(cq_repertoire* repertoire);
+cq_status cq_repertoire_choose(cq_repertoire* repertoire, size_t first, size_t end, bool kept_out);
+
+// How many bars one side has.
+size_t cq_repertoire_count(const cq_repertoire* repertoire, bool kept_out);
+
+// Sums, which start zeroed. A head counts the events that have its property.
+typedef struct {
+  struct {
+    double count;
+    double marked; // A free-running bar may end before the rest
+    double right;
+    double nats;
+    double distance; // In classes, from the likeliest to the true one
+  } heads[CQ_NET_HEADS];
+  double late_pitches; // Those in the second half of their bar's events
+  double late_right;
+  double events;
+  double bars;
+  double divergence; // From the prior, in nats
+  double penalty;    // What the loss makes of that
+} cq_net_figures;
+
+// Cross-entropy for each event, plus the penalty for each bar: what training lowers.
+double cq_net_loss(const cq_net_figures* figures);
+
+typedef struct {
+  bool kept_out;     // Only that side, or else both
+  bool encoded;      // Takes z from the bar itself, and not from the prior
+  bool free_running; // Feeds back the network's likeliest notes, and not the true ones
+  uint64_t seed;
+} cq_net_test;
+
+// Adds to the figures.
+cq_status cq_net_measure(const cq_net* net, const cq_repertoire* repertoire, cq_net_test test,
+                         cq_net_figures* figures);
+
+// 5. Training
+
+// Counts are of steps, each being one batch.
+typedef struct {
+  cq_net_shape shape;
+  uint32_t seed;
+  uint32_t epochs;
+  uint32_t patience; // Stops after so many epochs without a better validation loss
+  uint32_t batch;
+  uint32_t transposition; // Up to so many semitones either way
+  uint32_t rmsprop;       // In place of Adam
+  uint32_t steady;        // The rate neither warms up nor falls, and the weights do not decay
+  float rate;
+  float dropout;
+  float beta;
+  float free_bits;
+  uint32_t annealing; // Beta rises from 0, and is 63% of the way after so many
+  // Scheduled sampling, by at most one of these
+  uint32_t linear_sampling;  // The truth is fed less and less, and after so many never
+  uint32_t sigmoid_sampling; // The rate of the inverse sigmoid
+} cq_net_recipe;
+
+// Ours, for some minutes on a processor, and the final one of the thesis (section 5.2.4).
+extern const cq_net_recipe cq_net_usual_recipe;
+extern const cq_net_recipe cq_net_thesis_recipe;
+
+// NULL, or why it cannot be followed.
+const char* cq_net_recipe_fault(const cq_net_recipe* recipe);
+
+typedef enum {
+  CQ_A_B,
+  CQ_A_TRANSPOSED_B,
+  CQ_A_B_TRANSPOSED
+} cq_product_form;
+
+// Adds to c, of m by n, a product whose inner size is k.
+typedef void (*cq_product)(cq_product_form form, size_t m, size_t n, size_t k, const float* a,
+                           const float* b, float* c);
+
+enum {
+  CQ_MOST_TRAINING_THREADS = 16
+};
+
+typedef void cq_shared_job(void* handle, size_t share);
+
+// What training needs of the computer, since the engine has neither BLAS nor threads.
+typedef struct {
+  cq_product product;
+  size_t threads;
+  // Runs a job for each share from 0 to `shares` - 1, side by side, and waits for them all.
+  void (*run)(cq_shared_job* job, void* handle, size_t shares);
+} cq_net_machine;
+
+// A step depends only on the steps before it, the recipe, the repertoire and the number of threads.
+// So a run that is resumed ends as one that was never stopped.
+typedef struct cq_trainer cq_trainer;
+
+// For a recipe without fault, and a repertoire that has bars to learn from and outlives the
+// trainer. NULL if memory runs out.
+cq_trainer* cq_trainer_new(const cq_net_recipe* recipe, const cq_repertoire* repertoire,
+                           const cq_net_machine* machine);
+void cq_trainer_free(cq_trainer* trainer);
+
+const cq_net* cq_trainer_net(const cq_trainer* trainer);
+size_t cq_trainer_epoch_steps(const cq_trainer* trainer);
+
+// Fewer than the machine's if the batch is small.
+size_t cq_trainer_threads(const cq_trainer* trainer);
+
+typedef struct {
+  size_t step;          // How many have been taken
+  double step_events;   // In the last of them
+  cq_net_figures epoch; // Of the bars learnt in this epoch so far
+  size_t best_epoch;    // From 1, or 0 before the first has ended
+  double best_loss;
+} cq_training_state;
+
+const cq_training_state* cq_trainer_state(const cq_trainer* trainer);
+
+// Whether the recipe's epochs or its patience have run out.
+bool cq_trainer_is_done(const cq_trainer* trainer);
+
+// Learns one batch.
+cq_status cq_trainer_step(cq_trainer* trainer);
+
+// Call this after each epoch's last step. It gives the figures of the bars that were kept out, and
+// judges by them whether the epoch is the best so far. With none, the latest is the best.
+cq_status cq_trainer_end_epoch(cq_trainer* trainer, cq_net_figures* validation);
+
+enum {
+  CQ_CHECKPOINT_PARTS = 3
+};
+
+// The memory that a run resumes from: save it, or read it back into a new trainer that has the same
+// fingerprint. It suits only this build.
+typedef struct {
+  uint32_t fingerprint; // Of the recipe and the repertoire
+  struct {
+    void* data;
+    size_t size;
+  } parts[CQ_CHECKPOINT_PARTS];
+} cq_checkpoint;
+
+cq_checkpoint cq_trainer_checkpoint(cq_trainer* trainer);
 
 #endif

@@ -7,6 +7,7 @@
 #ifndef CQ_PARTNER_H
 #define CQ_PARTNER_H
 
+#include "consequent/ensemble.h"
 #include "consequent/memory.h"
 #include "partner/controls.h"
 
@@ -75,5 +76,9 @@ bool cq_restored_has_notes(const cq_restored* restored, cq_slot slot);
 // CQ_COMMAND_UNDO. With CQ_FULL there is no room to set them aside, and nothing is replaced. Either
 // way it frees or keeps all the parts.
 cq_status cq_partner_restore(cq_partner* partner, cq_restored restored);
+
+// Takes over a network for the Ensemble texture, or with NULL goes back to the shipped one. It
+// plays from the next phrase.
+void cq_partner_adopt_network(cq_partner* partner, cq_net* net);
 
 #endif

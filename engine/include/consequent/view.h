@@ -6,8 +6,8 @@
 #ifndef CQ_VIEW_H
 #define CQ_VIEW_H
 
+#include "consequent/motifs.h"
 #include "consequent/partner.h"
-#include "motifs/catalogue.h"
 #include "partner/grid.h"
 #include "production/composer.h"
 

@@ -1,4 +1,4 @@
-// The listener's stage that marks where each voice's phrases start.
+// The step in listening that marks where each voice's phrases start.
 //
 // It takes notes with their voices, segments and keys. A note waits up to four seconds, and is then
 // decided once and for all. A voice's first note starts a phrase, and a phrase starts a segment.

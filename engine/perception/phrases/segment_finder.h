@@ -1,6 +1,6 @@
 // Cuts each voice into MusiCog's short segments, where cohesion drops (Maxwell 2014, Eq. 4.5).
 //
-// A stage of the listener: takes notes with their voices, and fills in `segment_start`. A note that
+// A step in listening: takes notes with their voices, and fills in `segment_start`. A note that
 // would stand alone joins the neighbour that it coheres with more, so a note at a drop waits for
 // the next of its voice, for a second at most.
 
@@ -8,8 +8,8 @@
 #define CQ_PERCEPTION_PHRASES_SEGMENT_FINDER_H
 
 #include "perception/heard_queue.h"
-#include "perception/listener.h"
 #include "perception/phrases/cohesion.h"
+#include "perception/phrases/predictability.h"
 
 enum {
   CQ_LONGEST_SEGMENT = 16,

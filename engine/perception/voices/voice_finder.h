@@ -1,6 +1,6 @@
 // Separates notes into voices (Maxwell 2014, section 4.2.1).
 //
-// A stage of the listener: fills in `voice`, `voice_start` and `under_chord`. Notes within 40 ms of
+// A step in listening: fills in `voice`, `voice_start` and `under_chord`. Notes within 40 ms of
 // each other form an onset group; each channel's groups are sorted into strands; and a strand is a
 // voice, but for where it lies under the top of a chord. Drums are one voice. A chord's top note
 // carries its `voice_start`. A note waits for two seconds, or for the next if nothing is in doubt.

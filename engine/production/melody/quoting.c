@@ -11,24 +11,22 @@ enum {
 static const float remembered = 0.5F;
 
 // Copies the player's part of the leading line.
-static cq_motif_occasion occasion_of(const cq_frame* frame, const cq_catalogue* catalogue,
-                                     cq_heard* line)
+static cq_quoting quoting_of(const cq_frame* frame, const cq_catalogue* catalogue, cq_heard* line)
 {
-  cq_motif_occasion occasion = {catalogue, line, .key = frame->key,
-                                .key_is_fixed = frame->request->steering.key.scale};
+  cq_quoting quoting = {catalogue, line, .key = frame->key,
+                        .key_is_fixed = frame->request->steering.key.scale};
   cq_tune tune;
   cq_tune_take(&tune, frame->notes, frame->played, frame->request->metre);
   for (const cq_tune_tone* tone = tune.tones; tone < tune.tones + tune.count; ++tone) {
     if (!tone->own) {
-      occasion.turn += (size_t)tone->origin < frame->turn;
-      line[occasion.count++] = frame->notes[tone->origin];
+      quoting.turn += (size_t)tone->origin < frame->turn;
+      line[quoting.count++] = frame->notes[tone->origin];
     }
   }
-  return occasion;
+  return quoting;
 }
 
-static cq_status develop(const cq_frame* frame, cq_motif_occasion* occasion,
-                         cq_quotation* quotation)
+static cq_status develop(const cq_frame* frame, cq_quoting* quoting, cq_quotation* quotation)
 {
   const cq_request* request = frame->request;
   const cq_ticks bar = cq_metre_bar(request->metre);
@@ -37,10 +35,10 @@ static cq_status develop(const cq_frame* frame, cq_motif_occasion* occasion,
   if (cq_random_unit(&random) >= request->steering.development) {
     return CQ_OK;
   }
-  occasion->room = request->length ? length - (frame->close ? bar / 2 : 0)
-                                   : CQ_MAX(length - bar, LEAST_DEVELOPED_BARS * bar);
+  quoting->room = request->length ? length - (frame->close ? bar / 2 : 0)
+                                  : CQ_MAX(length - bar, LEAST_DEVELOPED_BARS * bar);
   if (!request->length && length <= LEAST_DEVELOPED_BARS * bar) {
-    occasion->room = 2 * LEAST_DEVELOPED_BARS * bar; // A short motif is heard whole, even augmented
+    quoting->room = 2 * LEAST_DEVELOPED_BARS * bar; // A short motif is heard whole, even augmented
   }
   float untried[CQ_DEVICES];
   for (int device = 0; device < CQ_DEVICES; ++device) {
@@ -50,7 +48,7 @@ static cq_status develop(const cq_frame* frame, cq_motif_occasion* occasion,
   for (int tries = 0; tries < CQ_DEVICES && status == CQ_OK && !quotation->count; ++tries) {
     const size_t device = cq_random_choose(&random, untried, CQ_DEVICES);
     untried[device] = 0;
-    status = cq_develop(occasion, (cq_device)device, &random, quotation);
+    status = cq_develop(quoting, (cq_device)device, &random, quotation);
   }
   return status;
 }
@@ -144,8 +142,8 @@ cq_status cq_frame_quotation(cq_frame* frame)
   }
   cq_heard line[CQ_MOST_CONTEXT_NOTES];
   cq_catalogue catalogue;
-  cq_motif_occasion occasion = occasion_of(frame, &catalogue, line);
-  if (occasion.turn == occasion.count) {
+  cq_quoting quoting = quoting_of(frame, &catalogue, line);
+  if (quoting.turn == quoting.count) {
     return CQ_OK;
   }
   cq_catalogue_mine(&catalogue, frame->notes, frame->count, NULL);
@@ -153,16 +151,16 @@ cq_status cq_frame_quotation(cq_frame* frame)
     cq_catalogue_merge(&catalogue, request->motifs, remembered);
   }
   cq_quotation* quotation = &frame->quotation;
-  const cq_note* last = &line[occasion.count - 1].note;
+  const cq_note* last = &line[quoting.count - 1].note;
   if (just_played) {
-    cq_complete(&occasion, quotation);
+    cq_complete(&quoting, quotation);
   }
   const cq_ticks in_stride =
       quotation->count ? last->onset + quotation->in_bar - last->in_bar : INT64_MIN;
-  const cq_status status = quotation->count ? CQ_OK : develop(frame, &occasion, quotation);
+  const cq_status status = quotation->count ? CQ_OK : develop(frame, &quoting, quotation);
   if (quotation->count) {
     frame->key = quotation->key;
-    frame->key.scale |= occasion.key_is_fixed ? 0 : steering->chord;
+    frame->key.scale |= quoting.key_is_fixed ? 0 : steering->chord;
     make_room(frame, in_stride >= request->start ? in_stride : due_time(frame, quotation->in_bar));
     move_into_range(steering, quotation);
   }

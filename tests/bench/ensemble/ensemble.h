@@ -3,7 +3,11 @@
 #ifndef CQ_TESTS_BENCH_ENSEMBLE_ENSEMBLE_H
 #define CQ_TESTS_BENCH_ENSEMBLE_ENSEMBLE_H
 
-#include "network/trainer.h"
+#include "ensemble/generation.h"
+#include "ensemble/preprocessor.h"
+#include "ensemble/trainer.h"
+#include "network/machine.h"
+#include "network/repertoire.h"
 
 void bench_parts(void);
 void bench_speed(void);
@@ -17,6 +21,7 @@ double processor_seconds(void);
 // Each of these ends the program if it fails.
 void need(bool done);
 cq_net* shipped_network(void);
-cq_repertoire repertoire_of(const char* set);
+cq_repertoire* repertoire_of(const char* set);
+cq_trainer* trainer_of(const cq_net_recipe* recipe, const cq_repertoire* repertoire);
 
 #endif

@@ -35,11 +35,20 @@ cq_net* shipped_network(void)
   return net;
 }
 
-cq_repertoire repertoire_of(const char* set)
+cq_trainer* trainer_of(const cq_net_recipe* recipe, const cq_repertoire* repertoire)
+{
+  cq_net_machine machine;
+  need(!cq_open_machine(1, &machine));
+  cq_trainer* trainer = cq_trainer_new(recipe, repertoire, &machine);
+  need(trainer);
+  return trainer;
+}
+
+cq_repertoire* repertoire_of(const char* set)
 {
   cq_corpus corpus = cq_corpus_open(set);
-  cq_repertoire repertoire = {.most_events = CQ_USUAL_BAR_EVENTS};
-  need(!cq_repertoire_read(&repertoire, corpus.paths, corpus.count));
+  cq_repertoire* repertoire = cq_repertoire_new(&cq_net_usual_recipe.shape, CQ_USUAL_BAR_EVENTS);
+  need(!cq_repertoire_read(repertoire, corpus.paths, corpus.count));
   cq_corpus_free(&corpus);
   return repertoire;
 }

@@ -65,22 +65,21 @@ static void time_playing(const cq_net* net)
       1e3 * (processor_seconds() - start) / TIMED_BARS);
   row("playing", "microseconds a step", 1e6 * drawing / TIMED_BARS / NOTES);
   cq_tape_free(&tape);
-  cq_net_bars_free(&bars);
+  cq_net_bars_release(&bars);
 }
 
 static double events_a_second(const cq_net_recipe* recipe, const cq_repertoire* repertoire)
 {
-  cq_trainer trainer;
-  need(!cq_trainer_open(&trainer, recipe, repertoire, 1));
+  cq_trainer* trainer = trainer_of(recipe, repertoire);
   double seconds = 0.0;
   double events = 0.0;
   for (size_t step = 0; step < WARMING_STEPS + TIMED_STEPS; ++step) {
     const double before = processor_seconds();
-    need(cq_trainer_step(&trainer) == CQ_OK);
+    need(cq_trainer_step(trainer) == CQ_OK);
     seconds += step < WARMING_STEPS ? 0.0 : processor_seconds() - before;
-    events += step < WARMING_STEPS ? 0.0 : trainer.shares->figures.events;
+    events += step < WARMING_STEPS ? 0.0 : trainer->shares->figures.events;
   }
-  cq_trainer_close(&trainer);
+  cq_trainer_free(trainer);
   return events / seconds;
 }
 
@@ -88,11 +87,11 @@ void bench_speed(void)
 {
   cq_net* net = shipped_network();
   time_playing(net);
-  cq_repertoire repertoire = repertoire_of("chorales-satb");
+  cq_repertoire* repertoire = repertoire_of("chorales-satb");
   cq_net_recipe recipe = cq_net_usual_recipe;
   recipe.shape = net->shape;
-  row("training", "events a second", events_a_second(&recipe, &repertoire));
-  cq_repertoire_free(&repertoire);
+  row("training", "events a second", events_a_second(&recipe, repertoire));
+  cq_repertoire_free(repertoire);
   cq_net_free(net);
 }
 
@@ -135,20 +134,19 @@ static void print_bar(const cq_net* net, const cq_net_bars* bars, size_t index)
 void bench_batches(void)
 {
   cq_net* net = shipped_network();
-  cq_repertoire repertoire = repertoire_of("chorales-satb");
-  cq_trainer trainer;
-  need(!cq_trainer_open(&trainer, &cq_net_usual_recipe, &repertoire, 1) &&
-       cq_trainer_step(&trainer) == CQ_OK);
+  cq_repertoire* repertoire = repertoire_of("chorales-satb");
+  cq_trainer* trainer = trainer_of(&cq_net_usual_recipe, repertoire);
+  need(cq_trainer_step(trainer) == CQ_OK);
   const size_t batch = cq_net_usual_recipe.batch;
   for (size_t i = 0; i < (WARMING_STEPS + TIMED_STEPS) * batch; ++i) {
-    trainer.order[i].semitones = 0;
-    print_bar(net, &repertoire.bars, trainer.order[i].bar);
+    trainer->order[i].semitones = 0;
+    print_bar(net, &repertoire->bars, trainer->order[i].bar);
   }
   cq_net_figures figures = {0};
-  const cq_net_lesson lesson = {&repertoire.bars, trainer.order, batch, CQ_Z_MEAN, .beta = 1.0F};
-  need(cq_examine(&trainer.shares->tape, net, lesson, 0, &figures) == CQ_OK);
+  const cq_net_lesson lesson = {&repertoire->bars, trainer->order, batch, CQ_Z_MEAN, .beta = 1.0F};
+  need(cq_examine(&trainer->shares->tape, net, lesson, 0, &figures) == CQ_OK);
   printf("loss\t%f\n", cq_net_loss(&figures));
-  cq_trainer_close(&trainer);
-  cq_repertoire_free(&repertoire);
+  cq_trainer_free(trainer);
+  cq_repertoire_free(repertoire);
   cq_net_free(net);
 }

@@ -38,14 +38,13 @@ static cq_net* train(const cq_repertoire* chorales, cq_net_recipe recipe, uint32
   recipe.epochs = 8;
   recipe.rate = 0.01F;
   recipe.transposition = 0;
-  cq_trainer trainer;
-  need(!cq_trainer_open(&trainer, &recipe, chorales, 1));
-  while (trainer.state.step < recipe.epochs * trainer.epoch_steps) {
-    need(cq_trainer_step(&trainer) == CQ_OK);
+  cq_trainer* trainer = trainer_of(&recipe, chorales);
+  while (trainer->state.step < recipe.epochs * trainer->epoch_steps) {
+    need(cq_trainer_step(trainer) == CQ_OK);
   }
-  cq_net* net = trainer.net;
-  trainer.net = NULL;
-  cq_trainer_close(&trainer);
+  cq_net* net = trainer->net;
+  trainer->net = NULL;
+  cq_trainer_free(trainer);
   return net;
 }
 
@@ -63,7 +62,7 @@ static cq_net_bars sample(const cq_net* net, uint64_t seed, bool linked)
       cq_net_bars_add(&piece, four_four, cq_net_bars_run(&single, 0));
     }
   }
-  cq_net_bars_free(&single);
+  cq_net_bars_release(&single);
   cq_tape_free(&tape);
   return piece;
 }
@@ -83,7 +82,7 @@ static double consonance(const cq_net* net)
         consonant += !cq_is_clash(events[i].of[CQ_NET_PITCH] - events[j].of[CQ_NET_PITCH]);
       }
     }
-    cq_net_bars_free(&piece);
+    cq_net_bars_release(&piece);
   }
   return consonant / pairs;
 }
@@ -92,7 +91,7 @@ static double consonance(const cq_net* net)
 static void compare_recipes(void)
 {
   static const char* const names[] = {"no conditioning", "conditioning", "48 free bits, beta 0.2"};
-  cq_repertoire chorales = repertoire_of("chorales-satb");
+  cq_repertoire* chorales = repertoire_of("chorales-satb");
   for (size_t way = 0; way < CQ_COUNT(names); ++way) {
     cq_net_figures encoded = {0};
     cq_net_figures prior = {0};
@@ -102,12 +101,12 @@ static void compare_recipes(void)
       recipe.seed = seed;
       recipe.free_bits = way == 2 ? 48.0F : 0.0F;
       recipe.beta = way == 2 ? 0.2F : 1.0F;
-      cq_net* net = train(&chorales, recipe, way ? CQ_NET_CONDITIONINGS : 0);
+      cq_net* net = train(chorales, recipe, way ? CQ_NET_CONDITIONINGS : 0);
       cq_net_figures figures =
-          examine(net, &chorales, chorales.validation, CQ_Z_MEAN, CQ_FEED_TRUTH);
+          examine(net, chorales, chorales->validation, CQ_Z_MEAN, CQ_FEED_TRUTH);
       row(names[way], "pitch reconstructed, one seed", accuracy(&figures, CQ_NET_PITCH));
       cq_net_figures_add(&encoded, &figures);
-      figures = examine(net, &chorales, chorales.validation, CQ_Z_PRIOR, CQ_FEED_TRUTH);
+      figures = examine(net, chorales, chorales->validation, CQ_Z_PRIOR, CQ_FEED_TRUTH);
       cq_net_figures_add(&prior, &figures);
       consonant += consonance(net) / SEEDS;
       cq_net_free(net);
@@ -118,30 +117,30 @@ static void compare_recipes(void)
     row(names[way], "nats an event with z from the prior", cq_net_loss(&prior));
     row(names[way], "consonant pairs in random samples", consonant);
   }
-  cq_repertoire_free(&chorales);
+  cq_repertoire_free(chorales);
 }
 
 static void compare_lengths(const cq_net* net)
 {
   static const char* const names[] = {"up to 16 events", "17 to 32 events", "over 32 events"};
-  cq_repertoire quartets = repertoire_of("styles/string-quartets");
-  cq_examples chosen = {.items = calloc(quartets.validation.count, sizeof(cq_net_example))};
+  cq_repertoire* quartets = repertoire_of("styles/string-quartets");
+  cq_examples chosen = {.items = calloc(quartets->validation.count, sizeof(cq_net_example))};
   need(chosen.items);
   for (size_t group = 0; group < CQ_COUNT(names); ++group) {
     chosen.count = 0;
-    for (size_t i = 0; i < quartets.validation.count; ++i) {
-      const cq_net_example example = quartets.validation.items[i];
+    for (size_t i = 0; i < quartets->validation.count; ++i) {
+      const cq_net_example example = quartets->validation.items[i];
       chosen.items[chosen.count] = example;
-      chosen.count += CQ_MIN((quartets.bars.bars[example.bar].count - 1) / 16, 2) == group;
+      chosen.count += CQ_MIN((quartets->bars.bars[example.bar].count - 1) / 16, 2) == group;
     }
-    const cq_net_figures own = examine(net, &quartets, chosen, CQ_Z_MEAN, CQ_FEED_OWN);
+    const cq_net_figures own = examine(net, quartets, chosen, CQ_Z_MEAN, CQ_FEED_OWN);
     row(names[group], "pitch free-running, first half",
         (own.heads[CQ_NET_PITCH].right - own.late_right) /
             (own.heads[CQ_NET_PITCH].count - own.late_pitches));
     row(names[group], "pitch free-running, second half", own.late_right / own.late_pitches);
   }
   free(chosen.items);
-  cq_repertoire_free(&quartets);
+  cq_repertoire_free(quartets);
 }
 
 // The share of a piece's notes that its best major scale holds.
@@ -201,7 +200,7 @@ static void compare_context(const cq_net* net)
         sums[2] += range[0] != 0;
         sums[3] += pitch >= range[0] && pitch <= range[1];
       }
-      cq_net_bars_free(&piece);
+      cq_net_bars_release(&piece);
     }
     const char* name = linked ? "with context" : "independent bars";
     row(name, "notes in one scale", sums[0]);
