@@ -1,0 +1,99 @@
+// What long-term memory offers to whoever composes: the bars that may come next, and figures to
+// accompany them with. Both come from a style and a memory, as their blend has it.
+//
+// Queries allocate nothing, change nothing, and do bounded work however much has been learnt.
+
+#ifndef CQ_MEMORY_RECALL_H
+#define CQ_MEMORY_RECALL_H
+
+#include "consequent/memory.h"
+#include "perception/form/form.h"
+
+enum {
+  CQ_MOST_RECALLED_BARS = 16,
+  CQ_MOST_BAR_NOTES = 96, // A remembered bar keeps its first so many
+};
+
+// A bar of notes as they were heard, with their roles, keys and chords. Its bar line is at 0.
+typedef struct {
+  size_t count;
+  cq_heard notes[CQ_MOST_BAR_NOTES]; // By onset, then pitch
+  cq_chord next;                     // The chord that the bar led to, or none
+} cq_bar_notes;
+
+// Progressions, sections and their tunes, from the Cueing Model.
+
+typedef struct {
+  cq_layers layers;
+  const cq_chart* chart; // Its bars before number `end` are the cue. With none, a piece opens
+  int32_t end;
+  cq_sequel sequel; // How the piece would go on by itself. All zeros if that is not wanted
+  cq_key key;
+  cq_metre metre;
+  int bars;          // How many are wanted, from 1 to CQ_MOST_RECALLED_BARS
+  bool new_section;  // They should open a section that contrasts with the cue
+  cq_chord leads_to; // The chord that should follow them, or none
+  float temperature; // 0 takes the likeliest, and 1 draws by the odds
+  uint64_t seed;
+} cq_recall_request;
+
+typedef struct {
+  cq_chart_bar bar; // Transposed to follow the cue, and ready to be added to the chart
+  bool opens_section;
+  const cq_model* model; // Where it is remembered
+  uint32_t number;
+  int shift; // Semitones above what was heard there
+} cq_recalled_bar;
+
+typedef struct {
+  cq_recalled_bar bars[CQ_MOST_RECALLED_BARS];
+  float familiarity; // From 0 to 1: how surely the cue is this very music, and not just like it
+} cq_recalled;
+
+// Gives all the bars that were asked for. Returns false, and gives none, if the layers know no
+// chords, or if the request's sequel is the better guess.
+bool cq_recall_bars(const cq_recall_request* request, cq_recalled* recalled);
+
+// All that was played in a recalled bar, transposed with it. A factory style has no such notes.
+void cq_recall_notes(const cq_recalled_bar* bar, cq_bar_notes* notes);
+
+// Figures: bars of accompaniment, to be moved from the chords that they have to any others.
+
+typedef enum {
+  CQ_FIGURE_OF_ACCOMPANIMENT, // All that one player puts under a tune, the bass included
+  CQ_FIGURE_OF_BASS,
+  CQ_FIGURE_OF_CHORDS, // What lies between a bass and a tune
+  CQ_FIGURE_OF_GROOVE,
+  CQ_FIGURE_OF_FILL, // The drums' last bar of a section
+  CQ_FIGURE_KINDS
+} cq_figure_role;
+
+typedef struct {
+  cq_layers layers;
+  cq_figure_role kind;
+  cq_metre metre;
+  float swing;   // As from cq_swing_of. At 0 a figure keeps its own subdivision
+  float density; // From 0 (the sparsest) through 0.5 (the usual) to 1
+  int chords;    // How many the bar has that it is for
+  uint64_t seed; // Chooses the pattern, so keep it for as long as the groove should last
+  uint64_t bar;  // 0 for the pattern itself. Any other number may give a variant of it
+} cq_figure_request;
+
+// Returns false if the layers know no figure of that kind. One of another metre is cut or repeated
+// to fit. Drums are on their General MIDI keys.
+bool cq_recall_figure(const cq_figure_request* request, cq_bar_notes* figure);
+
+// Where in the beat these notes put an off-beat eighth: 0.5 if straight, and about 0.67 if swung.
+// 0 if they have too few to tell.
+float cq_swing_of(const cq_heard* notes, size_t count);
+
+// Of the bars that a model has learnt, the shares that have each.
+typedef struct {
+  float tune;
+  float accompaniment;
+  float drums;
+} cq_scoring;
+
+cq_scoring cq_recall_scoring(const cq_model* model);
+
+#endif
