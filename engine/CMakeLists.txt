@@ -3,9 +3,10 @@ add_library(engine STATIC ${sources})
 target_include_directories(engine PUBLIC include PUBLIC .)
 target_link_libraries(engine PUBLIC m ZLIB::ZLIB)
 
-# The network's loops are written to be vectorised, which changes no result.
+# The networks' loops are written to be vectorised, which changes no result.
 set_source_files_properties(
   support/kernels.c ensemble/network_file.c ensemble/tape.c
+  perception/chords/chord_search.c perception/chords/span.c
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
 
 # The shipped network is part of the library, so that it cannot go missing.

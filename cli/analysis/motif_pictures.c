@@ -54,8 +54,11 @@ const char* cq_motif_roll_write(const char* path, const char* title, const cq_pi
   char(*labels)[LABEL_SIZE] = calloc(occurrence_count + 1, sizeof *labels);
   const char* cause = cq_status_text(CQ_NO_MEMORY);
   if (notes && marks && labels) {
-    const cq_roll_page page = {piece->heard, piece->count, marks,
-                               mark_motifs(piece, motifs, marks, labels, notes)};
+    const cq_roll_page page = {.notes = piece->heard,
+                               .count = piece->count,
+                               .occurrences = marks,
+                               .occurrence_count =
+                                   mark_motifs(piece, motifs, marks, labels, notes)};
     cause = cq_roll_page_write(path, title, &page);
   }
   free(labels);

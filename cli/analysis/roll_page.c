@@ -1,5 +1,6 @@
 #include "analysis/roll_page.h"
 
+#include "analysis/sheet_text.h"
 #include "consequent/base.h"
 #include "files/files.h"
 #include "terminal/text.h"
@@ -11,7 +12,9 @@
 enum {
   WIDTH = 1400,
   MARGIN = 16,
-  LANE = 5
+  LANE = 5,
+  SHEET_ROW = 18, // One for sections, and one for chords
+  SHEET_FONT = 13,
 };
 
 enum {
@@ -36,6 +39,45 @@ static cq_ticks line_length(const cq_heard* notes, size_t count)
   return length;
 }
 
+// Squeezes a text that is wider than its room, as far as it stays legible.
+static void draw_text(cairo_t* cairo, uint32_t colour, cq_box room, const char* text)
+{
+  cairo_text_extents_t extents;
+  cairo_text_extents(cairo, text, &extents);
+  cairo_save(cairo);
+  cq_set_colour(cairo, colour, 1);
+  cairo_move_to(cairo, room.x, room.y + SHEET_FONT);
+  cairo_scale(cairo, CQ_CLAMP(room.width / extents.x_advance, 0.5, 1.0), 1);
+  cairo_show_text(cairo, text);
+  cairo_restore(cairo);
+  cairo_new_path(cairo);
+}
+
+// Draws the sections and chords of a line, of which `first` is the first to reach into it.
+static void draw_sheet(cairo_t* cairo, const cq_roll_view* view, const cq_lead_sheet* sheet,
+                       size_t first)
+{
+  cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
+  cairo_set_font_size(cairo, SHEET_FONT);
+  for (size_t i = first; i < sheet->count && sheet->chords[i].start < view->end; ++i) {
+    const cq_sheet_chord* each = &sheet->chords[i];
+    const double x = cq_roll_x(view, CQ_MAX(each->start, view->start));
+    const double width = cq_roll_x(view, CQ_MIN(each->end, view->end)) - x;
+    const uint32_t colour = cq_voice_colour(each->section.letter);
+    char text[CQ_SHEET_TEXT_SIZE];
+    cq_fill_box(cairo, colour, x, SHEET_ROW - 2, width, 2);
+    if (each->start >= view->start && (i == 0 || each[-1].section.number != each->section.number)) {
+      cq_fill_box(cairo, colour, x, 0, 2, SHEET_ROW);
+      draw_text(cairo, colour, (cq_box){x + 6, 0, WIDTH, SHEET_ROW},
+                cq_section_text(each->section, text));
+    }
+    const bool played = each->chord.quality != CQ_NO_CHORD && !each->chord.implied;
+    draw_text(cairo, played ? CQ_INK_TEXT : CQ_INK_FAINT,
+              (cq_box){x + 1, SHEET_ROW + 1, width - 4, SHEET_ROW},
+              cq_sheet_chord_text(each, text));
+  }
+}
+
 // Draws the lines in which a note starts, or with no `cairo` only measures them.
 // Returns the page's height.
 static double draw_lines(cairo_t* cairo, const cq_roll_page* page)
@@ -51,7 +93,9 @@ static double draw_lines(cairo_t* cairo, const cq_roll_page* page)
   view.height = LANE * (view.highest - view.lowest + 1) + MARGIN;
   const cq_ticks length = line_length(notes, count);
   const cq_ticks origin = notes[0].note.onset - notes[0].note.in_bar;
-  for (size_t first = 0, next = 0; next < count;) {
+  const cq_lead_sheet* sheet = &page->sheet;
+  const double above = sheet->count ? 2 * SHEET_ROW : 0;
+  for (size_t first = 0, chord = 0, next = 0; next < count;) {
     view.start = origin + cq_floor_to(notes[next].note.onset - origin, length);
     view.end = view.start + length;
     while (notes[first].note.onset + CQ_LONGEST_NOTE < view.start) {
@@ -60,15 +104,20 @@ static double draw_lines(cairo_t* cairo, const cq_roll_page* page)
     while (next < count && notes[next].note.onset < view.end) {
       ++next;
     }
+    while (chord < sheet->count && sheet->chords[chord].end <= view.start) {
+      ++chord;
+    }
     if (cairo) {
       cairo_identity_matrix(cairo);
       cairo_translate(cairo, 0, y);
+      draw_sheet(cairo, &view, sheet, chord);
+      cairo_translate(cairo, 0, above);
       cq_roll_draw(cairo, &view, notes + first, next - first);
       for (size_t i = 0; i < page->occurrence_count; ++i) {
         cq_roll_draw_occurrence(cairo, &view, notes, &page->occurrences[i]);
       }
     }
-    y += view.height + MARGIN;
+    y += above + view.height + MARGIN;
   }
   return y;
 }

@@ -3,6 +3,7 @@
 #ifndef CQ_ANALYSIS_ROLL_PAGE_H
 #define CQ_ANALYSIS_ROLL_PAGE_H
 
+#include "consequent/analysis.h"
 #include "ui/roll/roll.h"
 
 #include <stddef.h>
@@ -12,6 +13,7 @@ typedef struct {
   size_t count;
   const cq_roll_occurrence* occurrences; // Of motifs, to be drawn over them in this order
   size_t occurrence_count;
+  cq_lead_sheet sheet; // Drawn above each line, unless it is empty
 } cq_roll_page;
 
 // Writes SVG, whole or not at all. Returns NULL, or the cause of failure for people to read.

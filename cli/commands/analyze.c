@@ -74,10 +74,12 @@ static int analyze(const char* path, bool summary, const char* svg)
   } else if (status == CQ_OK) {
     status = print_notes(path, &file, heard);
   }
+  cq_roll_page page = {.notes = heard, .count = file.note_count};
   if (status == CQ_OK && svg) {
-    cause = cq_roll_page_write(svg, cq_base_name(path),
-                               &(cq_roll_page){.notes = heard, .count = file.note_count});
+    status = cq_lead_sheet_write(heard, file.note_count, &page.sheet);
+    cause = status == CQ_OK ? cq_roll_page_write(svg, cq_base_name(path), &page) : NULL;
   }
+  free(page.sheet.chords);
   free(heard);
   free(played);
   cq_midi_file_free(&file);
@@ -117,12 +119,12 @@ const cq_command cq_analyze_command = {
     .help = "Usage: consequent analyze [--summary] [--svg OUT.svg] FILE...\n"
             "\n"
             "Hears each file as the plugin would hear it played, and prints a row for each\n"
-            "note: file, onset_ticks, pitch, voice, segment_start, phrase_start, key, channel,\n"
-            "under_chord and role. Ticks are the file's own. Voices are numbered from 1 as\n"
-            "they enter. Drums have the key \"-\". A role is melody, bass, accompaniment,\n"
-            "drums or switch.\n"
+            "note: file, onset_ticks, pitch, voice, segment_start, phrase_start, key,\n"
+            "channel, under_chord and role. Ticks are the file's own. Voices are numbered\n"
+            "from 1 as they enter. Drums have the key \"-\". A role is melody, bass,\n"
+            "accompaniment, drums or switch.\n"
             "\n"
             "  --summary      Print a row for each file: file, notes, voices and main key\n"
-            "  --svg OUT.svg  Also draw one file as a piano roll\n",
+            "  --svg OUT.svg  Also draw one file as a piano roll, under its chords\n",
     .run = run,
 };

@@ -7,8 +7,13 @@ static cq_chart_bar* last_bar(cq_chart* chart)
   return &chart->bars[(chart->count - 1) % CQ_CHART_BARS];
 }
 
-// A new bar keeps the key, and the chord too if that may still be meant.
-static void add_bar(cq_chart* chart, cq_ticks start, cq_metre metre, bool empty)
+static cq_chord last_chord(const cq_chart_bar* bar)
+{
+  return bar->chords[bar->chord_count - 1].chord;
+}
+
+// A new bar keeps the key, and the chord too if that still sounds.
+static void add_bar(cq_chart* chart, cq_ticks start, cq_metre metre)
 {
   cq_chart_bar bar = {
       .start = start, .length = cq_metre_bar(metre), .metre = metre, .chord_count = 1};
@@ -18,8 +23,8 @@ static void add_bar(cq_chart* chart, cq_ticks start, cq_metre metre, bool empty)
     bar.key = last->key;
     if (chart->anticipated.quality != CQ_NO_CHORD) {
       bar.chords[0].chord = chart->anticipated;
-    } else if (chart->sounds_till > start + (empty ? cq_metre_beat(metre) / 2 : -last->length)) {
-      bar.chords[0].chord = last->chords[last->chord_count - 1].chord;
+    } else if (chart->sounds_till > start + cq_metre_beat(metre) / 2) {
+      bar.chords[0].chord = last_chord(last);
     }
   }
   chart->anticipated = (cq_chord){0};
@@ -32,7 +37,7 @@ static void reach(cq_chart* chart, const cq_note* note)
 {
   const cq_ticks start = note->onset - note->in_bar;
   if (chart->count == 0) {
-    add_bar(chart, start, note->metre, false);
+    add_bar(chart, start, note->metre);
     return;
   }
   // A bar line that the beat tracker has moved by a little is still the same one.
@@ -46,9 +51,9 @@ static void reach(cq_chart* chart, const cq_note* note)
   const cq_ticks empty_bars = (start - slack - 1 - last_bar(chart)->start) / length;
   const cq_ticks last_empty = last_bar(chart)->start + empty_bars * length;
   for (cq_ticks left = CQ_MIN(empty_bars, CQ_CHART_BARS); left-- > 0;) {
-    add_bar(chart, last_empty - left * length, metre, true);
+    add_bar(chart, last_empty - left * length, metre);
   }
-  add_bar(chart, start, note->metre, false);
+  add_bar(chart, start, note->metre);
 }
 
 static void write_chord(cq_chart_bar* bar, cq_chord chord, int32_t in_bar)
@@ -75,14 +80,30 @@ void cq_chart_hear(cq_chart* chart, const cq_heard* heard)
     bar->key = bar->key.scale ? bar->key : heard->key;
     return;
   }
+  // A rest at the start of a bar does not end the chord before it.
+  if (chart->count > 1 && bar->chord_count == 1 && last_chord(bar).quality == CQ_NO_CHORD) {
+    bar->chords[0].chord = last_chord(cq_chart_bar_at(chart, chart->count - 2));
+  }
   bar->key = heard->key;
   bar->top[slice] = CQ_MAX(bar->top[slice], note->pitch);
-  chart->sounds_till = CQ_MAX(chart->sounds_till, cq_note_end(note));
+  chart->sounds_till = CQ_MAX(chart->sounds_till, cq_note_sound_end(note));
   const int32_t chord_start = note->in_bar - heard->in_chord;
   if (chord_start >= length) {
     chart->anticipated = heard->chord;
   } else if (heard->chord.quality != CQ_NO_CHORD) {
     write_chord(bar, heard->chord, CQ_MAX(chord_start, 0));
+  }
+}
+
+void cq_chart_ring_out(cq_chart* chart)
+{
+  for (int added = 0; chart->count > 0 && added < CQ_CHART_BARS; ++added) {
+    const cq_chart_bar* last = last_bar(chart);
+    const cq_ticks end = last->start + last->length;
+    if (chart->sounds_till <= end + cq_metre_beat(last->metre) / 2) {
+      break;
+    }
+    add_bar(chart, end, last->metre);
   }
 }
 

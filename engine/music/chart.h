@@ -43,6 +43,9 @@ typedef struct {
 // lasts until the next, but a bar in which nothing sounds has none.
 void cq_chart_hear(cq_chart* chart, const cq_heard* heard);
 
+// With no note to come: adds the bars through which the last ones sound on.
+void cq_chart_ring_out(cq_chart* chart);
+
 // The number of the oldest bar that is kept.
 static inline int32_t cq_chart_first(const cq_chart* chart)
 {

@@ -28,86 +28,81 @@ typedef struct {
 static const suffix suffixes[] = {
     {"", CQ_CHORD_MAJ, 0},
     {"maj", CQ_CHORD_MAJ, 0},
-    {"M", CQ_CHORD_MAJ, 0},
     {"add9", CQ_CHORD_MAJ, NINTH},
-    {"add2", CQ_CHORD_MAJ, NINTH},
     {"m", CQ_CHORD_MIN, 0},
-    {"min", CQ_CHORD_MIN, 0},
-    {"-", CQ_CHORD_MIN, 0},
     {"madd9", CQ_CHORD_MIN, NINTH},
     {"dim", CQ_CHORD_DIM, 0},
-    {"o", CQ_CHORD_DIM, 0},
-    {"°", CQ_CHORD_DIM, 0},
+    {"mb5", CQ_CHORD_DIM, 0},
     {"aug", CQ_CHORD_AUG, 0},
-    {"+", CQ_CHORD_AUG, 0},
+    {"#5", CQ_CHORD_AUG, 0},
     {"sus2", CQ_CHORD_SUS2, 0},
     {"2", CQ_CHORD_SUS2, 0},
     {"sus4", CQ_CHORD_SUS4, 0},
-    {"sus", CQ_CHORD_SUS4, 0},
+    {"4", CQ_CHORD_SUS4, 0},
     {"7sus4", CQ_CHORD_SUS4, SEVENTH},
-    {"7sus", CQ_CHORD_SUS4, SEVENTH},
     {"9sus4", CQ_CHORD_SUS4, SEVENTH | NINTH},
-    {"9sus", CQ_CHORD_SUS4, SEVENTH | NINTH},
     {"11", CQ_CHORD_SUS4, SEVENTH | NINTH},
+    {"13sus4", CQ_CHORD_SUS4, SEVENTH | NINTH | THIRTEENTH},
+    {"7sus2", CQ_CHORD_SUS2, SEVENTH},
     {"5", CQ_CHORD_5, 0},
     {"6", CQ_CHORD_6, 0},
-    {"69", CQ_CHORD_6, NINTH},
+    {"maj6", CQ_CHORD_6, 0},
     {"6/9", CQ_CHORD_6, NINTH},
     {"m6", CQ_CHORD_MIN6, 0},
-    {"min6", CQ_CHORD_MIN6, 0},
-    {"-6", CQ_CHORD_MIN6, 0},
-    {"m69", CQ_CHORD_MIN6, NINTH},
     {"m6/9", CQ_CHORD_MIN6, NINTH},
     {"7", CQ_CHORD_7, 0},
     {"9", CQ_CHORD_7, NINTH},
     {"13", CQ_CHORD_7, THIRTEENTH},
     {"maj7", CQ_CHORD_MAJ7, 0},
-    {"M7", CQ_CHORD_MAJ7, 0},
-    {"ma7", CQ_CHORD_MAJ7, 0},
-    {"Maj7", CQ_CHORD_MAJ7, 0},
-    {"Δ7", CQ_CHORD_MAJ7, 0},
-    {"Δ", CQ_CHORD_MAJ7, 0},
     {"maj9", CQ_CHORD_MAJ7, NINTH},
-    {"M9", CQ_CHORD_MAJ7, NINTH},
     {"maj13", CQ_CHORD_MAJ7, NINTH | THIRTEENTH},
     {"m7", CQ_CHORD_MIN7, 0},
-    {"min7", CQ_CHORD_MIN7, 0},
-    {"-7", CQ_CHORD_MIN7, 0},
     {"m9", CQ_CHORD_MIN7, NINTH},
-    {"min9", CQ_CHORD_MIN7, NINTH},
-    {"-9", CQ_CHORD_MIN7, NINTH},
     {"m11", CQ_CHORD_MIN7, ELEVENTH},
-    {"min11", CQ_CHORD_MIN7, ELEVENTH},
     {"m13", CQ_CHORD_MIN7, NINTH | THIRTEENTH},
     {"m7b5", CQ_CHORD_HDIM7, 0},
-    {"hdim7", CQ_CHORD_HDIM7, 0},
-    {"min7b5", CQ_CHORD_HDIM7, 0},
-    {"-7b5", CQ_CHORD_HDIM7, 0},
-    {"m7(b5)", CQ_CHORD_HDIM7, 0},
-    {"ø7", CQ_CHORD_HDIM7, 0},
-    {"ø", CQ_CHORD_HDIM7, 0},
+    {"m9b5", CQ_CHORD_HDIM7, NINTH},
     {"dim7", CQ_CHORD_DIM7, 0},
-    {"o7", CQ_CHORD_DIM7, 0},
-    {"°7", CQ_CHORD_DIM7, 0},
     {"m(maj7)", CQ_CHORD_MINMAJ7, 0},
-    {"minmaj7", CQ_CHORD_MINMAJ7, 0},
     {"mmaj7", CQ_CHORD_MINMAJ7, 0},
-    {"mM7", CQ_CHORD_MINMAJ7, 0},
+    {"mmaj9", CQ_CHORD_MINMAJ7, NINTH},
     {"7#5", CQ_CHORD_AUG7, 0},
     {"aug7", CQ_CHORD_AUG7, 0},
-    {"+7", CQ_CHORD_AUG7, 0},
-    {"7+", CQ_CHORD_AUG7, 0},
-    {"7(#5)", CQ_CHORD_AUG7, 0},
+    {"7aug", CQ_CHORD_AUG7, 0},
+    {"9#5", CQ_CHORD_AUG7, NINTH},
     {"7alt", CQ_CHORD_AUG7, SHARP_NINTH},
 };
 
-// What may follow a suffix, in brackets or not.
+typedef struct {
+  const char* typed;
+  const char* plain;
+} respelling;
+
+// Signs that only part the pieces of a symbol, and the typographer's forms of others.
+static const respelling signs[] = {
+    {" ", ""},  {"\t", ""}, {"\u00A0", ""}, {"\u202F", ""}, {"(", ""},  {")", ""},  {",", ""},
+    {"♭", "b"}, {"♯", "#"}, {"Δ", "^"},     {"∆", "^"},     {"△", "^"}, {"°", "o"}, {"º", "o"},
+    {"Ø", "ø"}, {"–", "-"}, {"−", "-"},     {"⁶", "6"},     {"⁷", "7"}, {"⁹", "9"}};
+
+// The other ways to write what follows the root. The first that fits is taken.
+static const respelling synonyms[] = {
+    {"madd", "madd"}, {"major", "maj"}, {"maj", "maj"},    {"Maj", "maj"},   {"MAJ", "maj"},
+    {"ma", "maj"},    {"Ma", "maj"},    {"MA", "maj"},     {"minor", "m"},   {"min", "m"},
+    {"Min", "m"},     {"MIN", "m"},     {"mi", "m"},       {"Mi", "m"},      {"MI", "m"},
+    {"M", "maj"},     {"^7", "maj7"},   {"^9", "maj9"},    {"^13", "maj13"}, {"^", "maj7"},
+    {"7-5", "7b5"},   {"7-9", "7b9"},   {"7+5", "7#5"},    {"7+9", "7#9"},   {"+11", "#11"},
+    {"-", "m"},       {"+", "aug"},     {"hdim7", "m7b5"}, {"ø7", "m7b5"},   {"ø", "m7b5"},
+    {"dom", ""},      {"o", "dim"},     {"sus2", "sus2"},  {"sus4", "sus4"}, {"sus", "sus4"},
+    {"69", "6/9"},    {"add2", "add9"}, {"add4", "add11"}};
+
+// What may follow a suffix.
 static const struct {
   const char* text;
   unsigned colour;
 } alterations[] = {{"b9", FLAT_NINTH},       {"#9", SHARP_NINTH},    {"#11", SHARP_ELEVENTH},
                    {"b13", FLAT_THIRTEENTH}, {"b5", SHARP_ELEVENTH}, {"add9", NINTH},
-                   {"add11", ELEVENTH},      {"add13", THIRTEENTH}};
+                   {"add11", ELEVENTH},      {"add13", THIRTEENTH},  {"9", NINTH},
+                   {"11", ELEVENTH},         {"13", THIRTEENTH}};
 
 enum {
   WRITTEN_ALTERATIONS = 4 // The first so many
@@ -179,19 +174,43 @@ static bool skip(const char** text, const char* end, const char* word)
   return found;
 }
 
+enum {
+  LONGEST_SYMBOL = 48
+};
+
+// Copies text with its respellings made. Returns the copy's end, or NULL if it is too long.
+static const char* respell(const char* text, const char* end, const respelling* table, size_t count,
+                           char copy[LONGEST_SYMBOL])
+{
+  size_t used = 0;
+  while (text < end) {
+    const respelling* found = table;
+    while (found < table + count && !skip(&text, end, found->typed)) {
+      ++found;
+    }
+    const bool as_it_is = found == table + count;
+    const size_t length = as_it_is ? 1 : strlen(found->plain);
+    if (used + length > LONGEST_SYMBOL) {
+      return NULL;
+    }
+    memcpy(copy + used, as_it_is ? text++ : found->plain, length);
+    used += length;
+  }
+  return copy + used;
+}
+
 // Returns a pitch class, or -1.
 static int read_class(const char** text, const char* end)
 {
-  const char* letter = *text < end ? memchr(letters, **text, sizeof letters - 1) : NULL;
+  const int typed = *text < end ? **text : 0;
+  const char* letter =
+      memchr(letters, typed >= 'a' ? typed - 'a' + 'A' : typed, sizeof letters - 1);
   if (!letter) {
     return -1;
   }
   ++*text;
   const int natural = 7 * (int)(letter - letters - PLACE_OF_C);
-  if (skip(text, end, "#") || skip(text, end, "♯")) {
-    return cq_pitch_class(natural + 1);
-  }
-  return cq_pitch_class(natural - (skip(text, end, "b") || skip(text, end, "♭")));
+  return cq_pitch_class(skip(text, end, "#") ? natural + 1 : natural - skip(text, end, "b"));
 }
 
 // Reads any alterations, and returns their notes above the root.
@@ -200,40 +219,50 @@ static unsigned read_alterations(const char** text, const char* end)
   unsigned colours = 0;
   for (const char* before = NULL; before != *text;) {
     before = *text;
-    const char* rest = *text;
-    (void)(skip(&rest, end, "(") || skip(&rest, end, ","));
-    for (size_t i = 0; i < CQ_COUNT(alterations) && before == *text; ++i) {
-      if (skip(&rest, end, alterations[i].text)) {
-        colours |= alterations[i].colour;
-        skip(&rest, end, ")");
-        *text = rest;
-      }
+    for (size_t i = 0; i < CQ_COUNT(alterations); ++i) {
+      colours |= skip(text, end, alterations[i].text) ? alterations[i].colour : 0;
     }
   }
   return colours;
 }
 
-bool cq_chord_parse(const char* text, size_t length, cq_chord* chord)
+// The longest suffix that fits is taken, so that "m9" is no minor triad with a ninth.
+static bool read_suffix(const char* text, const char* end, int root, cq_chord* chord)
 {
-  const char* end = text + length;
-  if (skip(&text, end, "N.C.") || skip(&text, end, "NC")) {
-    *chord = (cq_chord){0};
-    return text == end;
-  }
-  const int root = read_class(&text, end);
-  for (size_t i = 0; root >= 0 && i < CQ_COUNT(suffixes); ++i) {
+  const char* longest = NULL;
+  for (const suffix* each = suffixes; each < suffixes + CQ_COUNT(suffixes); ++each) {
     const char* rest = text;
-    if (!skip(&rest, end, suffixes[i].text)) {
+    if (!skip(&rest, end, each->text) || (longest && rest <= longest)) {
       continue;
     }
-    const unsigned colours = suffixes[i].colours | read_alterations(&rest, end);
+    const char* reached = rest;
+    const unsigned colours = each->colours | read_alterations(&rest, end);
     const int bass = skip(&rest, end, "/") ? read_class(&rest, end) : root;
     if (bass >= 0 && rest == end) {
-      *chord = cq_chord_of(root, suffixes[i].quality);
+      longest = reached;
+      *chord = cq_chord_of(root, each->quality);
       chord->bass = (uint8_t)bass;
       chord->tones |= (uint16_t)(cq_classes_moved(colours, (unsigned)root) | 1U << (unsigned)bass);
+    }
+  }
+  return longest != NULL;
+}
+
+bool cq_chord_parse(const char* text, size_t length, cq_chord* chord)
+{
+  static const char* const silences[] = {"N.C.", "N.C", "NC", "N/C", "n.c.", "nc"};
+  char plain[LONGEST_SYMBOL];
+  const char* end = respell(text, text + length, signs, CQ_COUNT(signs), plain);
+  for (size_t i = 0; end && i < CQ_COUNT(silences); ++i) {
+    const char* rest = plain;
+    if (skip(&rest, end, silences[i]) && rest == end) {
+      *chord = (cq_chord){0};
       return true;
     }
   }
-  return false;
+  const char* rest = plain;
+  const int root = end ? read_class(&rest, end) : -1;
+  char ending[LONGEST_SYMBOL];
+  end = root >= 0 ? respell(rest, end, synonyms, CQ_COUNT(synonyms), ending) : NULL;
+  return end && read_suffix(ending, end, root, chord);
 }

@@ -9,6 +9,7 @@ TEST(reading_commands_fail_cleanly)
 {
   invoke_failing_each("analyze --svg out.svg a.mid", NULL);
   invoke_failing_each("beats a.mid", NULL);
+  invoke_failing_each("chords a.mid", NULL);
   invoke_failing_each("predict --preset a.lv2 a.mid", NULL);
   invoke_failing_each("inspect a.lv2", NULL);
 }

@@ -27,35 +27,16 @@ void sheet_add(chord_sheet* sheet, cq_chord chord, cq_ticks length)
   append(sheet, (sheet_chord){.start = start, .end = start + length, .chord = chord});
 }
 
-// Reads up to the next bar line, and returns what follows it.
-static const char* read_bar(chord_sheet* sheet, const char* text)
-{
-  const char* end = text + strcspn(text, "|");
-  int words = 0;
-  for (const char* each = text; each < end; ++each) {
-    words += *each != ' ' && (each == text || each[-1] == ' ');
-  }
-  for (int i = 0; i < words; ++i) {
-    text += strspn(text, " ");
-    const size_t length = strcspn(text, " |");
-    const int32_t share = cq_metre_bar(sheet->metre) / words;
-    cq_chord chord;
-    if (*text == '.' && sheet->count > 0) {
-      sheet->chords[sheet->count - 1].end += share;
-    } else {
-      require(cq_chord_parse(text, length, &chord), text, "starts with no chord symbol");
-      sheet_add(sheet, chord, share);
-    }
-    text += length;
-  }
-  return *end ? end + 1 : end;
-}
-
 chord_sheet sheet_typed(const char* text, cq_metre metre)
 {
+  cq_progression read;
+  const bool readable = cq_progression_read(text, metre, &read);
+  require(readable, read.fault, read.cause);
   chord_sheet sheet = {.metre = metre, .tonic = -1};
-  while (*text) {
-    text = read_bar(&sheet, text);
+  for (const cq_typed_chord* each = read.chords; each < read.chords + read.count; ++each) {
+    const bool ends_bar = each + 1 == read.chords + read.count || each[1].bar != each->bar;
+    sheet_add(&sheet, each->chord,
+              (ends_bar ? cq_metre_bar(metre) : each[1].in_bar) - each->in_bar);
   }
   return sheet;
 }
@@ -180,9 +161,9 @@ void sheet_chart(const chord_sheet* sheet, cq_chart* chart)
   }
 }
 
-// The index lists the pieces in the order of their rows.
 static chord_sheet indexed_sheet(FILE* index, const char* name)
 {
+  rewind(index);
   for (char line[LONGEST_LINE]; fgets(line, sizeof line, index);) {
     char* row = line;
     if (strcmp(next_cell(&row), name) == 0) {

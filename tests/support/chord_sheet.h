@@ -23,8 +23,7 @@ typedef struct {
   int tonic; // A pitch class, or -1 if unknown
 } chord_sheet;
 
-// Reads bars such as "Dm7 G7 | Cmaj7 | C . . A7". The words of a bar share it equally, and a full
-// stop holds the chord.
+// Reads bars as cq_progression_read does.
 chord_sheet sheet_typed(const char* text, cq_metre metre);
 
 // The chords of a piece of `songs` or `leadsheets`, which has the given metre.

@@ -27,6 +27,29 @@ cq_status cq_write_down(cq_event_source* source, const void* handle, size_t even
 // unless NULL, receives the key of the whole.
 cq_status cq_analyze(const cq_played* notes, size_t count, cq_heard* heard, cq_key* main_key);
 
+typedef struct {
+  uint32_t number; // From 1
+  uint32_t letter; // From 0, for A. A return has the letter of the section that it takes up
+  int shift;       // Semitones above that one
+} cq_section_mark;
+
+typedef struct {
+  cq_ticks start;
+  cq_ticks end;
+  cq_chord chord;
+  cq_key key;
+  cq_section_mark section;
+} cq_sheet_chord;
+
+// Each chord lasts until the next one, or the next section.
+typedef struct {
+  cq_sheet_chord* chords;
+  size_t count;
+} cq_lead_sheet;
+
+// Writes out the chart of the notes that cq_analyze gave. The caller frees `chords`.
+cq_status cq_lead_sheet_write(const cq_heard* notes, size_t count, cq_lead_sheet* sheet);
+
 // Taps the beat from the keys alone. A tap's time is the moment when it was decided: no key that
 // goes down or up after that moment has a say in it.
 typedef struct cq_tapper cq_tapper;

@@ -253,6 +253,28 @@ const char* cq_chord_symbol(cq_chord chord, cq_key key, char symbol[CQ_CHORD_SYM
 // Reads `length` characters as a lead sheet's symbol, or "N.C.". Returns false if they are neither.
 bool cq_chord_parse(const char* text, size_t length, cq_chord* chord);
 
+enum {
+  CQ_MOST_TYPED_CHORDS = 512
+};
+
+typedef struct {
+  cq_chord chord;
+  int32_t bar; // From 0
+  int32_t in_bar;
+} cq_typed_chord;
+
+typedef struct {
+  cq_typed_chord chords[CQ_MOST_TYPED_CHORDS]; // In order. Every bar has one at its start
+  size_t count;
+  int32_t bars;
+  const char* fault; // After a failure: the word at fault, within the text, and what is wrong
+  size_t fault_length;
+  const char* cause; // Such as "is no chord symbol"
+} cq_progression;
+
+// Reads bars such as "Dm7 G7 | Cmaj7 | % | C / / A7". With no bar line in it, each chord is a bar.
+bool cq_progression_read(const char* text, cq_metre metre, cq_progression* read);
+
 // Expression: what a player does with pedals, wheels, breath and pressure.
 
 // Journals hold these numbers, so only ever append.

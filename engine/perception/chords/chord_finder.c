@@ -1,112 +1,171 @@
 #include "perception/chords/chord_finder.h"
 
 #include "consequent/base.h"
+#include "perception/chords/voicing.h"
 
-typedef struct {
-  cq_chord chord;
-  float fit;
-} guess;
+#include <string.h>
+
+enum {
+  STEPS_AHEAD = 2, // Of the next bar, before a bar is decided
+  // The steps that are kept must hold the undecided, one before them and the last two.
+  MOST_UNDECIDED = CQ_KEPT_STEPS - 3,
+};
 
 void cq_chord_finder_init(cq_chord_finder* finder)
 {
-  *finder = (cq_chord_finder){0};
+  memset(finder, 0, sizeof *finder);
 }
 
-// The chord whose tones fill most of a stretch of the bar, and leave least out.
-static guess best_chord(cq_chord_finder* finder, cq_ticks from, cq_ticks to)
+// Whether the oldest waiting note, which comes just before a chord, is a part of that chord: it is
+// tied over into it, or struck in a chord that fits the new harmony better than the old.
+static bool anticipates(cq_chord_finder* finder, const cq_timed_chord* next, int32_t step,
+                        int balance)
 {
-  static const cq_quality tried[] = {CQ_CHORD_MAJ,  CQ_CHORD_MIN,  CQ_CHORD_7,
-                                     CQ_CHORD_MIN7, CQ_CHORD_MAJ7, CQ_CHORD_HDIM7};
-  float sound[12] = {0};
-  int lowest = CQ_PITCHES;
-  bool single_line = true;
-  cq_ticks free_from = INT64_MIN;
-  for (int pitch = CQ_PITCHES; pitch-- > 0;) {
-    if (finder->ends[pitch] > from + CQ_QUARTER / 2) {
-      sound[pitch % 12] += (float)(CQ_MIN(finder->ends[pitch], to) - from);
-      lowest = pitch;
-    }
-  }
-  for (uint32_t i = finder->queue.settled; i != finder->queue.heard; ++i) {
-    const cq_note* note = &cq_heard_queue_at(&finder->queue, i)->note;
-    const cq_ticks sounds = CQ_MIN(cq_note_end(note), to) - CQ_MAX(note->onset, from);
-    if (!cq_note_is_drum(note) && sounds > (note->onset < from ? CQ_QUARTER / 2 : 0)) {
-      sound[note->pitch % 12] += (float)(sounds + CQ_QUARTER / 4);
-      lowest = CQ_MIN(lowest, note->pitch);
-      single_line &= note->onset >= free_from;
-      free_from = note->onset + note->length / 2 + 1;
-    }
-  }
-  float total = 0.0F;
-  unsigned played = 0;
-  for (unsigned i = 0; i < 12; ++i) {
-    total += sound[i];
-    played |= (unsigned)(sound[i] > 0) << i;
-  }
-  guess best = {0};
-  for (int root = 0; played && root < 12; ++root) {
-    for (size_t i = 0; i < CQ_COUNT(tried); ++i) {
-      cq_chord chord = cq_chord_of(root, tried[i]);
-      float fit = (root == lowest % 12 ? 0.2F : 0.0F) + (i < 2 ? 0.08F : 0.0F) -
-                  0.1F * (float)__builtin_popcount(chord.tones & ~played);
-      for (unsigned tones = chord.tones; tones; tones &= tones - 1) {
-        fit += sound[__builtin_ctz(tones)] / total;
-      }
-      if (fit > best.fit) {
-        chord.bass =
-            !single_line && cq_chord_holds(chord, lowest) ? (uint8_t)(lowest % 12) : chord.root;
-        chord.tones &= (uint16_t)played;
-        chord.implied = single_line;
-        best = (guess){chord, fit};
-      }
-    }
-  }
-  return best;
+  const cq_note* note = &cq_heard_queue_at(&finder->queue, finder->queue.settled)->note;
+  const bool fits = cq_chord_holds(next->chord, note->pitch);
+  const bool tied = note->onset + note->length > next->start + step / 4;
+  return next->start == finder->last.end && !cq_chord_equals(next->chord, finder->last.chord) &&
+         (fits ? tied || balance > 0
+               : balance > 0 && !cq_chord_holds(finder->last.chord, note->pitch));
 }
 
-// Gives all waiting notes, which share a bar, one chord or two.
-static void settle(cq_chord_finder* finder)
+// Of the notes struck with the oldest waiting one: how many more fit a chord than fit the last. One
+// note alone is as likely to lead to the chord as to be of it, and gives 0.
+static int balance_of_onset(cq_chord_finder* finder, cq_chord next)
 {
-  static const float cost_of_change = 0.06F;
   cq_heard_queue* queue = &finder->queue;
-  if (queue->settled == queue->heard) {
-    return;
+  const cq_ticks onset = cq_heard_queue_at(queue, queue->settled)->note.onset;
+  int balance = 0;
+  int fitting = 0;
+  for (uint32_t i = queue->settled;
+       i != queue->heard && cq_heard_queue_at(queue, i)->note.onset == onset; ++i) {
+    const cq_note* note = &cq_heard_queue_at(queue, i)->note;
+    if (!cq_note_is_drum(note)) {
+      const bool fits = cq_chord_holds(next, note->pitch);
+      fitting += fits;
+      balance += fits - cq_chord_holds(finder->last.chord, note->pitch);
+    }
   }
-  const cq_note* first = &cq_heard_queue_at(queue, queue->settled)->note;
-  const cq_ticks start = first->onset - first->in_bar;
-  const int32_t bar = cq_metre_bar(first->metre);
-  const int32_t half = (int32_t)cq_ceil_to(bar / 2, cq_metre_chord_step(first->metre));
-  const guess whole = best_chord(finder, start, start + bar);
-  const guess halves[2] = {best_chord(finder, start, start + half),
-                           best_chord(finder, start + half, start + bar)};
-  const bool split = (halves[0].fit + halves[1].fit) / 2 > whole.fit + cost_of_change &&
-                     !cq_chord_equals(halves[0].chord, halves[1].chord);
+  return fitting > 1 ? balance : 0;
+}
+
+// Settles the notes before `until`. Those before `next` starts are the last chord's, or anticipate.
+static void settle(cq_chord_finder* finder, const cq_timed_chord* next, cq_ticks until)
+{
+  cq_heard_queue* queue = &finder->queue;
+  cq_ticks onset = INT64_MIN;
+  int balance = 0;
   for (; queue->settled != queue->heard; ++queue->settled) {
     cq_heard* heard = cq_heard_queue_at(queue, queue->settled);
-    if (!cq_note_is_drum(&heard->note)) {
-      const bool second = split && heard->note.in_bar >= half;
-      heard->chord = split ? halves[second].chord : whole.chord;
-      heard->in_chord = heard->chord.quality ? heard->note.in_bar - (second ? half : 0) : 0;
-      finder->ends[heard->note.pitch] = cq_note_end(&heard->note);
+    const cq_note* note = &heard->note;
+    if (cq_note_is_drum(note)) {
+      continue;
     }
+    if (note->onset >= until) {
+      break;
+    }
+    const bool early = note->onset < next->start;
+    balance = early && note->onset != onset ? balance_of_onset(finder, next->chord) : balance;
+    onset = note->onset;
+    const int32_t step = cq_metre_chord_step(note->metre);
+    const cq_timed_chord* own =
+        early && !anticipates(finder, next, step, balance) ? &finder->last : next;
+    // The bar lines may have moved since, so the start is put on the note's own grid.
+    const cq_ticks start = cq_floor_to(own->start - (note->onset - note->in_bar) + step / 2, step);
+    heard->chord = own->chord;
+    heard->in_chord = note->in_bar - (int32_t)CQ_CLAMP(start, 0, cq_metre_bar(note->metre));
+  }
+}
+
+// Decides the chords before a step, and settles their notes but for any that may be anticipations.
+static void decide(cq_chord_finder* finder, uint32_t end)
+{
+  cq_labelled_span spans[CQ_KEPT_STEPS];
+  const int count = cq_chord_search_decide(&finder->search, &finder->steps, end, spans);
+  for (const cq_labelled_span* each = spans; each < spans + count; ++each) {
+    cq_span span;
+    cq_span_of_steps(&span, &finder->steps, each->first, each->end);
+    const cq_step* first = cq_steps_at(&finder->steps, each->first);
+    const cq_step* last = cq_steps_at(&finder->steps, each->end - 1);
+    cq_timed_chord next = {cq_chord_as_played(cq_label_chord(each->label), &span), first->start,
+                           last->start + last->length};
+    if (!first->starts_bar && cq_chord_equals(next.chord, finder->last.chord)) {
+      next.start = finder->last.start;
+    }
+    const cq_ticks following = cq_steps_at(&finder->steps, each->end)->start;
+    settle(finder, &next, CQ_MIN(next.end - last->length / 2, following));
+    finder->last = next;
+  }
+}
+
+// Decides the bars that the search has gone well beyond.
+static void decide_bars(cq_chord_finder* finder)
+{
+  const cq_chord_search* search = &finder->search;
+  for (uint32_t step = search->reached; step > search->decided; --step) {
+    if (cq_steps_at(&finder->steps, step)->starts_bar && search->reached - step >= STEPS_AHEAD) {
+      decide(finder, step);
+      return;
+    }
+  }
+}
+
+// Extends the search to a step, if a chord may start there.
+static void search_to(cq_chord_finder* finder, uint32_t step)
+{
+  if (step > finder->search.reached && cq_steps_at(&finder->steps, step)->may_change) {
+    cq_chord_search_extend(&finder->search, &finder->steps, step);
+    decide_bars(finder);
+  }
+  if (step >= finder->search.decided + MOST_UNDECIDED) {
+    decide(finder, finder->search.reached);
+  }
+}
+
+// Only the steps before the last two will not change any more.
+static void follow_steps(cq_chord_finder* finder)
+{
+  if (finder->steps.count > 2) {
+    search_to(finder, finder->steps.count - 2);
   }
 }
 
 void cq_chord_finder_hear(cq_chord_finder* finder, const cq_heard* heard)
 {
   cq_heard_queue* queue = &finder->queue;
-  const cq_note* first = &cq_heard_queue_at(queue, queue->settled)->note;
-  if (queue->heard - queue->settled == CQ_HEARD_QUEUE_SIZE - 1 ||
-      first->onset - first->in_bar != heard->note.onset - heard->note.in_bar ||
-      !cq_metre_equals(first->metre, heard->note.metre)) {
-    settle(finder);
-  }
+  const cq_note* note = &heard->note;
   cq_heard_queue_push(queue, heard);
+  // After a flush, the rest of the notes in the last chord's time are simply given that chord.
+  bool added =
+      cq_note_is_drum(note) || (finder->steps.count > 0 && note->onset < finder->last.end &&
+                                finder->search.decided + 1 == finder->steps.count);
+  while (!added) {
+    added = cq_steps_hear(&finder->steps, note);
+    follow_steps(finder);
+  }
+  settle(finder, &finder->last, INT64_MIN);
+  if (cq_heard_queue_is_full(queue)) {
+    decide(finder, finder->search.reached);
+    settle(finder, &finder->last, finder->last.end);
+  }
+  if (cq_heard_queue_is_full(queue)) {
+    cq_chord_finder_flush(finder);
+  }
 }
 
 void cq_chord_finder_flush(cq_chord_finder* finder)
 {
-  settle(finder);
+  const cq_step* open = cq_steps_at(&finder->steps, finder->steps.count - 1);
+  if (finder->steps.count > 0 &&
+      (finder->search.decided + 1 < finder->steps.count || open->notes > 0)) {
+    for (bool lasts = true; lasts;) {
+      lasts = cq_steps_go_on(&finder->steps);
+      follow_steps(finder);
+    }
+    cq_chord_search_extend(&finder->search, &finder->steps, finder->steps.count - 1);
+    decide(finder, finder->search.reached);
+  }
+  settle(finder, &finder->last, INT64_MAX);
 }
 
 bool cq_chord_finder_next(cq_chord_finder* finder, cq_heard* heard)

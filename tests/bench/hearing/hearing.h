@@ -10,6 +10,7 @@ void hearing_row(const char* task, const char* data, const char* method, const c
 void hearing_voices(void);
 void hearing_roles(void);
 void hearing_phrases(void);
+void hearing_chords(void);
 void hearing_key(void);
 void hearing_beats(void);
 
