@@ -4,8 +4,8 @@ add_executable(describe_ports ${PROJECT_SOURCE_DIR}/tools/describe_ports.c)
 target_include_directories(describe_ports PRIVATE .)
 target_link_libraries(describe_ports PkgConfig::SORD PkgConfig::LV2)
 add_custom_command(
-  OUTPUT port_indices.h port_table.c ports.md port_faces.c
-  COMMAND describe_ports ${turtle}/consequent.ttl port_indices.h port_table.c ports.md port_faces.c
+  OUTPUT port_indices.h port_table.c ports.md port_info.c
+  COMMAND describe_ports ${turtle}/consequent.ttl port_indices.h port_table.c ports.md port_info.c
   DEPENDS describe_ports ${turtle}/consequent.ttl
   VERBATIM)
 
@@ -32,8 +32,8 @@ target_include_directories(roll PUBLIC .)
 target_link_libraries(roll PUBLIC engine PkgConfig::CAIRO)
 
 # The window's layout and drawing know nothing of X, so that tests can draw it on an image.
-file(GLOB sources CONFIGURE_DEPENDS ui/*.c)
-add_library(window STATIC ${sources} port_faces.c)
+file(GLOB sources CONFIGURE_DEPENDS ui/*.c ui/pages/*.c ui/panels/*.c ui/toolkit/*.c)
+add_library(window STATIC ${sources} port_info.c)
 target_compile_definitions(window PUBLIC _GNU_SOURCE)
 target_link_libraries(window PUBLIC realtime roll)
 

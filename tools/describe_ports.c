@@ -162,30 +162,30 @@ static void write_string(const description* d, const char* string)
   fputs("\", ", d->out);
 }
 
-static const char* face_of(const description* d, const SordNode* port)
+static const char* kind_of(const description* d, const SordNode* port)
 {
-  static const char* const faces[][2] = {{LV2_PORT_PROPS__trigger, "BUTTON"},
+  static const char* const kinds[][2] = {{LV2_PORT_PROPS__trigger, "BUTTON"},
                                          {LV2_CORE__toggled, "SWITCH"},
                                          {LV2_CORE__enumeration, "CHOICE"},
                                          {LV2_CORE__integer, "COUNT"}};
-  for (size_t i = 0; i < sizeof(faces) / sizeof(faces[0]); ++i) {
-    if (has(d, port, LV2_CORE__portProperty, faces[i][0])) {
-      return faces[i][1];
+  for (size_t i = 0; i < sizeof(kinds) / sizeof(kinds[0]); ++i) {
+    if (has(d, port, LV2_CORE__portProperty, kinds[i][0])) {
+      return kinds[i][1];
     }
   }
   return has(d, port, RDF "type", LV2_CORE__ControlPort) ? "AMOUNT" : "NONE";
 }
 
-static void write_faces(const description* d)
+static void write_info(const description* d)
 {
-  fputs("// Derived from consequent.ttl.\n\n#include \"ui/faces.h\"\n\n"
-        "const cq_face cq_faces[CQ_PORT_COUNT] = {\n",
+  fputs("// Derived from consequent.ttl.\n\n#include \"ui/port_info.h\"\n\n"
+        "const cq_port_info cq_ports[CQ_PORT_COUNT] = {\n",
         d->out);
   for (size_t i = 0; i < d->ports.count; ++i) {
     const SordNode* port = d->ports.nodes[i];
     const node_list groups = objects(d, port, LV2_PORT_GROUPS__group);
     const node_list points = sorted(d, objects(d, port, LV2_CORE__scalePoint), RDF "value");
-    fprintf(d->out, "  {CQ_FACE_%s, %d, ", face_of(d, port),
+    fprintf(d->out, "  {CQ_KIND_%s, %d, ", kind_of(d, port),
             has(d, port, RDF "type", LV2_CORE__OutputPort));
     write_string(d, text(d, port, LV2_CORE__name));
     write_string(d, text(d, port, RDFS "comment"));
@@ -288,14 +288,14 @@ static bool write_file(description* d, const char* path, void (*write)(const des
 int main(int argc, char** argv)
 {
   if (argc != 6) {
-    fputs("usage: describe_ports PLUGIN.ttl INDICES.h TABLE.c MANUAL.md FACES.c\n", stderr);
+    fputs("usage: describe_ports PLUGIN.ttl INDICES.h TABLE.c MANUAL.md INFO.c\n", stderr);
     return 2;
   }
   description d = {.world = sord_world_new()};
   d.model = sord_new(d.world, SORD_SPO, false);
   const bool done = read_ports(&d, argv[1]) && write_file(&d, argv[2], write_indices) &&
                     write_file(&d, argv[3], write_table) && write_file(&d, argv[4], write_manual) &&
-                    write_file(&d, argv[5], write_faces);
+                    write_file(&d, argv[5], write_info);
   sord_free(d.model);
   sord_world_free(d.world);
   return done ? EXIT_SUCCESS : EXIT_FAILURE;

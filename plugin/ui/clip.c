@@ -72,7 +72,7 @@ static int write_clip(cq_clip* clip, const char* base, const char* folder,
   int fault = bytes.failed ? ENOMEM : EEXIST;
   for (int copy = 1; fault == EEXIST; ++copy) {
     clip->name =
-        copy > 1 ? cq_say("Phrase %s (%d).mid", date, copy) : cq_say("Phrase %s.mid", date);
+        copy > 1 ? cq_stringf("Phrase %s (%d).mid", date, copy) : cq_stringf("Phrase %s.mid", date);
     fault = write_new(clip, base, folder, &bytes);
   }
   free(bytes.data);
@@ -84,7 +84,7 @@ int cq_clip_save(cq_clip* clip, const cq_shown_phrase* phrase)
   return write_clip(clip, getenv("HOME"), CQ_SAVED_CLIPS, phrase);
 }
 
-int cq_clip_lodge(cq_clip* clip, const cq_shown_phrase* phrase)
+int cq_clip_save_for_drag(cq_clip* clip, const cq_shown_phrase* phrase)
 {
   const char* data = getenv("XDG_DATA_HOME");
   return data && *data == '/' ? write_clip(clip, data, "consequent", phrase)

@@ -4,7 +4,7 @@
 #define CQ_UI_CLIP_H
 
 #include "consequent/view.h"
-#include "ui/faces.h"
+#include "ui/toolkit/text.h"
 
 #include <limits.h>
 
@@ -13,7 +13,7 @@
 
 typedef struct {
   char path[PATH_MAX];
-  cq_words name;
+  cq_string name;
 } cq_clip;
 
 // Each takes a phrase with notes, and returns 0 or an errno. The file starts on a bar line.
@@ -22,6 +22,6 @@ typedef struct {
 int cq_clip_save(cq_clip* clip, const cq_shown_phrase* phrase);
 
 // Among the user's data, and in no cache, since some hosts only refer to what is dropped on them.
-int cq_clip_lodge(cq_clip* clip, const cq_shown_phrase* phrase);
+int cq_clip_save_for_drag(cq_clip* clip, const cq_shown_phrase* phrase);
 
 #endif

@@ -6,8 +6,8 @@
 #ifndef CQ_UI_WINDOW_H
 #define CQ_UI_WINDOW_H
 
-#include "ui/line.h"
-#include "ui/widget.h"
+#include "ui/connection.h"
+#include "ui/toolkit/mouse.h"
 
 enum {
   CQ_WINDOW_WIDTH = 1080,
@@ -28,15 +28,6 @@ void cq_window_resize(cq_window* window, double width, double height);
 // As the host's port_event.
 void cq_window_hear(cq_window* window, uint32_t port, uint32_t size, uint32_t protocol,
                     const void* data);
-
-typedef enum {
-  CQ_MOUSE_MOVE,
-  CQ_MOUSE_LEAVE,
-  CQ_MOUSE_PRESS,
-  CQ_MOUSE_RELEASE,
-  CQ_MOUSE_WHEEL_UP,
-  CQ_MOUSE_WHEEL_DOWN,
-} cq_mouse_event;
 
 // The events' times only tell a double click, and may be on a clock of their own.
 void cq_window_mouse(cq_window* window, cq_mouse_event event, double x, double y, double seconds);

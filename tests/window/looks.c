@@ -6,6 +6,7 @@
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"
 #include "tests/window/support/desk.h"
+#include "ui/pages/takes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,8 @@ static void look_at(desk* d, const char* name)
   d->blind = true;
   if (folder) {
     assert_int_equal(
-        cairo_surface_write_to_png(d->image, cq_say("%s/%s-%d.png", folder, name, width).text), 0);
+        cairo_surface_write_to_png(d->image, cq_stringf("%s/%s-%d.png", folder, name, width).text),
+        0);
   }
   assert_tidy(d, name, (cq_box){0, 0, width / d->scale, height / d->scale});
 }
@@ -81,7 +83,7 @@ TEST(an_empty_memory_says_what_to_do)
   look_at_both_sizes(d, "no-takes");
   desk_click(d, "Sketch");
   look_at_both_sizes(d, "no-sketch");
-  const cq_box pad = desk_widget(d, CQ_DO_PLACE_NOTE, 0).box;
+  const cq_box pad = desk_widget(d, CQ_WIDGET_CANVAS, 0).box;
   for (int i = 0; i < 9; ++i) {
     desk_click_on(d,
                   (cq_box){pad.x + 50 + 51 * i, pad.y + 300 - 28 * (i % 4) - 14 * (i > 3), 0, 0});
@@ -152,7 +154,7 @@ TEST(accompanying_shows_its_notes)
   desk_wait_until(d, host_melody(d->host, host_seconds(d->host), TUNE) - 0.3);
   assert_non_null(desk_find(d, "Accompanying"));
   look_at(d, "accompanying");
-  const cq_box roll = desk_widget(d, CQ_DO_DRAW_GESTURE, 0).box;
+  const cq_box roll = desk_widget(d, CQ_WIDGET_CANVAS, 0).box;
   const uint32_t* pixels = (const uint32_t*)cairo_image_surface_get_data(d->image);
   size_t ours = 0;
   for (int y = (int)roll.y; y < roll.y + roll.height; ++y) {
@@ -182,7 +184,7 @@ TEST(an_orchestra_and_a_full_memory_fit)
   desk_wait_until(d, 12);
   look_at_both_sizes(d, "orchestra");
   desk_wait_until(d, 20);
-  for (int i = (int)cq_faces[CQ_PORT_STATUS].maximum; i >= 0; --i) {
+  for (int i = (int)cq_ports[CQ_PORT_STATUS].maximum; i >= 0; --i) {
     const int status = i ? i : CQ_FULL;
     cq_window_hear(d->window, CQ_PORT_STATUS, sizeof(float), 0, &(float){(float)status});
     cq_window_hear(d->window, CQ_PORT_NOTES_LEARNT, sizeof(float), 0,
@@ -202,30 +204,31 @@ TEST(every_port_has_its_place_under_settings)
   desk_resize(d, CQ_WINDOW_LEAST_WIDTH, CQ_WINDOW_LEAST_HEIGHT);
   desk_click(d, "Settings");
   for (cq_port port = 0; port < CQ_PORT_COUNT; ++port) {
-    const cq_face* face = &cq_faces[port];
+    const cq_port_info* info = &cq_ports[port];
     cq_port first = 0;
-    while (strcmp(cq_faces[first].group, face->group) != 0) {
+    while (strcmp(cq_ports[first].group, info->group) != 0) {
       ++first;
     }
-    if (face->kind == CQ_FACE_NONE) {
+    if (info->kind == CQ_KIND_NONE) {
       continue;
     }
-    desk_click_on(d, desk_widget(d, CQ_DO_SHOW_GROUP, (int)first).box);
+    desk_click_on(d, desk_widget(d, CQ_WIDGET_ITEM, (int)first).box);
     if (port == first) {
-      look_at(d, face->group);
+      look_at(d, info->group);
     }
     const cq_widget* name = NULL;
     for (int turns = 0; !name; ++turns) {
       assert_true(turns < CQ_PORT_COUNT);
       const cq_widgets* list = cq_window_widgets(d->window);
       for (const cq_widget* w = list->items; w < list->items + list->count; ++w) {
-        name = w->font == CQ_FONT_STRONG && !strcmp(w->label.text, face->name) ? w : name;
+        name = w->font == CQ_FONT_STRONG && !strcmp(w->label.text, info->name) ? w : name;
       }
-      desk_mouse(d, name ? CQ_MOUSE_MOVE : CQ_MOUSE_WHEEL_DOWN, desk_box(d, "Settings"), 0, 0);
+      desk_mouse(d, name ? CQ_MOUSE_MOVE : CQ_MOUSE_WHEEL_DOWN,
+                 (cq_box){CQ_WINDOW_LEAST_WIDTH - 10, 300, 0, 0}, 0, 0);
     }
-    if (face->kind == CQ_FACE_CHOICE && !face->output) {
-      desk_click_on(d, desk_widget(d, CQ_DO_OPEN_MENU, (int)port).box);
-      look_at(d, cq_say("menu-%s", face->name).text);
+    if (info->kind == CQ_KIND_CHOICE && !info->output) {
+      desk_click_on(d, desk_widget(d, CQ_WIDGET_MENU, (int)port).box);
+      look_at(d, cq_stringf("menu-%s", info->name).text);
       desk_click(d, "Consequent");
     }
   }
@@ -245,7 +248,7 @@ TEST(hints_takes_and_the_question_fit)
   desk_wait(d, 1);
   assert_non_null(desk_find(d, "Answer plays once"));
   look_at_both_sizes(d, "hint");
-  const cq_box roll = desk_widget(d, CQ_DO_DRAW_GESTURE, 0).box;
+  const cq_box roll = desk_widget(d, CQ_WIDGET_CANVAS, 0).box;
   for (int i = 0; i <= 20; ++i) {
     desk_mouse(d, i ? CQ_MOUSE_MOVE : CQ_MOUSE_PRESS, roll, 0.53 + 0.02 * i,
                0.7 - 0.5 * sin(i / 7.0));
@@ -270,7 +273,7 @@ TEST(hints_takes_and_the_question_fit)
   desk_click(d, "Takes");
   assert_non_null(desk_find(d, "Set aside: "));
   look_at_both_sizes(d, "set-aside");
-  desk_click_on(d, desk_widget(d, CQ_DO_ASK, CQ_SET_ASIDE_TAKES).box);
+  desk_click_on(d, desk_widget(d, CQ_WIDGET_BUTTON, CQ_SET_ASIDE_TAKES).box);
   look_at(d, "set-aside-question");
   desk_click(d, "Forget");
   assert_true(!desk_find(d, "Set aside") && desk_find(d, "Take 1"));

@@ -44,7 +44,7 @@ TEST(switches_and_choices_set_their_ports)
   assert_string_equal(d->touches, "+v-");
   desk_click(d, "Trade");
   assert_true(host_get(d->host, "mode") == CQ_MODE_TRADE);
-  desk_click_on(d, desk_widget(d, CQ_DO_OPEN_MENU, CQ_PORT_STYLE).box);
+  desk_click_on(d, desk_widget(d, CQ_WIDGET_MENU, CQ_PORT_STYLE).box);
   desk_click(d, "Own");
   assert_true(host_get(d->host, "style") == CQ_STYLE_OWN);
 
@@ -58,7 +58,7 @@ TEST(switches_and_choices_set_their_ports)
 TEST(a_drag_is_one_touch_and_automation_waits_for_it)
 {
   desk* d = desk_idle();
-  const cq_box slider = desk_widget(d, CQ_DO_SLIDE, CQ_PORT_SURPRISE).box;
+  const cq_box slider = desk_widget(d, CQ_WIDGET_SLIDER, CQ_PORT_SURPRISE).box;
   desk_mouse(d, CQ_MOUSE_PRESS, slider, 0.1, 0.5);
   assert_true(host_get(d->host, "surprise") == 0.5F);
   desk_mouse(d, CQ_MOUSE_MOVE, slider, 0.2, 3);
@@ -80,8 +80,8 @@ TEST(a_drag_is_one_touch_and_automation_waits_for_it)
 TEST(the_wheel_steps_and_a_double_click_resets)
 {
   desk* d = desk_idle();
-  const cq_box bars = desk_widget(d, CQ_DO_SLIDE, CQ_PORT_BARS).box;
-  const cq_box style = desk_widget(d, CQ_DO_OPEN_MENU, CQ_PORT_STYLE).box;
+  const cq_box bars = desk_widget(d, CQ_WIDGET_SLIDER, CQ_PORT_BARS).box;
+  const cq_box style = desk_widget(d, CQ_WIDGET_MENU, CQ_PORT_STYLE).box;
   desk_mouse(d, CQ_MOUSE_WHEEL_DOWN, bars, 0.5, 0.5);
   assert_non_null(desk_find(d, "As long as yours"));
   desk_mouse(d, CQ_MOUSE_WHEEL_UP, bars, 0.5, 0.5);
@@ -101,19 +101,19 @@ TEST(the_wheel_steps_and_a_double_click_resets)
 
 TEST(every_value_of_every_port_has_a_name_and_a_place)
 {
-  for (const cq_face* face = cq_faces; face < cq_faces + CQ_PORT_COUNT; ++face) {
-    assert_true(*face->name && *face->comment);
-    if (face->kind < CQ_FACE_COUNT || face->output) {
+  for (const cq_port_info* info = cq_ports; info < cq_ports + CQ_PORT_COUNT; ++info) {
+    assert_true(*info->name && *info->comment);
+    if (info->kind < CQ_KIND_COUNT || info->output) {
       continue;
     }
-    assert_true(cq_face_value(face, -1) == face->minimum &&
-                cq_face_value(face, 2) == face->maximum);
-    assert_true(cq_face_fit(face, NAN) == face->default_value);
-    assert_true(cq_face_step(face, face->minimum, 1) > face->minimum);
+    assert_true(cq_port_value(info, -1) == info->minimum &&
+                cq_port_value(info, 2) == info->maximum);
+    assert_true(cq_port_fit(info, NAN) == info->default_value);
+    assert_true(cq_port_step(info, info->minimum, 1) > info->minimum);
     for (int i = 0; i <= 50; ++i) {
-      const float value = cq_face_value(face, i / 50.0);
-      assert_true(cq_face_value(face, cq_face_travel(face, value)) == value);
-      assert_null(strstr(cq_face_say(face, value).text, "e+"));
+      const float value = cq_port_value(info, i / 50.0);
+      assert_true(cq_port_value(info, cq_port_travel(info, value)) == value);
+      assert_null(strstr(cq_port_string(info, value).text, "e+"));
     }
   }
 }
@@ -124,7 +124,7 @@ TEST(a_button_under_settings_is_pressed_and_let_up)
   desk_wait_until(d, 20);
   desk_click(d, "Settings");
   desk_click(d, "Memory");
-  desk_click_on(d, desk_widget(d, CQ_DO_PRESS, CQ_PORT_AGAIN).box);
+  desk_click_on(d, desk_widget(d, CQ_WIDGET_BUTTON, CQ_PORT_AGAIN).box);
   assert_true(host_get(d->host, "again") == 0);
   desk_wait_until(d, 32);
   assert_int_equal(notes_between(d->host, 20, 32).count, notes_between(d->host, 0, 20).count);
@@ -179,11 +179,11 @@ TEST(forgetting_asks_first_and_can_be_undone)
   desk_click(d, "Learn");
   assert_true(host_get(d->host, "notes_learnt") == takes + 2 && host_get(d->host, "learn") == 0);
 
-  const cq_box bar = desk_widget(d, CQ_DO_SCROLL, 0).box;
+  const cq_box bar = desk_widget(d, CQ_WIDGET_SCROLLBAR, 0).box;
   desk_mouse(d, CQ_MOUSE_PRESS, bar, 0.5, 0.99);
   desk_mouse(d, CQ_MOUSE_RELEASE, bar, 0.5, 0.99);
   desk_wait(d, 0.3);
-  desk_click_on(d, desk_widget(d, CQ_DO_ASK, 1).box);
+  desk_click_on(d, desk_widget(d, CQ_WIDGET_BUTTON, 1).box);
   assert_non_null(desk_find(d, "Forget take 1?"));
   desk_click(d, "Forget");
   assert_int_equal(host_get(d->host, "notes_learnt"), takes - 1);
@@ -199,7 +199,7 @@ TEST(forgetting_asks_first_and_can_be_undone)
 // Draws a slope over the right half, and returns by how much the next phrase rises.
 static double rise_after_drawing(desk* d, double from, double to)
 {
-  const cq_box roll = desk_widget(d, CQ_DO_DRAW_GESTURE, 0).box;
+  const cq_box roll = desk_widget(d, CQ_WIDGET_CANVAS, 0).box;
   const double start = host_seconds(d->host);
   desk_mouse(d, CQ_MOUSE_PRESS, roll, 0.52, from);
   desk_mouse(d, CQ_MOUSE_MOVE, roll, 0.95, to);
@@ -239,7 +239,7 @@ TEST(a_sketch_is_played_and_continued_with_the_transport_stopped)
   desk* d = desk_idle();
   desk_click(d, "Sketch");
   assert_true(desk_find(d, "Play and continue")->disabled);
-  const cq_box pad = desk_widget(d, CQ_DO_PLACE_NOTE, 0).box;
+  const cq_box pad = desk_widget(d, CQ_WIDGET_CANVAS, 0).box;
   const double beat = (pad.width - 32) / 16;
   for (int i = 0; i < 9; ++i) {
     // The last click takes the last note away again.

@@ -42,7 +42,7 @@ static void write_port(LV2UI_Controller controller, uint32_t port, uint32_t size
     assert_true(size >= sizeof(*atom) + atom->size);
     host_send(self->host, host_seconds(self->host), atom->type, atom + 1, atom->size);
   } else {
-    assert_false(cq_faces[port].output);
+    assert_false(cq_ports[port].output);
     self->host->ports[port] = *(const float*)data;
     note_down(self, "v");
   }
@@ -137,7 +137,7 @@ static void pass_reply(desk* self, const host_message* reply)
 static void idle(desk* self)
 {
   for (cq_port port = 0; port < CQ_PORT_COUNT; ++port) {
-    if (cq_faces[port].kind != CQ_FACE_NONE) {
+    if (cq_ports[port].kind != CQ_KIND_NONE) {
       tell(self, port, sizeof(float), 0, &self->host->ports[port]);
     }
   }
@@ -216,15 +216,15 @@ cq_box desk_box(const desk* self, const char* label)
   return widget->box;
 }
 
-cq_widget desk_widget(const desk* self, cq_deed deed, int argument)
+cq_widget desk_widget(const desk* self, cq_widget_kind kind, int argument)
 {
   const cq_widgets* list = cq_window_widgets(self->window);
   for (size_t i = list->count; i--;) {
-    if (list->items[i].deed == deed && list->items[i].argument == argument) {
+    if (list->items[i].kind == kind && list->items[i].argument == argument) {
       return list->items[i];
     }
   }
-  fail_msg("nothing does %d to %d", deed, argument);
+  fail_msg("no widget of kind %d stands for %d", kind, argument);
   abort();
 }
 

@@ -48,7 +48,7 @@ const cq_widget* desk_find(const desk* self, const char* label);
 
 // Each of these two fails the test if there is none.
 cq_box desk_box(const desk* self, const char* label);
-cq_widget desk_widget(const desk* self, cq_deed deed, int argument);
+cq_widget desk_widget(const desk* self, cq_widget_kind kind, int argument);
 
 // At a place across and down a box, each from 0 to 1. The window then idles once.
 void desk_mouse(desk* self, cq_mouse_event event, cq_box box, double across, double down);

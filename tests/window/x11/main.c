@@ -160,7 +160,7 @@ TEST(at_scale_2_it_is_sharp_and_takes_clicks)
 TEST(a_drag_ends_if_the_button_comes_up_while_the_window_is_hidden)
 {
   desk* d = desk_answering();
-  const cq_box slider = desk_widget(d, CQ_DO_SLIDE, CQ_PORT_SURPRISE).box;
+  const cq_box slider = desk_widget(d, CQ_WIDGET_SLIDER, CQ_PORT_SURPRISE).box;
   const cq_box lamp = desk_box(d, "Generate");
   const int x = (int)slider.x + 20;
   const int y = (int)slider.y + 5;
@@ -211,7 +211,7 @@ static Window new_target(int x)
 TEST(a_card_is_dropped_on_another_window)
 {
   char* here = realpath(".", NULL);
-  setenv("XDG_DATA_HOME", cq_say("%s/50%% é", here).text, 1);
+  setenv("XDG_DATA_HOME", cq_stringf("%s/50%% é", here).text, 1);
   desk* d = desk_answering();
   const cq_widget card = *desk_find(d, "2  ·");
   desk_close(d);

@@ -1,0 +1,81 @@
+// The window's connection to the plugin: the ports' values, messages out, and views in.
+
+#ifndef CQ_UI_CONNECTION_H
+#define CQ_UI_CONNECTION_H
+
+#include "consequent/view.h"
+#include "lv2/view_messages.h"
+#include "realtime/messages.h"
+#include "ui/port_info.h"
+
+#include <lv2/atom/forge.h>
+#include <lv2/ui/ui.h>
+
+typedef struct {
+  LV2UI_Write_Function write;
+  LV2UI_Controller controller;
+  LV2_URID_Map* map;
+  const LV2UI_Touch* touch;           // May be NULL
+  const LV2UI_Request_Value* request; // Likewise
+} cq_window_host;
+
+// Starts zeroed. Anyone may read it, and only the functions below change it.
+typedef struct {
+  cq_window_host host;
+  LV2_Atom_Forge forge;
+  LV2_URID event_transfer;
+  cq_urids urids;
+  float values[CQ_PORT_COUNT];
+  bool touched[CQ_PORT_COUNT];
+  double release_seconds[CQ_PORT_COUNT]; // Of a button that is down
+  cq_string network;                     // The name of the user's file, in any bytes, or empty
+
+  cq_view view;
+  cq_ticks now;             // On the clock
+  uint64_t accompanying[2]; // As in a cq_view_piece
+  bool connected;           // A whole view has come
+  bool in_step;             // And no piece has been lost since
+  cq_view_piece expected;
+  cq_bytes edition;
+  cq_watch_wish wish;
+  double wished_seconds;
+  double seconds; // Of the last tick
+} cq_connection;
+
+void cq_connection_open(cq_connection* plugin, const cq_window_host* host);
+void cq_connection_close(cq_connection* plugin);
+
+typedef enum {
+  CQ_NEWS_NONE,
+  CQ_NEWS_VALUE,
+  CQ_NEWS_VIEW
+} cq_news;
+
+// As the host's port_event.
+cq_news cq_connection_hear(cq_connection* plugin, uint32_t port, uint32_t size, uint32_t protocol,
+                           const void* data);
+
+// Keeps the views coming, and lets buttons up.
+void cq_connection_tick(cq_connection* plugin, double seconds, size_t skipped_takes);
+
+static inline bool cq_connection_is_on(const cq_connection* plugin, cq_port port)
+{
+  return plugin->values[port] > 0;
+}
+
+// While a port is touched, the host's word on it is passed over.
+void cq_connection_touch(cq_connection* plugin, cq_port port, bool touched);
+void cq_connection_set(cq_connection* plugin, cq_port port, float value);
+void cq_connection_press(cq_connection* plugin, cq_port button);
+
+// Has the host ask the user for a file. Returns whether it will. A host may not return until the
+// user has answered, and may close the connection meanwhile.
+bool cq_connection_ask_for_network(const cq_connection* plugin);
+void cq_connection_choose_shipped_network(cq_connection* plugin);
+
+// A number of 0 is left out.
+void cq_connection_command(cq_connection* plugin, const char* name, int number);
+void cq_connection_send_gesture(cq_connection* plugin, const cq_gesture* gesture);
+void cq_connection_send_sketch(cq_connection* plugin, const cq_placed_notes* sketch);
+
+#endif

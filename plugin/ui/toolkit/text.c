@@ -1,0 +1,80 @@
+#include "ui/toolkit/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static const struct {
+  double size;
+  bool bold;
+} fonts[] = {
+    [CQ_FONT_BODY] = {12, false},    [CQ_FONT_STRONG] = {12, true},  [CQ_FONT_SMALL] = {11, false},
+    [CQ_FONT_CAPTION] = {9.5, true}, [CQ_FONT_FIGURE] = {16, false}, [CQ_FONT_TITLE] = {16, true},
+};
+
+// The height of its capitals, as a share of the size.
+static const double capital_height = 0.73;
+
+cq_string cq_stringf(const char* format, ...)
+{
+  cq_string string;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(string.text, sizeof(string.text), format, arguments);
+  va_end(arguments);
+  return string;
+}
+
+cq_string cq_count_string(long long count, const char* noun)
+{
+  const cq_string number =
+      count < 1000 ? cq_stringf("%lld", count)
+                   : cq_stringf("%s,%03lld", cq_count_string(count / 1000, "").text, count % 1000);
+  return *noun ? cq_stringf("%s %s%s", number.text, noun, count == 1 ? "" : "s") : number;
+}
+
+static void choose(cairo_t* cairo, cq_font font)
+{
+  cairo_font_options_t* options = cairo_font_options_create();
+  cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+  cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
+  cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_ON);
+  cairo_set_font_options(cairo, options);
+  cairo_font_options_destroy(options);
+  cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
+                         fonts[font].bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+  cairo_set_font_size(cairo, fonts[font].size);
+}
+
+bool cq_text_is_drawable(cairo_t* cairo, const char* text)
+{
+  cairo_glyph_t* glyphs = NULL;
+  choose(cairo, CQ_FONT_BODY);
+  const cairo_status_t status = cairo_scaled_font_text_to_glyphs(
+      cairo_get_scaled_font(cairo), 0, 0, text, -1, &glyphs, &(int){0}, NULL, NULL, NULL);
+  cairo_glyph_free(glyphs);
+  return status == CAIRO_STATUS_SUCCESS;
+}
+
+double cq_text_width(cairo_t* cairo, cq_font font, const char* text)
+{
+  cairo_text_extents_t extents;
+  choose(cairo, font);
+  cairo_text_extents(cairo, text, &extents);
+  return ceil(extents.x_advance);
+}
+
+void cq_draw_text(cairo_t* cairo, cq_font font, uint32_t colour, cq_align align, cq_box box,
+                  const char* text)
+{
+  const double spare = box.width - cq_text_width(cairo, font, text);
+  cq_set_colour(cairo, colour, 1);
+  // On whole pixels at any scale, or a newer cairo would blur the text.
+  double scale = 1;
+  cairo_surface_get_device_scale(cairo_get_target(cairo), &scale, NULL);
+  cairo_move_to(cairo, round(scale * (box.x + spare * align / CQ_ALIGN_RIGHT)) / scale,
+                round(scale * (box.y + (box.height + capital_height * fonts[font].size) / 2)) /
+                    scale);
+  cairo_show_text(cairo, text);
+  cairo_new_path(cairo);
+}

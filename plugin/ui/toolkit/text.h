@@ -1,0 +1,42 @@
+// Short texts: making, measuring and drawing them.
+
+#ifndef CQ_UI_TOOLKIT_TEXT_H
+#define CQ_UI_TOOLKIT_TEXT_H
+
+#include "ui/roll/paint.h"
+
+// A short text that can be returned by value.
+typedef struct {
+  char text[160];
+} cq_string;
+
+__attribute__((format(printf, 1, 2))) cq_string cq_stringf(const char* format, ...);
+
+// Such as "1 bar" or "12,000 notes". The noun may be empty.
+cq_string cq_count_string(long long count, const char* noun);
+
+typedef enum {
+  CQ_FONT_BODY,
+  CQ_FONT_STRONG,
+  CQ_FONT_SMALL,
+  CQ_FONT_CAPTION,
+  CQ_FONT_FIGURE,
+  CQ_FONT_TITLE,
+} cq_font;
+
+typedef enum {
+  CQ_ALIGN_LEFT,
+  CQ_ALIGN_CENTRE,
+  CQ_ALIGN_RIGHT
+} cq_align;
+
+// Any other text would make cairo give up all later drawing.
+bool cq_text_is_drawable(cairo_t* cairo, const char* text);
+
+double cq_text_width(cairo_t* cairo, cq_font font, const char* text);
+
+// One line, in the middle of the box's height.
+void cq_draw_text(cairo_t* cairo, cq_font font, uint32_t colour, cq_align align, cq_box box,
+                  const char* text);
+
+#endif
