@@ -1,0 +1,51 @@
+// Figures, and the voicer that places them.
+//
+// A figure is a bar of accompaniment as it was heard. Each note has its place in the bar, its role
+// and its chord, and so stands for a member of whatever chord comes there, in some register. The
+// voicer keeps no state: a figure stays in its own register however long it is repeated.
+#ifndef CQ_MUSIC_FIGURE_H
+#define CQ_MUSIC_FIGURE_H
+
+#include "music/chart.h"
+
+enum {
+  CQ_MOST_FIGURE_NOTES = 128 // The voicer reads no more, and writes no more
+};
+
+typedef struct {
+  const cq_heard* notes; // By `in_bar`, then pitch. Their onsets are not read
+  size_t count;
+  cq_chord next; // The chord that it led to, or none
+} cq_figure;
+
+typedef struct {
+  const cq_chart_bar* bar; // Its start, length, metre, key and chords
+  cq_chord next;           // The next bar's first chord, or none if the last one goes on
+  int lowest;              // Notes move by octaves to lie from here
+  int highest;             // to here
+} cq_voicing;
+
+// Plays a figure over a bar's chords, and returns how many notes that makes, by onset. Each is a
+// copy of the note that it descends from, with a new onset, pitch, key and chord.
+//
+// Over its own chord a note stays as it is, and so do drums and keyswitches. Otherwise a bass, a
+// riff or a broken chord moves with the root, an approach note aims at the next bass, and a struck
+// chord takes the nearest inversion that has the new chord's seventh and colours. What is held over
+// a change of chord that the figure did not have is struck again there.
+size_t cq_voice_figure(const cq_figure* figure, const cq_voicing* voicing,
+                       cq_heard voiced[CQ_MOST_FIGURE_NOTES]);
+
+// The seven or so pitch classes that go with a chord in a key: its own, and the key's between them.
+unsigned cq_chord_scale(cq_chord chord, cq_key key);
+
+// The pitch classes of its quality, its bass and its colours.
+static inline unsigned cq_chord_tones(cq_chord chord)
+{
+  return chord.quality == CQ_NO_CHORD ? 0
+                                      : cq_chord_classes(chord) | chord.tones | 1U << chord.bass;
+}
+
+// The nearest pitch of a set of classes, the lower on a tie. With an empty set, the pitch itself.
+int cq_nearest_of(unsigned classes, int pitch);
+
+#endif
