@@ -37,7 +37,9 @@ static int export_journals(const char* bundle, const char* only, const char* out
     }
     cq_journal_free(journals[slot]);
   }
+  fault = fault || !out.notes.failed ? fault : cq_status_text(CQ_NO_MEMORY);
   if (fault || !out.end) {
+    free(out.notes.items);
     free(out.writer.bytes.data);
     return cq_fail(bundle, fault ? fault : "it holds no notes to export");
   }

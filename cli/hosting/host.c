@@ -286,11 +286,21 @@ void cq_host_send_position(cq_host* host, double tempo, cq_metre metre, cq_ticks
   lv2_atom_forge_pop(&host->forge, &object);
 }
 
+// A long SysEx is a dump of sounds, which means nothing to the plugin.
+void cq_host_send_message(cq_host* host, uint8_t status, const uint8_t* data, uint32_t size)
+{
+  if (size < FULL_INPUT) {
+    begin_event(host);
+    lv2_atom_forge_atom(&host->forge, 1 + size, host->midi_event);
+    lv2_atom_forge_raw(&host->forge, &status, 1);
+    lv2_atom_forge_raw(&host->forge, data, size);
+    lv2_atom_forge_pad(&host->forge, 1 + size);
+  }
+}
+
 void cq_host_send_midi(cq_host* host, const uint8_t bytes[3])
 {
-  begin_event(host);
-  lv2_atom_forge_atom(&host->forge, 3, host->midi_event);
-  lv2_atom_forge_write(&host->forge, bytes, 3);
+  cq_host_send_message(host, bytes[0], bytes + 1, 2);
 }
 
 static void begin_setting(cq_host* host, LV2_Atom_Forge_Frame* object, const char* property)

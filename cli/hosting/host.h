@@ -45,6 +45,7 @@ const char* cq_host_restore(cq_host* host, const cq_preset* preset);
 // Each of these happens at the present frame. The transport rolls from the first position on.
 void cq_host_send_position(cq_host* host, double tempo, cq_metre metre, cq_ticks in_bar);
 void cq_host_send_midi(cq_host* host, const uint8_t bytes[3]);
+void cq_host_send_message(cq_host* host, uint8_t status, const uint8_t* data, uint32_t size);
 void cq_host_send_continue(cq_host* host, cq_ticks delay);
 
 // Names the file of the ensemble's network, which the plugin reads in its next run.

@@ -14,6 +14,11 @@ enum {
   OPEN_BARS = 64,
 };
 
+enum {
+  ALL_SOUND_OFF = 120,
+  ALL_NOTES_OFF = 123,
+};
+
 // The plugin needs time to prepare, so it plays whole bars late and the recording is moved back.
 typedef struct {
   cq_continuation* continuation;
@@ -26,11 +31,25 @@ static int64_t frame_of(const cq_midi_file* file, cq_ticks ticks)
   return llround(cq_midi_file_seconds(file, ticks) * CQ_HOST_RATE);
 }
 
+// A file's notes end as it has been read, and its All Notes Off is nobody's panic.
+static bool ends_notes(const cq_midi_control* control)
+{
+  return (control->status & 0xF0U) == CQ_SMF_CONTROLLER &&
+         (control->data[0] == ALL_SOUND_OFF || control->data[0] == ALL_NOTES_OFF);
+}
+
 static void send(cq_host* host, const cq_midi_file* file, const cq_action* action)
 {
   if (action->type == CQ_ACTION_TIMING) {
     const cq_midi_timing* timing = &file->timings[action->index];
     cq_host_send_position(host, timing->tempo, timing->metre, timing->onset - timing->bar_line);
+    return;
+  }
+  if (action->type == CQ_ACTION_CONTROL) {
+    const cq_midi_control* control = &file->controls[action->index];
+    if (!ends_notes(control)) {
+      cq_host_send_message(host, control->status, control->data, control->size);
+    }
     return;
   }
   const cq_midi_note* note = &file->notes[action->index];

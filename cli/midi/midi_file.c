@@ -54,6 +54,19 @@ static bool is_timing_change(const cq_smf_event* event)
           event->data[1] <= SHORTEST_UNIT_POWER);
 }
 
+static bool is_control(const cq_smf_event* event)
+{
+  return !is_note(event) && event->status <= CQ_SMF_SYSEX;
+}
+
+static int compare_controls(const void* left, const void* right)
+{
+  const cq_midi_control* a = left;
+  const cq_midi_control* b = right;
+  return a->onset != b->onset ? (a->onset < b->onset ? -1 : 1)
+                              : (a->data > b->data) - (a->data < b->data);
+}
+
 static int compare_changes(const void* left, const void* right)
 {
   const timing_change* a = left;
@@ -232,14 +245,30 @@ static void read_notes(cq_midi_file* file, size_t index)
   }
 }
 
+static void read_controls(cq_midi_file* file)
+{
+  for (size_t i = 0; i < file->smf.track_count; ++i) {
+    cq_smf_track track = file->smf.tracks[i];
+    for (cq_smf_event event; cq_smf_next(&track, &event);) {
+      if (is_control(&event)) {
+        file->controls[file->control_count++] =
+            (cq_midi_control){ticks_of(file, event.tick), event.data, event.size, event.status};
+      }
+    }
+  }
+  qsort(file->controls, file->control_count, sizeof(*file->controls), compare_controls);
+}
+
 static const char* read_music(cq_midi_file* file)
 {
   size_t notes = 0;
   size_t changes = 0;
+  size_t controls = 0;
   for (size_t i = 0; i < file->smf.track_count; ++i) {
     cq_smf_track track = file->smf.tracks[i];
     for (cq_smf_event event; cq_smf_next(&track, &event);) {
       notes += is_note_on(&event);
+      controls += is_control(&event);
       changes += is_timing_change(&event);
     }
   }
@@ -254,13 +283,15 @@ static const char* read_music(cq_midi_file* file)
     return fault;
   }
   file->notes = calloc(notes + 1, sizeof(*file->notes));
-  if (!file->notes) {
+  file->controls = calloc(controls + 1, sizeof(*file->controls));
+  if (!file->notes || !file->controls) {
     return cq_status_text(CQ_NO_MEMORY);
   }
   for (size_t i = 0; i < file->smf.track_count; ++i) {
     read_notes(file, i);
   }
   qsort(file->notes, file->note_count, sizeof(*file->notes), compare_notes);
+  read_controls(file);
   return NULL;
 }
 
@@ -292,6 +323,7 @@ const char* cq_midi_file_read(const char* path, cq_midi_file* file)
 void cq_midi_file_free(cq_midi_file* file)
 {
   free(file->notes);
+  free(file->controls);
   free(file->timings);
   free(file->smf.tracks);
   free(file->data);

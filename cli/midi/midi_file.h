@@ -19,6 +19,14 @@ typedef struct {
   uint8_t velocity;
 } cq_midi_note;
 
+// A message that moves a pedal, a wheel or the like, or that sets an instrument up.
+typedef struct {
+  cq_ticks onset;
+  const uint8_t* data; // As in cq_smf_event
+  uint32_t size;
+  uint8_t status;
+} cq_midi_control;
+
 // The tempo and metre from some time on.
 typedef struct {
   cq_ticks onset;
@@ -31,6 +39,8 @@ typedef struct {
 typedef struct {
   cq_midi_note* notes; // One for each note-on, by onset and then pitch
   size_t note_count;
+  cq_midi_control* controls; // By onset, and then as they stand in the file
+  size_t control_count;
   cq_midi_timing* timings; // By onset. There is always one at 0
   size_t timing_count;
   cq_ticks end; // The last end-of-track

@@ -16,7 +16,8 @@ static int compare_actions(const void* left, const void* right)
 
 cq_action* cq_perform(const cq_midi_file* file, size_t* count)
 {
-  cq_action* actions = calloc(2 * file->note_count + file->timing_count, sizeof(*actions));
+  cq_action* actions =
+      calloc(2 * file->note_count + file->timing_count + file->control_count, sizeof(*actions));
   if (!actions) {
     return NULL;
   }
@@ -37,6 +38,9 @@ cq_action* cq_perform(const cq_midi_file* file, size_t* count)
   }
   for (uint32_t i = 0; i < file->timing_count; ++i) {
     actions[(*count)++] = (cq_action){file->timings[i].onset, i, CQ_ACTION_TIMING};
+  }
+  for (uint32_t i = 0; i < file->control_count; ++i) {
+    actions[(*count)++] = (cq_action){file->controls[i].onset, i, CQ_ACTION_CONTROL};
   }
   qsort(actions, *count, sizeof(*actions), compare_actions);
   return actions;

@@ -9,12 +9,13 @@
 typedef enum {
   CQ_ACTION_KEY_UP,
   CQ_ACTION_TIMING,
+  CQ_ACTION_CONTROL,
   CQ_ACTION_KEY_DOWN
 } cq_action_type;
 
 typedef struct {
   cq_ticks at;
-  uint32_t index; // Into the file's notes or timings
+  uint32_t index; // Into the file's notes, timings or controls
   cq_action_type type;
 } cq_action;
 

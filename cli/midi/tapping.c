@@ -11,7 +11,7 @@ static cq_tap* tap_actions(cq_tapper* tapper, const cq_midi_file* file, const cq
   size_t capacity = 0;
   cq_tap* taps = cq_grow(NULL, &capacity, 1, sizeof *taps);
   for (size_t i = 0; taps && i < action_count; ++i) {
-    if (actions[i].type == CQ_ACTION_TIMING) {
+    if (actions[i].type == CQ_ACTION_TIMING || actions[i].type == CQ_ACTION_CONTROL) {
       continue;
     }
     const double seconds = cq_midi_file_seconds(file, actions[i].at);

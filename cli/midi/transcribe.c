@@ -4,11 +4,29 @@
 #include "midi/performance.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
   const cq_midi_file* file;
   cq_action* actions;
+  cq_setup_reader* setup;
 } performance;
+
+// A control that means nothing to the engine only tells the time.
+static cq_event control_event(cq_setup_reader* reader, const cq_midi_control* control,
+                              cq_moment now)
+{
+  if (cq_setup_read(reader, control->status, control->data, control->size)) {
+    return (cq_event){now, CQ_EVENT_SETUP, .setup = reader->setup};
+  }
+  uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE] = {control->status};
+  const size_t size = CQ_MIN(control->size, sizeof(bytes) - 1);
+  memcpy(bytes + 1, control->data, size);
+  cq_event event = {.at = now};
+  event.type =
+      cq_expression_read(bytes, size + 1, &event.expression) ? CQ_EVENT_EXPRESSION : CQ_EVENT_TIME;
+  return event;
+}
 
 static cq_event event_at(const void* handle, size_t index)
 {
@@ -22,6 +40,9 @@ static cq_event event_at(const void* handle, size_t index)
                                     timing->onset, timing->bar_line, (float)timing->tempo,
                                     timing->metre}};
   }
+  if (action->type == CQ_ACTION_CONTROL) {
+    return control_event(((const performance*)handle)->setup, &file->controls[action->index], now);
+  }
   const cq_midi_note* note = &file->notes[action->index];
   return (cq_event){now, action->type == CQ_ACTION_KEY_DOWN ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,
                     .key = {note->channel, note->pitch, note->velocity}};
@@ -30,7 +51,8 @@ static cq_event event_at(const void* handle, size_t index)
 cq_played* cq_transcribe(const cq_midi_file* file)
 {
   size_t count = 0;
-  const performance whole = {file, cq_perform(file, &count)};
+  cq_setup_reader setup = {0};
+  const performance whole = {file, cq_perform(file, &count), &setup};
   cq_played* played = whole.actions ? calloc(file->note_count + 1, sizeof(*played)) : NULL;
   if (played && cq_write_down(event_at, &whole, count, played) != CQ_OK) {
     free(played);

@@ -69,8 +69,10 @@ static void cut(history* list, cq_ticks from)
 static void settle(cq_ear* ear)
 {
   for (cq_played played; cq_transcriber_next(ear->transcriber, &played);) {
-    cq_listener_hear(ear->listener, &played.note, 0, &ear->feedback);
-    collect(ear->listener, &ear->played);
+    if (cq_note_is_music(&played.note)) {
+      cq_listener_hear(ear->listener, &played.note, 0, &ear->feedback);
+      collect(ear->listener, &ear->played);
+    }
     ear->sink(ear->handle, &played);
   }
 }
@@ -138,6 +140,11 @@ void cq_ear_key_up(cq_ear* ear, cq_moment now, uint8_t channel, uint8_t pitch)
   settle(ear);
 }
 
+void cq_ear_hear(cq_ear* ear, const cq_event* event)
+{
+  cq_transcriber_hear(ear->transcriber, event);
+}
+
 void cq_ear_flush(cq_ear* ear, cq_moment now)
 {
   cq_transcriber_flush(ear->transcriber, now);
@@ -164,7 +171,7 @@ cq_unsettled cq_ear_unsettled(cq_ear* ear, cq_moment now)
   cq_transcriber_flush(trial, now);
   size_t count = 0;
   while (count < CQ_TRANSCRIBER_NOTES && cq_transcriber_next(trial, &ear->unsettled[count])) {
-    ++count;
+    count += cq_note_is_music(&ear->unsettled[count].note);
   }
   return (cq_unsettled){ear->unsettled, count, cq_transcriber_grid(trial)};
 }

@@ -25,6 +25,7 @@ void cq_ear_set_clock(cq_ear* ear, cq_moment now, const cq_transport* transport,
 void cq_ear_key_down(cq_ear* ear, cq_moment now, uint8_t channel, uint8_t pitch, uint8_t velocity,
                      uint32_t tag);
 void cq_ear_key_up(cq_ear* ear, cq_moment now, uint8_t channel, uint8_t pitch);
+void cq_ear_hear(cq_ear* ear, const cq_event* event);
 void cq_ear_flush(cq_ear* ear, cq_moment now);
 
 // The memory that helps it hear, until another is set.

@@ -306,6 +306,12 @@ static void take_event(cq_partner* partner, const cq_event* event)
     return;
   }
   cq_stage* stage = &partner->stage;
+  // These only colour the notes, and change no decision.
+  if (event->type == CQ_EVENT_EXPRESSION || event->type == CQ_EVENT_SETUP) {
+    stage->now = event->at;
+    cq_ear_hear(partner->ear, event);
+    return;
+  }
   stage->now = stage->last_event = event->at;
   const bool enabled = cq_stage_is_on(stage, CQ_CONTROL_ENABLED);
   if (event->type == CQ_EVENT_KEY_DOWN && enabled) {

@@ -104,6 +104,11 @@ static cq_ticks exact_onset(const cq_turn* turn, const cq_note* note)
   return bound ? CQ_MIN(exact, turn->latest_entry) : exact;
 }
 
+static uint16_t stretched(const cq_grid* grid, uint16_t ticks)
+{
+  return (uint16_t)CQ_MIN(ceil(ticks * grid->stretch), UINT16_MAX);
+}
+
 static void add_to_cue(cq_performer* performer, const cq_note* note, uint8_t part, uint8_t program)
 {
   const cq_grid* grid = &performer->unsent.turn.grid;
@@ -126,7 +131,13 @@ static void add_to_cue(cq_performer* performer, const cq_note* note, uint8_t par
                                     note->pitch,
                                     note->velocity,
                                     part,
-                                    program};
+                                    program,
+                                    note->kind,
+                                    note->member,
+                                    stretched(grid, note->sustain),
+                                    note->nuance};
+  cue->notes[place].nuance.pedal_up = stretched(grid, note->nuance.pedal_up);
+  cue->notes[place].nuance.pedal_down = stretched(grid, note->nuance.pedal_down);
 }
 
 // Takes a step of the harmony that the cue waits for, and after the last sends it.

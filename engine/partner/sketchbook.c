@@ -62,8 +62,11 @@ static void cue_sketch(cq_performer* performer, const cq_grid* grid, cq_take tak
     const cq_note* note = &take.notes[i];
     const cq_ticks onset = cq_grid_to_clock(grid, start + note->onset);
     const cq_ticks length = cq_grid_to_clock(grid, start + cq_note_end(note)) - onset;
-    cue->notes[i] =
-        (cq_cue_note){onset, 0, (int32_t)length, note->channel, note->pitch, note->velocity, 0, 0};
+    cue->notes[i] = (cq_cue_note){.onset = onset,
+                                  .length = (int32_t)length,
+                                  .channel = note->channel,
+                                  .pitch = note->pitch,
+                                  .velocity = note->velocity};
   }
   performer->sink(performer->handle, cue);
 }

@@ -25,4 +25,10 @@ cq_status cq_envelope_seal(const cq_envelope* envelope, const cq_bytes* body, cq
 cq_status cq_envelope_open(const cq_envelope* envelope, const void* data, size_t size,
                            cq_bytes* body);
 
+// The version of bytes that have been opened. Every version so far takes one byte.
+static inline unsigned cq_envelope_version(const void* data)
+{
+  return ((const uint8_t*)data)[CQ_MARK_SIZE];
+}
+
 #endif

@@ -107,11 +107,14 @@ static void hear_key(cq_accompanist* self, cq_frames frame, const cq_event* even
 void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* event)
 {
   if (event->type == CQ_EVENT_KEY_DOWN || event->type == CQ_EVENT_KEY_UP) {
-    if (event->key.channel != CQ_DRUM_CHANNEL && cq_controls_accompany(self->controls)) {
+    if (!cq_setup_is_drums(self->setup, event->key.channel) &&
+        cq_controls_accompany(self->controls)) {
       hear_key(self, frame, event);
     }
   } else if (event->type == CQ_EVENT_CONTROL) {
     hear_control(self, event);
+  } else if (event->type == CQ_EVENT_SETUP) {
+    self->setup = event->setup;
   } else if (event->type == CQ_EVENT_CHORD) {
     self->chord = event->chord;
   } else if (event->type == CQ_EVENT_SILENCE) {
@@ -189,7 +192,8 @@ static void sound(cq_accompanist* self)
                               pitch == (int)self->controls[CQ_CONTROL_LONG_KEY];
     if (cq_limits_allow(limits, pitch) && !is_keyswitch) {
       const unsigned part = limits->kind == CQ_THREE_PARTS ? voice + 1 : 1;
-      const uint8_t channel = cq_controls_channel(self->controls, self->struck.key.channel, part);
+      const uint8_t channel = cq_controls_channel(
+          self->controls, cq_setup_instrument(self->setup, self->struck.key.channel), part);
       const cq_key_id key = cq_key_id_of(channel, (uint8_t)pitch);
       cq_output_choose_program(self->output, channel, (uint8_t)self->controls[CQ_CONTROL_PROGRAM]);
       cq_keys_set(&self->sounding, key, cq_output_strike(self->output, key, velocity));

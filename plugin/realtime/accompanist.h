@@ -19,6 +19,7 @@ typedef struct {
 
   float controls[CQ_CONTROL_COUNT];
   cq_transport transport;
+  cq_setup setup;
   uint16_t chord;        // The steering keys'
   double voided_seconds; // No table that was made by then counts
 

@@ -1,6 +1,7 @@
 #include "realtime/controllers.h"
 
 #include "consequent/base.h"
+#include "consequent/moves.h"
 
 #include <stdlib.h>
 
@@ -171,7 +172,7 @@ void cq_controllers_express(cq_controllers* self, cq_controller id, uint16_t val
 {
   cq_shared_controller* controller = &self->each[id];
   if (!self->keys_down && !controller->taken_over) {
-    controller->ours = value;
+    controller->ours = value == CQ_AT_REST ? needed_value(self, id) : value;
     controller->replaced = self->lent = true;
   }
 }

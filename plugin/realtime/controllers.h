@@ -59,6 +59,7 @@ void cq_controllers_let_go(cq_controllers* self);
 void cq_controllers_prepare(cq_controllers* self);
 
 // Sets a value for our own phrase, unless the player holds keys or has taken the controller over.
+// CQ_AT_REST stands for what a plain note needs.
 // It lasts until the controllers are given back, and goes out when the output next settles.
 void cq_controllers_express(cq_controllers* self, cq_controller id, uint16_t value);
 

@@ -2,8 +2,10 @@
 
 #include "consequent/base.h"
 
-// How full the queue may be for the time, and for a new note. The rest holds a key-up for each key.
+// How full the queue may be for the time, for a controller, and for a new note. The rest holds a
+// key-up for each key.
 static const size_t most_for_time = CQ_RING_SIZE / 8;
+static const size_t most_for_expression = CQ_RING_SIZE / 2;
 static const size_t most_for_notes = CQ_RING_SIZE / 4 * 3;
 
 // Tiny blocks need not each tell the time.
@@ -43,10 +45,36 @@ static void tell_key(cq_feed* feed, const cq_event* event)
   }
 }
 
+static void tell_expression(cq_feed* feed, const cq_event* event)
+{
+  const cq_expression move = event->expression;
+  const bool told = cq_ring_used(&feed->link->events) < most_for_expression && queue(feed, event);
+  if (move.controller != CQ_KEY_PRESSURE) {
+    const unsigned bit = 1U << move.controller;
+    feed->values[move.channel][move.controller] = move.value;
+    feed->untold[move.channel] = (uint8_t)((feed->untold[move.channel] & ~bit) | (told ? 0 : bit));
+  }
+}
+
+static void catch_up_on_expression(cq_feed* feed, cq_moment now)
+{
+  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+    for (uint8_t id = 0; (unsigned)feed->untold[channel] >> id; ++id) {
+      if ((unsigned)feed->untold[channel] >> id & 1U) {
+        tell_expression(feed,
+                        &(cq_event){now, CQ_EVENT_EXPRESSION,
+                                    .expression = {id, channel, 0, feed->values[channel][id]}});
+      }
+    }
+  }
+}
+
 void cq_feed_tell(cq_feed* feed, const cq_event* event)
 {
   if (event->type == CQ_EVENT_KEY_DOWN || event->type == CQ_EVENT_KEY_UP) {
     tell_key(feed, event);
+  } else if (event->type == CQ_EVENT_EXPRESSION) {
+    tell_expression(feed, event);
   } else if (!queue(feed, event) && event->type == CQ_EVENT_TRANSPORT &&
              event->transport.change != CQ_TRANSPORT_UPDATE) {
     feed->missed_move = true;
@@ -114,6 +142,7 @@ void cq_feed_flush(cq_feed* feed, cq_moment now)
 {
   const double block_seconds = CQ_MAX(now.seconds - feed->flushed_seconds, 0);
   feed->flushed_seconds = now.seconds;
+  catch_up_on_expression(feed, now);
   if (!has_work(feed) && now.seconds < atomic_load(&feed->link->due_seconds)) {
     return;
   }

@@ -1,6 +1,7 @@
 // Queues events for the engine, and calls the worker to hear them.
 //
-// When the worker falls behind, new notes go unheard first. If the queue fills all the same, the
+// When the worker falls behind, only the latest value of each controller waits for it, and then new
+// notes go unheard. If the queue fills all the same, the
 // feed is broken: it queues nothing until there is room to tell the engine everything afresh.
 
 #ifndef CQ_REALTIME_FEED_H
@@ -18,6 +19,9 @@ typedef struct {
   const LV2_Worker_Schedule* schedule;
 
   cq_keys down; // As far as the engine knows
+  // The player's controllers, and those of them that the engine has yet to be told, by bit
+  uint16_t values[CQ_CHANNELS][CQ_VOLUME];
+  uint8_t untold[CQ_CHANNELS];
   uint64_t notes_unheard;
   bool broken;
   bool missed_move; // The transport did more than update while the feed was broken
@@ -32,7 +36,7 @@ typedef struct {
 void cq_feed_tell(cq_feed* feed, const cq_event* event);
 
 // Whether the feed was broken and now has room again. The caller must then tell it silence, every
-// control, the transport with this change, the chord and the gesture.
+// control, the set-up, the transport with this change, the chord and the gesture.
 bool cq_feed_mend(cq_feed* feed, const cq_clock* clock, cq_transport_change* change);
 
 // Ends a block. The host may run the worker before this returns.

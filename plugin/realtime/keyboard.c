@@ -17,10 +17,11 @@ static const double duplicate_seconds = 0.0103;
 // The two messages of a panic come within this long of each other.
 static const double panic_seconds = 0.0503;
 
-static bool steers(const float* controls, cq_midi midi)
+static bool steers(const cq_keyboard* keyboard, const float* controls, cq_midi midi)
 {
   return midi.channel + 1 == (int)controls[CQ_CONTROL_STEER_CHANNEL] ||
-         (midi.pitch < (int)controls[CQ_CONTROL_SPLIT] && midi.channel != CQ_DRUM_CHANNEL);
+         (midi.pitch < (int)controls[CQ_CONTROL_SPLIT] &&
+          !cq_setup_is_drums(keyboard->instruments.setup, midi.channel));
 }
 
 static cq_meaning press(cq_keyboard* keyboard, const float* controls, double seconds, cq_midi midi)
@@ -32,7 +33,7 @@ static cq_meaning press(cq_keyboard* keyboard, const float* controls, double sec
       .interrupts = enabled && midi.pitch == (int)controls[CQ_CONTROL_INTERRUPT_KEY],
   };
   const bool switches = as_switch.triggers || as_switch.interrupts;
-  const bool steering = !switches && steers(controls, midi);
+  const bool steering = !switches && steers(keyboard, controls, midi);
   if (steering) {
     cq_keys_set(&keyboard->held, key, false);
     if (seconds - keyboard->struck_seconds > spread_seconds) {
@@ -107,7 +108,12 @@ cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTR
   const bool pressed =
       down && !cq_keys_has(&keyboard->controllers, pedal) && controls[CQ_CONTROL_ENABLED] > 0;
   cq_keys_set(&keyboard->controllers, pedal, down);
+  const bool is_switch =
+      midi.controller && (midi.controller == (int)controls[CQ_CONTROL_TRIGGER_CC] ||
+                          midi.controller == (int)controls[CQ_CONTROL_INTERRUPT_CC]);
   return (cq_meaning){
+      .expresses =
+          midi.kind == CQ_MIDI_EXPRESSION && midi.expression.controller < CQ_VOLUME && !is_switch,
       .passes = true,
       .triggers = pressed && midi.controller == (int)controls[CQ_CONTROL_TRIGGER_CC],
       .interrupts = pressed && midi.controller == (int)controls[CQ_CONTROL_INTERRUPT_CC],
@@ -117,7 +123,7 @@ cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTR
 bool cq_keyboard_next_lost(cq_keyboard* keyboard, const float controls[CQ_CONTROL_COUNT],
                            double seconds, cq_midi coming, cq_lost_key* lost)
 {
-  const bool pressing = coming.kind == CQ_MIDI_KEY_DOWN && !steers(controls, coming);
+  const bool pressing = coming.kind == CQ_MIDI_KEY_DOWN && !steers(keyboard, controls, coming);
   if (!cq_lost_keys_next(&keyboard->played, seconds, pressing, lost)) {
     return false;
   }

@@ -10,6 +10,7 @@
 
 // Starts zeroed.
 typedef struct {
+  cq_setup_reader instruments;
   cq_keys switches;                // Down, and kept from the instrument
   cq_keys controllers;             // Those that are down, as if each were a key
   cq_keys held;                    // The steering keys that are down
@@ -29,8 +30,9 @@ typedef struct {
 } cq_keyboard;
 
 typedef struct {
-  bool heard;  // It is a key going down or up in the player's music
-  bool passes; // Through to the instrument
+  bool heard;     // It is a key going down or up in the player's music
+  bool expresses; // It moves a controller that the engine hears
+  bool passes;    // Through to the instrument
   bool triggers;
   bool interrupts;
   bool panics; // It completes a pair of All Sound Off and All Notes Off

@@ -10,8 +10,17 @@
 // MIDI's release velocity for a keyboard that senses none.
 static const uint8_t plain_release = 64;
 
+// Keyswitches lie below or above these keys.
+enum {
+  LOWEST_OF_MUSIC = 36,
+  HIGHEST_OF_MUSIC = 108,
+};
+
+static void send_move(void* handle, cq_ticks at, cq_expression move);
+
 void cq_output_init(cq_output* output, const cq_urids* urids)
 {
+  output->moves = (cq_moves){.sink = send_move, .handle = output};
   output->urids = urids;
   for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
     cq_controllers_init(&output->controllers[channel]);
@@ -149,12 +158,74 @@ void cq_output_abandon_controllers(cq_output* output)
   }
 }
 
-void cq_output_release(cq_output* output, cq_key_id key)
+static void press_key(cq_output* output, cq_key_id key, uint16_t pressure)
+{
+  const cq_expression move = {CQ_KEY_PRESSURE, (uint8_t)(key / CQ_PITCHES), key % CQ_PITCHES,
+                              pressure};
+  if ((pressure || cq_keys_has(&output->pressed, key)) && send_expression(output, move)) {
+    cq_keys_set(&output->pressed, key, pressure > 0);
+  }
+}
+
+static void end_note(cq_output* output, cq_key_id key)
 {
   if (cq_keys_has(&output->struck, key)) {
+    press_key(output, key, 0);
     owe(output, &output->struck, key);
     settle_key(output, key);
   }
+}
+
+static void end_keyswitch(cq_output* output, cq_articulation* articulation)
+{
+  if (articulation->held) {
+    articulation->held = false;
+    end_note(output, articulation->key);
+  }
+}
+
+void cq_output_release(cq_output* output, cq_key_id key)
+{
+  end_note(output, key);
+  for (size_t i = 0; i < CQ_CHANNELS; ++i) {
+    if (output->articulations[i].note == key) {
+      end_keyswitch(output, &output->articulations[i]);
+    }
+  }
+}
+
+static bool start_note(cq_output* output, cq_key_id key, uint8_t velocity)
+{
+  const bool sent =
+      !cq_keys_has(&output->passed, key) && settle_key(output, key) &&
+      send(output, LV2_MIDI_MSG_NOTE_ON + key / CQ_PITCHES, key % CQ_PITCHES, velocity);
+  cq_keys_set(&output->struck, key, sent);
+  return sent;
+}
+
+// Taps the player's own keyswitch, if ours was another.
+static void return_articulation(cq_output* output, uint8_t channel)
+{
+  cq_articulation* articulation = &output->articulations[channel];
+  end_keyswitch(output, articulation);
+  if (articulation->ours && articulation->player && articulation->ours != articulation->player) {
+    const cq_key_id key = cq_key_id_of(channel, articulation->player - 1);
+    start_note(output, key, plain_release);
+    end_note(output, key);
+  }
+  articulation->ours = 0;
+}
+
+static void hand_over(cq_output* output, cq_midi key_down)
+{
+  if (key_down.pitch < LOWEST_OF_MUSIC || key_down.pitch > HIGHEST_OF_MUSIC) {
+    output->articulations[key_down.channel].player = (uint8_t)(key_down.pitch + 1);
+    output->articulations[key_down.channel].ours = 0;
+  }
+  return_articulation(output, key_down.channel);
+  cq_moves_forget(&output->moves, key_down.channel);
+  cq_controllers_note_on(&output->controllers[key_down.channel], output->now);
+  settle_controllers(output, key_down.channel);
 }
 
 // Keeps track of one of the player's controllers.
@@ -179,8 +250,7 @@ void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size)
     if (!settle_key(output, key)) {
       return;
     }
-    cq_controllers_note_on(controllers, output->now);
-    settle_controllers(output, midi.channel);
+    hand_over(output, midi);
   }
 
   const bool sent = append(output, output->urids->midi_event, bytes, size);
@@ -213,11 +283,68 @@ void cq_output_lose_key(cq_output* output, cq_key_id key, bool is_pad)
   notice_keys_up(output, (uint8_t)(key / CQ_PITCHES));
 }
 
+// A cq_move_sink.
+static void send_move(void* handle, cq_ticks at, cq_expression move)
+{
+  (void)at;
+  cq_output* output = handle;
+  const cq_key_id key = cq_key_id_of(move.channel, move.pitch);
+  if (move.controller != CQ_KEY_PRESSURE) {
+    cq_controllers_express(&output->controllers[move.channel], move.controller, move.value);
+    settle_controllers(output, move.channel);
+  } else if (cq_keys_has(&output->struck, key)) {
+    press_key(output, key, move.value);
+  }
+}
+
+cq_note cq_output_shape(const cq_cue_note* note, const float controls[CQ_CONTROL_COUNT],
+                        uint8_t channel, uint8_t pitch)
+{
+  cq_note shaped = {.onset = note->onset,
+                    .length = note->length,
+                    .channel = channel,
+                    .pitch = pitch,
+                    .velocity = note->velocity,
+                    .member = note->member,
+                    .sustain = note->sustain,
+                    .nuance = note->nuance};
+  // On one channel, the bends of MPE would pull each other about, and at another range.
+  if (note->member && (channel != note->channel || controls[CQ_CONTROL_CHANNEL] > 0)) {
+    shaped.member = shaped.nuance.point_count = 0;
+  }
+  // Another channel has another instrument, which would sound the player's keyswitch as a note.
+  if (channel != note->channel || controls[CQ_CONTROL_SHORT_KEY] >= 0 ||
+      controls[CQ_CONTROL_LONG_KEY] >= 0) {
+    shaped.nuance.keyswitch = 0;
+  }
+  return shaped;
+}
+
+void cq_output_express(cq_output* output, const cq_note* note)
+{
+  cq_articulation* articulation = &output->articulations[note->channel];
+  const uint8_t keyswitch = note->nuance.keyswitch;
+  if (keyswitch && keyswitch != articulation->ours &&
+      !output->controllers[note->channel].keys_down) {
+    end_keyswitch(output, articulation);
+    articulation->key = cq_key_id_of(note->channel, keyswitch - 1);
+    articulation->note = cq_key_id_of(cq_note_played_channel(note), note->pitch);
+    articulation->held = start_note(output, articulation->key, note->velocity);
+    articulation->ours = articulation->held ? keyswitch : 0;
+  }
+  cq_moves_advance(&output->moves, cq_note_start(note));
+  cq_moves_strike(&output->moves, note);
+}
+
+cq_ticks cq_output_move(cq_output* output, cq_ticks now)
+{
+  return cq_moves_advance(&output->moves, now);
+}
+
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
 {
   const uint8_t channel = (uint8_t)(key / CQ_PITCHES);
-  const uint8_t pitch = key % CQ_PITCHES;
-  cq_output_release(output, key);
+  end_note(output, key);
   if (cq_keys_has(&output->shared, key)) {
     owe(output, &output->passed, key);
   }
@@ -225,14 +352,8 @@ bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
     return false;
   }
   cq_controllers_prepare(&output->controllers[channel]);
-  if (cq_keys_has(&output->pressed, key) &&
-      send_expression(output, (cq_expression){CQ_KEY_PRESSURE, channel, pitch, 0})) {
-    cq_keys_set(&output->pressed, key, false);
-  }
-  const bool sent = settle_controllers(output, channel) &&
-                    send(output, LV2_MIDI_MSG_NOTE_ON + channel, pitch, velocity);
-  cq_keys_set(&output->struck, key, sent);
-  return sent;
+  press_key(output, key, 0);
+  return settle_controllers(output, channel) && start_note(output, key, velocity);
 }
 
 void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t program)
@@ -247,6 +368,12 @@ void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t progra
 void cq_output_return_controllers(cq_output* output)
 {
   for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+    // Our keyswitch is still down if its note could not be struck.
+    end_keyswitch(output, &output->articulations[channel]);
+    if (!has_key_on(&output->struck, channel)) {
+      return_articulation(output, channel);
+      cq_moves_forget(&output->moves, channel);
+    }
     if (output->controllers[channel].lent && !has_key_on(&output->struck, channel)) {
       cq_controllers_give_back(&output->controllers[channel]);
       settle_controllers(output, channel);

@@ -6,9 +6,19 @@
 #ifndef CQ_REALTIME_OUTPUT_H
 #define CQ_REALTIME_OUTPUT_H
 
+#include "consequent/moves.h"
 #include "realtime/controllers.h"
 #include "realtime/keys.h"
 #include "realtime/messages.h"
+
+// One instrument's articulation. Each of the first two is a key plus 1, or 0.
+typedef struct {
+  uint8_t player; // The player's latest keyswitch
+  uint8_t ours;   // Ours, while the instrument has it
+  bool held;      // Our keyswitch is down, until `note` comes up
+  cq_key_id key;
+  cq_key_id note;
+} cq_articulation;
 
 typedef struct {
   const cq_urids* urids;
@@ -22,8 +32,10 @@ typedef struct {
   cq_keys shared;  // Those of them that we may strike all the same
   cq_keys struck;  // Sounding for us
   cq_keys owed;    // Sounding for nobody
-  cq_keys pressed; // Those whose key pressure the player has left above 0
+  cq_keys pressed; // Those whose key pressure has been left above 0
   cq_controllers controllers[CQ_CHANNELS];
+  cq_moves moves; // Of our own notes
+  cq_articulation articulations[CQ_CHANNELS];
   uint8_t programs[CQ_CHANNELS]; // Ours, from 1, while the instrument is known to have it
 } cq_output;
 
@@ -47,6 +59,16 @@ void cq_output_lose_key(cq_output* output, cq_key_id key, bool is_pad);
 
 // Likewise releases the player's pedals, wheel and pressure.
 void cq_output_abandon_controllers(cq_output* output);
+
+// A cue's note as it is to sound, on a channel and at a pitch that the controls may have changed.
+cq_note cq_output_shape(const cq_cue_note* note, const float controls[CQ_CONTROL_COUNT],
+                        uint8_t channel, uint8_t pitch);
+
+// Sends a note's keyswitch, and starts its pedal and its curves. Strike its key next.
+void cq_output_express(cq_output* output, const cq_note* note);
+
+// Goes on with those pedals and curves. Returns the clock's ticks of their next move, or CQ_NEVER.
+cq_ticks cq_output_move(cq_output* output, cq_ticks now);
 
 // Starts a note of ours, if it can. First sets the controllers that it needs.
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity);

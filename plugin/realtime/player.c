@@ -268,7 +268,7 @@ static int fit_to_chord(const cq_player* player, const cq_waiting_note* next)
 {
   const int pitch = next->note.pitch;
   const bool strict = control(player, CQ_CONTROL_PITCH_LINK) == pitch_grid;
-  if (next->made_seconds > player->chord_seconds || next->note.channel == CQ_DRUM_CHANNEL) {
+  if (next->made_seconds > player->chord_seconds || next->note.kind == CQ_NOTE_DRUM) {
     return pitch;
   }
   const int lowest = CQ_MIN(control(player, CQ_CONTROL_LOWEST), pitch);
@@ -313,7 +313,7 @@ static void articulate(cq_player* player, uint8_t channel, const cq_waiting_note
       next->note.length * cq_seconds_per_tick(player->clock->tempo) < short_note_seconds;
   const int wanted = control(player, is_short ? CQ_CONTROL_SHORT_KEY : CQ_CONTROL_LONG_KEY);
   const int other = control(player, is_short ? CQ_CONTROL_LONG_KEY : CQ_CONTROL_SHORT_KEY);
-  if (wanted < 0 || next->note.channel == CQ_DRUM_CHANNEL) {
+  if (wanted < 0 || next->note.kind == CQ_NOTE_DRUM) {
     return;
   }
   note.key = cq_key_id_of(channel, (uint8_t)wanted);
@@ -334,14 +334,16 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
                               ? note->program
                               : (uint8_t)control(player, CQ_CONTROL_PROGRAM);
   const int pitch = fit_to_chord(player, next);
-  const cq_sounding_note sounding = {cq_key_id_of(channel, (uint8_t)pitch), frame,
-                                     note->onset + note->length, next->yields_from};
+  const cq_note shaped = cq_output_shape(note, player->controls, channel, (uint8_t)pitch);
+  const cq_sounding_note sounding = {cq_key_id_of(cq_note_played_channel(&shaped), shaped.pitch),
+                                     frame, note->onset + note->length, next->yields_from};
   const bool is_keyswitch =
-      note->channel != CQ_DRUM_CHANNEL && (pitch == control(player, CQ_CONTROL_SHORT_KEY) ||
-                                           pitch == control(player, CQ_CONTROL_LONG_KEY));
+      note->kind != CQ_NOTE_DRUM && (pitch == control(player, CQ_CONTROL_SHORT_KEY) ||
+                                     pitch == control(player, CQ_CONTROL_LONG_KEY));
   if (!is_keyswitch && cq_clock_frame(player->clock, sounding.end) > frame) {
     cq_output_choose_program(player->output, channel, program);
     articulate(player, channel, next, sounding);
+    cq_output_express(player->output, &shaped);
     sound(player, sounding, note->velocity);
     if (!next->opens) {
       player->played_until = CQ_MAX(player->played_until, written_onset(note) + 1);

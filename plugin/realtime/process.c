@@ -67,6 +67,22 @@ static void tell_chord(cq_process* process, bool again)
   }
 }
 
+static void tell_setup(cq_process* process)
+{
+  tell(process, (cq_event){.type = CQ_EVENT_SETUP, .setup = process->keyboard.instruments.setup});
+}
+
+// As MIDI's RP-015 has it, a reset leaves breath and timbre as they are.
+static void tell_reset(cq_process* process, uint8_t channel)
+{
+  for (uint8_t id = 0; id <= CQ_PRESSURE; ++id) {
+    if (id != CQ_BREATH) {
+      tell(process, (cq_event){.type = CQ_EVENT_EXPRESSION,
+                               .expression = {id, channel, 0, cq_controller_default(id)}});
+    }
+  }
+}
+
 static void tell_gesture(cq_process* process, cq_gesture gesture)
 {
   process->gesture = gesture;
@@ -100,6 +116,11 @@ static void read_controls(cq_process* process)
       process->controls[id] = value;
       tell(process, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, value}});
     }
+  }
+  cq_setup* setup = &process->keyboard.instruments.setup;
+  if (setup->input != (uint8_t)process->controls[CQ_CONTROL_INPUT]) {
+    setup->input = (uint8_t)process->controls[CQ_CONTROL_INPUT];
+    tell_setup(process);
   }
   if (process->chord && process->controls[CQ_CONTROL_STEER_CHANNEL] == 0 &&
       process->controls[CQ_CONTROL_SPLIT] == 0) {
@@ -155,6 +176,7 @@ static void begin_block(cq_process* process)
     tell(process, (cq_event){.type = CQ_EVENT_SILENCE});
   }
   if (mended) {
+    tell_setup(process);
     tell_transport(process, missed);
     tell_chord(process, true);
     tell_gesture(process, process->gesture);
@@ -168,6 +190,11 @@ static void begin_block(cq_process* process)
     process->reset_until = process->now + cq_clock_frames(&process->clock, preset_seconds);
   }
   if (process->activated) {
+    // The pedal may have come up unseen.
+    for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+      tell(process,
+           (cq_event){.type = CQ_EVENT_EXPRESSION, .expression = {CQ_SUSTAIN, channel, 0, 0}});
+    }
     cq_clock_interrupt(&process->clock);
     cq_keyboard_let_go(&process->keyboard);
     process->activated = false;
@@ -229,6 +256,12 @@ static void take_midi(cq_process* process, const uint8_t* bytes, uint32_t size)
     tell(process,
          (cq_event){.type = midi.kind == CQ_MIDI_KEY_DOWN ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,
                     .key = {midi.channel, midi.pitch, midi.value, 0}});
+  } else if (meaning.expresses) {
+    tell(process, (cq_event){.type = CQ_EVENT_EXPRESSION, .expression = midi.expression});
+  } else if (midi.kind == CQ_MIDI_RESET_CONTROLLERS) {
+    tell_reset(process, midi.channel);
+  } else if (size && cq_setup_read(&process->keyboard.instruments, bytes[0], bytes + 1, size - 1)) {
+    tell_setup(process);
   } else if (midi.kind == CQ_MIDI_ALL_OFF) {
     cq_keyboard_let_go(&process->keyboard);
     tell(process, (cq_event){.type = CQ_EVENT_SILENCE});
@@ -338,7 +371,12 @@ static cq_frames play(cq_process* process)
   if (!cq_player_is_playing(&process->player, process->now)) {
     cq_output_return_controllers(&process->output);
   }
-  return CQ_MIN(lost, CQ_MIN(cued, accompanying));
+  const cq_ticks move =
+      cq_output_move(&process->output, cq_clock_moment(&process->clock, process->now).ticks);
+  const cq_frames moving = move == CQ_NEVER
+                               ? INT64_MAX
+                               : CQ_MAX(cq_clock_frame(&process->clock, move), process->now + 1);
+  return CQ_MIN(CQ_MIN(lost, moving), CQ_MIN(cued, accompanying));
 }
 
 // Visits each frame at which something comes in or is due. Events outside the block are moved in.

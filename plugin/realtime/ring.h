@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Room for some 9,000 events or 20 of the longest cues. A power of two, so the counts may wrap.
+// Room for some 9,000 events or six of the longest cues. A power of two, so the counts may wrap.
 enum {
   CQ_RING_SIZE = 1 << 19
 };

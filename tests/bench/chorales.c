@@ -82,10 +82,10 @@ static void play_live(const cq_midi_file* tune, method how, part_marks* marks)
   for (size_t i = 0; i < count; ++i) {
     const cq_action* action = &actions[i];
     tape.now = action->at;
-    if (action->type != CQ_ACTION_TIMING) {
+    if (action->type == CQ_ACTION_KEY_DOWN || action->type == CQ_ACTION_KEY_UP) {
       const uint8_t kind = action->type == CQ_ACTION_KEY_DOWN ? CQ_SMF_NOTE_ON : CQ_SMF_NOTE_OFF;
       cq_host_send_midi(host, (const uint8_t[]){kind, tune->notes[action->index].pitch, 80});
-    } else if (how != LIVE_COUNTER_UNCLOCKED) {
+    } else if (action->type == CQ_ACTION_TIMING && how != LIVE_COUNTER_UNCLOCKED) {
       const cq_midi_timing* timing = &tune->timings[action->index];
       cq_host_send_position(host, timing->tempo, timing->metre, timing->onset - timing->bar_line);
     }

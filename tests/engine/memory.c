@@ -191,7 +191,7 @@ TEST(rejected_answers_do_not_push_playing_over_the_horizon)
 // A saved journal whose percepts are each valid, but drawn by lot.
 static cq_bytes with_random_percepts(const cq_journal* journal, cq_random* random)
 {
-  static const cq_envelope envelope = {{'C', 'Q', 'J', 'N'}, 2, 1 << 20, 1, false};
+  static const cq_envelope envelope = {{'C', 'Q', 'J', 'N'}, 3, 1 << 20, 1, false};
   const size_t count = cq_journal_note_count(journal);
   cq_bytes bytes = saved(journal);
   cq_bytes body = {0};

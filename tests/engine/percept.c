@@ -17,7 +17,7 @@ enum {
   STAMP_SIZE = 3, // Saved
 };
 
-static const cq_envelope envelope = {{'C', 'Q', 'J', 'N'}, 2, 1 << 20, 1, false};
+static const cq_envelope envelope = {{'C', 'Q', 'J', 'N'}, 3, 1 << 20, 1, false};
 static cq_note piece[NOTES];
 
 // Melody, counterpoint, chords and drums, in every mode.

@@ -14,8 +14,9 @@
 
 #include <stddef.h>
 
-// Gives one of a performance's events, which are keys going down and up and changes of transport,
-// in order of time. They are fetched one by one, so that a long file need not be copied.
+// Gives one of a performance's events, which are keys, expression, set-up and changes of transport,
+// in order of time. They are fetched one by one and in turn, so that a long file need not be
+// copied.
 typedef cq_event cq_event_source(const void* handle, size_t index);
 
 // Fills `notes` with one for each key that goes down, in the order that cq_analyze takes. They

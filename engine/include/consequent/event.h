@@ -54,6 +54,8 @@ typedef enum {
   CQ_CONTROL_VARIATION,
   CQ_CONTROL_MORPH,
   CQ_CONTROL_USE_CAPTURES,
+  CQ_CONTROL_INPUT,
+  CQ_CONTROL_CHANGES,
   CQ_CONTROL_COUNT,
 } cq_control;
 
@@ -199,6 +201,10 @@ typedef struct {
   uint8_t velocity;
   uint8_t part;    // As cq_controls_channel takes it
   uint8_t program; // From 1, in place of the `program` control, or 0
+  uint8_t kind;    // These four are as in cq_note, but in the clock's ticks
+  uint8_t member;
+  uint16_t sustain;
+  cq_nuance nuance;
 } cq_cue_note;
 
 // A phrase that is ready to play. The engine is never told what sounded: it works that out from

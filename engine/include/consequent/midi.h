@@ -67,6 +67,30 @@ size_t cq_expression_write(cq_expression expression, uint8_t bytes[CQ_CHANNEL_ME
 // How many bytes follow a status, unless it is SysEx or meta.
 uint32_t cq_smf_data_size(uint8_t status);
 
+// Set-up: which channels hold drums, by GS, XG or General MIDI 2, and which are a zone of MPE.
+
+typedef struct {
+  uint8_t bank;
+  bool declared_by_bank;
+  bool in_first_rpns; // The coarse number of the selected RPN is 0
+  uint8_t rpn_fine;
+} cq_channel_selection;
+
+// Starts zeroed. All but `setup` is private.
+typedef struct {
+  cq_setup setup;
+  bool is_gs;
+  cq_channel_selection channels[CQ_CHANNELS];
+} cq_setup_reader;
+
+// Takes any message, as its status and the bytes after that. Returns whether `setup` has changed.
+bool cq_setup_read(cq_setup_reader* reader, uint8_t status, const uint8_t* data, size_t size);
+
+// The manager channel of the zone that a channel is in, or else that channel itself.
+uint8_t cq_setup_instrument(cq_setup setup, uint8_t channel);
+
+bool cq_setup_is_drums(cq_setup setup, uint8_t channel);
+
 // Reading
 
 // A position in a track. Copy it to read from there more than once.
@@ -142,6 +166,11 @@ typedef struct {
 void cq_messages_add(cq_messages* messages, int64_t tick, uint8_t status, uint8_t first,
                      uint8_t second);
 
+// Each adds the messages of a set-up that cq_setup_read understands.
+void cq_messages_declare_drums(cq_messages* messages, int64_t tick, uint8_t channel, bool drums);
+void cq_messages_declare_zone(cq_messages* messages, int64_t tick, uint8_t manager,
+                              uint8_t members);
+
 // Sorts the messages, and writes their tracks, which are named `name` and end at `end`.
 void cq_put_channel_tracks(cq_smf_writer* writer, cq_messages* messages, const char* name,
                            int64_t end);
@@ -157,12 +186,13 @@ typedef struct {
   cq_ticks bar_line;
   cq_metre metre;
   float tempo;
+  cq_setup declared;
 } cq_passages;
 
 void cq_passages_begin(cq_passages* out);
 
 // There is at least one note, and onsets count from the passage's first bar line. A title,
-// unless NULL, becomes a marker.
+// unless NULL, becomes a marker. The notes' pedal, curves and keyswitches are written too.
 void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const char* title);
 
 // Writes the notes' tracks under a name. The file is then the writer's bytes, for the caller to

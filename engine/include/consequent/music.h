@@ -309,6 +309,11 @@ typedef struct {
 // Where a controller stands until it is first moved.
 uint16_t cq_controller_default(cq_controller controller);
 
+static inline uint16_t cq_controller_highest(cq_controller controller)
+{
+  return controller == CQ_BEND ? 2 * CQ_BEND_CENTRE - 1 : 127;
+}
+
 enum {
   CQ_MOST_POINTS = 12, // Of all the curves of one note
   CQ_POINT_END = 255,  // The `at` of a note's end
@@ -380,6 +385,7 @@ typedef enum {
   CQ_NOTE_PITCHED,
   CQ_NOTE_DRUM,   // Its pitch names a drum
   CQ_NOTE_SWITCH, // A keyswitch, which chooses an articulation and makes no sound
+  CQ_NOTE_STRAY,  // Too brief to have been meant, as a MIDI guitar sends between real notes
 } cq_note_kind;
 
 // A note carries its own metre and tempo, so a list of notes is all that perception needs.
@@ -437,6 +443,26 @@ typedef struct {
 static inline bool cq_note_is_drum(const cq_note* note)
 {
   return note->kind == CQ_NOTE_DRUM;
+}
+
+// Keyswitches and stray notes are written down, but neither listened to nor learnt.
+static inline bool cq_note_is_music(const cq_note* note)
+{
+  return note->kind <= CQ_NOTE_DRUM;
+}
+
+// The channel of its note-on.
+static inline uint8_t cq_note_played_channel(const cq_note* note)
+{
+  return note->member ? (uint8_t)(note->member - 1) : note->channel;
+}
+
+// Under MPE a note has its own bend, pressure and timbre, and shares the rest with its zone.
+static inline uint8_t cq_note_controller_channel(const cq_note* note, cq_controller controller)
+{
+  const bool its_own = controller == CQ_BEND || controller == CQ_PRESSURE ||
+                       controller == CQ_KEY_PRESSURE || controller == CQ_TIMBRE;
+  return its_own ? cq_note_played_channel(note) : note->channel;
 }
 
 // Puts a note on a channel as General MIDI would, where channel 10 is the drums' and no other is.

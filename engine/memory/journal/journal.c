@@ -33,6 +33,21 @@ void cq_journal_free(cq_journal* journal)
   }
 }
 
+static cq_nuance nuance_within_bounds(const cq_nuance* given)
+{
+  cq_nuance nuance = {.pedal_up = given->pedal_up,
+                      .pedal_down = given->pedal_down,
+                      .keyswitch = CQ_MIN(given->keyswitch, CQ_PITCHES),
+                      .point_count = CQ_MIN(given->point_count, CQ_MOST_POINTS)};
+  for (size_t i = 0; i < nuance.point_count; ++i) {
+    cq_point* point = &nuance.points[i];
+    point->controller = CQ_CLAMP(given->points[i].controller, CQ_BEND, CQ_TIMBRE);
+    point->at = (uint8_t)CQ_MAX(given->points[i].at, i ? point[-1].at : 0);
+    point->value = CQ_MIN(given->points[i].value, cq_controller_highest(point->controller));
+  }
+  return nuance;
+}
+
 // Whatever a host or a file gave us, a journal that we write must be one that we can read.
 static cq_note within_bounds(cq_note note)
 {
@@ -46,6 +61,9 @@ static cq_note within_bounds(cq_note note)
   note.channel %= CQ_CHANNELS;
   note.pitch %= CQ_PITCHES;
   note.velocity = CQ_CLAMP(note.velocity, 1, 127);
+  note.member = CQ_MIN(note.member, CQ_CHANNELS);
+  note.sustain = CQ_MIN(note.sustain, CQ_LONGEST_SUSTAIN);
+  note.nuance = nuance_within_bounds(&note.nuance);
   return note;
 }
 
@@ -151,6 +169,9 @@ bool cq_journal_is_adding(const cq_journal* journal)
 
 cq_status cq_journal_record(cq_journal* journal, const cq_played* played)
 {
+  if (!cq_note_is_music(&played->note)) {
+    return CQ_OK;
+  }
   cq_journal_continue_adding(journal, SIZE_MAX);
   cq_status status = CQ_OK;
   cq_played note = *played;
@@ -187,15 +208,21 @@ cq_status cq_journal_begin_adding(cq_journal* journal, const cq_note* notes, siz
                                   cq_origin origin)
 {
   cq_status status = cq_journal_end_take(journal);
-  if (status == CQ_OK && count > cq_journal_room(journal)) {
+  size_t kept = 0;
+  for (size_t i = 0; i < count; ++i) {
+    kept += cq_note_is_music(&notes[i]);
+  }
+  if (status == CQ_OK && kept > cq_journal_room(journal)) {
     status = CQ_FULL;
   }
-  if (status == CQ_OK && count) {
-    status = open_take(journal, origin, count);
+  if (status == CQ_OK && kept) {
+    status = open_take(journal, origin, kept);
   }
   for (size_t i = 0; i < count && status == CQ_OK; ++i) {
-    append(journal, &notes[i], CQ_NOWHERE);
-    ++journal->unheard;
+    if (cq_note_is_music(&notes[i])) {
+      append(journal, &notes[i], CQ_NOWHERE);
+      ++journal->unheard;
+    }
   }
   return status;
 }

@@ -86,6 +86,22 @@ cq_status cq_stored_take_reserve(cq_stored_take* take)
   return take->count < take->capacity ? CQ_OK : resize(take, take->count * 3 / 2 + 16);
 }
 
+// A plain note adds nothing, whichever version of the journal it was read from.
+static uint64_t mix_expression(uint64_t hash, const cq_note* note)
+{
+  const cq_nuance* nuance = &note->nuance;
+  const uint64_t regrouped = cq_note_is_drum(note) != (note->channel == CQ_DRUM_CHANNEL);
+  const uint64_t fields = (uint64_t)note->sustain << 48U | (uint64_t)nuance->pedal_up << 32U |
+                          (uint64_t)nuance->pedal_down << 16U | (uint64_t)nuance->keyswitch << 8U |
+                          (uint64_t)note->member << 1U | regrouped;
+  hash = fields ? cq_mix(hash, fields) : hash;
+  for (size_t i = 0; i < nuance->point_count; ++i) {
+    const cq_point point = nuance->points[i];
+    hash = cq_mix(hash, (uint64_t)point.value << 16U | (uint64_t)point.at << 8U | point.controller);
+  }
+  return hash;
+}
+
 static uint64_t fingerprint(const cq_stored_take* take)
 {
   uint64_t hash = take->origin;
@@ -105,6 +121,7 @@ static uint64_t fingerprint(const cq_stored_take* take)
     for (size_t f = 0; f < CQ_COUNT(fields); ++f) {
       hash = cq_mix(hash, (uint64_t)fields[f]);
     }
+    hash = mix_expression(hash, note);
   }
   return hash;
 }

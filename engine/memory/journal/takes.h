@@ -17,8 +17,8 @@ enum {
   CQ_LONGEST_GAP = 1 << 30
 };
 
-// Bytes, unpacked: enough for every note to have a take and a timing of its own.
-#define CQ_LARGEST_JOURNAL ((size_t)72 * CQ_MOST_JOURNAL_NOTES)
+// Bytes, unpacked: enough for every note to have a take and a timing of its own, and full curves.
+#define CQ_LARGEST_JOURNAL ((size_t)152 * CQ_MOST_JOURNAL_NOTES)
 
 // What is kept beside a note.
 typedef struct {

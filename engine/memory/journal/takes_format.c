@@ -9,12 +9,13 @@
 #include <stdlib.h>
 
 enum {
+  FIRST_WITH_EXPRESSION = 3,  // Of the versions
   LEAST_WITH_PERCEPTS = 2048, // Fewer notes are heard again in a few milliseconds
 };
 
 static const cq_envelope envelope = {
     .mark = {'C', 'Q', 'J', 'N'},
-    .version = 2,
+    .version = 3,
     .largest_body = CQ_LARGEST_JOURNAL,
     .oldest_version = 1,
 };
@@ -27,6 +28,13 @@ typedef enum {
   PITCH,
   VELOCITY,
   SLIP,
+  KIND, // Versions 1 and 2 end before this one
+  MEMBER,
+  SUSTAIN,
+  PEDAL_UP,
+  PEDAL_DOWN,
+  KEYSWITCH,
+  POINT_COUNT,
   COLUMNS
 } column;
 
@@ -38,6 +46,13 @@ static const int64_t bounds[COLUMNS][2] = {
     [PITCH] = {0, CQ_PITCHES - 1},
     [VELOCITY] = {1, 127},
     [SLIP] = {-4 * CQ_FURTHEST_SONG_TICK, 4 * CQ_FURTHEST_SONG_TICK},
+    [KIND] = {CQ_NOTE_PITCHED, CQ_NOTE_DRUM},
+    [MEMBER] = {0, CQ_CHANNELS},
+    [SUSTAIN] = {0, CQ_LONGEST_SUSTAIN},
+    [PEDAL_UP] = {0, UINT16_MAX},
+    [PEDAL_DOWN] = {0, UINT16_MAX},
+    [KEYSWITCH] = {0, CQ_PITCHES},
+    [POINT_COUNT] = {0, CQ_MOST_POINTS},
 };
 
 // Where a note lies in the song if the song has kept pace with the notes since the one before.
@@ -69,6 +84,20 @@ static int64_t cell(const cq_stored_take* take, size_t i, column which)
     return note->pitch;
   case VELOCITY:
     return note->velocity;
+  case KIND:
+    return note->kind;
+  case MEMBER:
+    return note->member;
+  case SUSTAIN:
+    return note->sustain;
+  case PEDAL_UP:
+    return note->nuance.pedal_up;
+  case PEDAL_DOWN:
+    return note->nuance.pedal_down;
+  case KEYSWITCH:
+    return note->nuance.keyswitch;
+  case POINT_COUNT:
+    return note->nuance.point_count;
   default:
     if (take->annotations[i].song == CQ_NOWHERE) {
       return 0;
@@ -98,6 +127,27 @@ static bool set_cell(cq_stored_take* take, size_t i, column which, int64_t value
     return true;
   case VELOCITY:
     note->velocity = (uint8_t)value;
+    return true;
+  case KIND:
+    note->kind = (uint8_t)value;
+    return true;
+  case MEMBER:
+    note->member = (uint8_t)value;
+    return true;
+  case SUSTAIN:
+    note->sustain = (uint16_t)value;
+    return true;
+  case PEDAL_UP:
+    note->nuance.pedal_up = (uint16_t)value;
+    return true;
+  case PEDAL_DOWN:
+    note->nuance.pedal_down = (uint16_t)value;
+    return true;
+  case KEYSWITCH:
+    note->nuance.keyswitch = (uint8_t)value;
+    return true;
+  case POINT_COUNT:
+    note->nuance.point_count = (uint8_t)value;
     return true;
   default:
     if (take->annotations[i].song == CQ_NOWHERE) {
@@ -145,6 +195,31 @@ static void read_timings(cq_note* notes, size_t count, cq_reader* reader)
       notes[i].in_bar = i == first ? in_bar : in_bar_in_step(&notes[i]);
     }
     first = end;
+  }
+}
+
+static void write_points(const cq_note* notes, size_t count, cq_bytes* bytes)
+{
+  for (const cq_note* note = notes; note < notes + count; ++note) {
+    const cq_point* points = note->nuance.points;
+    for (size_t i = 0; i < note->nuance.point_count; ++i) {
+      cq_put_signed(bytes, points[i].controller);
+      cq_put_unsigned(bytes, (uint64_t)(points[i].at - (i ? points[i - 1].at : 0)));
+      cq_put_unsigned(bytes, points[i].value);
+    }
+  }
+}
+
+static void read_points(cq_note* notes, size_t count, cq_reader* reader)
+{
+  for (cq_note* note = notes; note < notes + count; ++note) {
+    uint8_t at = 0;
+    for (size_t i = 0; i < note->nuance.point_count; ++i) {
+      cq_point* point = &note->nuance.points[i];
+      point->controller = (uint8_t)cq_get_signed(reader, CQ_BEND, CQ_TIMBRE);
+      point->at = at += (uint8_t)cq_get_unsigned(reader, CQ_POINT_END - at);
+      point->value = (uint16_t)cq_get_unsigned(reader, cq_controller_highest(point->controller));
+    }
   }
 }
 
@@ -210,6 +285,7 @@ static void write_body(const cq_takes* takes, cq_bytes* body)
   }
   for (size_t t = 0; t < takes->span_count; ++t) {
     write_timings(spans[t].take->notes, spans[t].take->count, body);
+    write_points(spans[t].take->notes, spans[t].take->count, body);
   }
   write_percepts(takes, body);
 }
@@ -236,14 +312,15 @@ static cq_status read_spans(cq_takes* takes, cq_reader* reader)
   return CQ_OK;
 }
 
-static cq_status read_body(cq_takes* takes, cq_reader* reader)
+static cq_status read_body(cq_takes* takes, cq_reader* reader, unsigned version)
 {
   const cq_status status = read_spans(takes, reader);
   if (status != CQ_OK) {
     return status;
   }
   const cq_take_span* const spans = takes->spans;
-  for (column which = GAP; which < COLUMNS; ++which) {
+  const column end = version < FIRST_WITH_EXPRESSION ? KIND : COLUMNS;
+  for (column which = GAP; which < end; ++which) {
     for (size_t t = 0; t < takes->span_count; ++t) {
       for (size_t i = 0; i < spans[t].take->count; ++i) {
         const int64_t value = cq_get_signed(reader, bounds[which][0], bounds[which][1]);
@@ -255,6 +332,7 @@ static cq_status read_body(cq_takes* takes, cq_reader* reader)
   }
   for (size_t t = 0; t < takes->span_count; ++t) {
     read_timings(spans[t].take->notes, spans[t].take->count, reader);
+    read_points(spans[t].take->notes, spans[t].take->count, reader);
   }
   return reader->failed ? CQ_DAMAGED : read_percepts(takes, reader);
 }
@@ -273,7 +351,7 @@ cq_status cq_takes_read(cq_takes* takes, const void* data, size_t size)
   cq_bytes body = {0};
   cq_status status = cq_envelope_open(&envelope, data, size, &body);
   if (status == CQ_OK) {
-    status = read_body(takes, &(cq_reader){body.data, body.size, false});
+    status = read_body(takes, &(cq_reader){body.data, body.size, false}, cq_envelope_version(data));
   }
   free(body.data);
   return status;

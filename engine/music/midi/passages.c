@@ -1,9 +1,14 @@
 #include "consequent/midi.h"
 
 #include "consequent/base.h"
+#include "consequent/moves.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+  KEYSWITCH_LENGTH = CQ_QUARTER / 8
+};
 
 void cq_passages_begin(cq_passages* out)
 {
@@ -27,22 +32,111 @@ static void put_timing(cq_passages* out, const cq_note* note, cq_ticks start, bo
   }
 }
 
+// A cq_move_sink.
+static void put_move(void* messages, cq_ticks at, cq_expression move)
+{
+  move.value = move.value == CQ_AT_REST ? cq_controller_default(move.controller) : move.value;
+  uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE];
+  cq_expression_write(move, bytes);
+  cq_messages_add(messages, at, bytes[0], bytes[1], bytes[2]);
+}
+
+static void put_key(cq_passages* out, uint8_t channel, uint8_t pitch, uint8_t velocity,
+                    cq_ticks onset, cq_ticks length)
+{
+  cq_messages_add(&out->notes, onset, CQ_SMF_NOTE_ON | channel, pitch, velocity);
+  cq_messages_add(&out->notes, onset + length, CQ_SMF_NOTE_OFF | channel, pitch,
+                  CQ_SMF_PLAIN_RELEASE);
+}
+
+// Declares whatever General MIDI, or an earlier passage, would have otherwise.
+static void put_setup(cq_passages* out, const cq_note* notes, size_t count, cq_ticks start)
+{
+  uint8_t members[2] = {0}; // Of the lower zone and the upper
+  for (size_t i = 0; i < count; ++i) {
+    if (notes[i].member) {
+      uint8_t* zone = &members[notes[i].channel > 0];
+      *zone = (uint8_t)CQ_MAX(*zone, abs(notes[i].member - 1 - notes[i].channel));
+    }
+  }
+  cq_setup* declared = &out->declared;
+  if (members[0] != declared->lower_members) {
+    cq_messages_declare_zone(&out->notes, start, 0, declared->lower_members = members[0]);
+  }
+  if (members[1] != declared->upper_members) {
+    declared->upper_members = members[1];
+    cq_messages_declare_zone(&out->notes, start, CQ_CHANNELS - 1, members[1]);
+  }
+  unsigned seen = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const unsigned bit = 1U << notes[i].channel;
+    const bool drums = cq_note_is_drum(&notes[i]);
+    if (!(seen & bit) && drums != cq_setup_is_drums(*declared, notes[i].channel)) {
+      cq_messages_declare_drums(&out->notes, start, notes[i].channel, drums);
+      declared->drums = (uint16_t)(drums ? declared->drums | bit : declared->drums & ~bit);
+      declared->pitched = (uint16_t)(drums ? declared->pitched & ~bit : declared->pitched | bit);
+    }
+    seen |= bit;
+  }
+}
+
+static int by_start(const void* left, const void* right)
+{
+  const cq_note* a = *(const cq_note* const*)left;
+  const cq_note* b = *(const cq_note* const*)right;
+  const cq_ticks later = cq_note_start(a) - cq_note_start(b);
+  return later ? (later > 0) - (later < 0) : (a > b) - (a < b);
+}
+
+// The notes come in the order that they were struck. Every controller ends at rest.
+static void put_notes(cq_passages* out, const cq_note* const* notes, size_t count, cq_ticks start)
+{
+  cq_moves moves = {.sink = put_move, .handle = &out->notes};
+  uint8_t keyswitches[CQ_CHANNELS] = {0};
+  for (size_t i = 0; i < count; ++i) {
+    cq_note note = *notes[i];
+    out->end = CQ_MAX(out->end, start + note.onset);
+    note.onset = CQ_MAX(start + cq_note_start(&note), 0);
+    note.deviation = 0;
+    cq_moves_advance(&moves, note.onset);
+    cq_moves_strike(&moves, &note);
+    const uint8_t channel = cq_note_played_channel(&note);
+    if (note.nuance.keyswitch && note.nuance.keyswitch != keyswitches[note.channel]) {
+      keyswitches[note.channel] = note.nuance.keyswitch;
+      put_key(out, channel, note.nuance.keyswitch - 1, note.velocity, note.onset, KEYSWITCH_LENGTH);
+    }
+    put_key(out, channel, note.pitch, note.velocity, note.onset, note.length);
+    out->end = CQ_MAX(out->end, cq_note_end(&note));
+  }
+  cq_ticks last = out->end;
+  for (cq_ticks due = last; due < INT64_MAX; due = cq_moves_advance(&moves, due)) {
+    last = due;
+  }
+  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+    cq_moves_strike(&moves, &(cq_note){.onset = last, .length = 1, .channel = channel});
+  }
+  out->end = last;
+}
+
 void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const char* title)
 {
+  const cq_note** struck = (const cq_note**)malloc(count * sizeof(*struck));
+  if (!struck) {
+    out->notes.failed = true;
+    return;
+  }
   const cq_ticks start = out->end;
   if (title) {
     cq_smf_put_meta(&out->writer, start, CQ_SMF_MARKER, title, strlen(title));
   }
   for (size_t i = 0; i < count; ++i) {
-    const cq_note* note = &notes[i];
-    put_timing(out, note, start, i == 0);
-    const cq_ticks onset = CQ_MAX(start + cq_note_start(note), 0);
-    cq_messages_add(&out->notes, onset, CQ_SMF_NOTE_ON | note->channel, note->pitch,
-                    note->velocity);
-    cq_messages_add(&out->notes, onset + note->length, CQ_SMF_NOTE_OFF | note->channel, note->pitch,
-                    CQ_SMF_PLAIN_RELEASE);
-    out->end = CQ_MAX(out->end, CQ_MAX(onset + note->length, start + note->onset));
+    put_timing(out, &notes[i], start, i == 0);
+    struck[i] = &notes[i];
   }
+  qsort((void*)struck, count, sizeof(*struck), by_start);
+  put_setup(out, notes, count, start);
+  put_notes(out, struck, count, start);
+  free((void*)struck);
   out->end = out->bar_line + cq_ceil_to(out->end - out->bar_line, cq_metre_bar(out->metre));
 }
 

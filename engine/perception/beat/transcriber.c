@@ -3,6 +3,7 @@
 #include "consequent/base.h"
 #include "perception/beat/follower.h"
 #include "perception/beat/quantiser.h"
+#include "perception/parts/part_finder.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,16 +14,6 @@ enum {
   MOST_IN_BEAT = 128,
   FINEST_STEP = CQ_QUARTER / 48, // Divides 32nd notes, sextuplets, and bars down to 1/64
 };
-
-typedef struct {
-  cq_played played;
-  cq_ticks ticks;     // When it was struck, on the clock
-  size_t attack;      // Its number, while the player is followed
-  float held_seconds; // Once the key is up
-  bool held;
-  bool in_chord;
-  bool followed; // Written on the player's beat, so its length counts at its own tempo
-} waiting;
 
 struct cq_transcriber {
   cq_transport transport;
@@ -42,8 +33,9 @@ struct cq_transcriber {
   size_t due; // Notes before this leave as they stand
   size_t written;
   size_t end;
+  cq_part_finder parts;
   cq_follower follower;
-  waiting notes[ROOM];
+  cq_keystroke notes[ROOM];
 };
 
 cq_transcriber* cq_transcriber_new(void)
@@ -72,7 +64,7 @@ void cq_transcriber_copy(cq_transcriber* to, const cq_transcriber* from)
                           : offsetof(cq_transcriber, notes);
   memcpy(to, from, used);
   memcpy(to->notes + from->first, from->notes + from->first,
-         (from->end - from->first) * sizeof(waiting));
+         (from->end - from->first) * sizeof(cq_keystroke));
 }
 
 static float rounded_tempo(float tempo)
@@ -106,7 +98,7 @@ static void place_in_bar(const cq_transcriber* self, cq_note* note, cq_ticks ons
 // Sorts the first unwritten note, which now has its onset, in among the written.
 static void admit(cq_transcriber* self)
 {
-  const waiting entry = self->notes[self->written];
+  const cq_keystroke entry = self->notes[self->written];
   const cq_note* note = &entry.played.note;
   size_t i = self->written++;
   for (; i > self->due && i > self->first; --i) {
@@ -124,7 +116,7 @@ static void admit(cq_transcriber* self)
 // Writes the first unwritten note at `onset` on the clock.
 static void write_on_clock(cq_transcriber* self, cq_ticks onset, bool exact)
 {
-  waiting* entry = &self->notes[self->written];
+  cq_keystroke* entry = &self->notes[self->written];
   cq_note* note = &entry->played.note;
   place_in_bar(self, note, onset);
   if (onset >= self->clock_set.ticks) {
@@ -142,7 +134,7 @@ static void write_beat(cq_transcriber* self)
   if (count == 0) {
     return;
   }
-  const waiting* notes = self->notes + self->written;
+  const cq_keystroke* notes = self->notes + self->written;
   const cq_ticks start = span_start(self, notes[0].ticks);
   cq_onset onsets[MOST_IN_BEAT];
   for (size_t i = 0; i < count; ++i) {
@@ -156,18 +148,25 @@ static void write_beat(cq_transcriber* self)
   }
 }
 
-static void set_length(waiting* entry, double ticks)
+static void set_length(cq_keystroke* entry, double ticks)
 {
   entry->played.note.length = (int32_t)lrint(CQ_CLAMP(ticks, 1, CQ_LONGEST_NOTE));
 }
 
-static void release(waiting* entry, cq_moment now)
+static void release(cq_transcriber* self, cq_keystroke* entry, cq_moment now)
 {
   entry->held = false;
+  entry->released = now.ticks;
   entry->held_seconds = (float)(now.seconds - entry->played.seconds);
   set_length(entry, entry->followed
                         ? entry->held_seconds / cq_seconds_per_tick(entry->played.note.tempo)
                         : (double)(now.ticks - entry->ticks));
+  cq_part_finder_release(&self->parts, entry);
+}
+
+static cq_keystrokes unfinished(cq_transcriber* self)
+{
+  return (cq_keystrokes){self->notes + self->first, self->end - self->first};
 }
 
 // The nearest multiple of `step` on the host's grid.
@@ -204,7 +203,7 @@ static cq_beat_mark clock_mark(const cq_transcriber* self, cq_ticks ticks, doubl
 // and is heard in its tempo, or at half or double that, comes from a sequencer, and stays there.
 static void write_followed(cq_transcriber* self)
 {
-  waiting* entry = &self->notes[self->written];
+  cq_keystroke* entry = &self->notes[self->written];
   cq_note* note = &entry->played.note;
   cq_follower* follower = &self->follower;
   if (entry->attack == 0 && follower->next == 0 && !self->own_grid) {
@@ -336,19 +335,35 @@ void cq_transcriber_set_clock(cq_transcriber* self, cq_moment now, const cq_tran
   }
 }
 
-void cq_transcriber_key_up(cq_transcriber* self, cq_moment now, uint8_t channel, uint8_t pitch)
+static void end_note(cq_transcriber* self, cq_moment now, uint8_t channel, uint8_t pitch,
+                     bool let_go)
 {
   for (size_t i = self->end; i > self->first; --i) {
-    waiting* entry = &self->notes[i - 1];
+    cq_keystroke* entry = &self->notes[i - 1];
     if (entry->held && entry->played.note.pitch == pitch && entry->played.note.channel == channel) {
-      release(entry, now);
-      if (self->following && channel != CQ_DRUM_CHANNEL) {
+      entry->let_go = let_go;
+      release(self, entry, now);
+      if (self->following && !cq_instruments_are_drums(&self->parts.instruments, channel)) {
         cq_tracker_key_up(&self->follower.tracker, now.seconds, pitch);
       }
       break;
     }
   }
   advance(self, now);
+}
+
+void cq_transcriber_key_up(cq_transcriber* self, cq_moment now, uint8_t channel, uint8_t pitch)
+{
+  end_note(self, now, channel, pitch, true);
+}
+
+void cq_transcriber_hear(cq_transcriber* self, const cq_event* event)
+{
+  if (event->type == CQ_EVENT_SETUP) {
+    cq_instruments_declare(&self->parts.instruments, event->setup);
+  } else if (event->type == CQ_EVENT_EXPRESSION) {
+    cq_part_finder_express(&self->parts, unfinished(self), event->at, event->expression);
+  }
 }
 
 // Lets the notes before `end` leave as they stand.
@@ -362,7 +377,7 @@ static void settle(cq_transcriber* self, size_t end)
   }
   for (size_t i = self->first; i < end; ++i) {
     if (self->notes[i].held) {
-      release(&self->notes[i], self->now);
+      release(self, &self->notes[i], self->now);
     }
     const cq_ticks onset = self->notes[i].played.note.onset;
     self->frontier = onset > self->frontier ? onset : self->frontier;
@@ -383,7 +398,7 @@ static void make_room(cq_transcriber* self)
   }
   if (self->end == ROOM) {
     const size_t gone = self->first;
-    memmove(self->notes, self->notes + gone, (self->end - gone) * sizeof(waiting));
+    memmove(self->notes, self->notes + gone, (self->end - gone) * sizeof(cq_keystroke));
     self->first = 0;
     self->due = self->due > gone ? self->due - gone : 0;
     self->written -= gone;
@@ -394,7 +409,7 @@ static void make_room(cq_transcriber* self)
 void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channel, uint8_t pitch,
                              uint8_t velocity, uint32_t tag)
 {
-  cq_transcriber_key_up(self, now, channel, pitch);
+  end_note(self, now, channel, pitch, false);
   make_room(self);
   const bool in_chord = joins_chord(self, now);
   self->chord_start = in_chord ? self->chord_start : now.seconds;
@@ -406,16 +421,16 @@ void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channe
                            ? is_exactly_on(self, now.ticks, CQ_QUARTER / 2)
                            : self->fits_clock && (is_exactly_on(self, now.ticks, CQ_QUARTER / 8) ||
                                                   is_exactly_on(self, now.ticks, CQ_QUARTER / 6));
-    cq_tracker_key_down(tracker, now.seconds, pitch, velocity, channel == CQ_DRUM_CHANNEL);
+    cq_tracker_key_down(tracker, now.seconds, pitch, velocity,
+                        cq_instruments_are_drums(&self->parts.instruments, channel));
     attack = tracker->attacks.count - 1;
   }
   const cq_ticks song = self->transport.song;
-  self->notes[self->end++] = (waiting){
+  self->notes[self->end++] = (cq_keystroke){
       .played = {.note = {.tempo = rounded_tempo(self->transport.tempo),
                           .channel = channel,
                           .pitch = pitch,
-                          .velocity = velocity,
-                          .kind = channel == CQ_DRUM_CHANNEL ? CQ_NOTE_DRUM : CQ_NOTE_PITCHED},
+                          .velocity = velocity},
                  .song = song == CQ_NOWHERE ? song : song + now.ticks - self->clock_set.ticks,
                  .seconds = now.seconds,
                  .tag = tag},
@@ -424,6 +439,7 @@ void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channe
       .held = true,
       .in_chord = in_chord,
   };
+  cq_part_finder_strike(&self->parts, unfinished(self));
 }
 
 void cq_transcriber_flush(cq_transcriber* self, cq_moment now)
@@ -434,6 +450,7 @@ void cq_transcriber_flush(cq_transcriber* self, cq_moment now)
   self->frontier = self->latest;
   self->last_strike = -INFINITY;
   cq_quantiser_reset(&self->quantiser);
+  cq_part_finder_end_take(&self->parts);
 }
 
 bool cq_transcriber_next(cq_transcriber* self, cq_played* played)
@@ -441,13 +458,16 @@ bool cq_transcriber_next(cq_transcriber* self, cq_played* played)
   if (self->first == self->written) {
     return false;
   }
-  waiting* entry = &self->notes[self->first];
+  cq_keystroke* entry = &self->notes[self->first];
   if (entry->held && self->now.ticks - entry->ticks >= CQ_LONGEST_NOTE) {
-    release(entry, self->now);
+    release(self, entry, self->now);
   }
-  if (self->first >= self->due && (entry->held || entry->played.note.onset >= self->frontier)) {
+  if (self->first >= self->due && (entry->held || entry->played.note.onset >= self->frontier ||
+                                   cq_part_finder_holds_back(&self->parts, entry, self->now))) {
     return false;
   }
+  const float stretch = entry->followed ? entry->played.note.tempo / self->transport.tempo : 1;
+  cq_part_finder_finish(&self->parts, entry, self->now, stretch);
   *played = entry->played;
   ++self->first;
   return true;

@@ -1,8 +1,9 @@
 // Turns keys going down and up into notes on a grid: the host's, or the player's own beat.
 //
-// Notes come out in order of quantised onset, then of pitch, once their length is known and their
-// onset will no longer be revised. Duplicate, orphan and missing note-offs are tolerated; a key
-// struck again ends its earlier note. Work and memory are bounded, and only `new` allocates.
+// Notes come out in order of quantised onset, then of pitch, once their length and their pedal are
+// known and their onset will no longer be revised. Each has its kind and nuance
+// (parts/part_finder.h). Duplicate, orphan and missing note-offs are tolerated; a key struck again
+// ends its earlier note. Work and memory are bounded, and only `new` allocates.
 //
 // On the host's grid a note is revised until its beat is over (quantiser.h), and on the player's
 // clock for some seconds (beat/tracker.h). Onsets never run backwards, whatever the clock does.
@@ -10,7 +11,7 @@
 #ifndef CQ_PERCEPTION_BEAT_TRANSCRIBER_H
 #define CQ_PERCEPTION_BEAT_TRANSCRIBER_H
 
-#include "consequent/music.h"
+#include "consequent/event.h"
 
 typedef struct cq_transcriber cq_transcriber;
 
@@ -43,6 +44,9 @@ void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channe
 void cq_transcriber_key_up(cq_transcriber* self, cq_moment now, uint8_t channel, uint8_t pitch);
 // Ends the notes that are held and settles all. The tempo is kept as the next first guess.
 void cq_transcriber_flush(cq_transcriber* self, cq_moment now);
+
+// Takes a CQ_EVENT_EXPRESSION or a CQ_EVENT_SETUP, and ignores any other.
+void cq_transcriber_hear(cq_transcriber* self, const cq_event* event);
 
 bool cq_transcriber_next(cq_transcriber* self, cq_played* played);
 

@@ -22,8 +22,10 @@ cq_status cq_write_down(cq_event_source* source, const void* handle, size_t even
     } else if (event.type == CQ_EVENT_KEY_DOWN) {
       cq_transcriber_key_down(transcriber, event.at, event.key.channel, event.key.pitch,
                               event.key.velocity, struck++);
-    } else {
+    } else if (event.type == CQ_EVENT_KEY_UP) {
       cq_transcriber_key_up(transcriber, event.at, event.key.channel, event.key.pitch);
+    } else {
+      cq_transcriber_hear(transcriber, &event);
     }
     for (cq_played played; cq_transcriber_next(transcriber, &played);) {
       *notes++ = played;

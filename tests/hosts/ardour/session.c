@@ -58,7 +58,7 @@ static void write_input(const ardour_pass* pass)
   cq_smf_begin(&writer, CQ_QUARTER);
   cq_smf_begin_track(&writer);
   for (size_t i = 0; i < count; ++i) {
-    if (actions[i].type != CQ_ACTION_TIMING) {
+    if (actions[i].type == CQ_ACTION_KEY_DOWN || actions[i].type == CQ_ACTION_KEY_UP) {
       const cq_midi_note* note = &pass->song->notes[actions[i].index];
       const uint8_t data[] = {note->pitch, note->velocity};
       const bool down = actions[i].type == CQ_ACTION_KEY_DOWN;

@@ -103,8 +103,10 @@ void bare_cue(host* self, double made_seconds, double beat, cq_ticks yields_from
                 .yields_from = yields_from,
                 .count = melody_read(text, (cq_metre){4, 4}, notes, CQ_COUNT(notes))};
   for (size_t i = 0; i < cue.count; ++i) {
-    cue.notes[i] =
-        (cq_cue_note){cue.start + notes[i].onset, 0, notes[i].length, 0, notes[i].pitch, 1, 0, 0};
+    cue.notes[i] = (cq_cue_note){.onset = cue.start + notes[i].onset,
+                                 .length = notes[i].length,
+                                 .pitch = notes[i].pitch,
+                                 .velocity = 1};
     cue.end = cue.start + cq_note_end(&notes[i]);
   }
   cq_process* process = self->stand_in.lv2_handle;

@@ -1,0 +1,158 @@
+#include "consequent/midi.h"
+
+#include "consequent/base.h"
+
+enum {
+  BANK_SELECT = 0,
+  DATA_ENTRY = 6,
+  NRPN_FINE = 98,
+  NRPN = 99,
+  RPN_FINE = 100,
+  RPN = 101,
+  MPE_CONFIGURATION = 6, // The fine number of its RPN
+};
+
+enum {
+  GM2_RHYTHM_BANK = 120,
+  GM2_MELODY_BANK = 121,
+  XG_EFFECTS_KIT_BANK = 126,
+  XG_DRUM_BANK = 127,
+};
+
+enum {
+  LAST_CHANNEL = CQ_CHANNELS - 1,
+  ANY = 0x80, // In a pattern of data bytes
+};
+
+static void declare(cq_setup* setup, unsigned channel, bool drums, bool pitched)
+{
+  const unsigned bit = 1U << channel;
+  setup->drums = (uint16_t)((setup->drums & ~bit) | (drums ? bit : 0));
+  setup->pitched = (uint16_t)((setup->pitched & ~bit) | (pitched ? bit : 0));
+}
+
+static bool starts_with(const uint8_t* data, size_t size, const uint8_t* pattern, size_t length)
+{
+  size_t same = 0;
+  while (same < CQ_MIN(size, length) &&
+         (pattern[same] == ANY ? data[same] < ANY : data[same] == pattern[same])) {
+    ++same;
+  }
+  return same == length;
+}
+
+// GS numbers the drums' part 0, and the parts of the nine channels below it from 1.
+static unsigned gs_channel(unsigned part)
+{
+  return part == 0 ? CQ_DRUM_CHANNEL : part <= CQ_DRUM_CHANNEL ? part - 1 : part;
+}
+
+static void read_sysex(cq_setup_reader* reader, const uint8_t* data, size_t size)
+{
+  static const uint8_t gm_switch[] = {0x7E, ANY, 0x09};
+  static const uint8_t gs_reset[] = {0x41, ANY, 0x42, 0x12, ANY, 0x00, 0x7F};
+  static const uint8_t xg_reset[] = {0x43, ANY, 0x4C, 0x00, 0x00, 0x7E};
+  static const uint8_t gs_rhythm_part[] = {0x41, ANY, 0x42, 0x12, 0x40, ANY, 0x15, ANY};
+  static const uint8_t xg_part_mode[] = {0x43, ANY, 0x4C, 0x08, ANY, 0x07, ANY};
+  const bool gs = starts_with(data, size, gs_reset, sizeof(gs_reset));
+  if (gs || starts_with(data, size, gm_switch, sizeof(gm_switch)) ||
+      starts_with(data, size, xg_reset, sizeof(xg_reset))) {
+    *reader = (cq_setup_reader){.setup.input = reader->setup.input, .is_gs = gs};
+  } else if (starts_with(data, size, gs_rhythm_part, sizeof(gs_rhythm_part)) && data[5] / 16 == 1) {
+    declare(&reader->setup, gs_channel(data[5] % 16), data[7] != 0, data[7] == 0);
+  } else if (starts_with(data, size, xg_part_mode, sizeof(xg_part_mode)) && data[4] < CQ_CHANNELS) {
+    declare(&reader->setup, data[4], data[6] != 0, data[6] == 0);
+  }
+}
+
+// A bank takes effect with the next program. Many files choose bank 0 for their drums, so an
+// ordinary bank only takes back what another bank declared.
+static void choose_program(cq_setup_reader* reader, uint8_t channel)
+{
+  const uint8_t bank = reader->channels[channel].bank;
+  // Under GS the top two banks hold the MT-32's instruments.
+  const bool drums = bank == GM2_RHYTHM_BANK ||
+                     (!reader->is_gs && (bank == XG_DRUM_BANK || bank == XG_EFFECTS_KIT_BANK));
+  const bool declares = drums || bank == GM2_MELODY_BANK;
+  if (declares || reader->channels[channel].declared_by_bank) {
+    declare(&reader->setup, channel, drums, bank == GM2_MELODY_BANK);
+  }
+  reader->channels[channel].declared_by_bank = declares;
+}
+
+// The newer zone takes what channels it needs from the other.
+static void configure_zone(cq_setup* setup, bool lower, uint8_t members)
+{
+  uint8_t* zone = lower ? &setup->lower_members : &setup->upper_members;
+  uint8_t* other = lower ? &setup->upper_members : &setup->lower_members;
+  *zone = CQ_MIN(members, LAST_CHANNEL);
+  if (*zone) {
+    *other = (uint8_t)CQ_CLAMP(LAST_CHANNEL - 1 - *zone, 0, *other);
+  }
+}
+
+static void read_controller(cq_setup_reader* reader, uint8_t channel, uint8_t number, uint8_t value)
+{
+  cq_channel_selection* selected = &reader->channels[channel];
+  if (number == BANK_SELECT) {
+    selected->bank = value;
+  } else if (number == RPN) {
+    selected->in_first_rpns = value == 0;
+  } else if (number == RPN_FINE) {
+    selected->rpn_fine = value;
+  } else if (number == NRPN || number == NRPN_FINE) {
+    selected->in_first_rpns = false;
+  } else if (number == DATA_ENTRY && selected->in_first_rpns &&
+             selected->rpn_fine == MPE_CONFIGURATION && (channel == 0 || channel == LAST_CHANNEL)) {
+    configure_zone(&reader->setup, channel == 0, value);
+  }
+}
+
+bool cq_setup_read(cq_setup_reader* reader, uint8_t status, const uint8_t* data, size_t size)
+{
+  const cq_setup before = reader->setup;
+  const uint8_t channel = status % CQ_CHANNELS;
+  if (status == CQ_SMF_SYSEX) {
+    read_sysex(reader, data, size);
+  } else if (status - channel == CQ_SMF_PROGRAM) {
+    choose_program(reader, channel);
+  } else if (status - channel == CQ_SMF_CONTROLLER && size >= 2) {
+    read_controller(reader, channel, data[0], data[1]);
+  }
+  const cq_setup after = reader->setup;
+  return before.drums != after.drums || before.pitched != after.pitched ||
+         before.lower_members != after.lower_members || before.upper_members != after.upper_members;
+}
+
+uint8_t cq_setup_instrument(cq_setup setup, uint8_t channel)
+{
+  const bool all_one_zone =
+      setup.input == CQ_INPUT_MPE && !setup.lower_members && !setup.upper_members;
+  if (all_one_zone || channel <= setup.lower_members) {
+    return 0;
+  }
+  return channel >= LAST_CHANNEL - setup.upper_members ? LAST_CHANNEL : channel;
+}
+
+bool cq_setup_is_drums(cq_setup setup, uint8_t channel)
+{
+  if (setup.input != CQ_INPUT_AUTO) {
+    return setup.input == CQ_INPUT_DRUMS;
+  }
+  const unsigned drums = setup.drums | (1U << CQ_DRUM_CHANNEL & ~(unsigned)setup.pitched);
+  return drums >> cq_setup_instrument(setup, channel) & 1U;
+}
+
+void cq_messages_declare_drums(cq_messages* messages, int64_t tick, uint8_t channel, bool drums)
+{
+  cq_messages_add(messages, tick, CQ_SMF_CONTROLLER | channel, BANK_SELECT,
+                  drums ? GM2_RHYTHM_BANK : GM2_MELODY_BANK);
+  cq_messages_add(messages, tick, CQ_SMF_PROGRAM | channel, 0, 0);
+}
+
+void cq_messages_declare_zone(cq_messages* messages, int64_t tick, uint8_t manager, uint8_t members)
+{
+  cq_messages_add(messages, tick, CQ_SMF_CONTROLLER | manager, RPN, 0);
+  cq_messages_add(messages, tick, CQ_SMF_CONTROLLER | manager, RPN_FINE, MPE_CONFIGURATION);
+  cq_messages_add(messages, tick, CQ_SMF_CONTROLLER | manager, DATA_ENTRY, members);
+}
