@@ -8,16 +8,24 @@ add_custom_command(
   COMMAND describe_ports ${turtle}/consequent.ttl port_indices.h port_table.c ports.md port_info.c
   DEPENDS describe_ports ${turtle}/consequent.ttl
   VERBATIM)
+add_library(ports STATIC port_indices.h port_table.c)
+target_include_directories(ports PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(ports PUBLIC engine)
 
-# What runs on the audio thread is a library of its own, so that tests can drive it with any cue.
+# The audio thread's core knows no plugin format.
 file(GLOB sources CONFIGURE_DEPENDS realtime/*.c)
-add_library(realtime STATIC ${sources} port_indices.h port_table.c)
-target_include_directories(realtime PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(realtime PUBLIC engine m PkgConfig::LV2)
+add_library(realtime STATIC ${sources})
+target_include_directories(realtime PUBLIC .)
+target_link_libraries(realtime PUBLIC engine m)
+
+# LV2's run() is a library of its own, so that tests can drive it with any cue.
+file(GLOB sources CONFIGURE_DEPENDS lv2/audio/*.c)
+add_library(lv2_audio STATIC ${sources})
+target_link_libraries(lv2_audio PUBLIC ports realtime PkgConfig::LV2)
 
 file(GLOB sources CONFIGURE_DEPENDS lv2/*.c)
 add_library(plugin MODULE ${sources})
-target_link_libraries(plugin PRIVATE realtime engine Threads::Threads)
+target_link_libraries(plugin PRIVATE lv2_audio engine Threads::Threads)
 # Never unloaded, since a host's worker may still be returning from its last job.
 target_link_options(plugin PRIVATE LINKER:-z,nodelete)
 # GCC would export the functions that it compiles twice.
@@ -35,7 +43,7 @@ target_link_libraries(roll PUBLIC engine PkgConfig::CAIRO)
 file(GLOB sources CONFIGURE_DEPENDS ui/*.c ui/pages/*.c ui/panels/*.c ui/toolkit/*.c)
 add_library(window STATIC ${sources} port_info.c)
 target_compile_definitions(window PUBLIC _GNU_SOURCE)
-target_link_libraries(window PUBLIC realtime roll)
+target_link_libraries(window PUBLIC lv2_audio roll)
 
 # Never unloaded, since cairo keeps caches for the whole process, which a host may share.
 file(GLOB sources CONFIGURE_DEPENDS ui/x11/*.c)

@@ -1,9 +1,9 @@
 // What a host calls, and from which thread.
 
+#include "lv2/audio/block.h"
 #include "lv2/names.h"
 #include "lv2/state.h"
 #include "lv2/styles.h"
-#include "realtime/process.h"
 
 #include <lv2/core/lv2.h>
 #include <lv2/core/lv2_util.h>
@@ -12,7 +12,7 @@
 #include <string.h>
 
 typedef struct {
-  cq_process process;
+  cq_audio audio;
   cq_worker worker;
   cq_state state;
   cq_styles styles;
@@ -38,13 +38,13 @@ static LV2_Handle instantiate(const LV2_Descriptor* descriptor, double rate, con
     return NULL;
   }
   if (!cq_styles_init(&self->styles, bundle, map, log) ||
-      !cq_worker_init(&self->worker, &self->process.link)) {
+      !cq_worker_init(&self->worker, &self->audio.process.link)) {
     cq_styles_destroy(&self->styles);
     free(self);
     return NULL;
   }
   cq_partner_set_style_source(self->worker.partner, cq_styles_load, &self->styles);
-  cq_process_init(&self->process, rate, map, schedule);
+  cq_audio_init(&self->audio, rate, map, schedule);
   cq_state_init(&self->state, &self->worker, map, log);
   return self;
 }
@@ -64,20 +64,20 @@ static void cleanup(LV2_Handle instance)
 static void connect_port(LV2_Handle instance, uint32_t index, void* data)
 {
   if (index < CQ_PORT_COUNT) {
-    ((plugin*)instance)->process.ports[index] = data;
+    ((plugin*)instance)->audio.ports[index] = data;
   }
 }
 
 // Any thread: Ardour uses the audio thread. The memory stays.
 static void activate(LV2_Handle instance)
 {
-  cq_process_activate(&((plugin*)instance)->process);
+  cq_process_activate(&((plugin*)instance)->audio.process);
 }
 
 // The audio thread.
 static void run(LV2_Handle instance, uint32_t length)
 {
-  cq_process_run(&((plugin*)instance)->process, length);
+  cq_audio_run(&((plugin*)instance)->audio, length);
 }
 
 // The worker's thread, or within run() during an export.

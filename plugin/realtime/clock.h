@@ -12,7 +12,7 @@
 // Frames that have been run since the instance began.
 typedef int64_t cq_frames;
 
-// A time:Position. What the host left out is NAN.
+// Where a host says that its transport is. What it left out is NAN.
 typedef struct {
   double frame;
   double speed;
@@ -26,8 +26,8 @@ typedef struct {
 
 // Hosts disagree on what a beat is when the metre's unit is not a quarter.
 typedef enum {
-  CQ_DIALECT_UNITS,   // The tempo and time:barBeat both count the metre's unit
-  CQ_DIALECT_ARDOUR,  // The tempo counts a note of its own, and time:barBeat's fraction quarters
+  CQ_DIALECT_UNITS,   // The tempo and `bar_beat` both count the metre's unit
+  CQ_DIALECT_ARDOUR,  // The tempo counts a note of its own, and `bar_beat`'s fraction quarters
   CQ_DIALECT_QUARTER, // Only the tempo counts quarters
   CQ_DIALECT_COUNT,
 } cq_dialect;

@@ -58,7 +58,7 @@ static void tell_expression(cq_feed* feed, const cq_event* event)
 
 static void catch_up_on_expression(cq_feed* feed, cq_moment now)
 {
-  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
     for (uint8_t id = 0; (unsigned)feed->untold[channel] >> id; ++id) {
       if ((unsigned)feed->untold[channel] >> id & 1U) {
         tell_expression(feed,
@@ -102,10 +102,7 @@ static bool call(cq_feed* feed, double seconds)
   feed->called_seconds = seconds;
   atomic_fetch_add(&feed->link->calls, 1);
   atomic_fetch_add(&feed->link->unended, 1);
-
-  // The message says nothing, but not every host carries an empty one.
-  const uint32_t message = 0;
-  if (feed->schedule->schedule_work(feed->schedule->handle, sizeof(message), &message)) {
+  if (!feed->shell.call_worker(feed->shell.handle)) {
     cq_link_uncount_call(feed->link);
     atomic_fetch_sub(&feed->link->unended, 1);
     return false;

@@ -10,13 +10,12 @@
 #include "realtime/clock.h"
 #include "realtime/keys.h"
 #include "realtime/link.h"
+#include "realtime/shell.h"
 
-#include <lv2/worker/worker.h>
-
-// Starts zeroed but for `link` and `schedule`.
+// Starts zeroed but for `link` and `shell`.
 typedef struct {
   cq_link* link;
-  const LV2_Worker_Schedule* schedule;
+  cq_shell shell;
 
   cq_keys down; // As far as the engine knows
   // The player's controllers, and those of them that the engine has yet to be told, by bit

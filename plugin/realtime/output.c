@@ -1,15 +1,5 @@
 #include "realtime/output.h"
 
-#include "realtime/path_box.h"
-#include "realtime/words.h"
-
-#include <lv2/midi/midi.h>
-
-#include <string.h>
-
-// MIDI's release velocity for a keyboard that senses none.
-static const uint8_t plain_release = 64;
-
 // Keyswitches lie below or above these keys.
 enum {
   LOWEST_OF_MUSIC = 36,
@@ -18,55 +8,31 @@ enum {
 
 static void send_move(void* handle, cq_ticks at, cq_expression move);
 
-void cq_output_init(cq_output* output, const cq_urids* urids)
+void cq_output_init(cq_output* output, cq_shell shell)
 {
   output->moves = (cq_moves){.sink = send_move, .handle = output};
-  output->urids = urids;
+  output->shell = shell;
   for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
     cq_controllers_init(&output->controllers[channel]);
   }
 }
 
-void cq_output_begin(cq_output* output, LV2_Atom_Sequence* sequence)
+static bool send_bytes(const cq_output* output, const uint8_t* bytes, size_t size)
 {
-  output->sequence = sequence;
-  output->capacity = sequence->atom.size;
-  output->time = 0;
-  sequence->atom.type = output->urids->atom_sequence;
-  sequence->atom.size = 0;
-  if (output->capacity >= sizeof(sequence->body)) {
-    sequence->atom.size = sizeof(sequence->body);
-    sequence->body = (LV2_Atom_Sequence_Body){0, 0};
-  }
-}
-
-static bool append(cq_output* output, LV2_URID type, const void* body, uint32_t size)
-{
-  // Some hosts count the sequence's own header in its capacity, so leave room for it.
-  LV2_Atom_Sequence* sequence = output->sequence;
-  const uint64_t needed = sizeof(LV2_Atom_Event) + ((uint64_t)size + 7) / 8 * 8;
-  const size_t used = sizeof(LV2_Atom) + sequence->atom.size;
-  if (used + needed > output->capacity) {
-    return false;
-  }
-  LV2_Atom_Event* event = (LV2_Atom_Event*)((uint8_t*)sequence + used);
-  *event = (LV2_Atom_Event){.time.frames = output->time, .body = {size, type}};
-  memcpy(event + 1, body, size);
-  sequence->atom.size += (uint32_t)needed;
-  return true;
+  return output->shell.send_midi(output->shell.handle, output->time, bytes, (uint32_t)size);
 }
 
 static bool send(cq_output* output, unsigned status, unsigned first, uint8_t second)
 {
   const uint8_t bytes[] = {(uint8_t)status, (uint8_t)first, second};
-  return append(output, output->urids->midi_event, bytes, sizeof(bytes));
+  return send_bytes(output, bytes, sizeof(bytes));
 }
 
 // Returns whether nothing is owed on the key any more.
 static bool settle_key(cq_output* output, cq_key_id key)
 {
   if (cq_keys_has(&output->owed, key) &&
-      !send(output, LV2_MIDI_MSG_NOTE_OFF + key / CQ_PITCHES, key % CQ_PITCHES, plain_release)) {
+      !send(output, CQ_SMF_NOTE_OFF + key / CQ_PITCHES, key % CQ_PITCHES, CQ_SMF_PLAIN_RELEASE)) {
     return false;
   }
   cq_keys_set(&output->owed, key, false);
@@ -77,7 +43,7 @@ static bool send_expression(cq_output* output, cq_expression expression)
 {
   uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE];
   const size_t size = cq_expression_write(expression, bytes);
-  return append(output, output->urids->midi_event, bytes, (uint32_t)size);
+  return send_bytes(output, bytes, size);
 }
 
 // Returns whether the instrument now has every controller of the channel where it belongs.
@@ -120,7 +86,7 @@ void cq_output_settle(cq_output* output)
   while (key < CQ_KEY_IDS && settle_key(output, key)) {
     key = cq_keys_next(&output->owed, key);
   }
-  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
     settle_controllers(output, channel);
   }
 }
@@ -146,7 +112,7 @@ static void abandon(cq_output* output, unsigned first, unsigned end)
 void cq_output_abandon_keys(cq_output* output)
 {
   abandon(output, 0, CQ_KEY_IDS);
-  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
     notice_keys_up(output, channel);
   }
 }
@@ -196,9 +162,8 @@ void cq_output_release(cq_output* output, cq_key_id key)
 
 static bool start_note(cq_output* output, cq_key_id key, uint8_t velocity)
 {
-  const bool sent =
-      !cq_keys_has(&output->passed, key) && settle_key(output, key) &&
-      send(output, LV2_MIDI_MSG_NOTE_ON + key / CQ_PITCHES, key % CQ_PITCHES, velocity);
+  const bool sent = !cq_keys_has(&output->passed, key) && settle_key(output, key) &&
+                    send(output, CQ_SMF_NOTE_ON + key / CQ_PITCHES, key % CQ_PITCHES, velocity);
   cq_keys_set(&output->struck, key, sent);
   return sent;
 }
@@ -210,7 +175,7 @@ static void return_articulation(cq_output* output, uint8_t channel)
   end_keyswitch(output, articulation);
   if (articulation->ours && articulation->player && articulation->ours != articulation->player) {
     const cq_key_id key = cq_key_id_of(channel, articulation->player - 1);
-    start_note(output, key, plain_release);
+    start_note(output, key, CQ_SMF_PLAIN_RELEASE);
     end_note(output, key);
   }
   articulation->ours = 0;
@@ -253,7 +218,7 @@ void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size)
     hand_over(output, midi);
   }
 
-  const bool sent = append(output, output->urids->midi_event, bytes, size);
+  const bool sent = send_bytes(output, bytes, size);
   if (midi.kind == CQ_MIDI_KEY_DOWN && sent) {
     cq_keys_set(&output->passed, key, true);
     cq_keys_set(&output->held, key, true);
@@ -358,16 +323,16 @@ bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
 
 void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t program)
 {
-  const uint8_t bytes[] = {(uint8_t)(LV2_MIDI_MSG_PGM_CHANGE + channel), (uint8_t)(program - 1)};
-  if (!program || (program != output->programs[channel] &&
-                   append(output, output->urids->midi_event, bytes, sizeof(bytes)))) {
+  const uint8_t bytes[] = {(uint8_t)(CQ_SMF_PROGRAM + channel), (uint8_t)(program - 1)};
+  if (!program ||
+      (program != output->programs[channel] && send_bytes(output, bytes, sizeof(bytes)))) {
     output->programs[channel] = program;
   }
 }
 
 void cq_output_return_controllers(cq_output* output)
 {
-  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
     // Our keyswitch is still down if its note could not be struck.
     end_keyswitch(output, &output->articulations[channel]);
     if (!has_key_on(&output->struck, channel)) {
@@ -379,50 +344,4 @@ void cq_output_return_controllers(cq_output* output)
       settle_controllers(output, channel);
     }
   }
-}
-
-bool cq_output_has_room_to_spare(const cq_output* output, size_t size)
-{
-  return output->sequence->atom.size + size <= output->capacity / 2;
-}
-
-bool cq_output_show(cq_output* output, const void* body, uint32_t size)
-{
-  return append(output, output->urids->atom_object, body, size);
-}
-
-bool cq_output_notify(cq_output* output, LV2_URID type)
-{
-  const LV2_Atom_Object_Body body = {0, type};
-  return cq_output_show(output, &body, sizeof(body));
-}
-
-bool cq_output_show_text(cq_output* output, LV2_URID key, LV2_URID type, const char* text)
-{
-  const cq_urids* urids = output->urids;
-  typedef struct {
-    LV2_Atom_Object_Body object;
-    LV2_Atom_Property_Body property;
-    LV2_URID key[2]; // With its padding
-    LV2_Atom_Property_Body value;
-    char text[sizeof(cq_path)];
-  } message;
-  message set = {
-      .object = {0, urids->patch_set},
-      .property = {urids->patch_property, 0, {sizeof(LV2_URID), urids->atom_urid}},
-      .key = {key},
-      .value = {urids->patch_value, 0, {0, type}},
-  };
-  do {
-    set.text[set.value.value.size] = text[set.value.value.size];
-  } while (text[set.value.value.size++]);
-  const uint32_t size = (uint32_t)offsetof(message, text) + (set.value.value.size + 7) / 8 * 8;
-  return cq_output_show(output, &set, size);
-}
-
-bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture)
-{
-  char text[CQ_GESTURE_TEXT_SIZE];
-  cq_gesture_write(gesture, text);
-  return cq_output_show_text(output, output->urids->cq_gesture, output->urids->atom_string, text);
 }

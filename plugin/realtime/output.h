@@ -1,4 +1,4 @@
-// The output port, which the player's notes and ours share, and what it has left sounding.
+// The MIDI output, which the player's notes and ours share, and what it has left sounding.
 //
 // The player comes first: we never strike or end a key that they hold. A note-off or a controller's
 // value that finds the buffer full is owed, and goes first in the next block.
@@ -9,7 +9,7 @@
 #include "consequent/moves.h"
 #include "realtime/controllers.h"
 #include "realtime/keys.h"
-#include "realtime/messages.h"
+#include "realtime/shell.h"
 
 // One instrument's articulation. Each of the first two is a key plus 1, or 0.
 typedef struct {
@@ -21,9 +21,7 @@ typedef struct {
 } cq_articulation;
 
 typedef struct {
-  const cq_urids* urids;
-  LV2_Atom_Sequence* sequence;
-  uint32_t capacity;
+  cq_shell shell;
   uint32_t time; // In the block, of what is written next
   cq_frames now;
 
@@ -40,10 +38,7 @@ typedef struct {
 } cq_output;
 
 // For an output that is zeroed.
-void cq_output_init(cq_output* output, const cq_urids* urids);
-
-// Starts a block.
-void cq_output_begin(cq_output* output, LV2_Atom_Sequence* sequence);
+void cq_output_init(cq_output* output, cq_shell shell);
 
 // Sends what is owed, and puts each controller where it belongs.
 void cq_output_settle(cq_output* output);
@@ -81,18 +76,5 @@ void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t progra
 
 // Gives the player their controllers back, on each channel where no note of ours sounds.
 void cq_output_return_controllers(cq_output* output);
-
-// Writes an object with no properties, if there is room.
-bool cq_output_notify(cq_output* output, LV2_URID type);
-
-// Each writes a patch:Set, if there is room. The text is no longer than a cq_path.
-bool cq_output_show_text(cq_output* output, LV2_URID key, LV2_URID type, const char* text);
-bool cq_output_show_gesture(cq_output* output, const cq_gesture* gesture);
-
-// Whether half of the buffer would still be free after so many more bytes.
-bool cq_output_has_room_to_spare(const cq_output* output, size_t size);
-
-// Writes the body of an object, if there is room.
-bool cq_output_show(cq_output* output, const void* body, uint32_t size);
 
 #endif

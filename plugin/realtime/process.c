@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-// Hosts do real work for each state:StateChanged.
-static const double announcement_gap_seconds = 1;
-
 // A host sets a preset's ports within this long of restoring its state.
 static const double preset_seconds = 0.25;
 
@@ -17,13 +14,11 @@ static void forget_controls(cq_process* process)
   }
 }
 
-void cq_process_init(cq_process* process, double rate, const LV2_URID_Map* map,
-                     const LV2_Worker_Schedule* schedule)
+void cq_process_init(cq_process* process, double rate, cq_shell shell)
 {
-  process->urids = cq_urids_map(map);
   process->feed.link = &process->link;
-  process->feed.schedule = schedule;
-  cq_output_init(&process->output, &process->urids);
+  process->feed.shell = shell;
+  cq_output_init(&process->output, shell);
   cq_clock_init(&process->clock, rate);
   cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output);
   cq_accompanist_init(&process->accompanist, &process->clock, &process->link.replies,
@@ -36,9 +31,14 @@ void cq_process_activate(cq_process* process)
   process->activated = process->block > 0;
 }
 
+cq_moment cq_process_moment(const cq_process* process)
+{
+  return cq_clock_moment(&process->clock, process->now);
+}
+
 static void tell(cq_process* process, cq_event event)
 {
-  event.at = cq_clock_moment(&process->clock, process->now);
+  event.at = cq_process_moment(process);
   cq_player_hear(&process->player, process->now, &event);
   cq_accompanist_hear(&process->accompanist, process->now, &event);
   cq_feed_tell(&process->feed, &event);
@@ -95,23 +95,10 @@ static bool input_passes(const cq_process* process)
   return process->controls[CQ_CONTROL_THRU] > 0 || process->controls[CQ_CONTROL_ENABLED] == 0;
 }
 
-static float read_control(const cq_process* process, const cq_control_port* port)
-{
-  const float* value = process->ports[port->index];
-  if (!value || isnan(*value)) {
-    return port->default_value;
-  }
-  const float clamped = CQ_CLAMP(*value, port->minimum, port->maximum);
-  if (port->kind == CQ_PORT_IS_TOGGLE) {
-    return clamped > 0 ? 1 : 0;
-  }
-  return port->kind == CQ_PORT_IS_INTEGER ? roundf(clamped) : clamped;
-}
-
-static void read_controls(cq_process* process)
+static void read_controls(cq_process* process, const float controls[CQ_CONTROL_COUNT])
 {
   for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
-    const float value = read_control(process, &cq_control_ports[id]);
+    const float value = controls[id];
     if (value != process->controls[id]) {
       process->controls[id] = value;
       tell(process, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, value}});
@@ -131,20 +118,18 @@ static void read_controls(cq_process* process)
 }
 
 // A session or preset may have been saved with a button down, and must not press it again.
-static void read_triggers(cq_process* process)
+static void read_buttons(cq_process* process, const bool buttons[CQ_COMMAND_COUNT])
 {
   if (atomic_load(&process->link.restoring) ||
       atomic_exchange(&process->link.preset_loaded, false)) {
-    process->deaf_until = process->now + cq_clock_frames(&process->clock, preset_seconds);
-    process->reset_until = process->deaf_until;
+    process->buttons_from = process->now + cq_clock_frames(&process->clock, preset_seconds);
+    process->reset_until = process->buttons_from;
   }
-  for (size_t i = 0; i < CQ_TRIGGER_COUNT; ++i) {
-    const float* value = process->ports[cq_trigger_ports[i].index];
-    const bool pressed = value && *value > 0;
-    if (pressed && process->released[i] && process->now >= process->deaf_until) {
-      tell_command(process, cq_trigger_ports[i].command);
+  for (cq_command_id id = 0; id < CQ_COMMAND_COUNT; ++id) {
+    if (buttons[id] && process->released[id] && process->now >= process->buttons_from) {
+      tell_command(process, id);
     }
-    process->released[i] = !pressed;
+    process->released[id] = !buttons[id];
   }
 }
 
@@ -159,15 +144,23 @@ static void read_restored_gesture(cq_process* process)
   }
 }
 
-// Tells all that has changed between blocks.
-static void begin_block(cq_process* process)
+static void go_to(cq_process* process, cq_frames frame)
 {
+  process->now = process->output.now = frame;
+  process->output.time = (uint32_t)(frame - process->block);
+}
+
+// Tells all that has changed between blocks.
+void cq_process_begin(cq_process* process, const float controls[CQ_CONTROL_COUNT],
+                      const bool buttons[CQ_COMMAND_COUNT])
+{
+  go_to(process, process->block);
   cq_transport_change missed = CQ_TRANSPORT_UPDATE;
   const bool mended = cq_feed_mend(&process->feed, &process->clock, &missed);
   if (mended) {
     forget_controls(process);
   }
-  read_controls(process);
+  read_controls(process, controls);
   read_restored_gesture(process);
   if (atomic_exchange(&process->link.restored, false)) {
     tell(process, (cq_event){.type = CQ_EVENT_RESTORED});
@@ -181,7 +174,7 @@ static void begin_block(cq_process* process)
     tell_chord(process, true);
     tell_gesture(process, process->gesture);
   }
-  read_triggers(process);
+  read_buttons(process, buttons);
   if (process->activated || !input_passes(process)) {
     cq_output_abandon_keys(&process->output);
     cq_output_abandon_controllers(&process->output);
@@ -191,7 +184,7 @@ static void begin_block(cq_process* process)
   }
   if (process->activated) {
     // The pedal may have come up unseen.
-    for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+    for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
       tell(process,
            (cq_event){.type = CQ_EVENT_EXPRESSION, .expression = {CQ_SUSTAIN, channel, 0, 0}});
     }
@@ -215,7 +208,7 @@ static void end_unended_keys(cq_process* process)
 // `coming` is the message that is about to be taken, if any.
 static void end_lost_keys(cq_process* process, cq_midi coming)
 {
-  const double seconds = cq_clock_moment(&process->clock, process->now).seconds;
+  const double seconds = cq_process_moment(process).seconds;
   for (cq_lost_key lost;
        cq_keyboard_next_lost(&process->keyboard, process->controls, seconds, coming, &lost);) {
     tell(process, (cq_event){.type = CQ_EVENT_KEY_UP,
@@ -225,13 +218,12 @@ static void end_lost_keys(cq_process* process, cq_midi coming)
   }
 }
 
-static void take_position(cq_process* process, const LV2_Atom* atom)
+void cq_process_take_position(cq_process* process, const cq_position* position)
 {
+  process->has_input = true;
   const bool rolled = cq_clock_rolls(&process->clock);
-  cq_position position;
   cq_transport_change change = CQ_TRANSPORT_UPDATE;
-  if (!cq_read_position(&process->urids, atom, &position) ||
-      !cq_clock_follow(&process->clock, process->now, &position, &change)) {
+  if (!cq_clock_follow(&process->clock, process->now, position, &change)) {
     return;
   }
   tell_transport(process, change);
@@ -246,10 +238,11 @@ static void take_position(cq_process* process, const LV2_Atom* atom)
   }
 }
 
-static void take_midi(cq_process* process, const uint8_t* bytes, uint32_t size)
+void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t size)
 {
+  process->has_input = true;
   const cq_midi midi = cq_midi_read(bytes, size);
-  const double seconds = cq_clock_moment(&process->clock, process->now).seconds;
+  const double seconds = cq_process_moment(process).seconds;
   end_lost_keys(process, midi);
   const cq_meaning meaning = cq_keyboard_take(&process->keyboard, process->controls, seconds, midi);
   if (meaning.heard) {
@@ -279,81 +272,21 @@ static void take_midi(cq_process* process, const uint8_t* bytes, uint32_t size)
   }
 }
 
-// Returns whether the atom is one of the window's own messages.
-static bool take_from_window(cq_process* process, const LV2_Atom* atom)
+void cq_process_take_sketch(cq_process* process, const cq_placed_note* notes, size_t count)
 {
-  const LV2_Atom* sketch = cq_read_chunk(&process->urids, atom, process->urids.cq_sketch);
-  if (!sketch) {
-    return cq_watch_hear(&process->watch, &process->link, &process->urids, atom,
-                         cq_clock_moment(&process->clock, process->now).seconds);
-  }
-  const cq_placed_note* notes = (const cq_placed_note*)(sketch + 1);
-  const size_t count = CQ_MIN(sketch->size / sizeof(*notes), CQ_MOST_PLACED_NOTES);
   tell(process, (cq_event){.type = CQ_EVENT_SKETCH});
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < CQ_MIN(count, CQ_MOST_PLACED_NOTES); ++i) {
     tell(process, (cq_event){.type = CQ_EVENT_SKETCH, .sketch = {(uint8_t)(i + 1), notes[i]}});
   }
-  return true;
 }
 
-static void take_message(cq_process* process, const LV2_Atom* atom)
+void cq_process_take_event(cq_process* process, cq_event event)
 {
-  cq_event event = {0};
-  if (atom->type == process->urids.midi_event) {
-    take_midi(process, (const uint8_t*)(atom + 1), atom->size);
-  } else if (take_from_window(process, atom)) {
-    return;
-  } else if (!cq_read_setting(&process->urids, atom, &event)) {
-    process->gesture_unshown |= cq_asks_for(&process->urids, atom, process->urids.cq_gesture);
-    cq_network_parameter_hear(&process->network, &process->urids, atom);
-  } else if (event.type == CQ_EVENT_GESTURE) {
+  process->has_input = true;
+  if (event.type == CQ_EVENT_GESTURE) {
     tell_gesture(process, event.gesture);
   } else {
     tell(process, event);
-  }
-}
-
-// Takes the input's events from `first` on that are due by a time in the block. Returns the next.
-static const LV2_Atom_Event* take_input(cq_process* process, const LV2_Atom_Event* first,
-                                        int64_t time)
-{
-  const LV2_Atom_Sequence* input = process->ports[CQ_PORT_MIDI_IN];
-  const LV2_Atom_Event* end = first;
-  for (; end && end->time.frames <= time; end = cq_next_event(input, end)) {
-    take_position(process, &end->body);
-  }
-  for (const LV2_Atom_Event* event = first; event != end; event = cq_next_event(input, event)) {
-    take_message(process, &event->body);
-  }
-  if (end != first) {
-    tell_chord(process, false);
-    cq_output_settle(&process->output);
-  }
-  return end;
-}
-
-static void announce_changes(cq_process* process)
-{
-  if (cq_network_parameter_serve(&process->network, &process->link, &process->output)) {
-    tell(process, (cq_event){.type = CQ_EVENT_TIME}); // Which calls the worker
-  }
-  if (process->gesture_unshown) {
-    process->gesture_unshown = !cq_output_show_gesture(&process->output, &process->gesture);
-  }
-  const unsigned changes = atomic_load(&process->link.changes);
-  if (changes != process->announced_changes && process->now >= process->quiet_until &&
-      cq_output_notify(&process->output, process->urids.state_changed)) {
-    process->announced_changes = changes;
-    process->quiet_until =
-        process->now + cq_clock_frames(&process->clock, announcement_gap_seconds);
-  }
-}
-
-static void report(const cq_process* process, cq_port index, float value)
-{
-  float* port = process->ports[index];
-  if (port) {
-    *port = value;
   }
 }
 
@@ -371,49 +304,38 @@ static cq_frames play(cq_process* process)
   if (!cq_player_is_playing(&process->player, process->now)) {
     cq_output_return_controllers(&process->output);
   }
-  const cq_ticks move =
-      cq_output_move(&process->output, cq_clock_moment(&process->clock, process->now).ticks);
+  const cq_ticks move = cq_output_move(&process->output, cq_process_moment(process).ticks);
   const cq_frames moving = move == CQ_NEVER
                                ? INT64_MAX
                                : CQ_MAX(cq_clock_frame(&process->clock, move), process->now + 1);
   return CQ_MIN(CQ_MIN(lost, moving), CQ_MIN(cued, accompanying));
 }
 
-// Visits each frame at which something comes in or is due. Events outside the block are moved in.
-static void run_block(cq_process* process, const LV2_Atom_Event* event, uint32_t length)
+void cq_process_play_until(cq_process* process, uint32_t time)
 {
-  const int64_t last = (int64_t)length - 1;
-  process->now = process->output.now = process->block;
-  begin_block(process);
-  int64_t time = 0;
-  do {
-    process->now = process->output.now = process->block + time;
-    process->output.time = (uint32_t)time;
-    event = take_input(process, event, time < last ? time : INT64_MAX);
-    time = length ? play(process) - process->block : 0;
-    if (event) {
-      time = CQ_MIN(time, CQ_MIN(event->time.frames, last));
-    }
-  } while (time <= last);
-
-  announce_changes(process);
-  process->block += length;
-  const cq_moment end = cq_clock_moment(&process->clock, process->block);
-  cq_watch_serve(&process->watch, &process->feed, &process->output, &process->accompanist.sounding,
-                 end);
-  cq_feed_flush(&process->feed, end);
+  if (process->has_input) {
+    process->has_input = false;
+    tell_chord(process, false);
+    cq_output_settle(&process->output);
+  }
+  const cq_frames until = process->block + time;
+  while (process->now < until) {
+    const cq_frames next = play(process);
+    go_to(process, CQ_MIN(next, until));
+  }
 }
 
-void cq_process_run(cq_process* process, uint32_t length)
+// Anything else in the queue calls the worker too, and a stalled one is given no more to hear.
+void cq_process_wake_worker(cq_process* process)
 {
-  const LV2_Atom_Event* first = cq_next_event(process->ports[CQ_PORT_MIDI_IN], NULL);
-  cq_output_begin(&process->output, process->ports[CQ_PORT_MIDI_OUT]);
-
-  // A host that runs no frames only wants the ports updated, and may not read our note-offs.
-  if (length || first) {
-    run_block(process, first, length);
+  if (!cq_ring_used(&process->link.events)) {
+    cq_feed_tell(&process->feed,
+                 &(cq_event){.at = cq_process_moment(process), .type = CQ_EVENT_TIME});
   }
-  report(process, CQ_PORT_NOTES_LEARNT, (float)atomic_load(&process->link.notes_learnt));
-  report(process, CQ_PORT_STATUS, (float)atomic_load(&process->link.status));
-  report(process, CQ_PORT_NOTES_UNHEARD, (float)process->feed.notes_unheard);
+}
+
+void cq_process_end(cq_process* process)
+{
+  process->block = process->now;
+  cq_feed_flush(&process->feed, cq_process_moment(process));
 }

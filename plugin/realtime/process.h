@@ -1,22 +1,24 @@
-// One block of the audio thread: turns the ports into events, and cues into MIDI.
+// The audio thread, in no plugin format: turns what a host sends into events, and cues into MIDI.
 //
-// Nothing in this folder allocates, locks or waits. At any one frame the order is always: controls,
-// the transport, the input's other messages, and last our own notes.
+// Nothing in this folder allocates, locks or waits. A shell (shell.h) runs each block like this:
+//
+//   cq_process_begin
+//   for each frame that has input:
+//     cq_process_play_until, then its positions, and then its other messages
+//   cq_process_play_until, with the block's length
+//   cq_process_end
+//
+// So at any one frame the order is: controls, the transport, other input, and last our own notes.
 
 #ifndef CQ_REALTIME_PROCESS_H
 #define CQ_REALTIME_PROCESS_H
 
-#include "lv2/ports.h"
 #include "realtime/accompanist.h"
 #include "realtime/feed.h"
 #include "realtime/keyboard.h"
-#include "realtime/network_parameter.h"
 #include "realtime/player.h"
-#include "realtime/watch.h"
 
 typedef struct {
-  void* ports[CQ_PORT_COUNT];
-  cq_urids urids;
   cq_link link;
   cq_clock clock;
   cq_feed feed;
@@ -24,30 +26,46 @@ typedef struct {
   cq_player player;
   cq_accompanist accompanist;
   cq_keyboard keyboard;
-  cq_network_parameter network;
-  cq_watch watch;
 
   cq_frames block; // Where the present block starts
   cq_frames now;
+  bool has_input;                   // At this frame
   float controls[CQ_CONTROL_COUNT]; // As last told
   bool activated;                   // Since the last block
-  bool released[CQ_TRIGGER_COUNT];  // Seen at 0 in the last block
-  cq_frames deaf_until;             // To the triggers
+  bool released[CQ_COMMAND_COUNT];  // The buttons that were up in the last block
+  cq_frames buttons_from;           // A button that goes down before this was saved that way
   cq_frames reset_until;            // A panic before this is only the host resetting us
   uint16_t chord;                   // As last told
   cq_gesture gesture;
-  bool gesture_unshown; // A patch:Set of it is owed
-  unsigned announced_changes;
-  cq_frames quiet_until; // No change of state is announced before this
+  bool gesture_unshown; // The shell has yet to show it to the host
 } cq_process;
 
 // For a process that is zeroed, and stays where it is. Not for the audio thread.
-void cq_process_init(cq_process* process, double rate, const LV2_URID_Map* map,
-                     const LV2_Worker_Schedule* schedule);
+void cq_process_init(cq_process* process, double rate, cq_shell shell);
 
 // Notes may have ended unseen, so the next block starts by ending all that sounds.
 void cq_process_activate(cq_process* process);
 
-void cq_process_run(cq_process* process, uint32_t length);
+// Each control is within its range. `buttons` says which commands have their button down.
+void cq_process_begin(cq_process* process, const float controls[CQ_CONTROL_COUNT],
+                      const bool buttons[CQ_COMMAND_COUNT]);
+
+// Plays all that is due before a frame of the block, which then is the present one.
+void cq_process_play_until(cq_process* process, uint32_t time);
+
+// Each takes input at the present frame. MIDI may be any bytes at all.
+void cq_process_take_position(cq_process* process, const cq_position* position);
+void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t size);
+void cq_process_take_sketch(cq_process* process, const cq_placed_note* notes, size_t count);
+// A command, a gesture or a request to continue, which lacks only its moment.
+void cq_process_take_event(cq_process* process, cq_event event);
+
+cq_moment cq_process_moment(const cq_process* process);
+
+// Has the worker called at the end of the block, though it may have nothing to hear.
+void cq_process_wake_worker(cq_process* process);
+
+// The shell may run the worker before this returns.
+void cq_process_end(cq_process* process);
 
 #endif

@@ -4,8 +4,8 @@
 #define CQ_UI_CONNECTION_H
 
 #include "consequent/view.h"
+#include "lv2/audio/messages.h"
 #include "lv2/view_messages.h"
-#include "realtime/messages.h"
 #include "ui/port_info.h"
 
 #include <lv2/atom/forge.h>

@@ -146,7 +146,7 @@ static void assert_survives_saving_and_export(const take* heard)
     for (cq_controller c = CQ_BEND; c <= CQ_TIMBRE; ++c) {
       for (int at = 20; at < CQ_POINT_END; at += 40) {
         assert_float_equal(curve_at(is, c, at), curve_at(was, c, at),
-                           cq_controller_highest(c) / 16);
+                           cq_controller_highest(c) / 16.0);
       }
     }
   }

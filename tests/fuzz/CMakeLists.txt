@@ -8,7 +8,7 @@ if(CONSEQUENT_SANITIZE MATCHES "fuzzer")
 endif()
 add_library(fuzz_support OBJECT ${support})
 target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine)
-target_link_libraries(fuzz_support PUBLIC cli realtime)
+target_link_libraries(fuzz_support PUBLIC cli lv2_audio)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source ${sources})

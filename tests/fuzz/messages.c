@@ -2,7 +2,7 @@
 // sequence overwritten. If its first byte is odd the engine answers, which is far slower.
 
 #include "consequent/base.h"
-#include "realtime/process.h"
+#include "lv2/audio/block.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <lv2/atom/forge.h>
@@ -24,7 +24,7 @@ typedef struct {
   uint64_t sequence[SEQUENCE_SIZE / 8];
   LV2_Atom_Forge_Frame frame;
   float controls[CQ_PORT_COUNT];
-  cq_process process;
+  cq_audio audio;
   cq_partner* partner; // May be NULL
   cq_moment heard;
 } stage;
@@ -68,7 +68,7 @@ static LV2_Worker_Status work(LV2_Worker_Schedule_Handle handle, uint32_t size, 
   (void)size;
   (void)data;
   stage* s = handle;
-  cq_link* link = &s->process.link;
+  cq_link* link = &s->audio.process.link;
   atomic_store(&link->calls, 0);
   for (cq_event event; cq_ring_read(&link->events, &event, sizeof(event)); s->heard = event.at) {
     REQUIRE(event.at.seconds >= s->heard.seconds && event.at.ticks >= s->heard.ticks);
@@ -83,7 +83,7 @@ static LV2_Worker_Status work(LV2_Worker_Schedule_Handle handle, uint32_t size, 
 // A small float, a number of any type with any bits, or text.
 static void put_value(stage* s)
 {
-  const cq_urids* urids = &s->process.urids;
+  const cq_urids* urids = &s->audio.urids;
   const LV2_URID types[] = {urids->atom_float, urids->atom_int, urids->atom_double,
                             urids->atom_long};
   const unsigned kind = fuzz_byte(&s->script) % 8;
@@ -104,7 +104,7 @@ static void put_value(stage* s)
 
 static void put_position(stage* s)
 {
-  const cq_urids* urids = &s->process.urids;
+  const cq_urids* urids = &s->audio.urids;
   const LV2_URID keys[] = {urids->time_speed,         urids->time_beats_per_minute,
                            urids->time_beats_per_bar, urids->time_beat_unit,
                            urids->time_bar,           urids->time_bar_beat,
@@ -124,7 +124,7 @@ static void put_position(stage* s)
 // The property is any URI that the plugin has mapped, so new parameters are covered too.
 static void put_patch(stage* s)
 {
-  const cq_urids* urids = &s->process.urids;
+  const cq_urids* urids = &s->audio.urids;
   const uint8_t property = fuzz_byte(&s->script);
   LV2_Atom_Forge_Frame object;
   lv2_atom_forge_object(&s->forge, &object, 0,
@@ -140,7 +140,7 @@ static void put_midi(stage* s, uint32_t size)
 {
   uint8_t bytes[4];
   fuzz_take(&s->script, bytes, size);
-  lv2_atom_forge_atom(&s->forge, size, s->process.urids.midi_event);
+  lv2_atom_forge_atom(&s->forge, size, s->audio.urids.midi_event);
   lv2_atom_forge_write(&s->forge, bytes, size);
 }
 
@@ -156,10 +156,10 @@ static void run(stage* s, uint32_t length, uint32_t capacity)
   LV2_Atom* input = malloc(s->forge.offset);
   LV2_Atom_Sequence* output = malloc(capacity);
   REQUIRE(input && output);
-  s->process.ports[CQ_PORT_MIDI_IN] = memcpy(input, s->sequence, s->forge.offset);
-  s->process.ports[CQ_PORT_MIDI_OUT] = output;
+  s->audio.ports[CQ_PORT_MIDI_IN] = memcpy(input, s->sequence, s->forge.offset);
+  s->audio.ports[CQ_PORT_MIDI_OUT] = output;
   output->atom = (LV2_Atom){capacity, s->forge.Chunk};
-  cq_process_run(&s->process, length);
+  cq_audio_run(&s->audio, length);
   int64_t time = 0;
   for (const LV2_Atom_Event* event = NULL; (event = cq_next_event(output, event));) {
     REQUIRE(event->time.frames >= time && event->time.frames < CQ_MAX(length, 1));
@@ -202,15 +202,16 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
   s.script = (cq_reader){.data = data, .left = size};
   LV2_URID_Map map = {(void*)s.uris, map_uri};
   const LV2_Worker_Schedule schedule = {&s, work};
-  cq_process_init(&s.process, RATE, &map, &schedule);
+  cq_audio_init(&s.audio, RATE, &map, &schedule);
   lv2_atom_forge_init(&s.forge, &map);
   for (size_t i = 0; i < CQ_PORT_COUNT; ++i) {
-    s.process.ports[i] = &s.controls[i];
+    s.audio.ports[i] = &s.controls[i];
   }
   for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
     s.controls[cq_control_ports[id].index] = cq_control_ports[id].default_value;
   }
-  s.partner = fuzz_byte(&s.script) % 2 ? cq_partner_new(send_cue, &s.process.link.cues) : NULL;
+  s.partner =
+      fuzz_byte(&s.script) % 2 ? cq_partner_new(send_cue, &s.audio.process.link.cues) : NULL;
   begin_sequence(&s);
   while (s.script.left) {
     act(&s);

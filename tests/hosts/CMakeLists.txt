@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_host STATIC ${sources})
-target_link_libraries(test_host PUBLIC test_support realtime Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(test_host PUBLIC test_support lv2_audio Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(test_host PUBLIC CQ_BUNDLE="${CONSEQUENT_BUNDLE}")
 if(CONSEQUENT_SANITIZE MATCHES "address|thread")
   target_compile_definitions(test_host PRIVATE CQ_SANITIZER_ALLOCATES)
@@ -25,7 +25,8 @@ set_tests_properties(hosts/turtle PROPERTIES PASS_REGULAR_EXPRESSION "Found 0 er
 # A sanitized library needs its runtime, which only our own hosts load.
 if(NOT CONSEQUENT_SANITIZE)
   add_test(NAME hosts/library COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/library.sh
-                                      $<TARGET_FILE:plugin> $<TARGET_FILE:realtime> $<TARGET_FILE:ui>)
+                                      $<TARGET_FILE:plugin> $<TARGET_FILE:realtime> $<TARGET_FILE:ui>
+                                      $<TARGET_FILE:lv2_audio>)
 
   file(GLOB sources CONFIGURE_DEPENDS ardour/*.c)
   add_executable(test_hosts_ardour ${sources})

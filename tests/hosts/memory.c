@@ -1,8 +1,8 @@
 // The memory that the musician commands, and what must never command it.
 
 #include "consequent/base.h"
+#include "lv2/audio/messages.h"
 #include "lv2/names.h"
-#include "realtime/messages.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"

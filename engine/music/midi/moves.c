@@ -169,7 +169,7 @@ cq_ticks cq_moves_advance(cq_moves* moves, cq_ticks now)
     step_curves(moves);
   }
   cq_ticks next = moves->held_count ? moves->next_step : INT64_MAX;
-  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
     const cq_ticks due = advance_pedal(moves, channel, now);
     next = CQ_MIN(next, due);
   }

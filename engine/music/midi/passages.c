@@ -82,19 +82,20 @@ static void put_setup(cq_passages* out, const cq_note* notes, size_t count, cq_t
 
 static int by_start(const void* left, const void* right)
 {
-  const cq_note* a = *(const cq_note* const*)left;
-  const cq_note* b = *(const cq_note* const*)right;
+  const cq_note* a = left;
+  const cq_note* b = right;
   const cq_ticks later = cq_note_start(a) - cq_note_start(b);
-  return later ? (later > 0) - (later < 0) : (a > b) - (a < b);
+  return later ? (later > 0) - (later < 0)
+               : (a->pitch - b->pitch) * CQ_CHANNELS + a->channel - b->channel;
 }
 
 // The notes come in the order that they were struck. Every controller ends at rest.
-static void put_notes(cq_passages* out, const cq_note* const* notes, size_t count, cq_ticks start)
+static void put_notes(cq_passages* out, const cq_note* notes, size_t count, cq_ticks start)
 {
   cq_moves moves = {.sink = put_move, .handle = &out->notes};
   uint8_t keyswitches[CQ_CHANNELS] = {0};
   for (size_t i = 0; i < count; ++i) {
-    cq_note note = *notes[i];
+    cq_note note = notes[i];
     out->end = CQ_MAX(out->end, start + note.onset);
     note.onset = CQ_MAX(start + cq_note_start(&note), 0);
     note.deviation = 0;
@@ -112,7 +113,7 @@ static void put_notes(cq_passages* out, const cq_note* const* notes, size_t coun
   for (cq_ticks due = last; due < INT64_MAX; due = cq_moves_advance(&moves, due)) {
     last = due;
   }
-  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
     cq_moves_strike(&moves, &(cq_note){.onset = last, .length = 1, .channel = channel});
   }
   out->end = last;
@@ -120,7 +121,7 @@ static void put_notes(cq_passages* out, const cq_note* const* notes, size_t coun
 
 void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const char* title)
 {
-  const cq_note** struck = (const cq_note**)malloc(count * sizeof(*struck));
+  cq_note* struck = malloc(count * sizeof(*struck));
   if (!struck) {
     out->notes.failed = true;
     return;
@@ -131,12 +132,12 @@ void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const
   }
   for (size_t i = 0; i < count; ++i) {
     put_timing(out, &notes[i], start, i == 0);
-    struck[i] = &notes[i];
+    struck[i] = notes[i];
   }
-  qsort((void*)struck, count, sizeof(*struck), by_start);
+  qsort(struck, count, sizeof(*struck), by_start);
   put_setup(out, notes, count, start);
   put_notes(out, struck, count, start);
-  free((void*)struck);
+  free(struck);
   out->end = out->bar_line + cq_ceil_to(out->end - out->bar_line, cq_metre_bar(out->metre));
 }
 

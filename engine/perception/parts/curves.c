@@ -36,7 +36,7 @@ static float loss(const cq_trace* trace, int index)
   if (!before && after) {
     return INFINITY;
   }
-  float without = before ? before->value : cq_controller_default(corner->controller);
+  float without = (float)(before ? before->value : cq_controller_default(corner->controller));
   if (after && after->seconds > before->seconds) {
     without += (float)(after->value - before->value) * (corner->seconds - before->seconds) /
                (after->seconds - before->seconds);

@@ -1,7 +1,7 @@
 #include "tests/hosts/support/bare.h"
 
 #include "consequent/base.h"
-#include "realtime/process.h"
+#include "lv2/audio/block.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 typedef struct {
-  cq_process process; // First, so that a handle is also the process
+  cq_audio audio; // First, so that a handle is also this, and its process
   cq_event events[MOST_BARE_EVENTS];
   size_t count;
   bare_events chosen;
@@ -25,16 +25,16 @@ static LV2_Handle make(const LV2_Descriptor* descriptor, double rate, const char
   (void)bundle;
   bare* self = calloc(1, sizeof(bare));
   if (self) {
-    cq_process_init(&self->process, rate, lv2_features_data(features, LV2_URID__map),
-                    lv2_features_data(features, LV2_WORKER__schedule));
-    self->process.link.due_seconds = INFINITY;
+    cq_audio_init(&self->audio, rate, lv2_features_data(features, LV2_URID__map),
+                  lv2_features_data(features, LV2_WORKER__schedule));
+    self->audio.process.link.due_seconds = INFINITY;
   }
   return self;
 }
 
 static void plug(LV2_Handle self, uint32_t index, void* data)
 {
-  ((cq_process*)self)->ports[index] = data;
+  ((cq_audio*)self)->ports[index] = data;
 }
 
 static void wake(LV2_Handle self)
@@ -44,7 +44,7 @@ static void wake(LV2_Handle self)
 
 static void run(LV2_Handle self, uint32_t length)
 {
-  cq_process_run(self, length);
+  cq_audio_run(self, length);
 }
 
 // Also checks that time never runs backwards.
@@ -53,8 +53,8 @@ static LV2_Worker_Status collect(LV2_Handle instance, LV2_Worker_Respond_Functio
 {
   (void)respond, (void)handle, (void)size, (void)data;
   bare* self = instance;
-  self->process.link.calls = 0;
-  for (cq_event event; cq_ring_read(&self->process.link.events, &event, sizeof(event));) {
+  self->audio.process.link.calls = 0;
+  for (cq_event event; cq_ring_read(&self->audio.process.link.events, &event, sizeof(event));) {
     const cq_moment last = self->count ? self->events[self->count - 1].at : event.at;
     assert_true(event.at.seconds >= last.seconds && event.at.ticks >= last.ticks);
     assert_true(self->count < MOST_BARE_EVENTS);

@@ -1,4 +1,4 @@
-#include "realtime/network_parameter.h"
+#include "lv2/audio/network_parameter.h"
 
 #include "consequent/base.h"
 
@@ -20,7 +20,8 @@ void cq_network_parameter_hear(cq_network_parameter* parameter, const cq_urids* 
       value || (*parameter->path.text && cq_asks_for(urids, atom, urids->cq_network));
 }
 
-bool cq_network_parameter_serve(cq_network_parameter* parameter, cq_link* link, cq_output* output)
+bool cq_network_parameter_serve(cq_network_parameter* parameter, cq_link* link,
+                                cq_atom_writer* writer)
 {
   const bool told = parameter->untold && cq_path_box_put(&link->chosen_network, &parameter->path);
   cq_path restored;
@@ -30,8 +31,8 @@ bool cq_network_parameter_serve(cq_network_parameter* parameter, cq_link* link, 
   }
   parameter->untold &= !told;
   if (parameter->unshown) {
-    parameter->unshown = !cq_output_show_text(output, output->urids->cq_network,
-                                              output->urids->atom_path, parameter->path.text);
+    parameter->unshown = !cq_write_setting(writer, writer->urids->cq_network,
+                                           writer->urids->atom_path, parameter->path.text);
   }
   return told;
 }

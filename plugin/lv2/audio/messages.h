@@ -1,7 +1,7 @@
 // Reads the atoms that a host sends, trusting no size or type in them.
 
-#ifndef CQ_REALTIME_MESSAGES_H
-#define CQ_REALTIME_MESSAGES_H
+#ifndef CQ_LV2_AUDIO_MESSAGES_H
+#define CQ_LV2_AUDIO_MESSAGES_H
 
 #include "consequent/event.h"
 #include "realtime/clock.h"

@@ -1,4 +1,4 @@
-#include "realtime/watch.h"
+#include "lv2/audio/watch.h"
 
 #include "consequent/base.h"
 
@@ -31,7 +31,7 @@ bool cq_watch_hear(cq_watch* watch, cq_link* link, const cq_urids* urids, const 
 }
 
 // Returns whether it had bytes of a view to send.
-static bool send_piece(cq_watch* watch, cq_ring* views, cq_output* output,
+static bool send_piece(cq_watch* watch, cq_ring* views, cq_atom_writer* writer,
                        const cq_keys* accompanying, cq_moment now)
 {
   struct {
@@ -44,7 +44,7 @@ static bool send_piece(cq_watch* watch, cq_ring* views, cq_output* output,
     cq_ring_read(views, piece, sizeof(*piece));
   }
   const uint32_t size = CQ_MIN(piece->size - piece->offset, CQ_MOST_PIECE_BYTES);
-  const cq_urids* urids = output->urids;
+  const cq_urids* urids = writer->urids;
   const uint32_t chunk_size = (uint32_t)sizeof(*piece) + size;
   message.head = (cq_chunk_message){{0, urids->cq_view},
                                     {urids->rdf_value, 0, {chunk_size, urids->atom_chunk}}};
@@ -54,36 +54,34 @@ static bool send_piece(cq_watch* watch, cq_ring* views, cq_output* output,
        key = cq_keys_next(accompanying, key + 1U)) {
     message.piece.accompanying[key % CQ_PITCHES / 64] |= (uint64_t)1 << key % 64U;
   }
-  if (!cq_output_has_room_to_spare(output, sizeof(message))) {
+  if (!cq_atom_writer_has_room_to_spare(writer, sizeof(message))) {
     return false;
   }
   memset(message.bytes, 0, sizeof(message.bytes));
   cq_ring_read(views, message.bytes, size);
-  cq_output_show(output, &message, (uint32_t)sizeof(message.head) + (chunk_size + 7) / 8 * 8);
+  cq_write_object(writer, &message, (uint32_t)sizeof(message.head) + (chunk_size + 7) / 8 * 8);
   piece->offset += size;
   watch->sent_seconds = now.seconds;
   return size > 0;
 }
 
-void cq_watch_serve(cq_watch* watch, cq_feed* feed, cq_output* output, const cq_keys* accompanying,
-                    cq_moment now)
+void cq_watch_serve(cq_watch* watch, cq_process* process, cq_atom_writer* writer)
 {
-  cq_link* link = feed->link;
+  cq_link* link = &process->link;
+  const cq_keys* accompanying = &process->accompanist.sounding;
+  const cq_moment now = cq_process_moment(process);
   if (now.seconds >= watch->until_seconds) {
     return;
   }
   const double waited = now.seconds - watch->sent_seconds;
   int pieces = cq_ring_used(&link->views) ? (int)CQ_MIN(waited / piece_seconds, most_pieces)
                                           : waited >= clock_step_seconds;
-  while (pieces-- > 0 && send_piece(watch, &link->views, output, accompanying, now) &&
+  while (pieces-- > 0 && send_piece(watch, &link->views, writer, accompanying, now) &&
          cq_ring_used(&link->views)) {
   }
   if (now.seconds >= watch->asked_seconds + view_step_seconds && !cq_ring_used(&link->views)) {
     watch->asked_seconds = now.seconds;
     atomic_store(&link->view_wanted, true);
-    // Anything else in the queue calls the worker too, and a stalled one is given no more to hear.
-    if (!cq_ring_used(&link->events)) {
-      cq_feed_tell(feed, &(cq_event){.at = now, .type = CQ_EVENT_TIME});
-    }
+    cq_process_wake_worker(process);
   }
 }

@@ -2,12 +2,12 @@
 //
 // Its messages come last in a block, at a bounded rate, and only while the buffer is mostly empty.
 
-#ifndef CQ_REALTIME_WATCH_H
-#define CQ_REALTIME_WATCH_H
+#ifndef CQ_LV2_AUDIO_WATCH_H
+#define CQ_LV2_AUDIO_WATCH_H
 
+#include "lv2/audio/writer.h"
 #include "lv2/view_messages.h"
-#include "realtime/feed.h"
-#include "realtime/output.h"
+#include "realtime/process.h"
 
 // Starts zeroed.
 typedef struct {
@@ -21,8 +21,7 @@ typedef struct {
 bool cq_watch_hear(cq_watch* watch, cq_link* link, const cq_urids* urids, const LV2_Atom* atom,
                    double seconds);
 
-// At the end of a block, before the feed is flushed.
-void cq_watch_serve(cq_watch* watch, cq_feed* feed, cq_output* output, const cq_keys* accompanying,
-                    cq_moment now);
+// At the end of a block, before cq_process_end.
+void cq_watch_serve(cq_watch* watch, cq_process* process, cq_atom_writer* writer);
 
 #endif

@@ -1,4 +1,4 @@
-#include "realtime/messages.h"
+#include "lv2/audio/messages.h"
 
 #include "consequent/base.h"
 #include "lv2/names.h"

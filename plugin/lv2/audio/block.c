@@ -1,0 +1,152 @@
+#include "lv2/audio/block.h"
+
+#include "consequent/base.h"
+#include "realtime/words.h"
+
+#include <math.h>
+
+// Hosts do real work for each state:StateChanged.
+static const double announcement_gap_seconds = 1;
+
+static bool send_midi(void* handle, uint32_t time, const uint8_t* bytes, uint32_t size)
+{
+  return cq_write_midi(&((cq_audio*)handle)->writer, time, bytes, size);
+}
+
+static bool call_worker(void* handle)
+{
+  // The message says nothing, but not every host carries an empty one.
+  const uint32_t message = 0;
+  const LV2_Worker_Schedule* schedule = ((cq_audio*)handle)->schedule;
+  return schedule->schedule_work(schedule->handle, sizeof(message), &message) == LV2_WORKER_SUCCESS;
+}
+
+void cq_audio_init(cq_audio* self, double rate, const LV2_URID_Map* map,
+                   const LV2_Worker_Schedule* schedule)
+{
+  self->urids = cq_urids_map(map);
+  self->schedule = schedule;
+  self->writer.urids = &self->urids;
+  cq_process_init(&self->process, rate, (cq_shell){self, send_midi, call_worker});
+}
+
+static float read_control(const cq_audio* self, const cq_control_port* port)
+{
+  const float* value = self->ports[port->index];
+  if (!value || isnan(*value)) {
+    return port->default_value;
+  }
+  const float clamped = CQ_CLAMP(*value, port->minimum, port->maximum);
+  if (port->kind == CQ_PORT_IS_TOGGLE) {
+    return clamped > 0 ? 1 : 0;
+  }
+  return port->kind == CQ_PORT_IS_INTEGER ? roundf(clamped) : clamped;
+}
+
+static void begin_block(cq_audio* self)
+{
+  float controls[CQ_CONTROL_COUNT];
+  for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
+    controls[id] = read_control(self, &cq_control_ports[id]);
+  }
+  bool buttons[CQ_COMMAND_COUNT] = {0};
+  for (size_t i = 0; i < CQ_TRIGGER_COUNT; ++i) {
+    const float* value = self->ports[cq_trigger_ports[i].index];
+    buttons[cq_trigger_ports[i].command] = value && *value > 0;
+  }
+  cq_process_begin(&self->process, controls, buttons);
+}
+
+static void take_message(cq_audio* self, const LV2_Atom* atom)
+{
+  cq_process* process = &self->process;
+  const cq_urids* urids = &self->urids;
+  if (atom->type == urids->midi_event) {
+    cq_process_take_midi(process, (const uint8_t*)(atom + 1), atom->size);
+    return;
+  }
+  const LV2_Atom* sketch = cq_read_chunk(urids, atom, urids->cq_sketch);
+  cq_event event = {0};
+  if (sketch) {
+    cq_process_take_sketch(process, (const cq_placed_note*)(sketch + 1),
+                           sketch->size / sizeof(cq_placed_note));
+  } else if (cq_read_setting(urids, atom, &event)) {
+    cq_process_take_event(process, event);
+  } else if (!cq_watch_hear(&self->watch, &process->link, urids, atom,
+                            cq_process_moment(process).seconds)) {
+    process->gesture_unshown |= cq_asks_for(urids, atom, urids->cq_gesture);
+    cq_network_parameter_hear(&self->network, urids, atom);
+  }
+}
+
+// Takes the events of one frame, positions first. Any outside the block are moved into it. Returns
+// the next event.
+static const LV2_Atom_Event* take_frame(cq_audio* self, const LV2_Atom_Event* first,
+                                        uint32_t length)
+{
+  const LV2_Atom_Sequence* input = self->ports[CQ_PORT_MIDI_IN];
+  const int64_t last = CQ_MAX((int64_t)length - 1, 0);
+  const int64_t time = CQ_CLAMP(first->time.frames, 0, last);
+  cq_process_play_until(&self->process, (uint32_t)time);
+  const LV2_Atom_Event* end = first;
+  for (; end && (end->time.frames <= time || time == last); end = cq_next_event(input, end)) {
+    cq_position position;
+    if (cq_read_position(&self->urids, &end->body, &position)) {
+      cq_process_take_position(&self->process, &position);
+    }
+  }
+  for (const LV2_Atom_Event* event = first; event != end; event = cq_next_event(input, event)) {
+    take_message(self, &event->body);
+  }
+  return end;
+}
+
+static void announce_changes(cq_audio* self, double seconds)
+{
+  cq_process* process = &self->process;
+  if (cq_network_parameter_serve(&self->network, &process->link, &self->writer)) {
+    cq_process_wake_worker(process);
+  }
+  if (process->gesture_unshown) {
+    char text[CQ_GESTURE_TEXT_SIZE];
+    cq_gesture_write(&process->gesture, text);
+    process->gesture_unshown =
+        !cq_write_setting(&self->writer, self->urids.cq_gesture, self->urids.atom_string, text);
+  }
+  const unsigned changes = atomic_load(&process->link.changes);
+  if (changes != self->announced_changes && seconds >= self->quiet_until_seconds &&
+      cq_write_notice(&self->writer, self->urids.state_changed)) {
+    self->announced_changes = changes;
+    self->quiet_until_seconds = seconds + announcement_gap_seconds;
+  }
+}
+
+static void report(const cq_audio* self, cq_port index, float value)
+{
+  float* port = self->ports[index];
+  if (port) {
+    *port = value;
+  }
+}
+
+void cq_audio_run(cq_audio* self, uint32_t length)
+{
+  cq_process* process = &self->process;
+  const LV2_Atom_Event* event = cq_next_event(self->ports[CQ_PORT_MIDI_IN], NULL);
+  cq_atom_writer_begin(&self->writer, self->ports[CQ_PORT_MIDI_OUT]);
+
+  // A host that runs no frames only wants the ports updated, and may not read our note-offs.
+  if (length || event) {
+    begin_block(self);
+    while (event) {
+      event = take_frame(self, event, length);
+    }
+    cq_process_play_until(process, length);
+    announce_changes(self, cq_process_moment(process).seconds);
+    cq_watch_serve(&self->watch, process, &self->writer);
+    cq_process_end(process);
+  }
+  report(self, CQ_PORT_NOTES_LEARNT, (float)atomic_load(&process->link.notes_learnt));
+  report(self, CQ_PORT_STATUS, (float)atomic_load(&process->link.status));
+  report(self, CQ_PORT_NOTES_UNHEARD, (float)process->feed.notes_unheard);
+}
