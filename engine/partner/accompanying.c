@@ -12,88 +12,82 @@ void cq_accompanying_free(cq_accompanying* accompanying)
   cq_reply_maker_free(accompanying->maker);
 }
 
-void cq_accompanying_hear(cq_accompanying* accompanying, const cq_stage* stage,
-                          const cq_event* event)
+void cq_accompanying_hear(cq_accompanying* accompanying, const cq_live* live, const cq_event* event)
 {
   const bool matters =
       event->type == CQ_EVENT_CONTROL ||
       (event->type == CQ_EVENT_KEY_DOWN && event->key.channel != CQ_DRUM_CHANNEL) ||
       (event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_LOCATE);
-  if (matters && accompanying->sink && cq_controls_accompany(stage->controls)) {
-    const double due = CQ_MAX(stage->now.seconds + gathering_seconds,
+  if (matters && accompanying->sink && cq_controls_accompany(live->rules.controls)) {
+    const double due = CQ_MAX(live->now.seconds + gathering_seconds,
                               accompanying->made_seconds + least_gap_seconds);
     accompanying->due_seconds = CQ_MIN(accompanying->due_seconds, due);
   }
 }
 
-static uint64_t seed_of(const cq_stage* stage, uint64_t chance)
+// Writes the player's top line, and returns its length.
+static size_t hear_tune(cq_hearing* hearing, const cq_unsettled* unsettled, cq_heard* tune)
 {
-  return cq_mix(cq_mix(0, (uint64_t)cq_stage_choice(stage, CQ_CONTROL_SEED)), chance);
-}
-
-// Leaves the player's top line in the muse's context, and returns its length.
-static size_t hear_tune(cq_muse* muse, const cq_unsettled* unsettled)
-{
-  const size_t heard = cq_ear_context(muse->ear, unsettled, CQ_NEVER, muse->context);
+  const size_t heard = cq_hearing_context(hearing, unsettled, CQ_NEVER, tune);
   size_t played = 0;
   for (size_t i = 0; i < heard; ++i) {
-    muse->context[played] = muse->context[i];
-    played += !muse->context[i].own;
+    tune[played] = tune[i];
+    played += !tune[i].own;
   }
   // The latest keys are still down, so how long their notes are is yet unknown.
-  for (size_t i = played;
-       i-- && muse->context[i].note.onset == muse->context[played - 1].note.onset;) {
-    muse->context[i].note.length = CQ_MAX(muse->context[i].note.length, CQ_QUARTER);
+  for (size_t i = played; i-- && tune[i].note.onset == tune[played - 1].note.onset;) {
+    tune[i].note.length = CQ_MAX(tune[i].note.length, CQ_QUARTER);
   }
-  return cq_top_line(muse->context, played, muse->context);
+  return cq_top_line(tune, played, tune);
 }
 
-void cq_accompanying_prepare(cq_accompanying* accompanying, cq_muse* muse)
+void cq_accompanying_prepare(cq_accompanying* accompanying, const cq_live* live,
+                             cq_hearing* hearing, cq_composing* composing)
 {
-  const cq_stage* stage = muse->stage;
   accompanying->due_seconds = INFINITY;
-  const cq_unsettled unsettled = cq_ear_unsettled(muse->ear, stage->now);
+  const cq_unsettled unsettled = cq_hearing_unsettled(hearing, live->now);
   const cq_grid grid = unsettled.grid;
-  cq_reply_request request = {.tune = muse->context,
-                              .count = hear_tune(muse, &unsettled),
-                              .layers = cq_muse_layers(muse),
-                              .limits = cq_controls_limits(stage->controls)};
-  if (!cq_controls_accompany(stage->controls) || !(request.count || request.limits.key.scale)) {
+  cq_reply_request request = {.tune = accompanying->tune,
+                              .count = hear_tune(hearing, &unsettled, accompanying->tune),
+                              .layers = cq_composing_layers(composing),
+                              .limits = cq_controls_limits(live->rules.controls)};
+  if (!cq_controls_accompany(live->rules.controls) ||
+      !(request.count || request.limits.key.scale)) {
     return;
   }
   if (!accompanying->maker) {
     accompanying->maker = cq_reply_maker_new();
   }
-  muse->status = accompanying->maker ? CQ_OK : CQ_NO_MEMORY;
+  cq_composing_set_status(composing, accompanying->maker ? CQ_OK : CQ_NO_MEMORY);
   if (!accompanying->maker) {
     return;
   }
   // Chance comes from the tune, which is the same in playback and in export.
-  request.seed = seed_of(stage, stage->loops);
+  request.seed = cq_live_seed(live, live->loops);
   for (size_t i = 0; i < request.count; ++i) {
     request.seed = cq_mix(request.seed, request.tune[i].note.pitch);
   }
   cq_replies* replies = cq_make_replies(accompanying->maker, &request);
-  replies->made_seconds = accompanying->made_seconds = stage->now.seconds;
+  replies->made_seconds = accompanying->made_seconds = live->now.seconds;
   replies->beat_line = grid.clock_bar_line;
   replies->beat = grid.stretch * cq_metre_beat(grid.metre);
   accompanying->sink(accompanying->handle, replies);
 }
 
-cq_harmoniser* cq_accompany_phrase(cq_muse* muse, const cq_turn* turn, const cq_phrase* phrase)
+cq_harmoniser* cq_accompany_phrase(const cq_live* live, cq_composing* composing,
+                                   const cq_turn* turn, const cq_phrase* phrase)
 {
-  const cq_stage* stage = muse->stage;
-  if (!cq_stage_is_on(stage, CQ_CONTROL_HARMONISE)) {
+  if (!cq_live_is_on(live, CQ_CONTROL_HARMONISE)) {
     return NULL;
   }
   cq_heard* tune = calloc(phrase->count + 1, sizeof(cq_heard));
   const cq_chorale_task task = {.tune = tune,
                                 .count = tune ? cq_top_line(phrase->notes, phrase->count, tune) : 0,
-                                .layers = cq_muse_layers(muse),
-                                .limits = cq_controls_limits(stage->controls),
-                                .chord = stage->chord,
+                                .layers = cq_composing_layers(composing),
+                                .limits = cq_controls_limits(live->rules.controls),
+                                .chord = live->rules.chord,
                                 .sampled = true,
-                                .seed = seed_of(stage, turn->chance),
+                                .seed = cq_live_seed(live, turn->chance),
                                 .closes = turn->ending == CQ_ENDING_CLOSED && !turn->left};
   size_t pitched = 0;
   for (size_t i = 0; i < phrase->count; ++i) {
@@ -102,7 +96,7 @@ cq_harmoniser* cq_accompany_phrase(cq_muse* muse, const cq_turn* turn, const cq_
   const bool is_one_line = 4 * task.count >= 3 * pitched;
   cq_harmoniser* work = tune && is_one_line ? cq_harmoniser_new(&task) : NULL;
   if (!tune || (is_one_line && !work)) {
-    muse->status = CQ_NO_MEMORY;
+    cq_composing_set_status(composing, CQ_NO_MEMORY);
   }
   free(tune);
   return work;

@@ -83,11 +83,32 @@ void cq_answers_free(cq_answers* answers)
   }
 }
 
+cq_status cq_answers_copy(cq_answers* to, const cq_answers* from)
+{
+  cq_status status = CQ_OK;
+  for (size_t i = 0; i < from->count && status == CQ_OK; ++i) {
+    status = cq_answer_copy(&to->list[to->count++], &from->list[i]);
+  }
+  return status;
+}
+
+const cq_answer* cq_answers_newest(const cq_answers* answers, uint64_t id)
+{
+  return answers->count && answers->list[0].id == id ? answers->list : NULL;
+}
+
+void cq_answers_mark_judged(cq_answers* answers, uint64_t id)
+{
+  for (size_t i = 0; i < answers->count; ++i) {
+    answers->list[i].judged |= answers->list[i].id == id;
+  }
+}
+
 cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_answer* whole,
                          const cq_phrase* phrase, cq_ticks begins)
 {
   cq_answer* list = answers->list;
-  const bool revised = answers->count && list[0].id == turn->id;
+  const bool revised = cq_answers_newest(answers, turn->id);
   cq_answer answer = revised ? list[0] : (cq_answer){.begins = begins};
   // With room for both, neither of the next two steps can fail.
   if (!make_room(&answer, whole->count + phrase->count)) {
@@ -112,7 +133,7 @@ cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_answ
 void cq_answers_cut(cq_answers* answers, uint64_t id, cq_ticks at)
 {
   cq_answer* newest = &answers->list[0];
-  if (!answers->count || newest->id != id || newest->notes[newest->count - 1].note.onset < at) {
+  if (!cq_answers_newest(answers, id) || newest->notes[newest->count - 1].note.onset < at) {
     return;
   }
   size_t count = newest->count;
@@ -132,7 +153,7 @@ void cq_answers_cut(cq_answers* answers, uint64_t id, cq_ticks at)
   cq_answer_end_before(newest, last + 1);
 }
 
-cq_answer* cq_answers_sounded(cq_answers* answers, int number, cq_ticks clock)
+const cq_answer* cq_answers_sounded(const cq_answers* answers, int number, cq_ticks clock)
 {
   const size_t waiting = answers->count && answers->list[0].begins > clock;
   const size_t index = waiting + (size_t)number - 1;

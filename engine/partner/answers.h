@@ -44,6 +44,9 @@ typedef struct {
 
 void cq_answers_free(cq_answers* answers);
 
+// Into a zeroed one, which is to be freed even on failure.
+cq_status cq_answers_copy(cq_answers* to, const cq_answers* from);
+
 // Adds a turn, or revises the newest if that has its id. `whole` has its other sections.
 cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_answer* whole,
                          const cq_phrase* phrase, cq_ticks begins);
@@ -52,6 +55,11 @@ cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_answ
 void cq_answers_cut(cq_answers* answers, uint64_t id, cq_ticks at);
 
 // Counts back from 1 through those that have begun by `clock`. May be NULL.
-cq_answer* cq_answers_sounded(cq_answers* answers, int number, cq_ticks clock);
+const cq_answer* cq_answers_sounded(const cq_answers* answers, int number, cq_ticks clock);
+
+// The newest, if it has this id, or else NULL.
+const cq_answer* cq_answers_newest(const cq_answers* answers, uint64_t id);
+
+void cq_answers_mark_judged(cq_answers* answers, uint64_t id);
 
 #endif

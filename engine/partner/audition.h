@@ -1,12 +1,12 @@
-// What the musician does with a phrase once it is there: ManuScore's alternatives, new pitches or
-// rhythm, hearing it again, holding it as a loop, and steering it while it plays.
+// What the musician asks of a phrase once it is there: ManuScore's alternatives, new pitches or
+// rhythm, hearing it again, and steering it while it plays. Wishes wait for the next decision.
 
 #ifndef CQ_PARTNER_AUDITION_H
 #define CQ_PARTNER_AUDITION_H
 
 #include "partner/performer.h"
 
-// What has been asked for since the last decision. Starts zeroed.
+// Starts zeroed.
 typedef struct {
   size_t alternative; // From 1
   int again;          // As cq_answers_sounded counts, or CQ_PRESENT_ANSWER
@@ -15,19 +15,19 @@ typedef struct {
   bool steered;           // A phrase that has yet to start should be composed again
   bool refit;             // One that sounds should be fitted to the range, key, chord or gesture
   double steered_seconds; // When we last did either
-} cq_wishes;
+} cq_audition;
 
-// Follows `steered` and `refit`, now or when it is time.
-void cq_audition_steer(cq_performer* performer, cq_wishes* wishes);
+// Takes a command, or a change of a control, the chord or the gesture.
+void cq_audition_hear(cq_audition* audition, const cq_performer* performer, const cq_live* live,
+                      const cq_event* event);
+
+// The answer that a command's value means, as `again` counts.
+int cq_audition_answer(const cq_performer* performer, const cq_live* live, int value);
+
+// Follows the steering, now or when it is time.
+void cq_audition_steer(cq_audition* audition, cq_performer* performer, cq_schedule* schedule);
 
 // Grants the first of the other wishes. True if more may be left.
-bool cq_audition_grant(cq_performer* performer, cq_wishes* wishes);
-
-// Keeps the present turn going round, or else the last that sounded. False if there is neither, or
-// if it has sections left to go on with first.
-bool cq_audition_hold(cq_performer* performer);
-
-// Goes on with a long turn that is being played again. False unless its next section is there.
-bool cq_audition_go_on(cq_performer* performer);
+bool cq_audition_grant(cq_audition* audition, cq_performer* performer, const cq_live* live);
 
 #endif

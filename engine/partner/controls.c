@@ -1,4 +1,4 @@
-#include "partner/controls.h"
+#include "consequent/cues.h"
 
 #include "consequent/base.h"
 

@@ -1,6 +1,6 @@
 #include "partner/echo.h"
 
-#include "consequent/base.h"
+#include "motifs/catalogue.h"
 
 // What a step from one note to the next is worth.
 enum {
@@ -18,7 +18,7 @@ enum {
 typedef struct {
   const cq_heard* notes;
   size_t count;
-  uint32_t places[CQ_MOST_CONTEXT_NOTES];
+  uint32_t places[CQ_MOST_SHOWN_HEARD];
 } line;
 
 static bool is_melodic(const cq_heard* heard)

@@ -57,16 +57,50 @@ void cq_patience_hear(cq_patience* patience, double seconds, double silence_seco
   ++patience->attacks;
 }
 
-cq_entry_window cq_patience_window(const cq_patience* patience, double lifted_seconds,
-                                   double pause_seconds, double bar_seconds)
+// The first beat that is not too early, or else the last that is not too late. Pause comes first.
+static cq_ticks choose_entry(const cq_schedule* schedule, const cq_grid* grid,
+                             double paused_seconds, double earliest_seconds, cq_ticks latest)
 {
+  const cq_ticks beat = cq_metre_beat(grid->metre);
+  const cq_ticks soonest = cq_schedule_next_beat(schedule, grid, paused_seconds);
+  if (soonest <= latest) {
+    const cq_ticks last = soonest + cq_floor_to(latest - soonest, beat);
+    return CQ_CLAMP(cq_schedule_next_beat(schedule, grid, earliest_seconds), soonest, last);
+  }
+  // Slow beats may all miss the window, and then we come in with an upbeat, unless the user
+  // has asked for a long Pause, or the window is long past.
+  const cq_ticks division = beat / (cq_metre_is_compound(grid->metre) ? 3 : 2);
+  const cq_ticks upbeat = cq_schedule_next_line(schedule, grid, paused_seconds, division);
+  const bool is_overdue = cq_schedule_next_beat(schedule, grid, 0.0) - beat > latest;
+  return !is_overdue && schedule->live->rules.controls[CQ_CONTROL_PAUSE] <= 1 ? upbeat : soonest;
+}
+
+cq_entry cq_patience_entry(const cq_patience* patience, const cq_schedule* schedule,
+                           const cq_grid* grid)
+{
+  const cq_live* live = schedule->live;
+  const cq_moment lifted = live->lifted;
+  const double tick_seconds = cq_seconds_per_tick(live->transport.tempo);
+  const double pause_seconds = (double)live->rules.controls[CQ_CONTROL_PAUSE] *
+                               cq_metre_beat(grid->metre) * grid->stretch * tick_seconds;
   const bool sounds_finished =
-      lifted_seconds - patience->struck_seconds >= closing_length * patience->pace_seconds;
+      lifted.seconds - patience->struck_seconds >= closing_length * patience->pace_seconds;
   const double wait = CQ_MAX(breath_margin * patience->breath_seconds,
                              sounds_finished ? 0 : unfinished_pauses * pause_seconds);
-  // Someone who tries a first phrase needs to hear soon that we are there.
+
+  // Someone who tries a first phrase needs to hear soon that we are there. They may mean the host's
+  // bar although we hear a slower one.
   const bool is_first = !patience->has_been_answered &&
-                        lifted_seconds - patience->first_seconds < first_phrase_seconds;
-  const double latest = is_first ? CQ_MIN(bar_seconds, longest_wait_seconds) : longest_wait_seconds;
-  return (cq_entry_window){CQ_MIN(wait, most_patience_seconds), latest};
+                        lifted.seconds - patience->first_seconds < first_phrase_seconds;
+  const double bar_seconds =
+      CQ_MIN(cq_metre_bar(grid->metre) * grid->stretch, cq_metre_bar(live->transport.metre)) *
+      tick_seconds;
+  const double longest =
+      is_first ? CQ_MIN(bar_seconds, longest_wait_seconds) : longest_wait_seconds;
+  const cq_ticks latest = cq_grid_from_clock(grid, cq_live_clock(live, lifted.seconds + longest));
+
+  const cq_ticks start = choose_entry(schedule, grid, lifted.seconds + pause_seconds,
+                                      lifted.seconds + CQ_MIN(wait, most_patience_seconds), latest);
+  const cq_ticks bar_later = cq_grid_from_clock(grid, lifted.ticks) + cq_metre_bar(grid->metre);
+  return (cq_entry){start, CQ_MAX(start, CQ_MIN(bar_later, latest))};
 }

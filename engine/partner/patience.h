@@ -3,8 +3,7 @@
 #ifndef CQ_PARTNER_PATIENCE_H
 #define CQ_PARTNER_PATIENCE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "partner/schedule.h"
 
 // Starts zeroed.
 typedef struct {
@@ -21,13 +20,13 @@ typedef struct {
 void cq_patience_hear(cq_patience* patience, double seconds, double silence_seconds,
                       double answered_seconds);
 
-// When to come in, in seconds after the last key came up.
 typedef struct {
-  double earliest_seconds; // Sooner risks cutting into a breath
-  double latest_seconds;   // Later seems unresponsive, which is worse
-} cq_entry_window;
+  cq_ticks start;
+  cq_ticks latest; // A later first note would seem unresponsive
+} cq_entry;
 
-cq_entry_window cq_patience_window(const cq_patience* patience, double lifted_seconds,
-                                   double pause_seconds, double bar_seconds);
+// Where an answer comes in, now that all keys are up.
+cq_entry cq_patience_entry(const cq_patience* patience, const cq_schedule* schedule,
+                           const cq_grid* grid);
 
 #endif

@@ -1,315 +1,494 @@
 #include "partner/performer.h"
 
-#include "consequent/base.h"
 #include "partner/accompanying.h"
-#include "partner/grid.h"
-
-// How long before its start a cue is made at the latest. The excess allows for a rising tempo.
-static const double notice_seconds = CQ_LEAD_SECONDS + 0.0113;
-
-// How much sooner than that we aim to be.
-static const double spare_seconds = 0.0171;
+#include "partner/cue_writer.h"
 
 // A hand that means the phrase that has just ended may come this long after it.
 static const double reaction_seconds = 0.7513;
 
-void cq_performer_free(cq_performer* performer)
+struct cq_performer {
+  const cq_live* live;
+  cq_schedule* schedule;
+  cq_hearing* hearing;
+  cq_composing* composing;
+  cq_cue_writer writer;
+
+  cq_turn turn;
+  cq_offer offer;
+  cq_answers answers;
+  uint64_t last_id;
+  uint64_t draws; // Of chance, since the last locate
+  cq_performed performed;
+
+  // Work that has been begun, and what takes up its result.
+  void (*composed)(cq_performer* self, cq_status status);
+  cq_turn coming;
+  cq_phrase revised;
+  cq_ticks revised_from;
+};
+
+cq_performer* cq_performer_new(cq_schedule* schedule, cq_hearing* hearing, cq_composing* composing,
+                               cq_cue_sink sink, void* handle)
 {
-  cq_answers_free(&performer->answers);
-  free(performer->whole.notes);
-  free(performer->harmony.notes);
-  cq_harmoniser_free(performer->unsent.harmoniser);
+  cq_performer* self = calloc(1, sizeof(cq_performer));
+  if (self) {
+    self->live = self->writer.live = schedule->live;
+    self->schedule = schedule;
+    self->hearing = hearing;
+    self->composing = composing;
+    self->writer.sink = sink;
+    self->writer.handle = handle;
+  }
+  return self;
+}
+
+void cq_performer_free(cq_performer* self)
+{
+  if (self) {
+    cq_answers_free(&self->answers);
+    cq_offer_free(&self->offer);
+    cq_cue_writer_free(&self->writer);
+    free(self);
+  }
 }
 
 cq_status cq_performer_copy(cq_performer* to, const cq_performer* from)
 {
-  *to = *from;
-  to->whole = (cq_answer){0};
-  to->answers = (cq_answers){0};
-  to->harmony = (cq_parts){0};
-  cq_status status = cq_answer_copy(&to->whole, &from->whole);
-  for (size_t i = 0; i < from->answers.count && status == CQ_OK; ++i) {
-    status = cq_answer_copy(&to->answers.list[to->answers.count++], &from->answers.list[i]);
-  }
-  return status;
+  to->turn = from->turn;
+  to->last_id = from->last_id;
+  to->draws = from->draws;
+  const cq_status status = cq_offer_copy(&to->offer, &from->offer);
+  return cq_first_fault(status, cq_answers_copy(&to->answers, &from->answers));
 }
 
-void cq_performer_wake_at(cq_performer* performer, double seconds)
+bool cq_performer_work(cq_performer* self)
 {
-  performer->due_seconds = CQ_MIN(performer->due_seconds, seconds);
-}
-
-void cq_performer_wake(cq_performer* performer)
-{
-  cq_performer_wake_at(performer, performer->stage->now.seconds + CQ_MOMENT_SECONDS);
-}
-
-double cq_performer_seconds_at(const cq_performer* performer, const cq_grid* grid, cq_ticks ticks)
-{
-  return cq_stage_seconds(performer->stage, cq_grid_to_clock(grid, ticks));
-}
-
-cq_ticks cq_performer_next_line(const cq_performer* performer, const cq_grid* grid, double seconds,
-                                cq_ticks step)
-{
-  const cq_stage* stage = performer->stage;
-  const double ready =
-      performer->from_roll ? stage->rolled_seconds : stage->now.seconds + notice_seconds;
-  const double earliest = CQ_MAX(seconds, ready);
-  const cq_ticks ticks = cq_grid_from_clock(grid, cq_stage_clock(stage, earliest));
-  return cq_grid_next(grid, ticks - CQ_ROUNDING, step);
-}
-
-bool cq_performer_is_time_for(cq_performer* performer, double start_seconds)
-{
-  const double due = start_seconds - notice_seconds - spare_seconds;
-  if (due <= performer->stage->now.seconds + CQ_MOMENT_SECONDS) {
+  if (cq_cue_writer_step(&self->writer)) {
     return true;
   }
-  cq_performer_wake_at(performer, due);
-  return false;
-}
-
-bool cq_performer_has_just_moved_on(const cq_performer* performer)
-{
-  const cq_turn* turn = &performer->turn;
-  const cq_answers* answers = &performer->answers;
-  return turn->state == CQ_TURN_TAKEN && turn->purpose == CQ_PURPOSE_CONTINUE &&
-         answers->count > 1 && answers->list[0].id == turn->id && !turn->repeat &&
-         answers->list[1].end == turn->start &&
-         performer->stage->now.seconds <
-             cq_performer_seconds_at(performer, &turn->grid, turn->start) + reaction_seconds;
-}
-
-cq_turn cq_performer_new_turn(const cq_performer* performer, const cq_grid* grid, cq_ticks start)
-{
-  const cq_stage* stage = performer->stage;
-  const bool continues = cq_stage_choice(stage, CQ_CONTROL_MODE) == CQ_MODE_CONTINUE;
-  return (cq_turn){
-      .state = CQ_TURN_TAKEN,
-      .grid = *grid,
-      .purpose = continues ? CQ_PURPOSE_CONTINUE : CQ_PURPOSE_ANSWER,
-      .ending = continues ? CQ_ENDING_FREE : CQ_ENDING_CLOSED,
-      .start = start,
-      .latest_entry = start,
-      .length = cq_stage_choice(stage, CQ_CONTROL_BARS) * (cq_ticks)cq_metre_bar(grid->metre),
-  };
-}
-
-// A laid-back touch must not take an answer's entry past its time.
-static cq_ticks exact_onset(const cq_turn* turn, const cq_note* note)
-{
-  const cq_ticks exact = cq_note_start(note);
-  const bool bound = turn->purpose == CQ_PURPOSE_ANSWER && note->onset <= turn->latest_entry;
-  return bound ? CQ_MIN(exact, turn->latest_entry) : exact;
-}
-
-static uint16_t stretched(const cq_grid* grid, uint16_t ticks)
-{
-  return (uint16_t)CQ_MIN(ceil(ticks * grid->stretch), UINT16_MAX);
-}
-
-static void add_to_cue(cq_performer* performer, const cq_note* note, uint8_t part, uint8_t program)
-{
-  const cq_grid* grid = &performer->unsent.turn.grid;
-  cq_cue* cue = &performer->cue;
-  if (note->onset < performer->unsent.from || cue->count == CQ_MOST_CUE_NOTES) {
-    return;
-  }
-  const cq_ticks exact = cq_grid_to_clock(grid, exact_onset(&performer->unsent.turn, note));
-  const cq_ticks onset = CQ_CLAMP(exact, cue->start, cue->end - 1);
-  const cq_ticks end = CQ_CLAMP(cq_grid_to_clock(grid, cq_note_end(note)), onset + 1, cue->end);
-  // Expressive timing may put a note ahead of the one written before it.
-  size_t place = cue->count++;
-  for (; place && cue->notes[place - 1].onset > onset; --place) {
-    cue->notes[place] = cue->notes[place - 1];
-  }
-  cue->notes[place] = (cq_cue_note){onset,
-                                    (int32_t)(onset - cq_grid_to_clock(grid, note->onset)),
-                                    (int32_t)(end - onset),
-                                    note->channel,
-                                    note->pitch,
-                                    note->velocity,
-                                    part,
-                                    program,
-                                    note->kind,
-                                    note->member,
-                                    stretched(grid, note->sustain),
-                                    note->nuance};
-  cue->notes[place].nuance.pedal_up = stretched(grid, note->nuance.pedal_up);
-  cue->notes[place].nuance.pedal_down = stretched(grid, note->nuance.pedal_down);
-}
-
-// Takes a step of the harmony that the cue waits for, and after the last sends it.
-static void harmonise(cq_performer* performer)
-{
-  cq_parts parts;
-  if (cq_harmoniser_step(performer->unsent.harmoniser, &parts)) {
-    return;
-  }
-  cq_harmoniser_free(performer->unsent.harmoniser);
-  performer->unsent.harmoniser = NULL;
-  const cq_voicing_limits limits = cq_controls_limits(performer->stage->controls);
-  for (size_t i = 0; i < parts.count; ++i) {
-    cq_note* note = &parts.notes[i].note;
-    note->velocity = cq_accompanying_velocity(limits.kind, note->velocity);
-    add_to_cue(performer, note, parts.notes[i].voice + 1, 0);
-  }
-  performer->harmony = parts;
-  performer->sink(performer->handle, &performer->cue);
-}
-
-static void send(cq_performer* performer, cq_ticks from, size_t count)
-{
-  while (performer->unsent.harmoniser) {
-    harmonise(performer);
-  }
-  performer->unsent.turn = performer->turn;
-  performer->unsent.from = from;
-  const cq_grid* grid = &performer->turn.grid;
-  cq_cue* cue = &performer->cue;
-  cue->made_seconds = performer->stage->now.seconds;
-  cue->start = cq_grid_to_clock(grid, from);
-  cue->end = CQ_MAX(cue->start + 1, cq_grid_to_clock(grid, performer->phrase.end));
-  cue->yields_from = performer->turn.yields_from;
-  cue->count = 0;
-  for (size_t i = 0; i < count; ++i) {
-    const cq_heard* heard = &performer->phrase.notes[i];
-    add_to_cue(performer, &heard->note, 0, (uint8_t)heard->tag);
-  }
-  if (count) {
-    performer->unsent.harmoniser =
-        cq_accompany_phrase(performer->muse, &performer->turn, &performer->phrase);
-    free(performer->harmony.notes);
-    performer->harmony = (cq_parts){0};
-    performer->harmonised = performer->turn.id;
-  }
-  if (!performer->unsent.harmoniser) {
-    performer->sink(performer->handle, cue);
-  }
-}
-
-bool cq_performer_work(cq_performer* performer)
-{
-  if (performer->unsent.harmoniser) {
-    harmonise(performer);
-  } else if (!performer->composed) {
+  if (!self->composed) {
     return false;
-  } else if (!cq_muse_step(performer->muse)) {
-    performer->composed(performer);
-    performer->composed = NULL;
+  }
+  cq_status status = CQ_OK;
+  if (!cq_composing_step(self->composing, &status)) {
+    self->composed(self, status);
+    self->composed = NULL;
   }
   return true;
 }
 
-static void hear_own(cq_performer* performer, cq_ticks from)
+const cq_turn* cq_performer_turn(const cq_performer* self)
 {
-  const cq_turn* turn = &performer->turn;
-  performer->unanswered = false;
-  cq_ear_hear_own(performer->ear, &performer->phrase, from);
-  if (!turn->repeat) {
-    // Without room for it the phrase still plays, and only cannot be had again.
-    cq_answers_put(&performer->answers, turn, &performer->whole, &performer->phrase,
-                   cq_grid_to_clock(&turn->grid, performer->phrase.notes[0].note.onset));
+  return &self->turn;
+}
+
+const cq_offer* cq_performer_offer(const cq_performer* self)
+{
+  return &self->offer;
+}
+
+const cq_answers* cq_performer_answers(const cq_performer* self)
+{
+  return &self->answers;
+}
+
+cq_parts cq_performer_harmony(const cq_performer* self)
+{
+  return self->writer.harmonised == self->turn.id ? self->writer.harmony : (cq_parts){0};
+}
+
+cq_performed cq_performer_report(cq_performer* self)
+{
+  const cq_performed performed = self->performed;
+  self->performed = (cq_performed){0};
+  return performed;
+}
+
+static bool loops(const cq_performer* self)
+{
+  return cq_live_is_on(self->live, CQ_CONTROL_HOLD);
+}
+
+static double start_seconds(const cq_performer* self)
+{
+  return cq_live_seconds_at(self->live, &self->turn.grid, self->turn.start);
+}
+
+static cq_ticks soonest(const cq_performer* self)
+{
+  return cq_schedule_soonest(self->schedule, &self->turn.grid);
+}
+
+bool cq_performer_has_just_moved_on(const cq_performer* self)
+{
+  const cq_turn* turn = &self->turn;
+  const cq_answers* answers = &self->answers;
+  return turn->state == CQ_TURN_TAKEN && turn->purpose == CQ_PURPOSE_CONTINUE &&
+         answers->count > 1 && cq_answers_newest(answers, turn->id) && !turn->repeat &&
+         answers->list[1].end == turn->start &&
+         self->live->now.seconds < start_seconds(self) + reaction_seconds;
+}
+
+cq_ticks cq_performer_next_change(const cq_performer* self)
+{
+  const cq_turn* turn = &self->turn;
+  const cq_phrase* phrase = &self->offer.phrase;
+  if (turn->state != CQ_TURN_NONE && soonest(self) <= turn->start) {
+    return turn->start;
   }
-}
-
-void cq_performer_take_turn(cq_performer* performer)
-{
-  performer->turn.state = CQ_TURN_TAKEN;
-  hear_own(performer, performer->turn.start);
-}
-
-void cq_performer_cue(cq_performer* performer, cq_ticks from)
-{
-  const cq_stage* stage = performer->stage;
-  cq_turn* turn = &performer->turn;
-  if (turn->state == CQ_TURN_STANDBY) {
-    const double start_seconds = cq_performer_seconds_at(performer, &turn->grid, turn->start);
-    turn->yields_from = cq_stage_clock(stage, start_seconds - CQ_HUMAN_SECONDS);
-  } else {
-    turn->yields_from = turn->steadfast ? CQ_NEVER : stage->now.ticks;
-    hear_own(performer, from);
-  }
-  send(performer, from, performer->phrase.count);
-  cq_performer_wake(performer);
-}
-
-static void cue_composed(cq_performer* performer)
-{
-  cq_turn turn = performer->coming;
-  performer->chosen = 0;
-  if (performer->muse->status != CQ_OK || !performer->alternatives.phrases[0].count) {
-    performer->alternatives.count = 0;
-    performer->turn.state = CQ_TURN_NONE;
-    return;
-  }
-  performer->phrase = performer->alternatives.phrases[0];
-  performer->outdated = performer->refitted = false;
-  cq_answer_end_before(&performer->whole, turn.section);
-  if (turn.left) {
-    const cq_ticks whole = turn.length + turn.left;
-    turn.length = performer->phrase.end - turn.start;
-    turn.left = whole - turn.length;
-  }
-  performer->turn = turn;
-  cq_performer_cue(performer, turn.start);
-}
-
-void cq_performer_play(cq_performer* performer, cq_turn turn)
-{
-  const cq_ticks most = CQ_MOST_PHRASE_BARS * (cq_ticks)cq_metre_bar(turn.grid.metre);
-  const cq_ticks whole = turn.length + turn.left;
-  // The last section must be long enough to close in.
-  turn.length = whole <= most ? whole : 2 * whole >= 3 * most ? most : most / 2;
-  turn.left = whole - turn.length;
-  if (!turn.id) {
-    turn.id = ++performer->last_id;
-    turn.chance = cq_muse_chance(performer->muse, &turn);
-  }
-  performer->coming = turn;
-  performer->composed = cue_composed;
-  cq_muse_compose(performer->muse, &turn, &performer->alternatives);
-}
-
-cq_status cq_performer_shelve(cq_performer* performer)
-{
-  const bool loops = performer->refitted && cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD);
-  return cq_answer_set_section(&performer->whole, &performer->turn,
-                               loops ? &performer->unfitted : &performer->phrase);
-}
-
-static void end_turn(cq_performer* performer, cq_ticks at)
-{
-  cq_turn* turn = &performer->turn;
-  if (turn->state == CQ_TURN_TAKEN) {
-    cq_ear_cut_own(performer->ear, at);
-    if (!turn->repeat) {
-      cq_answers_cut(&performer->answers, turn->id, at);
+  for (size_t i = 0; i < phrase->count && turn->state == CQ_TURN_TAKEN; ++i) {
+    if (phrase->notes[i].note.onset >= cq_schedule_next_beat(self->schedule, &turn->grid, 0.0)) {
+      return phrase->notes[i].note.onset;
     }
   }
-  turn->state = CQ_TURN_NONE;
+  return CQ_NEVER;
 }
 
-void cq_performer_drop(cq_performer* performer)
+// The phrase is to sound from some time on, so it joins the context and the answers.
+static void hear_own(cq_performer* self, cq_ticks from)
 {
-  if (performer->turn.state != CQ_TURN_NONE) {
-    end_turn(performer, cq_grid_from_clock(&performer->turn.grid, performer->stage->now.ticks));
+  const cq_turn* turn = &self->turn;
+  const cq_phrase* phrase = &self->offer.phrase;
+  self->performed.cued = true;
+  cq_hearing_hear_own(self->hearing, phrase, from);
+  if (!turn->repeat) {
+    // Without room for it the phrase still plays, and only cannot be had again.
+    cq_answers_put(&self->answers, turn, &self->offer.whole, phrase,
+                   cq_grid_to_clock(&turn->grid, phrase->notes[0].note.onset));
   }
 }
 
-void cq_performer_yield(cq_performer* performer)
+// Cues the present phrase from some time on, in place of all that was cued from then.
+static void cue(cq_performer* self, cq_ticks from)
 {
-  if (performer->turn.state != CQ_TURN_NONE) {
-    const cq_stage* stage = performer->stage;
-    const cq_ticks meant = cq_stage_clock(stage, stage->now.seconds - CQ_HUMAN_SECONDS);
-    end_turn(performer, cq_grid_from_clock(&performer->turn.grid, meant));
+  cq_turn* turn = &self->turn;
+  if (turn->state == CQ_TURN_STANDBY) {
+    turn->yields_from = cq_live_clock(self->live, start_seconds(self) - CQ_HUMAN_SECONDS);
+  } else {
+    turn->yields_from = turn->steadfast ? CQ_NEVER : self->live->now.ticks;
+    hear_own(self, from);
+  }
+  const cq_phrase* phrase = &self->offer.phrase;
+  cq_cue_writer_send(&self->writer, turn, phrase, from,
+                     cq_accompany_phrase(self->live, self->composing, turn, phrase));
+  cq_schedule_wake(self->schedule);
+}
+
+static void cue_composed(cq_performer* self, cq_status status)
+{
+  cq_turn turn = self->coming;
+  if (!cq_offer_take_composed(&self->offer, turn.section, status)) {
+    cq_performer_finish(self);
+    return;
+  }
+  if (turn.left) {
+    const cq_ticks whole = turn.length + turn.left;
+    turn.length = self->offer.phrase.end - turn.start;
+    turn.left = whole - turn.length;
+  }
+  self->turn = turn;
+  cue(self, turn.start);
+}
+
+// From the song position, or a count when the transport stands still.
+static uint64_t draw_chance(cq_performer* self, const cq_turn* turn)
+{
+  return cq_live_is_rolling(self->live) ? cq_turn_song_chance(turn, self->live) : self->draws++;
+}
+
+void cq_performer_play(cq_performer* self, cq_turn turn)
+{
+  cq_turn_limit_section(&turn);
+  if (!turn.id) {
+    turn.id = ++self->last_id;
+    turn.chance = draw_chance(self, &turn);
+  }
+  self->coming = turn;
+  self->composed = cue_composed;
+  cq_composing_compose(self->composing, self->hearing, &turn, &self->offer.alternatives);
+}
+
+void cq_performer_play_on(cq_performer* self, cq_turn turn)
+{
+  const cq_turn* last = &self->turn;
+  // Without room for the turn so far, the rest of it counts as another.
+  if (last->left && last->section + 1 < CQ_MOST_SECTIONS &&
+      cq_offer_shelve(&self->offer, last, loops(self)) == CQ_OK) {
+    turn.id = last->id;
+    turn.section = last->section + 1;
+    turn.chance = draw_chance(self, &turn);
+  }
+  cq_performer_play(self, turn);
+}
+
+void cq_performer_leave_standby(cq_performer* self)
+{
+  if (self->turn.state == CQ_TURN_STANDBY &&
+      cq_cue_judge_note(&self->live->rules, start_seconds(self), CQ_NEVER) == CQ_NOTE_PLAYS) {
+    self->turn.state = CQ_TURN_TAKEN;
+    hear_own(self, self->turn.start);
   }
 }
 
-void cq_performer_withdraw(cq_performer* performer)
+void cq_performer_join_late(cq_performer* self)
 {
-  const cq_ticks at = cq_performer_next_line(performer, &performer->turn.grid, 0.0, 1);
-  send(performer, at, 0);
-  end_turn(performer, at);
+  cq_turn* turn = &self->turn;
+  const cq_ticks start = cq_schedule_next_beat(self->schedule, &turn->grid, 0.0);
+  if (self->live->rules.held || !cq_offer_join_at(&self->offer, &turn->grid, start)) {
+    cq_performer_drop(self, 0);
+    return;
+  }
+  turn->state = CQ_TURN_TAKEN;
+  turn->length -= turn->length ? start - turn->start : 0;
+  turn->start = turn->latest_entry = start;
+  cue(self, start);
+}
+
+cq_ticks cq_performer_sound(cq_performer* self, cq_take take, const cq_grid* grid, cq_ticks start)
+{
+  cq_phrase* phrase = &self->revised;
+  phrase->end = start;
+  for (phrase->count = 0; phrase->count < take.count; ++phrase->count) {
+    cq_note note = take.notes[phrase->count];
+    note.onset += start;
+    phrase->notes[phrase->count] = (cq_heard){.note = note};
+    phrase->end =
+        CQ_MAX(phrase->end, cq_grid_next(grid, cq_note_end(&note), cq_metre_beat(grid->metre)));
+  }
+  const cq_turn turn = {
+      .grid = *grid, .purpose = CQ_PURPOSE_CONTINUE, .yields_from = self->live->now.ticks};
+  cq_cue_writer_send(&self->writer, &turn, phrase, start, NULL);
+  return phrase->end;
+}
+
+static void begin_revision(cq_performer* self, cq_revision revision, cq_ticks from)
+{
+  cq_composing_revise(self->composing, self->hearing, &self->turn, &self->offer.phrase, revision,
+                      from, self->draws++, &self->revised);
+}
+
+// Fitting needs no search, so it is done at once.
+static void fit(cq_performer* self, cq_ticks from)
+{
+  begin_revision(self, CQ_REVISE_TO_FIT, from);
+  cq_status status = CQ_OK;
+  while (cq_composing_step(self->composing, &status)) {
+  }
+  if (status == CQ_OK && self->revised.count) {
+    cq_offer_revise(&self->offer, &self->revised, true);
+  }
+}
+
+static bool has_next_section(const cq_performer* self)
+{
+  return self->turn.section + 1 < self->offer.whole.section_count;
+}
+
+// Plays the present phrase from its top, at the same place in the bar, no sooner than `earliest`.
+// If it is too late for that place, the phrase joins without its first notes.
+static void replay(cq_performer* self, cq_grid grid, cq_ticks earliest)
+{
+  cq_turn* turn = &self->turn;
+  cq_offer* offer = &self->offer;
+  const bool refits = cq_offer_unfit(offer);
+  const cq_note* first = &offer->phrase.notes[0].note;
+  const cq_ticks bar = cq_metre_bar(grid.metre);
+  const cq_ticks entry = cq_grid_next(&grid, earliest - first->in_bar, bar) + first->in_bar;
+  cq_offer_move(offer, &grid, entry - first->onset);
+  turn->state = CQ_TURN_TAKEN;
+  turn->grid = grid;
+  turn->start = turn->latest_entry = entry;
+  turn->length = offer->phrase.end - entry;
+  turn->left = has_next_section(self) ? offer->whole.end - offer->phrase.end : 0;
+  turn->steadfast = loops(self);
+  self->performed.replayed = true;
+  if (refits || !cq_offer_keeps_to(offer, cq_controls_limits(self->live->rules.controls))) {
+    fit(self, entry);
+  }
+  cue(self, CQ_MAX(entry, soonest(self)));
+}
+
+static void replay_soon(cq_performer* self)
+{
+  if (self->turn.state == CQ_TURN_TAKEN) {
+    cq_performer_withdraw(self);
+  }
+  const cq_grid grid = cq_hearing_unsettled(self->hearing, self->live->now).grid;
+  replay(self, grid, cq_schedule_soonest(self->schedule, &grid));
+}
+
+static bool bring_back(cq_performer* self, const cq_answer* answer, bool from_top)
+{
+  // Withdrawing may cut the newest answer short, or drop it, so that comes second.
+  if (!answer || !cq_offer_bring_back(&self->offer, &self->turn, answer, from_top)) {
+    return false;
+  }
+  if (self->turn.state == CQ_TURN_TAKEN) {
+    cq_performer_withdraw(self);
+  }
+  self->turn.id = self->offer.whole.id;
+  self->turn.repeat = true;
+  return true;
+}
+
+void cq_performer_play_again(cq_performer* self, const cq_answer* answer)
+{
+  if (!answer || bring_back(self, answer, true)) {
+    cq_offer_turn_to(&self->offer, &self->turn, 0, loops(self));
+    replay_soon(self);
+  }
+}
+
+// Plays a section of the present turn again, once it is time to.
+static void come_round(cq_performer* self, size_t section, cq_ticks earliest)
+{
+  cq_turn* turn = &self->turn;
+  if (cq_schedule_is_time_for_line(self->schedule, &turn->grid, earliest)) {
+    // One that was changed after its last note has yet to sound, and to join the answers.
+    turn->repeat |= cq_answers_newest(&self->answers, turn->id) != NULL;
+    cq_offer_turn_to(&self->offer, turn, section, loops(self));
+    replay(self, turn->grid, earliest);
+  }
+}
+
+bool cq_performer_replay_next_section(cq_performer* self)
+{
+  const bool has_next = has_next_section(self);
+  if (has_next) {
+    come_round(self, self->turn.section + 1, self->offer.phrase.end);
+  }
+  return has_next;
+}
+
+bool cq_performer_hold(cq_performer* self)
+{
+  cq_turn* turn = &self->turn;
+  if (turn->state != CQ_TURN_TAKEN) {
+    const cq_answer* last = cq_answers_sounded(&self->answers, 1, self->live->now.ticks);
+    if (last && last->id == turn->id && self->offer.phrase.count) {
+      turn->repeat = true;
+    } else if (!bring_back(self, last, true)) {
+      return false;
+    }
+    cq_performer_play_again(self, NULL);
+  } else if (!turn->steadfast) {
+    if (cq_performer_has_just_moved_on(self)) {
+      // Hold was meant for the phrase before this one, which takes its own place again.
+      cq_answers_cut(&self->answers, turn->id, turn->start);
+      bring_back(self, &self->answers.list[0], false);
+      turn->state = CQ_TURN_TAKEN;
+      turn->start = turn->latest_entry = self->offer.phrase.notes[0].note.onset;
+      turn->left = 0;
+    }
+    turn->steadfast = true;
+    cue(self, CQ_MAX(turn->start, soonest(self)));
+  }
+  if (turn->left) {
+    return false;
+  }
+  come_round(self, 0, cq_offer_loop_end(&self->offer, turn));
+  return true;
+}
+
+// The present phrase has new notes. If it is over it plays again, as a loop will by itself.
+static void change_over(cq_performer* self, cq_ticks from)
+{
+  cq_turn* turn = &self->turn;
+  if (turn->repeat || from == CQ_NEVER) {
+    turn->id = ++self->last_id;
+    turn->repeat = false;
+  }
+  if (from != CQ_NEVER) {
+    cue(self, from);
+  } else if (!(turn->state == CQ_TURN_TAKEN && loops(self)) &&
+             cq_live_is_on(self->live, CQ_CONTROL_GENERATE)) {
+    replay_soon(self);
+  }
+}
+
+void cq_performer_choose(cq_performer* self, size_t alternative)
+{
+  cq_turn* turn = &self->turn;
+  cq_ticks from = cq_performer_next_change(self);
+  cq_offer_choose(&self->offer, alternative);
+  // A phrase that is played again starts at its first note, and this one's may be earlier.
+  const cq_ticks entry = self->offer.phrase.notes[0].note.onset;
+  if (entry < turn->start) {
+    from = from == turn->start ? CQ_MAX(entry, soonest(self)) : from;
+    turn->start = turn->latest_entry = entry;
+  }
+  if (self->offer.outdated) {
+    fit(self, turn->start);
+  }
+  change_over(self, from);
+}
+
+static void take_revision(cq_performer* self, cq_status status)
+{
+  if (status == CQ_OK && self->revised.count) {
+    cq_offer_revise(&self->offer, &self->revised, false);
+    change_over(self, self->revised_from);
+  }
+}
+
+void cq_performer_revise(cq_performer* self, cq_revision revision)
+{
+  const cq_ticks from = cq_performer_next_change(self);
+  if (revision != CQ_REVISE_TO_FIT) {
+    self->revised_from = from;
+    self->composed = take_revision;
+    begin_revision(self, revision, from == CQ_NEVER || loops(self) ? self->turn.start : from);
+  } else if (from == CQ_NEVER) {
+    fit(self, self->turn.start);
+  } else {
+    fit(self, from);
+    change_over(self, from);
+  }
+}
+
+void cq_performer_outdate(cq_performer* self)
+{
+  cq_offer_outdate(&self->offer);
+}
+
+void cq_performer_mark_judged(cq_performer* self, uint64_t id)
+{
+  cq_answers_mark_judged(&self->answers, id);
+}
+
+static void end_turn(cq_performer* self, cq_ticks at)
+{
+  if (self->turn.state == CQ_TURN_TAKEN) {
+    cq_hearing_cut_own(self->hearing, at);
+    if (!self->turn.repeat) {
+      cq_answers_cut(&self->answers, self->turn.id, at);
+    }
+  }
+  cq_performer_finish(self);
+}
+
+void cq_performer_drop(cq_performer* self, double ago_seconds)
+{
+  if (self->turn.state != CQ_TURN_NONE) {
+    const cq_ticks clock = cq_live_clock(self->live, self->live->now.seconds - ago_seconds);
+    end_turn(self, cq_grid_from_clock(&self->turn.grid, clock));
+  }
+}
+
+void cq_performer_withdraw(cq_performer* self)
+{
+  if (self->turn.state != CQ_TURN_NONE) {
+    cq_cue_writer_send(&self->writer, &self->turn, NULL, soonest(self), NULL);
+    end_turn(self, soonest(self));
+  }
+}
+
+void cq_performer_finish(cq_performer* self)
+{
+  self->turn.state = CQ_TURN_NONE;
+}
+
+void cq_performer_reset_chance(cq_performer* self)
+{
+  self->draws = 0;
 }

@@ -4,7 +4,7 @@
 #define CQ_PARTNER_RECORDER_H
 
 #include "memory/memory.h"
-#include "partner/ear.h"
+#include "partner/hearing.h"
 
 // Starts zeroed but for `memory`.
 typedef struct {
@@ -27,7 +27,7 @@ uint32_t cq_recorder_expect(cq_recorder* recorder, const cq_played* struck);
 // A cq_played_sink.
 void cq_recorder_record(void* handle, const cq_played* played);
 
-// Flush the ear first. Also counts the notes afresh, as is needed after an edit.
+// Flush the hearing first. Also counts the notes afresh, as is needed after an edit.
 void cq_recorder_end_take(cq_recorder* recorder);
 
 // Adds one of our own turns as a take.

@@ -3,7 +3,7 @@
 #ifndef CQ_PARTNER_TURN_H
 #define CQ_PARTNER_TURN_H
 
-#include "perception/beat/transcriber.h"
+#include "partner/live.h"
 #include "production/composer.h"
 
 // A long turn is composed in sections of up to CQ_MOST_PHRASE_BARS. `bars` needs no more than
@@ -35,5 +35,14 @@ typedef struct {
   uint64_t id;          // Shared by its sections, or 0 before the first is composed
   uint64_t chance;      // Mixed with the `seed` control
 } cq_turn;
+
+// A turn as the mode and `bars` have it, that enters at once.
+cq_turn cq_turn_at(const cq_live* live, const cq_grid* grid, cq_ticks start);
+
+// Shares `length` and `left` out anew, so that this phrase is no longer than the composer writes.
+void cq_turn_limit_section(cq_turn* turn);
+
+// Chance that comes from the turn's place in a rolling song.
+uint64_t cq_turn_song_chance(const cq_turn* turn, const cq_live* live);
 
 #endif

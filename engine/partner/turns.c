@@ -1,468 +1,496 @@
 #include "partner/turns.h"
 
-#include "consequent/base.h"
-#include "partner/grid.h"
+#include "partner/audition.h"
+#include "partner/patience.h"
+#include "partner/trading.h"
 
-// Trading fours, unless `bars` says otherwise.
-enum {
-  USUAL_TRADE_BARS = 4
+// What a decision goes through, in this order. Each may begin work for the performer.
+typedef enum {
+  DECIDE_AFRESH,
+  DECIDE_JOINING,
+  DECIDE_STEERING,
+  DECIDE_WISHES,
+  DECIDE_GOING_ON,
+  DECIDE_NEXT_TURN,
+  DECIDED,
+} deciding;
+
+// What the next decision has to act on.
+typedef struct {
+  bool regrid;    // The bars may have moved under the phrase
+  bool rolled;    // The song has just begun to, or been located as it rolls
+  bool triggered; // To play from the next beat
+  int triggered_bars;
+  bool asked; // To continue from `asked_from` on the clock, `asked_delay` later
+  cq_ticks asked_from;
+  cq_ticks asked_delay;
+} orders;
+
+struct cq_turns {
+  const cq_live* live;
+  cq_hearing* hearing;
+  cq_performer* performer;
+  const cq_turn* turn; // The performer's
+  cq_schedule schedule;
+
+  deciding deciding;
+  orders orders;
+  cq_audition audition;
+  cq_patience patience;
+  cq_trading trading;
+  bool resting; // Silenced, until a note or a roll
+  bool owes_answer;
 };
 
-static cq_mode mode(const cq_performer* performer)
+cq_turns* cq_turns_new(const cq_live* live, cq_hearing* hearing, cq_composing* composing,
+                       cq_cue_sink sink, void* handle)
 {
-  return (cq_mode)cq_stage_choice(performer->stage, CQ_CONTROL_MODE);
+  cq_turns* turns = calloc(1, sizeof(cq_turns));
+  if (!turns) {
+    return NULL;
+  }
+  *turns = (cq_turns){.live = live, .hearing = hearing, .schedule = {live, INFINITY, false}};
+  turns->performer = cq_performer_new(&turns->schedule, hearing, composing, sink, handle);
+  if (!turns->performer) {
+    free(turns);
+    return NULL;
+  }
+  turns->turn = cq_performer_turn(turns->performer);
+  return turns;
 }
 
-static cq_grid present_grid(cq_performer* performer)
+void cq_turns_free(cq_turns* turns)
 {
-  return cq_ear_unsettled(performer->ear, performer->stage->now).grid;
+  if (turns) {
+    cq_performer_free(turns->performer);
+    free(turns);
+  }
 }
 
-static cq_ticks next_beat(const cq_performer* performer, const cq_grid* grid, double seconds)
+cq_status cq_turns_copy(cq_turns* to, const cq_turns* from)
 {
-  return cq_performer_next_line(performer, grid, seconds, cq_metre_beat(grid->metre));
+  to->orders = from->orders;
+  to->audition = from->audition;
+  to->patience = from->patience;
+  to->trading = from->trading;
+  to->resting = from->resting;
+  to->owes_answer = from->owes_answer;
+  return cq_performer_copy(to->performer, from->performer);
 }
 
-static bool is_time_for(cq_performer* performer, const cq_grid* grid, cq_ticks start)
+double cq_turns_due_seconds(const cq_turns* turns)
 {
-  return cq_performer_is_time_for(performer, cq_performer_seconds_at(performer, grid, start));
+  return turns->schedule.due_seconds;
 }
+
+bool cq_turns_is_deciding(const cq_turns* turns)
+{
+  return turns->deciding != DECIDE_AFRESH;
+}
+
+bool cq_turns_owes_answer(const cq_turns* turns)
+{
+  return turns->owes_answer;
+}
+
+cq_performer* cq_turns_performer(const cq_turns* turns)
+{
+  return turns->performer;
+}
+
+static cq_grid present_grid(cq_turns* turns)
+{
+  return cq_hearing_unsettled(turns->hearing, turns->live->now).grid;
+}
+
+static void follow_performer(cq_turns* turns)
+{
+  const cq_performed performed = cq_performer_report(turns->performer);
+  turns->owes_answer &= !performed.cued;
+  turns->resting &= !performed.replayed;
+}
+
+// Events.
 
 // For how long we have played since the player last did. A whole answer counts as long.
-static double answered_seconds(const cq_performer* performer)
+static double answered_seconds(const cq_turns* turns)
 {
-  const cq_turn* turn = &performer->turn;
-  if (performer->unanswered) {
+  if (turns->owes_answer) {
     return 0;
   }
-  if (turn->state != CQ_TURN_TAKEN || turn->purpose != CQ_PURPOSE_ANSWER) {
+  if (turns->turn->state != CQ_TURN_TAKEN || turns->turn->purpose != CQ_PURPOSE_ANSWER) {
     return INFINITY;
   }
-  const cq_ticks entry = performer->phrase.notes[0].note.onset;
-  return performer->stage->now.seconds - cq_performer_seconds_at(performer, &turn->grid, entry);
+  const cq_ticks entry = cq_performer_offer(turns->performer)->phrase.notes[0].note.onset;
+  return turns->live->now.seconds - cq_live_seconds_at(turns->live, &turns->turn->grid, entry);
 }
 
-void cq_turns_key_down(cq_turns* turns)
+static void hear_key(cq_turns* turns)
 {
-  cq_performer* performer = &turns->performer;
-  const cq_moment now = performer->stage->now;
-  const cq_hands* hands = &performer->stage->hands;
-  cq_patience_hear(&turns->patience, now.seconds,
-                   hands->held ? 0 : now.seconds - hands->lifted.seconds,
-                   answered_seconds(performer));
-  if (now.ticks >= performer->turn.yields_from) {
-    cq_performer_yield(performer);
+  const cq_live* live = turns->live;
+  cq_patience_hear(&turns->patience, live->now.seconds, live->silence_seconds,
+                   answered_seconds(turns));
+  if (cq_cue_has_yielded(&live->rules, turns->turn->yields_from)) {
+    // A note that we struck all but together with the key counts as never played.
+    cq_performer_drop(turns->performer, CQ_HUMAN_SECONDS);
   }
-  if (mode(performer) == CQ_MODE_TRADE && !turns->trading) {
-    turns->trading = true;
-    turns->first_note_seconds = now.seconds;
-    turns->counted = present_grid(performer);
-    turns->players_turn = cq_grid_from_clock(&turns->counted, now.ticks);
+  if (cq_live_mode(live) == CQ_MODE_TRADE && !turns->trading.on) {
+    const cq_grid grid = present_grid(turns);
+    cq_trading_begin(&turns->trading, live, &grid);
   }
-  performer->resting = false;
-  performer->unanswered = true;
-  turns->asked = false;
-  cq_performer_wake(performer);
+  turns->resting = turns->orders.asked = false;
+  turns->owes_answer = true;
 }
 
-void cq_turns_interrupt(cq_turns* turns)
+// The audio thread has voided our cues.
+static void lose_turn(cq_turns* turns)
 {
-  cq_performer* performer = &turns->performer;
-  const cq_turn* turn = &performer->turn;
+  const cq_turn* turn = turns->turn;
+  const cq_mode mode = cq_live_mode(turns->live);
   // An answer that never began is still owed.
-  performer->unanswered |= turn->state == CQ_TURN_TAKEN && turn->purpose == CQ_PURPOSE_ANSWER &&
-                           mode(performer) == CQ_MODE_ANSWER && !turn->repeat &&
-                           performer->stage->now.ticks < cq_grid_to_clock(&turn->grid, turn->start);
-  turns->trading &= mode(performer) == CQ_MODE_TRADE;
-  cq_performer_drop(performer);
-  cq_performer_wake(performer);
+  turns->owes_answer |= turn->state == CQ_TURN_TAKEN && turn->purpose == CQ_PURPOSE_ANSWER &&
+                        mode == CQ_MODE_ANSWER && !turn->repeat &&
+                        turns->live->now.ticks < cq_grid_to_clock(&turn->grid, turn->start);
+  turns->trading.on &= mode == CQ_MODE_TRADE;
+  cq_performer_drop(turns->performer, 0);
 }
 
-void cq_turns_generate_on(cq_turns* turns)
+void cq_turns_start_afresh(cq_turns* turns)
 {
-  cq_performer* performer = &turns->performer;
-  const cq_turn* turn = &performer->turn;
-  if (turn->state == CQ_TURN_STANDBY &&
-      performer->stage->now.seconds <=
-          cq_performer_seconds_at(performer, &turn->grid, turn->start) + CQ_ON_TIME_SECONDS) {
-    cq_performer_take_turn(performer);
+  cq_performer_finish(turns->performer);
+  cq_performer_reset_chance(turns->performer);
+  turns->owes_answer = turns->trading.on = false;
+  turns->patience = (cq_patience){0};
+  cq_schedule_wake(&turns->schedule);
+}
+
+static void hear_transport(cq_turns* turns, cq_transport_change change, cq_news news)
+{
+  const bool rolls = cq_live_is_rolling(turns->live);
+  if (change == CQ_TRANSPORT_LOCATE) {
+    cq_turns_start_afresh(turns);
+  } else if (change == CQ_TRANSPORT_STOP) {
+    turns->owes_answer = turns->trading.on = false;
+  }
+  turns->orders.rolled |= rolls && (change == CQ_TRANSPORT_LOCATE || change == CQ_TRANSPORT_RESUME);
+  turns->resting = news.roll_changed ? !rolls : turns->resting;
+}
+
+static void hear_control(cq_turns* turns, cq_control control)
+{
+  // Before the song has ever rolled, a hand on these two asks to hear something.
+  if ((control == CQ_CONTROL_GENERATE || control == CQ_CONTROL_MODE) && !turns->live->has_rolled) {
+    turns->resting = false;
+  }
+  if (control == CQ_CONTROL_ENABLED && !cq_live_is_on(turns->live, control)) {
+    turns->owes_answer = turns->trading.on = false;
+  } else if (control == CQ_CONTROL_GENERATE) {
+    cq_performer_leave_standby(turns->performer);
+    follow_performer(turns);
   }
 }
 
-void cq_turns_ask(cq_turns* turns, cq_ticks delay)
+static void ask(cq_turns* turns, cq_ticks from, cq_ticks delay)
 {
-  turns->asked = true;
-  turns->asked_from = turns->performer.stage->now.ticks;
-  turns->asked_delay = delay;
-  cq_performer_wake(&turns->performer);
+  turns->orders.asked = true;
+  turns->orders.asked_from = from;
+  turns->orders.asked_delay = delay;
 }
 
-// The first beat that is not too early, or else the last that is not too late. Pause comes first.
-static cq_ticks choose_entry(const cq_performer* performer, const cq_grid* grid,
-                             double paused_seconds, double earliest_seconds, cq_ticks latest)
+void cq_turns_hear(cq_turns* turns, const cq_event* event, cq_news news)
 {
-  const cq_ticks beat = cq_metre_beat(grid->metre);
-  const cq_ticks soonest = next_beat(performer, grid, paused_seconds);
-  if (soonest <= latest) {
-    const cq_ticks last = soonest + cq_floor_to(latest - soonest, beat);
-    return CQ_CLAMP(next_beat(performer, grid, earliest_seconds), soonest, last);
+  const bool commands = event->type == CQ_EVENT_COMMAND;
+  if (news.effect >= CQ_CUES_VOID) {
+    lose_turn(turns);
   }
-  // Slow beats may all miss the window, and then we come in with an upbeat, unless the user
-  // has asked for a long Pause, or the window is long past.
-  const cq_ticks division = beat / (cq_metre_is_compound(grid->metre) ? 3 : 2);
-  const cq_ticks upbeat = cq_performer_next_line(performer, grid, paused_seconds, division);
-  const bool is_overdue = next_beat(performer, grid, 0.0) - beat > latest;
-  return !is_overdue && performer->stage->controls[CQ_CONTROL_PAUSE] <= 1 ? upbeat : soonest;
+  if (news.effect == CQ_CUES_MAY_YIELD) {
+    hear_key(turns);
+  } else if (event->type == CQ_EVENT_TRANSPORT) {
+    hear_transport(turns, event->transport.change, news);
+  } else if (event->type == CQ_EVENT_CONTROL && news.changed) {
+    hear_control(turns, event->control.id);
+  } else if (event->type == CQ_EVENT_CHORD) {
+    turns->resting &= !event->chord;
+  } else if (event->type == CQ_EVENT_CONTINUE) {
+    ask(turns, event->at.ticks, event->delay);
+  } else if (commands && event->command.id == CQ_COMMAND_TRIGGER) {
+    turns->orders.triggered = true;
+    turns->orders.triggered_bars = CQ_CLAMP(event->command.value, 0, CQ_MOST_PHRASE_BARS);
+  } else if (commands && event->command.id == CQ_COMMAND_INTERRUPT) {
+    turns->owes_answer = turns->orders.triggered = false;
+    turns->resting = true;
+  }
+  if (commands || news.changed) {
+    cq_audition_hear(&turns->audition, turns->performer, turns->live, event);
+  }
+  turns->orders.regrid |= news.clock_moved;
+  if (commands || turns->orders.asked || event->type == CQ_EVENT_CHORD || news.changed ||
+      news.keys_lifted || news.clock_moved || news.effect != CQ_CUES_GO_ON) {
+    cq_schedule_wake(&turns->schedule);
+  }
 }
+
+void cq_turns_play_take(cq_turns* turns, cq_take take, const cq_grid* grid)
+{
+  cq_performer_withdraw(turns->performer);
+  const cq_ticks bar = cq_metre_bar(grid->metre);
+  const cq_ticks start = cq_schedule_next_line(&turns->schedule, grid, 0.0, bar);
+  cq_hearing_flush(turns->hearing, turns->live->now);
+  cq_hearing_forget(turns->hearing);
+  cq_hearing_recall(turns->hearing, take,
+                    start + cq_floor_to(take.notes[take.count - 1].onset, bar) + bar);
+  ask(turns, cq_grid_to_clock(grid, cq_performer_sound(turns->performer, take, grid, start)), 0);
+}
+
+// Decisions.
 
 static void answer(cq_turns* turns)
 {
-  cq_performer* performer = &turns->performer;
-  const cq_stage* stage = performer->stage;
-  const cq_moment lifted = stage->hands.lifted;
-  const cq_grid grid = present_grid(performer);
-  const double tick_seconds = cq_seconds_per_tick(stage->transport.tempo);
-  const double pause_seconds = (double)stage->controls[CQ_CONTROL_PAUSE] *
-                               cq_metre_beat(grid.metre) * grid.stretch * tick_seconds;
-  // The player may mean the host's bar although we hear a slower one.
-  const double bar_ticks =
-      CQ_MIN(cq_metre_bar(grid.metre) * grid.stretch, cq_metre_bar(stage->transport.metre));
-  const cq_entry_window window =
-      cq_patience_window(&turns->patience, lifted.seconds, pause_seconds, bar_ticks * tick_seconds);
-  const cq_ticks latest =
-      cq_grid_from_clock(&grid, cq_stage_clock(stage, lifted.seconds + window.latest_seconds));
-  const cq_ticks start = choose_entry(performer, &grid, lifted.seconds + pause_seconds,
-                                      lifted.seconds + window.earliest_seconds, latest);
-
-  const double settled = lifted.seconds + CQ_PREVIEW_SECONDS;
-  if (stage->now.seconds < settled && !is_time_for(performer, &grid, start)) {
-    cq_performer_wake_at(performer, settled);
+  const cq_grid grid = present_grid(turns);
+  const cq_entry entry = cq_patience_entry(&turns->patience, &turns->schedule, &grid);
+  const double settled = turns->live->lifted.seconds + CQ_PREVIEW_SECONDS;
+  if (turns->live->now.seconds < settled &&
+      !cq_schedule_is_time_for_line(&turns->schedule, &grid, entry.start)) {
+    cq_schedule_wake_at(&turns->schedule, settled);
     return;
   }
-  cq_turn turn = cq_performer_new_turn(performer, &grid, start);
-  const cq_ticks bar_later = cq_grid_from_clock(&grid, lifted.ticks) + cq_metre_bar(grid.metre);
-  turn.latest_entry = CQ_MAX(start, CQ_MIN(bar_later, latest));
-  cq_performer_play(performer, turn);
+  cq_turn turn = cq_turn_at(turns->live, &grid, entry.start);
+  turn.latest_entry = entry.latest;
+  cq_performer_play(turns->performer, turn);
+}
+
+static void play_in_time(cq_turns* turns, cq_turn turn)
+{
+  if (cq_schedule_is_time_for_line(&turns->schedule, &turn.grid, turn.start)) {
+    turn.resumes = turns->schedule.from_roll;
+    cq_performer_play(turns->performer, turn);
+  }
 }
 
 // In Continue mode: on the first beat after a silence that is more than the player's staccato.
-static void resume(cq_performer* performer)
+static void resume(cq_turns* turns)
 {
-  const cq_hands* hands = &performer->stage->hands;
-  const double clear = hands->has_played
-                           ? hands->lifted.seconds + cq_hands_gap_seconds(hands) + CQ_HUMAN_SECONDS
-                           : 0.0;
-  if (!cq_performer_is_time_for(performer, clear)) {
+  const cq_live* live = turns->live;
+  const double clear =
+      live->has_played ? live->lifted.seconds + cq_live_staccato_seconds(live) + CQ_HUMAN_SECONDS
+                       : 0.0;
+  if (cq_schedule_is_time_for(&turns->schedule, clear)) {
+    const cq_grid grid = present_grid(turns);
+    play_in_time(turns, cq_turn_at(turns->live, &grid,
+                                   cq_schedule_next_beat(&turns->schedule, &grid, clear)));
+  }
+}
+
+static void stand_by(cq_turns* turns)
+{
+  const cq_turn* last = turns->turn;
+  // One that is on standby is kept for a beat, for a switch that comes late.
+  if (last->state == CQ_TURN_STANDBY &&
+      !cq_schedule_is_time_for_line(&turns->schedule, &last->grid,
+                                    last->start + cq_metre_beat(last->grid.metre))) {
     return;
   }
-  const cq_grid grid = present_grid(performer);
-  const cq_ticks start = next_beat(performer, &grid, clear);
-  if (is_time_for(performer, &grid, start)) {
-    cq_turn turn = cq_performer_new_turn(performer, &grid, start);
-    turn.resumes = performer->from_roll;
-    cq_performer_play(performer, turn);
-  }
-}
-
-// A first note in the last three eighths of a bar is a pickup to the next.
-static cq_ticks players_first_bar(const cq_turns* turns, const cq_grid* grid)
-{
-  const cq_ticks bar = cq_metre_bar(grid->metre);
-  return cq_grid_next(grid, turns->players_turn - bar * 5 / 8 + 1, bar);
-}
-
-// Four bars are four bars, even if the song's metre changes among them.
-static void recount_bars(cq_turns* turns)
-{
-  const cq_stage* stage = turns->performer.stage;
-  const cq_grid grid = present_grid(&turns->performer);
-  const cq_grid* old = &turns->counted;
-  if (!cq_stage_follows_player(stage) && !cq_metre_equals(grid.metre, old->metre)) {
-    const cq_ticks bar = cq_metre_bar(grid.metre);
-    const cq_ticks now = cq_grid_from_clock(&grid, stage->now.ticks);
-    const cq_ticks change = cq_grid_next(&grid, now - bar / 2, bar);
-    const double bars = (double)(players_first_bar(turns, old) - change) / cq_metre_bar(old->metre);
-    turns->players_turn = change + llround(bars) * bar;
-    turns->first_note_seconds = NAN;
-  }
-  turns->counted = grid;
+  cq_performer_finish(turns->performer);
+  const cq_grid grid = present_grid(turns);
+  cq_turn turn =
+      cq_turn_at(turns->live, &grid,
+                 cq_schedule_next_line(&turns->schedule, &grid, 0.0, cq_metre_bar(grid.metre)));
+  turn.state = CQ_TURN_STANDBY;
+  play_in_time(turns, turn);
 }
 
 static void trade(cq_turns* turns)
 {
-  cq_performer* performer = &turns->performer;
-  const cq_stage* stage = performer->stage;
-  const cq_unsettled unsettled = cq_ear_unsettled(performer->ear, stage->now);
-  const cq_grid* grid = &unsettled.grid;
-  for (size_t i = 0; i < unsettled.count; ++i) {
-    if (unsettled.notes[i].seconds == turns->first_note_seconds) {
-      turns->players_turn = unsettled.notes[i].note.onset;
-    }
-  }
-  const cq_ticks bar = cq_metre_bar(grid->metre);
-  const int bars = cq_stage_choice(stage, CQ_CONTROL_BARS);
-  const cq_ticks length = (bars ? bars : USUAL_TRADE_BARS) * bar;
-  cq_ticks start = players_first_bar(turns, grid) + length;
-  const cq_ticks missed = cq_performer_next_line(performer, grid, 0.0, bar) - start;
-  start += cq_ceil_to(CQ_MAX(missed, 0), 2 * length);
-  if (!cq_stage_is_on(stage, CQ_CONTROL_GENERATE) || !is_time_for(performer, grid, start)) {
+  const cq_unsettled unsettled = cq_hearing_unsettled(turns->hearing, turns->live->now);
+  cq_turn turn = cq_turn_at(turns->live, &unsettled.grid,
+                            cq_trading_next_turn(&turns->trading, &turns->schedule, &unsettled));
+  if (!cq_live_is_on(turns->live, CQ_CONTROL_GENERATE) ||
+      !cq_schedule_is_time_for_line(&turns->schedule, &turn.grid, turn.start)) {
     return;
   }
   // With no transport to stop, it ends when the player lets a turn go by.
-  turns->trading = performer->unanswered || cq_stage_is_rolling(stage);
-  if (turns->trading) {
-    cq_turn turn = cq_performer_new_turn(performer, grid, start);
-    turn.length = length;
+  turns->trading.on = turns->owes_answer || cq_live_is_rolling(turns->live);
+  if (turns->trading.on) {
+    turn.length = cq_trading_length(turns->live, &turn.grid);
     turn.steadfast = true;
-    turns->players_turn = start + length;
-    turns->first_note_seconds = NAN;
-    cq_performer_play(performer, turn);
+    cq_trading_pass(&turns->trading, turn.start + turn.length);
+    cq_performer_play(turns->performer, turn);
   }
-}
-
-static void stand_by(cq_performer* performer)
-{
-  const cq_turn* last = &performer->turn;
-  if (last->state == CQ_TURN_STANDBY) {
-    // Kept for a beat, for a switch that comes late.
-    if (!is_time_for(performer, &last->grid, last->start + cq_metre_beat(last->grid.metre))) {
-      return;
-    }
-    cq_performer_drop(performer);
-  }
-  const cq_grid grid = present_grid(performer);
-  const cq_ticks start = cq_performer_next_line(performer, &grid, 0.0, cq_metre_bar(grid.metre));
-  if (is_time_for(performer, &grid, start)) {
-    cq_turn turn = cq_performer_new_turn(performer, &grid, start);
-    turn.state = CQ_TURN_STANDBY;
-    turn.resumes = performer->from_roll;
-    cq_performer_play(performer, turn);
-  }
-}
-
-// Generate came on just after the bar line: the same phrase joins on the next beat, with the notes
-// that would be sounding there, or else the last ones struck.
-static void join_late(cq_performer* performer)
-{
-  cq_turn* turn = &performer->turn;
-  cq_phrase* phrase = &performer->phrase;
-  const cq_ticks scrap = cq_metre_beat(turn->grid.metre) / 4;
-  const cq_ticks start = next_beat(performer, &turn->grid, 0.0);
-  size_t later = 0;
-  while (later < phrase->count && phrase->notes[later].note.onset < start) {
-    ++later;
-  }
-  if (performer->stage->hands.held || !later || later == phrase->count) {
-    cq_performer_drop(performer);
-    return;
-  }
-  const cq_ticks last_struck = phrase->notes[later - 1].note.onset;
-  const cq_ticks room = phrase->notes[later].note.onset - start;
-  size_t count = 0;
-  for (size_t i = 0; i < phrase->count; ++i) {
-    cq_heard heard = phrase->notes[i];
-    if (i < later) {
-      const cq_ticks rest = cq_note_end(&heard.note) - start;
-      if (rest < scrap && (!room || heard.note.onset != last_struck)) {
-        continue;
-      }
-      heard.note.onset = start;
-      heard.note.in_bar = cq_grid_in_bar(&turn->grid, start);
-      heard.note.deviation = 0;
-      heard.note.length = (int32_t)(rest < scrap ? room : rest);
-    }
-    phrase->notes[count++] = heard;
-  }
-  phrase->count = count;
-  turn->state = CQ_TURN_TAKEN;
-  turn->length -= turn->length ? start - turn->start : 0;
-  turn->start = turn->latest_entry = start;
-  cq_performer_cue(performer, start);
 }
 
 // If the phrase no longer fits the bars, the rest of the turn is composed again from the next beat.
 static void follow_new_grid(cq_turns* turns)
 {
-  cq_performer* performer = &turns->performer;
-  const cq_turn old = performer->turn;
-  const cq_grid grid = present_grid(performer);
-  const cq_ticks bar = cq_metre_bar(grid.metre);
-  const cq_ticks moved = cq_grid_from_clock(&grid, cq_grid_to_clock(&old.grid, old.grid.bar_line));
-  if (cq_metre_equals(grid.metre, old.grid.metre) && fabs(grid.stretch - old.grid.stretch) < 0.01 &&
-      cq_grid_in_bar(&grid, moved + CQ_ROUNDING) <= 2 * CQ_ROUNDING) {
+  const cq_turn old = *turns->turn;
+  const cq_grid grid = present_grid(turns);
+  if (cq_grids_agree(&old.grid, &grid)) {
     return;
   }
-  const cq_ticks start = next_beat(performer, &grid, 0.0);
-  const bool trades = turns->trading && old.steadfast && turns->players_turn > start;
-  const cq_ticks end =
-      trades ? turns->players_turn
-             : cq_grid_from_clock(&grid,
-                                  cq_grid_to_clock(&old.grid, performer->phrase.end + old.left));
-  cq_performer_withdraw(performer);
-  if (old.state == CQ_TURN_TAKEN && end > start &&
-      !cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD)) {
-    cq_turn turn = cq_performer_new_turn(performer, &grid, start);
+  const cq_ticks bar = cq_metre_bar(grid.metre);
+  const cq_ticks start = cq_schedule_next_beat(&turns->schedule, &grid, 0.0);
+  const cq_ticks old_end = cq_performer_offer(turns->performer)->phrase.end + old.left;
+  const bool trades = turns->trading.on && old.steadfast && turns->trading.players_turn > start;
+  const cq_ticks end = trades ? turns->trading.players_turn
+                              : cq_grid_from_clock(&grid, cq_grid_to_clock(&old.grid, old_end));
+  cq_performer_withdraw(turns->performer);
+  if (old.state == CQ_TURN_TAKEN && end > start && !cq_live_is_on(turns->live, CQ_CONTROL_HOLD)) {
+    cq_turn turn = cq_turn_at(turns->live, &grid, start);
     turn.ending = old.ending;
     turn.steadfast = old.steadfast;
     turn.length = cq_grid_next(&grid, CQ_MAX(end - bar / 2, start + bar), bar) - start;
-    if (cq_grid_to_clock(&old.grid, old.start) < performer->stage->now.ticks) {
+    if (cq_grid_to_clock(&old.grid, old.start) < turns->live->now.ticks) {
       turn.purpose = CQ_PURPOSE_CONTINUE;
     }
-    cq_performer_play(performer, turn);
+    cq_performer_play(turns->performer, turn);
   }
 }
 
-static void go_on(cq_performer* performer)
+static void go_on(cq_turns* turns)
 {
-  const cq_turn* last = &performer->turn;
-  const cq_ticks end = performer->phrase.end;
-  const double end_seconds = cq_performer_seconds_at(performer, &last->grid, end);
-  const bool players_turn = performer->unanswered || performer->stage->hands.held;
-  const bool goes_on = last->ending == CQ_ENDING_FREE && mode(performer) == CQ_MODE_CONTINUE &&
+  const cq_turn* last = turns->turn;
+  const cq_ticks end = cq_performer_offer(turns->performer)->phrase.end;
+  const double end_seconds = cq_live_seconds_at(turns->live, &last->grid, end);
+  const bool players_turn = turns->owes_answer || turns->live->rules.held;
+  const bool goes_on = last->ending == CQ_ENDING_FREE &&
+                       cq_live_mode(turns->live) == CQ_MODE_CONTINUE &&
                        !(last->steadfast && players_turn);
   if (!last->left && !goes_on) {
-    if (performer->stage->now.seconds >= end_seconds) {
-      performer->turn.state = CQ_TURN_NONE;
+    if (turns->live->now.seconds >= end_seconds) {
+      cq_performer_finish(turns->performer);
     } else {
-      cq_performer_wake_at(performer, end_seconds + CQ_MOMENT_SECONDS);
+      cq_schedule_wake_at(&turns->schedule, end_seconds + CQ_MOMENT_SECONDS);
     }
-  } else if (cq_performer_is_time_for(performer, end_seconds - CQ_PREVIEW_SECONDS)) {
-    const cq_ticks ready = cq_performer_next_line(performer, &last->grid, 0.0, 1);
-    const cq_ticks start = end >= ready ? end : next_beat(performer, &last->grid, 0.0);
-    cq_turn turn = cq_performer_new_turn(performer, &last->grid, start);
+  } else if (cq_schedule_is_time_for(&turns->schedule, end_seconds - CQ_PREVIEW_SECONDS)) {
+    const cq_ticks start = end >= cq_schedule_soonest(&turns->schedule, &last->grid)
+                               ? end
+                               : cq_schedule_next_beat(&turns->schedule, &last->grid, 0.0);
+    cq_turn turn = cq_turn_at(turns->live, &last->grid, start);
     turn.purpose = CQ_PURPOSE_CONTINUE;
     turn.ending = last->ending;
     turn.steadfast = last->steadfast && last->left;
     turn.length = last->left ? last->left : turn.length;
     turn.latest_entry = start + cq_metre_beat(last->grid.metre);
-    // Without room for the turn so far, the rest of it counts as another.
-    if (last->left && last->section + 1 < CQ_MOST_SECTIONS &&
-        cq_performer_shelve(performer) == CQ_OK) {
-      turn.id = last->id;
-      turn.section = last->section + 1;
-      turn.chance = cq_muse_chance(performer->muse, &turn);
-    }
-    cq_performer_play(performer, turn);
+    cq_performer_play_on(turns->performer, turn);
   }
 }
 
-static void continue_as_asked(cq_turns* turns)
+static void continue_as_asked(cq_turns* turns, cq_ticks from, cq_ticks delay)
 {
-  cq_grid grid = present_grid(&turns->performer);
+  cq_grid grid = present_grid(turns);
   // Lines this close take in every beat, in any metre, and undo the clock's rounding.
   const cq_ticks step = CQ_QUARTER / 48;
-  const cq_ticks start =
-      cq_grid_next(&grid, cq_grid_from_clock(&grid, turns->asked_from) - step / 2, step);
-  grid.clock_bar_line += (double)turns->asked_delay;
-  cq_turn turn = cq_performer_new_turn(&turns->performer, &grid, start);
+  const cq_ticks start = cq_grid_next(&grid, cq_grid_from_clock(&grid, from) - step / 2, step);
+  grid.clock_bar_line += (double)delay;
+  cq_turn turn = cq_turn_at(turns->live, &grid, start);
   turn.purpose = CQ_PURPOSE_CONTINUE;
   turn.ending = CQ_ENDING_CLOSED;
-  turns->wishes = (cq_wishes){0};
-  cq_performer_play(&turns->performer, turn);
+  turns->audition = (cq_audition){0};
+  cq_performer_play(turns->performer, turn);
 }
 
-static void play_as_triggered(cq_performer* performer, int bars)
+static void play_as_triggered(cq_turns* turns, int bars)
 {
-  if (performer->turn.state != CQ_TURN_NONE) {
-    cq_performer_withdraw(performer);
-  }
-  const cq_grid grid = present_grid(performer);
-  cq_turn turn = cq_performer_new_turn(performer, &grid, next_beat(performer, &grid, 0.0));
+  cq_performer_withdraw(turns->performer);
+  const cq_grid grid = present_grid(turns);
+  cq_turn turn =
+      cq_turn_at(turns->live, &grid, cq_schedule_next_beat(&turns->schedule, &grid, 0.0));
   turn.length = bars ? bars * (cq_ticks)cq_metre_bar(grid.metre) : turn.length;
   turn.steadfast = true;
-  performer->resting = false;
-  cq_performer_play(performer, turn);
+  turns->resting = false;
+  cq_performer_play(turns->performer, turn);
 }
 
 static void take_next_turn(cq_turns* turns, bool generates)
 {
-  cq_performer* performer = &turns->performer;
-  const bool pauses = generates && !performer->stage->hands.held;
-  if (mode(performer) == CQ_MODE_TRADE && turns->trading) {
+  const cq_mode mode = cq_live_mode(turns->live);
+  const bool pauses = generates && !turns->live->rules.held;
+  if (mode == CQ_MODE_TRADE && turns->trading.on) {
     trade(turns);
-  } else if (mode(performer) == CQ_MODE_CONTINUE && !generates) {
+  } else if (mode == CQ_MODE_CONTINUE && !generates) {
     // A held phrase is only muted, and comes back with Generate.
-    if (!cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD) || !performer->answers.count) {
-      stand_by(performer);
+    if (!cq_live_is_on(turns->live, CQ_CONTROL_HOLD) ||
+        !cq_performer_answers(turns->performer)->count) {
+      stand_by(turns);
     }
-  } else if (mode(performer) == CQ_MODE_CONTINUE && pauses) {
-    resume(performer);
-  } else if (mode(performer) == CQ_MODE_ANSWER && pauses && performer->unanswered) {
+  } else if (mode == CQ_MODE_CONTINUE && pauses) {
+    resume(turns);
+  } else if (mode == CQ_MODE_ANSWER && pauses && turns->owes_answer) {
     answer(turns);
   }
 }
 
-static cq_deciding take_orders(cq_turns* turns, bool generates)
+static deciding take_orders(cq_turns* turns, bool generates)
 {
-  cq_performer* performer = &turns->performer;
-  const bool asked = turns->asked && generates;
-  const bool triggered = turns->triggered && generates;
-  const bool regrid = turns->regrid;
-  performer->due_seconds = INFINITY;
-  performer->from_roll = turns->rolled && !triggered && performer->turn.state == CQ_TURN_NONE &&
-                         cq_stage_starts_with_roll(performer->stage);
-  turns->asked = turns->triggered = turns->regrid = turns->rolled = false;
-  if (!cq_stage_is_on(performer->stage, CQ_CONTROL_ENABLED)) {
-    turns->wishes = (cq_wishes){0};
-    return CQ_DECIDED;
+  const orders given = turns->orders;
+  const bool triggered = given.triggered && generates;
+  turns->orders = (orders){0};
+  turns->schedule.due_seconds = INFINITY;
+  turns->schedule.from_roll = given.rolled && !triggered && turns->turn->state == CQ_TURN_NONE &&
+                              cq_live_starts_with_roll(turns->live);
+  if (!cq_live_is_on(turns->live, CQ_CONTROL_ENABLED)) {
+    turns->audition = (cq_audition){0};
+    return DECIDED;
   }
-  if (regrid && turns->trading) {
-    recount_bars(turns);
+  if (given.regrid && turns->trading.on) {
+    const cq_grid grid = present_grid(turns);
+    cq_trading_recount(&turns->trading, turns->live, &grid);
   }
-  if (asked) {
-    continue_as_asked(turns);
+  if (given.asked && generates) {
+    continue_as_asked(turns, given.asked_from, given.asked_delay);
   } else if (triggered) {
-    play_as_triggered(performer, turns->triggered_bars);
-  } else if (regrid && performer->turn.state != CQ_TURN_NONE) {
+    play_as_triggered(turns, given.triggered_bars);
+  } else if (given.regrid && turns->turn->state != CQ_TURN_NONE) {
     follow_new_grid(turns);
   }
-  return CQ_DECIDE_JOINING;
+  return DECIDE_JOINING;
 }
 
-static cq_deciding decide_on(cq_turns* turns)
+static deciding decide_on(cq_turns* turns)
 {
-  cq_performer* performer = &turns->performer;
-  const bool generates = cq_stage_is_on(performer->stage, CQ_CONTROL_GENERATE);
+  cq_performer* performer = turns->performer;
+  const bool generates = cq_live_is_on(turns->live, CQ_CONTROL_GENERATE);
   switch (turns->deciding) {
-  case CQ_DECIDE_AFRESH:
+  case DECIDE_AFRESH:
     return take_orders(turns, generates);
-  case CQ_DECIDE_JOINING:
-    if (generates && performer->turn.state == CQ_TURN_STANDBY) {
-      join_late(performer);
+  case DECIDE_JOINING:
+    if (generates && turns->turn->state == CQ_TURN_STANDBY) {
+      cq_performer_join_late(performer);
     }
-    return CQ_DECIDE_STEERING;
-  case CQ_DECIDE_STEERING:
-    cq_audition_steer(performer, &turns->wishes);
-    return CQ_DECIDE_WISHES;
-  case CQ_DECIDE_WISHES:
-    return cq_audition_grant(performer, &turns->wishes) ? CQ_DECIDE_WISHES : CQ_DECIDE_GOING_ON;
-  case CQ_DECIDE_GOING_ON:
-    if ((performer->resting && performer->turn.state == CQ_TURN_NONE) ||
-        (generates && cq_stage_is_on(performer->stage, CQ_CONTROL_HOLD) &&
-         cq_audition_hold(performer))) {
-      return CQ_DECIDED;
+    return DECIDE_STEERING;
+  case DECIDE_STEERING:
+    cq_audition_steer(&turns->audition, performer, &turns->schedule);
+    return DECIDE_WISHES;
+  case DECIDE_WISHES:
+    return cq_audition_grant(&turns->audition, performer, turns->live) ? DECIDE_WISHES
+                                                                       : DECIDE_GOING_ON;
+  case DECIDE_GOING_ON:
+    if ((turns->resting && turns->turn->state == CQ_TURN_NONE) ||
+        (generates && cq_live_is_on(turns->live, CQ_CONTROL_HOLD) &&
+         cq_performer_hold(performer))) {
+      return DECIDED;
     }
-    if (performer->turn.state == CQ_TURN_TAKEN && !cq_audition_go_on(performer)) {
-      go_on(performer);
+    if (turns->turn->state == CQ_TURN_TAKEN && !cq_performer_replay_next_section(performer)) {
+      go_on(turns);
     }
-    return CQ_DECIDE_NEXT_TURN;
-  case CQ_DECIDE_NEXT_TURN:
-    if (performer->turn.state != CQ_TURN_TAKEN) {
+    return DECIDE_NEXT_TURN;
+  case DECIDE_NEXT_TURN:
+    if (turns->turn->state != CQ_TURN_TAKEN) {
       take_next_turn(turns, generates);
     }
-    return CQ_DECIDED;
-  case CQ_DECIDED:
-    performer->from_roll = false;
+    return DECIDED;
+  case DECIDED:
+    turns->schedule.from_roll = false;
     break;
   }
-  return CQ_DECIDE_AFRESH;
+  return DECIDE_AFRESH;
 }
 
 bool cq_turns_decide(cq_turns* turns)
 {
-  while (!cq_performer_work(&turns->performer)) {
+  while (!cq_performer_work(turns->performer)) {
+    follow_performer(turns);
     turns->deciding = decide_on(turns);
-    if (turns->deciding == CQ_DECIDE_AFRESH) {
+    if (turns->deciding == DECIDE_AFRESH) {
       return false;
     }
   }

@@ -3,49 +3,37 @@
 #ifndef CQ_PARTNER_TURNS_H
 #define CQ_PARTNER_TURNS_H
 
-#include "partner/audition.h"
-#include "partner/patience.h"
+#include "partner/performer.h"
 
-// What a decision goes through, in this order. Each may begin work for the performer.
-typedef enum {
-  CQ_DECIDE_AFRESH,
-  CQ_DECIDE_JOINING,
-  CQ_DECIDE_STEERING,
-  CQ_DECIDE_WISHES,
-  CQ_DECIDE_GOING_ON,
-  CQ_DECIDE_NEXT_TURN,
-  CQ_DECIDED,
-} cq_deciding;
+typedef struct cq_turns cq_turns;
 
-// Starts zeroed, but for what the performer needs.
-typedef struct {
-  cq_performer performer;
-  cq_deciding deciding;
-  cq_wishes wishes;
-  cq_patience patience;
-  bool regrid;    // The bars may have moved under the phrase
-  bool rolled;    // The song has just begun to, or been located as it rolls
-  bool triggered; // To play from the next beat
-  int triggered_bars;
-  bool asked; // To continue from `asked_from` on the clock, `asked_delay` later
-  cq_ticks asked_from;
-  cq_ticks asked_delay;
-  bool trading;
-  double first_note_seconds; // Of the trading
-  cq_ticks players_turn;     // About where it began, on the notes' timeline
-  cq_grid counted;           // The bars that it is counted in
-} cq_turns;
+// It uses all of these for as long as it lives. NULL if memory runs out.
+cq_turns* cq_turns_new(const cq_live* live, cq_hearing* hearing, cq_composing* composing,
+                       cq_cue_sink sink, void* handle);
+void cq_turns_free(cq_turns* turns);
 
-// Each of these follows the stage's own change.
-void cq_turns_key_down(cq_turns* turns);
-void cq_turns_interrupt(cq_turns* turns);
-void cq_turns_generate_on(cq_turns* turns);
+// Makes new turns stand as others do, between two of their decisions.
+cq_status cq_turns_copy(cq_turns* to, const cq_turns* from);
 
-// As CQ_EVENT_CONTINUE.
-void cq_turns_ask(cq_turns* turns, cq_ticks delay);
+// After `live` has heard the event, and before `hearing` is given a key that goes down.
+void cq_turns_hear(cq_turns* turns, const cq_event* event, cq_news news);
 
-// Call it at the performer's `due_seconds`, and again for as long as it returns true: it takes one
-// short step. Nothing else may change meanwhile.
+// Our turn is over, and all that was played is forgotten.
+void cq_turns_start_afresh(cq_turns* turns);
+
+// Plays a take from the next bar line as all the context, and then goes on from it.
+void cq_turns_play_take(cq_turns* turns, cq_take take, const cq_grid* grid);
+
+double cq_turns_due_seconds(const cq_turns* turns);
+
+// Call it when that time has come, and again for as long as it returns true: it takes one short
+// step. Nothing else may change meanwhile.
 bool cq_turns_decide(cq_turns* turns);
+bool cq_turns_is_deciding(const cq_turns* turns);
+
+// Whether the player has played since our last phrase was cued.
+bool cq_turns_owes_answer(const cq_turns* turns);
+
+cq_performer* cq_turns_performer(const cq_turns* turns);
 
 #endif

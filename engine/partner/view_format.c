@@ -2,7 +2,7 @@
 
 #include "consequent/view.h"
 
-#include "consequent/base.h"
+#include "motifs/catalogue.h"
 
 #include <zlib.h>
 
@@ -145,8 +145,8 @@ static void carry_state(wire* w, cq_view* view)
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     carry_count(w, &view->set_aside[slot], CQ_MOST_JOURNAL_NOTES);
   }
-  carry_count(w, &view->chosen, CQ_MOST_ALTERNATIVES - 1);
-  carry_count(w, &view->alternative_count, CQ_MOST_ALTERNATIVES);
+  carry_count(w, &view->chosen, CQ_MOST_SHOWN_ALTERNATIVES - 1);
+  carry_count(w, &view->alternative_count, CQ_MOST_SHOWN_ALTERNATIVES);
   carry_count(w, &view->answer_count, CQ_MOST_ANSWERS);
   carry_count(w, &view->take_count, CQ_MOST_JOURNAL_NOTES);
   carry_count(w, &view->skipped_takes, view->take_count);
@@ -154,7 +154,7 @@ static void carry_state(wire* w, cq_view* view)
 
 static void carry_heard(wire* w, cq_view* view)
 {
-  carry_notes(w, view->heard, &view->heard_count, CQ_MOST_CONTEXT_NOTES);
+  carry_notes(w, view->heard, &view->heard_count, CQ_MOST_SHOWN_HEARD);
   for (cq_motif_mark* mark = view->marks; mark < view->marks + view->heard_count; ++mark) {
     carry_byte(w, &mark->motif, 0, CQ_MOST_THEMES);
     if (mark->motif) {
@@ -165,8 +165,8 @@ static void carry_heard(wire* w, cq_view* view)
   cq_echo* echo = &view->echo;
   carry_count(w, &echo->count, CQ_MOST_ECHOED_NOTES);
   for (size_t i = 0; i < echo->count; ++i) {
-    echo->heard[i] = (uint32_t)carry(w, echo->heard[i], 0, CQ_MOST_CONTEXT_NOTES - 1);
-    echo->offered[i] = (uint32_t)carry(w, echo->offered[i], 0, CQ_MOST_PHRASE_NOTES - 1);
+    echo->heard[i] = (uint32_t)carry(w, echo->heard[i], 0, CQ_MOST_SHOWN_HEARD - 1);
+    echo->offered[i] = (uint32_t)carry(w, echo->offered[i], 0, CQ_MOST_SHOWN_NOTES - 1);
   }
 }
 
@@ -189,7 +189,7 @@ static void carry_phrase(wire* w, cq_shown_phrase* phrase)
   carry_ticks(w, &phrase->start);
   phrase->end = carry(w, phrase->end, phrase->start + 1, phrase->start + INT32_MAX);
   carry_flag(w, &phrase->judged);
-  carry_notes(w, phrase->notes, &phrase->count, CQ_MOST_PHRASE_NOTES);
+  carry_notes(w, phrase->notes, &phrase->count, CQ_MOST_SHOWN_NOTES);
 }
 
 static void carry_take(wire* w, cq_shown_take* take)
@@ -207,7 +207,7 @@ enum {
   GUIDES,
   OFFER,
   ALTERNATIVES,
-  ANSWERS = ALTERNATIVES + CQ_MOST_ALTERNATIVES,
+  ANSWERS = ALTERNATIVES + CQ_MOST_SHOWN_ALTERNATIVES,
   TAKES = ANSWERS + CQ_MOST_ANSWERS,
 };
 

@@ -131,7 +131,7 @@ static void take_tables(cq_accompanist* self, cq_frames frame)
 {
   double made_seconds = 0;
   while (cq_ring_peek(self->tables, &made_seconds, sizeof(made_seconds)) &&
-         cq_clock_frames(self->clock, made_seconds + CQ_LEAD_SECONDS) <= frame) {
+         cq_clock_frames(self->clock, cq_cue_counts_from(made_seconds)) <= frame) {
     cq_ring_read(self->tables, &self->replies, sizeof(cq_replies));
     if (made_seconds <= self->voided_seconds) {
       cq_replies_clear(&self->replies);

@@ -7,7 +7,7 @@
 #ifndef CQ_REALTIME_ACCOMPANIST_H
 #define CQ_REALTIME_ACCOMPANIST_H
 
-#include "partner/controls.h"
+#include "consequent/cues.h"
 #include "realtime/link.h"
 #include "realtime/output.h"
 #include "realtime/top_voice.h"

@@ -1,7 +1,6 @@
 #include "realtime/player.h"
 
 #include "consequent/base.h"
-#include "partner/controls.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,9 +19,8 @@ void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_
   player->clock = clock;
   player->cues = cues;
   player->output = output;
-  player->voided_seconds = player->chord_seconds = -INFINITY;
   player->played_until = INT64_MIN;
-  player->pressed = (cq_moment){-INFINITY, INT64_MIN};
+  cq_cue_rules_init(&player->rules);
 }
 
 static cq_waiting_note* waiting(cq_player* player, size_t index)
@@ -51,75 +49,43 @@ static void release_notes(cq_player* player, cq_frames over_by)
   player->sounding_count = kept;
 }
 
-// Cuts off the notes that were struck before a frame, and those that yield by some ticks.
-static void cut_notes(cq_player* player, cq_frames struck_before, cq_ticks yielding)
+// Cuts off the notes that were struck before a frame, and those that have yielded.
+static void cut_notes(cq_player* player, cq_frames struck_before)
 {
   for (size_t i = 0; i < player->sounding_count; ++i) {
     cq_sounding_note* note = &player->sounding[i];
-    if (note->struck < struck_before || note->yields_from <= yielding) {
+    if (note->struck < struck_before || cq_cue_has_yielded(&player->rules, note->yields_from)) {
       note->end = INT64_MIN;
     }
   }
 }
 
-static void end_notes_before(cq_player* player, cq_frames frame)
+static void void_cues(cq_player* player)
 {
-  cut_notes(player, frame, INT64_MIN);
-}
-
-// A host that wants silence may not run us again, so then even the newest notes end at once.
-static void void_cues(cq_player* player, const cq_event* event)
-{
-  const bool by_host = event->type == CQ_EVENT_CONTROL ? event->control.id == CQ_CONTROL_ENABLED
-                                                       : event->type != CQ_EVENT_COMMAND;
-  end_notes_before(player, no_frame);
-  if (by_host) {
-    release_notes(player, no_frame);
-  }
+  cut_notes(player, no_frame);
   player->played_until = INT64_MIN;
   player->waiting_count = 0;
-  player->voided_seconds = event->at.seconds;
 
   // What comes next may be recorded or exported by itself, so it sets the instrument up afresh.
   player->articulations = (cq_keys){0};
   memset(player->output->programs, 0, sizeof(player->output->programs));
 }
 
-static void change_program(cq_player* player, uint8_t program)
+// Call it before the rules hear the event.
+static void follow_instrument_controls(cq_player* player, cq_control id, float value)
 {
-  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
-    if (player->output->programs[channel]) {
-      cq_output_choose_program(player->output, (uint8_t)channel, program);
-    }
-  }
-}
-
-static void hear_control(cq_player* player, const cq_event* event)
-{
-  const cq_control id = event->control.id;
-  const bool on = event->control.value > 0;
-  const bool changed = player->controls[id] != event->control.value;
-  player->controls[id] = event->control.value;
-  if (!changed) {
+  if (player->rules.controls[id] == value ||
+      (id != CQ_CONTROL_PROGRAM && id != CQ_CONTROL_SHORT_KEY && id != CQ_CONTROL_LONG_KEY)) {
     return;
   }
-  if (id == CQ_CONTROL_MODE || (!on && (id == CQ_CONTROL_ENABLED || id == CQ_CONTROL_GENERATE))) {
-    void_cues(player, event);
-  } else if (id == CQ_CONTROL_GENERATE) {
-    player->generate_from = event->at.ticks;
-  } else if (id == CQ_CONTROL_CHANNEL) {
-    end_notes_before(player, no_frame);
-  } else if (id == CQ_CONTROL_PROGRAM || id == CQ_CONTROL_SHORT_KEY || id == CQ_CONTROL_LONG_KEY) {
-    change_program(player, (uint8_t)player->controls[CQ_CONTROL_PROGRAM]);
-    player->articulations = (cq_keys){0};
+  player->articulations = (cq_keys){0};
+  const float program =
+      id == CQ_CONTROL_PROGRAM ? value : player->rules.controls[CQ_CONTROL_PROGRAM];
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    if (player->output->programs[channel]) {
+      cq_output_choose_program(player->output, (uint8_t)channel, (uint8_t)program);
+    }
   }
-}
-
-static bool is_void(const cq_player* player, const cq_cue* cue)
-{
-  const bool pressed_since = player->pressed.seconds >= cue->made_seconds;
-  return player->voided_seconds >= cue->made_seconds ||
-         (pressed_since && player->pressed.ticks >= cue->yields_from);
 }
 
 static cq_ticks written_onset(const cq_cue_note* note)
@@ -152,7 +118,7 @@ static void adopt(cq_player* player, const cq_cue* cue, cq_ticks shift, cq_frame
   player->waiting_count = kept;
 
   // The cue was made knowing of earlier keys, so it does not yield to them.
-  const cq_ticks yields_from = CQ_MAX(cue->yields_from, player->pressed.ticks + 1);
+  const cq_ticks yields_from = CQ_MAX(cue->yields_from, player->rules.pressed.ticks + 1);
   for (size_t i = 0; i < cue->count && player->waiting_count < CQ_MOST_WAITING; ++i) {
     cq_cue_note note = cue->notes[i];
     note.onset += shift;
@@ -163,71 +129,32 @@ static void adopt(cq_player* player, const cq_cue* cue, cq_ticks shift, cq_frame
   }
 }
 
-static bool is_awaited(const cq_player* player, const cq_transport* transport)
+void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
 {
-  const cq_cue* opening = &player->opening;
-  return opening->count && !is_void(player, opening) && transport->change == opening->awaits &&
-         transport->song > opening->start - cq_metre_beat(transport->metre) &&
-         transport->song <= opening->start + CQ_ROUNDING;
-}
-
-static void hear_transport(cq_player* player, cq_frames frame, const cq_event* event)
-{
-  const cq_transport_change change = event->transport.change;
-  const bool opens = is_awaited(player, &event->transport);
-  if (cq_move_lifts_keys(change, player->rolling)) {
-    player->down = (cq_keys){0};
+  const bool moves = event->type == CQ_EVENT_TRANSPORT;
+  const bool opens = moves && player->opening.count &&
+                     cq_cue_is_rolled(&player->rules, &player->opening, &event->transport);
+  if (event->type == CQ_EVENT_CONTROL) {
+    follow_instrument_controls(player, event->control.id, event->control.value);
   }
-  player->rolling = event->transport.song != CQ_NOWHERE;
-  if (change == CQ_TRANSPORT_LOOP) {
-    // A note on the loop's first beat may have been rounded to just before the jump.
-    end_notes_before(player, frame - cq_clock_frames(player->clock, CQ_ON_TIME_SECONDS));
-  } else if (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOCATE) {
-    void_cues(player, event);
+  const cq_cue_effect effect = cq_cue_rules_hear(&player->rules, event);
+  if (effect == CQ_CUES_MAY_YIELD) {
+    cut_notes(player, INT64_MIN);
+  } else if (effect == CQ_CUES_END_NOTES) {
+    // A note on a loop's first beat may have been rounded to just before the jump.
+    cut_notes(player,
+              moves ? frame - cq_clock_frames(player->clock, CQ_ON_TIME_SECONDS) : no_frame);
+  } else if (effect >= CQ_CUES_VOID) {
+    void_cues(player);
   }
   if (opens) {
     adopt(player, &player->opening, event->at.ticks - event->transport.song, INT64_MIN);
   }
-  player->opening.count = 0;
-}
-
-void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
-{
-  switch (event->type) {
-  case CQ_EVENT_KEY_DOWN:
-    cq_keys_set(&player->down, cq_key_id_of(event->key.channel, event->key.pitch), true);
-    player->pressed = event->at;
-    cut_notes(player, INT64_MIN, event->at.ticks);
-    break;
-  case CQ_EVENT_KEY_UP:
-    cq_keys_set(&player->down, cq_key_id_of(event->key.channel, event->key.pitch), false);
-    break;
-  case CQ_EVENT_SILENCE:
-    player->down = (cq_keys){0};
-    void_cues(player, event);
-    break;
-  case CQ_EVENT_RESTORED:
-    void_cues(player, event);
-    break;
-  case CQ_EVENT_TRANSPORT:
-    hear_transport(player, frame, event);
-    break;
-  case CQ_EVENT_CONTROL:
-    hear_control(player, event);
-    break;
-  case CQ_EVENT_COMMAND:
-    if (event->command.id == CQ_COMMAND_INTERRUPT) {
-      void_cues(player, event);
-    }
-    break;
-  case CQ_EVENT_CHORD:
-    player->chord = event->chord;
-    player->chord_seconds = event->at.seconds;
-    break;
-  default:
-    break;
+  if (moves) {
+    player->opening.count = 0;
   }
-  release_notes(player, frame);
+  // A host that wants silence may not run us again.
+  release_notes(player, effect == CQ_CUES_SILENCED ? no_frame : frame);
 }
 
 // Adopts the cues that count by now. Returns when the next one will.
@@ -235,14 +162,14 @@ static cq_frames take_cues(cq_player* player, cq_frames frame)
 {
   cq_cue* cue = &player->cue;
   while (cq_ring_peek(player->cues, cue, cq_cue_size(0))) {
-    const cq_frames counts = cq_clock_frames(player->clock, cue->made_seconds + CQ_LEAD_SECONDS);
+    const cq_frames counts = cq_clock_frames(player->clock, cq_cue_counts_from(cue->made_seconds));
     if (counts > frame) {
       return counts;
     }
     cq_ring_read(player->cues, cue, cq_cue_size(cue->count));
     if (cue->awaits != CQ_TRANSPORT_UPDATE) {
       memcpy(&player->opening, cue, cq_cue_size(cue->count));
-    } else if (!is_void(player, cue)) {
+    } else if (!cq_cue_is_void(&player->rules, cue)) {
       adopt(player, cue, 0, frame);
       if (player->opening.awaits == CQ_TRANSPORT_RESUME) {
         player->opening.count = 0;
@@ -254,12 +181,12 @@ static cq_frames take_cues(cq_player* player, cq_frames frame)
 
 static int control(const cq_player* player, cq_control id)
 {
-  return (int)player->controls[id];
+  return (int)player->rules.controls[id];
 }
 
 static bool in_chord(const cq_player* player, int pitch)
 {
-  return (unsigned)player->chord >> (unsigned)((pitch + 12) % 12) & 1U;
+  return (unsigned)player->rules.chord >> (unsigned)((pitch + 12) % 12) & 1U;
 }
 
 // A chord struck on the beat comes too late for the engine to fit that beat to it. So a note that
@@ -268,7 +195,7 @@ static int fit_to_chord(const cq_player* player, const cq_waiting_note* next)
 {
   const int pitch = next->note.pitch;
   const bool strict = control(player, CQ_CONTROL_PITCH_LINK) == pitch_grid;
-  if (next->made_seconds > player->chord_seconds || next->note.kind == CQ_NOTE_DRUM) {
+  if (next->made_seconds > player->rules.chord_seconds || next->note.kind == CQ_NOTE_DRUM) {
     return pitch;
   }
   const int lowest = CQ_MIN(control(player, CQ_CONTROL_LOWEST), pitch);
@@ -328,13 +255,13 @@ static void articulate(cq_player* player, uint8_t channel, const cq_waiting_note
 static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* next)
 {
   const cq_cue_note* note = &next->note;
-  const uint8_t channel = cq_controls_channel(player->controls, note->channel, note->part);
+  const uint8_t channel = cq_controls_channel(player->rules.controls, note->channel, note->part);
   // Parts that are sent to one channel cannot each have their instrument.
   const uint8_t program = note->program && !control(player, CQ_CONTROL_CHANNEL)
                               ? note->program
                               : (uint8_t)control(player, CQ_CONTROL_PROGRAM);
   const int pitch = fit_to_chord(player, next);
-  const cq_note shaped = cq_output_shape(note, player->controls, channel, (uint8_t)pitch);
+  const cq_note shaped = cq_output_shape(note, player->rules.controls, channel, (uint8_t)pitch);
   const cq_sounding_note sounding = {cq_key_id_of(cq_note_played_channel(&shaped), shaped.pitch),
                                      frame, note->onset + note->length, next->yields_from};
   const bool is_keyswitch =
@@ -355,26 +282,25 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
 static cq_frames try_note(cq_player* player, cq_frames frame, const cq_waiting_note* next)
 {
   const cq_clock* clock = player->clock;
-  if (player->pressed.ticks >= next->yields_from) {
+  if (cq_cue_has_yielded(&player->rules, next->yields_from)) {
     return frame;
   }
   const cq_frames due = cq_clock_frame(clock, next->note.onset);
   if (due > frame) {
     return due;
   }
-  const cq_frames last_chance =
-      cq_clock_frame(clock, next->start) + cq_clock_frames(clock, CQ_ON_TIME_SECONDS);
-  if (player->controls[CQ_CONTROL_GENERATE] == 0) {
-    return last_chance;
-  }
-  if (cq_clock_frame(clock, player->generate_from) > last_chance ||
-      player->controls[CQ_CONTROL_ENABLED] == 0) {
-    return frame;
-  }
-  if (next->yields_from != CQ_NEVER && cq_keys_next(&player->down, 0) < CQ_KEY_IDS) {
+  const cq_frames start = cq_clock_frame(clock, next->start);
+  switch (cq_cue_judge_note(&player->rules, (double)start / clock->rate, next->yields_from)) {
+  case CQ_NOTE_WAITS_FOR_GENERATE:
+    return start + cq_clock_frames(clock, CQ_ON_TIME_SECONDS);
+  case CQ_NOTE_WAITS_FOR_KEYS:
     return due + cq_clock_frames(clock, CQ_LEGATO_SECONDS);
+  case CQ_NOTE_PLAYS:
+    strike(player, frame, next);
+    break;
+  case CQ_NOTE_IS_LEFT_OUT:
+    break;
   }
-  strike(player, frame, next);
   return frame;
 }
 

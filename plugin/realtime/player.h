@@ -1,4 +1,4 @@
-// Plays the engine's cues, by the rules in engine/include/consequent/event.h.
+// Plays the engine's cues, by the rules in consequent/cues.h.
 //
 // It is told the same events as the engine. A cue stays in the link until it counts, and is then
 // judged by what has happened since it was made, so it makes no difference how early it came.
@@ -6,6 +6,7 @@
 #ifndef CQ_REALTIME_PLAYER_H
 #define CQ_REALTIME_PLAYER_H
 
+#include "consequent/cues.h"
 #include "realtime/link.h"
 #include "realtime/output.h"
 
@@ -34,15 +35,8 @@ typedef struct {
   cq_ring* cues;
   cq_output* output;
 
-  float controls[CQ_CONTROL_COUNT];
-  cq_keys down;
-  bool rolling;
-  double voided_seconds;  // The last event that made every cue void
-  cq_moment pressed;      // The last key down
-  cq_ticks generate_from; // When `generate` last went on
-  cq_ticks played_until;  // Just after where the last note that we struck is written
-  uint16_t chord;
-  double chord_seconds;
+  cq_cue_rules rules;
+  cq_ticks played_until; // Just after where the last note that we struck is written
   cq_keys articulations; // The keyswitch that each channel had last
 
   cq_cue opening;                           // The one that awaits a roll, if it has notes

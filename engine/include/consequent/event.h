@@ -207,25 +207,7 @@ typedef struct {
   cq_nuance nuance;
 } cq_cue_note;
 
-// A phrase that is ready to play. The engine is never told what sounded: it works that out from
-// the events by these same rules, so that its choices cannot depend on the worker's timing.
-//
-//  - A cue counts from `made_seconds + CQ_LEAD_SECONDS`, or from its arrival if that is later.
-//    Notes due before then are left out.
-//  - From then on it replaces the notes of earlier cues that are written at or after `start`.
-//    If one of those has been struck early, that beat stays as it was.
-//  - It is void, and its notes end at once, after any of these at or after `made_seconds`:
-//    CQ_EVENT_SILENCE, CQ_EVENT_RESTORED, a stop or a locate, `enabled` or `generate` going off,
-//    a change of `mode`, CQ_COMMAND_INTERRUPT.
-//  - Likewise after a key goes down at or after `yields_from`.
-//  - It is void if `generate` is still off at `start`, give or take CQ_ON_TIME_SECONDS.
-//  - Unless it never yields, a note that is due while a key is down waits for CQ_LEGATO_SECONDS,
-//    and is then left out.
-//  - A note that has been struck lasts CQ_SHORTEST_NOTE_SECONDS, unless the host wants silence.
-//  - A loop or a change of `channel` ends the notes that sound, and the cue goes on.
-//  - One that awaits a roll is in the song's ticks, and replaces only another such. It plays if it
-//    counts and is not void by the next move, and that is its roll, from the beat before `start`.
-//    Any other cue shows that the music has gone on, and voids one that awaits a resumption.
+// A phrase that is ready to play. cues.h has the rules for which of its notes sound.
 typedef struct {
   double made_seconds;        // It knows of every event before this, and of none at or after it
   cq_ticks start;             // On the clock. No note is earlier

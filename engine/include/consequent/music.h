@@ -3,6 +3,7 @@
 #ifndef CQ_MUSIC_H
 #define CQ_MUSIC_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -113,6 +114,39 @@ typedef struct {
   cq_metre metre;
   bool corrects_tempo; // The tempo has not changed: it was misread until now
 } cq_transport;
+
+// Where the beats lie from now on, on the timeline of the notes and on the host's clock. On the
+// host's grid `stretch` is 1, and the two bar lines are equal unless a player who was followed
+// earlier ran ahead of the clock. So always convert through the grid.
+typedef struct {
+  cq_ticks bar_line;     // A recent bar line
+  double clock_bar_line; // The same, in the clock's ticks
+  double stretch;        // Ticks of the clock for each tick of the notes
+  float tempo;
+  cq_metre metre;
+} cq_grid;
+
+static inline cq_ticks cq_grid_to_clock(const cq_grid* grid, cq_ticks ticks)
+{
+  return llround(grid->clock_bar_line + (double)(ticks - grid->bar_line) * grid->stretch);
+}
+
+static inline cq_ticks cq_grid_from_clock(const cq_grid* grid, cq_ticks clock)
+{
+  return grid->bar_line + llround(((double)clock - grid->clock_bar_line) / grid->stretch);
+}
+
+// The first line at or after a time, of those `step` apart from the bar line.
+static inline cq_ticks cq_grid_next(const cq_grid* grid, cq_ticks ticks, cq_ticks step)
+{
+  return grid->bar_line + cq_ceil_to(ticks - grid->bar_line, step);
+}
+
+static inline int32_t cq_grid_in_bar(const cq_grid* grid, cq_ticks ticks)
+{
+  const cq_ticks since = ticks - grid->bar_line;
+  return (int32_t)(since - cq_floor_to(since, cq_metre_bar(grid->metre)));
+}
 
 // Keys, scales and degrees.
 

@@ -7,9 +7,9 @@
 #ifndef CQ_PARTNER_H
 #define CQ_PARTNER_H
 
+#include "consequent/cues.h"
 #include "consequent/ensemble.h"
 #include "consequent/memory.h"
-#include "partner/controls.h"
 
 typedef struct cq_partner cq_partner;
 

@@ -8,8 +8,6 @@
 
 #include "consequent/motifs.h"
 #include "consequent/partner.h"
-#include "partner/grid.h"
-#include "production/composer.h"
 
 typedef enum {
   CQ_ACTIVITY_WAITING,
@@ -20,7 +18,11 @@ typedef enum {
 } cq_activity;
 
 enum {
+  CQ_MOST_SHOWN_HEARD = 512,
+  CQ_MOST_SHOWN_NOTES = 1024, // Of one phrase
+  CQ_MOST_SHOWN_ALTERNATIVES = 4,
   CQ_MOST_SHOWN_TAKES = 24,
+  CQ_LONGEST_SHOWN_MOTIF = 32,
   CQ_MOST_GLIMPSED_NOTES = 64,
   CQ_MOST_ECHOED_NOTES = 32,
 };
@@ -31,7 +33,7 @@ typedef struct {
   cq_ticks end;
   bool judged; // Kept or rejected
   size_t count;
-  cq_heard notes[CQ_MOST_PHRASE_NOTES];
+  cq_heard notes[CQ_MOST_SHOWN_NOTES];
 } cq_shown_phrase;
 
 typedef struct {
@@ -60,8 +62,8 @@ typedef struct {
 
   // The last bars, the player's and ours. While the offer is fresh its notes are not among them.
   size_t heard_count;
-  cq_heard heard[CQ_MOST_CONTEXT_NOTES];
-  cq_motif_mark marks[CQ_MOST_CONTEXT_NOTES];
+  cq_heard heard[CQ_MOST_SHOWN_HEARD];
+  cq_motif_mark marks[CQ_MOST_SHOWN_HEARD];
   bool holding; // The player's notes that end last have yet to
   cq_echo echo;
 
@@ -70,7 +72,7 @@ typedef struct {
   bool fresh;            // It is cued, or else nothing has been played since
   size_t chosen;
   size_t alternative_count;
-  cq_shown_phrase alternatives[CQ_MOST_ALTERNATIVES];
+  cq_shown_phrase alternatives[CQ_MOST_SHOWN_ALTERNATIVES];
 
   size_t answer_count;
   cq_shown_phrase answers[CQ_MOST_ANSWERS]; // That have sounded, the latest first
@@ -97,7 +99,7 @@ static inline size_t cq_view_shown_takes(const cq_view* view)
 }
 
 enum {
-  CQ_VIEW_PARTS = 4 + CQ_MOST_ALTERNATIVES + CQ_MOST_ANSWERS + CQ_MOST_SHOWN_TAKES
+  CQ_VIEW_PARTS = 4 + CQ_MOST_SHOWN_ALTERNATIVES + CQ_MOST_ANSWERS + CQ_MOST_SHOWN_TAKES
 };
 
 // What a reader has been sent. All zeros is nothing.

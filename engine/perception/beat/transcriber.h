@@ -15,17 +15,6 @@
 
 typedef struct cq_transcriber cq_transcriber;
 
-// Where the beats lie from now on, on the timeline of the notes and on the host's clock. On the
-// host's grid `stretch` is 1, and the two bar lines are equal unless a player who was followed
-// earlier ran ahead of the clock. So always convert through the grid.
-typedef struct {
-  cq_ticks bar_line;     // A recent bar line
-  double clock_bar_line; // The same, in the clock's ticks
-  double stretch;        // Ticks of the clock for each tick of the notes
-  float tempo;
-  cq_metre metre;
-} cq_grid;
-
 // Starts on the host's grid, in 4/4 at the default tempo with a bar line at 0.
 cq_transcriber* cq_transcriber_new(void);
 void cq_transcriber_free(cq_transcriber* transcriber);

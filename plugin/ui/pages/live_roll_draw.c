@@ -88,7 +88,7 @@ static size_t occurrence_at(const cq_view* view, size_t first, size_t end, uint3
   if (!mark.motif || !mark.first) {
     return 0;
   }
-  for (size_t i = first; i < end && count < CQ_LONGEST_THEME; ++i) {
+  for (size_t i = first; i < end && count < CQ_LONGEST_SHOWN_MOTIF; ++i) {
     const cq_heard* heard = &view->heard[i];
     if (heard->voice == view->heard[first].voice && !heard->under_chord && !heard->own) {
       if (count && (view->marks[i].motif != mark.motif || view->marks[i].first)) {
@@ -124,7 +124,7 @@ static void draw_motifs(cairo_t* cairo, const cq_live_roll* live, const cq_view*
   const cq_roll_view* roll = &live->strip_roll;
   const unsigned marked = roll->highest - roll->lowest > CROWDED_PITCHES ? 1 : MARKED_MOTIFS;
   for (size_t i = 0; i < live->heard_count; ++i) {
-    uint32_t places[CQ_LONGEST_THEME];
+    uint32_t places[CQ_LONGEST_SHOWN_MOTIF];
     const cq_roll_occurrence occurrence = {
         places, occurrence_at(view, i, live->heard_count, places), view->marks[i].motif, false, ""};
     if (!occurrence.count || occurrence.motif > marked) {

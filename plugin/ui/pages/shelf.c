@@ -10,7 +10,7 @@
 static const double drag_distance = 8;
 
 enum {
-  CARDS = CQ_MOST_ALTERNATIVES
+  CARDS = CQ_MOST_SHOWN_ALTERNATIVES
 };
 
 struct cq_shelf {

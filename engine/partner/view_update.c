@@ -1,8 +1,8 @@
-#include "consequent/view.h"
+#include "partner/view_update.h"
 
 #include "consequent/base.h"
+#include "motifs/catalogue.h"
 #include "partner/echo.h"
-#include "partner/parts.h"
 
 #include <string.h>
 
@@ -16,51 +16,48 @@ enum {
   SHOWN_TICKS = 64 * CQ_QUARTER
 };
 
-static cq_activity activity(const cq_partner* partner, cq_moment now)
+static cq_activity activity(const cq_live* live, const cq_turn* turn, cq_moment now)
 {
-  const cq_hands* hands = &partner->stage.hands;
-  const cq_turn* turn = &partner->turns.performer.turn;
-  if (!cq_stage_is_on(&partner->stage, CQ_CONTROL_ENABLED)) {
+  if (!cq_live_is_on(live, CQ_CONTROL_ENABLED)) {
     return CQ_ACTIVITY_BYPASSED;
   }
   if (turn->state == CQ_TURN_TAKEN) {
     // A phrase that follows another is cued a moment early, which is no pause.
-    const double wait =
-        cq_performer_seconds_at(&partner->turns.performer, &turn->grid, turn->start) - now.seconds;
+    const double wait = cq_live_seconds_at(live, &turn->grid, turn->start) - now.seconds;
     const bool waits = turn->yields_from != CQ_NEVER &&
                        wait > (turn->purpose == CQ_PURPOSE_ANSWER ? 0 : handover_seconds);
     return waits ? CQ_ACTIVITY_READY : CQ_ACTIVITY_PLAYING;
   }
-  return hands->held || (hands->has_played && now.seconds < hands->lifted.seconds + breath_seconds)
+  return live->rules.held ||
+                 (live->has_played && now.seconds < live->lifted.seconds + breath_seconds)
              ? CQ_ACTIVITY_LISTENING
              : CQ_ACTIVITY_WAITING;
 }
 
-uint64_t cq_view_stamp(cq_partner* partner, cq_moment now)
+uint64_t cq_view_stamp_of(const cq_live* live, const cq_turns* turns, cq_moment now)
 {
-  const cq_answer* latest = cq_answers_sounded(&partner->turns.performer.answers, 1, now.ticks);
-  // The stage's time is that of the latest event or timer.
-  uint64_t stamp = cq_mix(0, (uint64_t)llround(partner->stage.now.seconds * 1e6));
+  const cq_performer* performer = cq_turns_performer(turns);
+  const cq_answer* latest = cq_answers_sounded(cq_performer_answers(performer), 1, now.ticks);
+  // The time in `live` is that of the latest event or timer.
+  uint64_t stamp = cq_mix(0, (uint64_t)llround(live->now.seconds * 1e6));
   stamp = cq_mix(stamp, latest ? latest->id : 0);
-  return cq_mix(stamp, activity(partner, now));
+  return cq_mix(stamp, activity(live, cq_performer_turn(performer), now));
 }
 
-static void show_phrase(cq_shown_phrase* shown, const cq_answer* answer)
+static void show_phrase(cq_shown_phrase* shown, uint64_t id, const cq_heard* notes, size_t count,
+                        cq_ticks end)
 {
-  shown->id = answer->id;
-  shown->start = answer->count ? answer->notes[0].note.onset : answer->end;
-  shown->end = answer->end;
-  shown->judged = answer->judged;
-  shown->count = CQ_MIN(answer->count, CQ_COUNT(shown->notes));
-  memcpy(shown->notes, answer->notes, shown->count * sizeof(cq_heard));
+  shown->id = id;
+  shown->start = count ? notes[0].note.onset : end;
+  shown->end = end;
+  shown->judged = false;
+  shown->count = CQ_MIN(count, CQ_COUNT(shown->notes));
+  memcpy(shown->notes, notes, shown->count * sizeof(cq_heard));
 }
 
-static void show_present(cq_shown_phrase* shown, const cq_turn* turn, cq_phrase* phrase)
+static void show_present(cq_shown_phrase* shown, const cq_turn* turn, const cq_phrase* phrase)
 {
-  show_phrase(shown, &(cq_answer){.notes = phrase->notes,
-                                  .count = phrase->count,
-                                  .end = phrase->end,
-                                  .id = turn->id});
+  show_phrase(shown, turn->id, phrase->notes, phrase->count, phrase->end);
   // An answer that was brought back has yet to be moved to the turn.
   shown->start = turn->start < shown->end ? CQ_MIN(shown->start, turn->start) : shown->start;
 }
@@ -68,7 +65,7 @@ static void show_present(cq_shown_phrase* shown, const cq_turn* turn, cq_phrase*
 // Merges in the voices that `harmonise` added, as under a chord.
 static void show_harmony(cq_shown_phrase* shown, const cq_parts* harmony)
 {
-  size_t left = CQ_MIN(harmony->count, CQ_MOST_PHRASE_NOTES - shown->count);
+  size_t left = CQ_MIN(harmony->count, CQ_MOST_SHOWN_NOTES - shown->count);
   size_t kept = shown->count;
   shown->count += left;
   while (left) {
@@ -83,37 +80,40 @@ static void show_harmony(cq_shown_phrase* shown, const cq_parts* harmony)
   }
 }
 
-static void show_phrases(cq_view* view, cq_performer* performer, cq_moment now)
+static void show_phrases(cq_view* view, const cq_performer* performer, cq_moment now)
 {
-  show_present(&view->offer, &performer->turn, &performer->phrase);
-  if (performer->harmonised == view->offer.id) {
-    show_harmony(&view->offer, &performer->harmony);
-  }
-  view->offer.judged = performer->answers.count &&
-                       performer->answers.list[0].id == view->offer.id &&
-                       performer->answers.list[0].judged;
-  view->cued = performer->turn.state == CQ_TURN_TAKEN;
-  view->chosen = performer->chosen;
-  view->alternative_count = performer->alternatives.count;
+  const cq_turn* turn = cq_performer_turn(performer);
+  const cq_offer* offer = cq_performer_offer(performer);
+  const cq_answers* answers = cq_performer_answers(performer);
+  const cq_answer* listed = cq_answers_newest(answers, turn->id);
+  const cq_parts harmony = cq_performer_harmony(performer);
+  show_present(&view->offer, turn, &offer->phrase);
+  show_harmony(&view->offer, &harmony);
+  view->offer.judged = listed && listed->judged;
+  view->cued = turn->state == CQ_TURN_TAKEN;
+  view->chosen = offer->chosen;
+  view->alternative_count = CQ_MIN(offer->alternatives.count, CQ_MOST_SHOWN_ALTERNATIVES);
   for (size_t i = 0; i < view->alternative_count; ++i) {
-    show_present(&view->alternatives[i], &performer->turn, &performer->alternatives.phrases[i]);
+    show_present(&view->alternatives[i], turn, &offer->alternatives.phrases[i]);
   }
   for (view->answer_count = 0; view->answer_count < CQ_MOST_ANSWERS; ++view->answer_count) {
-    const cq_answer* answer =
-        cq_answers_sounded(&performer->answers, (int)view->answer_count + 1, now.ticks);
+    const cq_answer* answer = cq_answers_sounded(answers, (int)view->answer_count + 1, now.ticks);
     if (!answer) {
       break;
     }
-    show_phrase(&view->answers[view->answer_count], answer);
+    cq_shown_phrase* shown = &view->answers[view->answer_count];
+    show_phrase(shown, answer->id, answer->notes, answer->count, answer->end);
+    shown->judged = answer->judged;
   }
 }
 
-static void show_heard(cq_view* view, const cq_partner* partner, const cq_unsettled* unsettled)
+static void show_heard(cq_view* view, const cq_turns* turns, cq_hearing* hearing,
+                       const cq_unsettled* unsettled)
 {
-  const cq_turn* turn = &partner->turns.performer.turn;
+  const cq_turn* turn = cq_performer_turn(cq_turns_performer(turns));
   // The context has room for only so many of our notes, and the offer's are shown anyway.
   const cq_ticks until = view->cued && !turn->steadfast ? view->offer.start : CQ_NEVER;
-  const size_t count = cq_ear_context(partner->ear, unsettled, until, view->heard);
+  const size_t count = cq_hearing_context(hearing, unsettled, until, view->heard);
   cq_mark_motifs(view->heard, count, view->marks);
   const cq_heard* last_played = NULL;
   view->key = (cq_key){0};
@@ -122,7 +122,7 @@ static void show_heard(cq_view* view, const cq_partner* partner, const cq_unsett
     view->key =
         cq_note_is_drum(&heard->note) || (heard->own && last_played) ? view->key : heard->key;
   }
-  const bool over = turn->state == CQ_TURN_NONE && count && !partner->turns.performer.unanswered &&
+  const bool over = turn->state == CQ_TURN_NONE && count && !cq_turns_owes_answer(turns) &&
                     (!last_played || last_played->note.onset < view->offer.start);
   view->fresh = view->offer.count && (view->cued || over);
 
@@ -158,7 +158,7 @@ static void show_take(cq_shown_take* shown, cq_take take)
   }
 }
 
-static void show_takes(cq_view* view, const cq_memories* memories, size_t skipped)
+void cq_view_show_takes(cq_view* view, const cq_memories* memories, size_t skipped)
 {
   const cq_journal* journal = cq_memory_journal(memories->slots[CQ_SLOT_MEMORY]);
   const cq_edits* edits = cq_memories_edits(memories);
@@ -174,22 +174,20 @@ static void show_takes(cq_view* view, const cq_memories* memories, size_t skippe
   }
 }
 
-void cq_view_update(cq_view* view, cq_partner* partner, cq_moment now, size_t skipped_takes)
+void cq_view_show_music(cq_view* view, const cq_live* live, const cq_turns* turns,
+                        cq_hearing* hearing, cq_moment now)
 {
-  const cq_stage* stage = &partner->stage;
-  const cq_unsettled unsettled =
-      cq_ear_unsettled(partner->ear, stage->hands.held ? now : stage->now);
-  show_phrases(view, &partner->turns.performer, now);
-  show_heard(view, partner, &unsettled);
-  show_takes(view, &partner->memories, skipped_takes);
-  view->activity = activity(partner, now);
-  view->grid = view->cued ? partner->turns.performer.turn.grid : unsettled.grid;
-  view->holding = stage->hands.held > 0;
-  view->follows_player = cq_stage_follows_player(stage);
+  const cq_performer* performer = cq_turns_performer(turns);
+  const cq_unsettled unsettled = cq_hearing_unsettled(hearing, live->rules.held ? now : live->now);
+  show_phrases(view, performer, now);
+  show_heard(view, turns, hearing, &unsettled);
+  view->activity = activity(live, cq_performer_turn(performer), now);
+  view->grid = view->cued ? cq_performer_turn(performer)->grid : unsettled.grid;
+  view->holding = live->rules.held > 0;
+  view->follows_player = cq_live_follows_player(live);
   view->song_origin =
-      cq_stage_is_rolling(stage)
-          ? cq_grid_from_clock(&view->grid, stage->transport_ticks - stage->transport.song)
+      cq_live_is_rolling(live)
+          ? cq_grid_from_clock(&view->grid, live->transport_ticks - live->transport.song)
           : CQ_NOWHERE;
-  view->gesture = stage->gesture;
-  view->sketch = partner->sketch;
+  view->gesture = live->gesture;
 }

@@ -1,10 +1,10 @@
 // Keeps the network and the captured bars, and sets the ensemble up from the controls.
 
-#ifndef CQ_PARTNER_ORCHESTRA_H
-#define CQ_PARTNER_ORCHESTRA_H
+#ifndef CQ_PARTNER_ENSEMBLE_SETUP_H
+#define CQ_PARTNER_ENSEMBLE_SETUP_H
 
 #include "consequent/ensemble.h"
-#include "partner/stage.h"
+#include "partner/live.h"
 #include "production/composer.h"
 
 enum {
@@ -21,23 +21,23 @@ typedef struct {
     size_t count;
     cq_heard notes[CQ_MOST_CAPTURED];
   } captured[2];
-} cq_orchestra;
+} cq_ensemble_setup;
 
-void cq_orchestra_free(cq_orchestra* orchestra);
+void cq_ensemble_setup_free(cq_ensemble_setup* setup);
 
 // Takes a network over, or with NULL goes back to the shipped one.
-void cq_orchestra_adopt(cq_orchestra* orchestra, cq_net* net);
+void cq_ensemble_setup_adopt(cq_ensemble_setup* setup, cq_net* net);
 
 // Keeps the last bar of a context, or the bar before if the last was not played into its second
 // half.
-void cq_orchestra_capture(cq_orchestra* orchestra, size_t which, const cq_heard* context,
-                          size_t count);
+void cq_ensemble_setup_capture(cq_ensemble_setup* setup, size_t which, const cq_heard* context,
+                               size_t count);
 
 // Whether the texture wants the shipped network, of which a piece is yet to be read.
-bool cq_orchestra_is_loading(const cq_orchestra* orchestra, const cq_stage* stage);
-void cq_orchestra_go_on_loading(cq_orchestra* orchestra);
+bool cq_ensemble_setup_is_loading(const cq_ensemble_setup* setup, const cq_live* live);
+void cq_ensemble_setup_go_on_loading(cq_ensemble_setup* setup);
 
 // For one request, while it is not loading. NULL with another texture, or if memory has run out.
-cq_ensemble* cq_orchestra_ready(cq_orchestra* orchestra, const cq_stage* stage);
+cq_ensemble* cq_ensemble_setup_ready(cq_ensemble_setup* setup, const cq_live* live);
 
 #endif

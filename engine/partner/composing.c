@@ -1,0 +1,258 @@
+#include "partner/composing.h"
+
+#include "partner/ensemble_setup.h"
+
+#include <stdlib.h>
+
+enum {
+  SHORTEST_RECALLED_TAKE = 16, // A shorter one is passed over when we start from memory
+  MOST_REJECTED = 32,          // Only the latest count, so that the work is bounded
+};
+
+struct cq_composing {
+  const cq_live* live;
+  const cq_memories* memories;
+  cq_composer* composer;
+
+  cq_style_source source;
+  void* source_handle;
+  cq_model* factory_style;
+  bool loading_style; // The factory style is not whole yet
+  cq_ensemble_setup setup;
+  cq_status status;
+  cq_heard context[CQ_MOST_CONTEXT_NOTES];
+  cq_take rejected[MOST_REJECTED];
+};
+
+cq_composing* cq_composing_new(const cq_live* live, const cq_memories* memories)
+{
+  cq_composing* self = calloc(1, sizeof(cq_composing));
+  cq_composer* composer = self ? cq_composer_new() : NULL;
+  if (!composer) {
+    free(self);
+    return NULL;
+  }
+  self->live = live;
+  self->memories = memories;
+  self->composer = composer;
+  return self;
+}
+
+void cq_composing_free(cq_composing* self)
+{
+  if (self) {
+    cq_composer_free(self->composer);
+    cq_model_free(self->factory_style);
+    cq_ensemble_setup_free(&self->setup);
+    free(self);
+  }
+}
+
+void cq_composing_set_style_source(cq_composing* self, cq_style_source source, void* handle)
+{
+  self->source = source;
+  self->source_handle = handle;
+}
+
+void cq_composing_adopt_network(cq_composing* self, cq_net* net)
+{
+  cq_ensemble_setup_adopt(&self->setup, net);
+}
+
+void cq_composing_load_style(cq_composing* self)
+{
+  const int style = cq_live_choice(self->live, CQ_CONTROL_STYLE);
+  cq_model_free(self->factory_style);
+  self->factory_style = NULL;
+  self->loading_style = style >= CQ_STYLE_FIRST_FACTORY && self->source;
+}
+
+bool cq_composing_is_loading(const cq_composing* self)
+{
+  return self->loading_style || cq_ensemble_setup_is_loading(&self->setup, self->live);
+}
+
+void cq_composing_go_on_loading(cq_composing* self)
+{
+  if (!self->loading_style) {
+    cq_ensemble_setup_go_on_loading(&self->setup);
+    return;
+  }
+  self->loading_style = self->source(
+      self->source_handle, cq_live_choice(self->live, CQ_CONTROL_STYLE), &self->factory_style);
+}
+
+cq_status cq_composing_status(const cq_composing* self)
+{
+  const bool wanted = cq_live_choice(self->live, CQ_CONTROL_STYLE) >= CQ_STYLE_FIRST_FACTORY;
+  return cq_first_fault(cq_first_fault(self->status, self->setup.status),
+                        wanted && !self->factory_style ? CQ_NO_STYLE : CQ_OK);
+}
+
+void cq_composing_set_status(cq_composing* self, cq_status status)
+{
+  self->status = status;
+}
+
+void cq_composing_capture(cq_composing* self, cq_hearing* hearing, size_t which)
+{
+  const cq_unsettled unsettled = cq_hearing_unsettled(hearing, self->live->now);
+  const cq_ticks now = cq_grid_from_clock(&unsettled.grid, self->live->now.ticks);
+  cq_ensemble_setup_capture(&self->setup, which, self->context,
+                            cq_hearing_context(hearing, &unsettled, now, self->context));
+}
+
+cq_layers cq_composing_layers(const cq_composing* self)
+{
+  const cq_model* own = cq_memory_model(self->memories->slots[CQ_SLOT_OWN_STYLE]);
+  const bool plays_own = cq_live_choice(self->live, CQ_CONTROL_STYLE) == CQ_STYLE_OWN && own->notes;
+  return (cq_layers){plays_own ? own : self->factory_style,
+                     cq_memory_model(self->memories->slots[CQ_SLOT_MEMORY]),
+                     self->live->rules.controls[CQ_CONTROL_BLEND]};
+}
+
+// Recalls the last take of some length before `end`.
+static void recall(cq_hearing* hearing, const cq_journal* journal, size_t end, const cq_turn* turn)
+{
+  cq_take best = {0};
+  while (end-- && best.count < SHORTEST_RECALLED_TAKE) {
+    const cq_take take = cq_journal_take(journal, end);
+    best = take.count > best.count && take.origin != CQ_ORIGIN_REJECTED ? take : best;
+  }
+  if (best.count) {
+    cq_hearing_recall(hearing, best, turn->start - cq_grid_in_bar(&turn->grid, turn->start));
+  }
+}
+
+// With nothing in working memory we go on from the latest playing, or from a piece of the user's
+// own style. A factory style holds no piece, so there the composer starts from its statistics.
+static void start_from_memory(const cq_composing* self, cq_hearing* hearing, const cq_turn* turn,
+                              const cq_request* request)
+{
+  const cq_journal* memory = cq_memory_journal(self->memories->slots[CQ_SLOT_MEMORY]);
+  const cq_journal* style = cq_memory_journal(self->memories->slots[CQ_SLOT_OWN_STYLE]);
+  const size_t takes = cq_journal_take_count(memory);
+  const size_t pieces = cq_journal_take_count(style);
+  if (!request->layers.style || (takes && request->layers.blend < 0.5F)) {
+    recall(hearing, memory, takes, turn);
+  } else if (!self->factory_style && pieces) {
+    recall(hearing, style, request->seed % pieces + 1, turn);
+  }
+}
+
+static size_t gather_rejected(cq_composing* self)
+{
+  const cq_journal* journal = cq_memory_journal(self->memories->slots[CQ_SLOT_MEMORY]);
+  size_t count = 0;
+  for (size_t t = cq_journal_take_count(journal); t-- && count < MOST_REJECTED;) {
+    self->rejected[count] = cq_journal_take(journal, t);
+    count += self->rejected[count].origin == CQ_ORIGIN_REJECTED;
+  }
+  return count;
+}
+
+static cq_steering steering(cq_composing* self)
+{
+  const cq_live* live = self->live;
+  const int low = cq_live_choice(live, CQ_CONTROL_LOWEST);
+  const int high = cq_live_choice(live, CQ_CONTROL_HIGHEST);
+  return (cq_steering){
+      .surprise = 2.0F * live->rules.controls[CQ_CONTROL_SURPRISE] - 1.0F,
+      .density = 2.0F * live->rules.controls[CQ_CONTROL_DENSITY] - 1.0F,
+      .fidelity = 2.0F * live->rules.controls[CQ_CONTROL_FIDELITY] - 1.0F,
+      .development = live->rules.controls[CQ_CONTROL_DEVELOPMENT],
+      .lowest = (uint8_t)CQ_MIN(low, high),
+      .headroom = (uint8_t)(127 - CQ_MAX(low, high)),
+      .key = cq_controls_key(live->rules.controls),
+      .gesture = live->gesture,
+      .pitch_link = (cq_pitch_link)cq_live_choice(live, CQ_CONTROL_PITCH_LINK),
+      .rhythm_link = (cq_rhythm_link)cq_live_choice(live, CQ_CONTROL_RHYTHM_LINK),
+      .chord = live->rules.chord,
+      .rejected = self->rejected,
+      .rejected_count = gather_rejected(self),
+  };
+}
+
+// Moves the context up, until its last note lies within a bar of the start, at its own place.
+static void close_gap(cq_heard* context, const cq_request* request)
+{
+  const cq_note* last = &context[request->context_count - 1].note;
+  const cq_ticks bar_line = request->start - request->in_bar;
+  const cq_ticks by = bar_line + last->in_bar - last->onset +
+                      cq_floor_to(request->in_bar - last->in_bar - 1, cq_metre_bar(request->metre));
+  for (size_t i = 0; i < request->context_count; ++i) {
+    context[i].note.onset += by;
+  }
+}
+
+static cq_request request_for(cq_composing* self, cq_hearing* hearing, const cq_turn* turn)
+{
+  const cq_live* live = self->live;
+  const cq_unsettled unsettled = cq_hearing_unsettled(hearing, live->now);
+  cq_request request = {
+      .layers = cq_composing_layers(self),
+      .context = self->context,
+      .context_count = cq_hearing_context(hearing, &unsettled, turn->start, self->context),
+      .motifs = cq_memory_motifs(self->memories->slots[CQ_SLOT_MEMORY]),
+      .purpose = turn->purpose,
+      .ending = turn->left ? CQ_ENDING_OPEN : turn->ending,
+      .start = turn->start,
+      .latest_entry = turn->latest_entry,
+      .length = turn->length,
+      .in_bar = cq_grid_in_bar(&turn->grid, turn->start),
+      .metre = turn->grid.metre,
+      .tempo = turn->grid.tempo,
+      .seed = cq_live_seed(live, turn->chance),
+      .lasting_seed = (uint64_t)cq_live_choice(live, CQ_CONTROL_SEED),
+      .texture = (cq_texture)cq_live_choice(live, CQ_CONTROL_TEXTURE),
+      .ensemble = cq_ensemble_setup_ready(&self->setup, live),
+      .ritard = live->rules.controls[CQ_CONTROL_RITARD],
+      .steering = steering(self),
+  };
+  if (!request.context_count) {
+    start_from_memory(self, hearing, turn, &request);
+    request.context_count = cq_hearing_context(hearing, &unsettled, turn->start, self->context);
+  } else if (turn->resumes) {
+    close_gap(self->context, &request);
+  }
+  return request;
+}
+
+void cq_composing_compose(cq_composing* self, cq_hearing* hearing, const cq_turn* turn,
+                          cq_alternatives* alternatives)
+{
+  const cq_request request = request_for(self, hearing, turn);
+  cq_begin_alternatives(self->composer, &request, alternatives);
+}
+
+// A loop may outlast all that it answered. Then its own last pass is what went before it.
+static size_t hear_last_pass(cq_composing* self, const cq_turn* turn, const cq_phrase* phrase)
+{
+  const cq_ticks pass = cq_ceil_to(phrase->end - turn->start, cq_metre_bar(turn->grid.metre));
+  const size_t count = CQ_MIN(phrase->count, CQ_MOST_CONTEXT_NOTES);
+  for (size_t i = 0; i < count; ++i) {
+    self->context[i] = phrase->notes[i];
+    self->context[i].note.onset -= pass;
+  }
+  return count;
+}
+
+void cq_composing_revise(cq_composing* self, cq_hearing* hearing, const cq_turn* turn,
+                         const cq_phrase* original, cq_revision revision, cq_ticks from,
+                         uint64_t draw, cq_phrase* revised)
+{
+  cq_request request = request_for(self, hearing, turn);
+  if (!request.context_count) {
+    request.context_count = hear_last_pass(self, turn, original);
+  }
+  request.length = original->end - turn->start;
+  request.seed = cq_mix(request.seed, draw);
+  cq_begin_revision(self->composer, &request, original, revision, from, revised);
+}
+
+bool cq_composing_step(cq_composing* self, cq_status* status)
+{
+  const bool remains = cq_composer_step(self->composer, &self->status);
+  *status = self->status;
+  return remains;
+}

@@ -1,0 +1,99 @@
+#include "partner/cue_writer.h"
+
+void cq_cue_writer_free(cq_cue_writer* writer)
+{
+  free(writer->harmony.notes);
+  cq_harmoniser_free(writer->harmoniser);
+}
+
+// A laid-back touch must not take an answer's entry past its time.
+static cq_ticks exact_onset(const cq_turn* turn, const cq_note* note)
+{
+  const cq_ticks exact = cq_note_start(note);
+  const bool bound = turn->purpose == CQ_PURPOSE_ANSWER && note->onset <= turn->latest_entry;
+  return bound ? CQ_MIN(exact, turn->latest_entry) : exact;
+}
+
+static uint16_t stretched(const cq_grid* grid, uint16_t ticks)
+{
+  return (uint16_t)CQ_MIN(ceil(ticks * grid->stretch), UINT16_MAX);
+}
+
+static void add_to_cue(cq_cue_writer* writer, const cq_note* note, uint8_t part, uint8_t program)
+{
+  const cq_grid* grid = &writer->turn.grid;
+  cq_cue* cue = &writer->cue;
+  if (note->onset < writer->from || cue->count == CQ_MOST_CUE_NOTES) {
+    return;
+  }
+  const cq_ticks exact = cq_grid_to_clock(grid, exact_onset(&writer->turn, note));
+  const cq_ticks onset = CQ_CLAMP(exact, cue->start, cue->end - 1);
+  const cq_ticks end = CQ_CLAMP(cq_grid_to_clock(grid, cq_note_end(note)), onset + 1, cue->end);
+  // Expressive timing may put a note ahead of the one written before it.
+  size_t place = cue->count++;
+  for (; place && cue->notes[place - 1].onset > onset; --place) {
+    cue->notes[place] = cue->notes[place - 1];
+  }
+  cue->notes[place] = (cq_cue_note){onset,
+                                    (int32_t)(onset - cq_grid_to_clock(grid, note->onset)),
+                                    (int32_t)(end - onset),
+                                    note->channel,
+                                    note->pitch,
+                                    note->velocity,
+                                    part,
+                                    program,
+                                    note->kind,
+                                    note->member,
+                                    stretched(grid, note->sustain),
+                                    note->nuance};
+  cue->notes[place].nuance.pedal_up = stretched(grid, note->nuance.pedal_up);
+  cue->notes[place].nuance.pedal_down = stretched(grid, note->nuance.pedal_down);
+}
+
+bool cq_cue_writer_step(cq_cue_writer* writer)
+{
+  if (!writer->harmoniser) {
+    return false;
+  }
+  if (cq_harmoniser_step(writer->harmoniser, &writer->harmony)) {
+    return true;
+  }
+  cq_harmoniser_free(writer->harmoniser);
+  writer->harmoniser = NULL;
+  const cq_voicing_limits limits = cq_controls_limits(writer->live->rules.controls);
+  for (size_t i = 0; i < writer->harmony.count; ++i) {
+    cq_part_note* added = &writer->harmony.notes[i];
+    added->note.velocity = cq_accompanying_velocity(limits.kind, added->note.velocity);
+    add_to_cue(writer, &added->note, added->voice + 1, 0);
+  }
+  writer->sink(writer->handle, &writer->cue);
+  return true;
+}
+
+void cq_cue_writer_send(cq_cue_writer* writer, const cq_turn* turn, const cq_phrase* phrase,
+                        cq_ticks from, cq_harmoniser* harmoniser)
+{
+  while (cq_cue_writer_step(writer)) {
+  }
+  writer->turn = *turn;
+  writer->from = from;
+  writer->harmoniser = harmoniser;
+  cq_cue* cue = &writer->cue;
+  cue->made_seconds = writer->live->now.seconds;
+  cue->start = cq_grid_to_clock(&turn->grid, from);
+  cue->end = cue->start + 1;
+  cue->yields_from = turn->yields_from;
+  cue->count = 0;
+  if (phrase) {
+    cue->end = CQ_MAX(cue->end, cq_grid_to_clock(&turn->grid, phrase->end));
+    for (const cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
+      add_to_cue(writer, &heard->note, 0, (uint8_t)heard->tag);
+    }
+    free(writer->harmony.notes);
+    writer->harmony = (cq_parts){0};
+    writer->harmonised = turn->id;
+  }
+  if (!harmoniser) {
+    writer->sink(writer->handle, cue);
+  }
+}

@@ -1,0 +1,33 @@
+// Writes notes out as a cue on the clock, and sends it once any harmony for it is ready.
+
+#ifndef CQ_PARTNER_CUE_WRITER_H
+#define CQ_PARTNER_CUE_WRITER_H
+
+#include "counterpoint/chorale.h"
+#include "partner/composing.h"
+
+// Starts zeroed, but for the first three fields.
+typedef struct {
+  const cq_live* live;
+  cq_cue_sink sink;
+  void* handle;
+
+  cq_cue cue;
+  cq_turn turn; // That the cue is for
+  cq_ticks from;
+  cq_harmoniser* harmoniser; // The cue waits for it
+  cq_parts harmony;          // Of the last cue that had notes
+  uint64_t harmonised;       // The id of that cue's turn
+} cq_cue_writer;
+
+void cq_cue_writer_free(cq_cue_writer* writer);
+
+// Cues a phrase from some time on, in place of all that was cued from then. With no phrase it cues
+// silence. It takes the harmoniser over, which may be NULL.
+void cq_cue_writer_send(cq_cue_writer* writer, const cq_turn* turn, const cq_phrase* phrase,
+                        cq_ticks from, cq_harmoniser* harmoniser);
+
+// Takes one short step of the harmony. False if no cue was waiting for one.
+bool cq_cue_writer_step(cq_cue_writer* writer);
+
+#endif

@@ -1,0 +1,104 @@
+#include "partner/live.h"
+
+#include <string.h>
+
+// A silence of this many beats is a rest, not a gap between two notes of a phrase.
+static const double rest_beats = 0.97;
+
+void cq_live_init(cq_live* live)
+{
+  *live = (cq_live){.transport = {.song = CQ_NOWHERE, .tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}}};
+  cq_cue_rules_init(&live->rules);
+}
+
+void cq_live_advance(cq_live* live, double seconds)
+{
+  live->now = (cq_moment){seconds, cq_live_clock(live, seconds)};
+}
+
+void cq_live_forget(cq_live* live)
+{
+  live->loops = 0;
+  live->has_played = live->rules.held > 0;
+  live->gap_count = 0;
+  memset(live->gaps_seconds, 0, sizeof(live->gaps_seconds));
+}
+
+static void press(cq_live* live, bool was_held)
+{
+  const double beat_seconds =
+      cq_metre_beat(live->transport.metre) * cq_seconds_per_tick(live->transport.tempo);
+  live->silence_seconds = was_held ? 0.0 : live->now.seconds - live->lifted.seconds;
+  if (live->has_played && live->silence_seconds < rest_beats * beat_seconds) {
+    live->gaps_seconds[live->gap_count++ % CQ_COUNT(live->gaps_seconds)] = live->silence_seconds;
+  }
+  live->has_played = true;
+}
+
+// Returns whether the song has started, stopped or been located.
+static bool move(cq_live* live, const cq_transport* transport)
+{
+  const cq_transport_change change = transport->change;
+  const bool rolled = cq_live_is_rolling(live);
+  const bool rolls = transport->song != CQ_NOWHERE;
+  if (change == CQ_TRANSPORT_LOCATE) {
+    cq_live_forget(live);
+  }
+  if (rolls && (change == CQ_TRANSPORT_LOCATE || change == CQ_TRANSPORT_RESUME)) {
+    live->rolled_seconds = live->now.seconds;
+  }
+  live->has_rolled |= rolls;
+  live->loops += change == CQ_TRANSPORT_LOOP;
+  live->transport = *transport;
+  live->transport_ticks = live->now.ticks;
+  return rolls != rolled || (change != CQ_TRANSPORT_UPDATE && change != CQ_TRANSPORT_LOOP);
+}
+
+cq_news cq_live_hear(cq_live* live, const cq_event* event)
+{
+  const bool was_held = live->rules.held > 0;
+  const bool followed_player = cq_live_follows_player(live);
+  cq_news news = {0};
+  live->now = live->last_event = event->at;
+  if (event->type == CQ_EVENT_CONTROL) {
+    news.changed = live->rules.controls[event->control.id] != event->control.value;
+  } else if (event->type == CQ_EVENT_CHORD) {
+    news.changed = live->rules.chord != event->chord;
+  } else if (event->type == CQ_EVENT_GESTURE) {
+    news.changed = memcmp(&live->gesture, &event->gesture, sizeof(cq_gesture)) != 0;
+    live->gesture = event->gesture;
+  }
+  news.effect = cq_cue_rules_hear(&live->rules, event);
+  news.keys_lifted = was_held && !live->rules.held;
+  if (news.effect == CQ_CUES_MAY_YIELD) {
+    press(live, was_held);
+  } else if (news.keys_lifted) {
+    live->lifted = event->type == CQ_EVENT_KEY_UP ? cq_live_note_end(live, event) : live->now;
+  }
+  news.roll_changed = event->type == CQ_EVENT_TRANSPORT && move(live, &event->transport);
+  news.clock_moved =
+      event->type == CQ_EVENT_TRANSPORT || followed_player != cq_live_follows_player(live);
+  return news;
+}
+
+double cq_live_staccato_seconds(const cq_live* live)
+{
+  double longest = 0.0;
+  for (size_t i = 0; i < CQ_COUNT(live->gaps_seconds); ++i) {
+    longest = CQ_MAX(longest, live->gaps_seconds[i]);
+  }
+  // A longer note, as detached as the last ones, leaves a longer gap.
+  return longest + CQ_MIN(longest, 0.25);
+}
+
+cq_moment cq_live_note_end(const cq_live* live, const cq_event* event)
+{
+  const double ago = event->key.ago_seconds;
+  return (cq_moment){event->at.seconds - ago,
+                     event->at.ticks + llround(-ago / cq_seconds_per_tick(live->transport.tempo))};
+}
+
+uint64_t cq_live_seed(const cq_live* live, uint64_t chance)
+{
+  return cq_mix(cq_mix(0, (uint64_t)cq_live_choice(live, CQ_CONTROL_SEED)), chance);
+}

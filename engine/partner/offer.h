@@ -1,0 +1,60 @@
+// The notes of our present turn: the phrase on offer, its alternatives, and the other sections of a
+// long turn. Nothing here knows the time, or what has been cued.
+
+#ifndef CQ_PARTNER_OFFER_H
+#define CQ_PARTNER_OFFER_H
+
+#include "consequent/counterpoint.h"
+#include "partner/answers.h"
+
+// Starts zeroed. Anyone may read it, and only the functions below change it.
+typedef struct {
+  cq_phrase phrase;
+  cq_alternatives alternatives;
+  size_t chosen;
+  bool outdated;      // The range, key, chord or gesture has changed since they were composed
+  bool refitted;      // The phrase has been fitted to those, and was this before:
+  cq_phrase unfitted; // Each pass of a loop starts from here, so that chords do not wear it away
+  cq_answer whole; // A long turn's other sections. The present one's place may be stale or missing
+} cq_offer;
+
+void cq_offer_free(cq_offer* offer);
+
+// Into a zeroed one, which is to be freed even on failure.
+cq_status cq_offer_copy(cq_offer* to, const cq_offer* from);
+
+// The composer has written `alternatives` for a section. False if that failed or gave no notes.
+bool cq_offer_take_composed(cq_offer* offer, size_t section, cq_status status);
+
+void cq_offer_choose(cq_offer* offer, size_t alternative);
+void cq_offer_outdate(cq_offer* offer);
+
+// Takes a revision of the phrase. One that was only fitted to the steering can be taken back.
+void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted);
+
+// Takes that back. False if the phrase was not fitted.
+bool cq_offer_unfit(cq_offer* offer);
+
+// Whether the phrase is within a range and a scale.
+bool cq_offer_keeps_to(const cq_offer* offer, cq_voicing_limits limits);
+
+// Moves the whole turn in time.
+void cq_offer_move(cq_offer* offer, const cq_grid* grid, cq_ticks by);
+
+// Puts the phrase in its place in `whole`, before another section becomes the present one.
+cq_status cq_offer_shelve(cq_offer* offer, const cq_turn* turn, bool loops);
+
+// Makes another section the present phrase, and the turn's.
+void cq_offer_turn_to(cq_offer* offer, cq_turn* turn, size_t section, bool loops);
+
+// The same with the first or the last section of an earlier answer. False if memory runs out.
+bool cq_offer_bring_back(cq_offer* offer, cq_turn* turn, const cq_answer* answer, bool from_top);
+
+// Where the turn comes round again as a loop: after as many whole bars as its notes need.
+cq_ticks cq_offer_loop_end(const cq_offer* offer, const cq_turn* turn);
+
+// Makes the phrase begin at a later time, with the notes that would be sounding there, or else the
+// last ones struck. False, with no change, unless it has notes both before and from then on.
+bool cq_offer_join_at(cq_offer* offer, const cq_grid* grid, cq_ticks start);
+
+#endif

@@ -1,0 +1,59 @@
+#include "partner/schedule.h"
+
+// How long before its start a cue is made at the latest. The excess allows for a rising tempo.
+static const double notice_seconds = CQ_LEAD_SECONDS + 0.0113;
+
+// How much sooner than that we aim to be.
+static const double spare_seconds = 0.0171;
+
+void cq_schedule_wake_at(cq_schedule* schedule, double seconds)
+{
+  schedule->due_seconds = CQ_MIN(schedule->due_seconds, seconds);
+}
+
+void cq_schedule_wake(cq_schedule* schedule)
+{
+  cq_schedule_wake_at(schedule, schedule->live->now.seconds + CQ_MOMENT_SECONDS);
+}
+
+cq_ticks cq_schedule_next_line(const cq_schedule* schedule, const cq_grid* grid, double seconds,
+                               cq_ticks step)
+{
+  const cq_live* live = schedule->live;
+  const double ready =
+      schedule->from_roll ? live->rolled_seconds : live->now.seconds + notice_seconds;
+  const cq_ticks ticks = cq_grid_from_clock(grid, cq_live_clock(live, CQ_MAX(seconds, ready)));
+  return cq_grid_next(grid, ticks - CQ_ROUNDING, step);
+}
+
+cq_ticks cq_schedule_next_beat(const cq_schedule* schedule, const cq_grid* grid, double seconds)
+{
+  return cq_schedule_next_line(schedule, grid, seconds, cq_metre_beat(grid->metre));
+}
+
+cq_ticks cq_schedule_soonest(const cq_schedule* schedule, const cq_grid* grid)
+{
+  return cq_schedule_next_line(schedule, grid, 0.0, 1);
+}
+
+bool cq_grids_agree(const cq_grid* old, const cq_grid* grid)
+{
+  const cq_ticks moved = cq_grid_from_clock(grid, cq_grid_to_clock(old, old->bar_line));
+  return cq_metre_equals(grid->metre, old->metre) && fabs(grid->stretch - old->stretch) < 0.01 &&
+         cq_grid_in_bar(grid, moved + CQ_ROUNDING) <= 2 * CQ_ROUNDING;
+}
+
+bool cq_schedule_is_time_for(cq_schedule* schedule, double start_seconds)
+{
+  const double due = start_seconds - notice_seconds - spare_seconds;
+  if (due <= schedule->live->now.seconds + CQ_MOMENT_SECONDS) {
+    return true;
+  }
+  cq_schedule_wake_at(schedule, due);
+  return false;
+}
+
+bool cq_schedule_is_time_for_line(cq_schedule* schedule, const cq_grid* grid, cq_ticks start)
+{
+  return cq_schedule_is_time_for(schedule, cq_live_seconds_at(schedule->live, grid, start));
+}
