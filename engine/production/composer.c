@@ -3,6 +3,7 @@
 #include "production/accompaniment/drums.h"
 #include "production/accompaniment/ensemble.h"
 #include "production/expression/expression.h"
+#include "production/expression/nuance.h"
 #include "production/melody/quoting.h"
 #include "production/melody/search.h"
 #include "production/part_writing.h"
@@ -206,6 +207,7 @@ static stage finish(cq_composer* composer, job_state* work)
                      phrase);
   }
   tidy(composer, phrase);
+  cq_add_expression(frame->notes, frame->count, phrase->notes, phrase->count, phrase->end);
   ++work->phrase;
   ++work->frame.seed;
   return ++work->finished < CQ_MOST_ALTERNATIVES && work->alternatives ? CHOOSING : DONE;

@@ -1,7 +1,7 @@
 // Turns notes' pedal and curves (cq_nuance) back into the moves of controllers, for playing them
 // and for writing them to a file.
 //
-// Where notes overlap on a channel, the latest that is still held has its wheels. The pedal goes
+// Where notes overlap on a channel, the latest that has curves has the wheels. The pedal goes
 // down where a note says so or needs it, and comes up where a note says so, or else when the last
 // note has sounded to its end. Nothing here allocates, and the work of each call is bounded.
 

@@ -6,6 +6,7 @@
 
 enum {
   CURVE_STEP = CQ_QUARTER / 48, // Ten milliseconds at 120 beats a minute
+  LEGATO = CQ_QUARTER / 8,      // A note that overlaps the next by less leaves the wheels to it
   PEDAL_FULLY_DOWN = 127,
 };
 
@@ -150,7 +151,19 @@ void cq_moves_strike(cq_moves* moves, const cq_note* note)
 {
   const cq_ticks start = cq_note_start(note);
   plan_pedal(&moves->pedals[note->channel], note);
-  follow_curves(moves, note, start, (uint8_t[CQ_CHANNELS]){0});
+  uint8_t taken[CQ_CHANNELS] = {0};
+  for (size_t i = moves->held_count; i--;) {
+    cq_curved_note* held = &moves->held[i];
+    const bool same_channel = cq_note_played_channel(&held->note) == cq_note_played_channel(note);
+    if (same_channel && cq_note_start(&held->note) < start - LEGATO &&
+        cq_note_end(&held->note) < start + LEGATO) {
+      press_key(moves, held, start, 0);
+      drop_note(moves, i);
+    } else if (same_channel && !note->nuance.point_count) {
+      follow_curves(moves, &held->note, start, taken);
+    }
+  }
+  follow_curves(moves, note, start, taken);
   if (!note->nuance.point_count) {
     return;
   }

@@ -1,0 +1,169 @@
+#include "production/expression/pedal.h"
+
+#include "consequent/base.h"
+
+enum {
+  PLACE = CQ_QUARTER / 4, // Places in the bar are told apart by sixteenths
+  PLACES = 32,
+  EARLY = CQ_QUARTER / 8,      // A press this long before an attack is meant for that attack
+  LEAST_LIFT = CQ_QUARTER / 8, // The dampers need this long to stop the strings
+  LATEST_PRESS = CQ_QUARTER / 2,
+  LEAST_STROKE = 3 * CQ_QUARTER / 4, // From one change of pedal to the next within a chord
+};
+
+typedef struct {
+  unsigned attacks;
+  unsigned presses;
+} tally;
+
+typedef struct {
+  tally at_changes;
+  tally within_chords[PLACES];
+  unsigned sustained; // Of the models
+  cq_ticks delays;    // The sum of each press's distance from its attack
+  unsigned presses;
+} pedal_habit;
+
+static size_t place_of(const cq_note* note)
+{
+  return (size_t)(note->in_bar / PLACE) % PLACES;
+}
+
+// A tune that anticipates a chord does not yet change it.
+static bool changes_chord(const cq_heard* heard, cq_chord* chord)
+{
+  const bool arrives = heard->in_chord >= 0 || heard->role != CQ_ROLE_MELODY;
+  const bool changes = arrives && !cq_chord_equals(heard->chord, *chord);
+  *chord = changes ? heard->chord : *chord;
+  return changes;
+}
+
+// The notes that are struck together.
+typedef struct {
+  const cq_note* first;
+  bool changes_chord;
+  cq_ticks press; // From its start, or below 0 for none
+} attack;
+
+static size_t find_attacks(const cq_played_part* part, attack attacks[CQ_MOST_MODELS])
+{
+  size_t count = 0;
+  cq_chord chord = {0};
+  for (const cq_heard* heard = part->models; heard < part->models + part->model_count; ++heard) {
+    if (!count || attacks[count - 1].first->onset != heard->note.onset) {
+      attacks[count++] = (attack){&heard->note, false, -1};
+    }
+    attacks[count - 1].changes_chord |= changes_chord(heard, &chord);
+  }
+  return count;
+}
+
+// A press belongs to the attack at which the pedal was lifted for it, if that was only just before.
+static void place_presses(const cq_played_part* part, attack* attacks, size_t count)
+{
+  cq_ticks lift = INT64_MIN;
+  for (const cq_heard* heard = part->models; heard < part->models + part->model_count; ++heard) {
+    const cq_ticks start = cq_note_start(&heard->note);
+    const cq_nuance* nuance = &heard->note.nuance;
+    const bool lifts_first = !nuance->pedal_down || nuance->pedal_up <= nuance->pedal_down;
+    lift = nuance->pedal_up && lifts_first ? start + nuance->pedal_up : lift;
+    if (nuance->pedal_down) {
+      const cq_ticks press = start + nuance->pedal_down;
+      const cq_ticks meant = lift > press - LATEST_PRESS ? lift : press;
+      size_t a = count - 1;
+      while (a && cq_note_start(attacks[a].first) > meant + EARLY) {
+        --a;
+      }
+      attacks[a].press = CQ_CLAMP(press - cq_note_start(attacks[a].first), 0, LATEST_PRESS);
+    }
+  }
+}
+
+static pedal_habit study(const cq_played_part* part)
+{
+  attack attacks[CQ_MOST_MODELS];
+  const size_t count = find_attacks(part, attacks);
+  place_presses(part, attacks, count);
+  pedal_habit habit = {0};
+  for (const attack* a = attacks; a < attacks + count; ++a) {
+    tally* kind = a->changes_chord ? &habit.at_changes : &habit.within_chords[place_of(a->first)];
+    ++kind->attacks;
+    kind->presses += a->press >= 0;
+    habit.presses += a->press >= 0;
+    habit.delays += CQ_MAX(a->press, 0);
+  }
+  for (size_t i = 0; i < part->model_count; ++i) {
+    habit.sustained += part->models[i].note.sustain > 0;
+  }
+  return habit;
+}
+
+// With no sign of the player's way there, the pedal is changed at a bar line and nowhere else.
+static bool renews(const pedal_habit* habit, const cq_note* note)
+{
+  const tally seen = habit->within_chords[place_of(note)];
+  return 2 * seen.presses + (note->in_bar == 0) > seen.attacks;
+}
+
+// Where the stroke of the pedal that starts with a note ends, as an index.
+static size_t stroke_end(const cq_played_part* part, const pedal_habit* habit, size_t first,
+                         cq_chord* chord)
+{
+  const cq_ticks onset = part->notes[first]->note.onset;
+  for (size_t i = first, attack_first = first; i < part->count; ++i) {
+    const cq_note* note = &part->notes[i]->note;
+    attack_first = note->onset == part->notes[attack_first]->note.onset ? attack_first : i;
+    const bool changes = changes_chord(part->notes[i], chord);
+    if (note->onset > onset &&
+        (changes || (note->onset - onset >= LEAST_STROKE && renews(habit, note)))) {
+      return attack_first;
+    }
+  }
+  return part->count;
+}
+
+// A player who pedals only here and there is followed passage by passage.
+static bool is_pedalled(const cq_played_part* part, const pedal_habit* habit, size_t first,
+                        size_t end)
+{
+  size_t sustained = 0;
+  for (size_t i = first; i < end; ++i) {
+    sustained += part->notes[i]->note.sustain > 0;
+  }
+  return 3 * habit->sustained >= 2 * part->model_count ||
+         (habit->sustained && 3 * sustained >= end - first);
+}
+
+// The pedal comes up as the first keys go down, and is down again before the bass is let go.
+static void write_stroke(cq_played_part* part, const pedal_habit* habit, size_t first, size_t end,
+                         bool pedalled)
+{
+  cq_note* bass = &part->notes[first]->note;
+  const cq_ticks until = end < part->count ? cq_note_start(&part->notes[end]->note) : part->end;
+  const cq_ticks usual = habit->presses ? habit->delays / habit->presses : 0;
+  const cq_ticks delay = CQ_MAX(CQ_MIN(usual, bass->length - 1), LEAST_LIFT);
+  const cq_ticks press = cq_note_start(bass) + delay;
+  pedalled = pedalled && press + LEAST_LIFT < until;
+  for (size_t i = first; i < end; ++i) {
+    cq_note* note = &part->notes[i]->note;
+    const cq_ticks held = pedalled && cq_note_end(note) > press ? until - cq_note_end(note) : 0;
+    note->sustain = (uint16_t)CQ_CLAMP(held, 0, CQ_LONGEST_SUSTAIN);
+    note->nuance.pedal_up = note->nuance.pedal_down = 0;
+  }
+  bass->nuance.pedal_up = habit->sustained > 0;
+  bass->nuance.pedal_down = (uint16_t)(pedalled ? delay : 0);
+}
+
+void cq_add_pedal(cq_played_part* part)
+{
+  const pedal_habit habit = study(part);
+  cq_chord chord = {0};
+  for (size_t first = 0, end = 0; first < part->count; first = end) {
+    end = stroke_end(part, &habit, first, &chord);
+    write_stroke(part, &habit, first, end, is_pedalled(part, &habit, first, end));
+  }
+  // The pedal goes back to the player with our last key, so that key stays down while all rings.
+  cq_note* last = &part->notes[part->count - 1]->note;
+  last->length += last->sustain;
+  last->sustain = 0;
+}
