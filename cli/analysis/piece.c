@@ -63,12 +63,13 @@ static cq_status take_down(const cq_musedata* data, cq_piece* piece)
   return CQ_OK;
 }
 
-static const char* parse(const cq_bytes* bytes, cq_piece* piece)
+static const char* parse(const char* path, const cq_bytes* bytes, cq_piece* piece)
 {
   cq_midi_file file;
   const char* cause = cq_midi_file_parse(bytes->data, bytes->size, &file);
   cq_status status = CQ_OK;
   if (!cause) {
+    cq_midi_file_report_mends(&file, path);
     status = hear(&file, piece);
     cq_midi_file_free(&file);
   } else if (cq_is_musedata(bytes)) {
@@ -88,7 +89,7 @@ const char* cq_piece_read(const char* path, cq_piece* piece)
   for (size_t i = 0; i < bytes.size; ++i) {
     piece->hash = cq_mix(piece->hash, bytes.data[i]);
   }
-  cause = cause ? cause : parse(&bytes, piece);
+  cause = cause ? cause : parse(path, &bytes, piece);
   free(bytes.data);
   return cause;
 }

@@ -127,6 +127,31 @@ static int write_cantus(const request* wanted)
   return cq_fail_if(wanted->output, cause);
 }
 
+static const char* write_voices(const request* wanted, const cq_midi_file* file,
+                                const cq_parts* voices)
+{
+  static const char* const names[] = {"Alto", "Tenor", "Bass"};
+  cq_note* notes = calloc(voices->count + 1, sizeof(*notes));
+  if (!notes) {
+    return cq_status_text(CQ_NO_MEMORY);
+  }
+  cq_new_part parts[CQ_COUNT(names)];
+  size_t count = 0;
+  for (size_t voice = 0; voice < CQ_COUNT(names); ++voice) {
+    parts[voice] = (cq_new_part){wanted->kind == CHORALE ? names[voice] : "Counterpoint",
+                                 notes + count, 0, CQ_TUNES_SOUND, false};
+    for (size_t i = 0; i < voices->count; ++i) {
+      if (voices->notes[i].voice == voice) {
+        notes[count++] = voices->notes[i].note;
+        ++parts[voice].count;
+      }
+    }
+  }
+  const char* cause = cq_write_accompanied(wanted->output, file, parts, CQ_COUNT(parts));
+  free(notes);
+  return cause;
+}
+
 static int accompany(const request* wanted, const cq_midi_file* file, const cq_melody* melody,
                      cq_layers layers)
 {
@@ -139,8 +164,7 @@ static int accompany(const request* wanted, const cq_midi_file* file, const cq_m
       wanted->kind == CHORALE
           ? cq_accompany_chorale(melody, layers, wanted->has_seed ? &seed : NULL, &parts)
           : cq_accompany_species(melody, &species, &parts, &broken);
-  const char* cause =
-      status == CQ_OK ? cq_write_accompanied(wanted->output, file, &parts) : cq_status_text(status);
+  const char* cause = status == CQ_OK ? write_voices(wanted, file, &parts) : cq_status_text(status);
   if (!cause) {
     report(wanted, broken);
   }

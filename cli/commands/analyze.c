@@ -19,6 +19,12 @@ static const char* key_cell(cq_key key, bool pitched, char name[CQ_KEY_NAME_SIZE
 static const char* const role_names[CQ_ROLES] = {"melody", "bass", "accompaniment", "drums",
                                                  "switch"};
 
+// The file's own. Under MPE it is that of the whole instrument.
+static int channel_of(const cq_midi_file* file, const cq_midi_note* note, const cq_heard* heard)
+{
+  return heard->note.member ? heard->note.channel : file->parts[note->part].channel;
+}
+
 // Rows go in the file's order, which quantising may have changed.
 static cq_status print_notes(const char* path, const cq_midi_file* file, const cq_heard* heard)
 {
@@ -35,8 +41,8 @@ static cq_status print_notes(const char* path, const cq_midi_file* file, const c
     cq_print_path_cell(path);
     printf("\t%" PRId64 "\t%d\t%d\t%d\t%d\t%s\t%d\t%d\t%s\n", file->notes[i].file_onset,
            row->note.pitch, row->voice + 1, row->segment_start, row->phrase_start,
-           key_cell(row->key, !cq_note_is_drum(&row->note), name), row->note.channel + 1,
-           row->under_chord, role_names[row->role]);
+           key_cell(row->key, !cq_note_is_drum(&row->note), name),
+           channel_of(file, &file->notes[i], row) + 1, row->under_chord, role_names[row->role]);
   }
   free(places);
   return CQ_OK;

@@ -2,6 +2,7 @@
 #include "files/files.h"
 #include "hosting/controls.h"
 #include "hosting/recording.h"
+#include "midi/extension.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 #include "terminal/progress.h"
@@ -14,10 +15,6 @@
 #include <unistd.h>
 
 extern const cq_command cq_continue_command;
-
-enum {
-  ENSEMBLE_TEXTURE = 2
-};
 
 typedef struct {
   char symbol[CQ_SYMBOL_SIZE];
@@ -111,7 +108,7 @@ static int set_up(cq_host* host, const request* wanted)
   cq_host_set(host, "mode", CQ_MODE_ANSWER);
   if (wanted->network) {
     cq_host_send_network(host, wanted->network);
-    cq_host_set(host, "texture", ENSEMBLE_TEXTURE);
+    cq_host_set(host, "texture", CQ_ENSEMBLE_TEXTURE);
   }
   for (size_t i = 0; !status && i < wanted->assignment_count; ++i) {
     const assignment* given = &wanted->assignments[i];
@@ -144,15 +141,20 @@ static int continue_file(cq_host* host, const char* input, const char* output)
   // On stage it is right to play on without these, but a file would not be what was asked for.
   const cq_status told = (cq_status)cq_host_get(host, "status");
   if (!fault && (told == CQ_NO_STYLE ||
-                 (told == CQ_NO_NETWORK && cq_host_get(host, "texture") == ENSEMBLE_TEXTURE))) {
+                 (told == CQ_NO_NETWORK && cq_host_get(host, "texture") == CQ_ENSEMBLE_TEXTURE))) {
     fault = cq_status_text(told);
   }
   int status = cq_fail_if(input, fault);
   if (!status && told == CQ_FULL) {
     cq_fail(input, "only partly learnt, as the memory holds at most 500,000 notes");
   }
-  fault = status ? NULL : cq_write_extension(output, &file, &continuation);
-  status = fault ? cq_fail(output, fault) : status;
+  cq_addition addition = {0};
+  if (!status) {
+    status = cq_fail_if(output, cq_continue_parts(&file, &continuation, &addition)
+                                    ? cq_write_extension(output, &file, &addition)
+                                    : cq_status_text(CQ_NO_MEMORY));
+  }
+  cq_addition_free(&addition);
   free(continuation.messages.items);
   cq_midi_file_free(&file);
   return status;
@@ -212,9 +214,9 @@ const cq_command cq_continue_command = {
     .help = "Usage: consequent continue [OPTION]... IN.mid... -o OUT\n"
             "\n"
             "Plays each file to the plugin, and writes it again with a continuation on\n"
-            "tracks of its own. That starts at the file's end, rounded up to a beat, and\n"
-            "comes to a close. With several inputs OUT is a folder, and no file affects\n"
-            "another.\n"
+            "a new track for each part. That starts on the bar after the last note, or where\n"
+            "the file ends if that is on a beat nearby, and comes to a close. With several\n"
+            "inputs OUT is a folder, and no file affects another.\n"
             "\n"
             "  --preset BUNDLE     Start from a preset, made by train or saved in a host\n"
             "  --style NAME        Draw on a factory style; a wrong name lists them\n"

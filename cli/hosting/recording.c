@@ -1,6 +1,7 @@
 #include "hosting/recording.h"
 
 #include "consequent/base.h"
+#include "midi/bars.h"
 #include "midi/performance.h"
 
 #include <math.h>
@@ -12,11 +13,6 @@ enum {
   PLAYING_BLOCK = 1024,
   // How long to record when the plugin chooses the length: longer than any phrase of its own.
   OPEN_BARS = 64,
-};
-
-enum {
-  ALL_SOUND_OFF = 120,
-  ALL_NOTES_OFF = 123,
 };
 
 // The plugin needs time to prepare, so it plays whole bars late and the recording is moved back.
@@ -31,13 +27,6 @@ static int64_t frame_of(const cq_midi_file* file, cq_ticks ticks)
   return llround(cq_midi_file_seconds(file, ticks) * CQ_HOST_RATE);
 }
 
-// A file's notes end as it has been read, and its All Notes Off is nobody's panic.
-static bool ends_notes(const cq_midi_control* control)
-{
-  return (control->status & 0xF0U) == CQ_SMF_CONTROLLER &&
-         (control->data[0] == ALL_SOUND_OFF || control->data[0] == ALL_NOTES_OFF);
-}
-
 static void send(cq_host* host, const cq_midi_file* file, const cq_action* action)
 {
   if (action->type == CQ_ACTION_TIMING) {
@@ -47,9 +36,7 @@ static void send(cq_host* host, const cq_midi_file* file, const cq_action* actio
   }
   if (action->type == CQ_ACTION_CONTROL) {
     const cq_midi_control* control = &file->controls[action->index];
-    if (!ends_notes(control)) {
-      cq_host_send_message(host, control->status, control->data, control->size);
-    }
+    cq_host_send_message(host, control->status, control->data, control->size);
     return;
   }
   const cq_midi_note* note = &file->notes[action->index];
@@ -65,6 +52,10 @@ static bool play(cq_host* host, const cq_midi_file* file, cq_ticks end)
     return false;
   }
   for (size_t i = 0; i < count; ++i) {
+    // Keys that ring on past the end come up there.
+    if (actions[i].at > end && actions[i].type != CQ_ACTION_KEY_UP) {
+      continue;
+    }
     if (i > 0 && actions[i].at > actions[i - 1].at) {
       cq_host_run(host, frame_of(file, CQ_MIN(actions[i].at, end)), LISTENING_BLOCK, NULL, NULL);
     }
@@ -89,11 +80,13 @@ static void record(void* handle, int64_t frame, const uint8_t bytes[3])
 const char* cq_record_continuation(cq_host* host, const cq_midi_file* file,
                                    cq_continuation* continuation)
 {
-  const cq_midi_timing* timing = &file->timings[file->timing_count - 1];
+  const cq_ticks start = cq_continuation_start(file);
+  const cq_midi_timing* timing = cq_midi_file_timing(file, start);
   const cq_ticks bar = cq_metre_bar(timing->metre);
-  const cq_ticks start =
-      timing->bar_line + cq_ceil_to(file->end - timing->bar_line, cq_metre_beat(timing->metre));
-  *continuation = (cq_continuation){.start = start};
+  *continuation =
+      (cq_continuation){.start = start,
+                        .chose_channels = cq_host_get(host, "channel") > 0 ||
+                                          cq_host_get(host, "texture") == CQ_ENSEMBLE_TEXTURE};
 
   const float generate = cq_host_get(host, "generate");
   cq_host_set(host, "generate", 0);
@@ -104,12 +97,16 @@ const char* cq_record_continuation(cq_host* host, const cq_midi_file* file,
   const double tick_seconds = cq_seconds_per_tick(timing->tempo);
   const cq_ticks delay = cq_ceil_to(llround(2 * CQ_LEAD_SECONDS / tick_seconds), bar);
   const cq_ticks bars = lroundf(CQ_CLAMP(cq_host_get(host, "bars"), 0, OPEN_BARS));
-  recorder tape = {continuation, cq_midi_file_seconds(file, start + delay) * CQ_HOST_RATE,
-                   tick_seconds * CQ_HOST_RATE};
+  const double frames_per_tick = tick_seconds * CQ_HOST_RATE;
+  recorder tape = {continuation,
+                   cq_midi_file_seconds(file, start) * CQ_HOST_RATE +
+                       (double)delay * frames_per_tick,
+                   frames_per_tick};
   cq_host_set(host, "generate", generate);
   cq_host_send_continue(host, delay);
   // A bar more lets a last note ring out. Then switching off ends whatever still sounds.
-  const int64_t stop = frame_of(file, start + delay + ((bars ? bars : OPEN_BARS) + 1) * bar);
+  const int64_t stop =
+      llround(tape.first_frame + (double)(((bars ? bars : OPEN_BARS) + 1) * bar) * frames_per_tick);
   cq_host_run(host, stop, PLAYING_BLOCK, record, &tape);
   cq_host_set(host, "generate", 0);
   cq_host_run(host, stop + 1, PLAYING_BLOCK, record, &tape);

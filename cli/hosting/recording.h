@@ -4,7 +4,12 @@
 #define CQ_HOSTING_RECORDING_H
 
 #include "hosting/host.h"
-#include "midi/extension.h"
+#include "midi/continued_parts.h"
+
+// The value of the `texture` port.
+enum {
+  CQ_ENSEMBLE_TEXTURE = 2
+};
 
 // The host must not have run yet. Returns NULL, or the cause of failure. Either way the caller
 // frees the messages.

@@ -4,10 +4,30 @@
 #include "files/files.h"
 #include "midi/extension.h"
 #include "midi/transcribe.h"
+#include "terminal/console.h"
+
+#include <stdlib.h>
 
 enum {
   PLAIN_VELOCITY = 80
 };
+
+// General MIDI's programs, from 0.
+enum {
+  TIMPANI = 47,
+  STRINGS = 48,
+  ORCHESTRA_HIT = 55,
+  FIRST_SYNTH_EFFECT = 96,
+  LAST_SYNTH_EFFECT = 103,
+  FIRST_PERCUSSIVE = 112,
+  FIRST_UNPITCHED = 115, // Woodblock, drums, and then sound effects
+};
+
+static bool suits_harmony(int program)
+{
+  return program != TIMPANI && program != ORCHESTRA_HIT && program < FIRST_PERCUSSIVE &&
+         (program < FIRST_SYNTH_EFFECT || program > LAST_SYNTH_EFFECT);
+}
 
 const char* cq_read_melody(const cq_midi_file* file, cq_melody** melody)
 {
@@ -15,7 +35,10 @@ const char* cq_read_melody(const cq_midi_file* file, cq_melody** melody)
   cq_played* played = cq_transcribe(file);
   for (size_t i = 0; played && i < file->note_count; ++i) {
     cq_note* note = &played[i].note;
-    note->deviation = (int32_t)(file->notes[played[i].tag].onset - note->onset);
+    const cq_midi_note* written = &file->notes[played[i].tag];
+    note->deviation = (int32_t)(written->onset - note->onset);
+    // A gunshot or a seashore has a key, but no pitch to harmonise.
+    note->kind = written->program >= FIRST_UNPITCHED ? CQ_NOTE_DRUM : note->kind;
   }
   const cq_status status = played ? cq_melody_find(played, file->note_count, melody) : CQ_NO_MEMORY;
   free(played);
@@ -25,35 +48,99 @@ const char* cq_read_melody(const cq_midi_file* file, cq_melody** melody)
   return cq_melody_count(*melody) ? NULL : "no pitched notes to accompany";
 }
 
-// Finds the channels that the file uses, and its first program on one of them, or -1.
-static int survey(const cq_smf* smf, unsigned channel, bool used[CQ_CHANNELS])
+// The file's note that a part mostly goes with: the top one near the middle of its notes on the
+// channel that it follows most.
+static const cq_midi_note* find_tune(const cq_midi_file* file, const cq_new_part* part)
 {
-  int program = -1;
-  for (size_t i = 0; i < smf->track_count; ++i) {
-    cq_smf_track track = smf->tracks[i];
-    for (cq_smf_event event; cq_smf_next(&track, &event);) {
-      used[event.status & 0x0FU] |= (event.status & 0xF0U) == CQ_SMF_NOTE_ON;
-      program = program < 0 && event.status == CQ_SMF_PROGRAM + channel ? event.data[0] : program;
+  size_t counts[CQ_CHANNELS] = {0};
+  uint8_t channel = part->notes[0].channel;
+  for (const cq_note* note = part->notes; note < part->notes + part->count; ++note) {
+    channel = ++counts[note->channel] > counts[channel] ? note->channel : channel;
+  }
+  const cq_note* middle = part->notes;
+  for (size_t left = counts[channel] / 2; middle->channel != channel || left--;) {
+    ++middle;
+  }
+  const cq_midi_note* tune = NULL;
+  for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
+    if (note->channel == channel && (!tune || note->onset <= cq_note_start(middle))) {
+      tune = note;
     }
   }
-  return program;
+  return tune ? tune : file->notes;
 }
 
-// In rising order, as the tracks will be. Channels in use are taken only to make up the number.
-static void choose_channels(const bool used[CQ_CHANNELS], size_t voices, uint8_t* channels)
+static cq_sound sound_for(const cq_midi_file* file, const cq_midi_note* tune,
+                          const cq_new_part* part)
 {
-  size_t free = 0;
-  for (int channel = 0; channel < CQ_CHANNELS; ++channel) {
-    free += channel != CQ_DRUM_CHANNEL && !used[channel];
+  cq_sound sound = cq_part_sound(file, &file->parts[tune->part], tune->onset);
+  const bool borrows = part->program == CQ_TUNES_SOUND && !part->drums;
+  if (!borrows || !suits_harmony(tune->program) || file->parts[tune->part].drums) {
+    sound = cq_part_sound(&(cq_midi_file){0}, &(cq_midi_part){0}, 0);
+    sound.values[CQ_SETTING_PROGRAM] = (int16_t)(borrows ? STRINGS : CQ_MAX(part->program, 0));
   }
-  size_t shared = voices - CQ_MIN(free, voices);
-  for (uint8_t channel = 0; voices; ++channel) {
-    if (channel != CQ_DRUM_CHANNEL && (!used[channel] || shared)) {
-      shared -= used[channel];
-      *channels++ = channel;
-      --voices;
+  // When the whole piece fades, the new part fades with it.
+  for (unsigned id = CQ_SETTING_MASTER_VOLUME; id < CQ_SETTINGS; ++id) {
+    sound.values[id] = CQ_UNSET;
+  }
+  return sound;
+}
+
+// How bad each channel of a port is for a part. A free one costs less than IN_USE.
+enum {
+  IN_USE = 1 << 8,
+  UNFIT = 1 << 24,
+};
+
+static void price_channels(const cq_midi_file* file, uint8_t port, const cq_new_part* part,
+                           int64_t costs[CQ_CHANNELS])
+{
+  size_t uses[CQ_PITCHES] = {0};
+  for (size_t i = 0; i < part->count; ++i) {
+    ++uses[part->notes[i].pitch];
+  }
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    const bool barred = channel == CQ_DRUM_CHANNEL || (unsigned)file->zone >> channel & 1U;
+    costs[channel] = barred ? INT64_MAX / 2 : 0;
+  }
+  cq_setup_reader reader = {0};
+  for (const cq_midi_control* control = file->controls;
+       control < file->controls + file->control_count; ++control) {
+    if (control->port == port) {
+      cq_setup_read(&reader, control->file_status, control->data, control->size);
+      costs[control->file_status % CQ_CHANNELS] |= control->file_status != CQ_SMF_SYSEX;
     }
   }
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    costs[channel] += cq_setup_is_drums(reader.setup, (uint8_t)channel) ? INT64_MAX / 4 : 0;
+  }
+  // A channel of another port counts too, as many players know only one port.
+  for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
+    const cq_midi_part* owner = &file->parts[note->part];
+    costs[owner->channel] += owner->port != port
+                                 ? 2 * (costs[owner->channel] < 2)
+                                 : IN_USE * (1 + (int64_t)uses[note->pitch] +
+                                             (suits_harmony(note->program) ? 0 : UNFIT));
+  }
+}
+
+static uint8_t choose_channel(const cq_midi_file* file, const cq_addition* added, uint8_t port,
+                              const cq_new_part* part, bool* shared)
+{
+  int64_t costs[CQ_CHANNELS];
+  price_channels(file, port, part, costs);
+  for (size_t i = 0; i < added->count; ++i) {
+    costs[added->tracks[i].channel] += IN_USE;
+  }
+  uint8_t best = 0;
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    best = costs[channel] < costs[best] ? (uint8_t)channel : best;
+  }
+  *shared = !part->drums && costs[best] >= IN_USE;
+  for (size_t i = 0; part->drums && i < file->part_count; ++i) {
+    *shared |= file->parts[i].port == port && file->parts[i].channel == CQ_DRUM_CHANNEL;
+  }
+  return part->drums ? CQ_DRUM_CHANNEL : best;
 }
 
 static void add_note(cq_messages* messages, uint8_t channel, const cq_note* note)
@@ -64,28 +151,54 @@ static void add_note(cq_messages* messages, uint8_t channel, const cq_note* note
                   CQ_SMF_PLAIN_RELEASE);
 }
 
-const char* cq_write_accompanied(const char* path, const cq_midi_file* input, const cq_parts* parts)
+static bool add_track(cq_addition* added, const char* path, const cq_midi_file* file,
+                      const cq_new_part* part)
 {
-  size_t voices = 0;
-  for (size_t i = 0; i < parts->count; ++i) {
-    voices = CQ_MAX(voices, parts->notes[i].voice + 1U);
+  const cq_midi_note* tune = find_tune(file, part);
+  const cq_midi_part* beside = &file->parts[tune->part];
+  bool shared = false;
+  const uint8_t channel = choose_channel(file, added, beside->port, part, &shared);
+  cq_new_track* track = cq_addition_add(added, beside, channel);
+  if (!track) {
+    return false;
   }
-  bool used[CQ_CHANNELS] = {0};
-  const int program = survey(&input->smf, voices ? parts->notes[0].note.channel : 0, used);
-  uint8_t channels[CQ_LOWER_VOICES] = {0};
-  choose_channels(used, voices, channels);
-
-  cq_continuation added = {.end = input->end};
-  for (size_t voice = 0; program >= 0 && voice < voices; ++voice) {
-    if (!used[channels[voice]]) {
-      cq_messages_add(&added.messages, 0, CQ_SMF_PROGRAM + channels[voice], (uint8_t)program, 0);
+  track->name = part->name;
+  if (shared) {
+    char text[200];
+    snprintf(text, sizeof(text), "no channel is free for %s, which shares channel %d and its sound",
+             part->name, channel + 1);
+    cq_fail(path, text);
+  } else {
+    track->sound = sound_for(file, tune, part);
+  }
+  for (size_t i = 0; i < part->count; ++i) {
+    cq_note note = part->notes[i];
+    // A key comes up before it is struck again.
+    for (size_t j = i + 1;
+         j < part->count && part->notes[j].onset < cq_note_end(&note) + CQ_QUARTER; ++j) {
+      const cq_ticks room = cq_note_start(&part->notes[j]) - cq_note_start(&note);
+      note.length = part->notes[j].pitch == note.pitch ? (int32_t)CQ_CLAMP(room, 0, note.length)
+                                                       : note.length;
+    }
+    if (note.length) {
+      add_note(&track->messages, channel, &note);
     }
   }
-  for (size_t i = 0; i < parts->count; ++i) {
-    add_note(&added.messages, channels[parts->notes[i].voice], &parts->notes[i].note);
+  cq_messages_sort(&track->messages);
+  return true;
+}
+
+const char* cq_write_accompanied(const char* path, const cq_midi_file* input,
+                                 const cq_new_part* parts, size_t count)
+{
+  cq_addition added = {.end = input->end};
+  bool whole = true;
+  for (size_t i = 0; whole && i < count; ++i) {
+    whole = !parts[i].count || add_track(&added, path, input, &parts[i]);
   }
-  const char* cause = cq_write_extension(path, input, &added);
-  free(added.messages.items);
+  const char* cause =
+      whole ? cq_write_extension(path, input, &added) : cq_status_text(CQ_NO_MEMORY);
+  cq_addition_free(&added);
   return cause;
 }
 

@@ -1,10 +1,10 @@
 #include "midi/extension.h"
 
-#include "consequent/base.h"
 #include "files/files.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 // At these divisions, in ticks to a quarter note or to a SMPTE frame, rounding moves a note by
 // about 5 ms at most.
@@ -13,96 +13,12 @@ enum {
   FINE_FRAME_DIVISION = 4
 };
 
-enum {
-  BANK_SELECT = 0,
-  VOLUME = 7,
-  EXPRESSION = 11,
-  BANK_SELECT_FINE = 32,
-  SUSTAIN_PEDAL = 64,
-  BEND_CENTRE = 64,
-  USUAL_VOLUME = 100, // As General MIDI starts a channel
-  USUAL_EXPRESSION = 127,
-};
-
-// The last message of each kind on one channel, in the order that they must be sent.
-typedef enum {
-  LAST_BANK,
-  LAST_BANK_FINE,
-  LAST_PROGRAM,
-  LAST_VOLUME,
-  LAST_EXPRESSION,
-  LAST_PEDAL,
-  LAST_BEND,
-  LAST_COUNT
-} setting;
-
 typedef struct {
-  cq_smf_event last[LAST_COUNT];
-  uint8_t highest[LAST_COUNT]; // Of their values
-} channel_state;
-
-static setting setting_of(const cq_smf_event* event)
-{
-  switch (event->status & 0xF0U) {
-  case CQ_SMF_PROGRAM:
-    return LAST_PROGRAM;
-  case CQ_SMF_BEND:
-    return LAST_BEND;
-  case CQ_SMF_CONTROLLER:
-    return event->data[0] == BANK_SELECT        ? LAST_BANK
-           : event->data[0] == BANK_SELECT_FINE ? LAST_BANK_FINE
-           : event->data[0] == VOLUME           ? LAST_VOLUME
-           : event->data[0] == EXPRESSION       ? LAST_EXPRESSION
-           : event->data[0] == SUSTAIN_PEDAL    ? LAST_PEDAL
-                                                : LAST_COUNT;
-  default:
-    return LAST_COUNT;
-  }
-}
-
-static void copy_tracks(cq_smf_writer* writer, const cq_smf* smf, int scale,
-                        channel_state channels[CQ_CHANNELS])
-{
-  for (size_t i = 0; i < smf->track_count; ++i) {
-    cq_smf_begin_track(writer);
-    cq_smf_track track = smf->tracks[i];
-    for (cq_smf_event event; cq_smf_next(&track, &event);) {
-      event.tick *= scale;
-      cq_smf_put(writer, &event);
-      const setting kind = setting_of(&event);
-      if (kind != LAST_COUNT) {
-        channel_state* state = &channels[event.status & 0x0FU];
-        state->last[kind] = event.tick >= state->last[kind].tick ? event : state->last[kind];
-        state->highest[kind] = CQ_MAX(state->highest[kind], event.data[event.size - 1]);
-      }
-    }
-    cq_smf_end_track(writer, track.tick * scale);
-  }
-}
-
-// A sequencer that gives each track an instrument needs the program again. A pedal left down
-// would blur the new notes, a wheel left bent would detune them, and a fade would silence them.
-static void prepare_channel(cq_messages* messages, const channel_state* state, int64_t tick)
-{
-  for (setting kind = 0; kind < LAST_COUNT; ++kind) {
-    const cq_smf_event* event = &state->last[kind];
-    if (!event->status) {
-      continue;
-    }
-    const uint8_t value = event->data[event->size - 1];
-    if (kind <= LAST_PROGRAM) {
-      cq_messages_add(messages, tick, event->status, event->data[0], value);
-    } else if (kind <= LAST_EXPRESSION && 2 * value <= state->highest[kind]) {
-      const uint8_t usual = kind == LAST_VOLUME ? USUAL_VOLUME : USUAL_EXPRESSION;
-      cq_messages_add(messages, tick, event->status, event->data[0],
-                      state->highest[kind] ? state->highest[kind] : usual);
-    } else if (kind == LAST_PEDAL && value) {
-      cq_messages_add(messages, tick, event->status, SUSTAIN_PEDAL, 0);
-    } else if (kind == LAST_BEND && (event->data[0] || value != BEND_CENTRE)) {
-      cq_messages_add(messages, tick, event->status, 0, BEND_CENTRE);
-    }
-  }
-}
+  cq_smf_writer smf;
+  const cq_midi_file* input;
+  const cq_addition* addition;
+  int scale; // Of the input's ticks
+} writer;
 
 // The part of the division that counts ticks.
 static int resolution_of(const cq_smf* smf)
@@ -110,44 +26,132 @@ static int resolution_of(const cq_smf* smf)
   return smf->ticks_per_second > 0 ? smf->division & 0xFF : smf->division;
 }
 
-static int choose_scale(const cq_midi_file* input, const cq_messages* messages)
+static int choose_scale(const cq_midi_file* input, const cq_addition* addition)
 {
   const int fine = input->smf.ticks_per_second > 0 ? FINE_FRAME_DIVISION : FINE_DIVISION;
-  const int resolution = resolution_of(&input->smf);
-  for (size_t i = 0; resolution < fine && i < messages->count; ++i) {
-    const double tick = cq_midi_file_own_ticks(input, messages->items[i].tick);
-    if (tick != floor(tick)) {
-      return fine; // A whole multiple, so that the input's own times stay exact
+  for (size_t i = 0; resolution_of(&input->smf) < fine && i < addition->count; ++i) {
+    const cq_messages* messages = &addition->tracks[i].messages;
+    for (size_t j = 0; j < messages->count; ++j) {
+      const double tick = cq_midi_file_own_ticks(input, messages->items[j].tick);
+      if (tick != floor(tick)) {
+        return fine; // A whole multiple, so that the input's own times stay exact
+      }
     }
   }
   return 1;
 }
 
-const char* cq_write_extension(const char* path, const cq_midi_file* input,
-                               const cq_continuation* continuation)
+static int64_t tick_of(const writer* out, cq_ticks ticks)
 {
-  const int scale = choose_scale(input, &continuation->messages);
-  cq_smf_writer writer = {0};
-  cq_smf_begin(&writer, (uint16_t)(input->smf.division + (scale - 1) * resolution_of(&input->smf)));
-  channel_state channels[CQ_CHANNELS] = {0};
-  copy_tracks(&writer, &input->smf, scale, channels);
+  return CQ_MAX(llround(out->scale * cq_midi_file_own_ticks(out->input, ticks)), out->smf.tick);
+}
 
-  cq_messages messages = {.failed = continuation->messages.failed};
-  const bool follows = continuation->start >= input->end;
-  bool prepared[CQ_CHANNELS] = {0};
-  for (size_t i = 0; i < continuation->messages.count; ++i) {
-    const cq_message* message = &continuation->messages.items[i];
-    const size_t channel = message->bytes[0] & 0x0FU;
-    if (follows && !prepared[channel]) {
-      prepared[channel] = true;
-      prepare_channel(&messages, &channels[channel],
-                      llround(scale * cq_midi_file_own_ticks(input, continuation->start)));
-    }
-    cq_messages_add(&messages, llround(scale * cq_midi_file_own_ticks(input, message->tick)),
-                    message->bytes[0], message->bytes[1], message->bytes[2]);
+static void put_message(writer* out, const cq_message* message)
+{
+  cq_smf_put(&out->smf, &(cq_smf_event){tick_of(out, message->tick), message->bytes + 1,
+                                        cq_smf_data_size(message->bytes[0]), message->bytes[0], 0});
+}
+
+static void copy_track(writer* out, size_t index)
+{
+  cq_smf_begin_track(&out->smf);
+  cq_smf_track track = out->input->smf.tracks[index];
+  for (cq_smf_event event; cq_smf_next(&track, &event);) {
+    event.tick *= out->scale;
+    cq_smf_put(&out->smf, &event);
   }
-  cq_put_channel_tracks(&writer, &messages, "Consequent",
-                        llround(scale * cq_midi_file_own_ticks(input, continuation->end)));
-  free(messages.items);
-  return cq_write_bytes(path, &writer.bytes);
+  cq_smf_end_track(&out->smf, track.tick * out->scale);
+}
+
+static void put_heading(writer* out, const cq_new_track* track)
+{
+  const cq_midi_part* part = track->part ? track->part : &(cq_midi_part){0};
+  const bool named = !track->name && part->name.size;
+  const bool numbered = !track->name && out->addition->count > 1 && (!named || part->shares_track);
+  char* name =
+      cq_format(numbered ? "%.*s, channel %d" : "%.*s", named ? (int)part->name.size : INT16_MAX,
+                named         ? (const char*)part->name.data
+                : track->name ? track->name
+                              : "Consequent",
+                track->channel + 1);
+  out->smf.bytes.failed |= !name;
+  cq_smf_put_meta(&out->smf, 0, CQ_SMF_TRACK_NAME, name, name ? strlen(name) : 0);
+  free(name);
+  const cq_smf_event* const routes[] = {&part->device, &part->port_number};
+  for (size_t i = 0; i < CQ_COUNT(routes); ++i) {
+    if (routes[i]->size) {
+      cq_smf_put_meta(&out->smf, 0, routes[i]->type, routes[i]->data, routes[i]->size);
+    }
+  }
+}
+
+// Takes a channel from the sound that it has to the track's own. A sequencer that gives each track
+// a synthesiser needs the instrument even where the channel has it, and so `begins` always sends
+// that.
+static void put_sound(writer* out, const cq_new_track* track, const cq_sound* present, cq_ticks at,
+                      bool begins)
+{
+  const cq_sound* wanted = &track->sound;
+  bool chooses = begins;
+  for (unsigned id = CQ_SETTING_BANK; id <= CQ_SETTING_PROGRAM; ++id) {
+    chooses |= wanted->values[id] != CQ_UNSET && wanted->values[id] != present->values[id];
+  }
+  const cq_midi_part* part = track->part;
+  if (chooses && part && part->drums_sysex.size && part->channel == track->channel) {
+    cq_smf_put(&out->smf, &(cq_smf_event){tick_of(out, at), part->drums_sysex.data,
+                                          part->drums_sysex.size, CQ_SMF_SYSEX, 0});
+  }
+  for (unsigned i = 0; i < CQ_SETTINGS; ++i) {
+    const unsigned id = (CQ_SETTING_BANK + i) % CQ_SETTINGS;
+    const bool is_instrument = id >= CQ_SETTING_BANK && id <= CQ_SETTING_PROGRAM;
+    if (wanted->values[id] != CQ_UNSET &&
+        (is_instrument ? chooses : wanted->values[id] != cq_sound_value(present, id))) {
+      uint8_t bytes[1 + CQ_LONGEST_SETTING];
+      const uint32_t size = cq_setting_write(id, wanted->values[id], track->channel, bytes);
+      cq_smf_put(&out->smf, &(cq_smf_event){tick_of(out, at), bytes + 1, size, bytes[0], 0});
+    }
+  }
+}
+
+// The file may go on to fade or reset a channel while the new notes play. Each time, the sound is
+// put back.
+static void put_track(writer* out, const cq_new_track* track)
+{
+  const cq_midi_file* input = out->input;
+  const cq_addition* addition = out->addition;
+  const uint8_t port = track->part ? track->part->port : 0;
+  cq_smf_begin_track(&out->smf);
+  put_heading(out, track);
+  const cq_sound left = cq_channel_sound(input, port, track->channel, addition->start);
+  put_sound(out, track, &left, addition->start, true);
+  const cq_midi_control* control = input->controls;
+  for (size_t i = 0; i < track->messages.count; ++i) {
+    const cq_message* message = &track->messages.items[i];
+    for (; control < input->controls + input->control_count && control->onset <= message->tick;
+         ++control) {
+      if (control->onset > addition->start && cq_control_reaches(control, port, track->channel)) {
+        cq_sound changed = track->sound;
+        cq_sound_hear(&changed, control->file_status, control->data, control->size);
+        put_sound(out, track, &changed, control->onset, false);
+      }
+    }
+    put_message(out, message);
+  }
+  cq_smf_end_track(&out->smf, tick_of(out, addition->end));
+}
+
+const char* cq_write_extension(const char* path, const cq_midi_file* input, cq_addition* addition)
+{
+  const bool fitted = cq_addition_give_way(addition, input);
+  writer out = {{.bytes.failed = !fitted}, input, addition, choose_scale(input, addition)};
+  cq_smf_begin(&out.smf,
+               (uint16_t)(input->smf.division + (out.scale - 1) * resolution_of(&input->smf)));
+  for (size_t i = 0; i < input->smf.track_count; ++i) {
+    copy_track(&out, i);
+  }
+  for (size_t i = 0; i < addition->count; ++i) {
+    out.smf.bytes.failed |= addition->tracks[i].messages.failed;
+    put_track(&out, &addition->tracks[i]);
+  }
+  return cq_write_bytes(path, &out.smf.bytes);
 }

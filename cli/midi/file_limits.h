@@ -6,12 +6,14 @@
 
 enum {
   CQ_MOST_FILE_NOTES = 1000000,
+  CQ_MOST_FILE_PARTS = 4096,
   CQ_MOST_FILE_CHANGES = 250000,
   CQ_MOST_FILE_QUARTERS = 1000000,
 };
 
 #define CQ_TOO_MANY_NOTES "more than 1,000,000 notes"
 #define CQ_TOO_MANY_CHANGES "more than 250,000 changes of tempo and metre"
+#define CQ_TOO_MANY_PARTS "more than 4,096 parts"
 #define CQ_TOO_LONG "longer than 1,000,000 quarter notes"
 
 #endif

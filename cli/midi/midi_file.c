@@ -2,10 +2,15 @@
 
 #include "consequent/base.h"
 #include "files/files.h"
+#include "midi/channels.h"
 #include "midi/file_limits.h"
+#include "midi/parts.h"
+#include "midi/pickup.h"
+#include "terminal/console.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   KEYS = CQ_CHANNELS * CQ_PITCHES,
@@ -27,11 +32,6 @@ typedef struct {
   uint32_t unended; // How many of the track's note-ons find no note-off
 } key_queue;
 
-static bool is_note_on(const cq_smf_event* event)
-{
-  return (event->status & 0xF0U) == CQ_SMF_NOTE_ON && event->data[1] > 0;
-}
-
 static bool is_note(const cq_smf_event* event)
 {
   return event->status < CQ_SMF_NOTE_ON + CQ_CHANNELS;
@@ -52,11 +52,6 @@ static bool is_timing_change(const cq_smf_event* event)
   return (event->type == CQ_SMF_TEMPO && event->size >= 3 && microseconds_of(event->data)) ||
          (event->type == CQ_SMF_METRE && event->size >= 2 && event->data[0] &&
           event->data[1] <= SHORTEST_UNIT_POWER);
-}
-
-static bool is_control(const cq_smf_event* event)
-{
-  return !is_note(event) && event->status <= CQ_SMF_SYSEX;
 }
 
 static int compare_controls(const void* left, const void* right)
@@ -186,9 +181,10 @@ static const char* read_timings(cq_midi_file* file, size_t count)
   return file->end > (cq_ticks)CQ_MOST_FILE_QUARTERS * CQ_QUARTER ? CQ_TOO_LONG : NULL;
 }
 
-static void end_oldest(cq_midi_file* file, key_queue* key, int64_t tick)
+static void end_oldest(cq_midi_file* file, key_queue* key, int64_t tick, const uint8_t* note_off)
 {
   cq_midi_note* note = &file->notes[key->oldest];
+  note->off_offset = note_off ? (uint32_t)(note_off - file->data) : 0;
   key->oldest = (uint32_t)note->length;
   --key->sounding;
   const cq_ticks length = ticks_of(file, tick) - note->onset;
@@ -200,6 +196,7 @@ static void start_note(cq_midi_file* file, key_queue* key, const cq_smf_event* e
   const uint32_t index = (uint32_t)file->note_count++;
   file->notes[index] = (cq_midi_note){.file_onset = event->tick,
                                       .onset = ticks_of(file, event->tick),
+                                      .on_offset = (uint32_t)(event->data - file->data),
                                       .track = (uint16_t)track,
                                       .channel = event->status & 0x0FU,
                                       .pitch = event->data[0],
@@ -220,7 +217,7 @@ static void read_notes(cq_midi_file* file, size_t index)
   cq_smf_event event;
   cq_smf_track track = file->smf.tracks[index];
   while (cq_smf_next(&track, &event)) {
-    if (is_note_on(&event)) {
+    if (cq_is_note_on(&event)) {
       ++keys[key_of(&event)].unended;
     } else if (is_note(&event) && keys[key_of(&event)].unended) {
       --keys[key_of(&event)].unended;
@@ -230,17 +227,17 @@ static void read_notes(cq_midi_file* file, size_t index)
   while (cq_smf_next(&track, &event)) {
     if (is_note(&event)) {
       key_queue* key = &keys[key_of(&event)];
-      if (key->sounding && (!is_note_on(&event) || key->unended)) {
-        end_oldest(file, key, event.tick);
+      if (key->sounding && (!cq_is_note_on(&event) || key->unended)) {
+        end_oldest(file, key, event.tick, cq_is_note_on(&event) ? NULL : event.data);
       }
-      if (is_note_on(&event)) {
+      if (cq_is_note_on(&event)) {
         start_note(file, key, &event, index);
       }
     }
   }
   for (size_t i = 0; i < KEYS; ++i) {
     while (keys[i].sounding) {
-      end_oldest(file, &keys[i], track.tick);
+      end_oldest(file, &keys[i], track.tick, NULL);
     }
   }
 }
@@ -250,13 +247,16 @@ static void read_controls(cq_midi_file* file)
   for (size_t i = 0; i < file->smf.track_count; ++i) {
     cq_smf_track track = file->smf.tracks[i];
     for (cq_smf_event event; cq_smf_next(&track, &event);) {
-      if (is_control(&event)) {
+      if (cq_is_control(&event)) {
         file->controls[file->control_count++] =
-            (cq_midi_control){ticks_of(file, event.tick), event.data, event.size, event.status};
+            (cq_midi_control){.onset = ticks_of(file, event.tick),
+                              .data = event.data,
+                              .size = event.size,
+                              .track = (uint16_t)i,
+                              .file_status = event.status};
       }
     }
   }
-  qsort(file->controls, file->control_count, sizeof(*file->controls), compare_controls);
 }
 
 static const char* read_music(cq_midi_file* file)
@@ -267,8 +267,8 @@ static const char* read_music(cq_midi_file* file)
   for (size_t i = 0; i < file->smf.track_count; ++i) {
     cq_smf_track track = file->smf.tracks[i];
     for (cq_smf_event event; cq_smf_next(&track, &event);) {
-      notes += is_note_on(&event);
-      controls += is_control(&event);
+      notes += cq_is_note_on(&event);
+      controls += cq_is_control(&event);
       changes += is_timing_change(&event);
     }
   }
@@ -290,15 +290,22 @@ static const char* read_music(cq_midi_file* file)
   for (size_t i = 0; i < file->smf.track_count; ++i) {
     read_notes(file, i);
   }
-  qsort(file->notes, file->note_count, sizeof(*file->notes), compare_notes);
   read_controls(file);
-  return NULL;
+  fault = cq_find_parts(file);
+  if (fault) {
+    return fault;
+  }
+  qsort(file->notes, file->note_count, sizeof(*file->notes), compare_notes);
+  qsort(file->controls, file->control_count, sizeof(*file->controls), compare_controls);
+  cq_follow_pickup(file);
+  return cq_assign_channels(file) ? NULL : cq_status_text(CQ_NO_MEMORY);
 }
 
-const char* cq_midi_file_parse(const uint8_t* data, size_t size, cq_midi_file* file)
+// Takes the bytes over, unless reading them has failed already.
+static const char* open_bytes(cq_bytes bytes, const char* fault, cq_midi_file* file)
 {
-  *file = (cq_midi_file){0};
-  const char* fault = cq_smf_open(data, size, &file->smf);
+  *file = (cq_midi_file){.data = bytes.data, .size = bytes.size};
+  fault = fault ? fault : cq_smf_open(file->data, file->size, &file->smf);
   fault = fault ? fault : read_music(file);
   if (fault) {
     cq_midi_file_free(file);
@@ -306,22 +313,36 @@ const char* cq_midi_file_parse(const uint8_t* data, size_t size, cq_midi_file* f
   return fault;
 }
 
+const char* cq_midi_file_parse(const uint8_t* data, size_t size, cq_midi_file* file)
+{
+  const cq_bytes copy = {.data = malloc(CQ_MAX(size, 1)), .size = size};
+  if (copy.data && size) {
+    memcpy(copy.data, data, size);
+  }
+  return open_bytes(copy, copy.data ? NULL : cq_status_text(CQ_NO_MEMORY), file);
+}
+
 const char* cq_midi_file_read(const char* path, cq_midi_file* file)
 {
-  *file = (cq_midi_file){0};
   cq_bytes bytes = {0};
   const char* fault = cq_read_file(path, &bytes);
-  fault = fault ? fault : cq_midi_file_parse(bytes.data, bytes.size, file);
-  if (fault) {
-    free(bytes.data);
-  } else {
-    file->data = bytes.data;
-  }
+  fault = open_bytes(bytes, fault, file);
+  cq_midi_file_report_mends(file, path);
   return fault;
+}
+
+void cq_midi_file_report_mends(const cq_midi_file* file, const char* path)
+{
+  for (cq_smf_mend mend = 0; mend < CQ_SMF_MENDS; ++mend) {
+    if (file->smf.mended[mend]) {
+      cq_fail(path, cq_smf_mend_text(mend));
+    }
+  }
 }
 
 void cq_midi_file_free(cq_midi_file* file)
 {
+  free(file->parts);
   free(file->notes);
   free(file->controls);
   free(file->timings);

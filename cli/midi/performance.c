@@ -40,7 +40,9 @@ cq_action* cq_perform(const cq_midi_file* file, size_t* count)
     actions[(*count)++] = (cq_action){file->timings[i].onset, i, CQ_ACTION_TIMING};
   }
   for (uint32_t i = 0; i < file->control_count; ++i) {
-    actions[(*count)++] = (cq_action){file->controls[i].onset, i, CQ_ACTION_CONTROL};
+    if (file->controls[i].status) {
+      actions[(*count)++] = (cq_action){file->controls[i].onset, i, CQ_ACTION_CONTROL};
+    }
   }
   qsort(actions, *count, sizeof(*actions), compare_actions);
   return actions;

@@ -3,6 +3,7 @@
 #include "consequent/base.h"
 #include "consequent/midi.h"
 #include "files/files.h"
+
 #include "midi/midi_file.h"
 
 #include <math.h>
@@ -12,56 +13,18 @@ enum {
   VELOCITY = 80
 };
 
-typedef struct {
-  int64_t tick;
-  size_t order;
-  uint8_t channel;
-  uint8_t program;
-} program_change;
-
-static int compare_changes(const void* left, const void* right)
-{
-  const program_change* a = left;
-  const program_change* b = right;
-  return a->tick != b->tick ? (a->tick > b->tick) - (a->tick < b->tick)
-                            : (a->order > b->order) - (a->order < b->order);
-}
-
-// Lists the changes if there is room for them. Returns their count.
-static size_t find_changes(const cq_midi_file* file, program_change* changes)
+static size_t tokenise(const cq_midi_file* file, cq_net_token* tokens)
 {
   size_t count = 0;
-  for (size_t t = 0; t < file->smf.track_count; ++t) {
-    cq_smf_track track = file->smf.tracks[t];
-    for (cq_smf_event event; cq_smf_next(&track, &event);) {
-      const bool is_change = (event.status & 0xF0U) == CQ_SMF_PROGRAM;
-      if (is_change && changes) {
-        changes[count] = (program_change){event.tick, count, event.status & 0x0FU, event.data[0]};
-      }
-      count += is_change;
-    }
-  }
-  return count;
-}
-
-static size_t tokenise(const cq_midi_file* file, program_change* changes, cq_net_token* tokens)
-{
-  const size_t change_count = find_changes(file, changes);
-  qsort(changes, change_count, sizeof(*changes), compare_changes);
-  uint8_t programs[CQ_CHANNELS] = {0};
-  size_t count = 0;
-  for (size_t i = 0, next = 0; i < file->note_count; ++i) {
-    const cq_midi_note* note = &file->notes[i];
-    for (; next < change_count && changes[next].tick <= note->file_onset; ++next) {
-      programs[changes[next].channel] = changes[next].program;
-    }
+  for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
+    const cq_midi_part* part = &file->parts[note->part];
     tokens[count] = (cq_net_token){note->onset,
                                    note->length,
                                    (float)cq_midi_file_timing(file, note->onset)->tempo,
-                                   (uint32_t)note->track * CQ_CHANNELS + note->channel,
+                                   (uint32_t)note->track * CQ_CHANNELS + part->channel,
                                    note->pitch,
-                                   programs[note->channel]};
-    count += note->channel != CQ_DRUM_CHANNEL;
+                                   note->program};
+    count += !part->drums;
   }
   return count;
 }
@@ -88,11 +51,11 @@ const char* cq_read_score(const char* path, cq_net_bars* bars, double* tempo)
     return fault;
   }
   const size_t earlier = cq_net_bar_count(bars);
-  program_change* changes = calloc(find_changes(&file, NULL) + 1, sizeof(*changes));
+
   cq_net_token* tokens = calloc(file.note_count + 1, sizeof(*tokens));
   cq_net_range* ranges = calloc(file.timing_count, sizeof(*ranges));
-  const size_t count = changes && tokens ? tokenise(&file, changes, tokens) : 0;
-  if (!changes || !tokens || !ranges ||
+  const size_t count = tokens ? tokenise(&file, tokens) : 0;
+  if (!tokens || !ranges ||
       cq_net_preprocess(bars, tokens, count, ranges, find_ranges(&file, ranges)) != CQ_OK) {
     fault = cq_status_text(CQ_NO_MEMORY);
   } else if (cq_net_bar_count(bars) == earlier) {
@@ -102,7 +65,7 @@ const char* cq_read_score(const char* path, cq_net_bars* bars, double* tempo)
   if (tempo) {
     *tempo = file.timings[0].tempo;
   }
-  free(changes);
+
   free(tokens);
   free(ranges);
   cq_midi_file_free(&file);

@@ -1,4 +1,5 @@
 #include "midi/extension.h"
+#include "midi/continued_parts.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"
@@ -16,7 +17,10 @@ static void expect_extension(uint8_t format, uint16_t division, const char* trac
   cq_continuation continuation = {.start = input.end, .end = input.end + CQ_QUARTER};
   cq_messages_add(&continuation.messages, input.end, CQ_SMF_NOTE_ON, 0x3E, 0x40);
   cq_messages_add(&continuation.messages, input.end + length, CQ_SMF_NOTE_OFF, 0x3E, 0);
-  assert_null(cq_write_extension("out.mid", &input, &continuation));
+  cq_addition addition;
+  assert_true(cq_continue_parts(&input, &continuation, &addition));
+  assert_null(cq_write_extension("out.mid", &input, &addition));
+  cq_addition_free(&addition);
   cq_expect(0, "", "cmp expected.mid out.mid >&2");
   free(continuation.messages.items);
   cq_midi_file_free(&input);
@@ -63,25 +67,33 @@ TEST(a_fade_is_undone_and_a_steady_level_is_left_alone)
 {
 #define FADE "00 B0 07 50 00 B0 0B 00 04 B0 07 28 04 B0 07 00 00 " END
   expect_extension(0, 8, FADE, CQ_QUARTER, 8,
-                   FADE "|" NAME "08 B0 07 50 00 B0 0B 7F 00 90 3E 40 08 80 3E 00 00 " END);
+                   FADE "|" NAME "08 B0 0B 7F 00 B0 07 50 00 90 3E 40 08 80 3E 00 00 " END);
 #define STEADY "00 B0 07 50 04 B0 07 40 00 B0 0B 10 04 " END
   expect_extension(0, 8, STEADY, CQ_QUARTER, 8, STEADY "|" NAME "08 90 3E 40 08 80 3E 00 00 " END);
 }
 
-TEST(voices_that_play_along_leave_the_program_of_a_shared_channel_alone)
+// A note at the start, one of 8 ticks to a quarter, and then what a case adds.
+#define NOTE "00 90 3C 40 04 90 3C 00 "
+#define NEW_NOTE "00 90 3E 40 08 80 3E 00 00 " END
+
+TEST(a_fade_by_master_volume_is_undone_in_gm_gs_and_xg)
 {
-#define PROGRAMS "00 C0 05 04 C0 06 04 " END
-  cq_write_smf_text("in.mid", 0, 8, PROGRAMS);
-  cq_write_smf_text("expected.mid", 1, 8, PROGRAMS "|" NAME "00 90 3E 40 08 80 3E 00 00 " END);
-  cq_midi_file input;
-  assert_null(cq_midi_file_read("in.mid", &input));
-  cq_continuation along = {.end = input.end};
-  cq_messages_add(&along.messages, 0, CQ_SMF_NOTE_ON, 0x3E, 0x40);
-  cq_messages_add(&along.messages, CQ_QUARTER, CQ_SMF_NOTE_OFF, 0x3E, 0);
-  assert_null(cq_write_extension("out.mid", &input, &along));
-  cq_expect(0, "", "cmp expected.mid out.mid >&2");
-  free(along.messages.items);
-  cq_midi_file_free(&input);
+#define GM(value) "F0 07 7F 7F 04 01 00 " value " F7 "
+#define GS(value, sum) "F0 0A 41 10 42 12 40 00 04 " value " " sum " F7 "
+#define XG(value) "F0 08 43 10 4C 00 00 04 " value " F7 "
+#define GM_FADE NOTE "02 " GM("20") "02 " GM("00") "00 " END
+#define GS_FADE "00 " GS("60", "5C") NOTE "04 " GS("00", "3C") "00 " END
+#define XG_FADE NOTE "04 " XG("50") "00 " END
+  expect_extension(0, 8, GM_FADE, CQ_QUARTER, 8, GM_FADE "|" NAME "08 " GM("7F") NEW_NOTE);
+  expect_extension(0, 8, GS_FADE, CQ_QUARTER, 8, GS_FADE "|" NAME "08 " GS("60", "5C") NEW_NOTE);
+  expect_extension(0, 8, XG_FADE, CQ_QUARTER, 8, XG_FADE "|" NAME "08 " XG("7F") NEW_NOTE);
+}
+
+TEST(the_sound_of_the_last_note_outlasts_a_reset_and_a_mute)
+{
+#define RESET "00 C0 49 00 B0 0A 10 " NOTE "02 F0 05 7E 7F 09 01 F7 02 B0 07 00 00 " END
+  expect_extension(0, 8, RESET, CQ_QUARTER, 8,
+                   RESET "|" NAME "08 C0 49 00 B0 0A 10 00 B0 07 64 " NEW_NOTE);
 }
 
 int main(void)
@@ -93,7 +105,8 @@ int main(void)
       cmocka_unit_test(a_smpte_division_stays),
       cmocka_unit_test(the_new_track_has_the_last_program_with_the_pedal_up_and_the_wheel_centred),
       cmocka_unit_test(a_fade_is_undone_and_a_steady_level_is_left_alone),
-      cmocka_unit_test(voices_that_play_along_leave_the_program_of_a_shared_channel_alone),
+      cmocka_unit_test(a_fade_by_master_volume_is_undone_in_gm_gs_and_xg),
+      cmocka_unit_test(the_sound_of_the_last_note_outlasts_a_reset_and_a_mute),
   };
   return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
 }

@@ -104,20 +104,84 @@ TEST(riff_wrapping_and_unknown_chunks_change_nothing)
   expect_notes(wrapped, "60@0+8");
 }
 
-TEST(every_truncation_is_refused_as_one)
+TEST(a_file_that_is_cut_short_is_refused_unless_no_music_can_be_missing)
 {
   const cq_bytes bytes = cq_smf_of_text(1, 96, rich);
+  const size_t first_track_end = 14 + 8 + 22; // To all appearances it counts a track too many
   for (size_t size = 4; size < bytes.size; ++size) {
     cq_midi_file file;
-    assert_string_equal(cq_midi_file_parse(bytes.data, size, &file), "the file is truncated");
+    const char* fault = cq_midi_file_parse(bytes.data, size, &file);
+    if (size == first_track_end || size + 1 == bytes.size) {
+      assert_true(file.smf.mended[size == first_track_end ? CQ_SMF_TRACK_COUNT : CQ_SMF_LAST_BYTE]);
+    } else {
+      assert_string_equal(fault, "the file is truncated");
+    }
+    cq_midi_file_free(&file);
   }
   free(bytes.data);
+}
+
+static cq_bytes duet(void)
+{
+  return cq_smf_of_text(1, 8,
+                        "00 90 3C 40 08 3C 00 00 FF 2F 00 | 00 91 3E 40 08 3E 00 00 FF 2F 00");
+}
+
+static void expect_mend(cq_bytes bytes, cq_smf_mend expected)
+{
+  cq_midi_file file;
+  assert_null(cq_midi_file_parse(bytes.data, bytes.size, &file));
+  for (cq_smf_mend mend = 0; mend < CQ_SMF_MENDS; ++mend) {
+    assert_int_equal(file.smf.mended[mend], mend == expected);
+  }
+  cq_midi_file_free(&file);
+  expect_notes(bytes, "60@0+8 62@0+8");
+}
+
+TEST(slight_faults_are_mended_and_named)
+{
+  enum {
+    COUNT = 11,
+    FIRST_LENGTH = 21,
+    FIRST_END = 32,
+    VELOCITY = 25,
+    LAST_LENGTH = 40
+  };
+  static const struct {
+    size_t place;
+    uint8_t value;
+    cq_smf_mend mend;
+  } faults[] = {{COUNT, 9, CQ_SMF_TRACK_COUNT},          {FIRST_LENGTH, 12, CQ_SMF_TRACK_LENGTH},
+                {FIRST_LENGTH, 30, CQ_SMF_TRACK_LENGTH}, {FIRST_LENGTH - 3, 1, CQ_SMF_TRACK_LENGTH},
+                {FIRST_LENGTH, 5, CQ_SMF_TRACK_LENGTH},  {LAST_LENGTH, 99, CQ_SMF_TRACK_LENGTH},
+                {LAST_LENGTH, 7, CQ_SMF_TRACK_LENGTH},   {VELOCITY, 200, CQ_SMF_LARGE_VALUE}};
+  for (size_t i = 0; i < CQ_COUNT(faults); ++i) {
+    const cq_bytes bytes = duet();
+    bytes.data[faults[i].place] = faults[i].value;
+    expect_mend(bytes, faults[i].mend);
+  }
+  cq_bytes bytes = duet();
+  memmove(bytes.data + FIRST_END, bytes.data + FIRST_END + 1, --bytes.size - FIRST_END);
+  expect_mend(bytes, CQ_SMF_LAST_BYTE);
+  expect_mend(cq_smf_of_text(0, 8, "00 B0 07 FF 00 90 3C 40 00 3E 40 08 3C 00 00 3E 00"),
+              CQ_SMF_LARGE_VALUE);
+  expect_mend(cq_smf_of_text(0, 8, "00 C0 FF 00 90 3C 40 00 3E 40 08 3C 00 00 3E 00"),
+              CQ_SMF_LARGE_NUMBER);
+
+  bytes = duet();
+  cq_bytes wrapped = {0};
+  cq_put(&wrapped, (const uint8_t[128]){0, 1, 'a', [65] = 'M', 'i', 'd', 'i'}, 128);
+  cq_put(&wrapped, bytes.data, bytes.size);
+  cq_put(&wrapped, (const uint8_t[70]){0}, 70);
+  expect_mend(wrapped, CQ_SMF_MAC_HEADER);
+  bytes.data[FIRST_END + 1] = 'X';
+  expect_notes(bytes, "a track is damaged: it has no header");
 }
 
 TEST(damage_is_named)
 {
   expect_track("00 3C 40", "a track is damaged: an event has no status");
-  expect_track("00 90 3C 90", "a track is damaged: a data byte is above 127");
+  expect_track("00 90 BC 40", "a track is damaged: a pitch is above 127");
   expect_track("80 80 80 80 00 90 3C 40", "a track is damaged: a number is longer than four bytes");
   expect_track("00 FF 01 FF FF FF 7F", "a track is truncated in the middle of an event");
   expect_notes(cq_smf_of_text(0, 0, "00 FF 2F 00"), "the header is damaged: its division is zero");
@@ -241,7 +305,8 @@ int main(void)
       cmocka_unit_test(smpte_time_becomes_beats_through_the_tempo_map),
       cmocka_unit_test(tempo_and_metre_come_from_any_track),
       cmocka_unit_test(riff_wrapping_and_unknown_chunks_change_nothing),
-      cmocka_unit_test(every_truncation_is_refused_as_one),
+      cmocka_unit_test(a_file_that_is_cut_short_is_refused_unless_no_music_can_be_missing),
+      cmocka_unit_test(slight_faults_are_mended_and_named),
       cmocka_unit_test(damage_is_named),
       cmocka_unit_test(files_past_a_limit_are_refused),
       cmocka_unit_test(a_wait_too_long_for_one_number_is_written_and_read_back),

@@ -40,6 +40,8 @@ enum {
   CQ_SMF_TEXT = 0x01,
   CQ_SMF_TRACK_NAME = 0x03,
   CQ_SMF_MARKER = 0x06,
+  CQ_SMF_DEVICE_NAME = 0x09,
+  CQ_SMF_PORT = 0x21,
   CQ_SMF_END_OF_TRACK = 0x2F,
   CQ_SMF_TEMPO = 0x51,
   CQ_SMF_METRE = 0x58,
@@ -86,6 +88,9 @@ typedef struct {
 // Takes any message, as its status and the bytes after that. Returns whether `setup` has changed.
 bool cq_setup_read(cq_setup_reader* reader, uint8_t status, const uint8_t* data, size_t size);
 
+// Whether the bytes after a SysEx's status reset a synthesiser, by GM, GS or XG.
+bool cq_sysex_is_reset(const uint8_t* data, size_t size);
+
 // The manager channel of the zone that a channel is in, or else that channel itself.
 uint8_t cq_setup_instrument(cq_setup setup, uint8_t channel);
 
@@ -101,6 +106,20 @@ typedef struct {
   const char* fault; // Why reading stopped early, or NULL
 } cq_smf_track;
 
+// The slight faults that reading mends, since no music is missing.
+typedef enum {
+  CQ_SMF_MAC_HEADER,
+  CQ_SMF_TRACK_COUNT,
+  CQ_SMF_TRACK_LENGTH,
+  CQ_SMF_LAST_BYTE,
+  CQ_SMF_LARGE_VALUE,
+  CQ_SMF_LARGE_NUMBER,
+  CQ_SMF_MENDS
+} cq_smf_mend;
+
+// What was wrong and what was done, for people to read.
+const char* cq_smf_mend_text(cq_smf_mend mend);
+
 // A view of a file's bytes, which must outlive it.
 typedef struct {
   uint16_t division;       // As in the header
@@ -108,20 +127,22 @@ typedef struct {
   cq_smf_track* tracks;    // Each at its start
   size_t track_count;
   int64_t end; // The last end-of-track
+  bool mended[CQ_SMF_MENDS];
 } cq_smf;
 
-// Whether bytes begin as a MIDI file does, bare or in RIFF. The first CQ_SMF_SIGNATURE_SIZE are
-// enough to tell.
+// Whether bytes begin as a MIDI file does, bare, in RIFF or in MacBinary. The first
+// CQ_SMF_SIGNATURE_SIZE are enough to tell.
 enum {
-  CQ_SMF_SIGNATURE_SIZE = 12
+  CQ_SMF_SIGNATURE_SIZE = 140
 };
 bool cq_smf_is_signature(const uint8_t* data, size_t size);
 
-// Checks every event. Returns NULL, or the cause of failure. Either way the caller frees `tracks`.
-const char* cq_smf_open(const uint8_t* data, size_t size, cq_smf* smf);
+// Checks every event, and mends values in place. Returns NULL, or the cause of failure. Either way
+// the caller frees `tracks`.
+const char* cq_smf_open(uint8_t* data, size_t size, cq_smf* smf);
 
 // False at the end of the track, which is not itself an event. Skips the system common and
-// real-time messages that do not belong in a file.
+// real-time messages that do not belong in a file, and controllers and programs above 127.
 bool cq_smf_next(cq_smf_track* track, cq_smf_event* event);
 
 // Writing events

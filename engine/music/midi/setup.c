@@ -47,16 +47,23 @@ static unsigned gs_channel(unsigned part)
   return part == 0 ? CQ_DRUM_CHANNEL : part <= CQ_DRUM_CHANNEL ? part - 1 : part;
 }
 
-static void read_sysex(cq_setup_reader* reader, const uint8_t* data, size_t size)
+static const uint8_t gs_reset[] = {0x41, ANY, 0x42, 0x12, ANY, 0x00, 0x7F};
+
+bool cq_sysex_is_reset(const uint8_t* data, size_t size)
 {
   static const uint8_t gm_switch[] = {0x7E, ANY, 0x09};
-  static const uint8_t gs_reset[] = {0x41, ANY, 0x42, 0x12, ANY, 0x00, 0x7F};
   static const uint8_t xg_reset[] = {0x43, ANY, 0x4C, 0x00, 0x00, 0x7E};
+  return starts_with(data, size, gs_reset, sizeof(gs_reset)) ||
+         starts_with(data, size, gm_switch, sizeof(gm_switch)) ||
+         starts_with(data, size, xg_reset, sizeof(xg_reset));
+}
+
+static void read_sysex(cq_setup_reader* reader, const uint8_t* data, size_t size)
+{
   static const uint8_t gs_rhythm_part[] = {0x41, ANY, 0x42, 0x12, 0x40, ANY, 0x15, ANY};
   static const uint8_t xg_part_mode[] = {0x43, ANY, 0x4C, 0x08, ANY, 0x07, ANY};
-  const bool gs = starts_with(data, size, gs_reset, sizeof(gs_reset));
-  if (gs || starts_with(data, size, gm_switch, sizeof(gm_switch)) ||
-      starts_with(data, size, xg_reset, sizeof(xg_reset))) {
+  if (cq_sysex_is_reset(data, size)) {
+    const bool gs = starts_with(data, size, gs_reset, sizeof(gs_reset));
     *reader = (cq_setup_reader){.setup.input = reader->setup.input, .is_gs = gs};
   } else if (starts_with(data, size, gs_rhythm_part, sizeof(gs_rhythm_part)) && data[5] / 16 == 1) {
     declare(&reader->setup, gs_channel(data[5] % 16), data[7] != 0, data[7] == 0);

@@ -1,0 +1,47 @@
+// New music for a MIDI file, as tracks. Its times are on the file's timeline, in the engine's
+// ticks.
+
+#ifndef CQ_MIDI_ADDITION_H
+#define CQ_MIDI_ADDITION_H
+
+#include "midi/sound.h"
+
+typedef struct {
+  const cq_midi_part* part; // Whose port it plays on, or NULL
+  const char* name;         // Or NULL for the part's
+  uint8_t channel;          // Under MPE its messages have others too
+  cq_sound sound;           // To be kept up while it plays, but for what is unset
+  cq_messages messages;     // In order of time
+} cq_new_track;
+
+// Starts zeroed.
+typedef struct {
+  cq_new_track* tracks;
+  size_t count;
+  size_t capacity;
+  cq_ticks start;
+  cq_ticks end;
+} cq_addition;
+
+// An empty track with no sound set, good until the next is added. NULL if memory runs out.
+cq_new_track* cq_addition_add(cq_addition* addition, const cq_midi_part* part, uint8_t channel);
+void cq_addition_free(cq_addition* addition);
+
+// Shortens or drops each new note that would sound on one key with a note of the file or of an
+// earlier track, where the end of either would cut both off. Returns false if memory runs out.
+bool cq_addition_give_way(cq_addition* addition, const cq_midi_file* file);
+
+// Sorts messages by time, and keeps the order of those at one time.
+void cq_messages_sort(cq_messages* messages);
+
+static inline bool cq_message_is_note_on(const cq_message* message)
+{
+  return (message->bytes[0] & 0xF0U) == CQ_SMF_NOTE_ON && message->bytes[2];
+}
+
+static inline bool cq_message_is_note(const cq_message* message)
+{
+  return message->bytes[0] < CQ_SMF_KEY_PRESSURE;
+}
+
+#endif

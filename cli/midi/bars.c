@@ -1,0 +1,60 @@
+#include "midi/bars.h"
+
+#include <stdlib.h>
+
+enum {
+  // Of a beat. Programs end a track a tick or two off it, and players strike a little early.
+  END_LEEWAY = 32,
+  ONSET_LEEWAY = 16,
+};
+
+// The first bar line at or after a time, or with `beats` the first beat.
+static cq_ticks next_line(const cq_midi_file* file, cq_ticks ticks, bool beats)
+{
+  const cq_midi_timing* timing = cq_midi_file_timing(file, ticks);
+  const cq_ticks step = beats ? cq_metre_beat(timing->metre) : cq_metre_bar(timing->metre);
+  const cq_ticks line = timing->bar_line + cq_ceil_to(ticks - timing->bar_line, step);
+  // A time signature begins a bar, wherever it falls.
+  while (++timing < file->timings + file->timing_count && timing->onset < line) {
+    if (timing->bar_line == timing->onset) {
+      return timing->onset;
+    }
+  }
+  return line;
+}
+
+cq_ticks cq_continuation_start(const cq_midi_file* file)
+{
+  if (!file->note_count) {
+    return next_line(file, file->end, true);
+  }
+  const cq_ticks struck = file->notes[file->note_count - 1].onset;
+  cq_ticks released = struck;
+  for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
+    released = note->off_offset ? CQ_MAX(released, note->onset + note->length) : released;
+  }
+  const cq_metre metre = cq_midi_file_timing(file, struck)->metre;
+  const cq_ticks beat = cq_metre_beat(metre);
+  const cq_ticks earliest = struck + beat / ONSET_LEEWAY + 1;
+
+  // An end-of-track that someone put on a beat ends a clip there. One that lies just beside a beat
+  // counts only if the notes end there too.
+  const cq_ticks leeway = beat / END_LEEWAY;
+  const cq_ticks marked = next_line(file, CQ_MAX(file->end - leeway, 0), true);
+  const bool on_beat = marked == file->end || (llabs(marked - file->end) <= leeway &&
+                                               llabs(marked - released) <= beat / 4);
+  if (on_beat && marked >= earliest && marked <= released + cq_metre_bar(metre) + beat / 2) {
+    return marked;
+  }
+  // A last note may ring on over the bar line for less than a beat.
+  return next_line(file, CQ_MAX(earliest, released - beat * 3 / 4), false);
+}
+
+cq_ticks cq_bar_start(const cq_midi_file* file, int64_t number)
+{
+  cq_ticks start = 0;
+  for (; number > 1; --number) {
+    start = next_line(file, start + 1, false);
+  }
+  return start;
+}

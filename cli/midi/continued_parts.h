@@ -1,0 +1,22 @@
+// Gives what the engine played back to the parts of the file that it heard.
+
+#ifndef CQ_MIDI_CONTINUED_PARTS_H
+#define CQ_MIDI_CONTINUED_PARTS_H
+
+#include "midi/addition.h"
+#include "midi/midi_file.h"
+
+// Its times are on the file's timeline, in the engine's ticks.
+typedef struct {
+  cq_messages messages; // In order of time
+  cq_ticks start;
+  cq_ticks end;
+  bool chose_channels; // They are not those that it heard, and stand for themselves
+} cq_continuation;
+
+// Makes a track for each part that goes on, in the order of the parts and with each one's sound,
+// and one for each channel that is no part's. Returns false if memory runs out.
+bool cq_continue_parts(const cq_midi_file* file, const cq_continuation* continuation,
+                       cq_addition* addition);
+
+#endif

@@ -1,0 +1,77 @@
+#include "midi/pickup.h"
+
+#include <stdlib.h>
+
+enum {
+  MOST_DIVISIONS = 6,
+  MOST_BEATS = 16,
+  FEWEST_NOTES = 8,
+  // Music with a backbeat or off-beat chords still has a bass on the beat, and so comes nowhere
+  // near this ratio.
+  CLEAR_RATIO = 4,
+};
+
+// How much likelier the shortest pickup is, and a last note that ends with its bar.
+static const double favour = 1.5;
+
+// The length of the notes that begin on the lines `step` apart from `first`.
+static double weight_on(const cq_midi_file* file, cq_ticks first, cq_ticks step, cq_ticks beat)
+{
+  const cq_ticks leeway = beat / 16;
+  double weight = 0;
+  for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
+    const cq_ticks since = note->onset + leeway - first;
+    weight +=
+        since - cq_floor_to(since, step) <= 2 * leeway ? (double)CQ_MIN(note->length, 2 * beat) : 0;
+  }
+  return weight;
+}
+
+// From the file's beats to the tune's, or 0.
+static cq_ticks find_shift(const cq_midi_file* file, cq_metre metre)
+{
+  const cq_ticks beat = cq_metre_beat(metre);
+  const cq_ticks step = beat / (cq_metre_is_compound(metre) ? MOST_DIVISIONS : 4);
+  const double most = weight_on(file, 0, 1, beat);
+  const double least = CQ_MAX(CLEAR_RATIO * weight_on(file, 0, beat, beat), most / 2);
+  for (cq_ticks shift = step; shift < beat; shift += step) {
+    if (weight_on(file, shift, beat, beat) > least) {
+      return shift;
+    }
+  }
+  return 0;
+}
+
+static cq_ticks find_downbeat(const cq_midi_file* file, cq_metre metre, cq_ticks shift)
+{
+  const cq_ticks beat = cq_metre_beat(metre);
+  const cq_ticks bar = cq_metre_bar(metre);
+  const cq_midi_note* last = &file->notes[file->note_count - 1];
+  const cq_ticks end = shift + cq_floor_to(last->onset + last->length - shift + beat / 2, beat);
+  cq_ticks best = shift;
+  double most = 0;
+  for (cq_ticks first = shift; first < CQ_MIN(bar, MOST_BEATS * beat); first += beat) {
+    const double weight = weight_on(file, first, bar, beat) * (first == shift ? favour : 1) *
+                          ((end - first) % bar ? 1 : favour);
+    best = weight > most ? first : best;
+    most = CQ_MAX(most, weight);
+  }
+  return best;
+}
+
+void cq_follow_pickup(cq_midi_file* file)
+{
+  const cq_metre metre = file->timings[0].metre;
+  const cq_ticks bar = cq_metre_bar(metre);
+  // Whoever left the first bar unmarked began at once, and marked no later one.
+  bool unmarked = file->note_count >= FEWEST_NOTES && file->notes[0].onset == 0;
+  for (size_t i = 0; i < file->timing_count; ++i) {
+    unmarked &=
+        cq_metre_equals(file->timings[i].metre, metre) && file->timings[i].bar_line % bar == 0;
+  }
+  const cq_ticks shift = unmarked ? find_shift(file, metre) : 0;
+  const cq_ticks downbeat = shift ? find_downbeat(file, metre, shift) : 0;
+  for (size_t i = 0; shift && i < file->timing_count; ++i) {
+    file->timings[i].bar_line = downbeat + cq_floor_to(file->timings[i].onset - downbeat, bar);
+  }
+}
