@@ -36,7 +36,7 @@ static bool take_models(cq_played_part* part, const cq_heard* notes, size_t coun
 // The latest note that is most like it in length, role, pitch and place.
 static const cq_note* most_alike(const cq_played_part* part, const cq_heard* heard)
 {
-  const cq_note* best = NULL;
+  const cq_note* best = &part->models->note;
   float best_merit = -INFINITY;
   const cq_note* note = &heard->note;
   for (size_t i = 0; i < part->model_count; ++i) {

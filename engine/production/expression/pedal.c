@@ -17,7 +17,7 @@ typedef struct {
 } tally;
 
 typedef struct {
-  tally at_changes;
+  tally at_places[PLACES];
   tally within_chords[PLACES];
   unsigned sustained; // Of the models
   cq_ticks delays;    // The sum of each press's distance from its attack
@@ -86,9 +86,11 @@ static pedal_habit study(const cq_played_part* part)
   place_presses(part, attacks, count);
   pedal_habit habit = {0};
   for (const attack* a = attacks; a < attacks + count; ++a) {
-    tally* kind = a->changes_chord ? &habit.at_changes : &habit.within_chords[place_of(a->first)];
-    ++kind->attacks;
-    kind->presses += a->press >= 0;
+    const size_t place = place_of(a->first);
+    ++habit.at_places[place].attacks;
+    habit.at_places[place].presses += a->press >= 0;
+    habit.within_chords[place].attacks += !a->changes_chord;
+    habit.within_chords[place].presses += !a->changes_chord && a->press >= 0;
     habit.presses += a->press >= 0;
     habit.delays += CQ_MAX(a->press, 0);
   }
@@ -98,11 +100,16 @@ static pedal_habit study(const cq_played_part* part)
   return habit;
 }
 
-// With no sign of the player's way there, the pedal is changed at a bar line and nowhere else.
-static bool renews(const pedal_habit* habit, const cq_note* note)
+// Whether the pedal is changed though the chord stays. Where the player has seldom stayed on a
+// chord, what they do at that place in any bar stands in, with the weight of two attacks.
+static bool renews(const pedal_habit* habit, const cq_note* note, cq_ticks held)
 {
-  const tally seen = habit->within_chords[place_of(note)];
-  return 2 * seen.presses + (note->in_bar == 0) > seen.attacks;
+  const tally any = habit->at_places[place_of(note)];
+  const tally staying = habit->within_chords[place_of(note)];
+  const float usually = (float)any.presses / (float)(any.attacks + 1);
+  return held >= LEAST_STROKE &&
+         (2 * ((float)staying.presses + 2 * usually) >= (float)staying.attacks + 2 ||
+          (note->in_bar == 0 && held > cq_metre_bar(note->metre)));
 }
 
 // Where the stroke of the pedal that starts with a note ends, as an index.
@@ -115,7 +122,7 @@ static size_t stroke_end(const cq_played_part* part, const pedal_habit* habit, s
     attack_first = note->onset == part->notes[attack_first]->note.onset ? attack_first : i;
     const bool changes = changes_chord(part->notes[i], chord);
     if (note->onset > onset &&
-        (changes || (note->onset - onset >= LEAST_STROKE && renews(habit, note)))) {
+        (changes || renews(habit, note, note->onset - onset))) {
       return attack_first;
     }
   }
