@@ -273,7 +273,7 @@ cq_note cq_output_shape(const cq_cue_note* note, const float controls[CQ_CONTROL
                     .member = note->member,
                     .sustain = note->sustain,
                     .nuance = note->nuance};
-  // On one channel, the bends of MPE would pull each other about, and at another range.
+  // On one channel, the bends of MPE would move each other's notes, and at another range.
   if (note->member && (channel != note->channel || controls[CQ_CONTROL_CHANNEL] > 0)) {
     shaped.member = shaped.nuance.point_count = 0;
   }

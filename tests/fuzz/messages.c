@@ -27,7 +27,7 @@ typedef struct {
   cq_audio audio;
   cq_partner* partner; // May be NULL
   cq_moment heard;
-} stage;
+} session;
 
 static LV2_URID map_uri(LV2_URID_Map_Handle handle, const char* uri)
 {
@@ -67,7 +67,7 @@ static LV2_Worker_Status work(LV2_Worker_Schedule_Handle handle, uint32_t size, 
 {
   (void)size;
   (void)data;
-  stage* s = handle;
+  session* s = handle;
   cq_link* link = &s->audio.process.link;
   atomic_store(&link->calls, 0);
   for (cq_event event; cq_ring_read(&link->events, &event, sizeof(event)); s->heard = event.at) {
@@ -81,7 +81,7 @@ static LV2_Worker_Status work(LV2_Worker_Schedule_Handle handle, uint32_t size, 
 }
 
 // A small float, a number of any type with any bits, or text.
-static void put_value(stage* s)
+static void put_value(session* s)
 {
   const cq_urids* urids = &s->audio.urids;
   const LV2_URID types[] = {urids->atom_float, urids->atom_int, urids->atom_double,
@@ -102,7 +102,7 @@ static void put_value(stage* s)
   }
 }
 
-static void put_position(stage* s)
+static void put_position(session* s)
 {
   const cq_urids* urids = &s->audio.urids;
   const LV2_URID keys[] = {urids->time_speed,         urids->time_beats_per_minute,
@@ -122,7 +122,7 @@ static void put_position(stage* s)
 }
 
 // The property is any URI that the plugin has mapped, so new parameters are covered too.
-static void put_patch(stage* s)
+static void put_patch(session* s)
 {
   const cq_urids* urids = &s->audio.urids;
   const uint8_t property = fuzz_byte(&s->script);
@@ -136,22 +136,22 @@ static void put_patch(stage* s)
   lv2_atom_forge_pop(&s->forge, &object);
 }
 
-static void put_midi(stage* s, uint32_t size)
+static void put_midi(session* s, uint32_t size)
 {
-  uint8_t bytes[4];
+  uint8_t bytes[12]; // Room for the SysEx of a set-up
   fuzz_take(&s->script, bytes, size);
   lv2_atom_forge_atom(&s->forge, size, s->audio.urids.midi_event);
   lv2_atom_forge_write(&s->forge, bytes, size);
 }
 
-static void begin_sequence(stage* s)
+static void begin_sequence(session* s)
 {
   lv2_atom_forge_set_buffer(&s->forge, (uint8_t*)s->sequence, SEQUENCE_SIZE);
   lv2_atom_forge_sequence_head(&s->forge, &s->frame, 0);
 }
 
 // Both buffers have no room to spare, so that a sanitizer sees a step past the end.
-static void run(stage* s, uint32_t length, uint32_t capacity)
+static void run(session* s, uint32_t length, uint32_t capacity)
 {
   LV2_Atom* input = malloc(s->forge.offset);
   LV2_Atom_Sequence* output = malloc(capacity);
@@ -170,7 +170,7 @@ static void run(stage* s, uint32_t length, uint32_t capacity)
   begin_sequence(s);
 }
 
-static void act(stage* s)
+static void act(session* s)
 {
   const unsigned action = fuzz_byte(&s->script) % 8;
   const unsigned amount = fuzz_byte(&s->script);
@@ -178,7 +178,7 @@ static void act(stage* s)
     lv2_atom_forge_frame_time(&s->forge, 64 * (int64_t)amount);
   }
   if (action < 2) {
-    put_midi(s, action ? amount % 5 : 3);
+    put_midi(s, action ? amount % 13 : 3);
   } else if (action == 2) {
     put_position(s);
   } else if (action == 3) {
@@ -197,7 +197,7 @@ static void act(stage* s)
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
 {
-  static stage s;
+  static session s;
   memset(&s, 0, sizeof(s));
   s.script = (cq_reader){.data = data, .left = size};
   LV2_URID_Map map = {(void*)s.uris, map_uri};

@@ -21,12 +21,13 @@ enum {
   MOST_LEARNT_NOTES = 64
 };
 
-static void pack(const cq_reader* body, cq_bytes* saved)
+static void pack(const cq_reader* body, uint8_t version, cq_bytes* saved)
 {
   uLongf size = compressBound(body->left);
   uint8_t* packed = malloc(size);
   REQUIRE(packed && compress2(packed, &size, body->data, body->left, 0) == Z_OK);
-  cq_put(saved, "CQJN\2", 5);
+  cq_put(saved, "CQJN", 4);
+  cq_put_unsigned(saved, version);
   cq_put_unsigned(saved, body->left);
   cq_put(saved, packed, size);
   free(packed);
@@ -60,6 +61,12 @@ static void write_notes(cq_reader* input, cq_bytes* saved)
     note.deviation *= changes & 2U ? -1 : 1;
     note.velocity = (uint8_t)(changes & 4U ? 1 + fuzz_byte(input) % 127 : 80);
     note.channel = changes & 8U ? fuzz_byte(input) % CQ_CHANNELS : note.channel;
+    if (changes & 16U) {
+      fuzz_take(input, &note.nuance, sizeof(note.nuance));
+      fuzz_take(input, &note.sustain, sizeof(note.sustain));
+      note.member = fuzz_byte(input);
+      note.kind = fuzz_byte(input) % 2;
+    }
     if (changes >= 224) {
       note.tempo = (float)(CQ_SLOWEST_TEMPO + 4 * (fuzz_byte(input) % 250));
       note.metre.count = (uint8_t)(1 + fuzz_byte(input) % UINT8_MAX);
@@ -99,7 +106,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
   const unsigned form = choices % FORMS;
   cq_bytes made = {0};
   if (form != SAVED) {
-    (form == BODY ? pack(&input, &made) : write_notes(&input, &made));
+    (form == BODY ? pack(&input, choices < 128 ? 2 : 3, &made) : write_notes(&input, &made));
     input = (cq_reader){.data = made.data, .left = made.size};
   }
   cq_journal* journal = NULL;

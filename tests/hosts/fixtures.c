@@ -228,6 +228,27 @@ static void check_large_preset(const char* bundle)
   check_marches(bundle, 210);
 }
 
+// Played in an MPE zone, with the pedal down and a keyswitch, and a drum on channel 12.
+static void check_expression(const char* bundle)
+{
+  host* h = open_bundle(bundle);
+  snapshot saved = snapshot_save(h);
+  cq_journal* style = check_journal(&saved, CQ_OWN_STYLE_URI, 0, false);
+  const cq_take take = cq_journal_take(style, 0);
+  assert_int_equal(take.count, 5);
+  const cq_note* first = &take.notes[0];
+  assert_true(first->pitch == 67 && first->channel == 0 && first->member == 2);
+  assert_true(first->sustain == 3000 && first->nuance.pedal_down == 200);
+  const cq_nuance bent = {
+      0, 0, 13, 3, {{CQ_BEND, 0, 8192}, {CQ_BEND, 117, 8192}, {CQ_BEND, 128, 8533}}};
+  assert_memory_equal(&take.notes[1].nuance, &bent, sizeof(bent));
+  assert_int_equal(take.notes[3].nuance.pedal_up, 1020);
+  assert_true(cq_note_is_drum(&take.notes[4]) && take.notes[4].channel == 11);
+  cq_journal_free(style);
+  snapshot_free(&saved);
+  check_it_plays(h);
+}
+
 static void check_each(const char* pattern, void (*check)(const char*))
 {
   glob_t found;
@@ -249,6 +270,7 @@ TEST(every_trained_preset_opens_with_its_notes)
 {
   check_each(CQ_SOURCE_DIR "/tests/fixtures/*/March.lv2", check_preset);
   check_each(CQ_SOURCE_DIR "/tests/fixtures/*/Marches.lv2", check_large_preset);
+  check_each(CQ_SOURCE_DIR "/tests/fixtures/*/Expression.lv2", check_expression);
 }
 
 int main(int argc, char** argv)

@@ -35,9 +35,9 @@ enum {
 
 // General MIDI's keys, with the two that electronic kits use for the edge of the hi-hat.
 static const uint64_t kicks = KEY(35U) | KEY(36U);
-static const uint64_t snares = KEY(37U) | KEY(38U) | KEY(39U) | KEY(40U);
-static const uint64_t cymbals = KEY(22U) | KEY(26U) | KEY(42U) | KEY(44U) | KEY(46U) | KEY(49U) |
-                                KEY(51U) | KEY(53U) | KEY(54U) | KEY(57U) | KEY(59U);
+static const uint64_t snares = KEY(37U) | KEY(38U) | KEY(40U);
+#define TIMEKEEPERS (KEY(22U) | KEY(26U) | KEY(42U) | KEY(44U) | KEY(46U) | KEY(51U))
+static const uint64_t cymbals = TIMEKEEPERS | KEY(49U) | KEY(53U) | KEY(54U) | KEY(57U) | KEY(59U);
 static const uint64_t kick_and_hat = KEY(36U) | KEY(42U);
 static const uint64_t plainest_kit =
     KEY(36U) | KEY(38U) | KEY(40U) | KEY(42U) | KEY(46U) | KEY(49U);
@@ -81,19 +81,30 @@ static bool may_be_kit(const cq_kit_evidence* kit)
          4 * usual >= 3 * count_of(kit->heard);
 }
 
-static void judge_kit(cq_kit_evidence* kit)
+// A beat that nothing else could be: hi-hat or ride, with kick and snare struck against them.
+static bool is_plain_beat(const cq_kit_evidence* kit)
+{
+  return count_of(kit->kicks) >= 2 && kit->snares && count_of(kit->timekeepers) >= 4 &&
+         count_of(kit->clashes) >= 2 * LEAST_CLASHES &&
+         count_of(kit->kicks | kit->snares | kit->cymbals) >= LEAST_LINEAR_STROKES;
+}
+
+static bool has_become_kit(const cq_kit_evidence* kit)
 {
   const int strokes = count_of(kit->heard);
   const bool whole_kit = kit->kicks && kit->snares && 4 * count_of(kit->cymbals) >= strokes;
   const bool together = strokes >= LEAST_STROKES && count_of(kit->clashes) >= LEAST_CLASHES;
   const bool linear = strokes >= LEAST_LINEAR_STROKES && !kit->ringing &&
-                      (kit->kicks | kit->snares | kit->cymbals) == kit->heard &&
-                      3 * count_of(kit->cymbals) >= strokes &&
-                      kit->keys_used == (kit->keys_used & plainest_kit) &&
+                      3 * count_of(kit->cymbals) >= strokes && !(kit->keys_used & ~plainest_kit) &&
                       !(~kit->keys_used & kick_and_hat);
-  kit->is_kit = kit->is_kit ? count_of(kit->foreign) <= MOST_FOREIGN_IN_KIT
-                            : may_be_kit(kit) && whole_kit && (together || linear);
-  kit->against += !kit->is_kit && !may_be_kit(kit) && kit->against <= MOST_AGAINST;
+  return (may_be_kit(kit) && whole_kit && (together || linear)) || is_plain_beat(kit);
+}
+
+// Percussion may crowd the kit's own keys out, but seldom all of them, and it is not held.
+static bool is_still_kit(const cq_kit_evidence* kit)
+{
+  const int usual = count_of(kit->kicks | kit->snares | kit->cymbals);
+  return count_of(kit->foreign) <= MOST_FOREIGN_IN_KIT || usual > (kit->ringing ? 4 : 0);
 }
 
 static void hear_stroke(cq_kit_evidence* kit, double seconds, uint8_t pitch)
@@ -112,11 +123,13 @@ static void hear_stroke(cq_kit_evidence* kit, double seconds, uint8_t pitch)
   remember(&kit->kicks, key & kicks);
   remember(&kit->snares, key & snares);
   remember(&kit->cymbals, is_cymbal);
+  remember(&kit->timekeepers, key & TIMEKEEPERS);
   remember(&kit->clashes, key && clashes_with(kit->together, pitch));
   remember(&kit->ringing, false);
   kit->together |= key;
   kit->keys_used |= key;
-  judge_kit(kit);
+  kit->is_kit = kit->is_kit ? is_still_kit(kit) : has_become_kit(kit);
+  kit->against += !kit->is_kit && !may_be_kit(kit) && kit->against <= MOST_AGAINST;
 }
 
 static void extend(cq_channel_run* run, bool goes_on, bool new_attack, uint8_t channel)
@@ -182,7 +195,9 @@ void cq_instruments_release(cq_instruments* self, uint8_t channel, double held_s
 
 void cq_instruments_express(cq_instruments* self, double seconds, cq_expression expression)
 {
-  if (expression.controller == CQ_TIMBRE) {
+  if (expression.controller == CQ_SUSTAIN && expression.value >= CQ_PEDAL_DOWN) {
+    self->kits[expression.channel].against = MOST_AGAINST + 1;
+  } else if (expression.controller == CQ_TIMBRE) {
     self->timbre_sent |= (uint16_t)(1U << expression.channel);
     self->timbre_seconds[expression.channel] = seconds;
   }

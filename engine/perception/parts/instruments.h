@@ -15,10 +15,11 @@ typedef struct {
   uint16_t kicks;
   uint16_t snares;
   uint16_t cymbals;
-  uint16_t clashes;   // Struck with another drum, at an interval that no hand plays so low
-  uint16_t ringing;   // Held longer than a pad holds a note
-  uint64_t together;  // The pitches below 64 of the latest attack
-  uint64_t keys_used; // Likewise, since its last long rest
+  uint16_t timekeepers; // The hi-hat and the ride
+  uint16_t clashes;     // Struck with another drum, at an interval that no hand plays so low
+  uint16_t ringing;     // Held longer than a pad holds a note
+  uint64_t together;    // The pitches below 64 of the latest attack
+  uint64_t keys_used;   // Likewise, since its last long rest
   double attack_seconds;
   unsigned against; // Notes since the channel's last long rest that spoke against a kit
   bool is_kit;

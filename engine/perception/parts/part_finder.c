@@ -88,10 +88,10 @@ static void move_pedal(cq_part_finder* self, cq_keystrokes keys, cq_ticks now, c
 void cq_part_finder_express(cq_part_finder* self, cq_keystrokes keys, cq_moment now,
                             cq_expression move)
 {
+  cq_instruments_express(&self->instruments, now.seconds, move);
   if (move.controller == CQ_SUSTAIN) {
     move_pedal(self, keys, now.ticks, move);
   } else if (move.controller < CQ_VOLUME) {
-    cq_instruments_express(&self->instruments, now.seconds, move);
     for (cq_keystroke* key = keys.items; key < keys.items + keys.count; ++key) {
       if (key->held) {
         cq_curves_follow(&self->curves, key, instrument_of(self, key), now.seconds, move);

@@ -18,11 +18,11 @@ enum {
 // A key that could be a piano's is a switch only if it is tapped.
 static const float tap_seconds = 0.3003F;
 
-// A note is stray if it is this brief, or if it is fairly brief and half as loud as usual.
-static const float brief_seconds = 0.0303F;
-static const float fairly_brief_seconds = 0.0603F;
+// A note is stray if it is this short, or if it is fairly short and half as loud as usual.
+static const float short_seconds = 0.0303F;
+static const float fairly_short_seconds = 0.0603F;
 
-// But not in playing that is as short as this as a rule, such as a sequencer's or a pad's.
+// But not in playing whose notes are mostly shorter than this, such as a sequencer's or a pad's.
 static const float staccato_seconds = 0.1203F;
 
 bool cq_may_be_keyswitch(const cq_silent_keys* self, uint8_t pitch)
@@ -49,7 +49,7 @@ void cq_silent_keys_release(cq_silent_keys* self, const cq_keystroke* key)
 bool cq_silent_keys_in_doubt(const cq_silent_keys* self, const cq_keystroke* key)
 {
   return (cq_may_be_keyswitch(self, key->played.note.pitch) && self->struck < LEAST_TOUCH_NOTES) ||
-         (key->held_seconds < fairly_brief_seconds && self->released < 2 * LEAST_TOUCH_NOTES);
+         (key->held_seconds < fairly_short_seconds && self->released < 2 * LEAST_TOUCH_NOTES);
 }
 
 static bool is_keyswitch(const cq_silent_keys* self, const cq_keystroke* key)
@@ -70,7 +70,7 @@ static bool is_keyswitch(const cq_silent_keys* self, const cq_keystroke* key)
 
 static bool is_stray(const cq_silent_keys* self, const cq_keystroke* key)
 {
-  if (!key->let_go || key->held_seconds >= fairly_brief_seconds) {
+  if (!key->let_go || key->held_seconds >= fairly_short_seconds) {
     return false;
   }
   size_t long_notes = 0;
@@ -82,11 +82,11 @@ static bool is_stray(const cq_silent_keys* self, const cq_keystroke* key)
     velocities += is_long ? self->velocities[i] : 0;
   }
   const bool faint = 2 * long_notes * key->played.note.velocity < velocities;
-  // A muted stroke is as brief, but repeats a note of the riff.
+  // A muted stroke is as short, but repeats a note of the riff.
   const bool is_muted =
       memchr(self->last_pitches, key->played.note.pitch, sizeof(self->last_pitches));
   return long_notes >= LEAST_TOUCH_NOTES && 3 * long_notes > count &&
-         (faint || (key->held_seconds < brief_seconds && !is_muted && 2 * long_notes > count));
+         (faint || (key->held_seconds < short_seconds && !is_muted && 2 * long_notes > count));
 }
 
 void cq_silent_keys_judge(cq_silent_keys* self, cq_keystroke* key, bool is_pedalled)

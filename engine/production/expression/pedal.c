@@ -121,8 +121,7 @@ static size_t stroke_end(const cq_played_part* part, const pedal_habit* habit, s
     const cq_note* note = &part->notes[i]->note;
     attack_first = note->onset == part->notes[attack_first]->note.onset ? attack_first : i;
     const bool changes = changes_chord(part->notes[i], chord);
-    if (note->onset > onset &&
-        (changes || renews(habit, note, note->onset - onset))) {
+    if (note->onset > onset && (changes || renews(habit, note, note->onset - onset))) {
       return attack_first;
     }
   }

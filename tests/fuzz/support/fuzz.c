@@ -31,8 +31,21 @@ uint8_t fuzz_byte(cq_reader* input)
   return byte;
 }
 
+static void check_nuance(const cq_nuance* nuance)
+{
+  REQUIRE(nuance->keyswitch <= CQ_PITCHES && nuance->point_count <= CQ_MOST_POINTS);
+  for (size_t i = 0; i < nuance->point_count; ++i) {
+    const cq_point* point = &nuance->points[i];
+    REQUIRE(point->controller >= CQ_BEND && point->controller <= CQ_TIMBRE);
+    REQUIRE(point->value <= cq_controller_highest(point->controller));
+    REQUIRE(!i || point->at >= point[-1].at);
+  }
+}
+
 void fuzz_check_note(const cq_note* note)
 {
+  check_nuance(&note->nuance);
+  REQUIRE(note->member <= CQ_CHANNELS && note->sustain <= CQ_LONGEST_SUSTAIN);
   REQUIRE(note->length > 0 && note->length <= CQ_LONGEST_NOTE);
   REQUIRE(abs(note->deviation) <= CQ_LONGEST_NOTE);
   REQUIRE(note->metre.count >= 1 && note->metre.unit >= 1 && note->metre.unit <= 64);
@@ -48,6 +61,8 @@ void fuzz_check_cue(void* handle, const cq_cue* cue)
   REQUIRE(cue->count <= CQ_MOST_CUE_NOTES);
   for (size_t i = 0; i < cue->count; ++i) {
     const cq_cue_note* note = &cue->notes[i];
+    check_nuance(&note->nuance);
+    REQUIRE(note->member <= CQ_CHANNELS);
     REQUIRE(note->onset >= (i ? note[-1].onset : cue->start));
     REQUIRE(note->length > 0 && note->onset + note->length <= cue->end);
     REQUIRE(note->channel < CQ_CHANNELS && note->pitch < CQ_PITCHES);
