@@ -20,21 +20,20 @@ static void write_file(const char* folder, const char* name, const char* suffix,
 
 int main(int argc, char** argv)
 {
-  if (argc != 3) {
-    fputs("usage: train_styles PRESETS BUNDLE\n", stderr);
+  if (argc < 3) {
+    fputs("usage: train_styles PRESETS BUNDLE [STYLE]\n", stderr);
     return CQ_EXIT_BAD_USAGE;
   }
-  puts("style\tpieces\tnotes\tbytes");
+  puts("style\tbytes");
   for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
-    cq_memory* memory = factory_learn(style, true);
-    const cq_bytes file = factory_pack(memory);
+    if (argc > 3 && strcmp(argv[3], cq_style_names[style]) != 0) {
+      continue;
+    }
+    const cq_bytes file = factory_make(style, true);
     write_file(argv[1], cq_style_names[style], CQ_STYLE_SUFFIX, file.data, file.size);
     write_file(argv[2], cq_style_names[style], CQ_STYLE_SUFFIX, file.data, file.size);
-    printf("%s\t%zu\t%zu\t%zu\n", cq_style_names[style],
-           cq_journal_take_count(cq_memory_journal(memory)), cq_memory_model(memory)->notes,
-           file.size);
+    printf("%s\t%zu\n", cq_style_names[style], file.size);
     free(file.data);
-    cq_memory_free(memory);
   }
   char* fingerprint = factory_fingerprint();
   write_file(argv[1], FACTORY_FINGERPRINT, "", fingerprint, strlen(fingerprint));

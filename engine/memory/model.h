@@ -8,14 +8,18 @@
 
 #include "consequent/memory.h"
 
+typedef struct cq_bars cq_bars;
 typedef struct cq_cueing cq_cueing;
 typedef struct cq_expectation cq_expectation;
+typedef struct cq_figure_table cq_figure_table;
 typedef struct cq_habits cq_habits;
 typedef struct cq_idiom cq_idiom;
 typedef struct cq_voicings cq_voicings;
 
 struct cq_model {
-  cq_cueing* cueing;           // The Cueing Models, and the working memory that feeds them
+  cq_cueing* cueing;           // The Cueing Model's motifs and phrases
+  cq_bars* bars;               // Its progressions and sections
+  cq_figure_table* figures;    // Which of those bars accompany in a way that recurs
   cq_expectation* expectation; // What note tends to come next
   cq_habits* habits;           // How phrases are built
   cq_voicings* voicings;       // How voices sound and move together
@@ -40,6 +44,7 @@ typedef struct {
   enum {
     CQ_READING_CUEING,
     CQ_READING_EXPECTATION,
+    CQ_READING_BARS,
     CQ_READING_THE_REST,
     CQ_READ_ALL
   } part;

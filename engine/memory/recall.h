@@ -7,19 +7,12 @@
 #define CQ_MEMORY_RECALL_H
 
 #include "consequent/memory.h"
+#include "memory/figures/figures.h"
 #include "perception/form/form.h"
 
 enum {
-  CQ_MOST_RECALLED_BARS = 16,
-  CQ_MOST_BAR_NOTES = 96, // A remembered bar keeps its first so many
+  CQ_MOST_RECALLED_BARS = 16
 };
-
-// A bar of notes as they were heard, with their roles, keys and chords. Its bar line is at 0.
-typedef struct {
-  size_t count;
-  cq_heard notes[CQ_MOST_BAR_NOTES]; // By onset, then pitch
-  cq_chord next;                     // The chord that the bar led to, or none
-} cq_bar_notes;
 
 // Progressions, sections and their tunes, from the Cueing Model.
 
@@ -33,7 +26,7 @@ typedef struct {
   int bars;          // How many are wanted, from 1 to CQ_MOST_RECALLED_BARS
   bool new_section;  // They should open a section that contrasts with the cue
   cq_chord leads_to; // The chord that should follow them, or none
-  float temperature; // 0 takes the likeliest, and 1 draws by the odds
+  float temperature; // With a sequel, 0 takes the likeliest bars and 1 draws by the odds
   uint64_t seed;
 } cq_recall_request;
 
@@ -59,20 +52,12 @@ void cq_recall_notes(const cq_recalled_bar* bar, cq_bar_notes* notes);
 
 // Figures: bars of accompaniment, to be moved from the chords that they have to any others.
 
-typedef enum {
-  CQ_FIGURE_OF_ACCOMPANIMENT, // All that one player puts under a tune, the bass included
-  CQ_FIGURE_OF_BASS,
-  CQ_FIGURE_OF_CHORDS, // What lies between a bass and a tune
-  CQ_FIGURE_OF_GROOVE,
-  CQ_FIGURE_OF_FILL, // The drums' last bar of a section
-  CQ_FIGURE_KINDS
-} cq_figure_role;
-
 typedef struct {
   cq_layers layers;
   cq_figure_role kind;
   cq_metre metre;
-  float swing;   // As from cq_swing_of. At 0 a figure keeps its own subdivision
+  float tempo;   // Or 0 for any
+  float swing;   // As from cq_swing_of. At 0, the layers' own
   float density; // From 0 (the sparsest) through 0.5 (the usual) to 1
   int chords;    // How many the bar has that it is for
   uint64_t seed; // Chooses the pattern, so keep it for as long as the groove should last

@@ -37,13 +37,11 @@ TEST(each_style_is_what_its_set_teaches)
 #endif
   NEED_CORPORA();
   for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
-    cq_memory* memory = factory_learn(style, true);
-    const cq_bytes fresh = body_of(factory_pack(memory));
+    const cq_bytes fresh = body_of(factory_make(style, true));
     const cq_bytes stored = body_of(factory_file(style));
     const bool same = fresh.size == stored.size && !memcmp(fresh.data, stored.data, fresh.size);
     free(stored.data);
     free(fresh.data);
-    cq_memory_free(memory);
     if (!same) {
       fail_msg("The style %s is stale. Run: " FACTORY_REBUILD, cq_style_names[style]);
     }

@@ -10,13 +10,19 @@
 #define FACTORY_FINGERPRINT "fingerprint.txt"
 #define FACTORY_REBUILD "cmake --build build --target styles"
 
-// Styles count from 0 here, as in cq_style_names.
+// Styles count from 0 here, as in cq_style_names. The first so many are each learnt from one set.
+enum {
+  FACTORY_LEARNT_STYLES = 11
+};
+
 cq_corpus factory_corpus(int style);
 
-// Learns a set as `consequent train` and the plugin would: all of it, or what is not held out.
+// Learns a style's tunes as `consequent train` and the plugin would: all of it, or what is not held
+// out.
 cq_memory* factory_learn(int style, bool whole);
 
-// The style file of a memory. The caller frees it.
+// The file of a style, made anew, and of any memory. The caller frees them.
+cq_bytes factory_make(int number, bool whole);
 cq_bytes factory_pack(const cq_memory* memory);
 
 // A checksum, as a line of text, of what the engine learns from a few typed pieces. When it

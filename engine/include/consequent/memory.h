@@ -109,7 +109,7 @@ void cq_edits_free(cq_edits* edits);
 #define CQ_STYLE_SUFFIX ".style"
 
 enum {
-  CQ_FACTORY_STYLES = 11,
+  CQ_FACTORY_STYLES = 15,
   CQ_LARGEST_STYLE = 1000000, // Bytes of a file
 };
 

@@ -18,8 +18,9 @@ static const cq_envelope envelope = {
 };
 
 const char* const cq_style_names[CQ_FACTORY_STYLES] = {
-    "renaissance", "baroque", "hymns",         "string-quartets", "lieder", "romantic-piano",
-    "guitar",      "ragtime", "swedish-dance", "japanese",        "drums",
+    "renaissance",    "baroque", "hymns",   "string-quartets", "lieder",
+    "romantic-piano", "guitar",  "ragtime", "swedish-dance",   "japanese",
+    "drums",          "pop",     "jazz",    "blues",           "rock",
 };
 
 cq_status cq_style_write(const cq_model* model, cq_bytes* bytes)

@@ -9,21 +9,25 @@ static uint16_t triad_of(cq_chord chord)
   return (uint16_t)(cq_chord_classes(chord) & cq_classes_moved(up_to_the_fifth, chord.root));
 }
 
+cq_bar_outline cq_bar_outline_of(const cq_chart_bar* bar)
+{
+  cq_bar_outline reduced = {.bar = bar, .silent = bar->notes == 0};
+  for (int sample = 0; sample < CQ_OUTLINE_SAMPLES; ++sample) {
+    const int32_t place = bar->length / (2 * CQ_OUTLINE_SAMPLES) * (2 * sample + 1);
+    const cq_chord chord = cq_chart_bar_chord(bar, place);
+    reduced.roots[sample] = chord.root;
+    reduced.triads[sample] = triad_of(chord);
+    reduced.silent &= chord.quality == CQ_NO_CHORD;
+  }
+  return reduced;
+}
+
 void cq_outline_make(cq_outline* outline, const cq_chart* chart, int32_t end)
 {
   outline->first = cq_chart_first(chart);
   outline->count = CQ_MAX(CQ_MIN(end, chart->count) - outline->first, 0);
   for (int i = 0; i < outline->count; ++i) {
-    const cq_chart_bar* bar = cq_chart_bar_at(chart, outline->first + i);
-    cq_bar_outline* reduced = &outline->bars[i];
-    *reduced = (cq_bar_outline){.bar = bar, .silent = bar->notes == 0};
-    for (int sample = 0; sample < CQ_OUTLINE_SAMPLES; ++sample) {
-      const int32_t place = bar->length / (2 * CQ_OUTLINE_SAMPLES) * (2 * sample + 1);
-      const cq_chord chord = cq_chart_bar_chord(bar, place);
-      reduced->roots[sample] = chord.root;
-      reduced->triads[sample] = triad_of(chord);
-      reduced->silent &= chord.quality == CQ_NO_CHORD;
-    }
+    outline->bars[i] = cq_bar_outline_of(cq_chart_bar_at(chart, outline->first + i));
   }
   unsigned early = 0;
   for (int slice = 0; outline->count > 0 && slice < CQ_BAR_SLICES / 2; ++slice) {

@@ -16,6 +16,8 @@ typedef struct {
   bool silent;                         // No note was struck and no chord sounds
 } cq_bar_outline;
 
+cq_bar_outline cq_bar_outline_of(const cq_chart_bar* bar);
+
 // Here bars are counted from the oldest that is kept.
 typedef struct {
   cq_bar_outline bars[CQ_CHART_BARS];

@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
   cq_model* const* styles;
-  cq_predictor* predictors[CQ_FACTORY_STYLES];
+  cq_predictor* predictors[FACTORY_LEARNT_STYLES];
   classifier judge;
 } jury;
 
@@ -35,7 +35,7 @@ static features features_heard(const jury* all, const cq_heard* heard, size_t co
 
 static void weigh_likelihoods(const jury* all, const cq_phrase* phrase, float* scores)
 {
-  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+  for (int style = 0; style < FACTORY_LEARNT_STYLES; ++style) {
     cq_predictor_restart(all->predictors[style]);
     scores[style] = 0;
     for (size_t i = 0; i < phrase->count; ++i) {
@@ -49,24 +49,24 @@ static void weigh_likelihoods(const jury* all, const cq_phrase* phrase, float* s
 static void try_blend(const jury* all, lesson* l, const char* name, float blend)
 {
   const features question = features_heard(all, l->context, l->count);
-  int right[METHODS][CQ_FACTORY_STYLES] = {{0}};
+  int right[METHODS][FACTORY_LEARNT_STYLES] = {{0}};
   int known[METHODS] = {0};
   double distance = 0;
   l->request.layers.blend = blend;
-  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
-    float sums[METHODS][CQ_FACTORY_STYLES] = {{0}};
+  for (int style = 0; style < FACTORY_LEARNT_STYLES; ++style) {
+    float sums[METHODS][FACTORY_LEARNT_STYLES] = {{0}};
     l->request.layers.style = all->styles[style];
     for (uint64_t seed = 0; seed < SEEDS; ++seed) {
       l->request.lasting_seed = seed;
       const cq_phrase* phrase = lesson_compose(l, seed);
       const features answer = features_heard(all, phrase->notes, phrase->count);
-      float scores[METHODS][CQ_FACTORY_STYLES];
+      float scores[METHODS][FACTORY_LEARNT_STYLES];
       classifier_weigh(&all->judge, &answer, scores[BY_CLASSIFIER]);
       weigh_likelihoods(all, phrase, scores[BY_LIKELIHOOD]);
       distance += features_distance(&question, &answer);
       for (method by = 0; by < METHODS; ++by) {
         right[by][style] += classifier_best(scores[by]) == style;
-        for (int other = 0; other < CQ_FACTORY_STYLES; ++other) {
+        for (int other = 0; other < FACTORY_LEARNT_STYLES; ++other) {
           sums[by][other] += scores[by][other];
         }
       }
@@ -79,12 +79,12 @@ static void try_blend(const jury* all, lesson* l, const char* name, float blend)
     int total = 0;
     printf("%s\t%s\t%.2f\t%s", all->judge.tunes_only ? "melody" : "as played", name, (double)blend,
            by == BY_CLASSIFIER ? "classifier" : "likelihood");
-    for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+    for (int style = 0; style < FACTORY_LEARNT_STYLES; ++style) {
       printf("\t%d", right[by][style]);
       total += right[by][style];
     }
-    printf("\t%.2f\t%d\t%.2f\n", (double)total / SEEDS / CQ_FACTORY_STYLES, known[by],
-           distance / SEEDS / CQ_FACTORY_STYLES);
+    printf("\t%.2f\t%d\t%.2f\n", (double)total / SEEDS / FACTORY_LEARNT_STYLES, known[by],
+           distance / SEEDS / FACTORY_LEARNT_STYLES);
   }
 }
 
@@ -107,7 +107,7 @@ void styles_answer(style_set styles)
   static jury all;
   all.styles = styles;
   fputs("texture\tquestion\tblend\tmethod", stdout);
-  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+  for (int style = 0; style < FACTORY_LEARNT_STYLES; ++style) {
     all.predictors[style] = cq_predictor_new((cq_layers){.style = styles[style]});
     printf("\t%.4s", cq_style_names[style]);
   }
@@ -119,7 +119,7 @@ void styles_answer(style_set styles)
                  (cq_metre){3, 4});
     printf("On real excerpts the classifier is right in %.2f\n", all.judge.accuracy);
   }
-  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+  for (int style = 0; style < FACTORY_LEARNT_STYLES; ++style) {
     cq_predictor_free(all.predictors[style]);
   }
 }

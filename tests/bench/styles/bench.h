@@ -6,7 +6,7 @@
 #include "tests/support/factory.h"
 
 // Each takes styles that were learnt without the held-out pieces, and read back from their files.
-typedef cq_model* style_set[CQ_FACTORY_STYLES];
+typedef cq_model* style_set[FACTORY_LEARNT_STYLES];
 void styles_predict(style_set styles);
 void styles_answer(style_set styles);
 void styles_recover(style_set styles);

@@ -141,7 +141,7 @@ static void add_excerpts(const cq_midi_file* file, bool tunes_only, excerpts* se
 
 void classifier_weigh(const classifier* judge, const features* heard, float* scores)
 {
-  for (int set = 0; set < CQ_FACTORY_STYLES; ++set) {
+  for (int set = 0; set < FACTORY_LEARNT_STYLES; ++set) {
     scores[set] = 0;
     for (int i = 0; i < FEATURES; ++i) {
       scores[set] += judge->weights[set][i] * heard->of[i];
@@ -152,7 +152,7 @@ void classifier_weigh(const classifier* judge, const features* heard, float* sco
 int classifier_best(const float* scores)
 {
   int best = 0;
-  for (int set = 1; set < CQ_FACTORY_STYLES; ++set) {
+  for (int set = 1; set < FACTORY_LEARNT_STYLES; ++set) {
     best = scores[set] > scores[best] ? set : best;
   }
   return best;
@@ -163,13 +163,13 @@ static void fit(classifier* judge, const excerpts* sets)
 {
   cq_random random = {0};
   for (int step = 0; step < STEPS; ++step) {
-    const int truth = step % CQ_FACTORY_STYLES;
+    const int truth = step % FACTORY_LEARNT_STYLES;
     const features* heard = &sets[truth].items[cq_random_below(&random, sets[truth].count)];
     const float pace = rate * (1 - (float)step / STEPS);
-    float chances[CQ_FACTORY_STYLES];
+    float chances[FACTORY_LEARNT_STYLES];
     classifier_weigh(judge, heard, chances);
-    cq_softmax(chances, CQ_FACTORY_STYLES);
-    for (int set = 0; set < CQ_FACTORY_STYLES; ++set) {
+    cq_softmax(chances, FACTORY_LEARNT_STYLES);
+    for (int set = 0; set < FACTORY_LEARNT_STYLES; ++set) {
       const float error = (float)(set == truth) - chances[set];
       for (int i = 0; i < FEATURES; ++i) {
         judge->weights[set][i] += pace * (error * heard->of[i] - shrink * judge->weights[set][i]);
@@ -180,9 +180,9 @@ static void fit(classifier* judge, const excerpts* sets)
 
 void classifier_train(classifier* judge, bool tunes_only)
 {
-  static excerpts halves[2][CQ_FACTORY_STYLES];
+  static excerpts halves[2][FACTORY_LEARNT_STYLES];
   *judge = (classifier){.tunes_only = tunes_only};
-  for (int set = 0; set < CQ_FACTORY_STYLES; ++set) {
+  for (int set = 0; set < FACTORY_LEARNT_STYLES; ++set) {
     cq_corpus corpus = factory_corpus(set);
     halves[0][set].count = halves[1][set].count = 0;
     for (size_t i = 0; i < corpus.count; ++i) {
@@ -193,13 +193,13 @@ void classifier_train(classifier* judge, bool tunes_only)
     cq_corpus_free(&corpus);
   }
   fit(judge, halves[1]);
-  for (int set = 0; set < CQ_FACTORY_STYLES; ++set) {
+  for (int set = 0; set < FACTORY_LEARNT_STYLES; ++set) {
     const excerpts* unseen = &halves[0][set];
     for (size_t i = 0; i < unseen->count; ++i) {
-      float scores[CQ_FACTORY_STYLES];
+      float scores[FACTORY_LEARNT_STYLES];
       classifier_weigh(judge, &unseen->items[i], scores);
       judge->accuracy +=
-          (classifier_best(scores) == set) / (double)unseen->count / CQ_FACTORY_STYLES;
+          (classifier_best(scores) == set) / (double)unseen->count / FACTORY_LEARNT_STYLES;
     }
   }
 }

@@ -7,6 +7,7 @@
 
 #include "consequent/music.h"
 #include "memory/styles/style.h"
+#include "tests/support/factory.h"
 
 enum {
   BINS = 32,
@@ -20,7 +21,7 @@ typedef struct {
 
 typedef struct {
   bool tunes_only; // It hears just the highest line
-  float weights[CQ_FACTORY_STYLES][FEATURES];
+  float weights[FACTORY_LEARNT_STYLES][FEATURES];
   double accuracy; // The sets' mean, on excerpts of the pieces that it did not learn from
 } classifier;
 

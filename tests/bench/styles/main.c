@@ -35,17 +35,15 @@ int main(int argc, char** argv)
     return 2;
   }
   style_set styles;
-  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
-    cq_memory* memory = factory_learn(style, false);
-    const cq_bytes file = factory_pack(memory);
+  for (int style = 0; style < FACTORY_LEARNT_STYLES; ++style) {
+    const cq_bytes file = factory_make(style, false);
     if (cq_style_read(file.data, file.size, &styles[style]) != CQ_OK) {
       abort();
     }
     free(file.data);
-    cq_memory_free(memory);
   }
   tasks[chosen].run(styles);
-  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+  for (int style = 0; style < FACTORY_LEARNT_STYLES; ++style) {
     cq_model_free(styles[style]);
   }
   return 0;

@@ -11,7 +11,7 @@
 
 enum {
   OPENING_NOTES = 200,
-  NO_STYLE = CQ_FACTORY_STYLES,
+  NO_STYLE = FACTORY_LEARNT_STYLES,
 };
 
 static double piece_bits(cq_predictor* predictor, const cq_midi_file* file, size_t count)
@@ -30,7 +30,7 @@ static double piece_bits(cq_predictor* predictor, const cq_midi_file* file, size
 static int best_other(const double* bits, int own)
 {
   int best = !own;
-  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+  for (int style = 0; style < FACTORY_LEARNT_STYLES; ++style) {
     best = style != own && bits[style] < bits[best] ? style : best;
   }
   return best;
@@ -72,7 +72,7 @@ void styles_predict(style_set styles)
         cq_predictor_new((cq_layers){.style = style < NO_STYLE ? styles[style] : NULL});
   }
   puts("set\town style\tbest other\twhich\tno style\tpieces won");
-  for (int set = 0; set < CQ_FACTORY_STYLES; ++set) {
+  for (int set = 0; set < FACTORY_LEARNT_STYLES; ++set) {
     predict_set(predictors, set);
   }
   for (int style = 0; style <= NO_STYLE; ++style) {

@@ -81,7 +81,7 @@ void styles_recover(style_set styles)
 {
   static const char* const kinds[] = {"learnt", "never heard", "learnt, unpruned"};
   puts("style\tpieces\ttries\tmean run\tshare of 12 or more\tlongest");
-  for (int style = 0; style < CQ_FACTORY_STYLES; ++style) {
+  for (int style = 0; style < FACTORY_LEARNT_STYLES; ++style) {
     cq_corpus corpus = factory_corpus(style);
     cq_memory* unpruned = factory_learn(style, false);
     recovery found[3] = {{0}};
