@@ -17,6 +17,9 @@ set_tests_properties(window/x11 PROPERTIES TIMEOUT 300 RESOURCE_LOCK display)
 
 # A sanitized library needs its runtime, which only our own hosts load.
 if(NOT CONSEQUENT_SANITIZE)
-  add_test(NAME window/jalv COMMAND ${on_x} bash ${CMAKE_CURRENT_SOURCE_DIR}/jalv.sh ${CONSEQUENT_BUNDLE})
-  set_tests_properties(window/jalv PROPERTIES TIMEOUT 300 RESOURCE_LOCK display)
+  foreach(script jalv play)
+    add_test(NAME window/${script}
+      COMMAND ${on_x} bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh ${CONSEQUENT_BUNDLE})
+    set_tests_properties(window/${script} PROPERTIES TIMEOUT 300 RESOURCE_LOCK display)
+  endforeach()
 endif()

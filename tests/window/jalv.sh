@@ -8,32 +8,8 @@ LV2_PATH=$(dirname "$(realpath "$1")"):/usr/lib/lv2
 HOME=$(mktemp -d)
 export LV2_PATH HOME JACK_DEFAULT_SERVER=consequent-$$ JACK_NO_START_SERVER=1 \
 	JACK_NO_AUDIO_RESERVATION=1 NO_AT_BRIDGE=1 GDK_BACKEND=x11 GDK_SCALE=1
-log=$HOME/log
-
-# The clients go before their server.
-started=()
-finish() {
-	local status=$?
-	for id in "${started[@]}"; do
-		kill "$id" 2>/dev/null && wait "$id" || true
-	done
-	[ "$status" -eq 0 ] || cat "$log"
-	rm -rf "$HOME"
-}
-trap finish EXIT
-start() {
-	"$@" >>"$log" 2>&1 &
-	started=("$!" "${started[@]}")
-}
-
-await() {
-	for _ in $(seq 600); do
-		! "$@" >/dev/null 2>&1 || return 0
-		sleep 0.1
-	done
-	echo "In vain: $*"
-	return 1
-}
+# shellcheck source=tests/window/clients.sh
+. "$(dirname "$0")/clients.sh"
 
 click() { xdotool mousemove --window "$window" "$1" "$2" click 1; }
 is_open() { window=$(xdotool search --onlyvisible --name '^Consequent$' | tail -1); }

@@ -6,7 +6,8 @@ set -eu
 ardour=$(compgen -G '/usr/bin/ardour[0-9]*-lua' | tail -1)
 [ -n "$ardour" ] || exit 77
 export HOME=$1/home XDG_CONFIG_HOME=$1/home/.config XDG_CACHE_HOME=$1/home/.cache LC_ALL=C
-export LV2_PATH=$2:/usr/lib/lv2 SCRIPTS=$1/home/.config/$(basename "$ardour" -lua)/scripts
+SCRIPTS=$1/home/.config/$(basename "$ardour" -lua)/scripts
+export LV2_PATH=$2:/usr/lib/lv2 SCRIPTS
 mkdir -p "$SCRIPTS"
 
 # Whatever the plugin, Ardour 7.3's vector routines can corrupt its heap in an export, and Ardour
