@@ -1,6 +1,7 @@
 #include "analysis/roll_page.h"
 #include "consequent/analysis.h"
 #include "files/files.h"
+#include "midi/extension.h"
 #include "midi/transcribe.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
@@ -63,6 +64,22 @@ static void print_summary(const char* path, const cq_heard* heard, size_t count,
   printf("\t%zu\t%d\t%s\n", count, voices, key_cell(key, pitched, name));
 }
 
+static cq_status mark_added_notes(const cq_midi_file* file, cq_heard* heard)
+{
+  bool* added = calloc(file->smf.track_count + 1, sizeof *added);
+  if (!added) {
+    return CQ_NO_MEMORY;
+  }
+  for (size_t i = 0; i < file->smf.track_count; ++i) {
+    added[i] = cq_track_is_added(file->smf.tracks[i]);
+  }
+  for (size_t i = 0; i < file->note_count; ++i) {
+    heard[i].own = added[file->notes[heard[i].tag].track];
+  }
+  free(added);
+  return CQ_OK;
+}
+
 static int analyze(const char* path, bool summary, const char* svg)
 {
   cq_midi_file file;
@@ -83,6 +100,7 @@ static int analyze(const char* path, bool summary, const char* svg)
   cq_roll_page page = {.notes = heard, .count = file.note_count};
   if (status == CQ_OK && svg) {
     status = cq_lead_sheet_write(heard, file.note_count, &page.sheet);
+    status = status ? status : mark_added_notes(&file, heard);
     cause = status == CQ_OK ? cq_roll_page_write(svg, cq_base_name(path), &page) : NULL;
   }
   free(page.sheet.chords);
@@ -131,6 +149,7 @@ const cq_command cq_analyze_command = {
             "accompaniment, drums or switch.\n"
             "\n"
             "  --summary      Print a row for each file: file, notes, voices and main key\n"
-            "  --svg OUT.svg  Also draw one file as a piano roll, under its chords\n",
+            "  --svg OUT.svg  Also draw one file as a piano roll, under its chords. What\n"
+            "                 Consequent added to it is violet\n",
     .run = run,
 };

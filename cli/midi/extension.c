@@ -13,6 +13,9 @@ enum {
   FINE_FRAME_DIVISION = 4
 };
 
+// A new track has its part's name, so this text is what tells it from the player's.
+static const char credit[] = "Made by Consequent";
+
 typedef struct {
   cq_smf_writer smf;
   const cq_midi_file* input;
@@ -77,6 +80,7 @@ static void put_heading(writer* out, const cq_new_track* track)
   out->smf.bytes.failed |= !name;
   cq_smf_put_meta(&out->smf, 0, CQ_SMF_TRACK_NAME, name, name ? strlen(name) : 0);
   free(name);
+  cq_smf_put_meta(&out->smf, 0, CQ_SMF_TEXT, credit, strlen(credit));
   const cq_smf_event* const routes[] = {&part->device, &part->port_number};
   for (size_t i = 0; i < CQ_COUNT(routes); ++i) {
     if (routes[i]->size) {
@@ -154,4 +158,15 @@ const char* cq_write_extension(const char* path, const cq_midi_file* input, cq_a
     put_track(&out, &addition->tracks[i]);
   }
   return cq_write_bytes(path, &out.smf.bytes);
+}
+
+bool cq_track_is_added(cq_smf_track track)
+{
+  for (cq_smf_event event; cq_smf_next(&track, &event) && event.status == CQ_SMF_META;) {
+    if (event.type == CQ_SMF_TEXT && event.size == strlen(credit) &&
+        !memcmp(event.data, credit, event.size)) {
+      return true;
+    }
+  }
+  return false;
 }

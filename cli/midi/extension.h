@@ -11,4 +11,7 @@
 // new notes and must be multiplied. Returns NULL, or the cause of failure.
 const char* cq_write_extension(const char* path, const cq_midi_file* input, cq_addition* addition);
 
+// Whether a track was written as such a new one.
+bool cq_track_is_added(cq_smf_track track);
+
 #endif

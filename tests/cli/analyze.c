@@ -44,6 +44,14 @@ TEST(the_roll_has_a_colour_for_each_voice)
   assert_null(strstr(svg, "rgb(80%"));       // Purple, for a fourth
 }
 
+TEST(a_continuation_is_drawn_in_a_colour_of_its_own)
+{
+  cq_expect(0, "",
+            "consequent analyze --svg a.svg \"$TUNE\" >rows && ! grep -F 'rgb(70.19' a.svg && "
+            "consequent continue \"$TUNE\" -o longer.mid && "
+            "consequent analyze --svg b.svg longer.mid >rows && grep -F 'rgb(70.19' b.svg >found");
+}
+
 TEST(any_name_or_an_empty_file_can_be_drawn)
 {
   cq_expect(0, "", SILENCE "consequent analyze --svg a.svg silence.mid && grep '</svg>' a.svg");
@@ -67,6 +75,7 @@ int main(void)
       cmocka_unit_test(each_note_gets_a_row_in_the_ticks_of_its_file),
       cmocka_unit_test(a_summary_has_a_row_for_each_file_that_can_be_read),
       cmocka_unit_test(the_roll_has_a_colour_for_each_voice),
+      cmocka_unit_test(a_continuation_is_drawn_in_a_colour_of_its_own),
       cmocka_unit_test(any_name_or_an_empty_file_can_be_drawn),
       cmocka_unit_test(a_roll_that_cannot_be_made_is_explained),
 

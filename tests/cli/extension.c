@@ -26,7 +26,9 @@ static void expect_extension(uint8_t format, uint16_t division, const char* trac
   cq_midi_file_free(&input);
 }
 
-#define NAME "00 FF 03 0A 43 6F 6E 73 65 71 75 65 6E 74 "
+// A track's name, "Consequent", and the text "Made by Consequent".
+#define CONSEQUENT "43 6F 6E 73 65 71 75 65 6E 74 "
+#define NAME "00 FF 03 0A " CONSEQUENT "00 FF 01 12 4D 61 64 65 20 62 79 20 " CONSEQUENT
 #define END "FF 2F 00"
 
 TEST(format_0_keeps_its_events_and_gains_a_track)

@@ -317,11 +317,17 @@ void cq_roll_draw_legend(cairo_t* cairo, double width, const char* title, const 
   draw_thread(cairo, CQ_INK_FAINT, x + 9, y + 3, x + 12, y - 3);
   cq_fill_box(cairo, CQ_INK_FAINT, x + 11, y - 5, 10, 4);
   x = label(cairo, CQ_INK_FAINT, x + 27, y, "segment") + 20;
-  x = label(cairo, CQ_INK_FAINT, x, y, "voices") + 10;
   bool present[CQ_MOST_VOICES] = {0};
+  bool has_own = false;
   for (size_t i = 0; i < count; ++i) {
-    present[notes[i].voice] = true;
+    present[notes[i].voice] |= !notes[i].own;
+    has_own = has_own || notes[i].own;
   }
+  if (has_own) {
+    cq_roll_draw_own(cairo, (cq_box){x, y - 3, 12, 6}, 0, true);
+    x = label(cairo, CQ_INK_FAINT, x + 18, y, "Consequent") + 20;
+  }
+  x = label(cairo, CQ_INK_FAINT, x, y, "voices") + 10;
   for (unsigned voice = 0; voice < CQ_MOST_VOICES; ++voice) {
     if (present[voice]) {
       char number[4];
