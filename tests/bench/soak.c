@@ -2,7 +2,8 @@
 //
 // Folk songs and piano performances are played in phrases, with pauses for the answers. Between
 // pieces the mode, texture and style change, buttons are pressed, and the host stops or saves.
-// It fails if a note is left sounding or unheard, or if memory grows beyond what was learnt.
+// It fails if a note is left sounding or unheard or a pedal down, or if memory grows beyond what
+// was learnt.
 // First each factory style goes on alone for as long, up to two hours, and fails if it drifts.
 
 #include "consequent/base.h"
@@ -21,6 +22,7 @@
 #include <time.h>
 
 enum {
+  RESET_ALL_CONTROLLERS = 121,
   HOUR = 3600,
   MOST_PIECE_SECONDS = 120,
   MOST_BYTES_A_NOTE = 1000,
@@ -35,9 +37,9 @@ typedef struct {
   cq_random random;
   note_pairs notes;
   size_t pieces[2]; // Played so far, of each corpus
-} stage;
+} session;
 
-static void run_to(stage* s, double seconds)
+static void run_to(session* s, double seconds)
 {
   host* h = s->host;
   host_run_to(h, seconds);
@@ -45,13 +47,18 @@ static void run_to(stage* s, double seconds)
   host_forget_messages(h);
 }
 
-static void choose(stage* s, cq_control id)
+static void choose(session* s, cq_control id)
 {
   const cq_control_port* port = &cq_control_ports[id];
   s->host->ports[port->index] = (float)cq_random_below(&s->random, (size_t)port->maximum + 1);
 }
 
-static void play_piece(stage* s, const cq_midi_file* file)
+static double with_pauses(double seconds)
+{
+  return seconds + (int)(seconds / phrase_seconds) * pause_seconds;
+}
+
+static void play_piece(session* s, const cq_midi_file* file)
 {
   host* h = s->host;
   transport_set_tempo(&h->transport, file->timings[0].tempo);
@@ -64,11 +71,21 @@ static void play_piece(stage* s, const cq_midi_file* file)
     if (onset > MOST_PIECE_SECONDS) {
       break;
     }
-    const double at = start + onset + (int)(onset / phrase_seconds) * pause_seconds;
+    const double at = start + with_pauses(onset);
     const double off = at + 0.95 * (cq_midi_file_seconds(file, note->onset + note->length) - onset);
     host_midi(h, at, 0x90 + note->channel, note->pitch, note->velocity);
     host_midi(h, off, 0x80 + note->channel, note->pitch, 0);
     end = CQ_MAX(end, off);
+  }
+  for (size_t i = 0; i < file->control_count; ++i) {
+    const cq_midi_control* control = &file->controls[i];
+    const double at = start + with_pauses(cq_midi_file_seconds(file, control->onset));
+    if (at < end && control->status && control->status < CQ_SMF_SYSEX && control->size == 2) {
+      host_midi(h, at, control->status, control->data[0], control->data[1]);
+    }
+  }
+  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
+    host_midi(h, end, CQ_SMF_CONTROLLER | channel, RESET_ALL_CONTROLLERS, 0);
   }
   run_to(s, end + pause_seconds);
   h->ports[cq_trigger_ports[cq_random_below(&s->random, CQ_TRIGGER_COUNT)].index] = 1;
@@ -80,12 +97,13 @@ static void play_piece(stage* s, const cq_midi_file* file)
 }
 
 // Half of the pieces are answered, and the others have any mode.
-static void between_pieces(stage* s)
+static void between_pieces(session* s)
 {
   host* h = s->host;
   host_set(h, "generate", 0);
   run_to(s, host_seconds(h) + 0.5);
   assert_int_equal(cq_keys_next(&s->notes.sounding, 0), CQ_KEY_IDS);
+  assert_true(!s->notes.pedalled && !s->notes.bent);
   host_set(h, "generate", 1);
   choose(s, CQ_CONTROL_MODE);
   choose(s, CQ_CONTROL_TEXTURE);
@@ -99,7 +117,7 @@ static void between_pieces(stage* s)
   host_roll(h, cq_random_below(&s->random, 4) > 0);
 }
 
-static void report(stage* s)
+static void report(session* s)
 {
   host* h = s->host;
   snapshot saved = snapshot_save(h);
@@ -119,7 +137,7 @@ static host* new_host(void)
       (host_options){.kind = HOST_SPARE, .rate = 22050, .block = 2048, .exporting = true});
 }
 
-static void play_until(stage* s, const cq_corpus corpora[2], double seconds)
+static void play_until(session* s, const cq_corpus corpora[2], double seconds)
 {
   while (host_seconds(s->host) < seconds) {
     const size_t set = cq_random_below(&s->random, 8) > 0;
@@ -144,7 +162,7 @@ int main(int argc, char** argv)
     fflush(stdout);
   }
   cq_corpus corpora[] = {cq_corpus_open("performed"), cq_corpus_open("essen")};
-  stage s = {.host = new_host(), .random = {1}};
+  session s = {.host = new_host(), .random = {1}};
   host* h = s.host;
   puts("hours\tplayed\tanswered\tlearnt\tresident_MB\tallocated_MB\tsaved_MB\tcpu_seconds");
   between_pieces(&s);
@@ -164,7 +182,7 @@ int main(int argc, char** argv)
   const double lived = allocated_bytes();
   host_free(h);
   const double freed = allocated_bytes();
-  s = (stage){.host = h = new_host(), .random = {1}};
+  s = (session){.host = h = new_host(), .random = {1}};
   assert_int_equal(snapshot_restore(h, &saved), LV2_STATE_SUCCESS);
   host_set(h, "learn", 0);
   between_pieces(&s);

@@ -254,6 +254,9 @@ static void play_session(void)
   host_set(h, "generate", 0);
   host_roll(h, 1);
   end_step("instantiate", 0);
+  host_midi(h, host_seconds(h) + 0.1, CQ_SMF_CONTROLLER, 64, 127);
+  host_midi(h, host_seconds(h) + 0.2, CQ_SMF_BEND, 0, 70);
+  host_midi(h, host_seconds(h) + TUNE_SECONDS, CQ_SMF_CONTROLLER, 121, 0);
   play(TUNE, 9);
   end_step("learn", 0);
   const size_t first_take = session.step - 1;

@@ -1,7 +1,8 @@
-// Whatever a host does, notes pair up, events stay in order, and the memory stays whole.
-// CQ_RANDOM_HOSTS in the environment sets how many hosts to try.
+// Whatever a host does, notes pair up, pedals come up, events stay in order, and the memory stays
+// whole. CQ_RANDOM_HOSTS in the environment sets how many hosts to try.
 
 #include "consequent/base.h"
+#include "consequent/cues.h"
 #include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
@@ -73,6 +74,7 @@ static void send_nonsense(host* h, cq_random* random)
 static void play(host* h, cq_random* random)
 {
   static const uint8_t controllers[] = {64, 64, 64, 1, 120, 121, 123};
+  static const uint8_t movers[] = {CQ_SMF_CONTROLLER, CQ_SMF_BEND, CQ_SMF_KEY_PRESSURE};
   double seconds = host_seconds(h);
   for (int count = below(random, 12); count; --count) {
     const uint8_t channel = below(random, 8) ? 0 : below(random, CQ_CHANNELS);
@@ -84,6 +86,9 @@ static void play(host* h, cq_random* random)
     }
     if (!below(random, 10)) {
       host_midi(h, seconds, 0xB0 + channel, PICK(random, controllers), below(random, 128));
+    }
+    if (!below(random, 3)) {
+      host_midi(h, seconds + 0.05, PICK(random, movers) + channel, 64, below(random, 128));
     }
   }
 }
@@ -142,6 +147,7 @@ static size_t try_host(uint64_t seed)
   host_set(h, "separate_channels", below(&random, 2));
   host_set(h, "harmonise", below(&random, 2));
   host_set(h, "bars", below(&random, 3) ? 0.0F : 9.0F);
+  host_set(h, "input", seed % 3 ? CQ_INPUT_AUTO : below(&random, CQ_INPUT_MPE + 1));
   host_set(h, "hold", below(&random, 4) ? 0.0F : 1.0F);
   for (int step = 0; step < 60; ++step) {
     act(h, &random, &saved);
@@ -154,10 +160,11 @@ static size_t try_host(uint64_t seed)
   host_set(h, "generate", 0);
   host_set(h, "enabled", 1);
   host_set(h, "thru", 0);
-  host_run_block(h, 1);
+  host_run_block(h, 1 + (uint32_t)host_frames(h, CQ_SHORTEST_NOTE_SECONDS));
   note_pairs pairs = {0};
   notes_pair_up(h, &pairs);
   assert_int_equal(cq_keys_next(&pairs.sounding, 0), CQ_KEY_IDS);
+  assert_true(!pairs.pedalled && !pairs.bent);
 
   snapshot_free(&saved);
   saved = snapshot_save(h);

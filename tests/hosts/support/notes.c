@@ -55,6 +55,20 @@ size_t notes_sounding(const host* self)
   return count;
 }
 
+static void follow_controllers(cq_midi midi, note_pairs* pairs)
+{
+  const unsigned bit = 1U << midi.channel;
+  const cq_expression move = midi.expression;
+  if (midi.kind == CQ_MIDI_RESET_CONTROLLERS) {
+    pairs->pedalled &= ~bit;
+    pairs->bent &= ~bit;
+  } else if (midi.kind == CQ_MIDI_EXPRESSION && move.controller == CQ_SUSTAIN) {
+    pairs->pedalled = (pairs->pedalled & ~bit) | (move.value >= CQ_PEDAL_DOWN ? bit : 0);
+  } else if (midi.kind == CQ_MIDI_EXPRESSION && move.controller == CQ_BEND) {
+    pairs->bent = (pairs->bent & ~bit) | (move.value != CQ_BEND_CENTRE ? bit : 0);
+  }
+}
+
 void notes_pair_up(const host* self, note_pairs* pairs)
 {
   for (size_t i = 0; i < self->output.count; ++i) {
@@ -68,6 +82,7 @@ void notes_pair_up(const host* self, note_pairs* pairs)
       *(own ? &pairs->struck : &pairs->passed) += down;
     } else {
       assert_true(!own || midi.kind == CQ_MIDI_EXPRESSION || midi.kind == CQ_MIDI_PROGRAM);
+      follow_controllers(midi, pairs);
     }
   }
 }

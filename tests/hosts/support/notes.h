@@ -41,6 +41,8 @@ size_t notes_sounding(const host* self);
 // Starts zeroed.
 typedef struct {
   cq_keys sounding;
+  unsigned pedalled; // A bit for each channel whose sustain pedal is down
+  unsigned bent;
   size_t passed; // Notes begun by the player
   size_t struck; // And by Consequent
 } note_pairs;
