@@ -128,6 +128,8 @@ TEST(a_section_that_has_begun_again_goes_on_as_before_in_any_key)
 TEST(sections_and_their_returns_are_marked)
 {
   assert_string_equal(sections_of(AABA), "A8 A8 B8 A8");
+  assert_string_equal(
+      sections_of(BLUES "F7 | F7 | F7 | F7 | NC | NC | NC | NC | C7 | Bb7 | F7 | C7"), "A12 A12");
   assert_string_equal(sections_of(BLUES JAZZ_BLUES BLUES), "A12 A12 A12");
   assert_string_equal(sections_of(VERSE CHORUS VERSE VERSE CHORUS CHORUS_A_TONE_UP),
                       "A8 B8 A8 A8 B8 B8+2");

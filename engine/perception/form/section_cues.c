@@ -16,19 +16,30 @@ typedef struct {
   int count;
 } diagonal;
 
-static int signature_of(const cq_bar_outline* bar)
+// The interval between the first roots of two bars, if the bars around them keep to it, or else 0.
+static int steady_shift(const uint8_t* intervals, int count, int bar)
 {
-  return bar->bar->key.tonic + (bar->bar->key.minor ? 3 : 0);
+  int same = 0;
+  const int end = CQ_MIN(bar + PHRASE_BARS + 1, count);
+  for (int i = CQ_MAX(bar - PHRASE_BARS, 0); intervals[bar] && i < end; ++i) {
+    same += intervals[i] == intervals[bar];
+  }
+  return same > PHRASE_BARS ? intervals[bar] : 0;
 }
 
 static void trace(diagonal* line, const cq_outline* outline, int lag)
 {
   line->count = outline->count - lag;
   line->sums[0] = 0.0F;
+  uint8_t intervals[CQ_CHART_BARS];
+  for (int i = 0; i < line->count; ++i) {
+    intervals[i] =
+        (uint8_t)cq_pitch_class(outline->bars[i + lag].roots[0] - outline->bars[i].roots[0]);
+  }
   for (int i = 0; i < line->count; ++i) {
     const cq_bar_outline* early = &outline->bars[i];
     const cq_bar_outline* late = early + lag;
-    const int shift = cq_pitch_class(signature_of(late) - signature_of(early));
+    const int shift = steady_shift(intervals, line->count, i);
     const float plain = cq_chords_likeness(late, early, 0);
     const float moved = shift ? cq_chords_likeness(late, early, shift) : 0.0F;
     line->sums[i + 1] = line->sums[i] + CQ_MAX(plain, moved);

@@ -10,7 +10,7 @@
 #include "perception/form/outline.h"
 
 enum {
-  CQ_LONGEST_SECTION = 20,
+  CQ_LONGEST_SECTION = 14, // A longer one is heard in parts
 };
 
 // What speaks for a section's starting at a bar.
@@ -53,5 +53,15 @@ void cq_section_evidence_gather(cq_section_evidence* evidence, const cq_outline*
 // The cues of the section of `bars` bars from `start`.
 void cq_section_cues(const cq_section_evidence* evidence, const cq_outline* outline, int start,
                      int bars, float cues[CQ_SECTION_CUES]);
+
+static inline float cq_section_score(const float weights[CQ_SECTION_CUES],
+                                     const float cues[CQ_SECTION_CUES])
+{
+  float score = 0.0F;
+  for (int cue = 0; cue < CQ_SECTION_CUES; ++cue) {
+    score += weights[cue] * cues[cue];
+  }
+  return score;
+}
 
 #endif

@@ -9,6 +9,10 @@ enum {
   PHRASE_BARS = 4
 };
 
+static const float fitted_weights[CQ_SEQUEL_WEIGHTS] = {
+#include "perception/form/sequel_weights.generated.inc"
+};
+
 // The last bar before `end` that is not silent, or -1.
 static int last_played(const cq_outline* outline, int end)
 {
@@ -136,7 +140,10 @@ static void add_agreement(const cq_outline* outline, cq_sequel_candidate* candid
 int cq_sequel_candidates(const cq_outline* outline, cq_sequel_candidate candidates[CQ_MOST_SEQUELS])
 {
   const cq_cycle cycle = cq_outline_cycle(outline);
-  const int step = cycle.kind == CQ_CYCLE_BLUES || cycle.kind == CQ_CYCLE_AABA ? cycle.bars : 1;
+  const bool whole_piece =
+      cycle.start <= outline->origin && outline->count - cycle.start >= 2 * cycle.bars;
+  const int step =
+      cycle.kind > CQ_CYCLE_LOOP || (cycle.kind == CQ_CYCLE_LOOP && whole_piece) ? cycle.bars : 1;
   int count = 0;
   for (int lag = step; lag <= CQ_MIN(outline->count - outline->origin, CQ_LONGEST_LAG);
        lag += step) {
@@ -152,9 +159,6 @@ int cq_sequel_candidates(const cq_outline* outline, cq_sequel_candidate candidat
 
 cq_sequel cq_form_sequel(const cq_chart* chart, int32_t end)
 {
-  static const float weights[CQ_SEQUEL_CUES] = {0,     0.3F,  0.3F,  0.5F, 0.7F, 1.0F, 0.2F, 0.3F,
-                                                0.4F,  0.3F,  0.2F,  0.2F, 0.3F, 0.2F, 0.3F, 0.1F,
-                                                -0.3F, -0.1F, -0.7F, 0.5F, 0,    0.1F, 0.5F};
   cq_outline outline;
   cq_outline_make(&outline, chart, end);
   cq_sequel_candidate candidates[CQ_MOST_SEQUELS];
@@ -162,13 +166,13 @@ cq_sequel cq_form_sequel(const cq_chart* chart, int32_t end)
   cq_sequel best = {0};
   float most = -INFINITY;
   for (const cq_sequel_candidate* each = candidates; each < candidates + count; ++each) {
-    float score = 0.0F;
-    for (int cue = 0; cue < CQ_SEQUEL_CUES; ++cue) {
-      score += weights[cue] * each->cues[cue];
-    }
-    if (score > most) {
-      most = score;
-      best = (cq_sequel){each->lag, cq_nearest_shift(each->shift), CQ_CLAMP(score / 5, 0.0F, 1.0F)};
+    cq_hidden_layer hidden;
+    float outputs[CQ_SEQUEL_OUTPUTS];
+    cq_perceptron_run(cq_sequel_network(fitted_weights), each->cues, &hidden, outputs);
+    if (outputs[CQ_SEQUEL_RANK] > most) {
+      most = outputs[CQ_SEQUEL_RANK];
+      best = (cq_sequel){each->lag, cq_nearest_shift(each->shift),
+                         CQ_CLAMP(outputs[CQ_SEQUEL_LIKENESS], 0.0F, 1.0F)};
     }
   }
   return best;

@@ -5,6 +5,7 @@
 
 #include "perception/form/form.h"
 #include "perception/form/outline.h"
+#include "support/perceptron.h"
 
 enum {
   CQ_LONGEST_LAG = 128,
@@ -31,13 +32,30 @@ typedef enum {
   CQ_SEQUEL_CUES
 } cq_sequel_cue;
 
+typedef enum {
+  CQ_SEQUEL_RANK,
+  CQ_SEQUEL_LIKENESS,
+  CQ_SEQUEL_OUTPUTS
+} cq_sequel_output;
+
+enum {
+  CQ_SEQUEL_UNITS = 24,
+  CQ_SEQUEL_WEIGHTS = CQ_PERCEPTRON_WEIGHTS(CQ_SEQUEL_CUES, CQ_SEQUEL_UNITS, CQ_SEQUEL_OUTPUTS),
+};
+
+static inline cq_perceptron cq_sequel_network(const float* weights)
+{
+  return (cq_perceptron){weights, CQ_SEQUEL_CUES, CQ_SEQUEL_UNITS, CQ_SEQUEL_OUTPUTS};
+}
+
 typedef struct {
   int lag;
   int shift; // From 0 to 11
   float cues[CQ_SEQUEL_CUES];
 } cq_sequel_candidate;
 
-// Returns how many there are. In a blues or an AABA they are only whole times round.
+// Returns how many there are. They are only whole times round in a blues, in an AABA, and in a
+// piece that has been twice round a loop and done nothing else.
 int cq_sequel_candidates(const cq_outline* outline,
                          cq_sequel_candidate candidates[CQ_MOST_SEQUELS]);
 

@@ -12,6 +12,7 @@ void hearing_roles(void);
 void hearing_phrases(void);
 void hearing_chords(void);
 void hearing_key(void);
+void hearing_form(void);
 void hearing_beats(void);
 
 #endif

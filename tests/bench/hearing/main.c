@@ -19,14 +19,15 @@ int main(int argc, char** argv)
     void (*run)(void);
   } tasks[] = {
       {"voices", hearing_voices}, {"roles", hearing_roles}, {"phrases", hearing_phrases},
-      {"chords", hearing_chords}, {"key", hearing_key},     {"beats", hearing_beats},
+      {"chords", hearing_chords}, {"key", hearing_key},     {"form", hearing_form},
+      {"beats", hearing_beats},
   };
   size_t chosen = 0;
   while (argc > 1 && chosen < CQ_COUNT(tasks) && strcmp(argv[1], tasks[chosen].name) != 0) {
     ++chosen;
   }
   if (argc > 2 || chosen == CQ_COUNT(tasks)) {
-    fputs("usage: hearing [voices|roles|phrases|chords|key|beats]\n", stderr);
+    fputs("usage: hearing [voices|roles|phrases|chords|key|form|beats]\n", stderr);
     return 2;
   }
   if (!CQ_CORPORA[0]) {
