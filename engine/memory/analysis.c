@@ -1,6 +1,7 @@
 #include "consequent/analysis.h"
 
 #include "memory/feedback.h"
+#include "perception/key/main_key.h"
 
 // A key that is no music has its place in the list, and the key and chord of the note before it.
 static void add_silent_keys(const cq_played* notes, size_t count, cq_heard* heard)
@@ -48,7 +49,7 @@ cq_status cq_analyze(const cq_played* notes, size_t count, cq_heard* heard, cq_k
     add_silent_keys(notes, count, heard);
   }
   if (status == CQ_OK && main_key) {
-    *main_key = cq_listener_main_key(listener);
+    *main_key = cq_main_key(heard, count);
   }
   cq_cueing_free(cueing);
   cq_listener_free(listener);

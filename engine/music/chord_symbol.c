@@ -136,9 +136,13 @@ const char* cq_chord_symbol(cq_chord chord, cq_key key, char symbol[CQ_CHORD_SYM
     snprintf(symbol, CQ_CHORD_SYMBOL_SIZE, "N.C.");
     return symbol;
   }
-  const unsigned colours =
-      cq_classes_moved(chord.tones & ~cq_chord_classes(chord) & ~(1U << chord.bass),
-                       (unsigned)cq_pitch_class(-chord.root));
+  unsigned colours = cq_classes_moved(chord.tones & ~cq_chord_classes(chord) & ~(1U << chord.bass),
+                                      (unsigned)cq_pitch_class(-chord.root));
+  // No symbol has a ninth or a thirteenth both plain and altered.
+  if (chord.quality == CQ_CHORD_7) {
+    colours &= ~(colours & (FLAT_NINTH | SHARP_NINTH) ? (unsigned)NINTH : 0U);
+    colours &= ~(colours & THIRTEENTH ? (unsigned)FLAT_THIRTEENTH : 0U);
+  }
   const suffix* best = NULL;
   for (const suffix* each = suffixes; each < suffixes + CQ_COUNT(suffixes); ++each) {
     if (each->quality == chord.quality && !(each->colours & ~colours) &&
@@ -152,7 +156,7 @@ const char* cq_chord_symbol(cq_chord chord, cq_key key, char symbol[CQ_CHORD_SYM
   }
 
   // Chromatic roots are flattened degrees, but a diminished chord leads up from a sharpened one.
-  const int signature = key.minor ? fifths_from(-6, key.tonic + 3) : fifths_from(-5, key.tonic);
+  const int signature = fifths_from(-6, key.tonic + (key.minor ? 3 : 0));
   const bool leads_up = cq_has_class(cq_chord_classes(chord), chord.root + 6);
   const int root = fifths_from(signature + (leads_up ? -1 : key.minor ? -3 : -5), chord.root);
   char root_name[3];

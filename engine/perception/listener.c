@@ -117,8 +117,3 @@ bool cq_listener_next(cq_listener* listener, cq_heard* heard)
   }
   return true;
 }
-
-cq_key cq_listener_main_key(const cq_listener* listener)
-{
-  return cq_key_finder_main_key(&listener->key);
-}

@@ -32,7 +32,4 @@ void cq_listener_flush(cq_listener* listener, const cq_predictability* predictab
 
 bool cq_listener_next(cq_listener* listener, cq_heard* heard);
 
-// The main key of all that has settled since the last reset.
-cq_key cq_listener_main_key(const cq_listener* listener);
-
 #endif

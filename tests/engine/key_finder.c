@@ -1,9 +1,14 @@
 #include "perception/key/key_finder.h"
 #include "consequent/base.h"
+#include "perception/key/main_key.h"
+#include "tests/support/hearing.h"
 #include "tests/support/melody.h"
 #include "tests/support/mozart.h"
+#include "tests/support/rendition.h"
 #include "tests/support/stray_notes.h"
 #include "tests/support/test.h"
+
+#include <stdlib.h>
 
 enum {
   MOST = 600
@@ -40,15 +45,16 @@ static piece found_in(piece music)
     while (cq_key_finder_next(&finder, &music.notes[out])) {
       ++out;
     }
-    assert_true(
-        (double)(note.onset - music.notes[out].note.onset) * cq_seconds_per_tick(note.tempo) < 3);
+    const double waited =
+        (double)(note.onset - music.notes[out].note.onset) * cq_seconds_per_tick(note.tempo);
+    assert_true(waited < (out == 0 && music.notes[0].role != CQ_ROLE_MELODY ? 7 : 3));
   }
   cq_key_finder_flush(&finder);
   while (cq_key_finder_next(&finder, &music.notes[out])) {
     ++out;
   }
   assert_int_equal(out, music.count);
-  music.main_key = cq_key_finder_main_key(&finder);
+  music.main_key = cq_main_key(music.notes, music.count);
   return music;
 }
 
@@ -190,6 +196,50 @@ TEST(church_modes_are_named)
   assert_int_equal(mixolydian.mode, CQ_MIXOLYDIAN);
 }
 
+// Plays some bars of a loop, round and round, to the whole listener.
+static piece heard_loop(const char* chords, size_t bars, rendition_texture texture)
+{
+  chord_sheet once = sheet_typed(chords, (cq_metre){4, 4});
+  chord_sheet sheet = sheet_repeated(&once, 4);
+  sheet.count = bars;
+  const rendition played = rendition_play(&sheet, texture, false, 1);
+  piece music = {.count = played.count};
+  assert_in_range(played.count, 1, MOST - 1);
+  hear_notes(played.notes, played.count, music.notes);
+  free(played.notes);
+  sheet_free(&sheet);
+  sheet_free(&once);
+  return found_in(music);
+}
+
+static void assert_loop_key(const char* chords, size_t bars, const char* expected)
+{
+  for (rendition_texture texture = TEXTURE_BLOCK; texture <= TEXTURE_COMPING; ++texture) {
+    const piece music = heard_loop(chords, bars, texture);
+    assert_key(music.main_key, expected);
+    for (size_t i = 0; i < music.count; ++i) {
+      assert_key(music.notes[i].key, expected);
+    }
+  }
+}
+
+TEST(a_loop_has_one_key_on_whichever_chord_it_stops)
+{
+  for (size_t bars = 8; bars < 12; ++bars) {
+    assert_loop_key("C G Am F", bars, "C:major");
+    assert_loop_key("G Em C D", bars, "G:major");
+    assert_loop_key("Fm7 Bb7 Ebmaj7 C7", bars, "Eb:major");
+    assert_loop_key("Dm C Bb A", bars, "D:minor");
+  }
+}
+
+TEST(a_blues_is_in_its_tonic)
+{
+  assert_loop_key("A7 A7 A7 A7 D7 D7 A7 A7 E7 D7 A7 E7", 18, "A:major");
+  assert_loop_key("F7 Bb7 F7 F7 Bb7 Bb7 F7 D7 Gm7 C7 F7 C7", 17, "F:major");
+  assert_loop_key("Gm7 Cm7 Gm7 Gm7 Cm7 Cm7 Gm7 Gm7 Eb7 D7 Gm7 D7", 18, "G:minor");
+}
+
 TEST(drums_have_no_key_and_disturb_none)
 {
   const piece alone = found_in(typed(IN_E IN_G));
@@ -246,6 +296,8 @@ int main(void)
       cmocka_unit_test(a_chromatic_passage_has_little_confidence_and_twelve_notes),
       cmocka_unit_test(gapped_scales_keep_their_gaps),
       cmocka_unit_test(church_modes_are_named),
+      cmocka_unit_test(a_loop_has_one_key_on_whichever_chord_it_stops),
+      cmocka_unit_test(a_blues_is_in_its_tonic),
       cmocka_unit_test(drums_have_no_key_and_disturb_none),
       cmocka_unit_test(any_notes_come_out_in_order_with_a_sound_key),
   };

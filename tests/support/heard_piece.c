@@ -46,43 +46,16 @@ static void perform(cq_played* notes, size_t count, heard_touch touch, uint64_t 
   }
 }
 
-void heard_add_pedal(const cq_midi_file* file, cq_played* played)
-{
-  enum {
-    SUSTAIN = 64
-  };
-  for (size_t track = 0; track < file->smf.track_count; ++track) {
-    cq_smf_track rest = file->smf.tracks[track];
-    cq_ticks down = INT64_MAX;
-    for (cq_smf_event event; cq_smf_next(&rest, &event);) {
-      if ((event.status & 0xF0U) != CQ_SMF_CONTROLLER || event.data[0] != SUSTAIN) {
-        continue;
-      }
-      const cq_ticks now = event.tick * CQ_QUARTER / file->smf.division;
-      const bool lifted = event.data[1] < SUSTAIN;
-      for (cq_played* each = played;
-           lifted && each < played + file->note_count && each->note.onset < now; ++each) {
-        const cq_ticks end = cq_note_end(&each->note);
-        if (end >= down && end < now) {
-          each->note.sustain = (uint16_t)CQ_MIN(now - end, CQ_LONGEST_SUSTAIN);
-        }
-      }
-      down = lifted ? INT64_MAX : CQ_MIN(down, now);
-    }
-  }
-}
-
 heard_piece heard_piece_read(const cq_corpus* corpus, size_t index, bool with_truth,
                              heard_touch touch)
 {
   cq_midi_file file = cq_corpus_read(corpus, index);
   cq_played* played = cq_transcribe(&file);
   require_memory(played);
-  if (touch == TOUCH_PEDALLED) {
-    heard_add_pedal(&file, played);
-  } else {
-    perform(played, file.note_count, touch, index);
+  for (size_t i = 0; touch == TOUCH_NO_PEDAL && i < file.note_count; ++i) {
+    played[i].note.sustain = 0;
   }
+  perform(played, file.note_count, touch == TOUCH_NO_PEDAL ? TOUCH_AS_WRITTEN : touch, index);
   heard_piece piece = {.notes = heard_allocate(file.note_count, sizeof(cq_heard)),
                        .count = file.note_count};
   require_memory(cq_analyze(played, piece.count, piece.notes, &piece.main_key) == CQ_OK);
@@ -110,6 +83,7 @@ void heard_change_mode(cq_heard* notes, size_t count, int tonic, cq_church_mode 
   const cq_key key = cq_key_of_mode((uint8_t)tonic, mode);
   for (size_t i = 0; i < count; ++i) {
     notes[i].note.pitch = (uint8_t)cq_key_pitch(key, cq_key_step(key, notes[i].note.pitch));
+    notes[i].chord = (cq_chord){0};
   }
 }
 

@@ -13,7 +13,7 @@ typedef enum {
   TOUCH_FAST,       // The same, at 1.6 times the tempo
   TOUCH_WRONG_BARS, // Against a host left in 4/4, starting on any beat
   TOUCHES,
-  TOUCH_PEDALLED = TOUCHES, // As written, and lengthened by the file's sustain pedal
+  TOUCH_NO_PEDAL = TOUCHES, // As written, but without the file's sustain pedal
 } heard_touch;
 
 typedef struct {
@@ -25,9 +25,6 @@ typedef struct {
 
 // Ends the program if memory runs out, as do the others here.
 void* heard_allocate(size_t count, size_t size);
-
-// Lengthens each of a file's notes until the pedal lets it go.
-void heard_add_pedal(const cq_midi_file* file, cq_played* played);
 
 heard_piece heard_piece_read(const cq_corpus* corpus, size_t index, bool with_truth,
                              heard_touch touch);

@@ -66,13 +66,11 @@ static void add_song(examples all[SOURCES], const cq_corpus* corpus, size_t inde
   chord_sheet sheet = sheet_of_piece(corpus, index, file.timings[0].metre);
   cq_note* notes = heard_allocate(file.note_count, sizeof *notes);
   for (example_source source = 0; source <= SOURCE_PEDALLED_SONGS; ++source) {
-    if (source == SOURCE_PEDALLED_SONGS) {
-      heard_add_pedal(&file, played);
-    }
     size_t count = 0;
     for (size_t i = 0; i < file.note_count; ++i) {
       const int voice = truth[played[i].tag].voice;
       notes[count] = played[i].note;
+      notes[count].sustain = source == SOURCE_SONGS ? 0 : notes[count].sustain;
       count += source == SOURCE_SONG_TUNES
                    ? voice == TUNE
                    : source != SOURCE_SONG_ACCOMPANIMENTS || voice == ACCOMPANIMENT;

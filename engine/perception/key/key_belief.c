@@ -6,9 +6,22 @@
 #include <string.h>
 
 // The chance at each note of a move to the dominant, the subdominant or the relative key, and to
-// any one other key. A near move takes a few notes to prove; a far one takes about a bar.
-static const float near_move = 1e-3F;
-static const float far_move = 1e-4F;
+// any one other key.
+typedef struct {
+  float near;
+  float far;
+} move_chances;
+
+// In a single line, a near move takes a few notes to prove, and a far one about a bar.
+static const move_chances line_moves = {1e-3F, 1e-4F};
+
+// Music with chords changes key with a chord, and borrows many notes from other keys in between.
+static const move_chances moves_at_chord = {3e-3F, 3e-3F};
+static const move_chances moves_within_chord = {1e-6F, 1e-6F};
+
+// Of major keys, and the chance at each note that one turns into a blues or back.
+static const float blues_share = 0.2F;
+static const float blues_move = 1e-4F;
 
 // After a silence the player may well begin anew: the same chance, for any one other key.
 static const double pause_seconds = 2.0;
@@ -39,7 +52,74 @@ void cq_key_belief_init(cq_key_belief* belief)
   *belief = (cq_key_belief){0};
   for (int key = 0; key < CQ_KEYS; ++key) {
     belief->of[key] = (key < 12 ? major_share : 1.0F - major_share) / 12;
+    belief->blues[key % 12] = blues_share;
   }
+}
+
+// Sums the profiles of some cues, each `size` long.
+static inline void weigh(const float* profiles, int size, const float* amounts, int cues,
+                         float* log_odds)
+{
+  for (int i = 0; i < size; ++i) {
+    float sum = 0.0F;
+#pragma GCC unroll 16
+    for (int cue = 0; cue < cues; ++cue) {
+      sum += amounts[cue] * profiles[cue * size + i];
+    }
+    log_odds[i] = sum;
+  }
+}
+
+// From the log odds of each semitone above a tonic, to the odds that one pitch gives each key.
+static inline void odds_of_keys(const float* log_odds, int size, float gain, int pitch, float* odds)
+{
+  float profile[CQ_HARMONY_KEYS];
+  for (int i = 0; i < size; ++i) {
+    profile[i] = exponential(gain * log_odds[i]);
+  }
+  for (ptrdiff_t mode = 0; mode < size; mode += 12) {
+    // Two octaves of the mode's profile, so that every key finds the note at a fixed distance.
+    float octaves[2 * 12];
+    memcpy(octaves, profile + mode, 12 * sizeof(float));
+    memcpy(octaves + 12, profile + mode, 12 * sizeof(float));
+    const float* above_c = octaves + 12 + pitch % 12;
+#pragma GCC unroll 12
+    for (int tonic = 0; tonic < 12; ++tonic) {
+      odds[mode + tonic] = above_c[-tonic];
+    }
+  }
+}
+
+// One step of the filter, for a note that the context has just taken in. `leaving` is the part of
+// each key's probability that may move to a near key.
+static inline void update(cq_key_belief* belief, const float odds[CQ_KEYS], move_chances moves,
+                          const float leaving[CQ_KEYS])
+{
+  const uint32_t notes_before = belief->context.notes - 1;
+  const float* of = belief->of;
+  float arriving[CQ_KEYS];
+  float next[CQ_KEYS];
+  float sum = 0.0F;
+#pragma GCC unroll 24
+  for (int key = 0; key < CQ_KEYS; ++key) {
+    arriving[key] =
+        moves.far + moves.near * (leaving[cq_key_above(key, 5)] + leaving[cq_key_above(key, 7)] +
+                                  leaving[cq_key_relative(key)]);
+    next[key] = (of[key] + arriving[key]) * odds[key];
+    sum += next[key];
+  }
+  for (int key = 0; key < CQ_KEYS; ++key) {
+    belief->since[key] += (arriving[key] > of[key]) * (notes_before - belief->since[key]);
+    belief->of[key] = next[key] / sum;
+  }
+}
+
+// The chances of a move at a note that the context has not yet taken in.
+static move_chances moves_at(const cq_key_context* context, const cq_note* note, move_chances usual)
+{
+  const double silence = (double)(note->onset - context->end) * cq_seconds_per_tick(note->tempo);
+  usual.far = context->notes > 0 && silence >= pause_seconds ? move_after_pause : usual.far;
+  return usual;
 }
 
 CQ_WIDE void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard)
@@ -47,43 +127,71 @@ CQ_WIDE void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard)
   if (cq_note_is_drum(&heard->note)) {
     return;
   }
-  const uint32_t notes_before = belief->context.notes;
-  const double silence =
-      (double)(heard->note.onset - belief->context.end) * cq_seconds_per_tick(heard->note.tempo);
-  const float any_move = notes_before > 0 && silence >= pause_seconds ? move_after_pause : far_move;
+  const move_chances moves = moves_at(&belief->context, &heard->note, line_moves);
   float amounts[CQ_KEY_CUES];
   cq_key_cues(&belief->context, heard, amounts);
   const float gain = 1.0F + single_line_gain * (1.0F - belief->context.texture);
-  float profile[CQ_KEYS];
-  for (int i = 0; i < CQ_KEYS; ++i) {
-    float log_odds = 0.0F;
-#pragma GCC unroll 16
-    for (int cue = 0; cue < CQ_KEY_CUES; ++cue) {
-      log_odds += amounts[cue] * cq_key_profiles[cue][i];
-    }
-    profile[i] = exponential(gain * log_odds);
-  }
+  float log_odds[CQ_KEYS];
+  float odds[CQ_KEYS];
+  weigh((const float*)cq_key_profiles, CQ_KEYS, amounts, CQ_KEY_CUES, log_odds);
+  odds_of_keys(log_odds, CQ_KEYS, gain, heard->note.pitch, odds);
+  update(belief, odds, moves, belief->of);
+}
 
-  // Two octaves of each mode's profile, so that every key finds the note at a fixed distance.
-  float octaves[2][2 * 12];
-  for (size_t half = 0; half < 4; ++half) {
-    memcpy(octaves[half / 2] + half % 2 * 12, profile + half / 2 * 12, 12 * sizeof(float));
+// Gives each major key the odds of its plain and its blues profile together.
+static inline void fold_in_blues(cq_key_belief* belief, float far, float odds[CQ_HARMONY_KEYS])
+{
+  for (int tonic = 0; tonic < 12; ++tonic) {
+    // A key that the music would only now be moving to has no past that could show a blues.
+    const float afresh = blues_move + (1.0F - blues_move) * far / (belief->of[tonic] + far);
+    const float before = belief->blues[tonic] + afresh * (blues_share - belief->blues[tonic]);
+    const float of_blues = before * odds[CQ_BLUES + tonic];
+    odds[tonic] = of_blues + (1.0F - before) * odds[tonic];
+    belief->blues[tonic] = of_blues / odds[tonic];
   }
-  const ptrdiff_t above_c = 12 + heard->note.pitch % 12;
-  const float* of = belief->of;
-  float arriving[CQ_KEYS];
-  float next[CQ_KEYS];
-  float sum = 0.0F;
-#pragma GCC unroll 24
-  for (int key = 0; key < CQ_KEYS; ++key) {
-    arriving[key] = any_move + near_move * (of[cq_key_above(key, 5)] + of[cq_key_above(key, 7)] +
-                                            of[cq_key_relative(key)]);
-    next[key] = (of[key] + arriving[key]) * octaves[key / 12][above_c - key % 12];
-    sum += next[key];
+}
+
+// `of_chord` is NULL unless the note starts a chord.
+CQ_WIDE static void hear_harmony(cq_key_belief* belief, const cq_heard* heard,
+                                 const float* of_chord)
+{
+  const move_chances moves =
+      moves_at(&belief->context, &heard->note, of_chord ? moves_at_chord : moves_within_chord);
+  float of_note[CQ_KEY_CUES];
+  cq_key_cues(&belief->context, heard, of_note);
+  float log_odds[CQ_HARMONY_KEYS];
+  float odds[CQ_HARMONY_KEYS];
+  weigh((const float*)cq_harmony_profiles, CQ_HARMONY_KEYS, of_note, CQ_KEY_CUES, log_odds);
+  odds_of_keys(log_odds, CQ_HARMONY_KEYS, 1.0F, heard->note.pitch, odds);
+  if (of_chord) {
+    float more[CQ_HARMONY_KEYS];
+    weigh((const float*)(cq_harmony_profiles + CQ_KEY_CUES), CQ_HARMONY_KEYS, of_chord,
+          CQ_CHORD_CUES, log_odds);
+    odds_of_keys(log_odds, CQ_HARMONY_KEYS, 1.0F, heard->chord.root, more);
+    for (int key = 0; key < CQ_HARMONY_KEYS; ++key) {
+      odds[key] *= more[key];
+    }
   }
+  // A blues stays in its key through bars of its subdominant and dominant.
+  float leaving[CQ_KEYS];
   for (int key = 0; key < CQ_KEYS; ++key) {
-    belief->since[key] += (arriving[key] > of[key]) * (notes_before - belief->since[key]);
-    belief->of[key] = next[key] / sum;
+    leaving[key] = belief->of[key] * (key < 12 ? 1.0F - belief->blues[key] : 1.0F);
+  }
+  fold_in_blues(belief, moves.far, odds);
+  update(belief, odds, moves, leaving);
+}
+
+void cq_key_belief_hear_with_chord(cq_key_belief* belief, const cq_heard* heard)
+{
+  if (cq_note_is_drum(&heard->note)) {
+    return;
+  }
+  float of_chord[CQ_CHORD_CUES];
+  const bool starts_chord = cq_chord_cues(&belief->chords, heard, of_chord);
+  if (cq_chords_are_played(&belief->chords)) {
+    hear_harmony(belief, heard, starts_chord ? of_chord : NULL);
+  } else {
+    cq_key_belief_hear(belief, heard);
   }
 }
 

@@ -6,18 +6,24 @@
 #ifndef CQ_PERCEPTION_KEY_KEY_BELIEF_H
 #define CQ_PERCEPTION_KEY_KEY_BELIEF_H
 
-#include "perception/key/key_cues.h"
+#include "perception/key/chord_cues.h"
 
 typedef struct {
   float of[CQ_KEYS];       // The probability of each key at the last note heard
   uint32_t since[CQ_KEYS]; // If a key holds now, it likeliest began after this many pitched notes
+  float blues[12];         // If a major key holds, the probability that it is a blues
   cq_key_context context;
+  cq_chord_context chords;
 } cq_key_belief;
 
 void cq_key_belief_init(cq_key_belief* belief);
 
 // Reads the note, `voice`, `voice_start` and `under_chord`. Ignores drums.
 void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard);
+
+// The same for a note that has its `chord` and `role` too. Where chords are played they have a say,
+// and the notes are weighed by profiles that were fitted together with the chords'.
+void cq_key_belief_hear_with_chord(cq_key_belief* belief, const cq_heard* heard);
 
 // The number of the likeliest key.
 int cq_key_belief_best(const cq_key_belief* belief);

@@ -2,6 +2,9 @@
 
 static const double longest_wait_seconds = 3.0;
 
+// The first chord or two of a slow piece would fit several keys.
+static const double opening_wait_seconds = 7.0;
+
 // A new key must be many times likelier than the one in force, or keys would flicker. Until some
 // key has been proved, there is less to defend.
 static const float modulation_odds = 12.0F;
@@ -18,7 +21,10 @@ static void follow_belief(cq_key_finder* finder)
 {
   const cq_key_belief* belief = &finder->belief;
   const int best = cq_key_belief_best(belief);
-  const float odds = finder->proved ? modulation_odds : opening_odds;
+  // A loop of chords may lean to a key and its relative in turn, and is no nearer to either.
+  const bool relative =
+      cq_chords_are_played(&belief->chords) && best == cq_key_relative(finder->key);
+  const float odds = finder->proved || relative ? modulation_odds : opening_odds;
   finder->proved |= belief->of[finder->key] >= proof;
   if (finder->settled > 0 && (belief->of[best] < odds * belief->of[finder->key] ||
                               belief->since[best] > finder->settled)) {
@@ -33,6 +39,12 @@ static void follow_belief(cq_key_finder* finder)
   cq_scale_in_use_modulate(&finder->scale, best, held);
 }
 
+static double wait_seconds(const cq_key_finder* finder)
+{
+  const bool opening = finder->settled == 0 && cq_chords_are_played(&finder->belief.chords);
+  return opening ? opening_wait_seconds : longest_wait_seconds;
+}
+
 // Settles the notes that have waited long enough, or all. Those that settle together have the same
 // evidence, so the key is described again only if it changes.
 static void settle(cq_key_finder* finder, bool all)
@@ -40,7 +52,7 @@ static void settle(cq_key_finder* finder, bool all)
   cq_heard_queue* queue = &finder->queue;
   int described = -1;
   while (queue->settled != queue->heard &&
-         (all || cq_heard_queue_is_due(queue, longest_wait_seconds))) {
+         (all || cq_heard_queue_is_due(queue, wait_seconds(finder)))) {
     cq_heard* heard = cq_heard_queue_at(queue, queue->settled);
     if (cq_note_is_drum(&heard->note)) {
       heard->key = finder->last;
@@ -62,9 +74,8 @@ void cq_key_finder_hear(cq_key_finder* finder, const cq_heard* heard)
 {
   cq_heard_queue_push(&finder->queue, heard);
   if (!cq_note_is_drum(&heard->note)) {
-    cq_key_belief_hear(&finder->belief, heard);
+    cq_key_belief_hear_with_chord(&finder->belief, heard);
     cq_scale_in_use_hear(&finder->scale, &heard->note);
-    cq_main_key_hear(&finder->main, &finder->belief, &heard->note);
   }
   settle(finder, false);
 }
@@ -77,16 +88,4 @@ void cq_key_finder_flush(cq_key_finder* finder)
 bool cq_key_finder_next(cq_key_finder* finder, cq_heard* heard)
 {
   return cq_heard_queue_next(&finder->queue, heard);
-}
-
-cq_key cq_key_finder_main_key(const cq_key_finder* finder)
-{
-  if (finder->belief.context.notes == 0) {
-    cq_key none = cq_key_of_mode(0, CQ_IONIAN);
-    none.confidence = 0.0F;
-    return none;
-  }
-  const cq_scale_in_use whole =
-      cq_scale_in_use_of_piece(finder->main.lengths, finder->belief.context.notes);
-  return cq_scale_in_use_key(&whole, cq_main_key_best(&finder->main, &finder->belief));
 }

@@ -1,20 +1,20 @@
 // The listener's stage that gives each note its key.
 //
 // A note waits up to three seconds, so that a tune's first notes and those that lead into a new key
-// get the key that the following notes prove. A drum gets the key around it, with no confidence.
+// get the key that the following notes prove. The first of some chords waits longer. A drum gets
+// the key around it, with no confidence.
 
 #ifndef CQ_PERCEPTION_KEY_KEY_FINDER_H
 #define CQ_PERCEPTION_KEY_KEY_FINDER_H
 
 #include "perception/heard_queue.h"
-#include "perception/key/main_key.h"
+#include "perception/key/key_belief.h"
 #include "perception/key/scale_in_use.h"
 
 typedef struct {
   cq_heard_queue queue;
   cq_key_belief belief;
   cq_scale_in_use scale;
-  cq_main_key main;
   cq_key last;      // Of the last pitched note settled
   int key;          // Its number
   uint32_t settled; // Pitched notes
@@ -27,8 +27,5 @@ void cq_key_finder_init(cq_key_finder* finder);
 void cq_key_finder_hear(cq_key_finder* finder, const cq_heard* heard);
 void cq_key_finder_flush(cq_key_finder* finder);
 bool cq_key_finder_next(cq_key_finder* finder, cq_heard* heard);
-
-// The main key of all that was heard. With no pitched note it is C major, with no confidence.
-cq_key cq_key_finder_main_key(const cq_key_finder* finder);
 
 #endif

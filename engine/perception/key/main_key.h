@@ -1,9 +1,9 @@
-// The main key of a piece, as a running tally of its opening, its time in each key and its close.
+// The main key of a whole piece, from its opening, its time in each key and its close.
 
 #ifndef CQ_PERCEPTION_KEY_MAIN_KEY_H
 #define CQ_PERCEPTION_KEY_MAIN_KEY_H
 
-#include "perception/key/key_belief.h"
+#include "perception/key/key_cues.h"
 
 typedef enum {
   CQ_MAIN_CUE_SHARE,          // Of the notes heard in the key
@@ -21,19 +21,11 @@ typedef enum {
 
 extern const float cq_main_key_weights[CQ_MAIN_CUES];
 
-// All zeros at the start.
-typedef struct {
-  double shares[CQ_KEYS];
-  double lengths[12];
-  float opening[CQ_KEYS];
-} cq_main_key;
+// Writes how much of each cue each key has, of notes that the listener has heard. Some must be
+// pitched.
+void cq_main_key_cues(const cq_heard* notes, size_t count, float amounts[CQ_KEYS][CQ_MAIN_CUES]);
 
-// Call it after `belief` has heard the same pitched note.
-void cq_main_key_hear(cq_main_key* tally, const cq_key_belief* belief, const cq_note* note);
-
-// These two need at least one note. Keys are numbered as in key_cues.h.
-void cq_main_key_cues(const cq_main_key* tally, const cq_key_belief* belief, int key,
-                      float amounts[CQ_MAIN_CUES]);
-int cq_main_key_best(const cq_main_key* tally, const cq_key_belief* belief);
+// With no pitched note it is C major, with no confidence.
+cq_key cq_main_key(const cq_heard* notes, size_t count);
 
 #endif

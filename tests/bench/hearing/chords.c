@@ -72,7 +72,7 @@ static void measure_set(const char* set, const char* data, bool pedalled)
   for (size_t i = 0; i < corpus.count; ++i) {
     if (cq_corpus_is_test(&corpus, i)) {
       heard_piece piece =
-          heard_piece_read(&corpus, i, false, pedalled ? TOUCH_PEDALLED : TOUCH_AS_WRITTEN);
+          heard_piece_read(&corpus, i, false, pedalled ? TOUCH_AS_WRITTEN : TOUCH_NO_PEDAL);
       chord_sheet truth = sheet_of_piece(&corpus, i, piece.notes[0].note.metre);
       count(&sums, &truth, piece.notes, piece.count);
       spent += time_stage(piece.notes, piece.count);

@@ -3,7 +3,9 @@
 #include "consequent/base.h"
 #include "perception/key/key_finder.h"
 #include "tests/support/heard_piece.h"
+#include "tests/support/hearing.h"
 #include "tests/support/key_models.h"
+#include "tests/support/rendition.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -204,8 +206,119 @@ static void measure_folk_tunes(void)
   fclose(index);
 }
 
+static void measure_songs(void)
+{
+  cq_corpus corpus = cq_corpus_open("songs");
+  double notes = 0;
+  double signatures = 0;
+  double keys = 0;
+  score whole = {0};
+  for (size_t i = 0; i < corpus.count; ++i) {
+    if (cq_corpus_is_test(&corpus, i)) {
+      heard_piece song = heard_piece_read(&corpus, i, true, TOUCH_AS_WRITTEN);
+      for (size_t n = 0; n < song.count; ++n) {
+        const int key = heard_key_named(song.truth[n].key);
+        const int found = heard_key_number(song.notes[n].key);
+        notes += key >= 0;
+        keys += found == key;
+        signatures += found == key || cq_key_relative(found) == key;
+      }
+      const int first = heard_key_named(song.truth[0].key);
+      if (first == heard_key_named(song.truth[song.count - 1].key)) {
+        add_piece(&whole, song.notes, song.count, song.main_key, first);
+      }
+      heard_piece_free(&song);
+    }
+  }
+  hearing_row("key", "songs (held out)", "listener", "notes given their signature",
+              signatures / notes);
+  hearing_row("key", "songs (held out)", "listener", "notes given their key", keys / notes);
+  print_score(&whole, "songs in one key (held out)", "main key");
+  cq_corpus_free(&corpus);
+}
+
+// The share of a rendition's notes that are given a tonic.
+static double share_on_tonic(const chord_sheet* sheet, int tonic, size_t seed)
+{
+  const rendition played = rendition_play(sheet, seed % (TEXTURE_COMPING + 1), true, seed);
+  cq_heard* heard = heard_allocate(played.count, sizeof *heard);
+  hear_notes(played.notes, played.count, heard);
+  const double share =
+      share_in_key(heard, played.count, tonic) + share_in_key(heard, played.count, 12 + tonic);
+  free(heard);
+  free(played.notes);
+  return share;
+}
+
+// The jazz charts name no keys. One of twelve bars that starts on a dominant seventh, and is a
+// fourth higher in its fifth bar, is taken for a blues on that first root.
+static void measure_blues(void)
+{
+  sheet_book book = sheet_book_read("jazz");
+  double pieces = 0;
+  double right = 0;
+  for (size_t i = 0; i < book.count; ++i) {
+    const chord_sheet* sheet = &book.sheets[i];
+    const cq_chord first = sheet->chords[0].chord;
+    const sheet_chord* fifth_bar = sheet_at(sheet, (cq_ticks)4 * cq_metre_bar(sheet->metre));
+    if (sheet_bars(sheet) == 12 && first.quality == CQ_CHORD_7 && fifth_bar &&
+        fifth_bar->chord.root == (first.root + 5) % 12) {
+      chord_sheet twice = sheet_repeated(sheet, 2);
+      right += share_on_tonic(&twice, first.root, i);
+      pieces += 1;
+      sheet_free(&twice);
+    }
+  }
+  hearing_row("key", "jazz blues, two choruses", "listener", "notes given the tonic",
+              right / pieces);
+  sheet_book_free(&book);
+}
+
+// Eight bars of each pop chart in block chords, and the same again some semitones higher.
+static void measure_modulations(void)
+{
+  sheet_book book = sheet_book_read("pop");
+  double pieces = 0;
+  double followed = 0;
+  for (size_t i = 0; i < book.count; ++i) {
+    if (!sheet_book_is_test(&book, i) || book.sheets[i].tonic < 0) {
+      continue;
+    }
+    const int rise = 1 + (int)(i % 5);
+    const cq_ticks half = (cq_ticks)8 * cq_metre_bar(book.sheets[i].metre);
+    chord_sheet sheet = {.metre = book.sheets[i].metre};
+    for (cq_ticks time = 0; time < 2 * half; time = sheet.chords[sheet.count - 1].end) {
+      const sheet_chord* found = sheet_at(&book.sheets[i], time % half);
+      sheet_add(&sheet, cq_chord_moved(found->chord, time < half ? 0 : rise),
+                CQ_MIN(found->end, half) - time % half);
+    }
+    const rendition played = rendition_play(&sheet, TEXTURE_BLOCK, i % 2, i);
+    cq_heard* heard = heard_allocate(played.count + 1, sizeof *heard);
+    hear_notes(played.notes, played.count, heard);
+    size_t second = 0;
+    while (second < played.count && heard[second].note.onset < half) {
+      ++second;
+    }
+    if (second > 0 && second < played.count) {
+      const int key = cq_key_above(heard_key_number(heard[second / 2].key), rise);
+      followed += share_in_key(heard + second, played.count - second, key) +
+                  share_in_key(heard + second, played.count - second, cq_key_relative(key));
+      pieces += 1;
+    }
+    free(heard);
+    free(played.notes);
+    sheet_free(&sheet);
+  }
+  hearing_row("key", "eight bars of pop, again 1 to 5 semitones up", "listener",
+              "notes given the new signature", followed / pieces);
+  sheet_book_free(&book);
+}
+
 void hearing_key(void)
 {
+  measure_modulations();
+  measure_songs();
+  measure_blues();
   measure_main_keys();
   measure_folk_tunes();
 }
