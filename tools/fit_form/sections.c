@@ -4,6 +4,7 @@
 
 #include "perception/form/sections.h"
 #include "tests/support/heard_piece.h"
+#include "tests/support/require.h"
 #include "tools/support/table.h"
 #include "tools/support/trainer.h"
 
@@ -102,6 +103,7 @@ void fit_sections(const sheet_book* pop)
       count += read_piece(&all[count], &pop->sheets[i], 0.2 + 0.4 * cq_random_unit(&random));
     }
   }
+  require(count > 0, "pop", "has no charts to fit on");
   trainer fit = trainer_new(CQ_SECTION_CUES, TRAINER_ADAGRAD, 0.002F);
   for (int step = 0; step < STEPS; ++step) {
     const piece* music = &all[cq_random_below(&random, count)];

@@ -118,6 +118,7 @@ void fit_sequels(const sheet_book* pop)
   };
   cq_random random = {1};
   const choices all = gather_choices(pop, &random);
+  require(all.count > 0, "songs", "has no pieces to fit on");
   trainer fit = trainer_new(CQ_SEQUEL_WEIGHTS, TRAINER_ADAM, 0.02F);
   trainer_randomise(fit.weights, fit.count, 0.2F, &random);
   for (int step = 1; step <= STEPS; ++step) {
