@@ -5,7 +5,6 @@
 #include "memory/expectation/expectation.h"
 #include "memory/figures/figures.h"
 #include "memory/habits/habits.h"
-#include "memory/idiom/idiom.h"
 #include "memory/voicings.h"
 
 #include <stdlib.h>
@@ -16,11 +15,16 @@ cq_model* cq_model_new(void)
   if (!model) {
     return NULL;
   }
-  *model = (cq_model){cq_cueing_new(),      cq_bars_new(),   cq_figure_table_new(),
-                      cq_expectation_new(), cq_habits_new(), cq_voicings_new(),
-                      cq_idiom_new(),       false,           0};
+  *model = (cq_model){cq_cueing_new(),
+                      cq_bars_new(),
+                      cq_figure_table_new(),
+                      cq_expectation_new(),
+                      cq_habits_new(),
+                      cq_voicings_new(),
+                      false,
+                      0};
   if (!model->cueing || !model->bars || !model->figures || !model->expectation || !model->habits ||
-      !model->voicings || !model->idiom) {
+      !model->voicings) {
     cq_model_free(model);
     return NULL;
   }
@@ -36,7 +40,6 @@ void cq_model_free(cq_model* model)
     cq_expectation_free(model->expectation);
     cq_habits_free(model->habits);
     cq_voicings_free(model->voicings);
-    cq_idiom_free(model->idiom);
     free(model);
   }
 }
@@ -58,7 +61,6 @@ cq_status cq_model_learn(cq_model* model, const cq_heard* notes, size_t count)
   }
   cq_figure_table_learn(model->figures, model->bars);
   for (size_t i = 0; i < count; ++i) {
-    cq_idiom_learn(model->idiom, &notes[i]);
     status = cq_first_fault(status, cq_voicings_learn(model->voicings, &notes[i]));
     status = cq_first_fault(status, cq_habits_learn(model->habits, &notes[i]));
   }
@@ -67,7 +69,6 @@ cq_status cq_model_learn(cq_model* model, const cq_heard* notes, size_t count)
 
 cq_status cq_model_end_piece(cq_model* model)
 {
-  cq_idiom_end_piece(model->idiom);
   cq_status status = cq_expectation_end_piece(model->expectation);
   status = cq_first_fault(status, cq_cueing_end_piece(model->cueing));
   status = cq_first_fault(status, cq_bars_end_piece(model->bars));
@@ -84,7 +85,6 @@ void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* byte
   cq_put_unsigned(bytes, model->notes);
   cq_figure_table_write(model->figures, bytes);
   cq_voicings_write(model->voicings, bytes);
-  cq_idiom_counts_write(cq_idiom_counts_of(model->idiom), least_pieces, bytes);
   cq_habits_write(model->habits, bytes);
 }
 
@@ -103,7 +103,6 @@ static cq_status read_part(cq_model* model, cq_reader* reader, cq_model_reading*
   model->notes = (size_t)cq_get_unsigned(reader, UINT32_MAX);
   cq_figure_table_read(model->figures, model->bars, reader);
   cq_status status = cq_voicings_read(model->voicings, reader);
-  status = status == CQ_OK ? cq_idiom_read(model->idiom, reader) : status;
   status = status == CQ_OK ? cq_habits_read(model->habits, reader) : status;
   return cq_first_fault(status, reader->left ? CQ_DAMAGED : CQ_OK);
 }

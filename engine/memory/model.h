@@ -13,7 +13,6 @@ typedef struct cq_cueing cq_cueing;
 typedef struct cq_expectation cq_expectation;
 typedef struct cq_figure_table cq_figure_table;
 typedef struct cq_habits cq_habits;
-typedef struct cq_idiom cq_idiom;
 typedef struct cq_voicings cq_voicings;
 
 struct cq_model {
@@ -23,7 +22,6 @@ struct cq_model {
   cq_expectation* expectation; // What note tends to come next
   cq_habits* habits;           // How phrases are built
   cq_voicings* voicings;       // How voices sound and move together
-  cq_idiom* idiom;             // Its own rhythms and accompaniments
   bool factory;                // Read from a style file
   size_t notes;                // How many it has learnt
 };

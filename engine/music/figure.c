@@ -232,7 +232,7 @@ static int move_with_root(const placement* work, size_t index)
     return same_member(model, made, rise);
   }
   // The bass goes to the new bass, and stays under the notes that moved with the root.
-  const int moved = model->note.pitch + rise;
+  const int moved = model->note.pitch + (model->chord.bass == model->chord.root ? rise : 0);
   const int below = moved - cq_pitch_class(moved - made->chord.bass);
   return below < work->lowest_bass || moved - below > 7 ? below + 12 : below;
 }
@@ -330,8 +330,12 @@ static void aim_last_bass(const placement* work, int* pitches)
                      model->note.in_bar >= bar->length - cq_metre_beat(bar->metre);
   if (steps && (old.bass != next.bass || !keeps_chord(work, last))) {
     const int pitch = pitches[last] + shortest(next.bass + step - pitches[last]);
+    const bool chromatic =
+        !cq_has_class(cq_chord_scale(model->chord, model->key), model->note.pitch);
     const bool in_scale = cq_has_class(cq_chord_scale(work->notes[last].chord, bar->key), pitch);
-    pitches[last] = abs(step) == 1 || in_scale ? pitch : pitch - step / 2;
+    pitches[last] = chromatic || in_scale ? pitch
+                    : abs(step) == 1      ? pitch + step
+                                          : pitch - step / 2;
     pitches[last] += pitches[last] < work->lowest_bass ? 12 : 0;
   }
 }

@@ -28,7 +28,8 @@ void cq_accompanying_hear(cq_accompanying* accompanying, const cq_live* live, co
 // Writes the player's top line, and returns its length.
 static size_t hear_tune(cq_hearing* hearing, const cq_unsettled* unsettled, cq_heard* tune)
 {
-  const size_t heard = cq_hearing_context(hearing, unsettled, CQ_NEVER, tune);
+  const size_t heard =
+      cq_hearing_context(hearing, unsettled, CQ_NEVER, tune, CQ_MOST_ACCOMPANIED_NOTES);
   size_t played = 0;
   for (size_t i = 0; i < heard; ++i) {
     tune[played] = tune[i];

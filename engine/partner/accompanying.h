@@ -9,13 +9,17 @@
 #include "partner/composing.h"
 
 // Starts zeroed, but for an infinite `due_seconds`.
+enum {
+  CQ_MOST_ACCOMPANIED_NOTES = 512 // The latest, that the tune is taken from
+};
+
 typedef struct {
   cq_replies_sink sink;
   void* handle;
   double due_seconds;
   double made_seconds;   // The last table
   cq_reply_maker* maker; // Made when it is first needed
-  cq_heard tune[CQ_MOST_CONTEXT_NOTES];
+  cq_heard tune[CQ_MOST_ACCOMPANIED_NOTES];
 } cq_accompanying;
 
 void cq_accompanying_free(cq_accompanying* accompanying);

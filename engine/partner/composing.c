@@ -98,8 +98,9 @@ void cq_composing_capture(cq_composing* self, cq_hearing* hearing, size_t which)
 {
   const cq_unsettled unsettled = cq_hearing_unsettled(hearing, self->live->now);
   const cq_ticks now = cq_grid_from_clock(&unsettled.grid, self->live->now.ticks);
-  cq_ensemble_setup_capture(&self->setup, which, self->context,
-                            cq_hearing_context(hearing, &unsettled, now, self->context));
+  cq_ensemble_setup_capture(
+      &self->setup, which, self->context,
+      cq_hearing_context(hearing, &unsettled, now, self->context, CQ_MOST_CONTEXT_NOTES));
 }
 
 cq_layers cq_composing_layers(const cq_composing* self)
@@ -167,7 +168,8 @@ static cq_steering steering(cq_composing* self)
       .gesture = live->gesture,
       .pitch_link = (cq_pitch_link)cq_live_choice(live, CQ_CONTROL_PITCH_LINK),
       .rhythm_link = (cq_rhythm_link)cq_live_choice(live, CQ_CONTROL_RHYTHM_LINK),
-      .chord = live->rules.chord,
+      .chord = cq_chord_of_keys(live->rules.chord, __builtin_ctz(live->rules.chord | 0x1000U)),
+      .changes = (cq_changes)cq_live_choice(live, CQ_CONTROL_CHANGES),
       .rejected = self->rejected,
       .rejected_count = gather_rejected(self),
   };
@@ -192,13 +194,15 @@ static cq_request request_for(cq_composing* self, cq_hearing* hearing, const cq_
   cq_request request = {
       .layers = cq_composing_layers(self),
       .context = self->context,
-      .context_count = cq_hearing_context(hearing, &unsettled, turn->start, self->context),
+      .context_count = cq_hearing_context(hearing, &unsettled, turn->start, self->context,
+                                          CQ_MOST_CONTEXT_NOTES),
       .motifs = cq_memory_motifs(self->memories->slots[CQ_SLOT_MEMORY]),
       .purpose = turn->purpose,
       .ending = turn->left ? CQ_ENDING_OPEN : turn->ending,
       .start = turn->start,
       .latest_entry = turn->latest_entry,
       .length = turn->length,
+      .left = turn->left,
       .in_bar = cq_grid_in_bar(&turn->grid, turn->start),
       .metre = turn->grid.metre,
       .tempo = turn->grid.tempo,
@@ -211,7 +215,8 @@ static cq_request request_for(cq_composing* self, cq_hearing* hearing, const cq_
   };
   if (!request.context_count) {
     start_from_memory(self, hearing, turn, &request);
-    request.context_count = cq_hearing_context(hearing, &unsettled, turn->start, self->context);
+    request.context_count =
+        cq_hearing_context(hearing, &unsettled, turn->start, self->context, CQ_MOST_CONTEXT_NOTES);
   } else if (turn->resumes) {
     close_gap(self->context, &request);
   }

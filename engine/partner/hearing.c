@@ -8,13 +8,14 @@
 
 // The player's notes are never pushed out by ours: they are the themes to return to.
 enum {
-  MOST_OWN = 160,
-  MOST_PLAYED = CQ_MOST_CONTEXT_NOTES - MOST_OWN
+  OWN_ONE_IN = 3,
+  MOST_PLAYED = CQ_MOST_CONTEXT_NOTES - CQ_MOST_CONTEXT_NOTES / OWN_ONE_IN,
+  MOST_RECALLED = 512,
 };
 
 // The latest notes, oldest first.
 typedef struct {
-  cq_heard notes[2 * CQ_MOST_PHRASE_NOTES];
+  cq_heard notes[MOST_PLAYED + MOST_PLAYED / 8];
   size_t count;
 } history;
 
@@ -187,11 +188,14 @@ cq_unsettled cq_hearing_unsettled(cq_hearing* hearing, cq_moment now)
 }
 
 size_t cq_hearing_context(cq_hearing* hearing, const cq_unsettled* unsettled, cq_ticks until,
-                          cq_heard context[CQ_MOST_CONTEXT_NOTES])
+                          cq_heard* context, size_t most)
 {
+  const size_t most_own = most / OWN_ONE_IN;
+  const size_t most_played = most - most_own;
   history* played = &hearing->trial;
-  keep_latest(&hearing->played, MOST_PLAYED);
-  copy(played, &hearing->played);
+  played->count = CQ_MIN(hearing->played.count, most_played);
+  memcpy(played->notes, hearing->played.notes + hearing->played.count - played->count,
+         played->count * sizeof(cq_heard));
   cq_listener_copy(hearing->trial_listener, hearing->listener);
   for (size_t i = 0; i < unsettled->count; ++i) {
     cq_listener_hear(hearing->trial_listener, &unsettled->notes[i].note, 0, &hearing->feedback);
@@ -200,16 +204,16 @@ size_t cq_hearing_context(cq_hearing* hearing, const cq_unsettled* unsettled, cq
   cq_listener_flush(hearing->trial_listener, &hearing->feedback);
   collect(hearing->trial_listener, played);
   cut(played, until);
-  keep_latest(played, MOST_PLAYED);
+  keep_latest(played, most_played);
 
   const cq_heard* own = hearing->own.notes;
   size_t own_end = hearing->own.count;
   while (own_end && own[own_end - 1].note.onset >= until) {
     --own_end;
   }
-  size_t o = own_end - CQ_MIN(own_end, MOST_OWN);
+  size_t o = own_end - CQ_MIN(own_end, most_own);
   // Ours from before the oldest of the player's would stand out of their place.
-  while (played->count == MOST_PLAYED && o < own_end &&
+  while (played->count == most_played && o < own_end &&
          own[o].note.onset < played->notes[0].note.onset) {
     ++o;
   }
@@ -243,7 +247,7 @@ void cq_hearing_recall(cq_hearing* hearing, cq_take take, cq_ticks bar_line)
   const cq_note* last = &take.notes[take.count - 1];
   const cq_ticks shift = bar_line - (last->onset - last->in_bar + cq_metre_bar(last->metre));
   cq_listener_reset(hearing->trial_listener);
-  for (size_t i = take.count - CQ_MIN(take.count, MOST_PLAYED); i < take.count; ++i) {
+  for (size_t i = take.count - CQ_MIN(take.count, MOST_RECALLED); i < take.count; ++i) {
     cq_note note = take.notes[i];
     note.onset += shift;
     cq_listener_hear(hearing->trial_listener, &note, 0, &hearing->feedback);

@@ -46,9 +46,10 @@ typedef struct {
 
 cq_unsettled cq_hearing_unsettled(cq_hearing* hearing, cq_moment now);
 
-// Writes the music before `until` as a request's context, and returns its length.
+// Writes the music before `until` as a request's context, and returns its length. `most` is
+// CQ_MOST_CONTEXT_NOTES or less.
 size_t cq_hearing_context(cq_hearing* hearing, const cq_unsettled* unsettled, cq_ticks until,
-                          cq_heard context[CQ_MOST_CONTEXT_NOTES]);
+                          cq_heard* context, size_t most);
 
 // Hears our own phrase from some time on, in place of whatever we had planned from then.
 void cq_hearing_hear_own(cq_hearing* hearing, const cq_phrase* phrase, cq_ticks from);

@@ -113,7 +113,8 @@ static void show_heard(cq_view* view, const cq_turns* turns, cq_hearing* hearing
   const cq_turn* turn = cq_performer_turn(cq_turns_performer(turns));
   // The context has room for only so many of our notes, and the offer's are shown anyway.
   const cq_ticks until = view->cued && !turn->steadfast ? view->offer.start : CQ_NEVER;
-  const size_t count = cq_hearing_context(hearing, unsettled, until, view->heard);
+  const size_t count =
+      cq_hearing_context(hearing, unsettled, until, view->heard, CQ_COUNT(view->heard));
   cq_mark_motifs(view->heard, count, view->marks);
   const cq_heard* last_played = NULL;
   view->key = (cq_key){0};

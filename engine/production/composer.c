@@ -1,30 +1,33 @@
 #include "production/composer.h"
 
-#include "production/accompaniment/drums.h"
 #include "production/accompaniment/ensemble.h"
+#include "production/accompaniment/figures.h"
+#include "production/chords/progression.h"
 #include "production/expression/expression.h"
 #include "production/expression/nuance.h"
+#include "production/form/form.h"
 #include "production/melody/quoting.h"
 #include "production/melody/search.h"
-#include "production/part_writing.h"
-#include "production/texture.h"
 #include "production/tidying.h"
 
+#include <string.h>
+
 enum {
-  RECENT_NOTES = 160 // Of the player's and of our own, each, that the short-term layer learns
+  RECENT_TONES = 128 // Of the player's tune and of our own, each, that the short-term layer learns
 };
 
 typedef enum {
   FRAMING,
+  PLANNING,
+  ACCOMPANYING,
   LEARNING,
   PREPARING,
   DRAWING,
   CHOOSING, // This and those after it for each alternative
-  WRITING_PARTS,
   ARRANGING,
   FINISHING,
   DONE,
-} stage;
+} step;
 
 // What has been begun, and how far it has come.
 typedef struct {
@@ -34,29 +37,28 @@ typedef struct {
   const cq_phrase* original;     // If it is a revision
   cq_revision revision;
   cq_ticks from;
-
-  stage stage;
+  step next;
   cq_status status;
-  cq_frame frame;
   size_t finished;
 } job_state;
 
 struct cq_composer {
   job_state work;
-  cq_harmoniser* harmoniser; // While parts are being written
+  cq_frame frame;
+  cq_place place;
+  cq_sheet sheet;
+  cq_phrase parts; // The accompaniment, which all alternatives for the tune share
   cq_model recent; // The short-term layer. Of its parts, only those are made that are asked
-  cq_heard imagined[CQ_MOST_STAND_INS];
-  cq_draft draft;
   cq_search search;
-  cq_texture_room texture;
+  cq_chord_finder chords;
   cq_segment_finder segments;
+  cq_heard context[CQ_MOST_CONTEXT_NOTES]; // With its roles settled
 };
 
 cq_composer* cq_composer_new(void)
 {
   cq_composer* composer = malloc(sizeof(cq_composer));
   if (composer) {
-    composer->harmoniser = NULL;
     composer->recent = (cq_model){.cueing = cq_cueing_new(), .expectation = cq_expectation_new()};
     if (!composer->recent.cueing || !composer->recent.expectation) {
       cq_composer_free(composer);
@@ -69,168 +71,188 @@ cq_composer* cq_composer_new(void)
 void cq_composer_free(cq_composer* composer)
 {
   if (composer) {
-    cq_harmoniser_free(composer->harmoniser);
     cq_cueing_free(composer->recent.cueing);
     cq_expectation_free(composer->recent.expectation);
     free(composer);
   }
 }
 
-static void confine(const cq_steer* steer, cq_phrase* phrase, cq_ticks from)
+static step frame_phrase(cq_composer* composer, job_state* work)
 {
-  for (cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
-    if (!cq_note_is_drum(&heard->note) && heard->note.onset >= from) {
-      heard->note.pitch = (uint8_t)cq_steer_confine(steer, heard->note.pitch);
-    }
+  cq_frame* frame = &composer->frame;
+  const cq_phrase* original = work->original;
+  const size_t count = CQ_MIN(work->request.context_count, CQ_MOST_CONTEXT_NOTES);
+  if (count) {
+    memcpy(composer->context, work->request.context + work->request.context_count - count,
+           count * sizeof(cq_heard));
+    cq_settle_roles(composer->context, count);
   }
+  work->request.context = composer->context;
+  work->request.context_count = count;
+  const bool material = cq_frame_request(frame, &work->request);
+  work->phrase->end = frame->end;
+  work->phrase->count = 0;
+  if (!original) {
+    work->status = material ? cq_frame_quotation(frame) : CQ_OK;
+    return material ? PLANNING : DONE;
+  }
+  if (!material || !original->count || work->from >= original->end) {
+    *work->phrase = *original;
+    return DONE;
+  }
+  cq_frame_revision(frame, original, work->revision, work->from);
+  return PLANNING;
 }
 
-static cq_status learn_recent(cq_model* recent, const cq_frame* frame)
+static step plan(cq_composer* composer)
 {
-  size_t left[2] = {0};
-  for (size_t i = 0; i < frame->count; ++i) {
-    ++left[frame->notes[i].own];
+  cq_find_place(&composer->place, &composer->frame);
+  cq_plan_form(&composer->sheet, &composer->frame, &composer->place);
+  cq_choose_chords(&composer->sheet, &composer->frame, &composer->place);
+  return ACCOMPANYING;
+}
+
+// The figures are placed before the tune is drawn, so that each draft is judged with all its
+// voices.
+static step accompany(cq_composer* composer, const job_state* work)
+{
+  cq_frame* frame = &composer->frame;
+  composer->parts.end = frame->end;
+  composer->parts.count = 0;
+  cq_add_figures(frame, &composer->place, &composer->sheet, work->finished, &composer->parts);
+  if (!composer->parts.count) {
+    frame->figures = frame->drums = CQ_PART_ABSENT;
+    frame->tune = true;
+  }
+  cq_search_begin(&composer->search, frame, &composer->sheet, &composer->parts);
+  return frame->tune ? LEARNING : CHOOSING;
+}
+
+static cq_status learn_recent(cq_model* recent, const cq_frame* frame, const cq_draft* draft)
+{
+  const cq_tune_tone* tones = draft->tune.tones;
+  int left[2] = {0};
+  for (int i = 0; i < draft->past.count; ++i) {
+    ++left[tones[i].own];
   }
   cq_cueing_clear(recent->cueing);
   cq_expectation_clear(recent->expectation);
+  const uint8_t voice = cq_frame_singer(frame, draft)->voice;
   cq_status status = CQ_OK;
-  for (size_t i = 0; i < frame->count && !frame->imagined && status == CQ_OK; ++i) {
-    const cq_heard* heard = &frame->notes[i];
-    if (left[heard->own]-- <= RECENT_NOTES) {
-      status = cq_first_fault(cq_expectation_learn(recent->expectation, heard),
-                              cq_cueing_learn(recent->cueing, heard));
+  for (int i = 0; i < draft->past.count && status == CQ_OK; ++i) {
+    cq_heard heard = frame->notes[tones[i].origin];
+    heard.voice = voice;
+    heard.voice_start = heard.under_chord = false;
+    if (left[heard.own]-- <= RECENT_TONES) {
+      status = cq_first_fault(cq_expectation_learn(recent->expectation, &heard),
+                              cq_cueing_learn(recent->cueing, &heard));
     }
   }
   return status;
 }
 
-static void tidy(cq_composer* composer, cq_phrase* phrase)
+static bool is_arranged(const cq_frame* frame)
 {
-  cq_phrase_tidy(phrase, composer->work.request.texture == CQ_TEXTURE_MELODY, &composer->segments);
+  return frame->request->ensemble && frame->tune &&
+         !(frame->original && frame->revision == CQ_REVISE_TO_FIT);
 }
 
-static stage frame_phrase(cq_composer* composer, job_state* work)
+static void confine(const cq_steer* steer, cq_phrase* phrase)
 {
-  const bool material = cq_frame_request(&work->frame, &work->request, composer->imagined);
-  work->phrase->end = work->frame.end;
-  work->phrase->count = 0;
-  if (!material) {
-    return DONE;
+  for (cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
+    if (heard->note.kind == CQ_NOTE_PITCHED) {
+      heard->note.pitch = (uint8_t)cq_steer_confine(steer, heard->note.pitch);
+    }
   }
-  work->status = cq_frame_quotation(&work->frame);
-  return work->frame.pitched ? LEARNING : CHOOSING;
 }
 
-static stage frame_revision(cq_composer* composer, job_state* work)
+static step choose(cq_composer* composer, job_state* work)
 {
-  cq_frame* frame = &work->frame;
-  *work->phrase = *work->original;
-  if (!work->original->count || work->from >= work->original->end ||
-      !cq_frame_request(frame, &work->request, composer->imagined)) {
-    return DONE;
-  }
-  cq_frame_revision(frame, work->original, work->revision, work->from);
-  if (work->revision != CQ_REVISE_TO_FIT) {
-    return frame->pitched ? LEARNING : CHOOSING;
-  }
-  if (frame->pitched) {
-    cq_search* room = &composer->search;
-    cq_search_begin(room, frame, &composer->draft);
-    cq_refit(&room->original, &room->steer, &composer->draft, &room->choice, work->phrase);
-    confine(&room->steer, work->phrase, work->from);
-    cq_phrase_sort(work->phrase);
-  }
-  tidy(composer, work->phrase);
-  return DONE;
-}
-
-// Takes the next draft, and writes it out in the context's texture and manner.
-static stage choose(cq_composer* composer, job_state* work)
-{
-  const cq_frame* frame = &work->frame;
+  const cq_frame* frame = &composer->frame;
   cq_phrase* phrase = work->phrase;
-  const bool melody = frame->request->texture == CQ_TEXTURE_MELODY;
-  if (frame->pitched && !cq_search_take(&composer->search, &composer->draft)) {
-    return DONE;
-  }
   phrase->end = frame->end;
   phrase->count = 0;
-  if (frame->pitched) {
-    cq_express_line(frame, &composer->draft, phrase);
-    if (frame->request->ensemble && phrase->count) {
-      confine(&composer->search.steer, phrase, frame->entry);
-      work->status = cq_begin_ensemble(frame->request->ensemble, frame, phrase);
-      return ARRANGING;
-    }
-    if (!melody && cq_wants_parts(frame)) {
-      composer->harmoniser = cq_begin_parts(frame, phrase);
-      work->status = composer->harmoniser ? CQ_OK : CQ_NO_MEMORY;
-      return WRITING_PARTS;
-    }
-    if (!melody) {
-      const cq_sources sources = cq_sources_of(frame, &composer->recent);
-      cq_add_accompaniment(&composer->texture, frame, &sources, &composer->draft, phrase);
-    }
+  if (frame->tune && !cq_search_take(&composer->search, phrase)) {
+    return DONE;
   }
-  return FINISHING;
+  if (!is_arranged(frame) || !phrase->count) {
+    return FINISHING;
+  }
+  work->status = cq_begin_ensemble(frame->request->ensemble, frame, phrase);
+  return ARRANGING;
 }
 
-static stage write_parts(cq_composer* composer, job_state* work)
+static bool have_same_notes(const cq_phrase* one, const cq_phrase* other)
 {
-  if (cq_write_parts_on(composer->harmoniser, &work->frame, work->phrase)) {
-    return WRITING_PARTS;
+  bool same = one->count == other->count;
+  for (size_t i = 0; same && i < one->count; ++i) {
+    same = one->notes[i].note.onset == other->notes[i].note.onset &&
+           one->notes[i].note.pitch == other->notes[i].note.pitch;
   }
-  cq_harmoniser_free(composer->harmoniser);
-  composer->harmoniser = NULL;
-  return FINISHING;
+  return same;
 }
 
-static stage finish(cq_composer* composer, job_state* work)
+static void write_out(cq_composer* composer, const job_state* work)
 {
-  const cq_frame* frame = &work->frame;
+  const cq_frame* frame = &composer->frame;
+  const bool one_line = frame->request->texture == CQ_TEXTURE_MELODY;
   cq_phrase* phrase = work->phrase;
-  const bool melody = frame->request->texture == CQ_TEXTURE_MELODY;
-  if (frame->pitched) {
-    confine(&composer->search.steer, phrase, frame->entry);
+  for (size_t i = 0; i < composer->parts.count; ++i) {
+    cq_phrase_add(phrase, &composer->parts.notes[i]);
   }
-  if (frame->drums && !(melody && frame->pitched)) {
-    cq_add_drums(frame, phrase);
-  }
+  confine(&composer->search.steer, phrase);
   cq_phrase_sort(phrase);
-  if (melody) {
+  if (one_line) {
     cq_phrase_thin(phrase);
   }
-  cq_express_timing(frame, phrase);
-  if (work->original) {
-    const bool enters = phrase->count && phrase->notes[0].note.onset == frame->entry;
-    cq_phrase_splice(work->original, enters ? frame->from : CQ_MAX(frame->from, frame->entry + 1),
-                     phrase);
+  cq_phrase_enter(phrase, frame->entry, frame->in_bar, frame->latest);
+  if (is_arranged(frame) ||
+      cq_sheet_chord(&composer->sheet, frame->entry).chord.quality == CQ_NO_CHORD) {
+    cq_phrase_hear_chords(phrase, &composer->chords);
   }
-  tidy(composer, phrase);
+  cq_express(frame, &composer->sheet, phrase);
+  if (work->original) {
+    cq_phrase_splice(work->original, frame->from, phrase);
+  }
+  cq_phrase_tidy(phrase, one_line, &composer->segments);
   cq_add_expression(frame->notes, frame->count, phrase->notes, phrase->count, phrase->end);
-  ++work->phrase;
-  ++work->frame.seed;
-  return ++work->finished < CQ_MOST_ALTERNATIVES && work->alternatives ? CHOOSING : DONE;
 }
 
-static stage take_step(cq_composer* composer, job_state* work)
+static step finish(cq_composer* composer, job_state* work)
 {
-  switch (work->stage) {
+  write_out(composer, work);
+  for (size_t i = 0; i < work->finished; ++i) {
+    if (have_same_notes(work->phrase, &work->alternatives->phrases[i])) {
+      return DONE;
+    }
+  }
+  ++work->phrase;
+  ++composer->frame.seed;
+  if (++work->finished == CQ_MOST_ALTERNATIVES || !work->alternatives) {
+    return DONE;
+  }
+  return composer->frame.tune ? CHOOSING : ACCOMPANYING;
+}
+
+static step take_step(cq_composer* composer, job_state* work)
+{
+  switch (work->next) {
   case FRAMING:
-    return work->original ? frame_revision(composer, work) : frame_phrase(composer, work);
+    return frame_phrase(composer, work);
+  case PLANNING:
+    return plan(composer);
+  case ACCOMPANYING:
+    return accompany(composer, work);
   case LEARNING:
-    work->status = learn_recent(&composer->recent, &work->frame);
+    work->status = learn_recent(&composer->recent, &composer->frame, &composer->search.draft);
     return PREPARING;
   case PREPARING:
-    cq_search_begin(&composer->search, &work->frame, &composer->draft);
-    cq_search_prepare(&composer->search, &composer->recent, &composer->draft);
+    cq_search_prepare(&composer->search, &composer->recent);
     return DRAWING;
   case DRAWING:
-    return cq_search_draw(&composer->search, &composer->draft) ? DRAWING : CHOOSING;
+    return cq_search_draw(&composer->search) ? DRAWING : CHOOSING;
   case CHOOSING:
     return choose(composer, work);
-  case WRITING_PARTS:
-    return write_parts(composer, work);
   case ARRANGING:
     return cq_arrange_on(work->request.ensemble, work->phrase, &work->status) ? ARRANGING
                                                                               : FINISHING;
@@ -245,8 +267,8 @@ static stage take_step(cq_composer* composer, job_state* work)
 bool cq_composer_step(cq_composer* composer, cq_status* status)
 {
   job_state* work = &composer->work;
-  work->stage = take_step(composer, work);
-  if (work->stage != DONE && work->status == CQ_OK) {
+  work->next = take_step(composer, work);
+  if (work->next != DONE && work->status == CQ_OK) {
     return true;
   }
   if (work->alternatives) {

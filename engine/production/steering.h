@@ -20,6 +20,13 @@ typedef enum {
   CQ_RHYTHM_LINK_GRID,    // The same rhythm
 } cq_rhythm_link;
 
+// The values of the `changes` control.
+typedef enum {
+  CQ_CHANGES_FOLLOW,      // The piece's own chords and form
+  CQ_CHANGES_VARY,        // Substitutions within them
+  CQ_CHANGES_NEW_SECTION, // By turns a contrasting section that leads back, and the piece's own
+} cq_changes;
+
 typedef struct {
   // Each from -1 to 1
   float surprise; // From the most familiar to the adventurous
@@ -32,9 +39,11 @@ typedef struct {
   uint8_t headroom; // The highest pitch is 127 less this, and never below `lowest`
   cq_key key;       // In place of the heard one, unless its scale is empty
   cq_gesture gesture;
+  cq_ticks gesture_length; // What it spans from the entry, or 0 for the phrase
   cq_pitch_link pitch_link;
   cq_rhythm_link rhythm_link;
-  uint16_t chord; // Pitch classes held to steer with. With no pitch link they act as a harmony
+  cq_chord chord; // Held to steer with, or none
+  cq_changes changes;
 
   const cq_take* rejected; // Latest first. What is like these should grow rarer
   size_t rejected_count;
@@ -44,6 +53,16 @@ static inline int cq_highest_pitch(const cq_steering* steering)
 {
   const int highest = CQ_PITCHES - 1 - steering->headroom;
   return highest > steering->lowest ? highest : steering->lowest;
+}
+
+static inline bool cq_has_gesture(const cq_steering* steering)
+{
+  for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
+    if (steering->gesture.pitches[i]) {
+      return true;
+    }
+  }
+  return false;
 }
 
 #endif

@@ -69,6 +69,7 @@ static void hear_ourselves(cq_segment_finder* segments, cq_phrase* phrase)
   for (size_t i = 0; i <= phrase->count; ++i) {
     if (i < phrase->count) {
       cq_heard heard = phrase->notes[i];
+      heard.under_chord = heard.segment_start = false;
       for (size_t j = i + 1; j < phrase->count && phrase->notes[j].note.onset == heard.note.onset;
            ++j) {
         heard.under_chord = heard.under_chord || phrase->notes[j].voice == heard.voice;
@@ -82,6 +83,37 @@ static void hear_ourselves(cq_segment_finder* segments, cq_phrase* phrase)
     for (cq_heard heard; cq_segment_finder_next(segments, &heard);) {
       heard.segment_start = heard.segment_start || heard.phrase_start;
       phrase->notes[settled++] = heard;
+    }
+  }
+}
+
+void cq_phrase_enter(cq_phrase* phrase, cq_ticks entry, int32_t in_bar, cq_ticks latest)
+{
+  const cq_ticks first = phrase->count ? phrase->notes->note.onset : latest;
+  for (size_t i = 0; first > latest && i < phrase->count && phrase->notes[i].note.onset == first;
+       ++i) {
+    cq_heard* heard = &phrase->notes[i];
+    heard->note.length = (int32_t)CQ_MIN(heard->note.length + first - entry, CQ_LONGEST_NOTE);
+    heard->note.onset = entry;
+    heard->note.in_bar = in_bar;
+    heard->note.deviation = 0;
+    heard->in_chord = (int32_t)CQ_MAX(heard->in_chord - (first - entry), 0);
+  }
+}
+
+void cq_phrase_hear_chords(cq_phrase* phrase, cq_chord_finder* finder)
+{
+  size_t settled = 0;
+  cq_chord_finder_init(finder);
+  for (size_t i = 0; i <= phrase->count; ++i) {
+    if (i < phrase->count) {
+      cq_chord_finder_hear(finder, &phrase->notes[i]);
+    } else {
+      cq_chord_finder_flush(finder);
+    }
+    for (cq_heard heard; cq_chord_finder_next(finder, &heard); ++settled) {
+      phrase->notes[settled].chord = heard.chord;
+      phrase->notes[settled].in_chord = heard.in_chord;
     }
   }
 }

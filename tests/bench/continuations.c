@@ -20,8 +20,8 @@ static glob_t list(const char* folder)
 {
   glob_t found = {0};
   char* pattern = cq_format("%s/*.mid", folder);
-  if (!pattern || glob(pattern, 0, NULL, &found)) {
-    fprintf(stderr, "%s: no MIDI files\n", folder);
+  if (!pattern || glob(pattern, 0, NULL, &found) == GLOB_ABORTED) {
+    fprintf(stderr, "%s: cannot be read\n", folder);
     exit(1);
   }
   free(pattern);
@@ -39,7 +39,7 @@ static bool switch_off(const char* part, cq_model* memory, cq_term_weights* term
   } else if (!strcmp(part, "agreement")) {
     term_weights->agreement = 0;
   } else if (!strcmp(part, "critic")) {
-    term_weights->critic = term_weights->surprise = term_weights->outliers = 0;
+    term_weights->surprise = term_weights->outliers = 0;
   } else {
     return !strcmp(part, "nothing");
   }

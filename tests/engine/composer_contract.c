@@ -37,7 +37,7 @@ static void play_anything(lesson* l, cq_random* random)
   cq_metre metre = one_in(random, 4) ? any_metre(random) : l->request.metre;
   cq_ticks onset = 0;
   int pitch = 0;
-  l->count = (size_t)between(random, 1, one_in(random, 8) ? CQ_MOST_CONTEXT_NOTES : 30);
+  l->count = (size_t)between(random, 1, one_in(random, 8) ? 600 : 30);
   for (size_t i = 0; i < l->count; ++i) {
     if (chords && i && pitch < high && one_in(random, 2)) {
       pitch = between(random, pitch + 1, high);
@@ -74,6 +74,7 @@ static cq_steering any_steering(cq_random* random)
                           (float)between(random, -2, 2) / 2,
                           .pitch_link = (cq_pitch_link)between(random, 0, 3),
                           .rhythm_link = (cq_rhythm_link)between(random, 0, 2)};
+  steering.changes = (cq_changes)between(random, 0, 2);
   if (one_in(random, 2)) {
     steering.lowest = (uint8_t)between(random, 0, 127);
     steering.headroom = (uint8_t)between(random, 0, 127);
@@ -81,7 +82,7 @@ static cq_steering any_steering(cq_random* random)
   if (one_in(random, 2)) {
     steering.key =
         cq_key_of_mode((uint8_t)between(random, 0, 11), (cq_church_mode)between(random, 0, 6));
-    steering.chord = (uint16_t)between(random, 0, 0xFFF);
+    steering.chord = cq_chord_of_keys((unsigned)between(random, 0, 0xFFF), between(random, 0, 127));
   }
   for (int i = one_in(random, 3) ? 0 : CQ_GESTURE_POINTS; i < CQ_GESTURE_POINTS; ++i) {
     steering.gesture.pitches[i] = (uint8_t)between(random, 0, 127);

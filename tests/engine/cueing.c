@@ -240,7 +240,7 @@ TEST(a_style_that_is_accepted_can_be_used)
         assert_in_range(motif.count, 1, CQ_MOST_SEGMENT_NOTES);
         cq_planner_hear(&planner, &sources, motif.notes, motif.count);
       }
-      cq_planner_companion(&sources, piece.notes, 2, 1, &random, &motif);
+
       assert_true(chance_of(cueing, "C4 D4 C4", 60) < 1.0F);
       segments_learn(cueing, piece);
     }

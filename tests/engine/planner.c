@@ -56,7 +56,6 @@ TEST(with_nothing_learnt_there_is_nothing_to_play)
   cq_motif motif;
   cq_planner_plan(&made.planner, &made.sources, &random);
   assert_false(cq_planner_next(&made.planner, &made.sources, &random, &motif));
-  assert_false(cq_planner_companion(&made.sources, made.piece.notes, 2, 1, &random, &motif));
   scene_free(&made);
 }
 
@@ -152,43 +151,6 @@ TEST(motifs_in_working_memory_come_back)
   assert_in_range(count_zigzags(&style, live.cueing), SEEDS / 10, SEEDS / 2);
   scene_free(&style);
   scene_free(&live);
-}
-
-TEST(a_companion_is_what_the_other_voice_did)
-{
-  segmented_piece duet = in_c("C4+E5 B3+F5 G3+G5");
-  for (size_t i = 0; i < duet.count; ++i) {
-    duet.notes[i].voice = (uint8_t)(i % 2);
-    duet.notes[i].under_chord = false;
-  }
-  scene made = scene_of(duet, CQ_SOURCE_MEMORY);
-  const segmented_piece upper = in_c("r F5 G5 A5");
-  cq_random random = {0};
-  cq_motif motif;
-  assert_true(cq_planner_companion(&made.sources, upper.notes, 3, -1, &random, &motif));
-  static const uint8_t lower[] = {62, 60, 57};
-  assert_int_equal(motif.count, 3);
-  for (size_t i = 0; i < 3; ++i) {
-    assert_int_equal(motif.notes[i].note.pitch, lower[i]);
-    assert_int_equal(motif.notes[i].note.onset, upper.notes[i].note.onset);
-  }
-  assert_false(cq_planner_companion(&made.sources, upper.notes, 3, 1, &random, &motif));
-  free(upper.notes);
-  scene_free(&made);
-}
-
-TEST(a_chord_goes_with_its_degree_into_another_key)
-{
-  scene made = scene_of(in_c("C4+E4+G4 A4"), CQ_SOURCE_MEMORY);
-  const segmented_piece line = segments_read("E5 F5", cq_key_of_mode(9, CQ_AEOLIAN));
-  cq_random random = {0};
-  uint8_t pitches[CQ_MOST_STRUCK];
-  assert_int_equal(cq_planner_chord(&made.sources, &line.notes[0], &random, pitches), 2);
-  assert_int_equal(pitches[0], 72);
-  assert_int_equal(pitches[1], 69);
-  assert_int_equal(cq_planner_chord(&made.sources, &line.notes[1], &random, pitches), 0);
-  free(line.notes);
-  scene_free(&made);
 }
 
 TEST(drums_are_kept_apart_and_never_transposed)
@@ -294,8 +256,6 @@ int main(void)
       cmocka_unit_test(a_line_is_continued_bottom_up_in_its_own_key),
       cmocka_unit_test(the_plan_goes_on_from_its_boundary_as_it_was_played),
       cmocka_unit_test(motifs_in_working_memory_come_back),
-      cmocka_unit_test(a_companion_is_what_the_other_voice_did),
-      cmocka_unit_test(a_chord_goes_with_its_degree_into_another_key),
       cmocka_unit_test(drums_are_kept_apart_and_never_transposed),
       cmocka_unit_test(a_long_run_keeps_its_register_its_scale_and_its_beat),
       cmocka_unit_test(even_sixteenths_stay_even),

@@ -130,7 +130,11 @@ TEST(the_range_and_a_fixed_scale_bind_every_voice)
       (cq_steering){.lowest = 40, .headroom = 127 - 66, .key = cq_key_of_mode(3, CQ_DORIAN)};
   for (uint64_t seed = 0; seed < SEEDS; ++seed) {
     const cq_phrase* phrase = lesson_compose(l, seed);
-    assert_int_equal(phrase->notes[phrase->count - 1].note.pitch % 12, 3);
+    const cq_heard* last = &phrase->notes[phrase->count - 1];
+    while (last->role != CQ_ROLE_MELODY) {
+      --last;
+    }
+    assert_int_equal(last->note.pitch % 12, 3);
     for (size_t i = 0; i < phrase->count; ++i) {
       assert_in_range(phrase->notes[i].note.pitch, 40, 66);
       assert_true(cq_key_holds(l->request.steering.key, phrase->notes[i].note.pitch));
@@ -150,7 +154,7 @@ TEST(the_line_follows_a_gesture)
 
 TEST(a_held_chord_draws_the_line_and_a_grid_locks_it)
 {
-  const uint16_t chord = 1U << 5U | 1U << 9U | 1U;
+  const cq_chord chord = cq_chord_of(5, CQ_CHORD_MAJ);
   const double drawn = mean(in_f_major_triad, (cq_steering){.chord = chord});
   assert_true(drawn > mean(in_f_major_triad, (cq_steering){0}) + 0.3 && drawn < 1);
   assert_true(

@@ -1,7 +1,6 @@
 // What a style does to an answer.
 
 #include "consequent/base.h"
-#include "memory/idiom/idiom.h"
 #include "tests/support/composing.h"
 #include "tests/support/factory.h"
 #include "tests/support/hearing.h"
@@ -159,37 +158,6 @@ TEST(every_style_plays_from_nothing_within_the_range)
   lesson_free(l);
 }
 
-static int backings_kept(const cq_model* model, cq_learnt_figure* first)
-{
-  cq_bytes file = {0};
-  cq_model* style = NULL;
-  assert_int_equal(cq_style_write(model, &file), CQ_OK);
-  assert_int_equal(cq_style_read(file.data, file.size, &style), CQ_OK);
-  const cq_idiom_counts* counts = cq_idiom_counts_of(style->idiom);
-  const int count = counts->figure_count;
-  *first = count ? counts->figures[0] : *first;
-  cq_model_free(style);
-  free(file.data);
-  return count;
-}
-
-TEST(a_file_keeps_a_figure_only_once_three_pieces_have_it)
-{
-  lesson* l = lesson_new("E5*4 | G5*4 | E5*4", common_time);
-  lesson_add(l, "C3/2 G3/2 E3/2 G3/2 r*2 | C3/2 G3/2 E3/2 G3/2 r*2 | C3/2 G3/2 E3/2 G3/2", 0);
-  cq_model* model = cq_model_new();
-  cq_learnt_figure figure = {0};
-  for (int pieces = 1; pieces <= 3; ++pieces) {
-    learn_piece(model, l->context, l->count);
-    assert_int_equal(backings_kept(model, &figure), pieces == 3);
-  }
-  assert_int_equal(figure.count, 4);
-  assert_int_equal(figure.notes[2].place, CQ_FIGURE_GRID);
-  assert_int_equal(figure.notes[2].pitch, 4 * figure.seen);
-  cq_model_free(model);
-  lesson_free(l);
-}
-
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -199,7 +167,6 @@ int main(void)
       cmocka_unit_test(a_pitched_style_answers_drums_with_drums_alone_or_under_a_tune),
       cmocka_unit_test(blend_moves_the_rhythm_from_the_players_to_the_styles),
       cmocka_unit_test(every_style_plays_from_nothing_within_the_range),
-      cmocka_unit_test(a_file_keeps_a_figure_only_once_three_pieces_have_it),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

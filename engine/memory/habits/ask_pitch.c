@@ -1,20 +1,22 @@
-// The question of pitch, asked when the form and the whole rhythm are known.
+// The question of pitch, asked when the form and the whole rhythm are known. Expectation tells what
+// follows the notes so far. The traits add only what it cannot know: the plan, and the tone's
+// length.
 
 #include "memory/habits/questions.h"
 
+#include <math.h>
+
 enum {
   NONE = -1,
-  WIDEST_LEAP = 12, // But for those that the player or the plan has made
-  LOOK_BACK = 160,  // Tones searched for what followed before
-  LONGEST_MATCH = 6,
-  STEP_SPAN = 15, // Intervals of up to seven steps either way
+  WIDEST_LEAP = 12, // But for those that the plan has made
 };
+
+// A wider leap is an option too if it is expected this much.
+static const float likely = 0.01F;
 
 // What bears on every option of one tone.
 typedef struct {
-  int before[3]; // The last pitches, latest first
-  int run;       // Moves in the same direction
-  int accent;
+  int before; // The last pitch
   int length;
   int approach; // The length of the tone before
   bool fresh;   // Its bar does not take its pitches from another
@@ -31,28 +33,15 @@ typedef struct {
   int to_goal;
   int to_close;
   int peak_state;
-  int arch;    // Before the peak's bar, in it, in the next, or later
-  int harmony; // The pitch on the last accent
-  int harmony_kind;
-  int back[3];
+  int arch; // Before the peak's bar, in it, in the next, or later
 
-  int followed;
-  uint8_t follows[CQ_PITCHES];
-  uint8_t quotes[CQ_PITCHES]; // The longest match that each pitch would extend
-  uint8_t sequences[STEP_SPAN];
-  uint8_t used[CQ_PITCHES]; // In this phrase
+  uint16_t used[CQ_PITCHES]; // In this phrase
 } setting;
 
 static int length_class(const cq_draft* draft, int32_t gap)
 {
   const int32_t usual = draft->past.usual_gap;
   return (4 * gap >= 3 * usual) + (5 * gap >= 7 * usual) + (2 * gap >= 5 * usual);
-}
-
-static int accent_class(const cq_tune* tune, int32_t at)
-{
-  const cq_accent accent = cq_metre_accent(tune->metre, at % tune->bar);
-  return accent < CQ_ACCENT_BEAT ? 0 : (int)accent - CQ_ACCENT_DIVISION;
 }
 
 static int move(const cq_draft* draft, int tone)
@@ -83,7 +72,7 @@ static void set_out_plan(const cq_draft* draft, int tone, setting* at)
     at->struck = (time - tones[source].at) % tune->bar == 0;
     at->source_move = source && at->struck ? move(draft, source) : 0;
     if (tones[tone - 1].at / tune->bar == bar) {
-      at->agreed = 2 - (planned_pitch(draft, bar, tones[tone - 1].at, tone) == at->before[0]);
+      at->agreed = 2 - (planned_pitch(draft, bar, tones[tone - 1].at, tone) == at->before);
     }
   }
   const int next = cq_tune_find(tune, (bar + 1) * tune->bar);
@@ -103,46 +92,6 @@ static void set_out_plan(const cq_draft* draft, int tone, setting* at)
   }
 }
 
-static void set_out_memory(const cq_draft* draft, int tone, setting* at)
-{
-  const cq_tune_tone* tones = draft->tune.tones;
-  const int first = CQ_MAX(1, tone - LOOK_BACK);
-  // The next time that is whole beats before the tone.
-  int32_t in_beat = first < tone
-                        ? tones[tone].at - (int32_t)cq_floor_to(tones[tone].at - tones[first].at,
-                                                                draft->tune.beat)
-                        : 0;
-  for (int i = first; i < tone; ++i) {
-    const int pitch = tones[i].pitch;
-    while (in_beat < tones[i].at) {
-      in_beat += draft->tune.beat;
-    }
-    int match = 0;
-    while (match < CQ_MIN(i, LONGEST_MATCH - 1) &&
-           tones[i - 1 - match].pitch == tones[tone - 1 - match].pitch) {
-      ++match;
-    }
-    if (match) {
-      const bool in_step =
-          in_beat == tones[i].at && (tones[tone].at - in_beat) % draft->tune.bar == 0;
-      ++at->followed;
-      ++at->follows[pitch];
-      at->quotes[pitch] = (uint8_t)CQ_MAX(at->quotes[pitch], match + in_step);
-    }
-    if (in_beat == tones[i].at) {
-      for (match = 0; match < CQ_MIN(i - 1, LONGEST_MATCH - 2) &&
-                      move(draft, i - 1 - match) == move(draft, tone - 1 - match);) {
-        ++match;
-      }
-      uint8_t* best = &at->sequences[cq_bin(move(draft, i), -7, 7)];
-      *best = (uint8_t)CQ_MAX(*best, match + 1);
-    }
-  }
-  for (int i = CQ_MAX(draft->past.count, tone - LOOK_BACK); i < tone; ++i) {
-    ++at->used[tones[i].pitch];
-  }
-}
-
 static void set_out(const cq_draft* draft, int tone, setting* at)
 {
   const cq_tune* tune = &draft->tune;
@@ -150,89 +99,34 @@ static void set_out(const cq_draft* draft, int tone, setting* at)
   const int32_t time = tones[tone].at;
   const int32_t next = tone + 1 < tune->count ? tones[tone + 1].at : draft->form.end;
   *at = (setting){
-      .accent = accent_class(tune, time),
+      .before = tone ? tones[tone - 1].pitch : draft->past.centre,
       .length = length_class(draft, next - time),
       .approach = tone ? length_class(draft, time - tones[tone - 1].at) : 3,
       .plan = cq_draft_plan(draft, time / tune->bar),
-      .harmony = NONE,
   };
   at->fresh = at->plan->kind < CQ_BAR_SEQUENCES;
-  for (int i = 0; i < 3; ++i) {
-    at->before[i] = tone ? tones[CQ_MAX(tone - 1 - i, 0)].pitch : draft->past.centre;
-    const int earlier = cq_tune_find(tune, time - (tune->bar << i) + 1) - 1;
-    at->back[i] = earlier < 0 ? NONE : tones[earlier].pitch;
+  for (int i = draft->past.count; i < tone; ++i) {
+    ++at->used[tones[i].pitch];
   }
-  while (at->run < CQ_MIN(3, tone - 1) &&
-         move(draft, tone - 1 - at->run) * move(draft, tone - 1) > 0) {
-    ++at->run;
-  }
-  const int first = cq_tune_find(tune, time - time % tune->bar);
-  if (first < tone - 1) {
-    at->harmony = tones[first].pitch;
-    at->harmony_kind = at->accent > 0;
-  } else if (tone > 1) {
-    at->harmony = at->before[1];
-    at->harmony_kind = 2;
-  }
-  set_out_memory(draft, tone, at);
   set_out_plan(draft, tone, at);
 }
 
-// How the pitch lies in the key, and how the line moves to it.
-static void add_melody(const cq_draft* draft, const cq_traits* traits, const setting* at,
-                       cq_option* option)
+// How the pitch lies in the player's range and in this phrase, and how far its odds are to be
+// trusted.
+static void add_setting(const cq_draft* draft, const cq_traits* traits, const setting* at,
+                        float odds, cq_option* option)
 {
   const cq_past* past = &draft->past;
   const int pitch = option->value;
-  const bool minor = draft->key.minor;
-  const int degree = cq_draft_degree(draft, pitch);
-  const int interval = pitch - at->before[0];
-  const int last = at->before[0] - at->before[1];
-  const int step = draft->steps[at->before[0]];
-  const int steps = draft->steps[pitch] - step;
-  cq_option_has(option, &traits->pitch.interval[4 + cq_sign(last) * CQ_MIN(cq_leap(last), 4)]
-                                               [cq_bin(interval, -13, 13)]);
-  cq_option_has(option, &traits->pitch.pair[minor][cq_draft_degree(draft, at->before[0])][degree]);
-  cq_option_has(option, &traits->pitch.triple[cq_bin(step - draft->steps[at->before[1]], -3, 3)]
-                                             [step % 7][cq_bin(steps, -5, 5)]);
-  cq_option_has(option, &traits->pitch.degree[minor][at->accent][degree]);
-  cq_option_has(option, &traits->pitch.length[minor][at->length][degree]);
-  cq_option_has(option, &traits->pitch.speed[at->approach][at->accent][cq_bin(steps, -4, 4)]);
-  cq_option_has(option, &traits->pitch.leaps[cq_bin((int)(past->leaping * 7), 0, 4)][cq_bin(
-                            (int)(past->repeating * 9), 0, 3)][CQ_MIN(cq_leap(interval), 3)]);
-  cq_option_has(option, &traits->pitch.turn[at->run][1 + cq_sign(interval) * cq_sign(last)]);
-  if (at->harmony != NONE) {
-    cq_option_has(option,
-                  &traits->pitch.harmony[at->harmony_kind][(pitch + 132 - at->harmony) % 12]);
-  }
-}
-
-// How the pitch goes with what this tune has done.
-static void add_memory(const cq_draft* draft, const cq_traits* traits, const setting* at,
-                       cq_option* option)
-{
-  const cq_past* past = &draft->past;
-  const int pitch = option->value;
-  const int amount = cq_amount(past->played, 8);
-  const int steps = draft->steps[pitch] - draft->steps[at->before[0]];
   const int outside = CQ_MAX(pitch - past->highest, 0) - CQ_MAX(past->lowest - pitch, 0);
-  const int span = past->highest - past->lowest;
-  cq_option_has(option, &traits->pitch.share[amount][cq_share(past->pitches[pitch], past->played)]);
-  cq_option_has(option, &traits->pitch.scale[amount][cq_key_holds(draft->key, pitch)]
-                                            [cq_bin(past->classes[pitch % 12], 0, 2)]);
-  cq_option_has(option, &traits->pitch.range[amount][cq_bin(outside, -6, 6)]);
-  cq_option_has(option, &traits->pitch.centre[cq_bin(7 * (at->before[0] - past->centre) / span, -3,
-                                                     3)][cq_bin(steps, -3, 3)]);
-  cq_option_has(option, &traits->pitch.follows[cq_amount(at->followed, 3)]
-                                              [cq_share(at->follows[pitch], at->followed)]);
-  cq_option_has(option, &traits->pitch.quotes[at->fresh][at->quotes[pitch]]);
-  cq_option_has(option, &traits->pitch.sequences[at->fresh][at->sequences[cq_bin(steps, -7, 7)]]);
-  cq_option_has(option, &traits->pitch.back[at->fresh][pitch == at->back[0]][pitch == at->back[1]]
-                                           [pitch == at->back[2]]);
+  const int leap = CQ_MIN(cq_leap(pitch - at->before), 4);
+  option->score = logf(odds);
+  cq_option_has(option, &traits->pitch.odds[at->plan->kind][cq_bin((int)-option->score, 0, 8)]);
   cq_option_has(option,
-                &traits->pitch.fresh[pitch == at->before[0]   ? 0
-                                     : pitch == at->before[1] ? 1
-                                                              : 2][cq_bin(at->used[pitch], 0, 3)]);
+                &traits->pitch.length[draft->key.minor][at->length][cq_draft_degree(draft, pitch)]);
+  cq_option_has(option, &traits->pitch.leap[at->length][leap]);
+  cq_option_has(option, &traits->pitch.range[cq_amount(past->played, 8)][cq_bin(outside, -6, 6)]);
+  cq_option_has(option, &traits->pitch.fresh[pitch == at->before][cq_bin(at->used[pitch], 0, 3)]);
 }
 
 // How the pitch fulfils the plan.
@@ -242,7 +136,7 @@ static void add_plan(const cq_draft* draft, const cq_traits* traits, const setti
   const cq_form* form = &draft->form;
   const int pitch = option->value;
   const int step = draft->steps[pitch];
-  const int steps = step - draft->steps[at->before[0]];
+  const int steps = step - draft->steps[at->before];
   if (at->source != NONE) {
     const int off = pitch == at->source ? 7 : cq_bin(step - draft->steps[at->source], -3, 3);
     const int alike = steps == at->source_move ? 3 : 1 + cq_sign(steps) * cq_sign(at->source_move);
@@ -269,8 +163,8 @@ static void add_plan(const cq_draft* draft, const cq_traits* traits, const setti
                                         : 6;
     cq_option_has(option, &traits->pitch.close[far][cq_bin(pitch - form->close_pitch, -10, 14)]);
     if (at->to_close <= 3) {
-      cq_option_has(option, &traits->pitch.cadence[far][cq_bin(draft->steps[at->before[0]] - home,
-                                                               -3, 5)][cq_bin(step - home, -3, 5)]);
+      cq_option_has(option, &traits->pitch.cadence[far][cq_bin(draft->steps[at->before] - home, -3,
+                                                               5)][cq_bin(step - home, -3, 5)]);
     }
   }
   cq_option_has(option, &traits->pitch.peak[at->peak_state][cq_bin(
@@ -278,7 +172,7 @@ static void add_plan(const cq_draft* draft, const cq_traits* traits, const setti
 }
 
 void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone,
-                  cq_choice* restrict choice)
+                  const float expected[CQ_PITCHES], cq_choice* restrict choice)
 {
   const cq_past* past = &draft->past;
   setting at;
@@ -289,7 +183,7 @@ void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone,
   for (int pitch = CQ_MAX(past->lowest - 9, 0); pitch <= CQ_MIN(past->highest + 9, CQ_PITCHES - 1);
        ++pitch) {
     const bool near =
-        abs(pitch - at.before[0]) <= WIDEST_LEAP || at.follows[pitch] || pitch == at.source;
+        abs(pitch - at.before) <= WIDEST_LEAP || expected[pitch] > likely || pitch == at.source;
     pitches[count] = pitch;
     count +=
         (near && !(draft->barred_classes >> (unsigned)(pitch % 12) & 1U)) || pitch == past->centre;
@@ -297,8 +191,7 @@ void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone,
   choice->count = 0;
   for (int n = 0; n < count; ++n) {
     cq_option* option = cq_choice_add(choice, pitches[n]);
-    add_melody(draft, traits, &at, option);
-    add_memory(draft, traits, &at, option);
+    add_setting(draft, traits, &at, expected[pitches[n]], option);
     add_plan(draft, traits, &at, option);
   }
 }

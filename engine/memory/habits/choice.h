@@ -11,7 +11,7 @@
 
 enum {
   CQ_MOST_OPTIONS = CQ_MOST_DRAFT_BARS * CQ_BAR_KINDS,
-  CQ_MOST_TRAITS = 28,
+  CQ_MOST_TRAITS = 16,
 };
 
 typedef struct {

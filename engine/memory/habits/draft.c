@@ -29,6 +29,18 @@ int cq_draft_source(const cq_draft* draft, const cq_bar_plan* plan, int bar, int
              : cq_tune_find(tune, at - (bar - plan->source) * tune->bar + 1) - 1;
 }
 
+cq_situation cq_draft_situation(const cq_draft* draft, int tone, cq_tonality tonality)
+{
+  const cq_tune* tune = &draft->tune;
+  const cq_tune_tone* at = &tune->tones[tone];
+  const cq_phrase_role heard = at->phrase_start ? CQ_PHRASE_OPENING : CQ_PHRASE_INNER;
+  return (cq_situation){.onset = at->at,
+                        .in_bar = at->at % tune->bar,
+                        .metre = tune->metre,
+                        .role = tone < draft->past.count ? heard : CQ_PHRASE_UNPLANNED,
+                        .tonality = tonality};
+}
+
 int cq_draft_shift(const cq_draft* draft, int pitch, int steps)
 {
   const int moved = steps ? cq_key_pitch(draft->key, draft->steps[pitch] + steps) : pitch;
@@ -40,7 +52,6 @@ static void sum_up_pitches(cq_draft* draft, int centre, bool all)
   cq_past* past = &draft->past;
   const cq_tune_tone* tones = draft->tune.tones;
   int sum = 0;
-  int leaps = 0;
   int repeats = 0;
   past->lowest = CQ_PITCHES;
   for (int i = 0; i < past->count; ++i) {
@@ -52,12 +63,10 @@ static void sum_up_pitches(cq_draft* draft, int centre, bool all)
       sum += pitch;
       past->lowest = CQ_MIN(past->lowest, pitch);
       past->highest = CQ_MAX(past->highest, pitch);
-      leaps += i && abs(pitch - tones[i - 1].pitch) > 2;
       repeats += i && pitch == tones[i - 1].pitch;
     }
   }
   // A few notes say little, so they are counted along with four of an ordinary tune.
-  past->leaping = ((float)leaps + 1.2F) / (float)(past->played + 4);
   past->repeating = ((float)repeats + 0.8F) / (float)(past->played + 4);
   past->centre = past->played ? (sum + past->played / 2) / past->played : centre;
   if (past->highest - past->lowest < LEAST_RANGE) {

@@ -4,6 +4,7 @@
 #ifndef CQ_MEMORY_HABITS_DRAFT_H
 #define CQ_MEMORY_HABITS_DRAFT_H
 
+#include "memory/expectation/history.h"
 #include "memory/habits/cells.h"
 
 enum {
@@ -80,9 +81,8 @@ typedef struct {
   int highest;
   int centre;
   int32_t usual_gap;
-  float pace;    // Onsets a beat
-  float leaping; // The share of intervals wider than a tone
-  float repeating;
+  float pace;      // Onsets a beat
+  float repeating; // The share of notes that have the pitch of the one before
   int played;
   int pitches[CQ_PITCHES];
   int classes[12];
@@ -127,6 +127,9 @@ static inline const cq_bar_plan* cq_draft_plan(const cq_draft* draft, int bar)
 
 // The tone that sounds in a bar's source at the place of `at`, or -1.
 int cq_draft_source(const cq_draft* draft, const cq_bar_plan* plan, int bar, int32_t at);
+
+// What expectation may know of a tone before its pitch.
+cq_situation cq_draft_situation(const cq_draft* draft, int tone, cq_tonality tonality);
 
 // A pitch moved by steps of the scale.
 int cq_draft_shift(const cq_draft* draft, int pitch, int steps);

@@ -26,7 +26,6 @@ typedef struct {
 struct cq_habits {
   cq_weight_learner learner;
   cq_home home;
-  cq_ticks sounding; // When the last held note ends
   size_t count;
   bool in_steps;
   study_room* room; // Made for the first note: a style and an empty memory need none
@@ -69,30 +68,36 @@ void cq_habits_clear(cq_habits* habits)
   }
 }
 
-static void count_at_home(cq_habits* habits, const cq_heard* heard)
+static void count_note(cq_home* home, const cq_heard* heard)
 {
-  cq_home* home = &habits->home;
-  const cq_note* before = habits->count ? &habits->room->notes[habits->count - 1].note : NULL;
   const cq_note* note = &heard->note;
   ++home->notes;
   home->velocity_sum += note->velocity;
   if (cq_note_is_drum(note)) {
     ++home->drums;
-    if (note->in_bar % (CQ_QUARTER / 4) == 0) {
-      ++home->hits[(uint32_t)note->in_bar / (CQ_QUARTER / 4) % CQ_GROOVE_STEPS][note->pitch];
-    }
     return;
   }
-  if (before && !cq_note_is_drum(before) && before->onset == note->onset) {
-    --home->tops[before->pitch];
-  } else {
-    ++home->onsets;
-    home->overlaps += note->onset + note->length / 2 < habits->sounding;
-  }
-  habits->sounding = CQ_MAX(habits->sounding, note->onset + note->length);
-  ++home->tops[note->pitch];
+  home->pitches[note->pitch] += heard->role == CQ_ROLE_MELODY;
   ++home->keys[heard->key.tonic][heard->key.mode];
   ++home->channels[note->channel];
+}
+
+// Long rests are left out, since they say nothing of how a tune moves.
+static void count_cells(cq_home* home, cq_draft* draft)
+{
+  const cq_tune* tune = &draft->tune;
+  cq_cells_init(&draft->cells, tune);
+  int before = CQ_COMMON_CELLS;
+  int empty = 0;
+  for (int beat = tune->count ? tune->tones->at / tune->beat : 0;
+       tune->count && beat <= tune->tones[tune->count - 1].at / tune->beat; ++beat) {
+    const int cell = cq_cells_find(&draft->cells, tune, beat);
+    empty = cell ? 0 : empty + 1;
+    if (before < CQ_COMMON_CELLS && cell < CQ_COMMON_CELLS && empty < tune->beats) {
+      ++home->cells[cq_cell_row(tune, beat, before)][cell];
+    }
+    before = cell;
+  }
 }
 
 void cq_habits_study_in_steps(cq_habits* habits)
@@ -118,6 +123,7 @@ static void begin_study(cq_habits* habits, bool ended, size_t kept)
   cq_study_on(&habits->learner, &room->study, SIZE_MAX);
   cq_study_begin(&room->study, room->notes, habits->count, ended,
                  1 + habits->learner.tones / THINNING);
+  count_cells(&habits->home, &room->study.draft);
   cq_study_on(&habits->learner, &room->study, habits->in_steps ? 0 : SIZE_MAX);
   memmove(room->notes, room->notes + habits->count - kept, kept * sizeof(cq_heard));
   habits->count = kept;
@@ -128,8 +134,7 @@ cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard)
   if (!habits->room && !(habits->room = calloc(1, sizeof(study_room)))) {
     return CQ_NO_MEMORY;
   }
-  habits->sounding = habits->count ? habits->sounding : INT64_MIN;
-  count_at_home(habits, heard);
+  count_note(&habits->home, heard);
   if (habits->count == CQ_MOST_HEARD) {
     begin_study(habits, false, KEPT_NOTES);
   }
@@ -153,16 +158,14 @@ void cq_habits_write(const cq_habits* habits, cq_bytes* bytes)
   }
   cq_put_unsigned(bytes, home->notes);
   cq_put_unsigned(bytes, home->drums);
-  cq_put_unsigned(bytes, home->onsets);
-  cq_put_unsigned(bytes, home->overlaps);
   cq_put_unsigned(bytes, home->velocity_sum);
-  cq_put_counts(bytes, home->tops, CQ_PITCHES);
+  cq_put_counts(bytes, home->pitches, CQ_PITCHES);
   cq_put_counts(bytes, home->channels, CQ_CHANNELS);
   for (size_t i = 0; i < CQ_COUNT(home->keys); ++i) {
     cq_put_counts(bytes, home->keys[i], CQ_COUNT(home->keys[i]));
   }
-  for (size_t i = 0; i < CQ_GROOVE_STEPS; ++i) {
-    cq_put_counts(bytes, home->hits[i], CQ_PITCHES);
+  for (size_t i = 0; i < CQ_CELL_ROWS; ++i) {
+    cq_put_counts(bytes, home->cells[i], CQ_COMMON_CELLS);
   }
 }
 
@@ -175,16 +178,14 @@ cq_status cq_habits_read(cq_habits* habits, cq_reader* reader)
   }
   home->notes = (uint32_t)cq_get_unsigned(reader, UINT32_MAX);
   home->drums = (uint32_t)cq_get_unsigned(reader, home->notes);
-  home->onsets = (uint32_t)cq_get_unsigned(reader, home->notes);
-  home->overlaps = (uint32_t)cq_get_unsigned(reader, home->notes);
   home->velocity_sum = cq_get_unsigned(reader, (uint64_t)home->notes * 127);
-  cq_get_counts(reader, home->tops, CQ_PITCHES);
+  cq_get_counts(reader, home->pitches, CQ_PITCHES);
   cq_get_counts(reader, home->channels, CQ_CHANNELS);
   for (size_t i = 0; i < CQ_COUNT(home->keys); ++i) {
     cq_get_counts(reader, home->keys[i], CQ_COUNT(home->keys[i]));
   }
-  for (size_t i = 0; i < CQ_GROOVE_STEPS; ++i) {
-    cq_get_counts(reader, home->hits[i], CQ_PITCHES);
+  for (size_t i = 0; i < CQ_CELL_ROWS; ++i) {
+    cq_get_counts(reader, home->cells[i], CQ_COMMON_CELLS);
   }
   if (reader->failed) {
     cq_habits_clear(habits);

@@ -27,22 +27,27 @@ void cq_habits_study_on(cq_habits* habits, size_t most_tones);
 // The weights of the layers together, each counting by the blend and by how much it has learnt.
 void cq_habits_blend(cq_layers layers, cq_weights* weights);
 
-// Where a layer's music usually lies, for starting when nobody has played.
 enum {
-  CQ_GROOVE_STEPS = 16, // Sixteenths from the bar line
+  CQ_CELL_ROWS = 2 * 3 * CQ_COMMON_CELLS
 };
 
+// Where a layer's music usually lies and how it moves, whatever was played before.
 typedef struct {
   uint32_t notes;
-  uint32_t drums;    // Of those
-  uint32_t onsets;   // Of the others
-  uint32_t overlaps; // Onsets under a note that is held
+  uint32_t drums; // Of those
   uint64_t velocity_sum;
-  uint32_t tops[CQ_PITCHES]; // The highest pitch at each onset
-  uint32_t keys[12][7];      // By tonic and mode
+  uint32_t pitches[CQ_PITCHES]; // Of its tunes
+  uint32_t keys[12][7];         // By tonic and mode
   uint32_t channels[CQ_CHANNELS];
-  uint32_t hits[CQ_GROOVE_STEPS][CQ_PITCHES];
+  uint32_t cells[CQ_CELL_ROWS][CQ_COMMON_CELLS]; // Of its tunes, by cq_cell_row
 } cq_home;
+
+// Tells apart simple and compound metres; the first, last and other beats; and the cell before.
+static inline int cq_cell_row(const cq_tune* tune, int beat, int before)
+{
+  const int place = beat % tune->beats == 0 ? 0 : (beat + 1) % tune->beats == 0 ? 1 : 2;
+  return (cq_metre_is_compound(tune->metre) * 3 + place) * CQ_COMMON_CELLS + before;
+}
 
 const cq_home* cq_habits_home(const cq_habits* habits);
 

@@ -33,8 +33,9 @@ void cq_ask_cell(const cq_draft* draft, const cq_traits* traits, int beat, cq_ch
 // How long the closing note lasts, in divisions of the beat (cq_hold_unit).
 void cq_ask_hold(const cq_draft* draft, const cq_traits* traits, cq_choice* choice);
 
-// The pitch of each tone. The tune ends with the plan's last tone.
-void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone, cq_choice* choice);
+// The pitch of each tone, given expectation's odds. The tune ends with the plan's last tone.
+void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone,
+                  const float expected[CQ_PITCHES], cq_choice* choice);
 
 static inline int32_t cq_hold_unit(const cq_tune* tune)
 {

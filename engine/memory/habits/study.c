@@ -1,5 +1,6 @@
 #include "memory/habits/study.h"
 
+#include "memory/expectation/expectation.h"
 #include "memory/habits/questions.h"
 
 #include <math.h>
@@ -127,6 +128,26 @@ static void study_form(cq_weight_learner* learner, cq_study* study)
   cq_choice_learn(&study->choice, form->peak_bar, learner);
 }
 
+// Expectation is asked with no layers, since those have learnt this very piece by now.
+static void study_pitches(cq_weight_learner* learner, cq_study* study)
+{
+  const cq_draft* draft = &study->draft;
+  const cq_tonality tonality = cq_tonality_told(draft->key);
+  const int stop = draft->tune.count - (draft->form.close != CQ_CLOSE_NONE);
+  cq_history line;
+  cq_history_start(&line, false);
+  for (int i = CQ_MAX(draft->past.count - CQ_HISTORY_NOTES / 2, 0); i < stop; ++i) {
+    const cq_situation place = cq_draft_situation(draft, i, tonality);
+    if (i >= draft->past.count) {
+      float expected[CQ_PITCHES];
+      cq_expect_pitch(&(cq_expecting){0}, &line, &place, expected);
+      cq_ask_pitch(draft, &learner->weights.of, i, expected, &study->choice);
+      cq_choice_learn(&study->choice, draft->tune.tones[i].pitch, learner);
+    }
+    cq_history_push(&line, &place, draft->tune.tones[i].pitch);
+  }
+}
+
 static void study_notes(cq_weight_learner* learner, cq_study* study)
 {
   cq_draft* draft = &study->draft;
@@ -139,10 +160,7 @@ static void study_notes(cq_weight_learner* learner, cq_study* study)
     draft->rhythm[beat] = (uint8_t)cq_cells_find(&draft->cells, tune, beat);
     cq_choice_learn(&study->choice, draft->rhythm[beat], learner);
   }
-  for (int i = draft->past.count; i < tune->count - (form->close != CQ_CLOSE_NONE); ++i) {
-    cq_ask_pitch(draft, traits, i, &study->choice);
-    cq_choice_learn(&study->choice, tune->tones[i].pitch, learner);
-  }
+  study_pitches(learner, study);
   if (form->close) {
     const int32_t unit = cq_hold_unit(tune);
     const int32_t length =

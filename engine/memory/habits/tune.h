@@ -1,4 +1,4 @@
-// The leading line of some music, laid out in even bars with its silent bars left out.
+// The melody of some music, laid out in even bars with its silent bars left out.
 
 #ifndef CQ_MEMORY_HABITS_TUNE_H
 #define CQ_MEMORY_HABITS_TUNE_H
@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 enum {
-  CQ_MOST_HEARD = 1024,    // Notes that a tune is taken from
+  CQ_MOST_HEARD = 1024,    // Tones
   CQ_MOST_NEW_TONES = 512, // Composed after them
   CQ_MOST_HEARD_BARS = 64,
   CQ_MOST_HEARD_BEATS = 1024,
@@ -17,7 +17,8 @@ enum {
 typedef struct {
   int32_t at;     // From the tune's first bar line
   int32_t length; // As held
-  int16_t origin; // The index of the note that was heard
+  int16_t origin; // The index of the note that was heard. A new tone has the number of a given one,
+                  // or -1
   uint8_t pitch;
   bool phrase_start;
   bool own;
@@ -32,8 +33,8 @@ typedef struct {
   cq_tune_tone tones[CQ_MOST_HEARD + CQ_MOST_NEW_TONES];
 } cq_tune;
 
-// Takes the highest line of at most CQ_MOST_HEARD notes, less drums and less what only accompanies
-// its long notes and rests. Of long music it keeps the first bars and the last.
+// Takes the notes whose role is the melody, from at most INT16_MAX. Of long music it keeps the
+// first bars and the last.
 void cq_tune_take(cq_tune* tune, const cq_heard* notes, size_t count, cq_metre metre);
 
 // Where a note falls that comes `gap` after the last tone, at this place in its bar.

@@ -100,20 +100,11 @@ typedef struct {
     float stride[2][7][5];
   } cell;
   struct {
-    float interval[9][27];
-    float pair[2][12][12];
-    float triple[7][7][11];
-    float degree[2][4][12];
+    float odds[CQ_BAR_KINDS][9];
     float length[2][4][12];
-    float speed[4][4][9];
-    float leaps[5][4][4];
-    float share[CQ_AMOUNTS][CQ_SHARES];
-    float scale[CQ_AMOUNTS][2][3];
+    float leap[4][5];
     float range[CQ_AMOUNTS][13];
-    float centre[7][7];
-    float follows[CQ_AMOUNTS][CQ_SHARES];
-    float quotes[2][7];
-    float sequences[2][6];
+    float fresh[2][4];
     float source[CQ_BAR_KINDS][3][2][8];
     float parallel[CQ_BAR_KINDS][3][4];
     float lead_in[CQ_BAR_KINDS][3][3];
@@ -121,11 +112,9 @@ typedef struct {
     float close[7][25];
     float cadence[3][9][9];
     float peak[5][7];
-    float harmony[3][12];
-    float back[2][2][2][2];
-    float fresh[3][4];
+
     float arch[4][2][9];
-    float turn[4][3];
+
   } pitch;
 } cq_traits;
 

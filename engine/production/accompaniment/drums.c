@@ -1,179 +1,158 @@
 #include "production/accompaniment/drums.h"
 
-#include "consequent/base.h"
-
 enum {
-  MOST_BARS = 8,
-  EXCHANGE_ONE_IN = 4, // Beats
-  GHOST_ONE_IN = 8,
+  LATEST_BARS = 32,
+  LEAST_FILL = 2, // Strokes on the toms
 };
 
-// The last bars that the player drummed.
-typedef struct {
-  const cq_frame* frame;
-  cq_ticks bar;
-  cq_ticks beat;
-  size_t count;
-  cq_ticks bar_lines[MOST_BARS];
-  float fill_odds[CQ_PITCHES];
-  const cq_heard* strokes[CQ_PITCHES]; // The loudest on each drum
-  bool triplets;
-  cq_random random;
-} kit;
+// General MIDI's snares and toms, in the order in which a fill goes round them.
+static const uint8_t round_the_kit[] = {38, 40, 50, 48, 47, 45, 43, 41};
 
-static bool is_stroke(const cq_frame* frame, size_t i)
+static bool is_tom(const cq_heard* heard)
 {
-  return cq_note_is_drum(&frame->notes[i].note) &&
-         frame->notes[i].own == frame->notes[frame->played - 1].own;
-}
-
-// General MIDI's snares and toms.
-static bool suits_fills(int pitch)
-{
-  return pitch == 38 || pitch == 40 || pitch == 41 || pitch == 43 || pitch == 45 || pitch == 47 ||
-         pitch == 48 || pitch == 50;
-}
-
-static void set_up(kit* drums, const cq_frame* frame)
-{
-  const cq_metre metre = frame->request->metre;
-  *drums = (kit){.frame = frame,
-                 .bar = cq_metre_bar(metre),
-                 .beat = cq_metre_beat(metre),
-                 .random = {cq_mix(frame->seed, CQ_DRUM_CHANNEL)}};
-  int thirds = 0;
-  for (size_t i = 0; i < frame->played; ++i) {
-    const cq_note* note = &frame->notes[i].note;
-    if (!is_stroke(frame, i)) {
-      continue;
+  for (size_t i = 2; i < CQ_COUNT(round_the_kit); ++i) {
+    if (heard->note.pitch == round_the_kit[i]) {
+      return cq_note_is_drum(&heard->note);
     }
-    const cq_ticks bar_line = note->onset - note->in_bar % drums->bar;
-    if (i >= frame->turn && drums->count < MOST_BARS &&
-        (!drums->count || bar_line != drums->bar_lines[drums->count - 1])) {
-      drums->bar_lines[drums->count++] = bar_line;
-    }
-    if (!drums->strokes[note->pitch] ||
-        note->velocity >= drums->strokes[note->pitch]->note.velocity) {
-      drums->strokes[note->pitch] = &frame->notes[i];
-    }
-    drums->fill_odds[note->pitch] = suits_fills(note->pitch) ? 1.0F : 0.001F;
-    thirds += note->in_bar % drums->beat == 0 ? 0 : note->in_bar * 3 % drums->beat == 0 ? 1 : -1;
   }
-  drums->triplets = thirds > 0 || cq_metre_is_compound(metre);
+  return false;
 }
 
-static void strike(const kit* drums, const cq_heard* like, cq_ticks onset, int percent,
-                   cq_phrase* phrase)
+static int toms_from(const cq_heard* notes, size_t count, int32_t in_bar)
 {
-  cq_heard made = cq_frame_note(drums->frame, like, onset, CQ_MIN(like->note.length, drums->beat));
-  made.note.velocity = (uint8_t)CQ_MAX(made.note.velocity * percent / 100, 1);
-  if (onset >= drums->frame->entry) {
-    cq_phrase_add(phrase, &made);
+  int toms = 0;
+  for (size_t i = 0; i < count; ++i) {
+    toms += is_tom(&notes[i]) && notes[i].note.in_bar >= in_bar;
+  }
+  return toms;
+}
+
+static int32_t oldest_bar(const cq_piece* piece)
+{
+  int32_t number = piece->chart.count;
+  for (int played = 0; number > cq_chart_first(&piece->chart) && played < LATEST_BARS;) {
+    played += cq_piece_bar_at(piece, --number)->played;
+  }
+  return number;
+}
+
+static void insert(const cq_drum_bar* bar, const cq_heard* like, int32_t in_bar)
+{
+  if (*bar->count == CQ_MOST_FIGURE_NOTES) {
+    return;
+  }
+  size_t at = (*bar->count)++;
+  for (; at && bar->notes[at - 1].note.in_bar > in_bar; --at) {
+    bar->notes[at] = bar->notes[at - 1];
+  }
+  bar->notes[at] = *like;
+  bar->notes[at].note.in_bar = in_bar;
+}
+
+static void cut_from(const cq_drum_bar* bar, int32_t in_bar)
+{
+  while (*bar->count && bar->notes[*bar->count - 1].note.in_bar >= in_bar) {
+    --*bar->count;
   }
 }
 
-// Copies the strokes of a span of the context to `onset`, or only counts them if `phrase` is NULL.
-static size_t copy(const kit* drums, cq_ticks from, cq_ticks span, cq_ticks onset,
-                   cq_phrase* phrase)
+// The player's loudest stroke on each drum, or NULL.
+static void find_loudest(const cq_piece* piece, const cq_heard* loudest[CQ_PITCHES])
 {
-  const cq_frame* frame = drums->frame;
-  size_t count = 0;
-  for (size_t i = frame->turn; i < frame->played && frame->notes[i].note.onset < from + span; ++i) {
-    const cq_heard* heard = &frame->notes[i];
-    if (heard->note.onset >= from && is_stroke(frame, i)) {
-      ++count;
-      if (phrase) {
-        strike(drums, heard, onset + heard->note.onset - from, 100, phrase);
+  for (int32_t number = oldest_bar(piece); number < piece->chart.count; ++number) {
+    const cq_piece_bar* bar = cq_piece_bar_at(piece, number);
+    for (size_t i = 0; i < bar->count; ++i) {
+      const cq_heard* heard = &bar->notes[i];
+      const cq_heard** best = &loudest[heard->note.pitch];
+      if (cq_note_is_drum(&heard->note) && !heard->own &&
+          (!*best || heard->note.velocity >= (*best)->note.velocity)) {
+        *best = heard;
       }
     }
   }
-  return count;
-}
-
-// Where the player had this beat of the phrase's bar. A pickup and a last stroke are no groove, so
-// a bar that the player was not yet or no longer playing in gives way to the next.
-static cq_ticks find_beat(const kit* drums, size_t bar, cq_ticks place)
-{
-  const cq_frame* frame = drums->frame;
-  const cq_ticks first = frame->notes[frame->turn].note.onset;
-  const cq_ticks last = frame->notes[frame->played - 1].note.onset;
-  for (size_t i = 0; i < drums->count; ++i) {
-    const cq_ticks from = drums->bar_lines[(bar + i) % drums->count] + place;
-    if (from + drums->beat > first && (from < last || (drums->count == 1 && from == last))) {
-      return from;
-    }
-  }
-  return cq_floor_to(first - drums->bar_lines[0] + place % (last - first + drums->beat),
-                     drums->beat) +
-         drums->bar_lines[0];
-}
-
-static const cq_heard* fill_drum(kit* drums)
-{
-  return drums->strokes[cq_random_choose(&drums->random, drums->fill_odds, CQ_PITCHES)];
 }
 
 // Even strokes that grow louder, as fast as a drummer's hands go at this tempo.
-static void fill(kit* drums, cq_ticks onset, cq_phrase* phrase)
+static void go_round_the_kit(const cq_drum_bar* bar, const cq_piece* piece)
 {
-  const double seconds = (double)drums->beat * cq_seconds_per_tick(drums->frame->request->tempo);
-  const int count = drums->triplets ? 3 : seconds > 0.36 ? 4 : 2;
-  const cq_heard* drum = NULL;
-  for (int i = 0; i < count; ++i) {
-    drum = i % 2 ? drum : fill_drum(drums);
-    strike(drums, drum, onset + i * drums->beat / count, 100 - 8 * (count - 1 - i), phrase);
+  const cq_heard* loudest[CQ_PITCHES] = {0};
+  const cq_heard* drums[CQ_COUNT(round_the_kit)];
+  int drum_count = 0;
+  find_loudest(piece, loudest);
+  for (size_t i = 0; i < CQ_COUNT(round_the_kit); ++i) {
+    drums[drum_count] = loudest[round_the_kit[i]];
+    drum_count += drums[drum_count] != NULL;
+  }
+  const int32_t beat = cq_metre_beat(bar->metre);
+  const int32_t from = cq_metre_bar(bar->metre) - beat;
+  bool triplets = cq_metre_is_compound(bar->metre);
+  for (size_t i = 0; i < *bar->count; ++i) {
+    const int32_t in_beat = (bar->notes[i].note.in_bar + bar->notes[i].note.deviation) % beat;
+    triplets = triplets || (12 * in_beat > 7 * beat && 24 * in_beat < 17 * beat);
+  }
+  const int strokes = triplets ? 3 : beat * cq_seconds_per_tick(bar->tempo) > 0.36 ? 4 : 2;
+  cut_from(bar, drum_count ? from + 1 : INT32_MAX);
+  for (int i = 0; i < strokes && drum_count; ++i) {
+    cq_heard stroke = *drums[i * drum_count / strokes];
+    stroke.note.deviation = 0;
+    stroke.note.velocity =
+        (uint8_t)(stroke.note.velocity - stroke.note.velocity * (strokes - 1 - i) / 12);
+    insert(bar, &stroke, from + i * beat / strokes);
   }
 }
 
-void cq_add_drums(const cq_frame* frame, cq_phrase* phrase)
+void cq_add_fill(const cq_drum_bar* bar, const cq_piece* piece, cq_random* random)
 {
-  kit drums;
-  set_up(&drums, frame);
-  const cq_ticks bar_line = frame->entry - frame->in_bar;
-  const size_t before = phrase->count;
-  // An answer lands on its close. Under phrases that go on, the beat goes on too.
-  const bool lands =
-      frame->close == CQ_CLOSE_FULL &&
-      (frame->request->purpose == CQ_PURPOSE_ANSWER || frame->request->ending == CQ_ENDING_CLOSED);
-  const cq_ticks last_beat = bar_line + cq_floor_to(frame->end - 1 - bar_line, drums.beat);
-  const cq_ticks last_bar = bar_line + cq_floor_to(frame->end - 1 - bar_line, drums.bar);
-  cq_ticks stop = last_beat + drums.beat;
-  if (lands) {
-    stop = last_bar - frame->entry >= 3 * drums.bar ? last_bar : last_beat;
-    for (size_t i = 0; i < before; ++i) {
-      stop = i ? CQ_MAX(stop, phrase->notes[i].note.onset) : phrase->notes[i].note.onset;
+  const int32_t half = cq_half_bar_line(bar->metre);
+  const int usual = toms_from(bar->notes, *bar->count, half);
+  const cq_piece_bar* fill = NULL;
+  size_t fills = 0;
+  for (int32_t number = oldest_bar(piece); number < piece->chart.count; ++number) {
+    const cq_piece_bar* other = cq_piece_bar_at(piece, number);
+    if (other->played && toms_from(other->notes, other->count, half) >= usual + LEAST_FILL &&
+        !cq_random_below(random, ++fills)) {
+      fill = other;
     }
   }
-  const cq_ticks fill_from =
-      stop - drums.beat * (cq_ticks)(frame->close ? 1 + (stop - frame->entry > 2 * drums.bar &&
-                                                         cq_random_below(&drums.random, 2))
-                                                  : 0);
-  for (cq_ticks onset = bar_line + cq_floor_to(frame->in_bar, drums.beat);
-       onset + drums.beat <= stop; onset += drums.beat) {
-    const cq_ticks place = (onset - bar_line) % drums.bar;
-    const size_t bar = (size_t)((onset - bar_line) / drums.bar);
-    const bool exchange = place && !cq_random_below(&drums.random, EXCHANGE_ONE_IN);
-    const cq_ticks from =
-        find_beat(&drums, bar + (exchange ? cq_random_below(&drums.random, MOST_BARS) : 0), place);
-    const bool fills = onset >= fill_from;
-    copy(&drums, from, fills ? 1 : drums.beat, onset, phrase);
-    if (fills) {
-      fill(&drums, onset, phrase);
-    } else if (!cq_random_below(&drums.random, GHOST_ONE_IN) &&
-               copy(&drums, from, drums.beat, onset, NULL) > 1) {
-      strike(&drums, fill_drum(&drums), onset + drums.beat - drums.beat / (drums.triplets ? 3 : 4),
-             45, phrase);
+  if (fill) {
+    cut_from(bar, half);
+    for (const cq_heard* heard = fill->notes; heard < fill->notes + fill->count; ++heard) {
+      if (cq_note_is_drum(&heard->note) && heard->note.in_bar >= half) {
+        insert(bar, heard, heard->note.in_bar);
+      }
+    }
+  } else if (usual < LEAST_FILL) {
+    go_round_the_kit(bar, piece);
+  }
+}
+
+void cq_add_ghost_note(const cq_drum_bar* bar, const cq_piece* piece, cq_random* random)
+{
+  const cq_heard* loudest[CQ_PITCHES] = {0};
+  find_loudest(piece, loudest);
+  const int32_t beat = cq_metre_beat(bar->metre);
+  const cq_heard* ghost = NULL;
+  size_t ghosts = 0;
+  for (int32_t number = oldest_bar(piece); number < piece->chart.count; ++number) {
+    const cq_piece_bar* other = cq_piece_bar_at(piece, number);
+    for (size_t i = 0; i < other->count; ++i) {
+      const cq_heard* heard = &other->notes[i];
+      const cq_heard* accent = loudest[heard->note.pitch];
+      if (accent && !heard->own && cq_note_is_drum(&heard->note) && heard->note.in_bar % beat &&
+          2 * heard->note.velocity < accent->note.velocity && !cq_random_below(random, ++ghosts)) {
+        ghost = heard;
+      }
     }
   }
-  if (lands && !copy(&drums, find_beat(&drums, 0, 0), 1, stop, phrase)) {
-    strike(&drums, fill_drum(&drums), stop, 100, phrase);
-  }
-  bool entered = false;
-  for (size_t i = 0; i < phrase->count; ++i) {
-    entered = entered || phrase->notes[i].note.onset <= frame->latest;
-  }
-  if (!entered) {
-    phrase->count -= phrase->count == CQ_MOST_PHRASE_NOTES;
-    strike(&drums, fill_drum(&drums), frame->entry, 100, phrase);
+  if (ghost) {
+    const size_t beats = (size_t)(cq_metre_bar(bar->metre) / beat);
+    const int32_t in_bar =
+        (int32_t)cq_random_below(random, beats) * beat + ghost->note.in_bar % beat;
+    for (size_t i = 0; i < *bar->count; ++i) {
+      if (bar->notes[i].note.in_bar == in_bar && bar->notes[i].note.pitch == ghost->note.pitch) {
+        return;
+      }
+    }
+    insert(bar, ghost, in_bar);
   }
 }

@@ -1,12 +1,22 @@
-// Answers drums with drums: the player's own bars, with beats exchanged between them, a few
-// strokes moved, and a fill at the phrase's end. No drum is used that the player has not struck.
-
+// What a drummer adds to a bar of their groove. No drum is used that the player has not struck.
 #ifndef CQ_PRODUCTION_ACCOMPANIMENT_DRUMS_H
 #define CQ_PRODUCTION_ACCOMPANIMENT_DRUMS_H
 
-#include "production/form/frame.h"
+#include "consequent/base.h"
+#include "memory/working/piece.h"
 
-// Adds drums to the phrase, up to its last note if it has any and closes.
-void cq_add_drums(const cq_frame* frame, cq_phrase* phrase);
+typedef struct {
+  cq_heard* notes; // By `in_bar`, with room for CQ_MOST_FIGURE_NOTES
+  size_t* count;
+  cq_metre metre;
+  float tempo;
+} cq_drum_bar;
+
+// Ends the bar with one of the player's own fills. If they have played none, its last beat goes
+// down their snare and toms. A bar that has a fill is left alone.
+void cq_add_fill(const cq_drum_bar* bar, const cq_piece* piece, cq_random* random);
+
+// Adds one of the player's ghost notes, on its own drum and at its own place in some beat.
+void cq_add_ghost_note(const cq_drum_bar* bar, const cq_piece* piece, cq_random* random);
 
 #endif

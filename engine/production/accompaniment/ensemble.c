@@ -1,6 +1,7 @@
 #include "production/accompaniment/ensemble.h"
 
 #include "consequent/base.h"
+#include "music/figure.h"
 
 #include <string.h>
 
@@ -21,7 +22,8 @@ _Static_assert((size_t)CQ_MOST_ARRANGED <= CQ_MOST_PHRASE_NOTES, "a phrase holds
 cq_status cq_begin_ensemble(cq_ensemble* ensemble, const cq_frame* frame, const cq_phrase* phrase)
 {
   const cq_steering* steering = &frame->request->steering;
-  const bool on_chord = steering->chord && steering->pitch_link == CQ_PITCH_LINK_GRID;
+  const uint16_t chord = (uint16_t)cq_chord_tones(steering->chord);
+  const bool on_chord = chord && steering->pitch_link == CQ_PITCH_LINK_GRID;
   const size_t effort = ensemble->arranged++ ? OTHER_EFFORT : FIRST_EFFORT;
   const float variation = ensemble->variation + surprise_sway * steering->surprise;
   const cq_arrangement wanted = {
@@ -38,10 +40,10 @@ cq_status cq_begin_ensemble(cq_ensemble* ensemble, const cq_frame* frame, const 
       .from = frame->from,
       .keeps_rhythm = frame->original && frame->revision == CQ_REVISE_PITCHES,
       .key = frame->key,
-      .allowed = on_chord              ? steering->chord
+      .allowed = on_chord              ? chord
                  : steering->key.scale ? steering->key.scale
                                        : ALL_CLASSES,
-      .chord = steering->chord,
+      .chord = chord,
       .lowest = steering->lowest,
       .highest = cq_highest_pitch(steering),
       .density = steering->density,
@@ -54,6 +56,23 @@ cq_status cq_begin_ensemble(cq_ensemble* ensemble, const cq_frame* frame, const 
   return cq_arrange_begin(&ensemble->arranger, ensemble->net, &wanted);
 }
 
+// The highest note that sounds is the tune, and the lowest the bass.
+static void assign_roles(cq_phrase* phrase)
+{
+  for (cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
+    bool under = false;
+    bool over = false;
+    for (const cq_heard* other = phrase->notes; other < phrase->notes + phrase->count; ++other) {
+      const cq_ticks since = heard->note.onset - other->note.onset;
+      if (since >= 0 && since < other->note.length) {
+        under = under || other->note.pitch > heard->note.pitch;
+        over = over || other->note.pitch < heard->note.pitch;
+      }
+    }
+    heard->role = !under ? CQ_ROLE_MELODY : over ? CQ_ROLE_ACCOMPANIMENT : CQ_ROLE_BASS;
+  }
+}
+
 bool cq_arrange_on(cq_ensemble* ensemble, cq_phrase* phrase, cq_status* status)
 {
   cq_arranger* arranger = &ensemble->arranger;
@@ -63,6 +82,7 @@ bool cq_arrange_on(cq_ensemble* ensemble, cq_phrase* phrase, cq_status* status)
   if (*status == CQ_OK) {
     memcpy(phrase->notes, arranger->notes, arranger->count * sizeof(cq_heard));
     phrase->count = arranger->count;
+    assign_roles(phrase);
   }
   return false;
 }

@@ -1,16 +1,15 @@
-// What stands in for the context when nobody has played: one bar before the request's start, with
-// the register, key, texture and channel of the style or the memory, or the key of the held chord.
-
+// Where a phrase lies when nobody has played.
 #ifndef CQ_PRODUCTION_FORM_COLD_START_H
 #define CQ_PRODUCTION_FORM_COLD_START_H
 
-#include "production/composer.h"
+#include "production/request.h"
 
-enum {
-  CQ_MOST_STAND_INS = 128
-};
+// Writes one note, a bar before the request's start, with the usual register, loudness, key and
+// channel of the style or the memory, or the key of the given chord. Returns the layer that it took
+// them from, or NULL if neither has learnt anything.
+const cq_model* cq_cold_start(const cq_request* request, cq_heard* home);
 
-// Returns how many notes it wrote, by onset. Unless they are drums, the first is the melody's.
-size_t cq_cold_start(const cq_request* request, cq_heard notes[CQ_MOST_STAND_INS]);
+// The held chord, or else the first that was typed, or none.
+cq_chord cq_given_chord(const cq_request* request);
 
 #endif

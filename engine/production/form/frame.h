@@ -1,44 +1,45 @@
-// What a request comes to: when the phrase enters and ends, how it closes, and what it replies to.
-
+// What a request comes to: when the phrase enters and ends, what it replies to, and which layers of
+// the texture it has.
 #ifndef CQ_PRODUCTION_FORM_FRAME_H
 #define CQ_PRODUCTION_FORM_FRAME_H
 
 #include "memory/habits/draft.h"
-#include "memory/idiom/idiom.h"
 #include "motifs/quotation.h"
-#include "production/form/cold_start.h"
+#include "production/request.h"
 
-// How much a preference counts, in nats. A rule gives way only to other rules.
-#define CQ_MILD 1.5F
-#define CQ_STRONG 4.0F
-#define CQ_RULE 100.0F
+typedef enum {
+  CQ_PART_ABSENT,
+  CQ_PART_FROM_PIECE,
+  CQ_PART_FROM_LAYERS,
+} cq_part_origin;
 
+// It points into itself, so it is never copied.
 typedef struct {
   const cq_request* request;
   const cq_term_weights* term_weights;
-  const cq_heard* notes; // The context, or what stands in for it; never empty
+  uint64_t seed;
+
+  const cq_heard* notes; // The context, or else `home`; never empty
   size_t count;
-  bool imagined; // The notes only show where the layers' music lies
+  size_t turn; // The player's last phrase, or our own if nobody else has played, is the notes from
+  size_t played; // `turn` up to `played`
+  bool imagined; // There is no context
+  bool unplayed; // The context has nothing pitched of the player's, so `home` sets our register
+  cq_heard home; // See cold_start.h
 
-  // The player's last phrase, or our own if nobody else has played: notes from `turn` up to
-  // `played`
-  size_t turn;
-  size_t played;
-  cq_note home; // If nobody has played, the layers' usual pitch and velocity; else all zeros
-  bool pitched; // What is in it
-  bool drums;
+  bool tune;
+  cq_part_origin figures;
+  cq_part_origin drums;
+  cq_layers figure_layers; // For parts that come from the layers
+  float style_share;       // From playing as the player does, 0, to playing as the style does, 1
+  bool restyled;           // The style sets the texture
+
   cq_key key;
-
   cq_ticks entry; // The first note comes from here to `latest`
   cq_ticks latest;
   cq_ticks end;
-  int32_t in_bar; // Of `entry`
-  cq_close close;
-  uint64_t seed;
-  float style_share; // From the player's manner, 0, to the style's, 1. See styling.h
-  bool restyled; // The line has `backing` under it, or nothing, in place of the context's figures
-  const cq_learnt_figure* backing;
-
+  int32_t in_bar;         // Of `entry`
+  cq_close close;         // Of the tune
   cq_quotation quotation; // From `entry`. See quoting.h
 
   const cq_phrase* original; // If a phrase is being revised
@@ -46,10 +47,8 @@ typedef struct {
   cq_ticks from;
 } cq_frame;
 
-// With no context, writes a few notes from the layers into `imagined`. False if there is nothing to
-// go on, and then only `end` is set.
-bool cq_frame_request(cq_frame* frame, const cq_request* request,
-                      cq_heard imagined[CQ_MOST_STAND_INS]);
+// False if there is nothing to go on, and then only `end` is set.
+bool cq_frame_request(cq_frame* frame, const cq_request* request);
 
 // Makes it the frame of a revision, which begins and ends as the original does.
 void cq_frame_revision(cq_frame* frame, const cq_phrase* original, cq_revision revision,
@@ -58,10 +57,13 @@ void cq_frame_revision(cq_frame* frame, const cq_phrase* original, cq_revision r
 // How many tones of the draft's past come before a note of the context.
 int cq_frame_tone(const cq_draft* draft, size_t note);
 
-// A note in the voice and channel that have had most of the player's line lately.
+// A note in the voice and channel that have had most of the player's tune lately.
 const cq_heard* cq_frame_singer(const cq_frame* frame, const cq_draft* draft);
 
-// A note of ours at `onset`, with the pitch, channel and voice of `like` and no expression.
+// The latest pitched note of the player's, or else of ours, or else `home`.
+const cq_heard* cq_frame_latest(const cq_frame* frame);
+
+// Makes a copy of a note our own, at `onset`.
 cq_heard cq_frame_note(const cq_frame* frame, const cq_heard* like, cq_ticks onset,
                        cq_ticks length);
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 enum {
-  // Flavour counts as in so many tones, so that it cannot favour more notes. With more, the draft
-  // that wins is a caricature.
+  // Typicality counts as in so many tones, so that it cannot favour more notes. With more, the
+  // draft that wins is a caricature.
   TYPICAL_TONES = 6
 };
 
@@ -15,23 +15,18 @@ static const float strongest_typicality = 1.5F;
 static const float common_odds = 0.25F;
 static const float typicality_weight = 2.0F;
 
-static cq_situation situation(const cq_critic* critic, const cq_draft* draft, int index)
+static cq_situation situation(const cq_critic* critic, const cq_draft* draft, int tone)
 {
-  const cq_tune* tune = &draft->tune;
-  const cq_tune_tone* tone = &tune->tones[index];
-  const cq_phrase_role heard = tone->phrase_start ? CQ_PHRASE_OPENING : CQ_PHRASE_INNER;
-  return (cq_situation){.onset = tone->at,
-                        .in_bar = tone->at % tune->bar,
-                        .metre = tune->metre,
-                        .role = index < draft->past.count ? heard : CQ_PHRASE_UNPLANNED,
-                        .tonality = critic->tonality};
+  return cq_draft_situation(draft, tone, critic->tonality);
 }
 
-void cq_critic_start(cq_critic* critic, cq_layers layers, float style_share, const cq_model* recent,
-                     const cq_draft* draft)
+void cq_critic_start(cq_critic* critic, const cq_melody_task* task, const cq_model* recent)
 {
-  critic->layers = cq_expecting_of(layers, recent);
-  critic->style_share = style_share;
+  const cq_draft* draft = task->draft;
+  critic->task = task;
+  critic->expected = false;
+  critic->layers = cq_expecting_of(task->frame->request->layers, recent);
+  critic->style_share = task->frame->style_share;
   memset(critic->typicalities, 0, sizeof critic->typicalities);
   critic->tonality = cq_tonality_told(draft->key);
   critic->usual = cq_usual_pitch_surprise(&critic->layers);
@@ -55,6 +50,7 @@ void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone)
 {
   const cq_situation place = situation(critic, draft, tone);
   cq_expect_pitch(&critic->layers, &critic->line, &place, critic->odds);
+  critic->expected = true;
   if (critic->style_share > 0) {
     cq_expect_pitch(&(cq_expecting){.recent = critic->layers.recent}, &critic->line, &place,
                     critic->typicalities);
@@ -66,12 +62,10 @@ void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone)
   }
 }
 
-// The two know much the same, so the habits give up some of what the critic gains.
-void cq_critic_advise(const cq_critic* critic, float say, cq_choice* choice)
+void cq_critic_advise(const cq_critic* critic, cq_choice* choice)
 {
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
-    option->score += say * (logf(critic->odds[option->value]) - option->score / 2) +
-                     typicality_weight * critic->style_share * critic->typicalities[option->value];
+    option->score += typicality_weight * critic->style_share * critic->typicalities[option->value];
   }
 }
 
@@ -79,7 +73,8 @@ void cq_critic_hear(cq_critic* critic, const cq_draft* draft, int tone)
 {
   const cq_situation place = situation(critic, draft, tone);
   const uint8_t pitch = draft->tune.tones[tone].pitch;
-  if (tone >= draft->past.count) {
+  if (critic->expected) {
+    critic->expected = false;
     const float bits = -log2f(critic->odds[pitch]);
     critic->bits += bits;
     critic->typicality += critic->style_share * critic->typicalities[pitch];
@@ -92,6 +87,9 @@ void cq_critic_hear(cq_critic* critic, const cq_draft* draft, int tone)
 float cq_critic_verdict(const cq_critic* critic, float surprise_weight, float outlier_weight,
                         float wanted)
 {
+  if (!critic->tones) {
+    return 0;
+  }
   const float tones = (float)critic->tones;
   const float stray =
       (critic->bits / tones - critic->usual.mean) / fmaxf(critic->usual.spread, 1) - wanted;

@@ -1,13 +1,14 @@
-// Expectation (memory/expectation.h) as the search's critic: it follows a draft tone by tone, has a
-// say in each pitch, and tells how surprising the whole was.
+// Expectation (memory/expectation.h) as the search's critic: it follows a draft tone by tone, gives
+// the odds of each pitch, and tells how surprising the whole was.
 
 #ifndef CQ_PRODUCTION_MELODY_CRITIC_H
 #define CQ_PRODUCTION_MELODY_CRITIC_H
 
 #include "memory/expectation/expectation.h"
-#include "memory/habits/choice.h"
+#include "production/melody/task.h"
 
 typedef struct {
+  const cq_melody_task* task;
   cq_expecting layers;
   cq_tonality tonality;
   cq_surprise usual;
@@ -21,20 +22,20 @@ typedef struct {
   float bits;       // Of the draft so far
   float outliers;   // Bits beyond what any note of the style should take
   int tones;
+  bool expected; // `odds` is of the next tone. One that was given is only heard
 } cq_critic;
 
 // Hears the draft's past. With a `style_share` above 0 it also favours what is typical of the
 // layers.
-void cq_critic_start(cq_critic* critic, cq_layers layers, float style_share, const cq_model* recent,
-                     const cq_draft* draft);
+void cq_critic_start(cq_critic* critic, const cq_melody_task* task, const cq_model* recent);
 
 // Goes back to the end of the past, for another draft.
 void cq_critic_rewind(cq_critic* critic);
 
-// For each new tone in turn: expects it, shares the say in its options with the habits, and hears
+// For each new tone in turn: expects it, favours the options that are typical of a style, and hears
 // it.
 void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone);
-void cq_critic_advise(const cq_critic* critic, float say, cq_choice* choice);
+void cq_critic_advise(const cq_critic* critic, cq_choice* choice);
 void cq_critic_hear(cq_critic* critic, const cq_draft* draft, int tone);
 
 // The score of the draft that it has heard, which should be `wanted` standard deviations of a note

@@ -1,5 +1,6 @@
 #include "production/melody/note_values.h"
 
+#include "memory/habits/habits.h"
 #include "production/melody/planner/motif.h"
 
 // The longest value that every onset of a cell is a multiple of.
@@ -26,7 +27,7 @@ static bool has_learnt(const cq_model* layer, const cq_tune* tune, int cell)
 {
   const int first = cq_cell_row(tune, 0, 0);
   for (int row = first; layer && row < first + CQ_CELL_ROWS / 2; ++row) {
-    if (cq_idiom_counts_of(layer->idiom)->cells[row][cell]) {
+    if (cq_habits_home(layer->habits)->cells[row][cell]) {
       return true;
     }
   }

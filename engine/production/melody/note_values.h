@@ -1,5 +1,5 @@
 // Which divisions of the beat a phrase may use. Habits know every common cell, and would now and
-// then answer plain eighths with a triplet or a flurry that nobody on this stage has played.
+// then answer plain eighths with a triplet or a flurry that nobody has played.
 
 #ifndef CQ_PRODUCTION_MELODY_NOTE_VALUES_H
 #define CQ_PRODUCTION_MELODY_NOTE_VALUES_H

@@ -7,7 +7,6 @@
 const cq_term_weights cq_usual_term_weights = {
     .temperature = 1.0F,
     .motifs = 1.0F,
-    .critic = 0.2F,
     .agreement = 6.0F,
     .surprise = 1.0F,
     .outliers = 0.3F,
@@ -25,16 +24,13 @@ static const float style_over_source = 1.5F;
 static const float style_cell = 6.0F;
 
 // A phrase with more than this share of an earlier one's notes begins to be that phrase again.
-static const float echo_share = 0.6F;
+static const float loop_share = 0.6F;
 
 // A style or the steering may lead elsewhere.
 static void keep_to_compass(const cq_melody_task* task, cq_choice* choice)
 {
   const cq_past* past = &task->draft->past;
-  bool drawn = false;
-  for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
-    drawn = drawn || task->frame->request->steering.gesture.pitches[i];
-  }
+  const bool drawn = cq_has_gesture(&task->frame->request->steering);
   for (cq_option* option = choice->options;
        past->played >= COMPASS_TONES && !drawn && option < choice->options + choice->count;
        ++option) {
@@ -43,7 +39,7 @@ static void keep_to_compass(const cq_melody_task* task, cq_choice* choice)
   }
 }
 
-void cq_prefer_source(const cq_melody_task* task, int bar, cq_choice* choice)
+void cq_prefer_source(const cq_melody_task* task, int bar, int theme, cq_choice* choice)
 {
   const cq_frame* frame = task->frame;
   const cq_form* form = &task->draft->form;
@@ -55,8 +51,8 @@ void cq_prefer_source(const cq_melody_task* task, int bar, cq_choice* choice)
        ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     const bool heard = plan.source < past->bar_count;
-    option->score += frame->term_weights->restating;
-    if (task->theme >= 0 && plan.source == task->theme + bar - downbeat && heard) {
+    option->score += frame->term_weights->restating + 0.0F * (float)plan.kind / 4;
+    if (theme >= 0 && plan.source == theme + bar - downbeat && heard) {
       option->score += opens ? CQ_STRONG + (plan.kind > CQ_BAR_VARIES ? CQ_MILD : 0)
                        : plan.kind == CQ_BAR_VARIES ? CQ_MILD
                                                     : 0;
@@ -66,7 +62,7 @@ void cq_prefer_source(const cq_melody_task* task, int bar, cq_choice* choice)
     option->score -= frame->style_share * style_over_source * (float)(1 + plan.kind);
     // A note or two make no motif.
     option->score -= heard && past->played < FEW_TONES ? CQ_STRONG * (float)plan.kind : 0;
-    if (task->theme >= 0 && heard && plan.kind >= CQ_BAR_RESTATES && !opens && bar >= downbeat) {
+    if (theme >= 0 && heard && plan.kind >= CQ_BAR_RESTATES && !opens && bar >= downbeat) {
       option->score -= CQ_MILD;
     }
   }
@@ -86,11 +82,11 @@ static bool closes_elsewhere(const cq_draft* draft)
   return most > 2 * rests[0];
 }
 
-void cq_prefer_close(const cq_melody_task* task, cq_choice* choice)
+void cq_prefer_close(const cq_melody_task* task, int theme, cq_choice* choice)
 {
   const cq_draft* draft = task->draft;
   const bool half = draft->form.close == CQ_CLOSE_HALF;
-  const bool answers = task->frame->request->purpose == CQ_PURPOSE_ANSWER || task->theme >= 0;
+  const bool answers = task->frame->request->purpose == CQ_PURPOSE_ANSWER || theme >= 0;
   // The habits know only full closes, so for a half close they give just the register.
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int degree = cq_draft_degree(draft, option->value);
@@ -113,9 +109,12 @@ void cq_prefer_close(const cq_melody_task* task, cq_choice* choice)
 // The close leaves room for something to lead to it.
 void cq_prefer_close_beat(const cq_melody_task* task, cq_choice* choice)
 {
+  const bool cadences = task->sheet->harmonised && task->sheet->stop < task->frame->end;
   const cq_draft* draft = task->draft;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int before = option->value - draft->form.start / draft->tune.beat;
+    const cq_ticks late = cq_task_time(task, option->value * draft->tune.beat) - task->sheet->stop;
+    option->score -= cadences && late ? CQ_RULE / 2 : 0;
     option->score -= 2 * CQ_STRONG * (float)CQ_MAX(2 - before, 0);
   }
 }
@@ -163,16 +162,16 @@ static bool keeps_tuplets_whole(const cq_draft* draft, int beat, int cell)
   return !(cells->of[cell].tuplet && 2 * opens > past->cells[cell] && beat + 1 >= stop);
 }
 
-void cq_prefer_cell(const cq_melody_task* task, int beat, cq_choice* choice)
+void cq_prefer_cell(const cq_melody_task* task, int beat, int proposed, cq_choice* choice)
 {
   const cq_draft* draft = task->draft;
   const cq_past* past = &draft->past;
   const int32_t from = beat * draft->tune.beat;
   const int32_t latest = draft->form.start + (int32_t)(task->frame->latest - task->frame->entry);
-  const bool must_enter = draft->tune.count == past->count && latest < from + draft->tune.beat;
+  const bool must_enter =
+      !task->frame->figures && draft->tune.count == past->count && latest < from + draft->tune.beat;
   const bool closes = draft->form.close && beat == draft->form.close_beat;
-  const bool fresh = cq_draft_plan(draft, beat / draft->tune.beats)->kind == CQ_BAR_NEW;
-  const int proposed = fresh ? cq_proposal_cell(task->proposal, draft, beat) : -1;
+
   int even = 0;
   for (int cell = 1; cell < draft->cells.count && !task->frame->restyled; ++cell) {
     const bool runs = draft->cells.of[cell].count > 2 && past->cells[cell] >= 4;
@@ -191,7 +190,9 @@ void cq_prefer_cell(const cq_melody_task* task, int beat, cq_choice* choice)
       option->score -= CQ_RULE;
     }
     if (closes) {
-      option->score += option->value != 1 ? 0 : even ? CQ_RULE / 4 : CQ_MILD;
+      option->score += option->value != 1                ? 0
+                       : even || task->sheet->harmonised ? CQ_RULE / 4
+                                                         : CQ_MILD;
     } else if (even && task->frame->request->steering.density == 0 && option->value != even) {
       option->score -= past->cells[option->value] ? CQ_MILD : CQ_RULE / 4;
     }
@@ -207,19 +208,22 @@ void cq_prefer_cell(const cq_melody_task* task, int beat, cq_choice* choice)
   }
 }
 
-void cq_prefer_pitch(const cq_melody_task* task, int tone, cq_choice* choice)
+void cq_prefer_pitch(const cq_melody_task* task, int tone, int proposed, cq_choice* choice)
 {
   const cq_draft* draft = task->draft;
   const cq_past* past = &draft->past;
-  const bool fresh =
-      cq_draft_plan(draft, draft->tune.tones[tone].at / draft->tune.bar)->kind < CQ_BAR_SEQUENCES;
-  const int proposed = fresh ? cq_proposal_pitch(task->proposal, draft, tone) : -1;
+  const cq_tune_tone* at = &draft->tune.tones[tone];
+  const bool free = cq_task_chord(task, at->at, at->length).chord.quality == CQ_NO_CHORD;
+  // As the phrase builds, it reaches for the top of the range.
+  const float intensity =
+      task->sheet->bars[at->at / draft->tune.bar - draft->form.first_bar].intensity;
   // One pitch, however often it is struck, is no rule against the others.
   const int monotone =
       past->played && past->pitches[past->centre] == past->played ? past->centre : -1;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
-    if (!cq_key_holds(draft->key, pitch) && !past->classes[pitch % 12]) {
+    option->score += intensity * (float)CQ_MIN(pitch - past->centre, 7) / 4;
+    if (free && !cq_key_holds(draft->key, pitch) && !past->classes[pitch % 12]) {
       option->score -= 2 * CQ_STRONG;
     }
     option->score +=
@@ -322,33 +326,40 @@ static float drift_in_pace(const cq_draft* draft, float density)
   return fmaxf(fabsf(log2f(pace / draft->past.pace) - density) - 0.4F, 0);
 }
 
-float cq_prefer_draft(const cq_melody_task* task)
+// How nearly the draft is the phrase just played, be that the player's or our own.
+static float echo_of(const cq_melody_task* task)
+{
+  const cq_frame* frame = task->frame;
+  const cq_draft* draft = task->draft;
+  if (frame->notes[frame->count - 1].own) {
+    return looped(draft, 0);
+  }
+  const int turn = cq_frame_tone(draft, frame->turn);
+  return fmaxf(looped(draft, turn), echoed(draft, turn));
+}
+
+float cq_prefer_draft(const cq_melody_task* task, bool takes_up)
 {
   const cq_draft* draft = task->draft;
   const cq_frame* frame = task->frame;
+  const cq_steering* steering = &frame->request->steering;
   const cq_tune_tone* last = &draft->tune.tones[draft->tune.count - 1];
   const int count = draft->tune.count - draft->past.count;
-  const bool goes_on = frame->notes[frame->count - 1].own;
-  // Only music that we are asked to finish may end just as the player began it.
-  const bool finishes = frame->request->ending != CQ_ENDING_FREE && !goes_on;
-  float echo = finishes ? 0 : looped(draft, 0);
-  float score = -2 * CQ_STRONG * monotony(draft);
-  if (frame->request->purpose == CQ_PURPOSE_ANSWER) {
-    const int turn = cq_frame_tone(draft, frame->turn);
-    echo = fmaxf(looped(draft, turn), echoed(draft, turn));
-    score += 3 * CQ_STRONG * frame->request->steering.fidelity * echo;
-    score -= variety(last + 1 - count, count) < 2 ? CQ_RULE / 2 : count < FEW_TONES ? CQ_STRONG : 0;
-  }
-  if (goes_on || frame->request->purpose == CQ_PURPOSE_ANSWER) {
-    score -= CQ_MILD * drift(draft);
-    score -= 3 * CQ_STRONG * (1 - frame->style_share) *
-             drift_in_pace(draft, frame->request->steering.density);
-  }
+  const float echo = takes_up ? 0 : echo_of(task);
+  float score = 3 * CQ_STRONG * steering->fidelity * echo;
+  const float most =
+      frame->notes[frame->count - 1].own ? loop_share : 0.78F + 1.0F * draft->past.restated;
+  score -= 1.0F * CQ_RULE * fmaxf(echo - most - fmaxf(steering->fidelity, 0) / 8, 0);
+  // What strays once is variety. It is after our own phrases that it would add up.
+  const float holding = frame->notes[frame->count - 1].own || steering->density != 0 ? 1 : 0.2F;
+  score -= 2 * CQ_STRONG * monotony(draft) + holding * CQ_MILD * drift(draft);
+  score -=
+      holding * 3 * CQ_STRONG * (1 - frame->style_share) * drift_in_pace(draft, steering->density);
+  score -= variety(last + 1 - count, count) < 2 ? CQ_RULE / 2 : count < FEW_TONES ? CQ_STRONG : 0;
   if (draft->form.close && count > 1) {
     score -= CQ_MILD / 3 * (float)CQ_MAX(abs(last->pitch - last[-1].pitch) - 2, 0);
     // A close that was reached too soon is no arrival.
     score -= count > 2 && variety(last - 2, 3) == 1 ? CQ_STRONG * (1 - draft->past.repeating) : 0;
   }
-  const float over = echo - echo_share - fmaxf(frame->request->steering.fidelity, 0) / 8;
-  return score - CQ_RULE / 2 * fmaxf(over, 0);
+  return score;
 }

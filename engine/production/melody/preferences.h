@@ -1,33 +1,22 @@
-// What the composer wants beyond its habits. Each preference is a term in nats, added to the score
-// of an option before it is drawn or of a finished draft before the best is taken, so that a new
-// one is a new term here and nothing else. The steering (steer.h) and a revision
-// (revision.h) add theirs in the same way.
-
+// What the composer wants of a tune beyond its habits, as terms of the score. See task.h.
 #ifndef CQ_PRODUCTION_MELODY_PREFERENCES_H
 #define CQ_PRODUCTION_MELODY_PREFERENCES_H
 
-#include "memory/habits/choice.h"
-#include "production/form/frame.h"
-#include "production/melody/proposal.h"
+#include "production/melody/task.h"
 
-// What a draft is drawn under.
-typedef struct {
-  const cq_frame* frame;
-  const cq_draft* draft;
-  const cq_proposal* proposal;
-  int theme; // The bar that the phrase would like to open with, or -1
-} cq_melody_task;
-
-void cq_prefer_source(const cq_melody_task* task, int bar, cq_choice* choice);
-void cq_prefer_close(const cq_melody_task* task, cq_choice* choice);
+// `theme` is the bar that the phrase would like to open with, or -1.
+void cq_prefer_source(const cq_melody_task* task, int bar, int theme, cq_choice* choice);
+void cq_prefer_close(const cq_melody_task* task, int theme, cq_choice* choice);
 void cq_prefer_close_beat(const cq_melody_task* task, cq_choice* choice);
 void cq_prefer_approach(const cq_melody_task* task, int tone, cq_choice* choice);
 void cq_prefer_hold(const cq_melody_task* task, cq_choice* choice);
-void cq_prefer_cell(const cq_melody_task* task, int beat, cq_choice* choice);
-void cq_prefer_pitch(const cq_melody_task* task, int tone, cq_choice* choice);
+
+// `proposed` is what the Cueing Model has there, or -1.
+void cq_prefer_cell(const cq_melody_task* task, int beat, int proposed, cq_choice* choice);
+void cq_prefer_pitch(const cq_melody_task* task, int tone, int proposed, cq_choice* choice);
 
 // For the finished draft: that it is no echo and no loop, does not rock or drift, and steps to its
-// close.
-float cq_prefer_draft(const cq_melody_task* task);
+// close. Where it `takes_up` old bars, the form has already said how much of them may come back.
+float cq_prefer_draft(const cq_melody_task* task, bool takes_up);
 
 #endif

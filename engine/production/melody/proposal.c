@@ -7,7 +7,7 @@ enum {
 };
 
 // The player's own motifs supply half the plans, unless the style is to prevail.
-cq_sources cq_sources_of(const cq_frame* frame, const cq_model* recent)
+static cq_sources sources_of(const cq_frame* frame, const cq_model* recent)
 {
   const cq_layers layers = frame->request->layers;
   const float style = !layers.style ? 0 : layers.memory ? layers.blend : 1;
@@ -24,7 +24,7 @@ void cq_proposer_start(cq_proposer* proposer, const cq_frame* frame, const cq_mo
   const cq_heard first =
       cq_frame_note(frame, cq_frame_singer(frame, draft), frame->entry, draft->tune.beat);
   proposer->offset = frame->entry - draft->form.start;
-  proposer->sources = cq_sources_of(frame, recent);
+  proposer->sources = sources_of(frame, recent);
   proposer->place = (cq_planner_place){first.note, frame->key, first.voice};
   cq_planner_start(&proposer->planner, &proposer->sources, &proposer->place);
   // The planner keeps to the pace of what it hears, so a style that prevails starts afresh.
@@ -71,6 +71,9 @@ static int first_from(const cq_proposal* proposal, int32_t at)
 
 int cq_proposal_cell(const cq_proposal* proposal, const cq_draft* draft, int beat)
 {
+  if (cq_draft_plan(draft, beat / draft->tune.beats)->kind != CQ_BAR_NEW) {
+    return -1;
+  }
   const int32_t from = beat * draft->tune.beat;
   const int first = first_from(proposal, from);
   const int count = first_from(proposal, from + draft->tune.beat) - first;
@@ -92,7 +95,8 @@ int cq_proposal_pitch(const cq_proposal* proposal, const cq_draft* draft, int to
 {
   const cq_tune_tone* tones = draft->tune.tones;
   const int i = first_from(proposal, tones[tone].at);
-  if (i == proposal->count) {
+  if (i == proposal->count ||
+      cq_draft_plan(draft, tones[tone].at / draft->tune.bar)->kind >= CQ_BAR_SEQUENCES) {
     return -1;
   }
   if (!i || !tone) {

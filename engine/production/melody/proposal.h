@@ -19,8 +19,6 @@ typedef struct {
   cq_tune_tone tones[CQ_MOST_NEW_TONES];
 } cq_proposal;
 
-cq_sources cq_sources_of(const cq_frame* frame, const cq_model* recent);
-
 void cq_proposer_start(cq_proposer* proposer, const cq_frame* frame, const cq_model* recent,
                        const cq_draft* draft);
 

@@ -1,6 +1,7 @@
 #include "production/melody/quoting.h"
 
 #include "consequent/base.h"
+#include "music/figure.h"
 
 enum {
   DEVELOPMENT_STREAM = 7, // Keeps these draws apart from the search's
@@ -16,11 +17,12 @@ static cq_quoting quoting_of(const cq_frame* frame, const cq_catalogue* catalogu
   cq_quoting quoting = {catalogue, line, .key = frame->key,
                         .key_is_fixed = frame->request->steering.key.scale};
   cq_tune tune;
-  cq_tune_take(&tune, frame->notes, frame->played, frame->request->metre);
+  const size_t first = frame->played - CQ_MIN(frame->played, CQ_MOST_MINED_NOTES);
+  cq_tune_take(&tune, frame->notes + first, frame->played - first, frame->request->metre);
   for (const cq_tune_tone* tone = tune.tones; tone < tune.tones + tune.count; ++tone) {
     if (!tone->own) {
-      quoting.turn += (size_t)tone->origin < frame->turn;
-      line[quoting.count++] = frame->notes[tone->origin];
+      quoting.turn += first + (size_t)tone->origin < frame->turn;
+      line[quoting.count++] = frame->notes[first + (size_t)tone->origin];
     }
   }
   return quoting;
@@ -135,12 +137,13 @@ cq_status cq_frame_quotation(cq_frame* frame)
 {
   const cq_request* request = frame->request;
   const cq_steering* steering = &request->steering;
-  const bool just_played = frame->played == frame->count;
+  // Over an accompaniment it is the form that completes what was begun.
+  const bool just_played = frame->played == frame->count && frame->figures != CQ_PART_FROM_PIECE;
   const bool linked = steering->rhythm_link || steering->pitch_link == CQ_PITCH_LINK_CONTOUR;
-  if (frame->imagined || !frame->pitched || linked || !(just_played || steering->development > 0)) {
+  if (frame->imagined || !frame->tune || linked || !(just_played || steering->development > 0)) {
     return CQ_OK;
   }
-  cq_heard line[CQ_MOST_CONTEXT_NOTES];
+  cq_heard line[CQ_MOST_MINED_NOTES];
   cq_catalogue catalogue;
   cq_quoting quoting = quoting_of(frame, &catalogue, line);
   if (quoting.turn == quoting.count) {
@@ -160,30 +163,9 @@ cq_status cq_frame_quotation(cq_frame* frame)
   const cq_status status = quotation->count ? CQ_OK : develop(frame, &quoting, quotation);
   if (quotation->count) {
     frame->key = quotation->key;
-    frame->key.scale |= quoting.key_is_fixed ? 0 : steering->chord;
+    frame->key.scale |= quoting.key_is_fixed ? 0 : (uint16_t)cq_chord_tones(steering->chord);
     make_room(frame, in_stride >= request->start ? in_stride : due_time(frame, quotation->in_bar));
     move_into_range(steering, quotation);
   }
   return status;
-}
-
-int cq_lay_quotation(const cq_frame* frame, cq_draft* draft)
-{
-  const cq_quotation* quotation = &frame->quotation;
-  cq_tune* tune = &draft->tune;
-  cq_form* form = &draft->form;
-  int32_t at = form->start;
-  for (int i = 0; i < quotation->count; at += quotation->tones[i++].gap) {
-    tune->tones[tune->count++] = (cq_tune_tone){.at = at, .origin = -1, .own = true};
-  }
-  // A last note that the player let go a little late takes no further beat.
-  const int last_beat = tune->tones[tune->count - 1].at / tune->beat;
-  const int free_beat = CQ_MAX((at + tune->beat * 3 / 4 - 1) / tune->beat, last_beat + 1);
-  for (int beat = form->start / tune->beat; beat < free_beat; ++beat) {
-    draft->rhythm[beat] = (uint8_t)cq_cells_find(&draft->cells, tune, beat);
-  }
-  if (form->close && form->close_beat < free_beat) {
-    form->close_beat = (free_beat + 2) * tune->beat <= form->end ? free_beat : last_beat;
-  }
-  return free_beat;
 }

@@ -9,8 +9,4 @@
 // Sets the frame's quotation, if there is call for one, and then its key and times to suit.
 cq_status cq_frame_quotation(cq_frame* frame);
 
-// Gives a planned draft the quoted tones, and moves its close to after them. Returns the first
-// beat that is still free.
-int cq_lay_quotation(const cq_frame* frame, cq_draft* draft);
-
 #endif

@@ -3,8 +3,9 @@
 #include "memory/habits/habits.h"
 #include "memory/habits/questions.h"
 #include "production/melody/note_values.h"
-#include "production/melody/quoting.h"
+#include "production/melody/preferences.h"
 #include "production/melody/style_terms.h"
+#include "production/melody/touch.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,13 +29,6 @@ static int draw(cq_search* search)
   return draw_at(search, 1);
 }
 
-// How many tones the present draft takes from the frame's quotation. Every other draft goes its own
-// way, to be an alternative.
-static int quoted_tones(const cq_search* search)
-{
-  return search->count % 2 ? 0 : search->task.frame->quotation.count;
-}
-
 static void draw_form(cq_search* search, cq_draft* draft)
 {
   const cq_traits* traits = &search->weights.of;
@@ -43,15 +37,21 @@ static void draw_form(cq_search* search, cq_draft* draft)
   memset(form->bars, 0, sizeof form->bars);
   if (form->close) {
     cq_ask_close_pitch(draft, traits, choice);
-    cq_prefer_close(&search->task, choice);
+    if (!cq_harmony_close(&search->harmony, choice)) {
+      cq_prefer_close(&search->task, search->theme, choice);
+    }
     cq_steer_pitch(&search->steer, CQ_MAX(form->start, form->end - draft->tune.bar / 2), -1,
                    choice);
     form->close_pitch = draw(search);
   }
   for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
     cq_bar_plan* plan = &form->bars[bar - form->first_bar];
+    if (cq_plan_given_bar(search->given, &search->task, bar, plan)) {
+      continue;
+    }
     cq_ask_source(draft, traits, bar, choice);
-    cq_prefer_source(&search->task, bar, choice);
+    cq_prefer_source(&search->task, bar, search->theme, choice);
+    cq_harmony_source(&search->harmony, bar, choice);
     cq_steer_source(&search->steer, choice);
     *plan = cq_source_plan(draw(search));
     if (plan->kind == CQ_BAR_SEQUENCES) {
@@ -73,64 +73,79 @@ static void draw_form(cq_search* search, cq_draft* draft)
   form->peak_bar = draw(search);
 }
 
-static void add_tone(cq_draft* draft, int32_t at)
+// `given` is the number of the given tone that it is, or -1.
+static void add_tone(cq_draft* draft, int32_t at, int given)
 {
   cq_tune* tune = &draft->tune;
   if (at >= draft->form.start && at < draft->form.end &&
       tune->count < draft->past.count + CQ_MOST_NEW_TONES) {
-    tune->tones[tune->count++] = (cq_tune_tone){.at = at, .origin = -1, .own = true};
+    tune->tones[tune->count++] = (cq_tune_tone){.at = at, .origin = (int16_t)given, .own = true};
   }
 }
 
-// Lays down what a revision keeps of the rhythm, and returns the first beat that is still free.
-static int keep_rhythm(const cq_search* search, cq_draft* draft)
+// The close comes after what is given if there is room, and is otherwise its last tone.
+static void move_close(const cq_given* given, cq_draft* draft)
 {
-  const cq_original* original = &search->original;
-  cq_tune* tune = &draft->tune;
-  const int first = draft->form.start / tune->beat;
-  if (!search->task.frame->original) {
-    return first;
+  cq_form* form = &draft->form;
+  const int32_t beat = draft->tune.beat;
+  if (!form->close || !given->count || !cq_is_given(given, draft, form->close_beat)) {
+    return;
   }
-  const int32_t from = original->kind == CQ_REVISE_RHYTHM ? original->from : draft->form.end;
-  const int free_beat = from > draft->form.start ? (from + tune->beat - 1) / tune->beat : first;
-  for (int i = 0; i < original->tune.count && original->tune.tones[i].at < free_beat * tune->beat;
-       ++i) {
-    add_tone(draft, original->tune.tones[i].at);
+  const bool room = given->count == given->quoted && (given->free_beat + 2) * beat <= form->end &&
+                    !cq_is_given(given, draft, given->free_beat);
+  if (given->reordered || room) {
+    form->close_beat = CQ_MIN(given->free_beat, (form->end - 1) / beat);
+  } else {
+    form->close_beat = (form->end - 1) / beat;
   }
-  for (int beat = first; beat < free_beat; ++beat) {
-    draft->rhythm[beat] = (uint8_t)cq_cells_find(&draft->cells, tune, beat);
+}
+
+static void draw_cell(cq_search* search, cq_draft* draft, int beat)
+{
+  cq_choice* choice = &search->choice;
+  cq_ask_cell(draft, &search->weights.of, beat, choice);
+  cq_style_cell(search->task.frame, draft, beat, choice);
+  cq_prefer_cell(&search->task, beat, cq_proposal_cell(&search->proposal, draft, beat), choice);
+  cq_steer_cell(&search->steer, beat, choice);
+  if (search->given->reordered) {
+    cq_revise_cell(search->given, draft, beat, choice);
   }
-  return free_beat;
+  draft->rhythm[beat] = (uint8_t)draw(search);
+  const cq_cell* cell = &draft->cells.of[draft->rhythm[beat]];
+  for (int i = 0; i < cell->count; ++i) {
+    const int index = draft->tune.count - draft->past.count;
+    add_tone(draft, beat * draft->tune.beat + cell->onsets[i],
+             search->given->reordered && index < search->given->count ? index : -1);
+  }
 }
 
 static void draw_rhythm(cq_search* search, cq_draft* draft)
 {
   const cq_frame* frame = search->task.frame;
+  const cq_given* given = search->given;
   const cq_form* form = &draft->form;
   cq_tune* tune = &draft->tune;
-  const int32_t latest = form->start + (int32_t)(frame->latest - frame->entry);
-  const int first =
-      quoted_tones(search) ? cq_lay_quotation(frame, draft) : keep_rhythm(search, draft);
+  move_close(given, draft);
   const int last = form->close ? form->close_beat : (form->end - 1) / tune->beat;
-  for (int beat = first; beat <= last; ++beat) {
-    cq_ask_cell(draft, &search->weights.of, beat, &search->choice);
-    cq_style_cell(frame, draft, beat, &search->choice);
-    cq_prefer_cell(&search->task, beat, &search->choice);
-    cq_steer_cell(&search->steer, beat, &search->choice);
-    if (frame->original) {
-      cq_original_cell(&search->original, draft, beat, &search->choice);
+  for (int beat = form->start / tune->beat, next = 0; beat <= last; ++beat) {
+    if (!cq_is_given(given, draft, beat)) {
+      draw_cell(search, draft, beat);
+      continue;
     }
-    draft->rhythm[beat] = (uint8_t)draw(search);
-    const cq_cell* cell = &draft->cells.of[draft->rhythm[beat]];
-    for (int i = 0; i < cell->count; ++i) {
-      add_tone(draft, beat * tune->beat + cell->onsets[i]);
+    for (; next < given->count && given->tones[next].at < (beat + 1) * tune->beat; ++next) {
+      add_tone(draft, given->tones[next].at, next);
     }
+    draft->rhythm[beat] = (uint8_t)cq_cells_find(&draft->cells, tune, beat);
   }
   // No cell may have an onset in a window that lies between the beats.
+  cq_tune_tone* first = &tune->tones[draft->past.count];
   if (tune->count == draft->past.count) {
-    add_tone(draft, form->start);
-  } else if (tune->tones[draft->past.count].at > latest && !frame->original) {
-    tune->tones[draft->past.count].at = form->start;
+    if (!frame->figures) {
+      add_tone(draft, form->start, -1);
+    }
+  } else if (cq_task_time(&search->task, first->at) > frame->latest && !frame->original &&
+             !frame->figures) {
+    first->at = form->start;
   }
 }
 
@@ -146,26 +161,51 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
     }
     cq_prefer_approach(&search->task, tone, choice);
   } else {
-    cq_ask_pitch(draft, &search->weights.of, tone, choice);
-    cq_style_pitch(search->task.frame, draft, tone, choice);
-    cq_critic_advise(&search->critic, search->task.frame->term_weights->critic, choice);
-    cq_prefer_pitch(&search->task, tone, choice);
+    cq_ask_pitch(draft, &search->weights.of, tone, search->critic.odds, choice);
+    cq_critic_advise(&search->critic, choice);
+    cq_prefer_pitch(&search->task, tone, cq_proposal_pitch(&search->proposal, draft, tone), choice);
+    cq_harmony_pitch(&search->harmony, tone, choice);
   }
   cq_steer_pitch(&search->steer, draft->tune.tones[tone].at, tone, choice);
   return cq_steer_confine(&search->steer,
-                          draw_at(search, closes ? 0.1F : exp2f(steering->surprise)));
+                          draw_at(search, closes ? 0.1F : exp2f(1.3F * steering->surprise)));
 }
 
-// The pitch that a revision or a quotation gives a tone, or -1.
-static int given_pitch(cq_search* search, const cq_draft* draft, int tone)
+// The nearest pitch to a given one that its chord and the steering want. It moves where that did.
+static int fit_pitch(cq_search* search, const cq_draft* draft, int tone)
 {
-  const cq_frame* frame = search->task.frame;
-  const int index = tone - draft->past.count;
-  if (index < quoted_tones(search)) {
-    return cq_refit_tone(&search->steer, draft->tune.tones[tone].at, tone,
-                         frame->quotation.tones[index].pitch, &search->choice);
+  const cq_tune_tone* at = &draft->tune.tones[tone];
+  const cq_given_tone* given = &search->given->tones[at->origin];
+  const cq_chord chord = cq_task_chord(&search->task, at->at, at->length).chord;
+  const cq_chord struck =
+      cq_sheet_chord(search->task.sheet, cq_task_time(&search->task, at->at)).chord;
+  const bool same_chord =
+      !chord.quality || (given->model && (cq_chord_equals(chord, given->model->chord) ||
+                                          cq_chord_equals(struck, given->model->chord)));
+  if (same_chord && cq_steer_allows(&search->steer, given->pitch)) {
+    return given->pitch;
   }
-  return frame->original ? cq_original_pitch(&search->original, draft, tone) : -1;
+  const int wanted = cq_steer_confine(&search->steer, given->pitch);
+  const bool follows = tone > draft->past.count && at[-1].origin == at->origin - 1 && at->origin;
+  const int move = follows ? cq_sign(given->pitch - given[-1].pitch) : 0;
+  cq_choice* choice = &search->choice;
+  choice->count = 0;
+  for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
+    const bool foreign = !chord.quality && !cq_key_holds(draft->key, pitch);
+    const bool turns = follows && !same_chord && cq_sign(pitch - at[-1].pitch) != move;
+    const float cost = (same_chord ? CQ_MILD : CQ_MILD / 3) + 0.3F * (float)abs(pitch - wanted) +
+                       (foreign ? CQ_MILD : 0);
+    cq_choice_add(choice, pitch)->score = (pitch == wanted ? 0 : -cost) - (turns ? CQ_MILD : 0);
+  }
+  if (!same_chord) {
+    cq_harmony_pitch(&search->harmony, tone, choice);
+  }
+  cq_steer_pitch(&search->steer, at->at, tone, choice);
+  int best = wanted;
+  for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
+    best = choice->options[pitch].score > choice->options[best].score ? pitch : best;
+  }
+  return best;
 }
 
 static void draw_pitches(cq_search* search, cq_draft* draft)
@@ -174,11 +214,16 @@ static void draw_pitches(cq_search* search, cq_draft* draft)
   for (int i = draft->past.count; i < tune->count; ++i) {
     cq_tune_tone* tone = &tune->tones[i];
     const bool last = i + 1 == tune->count;
-    tone->length = (last ? draft->form.end : tone[1].at) - tone->at;
     const bool closes = last && draft->form.close;
-    const int kept = given_pitch(search, draft, i);
-    cq_critic_expect(&search->critic, draft, i);
-    tone->pitch = (uint8_t)(kept >= 0 ? kept : draw_pitch(search, draft, i, closes));
+    const cq_given_tone* given = tone->origin < 0 ? NULL : &search->given->tones[tone->origin];
+    tone->length = (last ? draft->form.end : tone[1].at) - tone->at;
+    if (!given || given->binding == CQ_PITCH_FREE) {
+      cq_critic_expect(&search->critic, draft, i);
+      tone->pitch = (uint8_t)draw_pitch(search, draft, i, closes);
+    } else {
+      tone->pitch =
+          given->binding == CQ_PITCH_FIXED ? given->pitch : (uint8_t)fit_pitch(search, draft, i);
+    }
     cq_critic_hear(&search->critic, draft, i);
     if (closes) {
       cq_ask_hold(draft, &search->weights.of, &search->choice);
@@ -209,7 +254,7 @@ static int choose_theme(const cq_frame* frame, const cq_draft* draft, cq_random*
       --first;
     }
   } else {
-    float themes[CQ_MOST_CONTEXT_NOTES];
+    float themes[CQ_MOST_HEARD];
     for (int i = 0; i < count; ++i) {
       const cq_tune_tone* tone = &tune->tones[i];
       themes[i] = tone->own ? 0.0F : !i ? 3.0F : (float)(tone->phrase_start || tone[-1].own);
@@ -234,12 +279,12 @@ static float agreement(const cq_search* search, const cq_candidate* a, const cq_
     i += apart <= 0;
     j += apart >= 0;
   }
-  return 2.0F * (float)same / (float)(a->count + b->count);
+  return a->count + b->count ? 2.0F * (float)same / (float)(a->count + b->count) : 1;
 }
 
 static void weigh_agreement(cq_search* search)
 {
-  const float weight = search->task.frame->term_weights->agreement *
+  const float weight = 1.0F * search->task.frame->term_weights->agreement *
                        (1 - search->steer.steering->surprise) / (float)search->count;
   for (int i = 0; i < search->count; ++i) {
     for (int j = 0; j < i; ++j) {
@@ -292,15 +337,19 @@ static void keep_to_register(cq_draft* draft, int centre)
   draft->past.centre = centre;
 }
 
-void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft)
+void cq_search_begin(cq_search* search, const cq_frame* frame, const cq_sheet* sheet,
+                     const cq_phrase* parts)
 {
+  cq_draft* draft = &search->draft;
+  search->task = (cq_melody_task){frame, sheet, draft};
   const cq_steering* steering = &frame->request->steering;
   cq_tune* tune = &draft->tune;
   cq_tune_take(tune, frame->notes, frame->imagined ? 0 : frame->count, frame->request->metre);
-  const cq_note* last = &frame->notes[tune->count ? tune->tones[tune->count - 1].origin : 0].note;
-  // An imagined bar comes before the first.
+  const cq_note* last =
+      &(tune->count ? &frame->notes[tune->tones[tune->count - 1].origin] : &frame->home)->note;
+  // With no tune so far, an empty bar comes before the first.
   const int32_t start = cq_tune_place(tune, frame->entry - last->onset, frame->in_bar) +
-                        (frame->imagined ? tune->bar : 0);
+                        (tune->count ? 0 : tune->bar);
   const int32_t end = start + (int32_t)(frame->end - frame->entry);
   cq_draft_begin(draft, frame->key, last->pitch, start, end);
 
@@ -315,20 +364,22 @@ void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft)
     }
     cq_draft_begin(draft, frame->key, CQ_CLAMP(last->pitch + moved, 0, CQ_PITCHES - 1), start, end);
   }
-  if (frame->home.velocity) {
-    keep_to_register(draft, frame->home.pitch + octaves_to_fit(steering, frame->home.pitch));
+  if (frame->unplayed && tune->count) {
+    const int home = frame->home.note.pitch;
+    keep_to_register(draft, home + octaves_to_fit(steering, home));
   }
   draft->form.close = frame->close;
   draft->barred_cells = ~cq_familiar_cells(frame, draft);
+  cq_harmony_start(&search->harmony, &search->task, parts);
   for (unsigned pitch = 0; pitch < 12; ++pitch) {
-    const bool foreign = !cq_key_holds(draft->key, (int)pitch) && !draft->past.classes[pitch];
+    const bool foreign = !cq_has_class(draft->key.scale | search->harmony.classes, (int)pitch) &&
+                         !draft->past.classes[pitch];
     draft->barred_classes |= (uint16_t)((unsigned)foreign << pitch);
   }
   cq_style_pace(frame, draft);
   cq_steer_start(&search->steer, frame, draft);
-  if (frame->original) {
-    cq_original_take(&search->original, frame, draft);
-  }
+  cq_find_given(&search->givens[0], &search->task, false);
+  cq_find_given(&search->givens[1], &search->task, true);
 }
 
 // Gumbel noise: with it, taking the best score draws a draft by the exponential of its score.
@@ -337,41 +388,60 @@ static float chance(cq_random* random)
   return (float)-log(-log(cq_random_unit(random) * 0.999 + 0.0005));
 }
 
-static void draw_candidate(cq_search* search, cq_draft* draft)
+static bool only_fits(const cq_search* search)
+{
+  return search->task.frame->original && search->task.frame->revision == CQ_REVISE_TO_FIT;
+}
+
+static float judge(cq_search* search)
 {
   const cq_frame* frame = search->task.frame;
+  const cq_draft* draft = &search->draft;
+  if (draft->tune.count == draft->past.count) {
+    return 0;
+  }
+  return cq_prefer_draft(&search->task, search->given->has_pitches) +
+         cq_steer_draft(&search->steer) + cq_harmony_draft(&search->harmony) +
+         cq_critic_verdict(&search->critic, frame->term_weights->surprise,
+                           frame->term_weights->outliers, search->steer.steering->surprise) +
+         (search->task.sheet->finished ? cq_revise_draft(search->given, draft) : 0);
+}
+
+static void draw_candidate(cq_search* search, cq_draft* draft)
+{
+  // Where pitches are given, every other draft goes its own way, to be an alternative.
+  search->given = &search->givens[search->givens->has_pitches && search->count % 2];
   draft->tune.count = draft->past.count;
   draw_form(search, draft);
-  if (search->count % DRAFTS_A_PROPOSAL == 0) {
-    cq_proposer_draw(&search->proposer, frame, draft, &search->random, &search->proposal);
+  if (search->count % DRAFTS_A_PROPOSAL == 0 && !only_fits(search)) {
+    cq_proposer_draw(&search->proposer, search->task.frame, draft, &search->random,
+                     &search->proposal);
   }
   draw_rhythm(search, draft);
   cq_critic_rewind(&search->critic);
   draw_pitches(search, draft);
 
   const int count = draft->tune.count - draft->past.count;
-  const float score =
-      cq_prefer_draft(&search->task) + cq_steer_draft(&search->steer) +
-      cq_critic_verdict(&search->critic, frame->term_weights->surprise,
-                        frame->term_weights->outliers, search->steer.steering->surprise) +
-      chance(&search->random) + (frame->original ? cq_original_draft(&search->original, draft) : 0);
-  search->candidates[search->count] =
-      (cq_candidate){draft->form, search->used, count, score, false, quoted_tones(search) > 0};
-  ++search->count;
+  const float score = judge(search) + chance(&search->random);
+  search->candidates[search->count++] =
+      (cq_candidate){draft->form, search->used, count, score, false, search->given};
   memcpy(&search->tones[search->used], &draft->tune.tones[draft->past.count],
          (size_t)count * sizeof(cq_tune_tone));
   search->used += count;
 }
 
-void cq_search_prepare(cq_search* search, const cq_model* recent, const cq_draft* draft)
+void cq_search_prepare(cq_search* search, const cq_model* recent)
 {
-  const cq_frame* frame = search->steer.frame;
+  const cq_frame* frame = search->task.frame;
+  const cq_draft* draft = &search->draft;
   search->random = (cq_random){cq_mix(frame->seed, 0)};
-  search->task = (cq_melody_task){frame, draft, &search->proposal,
-                                  choose_theme(frame, draft, &search->random)};
+  search->theme = search->task.sheet->harmonised && !frame->unplayed
+                      ? -1
+                      : choose_theme(frame, draft, &search->random);
   cq_habits_blend(frame->request->layers, &search->weights);
-  cq_critic_start(&search->critic, frame->request->layers, frame->style_share, recent, draft);
+  cq_critic_start(&search->critic, &search->task, recent);
   cq_proposer_start(&search->proposer, frame, recent, draft);
+  search->proposal.count = 0;
   search->count = 0;
   search->used = 0;
 }
@@ -382,10 +452,12 @@ static int decisions(const cq_search* search, const cq_draft* draft)
   return search->used + search->count * bars * (draft->tune.beats + 3);
 }
 
-bool cq_search_draw(cq_search* search, cq_draft* draft)
+bool cq_search_draw(cq_search* search)
 {
+  cq_draft* draft = &search->draft;
   // A long context takes time to learn, and more to look back on.
-  const int budget = CQ_SEARCH_STEPS - (int)search->task.frame->count;
+  const int budget =
+      only_fits(search) ? 0 : CQ_SEARCH_STEPS - CQ_MIN(draft->past.count, CQ_SEARCH_STEPS / 3);
   for (const int pause = decisions(search, draft) + DECISIONS_AT_A_TIME;
        decisions(search, draft) < pause;) {
     draw_candidate(search, draft);
@@ -397,23 +469,25 @@ bool cq_search_draw(cq_search* search, cq_draft* draft)
   return true;
 }
 
-bool cq_search_take(cq_search* search, cq_draft* draft)
+bool cq_search_take(cq_search* search, cq_phrase* phrase)
 {
   cq_candidate* best = NULL;
   const cq_candidate* const stop = search->candidates + search->count;
   for (cq_candidate* candidate = search->candidates; candidate < stop; ++candidate) {
-    const bool better = !best || (candidate->quotes == best->quotes ? candidate->score > best->score
-                                                                    : candidate->quotes);
+    const bool better = !best || (candidate->given == best->given ? candidate->score > best->score
+                                                                  : candidate->given < best->given);
     best = !candidate->taken && better ? candidate : best;
   }
   if (!best) {
     return false;
   }
   for (cq_candidate* other = search->candidates; other < stop; ++other) {
-    other->taken = other->taken || (best->quotes && other->quotes) ||
+    const bool same_given = other->given == best->given;
+    other->taken = other->taken || (same_given && best->given->has_pitches) ||
                    agreement(search, best, other) > most_alike ||
-                   other->score < best->score - CQ_RULE / 8;
+                   (same_given && other->score < best->score - CQ_RULE / 8);
   }
-  restore(search, best, draft);
+  restore(search, best, &search->draft);
+  cq_play_tune(&search->task, best->given, phrase);
   return true;
 }

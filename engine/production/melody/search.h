@@ -6,8 +6,10 @@
 #define CQ_PRODUCTION_MELODY_SEARCH_H
 
 #include "production/melody/critic.h"
-#include "production/melody/preferences.h"
-#include "production/melody/revision.h"
+#include "production/melody/given.h"
+#include "production/melody/harmony.h"
+#include "production/melody/proposal.h"
+#include "production/melody/steer.h"
 
 enum {
   CQ_MOST_DRAFTS = 40,
@@ -20,11 +22,12 @@ typedef struct {
   int count;
   float score;
   bool taken;
-  bool quotes;
+  const cq_given* given;
 } cq_candidate;
 
 // Room to search in.
 typedef struct {
+  cq_draft draft;
   cq_weights weights;
   cq_choice choice;
   cq_proposer proposer;
@@ -32,7 +35,10 @@ typedef struct {
   cq_melody_task task;
   cq_critic critic;
   cq_steer steer;
-  cq_original original; // If the frame has one
+  cq_harmony harmony;
+  cq_given givens[2];    // For the drafts that may be the phrase, and for the loose ones
+  const cq_given* given; // The present draft's
+  int theme;             // The bar that the phrase would like to open with, or -1
   cq_random random;
   int count;
   cq_candidate candidates[CQ_MOST_DRAFTS];
@@ -40,17 +46,19 @@ typedef struct {
   cq_tune_tone tones[CQ_SEARCH_STEPS + CQ_MOST_NEW_TONES];
 } cq_search;
 
-// Gives the draft the context's tune, and sets out what the drafts will be drawn under.
-void cq_search_begin(cq_search* search, const cq_frame* frame, cq_draft* draft);
+// Takes the context's tune, and sets out what the drafts will be drawn under. `parts` has the
+// accompaniment.
+void cq_search_begin(cq_search* search, const cq_frame* frame, const cq_sheet* sheet,
+                     const cq_phrase* parts);
 
 // Gets ready to draw. `recent` has learnt the context.
-void cq_search_prepare(cq_search* search, const cq_model* recent, const cq_draft* draft);
+void cq_search_prepare(cq_search* search, const cq_model* recent);
 
 // Draws and scores a few more drafts. False when those were the last.
-bool cq_search_draw(cq_search* search, cq_draft* draft);
+bool cq_search_draw(cq_search* search);
 
-// Puts the best draft that really differs from those taken before into `draft`: at least one new
-// tone, and their plan. False if there is none, which never happens the first time.
-bool cq_search_take(cq_search* search, cq_draft* draft);
+// Adds to a phrase the best draft that really differs from those taken before. False if there is
+// none, which never happens the first time.
+bool cq_search_take(cq_search* search, cq_phrase* phrase);
 
 #endif

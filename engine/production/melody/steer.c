@@ -12,6 +12,8 @@ enum {
 static const float gesture_width = 2.0F; // Semitones from the line that cost half a nat
 static const float rejection = 40.0F;    // Nats for a draft made wholly of rejected figures
 
+static const float hammering = 1.2F; // Nats for a repeated note, when pitches are linked
+
 static size_t figure_bit(int first, int second, int third, cq_ticks gap, cq_ticks next_gap)
 {
   const uint64_t moves = cq_mix((uint64_t)(second - first), (uint64_t)(third - second));
@@ -52,8 +54,9 @@ void cq_steer_start(cq_steer* steer, const cq_frame* frame, const cq_draft* draf
   steer->draft = draft;
   steer->first = cq_frame_tone(draft, frame->turn);
   steer->stop = cq_frame_tone(draft, frame->played);
-  steer->classes = steering->chord;
-  if (!steering->chord && steering->pitch_link >= CQ_PITCH_LINK_GRID) {
+  const bool linked = steering->pitch_link >= CQ_PITCH_LINK_GRID;
+  steer->classes = linked ? (uint16_t)cq_chord_tones(steering->chord) : 0;
+  if (linked && !steer->classes) {
     for (size_t i = frame->turn; i < frame->played && !frame->imagined; ++i) {
       const cq_note* note = &frame->notes[i].note;
       steer->classes |= (uint16_t)(cq_note_is_drum(note) ? 0 : 1U << note->pitch % 12U);
@@ -100,6 +103,11 @@ int cq_steer_confine(const cq_steer* steer, int pitch)
   return best;
 }
 
+bool cq_steer_allows(const cq_steer* steer, int pitch)
+{
+  return standing(steer, pitch) == 3 && !steer->classes && !cq_has_gesture(steer->steering);
+}
+
 void cq_steer_source(const cq_steer* steer, cq_choice* choice)
 {
   static const float closeness[CQ_BAR_KINDS] = {0, 1.5F, 3, 4.5F, 4.5F};
@@ -116,10 +124,9 @@ void cq_steer_source(const cq_steer* steer, cq_choice* choice)
           steering->fidelity *
           (steering->fidelity < 0 ? CQ_STRONG + closeness[plan.kind] : closeness[plan.kind]);
     }
-    // Old bars will seldom fit a chord that is held now.
-    option->score -= steering->chord ? closeness[plan.kind] / 2 : 0;
+
     option->score -=
-        closeness[plan.kind] * steering->surprise * (steering->surprise > 0 ? 1 : 0.3F);
+        closeness[plan.kind] * steering->surprise * (steering->surprise > 0 ? 1 : 0.6F);
   }
 }
 
@@ -267,19 +274,12 @@ static bool is_played(const cq_steer* steer, int tone, int pitch)
   return false;
 }
 
-// Whether the held chord has this note of the scale sharpened or flattened, as F# against F.
-static bool contradicts_chord(const cq_steer* steer, int pitch)
-{
-  const uint8_t* steps = &steer->draft->steps[pitch % 12 + 12];
-  return steer->steering->chord && !is_linked(steer, pitch) &&
-         ((is_linked(steer, pitch + 1) && steps[1] == steps[0]) ||
-          (is_linked(steer, pitch + 11) && steps[-1] == steps[0]));
-}
-
 static int gesture_at(const cq_steer* steer, int32_t at)
 {
   const cq_form* form = &steer->draft->form;
-  const int64_t point = (int64_t)(at - form->start) * CQ_GESTURE_POINTS / (form->end - form->start);
+  const cq_ticks length = steer->steering->gesture_length;
+  const int64_t point = (int64_t)(at - form->start) * CQ_GESTURE_POINTS /
+                        (length > 0 ? length : form->end - form->start);
   return steer->steering->gesture.pitches[CQ_CLAMP(point, 0, CQ_GESTURE_POINTS - 1)];
 }
 
@@ -298,12 +298,13 @@ void cq_steer_pitch(const cq_steer* steer, int32_t at, int tone, cq_choice* choi
       steer->steering->pitch_link == CQ_PITCH_LINK_CONTOUR && moves > 0 && tone > draft->past.count;
   const int model = contour ? steer->first + 1 + (tone - draft->past.count - 1) % moves : 0;
   const int drawn = gesture_at(steer, at);
-  const float style_share = at % draft->tune.beat ? CQ_MILD : 2 * CQ_STRONG;
+  const float attraction = at % draft->tune.beat ? CQ_MILD : 2 * CQ_STRONG;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
     option->score += follow_gesture(drawn, pitch) - CQ_RULE * (float)(3 - standing(steer, pitch));
-    option->score += is_linked(steer, pitch) ? (tone < 0 ? 3 * CQ_STRONG : style_share) : 0;
-    option->score -= contradicts_chord(steer, pitch) ? 3 * CQ_STRONG : 0;
+    option->score += is_linked(steer, pitch) ? (tone < 0 ? 3 * CQ_STRONG : attraction) : 0;
+    // With its neighbours barred, the likeliest note to follow any other would be itself.
+    option->score -= steer->classes && tone > 0 && pitch == tones[tone - 1].pitch ? hammering : 0;
     option->score -= is_rejected(steer, tone, pitch) ? 2 * CQ_STRONG : 0;
     option->score += is_played(steer, tone, pitch) ? CQ_MILD * steer->steering->fidelity : 0;
     if (contour && cq_sign(pitch - tones[tone - 1].pitch) ==

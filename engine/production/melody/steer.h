@@ -1,10 +1,9 @@
-// The musician's steering (steering.h), as terms of the score. See preferences.h.
+// The musician's steering (steering.h), as terms of the score. See task.h.
 
 #ifndef CQ_PRODUCTION_MELODY_STEER_H
 #define CQ_PRODUCTION_MELODY_STEER_H
 
-#include "memory/habits/choice.h"
-#include "production/form/frame.h"
+#include "production/melody/task.h"
 
 enum {
   CQ_REJECTED_BITS = 1 << 15
@@ -22,6 +21,9 @@ typedef struct {
 } cq_steer;
 
 void cq_steer_start(cq_steer* steer, const cq_frame* frame, const cq_draft* draft);
+
+// Whether the steering has nothing to say against a pitch, wherever it comes.
+bool cq_steer_allows(const cq_steer* steer, int pitch);
 
 void cq_steer_source(const cq_steer* steer, cq_choice* choice);
 void cq_steer_close_beat(const cq_steer* steer, cq_choice* choice);

@@ -2,6 +2,7 @@
 
 #include "consequent/base.h"
 #include "production/accompaniment/ensemble.h"
+#include "production/composer.h"
 #include "tests/bench/ensemble/ensemble.h"
 #include "tests/support/corpus.h"
 #include "tests/support/ensemble_marks.h"

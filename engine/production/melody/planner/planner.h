@@ -43,13 +43,4 @@ void cq_planner_plan(cq_planner* planner, const cq_sources* sources, cq_random* 
 bool cq_planner_next(cq_planner* planner, const cq_sources* sources, cq_random* random,
                      cq_motif* motif);
 
-// Draws what another voice has played against a segment like this one: above it if `side` is 1,
-// below if -1. It may begin before the segment or end after it. False if nothing is associated.
-bool cq_planner_companion(const cq_sources* sources, const cq_heard* segment, size_t count,
-                          int side, cq_random* random, cq_motif* motif);
-
-// Draws the pitches struck under a note, by its scale degree or its drum. Returns how many.
-size_t cq_planner_chord(const cq_sources* sources, const cq_heard* top, cq_random* random,
-                        uint8_t pitches[CQ_MOST_STRUCK]);
-
 #endif

@@ -1,0 +1,320 @@
+#include "production/accompaniment/figures.h"
+
+#include "consequent/base.h"
+#include "production/accompaniment/drums.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+  FIGURES_STREAM = 13, // Keeps these draws apart from the other steps'
+  TOUCH_NOTES = 96,    // The latest, that give the player's loudness and swing
+  UNDER_TUNE = 3,      // Semitones below the tune's middle that a figure from the layers may reach
+  FILL_EVERY = 8,      // Bars
+};
+
+// One layer of the texture, as it is being laid.
+typedef struct {
+  const cq_frame* frame;
+  const cq_place* place;
+  const cq_sheet* sheet;
+  cq_texture_layer layer;
+  bool varied;
+  cq_random random;
+  size_t count;
+  cq_heard notes[CQ_MOST_FIGURE_NOTES]; // The present bar's figure
+  cq_chord led_to;
+} layer_work;
+
+static void take_half(layer_work* work, const cq_piece_bar* bar, int half)
+{
+  for (size_t i = 0; i < bar->count && work->count < CQ_MOST_FIGURE_NOTES; ++i) {
+    const cq_note* note = &bar->notes[i].note;
+    if ((note->in_bar >= cq_half_bar_line(note->metre)) == half &&
+        cq_layer_of(bar->notes, bar->count, i) == work->layer) {
+      work->notes[work->count++] = bar->notes[i];
+    }
+  }
+}
+
+// 0 if a bar of the piece has the same chords in one half as a new bar, and 1 if others altogether.
+static float chords_distance(const cq_chart_bar* old, const cq_chart_bar* bar, int half)
+{
+  const int32_t middle = cq_half_bar_line(bar->metre);
+  const int32_t places[] = {half * middle, (half ? bar->length : middle) - 1};
+  float sum = 0;
+  for (size_t i = 0; i < CQ_COUNT(places); ++i) {
+    const cq_chord then = cq_chart_bar_chord(old, places[i]);
+    const cq_chord now = cq_chart_bar_chord(bar, places[i]);
+    sum += cq_chord_equals(then, now) ? 0 : then.root == now.root ? 0.2F : 0.5F;
+  }
+  return sum;
+}
+
+// The bar of the player's whose half can best stand in for a model's: on the same chords, with as
+// many notes as are wanted, in much the same rhythm and register. -1 if none has that layer.
+static int32_t find_like(layer_work* work, const cq_sheet_bar* bar, int half, bool another)
+{
+  const cq_piece* piece = &work->place->piece;
+  const bool modelled = cq_layer_count(&bar->model, work->layer) > 0;
+  const cq_half_bar* model = &bar->model.halves[work->layer][half];
+  const float wanted = log2f((float)model->count + 1) + work->frame->request->steering.density +
+                       bar->intensity / 3 + 0.0F;
+  int32_t best = -1;
+  float least = modelled ? 6.0F : INFINITY;
+  for (int32_t number = cq_chart_first(&piece->chart); number < piece->chart.count; ++number) {
+    const cq_piece_bar* other = cq_piece_bar_at(piece, number);
+    const cq_chart_bar* chart = cq_chart_bar_at(&piece->chart, number);
+    const cq_half_bar* like = &other->halves[work->layer][half];
+    if (!cq_layer_count(other, work->layer)) {
+      continue;
+    }
+    float cost = (other->played ? 0 : 8.0F) + (chart->length == bar->chart.length ? 0 : 8.0F) +
+                 1.0F * (float)cq_random_unit(&work->random) +
+                 2.0F * chords_distance(chart, &bar->chart, half);
+    if (modelled) {
+      cost += 4.0F * (1 - cq_bits_likeness(like->rhythm, model->rhythm)) +
+              3.0F * fabsf(log2f((float)like->count + 1) - wanted) +
+              (float)abs(like->highest - model->highest) * 0.1F +
+              (another && like->notes == model->notes ? 2.5F : 0);
+    } else {
+      cost += (float)abs(work->place->end - number) / 4 + (like->count ? 0 : 2.0F);
+    }
+    if (cost < least) {
+      least = cost;
+      best = number;
+    }
+  }
+  return best;
+}
+
+// The player's last bar is no model for a groove if they stopped in the middle of it.
+static bool is_broken_off(const layer_work* work, const cq_sheet_bar* bar)
+{
+  const cq_place* place = work->place;
+  return !place->has_passage && bar->source == place->end - 1 &&
+         !bar->model.halves[work->layer][1].count && cq_piece_has(&place->piece, bar->source - 1) &&
+         cq_piece_bar_at(&place->piece, bar->source - 1)->halves[work->layer][1].count;
+}
+
+static void take_from_piece(layer_work* work, const cq_sheet_bar* planned)
+{
+  const cq_piece* piece = &work->place->piece;
+  cq_sheet_bar bar = *planned;
+  if (is_broken_off(work, planned)) {
+    bar.model = *cq_piece_bar_at(piece, bar.source - 1);
+  }
+  const bool steered = work->frame->request->steering.density != 0 || bar.intensity > 0;
+  const bool missing = !cq_layer_count(&bar.model, work->layer) && !work->place->has_passage;
+  work->led_to = bar.led_to;
+  for (int half = 0; half < 2; ++half) {
+    const bool another = work->varied || cq_random_unit(&work->random) < bar.variation;
+    const bool exchanged = !work->sheet->finished && (another || steered || missing);
+    const int32_t like = exchanged ? find_like(work, &bar, half, another) : -1;
+    take_half(work, like < 0 ? &bar.model : cq_piece_bar_at(piece, like), half);
+    if (half && like >= 0) {
+      work->led_to = cq_piece_has(piece, like + 1)
+                         ? cq_chart_bar_at(&piece->chart, like + 1)->chords->chord
+                         : (cq_chord){0};
+    }
+  }
+}
+
+static int mean_velocity(const cq_heard* notes, size_t count)
+{
+  size_t sum = 0;
+  for (size_t i = 0; i < count; ++i) {
+    sum += notes[i].note.velocity;
+  }
+  return (int)CQ_MAX(sum / CQ_MAX(count, 1), 1);
+}
+
+// The pattern stays from phrase to phrase until the player plays again.
+static void take_from_layers(layer_work* work, int index, cq_figure_role kind)
+{
+  const cq_frame* frame = work->frame;
+  const cq_request* request = frame->request;
+  const cq_sheet_bar* bar = &work->sheet->bars[index];
+  const size_t touch_count = CQ_MIN(frame->played, TOUCH_NOTES);
+  const cq_heard* touch = frame->notes + frame->played - touch_count;
+  const bool played = !frame->imagined && !frame->notes[frame->played - 1].own;
+  const cq_figure_request wanted = {
+      .layers = frame->figure_layers,
+      .kind = kind,
+      .metre = request->metre,
+      .tempo = request->tempo,
+      .swing = played ? cq_swing_of(touch, touch_count) : 0,
+      .density = CQ_CLAMP((1 + request->steering.density) / 2 + bar->intensity / 4, 0.0F, 1.0F),
+      .chords = bar->chart.chord_count,
+      .seed = cq_mix(request->lasting_seed, played ? frame->played - frame->turn : 0),
+      .bar =
+          (uint64_t)index + 1 + (work->varied ? cq_random_below(&work->random, CQ_CHART_BARS) : 0)};
+  cq_bar_notes figure;
+  if (!cq_recall_figure(&wanted, &figure)) {
+    return;
+  }
+  const cq_heard* latest = cq_frame_latest(frame);
+  const int level = played ? mean_velocity(touch, touch_count) : frame->home.note.velocity;
+  // An accompaniment is a little softer than its tune.
+  const int own_level = work->layer == CQ_LAYER_DRUMS ? level : level - level / 7;
+  const int old_level = mean_velocity(figure.notes, figure.count);
+  work->led_to = figure.next;
+  for (work->count = 0; work->count < figure.count; ++work->count) {
+    cq_heard* made = &work->notes[work->count];
+    *made = figure.notes[work->count];
+    made->note.velocity = (uint8_t)CQ_CLAMP(made->note.velocity * own_level / old_level, 1, 127);
+    made->note.channel = work->layer == CQ_LAYER_DRUMS ? CQ_DRUM_CHANNEL : latest->note.channel;
+    made->voice = (uint8_t)((latest->voice + 1 + made->role) % CQ_MOST_VOICES);
+  }
+}
+
+// Below the middle, Density leaves out the weakest places in the bar.
+static void thin(layer_work* work)
+{
+  const float density = work->frame->request->steering.density;
+  const cq_accent weakest = density < -0.85F  ? CQ_ACCENT_BEAT
+                            : density < -0.4F ? CQ_ACCENT_DIVISION
+                                              : CQ_ACCENT_NONE;
+  size_t kept = 0;
+  for (size_t i = 0; i < work->count; ++i) {
+    const cq_heard* heard = &work->notes[i];
+    if (!i || heard->in_chord < 0 ||
+        cq_metre_accent(heard->note.metre, heard->note.in_bar) >= weakest) {
+      work->notes[kept++] = *heard;
+    }
+  }
+  work->count = kept;
+}
+
+// The drums mark the end of every eight bars, and of our turn.
+static bool wants_fill(const layer_work* work, int index)
+{
+  const cq_sheet* sheet = work->sheet;
+  const cq_request* request = work->frame->request;
+  const bool ends_turn =
+      request->ending == CQ_ENDING_CLOSED && index == cq_sheet_find(sheet, sheet->stop - 1);
+  const int32_t bars = work->place->first + index + 1 - work->place->end;
+  const bool counted = work->frame->unplayed && !cq_piece_bar_at(&work->place->piece, 0)->played
+                           ? index + 1 == sheet->count
+                           : bars > 0 && bars % FILL_EVERY == 0;
+  return !work->place->has_passage && work->place->re_entry < 0 && (ends_turn || counted);
+}
+
+static void choose_figure(layer_work* work, int index)
+{
+  const cq_frame* frame = work->frame;
+  const bool drums = work->layer == CQ_LAYER_DRUMS;
+  const bool fills = drums && wants_fill(work, index);
+  work->count = 0;
+  if ((drums ? frame->drums : frame->figures) == CQ_PART_FROM_LAYERS) {
+    if (fills) {
+      take_from_layers(work, index, CQ_FIGURE_OF_FILL);
+    }
+    if (!work->count) {
+      take_from_layers(work, index, drums ? CQ_FIGURE_OF_GROOVE : CQ_FIGURE_OF_ACCOMPANIMENT);
+    }
+    return;
+  }
+  take_from_piece(work, &work->sheet->bars[index]);
+  if (work->sheet->finished) {
+    return;
+  }
+  thin(work);
+  if (drums) {
+    cq_drum_bar bar = {work->notes, &work->count, frame->request->metre, frame->request->tempo};
+    if (fills) {
+      cq_add_fill(&bar, &work->place->piece, &work->random);
+    } else if (work->varied || frame->request->steering.density > 0 ||
+               cq_random_below(&work->random, 2)) {
+      cq_add_ghost_note(&bar, &work->place->piece, &work->random);
+    }
+  }
+}
+
+// A figure from the layers keeps under the tune, wherever the player has put that.
+static int highest_for(const layer_work* work)
+{
+  const cq_frame* frame = work->frame;
+  const int highest = cq_highest_pitch(&frame->request->steering);
+  int sum = 0;
+  int count = 0;
+  for (size_t i = frame->turn; i < frame->played && !frame->unplayed; ++i) {
+    if (frame->notes[i].role == CQ_ROLE_MELODY) {
+      sum += frame->notes[i].note.pitch;
+      ++count;
+    }
+  }
+  const int middle = count ? sum / count : frame->home.note.pitch;
+  const int least = CQ_MAX(frame->request->steering.lowest, 40) + 12;
+  return frame->figures == CQ_PART_FROM_LAYERS ? CQ_MIN(CQ_MAX(middle - UNDER_TUNE, least), highest)
+                                               : highest;
+}
+
+// At a stop the figure comes to rest: drums and a lone line on their first stroke, and a broken
+// chord under a tune as soon as it has spelt its chord.
+static bool come_to_rest(const layer_work* work, cq_heard* made, cq_ticks first_onset,
+                         unsigned* classes)
+{
+  const cq_ticks stop = work->sheet->stop;
+  const bool spells = work->layer == CQ_LAYER_FIGURE && work->frame->tune &&
+                      4 * made->note.length <= 3 * cq_metre_beat(made->note.metre);
+  if (made->note.onset < stop) {
+    if (stop < work->frame->end) {
+      made->note.length = (int32_t)CQ_MIN(made->note.length, stop - made->note.onset);
+    }
+    return true;
+  }
+  if (work->layer == CQ_LAYER_FIGURE) {
+    made->note.length = (int32_t)(work->frame->end - made->note.onset);
+  }
+  const bool lacking = !cq_has_class(*classes, made->note.pitch);
+  *classes |= lacking || made->note.onset == first_onset ? 1U << made->note.pitch % 12U : ~0U;
+  return made->note.onset == first_onset ||
+         (spells && lacking && cq_chord_holds(made->chord, made->note.pitch) &&
+          made->in_chord >= 0 && made->note.onset - stop < (work->frame->end - stop) / 3);
+}
+
+static void place_figure(const layer_work* work, int index, cq_phrase* phrase)
+{
+  const cq_frame* frame = work->frame;
+  const cq_sheet* sheet = work->sheet;
+  const cq_chart_bar* bar = &sheet->bars[index].chart;
+  const cq_voicing voicing = {bar, cq_sheet_chord(sheet, bar->start + bar->length).chord,
+                              frame->request->steering.lowest, highest_for(work)};
+  cq_heard voiced[CQ_MOST_FIGURE_NOTES];
+  const size_t count =
+      cq_voice_figure(&(cq_figure){work->notes, work->count, work->led_to}, &voicing, voiced);
+  cq_ticks first_at_stop = INT64_MAX;
+  unsigned classes_at_stop = 0;
+  for (const cq_heard* heard = voiced; heard < voiced + count; ++heard) {
+    // What would still be held where we come in is struck there.
+    const cq_ticks late = CQ_MAX(frame->entry - heard->note.onset, 0);
+    if (late && (work->layer == CQ_LAYER_DRUMS || 4 * (heard->note.length - late) < CQ_QUARTER)) {
+      continue;
+    }
+    cq_heard made =
+        cq_frame_note(frame, heard, heard->note.onset + late, heard->note.length - late);
+    made.in_chord += (int32_t)late;
+    if (made.note.onset >= sheet->stop) {
+      first_at_stop = CQ_MIN(first_at_stop, made.note.onset);
+    }
+    if (come_to_rest(work, &made, first_at_stop, &classes_at_stop)) {
+      cq_phrase_add(phrase, &made);
+    }
+  }
+}
+
+void cq_add_figures(const cq_frame* frame, const cq_place* place, const cq_sheet* sheet,
+                    size_t alternative, cq_phrase* phrase)
+{
+  layer_work work = {frame, place, sheet, .varied = alternative || frame->original,
+                     .random = {cq_mix(frame->seed, FIGURES_STREAM)}};
+  for (int index = 0; index < sheet->count; ++index) {
+    for (work.layer = CQ_LAYER_FIGURE; work.layer < CQ_TEXTURE_LAYERS; ++work.layer) {
+      if (work.layer == CQ_LAYER_FIGURE ? frame->figures : frame->drums) {
+        choose_figure(&work, index);
+        place_figure(&work, index, phrase);
+      }
+    }
+  }
+}

@@ -1,0 +1,182 @@
+#include "production/melody/given.h"
+
+#include <math.h>
+#include <string.h>
+
+// Adds the tune of some notes: at their places in a bar, or with none at their own onsets.
+static void add_tune(cq_given* given, const cq_melody_task* task, const cq_heard* notes,
+                     size_t count, const cq_chart_bar* bar, cq_pitch_binding binding)
+{
+  const cq_draft* draft = task->draft;
+  for (const cq_heard* heard = notes; heard < notes + count; ++heard) {
+    const int32_t at =
+        cq_task_place(task, bar ? bar->start + heard->note.in_bar : heard->note.onset);
+    const bool fits =
+        !bar || (heard->note.in_bar < bar->length && at >= given->free_beat * draft->tune.beat &&
+                 at < given->stop_beat * draft->tune.beat);
+    if (heard->role != CQ_ROLE_MELODY || heard->note.kind != CQ_NOTE_PITCHED || !fits ||
+        at < draft->form.start || at >= draft->form.end) {
+      continue;
+    }
+    given->count -= given->count && given->tones[given->count - 1].at == at;
+    if (given->count < CQ_MOST_NEW_TONES &&
+        (!given->count || given->tones[given->count - 1].at < at)) {
+      given->tones[given->count++] = (cq_given_tone){at, heard->note.pitch, binding, heard, notes};
+    }
+  }
+}
+
+static void take_original(cq_given* given, const cq_melody_task* task)
+{
+  const cq_frame* frame = task->frame;
+  const cq_draft* draft = task->draft;
+  const int32_t from = cq_task_place(task, CQ_CLAMP(frame->from, frame->entry, frame->end));
+  const cq_pitch_binding later = frame->revision == CQ_REVISE_PITCHES  ? CQ_PITCH_FREE
+                                 : frame->revision == CQ_REVISE_TO_FIT ? CQ_PITCH_WANTED
+                                                                       : CQ_PITCH_FIXED;
+  add_tune(given, task, frame->original->notes, frame->original->count, NULL, CQ_PITCH_FIXED);
+  for (cq_given_tone* tone = given->tones; tone < given->tones + given->count; ++tone) {
+    tone->binding = (uint8_t)(tone->at < from ? CQ_PITCH_FIXED : later);
+  }
+  given->reordered = frame->revision == CQ_REVISE_RHYTHM;
+  given->free_beat = ((given->reordered ? from : draft->form.end) - 1) / draft->tune.beat + 1;
+}
+
+static void take_quotation(cq_given* given, const cq_melody_task* task)
+{
+  const cq_quotation* quotation = &task->frame->quotation;
+  const int32_t beat = task->draft->tune.beat;
+  int32_t at = task->draft->form.start;
+  for (int i = 0; i < quotation->count; at += quotation->tones[i++].gap) {
+    given->tones[given->count++] =
+        (cq_given_tone){.at = at, .pitch = quotation->tones[i].pitch, .binding = CQ_PITCH_WANTED};
+    // A last note that the player let go a little late takes no further beat.
+    given->free_beat =
+        CQ_MAX((at + quotation->tones[i].gap + beat * 3 / 4 - 1) / beat, at / beat + 1);
+  }
+  given->quoted = given->count;
+}
+
+// An old tune is moved by octaves to where the steering has put the new one.
+static void move_into_range(cq_given* given, const cq_melody_task* task)
+{
+  const cq_steering* steering = &task->frame->request->steering;
+  int above = 0;
+  int below = 0;
+  for (int i = given->quoted; i < given->count; ++i) {
+    above = CQ_MAX(above, given->tones[i].pitch - cq_highest_pitch(steering));
+    below = CQ_MAX(below, steering->lowest - given->tones[i].pitch);
+  }
+  const int octaves = (int)cq_floor_to(below - above + 6, 12);
+  for (int i = given->quoted; i < given->count; ++i) {
+    given->tones[i].pitch = (uint8_t)CQ_CLAMP(given->tones[i].pitch + octaves, 0, CQ_PITCHES - 1);
+  }
+}
+
+static void take_bars(cq_given* given, const cq_melody_task* task, bool loose)
+{
+  const cq_sheet* sheet = task->sheet;
+  const cq_frame* frame = task->frame;
+  for (int i = 0; i < sheet->count; ++i) {
+    const cq_sheet_bar* bar = &sheet->bars[i];
+    const int before = given->count;
+    if (bar->tune != CQ_TUNE_NEW) {
+      add_tune(given, task, bar->model.notes, bar->model.count, &bar->chart,
+               bar->tune == CQ_TUNE_KEPT && !loose ? CQ_PITCH_WANTED : CQ_PITCH_FREE);
+    }
+    // A tune that plays alone must come in on time, and cannot rest as long as it did.
+    const bool late =
+        !before && given->count && cq_task_time(task, given->tones->at) > frame->latest;
+    const bool lacking = !frame->figures && (late || given->count == before);
+    given->bars[i] = bar->tune != CQ_TUNE_NEW && !lacking;
+    given->count = given->bars[i] ? given->count : before;
+  }
+  move_into_range(given, task);
+}
+
+void cq_find_given(cq_given* given, const cq_melody_task* task, bool loose)
+{
+  const cq_draft* draft = task->draft;
+  const int32_t stop = cq_task_place(task, task->sheet->stop);
+  given->count = given->quoted = given->free_beat = 0;
+  given->stop_beat =
+      (stop + (stop == draft->form.end ? draft->tune.beat - 1 : 0)) / draft->tune.beat;
+  given->reordered = given->has_pitches = false;
+  memset(given->bars, 0, sizeof given->bars);
+  if (task->sheet->finished) {
+    take_original(given, task);
+    return;
+  }
+  if (!loose) {
+    take_quotation(given, task);
+  }
+  take_bars(given, task, loose);
+  for (int i = 0; i < given->count; ++i) {
+    given->has_pitches = given->has_pitches || given->tones[i].binding != CQ_PITCH_FREE;
+  }
+}
+
+bool cq_is_given(const cq_given* given, const cq_draft* draft, int beat)
+{
+  return beat < given->free_beat ||
+         (beat < given->stop_beat && given->bars[beat / draft->tune.beats - draft->form.first_bar]);
+}
+
+bool cq_plan_given_bar(const cq_given* given, const cq_melody_task* task, int bar,
+                       cq_bar_plan* plan)
+{
+  const cq_draft* draft = task->draft;
+  const int index = bar - draft->form.first_bar;
+  if (!given->bars[index]) {
+    return false;
+  }
+  const cq_sheet_bar* planned = &task->sheet->bars[index];
+  const cq_heard* notes = task->frame->notes;
+  *plan = (cq_bar_plan){0};
+  if (planned->source < 0 || !planned->model.count) {
+    return true;
+  }
+  const cq_note* first = &planned->model.notes->note;
+  for (int source = 0; source < draft->past.bar_count; ++source) {
+    const cq_bar* heard = &draft->past.bars[source];
+    const cq_note* note = heard->count ? &notes[draft->tune.tones[heard->first].origin].note : NULL;
+    if (note && note->onset - note->in_bar == first->onset - first->in_bar) {
+      *plan = (cq_bar_plan){.kind = CQ_BAR_VARIES, .source = source};
+    }
+  }
+  return true;
+}
+
+void cq_revise_cell(const cq_given* given, const cq_draft* draft, int beat, cq_choice* choice)
+{
+  const cq_form* form = &draft->form;
+  const int last = form->close ? form->close_beat : (form->end - 1) / draft->tune.beat;
+  const int left = given->count - (draft->tune.count - draft->past.count);
+  const int closing = form->close && beat < last;
+  const float wanted = (float)(left - closing) / (float)(last + 1 - closing - beat);
+  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+    const int count = draft->cells.of[option->value].count;
+    const float off = (float)count - wanted;
+    option->score -=
+        count > left - closing || (beat + closing == last && off != 0) ? CQ_RULE / 2 : 0;
+    option->score -= CQ_MILD * off * off / fmaxf(wanted, 1);
+  }
+}
+
+float cq_revise_draft(const cq_given* given, const cq_draft* draft)
+{
+  const cq_tune_tone* tones = &draft->tune.tones[draft->past.count];
+  const int count = draft->tune.count - draft->past.count;
+  int open = 0;
+  int same = 0;
+  for (int i = 0; i < CQ_MIN(count, given->count); ++i) {
+    const cq_given_tone* old = &given->tones[i];
+    if (given->reordered ? old->at >= given->free_beat * draft->tune.beat
+                         : old->binding == CQ_PITCH_FREE) {
+      ++open;
+      same += given->reordered ? tones[i].at == old->at : tones[i].pitch == old->pitch;
+    }
+  }
+  const float share = (float)same / (float)CQ_MAX(open, 1);
+  return -CQ_RULE * (float)abs(count - given->count) - CQ_RULE / 2 * fmaxf(share - 0.5F, 0);
+}
