@@ -57,6 +57,8 @@ static cq_meaning press(cq_keyboard* keyboard, const float* controls, double sec
   }
   if (heard) {
     cq_lost_keys_press(&keyboard->played, key, seconds, unended);
+    cq_instruments_strike(&keyboard->instruments, seconds, midi.channel, midi.pitch,
+                          cq_keys_count_on(&keyboard->played.down, midi.channel));
   }
   cq_keys_set(&keyboard->down, key, true);
   cq_keys_set(&keyboard->held, key, steering);
@@ -75,6 +77,10 @@ static cq_meaning release(cq_keyboard* keyboard, double seconds, cq_midi midi)
   cq_keys_set(&keyboard->doubled, key, false);
   if (of_earlier_note) {
     return (cq_meaning){.passes = !switched};
+  }
+  if (cq_keys_has(&keyboard->down, key)) {
+    cq_instruments_release(&keyboard->instruments, midi.channel,
+                           seconds - keyboard->down_seconds[key]);
   }
   cq_keys_set(&keyboard->down, key, false);
   cq_keys_set(&keyboard->carried, key, false);
@@ -102,6 +108,9 @@ cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTR
     keyboard->all_off.controller = midi.controller;
     keyboard->all_off.seconds = seconds;
     return (cq_meaning){.passes = true, .panics = panics};
+  }
+  if (midi.kind == CQ_MIDI_EXPRESSION) {
+    cq_instruments_express(&keyboard->instruments, seconds, midi.expression);
   }
   const cq_key_id pedal = cq_key_id_of(midi.channel, midi.controller);
   const bool down = midi.controller && midi.value >= CQ_PEDAL_DOWN;

@@ -6,11 +6,13 @@
 #define CQ_REALTIME_KEYBOARD_H
 
 #include "consequent/event.h"
+#include "consequent/instruments.h"
 #include "realtime/lost_keys.h"
 
 // Starts zeroed.
 typedef struct {
-  cq_setup_reader instruments;
+  cq_setup_reader declared;
+  cq_instruments instruments;
   cq_keys switches;                // Down, and kept from the instrument
   cq_keys controllers;             // Those that are down, as if each were a key
   cq_keys held;                    // The steering keys that are down

@@ -57,3 +57,13 @@ cq_key_id cq_keys_next(const cq_keys* keys, unsigned key)
   }
   return CQ_KEY_IDS;
 }
+
+size_t cq_keys_count_on(const cq_keys* keys, uint8_t channel)
+{
+  size_t count = 0;
+  for (unsigned key = cq_keys_next(keys, cq_key_id_of(channel, 0)); key / CQ_PITCHES == channel;
+       key = cq_keys_next(keys, key + 1)) {
+    ++count;
+  }
+  return count;
+}

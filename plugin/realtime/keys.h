@@ -48,6 +48,8 @@ static inline cq_key_id cq_key_id_of(uint8_t channel, uint8_t pitch)
 bool cq_keys_has(const cq_keys* keys, cq_key_id key);
 void cq_keys_set(cq_keys* keys, cq_key_id key, bool member);
 
+size_t cq_keys_count_on(const cq_keys* keys, uint8_t channel);
+
 // The first member from `key` on, or CQ_KEY_IDS.
 cq_key_id cq_keys_next(const cq_keys* keys, unsigned key);
 

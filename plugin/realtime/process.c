@@ -67,9 +67,17 @@ static void tell_chord(cq_process* process, bool again)
   }
 }
 
-static void tell_setup(cq_process* process)
+static void tell_setup(cq_process* process, bool again)
 {
-  tell(process, (cq_event){.type = CQ_EVENT_SETUP, .setup = process->keyboard.instruments.setup});
+  cq_instruments* instruments = &process->keyboard.instruments;
+  cq_instruments_declare(instruments, process->keyboard.declared.setup);
+  const cq_setup setup = instruments->setup;
+  if (again || !cq_setup_declares_alike(setup, process->setup) ||
+      setup.evident_members != process->setup.evident_members ||
+      setup.evident_drums != process->setup.evident_drums) {
+    process->setup = setup;
+    tell(process, (cq_event){.type = CQ_EVENT_SETUP, .setup = setup});
+  }
 }
 
 // As MIDI's RP-015 has it, a reset leaves breath and timbre as they are.
@@ -104,11 +112,8 @@ static void read_controls(cq_process* process, const float controls[CQ_CONTROL_C
       tell(process, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, value}});
     }
   }
-  cq_setup* setup = &process->keyboard.instruments.setup;
-  if (setup->input != (uint8_t)process->controls[CQ_CONTROL_INPUT]) {
-    setup->input = (uint8_t)process->controls[CQ_CONTROL_INPUT];
-    tell_setup(process);
-  }
+  process->keyboard.declared.setup.input = (uint8_t)controls[CQ_CONTROL_INPUT];
+  tell_setup(process, false);
   if (process->chord && process->controls[CQ_CONTROL_STEER_CHANNEL] == 0 &&
       process->controls[CQ_CONTROL_SPLIT] == 0) {
     cq_keyboard_let_go(&process->keyboard);
@@ -169,7 +174,7 @@ void cq_process_begin(cq_process* process, const float controls[CQ_CONTROL_COUNT
     tell(process, (cq_event){.type = CQ_EVENT_SILENCE});
   }
   if (mended) {
-    tell_setup(process);
+    tell_setup(process, true);
     tell_transport(process, missed);
     tell_chord(process, true);
     tell_gesture(process, process->gesture);
@@ -245,6 +250,10 @@ void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t si
   const double seconds = cq_process_moment(process).seconds;
   end_lost_keys(process, midi);
   const cq_meaning meaning = cq_keyboard_take(&process->keyboard, process->controls, seconds, midi);
+  if (size) {
+    cq_setup_read(&process->keyboard.declared, bytes[0], bytes + 1, size - 1);
+  }
+  tell_setup(process, false);
   if (meaning.heard) {
     tell(process,
          (cq_event){.type = midi.kind == CQ_MIDI_KEY_DOWN ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,
@@ -253,8 +262,6 @@ void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t si
     tell(process, (cq_event){.type = CQ_EVENT_EXPRESSION, .expression = midi.expression});
   } else if (midi.kind == CQ_MIDI_RESET_CONTROLLERS) {
     tell_reset(process, midi.channel);
-  } else if (size && cq_setup_read(&process->keyboard.instruments, bytes[0], bytes + 1, size - 1)) {
-    tell_setup(process);
   } else if (midi.kind == CQ_MIDI_ALL_OFF) {
     cq_keyboard_let_go(&process->keyboard);
     tell(process, (cq_event){.type = CQ_EVENT_SILENCE});

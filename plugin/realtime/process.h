@@ -36,6 +36,7 @@ typedef struct {
   cq_frames buttons_from;           // A button that goes down before this was saved that way
   cq_frames reset_until;            // A panic before this is only the host resetting us
   uint16_t chord;                   // As last told
+  cq_setup setup;                   // As last told
   cq_gesture gesture;
   bool gesture_unshown; // The shell has yet to show it to the host
 } cq_process;

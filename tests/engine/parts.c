@@ -140,7 +140,9 @@ static void assert_survives_saving_and_export(const take* heard)
     const cq_note* was = &music.notes[i];
     const cq_note* is = &again.notes[i];
     assert_memory_equal(&opened.notes[i].nuance, &was->nuance, sizeof(cq_nuance));
-    assert_true(is->pitch == was->pitch && is->channel == was->channel && is->kind == was->kind);
+    assert_true(is->pitch == was->pitch && is->kind == was->kind);
+    // The file reader puts declared drums on channel 10.
+    assert_int_equal(is->channel, cq_note_is_drum(was) ? CQ_DRUM_CHANNEL : was->channel);
     assert_true(is->member == was->member && is->nuance.keyswitch == was->nuance.keyswitch);
     assert_float_equal(is->sustain, was->sustain, 1);
     for (cq_controller c = CQ_BEND; c <= CQ_TIMBRE; ++c) {

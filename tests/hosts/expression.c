@@ -2,6 +2,7 @@
 // leaves nothing down or bent however the answer ends.
 
 #include "consequent/base.h"
+#include "consequent/event.h"
 #include "lv2/names.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/support/test.h"
@@ -242,6 +243,23 @@ TEST(drums_are_answered_on_their_own_keys_however_it_learns_of_them)
   }
 }
 
+TEST(a_beat_on_any_channel_is_not_harmonised_once_it_is_known)
+{
+  host* h = new_host();
+  host_set(h, "mode", CQ_MODE_ACCOMPANY);
+  for (int i = 0; i < 32; ++i) {
+    key(h, i / 4.0, 0.1, 0, 51);
+    if (i % 2 == 0) {
+      key(h, i / 4.0, 0.1, 0, i % 4 ? 38 : 36);
+    }
+    key(h, 10 + i / 4.0, 0.2, 1, tune[i % 16]);
+  }
+  host_run_to(h, 18);
+  assert_int_equal(notes_between(h, 2, 10).count, 0);
+  assert_true(notes_between(h, 10, 18).count > 0);
+  host_free(h);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -251,6 +269,7 @@ int main(void)
       cmocka_unit_test(it_answers_mpe_in_mpe_with_channel_10_no_drum),
       cmocka_unit_test(it_uses_the_players_keyswitches_and_leaves_the_last_one_on),
       cmocka_unit_test(drums_are_answered_on_their_own_keys_however_it_learns_of_them),
+      cmocka_unit_test(a_beat_on_any_channel_is_not_harmonised_once_it_is_known),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,6 +91,8 @@ bool cq_setup_read(cq_setup_reader* reader, uint8_t status, const uint8_t* data,
 // Whether the bytes after a SysEx's status reset a synthesiser, by GM, GS or XG.
 bool cq_sysex_is_reset(const uint8_t* data, size_t size);
 
+bool cq_setup_declares_alike(cq_setup a, cq_setup b);
+
 // The manager channel of the zone that a channel is in, or else that channel itself.
 uint8_t cq_setup_instrument(cq_setup setup, uint8_t channel);
 

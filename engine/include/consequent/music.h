@@ -370,7 +370,7 @@ typedef struct {
   cq_point points[CQ_MOST_POINTS]; // By `at`. A controller that has none is at its default
 } cq_nuance;
 
-// What is known of the instruments on the channels before any note is played.
+// What is known of the instruments on the channels.
 
 // The values of the `input` port.
 typedef enum {
@@ -387,6 +387,10 @@ typedef struct {
   uint8_t lower_members; // How many member channels MPE's zones have
   uint8_t upper_members;
   uint8_t input; // A cq_input, which overrules the rest
+
+  // What the playing has shown, where nothing was declared (see instruments.h)
+  uint8_t evident_members; // Of a lower zone
+  uint16_t evident_drums;
 } cq_setup;
 
 // The voices under a tune, in four-part harmony.

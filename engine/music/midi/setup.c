@@ -126,16 +126,20 @@ bool cq_setup_read(cq_setup_reader* reader, uint8_t status, const uint8_t* data,
   } else if (status - channel == CQ_SMF_CONTROLLER && size >= 2) {
     read_controller(reader, channel, data[0], data[1]);
   }
-  const cq_setup after = reader->setup;
-  return before.drums != after.drums || before.pitched != after.pitched ||
-         before.lower_members != after.lower_members || before.upper_members != after.upper_members;
+  return !cq_setup_declares_alike(before, reader->setup);
+}
+
+bool cq_setup_declares_alike(cq_setup a, cq_setup b)
+{
+  return a.drums == b.drums && a.pitched == b.pitched && a.lower_members == b.lower_members &&
+         a.upper_members == b.upper_members && a.input == b.input;
 }
 
 uint8_t cq_setup_instrument(cq_setup setup, uint8_t channel)
 {
   const bool all_one_zone =
       setup.input == CQ_INPUT_MPE && !setup.lower_members && !setup.upper_members;
-  if (all_one_zone || channel <= setup.lower_members) {
+  if (all_one_zone || channel <= CQ_MAX(setup.lower_members, setup.evident_members)) {
     return 0;
   }
   return channel >= LAST_CHANNEL - setup.upper_members ? LAST_CHANNEL : channel;
@@ -146,7 +150,8 @@ bool cq_setup_is_drums(cq_setup setup, uint8_t channel)
   if (setup.input != CQ_INPUT_AUTO) {
     return setup.input == CQ_INPUT_DRUMS;
   }
-  const unsigned drums = setup.drums | (1U << CQ_DRUM_CHANNEL & ~(unsigned)setup.pitched);
+  const unsigned drums =
+      setup.drums | ((setup.evident_drums | 1U << CQ_DRUM_CHANNEL) & ~(unsigned)setup.pitched);
   return drums >> cq_setup_instrument(setup, channel) & 1U;
 }
 

@@ -1,6 +1,7 @@
 #include "perception/beat/transcriber.h"
 
 #include "consequent/base.h"
+#include "consequent/midi.h"
 #include "perception/beat/follower.h"
 #include "perception/beat/quantiser.h"
 #include "perception/parts/part_finder.h"
@@ -343,7 +344,7 @@ static void end_note(cq_transcriber* self, cq_moment now, uint8_t channel, uint8
     if (entry->held && entry->played.note.pitch == pitch && entry->played.note.channel == channel) {
       entry->let_go = let_go;
       release(self, entry, now);
-      if (self->following && !cq_instruments_are_drums(&self->parts.instruments, channel)) {
+      if (self->following && !cq_setup_is_drums(self->parts.instruments.setup, channel)) {
         cq_tracker_key_up(&self->follower.tracker, now.seconds, pitch);
       }
       break;
@@ -422,7 +423,7 @@ void cq_transcriber_key_down(cq_transcriber* self, cq_moment now, uint8_t channe
                            : self->fits_clock && (is_exactly_on(self, now.ticks, CQ_QUARTER / 8) ||
                                                   is_exactly_on(self, now.ticks, CQ_QUARTER / 6));
     cq_tracker_key_down(tracker, now.seconds, pitch, velocity,
-                        cq_instruments_are_drums(&self->parts.instruments, channel));
+                        cq_setup_is_drums(self->parts.instruments.setup, channel));
     attack = tracker->attacks.count - 1;
   }
   const cq_ticks song = self->transport.song;

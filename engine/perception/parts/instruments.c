@@ -1,4 +1,4 @@
-#include "perception/parts/instruments.h"
+#include "consequent/instruments.h"
 
 #include "consequent/base.h"
 #include "consequent/midi.h"
@@ -107,11 +107,12 @@ static bool is_still_kit(const cq_kit_evidence* kit)
   return count_of(kit->foreign) <= MOST_FOREIGN_IN_KIT || usual > (kit->ringing ? 4 : 0);
 }
 
-static void hear_stroke(cq_kit_evidence* kit, double seconds, uint8_t pitch)
+// Returns whether it is a kit now.
+static bool hear_stroke(cq_kit_evidence* kit, bool is_kit, double seconds, uint8_t pitch)
 {
   const uint64_t key = pitch <= HIGHEST_OF_KIT ? KEY(pitch) : 0;
   const bool is_cymbal = key & cymbals || pitch == SHAKER || pitch == SHAKER + 1;
-  if (seconds - kit->attack_seconds > long_rest_seconds && !kit->is_kit) {
+  if (seconds - kit->attack_seconds > long_rest_seconds && !is_kit) {
     *kit = (cq_kit_evidence){0};
   }
   if (seconds - kit->attack_seconds > same_attack_seconds) {
@@ -128,8 +129,9 @@ static void hear_stroke(cq_kit_evidence* kit, double seconds, uint8_t pitch)
   remember(&kit->ringing, false);
   kit->together |= key;
   kit->keys_used |= key;
-  kit->is_kit = kit->is_kit ? is_still_kit(kit) : has_become_kit(kit);
-  kit->against += !kit->is_kit && !may_be_kit(kit) && kit->against <= MOST_AGAINST;
+  is_kit = is_kit ? is_still_kit(kit) : has_become_kit(kit);
+  kit->against += !is_kit && !may_be_kit(kit) && kit->against <= MOST_AGAINST;
+  return is_kit;
 }
 
 static void extend(cq_channel_run* run, bool goes_on, bool new_attack, uint8_t channel)
@@ -146,12 +148,19 @@ static bool is_next_member(uint8_t last, uint8_t channel)
          (last >= ROTATING_NOTES && channel <= 1);
 }
 
+static bool zones_are_open(cq_setup setup)
+{
+  return setup.input == CQ_INPUT_AUTO && !setup.lower_members && !setup.upper_members &&
+         !setup.drums;
+}
+
 static void hear_channel(cq_instruments* self, double seconds, uint8_t channel, size_t held)
 {
   const unsigned bit = 1U << channel;
   if (held >= CHORD_KEYS) {
     self->chordal |= (uint16_t)bit;
-    self->evident_members = channel && channel <= self->evident_members ? 0 : self->evident_members;
+    self->setup.evident_members =
+        channel && channel <= self->setup.evident_members ? 0 : self->setup.evident_members;
   }
   const bool new_attack = seconds - self->last_seconds > same_attack_seconds;
   const bool single = !(self->chordal & bit) && held == 1;
@@ -167,30 +176,40 @@ static void hear_channel(cq_instruments* self, double seconds, uint8_t channel, 
 
   if (self->rotating.notes >= ROTATING_NOTES && self->rotating.attacks >= RUN_ATTACKS &&
       MOST_CHORD_KEYS * self->rotating.attacks >= self->rotating.notes) {
-    self->evident_members = CQ_MAX(self->evident_members, self->rotating.highest);
+    self->setup.evident_members = CQ_MAX(self->setup.evident_members, self->rotating.highest);
   }
-  if (self->prepared.attacks >= (self->evident_members ? 1 : RUN_ATTACKS)) {
-    self->evident_members = CQ_MAX(self->evident_members, self->prepared.highest);
+  if (self->prepared.attacks >= (self->setup.evident_members ? 1 : RUN_ATTACKS)) {
+    self->setup.evident_members = CQ_MAX(self->setup.evident_members, self->prepared.highest);
   }
 }
 
 void cq_instruments_declare(cq_instruments* self, cq_setup setup)
 {
-  *self = (cq_instruments){.declared = setup};
+  if (!cq_setup_declares_alike(self->setup, setup)) {
+    *self = (cq_instruments){.setup = setup};
+    self->setup.evident_members = 0;
+    self->setup.evident_drums = 0;
+  }
 }
 
 void cq_instruments_strike(cq_instruments* self, double seconds, uint8_t channel, uint8_t pitch,
                            size_t held)
 {
-  hear_channel(self, seconds, channel, held);
-  hear_stroke(&self->kits[channel], seconds, pitch);
+  if (zones_are_open(self->setup)) {
+    hear_channel(self, seconds, channel, held);
+  }
+  const unsigned bit = 1U << channel;
+  const unsigned others = self->setup.evident_drums & ~bit;
+  const bool is_kit =
+      hear_stroke(&self->kits[channel], self->setup.evident_drums & bit, seconds, pitch);
+  self->setup.evident_drums = (uint16_t)(others | (is_kit ? bit : 0));
 }
 
 void cq_instruments_release(cq_instruments* self, uint8_t channel, double held_seconds)
 {
   cq_kit_evidence* kit = &self->kits[channel];
   kit->ringing |= held_seconds > longest_pad_seconds;
-  kit->foreign |= held_seconds > longest_drum_seconds && !kit->is_kit;
+  kit->foreign |= held_seconds > longest_drum_seconds && !cq_setup_is_drums(self->setup, channel);
 }
 
 void cq_instruments_express(cq_instruments* self, double seconds, cq_expression expression)
@@ -203,45 +222,15 @@ void cq_instruments_express(cq_instruments* self, double seconds, cq_expression 
   }
 }
 
-static bool zones_are_open(cq_setup setup)
-{
-  return setup.input == CQ_INPUT_AUTO && !setup.lower_members && !setup.upper_members &&
-         !setup.drums;
-}
-
-static cq_setup known_setup(const cq_instruments* self)
-{
-  cq_setup setup = self->declared;
-  setup.lower_members = zones_are_open(setup) ? self->evident_members : setup.lower_members;
-  return setup;
-}
-
-static bool kind_is_open(cq_setup setup, uint8_t channel)
-{
-  return setup.input == CQ_INPUT_AUTO && !((unsigned)setup.pitched >> channel & 1U) &&
-         cq_setup_instrument(setup, channel) == channel && !cq_setup_is_drums(setup, channel);
-}
-
-uint8_t cq_instruments_channel(const cq_instruments* self, uint8_t channel)
-{
-  return cq_setup_instrument(known_setup(self), channel);
-}
-
-bool cq_instruments_are_drums(const cq_instruments* self, uint8_t channel)
-{
-  const cq_setup setup = known_setup(self);
-  return kind_is_open(setup, channel) ? self->kits[channel].is_kit
-                                      : cq_setup_is_drums(setup, channel);
-}
-
 bool cq_instruments_in_doubt(const cq_instruments* self, uint8_t channel)
 {
+  const cq_setup setup = self->setup;
   const cq_kit_evidence* kit = &self->kits[channel];
-  const bool may_be_drums = kind_is_open(known_setup(self), channel) && !kit->is_kit &&
-                            kit->heard < UINT16_MAX && may_be_kit(kit);
+  const bool may_be_drums = setup.input == CQ_INPUT_AUTO && kit->heard < UINT16_MAX &&
+                            may_be_kit(kit) && !cq_setup_is_drums(setup, channel);
   const bool first_of_channel = kit->heard == 1 && channel == self->last_channel;
   const bool may_be_member =
-      zones_are_open(self->declared) && channel > self->evident_members &&
+      zones_are_open(setup) && channel > setup.evident_members &&
       (first_of_channel || self->rotating.notes > 1 || self->prepared.notes > 0);
   return may_be_drums || may_be_member;
 }

@@ -1,6 +1,7 @@
 #include "perception/parts/part_finder.h"
 
 #include "consequent/base.h"
+#include "consequent/midi.h"
 
 #include <math.h>
 
@@ -9,7 +10,7 @@ static const double longest_doubt_seconds = 8;
 
 static uint8_t instrument_of(const cq_part_finder* self, const cq_keystroke* key)
 {
-  return cq_instruments_channel(&self->instruments, key->played.note.channel);
+  return cq_setup_instrument(self->instruments.setup, key->played.note.channel);
 }
 
 // A note has room for one lift and one press. A further move is left for the next note to tell.
@@ -68,7 +69,7 @@ void cq_part_finder_release(cq_part_finder* self, cq_keystroke* key)
 
 static void move_pedal(cq_part_finder* self, cq_keystrokes keys, cq_ticks now, cq_expression move)
 {
-  const uint8_t instrument = cq_instruments_channel(&self->instruments, move.channel);
+  const uint8_t instrument = cq_setup_instrument(self->instruments.setup, move.channel);
   cq_pedal* pedal = &self->pedals[instrument];
   if (pedal->is_down == (move.value >= CQ_PEDAL_DOWN)) {
     return;
@@ -111,7 +112,7 @@ bool cq_part_finder_holds_back(const cq_part_finder* self, const cq_keystroke* k
   }
   return now.seconds - key->played.seconds < longest_doubt_seconds &&
          (cq_instruments_in_doubt(&self->instruments, channel) ||
-          (!cq_instruments_are_drums(&self->instruments, channel) &&
+          (!cq_setup_is_drums(self->instruments.setup, channel) &&
            cq_silent_keys_in_doubt(&self->silent_keys[instrument], key)));
 }
 
@@ -128,7 +129,7 @@ void cq_part_finder_finish(cq_part_finder* self, cq_keystroke* key, cq_moment no
   end_sustain(key, now.ticks);
   note->channel = instrument;
   note->member = channel == instrument ? 0 : (uint8_t)(channel + 1);
-  if (cq_instruments_are_drums(&self->instruments, channel)) {
+  if (cq_setup_is_drums(self->instruments.setup, channel)) {
     note->kind = CQ_NOTE_DRUM;
     note->sustain = 0;
     note->nuance = (cq_nuance){0};

@@ -4,8 +4,8 @@
 #ifndef CQ_PERCEPTION_PARTS_PART_FINDER_H
 #define CQ_PERCEPTION_PARTS_PART_FINDER_H
 
+#include "consequent/instruments.h"
 #include "perception/parts/curves.h"
-#include "perception/parts/instruments.h"
 #include "perception/parts/silent_keys.h"
 
 typedef struct {

@@ -2,9 +2,10 @@
 //
 // What the set-up declares always holds. Where it is silent, the playing decides: notes that go
 // round the channels, or that each bring their own timbre, are MPE, and a kit is known by its keys.
+// It is quick and allocates nothing, so the audio thread follows the player with it too.
 
-#ifndef CQ_PERCEPTION_PARTS_INSTRUMENTS_H
-#define CQ_PERCEPTION_PARTS_INSTRUMENTS_H
+#ifndef CQ_INSTRUMENTS_H
+#define CQ_INSTRUMENTS_H
 
 #include "consequent/music.h"
 
@@ -22,7 +23,6 @@ typedef struct {
   uint64_t keys_used;   // Likewise, since its last long rest
   double attack_seconds;
   unsigned against; // Notes since the channel's last long rest that spoke against a kit
-  bool is_kit;
 } cq_kit_evidence;
 
 // The latest notes, for as long as each has taken a new channel as MPE would.
@@ -32,10 +32,9 @@ typedef struct {
   uint8_t highest; // Channel
 } cq_channel_run;
 
-// Starts zeroed.
+// Starts zeroed. All but `setup` is private.
 typedef struct {
-  cq_setup declared;
-  uint8_t evident_members; // Of a lower zone
+  cq_setup setup; // What was declared, with what the playing has shown since
   cq_channel_run rotating;
   cq_channel_run prepared;
   uint8_t last_channel;
@@ -46,6 +45,7 @@ typedef struct {
   cq_kit_evidence kits[CQ_CHANNELS];
 } cq_instruments;
 
+// Starts afresh if it declares anything new.
 void cq_instruments_declare(cq_instruments* self, cq_setup setup);
 
 // `held` counts the channel's keys that are down, with this one.
@@ -54,11 +54,7 @@ void cq_instruments_strike(cq_instruments* self, double seconds, uint8_t channel
 void cq_instruments_release(cq_instruments* self, uint8_t channel, double held_seconds);
 void cq_instruments_express(cq_instruments* self, double seconds, cq_expression expression);
 
-// As cq_setup_instrument and cq_setup_is_drums, with what the playing has shown.
-uint8_t cq_instruments_channel(const cq_instruments* self, uint8_t channel);
-bool cq_instruments_are_drums(const cq_instruments* self, uint8_t channel);
-
-// Whether the next few notes may well change those two answers.
+// Whether the next few notes may well change what `setup` says of a channel.
 bool cq_instruments_in_doubt(const cq_instruments* self, uint8_t channel);
 
 #endif
