@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(engine STATIC ${sources})
-target_include_directories(engine PUBLIC include PUBLIC .)
+target_include_directories(engine PUBLIC include PRIVATE .)
 target_link_libraries(engine PUBLIC m ZLIB::ZLIB)
 
 # The networks' loops are written to be vectorised, which changes no result.

@@ -5,6 +5,7 @@
 #ifndef CQ_COUNTERPOINT_HYMNS_H
 #define CQ_COUNTERPOINT_HYMNS_H
 
+#include "memory/model.h"
 #include "memory/voicings.h"
 
 // The hymns' counts, with those of the layers added.

@@ -1,7 +1,7 @@
 #include "counterpoint/melody.h"
 
 #include "consequent/analysis.h"
-#include "counterpoint/top_line.h"
+#include "music/top_line.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "consequent/base.h"
 #include "counterpoint/hymns.h"
 #include "counterpoint/replies.h"
-#include "memory/expectation/expectation.h"
+#include "memory/model.h"
 
 #include <limits.h>
 #include <string.h>

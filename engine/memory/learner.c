@@ -6,15 +6,15 @@
 #include <stdlib.h>
 
 enum {
-  LESSON = 256 // Notes
+  BATCH = 256 // Notes
 };
 
 // Notes that only the Cueing Model has learnt so far.
 typedef struct {
-  cq_heard notes[LESSON];
+  cq_heard notes[BATCH];
   size_t count;
   cq_status status;
-} lesson;
+} batch;
 
 cq_learner* cq_learner_new(size_t faded)
 {
@@ -37,7 +37,7 @@ void cq_learner_free(cq_learner* learner)
   }
 }
 
-static void finish_lesson(cq_learner* learner, lesson* due)
+static void finish_batch(cq_learner* learner, batch* due)
 {
   due->status = cq_first_fault(due->status, cq_model_learn(learner->model, due->notes, due->count));
   for (size_t i = 0; i < due->count; ++i) {
@@ -46,23 +46,31 @@ static void finish_lesson(cq_learner* learner, lesson* due)
   due->count = 0;
 }
 
-static void take_segmented(cq_learner* learner, lesson* due)
+// Motifs are the tune's. What accompanies it is learnt as figures.
+static bool has_motifs(const cq_heard* heard)
+{
+  return heard->role == CQ_ROLE_MELODY;
+}
+
+static void take_segmented(cq_learner* learner, batch* due)
 {
   while (cq_segment_finder_next(&learner->segments, &due->notes[due->count])) {
     cq_heard* heard = &due->notes[due->count++];
     heard->segment_start |= heard->phrase_start;
-    due->status = cq_first_fault(due->status, cq_cueing_learn(learner->model->cueing, heard));
-    if (due->count == LESSON) {
-      finish_lesson(learner, due);
+    if (has_motifs(heard)) {
+      due->status = cq_first_fault(due->status, cq_cueing_learn(learner->model->cueing, heard));
+    }
+    if (due->count == BATCH) {
+      finish_batch(learner, due);
     }
   }
 }
 
-static void end_piece(cq_learner* learner, lesson* due)
+static void end_piece(cq_learner* learner, batch* due)
 {
   cq_segment_finder_flush(&learner->segments);
   take_segmented(learner, due);
-  finish_lesson(learner, due);
+  finish_batch(learner, due);
   due->status = cq_first_fault(due->status, cq_model_end_piece(learner->model));
   cq_miner_flush(&learner->miner);
   cq_segment_finder_init(&learner->segments);
@@ -76,7 +84,7 @@ static bool is_open(const cq_journal* journal, size_t take)
 cq_status cq_learner_follow(cq_learner* learner, const cq_journal* journal, size_t most_notes)
 {
   const cq_predictability feedback = cq_feedback(learner->model->cueing);
-  lesson due;
+  batch due;
   due.count = 0;
   due.status = CQ_OK;
   for (; learner->take < cq_journal_take_count(journal); ++learner->take, learner->note = 0) {
@@ -89,7 +97,7 @@ cq_status cq_learner_follow(cq_learner* learner, const cq_journal* journal, size
       }
       for (; learner->note < perceived && most_notes; ++learner->note, --most_notes) {
         const cq_heard heard = cq_journal_heard(journal, learner->take, learner->note);
-        cq_segment_finder_hear(&learner->segments, &heard, &feedback);
+        cq_segment_finder_hear(&learner->segments, &heard, has_motifs(&heard) ? &feedback : NULL);
         take_segmented(learner, &due);
       }
       if (learner->note < take.count || is_open(journal, learner->take)) {
@@ -102,7 +110,7 @@ cq_status cq_learner_follow(cq_learner* learner, const cq_journal* journal, size
     }
     learner->before_take += taught;
   }
-  finish_lesson(learner, &due);
+  finish_batch(learner, &due);
   return due.status;
 }
 

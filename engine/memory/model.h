@@ -7,10 +7,10 @@
 #define CQ_MEMORY_MODEL_H
 
 #include "consequent/memory.h"
+#include "memory/expectation/expectation.h"
 
 typedef struct cq_bars cq_bars;
 typedef struct cq_cueing cq_cueing;
-typedef struct cq_expectation cq_expectation;
 typedef struct cq_figure_table cq_figure_table;
 typedef struct cq_habits cq_habits;
 typedef struct cq_voicings cq_voicings;
@@ -27,6 +27,14 @@ struct cq_model {
 };
 
 cq_model* cq_model_new(void);
+
+// The layers' expectations. `recent` may be NULL.
+static inline cq_expecting cq_expecting_of(cq_layers layers, const cq_model* recent)
+{
+  return (cq_expecting){layers.style ? layers.style->expectation : NULL,
+                        layers.memory ? layers.memory->expectation : NULL,
+                        recent ? recent->expectation : NULL, layers.blend};
+}
 
 // Takes notes as the listener settles them, all voices together. Each part has them all in its
 // turn, while its tables are in the cache. The Cueing Model helps to hear the very next note, so

@@ -5,8 +5,10 @@
 #ifndef CQ_MEMORY_VOICINGS_H
 #define CQ_MEMORY_VOICINGS_H
 
-#include "memory/model.h"
+#include "consequent/base.h"
 #include "music/sonority.h"
+
+typedef struct cq_voicings cq_voicings;
 
 enum {
   CQ_WIDEST_MOTION = 12,

@@ -1,7 +1,7 @@
 #include "partner/accompanying.h"
 
 #include "consequent/base.h"
-#include "counterpoint/top_line.h"
+#include "music/top_line.h"
 
 // A table waits for the rest of a chord, and for the last table to have been of some use.
 static const double gathering_seconds = 0.0307;

@@ -1,5 +1,5 @@
 // MusiCog's memory and planner against the figures of Maxwell's thesis, and their cost.
-// Name the parts to run (bach, folk, forecast, melodies, scale), or none for all.
+// Name the parts to run (bach, folk, melodies, scale), or none for all.
 
 #include "consequent/base.h"
 #include "memory/working/working_memory.h"
@@ -142,49 +142,6 @@ static cq_cueing* trained_on_half(const cq_corpus* corpus)
     }
   }
   return cueing;
-}
-
-typedef struct {
-  double bits;
-  double microseconds;
-  double notes;
-} forecasts;
-
-// What a forecast leaves open is spread evenly over two octaves.
-static void score_forecasts(const cq_cueing* cueing, segmented_piece piece, forecasts* sum)
-{
-  cq_note recent[CQ_FORECAST_NOTES];
-  for (size_t i = 1; i < piece.count; ++i) {
-    const size_t count = CQ_MIN(i, CQ_FORECAST_NOTES);
-    for (size_t j = 0; j < count; ++j) {
-      recent[j] = piece.notes[i - count + j].note;
-    }
-    float pitches[CQ_PITCHES];
-    const double start = microseconds();
-    const float known =
-        cq_cueing_next_pitch(cueing, recent, count, piece.notes[i - 1].key, pitches);
-    sum->microseconds += microseconds() - start;
-    sum->bits -= log2(pitches[piece.notes[i].note.pitch] + (1.0 - known) / 25);
-    ++sum->notes;
-  }
-}
-
-static void forecast(void)
-{
-  cq_corpus corpus = cq_corpus_open("essen");
-  cq_cueing* cueing = trained_on_half(&corpus);
-  forecasts sum = {0};
-  for (size_t i = 0; i < corpus.count; ++i) {
-    if (cq_corpus_is_test(&corpus, i)) {
-      const segmented_piece piece = segments_hear(&corpus, i);
-      score_forecasts(cueing, piece, &sum);
-      free(piece.notes);
-    }
-  }
-  row("essen, held out", "bits a pitch", sum.bits / sum.notes);
-  row("essen, held out", "microseconds a forecast", sum.microseconds / sum.notes);
-  cq_cueing_free(cueing);
-  cq_corpus_free(&corpus);
 }
 
 // The best correlation of a melody's time on each pitch class with Krumhansl and Kessler's
@@ -370,11 +327,7 @@ int main(int argc, char** argv)
   static const struct {
     const char* name;
     void (*run)(void);
-  } parts[] = {{"bach", bach},
-               {"folk", folk},
-               {"forecast", forecast},
-               {"melodies", melodies},
-               {"scale", scale}};
+  } parts[] = {{"bach", bach}, {"folk", folk}, {"melodies", melodies}, {"scale", scale}};
   puts("data\tmeasure\tvalue");
   for (size_t i = 0; i < CQ_COUNT(parts); ++i) {
     bool wanted = argc == 1;

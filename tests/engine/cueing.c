@@ -50,15 +50,6 @@ static float predictability(const cq_cueing* cueing, const char* text)
   return cq_cueing_predictability(cueing, notes, melody_read(text, (cq_metre){4, 4}, notes, 32));
 }
 
-static float chance_of(const cq_cueing* cueing, const char* text, int pitch)
-{
-  cq_note notes[32];
-  float pitches[CQ_PITCHES];
-  const size_t count = melody_read(text, (cq_metre){4, 4}, notes, 32);
-  cq_cueing_next_pitch(cueing, notes, count, cq_key_of_mode(0, CQ_IONIAN), pitches);
-  return pitches[pitch];
-}
-
 static cq_bytes written(const cq_cueing* cueing, unsigned least_pieces)
 {
   cq_bytes bytes = {0};
@@ -101,41 +92,6 @@ TEST(parts_of_two_segments_make_a_third)
   teach(cueing, "C4 D4 C4 G4, C4 F4 E4 F4");
   assert_float_equal(predictability(cueing, "E4 F4 E4 F4"), (0.8 + 1.0) / 2, 1e-6);
   cq_cueing_free(cueing);
-}
-
-TEST(a_forecast_follows_edges_in_a_segment_and_links_after_it)
-{
-  cq_cueing* cueing = cq_cueing_new();
-  for (int i = 0; i < 5; ++i) {
-    teach(cueing, "C4/2 D4/2 E4, C5/2 G4/2 F4, C4/2 D4/2 E4, C5/2 G4/2 F4");
-  }
-  assert_true(chance_of(cueing, "D4/2 E4/2", 65) > 0.6F);
-  assert_true(chance_of(cueing, "D4/2 E4/2 F4", 74) > 0.6F);
-  assert_true(chance_of(cueing, "A4 B3 D4/2 E4/2 F4 D5/2", 69) > 0.6F);
-  cq_cueing_free(cueing);
-}
-
-TEST(forecasts_sum_to_their_share)
-{
-  for (uint64_t seed = 0; seed < 12; ++seed) {
-    cq_cueing* cueing = taught_jumbles(seed, 600);
-    const segmented_piece piece = segments_jumble(seed, 100);
-    cq_note notes[100];
-    for (size_t i = 0; i < piece.count; ++i) {
-      notes[i] = piece.notes[i].note;
-      float pitches[CQ_PITCHES];
-      const float share = cq_cueing_next_pitch(cueing, notes, i, piece.notes[i].key, pitches);
-      float sum = 0.0F;
-      for (size_t pitch = 0; pitch < CQ_PITCHES; ++pitch) {
-        assert_true(pitches[pitch] >= 0.0F);
-        sum += pitches[pitch];
-      }
-      assert_float_equal(sum, share, 1e-4);
-      assert_true(share >= 0.0F && share < 1.0F);
-    }
-    free(piece.notes);
-    cq_cueing_free(cueing);
-  }
 }
 
 TEST(learning_bwv_1013_converges)
@@ -240,8 +196,7 @@ TEST(a_style_that_is_accepted_can_be_used)
         assert_in_range(motif.count, 1, CQ_MOST_SEGMENT_NOTES);
         cq_planner_hear(&planner, &sources, motif.notes, motif.count);
       }
-
-      assert_true(chance_of(cueing, "C4 D4 C4", 60) < 1.0F);
+      assert_true(predictability(cueing, "C4 D4 C4") <= 1.0F);
       segments_learn(cueing, piece);
     }
     free(bytes.data);
@@ -278,8 +233,6 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(predictability_rises_by_tier),
       cmocka_unit_test(parts_of_two_segments_make_a_third),
-      cmocka_unit_test(a_forecast_follows_edges_in_a_segment_and_links_after_it),
-      cmocka_unit_test(forecasts_sum_to_their_share),
       cmocka_unit_test(learning_bwv_1013_converges),
       cmocka_unit_test(a_weight_that_overflows_keeps_its_proportion),
       cmocka_unit_test(a_style_has_only_what_pieces_share),

@@ -101,7 +101,7 @@ TEST(habits_are_read_as_written_and_refused_if_cut_short)
   assert_memory_equal(cq_habits_home(models[0]->habits), cq_habits_home(models[1]->habits),
                       sizeof(cq_home));
   for (int i = 0; i < 2; ++i) {
-    cq_habits_blend((cq_layers){.style = models[i]}, &weights[i]);
+    cq_habits_blend(models[i] ? models[i]->habits : NULL, NULL, 1, &weights[i]);
     cq_model_free(models[i]);
   }
   for (int i = 0; i < CQ_WEIGHTS; ++i) {

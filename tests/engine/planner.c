@@ -153,28 +153,6 @@ TEST(motifs_in_working_memory_come_back)
   scene_free(&live);
 }
 
-TEST(drums_are_kept_apart_and_never_transposed)
-{
-  segmented_piece groove = in_c("C2/2 F#2/2 D2/2 F#2/2, C2/2 C2/2 D2, C2/2 F#2/2 D2/2 F#2/2");
-  for (size_t i = 0; i < groove.count; ++i) {
-    cq_note_set_gm_channel(&groove.notes[i].note, CQ_DRUM_CHANNEL);
-  }
-  scene made = scene_of(groove, CQ_SOURCE_SHORT_TERM);
-  cq_random random = {0};
-  for (int segment = 0; segment < SEEDS; ++segment) {
-    const cq_motif motif = play(&made.planner, &made.sources, &random);
-    for (size_t i = 0; i < motif.count; ++i) {
-      const uint8_t drum = motif.notes[i].note.pitch;
-      assert_true(drum == 36 || drum == 38 || drum == 42);
-    }
-  }
-  cq_motif motif;
-  cq_note_set_gm_channel(&made.place.first, 0);
-  cq_planner_start(&made.planner, &made.sources, &made.place);
-  assert_false(cq_planner_next(&made.planner, &made.sources, &random, &motif));
-  scene_free(&made);
-}
-
 TEST(a_long_run_keeps_its_register_its_scale_and_its_beat)
 {
   scene made =
@@ -256,7 +234,6 @@ int main(void)
       cmocka_unit_test(a_line_is_continued_bottom_up_in_its_own_key),
       cmocka_unit_test(the_plan_goes_on_from_its_boundary_as_it_was_played),
       cmocka_unit_test(motifs_in_working_memory_come_back),
-      cmocka_unit_test(drums_are_kept_apart_and_never_transposed),
       cmocka_unit_test(a_long_run_keeps_its_register_its_scale_and_its_beat),
       cmocka_unit_test(even_sixteenths_stay_even),
       cmocka_unit_test(whatever_was_learnt_notes_are_in_order_and_follow_from_the_seed),

@@ -9,7 +9,7 @@ enum {
 // Learns a path of rising intervals, and returns its terminal.
 static cq_position learn(cq_graph* graph, unsigned level, const int16_t* steps, size_t count)
 {
-  cq_position position = cq_graph_root(false, CQ_PITCH, level);
+  cq_position position = cq_graph_root(CQ_PITCH, level);
   cq_graph_visit(graph, position.tiers[CQ_SCHEMA]);
   for (size_t i = 0; i < count; ++i) {
     float predictability = 0.0F;
@@ -37,7 +37,7 @@ TEST(a_plan_may_end_at_a_node_that_is_no_leaf)
   cq_random random = {0};
   unsigned longer = 0;
   for (int i = 0; i < DRAWS; ++i) {
-    longer += cq_forward_plan(&graph, cq_graph_root(false, CQ_PITCH, 0), 0, 0, &random).count == 2;
+    longer += cq_forward_plan(&graph, cq_graph_root(CQ_PITCH, 0), 0, 0, &random).count == 2;
   }
   assert_in_range(longer, DRAWS / 7, DRAWS / 5);
   cq_graph_release(&graph);
@@ -61,8 +61,7 @@ TEST(cueing_links_support_a_boundary_and_the_terminal_that_leads_to_it)
   unsigned leading = 0;
   for (int i = 0; i < DRAWS; ++i) {
     goals +=
-        cq_forward_plan(&graph, cq_graph_root(false, CQ_PITCH, 1), cueing, 1, &random).nodes[0] ==
-        goal;
+        cq_forward_plan(&graph, cq_graph_root(CQ_PITCH, 1), cueing, 1, &random).nodes[0] == goal;
     leading += cq_choose_terminal(&terminals, &random) == cueing;
   }
   assert_in_range(goals, DRAWS * 7 / 10, DRAWS * 8 / 10);

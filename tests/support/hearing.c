@@ -24,13 +24,19 @@ void hear_notes(const cq_note* notes, size_t count, cq_heard* heard)
   hear(played, count, heard);
 }
 
+cq_heard* hear_midi(const cq_midi_file* file)
+{
+  cq_heard* heard = calloc(file->note_count + 1, sizeof(cq_heard));
+  hear(cq_transcribe(file), file->note_count, heard);
+  return heard;
+}
+
 cq_heard* hear_file(const char* path, size_t* count, cq_ticks* end)
 {
   cq_midi_file file;
   const char* cause = cq_midi_file_read(path, &file);
   require(!cause, path, cause);
-  cq_heard* heard = calloc(file.note_count + 1, sizeof(cq_heard));
-  hear(cq_transcribe(&file), file.note_count, heard);
+  cq_heard* heard = hear_midi(&file);
   *count = file.note_count;
   if (end) {
     *end = file.end;

@@ -56,9 +56,9 @@ static cq_node_id invariance(cq_position position)
   return position.tiers[CQ_INVARIANCE];
 }
 
-static cq_position start_path(cq_graph* graph, bool drums, cq_aspect aspect, unsigned level)
+static cq_position start_path(cq_graph* graph, cq_aspect aspect, unsigned level)
 {
-  const cq_position root = cq_graph_root(drums, aspect, level);
+  const cq_position root = cq_graph_root(aspect, level);
   for (unsigned tier = 0; tier < CQ_TIERS; ++tier) {
     cq_graph_visit(graph, root.tiers[tier]);
   }
@@ -71,7 +71,7 @@ static cq_position process_contiguous_chunks(cq_graph* graph, const cq_grouping*
 {
   const cq_member* members = grouping->members;
   const cq_member* previous = grouping->follows ? &grouping->last : NULL;
-  cq_position position = start_path(graph, members->boundary.drum, aspect, level);
+  cq_position position = start_path(graph, aspect, level);
   for (size_t i = 0; i < count; previous = &members[i++]) {
     // With no context the first move is from the boundary to itself: no change.
     const cq_descriptor move =
@@ -133,41 +133,6 @@ static void add_member(cq_graph* graph, cq_stream* stream, unsigned level, const
   grouping->members[grouping->count++] = *member;
 }
 
-static void associate_voices(cq_graph* graph, const cq_member* a, const cq_member* b)
-{
-  const cq_ticks apart = b->boundary.onset - a->boundary.onset;
-  const int distances[CQ_ASPECTS] = {
-      b->boundary.drum ? b->boundary.pitch : cq_steps_between(&a->boundary, &b->boundary),
-      (int)CQ_CLAMP(apart, -CQ_LONGEST_BED, CQ_LONGEST_BED)};
-  for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
-    cq_graph_connect(graph, invariance(a->terminals[aspect]), CQ_VOICES,
-                     invariance(b->terminals[aspect]), distances[aspect]);
-  }
-}
-
-// The closed segment of another voice that shares the most time with this one, or NULL.
-static const cq_segment* concurrent(const cq_cueing* cueing, const cq_stream* stream,
-                                    const cq_segment* segment)
-{
-  const cq_segment* best = NULL;
-  cq_ticks most = -1;
-  for (unsigned voice = 0; voice < CQ_MOST_VOICES && cueing->voices >> voice; ++voice) {
-    const cq_stream* other = cq_cueing_stream(cueing, voice);
-    if (!other || other == stream || other->end - other->oldest <= other->open) {
-      continue;
-    }
-    const cq_segment* beside = cq_stream_segment(other, other->end - 1 - other->open);
-    const cq_ticks shared =
-        CQ_MIN(beside->notes[beside->count - 1].onset, segment->notes[segment->count - 1].onset) -
-        CQ_MAX(beside->notes[0].onset, segment->notes[0].onset);
-    if (shared > most && beside->member.boundary.drum == segment->member.boundary.drum) {
-      best = beside;
-      most = shared;
-    }
-  }
-  return best;
-}
-
 // Closes the open segment, and the groups above it up to `level`.
 static void close_levels(cq_cueing* cueing, cq_stream* stream, unsigned level)
 {
@@ -180,11 +145,6 @@ static void close_levels(cq_cueing* cueing, cq_stream* stream, unsigned level)
     for (unsigned tier = 0; tier < CQ_IDENTITY && invariance(terminals[CQ_RHYTHM]); ++tier) {
       cq_graph_connect(graph, terminals[CQ_PITCH].tiers[tier], CQ_ASPECT,
                        invariance(terminals[CQ_RHYTHM]), 0);
-    }
-    const cq_segment* beside = concurrent(cueing, stream, segment);
-    if (beside) {
-      associate_voices(graph, &segment->member, &beside->member);
-      associate_voices(graph, &beside->member, &segment->member);
     }
     stream->open = false;
     add_member(graph, stream, 1, &segment->member);
@@ -211,9 +171,9 @@ static void learn_entry(cq_graph* graph, cq_stream* stream, const cq_tone* bound
     const int entry = cq_entry_of(aspect, &stream->recent[0], boundary);
     cq_graph_connect(graph, terminal.tiers[CQ_SCHEMA], CQ_ENTRIES, 0, entry);
     cq_graph_connect(graph, invariance(terminal), CQ_ENTRIES, 0, entry);
-    cq_graph_connect(graph, cq_graph_any_terminal(boundary->drum, aspect), CQ_ENTRIES, 0, entry);
+    cq_graph_connect(graph, cq_graph_any_terminal(aspect), CQ_ENTRIES, 0, entry);
     if (phrase_start) {
-      cq_graph_connect(graph, cq_graph_phrase_end(boundary->drum, aspect), CQ_ENTRIES, 0, entry);
+      cq_graph_connect(graph, cq_graph_phrase_end(aspect), CQ_ENTRIES, 0, entry);
     }
   }
 }
@@ -233,8 +193,8 @@ static void process_event(cq_graph* graph, cq_stream* stream, const cq_tone* ton
     if (segment->count == 1 && segment->cues[aspect] && invariance(*position)) {
       const int entry = cq_entry_kind(aspect, &stream->recent[1], &stream->recent[0]);
       cq_graph_connect(graph, segment->cues[aspect], CQ_OPENINGS, invariance(*position), entry);
-      cq_graph_connect(graph, cq_graph_any_terminal(tone->drum, aspect), CQ_OPENINGS,
-                       invariance(*position), entry);
+      cq_graph_connect(graph, cq_graph_any_terminal(aspect), CQ_OPENINGS, invariance(*position),
+                       entry);
     }
     sum += predictability;
     known = known && position->tiers[CQ_IDENTITY]; // Only made under an Invariance that was known
@@ -243,32 +203,17 @@ static void process_event(cq_graph* graph, cq_stream* stream, const cq_tone* ton
   segment->recognised = segment->recognised && known;
 }
 
-static void learn_chord(cq_graph* graph, cq_stream* stream, const cq_tone* top)
-{
-  int chord = 0;
-  for (size_t i = 0; i < stream->under_count; ++i) {
-    if (stream->under[i].onset == top->onset) {
-      chord = cq_chord_add(chord, top, &stream->under[i]);
-    }
-  }
-  stream->under_count = 0;
-  const cq_node_id stroke = cq_graph_contain(graph, cq_graph_strokes(top->drum), cq_stroke_of(top));
-  cq_graph_connect(graph, stroke, CQ_VOICES, 0, chord);
-}
-
 static void learn_note(cq_cueing* cueing, cq_stream* stream, const cq_heard* heard)
 {
   cq_graph* graph = &cueing->graph;
   const cq_tone tone = cq_tone_of(&heard->note, heard->key);
-  if (heard->voice_start || tone.drum != stream->recent[0].drum) {
+  if (heard->voice_start) {
     close_stream(cueing, stream);
   }
   if (heard->under_chord) {
-    stream->under_count = CQ_MIN(stream->under_count, CQ_MOST_STRUCK - 1);
-    stream->under[stream->under_count++] = tone;
     return;
   }
-  learn_chord(graph, stream, &tone);
+  cq_graph_contain(graph, cq_graph_degrees(), tone.step < 0 ? -1 : tone.step % 7);
   if (stream->open && !heard->segment_start && !heard->phrase_start &&
       cq_stream_newest(stream)->count < CQ_MOST_SEGMENT_NOTES) {
     process_event(graph, stream, &tone);
@@ -284,7 +229,7 @@ static void learn_note(cq_cueing* cueing, cq_stream* stream, const cq_heard* hea
     segment->recognised = true;
     for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
       segment->cues[aspect] = invariance(before.terminals[aspect]);
-      segment->member.terminals[aspect] = start_path(graph, tone.drum, aspect, 0);
+      segment->member.terminals[aspect] = start_path(graph, aspect, 0);
     }
   }
   cq_stream_add(stream, &heard->note, &tone);
@@ -299,6 +244,9 @@ static cq_status take_status(cq_graph* graph)
 
 cq_status cq_cueing_learn(cq_cueing* cueing, const cq_heard* heard)
 {
+  if (cq_note_is_drum(&heard->note)) {
+    return CQ_OK;
+  }
   if (cueing->ended) {
     cueing->voices = 0;
     cueing->ended = false;
@@ -348,4 +296,28 @@ cq_status cq_cueing_read(cq_cueing* cueing, cq_reader* reader, size_t* bookmark)
     cq_cueing_clear(cueing);
   }
   return status;
+}
+
+float cq_cueing_predictability(const cq_cueing* cueing, const cq_note* segment, size_t count)
+{
+  if (count < 2) {
+    return 0.0F;
+  }
+  // Learning cuts a long segment in the same places.
+  const size_t first = (count - 2) / CQ_MOST_SEGMENT_NOTES * CQ_MOST_SEGMENT_NOTES;
+  cq_tone before = cq_tone_of(&segment[first], (cq_key){0});
+  cq_tone last = before;
+  cq_position positions[CQ_ASPECTS] = {cq_graph_root(CQ_PITCH, 0), cq_graph_root(CQ_RHYTHM, 0)};
+  for (size_t i = first + 1; i < count; ++i) {
+    const cq_tone tone = cq_tone_of(&segment[i], (cq_key){0});
+    for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
+      const cq_descriptor move = cq_describe(aspect, i > first + 1 ? &before : NULL, &last, &tone);
+      positions[aspect] = cq_graph_infer(&cueing->graph, positions[aspect], &move);
+    }
+    before = last;
+    last = tone;
+  }
+  return (cq_position_predictability(positions[CQ_PITCH]) +
+          cq_position_predictability(positions[CQ_RHYTHM])) /
+         CQ_ASPECTS;
 }

@@ -1,5 +1,6 @@
 // MusiCog's memory (Maxwell 2014, sections 4.2.2 and 4.2.3): the Cueing Models of pitch and of
-// rhythm, and the working memory that feeds them. Drums have a pair of models to themselves.
+// rhythm, and the working memory that feeds them. These levels hold motifs and phrases,
+// and pass over drums. bars.h has the levels above them.
 //
 // Work for each note, and for each query, is bounded however much has been learnt. Queries neither
 // allocate nor change anything.
@@ -33,16 +34,6 @@ cq_status cq_cueing_read(cq_cueing* cueing, cq_reader* reader, size_t* bookmark)
 // How well the last of a segment's notes is known after those before it: 0.3 by its contour, 0.8 by
 // its interval, 1 by its pitch, and 0 if not at all. The mean of pitch and rhythm.
 float cq_cueing_predictability(const cq_cueing* cueing, const cq_note* segment, size_t count);
-
-enum {
-  CQ_FORECAST_NOTES = 8 // Earlier notes are not read
-};
-
-// Takes the recent notes of one voice, oldest first, and weighs every place among them at which the
-// present segment may have begun. Returns the share of its belief, from 0 to 1, that rests on what
-// was learnt. The probabilities sum to that share: the rest is the caller's to spread.
-float cq_cueing_next_pitch(const cq_cueing* cueing, const cq_note* notes, size_t count, cq_key key,
-                           float probabilities[CQ_PITCHES]);
 
 // Long-term memory, for cueing_graph.h.
 const cq_graph* cq_cueing_graph(const cq_cueing* cueing);

@@ -170,8 +170,6 @@ static bool is_sound(const cq_graph* graph, cq_node_id from, cq_fan_kind kind, c
   case CQ_ASPECT:
     return b->aspect == CQ_RHYTHM && b->tier == CQ_INVARIANCE && b->level == 0 &&
            a->depth == b->depth;
-  case CQ_VOICES:
-    return !arc->to || (same_level && b->tier == CQ_INVARIANCE);
   default:
     return false;
   }

@@ -10,9 +10,9 @@ enum {
   FAN_SIZES = 2 * CQ_MOST_ARCS
 };
 
-cq_position cq_graph_root(bool drums, cq_aspect aspect, unsigned level)
+cq_position cq_graph_root(cq_aspect aspect, unsigned level)
 {
-  const cq_node_id first = 1 + ((drums * CQ_ASPECTS + aspect) * CQ_LEVELS + level) * CQ_TIERS;
+  const cq_node_id first = 1 + (aspect * CQ_LEVELS + level) * CQ_TIERS;
   return (cq_position){{first, first + 1, first + 2}};
 }
 

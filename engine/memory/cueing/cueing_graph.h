@@ -19,7 +19,7 @@ enum {
 };
 
 enum {
-  CQ_ROOTS = 1 + 2 * CQ_ASPECTS * CQ_LEVELS * CQ_TIERS // Nodes in a clear graph, node 0 among them
+  CQ_ROOTS = 1 + CQ_ASPECTS * CQ_LEVELS * CQ_TIERS // Nodes in a clear graph, node 0 among them
 };
 
 // An index. 0 is no node, and has no arcs.
@@ -35,7 +35,6 @@ typedef enum {
   CQ_ENTRIES,    // Cueing links summed by the move into the boundary: cq_entry_of. No end
   CQ_OPENINGS, // Cueing and terminal links joined, to the next segment's first node: cq_entry_kind
   CQ_ASPECT,   // Associations from a pitch terminal to rhythm terminals
-  CQ_VOICES,   // Associations with other voices' terminals: steps or ticks between boundaries
   CQ_FANS
 } cq_fan_kind;
 
@@ -88,24 +87,24 @@ typedef struct cq_graph {
 cq_status cq_graph_clear(cq_graph* graph);
 void cq_graph_release(cq_graph* graph);
 
-cq_position cq_graph_root(bool drums, cq_aspect aspect, unsigned level);
+cq_position cq_graph_root(cq_aspect aspect, unsigned level);
 
 // The node whose entries and openings are those of all terminals together.
-static inline cq_node_id cq_graph_any_terminal(bool drums, cq_aspect aspect)
+static inline cq_node_id cq_graph_any_terminal(cq_aspect aspect)
 {
-  return cq_graph_root(drums, aspect, 1).tiers[CQ_SCHEMA];
+  return cq_graph_root(aspect, 1).tiers[CQ_SCHEMA];
 }
 
 // The node whose entries are those into phrases.
-static inline cq_node_id cq_graph_phrase_end(bool drums, cq_aspect aspect)
+static inline cq_node_id cq_graph_phrase_end(cq_aspect aspect)
 {
-  return cq_graph_root(drums, aspect, 2).tiers[CQ_SCHEMA];
+  return cq_graph_root(aspect, 2).tiers[CQ_SCHEMA];
 }
 
-// Contains a node for each cq_stroke_of. Their CQ_VOICES have no end: the details are chords.
-static inline cq_node_id cq_graph_strokes(bool drums)
+// Contains a node for each scale degree, and one of value -1 for notes with no key.
+static inline cq_node_id cq_graph_degrees(void)
 {
-  return cq_graph_root(drums, CQ_PITCH, 0).tiers[CQ_SCHEMA];
+  return cq_graph_root(CQ_PITCH, 0).tiers[CQ_SCHEMA];
 }
 
 cq_fan cq_graph_fan(const cq_graph* graph, cq_node_id node, cq_fan_kind kind);

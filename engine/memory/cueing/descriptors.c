@@ -25,7 +25,6 @@ cq_tone cq_tone_of(const cq_note* note, cq_key key)
       .step = (int16_t)(keyed ? cq_key_step(key, note->pitch) : -1),
       .pitch = note->pitch,
       .scale = (uint8_t)(key.mode * 12 + key.tonic),
-      .drum = cq_note_is_drum(note),
   };
 }
 
@@ -83,18 +82,6 @@ bool cq_schema_has_contour(int schema, cq_ticks before, cq_ticks wait)
   return schema % CONTOURS == sign(wait - before) + 1;
 }
 
-// General MIDI's bass drums, snares, hi-hats, and all else.
-static int16_t drum_family(uint8_t pitch)
-{
-  if (pitch == 35 || pitch == 36) {
-    return 0;
-  }
-  if (pitch >= 37 && pitch <= 40) {
-    return 1;
-  }
-  return pitch == 42 || pitch == 44 || pitch == 46 ? 2 : 3;
-}
-
 cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone* from,
                           const cq_tone* to)
 {
@@ -110,9 +97,6 @@ cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone
         (int16_t)ticks,
     };
   }
-  if (to->drum) {
-    return (cq_descriptor){{drum_family(to->pitch), to->pitch, to->pitch}, 0};
-  }
   const int semitones = to->pitch - from->pitch;
   return (cq_descriptor){
       {sign(semitones), (int16_t)cq_steps_between(from, to), to->pitch},
@@ -125,49 +109,11 @@ int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to)
   if (aspect == CQ_RHYTHM) {
     return cq_bed_encode(from, to);
   }
-  return to->drum ? to->pitch : to->pitch - from->pitch;
+  return to->pitch - from->pitch;
 }
 
 int cq_entry_kind(cq_aspect aspect, const cq_tone* from, const cq_tone* to)
 {
   const int entry = cq_entry_of(aspect, from, to);
-  return aspect == CQ_PITCH && !to->drum ? cq_usual_steps(entry) : entry;
-}
-
-int cq_stroke_of(const cq_tone* tone)
-{
-  if (tone->drum) {
-    return tone->pitch;
-  }
-  return tone->step < 0 ? -1 : tone->step % 7;
-}
-
-// A chord's notes are digits in this base, and fill at most the 15 bits of an arc's detail.
-static int chord_base(bool drum)
-{
-  return drum ? CQ_PITCHES : 32;
-}
-
-int cq_chord_add(int chord, const cq_tone* top, const cq_tone* under)
-{
-  const int base = chord_base(top->drum);
-  const int digit = top->drum ? under->pitch : cq_steps_between(under, top);
-  const int room = top->drum ? base : base * base;
-  return digit > 0 && digit < base ? chord % room * base + digit : chord;
-}
-
-size_t cq_chord_pitches(int chord, const cq_heard* top, uint8_t pitches[CQ_MOST_STRUCK])
-{
-  const bool drum = cq_note_is_drum(&top->note);
-  size_t count = 0;
-  for (; chord > 0 && count < CQ_MOST_STRUCK; chord /= chord_base(drum)) {
-    const int digit = chord % chord_base(drum);
-    const int pitch =
-        drum ? digit
-             : cq_pitch_after(top->key, top->note.pitch, -digit, -cq_usual_semitones(digit));
-    if (digit > 0 && pitch >= 0 && pitch < CQ_PITCHES) {
-      pitches[count++] = (uint8_t)pitch;
-    }
-  }
-  return count;
+  return aspect == CQ_PITCH ? cq_usual_steps(entry) : entry;
 }

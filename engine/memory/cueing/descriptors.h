@@ -4,7 +4,6 @@
 //            Schema           Invariance                Identity
 //   Pitch    contour          interval in scale steps   note number
 //   Rhythm   contour, beat    beat entry-delay (bED)    inter-onset time
-//   Drums    family of drum   note number               note number
 
 #ifndef CQ_MEMORY_CUEING_DESCRIPTORS_H
 #define CQ_MEMORY_CUEING_DESCRIPTORS_H
@@ -27,7 +26,6 @@ typedef enum {
 } cq_aspect;
 
 enum {
-  CQ_MOST_STRUCK = 3,              // Under one note
   CQ_MOST_SEGMENT_NOTES = 12,      // A longer segment is heard as several
   CQ_LONGEST_BED = 32 * CQ_QUARTER // A longer wait is shortened by whole beats
 };
@@ -44,7 +42,6 @@ typedef struct {
   int16_t step;  // As cq_key_step counts, or -1 without a key
   uint8_t pitch;
   uint8_t scale; // Steps compare only between notes that agree in this
-  bool drum;
 } cq_tone;
 
 typedef struct {
@@ -82,20 +79,10 @@ bool cq_schema_has_beat(int schema, int32_t beat);
 // Whether a rhythm's Schema has the contour of one wait after another.
 bool cq_schema_has_contour(int schema, cq_ticks before, cq_ticks wait);
 
-// A move into a boundary as one number: semitones, a drum's note number, or a bED.
+// A move into a boundary as one number: semitones or a bED.
 int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to);
 
 // The same with an interval in its usual steps, so that its major and minor forms are one.
 int cq_entry_kind(cq_aspect aspect, const cq_tone* from, const cq_tone* to);
-
-// What a note is known by when others are struck with it: its drum, its scale degree, or -1.
-int cq_stroke_of(const cq_tone* tone);
-
-// The notes struck under a note, as one number: two drums, or three notes by their steps below it.
-// Adds one, and so drops the earliest if there is no room. 0 is none.
-int cq_chord_add(int chord, const cq_tone* top, const cq_tone* under);
-
-// Writes out a chord under `top`, and returns how many pitches it has.
-size_t cq_chord_pitches(int chord, const cq_heard* top, uint8_t pitches[CQ_MOST_STRUCK]);
 
 #endif

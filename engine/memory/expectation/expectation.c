@@ -42,6 +42,7 @@ typedef struct {
   cq_views views[CQ_TARGETS]; // Fetched while the note waits, since each is a cache miss
   uint8_t pitch;
   bool waiting;
+  float leaps; // The share of its latest moves that were leaps
 } voice;
 
 struct cq_expectation {
@@ -93,6 +94,7 @@ void cq_expectation_clear(cq_expectation* expectation)
   for (int v = 0; v < CQ_MOST_VOICES; v++) {
     if (expectation->voices[v]) {
       expectation->voices[v]->waiting = false;
+      expectation->voices[v]->leaps = expectation->voices[v]->pitch = 0;
     }
   }
 }
@@ -145,8 +147,15 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
   // By lot, since a fixed stride would fall into step with the metre.
   const uint64_t lot = cq_mix(0, expectation->notes++);
   if (how->weights && line->notes && (lot >> 32U) % how->one_in[CQ_FOR_PITCH] == 0) {
-    place->role = lot % PLANNED_ONE_IN ? CQ_PHRASE_UNPLANNED : role;
-    adapt(expectation, how, line, place, move);
+    // The composer knows the chord but not the other voices' notes, and `predict` only those.
+    cq_situation known = *place;
+    known.role = lot % PLANNED_ONE_IN ? CQ_PHRASE_UNPLANNED : role;
+    if ((lot >> 16U) % 2) {
+      known.chord = (cq_chord){0};
+    } else if (cq_chord_told(&known)) {
+      known.sounding = 0;
+    }
+    adapt(expectation, how, line, &known, move);
   }
   if (how->weights && line->notes && (lot >> 32U) % how->one_in[CQ_FOR_GAP] == 0) {
     const cq_phrase_role last_role = line->last.role;
@@ -155,7 +164,6 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
     line->last.role = last_role;
   }
 
-  place->role = role;
   cq_history_push(line, place, part->pitch);
   part->waiting = false;
   cq_status status = CQ_OK;
@@ -167,6 +175,16 @@ static cq_status settle(cq_expectation* expectation, const pace* how, voice* par
   return status;
 }
 
+// Whether a note is part of a broken chord or a striding bass. Those are learnt as figures, and
+// would only teach a tune to leap.
+static bool is_figuration(voice* part, const cq_heard* heard)
+{
+  const bool leap = abs(heard->note.pitch - part->pitch) > 2;
+  part->leaps = heard->voice_start ? .5F : part->leaps + ((float)leap - part->leaps) / 8;
+  return (heard->role == CQ_ROLE_BASS || heard->role == CQ_ROLE_ACCOMPANIMENT) &&
+         (part->leaps > .75F || heard->note.sustain > heard->note.length);
+}
+
 static cq_status hear(cq_expectation* expectation, const pace* how, const cq_heard* heard)
 {
   const bool drum = cq_note_is_drum(&heard->note);
@@ -176,15 +194,23 @@ static cq_status hear(cq_expectation* expectation, const pace* how, const cq_hea
       return CQ_NO_MEMORY;
     }
     voice* part = *slot;
-    const bool goes_on = part->waiting && !heard->voice_start && part->line.drums == drum;
+    const bool figuration = is_figuration(part, heard);
+    const bool goes_on =
+        part->waiting && !figuration && !heard->voice_start && part->line.drums == drum;
     if (part->waiting && settle(expectation, how, part, heard->phrase_start || !goes_on)) {
       return CQ_NO_MEMORY;
+    }
+    if (figuration) {
+      part->pitch = heard->note.pitch;
+      cq_scene_hear(&expectation->scene, heard);
+      return CQ_OK;
     }
     if (!goes_on) {
       cq_history_start(&part->line, drum);
     }
     part->place = cq_scene_place(&expectation->scene, &heard->note);
     part->place.role = heard->phrase_start ? CQ_PHRASE_OPENING : CQ_PHRASE_INNER;
+    part->place.chord = heard->chord;
     part->pitch = heard->note.pitch;
     part->waiting = true;
     for (int target = 0; target < CQ_TARGETS; target++) {

@@ -9,8 +9,10 @@
 #ifndef CQ_MEMORY_EXPECTATION_EXPECTATION_H
 #define CQ_MEMORY_EXPECTATION_EXPECTATION_H
 
+#include "consequent/base.h"
 #include "memory/expectation/history.h"
-#include "memory/model.h"
+
+typedef struct cq_expectation cq_expectation;
 
 // The shape that model.h describes.
 cq_expectation* cq_expectation_new(void);
@@ -29,13 +31,6 @@ typedef struct {
   const cq_expectation* recent; // The short-term layer
   float blend;                  // As in cq_layers
 } cq_expecting;
-
-static inline cq_expecting cq_expecting_of(cq_layers layers, const cq_model* recent)
-{
-  return (cq_expecting){layers.style ? layers.style->expectation : NULL,
-                        layers.memory ? layers.memory->expectation : NULL,
-                        recent ? recent->expectation : NULL, layers.blend};
-}
 
 // The probability of each pitch for the line's next note. All are above 0, and they sum to 1.
 void cq_expect_pitch(const cq_expecting* layers, const cq_history* line, const cq_situation* place,

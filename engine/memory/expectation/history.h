@@ -49,6 +49,7 @@ typedef struct {
   int32_t in_bar;
   cq_metre metre;
   uint16_t sounding; // Bit n: another voice holds pitch class n. May be left 0
+  cq_chord chord;    // The one that the note is played over. May be left as no chord
   cq_phrase_role role;
   cq_tonality tonality;
 } cq_situation;
@@ -103,6 +104,12 @@ int cq_history_gap(const cq_history* line, const cq_situation* place);
 
 // Whether the gap before a next note is long enough to suggest a new phrase.
 bool cq_history_rests(const cq_history* line, const cq_situation* place);
+
+// The pitch classes of the chord, or 0. One that the line only implied says nothing new about it.
+static inline unsigned cq_chord_told(const cq_situation* place)
+{
+  return place->chord.implied ? 0 : cq_chord_classes(place->chord);
+}
 
 static inline uint16_t cq_spot(const cq_situation* place)
 {

@@ -12,7 +12,7 @@ enum {
   CQ_EXPERTS = CQ_SYMBOLS, // At most: their weights fill a row
   CQ_UNITS = CQ_SYMBOLS,   // Twice as many predict no better
   CQ_CLUES = 64,           // At most, at one time
-  CQ_CLUE_KINDS = 488      // Rows of weights that clues choose from
+  CQ_CLUE_KINDS = 512      // Rows of weights that clues choose from
 };
 
 // Opinions run to several bits, so their weights are stored enlarged and thus learn more slowly.

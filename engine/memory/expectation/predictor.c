@@ -4,9 +4,9 @@
 #include "consequent/memory.h"
 
 #include "consequent/base.h"
-#include "memory/cueing/cueing.h"
 #include "memory/expectation/expectation.h"
 #include "memory/expectation/scene.h"
+#include "memory/model.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +19,6 @@ enum {
   RANKS = 4,
   TEXTURE_NOTES = 512,
 };
-
-// The viewpoints know most of what a Cueing Model does, so more than this costs bits.
-static const float cue_weight = .015F;
 
 // What a line is doing at an onset.
 typedef enum {
@@ -39,7 +36,7 @@ static const float first_odds[STATES] = {1, .3F, .02F, 0, 1, .3F};
 
 typedef struct {
   cq_history line;
-  cq_note notes[CQ_FORECAST_NOTES]; // The last ones, oldest first
+  int32_t length; // Of its last note
 } part;
 
 // How often lines in some situation took the next note, and how often they might have.
@@ -57,7 +54,6 @@ typedef struct {
 
 struct cq_predictor {
   cq_expecting layers;
-  const cq_cueing* cueing[2]; // The style's and the memory's
   cq_expectation* recent;
   cq_scene scene;
   cq_situation place;
@@ -81,8 +77,6 @@ cq_predictor* cq_predictor_new(cq_layers layers)
     return NULL;
   }
   predictor->layers = cq_expecting_of(layers, NULL);
-  predictor->cueing[0] = layers.style ? layers.style->cueing : NULL;
-  predictor->cueing[1] = layers.memory ? layers.memory->cueing : NULL;
   predictor->layers.recent = predictor->recent;
   cq_predictor_restart(predictor);
   return predictor;
@@ -110,7 +104,7 @@ void cq_predictor_restart(cq_predictor* predictor)
 static state state_of(const part* voice, cq_ticks onset)
 {
   const cq_ticks since = onset - voice->line.last.onset;
-  const cq_ticks length = voice->notes[CQ_FORECAST_NOTES - 1].length;
+  const cq_ticks length = voice->length;
   if (!voice->line.notes) {
     return ENDING;
   }
@@ -162,23 +156,6 @@ static void normalise(float* pitches)
   }
 }
 
-// Mixes in what the Cueing Models foretell.
-static void add_cues(const cq_predictor* predictor, const part* voice, float* pitches)
-{
-  const size_t count = CQ_MIN(voice->line.notes, CQ_FORECAST_NOTES);
-  const cq_note* notes = voice->notes + CQ_FORECAST_NOTES - count;
-  const cq_key key = cq_key_numbered(predictor->place.tonality.key);
-  for (size_t n = 0; count && n < CQ_COUNT(predictor->cueing); n++) {
-    if (predictor->cueing[n]) {
-      float cued[CQ_PITCHES];
-      const float share = cq_cueing_next_pitch(predictor->cueing[n], notes, count, key, cued);
-      for (int pitch = 0; pitch < CQ_PITCHES; pitch++) {
-        pitches[pitch] += cue_weight * (cued[pitch] - share * pitches[pitch]);
-      }
-    }
-  }
-}
-
 static void weigh(cq_predictor* predictor, candidate* one, bool in_chord, int rank)
 {
   one->record = &predictor->records[in_chord][one->state][CQ_MIN(rank, RANKS - 1)];
@@ -206,7 +183,6 @@ static void consult_lines(cq_predictor* predictor, bool in_chord)
     if (!gone && candidates[n].state != STRUCK) {
       weigh(predictor, &candidates[n], in_chord, rank);
       cq_expect_pitch(&predictor->layers, line, &predictor->place, candidates[n].pitches);
-      add_cues(predictor, &parts[n], candidates[n].pitches);
     }
   }
 }
@@ -299,8 +275,7 @@ cq_status cq_predictor_hear(cq_predictor* predictor, const cq_note* note)
   cq_heard heard = {.note = *note, .voice = (uint8_t)chosen, .voice_start = !voice->line.notes};
   heard.note.onset = predictor->place.onset;
   cq_history_push(&voice->line, &predictor->place, note->pitch);
-  memmove(voice->notes, voice->notes + 1, sizeof voice->notes - sizeof(cq_note));
-  voice->notes[CQ_FORECAST_NOTES - 1] = heard.note;
+  voice->length = heard.note.length;
   cq_scene_hear(&predictor->scene, &heard);
 
   const bool in_chord = predictor->notes && heard.note.onset == predictor->last_onset;

@@ -46,7 +46,8 @@ CQ_WIDE void cq_principles_consult(const cq_history* line, const cq_situation* p
     RANGE,
     KEY,
     IMPLICATION,
-    HARMONY
+    HARMONY,
+    CHORD
   };
   cq_row* opinions =
       memset(evidence->opinions + evidence->expert_count, 0, CQ_PRINCIPLES * sizeof(cq_row));
@@ -80,6 +81,16 @@ CQ_WIDE void cq_principles_consult(const cq_history* line, const cq_situation* p
     }
     by_class(blend, cq_history_anchor(line), &opinions[HARMONY]);
     opinions[HARMONY].at[CQ_MOVE_ELSEWHERE] = 0;
+  }
+  if (cq_chord_told(place) && !line->drums) {
+    // In bits: a note of the chord is likelier, and one a semitone above such a note grates.
+    const unsigned classes = cq_chord_told(place);
+    float fit[12];
+    for (int n = 0; n < 12; n++) {
+      fit[n] = cq_has_class(classes, n) ? 2.F : cq_has_class(classes, n - 1) ? -1.F : 0;
+    }
+    by_class(fit, cq_history_anchor(line), &opinions[CHORD]);
+    opinions[CHORD].at[CQ_MOVE_ELSEWHERE] = 0;
   }
   cq_row_softmax(probabilities);
 }

@@ -11,7 +11,7 @@
 #include "memory/expectation/mixer.h"
 
 enum {
-  CQ_PRINCIPLES = 5
+  CQ_PRINCIPLES = 6
 };
 
 // Adds an opinion for each principle, and gives the probability of each move by all of them.

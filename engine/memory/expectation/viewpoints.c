@@ -80,6 +80,9 @@ static void link_pitch(const cq_history* line, const cq_situation* place, cq_vie
   add_view(views, tonal, bar_kind(bar), accent, 0, 0);
   add_view(views, any, from_anchor(line, place->sounding), 0, 0, 0);
   only_if(views, place->sounding);
+  const unsigned chord = cq_chord_told(place);
+  add_view(views, any, from_anchor(line, chord), accent >= CQ_ACCENT_BEAT, contour, 0);
+  only_if(views, chord);
   add_view(views, tonal, (int)place->role, 0, 0, 0);
   only_if(views, place->role);
 }
@@ -165,6 +168,13 @@ static void describe_pitch(const cq_history* line, const cq_situation* place, cq
   cq_evidence_clue(evidence, step_from_last(line, line->before_rest), 20);
   cq_evidence_clue(evidence, line->rests, 8);
   cq_evidence_clue(evidence, (int)(place->tonality.sureness * 6), 6);
+  // A note outside the last chord wants to resolve, and the first over a new one to belong to it.
+  const bool told = cq_chord_told(place);
+  const bool changed = place->chord.root != line->last.chord.root;
+  const bool on_beat = cq_metre_accent(place->metre, place->in_bar) >= CQ_ACCENT_BEAT;
+  const bool stray = !cq_has_class(cq_chord_told(&line->last), last);
+  cq_evidence_clue(evidence, told ? 1 + changed + 2 * on_beat + 4 * stray : 0, 9);
+  cq_evidence_clue(evidence, told ? 1 + cq_pitch_class(last - place->chord.root) : 0, 13);
   for (int n = 0; n < 12; n++) {
     const float heard = line->heard[(last + n) % 12];
     cq_evidence_amount(evidence, 1.5F * heard / (heard + .1F));

@@ -9,7 +9,7 @@
 #include "memory/expectation/mixer.h"
 
 enum {
-  CQ_VIEWS = 13,    // At most
+  CQ_VIEWS = 14,    // At most
   CQ_NO_PARENT = -1 // The first view backs off to the principles
 };
 

@@ -9,7 +9,7 @@ static const float step = 1.F / 256;
 static const float greatest = 64;
 
 const cq_all_weights cq_starting_weights = {{
-#include "memory/expectation/starting_weights.inc"
+#include "memory/expectation/starting_weights.generated.inc"
 }};
 
 void cq_all_weights_write(const cq_all_weights* weights, cq_bytes* bytes)

@@ -3,8 +3,10 @@
 #ifndef CQ_MEMORY_EXPECTATION_WEIGHTS_H
 #define CQ_MEMORY_EXPECTATION_WEIGHTS_H
 
-#include "memory/expectation/expectation.h"
+#include "consequent/base.h"
 #include "memory/expectation/forecast.h"
+
+typedef struct cq_expectation cq_expectation;
 
 enum {
   CQ_FOR_PITCH,
@@ -17,7 +19,7 @@ typedef union {
   cq_target_weights of[CQ_TARGETS];
 } cq_all_weights;
 
-// Fitted by `bench/expectation fit`, which prints starting_weights.inc.
+// Fitted by tools/fit_expectation.c.
 extern const cq_all_weights cq_starting_weights;
 
 void cq_all_weights_write(const cq_all_weights* weights, cq_bytes* bytes);

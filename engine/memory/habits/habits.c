@@ -199,14 +199,15 @@ static float trust(const cq_habits* habits)
   return (float)habits->home.notes / ((float)habits->home.notes + HALF_TRUSTED);
 }
 
-void cq_habits_blend(cq_layers layers, cq_weights* weights)
+void cq_habits_blend(const cq_habits* style, const cq_habits* memory, float blend,
+                     cq_weights* weights)
 {
-  const cq_model* const models[] = {layers.style, layers.memory};
-  const float shares[] = {layers.memory ? layers.blend : 1, layers.style ? 1 - layers.blend : 1};
+  const cq_habits* const layers[] = {style, memory};
+  const float shares[] = {memory ? blend : 1, style ? 1 - blend : 1};
   float total = 0;
   set_first_habits(weights);
-  for (size_t layer = 0; layer < CQ_COUNT(models); ++layer) {
-    const cq_habits* habits = models[layer] ? models[layer]->habits : NULL;
+  for (size_t layer = 0; layer < CQ_COUNT(layers); ++layer) {
+    const cq_habits* habits = layers[layer];
     const float say = habits ? shares[layer] * trust(habits) : 0;
     total += say;
     for (int i = 0; habits && say > 0 && i < CQ_WEIGHTS; ++i) {

@@ -7,8 +7,10 @@
 #ifndef CQ_MEMORY_HABITS_HABITS_H
 #define CQ_MEMORY_HABITS_HABITS_H
 
+#include "consequent/base.h"
 #include "memory/habits/weights.h"
-#include "memory/model.h"
+
+typedef struct cq_habits cq_habits;
 
 cq_habits* cq_habits_new(void);
 void cq_habits_free(cq_habits* habits);
@@ -25,7 +27,9 @@ bool cq_habits_are_studying(const cq_habits* habits);
 void cq_habits_study_on(cq_habits* habits, size_t most_tones);
 
 // The weights of the layers together, each counting by the blend and by how much it has learnt.
-void cq_habits_blend(cq_layers layers, cq_weights* weights);
+// Either may be NULL.
+void cq_habits_blend(const cq_habits* style, const cq_habits* memory, float blend,
+                     cq_weights* weights);
 
 enum {
   CQ_CELL_ROWS = 2 * 3 * CQ_COMMON_CELLS

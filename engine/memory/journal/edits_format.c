@@ -3,6 +3,7 @@
 
 #include "memory/journal/edits.h"
 
+#include "memory/journal/journal.h"
 #include "support/envelope.h"
 
 #include <stdlib.h>

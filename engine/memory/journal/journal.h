@@ -8,6 +8,8 @@
 
 #include "consequent/memory.h"
 
+typedef struct cq_takes cq_takes;
+
 // Adds a note to the open take, opening one if need be. A passage that repeats what the journal
 // holds at that song position is a replay and is left out, so a note may be held back until the
 // next ones show which it is. Notes that are held back are not written. CQ_FULL if there is no
@@ -47,5 +49,9 @@ bool cq_journal_equals(const cq_journal* a, const cq_journal* b);
 // shares the closed takes, so it is far quicker than writing, and it may go to another thread to be
 // written there. It is not for recording into.
 cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pending, size_t count);
+
+// A journal's own list, and a new journal of closed takes. NULL if memory runs out.
+const cq_takes* cq_journal_takes(const cq_journal* journal);
+cq_journal* cq_journal_of_takes(const cq_takes* takes);
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef CQ_MEMORY_JOURNAL_TAKES_H
 #define CQ_MEMORY_JOURNAL_TAKES_H
 
-#include "memory/journal/journal.h"
+#include "consequent/memory.h"
 #include "memory/journal/percept.h"
 
 #include <stdatomic.h>
@@ -93,10 +93,6 @@ const cq_take_span* cq_takes_find(const cq_takes* takes, size_t note);
 
 // Whether two lists of closed takes would be written alike.
 bool cq_takes_equal(const cq_takes* a, const cq_takes* b);
-
-// A journal's own list, and a new journal of closed takes. NULL if memory runs out.
-const cq_takes* cq_journal_takes(const cq_journal* journal);
-cq_journal* cq_journal_of_takes(const cq_takes* takes);
 
 // The saved form, which docs/memory.md describes. `takes` is empty before a read, which leaves out
 // the hashes, and the percepts unless they have this listener's stamp.

@@ -44,10 +44,8 @@ typedef struct cq_stream {
   size_t oldest; // Segments are numbered from the stream's start. It holds those from this one
   size_t end;    // to before this one
   double seconds;
-  bool open;         // The newest segment may still grow
-  cq_tone recent[2]; // The last note, and the one before it
-  size_t under_count;
-  cq_tone under[CQ_MOST_STRUCK];        // Notes that wait for the top of their chord
+  bool open;                            // The newest segment may still grow
+  cq_tone recent[2];                    // The last note, and the one before it
   cq_grouping groupings[CQ_LEVELS - 1]; // Of segments into a phrase, and so on
   cq_segment segments[CQ_MOST_HELD_SEGMENTS];
 } cq_stream;

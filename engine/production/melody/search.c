@@ -438,7 +438,9 @@ void cq_search_prepare(cq_search* search, const cq_model* recent)
   search->theme = search->task.sheet->harmonised && !frame->unplayed
                       ? -1
                       : choose_theme(frame, draft, &search->random);
-  cq_habits_blend(frame->request->layers, &search->weights);
+  const cq_layers layers = frame->request->layers;
+  cq_habits_blend(layers.style ? layers.style->habits : NULL,
+                  layers.memory ? layers.memory->habits : NULL, layers.blend, &search->weights);
   cq_critic_start(&search->critic, &search->task, recent);
   cq_proposer_start(&search->proposer, frame, recent, draft);
   search->proposal.count = 0;

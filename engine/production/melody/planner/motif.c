@@ -28,17 +28,16 @@ uint8_t cq_fitted_pitch(cq_key key, int pitch, int steps, int semitones)
 }
 
 void cq_motif_outline_pitches(cq_motif_outline* outline, const cq_graph* graph, const cq_path* path,
-                              cq_key key, bool drums)
+                              cq_key key)
 {
   outline->count = path->count + 1;
   for (size_t i = 0; i < path->count; ++i) {
     const cq_node* node = &graph->nodes[path->nodes[i]];
     const int usual = cq_node_semitones(graph, path->nodes[i]);
-    outline->steps[i + 1] = (int16_t)(drums ? 0 : node->value);
+    outline->steps[i + 1] = node->value;
     outline->pitches[i + 1] =
-        drums ? (uint8_t)CQ_CLAMP(node->value, 0, CQ_PITCHES - 1)
-              : cq_fitted_pitch(key, outline->pitches[i], node->value,
-                                path->exact[i] == CQ_INEXACT ? usual : path->exact[i]);
+        cq_fitted_pitch(key, outline->pitches[i], node->value,
+                        path->exact[i] == CQ_INEXACT ? usual : path->exact[i]);
   }
 }
 
@@ -145,7 +144,7 @@ cq_path cq_associated_rhythm(const cq_graph* graph, cq_node_id terminal, const c
       return path;
     }
   }
-  const cq_position root = cq_graph_root(cq_note_is_drum(like), CQ_RHYTHM, 0);
+  const cq_position root = cq_graph_root(CQ_RHYTHM, 0);
   return node->depth ? cq_forward_plan(graph, root, 0, node->depth, random) : path;
 }
 
@@ -153,7 +152,7 @@ void cq_infer_segment(const cq_graph* graph, const cq_tone* tones, size_t count,
                       cq_position terminals[CQ_ASPECTS])
 {
   for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
-    terminals[aspect] = cq_graph_root(tones->drum, aspect, 0);
+    terminals[aspect] = cq_graph_root(aspect, 0);
     for (size_t i = 1; i < count && terminals[aspect].tiers[CQ_SCHEMA]; ++i) {
       const cq_descriptor move =
           cq_describe(aspect, i > 1 ? &tones[i - 2] : NULL, &tones[i - 1], &tones[i]);

@@ -31,7 +31,7 @@ uint8_t cq_fitted_pitch(cq_key key, int pitch, int steps, int semitones);
 
 // Sets the count, and the pitches after the first.
 void cq_motif_outline_pitches(cq_motif_outline* outline, const cq_graph* graph, const cq_path* path,
-                              cq_key key, bool drums);
+                              cq_key key);
 
 // The longest note value that divides two others.
 int32_t cq_common_value(int32_t one, int32_t other);

@@ -24,11 +24,6 @@ enum {
   PLAIN_PHRASE = 4
 };
 
-static bool drums_wanted(const cq_planner* planner)
-{
-  return cq_note_is_drum(&planner->first);
-}
-
 static cq_plan_level* level_of(cq_planner* planner, unsigned level)
 {
   return &planner->levels[level - 1];
@@ -73,7 +68,7 @@ void cq_planner_start(cq_planner* planner, const cq_sources* sources, const cq_p
   for (size_t number = stream->end - held; number < stream->end; ++number) {
     const cq_segment* segment = cq_stream_segment(stream, number);
     const float salience = cq_stream_salience(stream, number);
-    if (salience <= 0.0F || segment->member.boundary.drum != drums_wanted(planner)) {
+    if (salience <= 0.0F) {
       continue;
     }
     cq_tone tones[CQ_MOST_SEGMENT_NOTES] = {segment->member.boundary};
@@ -82,7 +77,7 @@ void cq_planner_start(cq_planner* planner, const cq_sources* sources, const cq_p
     }
     cq_position terminals[CQ_SOURCES][CQ_ASPECTS] = {0};
     for (unsigned source = 0; source < CQ_SOURCES; ++source) {
-      const cq_graph* graph = cq_source_graph(sources, source, tones->drum);
+      const cq_graph* graph = cq_source_graph(sources, source);
       if (graph) {
         cq_infer_segment(graph, tones, segment->count, terminals[source]);
       }
@@ -107,7 +102,7 @@ static void hear_boundary(cq_planner* planner, const cq_sources* sources, const 
                           unsigned opens)
 {
   for (unsigned source = 0; source < CQ_SOURCES; ++source) {
-    const cq_graph* graph = cq_source_graph(sources, source, tone->drum);
+    const cq_graph* graph = cq_source_graph(sources, source);
     cq_node_id cue = planner->positions[source][CQ_PITCH].tiers[CQ_INVARIANCE];
     for (unsigned level = 1; graph && level <= opens + 1 && level < CQ_LEVELS; ++level) {
       cq_plan_level* state = level_of(planner, level);
@@ -115,7 +110,7 @@ static void hear_boundary(cq_planner* planner, const cq_sources* sources, const 
       const cq_descriptor move =
           cq_describe(CQ_PITCH, NULL, state->started ? &state->boundary : tone, tone);
       const cq_node_id terminal = position->tiers[CQ_INVARIANCE];
-      const cq_position root = cq_graph_root(tone->drum, CQ_PITCH, level);
+      const cq_position root = cq_graph_root(CQ_PITCH, level);
       *position =
           cq_graph_infer(graph, level <= opens || !state->started ? root : *position, &move);
       // Where the level has lost its place, a cueing link may find it again.
@@ -150,11 +145,10 @@ static void hear_in_segment(cq_planner* planner, const cq_sources* sources, cons
                : cq_describe(aspect, planner->heard > 1 ? &planner->recent[1] : NULL,
                              &planner->recent[0], tone);
     for (unsigned source = 0; source < CQ_SOURCES; ++source) {
-      const cq_graph* graph = cq_source_graph(sources, source, tone->drum);
+      const cq_graph* graph = cq_source_graph(sources, source);
       cq_position* position = &planner->positions[source][aspect];
       if (graph) {
-        *position =
-            starts ? cq_graph_root(tone->drum, aspect, 0) : cq_graph_infer(graph, *position, &move);
+        *position = starts ? cq_graph_root(aspect, 0) : cq_graph_infer(graph, *position, &move);
       }
     }
   }
@@ -198,7 +192,7 @@ void cq_planner_hear(cq_planner* planner, const cq_sources* sources, const cq_he
                      size_t count)
 {
   for (size_t i = 0; i < count; ++i) {
-    if (!notes[i].under_chord && cq_note_is_drum(&notes[i].note) == drums_wanted(planner)) {
+    if (!notes[i].under_chord) {
       hear_note(planner, sources, &notes[i]);
     }
   }
@@ -209,10 +203,10 @@ void cq_planner_plan(cq_planner* planner, const cq_sources* sources, cq_random* 
   drop_plans(planner, false);
   planner->finished = true;
   for (unsigned source = 0; source < CQ_SOURCES; ++source) {
-    const cq_graph* graph = cq_source_graph(sources, source, drums_wanted(planner));
+    const cq_graph* graph = cq_source_graph(sources, source);
     if (graph) {
-      level_of(planner, CQ_LEVELS - 1)->plans[source] = cq_forward_plan(
-          graph, cq_graph_root(drums_wanted(planner), CQ_PITCH, CQ_LEVELS - 1), 0, 0, random);
+      level_of(planner, CQ_LEVELS - 1)->plans[source] =
+          cq_forward_plan(graph, cq_graph_root(CQ_PITCH, CQ_LEVELS - 1), 0, 0, random);
     }
   }
 }
@@ -229,7 +223,6 @@ static cq_node_id next_boundary(cq_planner* planner, const cq_graph* graph, unsi
                                 cq_random* random, cq_waypoint* point)
 {
   const unsigned source = planner->source;
-  const bool drums = drums_wanted(planner);
   cq_plan_level* state = level_of(planner, level);
   cq_path* plan = &state->plans[source];
   const cq_position below = level > 1 ? level_of(planner, level - 1)->positions[source]
@@ -247,7 +240,7 @@ static cq_node_id next_boundary(cq_planner* planner, const cq_graph* graph, unsi
       terminals =
           cq_terminals_for_boundary(graph, above, upcoming(level_of(planner, level + 1), source));
     }
-    *plan = cq_path_for_boundary(graph, &terminals, cq_graph_root(drums, CQ_PITCH, level),
+    *plan = cq_path_for_boundary(graph, &terminals, cq_graph_root(CQ_PITCH, level),
                                  below.tiers[CQ_INVARIANCE], random);
     if (!plan->count) {
       *plan = (cq_path){.count = PLAIN_PHRASE};
@@ -256,10 +249,10 @@ static cq_node_id next_boundary(cq_planner* planner, const cq_graph* graph, unsi
   }
   const size_t index = state->used[source]++;
   const cq_node_id node = plan->nodes[index];
-  if (node && point->pitch < 0 && (state->started || drums)) { // The highest level places it
+  if (node && point->pitch < 0 && state->started) { // The highest level places it
     const cq_path move = {1, {node}, {plan->exact[index]}};
     cq_motif_outline outline = {.pitches = {state->boundary.pitch}};
-    cq_motif_outline_pitches(&outline, graph, &move, planner->key, drums);
+    cq_motif_outline_pitches(&outline, graph, &move, planner->key);
     point->pitch = outline.pitches[1];
   }
   return node;
@@ -268,14 +261,13 @@ static cq_node_id next_boundary(cq_planner* planner, const cq_graph* graph, unsi
 bool cq_planner_next(cq_planner* planner, const cq_sources* sources, cq_random* random,
                      cq_motif* motif)
 {
-  const bool drums = drums_wanted(planner);
   const cq_plan_level* phrase = level_of(planner, 1);
   const bool plan_spent = phrase->used[planner->source] == phrase->plans[planner->source].count;
-  const unsigned source = plan_spent ? cq_choose_source(sources, drums, random) : planner->source;
+  const unsigned source = plan_spent ? cq_choose_source(sources, random) : planner->source;
   if (source == CQ_SOURCES) {
     return false;
   }
-  const cq_graph* graph = cq_source_graph(sources, source, drums);
+  const cq_graph* graph = cq_source_graph(sources, source);
   planner->source = source;
   planner->opens = 0;
   planner->bounded = planner->finished || !cq_planner_complete(planner, graph, random, motif);
@@ -286,7 +278,7 @@ bool cq_planner_next(cq_planner* planner, const cq_sources* sources, cq_random* 
     point.phrase_end = phrase->used[source] == phrase->plans[source].count;
     if (plan_spent) {
       planner->rhythm_plan =
-          cq_forward_plan(graph, cq_graph_root(drums, CQ_RHYTHM, 1),
+          cq_forward_plan(graph, cq_graph_root(CQ_RHYTHM, 1),
                           planner->positions[source][CQ_RHYTHM].tiers[CQ_INVARIANCE],
                           phrase->plans[source].count, random);
     }

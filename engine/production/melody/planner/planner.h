@@ -19,7 +19,7 @@
 // Where the planner is to play.
 typedef struct {
   cq_note first; // The onset, place in the bar and register of the first note if no line is heard;
-                 // the metre, tempo, channel and velocity of all. The drum channel asks for drums
+                 // the metre, tempo, channel and velocity of all
   cq_key key;    // Intervals are fitted to it
   uint8_t voice; // Whose working memory has the motifs to reuse
 } cq_planner_place;

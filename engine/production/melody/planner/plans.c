@@ -141,10 +141,10 @@ cq_path cq_path_for_boundary(const cq_graph* graph, const cq_terminals* terminal
   return path;
 }
 
-cq_fan cq_entries_after(const cq_graph* graph, cq_position terminal, bool drums, cq_aspect aspect)
+cq_fan cq_entries_after(const cq_graph* graph, cq_position terminal, cq_aspect aspect)
 {
   const cq_node_id nodes[] = {terminal.tiers[CQ_INVARIANCE], terminal.tiers[CQ_SCHEMA],
-                              cq_graph_any_terminal(drums, aspect)};
+                              cq_graph_any_terminal(aspect)};
   cq_fan entries = {0};
   for (size_t i = 0; i < CQ_COUNT(nodes) && !entries.count; ++i) {
     entries = cq_graph_fan(graph, nodes[i], CQ_ENTRIES);

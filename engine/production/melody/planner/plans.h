@@ -57,6 +57,6 @@ cq_path cq_path_for_boundary(const cq_graph* graph, const cq_terminals* terminal
                              cq_node_id cue, cq_random* random);
 
 // The entries that a terminal is known to have, or else its contour, or else all terminals.
-cq_fan cq_entries_after(const cq_graph* graph, cq_position terminal, bool drums, cq_aspect aspect);
+cq_fan cq_entries_after(const cq_graph* graph, cq_position terminal, cq_aspect aspect);
 
 #endif

@@ -49,22 +49,22 @@ static float weight_of_entry(const cq_graph* graph, cq_node_id node, int bed)
 }
 
 // How likely a boundary that is entered so is to open a phrase.
-static float opening_chance(const cq_graph* graph, bool drums, int bed)
+static float opening_chance(const cq_graph* graph, int bed)
 {
-  const float opening = weight_of_entry(graph, cq_graph_phrase_end(drums, CQ_RHYTHM), bed);
-  const float all = weight_of_entry(graph, cq_graph_any_terminal(drums, CQ_RHYTHM), bed);
+  const float opening = weight_of_entry(graph, cq_graph_phrase_end(CQ_RHYTHM), bed);
+  const float all = weight_of_entry(graph, cq_graph_any_terminal(CQ_RHYTHM), bed);
   return (opening + 1.0F) / (fmaxf(opening, all) + 2.0F);
 }
 
 // How likely a rhythm is to end a phrase, by what has followed it.
-static float closing_chance(const cq_graph* graph, const cq_path* path, bool drums)
+static float closing_chance(const cq_graph* graph, const cq_path* path)
 {
-  const cq_node_id terminal = cq_path_terminal(path, cq_graph_root(drums, CQ_RHYTHM, 0));
-  cq_fan entries = cq_entries_after(graph, cq_position_at(graph, terminal), drums, CQ_RHYTHM);
+  const cq_node_id terminal = cq_path_terminal(path, cq_graph_root(CQ_RHYTHM, 0));
+  cq_fan entries = cq_entries_after(graph, cq_position_at(graph, terminal), CQ_RHYTHM);
   entries.count = CQ_MIN(entries.count, MOST_ENTRIES);
   float closing = 1.0F;
   for (size_t i = 0; i < entries.count; ++i) {
-    closing += (float)entries.arcs[i].weight * opening_chance(graph, drums, entries.arcs[i].detail);
+    closing += (float)entries.arcs[i].weight * opening_chance(graph, entries.arcs[i].detail);
   }
   return closing / (cq_fan_weight(entries) + 2.0F);
 }
@@ -91,7 +91,7 @@ static entry_list list_entries(const cq_planner* planner, const cq_graph* graph,
   const cq_tone* boundary = &planner->levels[0].boundary;
   const cq_ticks planned = boundary->onset - boundary->phase + graph->nodes[point->rhythm].value;
   const cq_position terminal = planner->positions[planner->source][CQ_RHYTHM];
-  const cq_fan fan = cq_entries_after(graph, terminal, last.drum, CQ_RHYTHM);
+  const cq_fan fan = cq_entries_after(graph, terminal, CQ_RHYTHM);
 
   // Only an Invariance node says where in the beat a segment ended, and so vouches for a
   // syncopation or a break in even notes.
@@ -102,7 +102,7 @@ static entry_list list_entries(const cq_planner* planner, const cq_graph* graph,
   entry_list entries = {.last = last, .pulse = pulsing ? (int)planner->pulse : 0};
   for (size_t i = 0; i < CQ_MIN(fan.count, MOST_ENTRIES); ++i) {
     const int bed = fan.arcs[i].detail;
-    const float opening = opening_chance(graph, last.drum, bed);
+    const float opening = opening_chance(graph, bed);
     const bool even =
         !entries.pulse || bed - last.phase == entries.pulse || (planner->opens && opening > 0.5F);
     const bool whole = cq_whole_wait(&last, bed - last.phase) == bed - last.phase;
@@ -160,7 +160,7 @@ static float rhythm_after(const cq_planner* planner, const cq_graph* graph, int 
                           cq_random* random, cq_path* path)
 {
   const cq_node_id cues[] = {cq_position_node(planner->positions[planner->source][CQ_RHYTHM]),
-                             cq_graph_any_terminal(cq_note_is_drum(&planner->first), CQ_RHYTHM)};
+                             cq_graph_any_terminal(CQ_RHYTHM)};
   cq_arc arcs[CQ_MOST_ARCS];
   const cq_arc* opening = NULL;
   for (size_t i = 0; i < CQ_COUNT(cues) && !opening; ++i) {
@@ -221,7 +221,7 @@ static float draw_rhythm(const cq_planner* planner, const cq_graph* graph, const
   }
   const unsigned misfits = cq_motif_outline_onsets(&drawn->outline, graph, &path, &planner->first);
   return weight * share * powf(MISFIT, (float)misfits) * ease_of_pace(planner, &drawn->outline) *
-         (point->phrase_end ? closing_chance(graph, &path, entries->last.drum) : 1.0F);
+         (point->phrase_end ? closing_chance(graph, &path) : 1.0F);
 }
 
 // A small model lacks most lengths of rhythm at most places in the beat. Even notes may always go

@@ -77,20 +77,14 @@ static float place_boundary(const cq_planner* planner, const cq_graph* graph,
                             const cq_waypoint* point, bool by_plan, cq_random* random,
                             cq_motif_outline* outline)
 {
-  const bool drums = cq_note_is_drum(&planner->first);
   const int last = planner->heard ? planner->recent[0].pitch : planner->first.pitch;
-  if (point->pitch >= 0 && (by_plan || drums)) {
+  if (point->pitch >= 0 && by_plan) {
     outline->pitches[0] = (uint8_t)point->pitch;
-    outline->steps[0] = (int16_t)(drums ? 0 : cq_usual_steps(point->pitch - last));
-    return drums ? 1.0F : ease_of_join(point->pitch - last);
+    outline->steps[0] = (int16_t)cq_usual_steps(point->pitch - last);
+    return ease_of_join(point->pitch - last);
   }
   const cq_arc* entry = cq_choose_arc(
-      cq_entries_after(graph, planner->positions[planner->source][CQ_PITCH], drums, CQ_PITCH),
-      random);
-  if (drums) {
-    outline->pitches[0] = (uint8_t)(entry ? CQ_CLAMP(entry->detail, 0, CQ_PITCHES - 1) : last);
-    return 1.0F;
-  }
+      cq_entries_after(graph, planner->positions[planner->source][CQ_PITCH], CQ_PITCH), random);
   const int semitones = entry && planner->heard ? entry->detail : 0;
   outline->steps[0] = (int16_t)cq_usual_steps(semitones);
   outline->pitches[0] = cq_fitted_pitch(planner->key, last, outline->steps[0], semitones);
@@ -120,13 +114,13 @@ static float ease_of_register(const cq_planner* planner, const cq_motif_outline*
 static float ease_of_degrees(const cq_planner* planner, const cq_graph* graph,
                              const cq_motif_outline* outline)
 {
-  const cq_fan strokes = cq_graph_fan(graph, cq_graph_strokes(false), CQ_CONTENTS);
+  const cq_fan degrees = cq_graph_fan(graph, cq_graph_degrees(), CQ_CONTENTS);
   float uses[7] = {0};
   float total = 0.0F;
-  for (size_t i = 0; i < strokes.count; ++i) {
-    const int degree = strokes.arcs[i].detail;
+  for (size_t i = 0; i < degrees.count; ++i) {
+    const int degree = degrees.arcs[i].detail;
     if (degree >= 0 && degree < 7) {
-      total += uses[degree] = strokes.arcs[i].weight;
+      total += uses[degree] = degrees.arcs[i].weight;
     }
   }
   float ease = 1.0F;
@@ -141,12 +135,11 @@ static float ease_of_degrees(const cq_planner* planner, const cq_graph* graph,
 static cq_segment_option choose_pitches(const cq_planner* planner, const cq_sources* sources,
                                         const cq_waypoint* point, cq_random* random)
 {
-  const bool drums = cq_note_is_drum(&planner->first);
-  const cq_graph* graph = cq_source_graph(sources, planner->source, drums);
+  const cq_graph* graph = cq_source_graph(sources, planner->source);
   cq_terminals terminals = cq_terminals_for_boundary(graph, point->boundary, point->goal);
   favour_reusable(planner, &terminals);
 
-  const cq_position root = cq_graph_root(drums, CQ_PITCH, 0);
+  const cq_position root = cq_graph_root(CQ_PITCH, 0);
   cq_segment_option candidates[CQ_CANDIDATES];
   float weights[CQ_CANDIDATES];
   for (size_t i = 0; i < CQ_CANDIDATES; ++i) {
@@ -161,13 +154,10 @@ static cq_segment_option choose_pitches(const cq_planner* planner, const cq_sour
     }
     weights[i] =
         place_boundary(planner, graph, point, i + 1 < CQ_CANDIDATES, random, &drawn->outline);
-    if (!drums) {
-      keep_register(planner, &drawn->outline);
-    }
-    cq_motif_outline_pitches(&drawn->outline, drawn->graph, &path, planner->key, drums);
-    weights[i] *= drums ? 1.0F
-                        : ease_of_register(planner, &drawn->outline) *
-                              ease_of_degrees(planner, graph, &drawn->outline);
+    keep_register(planner, &drawn->outline);
+    cq_motif_outline_pitches(&drawn->outline, drawn->graph, &path, planner->key);
+    weights[i] *= ease_of_register(planner, &drawn->outline) *
+                  ease_of_degrees(planner, graph, &drawn->outline);
   }
   const size_t kept = cq_random_choose(random, weights, CQ_CANDIDATES);
   return candidates[CQ_MIN(kept, CQ_CANDIDATES - 1)];
@@ -176,8 +166,7 @@ static cq_segment_option choose_pitches(const cq_planner* planner, const cq_sour
 void cq_planner_segment(const cq_planner* planner, const cq_sources* sources,
                         const cq_waypoint* point, cq_random* random, cq_motif* motif)
 {
-  const cq_graph* graph =
-      cq_source_graph(sources, planner->source, cq_note_is_drum(&planner->first));
+  const cq_graph* graph = cq_source_graph(sources, planner->source);
   cq_segment_option chosen = choose_pitches(planner, sources, point, random);
   const int32_t entry = cq_planner_rhythm(planner, graph, point, random, &chosen);
   cq_motif_write(motif, &chosen.outline, 0, &planner->first, planner->key);
@@ -197,7 +186,7 @@ bool cq_planner_complete(const cq_planner* planner, const cq_graph* graph, cq_ra
 
   const cq_tone* last = &planner->recent[0];
   cq_motif_outline outline = {.onsets = {last->onset}, .pitches = {last->pitch}};
-  cq_motif_outline_pitches(&outline, graph, &pitches, planner->key, last->drum);
+  cq_motif_outline_pitches(&outline, graph, &pitches, planner->key);
   if (cq_motif_outline_onsets(&outline, graph, &rhythm, &planner->first)) {
     return false;
   }

@@ -18,10 +18,10 @@ typedef struct {
   float weights[CQ_SOURCES];           // How often each supplies a plan
 } cq_sources;
 
-// A source's graph, or NULL if it is absent or knows no note of this kind.
-const cq_graph* cq_source_graph(const cq_sources* sources, unsigned source, bool drums);
+// A source's graph, or NULL if it is absent or knows no note.
+const cq_graph* cq_source_graph(const cq_sources* sources, unsigned source);
 
 // A source drawn by weight from those that have a graph, or CQ_SOURCES.
-unsigned cq_choose_source(const cq_sources* sources, bool drums, cq_random* random);
+unsigned cq_choose_source(const cq_sources* sources, cq_random* random);
 
 #endif

@@ -1,19 +1,21 @@
-// Fits the weights that expectation starts with, on sets that may ship.
-//
-// They must serve an empty memory as well as a full one. So many learners share them, taking turns
-// note by note, and each learns excerpts of one set and forgets after a few or after all.
+// The weights are fitted on sets that may ship, and must serve an empty memory as well as a full
+// one. So many learners share them, taking turns note by note, and each learns excerpts of one set
+// and forgets after a few or after all.
+
+#include "tests/support/expectation_fit.h"
 
 #include "consequent/base.h"
 #include "memory/expectation/principles.h"
-#include "tests/bench/expectation/bench.h"
 #include "tests/support/corpus.h"
+#include "tests/support/hearing.h"
+#include "tests/support/require.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-  NOTES = 600000,    // More do not help: the melodies would be learnt by heart
+  NOTES = 750000,    // More do not help: the melodies would be learnt by heart
   LEARNERS = 8,      // For each source
   AGAIN_ONE_IN = 10, // Excerpts are played again, as players do
   PIECE_NOTES = 800,
@@ -24,31 +26,42 @@ enum {
 
 static const float first_rate = .02F;
 
+typedef enum {
+  TOP_LINE, // Of the first track, heard alone
+  TUNE,     // The notes that are heard as the tune, over the chords that are heard
+  ALL_VOICES,
+} texture;
+
 typedef struct {
   const char* set;
-  bool melody; // The top line of the first track, or else everything
+  texture texture;
   float share;
 } source;
 
 static const source sources[] = {
-    {"styles/lieder", true, 8},
-    {"styles/hymns", true, 2},
-    {"styles/swedish-dance", true, 2},
-    {"styles/japanese", true, 1},
-    {"styles/renaissance", true, .7F},
-    {"styles/guitar", true, 1},
-    {"styles/baroque-keyboard", true, 1},
-    {"styles/string-quartets", true, 3},
-    {"styles/ragtime-march", true, .5F},
-    {"styles/romantic-piano", true, 1},
-    {"ensemble", true, 1},
-    {"styles/hymns", false, 1.5F},
-    {"styles/baroque-keyboard", false, 1.5F},
-    {"styles/lieder", false, 1.5F},
-    {"styles/romantic-piano", false, .7F},
-    {"styles/guitar", false, .5F},
-    {"styles/string-quartets", false, 1},
-    {"styles/drums", false, 1.5F},
+    {"styles/lieder", TOP_LINE, 8},
+    {"styles/hymns", TOP_LINE, 2},
+    {"styles/swedish-dance", TOP_LINE, 2},
+    {"styles/japanese", TOP_LINE, 1},
+    {"styles/renaissance", TOP_LINE, .7F},
+    {"styles/guitar", TOP_LINE, 1},
+    {"styles/baroque-keyboard", TOP_LINE, 1},
+    {"styles/string-quartets", TOP_LINE, 3},
+    {"styles/ragtime-march", TOP_LINE, .5F},
+    {"styles/romantic-piano", TOP_LINE, 1},
+    {"ensemble", TOP_LINE, 1},
+    {"styles/lieder", TUNE, 4},
+    {"styles/hymns", TUNE, 1},
+    {"styles/ragtime-march", TUNE, .7F},
+    {"styles/swedish-dance", TUNE, .7F},
+    {"band", TUNE, 1.5F},
+    {"styles/hymns", ALL_VOICES, 1.5F},
+    {"styles/baroque-keyboard", ALL_VOICES, 1.5F},
+    {"styles/lieder", ALL_VOICES, 1.5F},
+    {"styles/romantic-piano", ALL_VOICES, .7F},
+    {"styles/guitar", ALL_VOICES, .5F},
+    {"styles/string-quartets", ALL_VOICES, 1},
+    {"styles/drums", ALL_VOICES, 1.5F},
 };
 
 // The excerpts of one source.
@@ -93,22 +106,27 @@ static void keep_melody(cq_midi_file* file)
 
 static void shelve_piece(const source* from, cq_midi_file* file, shelf* to)
 {
-  if (from->melody) {
+  if (from->texture == TOP_LINE) {
     keep_melody(file);
   }
-  const size_t count = file->note_count = CQ_MIN(file->note_count, PIECE_NOTES);
+  const bool one_line = from->texture != ALL_VOICES;
+  file->note_count = CQ_MIN(file->note_count, (from->texture == TUNE ? 3U : 1U) * PIECE_NOTES);
   const size_t first = to->bounds[to->count];
-  cq_heard* heard = hear_file(file);
-  to->notes = cq_grow(to->notes, &to->capacity, first + count + 1, sizeof *heard);
-  need(to->notes);
-  for (size_t n = 0; n < count; n++) {
-    if (from->melody) {
+  cq_heard* heard = hear_midi(file);
+  to->notes = cq_grow(to->notes, &to->capacity, first + file->note_count + 1, sizeof *heard);
+  require_memory(to->notes);
+  size_t count = 0;
+  for (size_t n = 0; n < file->note_count; n++) {
+    if (one_line) {
       heard[n].voice = 0;
       heard[n].voice_start = false;
     }
-    to->notes[first + n] = heard[n];
+    if (from->texture != TUNE || (heard[n].role == CQ_ROLE_MELODY && !heard[n].under_chord)) {
+      heard[count] = to->notes[first + count] = heard[n];
+      count++;
+    }
   }
-  const size_t least = from->melody ? MELODY_NOTES : TEXTURE_NOTES;
+  const size_t least = one_line ? MELODY_NOTES : TEXTURE_NOTES;
   for (size_t end = 0; end < count && to->count < MOST_EXCERPTS;) {
     end += least;
     while (end < count && !heard[end].phrase_start) {
@@ -186,7 +204,7 @@ static void drop_unused(cq_mixer* fitted, const cq_mixer* first)
   }
 }
 
-void mute(cq_all_weights* weights, part off)
+void expectation_mute(cq_all_weights* weights, expectation_part off)
 {
   static const int first_expert[PARTS] = {
       [PART_REPETITION] = CQ_PRINCIPLES, [PART_VIEWPOINTS] = CQ_PRINCIPLES + CQ_BALLOTS};
@@ -205,7 +223,7 @@ void mute(cq_all_weights* weights, part off)
   }
 }
 
-void fit(cq_all_weights* weights, part off)
+void expectation_fit(cq_all_weights* weights, expectation_part off)
 {
   static shelf shelves[CQ_COUNT(sources)]; // Kept for the next fit
   static cq_all_weights first;
@@ -218,7 +236,7 @@ void fit(cq_all_weights* weights, part off)
     }
     shares[s] = sources[s].share;
     for (size_t n = 0; n < LEARNERS; n++) {
-      need((learners[s][n].expectation = cq_expectation_new()));
+      require_memory((learners[s][n].expectation = cq_expectation_new()));
       start_excerpt(&learners[s][n], &shelves[s], &random);
     }
   }
@@ -231,12 +249,13 @@ void fit(cq_all_weights* weights, part off)
     const size_t s = cq_random_choose(&random, shares, CQ_COUNT(shares));
     learner* one = &learners[s][cq_random_below(&random, LEARNERS)];
     const float rate = first_rate * (1 - (float)n / NOTES);
-    need(!cq_expectation_fit(one->expectation, &shelves[s].notes[one->note++], weights, rate));
+    require_memory(
+        !cq_expectation_fit(one->expectation, &shelves[s].notes[one->note++], weights, rate));
     if (one->note == shelves[s].bounds[one->excerpt + 1]) {
-      need(!cq_expectation_fit(one->expectation, NULL, weights, rate));
+      require_memory(!cq_expectation_fit(one->expectation, NULL, weights, rate));
       start_excerpt(one, &shelves[s], &random);
     }
-    mute(weights, off);
+    expectation_mute(weights, off);
   }
 
   for (int target = 0; target < CQ_TARGETS; target++) {

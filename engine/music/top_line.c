@@ -1,4 +1,4 @@
-#include "counterpoint/top_line.h"
+#include "music/top_line.h"
 
 #include "consequent/base.h"
 

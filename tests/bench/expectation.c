@@ -2,10 +2,12 @@
 
 #include "analysis/prediction.h"
 #include "consequent/base.h"
-#include "memory/cueing/cueing.h"
 #include "memory/expectation/scene.h"
-#include "tests/bench/expectation/bench.h"
 #include "tests/support/corpus.h"
+#include "tests/support/expectation_fit.h"
+#include "tests/support/hearing.h"
+#include "tests/support/require.h"
+#include "tests/support/tasks.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -21,23 +23,22 @@ enum {
 
 // Learns `most` training pieces, spread evenly. `weights` stand in for the starting ones.
 static cq_model* train(const cq_corpus* corpus, size_t most, const cq_all_weights* weights,
-                       part off)
+                       expectation_part off)
 {
   cq_model* model = cq_model_new();
-  need(model);
+  require_memory(model);
   cq_all_weights* own = cq_expectation_weights(model->expectation);
-  need(own);
+  require_memory(own);
   *own = *weights;
   const size_t stride = most ? CQ_MAX(corpus->count / 2 / most, 1U) : 1;
   for (size_t piece = 0, offered = 0; piece < corpus->count && offered < most * stride; piece++) {
     if (!cq_corpus_is_test(corpus, piece) && offered++ % stride == 0) {
       cq_midi_file file = cq_corpus_read(corpus, piece);
-      cq_heard* heard = hear_file(&file);
+      cq_heard* heard = hear_midi(&file);
       for (size_t n = 0; n <= file.note_count; n++) {
-        need(n < file.note_count ? !cq_cueing_learn(model->cueing, &heard[n]) &&
-                                       !cq_model_learn(model, &heard[n], 1)
-                                 : !cq_model_end_piece(model));
-        mute(own, off);
+        require_memory(n < file.note_count ? !cq_expectation_learn(model->expectation, &heard[n])
+                                           : !cq_expectation_end_piece(model->expectation));
+        expectation_mute(own, off);
       }
       free(heard);
       cq_midi_file_free(&file);
@@ -45,9 +46,6 @@ static cq_model* train(const cq_corpus* corpus, size_t most, const cq_all_weight
   }
   if (off == PART_ADAPTATION) {
     *own = *weights;
-  }
-  if (off == PART_CUEING) {
-    cq_cueing_clear(model->cueing);
   }
   return model;
 }
@@ -60,10 +58,10 @@ typedef struct {
 static void score_pitches(const cq_model* model, const cq_midi_file* file, score* total)
 {
   cq_predictor* predictor = cq_predictor_new((cq_layers){.memory = model});
-  need(predictor);
+  require_memory(predictor);
   for (size_t n = 0; n < file->note_count; n++) {
     float probabilities[CQ_PITCHES];
-    need(!cq_predict_note(predictor, file, n, probabilities));
+    require_memory(!cq_predict_note(predictor, file, n, probabilities));
     total->bits -= log2((double)probabilities[file->notes[n].pitch]);
     total->notes++;
   }
@@ -75,7 +73,7 @@ static void score_gaps(const cq_model* model, const cq_midi_file* file, score* t
 {
   static cq_history lines[CQ_MOST_VOICES];
   const cq_expecting layers = {.memory = model->expectation};
-  cq_heard* heard = hear_file(file);
+  cq_heard* heard = hear_midi(file);
   cq_scene scene;
   cq_scene_start(&scene);
   for (const cq_heard* one = heard; one < heard + file->note_count; one++) {
@@ -97,10 +95,44 @@ static void score_gaps(const cq_model* model, const cq_midi_file* file, score* t
   free(heard);
 }
 
+// The notes that are heard as the tune, told their chords or not.
+static void score_tune(const cq_model* model, const cq_midi_file* file, bool told, score* total)
+{
+  const cq_expecting layers = {.memory = model->expectation};
+  cq_heard* heard = hear_midi(file);
+  cq_history line;
+  cq_history_start(&line, false);
+  for (const cq_heard* one = heard; one < heard + file->note_count; one++) {
+    if (one->role == CQ_ROLE_MELODY && !one->under_chord) {
+      const cq_situation place = {.onset = one->note.onset,
+                                  .in_bar = one->note.in_bar,
+                                  .metre = one->note.metre,
+                                  .chord = told ? one->chord : (cq_chord){0},
+                                  .tonality = cq_tonality_told(one->key)};
+      float probabilities[CQ_PITCHES];
+      cq_expect_pitch(&layers, &line, &place, probabilities);
+      total->bits -= log2((double)probabilities[one->note.pitch]);
+      total->notes++;
+      cq_history_push(&line, &place, one->note.pitch);
+    }
+  }
+  free(heard);
+}
+
+static void score_tune_alone(const cq_model* model, const cq_midi_file* file, score* total)
+{
+  score_tune(model, file, false, total);
+}
+
+static void score_tune_in_chords(const cq_model* model, const cq_midi_file* file, score* total)
+{
+  score_tune(model, file, true, total);
+}
+
 typedef void scorer(const cq_model* model, const cq_midi_file* file, score* total);
 
-static void print_bits(const char* set, size_t most, const cq_all_weights* weights, part off,
-                       scorer* add)
+static void print_bits(const char* set, size_t most, const cq_all_weights* weights,
+                       expectation_part off, scorer* add)
 {
   cq_corpus corpus = cq_corpus_open(set);
   cq_model* model = train(&corpus, most, weights, off);
@@ -117,7 +149,7 @@ static void print_bits(const char* set, size_t most, const cq_all_weights* weigh
   cq_corpus_free(&corpus);
 }
 
-void measure_bits(void)
+static void measure_bits(void)
 {
   static const size_t memories[] = {0, FEW, 50, ALL};
   puts("| Set | Of | Empty | 5 pieces | 50 pieces | Half the set |\n|---|---|---|---|---|---|");
@@ -133,16 +165,16 @@ void measure_bits(void)
   }
 }
 
-void measure_parts(void)
+static void measure_parts(void)
 {
-  static const char* const names[PARTS] = {"Nothing", "Principles", "Repetition",  "Viewpoints",
-                                           "Clues",   "Adaptation", "Cueing Model"};
+  static const char* const names[PARTS] = {"Nothing",    "Principles", "Repetition",
+                                           "Viewpoints", "Clues",      "Adaptation"};
   static cq_all_weights weights;
   puts("| Switched off | essen | china | chorales | essen, 5 tunes |\n|---|---|---|---|---|");
-  for (part off = PART_NONE; off < PARTS; off++) {
+  for (expectation_part off = PART_NONE; off < PARTS; off++) {
     weights = cq_starting_weights;
     if (off >= PART_PRINCIPLES && off <= PART_SITUATION) {
-      fit(&weights, off);
+      expectation_fit(&weights, off);
     }
     printf("| %s |", names[off]);
     for (size_t n = 0; n < CQ_COUNT(sets); n++) {
@@ -151,4 +183,24 @@ void measure_parts(void)
     print_bits(sets[0], FEW, &weights, off, score_pitches);
     putchar('\n');
   }
+}
+
+static void measure_chords(void)
+{
+  puts("| The tunes of songs | Empty | 100 songs |\n|---|---|---|");
+  for (int told = 0; told < 2; told++) {
+    printf("| %s |", told ? "Told the chords" : "Alone");
+    for (size_t songs = 0; songs <= 100; songs += 100) {
+      print_bits("songs", songs, &cq_starting_weights, PART_NONE,
+                 told ? score_tune_in_chords : score_tune_alone);
+    }
+    putchar('\n');
+  }
+}
+
+int main(int argc, char** argv)
+{
+  static const bench_task tasks[] = {
+      {"bits", measure_bits}, {"chords", measure_chords}, {"parts", measure_parts}};
+  return run_named_task("expectation", tasks, CQ_COUNT(tasks), argc, argv);
 }

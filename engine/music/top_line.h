@@ -1,7 +1,7 @@
 // The tune of any music: its top voice.
 
-#ifndef CQ_COUNTERPOINT_TOP_LINE_H
-#define CQ_COUNTERPOINT_TOP_LINE_H
+#ifndef CQ_MUSIC_TOP_LINE_H
+#define CQ_MUSIC_TOP_LINE_H
 
 #include "consequent/music.h"
 
