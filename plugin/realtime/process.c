@@ -83,7 +83,7 @@ static void tell_setup(cq_process* process, bool again)
 // As MIDI's RP-015 has it, a reset leaves breath and timbre as they are.
 static void tell_reset(cq_process* process, uint8_t channel)
 {
-  for (uint8_t id = 0; id <= CQ_PRESSURE; ++id) {
+  for (uint8_t id = 0; id <= (uint8_t)CQ_PRESSURE; ++id) {
     if (id != CQ_BREATH) {
       tell(process, (cq_event){.type = CQ_EVENT_EXPRESSION,
                                .expression = {id, channel, 0, cq_controller_default(id)}});
