@@ -86,15 +86,20 @@ cq_status cq_stored_take_reserve(cq_stored_take* take)
   return take->count < take->capacity ? CQ_OK : resize(take, take->count * 3 / 2 + 16);
 }
 
-// A plain note adds nothing, whichever version of the journal it was read from.
-static uint64_t mix_expression(uint64_t hash, const cq_note* note)
+// Fields that together fill 64 bits are mixed in as one.
+static uint64_t mix_note(uint64_t hash, const cq_note* note)
 {
   const cq_nuance* nuance = &note->nuance;
-  const uint64_t regrouped = cq_note_is_drum(note) != (note->channel == CQ_DRUM_CHANNEL);
-  const uint64_t fields = (uint64_t)note->sustain << 48U | (uint64_t)nuance->pedal_up << 32U |
-                          (uint64_t)nuance->pedal_down << 16U | (uint64_t)nuance->keyswitch << 8U |
-                          (uint64_t)note->member << 1U | regrouped;
-  hash = fields ? cq_mix(hash, fields) : hash;
+  const uint8_t bytes[] = {note->metre.count, note->metre.unit, note->channel, note->pitch,
+                           note->velocity,    note->kind,       note->member,  nuance->keyswitch};
+  uint64_t small_fields = 0;
+  memcpy(&small_fields, bytes, sizeof(small_fields));
+  hash = cq_mix(hash, small_fields);
+  hash = cq_mix(hash, (uint64_t)note->onset);
+  hash = cq_mix(hash, (uint64_t)note->length << 32U | (uint32_t)note->deviation);
+  hash = cq_mix(hash, (uint64_t)(note->tempo * 0x1p24F) << 24U | (uint32_t)note->in_bar);
+  hash = cq_mix(hash, (uint64_t)note->sustain << 32U | (uint64_t)nuance->pedal_up << 16U |
+                          nuance->pedal_down);
   for (size_t i = 0; i < nuance->point_count; ++i) {
     const cq_point point = nuance->points[i];
     hash = cq_mix(hash, (uint64_t)point.value << 16U | (uint64_t)point.at << 8U | point.controller);
@@ -106,22 +111,7 @@ static uint64_t fingerprint(const cq_stored_take* take)
 {
   uint64_t hash = take->origin;
   for (size_t i = 0; i < take->count; ++i) {
-    const cq_note* note = &take->notes[i];
-    const int64_t fields[] = {note->onset,
-                              note->deviation,
-                              note->length,
-                              note->in_bar,
-                              note->metre.count,
-                              note->metre.unit,
-                              note->channel,
-                              note->pitch,
-                              note->velocity,
-                              (int64_t)(note->tempo * 0x1p24F),
-                              take->annotations[i].song};
-    for (size_t f = 0; f < CQ_COUNT(fields); ++f) {
-      hash = cq_mix(hash, (uint64_t)fields[f]);
-    }
-    hash = mix_expression(hash, note);
+    hash = cq_mix(hash, mix_note((uint64_t)take->annotations[i].song, &take->notes[i]));
   }
   return hash;
 }
