@@ -143,12 +143,14 @@ void cq_controllers_move(cq_controllers* self, cq_frames now, cq_controller id, 
   controller->used = true;
   controller->player = value;
   controller->sent = sent ? value : controller->sent;
+  self->unsettled |= controller->sent != cq_controllers_wanted(self, id);
 }
 
 // As MIDI's RP-015 has it, a reset leaves volume, breath and timbre as they are.
 void cq_controllers_reset(cq_controllers* self, cq_frames now, bool sent)
 {
   sum_until(self, now);
+  self->unsettled = true;
   for (cq_controller id = 0; id < CQ_CONTROLLER_COUNT; ++id) {
     cq_shared_controller* controller = &self->each[id];
     if (id != CQ_VOLUME && id != CQ_BREATH && id != CQ_TIMBRE) {
@@ -164,7 +166,9 @@ void cq_controllers_let_go(cq_controllers* self)
   static const cq_controller sprung[] = {CQ_SUSTAIN, CQ_SOSTENUTO, CQ_SOFT_PEDAL, CQ_BEND,
                                          CQ_PRESSURE};
   for (size_t i = 0; i < CQ_COUNT(sprung); ++i) {
-    self->each[sprung[i]].player = cq_controller_default(sprung[i]);
+    const uint16_t rest = cq_controller_default(sprung[i]);
+    self->unsettled |= self->each[sprung[i]].player != rest;
+    self->each[sprung[i]].player = rest;
   }
 }
 
@@ -173,7 +177,7 @@ void cq_controllers_express(cq_controllers* self, cq_controller id, uint16_t val
   cq_shared_controller* controller = &self->each[id];
   if (!self->keys_down && !controller->taken_over) {
     controller->ours = value == CQ_AT_REST ? needed_value(self, id) : value;
-    controller->replaced = self->lent = true;
+    controller->replaced = self->lent = self->unsettled = true;
   }
 }
 
@@ -194,6 +198,7 @@ void cq_controllers_give_back(cq_controllers* self)
   if (sustain->replaced && sustain->sent >= CQ_PEDAL_DOWN && sustain->player >= CQ_PEDAL_DOWN) {
     self->owes_pedal_lift = true;
   }
+  self->unsettled |= self->lent;
   self->lent = false;
   for (cq_controller id = 0; id < CQ_CONTROLLER_COUNT; ++id) {
     self->each[id].replaced = false;

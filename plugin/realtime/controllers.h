@@ -34,6 +34,7 @@ typedef struct {
   bool keys_down;                                 // The player has a note sounding
   bool lent;                                      // We are playing
   bool owes_pedal_lift;                           // Our notes still hang in the sustain pedal
+  bool unsettled;                                 // The instrument may lack a value
   cq_frames note_start;
   cq_frames summed_until;
   size_t notes; // That the player has finished

@@ -61,9 +61,10 @@ cq_key_id cq_keys_next(const cq_keys* keys, unsigned key)
 size_t cq_keys_count_on(const cq_keys* keys, uint8_t channel)
 {
   size_t count = 0;
-  for (unsigned key = cq_keys_next(keys, cq_key_id_of(channel, 0)); key / CQ_PITCHES == channel;
-       key = cq_keys_next(keys, key + 1)) {
-    ++count;
+  for (unsigned word = channel * 2U; word < channel * 2U + 2; ++word) {
+    for (uint64_t rest = keys->words[word]; rest; rest &= rest - 1) {
+      ++count;
+    }
   }
   return count;
 }

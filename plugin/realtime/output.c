@@ -50,6 +50,9 @@ static bool send_expression(cq_output* output, cq_expression expression)
 static bool settle_controllers(cq_output* output, uint8_t channel)
 {
   cq_controllers* controllers = &output->controllers[channel];
+  if (!controllers->unsettled) {
+    return true;
+  }
   if (controllers->owes_pedal_lift) {
     if (!send_expression(output, (cq_expression){CQ_SUSTAIN, channel, 0, 0})) {
       return false;
@@ -65,17 +68,13 @@ static bool settle_controllers(cq_output* output, uint8_t channel)
     }
     controllers->each[id].sent = value;
   }
+  controllers->unsettled = false;
   return true;
-}
-
-static bool has_key_on(const cq_keys* keys, uint8_t channel)
-{
-  return cq_keys_next(keys, cq_key_id_of(channel, 0)) / CQ_PITCHES == channel;
 }
 
 static void notice_keys_up(cq_output* output, uint8_t channel)
 {
-  if (output->controllers[channel].keys_down && !has_key_on(&output->held, channel)) {
+  if (output->controllers[channel].keys_down && !cq_keys_count_on(&output->held, channel)) {
     cq_controllers_keys_up(&output->controllers[channel], output->now);
   }
 }
@@ -288,6 +287,7 @@ cq_note cq_output_shape(const cq_cue_note* note, const float controls[CQ_CONTROL
 void cq_output_express(cq_output* output, const cq_note* note)
 {
   cq_articulation* articulation = &output->articulations[note->channel];
+  output->borrowed |= 1U << note->channel | 1U << cq_note_played_channel(note);
   const uint8_t keyswitch = note->nuance.keyswitch;
   if (keyswitch && keyswitch != articulation->ours &&
       !output->controllers[note->channel].keys_down) {
@@ -316,6 +316,7 @@ bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
   if (cq_keys_has(&output->passed, key) || !settle_key(output, key)) {
     return false;
   }
+  output->borrowed |= 1U << channel;
   cq_controllers_prepare(&output->controllers[channel]);
   press_key(output, key, 0);
   return settle_controllers(output, channel) && start_note(output, key, velocity);
@@ -332,14 +333,13 @@ void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t progra
 
 void cq_output_return_controllers(cq_output* output)
 {
-  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
+  for (uint8_t channel = 0; output->borrowed >> channel; ++channel) {
     // Our keyswitch is still down if its note could not be struck.
     end_keyswitch(output, &output->articulations[channel]);
-    if (!has_key_on(&output->struck, channel)) {
+    if (output->borrowed >> channel & 1U && !cq_keys_count_on(&output->struck, channel)) {
+      output->borrowed &= ~(1U << channel);
       return_articulation(output, channel);
       cq_moves_forget(&output->moves, channel);
-    }
-    if (output->controllers[channel].lent && !has_key_on(&output->struck, channel)) {
       cq_controllers_give_back(&output->controllers[channel]);
       settle_controllers(output, channel);
     }

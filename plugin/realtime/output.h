@@ -32,7 +32,8 @@ typedef struct {
   cq_keys owed;    // Sounding for nobody
   cq_keys pressed; // Those whose key pressure has been left above 0
   cq_controllers controllers[CQ_CHANNELS];
-  cq_moves moves; // Of our own notes
+  unsigned borrowed; // A bit for each channel that we have played on and not given back
+  cq_moves moves;    // Of our own notes
   cq_articulation articulations[CQ_CHANNELS];
   uint8_t programs[CQ_CHANNELS]; // Ours, from 1, while the instrument is known to have it
 } cq_output;

@@ -1,4 +1,4 @@
-// speed [lines|polyphony [NOTES]]: the table of docs/speed.md, or some of its columns.
+// speed [lines|polyphony|piano [NOTES]]: the table of docs/speed.md, or some of its columns.
 
 #include "tests/bench/speed/speed.h"
 
@@ -12,7 +12,7 @@ enum {
   ROUNDS = 3, // They do the same work, so what is slower in one was slowed from outside
 };
 
-static const char* const kind_names[KINDS] = {"lines", "polyphony"};
+static const char* const kind_names[KINDS] = {"lines", "polyphony", "piano"};
 
 static const struct {
   const char* name;
@@ -124,7 +124,7 @@ int main(int argc, char** argv)
     ++chosen;
   }
   if (argc > 3 || chosen == KINDS || !sizes[0] || sizes[0] > CQ_MOST_JOURNAL_NOTES) {
-    fputs("Usage: speed [lines|polyphony [NOTES]]\n", stderr);
+    fputs("Usage: speed [lines|polyphony|piano [NOTES]]\n", stderr);
     return 2;
   }
   report_empty_instances();

@@ -20,6 +20,7 @@ enum {
 static const char* const learnt_sets[KINDS][MOST_SETS] = {
     [LINES] = {"essen", "china"},
     [POLYPHONY] = {"chorales", "fugues", "performed", "ensemble"},
+    [PIANO] = {"songs"},
 };
 
 const char* unheard_set(music_kind kind)

@@ -8,6 +8,7 @@
 typedef enum {
   LINES,
   POLYPHONY,
+  PIANO,
   KINDS
 } music_kind;
 

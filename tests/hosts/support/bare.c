@@ -116,6 +116,7 @@ void bare_cue(host* self, double made_seconds, double beat, cq_ticks yields_from
 void bare_express(host* self, cq_expression expression)
 {
   cq_process* process = self->stand_in.lv2_handle;
+  process->output.borrowed |= 1U << expression.channel;
   cq_controllers_express(&process->output.controllers[expression.channel], expression.controller,
                          expression.value);
 }
