@@ -1,7 +1,9 @@
 // The first byte says what the rest is: a saved journal; its body, which is then packed and given
-// its checksum; or notes, which are always a valid journal. What is accepted is learnt and played.
+// its checksum; or notes, which are always a valid journal. What is accepted is exported,
+// learnt and played.
 
 #include "consequent/base.h"
+#include "consequent/midi.h"
 #include "memory/memory.h"
 #include "tests/fuzz/support/fuzz.h"
 
@@ -99,6 +101,27 @@ static void check_journal(const cq_journal* journal)
   free(saved[1].data);
 }
 
+static void check_export(const cq_journal* journal)
+{
+  cq_passages out;
+  cq_passages_begin(&out);
+  for (size_t i = 0; i < cq_journal_take_count(journal); ++i) {
+    const cq_take take = cq_journal_take(journal, i);
+    cq_passages_add(&out, take.notes, take.count, NULL);
+  }
+  unsigned pedalled = 0;
+  for (const cq_message* m = out.notes.items; m && m < out.notes.items + out.notes.count; ++m) {
+    cq_expression move;
+    REQUIRE(m->bytes[1] <= INT8_MAX && m->bytes[2] <= INT8_MAX);
+    if (cq_expression_read(m->bytes, sizeof(m->bytes), &move) && move.controller == CQ_SUSTAIN) {
+      pedalled ^= 1U << move.channel;
+    }
+  }
+  REQUIRE(!pedalled);
+  cq_passages_end(&out, "");
+  free(out.writer.bytes.data);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
 {
   cq_reader input = {.data = data, .left = size};
@@ -117,6 +140,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
     check_journal(journal);
   }
   if (journal && cq_journal_note_count(journal) <= MOST_LEARNT_NOTES) {
+    check_export(journal);
     cq_partner* partner = cq_partner_new(fuzz_check_cue, NULL);
     cq_memory* memory = cq_memory_new(journal);
     REQUIRE(partner && memory);
