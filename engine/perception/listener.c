@@ -14,16 +14,16 @@
 struct cq_listener {
   cq_voice_finder voices;
   cq_role_finder roles;
-  cq_segment_finder segments;
   cq_chord_finder chords;
+  cq_segment_finder segments; // After the chords, so that memory has learnt more when it is asked
   cq_key_finder key;
   cq_phrase_finder phrases;
   cq_predictability predictability; // Of the last `hear` or `flush`
   enum {
     FLUSH_NONE,
     FLUSH_ROLES,
-    FLUSH_SEGMENTS,
     FLUSH_CHORDS,
+    FLUSH_SEGMENTS,
     FLUSH_KEY,
     FLUSH_PHRASES
   } due;
@@ -87,23 +87,23 @@ bool cq_listener_next(cq_listener* listener, cq_heard* heard)
     cq_heard passed;
     if (cq_key_finder_next(&listener->key, &passed)) {
       cq_phrase_finder_hear(&listener->phrases, &passed);
-    } else if (cq_chord_finder_next(&listener->chords, &passed)) {
-      cq_key_finder_hear(&listener->key, &passed);
     } else if (cq_segment_finder_next(&listener->segments, &passed)) {
-      cq_chord_finder_hear(&listener->chords, &passed);
-    } else if (cq_role_finder_next(&listener->roles, &passed)) {
+      cq_key_finder_hear(&listener->key, &passed);
+    } else if (cq_chord_finder_next(&listener->chords, &passed)) {
       cq_segment_finder_hear(&listener->segments, &passed,
                              listener->predictability.of ? &listener->predictability : NULL);
+    } else if (cq_role_finder_next(&listener->roles, &passed)) {
+      cq_chord_finder_hear(&listener->chords, &passed);
     } else if (cq_voice_finder_next(&listener->voices, &passed)) {
       cq_role_finder_hear(&listener->roles, &passed);
     } else if (listener->due == FLUSH_ROLES) {
       cq_role_finder_flush(&listener->roles);
-      listener->due = FLUSH_SEGMENTS;
-    } else if (listener->due == FLUSH_SEGMENTS) {
-      cq_segment_finder_flush(&listener->segments);
       listener->due = FLUSH_CHORDS;
     } else if (listener->due == FLUSH_CHORDS) {
       cq_chord_finder_flush(&listener->chords);
+      listener->due = FLUSH_SEGMENTS;
+    } else if (listener->due == FLUSH_SEGMENTS) {
+      cq_segment_finder_flush(&listener->segments);
       listener->due = FLUSH_KEY;
     } else if (listener->due == FLUSH_KEY) {
       cq_key_finder_flush(&listener->key);
