@@ -26,7 +26,7 @@ typedef struct {
   const char* help;
   // `argv[0]` is the command's name. Returns the exit status.
   int (*run)(int argc, char** argv);
-  cq_choices choices[2]; // For shell completion
+  cq_choices choices[3]; // For shell completion
 } cq_command;
 
 // By name, and then NULL.

@@ -68,6 +68,7 @@ function(add_programs folder kind output library)
 endfunction()
 
 add_programs(${CMAKE_CURRENT_SOURCE_DIR}/bench bench bench test_support)
+target_link_libraries(bench_band test_host)
 target_link_libraries(bench_ensemble test_host)
 target_link_libraries(bench_soak test_host)
 target_link_libraries(bench_speed test_host)

@@ -1,5 +1,6 @@
-#include "consequent/base.h"
+#include "consequent/band.h"
 #include "files/files.h"
+#include "hosting/factory_style.h"
 #include "midi/added_voices.h"
 #include "presets/preset.h"
 #include "terminal/console.h"
@@ -12,15 +13,26 @@ extern const cq_command cq_accompany_command;
 
 enum {
   CHORALE = CQ_FIFTH_SPECIES + 1,
+  KEYS, // These three are in the order of cq_lineup
+  BASS,
+  BAND,
   MOST_SEED = 9999,
   USUAL_CANTUS_BARS = 11,
   MOST_CANTUS_BARS = 1000,
 };
 
-// By cq_species, and then CHORALE.
-static const char* const kinds[] = {
-    "cantus-firmus",  "first-species", "second-species", "third-species",
-    "fourth-species", "fifth-species", "chorale",        NULL};
+// By cq_species, and then CHORALE and the lineups.
+static const char* const kinds[] = {"cantus-firmus",
+                                    "first-species",
+                                    "second-species",
+                                    "third-species",
+                                    "fourth-species",
+                                    "fifth-species",
+                                    "chorale",
+                                    "keys",
+                                    "bass",
+                                    "band",
+                                    NULL};
 static const char* const modes[] = {"ionian",     "dorian",  "phrygian", "lydian",
                                     "mixolydian", "aeolian", NULL};
 
@@ -37,6 +49,8 @@ typedef struct {
   bool learnt;
   bool explain;
   const char* preset;
+  const char* style;
+  const char* chords;
   const char* input;
   const char* output;
 } request;
@@ -47,14 +61,16 @@ static const char* find_mismatch(const request* wanted, int inputs)
     return "needs --as KIND and -o OUT";
   }
   if (wanted->kind == CQ_CANTUS_FIRMUS) {
-    return inputs || wanted->side || wanted->learnt || wanted->preset
-               ? "a cantus firmus takes no MIDI file, --above, --below, --learnt or --preset"
+    return inputs || wanted->side || wanted->learnt || wanted->preset || wanted->style ||
+                   wanted->chords
+               ? "a cantus firmus takes no MIDI file, --above, --below, --learnt, --preset, "
+                 "--style or --chords"
                : NULL;
   }
   if (wanted->shapes_cantus) {
     return "--mode, --final and --bars are for a cantus firmus";
   }
-  if (wanted->kind == CHORALE && (wanted->side || wanted->learnt || wanted->explain)) {
+  if (wanted->kind >= CHORALE && (wanted->side || wanted->learnt || wanted->explain)) {
     return "--above, --below, --learnt and --explain are for the species";
   }
   return inputs == 1 ? NULL : "needs one MIDI file";
@@ -72,6 +88,8 @@ static int parse(int argc, char** argv, request* wanted)
       {"below", .given = &below},
       {"learnt", .given = &wanted->learnt},
       {"preset", .text = &wanted->preset},
+      {"style", .text = &wanted->style},
+      {"chords", .text = &wanted->chords},
       {"explain", .given = &wanted->explain},
       {"mode", &wanted->mode, .given = shapes, .words = modes},
       {"final", &wanted->final, .given = shapes, .least = 12, 115},
@@ -157,7 +175,8 @@ static int accompany(const request* wanted, const cq_midi_file* file, const cq_m
 {
   const uint64_t seed = wanted->seed;
   const cq_species_request species = {(cq_species)wanted->kind, wanted->side, seed,
-                                      wanted->learnt || wanted->preset ? &layers : NULL};
+                                      wanted->learnt || wanted->preset || wanted->style ? &layers
+                                                                                        : NULL};
   cq_broken_rules broken = {0};
   cq_parts parts;
   const cq_status status =
@@ -173,6 +192,68 @@ static int accompany(const request* wanted, const cq_midi_file* file, const cq_m
   return cq_fail_if(wanted->output, cause);
 }
 
+static int add_voices(const request* wanted, const cq_midi_file* file, const cq_progression* typed,
+                      cq_layers layers)
+{
+  cq_melody* melody = NULL;
+  const char* cause = cq_read_melody(file, &melody);
+  if (!cause && typed && cq_melody_set_chords(melody, typed) != CQ_OK) {
+    cause = cq_status_text(CQ_NO_MEMORY);
+  }
+  const int status =
+      cause ? cq_fail(wanted->input, cause) : accompany(wanted, file, melody, layers);
+  cq_melody_free(melody);
+  return status;
+}
+
+static int add_band(const request* wanted, const cq_midi_file* file, const cq_progression* typed,
+                    cq_layers layers)
+{
+  const cq_band_settings settings = {.lineup = (cq_lineup)(CQ_LINEUP_KEYS + wanted->kind - KEYS),
+                                     .layers = layers,
+                                     .density = 0.5F,
+                                     .highest = CQ_PITCHES - 1,
+                                     .seed = wanted->seed};
+  cq_played* played = cq_read_played(file);
+  cq_band_parts made = {0};
+  const cq_status status =
+      played ? cq_band_accompany(played, file->note_count, &settings, typed, &made) : CQ_NO_MEMORY;
+  const int bass = (made.swings ? CQ_UPRIGHT_BASS : CQ_ELECTRIC_BASS) - 1;
+  const cq_new_part parts[CQ_BAND_PARTS] = {{wanted->kind == BASS ? "Bass" : "Keys", made.notes[0],
+                                             made.counts[0], wanted->kind == BASS ? bass : 0,
+                                             false},
+                                            {"Bass", made.notes[1], made.counts[1], bass, false},
+                                            {"Drums", made.notes[2], made.counts[2], 0, true}};
+  const int exit_status =
+      status != CQ_OK   ? cq_fail(wanted->input, cq_status_text(status))
+      : !made.counts[0] ? cq_fail(wanted->input, "no pitched notes to accompany")
+                        : cq_fail_if(wanted->output, cq_write_accompanied(wanted->output, file,
+                                                                          parts, CQ_BAND_PARTS));
+  cq_band_parts_free(&made);
+  free(played);
+  return exit_status;
+}
+
+static int add_parts(const request* wanted, cq_layers layers)
+{
+  cq_midi_file file;
+  const char* cause = cq_midi_file_read(wanted->input, &file);
+  if (cause) {
+    return cq_fail(wanted->input, cause);
+  }
+  cq_progression read;
+  const cq_progression* typed = wanted->chords ? &read : NULL;
+  const cq_metre metre =
+      cq_midi_file_timing(&file, file.note_count ? file.notes[0].onset : 0)->metre;
+  const int status = typed && !cq_progression_read(wanted->chords, metre, &read)
+                         ? cq_usage_error(&cq_accompany_command, "--chords: '%.*s' %s",
+                                          (int)read.fault_length, read.fault, read.cause)
+                     : wanted->kind >= KEYS ? add_band(wanted, &file, typed, layers)
+                                            : add_voices(wanted, &file, typed, layers);
+  cq_midi_file_free(&file);
+  return status;
+}
+
 static int run(int argc, char** argv)
 {
   request wanted = {.mode = CQ_DORIAN, .bars = USUAL_CANTUS_BARS, .output = ""};
@@ -180,36 +261,39 @@ static int run(int argc, char** argv)
   if (status || wanted.kind == CQ_CANTUS_FIRMUS) {
     return status ? status : write_cantus(&wanted);
   }
+  cq_model* factory = NULL;
+  int style = CQ_STYLE_OWN;
+  status = wanted.style
+               ? cq_read_factory_style(&cq_accompany_command, wanted.style, &factory, &style)
+               : CQ_EXIT_OK;
   cq_memory* memories[CQ_SLOT_COUNT] = {0};
-  const char* cause = wanted.preset ? cq_preset_read_memories(wanted.preset, memories) : NULL;
-  if (cause) {
-    return cq_fail(wanted.preset, cause);
+  if (!status && wanted.preset) {
+    status = cq_fail_if(wanted.preset, cq_preset_read_memories(wanted.preset, memories));
   }
-  cq_midi_file file;
-  cq_melody* melody = NULL;
-  cause = cq_midi_file_read(wanted.input, &file);
-  cause = cause ? cause : cq_read_melody(&file, &melody);
-  status = cause ? cq_fail(wanted.input, cause)
-                 : accompany(&wanted, &file, melody, cq_preset_layers(memories));
-  cq_melody_free(melody);
-  cq_midi_file_free(&file);
+  cq_layers layers = cq_preset_layers(memories);
+  layers.style = style == CQ_STYLE_OWN ? layers.style : factory;
+  status = status ? status : add_parts(&wanted, layers);
   cq_preset_free_memories(memories);
+  cq_model_free(factory);
   return status;
 }
 
 const cq_command cq_accompany_command = {
     .name = "accompany",
-    .summary = "Add counterpoint or chorale harmony to a MIDI file",
+    .summary = "Add a band, chorale harmony or counterpoint to a MIDI file",
     .help = "Usage: consequent accompany --as KIND [OPTION]... IN.mid -o OUT.mid\n"
             "\n"
-            "Writes the input, and one track for each voice that is added to its top voice.\n"
-            "KIND is chorale, for three voices under it, or first-species, second-species,\n"
-            "third-species, fourth-species or fifth-species, for one voice by Fux's rules.\n"
+            "Writes the input, and one track for each part that is added. KIND is keys, bass\n"
+            "or band, which is both with drums; chorale, for three voices under the top one;\n"
+            "or first-species, second-species, third-species, fourth-species or\n"
+            "fifth-species, for one voice by Fux's rules.\n"
             "The new voices keep to the chords of the file's other notes, if it has any.\n"
             "If no legal line is found it writes the best, and names the rule that it breaks.\n"
             "With cantus-firmus it takes no input, and writes a line to practise on.\n"
             "\n"
             "  --as KIND         What to write\n"
+            "  --style NAME      Play in this factory style, such as pop, jazz, blues or rock\n"
+            "  --chords TEXT     Take these, as in \"Dm7 G7 | Cmaj7\", from the first whole bar\n"
             "  --seed N          From 0 to 9999; without one, a chorale is the likeliest\n"
             "  --above           Put the counterpoint above; by default, where there is room\n"
             "  --below           Put it below\n"
@@ -221,5 +305,7 @@ const cq_command cq_accompany_command = {
             "  --bars N          Its length; by default, 11\n"
             "  -o, --output OUT  The file to write\n",
     .run = run,
-    .choices = {{"--as", kinds, CQ_COUNT(kinds) - 1}, {"--mode", modes, CQ_COUNT(modes) - 1}},
+    .choices = {{"--as", kinds, CQ_COUNT(kinds) - 1},
+                {"--mode", modes, CQ_COUNT(modes) - 1},
+                {"--style", cq_style_names, CQ_FACTORY_STYLES}},
 };

@@ -29,9 +29,8 @@ static bool suits_harmony(int program)
          (program < FIRST_SYNTH_EFFECT || program > LAST_SYNTH_EFFECT);
 }
 
-const char* cq_read_melody(const cq_midi_file* file, cq_melody** melody)
+cq_played* cq_read_played(const cq_midi_file* file)
 {
-  *melody = NULL;
   cq_played* played = cq_transcribe(file);
   for (size_t i = 0; played && i < file->note_count; ++i) {
     cq_note* note = &played[i].note;
@@ -40,6 +39,13 @@ const char* cq_read_melody(const cq_midi_file* file, cq_melody** melody)
     // A gunshot or a seashore has a key, but no pitch to harmonise.
     note->kind = written->program >= FIRST_UNPITCHED ? CQ_NOTE_DRUM : note->kind;
   }
+  return played;
+}
+
+const char* cq_read_melody(const cq_midi_file* file, cq_melody** melody)
+{
+  *melody = NULL;
+  cq_played* played = cq_read_played(file);
   const cq_status status = played ? cq_melody_find(played, file->note_count, melody) : CQ_NO_MEMORY;
   free(played);
   if (status != CQ_OK) {

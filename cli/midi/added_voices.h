@@ -6,7 +6,10 @@
 #include "consequent/counterpoint.h"
 #include "midi/midi_file.h"
 
-// Each function returns NULL, or the cause of failure.
+// As cq_transcribe, but at the file's own times, and with sound effects counted as drums.
+cq_played* cq_read_played(const cq_midi_file* file);
+
+// Each of the other functions returns NULL, or the cause of failure.
 
 // The file's top voice, at the file's own times. The caller frees it, even on failure.
 const char* cq_read_melody(const cq_midi_file* file, cq_melody** melody);

@@ -28,7 +28,7 @@ static const float sampling_temperature = 0.7F * CQ_NAT;
 // The forward pass at one span.
 typedef struct {
   size_t count;
-  cq_voicing states[CHORALE_VOICINGS];
+  cq_voiced_chord states[CHORALE_VOICINGS];
   float totals[CHORALE_VOICINGS]; // The least is 0
 } column;
 
@@ -85,7 +85,7 @@ static void follow_key(cq_harmoniser* work, cq_key key)
   }
 }
 
-static int clash_cost(const cq_chord_span* span, const cq_voicing* state)
+static int clash_cost(const cq_chord_span* span, const cq_voiced_chord* state)
 {
   int cost = 0;
   for (const cq_heard* heard = span->first + 1; heard <= span->last; ++heard) {
@@ -103,7 +103,7 @@ static int clash_cost(const cq_chord_span* span, const cq_voicing* state)
 }
 
 static int closing_cost(const cq_harmoniser* work, const cq_chord_span* span,
-                        const cq_voicing* state)
+                        const cq_voiced_chord* state)
 {
   const cq_chord_model* model = &work->model;
   const bool final = work->task.closes && span->last + 1 == work->task.tune + work->task.count;
@@ -133,7 +133,7 @@ static size_t cheapest(const float* costs, size_t count)
 // The cost of reaching a state of a span through each state of the one before. A path that cannot
 // come near the best is not worked out, and costs infinitely much.
 static void find_routes(const cq_harmoniser* work, const cq_chord_span* span, const column* before,
-                        const cq_voicing* state, float* routes)
+                        const cq_voiced_chord* state, float* routes)
 {
   const cq_note* note = &span->first->note;
   const cq_tune_move tune = {span[-1].first->note.pitch, span[-1].last->note.pitch, note->pitch,
@@ -148,7 +148,7 @@ static void find_routes(const cq_harmoniser* work, const cq_chord_span* span, co
   float best = INFINITY;
   for (size_t n = 0; n < before->count; ++n) {
     const size_t i = !n ? likeliest : n - (n <= likeliest);
-    const cq_voicing* last = &before->states[i];
+    const cq_voiced_chord* last = &before->states[i];
     if (routes[i] > best + margin) {
       routes[i] = INFINITY;
       continue;
@@ -183,7 +183,7 @@ static void step_forward(cq_harmoniser* work, const cq_chord_span* span, const c
   const size_t count = cq_find_voicings(&work->model, &work->task.limits, span->first->note.pitch,
                                         dissonances, now->states, CHORALE_VOICINGS);
   for (size_t i = 0; i < count; ++i) {
-    const cq_voicing* state = &now->states[i];
+    const cq_voiced_chord* state = &now->states[i];
     float total = (float)(state->cost + clash_cost(span, state) +
                           HELD_CHORD_WEIGHT * cq_held_chord_cost(work->task.chord, state) +
                           (span->closes || !before ? closing_cost(work, span, state) : 0));

@@ -58,8 +58,8 @@ static int counter_melody_cost(const cq_leading* leading, cq_tune_move tune, int
 }
 
 // A seventh falls by step, and a leading note in the bass rises.
-static bool is_unresolved(const cq_leading* leading, const cq_voicing* from, const cq_voicing* to,
-                          cq_lower_voice voice)
+static bool is_unresolved(const cq_leading* leading, const cq_voiced_chord* from,
+                          const cq_voiced_chord* to, cq_lower_voice voice)
 {
   const int pitch = from->pitches[voice];
   const int move = to->pitches[voice] - pitch;
@@ -72,8 +72,8 @@ static bool is_unresolved(const cq_leading* leading, const cq_voicing* from, con
   return voice == CQ_BASS && cq_pitch_class(pitch - leading->key.tonic) == 11 && abs(move) > 2;
 }
 
-static int chord_cost(const cq_leading* leading, cq_tune_move tune, const cq_voicing* from,
-                      const cq_voicing* to)
+static int chord_cost(const cq_leading* leading, cq_tune_move tune, const cq_voiced_chord* from,
+                      const cq_voiced_chord* to)
 {
   const uint8_t* old = from->pitches;
   const uint8_t* new = to->pitches;
@@ -95,8 +95,8 @@ static int chord_cost(const cq_leading* leading, cq_tune_move tune, const cq_voi
   return cost;
 }
 
-int cq_leading_cost(const cq_leading* leading, cq_tune_move tune, const cq_voicing* from,
-                    const cq_voicing* to)
+int cq_leading_cost(const cq_leading* leading, cq_tune_move tune, const cq_voiced_chord* from,
+                    const cq_voiced_chord* to)
 {
   if (to->sonority != CQ_NO_SONORITY) {
     return cq_least_leading_cost(leading, from, to) +
@@ -107,7 +107,7 @@ int cq_leading_cost(const cq_leading* leading, cq_tune_move tune, const cq_voici
              : 0;
 }
 
-cq_voicing cq_silent_voicing(void)
+cq_voiced_chord cq_silent_voicing(void)
 {
-  return (cq_voicing){.sonority = CQ_NO_SONORITY};
+  return (cq_voiced_chord){.sonority = CQ_NO_SONORITY};
 }

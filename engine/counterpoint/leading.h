@@ -20,12 +20,12 @@ typedef struct {
   cq_key key;
 } cq_leading;
 
-int cq_leading_cost(const cq_leading* leading, cq_tune_move tune, const cq_voicing* from,
-                    const cq_voicing* to);
+int cq_leading_cost(const cq_leading* leading, cq_tune_move tune, const cq_voiced_chord* from,
+                    const cq_voiced_chord* to);
 
 // The part of that cost which is only looked up. The rest is never negative.
-static inline int cq_least_leading_cost(const cq_leading* leading, const cq_voicing* from,
-                                        const cq_voicing* to)
+static inline int cq_least_leading_cost(const cq_leading* leading, const cq_voiced_chord* from,
+                                        const cq_voiced_chord* to)
 {
   if (to->sonority == CQ_NO_SONORITY) {
     return 0;

@@ -76,6 +76,67 @@ cq_status cq_melody_find(const cq_played* notes, size_t count, cq_melody** melod
   return status;
 }
 
+static bool is_pickup(const cq_note* first)
+{
+  return 8 * first->in_bar >= 3 * cq_metre_bar(first->metre);
+}
+
+// Adds a typed chord's tones to the other notes, for a bar that is like a note's.
+static bool add_chord(cq_melody* melody, size_t* capacity, const cq_heard* model, cq_ticks bar_line,
+                      const cq_typed_chord* typed, int32_t end)
+{
+  for (int pitch = 48; pitch < 60 && end > typed->in_bar; ++pitch) {
+    if (typed->chord.quality != CQ_NO_CHORD && cq_chord_holds(typed->chord, pitch)) {
+      cq_heard* others =
+          cq_grow(melody->others, capacity, melody->other_count + 1, sizeof(cq_heard));
+      if (!others) {
+        return false;
+      }
+      melody->others = others;
+      others[melody->other_count++] = (cq_heard){.note = {.onset = bar_line + typed->in_bar,
+                                                          .length = end - typed->in_bar,
+                                                          .in_bar = typed->in_bar,
+                                                          .tempo = model->note.tempo,
+                                                          .metre = model->note.metre,
+                                                          .pitch = (uint8_t)pitch},
+                                                 .key = model->key};
+    }
+  }
+  return true;
+}
+
+cq_status cq_melody_set_chords(cq_melody* melody, const cq_progression* typed)
+{
+  size_t capacity = melody->other_count;
+  melody->other_count = 0;
+  cq_ticks bar_line = INT64_MIN;
+  int64_t number = -is_pickup(&melody->notes[0].note);
+  // Only the bars in which the melody sounds need their chords.
+  for (const cq_heard* heard = melody->notes; heard < melody->notes + melody->count; ++heard) {
+    const int32_t bar = cq_metre_bar(heard->note.metre);
+    for (cq_ticks line = heard->note.onset - heard->note.in_bar; line < cq_note_end(&heard->note);
+         line += bar) {
+      if (line <= bar_line) {
+        continue;
+      }
+      number += bar_line == INT64_MIN ? 0 : CQ_MAX((line - bar_line) / bar, 1);
+      bar_line = line;
+      for (const cq_typed_chord* chord = typed->chords; chord < typed->chords + typed->count;
+           ++chord) {
+        const bool is_last =
+            chord + 1 == typed->chords + typed->count || chord[1].bar != chord->bar;
+        if (number >= 0 && chord->bar == number % typed->bars &&
+            !add_chord(melody, &capacity, heard, line, chord,
+                       is_last ? bar : CQ_MIN(chord[1].in_bar, bar))) {
+          return CQ_NO_MEMORY;
+        }
+      }
+    }
+  }
+  free(melody->other_parts.changes);
+  return cq_other_parts_make(melody->others, melody->other_count, &melody->other_parts);
+}
+
 size_t cq_melody_count(const cq_melody* melody)
 {
   return melody->count;

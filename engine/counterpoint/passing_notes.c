@@ -45,7 +45,7 @@ static bool goes_with(int pitch, int to, int start, int now, int next)
 
 // Moves the voices of `late` that pass on their way to the next span's chord.
 static void pass(const cq_chorale_task* task, const cq_chord_span* span, cq_random* random,
-                 cq_voicing* late)
+                 cq_voiced_chord* late)
 {
   const uint8_t* start = span->chosen.pitches;
   const uint8_t* next = span[1].chosen.pitches;
@@ -70,8 +70,8 @@ static void pass(const cq_chorale_task* task, const cq_chord_span* span, cq_rand
   }
 }
 
-static void add_note(cq_parts* parts, const cq_voicing* voicing, cq_lower_voice voice, cq_note note,
-                     cq_ticks end)
+static void add_note(cq_parts* parts, const cq_voiced_chord* voicing, cq_lower_voice voice,
+                     cq_note note, cq_ticks end)
 {
   note.pitch = voicing->pitches[voice];
   note.length = (int32_t)(end - cq_note_start(&note));
@@ -84,7 +84,7 @@ void cq_write_parts(const cq_chorale_task* task, const cq_chord_span* spans, siz
 {
   for (const cq_chord_span* span = spans; span < spans + count; ++span) {
     const cq_ticks end = cq_note_end(&span->last->note);
-    cq_voicing late = span->chosen;
+    cq_voiced_chord late = span->chosen;
     cq_note passing = span->last->note;
     if (span + 1 < spans + count && has_room_to_pass(span)) {
       pass(task, span, random, &late);

@@ -11,7 +11,7 @@ typedef struct {
   const cq_heard* last;
   cq_key key;
   bool closes; // A phrase
-  cq_voicing chosen;
+  cq_voiced_chord chosen;
 } cq_chord_span;
 
 // Writes the spans' voicings as notes, with passing notes between. There is room for two notes

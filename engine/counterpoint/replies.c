@@ -1,17 +1,20 @@
 #include "counterpoint/replies.h"
 
 #include "consequent/base.h"
+#include "music/figure.h"
 
 #include <limits.h>
 #include <string.h>
 
 enum {
   LOST_VOICE = 30 * CQ_NAT,
+  OUTSIDE_CHORD = 40 * CQ_NAT,
+  OTHER_BASS = 2 * CQ_NAT,
   NEW_CLASS = CQ_NAT, // One that the player has not played: the key may have been misheard
   DEEP_BASS = 2 * CQ_NAT,
   HELD_KEY = CQ_NAT, // A key that the player holds cannot be struck, so our voice is lost
   HELD_COUNTER_KEY = 8 * CQ_NAT,
-  ALTERNATION = 3 * CQ_NAT / 2, // Back to the voicing before
+  ALTERNATION = 3 * CQ_NAT / 2, // Back to the voicing before, or not away from the present one
   LOWEST_DEFAULT = 36,
   LOWEST_SUNG = 40,
 };
@@ -33,7 +36,7 @@ static const shape chord_shapes[] = {
     {{5, 12, 21}, 3}, {{7, 12, 15}, 2}, {{7, 12, 16}, 3},
 };
 
-static cq_voicing default_reply(const shape* plain, const cq_reply_context* context)
+static cq_voiced_chord default_reply(const shape* plain, const cq_reply_context* context)
 {
   const int tune = context->tune.to;
   int top = tune;
@@ -44,7 +47,7 @@ static cq_voicing default_reply(const shape* plain, const cq_reply_context* cont
          CQ_MAX(context->limits.lowest, CQ_MIN(LOWEST_DEFAULT, top - 12))) {
     top += 12;
   }
-  cq_voicing reply = {.cost = plain->cost};
+  cq_voiced_chord reply = {.cost = plain->cost};
   unsigned classes = 1U << (unsigned)(tune % 12);
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     const int pitch = top - plain->under[voice];
@@ -65,7 +68,7 @@ static cq_voicing default_reply(const shape* plain, const cq_reply_context* cont
   return reply;
 }
 
-static bool is_allowed(const cq_voicing* reply, const cq_voicing_limits* limits)
+static bool is_allowed(const cq_voiced_chord* reply, const cq_voicing_limits* limits)
 {
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     if (reply->pitches[voice] && !cq_limits_allow(limits, reply->pitches[voice])) {
@@ -76,49 +79,57 @@ static bool is_allowed(const cq_voicing* reply, const cq_voicing_limits* limits)
 }
 
 static int cost_now(const cq_leading* leading, const cq_reply_context* context,
-                    const cq_voicing* reply)
+                    const cq_voiced_chord* reply)
 {
   int cost = reply->cost + cq_leading_cost(leading, context->tune, &context->present, reply);
   const int held_cost = reply->sonority == CQ_NO_SONORITY ? HELD_COUNTER_KEY : HELD_KEY;
-  cost += cq_held_chord_cost(context->held_classes, reply);
+  const bool has_chord = context->chord.quality != CQ_NO_CHORD;
+  cost += has_chord ? 0 : cq_held_chord_cost(context->held_classes, reply);
+  cost += has_chord && reply->sonority != CQ_NO_SONORITY &&
+                  reply->pitches[CQ_BASS] % 12 != context->chord.bass
+              ? OTHER_BASS
+              : 0;
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
     const int pitch = reply->pitches[voice];
     if (pitch) {
       cost += (context->held[pitch] ? held_cost : 0) +
+              (has_chord && !cq_chord_holds(context->chord, pitch) ? OUTSIDE_CHORD : 0) +
               (cq_has_class(context->played_classes, pitch) ? 0 : NEW_CLASS);
     }
   }
   const bool returns = reply->pitches[CQ_BASS] == context->earlier.pitches[CQ_BASS];
-  return cost + (returns && reply->sonority == CQ_NO_SONORITY ? ALTERNATION : 0);
+  const bool repeats = has_chord && reply->pitches[CQ_BASS] == context->present.pitches[CQ_BASS];
+  return cost + ((returns || repeats) && reply->sonority == CQ_NO_SONORITY ? ALTERNATION : 0);
 }
 
 void cq_replies_clear(cq_replies* replies)
 {
   cq_reply_table* table = (cq_reply_table*)replies->table;
   memset(table->counts, 0, sizeof table->counts);
-  replies->beat = 0;
+  replies->forecast = (cq_chord_forecast){0};
 }
 
-cq_voicing cq_replies_look_up(const cq_replies* replies, const cq_reply_context* context)
+static cq_voiced_chord look_up(const cq_replies* replies, const cq_reply_context* context)
 {
   static const cq_leading rules_alone;
   const cq_reply_table* table = (const cq_reply_table*)replies->table;
   const bool chords = context->limits.kind == CQ_THREE_PARTS;
   const size_t count = table->kind == context->limits.kind ? table->counts[context->tune.to] : 0;
-  cq_voicing best = cq_silent_voicing();
+  cq_voiced_chord best = cq_silent_voicing();
   int least = INT_MAX;
   for (size_t i = 0; i < count; ++i) {
-    const cq_voicing* reply = &table->rows[context->tune.to][i];
+    const cq_voiced_chord* reply = &table->rows[context->tune.to][i];
     const int cost =
         is_allowed(reply, &context->limits) ? cost_now(&table->leading, context, reply) : INT_MAX;
     best = cost < least ? *reply : best;
     least = CQ_MIN(cost, least);
   }
-  if (least < INT_MAX) {
+  if (least < (context->chord.quality == CQ_NO_CHORD ? INT_MAX : OUTSIDE_CHORD)) {
     return best;
   }
   for (size_t i = 0; i < (chords ? CQ_COUNT(chord_shapes) : CQ_COUNT(counter_shapes)); ++i) {
-    const cq_voicing reply = default_reply(chords ? &chord_shapes[i] : &counter_shapes[i], context);
+    const cq_voiced_chord reply =
+        default_reply(chords ? &chord_shapes[i] : &counter_shapes[i], context);
     const int cost = cost_now(&rules_alone, context, &reply);
     best = cost < least ? reply : best;
     least = CQ_MIN(cost, least);
@@ -126,7 +137,16 @@ cq_voicing cq_replies_look_up(const cq_replies* replies, const cq_reply_context*
   return best;
 }
 
-bool cq_voicing_clashes(const cq_voicing* voicing, int tune)
+cq_voiced_chord cq_replies_look_up(const cq_replies* replies, const cq_reply_context* context)
+{
+  // A note outside the chord leans on the nearest one inside it, and the voices go under that.
+  cq_reply_context resolved = *context;
+  const unsigned tones = cq_chord_tones(context->chord);
+  resolved.tune.to = (uint8_t)CQ_CLAMP(cq_nearest_of(tones, context->tune.to), 0, CQ_PITCHES - 1);
+  return look_up(replies, &resolved);
+}
+
+bool cq_voicing_clashes(const cq_voiced_chord* voicing, int tune)
 {
   bool clashes = voicing->pitches[CQ_BASS] && !cq_is_consonant(tune - voicing->pitches[CQ_BASS]);
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {

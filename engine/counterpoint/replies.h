@@ -15,7 +15,7 @@ typedef struct __attribute__((may_alias)) {
   cq_accompaniment kind;
   uint8_t counts[CQ_PITCHES];
   cq_leading leading;
-  cq_voicing rows[CQ_PITCHES][CQ_REPLIES_A_PITCH];
+  cq_voiced_chord rows[CQ_PITCHES][CQ_REPLIES_A_PITCH];
 } cq_reply_table;
 
 _Static_assert(sizeof(cq_reply_table) <= CQ_REPLY_TABLE_BYTES, "the table fits in a cq_replies");

@@ -50,7 +50,7 @@ static bool same_limits(const cq_voicing_limits* a, const cq_voicing_limits* b)
          same_key(a->key, b->key);
 }
 
-static int risk(cq_key key, const cq_voicing* reply, int tune)
+static int risk(cq_key key, const cq_voiced_chord* reply, int tune)
 {
   const bool on_tonic = tune % 12 == key.tonic;
   if (reply->sonority == CQ_NO_SONORITY) {
@@ -118,11 +118,12 @@ static uint8_t take_likeliest(float probabilities[CQ_PITCHES], float* probabilit
   return (uint8_t)best;
 }
 
-static int cost_of_going_on(const cq_reply_table* plain, cq_tune_move tune, const cq_voicing* from)
+static int cost_of_going_on(const cq_reply_table* plain, cq_tune_move tune,
+                            const cq_voiced_chord* from)
 {
   int least = INT_MAX;
   for (size_t i = 0; i < CQ_MIN(plain->counts[tune.to], LIKELY_REPLIES); ++i) {
-    const cq_voicing* next = &plain->rows[tune.to][i];
+    const cq_voiced_chord* next = &plain->rows[tune.to][i];
     const int progression = next->sonority == CQ_NO_SONORITY
                                 ? 0
                                 : plain->leading.follows[from->sonority][next->sonority];
@@ -137,7 +138,7 @@ static int cost_of_going_on(const cq_reply_table* plain, cq_tune_move tune, cons
 // Adds to each reply to a pitch the mean cost of going on to the notes that are likely to follow
 // it.
 static void plan_row(const cq_reply_table* plain, uint8_t pitch, float followers[CQ_PITCHES],
-                     cq_voicing* row)
+                     cq_voiced_chord* row)
 {
   float sums[CQ_REPLIES_A_PITCH] = {0};
   float total = 0;

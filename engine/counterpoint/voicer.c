@@ -33,13 +33,13 @@ static const range counter_range = {48, 79};
 
 // The best so far, in order.
 typedef struct {
-  cq_voicing voicings[CQ_MOST_VOICINGS];
+  cq_voiced_chord voicings[CQ_MOST_VOICINGS];
   int ranks[CQ_MOST_VOICINGS];
   size_t count;
   size_t most;
 } shortlist;
 
-static void offer(shortlist* list, cq_voicing voicing, int rank)
+static void offer(shortlist* list, cq_voiced_chord voicing, int rank)
 {
   if (list->count == list->most && rank >= list->ranks[list->count - 1]) {
     return;
@@ -74,7 +74,7 @@ typedef struct {
   cq_dissonances dissonances;
 } choir_setting;
 
-static int voicing_cost(const choir_setting* setting, const cq_voicing* voicing)
+static int voicing_cost(const choir_setting* setting, const cq_voiced_chord* voicing)
 {
   const cq_chord_model* model = setting->model;
   const cq_key key = model->leading.key;
@@ -106,7 +106,7 @@ static int voicing_cost(const choir_setting* setting, const cq_voicing* voicing)
 }
 
 // Tries each pitch for a voice, and then the voices under it.
-static void voice_chord(const choir_setting* setting, cq_voicing voicing, cq_lower_voice voice,
+static void voice_chord(const choir_setting* setting, cq_voiced_chord voicing, cq_lower_voice voice,
                         shortlist* list)
 {
   if (voice == CQ_LOWER_VOICES) {
@@ -167,8 +167,9 @@ static void find_chords(const cq_chord_model* model, const cq_voicing_limits* li
   for (int sonority = 0; sonority < CQ_SONORITIES; ++sonority) {
     if (cq_sonority_member(sonority, tune) != CQ_MEMBERS) {
       shortlist own = {.most = list->most / SHARE_OF_SONORITY};
-      const cq_voicing bare = {.sonority = (uint8_t)sonority,
-                               .cost = cq_sonority_classes(sonority) & altered ? AGAINST_MODE : 0};
+      const cq_voiced_chord bare = {.sonority = (uint8_t)sonority,
+                                    .cost =
+                                        cq_sonority_classes(sonority) & altered ? AGAINST_MODE : 0};
       voice_chord(&setting, bare, CQ_ALTO, &own);
       for (size_t i = 0; i < own.count; ++i) {
         offer(list, own.voicings[i], own.ranks[i] + cq_chord_rarity(model, sonority));
@@ -210,12 +211,13 @@ static void find_counter_notes(const cq_chord_model* model, const cq_voicing_lim
                      STRAIN * CQ_MAX(size - 16, 0) + (size < 5 ? CROWDED : 0) +
                      strain(counter_range, pitch) + dissonances.of[pitch % 12] +
                      (pitch > tune && tune >= LOWEST_TUNE ? WRONG_SIDE : 0);
-    offer(list, (cq_voicing){{[CQ_BASS] = (uint8_t)pitch}, CQ_NO_SONORITY, (uint16_t)cost}, cost);
+    offer(list, (cq_voiced_chord){{[CQ_BASS] = (uint8_t)pitch}, CQ_NO_SONORITY, (uint16_t)cost},
+          cost);
   }
 }
 
 size_t cq_find_voicings(const cq_chord_model* model, const cq_voicing_limits* limits, int tune,
-                        cq_dissonances dissonances, cq_voicing* voicings, size_t most)
+                        cq_dissonances dissonances, cq_voiced_chord* voicings, size_t most)
 {
   shortlist list = {.most = most};
   if (limits->kind == CQ_THREE_PARTS) {
@@ -233,7 +235,7 @@ size_t cq_find_voicings(const cq_chord_model* model, const cq_voicing_limits* li
   return list.count;
 }
 
-int cq_held_chord_cost(unsigned chord, const cq_voicing* voicing)
+int cq_held_chord_cost(unsigned chord, const cq_voiced_chord* voicing)
 {
   const bool is_whole = __builtin_popcount(chord) > 2;
   int cost = 0;

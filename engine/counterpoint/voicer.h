@@ -7,7 +7,7 @@
 #include "counterpoint/other_parts.h"
 
 // The cost of voices that lie outside the chord that the player holds, or a semitone from it.
-int cq_held_chord_cost(unsigned chord, const cq_voicing* voicing);
+int cq_held_chord_cost(unsigned chord, const cq_voiced_chord* voicing);
 
 enum {
   CQ_MOST_VOICINGS = 128
@@ -20,6 +20,6 @@ int cq_soprano_of(const cq_voicing_limits* limits, int tune);
 // three parts they are counter-melodies, and where they leave none for that, one is silence.
 // Their costs include each voice's dissonance with the piece's other parts.
 size_t cq_find_voicings(const cq_chord_model* model, const cq_voicing_limits* limits, int tune,
-                        cq_dissonances dissonances, cq_voicing* voicings, size_t most);
+                        cq_dissonances dissonances, cq_voiced_chord* voicings, size_t most);
 
 #endif

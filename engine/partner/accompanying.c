@@ -18,23 +18,17 @@ void cq_accompanying_hear(cq_accompanying* accompanying, const cq_live* live, co
       event->type == CQ_EVENT_CONTROL ||
       (event->type == CQ_EVENT_KEY_DOWN && event->key.channel != CQ_DRUM_CHANNEL) ||
       (event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_LOCATE);
-  if (matters && accompanying->sink && cq_controls_accompany(live->rules.controls)) {
+  if (matters && accompanying->sink && cq_controls_accompany(live->rules.controls) &&
+      !cq_controls_have_band(live->rules.controls)) {
     const double due = CQ_MAX(live->now.seconds + gathering_seconds,
                               accompanying->made_seconds + least_gap_seconds);
     accompanying->due_seconds = CQ_MIN(accompanying->due_seconds, due);
   }
 }
 
-// Writes the player's top line, and returns its length.
-static size_t hear_tune(cq_hearing* hearing, const cq_unsettled* unsettled, cq_heard* tune)
+// Leaves only the top line of the player's notes, and returns its length.
+static size_t find_tune(cq_heard* tune, size_t played)
 {
-  const size_t heard =
-      cq_hearing_context(hearing, unsettled, CQ_NEVER, tune, CQ_MOST_ACCOMPANIED_NOTES);
-  size_t played = 0;
-  for (size_t i = 0; i < heard; ++i) {
-    tune[played] = tune[i];
-    played += !tune[i].own;
-  }
   // The latest keys are still down, so how long their notes are is yet unknown.
   for (size_t i = played; i-- && tune[i].note.onset == tune[played - 1].note.onset;) {
     tune[i].note.length = CQ_MAX(tune[i].note.length, CQ_QUARTER);
@@ -43,13 +37,16 @@ static size_t hear_tune(cq_hearing* hearing, const cq_unsettled* unsettled, cq_h
 }
 
 void cq_accompanying_prepare(cq_accompanying* accompanying, const cq_live* live,
-                             cq_hearing* hearing, cq_composing* composing)
+                             cq_hearing* hearing, cq_composing* composing, cq_bandleader* leader)
 {
   accompanying->due_seconds = INFINITY;
   const cq_unsettled unsettled = cq_hearing_unsettled(hearing, live->now);
-  const cq_grid grid = unsettled.grid;
+  const size_t played =
+      cq_hearing_played(hearing, &unsettled, accompanying->tune, CQ_COUNT(accompanying->tune));
+  const cq_chord_forecast forecast =
+      cq_bandleader_forecast(leader, accompanying->tune, played, &unsettled.grid);
   cq_reply_request request = {.tune = accompanying->tune,
-                              .count = hear_tune(hearing, &unsettled, accompanying->tune),
+                              .count = find_tune(accompanying->tune, played),
                               .layers = cq_composing_layers(composing),
                               .limits = cq_controls_limits(live->rules.controls)};
   if (!cq_controls_accompany(live->rules.controls) ||
@@ -70,8 +67,8 @@ void cq_accompanying_prepare(cq_accompanying* accompanying, const cq_live* live,
   }
   cq_replies* replies = cq_make_replies(accompanying->maker, &request);
   replies->made_seconds = accompanying->made_seconds = live->now.seconds;
-  replies->beat_line = grid.clock_bar_line;
-  replies->beat = grid.stretch * cq_metre_beat(grid.metre);
+  replies->forecast = forecast;
+  replies->forecast.consonant = true;
   accompanying->sink(accompanying->handle, replies);
 }
 
@@ -86,7 +83,7 @@ cq_harmoniser* cq_accompany_phrase(const cq_live* live, cq_composing* composing,
                                 .count = tune ? cq_top_line(phrase->notes, phrase->count, tune) : 0,
                                 .layers = cq_composing_layers(composing),
                                 .limits = cq_controls_limits(live->rules.controls),
-                                .chord = live->rules.chord,
+                                .chord = live->rules.chord.tones,
                                 .sampled = true,
                                 .seed = cq_live_seed(live, turn->chance),
                                 .closes = turn->ending == CQ_ENDING_CLOSED && !turn->left};

@@ -6,7 +6,7 @@
 
 #include "counterpoint/chorale.h"
 #include "counterpoint/reply_maker.h"
-#include "partner/composing.h"
+#include "partner/bandleader.h"
 
 // Starts zeroed, but for an infinite `due_seconds`.
 enum {
@@ -30,7 +30,7 @@ void cq_accompanying_hear(cq_accompanying* accompanying, const cq_live* live,
 
 // Makes and sends the table that is due.
 void cq_accompanying_prepare(cq_accompanying* accompanying, const cq_live* live,
-                             cq_hearing* hearing, cq_composing* composing);
+                             cq_hearing* hearing, cq_composing* composing, cq_bandleader* leader);
 
 // Begins the voices that `harmonise` adds to a phrase. NULL if it is off, or if the phrase has
 // voices of its own.

@@ -168,7 +168,7 @@ static cq_steering steering(cq_composing* self)
       .gesture = live->gesture,
       .pitch_link = (cq_pitch_link)cq_live_choice(live, CQ_CONTROL_PITCH_LINK),
       .rhythm_link = (cq_rhythm_link)cq_live_choice(live, CQ_CONTROL_RHYTHM_LINK),
-      .chord = cq_chord_of_keys(live->rules.chord, __builtin_ctz(live->rules.chord | 0x1000U)),
+      .chord = live->rules.chord,
       .changes = (cq_changes)cq_live_choice(live, CQ_CONTROL_CHANGES),
       .rejected = self->rejected,
       .rejected_count = gather_rejected(self),

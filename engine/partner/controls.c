@@ -28,7 +28,8 @@ cq_voicing_limits cq_controls_limits(const float controls[CQ_CONTROL_COUNT])
 {
   const uint8_t low = (uint8_t)controls[CQ_CONTROL_LOWEST];
   const uint8_t high = (uint8_t)controls[CQ_CONTROL_HIGHEST];
-  return (cq_voicing_limits){(cq_accompaniment)controls[CQ_CONTROL_ACCOMPANIMENT],
+  return (cq_voicing_limits){controls[CQ_CONTROL_ACCOMPANIMENT] > 0 ? CQ_THREE_PARTS
+                                                                    : CQ_COUNTER_MELODY,
                              CQ_MIN(low, high), CQ_MAX(low, high), cq_controls_key(controls)};
 }
 
@@ -38,8 +39,37 @@ bool cq_controls_accompany(const float controls[CQ_CONTROL_COUNT])
          controls[CQ_CONTROL_GENERATE] > 0;
 }
 
+bool cq_controls_have_band(const float controls[CQ_CONTROL_COUNT])
+{
+  return cq_controls_accompany(controls) && controls[CQ_CONTROL_ACCOMPANIMENT] >= CQ_LINEUP_KEYS;
+}
+
+// The next channel up that is not the drums', the player's or the steering one.
+static unsigned next_free_channel(const float controls[CQ_CONTROL_COUNT], unsigned input,
+                                  unsigned channel)
+{
+  do {
+    channel = (channel + 1) % CQ_CHANNELS;
+  } while (channel == CQ_DRUM_CHANNEL || channel == input ||
+           channel + 1 == (unsigned)controls[CQ_CONTROL_STEER_CHANNEL]);
+  return channel;
+}
+
+// On the player's own channel the band would lose every key that the player holds.
+static uint8_t band_channel(const float controls[CQ_CONTROL_COUNT], uint8_t input, unsigned part)
+{
+  const unsigned chosen = (unsigned)controls[CQ_CONTROL_CHANNEL];
+  const unsigned first = chosen ? chosen - 1 : next_free_channel(controls, input, input);
+  return (uint8_t)(part == CQ_BAND_DRUMS   ? CQ_DRUM_CHANNEL
+                   : part == CQ_BAND_FIRST ? first
+                                           : next_free_channel(controls, input, first));
+}
+
 uint8_t cq_controls_channel(const float controls[CQ_CONTROL_COUNT], uint8_t input, unsigned part)
 {
+  if (part >= CQ_BAND_FIRST) {
+    return band_channel(controls, input, part);
+  }
   const unsigned chosen = (unsigned)controls[CQ_CONTROL_CHANNEL];
   unsigned channel = chosen ? chosen - 1 : input;
   // Under the player's tune we have none of our own, so the first voice takes the chosen channel.

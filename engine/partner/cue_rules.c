@@ -54,6 +54,15 @@ static cq_cue_effect hear_transport(cq_cue_rules* rules, const cq_transport* tra
   return transport->change == CQ_TRANSPORT_LOOP ? CQ_CUES_END_NOTES : CQ_CUES_GO_ON;
 }
 
+static void hear_chord(cq_cue_rules* rules, const cq_event* event)
+{
+  const cq_chord chord = cq_chord_of_steering(event->chord);
+  if (!cq_chord_equals(chord, rules->chord) || chord.tones != rules->chord.tones) {
+    rules->chord = chord;
+    rules->chord_seconds = event->at.seconds;
+  }
+}
+
 static cq_cue_effect follow(cq_cue_rules* rules, const cq_event* event)
 {
   switch (event->type) {
@@ -79,8 +88,7 @@ static cq_cue_effect follow(cq_cue_rules* rules, const cq_event* event)
   case CQ_EVENT_COMMAND:
     return event->command.id == CQ_COMMAND_INTERRUPT ? CQ_CUES_VOID : CQ_CUES_GO_ON;
   case CQ_EVENT_CHORD:
-    rules->chord = event->chord;
-    rules->chord_seconds = event->at.seconds;
+    hear_chord(rules, event);
     return CQ_CUES_GO_ON;
   default:
     return CQ_CUES_GO_ON;

@@ -19,8 +19,9 @@ static uint16_t stretched(const cq_grid* grid, uint16_t ticks)
   return (uint16_t)CQ_MIN(ceil(ticks * grid->stretch), UINT16_MAX);
 }
 
-static void add_to_cue(cq_cue_writer* writer, const cq_note* note, uint8_t part, uint8_t program)
+static void add_to_cue(cq_cue_writer* writer, const cq_heard* heard, uint8_t part)
 {
+  const cq_note* note = &heard->note;
   const cq_grid* grid = &writer->turn.grid;
   cq_cue* cue = &writer->cue;
   if (note->onset < writer->from || cue->count == CQ_MOST_CUE_NOTES) {
@@ -41,11 +42,15 @@ static void add_to_cue(cq_cue_writer* writer, const cq_note* note, uint8_t part,
                                     note->pitch,
                                     note->velocity,
                                     part,
-                                    program,
+                                    (uint8_t)heard->tag,
                                     note->kind,
                                     note->member,
                                     stretched(grid, note->sustain),
-                                    note->nuance};
+                                    note->nuance,
+                                    heard->chord,
+                                    heard->key,
+                                    heard->role,
+                                    stretched(grid, (uint16_t)CQ_MAX(-heard->in_chord, 0))};
   cue->notes[place].nuance.pedal_up = stretched(grid, note->nuance.pedal_up);
   cue->notes[place].nuance.pedal_down = stretched(grid, note->nuance.pedal_down);
 }
@@ -64,10 +69,17 @@ bool cq_cue_writer_step(cq_cue_writer* writer)
   for (size_t i = 0; i < writer->harmony.count; ++i) {
     cq_part_note* added = &writer->harmony.notes[i];
     added->note.velocity = cq_accompanying_velocity(limits.kind, added->note.velocity);
-    add_to_cue(writer, &added->note, added->voice + 1, 0);
+    add_to_cue(writer, &(cq_heard){.note = added->note, .role = CQ_ROLE_ACCOMPANIMENT},
+               added->voice + 1);
   }
   writer->sink(writer->handle, &writer->cue);
   return true;
+}
+
+void cq_cue_writer_expect(cq_cue_writer* writer, const cq_chord_forecast* forecast)
+{
+  writer->cue.of_band = true;
+  writer->cue.forecast = *forecast;
 }
 
 void cq_cue_writer_send(cq_cue_writer* writer, const cq_turn* turn, const cq_phrase* phrase,
@@ -87,7 +99,7 @@ void cq_cue_writer_send(cq_cue_writer* writer, const cq_turn* turn, const cq_phr
   if (phrase) {
     cue->end = CQ_MAX(cue->end, cq_grid_to_clock(&turn->grid, phrase->end));
     for (const cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
-      add_to_cue(writer, &heard->note, 0, (uint8_t)heard->tag);
+      add_to_cue(writer, heard, cue->of_band ? heard->voice : 0);
     }
     free(writer->harmony.notes);
     writer->harmony = (cq_parts){0};

@@ -22,6 +22,9 @@ typedef struct {
 
 void cq_cue_writer_free(cq_cue_writer* writer);
 
+// Makes its cues the band's, with this forecast. A note's `voice` is then its cq_band_part.
+void cq_cue_writer_expect(cq_cue_writer* writer, const cq_chord_forecast* forecast);
+
 // Cues a phrase from some time on, in place of all that was cued from then. With no phrase it cues
 // silence. It takes the harmoniser over, which may be NULL.
 void cq_cue_writer_send(cq_cue_writer* writer, const cq_turn* turn, const cq_phrase* phrase,

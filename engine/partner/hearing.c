@@ -226,6 +226,18 @@ size_t cq_hearing_context(cq_hearing* hearing, const cq_unsettled* unsettled, cq
   return count;
 }
 
+size_t cq_hearing_played(cq_hearing* hearing, const cq_unsettled* unsettled, cq_heard* played,
+                         size_t most)
+{
+  const size_t heard = cq_hearing_context(hearing, unsettled, CQ_NEVER, played, most);
+  size_t count = 0;
+  for (size_t i = 0; i < heard; ++i) {
+    played[count] = played[i];
+    count += !played[i].own;
+  }
+  return count;
+}
+
 void cq_hearing_hear_own(cq_hearing* hearing, const cq_phrase* phrase, cq_ticks from)
 {
   cut(&hearing->own, from);

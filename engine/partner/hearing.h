@@ -51,6 +51,10 @@ cq_unsettled cq_hearing_unsettled(cq_hearing* hearing, cq_moment now);
 size_t cq_hearing_context(cq_hearing* hearing, const cq_unsettled* unsettled, cq_ticks until,
                           cq_heard* context, size_t most);
 
+// The same with only the player's notes, and all of them.
+size_t cq_hearing_played(cq_hearing* hearing, const cq_unsettled* unsettled, cq_heard* played,
+                         size_t most);
+
 // Hears our own phrase from some time on, in place of whatever we had planned from then.
 void cq_hearing_hear_own(cq_hearing* hearing, const cq_phrase* phrase, cq_ticks from);
 

@@ -58,17 +58,18 @@ cq_news cq_live_hear(cq_live* live, const cq_event* event)
 {
   const bool was_held = live->rules.held > 0;
   const bool followed_player = cq_live_follows_player(live);
+  const cq_chord chord = live->rules.chord;
   cq_news news = {0};
   live->now = live->last_event = event->at;
   if (event->type == CQ_EVENT_CONTROL) {
     news.changed = live->rules.controls[event->control.id] != event->control.value;
-  } else if (event->type == CQ_EVENT_CHORD) {
-    news.changed = live->rules.chord != event->chord;
   } else if (event->type == CQ_EVENT_GESTURE) {
     news.changed = memcmp(&live->gesture, &event->gesture, sizeof(cq_gesture)) != 0;
     live->gesture = event->gesture;
   }
   news.effect = cq_cue_rules_hear(&live->rules, event);
+  news.changed |=
+      !cq_chord_equals(chord, live->rules.chord) || chord.tones != live->rules.chord.tones;
   news.keys_lifted = was_held && !live->rules.held;
   if (news.effect == CQ_CUES_MAY_YIELD) {
     press(live, was_held);

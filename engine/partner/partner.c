@@ -15,6 +15,7 @@ struct cq_partner {
   cq_learning learning;
   cq_composing* composing;
   cq_turns* turns;
+  cq_bandleader* leader;
   cq_opening opening;
   cq_accompanying accompanying;
   cq_placed_notes sketch;
@@ -32,10 +33,12 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
   const bool learns = cq_learning_init(&partner->learning, live);
   partner->composing = cq_composing_new(live, &partner->learning.memories);
   partner->turns = cq_turns_new(live, partner->learning.hearing, partner->composing, sink, handle);
+  partner->leader =
+      cq_bandleader_new(live, partner->learning.hearing, partner->composing, sink, handle);
   partner->opening =
       (cq_opening){.live = live, .sink = sink, .handle = handle, .due_seconds = INFINITY};
   partner->accompanying.due_seconds = INFINITY;
-  if (!learns || !partner->composing || !partner->turns) {
+  if (!learns || !partner->composing || !partner->turns || !partner->leader) {
     cq_partner_free(partner);
     return NULL;
   }
@@ -47,6 +50,7 @@ void cq_partner_free(cq_partner* partner)
   if (partner) {
     cq_accompanying_free(&partner->accompanying);
     cq_opening_free(&partner->opening);
+    cq_bandleader_free(partner->leader);
     cq_turns_free(partner->turns);
     cq_composing_free(partner->composing);
     cq_learning_free(&partner->learning);
@@ -72,7 +76,9 @@ void cq_partner_adopt_network(cq_partner* partner, cq_net* net)
 
 double cq_partner_due_seconds(const cq_partner* partner)
 {
-  const double playing = fmin(partner->opening.due_seconds, partner->accompanying.due_seconds);
+  const double playing =
+      fmin(cq_bandleader_due_seconds(partner->leader),
+           fmin(partner->opening.due_seconds, partner->accompanying.due_seconds));
   return fmin(playing, fmin(cq_turns_due_seconds(partner->turns),
                             cq_learning_due_seconds(&partner->learning)));
 }
@@ -100,7 +106,9 @@ static int fire_timer(cq_partner* partner, double due)
                      learning->keys_down || !isinf(learning->take_ends_seconds));
   } else if (due == partner->accompanying.due_seconds) {
     cq_accompanying_prepare(&partner->accompanying, &partner->live, learning->hearing,
-                            partner->composing);
+                            partner->composing, partner->leader);
+  } else if (due == cq_bandleader_due_seconds(partner->leader)) {
+    cq_bandleader_decide(partner->leader);
   } else {
     return decide(partner);
   }
@@ -152,12 +160,14 @@ static void take_event(cq_partner* partner, const cq_event* event)
   if (event->type == CQ_EVENT_EXPRESSION || event->type == CQ_EVENT_SETUP) {
     cq_live_advance(&partner->live, event->at.seconds);
     cq_hearing_hear(partner->learning.hearing, event);
+    cq_bandleader_hear(partner->leader, event, (cq_news){0});
     return;
   }
   cq_learning_release_keys(&partner->learning, event);
   const cq_news news = cq_live_hear(&partner->live, event);
   cq_turns_hear(partner->turns, event, news);
   cq_learning_hear(&partner->learning, cq_turns_performer(partner->turns), event, news);
+  cq_bandleader_hear(partner->leader, event, news);
   cq_opening_hear(&partner->opening, event);
   cq_accompanying_hear(&partner->accompanying, &partner->live, event);
   if (event->type == CQ_EVENT_CONTROL && event->control.id == CQ_CONTROL_STYLE && news.changed) {

@@ -210,7 +210,7 @@ void cq_turns_hear(cq_turns* turns, const cq_event* event, cq_news news)
   } else if (event->type == CQ_EVENT_CONTROL && news.changed) {
     hear_control(turns, event->control.id);
   } else if (event->type == CQ_EVENT_CHORD) {
-    turns->resting &= !event->chord;
+    turns->resting &= !event->chord.held;
   } else if (event->type == CQ_EVENT_CONTINUE) {
     ask(turns, event->at.ticks, event->delay);
   } else if (commands && event->command.id == CQ_COMMAND_TRIGGER) {

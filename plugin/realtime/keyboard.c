@@ -141,14 +141,16 @@ bool cq_keyboard_next_lost(cq_keyboard* keyboard, const float controls[CQ_CONTRO
   return true;
 }
 
-uint16_t cq_keyboard_chord(const cq_keyboard* keyboard)
+cq_steering_keys cq_keyboard_chord(const cq_keyboard* keyboard)
 {
-  unsigned classes = 0;
+  cq_steering_keys chord = {.held = cq_keys_next(&keyboard->held, 0) < CQ_KEY_IDS};
   for (unsigned key = cq_keys_next(&keyboard->chord, 0); key < CQ_KEY_IDS;
        key = cq_keys_next(&keyboard->chord, key + 1)) {
-    classes |= 1U << (key % CQ_PITCHES % 12);
+    const uint8_t pitch = key % CQ_PITCHES;
+    chord.lowest = chord.classes ? CQ_MIN(chord.lowest, pitch) : pitch;
+    chord.classes |= (uint16_t)(1U << pitch % 12U);
   }
-  return (uint16_t)classes;
+  return chord;
 }
 
 void cq_keyboard_let_go(cq_keyboard* keyboard)

@@ -48,8 +48,7 @@ cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTR
 bool cq_keyboard_next_lost(cq_keyboard* keyboard, const float controls[CQ_CONTROL_COUNT],
                            double seconds, cq_midi coming, cq_lost_key* lost);
 
-// Its pitch classes, as in CQ_EVENT_CHORD.
-uint16_t cq_keyboard_chord(const cq_keyboard* keyboard);
+cq_steering_keys cq_keyboard_chord(const cq_keyboard* keyboard);
 
 // Keys may have come up unseen. The chord lasts.
 void cq_keyboard_let_go(cq_keyboard* keyboard);

@@ -11,21 +11,20 @@ static const cq_frames no_frame = INT64_MAX;
 static const double short_note_seconds = 0.2013;
 static const uint8_t keyswitch_velocity = 100;
 
-// The value of `pitch_link` that allows the chord's tones and no others.
-static const int pitch_grid = 2;
+// The keys of one chord go down within this long.
+static const double chord_spread_seconds = 0.0203;
+
+// A note with the wrong chord is struck again only if so much of it is left.
+static const double least_correction_seconds = 0.1203;
 
 void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_output* output)
 {
   player->clock = clock;
   player->cues = cues;
   player->output = output;
-  player->played_until = INT64_MIN;
+  player->played_until[false] = player->played_until[true] = INT64_MIN;
+  player->chord_check = no_frame;
   cq_cue_rules_init(&player->rules);
-}
-
-static cq_waiting_note* waiting(cq_player* player, size_t index)
-{
-  return &player->waiting[(player->first_waiting + index) % CQ_MOST_WAITING];
 }
 
 static cq_frames end_frame(const cq_player* player, const cq_sounding_note* note)
@@ -54,7 +53,8 @@ static void cut_notes(cq_player* player, cq_frames struck_before)
 {
   for (size_t i = 0; i < player->sounding_count; ++i) {
     cq_sounding_note* note = &player->sounding[i];
-    if (note->struck < struck_before || cq_cue_has_yielded(&player->rules, note->yields_from)) {
+    if (note->struck < struck_before ||
+        cq_cue_has_yielded(&player->rules, note->source.yields_from)) {
       note->end = INT64_MIN;
     }
   }
@@ -63,8 +63,9 @@ static void cut_notes(cq_player* player, cq_frames struck_before)
 static void void_cues(cq_player* player)
 {
   cut_notes(player, no_frame);
-  player->played_until = INT64_MIN;
-  player->waiting_count = 0;
+  player->played_until[false] = player->played_until[true] = INT64_MIN;
+  player->waiting.count = 0;
+  player->bass.of_band = false;
 
   // What comes next may be recorded or exported by itself, so it sets the instrument up afresh.
   player->articulations = (cq_keys){0};
@@ -88,48 +89,40 @@ static void follow_instrument_controls(cq_player* player, cq_control id, float v
   }
 }
 
-static cq_ticks written_onset(const cq_cue_note* note)
-{
-  return note->onset - note->deviation;
-}
-
-static void queue_note(cq_player* player, cq_waiting_note next)
-{
-  size_t place = player->waiting_count++;
-  for (; place && waiting(player, place - 1)->note.onset > next.note.onset; --place) {
-    *waiting(player, place) = *waiting(player, place - 1);
-  }
-  *waiting(player, place) = next;
-}
-
 // Queues the notes that are due from a frame on, all of them `shift` later than the cue has them.
 static void adopt(cq_player* player, const cq_cue* cue, cq_ticks shift, cq_frames from)
 {
   // Cues meet where notes are written, or else a note that is played early would come in both.
   const cq_ticks start = cue->start + shift;
-  const cq_ticks seam = CQ_MAX(start, player->played_until);
-  size_t kept = 0;
-  for (size_t i = 0; i < player->waiting_count; ++i) {
-    const cq_waiting_note old = *waiting(player, i);
-    if (written_onset(&old.note) < seam) {
-      *waiting(player, kept++) = old;
-    }
-  }
-  player->waiting_count = kept;
+  const cq_ticks seam = CQ_MAX(start, player->played_until[cue->of_band]);
+  cq_note_queue_cut(&player->waiting, cue->of_band, seam);
 
   // The cue was made knowing of earlier keys, so it does not yield to them.
   const cq_ticks yields_from = CQ_MAX(cue->yields_from, player->rules.pressed.ticks + 1);
-  for (size_t i = 0; i < cue->count && player->waiting_count < CQ_MOST_WAITING; ++i) {
+  for (size_t i = 0; i < cue->count; ++i) {
     cq_cue_note note = cue->notes[i];
     note.onset += shift;
-    if (written_onset(&note) >= seam && cq_clock_frame(player->clock, note.onset) >= from) {
-      queue_note(player, (cq_waiting_note){note, cue->made_seconds, start, yields_from,
-                                           cue->awaits != CQ_TRANSPORT_UPDATE});
+    if (cq_written_onset(&note) >= seam && cq_clock_frame(player->clock, note.onset) >= from) {
+      cq_note_queue_add(&player->waiting,
+                        &(cq_waiting_note){note, cue->made_seconds, start, yields_from,
+                                           cue->of_band, cue->awaits != CQ_TRANSPORT_UPDATE});
     }
   }
 }
 
-void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
+static void follow_chords(cq_player* player, cq_frames frame, const cq_event* event)
+{
+  cq_chord_follower_hear(&player->follower, event);
+  if (event->type == CQ_EVENT_CONTROL && !cq_controls_accompany(player->rules.controls)) {
+    cq_chord_follower_reset(&player->follower);
+  }
+  if (event->type == CQ_EVENT_CHORD || (event->type == CQ_EVENT_KEY_DOWN && player->bass.of_band)) {
+    const cq_frames gathered = frame + cq_clock_frames(player->clock, chord_spread_seconds);
+    player->chord_check = CQ_MIN(player->chord_check, gathered);
+  }
+}
+
+cq_cue_effect cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
 {
   const bool moves = event->type == CQ_EVENT_TRANSPORT;
   const bool opens = moves && player->opening.count &&
@@ -138,6 +131,7 @@ void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
     follow_instrument_controls(player, event->control.id, event->control.value);
   }
   const cq_cue_effect effect = cq_cue_rules_hear(&player->rules, event);
+  follow_chords(player, frame, event);
   if (effect == CQ_CUES_MAY_YIELD) {
     cut_notes(player, INT64_MIN);
   } else if (effect == CQ_CUES_END_NOTES) {
@@ -155,6 +149,7 @@ void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
   }
   // A host that wants silence may not run us again.
   release_notes(player, effect == CQ_CUES_SILENCED ? no_frame : frame);
+  return effect;
 }
 
 // Adopts the cues that count by now. Returns when the next one will.
@@ -171,6 +166,8 @@ static cq_frames take_cues(cq_player* player, cq_frames frame)
       memcpy(&player->opening, cue, cq_cue_size(cue->count));
     } else if (!cq_cue_is_void(&player->rules, cue)) {
       adopt(player, cue, 0, frame);
+      cq_chord_follower_expect(&player->follower, cq_clock_moment(player->clock, frame).ticks,
+                               &cue->forecast);
       if (player->opening.awaits == CQ_TRANSPORT_RESUME) {
         player->opening.count = 0;
       }
@@ -184,31 +181,122 @@ static int control(const cq_player* player, cq_control id)
   return (int)player->rules.controls[id];
 }
 
-static bool in_chord(const cq_player* player, int pitch)
+// The chord that a note must move to now, or none.
+static cq_chord new_chord(cq_player* player, cq_ticks now, const cq_waiting_note* cued)
 {
-  return (unsigned)player->rules.chord >> (unsigned)((pitch + 12) % 12) & 1U;
+  const cq_cue_note* note = &cued->note;
+  if (note->kind != CQ_NOTE_PITCHED) {
+    return (cq_chord){0};
+  }
+  if (!cued->of_band) {
+    return cued->made_seconds <= player->rules.chord_seconds ? player->rules.chord : (cq_chord){0};
+  }
+  const cq_chord chord = cq_chord_follower_chord(&player->follower, now);
+  const bool stays = note->chord.quality == CQ_NO_CHORD ||
+                     (note->ahead && now < cq_written_onset(note) + note->ahead) ||
+                     cq_chord_equals(chord, note->chord);
+  return stays ? (cq_chord){0} : chord;
 }
 
-// A chord struck on the beat comes too late for the engine to fit that beat to it. So a note that
-// was composed before the chord, and clashes with it, moves to the chord's nearest tone.
-static int fit_to_chord(const cq_player* player, const cq_waiting_note* next)
+// Moves notes of one cue that sound together.
+static void move_to_chord(cq_player* player, cq_waiting_note* const* cued, size_t count,
+                          cq_chord chord)
 {
-  const int pitch = next->note.pitch;
-  const bool strict = control(player, CQ_CONTROL_PITCH_LINK) == pitch_grid;
-  if (next->made_seconds > player->rules.chord_seconds || next->note.kind == CQ_NOTE_DRUM) {
-    return pitch;
+  cq_cue_note* notes[CQ_MOST_MOVED_NOTES];
+  for (size_t i = 0; i < count; ++i) {
+    notes[i] = &cued[i]->note;
+    // It now knows of the chord that steers.
+    cued[i]->made_seconds = nextafter(player->rules.chord_seconds, INFINITY);
   }
-  const int lowest = CQ_MIN(control(player, CQ_CONTROL_LOWEST), pitch);
-  const int highest = CQ_MAX(control(player, CQ_CONTROL_HIGHEST), pitch);
-  for (int step = 0; step <= (strict ? 11 : 1); ++step) {
-    if (pitch - step >= lowest && in_chord(player, pitch - step)) {
-      return pitch - step;
-    }
-    if (pitch + step <= highest && in_chord(player, pitch + step)) {
-      return pitch + step;
+  const bool new_bass = count && cued[0]->of_band && player->bass.note.chord.bass != chord.bass;
+  cq_move_to_chord(notes, count, chord, new_bass, player->rules.controls);
+}
+
+// Fits the next note, and those that are struck with it.
+static void fit_next_notes(cq_player* player, cq_ticks now)
+{
+  const cq_waiting_note* next = cq_note_queue_at(&player->waiting, 0);
+  const cq_chord chord = new_chord(player, now, next);
+  cq_waiting_note* moved[CQ_MOST_MOVED_NOTES] = {0};
+  size_t count = 0;
+  for (size_t i = 0;
+       chord.quality != CQ_NO_CHORD && i < CQ_MIN(player->waiting.count, CQ_MOST_MOVED_NOTES);
+       ++i) {
+    cq_waiting_note* cued = cq_note_queue_at(&player->waiting, i);
+    if (cued->of_band == next->of_band &&
+        cq_written_onset(&cued->note) == cq_written_onset(&next->note) &&
+        new_chord(player, now, cued).quality != CQ_NO_CHORD) {
+      moved[count++] = cued;
     }
   }
-  return pitch;
+  move_to_chord(player, moved, count, chord);
+}
+
+// Queues what is left of a note until `end`, unless that is a mere scrap.
+static void strike_again(cq_player* player, cq_waiting_note cued, cq_ticks onset, cq_ticks end)
+{
+  if ((double)(end - onset) * cq_seconds_per_tick(player->clock->tempo) >=
+      least_correction_seconds) {
+    cued.note.onset = onset;
+    cued.note.length = (int32_t)(end - onset);
+    cued.note.deviation = cued.note.ahead = 0;
+    cued.note.nuance = (cq_nuance){0};
+    cued.incomplete = true;
+    cq_note_queue_add(&player->waiting, &cued);
+  }
+}
+
+// Ends the band's held notes, or else a phrase's, that the chord has left wrong, and queues the
+// right ones. A phrase's wait until an eighth after their attack, so that no beat is struck twice.
+static void correct_held_notes(cq_player* player, cq_ticks now, bool of_band)
+{
+  cq_sounding_note* held[CQ_MOST_MOVED_NOTES];
+  cq_waiting_note* moved[CQ_MOST_MOVED_NOTES] = {0};
+  size_t count = 0;
+  cq_chord chord = {0};
+  for (size_t i = 0; i < player->sounding_count && count < CQ_MOST_MOVED_NOTES; ++i) {
+    cq_sounding_note* note = &player->sounding[i];
+    const uint8_t role = note->source.note.role;
+    const cq_chord wanted = new_chord(player, now, &note->source);
+    if (note->end > now && note->source.of_band == of_band && wanted.quality != CQ_NO_CHORD &&
+        (role == CQ_ROLE_ACCOMPANIMENT || (role == CQ_ROLE_BASS && !of_band))) {
+      chord = wanted;
+      held[count] = note;
+      moved[count++] = &note->source;
+    }
+  }
+  move_to_chord(player, moved, count, chord);
+  for (size_t i = 0; i < count; ++i) {
+    const cq_cue_note* note = &moved[i]->note;
+    if (note->pitch != held[i]->key % CQ_PITCHES) {
+      strike_again(player, *moved[i],
+                   of_band ? now : CQ_MAX(now, cq_written_onset(note) + CQ_QUARTER / 2),
+                   held[i]->end);
+      held[i]->end = INT64_MIN;
+    }
+  }
+}
+
+// The band's bass marks a change of chord even where its figure has a rest.
+static void correct_bass(cq_player* player, cq_ticks now)
+{
+  cq_waiting_note bass = player->bass;
+  const cq_chord chord = bass.of_band ? new_chord(player, now, &bass) : (cq_chord){0};
+  const cq_ticks next = cq_note_queue_next_bass(&player->waiting);
+  if (chord.quality == CQ_NO_CHORD || chord.bass == bass.note.chord.bass || next == CQ_NEVER) {
+    return;
+  }
+  move_to_chord(player, (cq_waiting_note*[]){&bass}, 1, chord);
+  if (bass.note.pitch == player->bass.note.pitch && bass.note.onset + bass.note.length > now) {
+    player->bass = bass;
+    return;
+  }
+  for (cq_sounding_note* note = player->sounding; note < player->sounding + player->sounding_count;
+       ++note) {
+    note->end =
+        note->source.of_band && note->source.note.role == CQ_ROLE_BASS ? INT64_MIN : note->end;
+  }
+  strike_again(player, bass, now, next);
 }
 
 static bool sound(cq_player* player, cq_sounding_note note, uint8_t velocity)
@@ -240,10 +328,11 @@ static void articulate(cq_player* player, uint8_t channel, const cq_waiting_note
       next->note.length * cq_seconds_per_tick(player->clock->tempo) < short_note_seconds;
   const int wanted = control(player, is_short ? CQ_CONTROL_SHORT_KEY : CQ_CONTROL_LONG_KEY);
   const int other = control(player, is_short ? CQ_CONTROL_LONG_KEY : CQ_CONTROL_SHORT_KEY);
-  if (wanted < 0 || next->note.kind == CQ_NOTE_DRUM) {
+  if (wanted < 0 || next->of_band || next->note.kind == CQ_NOTE_DRUM) {
     return;
   }
   note.key = cq_key_id_of(channel, (uint8_t)wanted);
+  note.source.note.role = CQ_ROLE_SWITCH;
   if (!cq_keys_has(&player->articulations, note.key) && sound(player, note, keyswitch_velocity)) {
     if (other >= 0) {
       cq_keys_set(&player->articulations, cq_key_id_of(channel, (uint8_t)other), false);
@@ -257,13 +346,13 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
   const cq_cue_note* note = &next->note;
   const uint8_t channel = cq_controls_channel(player->rules.controls, note->channel, note->part);
   // Parts that are sent to one channel cannot each have their instrument.
-  const uint8_t program = note->program && !control(player, CQ_CONTROL_CHANNEL)
+  const uint8_t program = next->of_band || (note->program && !control(player, CQ_CONTROL_CHANNEL))
                               ? note->program
                               : (uint8_t)control(player, CQ_CONTROL_PROGRAM);
-  const int pitch = fit_to_chord(player, next);
+  const int pitch = note->pitch;
   const cq_note shaped = cq_output_shape(note, player->rules.controls, channel, (uint8_t)pitch);
   const cq_sounding_note sounding = {cq_key_id_of(cq_note_played_channel(&shaped), shaped.pitch),
-                                     frame, note->onset + note->length, next->yields_from};
+                                     frame, note->onset + note->length, *next};
   const bool is_keyswitch =
       note->kind != CQ_NOTE_DRUM && (pitch == control(player, CQ_CONTROL_SHORT_KEY) ||
                                      pitch == control(player, CQ_CONTROL_LONG_KEY));
@@ -272,10 +361,21 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
     articulate(player, channel, next, sounding);
     cq_output_express(player->output, &shaped);
     sound(player, sounding, note->velocity);
-    if (!next->opens) {
-      player->played_until = CQ_MAX(player->played_until, written_onset(note) + 1);
+    cq_ticks* until = &player->played_until[next->of_band];
+    *until = next->incomplete ? *until : CQ_MAX(*until, cq_written_onset(note) + 1);
+    if (next->of_band && note->role == CQ_ROLE_BASS) {
+      player->bass = *next;
+      player->chord_check = player->chord_check == no_frame ? frame : player->chord_check;
     }
   }
+}
+
+// The frame until which the band waits for a chord that the player may be late with.
+static cq_frames wait_for_chord(cq_player* player, cq_ticks now)
+{
+  cq_chord_follower_chord(&player->follower, now);
+  const cq_ticks until = cq_chord_follower_wait(&player->follower);
+  return until == INT64_MIN ? INT64_MIN : cq_clock_frame(player->clock, until);
 }
 
 // Plays the next note, or leaves it out, unless it has to wait. Returns until which frame.
@@ -289,6 +389,10 @@ static cq_frames try_note(cq_player* player, cq_frames frame, const cq_waiting_n
   if (due > frame) {
     return due;
   }
+  const cq_ticks now = cq_clock_moment(clock, frame).ticks;
+  if (next->of_band && next->note.kind == CQ_NOTE_PITCHED && wait_for_chord(player, now) > frame) {
+    return wait_for_chord(player, now);
+  }
   const cq_frames start = cq_clock_frame(clock, next->start);
   switch (cq_cue_judge_note(&player->rules, (double)start / clock->rate, next->yields_from)) {
   case CQ_NOTE_WAITS_FOR_GENERATE:
@@ -296,6 +400,7 @@ static cq_frames try_note(cq_player* player, cq_frames frame, const cq_waiting_n
   case CQ_NOTE_WAITS_FOR_KEYS:
     return due + cq_clock_frames(clock, CQ_LEGATO_SECONDS);
   case CQ_NOTE_PLAYS:
+    fit_next_notes(player, now);
     strike(player, frame, next);
     break;
   case CQ_NOTE_IS_LEFT_OUT:
@@ -306,36 +411,53 @@ static cq_frames try_note(cq_player* player, cq_frames frame, const cq_waiting_n
 
 static cq_frames start_notes(cq_player* player, cq_frames frame)
 {
-  for (; player->waiting_count; --player->waiting_count) {
-    const cq_frames until = try_note(player, frame, waiting(player, 0));
+  for (; player->waiting.count; cq_note_queue_pop(&player->waiting)) {
+    const cq_frames until = try_note(player, frame, cq_note_queue_at(&player->waiting, 0));
     if (until > frame) {
       return until;
     }
-    player->first_waiting = (player->first_waiting + 1) % CQ_MOST_WAITING;
   }
   return no_frame;
 }
 
-static bool is_in_phrase(cq_player* player, cq_frames frame)
-{
-  return player->sounding_count ||
-         (player->waiting_count &&
-          cq_clock_frame(player->clock, waiting(player, 0)->start) <= frame);
-}
-
 bool cq_player_is_playing(cq_player* player, cq_frames frame)
 {
-  return is_in_phrase(player, frame) ||
-         (player->waiting_count && waiting(player, 0)->yields_from == CQ_NEVER);
+  const cq_waiting_note* next = cq_note_queue_at(&player->waiting, 0);
+  return player->sounding_count ||
+         (player->waiting.count &&
+          (next->yields_from == CQ_NEVER || cq_clock_frame(player->clock, next->start) <= frame));
+}
+
+// Returns when to check again. The band's chord may change on any beat, even with no key.
+static cq_frames check_chord(cq_player* player, cq_frames frame)
+{
+  if (player->chord_check <= frame) {
+    const cq_ticks now = cq_clock_moment(player->clock, frame).ticks;
+    player->chord_check = player->bass.of_band ? wait_for_chord(player, now) : INT64_MIN;
+    if (player->chord_check <= frame) {
+      correct_held_notes(player, now, false);
+      correct_held_notes(player, now, true);
+      correct_bass(player, now);
+      const cq_ticks beat = cq_chord_follower_beat(&player->follower);
+      const cq_ticks next = beat > now ? beat : cq_chord_follower_next_beat(&player->follower);
+      const bool plays = player->bass.of_band && player->waiting.count && next != CQ_NEVER;
+      player->chord_check =
+          plays ? CQ_MAX(cq_clock_frame(player->clock, next), frame + 1) : no_frame;
+    }
+  }
+  return player->chord_check;
 }
 
 cq_frames cq_player_play(cq_player* player, cq_frames frame)
 {
   const cq_frames next_cue = take_cues(player, frame);
   release_notes(player, frame);
+  start_notes(player, frame);
+  const cq_frames next_check = check_chord(player, frame);
+  release_notes(player, frame);
   const cq_frames next_note = start_notes(player, frame);
 
-  cq_frames next = CQ_MIN(next_cue, next_note);
+  cq_frames next = CQ_MIN(next_cue, CQ_MIN(next_check, next_note));
   for (size_t i = 0; i < player->sounding_count; ++i) {
     const cq_frames end = end_frame(player, &player->sounding[i]);
     next = CQ_MIN(next, end);

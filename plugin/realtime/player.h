@@ -2,32 +2,26 @@
 //
 // It is told the same events as the engine. A cue stays in the link until it counts, and is then
 // judged by what has happened since it was made, so it makes no difference how early it came.
+// Notes are moved to a chord that their cue could not know of: one that steers, or for the band the
+// one that the player is giving.
 
 #ifndef CQ_REALTIME_PLAYER_H
 #define CQ_REALTIME_PLAYER_H
 
 #include "consequent/cues.h"
 #include "realtime/link.h"
+#include "realtime/note_queue.h"
 #include "realtime/output.h"
 
 enum {
-  CQ_MOST_WAITING = 2 * CQ_MOST_CUE_NOTES, // The cue that sounds, and the next
-  CQ_MOST_SOUNDING = 128,
+  CQ_MOST_SOUNDING = 128
 };
-
-typedef struct {
-  cq_cue_note note;
-  double made_seconds; // These four are its cue's
-  cq_ticks start;
-  cq_ticks yields_from;
-  bool opens; // It awaited a roll, and the cue that is made at the roll has the rest of its chord
-} cq_waiting_note;
 
 typedef struct {
   cq_key_id key;
   cq_frames struck;
-  cq_ticks end; // Or INT64_MIN once it has been cut off
-  cq_ticks yields_from;
+  cq_ticks end;           // Or INT64_MIN once it has been cut off
+  cq_waiting_note source; // As it was struck
 } cq_sounding_note;
 
 typedef struct {
@@ -36,14 +30,16 @@ typedef struct {
   cq_output* output;
 
   cq_cue_rules rules;
-  cq_ticks played_until; // Just after where the last note that we struck is written
+  cq_chord_follower follower; // In Accompany mode
+  cq_ticks
+      played_until[2];   // Just after where the last note that we struck is written, by `of_band`
+  cq_waiting_note bass;  // The band's last, or with no `of_band` none
+  cq_frames chord_check; // When to see that the notes which sound still have the right chord
   cq_keys articulations; // The keyswitch that each channel had last
 
-  cq_cue opening;                           // The one that awaits a roll, if it has notes
-  cq_cue cue;                               // Room to read one into
-  cq_waiting_note waiting[CQ_MOST_WAITING]; // A circular queue, by onset
-  size_t first_waiting;
-  size_t waiting_count;
+  cq_cue opening; // The one that awaits a roll, if it has notes
+  cq_cue cue;     // Room to read one into
+  cq_note_queue waiting;
   cq_sounding_note sounding[CQ_MOST_SOUNDING];
   size_t sounding_count;
 } cq_player;
@@ -51,7 +47,8 @@ typedef struct {
 // For a player that is zeroed.
 void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_output* output);
 
-void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event);
+// Returns what the rules make of it.
+cq_cue_effect cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event);
 
 // Does all that is due, after the events of that frame. Returns the next frame with something due.
 cq_frames cq_player_play(cq_player* player, cq_frames frame);

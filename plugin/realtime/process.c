@@ -22,7 +22,7 @@ void cq_process_init(cq_process* process, double rate, cq_shell shell)
   cq_clock_init(&process->clock, rate);
   cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output);
   cq_accompanist_init(&process->accompanist, &process->clock, &process->link.replies,
-                      &process->output);
+                      &process->output, &process->player.rules, &process->player.follower);
   forget_controls(process);
 }
 
@@ -39,8 +39,8 @@ cq_moment cq_process_moment(const cq_process* process)
 static void tell(cq_process* process, cq_event event)
 {
   event.at = cq_process_moment(process);
-  cq_player_hear(&process->player, process->now, &event);
-  cq_accompanist_hear(&process->accompanist, process->now, &event);
+  const cq_cue_effect effect = cq_player_hear(&process->player, process->now, &event);
+  cq_accompanist_hear(&process->accompanist, process->now, &event, effect);
   cq_feed_tell(&process->feed, &event);
 }
 
@@ -60,8 +60,9 @@ static void tell_command(cq_process* process, cq_command_id id)
 
 static void tell_chord(cq_process* process, bool again)
 {
-  const uint16_t chord = cq_keyboard_chord(&process->keyboard);
-  if (chord != process->chord || again) {
+  const cq_steering_keys chord = cq_keyboard_chord(&process->keyboard);
+  if (chord.classes != process->chord.classes || chord.lowest != process->chord.lowest ||
+      chord.held != process->chord.held || again) {
     process->chord = chord;
     tell(process, (cq_event){.type = CQ_EVENT_CHORD, .chord = chord});
   }
@@ -114,7 +115,7 @@ static void read_controls(cq_process* process, const float controls[CQ_CONTROL_C
   }
   process->keyboard.declared.setup.input = (uint8_t)controls[CQ_CONTROL_INPUT];
   tell_setup(process, false);
-  if (process->chord && process->controls[CQ_CONTROL_STEER_CHANNEL] == 0 &&
+  if (process->chord.classes && process->controls[CQ_CONTROL_STEER_CHANNEL] == 0 &&
       process->controls[CQ_CONTROL_SPLIT] == 0) {
     cq_keyboard_let_go(&process->keyboard);
     cq_keyboard_unlatch(&process->keyboard);

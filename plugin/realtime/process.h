@@ -35,7 +35,7 @@ typedef struct {
   bool released[CQ_COMMAND_COUNT];  // The buttons that were up in the last block
   cq_frames buttons_from;           // A button that goes down before this was saved that way
   cq_frames reset_until;            // A panic before this is only the host resetting us
-  uint16_t chord;                   // As last told
+  cq_steering_keys chord;           // As last told
   cq_setup setup;                   // As last told
   cq_gesture gesture;
   bool gesture_unshown; // The shell has yet to show it to the host

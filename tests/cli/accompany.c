@@ -213,6 +213,65 @@ TEST(bad_input_and_bad_usage_are_told_apart)
   cq_expect(0, "", "test ! -e x.mid");
 }
 
+// The pitch class of the lowest note that a track strikes at a time, or -1.
+static int lowest_at(const cq_midi_file* file, size_t track, cq_ticks time)
+{
+  for (size_t i = 0; i < file->note_count; ++i) {
+    if (file->notes[i].track == track && file->notes[i].onset == time) {
+      return file->notes[i].pitch % 12;
+    }
+  }
+  return -1;
+}
+
+// At 1 tick a quarter: a bar each of C, A flat, F and G major, under a held G or C.
+#define FOUR_CHORDS                                                                                \
+  "00 90 30 40 00 90 34 40 00 90 4F 40 04 80 30 40 00 80 34 40 00 80 4F 40 "                       \
+  "00 90 2C 40 00 90 33 40 00 90 48 40 04 80 2C 40 00 80 33 40 00 80 48 40 "                       \
+  "00 90 29 40 00 90 39 40 00 90 48 40 04 80 29 40 00 80 39 40 00 80 48 40 "                       \
+  "00 90 2B 40 00 90 3B 40 00 90 4A 40 04 80 2B 40 00 80 3B 40 00 80 4A 40"
+
+TEST(keys_bass_and_band_have_a_track_for_each_part_on_the_files_chords)
+{
+  static const char* const kinds[] = {"keys", "bass", "band", "band --style jazz"};
+  static const int roots[] = {0, 8, 5, 7};
+  cq_write_smf_text("in.mid", 0, 1, FOUR_CHORDS);
+  for (size_t i = 0; i < CQ_COUNT(kinds); ++i) {
+    assert_int_equal(cq_shell("consequent accompany --as %s in.mid -o out.mid", kinds[i]).status,
+                     0);
+    cq_midi_file file = read_file("out.mid");
+    assert_int_equal(file.smf.track_count, i < 2 ? 2 : 4);
+    for (cq_ticks bar = 0; bar < 4; ++bar) {
+      assert_int_equal(lowest_at(&file, i < 2 ? 1 : 2, bar * 4 * CQ_QUARTER), roots[bar]);
+    }
+    for (size_t note = 0; note < file.note_count; ++note) {
+      assert_int_equal(file.notes[note].channel == CQ_DRUM_CHANNEL, file.notes[note].track == 3);
+    }
+    cq_midi_file_free(&file);
+  }
+}
+
+TEST(typed_chords_go_round_and_one_that_cannot_be_read_is_named)
+{
+  static const int basses[] = {4, 9, 4, 9};
+  cq_write_smf_text("in.mid", 0, 1, FOUR_CHORDS);
+  cq_expect(0, "", "consequent accompany --as bass --chords 'C/E | Am7' in.mid -o bass.mid");
+  cq_expect(0, "", "consequent accompany --as chorale --chords 'Eb | Fm' in.mid -o chorale.mid");
+  cq_midi_file bass = read_file("bass.mid");
+  cq_midi_file chorale = read_file("chorale.mid");
+  for (cq_ticks bar = 0; bar < 4; ++bar) {
+    assert_int_equal(lowest_at(&bass, 1, bar * 4 * CQ_QUARTER), basses[bar]);
+  }
+  for (size_t track = 1; track < 4; ++track) {
+    assert_true(cq_chord_holds(cq_chord_of(3, CQ_CHORD_MAJ), lowest_at(&chorale, track, 0)));
+    assert_true(cq_chord_holds(cq_chord_of(5, CQ_CHORD_MIN),
+                               lowest_at(&chorale, track, 4 * (cq_ticks)CQ_QUARTER)));
+  }
+  cq_midi_file_free(&bass);
+  cq_midi_file_free(&chorale);
+  cq_expect(2, "'Hm'", "consequent accompany --as band --chords 'C Hm' in.mid -o out.mid");
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -225,6 +284,8 @@ int main(void)
       cmocka_unit_test(a_line_with_no_legal_solution_gets_the_best_and_the_rule_is_named),
       cmocka_unit_test(a_preset_teaches_it_its_voices),
       cmocka_unit_test(bad_input_and_bad_usage_are_told_apart),
+      cmocka_unit_test(keys_bass_and_band_have_a_track_for_each_part_on_the_files_chords),
+      cmocka_unit_test(typed_chords_go_round_and_one_that_cannot_be_read_is_named),
   };
   return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
 }

@@ -256,7 +256,7 @@ TEST(the_default_table_meets_every_pitch_with_a_consonance)
     const cq_reply_context context = {.limits = {(cq_accompaniment)(turn % 2), 0, 127, {0}},
                                       .tune.to = pitch,
                                       .present = cq_silent_voicing()};
-    const cq_voicing reply = cq_replies_look_up(&none, &context);
+    const cq_voiced_chord reply = cq_replies_look_up(&none, &context);
     assert_true(reply.pitches[CQ_BASS] && (turn % 2 == 0) == (reply.pitches[CQ_ALTO] == 0));
     for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
       assert_false(reply.pitches[voice] && cq_is_clash(pitch - reply.pitches[voice]));

@@ -48,7 +48,8 @@ static int struck_at(const host* h, int64_t frame)
   return pitch;
 }
 
-// Each of our notes comes with one of the player's, and each of theirs on a beat meets a chord.
+// Each of our notes comes with one of the player's, and each of theirs on a beat has a chord under
+// it.
 static void assert_met(host* h, const char* text, size_t voices)
 {
   const double end = host_melody(h, 0, text);
@@ -64,12 +65,13 @@ static void assert_met(host* h, const char* text, size_t voices)
     size_t met = 0;
     for (size_t i = 0; tune && i < notes.count; ++i) {
       const own_note* note = &notes.items[i];
-      met += note->on == frame && note->pitch < tune;
-      clashes += note->on == frame && cq_is_clash(tune - note->pitch);
+      met += note->on <= frame && note->off > frame && note->pitch <= tune;
+      clashes += note->on == frame && beat % 2 == 0 && cq_is_clash(tune - note->pitch);
     }
     assert_int_equal(met, tune ? voices : 0);
   }
-  // Among three parts, a dominant seventh may come under the leading note.
+  // A weak beat may pass over the chord. Among three parts, a dominant seventh may come under the
+  // leading note.
   assert_true(clashes <= (voices > 1));
   assert_int_equal(notes_sounding(h), 0);
   host_free(h);
@@ -92,7 +94,22 @@ TEST(fast_notes_never_wait_even_for_a_stalled_worker)
 
 TEST(quick_notes_pass_over_the_harmony_of_their_beat)
 {
-  assert_int_equal(finish(accompanying((host_options){0}, false), RUNS RUNS).count, 8);
+  const own_notes notes = finish(accompanying((host_options){.rate = 48000}, false), RUNS RUNS);
+  assert_in_range(notes.count, 4, 8);
+  for (size_t i = 0; i < notes.count; ++i) {
+    assert_int_equal(notes.items[i].on % 24000, 0);
+  }
+}
+
+TEST(a_chord_that_steers_is_obeyed_whatever_the_tune)
+{
+  for (int parts = 0; parts < 2; ++parts) {
+    host* h = accompanying((host_options){0}, parts);
+    host_set(h, "split", 60);
+    host_melody(h, 0, "C3+E3+G3*8");
+    const own_notes notes = finish(h, "r/2 E5/2 E5 B4 G#5 | D5 F5 A5 B5");
+    assert_float_equal(notes_share(&notes, "C4 E4 G4"), 1, 0);
+  }
 }
 
 TEST(it_keeps_to_the_key_that_it_hears)
@@ -240,27 +257,26 @@ TEST(range_and_scale_hold_from_the_first_note)
   }
 }
 
-TEST(it_takes_up_the_chords_that_the_player_has_taught_it)
+TEST(it_takes_up_the_chords_that_the_player_has_been_going_round)
 {
-  for (int learn = 0; learn < 2; ++learn) {
-    host* h = accompanying((host_options){0}, true);
-    host_set(h, "learn", (float)learn);
-    host_set(h, "generate", 0);
-    double now = 0;
-    for (int time = 0; time < 12; ++time) {
-      now = host_melody(h, now, "C3+G3+B3+E4 F3+A3+C4+F4 D3+F3+C4+A4 G2+F3+B3+D4");
+  static const char* const tune = "G4*2 E4*2 | C5*2 C5*2 | A4*2 F4*2 | D4*2 D4*2";
+  static const char* const left_hands[] = {"C3+E3+G3*4 Ab2+C3+Eb3*4 D3+F3+A3*4 Bb2+D3+F3*4",
+                                           "E2+G2+B2*4 A2+C3+E3*4 F2+A2+C3*4 G2+B2+D3*4"};
+  static const char* const chords[][4] = {{"C4 E4 G4", "Ab4 C4 Eb4", "D4 F4 A4", "Bb4 D4 F4"},
+                                          {"E4 G4 B4", "A4 C4 E4", "F4 A4 C4", "G4 B4 D4"}};
+  for (size_t loop = 0; loop < CQ_COUNT(left_hands); ++loop) {
+    host* h = accompanying((host_options){.block = 1024}, true);
+    host_set(h, "thru", 0);
+    for (int lap = 0; lap < 4; ++lap) {
+      host_melody(h, 8 * lap, tune);
+      host_melody(h, 8 * lap, lap < 3 ? left_hands[loop] : "r");
     }
-    host_run_to(h, now + 10);
-    host_set(h, "generate", 1);
-    host_run_to(h, now + 11);
-    const own_notes notes = finish(h, "E4 F4 A4 D4 E4 F4 A4 D4 E4 F4 A4 D4");
-    size_t sevenths = 0;
-    for (size_t i = 0; i + 2 < notes.count; i += 3) {
-      const own_note* chord = &notes.items[i];
-      sevenths += cq_is_clash(chord[0].pitch - chord[2].pitch) ||
-                  cq_is_clash(chord[1].pitch - chord[2].pitch);
+    host_run_to(h, 32);
+    for (int bar = 0; bar < 4; ++bar) {
+      const own_notes notes = notes_between(h, 24 + 2 * bar, 24.5 + 2 * bar);
+      assert_float_equal(notes_share(&notes, chords[loop][bar]), 1, 0);
     }
-    assert_true(learn ? sevenths >= 6 : sevenths <= 3);
+    host_free(h);
   }
 }
 
@@ -357,6 +373,7 @@ int main(void)
       cmocka_unit_test(each_beat_meets_a_consonance_in_its_own_frame_from_the_first_on),
       cmocka_unit_test(fast_notes_never_wait_even_for_a_stalled_worker),
       cmocka_unit_test(quick_notes_pass_over_the_harmony_of_their_beat),
+      cmocka_unit_test(a_chord_that_steers_is_obeyed_whatever_the_tune),
       cmocka_unit_test(it_keeps_to_the_key_that_it_hears),
       cmocka_unit_test(the_notes_are_the_same_at_any_block_size_and_in_export),
       cmocka_unit_test(another_seed_gives_other_notes),
@@ -368,7 +385,7 @@ int main(void)
       cmocka_unit_test(drums_are_not_accompanied_and_nothing_is_with_generate_off),
       cmocka_unit_test(voices_take_their_channels_and_pass_over_the_drums),
       cmocka_unit_test(range_and_scale_hold_from_the_first_note),
-      cmocka_unit_test(it_takes_up_the_chords_that_the_player_has_taught_it),
+      cmocka_unit_test(it_takes_up_the_chords_that_the_player_has_been_going_round),
       cmocka_unit_test(each_interruption_ends_its_notes),
       cmocka_unit_test(a_harmonised_answer_is_the_same_tune_with_voices_under_it),
   };

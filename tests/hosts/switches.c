@@ -29,8 +29,11 @@ static void assert_chords(host* h, const char* expected)
   char text[256] = "";
   for (size_t i = 0; i < heard->count; ++i) {
     const size_t used = strlen(text);
-    snprintf(text + used, sizeof(text) - used, "%s%g %x", i ? ", " : "",
-             heard->items[i]->at.seconds, heard->items[i]->chord);
+    const unsigned classes = heard->items[i]->chord.classes;
+    if (!i || classes != heard->items[i - 1]->chord.classes) {
+      snprintf(text + used, sizeof(text) - used, "%s%g %x", i ? ", " : "",
+               heard->items[i]->at.seconds, classes);
+    }
   }
   assert_string_equal(text, expected);
 }

@@ -11,8 +11,8 @@
 #define CQ_COUNTERPOINT_H
 
 #include "consequent/base.h"
+#include "consequent/event.h"
 #include "consequent/memory.h"
-#include "consequent/music.h"
 
 #include <stdlib.h>
 
@@ -24,6 +24,10 @@ typedef struct cq_melody cq_melody;
 // Listens to a piece. No two notes may have the same tag. `melody` is NULL on failure.
 cq_status cq_melody_find(const cq_played* notes, size_t count, cq_melody** melody);
 void cq_melody_free(cq_melody* melody);
+
+// Puts typed chords in place of the piece's other notes, from the first whole bar of a melody that
+// has notes. They are repeated as needed.
+cq_status cq_melody_set_chords(cq_melody* melody, const cq_progression* typed);
 
 // How many notes it has: none if the piece has only drums.
 size_t cq_melody_count(const cq_melody* melody);
@@ -120,12 +124,12 @@ typedef struct {
   uint8_t pitches[CQ_LOWER_VOICES]; // 0 for a voice that is silent
   uint8_t sonority;                 // The engine's number for the chord
   uint16_t cost;                    // The engine's measure of how unlikely it is
-} cq_voicing;
+} cq_voiced_chord;
 
-cq_voicing cq_silent_voicing(void);
+cq_voiced_chord cq_silent_voicing(void);
 
 // Whether a note of the tune would be a dissonance over a voicing, or take one of its keys.
-bool cq_voicing_clashes(const cq_voicing* voicing, int tune);
+bool cq_voicing_clashes(const cq_voiced_chord* voicing, int tune);
 
 // How the tune moves from one voicing to the next.
 typedef struct {
@@ -139,10 +143,11 @@ typedef struct {
 typedef struct {
   cq_voicing_limits limits; // They may be newer than the table
   cq_tune_move tune;
-  cq_voicing present;      // Our last reply
-  cq_voicing earlier;      // The one before that
+  cq_voiced_chord present; // Our last reply
+  cq_voiced_chord earlier; // The one before that
   uint16_t played_classes; // All that the player has used
   uint16_t held_classes;   // The chord that the player holds, with the tune's note, or 0
+  cq_chord chord;          // The reply keeps to this, unless it is none
   bool held[CQ_PITCHES];   // The keys that are down
 } cq_reply_context;
 
@@ -155,15 +160,14 @@ enum {
 // with plain consonances.
 typedef struct {
   double made_seconds; // As with a cue, it comes into force CQ_LEAD_SECONDS later
-  double beat_line;    // The time of one of the player's beats, in the clock's ticks
-  double beat;         // Its length in those ticks, or 0 if unknown
+  cq_chord_forecast forecast;
   unsigned char table[CQ_REPLY_TABLE_BYTES]; // Only the engine reads this
 } cq_replies;
 
-// Goes back to plain consonances and an unknown beat.
+// Goes back to plain consonances.
 void cq_replies_clear(cq_replies* replies);
 
 // The best voicing for the tune's new note, `context->tune.to`.
-cq_voicing cq_replies_look_up(const cq_replies* replies, const cq_reply_context* context);
+cq_voiced_chord cq_replies_look_up(const cq_replies* replies, const cq_reply_context* context);
 
 #endif

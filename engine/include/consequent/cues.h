@@ -7,7 +7,8 @@
 //  1. A cue counts from CQ_LEAD_SECONDS after it was made, or from its arrival if that is later.
 //     Notes due before then are left out.
 //  2. From then on it replaces the notes of earlier cues that are written at or after its `start`.
-//     If one of those has been struck early, that beat stays as it was.
+//     If one of those has been struck early, that beat stays as it was. The band's cues replace
+//     only each other.
 //  3. It is void, and its notes end, after CQ_EVENT_SILENCE, CQ_EVENT_RESTORED, a stop, a locate,
 //     `enabled` or `generate` going off, a change of `mode`, or CQ_COMMAND_INTERRUPT.
 //  4. Likewise after a key goes down at or after its `yields_from`.
@@ -23,6 +24,7 @@
 #ifndef CQ_CUES_H
 #define CQ_CUES_H
 
+#include "consequent/band.h"
 #include "consequent/counterpoint.h"
 #include "consequent/event.h"
 
@@ -37,7 +39,7 @@ typedef struct {
   bool rolling;
   double voided_seconds;   // The last event that made every cue void
   double generate_seconds; // When `generate` last came on
-  uint16_t chord;          // As in CQ_EVENT_CHORD
+  cq_chord chord;          // The one that steers, or none
   double chord_seconds;
 } cq_cue_rules;
 
@@ -82,6 +84,16 @@ typedef enum {
 cq_note_verdict cq_cue_judge_note(const cq_cue_rules* rules, double start_seconds,
                                   cq_ticks yields_from);
 
+// A chord that is struck on the beat comes too late for the engine. So the audio thread moves notes
+// that sound together to it, within the range and scale of the controls. With `new_bass`, a bass
+// among them takes the chord's own bass.
+void cq_move_to_chord(cq_cue_note* const* notes, size_t count, cq_chord chord, bool new_bass,
+                      const float controls[CQ_CONTROL_COUNT]);
+
+enum {
+  CQ_MOST_MOVED_NOTES = 8
+};
+
 // 2. What the controls mean
 
 // The key that `key` and `scale` fix, or one with no scale.
@@ -92,8 +104,11 @@ cq_voicing_limits cq_controls_limits(const float controls[CQ_CONTROL_COUNT]);
 // Whether the player is to be accompanied now.
 bool cq_controls_accompany(const float controls[CQ_CONTROL_COUNT]);
 
+// Whether that is by Keys, Bass or Band, which keep time by themselves.
+bool cq_controls_have_band(const float controls[CQ_CONTROL_COUNT]);
+
 // The channel of one of our notes, given the input's. Part 0 is a tune of our own, and those from
-// 1 are the voices that accompany a tune.
+// 1 are the voices that accompany a tune, or else each is a cq_band_part.
 uint8_t cq_controls_channel(const float controls[CQ_CONTROL_COUNT], uint8_t input, unsigned part);
 
 // An accompanying voice is softer than its tune, and the more so if there are three.

@@ -118,13 +118,25 @@ typedef enum {
   CQ_EVENT_CONTROL,   // `control`: each one first of all, and then on change. Always in range
   CQ_EVENT_CONTINUE,  // Continue from this moment for `bars` bars and close, sounding `delay` later
   CQ_EVENT_COMMAND,   // `command`
-  CQ_EVENT_CHORD,   // `chord`: the steering keys' pitch classes, or 0. Those keys are no key events
-  CQ_EVENT_GESTURE, // `gesture`
-  CQ_EVENT_SKETCH,  // `sketch`: its note of this number, from 1, which is then its last. 0 empties
-                    // it
+  CQ_EVENT_CHORD,     // `chord`. The keys that steer make no key events
+  CQ_EVENT_GESTURE,   // `gesture`
+  CQ_EVENT_SKETCH, // `sketch`: its note of this number, from 1, which is then its last. 0 empties
+                   // it
   CQ_EVENT_EXPRESSION, // `expression`
   CQ_EVENT_SETUP,      // `setup`, whenever it changes
 } cq_event_type;
+
+// The latest chord of the keys that steer. It lasts until the next, even once they are up.
+typedef struct {
+  uint16_t classes; // Or 0 for none
+  uint8_t lowest;
+  bool held; // One of them is still down
+} cq_steering_keys;
+
+static inline cq_chord cq_chord_of_steering(cq_steering_keys keys)
+{
+  return keys.classes ? cq_chord_of_keys(keys.classes, keys.lowest) : (cq_chord){0};
+}
 
 // How the transport will be told, if it rolls from where it stands.
 typedef struct {
@@ -154,7 +166,7 @@ typedef struct {
       uint8_t number;
       cq_placed_note note;
     } sketch;
-    uint16_t chord;
+    cq_steering_keys chord;
     cq_gesture gesture;
     cq_transport transport;
     cq_roll roll;
@@ -205,7 +217,34 @@ typedef struct {
   uint8_t member;
   uint16_t sustain;
   cq_nuance nuance;
+
+  // What it was written for, so that the audio thread can move it to another chord.
+  cq_chord chord;
+  cq_key key;
+  uint8_t role;   // A cq_role
+  uint16_t ahead; // It comes so many ticks before its chord does
 } cq_cue_note;
+
+enum {
+  CQ_FORECAST_STEPS = 16
+};
+
+// What the engine expects of the player's next chords. All zeros expects nothing. See band.h.
+typedef struct {
+  cq_grid grid;                       // Or with no `stretch`, none is known
+  cq_ticks start;                     // On the notes' timeline
+  cq_chord chords[CQ_FORECAST_STEPS]; // One for each chord step from `start`, or none
+  uint16_t
+      struck[CQ_FORECAST_STEPS]; // The pitch classes that the player is likely to strike in each
+  int32_t bar;                   // That `start` begins, from 0 for the first whole one
+  cq_key heard_key;
+  float certainty; // Of those, from 0 to 1
+  float pace;      // The style's chords in a bar, or 0 if unknown
+  bool sevenths;   // The style prefers them to triads
+  bool consonant;  // The tune's note belongs in the chord, unless it passes by step
+  cq_key key;      // With a scale, chords keep to it if they can
+  uint32_t seed;   // Any but 0 tips the choice between chords that are about as likely
+} cq_chord_forecast;
 
 // A phrase that is ready to play. cues.h has the rules for which of its notes sound.
 typedef struct {
@@ -214,6 +253,8 @@ typedef struct {
   cq_ticks end;               // No note sounds later
   cq_ticks yields_from;       // On the clock, or CQ_NEVER
   cq_transport_change awaits; // As in cq_roll, or CQ_TRANSPORT_UPDATE for a cue that does not wait
+  bool of_band;               // Such cues and all others leave each other alone
+  cq_chord_forecast forecast; // For the band
   size_t count;
   cq_cue_note notes[CQ_MOST_CUE_NOTES]; // By onset, on the input's channels
 } cq_cue;

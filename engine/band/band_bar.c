@@ -1,0 +1,205 @@
+#include "band/band_bar.h"
+
+#include "band/plain_figures.h"
+
+#include <string.h>
+
+enum {
+  LOWEST_BASS = 28,
+  HIGHEST_BASS = 52,
+  USUAL_BASS = 38,
+};
+
+// The chords thin out under a tune with more notes than this in a beat, and fill its rests.
+static const float busy_tune = 1.6F;
+static const float room_for_tune = 0.22F;
+
+// Each part's mean velocity, as a share of the player's.
+static const float loudness[CQ_ROLES] = {
+    [CQ_ROLE_BASS] = 1.0F, [CQ_ROLE_ACCOMPANIMENT] = 0.78F, [CQ_ROLE_DRUMS] = 0.88F};
+
+// One part of the bar, as it is being written.
+typedef struct {
+  const cq_band_settings* settings;
+  const cq_feel* feel;
+  const cq_band_bar* wanted;
+  cq_heard* notes;
+  size_t count;
+} part;
+
+static void find_figure(const part* work, cq_figure_role kind, cq_bar_notes* figure)
+{
+  const float busyness = kind == CQ_FIGURE_OF_CHORDS ? work->feel->busyness : 1;
+  const float room = busyness > busy_tune ? -room_for_tune : busyness == 0 ? room_for_tune / 2 : 0;
+  const float density = CQ_CLAMP(work->settings->density + room, 0.0F, 1.0F);
+  const cq_figure_request request = {.layers = work->settings->layers,
+                                     .kind = kind,
+                                     .metre = work->wanted->bar.metre,
+                                     .swing = work->feel->swing,
+                                     .density = work->wanted->is_last ? 0 : density,
+                                     .chords = work->wanted->bar.chord_count,
+                                     .seed = work->settings->seed,
+                                     .tempo = work->feel->tempo,
+                                     .bar = (uint64_t)work->wanted->number + 1};
+  if (work->wanted->is_last || !cq_recall_figure(&request, figure) || !figure->count) {
+    cq_plain_figure(&request, figure);
+  }
+}
+
+// Voices a figure within a register, or as near to it as the range allows.
+static void place(part* work, cq_figure_role kind, cq_role role, int lowest, int highest)
+{
+  cq_bar_notes figure;
+  find_figure(work, kind, &figure);
+  float sum = 0;
+  for (size_t i = 0; i < figure.count; ++i) {
+    figure.notes[i].role = (uint8_t)role;
+    sum += (float)figure.notes[i].note.velocity;
+  }
+  const cq_band_settings* settings = work->settings;
+  const int span = highest - lowest;
+  lowest = CQ_MAX(CQ_MIN(lowest, settings->highest - span), settings->lowest);
+  const cq_voicing voicing = {&work->wanted->bar, work->wanted->next, lowest,
+                              CQ_MIN(lowest + span, settings->highest)};
+  work->count =
+      cq_voice_figure(&(cq_figure){figure.notes, figure.count, figure.next}, &voicing, work->notes);
+  const float scale = loudness[role] * work->feel->velocity * (float)figure.count / fmaxf(sum, 1);
+  for (size_t i = 0; i < work->count; ++i) {
+    cq_note* note = &work->notes[i].note;
+    note->velocity = (uint8_t)CQ_CLAMP(scale * (float)note->velocity, 1, 127);
+  }
+}
+
+// Adds a copy of the part's first note at a place, unless it has no room.
+static cq_heard* insert(part* work, size_t index, int32_t in_bar)
+{
+  if (!work->count || work->count == CQ_MOST_FIGURE_NOTES) {
+    return NULL;
+  }
+  const cq_heard model = work->notes[0];
+  cq_heard* made = &work->notes[index];
+  memmove(made + 1, made, (work->count++ - index) * sizeof(cq_heard));
+  *made = model;
+  made->note.onset = work->wanted->bar.start + in_bar;
+  made->note.in_bar = in_bar;
+  made->note.deviation = made->in_chord = 0;
+  return made;
+}
+
+// Whatever its figure, the bass has each chord's own bass where that chord starts.
+static void mark_chords(part* work)
+{
+  const cq_chart_bar* bar = &work->wanted->bar;
+  size_t index = 0;
+  for (const cq_chart_chord* change = bar->chords; change < bar->chords + bar->chord_count;
+       ++change) {
+    while (index < work->count && work->notes[index].note.in_bar < change->in_bar) {
+      ++index;
+    }
+    const int32_t next = index < work->count ? work->notes[index].note.in_bar : bar->length;
+    cq_heard* bass =
+        next == change->in_bar ? &work->notes[index] : insert(work, index, change->in_bar);
+    if (bass && change->chord.quality != CQ_NO_CHORD) {
+      bass->note.length = next > change->in_bar ? next - change->in_bar : bass->note.length;
+      const int pitch =
+          cq_nearest_of(1U << change->chord.bass, (bass->note.pitch + USUAL_BASS + 1) / 2);
+      const bool is_right = bass->note.pitch % 12 == change->chord.bass;
+      bass->note.pitch = is_right ? bass->note.pitch : (uint8_t)pitch;
+      bass->chord = change->chord;
+      bass->in_chord = 0;
+    }
+  }
+  // A last note that steps toward the next chord needs to know it.
+  cq_heard* last = &work->notes[work->count ? work->count - 1 : 0];
+  if (work->count && work->wanted->next.quality == CQ_NO_CHORD &&
+      last->note.in_bar >= bar->length - CQ_QUARTER) {
+    last->note.pitch = (uint8_t)cq_nearest_of(cq_chord_tones(last->chord), last->note.pitch);
+  }
+  for (size_t i = 0; i + 1 < work->count; ++i) {
+    cq_note* note = &work->notes[i].note;
+    const cq_ticks room = work->notes[i + 1].note.onset - cq_note_start(note);
+    note->length = room > 0 ? (int32_t)CQ_MIN(note->length, room) : note->length;
+  }
+}
+
+static void write_drums(part* work)
+{
+  const cq_band_bar* wanted = work->wanted;
+  place(work, wanted->ends_section && !wanted->is_last ? CQ_FIGURE_OF_FILL : CQ_FIGURE_OF_GROOVE,
+        CQ_ROLE_DRUMS, 0, CQ_PITCHES - 1);
+  cq_heard* crash = wanted->opens_section || wanted->is_last ? insert(work, 0, 0) : NULL;
+  if (crash) {
+    crash->note.pitch = CQ_CRASH;
+    crash->note.velocity = (uint8_t)work->feel->velocity;
+  }
+}
+
+// Returns whether the note is to be played.
+static bool finish(const part* work, cq_heard* heard)
+{
+  const cq_band_settings* settings = work->settings;
+  const cq_band_bar* wanted = work->wanted;
+  cq_note* note = &heard->note;
+  // The band has no pedal, so its keys are held for as long, within the chord.
+  const int32_t left = wanted->bar.length - note->in_bar;
+  note->length =
+      CQ_MAX(note->length, CQ_MIN(note->length + note->sustain, CQ_MIN(left, CQ_QUARTER)));
+  note->sustain = note->member = 0;
+  note->nuance = (cq_nuance){0};
+  note->channel = work->feel->channel;
+  heard->own = true;
+  heard->tag = 0;
+  if (cq_note_is_drum(note)) {
+    heard->voice = CQ_BAND_DRUMS;
+    return !wanted->is_last || note->in_bar == 0;
+  }
+  const bool under_keys = heard->role == CQ_ROLE_BASS && settings->lineup == CQ_LINEUP_BAND;
+  heard->voice = under_keys ? CQ_BAND_SECOND : CQ_BAND_FIRST;
+  // A note that came before the beat could not have the chord that the player gives on it.
+  if (note->in_bar % cq_metre_chord_step(note->metre) == 0) {
+    note->deviation = 0;
+  }
+  if (heard->in_chord < 0 &&
+      cq_chord_equals(heard->chord, cq_chart_bar_chord(&wanted->bar, note->in_bar))) {
+    heard->in_chord = 0;
+  }
+  if (wanted->is_last) {
+    note->length = left;
+  }
+  int pitch = settings->key.scale ? cq_key_fit(settings->key, note->pitch, -1) : note->pitch;
+  pitch += pitch < settings->lowest ? 12 : pitch > settings->highest ? -12 : 0;
+  note->pitch = (uint8_t)pitch;
+  return heard->chord.quality != CQ_NO_CHORD && pitch >= settings->lowest &&
+         pitch <= settings->highest && (!wanted->is_last || note->in_bar == 0);
+}
+
+// Moves on to the next part, and keeps the notes of this one that are to be played.
+static void end_part(part* work)
+{
+  size_t kept = 0;
+  for (size_t i = 0; i < work->count; ++i) {
+    work->notes[kept] = work->notes[i];
+    kept += finish(work, &work->notes[kept]);
+  }
+  work->notes += kept;
+  work->count = 0;
+}
+
+size_t cq_band_write_bar(const cq_band_settings* settings, const cq_feel* feel,
+                         const cq_band_bar* wanted, cq_heard notes[CQ_MOST_BAND_NOTES])
+{
+  part work = {settings, feel, wanted, notes, 0};
+  if (settings->lineup == CQ_LINEUP_BAND) {
+    write_drums(&work);
+    end_part(&work);
+  }
+  place(&work, CQ_FIGURE_OF_BASS, CQ_ROLE_BASS, LOWEST_BASS, HIGHEST_BASS);
+  mark_chords(&work);
+  end_part(&work);
+  if (settings->lineup != CQ_LINEUP_BASS) {
+    place(&work, CQ_FIGURE_OF_CHORDS, CQ_ROLE_ACCOMPANIMENT, feel->lowest,
+          feel->lowest + CQ_CHORD_SPAN);
+    end_part(&work);
+  }
+  return (size_t)(work.notes - notes);
+}

@@ -1,0 +1,159 @@
+#include "band/outlook.h"
+
+#include "memory/recall.h"
+
+enum {
+  USUAL_SECTION = 8,
+  LONGEST_SECTION = 16,
+};
+
+// How far we trust a style's chords for a piece that it does not know.
+static const float style_certainty = 0.25F;
+
+static bool has_given_chord(const cq_chart_bar* bar)
+{
+  const cq_chord chord = bar->chords[bar->chord_count - 1].chord;
+  return bar->notes && chord.quality != CQ_NO_CHORD && !chord.implied;
+}
+
+// Where the form is best heard. A player who has given the changes and then solos over them still
+// means those, so that is after the last bar with chords of its own, if they were going round.
+static int32_t find_end(const cq_chart* chart, int32_t end)
+{
+  int32_t given = end;
+  while (given > cq_chart_first(chart) && !has_given_chord(cq_chart_bar_at(chart, given - 1))) {
+    --given;
+  }
+  return given < end && cq_form_cycle(chart, given).bars > 1 ? given : end;
+}
+
+// A section is one time round, or as many as make about eight bars, or eight bars of a long chorus.
+static cq_cycle find_sections(const cq_chart* chart, int32_t end, int32_t first_whole_bar)
+{
+  cq_cycle cycle = cq_form_cycle(chart, end);
+  if (cycle.bars < USUAL_SECTION && USUAL_SECTION % CQ_MAX(cycle.bars, 1) == 0) {
+    return (cq_cycle){.bars = USUAL_SECTION, .start = first_whole_bar};
+  }
+  const bool in_eights = cycle.bars >= LONGEST_SECTION && cycle.bars % USUAL_SECTION == 0;
+  cycle.bars = in_eights ? USUAL_SECTION : (int32_t)cq_ceil_to(USUAL_SECTION, cycle.bars);
+  return cycle;
+}
+
+static void take_chords(cq_chart_bar* bar, const cq_chart_bar* source, int shift)
+{
+  if (cq_metre_equals(bar->metre, source->metre)) {
+    for (int i = 0; i < CQ_BAR_SLICES; ++i) {
+      bar->struck[i] =
+          (uint16_t)cq_classes_moved(source->struck[i], (unsigned)cq_pitch_class(shift));
+    }
+    bar->chord_count = source->chord_count;
+    for (int i = 0; i < source->chord_count; ++i) {
+      bar->chords[i] = (cq_chart_chord){cq_chord_moved(source->chords[i].chord, shift),
+                                        source->chords[i].in_bar};
+    }
+  }
+}
+
+static void hear_style(cq_outlook* outlook, cq_recall_request request)
+{
+  cq_recalled recalled;
+  request.layers.memory = NULL;
+  request.sequel = (cq_sequel){0};
+  request.end = 0;
+  request.bars = CQ_MOST_RECALLED_BARS;
+  if (!request.layers.style || !cq_recall_bars(&request, &recalled)) {
+    return;
+  }
+  int sevenths = 0;
+  cq_chord last = {0};
+  for (int i = 0; i < request.bars; ++i) {
+    const cq_chart_bar* bar = &recalled.bars[i].bar;
+    for (int j = 0; j < bar->chord_count; last = bar->chords[j++].chord) {
+      outlook->pace += cq_chord_equals(last, bar->chords[j].chord) ? 0 : 1.0F / (float)request.bars;
+    }
+    sevenths += __builtin_popcount(cq_chord_classes(last)) > 3;
+  }
+  outlook->sevenths = 2 * sevenths > request.bars;
+}
+
+cq_outlook cq_outlook_at(const cq_chart* chart, cq_layers layers, uint64_t seed, int32_t bar,
+                         cq_ticks start, cq_metre metre)
+{
+  const int32_t length = cq_metre_bar(metre);
+  const cq_chart_bar* last = chart->count ? cq_chart_bar_at(chart, chart->count - 1) : NULL;
+  // Bars are counted by time, so a player who rests keeps their place.
+  const cq_ticks since = last ? cq_floor_to(start - last->start + length / 2, length) / length : 1;
+  const int32_t number =
+      (int32_t)CQ_CLAMP(chart->count - 1 + since, cq_chart_first(chart), INT32_MAX / 2);
+  const int32_t end = find_end(chart, CQ_MIN(number, chart->count));
+  const cq_sequel sequel = cq_form_sequel(chart, end);
+  const cq_cycle sections = find_sections(chart, end, number - bar);
+
+  cq_outlook outlook = {
+      .certainty = sequel.likeness,
+      .key = last && last->key.scale ? last->key : (cq_key){.scale = cq_key_numbered(0).scale}};
+  const cq_recall_request request = {.layers = layers,
+                                     .chart = chart,
+                                     .end = end,
+                                     .sequel = sequel,
+                                     .key = outlook.key,
+                                     .metre = metre,
+                                     .bars = number - end + CQ_OUTLOOK_BARS,
+                                     .seed = seed};
+  cq_recalled recalled;
+  const bool recalls =
+      end > 0 && request.bars <= CQ_MOST_RECALLED_BARS && cq_recall_bars(&request, &recalled);
+  outlook.certainty = recalls ? fmaxf(recalled.familiarity, style_certainty) : outlook.certainty;
+  outlook.rests = sequel.lag && number - sequel.lag < end &&
+                  number - sequel.lag >= cq_chart_first(chart) &&
+                  !cq_chart_bar_at(chart, number - sequel.lag)->notes;
+  for (int32_t i = 0; i < CQ_OUTLOOK_BARS; ++i) {
+    cq_band_bar* coming = &outlook.bars[i];
+    *coming =
+        (cq_band_bar){.bar = {.start = start + (cq_ticks)i * length,
+                              .length = length,
+                              .metre = metre,
+                              .key = outlook.key,
+                              .chord_count = 1},
+                      .number = bar + i,
+                      .opens_section = bar + i > 1 && cq_cycle_place(sections, number + i) == 0,
+                      .ends_section = bar + i > 1 && cq_cycle_place(sections, number + i + 1) == 0};
+    const int32_t source = cq_sequel_source(sequel, chart, end, number + i);
+    if (recalls) {
+      take_chords(&coming->bar, &recalled.bars[number - end + i].bar, 0);
+      for (int j = 0; j < CQ_BAR_CHORDS; ++j) {
+        coming->bar.chords[j].chord.implied = recalled.familiarity <= style_certainty;
+      }
+    } else if (source >= 0) {
+      take_chords(&coming->bar, cq_chart_bar_at(chart, source), sequel.shift);
+    }
+  }
+  hear_style(&outlook, request);
+  return outlook;
+}
+
+cq_chord_forecast cq_outlook_forecast(const cq_outlook* outlook, const cq_grid* grid, cq_key key)
+{
+  cq_chord_forecast forecast = {.grid = *grid,
+                                .start = outlook->bars[0].bar.start,
+                                .bar = outlook->bars[0].number,
+                                .heard_key = outlook->key,
+                                .certainty = outlook->certainty,
+                                .pace = outlook->pace,
+                                .sevenths = outlook->sevenths,
+                                .key = key};
+  const int32_t length = cq_metre_bar(grid->metre);
+  const int32_t step = cq_metre_chord_step(grid->metre);
+  for (int32_t i = 0; i < CQ_FORECAST_STEPS; ++i) {
+    const int32_t at = i * step;
+    if (at / length < CQ_OUTLOOK_BARS) {
+      forecast.chords[i] = cq_chart_bar_chord(&outlook->bars[at / length].bar, at % length);
+      const int32_t end = CQ_MIN(at % length + step, length);
+      for (int32_t slice = at % length * CQ_BAR_SLICES / length;
+           slice < end * CQ_BAR_SLICES / length; ++slice) {
+        forecast.struck[i] |= outlook->bars[at / length].bar.struck[slice];
+      }
+    }
+  }
+  return forecast;
+}

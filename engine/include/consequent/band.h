@@ -1,0 +1,117 @@
+// The band: keys, bass and drums that follow the player. docs/internals/band.md describes it.
+//
+// A band must have a chord on its beat, which is sooner than the engine can hear it and send a cue.
+// So the engine cues its best guess, and the audio thread has a follower name the chord as the keys
+// go down, and moves the cued notes to that.
+
+#ifndef CQ_BAND_H
+#define CQ_BAND_H
+
+#include "consequent/base.h"
+#include "consequent/event.h"
+#include "consequent/memory.h"
+
+// 1. Following chords. This is for the audio thread too: it is quick, and allocates nothing.
+
+enum {
+  CQ_FOLLOWED_KEYS = 64
+};
+
+typedef struct {
+  cq_ticks down; // On the clock
+  cq_ticks up;   // Or CQ_NEVER
+  uint8_t channel;
+  uint8_t pitch;
+} cq_followed_key;
+
+// Names the chord of each beat from the keys up to its attack: the chord that the player gives, or
+// under a tune alone a likely one. All zeros has heard nothing. Only the engine reads its fields.
+typedef struct {
+  cq_setup setup;
+  cq_chord steering;
+  cq_chord_forecast forecast;
+  cq_followed_key keys[CQ_FOLLOWED_KEYS]; // The latest, in a ring
+  size_t key_count;                       // Of all so far
+
+  double beat; // Where the present one starts, on the clock
+  bool decided;
+  cq_chord chord;    // For the present beat, once decided
+  cq_chord before;   // For the last beat
+  cq_chord earlier;  // The last one with another root than that
+  int beats_held;    // Since `before` began
+  float classes[12]; // How long each pitch class has sounded: lately, and in the whole piece
+  float all_classes[12];
+  float roots[12];   // And each root
+  float accompanied; // The share of the latest beats with more than a tune in them
+  double lateness;   // By how many ticks the player's chords have lately followed the beat
+} cq_chord_follower;
+
+// Tell it every event while the player is accompanied. Times never run backwards, here or below.
+void cq_chord_follower_hear(cq_chord_follower* self, const cq_event* event);
+
+// Forgets the music. It still knows which channels have drums, and the chord that steers.
+void cq_chord_follower_reset(cq_chord_follower* self);
+
+// Until it has a forecast with a grid it knows no beats, and names no chord but one that steers.
+void cq_chord_follower_expect(cq_chord_follower* self, cq_ticks now,
+                              const cq_chord_forecast* forecast);
+
+cq_chord cq_chord_follower_chord(cq_chord_follower* self, cq_ticks now);
+
+// The beat that the last call's time belongs to, and the next, on the clock. CQ_NEVER with no grid.
+cq_ticks cq_chord_follower_beat(const cq_chord_follower* self);
+cq_ticks cq_chord_follower_next_beat(const cq_chord_follower* self);
+
+// A player who struck keys a bar before this beat, and has yet to on this one, may only be late.
+// Returns until when on the clock it is worth waiting for them.
+cq_ticks cq_chord_follower_wait(const cq_chord_follower* self);
+
+// 2. The band
+
+// The values of the `accompaniment` port after those of cq_accompaniment.
+typedef enum {
+  CQ_LINEUP_KEYS = 2,
+  CQ_LINEUP_BASS,
+  CQ_LINEUP_BAND,
+} cq_lineup;
+
+// Each has a channel of its own.
+typedef enum {
+  CQ_BAND_FIRST = 16, // The keys, or a bass that plays alone
+  CQ_BAND_SECOND,     // The bass under keys
+  CQ_BAND_DRUMS,
+  CQ_BAND_PARTS = 3
+} cq_band_part;
+
+typedef struct {
+  cq_lineup lineup;
+  cq_layers layers; // Their figures are played, or with none plain ones
+  float density;    // From 0 through 0.5 (the usual) to 1
+  int lowest;       // No pitch lies outside these two
+  int highest;
+  cq_key key; // Nor outside its scale, unless that is empty
+  uint64_t seed;
+} cq_band_settings;
+
+// The General MIDI program, from 1, that suits a bass: an upright one if the music swings.
+enum {
+  CQ_UPRIGHT_BASS = 33,
+  CQ_ELECTRIC_BASS = 34
+};
+
+// By onset within each part.
+typedef struct {
+  cq_note* notes[CQ_BAND_PARTS]; // For each cq_band_part, from CQ_BAND_FIRST
+  size_t counts[CQ_BAND_PARTS];
+  bool swings;
+} cq_band_parts;
+
+// Accompanies a whole piece, with hindsight: from the bar of its first note to that of its last, on
+// the chords that are heard in it. `typed` chords, unless NULL, take their place from the first
+// whole bar, and are repeated as needed. It allocates, and the caller frees the parts, even on
+// failure.
+cq_status cq_band_accompany(const cq_played* notes, size_t count, const cq_band_settings* settings,
+                            const cq_progression* typed, cq_band_parts* parts);
+void cq_band_parts_free(cq_band_parts* parts);
+
+#endif

@@ -1,0 +1,403 @@
+#include "partner/bandleader.h"
+
+#include "band/outlook.h"
+#include "band/plain_figures.h"
+#include "partner/cue_writer.h"
+#include "partner/schedule.h"
+
+// A cue is made this much sooner than its beat needs, for drums that are played ahead of it.
+static const double early_seconds = 0.0251;
+
+// With no host's beat, we listen to this many attacks first, or for this much of the host's bar.
+enum {
+  COUNT_IN_ATTACKS = 4
+};
+static const double count_in_bars = 0.55;
+
+// The player has finished after so many bars of silence, if that is also so long.
+static const double finished_bars = 1.5;
+static const double finished_seconds = 3.003;
+
+// A forecast that is less certain is only a hint for the follower, and the bass does not aim at it.
+static const float trusted_certainty = 0.5F;
+
+enum {
+  CUED_BEATS = 3 // So that the band goes on if the worker is late with the next cue
+};
+
+struct cq_bandleader {
+  const cq_live* live;
+  cq_hearing* hearing;
+  const cq_composing* composing;
+  cq_schedule schedule;
+  cq_cue_writer writer;
+  cq_chord_follower follower; // The same as the audio thread's, but for the lead
+
+  bool playing;         // A piece is under way, whatever accompanies it
+  cq_ticks piece_start; // Earlier notes are of a piece that we have ended
+  cq_moment began;      // The player's first key or chord
+  int attacks;          // Since then
+  double struck_seconds;
+  bool steers;          // A key that steers is down
+  double moved_seconds; // When any key last went down or up
+  cq_ticks cued;        // The last beat that was, on the clock, or INT64_MIN
+  cq_ticks last_bar;    // Where the ending's held chord is, or CQ_NEVER
+  cq_chord last_chord;
+
+  cq_chart chart;   // Of the player's notes, written afresh for each outlook
+  cq_chart steered; // Of the chords that steer
+  cq_outlook outlook;
+  cq_feel feel;
+  cq_heard played[CQ_MOST_CONTEXT_NOTES];
+  cq_phrase phrase;
+};
+
+cq_bandleader* cq_bandleader_new(const cq_live* live, cq_hearing* hearing,
+                                 const cq_composing* composing, cq_cue_sink sink, void* handle)
+{
+  cq_bandleader* self = calloc(1, sizeof(cq_bandleader));
+  if (self) {
+    self->live = self->writer.live = live;
+    self->hearing = hearing;
+    self->composing = composing;
+    self->schedule = (cq_schedule){live, INFINITY, false};
+    self->piece_start = INT64_MIN;
+    self->writer.sink = sink;
+    self->writer.handle = handle;
+  }
+  return self;
+}
+
+void cq_bandleader_free(cq_bandleader* self)
+{
+  if (self) {
+    cq_cue_writer_free(&self->writer);
+    free(self);
+  }
+}
+
+double cq_bandleader_due_seconds(const cq_bandleader* self)
+{
+  return self->schedule.due_seconds;
+}
+
+static void hear_attack(cq_bandleader* self)
+{
+  const cq_moment now = self->live->now;
+  if (!self->playing && cq_controls_accompany(self->live->rules.controls)) {
+    self->playing = true;
+    self->began = now;
+    self->attacks = 0;
+    self->cued = INT64_MIN;
+  }
+  self->attacks += self->attacks < COUNT_IN_ATTACKS &&
+                   (!self->attacks || now.seconds > self->struck_seconds + CQ_HUMAN_SECONDS);
+  self->struck_seconds = now.seconds;
+  self->last_bar = CQ_NEVER;
+  if (self->playing && self->cued == INT64_MIN) {
+    cq_schedule_wake(&self->schedule);
+  }
+}
+
+void cq_bandleader_hear(cq_bandleader* self, const cq_event* event, cq_news news)
+{
+  const bool is_chord = event->type == CQ_EVENT_CHORD;
+  const bool locates =
+      event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_LOCATE;
+  cq_chord_follower_hear(&self->follower, event);
+  if (event->type == CQ_EVENT_CONTROL && !cq_controls_accompany(self->live->rules.controls)) {
+    cq_chord_follower_reset(&self->follower);
+  }
+  self->steered.count = locates ? 0 : self->steered.count;
+  // Some keyboards send All Notes Off whenever the hands come up, so after that we go on.
+  if (news.effect >= CQ_CUES_VOID && event->type != CQ_EVENT_SILENCE &&
+      event->type != CQ_EVENT_RESTORED) {
+    self->playing = false;
+  } else if (news.effect >= CQ_CUES_VOID && self->playing) {
+    self->cued = INT64_MIN;
+    cq_schedule_wake(&self->schedule);
+  }
+  if (news.effect == CQ_CUES_MAY_YIELD ||
+      (is_chord && event->chord.held && (news.changed || !self->steers))) {
+    hear_attack(self);
+  }
+  self->steers = is_chord ? event->chord.held : self->steers;
+  if (is_chord || news.keys_lifted) {
+    self->moved_seconds = event->at.seconds;
+  }
+  if ((news.clock_moved || news.changed) && self->playing) {
+    cq_schedule_wake(&self->schedule);
+  }
+}
+
+static cq_outlook look_ahead(cq_bandleader* self, const cq_heard* played, size_t count,
+                             cq_ticks start, const cq_grid* grid)
+{
+  const bool steered = self->live->rules.chord.quality != CQ_NO_CHORD && self->steered.count;
+  self->chart = (cq_chart){0};
+  for (size_t i = 0; i < count && !steered; ++i) {
+    if (played[i].note.onset >= self->piece_start) {
+      cq_chart_hear(&self->chart, &played[i]);
+    }
+  }
+  const cq_ticks first = cq_first_whole_bar(grid, cq_grid_from_clock(grid, self->began.ticks));
+  const cq_ticks bar = (start - first) / cq_metre_bar(grid->metre);
+  return cq_outlook_at(steered ? &self->steered : &self->chart,
+                       cq_composing_layers(self->composing), cq_live_seed(self->live, 0),
+                       (int32_t)CQ_CLAMP(bar, -1, INT32_MAX / 2), start, grid->metre);
+}
+
+static cq_chord_forecast forecast_of(const cq_bandleader* self, const cq_outlook* outlook,
+                                     const cq_grid* grid)
+{
+  cq_chord_forecast forecast =
+      cq_outlook_forecast(outlook, grid, cq_controls_key(self->live->rules.controls));
+  forecast.seed = (uint32_t)cq_live_choice(self->live, CQ_CONTROL_SEED);
+  return forecast;
+}
+
+cq_chord_forecast cq_bandleader_forecast(cq_bandleader* self, const cq_heard* played, size_t count,
+                                         const cq_grid* grid)
+{
+  const cq_ticks now = cq_grid_from_clock(grid, self->live->now.ticks);
+  const cq_outlook outlook = look_ahead(self, played, count, now - cq_grid_in_bar(grid, now), grid);
+  return forecast_of(self, &outlook, grid);
+}
+
+// Chords that steer are no notes, so they have a chart of their own, with one note for each beat.
+static void write_steering_down(cq_bandleader* self, const cq_grid* grid, cq_ticks beat)
+{
+  const cq_chord chord = self->live->rules.chord;
+  const int32_t step = cq_metre_chord_step(grid->metre);
+  const cq_heard heard = {.note = {.onset = beat,
+                                   .length = step,
+                                   .in_bar = cq_grid_in_bar(grid, beat),
+                                   .tempo = grid->tempo,
+                                   .metre = grid->metre,
+                                   .pitch = (uint8_t)(36 + chord.bass)},
+                          .key = self->outlook.key,
+                          .chord = chord};
+  if (chord.quality != CQ_NO_CHORD && (!self->steered.count || beat >= self->steered.sounds_till)) {
+    if (!self->steered.count) {
+      self->steered = (cq_chart){0};
+    }
+    cq_chart_hear(&self->steered, &heard);
+  }
+}
+
+static bool has_finished(const cq_bandleader* self, const cq_grid* grid)
+{
+  const cq_live* live = self->live;
+  const double bar_seconds =
+      cq_live_seconds_at(live, grid, cq_metre_bar(grid->metre)) - cq_live_seconds_at(live, grid, 0);
+  const double silence = live->now.seconds - fmax(self->moved_seconds, self->struck_seconds);
+  // A rest that the form had last time round is no end, unless it goes on and on.
+  const double bars = self->outlook.rests || self->follower.steering.quality != CQ_NO_CHORD
+                          ? 3 * finished_bars
+                          : finished_bars;
+  return !live->rules.held && !self->steers &&
+         silence >= fmax(bars * bar_seconds, finished_seconds);
+}
+
+// At each bar line, and when the band comes in.
+static void plan_bar(cq_bandleader* self, const cq_unsettled* unsettled, const cq_grid* grid,
+                     cq_ticks start)
+{
+  const size_t count =
+      cq_hearing_played(self->hearing, unsettled, self->played, CQ_COUNT(self->played));
+  self->outlook = look_ahead(self, self->played, count, start, grid);
+  const cq_key fixed = cq_controls_key(self->live->rules.controls);
+  const cq_key heard = count ? self->played[count - 1].key : self->outlook.key;
+  self->outlook.key = fixed.scale ? fixed : heard.scale ? heard : self->outlook.key;
+  const cq_ticks now = cq_grid_from_clock(grid, self->live->now.ticks);
+  self->feel = cq_feel_at(self->played, count, CQ_MAX(start, now + CQ_QUARTER / 2), grid->metre);
+  self->feel.tempo = grid->tempo;
+  if (self->last_bar != CQ_NEVER || !has_finished(self, grid)) {
+    return;
+  }
+  // It closes at once on a chord that steers or on the tonic, and otherwise by way of the dominant.
+  const cq_key key = self->outlook.key;
+  const cq_chord present = cq_chord_follower_chord(&self->follower, self->live->now.ticks);
+  const bool is_home = present.root == key.tonic || self->follower.steering.quality != CQ_NO_CHORD;
+  self->last_chord =
+      is_home ? present : cq_chord_of(key.tonic, key.minor ? CQ_CHORD_MIN : CQ_CHORD_MAJ);
+  self->last_bar = is_home ? start : start + cq_metre_bar(grid->metre);
+}
+
+// One of the outlook's bars, with the chord that the follower has for a beat, and after that the
+// changes that we trust.
+static cq_band_bar coming_bar(cq_bandleader* self, int index, cq_ticks beat, cq_chord chord)
+{
+  const cq_outlook* outlook = &self->outlook;
+  const bool trusted = outlook->certainty >= trusted_certainty;
+  cq_band_bar wanted = outlook->bars[index];
+  cq_chart_bar* bar = &wanted.bar;
+  bar->key = outlook->key;
+  bar->chords[0].chord = chord;
+  bar->chord_count = 1;
+  wanted.next = trusted ? outlook->bars[index + 1].bar.chords[0].chord : (cq_chord){0};
+  // A chord that is new on the beat starts there.
+  const cq_chord before = cq_chord_follower_chord(&self->follower, self->live->now.ticks);
+  if (beat > bar->start && before.quality != CQ_NO_CHORD && !cq_chord_equals(before, chord)) {
+    bar->chords[0].chord = before;
+    bar->chords[bar->chord_count++] = (cq_chart_chord){chord, (int32_t)(beat - bar->start)};
+  }
+  const cq_chart_bar* expected = &outlook->bars[index].bar;
+  for (int i = 0; trusted && i < expected->chord_count && bar->chord_count < CQ_BAR_CHORDS; ++i) {
+    const cq_chart_chord change = expected->chords[i];
+    if (bar->start + change.in_bar > beat && change.chord.quality != CQ_NO_CHORD) {
+      bar->chords[change.in_bar ? bar->chord_count++ : 0] = change;
+    }
+  }
+  if (self->last_bar != CQ_NEVER) {
+    wanted.is_last = bar->start + bar->length / 2 > self->last_bar;
+    wanted.ends_section = true;
+    wanted.next = self->last_chord;
+    bar->chord_count = 1;
+    bar->chords[0].chord =
+        wanted.is_last ? self->last_chord : cq_chord_of(self->last_chord.root + 7, CQ_CHORD_7);
+  }
+  return wanted;
+}
+
+static cq_band_settings settings_of(const cq_bandleader* self)
+{
+  const float* controls = self->live->rules.controls;
+  const cq_voicing_limits limits = cq_controls_limits(controls);
+  return (cq_band_settings){(cq_lineup)controls[CQ_CONTROL_ACCOMPANIMENT],
+                            cq_composing_layers(self->composing),
+                            controls[CQ_CONTROL_DENSITY],
+                            limits.lowest,
+                            limits.highest,
+                            limits.key,
+                            cq_live_seed(self->live, 0)};
+}
+
+// `program` is for the first part. Otherwise only a bass has a sound of its own, unless the
+// musician has sent it to a channel of theirs.
+static uint32_t program_of(const cq_bandleader* self, const cq_heard* heard)
+{
+  const int chosen = cq_live_choice(self->live, CQ_CONTROL_PROGRAM);
+  if (heard->voice == CQ_BAND_FIRST && chosen) {
+    return (uint32_t)chosen;
+  }
+  const bool is_bass = heard->role == CQ_ROLE_BASS &&
+                       cq_live_choice(self->live, CQ_CONTROL_ACCOMPANIMENT) != CQ_LINEUP_KEYS;
+  if (!is_bass || cq_live_is_on(self->live, CQ_CONTROL_CHANNEL)) {
+    return 0;
+  }
+  return cq_swings(self->feel.swing) ? CQ_UPRIGHT_BASS : CQ_ELECTRIC_BASS;
+}
+
+// What the player begins after an ending is another piece.
+static void end_piece(cq_bandleader* self, cq_ticks time)
+{
+  self->playing = false;
+  self->piece_start = time;
+  self->steered.count = 0;
+}
+
+static void write_notes(cq_bandleader* self, cq_ticks beat, cq_ticks until, cq_chord chord)
+{
+  const cq_band_settings settings = settings_of(self);
+  cq_phrase* phrase = &self->phrase;
+  phrase->count = 0;
+  for (int index = 0; index < 2 && self->outlook.bars[index].bar.start < until; ++index) {
+    const cq_band_bar wanted = coming_bar(self, index, beat, chord);
+    cq_heard* notes = phrase->notes + phrase->count;
+    const size_t count = cq_band_write_bar(&settings, &self->feel, &wanted, notes);
+    for (size_t i = 0; i < count; ++i) {
+      notes[i].tag = program_of(self, &notes[i]);
+      // With no chord, the audio thread leaves the ending as it is.
+      notes[i].chord = self->last_bar == CQ_NEVER ? notes[i].chord : (cq_chord){0};
+      phrase->notes[phrase->count] = notes[i];
+      phrase->count += notes[i].note.onset < until;
+    }
+    chord = wanted.bar.chords[wanted.bar.chord_count - 1].chord;
+    phrase->end = wanted.bar.start + 2 * (cq_ticks)wanted.bar.length;
+    if (wanted.is_last) {
+      if (!index) {
+        end_piece(self, wanted.bar.start);
+      }
+      return;
+    }
+  }
+}
+
+static void cue_beat(cq_bandleader* self, const cq_unsettled* unsettled, const cq_grid* grid,
+                     cq_ticks beat)
+{
+  const int32_t step = cq_metre_chord_step(grid->metre);
+  const cq_ticks start = beat - cq_grid_in_bar(grid, beat);
+  const cq_chart_bar* planned = &self->outlook.bars[0].bar;
+  write_steering_down(self, grid, beat - step);
+  if (self->cued == INT64_MIN || planned->start != start ||
+      !cq_metre_equals(planned->metre, grid->metre)) {
+    plan_bar(self, unsettled, grid, start);
+  }
+  const cq_chord_forecast forecast = forecast_of(self, &self->outlook, grid);
+  cq_chord_follower_expect(&self->follower, self->live->now.ticks, &forecast);
+  self->cued = cq_grid_to_clock(grid, beat);
+  cq_chord_follower before_keys = self->follower;
+  write_notes(self, beat, beat + CUED_BEATS * (cq_ticks)step,
+              cq_chord_follower_chord(&before_keys, self->cued));
+
+  // Cues meet where no note lies, so that a beat which has shifted is neither doubled nor lost.
+  const cq_turn turn = {.grid = *grid, .purpose = CQ_PURPOSE_CONTINUE, .yields_from = CQ_NEVER};
+  cq_cue_writer_expect(&self->writer, &forecast);
+  cq_cue_writer_send(&self->writer, &turn, &self->phrase, beat - step / 7, NULL);
+}
+
+// Whether we have heard enough of a player whose beat we keep. If not, we will be woken.
+static bool has_counted_in(cq_bandleader* self)
+{
+  const cq_live* live = self->live;
+  const double bar_seconds =
+      cq_metre_bar(live->transport.metre) * cq_seconds_per_tick(live->transport.tempo);
+  const double due = self->began.seconds + count_in_bars * fmin(bar_seconds, 3);
+  if (cq_live_follows_player(live) && self->attacks < COUNT_IN_ATTACKS && live->now.seconds < due) {
+    cq_schedule_wake_at(&self->schedule, due);
+    return false;
+  }
+  return true;
+}
+
+static cq_ticks next_beat(const cq_bandleader* self, const cq_grid* grid)
+{
+  const int32_t step = cq_metre_chord_step(grid->metre);
+  const cq_ticks soonest = cq_schedule_next_line(&self->schedule, grid, 0.0, step);
+  return self->cued == INT64_MIN
+             ? soonest
+             : CQ_MAX(soonest,
+                      cq_grid_next(grid, cq_grid_from_clock(grid, self->cued) + step / 2, step));
+}
+
+static bool is_time_for(cq_bandleader* self, const cq_grid* grid, cq_ticks beat)
+{
+  return cq_schedule_is_time_for(&self->schedule,
+                                 cq_live_seconds_at(self->live, grid, beat) - early_seconds);
+}
+
+void cq_bandleader_decide(cq_bandleader* self)
+{
+  const cq_live* live = self->live;
+  self->schedule.due_seconds = INFINITY;
+  if (!self->playing || !cq_controls_have_band(live->rules.controls) || !has_counted_in(self)) {
+    return;
+  }
+  const cq_unsettled unsettled = cq_hearing_unsettled(self->hearing, live->now);
+  cq_grid grid = unsettled.grid;
+  // Chords that steer have no beat to track, so by themselves the first of them is a downbeat.
+  if (cq_live_follows_player(live) && live->rules.pressed.seconds < self->began.seconds) {
+    grid.bar_line =
+        cq_grid_next(&grid, cq_grid_from_clock(&grid, self->began.ticks), cq_metre_bar(grid.metre));
+    grid.clock_bar_line = (double)self->began.ticks;
+  }
+  const cq_ticks beat = next_beat(self, &grid);
+  if (is_time_for(self, &grid, beat)) {
+    cue_beat(self, &unsettled, &grid, beat);
+    if (is_time_for(self, &grid, next_beat(self, &grid))) {
+      cq_schedule_wake(&self->schedule);
+    }
+  }
+}

@@ -1,0 +1,331 @@
+// Keys, Bass and Band, through the real plugin. A beat is half a second, and a bar two seconds.
+
+#include "consequent/band.h"
+#include "lv2/names.h"
+#include "tests/hosts/support/notes.h"
+#include "tests/support/test.h"
+
+enum {
+  KEYS = 1, // Channels, from 0
+  BASS = 2,
+  DRUMS = 9,
+  CRASH = 49,
+};
+
+// Changes that no rule would foresee, under a tune.
+static const uint8_t roots[] = {48, 44, 51, 46, 42, 49, 45, 50};
+
+static host* band_with(host_options options, cq_lineup lineup)
+{
+  host* h = host_new(options);
+  host_set(h, "mode", CQ_MODE_ACCOMPANY);
+  host_set(h, "accompaniment", (float)lineup);
+  host_roll(h, 1);
+  return h;
+}
+
+static host* band(void)
+{
+  return band_with((host_options){.block = 1024}, CQ_LINEUP_BAND);
+}
+
+// Plays a major chord for a bar, on a channel from 0.
+static void give_chord(host* h, uint8_t channel, double seconds, uint8_t root, uint8_t velocity)
+{
+  static const uint8_t above[] = {0, 7, 16};
+  for (size_t i = 0; i < CQ_COUNT(above); ++i) {
+    host_midi(h, seconds, 0x90 | channel, root + above[i], velocity);
+    host_midi(h, seconds + 1.8, 0x80 | channel, root + above[i], 0);
+  }
+}
+
+static own_notes part_of(const host* h, uint8_t channel, double from, double until)
+{
+  own_notes notes = notes_between(h, from, until);
+  size_t kept = 0;
+  for (size_t i = 0; i < notes.count; ++i) {
+    notes.items[kept] = notes.items[i];
+    kept += notes.items[i].channel == channel;
+  }
+  notes.count = kept;
+  return notes;
+}
+
+static unsigned classes_at(const host* h, uint8_t channel, double seconds)
+{
+  const own_notes notes = part_of(h, channel, seconds - 2, seconds);
+  unsigned classes = 0;
+  for (const own_note* note = notes.items; note < notes.items + notes.count; ++note) {
+    classes |= note->off < 0 || note->off > host_frames(h, seconds) ? 1U << note->pitch % 12U : 0;
+  }
+  return classes;
+}
+
+static void assert_has_chord(const host* h, uint8_t keys, uint8_t bass, double seconds,
+                             uint8_t root)
+{
+  assert_int_equal(classes_at(h, bass, seconds), 1U << root % 12U);
+  assert_int_not_equal(classes_at(h, keys, seconds), 0);
+  assert_int_equal(
+      classes_at(h, keys, seconds) & ~cq_chord_classes(cq_chord_of(root, CQ_CHORD_MAJ)), 0);
+}
+
+TEST(it_has_the_left_hands_chord_on_its_beat_and_a_late_one_at_once)
+{
+  static const double lags[] = {0, -0.04, 0.015, 0.07};
+  for (size_t i = 0; i < CQ_COUNT(lags); ++i) {
+    host* h = band();
+    for (size_t bar = 0; bar < CQ_COUNT(roots); ++bar) {
+      give_chord(h, 0, 2.0 + 2.0 * (double)bar + lags[i], roots[bar], 80);
+    }
+    host_run_to(h, 18);
+    for (size_t bar = 2; bar < CQ_COUNT(roots); ++bar) {
+      const double line = 2.0 + 2.0 * (double)bar;
+      assert_has_chord(h, KEYS, BASS, line + (lags[i] > 0.03 ? 0.1 : fmax(lags[i], 0) + 0.001),
+                       roots[bar]);
+      // A player who is only a little late is waited for, so that no wrong note sounds.
+      assert_true(lags[i] > 0.03 || part_of(h, BASS, line - 0.1, line + 0.2).count == 1);
+    }
+    host_free(h);
+  }
+}
+
+TEST(chords_that_steer_lead_it_with_or_without_a_transport)
+{
+  for (int rolls = 0; rolls < 2; ++rolls) {
+    host* h = band();
+    host_roll(h, rolls);
+    host_set(h, "steer_channel", 2);
+    const double first = rolls ? 2 : 1.3;
+    for (size_t bar = 0; bar < CQ_COUNT(roots); ++bar) {
+      give_chord(h, 1, first + 2.0 * (double)bar - (bar % 2 ? 0.1 : 0), roots[bar], 80);
+    }
+    host_run_to(h, 18);
+    for (size_t bar = 1; bar < CQ_COUNT(roots); ++bar) {
+      assert_has_chord(h, KEYS + 1, BASS + 1, first + 2.0 * (double)bar + 0.002, roots[bar]);
+    }
+    host_free(h);
+  }
+}
+
+TEST(each_lineup_has_its_own_channels_and_marks_every_downbeat_of_a_tune_that_does_not)
+{
+  static const unsigned channels[] = {1U << KEYS, 1U << KEYS,
+                                      1U << KEYS | 1U << BASS | 1U << DRUMS};
+  for (cq_lineup lineup = CQ_LINEUP_KEYS; lineup <= CQ_LINEUP_BAND; ++lineup) {
+    host* h = band_with((host_options){.block = 1024}, lineup);
+    host_run_to(
+        h, host_melody(h, 0,
+                       "r/2 E5 G5 E5*1.5 | r/2 D5 B4*2.5 | r*4 | r/2 C5 E5 C5*1.5 | r/2 A4*3.5"));
+    const own_notes notes = notes_all(h);
+    assert_int_equal(notes_channels(&notes), channels[lineup - CQ_LINEUP_KEYS]);
+    for (int bar = 1; bar < 5; ++bar) {
+      assert_true(notes_between(h, 2 * bar - 0.001, 2 * bar + 0.001).count > 0);
+    }
+    for (const own_note* note = notes.items; note < notes.items + notes.count; ++note) {
+      assert_true(note->channel == DRUMS || note->pitch < 69);
+    }
+    host_free(h);
+  }
+}
+
+TEST(with_no_transport_it_starts_within_a_bar_and_takes_the_players_tempo)
+{
+  host* h = band();
+  host_roll(h, 0);
+  const double beat = 0.6;
+  for (int i = 0; i < 32; ++i) {
+    host_note(h, 1 + beat * i, 0.5, (uint8_t)(i % 4 ? 72 + 2 * (i % 3) : 48));
+  }
+  host_run_to(h, 1 + 32 * beat);
+  assert_true(notes_between(h, 1, 1 + 4 * beat).count > 0);
+  for (int i = 16; i < 32; ++i) {
+    assert_true(part_of(h, DRUMS, 1 + beat * i - 0.04, 1 + beat * i + 0.04).count > 0);
+  }
+  host_free(h);
+}
+
+TEST(it_ends_on_the_tonic_after_the_player_and_starts_again_with_them)
+{
+  host* h = band();
+  host_melody(h, host_melody(h, 0, TUNE), TUNE);
+  host_run_to(h, 40);
+  assert_int_equal(notes_sounding(h), 0);
+  const own_notes bass = part_of(h, BASS, 0, 40);
+  const own_note last = bass.items[bass.count - 1];
+  assert_int_equal(last.pitch % 12, 7);
+  assert_in_range(last.on, host_frames(h, 18), host_frames(h, 26));
+  assert_int_equal(last.on % host_frames(h, 2), 0);
+  assert_true(last.off - last.on > host_frames(h, 1.5));
+  assert_int_equal(notes_between(h, (double)last.on / h->options.rate + 0.1, 40).count, 0);
+  host_run_to(h, host_melody(h, 40, "G4 A4 B4 C5"));
+  assert_true(part_of(h, BASS, 40, 42).count > 0);
+  host_free(h);
+}
+
+TEST(a_stop_an_interrupt_or_a_switch_ends_it_at_once)
+{
+  for (int way = 0; way < 4; ++way) {
+    host* h = band();
+    host_run_to(h, host_melody(h, 0, TUNE) + 0.1);
+    assert_true(notes_sounding(h) > 0);
+    if (way == 0) {
+      host_roll(h, 0);
+    } else if (way == 1) {
+      host_set_text(h, host_seconds(h), CQ_COMMAND_URI, "interrupt");
+    } else {
+      host_set(h, way == 2 ? "generate" : "mode", 0);
+    }
+    const double stopped = host_seconds(h);
+    host_run_to(h, stopped + 0.06);
+    assert_int_equal(notes_sounding(h), 0);
+    host_run_to(h, stopped + 4);
+    assert_int_equal(part_of(h, BASS, stopped, stopped + 4).count, 0);
+    host_free(h);
+  }
+}
+
+// Eighths up and down a scale for six bars, with the off-beat at a share of the beat.
+static own_notes under_eighths(double off_beat, uint8_t velocity, float density)
+{
+  static const uint8_t pitches[] = {72, 74, 76, 77, 79, 77, 76, 74};
+  host* h = band();
+  host_set(h, "density", density);
+  for (int i = 0; i < 48; ++i) {
+    const double seconds = 0.25 * (i - i % 2) + (i % 2 ? 0.5 * off_beat : 0);
+    host_midi(h, seconds, 0x90, pitches[i % 8], velocity);
+    host_midi(h, seconds + 0.15, 0x80, pitches[i % 8], 0);
+  }
+  host_run_to(h, 12);
+  const own_notes notes = notes_between(h, 6, 12);
+  size_t off_beats = 0;
+  for (const own_note* note = notes.items; note < notes.items + notes.count; ++note) {
+    const double place = fmod((double)note->on / h->options.rate, 0.5) / 0.5;
+    assert_true(place < 0.05 || place > 0.95 || fabs(place - off_beat) < 0.05);
+    off_beats += fabs(place - off_beat) < 0.05;
+  }
+  assert_true(off_beats > 0 || density < 0.5F);
+  host_free(h);
+  return notes;
+}
+
+static double mean_velocity(const own_notes* notes)
+{
+  double sum = 0;
+  for (size_t i = 0; i < notes->count; ++i) {
+    sum += notes->items[i].velocity;
+  }
+  return sum / (double)notes->count;
+}
+
+TEST(it_follows_the_players_swing_and_loudness_and_density_thins_or_fills_it)
+{
+  const own_notes soft = under_eighths(0.5, 40, 0.5F);
+  const own_notes loud = under_eighths(2.0 / 3, 110, 0.5F);
+  assert_true(mean_velocity(&soft) < 45 && mean_velocity(&loud) > 85);
+  assert_true(under_eighths(0.5, 80, 0).count < soft.count * 4 / 5);
+  assert_true(under_eighths(0.5, 80, 1).count > soft.count * 5 / 4);
+}
+
+TEST(in_a_second_chorus_it_knows_the_form_and_marks_its_end)
+{
+  static const uint8_t blues[] = {41, 46, 41, 41, 46, 46, 41, 41, 48, 46, 41, 48};
+  host* h = band();
+  host_set(h, "style", 14);
+  for (size_t bar = 0; bar < 29; ++bar) {
+    give_chord(h, 0, 2.0 * (double)bar, blues[bar % 12], 80);
+  }
+  // The player leaves a bar out, and the band makes its change alone.
+  give_chord(h, 0, 60, blues[6], 80);
+  for (size_t bar = 31; bar < 37; ++bar) {
+    if (bar != 32) {
+      give_chord(h, 0, 2.0 * (double)bar, blues[bar % 12], 80);
+    }
+  }
+  host_run_to(h, 74);
+  assert_int_equal(classes_at(h, BASS, 64.01), 1U << blues[8] % 12U);
+  for (int bar = 25; bar <= 36; ++bar) {
+    const own_notes drums = part_of(h, DRUMS, 2 * bar - 0.03, 2 * bar + 0.03);
+    bool crashes = false;
+    for (size_t i = 0; i < drums.count; ++i) {
+      crashes |= drums.items[i].pitch == CRASH;
+    }
+    assert_int_equal(crashes, bar == 36);
+  }
+  host_free(h);
+}
+
+TEST(range_and_scale_bound_its_notes_whatever_the_player_gives)
+{
+  host* h = band_with((host_options){.block = 1024}, CQ_LINEUP_KEYS);
+  host_set(h, "lowest", 45);
+  host_set(h, "highest", 62);
+  host_set(h, "key", 8);
+  for (size_t bar = 0; bar < CQ_COUNT(roots); ++bar) {
+    give_chord(h, 0, 2.0 * (double)bar, roots[bar], 80);
+  }
+  host_run_to(h, 16);
+  const own_notes notes = notes_all(h);
+  assert_float_equal(notes_share(&notes, TUNE), 1, 0);
+  for (size_t i = 0; i < notes.count; ++i) {
+    assert_in_range(notes.items[i].pitch, 45, 62);
+  }
+  host_free(h);
+}
+
+// Plays loosely, and now and then throws a switch.
+static own_notes at_random(host_options options, uint64_t seed)
+{
+  static const char* const controls[] = {"accompaniment", "channel", "mode", "clock", "generate"};
+  static const float values[][3] = {{1, 3, 4}, {0, 0, 5}, {2, 2, 0}, {0, 0, 2}, {1, 1, 0}};
+  cq_random random = {seed};
+  host* h = band_with(options, CQ_LINEUP_BAND);
+  host_set(h, "thru", 0);
+  for (int beat = 0; beat < 48; ++beat) {
+    host_run_to(h, 0.5 * beat + 0.25);
+    for (size_t keys = cq_random_below(&random, 4); keys--;) {
+      host_note(h, 0.5 * beat + 0.45 + 0.1 * cq_random_unit(&random), 0.3,
+                (uint8_t)(40 + cq_random_below(&random, 40)));
+    }
+    const size_t control = cq_random_below(&random, 6 * CQ_COUNT(controls));
+    if (control < CQ_COUNT(controls)) {
+      host_set(h, controls[control], PICK(&random, values[control]));
+    }
+  }
+  host_run_to(h, 60);
+  assert_int_equal(notes_sounding(h), 0);
+  const own_notes notes = notes_all(h);
+  for (const own_note* note = notes.items; note < notes.items + notes.count; ++note) {
+    assert_true(note->off - note->on >= host_frames(h, 0.05));
+  }
+  host_free(h);
+  return notes;
+}
+
+TEST(whatever_is_played_its_notes_end_and_are_the_same_in_any_host)
+{
+  for (uint64_t seed = 0; seed < 6; ++seed) {
+    const own_notes usual = at_random((host_options){.block = 256}, 1000 * seed);
+    const own_notes exported =
+        at_random((host_options){.block = 1999, .exporting = true}, 1000 * seed);
+    notes_assert_equal(&usual, &exported);
+  }
+}
+
+int main(void)
+{
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(it_has_the_left_hands_chord_on_its_beat_and_a_late_one_at_once),
+      cmocka_unit_test(chords_that_steer_lead_it_with_or_without_a_transport),
+      cmocka_unit_test(
+          each_lineup_has_its_own_channels_and_marks_every_downbeat_of_a_tune_that_does_not),
+      cmocka_unit_test(with_no_transport_it_starts_within_a_bar_and_takes_the_players_tempo),
+      cmocka_unit_test(it_ends_on_the_tonic_after_the_player_and_starts_again_with_them),
+      cmocka_unit_test(a_stop_an_interrupt_or_a_switch_ends_it_at_once),
+      cmocka_unit_test(it_follows_the_players_swing_and_loudness_and_density_thins_or_fills_it),
+      cmocka_unit_test(in_a_second_chorus_it_knows_the_form_and_marks_its_end),
+      cmocka_unit_test(range_and_scale_bound_its_notes_whatever_the_player_gives),
+      cmocka_unit_test(whatever_is_played_its_notes_end_and_are_the_same_in_any_host),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

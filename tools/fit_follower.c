@@ -1,0 +1,294 @@
+// fit_follower [check]: fits the network of the band's chord follower, and writes its table. With
+// `check` it only measures the table that is built in.
+//
+// It learns from the training half of `songs`, with both hands and as a tune alone, and from the
+// lead sheets that may ship, as a tune alone and as a pianist might play their chords. In each
+// round the follower plays every piece with the weights so far, so that it learns to go on from its
+// own mistakes.
+
+#include "band/follower.h"
+#include "band/outlook.h"
+#include "consequent/analysis.h"
+#include "midi/transcribe.h"
+#include "tests/support/lead_sheets.h"
+#include "tests/support/rendition.h"
+#include "tests/support/require.h"
+#include "tools/support/table.h"
+#include "tools/support/trainer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  ROUNDS = 6,
+  BATCH = 32,
+  MOST_BEATS = 200, // Of a song, since the rest of it repeats those
+};
+
+typedef struct {
+  cq_follower_cues cues;
+  int root;
+  int quality; // Its place in cq_followed_qualities
+} example;
+
+typedef struct {
+  example* items;
+  size_t count;
+  size_t capacity;
+} examples;
+
+// A piece, with the forecast that the engine makes just before each of its bars.
+typedef struct {
+  given_piece given;
+  given_kind kind;
+  bool held_out;
+  bool rendered;
+  cq_chord_forecast* forecasts; // One for each bar
+  size_t bars;
+} piece;
+
+typedef struct {
+  piece* items;
+  size_t count;
+  size_t capacity;
+} pieces;
+
+// A follower on its way through a piece.
+typedef struct {
+  const piece* piece;
+  cq_chord_follower follower;
+  const float* weights; // Or NULL for those that are built in
+  examples* taken;      // May be NULL
+  cq_ticks beat;
+  size_t next; // Note
+} playing;
+
+static int quality_index(cq_quality quality)
+{
+  static const cq_quality plainer[CQ_QUALITIES] = {[CQ_CHORD_MIN6] = CQ_CHORD_MIN,
+                                                   [CQ_CHORD_MINMAJ7] = CQ_CHORD_MIN,
+                                                   [CQ_CHORD_DIM7] = CQ_CHORD_DIM,
+                                                   [CQ_CHORD_AUG7] = CQ_CHORD_7};
+  int index = CQ_FOLLOW_QUALITIES - 1;
+  while (index && cq_followed_qualities[index] != (plainer[quality] ? plainer[quality] : quality)) {
+    --index;
+  }
+  return index;
+}
+
+static void play_beat(playing* self)
+{
+  const cq_midi_file* file = &self->piece->given.file;
+  const cq_metre metre = file->timings[0].metre;
+  cq_chord_follower* follower = &self->follower;
+  follower->forecast =
+      self->piece
+          ->forecasts[CQ_MIN((size_t)(self->beat / cq_metre_bar(metre)), self->piece->bars - 1)];
+  // The follower looks at a key's end only once that has passed, so it may be told at once.
+  for (; self->next < file->note_count && file->notes[self->next].onset <= self->beat + CQ_ROUNDING;
+       ++self->next) {
+    const cq_midi_note* note = &file->notes[self->next];
+    cq_follower_press(follower,
+                      (cq_followed_key){note->onset, note->onset + note->length, 0, note->pitch});
+    follower->decided |= self->weights != NULL;
+  }
+  cq_follower_advance(follower, self->beat);
+  const sheet_chord* truth = sheet_at(&self->piece->given.sheet, self->beat);
+  if (self->weights && self->next) {
+    cq_follower_decide(follower, self->weights);
+  }
+  examples* taken = self->taken;
+  if (taken && self->next && truth && truth->chord.quality != CQ_NO_CHORD) {
+    taken->items = cq_grow(taken->items, &taken->capacity, taken->count + 1, sizeof(example));
+    require_memory(taken->items);
+    taken->items[taken->count++] = (example){cq_follower_cues_of(follower), truth->chord.root,
+                                             quality_index((cq_quality)truth->chord.quality)};
+  }
+  self->beat += cq_metre_chord_step(metre);
+}
+
+// A bass_source.
+static int bass_at(void* handle, cq_ticks time)
+{
+  playing* self = handle;
+  while (self->beat <= time) {
+    play_beat(self);
+  }
+  const cq_chord chord = cq_chord_follower_chord(&self->follower, time);
+  return chord.quality == CQ_NO_CHORD ? -1 : chord.bass;
+}
+
+static void take_examples(const piece* given, const float* weights, examples* taken)
+{
+  playing run = {.piece = given, .weights = weights, .taken = taken};
+  for (size_t first = taken->count;
+       run.next < given->given.file.note_count && taken->count < first + MOST_BEATS;) {
+    play_beat(&run);
+  }
+}
+
+static void add_piece(pieces* all, piece added)
+{
+  static cq_chart chart;
+  const cq_midi_file* file = &added.given.file;
+  const cq_grid grid = {0, 0, 1, (float)file->timings[0].tempo, file->timings[0].metre};
+  const cq_ticks bar = cq_metre_bar(grid.metre);
+  added.bars = (size_t)(file->notes[file->note_count - 1].onset / bar) + 1;
+  added.forecasts = calloc(added.bars, sizeof(cq_chord_forecast));
+  cq_played* played = cq_transcribe(file);
+  cq_heard* heard = calloc(file->note_count, sizeof(cq_heard));
+  all->items = cq_grow(all->items, &all->capacity, all->count + 1, sizeof(piece));
+  require_memory(added.forecasts && played && heard && all->items &&
+                 cq_analyze(played, file->note_count, heard, NULL) == CQ_OK);
+  chart = (cq_chart){0};
+  for (size_t number = 0, next = 0; number < added.bars; ++number) {
+    const cq_ticks start = (cq_ticks)number * bar;
+    for (; next < file->note_count && heard[next].note.onset < start - CQ_QUARTER / 3; ++next) {
+      cq_chart_hear(&chart, &heard[next]);
+    }
+    const cq_outlook outlook =
+        cq_outlook_at(&chart, (cq_layers){0}, 0,
+                      (int32_t)((start - cq_first_whole_bar(&grid, file->notes[0].onset)) / bar),
+                      start, grid.metre);
+    added.forecasts[number] = cq_outlook_forecast(&outlook, &grid, (cq_key){0});
+  }
+  all->items[all->count++] = added;
+  free(played);
+  free(heard);
+}
+
+static void render(given_piece* given, cq_random* random)
+{
+  const rendition played =
+      rendition_play(&given->sheet, (rendition_texture)cq_random_below(random, TEXTURE_NONE),
+                     cq_random_below(random, 3) > 0, cq_random_next(random));
+  cq_midi_file* file = &given->file;
+  free(file->notes);
+  file->notes = calloc(played.count + 1, sizeof(cq_midi_note));
+  require_memory(file->notes);
+  file->note_count = played.count;
+  for (size_t i = 0; i < played.count; ++i) {
+    const cq_note* note = &played.notes[i];
+    file->notes[i] = (cq_midi_note){.onset = note->onset,
+                                    .length = note->length,
+                                    .pitch = note->pitch,
+                                    .velocity = note->velocity};
+  }
+  free(played.notes);
+}
+
+// Leaves out the few pieces that change their metre or tempo.
+static pieces read_pieces(cq_random* random)
+{
+  pieces all = {0};
+  for (given_kind kind = 0; kind <= GIVEN_SONG_TUNE; ++kind) {
+    cq_corpus corpus = given_corpus(kind);
+    for (size_t i = 0; i < corpus.count; ++i) {
+      const bool held_out = given_is_test(&corpus, kind, i);
+      for (int rendered = 0; rendered <= (kind == GIVEN_SHEET_TUNE && !held_out); ++rendered) {
+        given_piece given = given_read(&corpus, kind, i);
+        if (rendered) {
+          render(&given, random);
+        }
+        if (given.file.timing_count == 1 && given.file.note_count) {
+          add_piece(
+              &all,
+              (piece){.given = given, .kind = kind, .held_out = held_out, .rendered = rendered});
+        } else {
+          given_free(&given);
+        }
+      }
+    }
+    cq_corpus_free(&corpus);
+  }
+  return all;
+}
+
+CQ_WIDE static void learn(trainer* fit, const example* given)
+{
+  const cq_perceptron net = cq_follower_network(fit->weights);
+  float inputs[12][CQ_FOLLOW_INPUTS];
+  cq_hidden_layer hidden[12];
+  float scores[12][CQ_FOLLOW_OUTPUTS];
+  float roots[12];
+  for (int root = 0; root < 12; ++root) {
+    cq_follower_inputs(&given->cues, root, inputs[root]);
+    cq_perceptron_run(net, inputs[root], &hidden[root], scores[root]);
+    roots[root] = scores[root][0];
+  }
+  cq_softmax(roots, 12);
+  float* qualities = scores[given->root] + 1;
+  cq_softmax(qualities, CQ_FOLLOW_QUALITIES);
+  for (int root = 0; root < 12; ++root) {
+    float slopes[CQ_FOLLOW_OUTPUTS] = {(root == given->root ? 1.0F : 0.0F) - roots[root]};
+    for (int i = 0; i < CQ_FOLLOW_QUALITIES && root == given->root; ++i) {
+      slopes[1 + i] = ((i == given->quality ? 1.0F : 0.0F) - qualities[i]) / 2;
+    }
+    trainer_backpropagate(net, inputs[root], &hidden[root], slopes, fit->gradient);
+  }
+}
+
+static void report(const pieces* all, const float* weights)
+{
+  static const char* const names[] = {"a lead sheet's tune", "two hands", "a song's tune"};
+  for (given_kind kind = 0; kind <= GIVEN_SONG_TUNE; ++kind) {
+    bass_score scores[2] = {0};
+    for (const piece* each = all->items; each < all->items + all->count; ++each) {
+      if (each->kind == kind && !each->rendered) {
+        given_score_bass(&each->given, bass_at, &(playing){.piece = each, .weights = weights},
+                         &scores[each->held_out]);
+      }
+    }
+    for (int test = 0; test < 2; ++test) {
+      printf("%s, %s: bass right %.3f, different roots against the sheet %.2f\n", names[kind],
+             test ? "held out" : "learnt", scores[test].right / scores[test].places,
+             scores[test].bass_roots / scores[test].sheet_roots);
+    }
+  }
+}
+
+static void fit(const pieces* all, cq_random* random)
+{
+  trainer work = trainer_new(CQ_FOLLOW_WEIGHTS, TRAINER_ADAM, 0.1F);
+  trainer_randomise(work.weights, work.count, 0.1F, random);
+  examples taken = {0};
+  for (int round = 0; round < ROUNDS; ++round) {
+    taken.count = 0;
+    for (const piece* each = all->items; each < all->items + all->count; ++each) {
+      // There are few lead sheets, and a tune alone is the hardest to follow.
+      for (int times = each->held_out                                      ? 0
+                       : each->kind == GIVEN_SHEET_TUNE && !each->rendered ? 3
+                                                                           : 1;
+           times--;) {
+        take_examples(each, work.weights, &taken);
+      }
+    }
+    for (size_t i = 1; i <= taken.count; ++i) {
+      learn(&work, &taken.items[cq_random_below(random, taken.count)]);
+      if (i % BATCH == 0) {
+        trainer_step(&work, 0.003F * (float)(ROUNDS - round) / ROUNDS);
+      }
+    }
+  }
+  report(all, work.average);
+  table_write("band/follower_weights", "fit_follower", work.average, work.count, 3);
+  free(taken.items);
+  trainer_free(&work);
+}
+
+int main(int argc, char** argv)
+{
+  cq_random random = {1};
+  pieces all = read_pieces(&random);
+  if (argc > 1 && !strcmp(argv[1], "check")) {
+    report(&all, NULL);
+  } else {
+    fit(&all, &random);
+  }
+  for (size_t i = 0; i < all.count; ++i) {
+    given_free(&all.items[i].given);
+    free(all.items[i].forecasts);
+  }
+  free(all.items);
+  return 0;
+}
