@@ -15,6 +15,7 @@ enum {
   SHARP_ELEVENTH = 1U << 6U,
   FLAT_THIRTEENTH = 1U << 8U,
   THIRTEENTH = 1U << 9U,
+  MAJOR_SEVENTH = 1U << 11U,
   SEVENTH = 1U << 10U,
 };
 
@@ -71,6 +72,11 @@ static const suffix suffixes[] = {
     {"7aug", CQ_CHORD_AUG7, 0},
     {"9#5", CQ_CHORD_AUG7, NINTH},
     {"7alt", CQ_CHORD_AUG7, SHARP_NINTH},
+    // A triad may have been heard with its seventh as a colour.
+    {"maj7", CQ_CHORD_MAJ, MAJOR_SEVENTH},
+    {"maj9", CQ_CHORD_MAJ, MAJOR_SEVENTH | NINTH},
+    {"m7", CQ_CHORD_MIN, SEVENTH},
+    {"m9", CQ_CHORD_MIN, SEVENTH | NINTH},
 };
 
 typedef struct {

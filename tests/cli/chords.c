@@ -65,6 +65,16 @@ TEST(a_piece_longer_than_the_chart_keeps_its_sections)
                       "a.mid\t2146560\t2150400\tG\tmaj\tG\t70:A\n");
 }
 
+TEST(each_chord_is_drawn)
+{
+  // Each letter in the picture is one use of an outline, and C and Cm in turn have 11 more.
+  const char* count = "consequent analyze --svg a.svg a.mid >rows && grep -c '<use' a.svg";
+  write_piece("C3+E3+G3*4", 1, 8, 0);
+  const long with_one_chord = strtol(cq_expect(0, "", count), NULL, 10);
+  write_piece("C3+E3+G3*4 C3+Eb3+G3*4", 2, 4, 0);
+  assert_true(strtol(cq_expect(0, "", count), NULL, 10) >= with_one_chord + 11);
+}
+
 TEST(what_is_wrong_is_named)
 {
   cq_expect(1, "missing.mid", "consequent chords missing.mid");
@@ -77,6 +87,7 @@ int main(void)
       cmocka_unit_test(a_row_is_printed_for_each_chord),
       cmocka_unit_test(a_section_is_marked_when_it_returns_in_another_key),
       cmocka_unit_test(a_piece_longer_than_the_chart_keeps_its_sections),
+      cmocka_unit_test(each_chord_is_drawn),
       cmocka_unit_test(what_is_wrong_is_named),
   };
   return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);

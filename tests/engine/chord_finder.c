@@ -3,6 +3,7 @@
 #include "perception/chords/chord_finder.h"
 
 #include "consequent/analysis.h"
+#include "consequent/base.h"
 #include "tests/support/listening.h"
 #include "tests/support/stray_notes.h"
 #include "tests/support/test.h"
@@ -73,6 +74,23 @@ TEST(sevenths_and_ninths_that_were_played_are_kept)
                       "Cadd9 Am7 Fmaj7 G7b9");
 }
 
+// What usually follows must not overrule what was plainly played.
+TEST(each_quality_is_heard_where_another_is_expected)
+{
+  static const char* const chords[][2] = {{"A2+G3+C4+E4", "Am7"},     {"A2+G3+C4+Eb4", "Am7b5"},
+                                          {"A2+G3+C#4+E4", "A7"},     {"A2+G#3+C#4+E4", "Amaj7"},
+                                          {"A2+F#3+C4+Eb4", "Adim7"}, {"A2+A3+C4+E4", "Am"},
+                                          {"A2+F#3+C4+E4", "Am6"},    {"A2+G#3+C4+E4", "Am(maj7)"}};
+  for (size_t i = 0; i < CQ_COUNT(chords); ++i) {
+    char typed[128];
+    char wanted[64];
+    snprintf(typed, sizeof typed, "Bb2+A3+D4+F4*4 %s*4 D2+F#3+A3+C4*4 G2+F#3+B3+D4*4",
+             chords[i][0]);
+    snprintf(wanted, sizeof wanted, "Bbmaj7 %s D7 Gmaj7", chords[i][1]);
+    assert_string_equal(chart_of(typed, ""), wanted);
+  }
+}
+
 TEST(an_arpeggio_alone_spells_its_chords)
 {
   assert_string_equal(
@@ -87,6 +105,34 @@ TEST(a_walking_bass_changes_no_chord)
   assert_string_equal(chart_of("D2 E2 F2 F#2 G2 A2 B2 Db3 C3 B2 G2 Bb2 A2 G2 E2 Eb2",
                                "F3+C4*4 F3+B3*4 E3+B3*4 G3+C#4*4"),
                       "Dm7 G7 Cmaj7 A7");
+}
+
+TEST(an_alberti_bass_is_heard_under_a_tune)
+{
+  assert_string_equal(
+      chart_of("C4/2 G4/2 E4/2 G4/2 C4/2 G4/2 E4/2 G4/2 D4/2 G4/2 F4/2 G4/2 C4/2 G4/2 E4/2 G4/2 "
+               "C4/2 A4/2 F4/2 A4/2 C4/2 G4/2 E4/2 G4/2 B3/2 G4/2 D4/2 G4/2 C4/2 G4/2 E4/2 G4/2",
+               "C5*2 E5 G5 B4*1.5 C5/4 D5/4 C5 r A5*2 G5 C6 G5 F5/2 E5/4 F5/4 E5 r"),
+      "C G7/D C@3 F/C C@3 G/B C@3");
+}
+
+TEST(shells_and_rootless_voicings_are_named_by_their_roots)
+{
+  assert_string_equal(chart_of("D3+F3+C4*4 G2+F3+B3*4 C3+E3+B3*4 A2+G3+C#4*4", ""),
+                      "Dm7 G7 Cmaj7 A7");
+  assert_string_equal(
+      chart_of(
+          "F3+A3+B3+E4*4 E3+G3+B3+D4*4 G3+B3+C#4+F#4*4 F3+A3+C4+E4*4 F3+A3+B3+E4*4 E3+G3+A3+D4*4",
+          "G5*2 D5*2 C5*4 A4*4 D5*2 F5*2 G5*2 D5*2 C5*4"),
+      "G13 Cmaj9 A13 Dm9 G13 C6/9");
+}
+
+TEST(sevenths_in_close_position_are_not_taken_for_rootless_ninths)
+{
+  assert_string_equal(chart_of("F3+A3+C4+E4*4 E3+G3+B3+D4*4 D3+F3+A3+C4*4 C3+E3+G3+B3*4", ""),
+                      "Fmaj7 Em7 Dm7 Cmaj7");
+  assert_string_equal(chart_of("C4+E4+G4+B4*4 A3+C4+E4+G4*4 D4+F4+A4+C5*4 G3+B3+D4+F4*4", ""),
+                      "Cmaj7 Am7 Dm7 G7");
 }
 
 TEST(passing_notes_are_no_part_of_the_chord)
@@ -169,8 +215,12 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(block_chords_are_named_with_their_bass_in_every_key),
       cmocka_unit_test(sevenths_and_ninths_that_were_played_are_kept),
+      cmocka_unit_test(each_quality_is_heard_where_another_is_expected),
       cmocka_unit_test(an_arpeggio_alone_spells_its_chords),
       cmocka_unit_test(a_walking_bass_changes_no_chord),
+      cmocka_unit_test(an_alberti_bass_is_heard_under_a_tune),
+      cmocka_unit_test(shells_and_rootless_voicings_are_named_by_their_roots),
+      cmocka_unit_test(sevenths_in_close_position_are_not_taken_for_rootless_ninths),
       cmocka_unit_test(passing_notes_are_no_part_of_the_chord),
       cmocka_unit_test(an_anticipated_chord_belongs_to_the_next_beat),
       cmocka_unit_test(the_pedal_holds_a_bass_under_the_chords_that_follow),

@@ -107,7 +107,11 @@ TEST(what_is_spelt_reads_back_the_same)
     cq_chord_symbol(chord, cq_key_numbered((int)cq_random_below(&random, 24)), symbol);
     cq_chord read;
     assert_true(cq_chord_parse(symbol, strlen(symbol), &read));
-    assert_true(cq_chord_equals(read, chord));
+    // A triad's symbol names a seventh that it has as a colour.
+    const unsigned own = cq_chord_classes(chord);
+    assert_true(read.root == chord.root && read.bass == chord.bass);
+    assert_int_equal(cq_chord_classes(read) & (own | ~(unsigned)chord.tones), own);
+    assert_true(read.quality == chord.quality || chord.quality <= CQ_CHORD_MIN);
   }
 }
 

@@ -1,9 +1,13 @@
 #include "perception/form/form.h"
 
-#include "tests/support/chord_sheet.h"
+#include "tests/support/form_truth.h"
+#include "tests/support/heard_piece.h"
+#include "tests/support/hearing.h"
+#include "tests/support/rendition.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BLUES "F7 | F7 | F7 | F7 | Bb7 | Bb7 | F7 | F7 | C7 | Bb7 | F7 | C7 |"
@@ -52,8 +56,8 @@ static const char* sections_of(const char* text)
   static char written[256];
   write_chart(text);
   cq_section sections[CQ_CHART_BARS];
-  char letters[CQ_CHART_BARS];
-  char next = 'A';
+  int letters[CQ_CHART_BARS];
+  int next = 'A';
   size_t used = 0;
   for (int i = 0, count = cq_form_sections(&chart, chart.count, sections); i < count; ++i) {
     const cq_section each = sections[i];
@@ -96,6 +100,31 @@ TEST(an_aaba_is_known_after_one_chorus)
 {
   assert_goes_round(AABA AABA AABA, 32, CQ_CYCLE_AABA, 32, 0);
   assert_goes_round("Dm7 | Db7 | Ab7 | G7 |" AABA AABA, 36, CQ_CYCLE_AABA, 32, 4);
+}
+
+static void assert_heard_form(const char* text, cq_cycle_kind kind, int bars)
+{
+  chord_sheet sheet = sheet_typed(text, (cq_metre){4, 4});
+  for (rendition_texture texture = TEXTURE_BLOCK; texture <= TEXTURE_COMPING; ++texture) {
+    const rendition played = rendition_play(&sheet, texture, true, 1);
+    cq_heard* heard = heard_allocate(played.count, sizeof *heard);
+    hear_notes(played.notes, played.count, heard);
+    chart_of_notes(heard, played.count, &chart);
+    const cq_cycle cycle = cq_form_cycle(&chart, 2 * bars - 1);
+    assert_int_equal(cycle.kind, kind);
+    assert_int_equal(cycle.bars, bars);
+    assert_int_equal(cq_cycle_place(cycle, 2 * bars), 0);
+    free(heard);
+    free(played.notes);
+  }
+  sheet_free(&sheet);
+}
+
+TEST(the_form_is_known_from_the_notes_in_every_texture)
+{
+  assert_heard_form(LOOP LOOP, CQ_CYCLE_LOOP, 4);
+  assert_heard_form(JAZZ_BLUES JAZZ_BLUES, CQ_CYCLE_BLUES, 12);
+  assert_heard_form(AABA AABA, CQ_CYCLE_AABA, 32);
 }
 
 TEST(a_player_who_rests_keeps_their_place)
@@ -168,6 +197,7 @@ int main(void)
       cmocka_unit_test(one_wrong_bar_does_not_break_a_loop),
       cmocka_unit_test(a_blues_is_known_after_one_chorus),
       cmocka_unit_test(an_aaba_is_known_after_one_chorus),
+      cmocka_unit_test(the_form_is_known_from_the_notes_in_every_texture),
       cmocka_unit_test(a_player_who_rests_keeps_their_place),
       cmocka_unit_test(music_that_goes_on_to_new_chords_has_no_cycle),
       cmocka_unit_test(a_section_that_has_begun_again_goes_on_as_before_in_any_key),

@@ -1,7 +1,7 @@
 // Plays a chord sheet as a pianist might, to measure and fit the chord finder.
 //
 // A seed draws the pianist: the tempo, swing, voicings, register, figures, touch and pedal, and the
-// manner of a tune that is made up over the chords, with passing notes, colours and blue notes.
+// habits of a tune that is made up over the chords, with passing notes, colours and blue notes.
 
 #ifndef CQ_TESTS_SUPPORT_RENDITION_H
 #define CQ_TESTS_SUPPORT_RENDITION_H
@@ -14,7 +14,7 @@ typedef enum {
   TEXTURE_ARPEGGIO, // Rising, turning, spread and Alberti figures
   TEXTURE_COMPING,  // Chords off the beat, often ahead of a change, over a bass that may walk
   TEXTURE_WALKING,  // A walking bass with no chords
-  TEXTURE_ROOTLESS, // Comping that leaves the roots to a bass player who is not heard
+  TEXTURE_ROOTLESS, // Chords that leave their roots to a bass player who is not heard
   TEXTURE_RIFF,     // A syncopated bass line
   TEXTURE_NONE,     // The tune alone
   TEXTURES

@@ -164,7 +164,7 @@ static void play_arpeggio(hand* left, const sheet_chord* chord, figure broken)
     ladder[count++] = ladder[0] + 7;
   }
   for (int i = 0; i < MOST_KEYS; ++i) {
-    ladder[count + i] = keys.keys[i % keys.count] + 12 * (i / keys.count);
+    ladder[count + i] = i < keys.count ? keys.keys[i] : ladder[count + i - keys.count] + 12;
   }
   const int tones = count + keys.count;
   // A short chord is played faster, or it would not be heard.
@@ -226,9 +226,9 @@ static hand any_hand(rendition_score* score, rendition_texture texture)
   rendition_bass bass = BASS_NONE;
   if (texture == TEXTURE_ARPEGGIO) {
     const bool over_bass = by_chance(score, 0.3);
-    left.kind =
-        over_bass ? (voicing_kind)any_from(score, VOICING_STACKED, VOICING_UPPER) : VOICING_STACKED;
-    left.floor -= over_bass ? 0 : any_from(score, -4, 9);
+    left.kind = (voicing_kind)any_from(score, VOICING_STACKED,
+                                       over_bass ? VOICING_UPPER : by_chance(score, 0.5));
+    left.floor -= over_bass || left.kind != VOICING_STACKED ? 0 : any_from(score, -4, 9);
     left.own_bass = !over_bass;
     bass = over_bass ? BASS_HELD : BASS_NONE;
   } else if (texture == TEXTURE_ROOTLESS) {
@@ -237,7 +237,8 @@ static hand any_hand(rendition_score* score, rendition_texture texture)
     left.own_bass = by_chance(score, 0.55);
     bass = left.own_bass ? BASS_NONE : BASS_HELD;
   } else if (texture == TEXTURE_COMPING) {
-    bass = (rendition_bass)any_from(score, BASS_NONE, BASS_WALKING);
+    bass = by_chance(score, 0.2) ? BASS_WALKING
+                                 : (rendition_bass)any_from(score, BASS_NONE, BASS_WALKING);
     left.own_bass = bass == BASS_NONE;
   } else if (texture != TEXTURE_STRIDE) {
     bass = texture == TEXTURE_RIFF ? BASS_RIFF : BASS_WALKING;
@@ -258,6 +259,8 @@ int rendition_add_accompaniment(rendition_score* score, rendition_texture textur
   const bool alternates = by_chance(score, 0.75);
   const int32_t pulse =
       score->step > CQ_QUARTER || by_chance(score, 0.15) ? CQ_QUARTER / 2 : score->step;
+  const bool in_blocks =
+      texture == TEXTURE_BLOCK || (texture == TEXTURE_ROOTLESS && by_chance(score, 0.5));
   const bool sustains = by_chance(score, 0.4);
   const double restless = by_chance(score, 0.5) ? 0.7 : 0.0;
   unsigned comping = comping_rhythms[any_from(score, 0, CQ_COUNT(comping_rhythms) - 1)];
@@ -267,7 +270,7 @@ int rendition_add_accompaniment(rendition_score* score, rendition_texture textur
     if (chord->chord.quality == CQ_NO_CHORD) {
       continue;
     }
-    if (texture == TEXTURE_BLOCK) {
+    if (in_blocks) {
       play_block(&left, chord, block);
     } else if (texture == TEXTURE_STRIDE) {
       play_stride(&left, chord, bass_floor, alternates, pulse);

@@ -112,6 +112,9 @@ static int walk(rendition_score* score, const sheet_chord* chord, cq_ticks onset
     return pitch_from(floor, next->chord.bass) +
            approaches[any_from(score, 0, CQ_COUNT(approaches) - 1)];
   }
+  if (by_chance(score, 0.12)) {
+    return last + (last > floor + 6 ? -1 : 1);
+  }
   const int direction = any_from(score, 0, 18) > last - floor ? 1 : -1;
   return next_of(by_chance(score, 0.65) ? cq_chord_classes(chord->chord)
                                         : rendition_scale(score->sheet, chord),
@@ -147,27 +150,27 @@ static void add_riff(rendition_score* score, int floor)
   }
 }
 
-void rendition_add_bass(rendition_score* score, rendition_bass manner)
+void rendition_add_bass(rendition_score* score, rendition_bass kind)
 {
-  const int floor = any_from(score, 28, manner == BASS_HELD ? 42 : 38);
-  const bool in_octaves = manner == BASS_HELD && floor < 36 && by_chance(score, 0.5);
-  const double held = any_from(score, manner == BASS_HELD ? 35 : 70, 120) / 100.0;
-  if (manner == BASS_RIFF) {
+  const int floor = any_from(score, 28, kind == BASS_HELD ? 42 : 38);
+  const bool in_octaves = kind == BASS_HELD && floor < 36 && by_chance(score, 0.5);
+  const double held = any_from(score, kind == BASS_HELD ? 35 : 70, 120) / 100.0;
+  if (kind == BASS_RIFF) {
     add_riff(score, floor);
     return;
   }
   const int32_t half = score->bar % (2 * score->step) ? score->bar : score->bar / 2;
-  const int32_t every = manner == BASS_WALKING  ? score->step
-                        : manner == BASS_IN_TWO ? half
-                                                : score->bar;
+  const int32_t every = kind == BASS_WALKING  ? score->step
+                        : kind == BASS_IN_TWO ? half
+                                              : score->bar;
   int pitch = floor;
   for (const sheet_chord* chord = score->sheet->chords;
-       manner != BASS_NONE && chord < score->sheet->chords + score->sheet->count; ++chord) {
+       kind != BASS_NONE && chord < score->sheet->chords + score->sheet->count; ++chord) {
     for (cq_ticks onset = chord->start, end = 0;
          chord->chord.quality != CQ_NO_CHORD && onset < chord->end; onset = end) {
       end = CQ_MIN(cq_ceil_to(onset + 1, every), chord->end);
       const bool first = onset == chord->start || onset % score->bar == 0;
-      pitch = manner == BASS_WALKING
+      pitch = kind == BASS_WALKING
                   ? walk(score, chord, onset, floor, pitch)
                   : pitch_from(floor, first ? chord->chord.bass : other_bass(chord->chord));
       const cq_ticks length = (cq_ticks)(CQ_MIN(held, 0.97) * (double)(end - onset));

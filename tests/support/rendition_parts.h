@@ -57,7 +57,7 @@ typedef enum {
   BASS_RIFF
 } rendition_bass;
 
-void rendition_add_bass(rendition_score* score, rendition_bass manner);
+void rendition_add_bass(rendition_score* score, rendition_bass kind);
 
 // Returns the pitch that a tune should stay above.
 int rendition_add_accompaniment(rendition_score* score, rendition_texture texture);

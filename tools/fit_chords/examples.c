@@ -9,7 +9,7 @@
 #include "tests/support/require.h"
 
 enum {
-  PROGRESSIONS = 9000,
+  PROGRESSIONS = 20000,
   FOLK_TUNES = 1500,
   EXCERPTS_OF_A_CHART = 8,
   EXCERPT_CHORDS = 16,
@@ -28,7 +28,9 @@ static void add_step(examples* all, const cq_step* step, const chord_sheet* shee
 {
   all->steps = cq_grow(all->steps, &all->step_capacity, all->count + 1, sizeof *all->steps);
   all->labels = cq_grow(all->labels, &all->label_capacity, all->count + 1, sizeof *all->labels);
-  require_memory(all->steps && all->labels);
+  if (!all->steps || !all->labels) {
+    exit(cq_fail("fit_chords", "out of memory"));
+  }
   all->steps[all->count] = *step;
   all->labels[all->count] = step->may_change ? label_at(sheet, step->start + step->length / 2 - 1)
                                              : all->labels[all->count - 1];
@@ -87,8 +89,8 @@ static void add_song(examples all[SOURCES], const cq_corpus* corpus, size_t inde
 static void add_rendition(examples* all, const chord_sheet* sheet, cq_random* random)
 {
   static const float shares[TEXTURES] = {
-      [TEXTURE_BLOCK] = 20,   [TEXTURE_STRIDE] = 18, [TEXTURE_ARPEGGIO] = 26,
-      [TEXTURE_COMPING] = 26, [TEXTURE_WALKING] = 3, [TEXTURE_ROOTLESS] = 3,
+      [TEXTURE_BLOCK] = 17,   [TEXTURE_STRIDE] = 13, [TEXTURE_ARPEGGIO] = 32,
+      [TEXTURE_COMPING] = 24, [TEXTURE_WALKING] = 4, [TEXTURE_ROOTLESS] = 6,
       [TEXTURE_RIFF] = 4};
   const rendition_texture texture = (rendition_texture)cq_random_choose(random, shares, TEXTURES);
   const bool with_tune = cq_random_unit(random) < (texture == TEXTURE_RIFF ? 0.3 : 0.75);

@@ -67,13 +67,15 @@ static void add_span(lattice* ways, const int* labels, int first, int end, const
   cq_span_pool(&span->cues, pooled[0] - 1, pooled, end - first);
   float scores[LABELS];
   cq_span_score(&span->cues, network, span->hidden, scores);
+  // No score comes near this limit, which only keeps the odds of a passage within a double.
+  const double most = 27.0 * (end - first);
   float best = scores[0];
   for (int label = 0; label < LABELS; ++label) {
     best = CQ_MAX(best, scores[label]);
   }
   for (int label = 0; label < LABELS; ++label) {
     const bool counts = scores[label] > best + negligible || label == span->truth;
-    span->odds[label] = counts ? expf(CQ_CLAMP(scores[label], -25.0F, 25.0F)) : 0.0;
+    span->odds[label] = counts ? exp(CQ_CLAMP((double)scores[label], -most, most)) : 0.0;
     span->slopes[label] = 0.0F;
   }
 }

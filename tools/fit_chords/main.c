@@ -10,7 +10,7 @@
 
 enum {
   PASSAGES_IN_A_BATCH = 4,
-  USUAL_THOUSANDS = 150,
+  USUAL_THOUSANDS = 400,
   REPORTS = 5,
 };
 

@@ -37,6 +37,8 @@ static const char* const with_sevenths[] = {
     "Bm7b5 E7#5 Am6 Am6",
     "F#m7b5 B7 Em7 A7",
     "Em7b5 A7 Dm7 G7",
+    "Dm7b5 G7 Cmaj7 Cmaj7",
+    "Fmaj7 Em7b5 A7 Dm7",
     "Am Am(maj7) Am7 Am6",
     "Am F#m7b5 Bm7b5 E7",
     "Am7 Dm7 F7 E7",

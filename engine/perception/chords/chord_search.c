@@ -47,22 +47,33 @@ static void change_chord(cq_chord_column* column, bool at_bar_line, float best)
   enum {
     OCTAVE = 12 * CQ_CHORD_FAMILIES
   };
-  // No change makes up for lagging so far behind.
-  static const float hopeless = 9.0F;
+  // Hardly any change makes up for lagging so far behind.
+  static const float hopeless = 4.0F;
   const cq_chord_weights* weights = &cq_fitted_chord_weights;
   // Two octaves of roots, so that those above any one root lie in a row.
   float arriving[2 * OCTAVE];
   for (int i = 0; i < 2 * OCTAVE; ++i) {
     arriving[i] = -INFINITY;
   }
-  for (int from = 0; from < CQ_CHORD_LABELS; ++from) {
-    if (column->ending[from] >= best - hopeless) {
-      cq_vector* to =
-          (cq_vector*)&arriving[(ptrdiff_t)(from / CQ_SPAN_QUALITIES) * CQ_CHORD_FAMILIES];
-      const cq_vector* change = (const cq_vector*)weights->changes[cq_label_family(from)];
-      CQ_EACH_VECTOR(v, OCTAVE)
-      {
-        to[v] = cq_vector_max(to[v], column->ending[from] + change[v]);
+  for (int root = 0; root < 12; ++root) {
+    // Only the best chord of each family can be the best one to come from.
+    float leaving[CQ_CHORD_FAMILIES];
+    for (int family = 0; family < CQ_CHORD_FAMILIES; ++family) {
+      leaving[family] = -INFINITY;
+    }
+#pragma GCC unroll 16
+    for (int quality = 0; quality < CQ_SPAN_QUALITIES; ++quality) {
+      float* most = &leaving[cq_label_family(quality)];
+      *most = CQ_MAX(*most, column->ending[root * CQ_SPAN_QUALITIES + quality]);
+    }
+    cq_vector* to = (cq_vector*)&arriving[(ptrdiff_t)root * CQ_CHORD_FAMILIES];
+    for (int family = 0; family < CQ_CHORD_FAMILIES; ++family) {
+      if (leaving[family] >= best - hopeless) {
+        const cq_vector* change = (const cq_vector*)weights->changes[family];
+        CQ_EACH_VECTOR(v, OCTAVE)
+        {
+          to[v] = cq_vector_max(to[v], leaving[family] + change[v]);
+        }
       }
     }
   }

@@ -6,8 +6,7 @@
 
 enum {
   LONGEST_SILENCE = 8, // In steps
-  DEEP = 28,           // The bottom of a bass guitar
-  SHALLOW = 72,
+  HIGHEST_NEW_BASS = 57,
 };
 
 // The running means follow about a dozen notes.
@@ -84,7 +83,7 @@ static void sort_key(cq_steps* steps, int pitch, bool covered, int lower_keys)
     return;
   }
   float* depth = &step->sounds[CQ_SOUND_DEPTH][class];
-  *depth = CQ_MAX(*depth, (float)(SHALLOW - pitch) / (SHALLOW - DEEP));
+  *depth = CQ_MAX(*depth, cq_depth_of(pitch));
   step->sounds[covered ? CQ_SOUND_COVERED : CQ_SOUND_EXPOSED][class] += 1.0F - top;
   step->sounds[CQ_SOUND_TOP][class] += top;
   step->sounds[CQ_SOUND_IN_CHORD][class] += (float)CQ_MIN(together, 2) / 2;
@@ -111,7 +110,13 @@ static void sort_struck(cq_steps* steps)
     sort_key(steps, pitch, pitch < CQ_MAX(highest, held), lower_keys);
     step->polyphony += following * ((float)(count > 1 || held >= 0) - step->polyphony);
   }
-  step->bass = first ? CQ_MIN(step->bass, step->lowest) : step->bass;
+  if (first && step->lowest < CQ_PITCHES) {
+    // A new bass note takes over from one that a late pedal still holds.
+    const bool takes_over = step->bass < CQ_PITCHES &&
+                            steps->keys[step->bass].key_up <= steps->onset + step->length / 4 &&
+                            step->lowest < CQ_MIN(step->bass + 12, HIGHEST_NEW_BASS);
+    step->bass = takes_over ? step->lowest : CQ_MIN(step->bass, step->lowest);
+  }
   steps->struck[0] = steps->struck[1] = 0;
 }
 

@@ -25,6 +25,12 @@ typedef enum {
   CQ_SOUNDS
 } cq_sound;
 
+// From 0 an octave above middle C to 1 at the bottom of a bass guitar.
+static inline float cq_depth_of(int pitch)
+{
+  return (float)(72 - pitch) / (72 - 28);
+}
+
 typedef struct {
   float sounds[CQ_SOUNDS][12];
   cq_ticks start;

@@ -43,16 +43,32 @@ static unsigned colours_of(const cq_span* span)
 static uint8_t bass_of(cq_chord chord, const cq_span* span, unsigned played)
 {
   enum {
-    HIGHEST_BASS = 67
+    HIGHEST_BASS = 67,
+    LOWEST_ROOTLESS = 48, // Below this a left hand's lowest note is heard as a bass
   };
   const int bass = span->lowest + 7 < span->bass ? span->lowest : span->bass;
-  const bool rootless = !cq_has_class(played, chord.root);
+  // The tune may have the root of a rootless voicing, which has a ninth or a thirteenth instead.
+  const bool coloured =
+      chord.quality >= CQ_CHORD_6 && (colours_of(span) & ~cq_chord_classes(chord));
+  const bool root_in_reach = span->sounds[CQ_SOUND_DEPTH][chord.root] >= cq_depth_of(bass + 12) &&
+                             span->sounds[CQ_SOUND_DEPTH][chord.root] > 0;
+  const bool rootless =
+      !cq_has_class(played, chord.root) || (coloured && bass >= LOWEST_ROOTLESS && !root_in_reach);
   if (bass > HIGHEST_BASS || span->lowest % 12 == chord.root || rootless) {
     return chord.root;
   }
   const bool dwelt_on = span->sounds[CQ_SOUND_UNDER_HELD][bass % 12] > 0.4F;
   return cq_has_class(cq_chord_classes(chord), bass) || dwelt_on ? (uint8_t)(bass % 12)
                                                                  : chord.root;
+}
+
+// The songs that the network learnt from call most sevenths triads, so it often does too, and the
+// seventh is then only a colour. But a minor seventh under the tune makes a major chord a dominant.
+static bool is_dominant(cq_chord chord, const cq_span* span)
+{
+  const unsigned on_beat =
+      classes_over(span, CQ_SOUND_COVERED, 0) & classes_over(span, CQ_SOUND_ON_BEAT, 0);
+  return chord.quality == CQ_CHORD_MAJ && cq_has_class(chord.tones | on_beat, chord.root + 10);
 }
 
 cq_chord cq_chord_as_played(cq_chord chord, const cq_span* span)
@@ -67,7 +83,12 @@ cq_chord cq_chord_as_played(cq_chord chord, const cq_span* span)
   chord.tones = (uint16_t)(played & own);
   if (!chord.implied) {
     chord.bass = bass_of(chord, span, played);
-    chord.tones |= (uint16_t)(colours_of(span) | (played & 1U << chord.bass));
+    chord.tones |= (uint16_t)colours_of(span);
+    if (is_dominant(chord, span)) {
+      chord.quality = CQ_CHORD_7;
+      chord.tones |= (uint16_t)(1U << (chord.root + 10U) % 12);
+    }
+    chord.tones |= (uint16_t)(played & 1U << chord.bass);
   }
   return chord;
 }

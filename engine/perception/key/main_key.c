@@ -84,8 +84,8 @@ static void describe(const key_tally* tally, int key, float amounts[CQ_MAIN_CUES
 // a standard. So where most chords are sevenths, the keys that the chords gave count too.
 static float score_of_sevenths(const key_tally* tally, int key)
 {
-  static const double in_any_hymn = 0.25;
-  static const double weight = 11.0;
+  static const double in_any_hymn = 0.35;
+  static const double weight = 14.0;
   return (float)(weight *
                  fmax(tally->in_sevenths[key] / tally->belief.context.notes - in_any_hymn, 0));
 }
