@@ -154,7 +154,7 @@ typedef struct {
 static void play_arpeggio(hand* left, const sheet_chord* chord, figure broken)
 {
   const voicing keys = voice(left, chord->chord);
-  int ladder[2 * MOST_KEYS];
+  int ladder[2 * MOST_KEYS] = {0};
   int count = 0;
   if (broken.spread || (left->own_bass && keys.keys[0] % 12 != chord->chord.bass)) {
     ladder[count++] = pitch_from(keys.keys[0] - (broken.spread ? 19 : 12), chord->chord.bass);
