@@ -52,6 +52,12 @@ typedef struct {
   uint8_t status; // As the engine hears it, or 0 if it does not
 } cq_midi_control;
 
+static inline bool cq_midi_control_is_sustain(const cq_midi_control* control)
+{
+  const uint8_t sustain = 64;
+  return (control->status & 0xF0U) == CQ_SMF_CONTROLLER && control->data[0] == sustain;
+}
+
 enum {
   CQ_NO_PART = UINT16_MAX
 };

@@ -5,42 +5,56 @@
 
 #include <stdlib.h>
 
-static cq_tap* tap_actions(cq_tapper* tapper, const cq_midi_file* file, const cq_action* actions,
-                           size_t action_count, size_t* count)
+typedef struct {
+  cq_tapper* tapper;
+  cq_tap* taps; // NULL once memory has run out
+  size_t count;
+  size_t capacity;
+} tapping;
+
+static void tap_until(tapping* self, double seconds)
 {
-  size_t capacity = 0;
-  cq_tap* taps = cq_grow(NULL, &capacity, 1, sizeof *taps);
-  for (size_t i = 0; taps && i < action_count; ++i) {
-    if (actions[i].type == CQ_ACTION_TIMING || actions[i].type == CQ_ACTION_CONTROL) {
-      continue;
+  while (self->taps && cq_tapper_next(self->tapper, seconds, &self->taps[self->count])) {
+    cq_tap* grown = cq_grow(self->taps, &self->capacity, ++self->count + 1, sizeof *grown);
+    if (!grown) {
+      free(self->taps);
     }
-    const double seconds = cq_midi_file_seconds(file, actions[i].at);
-    while (cq_tapper_next(tapper, seconds, &taps[*count])) {
-      cq_tap* grown = cq_grow(taps, &capacity, ++*count + 1, sizeof *taps);
-      if (!grown) {
-        free(taps);
-        return NULL;
-      }
-      taps = grown;
+    self->taps = grown;
+  }
+}
+
+static void play(tapping* self, const cq_midi_file* file, const cq_action* action)
+{
+  const double seconds = cq_midi_file_seconds(file, action->at);
+  if (action->type == CQ_ACTION_CONTROL) {
+    const cq_midi_control* control = &file->controls[action->index];
+    if (cq_midi_control_is_sustain(control)) {
+      cq_tapper_pedal(self->tapper, seconds, control->data[1] >= CQ_PEDAL_DOWN);
     }
-    const cq_midi_note* note = &file->notes[actions[i].index];
-    if (actions[i].type == CQ_ACTION_KEY_DOWN) {
-      cq_tapper_key_down(tapper, seconds, note->channel, note->pitch, note->velocity);
+  } else if (action->type != CQ_ACTION_TIMING) {
+    const cq_midi_note* note = &file->notes[action->index];
+    tap_until(self, seconds);
+    if (action->type == CQ_ACTION_KEY_DOWN) {
+      cq_tapper_key_down(self->tapper, seconds, note->channel, note->pitch, note->velocity);
     } else {
-      cq_tapper_key_up(tapper, seconds, note->channel, note->pitch);
+      cq_tapper_key_up(self->tapper, seconds, note->channel, note->pitch);
     }
   }
-  return taps;
 }
 
 cq_tap* cq_tap_file(const cq_midi_file* file, const float* tuned, size_t* count)
 {
-  *count = 0;
   size_t action_count = 0;
   cq_action* actions = cq_perform(file, &action_count);
-  cq_tapper* tapper = cq_tapper_new(tuned);
-  cq_tap* taps = actions && tapper ? tap_actions(tapper, file, actions, action_count, count) : NULL;
-  cq_tapper_free(tapper);
+  tapping self = {.tapper = cq_tapper_new(tuned)};
+  if (actions && self.tapper) {
+    self.taps = cq_grow(NULL, &self.capacity, 1, sizeof *self.taps);
+  }
+  for (size_t i = 0; self.taps && i < action_count; ++i) {
+    play(&self, file, &actions[i]);
+  }
+  cq_tapper_free(self.tapper);
   free(actions);
-  return taps;
+  *count = self.taps ? self.count : 0;
+  return self.taps;
 }

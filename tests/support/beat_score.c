@@ -2,7 +2,9 @@
 
 #include "consequent/base.h"
 #include "files/files.h"
+#include "midi/tapping.h"
 #include "terminal/console.h"
+#include "tests/support/heard_piece.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,4 +57,61 @@ double beat_f_measure(const cq_tap* taps, size_t tap_count, const cq_tap* truth,
     }
   }
   return total ? 2.0 * (double)hits / (double)total : 0.0;
+}
+
+beat_piece beat_performance(const cq_corpus* corpus, size_t index)
+{
+  beat_piece piece = {.file = cq_corpus_read(corpus, index)};
+  piece.truth = beat_truth(corpus->paths[index], &piece.truth_count);
+  return piece;
+}
+
+beat_piece beat_song(const cq_corpus* corpus, size_t index)
+{
+  beat_piece piece = {.file = cq_corpus_read(corpus, index)};
+  cq_midi_file* file = &piece.file;
+  const cq_metre metre = file->timings[0].metre;
+  for (size_t i = 0; i < file->timing_count; ++i) {
+    file->timings[i].metre = (cq_metre){7, 8};
+    file->timings[i].seconds += 0.3111 * (double)(index + 1);
+  }
+  cq_ticks end = 0;
+  for (size_t i = 0; i < file->note_count; ++i) {
+    end = CQ_MAX(end, file->notes[i].onset + file->notes[i].length);
+  }
+  const int32_t beat = cq_metre_beat(metre);
+  piece.truth = heard_allocate((size_t)(end / beat) + 1, sizeof *piece.truth);
+  for (cq_ticks at = cq_ceil_to(file->notes[0].onset, beat); at < end; at += beat) {
+    piece.truth[piece.truth_count++] =
+        (cq_tap){cq_midi_file_seconds(file, at), at % cq_metre_bar(metre) == 0};
+  }
+  return piece;
+}
+
+void beat_piece_shorten(beat_piece* piece, size_t notes)
+{
+  if (piece->file.note_count > notes) {
+    piece->file.note_count = notes;
+    const double end = cq_midi_file_seconds(&piece->file, piece->file.notes[notes].onset);
+    while (piece->truth_count > 0 && piece->truth[piece->truth_count - 1].seconds > end) {
+      --piece->truth_count;
+    }
+  }
+}
+
+void beat_piece_free(beat_piece* piece)
+{
+  cq_midi_file_free(&piece->file);
+  free(piece->truth);
+}
+
+beat_measures beat_measure(const beat_piece* piece, const float* tuned)
+{
+  size_t count = 0;
+  cq_tap* taps = cq_tap_file(&piece->file, tuned, &count);
+  const beat_measures measures = {
+      beat_f_measure(taps, count, piece->truth, piece->truth_count, false),
+      beat_f_measure(taps, count, piece->truth, piece->truth_count, true)};
+  free(taps);
+  return measures;
 }

@@ -1,18 +1,7 @@
 #include "tools/fit_beat/fit.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-void* fit_allocate(size_t count, size_t size)
-{
-  void* memory = calloc(count, size);
-  if (!memory) {
-    fputs("fit_beat: out of memory\n", stderr);
-    exit(1);
-  }
-  return memory;
-}
 
 int main(int argc, char** argv)
 {

@@ -1,39 +1,46 @@
-// Excerpts of scores, played in many tempos and manners.
+#include "tools/fit_beat/scores.h"
 
-#include "consequent/base.h"
 #include "midi/transcribe.h"
-#include "tests/support/corpus.h"
-#include "tools/fit_beat/fit.h"
+#include "tests/support/heard_piece.h"
+#include "tools/fit_beat/nursery.h"
+#include "tools/fit_beat/pianist.h"
+#include "tools/fit_beat/tunes.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef enum {
-  WHOLE,  // Near its written tempo
-  TUNE,   // Its top line, at any tempo from 60 to 180 that can be played
-  GROOVE, // Played already
+  SCORE,         // All its parts, as a pianist would play them, near the written tempo
+  TUNE,          // Its top line, at any tempo from 60 to 180 that can be played
+  GROOVE,        // Its drums, which are played already
+  SONG,          // As it is played, with the pedal
+  ACCOMPANIMENT, // Of a song
+  SONG_TUNE,
 } use;
 
 static const struct {
-  const char* set;
+  const char* set; // NULL for invented tunes
   use as;
   float share;
 } sources[] = {
-    {"styles/string-quartets", WHOLE, 20},
-    {"styles/lieder", WHOLE, 14},
-    {"styles/baroque-keyboard", WHOLE, 12},
-    {"styles/romantic-piano", WHOLE, 9},
-    {"styles/guitar", WHOLE, 4},
-    {"styles/ragtime-march", WHOLE, 2},
-    {"styles/hymns", WHOLE, 2},
-    {"styles/swedish-dance", WHOLE, 1},
-    {"ensemble", WHOLE, 6},
+    {"styles/string-quartets", SCORE, 18},
+    {"styles/lieder", SCORE, 11},
+    {"styles/baroque-keyboard", SCORE, 9},
+    {"styles/romantic-piano", SCORE, 7},
+    {"styles/guitar", SCORE, 2},
+    {"styles/ragtime-march", SCORE, 1.5F},
+    {"styles/hymns", SCORE, 1},
+    {"styles/swedish-dance", SCORE, 1},
+    {"ensemble", SCORE, 8},
     {"styles/drums", GROOVE, 5},
-    {"styles/hymns", TUNE, 11},
-    {"styles/lieder", TUNE, 14},
-    {"styles/guitar", TUNE, 1},
-    {"styles/japanese", TUNE, 2},
+    {"songs", SONG, 14},
+    {"songs", ACCOMPANIMENT, 3},
+    {"songs", SONG_TUNE, 2},
+    {NULL, TUNE, 9},
+    {"styles/hymns", TUNE, 4},
+    {"styles/lieder", TUNE, 9},
+    {"styles/string-quartets", TUNE, 3},
+    {"styles/guitar", TUNE, 0.5F},
+    {"styles/japanese", TUNE, 1},
 };
 
 typedef struct {
@@ -41,53 +48,108 @@ typedef struct {
   size_t count;
 } piece;
 
-struct scores {
+struct score_library {
   piece* pieces[CQ_COUNT(sources)];
   size_t counts[CQ_COUNT(sources)];
 };
+
+static bool is_tune(use as)
+{
+  return as == TUNE || as == SONG_TUNE;
+}
+
+// The first move of the sustain pedal from `control` on, or `end`.
+static const cq_midi_control* next_pedal(const cq_midi_control* control, const cq_midi_control* end)
+{
+  while (control < end && !cq_midi_control_is_sustain(control)) {
+    ++control;
+  }
+  return control;
+}
+
+// Adds the presses of the pedal from control `*next` on that come before `until`.
+static void add_pedals(piece* to, const cq_midi_file* file, size_t* next, cq_ticks until)
+{
+  const cq_midi_control* end = file->controls + file->control_count;
+  for (; *next < file->control_count && file->controls[*next].onset < until; ++*next) {
+    const cq_midi_control* press = &file->controls[*next];
+    const cq_midi_control* lift = next_pedal(press + 1, end);
+    if (to->count > 0 && lift < end && cq_midi_control_is_sustain(press) &&
+        press->data[1] >= CQ_PEDAL_DOWN) {
+      cq_note* note = &to->notes[to->count++];
+      *note = note[-1];
+      note->pitch = EXCERPT_PEDAL;
+      note->deviation = (int32_t)(press->onset - note->onset);
+      note->length = (int32_t)CQ_MAX(lift->onset - press->onset - 1, 1);
+    }
+  }
+}
 
 // Doubled notes are struck once, as on a keyboard.
 static piece read_piece(const cq_corpus* corpus, size_t index, use as)
 {
   cq_midi_file file = cq_corpus_read(corpus, index);
   cq_played* played = cq_transcribe(&file);
-  piece result = {fit_allocate(file.note_count, sizeof(cq_note)), 0};
+  const int voice = as == SONG_TUNE ? 1 : as == ACCOMPANIMENT ? 3 : 0;
+  cq_truth* truth = voice ? cq_corpus_truth(corpus, index, &file) : NULL;
+  piece result = {heard_allocate(file.note_count + file.control_count, sizeof(cq_note)), 0};
   uint16_t top_track = UINT16_MAX;
   for (size_t i = 0; i < file.note_count; ++i) {
     top_track = CQ_MIN(top_track, file.notes[i].track);
   }
-  for (size_t i = 0; played && i < file.note_count; ++i) {
+  for (size_t i = 0, next_control = 0; played && i < file.note_count; ++i) {
     const cq_note* note = &played[i].note;
     if ((as == TUNE && file.notes[played[i].tag].track != top_track) ||
-        cq_note_is_drum(note) != (as == GROOVE)) {
+        (truth && truth[played[i].tag].voice != voice) || cq_note_is_drum(note) != (as == GROOVE)) {
       continue;
+    }
+    if (as == SONG || as == ACCOMPANIMENT) {
+      add_pedals(&result, &file, &next_control, note->onset);
     }
     const cq_note* last = result.count ? &result.notes[result.count - 1] : NULL;
     result.count -=
-        last && last->onset == note->onset && (as == TUNE || last->pitch == note->pitch);
+        last && last->onset == note->onset && (is_tune(as) || last->pitch == note->pitch);
     result.notes[result.count++] = *note;
   }
+  free(truth);
   free(played);
   cq_midi_file_free(&file);
   return result;
 }
 
-scores* scores_read(void)
+static void invent_tunes(score_library* all, size_t source)
 {
-  scores* all = fit_allocate(1, sizeof *all);
+  const size_t count = 20000;
+  cq_random random = {0};
+  all->pieces[source] = heard_allocate(count, sizeof(piece));
+  all->counts[source] = count;
+  for (piece* tune = all->pieces[source]; tune < all->pieces[source] + count; ++tune) {
+    tune->notes = heard_allocate(NURSERY_NOTES, sizeof *tune->notes);
+    tune->count = nursery_invent(tune->notes, &random);
+  }
+}
+
+score_library* scores_read(void)
+{
+  score_library* all = heard_allocate(1, sizeof *all);
   for (size_t s = 0; s < CQ_COUNT(sources); ++s) {
+    if (!sources[s].set) {
+      invent_tunes(all, s);
+      continue;
+    }
     cq_corpus corpus = cq_corpus_open(sources[s].set);
-    all->counts[s] = corpus.count;
-    all->pieces[s] = fit_allocate(corpus.count, sizeof(piece));
+    all->pieces[s] = heard_allocate(corpus.count, sizeof(piece));
     for (size_t i = 0; i < corpus.count; ++i) {
-      all->pieces[s][i] = read_piece(&corpus, i, sources[s].as);
+      if (sources[s].as < SONG || !cq_corpus_is_test(&corpus, i)) {
+        all->pieces[s][all->counts[s]++] = read_piece(&corpus, i, sources[s].as);
+      }
     }
     cq_corpus_free(&corpus);
   }
   return all;
 }
 
-void scores_free(scores* all)
+void scores_free(score_library* all)
 {
   for (size_t s = 0; s < CQ_COUNT(sources); ++s) {
     for (size_t i = 0; i < all->counts[s]; ++i) {
@@ -98,9 +160,69 @@ void scores_free(scores* all)
   free(all);
 }
 
-static double between(cq_random* random, double low, double high)
+// Players mostly start where the piece, a bar or a phrase does, but the tracker may start anywhere.
+static size_t choose_start(const piece* from, cq_random* random)
 {
-  return low + (high - low) * cq_random_unit(random);
+  const double way = cq_random_unit(random);
+  size_t first = way < 0.12 ? 0 : cq_random_below(random, from->count);
+  for (; first > 0; --first) {
+    const cq_note* note = &from->notes[first];
+    const cq_ticks gap = note->onset - note[-1].onset;
+    if (gap > 0 && (way < 0.55 ? note->in_bar == 0 : way > 0.8 || gap > CQ_QUARTER)) {
+      break;
+    }
+  }
+  return first;
+}
+
+// Scores are few, so each is also heard without some of its parts, and in other registers.
+static void cut(const piece* from, use as, cq_random* random, excerpt* drawn)
+{
+  const size_t most_onsets = is_tune(as) ? 44 : as == GROOVE ? 64 : 150;
+  const uint64_t some = cq_random_next(random);
+  const uint64_t silent_channels =
+      as == SCORE && random_chance(random, 0.5) ? some & some >> 16U : 0;
+  const int shift = as == GROOVE  ? 0
+                    : is_tune(as) ? (int)cq_random_below(random, 31) - 20
+                                  : (int)cq_random_below(random, 13) - 6;
+  const size_t room = EXCERPT_NOTES * 2 / 3; // The rest is for ornaments and the pedal
+  const size_t first = choose_start(from, random);
+  size_t onsets = 0;
+  drawn->count = 0;
+  for (size_t i = first; i < from->count && drawn->count < room; ++i) {
+    cq_note note = from->notes[i];
+    if (i > first && (silent_channels >> note.channel & 1U)) {
+      continue;
+    }
+    const cq_ticks gap = i > first ? note.onset - drawn->notes[drawn->count - 1].onset : CQ_QUARTER;
+    onsets += gap > 0;
+    if (!cq_metre_equals(note.metre, from->notes[first].metre) || gap > 6 * CQ_QUARTER ||
+        onsets > most_onsets) {
+      break;
+    }
+    if (note.pitch != EXCERPT_PEDAL) {
+      note.pitch = (uint8_t)CQ_CLAMP(note.pitch + shift, 0, CQ_PITCHES - 1);
+    }
+    drawn->notes[drawn->count++] = note;
+  }
+}
+
+// Cuts one bar short, as songs and players do, so that the network learns to find the bars again.
+static void shorten_bar(excerpt* drawn, cq_random* random)
+{
+  const cq_note at = drawn->notes[cq_random_below(random, drawn->count)];
+  const int32_t bar = cq_metre_bar(at.metre);
+  const int32_t lost = bar == 4 * drawn->beat && random_chance(random, 0.8) ? bar / 2 : drawn->beat;
+  const cq_ticks end = at.onset - at.in_bar + bar;
+  size_t kept = 1;
+  for (size_t i = 1; i < drawn->count; ++i) {
+    cq_note note = drawn->notes[i];
+    if (note.onset < end - lost || note.onset >= end) {
+      note.onset -= note.onset >= end && end - lost > drawn->notes[0].onset ? lost : 0;
+      drawn->notes[kept++] = note;
+    }
+  }
+  drawn->count = kept;
 }
 
 typedef struct {
@@ -108,102 +230,117 @@ typedef struct {
   size_t offbeats; // On the second eighth of a quarter
   size_t finer;    // On no eighth
   cq_ticks shortest;
-} census;
+} onset_counts;
 
-static census cut(const piece* from, use as, cq_random* random, excerpt* drawn)
+static onset_counts count_onsets(const excerpt* drawn)
 {
-  const size_t most = as == TUNE ? 40 : 100;
-  size_t first = cq_random_unit(random) < 0.2 ? 0 : cq_random_below(random, from->count);
-  while (first > 0 && from->notes[first - 1].onset == from->notes[first].onset) {
-    --first;
-  }
-  census seen = {.shortest = CQ_QUARTER};
-  drawn->count = 0;
-  for (size_t i = first; i < from->count && drawn->count < EXCERPT_NOTES; ++i) {
-    const cq_note* note = &from->notes[i];
-    const cq_ticks gap = i > first ? note->onset - note[-1].onset : CQ_QUARTER;
-    if (!cq_metre_equals(note->metre, from->notes[first].metre) || gap > 6 * CQ_QUARTER ||
-        (gap > 0 && seen.onsets == most)) {
-      break;
-    }
+  onset_counts counts = {.shortest = CQ_QUARTER};
+  for (size_t i = 0; i < drawn->count; ++i) {
+    const cq_note* note = &drawn->notes[i];
+    const cq_ticks gap = i > 0 ? note->onset - note[-1].onset : CQ_QUARTER;
     if (gap > 0) {
-      ++seen.onsets;
-      seen.offbeats += note->in_bar % CQ_QUARTER == CQ_QUARTER / 2;
-      seen.finer += note->in_bar % (CQ_QUARTER / 2) != 0;
-      seen.shortest = CQ_MIN(seen.shortest, gap);
+      ++counts.onsets;
+      counts.offbeats += note->in_bar % CQ_QUARTER == CQ_QUARTER / 2;
+      counts.finer += note->in_bar % (CQ_QUARTER / 2) != 0;
+      counts.shortest = CQ_MIN(counts.shortest, gap);
     }
-    drawn->notes[drawn->count++] = *note;
   }
-  return seen;
+  return counts;
 }
 
-// Tunes in these scores have few triplets, so some pairs of eighths get a passing note.
-static void add_triplets(excerpt* drawn, cq_random* random)
+static double choose_tempo(const excerpt* drawn, use as, cq_random* random)
 {
-  const int32_t third = CQ_QUARTER / 3;
-  for (cq_note* note = drawn->notes; note + 2 < drawn->notes + drawn->count; ++note) {
-    if (note->in_bar % CQ_QUARTER == 0 && note[1].onset - note->onset == CQ_QUARTER / 2 &&
-        note[2].onset - note->onset == CQ_QUARTER && cq_random_unit(random) < 0.4) {
-      memmove(note + 1, note, (drawn->count++ - (size_t)(note - drawn->notes)) * sizeof *note);
-      note[1].pitch = (uint8_t)((note[0].pitch + note[2].pitch) / 2);
-      for (int32_t i = 0; i < 3; ++i) {
-        note[i].onset = note->onset + i * third;
-        note[i].in_bar = note->in_bar + i * third;
-        note[i].length = third;
-      }
-    }
+  const double written = drawn->notes[0].tempo;
+  if (as == SCORE) {
+    // Mutopia writes 60 where a score names no tempo.
+    return (written == 60.0 ? 84.0 : written) * exp(0.04 + 0.17 * cq_random_normal(random));
   }
+  // Most of the songs are ballads, but players also play such figures briskly.
+  const bool brisk = as == ACCOMPANIMENT && random_chance(random, 0.4);
+  return written *
+         (brisk ? random_between(random, 1.2, 1.7) : exp(0.08 * cq_random_normal(random)));
+}
+
+// Sets the excerpt's beat and bar, and returns the tempo.
+static double choose_beat(excerpt* drawn, use as, cq_random* random)
+{
+  const cq_metre metre = drawn->notes[0].metre;
+  const double tempo = choose_tempo(drawn, as, random);
+  // A quick 3/8 has one beat in a bar.
+  const bool compound =
+      cq_metre_is_compound(metre) || (metre.count == 3 && metre.unit == 8 && tempo > 115.0);
+  drawn->feel = compound ? CQ_FEEL_COMPOUND : CQ_FEEL_STRAIGHT;
+  drawn->beat = (compound ? 3 : 1) * 4 * CQ_QUARTER / metre.unit;
+  // A tune alone does not tell 2/4 from 4/4.
+  const int beats = cq_metre_bar(metre) / drawn->beat;
+  drawn->bar_beats = beats >= (is_tune(as) && !compound ? 3 : 2) && beats <= 4 ? beats : 0;
+  if (as != TUNE) {
+    return tempo;
+  }
+  return 57.0 * pow(3.65, cq_random_unit(random)) * drawn->beat / CQ_QUARTER * (compound ? 0.7 : 1);
+}
+
+static performer choose_manner(use as, double tempo, cq_random* random)
+{
+  performer manner = {.tempo = tempo};
+  if (as == GROOVE) {
+    manner.touch = 2.0;
+    manner.jitter = random_between(random, 0.0, 0.012);
+  } else if (!random_chance(random, as == SONG || as == ACCOMPANIMENT ? 0.35
+                                    : as == SCORE                     ? 0.06
+                                                                      : 0.15)) {
+    manner.jitter = random_between(random, 0.002, as == SCORE ? 0.013 : 0.03);
+    manner.spread = random_between(random, 0.003, 0.011);
+    manner.rubato = random_between(random, 0.005, as == SCORE ? 0.11 : 0.04);
+  }
+  if (is_tune(as)) {
+    manner.detach = random_between(random, -0.1, 0.5);
+    manner.touch = random_chance(random, 0.4) ? 0.0 : random_between(random, 3.0, 11.0);
+  }
+  return manner;
 }
 
 static bool try_draw(const piece* from, use as, cq_random* random, excerpt* drawn)
 {
-  const census seen = from->count ? cut(from, as, random, drawn) : (census){0};
-  if (seen.onsets < 12) {
+  if (from->count == 0) {
     return false;
   }
-  const cq_metre metre = drawn->notes[0].metre;
-  // Mutopia writes 60 where a score names no tempo.
-  const double written =
-      drawn->notes[0].tempo == 60.0F && as == WHOLE ? 88.0 : drawn->notes[0].tempo;
-  performer manner = {
-      .tempo = written * exp(0.05 + 0.15 * cq_random_normal(random)),
-      .jitter = between(random, 0.003, 0.015),
-      .spread = between(random, 0.002, 0.009),
-      .rubato = between(random, 0.01, 0.12),
-      .detach = between(random, -0.1, 0.55),
-      .touch = cq_random_unit(random) < 0.15 ? 0.0 : between(random, 3.0, 11.0),
-  };
-  // A quick 3/8 has one beat in a bar.
-  const bool compound =
-      cq_metre_is_compound(metre) || (metre.count == 3 && metre.unit == 8 && manner.tempo > 90.0);
-  drawn->beat = (compound ? 3 : 1) * 4 * CQ_QUARTER / metre.unit;
-  if (as == TUNE) {
-    manner.tempo =
-        57.0 * pow(3.4, cq_random_unit(random)) * drawn->beat / CQ_QUARTER * (compound ? 0.7 : 1.0);
-    manner.jitter = between(random, 0.0, 0.03);
-    manner.rubato /= 3.0;
-  } else if (as == GROOVE) {
-    manner = (performer){.tempo = manner.tempo, .touch = 2.0};
-  }
+  cut(from, as, random, drawn);
+  performer manner = choose_manner(as, choose_beat(drawn, as, random), random);
   const double tick = cq_seconds_per_tick(manner.tempo);
+  if (is_tune(as)) {
+    tunes_vary(drawn, tick, random);
+  } else if (as != GROOVE && drawn->count > 0 && random_chance(random, as == SCORE ? 0.08 : 0.35)) {
+    shorten_bar(drawn, random);
+  }
+  const onset_counts counts = count_onsets(drawn);
   const double period = tick * drawn->beat;
-  const bool swings = drawn->beat == CQ_QUARTER && seen.finer == 0 &&
-                      5 * seen.offbeats > seen.onsets && as != GROOVE &&
-                      cq_random_unit(random) < (as == TUNE ? 0.42 : 0.08);
-  drawn->feel = compound ? CQ_FEEL_COMPOUND : swings ? CQ_FEEL_SWUNG : CQ_FEEL_STRAIGHT;
-  manner.swing = swings ? between(random, 0.09, 0.18) : 0.0;
-  if (period < 0.26 || period > 1.9 || (as == TUNE && tick * (double)seen.shortest < 0.1)) {
+  if (counts.onsets < 12 || period < 0.25 || period > 2.1 ||
+      (is_tune(as) && tick * (double)counts.shortest < 0.1)) {
     return false;
   }
-  if (as == TUNE && drawn->beat == CQ_QUARTER && tick * CQ_QUARTER > 0.4 &&
-      cq_random_unit(random) < 0.2) {
-    add_triplets(drawn, random);
+  // A tune in slow sixteenths sounds just like one in quick eighths, which players more often mean.
+  if (counts.onsets == drawn->count && as != ACCOMPANIMENT && drawn->feel == CQ_FEEL_STRAIGHT &&
+      12 * counts.finer > counts.onsets && tick * CQ_QUARTER / 4 > 0.145 &&
+      counts.shortest == CQ_QUARTER / 4) {
+    return false;
   }
-  performer_play(&manner, drawn->notes, drawn->count, random, drawn->keys);
+  if (drawn->beat == CQ_QUARTER && counts.finer == 0 && 5 * counts.offbeats > counts.onsets &&
+      as != GROOVE && random_chance(random, as == SCORE ? 0.08 : 0.4)) {
+    drawn->feel = CQ_FEEL_SWUNG;
+    manner.swing = random_between(random, 0.09, 0.18);
+  }
+  if (as == SCORE) {
+    pianist_play(drawn, &manner, random);
+  } else if (as == SONG || as == ACCOMPANIMENT) {
+    pianist_replay(drawn, &manner, random);
+  } else {
+    performer_play(&manner, drawn->notes, drawn->count, random, drawn->keys);
+  }
   return true;
 }
 
-void scores_draw(const scores* all, cq_random* random, excerpt* drawn)
+void scores_draw(const score_library* all, cq_random* random, excerpt* drawn)
 {
   float shares[CQ_COUNT(sources)];
   for (size_t s = 0; s < CQ_COUNT(sources); ++s) {

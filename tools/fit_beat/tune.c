@@ -1,90 +1,93 @@
-// Tunes the tracker's constants, one at a time, on the performances that are not held out.
+// Tunes the tracker's constants on the performances and songs that are not held out.
+//
+// The F-measure is rough, so trying one constant at a time would follow its noise. All are tried at
+// once instead, by simultaneous perturbation (Spall, 1992), and the small steps average it out.
 
-#include "midi/tapping.h"
+#include "perception/beat/model.h"
 #include "tests/support/beat_score.h"
-#include "tests/support/corpus.h"
+#include "tests/support/heard_piece.h"
 #include "tools/fit_beat/fit.h"
 #include "tools/support/table.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-  MOST_NOTES = 1200 // Of each piece
+  ROUNDS = 60,
+  PERFORMANCE_NOTES = 1500,
+  SONG_NOTES = 600,
+  SONG_SPACING = 8, // Every so many songs are used
 };
 
 typedef struct {
-  cq_midi_file file;
-  cq_tap* truth;
-  size_t truth_count;
-} performance;
+  beat_piece* pieces;
+  size_t count;
+} piece_set;
 
-static double score(const performance* pieces, size_t count, const float* tuned)
+static piece_set read_set(const char* name, beat_piece (*read)(const cq_corpus*, size_t),
+                          size_t spacing, size_t notes)
 {
-  double sum = 0.0;
-  for (const performance* piece = pieces; piece < pieces + count; ++piece) {
-    size_t tap_count = 0;
-    cq_tap* taps = cq_tap_file(&piece->file, tuned, &tap_count);
-    sum += beat_f_measure(taps, tap_count, piece->truth, piece->truth_count, false);
-    free(taps);
-  }
-  return sum / (double)count;
-}
-
-static performance read_opening(const cq_corpus* corpus, size_t index)
-{
-  performance piece = {.file = cq_corpus_read(corpus, index)};
-  piece.truth = beat_truth(corpus->paths[index], &piece.truth_count);
-  if (piece.file.note_count > MOST_NOTES) {
-    piece.file.note_count = MOST_NOTES;
-    const double end = cq_midi_file_seconds(&piece.file, piece.file.notes[MOST_NOTES].onset);
-    while (piece.truth_count > 0 && piece.truth[piece.truth_count - 1].seconds > end) {
-      --piece.truth_count;
+  cq_corpus corpus = cq_corpus_open(name);
+  piece_set set = {heard_allocate(corpus.count, sizeof *set.pieces), 0};
+  for (size_t i = 0; i < corpus.count; i += spacing) {
+    if (!cq_corpus_is_test(&corpus, i)) {
+      set.pieces[set.count] = read(&corpus, i);
+      beat_piece_shorten(&set.pieces[set.count++], notes);
     }
   }
-  return piece;
+  cq_corpus_free(&corpus);
+  return set;
+}
+
+static void free_set(piece_set* set)
+{
+  for (size_t i = 0; i < set->count; ++i) {
+    beat_piece_free(&set->pieces[i]);
+  }
+  free(set->pieces);
+}
+
+// Beats count twice as much as downbeats.
+static double score_set(const piece_set* set, const float* tuned)
+{
+  double sum = 0.0;
+  for (size_t i = 0; i < set->count; ++i) {
+    const beat_measures measures = beat_measure(&set->pieces[i], tuned);
+    sum += (2.0 * measures.beats + measures.downbeats) / 3.0;
+  }
+  return sum / (double)set->count;
+}
+
+// Multiplies each constant whose bit is set in `signs` by e to the `power`, and divides the others.
+static void perturb(const float* from, uint64_t signs, double power, float* to)
+{
+  for (size_t i = 0; i < CQ_TUNED_COUNT; ++i) {
+    to[i] = from[i] * (float)exp((signs >> i & 1U) ? power : -power);
+  }
 }
 
 void fit_tune(void)
 {
-  cq_corpus corpus = cq_corpus_open("performed");
-  performance* pieces = fit_allocate(corpus.count, sizeof *pieces);
-  size_t count = 0;
-  for (size_t i = 0; i < corpus.count; ++i) {
-    if (!cq_corpus_is_test(&corpus, i)) {
-      pieces[count++] = read_opening(&corpus, i);
-    }
-  }
+  const double reach = 0.25;
+  const double gain = 8.0;
+  piece_set performances = read_set("performed", beat_performance, 1, PERFORMANCE_NOTES);
+  piece_set songs = read_set("songs", beat_song, SONG_SPACING, SONG_NOTES);
+  cq_random random = {0};
   float tuned[CQ_TUNED_COUNT];
   memcpy(tuned, cq_beat_tuned, sizeof tuned);
-  double best = score(pieces, count, tuned);
-  const double least_gain = 0.002; // Less than this is noise
-  const float factors[] = {1.6F, 1.25F};
-  for (size_t i = 0; i < (size_t)2 * CQ_TUNED_COUNT; ++i) {
-    float* value = &tuned[i % CQ_TUNED_COUNT];
-    float factor = factors[i / CQ_TUNED_COUNT];
-    for (int failures = 0; failures < 2;) {
-      const float old = *value;
-      *value *= factor;
-      const double tried = score(pieces, count, tuned);
-      if (tried > best + least_gain) {
-        best = tried;
-        failures = 1;
-      } else {
-        *value = old;
-        factor = 1.0F / factor;
-        ++failures;
-      }
+  for (int round = 0; round < ROUNDS; ++round) {
+    const uint64_t signs = cq_random_next(&random);
+    double scores[2];
+    for (int side = 0; side < 2; ++side) {
+      float tried[CQ_TUNED_COUNT];
+      perturb(tuned, signs, side ? reach : -reach, tried);
+      scores[side] = 0.75 * score_set(&performances, tried) + 0.25 * score_set(&songs, tried);
     }
-    fprintf(stderr, "constant %zu is %.4f: F-measure %.3f\n", i % CQ_TUNED_COUNT, *value, best);
+    perturb(tuned, signs, gain * (1.0 - 0.7 * round / ROUNDS) * (scores[1] - scores[0]), tuned);
+    fprintf(stderr, "Round %d: %.3f\n", round + 1, (scores[0] + scores[1]) / 2.0);
   }
   table_write("perception/beat/tuned", "fit_beat tune", tuned, CQ_TUNED_COUNT, 4);
-  for (size_t i = 0; i < count; ++i) {
-    cq_midi_file_free(&pieces[i].file);
-    free(pieces[i].truth);
-  }
-  free(pieces);
-  cq_corpus_free(&corpus);
+  free_set(&performances);
+  free_set(&songs);
 }

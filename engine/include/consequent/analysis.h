@@ -72,5 +72,6 @@ bool cq_tapper_next(cq_tapper* self, double seconds, cq_tap* tap);
 void cq_tapper_key_down(cq_tapper* self, double seconds, uint8_t channel, uint8_t pitch,
                         uint8_t velocity);
 void cq_tapper_key_up(cq_tapper* self, double seconds, uint8_t channel, uint8_t pitch);
+void cq_tapper_pedal(cq_tapper* self, double seconds, bool down);
 
 #endif

@@ -1,48 +1,46 @@
-// The latest attacks, and how accented each sounds. An attack is the keys struck together.
+// The latest attacks. An attack is the keys that are struck together.
 
 #ifndef CQ_PERCEPTION_BEAT_ATTACKS_H
 #define CQ_PERCEPTION_BEAT_ATTACKS_H
 
-#include "support/perceptron.h"
-
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-typedef enum {
-  CQ_LEVEL_DOWNBEAT,
-  CQ_LEVEL_HALF_BAR,
-  CQ_LEVEL_BEAT,
-  CQ_LEVEL_DIVISION,
-  CQ_LEVEL_LOWER,
-  CQ_BEAT_LEVELS,
-} cq_level;
+enum {
+  CQ_ATTACKS = 48 // How many are remembered
+};
 
 enum {
-  CQ_ATTACKS = 48,     // How many are remembered
-  CQ_ACCENT_REACH = 3, // An accent is judged from this many attacks to each side
-  CQ_ACCENT_INPUTS = 12 * (2 * CQ_ACCENT_REACH + 1) + 12,
+  CQ_ATTACK_KICK = 1,
+  CQ_ATTACK_SNARE = 2,
+  CQ_ATTACK_CRASH = 4,
+  CQ_ATTACK_OTHER_DRUM = 8,
 };
 
 typedef struct {
   double seconds;
-  uint64_t held[2];  // A bit for each pitch
-  float length;      // Until its last key came up
-  float bass_length; // Until its lowest key came up
-  float on_beat;     // The chance of that, by its accent alone
-  float downbeat;    // Likewise
-  uint16_t classes;  // A bit for each pitch class
+  uint64_t held[2];     // A bit for each of its keys that is still down
+  float length_seconds; // Until the latest of its keys came up
+  float lift_seconds;   // From it until the pedal was lifted, if `pedal_lifted`
+  uint16_t classes;     // A bit for each pitch class
   uint8_t size;
   uint8_t low;
   uint8_t top;
-  uint8_t velocity;
-  uint8_t drums; // A bit for each kind
+  uint8_t velocity; // Of the loudest key
+  uint8_t low_velocity;
+  uint8_t drums;      // A bit for each kind
+  uint8_t releases;   // How many keys came up before the next attack
+  bool pedal_lifted;  // Before the next attack
+  bool pedal_pressed; // Likewise
 } cq_attack;
 
 // Empty when zeroed.
 typedef struct {
   cq_attack ring[CQ_ATTACKS];
-  size_t count; // Ever, so that each attack keeps its number
-  double last_key;
+  size_t count; // Of all attacks so far, so that each keeps its number
+  double last_key_seconds;
+  bool pedal_down;
 } cq_attacks;
 
 // Keys this close are struck together (Maxwell 2014, section 4.2), up to a chord's widest spread.
@@ -56,10 +54,27 @@ static inline const cq_attack* cq_attack_at(const cq_attacks* attacks, size_t nu
   return &attacks->ring[number % CQ_ATTACKS];
 }
 
+// The attack that came `steps` before the last one, or the first if there were fewer.
+static inline const cq_attack* cq_attack_back(const cq_attacks* attacks, size_t steps)
+{
+  return cq_attack_at(attacks, attacks->count > steps ? attacks->count - 1 - steps : 0);
+}
+
 // The number of the oldest attack that is remembered.
 static inline size_t cq_attacks_oldest(const cq_attacks* attacks)
 {
   return attacks->count > CQ_ATTACKS ? attacks->count - CQ_ATTACKS : 0;
+}
+
+static inline bool cq_attack_holds(const cq_attack* attack, uint8_t pitch)
+{
+  return (attack->held[pitch / 64 % 2] >> (pitch % 64U)) & 1U;
+}
+
+// How many of its keys are still down.
+static inline int cq_attack_held_keys(const cq_attack* attack)
+{
+  return __builtin_popcountll(attack->held[0]) + __builtin_popcountll(attack->held[1]);
 }
 
 // Whether a key at this time would belong to the last attack.
@@ -68,22 +83,6 @@ bool cq_attacks_joins(const cq_attacks* attacks, double seconds);
 void cq_attacks_key_down(cq_attacks* attacks, double seconds, uint8_t pitch, uint8_t velocity,
                          bool drum);
 void cq_attacks_key_up(cq_attacks* attacks, double seconds, uint8_t pitch);
-
-// What is known of an attack and its neighbours at `now`, when the next attack comes.
-void cq_accent_inputs(const cq_attacks* attacks, size_t number, double now,
-                      float inputs[CQ_ACCENT_INPUTS]);
-
-enum {
-  CQ_BEAT_UNITS = 32 // In the hidden layer of each of the tracker's networks
-};
-
-static inline cq_perceptron cq_accent_network(const float* weights)
-{
-  return (cq_perceptron){weights, CQ_ACCENT_INPUTS, CQ_BEAT_UNITS, CQ_BEAT_LEVELS};
-}
-
-// Gives the logarithm of each level's probability, and updates the attack's own.
-void cq_accent_judge(cq_attacks* attacks, const float* weights, size_t number, double now,
-                     float levels[CQ_BEAT_LEVELS]);
+void cq_attacks_pedal(cq_attacks* attacks, double seconds, bool down);
 
 #endif

@@ -1,13 +1,9 @@
 #include "perception/beat/bars.h"
 
-#include <math.h>
+#include "consequent/base.h"
+#include "support/perceptron.h"
 
-// The chance, at each beat, that the bars have changed.
-static const float change = 0.004F;
-
-// A downbeat is silent this often, against another beat.
-static const float silent_downbeat = 0.15F;
-static const float silent_half_bar = 0.5F;
+#include <string.h>
 
 static void add_metre(cq_bar_groupings* groupings, cq_metre metre, size_t beats, float prior)
 {
@@ -19,24 +15,27 @@ static void add_metre(cq_bar_groupings* groupings, cq_metre metre, size_t beats,
 
 cq_bar_groupings cq_bar_groupings_for(bool compound, cq_metre guess)
 {
-  const cq_metre usual[2][2] = {{{4, 4}, {3, 4}}, {{6, 8}, {9, 8}}};
-  const size_t longest = CQ_GROUPINGS - 4 - 3;
+  static const struct {
+    cq_metre metre;
+    float prior;
+  } usual[2][3] = {{{{4, 4}, 0.6F}, {{3, 4}, 0.4F}, {{2, 4}, 0.1F}},
+                   {{{6, 8}, 0.6F}, {{9, 8}, 0.1F}, {{12, 8}, 0.1F}}};
   const int32_t beat = cq_tracked_beat(compound);
   cq_bar_groupings groupings = {0};
   // A bar of 7/8 is no whole number of beats, but two of them are.
   const int32_t span = cq_metre_bar(guess) * (cq_metre_bar(guess) % beat == 0 ? 1 : 2);
   size_t guessed = (size_t)(span / beat);
-  if (cq_tracked_as_compound(guess) == compound && span % beat == 0 && guessed <= longest) {
+  if (cq_tracked_as_compound(guess) == compound && span % beat == 0 && guessed <= CQ_LONGEST_BAR) {
     groupings.holds_guess = true;
     add_metre(&groupings, guess, guessed, 1.0F);
   } else {
     guessed = 0;
   }
-  for (size_t i = 0; i < 2; ++i) {
-    const cq_metre metre = usual[compound][i];
+  for (size_t i = 0; i < CQ_COUNT(usual[0]); ++i) {
+    const cq_metre metre = usual[compound][i].metre;
     const size_t beats = (size_t)(cq_metre_bar(metre) / beat);
     if (beats != guessed) {
-      add_metre(&groupings, metre, beats, compound && i == 1 ? 0.1F : i == 1 ? 0.4F : 0.6F);
+      add_metre(&groupings, metre, beats, usual[compound][i].prior);
     }
   }
   float total = 0.0F;
@@ -49,21 +48,39 @@ cq_bar_groupings cq_bar_groupings_for(bool compound, cq_metre guess)
   return groupings;
 }
 
-static cq_level level_of(const cq_bar_grouping* grouping, int32_t beat)
+cq_bar_evidence cq_bar_evidence_of(const float scores[CQ_BAR_BEATS], float weight)
+{
+  const float least_chance = 0.002F; // The network is at times sure and wrong
+  float chances[CQ_BAR_BEATS];
+  memcpy(chances, scores, sizeof chances);
+  cq_softmax(chances, CQ_BAR_BEATS);
+  const float downbeat =
+      chances[cq_first_bar_beat(2)] + chances[cq_first_bar_beat(3)] + chances[cq_first_bar_beat(4)];
+  // The network knows no other bars, so they share in its chances as if they had five beats.
+  cq_bar_evidence evidence = {.downbeat = powf(downbeat + least_chance, weight),
+                              .other_beat = powf((1.0F - downbeat) / 4.0F + least_chance, weight)};
+  for (size_t i = 0; i < CQ_BAR_BEATS; ++i) {
+    evidence.usual[i] = powf(chances[i] + least_chance, weight);
+  }
+  return evidence;
+}
+
+static float suitability(const cq_bar_evidence* evidence, const cq_bar_grouping* grouping,
+                         int32_t beat)
 {
   const int32_t in_bar = cq_beat_in_bar(grouping, beat);
-  if (in_bar == 0) {
-    return CQ_LEVEL_DOWNBEAT;
+  if (grouping->beats >= 2 && grouping->beats <= 4) {
+    return evidence->usual[cq_first_bar_beat(grouping->beats) + in_bar];
   }
-  return in_bar > 1 && 2 * in_bar == grouping->beats ? CQ_LEVEL_HALF_BAR : CQ_LEVEL_BEAT;
+  return in_bar == 0 ? evidence->downbeat : evidence->other_beat;
 }
 
 float cq_bars_hear(cq_bar_belief* belief, const cq_bar_groupings* groupings, int32_t beat,
-                   const float odds[CQ_LEVEL_BEAT + 1])
+                   const cq_bar_evidence* evidence, float change)
 {
   float total = 0.0F;
   for (size_t i = 0; i < groupings->count; ++i) {
-    belief->of[i] *= odds[level_of(&groupings->of[i], beat)];
+    belief->of[i] *= suitability(evidence, &groupings->of[i], beat);
     total += belief->of[i];
   }
   const float scale = (1.0F - change) / total;
@@ -71,12 +88,6 @@ float cq_bars_hear(cq_bar_belief* belief, const cq_bar_groupings* groupings, int
     belief->of[i] = scale * belief->of[i] + change * groupings->of[i].prior;
   }
   return total;
-}
-
-void cq_bars_rest(cq_bar_belief* belief, const cq_bar_groupings* groupings, int32_t beat)
-{
-  cq_bars_hear(belief, groupings, beat,
-               (const float[CQ_LEVEL_BEAT + 1]){silent_downbeat, silent_half_bar, 1.0F});
 }
 
 cq_bar_belief cq_bars_unknown(const cq_bar_groupings* groupings)
@@ -108,49 +119,14 @@ cq_bar_belief cq_bars_start(const cq_bar_groupings* groupings, int32_t beat, boo
   return belief;
 }
 
-static float likeness(const cq_beat_content* a, const cq_beat_content* b)
-{
-  return (a->steps == b->steps ? 1.0F : 0.0F) + (a->direction == b->direction ? 0.4F : 0.0F) -
-         1.5F * fabsf(a->accent - b->accent);
-}
-
-// How much more alike than usual the beats are that lie one or two bars apart.
-static float parallelism(const float* sums, size_t beat_count, size_t bar, float usual)
-{
-  float total = 0.0F;
-  for (size_t lag = bar; lag <= 2 * bar && lag < beat_count; lag += bar) {
-    total += sums[lag] - usual * (float)(beat_count - lag);
-  }
-  return total;
-}
-
 const cq_bar_grouping* cq_bars_best(const cq_bar_belief* belief, const cq_bar_groupings* groupings,
-                                    const cq_beat_content* beats, size_t beat_count,
                                     bool keep_guess)
 {
-  const float weight = 0.5F;
-  float sums[CQ_COMPARED_BEATS] = {0};
-  float total = 0.0F;
-  float pairs = 1e-6F;
-  for (size_t lag = 1; lag < beat_count; ++lag) {
-    for (size_t i = lag; i < beat_count; ++i) {
-      sums[lag] += likeness(&beats[i], &beats[i - lag]);
-    }
-    total += sums[lag];
-    pairs += (float)(beat_count - lag);
-  }
   const size_t count =
       keep_guess && groupings->holds_guess ? groupings->of[0].beats : groupings->count;
   size_t best = 0;
-  float most = 0.0F;
-  for (size_t i = 0; i < count; ++i) {
-    const float chance =
-        belief->of[i] *
-        expf(weight * parallelism(sums, beat_count, groupings->of[i].beats, total / pairs));
-    if (chance > most) {
-      most = chance;
-      best = i;
-    }
+  for (size_t i = 1; i < count; ++i) {
+    best = belief->of[i] > belief->of[best] ? i : best;
   }
   return &groupings->of[best];
 }

@@ -4,11 +4,11 @@
 #define CQ_PERCEPTION_BEAT_BARS_H
 
 #include "consequent/music.h"
-#include "perception/beat/attacks.h"
+#include "perception/beat/places.h"
 
 enum {
-  CQ_GROUPINGS = 16,
-  CQ_COMPARED_BEATS = 25,
+  CQ_LONGEST_BAR = 9, // In beats, of a transport's metre that is tried
+  CQ_GROUPINGS = CQ_BAR_BEATS + CQ_LONGEST_BAR,
 };
 
 // Bars start at the beats whose number leaves `phase` when divided by `beats`.
@@ -31,6 +31,13 @@ typedef struct {
   float of[CQ_GROUPINGS];
 } cq_bar_belief;
 
+// How well an attack suits each beat of each bar.
+typedef struct {
+  float usual[CQ_BAR_BEATS]; // In bars of two, three and four beats
+  float downbeat;            // In a bar of any other length
+  float other_beat;
+} cq_bar_evidence;
+
 // The beat that is tracked: a quarter or a dotted quarter.
 static inline int32_t cq_tracked_beat(bool compound)
 {
@@ -42,7 +49,8 @@ static inline bool cq_tracked_as_compound(cq_metre metre)
   return metre.unit == 8 && metre.count % 3 == 0;
 }
 
-// Duple and triple bars, and those of `guess` if they have this beat and are short enough.
+// Bars of two, three and four beats, and those of `guess` if they have this beat and are short
+// enough.
 cq_bar_groupings cq_bar_groupings_for(bool compound, cq_metre guess);
 
 // The belief when playing starts at `beat`, or just before it.
@@ -51,23 +59,16 @@ cq_bar_belief cq_bars_start(const cq_bar_groupings* groupings, int32_t beat, boo
 // The belief when nothing is known of the bar lines.
 cq_bar_belief cq_bars_unknown(const cq_bar_groupings* groupings);
 
-// Hears an attack on `beat`, with the odds that its accent gives each level. Returns their mean.
+// The evidence of the network's scores, with each chance raised to the power of `weight`.
+cq_bar_evidence cq_bar_evidence_of(const float scores[CQ_BAR_BEATS], float weight);
+
+// Hears an attack within `beat`, after which the bars may change by the chance `change`. Returns
+// how well the attack suited the belief.
 float cq_bars_hear(cq_bar_belief* belief, const cq_bar_groupings* groupings, int32_t beat,
-                   const float odds[CQ_LEVEL_BEAT + 1]);
+                   const cq_bar_evidence* evidence, float change);
 
-// Hears that no attack fell on `beat`.
-void cq_bars_rest(cq_bar_belief* belief, const cq_bar_groupings* groupings, int32_t beat);
-
-typedef struct {
-  uint32_t steps; // A bit for each step that has an attack
-  int direction;  // Of the top line from the first of them
-  float accent;
-} cq_beat_content;
-
-// The likeliest grouping, given also that bars tend to resemble the one or two before them.
-// With `keep_guess`, the best among those of the guessed metre.
+// The likeliest grouping. With `keep_guess`, the likeliest of the guessed metre.
 const cq_bar_grouping* cq_bars_best(const cq_bar_belief* belief, const cq_bar_groupings* groupings,
-                                    const cq_beat_content* beats, size_t beat_count,
                                     bool keep_guess);
 
 // How many beats `beat` lies after its bar line.

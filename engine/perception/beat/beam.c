@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-  FRESH_PERIODS = 4,
+  RECOUNTS = 3, // The most that are offered at one attack
 };
 
 // A player who is steady, or has been so far, starts afresh this much less often, as a logarithm.
@@ -36,7 +36,7 @@ static void start_at(cq_beam* beam, const cq_beam_context* context, cq_feel feel
     cq_hypothesis* hypothesis = &beam->of[beam->count++];
     *hypothesis = (cq_hypothesis){
         .weight = weight * starts[i / 2].chance * (i % 2 ? 1.0F : 0.01F),
-        .favour = 1.0F,
+        .period_factor = 1.0F,
         .step = CQ_FIRST_BEAT * CQ_STEPS + cq_place_step(compound, place),
         .place = place,
         .feel = (uint8_t)feel,
@@ -54,8 +54,8 @@ void cq_beam_start(cq_beam* beam, const cq_beam_context* context)
 {
   static const float periods[] = {0.33F, 0.46F, 0.65F, 0.92F, 1.3F};
   beam->count = 0;
-  start_at(beam, context, context->guessed_feel, context->guess, 0.03F,
-           0.25F * expf(context->trust));
+  start_at(beam, context, context->prior.feel, context->prior.period_seconds, 0.03F,
+           0.25F * expf(context->prior.trust));
   for (size_t i = 0; i < CQ_COUNT(periods) * CQ_FEELS; ++i) {
     start_at(beam, context, (cq_feel)(i % CQ_FEELS), periods[i / CQ_FEELS], 0.2F, 1.0F);
   }
@@ -66,8 +66,8 @@ void cq_beam_start(cq_beam* beam, const cq_beam_context* context)
 static bool is_exact(const cq_beam_context* context, cq_feel feel, int32_t steps, float gap)
 {
   const bool compound = feel == CQ_FEEL_COMPOUND;
-  return feel != CQ_FEEL_SWUNG && compound == (context->guessed_feel == CQ_FEEL_COMPOUND) &&
-         fabsf(gap - context->guess * (float)steps / CQ_STEPS) < exact_seconds;
+  return feel != CQ_FEEL_SWUNG && compound == (context->prior.feel == CQ_FEEL_COMPOUND) &&
+         fabsf(gap - context->prior.period_seconds * (float)steps / CQ_STEPS) < exact_seconds;
 }
 
 static bool is_plain(cq_feel feel, int32_t steps)
@@ -91,6 +91,7 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
   const cq_feel feel = parent->feel;
   const bool compound = cq_hypothesis_is_compound(parent);
   const cq_beat_manner manner = cq_beat_manner_of(parent->steady, tuned);
+  const float* suits = context->evidence.places[0][compound];
   const cq_beam_candidate same = {.pulse = parent->pulse,
                                   .parent = (uint8_t)index,
                                   .place = parent->place,
@@ -98,7 +99,7 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
                                   .steady = parent->steady};
   if (gap < 4.0F * ornament_seconds) {
     cq_beam_candidate ornament = same;
-    ornament.weight = parent->weight * tuned[CQ_TUNED_ORNAMENT] *
+    ornament.weight = parent->weight * suits[parent->place] * tuned[CQ_TUNED_ORNAMENT] *
                       expf(1.0F - gap / (ornament_seconds / 2.0F) + 0.6F) /
                       (ornament_seconds / 2.0F);
     ornament.pulse.offset -= gap;
@@ -119,7 +120,7 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
   // Notes that skip beats are seldom repeated: the beat would then be heard as a slower one.
   const float repeat = repeated && repeated <= CQ_STEPS ? tuned[CQ_TUNED_REPEAT] : 0.0F;
   const float recall = recalled && recalled <= CQ_STEPS ? tuned[CQ_TUNED_RECALL] : 0.0F;
-  const float* chances = context->model->rhythm[compound][parent->place];
+  const float* chances = cq_beat_learnt.rhythm[compound][parent->place];
   const float earliest = fminf(start + expected - reach - 0.2F, CQ_MOST_BEATS);
   int target = earliest > 0.0F ? (int)(earliest * CQ_BEAT_PLACES) : 0;
   for (target = target > parent->place ? target : parent->place + 1;
@@ -141,7 +142,8 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
         (1.0F + repeat + recall);
     cq_beam_candidate next = same;
     next.pulse = cq_pulse_ahead(parent->pulse, beats, &manner);
-    next.weight = parent->weight * chance * cq_pulse_hear(&next.pulse, gap, &manner, adaptation);
+    next.weight = parent->weight * suits[place] * chance *
+                  cq_pulse_hear(&next.pulse, gap, &manner, adaptation);
     next.steps = (uint8_t)steps;
     next.place = (uint8_t)place;
     next.exact = is_exact(context, feel, steps, gap);
@@ -165,15 +167,18 @@ static void offer_start(cq_candidates* all, const cq_beam* beam, const cq_beam_c
   fresh.parent = (uint8_t)beam->best;
   fresh.steps = (uint8_t)((int32_t)fminf(fmaxf(beats, 1.0F), CQ_MOST_BEATS) * CQ_STEPS - from);
   fresh.fresh = true;
+  fresh.weight *= context->evidence.places[0][fresh.feel == CQ_FEEL_COMPOUND][0];
   cq_candidates_offer(all, &fresh);
 }
 
 // The same rhythm as the leader's, counted in other beats, of which this attack is one.
-static void offer_recount(cq_candidates* all, const cq_beam_candidate* leader, float weight,
-                          float ratio, cq_feel feel)
+static void offer_recount(cq_candidates* all, const cq_beam_context* context,
+                          const cq_beam_candidate* leader, float weight, float ratio, cq_feel feel)
 {
+  const cq_beat_evidence* evidence = &context->evidence;
   cq_beam_candidate recount = *leader;
-  recount.weight = weight;
+  recount.weight = weight * evidence->places[0][feel == CQ_FEEL_COMPOUND][0] /
+                   evidence->places[0][leader->feel == CQ_FEEL_COMPOUND][leader->place];
   recount.pulse.period /= ratio;
   recount.pulse.covariance /= ratio;
   recount.pulse.period_variance /= ratio * ratio;
@@ -184,32 +189,46 @@ static void offer_recount(cq_candidates* all, const cq_beam_candidate* leader, f
   cq_candidates_offer(all, &recount);
 }
 
-// The highest peak of periodicity that is below `ceiling`, or 0 if there is none.
-static size_t next_peak(const float* chances, float ceiling)
+// Offers the leader's rhythm in the related beats that the network likes best.
+static void offer_recounts(cq_candidates* all, const cq_beam_context* context,
+                           const cq_beam_candidate* leader, float weight)
 {
-  size_t peak = 0;
-  for (size_t i = CQ_FEELS; i < (size_t)(CQ_PERIODS - 1) * CQ_FEELS; ++i) {
-    if (chances[i] < ceiling && chances[i] >= chances[i - CQ_FEELS] &&
-        chances[i] > chances[i + CQ_FEELS] && (peak == 0 || chances[i] > chances[peak])) {
-      peak = i;
-    }
+  static const float ratios[] = {1.0F, 0.5F, 2.0F, 2 / 3.0F, 1.5F, 1 / 3.0F, 3.0F, 0.75F, 4 / 3.0F};
+  const float hopeless_log = -5.0F;
+  float logs[CQ_COUNT(ratios) * CQ_FEELS];
+  for (size_t i = 0; i < CQ_COUNT(logs); ++i) {
+    logs[i] = cq_beat_evidence_period(&context->evidence, (cq_feel)(i % CQ_FEELS),
+                                      leader->pulse.period / ratios[i / CQ_FEELS]);
   }
-  return peak;
+  for (size_t n = 0; n < RECOUNTS; ++n) {
+    size_t best = 0;
+    for (size_t i = 1; i < CQ_COUNT(logs); ++i) {
+      best = logs[i] > logs[best] ? i : best;
+    }
+    if (logs[best] > hopeless_log) {
+      offer_recount(all, context, leader, weight, ratios[best / CQ_FEELS],
+                    (cq_feel)(best % CQ_FEELS));
+    }
+    logs[best] = -INFINITY;
+  }
 }
 
-// The simple ratio that this one is close to, or 0.
-static float simple_ratio(float ratio)
+// A fresh start in the beat that the network likes best.
+static cq_beam_candidate likeliest_beat(const cq_beat_evidence* evidence)
 {
-  static const float ratios[] = {1 / 3.0F, 0.5F, 2 / 3.0F, 0.75F, 1.0F, 4 / 3.0F, 1.5F, 2.0F, 3.0F};
-  for (size_t i = 0; i < CQ_COUNT(ratios); ++i) {
-    if (fabsf(ratio / ratios[i] - 1.0F) < 0.06F) {
-      return ratios[i];
+  cq_beam_candidate fresh = {0};
+  float most = -INFINITY;
+  for (size_t i = 0; i < CQ_FEELS * CQ_PERIODS; ++i) {
+    if (evidence->periods[i / CQ_PERIODS][i % CQ_PERIODS] > most) {
+      most = evidence->periods[i / CQ_PERIODS][i % CQ_PERIODS];
+      fresh.feel = (uint8_t)(i / CQ_PERIODS);
+      fresh.pulse.period = cq_period_seconds((float)(i % CQ_PERIODS));
     }
   }
-  return 0.0F;
+  return fresh;
 }
 
-// Offers other phases at the best tempo, and the tempos that periodicity suggests.
+// Offers other phases at the best tempo, and the tempos that the network suggests.
 static void offer_changes(cq_candidates* all, const cq_beam* beam, const cq_beam_context* context,
                           float gap)
 {
@@ -236,30 +255,18 @@ static void offer_changes(cq_candidates* all, const cq_beam* beam, const cq_beam
                                     .steady = steady},
                 0.03F);
   }
-  offer_recount(all, &leader, recount, 1.0F, leader.feel);
   cq_beam_candidate other_manner = leader;
   other_manner.weight = recount;
   other_manner.steady = !leader.steady;
   other_manner.pulse.scale = 1.0F;
   cq_candidates_offer(all, &other_manner);
-  size_t peak = next_peak(context->periods, INFINITY);
-  for (size_t n = 0; n < FRESH_PERIODS && peak > 0; ++n) {
-    const size_t index = peak / CQ_FEELS;
-    const float period = cq_period_seconds((float)index);
-    const cq_feel feel = (cq_feel)(peak % CQ_FEELS);
-    const float ratio = simple_ratio(leader.pulse.period / period);
-    if (ratio > 0.0F) {
-      offer_recount(all, &leader, recount, ratio, feel);
-    } else {
-      offer_start(all, beam, context, gap,
-                  (cq_beam_candidate){.weight = fresh,
-                                      .pulse.period = period,
-                                      .feel = (uint8_t)feel,
-                                      .steady = best->steady},
-                  0.06F);
-    }
-    peak = next_peak(context->periods, context->periods[peak]);
+  if (recount > 0.0F) {
+    offer_recounts(all, context, &leader, recount);
   }
+  cq_beam_candidate other_tempo = likeliest_beat(&context->evidence);
+  other_tempo.weight = fresh;
+  other_tempo.steady = best->steady;
+  offer_start(all, beam, context, gap, other_tempo, 0.08F);
 }
 
 static void restart(cq_hypothesis* child, const cq_beam_candidate* chosen,

@@ -12,7 +12,7 @@ static const float tempo_slack = 0.015F;
 void cq_follower_start(cq_follower* self, cq_beat_guess guess)
 {
   self->next = 0;
-  cq_tracker_start(&self->tracker, &cq_beat_learnt, cq_beat_tuned, guess);
+  cq_tracker_start(&self->tracker, cq_beat_tuned, guess);
 }
 
 bool cq_follower_is_settled(const cq_follower* self, size_t number, double seconds)

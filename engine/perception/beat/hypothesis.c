@@ -26,21 +26,38 @@ cq_beat_manner cq_beat_manner_of(bool steady, const float* tuned)
                                    tuned[CQ_TUNED_DRIFT], false};
 }
 
-float cq_hypothesis_hear_bars(cq_hypothesis* hypothesis, const cq_beam_context* context,
-                              size_t number, int32_t step)
+// Tells the bars of attack `number`, which lies at `step`. Returns the factor for the weight.
+static float hear_bars(cq_hypothesis* hypothesis, const cq_beam_context* context, size_t number,
+                       int32_t step)
 {
-  const cq_bar_groupings* groupings = &context->groupings[cq_hypothesis_is_compound(hypothesis)];
-  const int32_t steps = hypothesis->steps[number % CQ_ATTACKS];
-  // Nothing is known of the beats before a fresh start.
-  for (int32_t beat = (step - steps) / CQ_STEPS + 1;
-       step != hypothesis->fresh_step && beat * CQ_STEPS < step; ++beat) {
-    cq_bars_rest(&hypothesis->bars, groupings, beat);
+  return cq_bars_hear(&hypothesis->bars, &context->groupings[cq_hypothesis_is_compound(hypothesis)],
+                      step / CQ_STEPS, &context->evidence.bars[number % CQ_ATTACKS],
+                      context->tuned[CQ_TUNED_BAR_CHANGE]);
+}
+
+void cq_hypothesis_weigh(cq_hypothesis* hypothesis, const cq_beam_context* context, size_t last,
+                         float seconds)
+{
+  const bool compound = cq_hypothesis_is_compound(hypothesis);
+  int32_t step = hypothesis->step;
+  size_t number = last;
+  // The first judgement is of the attack that is still to be placed.
+  for (size_t j = 1; j < CQ_JUDGEMENTS && cq_judgement_lag(j) <= last + 1; ++j) {
+    for (; number + cq_judgement_lag(j) > last + 1; --number) {
+      step -= hypothesis->steps[number % CQ_ATTACKS];
+    }
+    hypothesis->weight *=
+        context->evidence.places[j][compound][cq_step_place(compound, step % CQ_STEPS)];
+    if (j + 1 == CQ_JUDGEMENTS) {
+      hypothesis->weight *= hear_bars(hypothesis, context, number, step);
+    }
   }
-  if (step % CQ_STEPS != 0 || (steps == 0 && number > 0)) {
-    return 1.0F;
-  }
-  return cq_bars_hear(&hypothesis->bars, groupings, step / CQ_STEPS,
-                      context->bar_odds[number % CQ_ATTACKS]);
+  const float log_chance =
+      cq_beat_evidence_period(&context->evidence, hypothesis->feel, hypothesis->pulse.period);
+  const float latest = expf(context->tuned[CQ_TUNED_PERIOD_NOW] * log_chance);
+  hypothesis->weight *= expf(context->tuned[CQ_TUNED_PERIOD] * seconds * log_chance) * latest /
+                        hypothesis->period_factor;
+  hypothesis->period_factor = latest;
 }
 
 // The step of the place that is nearest to a time in beats, with a leaning to the beat's divisions.
@@ -97,9 +114,9 @@ float cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* co
       fit *= odd && n + CQ_BEAT_PLACES > number ? 0.5F : 1.0F;
       step = next;
     }
-    // The later accents are not final yet.
-    if (n + CQ_ACCENT_REACH < number) {
-      cq_hypothesis_hear_bars(hypothesis, context, n, step);
+    // The latest attacks have not had their last judgement yet.
+    if (n + cq_judgement_lag(CQ_JUDGEMENTS - 1) <= number) {
+      hear_bars(hypothesis, context, n, step);
     }
   }
   hypothesis->step = step;

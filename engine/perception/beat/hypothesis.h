@@ -3,8 +3,7 @@
 #ifndef CQ_PERCEPTION_BEAT_HYPOTHESIS_H
 #define CQ_PERCEPTION_BEAT_HYPOTHESIS_H
 
-#include "perception/beat/bars.h"
-#include "perception/beat/model.h"
+#include "perception/beat/evidence.h"
 #include "perception/beat/pulse.h"
 
 enum {
@@ -12,8 +11,9 @@ enum {
 };
 
 typedef struct {
-  float weight; // The best has 1
-  float favour; // The part of it that the latest periodicity gave, and the next replaces
+  float weight;        // The best has 1
+  float period_factor; // The part of it that the latest estimate of the period gave, which the next
+                       // replaces
   cq_pulse pulse;
   int32_t step;       // Of the last attack, from the start of beat 0
   int32_t fresh_step; // Of its fresh start
@@ -28,16 +28,12 @@ typedef struct {
   cq_bar_belief bars;
 } cq_hypothesis;
 
-// What a search is told.
+// What the search is told.
 typedef struct {
-  const cq_beat_model* model;
   const float* tuned;
   cq_bar_groupings groupings[2]; // For simple and compound beats
-  float guess;                   // The beat's length in seconds
-  cq_feel guessed_feel;
-  float trust;                          // In the guess, as a logarithm of odds
-  float periods[CQ_PERIODS * CQ_FEELS]; // The latest logarithms of their chances, the best at 0
-  float bar_odds[CQ_ATTACKS][CQ_LEVEL_BEAT + 1]; // What tells a bar's beats apart, by attack
+  cq_beat_prior prior;
+  cq_beat_evidence evidence;
 } cq_beam_context;
 
 static inline bool cq_hypothesis_is_compound(const cq_hypothesis* hypothesis)
@@ -55,10 +51,10 @@ float cq_step_beats(cq_feel feel, int32_t step);
 
 cq_beat_manner cq_beat_manner_of(bool steady, const float* tuned);
 
-// Tells the bars of attack `number`, which lies at `step`, and of the silent beats before it.
-// Returns the factor for the hypothesis's weight.
-float cq_hypothesis_hear_bars(cq_hypothesis* hypothesis, const cq_beam_context* context,
-                              size_t number, int32_t step);
+// Weighs it by all that the network has just said of the attacks up to `last`, and of the period.
+// That estimate counts by the `seconds` for which it has held.
+void cq_hypothesis_weigh(cq_hypothesis* hypothesis, const cq_beam_context* context, size_t last,
+                         float seconds);
 
 // Counts the same rhythm in `ratio` beats of another feel for each old one, so that the last
 // attack, `number`, is on a beat. Returns the factor for its weight: less, the worse the rhythm

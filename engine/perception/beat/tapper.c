@@ -22,7 +22,7 @@ cq_tapper* cq_tapper_new(const float* tuned)
   cq_tapper* self = calloc(1, sizeof *self);
   if (self) {
     self->tapped = -INFINITY;
-    cq_tracker_start(&self->tracker, &cq_beat_learnt, tuned ? tuned : cq_beat_tuned,
+    cq_tracker_start(&self->tracker, tuned ? tuned : cq_beat_tuned,
                      (cq_beat_guess){.tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}});
   }
   return self;
@@ -43,7 +43,8 @@ bool cq_tapper_next(cq_tapper* self, double seconds, cq_tap* tap)
         (self->ahead > 0 && self->tracker.attacks.count == 1)) {
       return false;
     }
-    if (due >= self->attack && due - self->tapped >= closest * beat.period) {
+    if ((beat.struck || beat.certain) && due >= self->attack &&
+        due - self->tapped >= closest * beat.period) {
       self->tapped = due;
       *tap = (cq_tap){due, beat.downbeat};
       return true;
@@ -57,7 +58,7 @@ void cq_tapper_key_down(cq_tapper* self, double seconds, uint8_t channel, uint8_
 {
   cq_tracker* tracker = &self->tracker;
   if (cq_tracker_is_lost(tracker, seconds)) {
-    cq_tracker_start(tracker, &cq_beat_learnt, tracker->context.tuned, cq_tracker_guess(tracker));
+    cq_tracker_start(tracker, tracker->context.tuned, cq_tracker_guess(tracker));
   }
   if (!cq_attacks_joins(&tracker->attacks, seconds)) {
     self->attack = seconds;
@@ -71,4 +72,9 @@ void cq_tapper_key_up(cq_tapper* self, double seconds, uint8_t channel, uint8_t 
   if (channel != CQ_DRUM_CHANNEL) {
     cq_tracker_key_up(&self->tracker, seconds, pitch);
   }
+}
+
+void cq_tapper_pedal(cq_tapper* self, double seconds, bool down)
+{
+  cq_tracker_pedal(&self->tracker, seconds, down);
 }

@@ -1,8 +1,8 @@
 // Follows a player's beat, with no click and no look ahead.
 //
-// A beam of hypotheses is weighed by timing, by rhythm, by accents and by periodicity. Reading
-// an attack again later may give a better answer. The tracker is flat, and its work for each key
-// is bounded.
+// A beam of hypotheses is weighed by timing, by rhythm, and by a network's estimate of the metre.
+// Reading an attack again later may give a better answer. The tracker is flat, and its work for
+// each key is bounded.
 
 #ifndef CQ_PERCEPTION_BEAT_TRACKER_H
 #define CQ_PERCEPTION_BEAT_TRACKER_H
@@ -21,15 +21,12 @@ typedef struct {
   cq_beat_guess guess;
   cq_beam_context context;
   cq_attacks attacks;
-  cq_periodicity periodicity;
-  double judged;                                   // When periodicity was last judged
-  float odds[CQ_ACCENT_REACH + 1][CQ_BEAT_LEVELS]; // Given so far to the latest attacks, by number
+  cq_beat_network network;
   cq_beam beam;
 } cq_tracker;
 
-// `model` and `tuned` must outlive the tracker.
-void cq_tracker_start(cq_tracker* self, const cq_beat_model* model, const float* tuned,
-                      cq_beat_guess guess);
+// `tuned` must outlive the tracker.
+void cq_tracker_start(cq_tracker* self, const float* tuned, cq_beat_guess guess);
 
 // Whether the pause before a key at this time is so long that the tracker must be started again.
 bool cq_tracker_is_lost(const cq_tracker* self, double seconds);
@@ -41,6 +38,7 @@ cq_beat_guess cq_tracker_guess(const cq_tracker* self);
 void cq_tracker_key_down(cq_tracker* self, double seconds, uint8_t pitch, uint8_t velocity,
                          bool drum);
 void cq_tracker_key_up(cq_tracker* self, double seconds, uint8_t pitch);
+void cq_tracker_pedal(cq_tracker* self, double seconds, bool down);
 
 // Weighs the last attacks as the end of a phrase. No key may follow.
 void cq_tracker_finish(cq_tracker* self, double seconds);
@@ -66,6 +64,7 @@ typedef struct {
   float period;
   float patience; // Seconds that an attack on it may be late
   bool struck;    // The last attack was on it
+  bool certain;   // Its time is known well enough to mark it even if no attack is on it
   bool downbeat;
 } cq_beat_forecast;
 

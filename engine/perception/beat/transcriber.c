@@ -364,6 +364,10 @@ void cq_transcriber_hear(cq_transcriber* self, const cq_event* event)
     cq_instruments_declare(&self->parts.instruments, event->setup);
   } else if (event->type == CQ_EVENT_EXPRESSION) {
     cq_part_finder_express(&self->parts, unfinished(self), event->at, event->expression);
+    if (self->following && event->expression.controller == CQ_SUSTAIN) {
+      cq_tracker_pedal(&self->follower.tracker, event->at.seconds,
+                       event->expression.value >= CQ_PEDAL_DOWN);
+    }
   }
 }
 

@@ -1,7 +1,7 @@
-// Beats of expressive performances, and the rhythms of simple tunes played without a click.
+// Beats of expressive performances and of pop songs, and the rhythms of simple tunes played without
+// a click.
 
 #include "consequent/base.h"
-#include "midi/tapping.h"
 #include "midi/transcribe.h"
 #include "tests/bench/hearing/hearing.h"
 #include "tests/support/beat_score.h"
@@ -37,45 +37,67 @@ static double steady_f_measure(const cq_tap* truth, size_t count)
   return measure;
 }
 
+static void print_measures(const char* data, beat_measures sums, double pieces)
+{
+  hearing_row("beats", data, "tracker", "F-measure", sums.beats / pieces);
+  hearing_row("beats", data, "tracker", "downbeat F-measure", sums.downbeats / pieces);
+}
+
+static void add_measures(beat_measures* sums, const beat_piece* piece)
+{
+  const beat_measures measures = beat_measure(piece, NULL);
+  sums->beats += measures.beats;
+  sums->downbeats += measures.downbeats;
+}
+
 static void performances(void)
 {
   cq_corpus corpus = cq_corpus_open("performed");
-  double beats[2] = {0};
+  beat_measures sums[2] = {0};
   double pieces[2] = {0};
-  double downbeats = 0.0;
   double steady = 0.0;
   double notes = 0.0;
   double following = 0.0;
   double quantising = 0.0;
   for (size_t i = 0; i < corpus.count; ++i) {
-    cq_midi_file file = cq_corpus_read(&corpus, i);
-    size_t truth_count = 0;
-    size_t tap_count = 0;
-    cq_tap* truth = beat_truth(corpus.paths[i], &truth_count);
+    const bool held_out = cq_corpus_is_test(&corpus, i);
+    beat_piece piece = beat_performance(&corpus, i);
     clock_t start = clock();
-    cq_tap* taps = cq_tap_file(&file, NULL, &tap_count);
+    add_measures(&sums[held_out], &piece);
     following += microseconds_since(start);
     start = clock();
-    free(cq_transcribe(&file));
+    free(cq_transcribe(&piece.file));
     quantising += microseconds_since(start);
-    notes += (double)file.note_count;
-    const bool held_out = cq_corpus_is_test(&corpus, i);
-    beats[held_out] += beat_f_measure(taps, tap_count, truth, truth_count, false);
+    notes += (double)piece.file.note_count;
     ++pieces[held_out];
-    if (held_out) {
-      downbeats += beat_f_measure(taps, tap_count, truth, truth_count, true);
-      steady += steady_f_measure(truth, truth_count);
-    }
-    free(taps);
-    free(truth);
-    cq_midi_file_free(&file);
+    steady += held_out ? steady_f_measure(piece.truth, piece.truth_count) : 0.0;
+    beat_piece_free(&piece);
   }
   hearing_row("beats", "performed", "steady 120", "F-measure", steady / pieces[1]);
-  hearing_row("beats", "performed", "tracker", "F-measure", beats[1] / pieces[1]);
-  hearing_row("beats", "performed", "tracker", "downbeat F-measure", downbeats / pieces[1]);
-  hearing_row("beats", "performed, tuned on", "tracker", "F-measure", beats[0] / pieces[0]);
+  print_measures("performed", sums[1], pieces[1]);
+  print_measures("performed, tuned on", sums[0], pieces[0]);
   hearing_row("beats", "performed, all", "tracker", "microseconds a note", following / notes);
   hearing_row("beats", "performed, all", "host's grid", "microseconds a note", quantising / notes);
+  cq_corpus_free(&corpus);
+}
+
+static void songs(void)
+{
+  cq_corpus corpus = cq_corpus_open("songs");
+  beat_measures sums = {0};
+  double pieces = 0.0;
+  double steady = 0.0;
+  for (size_t i = 0; i < corpus.count; ++i) {
+    if (cq_corpus_is_test(&corpus, i)) {
+      beat_piece piece = beat_song(&corpus, i);
+      add_measures(&sums, &piece);
+      steady += steady_f_measure(piece.truth, piece.truth_count);
+      ++pieces;
+      beat_piece_free(&piece);
+    }
+  }
+  hearing_row("beats", "songs", "steady 120", "F-measure", steady / pieces);
+  print_measures("songs", sums, pieces);
   cq_corpus_free(&corpus);
 }
 
@@ -163,5 +185,6 @@ static void tunes(void)
 void hearing_beats(void)
 {
   performances();
+  songs();
   tunes();
 }
