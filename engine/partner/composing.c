@@ -1,5 +1,6 @@
 #include "partner/composing.h"
 
+#include "partner/chosen_chords.h"
 #include "partner/ensemble_setup.h"
 
 #include <stdlib.h>
@@ -22,6 +23,7 @@ struct cq_composing {
   cq_status status;
   cq_heard context[CQ_MOST_CONTEXT_NOTES];
   cq_take rejected[MOST_REJECTED];
+  cq_chord_span chords[CQ_MOST_CHOSEN_CHORDS];
 };
 
 cq_composing* cq_composing_new(const cq_live* live, const cq_memories* memories)
@@ -152,8 +154,25 @@ static size_t gather_rejected(cq_composing* self)
   return count;
 }
 
-static cq_steering steering(cq_composing* self)
+// Those that fall in the turn.
+static size_t gather_chords(cq_composing* self, const cq_turn* turn)
 {
+  cq_chosen_chords placed;
+  cq_chosen_chords_place(&self->live->chosen, cq_turn_first_bar_line(turn),
+                         cq_live_song_origin(self->live, &turn->grid), &placed);
+  const cq_ticks longest = (CQ_MOST_PHRASE_BARS + 1) * (cq_ticks)cq_metre_bar(turn->grid.metre);
+  size_t count = 0;
+  for (const cq_chosen_chord* each = placed.chords; each < placed.chords + placed.count; ++each) {
+    self->chords[count] = (cq_chord_span){each->start, each->start + each->length, each->chord};
+    count += self->chords[count].end > turn->start && each->start < turn->start + longest;
+  }
+  return count;
+}
+
+static cq_steering steering(cq_composing* self, const cq_turn* turn)
+{
+  // A line that is longer than a turn of fixed length is squeezed into it.
+  const cq_ticks drawn = (cq_ticks)self->live->gesture.quarters * CQ_QUARTER;
   const cq_live* live = self->live;
   const int low = cq_live_choice(live, CQ_CONTROL_LOWEST);
   const int high = cq_live_choice(live, CQ_CONTROL_HIGHEST);
@@ -166,6 +185,7 @@ static cq_steering steering(cq_composing* self)
       .headroom = (uint8_t)(127 - CQ_MAX(low, high)),
       .key = cq_controls_key(live->rules.controls),
       .gesture = live->gesture,
+      .gesture_length = turn->length ? CQ_MIN(drawn, turn->length) : drawn,
       .pitch_link = (cq_pitch_link)cq_live_choice(live, CQ_CONTROL_PITCH_LINK),
       .rhythm_link = (cq_rhythm_link)cq_live_choice(live, CQ_CONTROL_RHYTHM_LINK),
       .chord = live->rules.chord,
@@ -197,6 +217,8 @@ static cq_request request_for(cq_composing* self, cq_hearing* hearing, const cq_
       .context_count = cq_hearing_context(hearing, &unsettled, turn->start, self->context,
                                           CQ_MOST_CONTEXT_NOTES),
       .motifs = cq_memory_motifs(self->memories->slots[CQ_SLOT_MEMORY]),
+      .chords = self->chords,
+      .chord_count = gather_chords(self, turn),
       .purpose = turn->purpose,
       .ending = turn->left ? CQ_ENDING_OPEN : turn->ending,
       .start = turn->start,
@@ -211,7 +233,7 @@ static cq_request request_for(cq_composing* self, cq_hearing* hearing, const cq_
       .texture = (cq_texture)cq_live_choice(live, CQ_CONTROL_TEXTURE),
       .ensemble = cq_ensemble_setup_ready(&self->setup, live),
       .ritard = live->rules.controls[CQ_CONTROL_RITARD],
-      .steering = steering(self),
+      .steering = steering(self, turn),
   };
   if (!request.context_count) {
     start_from_memory(self, hearing, turn, &request);

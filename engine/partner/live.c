@@ -1,5 +1,7 @@
 #include "partner/live.h"
 
+#include "partner/chosen_chords.h"
+
 #include <string.h>
 
 // A silence of this many beats is a rest, not a gap between two notes of a phrase.
@@ -14,6 +16,16 @@ void cq_live_init(cq_live* live)
 void cq_live_advance(cq_live* live, double seconds)
 {
   live->now = (cq_moment){seconds, cq_live_clock(live, seconds)};
+}
+
+cq_status cq_live_read_chords(cq_live* live, const void* data, size_t size)
+{
+  cq_chosen_chords chosen;
+  const cq_status status = cq_chosen_chords_read(&chosen, &(cq_reader){.data = data, .left = size});
+  if (status == CQ_OK) {
+    live->chosen = chosen;
+  }
+  return status;
 }
 
 void cq_live_forget(cq_live* live)
@@ -66,6 +78,9 @@ cq_news cq_live_hear(cq_live* live, const cq_event* event)
   } else if (event->type == CQ_EVENT_GESTURE) {
     news.changed = memcmp(&live->gesture, &event->gesture, sizeof(cq_gesture)) != 0;
     live->gesture = event->gesture;
+  } else if (event->type == CQ_EVENT_CHOSEN_CHORD) {
+    news.changed = cq_chosen_chords_hear(&live->chosen, event->chosen);
+    live->chosen_changes += news.changed;
   }
   news.effect = cq_cue_rules_hear(&live->rules, event);
   news.changed |=

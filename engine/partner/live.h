@@ -11,6 +11,8 @@ typedef struct {
   cq_moment last_event; // Time is reckoned from here, so that rounding does not add up
   cq_cue_rules rules;   // With the controls, the keys that are down and the steering chord
   cq_gesture gesture;
+  cq_chosen_chords chosen;
+  uint64_t chosen_changes;
 
   cq_transport transport;
   cq_ticks transport_ticks; // When it was told
@@ -39,6 +41,9 @@ cq_news cq_live_hear(cq_live* live, const cq_event* event);
 
 // Moves on to the time of a timer, which is not before the last event.
 void cq_live_advance(cq_live* live, double seconds);
+
+// Takes saved chords in place of the chosen ones, unless that fails.
+cq_status cq_live_read_chords(cq_live* live, const void* data, size_t size);
 
 // Forgets all that was played, but for the keys that are down.
 void cq_live_forget(cq_live* live);
@@ -91,6 +96,14 @@ static inline cq_ticks cq_live_song(const cq_live* live, cq_ticks clock)
 {
   return cq_live_is_rolling(live) ? live->transport.song + clock - live->transport_ticks
                                   : CQ_NOWHERE;
+}
+
+// Where the song would have begun on the notes' timeline, or CQ_NOWHERE.
+static inline cq_ticks cq_live_song_origin(const cq_live* live, const cq_grid* grid)
+{
+  return cq_live_is_rolling(live)
+             ? cq_grid_from_clock(grid, live->transport_ticks - live->transport.song)
+             : CQ_NOWHERE;
 }
 
 static inline double cq_live_seconds(const cq_live* live, cq_ticks clock)

@@ -1,9 +1,11 @@
 #include "consequent/partner.h"
 
 #include "partner/accompanying.h"
+#include "partner/chosen_chords.h"
 #include "partner/learning.h"
 #include "partner/opening.h"
 #include "partner/sketch.h"
+#include "partner/view_chords.h"
 #include "partner/view_update.h"
 
 enum {
@@ -210,8 +212,18 @@ void cq_partner_hear(cq_partner* partner, const cq_event* event)
 cq_report cq_partner_report(const cq_partner* partner)
 {
   const cq_recorder* recorder = &partner->learning.recorder;
-  return (cq_report){recorder->notes_learnt, recorder->changes,
+  return (cq_report){recorder->notes_learnt, recorder->changes + partner->live.chosen_changes,
                      cq_first_fault(recorder->status, cq_composing_status(partner->composing))};
+}
+
+void cq_partner_write_chords(const cq_partner* partner, cq_bytes* bytes)
+{
+  cq_chosen_chords_write(&partner->live.chosen, bytes);
+}
+
+cq_status cq_partner_read_chords(cq_partner* partner, const void* data, size_t size)
+{
+  return cq_live_read_chords(&partner->live, data, size);
 }
 
 cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot)
@@ -246,6 +258,8 @@ uint64_t cq_view_stamp(cq_partner* partner, cq_moment now)
 void cq_view_update(cq_view* view, cq_partner* partner, cq_moment now, size_t skipped_takes)
 {
   cq_view_show_music(view, &partner->live, partner->turns, partner->learning.hearing, now);
+  cq_view_show_chords(view, &partner->live, cq_turns_performer(partner->turns),
+                      partner->learning.hearing, now);
   cq_view_show_takes(view, &partner->learning.memories, skipped_takes);
   view->sketch = partner->sketch;
 }

@@ -216,6 +216,7 @@ void cq_performer_play_on(cq_performer* self, cq_turn turn)
       cq_offer_shelve(&self->offer, last, loops(self)) == CQ_OK) {
     turn.id = last->id;
     turn.section = last->section + 1;
+    turn.before = last->before + turn.start - last->start;
     turn.chance = draw_chance(self, &turn);
   }
   cq_performer_play(self, turn);

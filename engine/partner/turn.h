@@ -26,6 +26,7 @@ typedef struct {
   cq_ticks start;
   cq_ticks latest_entry;
   cq_ticks length;      // Of this phrase, or 0 for the player's
+  cq_ticks before;      // How long the turn has lasted, in its earlier sections
   cq_ticks left;        // Of a long turn, after this phrase
   size_t section;       // Of a long turn, from 0
   cq_ticks yields_from; // On the clock
@@ -41,6 +42,9 @@ cq_turn cq_turn_at(const cq_live* live, const cq_grid* grid, cq_ticks start);
 
 // Shares `length` and `left` out anew, so that this phrase is no longer than the composer writes.
 void cq_turn_limit_section(cq_turn* turn);
+
+// As cq_turn_bar_line, for the whole of a long turn.
+cq_ticks cq_turn_first_bar_line(const cq_turn* turn);
 
 // Chance that comes from the turn's place in a rolling song.
 uint64_t cq_turn_song_chance(const cq_turn* turn, const cq_live* live);

@@ -4,6 +4,8 @@
 
 #include "motifs/catalogue.h"
 
+#include "partner/chosen_chords.h"
+
 #include <zlib.h>
 
 // Far past any session, and sums of such times still fit.
@@ -12,6 +14,7 @@ static const int64_t furthest = (int64_t)1 << 44U;
 static const float most_stretch = 256;
 
 enum {
+  ALL_CLASSES = 0xFFF,
   CONFIDENCE_STEPS = 100,
   SHORTEST_UNIT = 64
 };
@@ -72,13 +75,50 @@ static void carry_timing(wire* w, cq_metre* metre, float* tempo)
   *tempo = carry_float(w, *tempo, CQ_SLOWEST_TEMPO, CQ_FASTEST_TEMPO);
 }
 
+static void carry_word(wire* w, uint16_t* word, int most)
+{
+  *word = (uint16_t)carry(w, *word, 0, most);
+}
+
+// All that a plain note lacks.
+static void carry_expression(wire* w, cq_note* note)
+{
+  cq_nuance* nuance = &note->nuance;
+  carry_byte(w, &note->kind, 0, CQ_NOTE_DRUM);
+  carry_byte(w, &note->member, 0, CQ_CHANNELS);
+  carry_word(w, &note->sustain, CQ_LONGEST_SUSTAIN);
+  carry_word(w, &nuance->pedal_up, UINT16_MAX);
+  carry_word(w, &nuance->pedal_down, UINT16_MAX);
+  carry_byte(w, &nuance->keyswitch, 0, CQ_PITCHES);
+  carry_byte(w, &nuance->point_count, 0, CQ_MOST_POINTS);
+  for (size_t i = 0; i < nuance->point_count; ++i) {
+    cq_point* point = &nuance->points[i];
+    carry_byte(w, &point->controller, CQ_BEND, CQ_TIMBRE);
+    carry_byte(w, &point->at, i ? point[-1].at : 0, CQ_POINT_END);
+    carry_word(w, &point->value, cq_controller_highest(point->controller));
+  }
+}
+
+static bool is_plain(const cq_note* note)
+{
+  const cq_nuance* nuance = &note->nuance;
+  return !(note->kind || note->member || note->sustain || nuance->pedal_up || nuance->pedal_down ||
+           nuance->keyswitch || nuance->point_count);
+}
+
 static void carry_note(wire* w, cq_heard* heard, const cq_note* before)
 {
   cq_note* note = &heard->note;
   bool retimed =
       !before || !cq_metre_equals(note->metre, before->metre) || note->tempo != before->tempo;
-  bool* const flags[] = {&retimed,    &heard->voice_start,   &heard->under_chord,
-                         &heard->own, &heard->segment_start, &heard->phrase_start};
+  bool plain = is_plain(note);
+  bool* const flags[] = {&retimed,
+                         &plain,
+                         &heard->voice_start,
+                         &heard->under_chord,
+                         &heard->own,
+                         &heard->segment_start,
+                         &heard->phrase_start};
   unsigned bits = 0;
   for (unsigned i = 0; i < CQ_COUNT(flags); ++i) {
     bits |= (unsigned)*flags[i] << i;
@@ -106,6 +146,14 @@ static void carry_note(wire* w, cq_heard* heard, const cq_note* before)
   carry_byte(w, &note->pitch, 0, CQ_PITCHES - 1);
   carry_byte(w, &note->velocity, 1, INT8_MAX);
   carry_byte(w, &heard->voice, 0, CQ_MOST_VOICES - 1);
+  carry_byte(w, &heard->role, 0, CQ_ROLES - 1);
+  if (plain) {
+    note->kind = note->member = 0;
+    note->sustain = 0;
+    note->nuance = (cq_nuance){0};
+  } else {
+    carry_expression(w, note);
+  }
 }
 
 static void carry_notes(wire* w, cq_heard* notes, size_t* count, size_t most)
@@ -116,12 +164,18 @@ static void carry_notes(wire* w, cq_heard* notes, size_t* count, size_t most)
   }
 }
 
+static void carry_key(wire* w, cq_key* key)
+{
+  carry_byte(w, &key->tonic, 0, 11);
+  carry_byte(w, &key->mode, 0, CQ_LOCRIAN);
+  carry_flag(w, &key->minor);
+  carry_word(w, &key->scale, ALL_CLASSES);
+}
+
 static void carry_state(wire* w, cq_view* view)
 {
   view->activity = (cq_activity)carry(w, view->activity, 0, CQ_ACTIVITY_BYPASSED);
-  carry_byte(w, &view->key.tonic, 0, 11);
-  carry_byte(w, &view->key.mode, 0, CQ_LOCRIAN);
-  carry_flag(w, &view->key.minor);
+  carry_key(w, &view->key);
   view->key.confidence =
       (float)carry(w, lroundf(view->key.confidence * CONFIDENCE_STEPS), 0, CONFIDENCE_STEPS) /
       CONFIDENCE_STEPS;
@@ -170,8 +224,33 @@ static void carry_heard(wire* w, cq_view* view)
   }
 }
 
+static void carry_chords(wire* w, cq_view* view)
+{
+  carry_ticks(w, &view->offer_bar_line);
+  carry_count(w, &view->chord_count, CQ_MOST_SHOWN_CHORDS);
+  for (cq_sheet_chord* each = view->chords; each < view->chords + view->chord_count; ++each) {
+    carry_ticks(w, &each->start);
+    each->end = each->start + carry(w, each->end - each->start, 1, INT32_MAX);
+    carry_byte(w, &each->chord.root, 0, 11);
+    carry_byte(w, &each->chord.bass, 0, 11);
+    carry_byte(w, &each->chord.quality, 0, CQ_QUALITIES - 1);
+    carry_flag(w, &each->chord.implied);
+    carry_word(w, &each->chord.tones, ALL_CLASSES);
+    carry_key(w, &each->key);
+    each->section.number = (uint32_t)carry(w, each->section.number, 0, INT32_MAX);
+    each->section.letter = (uint32_t)carry(w, each->section.letter, 0, INT32_MAX);
+  }
+}
+
 static void carry_guides(wire* w, cq_view* view)
 {
+  if (w->out) {
+    cq_chosen_chords_write(&view->chosen_chords, w->out);
+  } else {
+    const cq_status status = cq_chosen_chords_read(&view->chosen_chords, w->in);
+    w->in->failed |= status != CQ_OK;
+  }
+  carry_byte(w, &view->gesture.quarters, 0, UINT8_MAX);
   for (size_t i = 0; i < CQ_GESTURE_POINTS; ++i) {
     carry_byte(w, &view->gesture.pitches[i], 0, CQ_PITCHES - 1);
   }
@@ -204,6 +283,7 @@ static void carry_take(wire* w, cq_shown_take* take)
 enum {
   STATE,
   HEARD,
+  CHORDS,
   GUIDES,
   OFFER,
   ALTERNATIVES,
@@ -219,6 +299,8 @@ static void carry_part(wire* w, cq_view* view, size_t part)
     carry_state(w, view);
   } else if (part == HEARD) {
     carry_heard(w, view);
+  } else if (part == CHORDS) {
+    carry_chords(w, view);
   } else if (part == GUIDES) {
     carry_guides(w, view);
   } else if (part == OFFER) {

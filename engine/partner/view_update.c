@@ -40,6 +40,7 @@ uint64_t cq_view_stamp_of(const cq_live* live, const cq_turns* turns, cq_moment 
   const cq_answer* latest = cq_answers_sounded(cq_performer_answers(performer), 1, now.ticks);
   // The time in `live` is that of the latest event or timer.
   uint64_t stamp = cq_mix(0, (uint64_t)llround(live->now.seconds * 1e6));
+  stamp = cq_mix(stamp, live->chosen.count);
   stamp = cq_mix(stamp, latest ? latest->id : 0);
   return cq_mix(stamp, activity(live, cq_performer_turn(performer), now));
 }
@@ -186,9 +187,6 @@ void cq_view_show_music(cq_view* view, const cq_live* live, const cq_turns* turn
   view->grid = view->cued ? cq_performer_turn(performer)->grid : unsettled.grid;
   view->holding = live->rules.held > 0;
   view->follows_player = cq_live_follows_player(live);
-  view->song_origin =
-      cq_live_is_rolling(live)
-          ? cq_grid_from_clock(&view->grid, live->transport_ticks - live->transport.song)
-          : CQ_NOWHERE;
+  view->song_origin = cq_live_song_origin(live, &view->grid);
   view->gesture = live->gesture;
 }

@@ -20,6 +20,7 @@
 
 // Parameters, each an atom:String as in plugin/realtime/words.h. The gesture is a state key too.
 #define CQ_COMMAND_URI CQ_PLUGIN_URI "#command"
+#define CQ_CHOSEN_CHORDS_URI CQ_PLUGIN_URI "#chosenChords"
 #define CQ_GESTURE_URI CQ_PLUGIN_URI "#gesture"
 
 // A parameter and a state key: the atom:Path of the user's network, or an empty one for ours.

@@ -47,6 +47,7 @@ void cq_state_init(cq_state* state, cq_worker* worker, LV2_URID_Map* map, LV2_Lo
   state->atom_chunk = map->map(map->handle, LV2_ATOM__Chunk);
   state->atom_string = map->map(map->handle, LV2_ATOM__String);
   state->gesture_key = map->map(map->handle, CQ_GESTURE_URI);
+  state->chords_key = map->map(map->handle, CQ_CHOSEN_CHORDS_URI);
   lv2_log_logger_init(&state->logger, map, log);
   cq_network_init(&worker->network, map, log);
   for (size_t c = 0; c < CQ_CHUNK_COUNT; ++c) {
@@ -76,6 +77,11 @@ LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
   cq_worker_enter(worker);
   const size_t size = cq_gesture_write(&worker->gesture, gesture);
   bool failed = store(handle, state->gesture_key, gesture, size, state->atom_string, portable);
+  cq_bytes chords = {0};
+  cq_partner_write_chords(worker->partner, &chords);
+  failed |= chords.failed ||
+            store(handle, state->chords_key, chords.data, chords.size, state->atom_chunk, portable);
+  free(chords.data);
   failed |= !cq_network_save(&worker->network, store, handle, features);
   for (const cq_chunk* chunk = state->chunks; chunk < state->chunks + CQ_CHUNK_COUNT; ++chunk) {
     for (int i = 0; i < CQ_MOST_REFUSED && chunk->refused[i].size; ++i) {
@@ -231,12 +237,30 @@ static bool restore_gesture(cq_state* state, value saved)
   cq_worker* worker = state->worker;
   cq_worker_enter(worker);
   worker->gesture = gesture;
-  for (size_t i = 0; i < CQ_GESTURE_POINTS; ++i) {
-    atomic_store(&worker->link->gesture[i], gesture.pitches[i]);
+  for (size_t i = 0; i < sizeof(gesture); ++i) {
+    atomic_store(&worker->link->gesture[i], ((const uint8_t*)&gesture)[i]);
   }
   atomic_store(&worker->link->gesture_restored, true);
   cq_worker_leave(worker);
   return true;
+}
+
+static bool restore_chords(cq_state* state, value saved)
+{
+  if (!saved.data) {
+    return true;
+  }
+  cq_worker_enter(state->worker);
+  const cq_status status =
+      saved.type == state->atom_chunk
+          ? cq_partner_read_chords(state->worker->partner, saved.data, saved.size)
+          : CQ_DAMAGED;
+  cq_worker_leave(state->worker);
+  if (status != CQ_OK) {
+    lv2_log_error(&state->logger, "Consequent: refused the saved chords: %s\n",
+                  cq_status_text(status));
+  }
+  return status == CQ_OK;
 }
 
 LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function retrieve,
@@ -249,6 +273,7 @@ LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function r
   const value gesture = retrieve_value(from, state->gesture_key);
   const bool saved_by_plugin = gesture.data != NULL;
   bool whole = !saved_by_plugin || restore_gesture(state, gesture);
+  whole &= restore_chords(state, retrieve_value(from, state->chords_key));
   whole &= restore_refused(state, from);
   whole &= restore_chunks(state, from);
   cq_worker_enter(worker);

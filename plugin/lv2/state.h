@@ -1,5 +1,5 @@
-// Saving and restoring the journals and the gesture, on any thread but the audio thread, as it
-// runs.
+// Saving and restoring the journals, the gesture and the chosen chords, on any thread but the audio
+// thread, as it runs.
 //
 // A journal that cannot be read is refused and the present one stays. Its bytes are kept for the
 // life of the instance and saved under a key of their own, so that an autosave cannot destroy them.
@@ -33,6 +33,7 @@ typedef struct {
   LV2_URID atom_chunk;
   LV2_URID atom_string;
   LV2_URID gesture_key;
+  LV2_URID chords_key;
   cq_chunk chunks[CQ_CHUNK_COUNT];
 } cq_state;
 

@@ -16,6 +16,7 @@
 
 #define CQ_WATCH_URI CQ_PLUGIN_URI "#Watch"   // To the plugin: a cq_watch_wish
 #define CQ_SKETCH_URI CQ_PLUGIN_URI "#Sketch" // To the plugin: any number of cq_placed_note
+#define CQ_CHORD_URI CQ_PLUGIN_URI "#Chord"   // To the plugin: a cq_chosen_chord
 #define CQ_VIEW_URI CQ_PLUGIN_URI "#View"     // To the window: a cq_view_piece, and then its bytes
 
 // The body of each, up to the chunk's own.
@@ -33,9 +34,19 @@ typedef enum {
   CQ_WATCH_WHOLE, // And its changes after that
 } cq_watching;
 
+// What a window waits for the player to play, to set a control by.
+typedef enum {
+  CQ_CAPTURE_NOTHING,
+  CQ_CAPTURE_KEY, // That note goes no further, and nor does one for a channel
+  CQ_CAPTURE_CHANNEL,
+  CQ_CAPTURE_CONTROLLER,
+} cq_capture;
+
 typedef struct {
   uint32_t watching; // A cq_watching
   uint32_t skipped_takes;
+  uint32_t capture;    // A cq_capture
+  uint32_t capture_id; // From 1, and new for each time that it waits
 } cq_watch_wish;
 
 enum {
@@ -51,7 +62,9 @@ typedef struct {
   uint32_t edition;    // Counts up
   uint32_t whole;      // Whether it needs none of the earlier ones
   uint32_t size;
-  uint32_t offset; // Of the bytes that follow
+  uint32_t offset;     // Of the bytes that follow
+  uint32_t capture_id; // Of the last wish for which something was played, or 0
+  uint32_t captured;   // That key, controller, or channel from 1
 } cq_view_piece;
 
 #endif

@@ -23,8 +23,8 @@ typedef struct {
   atomic_bool restoring;
   atomic_bool preset_loaded;
 
-  // A restored gesture. The flag follows the pitches, so a torn reading is followed by a whole one.
-  _Atomic uint8_t gesture[CQ_GESTURE_POINTS];
+  // A restored gesture. The flag follows its bytes, so a torn reading is followed by a whole one.
+  _Atomic uint8_t gesture[sizeof(cq_gesture)];
   atomic_bool gesture_restored;
 
   cq_path_box chosen_network;   // To the worker

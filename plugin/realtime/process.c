@@ -143,8 +143,8 @@ static void read_restored_gesture(cq_process* process)
 {
   if (atomic_exchange(&process->link.gesture_restored, false)) {
     cq_gesture gesture;
-    for (size_t i = 0; i < CQ_GESTURE_POINTS; ++i) {
-      gesture.pitches[i] = atomic_load(&process->link.gesture[i]);
+    for (size_t i = 0; i < sizeof(gesture); ++i) {
+      ((uint8_t*)&gesture)[i] = atomic_load(&process->link.gesture[i]);
     }
     tell_gesture(process, gesture);
   }
@@ -293,6 +293,9 @@ void cq_process_take_event(cq_process* process, cq_event event)
   process->has_input = true;
   if (event.type == CQ_EVENT_GESTURE) {
     tell_gesture(process, event.gesture);
+  } else if (event.type == CQ_EVENT_COMMAND && event.command.id == CQ_COMMAND_SOUND) {
+    cq_preview_start(&process->preview, &process->output, process->controls,
+                     (uint8_t)event.command.value, &process->clock);
   } else {
     tell(process, event);
   }
@@ -307,6 +310,7 @@ static cq_frames play(cq_process* process)
       isinf(lost_seconds)
           ? INT64_MAX
           : CQ_MAX(cq_clock_frames(&process->clock, lost_seconds), process->now + 1);
+  const cq_frames previewing = cq_preview_play(&process->preview, &process->output);
   const cq_frames cued = cq_player_play(&process->player, process->now);
   const cq_frames accompanying = cq_accompanist_play(&process->accompanist, process->now);
   if (!cq_player_is_playing(&process->player, process->now)) {
@@ -316,7 +320,7 @@ static cq_frames play(cq_process* process)
   const cq_frames moving = move == CQ_NEVER
                                ? INT64_MAX
                                : CQ_MAX(cq_clock_frame(&process->clock, move), process->now + 1);
-  return CQ_MIN(CQ_MIN(lost, moving), CQ_MIN(cued, accompanying));
+  return CQ_MIN(CQ_MIN(lost, moving), CQ_MIN(CQ_MIN(cued, accompanying), previewing));
 }
 
 void cq_process_play_until(cq_process* process, uint32_t time)

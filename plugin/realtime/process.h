@@ -17,6 +17,7 @@
 #include "realtime/feed.h"
 #include "realtime/keyboard.h"
 #include "realtime/player.h"
+#include "realtime/preview.h"
 
 typedef struct {
   cq_link link;
@@ -26,6 +27,7 @@ typedef struct {
   cq_player player;
   cq_accompanist accompanist;
   cq_keyboard keyboard;
+  cq_preview preview;
 
   cq_frames block; // Where the present block starts
   cq_frames now;
@@ -58,7 +60,7 @@ void cq_process_play_until(cq_process* process, uint32_t time);
 void cq_process_take_position(cq_process* process, const cq_position* position);
 void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t size);
 void cq_process_take_sketch(cq_process* process, const cq_placed_note* notes, size_t count);
-// A command, a gesture or a request to continue, which lacks only its moment.
+// A command, a gesture, a chosen chord or a request to continue, which lacks only its moment.
 void cq_process_take_event(cq_process* process, cq_event event);
 
 cq_moment cq_process_moment(const cq_process* process);

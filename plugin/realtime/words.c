@@ -27,6 +27,7 @@ static const struct {
     {"play-sketch", CQ_COMMAND_PLAY_SKETCH, 0, 0},
     {"capture-a", CQ_COMMAND_CAPTURE_A, 0, 0},
     {"capture-b", CQ_COMMAND_CAPTURE_B, 0, 0},
+    {"sound", CQ_COMMAND_SOUND, 0, CQ_PITCHES - 1},
     {"undo-take", CQ_COMMAND_DELETE_TAKE, 0, 0},
     {"delete-take", CQ_COMMAND_DELETE_TAKE, 1, INT32_MAX},
     {"forget", CQ_COMMAND_FORGET, 0, 0},
@@ -90,12 +91,19 @@ bool cq_gesture_read(const char* text, size_t size, cq_gesture* gesture)
   }
   int32_t points[CQ_GESTURE_POINTS + 1] = {0};
   int32_t count = 0;
-  for (text = skip_spaces(text); *text; ++count) {
+  for (text = skip_spaces(text); *text && !read_word(text, "for"); ++count) {
     text = read_number(text, &points[count]);
     if (!text || count == CQ_GESTURE_POINTS || points[count] < 0 || points[count] >= CQ_PITCHES) {
       return false;
     }
   }
+
+  int32_t quarters = 0;
+  text = *text ? read_number(read_word(text, "for"), &quarters) : text;
+  if (!text || *text || quarters < 0 || quarters > UINT8_MAX) {
+    return false;
+  }
+  gesture->quarters = count ? (uint8_t)quarters : 0;
 
   const int32_t steps = CQ_GESTURE_POINTS - 1;
   for (int32_t i = 0; i < CQ_GESTURE_POINTS; ++i) {
@@ -110,20 +118,33 @@ bool cq_gesture_read(const char* text, size_t size, cq_gesture* gesture)
   return true;
 }
 
+// Writes a number below 1000, and a space.
+static uint32_t write_number(char* text, int number)
+{
+  uint32_t size = 0;
+  for (int unit = 100; unit; unit /= 10) {
+    if (number >= unit || unit == 1) {
+      text[size++] = (char)('0' + number / unit % 10);
+    }
+  }
+  text[size++] = ' ';
+  return size;
+}
+
 uint32_t cq_gesture_write(const cq_gesture* gesture, char text[CQ_GESTURE_TEXT_SIZE])
 {
   uint32_t size = 0;
-  if (!memcmp(gesture, &(cq_gesture){{0}}, sizeof(*gesture))) {
-    text[size++] = '\0';
-    return size;
+  const bool drawn = memcmp(gesture, &(cq_gesture){0}, sizeof(*gesture)) != 0;
+  for (size_t i = 0; drawn && i < CQ_GESTURE_POINTS; ++i) {
+    size += write_number(text + size, gesture->pitches[i]);
   }
-  for (size_t i = 0; i < CQ_GESTURE_POINTS; ++i) {
-    for (int unit = 100; unit; unit /= 10) {
-      if (gesture->pitches[i] >= unit || unit == 1) {
-        text[size++] = (char)('0' + gesture->pitches[i] / unit % 10);
-      }
+  if (gesture->quarters) {
+    for (const char* letter = "for "; *letter; ++letter) {
+      text[size++] = *letter;
     }
-    text[size++] = i + 1 < CQ_GESTURE_POINTS ? ' ' : '\0';
+    size += write_number(text + size, gesture->quarters);
   }
+  size = CQ_MAX(size, 1);
+  text[size - 1] = '\0';
   return size;
 }

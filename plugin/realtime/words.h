@@ -7,7 +7,7 @@
 
 enum {
   CQ_LONGEST_TEXT = 1024, // Longer text is no command and no gesture, however it is spaced
-  CQ_GESTURE_TEXT_SIZE = 4 * CQ_GESTURE_POINTS
+  CQ_GESTURE_TEXT_SIZE = 4 * CQ_GESTURE_POINTS + sizeof("for 255")
 };
 
 // Each reads text that ends with a NUL within `size` bytes, and returns whether it made sense.
@@ -16,6 +16,7 @@ enum {
 bool cq_command_read(const char* text, size_t size, cq_command_id* id, int32_t* value);
 
 // Up to CQ_GESTURE_POINTS pitches, as in "60 72 0 55". Fewer are spread evenly and joined by lines.
+// A length in quarter notes may follow, as in "60 72 for 24".
 bool cq_gesture_read(const char* text, size_t size, cq_gesture* gesture);
 
 // Every point, or nothing if all are free. Returns the size, with the NUL.

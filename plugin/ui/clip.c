@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
 #include <time.h>
 #include <unistd.h>
 
@@ -29,23 +29,13 @@ static cq_bytes midi_of(const cq_shown_phrase* phrase)
   return file.writer.bytes;
 }
 
-// A folder that cannot be made shows when the file is opened.
-static void make_folders(char* path)
+static int write_new(cq_clip* clip, const char* folder, const cq_bytes* bytes)
 {
-  for (char* slash = path; (slash = strchr(slash + 1, '/'));) {
-    *slash = '\0';
-    mkdir(path, 0777);
-    *slash = '/';
-  }
-}
-
-static int write_new(cq_clip* clip, const char* base, const char* folder, const cq_bytes* bytes)
-{
-  if (snprintf(clip->path, sizeof(clip->path), "%s/%s/%s", base, folder, clip->name.text) >=
+  if (snprintf(clip->path, sizeof(clip->path), "%s/%s", folder, clip->name.text) >=
       (int)sizeof(clip->path)) {
     return ENAMETOOLONG;
   }
-  make_folders(clip->path);
+  cq_make_folders_above(clip->path);
   FILE* stream = fopen(clip->path, "wbxe");
   if (!stream) {
     return errno;
@@ -59,10 +49,9 @@ static int write_new(cq_clip* clip, const char* base, const char* folder, const 
   return 0;
 }
 
-static int write_clip(cq_clip* clip, const char* base, const char* folder,
-                      const cq_shown_phrase* phrase)
+int cq_clip_save(cq_clip* clip, const char* folder, const cq_shown_phrase* phrase)
 {
-  if (!base || *base != '/') {
+  if (*folder != '/') {
     return ENOENT;
   }
   const time_t now = time(NULL);
@@ -73,20 +62,13 @@ static int write_clip(cq_clip* clip, const char* base, const char* folder,
   for (int copy = 1; fault == EEXIST; ++copy) {
     clip->name =
         copy > 1 ? cq_stringf("Phrase %s (%d).mid", date, copy) : cq_stringf("Phrase %s.mid", date);
-    fault = write_new(clip, base, folder, &bytes);
+    fault = write_new(clip, folder, &bytes);
   }
   free(bytes.data);
   return fault;
 }
 
-int cq_clip_save(cq_clip* clip, const cq_shown_phrase* phrase)
-{
-  return write_clip(clip, getenv("HOME"), CQ_SAVED_CLIPS, phrase);
-}
-
 int cq_clip_save_for_drag(cq_clip* clip, const cq_shown_phrase* phrase)
 {
-  const char* data = getenv("XDG_DATA_HOME");
-  return data && *data == '/' ? write_clip(clip, data, "consequent", phrase)
-                              : write_clip(clip, getenv("HOME"), ".local/share/consequent", phrase);
+  return cq_clip_save(clip, cq_data_folder().text, phrase);
 }

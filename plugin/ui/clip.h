@@ -4,12 +4,8 @@
 #define CQ_UI_CLIP_H
 
 #include "consequent/view.h"
+#include "ui/folders.h"
 #include "ui/toolkit/text.h"
-
-#include <limits.h>
-
-// Under the user's home folder.
-#define CQ_SAVED_CLIPS "Music/Consequent"
 
 typedef struct {
   char path[PATH_MAX];
@@ -18,8 +14,8 @@ typedef struct {
 
 // Each takes a phrase with notes, and returns 0 or an errno. The file starts on a bar line.
 
-// Among the saved clips, named by the date and time. It never replaces a file.
-int cq_clip_save(cq_clip* clip, const cq_shown_phrase* phrase);
+// In a folder, which is made if need be, named by the date and time. It never replaces a file.
+int cq_clip_save(cq_clip* clip, const char* folder, const cq_shown_phrase* phrase);
 
 // Among the user's data, and in no cache, since some hosts only refer to what is dropped on them.
 int cq_clip_save_for_drag(cq_clip* clip, const cq_shown_phrase* phrase);

@@ -147,8 +147,15 @@ static cq_news take_message(cq_connection* plugin, const LV2_Atom* atom, uint32_
     return CQ_NEWS_NONE;
   }
   memcpy(&piece, chunk + 1, sizeof(piece));
-  return take_piece(plugin, piece, (const uint8_t*)(chunk + 1) + sizeof(piece),
-                    chunk->size - (uint32_t)sizeof(piece));
+  const cq_news news = take_piece(plugin, piece, (const uint8_t*)(chunk + 1) + sizeof(piece),
+                                  chunk->size - (uint32_t)sizeof(piece));
+  if (plugin->wish.capture && piece.capture_id == plugin->wish.capture_id) {
+    cq_connection_set(plugin, plugin->capturing,
+                      cq_port_fit(&cq_ports[plugin->capturing], (float)piece.captured));
+    cq_connection_capture(plugin, plugin->capturing, CQ_CAPTURE_NOTHING);
+    return CQ_MAX(news, CQ_NEWS_VALUE);
+  }
+  return news;
 }
 
 cq_news cq_connection_hear(cq_connection* plugin, uint32_t port, uint32_t size, uint32_t protocol,
@@ -207,6 +214,16 @@ void cq_connection_press(cq_connection* plugin, cq_port button)
   plugin->release_seconds[button] = plugin->seconds + press_seconds;
 }
 
+void cq_connection_capture(cq_connection* plugin, cq_port port, cq_capture capture)
+{
+  if (capture || plugin->wish.capture) {
+    plugin->capturing = port;
+    plugin->wish.capture = capture;
+    ++plugin->wish.capture_id;
+    plugin->wished_seconds = -INFINITY;
+  }
+}
+
 bool cq_connection_ask_for_network(const cq_connection* plugin)
 {
   const LV2UI_Request_Value* host = plugin->host.request;
@@ -232,6 +249,11 @@ void cq_connection_send_gesture(cq_connection* plugin, const cq_gesture* gesture
   char text[CQ_GESTURE_TEXT_SIZE];
   const uint32_t size = cq_gesture_write(gesture, text);
   send(plugin, plugin->urids.patch_set, plugin->urids.cq_gesture, plugin->forge.String, text, size);
+}
+
+void cq_connection_send_chord(cq_connection* plugin, cq_chosen_chord chord)
+{
+  send(plugin, plugin->urids.cq_chord, 0, plugin->forge.Chunk, &chord, sizeof(chord));
 }
 
 void cq_connection_send_sketch(cq_connection* plugin, const cq_placed_notes* sketch)

@@ -38,6 +38,7 @@ typedef struct {
   cq_view_piece expected;
   cq_bytes edition;
   cq_watch_wish wish;
+  cq_port capturing; // The port that waits for a key or a controller, if `wish` does
   double wished_seconds;
   double seconds; // Of the last tick
 } cq_connection;
@@ -68,6 +69,9 @@ void cq_connection_touch(cq_connection* plugin, cq_port port, bool touched);
 void cq_connection_set(cq_connection* plugin, cq_port port, float value);
 void cq_connection_press(cq_connection* plugin, cq_port button);
 
+// Has the next key or controller that is played set a port. CQ_CAPTURE_NOTHING gives that up.
+void cq_connection_capture(cq_connection* plugin, cq_port port, cq_capture capture);
+
 // Has the host ask the user for a file. Returns whether it will. A host may not return until the
 // user has answered, and may close the connection meanwhile.
 bool cq_connection_ask_for_network(const cq_connection* plugin);
@@ -76,6 +80,7 @@ void cq_connection_choose_shipped_network(cq_connection* plugin);
 // A number of 0 is left out.
 void cq_connection_command(cq_connection* plugin, const char* name, int number);
 void cq_connection_send_gesture(cq_connection* plugin, const cq_gesture* gesture);
+void cq_connection_send_chord(cq_connection* plugin, cq_chosen_chord chord);
 void cq_connection_send_sketch(cq_connection* plugin, const cq_placed_notes* sketch);
 
 #endif

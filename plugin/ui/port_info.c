@@ -1,6 +1,7 @@
 #include "ui/port_info.h"
 
 #include "consequent/base.h"
+#include "ui/spelling.h"
 
 #include <lv2/units/units.h>
 
@@ -15,22 +16,14 @@ static const float widest_even_range = 200;
 // Past this even the wheel moves a count in hundreds.
 static const float widest_exact_range = 10000;
 
-const char* cq_pitch_class_name(int pitch, bool minor)
-{
-  static const char* const names[2][12] = {
-      {"C", "D♭", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B"},
-      {"C", "C♯", "D", "E♭", "E", "F", "F♯", "G", "G♯", "A", "B♭", "B"}};
-  return names[minor][abs(pitch) % 12];
-}
-
-cq_string cq_pitch_string(int pitch)
-{
-  return cq_stringf("%s%d", cq_pitch_class_name(pitch, true), pitch / 12 - 1);
-}
-
 static bool is_in(const cq_port_info* info, const char* unit)
 {
   return !strcmp(info->unit, unit);
+}
+
+bool cq_port_is_key(const cq_port_info* info)
+{
+  return is_in(info, LV2_UNITS__midiNote);
 }
 
 cq_string cq_port_string(const cq_port_info* info, float value)
@@ -46,8 +39,8 @@ cq_string cq_port_string(const cq_port_info* info, float value)
   if (is_in(info, LV2_UNITS__coef)) {
     return cq_stringf("%ld%%", lroundf(100 * value));
   }
-  if (is_in(info, LV2_UNITS__midiNote)) {
-    return cq_pitch_string((int)value);
+  if (cq_port_is_key(info)) {
+    return cq_pitch_string((int)value, cq_key_numbered(0));
   }
   const char* hash = strchr(info->unit, '#');
   const char* unit = hash ? hash + 1 : "";

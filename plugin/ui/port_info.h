@@ -40,8 +40,8 @@ typedef struct {
 
 extern const cq_port_info cq_ports[CQ_PORT_COUNT];
 
-cq_string cq_pitch_string(int pitch);
-const char* cq_pitch_class_name(int pitch, bool minor);
+// Whether its values are MIDI notes.
+bool cq_port_is_key(const cq_port_info* info);
 
 // By its scale point, or else in its unit.
 cq_string cq_port_string(const cq_port_info* info, float value);

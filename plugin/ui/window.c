@@ -119,6 +119,7 @@ static void show_page(const cq_widget* tab)
 {
   cq_window* window = tab->owner;
   window->page = (page_id)tab->argument;
+  cq_connection_capture(&window->plugin, 0, CQ_CAPTURE_NOTHING);
   cq_popups_notify(window->popups, false, (cq_string){""});
 }
 

@@ -36,7 +36,7 @@ static void assert_saves(host* h, const char* key, const cq_bytes* expected)
 TEST(a_new_instance_goes_on_from_what_was_saved)
 {
   snapshot saved = snapshot_of_melody(TUNE);
-  assert_int_equal(saved.count, 5);
+  assert_int_equal(saved.count, 6);
   host* h = restored(&saved);
   assert_true(snapshot_is_current(h, &saved));
   host_set(h, "mode", 1);
@@ -206,7 +206,7 @@ TEST(a_journal_that_cannot_be_read_is_refused_and_carried_along)
   assert_true(snapshot_is_current(h, &good));
 
   snapshot autosave = snapshot_save(h);
-  assert_int_equal(autosave.count, 7);
+  assert_int_equal(autosave.count, 8);
   host* reopened = restored(&autosave);
   host* both[] = {h, reopened};
   for (size_t i = 0; i < CQ_COUNT(both); ++i) {

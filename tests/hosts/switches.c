@@ -96,7 +96,9 @@ TEST(a_gesture_joins_its_points_and_reads_back_as_written)
   for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
     assert_int_equal(gesture.pitches[i], 96 + i);
   }
-  assert_true(read_gesture("5 0 100", &gesture));
+  assert_false(read_gesture("60 for", &gesture) || read_gesture("60 for 256", &gesture) ||
+               read_gesture("60 for 8 62", &gesture));
+  assert_true(read_gesture("5 0 100 for 24", &gesture) && gesture.quarters == 24);
   assert_true(gesture.pitches[7] == 5 && gesture.pitches[8] == 0 && gesture.pitches[31] == 100);
 
   char text[CQ_GESTURE_TEXT_SIZE + 2];

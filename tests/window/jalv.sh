@@ -6,6 +6,7 @@
 set -euo pipefail
 LV2_PATH=$(dirname "$(realpath "$1")"):/usr/lib/lv2
 HOME=$(mktemp -d)
+unset XDG_CONFIG_HOME
 export LV2_PATH HOME JACK_DEFAULT_SERVER=consequent-$$ JACK_NO_START_SERVER=1 \
 	JACK_NO_AUDIO_RESERVATION=1 NO_AT_BRIDGE=1 GDK_BACKEND=x11 GDK_SCALE=1
 # shellcheck source=tests/window/clients.sh

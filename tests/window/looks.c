@@ -4,12 +4,14 @@
 #include "consequent/base.h"
 #include "lv2/names.h"
 #include "tests/hosts/support/snapshot.h"
+#include "tests/support/command.h"
 #include "tests/support/test.h"
 #include "tests/window/support/desk.h"
 #include "ui/pages/takes.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool is_solid(const cq_widget* widget)
 {
@@ -125,6 +127,28 @@ TEST(it_says_what_it_is_doing)
   host_set(d->host, "enabled", 0);
   desk_wait(d, 0.2);
   assert_non_null(desk_find(d, "Bypassed"));
+  desk_free(d);
+}
+
+TEST(two_hands_show_their_chords_and_pedal)
+{
+  desk* d = desk_empty(1);
+  host_roll(d->host, 1);
+  desk_play_pop(d, 0, 16);
+  desk_wait_until(d, 29);
+  look_at(d, "two-hands-listening");
+  desk_wait_until(d, 35);
+  look_at_both_sizes(d, "two-hands");
+  desk_click_on(d, (cq_box){870, 150, 0, 0});
+  assert_non_null(desk_find(d, "Chords that fit"));
+  look_at(d, "chord-menu");
+  desk_click(d, "E♭");
+  desk_click(d, "E♭m7");
+  look_at(d, "chord-chosen");
+  desk_close(d);
+  desk_open(d, 2);
+  desk_wait(d, 0.3);
+  look_at(d, "two-hands");
   desk_free(d);
 }
 
@@ -256,6 +280,13 @@ TEST(hints_takes_and_the_question_fit)
   desk_mouse(d, CQ_MOUSE_RELEASE, roll, 0.93, 0.5);
   desk_wait(d, 1);
   look_at_both_sizes(d, "gesture");
+  char home[256];
+  setenv("HOME", getcwd(home, sizeof(home)), 1);
+  unsetenv("XDG_CONFIG_HOME");
+  cq_shell("mkdir Desktop Music Songs");
+  desk_click_on(d, desk_port_button(d, 0, CQ_ICON_FOLDER));
+  look_at(d, "folders");
+  desk_click(d, "Cancel");
   desk_click(d, "Takes");
   look_at_both_sizes(d, "takes");
   desk_click(d, "Forget all");
@@ -313,6 +344,7 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_empty_memory_says_what_to_do),
       cmocka_unit_test(it_says_what_it_is_doing),
+      cmocka_unit_test(two_hands_show_their_chords_and_pedal),
       cmocka_unit_test(drums_have_no_key),
       cmocka_unit_test(accompanying_shows_its_notes),
       cmocka_unit_test(an_orchestra_and_a_full_memory_fit),
@@ -320,5 +352,5 @@ int main(void)
       cmocka_unit_test(hints_takes_and_the_question_fit),
       cmocka_unit_test(nothing_is_left_behind),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, cq_enter_scratch, cq_leave_scratch);
 }

@@ -5,6 +5,7 @@
 #include "tests/support/command.h"
 #include "tests/support/test.h"
 #include "tests/window/support/desk.h"
+#include "ui/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +100,87 @@ TEST(the_wheel_steps_and_a_double_click_resets)
   desk_free(d);
 }
 
+TEST(a_number_goes_by_steps)
+{
+  desk* d = desk_idle();
+  desk_click(d, "Settings");
+  desk_mouse(d, CQ_MOUSE_WHEEL_DOWN, (cq_box){800, 180, 0, 0}, 0, 0);
+  const cq_box more = desk_port_button(d, CQ_PORT_SEED, CQ_ICON_PLUS);
+  double_click(d, more);
+  double_click(d, more);
+  desk_click_on(d, desk_port_button(d, CQ_PORT_SEED, CQ_ICON_MINUS));
+  assert_true(host_get(d->host, "seed") == 3);
+  desk_mouse(d, CQ_MOUSE_PRESS, more, -2, 0.5);
+  desk_mouse(d, CQ_MOUSE_MOVE, more, -12, 0.5);
+  assert_true(host_get(d->host, "seed") == 0);
+  desk_mouse(d, CQ_MOUSE_MOVE, more, 3, 0.5);
+  assert_in_range(host_get(d->host, "seed"), 100, 1000);
+  desk_free(d);
+}
+
+static void set_by_playing(desk* d, cq_port port, uint8_t status, uint8_t first)
+{
+  desk_click_on(d, desk_port_button(d, port, CQ_ICON_NONE));
+  host_midi(d->host, host_seconds(d->host), status, first, 100);
+  host_midi(d->host, host_seconds(d->host) + 0.1, status, first, 0);
+  desk_wait(d, 0.3);
+}
+
+TEST(a_key_a_pedal_or_a_channel_is_set_by_playing_it)
+{
+  desk* d = desk_idle();
+  desk_click(d, "Settings");
+  desk_click(d, "Steering");
+  set_by_playing(d, CQ_PORT_STEER_CHANNEL, 0x94, 40);
+  set_by_playing(d, CQ_PORT_SPLIT, 0x90, 54);
+  assert_non_null(desk_find(d, "F♯3"));
+  desk_click(d, "Keyswitches");
+  set_by_playing(d, CQ_PORT_INTERRUPT_CC, 0xB0, 67);
+  set_by_playing(d, CQ_PORT_SHORT_KEY, 0x90, 100);
+  assert_true(host_get(d->host, "steer_channel") == 5 && host_get(d->host, "interrupt_cc") == 67 &&
+              host_get(d->host, "short_key") == 100);
+  desk_wait(d, 5);
+  assert_true(host_get(d->host, "notes_learnt") == 0 && !notes_all(d->host).count);
+
+  // Once it no longer waits, playing is music again.
+  desk_click_on(d, desk_port_button(d, CQ_PORT_LONG_KEY, CQ_ICON_NONE));
+  desk_click(d, "Live");
+  desk_wait_until(d, host_melody(d->host, host_seconds(d->host), "C5 D5 E5") + 3);
+  assert_true(host_get(d->host, "notes_learnt") == 3 && host_get(d->host, "long_key") == -1);
+  desk_free(d);
+}
+
+TEST(controls_are_grey_or_absent_while_they_have_no_effect)
+{
+  desk* d = desk_idle();
+  assert_true(desk_find(d, "Blend")->idle && desk_find(d, "Changes") &&
+              !desk_find(d, "Accompaniment"));
+  host_set(d->host, "style", CQ_STYLE_OWN);
+  desk_click(d, "Accompany");
+  assert_true(!desk_find(d, "Blend")->idle && !desk_find(d, "Changes") &&
+              desk_find(d, "Accompaniment"));
+  assert_true(desk_find(d, "Scale")->idle);
+  host_set(d->host, "key", 3);
+  desk_wait(d, 0.1);
+  assert_false(desk_find(d, "Scale")->idle);
+  desk_free(d);
+}
+
+TEST(notes_are_spelt_for_their_key)
+{
+  static const struct {
+    int key;
+    int pitch;
+    const char* name;
+  } cases[] = {{0, 66, "F♯4"},      {0, 70, "B♭4"},      {4, 63, "D♯4"},      {3, 68, "A♭4"},
+               {8, 61, "D♭4"},      {6, 65, "E♯4"},      {12 + 9, 68, "G♯4"}, {12 + 5, 61, "D♭4"},
+               {12 + 1, 60, "B♯3"}, {12 + 3, 59, "C♭4"}, {0, 0, "C-1"}};
+  for (size_t i = 0; i < CQ_COUNT(cases); ++i) {
+    assert_string_equal(cq_pitch_string(cases[i].pitch, cq_key_numbered(cases[i].key)).text,
+                        cases[i].name);
+  }
+}
+
 TEST(every_value_of_every_port_has_a_name_and_a_place)
 {
   for (const cq_port_info* info = cq_ports; info < cq_ports + CQ_PORT_COUNT; ++info) {
@@ -123,7 +205,7 @@ TEST(a_button_under_settings_is_pressed_and_let_up)
   desk* d = desk_answering();
   desk_wait_until(d, 20);
   desk_click(d, "Settings");
-  desk_click(d, "Memory");
+  desk_click(d, "Alternatives");
   desk_click_on(d, desk_widget(d, CQ_WIDGET_BUTTON, CQ_PORT_AGAIN).box);
   assert_true(host_get(d->host, "again") == 0);
   desk_wait_until(d, 32);
@@ -250,9 +332,14 @@ TEST(a_sketch_is_played_and_continued_with_the_transport_stopped)
   desk_mouse(d, CQ_MOUSE_PRESS, (cq_box){pad.x + 32, pad.y + 300, beat, 0}, 7.5, 0);
   desk_mouse(d, CQ_MOUSE_MOVE, (cq_box){pad.x + 32, pad.y + 300, beat, 0}, 9.5, 0);
   desk_mouse(d, CQ_MOUSE_RELEASE, (cq_box){pad.x + 32, pad.y + 300, beat, 0}, 9.5, 0);
-  // The gutter beside the first note is not that note.
+  // The key beside the first note is not that note.
   desk_click_on(d, (cq_box){pad.x + 10, pad.y + 300, 0, 0});
-  assert_int_equal(notes_all(d->host).count, 0);
+  // Each note sounded as it was placed, and so did that key.
+  const own_notes placed = notes_all(d->host);
+  assert_int_equal(placed.count, 10);
+  assert_int_equal(placed.items[9].pitch, placed.items[0].pitch);
+  assert_int_equal(notes_sounding(d->host), 0);
+  const double start = host_seconds(d->host);
 
   desk_close(d);
   desk_open(d, 1);
@@ -261,7 +348,8 @@ TEST(a_sketch_is_played_and_continued_with_the_transport_stopped)
   desk_click(d, "Play and continue");
   assert_non_null(desk_find(d, "1  ·"));
   desk_wait(d, 20);
-  const own_notes notes = notes_all(d->host);
+  const own_notes notes = notes_between(d->host, start, start + 30);
+  assert_int_equal(notes.items[0].pitch, placed.items[0].pitch);
   for (size_t i = 0; i < 8; ++i) {
     const int steps = i < 7 ? (int)i % 4 : 0;
     assert_in_range(notes.items[i].pitch - notes.items[0].pitch, 2 * steps,
@@ -300,6 +388,7 @@ TEST(a_phrase_is_saved_and_dragged_with_its_harmony)
   assert_non_null(getcwd(home, sizeof(home)));
   setenv("HOME", home, 1);
   unsetenv("XDG_DATA_HOME");
+  unsetenv("XDG_CONFIG_HOME");
   desk* d = desk_new((host_options){0});
   d->blind = true;
   host_set(d->host, "harmonise", 1);
@@ -323,7 +412,22 @@ TEST(a_phrase_is_saved_and_dragged_with_its_harmony)
   desk_wait(d, 4);
   assert_int_equal(notes_between(d->host, 18, 30).count, 0);
 
-  cq_shell("rm -r Music && touch Music");
+  // The folder is chosen once, for every later window too.
+  cq_shell("mkdir -p Songs/New Songs/.hidden Songs/$(printf '\\351t\\351') && touch Songs/File");
+  desk_click_on(d, desk_port_button(d, 0, CQ_ICON_FOLDER));
+  assert_non_null(desk_find(d, "~/Music/Consequent"));
+  desk_click(d, "Home");
+  desk_click(d, "Songs");
+  assert_true(desk_find(d, "?t?") && !desk_find(d, "File") && !desk_find(d, ".hidden"));
+  desk_click(d, "New");
+  desk_click(d, "Here");
+  desk_close(d);
+  desk_open(d, 1);
+  desk_wait(d, 0.2);
+  desk_click(d, "Save MIDI");
+  assert_string_equal(cq_shell("ls Songs/New | wc -l").out, "1\n");
+
+  cq_shell("rm -r Songs && touch Songs");
   desk_click(d, "Save MIDI");
   assert_non_null(desk_find(d, "Could not write the MIDI file: Not a directory"));
   desk_free(d);
@@ -375,6 +479,10 @@ int main(void)
       cmocka_unit_test(switches_and_choices_set_their_ports),
       cmocka_unit_test(a_drag_is_one_touch_and_automation_waits_for_it),
       cmocka_unit_test(the_wheel_steps_and_a_double_click_resets),
+      cmocka_unit_test(a_number_goes_by_steps),
+      cmocka_unit_test(a_key_a_pedal_or_a_channel_is_set_by_playing_it),
+      cmocka_unit_test(controls_are_grey_or_absent_while_they_have_no_effect),
+      cmocka_unit_test(notes_are_spelt_for_their_key),
       cmocka_unit_test(every_value_of_every_port_has_a_name_and_a_place),
       cmocka_unit_test(a_button_under_settings_is_pressed_and_let_up),
       cmocka_unit_test(the_cards_are_what_sounds),

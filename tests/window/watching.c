@@ -146,6 +146,7 @@ TEST(garbled_messages_and_a_restless_mouse_do_no_harm)
   char* home = realpath(".", NULL);
   setenv("HOME", home, 1);
   unsetenv("XDG_DATA_HOME");
+  unsetenv("XDG_CONFIG_HOME");
   free(home);
   cq_random random = {7};
   const cq_box all = {-20, -20, CQ_WINDOW_WIDTH + 40, CQ_WINDOW_HEIGHT + 40};

@@ -77,6 +77,7 @@ typedef enum {
   CQ_COMMAND_PLAY_SKETCH, // From the next bar line, as all the context, and then go on from it
   CQ_COMMAND_CAPTURE_A,   // The last bar, as one end of the ensemble's morph
   CQ_COMMAND_CAPTURE_B,
+  CQ_COMMAND_SOUND, // A pitch, briefly and at once. The audio thread does that by itself
   // These must never have ports, which presets and automation would replay.
   CQ_COMMAND_DELETE_TAKE, // From 1, or 0 for the last
   CQ_COMMAND_FORGET,
@@ -122,8 +123,9 @@ typedef enum {
   CQ_EVENT_GESTURE,   // `gesture`
   CQ_EVENT_SKETCH, // `sketch`: its note of this number, from 1, which is then its last. 0 empties
                    // it
-  CQ_EVENT_EXPRESSION, // `expression`
-  CQ_EVENT_SETUP,      // `setup`, whenever it changes
+  CQ_EVENT_CHOSEN_CHORD, // `chosen`, in place of any of its kind that it overlaps
+  CQ_EVENT_EXPRESSION,   // `expression`
+  CQ_EVENT_SETUP,        // `setup`, whenever it changes
 } cq_event_type;
 
 // The latest chord of the keys that steer. It lasts until the next, even once they are up.
@@ -168,6 +170,7 @@ typedef struct {
     } sketch;
     cq_steering_keys chord;
     cq_gesture gesture;
+    cq_chosen_chord chosen;
     cq_transport transport;
     cq_roll roll;
     cq_ticks delay;

@@ -537,7 +537,34 @@ enum {
 // MIDI pitches at even steps from the phrase's start to its end. 0 leaves a place free.
 typedef struct {
   uint8_t pitches[CQ_GESTURE_POINTS];
+  uint8_t quarters; // Unless 0, the line is this long whatever the phrase, and lengthens one that
+                    // is shorter
 } cq_gesture;
+
+// Chords that were chosen in the window or typed. They prevail over what the composer would play.
+
+enum {
+  CQ_MOST_CHOSEN_CHORDS = 256
+};
+
+typedef struct {
+  cq_ticks start; // In the host's song, or else in every turn of ours, from cq_turn_bar_line
+  int32_t length;
+  cq_chord chord;
+  bool in_song; // It then counts only while the song rolls, and prevails over the other kind
+  bool clears;  // It is no chord to play, and only takes those away that it would replace
+} cq_chosen_chord;
+
+typedef struct {
+  size_t count;
+  cq_chosen_chord chords[CQ_MOST_CHOSEN_CHORDS]; // The oldest first
+} cq_chosen_chords;
+
+// The start of a turn's first bar. An upbeat in the last quarter of a bar leads into the next.
+static inline cq_ticks cq_turn_bar_line(cq_ticks start, int32_t in_bar, cq_metre metre)
+{
+  return start - in_bar + (4 * in_bar >= 3 * cq_metre_bar(metre) ? cq_metre_bar(metre) : 0);
+}
 
 // A sketch: notes placed by hand on a grid of sixteenths, from a bar line.
 

@@ -55,6 +55,11 @@ double cq_partner_due_seconds(const cq_partner* partner);
 
 cq_report cq_partner_report(const cq_partner* partner);
 
+// The chosen chords as bytes to save. Reading them back replaces the present ones, or else fails
+// and changes nothing.
+void cq_partner_write_chords(const cq_partner* partner, cq_bytes* bytes);
+cq_status cq_partner_read_chords(cq_partner* partner, const void* data, size_t size);
+
 // A copy of a slot's journal, with all that has been heard so far, for the caller to write and
 // free. Changes nothing that is played. NULL if memory runs out.
 cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot);

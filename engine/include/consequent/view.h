@@ -6,6 +6,7 @@
 #ifndef CQ_VIEW_H
 #define CQ_VIEW_H
 
+#include "consequent/analysis.h"
 #include "consequent/motifs.h"
 #include "consequent/partner.h"
 
@@ -21,6 +22,7 @@ enum {
   CQ_MOST_SHOWN_HEARD = 512,
   CQ_MOST_SHOWN_NOTES = 1024, // Of one phrase
   CQ_MOST_SHOWN_ALTERNATIVES = 4,
+  CQ_MOST_SHOWN_CHORDS = 192,
   CQ_MOST_SHOWN_TAKES = 24,
   CQ_LONGEST_SHOWN_MOTIF = 32,
   CQ_MOST_GLIMPSED_NOTES = 64,
@@ -56,20 +58,27 @@ typedef struct {
 typedef struct {
   cq_activity activity;
   cq_key key;
-  cq_grid grid;
   bool follows_player;
+  bool holding; // The player's notes that end last have yet to
+  bool cued;    // The offer sounds, or is about to
+  bool fresh;   // It is cued, or else nothing has been played since
+  bool can_undo;
+  cq_grid grid;
   cq_ticks song_origin; // Where the song would have begun, or CQ_NOWHERE unless it rolls
 
   // The last bars, the player's and ours. While the offer is fresh its notes are not among them.
   size_t heard_count;
   cq_heard heard[CQ_MOST_SHOWN_HEARD];
   cq_motif_mark marks[CQ_MOST_SHOWN_HEARD];
-  bool holding; // The player's notes that end last have yet to
   cq_echo echo;
 
+  // The chart under those notes and, while it is fresh, under the offer. A chord ends where that
+  // begins.
+  size_t chord_count;
+  cq_sheet_chord chords[CQ_MOST_SHOWN_CHORDS];
+  cq_ticks offer_bar_line; // From which the chosen chords count that are not in the song
+
   cq_shown_phrase offer; // The present phrase, with any harmony
-  bool cued;             // It sounds, or is about to
-  bool fresh;            // It is cued, or else nothing has been played since
   size_t chosen;
   size_t alternative_count;
   cq_shown_phrase alternatives[CQ_MOST_SHOWN_ALTERNATIVES];
@@ -80,9 +89,9 @@ typedef struct {
   size_t take_count;
   size_t skipped_takes;
   cq_shown_take takes[CQ_MOST_SHOWN_TAKES]; // The latest first, after those skipped
-  bool can_undo;
-  size_t set_aside[CQ_SLOT_COUNT]; // Notes that presets and Make style have replaced
+  size_t set_aside[CQ_SLOT_COUNT];          // Notes that presets and Make style have replaced
 
+  cq_chosen_chords chosen_chords;
   cq_gesture gesture;
   cq_placed_notes sketch;
 } cq_view;
@@ -99,7 +108,7 @@ static inline size_t cq_view_shown_takes(const cq_view* view)
 }
 
 enum {
-  CQ_VIEW_PARTS = 4 + CQ_MOST_SHOWN_ALTERNATIVES + CQ_MOST_ANSWERS + CQ_MOST_SHOWN_TAKES
+  CQ_VIEW_PARTS = 5 + CQ_MOST_SHOWN_ALTERNATIVES + CQ_MOST_ANSWERS + CQ_MOST_SHOWN_TAKES
 };
 
 // What a reader has been sent. All zeros is nothing.
@@ -111,7 +120,7 @@ typedef struct {
 void cq_view_write(cq_view* view, cq_view_digest* sent, cq_bytes* bytes);
 
 // Takes those parts in. Whatever the bytes, every count, time and metre is then safe to use, and
-// only the echo's places still need checking. Keys and tags of single notes do not travel.
+// only the echo's places still need checking. Keys, chords and tags of single notes do not travel.
 bool cq_view_read(cq_view* view, const void* data, size_t size);
 
 #endif

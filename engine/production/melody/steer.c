@@ -150,8 +150,24 @@ static bool links_rhythm(const cq_steer* steer)
   return steer->steering->rhythm_link && steer->first < steer->stop;
 }
 
+static int gesture_at(const cq_steer* steer, int32_t at)
+{
+  const cq_form* form = &steer->draft->form;
+  const cq_ticks length = steer->steering->gesture_length;
+  const int64_t point = (int64_t)(at - form->start) * CQ_GESTURE_POINTS /
+                        (length > 0 ? length : form->end - form->start);
+  return steer->steering->gesture.pitches[CQ_CLAMP(point, 0, CQ_GESTURE_POINTS - 1)];
+}
+
 void cq_steer_close_beat(const cq_steer* steer, cq_choice* choice)
 {
+  // The last note waits until a drawn line has got where it is going.
+  const int last = gesture_at(steer, steer->draft->form.end - 1);
+  for (cq_option* option = choice->options; last && option < choice->options + choice->count;
+       ++option) {
+    const int drawn = gesture_at(steer, option->value * steer->draft->tune.beat);
+    option->score -= drawn && (float)abs(drawn - last) > gesture_width ? CQ_RULE : 0;
+  }
   for (int i = choice->count - 1; links_rhythm(steer) && i >= 0; --i) {
     if (linked_cell(steer, choice->options[i].value)->count) {
       choice->options[i].score += CQ_RULE;
@@ -272,15 +288,6 @@ static bool is_played(const cq_steer* steer, int tone, int pitch)
     }
   }
   return false;
-}
-
-static int gesture_at(const cq_steer* steer, int32_t at)
-{
-  const cq_form* form = &steer->draft->form;
-  const cq_ticks length = steer->steering->gesture_length;
-  const int64_t point = (int64_t)(at - form->start) * CQ_GESTURE_POINTS /
-                        (length > 0 ? length : form->end - form->start);
-  return steer->steering->gesture.pitches[CQ_CLAMP(point, 0, CQ_GESTURE_POINTS - 1)];
 }
 
 static float follow_gesture(int drawn, int pitch)

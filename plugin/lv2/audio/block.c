@@ -62,7 +62,10 @@ static void take_message(cq_audio* self, const LV2_Atom* atom)
   cq_process* process = &self->process;
   const cq_urids* urids = &self->urids;
   if (atom->type == urids->midi_event) {
-    cq_process_take_midi(process, (const uint8_t*)(atom + 1), atom->size);
+    const uint8_t* bytes = (const uint8_t*)(atom + 1);
+    if (!cq_watch_capture(&self->watch, bytes, atom->size, cq_process_moment(process).seconds)) {
+      cq_process_take_midi(process, bytes, atom->size);
+    }
     return;
   }
   const LV2_Atom* sketch = cq_read_chunk(urids, atom, urids->cq_sketch);
@@ -70,7 +73,7 @@ static void take_message(cq_audio* self, const LV2_Atom* atom)
   if (sketch) {
     cq_process_take_sketch(process, (const cq_placed_note*)(sketch + 1),
                            sketch->size / sizeof(cq_placed_note));
-  } else if (cq_read_setting(urids, atom, &event)) {
+  } else if (cq_read_chosen_chord(urids, atom, &event) || cq_read_setting(urids, atom, &event)) {
     cq_process_take_event(process, event);
   } else if (!cq_watch_hear(&self->watch, &process->link, urids, atom,
                             cq_process_moment(process).seconds)) {

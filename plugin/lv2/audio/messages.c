@@ -10,6 +10,8 @@
 #include <lv2/state/state.h>
 #include <lv2/time/time.h>
 
+#include <string.h>
+
 #include <math.h>
 
 // Ardour's own addition to a position.
@@ -32,6 +34,7 @@ cq_urids cq_urids_map(const LV2_URID_Map* map)
       .atom_sequence = map->map(map->handle, LV2_ATOM__Sequence),
       .atom_string = map->map(map->handle, LV2_ATOM__String),
       .atom_urid = map->map(map->handle, LV2_ATOM__URID),
+      .cq_chord = map->map(map->handle, CQ_CHORD_URI),
       .cq_command = map->map(map->handle, CQ_COMMAND_URI),
       .cq_continue = map->map(map->handle, CQ_CONTINUE_URI),
       .cq_gesture = map->map(map->handle, CQ_GESTURE_URI),
@@ -140,6 +143,22 @@ static LV2_URID topic(const cq_urids* urids, const LV2_Atom* message)
 {
   const LV2_Atom* key = property(message, urids->patch_property);
   return holds(key, urids->atom_urid, sizeof(LV2_URID)) ? ((const LV2_Atom_URID*)key)->body : 0;
+}
+
+bool cq_read_chosen_chord(const cq_urids* urids, const LV2_Atom* atom, cq_event* event)
+{
+  const LV2_Atom* chunk = cq_read_chunk(urids, atom, urids->cq_chord);
+  if (!chunk || chunk->size != sizeof(cq_chosen_chord)) {
+    return false;
+  }
+  // Any byte but 0 and 1 would be no bool.
+  const uint8_t* bytes = (const uint8_t*)(chunk + 1);
+  *event = (cq_event){.type = CQ_EVENT_CHOSEN_CHORD};
+  memcpy(&event->chosen, bytes, sizeof(cq_chosen_chord));
+  event->chosen.chord.implied = false;
+  event->chosen.in_song = bytes[offsetof(cq_chosen_chord, in_song)] != 0;
+  event->chosen.clears = bytes[offsetof(cq_chosen_chord, clears)] != 0;
+  return true;
 }
 
 bool cq_read_setting(const cq_urids* urids, const LV2_Atom* atom, cq_event* event)

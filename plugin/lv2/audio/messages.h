@@ -21,6 +21,7 @@ typedef struct {
   LV2_URID atom_sequence;
   LV2_URID atom_string;
   LV2_URID atom_urid;
+  LV2_URID cq_chord;
   LV2_URID cq_command;
   LV2_URID cq_continue;
   LV2_URID cq_gesture;
@@ -56,6 +57,8 @@ const LV2_Atom_Event* cq_next_event(const LV2_Atom_Sequence* sequence, const LV2
 bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_position* position);
 // A patch:Set that is an event, which still lacks its moment.
 bool cq_read_setting(const cq_urids* urids, const LV2_Atom* atom, cq_event* event);
+// Likewise, a chosen chord. It has yet to be checked.
+bool cq_read_chosen_chord(const cq_urids* urids, const LV2_Atom* atom, cq_event* event);
 // A patch:Get of this property, or of all.
 bool cq_asks_for(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key);
 

@@ -23,11 +23,31 @@ bool cq_watch_hear(cq_watch* watch, cq_link* link, const cq_urids* urids, const 
   }
   memcpy(&wish, chunk + 1, sizeof(wish));
   watch->until_seconds = wish.watching == CQ_WATCH_END ? 0 : seconds + CQ_WATCH_SECONDS;
+  watch->wish = wish;
+  watch->capture_id = wish.capture ? watch->capture_id : 0;
   atomic_store(&link->skipped_takes, wish.skipped_takes);
   if (wish.watching == CQ_WATCH_WHOLE) {
     atomic_store(&link->whole_view_wanted, true);
   }
   return true;
+}
+
+bool cq_watch_capture(cq_watch* watch, const uint8_t* bytes, size_t size, double seconds)
+{
+  const cq_watch_wish* wish = &watch->wish;
+  if (!wish->capture || wish->capture_id == watch->capture_id || seconds >= watch->until_seconds) {
+    return false;
+  }
+  const cq_midi midi = cq_midi_read(bytes, size);
+  const bool wants_key = wish->capture != CQ_CAPTURE_CONTROLLER;
+  if (wants_key ? midi.kind != CQ_MIDI_KEY_DOWN : !midi.controller || midi.value < CQ_PEDAL_DOWN) {
+    return false;
+  }
+  watch->capture_id = wish->capture_id;
+  watch->captured = !wants_key                        ? midi.controller
+                    : wish->capture == CQ_CAPTURE_KEY ? midi.pitch
+                                                      : midi.channel + 1U;
+  return wants_key;
 }
 
 // Returns whether it had bytes of a view to send.
@@ -50,6 +70,8 @@ static bool send_piece(cq_watch* watch, cq_ring* views, cq_atom_writer* writer,
                                     {urids->rdf_value, 0, {chunk_size, urids->atom_chunk}}};
   message.piece = *piece;
   message.piece.now = now.ticks;
+  message.piece.capture_id = watch->capture_id;
+  message.piece.captured = watch->captured;
   for (unsigned key = cq_keys_next(accompanying, 0); key < CQ_KEY_IDS;
        key = cq_keys_next(accompanying, key + 1U)) {
     message.piece.accompanying[key % CQ_PITCHES / 64] |= (uint64_t)1 << key % 64U;

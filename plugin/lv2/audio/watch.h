@@ -14,12 +14,18 @@ typedef struct {
   double until_seconds;
   double sent_seconds;
   double asked_seconds; // The worker, for a new view
-  cq_view_piece piece;  // The next to send
+  cq_watch_wish wish;
+  uint32_t capture_id; // As in a piece
+  uint32_t captured;
+  cq_view_piece piece; // The next to send
 } cq_watch;
 
 // Returns whether the atom is a window's wish.
 bool cq_watch_hear(cq_watch* watch, cq_link* link, const cq_urids* urids, const LV2_Atom* atom,
                    double seconds);
+
+// Takes a MIDI message that a window may be waiting for. Returns whether it must go no further.
+bool cq_watch_capture(cq_watch* watch, const uint8_t* bytes, size_t size, double seconds);
 
 // At the end of a block, before cq_process_end.
 void cq_watch_serve(cq_watch* watch, cq_process* process, cq_atom_writer* writer);

@@ -1,7 +1,7 @@
 #include "ui/pages/live.h"
 
 #include "consequent/base.h"
-#include "ui/pages/live_roll.h"
+#include "ui/pages/chord_lane.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,9 @@ enum {
 struct cq_live_page {
   cq_connection* plugin;
   cq_popups* popups;
+  cq_box box; // Of the lane and the roll
   cq_live_roll live;
+  cq_chord_lane* lane;
   double gesture_seconds; // When we last sent one, which the plugin's view may yet lack
   bool gesture_unsent;
 };
@@ -32,6 +34,11 @@ cq_live_page* cq_live_page_new(cq_connection* plugin, cq_popups* popups)
     self->popups = popups;
     self->live.song_origin = CQ_NOWHERE;
     self->gesture_seconds = -INFINITY;
+    self->lane = cq_chord_lane_new(plugin, popups, &self->live);
+  }
+  if (self && !self->lane) {
+    cq_live_page_free(self);
+    return NULL;
   }
   return self;
 }
@@ -39,6 +46,7 @@ cq_live_page* cq_live_page_new(cq_connection* plugin, cq_popups* popups)
 void cq_live_page_free(cq_live_page* self)
 {
   if (self) {
+    cq_chord_lane_free(self->lane);
     cq_live_roll_free(&self->live);
   }
   free(self);
@@ -78,7 +86,8 @@ bool cq_live_page_tick(cq_live_page* self)
 cq_box cq_live_page_advance(cq_live_page* self)
 {
   const cq_box moved = cq_live_roll_advance(&self->live, self->plugin, self->plugin->seconds);
-  return self->live.drawing ? self->live.box : moved;
+  // The lane changes only when the whole roll does.
+  return self->live.drawing || moved.width >= self->box.width ? self->box : moved;
 }
 
 static bool takes_pen(const cq_widget* canvas, cq_pointer pointer)
@@ -99,14 +108,15 @@ static void stroke(const cq_widget* canvas, cq_pointer pointer)
     return;
   }
   if (!self->live.drawing) {
-    cq_live_roll_stroke(&self->live, pointer.press_x, pointer.press_y);
+    cq_live_roll_stroke(&self->live, &self->plugin->view, pointer.press_x, pointer.press_y);
   }
-  cq_live_roll_stroke(&self->live, pointer.x, pointer.y);
+  cq_live_roll_stroke(&self->live, &self->plugin->view, pointer.x, pointer.y);
   self->gesture_unsent = true;
 }
 
 // A phrase with most of its notes to come follows the line by itself, and so does the next of a
-// series. Otherwise one is played to show the effect.
+// series. Otherwise, or if the line is too long for one that has begun, one is played to show the
+// effect.
 static bool end_gesture(const cq_widget* canvas)
 {
   cq_live_page* self = canvas->owner;
@@ -116,18 +126,22 @@ static bool end_gesture(const cq_widget* canvas)
     return false;
   }
   const cq_view* view = &plugin->view;
-  const bool follows = view->cued && (2 * live->sounded < view->offer.count ||
-                                      cq_connection_is_on(plugin, CQ_PORT_HOLD) ||
-                                      plugin->values[CQ_PORT_MODE] != CQ_MODE_ANSWER);
+  const bool lengthens = live->gesture.quarters;
+  const bool waits = view->activity == CQ_ACTIVITY_READY;
+  const bool follows =
+      view->cued && (waits || !lengthens) &&
+      (2 * live->sounded < view->offer.count || cq_connection_is_on(plugin, CQ_PORT_HOLD) ||
+       plugin->values[CQ_PORT_MODE] != CQ_MODE_ANSWER);
   const cq_ticks bar = cq_metre_bar(view->grid.metre);
-  const int bars = (int)((live->gesture_end - live->gesture_start + bar / 2) / bar);
+  const int bars = (int)((cq_live_roll_gesture_length(live) + bar / 2) / bar);
   live->drawing = false;
   send_gesture(self);
   cq_live_roll_review(live, plugin);
   if (!cq_connection_is_on(plugin, CQ_PORT_GENERATE)) {
     cq_popups_notify(self->popups, true,
                      cq_stringf("Switch Generate on to hear it follow the line."));
-  } else if (!follows && view->fresh && live->gesture_start == view->offer.start - live->shift) {
+  } else if (!follows && !lengthens && view->fresh &&
+             live->gesture_start == view->offer.start - live->shift) {
     cq_connection_command(plugin, "again", CQ_PRESENT_ANSWER);
   } else if (!follows) {
     cq_connection_command(plugin, "trigger", bars);
@@ -138,7 +152,7 @@ static bool end_gesture(const cq_widget* canvas)
 static void clear_gesture(const cq_widget* button)
 {
   cq_live_page* self = button->owner;
-  self->live.gesture = (cq_gesture){{0}};
+  self->live.gesture = (cq_gesture){0};
   send_gesture(self);
   cq_live_roll_review(&self->live, self->plugin);
 }
@@ -146,6 +160,7 @@ static void clear_gesture(const cq_widget* button)
 static void draw(const cq_widget* canvas, cairo_t* cairo)
 {
   cq_live_page* self = canvas->owner;
+  cq_chord_lane_draw(self->lane, cairo);
   cq_live_roll_draw(&self->live, self->plugin, cairo);
 }
 
@@ -165,7 +180,9 @@ static void lay_out_legend(cq_live_page* self, cq_widgets* list, cq_box row)
        "closely."},
       {CQ_ICON_FLAG, "Phrase", "Where it hears a new phrase begin."},
       {CQ_ICON_MOTIF, "Motif",
-       "A band and a letter mark each occurrence of your three main motifs."},
+       "A band and a number mark each occurrence of your three main motifs."},
+      {CQ_ICON_PEDAL, "Pedal",
+       "A bracket along the bottom, and a faint tail on each note that it holds."},
   };
 
   for (size_t i = 0; i < CQ_COUNT(marks); ++i) {
@@ -237,7 +254,8 @@ void cq_live_page_lay_out(cq_live_page* self, cq_widgets* list, cq_box box, cq_b
   cq_cut_top(&box, 4);
 
   cq_live_roll* live = &self->live;
-  box = cq_on_pixels(list, box);
+  self->box = box = cq_on_pixels(list, box);
+  const cq_box lane = cq_cut_top(&box, round(CQ_CHORD_LANE_HEIGHT / list->pixel) * list->pixel);
   live->roll.pixel = list->pixel;
   live->box = box;
   live->roll.width = box.width;
@@ -245,9 +263,10 @@ void cq_live_page_lay_out(cq_live_page* self, cq_widgets* list, cq_box box, cq_b
   cq_add(list,
          (cq_widget){
              .kind = CQ_WIDGET_CANVAS,
-             .box = box,
+             .box = self->box,
              .handlers = {.press = takes_pen, .drag = stroke, .release = end_gesture, .draw = draw},
              .owner = self});
+  cq_chord_lane_lay_out(self->lane, list, lane);
   if (self->plugin->connected && !view->heard_count && !view->fresh && !live->drawing) {
     cq_add_advice(list, box,
                   has_material(self)

@@ -17,6 +17,8 @@ enum {
   SPARE_PITCHES = 4,
   FEWEST_PITCHES = 26,
   MIDDLE_PITCH = 66,
+  STROKE_STEP = CQ_QUARTER / 4,
+  LONGEST_LINE_BARS = 8, // As long as one phrase can be
 };
 
 void cq_live_roll_free(cq_live_roll* live)
@@ -122,7 +124,8 @@ void cq_live_roll_review(cq_live_roll* live, const cq_connection* plugin)
   if (live->drawing) {
     return;
   }
-  const cq_ticks phrase = view->offer.count ? view->offer.end - view->offer.start : 0;
+  const cq_ticks phrase = CQ_MAX(view->offer.count ? view->offer.end - view->offer.start : 0,
+                                 (cq_ticks)live->gesture.quarters * CQ_QUARTER);
   const cq_ticks bar = CQ_MIN(cq_metre_bar(view->grid.metre), USUAL_PHRASE);
   const cq_ticks room =
       CQ_CLAMP(cq_ceil_to(phrase - bar / 2, 2 * bar), usual_phrase(view), LONGEST_PHRASE);
@@ -243,7 +246,7 @@ cq_box cq_live_roll_advance(cq_live_roll* live, const cq_connection* plugin, dou
 
 bool cq_live_roll_has_gesture(const cq_live_roll* live)
 {
-  return memcmp(&live->gesture, &(cq_gesture){{0}}, sizeof(cq_gesture)) != 0;
+  return memcmp(&live->gesture, &(cq_gesture){0}, sizeof(cq_gesture)) != 0;
 }
 
 bool cq_live_roll_takes_gesture(const cq_live_roll* live, double x)
@@ -252,24 +255,50 @@ bool cq_live_roll_takes_gesture(const cq_live_roll* live, double x)
   return x - live->box.x >= cq_roll_x(&live->roll, live->gesture_start) - leeway;
 }
 
-void cq_live_roll_stroke(cq_live_roll* live, double x, double y)
+cq_ticks cq_live_roll_gesture_length(const cq_live_roll* live)
+{
+  return live->gesture.quarters ? (cq_ticks)live->gesture.quarters * CQ_QUARTER
+                                : live->gesture_end - live->gesture_start;
+}
+
+// A stroke that runs past the phrase makes it whole bars longer. One that stops in its last bar
+// holds its pitch from there, so that it is followed to the last note.
+static void sample_stroke(cq_live_roll* live, cq_ticks bar)
+{
+  int last = CQ_STROKE_STEPS - 1;
+  while (!live->stroke[last]) {
+    --last;
+  }
+  const cq_ticks phrase = live->gesture_end - live->gesture_start;
+  const cq_ticks beyond = last * (cq_ticks)STROKE_STEP - CQ_QUARTER / 2 - phrase;
+  const cq_ticks longer = CQ_MIN(phrase + cq_ceil_to(beyond, bar), LONGEST_LINE_BARS * bar);
+  live->gesture.quarters =
+      longer > phrase ? (uint8_t)CQ_MIN(longer / CQ_QUARTER, CQ_STROKE_STEPS / 4) : 0;
+  const cq_ticks length = cq_live_roll_gesture_length(live);
+  const bool holds = last * (cq_ticks)STROKE_STEP >= length - bar;
+  for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
+    const cq_ticks step = length * (2 * i + 1) / (2 * CQ_GESTURE_POINTS) / STROKE_STEP;
+    live->gesture.pitches[i] = step <= last ? live->stroke[step] : holds ? live->stroke[last] : 0;
+  }
+}
+
+void cq_live_roll_stroke(cq_live_roll* live, const cq_view* view, double x, double y)
 {
   const cq_ticks since = cq_roll_ticks_at(&live->roll, x - live->box.x) - live->gesture_start;
-  const cq_ticks place = since * CQ_GESTURE_POINTS / (live->gesture_end - live->gesture_start);
-  const int point = (int)CQ_CLAMP(place, 0, CQ_GESTURE_POINTS - 1);
+  const int step = (int)CQ_CLAMP(since / STROKE_STEP, 0, CQ_STROKE_STEPS - 1);
   const int pitch = CQ_MAX(cq_roll_pitch_at(&live->roll, y - live->box.y), 1);
   if (!live->drawing) {
-    live->gesture = (cq_gesture){{0}};
-    live->last_point = point;
+    memset(live->stroke, 0, sizeof(live->stroke));
+    live->last_step = step;
   }
-  uint8_t* pitches = live->gesture.pitches;
-  const int steps = abs(point - live->last_point);
-  const int from = pitches[live->last_point];
+  const int steps = abs(step - live->last_step);
+  const int from = live->stroke[live->last_step];
   for (int i = 1; i < steps; ++i) {
-    pitches[live->last_point + (point > live->last_point ? i : -i)] =
+    live->stroke[live->last_step + (step > live->last_step ? i : -i)] =
         (uint8_t)((from * (steps - i) + pitch * i + steps / 2) / steps);
   }
-  pitches[point] = (uint8_t)pitch;
-  live->last_point = point;
+  live->stroke[step] = (uint8_t)pitch;
+  live->last_step = step;
   live->drawing = true;
+  sample_stroke(live, cq_metre_bar(view->grid.metre));
 }

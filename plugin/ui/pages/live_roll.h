@@ -11,7 +11,8 @@
 #include "ui/roll/roll.h"
 
 enum {
-  CQ_MOST_ACCOMPANYING_NOTES = 256
+  CQ_MOST_ACCOMPANYING_NOTES = 256,
+  CQ_STROKE_STEPS = 256, // Sixteenths
 };
 
 // Starts zeroed. Its times are the view's, except that the offer is shown `shift` earlier.
@@ -40,9 +41,10 @@ typedef struct {
 
   cq_gesture gesture;
   cq_ticks gesture_start;
-  cq_ticks gesture_end;
-  bool drawing; // All stands still meanwhile
-  int last_point;
+  cq_ticks gesture_end;            // Of the phrase. The line may go further
+  bool drawing;                    // All stands still meanwhile
+  uint8_t stroke[CQ_STROKE_STEPS]; // The pitches of the line being drawn, or 0
+  int last_step;
 
   // The music, drawn once for a longer stretch than is in sight
   cairo_surface_t* strip;
@@ -63,11 +65,13 @@ cq_box cq_live_roll_advance(cq_live_roll* live, const cq_connection* plugin, dou
 
 bool cq_live_roll_has_gesture(const cq_live_roll* live);
 
+cq_ticks cq_live_roll_gesture_length(const cq_live_roll* live);
+
 // Whether a stroke may begin here, in the window's coordinates.
 bool cq_live_roll_takes_gesture(const cq_live_roll* live, double x);
 
 // Draws on to a point, or begins a new line there.
-void cq_live_roll_stroke(cq_live_roll* live, double x, double y);
+void cq_live_roll_stroke(cq_live_roll* live, const cq_view* view, double x, double y);
 
 void cq_live_roll_draw(cq_live_roll* live, const cq_connection* plugin, cairo_t* cairo);
 

@@ -85,7 +85,8 @@ static size_t occurrence_at(const cq_view* view, size_t first, size_t end, uint3
 {
   const cq_motif_mark mark = view->marks[first];
   size_t count = 0;
-  if (!mark.motif || !mark.first) {
+  // A broken chord recurs all the time, and bands on it would hide the tune's.
+  if (!mark.motif || !mark.first || view->heard[first].role != CQ_ROLE_MELODY) {
     return 0;
   }
   for (size_t i = first; i < end && count < CQ_LONGEST_SHOWN_MOTIF; ++i) {
@@ -105,7 +106,7 @@ static void name_motif(cairo_t* cairo, const cq_live_roll* live, const cq_view* 
                        const cq_roll_occurrence* occurrence)
 {
   const cq_roll_view* roll = &live->strip_roll;
-  const cq_string name = cq_stringf("%c%s", 'A' + (int)occurrence->motif - 1,
+  const cq_string name = cq_stringf("%u%s", occurrence->motif,
                                     view->marks[occurrence->notes[0]].inverted ? " inverted" : "");
   for (int place = 0; place < 4; ++place) {
     const cq_box near =
@@ -221,7 +222,9 @@ static void draw_music(cairo_t* cairo, const cq_live_roll* live, const cq_view* 
   draw_motifs(cairo, live, view, NULL);
   cq_roll_draw_notes(cairo, roll, live->accompaniment, live->accompaniment_count, CQ_NEVER);
   cq_roll_draw_notes(cairo, roll, view->heard, live->heard_count, CQ_NEVER);
+  cq_roll_draw_pedal(cairo, roll, view->heard, live->heard_count);
   if (live->offered) {
+    cq_roll_draw_pedal(cairo, &offer_roll, view->offer.notes, view->offer.count);
     cq_roll_draw_notes(cairo, &offer_roll, view->offer.notes, view->offer.count,
                        live->sounded_until);
   }
@@ -256,7 +259,7 @@ static void refresh_strip(cq_live_roll* live, const cq_view* view, cairo_t* targ
 static void draw_gesture(cairo_t* cairo, const cq_live_roll* live)
 {
   const uint8_t* pitches = live->gesture.pitches;
-  const cq_ticks length = live->gesture_end - live->gesture_start;
+  const cq_ticks length = cq_live_roll_gesture_length(live);
   for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
     if (!pitches[i]) {
       cairo_new_sub_path(cairo);

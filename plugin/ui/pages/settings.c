@@ -8,7 +8,7 @@
 
 enum {
   GROUPS_WIDTH = 180,
-  SETTING_WIDTH = 156,
+  SETTING_WIDTH = 164,
   SETTING_PADDING = 9,
 };
 
@@ -51,6 +51,7 @@ static void show_group(const cq_widget* item)
   cq_settings_page* self = item->owner;
   self->group = (cq_port)item->argument;
   self->scroller.first = 0;
+  cq_connection_capture(self->plugin, 0, CQ_CAPTURE_NOTHING);
 }
 
 static void choose_network(const cq_widget* button)
@@ -113,23 +114,29 @@ static double setting_height(cq_widgets* list, cq_port setting, cq_box box)
          cq_add_paragraph(list, box, CQ_FONT_SMALL, 0, comment_on(setting));
 }
 
-// Its comment stands under it, so it needs no hint.
+// Its comment stands under it, so it needs a hint only to say why it is grey.
 static void add_unexplained(cq_widgets* list, cq_widget widget)
 {
-  widget.hint = NULL;
+  widget.hint = widget.idle ? widget.hint : NULL;
   cq_add(list, widget);
 }
 
 static void lay_out_port(cq_settings_page* self, cq_widgets* list, cq_port port, cq_box row)
 {
   const cq_port_info* info = &cq_ports[port];
-  if (!info->output) {
+  const bool steps = info->kind == CQ_KIND_COUNT && !info->output;
+  if (steps) {
+    row = cq_inset(row, 0, 1);
+    cq_add_port_stepper(self->ports, list, port, cq_cut_right(&row, SETTING_WIDTH));
+    cq_cut_right(&row, CQ_GAP);
+    cq_add_port_capture(self->ports, list, port, &row);
+  } else if (!info->output) {
     const double width = info->kind == CQ_KIND_SWITCH ? 36 : SETTING_WIDTH;
     add_unexplained(list,
                     cq_port_control(self->ports, port, cq_inset(cq_cut_right(&row, width), 0, 1)));
     cq_cut_right(&row, 12);
   }
-  if (info->output || (info->kind != CQ_KIND_CHOICE && info->kind != CQ_KIND_BUTTON)) {
+  if (info->output || info->kind == CQ_KIND_SWITCH || info->kind == CQ_KIND_AMOUNT) {
     cq_widget value = cq_port_value_widget(self->ports, port, row);
     value.box = cq_cut_right(&row, cq_widget_width(list, &value));
     add_unexplained(list, value);
@@ -138,17 +145,6 @@ static void lay_out_port(cq_settings_page* self, cq_widgets* list, cq_port port,
   name.font = CQ_FONT_STRONG;
   name.box.width = CQ_MIN(row.width, cq_widget_width(list, &name));
   add_unexplained(list, name);
-}
-
-static cq_string network_name(const cq_settings_page* self, const cq_widgets* list)
-{
-  cq_string name = self->plugin->network;
-  if (!cq_text_is_drawable(list->ruler, name.text)) {
-    for (char* byte = name.text; *byte; ++byte) {
-      *byte = (char)((unsigned char)*byte < 0x80 ? *byte : '?');
-    }
-  }
-  return name.text[0] ? name : cq_stringf("Shipped");
 }
 
 static void lay_out_network(cq_settings_page* self, cq_widgets* list, cq_box row)
@@ -168,7 +164,9 @@ static void lay_out_network(cq_settings_page* self, cq_widgets* list, cq_box row
   const bool refused = self->plugin->values[CQ_PORT_STATUS] == CQ_NO_NETWORK;
   cq_add(list,
          (cq_widget){.box = row,
-                     .label = network_name(self, list),
+                     .label = self->plugin->network.text[0]
+                                  ? cq_drawable_string(self->plugin->network.text)
+                                  : cq_stringf("Shipped"),
                      .align = CQ_ALIGN_RIGHT,
                      .colour = refused ? CQ_INK_ALERT : CQ_INK_TEXT,
                      .hint = refused ? "It cannot be played. The host's log says why." : NULL});

@@ -2,6 +2,7 @@
 
 #include "consequent/base.h"
 #include "ui/clip.h"
+#include "ui/pages/folder_chooser.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +20,19 @@ struct cq_shelf {
   cq_port_widgets* ports;
   int first_answer; // On the first card, from 1, or 0 while the alternatives are shown
   uint64_t picked;  // The id of a recent answer
+  cq_folder_chooser* chooser;
   bool dragging;
   cq_clip dragged; // With an empty path unless one is
 };
+
+static void choose_folder(void* owner, const char* folder)
+{
+  cq_shelf* self = owner;
+  const int fault = cq_choose_save_folder(folder);
+  cq_popups_notify(self->popups, fault,
+                   fault ? cq_stringf("Could not remember the folder: %s", strerrordesc_np(fault))
+                         : cq_stringf("Save MIDI now writes to %s", cq_path_string(folder).text));
+}
 
 cq_shelf* cq_shelf_new(cq_connection* plugin, cq_popups* popups, cq_port_widgets* ports)
 {
@@ -30,13 +41,21 @@ cq_shelf* cq_shelf_new(cq_connection* plugin, cq_popups* popups, cq_port_widgets
     self->plugin = plugin;
     self->popups = popups;
     self->ports = ports;
+    self->chooser = cq_folder_chooser_new(popups, choose_folder, self);
+  }
+  if (self && !self->chooser) {
+    free(self);
+    return NULL;
   }
   return self;
 }
 
 void cq_shelf_free(cq_shelf* self)
 {
-  free(self);
+  if (self) {
+    cq_folder_chooser_free(self->chooser);
+    free(self);
+  }
 }
 
 // The recent answer that was clicked, or else the latest. From 1.
@@ -98,13 +117,18 @@ static void save(const cq_widget* button)
 {
   cq_shelf* self = button->owner;
   cq_clip clip;
-  const int fault = cq_clip_save(&clip, phrase_on(self, 0));
+  const int fault = cq_clip_save(&clip, cq_save_folder().text, phrase_on(self, 0));
   if (fault) {
     notify_of_fault(self, fault);
   } else {
     cq_popups_notify(self->popups, false,
-                     cq_stringf("Saved as ~/" CQ_SAVED_CLIPS "/%s", clip.name.text));
+                     cq_stringf("Saved as %s", cq_path_string(clip.path).text));
   }
+}
+
+static void open_chooser(const cq_widget* button)
+{
+  cq_folder_chooser_open(((cq_shelf*)button->owner)->chooser, cq_save_folder());
 }
 
 static void drag_card(const cq_widget* card, cq_pointer pointer)
@@ -221,11 +245,14 @@ void cq_shelf_lay_out(cq_shelf* self, cq_widgets* list, cq_box box)
   hold.label = cq_stringf("Hold");
   hold.icon = CQ_ICON_LOOP;
   cq_add_right(
-      list, &row, CQ_GAP,
-      cq_unless(cq_on_click(cq_button("Save MIDI", CQ_ICON_SAVE,
-                                      "Save this phrase as a MIDI file, in ~/" CQ_SAVED_CLIPS "."),
-                            save, self, 0),
-                !phrase, CQ_NEEDS_PHRASE));
+      list, &row, 2,
+      cq_on_click(cq_button("", CQ_ICON_FOLDER, "Choose the folder that Save MIDI writes to."),
+                  open_chooser, self, 0));
+  cq_add_right(list, &row, CQ_GAP,
+               cq_unless(cq_on_click(cq_button("Save MIDI", CQ_ICON_SAVE,
+                                               "Save this phrase as a MIDI file."),
+                                     save, self, 0),
+                         !phrase, CQ_NEEDS_PHRASE));
   cq_add_right(list, &row, CQ_GAP, hold);
   const cq_widget verdicts[] = {
       cq_commanding(cq_button("Reject", CQ_ICON_CROSS, "Make what is like this phrase rarer."),

@@ -1,6 +1,7 @@
 #include "ui/pages/sketch.h"
 
 #include "consequent/base.h"
+#include "consequent/cues.h"
 #include "ui/pages/sketchpad.h"
 
 #include <stdlib.h>
@@ -67,7 +68,13 @@ static void choose_length(const cq_widget* button)
 
 static bool place_note(const cq_widget* canvas, cq_pointer pointer)
 {
-  const bool placed = cq_sketchpad_click(pad_of(canvas), pointer.x, pointer.y);
+  cq_sketch_page* self = canvas->owner;
+  const bool placed = cq_sketchpad_click(&self->pad, pointer.x, pointer.y);
+  const int pitch =
+      placed ? self->pad.ghost.pitch : cq_sketchpad_key_at(&self->pad, pointer.x, pointer.y);
+  if (pitch >= 0) {
+    cq_connection_command(self->plugin, "sound", pitch);
+  }
   if (!placed) {
     send_sketch(canvas);
   }
@@ -89,6 +96,21 @@ static void scroll(const cq_widget* canvas, int clicks)
 static void draw(const cq_widget* canvas, cairo_t* cairo)
 {
   cq_sketchpad_draw(pad_of(canvas), cairo);
+}
+
+// The key that is set, or else the one that was heard, unless the sketch has left it.
+static cq_key spelling_key(const cq_sketch_page* self)
+{
+  const cq_key set = cq_controls_key(
+      (const float[CQ_CONTROL_COUNT]){[CQ_CONTROL_KEY] = self->plugin->values[CQ_PORT_KEY],
+                                      [CQ_CONTROL_SCALE] = self->plugin->values[CQ_PORT_SCALE]});
+  const cq_key heard = self->plugin->view.key;
+  const cq_placed_notes* sketch = &self->pad.sketch;
+  size_t held = 0;
+  for (size_t i = 0; i < sketch->count; ++i) {
+    held += cq_key_holds(heard, sketch->notes[i].pitch);
+  }
+  return set.scale ? set : 4 * held >= 3U * sketch->count ? heard : (cq_key){0};
 }
 
 void cq_sketch_page_lay_out(cq_sketch_page* self, cq_widgets* list, cq_box box, cq_box tools)
@@ -130,7 +152,7 @@ void cq_sketch_page_lay_out(cq_sketch_page* self, cq_widgets* list, cq_box box, 
                   .colour = CQ_INK_FAINT});
   cq_cut_top(&box, 4);
   box = cq_on_pixels(list, box);
-  cq_sketchpad_lay(pad, box, plugin->view.grid.metre, list->pixel);
+  cq_sketchpad_lay(pad, box, plugin->view.grid.metre, spelling_key(self), list->pixel);
   cq_sketchpad_hover(pad, list->hover_x, list->hover_y);
   cq_add(list, (cq_widget){.kind = CQ_WIDGET_CANVAS,
                            .box = box,

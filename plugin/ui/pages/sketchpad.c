@@ -1,7 +1,7 @@
 #include "ui/pages/sketchpad.h"
 
 #include "consequent/base.h"
-#include "ui/port_info.h"
+#include "ui/spelling.h"
 #include "ui/toolkit/text.h"
 
 enum {
@@ -21,12 +21,31 @@ static int step_count(const cq_sketchpad* pad)
   return (int)(pad->roll.end / CQ_SKETCH_STEP);
 }
 
-void cq_sketchpad_lay(cq_sketchpad* pad, cq_box box, cq_metre metre, double pixel)
+// The major key that holds most of them, and of those the one with the fewest sharps or flats.
+static cq_key key_of_notes(const cq_placed_notes* sketch)
+{
+  static const uint8_t tonics[] = {0, 7, 5, 2, 10, 9, 3, 4, 8, 11, 1, 6};
+  cq_key best = cq_key_numbered(0);
+  int most = 0;
+  for (size_t i = 0; i < CQ_COUNT(tonics); ++i) {
+    const cq_key key = cq_key_numbered(tonics[i]);
+    int held = 0;
+    for (size_t j = 0; j < sketch->count; ++j) {
+      held += cq_key_holds(key, sketch->notes[j].pitch);
+    }
+    best = held > most ? key : best;
+    most = CQ_MAX(most, held);
+  }
+  return best;
+}
+
+void cq_sketchpad_lay(cq_sketchpad* pad, cq_box box, cq_metre metre, cq_key key, double pixel)
 {
   const int half = CQ_MIN((int)(box.height - CQ_ROLL_BAND) / LANE, CQ_PITCHES - 1) / 2;
   pad->middle = CQ_CLAMP(pad->middle, half, CQ_PITCHES - 1 - half);
   pad->box = box;
   pad->metre = metre;
+  pad->key = key.confidence > 0 ? key : key_of_notes(&pad->sketch);
   cq_ticks end = BARS * cq_metre_bar(metre);
   // Notes that were placed in a longer metre stay in reach.
   for (size_t i = 0; i < pad->sketch.count; ++i) {
@@ -94,6 +113,13 @@ void cq_sketchpad_hover(cq_sketchpad* pad, double x, double y)
   pad->ghost = ghost.steps ? ghost : (cq_placed_note){0};
 }
 
+int cq_sketchpad_key_at(const cq_sketchpad* pad, double x, double y)
+{
+  return x < pad->box.x + CQ_ROLL_GUTTER && y >= pad->box.y + CQ_ROLL_BAND
+             ? cq_roll_pitch_at(&pad->roll, y - pad->box.y)
+             : -1;
+}
+
 bool cq_sketchpad_click(cq_sketchpad* pad, double x, double y)
 {
   cq_placed_notes* sketch = &pad->sketch;
@@ -127,7 +153,7 @@ uint64_t cq_sketchpad_stamp(const cq_sketchpad* pad)
   for (size_t i = 0; i < pad->sketch.count; ++i) {
     stamp = with_note(stamp, pad->sketch.notes[i]);
   }
-  return with_note(stamp, pad->ghost);
+  return with_note(cq_mix(stamp, (uint64_t)pad->key.tonic << 8U | pad->key.mode), pad->ghost);
 }
 
 static void draw_note(const cq_sketchpad* pad, cairo_t* cairo, cq_placed_note placed, bool ghost)
@@ -142,11 +168,37 @@ static void draw_note(const cq_sketchpad* pad, cairo_t* cairo, cq_placed_note pl
   cq_set_colour(cairo, cq_voice_colour(0), ghost ? 0.3 : 1);
   cq_trace_box(cairo, box, 3);
   cairo_fill(cairo);
-  const cq_string name = cq_pitch_string(placed.pitch);
+  const cq_string name = cq_pitch_string(placed.pitch, pad->key);
   box = cq_inset(box, 3, 0);
   if (cq_text_width(cairo, CQ_FONT_CAPTION, name.text) <= box.width) {
     cq_draw_text(cairo, CQ_FONT_CAPTION, ghost ? CQ_INK_TEXT : CQ_INK_GROUND, CQ_ALIGN_LEFT, box,
                  name.text);
+  }
+}
+
+// Each key is as wide as its lane, and the one under the pointer is lit.
+static void draw_keyboard(const cq_sketchpad* pad, cairo_t* cairo)
+{
+  const cq_roll_view* roll = &pad->roll;
+  const cq_key white_keys = cq_key_numbered(0);
+  const double width = CQ_ROLL_GUTTER - 1;
+  for (int pitch = roll->lowest; pitch <= roll->highest; ++pitch) {
+    const double top = round(cq_roll_y(roll, pitch + 0.5));
+    const cq_box box = {0, top, width, round(cq_roll_y(roll, pitch - 0.5)) - top};
+    const bool white = cq_key_holds(white_keys, pitch);
+    const bool lit = pad->ghost.steps && pad->ghost.pitch == pitch;
+    cq_fill_box(cairo, lit && white ? cq_voice_colour(0) : CQ_INK_TEXT, 0, top, width, box.height);
+    if (!white) {
+      cq_fill_box(cairo, CQ_INK_FAINT, 0, top + floor(box.height / 2), width, 1);
+      cq_fill_box(cairo, lit ? cq_voice_colour(0) : CQ_INK_GROUND, 0, top, round(0.62 * width),
+                  box.height);
+    } else if (cq_key_holds(white_keys, pitch + 1)) {
+      cq_fill_box(cairo, CQ_INK_FAINT, 0, top, width, 1);
+    }
+    if (pitch % 12 == 0) {
+      cq_draw_text(cairo, CQ_FONT_CAPTION, CQ_INK_GROUND, CQ_ALIGN_RIGHT, cq_inset(box, 2, 0),
+                   cq_pitch_string(pitch, white_keys).text);
+    }
   }
 }
 
@@ -157,6 +209,7 @@ void cq_sketchpad_draw(const cq_sketchpad* pad, cairo_t* cairo)
   cairo_save(cairo);
   cairo_translate(cairo, pad->box.x, pad->box.y);
   cq_roll_draw_lanes(cairo, roll);
+  draw_keyboard(pad, cairo);
   cq_roll_clip(cairo, roll);
   cq_roll_draw_bars(cairo, roll, pad->metre, 0, 0, roll->end);
   for (cq_ticks line = 0; line < roll->end && roll->end <= 4 * BARS * bar; line += bar) {

@@ -1,6 +1,7 @@
 #include "ui/panels/header.h"
 
 #include "consequent/base.h"
+#include "ui/spelling.h"
 
 typedef struct {
   const char* title;
@@ -104,7 +105,7 @@ static cq_string key_name(cq_key key)
                                       [CQ_MIXOLYDIAN] = "Mixolydian",
                                       [CQ_LOCRIAN] = "Locrian"};
   const char* quality = key.minor ? "minor" : "major";
-  return key.confidence > 0 ? cq_stringf("%s %s", cq_pitch_class_name(key.tonic, key.minor),
+  return key.confidence > 0 ? cq_stringf("%s %s", cq_class_string(key.tonic, key).text,
                                          modes[key.mode] ? modes[key.mode] : quality)
                             : cq_stringf("–");
 }

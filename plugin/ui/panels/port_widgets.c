@@ -1,6 +1,7 @@
 #include "ui/panels/port_widgets.h"
 
 #include "consequent/base.h"
+#include "ui/panels/port_use.h"
 
 #include <stdlib.h>
 
@@ -96,13 +97,15 @@ static cq_widget widget_for(cq_port_widgets* self, cq_port port, cq_widget_kind 
                             cq_handlers handlers)
 {
   const cq_port_info* info = &cq_ports[port];
+  const char* idle = cq_port_idle_reason(self->plugin, port);
   handlers.wheel = info->kind == CQ_KIND_BUTTON ? NULL : step;
   return (cq_widget){.kind = kind,
                      .on = cq_connection_is_on(self->plugin, port),
                      .handlers = info->output ? (cq_handlers){0} : handlers,
                      .owner = self,
                      .argument = (int)port,
-                     .hint = info->comment};
+                     .idle = idle,
+                     .hint = idle ? idle : info->comment};
 }
 
 cq_widget cq_port_choice(cq_port_widgets* self, cq_port port, cq_scale_point point)
@@ -121,6 +124,7 @@ static cq_widget menu_item(const cq_widget* menu, size_t index)
   item.kind = CQ_WIDGET_ITEM;
   item.colour = CQ_INK_TEXT;
   item.hint = NULL;
+  item.idle = false;
   return item;
 }
 
@@ -191,6 +195,80 @@ cq_widget cq_port_control(cq_port_widgets* self, cq_port port, cq_box box)
   }
   widget.box = box;
   return widget;
+}
+
+static void step_once(const cq_widget* button)
+{
+  step(button, (int)button->amount);
+}
+
+// A step for every few pixels at first, and ever more of them further out.
+static void drag_number(const cq_widget* number, cq_pointer pointer)
+{
+  const cq_port_info* info = &cq_ports[port_of(number)];
+  const double far = (pointer.x - pointer.press_x) / number->box.width / 2;
+  const double steps =
+      (pointer.x - pointer.press_x) / 8 + far * far * far * CQ_MIN(info->maximum, 1000);
+  if (pointer.dragged) {
+    set(number, cq_port_step(info, (float)number->amount, (int)steps));
+  }
+}
+
+void cq_add_port_stepper(cq_port_widgets* self, cq_widgets* list, cq_port port, cq_box box)
+{
+  for (int direction = -1; direction <= 1; direction += 2) {
+    cq_widget button = widget_for(self, port, CQ_WIDGET_BUTTON, (cq_handlers){.click = step_once});
+    button.box = direction < 0 ? cq_cut_left(&box, box.height) : cq_cut_right(&box, box.height);
+    button.icon = direction < 0 ? CQ_ICON_MINUS : CQ_ICON_PLUS;
+    button.amount = direction;
+    button.on = false;
+    button.hint = NULL;
+    button.disabled = self->plugin->values[port] ==
+                      (direction < 0 ? cq_ports[port].minimum : cq_ports[port].maximum);
+    cq_add(list, button);
+  }
+  cq_widget number = cq_port_value_widget(self, port, box);
+  number.align = CQ_ALIGN_CENTRE;
+  number.amount = self->plugin->values[port];
+  number.handlers = (cq_handlers){
+      .double_click = reset, .press = grab, .drag = drag_number, .release = let_go, .wheel = step};
+  number.hint = number.idle ? number.hint : "Drag sideways to go faster. Double-click to reset it.";
+  cq_add(list, number);
+}
+
+static cq_capture capture_for(cq_port port)
+{
+  if (port == CQ_PORT_TRIGGER_CC || port == CQ_PORT_INTERRUPT_CC) {
+    return CQ_CAPTURE_CONTROLLER;
+  }
+  return port == CQ_PORT_STEER_CHANNEL     ? CQ_CAPTURE_CHANNEL
+         : cq_port_is_key(&cq_ports[port]) ? CQ_CAPTURE_KEY
+                                           : CQ_CAPTURE_NOTHING;
+}
+
+static void capture(const cq_widget* button)
+{
+  cq_connection_capture(plugin_of(button), port_of(button),
+                        button->on ? CQ_CAPTURE_NOTHING : capture_for(port_of(button)));
+}
+
+void cq_add_port_capture(cq_port_widgets* self, cq_widgets* list, cq_port port, cq_box* row)
+{
+  enum {
+    WIDTH = 92
+  };
+  static const char* const hints[] = {
+      [CQ_CAPTURE_KEY] = "Click, and then play the key. That note is not heard or learnt.",
+      [CQ_CAPTURE_CHANNEL] = "Click, and then play any key on that channel.",
+      [CQ_CAPTURE_CONTROLLER] = "Click, and then press the pedal or move the controller."};
+  const cq_capture kind = capture_for(port);
+  if (kind) {
+    const bool waits = self->plugin->wish.capture && self->plugin->capturing == port;
+    cq_widget button = cq_button(waits ? "Waiting" : "Play to set", CQ_ICON_NONE, hints[kind]);
+    button.box = cq_cut_right(row, WIDTH);
+    button.on = waits;
+    cq_add(list, cq_on_click(button, capture, self, (int)port));
+  }
 }
 
 static void send_command(const cq_widget* widget)

@@ -22,6 +22,12 @@ cq_widget cq_port_value_widget(cq_port_widgets* self, cq_port port, cq_box box);
 // The switch, button, menu or slider that suits it.
 cq_widget cq_port_control(cq_port_widgets* self, cq_port port, cq_box box);
 
+// The value of a whole number between two buttons that step it. Dragging the value goes further.
+void cq_add_port_stepper(cq_port_widgets* self, cq_widgets* list, cq_port port, cq_box box);
+
+// Adds a button at the right of a row, if the port can be set by playing a key or a controller.
+void cq_add_port_capture(cq_port_widgets* self, cq_widgets* list, cq_port port, cq_box* row);
+
 // A button that sets it to one value, and is lit while it has that.
 cq_widget cq_port_choice(cq_port_widgets* self, cq_port port, cq_scale_point point);
 

@@ -1,9 +1,11 @@
 #include "ui/panels/sidebar.h"
 
 #include "consequent/base.h"
+#include "ui/panels/port_use.h"
 
 enum {
-  LAMP_HEIGHT = 52,
+  LAMP_HEIGHT = 44,
+  SHORT_CAPTION_WIDTH = 66,
   CAPTION_HEIGHT = 20,
   SLIDER_HEIGHT = 20,
 };
@@ -46,32 +48,47 @@ static void lay_out_modes(cq_widgets* list, cq_port_widgets* ports, cq_box* box)
   }
 }
 
+// A menu stands beside its name, if that is short. Returns whether there was room.
+static bool lay_out_control(cq_widgets* list, cq_port_widgets* ports, cq_port port, cq_box* box)
+{
+  const bool menu = cq_ports[port].kind == CQ_KIND_CHOICE;
+  const bool beside =
+      menu && cq_text_width(list->ruler, CQ_FONT_BODY, cq_ports[port].name) < SHORT_CAPTION_WIDTH;
+  const double caption = beside ? 0 : CAPTION_HEIGHT + 2 * menu;
+  const double height = menu ? CQ_BUTTON_HEIGHT : SLIDER_HEIGHT;
+  if (box->height < CQ_GAP + caption + height) {
+    return false;
+  }
+  cq_cut_top(box, menu ? CQ_GAP : 6);
+  cq_box row = cq_cut_top(box, caption + height);
+  lay_out_caption(list, ports,
+                  beside ? cq_cut_left(&row, SHORT_CAPTION_WIDTH) : cq_cut_top(&row, caption), port,
+                  !menu);
+  cq_add(list, cq_port_control(ports, port, row));
+  return true;
+}
+
 void cq_lay_out_sidebar(cq_widgets* list, cq_port_widgets* ports, const cq_connection* plugin,
                         cq_box box)
 {
-  // As many as there is room for.
-  static const cq_port main_ports[] = {CQ_PORT_STYLE,       CQ_PORT_BLEND,   CQ_PORT_BARS,
-                                       CQ_PORT_SURPRISE,    CQ_PORT_DENSITY, CQ_PORT_FIDELITY,
-                                       CQ_PORT_DEVELOPMENT, CQ_PORT_TEXTURE, CQ_PORT_PAUSE,
-                                       CQ_PORT_KEY,         CQ_PORT_SCALE};
+  // As many as there is room for. Those that belong to some modes come only when they apply.
+  static const struct {
+    cq_port port;
+    bool always;
+  } controls[] = {
+      {CQ_PORT_ACCOMPANIMENT, false}, {CQ_PORT_CHANGES, false},  {CQ_PORT_STYLE, true},
+      {CQ_PORT_BLEND, true},          {CQ_PORT_BARS, false},     {CQ_PORT_SURPRISE, true},
+      {CQ_PORT_DENSITY, true},        {CQ_PORT_FIDELITY, false}, {CQ_PORT_DEVELOPMENT, false},
+      {CQ_PORT_TEXTURE, false},       {CQ_PORT_PAUSE, false},    {CQ_PORT_KEY, true},
+      {CQ_PORT_SCALE, true}};
   lay_out_lamp(list, ports, &box, CQ_PORT_LEARN, cq_voice_colour(0));
   lay_out_lamp(list, ports, &box, CQ_PORT_GENERATE, CQ_INK_OWN);
-  cq_cut_top(&box, 4);
   lay_out_caption(list, ports, cq_cut_top(&box, CAPTION_HEIGHT + 2), CQ_PORT_MODE, false);
   lay_out_modes(list, ports, &box);
-  for (size_t i = 0; i < CQ_COUNT(main_ports); ++i) {
-    // Accompany mode has no phrases whose length could matter.
-    const bool accompanies = plugin->values[CQ_PORT_MODE] == CQ_MODE_ACCOMPANY;
-    const cq_port port =
-        accompanies && main_ports[i] == CQ_PORT_BARS ? CQ_PORT_ACCOMPANIMENT : main_ports[i];
-    const bool menu = cq_ports[port].kind == CQ_KIND_CHOICE;
-    const double height = menu ? CQ_BUTTON_HEIGHT : SLIDER_HEIGHT;
-    if (box.height < CAPTION_HEIGHT + height + CQ_GAP) {
+  for (size_t i = 0; i < CQ_COUNT(controls); ++i) {
+    const bool applies = controls[i].always || !cq_port_idle_reason(plugin, controls[i].port);
+    if (applies && !lay_out_control(list, ports, controls[i].port, &box)) {
       break;
     }
-    cq_cut_top(&box, 6);
-    lay_out_caption(list, ports, cq_cut_top(&box, CAPTION_HEIGHT + 2 * menu), port, !menu);
-    cq_add(list, cq_port_control(ports, port, cq_cut_top(&box, height)));
-    cq_cut_top(&box, 4 * menu);
   }
 }

@@ -253,6 +253,14 @@ static void draw_note(cairo_t* cairo, const cq_roll_view* view, const cq_heard* 
 {
   const cq_box box = cq_roll_note_box(view, &heard->note);
   const double radius = cq_note_is_drum(&heard->note) ? box.height / 2 : 0;
+  if (heard->note.sustain && radius == 0) {
+    const double left = box.x + box.width;
+    cq_set_colour(cairo, heard->own ? CQ_INK_OWN : cq_voice_colour(heard->voice), 0.16);
+    cairo_rectangle(cairo, left, box.y,
+                    CQ_MAX(cq_roll_x(view, cq_note_sound_end(&heard->note)) - left - 1, 0),
+                    box.height);
+    cairo_fill(cairo);
+  }
   if (heard->own) {
     cq_roll_draw_own(cairo, box, radius, sounded);
     return;
@@ -286,8 +294,50 @@ void cq_roll_draw_notes(cairo_t* cairo, const cq_roll_view* view, const cq_heard
       }
       last[heard->voice] = note;
     }
-    if (cq_note_end(note) > view->start && note->onset < view->end) {
+    if (cq_note_sound_end(note) > view->start && note->onset < view->end) {
       draw_note(cairo, view, heard, note->onset <= now);
+    }
+  }
+}
+
+static void draw_bracket(cairo_t* cairo, const cq_roll_view* view, uint32_t colour, cq_ticks down,
+                         cq_ticks up)
+{
+  const double left = cq_roll_x(view, down);
+  const double right = cq_roll_x(view, up) - 1;
+  const double foot = view->height - 3;
+  if (right > left) {
+    cq_fill_box(cairo, colour, left, foot - 6, 1, 6);
+    cq_fill_box(cairo, colour, left, foot, right - left, 1);
+    cq_fill_box(cairo, colour, right - 1, foot - 6, 1, 6);
+  }
+}
+
+void cq_roll_draw_pedal(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
+                        size_t count)
+{
+  // The player's and ours are two pedals. One that is never lifted ends with the sound.
+  for (int own = 0; own < 2; ++own) {
+    const uint32_t colour = own ? CQ_INK_OWN : CQ_INK_FAINT;
+    cq_ticks down = CQ_NOWHERE;
+    cq_ticks sounds_till = CQ_NOWHERE;
+    for (const cq_heard* heard = notes; heard < notes + count; ++heard) {
+      const cq_note* note = &heard->note;
+      if (heard->own != own) {
+        continue;
+      }
+      const cq_ticks pressed =
+          note->nuance.pedal_down ? cq_note_start(note) + note->nuance.pedal_down : CQ_NOWHERE;
+      const cq_ticks lifted = cq_note_start(note) + note->nuance.pedal_up;
+      sounds_till = CQ_MAX(sounds_till, cq_note_sound_end(note));
+      down = down == CQ_NOWHERE && (!note->nuance.pedal_up || pressed < lifted) ? pressed : down;
+      if (note->nuance.pedal_up) {
+        draw_bracket(cairo, view, colour, down == CQ_NOWHERE ? lifted : down, lifted);
+        down = pressed >= lifted ? pressed : CQ_NOWHERE;
+      }
+    }
+    if (down != CQ_NOWHERE) {
+      draw_bracket(cairo, view, colour, down, sounds_till);
     }
   }
 }
@@ -301,6 +351,7 @@ void cq_roll_draw(cairo_t* cairo, const cq_roll_view* view, const cq_heard* note
   cq_roll_draw_grid(cairo, view, notes, count, view->end);
   draw_keys(cairo, view, notes, count);
   cq_roll_draw_notes(cairo, view, notes, count, view->end);
+  cq_roll_draw_pedal(cairo, view, notes, count);
   cairo_restore(cairo);
 }
 

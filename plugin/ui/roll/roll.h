@@ -2,7 +2,8 @@
 //
 // Each voice has a colour, and notes under a chord's top are paler. A thread joins the notes of a
 // segment, a flag stands on the start of a phrase, and a band along the top names the keys.
-// Consequent's own notes have a white outline, and are hollow until they sound. Drums are dots.
+// Consequent's own notes have a white outline, and are hollow until they sound. Drums are dots. A
+// note that the pedal holds has a faint tail.
 
 #ifndef CQ_UI_ROLL_ROLL_H
 #define CQ_UI_ROLL_ROLL_H
@@ -52,6 +53,10 @@ void cq_roll_draw_bars(cairo_t* cairo, const cq_roll_view* view, cq_metre metre,
                        cq_ticks from, cq_ticks to);
 void cq_roll_draw_notes(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
                         size_t count, cq_ticks now);
+
+// Draws a bracket along the bottom for as long as the sustain pedal is down.
+void cq_roll_draw_pedal(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
+                        size_t count);
 
 // Two of the marks, for a legend.
 void cq_roll_draw_flag(cairo_t* cairo, uint32_t colour, double x, double foot);

@@ -17,6 +17,11 @@ static const char* const outlines[] = {
     [CQ_ICON_LEFT] = "2 -4 -2 0 2 4",
     [CQ_ICON_RIGHT] = "-2 -4 2 0 -2 4",
     [CQ_ICON_DOWN] = "-4 -2 0 2 4 -2",
+    [CQ_ICON_UP] = "0 5 0 -5, -4 -1 0 -5 4 -1",
+    [CQ_ICON_MINUS] = "-4 0 4 0",
+    [CQ_ICON_PLUS] = "-4 0 4 0, 0 -4 0 4",
+    [CQ_ICON_FOLDER] = "-6 4 -6 -5 -2 -5 0 -3 6 -3 6 4 -6 4",
+    [CQ_ICON_PEDAL] = "-6 -2 -6 3 6 3 6 -2",
     [CQ_ICON_GRIP] = "-2 -4 -2 -4, 2 -4 2 -4, -2 0 -2 0, 2 0 2 0, -2 4 -2 4, 2 4 2 4",
     [CQ_ICON_WARNING] = "0 -6 7 6 -7 6 0 -6, 0 -1 0 1, 0 4 0 4",
 };

@@ -17,6 +17,10 @@ typedef enum {
   CQ_ICON_LEFT,
   CQ_ICON_RIGHT,
   CQ_ICON_DOWN,
+  CQ_ICON_UP,
+  CQ_ICON_MINUS,
+  CQ_ICON_PLUS,
+  CQ_ICON_FOLDER,
   CQ_ICON_GRIP,
   CQ_ICON_WARNING,
   CQ_ICON_DOT,
@@ -27,6 +31,7 @@ typedef enum {
   CQ_ICON_COMING,
   CQ_ICON_FLAG,
   CQ_ICON_MOTIF,
+  CQ_ICON_PEDAL,
   CQ_ICON_LOGO,
 } cq_icon;
 

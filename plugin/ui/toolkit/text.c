@@ -46,14 +46,22 @@ static void choose(cairo_t* cairo, cq_font font)
   cairo_set_font_size(cairo, fonts[font].size);
 }
 
-bool cq_text_is_drawable(cairo_t* cairo, const char* text)
+cq_string cq_drawable_string(const char* name)
 {
+  cq_string string = cq_stringf("%s", name);
   cairo_glyph_t* glyphs = NULL;
+  cairo_surface_t* surface = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
+  cairo_t* cairo = cairo_create(surface);
   choose(cairo, CQ_FONT_BODY);
   const cairo_status_t status = cairo_scaled_font_text_to_glyphs(
-      cairo_get_scaled_font(cairo), 0, 0, text, -1, &glyphs, &(int){0}, NULL, NULL, NULL);
+      cairo_get_scaled_font(cairo), 0, 0, string.text, -1, &glyphs, &(int){0}, NULL, NULL, NULL);
   cairo_glyph_free(glyphs);
-  return status == CAIRO_STATUS_SUCCESS;
+  cairo_destroy(cairo);
+  cairo_surface_destroy(surface);
+  for (char* byte = string.text; status != CAIRO_STATUS_SUCCESS && *byte; ++byte) {
+    *byte = (char)((unsigned char)*byte < 0x80 ? *byte : '?');
+  }
+  return string;
 }
 
 double cq_text_width(cairo_t* cairo, cq_font font, const char* text)

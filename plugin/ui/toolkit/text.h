@@ -30,8 +30,9 @@ typedef enum {
   CQ_ALIGN_RIGHT
 } cq_align;
 
-// Any other text would make cairo give up all later drawing.
-bool cq_text_is_drawable(cairo_t* cairo, const char* text);
+// A file's name, with question marks if it is not UTF-8: that would make cairo give up all later
+// drawing.
+cq_string cq_drawable_string(const char* name);
 
 double cq_text_width(cairo_t* cairo, cq_font font, const char* text);
 

@@ -237,6 +237,6 @@ bool cq_widgets_look_alike(const cq_widget* a, const cq_widget* b)
   return a->kind == b->kind && is_same_box(a->box, b->box) && a->font == b->font &&
          a->align == b->align && a->icon == b->icon && a->colour == b->colour &&
          a->amount == b->amount && a->share == b->share && a->on == b->on &&
-         a->disabled == b->disabled && a->hot == b->hot && a->stamp == b->stamp &&
-         !strcmp(a->label.text, b->label.text);
+         a->disabled == b->disabled && a->idle == b->idle && a->hot == b->hot &&
+         a->stamp == b->stamp && !strcmp(a->label.text, b->label.text);
 }

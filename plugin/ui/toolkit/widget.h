@@ -77,7 +77,8 @@ struct cq_widget {
   double share;    // Of a scrollbar's rows that are shown
   bool on;
   bool disabled;
-  bool hot; // Under the pointer
+  bool idle; // It is greyed like a disabled one, but still works
+  bool hot;  // Under the pointer
 
   const cq_heard* notes; // Of a card
   size_t note_count;

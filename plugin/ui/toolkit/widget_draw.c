@@ -31,7 +31,7 @@ static void frame(cairo_t* cairo, cq_box box, double radius, uint32_t edge, uint
 
 static uint32_t accent(const cq_widget* widget)
 {
-  return widget->colour ? widget->colour : CQ_INK_OWN;
+  return widget->idle ? CQ_INK_LINE : widget->colour ? widget->colour : CQ_INK_OWN;
 }
 
 static double middle(cq_box box)
@@ -42,7 +42,7 @@ static double middle(cq_box box)
 static void draw_label(cairo_t* cairo, const cq_widget* widget, uint32_t colour, cq_align align)
 {
   const cq_box box = cq_widget_label_box(widget);
-  colour = widget->disabled ? CQ_INK_DISABLED : colour;
+  colour = widget->disabled || widget->idle ? CQ_INK_DISABLED : colour;
   if (!widget->label.text[0]) {
     cq_draw_icon(cairo, widget->icon, colour, widget->box.x + widget->box.width / 2, middle(box));
     return;
@@ -90,7 +90,9 @@ static void draw_slider(cairo_t* cairo, const cq_widget* widget)
   fill(cairo, (cq_box){box.x, middle(box) - 2, box.width, 4}, 2, CQ_INK_HOVER);
   fill(cairo, (cq_box){box.x, middle(box) - 2, along + knob / 2, 4}, 2, accent(widget));
   fill(cairo, (cq_box){box.x + along, middle(box) - knob / 2, knob, knob}, knob,
-       widget->hot ? 0xFFFFFF : mix(CQ_INK_TEXT, CQ_INK_OWN, 0.3));
+       widget->idle  ? CQ_INK_DISABLED
+       : widget->hot ? 0xFFFFFF
+                     : mix(CQ_INK_TEXT, CQ_INK_OWN, 0.3));
 }
 
 static void draw_scrollbar(cairo_t* cairo, const cq_widget* widget)

@@ -195,6 +195,37 @@ desk* desk_answering(void)
   return self;
 }
 
+void desk_play_pop(desk* self, double seconds, int bars)
+{
+  static const uint8_t chords[4][4] = {
+      {48, 55, 60, 64}, {43, 50, 55, 59}, {45, 52, 57, 60}, {41, 48, 53, 57}};
+  static const uint8_t figure[] = {0, 1, 2, 1, 3, 1, 2, 1};
+  static const char* const tune[] = {
+      "E5 G5/2 E5/2 D5 C5", "D5 B4/2 D5/2 G5*2", "C5 E5/2 C5/2 B4 A4", "A4 C5/2 D5/2 C5*2",
+      "E5 G5/2 E5/2 D5 C5", "D5 B4/2 D5/2 G5*2", "A5 G5/2 E5/2 D5 C5", "A4 G4/2 A4/2 C5*2"};
+  for (int bar = 0; bar < bars; ++bar) {
+    const double start = seconds + 2.0 * bar;
+    host_melody(self->host, start, tune[bar % 8]);
+    for (int i = 0; i < 8; ++i) {
+      host_note(self->host, start + 0.25 * i, 0.22, chords[bar % 4][figure[i]]);
+    }
+    host_midi(self->host, start + 0.08, 0xB0, 64, 127);
+    host_midi(self->host, start + 1.98, 0xB0, 64, 0);
+  }
+}
+
+cq_box desk_port_button(const desk* self, cq_port port, cq_icon icon)
+{
+  const cq_widgets* list = cq_window_widgets(self->window);
+  for (const cq_widget* widget = list->items; widget < list->items + list->count; ++widget) {
+    if (widget->kind == CQ_WIDGET_BUTTON && widget->argument == (int)port && widget->icon == icon) {
+      return widget->box;
+    }
+  }
+  fail_msg("port %d has no such button", port);
+  abort();
+}
+
 const cq_widget* desk_find(const desk* self, const char* label)
 {
   const cq_widgets* list = cq_window_widgets(self->window);

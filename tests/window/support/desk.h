@@ -43,12 +43,19 @@ void desk_wait_until(desk* self, double seconds);
 // A window that is open on a rolling song, at the start of the answer to TUNE.
 desk* desk_answering(void);
 
+// Plays bars of a pop pianist from a time on: C, G, Am and F, pedalled, with broken chords under a
+// tune.
+void desk_play_pop(desk* self, double seconds, int bars);
+
 // The frontmost widget whose label starts so, or NULL. Good until the next wait.
 const cq_widget* desk_find(const desk* self, const char* label);
 
 // Each of these two fails the test if there is none.
 cq_box desk_box(const desk* self, const char* label);
 cq_widget desk_widget(const desk* self, cq_widget_kind kind, int argument);
+
+// The button of a port with this icon, or with CQ_ICON_NONE the one that has a label.
+cq_box desk_port_button(const desk* self, cq_port port, cq_icon icon);
 
 // At a place across and down a box, each from 0 to 1. The window then idles once.
 void desk_mouse(desk* self, cq_mouse_event event, cq_box box, double across, double down);

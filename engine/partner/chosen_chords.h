@@ -1,0 +1,23 @@
+// Keeps the chords that were chosen in the window or typed, and places them in a turn.
+
+#ifndef CQ_PARTNER_CHOSEN_CHORDS_H
+#define CQ_PARTNER_CHOSEN_CHORDS_H
+
+#include "consequent/base.h"
+#include "consequent/music.h"
+
+// Returns whether anything has changed. One that makes no sense changes nothing, and with no room
+// left the oldest goes.
+bool cq_chosen_chords_hear(cq_chosen_chords* list, cq_chosen_chord chosen);
+
+// Moves them onto the notes' timeline, given a turn's first bar line and where the song would have
+// begun, or CQ_NOWHERE. Those that are left do not overlap, and come in order.
+void cq_chosen_chords_place(const cq_chosen_chords* list, cq_ticks bar_line, cq_ticks song_origin,
+                            cq_chosen_chords* placed);
+
+void cq_chosen_chords_write(const cq_chosen_chords* list, cq_bytes* bytes);
+
+// Takes them off the front of a reader. On failure the list is in doubt.
+cq_status cq_chosen_chords_read(cq_chosen_chords* list, cq_reader* reader);
+
+#endif
