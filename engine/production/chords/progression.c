@@ -223,8 +223,8 @@ static void fit_to_key(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_key 
 static void take_others_chords(cq_sheet* sheet, const cq_request* request)
 {
   cq_chord last = {0};
-  for (const cq_heard* heard = request->others; heard < request->others + request->others_count;
-       ++heard) {
+  for (const cq_heard* heard = request->others;
+       heard && heard < request->others + request->others_count; ++heard) {
     if (is_chord(heard->chord) && !cq_chord_equals(heard->chord, last)) {
       cq_sheet_write(sheet, heard->note.onset - heard->in_chord, INT64_MAX / 2, heard->chord);
       last = heard->chord;

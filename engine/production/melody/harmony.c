@@ -12,8 +12,8 @@ static int slice_of(const cq_melody_task* task, cq_ticks time)
 
 static void hear_voices(cq_harmony* harmony, const cq_heard* notes, size_t count, bool under)
 {
-  for (const cq_heard* heard = notes; heard < notes + count; ++heard) {
-    const cq_note* note = &heard->note;
+  for (size_t i = 0; i < count; ++i) {
+    const cq_note* note = &notes[i].note;
     const int first = slice_of(harmony->task, note->onset);
     const int stop = slice_of(harmony->task, note->onset + note->length);
     for (int slice = first; note->kind == CQ_NOTE_PITCHED &&
