@@ -190,5 +190,6 @@ int32_t cq_sequel_source(cq_sequel sequel, const cq_chart* chart, int32_t end, i
       return source;
     }
   }
-  return nearest;
+  // A caller that counts from an earlier end may reach back past the first bar.
+  return CQ_MAX(nearest, cq_chart_first(chart));
 }
