@@ -247,6 +247,19 @@ static void report(const pieces* all, const float* weights)
   }
 }
 
+// Chords seldom change on weak beats, so there is less to learn from those.
+static const example* draw(const examples* taken, cq_random* random)
+{
+  for (;;) {
+    const example* drawn = &taken->items[cq_random_below(random, taken->count)];
+    const float* cues = drawn->cues.shared;
+    if (cq_random_unit(random) <
+        0.3 + 0.7 * cues[CQ_FOLLOW_DOWNBEAT] + 0.4 * cues[CQ_FOLLOW_HALF_BAR]) {
+      return drawn;
+    }
+  }
+}
+
 static void fit(const pieces* all, cq_random* random)
 {
   trainer work = trainer_new(CQ_FOLLOW_WEIGHTS, TRAINER_ADAM, 0.1F);
@@ -264,7 +277,7 @@ static void fit(const pieces* all, cq_random* random)
       }
     }
     for (size_t i = 1; i <= taken.count; ++i) {
-      learn(&work, &taken.items[cq_random_below(random, taken.count)]);
+      learn(&work, draw(&taken, random));
       if (i % BATCH == 0) {
         trainer_step(&work, 0.003F * (float)(ROUNDS - round) / ROUNDS);
       }

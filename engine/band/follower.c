@@ -255,12 +255,13 @@ static int count_attack(const cq_chord_follower* self, double beat)
 cq_ticks cq_chord_follower_wait(const cq_chord_follower* self)
 {
   const cq_grid* grid = &self->forecast.grid;
-  if (self->lateness <= CQ_ROUNDING || count_attack(self, self->beat) ||
+  if (cq_follower_step(self) <= 0 || count_attack(self, self->beat) ||
       !count_attack(self, self->beat - grid->stretch * cq_metre_bar(grid->metre))) {
     return INT64_MIN;
   }
   const double longest = grid->stretch * longest_wait_seconds / cq_seconds_per_tick(grid->tempo);
-  return llround(self->beat + fmin(1.5 * self->lateness, longest));
+  return llround(self->beat +
+                 (self->lateness > CQ_ROUNDING ? fmin(1.5 * self->lateness, longest) : 0));
 }
 
 // Of one key, or with a pitch of CQ_PITCHES of all.
@@ -322,16 +323,11 @@ void cq_chord_follower_hear(cq_chord_follower* self, const cq_event* event)
   } else if (event->type == CQ_EVENT_SETUP) {
     self->setup = event->setup;
   } else if (event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_LOCATE) {
-    cq_chord_follower_reset(self);
+    *self = (cq_chord_follower){.setup = self->setup, .steering = self->steering};
   } else if (event->type == CQ_EVENT_SILENCE ||
              (event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_STOP)) {
     release(self, now, 0, CQ_PITCHES);
   }
-}
-
-void cq_chord_follower_reset(cq_chord_follower* self)
-{
-  *self = (cq_chord_follower){.setup = self->setup, .steering = self->steering};
 }
 
 void cq_chord_follower_expect(cq_chord_follower* self, cq_ticks now,

@@ -105,9 +105,6 @@ void cq_bandleader_hear(cq_bandleader* self, const cq_event* event, cq_news news
   const bool locates =
       event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_LOCATE;
   cq_chord_follower_hear(&self->follower, event);
-  if (event->type == CQ_EVENT_CONTROL && !cq_controls_accompany(self->live->rules.controls)) {
-    cq_chord_follower_reset(&self->follower);
-  }
   self->steered.count = locates ? 0 : self->steered.count;
   // Some keyboards send All Notes Off whenever the hands come up, so after that we go on.
   if (news.effect >= CQ_CUES_VOID && event->type != CQ_EVENT_SILENCE &&

@@ -95,6 +95,7 @@ void cq_cue_writer_send(cq_cue_writer* writer, const cq_turn* turn, const cq_phr
   cue->start = cq_grid_to_clock(&turn->grid, from);
   cue->end = cue->start + 1;
   cue->yields_from = turn->yields_from;
+  cue->forecast.grid = turn->grid;
   cue->count = 0;
   if (phrase) {
     cue->end = CQ_MAX(cue->end, cq_grid_to_clock(&turn->grid, phrase->end));

@@ -55,6 +55,22 @@ bool cq_offer_unfit(cq_offer* offer)
   return refitted;
 }
 
+void cq_offer_unfit_from(cq_offer* offer, cq_ticks from)
+{
+  cq_phrase* phrase = &offer->phrase;
+  const cq_phrase* unfitted = &offer->unfitted;
+  if (!offer->refitted || unfitted->notes[unfitted->count - 1].note.onset < from) {
+    return;
+  }
+  while (phrase->count && phrase->notes[phrase->count - 1].note.onset >= from) {
+    --phrase->count;
+  }
+  for (size_t i = 0; i < unfitted->count && phrase->count < CQ_MOST_PHRASE_NOTES; ++i) {
+    phrase->notes[phrase->count] = unfitted->notes[i];
+    phrase->count += unfitted->notes[i].note.onset >= from;
+  }
+}
+
 bool cq_offer_keeps_to(const cq_offer* offer, cq_voicing_limits limits)
 {
   for (size_t i = 0; i < offer->phrase.count; ++i) {
@@ -86,6 +102,7 @@ static void move_phrase(cq_phrase* phrase, const cq_grid* grid, cq_ticks by)
 void cq_offer_move(cq_offer* offer, const cq_grid* grid, cq_ticks by)
 {
   move_phrase(&offer->phrase, grid, by);
+  move_phrase(&offer->unfitted, grid, by);
   for (size_t i = 0; i < offer->alternatives.count; ++i) {
     move_phrase(&offer->alternatives.phrases[i], grid, by);
   }

@@ -35,6 +35,9 @@ void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted);
 // Takes that back. False if the phrase was not fitted.
 bool cq_offer_unfit(cq_offer* offer);
 
+// The same only from some time on, so that the next fitting starts from the notes as composed.
+void cq_offer_unfit_from(cq_offer* offer, cq_ticks from);
+
 // Whether the phrase is within a range and a scale.
 bool cq_offer_keeps_to(const cq_offer* offer, cq_voicing_limits limits);
 

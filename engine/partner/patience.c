@@ -52,7 +52,7 @@ void cq_patience_hear(cq_patience* patience, double seconds, double silence_seco
     const double weight = patience->pace_seconds > 0 ? pace_weight : 1;
     patience->pace_seconds += weight * (interval - patience->pace_seconds);
   }
-  patience->has_been_answered |= answered_seconds > 0;
+  patience->has_been_answered |= patience->attacks && answered_seconds > 0;
   patience->struck_seconds = seconds;
   ++patience->attacks;
 }
@@ -81,17 +81,19 @@ cq_entry cq_patience_entry(const cq_patience* patience, const cq_schedule* sched
   const cq_live* live = schedule->live;
   const cq_moment lifted = live->lifted;
   const double tick_seconds = cq_seconds_per_tick(live->transport.tempo);
-  const double pause_seconds = (double)live->rules.controls[CQ_CONTROL_PAUSE] *
-                               cq_metre_beat(grid->metre) * grid->stretch * tick_seconds;
+  // Someone who tries a first phrase needs to hear soon that we are there. They may mean the host's
+  // beat and bar although we hear slower ones.
+  const bool is_first = !patience->has_been_answered &&
+                        lifted.seconds - patience->first_seconds < first_phrase_seconds;
+  const double heard_beat = cq_metre_beat(grid->metre) * grid->stretch;
+  const double beat =
+      is_first ? CQ_MIN(heard_beat, cq_metre_beat(live->transport.metre)) : heard_beat;
+  const double pause_seconds = (double)live->rules.controls[CQ_CONTROL_PAUSE] * beat * tick_seconds;
   const bool sounds_finished =
       lifted.seconds - patience->struck_seconds >= closing_length * patience->pace_seconds;
   const double wait = CQ_MAX(breath_margin * patience->breath_seconds,
                              sounds_finished ? 0 : unfinished_pauses * pause_seconds);
 
-  // Someone who tries a first phrase needs to hear soon that we are there. They may mean the host's
-  // bar although we hear a slower one.
-  const bool is_first = !patience->has_been_answered &&
-                        lifted.seconds - patience->first_seconds < first_phrase_seconds;
   const double bar_seconds =
       CQ_MIN(cq_metre_bar(grid->metre) * grid->stretch, cq_metre_bar(live->transport.metre)) *
       tick_seconds;

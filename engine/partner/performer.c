@@ -271,6 +271,7 @@ static void begin_revision(cq_performer* self, cq_revision revision, cq_ticks fr
 // Fitting needs no search, so it is done at once.
 static void fit(cq_performer* self, cq_ticks from)
 {
+  cq_offer_unfit_from(&self->offer, from);
   begin_revision(self, CQ_REVISE_TO_FIT, from);
   cq_status status = CQ_OK;
   while (cq_composing_step(self->composing, &status)) {

@@ -113,9 +113,6 @@ static void adopt(cq_player* player, const cq_cue* cue, cq_ticks shift, cq_frame
 static void follow_chords(cq_player* player, cq_frames frame, const cq_event* event)
 {
   cq_chord_follower_hear(&player->follower, event);
-  if (event->type == CQ_EVENT_CONTROL && !cq_controls_accompany(player->rules.controls)) {
-    cq_chord_follower_reset(&player->follower);
-  }
   if (event->type == CQ_EVENT_CHORD || (event->type == CQ_EVENT_KEY_DOWN && player->bass.of_band)) {
     const cq_frames gathered = frame + cq_clock_frames(player->clock, chord_spread_seconds);
     player->chord_check = CQ_MIN(player->chord_check, gathered);
@@ -166,8 +163,10 @@ static cq_frames take_cues(cq_player* player, cq_frames frame)
       memcpy(&player->opening, cue, cq_cue_size(cue->count));
     } else if (!cq_cue_is_void(&player->rules, cue)) {
       adopt(player, cue, 0, frame);
-      cq_chord_follower_expect(&player->follower, cq_clock_moment(player->clock, frame).ticks,
-                               &cue->forecast);
+      if (cue->of_band || !cq_controls_accompany(player->rules.controls)) {
+        cq_chord_follower_expect(&player->follower, cq_clock_moment(player->clock, frame).ticks,
+                                 &cue->forecast);
+      }
       if (player->opening.awaits == CQ_TRANSPORT_RESUME) {
         player->opening.count = 0;
       }
@@ -370,7 +369,7 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
   }
 }
 
-// The frame until which the band waits for a chord that the player may be late with.
+// The frame until which we wait for a chord that the player may be late with.
 static cq_frames wait_for_chord(cq_player* player, cq_ticks now)
 {
   cq_chord_follower_chord(&player->follower, now);
@@ -390,7 +389,8 @@ static cq_frames try_note(cq_player* player, cq_frames frame, const cq_waiting_n
     return due;
   }
   const cq_ticks now = cq_clock_moment(clock, frame).ticks;
-  if (next->of_band && next->note.kind == CQ_NOTE_PITCHED && wait_for_chord(player, now) > frame) {
+  const bool follows = next->of_band || player->rules.chord.quality != CQ_NO_CHORD;
+  if (follows && next->note.kind == CQ_NOTE_PITCHED && wait_for_chord(player, now) > frame) {
     return wait_for_chord(player, now);
   }
   const cq_frames start = cq_clock_frame(clock, next->start);

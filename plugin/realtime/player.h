@@ -30,7 +30,7 @@ typedef struct {
   cq_output* output;
 
   cq_cue_rules rules;
-  cq_chord_follower follower; // In Accompany mode
+  cq_chord_follower follower;
   cq_ticks
       played_until[2];   // Just after where the last note that we struck is written, by `of_band`
   cq_waiting_note bass;  // The band's last, or with no `of_band` none

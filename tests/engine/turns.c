@@ -56,6 +56,17 @@ static cq_ticks wait_after(session* s, const char* text)
   return wait;
 }
 
+TEST(a_first_phrase_is_answered_within_a_short_bar_however_it_ends)
+{
+  session* s = session_new();
+  session_transport(s, CQ_TRANSPORT_LOCATE, 0, (cq_metre){2, 4});
+  session_play(s, "C4 D4 r*1.2 E4*0.8 G4 F4 E4 D4", 1.0);
+  const cq_ticks ended = s->now;
+  session_wait_until(s, 4 * BAR);
+  assert_in_range(last_cue(s)->notes[0].onset, ended + BEAT, ended + 2 * BEAT);
+  session_free(s);
+}
+
 TEST(it_waits_longer_after_a_phrase_that_sounds_unfinished)
 {
   session* s = session_rolling();
@@ -268,6 +279,7 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(it_answers_once_after_the_pause_and_within_a_bar),
       cmocka_unit_test(a_player_who_lags_is_answered_within_a_bar_too),
+      cmocka_unit_test(a_first_phrase_is_answered_within_a_short_bar_however_it_ends),
       cmocka_unit_test(it_waits_longer_after_a_phrase_that_sounds_unfinished),
       cmocka_unit_test(it_learns_how_long_the_player_breathes_and_unlearns_it),
       cmocka_unit_test(being_cut_off_makes_it_wait_longer_but_never_two_seconds),

@@ -46,11 +46,9 @@ typedef struct {
   double lateness;   // By how many ticks the player's chords have lately followed the beat
 } cq_chord_follower;
 
-// Tell it every event while the player is accompanied. Times never run backwards, here or below.
+// Tell it every event. A locate makes it forget the music. Times never run backwards, here or
+// below.
 void cq_chord_follower_hear(cq_chord_follower* self, const cq_event* event);
-
-// Forgets the music. It still knows which channels have drums, and the chord that steers.
-void cq_chord_follower_reset(cq_chord_follower* self);
 
 // Until it has a forecast with a grid it knows no beats, and names no chord but one that steers.
 void cq_chord_follower_expect(cq_chord_follower* self, cq_ticks now,

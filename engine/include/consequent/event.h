@@ -257,7 +257,7 @@ typedef struct {
   cq_ticks yields_from;       // On the clock, or CQ_NEVER
   cq_transport_change awaits; // As in cq_roll, or CQ_TRANSPORT_UPDATE for a cue that does not wait
   bool of_band;               // Such cues and all others leave each other alone
-  cq_chord_forecast forecast; // For the band
+  cq_chord_forecast forecast; // Any other cue than the band's has only its grid
   size_t count;
   cq_cue_note notes[CQ_MOST_CUE_NOTES]; // By onset, on the input's channels
 } cq_cue;
