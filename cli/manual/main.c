@@ -87,7 +87,8 @@ static void print_page(FILE* page)
       ".TP\n.B consequent accompany \\-\\-as chorale tune.mid \\-o hymn.mid\nHarmonise a tune.\n"
       ".SH FILES\nUnder the prefix that holds\n.IR bin/consequent :\n"
       ".TP\n.I lib/lv2/consequent.lv2/\nThe plugin and its factory styles.\n"
-      ".TP\n.I share/doc/consequent/\nThe manual. Its\n.I docs/plugin.md\nlists the controls for\n"
+      ".TP\n.I share/doc/consequent/\nThe manual. Its\n.I docs/controls.md\nlists the controls "
+      "for\n"
       ".BR \\-\\-set .\n",
       page);
 }

@@ -20,11 +20,11 @@ static char* read_text(const char* path)
 
 TEST(the_manual_has_the_present_table_of_ports)
 {
-  char* manual = read_text(CQ_SOURCE_DIR "/docs/plugin.md");
+  char* manual = read_text(CQ_SOURCE_DIR "/docs/controls.md");
   char* table = read_text(CQ_BINARY_DIR "/plugin/ports.md");
   const char* found = strstr(manual, table);
   if (!found || found[strlen(table)] == '|') {
-    fail_msg("Replace the table in docs/plugin.md with %s", CQ_BINARY_DIR "/plugin/ports.md");
+    fail_msg("Replace the table in docs/controls.md with %s", CQ_BINARY_DIR "/plugin/ports.md");
   }
   free(table);
   free(manual);
