@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 enum {
-  LOWEST_BASS = 28,     // E1, unless the figure itself goes lower
+  LOWEST_BASS = 28, // E1, unless the figure itself goes lower
+  HIGHEST_BASS = 55,
   LOWEST_CLOSE = 48,    // Below C3, thirds and seconds are muddy
   MOST_STRUCK = 8,      // Notes of one chord that are inverted together
   WIDEST_APPROACH = 2,  // Semitones from the next bass
@@ -121,6 +122,19 @@ static int32_t chord_start(const cq_chart_bar* bar, int32_t in_bar)
   return in_bar >= bar->length ? bar->length : bar->chords[index].in_bar;
 }
 
+// Whatever its role, the lowest note of a chord is its bass if it lies low and has that pitch
+// class.
+static bool is_bass(const cq_figure* figure, const cq_heard* heard)
+{
+  bool lowest = is_pitched(heard) && heard->note.pitch < HIGHEST_BASS &&
+                heard->chord.quality != CQ_NO_CHORD && heard->note.pitch % 12 == heard->chord.bass;
+  for (const cq_heard* other = figure->notes; lowest && other < figure->notes + figure->count;
+       ++other) {
+    lowest = other->note.pitch >= heard->note.pitch || !cq_chord_equals(other->chord, heard->chord);
+  }
+  return lowest || heard->role == CQ_ROLE_BASS;
+}
+
 // Adds a copy of a note, in order. Its pitch is still the model's.
 static void add(placement* work, const cq_heard* model, int32_t in_bar, int32_t length)
 {
@@ -142,6 +156,7 @@ static void add(placement* work, const cq_heard* model, int32_t in_bar, int32_t 
   made->note.in_bar = in_bar;
   made->note.length = length;
   made->note.metre = bar->metre;
+  made->role = is_bass(work->figure, model) ? CQ_ROLE_BASS : model->role;
   made->key = bar->key;
   made->chord = chord_at(work->voicing, due);
   made->in_chord = in_bar - chord_start(bar, due);
@@ -193,6 +208,25 @@ static void lay_rhythm(placement* work, const cq_heard* model)
   add(work, model, from, end - from);
 }
 
+// A chord that the figure did not have gets the last bass again, if it would have none.
+static void add_missing_bass(placement* work, int index)
+{
+  const cq_chart_bar* bar = work->voicing->bar;
+  const int32_t change = bar->chords[index].in_bar;
+  const int32_t until = index + 1 < bar->chord_count ? bar->chords[index + 1].in_bar : bar->length;
+  const cq_heard* model = NULL;
+  for (size_t i = 0; i < work->count && work->notes[i].note.in_bar < until; ++i) {
+    const cq_heard* made = &work->notes[i];
+    if (made->role == CQ_ROLE_BASS && made->note.in_bar - made->in_chord >= change) {
+      return;
+    }
+    model = made->role == CQ_ROLE_BASS ? work->models[i] : model;
+  }
+  if (model && !changed_by(work->figure, model, change)) {
+    add(work, model, change, CQ_MIN(model->note.length, until - change));
+  }
+}
+
 static bool keeps_chord(const placement* work, size_t index)
 {
   const cq_chord old = work->models[index]->chord;
@@ -212,8 +246,8 @@ static int root_motion(const placement* work, size_t index)
     const cq_heard* model = work->models[i];
     if (is_pitched(model) && cq_chord_equals(model->chord, old)) {
       lowest = CQ_MIN(lowest, model->note.pitch);
-      const bool struck = i && model->role != CQ_ROLE_BASS &&
-                          work->models[i - 1]->role != CQ_ROLE_BASS &&
+      const bool struck = i && work->notes[i].role != CQ_ROLE_BASS &&
+                          work->notes[i - 1].role != CQ_ROLE_BASS &&
                           work->models[i - 1]->note.in_bar == model->note.in_bar;
       over_bass = struck ? CQ_MIN(over_bass, work->models[i - 1]->note.pitch) : over_bass;
     }
@@ -228,7 +262,7 @@ static int move_with_root(const placement* work, size_t index)
   const cq_heard* model = work->models[index];
   const cq_heard* made = &work->notes[index];
   const int rise = root_motion(work, index);
-  if (model->role != CQ_ROLE_BASS || model->note.pitch % 12 != model->chord.bass) {
+  if (made->role != CQ_ROLE_BASS || model->note.pitch % 12 != model->chord.bass) {
     return same_member(model, made, rise);
   }
   // The bass goes to the new bass, and stays under the notes that moved with the root.
@@ -288,7 +322,7 @@ static void invert(placement* work, size_t first, size_t stop, int* pitches)
   bool hollow = true;
   for (size_t i = first; i < stop && search.count < MOST_STRUCK; ++i) {
     const cq_heard* model = work->models[i];
-    if (!keeps_chord(work, i) && model->role != CQ_ROLE_BASS &&
+    if (!keeps_chord(work, i) && work->notes[i].role != CQ_ROLE_BASS &&
         cq_chord_holds(model->chord, model->note.pitch)) {
       const int interval = cq_pitch_class(model->note.pitch - model->chord.root);
       hollow = hollow && (interval == 0 || interval == 7);
@@ -301,7 +335,7 @@ static void invert(placement* work, size_t first, size_t stop, int* pitches)
   }
   const cq_chord chord = work->notes[members[0]].chord;
   // The bass has moved already, and nothing may lie under it.
-  search.floor = work->models[first]->role == CQ_ROLE_BASS ? pitches[first] : -CQ_PITCHES;
+  search.floor = work->notes[first].role == CQ_ROLE_BASS ? pitches[first] : -CQ_PITCHES;
   search.tones = cq_chord_tones(chord);
   search.telling = telling_tones(chord);
   invert_from(&search, 0, 0, 0);
@@ -361,6 +395,9 @@ size_t cq_voice_figure(const cq_figure* figure, const cq_voicing* voicing,
     }
   }
   work.lowest_bass = CQ_MAX(work.lowest_bass, voicing->lowest);
+  for (int i = 1; i < voicing->bar->chord_count; ++i) {
+    add_missing_bass(&work, i);
+  }
 
   int pitches[CQ_MOST_FIGURE_NOTES];
   for (size_t first = 0, i = 0; i < work.count; ++i) {

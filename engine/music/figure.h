@@ -31,7 +31,7 @@ typedef struct {
 // Over its own chord a note stays as it is, and so do drums and keyswitches. Otherwise a bass, a
 // riff or a broken chord moves with the root, an approach note aims at the next bass, and a struck
 // chord takes the nearest inversion that has the new chord's seventh and colours. What is held over
-// a change of chord that the figure did not have is struck again there.
+// a change of chord that the figure did not have is struck again there, and so is the bass.
 size_t cq_voice_figure(const cq_figure* figure, const cq_voicing* voicing,
                        cq_heard voiced[CQ_MOST_FIGURE_NOTES]);
 

@@ -6,6 +6,7 @@
 #include "production/expression/expression.h"
 #include "production/expression/nuance.h"
 #include "production/form/form.h"
+#include "production/melody/motifs.h"
 #include "production/melody/quoting.h"
 #include "production/melody/search.h"
 #include "production/tidying.h"
@@ -13,7 +14,7 @@
 #include <string.h>
 
 enum {
-  RECENT_TONES = 128 // Of the player's tune and of our own, each, that the short-term layer learns
+  RECENT_TONES = 192 // Of the player's tune, that the short-term layer learns
 };
 
 typedef enum {
@@ -109,6 +110,7 @@ static step plan(cq_composer* composer)
   cq_find_place(&composer->place, &composer->frame);
   cq_plan_form(&composer->sheet, &composer->frame, &composer->place);
   cq_choose_chords(&composer->sheet, &composer->frame, &composer->place);
+  cq_borrow_motifs(&composer->sheet, &composer->frame, &composer->place);
   return ACCOMPANYING;
 }
 
@@ -131,10 +133,7 @@ static step accompany(cq_composer* composer, const job_state* work)
 static cq_status learn_recent(cq_model* recent, const cq_frame* frame, const cq_draft* draft)
 {
   const cq_tune_tone* tones = draft->tune.tones;
-  int left[2] = {0};
-  for (int i = 0; i < draft->past.count; ++i) {
-    ++left[tones[i].own];
-  }
+  int left = draft->past.played;
   cq_cueing_clear(recent->cueing);
   cq_expectation_clear(recent->expectation);
   const uint8_t voice = cq_frame_singer(frame, draft)->voice;
@@ -143,7 +142,7 @@ static cq_status learn_recent(cq_model* recent, const cq_frame* frame, const cq_
     cq_heard heard = frame->notes[tones[i].origin];
     heard.voice = voice;
     heard.voice_start = heard.under_chord = false;
-    if (left[heard.own]-- <= RECENT_TONES) {
+    if (cq_draft_goes_by(draft, i) && left-- <= RECENT_TONES) {
       status = cq_first_fault(cq_expectation_learn(recent->expectation, &heard),
                               cq_cueing_learn(recent->cueing, &heard));
     }

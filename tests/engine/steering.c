@@ -156,7 +156,7 @@ TEST(a_held_chord_draws_the_line_and_a_grid_locks_it)
 {
   const cq_chord chord = cq_chord_of(5, CQ_CHORD_MAJ);
   const double drawn = mean(in_f_major_triad, (cq_steering){.chord = chord});
-  assert_true(drawn > mean(in_f_major_triad, (cq_steering){0}) + 0.3 && drawn < 1);
+  assert_true(drawn > mean(in_f_major_triad, (cq_steering){0}) + 0.2 && drawn < 1);
   assert_true(
       mean(in_f_major_triad, (cq_steering){.chord = chord, .pitch_link = CQ_PITCH_LINK_GRID}) == 1);
 

@@ -187,6 +187,7 @@ void cq_draft_begin(cq_draft* draft, cq_key key, int centre, int32_t start, int3
   for (int i = 0; i < draft->past.count; ++i) {
     all_own = all_own && tune->tones[i].own;
   }
+  draft->past.all_own = all_own;
   sum_up_pitches(draft, centre, all_own);
   sum_up_rhythm(draft, all_own);
   sum_up_bars(draft);

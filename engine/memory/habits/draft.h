@@ -83,6 +83,7 @@ typedef struct {
   int32_t usual_gap;
   float pace;      // Onsets a beat
   float repeating; // The share of notes that have the pitch of the one before
+  bool all_own;    // Nobody has played, so our own tones count
   int played;
   int pitches[CQ_PITCHES];
   int classes[12];
@@ -115,6 +116,12 @@ void cq_draft_begin(cq_draft* draft, cq_key key, int centre, int32_t start, int3
 
 // Whether a phrase ends on a tone, by perception or by its length.
 bool cq_draft_breathes(const cq_draft* draft, int tone, int count);
+
+// Whether a tone of the past shows what the music is like. Ours would only confirm themselves.
+static inline bool cq_draft_goes_by(const cq_draft* draft, int tone)
+{
+  return draft->past.all_own || !draft->tune.tones[tone].own;
+}
 
 // The plan of a bar. One outside the plan is new.
 static inline const cq_bar_plan* cq_draft_plan(const cq_draft* draft, int bar)

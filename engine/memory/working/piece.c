@@ -2,11 +2,12 @@
 
 #include "consequent/base.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 enum {
-  PLACES = 48,      // In a bar
-  LATEST_BARS = 24, // That tell how much the player repeats
+  LOWEST_DOUBLING = 64, // Lower down, an octave with the tune is a chord tone like any other
+  PLACES = 48,          // In a bar
+  LATEST_BARS = 24,     // That tell how much the player repeats
 };
 
 void cq_piece_clear(cq_piece* piece)
@@ -16,21 +17,35 @@ void cq_piece_clear(cq_piece* piece)
   piece->chart.anticipated = (cq_chord){0};
 }
 
+// Whether a note goes with one of the tune that is struck with it: as its octave, or in its chord.
+static bool doubles(const cq_heard* heard, const cq_heard* sung)
+{
+  const int below = sung->note.pitch - heard->note.pitch;
+  const int32_t length = sung->note.length;
+  const bool octave = abs(below) == 12 && heard->note.pitch >= LOWEST_DOUBLING &&
+                      heard->note.channel == sung->note.channel &&
+                      (below < 0 || 2 * abs(heard->note.length - length) < length);
+  return octave || (heard->under_chord && sung->voice == heard->voice && below > 0 && below <= 12);
+}
+
 cq_texture_layer cq_layer_of(const cq_heard* notes, size_t count, size_t index)
 {
   const cq_heard* heard = &notes[index];
   if (heard->note.kind != CQ_NOTE_PITCHED) {
     return cq_note_is_drum(&heard->note) ? CQ_LAYER_DRUMS : CQ_TEXTURE_LAYERS;
   }
-  for (const cq_heard* top = heard + 1; heard->under_chord && heard->role != CQ_ROLE_BASS &&
-                                        top < notes + count && top->note.onset == heard->note.onset;
-       ++top) {
-    if (top->role == CQ_ROLE_MELODY && top->voice == heard->voice &&
-        top->note.pitch <= heard->note.pitch + 12) {
+  if (heard->role != CQ_ROLE_ACCOMPANIMENT) {
+    return heard->role == CQ_ROLE_MELODY ? CQ_LAYER_TUNE : CQ_LAYER_FIGURE;
+  }
+  while (index && notes[index - 1].note.onset == heard->note.onset) {
+    --index;
+  }
+  for (; index < count && notes[index].note.onset == heard->note.onset; ++index) {
+    if (notes[index].role == CQ_ROLE_MELODY && doubles(heard, &notes[index])) {
       return CQ_LAYER_TUNE;
     }
   }
-  return heard->role == CQ_ROLE_MELODY ? CQ_LAYER_TUNE : CQ_LAYER_FIGURE;
+  return CQ_LAYER_FIGURE;
 }
 
 static void settle_line(cq_heard* first, cq_heard* stop)

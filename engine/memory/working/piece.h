@@ -7,7 +7,7 @@
 #include "music/figure.h"
 
 typedef enum {
-  CQ_LAYER_TUNE,   // With the chords that are struck under it as one voice
+  CQ_LAYER_TUNE,   // With its octaves, and the chords that are struck under it as one voice
   CQ_LAYER_FIGURE, // The bass and the accompaniment
   CQ_LAYER_DRUMS,
   CQ_TEXTURE_LAYERS // Keyswitches are in none
@@ -80,6 +80,15 @@ static inline float cq_bits_likeness(uint64_t one, uint64_t other)
 {
   const int all = __builtin_popcountll(one) + __builtin_popcountll(other);
   return all ? 2.0F * (float)__builtin_popcountll(one & other) / (float)all : 1.0F;
+}
+
+// Whether everything under the tune is struck with it, as in a hymn.
+static inline bool cq_is_homophonic(const cq_piece_bar* bar)
+{
+  const cq_half_bar* tune = bar->halves[CQ_LAYER_TUNE];
+  const cq_half_bar* figure = bar->halves[CQ_LAYER_FIGURE];
+  return cq_bits_likeness(tune[0].rhythm | tune[1].rhythm, figure[0].rhythm | figure[1].rhythm) >
+         0.7F;
 }
 
 // Of the player's latest bars before `end` that have this layer, the share that another bar has

@@ -2,6 +2,7 @@
 
 #include "consequent/base.h"
 #include "production/accompaniment/drums.h"
+#include "production/accompaniment/reworking.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,6 +21,8 @@ typedef struct {
   const cq_sheet* sheet;
   cq_texture_layer layer;
   bool varied;
+  bool sixteenths; // The player has had some lately
+  float fullness;  // Doublings of the notes, where the phrase departs from its models
   cq_random random;
   size_t count;
   cq_heard notes[CQ_MOST_FIGURE_NOTES]; // The present bar's figure
@@ -58,20 +61,26 @@ static int32_t find_like(layer_work* work, const cq_sheet_bar* bar, int half, bo
   const cq_piece* piece = &work->place->piece;
   const bool modelled = cq_layer_count(&bar->model, work->layer) > 0;
   const cq_half_bar* model = &bar->model.halves[work->layer][half];
-  const float wanted = log2f((float)model->count + 1) + work->frame->request->steering.density +
-                       bar->intensity / 3 + 0.0F;
+  const float wanted =
+      log2f((float)model->count + 1) + work->frame->request->steering.density + bar->intensity / 3 +
+      work->fullness * bar->variation +
+      0.9F * bar->reworking *
+          (float)cq_random_normal(&(cq_random){
+              cq_mix(work->frame->seed, (uint64_t)(bar->chart.start - work->frame->entry))});
   int32_t best = -1;
   float least = modelled ? 6.0F : INFINITY;
   for (int32_t number = cq_chart_first(&piece->chart); number < piece->chart.count; ++number) {
     const cq_piece_bar* other = cq_piece_bar_at(piece, number);
     const cq_chart_bar* chart = cq_chart_bar_at(&piece->chart, number);
     const cq_half_bar* like = &other->halves[work->layer][half];
-    if (!cq_layer_count(other, work->layer)) {
+    // A figure is moved from other chords only where the bar is to be a new pattern anyway.
+    const float distance = chords_distance(chart, &bar->chart, half);
+    if (!cq_layer_count(other, work->layer) || (modelled && distance > 0 && bar->reworking <= 0 &&
+                                                !work->varied && work->layer == CQ_LAYER_FIGURE)) {
       continue;
     }
     float cost = (other->played ? 0 : 8.0F) + (chart->length == bar->chart.length ? 0 : 8.0F) +
-                 1.0F * (float)cq_random_unit(&work->random) +
-                 2.0F * chords_distance(chart, &bar->chart, half);
+                 1.0F * (float)cq_random_unit(&work->random) + 2.0F * distance;
     if (modelled) {
       cost += 4.0F * (1 - cq_bits_likeness(like->rhythm, model->rhythm)) +
               3.0F * fabsf(log2f((float)like->count + 1) - wanted) +
@@ -274,6 +283,20 @@ static bool come_to_rest(const layer_work* work, cq_heard* made, cq_ticks first_
           made->in_chord >= 0 && made->note.onset - stop < (work->frame->end - stop) / 3);
 }
 
+// One pattern lasts for the phrase. Above the middle, Density fills it out.
+static cq_reworking reworking_of(const layer_work* work, int index)
+{
+  const cq_frame* frame = work->frame;
+  const float density = fmaxf(frame->request->steering.density, 0);
+  cq_random random = {cq_mix(frame->seed, FIGURES_STREAM + 1)};
+  const float least = work->varied && !frame->tune ? 0.5F : 0;
+  cq_reworking how = cq_draw_reworking(fmaxf(work->sheet->bars[index].reworking, least), &random);
+  how.filled += density;
+  how.sixteenths = work->sixteenths;
+  how.thickened = frame->tune ? how.thickened + density / 2 : 0;
+  return how;
+}
+
 static void place_figure(const layer_work* work, int index, cq_phrase* phrase)
 {
   const cq_frame* frame = work->frame;
@@ -282,8 +305,12 @@ static void place_figure(const layer_work* work, int index, cq_phrase* phrase)
   const cq_voicing voicing = {bar, cq_sheet_chord(sheet, bar->start + bar->length).chord,
                               frame->request->steering.lowest, highest_for(work)};
   cq_heard voiced[CQ_MOST_FIGURE_NOTES];
-  const size_t count =
+  size_t count =
       cq_voice_figure(&(cq_figure){work->notes, work->count, work->led_to}, &voicing, voiced);
+  if (work->layer == CQ_LAYER_FIGURE && frame->figures == CQ_PART_FROM_PIECE && !sheet->finished) {
+    const cq_reworking how = reworking_of(work, index);
+    count = cq_rework_figure(&how, bar, voiced, count);
+  }
   cq_ticks first_at_stop = INT64_MAX;
   unsigned classes_at_stop = 0;
   for (const cq_heard* heard = voiced; heard < voiced + count; ++heard) {
@@ -309,6 +336,11 @@ void cq_add_figures(const cq_frame* frame, const cq_place* place, const cq_sheet
 {
   layer_work work = {frame, place, sheet, .varied = alternative || frame->original,
                      .random = {cq_mix(frame->seed, FIGURES_STREAM)}};
+  for (size_t i = frame->turn; i < frame->played; ++i) {
+    work.sixteenths =
+        work.sixteenths || frame->notes[i].note.in_bar % (CQ_QUARTER / 2) == CQ_QUARTER / 4;
+  }
+  work.fullness = 0.2F + 0.25F * (float)cq_random_normal(&work.random);
   for (int index = 0; index < sheet->count; ++index) {
     for (work.layer = CQ_LAYER_FIGURE; work.layer < CQ_TEXTURE_LAYERS; ++work.layer) {
       if (work.layer == CQ_LAYER_FIGURE ? frame->figures : frame->drums) {

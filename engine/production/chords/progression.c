@@ -2,8 +2,6 @@
 
 #include "production/chords/vocabulary.h"
 
-#include <stdlib.h>
-
 enum {
   CHORDS_STREAM = 12, // Keeps these draws apart from the other steps'
   SECTION_BARS = 8,   // At least
@@ -60,6 +58,22 @@ static void substitute(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_rand
                         (!index || last.chord.quality != CQ_CHORD_7);
     cq_sheet_write(sheet, bar->start + (halves ? cq_half_bar_line(bar->metre) : last.in_bar), end,
                    other);
+  }
+}
+
+// The further a song goes its own way, the less of the old passage is left: its later bars have
+// more substitutes, or new chords that lead back.
+static void move_on(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_random* random)
+{
+  const int first = sheet->count / 2;
+  if (sheet->count - first < 2 || cq_random_unit(random) >= 0.5F) {
+    substitute(sheet, vocabulary, random);
+    return;
+  }
+  cq_chord chords[CQ_MOST_PLAN_BARS];
+  cq_invent_progression(vocabulary, true, sheet->next, random, chords, sheet->count - first);
+  for (int i = first; i < sheet->count; ++i) {
+    write_bar(sheet, i, chords[i - first]);
   }
 }
 
@@ -253,13 +267,13 @@ static void take_given_chords(cq_sheet* sheet, const cq_frame* frame)
 static bool suits_its_tune(const cq_sheet_bar* bar)
 {
   size_t strange = 0;
-  for (const cq_heard* heard = bar->model.notes; heard < bar->model.notes + bar->model.count;
+  for (const cq_heard* heard = bar->motif.notes; heard < bar->motif.notes + bar->motif.count;
        ++heard) {
     const cq_chord chord = cq_chart_bar_chord(&bar->chart, heard->note.in_bar);
     strange += is_chord(heard->chord) && is_chord(chord) &&
                __builtin_popcount(cq_chord_tones(chord) & cq_chord_tones(heard->chord)) < 2;
   }
-  return 3 * strange <= bar->model.count;
+  return 3 * strange <= bar->motif.count;
 }
 
 void cq_choose_chords(cq_sheet* sheet, const cq_frame* frame, const cq_place* place)
@@ -277,8 +291,12 @@ void cq_choose_chords(cq_sheet* sheet, const cq_frame* frame, const cq_place* pl
   if (steering->key.scale) {
     fit_to_key(sheet, &vocabulary, cq_frame_latest(frame)->key);
   }
-  if (departs && steering->changes == CQ_CHANGES_VARY) {
+  if (departs && (steering->changes == CQ_CHANGES_VARY || (steering->changes == CQ_CHANGES_FOLLOW &&
+                                                           sheet->harmonised && sheet->moves_on))) {
     substitute(sheet, &vocabulary, &random);
+    if (sheet->moves_on && steering->changes == CQ_CHANGES_FOLLOW) {
+      move_on(sheet, &vocabulary, &random);
+    }
   } else if (departs && steering->changes == CQ_CHANGES_NEW_SECTION) {
     write_new_section(sheet, frame, place, &vocabulary);
   }

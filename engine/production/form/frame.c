@@ -208,6 +208,10 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request)
     return false;
   }
   find_turn(frame, bar, beat);
+  // Otherwise one seed would make the same choices of form at the same bar of every piece.
+  for (size_t i = frame->turn; i < frame->played; ++i) {
+    frame->seed += cq_mix(0, frame->notes[i].note.pitch);
+  }
   const cq_heard* latest = cq_frame_latest(frame);
   frame->unplayed = latest == &frame->home || (latest->own && home_layer);
   choose_texture(frame, home_layer);

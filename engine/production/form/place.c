@@ -62,7 +62,15 @@ int32_t cq_place_source(const cq_place* place, int32_t bar)
   const int32_t round = abs(lag);
   const int32_t ahead = bar - place->rested - place->end;
   int32_t source = place->end - round + (int32_t)(ahead - cq_floor_to(ahead, round));
-  for (int32_t earlier = source - round; cq_piece_has(piece, earlier); earlier -= round) {
+  const int32_t step =
+      place->cycle.bars && round % place->cycle.bars == 0 ? place->cycle.bars : round;
+  // In a trade the last time round may have been ours, and a later one the player's.
+  for (int32_t later = source + step;
+       later < place->end && cq_piece_has(piece, source) && !cq_piece_bar_at(piece, source)->played;
+       later += step) {
+    source = cq_piece_bar_at(piece, later)->played ? later : source;
+  }
+  for (int32_t earlier = source - step; cq_piece_has(piece, earlier); earlier -= step) {
     const cq_piece_bar* found = cq_piece_bar_at(piece, source);
     const cq_piece_bar* other = cq_piece_bar_at(piece, earlier);
     if ((other->count && !found->count) ||

@@ -17,10 +17,12 @@ typedef enum {
 typedef struct {
   cq_chart_bar chart; // Its start, key and chords. Under a line that is left to itself it has none
   cq_piece_bar model; // The notes that it takes up, in its own key. There may be none
+  cq_piece_bar motif; // Those that give it its tune: the model's, or another bar's on its chords
   cq_chord led_to;    // The chord that followed those
   int32_t source;     // Their bar in the piece, or -1
   cq_tune_use tune;
   float variation; // From 0 to 1: the chance that half a bar of its accompaniment is exchanged
+  float reworking; // From 0 to 1: how far its figure becomes a new pattern
   float intensity; // From 0 to 1: how far it builds above the player's level
 } cq_sheet_bar;
 
@@ -28,8 +30,10 @@ typedef struct {
 typedef struct {
   int count;
   cq_sheet_bar bars[CQ_MOST_PLAN_BARS];
-  cq_chord next;   // The chord after the last bar, or none
-  cq_ticks stop;   // Where the accompaniment stops on its last chord, or else the phrase's end
+  cq_chord next; // The chord after the last bar, or none
+  cq_ticks stop; // Where the accompaniment stops on its last chord, or else the phrase's end
+  cq_tune_use closest_use; // That the steering allows
+  bool moves_on;   // The piece is likelier to go somewhere new than back, so chords are substituted
   bool harmonised; // The chords come first. Otherwise the tune will imply them
   bool finished;   // Its notes have been played as they are, with their fills and their close
   cq_bar_notes copies[CQ_MOST_PLAN_BARS]; // Of models that were recalled or transposed

@@ -6,7 +6,8 @@
 enum {
   // Typicality counts as in so many tones, so that it cannot favour more notes. With more, the
   // draft that wins is a caricature.
-  TYPICAL_TONES = 6
+  TYPICAL_TONES = 6,
+  LEAD_IN = 3, // Of our own last tones, that the next must follow from
 };
 
 // A typicality is capped, and more so for a note that is not common in the style, or a wild leap
@@ -15,9 +16,16 @@ static const float strongest_typicality = 1.5F;
 static const float common_odds = 0.25F;
 static const float typicality_weight = 2.0F;
 
+static const float surest = 0.3F;
+
 static cq_situation situation(const cq_critic* critic, const cq_draft* draft, int tone)
 {
-  return cq_draft_situation(draft, tone, critic->tonality);
+  const cq_tune_tone* at = &draft->tune.tones[tone];
+  cq_situation place = cq_draft_situation(draft, tone, critic->tonality);
+  place.chord = tone < draft->past.count ? critic->task->frame->notes[at->origin].chord
+                                         : cq_task_chord(critic->task, at->at, at->length).chord;
+  place.chord.implied = place.chord.implied && tone < draft->past.count;
+  return place;
 }
 
 void cq_critic_start(cq_critic* critic, const cq_melody_task* task, const cq_model* recent)
@@ -31,8 +39,14 @@ void cq_critic_start(cq_critic* critic, const cq_melody_task* task, const cq_mod
   critic->tonality = cq_tonality_told(draft->key);
   critic->usual = cq_usual_pitch_surprise(&critic->layers);
   cq_history_start(&critic->line, false);
-  for (int i = CQ_MAX(draft->past.count - CQ_HISTORY_NOTES, 0); i < draft->past.count; ++i) {
-    cq_critic_hear(critic, draft, i);
+  int first = draft->past.count;
+  for (int heard = 0; first && heard < CQ_HISTORY_NOTES;) {
+    heard += cq_draft_goes_by(draft, --first);
+  }
+  for (int i = first; i < draft->past.count; ++i) {
+    if (cq_draft_goes_by(draft, i) || i + LEAD_IN >= draft->past.count) {
+      cq_critic_hear(critic, draft, i);
+    }
   }
   critic->past = critic->line;
 }
@@ -62,9 +76,17 @@ void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone)
   }
 }
 
-void cq_critic_advise(const cq_critic* critic, cq_choice* choice)
+// Over chords that come round again, what is most expected is the tune that they had. A bar that is
+// to have new pitches trusts no one of them beyond `surest`.
+void cq_critic_advise(const cq_critic* critic, int tone, cq_choice* choice)
 {
+  const cq_draft* draft = critic->task->draft;
+  const bool anew =
+      critic->task->sheet->harmonised &&
+      cq_draft_plan(draft, draft->tune.tones[tone].at / draft->tune.bar)->kind < CQ_BAR_SEQUENCES;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+    const float odds = critic->odds[option->value];
+    option->score -= anew && odds > surest ? 1.5F * logf(odds / surest) : 0;
     option->score += typicality_weight * critic->style_share * critic->typicalities[option->value];
   }
 }

@@ -35,7 +35,7 @@ void cq_critic_rewind(cq_critic* critic);
 // For each new tone in turn: expects it, favours the options that are typical of a style, and hears
 // it.
 void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone);
-void cq_critic_advise(const cq_critic* critic, cq_choice* choice);
+void cq_critic_advise(const cq_critic* critic, int tone, cq_choice* choice);
 void cq_critic_hear(cq_critic* critic, const cq_draft* draft, int tone);
 
 // The score of the draft that it has heard, which should be `wanted` standard deviations of a note

@@ -21,7 +21,8 @@ static void add_tune(cq_given* given, const cq_melody_task* task, const cq_heard
     given->count -= given->count && given->tones[given->count - 1].at == at;
     if (given->count < CQ_MOST_NEW_TONES &&
         (!given->count || given->tones[given->count - 1].at < at)) {
-      given->tones[given->count++] = (cq_given_tone){at, heard->note.pitch, binding, heard, notes};
+      given->tones[given->count++] =
+          (cq_given_tone){at, heard->note.pitch, binding, heard, {.notes = notes, .count = count}};
     }
   }
 }
@@ -81,7 +82,7 @@ static void take_bars(cq_given* given, const cq_melody_task* task, bool loose)
     const cq_sheet_bar* bar = &sheet->bars[i];
     const int before = given->count;
     if (bar->tune != CQ_TUNE_NEW) {
-      add_tune(given, task, bar->model.notes, bar->model.count, &bar->chart,
+      add_tune(given, task, bar->motif.notes, bar->motif.count, &bar->chart,
                bar->tune == CQ_TUNE_KEPT && !loose ? CQ_PITCH_WANTED : CQ_PITCH_FREE);
     }
     // A tune that plays alone must come in on time, and cannot rest as long as it did.
@@ -101,7 +102,8 @@ void cq_find_given(cq_given* given, const cq_melody_task* task, bool loose)
   given->count = given->quoted = given->free_beat = 0;
   given->stop_beat =
       (stop + (stop == draft->form.end ? draft->tune.beat - 1 : 0)) / draft->tune.beat;
-  given->reordered = given->has_pitches = false;
+  given->reordered = false;
+  given->pitches = 0;
   memset(given->bars, 0, sizeof given->bars);
   if (task->sheet->finished) {
     take_original(given, task);
@@ -112,7 +114,7 @@ void cq_find_given(cq_given* given, const cq_melody_task* task, bool loose)
   }
   take_bars(given, task, loose);
   for (int i = 0; i < given->count; ++i) {
-    given->has_pitches = given->has_pitches || given->tones[i].binding != CQ_PITCH_FREE;
+    given->pitches += given->tones[i].binding != CQ_PITCH_FREE;
   }
 }
 
@@ -133,15 +135,19 @@ bool cq_plan_given_bar(const cq_given* given, const cq_melody_task* task, int ba
   const cq_sheet_bar* planned = &task->sheet->bars[index];
   const cq_heard* notes = task->frame->notes;
   *plan = (cq_bar_plan){0};
-  if (planned->source < 0 || !planned->model.count) {
+  if (planned->source < 0 || !planned->motif.count) {
     return true;
   }
-  const cq_note* first = &planned->model.notes->note;
+  const cq_note* first = &planned->motif.notes->note;
   for (int source = 0; source < draft->past.bar_count; ++source) {
     const cq_bar* heard = &draft->past.bars[source];
     const cq_note* note = heard->count ? &notes[draft->tune.tones[heard->first].origin].note : NULL;
     if (note && note->onset - note->in_bar == first->onset - first->in_bar) {
-      *plan = (cq_bar_plan){.kind = CQ_BAR_VARIES, .source = source};
+      *plan =
+          (cq_bar_plan){.kind = cq_mix(task->frame->seed, (uint64_t)index) % 100 < (uint64_t)50.0F
+                                    ? CQ_BAR_RESTATES
+                                    : CQ_BAR_VARIES,
+                        .source = source};
     }
   }
   return true;

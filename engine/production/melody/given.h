@@ -16,7 +16,7 @@ typedef struct {
   uint8_t pitch;
   uint8_t binding;       // A cq_pitch_binding
   const cq_heard* model; // The note that it descends from, or NULL
-  const cq_heard* first; // Where the list that holds that note begins
+  cq_figure among;       // The notes that it lies among
 } cq_given_tone;
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
   bool bars[CQ_MOST_PLAN_BARS]; // and in these bars of the plan
   int stop_beat;                // up to this one
   bool reordered;               // Any later tones give their pitches, in order, to a new rhythm
-  bool has_pitches;             // Some are not free
+  int pitches;                  // How many are not free
 } cq_given;
 
 // A `loose` one has no quotation and keeps no pitches of old bars, so that alternatives can differ.

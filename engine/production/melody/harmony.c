@@ -104,6 +104,19 @@ void cq_harmony_source(const cq_harmony* harmony, int bar, cq_choice* choice)
   }
 }
 
+// If a tone is the last before a change, the notes that tell the new chord from the old.
+static unsigned aims_at(const cq_melody_task* task, int tone, cq_chord chord)
+{
+  const cq_tune* tune = &task->draft->tune;
+  const cq_tune_tone* next = &tune->tones[tone + 1];
+  if (tone + 1 == tune->count || next->at - next[-1].at > tune->beat) {
+    return 0;
+  }
+  const int32_t until = tone + 2 < tune->count ? next[1].at : task->draft->form.end;
+  return cq_chord_classes(cq_task_chord(task, next->at, until - next->at).chord) &
+         ~cq_chord_classes(chord);
+}
+
 void cq_harmony_pitch(const cq_harmony* harmony, int tone, cq_choice* choice)
 {
   const cq_melody_task* task = harmony->task;
@@ -122,6 +135,7 @@ void cq_harmony_pitch(const cq_harmony* harmony, int tone, cq_choice* choice)
   const cq_chord before = follows ? cq_task_chord(task, at[-1].at, at[-1].length).chord : chord;
   const bool unresolved = follows && !cq_chord_holds(before, at[-1].pitch);
   const bool arrives = !cq_chord_equals(before, chord);
+  const unsigned goals = aims_at(task, tone, chord);
   const float exposed = CQ_MAX(exposure(tune, at), arrives ? 0.7F : 0);
   const int slice = CQ_MIN(slice_of(task, time), CQ_HARMONY_SLICES - 1);
   const uint64_t* others = harmony->sounding[slice];
@@ -130,13 +144,18 @@ void cq_harmony_pitch(const cq_harmony* harmony, int tone, cq_choice* choice)
     const int leap = follows ? abs(pitch - at[-1].pitch) : 0;
     float score = 0;
     if (cq_has_class(tones, pitch)) {
-      score += 3.0F * exposed + (arrives && leap && leap <= 2 ? 0.7F : 0);
+      score += 1.5F * exposed + (arrives && leap && leap <= 2 ? 1.5F : 0);
     } else if (!cq_has_class(scale, pitch)) {
       score -= cq_has_class(played, pitch) ? CQ_MILD * exposed : 2 * CQ_STRONG;
     } else if (cq_has_class(tones, pitch - 1)) {
       score -= CQ_MILD * exposed; // A semitone above a chord tone, it is heard as a wrong note
     }
-    // A note outside its chord is left by step.
+    const bool leads = cq_has_class(goals, pitch - 1) || cq_has_class(goals, pitch + 1) ||
+                       cq_has_class(goals, pitch - 2);
+    score += leads ? 0.7F : 0;
+    // Chord tones alone would make a bugle call. A note outside its chord is left by step.
+    score += leap && leap <= 2 ? 0.5F : leap > 7 ? -1.0F : 0;
+    score -= follows && !leap ? 0.15F : 0;
     score -= unresolved && leap > 2 ? 1.0F : 0;
     score -= sounds(others, pitch - 1) || sounds(others, pitch + 1) || sounds(others, pitch - 13)
                  ? 1.5F
@@ -193,5 +212,5 @@ float cq_harmony_draft(const cq_harmony* harmony)
     all += weight;
     outside += cq_chord_holds(chord, tone->pitch) ? 0 : weight;
   }
-  return -30.0F * CQ_MAX(outside / all - 0.18F, 0) - join_cost(task);
+  return -30.0F * CQ_MAX(outside / all - 0.3F, 0) - join_cost(task);
 }

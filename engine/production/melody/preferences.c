@@ -7,24 +7,28 @@
 const cq_term_weights cq_usual_term_weights = {
     .temperature = 1.0F,
     .motifs = 1.0F,
-    .agreement = 6.0F,
+    .agreement = 7.5F,
     .surprise = 1.0F,
     .outliers = 0.3F,
 };
 
 enum {
   FEW_TONES = 3,
+  SHORT_TONES = 10,   // So few are an echo in any rhythm
   COMPASS_TONES = 48, // Played, after which their range is taken to be the instrument's
   BEYOND_COMPASS = 3, // Semitones
 };
 
 // At full style_share, in nats: against each step of closeness to an earlier bar, and for the
-// rhythm of the style's own motifs, unless the style sets the whole manner.
+// rhythm of the style's own motifs, unless the style sets the whole texture.
 static const float style_over_source = 1.5F;
 static const float style_cell = 6.0F;
 
 // A phrase with more than this share of an earlier one's notes begins to be that phrase again.
 static const float loop_share = 0.6F;
+
+// The same for the player's phrase, which an answer may restate up to its close.
+static const float echo_share = 0.78F;
 
 // A style or the steering may lead elsewhere.
 static void keep_to_compass(const cq_melody_task* task, cq_choice* choice)
@@ -51,7 +55,7 @@ void cq_prefer_source(const cq_melody_task* task, int bar, int theme, cq_choice*
        ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     const bool heard = plan.source < past->bar_count;
-    option->score += frame->term_weights->restating + 0.0F * (float)plan.kind / 4;
+    option->score += frame->term_weights->restating;
     if (theme >= 0 && plan.source == theme + bar - downbeat && heard) {
       option->score += opens ? CQ_STRONG + (plan.kind > CQ_BAR_VARIES ? CQ_MILD : 0)
                        : plan.kind == CQ_BAR_VARIES ? CQ_MILD
@@ -130,13 +134,14 @@ void cq_prefer_approach(const cq_melody_task* task, int tone, cq_choice* choice)
   keep_to_compass(task, choice);
 }
 
-// Nor does it leave most of a bar silent.
+// It lasts a beat if it can, and does not leave most of a bar silent.
 void cq_prefer_hold(const cq_melody_task* task, cq_choice* choice)
 {
   const cq_tune* tune = &task->draft->tune;
   const int32_t room = task->draft->form.end - tune->tones[tune->count - 1].at;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int32_t silence = room - option->value * cq_hold_unit(tune);
+    option->score -= silence > 0 && room - silence < tune->beat ? CQ_STRONG : 0;
     option->score -= 3 * silence > 2 * tune->bar ? 2 * CQ_STRONG : 0;
   }
 }
@@ -274,7 +279,7 @@ static float looped(const cq_draft* draft, int from)
   }
   const int count = tune->count - draft->past.count;
   const int heard = draft->past.count - from;
-  return 2.0F * (float)most / (float)(count + (heard ? CQ_MIN(heard, count) : count));
+  return 2.0F * (float)most / (float)(count + (heard ? CQ_MIN(heard, count + count / 4) : count));
 }
 
 static int variety(const cq_tune_tone* tones, int count)
@@ -326,16 +331,22 @@ static float drift_in_pace(const cq_draft* draft, float density)
   return fmaxf(fabsf(log2f(pace / draft->past.pace) - density) - 0.4F, 0);
 }
 
-// How nearly the draft is the phrase just played, be that the player's or our own.
-static float echo_of(const cq_melody_task* task)
+// For keeping as close to the player's phrase as Fidelity asks, and against playing back either
+// that phrase or one of our own. A player who repeats whole bars may hear more of them again.
+static float weigh_echoes(const cq_melody_task* task)
 {
   const cq_frame* frame = task->frame;
   const cq_draft* draft = task->draft;
-  if (frame->notes[frame->count - 1].own) {
-    return looped(draft, 0);
-  }
+  const float fidelity = frame->request->steering.fidelity;
+  const float leeway = fmaxf(fmaxf(fidelity, -frame->request->steering.surprise), 0) / 8;
+  const bool goes_on = frame->notes[frame->count - 1].own;
+  const float loop = looped(draft, goes_on || task->sheet->harmonised ? 0 : draft->past.count);
   const int turn = cq_frame_tone(draft, frame->turn);
-  return fmaxf(looped(draft, turn), echoed(draft, turn));
+  const int count = draft->tune.count - draft->past.count;
+  const float echo =
+      goes_on ? 0 : fmaxf(looped(draft, turn), count < SHORT_TONES ? echoed(draft, turn) : 0);
+  return 3 * CQ_STRONG * fidelity * echo - CQ_RULE / 2 * fmaxf(loop - loop_share - leeway, 0) -
+         CQ_RULE * fmaxf(echo - echo_share - 2 * draft->past.restated - leeway, 0);
 }
 
 float cq_prefer_draft(const cq_melody_task* task, bool takes_up)
@@ -345,11 +356,7 @@ float cq_prefer_draft(const cq_melody_task* task, bool takes_up)
   const cq_steering* steering = &frame->request->steering;
   const cq_tune_tone* last = &draft->tune.tones[draft->tune.count - 1];
   const int count = draft->tune.count - draft->past.count;
-  const float echo = takes_up ? 0 : echo_of(task);
-  float score = 3 * CQ_STRONG * steering->fidelity * echo;
-  const float most =
-      frame->notes[frame->count - 1].own ? loop_share : 0.78F + 1.0F * draft->past.restated;
-  score -= 1.0F * CQ_RULE * fmaxf(echo - most - fmaxf(steering->fidelity, 0) / 8, 0);
+  float score = takes_up ? 0 : weigh_echoes(task);
   // What strays once is variety. It is after our own phrases that it would add up.
   const float holding = frame->notes[frame->count - 1].own || steering->density != 0 ? 1 : 0.2F;
   score -= 2 * CQ_STRONG * monotony(draft) + holding * CQ_MILD * drift(draft);
@@ -358,6 +365,7 @@ float cq_prefer_draft(const cq_melody_task* task, bool takes_up)
   score -= variety(last + 1 - count, count) < 2 ? CQ_RULE / 2 : count < FEW_TONES ? CQ_STRONG : 0;
   if (draft->form.close && count > 1) {
     score -= CQ_MILD / 3 * (float)CQ_MAX(abs(last->pitch - last[-1].pitch) - 2, 0);
+    score += last->pitch < last[-1].pitch ? 0.7F : 0;
     // A close that was reached too soon is no arrival.
     score -= count > 2 && variety(last - 2, 3) == 1 ? CQ_STRONG * (1 - draft->past.repeating) : 0;
   }

@@ -3,6 +3,7 @@
 #include "memory/habits/habits.h"
 #include "memory/habits/questions.h"
 #include "production/melody/note_values.h"
+#include "production/melody/past.h"
 #include "production/melody/preferences.h"
 #include "production/melody/style_terms.h"
 #include "production/melody/touch.h"
@@ -162,7 +163,7 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
     cq_prefer_approach(&search->task, tone, choice);
   } else {
     cq_ask_pitch(draft, &search->weights.of, tone, search->critic.odds, choice);
-    cq_critic_advise(&search->critic, choice);
+    cq_critic_advise(&search->critic, tone, choice);
     cq_prefer_pitch(&search->task, tone, cq_proposal_pitch(&search->proposal, draft, tone), choice);
     cq_harmony_pitch(&search->harmony, tone, choice);
   }
@@ -234,39 +235,6 @@ static void draw_pitches(cq_search* search, cq_draft* draft)
   }
 }
 
-// An answer opens as its question did, and so does the second phrase of a period. A new period
-// returns to one of the player's themes as often as it goes its own way.
-static int choose_theme(const cq_frame* frame, const cq_draft* draft, cq_random* random)
-{
-  const cq_tune* tune = &draft->tune;
-  const int count = draft->past.count;
-  const bool answers = frame->request->purpose == CQ_PURPOSE_ANSWER;
-  if (!count || (!answers && !tune->tones[count - 1].own) ||
-      (!answers && frame->request->ending == CQ_ENDING_OPEN)) {
-    return -1;
-  }
-  int first = count - 1;
-  if (answers) {
-    const int turn = cq_frame_tone(draft, frame->turn);
-    first = CQ_MIN(first, turn);
-  } else if (frame->close == CQ_CLOSE_FULL) {
-    while (first && !tune->tones[first].phrase_start) {
-      --first;
-    }
-  } else {
-    float themes[CQ_MOST_HEARD];
-    for (int i = 0; i < count; ++i) {
-      const cq_tune_tone* tone = &tune->tones[i];
-      themes[i] = tone->own ? 0.0F : !i ? 3.0F : (float)(tone->phrase_start || tone[-1].own);
-    }
-    first = (int)cq_random_choose(random, themes, (size_t)count);
-    if (first == count || cq_random_below(random, 2)) {
-      return -1;
-    }
-  }
-  return (tune->tones[first].at + tune->bar / 2) / tune->bar;
-}
-
 // The share of their notes that two drafts have in common.
 static float agreement(const cq_search* search, const cq_candidate* a, const cq_candidate* b)
 {
@@ -284,7 +252,7 @@ static float agreement(const cq_search* search, const cq_candidate* a, const cq_
 
 static void weigh_agreement(cq_search* search)
 {
-  const float weight = 1.0F * search->task.frame->term_weights->agreement *
+  const float weight = search->task.frame->term_weights->agreement *
                        (1 - search->steer.steering->surprise) / (float)search->count;
   for (int i = 0; i < search->count; ++i) {
     for (int j = 0; j < i; ++j) {
@@ -304,71 +272,12 @@ static void restore(const cq_search* search, const cq_candidate* candidate, cq_d
          (size_t)candidate->count * sizeof(cq_tune_tone));
 }
 
-// The octaves that bring a register nearest to a drawn gesture, or else into the range.
-static int octaves_to_fit(const cq_steering* steering, int centre)
-{
-  int sum = 0;
-  int points = 0;
-  for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
-    sum += steering->gesture.pitches[i];
-    points += steering->gesture.pitches[i] > 0;
-  }
-  const int margin = CQ_MIN((cq_highest_pitch(steering) - steering->lowest) / 2, 7);
-  const int lowest = steering->lowest ? steering->lowest + margin : 0;
-  const int highest = cq_highest_pitch(steering) - (steering->headroom ? margin : 0);
-  const int wanted = CQ_CLAMP(points ? sum / points : centre, lowest, highest);
-  return (int)cq_floor_to(wanted - centre + 6, 12);
-}
-
-// With only our own phrases to go on, each would take its register from the last, and drift.
-static void keep_to_register(cq_draft* draft, int centre)
-{
-  enum {
-    REACH = 9
-  };
-  centre = CQ_CLAMP(centre, REACH, CQ_PITCHES - 1 - REACH);
-  cq_tune* tune = &draft->tune;
-  for (cq_tune_tone* tone = tune->tones; tone < tune->tones + tune->count; ++tone) {
-    if (abs(tone->pitch - centre) > REACH) {
-      tone->pitch = (uint8_t)(tone->pitch + cq_floor_to(centre - tone->pitch + 6, 12));
-    }
-  }
-  cq_draft_begin(draft, draft->key, centre, draft->form.start, draft->form.end);
-  draft->past.centre = centre;
-}
-
 void cq_search_begin(cq_search* search, const cq_frame* frame, const cq_sheet* sheet,
                      const cq_phrase* parts)
 {
   cq_draft* draft = &search->draft;
   search->task = (cq_melody_task){frame, sheet, draft};
-  const cq_steering* steering = &frame->request->steering;
-  cq_tune* tune = &draft->tune;
-  cq_tune_take(tune, frame->notes, frame->imagined ? 0 : frame->count, frame->request->metre);
-  const cq_note* last =
-      &(tune->count ? &frame->notes[tune->tones[tune->count - 1].origin] : &frame->home)->note;
-  // With no tune so far, an empty bar comes before the first.
-  const int32_t start = cq_tune_place(tune, frame->entry - last->onset, frame->in_bar) +
-                        (tune->count ? 0 : tune->bar);
-  const int32_t end = start + (int32_t)(frame->end - frame->entry);
-  cq_draft_begin(draft, frame->key, last->pitch, start, end);
-
-  // The tune is remembered as it would have been played in the range and the key that are set.
-  const int moved = octaves_to_fit(steering, draft->past.centre);
-  if (moved || steering->key.scale) {
-    for (cq_tune_tone* tone = tune->tones; tone < tune->tones + tune->count; ++tone) {
-      const int pitch =
-          CQ_CLAMP(tone->pitch + (tone->own ? octaves_to_fit(steering, tone->pitch) : moved), 0,
-                   CQ_PITCHES - 1);
-      tone->pitch = (uint8_t)(steering->key.scale ? cq_key_fit(steering->key, pitch, -1) : pitch);
-    }
-    cq_draft_begin(draft, frame->key, CQ_CLAMP(last->pitch + moved, 0, CQ_PITCHES - 1), start, end);
-  }
-  if (frame->unplayed && tune->count) {
-    const int home = frame->home.note.pitch;
-    keep_to_register(draft, home + octaves_to_fit(steering, home));
-  }
-  draft->form.close = frame->close;
+  cq_take_past(draft, frame);
   draft->barred_cells = ~cq_familiar_cells(frame, draft);
   cq_harmony_start(&search->harmony, &search->task, parts);
   for (unsigned pitch = 0; pitch < 12; ++pitch) {
@@ -400,7 +309,8 @@ static float judge(cq_search* search)
   if (draft->tune.count == draft->past.count) {
     return 0;
   }
-  return cq_prefer_draft(&search->task, search->given->has_pitches) +
+  return cq_prefer_draft(&search->task,
+                         2 * search->given->pitches > draft->tune.count - draft->past.count) +
          cq_steer_draft(&search->steer) + cq_harmony_draft(&search->harmony) +
          cq_critic_verdict(&search->critic, frame->term_weights->surprise,
                            frame->term_weights->outliers, search->steer.steering->surprise) +
@@ -410,7 +320,7 @@ static float judge(cq_search* search)
 static void draw_candidate(cq_search* search, cq_draft* draft)
 {
   // Where pitches are given, every other draft goes its own way, to be an alternative.
-  search->given = &search->givens[search->givens->has_pitches && search->count % 2];
+  search->given = &search->givens[search->givens->pitches && search->count % 2];
   draft->tune.count = draft->past.count;
   draw_form(search, draft);
   if (search->count % DRAFTS_A_PROPOSAL == 0 && !only_fits(search)) {
@@ -437,7 +347,7 @@ void cq_search_prepare(cq_search* search, const cq_model* recent)
   search->random = (cq_random){cq_mix(frame->seed, 0)};
   search->theme = search->task.sheet->harmonised && !frame->unplayed
                       ? -1
-                      : choose_theme(frame, draft, &search->random);
+                      : cq_choose_theme(frame, draft, &search->random);
   const cq_layers layers = frame->request->layers;
   cq_habits_blend(layers.style ? layers.style->habits : NULL,
                   layers.memory ? layers.memory->habits : NULL, layers.blend, &search->weights);
@@ -485,7 +395,7 @@ bool cq_search_take(cq_search* search, cq_phrase* phrase)
   }
   for (cq_candidate* other = search->candidates; other < stop; ++other) {
     const bool same_given = other->given == best->given;
-    other->taken = other->taken || (same_given && best->given->has_pitches) ||
+    other->taken = other->taken || (same_given && best->given->pitches) ||
                    agreement(search, best, other) > most_alike ||
                    (same_given && other->score < best->score - CQ_RULE / 8);
   }

@@ -12,8 +12,8 @@
 #include "production/melody/steer.h"
 
 enum {
-  CQ_MOST_DRAFTS = 40,
-  CQ_SEARCH_STEPS = 1400, // Decisions in all drafts together: one a tone or a beat, three a bar
+  CQ_MOST_DRAFTS = 64,
+  CQ_SEARCH_STEPS = 2400, // Decisions in all drafts together: one a tone or a beat, three a bar
 };
 
 typedef struct {

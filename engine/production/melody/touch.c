@@ -100,41 +100,47 @@ static int double_under(const cq_heard* top, doubling under)
   return best;
 }
 
-// Adds what was struck under a model as one voice with it. `first` begins the model's list.
-static void add_doublings(const cq_heard* top, const cq_heard* model, const cq_heard* first,
+// Adds what was struck with a model as one voice with it.
+static void add_doublings(const cq_heard* top, const cq_heard* model, cq_figure among,
                           cq_phrase* phrase)
 {
-  const size_t index = (size_t)(model - first);
-  const cq_heard* unders[CQ_MOST_VOICES];
+  const cq_heard* first = among.notes;
+  size_t index = (size_t)(model - first);
+  while (index < among.count && first[index].note.onset == model->note.onset) {
+    ++index;
+  }
+  const cq_heard* doubled[CQ_MOST_VOICES];
   size_t count = 0;
   for (size_t i = index;
-       i-- && first[i].note.onset == model->note.onset && count < CQ_COUNT(unders);) {
-    if (cq_layer_of(first, index + 1, i) == CQ_LAYER_TUNE) {
-      unders[count++] = &first[i];
+       i-- && first[i].note.onset == model->note.onset && count < CQ_COUNT(doubled);) {
+    if (&first[i] != model && cq_layer_of(first, among.count, i) == CQ_LAYER_TUNE) {
+      doubled[count++] = &first[i];
     }
   }
   const bool as_it_was = top->note.pitch == model->note.pitch &&
                          (!top->chord.quality || cq_chord_equals(top->chord, model->chord));
   doubling under = {model->note.pitch, 0, top->note.pitch, 1U << top->note.pitch % 12U, count == 1};
   for (size_t i = 0; i < count; ++i) {
-    under.old = unders[i]->note.pitch;
-    const int pitch = as_it_was ? under.old : double_under(top, under);
-    if (pitch < 0 || pitch >= under.above) {
+    under.old = doubled[i]->note.pitch;
+    const bool over = under.old > under.old_top;
+    const int pitch =
+        as_it_was || over ? top->note.pitch + under.old - under.old_top : double_under(top, under);
+    if (pitch < 0 || pitch >= (over ? CQ_PITCHES : under.above)) {
       continue;
     }
     cq_heard made = *top;
     made.role = CQ_ROLE_ACCOMPANIMENT;
     made.note.pitch = (uint8_t)pitch;
-    made.note.nuance = unders[i]->note.nuance;
-    made.note.member = unders[i]->note.member;
+    made.note.nuance = doubled[i]->note.nuance;
+    made.note.member = doubled[i]->note.member;
     made.note.velocity = (uint8_t)CQ_CLAMP(
-        unders[i]->note.velocity * top->note.velocity / CQ_MAX(model->note.velocity, 1), 1, 127);
+        doubled[i]->note.velocity * top->note.velocity / CQ_MAX(model->note.velocity, 1), 1, 127);
     if (top->note.length == model->note.length) {
-      made.note.length = unders[i]->note.length;
-      made.note.deviation = unders[i]->note.deviation;
+      made.note.length = doubled[i]->note.length;
+      made.note.deviation = doubled[i]->note.deviation;
     }
     cq_phrase_add(phrase, &made);
-    under.above = pitch;
+    under.above = CQ_MIN(under.above, pitch);
     under.used |= 1U << (unsigned)(pitch % 12);
   }
 }
@@ -212,7 +218,10 @@ void cq_play_tune(const cq_melody_task* task, const cq_given* given, cq_phrase* 
     const bool one_line = frame->request->texture == CQ_TEXTURE_MELODY ||
                           (!task->sheet->finished && (frame->request->ensemble || frame->restyled));
     if (model && !one_line) {
-      add_doublings(&made, model, taken_up ? old->first : frame->notes, phrase);
+      add_doublings(&made, model,
+                    taken_up ? old->among
+                             : (cq_figure){.notes = frame->notes, .count = frame->count},
+                    phrase);
     }
   }
 }
