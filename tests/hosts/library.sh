@@ -17,4 +17,4 @@ allow "The window exports" "$(nm -D --defined-only -j "$3")" 'lv2ui_descriptor'
 allow "The plugin needs" "$(objdump -p "$1" | awk '$1 == "NEEDED" { print $2 }')" \
 	'lib[cmz]\.so\.[0-9]+|ld-linux.*'
 allow "Real-time code calls" "$(nm -u -j "$2" "$4" | grep -v -e ':$' -e '^$')" \
-	'cq_.*|_GLOBAL_OFFSET_TABLE_|__stack_chk_.*|__aarch64_.*|mem(cpy|set|move|cmp)|(l?l?round|floor|ceil|fmax)f?'
+	'cq_.*|_GLOBAL_OFFSET_TABLE_|__stack_chk_.*|__aarch64_.*|mem(cpy|set|move|cmp)|(l?l?round|floor|ceil|fmax|nextafter)f?'
