@@ -3,7 +3,7 @@
 #include "consequent/base.h"
 #include "files/files.h"
 #include "files/inputs.h"
-#include "lv2/names.h"
+#include "lv2/view_messages.h"
 #include "terminal/console.h"
 
 #include <lv2/atom/forge.h>
@@ -326,6 +326,38 @@ void cq_host_send_continue(cq_host* host, cq_ticks delay)
   begin_setting(host, &object, CQ_CONTINUE_URI);
   put_number(host, LV2_PATCH__value, (double)delay);
   lv2_atom_forge_pop(&host->forge, &object);
+}
+
+void cq_host_send_command(cq_host* host, const char* text)
+{
+  LV2_Atom_Forge_Frame object;
+  begin_setting(host, &object, CQ_COMMAND_URI);
+  lv2_atom_forge_key(&host->forge, map_uri(host, LV2_PATCH__value));
+  lv2_atom_forge_string(&host->forge, text, (uint32_t)strlen(text));
+  lv2_atom_forge_pop(&host->forge, &object);
+}
+
+void cq_host_send_chord(cq_host* host, cq_chosen_chord chord)
+{
+  LV2_Atom_Forge_Frame object;
+  begin_event(host);
+  lv2_atom_forge_object(&host->forge, &object, 0, map_uri(host, CQ_CHORD_URI));
+  lv2_atom_forge_key(&host->forge, map_uri(host, CQ_RDF_VALUE_URI));
+  lv2_atom_forge_atom(&host->forge, sizeof(chord), host->forge.Chunk);
+  lv2_atom_forge_write(&host->forge, &chord, sizeof(chord));
+  lv2_atom_forge_pop(&host->forge, &object);
+}
+
+void cq_host_rewind(cq_host* host)
+{
+  LV2_Atom_Forge_Frame object;
+  begin_event(host);
+  lv2_atom_forge_object(&host->forge, &object, 0, map_uri(host, LV2_TIME__Position));
+  put_number(host, LV2_TIME__frame, 0);
+  put_number(host, LV2_TIME__speed, 0);
+  lv2_atom_forge_pop(&host->forge, &object);
+  cq_host_run(host, host->frame + CQ_HOST_RATE, CQ_HOST_RATE, NULL, NULL);
+  host->frame = 0;
 }
 
 void cq_host_run(cq_host* host, int64_t until, uint32_t block, cq_midi_sink sink, void* handle)

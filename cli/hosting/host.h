@@ -48,6 +48,12 @@ void cq_host_send_midi(cq_host* host, const uint8_t bytes[3]);
 void cq_host_send_message(cq_host* host, uint8_t status, const uint8_t* data, uint32_t size);
 void cq_host_send_continue(cq_host* host, cq_ticks delay);
 
+void cq_host_send_command(cq_host* host, const char* text);
+void cq_host_send_chord(cq_host* host, cq_chosen_chord chord);
+
+// Stops the transport, and goes back to frame 0.
+void cq_host_rewind(cq_host* host);
+
 // Names the file of the ensemble's network, which the plugin reads in its next run.
 void cq_host_send_network(cq_host* host, const char* path);
 

@@ -51,15 +51,21 @@ static bool play(cq_host* host, const cq_midi_file* file, cq_ticks end)
   if (!actions) {
     return false;
   }
+  cq_ticks now = 0;
   for (size_t i = 0; i < count; ++i) {
     // Keys that ring on past the end come up there.
-    if (actions[i].at > end && actions[i].type != CQ_ACTION_KEY_UP) {
+    if (actions[i].type != CQ_ACTION_KEY_UP &&
+        actions[i].at + (actions[i].type == CQ_ACTION_KEY_DOWN) > end) {
       continue;
     }
-    if (i > 0 && actions[i].at > actions[i - 1].at) {
-      cq_host_run(host, frame_of(file, CQ_MIN(actions[i].at, end)), LISTENING_BLOCK, NULL, NULL);
+    if (CQ_MIN(actions[i].at, end) > now) {
+      now = CQ_MIN(actions[i].at, end);
+      cq_host_run(host, frame_of(file, now), LISTENING_BLOCK, NULL, NULL);
     }
-    send(host, file, &actions[i]);
+    // Keys that were never struck stay as they are.
+    if (actions[i].type != CQ_ACTION_KEY_UP || file->notes[actions[i].index].onset < end) {
+      send(host, file, &actions[i]);
+    }
   }
   free(actions);
   cq_host_run(host, frame_of(file, end), LISTENING_BLOCK, NULL, NULL);
@@ -77,10 +83,40 @@ static void record(void* handle, int64_t frame, const uint8_t bytes[3])
   }
 }
 
-const char* cq_record_continuation(cq_host* host, const cq_midi_file* file,
-                                   cq_continuation* continuation)
+const char* cq_play_first_pass(cq_host* host, const cq_midi_file* file)
 {
-  const cq_ticks start = cq_continuation_start(file);
+  const float generate = cq_host_get(host, "generate");
+  cq_host_set(host, "generate", 0);
+  cq_host_set(host, "learn", 1);
+  const bool played = play(host, file, cq_continuation_start(file));
+  cq_host_rewind(host);
+  cq_host_set(host, "generate", generate);
+  cq_host_set(host, "learn", 0);
+  const cq_status status = played ? (cq_status)cq_host_get(host, "status") : CQ_NO_MEMORY;
+  return status == CQ_NO_MEMORY || status == CQ_FULL ? cq_status_text(status) : NULL;
+}
+
+static void send_chords(cq_host* host, const cq_progression* typed, cq_metre metre, int32_t in_bar,
+                        cq_ticks bars)
+{
+  const int32_t bar = cq_metre_bar(metre);
+  const cq_ticks first = (in_bar ? bar : 0) - cq_turn_bar_line(in_bar, in_bar, metre);
+  for (cq_ticks round = 0; round < bars; round += typed->bars) {
+    for (size_t i = 0; i < typed->count && round + typed->chords[i].bar < bars; ++i) {
+      const cq_typed_chord* each = &typed->chords[i];
+      const bool ends_bar = i + 1 == typed->count || each[1].bar != each->bar;
+      cq_host_send_chord(
+          host, (cq_chosen_chord){.start = first + (round + each->bar) * bar + each->in_bar,
+                                  .length = (ends_bar ? bar : each[1].in_bar) - each->in_bar,
+                                  .chord = each->chord});
+    }
+  }
+}
+
+const char* cq_record_continuation(cq_host* host, const cq_midi_file* file,
+                                   cq_recording_request request, cq_continuation* continuation)
+{
+  const cq_ticks start = request.start;
   const cq_midi_timing* timing = cq_midi_file_timing(file, start);
   const cq_ticks bar = cq_metre_bar(timing->metre);
   *continuation =
@@ -102,6 +138,13 @@ const char* cq_record_continuation(cq_host* host, const cq_midi_file* file,
                    cq_midi_file_seconds(file, start) * CQ_HOST_RATE +
                        (double)delay * frames_per_tick,
                    frames_per_tick};
+  if (request.chords) {
+    send_chords(host, request.chords, timing->metre, (int32_t)((start - timing->bar_line) % bar),
+                bars);
+  }
+  if (request.command) {
+    cq_host_send_command(host, request.command);
+  }
   cq_host_set(host, "generate", generate);
   cq_host_send_continue(host, delay);
   // A bar more lets a last note ring out. Then switching off ends whatever still sounds.

@@ -21,6 +21,9 @@ typedef struct {
   size_t capacity;
   cq_ticks start;
   cq_ticks end;
+  // Unless this is NULL the new messages join their parts' own tracks, and set no sound. It has a
+  // flag for each byte of the file, and an event whose data begin at a flagged one is left out.
+  const bool* replaced;
 } cq_addition;
 
 // An empty track with no sound set, good until the next is added. NULL if memory runs out.

@@ -55,15 +55,45 @@ static void put_message(writer* out, const cq_message* message)
                                         cq_smf_data_size(message->bytes[0]), message->bytes[0], 0});
 }
 
+// The new messages that join one of the input's tracks, in order of time.
+static cq_messages gather(const cq_addition* addition, size_t index)
+{
+  cq_messages all = {0};
+  // The last tracks have the controls, which come before the notes that they shape.
+  for (size_t i = addition->replaced ? addition->count : 0; i--;) {
+    const cq_new_track* track = &addition->tracks[i];
+    for (size_t j = 0; track->part && track->part->track == index && j < track->messages.count;
+         ++j) {
+      const cq_message* message = &track->messages.items[j];
+      cq_messages_add(&all, message->tick, message->bytes[0], message->bytes[1], message->bytes[2]);
+    }
+  }
+  cq_messages_sort(&all);
+  return all;
+}
+
 static void copy_track(writer* out, size_t index)
 {
+  const bool* replaced = out->addition->replaced;
+  const cq_messages joining = gather(out->addition, index);
+  size_t next = 0;
   cq_smf_begin_track(&out->smf);
   cq_smf_track track = out->input->smf.tracks[index];
   for (cq_smf_event event; cq_smf_next(&track, &event);) {
     event.tick *= out->scale;
-    cq_smf_put(&out->smf, &event);
+    while (next < joining.count && tick_of(out, joining.items[next].tick) < event.tick) {
+      put_message(out, &joining.items[next++]);
+    }
+    if (!replaced || event.status >= CQ_SMF_SYSEX || !replaced[event.data - out->input->data]) {
+      cq_smf_put(&out->smf, &event);
+    }
+  }
+  while (next < joining.count) {
+    put_message(out, &joining.items[next++]);
   }
   cq_smf_end_track(&out->smf, track.tick * out->scale);
+  out->smf.bytes.failed |= joining.failed;
+  free(joining.items);
 }
 
 static void put_heading(writer* out, const cq_new_track* track)
@@ -155,7 +185,9 @@ const char* cq_write_extension(const char* path, const cq_midi_file* input, cq_a
   }
   for (size_t i = 0; i < addition->count; ++i) {
     out.smf.bytes.failed |= addition->tracks[i].messages.failed;
-    put_track(&out, &addition->tracks[i]);
+    if (!addition->replaced || (!addition->tracks[i].part && addition->tracks[i].messages.count)) {
+      put_track(&out, &addition->tracks[i]);
+    }
   }
   return cq_write_bytes(path, &out.smf.bytes);
 }

@@ -2,12 +2,15 @@
 
 #include "partner/chosen_chords.h"
 #include "partner/ensemble_setup.h"
+#include "partner/known_music.h"
 
 #include <stdlib.h>
 
 enum {
   SHORTEST_RECALLED_TAKE = 16, // A shorter one is passed over when we start from memory
-  MOST_REJECTED = 32,          // Only the latest count, so that the work is bounded
+  MOST_KNOWN_NOTES = 2048,
+  MOST_KNOWN_CHORDS = 64,
+  MOST_REJECTED = 32, // Only the latest count, so that the work is bounded
 };
 
 struct cq_composing {
@@ -23,7 +26,9 @@ struct cq_composing {
   cq_status status;
   cq_heard context[CQ_MOST_CONTEXT_NOTES];
   cq_take rejected[MOST_REJECTED];
-  cq_chord_span chords[CQ_MOST_CHOSEN_CHORDS];
+  cq_pass pass;
+  cq_heard known[MOST_KNOWN_NOTES];
+  cq_chord_span chords[MOST_KNOWN_CHORDS + CQ_MOST_CHOSEN_CHORDS];
 };
 
 cq_composing* cq_composing_new(const cq_live* live, const cq_memories* memories)
@@ -59,6 +64,21 @@ void cq_composing_set_style_source(cq_composing* self, cq_style_source source, v
 void cq_composing_adopt_network(cq_composing* self, cq_net* net)
 {
   cq_ensemble_setup_adopt(&self->setup, net);
+}
+
+static const cq_journal* memory_journal(const cq_composing* self)
+{
+  return cq_memory_journal(self->memories->slots[CQ_SLOT_MEMORY]);
+}
+
+void cq_composing_hear(cq_composing* self, const cq_event* event)
+{
+  cq_pass_hear(&self->pass, memory_journal(self), self->live, event);
+}
+
+cq_ticks cq_composing_re_entry(const cq_composing* self, const cq_grid* grid)
+{
+  return cq_known_re_entry(&self->pass, memory_journal(self), self->live, grid);
 }
 
 void cq_composing_load_style(cq_composing* self)
@@ -132,7 +152,7 @@ static void recall(cq_hearing* hearing, const cq_journal* journal, size_t end, c
 static void start_from_memory(const cq_composing* self, cq_hearing* hearing, const cq_turn* turn,
                               const cq_request* request)
 {
-  const cq_journal* memory = cq_memory_journal(self->memories->slots[CQ_SLOT_MEMORY]);
+  const cq_journal* memory = memory_journal(self);
   const cq_journal* style = cq_memory_journal(self->memories->slots[CQ_SLOT_OWN_STYLE]);
   const size_t takes = cq_journal_take_count(memory);
   const size_t pieces = cq_journal_take_count(style);
@@ -145,7 +165,7 @@ static void start_from_memory(const cq_composing* self, cq_hearing* hearing, con
 
 static size_t gather_rejected(cq_composing* self)
 {
-  const cq_journal* journal = cq_memory_journal(self->memories->slots[CQ_SLOT_MEMORY]);
+  const cq_journal* journal = memory_journal(self);
   size_t count = 0;
   for (size_t t = cq_journal_take_count(journal); t-- && count < MOST_REJECTED;) {
     self->rejected[count] = cq_journal_take(journal, t);
@@ -154,19 +174,56 @@ static size_t gather_rejected(cq_composing* self)
   return count;
 }
 
-// Those that fall in the turn.
-static size_t gather_chords(cq_composing* self, const cq_turn* turn)
+static cq_ticks latest_end(const cq_turn* turn)
+{
+  return turn->start + (turn->length
+                            ? turn->length
+                            : (CQ_MOST_PHRASE_BARS + 1) * (cq_ticks)cq_metre_bar(turn->grid.metre));
+}
+
+// Where the song had notes in our turn, they are varied, or are other parts that stay, or else have
+// been taken out of the track and leave only their chords.
+static void add_known_music(cq_composing* self, const cq_turn* turn, const cq_grid* grid,
+                            cq_request* request)
+{
+  const cq_heard* known = request->ahead = self->known;
+  request->ahead_count = cq_known_music(&self->pass, memory_journal(self), self->live, grid,
+                                        turn->start, self->known, MOST_KNOWN_NOTES);
+  request->varies = self->pass.varies;
+  size_t inside = 0;
+  while (inside < request->ahead_count && known[inside].note.onset < latest_end(turn)) {
+    ++inside;
+  }
+  if (self->pass.rewrites) {
+    request->others = known;
+    request->others_count = request->varies ? 0 : inside;
+    return;
+  }
+  const bool follows =
+      request->steering.changes == CQ_CHANGES_FOLLOW && !request->steering.chord.quality;
+  for (size_t i = 0; follows && i < inside && request->chord_count < MOST_KNOWN_CHORDS; ++i) {
+    const cq_ticks start = known[i].note.onset - known[i].in_chord;
+    const bool is_new =
+        !request->chord_count || start > self->chords[request->chord_count - 1].start;
+    if (is_new && known[i].chord.quality && !known[i].chord.implied) {
+      const cq_ticks end = cq_grid_next(grid, start + 1, cq_metre_bar(grid->metre));
+      self->chords[request->chord_count++] = (cq_chord_span){start, end, known[i].chord};
+    }
+  }
+}
+
+// They come last, and so prevail.
+static void add_chosen_chords(cq_composing* self, const cq_turn* turn, cq_request* request)
 {
   cq_chosen_chords placed;
   cq_chosen_chords_place(&self->live->chosen, cq_turn_first_bar_line(turn),
                          cq_live_song_origin(self->live, &turn->grid), &placed);
-  const cq_ticks longest = (CQ_MOST_PHRASE_BARS + 1) * (cq_ticks)cq_metre_bar(turn->grid.metre);
-  size_t count = 0;
   for (const cq_chosen_chord* each = placed.chords; each < placed.chords + placed.count; ++each) {
-    self->chords[count] = (cq_chord_span){each->start, each->start + each->length, each->chord};
-    count += self->chords[count].end > turn->start && each->start < turn->start + longest;
+    const cq_chord_span span = {each->start, each->start + each->length, each->chord};
+    if (span.end > turn->start && span.start <= latest_end(turn)) {
+      self->chords[request->chord_count++] = span;
+    }
   }
-  return count;
 }
 
 static cq_steering steering(cq_composing* self, const cq_turn* turn)
@@ -218,7 +275,7 @@ static cq_request request_for(cq_composing* self, cq_hearing* hearing, const cq_
                                           CQ_MOST_CONTEXT_NOTES),
       .motifs = cq_memory_motifs(self->memories->slots[CQ_SLOT_MEMORY]),
       .chords = self->chords,
-      .chord_count = gather_chords(self, turn),
+
       .purpose = turn->purpose,
       .ending = turn->left ? CQ_ENDING_OPEN : turn->ending,
       .start = turn->start,
@@ -235,6 +292,8 @@ static cq_request request_for(cq_composing* self, cq_hearing* hearing, const cq_
       .ritard = live->rules.controls[CQ_CONTROL_RITARD],
       .steering = steering(self, turn),
   };
+  add_known_music(self, turn, &unsettled.grid, &request);
+  add_chosen_chords(self, turn, &request);
   if (!request.context_count) {
     start_from_memory(self, hearing, turn, &request);
     request.context_count =

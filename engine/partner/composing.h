@@ -45,4 +45,10 @@ void cq_composing_revise(cq_composing* self, cq_hearing* hearing, const cq_turn*
 // True while work remains. After that, the result counts only if `status` is CQ_OK.
 bool cq_composing_step(cq_composing* self, cq_status* status);
 
+// Follows the pass over the song. Call it before the event is learnt.
+void cq_composing_hear(cq_composing* self, const cq_event* event);
+
+// As cq_known_re_entry.
+cq_ticks cq_composing_re_entry(const cq_composing* self, const cq_grid* grid);
+
 #endif

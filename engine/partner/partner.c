@@ -167,6 +167,7 @@ static void take_event(cq_partner* partner, const cq_event* event)
   }
   cq_learning_release_keys(&partner->learning, event);
   const cq_news news = cq_live_hear(&partner->live, event);
+  cq_composing_hear(partner->composing, event);
   cq_turns_hear(partner->turns, event, news);
   cq_learning_hear(&partner->learning, cq_turns_performer(partner->turns), event, news);
   cq_bandleader_hear(partner->leader, event, news);

@@ -27,6 +27,8 @@ static const struct {
     {"play-sketch", CQ_COMMAND_PLAY_SKETCH, 0, 0},
     {"capture-a", CQ_COMMAND_CAPTURE_A, 0, 0},
     {"capture-b", CQ_COMMAND_CAPTURE_B, 0, 0},
+    {"fill", CQ_COMMAND_FILL, 0, 0},
+    {"vary", CQ_COMMAND_VARY, 0, 0},
     {"sound", CQ_COMMAND_SOUND, 0, CQ_PITCHES - 1},
     {"undo-take", CQ_COMMAND_DELETE_TAKE, 0, 0},
     {"delete-take", CQ_COMMAND_DELETE_TAKE, 1, INT32_MAX},

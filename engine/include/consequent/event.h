@@ -77,6 +77,10 @@ typedef enum {
   CQ_COMMAND_PLAY_SKETCH, // From the next bar line, as all the context, and then go on from it
   CQ_COMMAND_CAPTURE_A,   // The last bar, as one end of the ensemble's morph
   CQ_COMMAND_CAPTURE_B,
+  // Until the transport next moves, a turn takes the place of those bars in the latest pass over
+  // the song.
+  CQ_COMMAND_FILL,  // It leads into what follows them
+  CQ_COMMAND_VARY,  // It also varies what they held
   CQ_COMMAND_SOUND, // A pitch, briefly and at once. The audio thread does that by itself
   // These must never have ports, which presets and automation would replay.
   CQ_COMMAND_DELETE_TAKE, // From 1, or 0 for the last

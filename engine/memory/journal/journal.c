@@ -287,6 +287,22 @@ size_t cq_journal_perceived(const cq_journal* journal, size_t take)
   return journal->takes.spans[take].take->perceived;
 }
 
+cq_ticks cq_journal_song(const cq_journal* journal, size_t take, size_t note)
+{
+  return journal->takes.spans[take].take->annotations[note].song;
+}
+
+size_t cq_journal_find(const cq_journal* journal, const cq_played* played)
+{
+  cq_stored_note found = {0};
+  cq_song_index_find(&journal->index, &journal->takes, played, &found, 1);
+  size_t take = 0;
+  while (take < journal->takes.span_count && journal->takes.spans[take].take != found.take) {
+    ++take;
+  }
+  return take;
+}
+
 cq_heard cq_journal_heard(const cq_journal* journal, size_t take, size_t note)
 {
   const cq_stored_take* stored = journal->takes.spans[take].take;

@@ -1,0 +1,17 @@
+// What `fill` and `vary` do: play a file to the plugin twice, and have it take over for some bars.
+
+#ifndef CQ_HOSTING_REWRITING_H
+#define CQ_HOSTING_REWRITING_H
+
+#include "hosting/plugin_options.h"
+
+// Runs either command, whose name is also what the plugin is told. Returns the exit status.
+int cq_rewrite_bars(const cq_command* command, bool varies, int argc, char** argv);
+
+#define CQ_REWRITING_OPTIONS_HELP                                                                  \
+  "  --from BAR          The first bar, counting from 1\n"                                         \
+  "  --to BAR            The last bar; up to 32 are written at once\n"                             \
+  "  --track N           Only this track, counting from 1; the others "                            \
+  "stay\n" CQ_PLUGIN_OPTIONS_HELP "  -o, --output OUT    The file to write\n"
+
+#endif
