@@ -268,11 +268,11 @@ static uint32_t write_melodies(const cq_layout* layout, uint32_t* notes, uint64_
 
 // A repeat that cannot be lengthened to the left recommends its earliest place.
 static void weigh_starts(const cq_layout* layout, const cq_repeats* found, const uint32_t* notes,
-                         const uint64_t* tokens, start* starts)
+                         const uint64_t* tokens, size_t first_entries, start* starts)
 {
   for (uint32_t i = 0, entries = 0; i < layout->count; ++i) {
     const bool enters = !layout->notes[i].depth && cq_layout_silence(layout, i) >= CQ_QUARTER;
-    starts[i] = (start){i, enters && entries++ < FIRST_ENTRIES ? INFINITY : 0};
+    starts[i] = (start){i, enters && entries++ < first_entries ? INFINITY : 0};
   }
   for (const cq_repeat* repeat = found->repeats; repeat < found->repeats + found->count; ++repeat) {
     uint32_t earliest = repeat->places[0];
@@ -308,20 +308,20 @@ static void add_solo_opening(cq_patterns* list, const cq_layout* layout)
   }
 }
 
-void cq_add_lines(cq_patterns* list, const cq_layout* layout, cq_steps* steps)
+void cq_add_lines(cq_patterns* list, const cq_layout* layout, size_t most, cq_steps* steps)
 {
   uint32_t* melodies = calloc(layout->count + 1, sizeof *melodies);
   uint64_t* tokens = calloc(layout->count + 1, sizeof *tokens);
-  start* starts = calloc(layout->count + CQ_MOST_LINES, sizeof *starts);
+  start* starts = calloc(layout->count + most, sizeof *starts);
   cq_repeats found = {0};
   if (melodies && tokens && starts &&
       cq_repeats_find(&found, tokens, write_melodies(layout, melodies, tokens),
                       CQ_LONGEST_LINE - 1) == CQ_OK) {
-    weigh_starts(layout, &found, melodies, tokens, starts);
+    weigh_starts(layout, &found, melodies, tokens, CQ_MIN(FIRST_ENTRIES, most / 3), starts);
   } else {
     list->status = CQ_NO_MEMORY;
   }
-  for (size_t i = 0; i < CQ_MOST_LINES && list->status == CQ_OK; ++i, cq_step(steps)) {
+  for (size_t i = 0; i < most && list->status == CQ_OK; ++i, cq_step(steps)) {
     uint32_t notes[CQ_LONGEST_LINE];
     uint32_t count = 0;
     for (uint32_t note = starts[i].note;

@@ -8,12 +8,11 @@
 #include "motifs/trace.h"
 
 enum {
-  CQ_SHORTEST_LINE = 4,
-  CQ_MOST_LINES = 128
+  CQ_SHORTEST_LINE = 4
 };
 
-// Tries CQ_MOST_LINES beginnings, a step for each, and the piece's opening if that is a solo.
-void cq_add_lines(cq_patterns* list, const cq_layout* layout, cq_steps* steps);
+// Tries so many beginnings, a step for each, and the piece's opening if that is a solo.
+void cq_add_lines(cq_patterns* list, const cq_layout* layout, size_t most, cq_steps* steps);
 
 // Adds a melody, if it recurs in any transformation.
 void cq_add_line(cq_patterns* list, const cq_layout* layout, const uint32_t* notes, uint32_t count);

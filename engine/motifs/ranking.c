@@ -16,6 +16,9 @@ enum {
   LEAST_USUAL = 5,
   LEAST_LINES = 2, // However long the sections, the themes are wanted too
   GENERATIONS = 60,
+  MOST_LINES = 128,
+  MOST_SECTIONS = 64,
+  FULLY_SEARCHED = 25000, // Notes
 };
 
 static void add_statement(cq_patterns* list, const cq_layout* layout, const cq_music_graph* graph,
@@ -128,17 +131,24 @@ static void rank(cq_patterns* list, size_t most, uint32_t* explained)
   list->count = ranked;
 }
 
+// Each candidate is sought through the whole score, so a longer one has fewer, the most promising.
+static size_t affordable(size_t most, const cq_score* score)
+{
+  return CQ_CLAMP(most * FULLY_SEARCHED / CQ_MAX(score->count, 1), 2, most);
+}
+
 cq_status cq_rank_motifs(const cq_score* score, const cq_ranking* settings, cq_patterns* list)
 {
-  cq_steps steps = {settings->progress, 0,
-                    CQ_MOST_LINES + CQ_MOST_SECTIONS + 2 * (size_t)settings->runs};
+  const size_t lines = affordable(MOST_LINES, score);
+  const size_t sections = affordable(MOST_SECTIONS, score);
+  cq_steps steps = {settings->progress, 0, lines + sections + 2 * (size_t)settings->runs};
   cq_layout layout;
   *list = (cq_patterns){.status = cq_layout_build(&layout, score)};
   uint32_t* explained = calloc(score->count + 1, sizeof *explained);
   list->status = explained ? list->status : CQ_NO_MEMORY;
   if (list->status == CQ_OK && score->count) {
-    cq_add_lines(list, &layout, &steps);
-    cq_add_sections(list, &layout, &steps);
+    cq_add_lines(list, &layout, lines, &steps);
+    cq_add_sections(list, &layout, sections, &steps);
     add_evolved(list, &layout, score, settings, &steps);
   }
   if (list->status == CQ_OK && list->count) {

@@ -13,6 +13,7 @@ enum {
   SHORTEST_SECTION = 6 * CQ_QUARTER,
   LEAST_NOTES = 24,
   MOST_SEEDS = 4096,
+  SEEDS_A_SECTION = 64, // Each may be grown through the whole score
   // Notes compared for each note passed, in search of one section. Only a vamp of many minutes
   // comes near it, where trying every bar against every other would take quadratic time
   MOST_COMPARISONS = 512,
@@ -235,6 +236,7 @@ typedef struct {
   passage passages[MOST_SEEDS];
   uint32_t sizes[MOST_SEEDS];
   size_t count;
+  size_t most;
 } finds;
 
 static void grow_seed(const cq_layout* layout, uint32_t first, uint32_t repeat, finds* known)
@@ -242,7 +244,7 @@ static void grow_seed(const cq_layout* layout, uint32_t first, uint32_t repeat, 
   passage seed = {
       first, first, repeat,
       shift_between(layout, layout->chords[first].notes.begin, layout->chords[repeat].notes.begin)};
-  if (seed.by.time < SHORTEST_SECTION || known->count == MOST_SEEDS) {
+  if (seed.by.time < SHORTEST_SECTION || known->count == known->most) {
     return;
   }
   for (const passage* other = known->passages; other < known->passages + known->count; ++other) {
@@ -306,7 +308,7 @@ static const passage* take_largest(finds* known)
   return taken;
 }
 
-void cq_add_sections(cq_patterns* list, const cq_layout* layout, cq_steps* steps)
+void cq_add_sections(cq_patterns* list, const cq_layout* layout, size_t most, cq_steps* steps)
 {
   uint64_t* tokens = calloc(layout->chord_count + 1, sizeof *tokens);
   uint32_t* places = calloc(layout->chord_count + 1, sizeof *places);
@@ -317,11 +319,12 @@ void cq_add_sections(cq_patterns* list, const cq_layout* layout, cq_steps* steps
   }
   if (tokens && places && known &&
       cq_repeats_find(&found, tokens, layout->chord_count, LONGEST_SEED) == CQ_OK) {
+    known->most = CQ_MIN(most * SEEDS_A_SECTION, MOST_SEEDS);
     grow_seeds(layout, &found, places, known);
   } else {
     list->status = CQ_NO_MEMORY;
   }
-  for (size_t i = 0; i < CQ_MOST_SECTIONS && list->status == CQ_OK; ++i, cq_step(steps)) {
+  for (size_t i = 0; i < most && list->status == CQ_OK; ++i, cq_step(steps)) {
     const passage* section = take_largest(known);
     if (section) {
       add_section(list, layout, section);

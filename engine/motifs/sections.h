@@ -8,12 +8,8 @@
 #include "motifs/patterns.h"
 #include "motifs/progress.h"
 
-enum {
-  CQ_MOST_SECTIONS = 64
-};
-
-// Adds up to CQ_MOST_SECTIONS patterns, and takes as many steps.
-void cq_add_sections(cq_patterns* list, const cq_layout* layout, cq_steps* steps);
+// Adds up to so many patterns, and takes as many steps.
+void cq_add_sections(cq_patterns* list, const cq_layout* layout, size_t most, cq_steps* steps);
 
 // Adds some notes, in the score's order, if they all come again at any pitch. There are at most
 // CQ_LARGEST_SUBGRAPH.
