@@ -7,7 +7,7 @@ file(READ ${doc}/LICENSE license)
 file(REMOVE ${doc}/LICENSE)
 file(WRITE ${doc}/copyright "${license}
 The factory styles and the engine's starting weights are statistics learnt from published music.
-docs/styles.md in this folder credits its editors, and gives each collection's licence.
+docs/credits.md in this folder credits its editors, and gives each collection's licence.
 ")
 
 string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)

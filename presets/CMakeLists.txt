@@ -5,7 +5,7 @@ foreach(file ${files})
 endforeach()
 
 # The manual's page holds the credits, which the licences want beside what was learnt.
-install(FILES ${files} ${PROJECT_SOURCE_DIR}/docs/styles.md ${PROJECT_SOURCE_DIR}/NOTICE
+install(FILES ${files} ${PROJECT_SOURCE_DIR}/docs/credits.md ${PROJECT_SOURCE_DIR}/NOTICE
   DESTINATION lib/lv2/consequent.lv2)
 
 if(BUILD_TESTING)

@@ -1,4 +1,4 @@
-// A graph grammar as RDF. docs/motifs.md has the vocabulary.
+// A graph grammar as RDF. docs/internals/motifs.md has the vocabulary.
 
 #ifndef CQ_ANALYSIS_GRAMMAR_TURTLE_H
 #define CQ_ANALYSIS_GRAMMAR_TURTLE_H

@@ -44,7 +44,8 @@ typedef struct {
 } cq_recalled;
 
 // Gives all the bars that were asked for. Returns false, and gives none, if the layers know no
-// chords, or if the request's sequel is the better guess.
+// chords, or no better guess than the request's sequel. Where they know music that is only like the
+// cue, the bars are the sequel's own, but for those that they better.
 bool cq_recall_bars(const cq_recall_request* request, cq_recalled* recalled);
 
 // All that was played in a recalled bar, transposed with it. A factory style has no such notes.

@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-  SEEDS = 6
+  SEEDS = 12
 };
 
 static const cq_metre common_time = {4, 4};

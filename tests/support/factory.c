@@ -45,13 +45,10 @@ typedef struct {
 // The styles after FACTORY_LEARNT_STYLES, which also have what we wrote in presets/idioms/.
 // Nothing may be learnt from the tunes of `songs`, and only what ten of them share from the rest.
 static const source recipes[CQ_FACTORY_STYLES - FACTORY_LEARNT_STYLES][MOST_SOURCES] = {
-    {{"songs", NULL, LABELLED | PROGRESSIONS | PIANO, 10, 1000},
-     {"leadsheets", "\tyes\n", TUNES, 0, 0}},
-    {{"leadsheets", "\tyes\n", LABELLED | PROGRESSIONS, 3, 0},
-     {"leadsheets", "\tyes\n", TUNES, 0, 0}},
+    {{"songs", NULL, LABELLED | PROGRESSIONS | PIANO, 10, 1000}},
+    {{"leadsheets", "\tyes\n", LABELLED | PROGRESSIONS, 3, 0}},
     {{0}},
-    {{"band", NULL, TUNES | BASS | GROOVES, 3, 60},
-     {"charts", NULL, LABELLED | PROGRESSIONS, 10, 0}},
+    {{"band", NULL, BASS | GROOVES, 3, 60}, {"charts", NULL, LABELLED | PROGRESSIONS, 10, 0}},
 };
 
 static void succeed(cq_status status, const char* subject)
@@ -207,8 +204,15 @@ cq_bytes factory_make(int number, bool whole)
       add_pieces(&from, whole, NULL, bars);
       add_shared(&style, bars, &from);
       cq_bars_free(bars);
-    } else if (from.set) {
+    } else if (from.gives & TUNES && from.set) {
       add_shared(&style, cq_memory_model(memory)->bars, &from);
+    } else if (from.set) {
+      cq_journal* journal = cq_journal_new();
+      require_memory(journal);
+      add_pieces(&from, whole, journal, NULL);
+      cq_memory* heard = learn(journal);
+      add_shared(&style, cq_memory_model(heard)->bars, &from);
+      cq_memory_free(heard);
     }
   }
   if (number >= FACTORY_LEARNT_STYLES) {

@@ -257,7 +257,6 @@ static void add_figure(cq_figure_role kind, char* head, char* body, pattern* fee
 static void add_tune(char* head, char* body, cq_journal* journal)
 {
   pattern feel = {.tempo = (float)take_number(&head), .metre = {4, 4}};
-  feel.swung = !strcmp(take_word(&head), "swung");
   passage music = {0};
   read_notes(body, &feel, &music);
   chord_sheet sheet = sheet_typed(head, feel.metre);

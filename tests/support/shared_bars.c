@@ -232,6 +232,23 @@ static uint32_t plainest(const cq_bars* bars, const group* same, cq_figure_role 
   return best;
 }
 
+// A groove needs a bass drum and a snare, and no key that General MIDI lacks.
+static bool is_playable(const cq_bars* bars, uint32_t number, cq_figure_role kind)
+{
+  cq_kept_note notes[CQ_MOST_BAR_NOTES];
+  const size_t count = notes_of(bars, number, kind, notes);
+  bool bass_drum = false;
+  bool snare = false;
+  for (size_t i = 0; i < count && notes[i].role == CQ_ROLE_DRUMS; ++i) {
+    if (notes[i].pitch < 35 || notes[i].pitch > 81) {
+      return false;
+    }
+    bass_drum |= notes[i].pitch <= 36;
+    snare |= notes[i].pitch > 36 && notes[i].pitch <= 40;
+  }
+  return kind != CQ_FIGURE_OF_GROOVE || (bass_drum && snare);
+}
+
 void style_add_shared_figures(cq_model* style, const cq_bars* pieces, unsigned least,
                               cq_figure_role kind, unsigned weight)
 {
@@ -243,7 +260,8 @@ void style_add_shared_figures(cq_model* style, const cq_bars* pieces, unsigned l
     // Many pieces share a lone chord at an ending or a rest, but it would make a poor groove.
     const cq_known_figure figure = cq_figure_in(pieces, number, kind);
     sightings[count] = (sighting){figure.shape, number, figure.onsets};
-    count += figure.shape && (figure.onsets > 1 || kind == CQ_FIGURE_OF_BASS);
+    count += figure.shape && (figure.onsets > 1 || kind == CQ_FIGURE_OF_BASS) &&
+             is_playable(pieces, number, kind);
   }
   size_t found = find_groups(pieces, sightings, count, least, groups);
   found = CQ_MIN(found, MOST_FIGURES);

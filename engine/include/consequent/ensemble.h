@@ -1,5 +1,5 @@
 // MahlerNet (Elias Lousseief, "MahlerNet: Unbounded Orchestral Music with Neural Networks", 2019),
-// the network that writes the Ensemble texture. docs/ensemble.md describes it.
+// the network that writes the Ensemble texture. docs/internals/ensemble.md describes it.
 //
 // The partner plays the shipped network by itself. This header is for reading another (part 1), and
 // for working with one away from the plugin: write music down as its bars (2), and then generate

@@ -8,7 +8,7 @@
 //
 // To make a style, add a take to a journal for each piece, and write the journal. To use one, read
 // those bytes as a memory, and give it to a partner (partner.h) or its model to a predictor.
-// docs/memory.md describes the bytes.
+// docs/internals/memory.md describes the bytes.
 //
 // Nothing here is for the audio thread. An object may move between threads, but only one may use it
 // at a time. Each `new` gives NULL if memory runs out, and each `free` accepts NULL. Each `read`

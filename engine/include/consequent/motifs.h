@@ -1,5 +1,6 @@
 // Finds what repeats in a piece, by S. T. Madsen and M. E. Jørgensen's SimFinder and SimSegmenter
-// ("Automatic Discovery of Parallelism and Hierarchy in Music"). docs/motifs.md describes them.
+// ("Automatic Discovery of Parallelism and Hierarchy in Music"). docs/internals/motifs.md describes
+// them.
 //
 // Write the piece down as a score (part 1). Then rank its motifs (2), segment it into a graph
 // grammar (3), or compare each of its notes with every other (4). These allocate and search, so

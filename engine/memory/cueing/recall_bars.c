@@ -12,28 +12,30 @@
 
 enum {
   CUE_BARS = 12,   // How far back places are compared: a whole blues
-  PHRASE_BARS = 4, // How far back cues are taken from, and how far ahead votes reach
+  PHRASE_BARS = 4, // How far back cues are taken from
+  VOTED_BARS = 8,
+  TRIADS = 24, // A root, with a minor third or not
   MOST_PLACES = 64,
   MOST_LINKS = 192,
 };
 
 // The evidence for a place, in nats.
 #define SAME_CHORDS 3.5F // For the last bar. Each earlier one counts FADING as much as the next
-#define FADING 0.88F
+#define FADING 0.95F
 #define SAME_NOTES 3.0F
 #define SAME_KEY 1.2F
 #define SAME_PHASE 0.3F // In a phrase of four bars, and again in a pair
 #define EACH_BAR_GIVEN 0.15F
 
 // With no sequel to weigh the places against, nothing is being guessed. Music is being made, so
-// its key, its phrases and its running on unbroken count so many times as much.
+// its past, its key, its phrases and its running on unbroken count so many times as much.
 #define SHAPELINESS 4.0F
 
 // Votes are flatter than the odds, since the bars of one piece are not independent witnesses.
-#define VOTING_POWER 0.4F
+#define VOTING_POWER 0.47F
 
-// The places must expect this much more of the chords to be right than the piece's own sequel gets.
-#define LEAST_GAIN 0.1F
+// From this familiarity on, a place is the very music that is being played.
+#define FAMILIAR 0.5F
 
 // A bar that might come next.
 typedef struct {
@@ -43,8 +45,6 @@ typedef struct {
   int bars;    // How many its piece has from there on, up to those still wanted
   float score; // The logarithm of its weight
   float familiarity;
-  cq_bar_outline ahead[PHRASE_BARS]; // Its first bars, as they would be played here
-  float agreement; // The share of their chords that all the places expect to be right
 } place;
 
 typedef struct {
@@ -59,6 +59,11 @@ typedef struct {
   cq_key key;
   place places[MOST_PLACES]; // The best so far, best first
   int place_count;
+  // While guessing, every place that is considered votes for its next chords.
+  double votes[VOTED_BARS][CQ_OUTLINE_SAMPLES][TRIADS];
+  double voters[VOTED_BARS];
+  cq_chart_bar own[CQ_MOST_RECALLED_BARS]; // The sequel's bars
+  float own_shares[CQ_MOST_RECALLED_BARS]; // Their votes, with what the sequel deserves by itself
 } search;
 
 // Whether the place is among the last bars of the piece now being played, which working memory has.
@@ -91,7 +96,7 @@ static void compare_past(const search* now, place* option)
       same_notes += CQ_MAX(excess, 0.0F) / (1.0F - notes_by_chance);
     }
   }
-  option->score += SAME_NOTES * same_notes;
+  option->score = option->score * (now->guessing ? 1.0F : SHAPELINESS) + SAME_NOTES * same_notes;
   option->familiarity = CQ_MIN(same_notes / (0.75F * PHRASE_BARS), 1.0F);
 }
 
@@ -143,6 +148,8 @@ static float aim_score(const search* now, const place* option)
     score += (on_tonic ? 2.0F : 0.0F) +
              (cq_bars_reach(option->model->bars, option->number, -1) ? 0.0F : 3.0F);
   }
+  // A piece that has only just begun is still in the section that it began with.
+  score += !now->guessing && now->count < CUE_BARS && first->in_section == now->count ? 3.0F : 0.0F;
   const cq_chord goal = now->request->leads_to;
   const cq_chord next = cq_chord_moved(first[option->bars - 1].next, option->shift);
   if (option->bars == now->wanted && goal.quality != CQ_NO_CHORD && next.quality != CQ_NO_CHORD &&
@@ -150,6 +157,24 @@ static float aim_score(const search* now, const place* option)
     score += arrival;
   }
   return score;
+}
+
+static int triad_at(const cq_bar_outline* bar, int sample, int shift)
+{
+  const int root = bar->roots[sample];
+  return (root + shift) % 12 + 12 * cq_has_class(bar->triads[sample], root + 3);
+}
+
+static void vote(search* now, const place* voter)
+{
+  const double weight = exp((double)(VOTING_POWER * voter->score));
+  for (int i = 0; i < CQ_MIN(voter->bars, VOTED_BARS); ++i) {
+    const cq_bar_outline* bar = &voter->model->bars->bars[voter->number + (uint32_t)i].outline;
+    for (int sample = 0; sample < CQ_OUTLINE_SAMPLES; ++sample) {
+      now->votes[i][sample][triad_at(bar, sample, voter->shift)] += weight;
+    }
+    now->voters[i] += weight;
+  }
 }
 
 static void consider(search* now, place option, float prior)
@@ -175,6 +200,9 @@ static void consider(search* now, place option, float prior)
   }
   compare_past(now, &option);
   option.score += logf(prior * (float)first->weight) + aim_score(now, &option);
+  if (now->guessing) {
+    vote(now, &option);
+  }
   int index = now->place_count;
   now->place_count = CQ_MIN(index + 1, MOST_PLACES);
   for (; index > 0 && now->places[index - 1].score < option.score; --index) {
@@ -251,80 +279,68 @@ static void find_places(search* now)
   }
 }
 
-static cq_bar_outline moved(cq_bar_outline bar, int shift)
+// The share of the votes that some chords have as the nth bar from here.
+static float share_of(const search* now, int nth, const cq_bar_outline* bar, int shift)
 {
+  if (nth >= VOTED_BARS || now->voters[nth] <= 0) {
+    return 0.0F;
+  }
+  double sum = 0;
   for (int sample = 0; sample < CQ_OUTLINE_SAMPLES; ++sample) {
-    bar.roots[sample] = (uint8_t)cq_pitch_class(bar.roots[sample] + shift);
-    bar.triads[sample] =
-        (uint16_t)cq_classes_moved(bar.triads[sample], (unsigned)cq_pitch_class(shift));
+    sum += now->votes[nth][sample][triad_at(bar, sample, shift)];
   }
-  return bar;
+  return (float)(sum / (CQ_OUTLINE_SAMPLES * now->voters[nth]));
 }
 
-// The share of the next bars' chords that the places expect some bars to get right. Bars that are
-// missing from them count as no better than chance.
-static float agreement(const search* now, const cq_bar_outline* bars, int count)
-{
-  const int wanted = CQ_MIN(now->wanted, PHRASE_BARS);
-  float sum = 0.0F;
-  float total = 0.0F;
-  for (const place* voter = now->places; voter < now->places + now->place_count; ++voter) {
-    const float weight = expf(VOTING_POWER * (voter->score - now->places[0].score));
-    for (int i = 0; i < CQ_MIN(wanted, voter->bars); ++i) {
-      const float likeness = i < count ? cq_chords_likeness(&bars[i], &voter->ahead[i], 0) : 0.4F;
-      sum += weight * likeness * likeness;
-      total += weight;
-    }
-  }
-  return sum / total;
-}
-
-static void take_votes(search* now)
-{
-  for (place* option = now->places; option < now->places + now->place_count; ++option) {
-    for (int i = 0; i < CQ_MIN(option->bars, PHRASE_BARS); ++i) {
-      option->ahead[i] =
-          moved(cq_bars_outline(option->model->bars, option->number + (uint32_t)i), option->shift);
-    }
-  }
-  for (place* option = now->places; option < now->places + now->place_count; ++option) {
-    option->agreement = agreement(now, option->ahead, option->bars);
-  }
-}
-
-static bool sequel_is_better(const search* now)
+// Other songs are a poor guide beside what a piece has done itself, so its sequel has a head start,
+// and one that cannot be made up if it is likely to be mostly right.
+static void weigh_sequel(search* now)
 {
   const cq_recall_request* request = now->request;
-  if (!now->guessing) {
-    return false;
-  }
-  cq_bar_outline bars[PHRASE_BARS];
-  for (int i = 0; i < PHRASE_BARS; ++i) {
+  const float sureness = request->sequel.likeness;
+  const float head_start = sureness > 0.5F ? 1.0F : fmaxf(1.5F * (sureness - 0.22F), 0.05F);
+  for (int i = 0; i < request->bars; ++i) {
     const int32_t source =
         cq_sequel_source(request->sequel, request->chart, request->end, request->end + i);
-    bars[i] =
-        moved(cq_bar_outline_of(cq_chart_bar_at(request->chart, source)), request->sequel.shift);
+    now->own[i] =
+        cq_chart_bar_moved(*cq_chart_bar_at(request->chart, source), request->sequel.shift);
+    const cq_bar_outline outline = cq_bar_outline_of(&now->own[i]);
+    now->own_shares[i] = outline.triads[0] ? share_of(now, i, &outline, 0) + head_start : 0.0F;
   }
-  const float own = agreement(now, bars, PHRASE_BARS);
-  float best = 0.0F;
-  for (int i = 0; i < now->place_count; ++i) {
-    best = fmaxf(best, now->places[i].agreement);
-  }
-  const float doubt = 1.0F - now->places[0].familiarity;
-  return best <= own + doubt * (LEAST_GAIN + 0.85F * request->sequel.likeness);
 }
 
-// A draw by weight, which below temperature 1 leans to the place that most others agree with.
+// How much more of the vote a place's nth bar has than the sequel's, or 0.
+static float gain_at(const search* now, const place* option, int nth)
+{
+  if (nth >= option->bars) {
+    return 0.0F;
+  }
+  const cq_bar_outline bar = cq_bars_outline(option->model->bars, option->number + (uint32_t)nth);
+  return fmaxf(share_of(now, nth, &bar, option->shift) - now->own_shares[nth], 0.0F);
+}
+
+static float gain_of(const search* now, const place* option)
+{
+  float sum = 0.0F;
+  for (int i = 0; i < VOTED_BARS; ++i) {
+    sum += gain_at(now, option, i);
+  }
+  return sum;
+}
+
+// A draw by weight. A guess below temperature 1 leans to the place that gains most on the sequel.
 static const place* choose(const search* now, cq_random* random)
 {
-  static const float nats_for_agreeing = 20.0F;
-  const float heat = CQ_CLAMP(now->request->temperature, 0.0F, 1.0F);
-  // Where nothing is to be guessed, what most agree with would only be the dullest.
-  const float caution = now->guessing ? nats_for_agreeing * (1.0F - heat) : 0.0F;
+  static const float nats_for_a_bar = 30.0F;
+  const float heat = CQ_CLAMP(now->request->temperature, 0.01F, 1.0F);
+  const bool leans = now->guessing && now->places[0].familiarity < FAMILIAR;
   float weights[MOST_PLACES];
   for (int i = 0; i < now->place_count; ++i) {
     const place* option = &now->places[i];
-    weights[i] = option->score + caution * option->agreement / CQ_MAX(heat, 0.01F);
+    weights[i] = leans
+                     ? option->score + nats_for_a_bar * (1.0F / heat - 1.0F) * gain_of(now, option)
+                 : now->guessing ? option->score / heat
+                                 : option->score;
   }
   cq_softmax(weights, (size_t)now->place_count);
   const size_t drawn = cq_random_choose(random, weights, (size_t)now->place_count);
@@ -350,28 +366,32 @@ static void fit_to_metre(cq_chart_bar* bar, cq_metre metre)
   bar->length = length;
 }
 
+// A guess from a place that is only like the cue keeps the sequel's bars, but for those it betters.
 static void take_bars(search* now, const place* chosen, cq_recalled* recalled)
 {
   const int shift = cq_nearest_shift(chosen->shift);
-  for (int i = 0; i < chosen->bars; ++i) {
-    const uint32_t number = chosen->number + (uint32_t)i;
+  const bool familiar = chosen->familiarity >= FAMILIAR;
+  const bool varies_sequel = now->guessing && !familiar;
+  const int count = varies_sequel ? now->wanted : chosen->bars;
+  for (int i = 0; i < count; ++i) {
+    const uint32_t number = chosen->number + (uint32_t)CQ_MIN(i, chosen->bars - 1);
     const cq_kept_bar* kept = &chosen->model->bars->bars[number];
-    const int index = now->count + i;
-    cq_recalled_bar* next = &recalled->bars[index - now->cued];
-    *next = (cq_recalled_bar){cq_chart_bar_moved(kept->bar, shift), !kept->in_section,
-                              chosen->model, number, shift};
+    const bool own = varies_sequel && gain_at(now, chosen, i) <= 0.0F;
+    cq_recalled_bar* next = &recalled->bars[now->count - now->cued];
+    *next = (cq_recalled_bar){own ? now->own[i] : cq_chart_bar_moved(kept->bar, shift),
+                              !own && !kept->in_section, chosen->model, number, shift};
     fit_to_metre(&next->bar, now->request->metre);
-    const cq_chart_bar* last = index ? now->past[index - 1].bar : NULL;
+    const cq_chart_bar* last = now->count ? now->past[now->count - 1].bar : NULL;
     next->bar.start = last ? last->start + last->length : 0;
-    // A passage that is only like the cue does not change its key, or a long run would wander.
-    next->bar.key = chosen->familiarity < 0.5F ? now->key : next->bar.key;
+    // Only the very music may change the key, or a long run would wander.
+    next->bar.key = familiar ? next->bar.key : now->key;
     now->key = next->bar.key;
-    now->past[index] = cq_bar_outline_of(&next->bar);
+    now->past[now->count++] = cq_bar_outline_of(&next->bar);
   }
-  now->count += chosen->bars;
-  now->in_phrase = (now->in_phrase + chosen->bars) % PHRASE_BARS;
-  now->wanted -= chosen->bars;
+  now->in_phrase = (now->in_phrase + count) % PHRASE_BARS;
+  now->wanted -= count;
   now->opens_section = false;
+  now->guessing = false;
 }
 
 static void take_cue(search* now, const cq_chart* chart, int32_t end)
@@ -397,14 +417,18 @@ bool cq_recall_bars(const cq_recall_request* request, cq_recalled* recalled)
   while (now.wanted > 0) {
     const bool first = now.count == now.cued;
     find_places(&now);
-    take_votes(&now);
-    if (!now.place_count || (first && sequel_is_better(&now))) {
+    if (!now.place_count) {
       return false;
     }
+    if (now.guessing) {
+      weigh_sequel(&now);
+    }
     const place* chosen = choose(&now, &random);
+    if (now.guessing && chosen->familiarity < FAMILIAR && gain_of(&now, chosen) <= 0.0F) {
+      return false;
+    }
     recalled->familiarity = first ? chosen->familiarity : recalled->familiarity;
     take_bars(&now, chosen, recalled);
-    now.guessing &= chosen->familiarity >= 0.5F;
   }
   return true;
 }

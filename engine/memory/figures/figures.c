@@ -64,19 +64,23 @@ static bool is_fill(const cq_kept_bar* kept, const cq_kept_note* notes)
 
 static cq_subdivision subdivision_of(const cq_kept_bar* kept, const cq_kept_note* notes)
 {
+  // Swing is written as straight eighths, the second of them late.
+  const int32_t beat = cq_figure_beat(kept->bar.metre);
+  int32_t lateness = 0;
   unsigned places = 0;
   for (const cq_kept_note* note = notes; note < notes + kept->note_count; ++note) {
     if (note->role != CQ_ROLE_MELODY) {
       places |= 1U << (unsigned)(cq_beat_place(note->in_bar, kept->bar.metre) % CQ_BEAT_PLACES);
+      lateness += note->in_bar % beat == beat / 2 ? note->deviation - beat / 12 : 0;
     }
   }
   const unsigned thirds = 1U << 2U | 1U << 4U | 1U << 10U;
   const unsigned quarters = 1U << 3U | 1U << 9U;
-  return places & thirds       ? CQ_IN_TRIPLETS
-         : places & quarters   ? CQ_IN_SIXTEENTHS
-         : places & (1U << 8U) ? CQ_SWUNG
-         : places > 1          ? CQ_IN_EIGHTHS
-                               : CQ_UNDIVIDED;
+  return places & thirds                       ? CQ_IN_TRIPLETS
+         : places & quarters                   ? CQ_IN_SIXTEENTHS
+         : places & (1U << 8U) || lateness > 0 ? CQ_SWUNG
+         : places > 1                          ? CQ_IN_EIGHTHS
+                                               : CQ_UNDIVIDED;
 }
 
 // What the notes of one onset, lowest first, add to a shape. `before` is the last onset's lowest.

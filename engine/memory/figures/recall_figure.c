@@ -138,7 +138,7 @@ static float fitness(const setting* wanted, const choice* option)
                                                   [CQ_SWUNG] = {0.1F, 1.0F},
                                                   [CQ_IN_TRIPLETS] = {0.001F, 1.0F}};
   // In natural logarithms: how far a tempo may stray, and how hard Density leans on the onsets.
-  static const float tempo_spread = 0.4F;
+  static const float tempo_spread = 0.25F;
   static const float lean = 8.0F;
   const cq_figure_request* request = wanted->request;
   const cq_kept_bar* kept = option->kept;
@@ -204,11 +204,11 @@ static int subdivided(const setting* wanted, const cq_kept_bar* kept, cq_subdivi
   }
   if (wanted->swing < LEAST_SWING) {
     if (was >= CQ_SWUNG) {
-      return part == SWUNG_EIGHTH ? beat + EIGHTH : part ? -1 : place;
+      return part == SWUNG_EIGHTH || part == EIGHTH ? beat + EIGHTH : part ? -1 : place;
     }
     return part % SIXTEENTH ? -1 : place;
   }
-  if (was < CQ_SWUNG && part == EIGHTH) {
+  if (was != CQ_IN_TRIPLETS && part == EIGHTH) {
     return beat + SWUNG_EIGHTH;
   }
   return part % TRIPLET ? -1 : place;

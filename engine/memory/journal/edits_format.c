@@ -1,5 +1,6 @@
-// What is set aside, as bytes. docs/memory.md describes the form. Several edits may hold the same
-// take, so each slot's takes are written once, as a journal, and the edits name them by number.
+// What is set aside, as bytes. docs/internals/memory.md describes the form. Several edits may hold
+// the same take, so each slot's takes are written once, as a journal, and the edits name them by
+// number.
 
 #include "memory/journal/edits.h"
 

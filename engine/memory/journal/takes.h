@@ -94,8 +94,8 @@ const cq_take_span* cq_takes_find(const cq_takes* takes, size_t note);
 // Whether two lists of closed takes would be written alike.
 bool cq_takes_equal(const cq_takes* a, const cq_takes* b);
 
-// The saved form, which docs/memory.md describes. `takes` is empty before a read, which leaves out
-// the hashes, and the percepts unless they have this listener's stamp.
+// The saved form, which docs/internals/memory.md describes. `takes` is empty before a read, which
+// leaves out the hashes, and the percepts unless they have this listener's stamp.
 cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes);
 cq_status cq_takes_read(cq_takes* takes, const void* data, size_t size);
 

@@ -49,8 +49,40 @@ static ritard plan_ritard(const cq_frame* frame, const cq_sheet* sheet, const cq
   return (ritard){close - (cq_ticks)span, span, tempo};
 }
 
+// Delays a time that is a straight off-beat eighth.
+static cq_ticks swung(cq_ticks time, cq_ticks bar_line, float swing)
+{
+  const bool off_beat = (time - bar_line) % CQ_QUARTER == CQ_QUARTER / 2;
+  return time + (off_beat ? lroundf((swing - 0.5F) * CQ_QUARTER) : 0);
+}
+
+// A tune that has no swing of the player's to copy takes that of the figures under it.
+static void share_swing(cq_phrase* phrase)
+{
+  enum {
+    HEARD = 64
+  };
+  cq_heard under[HEARD];
+  size_t count = 0;
+  for (size_t i = 0; i < phrase->count && count < HEARD; ++i) {
+    under[count] = phrase->notes[i];
+    count += under[count].role != CQ_ROLE_MELODY;
+  }
+  const float swing = cq_swing_of(under, count);
+  for (size_t i = 0; i < phrase->count && swing > 0.5F; ++i) {
+    cq_note* note = &phrase->notes[i].note;
+    if (phrase->notes[i].role == CQ_ROLE_MELODY && !note->deviation) {
+      const cq_ticks bar_line = note->onset - note->in_bar;
+      const cq_ticks end = swung(note->onset + note->length, bar_line, swing);
+      note->deviation = (int32_t)(swung(note->onset, bar_line, swing) - note->onset);
+      note->length = (int32_t)CQ_MAX(end - cq_note_start(note), note->length / 2 + 1);
+    }
+  }
+}
+
 void cq_express(const cq_frame* frame, const cq_sheet* sheet, cq_phrase* phrase)
 {
+  share_swing(phrase);
   const ritard slowing = plan_ritard(frame, sheet, phrase);
   for (size_t i = 0; i < phrase->count; ++i) {
     cq_note* note = &phrase->notes[i].note;

@@ -80,7 +80,8 @@ static bool follows_piece(const cq_frame* frame, const cq_place* place)
          (place->re_entry >= 0 && place->sequel.likeness > 0.25F);
 }
 
-// Returns how familiar the recalled bars are, or less than 0 if the piece goes its own way.
+// Returns how familiar the recalled bars are, or less than 0 if the piece goes its own way, even
+// with a chord or two from memory.
 static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_place* place,
                             bool harmonised)
 {
@@ -120,7 +121,7 @@ static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_pla
     }
   }
   sheet->next = leads_in ? sheet->next : recalled.bars[sheet->count].bar.chords->chord;
-  return recalled.familiarity;
+  return own_way && recalled.familiarity < familiar ? -1 : recalled.familiarity;
 }
 
 // After the player's last bar we state their music, vary it, build on it and return to it.

@@ -1,4 +1,4 @@
-// Measures the factory styles. See docs/styles.md.
+// Measures the factory styles. See docs/internals/styles.md.
 
 #ifndef CQ_TESTS_BENCH_STYLES_BENCH_H
 #define CQ_TESTS_BENCH_STYLES_BENCH_H
