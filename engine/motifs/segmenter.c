@@ -6,6 +6,9 @@
 #include <stdlib.h>
 
 enum {
+  // Every motif is sought wherever its opening is, which in a very long file takes quadratic time.
+  // After so many places no more motifs are made.
+  MOST_TRIED = 20000000,
   VERTICES_A_STATEMENT = 1000, // A larger graph takes several from one search, to stay near linear
   PATIENCE = 3,                // Runs of the SimFinder that must fail, one after another
   MOST_RUNS = 2000,            // Of the SimFinder in all, so that a long piece ends
@@ -20,6 +23,7 @@ typedef struct {
   cq_path_index seconds[CQ_MOST_MEASURES]; // For each sequential measure
   cq_path_index weakest;                   // Of first sides, under the last of them
   uint32_t* starts;                        // Room for cq_path_starts
+  size_t tried;                            // Places at which an occurrence was sought
 } segmenter;
 
 cq_segmentation cq_usual_segmentation(void)
@@ -107,6 +111,7 @@ static cq_status add_occurrences(segmenter* work, const cq_subgraph* pattern, ui
   cq_starts starts = {work->starts, exact ? cq_path_starts(&work->seconds[index], pattern->vertices,
                                                            pattern->count, work->starts)
                                           : 0};
+  work->tried += starts.count;
   for (bool found = applies(work, measure, pattern); found && status == CQ_OK;) {
     if (exact) {
       found = cq_exact_occurrence(work->assessor, measure, &statement, &starts);
@@ -147,7 +152,7 @@ static cq_status segment_by(segmenter* work, uint32_t index, cq_statement* state
   const cq_music_graph* graph = &work->grammar->graph;
   const bool exact = cq_measure_is_sequential(measure) && settings->partwise && !settings->genetic;
   cq_status status = CQ_OK;
-  for (bool found = true; found && status == CQ_OK;) {
+  for (bool found = work->tried < MOST_TRIED; found && status == CQ_OK;) {
     size_t count = most;
     if (exact) {
       status = cq_exact_statements(work->assessor, measure, statements, &count);
@@ -157,8 +162,8 @@ static cq_status segment_by(segmenter* work, uint32_t index, cq_statement* state
     }
     found = false;
     for (cq_statement* next = statements; next < statements + count && status == CQ_OK; ++next) {
-      if (is_accepted(work, measure, next) && is_intact(graph, &next->sides[0]) &&
-          is_intact(graph, &next->sides[1])) {
+      if (work->tried < MOST_TRIED && is_accepted(work, measure, next) &&
+          is_intact(graph, &next->sides[0]) && is_intact(graph, &next->sides[1])) {
         found = true;
         if (exact) {
           trim(work, measure, next);

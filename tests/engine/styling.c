@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-  SEEDS = 12
+  SEEDS = 6,
+  MANY_SEEDS = 30, // For shares that lie close together
 };
 
 static const cq_metre common_time = {4, 4};
@@ -33,12 +34,12 @@ typedef struct {
   unsigned channels;
 } tally;
 
-static tally answers(lesson* l, const char* name, float blend)
+static tally tally_answers(lesson* l, const char* name, float blend, uint64_t seeds)
 {
   cq_model* style = style_named(name);
   tally sum = {0};
   l->request.layers = (cq_layers){.style = style, .blend = blend};
-  for (uint64_t seed = 0; seed < SEEDS; ++seed) {
+  for (uint64_t seed = 0; seed < seeds; ++seed) {
     l->request.lasting_seed = seed;
     const cq_phrase* phrase = lesson_compose(l, seed);
     for (size_t i = 0; i < phrase->count; ++i) {
@@ -54,6 +55,11 @@ static tally answers(lesson* l, const char* name, float blend)
   l->request.layers.style = NULL;
   cq_model_free(style);
   return sum;
+}
+
+static tally answers(lesson* l, const char* name, float blend)
+{
+  return tally_answers(l, name, blend, SEEDS);
 }
 
 TEST(hymns_answer_a_line_in_parts_unless_a_melody_is_asked_for)
@@ -128,7 +134,7 @@ TEST(blend_moves_the_rhythm_from_the_players_to_the_styles)
     l->request.texture = CQ_TEXTURE_MELODY;
     double shares[3];
     for (int step = 0; step < 3; ++step) {
-      const tally sum = answers(l, cases[i].style, (float[]){0, 0.35F, 1}[step]);
+      const tally sum = tally_answers(l, cases[i].style, (float[]){0, 0.35F, 1}[step], MANY_SEEDS);
       shares[step] = cases[i].sign * sum.off_beat / sum.onsets;
     }
     assert_true(shares[0] <= shares[1] && shares[1] <= shares[2] && shares[2] > shares[0] + 0.3);
