@@ -86,10 +86,15 @@ cq_news cq_live_hear(cq_live* live, const cq_event* event)
   news.changed |=
       !cq_chord_equals(chord, live->rules.chord) || chord.tones != live->rules.chord.tones;
   news.keys_lifted = was_held && !live->rules.held;
+  // A key found to be lost may have ended before others that have come up since.
+  if (event->type == CQ_EVENT_KEY_UP && was_held &&
+      cq_live_note_end(live, event).seconds >= live->released.seconds) {
+    live->released = cq_live_note_end(live, event);
+  }
   if (news.effect == CQ_CUES_MAY_YIELD) {
     press(live, was_held);
   } else if (news.keys_lifted) {
-    live->lifted = event->type == CQ_EVENT_KEY_UP ? cq_live_note_end(live, event) : live->now;
+    live->lifted = event->type == CQ_EVENT_KEY_UP ? live->released : live->now;
   }
   news.roll_changed = event->type == CQ_EVENT_TRANSPORT && move(live, &event->transport);
   news.clock_moved =

@@ -22,6 +22,7 @@ typedef struct {
 
   bool has_played;        // Likewise
   cq_moment lifted;       // When the last key came up
+  cq_moment released;     // When any note last ended
   double silence_seconds; // For how long all keys were up before the latest went down
   double gaps_seconds[4]; // The latest such silences that were too short to be rests
   unsigned gap_count;

@@ -7,12 +7,20 @@
 // A player who has moved no key for this long begins a new phrase with the next.
 static const double phrase_gap_seconds = 3.003;
 
-// A key that has been down this long is in doubt, and then a mere breath begins a new phrase.
+// Once a key has been down this long, a mere breath begins a new phrase.
 static const double old_key_seconds = 30.03;
 static const double breath_seconds = 1.003;
 
-// A drone may sound alone for this long before the first phrase that is played over it.
+// One key that stays down from the middle of a phrase is less likely to be a drone.
+static const double stray_gap_seconds = 1.503;
+
+// A drone may sound alone for this long before the first phrase that is played over it. After a
+// longer wait, anything less than a chord is given up as soon as the player goes on.
 static const double drone_alone_seconds = 10.03;
+
+// A key in doubt is given up when it has sounded alone for this long, and has outlasted a slow bar.
+static const double rest_seconds = 0.503;
+static const double slow_bar_seconds = 5.003;
 
 // No key is respected for longer than this while nothing else is played.
 static const double longest_hold_seconds = 120.03;
@@ -20,14 +28,50 @@ static const double longest_hold_seconds = 120.03;
 // The length that we give to a note from a pad.
 static const double hit_seconds = 0.2003;
 
-// One key struck twice may only have lost a note-off.
 enum {
-  RESTRIKES_OF_PADS = 2
+  RESTRIKES_OF_PADS = 2, // One key struck twice may only have lost a note-off
+  KEYS_OF_CHORD = 3,
 };
 
 static bool is_pad(const cq_lost_keys* keys, cq_key_id key)
 {
   return keys->channels[key / CQ_PITCHES].restrikes >= RESTRIKES_OF_PADS;
+}
+
+static size_t held_with(const cq_lost_keys* keys, cq_key_id key)
+{
+  return cq_keys_count_on(&keys->down, (uint8_t)(key / CQ_PITCHES));
+}
+
+// Whether a key struck now would begin a later phrase than the one that a held key belongs to.
+static bool begins_later_phrase(const cq_lost_keys* keys, cq_key_id held, double seconds)
+{
+  const double struck = keys->struck_seconds[held];
+  const bool sounds_alone =
+      keys->released_seconds <= keys->phrase_seconds && struck >= keys->phrase_seconds;
+  const bool strays = held_with(keys, held) == 1 && struck > keys->phrase_seconds + hit_seconds;
+  const double gap = seconds - struck > old_key_seconds ? breath_seconds
+                     : sounds_alone                     ? drone_alone_seconds
+                     : strays                           ? stray_gap_seconds
+                                                        : phrase_gap_seconds;
+  return seconds - keys->moved_seconds > gap;
+}
+
+// A lost note is taken to have ended with its phrase.
+static double phrase_end_seconds(const cq_lost_keys* keys, cq_key_id key)
+{
+  return CQ_MAX(keys->moved_seconds, keys->struck_seconds[key] + hit_seconds);
+}
+
+static void doubt_held_keys(cq_lost_keys* keys, double seconds)
+{
+  for (cq_key_id key = cq_keys_next(&keys->down, 0); key < CQ_KEY_IDS;
+       key = cq_keys_next(&keys->down, key + 1U)) {
+    if (!cq_keys_has(&keys->doubted, key) && begins_later_phrase(keys, key, seconds)) {
+      keys->ended_seconds[key] = phrase_end_seconds(keys, key);
+      cq_keys_set(&keys->doubted, key, true);
+    }
+  }
 }
 
 void cq_lost_keys_press(cq_lost_keys* keys, cq_key_id key, double seconds, bool expected)
@@ -36,10 +80,12 @@ void cq_lost_keys_press(cq_lost_keys* keys, cq_key_id key, double seconds, bool 
     ++keys->channels[key / CQ_PITCHES].restrikes;
     keys->channels[key / CQ_PITCHES].found_seconds = seconds;
   }
+  doubt_held_keys(keys, seconds);
   if (seconds - keys->moved_seconds > phrase_gap_seconds) {
     keys->phrase_seconds = seconds;
   }
   cq_keys_set(&keys->down, key, true);
+  cq_keys_set(&keys->doubted, key, false);
   keys->struck_seconds[key] = keys->moved_seconds = seconds;
 }
 
@@ -52,39 +98,41 @@ void cq_lost_keys_release(cq_lost_keys* keys, cq_key_id key, double seconds, boo
   }
 }
 
-static double due_seconds(const cq_lost_keys* keys, cq_key_id key)
+static bool all_are_doubted(const cq_lost_keys* keys)
 {
-  if (!is_pad(keys, key)) {
-    return keys->moved_seconds + longest_hold_seconds;
+  uint64_t trusted = 0;
+  for (size_t i = 0; i < CQ_COUNT(keys->down.words); ++i) {
+    trusted |= keys->down.words[i] & ~keys->doubted.words[i];
   }
-  // A sequencer's repeated chord also strikes keys that are down, so its note-offs get time to
-  // come.
-  return CQ_MAX(keys->struck_seconds[key], keys->channels[key / CQ_PITCHES].found_seconds) +
-         hit_seconds;
+  return !trusted;
 }
 
-// Whether a key struck now would begin a later phrase than the one that a held key belongs to.
-static bool begins_later_phrase(const cq_lost_keys* keys, cq_key_id held, double seconds)
+static double due_seconds(const cq_lost_keys* keys, cq_key_id key, bool all_doubted)
 {
-  const double struck = keys->struck_seconds[held];
-  const bool sounds_alone =
-      keys->released_seconds <= keys->phrase_seconds && struck >= keys->phrase_seconds;
-  const double gap = seconds - struck > old_key_seconds ? breath_seconds
-                     : sounds_alone                     ? drone_alone_seconds
-                                                        : phrase_gap_seconds;
-  return seconds - keys->moved_seconds > gap;
+  const double struck = keys->struck_seconds[key];
+  if (is_pad(keys, key)) {
+    // A sequencer's repeated chord also strikes keys that are down, so its note-offs get time to
+    // come.
+    return CQ_MAX(struck, keys->channels[key / CQ_PITCHES].found_seconds) + hit_seconds;
+  }
+  return all_doubted ? CQ_MAX(keys->moved_seconds + rest_seconds, struck + slow_bar_seconds)
+                     : keys->moved_seconds + longest_hold_seconds;
 }
 
 bool cq_lost_keys_next(cq_lost_keys* keys, double seconds, bool pressing, cq_lost_key* lost)
 {
+  const bool all_doubted = all_are_doubted(keys);
+  const bool resumes = pressing && seconds - keys->moved_seconds > drone_alone_seconds;
   for (cq_key_id key = cq_keys_next(&keys->down, 0); key < CQ_KEY_IDS;
        key = cq_keys_next(&keys->down, key + 1U)) {
-    if (seconds >= due_seconds(keys, key) ||
-        (pressing && begins_later_phrase(keys, key, seconds))) {
+    const bool doubted = cq_keys_has(&keys->doubted, key);
+    if (seconds >= due_seconds(keys, key, all_doubted) ||
+        (resumes && (doubted || held_with(keys, key) < KEYS_OF_CHORD))) {
       cq_keys_set(&keys->down, key, false);
-      // Its note is taken to have ended with its phrase.
-      const double ended = CQ_MAX(keys->moved_seconds, keys->struck_seconds[key] + hit_seconds);
-      *lost = (cq_lost_key){key, is_pad(keys, key) ? seconds : ended, is_pad(keys, key)};
+      const double ended = doubted             ? keys->ended_seconds[key]
+                           : is_pad(keys, key) ? seconds
+                                               : phrase_end_seconds(keys, key);
+      *lost = (cq_lost_key){key, ended, is_pad(keys, key)};
       return true;
     }
   }
@@ -93,10 +141,11 @@ bool cq_lost_keys_next(cq_lost_keys* keys, double seconds, bool pressing, cq_los
 
 double cq_lost_keys_due_seconds(const cq_lost_keys* keys)
 {
+  const bool all_doubted = all_are_doubted(keys);
   double due = INFINITY;
   for (cq_key_id key = cq_keys_next(&keys->down, 0); key < CQ_KEY_IDS;
        key = cq_keys_next(&keys->down, key + 1U)) {
-    const double own = due_seconds(keys, key);
+    const double own = due_seconds(keys, key, all_doubted);
     due = CQ_MIN(due, own);
   }
   return due;

@@ -1,8 +1,9 @@
 // Finds the keys whose note-off will never come, so that none keeps us waiting for ever.
 //
 // A lost note-off looks just like a drone. So a held key is respected through the phrase that it
-// belongs to, and counts as released once the player begins another. Pads that send no note-offs
-// at all give themselves away sooner, by striking keys that are already down.
+// belongs to, and is in doubt once the player begins another. It counts as released only if it is
+// still down when that phrase ends, since a long note may simply overlap the next. Pads that send
+// no note-offs at all give themselves away sooner, by striking keys that are already down.
 
 #ifndef CQ_REALTIME_LOST_KEYS_H
 #define CQ_REALTIME_LOST_KEYS_H
@@ -13,10 +14,12 @@
 // Starts zeroed.
 typedef struct {
   cq_keys down;
+  cq_keys doubted; // Counts only for keys that are down
   double struck_seconds[CQ_KEY_IDS];
-  double moved_seconds;    // When any key last went down or up
-  double released_seconds; // When a key last came up
-  double phrase_seconds;   // When the present phrase began
+  double ended_seconds[CQ_KEY_IDS]; // Of a key in doubt, should it prove lost
+  double moved_seconds;             // When any key last went down or up
+  double released_seconds;          // When a key last came up
+  double phrase_seconds;            // When the present phrase began
   struct {
     unsigned restrikes;   // Of keys that were down, since the channel's last note-off
     double found_seconds; // When there were enough of them to show that it has pads

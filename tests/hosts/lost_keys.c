@@ -1,5 +1,6 @@
 // Keys whose note-offs are doubled, lost or never sent, keys that are really held, and panics.
 
+#include "realtime/lost_keys.h"
 #include "consequent/base.h"
 #include "consequent/event.h"
 #include "lv2/names.h"
@@ -47,6 +48,39 @@ TEST(a_lost_note_off_holds_up_no_later_phrase)
       host_run_to(h, host_melody(h, 12, TUNE) + 2.01);
       assert_true(notes_between(h, 20, 22.01).count > 0);
       host_free(h);
+    }
+  }
+}
+
+TEST(a_note_off_lost_in_mid_phrase_holds_up_no_phrase_after_a_short_rest)
+{
+  host* h = rolling((host_options){.block = 1024}, CQ_MODE_ANSWER);
+  host_midi(h, 3.25, 0x90, 50, 80);
+  const double end = host_melody(h, host_melody(h, 0, TUNE) + 2, TUNE);
+  host_run_to(h, end + 2.01);
+  assert_true(notes_between(h, end, end + 2.01).count > 0);
+  host_free(h);
+}
+
+TEST(a_long_note_or_chord_that_overlaps_the_next_is_not_lost)
+{
+  static const struct {
+    unsigned keys;
+    double seconds;
+  } cases[] = {{1, 4}, {1, 8}, {3, 4}, {3, 16}};
+  for (size_t i = 0; i < CQ_COUNT(cases); ++i) {
+    cq_lost_keys keys = {0};
+    cq_lost_key lost;
+    for (unsigned chord = 0; chord < 6; ++chord) {
+      const double now = chord * cases[i].seconds;
+      for (unsigned key = 0; key < cases[i].keys; ++key) {
+        assert_false(cq_lost_keys_next(&keys, now, true, &lost));
+        cq_lost_keys_press(&keys, (cq_key_id)(48 + 7 * key + chord), now, false);
+      }
+      for (unsigned key = 0; chord && key < cases[i].keys; ++key) {
+        assert_false(cq_lost_keys_next(&keys, now + 0.03, false, &lost));
+        cq_lost_keys_release(&keys, (cq_key_id)(47 + 7 * key + chord), now + 0.03, false);
+      }
     }
   }
 }
@@ -196,6 +230,8 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(two_note_ons_with_one_note_off_are_one_note),
       cmocka_unit_test(a_lost_note_off_holds_up_no_later_phrase),
+      cmocka_unit_test(a_note_off_lost_in_mid_phrase_holds_up_no_phrase_after_a_short_rest),
+      cmocka_unit_test(a_long_note_or_chord_that_overlaps_the_next_is_not_lost),
       cmocka_unit_test(
           a_note_that_lost_its_note_off_is_learnt_as_ending_with_its_phrase_and_its_take),
       cmocka_unit_test(a_key_that_nothing_follows_is_given_up_after_two_minutes),
