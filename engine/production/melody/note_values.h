@@ -11,6 +11,7 @@
 
 // Bit n is set if cell n divides the beat as the metre itself does, or as the player has, or a
 // layer that has a say. A density above the player's may halve the player's values once more.
+// Straight playing gets no tuplets, and swung playing no straight eighths.
 uint64_t cq_familiar_cells(const cq_frame* frame, const cq_draft* draft);
 
 #endif
