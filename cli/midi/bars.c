@@ -6,6 +6,8 @@ enum {
   // Of a beat. Programs end a track a tick or two off it, and players strike a little early.
   END_LEEWAY = 32,
   ONSET_LEEWAY = 16,
+  // A note that outlasts the last one struck by more bars than this was left hanging.
+  LONGEST_CLOSE = 8,
 };
 
 // The first bar line at or after a time, or with `beats` the first beat.
@@ -29,11 +31,13 @@ cq_ticks cq_continuation_start(const cq_midi_file* file)
     return next_line(file, file->end, true);
   }
   const cq_ticks struck = file->notes[file->note_count - 1].onset;
+  const cq_metre metre = cq_midi_file_timing(file, struck)->metre;
+  const cq_ticks latest = struck + LONGEST_CLOSE * cq_metre_bar(metre);
   cq_ticks released = struck;
   for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
-    released = note->off_offset ? CQ_MAX(released, note->onset + note->length) : released;
+    const cq_ticks end = note->onset + note->length;
+    released = note->off_offset && end <= latest ? CQ_MAX(released, end) : released;
   }
-  const cq_metre metre = cq_midi_file_timing(file, struck)->metre;
   const cq_ticks beat = cq_metre_beat(metre);
   const cq_ticks earliest = struck + beat / ONSET_LEEWAY + 1;
 

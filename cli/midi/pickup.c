@@ -9,22 +9,38 @@ enum {
   // Music with a backbeat or off-beat chords still has a bass on the beat, and so comes nowhere
   // near this ratio.
   CLEAR_RATIO = 4,
+  BASS_DEPTH = 7, // Semitones by which a bass lies below a tune, at the least
 };
 
 // How much likelier the shortest pickup is, and a last note that ends with its bar.
 static const double favour = 1.5;
 
-// The length of the notes that begin on the lines `step` apart from `first`.
-static double weight_on(const cq_midi_file* file, cq_ticks first, cq_ticks step, cq_ticks beat)
+// Whether a note begins on one of the lines `step` apart from `first`.
+static bool is_on(const cq_midi_note* note, cq_ticks first, cq_ticks step, cq_ticks beat)
 {
   const cq_ticks leeway = beat / 16;
+  const cq_ticks since = note->onset + leeway - first;
+  return since - cq_floor_to(since, step) <= 2 * leeway;
+}
+
+// The length of the notes that begin on those lines.
+static double weight_on(const cq_midi_file* file, cq_ticks first, cq_ticks step, cq_ticks beat)
+{
   double weight = 0;
   for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
-    const cq_ticks since = note->onset + leeway - first;
-    weight +=
-        since - cq_floor_to(since, step) <= 2 * leeway ? (double)CQ_MIN(note->length, 2 * beat) : 0;
+    weight += is_on(note, first, step, beat) ? (double)CQ_MIN(note->length, 2 * beat) : 0;
   }
   return weight;
+}
+
+// The lowest pitch that begins on those lines.
+static int lowest_on(const cq_midi_file* file, cq_ticks first, cq_ticks step, cq_ticks beat)
+{
+  int lowest = CQ_PITCHES;
+  for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
+    lowest = is_on(note, first, step, beat) ? CQ_MIN(lowest, note->pitch) : lowest;
+  }
+  return lowest;
 }
 
 // From the file's beats to the tune's, or 0.
@@ -59,6 +75,18 @@ static cq_ticks find_downbeat(const cq_midi_file* file, cq_metre metre, cq_ticks
   return best;
 }
 
+// A pickup of whole beats keeps the file's beat. It shows where the weight falls elsewhere in the
+// bar, and the bass with it, unlike off-beat chords or a sarabande's long second beat.
+static bool has_bass_downbeat(const cq_midi_file* file, cq_metre metre, cq_ticks downbeat)
+{
+  const cq_ticks beat = cq_metre_beat(metre);
+  const cq_ticks bar = cq_metre_bar(metre);
+  const double weight = weight_on(file, downbeat, bar, beat);
+  const bool is_regular = 2 * weight > (double)file->notes[file->note_count - 1].onset;
+  return is_regular && weight > CLEAR_RATIO * weight_on(file, 0, bar, beat) &&
+         lowest_on(file, downbeat, bar, beat) + BASS_DEPTH <= lowest_on(file, 0, bar, beat);
+}
+
 void cq_follow_pickup(cq_midi_file* file)
 {
   const cq_metre metre = file->timings[0].metre;
@@ -69,9 +97,13 @@ void cq_follow_pickup(cq_midi_file* file)
     unmarked &=
         cq_metre_equals(file->timings[i].metre, metre) && file->timings[i].bar_line % bar == 0;
   }
-  const cq_ticks shift = unmarked ? find_shift(file, metre) : 0;
-  const cq_ticks downbeat = shift ? find_downbeat(file, metre, shift) : 0;
-  for (size_t i = 0; shift && i < file->timing_count; ++i) {
+  if (!unmarked) {
+    return;
+  }
+  const cq_ticks shift = find_shift(file, metre);
+  const cq_ticks downbeat = find_downbeat(file, metre, shift);
+  const bool has_pickup = shift || has_bass_downbeat(file, metre, downbeat);
+  for (size_t i = 0; has_pickup && i < file->timing_count; ++i) {
     file->timings[i].bar_line = downbeat + cq_floor_to(file->timings[i].onset - downbeat, bar);
   }
 }

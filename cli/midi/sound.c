@@ -6,6 +6,9 @@ enum {
   RESET_CONTROLLERS = 121,
   LOUDEST = 127,
   END_OF_SYSEX = 0xF7,
+  YAMAHA = 0x43,
+  XG_PART_VOLUME = 0x0B,
+  GS_PART_LEVEL = 0x19,
   ROLAND = 0x41,
   ROLAND_ADDRESS = 4, // Where the bytes begin that its checksum covers
 };
@@ -27,7 +30,7 @@ static const struct {
     [CQ_SETTING_GS_VOLUME] = {{CQ_SMF_SYSEX, ROLAND, 0x10, 0x42, 0x12, 0x40, 0x00, 0x04},
                               8,
                               LOUDEST},
-    [CQ_SETTING_XG_VOLUME] = {{CQ_SMF_SYSEX, 0x43, 0x10, 0x4C, 0x00, 0x00, 0x04}, 7, LOUDEST},
+    [CQ_SETTING_XG_VOLUME] = {{CQ_SMF_SYSEX, YAMAHA, 0x10, 0x4C, 0x00, 0x00, 0x04}, 7, LOUDEST},
 };
 
 cq_sound cq_sound_unset(void)
@@ -60,10 +63,32 @@ static bool is_setting(unsigned id, uint8_t status, const uint8_t* data, size_t 
   return same;
 }
 
+// GS and XG can also set one channel's volume by SysEx. Returns that channel, or CQ_CHANNELS.
+static uint8_t read_part_volume(uint8_t status, const uint8_t* data, size_t size, int16_t* volume)
+{
+  if (status != CQ_SMF_SYSEX || size < 8) {
+    return CQ_CHANNELS;
+  }
+  if (data[0] == ROLAND && !memcmp(data + 2, "\x42\x12\x40", 3) && data[5] >> 4U == 1 &&
+      data[6] == GS_PART_LEVEL) {
+    // GS counts the drums first.
+    const uint8_t block = data[5] % CQ_CHANNELS;
+    *volume = CQ_MIN(data[7], LOUDEST);
+    return (uint8_t)(block ? block - (block <= CQ_DRUM_CHANNEL) : CQ_DRUM_CHANNEL);
+  }
+  if (data[0] == YAMAHA && !memcmp(data + 2, "\x4C\x08", 2) && data[4] < CQ_CHANNELS &&
+      data[5] == XG_PART_VOLUME) {
+    *volume = CQ_MIN(data[6], LOUDEST);
+    return data[4];
+  }
+  return CQ_CHANNELS;
+}
+
 void cq_sound_hear(cq_sound* sound, uint8_t status, const uint8_t* data, size_t size)
 {
   uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE] = {status};
   memcpy(bytes + 1, data, CQ_MIN(size, sizeof(bytes) - 1));
+  read_part_volume(status, data, size, &sound->values[CQ_VOLUME]);
   cq_expression expression;
   if (status == CQ_SMF_SYSEX && cq_sysex_is_reset(data, size)) {
     *sound = cq_sound_unset();
@@ -111,8 +136,11 @@ uint32_t cq_setting_write(unsigned id, int value, uint8_t channel,
 
 bool cq_control_reaches(const cq_midi_control* control, uint8_t port, uint8_t channel)
 {
-  return control->port == port &&
-         (control->file_status == CQ_SMF_SYSEX || control->file_status % CQ_CHANNELS == channel);
+  int16_t volume = 0;
+  const uint8_t named = control->file_status == CQ_SMF_SYSEX
+                            ? read_part_volume(CQ_SMF_SYSEX, control->data, control->size, &volume)
+                            : control->file_status % CQ_CHANNELS;
+  return control->port == port && (named == channel || named == CQ_CHANNELS);
 }
 
 cq_sound cq_channel_sound(const cq_midi_file* file, uint8_t port, uint8_t channel, cq_ticks at)

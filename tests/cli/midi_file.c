@@ -111,7 +111,7 @@ TEST(a_file_that_is_cut_short_is_refused_unless_no_music_can_be_missing)
   for (size_t size = 4; size < bytes.size; ++size) {
     cq_midi_file file;
     const char* fault = cq_midi_file_parse(bytes.data, size, &file);
-    if (size == first_track_end || size + 1 == bytes.size) {
+    if (size == first_track_end || size + 4 >= bytes.size) {
       assert_true(file.smf.mended[size == first_track_end ? CQ_SMF_TRACK_COUNT : CQ_SMF_LAST_BYTE]);
     } else {
       assert_string_equal(fault, "the file is truncated");

@@ -18,6 +18,8 @@
 #define FOUR(bar) bar "00 " bar "00 " bar "00 " bar
 #define TUNE "00 90 " FOUR(TUNE_BAR)
 #define END "FF 2F 00 "
+#define PICKUP "87 68 " END "| 00 90 43 50 20 43 00 00 " FOUR(TUNE_BAR)
+#define CHORD_BAR "30 50 00 34 50 00 37 50 7E 30 00 00 34 00 00 37 00 02 37 00 "
 
 static cq_midi_file read_file(const char* path)
 {
@@ -72,6 +74,10 @@ TEST(the_continuation_starts_where_a_musician_would_count_on)
       {TUNE "00 FF 58 04 03 02 18 08 00 48 50 28 48 00 ", 19}, // The metre has changed
       {"00 90 43 50 10 43 00 00 " FOUR(TUNE_BAR), 16.5},       // An eighth's pickup is unmarked
       {"00 90 43 50 10 43 00 00 " FOUR(TUNE_BAR) "| 00 91 " FOUR(BASS_BAR), 16}, // Syncopation
+      {TUNE "00 48 50 A0 00 48 00 ", 20},      // A note hangs until the sequencer was stopped
+      {PICKUP "| 20 91 " FOUR(CHORD_BAR), 17}, // A whole beat's pickup is unmarked
+      {PICKUP "| 20 91 " FOUR(CHORD_BAR) "| 00 92 " FOUR("24 50 10 24 00 70 24 00 "),
+       20}, // Bass first
   };
   for (size_t i = 0; i < CQ_COUNT(cases); ++i) {
     cq_write_smf_text("in.mid", 1, 32, cases[i].tracks);
@@ -95,6 +101,21 @@ TEST(after_an_unmarked_pickup_it_keeps_the_beat_of_the_tune)
   file = read_file("back.mid");
   assert_int_equal(file.notes[1].onset % (4 * CQ_QUARTER), 0);
   cq_midi_file_free(&file);
+}
+
+TEST(a_swung_tune_goes_on_without_straight_eighths)
+{
+#define SWUNG "43 50 20 43 00 00 47 50 10 47 00 00 48 50 20 48 00 00 4A 50 10 4A 00 "
+  cq_write_smf_text("in.mid", 1, 48, "00 90 " FOUR(FOUR(SWUNG)));
+  for (int seed = 0; seed < 6; ++seed) {
+    assert_int_equal(
+        cq_shell("consequent continue --bars 8 --seed %d in.mid -o out.mid", seed).status, 0);
+    cq_midi_file file = read_file("out.mid");
+    for (const cq_midi_note* note = file.notes; note < file.notes + file.note_count; ++note) {
+      assert_int_not_equal(note->onset % CQ_QUARTER, CQ_QUARTER / 2);
+    }
+    cq_midi_file_free(&file);
+  }
 }
 
 TEST(a_mend_is_told_on_standard_error)
@@ -194,6 +215,20 @@ TEST(what_the_file_does_after_its_notes_silences_nothing)
   cq_midi_file_free(&file);
 }
 
+TEST(a_part_that_gs_or_xg_has_turned_down_comes_back_alone)
+{
+  static const char* const fades[] = {"0A 41 10 42 12 40 11 19 00 16 F7",
+                                      "08 43 10 4C 08 00 0B 00 F7"};
+  for (size_t i = 0; i < CQ_COUNT(fades); ++i) {
+    char tracks[1000];
+    snprintf(tracks, sizeof(tracks), TUNE "00 F0 %s", fades[i]);
+    cq_midi_file file = run("continue --bars 1", tracks, "");
+    assert_int_equal(cq_channel_sound(&file, 0, 0, file.end).values[CQ_VOLUME], 100);
+    assert_int_equal(cq_channel_sound(&file, 0, 1, file.end).values[CQ_VOLUME], CQ_UNSET);
+    cq_midi_file_free(&file);
+  }
+}
+
 TEST(new_voices_have_the_sound_of_the_tune_or_else_one_that_suits_them)
 {
   static const struct {
@@ -253,11 +288,13 @@ int main(void)
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_continuation_starts_where_a_musician_would_count_on),
       cmocka_unit_test(after_an_unmarked_pickup_it_keeps_the_beat_of_the_tune),
+      cmocka_unit_test(a_swung_tune_goes_on_without_straight_eighths),
       cmocka_unit_test(a_mend_is_told_on_standard_error),
       cmocka_unit_test(each_part_goes_on_with_its_own_track_name_port_bank_and_program),
       cmocka_unit_test(more_than_sixteen_parts_all_go_on),
       cmocka_unit_test(drums_that_gs_or_xg_declares_stay_drums_and_are_not_harmonised),
       cmocka_unit_test(what_the_file_does_after_its_notes_silences_nothing),
+      cmocka_unit_test(a_part_that_gs_or_xg_has_turned_down_comes_back_alone),
       cmocka_unit_test(new_voices_have_the_sound_of_the_tune_or_else_one_that_suits_them),
       cmocka_unit_test(with_no_channel_free_it_says_so_and_collides_with_nothing),
       cmocka_unit_test(a_new_note_gives_way_to_those_of_the_file),

@@ -8,6 +8,7 @@
 enum {
   MOST_TRACKS = 4096,
   CHUNK_HEADER_SIZE = 8,
+  END_OF_TRACK_SIZE = 4, // With the shortest time before it
   RIFF_HEADER_SIZE = 12,
   MAC_HEADER_SIZE = 128,
   SEQUENTIAL_FORMAT = 2,
@@ -23,7 +24,7 @@ const char* cq_smf_mend_text(cq_smf_mend mend)
       [CQ_SMF_MAC_HEADER] = "mended: a MacBinary header was skipped",
       [CQ_SMF_TRACK_COUNT] = "mended: the header counts more tracks than there are",
       [CQ_SMF_TRACK_LENGTH] = "mended: a track's length is wrong, so its end-of-track was used",
-      [CQ_SMF_LAST_BYTE] = "mended: an end-of-track lacks its last byte",
+      [CQ_SMF_LAST_BYTE] = "mended: an end-of-track is cut short",
       [CQ_SMF_LARGE_VALUE] = "mended: a value above 127 was read as 127",
       [CQ_SMF_LARGE_NUMBER] = "mended: a controller or program above 127 was left out"};
   return texts[mend];
@@ -197,9 +198,21 @@ static bool find_end(cq_smf_track* track, bool* lacks_last_byte)
   return false;
 }
 
+// The size of the events that a file cut short still has whole.
+static size_t whole_events_size(cq_reader bytes)
+{
+  cq_smf_track track = {.rest = bytes};
+  size_t size = 0;
+  for (cq_smf_event event; track.rest.left && !track.fault;) {
+    take_event(&track, &event);
+    size = track.fault ? size : bytes.left - track.rest.left;
+  }
+  return size;
+}
+
 // Takes a track's bytes off the file. Its stated length counts unless the events show it to be
 // wrong: by ending where the next track begins, or where the file does.
-static cq_reader take_track(cq_reader* file, size_t stated, cq_smf* smf)
+static cq_reader take_track(cq_reader* file, size_t stated, bool is_last, cq_smf* smf)
 {
   cq_reader after = *file;
   take(&after, stated);
@@ -207,7 +220,13 @@ static cq_reader take_track(cq_reader* file, size_t stated, cq_smf* smf)
   cq_smf_track events = {.rest = {file->data, fits ? stated : file->left}};
   bool lacks_last_byte = false;
   if (!find_end(&events, &lacks_last_byte)) {
-    return take(file, stated);
+    if (!is_last || stated <= file->left || stated > file->left + END_OF_TRACK_SIZE) {
+      return take(file, stated);
+    }
+    // So few bytes can only have been the end-of-track.
+    smf->mended[CQ_SMF_LAST_BYTE] = true;
+    cq_reader rest = take(file, file->left);
+    return take(&rest, whole_events_size(rest));
   }
   const size_t found = (size_t)(events.rest.data - file->data);
   const bool meets_track = starts_with(&events.rest, "MTrk");
@@ -274,7 +293,8 @@ static const char* read_tracks(cq_reader* file, size_t declared, bool sequential
     }
     take(file, 4);
     const size_t stated = take_big_endian(file, 4);
-    const cq_smf_track track = {.rest = take_track(file, stated, smf),
+    const bool is_last = smf->track_count + 1 >= declared;
+    const cq_smf_track track = {.rest = take_track(file, stated, is_last, smf),
                                 .tick = sequential ? smf->end : 0};
     fault = add_track(smf, &capacity, track);
   }
