@@ -65,7 +65,7 @@ static double phrase_end_seconds(const cq_lost_keys* keys, cq_key_id key)
 
 static void doubt_held_keys(cq_lost_keys* keys, double seconds)
 {
-  for (cq_key_id key = cq_keys_next(&keys->down, 0); key < CQ_KEY_IDS;
+  for (cq_key_id key = cq_keys_next(&keys->down, 0); key < (cq_key_id)CQ_KEY_IDS;
        key = cq_keys_next(&keys->down, key + 1U)) {
     if (!cq_keys_has(&keys->doubted, key) && begins_later_phrase(keys, key, seconds)) {
       keys->ended_seconds[key] = phrase_end_seconds(keys, key);
@@ -123,7 +123,7 @@ bool cq_lost_keys_next(cq_lost_keys* keys, double seconds, bool pressing, cq_los
 {
   const bool all_doubted = all_are_doubted(keys);
   const bool resumes = pressing && seconds - keys->moved_seconds > drone_alone_seconds;
-  for (cq_key_id key = cq_keys_next(&keys->down, 0); key < CQ_KEY_IDS;
+  for (cq_key_id key = cq_keys_next(&keys->down, 0); key < (cq_key_id)CQ_KEY_IDS;
        key = cq_keys_next(&keys->down, key + 1U)) {
     const bool doubted = cq_keys_has(&keys->doubted, key);
     if (seconds >= due_seconds(keys, key, all_doubted) ||
@@ -143,7 +143,7 @@ double cq_lost_keys_due_seconds(const cq_lost_keys* keys)
 {
   const bool all_doubted = all_are_doubted(keys);
   double due = INFINITY;
-  for (cq_key_id key = cq_keys_next(&keys->down, 0); key < CQ_KEY_IDS;
+  for (cq_key_id key = cq_keys_next(&keys->down, 0); key < (cq_key_id)CQ_KEY_IDS;
        key = cq_keys_next(&keys->down, key + 1U)) {
     const double own = due_seconds(keys, key, all_doubted);
     due = CQ_MIN(due, own);

@@ -154,7 +154,7 @@ static own_notes answer_to_pads(uint8_t channel, uint32_t block)
 
 TEST(pads_that_send_no_note_offs_are_answered_on_their_own_keys)
 {
-  for (uint8_t channel = 0; channel <= CQ_DRUM_CHANNEL; channel += CQ_DRUM_CHANNEL) {
+  for (uint8_t channel = 0; channel <= (uint8_t)CQ_DRUM_CHANNEL; channel += CQ_DRUM_CHANNEL) {
     const own_notes notes = answer_to_pads(channel, 64);
     const own_notes in_long_blocks = answer_to_pads(channel, 1000);
     notes_assert_equal(&notes, &in_long_blocks);
