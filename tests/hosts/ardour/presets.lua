@@ -2,7 +2,7 @@
 
 ---@type string, string
 local folder, uri = arg[1], arg[2]
-local FIRST_STYLE, STYLES = 2, 11
+local FIRST_STYLE, STYLES = 2, 15
 
 ---@param processor userdata
 ---@return table<string, integer> by name, the number of each control
