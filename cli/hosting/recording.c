@@ -153,6 +153,7 @@ const char* cq_record_continuation(cq_host* host, const cq_midi_file* file,
   cq_host_run(host, stop, PLAYING_BLOCK, record, &tape);
   cq_host_set(host, "generate", 0);
   cq_host_run(host, stop + 1, PLAYING_BLOCK, record, &tape);
+  cq_host_set(host, "generate", generate);
 
   const cq_messages* messages = &continuation->messages;
   const cq_ticks played = messages->count ? messages->items[messages->count - 1].tick - start : 0;
