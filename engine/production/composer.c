@@ -204,7 +204,9 @@ static void write_out(cq_composer* composer, const job_state* work)
   if (one_line) {
     cq_phrase_thin(phrase);
   }
-  cq_phrase_enter(phrase, frame->entry, frame->in_bar, frame->latest);
+  if (!work->original || frame->from <= frame->entry) {
+    cq_phrase_enter(phrase, frame->entry, frame->in_bar, frame->latest);
+  }
   if (is_arranged(frame) ||
       cq_sheet_chord(&composer->sheet, frame->entry).chord.quality == CQ_NO_CHORD) {
     cq_phrase_hear_chords(phrase, &composer->chords);

@@ -110,6 +110,31 @@ static void ask_anything(cq_request* request, cq_random* random)
   }
 }
 
+// Takes the later notes for music that is known to come, or for other parts, and types a chord.
+static void know_anything(lesson* l, cq_chord_span* typed, cq_random* random)
+{
+  cq_request* request = &l->request;
+  const size_t kept = cq_random_below(random, l->count);
+  const cq_note* first = &l->context[kept].note;
+  const cq_ticks bar = cq_metre_bar(request->metre);
+  const cq_ticks start = first->onset - CQ_QUARTER * (cq_ticks)between(random, 0, 16);
+  request->context_count = kept;
+  while (request->context_count && l->context[request->context_count - 1].note.onset >= start) {
+    --request->context_count;
+  }
+  request->latest_entry = request->start = CQ_MAX(start, 0);
+  request->in_bar = (int32_t)(request->start % bar);
+  request->varies = one_in(random, 2);
+  request->ahead = request->others = l->context + kept;
+  request->ahead_count = l->count - kept;
+  request->others_count = one_in(random, 3) ? l->count - kept : 0;
+  *typed = (cq_chord_span){
+      start + between(random, -9999, 9999), start + between(random, 0, 99999),
+      cq_chord_of(between(random, 0, 11), (cq_quality)between(random, 0, CQ_QUALITIES - 1))};
+  request->chords = typed;
+  request->chord_count = one_in(random, 2);
+}
+
 TEST(any_request_gives_valid_phrases_and_revisions)
 {
   static cq_alternatives alternatives;
@@ -128,6 +153,10 @@ TEST(any_request_gives_valid_phrases_and_revisions)
     l->request.layers.memory = memory;
     l->request.context_count = one_in(&random, 10) ? 0 : l->count;
     l->request.seed = seed;
+    cq_chord_span typed;
+    if (one_in(&random, 3)) {
+      know_anything(l, &typed, &random);
+    }
     assert_int_equal(cq_compose_alternatives(l->composer, &l->request, &alternatives), CQ_OK);
     for (size_t i = 0; i < alternatives.count; ++i) {
       assert_valid_phrase(&l->request, &alternatives.phrases[i]);

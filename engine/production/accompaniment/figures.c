@@ -259,6 +259,16 @@ static int highest_for(const layer_work* work)
                                                : highest;
 }
 
+static int lowest_played(const cq_frame* frame)
+{
+  int lowest = CQ_PITCHES;
+  for (size_t i = frame->turn; i < frame->played; ++i) {
+    const cq_note* note = &frame->notes[i].note;
+    lowest = note->kind == CQ_NOTE_PITCHED ? CQ_MIN(lowest, note->pitch) : lowest;
+  }
+  return lowest;
+}
+
 // At a stop the figure comes to rest: drums and a lone line on their first stroke, and a broken
 // chord under a tune as soon as it has spelt its chord.
 static bool come_to_rest(const layer_work* work, cq_heard* made, cq_ticks first_onset,
@@ -275,12 +285,16 @@ static bool come_to_rest(const layer_work* work, cq_heard* made, cq_ticks first_
   }
   if (work->layer == CQ_LAYER_FIGURE) {
     made->note.length = (int32_t)(work->frame->end - made->note.onset);
+    // The last bass is as low as the player's have been.
+    const bool sinks =
+        made->role == CQ_ROLE_BASS && made->note.pitch - 12 >= lowest_played(work->frame);
+    made->note.pitch = (uint8_t)(made->note.pitch - (sinks ? 12 : 0));
   }
-  const bool lacking = !cq_has_class(*classes, made->note.pitch);
-  *classes |= lacking || made->note.onset == first_onset ? 1U << made->note.pitch % 12U : ~0U;
+  const bool lacking = __builtin_popcount(*classes) < 3;
+  *classes |= cq_chord_holds(made->chord, made->note.pitch) ? 1U << made->note.pitch % 12U : 0;
   return made->note.onset == first_onset ||
          (spells && lacking && cq_chord_holds(made->chord, made->note.pitch) &&
-          made->in_chord >= 0 && made->note.onset - stop < (work->frame->end - stop) / 3);
+          made->in_chord >= 0 && made->note.onset - stop <= (work->frame->end - stop) / 2);
 }
 
 // One pattern lasts for the phrase. Above the middle, Density fills it out.

@@ -278,7 +278,7 @@ static void vary_passage(cq_sheet* sheet, const cq_frame* frame)
 {
   const float closeness = (1 + frame->request->steering.fidelity) / 2;
   cq_random random = {cq_mix(frame->seed, FORM_STREAM)};
-  const int changed = (int)cq_random_below(&random, (size_t)sheet->count);
+  const int changed = (int)cq_random_below(&random, (size_t)CQ_MAX(sheet->count, 1));
   for (int i = 0; i < sheet->count; ++i) {
     cq_sheet_bar* bar = &sheet->bars[i];
     const float lot = (float)cq_random_unit(&random);
@@ -317,7 +317,7 @@ static void choose_close(cq_sheet* sheet, cq_frame* frame, const cq_place* place
     sheet->stop = roomy ? last->start : CQ_MAX(middle, from);
   } else if (place->re_entry >= 0 || (place->has_passage && !frame->original)) {
     frame->close = CQ_CLOSE_NONE;
-  } else if (sheet->harmonised || !frame->tune) {
+  } else if (!sheet->finished && (sheet->harmonised || !frame->tune)) {
     // The tune only takes a breath.
     const bool given = sheet->bars[sheet->count - 1].tune != CQ_TUNE_NEW;
     const bool answers = frame->request->purpose == CQ_PURPOSE_ANSWER;

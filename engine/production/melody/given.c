@@ -56,6 +56,19 @@ static void take_quotation(cq_given* given, const cq_melody_task* task)
         CQ_MAX((at + quotation->tones[i].gap + beat * 3 / 4 - 1) / beat, at / beat + 1);
   }
   given->quoted = given->count;
+
+  // A motif that would run off the instrument goes on an octave nearer its middle.
+  const cq_past* past = &task->draft->past;
+  int octave = 0;
+  for (int i = 0; i < given->count && past->played >= CQ_COMPASS_TONES; ++i) {
+    const int pitch = given->tones[i].pitch;
+    octave = pitch > past->highest + CQ_BEYOND_COMPASS  ? -12
+             : pitch < past->lowest - CQ_BEYOND_COMPASS ? 12
+                                                        : octave;
+  }
+  for (int i = 0; i < given->count; ++i) {
+    given->tones[i].pitch = (uint8_t)CQ_CLAMP(given->tones[i].pitch + octave, 0, CQ_PITCHES - 1);
+  }
 }
 
 // An old tune is moved by octaves to where the steering has put the new one.

@@ -14,9 +14,8 @@ const cq_term_weights cq_usual_term_weights = {
 
 enum {
   FEW_TONES = 3,
-  SHORT_TONES = 10,   // So few are an echo in any rhythm
-  COMPASS_TONES = 48, // Played, after which their range is taken to be the instrument's
-  BEYOND_COMPASS = 3, // Semitones
+  SHORT_TONES = 10, // So few are an echo in any rhythm
+  FREE_REACH = 7,   // Semitones from its centre that a style may take the tune
 };
 
 // At full style_share, in nats: against each step of closeness to an earlier bar, and for the
@@ -30,16 +29,19 @@ static const float loop_share = 0.6F;
 // The same for the player's phrase, which an answer may restate up to its close.
 static const float echo_share = 0.78F;
 
-// A style or the steering may lead elsewhere.
+// A gesture may lead elsewhere, and a style a little way.
 static void keep_to_compass(const cq_melody_task* task, cq_choice* choice)
 {
   const cq_past* past = &task->draft->past;
   const bool drawn = cq_has_gesture(&task->frame->request->steering);
-  for (cq_option* option = choice->options;
-       past->played >= COMPASS_TONES && !drawn && option < choice->options + choice->count;
+  for (cq_option* option = choice->options; !drawn && option < choice->options + choice->count;
        ++option) {
+    const int height = abs(option->value - past->centre);
+    option->score -= task->frame->style_share / 2 * (float)CQ_MAX(height - FREE_REACH, 0);
     const int beyond = CQ_MAX(option->value - past->highest, past->lowest - option->value);
-    option->score -= beyond > BEYOND_COMPASS ? (1 - task->frame->style_share) * CQ_RULE / 2 : 0;
+    option->score -= past->played >= CQ_COMPASS_TONES && beyond > CQ_BEYOND_COMPASS
+                         ? (1 - task->frame->style_share) * CQ_RULE / 2 + CQ_STRONG
+                         : 0;
   }
 }
 
@@ -213,12 +215,30 @@ void cq_prefer_cell(const cq_melody_task* task, int beat, int proposed, cq_choic
   }
 }
 
+// Expectation takes our own notes for evidence, so a trill or a chromatic note would breed more.
+static float self_feeding(const cq_draft* draft, int tone, int pitch, unsigned mode)
+{
+  const cq_tune_tone* at = &draft->tune.tones[tone];
+  const int before = CQ_MIN(tone - draft->past.count, 6);
+  int rocks = 0;
+  while (rocks + 3 <= before && pitch != at[-1].pitch && pitch == at[-2].pitch &&
+         at[-1 - rocks].pitch == at[-3 - rocks].pitch) {
+    ++rocks;
+  }
+  int foreign = 0;
+  for (int i = 1; i <= before && !cq_has_class(mode, pitch); ++i) {
+    foreign += !cq_has_class(mode, at[-i].pitch) && at[-i].pitch % 12 != pitch % 12;
+  }
+  return 0.7F * (float)rocks + CQ_MILD * (float)foreign;
+}
+
 void cq_prefer_pitch(const cq_melody_task* task, int tone, int proposed, cq_choice* choice)
 {
   const cq_draft* draft = task->draft;
   const cq_past* past = &draft->past;
   const cq_tune_tone* at = &draft->tune.tones[tone];
   const bool free = cq_task_chord(task, at->at, at->length).chord.quality == CQ_NO_CHORD;
+  const unsigned mode = free ? cq_key_of_mode(draft->key.tonic, draft->key.mode).scale : 0xFFFU;
   // As the phrase builds, it reaches for the top of the range.
   const float intensity =
       task->sheet->bars[at->at / draft->tune.bar - draft->form.first_bar].intensity;
@@ -234,6 +254,7 @@ void cq_prefer_pitch(const cq_melody_task* task, int tone, int proposed, cq_choi
     option->score +=
         pitch == proposed ? task->frame->term_weights->motifs * (1 + task->frame->style_share) : 0;
     option->score -= pitch == monotone ? CQ_STRONG : 0;
+    option->score -= self_feeding(draft, tone, pitch, mode);
   }
   keep_to_compass(task, choice);
 }

@@ -367,9 +367,9 @@ static int decisions(const cq_search* search, const cq_draft* draft)
 bool cq_search_draw(cq_search* search)
 {
   cq_draft* draft = &search->draft;
-  // A long context takes time to learn, and more to look back on.
-  const int budget =
-      only_fits(search) ? 0 : CQ_SEARCH_STEPS - CQ_MIN(draft->past.count, CQ_SEARCH_STEPS / 3);
+  // A long context takes time to learn, and more to look back on. Over chords less is left open.
+  const int steps = search->task.sheet->harmonised ? CQ_SEARCH_STEPS * 2 / 3 : CQ_SEARCH_STEPS;
+  const int budget = only_fits(search) ? 0 : steps - CQ_MIN(draft->past.count, steps / 3);
   for (const int pause = decisions(search, draft) + DECISIONS_AT_A_TIME;
        decisions(search, draft) < pause;) {
     draw_candidate(search, draft);

@@ -12,6 +12,11 @@
 #define CQ_STRONG 4.0F
 #define CQ_RULE 100.0F
 
+enum {
+  CQ_COMPASS_TONES = 48, // Played, after which their range is taken to be the instrument's
+  CQ_BEYOND_COMPASS = 3, // Semitones
+};
+
 typedef struct {
   const cq_frame* frame;
   const cq_sheet* sheet;
