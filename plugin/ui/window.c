@@ -93,6 +93,11 @@ void cq_window_free(cq_window* window)
   free(window);
 }
 
+void cq_window_set_scale(cq_window* window, double scale)
+{
+  cq_screen_set_scale(window->screen, scale);
+}
+
 void cq_window_resize(cq_window* window, double width, double height)
 {
   window->box = (cq_box){0, 0, ceil(CQ_MAX(width, CQ_WINDOW_LEAST_WIDTH)),

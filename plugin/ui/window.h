@@ -22,6 +22,9 @@ typedef struct cq_window cq_window;
 cq_window* cq_window_new(const cq_window_host* host, double scale);
 void cq_window_free(cq_window* window);
 
+// Resize it next, which has all of it drawn again.
+void cq_window_set_scale(cq_window* window, double scale);
+
 // Less than the least size shows only a part of it.
 void cq_window_resize(cq_window* window, double width, double height);
 

@@ -1,9 +1,10 @@
 #!/usr/bin/python3
 """How much of four missing bars do `fill` and `vary` get right?
 
-  gaps.py CONSEQUENT SONGS SLICE fill|vary [OPTION]...
+  gaps.py CONSEQUENT SONGS STEP fill|vary [OPTION]...
 
-SLICE chooses songs by their place, as in 1::2. Each has bars 21 to 24 and 38 to 41 written anew.
+It takes every STEPth of the songs that are held out from fitting, as in tests/support/corpus.h.
+Each has bars 21 to 24 and 38 to 41 written anew.
 Notes are right by onset and pitch (F1), and chords by the best triad of each half bar. Copying is
 the passage elsewhere in the song whose two bars on each side are likest. Needs python3-mido.
 """
@@ -59,8 +60,9 @@ def score(real: list[Note], made: list[Note]) -> tuple[float, float]:
     return mean(a == b for a, b in zip(triads(real), triads(made))), alike(real, made)
 
 
-def main(program: str, folder: str, chosen: str, *command: str) -> None:
-    songs = sorted(Path(folder).glob("*.mid"))[slice(*(int(n) if n else None for n in chosen.split(":")))]
+def main(program: str, folder: str, step: str, *command: str) -> None:
+    paths = sorted(Path(folder).glob("*.mid"))
+    songs = [path for i, path in enumerate(paths) if i * 10 // len(paths) % 2][::int(step)]
     rows = []
     with tempfile.NamedTemporaryFile(suffix=".mid") as out:
         for song in songs:

@@ -22,4 +22,7 @@ if(NOT CONSEQUENT_SANITIZE)
       COMMAND ${on_x} bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh ${CONSEQUENT_BUNDLE})
     set_tests_properties(window/${script} PROPERTIES TIMEOUT 300 RESOURCE_LOCK display)
   endforeach()
+  add_test(NAME window/jalv_doubled
+    COMMAND ${on_x} env GDK_SCALE=2 bash ${CMAKE_CURRENT_SOURCE_DIR}/jalv.sh ${CONSEQUENT_BUNDLE})
+  set_tests_properties(window/jalv_doubled PROPERTIES TIMEOUT 300 RESOURCE_LOCK display)
 endif()

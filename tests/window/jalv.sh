@@ -8,11 +8,11 @@ LV2_PATH=$(dirname "$(realpath "$1")"):/usr/lib/lv2
 HOME=$(mktemp -d)
 unset XDG_CONFIG_HOME
 export LV2_PATH HOME JACK_DEFAULT_SERVER=consequent-$$ JACK_NO_START_SERVER=1 \
-	JACK_NO_AUDIO_RESERVATION=1 NO_AT_BRIDGE=1 GDK_BACKEND=x11 GDK_SCALE=1
+	JACK_NO_AUDIO_RESERVATION=1 NO_AT_BRIDGE=1 GDK_BACKEND=x11 GDK_SCALE=${GDK_SCALE:-1}
 # shellcheck source=tests/window/clients.sh
 . "$(dirname "$0")/clients.sh"
 
-click() { xdotool mousemove --window "$window" "$1" "$2" click 1; }
+click() { xdotool mousemove --window "$window" $(($1 * GDK_SCALE)) $(($2 * GDK_SCALE)) click 1; }
 is_open() { window=$(xdotool search --onlyvisible --name '^Consequent$' | tail -1); }
 saves() { click 1010 556 && ls "$HOME"/Music/Consequent/*.mid; }
 

@@ -236,8 +236,9 @@ static void refresh_strip(cq_live_roll* live, const cq_view* view, cairo_t* targ
 {
   const cq_roll_view* roll = &live->roll;
   const double margin = round(strip_margin * (roll->width - CQ_ROLL_GUTTER));
-  const bool resized =
-      roll->width + margin != live->strip_roll.width || roll->height != live->strip_roll.height;
+  const bool resized = roll->width + margin != live->strip_roll.width ||
+                       roll->height != live->strip_roll.height ||
+                       roll->pixel != live->strip_roll.pixel;
   if (resized) {
     cairo_surface_destroy(live->strip);
     live->strip =

@@ -15,13 +15,18 @@ cq_screen* cq_screen_new(double scale)
 {
   cq_screen* self = calloc(1, sizeof(*self));
   if (self) {
-    self->scale = scale;
     self->widgets = &self->lists[0];
     self->damage = cairo_region_create();
     self->ruler = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
-    cairo_surface_set_device_scale(self->ruler, scale, scale);
+    cq_screen_set_scale(self, scale);
   }
   return self;
+}
+
+void cq_screen_set_scale(cq_screen* self, double scale)
+{
+  self->scale = scale;
+  cairo_surface_set_device_scale(self->ruler, scale, scale);
 }
 
 void cq_screen_free(cq_screen* self)

@@ -11,6 +11,9 @@ typedef struct cq_screen cq_screen;
 cq_screen* cq_screen_new(double scale);
 void cq_screen_free(cq_screen* self);
 
+// It counts from the next layout.
+void cq_screen_set_scale(cq_screen* self, double scale);
+
 // Gives an empty list to fill. Ending it marks for drawing whatever differs from the last list.
 cq_widgets* cq_screen_begin_layout(cq_screen* self, cq_box box);
 void cq_screen_end_layout(cq_screen* self);

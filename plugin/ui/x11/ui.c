@@ -29,6 +29,7 @@ typedef enum {
 typedef struct {
   cq_window* window;
   Display* display;
+  Window parent; // Or None
   Window frame;
   double scale;
   int width;
@@ -83,6 +84,31 @@ static void resize(ui* self, int width, int height)
   cq_window_resize(self->window, width / self->scale, height / self->scale);
 }
 
+// At a doubled scale GTK 3 makes the parent twice as large, but suil still sizes our window in
+// GTK's own units, and jalv 1.6 tells of no scale. So we fill such a parent, at its scale.
+static void fill_scaled_parent(ui* self)
+{
+  XWindowAttributes parent;
+  XWindowAttributes frame;
+  if (!self->parent || !XGetWindowAttributes(self->display, self->parent, &parent) ||
+      !XGetWindowAttributes(self->display, self->frame, &frame)) {
+    return;
+  }
+  const int times = parent.width / frame.width;
+  if (times < 2 || times > most_scale || parent.width != times * frame.width ||
+      parent.height != times * frame.height) {
+    return;
+  }
+  if (self->scale < times) {
+    self->scale = times;
+    self->width = 0;
+    cairo_surface_set_device_scale(self->screen, self->scale, self->scale);
+    cq_window_set_scale(self->window, self->scale);
+  }
+  XResizeWindow(self->display, self->frame, (unsigned)parent.width, (unsigned)parent.height);
+  resize(self, parent.width, parent.height);
+}
+
 static void open_frame(ui* self, Window parent)
 {
   Display* display = self->display;
@@ -103,6 +129,10 @@ static void open_frame(ui* self, Window parent)
                     (unsigned)hints.base_width, (unsigned)hints.base_height, 0,
                     DefaultDepth(display, screen), InputOutput, DefaultVisual(display, screen),
                     CWColormap | CWBorderPixel | CWBitGravity | CWEventMask, &attributes);
+  self->parent = parent;
+  if (parent) {
+    XSelectInput(display, parent, StructureNotifyMask);
+  }
   XSetWMNormalHints(display, self->frame, &hints);
   XStoreName(display, self->frame, "Consequent");
   self->cursors[POINTER_PEN] = XCreateFontCursor(display, XC_pencil);
@@ -195,7 +225,10 @@ static void take_event(ui* self, const XEvent* event)
   } else if (event->type == DestroyNotify) {
     self->closed = true;
   } else if (event->type == ConfigureNotify) {
-    resize(self, event->xconfigure.width, event->xconfigure.height);
+    if (event->xconfigure.window == self->frame) {
+      resize(self, event->xconfigure.width, event->xconfigure.height);
+    }
+    fill_scaled_parent(self);
   } else if (event->type == MotionNotify && self->pressed &&
              !(event->xmotion.state & Button1Mask)) {
     // The button came up while the window was hidden. That ends a drag, but is no click or drop.
