@@ -190,6 +190,11 @@ size_t cq_gap_fill(const cq_gap* gap, cq_addition* addition)
   size_t notes = 0;
   bool zone_done = false;
   addition->replaced = gap->replaced;
+  for (size_t i = 0; i < track_count; ++i) {
+    if (addition->tracks[i].messages.failed) {
+      return SIZE_MAX;
+    }
+  }
   for (size_t i = 0; i < file->part_count; ++i) {
     const cq_midi_part* part = &file->parts[i];
     const size_t count = (part->in_zone ? !zone_done : part->instrument == i)

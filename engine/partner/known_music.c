@@ -1,6 +1,7 @@
 #include "partner/known_music.h"
 
 enum {
+  LONGEST_GAP_BARS = 16,   // A longer rest gets an answer of the usual length
   MOST_TAKES = 32,         // That are followed, one after another
   EARLY = CQ_QUARTER / 8,  // A note that is struck this early is still on its beat
   SPREAD = CQ_QUARTER / 4, // Keys that are this close are one chord
@@ -135,4 +136,28 @@ cq_ticks cq_known_re_entry(const cq_pass* pass, const cq_journal* journal, const
       cq_known_music(pass, journal, live, grid,
                      cq_live_song_origin(live, grid) + pass->last.song + SPREAD, &next, 1);
   return known ? next.note.onset : CQ_NEVER;
+}
+
+bool cq_fit_into_gap(cq_turn* turn, cq_schedule* schedule, cq_ticks re_entry)
+{
+  if (re_entry == CQ_NEVER) {
+    return true;
+  }
+  const double overdue =
+      cq_live_seconds_at(schedule->live, &turn->grid, re_entry) + CQ_LEAD_SECONDS;
+  const cq_ticks bar = cq_metre_bar(turn->grid.metre);
+  const cq_ticks beat = cq_metre_beat(turn->grid.metre);
+  const cq_ticks gap = cq_grid_next(&turn->grid, re_entry - beat + 1, beat) - turn->start;
+  if (schedule->live->now.seconds >= overdue || gap > LONGEST_GAP_BARS * bar) {
+    return true;
+  }
+  if (gap < bar) {
+    cq_schedule_wake_at(schedule, overdue + CQ_MOMENT_SECONDS);
+    return false;
+  }
+  if (!turn->length || turn->length >= gap) {
+    turn->length = gap;
+    turn->ending = CQ_ENDING_OPEN;
+  }
+  return true;
 }

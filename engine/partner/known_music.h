@@ -7,7 +7,8 @@
 #define CQ_PARTNER_KNOWN_MUSIC_H
 
 #include "memory/journal/journal.h"
-#include "partner/live.h"
+#include "partner/schedule.h"
+#include "partner/turn.h"
 
 // The present pass over the song. Starts zeroed.
 typedef struct {
@@ -29,5 +30,9 @@ size_t cq_known_music(const cq_pass* pass, const cq_journal* journal, const cq_l
 // unknown.
 cq_ticks cq_known_re_entry(const cq_pass* pass, const cq_journal* journal, const cq_live* live,
                            const cq_grid* grid);
+
+// Has an answer last until the beat of that re-entry, and lead into it. If the rest is too short
+// for one it returns false, and wakes the schedule in case the player does not come.
+bool cq_fit_into_gap(cq_turn* turn, cq_schedule* schedule, cq_ticks re_entry);
 
 #endif

@@ -1,13 +1,9 @@
 #include "partner/turns.h"
 
 #include "partner/audition.h"
+#include "partner/known_music.h"
 #include "partner/patience.h"
 #include "partner/trading.h"
-
-// A longer rest gets an answer of the usual length.
-enum {
-  LONGEST_GAP_BARS = 16
-};
 
 // What a decision goes through, in this order. Each may begin work for the performer.
 typedef enum {
@@ -253,32 +249,6 @@ void cq_turns_play_take(cq_turns* turns, cq_take take, const cq_grid* grid)
 
 // Decisions.
 
-// On a second pass over a track we know when the player comes back. An answer then lasts until that
-// beat, and leads into it. Returns false if the rest is too short for one.
-static bool fit_into_gap(cq_turns* turns, cq_turn* turn)
-{
-  const cq_ticks re_entry = cq_composing_re_entry(turns->composing, &turn->grid);
-  if (re_entry == CQ_NEVER) {
-    return true;
-  }
-  const double overdue = cq_live_seconds_at(turns->live, &turn->grid, re_entry) + CQ_LEAD_SECONDS;
-  const cq_ticks bar = cq_metre_bar(turn->grid.metre);
-  const cq_ticks beat = cq_metre_beat(turn->grid.metre);
-  const cq_ticks gap = cq_grid_next(&turn->grid, re_entry - beat + 1, beat) - turn->start;
-  if (turns->live->now.seconds >= overdue || gap > LONGEST_GAP_BARS * bar) {
-    return true;
-  }
-  if (gap < bar) {
-    cq_schedule_wake_at(&turns->schedule, overdue + CQ_MOMENT_SECONDS);
-    return false;
-  }
-  if (!turn->length || turn->length >= gap) {
-    turn->length = gap;
-    turn->ending = CQ_ENDING_OPEN;
-  }
-  return true;
-}
-
 static void answer(cq_turns* turns)
 {
   const cq_grid grid = present_grid(turns);
@@ -291,7 +261,7 @@ static void answer(cq_turns* turns)
   }
   cq_turn turn = cq_turn_at(turns->live, &grid, entry.start);
   turn.latest_entry = entry.latest;
-  if (fit_into_gap(turns, &turn)) {
+  if (cq_fit_into_gap(&turn, &turns->schedule, cq_composing_re_entry(turns->composing, &grid))) {
     cq_performer_play(turns->performer, turn);
   }
 }

@@ -25,6 +25,7 @@ TEST(writing_commands_fail_cleanly)
   invoke_failing_each("train in -o out.lv2", "out.lv2/state.ttl");
   invoke_failing_each("export a.lv2 -o out.mid", "out.mid");
   invoke_failing_each("continue --bars 1 --preset a.lv2 a.mid -o out.mid", "out.mid");
+  invoke_failing_each("vary --from 1 --to 1 --chords C a.mid -o out.mid", "out.mid");
 }
 
 TEST(accompanying_fails_cleanly)

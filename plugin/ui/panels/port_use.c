@@ -39,6 +39,7 @@ const char* cq_port_idle_reason(const cq_connection* plugin, cq_port port)
   case CQ_PORT_CHANGES:
   case CQ_PORT_HARMONISE:
   case CQ_PORT_RITARD:
+  case CQ_PORT_SURPRISE:
   case CQ_PORT_FIDELITY:
   case CQ_PORT_DEVELOPMENT:
   case CQ_PORT_PITCH_LINK:

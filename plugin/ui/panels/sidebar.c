@@ -77,7 +77,7 @@ void cq_lay_out_sidebar(cq_widgets* list, cq_port_widgets* ports, const cq_conne
     bool always;
   } controls[] = {
       {CQ_PORT_ACCOMPANIMENT, false}, {CQ_PORT_CHANGES, false},  {CQ_PORT_STYLE, true},
-      {CQ_PORT_BLEND, true},          {CQ_PORT_BARS, false},     {CQ_PORT_SURPRISE, true},
+      {CQ_PORT_BLEND, true},          {CQ_PORT_BARS, false},     {CQ_PORT_SURPRISE, false},
       {CQ_PORT_DENSITY, true},        {CQ_PORT_FIDELITY, false}, {CQ_PORT_DEVELOPMENT, false},
       {CQ_PORT_TEXTURE, false},       {CQ_PORT_PAUSE, false},    {CQ_PORT_KEY, true},
       {CQ_PORT_SCALE, true}};
