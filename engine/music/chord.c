@@ -1,4 +1,4 @@
-#include "consequent/music.h"
+#include "consequent/tonality.h"
 
 // Bit n of a shape is the note n semitones above the root.
 static const struct {

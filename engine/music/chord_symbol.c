@@ -1,7 +1,7 @@
 // Chord symbols as lead sheets have them, written and read.
 
 #include "consequent/base.h"
-#include "consequent/music.h"
+#include "consequent/tonality.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "consequent/music.h"
+#include "consequent/tonality.h"
 
 #include <stdio.h>
 

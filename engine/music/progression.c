@@ -1,7 +1,7 @@
 // Bars of chord symbols, as people type them.
 
 #include "consequent/base.h"
-#include "consequent/music.h"
+#include "consequent/tonality.h"
 
 #include <string.h>
 

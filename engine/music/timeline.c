@@ -1,4 +1,4 @@
-#include "consequent/music.h"
+#include "consequent/timeline.h"
 
 cq_accent cq_metre_accent(cq_metre metre, int32_t in_bar)
 {
