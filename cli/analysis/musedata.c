@@ -157,7 +157,7 @@ static const char* read_note(reader* file, const char* record)
   data->notes = notes;
   size_t place = own->tied[note.pitch];
   if (!place || notes[place - 1].written.onset + notes[place - 1].written.length != onset) {
-    const uint8_t tonic = (uint8_t)(((own->sharps * 7 + own->semitones) % 12 + 12) % 12);
+    const uint8_t tonic = (uint8_t)cq_pitch_class(own->sharps * 7 + own->semitones);
     const int32_t in_bar = place_in_bar(onset - (cq_ticks)own->bar_line, own->metre);
     notes[data->count] =
         (cq_musedata_note){note, in_bar, own->metre, cq_key_of_mode(tonic, CQ_IONIAN)};

@@ -1,5 +1,7 @@
 #include "midi/addition.h"
 
+#include "consequent/base.h"
+
 #include <stdlib.h>
 
 enum {
@@ -49,7 +51,7 @@ static int compare_messages(const void* left, const void* right)
 {
   const cq_message* a = left;
   const cq_message* b = right;
-  return a->tick != b->tick ? (a->tick < b->tick ? -1 : 1) : (int)a->order - (int)b->order;
+  return CQ_ORDER(a->tick - b->tick, CQ_SIGN(a->order, b->order));
 }
 
 void cq_messages_sort(cq_messages* messages)
@@ -73,8 +75,7 @@ static int compare_spans(const void* left, const void* right)
 {
   const span* a = left;
   const span* b = right;
-  return a->key != b->key ? (int)a->key - (int)b->key
-                          : (a->start > b->start) - (a->start < b->start);
+  return CQ_ORDER(CQ_SIGN(a->key, b->key), CQ_SIGN(a->start, b->start));
 }
 
 // Sorts them, and joins those that overlap.

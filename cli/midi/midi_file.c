@@ -58,32 +58,23 @@ static int compare_controls(const void* left, const void* right)
 {
   const cq_midi_control* a = left;
   const cq_midi_control* b = right;
-  return a->onset != b->onset ? (a->onset < b->onset ? -1 : 1)
-                              : (a->data > b->data) - (a->data < b->data);
+  return CQ_ORDER(CQ_SIGN(a->onset, b->onset), CQ_SIGN(a->data, b->data));
 }
 
 static int compare_changes(const void* left, const void* right)
 {
   const timing_change* a = left;
   const timing_change* b = right;
-  return a->tick != b->tick ? (a->tick < b->tick ? -1 : 1)
-                            : (a->data > b->data) - (a->data < b->data);
+  return CQ_ORDER(CQ_SIGN(a->tick, b->tick), CQ_SIGN(a->data, b->data));
 }
 
 static int compare_notes(const void* left, const void* right)
 {
   const cq_midi_note* a = left;
   const cq_midi_note* b = right;
-  const int64_t differences[] = {a->onset - b->onset,          a->pitch - b->pitch,
-                                 a->channel - b->channel,      a->length - b->length,
-                                 a->track - b->track,          a->velocity - b->velocity,
-                                 a->file_onset - b->file_onset};
-  for (size_t i = 0; i < CQ_COUNT(differences); ++i) {
-    if (differences[i]) {
-      return differences[i] < 0 ? -1 : 1;
-    }
-  }
-  return 0;
+  return CQ_ORDER(a->onset - b->onset, a->pitch - b->pitch, a->channel - b->channel,
+                  a->length - b->length, a->track - b->track, a->velocity - b->velocity,
+                  a->file_onset - b->file_onset);
 }
 
 // The last timing at or before both times.

@@ -8,10 +8,7 @@ static int compare_actions(const void* left, const void* right)
 {
   const cq_action* a = left;
   const cq_action* b = right;
-  if (a->at != b->at) {
-    return a->at < b->at ? -1 : 1;
-  }
-  return a->type != b->type ? (int)a->type - (int)b->type : (int)a->index - (int)b->index;
+  return CQ_ORDER(CQ_SIGN(a->at, b->at), CQ_SIGN(a->type, b->type), CQ_SIGN(a->index, b->index));
 }
 
 cq_action* cq_perform(const cq_midi_file* file, size_t* count)

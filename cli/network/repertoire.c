@@ -29,16 +29,14 @@ static int compare_places(const void* left, const void* right)
 {
   const piece* a = left;
   const piece* b = right;
-  return (a->place > b->place) - (a->place < b->place);
+  return CQ_SIGN(a->place, b->place);
 }
 
 static int compare_files(const void* left, const void* right)
 {
   const piece* a = left;
   const piece* b = right;
-  return a->device != b->device ? (a->device > b->device) - (a->device < b->device)
-         : a->inode != b->inode ? (a->inode > b->inode) - (a->inode < b->inode)
-                                : compare_places(a, b);
+  return CQ_ORDER(CQ_SIGN(a->device, b->device), CQ_SIGN(a->inode, b->inode), compare_places(a, b));
 }
 
 // By the file and not by its name, or one named in two ways could be both learnt and kept out.

@@ -1,5 +1,6 @@
 #include "counterpoint/other_parts.h"
 
+#include "consequent/base.h"
 #include "counterpoint/leading.h"
 
 // The first two are large enough to outweigh the hymns' preference for any chord.
@@ -13,10 +14,7 @@ static int compare_changes(const void* one, const void* other)
 {
   const cq_other_parts_change* a = one;
   const cq_other_parts_change* b = other;
-  if (a->at != b->at) {
-    return a->at < b->at ? -1 : 1;
-  }
-  return a->down != b->down ? a->down - b->down : a->pitch_class - b->pitch_class;
+  return CQ_ORDER(CQ_SIGN(a->at, b->at), a->down - b->down, a->pitch_class - b->pitch_class);
 }
 
 cq_status cq_other_parts_make(const cq_heard* notes, size_t count, cq_other_parts* other_parts)

@@ -106,10 +106,8 @@ static int compare_notes(const void* left, const void* right)
 {
   const cq_net_note* a = left;
   const cq_net_note* b = right;
-  return a->onset != b->onset             ? a->onset - b->onset
-         : a->pitch != b->pitch           ? a->pitch - b->pitch
-         : a->instrument != b->instrument ? a->instrument - b->instrument
-                                          : b->length - a->length;
+  return CQ_ORDER(a->onset - b->onset, a->pitch - b->pitch, a->instrument - b->instrument,
+                  b->length - a->length);
 }
 
 void cq_net_bars_write(cq_net_bars* bars, cq_net_bar bar, int32_t bar_line, cq_net_note* notes,

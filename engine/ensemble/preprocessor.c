@@ -85,26 +85,18 @@ cq_net_note cq_net_quantise(cq_net_token token, int32_t step_ticks)
   return best;
 }
 
-static int compare(int64_t a, int64_t b)
-{
-  return (a > b) - (a < b);
-}
-
 static int compare_in_time(const void* left, const void* right)
 {
   const cq_net_token* a = left;
   const cq_net_token* b = right;
-  return a->onset != b->onset     ? compare(a->onset, b->onset)
-         : a->track != b->track   ? compare(a->track, b->track)
-         : a->pitch != b->pitch   ? a->pitch - b->pitch
-         : a->length != b->length ? compare(a->length, b->length)
-                                  : a->program - b->program;
+  return CQ_ORDER(CQ_SIGN(a->onset, b->onset), CQ_SIGN(a->track, b->track), a->pitch - b->pitch,
+                  CQ_SIGN(a->length, b->length), a->program - b->program);
 }
 
 static int compare_in_track(const void* left, const void* right)
 {
   const int order =
-      compare(((const cq_net_token*)left)->track, ((const cq_net_token*)right)->track);
+      CQ_SIGN(((const cq_net_token*)left)->track, ((const cq_net_token*)right)->track);
   return order ? order : compare_in_time(left, right);
 }
 
@@ -176,7 +168,7 @@ static void split(note_list* list, cq_net_note note, int32_t bar)
 
 static int compare_onsets(const void* left, const void* right)
 {
-  return compare(((const cq_net_note*)left)->onset, ((const cq_net_note*)right)->onset);
+  return CQ_SIGN(((const cq_net_note*)left)->onset, ((const cq_net_note*)right)->onset);
 }
 
 // Lists the notes of tokens that lie in one range, by onset, which counts from `start`.

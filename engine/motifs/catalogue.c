@@ -166,7 +166,7 @@ static int compare_spans(const void* one, const void* other)
 {
   const span* a = one;
   const span* b = other;
-  return a->salience != b->salience ? (a->salience < b->salience ? 1 : -1) : a->start - b->start;
+  return CQ_ORDER(CQ_SIGN(b->salience, a->salience), a->start - b->start);
 }
 
 static cq_theme theme_of(const melody* line, span found)

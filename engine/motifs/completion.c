@@ -111,7 +111,7 @@ static cq_key widened(const cq_quoting* quoting, cq_key key, const opening* begu
 
 static cq_key transposed(cq_key key, int semitones)
 {
-  const unsigned up = (unsigned)(semitones % 12 + 12) % 12;
+  const unsigned up = (unsigned)cq_pitch_class(semitones);
   key.tonic = (uint8_t)((key.tonic + up) % 12);
   key.scale = (uint16_t)cq_classes_moved(key.scale, up);
   return key;

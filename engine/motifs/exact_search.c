@@ -1,6 +1,6 @@
 #include "motifs/exact_search.h"
 
-#include "motifs/order.h"
+#include "consequent/base.h"
 #include "motifs/repeats.h"
 
 #include <stdlib.h>

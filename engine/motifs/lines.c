@@ -1,6 +1,6 @@
 #include "motifs/lines.h"
 
-#include "motifs/order.h"
+#include "consequent/base.h"
 #include "motifs/repeats.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "motifs/music_graph.h"
 
-#include "motifs/order.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "motifs/path_index.h"
 
-#include "motifs/order.h"
+#include "consequent/base.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "motifs/patterns.h"
 
-#include "motifs/order.h"
+#include "consequent/base.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "motifs/ranking.h"
 
+#include "consequent/base.h"
 #include "motifs/lines.h"
-#include "motifs/order.h"
 #include "motifs/sections.h"
 #include "motifs/simfinder.h"
 

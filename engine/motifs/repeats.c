@@ -1,6 +1,6 @@
 #include "motifs/repeats.h"
 
-#include "motifs/order.h"
+#include "consequent/base.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "consequent/motifs.h"
 
-#include "motifs/order.h"
+#include "consequent/base.h"
 #include "motifs/spelling.h"
 
 #include <stdlib.h>

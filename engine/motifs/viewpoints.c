@@ -1,7 +1,6 @@
 #include "motifs/viewpoints.h"
 
 #include "consequent/base.h"
-#include "motifs/order.h"
 
 #include <math.h>
 #include <string.h>

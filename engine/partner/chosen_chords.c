@@ -1,5 +1,7 @@
 #include "partner/chosen_chords.h"
 
+#include "consequent/base.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +48,7 @@ static int compare_starts(const void* left, const void* right)
 {
   const cq_chosen_chord* a = left;
   const cq_chosen_chord* b = right;
-  return (a->start > b->start) - (a->start < b->start);
+  return CQ_SIGN(a->start, b->start);
 }
 
 void cq_chosen_chords_place(const cq_chosen_chords* list, cq_ticks bar_line, cq_ticks song_origin,

@@ -21,10 +21,7 @@ static int compare_notes(const void* left, const void* right)
 {
   const cq_note* a = left;
   const cq_note* b = right;
-  if (a->onset != b->onset) {
-    return a->onset < b->onset ? -1 : 1;
-  }
-  return a->pitch != b->pitch ? a->pitch - b->pitch : a->length - b->length;
+  return CQ_ORDER(a->onset - b->onset, a->pitch - b->pitch, a->length - b->length);
 }
 
 size_t cq_sketch_write_down(const cq_placed_notes* sketch, const cq_grid* grid,

@@ -9,15 +9,9 @@ static int compare_notes(const void* one, const void* other)
 {
   const cq_heard* a = one;
   const cq_heard* b = other;
-  const int64_t orders[] = {a->note.onset - b->note.onset,       a->note.pitch - b->note.pitch,
-                            a->note.channel - b->note.channel,   b->note.length - a->note.length,
-                            b->note.velocity - a->note.velocity, a->voice - b->voice};
-  for (size_t i = 0; i < CQ_COUNT(orders); ++i) {
-    if (orders[i]) {
-      return orders[i] < 0 ? -1 : 1;
-    }
-  }
-  return 0;
+  return CQ_ORDER(a->note.onset - b->note.onset, a->note.pitch - b->note.pitch,
+                  a->note.channel - b->note.channel, b->note.length - a->note.length,
+                  b->note.velocity - a->note.velocity, a->voice - b->voice);
 }
 
 void cq_phrase_thin(cq_phrase* phrase)

@@ -1,4 +1,4 @@
-// What the engine and its callers both build on: status codes, arrays, bytes and random numbers.
+// What the engine and its callers both build on: status, arrays, orders, bytes and random numbers.
 
 #ifndef CQ_BASE_H
 #define CQ_BASE_H
@@ -37,6 +37,30 @@ const char* cq_status_text(cq_status status);
 // Returns `items` with room for `wanted` of them, perhaps moved, and updates `capacity`.
 // Returns NULL if memory runs out, and then both stay as they were.
 void* cq_grow(void* items, size_t* capacity, size_t wanted, size_t item_size);
+
+// Total orders for qsort.
+
+static inline int cq_first_difference(const int64_t* differences, size_t count)
+{
+  for (size_t i = 0; i < count; ++i) {
+    if (differences[i]) {
+      return differences[i] < 0 ? -1 : 1;
+    }
+  }
+  return 0;
+}
+
+// The sign of the first of some differences that is not zero.
+#define CQ_ORDER(...)                                                                              \
+  cq_first_difference((const int64_t[]){__VA_ARGS__}, CQ_COUNT(((const int64_t[]){__VA_ARGS__})))
+
+// A difference for values that cannot be subtracted into an integer.
+#define CQ_SIGN(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int cq_compare_indices(const void* one, const void* other)
+{
+  return CQ_SIGN(*(const uint32_t*)one, *(const uint32_t*)other);
+}
 
 // Numbers as bytes that read the same on every machine: LEB128, zigzagged when signed.
 // A failure sticks, so callers check `failed` once, at the end.

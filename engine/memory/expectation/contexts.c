@@ -146,14 +146,14 @@ static int by_pieces(const void* a, const void* b)
   const cq_context* first = a;
   const cq_context* second = b;
   return first->pieces != second->pieces ? second->pieces - first->pieces
-                                         : (first->key > second->key) - (first->key < second->key);
+                                         : CQ_SIGN(first->key, second->key);
 }
 
 static int by_key(const void* a, const void* b)
 {
   const uint32_t first = ((const cq_context*)a)->key;
   const uint32_t second = ((const cq_context*)b)->key;
-  return (first > second) - (first < second);
+  return CQ_SIGN(first, second);
 }
 
 void cq_contexts_write(const cq_contexts* contexts, unsigned least_pieces, cq_bytes* bytes)

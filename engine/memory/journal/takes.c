@@ -170,7 +170,7 @@ static int by_fingerprint(const void* left, const void* right)
   if (a->fingerprint != b->fingerprint) {
     return a->fingerprint < b->fingerprint ? -1 : 1;
   }
-  return (a->place > b->place) - (a->place < b->place);
+  return CQ_SIGN(a->place, b->place);
 }
 
 static void sort_takes(const cq_takes* takes, sort_key* keys)

@@ -29,10 +29,7 @@ static int compare_messages(const void* left, const void* right)
 {
   const cq_message* a = left;
   const cq_message* b = right;
-  if (channel_of(a) != channel_of(b)) {
-    return channel_of(a) - channel_of(b);
-  }
-  return a->tick != b->tick ? (a->tick < b->tick ? -1 : 1) : (int)a->order - (int)b->order;
+  return CQ_ORDER(channel_of(a) - channel_of(b), a->tick - b->tick, CQ_SIGN(a->order, b->order));
 }
 
 void cq_put_channel_tracks(cq_smf_writer* writer, cq_messages* messages, const char* name,
