@@ -149,13 +149,6 @@ bool cq_parse_number(const char* text, double* value)
   return end != text && !*end && isfinite(*value);
 }
 
-bool cq_parse_integer(const char* text, long least, long most, long* value)
-{
-  char* end = NULL;
-  *value = strtol(text, &end, 10);
-  return end != text && !*end && *value >= least && *value <= most;
-}
-
 bool cq_parse_numbers(const char* text, char separator, size_t count, double least, double most,
                       double* numbers)
 {

@@ -32,9 +32,8 @@ typedef struct {
 int cq_read_options(const cq_command* command, int argc, char** argv, const cq_option* options,
                     size_t count);
 
-// Each takes the whole text or nothing. Numbers are finite.
+// Takes the whole text or nothing. The number is finite.
 bool cq_parse_number(const char* text, double* value);
-bool cq_parse_integer(const char* text, long least, long most, long* value);
 
 // Reads `count` numbers within bounds, separated by a character, as in "0.7,0.6".
 bool cq_parse_numbers(const char* text, char separator, size_t count, double least, double most,

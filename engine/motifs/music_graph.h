@@ -11,8 +11,6 @@
 #include "consequent/base.h"
 #include "consequent/motifs.h"
 
-#define CQ_NO_VERTEX UINT32_MAX
-
 enum {
   CQ_LARGEST_SUBGRAPH = 100 // Where the measures' reward for size ends
 };

@@ -64,8 +64,6 @@ static inline int cq_sonority_moved(int sonority, int semitones)
   return sonority / 12 * 12 + cq_pitch_class(sonority + semitones);
 }
 
-cq_chord cq_sonority_chord(int sonority);
-
 // Bit n: it has pitch class n.
 unsigned cq_sonority_classes(int sonority);
 

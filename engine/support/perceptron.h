@@ -75,8 +75,7 @@ CQ_INLINE void cq_perceptron_run(cq_perceptron net, const float* inputs, cq_hidd
   }
 }
 
-// These turn scores into probabilities, or into their natural logarithms, in place.
+// Turns scores into probabilities, in place.
 void cq_softmax(float* scores, size_t count);
-void cq_log_softmax(float* scores, size_t count);
 
 #endif

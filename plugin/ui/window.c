@@ -68,7 +68,7 @@ cq_window* cq_window_new(const cq_window_host* host, double scale)
   window->shelf = cq_shelf_new(plugin, window->popups, window->ports);
   window->sketch = cq_sketch_page_new(plugin, show_live_page, window);
   window->takes = cq_takes_page_new(plugin, window->popups);
-  window->settings = cq_settings_page_new(plugin, window->popups, window->ports);
+  window->settings = cq_settings_page_new(plugin, window->ports);
   if (!window->screen || !window->mouse || !window->popups || !window->ports || !window->live ||
       !window->shelf || !window->sketch || !window->takes || !window->settings) {
     cq_window_free(window);

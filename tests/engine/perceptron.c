@@ -17,11 +17,11 @@ static float learn(trainer* fit, const float inputs[INPUTS], int class)
   cq_hidden_layer hidden;
   float outputs[OUTPUTS];
   cq_perceptron_run(net, inputs, &hidden, outputs);
-  cq_log_softmax(outputs, OUTPUTS);
-  const float slopes[OUTPUTS] = {(float)(class == 0) - expf(outputs[0]),
-                                 (float)(class == 1) - expf(outputs[1])};
+  cq_softmax(outputs, OUTPUTS);
+  const float slopes[OUTPUTS] = {(float)(class == 0) - outputs[0],
+                                 (float)(class == 1) - outputs[1]};
   trainer_backpropagate(net, inputs, &hidden, slopes, fit->gradient);
-  return outputs[class];
+  return logf(outputs[class]);
 }
 
 TEST(the_gradient_is_the_slope_of_the_likelihood)

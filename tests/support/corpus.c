@@ -59,6 +59,13 @@ cq_midi_file cq_corpus_read(const cq_corpus* corpus, size_t index)
   return file;
 }
 
+bool cq_parse_integer(const char* text, long least, long most, long* value)
+{
+  char* end = NULL;
+  *value = strtol(text, &end, 10);
+  return end != text && !*end && *value >= least && *value <= most;
+}
+
 static int number_or_unknown(const char* cell)
 {
   long value = 0;

@@ -32,4 +32,7 @@ cq_midi_file cq_corpus_read(const cq_corpus* corpus, size_t index);
 // One for each of the piece's notes, in the same order. The caller frees them.
 cq_truth* cq_corpus_truth(const cq_corpus* corpus, size_t index, const cq_midi_file* file);
 
+// Reads a whole text as a number within bounds. Unlike the others, it returns false on a mistake.
+bool cq_parse_integer(const char* text, long least, long most, long* value);
+
 #endif

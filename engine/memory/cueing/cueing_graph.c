@@ -51,7 +51,8 @@ cq_fan cq_graph_fan(const cq_graph* graph, cq_node_id node, cq_fan_kind kind)
   return (cq_fan){fan ? graph->arcs + fan / FAN_SIZES : NULL, fan % FAN_SIZES};
 }
 
-cq_node_id cq_fan_find(cq_fan fan, int detail)
+// The end of the arc with this detail, or 0.
+static cq_node_id fan_find(cq_fan fan, int detail)
 {
   for (size_t i = 0; i < fan.count; ++i) {
     if (fan.arcs[i].detail == detail) {
@@ -98,7 +99,7 @@ cq_position cq_graph_infer(const cq_graph* graph, cq_position from, const cq_des
                     : cq_graph_fan(graph, from.tiers[CQ_SCHEMA], CQ_EDGES);
   cq_position to;
   for (unsigned tier = 0; tier < CQ_TIERS; ++tier) {
-    to.tiers[tier] = cq_fan_find(fan, move->tiers[tier]);
+    to.tiers[tier] = fan_find(fan, move->tiers[tier]);
     fan = cq_graph_fan(graph, to.tiers[tier], CQ_CONTENTS);
   }
   return to;
@@ -292,7 +293,7 @@ static cq_node_id hold(cq_graph* graph, cq_node_id container, cq_node_id node, i
 
 cq_node_id cq_graph_contain(cq_graph* graph, cq_node_id container, int value)
 {
-  return hold(graph, container, cq_fan_find(cq_graph_fan(graph, container, CQ_CONTENTS), value),
+  return hold(graph, container, fan_find(cq_graph_fan(graph, container, CQ_CONTENTS), value),
               value);
 }
 

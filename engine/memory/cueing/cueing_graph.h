@@ -109,8 +109,6 @@ static inline cq_node_id cq_graph_degrees(void)
 
 cq_fan cq_graph_fan(const cq_graph* graph, cq_node_id node, cq_fan_kind kind);
 
-// The end of the arc with this detail, or 0.
-cq_node_id cq_fan_find(cq_fan fan, int detail);
 float cq_fan_weight(cq_fan fan);
 
 // The openings of a node that have followed one entry, copied to `arcs`.

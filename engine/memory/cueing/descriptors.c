@@ -40,7 +40,8 @@ int cq_usual_semitones(int steps)
   return sign(steps) * (abs(steps) / 7 * 12 + semitones[abs(steps) % 7]);
 }
 
-int cq_steps_between(const cq_tone* from, const cq_tone* to)
+// The scale steps between two notes; the usual ones if they have no key in common.
+static int steps_between(const cq_tone* from, const cq_tone* to)
 {
   const bool one_key = from->step >= 0 && to->step >= 0 && from->scale == to->scale;
   return one_key ? to->step - from->step : cq_usual_steps(to->pitch - from->pitch);
@@ -99,7 +100,7 @@ cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone
   }
   const int semitones = to->pitch - from->pitch;
   return (cq_descriptor){
-      {sign(semitones), (int16_t)cq_steps_between(from, to), to->pitch},
+      {sign(semitones), (int16_t)steps_between(from, to), to->pitch},
       (int16_t)semitones,
   };
 }

@@ -56,9 +56,6 @@ cq_tone cq_tone_of(const cq_note* note, cq_key key);
 int cq_usual_steps(int semitones);
 int cq_usual_semitones(int steps);
 
-// The scale steps between two notes; the usual ones if they have no key in common.
-int cq_steps_between(const cq_tone* from, const cq_tone* to);
-
 // The pitch `steps` from `pitch` in the key, or `semitones` from it if the key is in doubt.
 // No steps but some semitones is a chromatic inflection. It may lie outside MIDI's range.
 int cq_pitch_after(cq_key key, int pitch, int steps, int semitones);

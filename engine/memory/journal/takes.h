@@ -82,12 +82,6 @@ void cq_takes_unite(cq_takes* takes, const cq_takes* from);
 // twice. The caller frees the array. NULL if memory runs out.
 size_t* cq_takes_match(const cq_takes* takes, const cq_takes* others);
 
-// How many notes come before a take, or before the end.
-static inline size_t cq_takes_start(const cq_takes* takes, size_t index)
-{
-  return index < takes->span_count ? takes->spans[index].first : takes->note_count;
-}
-
 // The span with a note, counted through all takes.
 const cq_take_span* cq_takes_find(const cq_takes* takes, size_t note);
 

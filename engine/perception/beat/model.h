@@ -12,8 +12,6 @@ enum {
 // Learnt from scores and songs.
 typedef struct {
   cq_beat_weights network;
-  float
-      place_shares[2 * CQ_BEAT_PLACES]; // How many of all attacks fall on each, as in cq_judgement
   // For simple and compound beats: the chance of the next attack's place, counted from the start
   // of this one's beat, given this one's place.
   float rhythm[2][CQ_BEAT_PLACES][CQ_RHYTHM_BEATS * CQ_BEAT_PLACES];

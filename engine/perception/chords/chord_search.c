@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-const cq_chord_weights cq_fitted_chord_weights = {
+static const cq_chord_weights fitted_weights = {
 #include "perception/chords/chord_weights.generated.inc"
 };
 
@@ -49,7 +49,7 @@ static void change_chord(cq_chord_column* column, bool at_bar_line, float best)
   };
   // Hardly any change makes up for lagging so far behind.
   static const float hopeless = 4.0F;
-  const cq_chord_weights* weights = &cq_fitted_chord_weights;
+  const cq_chord_weights* weights = &fitted_weights;
   // Two octaves of roots, so that those above any one root lie in a row.
   float arriving[2 * OCTAVE];
   for (int i = 0; i < 2 * OCTAVE; ++i) {
@@ -111,7 +111,7 @@ CQ_WIDE void cq_chord_search_extend(cq_chord_search* search, const cq_steps* ste
       cq_hidden_layer hidden[12];
       float scores[CQ_CHORD_LABELS];
       cq_span_of_steps(&span, steps, first, end);
-      cq_span_score(&span, cq_fitted_chord_weights.network, hidden, scores);
+      cq_span_score(&span, fitted_weights.network, hidden, scores);
       const float* starting = column_at(search, first)->starting;
       for (int label = 0; label < CQ_CHORD_LABELS; ++label) {
         const float score = starting[label] + scores[label];
@@ -137,7 +137,7 @@ CQ_WIDE void cq_chord_search_extend(cq_chord_search* search, const cq_steps* ste
 // The chord before `label` on the best way through a column.
 static int label_before(const cq_chord_column* column, bool at_bar_line, int label)
 {
-  const cq_chord_weights* weights = &cq_fitted_chord_weights;
+  const cq_chord_weights* weights = &fitted_weights;
   int best = label;
   float most = column->ending[label] + weights->holds[at_bar_line];
   const int family = cq_label_family(label);

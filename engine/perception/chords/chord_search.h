@@ -18,8 +18,6 @@ typedef struct {
   float holds[2]; // For the same chord again: within a bar, and over a bar line
 } cq_chord_weights;
 
-extern const cq_chord_weights cq_fitted_chord_weights;
-
 int cq_label_family(int label);
 
 static inline cq_chord cq_label_chord(int label)

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-const float cq_main_key_weights[CQ_MAIN_CUES] = {
+static const float fitted_weights[CQ_MAIN_CUES] = {
 #include "perception/key/main_key_weights.generated.inc"
 };
 
@@ -124,7 +124,7 @@ cq_key cq_main_key(const cq_heard* notes, size_t count)
     describe(&tally, key, amounts);
     scores[key] = score_of_sevenths(&tally, key);
     for (int cue = 0; cue < CQ_MAIN_CUES; ++cue) {
-      scores[key] += cq_main_key_weights[cue] * amounts[cue];
+      scores[key] += fitted_weights[cue] * amounts[cue];
     }
   }
   const cq_scale_in_use whole = cq_scale_in_use_of_piece(tally.lengths, tally.belief.context.notes);

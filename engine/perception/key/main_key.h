@@ -19,8 +19,6 @@ typedef enum {
   CQ_MAIN_CUES
 } cq_main_cue;
 
-extern const float cq_main_key_weights[CQ_MAIN_CUES];
-
 // Writes how much of each cue each key has, of notes that the listener has heard. Some must be
 // pitched.
 void cq_main_key_cues(const cq_heard* notes, size_t count, float amounts[CQ_KEYS][CQ_MAIN_CUES]);

@@ -14,20 +14,17 @@ enum {
 
 struct cq_settings_page {
   cq_connection* plugin;
-  cq_popups* popups;
   cq_port_widgets* ports;
   cq_port group; // Its first port
   cq_scroller scroller;
   bool wants_network;
 };
 
-cq_settings_page* cq_settings_page_new(cq_connection* plugin, cq_popups* popups,
-                                       cq_port_widgets* ports)
+cq_settings_page* cq_settings_page_new(cq_connection* plugin, cq_port_widgets* ports)
 {
   cq_settings_page* self = calloc(1, sizeof(*self));
   if (self) {
     self->plugin = plugin;
-    self->popups = popups;
     self->ports = ports;
     self->group = CQ_PORT_SURPRISE;
   }

@@ -8,8 +8,7 @@
 typedef struct cq_settings_page cq_settings_page;
 
 // NULL if memory runs out.
-cq_settings_page* cq_settings_page_new(cq_connection* plugin, cq_popups* popups,
-                                       cq_port_widgets* ports);
+cq_settings_page* cq_settings_page_new(cq_connection* plugin, cq_port_widgets* ports);
 void cq_settings_page_free(cq_settings_page* self);
 
 void cq_settings_page_lay_out(cq_settings_page* self, cq_widgets* list, cq_box box);
