@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
   cq_rdf* rdf;
-  const cq_piece* piece;
+  const cq_analysed_piece* piece;
   const cq_motif_grammar* grammar;
   char base[NAME_SIZE / 2]; // Of this piece's resources
 } description;
@@ -104,8 +104,8 @@ static void describe_member(const description* about, const SordNode* parent, in
   cq_rdf_add(about->rdf, parent, GRAMMAR "member", node);
 }
 
-const char* cq_grammar_turtle_write(const char* path, const char* title, const cq_piece* piece,
-                                    const cq_motif_grammar* grammar)
+const char* cq_grammar_turtle_write(const char* path, const char* title,
+                                    const cq_analysed_piece* piece, const cq_motif_grammar* grammar)
 {
   cq_rdf rdf;
   cq_rdf_open(&rdf);

@@ -17,8 +17,8 @@ enum {
 static const double ALL_BUT_EQUAL = 0.01;
 
 // Fills in the marks, the most salient last so that they lie on top. Returns how many there are.
-static size_t mark_motifs(const cq_piece* piece, const cq_motifs* motifs, cq_roll_occurrence* marks,
-                          char (*labels)[LABEL_SIZE], uint32_t* notes)
+static size_t mark_motifs(const cq_analysed_piece* piece, const cq_motifs* motifs,
+                          cq_roll_occurrence* marks, char (*labels)[LABEL_SIZE], uint32_t* notes)
 {
   size_t count = 0;
   for (size_t motif = cq_motif_count(motifs); motif--;) {
@@ -39,7 +39,7 @@ static size_t mark_motifs(const cq_piece* piece, const cq_motifs* motifs, cq_rol
   return count;
 }
 
-const char* cq_motif_roll_write(const char* path, const char* title, const cq_piece* piece,
+const char* cq_motif_roll_write(const char* path, const char* title, const cq_analysed_piece* piece,
                                 const cq_motifs* motifs)
 {
   size_t occurrence_count = 0;
@@ -87,7 +87,7 @@ static void paint_matrix(cairo_surface_t* surface, const cq_similarity* matrix, 
   cairo_surface_mark_dirty(surface);
 }
 
-const char* cq_self_similarity_write(const char* path, const cq_piece* piece)
+const char* cq_self_similarity_write(const char* path, const cq_analysed_piece* piece)
 {
   cq_similarity* matrix = cq_similarity_new(&piece->score);
   const uint32_t size = matrix ? cq_similarity_size(matrix) : 0;

@@ -7,11 +7,11 @@
 #include "analysis/piece.h"
 
 // The occurrences over the piano roll, as SVG.
-const char* cq_motif_roll_write(const char* path, const char* title, const cq_piece* piece,
+const char* cq_motif_roll_write(const char* path, const char* title, const cq_analysed_piece* piece,
                                 const cq_motifs* motifs);
 
 // The self-similarity matrix, as PNG: every vertex against every other under PLIOS, in order of
 // time. Brighter is more alike, and red is the same.
-const char* cq_self_similarity_write(const char* path, const cq_piece* piece);
+const char* cq_self_similarity_write(const char* path, const cq_analysed_piece* piece);
 
 #endif

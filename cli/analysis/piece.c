@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool make_room(cq_piece* piece, size_t count)
+static bool make_room(cq_analysed_piece* piece, size_t count)
 {
   piece->count = count;
   piece->notes = calloc(count + 1, sizeof *piece->notes);
@@ -17,7 +17,7 @@ static bool make_room(cq_piece* piece, size_t count)
   return piece->notes && piece->heard && piece->times;
 }
 
-static cq_status hear(const cq_midi_file* file, cq_piece* piece)
+static cq_status hear(const cq_midi_file* file, cq_analysed_piece* piece)
 {
   cq_played* played = cq_transcribe(file);
   const cq_status status = played && make_room(piece, file->note_count)
@@ -37,7 +37,7 @@ static cq_status hear(const cq_midi_file* file, cq_piece* piece)
   return CQ_OK;
 }
 
-static cq_status take_down(const cq_musedata* data, cq_piece* piece)
+static cq_status take_down(const cq_musedata* data, cq_analysed_piece* piece)
 {
   if (!make_room(piece, data->count)) {
     return CQ_NO_MEMORY;
@@ -63,7 +63,7 @@ static cq_status take_down(const cq_musedata* data, cq_piece* piece)
   return CQ_OK;
 }
 
-static const char* parse(const char* path, const cq_bytes* bytes, cq_piece* piece)
+static const char* parse(const char* path, const cq_bytes* bytes, cq_analysed_piece* piece)
 {
   cq_midi_file file;
   const char* cause = cq_midi_file_parse(bytes->data, bytes->size, &file);
@@ -81,9 +81,9 @@ static const char* parse(const char* path, const cq_bytes* bytes, cq_piece* piec
   return status == CQ_OK ? cause : cq_status_text(status);
 }
 
-const char* cq_piece_read(const char* path, cq_piece* piece)
+const char* cq_piece_read(const char* path, cq_analysed_piece* piece)
 {
-  *piece = (cq_piece){0};
+  *piece = (cq_analysed_piece){0};
   cq_bytes bytes = {0};
   const char* cause = cq_read_file(path, &bytes);
   for (size_t i = 0; i < bytes.size; ++i) {
@@ -94,7 +94,7 @@ const char* cq_piece_read(const char* path, cq_piece* piece)
   return cause;
 }
 
-void cq_piece_free(cq_piece* piece)
+void cq_piece_free(cq_analysed_piece* piece)
 {
   free(piece->times);
   free(piece->heard);

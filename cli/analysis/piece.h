@@ -18,10 +18,10 @@ typedef struct {
   cq_file_time* times;
   size_t count;
   uint64_t hash; // Of the file's bytes
-} cq_piece;
+} cq_analysed_piece;
 
 // Returns NULL, or the cause of failure for people to read. It is to be freed either way.
-const char* cq_piece_read(const char* path, cq_piece* piece);
-void cq_piece_free(cq_piece* piece);
+const char* cq_piece_read(const char* path, cq_analysed_piece* piece);
+void cq_piece_free(cq_analysed_piece* piece);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
   const char* similarity;
 } request;
 
-static void print_motifs(const cq_piece* piece, const cq_motifs* motifs)
+static void print_motifs(const cq_analysed_piece* piece, const cq_motifs* motifs)
 {
   static const char* const kinds[] = {"line", "chords", "section"};
   puts("pattern\toccurrence\tonset_ticks\tpitch\ttransformation\tkind\tsalience\tvoice");
@@ -41,8 +41,8 @@ static void print_motifs(const cq_piece* piece, const cq_motifs* motifs)
   }
 }
 
-static cq_status search(const request* wanted, const cq_piece* piece, cq_motif_grammar** grammar,
-                        cq_motifs** motifs)
+static cq_status search(const request* wanted, const cq_analysed_piece* piece,
+                        cq_motif_grammar** grammar, cq_motifs** motifs)
 {
   cq_status status = CQ_OK;
   if (wanted->segment || wanted->turtle) {
@@ -60,7 +60,7 @@ static cq_status search(const request* wanted, const cq_piece* piece, cq_motif_g
 static int find_motifs(const request* wanted, const char* path)
 {
   const char* title = cq_base_name(path);
-  cq_piece piece;
+  cq_analysed_piece piece;
   cq_motif_grammar* grammar = NULL;
   cq_motifs* motifs = NULL;
   int exit = cq_fail_if(path, cq_piece_read(path, &piece));

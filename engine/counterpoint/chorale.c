@@ -39,7 +39,7 @@ struct cq_harmoniser {
   cq_random random;
   size_t span_count;
   size_t done;
-  cq_chord_span* spans;
+  cq_voiced_span* spans;
   column* columns;
   cq_part_note* notes;
   cq_heard tune[];
@@ -57,7 +57,7 @@ static bool takes_chord(const cq_heard* heard, const cq_heard* chord, const cq_h
          note->onset - chord->note.onset >= 2 * beat;
 }
 
-static size_t find_spans(const cq_chorale_task* task, cq_chord_span* spans)
+static size_t find_spans(const cq_chorale_task* task, cq_voiced_span* spans)
 {
   const cq_heard* end = task->tune + task->count;
   const cq_heard* next = task->tune;
@@ -67,10 +67,10 @@ static size_t find_spans(const cq_chorale_task* task, cq_chord_span* spans)
     while (next < end && !takes_chord(next, first, end)) {
       ++next;
     }
-    spans[count++] = (cq_chord_span){.first = first,
-                                     .last = next - 1,
-                                     .key = task->limits.key.scale ? task->limits.key : first->key,
-                                     .closes = next == end || next->phrase_start};
+    spans[count++] = (cq_voiced_span){.first = first,
+                                      .last = next - 1,
+                                      .key = task->limits.key.scale ? task->limits.key : first->key,
+                                      .closes = next == end || next->phrase_start};
   } while (next < end);
   return count;
 }
@@ -85,7 +85,7 @@ static void follow_key(cq_harmoniser* work, cq_key key)
   }
 }
 
-static int clash_cost(const cq_chord_span* span, const cq_voiced_chord* state)
+static int clash_cost(const cq_voiced_span* span, const cq_voiced_chord* state)
 {
   int cost = 0;
   for (const cq_heard* heard = span->first + 1; heard <= span->last; ++heard) {
@@ -102,7 +102,7 @@ static int clash_cost(const cq_chord_span* span, const cq_voiced_chord* state)
   return cost;
 }
 
-static int closing_cost(const cq_harmoniser* work, const cq_chord_span* span,
+static int closing_cost(const cq_harmoniser* work, const cq_voiced_span* span,
                         const cq_voiced_chord* state)
 {
   const cq_chord_model* model = &work->model;
@@ -132,7 +132,7 @@ static size_t cheapest(const float* costs, size_t count)
 
 // The cost of reaching a state of a span through each state of the one before. A path that cannot
 // come near the best is not worked out, and costs infinitely much.
-static void find_routes(const cq_harmoniser* work, const cq_chord_span* span, const column* before,
+static void find_routes(const cq_harmoniser* work, const cq_voiced_span* span, const column* before,
                         const cq_voiced_chord* state, float* routes)
 {
   const cq_note* note = &span->first->note;
@@ -174,7 +174,7 @@ static float to_odds(float* costs, size_t count)
 }
 
 // `before` is NULL at the first span.
-static void step_forward(cq_harmoniser* work, const cq_chord_span* span, const column* before,
+static void step_forward(cq_harmoniser* work, const cq_voiced_span* span, const column* before,
                          column* now)
 {
   follow_key(work, span->key);
@@ -206,7 +206,7 @@ static void step_forward(cq_harmoniser* work, const cq_chord_span* span, const c
   }
 }
 
-static void choose_backward(cq_harmoniser* work, cq_chord_span* spans, const column* columns,
+static void choose_backward(cq_harmoniser* work, cq_voiced_span* spans, const column* columns,
                             size_t count)
 {
   float routes[CHORALE_VOICINGS] = {0};
@@ -236,7 +236,7 @@ cq_harmoniser* cq_harmoniser_new(const cq_chorale_task* task)
   }
   work->task = *task;
   work->task.tune = memcpy(work->tune, task->tune, task->count * sizeof(cq_heard));
-  work->spans = calloc(task->count, sizeof(cq_chord_span));
+  work->spans = calloc(task->count, sizeof(cq_voiced_span));
   work->span_count = work->spans ? find_spans(&work->task, work->spans) : 1;
   work->columns = calloc(work->span_count, sizeof(column));
   work->notes = calloc(work->span_count, sizeof(cq_part_note) * 2 * CQ_LOWER_VOICES);

@@ -224,7 +224,7 @@ static int middle_of_voice(const cq_counterpoint_task* task)
 static cq_status write_in_mode(const cq_counterpoint_task* task, cq_key mode,
                                cq_counterpoint* result)
 {
-  const size_t most = task->bars * CQ_MOST_BAR_NOTES;
+  const size_t most = task->bars * CQ_MOST_SPECIES_NOTES;
   *result = (cq_counterpoint){.notes = calloc(most, sizeof(cq_fux_note)),
                               .pitches = calloc(most, 1),
                               .faults = calloc(most, sizeof(cq_faults))};

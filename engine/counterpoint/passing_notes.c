@@ -10,7 +10,7 @@ enum {
 // Of the thirds that may be filled, when sampling.
 static const double filled_share = 0.7;
 
-static bool has_room_to_pass(const cq_chord_span* span)
+static bool has_room_to_pass(const cq_voiced_span* span)
 {
   const cq_note* last = &span->last->note;
   const cq_note* next = &span[1].first->note;
@@ -23,7 +23,7 @@ static bool has_room_to_pass(const cq_chord_span* span)
 }
 
 // The step between two notes a third apart, or 0.
-static int step_between(const cq_chord_span* span, int from, int to)
+static int step_between(const cq_voiced_span* span, int from, int to)
 {
   const int size = abs(to - from);
   if (!from || (size != 3 && size != 4)) {
@@ -44,7 +44,7 @@ static bool goes_with(int pitch, int to, int start, int now, int next)
 }
 
 // Moves the voices of `late` that pass on their way to the next span's chord.
-static void pass(const cq_chorale_task* task, const cq_chord_span* span, cq_random* random,
+static void pass(const cq_chorale_task* task, const cq_voiced_span* span, cq_random* random,
                  cq_voiced_chord* late)
 {
   const uint8_t* start = span->chosen.pitches;
@@ -79,10 +79,10 @@ static void add_note(cq_parts* parts, const cq_voiced_chord* voicing, cq_lower_v
       (cq_part_note){note, voicing->sonority == CQ_NO_SONORITY ? 0 : (uint8_t)voice};
 }
 
-void cq_write_parts(const cq_chorale_task* task, const cq_chord_span* spans, size_t count,
+void cq_write_parts(const cq_chorale_task* task, const cq_voiced_span* spans, size_t count,
                     cq_random* random, cq_parts* parts)
 {
-  for (const cq_chord_span* span = spans; span < spans + count; ++span) {
+  for (const cq_voiced_span* span = spans; span < spans + count; ++span) {
     const cq_ticks end = cq_note_end(&span->last->note);
     cq_voiced_chord late = span->chosen;
     cq_note passing = span->last->note;

@@ -12,11 +12,11 @@ typedef struct {
   cq_key key;
   bool closes; // A phrase
   cq_voiced_chord chosen;
-} cq_chord_span;
+} cq_voiced_span;
 
 // Writes the spans' voicings as notes, with passing notes between. There is room for two notes
 // for each voice of each span.
-void cq_write_parts(const cq_chorale_task* task, const cq_chord_span* spans, size_t count,
+void cq_write_parts(const cq_chorale_task* task, const cq_voiced_span* spans, size_t count,
                     cq_random* random, cq_parts* parts);
 
 #endif

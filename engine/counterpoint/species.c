@@ -10,9 +10,9 @@ enum {
 };
 
 typedef struct {
-  uint8_t
-      lengths[CQ_MOST_BAR_NOTES + 1]; // Up to a 0. A bar that they do not fill starts with a rest
-  float after_tie;                    // How likely it is in the fifth species
+  uint8_t lengths[CQ_MOST_SPECIES_NOTES +
+                  1]; // Up to a 0. A bar that they do not fill starts with a rest
+  float after_tie;    // How likely it is in the fifth species
   float otherwise;
 } bar_rhythm;
 

@@ -9,7 +9,7 @@
 #include "counterpoint/line_problem.h"
 
 enum {
-  CQ_MOST_BAR_NOTES = 5
+  CQ_MOST_SPECIES_NOTES = 5
 };
 
 // The church mode on the last note that holds most of the others.

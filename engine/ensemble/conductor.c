@@ -13,7 +13,7 @@ enum {
 };
 
 // For a duration of half or twice the one that is wanted, at the end of the density's range.
-static const float density_pull = 10.0F;
+static const float density_weight = 10.0F;
 // The faults are the surer guide.
 static const float doubt_weight = 0.125F;
 
@@ -141,7 +141,7 @@ static float cost_of_pace(const cq_bar_task* task, int32_t steps)
 {
   return task->density == 0.0F
              ? 0.0F
-             : density_pull *
+             : density_weight *
                    fabsf(task->density * (log2f((float)steps / task->pace) + task->density));
 }
 

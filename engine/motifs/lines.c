@@ -308,7 +308,7 @@ static void add_solo_opening(cq_patterns* list, const cq_layout* layout)
   }
 }
 
-void cq_add_lines(cq_patterns* list, const cq_layout* layout, size_t most, cq_steps* steps)
+void cq_add_lines(cq_patterns* list, const cq_layout* layout, size_t most, cq_step_count* steps)
 {
   uint32_t* melodies = calloc(layout->count + 1, sizeof *melodies);
   uint64_t* tokens = calloc(layout->count + 1, sizeof *tokens);
@@ -321,7 +321,7 @@ void cq_add_lines(cq_patterns* list, const cq_layout* layout, size_t most, cq_st
   } else {
     list->status = CQ_NO_MEMORY;
   }
-  for (size_t i = 0; i < most && list->status == CQ_OK; ++i, cq_step(steps)) {
+  for (size_t i = 0; i < most && list->status == CQ_OK; ++i, cq_count_step(steps)) {
     uint32_t notes[CQ_LONGEST_LINE];
     uint32_t count = 0;
     for (uint32_t note = starts[i].note;

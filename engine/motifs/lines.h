@@ -12,7 +12,7 @@ enum {
 };
 
 // Tries so many beginnings, a step for each, and the piece's opening if that is a solo.
-void cq_add_lines(cq_patterns* list, const cq_layout* layout, size_t most, cq_steps* steps);
+void cq_add_lines(cq_patterns* list, const cq_layout* layout, size_t most, cq_step_count* steps);
 
 // Adds a melody, if it recurs in any transformation.
 void cq_add_line(cq_patterns* list, const cq_layout* layout, const uint32_t* notes, uint32_t count);

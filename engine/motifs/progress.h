@@ -9,9 +9,9 @@ typedef struct {
   cq_progress* progress; // May be NULL
   size_t done;
   size_t total;
-} cq_steps;
+} cq_step_count;
 
-static inline void cq_step(cq_steps* steps)
+static inline void cq_count_step(cq_step_count* steps)
 {
   ++steps->done;
   if (steps->progress) {

@@ -37,7 +37,7 @@ static void add_statement(cq_patterns* list, const cq_layout* layout, const cq_m
 }
 
 static void add_evolved(cq_patterns* list, const cq_layout* layout, const cq_score* score,
-                        const cq_ranking* settings, cq_steps* steps)
+                        const cq_ranking* settings, cq_step_count* steps)
 {
   static const cq_measure measures[] = {
       {CQ_SEQ_DC, CQ_VIEW_DI, CQ_VIEW_AL, .grouping = true},
@@ -46,7 +46,8 @@ static void add_evolved(cq_patterns* list, const cq_layout* layout, const cq_sco
   const bool built = cq_music_graph_build(&graph, score, false) == CQ_OK;
   cq_assessor* assessor = built ? cq_assessor_new(&graph, GAMMA) : NULL;
   list->status = assessor ? list->status : CQ_NO_MEMORY;
-  for (uint32_t run = 0; run < 2 * settings->runs && list->status == CQ_OK; ++run, cq_step(steps)) {
+  for (uint32_t run = 0; run < 2 * settings->runs && list->status == CQ_OK;
+       ++run, cq_count_step(steps)) {
     const cq_measure* measure = &measures[run % 2];
     cq_evolution evolution = cq_usual_evolution(measure->family);
     evolution.generations = cq_measure_is_sequential(measure) ? evolution.generations : GENERATIONS;
@@ -141,7 +142,7 @@ cq_status cq_rank_motifs(const cq_score* score, const cq_ranking* settings, cq_p
 {
   const size_t lines = affordable(MOST_LINES, score);
   const size_t sections = affordable(MOST_SECTIONS, score);
-  cq_steps steps = {settings->progress, 0, lines + sections + 2 * (size_t)settings->runs};
+  cq_step_count steps = {settings->progress, 0, lines + sections + 2 * (size_t)settings->runs};
   cq_layout layout;
   *list = (cq_patterns){.status = cq_layout_build(&layout, score)};
   uint32_t* explained = calloc(score->count + 1, sizeof *explained);

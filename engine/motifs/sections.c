@@ -308,7 +308,7 @@ static const passage* take_largest(finds* known)
   return taken;
 }
 
-void cq_add_sections(cq_patterns* list, const cq_layout* layout, size_t most, cq_steps* steps)
+void cq_add_sections(cq_patterns* list, const cq_layout* layout, size_t most, cq_step_count* steps)
 {
   uint64_t* tokens = calloc(layout->chord_count + 1, sizeof *tokens);
   uint32_t* places = calloc(layout->chord_count + 1, sizeof *places);
@@ -324,7 +324,7 @@ void cq_add_sections(cq_patterns* list, const cq_layout* layout, size_t most, cq
   } else {
     list->status = CQ_NO_MEMORY;
   }
-  for (size_t i = 0; i < most && list->status == CQ_OK; ++i, cq_step(steps)) {
+  for (size_t i = 0; i < most && list->status == CQ_OK; ++i, cq_count_step(steps)) {
     const passage* section = take_largest(known);
     if (section) {
       add_section(list, layout, section);

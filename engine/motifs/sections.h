@@ -9,7 +9,7 @@
 #include "motifs/progress.h"
 
 // Adds up to so many patterns, and takes as many steps.
-void cq_add_sections(cq_patterns* list, const cq_layout* layout, size_t most, cq_steps* steps);
+void cq_add_sections(cq_patterns* list, const cq_layout* layout, size_t most, cq_step_count* steps);
 
 // Adds some notes, in the score's order, if they all come again at any pitch. There are at most
 // CQ_LARGEST_SUBGRAPH.

@@ -13,7 +13,7 @@ enum {
 };
 
 static const double SHARPWARD = 0.5;    // Keys borrow more sharps than flats
-static const double LEADING_PULL = 1.5; // In fifths, toward the name that makes a minor second
+static const double LEADING_BIAS = 1.5; // In fifths, toward the name that makes a minor second
 
 // The pitch's place on the line of fifths that is nearest to `centre`.
 static int fifths_near(int pitch, double centre)
@@ -83,7 +83,7 @@ void cq_spell(cq_written* notes, size_t count)
     if (fabs(centre - D_FIFTHS) > 12) { // Music that has gone right round the circle
       centre -= copysign(12, centre);
     }
-    const double pulled = centre + SHARPWARD + LEADING_PULL * resolution(notes, count, i);
-    notes[i].step = step_of(notes[i].pitch, fifths_near(notes[i].pitch, pulled));
+    const double biased = centre + SHARPWARD + LEADING_BIAS * resolution(notes, count, i);
+    notes[i].step = step_of(notes[i].pitch, fifths_near(notes[i].pitch, biased));
   }
 }

@@ -1,4 +1,4 @@
-// The notes that a stage of the listener holds back, in their order.
+// The notes that one of the listener's finders holds back, in their order.
 
 #ifndef CQ_PERCEPTION_HEARD_QUEUE_H
 #define CQ_PERCEPTION_HEARD_QUEUE_H
@@ -12,7 +12,7 @@ enum {
 // Notes are numbered as they come. All zeros is an empty queue.
 typedef struct {
   cq_heard notes[CQ_HEARD_QUEUE_SIZE];
-  uint32_t taken;   // Notes below this number have gone on to the next stage
+  uint32_t taken;   // Notes below this number have gone on to the next finder
   uint32_t settled; // Notes below this number are ready to go
   uint32_t heard;   // The number of the next note to come
 } cq_heard_queue;

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-// Notes are pulled through the chain one at a time, so that no stage needs room for all that the
+// Notes are pulled through the chain one at a time, so that no finder needs room for all that the
 // one before it may settle at once, and memory can learn a note before it is asked about the next.
 struct cq_listener {
   cq_voice_finder voices;

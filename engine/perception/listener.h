@@ -1,6 +1,6 @@
-// MusiCog's perception module: hears voices, segments, chords, key and phrases in notes.
+// MusiCog's perception module: hears voices, roles, chords, segments, key and phrases in notes.
 //
-// It is a chain of stages of one shape. Each is a flat struct with `init`, `hear`, `flush` and
+// It is a chain of finders of one shape. Each is a flat struct with `init`, `hear`, `flush` and
 // `next`, holds a note back for a few seconds at most while it fills in its fields of cq_heard,
 // and keeps the notes' order. Work for each note is bounded, and only `new` allocates.
 

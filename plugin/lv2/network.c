@@ -95,7 +95,7 @@ bool cq_network_follow(cq_network_choice* choice, cq_partner* partner, cq_link* 
     go_on_loading(choice, partner);
     return true;
   }
-  cq_path path;
+  cq_boxed_path path;
   if (!cq_path_box_take(&link->chosen_network, &path)) {
     return false;
   }
@@ -144,8 +144,8 @@ void cq_network_restore(cq_network_choice* choice, cq_partner* partner, cq_link*
   if (!chosen && !((saved || whole) && *choice->path.text)) {
     return;
   }
-  cq_path* path = &choice->path;
-  *path = (cq_path){{0}};
+  cq_boxed_path* path = &choice->path;
+  *path = (cq_boxed_path){{0}};
   if (chosen) {
     memcpy(path->text, saved, size < sizeof(path->text) ? size : sizeof(path->text) - 1);
   }

@@ -17,7 +17,7 @@ typedef struct {
   LV2_URID key;
   LV2_URID atom_path;
   LV2_URID atom_string;
-  cq_path path; // Empty for the shipped network
+  cq_boxed_path path; // Empty for the shipped network
   cq_status status;
   unsigned changes;
   int file; // Open while the reader has bytes left

@@ -106,7 +106,8 @@ static double written_tempo(const cq_clock* clock, cq_dialect dialect)
 
 // Bars are all taken to be as long as the present one: hosts tell nothing of earlier metres, and a
 // place must have the same position however one gets there. NAN without a bar and a beat.
-static double song_by_bars(const cq_clock* clock, const cq_position* position, cq_dialect dialect)
+static double song_by_bars(const cq_clock* clock, const cq_host_position* position,
+                           cq_dialect dialect)
 {
   const double unit = unit_ticks(clock->metre);
   const double whole = floor(position->bar_beat);
@@ -114,7 +115,7 @@ static double song_by_bars(const cq_clock* clock, const cq_position* position, c
          (position->bar_beat - whole) * (dialect == CQ_DIALECT_ARDOUR ? CQ_QUARTER : unit);
 }
 
-static bool dialect_fits(const cq_clock* clock, cq_frames frame, const cq_position* position,
+static bool dialect_fits(const cq_clock* clock, cq_frames frame, const cq_host_position* position,
                          cq_dialect dialect)
 {
   const double told =
@@ -125,7 +126,7 @@ static bool dialect_fits(const cq_clock* clock, cq_frames frame, const cq_positi
 }
 
 // Changes dialect when another explains how far the host has rolled, and the present one does not.
-static void learn_dialect(cq_clock* clock, cq_frames frame, const cq_position* position)
+static void learn_dialect(cq_clock* clock, cq_frames frame, const cq_host_position* position)
 {
   if (dialect_fits(clock, frame, position, clock->dialect)) {
     return;
@@ -140,7 +141,7 @@ static void learn_dialect(cq_clock* clock, cq_frames frame, const cq_position* p
 
 // Ardour's tempo may count any note from a whole to a 128th, and only how far the song has rolled
 // shows which. Returns whether another note explains that, and the present one does not.
-static bool learn_tempo_note(cq_clock* clock, cq_frames frame, const cq_position* position)
+static bool learn_tempo_note(cq_clock* clock, cq_frames frame, const cq_host_position* position)
 {
   static const double notes_in_whole[] = {4, 2, 8, 1, 16, 3, 32, 64, 128};
   const double before = clock->tempo_note;
@@ -159,7 +160,7 @@ static bool learn_tempo_note(cq_clock* clock, cq_frames frame, const cq_position
   return false;
 }
 
-static void take_tempo_and_metre(cq_clock* clock, const cq_position* position)
+static void take_tempo_and_metre(cq_clock* clock, const cq_host_position* position)
 {
   if (position->beats_per_bar >= 1) {
     clock->metre.count = (uint8_t)lround(CQ_MIN(position->beats_per_bar, UINT8_MAX));
@@ -177,13 +178,13 @@ static void take_tempo_and_metre(cq_clock* clock, const cq_position* position)
 }
 
 // The song position, from as much as the host gives.
-static double read_song(const cq_clock* clock, const cq_position* position, double expected,
+static double read_song(const cq_clock* clock, const cq_host_position* position, double expected,
                         bool jumped)
 {
   const double by_frame =
       position->frame * ticks_per_frame(clock, written_tempo(clock, clock->dialect));
   const double guess = jumped ? by_frame : expected;
-  cq_position full = *position;
+  cq_host_position full = *position;
   if (isnan(full.bar)) {
     full.bar = 0;
     const double in_bar = song_by_bars(clock, &full, clock->dialect);
@@ -211,7 +212,7 @@ static cq_transport_change name_change(const cq_clock* before, bool rolls, bool 
   return CQ_TRANSPORT_UPDATE;
 }
 
-bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_position* position,
+bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_host_position* position,
                      cq_transport_change* change)
 {
   const cq_clock before = *clock;

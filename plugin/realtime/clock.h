@@ -22,7 +22,7 @@ typedef struct {
   double beat_unit;
   double beats_per_minute;
   bool from_ardour;
-} cq_position;
+} cq_host_position;
 
 // Hosts disagree on what a beat is when the metre's unit is not a quarter.
 typedef enum {
@@ -49,10 +49,10 @@ typedef struct {
   bool tempo_corrected; // By the last position
   double speed;         // 0 unless rolling
   double beats_per_minute;
-  cq_frames told_at;     // The frame of the last position
-  double host_frame;     // The host's own frame then
-  double song;           // And its song position, in ticks
-  cq_position at_anchor; // To test dialects against
+  cq_frames told_at;          // The frame of the last position
+  double host_frame;          // The host's own frame then
+  double song;                // And its song position, in ticks
+  cq_host_position at_anchor; // To test dialects against
 } cq_clock;
 
 void cq_clock_init(cq_clock* clock, double rate);
@@ -67,7 +67,7 @@ cq_frames cq_clock_frame(const cq_clock* clock, cq_ticks ticks);
 cq_frames cq_clock_frames(const cq_clock* clock, double seconds);
 
 // Returns whether the position is news, and if so of what kind.
-bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_position* position,
+bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_host_position* position,
                      cq_transport_change* change);
 
 // The host stopped running us for a time, so a jump back that shows next is no loop.

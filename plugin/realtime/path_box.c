@@ -11,7 +11,7 @@ static bool claim(cq_path_box* box, int state)
   return atomic_compare_exchange_strong(&box->state, &state, IN_USE);
 }
 
-bool cq_path_box_put(cq_path_box* box, const cq_path* path)
+bool cq_path_box_put(cq_path_box* box, const cq_boxed_path* path)
 {
   if (!claim(box, FULL) && !claim(box, EMPTY)) {
     return false;
@@ -21,7 +21,7 @@ bool cq_path_box_put(cq_path_box* box, const cq_path* path)
   return true;
 }
 
-bool cq_path_box_take(cq_path_box* box, cq_path* path)
+bool cq_path_box_take(cq_path_box* box, cq_boxed_path* path)
 {
   if (!claim(box, FULL)) {
     return false;

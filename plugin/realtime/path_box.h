@@ -9,17 +9,17 @@
 
 typedef struct {
   char text[4096];
-} cq_path;
+} cq_boxed_path;
 
 // Starts zeroed.
 typedef struct {
   atomic_int state;
-  cq_path path;
+  cq_boxed_path path;
 } cq_path_box;
 
-bool cq_path_box_put(cq_path_box* box, const cq_path* path);
+bool cq_path_box_put(cq_path_box* box, const cq_boxed_path* path);
 
 // Also fails if nothing new was put in.
-bool cq_path_box_take(cq_path_box* box, cq_path* path);
+bool cq_path_box_take(cq_path_box* box, cq_boxed_path* path);
 
 #endif

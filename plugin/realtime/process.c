@@ -224,7 +224,7 @@ static void end_lost_keys(cq_process* process, cq_midi coming)
   }
 }
 
-void cq_process_take_position(cq_process* process, const cq_position* position)
+void cq_process_take_position(cq_process* process, const cq_host_position* position)
 {
   process->has_input = true;
   const bool rolled = cq_clock_rolls(&process->clock);

@@ -57,7 +57,7 @@ void cq_process_begin(cq_process* process, const float controls[CQ_CONTROL_COUNT
 void cq_process_play_until(cq_process* process, uint32_t time);
 
 // Each takes input at the present frame. MIDI may be any bytes at all.
-void cq_process_take_position(cq_process* process, const cq_position* position);
+void cq_process_take_position(cq_process* process, const cq_host_position* position);
 void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t size);
 void cq_process_take_sketch(cq_process* process, const cq_placed_note* notes, size_t count);
 // A command, a gesture, a chosen chord or a request to continue, which lacks only its moment.

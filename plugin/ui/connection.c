@@ -89,8 +89,8 @@ void cq_connection_close(cq_connection* plugin)
   free(plugin->edition.data);
 }
 
-static cq_news take_piece(cq_connection* plugin, cq_view_piece piece, const void* bytes,
-                          uint32_t size)
+static cq_connection_news take_piece(cq_connection* plugin, cq_view_piece piece, const void* bytes,
+                                     uint32_t size)
 {
   cq_view_piece* expected = &plugin->expected;
   plugin->now = piece.now;
@@ -131,7 +131,7 @@ static void take_network(cq_connection* plugin, const LV2_Atom* value)
   plugin->network = cq_stringf("%.*s", (int)(end - name), name);
 }
 
-static cq_news take_message(cq_connection* plugin, const LV2_Atom* atom, uint32_t size)
+static cq_connection_news take_message(cq_connection* plugin, const LV2_Atom* atom, uint32_t size)
 {
   if (size < sizeof(*atom) || atom->size > size - sizeof(*atom)) {
     return CQ_NEWS_NONE;
@@ -147,8 +147,9 @@ static cq_news take_message(cq_connection* plugin, const LV2_Atom* atom, uint32_
     return CQ_NEWS_NONE;
   }
   memcpy(&piece, chunk + 1, sizeof(piece));
-  const cq_news news = take_piece(plugin, piece, (const uint8_t*)(chunk + 1) + sizeof(piece),
-                                  chunk->size - (uint32_t)sizeof(piece));
+  const cq_connection_news news =
+      take_piece(plugin, piece, (const uint8_t*)(chunk + 1) + sizeof(piece),
+                 chunk->size - (uint32_t)sizeof(piece));
   if (plugin->wish.capture && piece.capture_id == plugin->wish.capture_id) {
     cq_connection_set(plugin, plugin->capturing,
                       cq_port_fit(&cq_ports[plugin->capturing], (float)piece.captured));
@@ -158,8 +159,8 @@ static cq_news take_message(cq_connection* plugin, const LV2_Atom* atom, uint32_
   return news;
 }
 
-cq_news cq_connection_hear(cq_connection* plugin, uint32_t port, uint32_t size, uint32_t protocol,
-                           const void* data)
+cq_connection_news cq_connection_hear(cq_connection* plugin, uint32_t port, uint32_t size,
+                                      uint32_t protocol, const void* data)
 {
   if (protocol == plugin->event_transfer) {
     return take_message(plugin, data, size);

@@ -50,11 +50,11 @@ typedef enum {
   CQ_NEWS_NONE,
   CQ_NEWS_VALUE,
   CQ_NEWS_VIEW
-} cq_news;
+} cq_connection_news;
 
 // As the host's port_event.
-cq_news cq_connection_hear(cq_connection* plugin, uint32_t port, uint32_t size, uint32_t protocol,
-                           const void* data);
+cq_connection_news cq_connection_hear(cq_connection* plugin, uint32_t port, uint32_t size,
+                                      uint32_t protocol, const void* data);
 
 // Keeps the views coming, and lets buttons up.
 void cq_connection_tick(cq_connection* plugin, double seconds, size_t skipped_takes);

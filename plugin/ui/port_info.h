@@ -17,7 +17,7 @@ typedef enum {
   CQ_KIND_CHOICE,
   CQ_KIND_COUNT,
   CQ_KIND_AMOUNT,
-} cq_port_kind;
+} cq_control_kind;
 
 typedef struct {
   const char* label;
@@ -25,7 +25,7 @@ typedef struct {
 } cq_scale_point;
 
 typedef struct {
-  cq_port_kind kind;
+  cq_control_kind kind;
   bool output;
   const char* name;
   const char* comment;

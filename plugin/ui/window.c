@@ -112,7 +112,7 @@ void cq_window_hear(cq_window* window, uint32_t port, uint32_t size, uint32_t pr
                     const void* data)
 {
   const bool connected = window->plugin.connected;
-  const cq_news news = cq_connection_hear(&window->plugin, port, size, protocol, data);
+  const cq_connection_news news = cq_connection_hear(&window->plugin, port, size, protocol, data);
   window->changed |= news != CQ_NEWS_NONE;
   cq_live_page_hear(window->live, news == CQ_NEWS_VIEW);
   if (window->plugin.connected && !connected) {

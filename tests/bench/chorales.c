@@ -8,7 +8,7 @@
 #include "midi/added_voices.h"
 #include "midi/performance.h"
 #include "terminal/console.h"
-#include "terminal/options.h"
+#include "tests/support/corpus.h"
 #include "tests/support/heard_piece.h"
 #include "tests/support/part_writing.h"
 

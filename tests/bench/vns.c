@@ -10,7 +10,7 @@
 #include "consequent/base.h"
 #include "counterpoint/counterpoint.h"
 #include "terminal/console.h"
-#include "terminal/options.h"
+#include "tests/support/corpus.h"
 #include "tests/support/heard_piece.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "consequent/base.h"
 #include "files/files.h"
 #include "midi/transcribe.h"
-#include "terminal/options.h"
+#include "tests/support/corpus.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"
 

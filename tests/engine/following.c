@@ -41,20 +41,20 @@ static take written(const tune* source)
   return heard;
 }
 
-static void play_on(cq_transcriber* transcriber, take* heard, performer manner, cq_random* random)
+static void play_on(cq_transcriber* transcriber, take* heard, performer player, cq_random* random)
 {
   performer_key keys[2 * MOST];
-  manner.detach = 0.1;
-  performer_play(&manner, heard->notes, heard->count, random, keys);
+  player.detach = 0.1;
+  performer_play(&player, heard->notes, heard->count, random, keys);
   performer_transcribe(transcriber, keys, 2 * heard->count, heard->played);
   heard->grid = cq_transcriber_grid(transcriber);
   heard->scale = performer_rhythm_scale(heard->notes, heard->played, heard->count);
 }
 
-static void play(take* heard, performer manner, cq_random* random)
+static void play(take* heard, performer player, cq_random* random)
 {
   cq_transcriber* transcriber = performer_follower();
-  play_on(transcriber, heard, manner, random);
+  play_on(transcriber, heard, player, random);
   cq_transcriber_free(transcriber);
 }
 
@@ -80,8 +80,8 @@ TEST(simple_tunes_keep_their_rhythm_and_their_bar_lines)
   int bar_lines = 0;
   for (size_t i = 0; i < 120; ++i) {
     take heard = written(&tunes[i % CQ_COUNT(tunes)]);
-    const performer manner = human(&random);
-    play(&heard, manner, &random);
+    const performer player = human(&random);
+    play(&heard, player, &random);
     rhythms += heard.scale > 0.0;
     const cq_note* last = &heard.played[heard.count - 1].note;
     assert_int_equal(heard.grid.bar_line, last->onset - last->in_bar);
@@ -106,9 +106,9 @@ TEST(quarters_and_eighths_keep_their_values_at_both_ends_of_the_range)
     assert_true(heard.scale == 1.0);
     int same = 0;
     for (int i = 0; i < 20; ++i) {
-      performer manner = human(&random);
-      manner.tempo = tempo / (1.0 + manner.drift / 2.0);
-      play(&heard, manner, &random);
+      performer player = human(&random);
+      player.tempo = tempo / (1.0 + player.drift / 2.0);
+      play(&heard, player, &random);
       same += heard.scale == 1.0;
     }
     assert_in_range(same, 16, 20);
@@ -125,14 +125,14 @@ TEST(two_bars_give_the_tempo_and_the_next_beat)
     while (heard.notes[heard.count - 1].onset > 2 * cq_metre_bar(metre)) {
       --heard.count;
     }
-    performer manner = human(&random);
-    manner.drift = 0.0;
-    play(&heard, manner, &random);
+    performer player = human(&random);
+    player.drift = 0.0;
+    play(&heard, player, &random);
     const double ticks = 2 * cq_metre_bar(metre) + cq_metre_beat(metre);
     const double beat =
         seconds_of(&heard.grid, heard.played[0].note.onset + llrint(heard.scale * ticks));
-    locked += fabs(heard.grid.tempo / manner.tempo - heard.scale) < 0.04 * heard.scale &&
-              fabs(beat - manner.start - ticks * cq_seconds_per_tick(manner.tempo)) < 0.07;
+    locked += fabs(heard.grid.tempo / player.tempo - heard.scale) < 0.04 * heard.scale &&
+              fabs(beat - player.start - ticks * cq_seconds_per_tick(player.tempo)) < 0.07;
   }
   print_message("%d locked\n", locked);
   assert_true(locked >= 114);
@@ -228,17 +228,17 @@ TEST(after_a_pause_the_tempo_is_kept_and_the_phase_is_found_again)
   cq_random random = {2U << 20U};
   int kept[2] = {0};
   for (size_t i = 0; i < 60; ++i) {
-    performer manner = human(&random);
-    manner.drift = 0.0;
+    performer player = human(&random);
+    player.drift = 0.0;
     take heard = written(&tunes[i / 2 % 5]);
     performer_key keys[4 * MOST];
     cq_played played[2 * MOST];
-    performer_play(&manner, heard.notes, heard.count, &random, keys);
+    performer_play(&player, heard.notes, heard.count, &random, keys);
     const size_t half = 2 * heard.count;
     // Some pauses are too short for the tracker to give the phase up by itself.
-    manner.start = keys[half - 2].seconds + (i % 2 ? 5.0 : 0.0) +
-                   (4.0 + cq_random_unit(&random)) * 60.0 / manner.tempo;
-    performer_play(&manner, heard.notes, heard.count, &random, keys + half);
+    player.start = keys[half - 2].seconds + (i % 2 ? 5.0 : 0.0) +
+                   (4.0 + cq_random_unit(&random)) * 60.0 / player.tempo;
+    performer_play(&player, heard.notes, heard.count, &random, keys + half);
     for (size_t k = half; k < 2 * half; ++k) {
       keys[k].index += (uint32_t)heard.count;
     }
@@ -265,13 +265,13 @@ TEST(swing_and_triplets_are_heard_as_such)
   int swings = 0;
   int threes = 0;
   for (int i = 0; i < 20; ++i) {
-    performer manner = {.tempo = 90 + 3 * i, .start = 0.3111, .jitter = 0.012};
+    performer player = {.tempo = 90 + 3 * i, .start = 0.3111, .jitter = 0.012};
     take heard = written(&triplets);
-    play(&heard, manner, &random);
+    play(&heard, player, &random);
     threes += heard.scale == 1.0;
-    manner.swing = i % 2 ? 0.12 : 1.0 / 6.0;
+    player.swing = i % 2 ? 0.12 : 1.0 / 6.0;
     heard = written(&swung);
-    play(&heard, manner, &random);
+    play(&heard, player, &random);
     swings += heard.scale == 1.0 && heard.played[3].note.deviation > 40;
   }
   print_message("%d swung, %d with triplets\n", swings, threes);

@@ -37,23 +37,23 @@ static void set_clock(cq_transcriber* transcriber, cq_ticks now, cq_transport_ch
   cq_transcriber_set_clock(transcriber, at(now), &transport, false);
 }
 
-static void play_on(cq_transcriber* transcriber, take* heard, performer manner, uint64_t seed)
+static void play_on(cq_transcriber* transcriber, take* heard, performer player, uint64_t seed)
 {
   performer_key keys[2 * MOST];
-  manner.tempo = CQ_DEFAULT_TEMPO;
-  performer_play(&manner, heard->notes, heard->count, &(cq_random){seed << 32U}, keys);
+  player.tempo = CQ_DEFAULT_TEMPO;
+  performer_play(&player, heard->notes, heard->count, &(cq_random){seed << 32U}, keys);
   performer_transcribe(transcriber, keys, 2 * heard->count, heard->played);
 }
 
 // Plays from the second bar line on, and gives onsets that count from there.
-static take play(const char* text, cq_metre metre, performer manner, uint64_t seed)
+static take play(const char* text, cq_metre metre, performer player, uint64_t seed)
 {
   take heard;
   heard.count = melody_read(text, metre, heard.notes, MOST);
   cq_transcriber* transcriber = cq_transcriber_new();
   set_clock(transcriber, 0, CQ_TRANSPORT_LOCATE, 0, 0, metre);
-  manner.start += at(cq_metre_bar(metre)).seconds;
-  play_on(transcriber, &heard, manner, seed);
+  player.start += at(cq_metre_bar(metre)).seconds;
+  play_on(transcriber, &heard, player, seed);
   cq_transcriber_free(transcriber);
   for (size_t i = 0; i < heard.count; ++i) {
     heard.played[i].note.onset -= cq_metre_bar(metre);
@@ -71,11 +71,11 @@ static size_t misplaced(const take* heard)
   return count;
 }
 
-static double misplaced_share(const char* text, cq_metre metre, performer manner)
+static double misplaced_share(const char* text, cq_metre metre, performer player)
 {
   double share = 0.0;
   for (uint64_t seed = 0; seed < 200; ++seed) {
-    const take heard = play(text, metre, manner, seed);
+    const take heard = play(text, metre, player, seed);
     share += (double)misplaced(&heard) / (double)heard.count / 200.0;
   }
   print_message("%.4f misplaced\n", share);

@@ -25,12 +25,12 @@ static double scatter(cq_random* random, double deviation)
   return deviation * normal;
 }
 
-void performer_play(const performer* manner, const cq_note* notes, size_t count, cq_random* random,
+void performer_play(const performer* player, const cq_note* notes, size_t count, cq_random* random,
                     performer_key* keys)
 {
   const double span = (double)(notes[count - 1].onset - notes[0].onset + 1);
-  double seconds = manner->start;
-  double tempo = manner->tempo;
+  double seconds = player->start;
+  double tempo = player->tempo;
   double wander = 0.0;
   double jitter = 0.0;
   for (size_t i = 0; i < count; ++i) {
@@ -40,20 +40,20 @@ void performer_play(const performer* manner, const cq_note* notes, size_t count,
           i ? (double)(note->onset - notes[i - 1].onset) * cq_seconds_per_tick(tempo) : 0.0;
       const double kept = exp(-gap / 1.5);
       seconds += gap;
-      wander = kept * wander + scatter(random, manner->rubato) * sqrt(1.0 - kept * kept);
-      tempo = manner->tempo * exp(wander) *
-              (1.0 + manner->drift * (double)(note->onset - notes[0].onset) / span);
-      jitter = scatter(random, manner->jitter);
+      wander = kept * wander + scatter(random, player->rubato) * sqrt(1.0 - kept * kept);
+      tempo = player->tempo * exp(wander) *
+              (1.0 + player->drift * (double)(note->onset - notes[0].onset) / span);
+      jitter = scatter(random, player->jitter);
     }
     const double tick = cq_seconds_per_tick(tempo);
     const double swing =
-        note->in_bar % CQ_QUARTER == CQ_QUARTER / 2 ? manner->swing * CQ_QUARTER : 0.0;
+        note->in_bar % CQ_QUARTER == CQ_QUARTER / 2 ? player->swing * CQ_QUARTER : 0.0;
     const double down =
-        seconds + jitter + scatter(random, manner->spread) + (swing + note->deviation) * tick;
+        seconds + jitter + scatter(random, player->spread) + (swing + note->deviation) * tick;
     const double length =
-        note->length * tick * (1.0 - manner->detach) * exp(scatter(random, manner->touch / 30.0));
-    const double stress = manner->touch * 0.2 * cq_metre_accent(note->metre, note->in_bar);
-    const double velocity = note->velocity + stress + scatter(random, manner->touch);
+        note->length * tick * (1.0 - player->detach) * exp(scatter(random, player->touch / 30.0));
+    const double stress = player->touch * 0.2 * cq_metre_accent(note->metre, note->in_bar);
+    const double velocity = note->velocity + stress + scatter(random, player->touch);
     keys[2 * i] = (performer_key){down,          tempo,       (uint32_t)i,
                                   note->channel, note->pitch, (uint8_t)CQ_CLAMP(velocity, 1, 127)};
     keys[2 * i + 1] =

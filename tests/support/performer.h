@@ -29,7 +29,7 @@ typedef struct {
 } performer_key;
 
 // `notes` are in order. Writes twice as many keys, in order of time.
-void performer_play(const performer* manner, const cq_note* notes, size_t count, cq_random* random,
+void performer_play(const performer* player, const cq_note* notes, size_t count, cq_random* random,
                     performer_key* keys);
 
 // A moment on a clock that has run at the default tempo.

@@ -17,7 +17,7 @@ typedef struct {
   cq_note notes[EXCERPT_NOTES];
   performer_key keys[2 * EXCERPT_NOTES];
   size_t count;
-  cq_feel feel;
+  cq_beat_feel feel;
   int32_t beat;
   int bar_beats; // 2, 3 or 4, or 0 if the bars are not to be learnt from
 } excerpt;

@@ -177,11 +177,11 @@ static void take_time(excerpt* played, double freedom, cq_random* random)
   }
 }
 
-void pianist_play(excerpt* drawn, const performer* manner, cq_random* random)
+void pianist_play(excerpt* drawn, const performer* player, cq_random* random)
 {
-  if (manner->jitter > 0.0) {
+  if (player->jitter > 0.0) {
     pianist self = {.played = drawn, .random = random};
-    self.second = 1.0 / cq_seconds_per_tick(manner->tempo);
+    self.second = 1.0 / cq_seconds_per_tick(player->tempo);
     self.beat_stress = between(&self, -1.0, 4.0);
     self.bar_stress = between(&self, -1.5, 2.5);
     self.melody_stress = between(&self, 0.0, 14.0);
@@ -202,11 +202,11 @@ void pianist_play(excerpt* drawn, const performer* manner, cq_random* random)
       play_chord(&self, written + first, end - first);
     }
   }
-  performer_play(manner, drawn->notes, drawn->count, random, drawn->keys);
-  take_time(drawn, manner->rubato, random);
+  performer_play(player, drawn->notes, drawn->count, random, drawn->keys);
+  take_time(drawn, player->rubato, random);
 }
 
-void pianist_replay(excerpt* drawn, const performer* manner, cq_random* random)
+void pianist_replay(excerpt* drawn, const performer* player, cq_random* random)
 {
   const bool pedalled = random_chance(random, 0.7);
   const bool flat = random_chance(random, 0.15);
@@ -222,5 +222,5 @@ void pianist_replay(excerpt* drawn, const performer* manner, cq_random* random)
     kept += pedalled || note.pitch != EXCERPT_PEDAL;
   }
   drawn->count = kept;
-  performer_play(manner, drawn->notes, drawn->count, random, drawn->keys);
+  performer_play(player, drawn->notes, drawn->count, random, drawn->keys);
 }

@@ -6,10 +6,10 @@
 
 #include "tools/fit_beat/excerpt.h"
 
-// Plays a score. A manner with no jitter is a sequencer's, and gets none of the above.
-void pianist_play(excerpt* drawn, const performer* manner, cq_random* random);
+// Plays a score. A player with no jitter is a sequencer, and gets none of the above.
+void pianist_play(excerpt* drawn, const performer* player, cq_random* random);
 
 // Plays what has a touch and a pedal already, at times without them.
-void pianist_replay(excerpt* drawn, const performer* manner, cq_random* random);
+void pianist_replay(excerpt* drawn, const performer* player, cq_random* random);
 
 #endif

@@ -280,24 +280,24 @@ static double choose_beat(excerpt* drawn, use as, cq_random* random)
   return 57.0 * pow(3.65, cq_random_unit(random)) * drawn->beat / CQ_QUARTER * (compound ? 0.7 : 1);
 }
 
-static performer choose_manner(use as, double tempo, cq_random* random)
+static performer choose_player(use as, double tempo, cq_random* random)
 {
-  performer manner = {.tempo = tempo};
+  performer player = {.tempo = tempo};
   if (as == GROOVE) {
-    manner.touch = 2.0;
-    manner.jitter = random_between(random, 0.0, 0.012);
+    player.touch = 2.0;
+    player.jitter = random_between(random, 0.0, 0.012);
   } else if (!random_chance(random, as == SONG || as == ACCOMPANIMENT ? 0.35
                                     : as == SCORE                     ? 0.06
                                                                       : 0.15)) {
-    manner.jitter = random_between(random, 0.002, as == SCORE ? 0.013 : 0.03);
-    manner.spread = random_between(random, 0.003, 0.011);
-    manner.rubato = random_between(random, 0.005, as == SCORE ? 0.11 : 0.04);
+    player.jitter = random_between(random, 0.002, as == SCORE ? 0.013 : 0.03);
+    player.spread = random_between(random, 0.003, 0.011);
+    player.rubato = random_between(random, 0.005, as == SCORE ? 0.11 : 0.04);
   }
   if (is_tune(as)) {
-    manner.detach = random_between(random, -0.1, 0.5);
-    manner.touch = random_chance(random, 0.4) ? 0.0 : random_between(random, 3.0, 11.0);
+    player.detach = random_between(random, -0.1, 0.5);
+    player.touch = random_chance(random, 0.4) ? 0.0 : random_between(random, 3.0, 11.0);
   }
-  return manner;
+  return player;
 }
 
 static bool try_draw(const piece* from, use as, cq_random* random, excerpt* drawn)
@@ -306,8 +306,8 @@ static bool try_draw(const piece* from, use as, cq_random* random, excerpt* draw
     return false;
   }
   cut(from, as, random, drawn);
-  performer manner = choose_manner(as, choose_beat(drawn, as, random), random);
-  const double tick = cq_seconds_per_tick(manner.tempo);
+  performer player = choose_player(as, choose_beat(drawn, as, random), random);
+  const double tick = cq_seconds_per_tick(player.tempo);
   if (is_tune(as)) {
     tunes_vary(drawn, tick, random);
   } else if (as != GROOVE && drawn->count > 0 && random_chance(random, as == SCORE ? 0.08 : 0.35)) {
@@ -328,14 +328,14 @@ static bool try_draw(const piece* from, use as, cq_random* random, excerpt* draw
   if (drawn->beat == CQ_QUARTER && counts.finer == 0 && 5 * counts.offbeats > counts.onsets &&
       as != GROOVE && random_chance(random, as == SCORE ? 0.08 : 0.4)) {
     drawn->feel = CQ_FEEL_SWUNG;
-    manner.swing = random_between(random, 0.09, 0.18);
+    player.swing = random_between(random, 0.09, 0.18);
   }
   if (as == SCORE) {
-    pianist_play(drawn, &manner, random);
+    pianist_play(drawn, &player, random);
   } else if (as == SONG || as == ACCOMPANIMENT) {
-    pianist_replay(drawn, &manner, random);
+    pianist_replay(drawn, &player, random);
   } else {
-    performer_play(&manner, drawn->notes, drawn->count, random, drawn->keys);
+    performer_play(&player, drawn->notes, drawn->count, random, drawn->keys);
   }
   return true;
 }

@@ -1,4 +1,5 @@
-// The music that the tracker learns from: excerpts of scores, played in many tempos and manners.
+// The music that the tracker learns from: excerpts of scores, played in many tempos by many
+// players.
 
 #ifndef CQ_TOOLS_FIT_BEAT_SCORES_H
 #define CQ_TOOLS_FIT_BEAT_SCORES_H

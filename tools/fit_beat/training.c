@@ -27,7 +27,7 @@ typedef struct {
   float cues[MOST_ATTACKS][CQ_BEAT_CUES];
   answer answers[MOST_ATTACKS + 1];
   size_t rows;
-  cq_feel feel;
+  cq_beat_feel feel;
 } example;
 
 typedef struct {

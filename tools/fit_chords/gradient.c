@@ -1,5 +1,5 @@
 // The gradient of the random field, by the forward-backward algorithm. It is the difference of two
-// expectations: over the ways that agree with the true labels, and over all ways.
+// expectations: over the paths that agree with the true labels, and over all paths.
 
 #include "tools/fit_chords/fit.h"
 
@@ -35,11 +35,11 @@ typedef struct {
   int families[CQ_SPAN_QUALITIES];
 } lattice;
 
-// Sums over all ways through the start of each step, with a chord ending or starting there.
+// Sums over all paths through the start of each step, with a chord ending or starting there.
 typedef struct {
   double ending[PASSAGE_STEPS + 1][LABELS];
   double starting[PASSAGE_STEPS + 1][LABELS];
-} way_sums;
+} path_sums;
 
 static int truth_of(const int* labels, int first, int end)
 {
@@ -52,14 +52,14 @@ static int truth_of(const int* labels, int first, int end)
   return truth;
 }
 
-static void add_span(lattice* ways, const int* labels, int first, int end, const float* network)
+static void add_span(lattice* paths, const int* labels, int first, int end, const float* network)
 {
   // Below this a score makes no difference, and its exponential is not worth the time.
   static const float negligible = -14.0F;
-  scored_span* span = &ways->spans[ways->span_count++];
+  scored_span* span = &paths->spans[paths->span_count++];
   const cq_step* pooled[CQ_LONGEST_SPAN];
   for (int i = first; i < end; ++i) {
-    pooled[i - first] = &ways->steps[i];
+    pooled[i - first] = &paths->steps[i];
   }
   span->first = first;
   span->end = end;
@@ -80,16 +80,16 @@ static void add_span(lattice* ways, const int* labels, int first, int end, const
   }
 }
 
-static void build(lattice* ways, const int* labels, const cq_chord_weights* weights)
+static void build(lattice* paths, const int* labels, const cq_chord_weights* weights)
 {
-  ways->span_count = 0;
-  for (int end = 1; end <= ways->count; ++end) {
-    const bool may_end = end == ways->count || ways->steps[end].may_change;
+  paths->span_count = 0;
+  for (int end = 1; end <= paths->count; ++end) {
+    const bool may_end = end == paths->count || paths->steps[end].may_change;
     for (int first = end - 1; may_end && first >= CQ_MAX(end - CQ_LONGEST_SPAN, 0); --first) {
-      if (ways->steps[first].may_change) {
-        add_span(ways, labels, first, end, weights->network);
+      if (paths->steps[first].may_change) {
+        add_span(paths, labels, first, end, weights->network);
       }
-      if (ways->steps[first].starts_bar) {
+      if (paths->steps[first].starts_bar) {
         break;
       }
     }
@@ -97,51 +97,51 @@ static void build(lattice* ways, const int* labels, const cq_chord_weights* weig
   for (int i = 0; i < FAMILIES * 12 * FAMILIES; ++i) {
     const int from = i / (12 * FAMILIES);
     const int up = i / FAMILIES % 12;
-    ways->changes[from][up][i % FAMILIES] = expf(weights->changes[from][up][i % FAMILIES]);
+    paths->changes[from][up][i % FAMILIES] = expf(weights->changes[from][up][i % FAMILIES]);
   }
   for (int i = 0; i < 2; ++i) {
-    ways->holds[i] = expf(weights->holds[i]);
+    paths->holds[i] = expf(weights->holds[i]);
   }
   for (int quality = 0; quality < CQ_SPAN_QUALITIES; ++quality) {
-    ways->families[quality] = cq_label_family(quality);
+    paths->families[quality] = cq_label_family(quality);
   }
 }
 
-static void sum_families(const lattice* ways, const double labels[LABELS],
+static void sum_families(const lattice* paths, const double labels[LABELS],
                          double sums[12][FAMILIES])
 {
   memset(sums, 0, sizeof(double[12][FAMILIES]));
   for (int label = 0; label < LABELS; ++label) {
-    sums[label / CQ_SPAN_QUALITIES][ways->families[label % CQ_SPAN_QUALITIES]] += labels[label];
+    sums[label / CQ_SPAN_QUALITIES][paths->families[label % CQ_SPAN_QUALITIES]] += labels[label];
   }
 }
 
 // Carries the sums over a change of chord at a step, forwards or backwards.
-static void change(const lattice* ways, int step, bool forwards, const double from[LABELS],
+static void change(const lattice* paths, int step, bool forwards, const double from[LABELS],
                    double to[LABELS])
 {
   double sums[12][FAMILIES];
   double carried[12][FAMILIES] = {{0}};
-  sum_families(ways, from, sums);
+  sum_families(paths, from, sums);
   for (int root = 0; root < 12; ++root) {
     for (int family = 0; family < FAMILIES; ++family) {
       for (int up = 0; up < 12 && sums[root][family] > 0; ++up) {
         double* other = carried[(root + (forwards ? up : 12 - up)) % 12];
         for (int i = 0; i < FAMILIES; ++i) {
           other[i] += sums[root][family] *
-                      (forwards ? ways->changes[family][up][i] : ways->changes[i][up][family]);
+                      (forwards ? paths->changes[family][up][i] : paths->changes[i][up][family]);
         }
       }
     }
   }
-  const double holds = ways->holds[ways->steps[step].starts_bar];
+  const double holds = paths->holds[paths->steps[step].starts_bar];
   for (int label = 0; label < LABELS; ++label) {
-    to[label] = carried[label / CQ_SPAN_QUALITIES][ways->families[label % CQ_SPAN_QUALITIES]] +
+    to[label] = carried[label / CQ_SPAN_QUALITIES][paths->families[label % CQ_SPAN_QUALITIES]] +
                 holds * from[label];
   }
 }
 
-// Adds to `to` the ways in `from` that go on through a span.
+// Adds to `to` the paths in `from` that go on through a span.
 static void cross(const scored_span* span, bool only_true, const double from[LABELS],
                   double to[LABELS])
 {
@@ -154,77 +154,77 @@ static void cross(const scored_span* span, bool only_true, const double from[LAB
   }
 }
 
-// Returns the sum over all ways. A passage is short enough for doubles to hold it unscaled.
-static double sum_ways(const lattice* ways, bool only_true, way_sums* before, way_sums* after)
+// Returns the sum over all paths. A passage is short enough for doubles to hold it unscaled.
+static double sum_paths(const lattice* paths, bool only_true, path_sums* before, path_sums* after)
 {
   memset(before, 0, sizeof *before);
   memset(after, 0, sizeof *after);
   for (int label = 0; label < LABELS; ++label) {
-    before->starting[0][label] = after->ending[ways->count][label] = 1.0;
+    before->starting[0][label] = after->ending[paths->count][label] = 1.0;
   }
-  const scored_span* end = ways->spans + ways->span_count;
-  for (const scored_span* span = ways->spans; span < end; ++span) {
+  const scored_span* end = paths->spans + paths->span_count;
+  for (const scored_span* span = paths->spans; span < end; ++span) {
     cross(span, only_true, before->starting[span->first], before->ending[span->end]);
     if (span + 1 < end && span[1].end != span->end) {
-      change(ways, span->end, true, before->ending[span->end], before->starting[span->end]);
+      change(paths, span->end, true, before->ending[span->end], before->starting[span->end]);
     }
   }
-  for (const scored_span* span = end; span-- > ways->spans;) {
+  for (const scored_span* span = end; span-- > paths->spans;) {
     if (span + 1 < end && span[1].end != span->end) {
-      change(ways, span->end, false, after->starting[span->end], after->ending[span->end]);
+      change(paths, span->end, false, after->starting[span->end], after->ending[span->end]);
     }
     cross(span, only_true, after->ending[span->end], after->starting[span->first]);
   }
   double total = 0.0;
   for (int label = 0; label < LABELS; ++label) {
-    total += before->ending[ways->count][label];
+    total += before->ending[paths->count][label];
   }
   return total;
 }
 
-// Adds `share` of the ways that take each change of chord at a step.
-static void count_changes(const lattice* ways, int step, const double* ending,
+// Adds `share` of the paths that take each change of chord at a step.
+static void count_changes(const lattice* paths, int step, const double* ending,
                           const double* starting, double share, cq_chord_weights* gradient)
 {
   double from[12][FAMILIES];
   double to[12][FAMILIES];
-  sum_families(ways, ending, from);
-  sum_families(ways, starting, to);
+  sum_families(paths, ending, from);
+  sum_families(paths, starting, to);
   for (int root = 0; root < 12; ++root) {
     for (int family = 0; family < FAMILIES; ++family) {
       for (int up = 0; up < 12 && from[root][family] > 0; ++up) {
         for (int i = 0; i < FAMILIES; ++i) {
           gradient->changes[family][up][i] +=
-              (float)(share * from[root][family] * ways->changes[family][up][i] *
+              (float)(share * from[root][family] * paths->changes[family][up][i] *
                       to[(root + up) % 12][i]);
         }
       }
     }
   }
-  const bool at_bar_line = ways->steps[step].starts_bar;
+  const bool at_bar_line = paths->steps[step].starts_bar;
   double held = 0.0;
   for (int label = 0; label < LABELS; ++label) {
     held += ending[label] * starting[label];
   }
-  gradient->holds[at_bar_line] += (float)(share * held * ways->holds[at_bar_line]);
+  gradient->holds[at_bar_line] += (float)(share * held * paths->holds[at_bar_line]);
 }
 
-// Adds one of the two expectations, and returns the logarithm of its sum over ways.
-static float expect(lattice* ways, bool only_true, cq_chord_weights* gradient)
+// Adds one of the two expectations, and returns the logarithm of its sum over paths.
+static float expect(lattice* paths, bool only_true, cq_chord_weights* gradient)
 {
-  static way_sums before;
-  static way_sums after;
-  const double total = sum_ways(ways, only_true, &before, &after);
+  static path_sums before;
+  static path_sums after;
+  const double total = sum_paths(paths, only_true, &before, &after);
   const double share = (only_true ? 1.0 : -1.0) / total;
-  for (scored_span* span = ways->spans; span < ways->spans + ways->span_count; ++span) {
+  for (scored_span* span = paths->spans; span < paths->spans + paths->span_count; ++span) {
     double through[LABELS] = {0};
     cross(span, only_true, before.starting[span->first], through);
     for (int label = 0; label < LABELS; ++label) {
       span->slopes[label] += (float)(share * through[label] * after.ending[span->end][label]);
     }
   }
-  for (int step = 1; step < ways->count; ++step) {
-    count_changes(ways, step, before.ending[step], after.starting[step], share, gradient);
+  for (int step = 1; step < paths->count; ++step) {
+    count_changes(paths, step, before.ending[step], after.starting[step], share, gradient);
   }
   return (float)log(total);
 }
@@ -256,14 +256,14 @@ static void backpropagate(const scored_span* span, const float* network, float* 
 CQ_WIDE float add_gradient(const cq_step* steps, const int* labels, int count,
                            const cq_chord_weights* weights, cq_chord_weights* gradient)
 {
-  static lattice ways;
-  ways.steps = steps;
-  ways.count = count;
-  build(&ways, labels, weights);
-  const float of_truth = expect(&ways, true, gradient);
-  const float of_all = expect(&ways, false, gradient);
-  for (int i = 0; i < ways.span_count; ++i) {
-    backpropagate(&ways.spans[i], weights->network, gradient->network);
+  static lattice paths;
+  paths.steps = steps;
+  paths.count = count;
+  build(&paths, labels, weights);
+  const float of_truth = expect(&paths, true, gradient);
+  const float of_all = expect(&paths, false, gradient);
+  for (int i = 0; i < paths.span_count; ++i) {
+    backpropagate(&paths.spans[i], weights->network, gradient->network);
   }
   return of_truth - of_all;
 }

@@ -33,7 +33,7 @@ enum {
 typedef struct {
   cq_strand_search search;
   cq_strand_search before[LONGEST_PASSAGE];
-  cq_strand_move moves[LONGEST_PASSAGE][CQ_MOST_MOVES];
+  cq_strand_move moves[LONGEST_PASSAGE][CQ_MOST_STRAND_MOVES];
 } trace;
 
 typedef struct {

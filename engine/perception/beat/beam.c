@@ -20,7 +20,7 @@ static const float exact_odds = 40.0F;
 static const float ornament_seconds = 0.05F;
 
 // Starts at each usual place: on the beat, or on an upbeat of one note or of two short ones.
-static void start_at(cq_beam* beam, const cq_beam_context* context, cq_feel feel, float period,
+static void start_at(cq_beam* beam, const cq_beam_context* context, cq_beat_feel feel, float period,
                      float doubt, float weight)
 {
   static const struct {
@@ -45,8 +45,8 @@ static void start_at(cq_beam* beam, const cq_beam_context* context, cq_feel feel
         .bars =
             cq_bars_start(&context->groupings[compound], CQ_FIRST_BEAT + (place > 0), place > 0),
     };
-    const cq_beat_manner manner = cq_beat_manner_of(hypothesis->steady, context->tuned);
-    hypothesis->pulse = cq_pulse_start(period, doubt, &manner);
+    const cq_timekeeping timing = cq_timekeeping_of(hypothesis->steady, context->tuned);
+    hypothesis->pulse = cq_pulse_start(period, doubt, &timing);
   }
 }
 
@@ -57,27 +57,28 @@ void cq_beam_start(cq_beam* beam, const cq_beam_context* context)
   start_at(beam, context, context->prior.feel, context->prior.period_seconds, 0.03F,
            0.25F * expf(context->prior.trust));
   for (size_t i = 0; i < CQ_COUNT(periods) * CQ_FEELS; ++i) {
-    start_at(beam, context, (cq_feel)(i % CQ_FEELS), periods[i / CQ_FEELS], 0.2F, 1.0F);
+    start_at(beam, context, (cq_beat_feel)(i % CQ_FEELS), periods[i / CQ_FEELS], 0.2F, 1.0F);
   }
   cq_beam_rank(beam);
 }
 
 // Whether an attack came just when a plain note value at the guessed tempo would.
-static bool is_exact(const cq_beam_context* context, cq_feel feel, int32_t steps, float gap)
+static bool is_exact(const cq_beam_context* context, cq_beat_feel feel, int32_t steps, float gap)
 {
   const bool compound = feel == CQ_FEEL_COMPOUND;
   return feel != CQ_FEEL_SWUNG && compound == (context->prior.feel == CQ_FEEL_COMPOUND) &&
          fabsf(gap - context->prior.period_seconds * (float)steps / CQ_STEPS) < exact_seconds;
 }
 
-static bool is_plain(cq_feel feel, int32_t steps)
+static bool is_plain(cq_beat_feel feel, int32_t steps)
 {
   return steps == CQ_STEPS || steps == CQ_STEPS / (feel == CQ_FEEL_COMPOUND ? 3 : 2);
 }
 
 // The guess's quarters are just as exactly the eighths of half its tempo, so exactness alone must
 // not choose between the two.
-static bool is_exact_at_half(const cq_beam_context* context, cq_feel feel, int32_t steps, float gap)
+static bool is_exact_at_half(const cq_beam_context* context, cq_beat_feel feel, int32_t steps,
+                             float gap)
 {
   return feel == CQ_FEEL_STRAIGHT && 2 * steps == CQ_STEPS &&
          is_exact(context, feel, CQ_STEPS, gap);
@@ -88,9 +89,9 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
 {
   const cq_hypothesis* parent = &beam->of[index];
   const float* tuned = context->tuned;
-  const cq_feel feel = parent->feel;
+  const cq_beat_feel feel = parent->feel;
   const bool compound = cq_hypothesis_is_compound(parent);
-  const cq_beat_manner manner = cq_beat_manner_of(parent->steady, tuned);
+  const cq_timekeeping timing = cq_timekeeping_of(parent->steady, tuned);
   const float* suits = context->evidence.places[0][compound];
   const cq_beam_candidate same = {.pulse = parent->pulse,
                                   .parent = (uint8_t)index,
@@ -109,10 +110,10 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
   const int32_t from = cq_place_step(compound, parent->place);
   const float start = cq_step_beats(feel, from);
   const float expected = (gap - parent->pulse.offset) / parent->pulse.period;
-  const cq_pulse there = cq_pulse_ahead(parent->pulse, fmaxf(expected, 0.0F), &manner);
+  const cq_pulse there = cq_pulse_ahead(parent->pulse, fmaxf(expected, 0.0F), &timing);
   const float reach =
       0.04F + 4.0F / there.period *
-                  sqrtf(there.scale * (there.offset_variance + manner.jitter * manner.jitter));
+                  sqrtf(there.scale * (there.offset_variance + timing.jitter * timing.jitter));
   // The first attacks say most about how exact a player is.
   const float adaptation = fmaxf(tuned[CQ_TUNED_ADAPTATION], 1.0F / (float)(parent->age + 6));
   const uint8_t repeated = parent->steps[(number - 1) % CQ_ATTACKS];
@@ -141,9 +142,9 @@ static void offer_steps(cq_candidates* all, const cq_beam* beam, size_t index,
          (steps == repeated ? repeat : 0.0F) + (steps == recalled ? recall : 0.0F)) /
         (1.0F + repeat + recall);
     cq_beam_candidate next = same;
-    next.pulse = cq_pulse_ahead(parent->pulse, beats, &manner);
+    next.pulse = cq_pulse_ahead(parent->pulse, beats, &timing);
     next.weight = parent->weight * suits[place] * chance *
-                  cq_pulse_hear(&next.pulse, gap, &manner, adaptation);
+                  cq_pulse_hear(&next.pulse, gap, &timing, adaptation);
     next.steps = (uint8_t)steps;
     next.place = (uint8_t)place;
     next.exact = is_exact(context, feel, steps, gap);
@@ -161,8 +162,8 @@ static void offer_start(cq_candidates* all, const cq_beam* beam, const cq_beam_c
   const cq_hypothesis* parent = &beam->of[beam->best];
   const int32_t from = parent->step % CQ_STEPS;
   const float beats = rintf((float)from / CQ_STEPS + gap / parent->pulse.period);
-  const cq_beat_manner manner = cq_beat_manner_of(fresh.steady, context->tuned);
-  fresh.pulse = cq_pulse_start(fresh.pulse.period, doubt, &manner);
+  const cq_timekeeping timing = cq_timekeeping_of(fresh.steady, context->tuned);
+  fresh.pulse = cq_pulse_start(fresh.pulse.period, doubt, &timing);
   fresh.pulse.scale = fresh.steady == parent->steady ? parent->pulse.scale : 1.0F;
   fresh.parent = (uint8_t)beam->best;
   fresh.steps = (uint8_t)((int32_t)fminf(fmaxf(beats, 1.0F), CQ_MOST_BEATS) * CQ_STEPS - from);
@@ -173,7 +174,8 @@ static void offer_start(cq_candidates* all, const cq_beam* beam, const cq_beam_c
 
 // The same rhythm as the leader's, counted in other beats, of which this attack is one.
 static void offer_recount(cq_candidates* all, const cq_beam_context* context,
-                          const cq_beam_candidate* leader, float weight, float ratio, cq_feel feel)
+                          const cq_beam_candidate* leader, float weight, float ratio,
+                          cq_beat_feel feel)
 {
   const cq_beat_evidence* evidence = &context->evidence;
   cq_beam_candidate recount = *leader;
@@ -197,7 +199,7 @@ static void offer_recounts(cq_candidates* all, const cq_beam_context* context,
   const float hopeless_log = -5.0F;
   float logs[CQ_COUNT(ratios) * CQ_FEELS];
   for (size_t i = 0; i < CQ_COUNT(logs); ++i) {
-    logs[i] = cq_beat_evidence_period(&context->evidence, (cq_feel)(i % CQ_FEELS),
+    logs[i] = cq_beat_evidence_period(&context->evidence, (cq_beat_feel)(i % CQ_FEELS),
                                       leader->pulse.period / ratios[i / CQ_FEELS]);
   }
   for (size_t n = 0; n < RECOUNTS; ++n) {
@@ -207,7 +209,7 @@ static void offer_recounts(cq_candidates* all, const cq_beam_context* context,
     }
     if (logs[best] > hopeless_log) {
       offer_recount(all, context, leader, weight, ratios[best / CQ_FEELS],
-                    (cq_feel)(best % CQ_FEELS));
+                    (cq_beat_feel)(best % CQ_FEELS));
     }
     logs[best] = -INFINITY;
   }
@@ -255,11 +257,11 @@ static void offer_changes(cq_candidates* all, const cq_beam* beam, const cq_beam
                                     .steady = steady},
                 0.03F);
   }
-  cq_beam_candidate other_manner = leader;
-  other_manner.weight = recount;
-  other_manner.steady = !leader.steady;
-  other_manner.pulse.scale = 1.0F;
-  cq_candidates_offer(all, &other_manner);
+  cq_beam_candidate other_timing = leader;
+  other_timing.weight = recount;
+  other_timing.steady = !leader.steady;
+  other_timing.pulse.scale = 1.0F;
+  cq_candidates_offer(all, &other_timing);
   if (recount > 0.0F) {
     offer_recounts(all, context, &leader, recount);
   }

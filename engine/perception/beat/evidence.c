@@ -54,7 +54,7 @@ void cq_beat_evidence_take(cq_beat_evidence* self, cq_metre_scores* scores,
   self->latest_bar = cq_bar_evidence_of(scores->judgements[0].bar_beats, tuned[CQ_TUNED_BAR_NOW]);
 }
 
-float cq_beat_evidence_period(const cq_beat_evidence* self, cq_feel feel, float period_seconds)
+float cq_beat_evidence_period(const cq_beat_evidence* self, cq_beat_feel feel, float period_seconds)
 {
   const float exact = cq_period_index(period_seconds);
   const float index = CQ_CLAMP(exact, 0.0F, CQ_PERIODS - 1.001F);

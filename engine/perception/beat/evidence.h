@@ -16,7 +16,7 @@ typedef struct {
 // The beat that was expected before anything was heard.
 typedef struct {
   float period_seconds;
-  cq_feel feel;
+  cq_beat_feel feel;
   float trust; // As a logarithm of odds
 } cq_beat_prior;
 
@@ -26,6 +26,7 @@ void cq_beat_evidence_take(cq_beat_evidence* self, cq_metre_scores* scores,
                            const float* tuned);
 
 // The logarithm of the chance of a beat, against the likeliest.
-float cq_beat_evidence_period(const cq_beat_evidence* self, cq_feel feel, float period_seconds);
+float cq_beat_evidence_period(const cq_beat_evidence* self, cq_beat_feel feel,
+                              float period_seconds);
 
 #endif

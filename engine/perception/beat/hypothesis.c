@@ -5,10 +5,10 @@
 #include <string.h>
 
 // The player of a simple tune: keeps the beat, with 25 ms of scatter and a slow drift.
-static const cq_beat_manner steady_manner = {
+static const cq_timekeeping steady_timing = {
     .jitter = 0.024F, .rubato = 0.004F, .drift = 0.012F, .even = true};
 
-float cq_step_beats(cq_feel feel, int32_t step)
+float cq_step_beats(cq_beat_feel feel, int32_t step)
 {
   const float swing = 0.135F; // The halves are as 7 to 4
   const int32_t within = step % CQ_STEPS;
@@ -19,10 +19,10 @@ float cq_step_beats(cq_feel feel, int32_t step)
   return beats + swing * (1.0F - fabsf((float)within * 2.0F / CQ_STEPS - 1.0F));
 }
 
-cq_beat_manner cq_beat_manner_of(bool steady, const float* tuned)
+cq_timekeeping cq_timekeeping_of(bool steady, const float* tuned)
 {
-  return steady ? steady_manner
-                : (cq_beat_manner){tuned[CQ_TUNED_JITTER], tuned[CQ_TUNED_RUBATO],
+  return steady ? steady_timing
+                : (cq_timekeeping){tuned[CQ_TUNED_JITTER], tuned[CQ_TUNED_RUBATO],
                                    tuned[CQ_TUNED_DRIFT], false};
 }
 
@@ -61,7 +61,7 @@ void cq_hypothesis_weigh(cq_hypothesis* hypothesis, const cq_beam_context* conte
 }
 
 // The step of the place that is nearest to a time in beats, with a leaning to the beat's divisions.
-static int32_t nearest_step(cq_feel feel, float beats)
+static int32_t nearest_step(cq_beat_feel feel, float beats)
 {
   const bool compound = feel == CQ_FEEL_COMPOUND;
   const int32_t whole = (int32_t)beats;
@@ -81,10 +81,10 @@ static int32_t nearest_step(cq_feel feel, float beats)
 }
 
 float cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* context,
-                            size_t number, float ratio, cq_feel feel)
+                            size_t number, float ratio, cq_beat_feel feel)
 {
   const size_t first = number < CQ_ATTACKS ? 0 : number + 1 - CQ_ATTACKS;
-  const cq_feel old_feel = hypothesis->feel;
+  const cq_beat_feel old_feel = hypothesis->feel;
   float back[CQ_ATTACKS]; // How many new beats ago each attack was
   int32_t step = hypothesis->step;
   back[number % CQ_ATTACKS] = 0.0F;

@@ -47,9 +47,9 @@ static inline bool cq_step_is_division(bool compound, int32_t step)
 }
 
 // When a step is played, in beats: swing delays the second half of each.
-float cq_step_beats(cq_feel feel, int32_t step);
+float cq_step_beats(cq_beat_feel feel, int32_t step);
 
-cq_beat_manner cq_beat_manner_of(bool steady, const float* tuned);
+cq_timekeeping cq_timekeeping_of(bool steady, const float* tuned);
 
 // Weighs it by all that the network has just said of the attacks up to `last`, and of the period.
 // That estimate counts by the `seconds` for which it has held.
@@ -60,6 +60,6 @@ void cq_hypothesis_weigh(cq_hypothesis* hypothesis, const cq_beam_context* conte
 // attack, `number`, is on a beat. Returns the factor for its weight: less, the worse the rhythm
 // fits.
 float cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* context,
-                            size_t number, float ratio, cq_feel feel);
+                            size_t number, float ratio, cq_beat_feel feel);
 
 #endif

@@ -13,7 +13,7 @@ typedef enum {
   CQ_FEEL_COMPOUND,
   CQ_FEEL_SWUNG,
   CQ_FEELS,
-} cq_feel;
+} cq_beat_feel;
 
 enum {
   CQ_STEPS = 24,            // In a beat

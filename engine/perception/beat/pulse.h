@@ -13,7 +13,7 @@ typedef struct {
   float rubato; // Seconds that the beat shifts in a second
   float drift;  // The share that the tempo changes by in a second
   bool even;    // Outliers are rare
-} cq_beat_manner;
+} cq_timekeeping;
 
 typedef struct {
   float offset; // Seconds from the last attack to its place
@@ -25,37 +25,37 @@ typedef struct {
 } cq_pulse;
 
 // `doubt` is the period's standard deviation, as a share of it.
-static inline cq_pulse cq_pulse_start(float period, float doubt, const cq_beat_manner* manner)
+static inline cq_pulse cq_pulse_start(float period, float doubt, const cq_timekeeping* timing)
 {
   return (cq_pulse){.period = period,
-                    .offset_variance = manner->jitter * manner->jitter,
+                    .offset_variance = timing->jitter * timing->jitter,
                     .period_variance = doubt * doubt * period * period,
                     .scale = 1.0F};
 }
 
 // Moves on by some beats, with no attack heard.
-static inline cq_pulse cq_pulse_ahead(cq_pulse pulse, float beats, const cq_beat_manner* manner)
+static inline cq_pulse cq_pulse_ahead(cq_pulse pulse, float beats, const cq_timekeeping* timing)
 {
   const float seconds = beats * pulse.period;
-  const float drift = manner->drift * pulse.period;
+  const float drift = timing->drift * pulse.period;
   pulse.period_variance += drift * drift * seconds;
   pulse.offset += seconds;
   pulse.offset_variance += beats * (2.0F * pulse.covariance + beats * pulse.period_variance) +
-                           manner->rubato * manner->rubato * seconds;
+                           timing->rubato * timing->rubato * seconds;
   pulse.covariance += beats * pulse.period_variance;
   return pulse;
 }
 
 // Hears the attack that was expected, `gap` seconds after the last. Returns its probability
 // density.
-static inline float cq_pulse_hear(cq_pulse* pulse, float gap, const cq_beat_manner* manner,
+static inline float cq_pulse_hear(cq_pulse* pulse, float gap, const cq_timekeeping* timing,
                                   float adaptation)
 {
-  const float freedom = manner->even ? 11.0F : 5.0F;
+  const float freedom = timing->even ? 11.0F : 5.0F;
   const float least_scale = 0.1F;
-  const float most_scale = manner->even ? 2.0F : 5.0F;
+  const float most_scale = timing->even ? 2.0F : 5.0F;
   const float error = gap - pulse->offset;
-  const float scatter = pulse->offset_variance + manner->jitter * manner->jitter;
+  const float scatter = pulse->offset_variance + timing->jitter * timing->jitter;
   const float variance = pulse->scale * scatter;
   const float surprise = error * error / variance;
   const float tail = freedom / (freedom + surprise);
@@ -71,7 +71,7 @@ static inline float cq_pulse_hear(cq_pulse* pulse, float gap, const cq_beat_mann
   const float scale = pulse->scale * (1.0F + adaptation * (trust * surprise - 1.0F));
   pulse->scale = scale < least_scale ? least_scale : scale > most_scale ? most_scale : scale;
   const float cube = tail * tail * tail;
-  return (manner->even ? 0.39F * cube : 0.38F) * cube / sqrtf(variance);
+  return (timing->even ? 0.39F * cube : 0.38F) * cube / sqrtf(variance);
 }
 
 #endif

@@ -142,7 +142,7 @@ static const cq_bar_grouping* grouping_of(const cq_tracker* self, const cq_hypot
 // A straight line through the attacks from `first` to `last`, with those near `number` counting
 // most. `steps` holds each one's step, by number. Gives the time of its place and the beat's
 // length.
-static void fit_line(const cq_tracker* self, cq_feel feel, const int32_t* steps, size_t first,
+static void fit_line(const cq_tracker* self, cq_beat_feel feel, const int32_t* steps, size_t first,
                      size_t last, size_t number, double* seconds, double* period)
 {
   const double reach = best_of(self)->steady ? 3.0 : 2.0; // Beats
@@ -205,7 +205,7 @@ cq_beat_reading cq_tracker_read(const cq_tracker* self, size_t number)
   // The attacks before a fresh start had a beat of their own.
   const size_t fresh = last - oldest > best->age ? last - best->age : oldest;
   const bool former = number < fresh;
-  const cq_feel feel = former ? best->former_feel : best->feel;
+  const cq_beat_feel feel = former ? best->former_feel : best->feel;
   double period = best->pulse.period;
   cq_beat_reading reading = {0};
   fit_line(self, feel, steps, former ? oldest : fresh, former ? fresh - 1 : last, number,
@@ -229,9 +229,9 @@ cq_beat_reading cq_tracker_read(const cq_tracker* self, size_t number)
 cq_beat_forecast cq_tracker_forecast(const cq_tracker* self, int32_t ahead)
 {
   const cq_hypothesis* best = best_of(self);
-  const cq_beat_manner manner = cq_beat_manner_of(best->steady, self->context.tuned);
+  const cq_timekeeping timing = cq_timekeeping_of(best->steady, self->context.tuned);
   const float beats = (float)ahead - cq_step_beats(best->feel, best->step % CQ_STEPS);
-  const cq_pulse pulse = cq_pulse_ahead(best->pulse, beats, &manner);
+  const cq_pulse pulse = cq_pulse_ahead(best->pulse, beats, &timing);
   // Whether a free player has reached a beat is seldom known until a key is struck on it.
   const float doubt = sqrtf(pulse.scale * fabsf(pulse.offset_variance));
   return (cq_beat_forecast){

@@ -1,4 +1,4 @@
-// The listener's stage that gives each note its chord.
+// Gives each note its chord.
 //
 // A note waits until its bar has ended and the next is well under way, since what follows a chord
 // helps to name it. Drums get no chord.

@@ -25,7 +25,7 @@ static inline cq_chord cq_label_chord(int label)
   return cq_chord_of(label / CQ_SPAN_QUALITIES, (cq_quality)(1 + label % CQ_SPAN_QUALITIES));
 }
 
-// The best ways as far as the start of one step, for each label.
+// The best paths as far as the start of one step, for each label.
 typedef struct {
   float ending[CQ_CHORD_LABELS];   // With that chord last
   float starting[CQ_CHORD_LABELS]; // With that chord about to start

@@ -23,7 +23,7 @@ typedef enum {
   CQ_SOUND_LATELY, // What sounded in the few steps before
   CQ_SOUND_SCALE,  // And in the last several bars
   CQ_SOUNDS
-} cq_sound;
+} cq_step_sound;
 
 // From 0 an octave above middle C to 1 at the bottom of a bass guitar.
 static inline float cq_depth_of(int pitch)

@@ -1,4 +1,4 @@
-// The listener's stage that gives each note its key.
+// Gives each note its key.
 //
 // A note waits up to three seconds, so that a tune's first notes and those that lead into a new key
 // get the key that the following notes prove. The first of some chords waits longer. A drum gets

@@ -10,13 +10,13 @@ static const float glide_seconds = 0.04F;
 
 // An error that nobody would hear, in the controller's own steps: three cents of bend at the usual
 // range of two semitones, and nine at MPE's 48.
-static float tolerance(const cq_trace* trace, cq_controller controller)
+static float tolerance(const cq_curve_trace* trace, cq_controller controller)
 {
   return controller != CQ_BEND ? 3.0F : trace->is_member ? 16.0F : 128.0F;
 }
 
 // The controller's nearest corner in a direction, or NULL.
-static const cq_corner* neighbour(const cq_trace* trace, int index, int direction,
+static const cq_corner* neighbour(const cq_curve_trace* trace, int index, int direction,
                                   cq_controller controller)
 {
   for (index += direction; index >= 0 && index < trace->count; index += direction) {
@@ -28,7 +28,7 @@ static const cq_corner* neighbour(const cq_trace* trace, int index, int directio
 }
 
 // How far the curve would move without a corner, in tolerances. A curve's first corner goes last.
-static float loss(const cq_trace* trace, int index)
+static float loss(const cq_curve_trace* trace, int index)
 {
   const cq_corner* corner = &trace->corners[index];
   const cq_corner* before = neighbour(trace, index, -1, corner->controller);
@@ -46,7 +46,7 @@ static float loss(const cq_trace* trace, int index)
 }
 
 // Drops corners until so many are left, and after that any whose loss is below `least`.
-static void thin(cq_trace* trace, int most, float least)
+static void thin(cq_curve_trace* trace, int most, float least)
 {
   while (trace->count) {
     int cheapest = 0;
@@ -64,7 +64,7 @@ static void thin(cq_trace* trace, int most, float least)
   }
 }
 
-static void add_corner(cq_trace* trace, cq_corner corner)
+static void add_corner(cq_curve_trace* trace, cq_corner corner)
 {
   if (trace->count == CQ_TRACE_CORNERS) {
     thin(trace, CQ_TRACE_CORNERS - 1, 0);
@@ -76,9 +76,9 @@ static void add_corner(cq_trace* trace, cq_corner corner)
   trace->corners[place] = corner;
 }
 
-static cq_trace* trace_of(cq_curves* self, const cq_note* note)
+static cq_curve_trace* trace_of(cq_curves* self, const cq_note* note)
 {
-  for (cq_trace* trace = self->traces; trace < self->traces + CQ_MOST_TRACES; ++trace) {
+  for (cq_curve_trace* trace = self->traces; trace < self->traces + CQ_MOST_TRACES; ++trace) {
     if (trace->count && trace->channel == note->channel && trace->pitch == note->pitch) {
       return trace;
     }
@@ -87,11 +87,11 @@ static cq_trace* trace_of(cq_curves* self, const cq_note* note)
 }
 
 // Starts from the values that the note was struck with. NULL if every trace is in use.
-static cq_trace* start_trace(cq_curves* self, const cq_note* note, bool is_member)
+static cq_curve_trace* start_trace(cq_curves* self, const cq_note* note, bool is_member)
 {
-  for (cq_trace* trace = self->traces; trace < self->traces + CQ_MOST_TRACES; ++trace) {
+  for (cq_curve_trace* trace = self->traces; trace < self->traces + CQ_MOST_TRACES; ++trace) {
     if (!trace->count) {
-      *trace = (cq_trace){note->channel, note->pitch, 0, is_member, {{0, 0, 0}}};
+      *trace = (cq_curve_trace){note->channel, note->pitch, 0, is_member, {{0, 0, 0}}};
       for (size_t i = 0; i < note->nuance.point_count; ++i) {
         const cq_point point = note->nuance.points[i];
         add_corner(trace, (cq_corner){0, point.value, point.controller});
@@ -131,7 +131,7 @@ void cq_curves_follow(cq_curves* self, const cq_keystroke* key, uint8_t instrume
       (move.controller == CQ_KEY_PRESSURE && move.pitch != note->pitch)) {
     return;
   }
-  cq_trace* trace = trace_of(self, note);
+  cq_curve_trace* trace = trace_of(self, note);
   trace = trace ? trace : start_trace(self, note, instrument != note->channel);
   if (!trace) {
     return;
@@ -161,7 +161,7 @@ void cq_curves_remember(cq_curves* self, cq_expression move)
 void cq_curves_release(cq_curves* self, cq_keystroke* key)
 {
   cq_nuance* nuance = &key->played.note.nuance;
-  cq_trace* trace = trace_of(self, &key->played.note);
+  cq_curve_trace* trace = trace_of(self, &key->played.note);
   if (!trace) {
     return;
   }

@@ -23,13 +23,13 @@ typedef struct {
   uint8_t count; // 0 for a trace that is free
   bool is_member;
   cq_corner corners[CQ_TRACE_CORNERS]; // In order of time
-} cq_trace;
+} cq_curve_trace;
 
 // Starts zeroed.
 typedef struct {
   uint8_t moved[CQ_CHANNELS]; // Bit n: controller n is away from its default, and in `values`
   uint16_t values[CQ_CHANNELS][CQ_VOLUME];
-  cq_trace traces[CQ_MOST_TRACES];
+  cq_curve_trace traces[CQ_MOST_TRACES];
 } cq_curves;
 
 // `instrument` is the note's own channel, or its zone's manager channel.

@@ -65,7 +65,7 @@ static int ratio_class(float a, float b)
 }
 
 // A leap or a step down, a repeat, a step or a leap up.
-static int move_class(cq_figure figure)
+static int move_class(cq_note_pattern figure)
 {
   return 2 + CQ_CLAMP((int)(figure.tune & 0xFFU) - UNISON, -2, 2);
 }
@@ -208,9 +208,9 @@ CQ_WIDE void cq_phrase_line_hear(cq_phrase_line* line, const cq_heard* heard, co
   line->accent = (uint8_t)accent;
 }
 
-static cq_figure opening_of(const cq_phrase_note* const* notes, int count)
+static cq_note_pattern opening_of(const cq_phrase_note* const* notes, int count)
 {
-  cq_figure opening = {0};
+  cq_note_pattern opening = {0};
   for (int i = CQ_MIN(count - 1, 4); i > 0; --i) {
     opening.rhythm = opening.rhythm << 8U | (notes[i]->ending.rhythm & 0xFFU);
     opening.tune = opening.tune << 8U | (notes[i]->ending.tune & 0xFFU);
@@ -246,7 +246,7 @@ CQ_WIDE void cq_start_cues(const cq_phrase_history* history, const cq_phrase_not
                            int count, const float* weights, cq_cues* cues)
 {
   const cq_phrase_note* note = notes[0];
-  const cq_figure opening = opening_of(notes, count);
+  const cq_note_pattern opening = opening_of(notes, count);
   *cues = note->own;
   list all = {weights, cues, note->own.score, note->own.count};
   add(&all,

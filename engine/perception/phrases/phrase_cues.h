@@ -63,12 +63,12 @@ typedef struct {
 typedef struct {
   uint32_t rhythm;
   uint32_t tune;
-} cq_figure;
+} cq_note_pattern;
 
 // A note of a voice's melody.
 typedef struct {
   cq_ticks onset;
-  cq_figure ending; // What leads to it
+  cq_note_pattern ending; // What leads to it
   int32_t gap;
   int32_t in_bar;
   int32_t bar;
@@ -104,8 +104,8 @@ typedef struct {
   cq_phrase_size sizes[2]; // Of the last phrases, the latest first
   uint32_t count;
   struct {
-    cq_figure ending; // Of the phrase before
-    cq_figure opening;
+    cq_note_pattern ending; // Of the phrase before
+    cq_note_pattern opening;
     uint8_t pitch;
   } starts[CQ_PHRASES_KEPT];
 } cq_phrase_history;

@@ -26,7 +26,7 @@ typedef struct {
   cq_cues starts[CQ_PHRASE_NODES + 1];
   cq_cues phrases[CQ_PHRASE_NODES][CQ_PHRASE_NODES + 1]; // From one node to a later one
   double odds[CQ_PHRASE_NODES][CQ_PHRASE_NODES + 1];     // Of that phrase and the start after it
-  double onward[CQ_PHRASE_NODES + 1];                    // Of all ways on from a node
+  double onward[CQ_PHRASE_NODES + 1];                    // Of all paths on from a node
 } cq_phrase_lattice;
 
 // Fills in `lattice`, which fitting the weights needs too.

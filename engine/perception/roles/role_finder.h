@@ -1,4 +1,4 @@
-// The listener's stage that gives each note its role: melody, bass or accompaniment.
+// Gives each note its role: melody, bass or accompaniment.
 //
 // It takes notes with their voices. A note waits up to two seconds, and a small network then weighs
 // its cues. The melody may lie anywhere or be absent, and so may the bass. Each is a single line:

@@ -113,7 +113,7 @@ static const cq_hidden_layer* weigh_once(weighed_strands* weighed, const cq_stra
 
 CQ_WIDE size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_group* group,
                                         const cq_figures* figures, const float* weights,
-                                        cq_strand_move moves[CQ_MOST_MOVES])
+                                        cq_strand_move moves[CQ_MOST_STRAND_MOVES])
 {
   const cq_perceptron network = cq_strand_network(weights);
   weighed_strands weighed;

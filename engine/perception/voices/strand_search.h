@@ -28,7 +28,7 @@ extern const float cq_strand_weights[CQ_STRAND_WEIGHTS];
 
 enum {
   CQ_READINGS = 12,
-  CQ_MOST_MOVES = CQ_READINGS * CQ_STRANDS,
+  CQ_MOST_STRAND_MOVES = CQ_READINGS * CQ_STRANDS,
   CQ_OPEN_CHOICES = 64, // The most notes that may be unsettled
 };
 
@@ -68,7 +68,7 @@ void cq_strand_search_begin(cq_strand_search* search, const cq_onset_group* grou
 // Returns how many moves there are: at least one.
 size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_group* group,
                                 const cq_figures* figures, const float* weights,
-                                cq_strand_move moves[CQ_MOST_MOVES]);
+                                cq_strand_move moves[CQ_MOST_STRAND_MOVES]);
 
 // Makes the best moves, and leaves them at the front of `moves`, one for each reading.
 // The best teaches `figures`, unless that is NULL.

@@ -274,7 +274,7 @@ static void search_share(cq_voice_finder* finder, unsigned channel)
   }
   cq_strand_search_begin(&player->search, group);
   for (group->index = 0; group->index < group->count; ++group->index) {
-    cq_strand_move moves[CQ_MOST_MOVES];
+    cq_strand_move moves[CQ_MOST_STRAND_MOVES];
     const size_t count = cq_strand_search_propose(&player->search, group, &finder->figures,
                                                   cq_strand_weights, moves);
     cq_strand_search_advance(&player->search, group, &finder->figures, moves, count);

@@ -93,7 +93,7 @@ static const LV2_Atom_Event* take_frame(cq_audio* self, const LV2_Atom_Event* fi
   cq_process_play_until(&self->process, (uint32_t)time);
   const LV2_Atom_Event* end = first;
   for (; end && (end->time.frames <= time || time == last); end = cq_next_event(input, end)) {
-    cq_position position;
+    cq_host_position position;
     if (cq_read_position(&self->urids, &end->body, &position)) {
       cq_process_take_position(&self->process, &position);
     }

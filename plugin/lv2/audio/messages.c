@@ -120,12 +120,12 @@ static double number(const cq_urids* urids, const LV2_Atom* object, LV2_URID key
   return fabs(value) <= largest_number ? value : NAN;
 }
 
-bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_position* position)
+bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_host_position* position)
 {
   if (!is_object(urids, atom, urids->time_position)) {
     return false;
   }
-  *position = (cq_position){
+  *position = (cq_host_position){
       .frame = number(urids, atom, urids->time_frame),
       .speed = number(urids, atom, urids->time_speed),
       .bar = number(urids, atom, urids->time_bar),

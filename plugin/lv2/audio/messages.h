@@ -54,7 +54,7 @@ cq_urids cq_urids_map(const LV2_URID_Map* map);
 const LV2_Atom_Event* cq_next_event(const LV2_Atom_Sequence* sequence, const LV2_Atom_Event* event);
 
 // Each returns whether the atom is such a message.
-bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_position* position);
+bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_host_position* position);
 // A patch:Set that is an event, which still lacks its moment.
 bool cq_read_setting(const cq_urids* urids, const LV2_Atom* atom, cq_event* event);
 // Likewise, a chosen chord. It has yet to be checked.

@@ -24,7 +24,7 @@ bool cq_network_parameter_serve(cq_network_parameter* parameter, cq_link* link,
                                 cq_atom_writer* writer)
 {
   const bool told = parameter->untold && cq_path_box_put(&link->chosen_network, &parameter->path);
-  cq_path restored;
+  cq_boxed_path restored;
   if (cq_path_box_take(&link->restored_network, &restored) && !parameter->untold) {
     parameter->path = restored;
     parameter->unshown = true;

@@ -9,7 +9,7 @@
 
 // Starts zeroed.
 typedef struct {
-  cq_path path;
+  cq_boxed_path path;
   bool untold;  // To the worker
   bool unshown; // To the host
 } cq_network_parameter;

@@ -63,7 +63,7 @@ bool cq_write_setting(cq_atom_writer* writer, LV2_URID key, LV2_URID type, const
     LV2_Atom_Property_Body property;
     LV2_URID key[2]; // With its padding
     LV2_Atom_Property_Body value;
-    char text[sizeof(cq_path)];
+    char text[sizeof(cq_boxed_path)];
   } message;
   message set = {
       .object = {0, urids->patch_set},

@@ -23,7 +23,7 @@ bool cq_write_object(cq_atom_writer* writer, const void* body, uint32_t size);
 // An object with no properties.
 bool cq_write_notice(cq_atom_writer* writer, LV2_URID type);
 
-// A patch:Set. The text is no longer than a cq_path.
+// A patch:Set. The text is no longer than a cq_boxed_path.
 bool cq_write_setting(cq_atom_writer* writer, LV2_URID key, LV2_URID type, const char* text);
 
 // Whether half of the buffer would still be free after so many more bytes.

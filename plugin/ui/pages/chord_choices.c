@@ -67,8 +67,8 @@ static float fit_to_tune(const cq_view* view, const cq_sheet_chord* present, cq_
   return total > 0 ? fit / total : 0;
 }
 
-void cq_choose_chords(const cq_view* view, const cq_sheet_chord* present,
-                      cq_chord choices[CQ_CHORD_CHOICES])
+void cq_rank_chord_choices(const cq_view* view, const cq_sheet_chord* present,
+                           cq_chord choices[CQ_CHORD_CHOICES])
 {
   cq_chord next = {0};
   for (size_t i = 0; i < view->chord_count; ++i) {

@@ -11,7 +11,7 @@ enum {
 
 // The best first, by how they fit the tune that is offered over that chord, and the chord that
 // follows.
-void cq_choose_chords(const cq_view* view, const cq_sheet_chord* present,
-                      cq_chord choices[CQ_CHORD_CHOICES]);
+void cq_rank_chord_choices(const cq_view* view, const cq_sheet_chord* present,
+                           cq_chord choices[CQ_CHORD_CHOICES]);
 
 #endif

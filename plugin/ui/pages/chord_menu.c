@@ -140,6 +140,6 @@ void cq_chord_menu_open(cq_chord_menu* self, cq_sheet_chord present, cq_box box)
                                   (int32_t)(present.end - present.start), .in_song = in_song};
   self->chosen = chosen ? *chosen : (cq_chosen_chord){0};
   self->root = present.chord.quality ? present.chord.root : present.key.tonic;
-  cq_choose_chords(view, &present, self->choices);
+  cq_rank_chord_choices(view, &present, self->choices);
   cq_popups_open(self->popups, &(cq_widget){.box = box, .owner = self}, lay_out);
 }

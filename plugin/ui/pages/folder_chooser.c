@@ -18,7 +18,7 @@ struct cq_folder_chooser {
   cq_popups* popups;
   void (*chosen)(void* owner, const char* folder);
   void* owner;
-  cq_path folder;
+  cq_file_path folder;
   struct dirent** entries; // The folders in it
   int count;
   cq_scroller scroller;
@@ -54,7 +54,7 @@ void cq_folder_chooser_free(cq_folder_chooser* self)
 
 cq_string cq_path_string(const char* path)
 {
-  const cq_path home = cq_home_folder();
+  const cq_file_path home = cq_home_folder();
   const size_t length = strlen(home.text);
   const bool at_home =
       length > 1 && !strncmp(path, home.text, length) && (!path[length] || path[length] == '/');
@@ -73,11 +73,11 @@ static bool is_folder(const char* path)
   return !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
-static cq_path parent_of(cq_path path)
+static cq_file_path parent_of(cq_file_path path)
 {
   char* slash = strrchr(path.text, '/');
   if (!slash || slash == path.text) {
-    return (cq_path){"/"};
+    return (cq_file_path){"/"};
   }
   *slash = '\0';
   return path;
@@ -93,7 +93,7 @@ static int compare_names(const struct dirent** a, const struct dirent** b)
   return strcasecmp((*a)->d_name, (*b)->d_name);
 }
 
-static void enter(cq_folder_chooser* self, cq_path folder)
+static void enter(cq_folder_chooser* self, cq_file_path folder)
 {
   while (!is_folder(folder.text) && strcmp(folder.text, "/") != 0) {
     folder = parent_of(folder);
@@ -164,7 +164,7 @@ static void lay_out(cq_widgets* list, const cq_widget* opener)
   }
 }
 
-void cq_folder_chooser_open(cq_folder_chooser* self, cq_path folder)
+void cq_folder_chooser_open(cq_folder_chooser* self, cq_file_path folder)
 {
   enter(self, folder);
   cq_popups_open(self->popups, &(cq_widget){.owner = self}, lay_out);

@@ -16,7 +16,7 @@ cq_folder_chooser* cq_folder_chooser_new(cq_popups* popups,
 void cq_folder_chooser_free(cq_folder_chooser* self);
 
 // It starts in a folder, or in the nearest above it that exists.
-void cq_folder_chooser_open(cq_folder_chooser* self, cq_path folder);
+void cq_folder_chooser_open(cq_folder_chooser* self, cq_file_path folder);
 
 // A path for people: from ~ if it is in the home folder, and only its end if it is long.
 cq_string cq_path_string(const char* path);

@@ -110,11 +110,11 @@ typedef struct {
 } tally;
 
 // Plays the first notes, and gives the scale of the rhythm that was heard.
-static double play(const cq_note* notes, size_t count, const performer* manner, cq_random random,
+static double play(const cq_note* notes, size_t count, const performer* player, cq_random random,
                    cq_played* played)
 {
   performer_key keys[2 * TUNE_NOTES];
-  performer_play(manner, notes, count, &random, keys);
+  performer_play(player, notes, count, &random, keys);
   cq_transcriber* transcriber = performer_follower();
   performer_transcribe(transcriber, keys, 2 * count, played);
   cq_transcriber_free(transcriber);
@@ -130,26 +130,26 @@ static void take(const cq_note* notes, size_t count, cq_random* random, tally* s
     shortest = CQ_MIN(shortest, notes[i].onset - notes[i - 1].onset);
     two_bars = notes[i].onset - notes[0].onset <= 2 * cq_metre_bar(metre) ? i + 1 : two_bars;
   }
-  performer manner = {.tempo = 60.0 * pow(3.0, cq_random_unit(random)),
+  performer player = {.tempo = 60.0 * pow(3.0, cq_random_unit(random)),
                       .start = 1.0 + cq_random_unit(random),
                       .jitter = 0.025,
                       .drift = cq_random_unit(random) < 0.5 ? 0.1 : -0.1,
                       .detach = 0.1};
   // With more than seven notes a second, it is no simple tune.
-  if (two_bars < 3 || (double)shortest * cq_seconds_per_tick(manner.tempo) < 1.0 / 7.0) {
+  if (two_bars < 3 || (double)shortest * cq_seconds_per_tick(player.tempo) < 1.0 / 7.0) {
     return;
   }
   cq_played played[TUNE_NOTES];
   const cq_random own = {cq_random_next(random)};
-  const double scale = play(notes, count, &manner, own, played);
+  const double scale = play(notes, count, &player, own, played);
   const cq_note* last = &played[count - 1].note;
   ++sums->takes;
   sums->rhythms += scale > 0.0;
   sums->values += scale == 1.0;
   sums->bars += scale > 0.0 &&
                 (llrint(last->in_bar / scale) - notes[count - 1].in_bar) % cq_metre_bar(metre) == 0;
-  manner.drift *= (double)two_bars / (double)count;
-  sums->locked += play(notes, two_bars, &manner, own, played) > 0.0;
+  player.drift *= (double)two_bars / (double)count;
+  sums->locked += play(notes, two_bars, &player, own, played) > 0.0;
 }
 
 static void tunes(void)
