@@ -204,12 +204,6 @@ bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort)
   return !heard;
 }
 
-void cq_partner_hear(cq_partner* partner, const cq_event* event)
-{
-  for (long effort = 0; cq_partner_step(partner, event, &effort);) {
-  }
-}
-
 cq_report cq_partner_report(const cq_partner* partner)
 {
   const cq_recorder* recorder = &partner->learning.recorder;

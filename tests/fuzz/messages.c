@@ -4,6 +4,7 @@
 #include "consequent/base.h"
 #include "lv2/audio/block.h"
 #include "tests/fuzz/support/fuzz.h"
+#include "tests/support/whole_event.h"
 
 #include <lv2/atom/forge.h>
 
@@ -74,7 +75,7 @@ static LV2_Worker_Status work(LV2_Worker_Schedule_Handle handle, uint32_t size, 
     REQUIRE(event.at.seconds >= s->heard.seconds && event.at.ticks >= s->heard.ticks);
     check_event(&event);
     if (s->partner && event.at.seconds < MOST_ANSWERED_SECONDS) {
-      cq_partner_hear(s->partner, &event);
+      partner_hear(s->partner, &event);
     }
   }
   return LV2_WORKER_SUCCESS;

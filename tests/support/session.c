@@ -4,6 +4,7 @@
 #include "lv2/ports.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
+#include "tests/support/whole_event.h"
 
 #include <stdlib.h>
 
@@ -45,7 +46,7 @@ void session_free(session* s)
 void session_send(session* s, cq_event event)
 {
   event.at = (cq_moment){(double)s->now * cq_seconds_per_tick(CQ_DEFAULT_TEMPO), s->now};
-  cq_partner_hear(s->partner, &event);
+  partner_hear(s->partner, &event);
 }
 
 void session_wait_until(session* s, cq_ticks time)

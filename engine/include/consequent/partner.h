@@ -19,7 +19,7 @@ typedef struct {
   cq_status status; // CQ_FULL or CQ_NO_MEMORY while playing goes unlearnt; or CQ_NO_STYLE
 } cq_report;
 
-// Called from within cq_partner_hear. The cue is good only during the call.
+// Called from within cq_partner_step. The cue is good only during the call.
 typedef void (*cq_cue_sink)(void* handle, const cq_cue* cue);
 
 // Likewise, in Accompany mode.
@@ -32,22 +32,19 @@ typedef bool (*cq_style_source)(void* handle, int style, cq_model** model);
 cq_partner* cq_partner_new(cq_cue_sink sink, void* handle);
 void cq_partner_free(cq_partner* partner);
 
-// Before the first event. The source is called from within cq_partner_hear.
+// Before the first event. The source is called from within cq_partner_step.
 void cq_partner_set_style_source(cq_partner* partner, cq_style_source source, void* handle);
 
 // Before the first event. With no sink, no tables of replies are made.
 void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void* handle);
-
-// Events come in order of time.
-void cq_partner_hear(cq_partner* partner, const cq_event* event);
 
 // The effort of one of the long steps, which take a millisecond or two. Hearing an event counts 1.
 enum {
   CQ_JOB_EFFORT = 24
 };
 
-// The same in short steps, each of which adds to `effort`: true while the event is still to be
-// heard. Until then, call nothing but this, with the same event, and cq_partner_free.
+// Hears an event in short steps, each of which adds to `effort`. Events come in order of time.
+// While it returns true, call nothing but this, with the same event, and cq_partner_free.
 bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort);
 
 // Until this time, in seconds, CQ_EVENT_TIME would change nothing. May be infinite.

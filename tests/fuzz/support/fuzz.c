@@ -2,6 +2,7 @@
 
 #include "consequent/base.h"
 #include "lv2/ports.h"
+#include "tests/support/whole_event.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,7 +74,7 @@ void fuzz_check_cue(void* handle, const cq_cue* cue)
 static void tell(cq_partner* partner, cq_ticks ticks, cq_event event)
 {
   event.at = (cq_moment){(double)ticks * cq_seconds_per_tick(CQ_DEFAULT_TEMPO), ticks};
-  cq_partner_hear(partner, &event);
+  partner_hear(partner, &event);
 }
 
 void fuzz_play_on(cq_partner* partner, int style, unsigned choices)
