@@ -60,7 +60,7 @@ void cq_accompanying_prepare(cq_accompanying* accompanying, const cq_live* live,
   if (!accompanying->maker) {
     return;
   }
-  // Chance comes from the tune, which is the same in playback and in export.
+  // The seed comes from the tune's pitches, which are the same in playback and in export.
   request.seed = cq_live_seed(live, live->loops);
   for (size_t i = 0; i < request.count; ++i) {
     request.seed = cq_mix(request.seed, request.tune[i].note.pitch);

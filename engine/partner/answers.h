@@ -51,7 +51,8 @@ cq_status cq_answers_copy(cq_answers* to, const cq_answers* from);
 cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_answer* whole,
                          const cq_phrase* phrase, cq_ticks begins);
 
-// The newest, if it has this id, stopped sounding here. A mere scrap is dropped.
+// The newest, if it has this id, stopped sounding here. If very few of its notes sounded, it is
+// dropped.
 void cq_answers_cut(cq_answers* answers, uint64_t id, cq_ticks at);
 
 // Counts back from 1 through those that have begun by `clock`. May be NULL.

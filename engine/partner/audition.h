@@ -1,5 +1,6 @@
 // What the musician asks of a phrase once it is there: ManuScore's alternatives, new pitches or
-// rhythm, hearing it again, and steering it while it plays. Wishes wait for the next decision.
+// rhythm, hearing it again, and steering it while it plays. Each request is kept until the turns
+// next decide what to play.
 
 #ifndef CQ_PARTNER_AUDITION_H
 #define CQ_PARTNER_AUDITION_H
@@ -27,7 +28,7 @@ int cq_audition_answer(const cq_performer* performer, const cq_live* live, int v
 // Follows the steering, now or when it is time.
 void cq_audition_steer(cq_audition* audition, cq_performer* performer, cq_schedule* schedule);
 
-// Grants the first of the other wishes. True if more may be left.
+// Carries out the first request that is not steering. True if more may be left.
 bool cq_audition_grant(cq_audition* audition, cq_performer* performer, const cq_live* live);
 
 #endif

@@ -17,7 +17,7 @@ void cq_chosen_chords_place(const cq_chosen_chords* list, cq_ticks bar_line, cq_
 
 void cq_chosen_chords_write(const cq_chosen_chords* list, cq_bytes* bytes);
 
-// Takes them off the front of a reader. On failure the list is in doubt.
+// Reads them from the front of a reader. After a failure the list must not be used.
 cq_status cq_chosen_chords_read(cq_chosen_chords* list, cq_reader* reader);
 
 #endif

@@ -212,7 +212,8 @@ size_t cq_hearing_context(cq_hearing* hearing, const cq_unsettled* unsettled, cq
     --own_end;
   }
   size_t o = own_end - CQ_MIN(own_end, most_own);
-  // Ours from before the oldest of the player's would stand out of their place.
+  // Once the player's oldest notes are left out, so are ours from that time, which would otherwise
+  // seem to have been played alone.
   while (played->count == most_played && o < own_end &&
          own[o].note.onset < played->notes[0].note.onset) {
     ++o;

@@ -17,7 +17,7 @@ typedef void (*cq_played_sink)(void* handle, const cq_played* played);
 cq_hearing* cq_hearing_new(cq_played_sink sink, void* handle);
 void cq_hearing_free(cq_hearing* hearing);
 
-// All but the sink.
+// Copies everything but the sink.
 void cq_hearing_copy(cq_hearing* to, const cq_hearing* from);
 
 // Call it whenever the clock has moved. A locate also empties the context, so flush first.

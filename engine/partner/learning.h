@@ -18,7 +18,7 @@ typedef struct {
   uint64_t own_learnt;    // The id of the latest answer that `learn_own` has had its chance at
 } cq_learning;
 
-// For one that is zeroed, and stays where it is. False if memory runs out. Free it even then.
+// `self` must be zeroed, and must not move afterwards. False if memory runs out. Free it even then.
 bool cq_learning_init(cq_learning* self, const cq_live* live);
 void cq_learning_free(cq_learning* self);
 

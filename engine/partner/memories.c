@@ -26,7 +26,7 @@ static cq_edits* begin_edit(const cq_memories* memories)
   return cq_edits_begin(cq_memories_edits(memories), journals);
 }
 
-// The edits take the place of the present ones.
+// Takes over `edits`, and frees the ones that they replace.
 static void keep_edits(cq_memories* memories, cq_edits* edits)
 {
   cq_edits_free(memories->edits);

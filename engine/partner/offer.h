@@ -32,7 +32,7 @@ void cq_offer_outdate(cq_offer* offer);
 // Takes a revision of the phrase. One that was only fitted to the steering can be taken back.
 void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted);
 
-// Takes that back. False if the phrase was not fitted.
+// Undoes the fitting to the steering. False if the phrase was not fitted.
 bool cq_offer_unfit(cq_offer* offer);
 
 // The same only from some time on, so that the next fitting starts from the notes as composed.

@@ -42,7 +42,7 @@ void cq_opening_hear(cq_opening* opening, const cq_event* event)
   } else if (event->type == CQ_EVENT_TRANSPORT) {
     opening->roll = (cq_roll){0};
   }
-  // The end of their take speaks for the keys.
+  // Keys need no new trial, as one is made when their take ends.
   if (event->type != CQ_EVENT_KEY_DOWN && event->type != CQ_EVENT_KEY_UP) {
     cq_opening_reconsider(opening);
   }

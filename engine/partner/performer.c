@@ -3,7 +3,7 @@
 #include "partner/accompanying.h"
 #include "partner/cue_writer.h"
 
-// A hand that means the phrase that has just ended may come this long after it.
+// A button that is pressed this soon after a phrase has ended still refers to that phrase.
 static const double reaction_seconds = 0.7513;
 
 struct cq_performer {

@@ -88,7 +88,7 @@ void cq_performer_mark_judged(cq_performer* self, uint64_t id);
 
 // 4. Ending a turn
 
-// The audio thread has ended it, so long ago.
+// The audio thread has ended it, `ago_seconds` before now.
 void cq_performer_drop(cq_performer* self, double ago_seconds);
 
 // Ends it as soon as a cue can.
@@ -97,7 +97,7 @@ void cq_performer_withdraw(cq_performer* self);
 // It is over, and counts as played to its end.
 void cq_performer_finish(cq_performer* self);
 
-// From here on, chance falls as it did at the start.
+// Restarts the random choices, so that the same input gives the same phrases as at the start.
 void cq_performer_reset_chance(cq_performer* self);
 
 #endif

@@ -14,7 +14,7 @@
 // When it can be, a phrase is prepared this much before it must, so that it shows before it sounds.
 #define CQ_PREVIEW_SECONDS 0.2371
 
-// Hands are this early or late without meaning to be.
+// A player may be this early or late without meaning to be.
 #define CQ_HUMAN_SECONDS 0.0613
 
 typedef struct {

@@ -46,7 +46,7 @@ void cq_turn_limit_section(cq_turn* turn);
 // As cq_turn_bar_line, for the whole of a long turn.
 cq_ticks cq_turn_first_bar_line(const cq_turn* turn);
 
-// Chance that comes from the turn's place in a rolling song.
+// A seed that comes from the turn's place in a rolling song.
 uint64_t cq_turn_song_chance(const cq_turn* turn, const cq_live* live);
 
 #endif

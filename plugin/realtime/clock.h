@@ -66,7 +66,7 @@ cq_frames cq_clock_frame(const cq_clock* clock, cq_ticks ticks);
 // The first frame that is not before some seconds. Also turns a duration into frames.
 cq_frames cq_clock_frames(const cq_clock* clock, double seconds);
 
-// Returns whether the position is news, and if so of what kind.
+// Returns whether the transport has changed, and if so how.
 bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_host_position* position,
                      cq_transport_change* change);
 

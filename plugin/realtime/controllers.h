@@ -1,9 +1,9 @@
 // One channel's pedals, wheels and pressure, which the player and Consequent share.
 //
 // Each controller has the player's value and, while we play, perhaps one of ours in its place. We
-// replace only what the player left behind by the way, such as breath that died with the last note.
-// A value that they set on purpose stays: one that stood through a whole note, or that they chose
-// in a rest or while we played. This file decides the values, and output.c sends them.
+// replace only what the player left behind by accident, such as breath that died with the last
+// note. A value that they set on purpose stays: one that stood through a whole note, or that they
+// chose in a rest or while we played. This file decides the values, and output.c sends them.
 
 #ifndef CQ_REALTIME_CONTROLLERS_H
 #define CQ_REALTIME_CONTROLLERS_H

@@ -35,7 +35,7 @@ typedef struct {
   atomic_bool whole_view_wanted;
   atomic_uint skipped_takes;
 
-  // The worker's latest word.
+  // The worker's latest report.
   _Atomic double due_seconds;
   atomic_uint notes_learnt;
   atomic_uint changes;

@@ -43,7 +43,7 @@ typedef struct {
   bool gesture_unshown; // The shell has yet to show it to the host
 } cq_process;
 
-// For a process that is zeroed, and stays where it is. Not for the audio thread.
+// The process must be zeroed, and must not move afterwards. Not for the audio thread.
 void cq_process_init(cq_process* process, double rate, cq_shell shell);
 
 // Notes may have ended unseen, so the next block starts by ending all that sounds.

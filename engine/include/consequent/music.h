@@ -106,7 +106,7 @@ typedef enum {
   CQ_NOTE_PITCHED,
   CQ_NOTE_DRUM,   // Its pitch names a drum
   CQ_NOTE_SWITCH, // A keyswitch, which chooses an articulation and makes no sound
-  CQ_NOTE_STRAY,  // Too brief to have been meant, as a MIDI guitar sends between real notes
+  CQ_NOTE_STRAY,  // Too short to have been meant, as a MIDI guitar sends between real notes
 } cq_note_kind;
 
 // A note carries its own metre and tempo, so a list of notes is all that perception needs.
