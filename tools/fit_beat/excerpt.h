@@ -5,6 +5,7 @@
 
 #include "perception/beat/places.h"
 #include "tests/support/performer.h"
+#include "tools/support/chance.h"
 
 enum {
   EXCERPT_NOTES = 1024,
@@ -21,15 +22,5 @@ typedef struct {
   int32_t beat;
   int bar_beats; // 2, 3 or 4, or 0 if the bars are not to be learnt from
 } excerpt;
-
-static inline double random_between(cq_random* random, double low, double high)
-{
-  return low + (high - low) * cq_random_unit(random);
-}
-
-static inline bool random_chance(cq_random* random, double chance)
-{
-  return cq_random_unit(random) < chance;
-}
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "consequent/base.h"
 #include "consequent/music.h"
+#include "tools/support/chance.h"
 
 enum {
   MELODY = 1U << CQ_ROLE_MELODY,
@@ -22,15 +23,5 @@ typedef struct {
   labelled_note notes[EXCERPT_NOTES];
   size_t count;
 } excerpt;
-
-static inline double between(cq_random* random, double low, double high)
-{
-  return low + (high - low) * cq_random_unit(random);
-}
-
-static inline bool by_chance(cq_random* random, double chance)
-{
-  return cq_random_unit(random) < chance;
-}
 
 #endif

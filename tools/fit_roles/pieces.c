@@ -206,7 +206,7 @@ void pieces_cut(cq_random* random, excerpt* cut)
   }
   const size_t s = cq_random_choose(random, shares, CQ_COUNT(sources));
   const piece* music = &sources[s].pieces[cq_random_below(random, sources[s].count)];
-  const size_t wanted = (size_t)between(random, 20, 300);
+  const size_t wanted = (size_t)random_between(random, 20, 300);
   cut->count = CQ_MIN(wanted, music->count);
   const size_t first = cq_random_below(random, music->count - cut->count + 1);
   for (size_t i = 0; i < cut->count; ++i) {

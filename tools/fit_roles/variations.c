@@ -63,7 +63,7 @@ static cq_note mean_of(const excerpt* music, unsigned roles)
 static void move_tune(cq_random* random, excerpt* music, int lowest_mean, int highest_mean)
 {
   transpose(music, MELODY,
-            (int)between(random, lowest_mean, highest_mean) - mean_of(music, MELODY).pitch);
+            (int)random_between(random, lowest_mean, highest_mean) - mean_of(music, MELODY).pitch);
 }
 
 static void add(excerpt* music, cq_note note, int pitch, unsigned roles)
@@ -77,9 +77,9 @@ static void add(excerpt* music, cq_note note, int pitch, unsigned roles)
 // Adds one bar of a figure, on a chord whose root is `root`. `bar` has the time of its bar line.
 static void add_figure(cq_random* random, excerpt* music, const char* figure, cq_note bar, int root)
 {
-  const int third = 3 + by_chance(random, 0.5);
-  const int members[] = {0, third, 7, 10 + by_chance(random, 0.3)};
-  const int member_count = 3 + by_chance(random, 0.4);
+  const int third = 3 + random_chance(random, 0.5);
+  const int members[] = {0, third, 7, 10 + random_chance(random, 0.3)};
+  const int member_count = 3 + random_chance(random, 0.4);
   int walked = root;
   for (int step = 0; step < LONGEST_FIGURE && step * SIXTEENTH < cq_metre_bar(bar.metre); ++step) {
     cq_note note = bar;
@@ -115,14 +115,14 @@ static void accompany_anew(cq_random* random, excerpt* music, bool with_tune)
   const char* bass = bass_figures[cq_random_below(random, CQ_COUNT(bass_figures))];
   const char* chords = chord_figures[cq_random_below(random, CQ_COUNT(chord_figures))];
   const double parts = cq_random_unit(random);
-  const int lowest_bass = (int)between(random, 28, 46);
-  const bool chords_above = with_tune && by_chance(random, 0.3);
+  const int lowest_bass = (int)random_between(random, 28, 46);
+  const bool chords_above = with_tune && random_chance(random, 0.3);
   const int lowest_chord =
-      (int)between(random, chords_above ? 60 : 45, with_tune && !chords_above ? 56 : 72);
+      (int)random_between(random, chords_above ? 60 : 45, with_tune && !chords_above ? 56 : 72);
   if (chords_above) {
     move_tune(random, music, 54, 66);
   }
-  bar.velocity = (uint8_t)between(random, 55, 100);
+  bar.velocity = (uint8_t)random_between(random, 55, 100);
   bar.deviation = 0;
   for (bar.onset -= bar.in_bar; bar.onset <= end; bar.onset += cq_metre_bar(bar.metre)) {
     const int root = (int)cq_random_below(random, 10);
@@ -153,12 +153,13 @@ static void vary_parts(cq_random* random, excerpt* music)
     move_tune(random, music, 52, 82);
   } else if (way == BASS_ALONE) {
     keep_only(music, BASS);
-    transpose(music, BASS, CQ_MIN(0, (int)between(random, 36, 46) - mean_of(music, BASS).pitch));
+    transpose(music, BASS,
+              CQ_MIN(0, (int)random_between(random, 36, 46) - mean_of(music, BASS).pitch));
   } else if (way == NO_TUNE) {
     keep_only(music, BASS | ACCOMPANIMENT);
   } else if (way == TUNE_IN_THE_TENOR) {
     move_tune(random, music, 53, 62);
-    transpose(music, ACCOMPANIMENT, by_chance(random, 0.7) ? 12 : 0);
+    transpose(music, ACCOMPANIMENT, random_chance(random, 0.7) ? 12 : 0);
   } else if (way != AS_WRITTEN) {
     accompany_anew(random, music, way == STOCK_ACCOMPANIMENT);
   }
@@ -167,21 +168,24 @@ static void vary_parts(cq_random* random, excerpt* music)
 
 static void vary_touch(cq_random* random, excerpt* music)
 {
-  const bool flat = by_chance(random, 0.17);
-  const bool one_channel = by_chance(random, 0.75);
+  const bool flat = random_chance(random, 0.17);
+  const bool one_channel = random_chance(random, 0.75);
   const int tune_louder =
       mean_of(music, MELODY).velocity - mean_of(music, BASS | ACCOMPANIMENT).velocity;
-  const double levelled = by_chance(random, 0.2) ? between(random, -15, 0) + tune_louder : 0;
-  const double uneven = !flat && by_chance(random, 0.3) ? between(random, 0, 10) : 0;
-  const double legato = by_chance(random, 0.35) ? between(random, 0.55, 1.15) : 1;
-  const double pace = exp(between(random, -0.25, 0.25));
-  const int32_t bar_slip = by_chance(random, 0.15) * (int32_t)between(random, 1, 4) * CQ_QUARTER;
+  const double levelled =
+      random_chance(random, 0.2) ? random_between(random, -15, 0) + tune_louder : 0;
+  const double uneven = !flat && random_chance(random, 0.3) ? random_between(random, 0, 10) : 0;
+  const double legato = random_chance(random, 0.35) ? random_between(random, 0.55, 1.15) : 1;
+  const double pace = exp(random_between(random, -0.25, 0.25));
+  const int32_t bar_slip =
+      random_chance(random, 0.15) * (int32_t)random_between(random, 1, 4) * CQ_QUARTER;
   for (labelled_note* each = music->notes; each < music->notes + music->count; ++each) {
     cq_note* note = &each->note;
     const double velocity =
         note->velocity - (each->roles == MELODY) * levelled + uneven * cq_random_normal(random);
     note->velocity = flat ? 80 : (uint8_t)CQ_CLAMP(velocity, 1, 127);
-    note->length = 1 + (int32_t)(note->length * legato * (1 - between(random, 0, uneven / 40)));
+    note->length =
+        1 + (int32_t)(note->length * legato * (1 - random_between(random, 0, uneven / 40)));
     note->tempo *= (float)pace;
     note->in_bar = (note->in_bar + bar_slip) % cq_metre_bar(note->metre);
     note->channel = one_channel ? 0 : note->channel;

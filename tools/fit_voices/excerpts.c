@@ -2,6 +2,7 @@
 
 #include "consequent/base.h"
 #include "tests/support/corpus.h"
+#include "tools/support/chance.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -123,11 +124,6 @@ typedef struct {
   bool accompanied;
 } draft;
 
-static double between(cq_random* random, double low, double high)
-{
-  return low + (high - low) * cq_random_unit(random);
-}
-
 // Takes the top line of some tracks, from somewhere in the piece.
 static void cut(cq_random* random, const score* piece, draft* out)
 {
@@ -195,7 +191,7 @@ static void spread(cq_random* random, draft* out)
     top = out->accompanied ? done : top;
     shifts[top] = (int)CQ_MIN(0, ceiling - means[top]);
     ceiling = means[top] + shifts[top] -
-              (out->accompanied ? between(random, 8, 20) : between(random, 1, 6));
+              (out->accompanied ? random_between(random, 8, 20) : random_between(random, 1, 6));
     means[top] = -1;
   }
   for (cq_note* note = out->notes; note < out->notes + out->count; ++note) {
@@ -303,9 +299,9 @@ static void perform(cq_random* random, const draft* out, excerpt* drawn)
   const bool exact = cq_random_below(random, 2);
   double touch[MOST_PARTS];
   int last[MOST_PARTS];
-  const double overall = between(random, -0.5, 0.3);
+  const double overall = random_between(random, -0.5, 0.3);
   for (size_t part = 0; part < MOST_PARTS; ++part) {
-    touch[part] = overall + between(random, -0.1, 0.1);
+    touch[part] = overall + random_between(random, -0.1, 0.1);
     last[part] = NO_NOTE;
   }
   drawn->count = out->count;
