@@ -17,6 +17,18 @@ cq_turn cq_turn_at(const cq_live* live, const cq_grid* grid, cq_ticks start)
   };
 }
 
+cq_turn cq_turn_as_asked(const cq_live* live, cq_grid grid, cq_ticks from, cq_ticks delay)
+{
+  // Lines this close take in every beat, in any metre, and undo the clock's rounding.
+  const cq_ticks step = CQ_QUARTER / 48;
+  const cq_ticks start = cq_grid_next(&grid, cq_grid_from_clock(&grid, from) - step / 2, step);
+  grid.clock_bar_line += (double)delay;
+  cq_turn turn = cq_turn_at(live, &grid, start);
+  turn.purpose = CQ_PURPOSE_CONTINUE;
+  turn.ending = CQ_ENDING_CLOSED;
+  return turn;
+}
+
 void cq_turn_limit_section(cq_turn* turn)
 {
   const cq_ticks most = CQ_MOST_PHRASE_BARS * (cq_ticks)cq_metre_bar(turn->grid.metre);

@@ -40,6 +40,9 @@ typedef struct {
 // A turn as the mode and `bars` have it, that enters at once.
 cq_turn cq_turn_at(const cq_live* live, const cq_grid* grid, cq_ticks start);
 
+// One that goes on from a time on the clock and closes, but sounds `delay` later.
+cq_turn cq_turn_as_asked(const cq_live* live, cq_grid grid, cq_ticks from, cq_ticks delay);
+
 // Shares `length` and `left` out anew, so that this phrase is no longer than the composer writes.
 void cq_turn_limit_section(cq_turn* turn);
 

@@ -383,14 +383,7 @@ static void go_on(cq_turns* turns)
 
 static void continue_as_asked(cq_turns* turns, cq_ticks from, cq_ticks delay)
 {
-  cq_grid grid = present_grid(turns);
-  // Lines this close take in every beat, in any metre, and undo the clock's rounding.
-  const cq_ticks step = CQ_QUARTER / 48;
-  const cq_ticks start = cq_grid_next(&grid, cq_grid_from_clock(&grid, from) - step / 2, step);
-  grid.clock_bar_line += (double)delay;
-  cq_turn turn = cq_turn_at(turns->live, &grid, start);
-  turn.purpose = CQ_PURPOSE_CONTINUE;
-  turn.ending = CQ_ENDING_CLOSED;
+  const cq_turn turn = cq_turn_as_asked(turns->live, present_grid(turns), from, delay);
   turns->audition = (cq_audition){0};
   cq_performer_play(turns->performer, turn);
 }
