@@ -14,7 +14,7 @@ static void print_overview(FILE* stream)
   }
   fputs("\n  --help     Show this, or after a command its own options\n"
         "  --version  Show the version\n"
-        "\nFor example: consequent continue --bars 8 sketch.mid -o longer.mid\n",
+        "\nFor example: consequent continue --bars 8 idea.mid -o longer.mid\n",
         stream);
 }
 

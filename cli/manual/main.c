@@ -82,7 +82,7 @@ static void print_page(FILE* page)
   fputs(
       ".SH EXIT STATUS\n0 on success, 1 for bad input, 2 for bad usage.\n"
       ".SH EXAMPLES\n"
-      ".TP\n.B consequent continue \\-\\-bars 8 sketch.mid \\-o longer.mid\nAdd eight bars.\n"
+      ".TP\n.B consequent continue \\-\\-bars 8 idea.mid \\-o longer.mid\nAdd eight bars.\n"
       ".TP\n.B consequent train reels/ \\-o \\(ti/.lv2/Reels.lv2\nMake a preset that hosts list.\n"
       ".TP\n.B consequent accompany \\-\\-as chorale tune.mid \\-o hymn.mid\nHarmonise a tune.\n"
       ".SH FILES\nUnder the prefix that holds\n.IR bin/consequent :\n"

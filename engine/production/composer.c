@@ -296,30 +296,11 @@ void cq_begin_revision(cq_composer* composer, const cq_request* request, const c
                                .from = from};
 }
 
-static cq_status take_all_steps(cq_composer* composer)
+cq_status cq_compose(cq_composer* composer, const cq_request* request, cq_phrase* phrase)
 {
+  composer->work = (job_state){.request = *request, .phrase = phrase};
   cq_status status = CQ_OK;
   while (cq_composer_step(composer, &status)) {
   }
   return status;
-}
-
-cq_status cq_compose(cq_composer* composer, const cq_request* request, cq_phrase* phrase)
-{
-  composer->work = (job_state){.request = *request, .phrase = phrase};
-  return take_all_steps(composer);
-}
-
-cq_status cq_compose_alternatives(cq_composer* composer, const cq_request* request,
-                                  cq_alternatives* alternatives)
-{
-  cq_begin_alternatives(composer, request, alternatives);
-  return take_all_steps(composer);
-}
-
-cq_status cq_revise(cq_composer* composer, const cq_request* request, const cq_phrase* original,
-                    cq_revision revision, cq_ticks from, cq_phrase* revised)
-{
-  cq_begin_revision(composer, request, original, revision, from, revised);
-  return take_all_steps(composer);
 }

@@ -19,24 +19,20 @@ typedef struct {
   cq_phrase phrases[CQ_MOST_ALTERNATIVES];
 } cq_alternatives;
 
-// A few phrases that really differ, best first, all with one `end`. The first is cq_compose's, and
-// there always is one.
-cq_status cq_compose_alternatives(cq_composer* composer, const cq_request* request,
-                                  cq_alternatives* alternatives);
-
-// Revises a phrase that was composed for this request, or for one with other steering or seed.
-// Its `end` stays, and so do its notes before `from`. `revised` is another phrase than `original`.
-cq_status cq_revise(cq_composer* composer, const cq_request* request, const cq_phrase* original,
-                    cq_revision revision, cq_ticks from, cq_phrase* revised);
-
-// The same two in short steps, with the same results. Each copies the request. What that points
-// to, and the phrases, must stay as they are until the last step.
+// Begins a few phrases that really differ, best first, all with one `end`. The first is
+// cq_compose's, and there always is one.
 void cq_begin_alternatives(cq_composer* composer, const cq_request* request,
                            cq_alternatives* alternatives);
+
+// Begins to revise a phrase that was composed for this request, or for one with other steering or
+// seed. Its `end` stays, and so do its notes before `from`. `revised` is another phrase than
+// `original`.
 void cq_begin_revision(cq_composer* composer, const cq_request* request, const cq_phrase* original,
                        cq_revision revision, cq_ticks from, cq_phrase* revised);
 
-// True while work remains. The last step sets the status.
+// Takes one short step of what either of those two began. They copy the request, but what that
+// points to, and the phrases, must stay as they are until the last step. True while work remains.
+// The last step sets the status.
 bool cq_composer_step(cq_composer* composer, cq_status* status);
 
 #endif

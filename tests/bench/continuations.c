@@ -8,6 +8,7 @@
 #include "files/files.h"
 #include "memory/habits/habits.h"
 #include "production/composer.h"
+#include "tests/support/composing.h"
 #include "tests/support/hearing.h"
 
 #include <glob.h>

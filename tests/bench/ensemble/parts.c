@@ -4,6 +4,7 @@
 #include "production/accompaniment/ensemble.h"
 #include "production/composer.h"
 #include "tests/bench/ensemble/ensemble.h"
+#include "tests/support/composing.h"
 #include "tests/support/corpus.h"
 #include "tests/support/ensemble_marks.h"
 #include "tests/support/heard_piece.h"
