@@ -58,7 +58,7 @@ function(add_programs folder kind output library)
       set(sources ${entry})
     endif()
     get_filename_component(name ${entry} NAME_WE)
-    if(sources AND NOT TARGET ${name} AND NOT name STREQUAL support)
+    if(sources AND NOT name MATCHES "^(support|describe_ports)$")
       add_executable(${kind}_${name} ${sources})
       target_link_libraries(${kind}_${name} ${library})
       set_target_properties(${kind}_${name} PROPERTIES

@@ -103,7 +103,8 @@ static void load(cq_memories* instance, const session* saved, const session* edi
   }
   assert_int_equal(cq_memories_restore(instance, &restored), CQ_OK);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    assert_true(cq_journal_equals(journal_of(instance, slot), wanted[slot]));
+    assert_true(cq_takes_equal(cq_journal_takes(journal_of(instance, slot)),
+                               cq_journal_takes(wanted[slot])));
     cq_journal_free(wanted[slot]);
     cq_memory_free(restored.memories[slot]);
   }

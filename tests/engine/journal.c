@@ -139,9 +139,9 @@ TEST(an_open_take_is_saved_as_if_closed)
   record(journal, &music, 0, music.count - 1, 0);
   const cq_note* last = &music.notes[music.count - 1];
   cq_journal* open = cq_journal_snapshot(journal, &(cq_played){*last, last->onset, 0.0, 0}, 1);
-  assert_false(cq_journal_equals(open, journal));
+  assert_false(cq_takes_equal(cq_journal_takes(open), cq_journal_takes(journal)));
   assert_int_equal(pass(journal, &music, music.count - 1, music.count, 0), 1);
-  assert_true(cq_journal_equals(open, journal));
+  assert_true(cq_takes_equal(cq_journal_takes(open), cq_journal_takes(journal)));
   assert_same_and_free(saved(open), saved(journal));
   cq_journal_free(open);
   cq_journal_free(journal);

@@ -321,7 +321,7 @@ static void read_idiom(const char* name, cq_journal* journal, cq_model* style)
   require_memory(path);
   FILE* file = fopen(path, "r");
   require(file, path, "cannot be read");
-  pattern feel = {0};
+  pattern feel = {.tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}};
   for (char line[LONGEST_LINE]; fgets(line, sizeof line, file);) {
     line[strcspn(line, "\n")] = 0;
     read_line(line, &feel, journal, style);

@@ -103,7 +103,7 @@ static cq_status append(cq_bars* bars, const cq_kept_bar* bar, const cq_kept_not
   for (size_t i = 0; i < bar->note_count; ++i) {
     all_notes[bars->note_count++] = notes[i];
   }
-  bars->weight += bar->weight;
+  bars->weight += (float)bar->weight;
   for (cq_cue_kind kind = 0; kind < CQ_CUE_SECTION; ++kind) {
     link_bar(bars, number, kind);
   }

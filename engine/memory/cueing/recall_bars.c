@@ -79,13 +79,14 @@ static void compare_past(const search* now, place* option)
   static const float chords_by_chance = 0.35F;
   static const float notes_by_chance = 0.5F;
   const cq_bars* bars = option->model->bars;
-  float recency = 1.0F;
+  float recency = 1.0F / FADING;
   float same_notes = 0.0F;
   int back = 1;
   for (; back <= CQ_MIN(now->count, CUE_BARS) && cq_bars_reach(bars, option->number, -back);
-       ++back, recency *= FADING) {
+       ++back) {
     const cq_bar_outline* ours = &now->past[now->count - back];
     const cq_bar_outline theirs = cq_bars_outline(bars, option->number - (uint32_t)back);
+    recency *= FADING;
     if (ours->silent) {
       continue;
     }

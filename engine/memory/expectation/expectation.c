@@ -14,8 +14,8 @@ enum {
   // layer is refilled too often to afford it.
   FIRST_ADAPTED = 600,
   // They adapt to every note up to this many, then to one in two, to one in three, and so on.
-  THINNING = 16384,
-  SETTLING = 12000,   // Notes, after which the rate falls with their square root
+  THINNING = 24000,
+  SETTLING = 4000,    // Notes, after which the rate falls with their square root
   GAP_THINNING = 4,   // Gaps are simpler, and adapt this much less often
   PLANNED_ONE_IN = 4, // The other notes adapt with their role hidden, as when nothing is planned
   HALF_TRUSTED = 200, // A memory of this many notes gets half its share of a blend

@@ -94,7 +94,7 @@ static size_t gather(cq_layers layers, cq_figure_role kind, choice choices[2 * C
       const cq_known_figure* figure = &model->figures->of[kind][i];
       if (figure->shape) {
         choices[count++] = (choice){model->bars, figure, &model->bars->bars[figure->bar], 0.0F};
-        seen += figure->seen;
+        seen += (float)figure->seen;
       }
     }
     // The blend is sharpened, or a groove would often come from the layer that was turned down.

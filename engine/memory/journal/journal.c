@@ -314,11 +314,6 @@ bool cq_journal_is_open(const cq_journal* journal)
   return journal->open;
 }
 
-bool cq_journal_equals(const cq_journal* a, const cq_journal* b)
-{
-  return cq_takes_equal(&a->takes, &b->takes);
-}
-
 cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pending, size_t count)
 {
   cq_journal* copy = malloc(sizeof(cq_journal));

@@ -48,9 +48,6 @@ size_t cq_journal_find(const cq_journal* journal, const cq_played* played);
 // Whether the last take may still grow.
 bool cq_journal_is_open(const cq_journal* journal);
 
-// Whether two journals with no open take would be written alike.
-bool cq_journal_equals(const cq_journal* a, const cq_journal* b);
-
 // A copy in which `pending` has been recorded and the take ended, or NULL if memory runs out. It
 // shares the closed takes, so it is far quicker than writing, and it may go to another thread to be
 // written there. It is not for recording into.
