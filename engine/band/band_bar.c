@@ -14,6 +14,8 @@ enum {
 static const float busy_tune = 1.6F;
 static const float room_for_tune = 0.22F;
 
+static const float most_straying = 0.15F;
+
 // Each part's mean velocity, as a share of the player's.
 static const float loudness[CQ_ROLES] = {
     [CQ_ROLE_BASS] = 1.0F, [CQ_ROLE_ACCOMPANIMENT] = 0.78F, [CQ_ROLE_DRUMS] = 0.88F};
@@ -27,22 +29,40 @@ typedef struct {
   size_t count;
 } part;
 
+// The share of a figure's notes that lie outside their chords.
+static float outside_share(const cq_bar_notes* figure)
+{
+  float outside = 0;
+  for (const cq_heard* heard = figure->notes; heard < figure->notes + figure->count; ++heard) {
+    outside += cq_chord_holds(heard->chord, heard->note.pitch) ? 0.0F : 1.0F;
+  }
+  return outside / (float)figure->count;
+}
+
 static void find_figure(const part* work, cq_figure_role kind, cq_bar_notes* figure)
 {
   const float busyness = kind == CQ_FIGURE_OF_CHORDS ? work->feel->busyness : 1;
   const float room = busyness > busy_tune ? -room_for_tune : busyness == 0 ? room_for_tune / 2 : 0;
   const float density = CQ_CLAMP(work->settings->density + room, 0.0F, 1.0F);
-  const cq_figure_request request = {.layers = work->settings->layers,
-                                     .kind = kind,
-                                     .metre = work->wanted->bar.metre,
-                                     .swing = work->feel->swing,
-                                     .density = work->wanted->is_last ? 0 : density,
-                                     .chords = work->wanted->bar.chord_count,
-                                     .seed = work->settings->seed,
-                                     .tempo = work->feel->tempo,
-                                     .bar = (uint64_t)work->wanted->number + 1};
+  cq_figure_request request = {.layers = work->settings->layers,
+                               .kind = kind,
+                               .metre = work->wanted->bar.metre,
+                               .swing = work->feel->swing,
+                               .density = work->wanted->is_last ? 0 : density,
+                               .chords = work->wanted->bar.chord_count,
+                               .seed = work->settings->seed,
+                               .tempo = work->feel->tempo,
+                               .bar = (uint64_t)work->wanted->number + 1};
   if (work->wanted->is_last || !cq_recall_figure(&request, figure) || !figure->count) {
     cq_plain_figure(&request, figure);
+  } else if (kind == CQ_FIGURE_OF_CHORDS) {
+    // A variant that strays further from its chord than the pattern would clash with the player.
+    cq_bar_notes pattern;
+    request.bar = 0;
+    if (cq_recall_figure(&request, &pattern) &&
+        outside_share(figure) > outside_share(&pattern) + most_straying) {
+      *figure = pattern;
+    }
   }
 }
 

@@ -12,8 +12,8 @@ static const float lately_kept = 0.9F;
 static const float piece_kept = 0.99F;
 static const float accompanied_kept = 0.85F;
 
-// And of the player's lateness, after each chord that is less late.
-static const double lateness_kept = 0.9;
+// And of the player's looseness, after each key that is nearer to its beat.
+static const double looseness_kept = 0.97;
 
 // A band that waited longer for a late player would drag.
 static const double longest_wait_seconds = 0.0303;
@@ -51,6 +51,8 @@ enum {
   LOWEST_MUSIC = 28,     // A lower key is most likely a keyswitch
   LOWEST_TUNE = 50,
   HIGHEST_BASS = 55,
+  BASS_REGISTER = 9,      // Semitones above the lowest key of the last bars
+  STEERING = CQ_CHANNELS, // In place of a channel, for a chord that steers
   HIGHEST_CHORD_BOTTOM = 62,
 };
 
@@ -162,6 +164,7 @@ void cq_follower_decide(cq_chord_follower* follower, const float* weights)
     }
   }
   choose_bass(follower, &cues);
+  follower->chord = cues.chosen ? expected : follower->chord;
   follower->decided = true;
 }
 
@@ -240,14 +243,21 @@ static bool gives_chords(const cq_chord_follower* self)
   return self->accompanied > 0.5F || self->steering.quality != CQ_NO_CHORD;
 }
 
-// How many keys of a beat's attack have a say in its chord. Over a left hand, the tune has little.
+// How many keys of a beat's attack settle its chord. Of a player who gives chords, that is the
+// bass.
 static int count_attack(const cq_chord_follower* self, double beat)
 {
+  const double step = cq_follower_step(self);
+  float classes[12] = {0};
+  const int lowest =
+      cq_follower_sounding(self, self->beat - 8 * step, self->beat - step / 2, classes);
+  const int highest =
+      gives_chords(self) ? CQ_MIN(lowest + BASS_REGISTER, HIGHEST_CHORD_BOTTOM) : CQ_PITCHES;
   int count = 0;
   for (size_t i = 0; i < CQ_MIN(self->key_count, CQ_FOLLOWED_KEYS); ++i) {
-    const double place = ((double)self->keys[i].down - beat) / cq_follower_step(self);
+    const double place = ((double)self->keys[i].down - beat) / step;
     count += place >= -CQ_ATTACK_EARLY && place <= CQ_ATTACK_LATE &&
-             (self->keys[i].pitch <= HIGHEST_CHORD_BOTTOM || !gives_chords(self));
+             (self->keys[i].pitch <= highest || self->keys[i].channel == STEERING);
   }
   return count;
 }
@@ -261,7 +271,7 @@ cq_ticks cq_chord_follower_wait(const cq_chord_follower* self)
   }
   const double longest = grid->stretch * longest_wait_seconds / cq_seconds_per_tick(grid->tempo);
   return llround(self->beat +
-                 (self->lateness > CQ_ROUNDING ? fmin(1.5 * self->lateness, longest) : 0));
+                 (self->looseness > CQ_ROUNDING ? fmin(1.5 * self->looseness, longest) : 0));
 }
 
 // Of one key, or with a pitch of CQ_PITCHES of all.
@@ -294,9 +304,7 @@ void cq_follower_press(cq_chord_follower* follower, cq_followed_key key)
   follower->keys[follower->key_count++ % CQ_FOLLOWED_KEYS] = key;
   if (has_grid && late <= CQ_ATTACK_LATE * cq_follower_step(follower)) {
     follower->decided &= !in_time && !may_correct;
-    if (!earlier_keys && count_attack(follower, follower->beat)) {
-      follower->lateness = fmax(late, lateness_kept * follower->lateness);
-    }
+    follower->looseness = fmax(fabs(late), looseness_kept * follower->looseness);
   }
 }
 
@@ -305,7 +313,7 @@ static void steer(cq_chord_follower* self, cq_ticks now, cq_chord chord)
   cq_follower_advance(self, now);
   if (chord.quality != CQ_NO_CHORD && !cq_chord_equals(chord, self->steering)) {
     // It counts as a short bass note, so that we learn when this player's chords come.
-    cq_follower_press(self, (cq_followed_key){now, now, CQ_CHANNELS, (uint8_t)(36 + chord.bass)});
+    cq_follower_press(self, (cq_followed_key){now, now, STEERING, (uint8_t)(36 + chord.bass)});
   }
   self->steering = chord;
 }

@@ -133,6 +133,7 @@ static void hear_forecast(const cq_chord_follower* follower, cq_follower_cues* c
   const float trust = forecast->certainty * (as_expected ? 2.0F : 0.7F);
   cues->shared[CQ_FOLLOW_AS_EXPECTED] = as_expected ? forecast->certainty : 0;
   cues->expected = forecast->chords[index];
+  cues->chosen = (forecast->chosen >> index) & 1;
   cues->profiles[CQ_FOLLOW_EXPECTED_ROOT][cues->expected.root] =
       cues->expected.quality == CQ_NO_CHORD ? 0 : trust;
   for (long long i = index; i < CQ_MIN(index + 4, CQ_FORECAST_STEPS); ++i) {

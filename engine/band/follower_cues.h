@@ -82,6 +82,7 @@ typedef struct {
   bool by_step;   // That is its only key, and a step from the one before
   bool holds_low; // A key of the left hand is down from before it
   cq_chord expected;
+  bool chosen; // By the musician
 } cq_follower_cues;
 
 // The length of a follower's beat on the clock, or 0 with no grid.

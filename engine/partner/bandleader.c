@@ -150,6 +150,21 @@ static cq_chord_forecast forecast_of(const cq_bandleader* self, const cq_outlook
   cq_chord_forecast forecast =
       cq_outlook_forecast(outlook, grid, cq_controls_key(self->live->rules.controls));
   forecast.seed = (uint32_t)cq_live_choice(self->live, CQ_CONTROL_SEED);
+  // Chords that were chosen for a place in the song are played there.
+  const cq_ticks origin = cq_live_song_origin(self->live, grid);
+  const cq_chosen_chords* list = &self->live->chosen;
+  const int32_t step = cq_metre_chord_step(grid->metre);
+  for (int i = 0; i < CQ_FORECAST_STEPS && origin != CQ_NOWHERE; ++i) {
+    const cq_ticks song = forecast.start + (cq_ticks)i * step + step / 4 - origin;
+    for (const cq_chosen_chord* chosen = list->chords; chosen < list->chords + list->count;
+         ++chosen) {
+      if (chosen->in_song && song >= chosen->start && song < chosen->start + chosen->length &&
+          chosen->chord.quality != CQ_NO_CHORD) {
+        forecast.chords[i] = chosen->chord;
+        forecast.chosen |= (uint16_t)(1U << (unsigned)i);
+      }
+    }
+  }
   return forecast;
 }
 

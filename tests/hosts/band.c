@@ -2,6 +2,7 @@
 
 #include "consequent/band.h"
 #include "lv2/names.h"
+#include "lv2/view_messages.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/support/test.h"
 
@@ -255,6 +256,27 @@ TEST(in_a_second_chorus_it_knows_the_form_and_marks_its_end)
   host_free(h);
 }
 
+TEST(it_plays_a_chord_that_was_chosen_for_a_place_in_the_song)
+{
+  host* h = band();
+  const cq_chosen_chord chosen = {.start = 8 * (cq_ticks)CQ_QUARTER,
+                                  .length = 4 * CQ_QUARTER,
+                                  .chord = cq_chord_of(3, CQ_CHORD_MAJ),
+                                  .in_song = true};
+  const struct {
+    LV2_Atom_Object_Body object;
+    LV2_Atom_Property_Body value;
+    cq_chosen_chord chosen;
+  } message = {{0, host_map(h, CQ_CHORD_URI)},
+               {host_map(h, LILV_NS_RDF "value"), 0, {sizeof(chosen), h->forge.Chunk}},
+               chosen};
+  host_send(h, 0, h->forge.Object, &message, sizeof(message));
+  host_run_to(h, host_melody(h, 0, TUNE));
+  assert_has_chord(h, KEYS, BASS, 4.001, 3);
+  assert_int_not_equal(classes_at(h, BASS, 6.001), 1U << 3U);
+  host_free(h);
+}
+
 TEST(range_and_scale_bound_its_notes_whatever_the_player_gives)
 {
   host* h = band_with((host_options){.block = 1024}, CQ_LINEUP_KEYS);
@@ -324,6 +346,7 @@ int main(void)
       cmocka_unit_test(a_stop_an_interrupt_or_a_switch_ends_it_at_once),
       cmocka_unit_test(it_follows_the_players_swing_and_loudness_and_density_thins_or_fills_it),
       cmocka_unit_test(in_a_second_chorus_it_knows_the_form_and_marks_its_end),
+      cmocka_unit_test(it_plays_a_chord_that_was_chosen_for_a_place_in_the_song),
       cmocka_unit_test(range_and_scale_bound_its_notes_whatever_the_player_gives),
       cmocka_unit_test(whatever_is_played_its_notes_end_and_are_the_same_in_any_host),
   };

@@ -43,7 +43,7 @@ typedef struct {
   float all_classes[12];
   float roots[12];   // And each root
   float accompanied; // The share of the latest beats with more than a tune in them
-  double lateness;   // By how many ticks the player's chords have lately followed the beat
+  double looseness;  // By how many ticks the player's keys have lately missed the beat
 } cq_chord_follower;
 
 // Tell it every event. A locate makes it forget the music. Times never run backwards, here or

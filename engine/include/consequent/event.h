@@ -251,6 +251,7 @@ typedef struct {
   bool consonant;  // The tune's note belongs in the chord, unless it passes by step
   cq_key key;      // With a scale, chords keep to it if they can
   uint32_t seed;   // Any but 0 tips the choice between chords that are about as likely
+  uint16_t chosen; // Bit n: the musician has chosen the chord of step n, so it is no guess
 } cq_chord_forecast;
 
 // A phrase that is ready to play. cues.h has the rules for which of its notes sound.
