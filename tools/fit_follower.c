@@ -147,7 +147,7 @@ static void add_piece(pieces* all, piece added)
       cq_chart_hear(&chart, &heard[next]);
     }
     const cq_outlook outlook =
-        cq_outlook_at(&chart, (cq_layers){0}, 0,
+        cq_outlook_at(&chart, (cq_layers){0}, (cq_key){0}, 0,
                       (int32_t)((start - cq_first_whole_bar(&grid, file->notes[0].onset)) / bar),
                       start, grid.metre);
     added.forecasts[number] = cq_outlook_forecast(&outlook, &grid, (cq_key){0});

@@ -33,6 +33,9 @@ static const float most_chance = 1.0F;
 static const float forecast_weight = 0.5F;
 static const float seventh_weight = 1.5F;
 
+// For the chord that the style would go on with, under a tune alone.
+static const float style_weight = 1.5F;
+
 // For keeping the quality of a root that stays, and against each tone outside a fixed scale.
 static const float quality_hold = 1.0F;
 static const float foreign_tone = 4.0F;
@@ -154,6 +157,7 @@ void cq_follower_decide(cq_chord_follower* follower, const float* weights)
     }
     if (expected.quality != CQ_NO_CHORD && root == expected.root) {
       score += (rests ? resting_forecast_weight * certainty : forecast_weight) * certainty;
+      score += follower->forecast.from_style ? style_weight * (1 - follower->accompanied) : 0;
     }
     score += follower->forecast.seed
                  ? most_chance * (1 - follower->accompanied) * (float)cq_random_unit(&random)

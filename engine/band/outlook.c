@@ -1,6 +1,7 @@
 #include "band/outlook.h"
 
 #include "memory/recall.h"
+#include "perception/form/cycle.h"
 
 enum {
   USUAL_SECTION = 8,
@@ -9,6 +10,11 @@ enum {
 
 // How far we trust a style's chords for a piece that it does not know.
 static const float style_certainty = 0.25F;
+
+// Until a piece's own form is this likely, a style's chords come first.
+static const float known_form = 0.5F;
+
+static const float blues_certainty = 0.9F;
 
 static bool has_given_chord(const cq_chart_bar* bar)
 {
@@ -54,12 +60,51 @@ static void take_chords(cq_chart_bar* bar, const cq_chart_bar* source, int shift
   }
 }
 
-static void hear_style(cq_outlook* outlook, cq_recall_request request)
+static bool is_blues(const cq_recalled* opening)
+{
+  cq_chart chart = {.count = CQ_BLUES_BARS};
+  for (int i = 0; i < CQ_BLUES_BARS; ++i) {
+    chart.bars[i] = opening->bars[i].bar;
+  }
+  chart.bars[0].struck[0] = 1; // With nothing struck early in it, it would be a pickup
+  return cq_form_cycle(&chart, chart.count).kind == CQ_CYCLE_BLUES;
+}
+
+// Whoever plays a line to a blues band means the twelve bars, whatever chords its notes suggest.
+static void play_blues(cq_outlook* outlook, const cq_recalled* opening)
+{
+  outlook->certainty = blues_certainty;
+  for (cq_band_bar* coming = outlook->bars; coming < outlook->bars + CQ_OUTLOOK_BARS; ++coming) {
+    const int32_t place = cq_cycle_place((cq_cycle){.bars = CQ_BLUES_BARS}, coming->number);
+    take_chords(&coming->bar, &opening->bars[place].bar, 0);
+    coming->opens_section = place == 0 && coming->number > 0;
+    coming->ends_section = place == CQ_BLUES_BARS - 1;
+  }
+}
+
+// The key of most bars, which is steadier than the last one's.
+static cq_key usual_key(const cq_chart* chart, cq_key otherwise)
+{
+  int counts[12] = {0};
+  cq_key usual = otherwise;
+  int most = 0;
+  for (int32_t i = cq_chart_first(chart); i < chart->count; ++i) {
+    const cq_key key = cq_chart_bar_at(chart, i)->key;
+    if (key.scale && ++counts[key.tonic] > most) {
+      most = counts[key.tonic];
+      usual = key;
+    }
+  }
+  return usual;
+}
+
+static void hear_style(cq_outlook* outlook, cq_recall_request request, cq_key fixed)
 {
   cq_recalled recalled;
   request.layers.memory = NULL;
   request.sequel = (cq_sequel){0};
   request.end = 0;
+  request.key = fixed.scale ? fixed : usual_key(request.chart, request.key);
   request.bars = CQ_MOST_RECALLED_BARS;
   if (!request.layers.style || !cq_recall_bars(&request, &recalled)) {
     return;
@@ -74,10 +119,17 @@ static void hear_style(cq_outlook* outlook, cq_recall_request request)
     sevenths += __builtin_popcount(cq_chord_classes(last)) > 3;
   }
   outlook->sevenths = 2 * sevenths > request.bars;
+  int32_t given = 0;
+  for (int32_t i = cq_chart_first(request.chart); i < request.chart->count; ++i) {
+    given += has_given_chord(cq_chart_bar_at(request.chart, i));
+  }
+  if (4 * given <= request.chart->count - cq_chart_first(request.chart) && is_blues(&recalled)) {
+    play_blues(outlook, &recalled);
+  }
 }
 
-cq_outlook cq_outlook_at(const cq_chart* chart, cq_layers layers, uint64_t seed, int32_t bar,
-                         cq_ticks start, cq_metre metre)
+cq_outlook cq_outlook_at(const cq_chart* chart, cq_layers layers, cq_key fixed, uint64_t seed,
+                         int32_t bar, cq_ticks start, cq_metre metre)
 {
   const int32_t length = cq_metre_bar(metre);
   const cq_chart_bar* last = chart->count ? cq_chart_bar_at(chart, chart->count - 1) : NULL;
@@ -92,18 +144,21 @@ cq_outlook cq_outlook_at(const cq_chart* chart, cq_layers layers, uint64_t seed,
   cq_outlook outlook = {
       .certainty = sequel.likeness,
       .key = last && last->key.scale ? last->key : (cq_key){.scale = cq_key_numbered(0).scale}};
-  const cq_recall_request request = {.layers = layers,
-                                     .chart = chart,
-                                     .end = end,
-                                     .sequel = sequel,
-                                     .key = outlook.key,
-                                     .metre = metre,
-                                     .bars = number - end + CQ_OUTLOOK_BARS,
-                                     .seed = seed};
+  outlook.key = fixed.scale ? fixed : outlook.key;
+  const cq_recall_request request = {
+      .layers = layers,
+      .chart = chart,
+      .end = end,
+      .sequel = layers.style && sequel.likeness < known_form ? (cq_sequel){0} : sequel,
+      .key = outlook.key,
+      .metre = metre,
+      .bars = number - end + CQ_OUTLOOK_BARS,
+      .seed = seed};
   cq_recalled recalled;
   const bool recalls =
       end > 0 && request.bars <= CQ_MOST_RECALLED_BARS && cq_recall_bars(&request, &recalled);
   outlook.certainty = recalls ? fmaxf(recalled.familiarity, style_certainty) : outlook.certainty;
+  outlook.from_style = recalls && layers.style;
   outlook.rests = sequel.lag && number - sequel.lag < end &&
                   number - sequel.lag >= cq_chart_first(chart) &&
                   !cq_chart_bar_at(chart, number - sequel.lag)->notes;
@@ -128,7 +183,7 @@ cq_outlook cq_outlook_at(const cq_chart* chart, cq_layers layers, uint64_t seed,
       take_chords(&coming->bar, cq_chart_bar_at(chart, source), sequel.shift);
     }
   }
-  hear_style(&outlook, request);
+  hear_style(&outlook, request, fixed);
   return outlook;
 }
 
@@ -141,6 +196,7 @@ cq_chord_forecast cq_outlook_forecast(const cq_outlook* outlook, const cq_grid* 
                                 .certainty = outlook->certainty,
                                 .pace = outlook->pace,
                                 .sevenths = outlook->sevenths,
+                                .from_style = outlook->from_style,
                                 .key = key};
   const int32_t length = cq_metre_bar(grid->metre);
   const int32_t step = cq_metre_chord_step(grid->metre);

@@ -1,6 +1,6 @@
 // What is known of harmony before anything is played, and its blend with what has been learnt.
 //
-// The counts come from 59 hymns of the Mutopia Project. docs/accompanying.md has their credits.
+// The counts come from 59 hymns of the Mutopia Project. docs/credits.md has their credits.
 
 #ifndef CQ_COUNTERPOINT_HYMNS_H
 #define CQ_COUNTERPOINT_HYMNS_H

@@ -140,7 +140,8 @@ static cq_outlook look_ahead(cq_bandleader* self, const cq_heard* played, size_t
   const cq_ticks first = cq_first_whole_bar(grid, cq_grid_from_clock(grid, self->began.ticks));
   const cq_ticks bar = (start - first) / cq_metre_bar(grid->metre);
   return cq_outlook_at(steered ? &self->steered : &self->chart,
-                       cq_composing_layers(self->composing), cq_live_seed(self->live, 0),
+                       cq_composing_layers(self->composing),
+                       cq_controls_key(self->live->rules.controls), cq_live_seed(self->live, 0),
                        (int32_t)CQ_CLAMP(bar, -1, INT32_MAX / 2), start, grid->metre);
 }
 
@@ -218,9 +219,6 @@ static void plan_bar(cq_bandleader* self, const cq_unsettled* unsettled, const c
   const size_t count =
       cq_hearing_played(self->hearing, unsettled, self->played, CQ_COUNT(self->played));
   self->outlook = look_ahead(self, self->played, count, start, grid);
-  const cq_key fixed = cq_controls_key(self->live->rules.controls);
-  const cq_key heard = count ? self->played[count - 1].key : self->outlook.key;
-  self->outlook.key = fixed.scale ? fixed : heard.scale ? heard : self->outlook.key;
   const cq_ticks now = cq_grid_from_clock(grid, self->live->now.ticks);
   self->feel = cq_feel_at(self->played, count, CQ_MAX(start, now + CQ_QUARTER / 2), grid->metre);
   self->feel.tempo = grid->tempo;

@@ -38,7 +38,6 @@ static cq_frames end_notes(cq_accompanist* self, cq_frames by)
     const cq_accompanying_note note = self->notes[i];
     if (note.released && note.least_end <= by) {
       cq_output_release(self->output, note.key);
-      cq_keys_set(&self->sounding, note.key, false);
       self->notes[i] = self->notes[--self->note_count];
     } else if (note.released) {
       next = CQ_MIN(next, note.least_end);
@@ -77,7 +76,6 @@ static void strike(cq_accompanist* self, cq_key_id key, uint8_t velocity)
   if (self->note_count < CQ_COUNT(self->notes) && cq_output_strike(self->output, key, velocity)) {
     self->notes[self->note_count++] = (cq_accompanying_note){
         self->now + cq_clock_frames(self->clock, CQ_SHORTEST_NOTE_SECONDS), key, false};
-    cq_keys_set(&self->sounding, key, true);
   }
 }
 

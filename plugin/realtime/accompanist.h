@@ -39,8 +39,7 @@ typedef struct {
   cq_frames now;
   cq_accompanying_note notes[4 * CQ_LOWER_VOICES];
   size_t note_count;
-  cq_keys sounding; // Their keys
-  cq_frames ends;   // When our notes do, as things stand
+  cq_frames ends; // When our notes do, as things stand
 
   cq_replies replies;
 } cq_accompanist;

@@ -256,6 +256,24 @@ TEST(in_a_second_chorus_it_knows_the_form_and_marks_its_end)
   host_free(h);
 }
 
+TEST(under_a_line_the_blues_style_plays_the_twelve_bars)
+{
+  host* h = band();
+  host_set(h, "style", 15);
+  double end = 0;
+  for (int i = 0; i < 6; ++i) {
+    end = host_melody(
+        h, end,
+        "F4/2 Ab4/2 Bb4/2 C5/2 Eb5 C5 | Bb4 Ab4/2 F4*2.5 | F4/2 Ab4/2 F4 Eb4 F4 | F4*2 C4 Eb4");
+  }
+  host_run_to(h, end);
+  static const int bars[][2] = {{0, 5}, {2, 5}, {4, 10}, {6, 5}, {10, 5}};
+  for (size_t i = 0; i < CQ_COUNT(bars); ++i) {
+    assert_int_equal(classes_at(h, BASS, 24.01 + 2 * bars[i][0]), 1U << (unsigned)bars[i][1]);
+  }
+  host_free(h);
+}
+
 TEST(it_plays_a_chord_that_was_chosen_for_a_place_in_the_song)
 {
   host* h = band();
@@ -346,6 +364,7 @@ int main(void)
       cmocka_unit_test(a_stop_an_interrupt_or_a_switch_ends_it_at_once),
       cmocka_unit_test(it_follows_the_players_swing_and_loudness_and_density_thins_or_fills_it),
       cmocka_unit_test(in_a_second_chorus_it_knows_the_form_and_marks_its_end),
+      cmocka_unit_test(under_a_line_the_blues_style_plays_the_twelve_bars),
       cmocka_unit_test(it_plays_a_chord_that_was_chosen_for_a_place_in_the_song),
       cmocka_unit_test(range_and_scale_bound_its_notes_whatever_the_player_gives),
       cmocka_unit_test(whatever_is_played_its_notes_end_and_are_the_same_in_any_host),

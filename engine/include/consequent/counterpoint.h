@@ -1,5 +1,5 @@
 // Adds voices to a melody: counterpoint by Fux's rules, or harmony by Allan and Williams's model of
-// chorales. docs/accompanying.md describes both methods.
+// chorales. docs/internals/counterpoint.md describes both.
 //
 // For a whole piece, find its melody with cq_melody_find, and pass that to cq_accompany_chorale or
 // cq_accompany_species. These allocate and search.

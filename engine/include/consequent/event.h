@@ -248,6 +248,7 @@ typedef struct {
   float certainty; // Of those, from 0 to 1
   float pace;      // The style's chords in a bar, or 0 if unknown
   bool sevenths;   // The style prefers them to triads
+  bool from_style; // The chords are how the style would go on
   bool consonant;  // The tune's note belongs in the chord, unless it passes by step
   cq_key key;      // With a scale, chords keep to it if they can
   uint32_t seed;   // Any but 0 tips the choice between chords that are about as likely

@@ -90,15 +90,20 @@ static bool send_piece(cq_watch* watch, cq_ring* views, cq_atom_writer* writer,
 void cq_watch_serve(cq_watch* watch, cq_process* process, cq_atom_writer* writer)
 {
   cq_link* link = &process->link;
-  const cq_keys* accompanying = &process->accompanist.sounding;
   const cq_moment now = cq_process_moment(process);
   if (now.seconds >= watch->until_seconds) {
     return;
   }
+  // The engine does not know which notes accompany the player, so the window is told from here.
+  cq_keys accompanying =
+      cq_controls_accompany(process->controls) ? process->output.struck : (cq_keys){{0}};
+  for (unsigned pitch = 0; pitch < CQ_PITCHES; ++pitch) {
+    cq_keys_set(&accompanying, cq_key_id_of(CQ_DRUM_CHANNEL, (uint8_t)pitch), false);
+  }
   const double waited = now.seconds - watch->sent_seconds;
   int pieces = cq_ring_used(&link->views) ? (int)CQ_MIN(waited / piece_seconds, most_pieces)
                                           : waited >= clock_step_seconds;
-  while (pieces-- > 0 && send_piece(watch, &link->views, writer, accompanying, now) &&
+  while (pieces-- > 0 && send_piece(watch, &link->views, writer, &accompanying, now) &&
          cq_ring_used(&link->views)) {
   }
   if (now.seconds >= watch->asked_seconds + view_step_seconds && !cq_ring_used(&link->views)) {

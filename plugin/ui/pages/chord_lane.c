@@ -102,10 +102,8 @@ static void find_cells(const cq_chord_lane* self, cells* list)
       add_cell(self, list, last, false);
     }
   }
-  // A rolling song has bars ahead, whether or not anything is composed for them yet. In Accompany
-  // mode the chords are the player's.
-  if (view->song_origin != CQ_NOWHERE &&
-      self->menu.plugin->values[CQ_PORT_MODE] != CQ_MODE_ACCOMPANY) {
+  // A rolling song has bars ahead, whether or not anything is composed for them yet.
+  if (view->song_origin != CQ_NOWHERE) {
     const cq_ticks bar = cq_metre_bar(view->grid.metre);
     const cq_ticks from = CQ_MAX(last.end, cq_grid_next(&view->grid, self->live->now, bar));
     add_coming(self, list, (cq_sheet_chord){from, CQ_NEVER, .key = last.key}, view->grid.bar_line);
