@@ -17,7 +17,7 @@ typedef struct {
     size_t stop; // One past its last note
     cq_ticks end;
     uint64_t chance; // Its turn's, so that it is harmonised alike when it is played again
-  } sections[CQ_MOST_SECTIONS];
+  } sections[CQ_MOST_TURN_SECTIONS];
   cq_ticks begins; // On the clock
   uint64_t id;
   bool judged; // Kept or rejected

@@ -119,7 +119,7 @@ void cq_bandleader_hear(cq_bandleader* self, const cq_event* event, cq_news news
     hear_attack(self);
   }
   self->steers = is_chord ? event->chord.held : self->steers;
-  if (is_chord || news.keys_lifted) {
+  if (is_chord || event->type == CQ_EVENT_KEY_UP || news.keys_lifted) {
     self->moved_seconds = event->at.seconds;
   }
   if ((news.clock_moved || news.changed) && self->playing) {
@@ -204,12 +204,12 @@ static bool has_finished(const cq_bandleader* self, const cq_grid* grid)
   const double bar_seconds =
       cq_live_seconds_at(live, grid, cq_metre_bar(grid->metre)) - cq_live_seconds_at(live, grid, 0);
   const double silence = live->now.seconds - fmax(self->moved_seconds, self->struck_seconds);
-  // A rest that the form had last time round is no end, unless it goes on and on.
-  const double bars = self->outlook.rests || self->follower.steering.quality != CQ_NO_CHORD
-                          ? 3 * finished_bars
-                          : finished_bars;
-  return !live->rules.held && !self->steers &&
-         silence >= fmax(bars * bar_seconds, finished_seconds);
+  // A rest that the form had last time round is no end, unless it goes on and on. Nor is a key that
+  // stays down, though its note-off may only have been lost.
+  const bool may_go_on =
+      self->outlook.rests || self->follower.steering.quality != CQ_NO_CHORD || live->rules.held;
+  const double bars = may_go_on ? 3 * finished_bars : finished_bars;
+  return !self->steers && silence >= fmax(bars * bar_seconds, finished_seconds);
 }
 
 // At each bar line, and when the band comes in.

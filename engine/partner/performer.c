@@ -212,7 +212,7 @@ void cq_performer_play_on(cq_performer* self, cq_turn turn)
 {
   const cq_turn* last = &self->turn;
   // Without room for the turn so far, the rest of it counts as another.
-  if (last->left && last->section + 1 < CQ_MOST_SECTIONS &&
+  if (last->left && last->section + 1 < CQ_MOST_TURN_SECTIONS &&
       cq_offer_shelve(&self->offer, last, loops(self)) == CQ_OK) {
     turn.id = last->id;
     turn.section = last->section + 1;

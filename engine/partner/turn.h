@@ -9,7 +9,7 @@
 // A long turn is composed in sections of up to CQ_MOST_PHRASE_BARS. `bars` needs no more than
 // these.
 enum {
-  CQ_MOST_SECTIONS = 4
+  CQ_MOST_TURN_SECTIONS = 4
 };
 
 typedef enum {

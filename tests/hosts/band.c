@@ -164,6 +164,18 @@ TEST(it_ends_on_the_tonic_after_the_player_and_starts_again_with_them)
   host_free(h);
 }
 
+TEST(a_lost_note_off_does_not_keep_it_playing)
+{
+  host* h = band();
+  host_set(h, "thru", 0);
+  host_midi(h, 0, 0x90, 55, 80);
+  host_melody(h, 0, TUNE);
+  host_run_to(h, 30);
+  assert_true(notes_between(h, 12, 14).count > 0);
+  assert_int_equal(notes_between(h, 24, 30).count, 0);
+  host_free(h);
+}
+
 TEST(a_stop_an_interrupt_or_a_switch_ends_it_at_once)
 {
   for (int way = 0; way < 4; ++way) {
@@ -361,6 +373,7 @@ int main(void)
           each_lineup_has_its_own_channels_and_marks_every_downbeat_of_a_tune_that_does_not),
       cmocka_unit_test(with_no_transport_it_starts_within_a_bar_and_takes_the_players_tempo),
       cmocka_unit_test(it_ends_on_the_tonic_after_the_player_and_starts_again_with_them),
+      cmocka_unit_test(a_lost_note_off_does_not_keep_it_playing),
       cmocka_unit_test(a_stop_an_interrupt_or_a_switch_ends_it_at_once),
       cmocka_unit_test(it_follows_the_players_swing_and_loudness_and_density_thins_or_fills_it),
       cmocka_unit_test(in_a_second_chorus_it_knows_the_form_and_marks_its_end),
