@@ -104,7 +104,9 @@ void cq_bandleader_hear(cq_bandleader* self, const cq_event* event, cq_news news
   const bool is_chord = event->type == CQ_EVENT_CHORD;
   const bool locates =
       event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_LOCATE;
-  cq_chord_follower_hear(&self->follower, event);
+  if (event->type != CQ_EVENT_KEY_DOWN || cq_controls_accompany(self->live->rules.controls)) {
+    cq_chord_follower_hear(&self->follower, event);
+  }
   self->steered.count = locates ? 0 : self->steered.count;
   // Some keyboards send All Notes Off whenever the hands come up, so after that we go on.
   if (news.effect >= CQ_CUES_VOID && event->type != CQ_EVENT_SILENCE &&

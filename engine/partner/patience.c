@@ -22,6 +22,9 @@ static const double first_phrase_seconds = 20.03;
 // Just short of two seconds, so that rounding to a frame cannot take an entry past them.
 static const double longest_wait_seconds = 1.9993;
 
+// Likewise an entry is kept this far inside a bar.
+static const double rounding_seconds = 0.0017;
+
 // An answer that the player lets run for this long came at the right time. Each such answer
 // shortens the breath that we allow for by a factor.
 static const double welcome_seconds = 1.003;
@@ -97,8 +100,9 @@ cq_entry cq_patience_entry(const cq_patience* patience, const cq_schedule* sched
   const double bar_seconds =
       CQ_MIN(cq_metre_bar(grid->metre) * grid->stretch, cq_metre_bar(live->transport.metre)) *
       tick_seconds;
-  const double longest =
-      is_first ? CQ_MIN(bar_seconds, longest_wait_seconds) : longest_wait_seconds;
+  const double longest = is_first && bar_seconds < longest_wait_seconds
+                             ? bar_seconds - rounding_seconds
+                             : longest_wait_seconds;
   const cq_ticks latest = cq_grid_from_clock(grid, cq_live_clock(live, lifted.seconds + longest));
 
   const cq_ticks start = choose_entry(schedule, grid, lifted.seconds + pause_seconds,

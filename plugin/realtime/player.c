@@ -112,7 +112,9 @@ static void adopt(cq_player* player, const cq_cue* cue, cq_ticks shift, cq_frame
 
 static void follow_chords(cq_player* player, cq_frames frame, const cq_event* event)
 {
-  cq_chord_follower_hear(&player->follower, event);
+  if (event->type != CQ_EVENT_KEY_DOWN || cq_controls_accompany(player->rules.controls)) {
+    cq_chord_follower_hear(&player->follower, event);
+  }
   if (event->type == CQ_EVENT_CHORD || (event->type == CQ_EVENT_KEY_DOWN && player->bass.of_band)) {
     const cq_frames gathered = frame + cq_clock_frames(player->clock, chord_spread_seconds);
     player->chord_check = CQ_MIN(player->chord_check, gathered);

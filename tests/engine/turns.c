@@ -60,10 +60,10 @@ TEST(a_first_phrase_is_answered_within_a_short_bar_however_it_ends)
 {
   session* s = session_new();
   session_transport(s, CQ_TRANSPORT_LOCATE, 0, (cq_metre){2, 4});
-  session_play(s, "C4 D4 r*1.2 E4*0.8 G4 F4 E4 D4", 1.0);
+  session_play(s, "C4 D4 r*0.8 E4*1.2 G4 F4 E4 D4", 1.0);
   const cq_ticks ended = s->now;
   session_wait_until(s, 4 * BAR);
-  assert_in_range(last_cue(s)->notes[0].onset, ended + BEAT, ended + 2 * BEAT);
+  assert_in_range(last_cue(s)->notes[0].onset, ended + BEAT, ended + 2 * BEAT - 1);
   session_free(s);
 }
 

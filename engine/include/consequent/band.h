@@ -46,8 +46,8 @@ typedef struct {
   double looseness;  // By how many ticks the player's keys have lately missed the beat
 } cq_chord_follower;
 
-// Tell it every event. A locate makes it forget the music. Times never run backwards, here or
-// below.
+// Tell it every event, though keys that go down matter only while the player is accompanied. A
+// locate makes it forget the music. Times never run backwards, here or below.
 void cq_chord_follower_hear(cq_chord_follower* self, const cq_event* event);
 
 // Until it has a forecast with a grid it knows no beats, and names no chord but one that steers.
