@@ -29,6 +29,23 @@ static unsigned above_root(unsigned classes, cq_chord chord)
   return cq_classes_moved(classes, (unsigned)cq_pitch_class(-chord.root));
 }
 
+// The key's scale, unless the chord is borrowed from another: then the nearest that holds it, round
+// the circle of fifths. A raised third alone makes a secondary dominant, which stays in the key.
+static unsigned nearest_scale(cq_chord chord, cq_key key)
+{
+  const unsigned scale = cq_key_of_mode(key.tonic, key.mode).scale;
+  const unsigned classes = cq_chord_classes(chord);
+  const unsigned major_third = 1U << (unsigned)cq_pitch_class(chord.root + 4);
+  for (int i = 1; i < 12 && classes & ~(scale | major_third); ++i) {
+    const int fifths = i % 2 ? -(i + 1) / 2 : i / 2;
+    const unsigned other = cq_classes_moved(scale, (unsigned)cq_pitch_class(7 * fifths));
+    if (!(classes & ~other)) {
+      return other;
+    }
+  }
+  return scale;
+}
+
 // The semitones above the root of each degree of a chord's scale.
 static void find_degrees(cq_chord chord, cq_key key, int degrees[7])
 {
@@ -37,7 +54,7 @@ static void find_degrees(cq_chord chord, cq_key key, int degrees[7])
                                   {7, 6, 8}, {9, 8, 9}, {10, 11, 10}};
   const unsigned sets[] = {above_root(cq_chord_classes(chord), chord),
                            above_root(cq_chord_tones(chord), chord),
-                           above_root(cq_key_of_mode(key.tonic, key.mode).scale, chord)};
+                           above_root(nearest_scale(chord, key), chord)};
   for (int degree = 0; degree < 7; ++degree) {
     degrees[degree] = forms[degree][0];
     for (int i = (int)CQ_COUNT(sets) * 3; i--;) {
@@ -344,6 +361,19 @@ static void invert(placement* work, size_t first, size_t stop, int* pitches)
   }
 }
 
+// A note that has moved stays above the bass of its chord.
+static void keep_over_bass(const placement* work, int* pitches)
+{
+  for (size_t bass = work->count, i = 0; i < work->count; ++i) {
+    if (work->notes[i].role == CQ_ROLE_BASS) {
+      bass = i;
+    } else if (bass < i && !keeps_chord(work, i) &&
+               cq_chord_equals(work->notes[i].chord, work->notes[bass].chord)) {
+      pitches[i] += (int)cq_ceil_to(CQ_MAX(pitches[bass] - pitches[i], 0), 12);
+    }
+  }
+}
+
 // A bass that ended by stepping to the next chord's still does.
 static void aim_last_bass(const placement* work, int* pitches)
 {
@@ -407,6 +437,7 @@ size_t cq_voice_figure(const cq_figure* figure, const cq_voicing* voicing,
       first = i + 1;
     }
   }
+  keep_over_bass(&work, pitches);
   aim_last_bass(&work, pitches);
   for (size_t i = 0; i < work.count; ++i) {
     if (is_pitched(&voiced[i])) {

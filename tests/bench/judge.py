@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Can a classifier tell generated endings of tunes from the real ones?
 
-  judge.py table BUILD                 the table of docs/composing.md, from a build with corpora
+  judge.py table BUILD                 the table of docs/internals/composing.md, from a build with corpora
   judge.py split TUNES PRIMES          write each tune without its last four bars
   judge.py score TUNES CONTINUED LEARNT
 

@@ -119,6 +119,9 @@ TEST(a_chord_inflects_the_scale_of_its_key)
   assert_int_equal(cq_chord_scale(chord_named("Bm7b5"), c_major), c_major.scale);
   assert_int_equal(cq_chord_scale(chord_named("D7"), c_major), cq_key_numbered(7).scale);
   assert_int_equal(cq_chord_scale(chord_named("Bb"), c_major), cq_key_numbered(5).scale);
+  assert_int_equal(cq_chord_scale(chord_named("Fm7"), c_major), cq_key_numbered(3).scale);
+  assert_int_equal(cq_chord_scale(chord_named("Db"), c_major), cq_key_numbered(8).scale);
+  assert_true(cq_has_class(cq_chord_scale(chord_named("E7"), c_major), 5));
 }
 
 int main(void)

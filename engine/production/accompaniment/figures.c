@@ -61,12 +61,10 @@ static int32_t find_like(layer_work* work, const cq_sheet_bar* bar, int half, bo
   const cq_piece* piece = &work->place->piece;
   const bool modelled = cq_layer_count(&bar->model, work->layer) > 0;
   const cq_half_bar* model = &bar->model.halves[work->layer][half];
-  const float wanted =
-      log2f((float)model->count + 1) + work->frame->request->steering.density + bar->intensity / 3 +
-      work->fullness * bar->variation +
-      0.9F * bar->reworking *
-          (float)cq_random_normal(&(cq_random){
-              cq_mix(work->frame->seed, (uint64_t)(bar->chart.start - work->frame->entry))});
+  cq_random of_bar = {cq_mix(work->frame->seed, (uint64_t)(bar->chart.start - work->frame->entry))};
+  const float wanted = log2f((float)model->count + 1) + work->frame->request->steering.density +
+                       bar->intensity / 4 + work->fullness * bar->variation +
+                       0.8F * bar->reworking * ((float)cq_random_normal(&of_bar) - 0.1F);
   int32_t best = -1;
   float least = modelled ? 6.0F : INFINITY;
   for (int32_t number = cq_chart_first(&piece->chart); number < piece->chart.count; ++number) {
@@ -80,7 +78,7 @@ static int32_t find_like(layer_work* work, const cq_sheet_bar* bar, int half, bo
       continue;
     }
     float cost = (other->played ? 0 : 8.0F) + (chart->length == bar->chart.length ? 0 : 8.0F) +
-                 1.0F * (float)cq_random_unit(&work->random) + 2.0F * distance;
+                 (float)cq_random_unit(&work->random) + 2.0F * distance;
     if (modelled) {
       cost += 4.0F * (1 - cq_bits_likeness(like->rhythm, model->rhythm)) +
               3.0F * fabsf(log2f((float)like->count + 1) - wanted) +
@@ -354,7 +352,7 @@ void cq_add_figures(const cq_frame* frame, const cq_place* place, const cq_sheet
     work.sixteenths =
         work.sixteenths || frame->notes[i].note.in_bar % (CQ_QUARTER / 2) == CQ_QUARTER / 4;
   }
-  work.fullness = 0.2F + 0.25F * (float)cq_random_normal(&work.random);
+  work.fullness = 0.35F + 0.25F * (float)cq_random_normal(&work.random);
   for (int index = 0; index < sheet->count; ++index) {
     for (work.layer = CQ_LAYER_FIGURE; work.layer < CQ_TEXTURE_LAYERS; ++work.layer) {
       if (work.layer == CQ_LAYER_FIGURE ? frame->figures : frame->drums) {

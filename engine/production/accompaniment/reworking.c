@@ -20,11 +20,11 @@ cq_reworking cq_draw_reworking(float amount, cq_random* random)
 {
   const float fuller = 0.35F + 0.45F * (float)cq_random_normal(random);
   const float lot = (float)cq_random_unit(random);
-  return (cq_reworking){.inverted = amount * 1.0F * (float)cq_random_unit(random),
-                        .thickened = amount * 1.1F * fmaxf(fuller, 0) * (1.3F - lot),
-                        .filled = amount * 1.1F * fmaxf(fuller, 0) * (0.3F + lot),
-                        .thinned = amount * 1.0F * fmaxf(-fuller, 0),
-                        .longer = amount * (0.15F + 0.25F * (float)cq_random_normal(random)),
+  return (cq_reworking){.inverted = amount * amount * 1.6F * (float)cq_random_unit(random),
+                        .thickened = amount * 0.85F * fmaxf(fuller, 0) * (1.3F - lot),
+                        .filled = amount * amount * 1.1F * fmaxf(fuller, 0) * (0.3F + lot),
+                        .thinned = amount * fmaxf(-fuller, 0),
+                        .longer = amount * (0.2F + 0.25F * (float)cq_random_normal(random)),
                         .seed = cq_random_next(random)};
 }
 
@@ -59,7 +59,11 @@ static void add(figure_work* work, const cq_heard* like, int pitch)
   if (work->count < CQ_MOST_FIGURE_NOTES && pitch >= 0 && pitch <= work->highest) {
     work->notes[work->count] = *like;
     cq_note* note = &work->notes[work->count++].note;
-    const int32_t room = CQ_MAX(note->length, work->bar->length - note->in_bar);
+    int32_t until = work->bar->length;
+    for (int i = work->bar->chord_count; i-- && work->bar->chords[i].in_bar > note->in_bar;) {
+      until = work->bar->chords[i].in_bar;
+    }
+    const int32_t room = CQ_MAX(note->length, until - note->in_bar - note->deviation);
     note->pitch = (uint8_t)pitch;
     note->length = CQ_CLAMP((int32_t)((float)note->length * exp2f(work->how->longer)), 1, room);
   }

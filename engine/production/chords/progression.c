@@ -45,10 +45,11 @@ static void fill_gaps(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_rando
 
 // One bar in each two has a substitute for its last chord, or for the second half of its only one.
 // The phrase's first chord stays, so that the form is still heard.
-static void substitute(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_random* random)
+static void substitute(cq_sheet* sheet, int first, int stop, const cq_vocabulary* vocabulary,
+                       cq_random* random)
 {
-  for (int pair = 0; pair < sheet->count; pair += 2) {
-    const int index = CQ_MIN(pair + (!pair || cq_random_below(random, 3)), sheet->count - 1);
+  for (int pair = first; pair < stop; pair += 2) {
+    const int index = CQ_MIN(pair + (!pair || cq_random_below(random, 3)), stop - 1);
     const cq_chart_bar* bar = &sheet->bars[index].chart;
     const cq_chart_chord last = bar->chords[bar->chord_count - 1];
     const cq_ticks end = bar->start + bar->length;
@@ -61,19 +62,24 @@ static void substitute(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_rand
   }
 }
 
-// The further a song goes its own way, the less of the old passage is left: its later bars have
-// more substitutes, or new chords that lead back.
-static void move_on(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_random* random)
+// Where a song goes its own way, it has substitutes for the old chords, or new ones that lead back.
+static void move_on(cq_sheet* sheet, cq_vocabulary vocabulary, cq_random* random)
 {
-  const int first = sheet->count / 2;
-  if (sheet->count - first < 2 || cq_random_unit(random) >= 0.5F) {
-    substitute(sheet, vocabulary, random);
-    return;
+  int first = 0;
+  int stop = sheet->count;
+  while (first < stop && !sheet->bars[first].moves_on) {
+    ++first;
   }
+  while (stop > first && !sheet->bars[stop - 1].moves_on) {
+    --stop;
+  }
+  vocabulary.adventure = 0.2F;
+  const int middle = cq_random_unit(random) < 0.55F ? CQ_MAX(first, stop - 3) : stop;
+  substitute(sheet, first, middle, &vocabulary, random);
   cq_chord chords[CQ_MOST_PLAN_BARS];
-  cq_invent_progression(vocabulary, true, sheet->next, random, chords, sheet->count - first);
-  for (int i = first; i < sheet->count; ++i) {
-    write_bar(sheet, i, chords[i - first]);
+  cq_invent_progression(&vocabulary, true, (cq_chord){0}, random, chords, stop - middle);
+  for (int i = middle; i < stop; ++i) {
+    write_bar(sheet, i, chords[i - middle]);
   }
 }
 
@@ -291,12 +297,10 @@ void cq_choose_chords(cq_sheet* sheet, const cq_frame* frame, const cq_place* pl
   if (steering->key.scale) {
     fit_to_key(sheet, &vocabulary, cq_frame_latest(frame)->key);
   }
-  if (departs && (steering->changes == CQ_CHANGES_VARY || (steering->changes == CQ_CHANGES_FOLLOW &&
-                                                           sheet->harmonised && sheet->moves_on))) {
-    substitute(sheet, &vocabulary, &random);
-    if (sheet->moves_on && steering->changes == CQ_CHANGES_FOLLOW) {
-      move_on(sheet, &vocabulary, &random);
-    }
+  if (departs && steering->changes == CQ_CHANGES_VARY) {
+    substitute(sheet, 0, sheet->count, &vocabulary, &random);
+  } else if (departs && steering->changes == CQ_CHANGES_FOLLOW && sheet->harmonised) {
+    move_on(sheet, vocabulary, &random);
   } else if (departs && steering->changes == CQ_CHANGES_NEW_SECTION) {
     write_new_section(sheet, frame, place, &vocabulary);
   }

@@ -34,7 +34,7 @@ cq_vocabulary cq_vocabulary_of(const cq_chart* chart, int32_t end, cq_key key)
     sevenths += has_seventh(chord);
     borrowed += !is_diatonic(key, chord);
   }
-  return (cq_vocabulary){key, 2 * sevenths > chords, borrowed > 0};
+  return (cq_vocabulary){key, 2 * sevenths > chords, borrowed > 0, 1};
 }
 
 cq_chord cq_diatonic_chord(const cq_vocabulary* vocabulary, int degree)
@@ -91,6 +91,7 @@ cq_chord cq_substitute_chord(const cq_vocabulary* vocabulary, cq_chord chord, cq
     const cq_chord option = options[i].chord;
     const bool differs = !cq_chord_equals(option, chord) && option.root != next.root;
     odds[i] = differs && is_stable(option) ? options[i].odds : 0;
+    odds[i] *= is_diatonic(key, option) ? 1 : vocabulary->adventure;
   }
   const size_t drawn = cq_random_choose(random, odds, CQ_COUNT(odds));
   return drawn < CQ_COUNT(odds) ? options[drawn].chord : chord;
@@ -109,7 +110,7 @@ void cq_invent_progression(const cq_vocabulary* vocabulary, bool contrasting, cq
     float odds[DEGREES];
     for (int next = 0; next < DEGREES; ++next) {
       const cq_chord chord = cq_diatonic_chord(vocabulary, next);
-      const bool home = !next || chord.root == goal.root;
+      const bool home = !next || (goal.quality != CQ_NO_CHORD && chord.root == goal.root);
       odds[next] = by_rise[(next + DEGREES - degree) % DEGREES] * by_degree[next];
       odds[next] *= contrasting && home ? (bar ? 0.15F : 0) : 1;
       odds[next] *= is_stable(chord) && (bar + 2 != count || chord.root != last.root) ? 1 : 0;

@@ -8,8 +8,9 @@
 // The kind of chords that a piece has.
 typedef struct {
   cq_key key;
-  bool sevenths;  // Most of its chords have one
-  bool chromatic; // It borrows chords from outside its key
+  bool sevenths;   // Most of its chords have one
+  bool chromatic;  // It borrows chords from outside its key
+  float adventure; // From 0 to 1: how readily a substitute may do so
 } cq_vocabulary;
 
 // From the last bars of a chart before `end`.

@@ -86,7 +86,12 @@ void cq_express(const cq_frame* frame, const cq_sheet* sheet, cq_phrase* phrase)
   const ritard slowing = plan_ritard(frame, sheet, phrase);
   for (size_t i = 0; i < phrase->count; ++i) {
     cq_note* note = &phrase->notes[i].note;
-    const cq_ticks start = cq_note_start(note) + delay(slowing, note->onset);
+    // An answer is never so laid back that it comes in late.
+    const bool is_late = frame->request->purpose == CQ_PURPOSE_ANSWER && !i &&
+                         cq_note_start(note) >= frame->request->latest_entry;
+    const cq_ticks start =
+        (is_late ? CQ_MIN(note->onset, cq_note_start(note)) : cq_note_start(note)) +
+        delay(slowing, note->onset);
     const cq_ticks end = cq_note_end(note) + delay(slowing, note->onset + note->length);
     const cq_ticks exact = CQ_MIN(CQ_MAX(start, frame->request->start), frame->end - 1);
     const cq_ticks least = CQ_MIN((note->length + 1) / 2, frame->end - exact);

@@ -26,4 +26,12 @@ void cq_find_place(cq_place* place, const cq_frame* frame);
 // whole one rather than one that they broke off.
 int32_t cq_place_source(const cq_place* place, int32_t bar);
 
+// The first chord of a bar of the piece, moved up by some semitones. None if there is no such bar.
+static inline cq_chord cq_place_chord(const cq_place* place, int32_t number, int shift)
+{
+  return cq_piece_has(&place->piece, number)
+             ? cq_chord_moved(cq_chart_bar_at(&place->piece.chart, number)->chords->chord, shift)
+             : (cq_chord){0};
+}
+
 #endif

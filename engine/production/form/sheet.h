@@ -24,6 +24,7 @@ typedef struct {
   float variation; // From 0 to 1: the chance that half a bar of its accompaniment is exchanged
   float reworking; // From 0 to 1: how far its figure becomes a new pattern
   float intensity; // From 0 to 1: how far it builds above the player's level
+  bool moves_on;   // The piece is likelier to go somewhere new here than back, so its chords change
 } cq_sheet_bar;
 
 // It points into itself, so it is never copied.
@@ -33,9 +34,8 @@ typedef struct {
   cq_chord next; // The chord after the last bar, or none
   cq_ticks stop; // Where the accompaniment stops on its last chord, or else the phrase's end
   cq_tune_use closest_use; // That the steering allows
-  bool moves_on;   // The piece is likelier to go somewhere new than back, so chords are substituted
-  bool harmonised; // The chords come first. Otherwise the tune will imply them
-  bool finished;   // Its notes have been played as they are, with their fills and their close
+  bool harmonised;         // The chords come first. Otherwise the tune will imply them
+  bool finished; // Its notes have been played as they are, with their fills and their close
   cq_bar_notes copies[CQ_MOST_PLAN_BARS]; // Of models that were recalled or transposed
 } cq_sheet;
 

@@ -86,7 +86,7 @@ void cq_critic_advise(const cq_critic* critic, int tone, cq_choice* choice)
       cq_draft_plan(draft, draft->tune.tones[tone].at / draft->tune.bar)->kind < CQ_BAR_SEQUENCES;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const float odds = critic->odds[option->value];
-    option->score -= anew && odds > surest ? 1.5F * logf(odds / surest) : 0;
+    option->score -= anew && odds > surest ? logf(odds / surest) : 0;
     option->score += typicality_weight * critic->style_share * critic->typicalities[option->value];
   }
 }

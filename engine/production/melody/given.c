@@ -43,6 +43,33 @@ static void take_original(cq_given* given, const cq_melody_task* task)
   given->free_beat = ((given->reordered ? from : draft->form.end) - 1) / draft->tune.beat + 1;
 }
 
+// Moves the tones from `first` on by the octaves that leave the fewest outside the range, so that
+// they keep their shape. With no range set, that is the instrument's.
+static void move_into_range(cq_given* given, int first, const cq_melody_task* task)
+{
+  const cq_steering* steering = &task->frame->request->steering;
+  const cq_past* past = &task->draft->past;
+  const bool known = past->played >= CQ_COMPASS_TONES && !steering->lowest && !steering->headroom &&
+                     !task->sheet->harmonised;
+  const int lowest = known ? past->lowest - CQ_BEYOND_COMPASS : steering->lowest;
+  const int highest = known ? past->highest + CQ_BEYOND_COMPASS : cq_highest_pitch(steering);
+  int best = 0;
+  int fewest = INT32_MAX;
+  for (int i = 0; i < 2 * CQ_PITCHES / 12; ++i) {
+    const int shift = 12 * (i % 2 ? (i + 1) / 2 : -i / 2);
+    int outside = 0;
+    for (int tone = first; tone < given->count; ++tone) {
+      outside +=
+          given->tones[tone].pitch + shift < lowest || given->tones[tone].pitch + shift > highest;
+    }
+    best = outside < fewest ? shift : best;
+    fewest = CQ_MIN(outside, fewest);
+  }
+  for (cq_given_tone* tone = given->tones + first; tone < given->tones + given->count; ++tone) {
+    tone->pitch = (uint8_t)CQ_CLAMP(tone->pitch + best, 0, CQ_PITCHES - 1);
+  }
+}
+
 static void take_quotation(cq_given* given, const cq_melody_task* task)
 {
   const cq_quotation* quotation = &task->frame->quotation;
@@ -56,35 +83,7 @@ static void take_quotation(cq_given* given, const cq_melody_task* task)
         CQ_MAX((at + quotation->tones[i].gap + beat * 3 / 4 - 1) / beat, at / beat + 1);
   }
   given->quoted = given->count;
-
-  // A motif that would run off the instrument goes on an octave nearer its middle.
-  const cq_past* past = &task->draft->past;
-  int octave = 0;
-  for (int i = 0; i < given->count && past->played >= CQ_COMPASS_TONES; ++i) {
-    const int pitch = given->tones[i].pitch;
-    octave = pitch > past->highest + CQ_BEYOND_COMPASS  ? -12
-             : pitch < past->lowest - CQ_BEYOND_COMPASS ? 12
-                                                        : octave;
-  }
-  for (int i = 0; i < given->count; ++i) {
-    given->tones[i].pitch = (uint8_t)CQ_CLAMP(given->tones[i].pitch + octave, 0, CQ_PITCHES - 1);
-  }
-}
-
-// An old tune is moved by octaves to where the steering has put the new one.
-static void move_into_range(cq_given* given, const cq_melody_task* task)
-{
-  const cq_steering* steering = &task->frame->request->steering;
-  int above = 0;
-  int below = 0;
-  for (int i = given->quoted; i < given->count; ++i) {
-    above = CQ_MAX(above, given->tones[i].pitch - cq_highest_pitch(steering));
-    below = CQ_MAX(below, steering->lowest - given->tones[i].pitch);
-  }
-  const int octaves = (int)cq_floor_to(below - above + 6, 12);
-  for (int i = given->quoted; i < given->count; ++i) {
-    given->tones[i].pitch = (uint8_t)CQ_CLAMP(given->tones[i].pitch + octaves, 0, CQ_PITCHES - 1);
-  }
+  move_into_range(given, 0, task);
 }
 
 static void take_bars(cq_given* given, const cq_melody_task* task, bool loose)
@@ -105,7 +104,7 @@ static void take_bars(cq_given* given, const cq_melody_task* task, bool loose)
     given->bars[i] = bar->tune != CQ_TUNE_NEW && !lacking;
     given->count = given->bars[i] ? given->count : before;
   }
-  move_into_range(given, task);
+  move_into_range(given, given->quoted, task);
 }
 
 void cq_find_given(cq_given* given, const cq_melody_task* task, bool loose)

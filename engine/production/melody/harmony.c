@@ -154,7 +154,7 @@ void cq_harmony_pitch(const cq_harmony* harmony, int tone, cq_choice* choice)
                        cq_has_class(goals, pitch - 2);
     score += leads ? 0.7F : 0;
     // Chord tones alone would make a bugle call. A note outside its chord is left by step.
-    score += leap && leap <= 2 ? 0.5F : leap > 7 ? -1.0F : 0;
+    score += leap && leap <= 2 ? 0.8F : leap > 7 ? -1.0F : 0;
     score -= follows && !leap ? 0.15F : 0;
     score -= unresolved && leap > 2 ? 1.0F : 0;
     score -= sounds(others, pitch - 1) || sounds(others, pitch + 1) || sounds(others, pitch - 13)

@@ -11,12 +11,13 @@ enum {
   LEAST_BARS = 12, // In a shorter piece every motif has only just been heard
 };
 
-static bool has_same_roots(const cq_chart_bar* old, const cq_chart_bar* bar)
+// How many halves of two bars are on different roots. More than 2 if they cannot be compared.
+static int roots_apart(const cq_chart_bar* old, const cq_chart_bar* bar)
 {
   const int32_t middle = cq_half_bar_line(bar->metre);
-  return old->length == bar->length && old->chords->chord.quality &&
-         old->chords->chord.root == bar->chords->chord.root &&
-         cq_chart_bar_chord(old, middle).root == cq_chart_bar_chord(bar, middle).root;
+  return (old->length == bar->length && old->chords->chord.quality ? 0 : 3) +
+         (old->chords->chord.root != bar->chords->chord.root) +
+         (cq_chart_bar_chord(old, middle).root != cq_chart_bar_chord(bar, middle).root);
 }
 
 static int top_of(const cq_piece_bar* bar)
@@ -37,13 +38,15 @@ static int32_t find_motif(const cq_place* place, const cq_sheet_bar* bar, int32_
   for (int32_t number = cq_chart_first(&piece->chart); number < place->end; ++number) {
     const cq_piece_bar* other = cq_piece_bar_at(piece, number);
     const cq_half_bar* tune = other->halves[CQ_LAYER_TUNE];
+    const int apart = roots_apart(cq_chart_bar_at(&piece->chart, number), &bar->chart);
     if (!other->played || cq_layer_count(other, CQ_LAYER_TUNE) < LEAST_NOTES ||
         (tune[0].notes == own[0].notes && tune[1].notes == own[1].notes) || number == before ||
-        !has_same_roots(cq_chart_bar_at(&piece->chart, number), &bar->chart)) {
+        apart > 1) {
       continue;
     }
     const float cost = (number == before + 1 ? 0 : 1.5F) + (float)cq_random_unit(random) +
-                       (top ? (float)abs(top_of(other) - top) / 5 : 0);
+                       2 * (float)apart +
+                       (top ? fabsf((float)(top_of(other) - top) - 3.0F * bar->intensity) / 5 : 0);
     if (cost < least) {
       least = cost;
       best = number;
@@ -59,7 +62,7 @@ void cq_borrow_motifs(cq_sheet* sheet, const cq_frame* frame, const cq_place* pl
     return;
   }
   cq_random random = {cq_mix(frame->seed, MOTIFS_STREAM)};
-  const float share = 1.4F * (float)cq_random_unit(&random) * (1 + fminf(steering->fidelity, 0)) *
+  const float share = 2 * (float)cq_random_unit(&random) * (1 + fminf(steering->fidelity, 0)) *
                       (1 - fmaxf(steering->surprise, 0)) *
                       (frame->request->purpose == CQ_PURPOSE_ANSWER ? 0.5F : 1);
   int32_t before = place->end - 1;

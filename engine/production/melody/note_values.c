@@ -63,7 +63,7 @@ uint64_t cq_familiar_cells(const cq_frame* frame, const cq_draft* draft)
   const bool straight = plain_beats > 0 && tuplet_beats == 0;
   const bool swung = tuplet_beats >= FEWEST_SWUNG_BEATS && plain_beats == 0;
   const int divisions = swung ? 1 : cq_metre_is_compound(tune->metre) ? 3 : 2;
-  uint64_t cells = cells_on(draft, tune->beat / divisions);
+  uint64_t cells = cells_on(draft, tune->beat / divisions) | cells_on(draft, tune->beat);
   for (int cell = 0; cell < draft->cells.count; ++cell) {
     const int32_t grain = grain_of(&draft->cells.of[cell], tune->beat);
     if (draft->past.cells[cell]) {

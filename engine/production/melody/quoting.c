@@ -111,28 +111,6 @@ static void make_room(cq_frame* frame, cq_ticks due)
   quotation->count = kept;
 }
 
-// By the octaves that leave the fewest tones outside the range, so that it keeps its shape.
-static void move_into_range(const cq_steering* steering, cq_quotation* quotation)
-{
-  int best = 0;
-  int fewest = quotation->count + 1;
-  for (int i = 0; i < 2 * CQ_PITCHES / 12; ++i) {
-    const int shift = 12 * (i % 2 ? (i + 1) / 2 : -i / 2);
-    int outside = 0;
-    for (int tone = 0; tone < quotation->count; ++tone) {
-      const int pitch = quotation->tones[tone].pitch + shift;
-      outside += pitch < steering->lowest || pitch > cq_highest_pitch(steering);
-    }
-    best = outside < fewest ? shift : best;
-    fewest = CQ_MIN(outside, fewest);
-  }
-  const int count = quotation->count;
-  quotation->count = 0;
-  for (int i = 0; i < count; ++i) {
-    cq_quotation_add(quotation, quotation->tones[i].pitch + best, quotation->tones[i].gap);
-  }
-}
-
 cq_status cq_frame_quotation(cq_frame* frame)
 {
   const cq_request* request = frame->request;
@@ -165,7 +143,6 @@ cq_status cq_frame_quotation(cq_frame* frame)
     frame->key = quotation->key;
     frame->key.scale |= quoting.key_is_fixed ? 0 : (uint16_t)cq_chord_tones(steering->chord);
     make_room(frame, in_stride >= request->start ? in_stride : due_time(frame, quotation->in_bar));
-    move_into_range(steering, quotation);
   }
   return status;
 }

@@ -1,0 +1,207 @@
+#include "production/form/closeness.h"
+
+#include "consequent/base.h"
+
+#include <math.h>
+
+enum {
+  FORM_STREAM = 11, // Keeps these draws apart from the other steps'
+  PHRASE_BARS = 4,
+  ARC_BARS = 8,    // Of each part of the arc
+  SONG_BARS = 12,  // Fewer do not show whether the player is one to move on
+  JUST_PLAYED = 8, // Bars. To play their tune back whole would be an echo
+};
+
+static const float gap_closeness = 0.45F; // A gap is filled with something like its model, but new
+static const float moving_on = 0.55F;     // A song that is less inclined to return goes its own way
+
+// After the player's last bar we state their music, vary it, build on it and return to it.
+typedef enum {
+  STATING,
+  VARYING,
+  BUILDING,
+  RETURNING,
+  ARC_PARTS
+} arc_part;
+
+// The top notes of long chords are part of their voicing.
+static bool is_pad(const cq_piece_bar* bar)
+{
+  const cq_half_bar* tune = bar->halves[CQ_LAYER_TUNE];
+  const int attacks = __builtin_popcountll(tune[0].rhythm | tune[1].rhythm);
+  return attacks <= 2 && cq_layer_count(bar, CQ_LAYER_TUNE) >= 3 * attacks && cq_is_homophonic(bar);
+}
+
+// The most that the steering lets a bar have of an old tune.
+static cq_tune_use closest_use(const cq_frame* frame)
+{
+  const cq_steering* steering = &frame->request->steering;
+  if (steering->rhythm_link || fabsf(steering->density) > 0.1F || frame->restyled) {
+    return CQ_TUNE_NEW;
+  }
+  return steering->pitch_link == CQ_PITCH_LINK_CONTOUR || cq_has_gesture(steering)
+             ? CQ_TUNE_REPITCHED
+             : CQ_TUNE_KEPT;
+}
+
+static cq_tune_use choose_use(const cq_sheet_bar* bar, float closeness, float steered,
+                              cq_random* random)
+{
+  const float lot = (float)cq_random_unit(random);
+  if (lot < closeness || is_pad(&bar->model)) {
+    return CQ_TUNE_KEPT;
+  }
+  // A remembered song's rhythms come back only as Fidelity rises.
+  const float rhythms = bar->source >= 0 ? 0.7F * (1 + fminf(steered, 0)) : steered;
+  return lot < closeness + (1 - closeness) * rhythms || cq_is_homophonic(&bar->model)
+             ? CQ_TUNE_REPITCHED
+             : CQ_TUNE_NEW;
+}
+
+// From 0 to 1: the chance that a bar has its model's tune note for note.
+static float closeness_of(cq_sheet_bar* bar, const cq_frame* frame, const cq_place* place,
+                          int index, float inclination)
+{
+  const int32_t number = place->first + index;
+  // The bar before a re-entry is likeliest to lead into it as it stands.
+  if (place->re_entry >= 0) {
+    return number + 1 == place->re_entry ? sqrtf(gap_closeness) : gap_closeness;
+  }
+  const int32_t since = frame->unplayed ? 0 : CQ_MAX(number - place->end, 0);
+  const arc_part part = (arc_part)(since / ARC_BARS % ARC_PARTS);
+  const int32_t ago =
+      CQ_MIN(number - bar->source, place->cycle.bars ? place->sequel.lag : INT32_MAX);
+  float closeness = CQ_CLAMP(inclination, 0.0F, 1.0F);
+  if (part == RETURNING) {
+    closeness = fmaxf(closeness, 0.8F);
+  } else if (ago <= JUST_PLAYED) {
+    closeness = fminf(closeness, index % PHRASE_BARS < 2 ? 0.7F : 0.3F);
+  }
+  closeness *= part == VARYING ? 0.3F : part == BUILDING ? 0.1F : 1;
+  bar->intensity = part == BUILDING ? (float)(since % ARC_BARS + 3) / (ARC_BARS + 2) : 0;
+  // An answer is our turn to say something.
+  const bool answers = frame->request->purpose == CQ_PURPOSE_ANSWER;
+  return answers ? fminf(closeness, index ? 0 : 0.5F) : closeness;
+}
+
+// The first of four bars of the player's whose texture a passage might take, by choice a fuller
+// one. -1 if there is none.
+static int32_t find_texture(const cq_place* place, cq_random* random)
+{
+  const cq_piece* piece = &place->piece;
+  int32_t best = -1;
+  float most = 0;
+  for (int32_t start = cq_chart_first(&piece->chart); start + PHRASE_BARS <= place->end; ++start) {
+    size_t notes = 0;
+    bool whole = (place->end - start) % 2 == 0;
+    for (int i = 0; i < PHRASE_BARS; ++i) {
+      const cq_piece_bar* bar = cq_piece_bar_at(piece, start + i);
+      notes += bar->count;
+      whole = whole && bar->played && cq_layer_count(bar, CQ_LAYER_FIGURE);
+    }
+    const float merit = whole ? (float)notes * (0.5F + (float)cq_random_unit(random)) : 0;
+    best = merit > most ? start : best;
+    most = fmaxf(merit, most);
+  }
+  return best;
+}
+
+// Some bars that are treated alike.
+typedef struct {
+  int first;
+  int stop;
+  float inclination; // To return: not at all below 0, and wholly above 1
+  bool remembered;
+} passage;
+
+static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place* place,
+                          passage bars, cq_random* random)
+{
+  const cq_piece* piece = &place->piece;
+  const cq_steering* steering = &frame->request->steering;
+  const float steered = steering->fidelity - fmaxf(steering->surprise, 0) / 2;
+  const float inclination = bars.inclination + steered;
+  const bool is_song = place->end - cq_chart_first(&piece->chart) >= SONG_BARS &&
+                       !frame->unplayed && !bars.remembered && place->re_entry < 0;
+  const bool moves_on = is_song && !place->cycle.bars && inclination < moving_on;
+  const bool retextured =
+      moves_on && frame->figures && !place->sequel.shift && cq_random_unit(random) < 0.8F;
+  const int32_t texture = retextured ? find_texture(place, random) : -1;
+  const float rise = moves_on ? fminf(2 * (float)cq_random_unit(random) - 0.4F, 1) : 0;
+  // Even a return is now and then played more fully.
+  const float departure = fmaxf(0.9F - 1.1F * inclination, (float)cq_random_unit(random) - 0.7F);
+  // A player who keeps to one figure is answered with that figure.
+  const float steady =
+      cq_piece_repetition(piece, place->end, frame->figures ? CQ_LAYER_FIGURE : CQ_LAYER_DRUMS);
+  const float restless = 1 - steady * steady;
+  for (int i = bars.first; i < bars.stop; ++i) {
+    cq_sheet_bar* bar = &sheet->bars[i];
+    if (texture >= 0) {
+      bar->source = texture + i % PHRASE_BARS;
+      bar->model = *cq_piece_bar_at(piece, bar->source);
+      bar->led_to = cq_place_chord(place, bar->source + 1, 0);
+    }
+    float closeness = closeness_of(bar, frame, place, i, bars.inclination);
+    closeness = bars.remembered || !(bar->model.played || frame->unplayed) ? 0 : closeness;
+    closeness += steered * (steered > 0 ? 1 - closeness : closeness);
+    const cq_tune_use use = choose_use(bar, closeness, steered, random);
+    const bool chordal = frame->tune && cq_is_homophonic(&bar->model);
+    bar->tune =
+        sheet->harmonised && bar->model.count ? CQ_MIN(use, sheet->closest_use) : CQ_TUNE_NEW;
+    bar->variation =
+        chordal ? 0
+                : restless * CQ_CLAMP(1.2F * (1 - fmaxf(closeness, is_song && bar->intensity <= 0
+                                                                       ? inclination + 0.1F
+                                                                       : 0)),
+                                      0.0F, 1.0F);
+    bar->reworking = is_song ? restless * CQ_CLAMP(departure + bar->intensity / 2, 0.0F, 1.0F) : 0;
+    bar->intensity = fmaxf(bar->intensity, rise);
+    bar->moves_on = moves_on;
+  }
+}
+
+// A variation keeps the chords, and as much of the tune and its rhythm as Fidelity asks, but never
+// all.
+static void vary_passage(cq_sheet* sheet, const cq_frame* frame)
+{
+  const float closeness = (1 + frame->request->steering.fidelity) / 2;
+  cq_random random = {cq_mix(frame->seed, FORM_STREAM)};
+  const int changed = (int)cq_random_below(&random, (size_t)CQ_MAX(sheet->count, 1));
+  for (int i = 0; i < sheet->count; ++i) {
+    cq_sheet_bar* bar = &sheet->bars[i];
+    const float lot = (float)cq_random_unit(&random);
+    bar->tune = lot < closeness * closeness && i != changed ? CQ_TUNE_KEPT
+                : lot < 2 * closeness                       ? CQ_TUNE_REPITCHED
+                                                            : CQ_TUNE_NEW;
+    bar->tune = CQ_MIN(bar->tune, sheet->closest_use);
+    bar->variation = 1 - closeness;
+  }
+}
+
+void cq_choose_closeness(cq_sheet* sheet, const cq_frame* frame, const cq_place* place,
+                         bool remembered)
+{
+  sheet->closest_use = closest_use(frame);
+  if (sheet->finished) {
+    return;
+  }
+  if (place->has_passage) {
+    vary_passage(sheet, frame);
+    return;
+  }
+  cq_random random = {cq_mix(frame->seed, FORM_STREAM)};
+  const float repeats = cq_piece_repetition(&place->piece, place->end, CQ_LAYER_TUNE);
+  const float usual = 0.5F * repeats + 1.5F * place->sequel.likeness - 0.5F +
+                      0.55F * (float)cq_random_normal(&random);
+  // A section may end inside a long phrase, and the form is less sure beyond it.
+  const int turn = sheet->count > PHRASE_BARS
+                       ? 2 + 2 * (int)cq_random_below(&random, (size_t)(sheet->count - 1) / 2)
+                       : sheet->count;
+  for (int part = 0; part < 2; ++part) {
+    const float inclination =
+        usual + 0.35F * (float)cq_random_normal(&random) - 0.15F * (float)part;
+    treat_passage(sheet, frame, place,
+                  (passage){part ? turn : 0, part ? sheet->count : turn, inclination, remembered},
+                  &random);
+  }
+}
