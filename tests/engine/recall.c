@@ -5,6 +5,7 @@
 #include "tests/support/chord_sheet.h"
 #include "tests/support/factory.h"
 #include "tests/support/hearing.h"
+#include "tests/support/idiom_text.h"
 #include "tests/support/melody.h"
 #include "tests/support/rendition.h"
 #include "tests/support/test.h"
@@ -247,6 +248,30 @@ TEST(each_new_style_has_a_whole_band_in_the_players_metre_and_subdivision)
   }
 }
 
+TEST(a_written_figure_has_as_many_chords_as_its_bar)
+{
+  static const char* const idioms[] = {"pop", "jazz", "blues", "rock"};
+  static cq_bar_notes figure;
+  for (size_t n = 0; n < CQ_COUNT(idioms); ++n) {
+    cq_model* model = cq_model_new();
+    idiom_add_bars(idioms[n], model);
+    for (uint64_t seed = 0; seed < 20; ++seed) {
+      const cq_figure_request request = {.layers = {.style = model},
+                                         .kind = CQ_FIGURE_OF_BASS,
+                                         .metre = common,
+                                         .density = 0.5F,
+                                         .chords = 1 + seed % 2,
+                                         .seed = seed,
+                                         .bar = seed};
+      assert_true(cq_recall_figure(&request, &figure));
+      const bool changes =
+          !cq_chord_equals(figure.notes[0].chord, figure.notes[figure.count - 1].chord);
+      assert_int_equal(1 + changes, request.chords);
+    }
+    cq_model_free(model);
+  }
+}
+
 TEST(density_thins_and_fills_and_ragtime_has_its_bass_on_the_beat)
 {
   static cq_bar_notes figure;
@@ -300,6 +325,7 @@ int main(void)
       cmocka_unit_test(a_blues_from_a_cold_start_has_twelve_bars_in_any_key),
       cmocka_unit_test(a_figure_is_learnt_from_the_player_free_of_its_chord),
       cmocka_unit_test(each_new_style_has_a_whole_band_in_the_players_metre_and_subdivision),
+      cmocka_unit_test(a_written_figure_has_as_many_chords_as_its_bar),
       cmocka_unit_test(density_thins_and_fills_and_ragtime_has_its_bass_on_the_beat),
       cmocka_unit_test(swing_is_told_from_straight_eighths_and_sixteenths),
   };

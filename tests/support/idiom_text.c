@@ -234,10 +234,13 @@ static void add_figure(cq_figure_role kind, char* head, char* body, pattern* fee
     read_drums(body, feel, &music);
     feel->groove = feel->groove.count ? feel->groove : music;
   } else {
-    chord_sheet sheet = sheet_typed(strsep(&head, ">"), feel->metre);
-    require(head, body, "leads to no chord");
+    // Read as a bar line, the arrow keeps two chords before it in one bar.
+    char* arrow = strchr(head, '>');
+    require(arrow, body, "leads to no chord");
+    *arrow = '|';
+    chord_sheet sheet = sheet_typed(head, feel->metre);
     kept = bar_of_sheet(&sheet, 0, kept.bar.key);
-    kept.next = read_chord(take_word(&head));
+    kept.next = bar_of_sheet(&sheet, 1, kept.bar.key).bar.chords[0].chord;
     sheet_free(&sheet);
     read_notes(body, feel, &music);
     give_roles(&music, kind);
