@@ -260,7 +260,7 @@ TEST(a_written_figure_has_as_many_chords_as_its_bar)
                                          .kind = CQ_FIGURE_OF_BASS,
                                          .metre = common,
                                          .density = 0.5F,
-                                         .chords = 1 + seed % 2,
+                                         .chords = seed % 2 ? 2 : 1,
                                          .seed = seed,
                                          .bar = seed};
       assert_true(cq_recall_figure(&request, &figure));

@@ -301,7 +301,7 @@ static void read_line(char* body, pattern* feel, cq_journal* journal, cq_model* 
     add_tune(head, body, journal);
   } else if (!strcmp(word, "progression")) {
     add_progression(head, body, style->bars);
-  } else if (!strcmp(word, "pattern")) {
+  } else if (!body) { // A pattern
     require_memory(cq_bars_end_piece(style->bars) == CQ_OK);
     feel->weight = take_number(&head);
     feel->tempo = (float)take_number(&head);
