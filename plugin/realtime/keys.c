@@ -49,13 +49,12 @@ void cq_keys_set(cq_keys* keys, cq_key_id key, bool member)
 
 cq_key_id cq_keys_next(const cq_keys* keys, unsigned key)
 {
-  for (; key < CQ_KEY_IDS; key += 64 - key % 64) {
-    const uint64_t rest = keys->words[key / 64] >> (key % 64);
-    if (rest) {
-      return (cq_key_id)(key + (unsigned)__builtin_ctzll(rest));
-    }
+  size_t word = key / 64;
+  uint64_t rest = key < CQ_KEY_IDS ? keys->words[word] & UINT64_MAX << key % 64 : 0;
+  while (!rest && ++word < CQ_COUNT(keys->words)) {
+    rest = keys->words[word];
   }
-  return CQ_KEY_IDS;
+  return rest ? (cq_key_id)(word * 64 + (unsigned)__builtin_ctzll(rest)) : CQ_KEY_IDS;
 }
 
 size_t cq_keys_count_on(const cq_keys* keys, uint8_t channel)
