@@ -1,4 +1,5 @@
-// speed [lines|polyphony|piano [NOTES]]: the table of docs/speed.md, or some of its columns.
+// speed [lines|polyphony|piano [NOTES]]: the table of docs/internals/speed.md, or some of its
+// columns.
 
 #include "tests/bench/speed/speed.h"
 
