@@ -199,6 +199,28 @@ TEST(one_track_is_written_against_the_other)
   }
 }
 
+TEST(a_bands_bass_is_filled_with_a_bass_line)
+{
+  enum {
+    BASS = 2
+  };
+  assert_int_equal(cq_shell("consequent accompany --as band --style pop '%s' -o band.mid && "
+                            "consequent fill --from 5 --to 6 --track %d band.mid -o out.mid",
+                            CQ_SOURCE_DIR "/examples/ballad.mid", BASS + 1)
+                       .status,
+                   0);
+  cq_midi_file file = read_file("out.mid");
+  int filled = 0;
+  for (const cq_midi_note* note = file.notes; note < file.notes + file.note_count; ++note) {
+    if (note->track == BASS && note->onset >= 4 * BAR && note->onset < 6 * BAR) {
+      assert_in_range(note->pitch, 24, 55);
+      ++filled;
+    }
+  }
+  assert_in_range(filled, 2, 16);
+  cq_midi_file_free(&file);
+}
+
 TEST(typed_chords_set_the_length_of_a_continuation_or_go_round)
 {
   write_song(0, 0);
@@ -247,6 +269,7 @@ int main(void)
       cmocka_unit_test(any_bars_can_be_filled_and_what_they_held_has_no_say),
       cmocka_unit_test(a_variation_keeps_the_chords_and_departs_as_far_as_fidelity_lets_it),
       cmocka_unit_test(one_track_is_written_against_the_other),
+      cmocka_unit_test(a_bands_bass_is_filled_with_a_bass_line),
       cmocka_unit_test(typed_chords_set_the_length_of_a_continuation_or_go_round),
       cmocka_unit_test(mistakes_are_named_and_nothing_is_written),
   };

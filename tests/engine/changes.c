@@ -305,6 +305,36 @@ TEST(a_remembered_song_goes_on_with_its_chords_and_its_tune_only_at_high_fidelit
   sheet_free(&sheet);
 }
 
+static lesson* with_a_bass_player(const chord_sheet* sheet, int from, int until)
+{
+  lesson* l = lesson_new("", common);
+  play_bars(l, sheet, from, until, 0);
+  for (size_t i = 0; i < l->count; ++i) {
+    l->played[i].channel = l->played[i].pitch < 48;
+  }
+  ask_to_continue(l, until, 4);
+  return l;
+}
+
+TEST(the_parts_of_a_remembered_song_keep_their_channels)
+{
+  chord_sheet sheet = sheet_typed(VERSE CHORUS, common);
+  lesson* song = with_a_bass_player(&sheet, 0, 16);
+  cq_model* memory = cq_model_new();
+  learn_piece(memory, song->context, song->count);
+  lesson* l = with_a_bass_player(&sheet, 4, 8);
+  l->request.layers.memory = memory;
+  lesson_compose(l, 0);
+  assert_int_equal(wrong_halves(l, &sheet, 0), 0);
+  for (size_t i = 0; i < l->phrase.count; ++i) {
+    assert_int_equal(l->phrase.notes[i].note.channel, l->phrase.notes[i].role == CQ_ROLE_BASS);
+  }
+  cq_model_free(memory);
+  lesson_free(l);
+  lesson_free(song);
+  sheet_free(&sheet);
+}
+
 // Asks for four bars in the middle of the music, with or without what was there.
 static void open_gap(lesson* l, int bar, bool varies)
 {
@@ -404,6 +434,7 @@ int main(void)
       cmocka_unit_test(changes_vary_some_chords_or_go_away_and_lead_back),
       cmocka_unit_test(
           a_remembered_song_goes_on_with_its_chords_and_its_tune_only_at_high_fidelity),
+      cmocka_unit_test(the_parts_of_a_remembered_song_keep_their_channels),
       cmocka_unit_test(a_gap_is_filled_from_what_comes_only_later_in_the_song),
       cmocka_unit_test(a_variation_keeps_the_chords_and_departs_as_far_as_fidelity_lets_it),
       cmocka_unit_test(

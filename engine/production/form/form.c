@@ -65,10 +65,22 @@ static bool follows_piece(const cq_frame* frame, const cq_place* place)
 {
   const cq_chart* chart = &place->piece.chart;
   const bool settled = place->cycle.bars && place->end - cq_chart_first(chart) >= SETTLED_BARS;
-  return place->has_passage ||
+  // The memory would recall the other parts' own bars, which lack the part that is wanted.
+  return place->has_passage || frame->request->others_count ||
          (!frame->unplayed && place->first > chart->count + LONGEST_CUE_GAP) ||
          (settled && cq_piece_bar_at(&place->piece, place->end - 1)->played) ||
          (place->re_entry >= 0 && place->sequel.likeness > 0.25F);
+}
+
+// A bit for each that the player's last turn has. A recalled part keeps its channel if it is one.
+static unsigned pitched_channels(const cq_frame* frame)
+{
+  unsigned channels = 0;
+  for (size_t i = frame->turn; i < frame->played; ++i) {
+    const cq_note* note = &frame->notes[i].note;
+    channels |= cq_note_is_drum(note) ? 0 : 1U << note->channel;
+  }
+  return channels;
 }
 
 // Returns how familiar the recalled bars are, or less than 0 if the piece goes its own way, even
@@ -95,6 +107,7 @@ static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_pla
   if (!cq_recall_bars(&cue, &recalled)) {
     return -1;
   }
+  const unsigned channels = pitched_channels(frame);
   for (int i = 0; i < sheet->count; ++i) {
     cq_sheet_bar* bar = &sheet->bars[i];
     cq_bar_notes* copy = &sheet->copies[i];
@@ -103,8 +116,8 @@ static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_pla
       cq_recall_notes(&recalled.bars[i], copy);
       for (size_t n = 0; n < copy->count; ++n) {
         cq_note* note = &copy->notes[n].note;
-        note->channel =
-            cq_note_is_drum(note) ? note->channel : cq_frame_latest(frame)->note.channel;
+        const bool stays = cq_note_is_drum(note) || channels >> note->channel & 1U;
+        note->channel = stays ? note->channel : cq_frame_latest(frame)->note.channel;
       }
       bar->model = cq_bar_of_notes(copy->notes, copy->count);
       bar->led_to = copy->next;
