@@ -352,7 +352,7 @@ void cq_add_figures(const cq_frame* frame, const cq_place* place, const cq_sheet
     work.sixteenths =
         work.sixteenths || frame->notes[i].note.in_bar % (CQ_QUARTER / 2) == CQ_QUARTER / 4;
   }
-  work.fullness = 0.35F + 0.25F * (float)cq_random_normal(&work.random);
+  work.fullness = 0.25F + 0.25F * (float)cq_random_normal(&work.random);
   for (int index = 0; index < sheet->count; ++index) {
     for (work.layer = CQ_LAYER_FIGURE; work.layer < CQ_TEXTURE_LAYERS; ++work.layer) {
       if (work.layer == CQ_LAYER_FIGURE ? frame->figures : frame->drums) {

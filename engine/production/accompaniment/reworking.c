@@ -6,7 +6,8 @@
 
 enum {
   LOWEST_THIRD = 48, // Below C3 a note is doubled only by fifths and octaves
-  HEADROOM = 4,      // Semitones by which a figure may rise
+  MIDDLE_C = 60,
+  HEADROOM = 4, // Semitones by which a figure may rise
 };
 
 typedef enum {
@@ -21,10 +22,11 @@ cq_reworking cq_draw_reworking(float amount, cq_random* random)
   const float fuller = 0.35F + 0.45F * (float)cq_random_normal(random);
   const float lot = (float)cq_random_unit(random);
   return (cq_reworking){.inverted = amount * amount * 1.6F * (float)cq_random_unit(random),
-                        .thickened = amount * 0.85F * fmaxf(fuller, 0) * (1.3F - lot),
-                        .filled = amount * amount * 1.1F * fmaxf(fuller, 0) * (0.3F + lot),
+                        .thickened = amount * 0.7F * fmaxf(fuller, 0) * (1.3F - lot),
+                        .filled = amount * amount * 0.9F * fmaxf(fuller, 0) * (0.3F + lot),
                         .thinned = amount * fmaxf(-fuller, 0),
-                        .longer = amount * (0.2F + 0.25F * (float)cq_random_normal(random)),
+                        .keeps_low = cq_random_unit(random) < 0.25F,
+                        .longer = amount * (0.3F + 0.25F * (float)cq_random_normal(random)),
                         .seed = cq_random_next(random)};
 }
 
@@ -77,8 +79,9 @@ static void rework_attack(figure_work* work, const cq_heard* first, const cq_hea
   if (thins && in_bar % cq_metre_beat(work->bar->metre) && first->in_chord > 0) {
     return;
   }
+  const int ceiling = how->keeps_low ? CQ_MIN(work->highest, MIDDLE_C) : work->highest;
   const bool inverts = is_chosen(how, INVERTING, how->inverted, in_bar);
-  const int direction = stop[-1].note.pitch + HEADROOM + 2 > work->highest ? -1 : 1;
+  const int direction = stop[-1].note.pitch + HEADROOM + 2 > ceiling ? -1 : 1;
   for (const cq_heard* heard = first; heard < stop; ++heard) {
     const bool in_chord =
         heard->role != CQ_ROLE_BASS && cq_chord_holds(heard->chord, heard->note.pitch);
@@ -93,7 +96,7 @@ static void rework_attack(figure_work* work, const cq_heard* first, const cq_hea
     const int above = octave ? top.note.pitch + 12 : next_tone(&top, 1);
     top.role = CQ_ROLE_ACCOMPANIMENT;
     if (cq_chord_holds(top.chord, top.note.pitch)) {
-      add(work, &top, above <= work->highest || stop - first > 1 ? above : next_tone(&top, -1));
+      add(work, &top, above <= ceiling || stop - first > 1 ? above : next_tone(&top, -1));
     }
   }
 }
@@ -176,4 +179,35 @@ size_t cq_rework_figure(const cq_reworking* how, const cq_chart_bar* bar,
     clear_mud(notes, work.count);
   }
   return work.count;
+}
+
+static bool clash(const cq_heard* one, const cq_heard* other)
+{
+  const int apart = abs(one->note.pitch - other->note.pitch);
+  return (apart == 1 || apart == 13) && one->note.kind == CQ_NOTE_PITCHED &&
+         other->note.kind == CQ_NOTE_PITCHED;
+}
+
+size_t cq_mend_clashes(cq_heard* notes, size_t count, cq_ticks from, cq_ticks until)
+{
+  size_t kept = 0;
+  for (size_t i = 0; i < count; ++i) {
+    cq_heard heard = notes[i];
+    bool dropped = false;
+    const bool yields =
+        heard.role == CQ_ROLE_ACCOMPANIMENT && heard.note.onset >= from && heard.note.onset < until;
+    for (size_t j = 0; yields && j < count && notes[j].note.onset < cq_note_end(&heard.note); ++j) {
+      const cq_note* other = &notes[j].note;
+      const bool is_stale = j >= kept && j <= i;
+      if (!is_stale && notes[j].role == CQ_ROLE_MELODY && clash(&heard, &notes[j]) &&
+          cq_note_end(other) > heard.note.onset) {
+        dropped = dropped || other->onset <= heard.note.onset;
+        heard.note.length =
+            (int32_t)CQ_CLAMP(other->onset - cq_note_start(&heard.note), 1, heard.note.length);
+      }
+    }
+    notes[kept] = heard;
+    kept += !dropped;
+  }
+  return kept;
 }

@@ -12,6 +12,7 @@ typedef struct {
   float filled;    // A gap gains a note
   float thinned;   // A note off the beat, or inside a chord, is left out
   float longer;    // Doublings of each note's length
+  bool keeps_low;  // It adds nothing above middle C, and so leaves the tune room
   bool sixteenths; // They may fill a gap too
   uint64_t seed;   // Chooses the places in the bar, so with one seed every bar has one pattern
 } cq_reworking;
@@ -22,5 +23,9 @@ cq_reworking cq_draw_reworking(float amount, cq_random* random);
 // Reworks a bar of voiced notes within their own range, and returns how many there are then.
 size_t cq_rework_figure(const cq_reworking* how, const cq_chart_bar* bar,
                         cq_heard notes[CQ_MOST_FIGURE_NOTES], size_t count);
+
+// Of some sorted notes, an inner one that is struck from `from` to `until` gives way to a note of
+// the tune that lies a semitone or a minor ninth from it. Returns how many are left.
+size_t cq_mend_clashes(cq_heard* notes, size_t count, cq_ticks from, cq_ticks until);
 
 #endif

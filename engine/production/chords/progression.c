@@ -73,7 +73,7 @@ static void move_on(cq_sheet* sheet, cq_vocabulary vocabulary, cq_random* random
   while (stop > first && !sheet->bars[stop - 1].moves_on) {
     --stop;
   }
-  vocabulary.adventure = 0.2F;
+  vocabulary.adventure = 0.5F;
   const int middle = cq_random_unit(random) < 0.55F ? CQ_MAX(first, stop - 3) : stop;
   substitute(sheet, first, middle, &vocabulary, random);
   cq_chord chords[CQ_MOST_PLAN_BARS];

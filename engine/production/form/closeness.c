@@ -60,7 +60,7 @@ static cq_tune_use choose_use(const cq_sheet_bar* bar, float closeness, float st
 
 // From 0 to 1: the chance that a bar has its model's tune note for note.
 static float closeness_of(cq_sheet_bar* bar, const cq_frame* frame, const cq_place* place,
-                          int index, float inclination)
+                          int index, float inclination, bool is_song)
 {
   const int32_t number = place->first + index;
   // The bar before a re-entry is likeliest to lead into it as it stands.
@@ -71,10 +71,11 @@ static float closeness_of(cq_sheet_bar* bar, const cq_frame* frame, const cq_pla
   const arc_part part = (arc_part)(since / ARC_BARS % ARC_PARTS);
   const int32_t ago =
       CQ_MIN(number - bar->source, place->cycle.bars ? place->sequel.lag : INT32_MAX);
-  float closeness = CQ_CLAMP(inclination, 0.0F, 1.0F);
+  // In a song the tune is what comes back most surely.
+  float closeness = CQ_CLAMP(is_song ? 2.0F * (inclination - 0.2F) : inclination, 0.0F, 1.0F);
   if (part == RETURNING) {
     closeness = fmaxf(closeness, 0.8F);
-  } else if (ago <= JUST_PLAYED) {
+  } else if (ago <= JUST_PLAYED && !is_song) {
     closeness = fminf(closeness, index % PHRASE_BARS < 2 ? 0.7F : 0.3F);
   }
   closeness *= part == VARYING ? 0.3F : part == BUILDING ? 0.1F : 1;
@@ -127,9 +128,10 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
   const bool retextured =
       moves_on && frame->figures && !place->sequel.shift && cq_random_unit(random) < 0.8F;
   const int32_t texture = retextured ? find_texture(place, random) : -1;
+  const bool jumps = texture >= 0 && cq_random_unit(random) < 0.2F;
   const float rise = moves_on ? fminf(2 * (float)cq_random_unit(random) - 0.4F, 1) : 0;
   // Even a return is now and then played more fully.
-  const float departure = fmaxf(0.9F - 1.1F * inclination, (float)cq_random_unit(random) - 0.7F);
+  const float departure = fmaxf(0.9F - 1.1F * inclination, (float)cq_random_unit(random) - 0.6F);
   // A player who keeps to one figure is answered with that figure.
   const float steady =
       cq_piece_repetition(piece, place->end, frame->figures ? CQ_LAYER_FIGURE : CQ_LAYER_DRUMS);
@@ -141,7 +143,10 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
       bar->model = *cq_piece_bar_at(piece, bar->source);
       bar->led_to = cq_place_chord(place, bar->source + 1, 0);
     }
-    float closeness = closeness_of(bar, frame, place, i, bars.inclination);
+    if (jumps) {
+      cq_sheet_copy_chords(bar, cq_chart_bar_at(&piece->chart, bar->source), 0);
+    }
+    float closeness = closeness_of(bar, frame, place, i, jumps ? 1 : bars.inclination, is_song);
     closeness = bars.remembered || !(bar->model.played || frame->unplayed) ? 0 : closeness;
     closeness += steered * (steered > 0 ? 1 - closeness : closeness);
     const cq_tune_use use = choose_use(bar, closeness, steered, random);
@@ -149,14 +154,14 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
     bar->tune =
         sheet->harmonised && bar->model.count ? CQ_MIN(use, sheet->closest_use) : CQ_TUNE_NEW;
     bar->variation =
-        chordal ? 0
-                : restless * CQ_CLAMP(1.2F * (1 - fmaxf(closeness, is_song && bar->intensity <= 0
-                                                                       ? inclination + 0.1F
-                                                                       : 0)),
-                                      0.0F, 1.0F);
+        chordal
+            ? 0
+            : restless * CQ_CLAMP(1.2F * (1 - (is_song && bar->intensity <= 0 ? inclination + 0.1F
+                                                                              : closeness)),
+                                  0.0F, 1.0F);
     bar->reworking = is_song ? restless * CQ_CLAMP(departure + bar->intensity / 2, 0.0F, 1.0F) : 0;
     bar->intensity = fmaxf(bar->intensity, rise);
-    bar->moves_on = moves_on;
+    bar->moves_on = moves_on && !jumps;
   }
 }
 
@@ -191,7 +196,7 @@ void cq_choose_closeness(cq_sheet* sheet, const cq_frame* frame, const cq_place*
   }
   cq_random random = {cq_mix(frame->seed, FORM_STREAM)};
   const float repeats = cq_piece_repetition(&place->piece, place->end, CQ_LAYER_TUNE);
-  const float usual = 0.5F * repeats + 1.5F * place->sequel.likeness - 0.5F +
+  const float usual = 0.5F * repeats + 1.5F * place->sequel.likeness - 0.7F +
                       0.55F * (float)cq_random_normal(&random);
   // A section may end inside a long phrase, and the form is less sure beyond it.
   const int turn = sheet->count > PHRASE_BARS

@@ -46,7 +46,7 @@ static int32_t find_motif(const cq_place* place, const cq_sheet_bar* bar, int32_
     }
     const float cost = (number == before + 1 ? 0 : 1.5F) + (float)cq_random_unit(random) +
                        2 * (float)apart +
-                       (top ? fabsf((float)(top_of(other) - top) - 3.0F * bar->intensity) / 5 : 0);
+                       (top ? fabsf((float)(top_of(other) - top) - 6.0F * bar->intensity) / 5 : 0);
     if (cost < least) {
       least = cost;
       best = number;

@@ -247,7 +247,7 @@ void cq_prefer_pitch(const cq_melody_task* task, int tone, int proposed, cq_choi
       past->played && past->pitches[past->centre] == past->played ? past->centre : -1;
   for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
-    option->score += intensity * (float)(CQ_MIN(pitch, past->highest + 2) - past->centre) * 0.25F;
+    option->score += intensity * (float)(CQ_MIN(pitch, past->highest + 2) - past->centre) * 0.4F;
     if (free && !cq_key_holds(draft->key, pitch) && !past->classes[pitch % 12]) {
       option->score -= 2 * CQ_STRONG;
     }
