@@ -94,7 +94,7 @@ def main(build: Path, parts: list[str], work: Path) -> None:
               {**rows, "In one's own style": (build, ["--preset", str(style)]),
                "In the memory, Fidelity 1": (build, [*remembered, "--set", "fidelity=1"])}, work)
     if "unheard" in parts:
-        table("Songs never heard", excerpts(unheard, (12, 30, 48), False), rows, work)
+        table("Songs never heard", excerpts(unheard, (8, 21, 34, 47, 60), False), rows, work)
 
 
 if __name__ == "__main__":

@@ -66,7 +66,8 @@ static source source_of(int style, int number, char set[SET_NAME_SIZE])
                      : !strcmp(name, "ragtime") ? "-march"
                                                 : "";
   snprintf(set, SET_NAME_SIZE, "styles/%s%s", name, rest);
-  return (source){number ? NULL : set, NULL, EVERYTHING, 3, 1000};
+  // These sets are freely licensed, and too small for many of their figures to be shared.
+  return (source){number ? NULL : set, NULL, EVERYTHING, 1, 1000};
 }
 
 cq_corpus factory_corpus(int style)

@@ -9,6 +9,7 @@ enum {
   MOST_RUNS = 128, // Of each length
   MOST_FIGURES = 64,
   PHRASE_BARS = 4,
+  HIGHEST_IN_FIGURE = 72,
   LONG_RUN = 12,
 };
 
@@ -37,8 +38,8 @@ static int by_pieces(const void* a, const void* b)
 {
   const group* one = a;
   const group* other = b;
-  return one->pieces != other->pieces ? (int)other->pieces - (int)one->pieces
-                                      : by_hash(one->first, other->first);
+  return CQ_ORDER(CQ_SIGN(other->pieces, one->pieces),
+                  CQ_ORDER(CQ_SIGN(other->count, one->count), by_hash(one->first, other->first)));
 }
 
 // Writes the groups that enough pieces have, commonest first, and returns how many.
@@ -232,11 +233,28 @@ static uint32_t plainest(const cq_bars* bars, const group* same, cq_figure_role 
   return best;
 }
 
+// Notes that stray from their chords, or lie high, are more likely a piece of some tune.
+static bool is_plain(const cq_bars* bars, uint32_t number, cq_figure_role kind)
+{
+  cq_kept_note notes[CQ_MOST_BAR_NOTES];
+  const size_t count = notes_of(bars, number, kind, notes);
+  size_t strays = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const cq_chord chord = cq_chart_bar_chord(&bars->bars[number].bar, notes[i].in_bar);
+    strays += !cq_has_class(cq_chord_classes(chord), notes[i].pitch);
+    strays += notes[i].pitch > HIGHEST_IN_FIGURE ? count : 0;
+  }
+  return strays * (kind == CQ_FIGURE_OF_BASS ? 3 : 8) <= count;
+}
+
 // A groove needs a bass drum and a snare, and no key that General MIDI lacks.
 static bool is_playable(const cq_bars* bars, uint32_t number, cq_figure_role kind)
 {
   cq_kept_note notes[CQ_MOST_BAR_NOTES];
   const size_t count = notes_of(bars, number, kind, notes);
+  if (kind < CQ_FIGURE_OF_GROOVE) {
+    return is_plain(bars, number, kind);
+  }
   bool bass_drum = false;
   bool snare = false;
   for (size_t i = 0; i < count && notes[i].role == CQ_ROLE_DRUMS; ++i) {
@@ -272,7 +290,7 @@ void style_add_shared_figures(cq_model* style, const cq_bars* pieces, unsigned l
     ++seen[sightings[i].onsets];
   }
   for (size_t i = 0; i < found; ++i) {
-    shared[groups[i].first->onsets] += groups[i].count;
+    shared[groups[i].first->onsets] += groups[i].pieces;
   }
   for (size_t i = 0; i < found; ++i) {
     const uint32_t number = plainest(pieces, &groups[i], kind);
@@ -280,7 +298,7 @@ void style_add_shared_figures(cq_model* style, const cq_bars* pieces, unsigned l
     cq_kept_bar kept = pieces->bars[number];
     kept.note_count = notes_of(pieces, number, kind, notes);
     const uint8_t onsets = groups[i].first->onsets;
-    const size_t share = weight * groups[i].count * seen[onsets] / (shared[onsets] * count);
+    const size_t share = seen[onsets] * weight * groups[i].pieces / (shared[onsets] * count);
     style_add_figure(style, kind, kept, notes, (uint16_t)(1 + share));
     require_memory(cq_bars_end_piece(style->bars) == CQ_OK);
   }

@@ -145,7 +145,9 @@ static float fitness(const setting* wanted, const choice* option)
   const int stretch = stretch_of(wanted, kept);
   const int beats = stretch * beats_of(kept->bar.metre);
   float fit = bears[option->figure->subdivision][wanted->swing >= LEAST_SWING];
-  fit *= beats == wanted->beats ? 1.0F : wanted->beats % beats == 0 ? 0.3F : 0.002F;
+  fit *= beats == wanted->beats                                     ? 1.0F
+         : wanted->beats % beats == 0 || beats % wanted->beats == 0 ? 0.3F
+                                                                    : 0.002F;
   fit *= cq_has_dotted_beat(kept->bar.metre) == wanted->compound ? 1.0F : 0.02F;
   if (request->tempo > 0.0F) {
     const float strays = logf(request->tempo / ((float)stretch * kept->tempo)) / tempo_spread;
