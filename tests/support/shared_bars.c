@@ -267,6 +267,19 @@ static bool is_playable(const cq_bars* bars, uint32_t number, cq_figure_role kin
   return kind != CQ_FIGURE_OF_GROOVE || (bass_drum && snare);
 }
 
+// In the older music a bass off the beat is a run or a lead-in, and no figure to keep up.
+static bool has_bass_off_beat(const cq_bars* bars, uint32_t number, cq_figure_role kind)
+{
+  cq_kept_note notes[CQ_MOST_BAR_NOTES];
+  const size_t count = notes_of(bars, number, kind, notes);
+  const int32_t beat = cq_figure_beat(bars->bars[number].bar.metre);
+  int balance = 0;
+  for (size_t i = 0; i < count; ++i) {
+    balance += notes[i].role != CQ_ROLE_BASS ? 0 : notes[i].in_bar % beat ? 3 : -1;
+  }
+  return balance > 0;
+}
+
 void style_add_shared_figures(cq_model* style, const cq_bars* pieces, unsigned least,
                               cq_figure_role kind, unsigned weight)
 {
@@ -279,7 +292,9 @@ void style_add_shared_figures(cq_model* style, const cq_bars* pieces, unsigned l
     const cq_known_figure figure = cq_figure_in(pieces, number, kind);
     sightings[count] = (sighting){figure.shape, number, figure.onsets};
     count += figure.shape && (figure.onsets > 1 || kind == CQ_FIGURE_OF_BASS) &&
-             is_playable(pieces, number, kind);
+             is_playable(pieces, number, kind) &&
+             !(least == 1 && kind == CQ_FIGURE_OF_ACCOMPANIMENT &&
+               has_bass_off_beat(pieces, number, kind));
   }
   size_t found = find_groups(pieces, sightings, count, least, groups);
   found = CQ_MIN(found, MOST_FIGURES);
