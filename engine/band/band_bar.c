@@ -1,6 +1,8 @@
 #include "band/band_bar.h"
 
 #include "band/plain_figures.h"
+#include "memory/figures/figures.h"
+#include "memory/model.h"
 
 #include <string.h>
 
@@ -39,12 +41,34 @@ static float outside_share(const cq_bar_notes* figure)
   return outside / (float)figure->count;
 }
 
+// From the middle of Blend up, a factory style keeps the band, as it keeps an answer's texture.
+// Otherwise the player's left hand would replace its bass and chords as soon as that was learnt.
+static cq_layers layers_of_figures(cq_layers layers, cq_figure_role kind)
+{
+  const bool style_leads = !cq_figure_has_role(kind, CQ_ROLE_DRUMS) && layers.style &&
+                           layers.style->factory && layers.blend >= 0.5F;
+  return style_leads ? (cq_layers){.style = layers.style, .blend = 1} : layers;
+}
+
+// What a left hand has over its bass may be one or two notes in turn, which are no chords.
+static bool spells_chords(const cq_bar_notes* figure)
+{
+  unsigned classes = 0;
+  bool struck = false;
+  for (size_t i = 0; i < figure->count; ++i) {
+    const cq_note* note = &figure->notes[i].note;
+    classes |= 1U << note->pitch % 12U;
+    struck |= i && note->onset == figure->notes[i - 1].note.onset;
+  }
+  return struck || __builtin_popcount(classes) >= 3;
+}
+
 static void find_figure(const part* work, cq_figure_role kind, cq_bar_notes* figure)
 {
   const float busyness = kind == CQ_FIGURE_OF_CHORDS ? work->feel->busyness : 1;
   const float room = busyness > busy_tune ? -room_for_tune : busyness == 0 ? room_for_tune / 2 : 0;
   const float density = CQ_CLAMP(work->settings->density + room, 0.0F, 1.0F);
-  cq_figure_request request = {.layers = work->settings->layers,
+  cq_figure_request request = {.layers = layers_of_figures(work->settings->layers, kind),
                                .kind = kind,
                                .metre = work->wanted->bar.metre,
                                .swing = work->feel->swing,
@@ -53,7 +77,8 @@ static void find_figure(const part* work, cq_figure_role kind, cq_bar_notes* fig
                                .seed = work->settings->seed,
                                .tempo = work->feel->tempo,
                                .bar = (uint64_t)work->wanted->number + 1};
-  if (work->wanted->is_last || !cq_recall_figure(&request, figure) || !figure->count) {
+  if (work->wanted->is_last || !cq_recall_figure(&request, figure) || !figure->count ||
+      (kind == CQ_FIGURE_OF_CHORDS && !spells_chords(figure))) {
     cq_plain_figure(&request, figure);
   } else if (kind == CQ_FIGURE_OF_CHORDS) {
     // A variant that strays further from its chord than the pattern would clash with the player.

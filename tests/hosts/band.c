@@ -268,6 +268,23 @@ TEST(in_a_second_chorus_it_knows_the_form_and_marks_its_end)
   host_free(h);
 }
 
+TEST(a_styles_bass_keeps_walking_after_the_left_hand_has_been_learnt)
+{
+  for (int seed = 0; seed < 3; ++seed) {
+    host* h = band();
+    host_set(h, "style", 14);
+    host_set(h, "seed", (float)seed);
+    for (size_t bar = 0; bar < 24; ++bar) {
+      give_chord(h, 0, 2.0 * (double)bar, roots[bar % 4], 80);
+      host_midi(h, 2.0 * (double)bar + 1, 0x90, roots[bar % 4] + 31, 90);
+      host_midi(h, 2.0 * (double)bar + 1.8, 0x80, roots[bar % 4] + 31, 0);
+    }
+    host_run_to(h, 48);
+    assert_true(4 * part_of(h, BASS, 39.9, 47.9).count >= 3 * part_of(h, BASS, 7.9, 15.9).count);
+    host_free(h);
+  }
+}
+
 TEST(under_a_line_the_blues_style_plays_the_twelve_bars)
 {
   host* h = band();
@@ -377,6 +394,7 @@ int main(void)
       cmocka_unit_test(a_stop_an_interrupt_or_a_switch_ends_it_at_once),
       cmocka_unit_test(it_follows_the_players_swing_and_loudness_and_density_thins_or_fills_it),
       cmocka_unit_test(in_a_second_chorus_it_knows_the_form_and_marks_its_end),
+      cmocka_unit_test(a_styles_bass_keeps_walking_after_the_left_hand_has_been_learnt),
       cmocka_unit_test(under_a_line_the_blues_style_plays_the_twelve_bars),
       cmocka_unit_test(it_plays_a_chord_that_was_chosen_for_a_place_in_the_song),
       cmocka_unit_test(range_and_scale_bound_its_notes_whatever_the_player_gives),
