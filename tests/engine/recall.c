@@ -15,6 +15,7 @@
 
 enum {
   BAR = 4 * CQ_QUARTER,
+  CRASH = 49,
   RAGTIME = 7,
   POP = 11,
   JAZZ,
@@ -216,6 +217,9 @@ static void assert_fits(const cq_figure_request* request, const cq_bar_notes* fi
                     cq_metre_bar(request->metre) - 1);
     assert_true(note->length > 0 && note->velocity > 0);
     assert_true(cq_figure_has_role(request->kind, figure->notes[i].role));
+    assert_false(request->kind == CQ_FIGURE_OF_BASS && i &&
+                 note->onset == figure->notes[i - 1].note.onset);
+    assert_false(request->kind == CQ_FIGURE_OF_GROOVE && note->pitch == CRASH);
     if (!compound) {
       assert_int_equal(note->in_bar % (CQ_QUARTER / (request->swing > 0.6F ? 3 : 4)), 0);
     }

@@ -233,7 +233,8 @@ static uint32_t plainest(const cq_bars* bars, const group* same, cq_figure_role 
   return best;
 }
 
-// Notes that stray from their chords, or lie high, are more likely a piece of some tune.
+// Notes that stray from their chords, or lie high, are more likely a piece of some tune. A bass
+// with two notes at once was doubled by another instrument.
 static bool is_plain(const cq_bars* bars, uint32_t number, cq_figure_role kind)
 {
   cq_kept_note notes[CQ_MOST_BAR_NOTES];
@@ -243,11 +244,13 @@ static bool is_plain(const cq_bars* bars, uint32_t number, cq_figure_role kind)
     const cq_chord chord = cq_chart_bar_chord(&bars->bars[number].bar, notes[i].in_bar);
     strays += !cq_has_class(cq_chord_classes(chord), notes[i].pitch);
     strays += notes[i].pitch > HIGHEST_IN_FIGURE ? count : 0;
+    strays += kind == CQ_FIGURE_OF_BASS && i && notes[i].in_bar == notes[i - 1].in_bar ? count : 0;
   }
   return strays * (kind == CQ_FIGURE_OF_BASS ? 3 : 8) <= count;
 }
 
-// A groove needs a bass drum and a snare, and no key that General MIDI lacks.
+// A groove needs a bass drum and a snare, and no key that General MIDI lacks. A crash is for the
+// start of a section, not for every bar.
 static bool is_playable(const cq_bars* bars, uint32_t number, cq_figure_role kind)
 {
   cq_kept_note notes[CQ_MOST_BAR_NOTES];
@@ -258,7 +261,8 @@ static bool is_playable(const cq_bars* bars, uint32_t number, cq_figure_role kin
   bool bass_drum = false;
   bool snare = false;
   for (size_t i = 0; i < count && notes[i].role == CQ_ROLE_DRUMS; ++i) {
-    if (notes[i].pitch < 35 || notes[i].pitch > 81) {
+    const bool crashes = notes[i].pitch == 49 || notes[i].pitch == 57;
+    if (notes[i].pitch < 35 || notes[i].pitch > 81 || (crashes && kind == CQ_FIGURE_OF_GROOVE)) {
       return false;
     }
     bass_drum |= notes[i].pitch <= 36;
