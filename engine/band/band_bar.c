@@ -105,7 +105,7 @@ static void place(part* work, cq_figure_role kind, cq_role role, int lowest, int
   const int span = highest - lowest;
   lowest = CQ_MAX(CQ_MIN(lowest, settings->highest - span), settings->lowest);
   const cq_voicing voicing = {&work->wanted->bar, work->wanted->next, lowest,
-                              CQ_MIN(lowest + span, settings->highest)};
+                              CQ_MIN(lowest + span, settings->highest), false};
   work->count =
       cq_voice_figure(&(cq_figure){figure.notes, figure.count, figure.next}, &voicing, work->notes);
   const float scale = loudness[role] * work->feel->velocity * (float)figure.count / fmaxf(sum, 1);

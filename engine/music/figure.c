@@ -62,6 +62,8 @@ static void find_degrees(cq_chord chord, cq_key key, int degrees[7])
       degrees[degree] = cq_has_class(sets[i / 3], form) ? form : degrees[degree];
     }
   }
+  // A suspended fourth goes with a minor seventh.
+  degrees[6] = chord.quality == CQ_CHORD_SUS4 && !cq_has_class(sets[1], 11) ? 10 : degrees[6];
   // A diminished fifth is no raised fourth, nor an augmented fifth a minor sixth.
   degrees[3] = degrees[3] == degrees[4] ? 5 : degrees[3];
   degrees[5] = degrees[5] == degrees[4] ? 9 : degrees[5];
@@ -270,6 +272,7 @@ static int root_motion(const placement* work, size_t index)
     }
   }
   int rise = shortest(work->notes[index].chord.root - old.root);
+  rise -= rise > 0 && lowest < HIGHEST_BASS && lowest + rise >= HIGHEST_BASS ? 12 : 0;
   rise -= rise > 2 && lowest < over_bass && lowest + rise + 3 > over_bass ? 12 : 0;
   return lowest + rise < work->lowest_bass ? rise + 12 : rise;
 }
@@ -425,7 +428,7 @@ size_t cq_voice_figure(const cq_figure* figure, const cq_voicing* voicing,
     }
   }
   work.lowest_bass = CQ_MAX(work.lowest_bass, voicing->lowest);
-  for (int i = 1; i < voicing->bar->chord_count; ++i) {
+  for (int i = 1; i < voicing->bar->chord_count && !voicing->adds_no_bass; ++i) {
     add_missing_bass(&work, i);
   }
 

@@ -23,6 +23,7 @@ typedef struct {
   cq_chord next;           // The next bar's first chord, or none if the last one goes on
   int lowest;              // Notes move by octaves to lie from here
   int highest;             // to here
+  bool adds_no_bass;       // The figure is sounding already, so a new chord waits for its next bass
 } cq_voicing;
 
 // Plays a figure over a bar's chords, and returns how many notes that makes, by onset. Each is a

@@ -149,11 +149,11 @@ TEST(thirty_two_bars_state_vary_build_and_return)
   chord_sheet sheet = sheet_typed(POP, common);
   double restated[4] = {0};
   int loudest[4] = {0};
-  for (uint64_t seed = 0; seed < 8; ++seed) {
+  for (uint64_t seed = 0; seed < 12; ++seed) {
     lesson* l = having_played(&sheet, 8);
     for (uint64_t part = 0; part < 4; ++part) {
       const cq_phrase* phrase = lesson_compose(l, 4 * seed + part);
-      restated[part] += tune_restated(l, l->context, l->count, 4) / 8;
+      restated[part] += tune_restated(l, l->context, l->count, 4) / 12;
       for (size_t i = 0; i < phrase->count; ++i) {
         loudest[part] = CQ_MAX(loudest[part], phrase->notes[i].note.velocity);
       }
@@ -255,6 +255,17 @@ TEST(a_riff_keeps_its_figure_and_its_range_and_moves_with_typed_chords)
   for (size_t i = 0; i < phrase->count; ++i) {
     assert_int_equal(phrase->notes[i].note.onset, l->played[i].onset + 4 * BAR);
     assert_int_equal(phrase->notes[i].note.pitch, l->played[i].pitch + (2 * i < l->count ? 0 : 5));
+  }
+  lesson_free(l);
+}
+
+TEST(a_groove_is_whole_although_its_last_note_was_yet_to_come)
+{
+  lesson* l = lesson_new(RIFF RIFF RIFF RIFF, common);
+  const size_t whole = l->count--;
+  ask_to_continue(l, 4, 4);
+  for (uint64_t seed = 0; seed < 4; ++seed) {
+    assert_int_equal(lesson_compose(l, seed)->count, whole);
   }
   lesson_free(l);
 }
@@ -382,6 +393,19 @@ TEST(a_variation_keeps_the_chords_and_departs_as_far_as_fidelity_lets_it)
   sheet_free(&sheet);
 }
 
+TEST(a_variation_of_a_riff_is_not_the_riff)
+{
+  lesson* l = lesson_new(RIFF RIFF RIFF RIFF RIFF RIFF RIFF RIFF, common);
+  open_gap(l, 4, true);
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    const cq_phrase* phrase = lesson_compose(l, seed);
+    const double shared =
+        shared_notes(l->request.ahead, l->request.ahead_count, phrase->notes, phrase->count, 0);
+    assert_true(shared > 0.4 && shared < 1);
+  }
+  lesson_free(l);
+}
+
 TEST(a_gesture_past_the_end_lengthens_the_answer_and_is_followed_to_the_last_note)
 {
   lesson* l = lesson_new(QUESTION, common);
@@ -431,6 +455,8 @@ int main(void)
       cmocka_unit_test(it_closes_on_the_tonic_when_it_is_asked_to),
       cmocka_unit_test(a_held_chord_governs_every_voice_of_a_new_phrase_or_one_that_sounds),
       cmocka_unit_test(a_riff_keeps_its_figure_and_its_range_and_moves_with_typed_chords),
+      cmocka_unit_test(a_groove_is_whole_although_its_last_note_was_yet_to_come),
+      cmocka_unit_test(a_variation_of_a_riff_is_not_the_riff),
       cmocka_unit_test(changes_vary_some_chords_or_go_away_and_lead_back),
       cmocka_unit_test(
           a_remembered_song_goes_on_with_its_chords_and_its_tune_only_at_high_fidelity),

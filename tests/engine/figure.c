@@ -55,7 +55,7 @@ static void assert_voiced(const bar_of_notes* model, const char* led_to, const c
   cq_heard voiced[CQ_MOST_FIGURE_NOTES];
   const size_t count =
       cq_voice_figure(&(cq_figure){model->notes, model->count, chord_named(led_to)},
-                      &(cq_voicing){&bar, chord_named(next), 0, 127}, voiced);
+                      &(cq_voicing){&bar, chord_named(next), 0, 127, false}, voiced);
   assert_int_equal(count, wanted.count);
   for (size_t i = 0; i < count; ++i) {
     assert_int_equal(voiced[i].note.onset, wanted.notes[i].note.onset);
@@ -102,7 +102,7 @@ TEST(any_figure_keeps_to_any_chord_and_to_the_range)
   for (int i = 12; i < 12 * CQ_QUALITIES; ++i) {
     const cq_chord chord = bar.chords[0].chord = cq_chord_of(i % 12, (cq_quality)(i / 12));
     const size_t count = cq_voice_figure(&(cq_figure){figure.notes, figure.count, {0}},
-                                         &(cq_voicing){&bar, {0}, 0, 64}, voiced);
+                                         &(cq_voicing){&bar, {0}, 0, 64, false}, voiced);
     assert_int_equal(count, figure.count);
     assert_int_equal(voiced[0].note.pitch % 12, chord.bass);
     for (size_t n = 0; n < count; ++n) {

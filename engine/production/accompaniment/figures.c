@@ -73,8 +73,10 @@ static int32_t find_like(layer_work* work, const cq_sheet_bar* bar, int half, bo
     const cq_half_bar* like = &other->halves[work->layer][half];
     // A figure is moved from other chords only where the bar is to be a new pattern anyway.
     const float distance = chords_distance(chart, &bar->chart, half);
-    if (!cq_layer_count(other, work->layer) || (modelled && distance > 0 && bar->reworking <= 0 &&
-                                                !work->varied && work->layer == CQ_LAYER_FIGURE)) {
+    const bool unfinished = half && modelled && number == work->place->end - 1;
+    if (!cq_layer_count(other, work->layer) || unfinished ||
+        (modelled && distance > 0 && bar->reworking <= 0 && !work->varied &&
+         work->layer == CQ_LAYER_FIGURE)) {
       continue;
     }
     float cost = (other->played ? 0 : 8.0F) + (chart->length == bar->chart.length ? 0 : 8.0F) +
@@ -301,9 +303,13 @@ static cq_reworking reworking_of(const layer_work* work, int index)
   const cq_frame* frame = work->frame;
   const float density = fmaxf(frame->request->steering.density, 0);
   cq_random random = {cq_mix(frame->seed, FIGURES_STREAM + 1)};
-  const float least = work->varied && !frame->tune ? 0.5F : 0;
+  // With no tune, only the figure can make an alternative or a variation.
+  const bool is_all = !frame->tune && (work->varied || work->place->has_passage);
+  const float least = is_all ? 0.6F - 0.3F * frame->request->steering.fidelity : 0;
   cq_reworking how = cq_draw_reworking(fmaxf(work->sheet->bars[index].reworking, least), &random);
-  how.filled += density;
+  how.filled += density + least;
+  how.thinned += least / 2;
+  how.seed += is_all ? (uint64_t)index : 0;
   how.sixteenths = work->sixteenths;
   how.thickened = frame->tune ? how.thickened + density / 2 : 0;
   return how;
@@ -315,7 +321,7 @@ static void place_figure(const layer_work* work, int index, cq_phrase* phrase)
   const cq_sheet* sheet = work->sheet;
   const cq_chart_bar* bar = &sheet->bars[index].chart;
   const cq_voicing voicing = {bar, cq_sheet_chord(sheet, bar->start + bar->length).chord,
-                              frame->request->steering.lowest, highest_for(work)};
+                              frame->request->steering.lowest, highest_for(work), sheet->finished};
   cq_heard voiced[CQ_MOST_FIGURE_NOTES];
   size_t count =
       cq_voice_figure(&(cq_figure){work->notes, work->count, work->led_to}, &voicing, voiced);

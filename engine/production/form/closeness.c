@@ -76,7 +76,7 @@ static float closeness_of(cq_sheet_bar* bar, const cq_frame* frame, const cq_pla
   if (part == RETURNING) {
     closeness = fmaxf(closeness, 0.8F);
   } else if (ago <= JUST_PLAYED && !is_song) {
-    closeness = fminf(closeness, index % PHRASE_BARS < 2 ? 0.7F : 0.3F);
+    closeness = index % PHRASE_BARS < 2 ? fminf(2 * closeness, 0.7F) : fminf(closeness, 0.15F);
   }
   closeness *= part == VARYING ? 0.3F : part == BUILDING ? 0.1F : 1;
   bar->intensity = part == BUILDING ? (float)(since % ARC_BARS + 3) / (ARC_BARS + 2) : 0;
@@ -159,7 +159,8 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
             : restless * CQ_CLAMP(1.2F * (1 - (is_song && bar->intensity <= 0 ? inclination + 0.1F
                                                                               : closeness)),
                                   0.0F, 1.0F);
-    bar->reworking = is_song ? restless * CQ_CLAMP(departure + bar->intensity / 2, 0.0F, 1.0F) : 0;
+    bar->reworking =
+        is_song && !chordal ? restless * CQ_CLAMP(departure + bar->intensity / 2, 0.0F, 1.0F) : 0;
     bar->intensity = fmaxf(bar->intensity, rise);
     bar->moves_on = moves_on && !jumps;
   }

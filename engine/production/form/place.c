@@ -28,7 +28,10 @@ static bool is_broken_off(const cq_place* place, int32_t number, int32_t earlier
   const cq_piece_bar* whole = cq_piece_bar_at(&place->piece, earlier);
   const bool last = number + 1 >= place->end || !cq_piece_bar_at(&place->piece, number + 1)->played;
   for (cq_texture_layer layer = CQ_LAYER_FIGURE; layer < CQ_TEXTURE_LAYERS; ++layer) {
-    if ((last && whole->halves[layer][1].count && !bar->halves[layer][1].count) ||
+    // A phrase is composed a moment ahead, so the bar's very last notes may be yet to come.
+    const uint64_t rhythm = bar->halves[layer][1].rhythm;
+    const uint64_t more = whole->halves[layer][1].rhythm ^ rhythm;
+    if ((last && (more & (0 - more)) > rhythm) ||
         (cq_layer_count(whole, layer) && !cq_layer_count(bar, layer))) {
       return true;
     }

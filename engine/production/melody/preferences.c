@@ -7,7 +7,7 @@
 const cq_term_weights cq_usual_term_weights = {
     .temperature = 1.0F,
     .motifs = 1.0F,
-    .agreement = 7.5F,
+    .agreement = 10.0F,
     .surprise = 1.0F,
     .outliers = 0.3F,
 };
@@ -229,7 +229,7 @@ static float self_feeding(const cq_draft* draft, int tone, int pitch, unsigned m
   for (int i = 1; i <= before && !cq_has_class(mode, pitch); ++i) {
     foreign += !cq_has_class(mode, at[-i].pitch) && at[-i].pitch % 12 != pitch % 12;
   }
-  return 0.7F * (float)rocks + CQ_MILD * (float)foreign;
+  return 0.7F * (float)CQ_MAX(rocks - 1, 0) + CQ_MILD * (float)foreign;
 }
 
 void cq_prefer_pitch(const cq_melody_task* task, int tone, int proposed, cq_choice* choice)
@@ -379,14 +379,16 @@ float cq_prefer_draft(const cq_melody_task* task, bool takes_up)
   const int count = draft->tune.count - draft->past.count;
   float score = takes_up ? 0 : weigh_echoes(task);
   // What strays once is variety. It is after our own phrases that it would add up.
-  const float holding = frame->notes[frame->count - 1].own || steering->density != 0 ? 1 : 0.2F;
+  const float holding = frame->notes[frame->count - 1].own || steering->density != 0 ? 1 : 0.1F;
+  // Agreement between drafts would favour the narrowest.
+  score += 0.28F * (float)variety(last + 1 - count, count);
   score -= 2 * CQ_STRONG * monotony(draft) + holding * CQ_MILD * drift(draft);
   score -=
       holding * 3 * CQ_STRONG * (1 - frame->style_share) * drift_in_pace(draft, steering->density);
   score -= variety(last + 1 - count, count) < 2 ? CQ_RULE / 2 : count < FEW_TONES ? CQ_STRONG : 0;
   if (draft->form.close && count > 1) {
     score -= CQ_MILD / 3 * (float)CQ_MAX(abs(last->pitch - last[-1].pitch) - 2, 0);
-    score += last->pitch < last[-1].pitch ? 0.7F : 0;
+    score += last->pitch < last[-1].pitch ? 0.35F : 0;
     // A close that was reached too soon is no arrival.
     score -= count > 2 && variety(last - 2, 3) == 1 ? CQ_STRONG * (1 - draft->past.repeating) : 0;
   }
