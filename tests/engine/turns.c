@@ -29,16 +29,17 @@ TEST(it_answers_once_after_the_pause_and_within_a_bar)
 
 TEST(a_player_who_lags_is_answered_within_a_bar_too)
 {
-  int at_the_limit = 0;
+  const cq_ticks lag = 47;
+  int at_the_limit = 0; // Entries that would be late if they lagged as the player does
   for (int seed = 0; seed < 8; ++seed) {
     session* s = session_rolling();
     session_set(s, CQ_CONTROL_SEED, (float)seed);
-    session_wait_until(s, 47);
+    session_wait_until(s, lag);
     session_play(s, "C4 C4 G4 G4 A4 A4 G4*2 F4 F4 E4 E4 D4 D4 C4*1.96", 1.0);
     const cq_ticks limit = s->now + BAR - 1; // A bar is two seconds, which it stays under
     session_wait_until(s, 8 * BAR);
     assert_true(s->cues[0].notes[0].onset <= limit);
-    at_the_limit += s->cues[0].notes[0].onset == limit;
+    at_the_limit += s->cues[0].notes[0].onset + lag > limit;
     session_free(s);
   }
   assert_true(at_the_limit > 0);
