@@ -70,13 +70,64 @@ static bool is_blues(const cq_recalled* opening)
   return cq_form_cycle(&chart, chart.count).kind == CQ_CYCLE_BLUES;
 }
 
-// Whoever plays a line to a blues band means the twelve bars, whatever chords its notes suggest.
-static void play_blues(cq_outlook* outlook, const cq_recalled* opening)
+static const cq_chart_bar* blues_bar(const cq_recalled* opening, int32_t number)
 {
+  return &opening->bars[cq_cycle_place((cq_cycle){.bars = CQ_BLUES_BARS}, number)].bar;
+}
+
+// How well a line suits the twelve bars, moved up to a tonic. A note counts until the next one.
+static float blues_fit(const cq_outlook* outlook, const cq_chart* chart, const cq_recalled* opening,
+                       int tonic)
+{
+  static const float degrees[12] = {4, -3, 1, 1.8F, 2, 1.5F, 0.5F, 2.5F, -2, 1.2F, 1.6F, -1};
+  const cq_band_bar* now = &outlook->bars[0];
+  const int shift = tonic - blues_bar(opening, 0)->chords[0].chord.root;
+  float fit = 0;
+  for (int32_t i = cq_chart_first(chart); i < chart->count; ++i) {
+    const cq_chart_bar* bar = cq_chart_bar_at(chart, i);
+    const int32_t ago = (int32_t)llround((double)(now->bar.start - bar->start) / now->bar.length);
+    const cq_chord chord =
+        cq_chord_moved(blues_bar(opening, now->number - ago)->chords[0].chord, shift);
+    for (int slice = 0, pitch = 0; slice < CQ_BAR_SLICES; ++slice) {
+      pitch = bar->top[slice] ? bar->top[slice] : pitch;
+      if (pitch) {
+        fit += degrees[cq_pitch_class(pitch - tonic)] + (cq_chord_holds(chord, pitch) ? 2.0F : 0);
+      }
+    }
+  }
+  return fit;
+}
+
+// The listener knows major and minor keys, and hears a blues scale in the one a third above.
+static int blues_tonic(const cq_outlook* outlook, const cq_chart* chart, const cq_recalled* opening)
+{
+  int best = blues_bar(opening, 0)->chords[0].chord.root;
+  float best_fit = blues_fit(outlook, chart, opening, best);
+  for (int tonic = 0; tonic < 12; ++tonic) {
+    const float fit = blues_fit(outlook, chart, opening, tonic);
+    best = fit > best_fit ? tonic : best;
+    best_fit = fmaxf(fit, best_fit);
+  }
+  return best;
+}
+
+// Whoever plays a line to a blues band means the twelve bars, whatever chords its notes suggest.
+static void play_blues(cq_outlook* outlook, const cq_chart* chart, const cq_recalled* opening,
+                       cq_key fixed)
+{
+  int shift = 0;
+  if (!fixed.scale) {
+    const int tonic = blues_tonic(outlook, chart, opening);
+    shift = tonic - blues_bar(opening, 0)->chords[0].chord.root;
+    outlook->key =
+        (cq_key){.tonic = (uint8_t)tonic,
+                 .scale = (uint16_t)cq_classes_moved(cq_key_numbered(0).scale, (unsigned)tonic),
+                 .confidence = blues_certainty};
+  }
   outlook->certainty = blues_certainty;
   for (cq_band_bar* coming = outlook->bars; coming < outlook->bars + CQ_OUTLOOK_BARS; ++coming) {
     const int32_t place = cq_cycle_place((cq_cycle){.bars = CQ_BLUES_BARS}, coming->number);
-    take_chords(&coming->bar, &opening->bars[place].bar, 0);
+    take_chords(&coming->bar, blues_bar(opening, place), shift);
     coming->opens_section = place == 0 && coming->number > 0;
     coming->ends_section = place == CQ_BLUES_BARS - 1;
   }
@@ -124,7 +175,7 @@ static void hear_style(cq_outlook* outlook, cq_recall_request request, cq_key fi
     given += has_given_chord(cq_chart_bar_at(request.chart, i));
   }
   if (4 * given <= request.chart->count - cq_chart_first(request.chart) && is_blues(&recalled)) {
-    play_blues(outlook, &recalled);
+    play_blues(outlook, request.chart, &recalled, fixed);
   }
 }
 
