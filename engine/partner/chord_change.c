@@ -3,6 +3,10 @@
 #include "music/figure.h"
 #include "production/steering.h"
 
+enum {
+  HIGHEST_BASS = 52 // A change of chord moves none up beyond this
+};
+
 // A tune keeps its passing notes, unless Pitch grid forbids them. Only a note that is a semitone
 // from the chord would clash with it.
 static int fit_tune(int pitch, cq_chord chord, bool strict, cq_voicing_limits limits)
@@ -63,7 +67,10 @@ void cq_move_to_chord(cq_cue_note* const* notes, size_t count, cq_chord chord, b
       &(cq_figure){.notes = struck, .count = voiced_count},
       &(cq_voicing){.bar = &bar, .lowest = limits.lowest, .highest = limits.highest}, voiced);
   for (const cq_heard* made = voiced; made < voiced + voiced_count; ++made) {
-    const int pitch = strict ? fit_tune(made->note.pitch, chord, true, limits) : made->note.pitch;
+    int pitch = strict ? fit_tune(made->note.pitch, chord, true, limits) : made->note.pitch;
+    const bool strays =
+        made->role == CQ_ROLE_BASS && pitch > CQ_MAX(HIGHEST_BASS, notes[made->tag]->pitch);
+    pitch -= strays && pitch - 12 >= limits.lowest ? 12 : 0;
     const int fitted = limits.key.scale ? cq_key_fit(limits.key, pitch, -1) : pitch;
     notes[made->tag]->pitch =
         (uint8_t)(cq_limits_allow(&limits, fitted) ? fitted : notes[made->tag]->pitch);
