@@ -18,6 +18,9 @@ static const double count_in_bars = 0.55;
 static const double finished_bars = 1.5;
 static const double finished_seconds = 3.003;
 
+// Or after so many in which they have only held a chord.
+static const double held_chord_bars = 16;
+
 // A forecast that is less certain is only a hint for the follower, and the bass does not aim at it.
 static const float trusted_certainty = 0.5F;
 
@@ -207,11 +210,13 @@ static bool has_finished(const cq_bandleader* self, const cq_grid* grid)
       cq_live_seconds_at(live, grid, cq_metre_bar(grid->metre)) - cq_live_seconds_at(live, grid, 0);
   const double silence = live->now.seconds - fmax(self->moved_seconds, self->struck_seconds);
   // A rest that the form had last time round is no end, unless it goes on and on. Nor is a key that
-  // stays down, though its note-off may only have been lost.
+  // stays down, though its note-off may only have been lost. Two are seldom lost, and are a chord.
   const bool may_go_on =
       self->outlook.rests || self->follower.steering.quality != CQ_NO_CHORD || live->rules.held;
-  const double bars = may_go_on ? 3 * finished_bars : finished_bars;
-  return !self->steers && silence >= fmax(bars * bar_seconds, finished_seconds);
+  const double bars = self->steers || live->rules.held > 1 ? held_chord_bars
+                      : may_go_on                          ? 3 * finished_bars
+                                                           : finished_bars;
+  return silence >= fmax(bars * bar_seconds, finished_seconds);
 }
 
 // At each bar line, and when the band comes in.

@@ -141,9 +141,19 @@ bool cq_keyboard_next_lost(cq_keyboard* keyboard, const float controls[CQ_CONTRO
   return true;
 }
 
+static bool has_several(const cq_keys* keys)
+{
+  const unsigned first = cq_keys_next(keys, 0);
+  return first < CQ_KEY_IDS && cq_keys_next(keys, first + 1) < CQ_KEY_IDS;
+}
+
 cq_steering_keys cq_keyboard_chord(const cq_keyboard* keyboard)
 {
-  cq_steering_keys chord = {.held = cq_keys_next(&keyboard->held, 0) < CQ_KEY_IDS};
+  // One key that is left of a chord has most likely lost its note-off.
+  const bool is_held = has_several(&keyboard->chord)
+                           ? has_several(&keyboard->held)
+                           : cq_keys_next(&keyboard->held, 0) < CQ_KEY_IDS;
+  cq_steering_keys chord = {.held = is_held};
   for (unsigned key = cq_keys_next(&keyboard->chord, 0); key < CQ_KEY_IDS;
        key = cq_keys_next(&keyboard->chord, key + 1)) {
     const uint8_t pitch = key % CQ_PITCHES;

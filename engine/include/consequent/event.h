@@ -136,7 +136,7 @@ typedef enum {
 typedef struct {
   uint16_t classes; // Or 0 for none
   uint8_t lowest;
-  bool held; // One of them is still down
+  bool held; // They are still down, or at least two of them
 } cq_steering_keys;
 
 static inline cq_chord cq_chord_of_steering(cq_steering_keys keys)
