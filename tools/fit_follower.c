@@ -1,5 +1,5 @@
-// fit_follower [check]: fits the network of the band's chord follower, and writes its table. With
-// `check` it only measures the table that is built in.
+// fit_follower [check]: fits the two networks of the band's chord follower, and writes their
+// tables. With `check` it only measures those that are built in.
 //
 // It learns from the training half of `songs`, with both hands and as a tune alone, and from the
 // lead sheets that may ship, as a tune alone and as a pianist might play their chords. In each
@@ -20,7 +20,7 @@
 #include <string.h>
 
 enum {
-  ROUNDS = 6,
+  ROUNDS = 5,
   BATCH = 32,
   MOST_BEATS = 200, // Of a song, since the rest of it repeats those
 };
@@ -28,7 +28,8 @@ enum {
 typedef struct {
   cq_follower_cues cues;
   int root;
-  int quality; // Its place in cq_followed_qualities
+  int quality;  // Its place in cq_followed_qualities
+  float weight; // The chance that it is learnt from when it is drawn
 } example;
 
 typedef struct {
@@ -57,8 +58,8 @@ typedef struct {
 typedef struct {
   const piece* piece;
   cq_chord_follower follower;
-  const float* weights; // Or NULL for those that are built in
-  examples* taken;      // May be NULL
+  const cq_follower_weights* weights; // Or NULL for those that are built in
+  examples* taken;                    // May be NULL
   cq_ticks beat;
   size_t next; // Note
 } playing;
@@ -74,6 +75,22 @@ static int quality_index(cq_quality quality)
     --index;
   }
   return index;
+}
+
+// Chords seldom change on weak beats, so there is less to learn from those. Under a tune alone the
+// changes matter most, and a song's tune less than a lead sheet's, of which there are fewer.
+static float weight_of(const playing* self, const cq_follower_cues* cues, cq_chord chord)
+{
+  const float* shared = cues->shared;
+  if (!cues->alone) {
+    return 0.3F + 0.7F * shared[CQ_FOLLOW_DOWNBEAT] + 0.4F * shared[CQ_FOLLOW_HALF_BAR];
+  }
+  const sheet_chord* last = sheet_at(&self->piece->given.sheet, self->beat - CQ_QUARTER / 2);
+  const bool changes = !last || last->chord.root != chord.root;
+  const float weight = changes || shared[CQ_FOLLOW_DOWNBEAT] > 0 ? 1
+                       : shared[CQ_FOLLOW_HALF_BAR] > 0          ? 0.3F
+                                                                 : 0.2F;
+  return self->piece->kind == GIVEN_SONG_TUNE ? 0.3F * weight : weight;
 }
 
 static void play_beat(playing* self)
@@ -101,8 +118,10 @@ static void play_beat(playing* self)
   if (taken && self->next && truth && truth->chord.quality != CQ_NO_CHORD) {
     taken->items = cq_grow(taken->items, &taken->capacity, taken->count + 1, sizeof(example));
     require_memory(taken->items);
-    taken->items[taken->count++] = (example){cq_follower_cues_of(follower), truth->chord.root,
-                                             quality_index((cq_quality)truth->chord.quality)};
+    const cq_follower_cues cues = cq_follower_cues_of(follower);
+    taken->items[taken->count++] =
+        (example){cues, truth->chord.root, quality_index((cq_quality)truth->chord.quality),
+                  weight_of(self, &cues, truth->chord)};
   }
   self->beat += cq_metre_chord_step(metre);
 }
@@ -118,7 +137,7 @@ static int bass_at(void* handle, cq_ticks time)
   return chord.quality == CQ_NO_CHORD ? -1 : chord.bass;
 }
 
-static void take_examples(const piece* given, const float* weights, examples* taken)
+static void take_examples(const piece* given, const cq_follower_weights* weights, examples* taken)
 {
   playing run = {.piece = given, .weights = weights, .taken = taken};
   for (size_t first = taken->count;
@@ -214,7 +233,7 @@ CQ_WIDE static void learn(trainer* fit, const example* given)
   for (int root = 0; root < 12; ++root) {
     cq_follower_inputs(&given->cues, root, inputs[root]);
     cq_perceptron_run(net, inputs[root], &hidden[root], scores[root]);
-    roots[root] = scores[root][0];
+    roots[root] = scores[root][0] + cq_follower_implied(&given->cues, root);
   }
   cq_softmax(roots, 12);
   float* qualities = scores[given->root] + 1;
@@ -228,7 +247,7 @@ CQ_WIDE static void learn(trainer* fit, const example* given)
   }
 }
 
-static void report(const pieces* all, const float* weights)
+static void report(const pieces* all, const cq_follower_weights* weights)
 {
   static const char* const names[] = {"a lead sheet's tune", "two hands", "a song's tune"};
   for (given_kind kind = 0; kind <= GIVEN_SONG_TUNE; ++kind) {
@@ -247,14 +266,11 @@ static void report(const pieces* all, const float* weights)
   }
 }
 
-// Chords seldom change on weak beats, so there is less to learn from those.
-static const example* draw(const examples* taken, cq_random* random)
+static const example* draw(const examples* taken, bool alone, cq_random* random)
 {
   for (;;) {
     const example* drawn = &taken->items[cq_random_below(random, taken->count)];
-    const float* cues = drawn->cues.shared;
-    if (cq_random_unit(random) <
-        0.3 + 0.7 * cues[CQ_FOLLOW_DOWNBEAT] + 0.4 * cues[CQ_FOLLOW_HALF_BAR]) {
+    if (drawn->cues.alone == alone && cq_random_unit(random) < drawn->weight) {
       return drawn;
     }
   }
@@ -262,31 +278,37 @@ static const example* draw(const examples* taken, cq_random* random)
 
 static void fit(const pieces* all, cq_random* random)
 {
-  trainer work = trainer_new(CQ_FOLLOW_WEIGHTS, TRAINER_ADAM, 0.1F);
-  trainer_randomise(work.weights, work.count, 0.1F, random);
+  // There are few lead sheets, so the network for a tune alone would soon know them by heart.
+  static const float decays[] = {0.1F, 0.35F};
+  static const int draws[] = {120000, 60000};
+  trainer work[2];
+  for (int alone = 0; alone < 2; ++alone) {
+    work[alone] = trainer_new(CQ_FOLLOW_WEIGHTS, TRAINER_ADAM, decays[alone]);
+    trainer_randomise(work[alone].weights, CQ_FOLLOW_WEIGHTS, 0.1F, random);
+  }
   examples taken = {0};
   for (int round = 0; round < ROUNDS; ++round) {
     taken.count = 0;
     for (const piece* each = all->items; each < all->items + all->count; ++each) {
-      // There are few lead sheets, and a tune alone is the hardest to follow.
-      for (int times = each->held_out                                      ? 0
-                       : each->kind == GIVEN_SHEET_TUNE && !each->rendered ? 3
-                                                                           : 1;
-           times--;) {
-        take_examples(each, work.weights, &taken);
+      if (!each->held_out) {
+        take_examples(each, &(cq_follower_weights){{work[0].weights, work[1].weights}}, &taken);
       }
     }
-    for (size_t i = 1; i <= taken.count; ++i) {
-      learn(&work, draw(&taken, random));
-      if (i % BATCH == 0) {
-        trainer_step(&work, 0.003F * (float)(ROUNDS - round) / ROUNDS);
+    for (int alone = 0; alone < 2; ++alone) {
+      for (int i = 1; i <= draws[alone]; ++i) {
+        learn(&work[alone], draw(&taken, alone, random));
+        if (i % BATCH == 0) {
+          trainer_step(&work[alone], 0.0035F * (float)(ROUNDS - round) / ROUNDS);
+        }
       }
     }
   }
-  report(all, work.average);
-  table_write("band/follower_weights", "fit_follower", work.average, work.count, 3);
+  table_write("band/follower_weights", "fit_follower", work[0].average, CQ_FOLLOW_WEIGHTS, 3);
+  table_write("band/follower_tune_weights", "fit_follower", work[1].average, CQ_FOLLOW_WEIGHTS, 3);
+  report(all, &(cq_follower_weights){{work[0].average, work[1].average}});
   free(taken.items);
-  trainer_free(&work);
+  trainer_free(&work[0]);
+  trainer_free(&work[1]);
 }
 
 int main(int argc, char** argv)

@@ -2,9 +2,15 @@
 
 #include "consequent/midi.h"
 
-static const float shipped_weights[CQ_FOLLOW_WEIGHTS] = {
+static const float chord_weights[CQ_FOLLOW_WEIGHTS] = {
 #include "band/follower_weights.generated.inc"
 };
+
+static const float tune_weights[CQ_FOLLOW_WEIGHTS] = {
+#include "band/follower_tune_weights.generated.inc"
+};
+
+static const cq_follower_weights shipped_weights = {{chord_weights, tune_weights}};
 
 // What is left after each beat of the pitch classes heard lately, of those in the whole piece and
 // its roots, and of the share of beats that were accompanied.
@@ -18,10 +24,13 @@ static const double looseness_kept = 0.97;
 // A band that waited longer for a late player would drag.
 static const double longest_wait_seconds = 0.0303;
 
+// Chords in a bar, with no style. It then changes in mid-bar about as often as lead sheets do.
+static const float usual_pace = 1.65F;
+
 // The rest are in nats, and are added to the network's scores.
 
 // For keeping the root on a beat where chords seldom change, as a change there sounds like a slip.
-static const float weak_beat_hold = 1.5F;
+static const float weak_beat_hold = 0.9F;
 
 // For keeping it in the middle of the bar, in a style with one chord in a bar. With two it is none.
 static const float half_bar_hold = 0.8F;
@@ -52,9 +61,7 @@ static const float resting_forecast_weight = 12.0F;
 enum {
   MOST_MISSED_BEATS = 8, // After so many with no call, the rest are passed over
   LOWEST_MUSIC = 28,     // A lower key is most likely a keyswitch
-  LOWEST_TUNE = 50,
   HIGHEST_BASS = 55,
-  BASS_REGISTER = 9,      // Semitones above the lowest key of the last bars
   STEERING = CQ_CHANNELS, // In place of a channel, for a chord that steers
   HIGHEST_CHORD_BOTTOM = 62,
 };
@@ -69,7 +76,7 @@ CQ_WIDE static void score_root(const float* weights, const float* inputs, float*
 // counts.
 static float holding_bonus(const cq_chord_follower* self, const cq_follower_cues* cues)
 {
-  const float pace = self->forecast.pace > 0 ? self->forecast.pace : 1.3F;
+  const float pace = self->forecast.pace > 0 ? self->forecast.pace : usual_pace;
   const float bonus = cues->shared[CQ_FOLLOW_DOWNBEAT] > 0 ? 2 * half_bar_hold * fmaxf(1 - pace, 0)
                       : cues->shared[CQ_FOLLOW_HALF_BAR] > 0 ? half_bar_hold * (2 - fminf(pace, 2))
                                                              : weak_beat_hold;
@@ -133,7 +140,7 @@ static void choose_bass(cq_chord_follower* self, const cq_follower_cues* cues)
   }
 }
 
-void cq_follower_decide(cq_chord_follower* follower, const float* weights)
+void cq_follower_decide(cq_chord_follower* follower, const cq_follower_weights* weights)
 {
   const cq_follower_cues cues = cq_follower_cues_of(follower);
   const cq_chord expected = cues.expected;
@@ -149,14 +156,18 @@ void cq_follower_decide(cq_chord_follower* follower, const float* weights)
     float inputs[CQ_FOLLOW_INPUTS];
     float scores[CQ_FOLLOW_OUTPUTS];
     cq_follower_inputs(&cues, root, inputs);
-    score_root(weights, inputs, scores);
+    score_root(weights->of[cues.alone], inputs, scores);
     cq_chord chord = {0};
-    float score = scores[0] - choose_quality(follower, &cues, root, scores + 1, &chord);
+    float score = scores[0] + cq_follower_implied(&cues, root) -
+                  choose_quality(follower, &cues, root, scores + 1, &chord);
     if (before.quality != CQ_NO_CHORD && root == before.root) {
       score += holding_bonus(follower, &cues);
     }
     if (expected.quality != CQ_NO_CHORD && root == expected.root) {
-      score += (rests ? resting_forecast_weight * certainty : forecast_weight) * certainty;
+      // Under a tune alone the forecast is mostly of our own guesses, and the network has weighed
+      // it.
+      const float weight = cues.alone ? 0 : forecast_weight;
+      score += (rests ? resting_forecast_weight * certainty : weight) * certainty;
       score += follower->forecast.from_style ? style_weight * (1 - follower->accompanied) : 0;
     }
     score += follower->forecast.seed
@@ -177,7 +188,7 @@ static cq_chord present_chord(cq_chord_follower* self)
   if (self->steering.quality != CQ_NO_CHORD) {
     self->chord = self->steering;
   } else if (!self->decided && self->key_count && cq_follower_step(self) > 0) {
-    cq_follower_decide(self, shipped_weights);
+    cq_follower_decide(self, &shipped_weights);
   }
   return self->chord;
 }
@@ -191,7 +202,7 @@ static bool is_accompanied(const cq_chord_follower* self, double from, double un
   for (int i = 0; i < 12; ++i) {
     sum += classes[i];
   }
-  return lowest < LOWEST_TUNE || sum > 1.6 * (until - from) / cq_follower_step(self);
+  return lowest < CQ_LOWEST_TUNE || sum > 1.6 * (until - from) / cq_follower_step(self);
 }
 
 static void end_beat(cq_chord_follower* self, double step)
@@ -211,6 +222,7 @@ static void end_beat(cq_chord_follower* self, double step)
     const bool is_first = self->before.quality == CQ_NO_CHORD;
     self->accompanied = is_first ? now : now + accompanied_kept * (self->accompanied - now);
   }
+  cq_implied_hear(&self->tune, &cq_shipped_implied_model, cq_follower_tune_beat(self));
   if (chord.root != self->before.root) {
     self->earlier = self->before;
     self->beats_held = 0;
@@ -247,30 +259,38 @@ static bool gives_chords(const cq_chord_follower* self)
   return self->accompanied > 0.5F || self->steering.quality != CQ_NO_CHORD;
 }
 
-// How many keys of a beat's attack settle its chord. Of a player who gives chords, that is the
-// bass.
-static int count_attack(const cq_chord_follower* self, double beat)
+typedef struct {
+  int count;
+  bool is_spread; // They did not go down together
+} attack;
+
+// The keys of a beat's attack that settle its chord: the left hand's, if the player gives chords.
+static attack attack_at(const cq_chord_follower* self, double beat)
 {
   const double step = cq_follower_step(self);
-  float classes[12] = {0};
-  const int lowest =
-      cq_follower_sounding(self, self->beat - 8 * step, self->beat - step / 2, classes);
-  const int highest =
-      gives_chords(self) ? CQ_MIN(lowest + BASS_REGISTER, HIGHEST_CHORD_BOTTOM) : CQ_PITCHES;
-  int count = 0;
-  for (size_t i = 0; i < CQ_MIN(self->key_count, CQ_FOLLOWED_KEYS); ++i) {
-    const double place = ((double)self->keys[i].down - beat) / step;
-    count += place >= -CQ_ATTACK_EARLY && place <= CQ_ATTACK_LATE &&
-             (self->keys[i].pitch <= highest || self->keys[i].channel == STEERING);
+  const int highest = gives_chords(self) ? HIGHEST_CHORD_BOTTOM : CQ_PITCHES;
+  attack found = {0};
+  cq_ticks last = 0;
+  for (const cq_followed_key* key = self->keys;
+       key < self->keys + CQ_MIN(self->key_count, CQ_FOLLOWED_KEYS); ++key) {
+    const double place = ((double)key->down - beat) / step;
+    if (place >= -CQ_ATTACK_EARLY && place <= CQ_ATTACK_LATE &&
+        (key->pitch <= highest || key->channel == STEERING)) {
+      found.is_spread |= found.count++ && key->down != last;
+      last = key->down;
+    }
   }
-  return count;
+  return found;
 }
 
 cq_ticks cq_chord_follower_wait(const cq_chord_follower* self)
 {
   const cq_grid* grid = &self->forecast.grid;
-  if (cq_follower_step(self) <= 0 || count_attack(self, self->beat) ||
-      !count_attack(self, self->beat - grid->stretch * cq_metre_bar(grid->metre))) {
+  if (cq_follower_step(self) <= 0) {
+    return INT64_MIN;
+  }
+  const attack then = attack_at(self, self->beat - grid->stretch * cq_metre_bar(grid->metre));
+  if (attack_at(self, self->beat).count >= (then.is_spread ? then.count : CQ_MIN(then.count, 1))) {
     return INT64_MIN;
   }
   const double longest = grid->stretch * longest_wait_seconds / cq_seconds_per_tick(grid->tempo);
@@ -297,11 +317,11 @@ void cq_follower_press(cq_chord_follower* follower, cq_followed_key key)
   const double late = (double)key.down - follower->beat;
   const bool has_grid = cq_follower_step(follower) > 0;
   const bool in_time = late <= CQ_ROUNDING || key.down <= cq_chord_follower_wait(follower);
-  const int earlier_keys = has_grid ? count_attack(follower, follower->beat) : 0;
+  const int earlier_keys = has_grid ? attack_at(follower, follower->beat).count : 0;
   // Under a tune alone the chord is ours to choose, and to change it once it sounds would be a
   // slip.
   const bool may_correct = gives_chords(follower) || follower->forecast.consonant || earlier_keys ||
-                           key.pitch < LOWEST_TUNE;
+                           key.pitch < CQ_LOWEST_TUNE;
   if (!in_time && !may_correct) {
     present_chord(follower);
   }

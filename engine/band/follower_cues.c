@@ -6,6 +6,10 @@ const cq_quality cq_followed_qualities[CQ_FOLLOW_QUALITIES] = {
     CQ_CHORD_MAJ, CQ_CHORD_MIN,   CQ_CHORD_7,    CQ_CHORD_MIN7, CQ_CHORD_MAJ7,
     CQ_CHORD_DIM, CQ_CHORD_HDIM7, CQ_CHORD_SUS4, CQ_CHORD_SUS2};
 
+// How far the tune's own model is trusted, and the chance below which it rules nothing further out.
+static const float implied_weight = 0.6F;
+static const float least_implied = 0.003F;
+
 double cq_follower_step(const cq_chord_follower* follower)
 {
   const cq_grid* grid = &follower->forecast.grid;
@@ -145,19 +149,77 @@ static void hear_forecast(const cq_chord_follower* follower, cq_follower_cues* c
   }
 }
 
+static int32_t place_in_bar(const cq_chord_follower* follower)
+{
+  const cq_grid* grid = &follower->forecast.grid;
+  const int32_t step = cq_metre_chord_step(grid->metre);
+  return cq_grid_in_bar(grid, cq_grid_from_clock(grid, llround(follower->beat)) + step / 4) / step *
+         step;
+}
+
+cq_tune_beat cq_follower_tune_beat(const cq_chord_follower* follower)
+{
+  const double step = cq_follower_step(follower);
+  int struck = -1;
+  int held = -1;
+  unsigned later = 0;
+  for (const cq_followed_key* key = follower->keys; key < follower->keys + kept_keys(follower);
+       ++key) {
+    const double place = ((double)key->down - follower->beat) / step;
+    if (place < -CQ_ATTACK_EARLY) {
+      held = (double)key->up > follower->beat + CQ_ROUNDING ? CQ_MAX(held, key->pitch) : held;
+    } else if (place <= CQ_ATTACK_LATE) {
+      struck = CQ_MAX(struck, key->pitch);
+    } else if (place < 1 - CQ_ATTACK_EARLY) {
+      later |= 1U << (key->pitch % 12U);
+    }
+  }
+  const int32_t in_bar = place_in_bar(follower);
+  const bool is_middle = 2 * in_bar == cq_metre_bar(follower->forecast.grid.metre);
+  return (cq_tune_beat){(uint16_t)(struck < 0 ? 0 : 1U << (unsigned)(struck % 12)),
+                        (uint16_t)(struck >= 0 || held < 0 ? 0 : 1U << (unsigned)(held % 12)),
+                        (uint16_t)later,
+                        (uint8_t)(in_bar == 0 ? 0
+                                  : is_middle ? 1
+                                              : 2)};
+}
+
+static void hear_tune(const cq_chord_follower* follower, cq_follower_cues* cues)
+{
+  cq_tune_beat beat = cq_follower_tune_beat(follower);
+  beat.later = 0; // So that the chord is the same whenever in the beat it is asked for
+  const cq_implied_guess guess =
+      cq_implied_guess_at(&follower->tune, &cq_shipped_implied_model, beat);
+  for (int i = 0; i < 12; ++i) {
+    cues->profiles[CQ_FOLLOW_IMPLIED_ROOT][i] = sqrtf(guess.roots[i]);
+    cues->profiles[CQ_FOLLOW_IMPLIED_MINOR][i] = sqrtf(guess.minor[i]);
+    cues->profiles[CQ_FOLLOW_IMPLIED_BEFORE][i] = sqrtf(guess.before[i]);
+    cues->profiles[CQ_FOLLOW_IMPLIED_TONIC][i] = sqrtf(guess.tonics[i]);
+  }
+  cues->shared[CQ_FOLLOW_REPEATS] = guess.repeats;
+}
+
+float cq_follower_implied(const cq_follower_cues* cues, int root)
+{
+  const float cue = cues->profiles[CQ_FOLLOW_IMPLIED_ROOT][root];
+  return cues->alone ? implied_weight * logf(cue * cue + least_implied) : 0;
+}
+
 cq_follower_cues cq_follower_cues_of(const cq_chord_follower* follower)
 {
   cq_follower_cues cues = {.lowest = CQ_PITCHES};
   hear_attack(follower, &cues);
   hear_past(follower, &cues);
   hear_forecast(follower, &cues);
+  cues.alone = follower->accompanied <= 0.5F && cues.lowest >= CQ_MAX(cues.highest, CQ_LOWEST_TUNE);
+  if (cues.alone) {
+    hear_tune(follower, &cues);
+  }
 
   const cq_grid* grid = &follower->forecast.grid;
   const int32_t step = cq_metre_chord_step(grid->metre);
   const int32_t bar = cq_metre_bar(grid->metre);
-  const int32_t in_bar =
-      cq_grid_in_bar(grid, cq_grid_from_clock(grid, llround(follower->beat)) + step / 4) / step *
-      step;
+  const int32_t in_bar = place_in_bar(follower);
   const cq_chord before = follower->before;
   float heard = 0;
   for (int i = 0; i < 12; ++i) {

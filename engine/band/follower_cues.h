@@ -6,7 +6,7 @@
 #ifndef CQ_BAND_FOLLOWER_CUES_H
 #define CQ_BAND_FOLLOWER_CUES_H
 
-#include "consequent/band.h"
+#include "band/implied.h"
 #include "support/perceptron.h"
 
 // A key belongs to a beat's attack if it is at most so much of the beat early, or late.
@@ -34,6 +34,10 @@ typedef enum {
   CQ_FOLLOW_EXPECTED_ROOT,
   CQ_FOLLOW_EXPECTED_NOW, // The notes of this beat and the next
   CQ_FOLLOW_EXPECTED_SOON,
+  CQ_FOLLOW_IMPLIED_ROOT, // These are from cq_implied_guess, under a tune alone
+  CQ_FOLLOW_IMPLIED_MINOR,
+  CQ_FOLLOW_IMPLIED_BEFORE,
+  CQ_FOLLOW_IMPLIED_TONIC,
   CQ_FOLLOW_PROFILES
 } cq_follower_profile;
 
@@ -54,10 +58,15 @@ typedef enum {
   CQ_FOLLOW_WAS_DOMINANT,
   CQ_FOLLOW_OPENING,
   CQ_FOLLOW_AS_EXPECTED, // The attack is the forecast one
+  CQ_FOLLOW_REPEATS,     // As in cq_implied_guess
   CQ_FOLLOW_LATER_FOUR,  // The bar is in the second half of eight
   CQ_FOLLOW_BAR_OF_FOUR,
   CQ_FOLLOW_SHARED = CQ_FOLLOW_BAR_OF_FOUR + 4
 } cq_follower_cue;
+
+enum {
+  CQ_LOWEST_TUNE = 50
+};
 
 enum {
   CQ_FOLLOW_INPUTS = CQ_FOLLOW_SHARED + 12 * CQ_FOLLOW_PROFILES,
@@ -83,6 +92,7 @@ typedef struct {
   bool holds_low; // A key of the left hand is down from before it
   cq_chord expected;
   bool chosen; // By the musician
+  bool alone;  // The player gives only a tune
 } cq_follower_cues;
 
 // The length of a follower's beat on the clock, or 0 with no grid.
@@ -92,7 +102,14 @@ double cq_follower_step(const cq_chord_follower* follower);
 int cq_follower_sounding(const cq_chord_follower* follower, double from, double until,
                          float classes[12]);
 
+// What the top line has done so far in the present beat.
+cq_tune_beat cq_follower_tune_beat(const cq_chord_follower* follower);
+
 cq_follower_cues cq_follower_cues_of(const cq_chord_follower* follower);
+
+// What the tune's own model has for a root, in nats. The network learns only what to add to this.
+float cq_follower_implied(const cq_follower_cues* cues, int root);
+
 void cq_follower_inputs(const cq_follower_cues* cues, int root, float inputs[CQ_FOLLOW_INPUTS]);
 
 #endif

@@ -91,6 +91,25 @@ TEST(it_has_the_left_hands_chord_on_its_beat_and_a_late_one_at_once)
   }
 }
 
+TEST(it_waits_for_the_whole_of_a_chord_whose_keys_are_not_together)
+{
+  host* h = band();
+  for (size_t bar = 0; bar < CQ_COUNT(roots); ++bar) {
+    static const uint8_t keys[] = {4, 7, 0};
+    for (size_t i = 0; i < CQ_COUNT(keys); ++i) {
+      host_midi(h, 1.995 + 2.0 * (double)bar + 0.01 * (double)i, 0x90, roots[bar] + keys[i], 80);
+      host_midi(h, 3.8 + 2.0 * (double)bar, 0x80, roots[bar] + keys[i], 0);
+    }
+  }
+  host_run_to(h, 18);
+  for (size_t bar = 2; bar < CQ_COUNT(roots); ++bar) {
+    const double line = 2.0 + 2.0 * (double)bar;
+    assert_int_equal(part_of(h, BASS, line - 0.1, line + 0.2).count, 1);
+    assert_int_equal(classes_at(h, BASS, line + 0.02), 1U << roots[bar] % 12U);
+  }
+  host_free(h);
+}
+
 TEST(chords_that_steer_lead_it_with_or_without_a_transport)
 {
   for (int rolls = 0; rolls < 2; ++rolls) {
@@ -174,6 +193,29 @@ TEST(a_lost_note_off_does_not_keep_it_playing)
   assert_true(notes_between(h, 12, 14).count > 0);
   assert_int_equal(notes_between(h, 24, 30).count, 0);
   host_free(h);
+}
+
+TEST(a_chord_that_is_held_keeps_it_playing_but_one_key_of_it_does_not)
+{
+  for (int way = 0; way < 4; ++way) {
+    const uint8_t channel = (uint8_t)(way % 2);
+    const bool is_held = way >= 2;
+    host* h = band();
+    host_set(h, "steer_channel", 2);
+    give_chord(h, channel, 0, 48, 80);
+    static const uint8_t keys[] = {48, 55, 64};
+    for (size_t i = 0; i < CQ_COUNT(keys); ++i) {
+      host_midi(h, 2, 0x90 | channel, keys[i], 80);
+      if (i && !is_held) {
+        host_midi(h, 3.8, 0x80 | channel, keys[i], 0);
+      }
+    }
+    host_run_to(h, 44);
+    assert_true(part_of(h, DRUMS, 8, 10).count > 0);
+    assert_int_equal(part_of(h, DRUMS, 20, 30).count > 0, is_held);
+    assert_int_equal(part_of(h, DRUMS, 40, 44).count, 0);
+    host_free(h);
+  }
 }
 
 TEST(a_stop_an_interrupt_or_a_switch_ends_it_at_once)
@@ -296,6 +338,9 @@ TEST(under_a_line_the_blues_style_plays_the_twelve_bars)
         "F4/2 Ab4/2 Bb4/2 C5/2 Eb5 C5 | Bb4 Ab4/2 F4*2.5 | F4/2 Ab4/2 F4 Eb4 F4 | F4*2 C4 Eb4");
   }
   host_run_to(h, end);
+  // The key is right from the first chorus, though the line has the notes of A flat major.
+  assert_int_equal(classes_at(h, BASS, 4.01), 1U << 5U);
+  assert_int_equal(classes_at(h, BASS, 8.01), 1U << 10U);
   static const int bars[][2] = {{0, 5}, {2, 5}, {4, 10}, {6, 5}, {10, 5}};
   for (size_t i = 0; i < CQ_COUNT(bars); ++i) {
     assert_int_equal(classes_at(h, BASS, 24.01 + 2 * bars[i][0]), 1U << (unsigned)bars[i][1]);
@@ -385,12 +430,14 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(it_has_the_left_hands_chord_on_its_beat_and_a_late_one_at_once),
+      cmocka_unit_test(it_waits_for_the_whole_of_a_chord_whose_keys_are_not_together),
       cmocka_unit_test(chords_that_steer_lead_it_with_or_without_a_transport),
       cmocka_unit_test(
           each_lineup_has_its_own_channels_and_marks_every_downbeat_of_a_tune_that_does_not),
       cmocka_unit_test(with_no_transport_it_starts_within_a_bar_and_takes_the_players_tempo),
       cmocka_unit_test(it_ends_on_the_tonic_after_the_player_and_starts_again_with_them),
       cmocka_unit_test(a_lost_note_off_does_not_keep_it_playing),
+      cmocka_unit_test(a_chord_that_is_held_keeps_it_playing_but_one_key_of_it_does_not),
       cmocka_unit_test(a_stop_an_interrupt_or_a_switch_ends_it_at_once),
       cmocka_unit_test(it_follows_the_players_swing_and_loudness_and_density_thins_or_fills_it),
       cmocka_unit_test(in_a_second_chorus_it_knows_the_form_and_marks_its_end),

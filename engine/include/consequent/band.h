@@ -14,8 +14,32 @@
 // 1. Following chords. This is for the audio thread too: it is quick, and allocates nothing.
 
 enum {
-  CQ_FOLLOWED_KEYS = 64
+  CQ_FOLLOWED_KEYS = 64,
+  CQ_TUNE_BEATS = 256,
+  CQ_IMPLIED_IDIOMS =
+      4, // Lead sheets with slow and with quick changes, pop songs, and all in minor
+  CQ_IMPLIED_CHORDS = 36, // A major, a minor and a dominant one on each degree
+  CQ_IMPLIED_TONICS = 16, // Twelve, and zeros to fill a vector
 };
+
+// What a tune does in one beat. The first three are sets of pitch classes.
+typedef struct {
+  uint16_t struck; // On the beat
+  uint16_t held;   // Over it
+  uint16_t later;  // Struck after it
+  uint8_t place;   // 0 on the bar line, 1 in the middle of the bar, and otherwise 2
+} cq_tune_beat;
+
+typedef struct {
+  float of[CQ_IMPLIED_IDIOMS][CQ_IMPLIED_CHORDS][CQ_IMPLIED_TONICS];
+} cq_implied_odds;
+
+// A tune so far, and how likely each key and chord is at its last beat. Starts zeroed.
+typedef struct {
+  cq_tune_beat beats[CQ_TUNE_BEATS]; // The latest, in a ring
+  size_t count;
+  cq_implied_odds odds;
+} cq_followed_tune;
 
 typedef struct {
   cq_ticks down; // On the clock
@@ -44,6 +68,7 @@ typedef struct {
   float roots[12];   // And each root
   float accompanied; // The share of the latest beats with more than a tune in them
   double looseness;  // By how many ticks the player's keys have lately missed the beat
+  cq_followed_tune tune;
 } cq_chord_follower;
 
 // Tell it every event, though keys that go down matter only while the player is accompanied. A
@@ -60,7 +85,7 @@ cq_chord cq_chord_follower_chord(cq_chord_follower* self, cq_ticks now);
 cq_ticks cq_chord_follower_beat(const cq_chord_follower* self);
 cq_ticks cq_chord_follower_next_beat(const cq_chord_follower* self);
 
-// A player who struck keys a bar before this beat, and has yet to on this one, may only be late.
+// A player who struck more keys a bar before this beat than so far on this one may only be late.
 // Returns until when on the clock it is worth waiting for them.
 cq_ticks cq_chord_follower_wait(const cq_chord_follower* self);
 

@@ -1,0 +1,56 @@
+// The keys and chords that a tune alone implies, by a hidden Markov model of both.
+//
+// It never commits itself: each note revises the odds of the chord that is sounding, so the next
+// change is foretold from the chord that the whole bar implied, and not from the one we guessed.
+
+#ifndef CQ_BAND_IMPLIED_H
+#define CQ_BAND_IMPLIED_H
+
+#include "consequent/band.h"
+
+enum {
+  CQ_IMPLIED_PLACES = 3
+};
+
+// How a note is heard in its beat.
+typedef enum {
+  CQ_IMPLIED_STRONG, // Struck on the bar line or in the middle of the bar
+  CQ_IMPLIED_WEAK,
+  CQ_IMPLIED_HELD,
+  CQ_IMPLIED_LATER,
+  CQ_IMPLIED_NOTE_KINDS
+} cq_implied_note_kind;
+
+// tools/fit_implied.c counts these. A chord's number is its root's degree, plus 12 if it is minor
+// or 24 if it is dominant.
+typedef struct {
+  float first[CQ_IMPLIED_CHORDS];
+  float changes[CQ_IMPLIED_PLACES][CQ_IMPLIED_CHORDS]; // The chance that a chord ends there
+  float next[CQ_IMPLIED_CHORDS][CQ_IMPLIED_CHORDS];
+  float notes[CQ_IMPLIED_NOTE_KINDS][CQ_IMPLIED_CHORDS][12]; // How well each degree suits a chord
+} cq_implied_idiom;
+
+typedef union {
+  float all[CQ_IMPLIED_IDIOMS * sizeof(cq_implied_idiom) / sizeof(float)];
+  cq_implied_idiom idioms[CQ_IMPLIED_IDIOMS];
+} cq_implied_model;
+
+extern const cq_implied_model cq_shipped_implied_model;
+
+typedef struct {
+  float roots[12];  // The chance of each, at the present beat
+  float minor[12];  // And of a minor chord on it
+  float tonics[12]; // Of each key
+  float before[12]; // Of each root at the last beat, now that all of it has been heard
+  float repeats;    // From 0 to 1: how surely the tune is going a way that it has gone before
+} cq_implied_guess;
+
+// Call it as each beat ends.
+void cq_implied_hear(cq_followed_tune* tune, const cq_implied_model* model, cq_tune_beat beat);
+
+// For a beat that has just begun. Where the tune has gone this way before, in any key, the notes
+// that came next then are weighed too.
+cq_implied_guess cq_implied_guess_at(const cq_followed_tune* tune, const cq_implied_model* model,
+                                     cq_tune_beat beat);
+
+#endif
