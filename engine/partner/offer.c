@@ -147,14 +147,21 @@ bool cq_offer_bring_back(cq_offer* offer, cq_turn* turn, const cq_answer* answer
 cq_ticks cq_offer_loop_end(const cq_offer* offer, const cq_turn* turn)
 {
   const cq_phrase* phrase = &offer->phrase;
-  cq_ticks needed = phrase->notes[phrase->count - 1].note.onset + 1;
+  const cq_ticks last = phrase->notes[phrase->count - 1].note.onset;
+  cq_ticks needed = last + 1;
   for (size_t i = 0; i < phrase->count; ++i) {
     // A last note may ring on a little.
     const cq_ticks end = CQ_MIN(cq_note_end(&phrase->notes[i].note), phrase->end);
     needed = CQ_MAX(needed, end - cq_metre_beat(turn->grid.metre) / 2);
   }
   const cq_ticks entry = (turn->section ? offer->whole.notes : phrase->notes)->note.onset;
-  return entry + cq_ceil_to(needed - entry, cq_metre_bar(turn->grid.metre));
+  const cq_ticks bar = cq_metre_bar(turn->grid.metre);
+  const cq_ticks length = cq_ceil_to(needed - entry, bar);
+  // One that began in mid-bar comes round under its last long note, if that keeps its bars even.
+  const cq_ticks sooner = entry + length - bar;
+  const bool overlaps =
+      length / bar % 2 && last < sooner && needed <= cq_grid_next(&turn->grid, sooner, bar);
+  return overlaps ? sooner : entry + length;
 }
 
 bool cq_offer_join_at(cq_offer* offer, const cq_grid* grid, cq_ticks start)

@@ -1,5 +1,6 @@
 // When the partner plays.
 
+#include "partner/offer.h"
 #include "tests/support/session.h"
 #include "tests/support/test.h"
 
@@ -24,6 +25,23 @@ TEST(it_answers_once_after_the_pause_and_within_a_bar)
     assert_int_equal(s->cue_count, 1);
     assert_in_range(s->cues[0].notes[0].onset, 2 * BAR + pause * BEAT, 3 * BAR);
     session_free(s);
+  }
+}
+
+TEST(a_loop_that_begins_in_mid_bar_comes_round_under_its_last_long_note)
+{
+  // In beats: the first onset, the last one, its end, and the loop's length.
+  static const int loops[][4] = {{2, 16, 20, 16}, {2, 12, 16, 16}, {0, 16, 20, 20}, {0, 4, 12, 12}};
+  static cq_offer offer;
+  const cq_turn turn = {.grid = {0, 0, 1, 120, {4, 4}}};
+  for (size_t i = 0; i < CQ_COUNT(loops); ++i) {
+    const cq_ticks entry = (cq_ticks)loops[i][0] * CQ_QUARTER;
+    offer.phrase.notes[0].note = (cq_note){.onset = entry, .length = CQ_QUARTER};
+    offer.phrase.notes[1].note = (cq_note){.onset = (cq_ticks)loops[i][1] * CQ_QUARTER,
+                                           .length = (loops[i][2] - loops[i][1]) * CQ_QUARTER};
+    offer.phrase.count = 2;
+    offer.phrase.end = (cq_ticks)loops[i][2] * CQ_QUARTER;
+    assert_int_equal(cq_offer_loop_end(&offer, &turn) - entry, loops[i][3] * CQ_QUARTER);
   }
 }
 
@@ -279,6 +297,7 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(it_answers_once_after_the_pause_and_within_a_bar),
+      cmocka_unit_test(a_loop_that_begins_in_mid_bar_comes_round_under_its_last_long_note),
       cmocka_unit_test(a_player_who_lags_is_answered_within_a_bar_too),
       cmocka_unit_test(a_first_phrase_is_answered_within_a_short_bar_however_it_ends),
       cmocka_unit_test(it_waits_longer_after_a_phrase_that_sounds_unfinished),
