@@ -294,6 +294,7 @@ static void fit(const pieces* all, cq_random* random)
         take_examples(each, &(cq_follower_weights){{work[0].weights, work[1].weights}}, &taken);
       }
     }
+    require(taken.count > 0, "the corpora", "they have nothing to learn from");
     for (int alone = 0; alone < 2; ++alone) {
       for (int i = 1; i <= draws[alone]; ++i) {
         learn(&work[alone], draw(&taken, alone, random));

@@ -16,6 +16,9 @@ enum {
 static const float busy_tune = 1.6F;
 static const float room_for_tune = 0.22F;
 
+// Below this Density, the bass and the chords strike at most twice in a bar, and on a change.
+static const float sparse_density = 0.2F;
+
 static const float most_straying = 0.15F;
 
 // Each part's mean velocity, as a share of the player's.
@@ -91,11 +94,35 @@ static void find_figure(const part* work, cq_figure_role kind, cq_bar_notes* fig
   }
 }
 
+// A style may have no figure that is sparse enough. Each attack that is kept lasts until the next.
+static void thin_out(cq_bar_notes* figure, int32_t gap)
+{
+  size_t kept = 0;
+  size_t attack = 0; // Its first note, among those kept
+  for (size_t i = 0; i < figure->count; ++i) {
+    const cq_heard heard = figure->notes[i];
+    const int32_t since = kept ? heard.note.in_bar - figure->notes[attack].note.in_bar : gap;
+    if (since >= gap || since == 0) {
+      attack = since ? kept : attack;
+      figure->notes[kept++] = heard;
+    } else {
+      for (size_t j = attack; j < kept; ++j) {
+        cq_note* note = &figure->notes[j].note;
+        note->length = CQ_MAX(note->length, since + heard.note.length);
+      }
+    }
+  }
+  figure->count = kept;
+}
+
 // Voices a figure within a register, or as near to it as the range allows.
 static void place(part* work, cq_figure_role kind, cq_role role, int lowest, int highest)
 {
   cq_bar_notes figure;
   find_figure(work, kind, &figure);
+  if (role != CQ_ROLE_DRUMS && work->settings->density < sparse_density) {
+    thin_out(&figure, work->wanted->bar.length / 2);
+  }
   float sum = 0;
   for (size_t i = 0; i < figure.count; ++i) {
     figure.notes[i].role = (uint8_t)role;

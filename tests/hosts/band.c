@@ -282,6 +282,21 @@ TEST(it_follows_the_players_swing_and_loudness_and_density_thins_or_fills_it)
   assert_true(under_eighths(0.5, 80, 1).count > soft.count * 5 / 4);
 }
 
+TEST(at_the_least_density_a_styles_bass_strikes_twice_in_a_bar_at_most)
+{
+  for (int style = 13; style <= 16; ++style) {
+    host* h = band();
+    host_set(h, "style", (float)style);
+    host_set(h, "density", 0);
+    for (int bar = 0; bar < 6; ++bar) {
+      give_chord(h, 0, 2.0 * bar, 48, 80);
+    }
+    host_run_to(h, 12);
+    assert_in_range(part_of(h, BASS, 3.9, 11.9).count, 4, 8);
+    host_free(h);
+  }
+}
+
 TEST(in_a_second_chorus_it_knows_the_form_and_marks_its_end)
 {
   static const uint8_t blues[] = {41, 46, 41, 41, 46, 46, 41, 41, 48, 46, 41, 48};
@@ -440,6 +455,7 @@ int main(void)
       cmocka_unit_test(a_chord_that_is_held_keeps_it_playing_but_one_key_of_it_does_not),
       cmocka_unit_test(a_stop_an_interrupt_or_a_switch_ends_it_at_once),
       cmocka_unit_test(it_follows_the_players_swing_and_loudness_and_density_thins_or_fills_it),
+      cmocka_unit_test(at_the_least_density_a_styles_bass_strikes_twice_in_a_bar_at_most),
       cmocka_unit_test(in_a_second_chorus_it_knows_the_form_and_marks_its_end),
       cmocka_unit_test(a_styles_bass_keeps_walking_after_the_left_hand_has_been_learnt),
       cmocka_unit_test(under_a_line_the_blues_style_plays_the_twelve_bars),
