@@ -136,7 +136,8 @@ int cq_read_options(const cq_command* command, int argc, char** argv, const cq_o
     } else if (found == ':' || (optarg == argv[optind - 1] && !strncmp(optarg, "--", 2))) {
       status = cq_usage_error(command, "%s needs a value", argument);
     } else {
-      status = take(command, found >= FIRST_VALUE ? &options[found - FIRST_VALUE] : output, optarg);
+      const bool is_short = output && found == 'o';
+      status = take(command, is_short ? output : &options[found - FIRST_VALUE], optarg);
     }
   }
   return status;

@@ -147,7 +147,7 @@ static size_t try_host(uint64_t seed)
   host_set(h, "separate_channels", below(&random, 2));
   host_set(h, "harmonise", below(&random, 2));
   host_set(h, "bars", below(&random, 3) ? 0.0F : 9.0F);
-  host_set(h, "input", seed % 3 ? CQ_INPUT_AUTO : below(&random, CQ_INPUT_MPE + 1));
+  host_set(h, "input", (float)(seed % 3 ? CQ_INPUT_AUTO : below(&random, CQ_INPUT_MPE + 1)));
   host_set(h, "hold", below(&random, 4) ? 0.0F : 1.0F);
   for (int step = 0; step < 60; ++step) {
     act(h, &random, &saved);

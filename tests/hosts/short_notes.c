@@ -47,7 +47,7 @@ static void act(host* h, cq_random* random)
   } else if (choice < 6) {
     host_set_text(h, host_seconds(h), CQ_COMMAND_URI, PICK(random, commands));
   } else {
-    host_set(h, PICK(random, switches), cq_random_below(random, 3) > 0);
+    host_set(h, PICK(random, switches), (float)(cq_random_below(random, 3) > 0));
   }
 }
 

@@ -54,15 +54,15 @@ static void add_to_voice(cq_voice_summary* voice, const cq_role_note* note, cq_r
   if (!first) {
     const int interval = abs(note->pitch - voice->last.pitch);
     const cq_ticks gap = note->onset - voice->last.onset;
-    follow(&voice->steps, interval == 1 || interval == 2, false);
-    follow(&voice->repeats, interval == 0, false);
-    follow(&voice->leaps, interval > 4, false);
-    follow(&voice->even, gap == voice->last_gap, false);
+    follow(&voice->steps, (float)(interval == 1 || interval == 2), false);
+    follow(&voice->repeats, (float)(interval == 0), false);
+    follow(&voice->leaps, (float)(interval > 4), false);
+    follow(&voice->even, (float)(gap == voice->last_gap), false);
     voice->last_gap = gap;
   }
   follow(&voice->pitch, note->pitch, first);
   for (unsigned i = 0; i < CQ_PITCHED_ROLES; ++i) {
-    follow(&voice->roles[i], i == role, false);
+    follow(&voice->roles[i], (float)(i == role), false);
   }
   voice->last = *note;
 }
@@ -76,7 +76,8 @@ void cq_role_history_add(cq_role_history* history, const cq_heard* heard)
   follow(&summary->log_length, log_length(&note), !summary->last.length);
   summary->last = note;
   for (unsigned i = 0; i < CQ_PITCHED_ROLES; ++i) {
-    history->roles[i].share += latest_weight / 4 * ((i == heard->role) - history->roles[i].share);
+    history->roles[i].share +=
+        latest_weight / 4 * ((float)(i == heard->role) - history->roles[i].share);
   }
 
   if (heard->voice_start) {
@@ -122,9 +123,9 @@ static void put_own(cue_writer* out, const cq_heard* heard)
   put(out, CQ_CLAMP((float)(57 - out->note.pitch) / OCTAVE, 0.0F, 1.0F));
   put(out, log_length(&out->note));
   put(out, log2f(heard->note.tempo / CQ_DEFAULT_TEMPO));
-  put(out, accent >= CQ_ACCENT_HALF_BAR);
-  put(out, accent >= CQ_ACCENT_BEAT);
-  put(out, accent >= CQ_ACCENT_DIVISION);
+  put(out, (float)(accent >= CQ_ACCENT_HALF_BAR));
+  put(out, (float)(accent >= CQ_ACCENT_BEAT));
+  put(out, (float)(accent >= CQ_ACCENT_DIVISION));
   put(out, heard->under_chord);
 }
 
@@ -155,7 +156,7 @@ static void put_chord(cue_writer* out, const cq_role_window* window, size_t inde
   const size_t counts[] = {index, window->struck - 1 - index};
   for (size_t above = 0; above < 2; ++above) {
     const cq_role_note* next = !counts[above] ? note : &window->notes[index + 2 * above - 1];
-    put(out, !counts[above]);
+    put(out, (float)!counts[above]);
     put(out, (float)counts[above] / 3);
     put_interval(out, (float)abs(next->pitch - note->pitch));
     put(out, log_length(note) - log_length(next));
@@ -215,12 +216,12 @@ static void put_overlaps(cue_writer* out, const cq_role_note* notes, size_t coun
 static void put_link(cue_writer* out, const cq_role_note* other)
 {
   const cq_role_note* note = &out->note;
-  const float known = other && other->length;
-  other = known ? other : note;
+  other = other && other->length ? other : note;
+  const float known = (float)(other != note);
   const int interval = abs(note->pitch - other->pitch);
   put(out, known * nearness(out, other));
   put_interval(out, (float)interval);
-  put(out, interval == 1 || interval == 2);
+  put(out, (float)(interval == 1 || interval == 2));
   put(out, known * (float)(other->onset < note->onset ? is_held_at(other, note->onset)
                                                       : is_held_at(note, other->onset)));
   put(out, (float)abs(note->velocity - other->velocity) / VELOCITY_UNIT);
@@ -274,7 +275,7 @@ static void put_bar(cue_writer* out, const cq_role_history* history, int32_t in_
   for (size_t i = 0; i < history->recent_count && history->recent[i].onset >= bar_line; ++i) {
     lowest = CQ_MIN(lowest, history->recent[i].pitch);
   }
-  put(out, in_bar == 0);
+  put(out, (float)(in_bar == 0));
   put_interval(out, (float)(out->note.pitch - lowest));
 }
 
@@ -304,7 +305,7 @@ static void put_next_top(cue_writer* out, const cq_role_note* later, size_t coun
 
 static void put_role(cue_writer* out, const cq_role_summary* role)
 {
-  const float known = role->last.length > 0;
+  const float known = (float)(role->last.length > 0);
   put_link(out, &role->last);
   put(out, 2 * role->share);
   put_interval(out, known * ((float)out->note.pitch - role->pitch));
@@ -318,8 +319,8 @@ void cq_role_cues(const cq_role_history* history, const cq_role_window* window, 
   static const cq_voice_summary new_voice;
   const cq_role_note* later = window->notes + window->struck;
   const size_t later_count = window->count - window->struck;
-  cue_writer out = {window->notes[index], (float)cq_seconds_per_tick(heard->note.tempo), cues};
-  put(&out, 1);
+  cue_writer out = {window->notes[index], (float)cq_seconds_per_tick(heard->note.tempo), cues + 1};
+  cues[0] = 1; // The bias
   put(&out, window->ended);
   put(&out, history->overlap);
   put(&out, history->unevenness);

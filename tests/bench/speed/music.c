@@ -4,6 +4,7 @@
 #include "midi/transcribe.h"
 #include "production/composer.h"
 #include "tests/bench/speed/speed.h"
+#include "tests/support/composing.h"
 #include "tests/support/corpus.h"
 #include "tests/support/hearing.h"
 #include "tests/support/test.h"
@@ -118,16 +119,17 @@ static void fill_context(const cq_corpus* corpus, size_t index, const cq_request
   }
 }
 
-static double compose(cq_composer* composer, const cq_request* request, cq_phrase* phrase)
+// The plugin always writes a phrase together with its alternatives.
+static double compose(cq_composer* composer, const cq_request* request, cq_alternatives* phrases)
 {
   const double start = cpu_ms();
-  assert_int_equal(cq_compose(composer, request, phrase), CQ_OK);
+  assert_int_equal(cq_compose_alternatives(composer, request, phrases), CQ_OK);
   return cpu_ms() - start;
 }
 
 void measure_phrases(music_kind kind, const cq_memory* memory, double figures[FIGURES])
 {
-  static cq_phrase phrase;
+  static cq_alternatives written;
   static cq_heard context[CQ_MOST_CONTEXT_NOTES];
   cq_corpus corpus = cq_corpus_open(unheard_set(kind));
   cq_composer* composer = cq_composer_new();
@@ -139,13 +141,13 @@ void measure_phrases(music_kind kind, const cq_memory* memory, double figures[FI
     request.layers.memory = cq_memory_model(memory);
     request.motifs = cq_memory_motifs(memory);
     request.seed = n;
-    figures[PHRASE_MS] += compose(composer, &request, &phrase) / PHRASES;
-    figures[PHRASE_NOTES] += (double)phrase.count / PHRASES;
+    figures[PHRASE_MS] += compose(composer, &request, &written) / PHRASES;
+    figures[PHRASE_NOTES] += (double)written.phrases[0].count / PHRASES;
 
     fill_context(&corpus, (index + 1) % corpus.count, &request, context);
     request.context = context;
     request.context_count = CQ_MOST_CONTEXT_NOTES;
-    figures[LATE_PHRASE_MS] += compose(composer, &request, &phrase) / PHRASES;
+    figures[LATE_PHRASE_MS] += compose(composer, &request, &written) / PHRASES;
     free(notes);
   }
   cq_composer_free(composer);

@@ -68,8 +68,8 @@ TEST(answers_a_jig_records_it_and_exports_the_same)
 TEST(learns_the_true_tempo_when_the_session_counts_half_notes)
 {
   cq_midi_note notes[8];
-  for (uint8_t i = 0; i < CQ_COUNT(notes); ++i) {
-    notes[i] = (cq_midi_note){.onset = i * (cq_ticks)CQ_QUARTER,
+  for (size_t i = 0; i < CQ_COUNT(notes); ++i) {
+    notes[i] = (cq_midi_note){.onset = (cq_ticks)i * CQ_QUARTER,
                               .length = 900,
                               .pitch = (uint8_t)(60 + i),
                               .velocity = 80};

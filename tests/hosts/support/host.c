@@ -240,7 +240,7 @@ void host_reactivate(host* self)
 
 void host_panic(host* self)
 {
-  for (uint8_t channel = 0; channel < CQ_CHANNELS; ++channel) {
+  for (int channel = 0; channel < CQ_CHANNELS; ++channel) {
     const uint8_t status = (uint8_t)(LV2_MIDI_MSG_CONTROLLER + channel);
     host_midi(self, host_seconds(self), status, LV2_MIDI_CTL_ALL_NOTES_OFF, 0);
     host_midi(self, host_seconds(self), status, LV2_MIDI_CTL_ALL_SOUNDS_OFF, 0);
