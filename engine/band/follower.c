@@ -43,7 +43,7 @@ static const float forecast_weight = 0.5F;
 static const float seventh_weight = 1.5F;
 
 // For the chord that the style would go on with, under a tune alone.
-static const float style_weight = 1.5F;
+static const float style_weight = 0.6F;
 
 // For keeping the quality of a root that stays, and against each tone outside a fixed scale.
 static const float quality_hold = 1.0F;

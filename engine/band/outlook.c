@@ -6,6 +6,7 @@
 enum {
   USUAL_SECTION = 8,
   LONGEST_SECTION = 16,
+  TRIED_OPENINGS = 7,
 };
 
 // How far we trust a style's chords for a piece that it does not know.
@@ -68,6 +69,17 @@ static bool is_blues(const cq_recalled* opening)
   }
   chart.bars[0].struck[0] = 1; // With nothing struck early in it, it would be a pickup
   return cq_form_cycle(&chart, chart.count).kind == CQ_CYCLE_BLUES;
+}
+
+// A jazz style knows a blues too, but a line that is played to it is more likely a standard.
+static bool mostly_plays_blues(cq_recall_request request)
+{
+  int blues = 0;
+  for (request.seed = 1; request.seed <= TRIED_OPENINGS; ++request.seed) {
+    cq_recalled opening;
+    blues += cq_recall_bars(&request, &opening) && is_blues(&opening);
+  }
+  return 2 * blues > TRIED_OPENINGS;
 }
 
 static const cq_chart_bar* blues_bar(const cq_recalled* opening, int32_t number)
@@ -174,7 +186,8 @@ static void hear_style(cq_outlook* outlook, cq_recall_request request, cq_key fi
   for (int32_t i = cq_chart_first(request.chart); i < request.chart->count; ++i) {
     given += has_given_chord(cq_chart_bar_at(request.chart, i));
   }
-  if (4 * given <= request.chart->count - cq_chart_first(request.chart) && is_blues(&recalled)) {
+  if (4 * given <= request.chart->count - cq_chart_first(request.chart) && is_blues(&recalled) &&
+      mostly_plays_blues(request)) {
     play_blues(outlook, request.chart, &recalled, fixed);
   }
 }

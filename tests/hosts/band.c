@@ -363,6 +363,20 @@ TEST(under_a_line_the_blues_style_plays_the_twelve_bars)
   host_free(h);
 }
 
+TEST(the_jazz_style_forces_no_blues_on_a_tune)
+{
+  host* h = band();
+  host_set(h, "style", 14);
+  double end = 0;
+  for (int i = 0; i < 6; ++i) {
+    end = host_melody(h, end, "C5 E5 G5 E5 | B4 D5 G4 B4");
+  }
+  host_run_to(h, end);
+  // A blues has no dominant in its sixth bar or its eighth.
+  assert_int_equal(classes_at(h, BASS, 10.01) & classes_at(h, BASS, 14.01), 1U << 7U);
+  host_free(h);
+}
+
 TEST(it_plays_a_chord_that_was_chosen_for_a_place_in_the_song)
 {
   host* h = band();
@@ -459,6 +473,7 @@ int main(void)
       cmocka_unit_test(in_a_second_chorus_it_knows_the_form_and_marks_its_end),
       cmocka_unit_test(a_styles_bass_keeps_walking_after_the_left_hand_has_been_learnt),
       cmocka_unit_test(under_a_line_the_blues_style_plays_the_twelve_bars),
+      cmocka_unit_test(the_jazz_style_forces_no_blues_on_a_tune),
       cmocka_unit_test(it_plays_a_chord_that_was_chosen_for_a_place_in_the_song),
       cmocka_unit_test(range_and_scale_bound_its_notes_whatever_the_player_gives),
       cmocka_unit_test(whatever_is_played_its_notes_end_and_are_the_same_in_any_host),
