@@ -83,7 +83,8 @@ TEST(bars_that_were_taken_out_of_the_track_keep_their_chords)
   // Other playing at the same place is not held to them.
   play_pass(h, 2, "2929");
   assert_true(notes_in(h, 2, 5, 7).count > 0);
-  assert_true(bass_in(h, 2, 5) != 3 && bass_in(h, 2, 6) != 8);
+  assert_int_equal(bass_in(h, 2, 5), 9);
+  assert_int_equal(bass_in(h, 2, 6), 2);
   host_free(h);
 }
 

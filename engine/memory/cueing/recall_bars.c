@@ -81,6 +81,7 @@ static void compare_past(const search* now, place* option)
   const cq_bars* bars = option->model->bars;
   float recency = 1.0F / FADING;
   float same_notes = 0.0F;
+  float same_bars = 0.0F;
   int back = 1;
   for (; back <= CQ_MIN(now->count, CUE_BARS) && cq_bars_reach(bars, option->number, -back);
        ++back) {
@@ -90,15 +91,18 @@ static void compare_past(const search* now, place* option)
     if (ours->silent) {
       continue;
     }
-    option->score += recency * SAME_CHORDS *
-                     (cq_chords_likeness(ours, &theirs, option->shift) - chords_by_chance);
+    const float chords = cq_chords_likeness(ours, &theirs, option->shift);
+    option->score += recency * SAME_CHORDS * (chords - chords_by_chance);
     if (back <= PHRASE_BARS && ours->bar->notes && theirs.bar->notes) {
       const float excess = cq_notes_likeness(ours, &theirs, option->shift) - notes_by_chance;
-      same_notes += CQ_MAX(excess, 0.0F) / (1.0F - notes_by_chance);
+      const float same = CQ_MAX(excess, 0.0F) / (1.0F - notes_by_chance);
+      same_notes += same;
+      // A player's habitual figure on other chords is not the same music.
+      same_bars += chords > chords_by_chance ? same : 0.0F;
     }
   }
   option->score = option->score * (now->guessing ? 1.0F : SHAPELINESS) + SAME_NOTES * same_notes;
-  option->familiarity = CQ_MIN(same_notes / (0.75F * PHRASE_BARS), 1.0F);
+  option->familiarity = CQ_MIN(same_bars / (0.75F * PHRASE_BARS), 1.0F);
 }
 
 static float key_score(const search* now, const cq_kept_bar* kept, int shift)

@@ -14,6 +14,9 @@ enum {
 // From this familiarity on, a recalled bar is the very music that is being played.
 static const float familiar = 0.5F;
 
+// Chords that go round foretell themselves, so they give way only to music as familiar as this.
+static const float unmistakable = 0.8F;
+
 static bool has_played_chords(const cq_chart_bar* bar)
 {
   return bar->chords->chord.quality != CQ_NO_CHORD && !bar->chords->chord.implied;
@@ -104,7 +107,8 @@ static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_pla
                                      frame->unplayed ? 1.0F : fmaxf(request->steering.surprise, 0),
                                  .seed = frame->seed};
   cq_recalled recalled;
-  if (!cq_recall_bars(&cue, &recalled)) {
+  if (!cq_recall_bars(&cue, &recalled) ||
+      (own_way && place->cycle.bars && recalled.familiarity < unmistakable)) {
     return -1;
   }
   const unsigned channels = pitched_channels(frame);
