@@ -21,6 +21,8 @@ typedef struct {
   const cq_chart* chart; // Its bars before number `end` are the cue. With none, a piece opens
   int32_t end;
   cq_sequel sequel; // How the piece would go on by itself. All zeros if that is not wanted
+  // If the sequel was found before `end`, the bar of the chart that each wanted bar takes up.
+  const int32_t* sources;
   cq_key key;
   cq_metre metre;
   int bars;          // How many are wanted, from 1 to CQ_MOST_RECALLED_BARS

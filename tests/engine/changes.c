@@ -445,6 +445,25 @@ TEST(drums_keep_ghost_notes_on_their_drum_and_end_with_the_players_fill)
   lesson_free(l);
 }
 
+TEST(bars_of_rest_count_in_a_remembered_song_that_goes_round)
+{
+  chord_sheet sheet = sheet_typed("C | G | C | G |" VERSE, common);
+  lesson* song = having_played(&sheet, 12);
+  cq_model* memory = cq_model_new();
+  learn_piece(memory, song->context, song->count);
+  lesson* l = having_played(&sheet, 4);
+  for (int bar = 4; bar < 7; ++bar) {
+    ask_to_continue(l, bar, 4);
+    l->request.layers.memory = memory;
+    lesson_compose(l, 0);
+    assert_int_equal(wrong_halves(l, &sheet, 0), 0);
+  }
+  cq_model_free(memory);
+  lesson_free(l);
+  lesson_free(song);
+  sheet_free(&sheet);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -466,6 +485,7 @@ int main(void)
       cmocka_unit_test(
           a_gesture_past_the_end_lengthens_the_answer_and_is_followed_to_the_last_note),
       cmocka_unit_test(drums_keep_ghost_notes_on_their_drum_and_end_with_the_players_fill),
+      cmocka_unit_test(bars_of_rest_count_in_a_remembered_song_that_goes_round),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -305,8 +305,9 @@ static void weigh_sequel(search* now)
   const float sureness = request->sequel.likeness;
   const float head_start = sureness > 0.5F ? 1.0F : fmaxf(1.5F * (sureness - 0.22F), 0.05F);
   for (int i = 0; i < request->bars; ++i) {
-    const int32_t source =
-        cq_sequel_source(request->sequel, request->chart, request->end, request->end + i);
+    const int32_t source = request->sources ? request->sources[i]
+                                            : cq_sequel_source(request->sequel, request->chart,
+                                                               request->end, request->end + i);
     now->own[i] =
         cq_chart_bar_moved(*cq_chart_bar_at(request->chart, source), request->sequel.shift);
     const cq_bar_outline outline = cq_bar_outline_of(&now->own[i]);

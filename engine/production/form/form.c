@@ -11,6 +11,9 @@ enum {
   SETTLED_BARS = 8,    // After so many, a cycle is followed whatever memory knows
 };
 
+_Static_assert(LONGEST_CUE_GAP + CQ_MOST_PLAN_BARS < CQ_MOST_RECALLED_BARS,
+               "One recall must cover a rest, a phrase and the bar after it");
+
 // From this familiarity on, a recalled bar is the very music that is being played.
 static const float familiar = 0.5F;
 
@@ -95,13 +98,24 @@ static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_pla
   const bool leads_in = place->first + sheet->count == place->re_entry;
   // A style that sets the texture gives its chords too, unless the player has played some.
   const bool own_way = place->sequel.lag > 0 && harmonised && !frame->unplayed;
+  const cq_chart* chart = &place->piece.chart;
+  // Memory goes on from the last note, so the bars of rest that the form counts are passed over.
+  const int32_t resumed = CQ_MAX(chart->count, place->end + place->rested);
+  const int passed = frame->unplayed ? 0 : CQ_CLAMP(place->first - resumed, 0, LONGEST_CUE_GAP);
+  const int bars = passed + sheet->count + !leads_in;
+  int32_t sources[CQ_MOST_RECALLED_BARS];
+  for (int i = 0; i < bars; ++i) {
+    const int32_t source = cq_place_source(place, place->first - passed + i);
+    sources[i] = CQ_MAX(source, cq_chart_first(chart));
+  }
   const cq_recall_request cue = {.layers = request->layers,
-                                 .chart = &place->piece.chart,
-                                 .end = CQ_MIN(place->first, place->piece.chart.count),
+                                 .chart = chart,
+                                 .end = CQ_MIN(place->first, chart->count),
                                  .sequel = own_way ? place->sequel : (cq_sequel){0},
+                                 .sources = sources,
                                  .key = frame->key,
                                  .metre = request->metre,
-                                 .bars = sheet->count + !leads_in,
+                                 .bars = bars,
                                  .leads_to = leads_in ? sheet->next : (cq_chord){0},
                                  .temperature =
                                      frame->unplayed ? 1.0F : fmaxf(request->steering.surprise, 0),
@@ -111,13 +125,14 @@ static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_pla
       (own_way && place->cycle.bars && recalled.familiarity < unmistakable)) {
     return -1;
   }
+  const cq_recalled_bar* taken = recalled.bars + passed;
   const unsigned channels = pitched_channels(frame);
   for (int i = 0; i < sheet->count; ++i) {
     cq_sheet_bar* bar = &sheet->bars[i];
     cq_bar_notes* copy = &sheet->copies[i];
-    cq_sheet_copy_chords(bar, &recalled.bars[i].bar, 0);
-    if (recalled.familiarity >= familiar && !recalled.bars[i].model->factory) {
-      cq_recall_notes(&recalled.bars[i], copy);
+    cq_sheet_copy_chords(bar, &taken[i].bar, 0);
+    if (recalled.familiarity >= familiar && !taken[i].model->factory) {
+      cq_recall_notes(&taken[i], copy);
       for (size_t n = 0; n < copy->count; ++n) {
         cq_note* note = &copy->notes[n].note;
         const bool stays = cq_note_is_drum(note) || channels >> note->channel & 1U;
@@ -128,7 +143,7 @@ static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_pla
       bar->source = -1;
     }
   }
-  sheet->next = leads_in ? sheet->next : recalled.bars[sheet->count].bar.chords->chord;
+  sheet->next = leads_in ? sheet->next : taken[sheet->count].bar.chords->chord;
   return own_way && recalled.familiarity < familiar ? -1 : recalled.familiarity;
 }
 
