@@ -186,7 +186,9 @@ static void consider(search* now, place option, float prior)
 {
   const cq_bars* bars = option.model->bars;
   const cq_kept_bar* first = &bars->bars[option.number];
-  if (is_recent(bars, option.number) || (now->opens_section && first->in_section)) {
+  // A rest only holds the chord before it, and leads nowhere. It may be the very gap to be filled.
+  const bool rests = now->request->leads_to.quality != CQ_NO_CHORD && !first->bar.notes;
+  if (rests || is_recent(bars, option.number) || (now->opens_section && first->in_section)) {
     return;
   }
   for (int i = 0; i < now->place_count; ++i) {
