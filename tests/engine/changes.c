@@ -487,6 +487,24 @@ TEST(a_gap_is_not_filled_with_the_memory_of_its_own_silence)
   sheet_free(&sheet);
 }
 
+TEST(a_riff_of_two_bars_keeps_them_in_order)
+{
+#define PAIR RIFF "E1*0.75 E1*0.75 E2/2 D2/2 B1/4 A1/4 G1/2 D2/2 |"
+  lesson* l = lesson_new(PAIR PAIR PAIR PAIR, common);
+  ask_to_continue(l, 8, 8);
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    const cq_phrase* phrase = lesson_compose(l, seed);
+    for (size_t i = 0; i < phrase->count; ++i) {
+      const cq_note* note = &phrase->notes[i].note;
+      if (note->in_bar == BAR - BEAT / 2) {
+        assert_int_equal(note->pitch, note->onset / BAR % 2 ? 38 : 31);
+      }
+    }
+    go_on(l);
+  }
+  lesson_free(l);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -510,6 +528,7 @@ int main(void)
       cmocka_unit_test(drums_keep_ghost_notes_on_their_drum_and_end_with_the_players_fill),
       cmocka_unit_test(bars_of_rest_count_in_a_remembered_song_that_goes_round),
       cmocka_unit_test(a_gap_is_not_filled_with_the_memory_of_its_own_silence),
+      cmocka_unit_test(a_riff_of_two_bars_keeps_them_in_order),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,6 +65,9 @@ static int32_t find_like(layer_work* work, const cq_sheet_bar* bar, int half, bo
   const float wanted = log2f((float)model->count + 1) + work->frame->request->steering.density +
                        bar->intensity / 4 + work->fullness * bar->variation +
                        0.8F * bar->reworking * ((float)cq_random_normal(&of_bar) - 0.1F);
+  // With no tune over it, a riff or a groove of two bars is heard to be out of order at once.
+  const bool in_pairs = modelled && bar->source >= 0 && !work->frame->tune && !work->varied &&
+                        work->frame->request->steering.density == 0;
   int32_t best = -1;
   float least = modelled ? 6.0F : INFINITY;
   for (int32_t number = cq_chart_first(&piece->chart); number < piece->chart.count; ++number) {
@@ -75,6 +78,7 @@ static int32_t find_like(layer_work* work, const cq_sheet_bar* bar, int half, bo
     const float distance = chords_distance(chart, &bar->chart, half);
     const bool unfinished = half && modelled && number == work->place->end - 1;
     if (!cq_layer_count(other, work->layer) || unfinished ||
+        (in_pairs && (number - bar->source) % 2) ||
         (modelled && distance > 0 && bar->reworking <= 0 && !work->varied &&
          work->layer == CQ_LAYER_FIGURE)) {
       continue;
