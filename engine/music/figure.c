@@ -103,11 +103,16 @@ static int same_member(const cq_heard* model, const cq_heard* placed, int rise)
   find_degrees(placed->chord, placed->key, degrees);
   const int degree = degree_of[interval];
   const int pitch = moved - interval + degrees[degree];
-  if (!in_chord || cq_chord_holds(placed->chord, pitch)) {
+  // Even in passing, a seventh would undo a sixth chord, and a third a suspension.
+  const bool undoes =
+      degree == 2 || (degree == 6 && cq_chord_holds(placed->chord, placed->chord.root + 9));
+  if ((!in_chord && !undoes) || cq_chord_holds(placed->chord, pitch)) {
     return pitch;
   }
   // A seventh that the new chord lacks rises to the root, and a third to a suspended fourth.
-  return cq_nearest_of(cq_chord_tones(placed->chord), pitch + (degree == 6));
+  return cq_nearest_of(cq_chord_tones(placed->chord), degree != 6 ? pitch
+                                                      : in_chord  ? pitch + 1
+                                                                  : pitch - 1);
 }
 
 // The notes of a figure, and what they become, side by side.
@@ -286,7 +291,7 @@ static int move_with_root(const placement* work, size_t index)
     return same_member(model, made, rise);
   }
   // The bass goes to the new bass, and stays under the notes that moved with the root.
-  const int moved = model->note.pitch + (model->chord.bass == model->chord.root ? rise : 0);
+  const int moved = model->note.pitch + rise;
   const int below = moved - cq_pitch_class(moved - made->chord.bass);
   return below < work->lowest_bass || moved - below > 7 ? below + 12 : below;
 }

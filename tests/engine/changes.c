@@ -505,6 +505,25 @@ TEST(a_riff_of_two_bars_keeps_them_in_order)
   lesson_free(l);
 }
 
+TEST(a_broken_triad_gains_the_seventh_or_the_colours_of_a_given_chord)
+{
+  static const char* const given[] = {"A7 |", "Dm7 |", "Ebmaj7 |", "F6 |"};
+  lesson* l = lesson_new(QUESTION, common);
+#define SPREAD "C3/2 G3/2 C4/2 E4/2 C4/2 G3/2 C4/2 G3/2 |"
+  lesson_add(l, SPREAD SPREAD SPREAD SPREAD, 0);
+  ask_to_continue(l, 4, 4);
+  for (size_t i = 0; i < CQ_COUNT(given); ++i) {
+    chord_sheet held = sheet_typed(given[i], common);
+    l->request.steering.chord = held.chords->chord;
+    lesson_compose(l, i);
+    int lowest = 0;
+    assert_int_equal(classes_under_tune(&l->phrase, 4 * BAR, &lowest),
+                     cq_chord_tones(held.chords->chord));
+    sheet_free(&held);
+  }
+  lesson_free(l);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -529,6 +548,7 @@ int main(void)
       cmocka_unit_test(bars_of_rest_count_in_a_remembered_song_that_goes_round),
       cmocka_unit_test(a_gap_is_not_filled_with_the_memory_of_its_own_silence),
       cmocka_unit_test(a_riff_of_two_bars_keeps_them_in_order),
+      cmocka_unit_test(a_broken_triad_gains_the_seventh_or_the_colours_of_a_given_chord),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,6 +70,10 @@ TEST(a_broken_chord_moves_with_the_root)
   assert_voiced(&figure, "C", "Am", "C", "A2 E3 A3 C4");
   assert_voiced(&figure, "C", "G/B", "C", "B2 D3 G3 B3");
   assert_voiced(&figure, "C", "Dsus4", "C", "D3 A3 D4 G4");
+  const bar_of_notes inverted = typed("C#3 A3 C#4 E4", "A/C#", 50);
+  assert_voiced(&inverted, "C", "Fm", "C", "F2 F3 Ab3 C4");
+  const bar_of_notes passing = typed("A2 E3 G3 C4", "Am", 50);
+  assert_voiced(&passing, "C", "C6", "C", "C3 G3 A3 E4");
 }
 
 TEST(a_struck_chord_takes_the_nearest_inversion_with_its_seventh)

@@ -319,6 +319,18 @@ static cq_reworking reworking_of(const layer_work* work, int index)
   return how;
 }
 
+// Whether a chord is held or typed for some of a bar.
+static bool is_given(const cq_request* request, const cq_chart_bar* bar)
+{
+  for (size_t i = 0; i < request->chord_count; ++i) {
+    if (request->chords[i].start < bar->start + bar->length &&
+        request->chords[i].end > bar->start) {
+      return true;
+    }
+  }
+  return request->steering.chord.quality != CQ_NO_CHORD;
+}
+
 static void place_figure(const layer_work* work, int index, cq_phrase* phrase)
 {
   const cq_frame* frame = work->frame;
@@ -332,6 +344,9 @@ static void place_figure(const layer_work* work, int index, cq_phrase* phrase)
   if (work->layer == CQ_LAYER_FIGURE && frame->figures == CQ_PART_FROM_PIECE && !sheet->finished) {
     const cq_reworking how = reworking_of(work, index);
     count = cq_rework_figure(&how, bar, voiced, count);
+  }
+  if (work->layer == CQ_LAYER_FIGURE && is_given(frame->request, bar)) {
+    cq_complete_chords(voiced, count);
   }
   cq_ticks first_at_stop = INT64_MAX;
   unsigned classes_at_stop = 0;

@@ -7,7 +7,8 @@
 enum {
   LOWEST_THIRD = 48, // Below C3 a note is doubled only by fifths and octaves
   MIDDLE_C = 60,
-  HEADROOM = 4, // Semitones by which a figure may rise
+  HEADROOM = 4,          // Semitones by which a figure may rise
+  WIDEST_COMPLETION = 3, // Semitones that a note moves to complete its chord
 };
 
 typedef enum {
@@ -179,6 +180,62 @@ size_t cq_rework_figure(const cq_reworking* how, const cq_chart_bar* bar,
     clear_mud(notes, work.count);
   }
   return work.count;
+}
+
+// The note of one chord's that can best become a pitch class that they lack, or NULL.
+static const cq_heard* find_spare(const cq_heard* first, const cq_heard* stop, unsigned wanted)
+{
+  const cq_heard* best = NULL;
+  int least = INT32_MAX;
+  for (const cq_heard* heard = first; heard < stop; ++heard) {
+    const int pitch = heard->note.pitch;
+    bool doubled = false;
+    for (const cq_heard* other = first; other < stop; ++other) {
+      doubled = doubled || (other->note.pitch < pitch && other->note.pitch % 12 == pitch % 12);
+    }
+    const bool fifth = cq_pitch_class(pitch - heard->chord.root) == 7;
+    const int goal = cq_nearest_of(wanted, pitch);
+    const int cost = abs(goal - pitch) + (doubled ? 0 : 3);
+    if (heard->role != CQ_ROLE_BASS && (doubled || fifth) &&
+        abs(goal - pitch) <= WIDEST_COMPLETION && goal >= LOWEST_THIRD && goal < CQ_PITCHES &&
+        cost < least) {
+      least = cost;
+      best = heard;
+    }
+  }
+  return best;
+}
+
+static void complete_chord(cq_heard* first, cq_heard* stop)
+{
+  unsigned classes = 0;
+  for (const cq_heard* heard = first; heard < stop; ++heard) {
+    classes |= 1U << heard->note.pitch % 12U;
+  }
+  const unsigned lacking = cq_chord_tones(first->chord) & ~classes;
+  // From the seventh down, since that says most about the chord.
+  for (int interval = 11; interval > 0 && __builtin_popcount(classes) >= 3; --interval) {
+    const unsigned wanted = lacking & 1U << (unsigned)cq_pitch_class(first->chord.root + interval);
+    const cq_heard* spare = wanted && interval != 7 ? find_spare(first, stop, wanted) : NULL;
+    const int old = spare ? spare->note.pitch : -1;
+    for (cq_heard* heard = first; heard < stop; ++heard) {
+      if (heard->note.pitch == old && heard->role != CQ_ROLE_BASS) {
+        heard->note.pitch = (uint8_t)cq_nearest_of(wanted, old);
+      }
+    }
+  }
+}
+
+void cq_complete_chords(cq_heard* notes, size_t count)
+{
+  for (size_t first = 0, stop = 0; first < count; first = stop) {
+    while (stop < count && cq_chord_equals(notes[stop].chord, notes[first].chord)) {
+      ++stop;
+    }
+    if (notes[first].chord.quality != CQ_NO_CHORD) {
+      complete_chord(notes + first, notes + stop);
+    }
+  }
 }
 
 static bool clash(const cq_heard* one, const cq_heard* other)
