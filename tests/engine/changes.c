@@ -524,6 +524,27 @@ TEST(a_broken_triad_gains_the_seventh_or_the_colours_of_a_given_chord)
   lesson_free(l);
 }
 
+TEST(the_players_tune_never_comes_back_whole_over_chords_that_go_round)
+{
+  static cq_phrase whole;
+  chord_sheet sheet = sheet_typed(VERSE, common);
+  lesson* l = having_played(&sheet, 16);
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    whole = *lesson_compose(l, seed);
+    int running = 0;
+    for (size_t i = 0; i < whole.count;) {
+      const cq_ticks bar = whole.notes[i].note.onset / BAR;
+      for (l->phrase.count = 0; i < whole.count && whole.notes[i].note.onset / BAR == bar; ++i) {
+        l->phrase.notes[l->phrase.count++] = whole.notes[i];
+      }
+      running = tune_restated(l, l->context, l->count, 8) == 1 ? running + 1 : 0;
+      assert_true(running < 4);
+    }
+  }
+  lesson_free(l);
+  sheet_free(&sheet);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
@@ -549,6 +570,7 @@ int main(void)
       cmocka_unit_test(a_gap_is_not_filled_with_the_memory_of_its_own_silence),
       cmocka_unit_test(a_riff_of_two_bars_keeps_them_in_order),
       cmocka_unit_test(a_broken_triad_gains_the_seventh_or_the_colours_of_a_given_chord),
+      cmocka_unit_test(the_players_tune_never_comes_back_whole_over_chords_that_go_round),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

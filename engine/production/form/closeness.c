@@ -10,6 +10,7 @@ enum {
   ARC_BARS = 8,    // Of each part of the arc
   SONG_BARS = 12,  // Fewer do not show whether the player is one to move on
   JUST_PLAYED = 8, // Bars. To play their tune back whole would be an echo
+  QUOTED_BARS = 2,
 };
 
 static const float gap_closeness = 0.45F; // A gap is filled with something like its model, but new
@@ -184,6 +185,36 @@ static void vary_passage(cq_sheet* sheet, const cq_frame* frame)
   }
 }
 
+// Whether the player has done nothing but go round, twice at least, as in a jam or a standard. In a
+// song of several sections, one that comes back is expected whole.
+static bool is_all_choruses(const cq_place* place)
+{
+  const int32_t round = place->cycle.bars;
+  const int32_t second = cq_chart_first(&place->piece.chart) + round;
+  int32_t others = 0;
+  for (int32_t number = second; number < place->end; ++number) {
+    others +=
+        cq_place_chord(place, number, 0).root != cq_place_chord(place, number - round, 0).root;
+  }
+  return round && place->end >= second + round && 8 * others <= place->end - second;
+}
+
+// Over chords that go round we take a chorus of our own, so the player's tune is only quoted. At
+// the middle of Fidelity a quotation lasts two bars, and at the top for ever.
+static void limit_quoting(cq_sheet* sheet, float fidelity)
+{
+  const float longest = QUOTED_BARS / fmaxf(1 - fmaxf(fidelity, 0), 0.01F);
+  int running = 0;
+  for (cq_sheet_bar* bar = sheet->bars; bar < sheet->bars + sheet->count; ++bar) {
+    running = bar->tune == CQ_TUNE_KEPT && !is_pad(&bar->model) ? running + 1 : 0;
+    if ((float)running > longest) {
+      bar->tune = CQ_TUNE_REPITCHED;
+      bar->departs = true;
+      running = 0;
+    }
+  }
+}
+
 void cq_choose_closeness(cq_sheet* sheet, const cq_frame* frame, const cq_place* place,
                          bool remembered)
 {
@@ -209,5 +240,8 @@ void cq_choose_closeness(cq_sheet* sheet, const cq_frame* frame, const cq_place*
     treat_passage(sheet, frame, place,
                   (passage){part ? turn : 0, part ? sheet->count : turn, inclination, remembered},
                   &random);
+  }
+  if (is_all_choruses(place) && place->re_entry < 0 && !frame->unplayed) {
+    limit_quoting(sheet, frame->request->steering.fidelity);
   }
 }

@@ -24,6 +24,7 @@ typedef struct {
   float variation; // From 0 to 1: the chance that half a bar of its accompaniment is exchanged
   float reworking; // From 0 to 1: how far its figure becomes a new pattern
   float intensity; // From 0 to 1: how far it builds above the player's level
+  bool departs;    // Its pitches must be other than its model's
   bool moves_on;   // The piece is likelier to go somewhere new here than back, so its chords change
 } cq_sheet_bar;
 

@@ -155,11 +155,11 @@ bool cq_plan_given_bar(const cq_given* given, const cq_melody_task* task, int ba
     const cq_bar* heard = &draft->past.bars[source];
     const cq_note* note = heard->count ? &notes[draft->tune.tones[heard->first].origin].note : NULL;
     if (note && note->onset - note->in_bar == first->onset - first->in_bar) {
-      *plan =
-          (cq_bar_plan){.kind = cq_mix(task->frame->seed, (uint64_t)index) % 100 < (uint64_t)50.0F
-                                    ? CQ_BAR_RESTATES
-                                    : CQ_BAR_VARIES,
-                        .source = source};
+      *plan = (cq_bar_plan){.kind = !planned->departs &&
+                                            cq_mix(task->frame->seed, (uint64_t)index) % 100 < 50
+                                        ? CQ_BAR_RESTATES
+                                        : CQ_BAR_VARIES,
+                            .source = source};
     }
   }
   return true;
