@@ -221,6 +221,25 @@ TEST(a_bands_bass_is_filled_with_a_bass_line)
   cq_midi_file_free(&file);
 }
 
+TEST(a_gap_in_a_song_that_changes_every_bar_is_not_one_held_chord)
+{
+  assert_int_equal(cq_shell("consequent fill --from 5 --to 6 '%s' -o out.mid",
+                            CQ_SOURCE_DIR "/examples/ballad.mid")
+                       .status,
+                   0);
+  cq_midi_file file = read_file("out.mid");
+  int basses[] = {CQ_PITCHES, CQ_PITCHES, CQ_PITCHES};
+  for (const cq_midi_note* note = file.notes; note < file.notes + file.note_count; ++note) {
+    const cq_ticks bar = (note->onset + EIGHTH / 2) / BAR - 3;
+    if (bar >= 0 && bar < 3) {
+      basses[bar] = CQ_MIN(basses[bar], note->pitch);
+    }
+  }
+  assert_int_not_equal(basses[1] % 12, basses[0] % 12);
+  assert_int_not_equal(basses[2] % 12, basses[1] % 12);
+  cq_midi_file_free(&file);
+}
+
 TEST(typed_chords_set_the_length_of_a_continuation_or_go_round)
 {
   write_song(0, 0);
@@ -270,6 +289,7 @@ int main(void)
       cmocka_unit_test(a_variation_keeps_the_chords_and_departs_as_far_as_fidelity_lets_it),
       cmocka_unit_test(one_track_is_written_against_the_other),
       cmocka_unit_test(a_bands_bass_is_filled_with_a_bass_line),
+      cmocka_unit_test(a_gap_in_a_song_that_changes_every_bar_is_not_one_held_chord),
       cmocka_unit_test(typed_chords_set_the_length_of_a_continuation_or_go_round),
       cmocka_unit_test(mistakes_are_named_and_nothing_is_written),
   };

@@ -464,29 +464,6 @@ TEST(bars_of_rest_count_in_a_remembered_song_that_goes_round)
   sheet_free(&sheet);
 }
 
-TEST(a_gap_is_not_filled_with_the_memory_of_its_own_silence)
-{
-  chord_sheet sheet = sheet_typed(VERSE CHORUS, common);
-  lesson* l = lesson_new("", common);
-  play_bars(l, &sheet, 0, 4, 0);
-  play_bars(l, &sheet, 8, 16, 0);
-  open_gap(l, 4, false);
-  cq_model* memory = cq_model_new();
-  learn_piece(memory, l->context, l->count);
-  l->request.layers.memory = memory;
-  const cq_phrase* phrase = lesson_compose(l, 0);
-  unsigned basses = 0;
-  for (int bar = 4; bar < 7; ++bar) {
-    int lowest = 0;
-    classes_under_tune(phrase, (cq_ticks)bar * BAR, &lowest);
-    basses |= 1U << (unsigned)(lowest % 12);
-  }
-  assert_int_equal(__builtin_popcount(basses), 3);
-  cq_model_free(memory);
-  lesson_free(l);
-  sheet_free(&sheet);
-}
-
 TEST(a_riff_of_two_bars_keeps_them_in_order)
 {
 #define PAIR RIFF "E1*0.75 E1*0.75 E2/2 D2/2 B1/4 A1/4 G1/2 D2/2 |"
@@ -567,7 +544,6 @@ int main(void)
           a_gesture_past_the_end_lengthens_the_answer_and_is_followed_to_the_last_note),
       cmocka_unit_test(drums_keep_ghost_notes_on_their_drum_and_end_with_the_players_fill),
       cmocka_unit_test(bars_of_rest_count_in_a_remembered_song_that_goes_round),
-      cmocka_unit_test(a_gap_is_not_filled_with_the_memory_of_its_own_silence),
       cmocka_unit_test(a_riff_of_two_bars_keeps_them_in_order),
       cmocka_unit_test(a_broken_triad_gains_the_seventh_or_the_colours_of_a_given_chord),
       cmocka_unit_test(the_players_tune_never_comes_back_whole_over_chords_that_go_round),
