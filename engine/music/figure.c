@@ -109,10 +109,10 @@ static int same_member(const cq_heard* model, const cq_heard* placed, int rise)
   if ((!in_chord && !undoes) || cq_chord_holds(placed->chord, pitch)) {
     return pitch;
   }
-  // A seventh that the new chord lacks rises to the root, and a third to a suspended fourth.
-  return cq_nearest_of(cq_chord_tones(placed->chord), degree != 6 ? pitch
-                                                      : in_chord  ? pitch + 1
-                                                                  : pitch - 1);
+  // A seventh or a ninth that the new chord lacks goes to the root, and a third to a suspended
+  // fourth.
+  const int lean = degree == 6 && in_chord ? 1 : degree == 6 || degree == 1 ? -1 : 0;
+  return cq_nearest_of(cq_chord_tones(placed->chord), pitch + lean);
 }
 
 // The notes of a figure, and what they become, side by side.
@@ -265,11 +265,13 @@ static int root_motion(const placement* work, size_t index)
 {
   const cq_chord old = work->models[index]->chord;
   int lowest = CQ_PITCHES;
+  bool has_bass = false;
   int over_bass = 2 * CQ_PITCHES; // The lowest note that is struck in a chord above it
   for (size_t i = 0; i < work->count; ++i) {
     const cq_heard* model = work->models[i];
     if (is_pitched(model) && cq_chord_equals(model->chord, old)) {
       lowest = CQ_MIN(lowest, model->note.pitch);
+      has_bass = has_bass || work->notes[i].role == CQ_ROLE_BASS;
       const bool struck = i && work->notes[i].role != CQ_ROLE_BASS &&
                           work->notes[i - 1].role != CQ_ROLE_BASS &&
                           work->models[i - 1]->note.in_bar == model->note.in_bar;
@@ -277,7 +279,8 @@ static int root_motion(const placement* work, size_t index)
     }
   }
   int rise = shortest(work->notes[index].chord.root - old.root);
-  rise -= rise > 0 && lowest < HIGHEST_BASS && lowest + rise >= HIGHEST_BASS ? 12 : 0;
+  // Notes whose bass has sounded already would sink under it.
+  rise -= has_bass && rise > 0 && lowest < HIGHEST_BASS && lowest + rise >= HIGHEST_BASS ? 12 : 0;
   rise -= rise > 2 && lowest < over_bass && lowest + rise + 3 > over_bass ? 12 : 0;
   return lowest + rise < work->lowest_bass ? rise + 12 : rise;
 }

@@ -74,6 +74,10 @@ TEST(a_broken_chord_moves_with_the_root)
   assert_voiced(&inverted, "C", "Fm", "C", "F2 F3 Ab3 C4");
   const bar_of_notes passing = typed("A2 E3 G3 C4", "Am", 50);
   assert_voiced(&passing, "C", "C6", "C", "C3 G3 A3 E4");
+  const bar_of_notes ninth = typed("G2 D3 A3 B3", "Gadd9", 45);
+  assert_voiced(&ninth, "C", "Em", "C", "E2 B2 E3 G3");
+  const bar_of_notes after_bass = typed("D3 F3 B3 F3", "G7", 0);
+  assert_voiced(&after_bass, "C", "Cmaj7", "C", "G3 B3 E4 B3");
 }
 
 TEST(a_struck_chord_takes_the_nearest_inversion_with_its_seventh)
