@@ -221,6 +221,24 @@ TEST(a_bands_bass_is_filled_with_a_bass_line)
   cq_midi_file_free(&file);
 }
 
+TEST(a_bands_keys_and_bass_can_each_be_varied)
+{
+  assert_int_equal(cq_shell("consequent accompany --as band --style pop '%s' -o in.mid",
+                            CQ_SOURCE_DIR "/examples/ballad.mid")
+                       .status,
+                   0);
+  cq_midi_file band = read_file("in.mid");
+  const int whole = notes_kept(&band, 5, 8);
+  for (int track = 2; track <= 3; ++track) {
+    assert_int_equal(
+        cq_shell("consequent vary --from 5 --to 8 --track %d in.mid -o out.mid", track).status, 0);
+    cq_midi_file file = read_file("out.mid");
+    assert_true(notes_kept(&file, 5, 8) < whole || file.note_count > band.note_count);
+    cq_midi_file_free(&file);
+  }
+  cq_midi_file_free(&band);
+}
+
 TEST(a_gap_in_a_song_that_changes_every_bar_is_not_one_held_chord)
 {
   assert_int_equal(cq_shell("consequent fill --from 5 --to 6 '%s' -o out.mid",
@@ -289,6 +307,7 @@ int main(void)
       cmocka_unit_test(a_variation_keeps_the_chords_and_departs_as_far_as_fidelity_lets_it),
       cmocka_unit_test(one_track_is_written_against_the_other),
       cmocka_unit_test(a_bands_bass_is_filled_with_a_bass_line),
+      cmocka_unit_test(a_bands_keys_and_bass_can_each_be_varied),
       cmocka_unit_test(a_gap_in_a_song_that_changes_every_bar_is_not_one_held_chord),
       cmocka_unit_test(typed_chords_set_the_length_of_a_continuation_or_go_round),
       cmocka_unit_test(mistakes_are_named_and_nothing_is_written),

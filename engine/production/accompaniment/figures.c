@@ -301,14 +301,26 @@ static bool come_to_rest(const layer_work* work, cq_heard* made, cq_ticks first_
           made->in_chord >= 0 && made->note.onset - stop <= (work->frame->end - stop) / 2);
 }
 
+static bool has_tuneless_part(const cq_piece_bar* bar)
+{
+  unsigned channels[CQ_TEXTURE_LAYERS] = {0};
+  for (size_t i = 0; i < bar->count; ++i) {
+    channels[cq_layer_of(bar->notes, bar->count, i)] |= 1U << bar->notes[i].note.channel;
+  }
+  return channels[CQ_LAYER_TUNE] && channels[CQ_LAYER_FIGURE] & ~channels[CQ_LAYER_TUNE];
+}
+
 // One pattern lasts for the phrase. Above the middle, Density fills it out.
 static cq_reworking reworking_of(const layer_work* work, int index)
 {
   const cq_frame* frame = work->frame;
   const float density = fmaxf(frame->request->steering.density, 0);
   cq_random random = {cq_mix(frame->seed, FIGURES_STREAM + 1)};
-  // With no tune, only the figure can make an alternative or a variation.
-  const bool is_all = !frame->tune && (work->varied || work->place->has_passage);
+  // With no tune, only the figure can make an alternative or a variation. A part without the tune
+  // may be all that is kept of a variation.
+  const bool is_all =
+      (!frame->tune && (work->varied || work->place->has_passage)) ||
+      (frame->request->varies && has_tuneless_part(&work->sheet->bars[index].model));
   const float least = is_all ? 0.6F - 0.3F * frame->request->steering.fidelity : 0;
   cq_reworking how = cq_draw_reworking(fmaxf(work->sheet->bars[index].reworking, least), &random);
   how.filled += density + least;

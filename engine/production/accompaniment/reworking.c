@@ -84,8 +84,10 @@ static void rework_attack(figure_work* work, const cq_heard* first, const cq_hea
   const bool inverts = is_chosen(how, INVERTING, how->inverted, in_bar);
   const int direction = stop[-1].note.pitch + HEADROOM + 2 > ceiling ? -1 : 1;
   for (const cq_heard* heard = first; heard < stop; ++heard) {
-    const bool in_chord =
-        heard->role != CQ_ROLE_BASS && cq_chord_holds(heard->chord, heard->note.pitch);
+    // In a band, a low note on the bass's pitch class may be another instrument's bass.
+    const bool bass = heard->role == CQ_ROLE_BASS || (heard->note.pitch < LOWEST_THIRD &&
+                                                      heard->note.pitch % 12 == heard->chord.bass);
+    const bool in_chord = !bass && cq_chord_holds(heard->chord, heard->note.pitch);
     const int pitch = inverts && in_chord ? next_tone(heard, direction) : heard->note.pitch;
     if (!(thins && stop - first > 2 && heard == first + 1)) {
       add(work, heard, pitch <= work->highest ? pitch : heard->note.pitch);
