@@ -75,7 +75,7 @@ static void write_field(FILE* table, const char* name, const float* numbers, siz
 
 static void write_model(const cq_beat_model* model)
 {
-  FILE* table = table_create("perception/beat/learnt", "fit_beat learn");
+  FILE* table = table_create("perception/beat/learnt", "fit_beat learn|refine");
   WRITE_FIELD(network.cues, 2);
   WRITE_FIELD(network.gates, 2);
   WRITE_FIELD(network.gate_biases, 2);
@@ -92,12 +92,13 @@ static void write_model(const cq_beat_model* model)
   table_close(table);
 }
 
-void fit_learn(void)
+void fit_learn(bool afresh)
 {
   score_library* all = scores_read();
   cq_beat_model* model = heard_allocate(1, sizeof *model);
   count_rhythms(all, model);
-  training_run(all, &model->network);
+  model->network = cq_beat_learnt.network;
+  training_run(all, afresh, &model->network);
   write_model(model);
   free(model);
   scores_free(all);

@@ -2,6 +2,7 @@
 
 #include "midi/transcribe.h"
 #include "tests/support/heard_piece.h"
+#include "tests/support/rendition.h"
 #include "tools/fit_beat/nursery.h"
 #include "tools/fit_beat/pianist.h"
 #include "tools/fit_beat/tunes.h"
@@ -12,6 +13,7 @@ typedef enum {
   SCORE,         // All its parts, as a pianist would play them, near the written tempo
   TUNE,          // Its top line, at any tempo from 60 to 180 that can be played
   GROOVE,        // Its drums, which are played already
+  CHART,         // Its chords, as our own program plays them: often swung, and off the beat
   SONG,          // As it is played, with the pedal
   ACCOMPANIMENT, // Of a song
   SONG_TUNE,
@@ -32,10 +34,11 @@ static const struct {
     {"styles/swedish-dance", SCORE, 1},
     {"ensemble", SCORE, 8},
     {"styles/drums", GROOVE, 5},
+    {"charts", CHART, 9},
     {"songs", SONG, 14},
     {"songs", ACCOMPANIMENT, 3},
     {"songs", SONG_TUNE, 2},
-    {NULL, TUNE, 9},
+    {NULL, TUNE, 14},
     {"styles/hymns", TUNE, 4},
     {"styles/lieder", TUNE, 9},
     {"styles/string-quartets", TUNE, 3},
@@ -129,12 +132,28 @@ static void invent_tunes(score_library* all, size_t source)
   }
 }
 
+static void play_charts(score_library* all, size_t source)
+{
+  static const rendition_texture textures[] = {TEXTURE_COMPING, TEXTURE_COMPING, TEXTURE_COMPING,
+                                               TEXTURE_COMPING, TEXTURE_BLOCK,   TEXTURE_STRIDE,
+                                               TEXTURE_WALKING, TEXTURE_RIFF};
+  sheet_book book = sheet_book_read("pop");
+  all->counts[source] = book.count * CQ_COUNT(textures);
+  all->pieces[source] = heard_allocate(all->counts[source], sizeof(piece));
+  for (size_t i = 0; i < all->counts[source]; ++i) {
+    const rendition played =
+        rendition_play(&book.sheets[i % book.count], textures[i / book.count], i % 5 > 0, i);
+    all->pieces[source][i] = (piece){played.notes, played.count};
+  }
+  sheet_book_free(&book);
+}
+
 score_library* scores_read(void)
 {
   score_library* all = heard_allocate(1, sizeof *all);
   for (size_t s = 0; s < CQ_COUNT(sources); ++s) {
-    if (!sources[s].set) {
-      invent_tunes(all, s);
+    if (!sources[s].set || sources[s].as == CHART) {
+      (sources[s].set ? play_charts : invent_tunes)(all, s);
       continue;
     }
     cq_corpus corpus = cq_corpus_open(sources[s].set);
@@ -230,6 +249,7 @@ typedef struct {
   size_t offbeats; // On the second eighth of a quarter
   size_t finer;    // On no eighth
   cq_ticks shortest;
+  cq_ticks lateness; // Of the offbeats together
 } onset_counts;
 
 static onset_counts count_onsets(const excerpt* drawn)
@@ -240,7 +260,9 @@ static onset_counts count_onsets(const excerpt* drawn)
     const cq_ticks gap = i > 0 ? note->onset - note[-1].onset : CQ_QUARTER;
     if (gap > 0) {
       ++counts.onsets;
-      counts.offbeats += note->in_bar % CQ_QUARTER == CQ_QUARTER / 2;
+      const bool offbeat = note->in_bar % CQ_QUARTER == CQ_QUARTER / 2;
+      counts.offbeats += offbeat;
+      counts.lateness += offbeat ? note->deviation : 0;
       counts.finer += note->in_bar % (CQ_QUARTER / 2) != 0;
       counts.shortest = CQ_MIN(counts.shortest, gap);
     }
@@ -283,7 +305,9 @@ static double choose_beat(excerpt* drawn, use as, cq_random* random)
 static performer choose_player(use as, double tempo, cq_random* random)
 {
   performer player = {.tempo = tempo};
-  if (as == GROOVE) {
+  if (as == CHART) {
+    player.rubato = random_between(random, 0.0, 0.02);
+  } else if (as == GROOVE) {
     player.touch = 2.0;
     player.jitter = random_between(random, 0.0, 0.012);
   } else if (!random_chance(random, as == SONG || as == ACCOMPANIMENT ? 0.35
@@ -310,7 +334,7 @@ static bool try_draw(const piece* from, use as, cq_random* random, excerpt* draw
   const double tick = cq_seconds_per_tick(player.tempo);
   if (is_tune(as)) {
     tunes_vary(drawn, tick, random);
-  } else if (as != GROOVE && drawn->count > 0 && random_chance(random, as == SCORE ? 0.08 : 0.35)) {
+  } else if (as != GROOVE && drawn->count > 0 && random_chance(random, as < SONG ? 0.08 : 0.35)) {
     shorten_bar(drawn, random);
   }
   const onset_counts counts = count_onsets(drawn);
@@ -321,12 +345,16 @@ static bool try_draw(const piece* from, use as, cq_random* random, excerpt* draw
   }
   // A tune in slow sixteenths sounds just like one in quick eighths, which players more often mean.
   if (counts.onsets == drawn->count && as != ACCOMPANIMENT && drawn->feel == CQ_FEEL_STRAIGHT &&
-      12 * counts.finer > counts.onsets && tick * CQ_QUARTER / 4 > 0.145 &&
-      counts.shortest == CQ_QUARTER / 4) {
+      20 * counts.finer > counts.onsets && tick * CQ_QUARTER / 4 > 0.135 &&
+      counts.shortest >= CQ_QUARTER / 6) {
     return false;
   }
-  if (drawn->beat == CQ_QUARTER && counts.finer == 0 && 5 * counts.offbeats > counts.onsets &&
-      as != GROOVE && random_chance(random, as == SCORE ? 0.08 : 0.4)) {
+  if (as == CHART) {
+    const bool swung = counts.lateness > (cq_ticks)counts.offbeats * CQ_QUARTER / 16;
+    drawn->feel = swung && drawn->beat == CQ_QUARTER ? CQ_FEEL_SWUNG : drawn->feel;
+  } else if (drawn->beat == CQ_QUARTER && counts.finer == 0 &&
+             5 * counts.offbeats > counts.onsets && as != GROOVE &&
+             random_chance(random, as == SCORE ? 0.08 : 0.4)) {
     drawn->feel = CQ_FEEL_SWUNG;
     player.swing = random_between(random, 0.09, 0.18);
   }

@@ -12,7 +12,6 @@
 enum {
   BATCH = 24,
   MOST_ATTACKS = 200, // Of one excerpt
-  STEPS = 24000,
   REPORTS = 10,
 };
 
@@ -236,6 +235,7 @@ static void randomise(float* weights, size_t count, double deviation, cq_random*
 
 static void start_weights(cq_beat_weights* weights, cq_random* random)
 {
+  *weights = (cq_beat_weights){0};
   randomise(weights->cues, CQ_COUNT(weights->cues), 0.12, random);
   randomise(weights->gates, CQ_COUNT(weights->gates), 0.1, random);
   randomise(weights->recurrent, CQ_COUNT(weights->recurrent), 0.08, random);
@@ -246,8 +246,10 @@ static void start_weights(cq_beat_weights* weights, cq_random* random)
   }
 }
 
-void training_run(const score_library* all, cq_beat_weights* weights)
+void training_run(const score_library* all, bool afresh, cq_beat_weights* weights)
 {
+  const int steps = afresh ? 24000 : 5000;
+  const float rate = afresh ? 0.009F : 0.003F;
   trainer* self = heard_allocate(1, sizeof *self);
   cq_net_machine machine;
   const char* fault = cq_open_machine(1, &machine);
@@ -259,12 +261,14 @@ void training_run(const score_library* all, cq_beat_weights* weights)
   self->tape.product = machine.product;
   self->tape.dropout = 0.04F; // So that the network cannot learn pieces by heart
   self->tape.gradients = (float*)&self->gradients;
-  start_weights(weights, &self->random);
-  for (int step = 1; step <= STEPS; ++step) {
+  if (afresh) {
+    start_weights(weights, &self->random);
+  }
+  for (int step = 1; step <= steps; ++step) {
     learn_batch(self, all);
     // The rate rises at first, and falls to nothing over the later steps.
-    descend(self, 0.009F * fminf((float)step / 30.0F, 1.0F - (float)step / (float)STEPS));
-    if (step % (STEPS / REPORTS) == 0) {
+    descend(self, rate * fminf((float)step / 30.0F, 1.0F - (float)step / (float)steps));
+    if (step % (steps / REPORTS) == 0) {
       fprintf(stderr, "Step %d: loss %.3f for places, %.3f for bars, %.3f for periods\n", step,
               self->losses[0] / self->rows / CQ_JUDGEMENTS,
               self->losses[1] / self->rows / CQ_JUDGEMENTS, self->losses[2] / self->rows);

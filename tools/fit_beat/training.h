@@ -7,7 +7,7 @@
 #include "tools/fit_beat/scores.h"
 
 // Starts from random weights, and draws fresh excerpts for each step.
-void training_run(const score_library* all, cq_beat_weights* weights);
+void training_run(const score_library* all, bool afresh, cq_beat_weights* weights);
 
 // The place in its beat that is nearest to a note, and that beat's number in the bar.
 int training_place(const excerpt* drawn, const cq_note* note, int* beat);

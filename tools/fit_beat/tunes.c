@@ -69,7 +69,7 @@ void tunes_vary(excerpt* tune, double seconds_per_tick, cq_random* random)
   if (random_chance(random, 0.4)) {
     divide_beats(tune, parts, random_between(random, 0.1, 0.6), random);
   }
-  if (parts == 2 && seconds_per_tick * tune->beat > 0.38 && random_chance(random, 0.2)) {
+  if (parts == 2 && seconds_per_tick * tune->beat > 0.38 && random_chance(random, 0.33)) {
     divide_beats(tune, 3, 0.3, random);
   }
   move_pitches(tune, random);

@@ -27,7 +27,7 @@ cq_bar_groupings cq_bar_groupings_for(bool compound, cq_metre guess)
   size_t guessed = (size_t)(span / beat);
   if (cq_tracked_as_compound(guess) == compound && span % beat == 0 && guessed <= CQ_LONGEST_BAR) {
     groupings.holds_guess = true;
-    add_metre(&groupings, guess, guessed, 1.0F);
+    add_metre(&groupings, guess, guessed, 4.0F);
   } else {
     guessed = 0;
   }

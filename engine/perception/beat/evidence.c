@@ -7,6 +7,9 @@
 static const float least_place_chance = 0.0001F;
 static const float least_period_log = -8.0F;
 
+// The cost at first of a beat twice as long. It keeps a simple tune at 180 from being heard at 90.
+static const float quick_start_log = 0.8F;
+
 static void take_places(float factors[2][CQ_BEAT_PLACES], float* scores, float weight)
 {
   cq_softmax(scores, (size_t)2 * CQ_BEAT_PLACES);
@@ -16,7 +19,7 @@ static void take_places(float factors[2][CQ_BEAT_PLACES], float* scores, float w
 }
 
 static void take_periods(cq_beat_evidence* self, float* scores, const cq_beat_prior* prior,
-                         size_t heard, const float* tuned)
+                         size_t heard)
 {
   // The prior counts within about a tenth of its tempo, and for less as more is heard.
   const float guessed = cq_period_index(prior->period_seconds);
@@ -27,7 +30,7 @@ static void take_periods(cq_beat_evidence* self, float* scores, const cq_beat_pr
   }
   // A few even notes are more often beats than halves of one, so at first quick beats are favoured.
   const float opening = fmaxf(1.0F - (float)heard / CQ_ATTACKS, 0.0F);
-  const float slowness_cost = opening * tuned[CQ_TUNED_QUICK_START] / CQ_PERIODS_IN_DOUBLING;
+  const float slowness_cost = opening * quick_start_log / CQ_PERIODS_IN_DOUBLING;
   float most = -INFINITY;
   for (size_t i = 0; i < CQ_FEELS * CQ_PERIODS; ++i) {
     scores[i] -= slowness_cost * (float)(i % CQ_PERIODS);
@@ -45,7 +48,7 @@ void cq_beat_evidence_take(cq_beat_evidence* self, cq_metre_scores* scores,
   for (size_t j = 0; j < CQ_JUDGEMENTS; ++j) {
     take_places(self->places[j], scores->judgements[j].places, tuned[CQ_TUNED_FIRST_PLACE + j]);
   }
-  take_periods(self, scores->periods, prior, attacks->count, tuned);
+  take_periods(self, scores->periods, prior, attacks->count);
   const size_t last = CQ_JUDGEMENTS - 1;
   if (attacks->count >= cq_judgement_lag(last)) {
     self->bars[(attacks->count - cq_judgement_lag(last)) % CQ_ATTACKS] =

@@ -29,7 +29,6 @@ typedef enum {
   CQ_TUNED_FIRST_PLACE,  // The weight of the network's first judgement of an attack's place
   CQ_TUNED_SECOND_PLACE, // Of its second
   CQ_TUNED_LAST_PLACE,   // Of its last
-  CQ_TUNED_QUICK_START,  // The cost at first of a beat twice as long, as a logarithm
   CQ_TUNED_BAR,          // The weight of the last judgement of an attack's beat in the bar
   CQ_TUNED_BAR_NOW,      // The weight of the first, for the latest attack
   CQ_TUNED_BAR_CHANGE,   // The chance, at each attack, that the bars have changed
