@@ -153,7 +153,14 @@ TEST(learns_bwv_1013_continues_it_and_remembers_after_reopening)
   exporting.way = ARDOUR_EXPORT;
   ardour_play(&exporting);
   const own_notes exported = ardour_notes(&exporting, 1);
-  assert_true(exported.count >= remembered.count);
+  // Live, the transport rolls on a little before it stops, so only notes up to the end compare.
+  size_t in_time = 0;
+  for (size_t i = 0; i < remembered.count; ++i) {
+    in_time += quarters(&reopened, remembered.items[i].on) < reopened.seconds * tempo / 60;
+  }
+  print_message("%zu exported, and %zu of %zu live in time\n", exported.count, in_time,
+                remembered.count);
+  assert_true(exported.count >= in_time);
   assert_int_equal(exported.items[0].on, 0);
   cq_midi_file_free(&allemande);
 }
