@@ -260,13 +260,18 @@ void cq_hearing_recall(cq_hearing* hearing, cq_take take, cq_ticks bar_line)
   const cq_note* last = &take.notes[take.count - 1];
   const cq_ticks shift = bar_line - (last->onset - last->in_bar + cq_metre_bar(last->metre));
   cq_listener_reset(hearing->trial_listener);
-  for (size_t i = take.count - CQ_MIN(take.count, MOST_RECALLED); i < take.count; ++i) {
-    cq_note note = take.notes[i];
-    note.onset += shift;
-    cq_listener_hear(hearing->trial_listener, &note, 0, &hearing->feedback);
+  const size_t count = CQ_MIN(take.count, MOST_RECALLED);
+  // The take is heard at its own times and moved afterwards, so that it is heard alike whenever it
+  // is recalled. Once moved, its first notes may lie before time zero.
+  for (size_t i = take.count - count; i < take.count; ++i) {
+    cq_listener_hear(hearing->trial_listener, &take.notes[i], 0, &hearing->feedback);
     collect(hearing->trial_listener, &hearing->played);
   }
   cq_listener_flush(hearing->trial_listener, &hearing->feedback);
   collect(hearing->trial_listener, &hearing->played);
+  history* played = &hearing->played;
+  for (size_t i = played->count - CQ_MIN(count, played->count); i < played->count; ++i) {
+    played->notes[i].note.onset += shift;
+  }
   hearing->recalled = true;
 }

@@ -73,6 +73,26 @@ TEST(the_first_beat_sounds_alike_in_every_host_after_any_wait)
   }
 }
 
+TEST(a_long_take_is_taken_up_alike_after_any_wait)
+{
+#define RUN "A4/4 C5/4 E5/4 C5/4 A5/4 G#5/4 A5/4 E5/4 F5/4 E5/4 D5/4 C5/4 B4/4 D5/4 G#4/4 B4/4 "
+#define LEAPS "E4/4 A4/4 C5/4 E5/4 F4/4 A4/4 D5/4 F5/4 E4/4 G#4/4 B4/4 D5/4 C5/4 A4/4 E4/4 C5/4 "
+  snapshot memory = snapshot_of_melody(RUN LEAPS LEAPS RUN RUN LEAPS);
+  own_notes expected = {.count = 0};
+  for (int i = 0; i < 8; ++i) {
+    host* h = host_new((host_options){0});
+    assert_int_equal(snapshot_restore(h, &memory), LV2_STATE_SUCCESS);
+    host_set(h, "mode", CQ_MODE_CONTINUE);
+    host_locate(h, 8);
+    stand(h, 0.5 + 1.37 * i);
+    const own_notes notes = roll(h, 6);
+    expected = i ? expected : notes;
+    notes_assert_equal(&notes, &expected);
+    host_free(h);
+  }
+  snapshot_free(&memory);
+}
+
 TEST(a_roll_without_warning_lacks_only_the_notes_within_the_lead)
 {
   host* h = standing((host_options){.kind = HOST_SPARE});
@@ -179,6 +199,7 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_first_beat_sounds_alike_in_every_host_after_any_wait),
+      cmocka_unit_test(a_long_take_is_taken_up_alike_after_any_wait),
       cmocka_unit_test(a_roll_without_warning_lacks_only_the_notes_within_the_lead),
       cmocka_unit_test(the_opening_follows_what_changes_while_the_song_stands),
       cmocka_unit_test(it_resumes_on_the_beat_at_which_it_was_stopped),
