@@ -19,11 +19,8 @@ static bool make_room(cq_analysed_piece* piece, size_t count)
 
 static cq_status hear(const cq_midi_file* file, cq_analysed_piece* piece)
 {
-  cq_played* played = cq_transcribe(file);
-  const cq_status status = played && make_room(piece, file->note_count)
-                               ? cq_analyze(played, file->note_count, piece->heard, NULL)
-                               : CQ_NO_MEMORY;
-  free(played);
+  const cq_status status =
+      make_room(piece, file->note_count) ? cq_analyze_file(file, piece->heard, NULL) : CQ_NO_MEMORY;
   if (status != CQ_OK) {
     return status;
   }

@@ -87,11 +87,9 @@ static int analyze(const char* path, bool summary, const char* svg)
   if (cause) {
     return cq_fail(path, cause);
   }
-  cq_played* played = cq_transcribe(&file);
   cq_heard* heard = calloc(file.note_count + 1, sizeof *heard);
   cq_key key;
-  cq_status status =
-      played && heard ? cq_analyze(played, file.note_count, heard, &key) : CQ_NO_MEMORY;
+  cq_status status = heard ? cq_analyze_file(&file, heard, &key) : CQ_NO_MEMORY;
   if (status == CQ_OK && summary) {
     print_summary(path, heard, file.note_count, key);
   } else if (status == CQ_OK) {
@@ -105,7 +103,6 @@ static int analyze(const char* path, bool summary, const char* svg)
   }
   free(page.sheet.chords);
   free(heard);
-  free(played);
   cq_midi_file_free(&file);
   if (status != CQ_OK) {
     return cq_fail(path, cq_status_text(status));

@@ -35,11 +35,9 @@ static int print_chords(const char* path, bool symbols)
   if (cause) {
     return cq_fail(path, cause);
   }
-  cq_played* played = cq_transcribe(&file);
   cq_heard* heard = calloc(file.note_count + 1, sizeof *heard);
   cq_lead_sheet sheet = {0};
-  cq_status status =
-      played && heard ? cq_analyze(played, file.note_count, heard, NULL) : CQ_NO_MEMORY;
+  cq_status status = heard ? cq_analyze_file(&file, heard, NULL) : CQ_NO_MEMORY;
   if (status == CQ_OK) {
     status = cq_lead_sheet_write(heard, file.note_count, &sheet);
   }
@@ -48,7 +46,6 @@ static int print_chords(const char* path, bool symbols)
   }
   free(sheet.chords);
   free(heard);
-  free(played);
   cq_midi_file_free(&file);
   return status == CQ_OK ? CQ_EXIT_OK : cq_fail(path, cq_status_text(status));
 }

@@ -62,6 +62,15 @@ cq_played* cq_transcribe(const cq_midi_file* file)
   return played;
 }
 
+cq_status cq_analyze_file(const cq_midi_file* file, cq_heard* heard, cq_key* main_key)
+{
+  cq_played* played = cq_transcribe(file);
+  const cq_status status =
+      played ? cq_analyze(played, file->note_count, heard, main_key) : CQ_NO_MEMORY;
+  free(played);
+  return status;
+}
+
 cq_status cq_add_piece(cq_journal* style, const cq_midi_file* file)
 {
   if (cq_journal_note_count(style) + file->note_count > CQ_MOST_JOURNAL_NOTES) {

@@ -10,6 +10,9 @@
 // in the file. The caller frees them. NULL if memory runs out.
 cq_played* cq_transcribe(const cq_midi_file* file);
 
+// Transcribes the file, and fills `heard` and `main_key` as cq_analyze does.
+cq_status cq_analyze_file(const cq_midi_file* file, cq_heard* heard, cq_key* main_key);
+
 // Adds a file that has notes to a style, as a take of its own.
 cq_status cq_add_piece(cq_journal* style, const cq_midi_file* file);
 
