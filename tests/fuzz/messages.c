@@ -1,8 +1,10 @@
-// The input is a script for a host: MIDI, positions, patch messages, controls, and bytes of the
-// sequence overwritten. If its first byte is odd the engine answers, which is far slower.
+// The input is a script for a host: MIDI, positions, patch messages, the window's messages,
+// controls, and bytes of the sequence overwritten. If its first byte is odd the engine answers,
+// which is far slower.
 
 #include "consequent/base.h"
 #include "lv2/audio/block.h"
+#include "lv2/view_messages.h"
 #include "tests/fuzz/support/fuzz.h"
 #include "tests/support/whole_event.h"
 
@@ -137,6 +139,31 @@ static void put_patch(session* s)
   lv2_atom_forge_pop(&s->forge, &object);
 }
 
+// What the window sends. Half of the chords make sense, so that they are played.
+static void put_window_message(session* s, unsigned choice)
+{
+  const char* const types[] = {CQ_WATCH_URI, CQ_SKETCH_URI, CQ_CHORD_URI, CQ_CHORD_URI};
+  const uint32_t sizes[] = {sizeof(cq_watch_wish), choice, sizeof(cq_chosen_chord),
+                            sizeof(cq_chosen_chord)};
+  const unsigned kind = choice % CQ_COUNT(types);
+  uint8_t body[UINT8_MAX] = {0};
+  if (kind < 3) {
+    fuzz_take(&s->script, body, sizes[kind]);
+  } else {
+    cq_chosen_chord chosen = {.start = (cq_ticks)(choice / 8) * CQ_QUARTER, .in_song = choice & 4U};
+    chosen.length = (1 + fuzz_byte(&s->script)) * CQ_QUARTER / 4;
+    const unsigned name = fuzz_byte(&s->script);
+    chosen.chord = cq_chord_of((int)(name % 12), name / 12 % CQ_QUALITIES);
+    memcpy(body, &chosen, sizeof(chosen));
+  }
+  LV2_Atom_Forge_Frame object;
+  lv2_atom_forge_object(&s->forge, &object, 0, map_uri((void*)s->uris, types[kind]));
+  lv2_atom_forge_key(&s->forge, map_uri((void*)s->uris, CQ_RDF_VALUE_URI));
+  lv2_atom_forge_atom(&s->forge, sizes[kind], s->forge.Chunk);
+  lv2_atom_forge_write(&s->forge, body, sizes[kind]);
+  lv2_atom_forge_pop(&s->forge, &object);
+}
+
 static void put_midi(session* s, uint32_t size)
 {
   uint8_t bytes[12]; // Room for the SysEx of a set-up
@@ -182,6 +209,8 @@ static void act(session* s)
     put_midi(s, action ? amount % 13 : 3);
   } else if (action == 2) {
     put_position(s);
+  } else if (action == 3 && amount % 4 == 3) {
+    put_window_message(s, fuzz_byte(&s->script));
   } else if (action == 3) {
     put_patch(s);
   } else if (action == 4) {
