@@ -15,8 +15,7 @@ static cq_chord last_chord(const cq_chart_bar* bar)
 // A new bar keeps the key, and the chord too if that still sounds.
 static void add_bar(cq_chart* chart, cq_ticks start, cq_metre metre)
 {
-  cq_chart_bar bar = {
-      .start = start, .length = cq_metre_bar(metre), .metre = metre, .chord_count = 1};
+  cq_chart_bar bar = cq_chart_bar_of(start, metre, (cq_key){0});
   if (chart->count > 0) {
     cq_chart_bar* last = last_bar(chart);
     last->length = (int32_t)CQ_MIN(last->length, start - last->start);
@@ -116,11 +115,38 @@ int32_t cq_chart_find(const cq_chart* chart, cq_ticks time)
   return number >= cq_chart_first(chart) ? number : -1;
 }
 
-cq_chord cq_chart_bar_chord(const cq_chart_bar* bar, int32_t in_bar)
+const cq_chart_chord* cq_chart_bar_change(const cq_chart_bar* bar, int32_t in_bar)
 {
-  int index = bar->chord_count - 1;
-  while (index > 0 && bar->chords[index].in_bar > in_bar) {
-    --index;
+  const cq_chart_chord* change = &bar->chords[bar->chord_count - 1];
+  while (change > bar->chords && change->in_bar > in_bar) {
+    --change;
   }
-  return bar->chords[index].chord;
+  return change;
+}
+
+int32_t cq_chart_bar_chord_end(const cq_chart_bar* bar, int32_t in_bar)
+{
+  const cq_chart_chord* next = cq_chart_bar_change(bar, in_bar) + 1;
+  return next < bar->chords + bar->chord_count ? next->in_bar : bar->length;
+}
+
+cq_chart_bar cq_chart_bar_of(cq_ticks start, cq_metre metre, cq_key key)
+{
+  return (cq_chart_bar){
+      .start = start, .length = cq_metre_bar(metre), .metre = metre, .key = key, .chord_count = 1};
+}
+
+cq_chart_bar cq_chart_bar_moved(cq_chart_bar bar, int shift)
+{
+  bar.key = cq_key_moved(bar.key, shift);
+  for (int i = 0; i < bar.chord_count; ++i) {
+    bar.chords[i].chord = cq_chord_moved(bar.chords[i].chord, shift);
+  }
+  for (int slice = 0; slice < CQ_BAR_SLICES; ++slice) {
+    bar.struck[slice] = (uint16_t)cq_classes_above(bar.struck[slice], -shift);
+    if (bar.top[slice]) {
+      bar.top[slice] = (uint8_t)cq_octave_within(bar.top[slice] + shift, 0, CQ_PITCHES - 1);
+    }
+  }
+  return bar;
 }

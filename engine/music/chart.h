@@ -61,7 +61,21 @@ static inline const cq_chart_bar* cq_chart_bar_at(const cq_chart* chart, int32_t
 // The number of the last kept bar that starts at or before a time, or -1.
 int32_t cq_chart_find(const cq_chart* chart, cq_ticks time);
 
-// The chord in force at a place in a bar.
-cq_chord cq_chart_bar_chord(const cq_chart_bar* bar, int32_t in_bar);
+// The entry of a bar's `chords` that is in force at a place in it.
+const cq_chart_chord* cq_chart_bar_change(const cq_chart_bar* bar, int32_t in_bar);
+
+static inline cq_chord cq_chart_bar_chord(const cq_chart_bar* bar, int32_t in_bar)
+{
+  return cq_chart_bar_change(bar, in_bar)->chord;
+}
+
+// Where that chord gives way to the next one, or else the bar's length.
+int32_t cq_chart_bar_chord_end(const cq_chart_bar* bar, int32_t in_bar);
+
+// A bar with no chord and no notes.
+cq_chart_bar cq_chart_bar_of(cq_ticks start, cq_metre metre, cq_key key);
+
+// Transposed by any number of semitones.
+cq_chart_bar cq_chart_bar_moved(cq_chart_bar bar, int shift);
 
 #endif

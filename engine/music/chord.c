@@ -25,6 +25,11 @@ cq_chord cq_chord_of(int root, cq_quality quality)
                     .tones = (uint16_t)cq_classes_moved(qualities[quality].shape, class)};
 }
 
+cq_chord cq_tonic_chord(cq_key key)
+{
+  return cq_chord_of(key.tonic, key.minor ? CQ_CHORD_MIN : CQ_CHORD_MAJ);
+}
+
 // How far some pitch classes, counted from a root, are from spelling a quality.
 static int misfit(unsigned above_root, cq_quality quality)
 {
@@ -67,10 +72,14 @@ unsigned cq_chord_classes(cq_chord chord)
   return cq_classes_moved(qualities[chord.quality].shape, chord.root);
 }
 
+unsigned cq_chord_tones(cq_chord chord)
+{
+  return cq_is_chord(chord) ? cq_chord_classes(chord) | chord.tones | 1U << chord.bass : 0;
+}
+
 bool cq_chord_holds(cq_chord chord, int pitch)
 {
-  return chord.quality != CQ_NO_CHORD &&
-         cq_has_class(cq_chord_classes(chord) | chord.tones | 1U << chord.bass, pitch);
+  return cq_has_class(cq_chord_tones(chord), pitch);
 }
 
 cq_chord cq_chord_moved(cq_chord chord, int semitones)

@@ -13,22 +13,6 @@ enum {
   MISSING_TONE_COST = 7 // Semitones of motion that a chord's third or seventh is worth
 };
 
-int cq_nearest_of(unsigned classes, int pitch)
-{
-  for (int i = 0; i < 13; ++i) {
-    const int near = pitch + (i % 2 ? -(i + 1) / 2 : i / 2);
-    if (cq_has_class(classes, near)) {
-      return near;
-    }
-  }
-  return pitch;
-}
-
-static unsigned above_root(unsigned classes, cq_chord chord)
-{
-  return cq_classes_moved(classes, (unsigned)cq_pitch_class(-chord.root));
-}
-
 // The key's scale, unless the chord is borrowed from another: then the nearest that holds it, round
 // the circle of fifths. A raised third alone makes a secondary dominant, which stays in the key.
 static unsigned nearest_scale(cq_chord chord, cq_key key)
@@ -52,9 +36,9 @@ static void find_degrees(cq_chord chord, cq_key key, int degrees[7])
   // Each degree's forms, the plainer first.
   static const int forms[7][3] = {{0, 0, 0}, {2, 1, 2}, {4, 3, 4},   {5, 6, 5},
                                   {7, 6, 8}, {9, 8, 9}, {10, 11, 10}};
-  const unsigned sets[] = {above_root(cq_chord_classes(chord), chord),
-                           above_root(cq_chord_tones(chord), chord),
-                           above_root(nearest_scale(chord, key), chord)};
+  const unsigned sets[] = {cq_classes_above(cq_chord_classes(chord), chord.root),
+                           cq_classes_above(cq_chord_tones(chord), chord.root),
+                           cq_classes_above(nearest_scale(chord, key), chord.root)};
   for (int degree = 0; degree < 7; ++degree) {
     degrees[degree] = forms[degree][0];
     for (int i = (int)CQ_COUNT(sets) * 3; i--;) {
@@ -419,9 +403,7 @@ static int into_range(const cq_voicing* voicing, int pitch)
 {
   const int lowest = CQ_MAX(voicing->lowest, 0);
   const int highest = CQ_MIN(voicing->highest, CQ_PITCHES - 1);
-  pitch -= (int)cq_ceil_to(CQ_MAX(pitch - highest, 0), 12);
-  pitch += (int)cq_ceil_to(CQ_MAX(lowest - pitch, 0), 12);
-  return CQ_MIN(pitch, CQ_MAX(highest, lowest));
+  return CQ_MIN(cq_octave_within(pitch, lowest, highest), CQ_MAX(highest, lowest));
 }
 
 size_t cq_voice_figure(const cq_figure* figure, const cq_voicing* voicing,

@@ -36,17 +36,4 @@ typedef struct {
 size_t cq_voice_figure(const cq_figure* figure, const cq_voicing* voicing,
                        cq_heard voiced[CQ_MOST_FIGURE_NOTES]);
 
-// The seven or so pitch classes that go with a chord in a key: its own, and the key's between them.
-unsigned cq_chord_scale(cq_chord chord, cq_key key);
-
-// The pitch classes of its quality, its bass and its colours.
-static inline unsigned cq_chord_tones(cq_chord chord)
-{
-  return chord.quality == CQ_NO_CHORD ? 0
-                                      : cq_chord_classes(chord) | chord.tones | 1U << chord.bass;
-}
-
-// The nearest pitch of a set of classes, the lower on a tie. With an empty set, the pitch itself.
-int cq_nearest_of(unsigned classes, int pitch);
-
 #endif

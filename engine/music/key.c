@@ -7,6 +7,23 @@ enum {
   OCTAVES_BELOW = 1
 };
 
+int cq_nearest_of(unsigned classes, int pitch)
+{
+  for (int i = 0; i < 13; ++i) {
+    const int near = pitch + (i % 2 ? -(i + 1) / 2 : i / 2);
+    if (cq_has_class(classes, near)) {
+      return near;
+    }
+  }
+  return pitch;
+}
+
+int cq_octave_within(int pitch, int lowest, int highest)
+{
+  pitch -= pitch > highest ? (int)cq_ceil_to(pitch - highest, 12) : 0;
+  return pitch < lowest ? pitch + (int)cq_ceil_to(lowest - pitch, 12) : pitch;
+}
+
 static int semitones(unsigned mode, int degree)
 {
   static const int major[] = {0, 2, 4, 5, 7, 9, 11, 12, 14, 16, 17, 19, 21};
@@ -19,6 +36,13 @@ cq_key cq_key_of_mode(uint8_t tonic, cq_church_mode mode)
   for (int degree = 0; degree < 7; ++degree) {
     key.scale |= (uint16_t)(1U << (unsigned)((tonic + semitones(mode, degree)) % 12));
   }
+  return key;
+}
+
+cq_key cq_key_moved(cq_key key, int shift)
+{
+  key.tonic = (uint8_t)cq_pitch_class(key.tonic + shift);
+  key.scale = (uint16_t)cq_classes_moved(key.scale, (unsigned)cq_pitch_class(shift));
   return key;
 }
 

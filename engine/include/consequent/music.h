@@ -211,6 +211,14 @@ static inline cq_ticks cq_note_sound_end(const cq_note* note)
   return cq_note_end(note) + note->sustain;
 }
 
+// Orders notes for qsort by onset, pitch and channel, and then the longer and the louder first. The
+// items may be cq_note, cq_played or cq_heard, since each begins with its note.
+int cq_compare_notes(const void* one, const void* other);
+
+// Transposes a pitched note with its chord and key. One that would leave MIDI's range changes
+// octave.
+cq_heard cq_heard_moved(cq_heard heard, int shift);
+
 // ManuScore's gesture line: a contour for a phrase to follow.
 
 enum {

@@ -30,9 +30,15 @@ typedef struct {
   uint8_t unit;
 } cq_metre;
 
+// The remainder that is never negative, for a step above 0.
+static inline cq_ticks cq_floor_mod(cq_ticks ticks, cq_ticks step)
+{
+  return (ticks % step + step) % step;
+}
+
 static inline cq_ticks cq_floor_to(cq_ticks ticks, cq_ticks step)
 {
-  return ticks - (ticks % step + step) % step;
+  return ticks - cq_floor_mod(ticks, step);
 }
 
 static inline cq_ticks cq_ceil_to(cq_ticks ticks, cq_ticks step)
@@ -141,8 +147,7 @@ static inline cq_ticks cq_grid_next(const cq_grid* grid, cq_ticks ticks, cq_tick
 
 static inline int32_t cq_grid_in_bar(const cq_grid* grid, cq_ticks ticks)
 {
-  const cq_ticks since = ticks - grid->bar_line;
-  return (int32_t)(since - cq_floor_to(since, cq_metre_bar(grid->metre)));
+  return (int32_t)cq_floor_mod(ticks - grid->bar_line, cq_metre_bar(grid->metre));
 }
 
 #endif

@@ -7,18 +7,54 @@
 
 #include <stddef.h>
 
-// Keys, scales and degrees.
+// Pitches and pitch classes. In a set of pitch classes, bit n stands for pitch class n.
+
+enum {
+  CQ_ALL_CLASSES = 0xFFF
+};
 
 static inline int cq_pitch_class(int semitones)
 {
   return (semitones % 12 + 12) % 12;
 }
 
-// In a set of pitch classes, bit n stands for pitch class n.
+// The set that holds only this pitch's class.
+static inline unsigned cq_class_bit(int pitch)
+{
+  return 1U << (unsigned)cq_pitch_class(pitch);
+}
+
 static inline bool cq_has_class(unsigned classes, int pitch)
 {
   return (classes >> (unsigned)cq_pitch_class(pitch)) & 1U;
 }
+
+// A set moved up by 0 to 12 semitones.
+static inline unsigned cq_classes_moved(unsigned classes, unsigned semitones)
+{
+  return (classes << semitones | classes >> (12 - semitones)) & CQ_ALL_CLASSES;
+}
+
+// A set counted from any pitch instead of from C, so that bit n is n semitones above that pitch.
+static inline unsigned cq_classes_above(unsigned classes, int pitch)
+{
+  return cq_classes_moved(classes, (unsigned)cq_pitch_class(-pitch));
+}
+
+// The smallest interval that leads to the same pitch class as any other, from -5 to 6.
+static inline int cq_nearest_shift(int semitones)
+{
+  return cq_pitch_class(semitones + 5) - 5;
+}
+
+// The nearest pitch of a set of classes, the lower on a tie. With an empty set, the pitch itself.
+int cq_nearest_of(unsigned classes, int pitch);
+
+// Moves a pitch into a range by the fewest octaves. If the range lacks its class, the result is the
+// first such pitch above the range.
+int cq_octave_within(int pitch, int lowest, int highest);
+
+// Keys, scales and degrees.
 
 typedef enum {
   CQ_IONIAN,
@@ -43,12 +79,6 @@ static inline bool cq_key_holds(cq_key key, int pitch)
   return ((unsigned)key.scale >> (unsigned)(pitch % 12)) & 1U;
 }
 
-// A set of pitch classes, as in `scale`, moved up by 0 to 12 semitones.
-static inline unsigned cq_classes_moved(unsigned classes, unsigned semitones)
-{
-  return (classes << semitones | classes >> (12 - semitones)) & 0xFFFU;
-}
-
 // By the third.
 static inline bool cq_mode_is_minor(cq_church_mode mode)
 {
@@ -63,6 +93,9 @@ static inline cq_key cq_key_numbered(int number)
 {
   return cq_key_of_mode((uint8_t)(number % 12), number < 12 ? CQ_IONIAN : CQ_AEOLIAN);
 }
+
+// Transposed by any number of semitones.
+cq_key cq_key_moved(cq_key key, int shift);
 
 // Counts the steps of the key's mode, seven to an octave, so that `step % 7` is the scale degree
 // with the tonic at 0. Never negative. A chromatic note gets the step that it most likely inflects.
@@ -112,8 +145,16 @@ typedef struct {
   uint16_t tones;  // The pitch classes of it that were played, with any ninth or other colour
 } cq_chord;
 
+static inline bool cq_is_chord(cq_chord chord)
+{
+  return chord.quality != CQ_NO_CHORD;
+}
+
 // In root position, with just its quality's tones. The root may be any pitch.
 cq_chord cq_chord_of(int root, cq_quality quality);
+
+// The major or minor triad on a key's tonic.
+cq_chord cq_tonic_chord(cq_key key);
 
 // The chord that keys held together spell, given their pitch classes and the lowest key.
 cq_chord cq_chord_of_keys(unsigned classes, int lowest);
@@ -121,8 +162,14 @@ cq_chord cq_chord_of_keys(unsigned classes, int lowest);
 // The pitch classes that its root and quality stand for, played or not.
 unsigned cq_chord_classes(cq_chord chord);
 
-// Whether a pitch is one of those, the bass or a colour that was played.
+// Those together with its bass and the colours that were played. No chord has none.
+unsigned cq_chord_tones(cq_chord chord);
+
+// Whether a pitch is one of the chord's tones.
 bool cq_chord_holds(cq_chord chord, int pitch);
+
+// The seven or so pitch classes that go with a chord in a key: its own, and the key's between them.
+unsigned cq_chord_scale(cq_chord chord, cq_key key);
 
 // Transposed by any number of semitones.
 cq_chord cq_chord_moved(cq_chord chord, int semitones);

@@ -239,27 +239,6 @@ size_t cq_bars_find(const cq_bars* bars, cq_cue_kind kind, cq_bar_cue cue, uint3
   return count;
 }
 
-// By octaves, into MIDI's range.
-static uint8_t playable(int pitch)
-{
-  return (uint8_t)(pitch < 0 ? pitch + 12 : pitch >= CQ_PITCHES ? pitch - 12 : pitch);
-}
-
-cq_chart_bar cq_chart_bar_moved(cq_chart_bar bar, int shift)
-{
-  const unsigned up = (unsigned)cq_pitch_class(shift);
-  bar.key.tonic = (uint8_t)((bar.key.tonic + up) % 12);
-  bar.key.scale = (uint16_t)cq_classes_moved(bar.key.scale, up);
-  for (int i = 0; i < bar.chord_count; ++i) {
-    bar.chords[i].chord = cq_chord_moved(bar.chords[i].chord, shift);
-  }
-  for (int slice = 0; slice < CQ_BAR_SLICES; ++slice) {
-    bar.struck[slice] = (uint16_t)cq_classes_moved(bar.struck[slice], up);
-    bar.top[slice] = bar.top[slice] ? playable(bar.top[slice] + shift) : 0;
-  }
-  return bar;
-}
-
 static void find_chord(const cq_chart_bar* bar, cq_chord next, bool anticipates, cq_heard* heard)
 {
   int index = bar->chord_count - 1;
@@ -282,25 +261,26 @@ void cq_bars_notes(const cq_bars* bars, uint32_t number, int shift, cq_bar_notes
   for (size_t i = 0; i < notes->count; ++i) {
     const cq_kept_note* note = &bars->notes[kept->first_note + i];
     const bool drum = note->role == CQ_ROLE_DRUMS;
-    notes->notes[i] =
-        (cq_heard){.note = {.onset = note->in_bar,
-                            .deviation = note->deviation,
-                            .length = note->length,
-                            .in_bar = note->in_bar,
-                            .tempo = kept->tempo,
-                            .metre = bar.metre,
-                            .channel = note->channel,
-                            .pitch = drum ? note->pitch : playable(note->pitch + shift),
-                            .velocity = note->velocity,
-                            .kind = drum ? CQ_NOTE_DRUM : CQ_NOTE_PITCHED,
-                            .sustain = note->sustain,
-                            .nuance = {.pedal_up = note->pedal_up, .pedal_down = note->pedal_down}},
-                   .key = bar.key,
-                   .role = note->role,
-                   .voice = note->voice,
-                   .under_chord = note->under_chord,
-                   .segment_start = note->segment_start,
-                   .phrase_start = note->phrase_start};
+    notes->notes[i] = (cq_heard){
+        .note = {.onset = note->in_bar,
+                 .deviation = note->deviation,
+                 .length = note->length,
+                 .in_bar = note->in_bar,
+                 .tempo = kept->tempo,
+                 .metre = bar.metre,
+                 .channel = note->channel,
+                 .pitch = drum ? note->pitch
+                               : (uint8_t)cq_octave_within(note->pitch + shift, 0, CQ_PITCHES - 1),
+                 .velocity = note->velocity,
+                 .kind = drum ? CQ_NOTE_DRUM : CQ_NOTE_PITCHED,
+                 .sustain = note->sustain,
+                 .nuance = {.pedal_up = note->pedal_up, .pedal_down = note->pedal_down}},
+        .key = bar.key,
+        .role = note->role,
+        .voice = note->voice,
+        .under_chord = note->under_chord,
+        .segment_start = note->segment_start,
+        .phrase_start = note->phrase_start};
     if (!drum) {
       find_chord(&bar, notes->next, note->anticipates, &notes->notes[i]);
     }

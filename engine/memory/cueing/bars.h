@@ -118,9 +118,6 @@ size_t cq_bars_find(const cq_bars* bars, cq_cue_kind kind, cq_bar_cue cue, uint3
 // Follows a terminal link: writes a bar's notes, moved up by `shift` semitones.
 void cq_bars_notes(const cq_bars* bars, uint32_t number, int shift, cq_bar_notes* notes);
 
-// A bar of a chart, moved up by any number of semitones.
-cq_chart_bar cq_chart_bar_moved(cq_chart_bar bar, int shift);
-
 // Whether there is a bar so many after another in the same piece. `distance` may be below 0.
 static inline bool cq_bars_reach(const cq_bars* bars, uint32_t number, int distance)
 {

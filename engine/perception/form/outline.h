@@ -38,10 +38,4 @@ float cq_notes_likeness(const cq_bar_outline* bar, const cq_bar_outline* other, 
 // ones. With nothing to compare it is `unknown`.
 float cq_passage_likeness(const cq_outline* outline, int from, int to, int lag, float unknown);
 
-// From 0 to 11 semitones up, as the nearest transposition.
-static inline int cq_nearest_shift(int shift)
-{
-  return shift > 6 ? shift - 12 : shift;
-}
-
 #endif

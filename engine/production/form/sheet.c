@@ -59,13 +59,6 @@ void cq_sheet_write(cq_sheet* sheet, cq_ticks start, cq_ticks end, cq_chord chor
   }
 }
 
-cq_key cq_key_moved(cq_key key, int semitones)
-{
-  key.tonic = (uint8_t)cq_pitch_class(key.tonic + semitones);
-  key.scale = (uint16_t)cq_classes_moved(key.scale, (unsigned)cq_pitch_class(semitones));
-  return key;
-}
-
 void cq_sheet_copy_chords(cq_sheet_bar* bar, const cq_chart_bar* from, int shift)
 {
   bar->chart.chord_count = 0;

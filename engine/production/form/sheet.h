@@ -52,6 +52,4 @@ void cq_sheet_write(cq_sheet* sheet, cq_ticks start, cq_ticks end, cq_chord chor
 // Gives a bar the key and the chords of another, moved up by some semitones.
 void cq_sheet_copy_chords(cq_sheet_bar* bar, const cq_chart_bar* from, int shift);
 
-cq_key cq_key_moved(cq_key key, int semitones);
-
 #endif
