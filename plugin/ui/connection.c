@@ -58,6 +58,7 @@ void cq_connection_open(cq_connection* plugin, const cq_window_host* host)
   lv2_atom_forge_init(&plugin->forge, host->map);
   plugin->event_transfer = host->map->map(host->map->handle, LV2_ATOM__eventTransfer);
   plugin->urids = cq_urids_map(host->map);
+  plugin->held = CQ_PORT_COUNT;
   plugin->wished_seconds = -INFINITY;
   plugin->view.grid = (cq_grid){.stretch = 1, .tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}};
   plugin->view.song_origin = CQ_NOWHERE;
@@ -80,9 +81,7 @@ static void release_buttons(cq_connection* plugin, double seconds)
 void cq_connection_close(cq_connection* plugin)
 {
   release_buttons(plugin, INFINITY);
-  for (cq_port port = 0; port < CQ_PORT_COUNT; ++port) {
-    cq_connection_touch(plugin, port, false);
-  }
+  cq_connection_let_go(plugin);
   if (plugin->wish.watching != CQ_WATCH_END) {
     send_wish(plugin, CQ_WATCH_END);
   }
@@ -119,18 +118,6 @@ static cq_connection_news take_piece(cq_connection* plugin, cq_view_piece piece,
   return CQ_NEWS_VIEW;
 }
 
-static void take_network(cq_connection* plugin, const LV2_Atom* value)
-{
-  const char* path = (const char*)(value + 1);
-  const char* end = path + strnlen(path, value->size);
-  const char* name = end;
-  while (name > path && name[-1] != '/') {
-    --name;
-  }
-  name = name == end ? path : name;
-  plugin->network = cq_stringf("%.*s", (int)(end - name), name);
-}
-
 static cq_connection_news take_message(cq_connection* plugin, const LV2_Atom* atom, uint32_t size)
 {
   if (size < sizeof(*atom) || atom->size > size - sizeof(*atom)) {
@@ -138,7 +125,11 @@ static cq_connection_news take_message(cq_connection* plugin, const LV2_Atom* at
   }
   const LV2_Atom* path = cq_read_path(&plugin->urids, atom, plugin->urids.cq_network);
   if (path) {
-    take_network(plugin, path);
+    const char* text = (const char*)(path + 1);
+    const char* end = text + strnlen(text, path->size);
+    const char* slash = memrchr(text, '/', (size_t)(end - text));
+    text = slash && slash + 1 < end ? slash + 1 : text;
+    plugin->network = cq_stringf("%.*s", (int)(end - text), text);
     return CQ_NEWS_VALUE;
   }
   const LV2_Atom* chunk = cq_read_chunk(&plugin->urids, atom, plugin->urids.cq_view);
@@ -166,7 +157,7 @@ cq_connection_news cq_connection_hear(cq_connection* plugin, uint32_t port, uint
     return take_message(plugin, data, size);
   }
   float value = 0;
-  if (protocol || port >= CQ_PORT_COUNT || size != sizeof(value) || plugin->touched[port]) {
+  if (protocol || port >= CQ_PORT_COUNT || size != sizeof(value) || port == plugin->held) {
     return CQ_NEWS_NONE;
   }
   memcpy(&value, data, sizeof(value));
@@ -190,23 +181,36 @@ void cq_connection_tick(cq_connection* plugin, double seconds, size_t skipped_ta
   }
 }
 
-void cq_connection_touch(cq_connection* plugin, cq_port port, bool touched)
+// Tells a host that records automation when the user takes hold of a port, and lets go of it.
+static void touch(const cq_connection* plugin, cq_port port, bool touched)
 {
-  if (plugin->host.touch && touched != plugin->touched[port]) {
+  if (plugin->host.touch && port != plugin->held) {
     plugin->host.touch->touch(plugin->host.touch->handle, port, touched);
   }
-  plugin->touched[port] = touched;
 }
 
 void cq_connection_set(cq_connection* plugin, cq_port port, float value)
 {
   if (value != plugin->values[port]) {
-    const bool touched = plugin->touched[port];
     plugin->values[port] = value;
-    cq_connection_touch(plugin, port, true);
+    touch(plugin, port, true);
     plugin->host.write(plugin->host.controller, port, sizeof(value), 0, &value);
-    cq_connection_touch(plugin, port, touched);
+    touch(plugin, port, false);
   }
+}
+
+void cq_connection_hold(cq_connection* plugin, cq_port port, float value)
+{
+  touch(plugin, port, true);
+  plugin->held = port;
+  cq_connection_set(plugin, port, value);
+}
+
+void cq_connection_let_go(cq_connection* plugin)
+{
+  const cq_port port = plugin->held;
+  plugin->held = CQ_PORT_COUNT;
+  touch(plugin, port, false);
 }
 
 void cq_connection_press(cq_connection* plugin, cq_port button)
@@ -223,14 +227,6 @@ void cq_connection_capture(cq_connection* plugin, cq_port port, cq_capture captu
     ++plugin->wish.capture_id;
     plugin->wished_seconds = -INFINITY;
   }
-}
-
-bool cq_connection_ask_for_network(const cq_connection* plugin)
-{
-  const LV2UI_Request_Value* host = plugin->host.request;
-  const LV2UI_Request_Value_Status status =
-      host->request(host->handle, plugin->urids.cq_network, plugin->urids.atom_path, NULL);
-  return status == LV2UI_REQUEST_VALUE_SUCCESS || status == LV2UI_REQUEST_VALUE_BUSY;
 }
 
 void cq_connection_choose_shipped_network(cq_connection* plugin)

@@ -19,16 +19,18 @@ typedef struct {
   const LV2UI_Request_Value* request; // Likewise
 } cq_window_host;
 
-// Starts zeroed. Anyone may read it, and only the functions below change it.
+// Starts zeroed. Anyone may read it. Apart from `wants_network`, only the functions below change
+// it.
 typedef struct {
   cq_window_host host;
   LV2_Atom_Forge forge;
   LV2_URID event_transfer;
   cq_urids urids;
   float values[CQ_PORT_COUNT];
-  bool touched[CQ_PORT_COUNT];
+  cq_port held;                          // The port that the mouse drags, or CQ_PORT_COUNT
   double release_seconds[CQ_PORT_COUNT]; // Of a button that is down
   cq_string network;                     // The name of the user's file, in any bytes, or empty
+  bool wants_network;                    // The user has asked for the host's file chooser
 
   cq_view view;
   cq_ticks now;             // On the clock
@@ -64,17 +66,17 @@ static inline bool cq_connection_is_on(const cq_connection* plugin, cq_port port
   return plugin->values[port] > 0;
 }
 
-// While a port is touched, the host's word on it is passed over.
-void cq_connection_touch(cq_connection* plugin, cq_port port, bool touched);
 void cq_connection_set(cq_connection* plugin, cq_port port, float value);
+
+// Sets a port during a drag. What the host says of that port is ignored until it is let go.
+void cq_connection_hold(cq_connection* plugin, cq_port port, float value);
+void cq_connection_let_go(cq_connection* plugin);
+
 void cq_connection_press(cq_connection* plugin, cq_port button);
 
 // Has the next key or controller that is played set a port. CQ_CAPTURE_NOTHING gives that up.
 void cq_connection_capture(cq_connection* plugin, cq_port port, cq_capture capture);
 
-// Has the host ask the user for a file. Returns whether it will. A host may not return until the
-// user has answered, and may close the connection meanwhile.
-bool cq_connection_ask_for_network(const cq_connection* plugin);
 void cq_connection_choose_shipped_network(cq_connection* plugin);
 
 // A number of 0 is left out.

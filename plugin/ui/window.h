@@ -7,7 +7,7 @@
 #define CQ_UI_WINDOW_H
 
 #include "ui/connection.h"
-#include "ui/toolkit/mouse.h"
+#include "ui/toolkit/gui.h"
 
 enum {
   CQ_WINDOW_WIDTH = 1080,
@@ -18,15 +18,12 @@ enum {
 
 typedef struct cq_window cq_window;
 
-// NULL if memory runs out.
-cq_window* cq_window_new(const cq_window_host* host, double scale);
+// Resize it next. NULL if memory runs out.
+cq_window* cq_window_new(const cq_window_host* host);
 void cq_window_free(cq_window* window);
 
-// Resize it next, which has all of it drawn again.
-void cq_window_set_scale(cq_window* window, double scale);
-
 // Less than the least size shows only a part of it.
-void cq_window_resize(cq_window* window, double width, double height);
+void cq_window_resize(cq_window* window, double width, double height, double scale);
 
 // As the host's port_event.
 void cq_window_hear(cq_window* window, uint32_t port, uint32_t size, uint32_t protocol,

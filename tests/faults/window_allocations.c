@@ -17,11 +17,11 @@
   failing_watch(watched)
 
 // If it does not open, the user tries again later.
-WRAP(cq_window*, cq_window_new, const cq_window_host* window_host, double scale)
+WRAP(cq_window*, cq_window_new, const cq_window_host* window_host)
 {
-  WATCHING(true, cq_window* window = real_cq_window_new(window_host, scale));
+  WATCHING(true, cq_window* window = real_cq_window_new(window_host));
   assert_true(window || failing_happened());
-  return window ? window : real_cq_window_new(window_host, scale);
+  return window ? window : real_cq_window_new(window_host);
 }
 
 WRAP(void, cq_window_hear, cq_window* window, uint32_t port, uint32_t size, uint32_t protocol,

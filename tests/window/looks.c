@@ -7,7 +7,7 @@
 #include "tests/support/command.h"
 #include "tests/support/test.h"
 #include "tests/window/support/desk.h"
-#include "ui/pages/takes.h"
+#include "ui/pages/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -213,7 +213,7 @@ TEST(an_orchestra_and_a_full_memory_fit)
     cq_window_hear(d->window, CQ_PORT_STATUS, sizeof(float), 0, &(float){(float)status});
     cq_window_hear(d->window, CQ_PORT_NOTES_LEARNT, sizeof(float), 0,
                    &(float){CQ_MOST_JOURNAL_NOTES});
-    cq_window_resize(d->window, 0, 0);
+    cq_window_resize(d->window, 0, 0, 1);
     cq_window_tick(d->window, 20);
     assert_tidy(d, "fault", (cq_box){0, 0, CQ_WINDOW_LEAST_WIDTH, CQ_WINDOW_LEAST_HEIGHT});
   }

@@ -1,26 +1,18 @@
 // The lane over the live roll: the sections, the chords heard, and the chords to come, which can be
-// chosen.
+// chosen. It moves with the roll, so it is drawn as a part of the roll's canvas.
 
 #ifndef CQ_UI_PAGES_CHORD_LANE_H
 #define CQ_UI_PAGES_CHORD_LANE_H
 
+#include "ui/pages/chord_menu.h"
 #include "ui/pages/live_roll.h"
-#include "ui/toolkit/popups.h"
 
 enum {
   CQ_CHORD_LANE_HEIGHT = 42
 };
 
-typedef struct cq_chord_lane cq_chord_lane;
-
-// It keeps in line with the roll. NULL if memory runs out.
-cq_chord_lane* cq_chord_lane_new(cq_connection* plugin, cq_popups* popups,
-                                 const cq_live_roll* live);
-void cq_chord_lane_free(cq_chord_lane* self);
-
-// It moves with the roll, so it adds only what takes its clicks, and is drawn as part of the roll's
-// canvas.
-void cq_chord_lane_lay_out(cq_chord_lane* self, cq_widgets* list, cq_box box);
-void cq_chord_lane_draw(const cq_chord_lane* self, cairo_t* cairo);
+// Adds what takes its clicks, which open the menu.
+void cq_lay_out_chord_lane(cq_gui* gui, const cq_live_roll* live, cq_chord_menu* menu);
+void cq_draw_chord_lane(cairo_t* cairo, const cq_live_roll* live, const cq_view* view);
 
 #endif

@@ -1,6 +1,5 @@
 #include "ui/pages/chord_menu.h"
 
-#include "consequent/base.h"
 #include "ui/spelling.h"
 
 enum {
@@ -11,7 +10,94 @@ enum {
   QUALITY_ROWS = (CQ_QUALITIES - 1) / QUALITIES_IN_ROW,
   HEIGHT = 2 * HEADING_HEIGHT + (3 + QUALITY_ROWS) * ROW_HEIGHT + 2 * CQ_GAP,
   ROUNDING = CQ_QUARTER / 48, // The host's position is a few ticks off the notes' grid
+  CANDIDATES = 14,
 };
+
+typedef struct {
+  uint8_t root;  // Above the tonic
+  uint8_t triad; // A cq_quality
+  uint8_t seventh;
+  float rarity;
+} candidate;
+
+// The key's own chords come first, and then secondary dominants and borrowed chords.
+static const candidate in_major[CANDIDATES] = {
+    {0, CQ_CHORD_MAJ, CQ_CHORD_MAJ7, 0},        {2, CQ_CHORD_MIN, CQ_CHORD_MIN7, 0},
+    {4, CQ_CHORD_MIN, CQ_CHORD_MIN7, 0.1F},     {5, CQ_CHORD_MAJ, CQ_CHORD_MAJ7, 0},
+    {7, CQ_CHORD_MAJ, CQ_CHORD_7, 0},           {9, CQ_CHORD_MIN, CQ_CHORD_MIN7, 0},
+    {11, CQ_CHORD_HDIM7, CQ_CHORD_HDIM7, 0.6F}, {0, CQ_CHORD_7, CQ_CHORD_7, 0.6F},
+    {2, CQ_CHORD_7, CQ_CHORD_7, 0.6F},          {4, CQ_CHORD_7, CQ_CHORD_7, 0.6F},
+    {9, CQ_CHORD_7, CQ_CHORD_7, 0.6F},          {5, CQ_CHORD_MIN, CQ_CHORD_MIN6, 0.5F},
+    {8, CQ_CHORD_MAJ, CQ_CHORD_MAJ7, 0.5F},     {10, CQ_CHORD_MAJ, CQ_CHORD_7, 0.4F},
+};
+static const candidate in_minor[CANDIDATES] = {
+    {0, CQ_CHORD_MIN, CQ_CHORD_MIN7, 0},    {2, CQ_CHORD_HDIM7, CQ_CHORD_HDIM7, 0.4F},
+    {3, CQ_CHORD_MAJ, CQ_CHORD_MAJ7, 0},    {5, CQ_CHORD_MIN, CQ_CHORD_MIN7, 0},
+    {7, CQ_CHORD_MIN, CQ_CHORD_MIN7, 0.1F}, {7, CQ_CHORD_MAJ, CQ_CHORD_7, 0.1F},
+    {8, CQ_CHORD_MAJ, CQ_CHORD_MAJ7, 0},    {10, CQ_CHORD_MAJ, CQ_CHORD_7, 0},
+    {0, CQ_CHORD_7, CQ_CHORD_7, 0.6F},      {2, CQ_CHORD_7, CQ_CHORD_7, 0.6F},
+    {3, CQ_CHORD_7, CQ_CHORD_7, 0.6F},      {5, CQ_CHORD_MAJ, CQ_CHORD_7, 0.4F},
+    {1, CQ_CHORD_MAJ, CQ_CHORD_MAJ7, 0.6F}, {11, CQ_CHORD_DIM7, CQ_CHORD_DIM7, 0.6F},
+};
+
+// On a scale where a chord that holds every note of the tune is worth 1.
+static const float common_tone_worth = 0.1F;
+static const float falling_fifth_worth = 0.35F;
+
+// A note counts against a chord if it is a semitone above one of its tones, and clashes there.
+static float fit_to_tune(const cq_view* view, const cq_sheet_chord* present, cq_chord chord)
+{
+  float fit = 0;
+  float total = 0;
+  for (size_t i = 0; view->fresh && i < view->offer.count; ++i) {
+    const cq_heard* heard = &view->offer.notes[i];
+    const cq_ticks common = CQ_MIN(heard->note.onset + heard->note.length, present->end) -
+                            CQ_MAX(heard->note.onset, present->start);
+    if (common > 0 && heard->role == CQ_ROLE_MELODY && !heard->under_chord) {
+      const int pitch = heard->note.pitch;
+      fit += (float)common * (cq_chord_holds(chord, pitch)       ? 1.0F
+                              : cq_chord_holds(chord, pitch - 1) ? -1.0F
+                                                                 : 0.0F);
+      total += (float)common;
+    }
+  }
+  return total > 0 ? fit / total : 0;
+}
+
+// The best first, by how they fit the tune that is offered and the chord that follows.
+static void rank_chords(const cq_view* view, const cq_sheet_chord* present,
+                        cq_chord choices[CQ_FITTING_CHORDS])
+{
+  cq_chord next = {0};
+  for (size_t i = 0; i < view->chord_count; ++i) {
+    next = view->chords[i].start == present->end ? view->chords[i].chord : next;
+  }
+  const unsigned tones = cq_chord_classes(present->chord);
+  const bool sevenths = __builtin_popcount(tones) > 3;
+  cq_chord chords[CANDIDATES];
+  float worths[CANDIDATES];
+  for (size_t i = 0; i < CANDIDATES; ++i) {
+    const candidate* each = present->key.minor ? &in_minor[i] : &in_major[i];
+    const cq_chord chord = chords[i] =
+        cq_chord_of(present->key.tonic + each->root, sevenths ? each->seventh : each->triad);
+    const bool leads = next.quality && cq_pitch_class(chord.root - next.root) == 7;
+    const bool is_present =
+        chord.root == present->chord.root && chord.quality == present->chord.quality;
+    worths[i] =
+        is_present
+            ? -INFINITY
+            : fit_to_tune(view, present, chord) - each->rarity + (leads ? falling_fifth_worth : 0) +
+                  common_tone_worth * (float)__builtin_popcount(tones & cq_chord_classes(chord));
+  }
+  for (size_t place = 0; place < CQ_FITTING_CHORDS; ++place) {
+    size_t best = 0;
+    for (size_t i = 0; i < CANDIDATES; ++i) {
+      best = worths[i] > worths[best] ? i : best;
+    }
+    choices[place] = chords[best];
+    worths[best] = -INFINITY;
+  }
+}
 
 const cq_chosen_chord* cq_chosen_chord_at(const cq_view* view, cq_ticks ticks)
 {
@@ -30,60 +116,27 @@ const cq_chosen_chord* cq_chosen_chord_at(const cq_view* view, cq_ticks ticks)
 }
 
 // A phrase that is over is played again, to let the change be heard.
-static void send(cq_chord_menu* self, cq_chosen_chord chosen)
+static void send(cq_gui* gui, cq_connection* plugin, cq_chosen_chord chosen)
 {
-  const cq_view* view = &self->plugin->view;
-  cq_connection_send_chord(self->plugin, chosen);
+  const cq_view* view = &plugin->view;
+  cq_connection_send_chord(plugin, chosen);
   if (view->fresh && !view->cued && view->song_origin == CQ_NOWHERE && !chosen.clears) {
-    cq_connection_command(self->plugin, "again", CQ_PRESENT_ANSWER);
+    cq_connection_command(plugin, "again", CQ_PRESENT_ANSWER);
   }
-  cq_popups_close(self->popups);
+  cq_close_popup(gui);
 }
 
-// Its argument is a cq_quality, or below 0 one of the choices.
-static cq_chord chord_of(const cq_chord_menu* self, int argument)
+static void add_chord(cq_gui* gui, cq_chord_menu* self, cq_box box, cq_widget_kind kind,
+                      cq_chord chord)
 {
-  return argument < 0 ? self->choices[-1 - argument]
-                      : cq_chord_of(self->root, (cq_quality)argument);
-}
-
-static void choose(const cq_widget* button)
-{
-  cq_chord_menu* self = button->owner;
-  self->place.chord = chord_of(self, button->argument);
-  send(self, self->place);
-}
-
-static void choose_root(const cq_widget* button)
-{
-  ((cq_chord_menu*)button->owner)->root = button->argument;
-}
-
-static void clear(const cq_widget* button)
-{
-  cq_chord_menu* self = button->owner;
-  self->chosen.clears = true;
-  send(self, self->chosen);
-}
-
-static void clear_all(const cq_widget* button)
-{
-  cq_chord_menu* self = button->owner;
-  for (int in_song = 0; in_song < 2; ++in_song) {
-    send(self, (cq_chosen_chord){INT32_MIN / 8, INT32_MAX, .in_song = in_song, .clears = true});
+  const cq_chord present = self->present.chord;
+  const cq_widget button = {
+      kind, .id = chord.quality, .label = cq_chord_string(chord, self->present.key),
+      .colour = CQ_INK_TEXT, .on = chord.root == present.root && chord.quality == present.quality};
+  if (cq_add(gui, box, button).clicked) {
+    self->place.chord = chord;
+    send(gui, self->plugin, self->place);
   }
-}
-
-static void add_chord(cq_chord_menu* self, cq_widgets* list, cq_box box, int argument)
-{
-  const cq_chord chord = chord_of(self, argument);
-  cq_widget button = cq_button(cq_chord_string(chord, self->present.key).text, CQ_ICON_NONE, NULL);
-  button.kind = argument < 0 ? CQ_WIDGET_BUTTON : CQ_WIDGET_ITEM;
-  button.box = box;
-  button.colour = CQ_INK_TEXT;
-  button.on = argument > 0 && chord.root == self->present.chord.root &&
-              chord.quality == self->present.chord.quality;
-  cq_add(list, cq_on_click(button, choose, self, argument));
 }
 
 static cq_box next_row(cq_box* box)
@@ -91,55 +144,74 @@ static cq_box next_row(cq_box* box)
   return cq_inset(cq_cut_top(box, ROW_HEIGHT), 0, 2);
 }
 
-static void lay_out(cq_widgets* list, const cq_widget* opener)
+static void lay_out_clearing(cq_gui* gui, cq_chord_menu* self, cq_box row)
 {
-  cq_chord_menu* self = opener->owner;
-  cq_box box =
-      cq_inset(cq_popups_add_menu(self->popups, list, opener->box, WIDTH, HEIGHT), CQ_GAP, 4);
-  cq_add_text(list, cq_cut_top(&box, HEADING_HEIGHT), CQ_FONT_SMALL, CQ_INK_FAINT,
-              "Chords that fit");
-  cq_box row = next_row(&box);
-  for (size_t i = 0; i < CQ_CHORD_CHOICES; ++i) {
-    add_chord(self, list, cq_column(row, i, CQ_CHORD_CHOICES, 4), -1 - (int)i);
+  const cq_widget all =
+      cq_unless(cq_button("Clear all", CQ_ICON_NONE, "Let it choose every chord again."),
+                !self->plugin->view.chosen_chords.count, "No chord is chosen.");
+  const cq_widget one =
+      cq_unless(cq_button("Clear", CQ_ICON_NONE, "Let it choose this chord again."),
+                !self->chosen.length, "This chord is not one that you chose.");
+  if (cq_add_right(gui, &row, 4, all).clicked) {
+    send(gui, self->plugin, (cq_chosen_chord){INT32_MIN / 8, INT32_MAX, .clears = true});
+    send(gui, self->plugin,
+         (cq_chosen_chord){INT32_MIN / 8, INT32_MAX, .in_song = true, .clears = true});
   }
-  cq_add_text(list, cq_cut_top(&box, HEADING_HEIGHT), CQ_FONT_SMALL, CQ_INK_FAINT, "All chords");
+  if (cq_add_right(gui, &row, CQ_GAP, one).clicked) {
+    self->chosen.clears = true;
+    send(gui, self->plugin, self->chosen);
+  }
+  cq_add(gui, row,
+         cq_text(CQ_FONT_SMALL, CQ_INK_FAINT, "It stays at this place in %s.",
+                 self->place.in_song ? "the song" : "every phrase"));
+}
+
+static void lay_out(cq_gui* gui, void* owner, const cq_widget* opener)
+{
+  cq_chord_menu* self = owner;
+  cq_box box = cq_inset(cq_add_menu(gui, opener->box, WIDTH, HEIGHT), CQ_GAP, 4);
+  cq_add(gui, cq_cut_top(&box, HEADING_HEIGHT),
+         cq_text(CQ_FONT_SMALL, CQ_INK_FAINT, "Chords that fit"));
+  cq_box row = next_row(&box);
+  for (size_t i = 0; i < CQ_FITTING_CHORDS; ++i) {
+    add_chord(gui, self, cq_column(row, i, CQ_FITTING_CHORDS, 4), CQ_WIDGET_BUTTON,
+              self->fitting[i]);
+  }
+  cq_add(gui, cq_cut_top(&box, HEADING_HEIGHT), cq_text(CQ_FONT_SMALL, CQ_INK_FAINT, "All chords"));
   row = next_row(&box);
   for (int root = 0; root < 12; ++root) {
-    cq_widget button = cq_button(cq_class_string(root, self->present.key).text, CQ_ICON_NONE, NULL);
-    button.box = cq_column(row, (size_t)root, 12, 2);
-    button.on = root == self->root;
-    cq_add(list, cq_on_click(button, choose_root, self, root));
+    const cq_widget button = {CQ_WIDGET_BUTTON, .label = cq_class_string(root, self->present.key),
+                              .on = root == self->root};
+    self->root =
+        cq_add(gui, cq_column(row, (size_t)root, 12, 2), button).clicked ? root : self->root;
   }
   for (size_t i = 0; i + 1 < CQ_QUALITIES; ++i) {
     row = i % QUALITIES_IN_ROW ? row : next_row(&box);
-    add_chord(self, list, cq_column(row, i % QUALITIES_IN_ROW, QUALITIES_IN_ROW, 4), (int)i + 1);
+    add_chord(gui, self, cq_column(row, i % QUALITIES_IN_ROW, QUALITIES_IN_ROW, 4), CQ_WIDGET_ITEM,
+              cq_chord_of(self->root, (cq_quality)(i + 1)));
   }
-  row = cq_cut_bottom(&box, CQ_BUTTON_HEIGHT + 2);
-  row.height = CQ_BUTTON_HEIGHT;
-  const cq_widget all = cq_button("Clear all", CQ_ICON_NONE, "Let it choose every chord again.");
-  const cq_widget one = cq_button("Clear", CQ_ICON_NONE, "Let it choose this chord again.");
-  cq_add_right(list, &row, 4,
-               cq_unless(cq_on_click(all, clear_all, self, 0),
-                         !self->plugin->view.chosen_chords.count, "No chord is chosen."));
-  cq_add_right(list, &row, CQ_GAP,
-               cq_unless(cq_on_click(one, clear, self, 0), !self->chosen.length,
-                         "This chord is not one that you chose."));
-  cq_add_text(list, row, CQ_FONT_SMALL, CQ_INK_FAINT,
-              self->place.in_song ? "It stays at this place in the song."
-                                  : "It stays at this place in every phrase.");
+  cq_cut_bottom(&box, 2);
+  lay_out_clearing(gui, self, cq_cut_bottom(&box, CQ_BUTTON_HEIGHT));
 }
 
-void cq_chord_menu_open(cq_chord_menu* self, cq_sheet_chord present, cq_box box)
+void cq_chord_menu_prepare(cq_chord_menu* self, cq_sheet_chord present, cq_box box)
 {
   const cq_view* view = &self->plugin->view;
   const bool in_song = view->song_origin != CQ_NOWHERE;
   const cq_ticks start = present.start - (in_song ? view->song_origin : view->offer_bar_line);
   const cq_chosen_chord* chosen = cq_chosen_chord_at(view, present.start);
+  self->by = box;
   self->present = present;
   self->place = (cq_chosen_chord){cq_floor_to(start + ROUNDING / 2, ROUNDING),
                                   (int32_t)(present.end - present.start), .in_song = in_song};
   self->chosen = chosen ? *chosen : (cq_chosen_chord){0};
   self->root = present.chord.quality ? present.chord.root : present.key.tonic;
-  cq_rank_chord_choices(view, &present, self->choices);
-  cq_popups_open(self->popups, &(cq_widget){.box = box, .owner = self}, lay_out);
+  rank_chords(view, &present, self->fitting);
+}
+
+void cq_chord_menu_open(cq_chord_menu* self, cq_gui* gui)
+{
+  if (self->by.width > 0) {
+    cq_open_popup(gui, lay_out, self, (cq_widget){.box = self->by});
+  }
 }

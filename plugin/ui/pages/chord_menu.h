@@ -4,22 +4,26 @@
 #define CQ_UI_PAGES_CHORD_MENU_H
 
 #include "ui/connection.h"
-#include "ui/pages/chord_choices.h"
-#include "ui/toolkit/popups.h"
+#include "ui/toolkit/layout.h"
 
-// Private, but for the first two fields, which its owner fills.
+enum {
+  CQ_FITTING_CHORDS = 6
+};
+
+// Starts zeroed, but for the plugin.
 typedef struct {
   cq_connection* plugin;
-  cq_popups* popups;
+  cq_box by; // It opens under this. With no width it is for no chord
   cq_sheet_chord present;
   cq_chosen_chord place;  // Where a choice goes
   cq_chosen_chord chosen; // The one that holds there already, unless its length is 0
-  cq_chord choices[CQ_CHORD_CHOICES];
+  cq_chord fitting[CQ_FITTING_CHORDS];
   int root; // Of the list of all chords
 } cq_chord_menu;
 
-// Opens it under a box, for a chord on the view's timeline.
-void cq_chord_menu_open(cq_chord_menu* self, cq_sheet_chord present, cq_box box);
+// Makes it ready for a chord on the view's timeline, which is drawn in a box.
+void cq_chord_menu_prepare(cq_chord_menu* self, cq_sheet_chord present, cq_box box);
+void cq_chord_menu_open(cq_chord_menu* self, cq_gui* gui);
 
 // The chosen chord that holds at a time of the view, or NULL.
 const cq_chosen_chord* cq_chosen_chord_at(const cq_view* view, cq_ticks ticks);

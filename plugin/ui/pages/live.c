@@ -1,6 +1,5 @@
 #include "ui/pages/live.h"
 
-#include "consequent/base.h"
 #include "ui/pages/chord_lane.h"
 
 #include <stdlib.h>
@@ -13,32 +12,31 @@ static const double gesture_step_seconds = 0.15;
 static const double round_trip_seconds = 1;
 
 enum {
-  LEGEND_HEIGHT = 32
+  LEGEND_HEIGHT = 32,
+  PEN_LEEWAY = 24, // A line may begin this many pixels before its phrase
+  STROKE_STEP = CQ_QUARTER / 4,
+  STROKE_STEPS = 256,
+  LONGEST_LINE_BARS = 8, // As long as one phrase can be
 };
 
 struct cq_live_page {
   cq_connection* plugin;
-  cq_popups* popups;
-  cq_box box; // Of the lane and the roll
   cq_live_roll live;
-  cq_chord_lane* lane;
+  cq_chord_menu menu;
+  bool pen_down;                // The last press was where a line may begin
+  uint8_t stroke[STROKE_STEPS]; // The pitches of the line being drawn, or 0
+  int last_step;
   double gesture_seconds; // When we last sent one, which the plugin's view may yet lack
   bool gesture_unsent;
 };
 
-cq_live_page* cq_live_page_new(cq_connection* plugin, cq_popups* popups)
+cq_live_page* cq_live_page_new(cq_connection* plugin)
 {
   cq_live_page* self = calloc(1, sizeof(*self));
   if (self) {
-    self->plugin = plugin;
-    self->popups = popups;
+    self->plugin = self->menu.plugin = plugin;
     self->live.song_origin = CQ_NOWHERE;
     self->gesture_seconds = -INFINITY;
-    self->lane = cq_chord_lane_new(plugin, popups, &self->live);
-  }
-  if (self && !self->lane) {
-    cq_live_page_free(self);
-    return NULL;
   }
   return self;
 }
@@ -46,10 +44,9 @@ cq_live_page* cq_live_page_new(cq_connection* plugin, cq_popups* popups)
 void cq_live_page_free(cq_live_page* self)
 {
   if (self) {
-    cq_chord_lane_free(self->lane);
-    cq_live_roll_free(&self->live);
+    cairo_surface_destroy(self->live.strip);
+    free(self);
   }
-  free(self);
 }
 
 void cq_live_page_hear(cq_live_page* self, bool renewed)
@@ -85,46 +82,73 @@ bool cq_live_page_tick(cq_live_page* self)
 
 cq_box cq_live_page_advance(cq_live_page* self)
 {
-  const cq_box moved = cq_live_roll_advance(&self->live, self->plugin, self->plugin->seconds);
-  // The lane changes only when the whole roll does.
-  return self->live.drawing || moved.width >= self->box.width ? self->box : moved;
+  return cq_live_roll_advance(&self->live, self->plugin);
 }
 
-static bool takes_pen(const cq_widget* canvas, cq_pointer pointer)
+static bool may_begin_line(const cq_live_roll* live, double x)
 {
-  return cq_live_roll_takes_gesture(&((cq_live_page*)canvas->owner)->live, pointer.x);
+  return x - live->box.x >= cq_roll_x(&live->roll, live->gesture_start) - PEN_LEEWAY;
 }
 
-bool cq_live_page_offers_pen(const cq_live_page* self, const cq_widget* widget, double x)
+bool cq_live_page_offers_pen(const cq_live_page* self, cq_pointer pointer)
 {
-  return widget->handlers.press == takes_pen &&
-         (self->live.drawing || cq_live_roll_takes_gesture(&self->live, x));
+  return pointer.down ? self->pen_down : may_begin_line(&self->live, pointer.x);
 }
 
-static void stroke(const cq_widget* canvas, cq_pointer pointer)
+// A stroke that runs past the phrase makes it whole bars longer. One that stops in its last bar
+// holds its pitch from there, so that it is followed to the last note.
+static void sample_stroke(cq_live_page* self)
 {
-  cq_live_page* self = canvas->owner;
-  if (!pointer.dragged) {
-    return;
+  cq_live_roll* live = &self->live;
+  const cq_ticks bar = cq_metre_bar(self->plugin->view.grid.metre);
+  int last = STROKE_STEPS - 1;
+  while (!self->stroke[last]) {
+    --last;
   }
-  if (!self->live.drawing) {
-    cq_live_roll_stroke(&self->live, &self->plugin->view, pointer.press_x, pointer.press_y);
+  const cq_ticks phrase = live->gesture_end - live->gesture_start;
+  const cq_ticks beyond = last * (cq_ticks)STROKE_STEP - CQ_QUARTER / 2 - phrase;
+  const cq_ticks longer = CQ_MIN(phrase + cq_ceil_to(beyond, bar), LONGEST_LINE_BARS * bar);
+  live->gesture.quarters =
+      longer > phrase ? (uint8_t)CQ_MIN(longer / CQ_QUARTER, STROKE_STEPS / 4) : 0;
+  const cq_ticks length = cq_live_roll_gesture_length(live);
+  const bool holds = last * (cq_ticks)STROKE_STEP >= length - bar;
+  for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
+    const cq_ticks step = length * (2 * i + 1) / (2 * CQ_GESTURE_POINTS) / STROKE_STEP;
+    live->gesture.pitches[i] = step <= last ? self->stroke[step] : holds ? self->stroke[last] : 0;
   }
-  cq_live_roll_stroke(&self->live, &self->plugin->view, pointer.x, pointer.y);
+}
+
+// Draws on to a point, or begins a new line there.
+static void stroke_to(cq_live_page* self, double x, double y)
+{
+  cq_live_roll* live = &self->live;
+  const cq_ticks since = cq_roll_ticks_at(&live->roll, x - live->box.x) - live->gesture_start;
+  const int step = (int)CQ_CLAMP(since / STROKE_STEP, 0, STROKE_STEPS - 1);
+  const int pitch = CQ_MAX(cq_roll_pitch_at(&live->roll, y - live->box.y), 1);
+  if (!live->drawing) {
+    memset(self->stroke, 0, sizeof(self->stroke));
+    self->last_step = step;
+  }
+  const int steps = abs(step - self->last_step);
+  const int from = self->stroke[self->last_step];
+  for (int i = 1; i < steps; ++i) {
+    self->stroke[self->last_step + (step > self->last_step ? i : -i)] =
+        (uint8_t)((from * (steps - i) + pitch * i + steps / 2) / steps);
+  }
+  self->stroke[step] = (uint8_t)pitch;
+  self->last_step = step;
+  live->drawing = true;
   self->gesture_unsent = true;
+  sample_stroke(self);
 }
 
 // A phrase with most of its notes to come follows the line by itself, and so does the next of a
-// series. Otherwise, or if the line is too long for one that has begun, one is played to show the
-// effect.
-static bool end_gesture(const cq_widget* canvas)
+// series. Otherwise, or if the line is too long for a phrase that has begun, one is played to show
+// the effect.
+static void end_gesture(cq_gui* gui, cq_live_page* self)
 {
-  cq_live_page* self = canvas->owner;
   cq_connection* plugin = self->plugin;
   cq_live_roll* live = &self->live;
-  if (!live->drawing) {
-    return false;
-  }
   const cq_view* view = &plugin->view;
   const bool lengthens = live->gesture.quarters;
   const bool waits = view->activity == CQ_ACTIVITY_READY;
@@ -138,33 +162,46 @@ static bool end_gesture(const cq_widget* canvas)
   send_gesture(self);
   cq_live_roll_review(live, plugin);
   if (!cq_connection_is_on(plugin, CQ_PORT_GENERATE)) {
-    cq_popups_notify(self->popups, true,
-                     cq_stringf("Switch Generate on to hear it follow the line."));
+    cq_notify(gui, true, cq_stringf("Switch Generate on to hear it follow the line."));
   } else if (!follows && !lengthens && view->fresh &&
              live->gesture_start == view->offer.start - live->shift) {
     cq_connection_command(plugin, "again", CQ_PRESENT_ANSWER);
   } else if (!follows) {
     cq_connection_command(plugin, "trigger", bars);
   }
-  return true;
 }
 
-static void clear_gesture(const cq_widget* button)
+static void draw(void* owner, cairo_t* cairo)
 {
-  cq_live_page* self = button->owner;
-  self->live.gesture = (cq_gesture){0};
-  send_gesture(self);
-  cq_live_roll_review(&self->live, self->plugin);
+  cq_live_page* self = owner;
+  cq_draw_chord_lane(cairo, &self->live, &self->plugin->view);
+  cq_live_roll_draw(&self->live, &self->plugin->view, cairo);
 }
 
-static void draw(const cq_widget* canvas, cairo_t* cairo)
+static void lay_out_roll(cq_gui* gui, cq_box box, cq_live_page* self)
 {
-  cq_live_page* self = canvas->owner;
-  cq_chord_lane_draw(self->lane, cairo);
-  cq_live_roll_draw(&self->live, self->plugin, cairo);
+  cq_live_roll* live = &self->live;
+  const double pixel = cq_gui_pixel(gui);
+  live->box = box;
+  live->lane = cq_cut_top(&live->box, round(CQ_CHORD_LANE_HEIGHT / pixel) * pixel);
+  live->roll.pixel = pixel;
+  live->roll.width = live->box.width;
+  live->roll.height = live->box.height;
+  const cq_use use = cq_add(gui, box, (cq_widget){CQ_WIDGET_CANVAS, .draw = draw, .owner = self});
+  const cq_pointer pointer = cq_gui_pointer(gui);
+  self->pen_down = use.pressed ? may_begin_line(live, pointer.x) : self->pen_down;
+  if (use.held && self->pen_down && pointer.dragged) {
+    if (!live->drawing) {
+      stroke_to(self, pointer.press_x, pointer.press_y);
+    }
+    stroke_to(self, pointer.x, pointer.y);
+  } else if (live->drawing && !pointer.down) {
+    end_gesture(gui, self);
+  }
+  cq_lay_out_chord_lane(gui, live, &self->menu);
 }
 
-static void lay_out_legend(cq_live_page* self, cq_widgets* list, cq_box row)
+static void lay_out_legend(cq_gui* gui, cq_box row, cq_live_page* self)
 {
   static const struct {
     cq_icon icon;
@@ -186,90 +223,70 @@ static void lay_out_legend(cq_live_page* self, cq_widgets* list, cq_box row)
   };
 
   for (size_t i = 0; i < CQ_COUNT(marks); ++i) {
-    cq_add_left(list, &row, 12,
-                (cq_widget){.label = cq_stringf("%s", marks[i].name),
-                            .font = CQ_FONT_SMALL,
-                            .icon = marks[i].icon,
-                            .colour = CQ_INK_FAINT,
-                            .hint = marks[i].hint});
+    cq_widget mark = cq_text(CQ_FONT_SMALL, CQ_INK_FAINT, "%s", marks[i].name);
+    mark.icon = marks[i].icon;
+    mark.hint = marks[i].hint;
+    cq_add_left(gui, &row, 12, mark);
   }
   row = cq_inset(row, 0, 4);
-  if (cq_live_roll_has_gesture(&self->live)) {
-    cq_widget clear = cq_button("Clear line", CQ_ICON_CROSS,
-                                "Every phrase follows your line until you clear it.");
-    clear.font = CQ_FONT_SMALL;
-    clear.colour = cq_voice_colour(0);
-    cq_add_right(list, &row, 0, cq_on_click(clear, clear_gesture, self, 0));
-  } else {
-    cq_add_right(
-        list, &row, 0,
-        (cq_widget){.label = {"Draw ahead to steer it"},
-                    .font = CQ_FONT_SMALL,
-                    .colour = CQ_INK_FAINT,
-                    .hint =
-                        "Draw a line over the right half of the roll, and the melody follows it."});
+  if (!memcmp(&self->live.gesture, &(cq_gesture){0}, sizeof(cq_gesture))) {
+    cq_widget advice = cq_text(CQ_FONT_SMALL, CQ_INK_FAINT, "Draw ahead to steer it");
+    advice.hint = "Draw a line over the right half of the roll, and the melody follows it.";
+    cq_add_right(gui, &row, 0, advice);
+    return;
+  }
+  cq_widget clear =
+      cq_button("Clear line", CQ_ICON_CROSS, "Every phrase follows your line until you clear it.");
+  clear.font = CQ_FONT_SMALL;
+  clear.colour = cq_voice_colour(0);
+  if (cq_add_right(gui, &row, 0, clear).clicked) {
+    self->live.gesture = (cq_gesture){0};
+    send_gesture(self);
+    cq_live_roll_review(&self->live, self->plugin);
   }
 }
 
-static bool has_material(const cq_live_page* self)
+static bool has_material(const cq_connection* plugin)
 {
-  const cq_view* view = &self->plugin->view;
-  return view->heard_count || view->take_count || cq_connection_is_on(self->plugin, CQ_PORT_STYLE);
+  return plugin->view.heard_count || plugin->view.take_count ||
+         cq_connection_is_on(plugin, CQ_PORT_STYLE);
 }
 
-static void lay_out_live_tools(cq_live_page* self, cq_widgets* list, cq_box tools)
+static void lay_out_tools(cq_gui* gui, cq_connection* plugin, cq_box tools)
 {
-  const cq_view* view = &self->plugin->view;
-  const bool silenced = !cq_connection_is_on(self->plugin, CQ_PORT_GENERATE);
+  const bool cued = plugin->view.cued;
   cq_widget play =
-      view->cued
-          ? cq_commanding(cq_button("Stop", CQ_ICON_STOP, "Silence it until your next note."),
-                          self->plugin, "interrupt", 0)
-          : cq_commanding(
-                cq_button("Play", CQ_ICON_PLAY, "Have it play a new phrase from the next beat."),
-                self->plugin, "trigger", 0);
-  play.box = cq_cut_right(&tools, 76);
+      cued ? cq_button("Stop", CQ_ICON_STOP, "Silence it until your next note.")
+           : cq_button("Play", CQ_ICON_PLAY, "Have it play a new phrase from the next beat.");
+  play.id = cued;
+  play =
+      cq_unless(play, !cq_connection_is_on(plugin, CQ_PORT_GENERATE), "Switch Generate on first.");
+  play =
+      cq_unless(play, !cued && !has_material(plugin), "Play something first, or choose a style.");
+  if (cq_add(gui, cq_cut_right(&tools, 76), play).clicked) {
+    cq_connection_command(plugin, cued ? "interrupt" : "trigger", 0);
+  }
   cq_cut_right(&tools, CQ_GAP);
-  cq_add(list,
-         cq_unless(cq_unless(play, silenced, CQ_NEEDS_GENERATE), !view->cued && !has_material(self),
-                   "Play something first, or choose a style."));
-  static const struct {
-    cq_port port;
-    const char* command;
-  } revisions[] = {{CQ_PORT_NEW_RHYTHM, "new-rhythm"}, {CQ_PORT_NEW_PITCHES, "new-pitches"}};
-  for (size_t i = 0; i < CQ_COUNT(revisions); ++i) {
-    const cq_port_info* info = &cq_ports[revisions[i].port];
-    cq_add_right(list, &tools, 4,
-                 cq_unless(cq_commanding(cq_button(info->name, CQ_ICON_NONE, info->comment),
-                                         self->plugin, revisions[i].command, 0),
-                           !view->offer.count, CQ_NEEDS_PHRASE));
+  for (int pitches = 0; pitches < 2; ++pitches) {
+    const cq_port_info* info = &cq_ports[pitches ? CQ_PORT_NEW_PITCHES : CQ_PORT_NEW_RHYTHM];
+    const cq_widget revise = cq_unless(cq_button(info->name, CQ_ICON_NONE, info->comment),
+                                       !plugin->view.offer.count, "There is no phrase yet.");
+    if (cq_add_right(gui, &tools, 4, revise).clicked) {
+      cq_connection_command(plugin, pitches ? "new-pitches" : "new-rhythm", 0);
+    }
   }
 }
 
-void cq_live_page_lay_out(cq_live_page* self, cq_widgets* list, cq_box box, cq_box tools)
+void cq_lay_out_live(cq_gui* gui, cq_box box, cq_box tools, cq_live_page* self)
 {
   const cq_view* view = &self->plugin->view;
-  lay_out_live_tools(self, list, tools);
-  lay_out_legend(self, list, cq_inset(cq_cut_bottom(&box, LEGEND_HEIGHT), CQ_MARGIN, 0));
+  lay_out_tools(gui, self->plugin, tools);
+  lay_out_legend(gui, cq_inset(cq_cut_bottom(&box, LEGEND_HEIGHT), CQ_MARGIN, 0), self);
   cq_cut_top(&box, 4);
-
-  cq_live_roll* live = &self->live;
-  self->box = box = cq_on_pixels(list, box);
-  const cq_box lane = cq_cut_top(&box, round(CQ_CHORD_LANE_HEIGHT / list->pixel) * list->pixel);
-  live->roll.pixel = list->pixel;
-  live->box = box;
-  live->roll.width = box.width;
-  live->roll.height = box.height;
-  cq_add(list,
-         (cq_widget){
-             .kind = CQ_WIDGET_CANVAS,
-             .box = self->box,
-             .handlers = {.press = takes_pen, .drag = stroke, .release = end_gesture, .draw = draw},
-             .owner = self});
-  cq_chord_lane_lay_out(self->lane, list, lane);
-  if (self->plugin->connected && !view->heard_count && !view->fresh && !live->drawing) {
-    cq_add_advice(list, box,
-                  has_material(self)
+  lay_out_roll(gui, cq_on_pixels(gui, box), self);
+  if (self->plugin->connected && !view->heard_count && !view->fresh && !self->live.drawing) {
+    cq_add_advice(gui, self->live.box,
+                  has_material(self->plugin)
                       ? "Play a few bars and pause, or press Play to hear what it knows."
                       : "Play a few bars and pause, or place some notes under Sketch.");
   }

@@ -17,14 +17,7 @@ enum {
   SPARE_PITCHES = 4,
   FEWEST_PITCHES = 26,
   MIDDLE_PITCH = 66,
-  STROKE_STEP = CQ_QUARTER / 4,
-  LONGEST_LINE_BARS = 8, // As long as one phrase can be
 };
-
-void cq_live_roll_free(cq_live_roll* live)
-{
-  cairo_surface_destroy(live->strip);
-}
 
 // About four bars, in whole bars.
 static cq_ticks usual_phrase(const cq_view* view)
@@ -33,7 +26,8 @@ static cq_ticks usual_phrase(const cq_view* view)
   return 2 * bar > USUAL_PHRASE ? USUAL_PHRASE : CQ_MAX(cq_floor_to(USUAL_PHRASE, bar), 4 * bar);
 }
 
-// When an offer is heard again and again, it stays where it would have followed the player.
+// An offer that is played again and again moves ever further from the playing that it answers. So
+// it is shown where it would have followed that, and the repeats are left out.
 static void close_up(cq_live_roll* live, const cq_connection* plugin)
 {
   const cq_view* view = &plugin->view;
@@ -68,23 +62,23 @@ static void widen(compass* range, int pitch)
   *range = (compass){CQ_MIN(range->lowest, pitch), CQ_MAX(range->highest, pitch)};
 }
 
+static void widen_to_notes(compass* range, const cq_heard* notes, size_t count, cq_ticks since)
+{
+  for (size_t i = 0; i < count; ++i) {
+    if (notes[i].note.onset > since) {
+      widen(range, notes[i].note.pitch);
+    }
+  }
+}
+
 // The pitches in sight change only when they must, or when far too many are.
 static void fit_pitches(cq_live_roll* live, const cq_view* view)
 {
   compass range = {CQ_PITCHES, -1};
-  for (size_t i = 0; i < live->heard_count; ++i) {
-    if (view->heard[i].note.onset > live->heard_end - live->span) {
-      widen(&range, view->heard[i].note.pitch);
-    }
-  }
-  for (size_t i = 0; view->fresh && i < view->offer.count; ++i) {
-    widen(&range, view->offer.notes[i].note.pitch);
-  }
-  for (size_t i = 0; i < live->accompaniment_count; ++i) {
-    if (live->accompaniment[i].note.onset > live->heard_end - live->span) {
-      widen(&range, live->accompaniment[i].note.pitch);
-    }
-  }
+  widen_to_notes(&range, view->heard, live->heard_count, live->heard_end - live->span);
+  widen_to_notes(&range, live->accompaniment, live->accompaniment_count,
+                 live->heard_end - live->span);
+  widen_to_notes(&range, view->offer.notes, view->fresh ? view->offer.count : 0, -CQ_NEVER);
   for (size_t i = 0; i < CQ_GESTURE_POINTS; ++i) {
     if (live->gesture.pitches[i]) {
       widen(&range, live->gesture.pitches[i]);
@@ -171,7 +165,7 @@ static void glide(cq_live_roll* live, double target, double pixel_ticks, double 
   live->camera = jumps || fabs(left) < 3 * pixel_ticks ? target : target - left;
 }
 
-static void follow(cq_live_roll* live, const cq_connection* plugin, double seconds)
+static void follow(cq_live_roll* live, const cq_connection* plugin)
 {
   const cq_view* view = &plugin->view;
   const bool rolls = view->song_origin != CQ_NOWHERE;
@@ -179,7 +173,6 @@ static void follow(cq_live_roll* live, const cq_connection* plugin, double secon
   const cq_ticks end = view->fresh ? view->offer.end - live->shift : live->heard_end;
   live->running = rolls || view->cued || view->activity == CQ_ACTIVITY_LISTENING;
   live->now = live->running ? cq_grid_from_clock(&view->grid, plugin->now) - live->shift : end;
-  live->offered = view->fresh;
   if (live->drawing) {
     return;
   }
@@ -197,12 +190,13 @@ static void follow(cq_live_roll* live, const cq_connection* plugin, double secon
   const double step = pixel_ticks * roll->pixel;
   const cq_ticks anchor = CQ_MAX(live->gesture_start, ahead - span / 2);
   live->stale |= span != roll->end - roll->start;
-  glide(live, (double)anchor - offer_place * (double)span, pixel_ticks, seconds);
+  glide(live, (double)anchor - offer_place * (double)span, pixel_ticks, plugin->seconds);
   roll->start = llround(round(live->camera / step) * step);
   roll->end = roll->start + span;
 }
 
-// An offer that is over may have been cut short, or revised and never played.
+// How far an offer that is over has sounded. It may have been cut short, or revised and never
+// played.
 static cq_ticks played_until(const cq_view* view)
 {
   for (const cq_shown_phrase* answer = view->answers; answer < view->answers + view->answer_count;
@@ -215,90 +209,32 @@ static cq_ticks played_until(const cq_view* view)
   return -CQ_NEVER;
 }
 
-cq_box cq_live_roll_advance(cq_live_roll* live, const cq_connection* plugin, double seconds)
+cq_box cq_live_roll_advance(cq_live_roll* live, const cq_connection* plugin)
 {
   const cq_roll_view roll = live->roll;
   const cq_ticks now = live->now;
   const cq_ticks gesture_start = live->gesture_start;
   const size_t sounded = live->sounded;
   const bool running = live->running;
-  follow(live, plugin, seconds);
-  live->seconds = seconds;
+  follow(live, plugin);
+  live->seconds = plugin->seconds;
   const cq_shown_phrase* offer = &plugin->view.offer;
   live->sounded_until = plugin->view.cued ? live->now + live->shift : played_until(&plugin->view);
   live->sounded = 0;
-  while (live->offered && live->sounded < offer->count &&
+  while (plugin->view.fresh && live->sounded < offer->count &&
          offer->notes[live->sounded].note.onset <= live->sounded_until) {
     ++live->sounded;
   }
   live->stale |= live->sounded != sounded;
   const double from = cq_roll_x(&live->roll, now);
   const double to = cq_roll_x(&live->roll, live->now);
-  if (live->stale || live->roll.start != roll.start || live->running != running ||
+  if (live->stale || live->drawing || live->roll.start != roll.start || live->running != running ||
       live->gesture_start != gesture_start) {
-    return live->box;
+    return (cq_box){live->lane.x, live->lane.y, live->box.width,
+                    live->lane.height + live->box.height};
   }
   const double reach = 6; // Of the playhead's own head
   return from == to ? (cq_box){0}
                     : (cq_box){live->box.x + CQ_MIN(from, to) - reach, live->box.y,
                                fabs(to - from) + 2 * reach, live->box.height};
-}
-
-bool cq_live_roll_has_gesture(const cq_live_roll* live)
-{
-  return memcmp(&live->gesture, &(cq_gesture){0}, sizeof(cq_gesture)) != 0;
-}
-
-bool cq_live_roll_takes_gesture(const cq_live_roll* live, double x)
-{
-  const double leeway = 24;
-  return x - live->box.x >= cq_roll_x(&live->roll, live->gesture_start) - leeway;
-}
-
-cq_ticks cq_live_roll_gesture_length(const cq_live_roll* live)
-{
-  return live->gesture.quarters ? (cq_ticks)live->gesture.quarters * CQ_QUARTER
-                                : live->gesture_end - live->gesture_start;
-}
-
-// A stroke that runs past the phrase makes it whole bars longer. One that stops in its last bar
-// holds its pitch from there, so that it is followed to the last note.
-static void sample_stroke(cq_live_roll* live, cq_ticks bar)
-{
-  int last = CQ_STROKE_STEPS - 1;
-  while (!live->stroke[last]) {
-    --last;
-  }
-  const cq_ticks phrase = live->gesture_end - live->gesture_start;
-  const cq_ticks beyond = last * (cq_ticks)STROKE_STEP - CQ_QUARTER / 2 - phrase;
-  const cq_ticks longer = CQ_MIN(phrase + cq_ceil_to(beyond, bar), LONGEST_LINE_BARS * bar);
-  live->gesture.quarters =
-      longer > phrase ? (uint8_t)CQ_MIN(longer / CQ_QUARTER, CQ_STROKE_STEPS / 4) : 0;
-  const cq_ticks length = cq_live_roll_gesture_length(live);
-  const bool holds = last * (cq_ticks)STROKE_STEP >= length - bar;
-  for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
-    const cq_ticks step = length * (2 * i + 1) / (2 * CQ_GESTURE_POINTS) / STROKE_STEP;
-    live->gesture.pitches[i] = step <= last ? live->stroke[step] : holds ? live->stroke[last] : 0;
-  }
-}
-
-void cq_live_roll_stroke(cq_live_roll* live, const cq_view* view, double x, double y)
-{
-  const cq_ticks since = cq_roll_ticks_at(&live->roll, x - live->box.x) - live->gesture_start;
-  const int step = (int)CQ_CLAMP(since / STROKE_STEP, 0, CQ_STROKE_STEPS - 1);
-  const int pitch = CQ_MAX(cq_roll_pitch_at(&live->roll, y - live->box.y), 1);
-  if (!live->drawing) {
-    memset(live->stroke, 0, sizeof(live->stroke));
-    live->last_step = step;
-  }
-  const int steps = abs(step - live->last_step);
-  const int from = live->stroke[live->last_step];
-  for (int i = 1; i < steps; ++i) {
-    live->stroke[live->last_step + (step > live->last_step ? i : -i)] =
-        (uint8_t)((from * (steps - i) + pitch * i + steps / 2) / steps);
-  }
-  live->stroke[step] = (uint8_t)pitch;
-  live->last_step = step;
-  live->drawing = true;
-  sample_stroke(live, cq_metre_bar(view->grid.metre));
 }

@@ -59,9 +59,7 @@ static bool draw_tag(cairo_t* cairo, const cq_roll_view* roll, tags* placed, cq_
   }
   if (clear) {
     placed->boxes[placed->count++] = box;
-    cq_set_colour(cairo, colour, 1);
-    cq_trace_box(cairo, box, 4);
-    cairo_fill(cairo);
+    cq_fill_rounded(cairo, box, 4, colour);
     cq_draw_text(cairo, CQ_FONT_CAPTION, CQ_INK_GROUND, CQ_ALIGN_CENTRE, box, text);
   }
   return clear;
@@ -143,7 +141,7 @@ static void draw_echo(cairo_t* cairo, const cq_live_roll* live, const cq_view* v
                       const cq_roll_view* offer_roll, tags* placed)
 {
   const cq_echo* echo = &view->echo;
-  bool valid = live->offered && echo->count;
+  bool valid = view->fresh && echo->count;
   for (size_t i = 0; i < echo->count; ++i) {
     valid &= echo->heard[i] < live->heard_count && echo->offered[i] < view->offer.count;
   }
@@ -155,11 +153,9 @@ static void draw_echo(cairo_t* cairo, const cq_live_roll* live, const cq_view* v
   const bool in_sight = boxes[0].x + boxes[0].width > CQ_ROLL_GUTTER;
   for (size_t i = 0; i < CQ_COUNT(boxes) && in_sight; ++i) {
     const cq_box box = cq_inset(boxes[i], -4, -5);
-    cq_set_colour(cairo, CQ_INK_OWN, 0.05);
-    cq_trace_box(cairo, box, 0);
-    cairo_fill(cairo);
+    cq_tint(cairo, box, 0, CQ_INK_OWN, 0.05);
     cq_set_colour(cairo, CQ_INK_OWN, 0.55);
-    cq_trace_box(cairo, cq_inset(box, 0.5, 0.5), 0);
+    cairo_rectangle(cairo, box.x + 0.5, box.y + 0.5, box.width - 1, box.height - 1);
     cairo_set_line_width(cairo, 1);
     cairo_stroke(cairo);
     const char* name = i ? "Taken up" : "Source";
@@ -208,14 +204,11 @@ static void draw_music(cairo_t* cairo, const cq_live_roll* live, const cq_view* 
   cq_roll_draw_grid(cairo, roll, view->heard, live->heard_count, known);
   cq_roll_draw_bars(cairo, roll, view->grid.metre, view->grid.bar_line - live->shift, known,
                     roll->end);
-  if (live->offered) {
+  if (view->fresh) {
     const double left = cq_roll_x(&offer_roll, view->offer.start);
-    cq_set_colour(cairo, CQ_INK_OWN, 0.05);
-    cairo_rectangle(cairo, left, CQ_ROLL_BAND, cq_roll_x(&offer_roll, view->offer.end) - left,
-                    roll->height);
-    cairo_fill(cairo);
-    cq_fill_box(cairo, CQ_INK_OWN, left, CQ_ROLL_BAND - 2,
-                cq_roll_x(&offer_roll, view->offer.end) - left, 2);
+    const double width = cq_roll_x(&offer_roll, view->offer.end) - left;
+    cq_tint(cairo, (cq_box){left, CQ_ROLL_BAND, width, roll->height}, 0, CQ_INK_OWN, 0.05);
+    cq_fill_box(cairo, CQ_INK_OWN, left, CQ_ROLL_BAND - 2, width, 2);
   }
 
   tags placed = {0};
@@ -223,7 +216,7 @@ static void draw_music(cairo_t* cairo, const cq_live_roll* live, const cq_view* 
   cq_roll_draw_notes(cairo, roll, live->accompaniment, live->accompaniment_count, CQ_NEVER);
   cq_roll_draw_notes(cairo, roll, view->heard, live->heard_count, CQ_NEVER);
   cq_roll_draw_pedal(cairo, roll, view->heard, live->heard_count);
-  if (live->offered) {
+  if (view->fresh) {
     cq_roll_draw_pedal(cairo, &offer_roll, view->offer.notes, view->offer.count);
     cq_roll_draw_notes(cairo, &offer_roll, view->offer.notes, view->offer.count,
                        live->sounded_until);
@@ -313,13 +306,6 @@ static void draw_held(cairo_t* cairo, const cq_live_roll* live, const cq_view* v
   }
 }
 
-static void draw_playhead(cairo_t* cairo, const cq_live_roll* live)
-{
-  const double x = cq_roll_x(&live->roll, live->now);
-  cq_fill_box(cairo, CQ_INK_TEXT, x, CQ_ROLL_BAND - 2, 1, live->roll.height);
-  cq_fill_box(cairo, CQ_INK_TEXT, x - 2, CQ_ROLL_BAND - 3, 5, 4);
-}
-
 static void show_strip(cairo_t* cairo, const cq_live_roll* live, double x, double width,
                        double offset)
 {
@@ -329,10 +315,10 @@ static void show_strip(cairo_t* cairo, const cq_live_roll* live, double x, doubl
   cairo_fill(cairo);
 }
 
-void cq_live_roll_draw(cq_live_roll* live, const cq_connection* plugin, cairo_t* cairo)
+void cq_live_roll_draw(cq_live_roll* live, const cq_view* view, cairo_t* cairo)
 {
   const cq_roll_view* roll = &live->roll;
-  refresh_strip(live, &plugin->view, cairo);
+  refresh_strip(live, view, cairo);
   cairo_save(cairo);
   cairo_translate(cairo, live->box.x, live->box.y);
   const double gutter = cq_roll_x(roll, roll->start);
@@ -340,13 +326,13 @@ void cq_live_roll_draw(cq_live_roll* live, const cq_connection* plugin, cairo_t*
   show_strip(cairo, live, gutter, roll->width - gutter,
              cq_roll_x(&live->strip_roll, roll->start) - gutter);
   cq_roll_clip(cairo, roll);
-  draw_bar_numbers(cairo, live, &plugin->view);
-  draw_held(cairo, live, &plugin->view);
-  if (cq_live_roll_has_gesture(live)) {
-    draw_gesture(cairo, live);
-  }
+  draw_bar_numbers(cairo, live, view);
+  draw_held(cairo, live, view);
+  draw_gesture(cairo, live);
   if (live->running) {
-    draw_playhead(cairo, live);
+    const double playhead = cq_roll_x(roll, live->now);
+    cq_fill_box(cairo, CQ_INK_TEXT, playhead, CQ_ROLL_BAND - 2, 1, roll->height);
+    cq_fill_box(cairo, CQ_INK_TEXT, playhead - 2, CQ_ROLL_BAND - 3, 5, 4);
   }
   cairo_restore(cairo);
 }

@@ -3,17 +3,18 @@
 #ifndef CQ_UI_PAGES_SHELF_H
 #define CQ_UI_PAGES_SHELF_H
 
+#include "ui/pages/folder_chooser.h"
 #include "ui/panels/port_widgets.h"
 
-typedef struct cq_shelf cq_shelf;
+// Starts zeroed. Its owner clears the chooser in the end.
+typedef struct {
+  int first_answer; // The one on the first card, from 1, or 0 while the alternatives are shown
+  uint64_t picked;  // The id of the recent answer that was clicked
+  bool dragging;
+  cq_file_path dragged; // The MIDI file of the card that is being dragged, or empty
+  cq_folder_chooser chooser;
+} cq_shelf;
 
-// NULL if memory runs out.
-cq_shelf* cq_shelf_new(cq_connection* plugin, cq_popups* popups, cq_port_widgets* ports);
-void cq_shelf_free(cq_shelf* self);
-
-void cq_shelf_lay_out(cq_shelf* self, cq_widgets* list, cq_box box);
-
-// The path of the MIDI file of the card that is being dragged, or NULL.
-const char* cq_shelf_dragged_file(const cq_shelf* self);
+void cq_lay_out_shelf(cq_gui* gui, cq_connection* plugin, cq_box box, cq_shelf* self);
 
 #endif

@@ -1,6 +1,5 @@
-#include "ui/panels/header.h"
+#include "ui/panels/panels.h"
 
-#include "consequent/base.h"
 #include "ui/spelling.h"
 
 typedef struct {
@@ -62,7 +61,7 @@ static const char* advice_on(int status)
   return (size_t)status < CQ_COUNT(advice) ? advice[status] : "";
 }
 
-static void lay_out_activity(cq_widgets* list, const cq_connection* plugin, cq_box box)
+static void lay_out_activity(cq_gui* gui, const cq_connection* plugin, cq_box box)
 {
   state now = activity_of(plugin);
   const float status = plugin->values[CQ_PORT_STATUS];
@@ -73,27 +72,24 @@ static void lay_out_activity(cq_widgets* list, const cq_connection* plugin, cq_b
                : (state){now.title, fault.text, now.icon, now.colour};
   }
 
-  cq_box line = cq_cut_top(&box, 22);
-  cq_add(list, (cq_widget){.box = cq_cut_left(&line, 16), .icon = now.icon, .colour = now.colour});
-  cq_cut_left(&line, CQ_GAP);
-  cq_add_text(list, line, CQ_FONT_TITLE, CQ_INK_TEXT, now.title);
-  cq_cut_left(&box, 16 + CQ_GAP);
-  cq_add_text(list, box, CQ_FONT_SMALL, status != CQ_OK ? CQ_INK_ALERT : CQ_INK_FAINT, now.detail);
+  cq_box icon = cq_cut_left(&box, 16);
+  cq_cut_left(&box, CQ_GAP);
+  cq_add(gui, cq_cut_top(&icon, 22), (cq_widget){.icon = now.icon, .colour = now.colour});
+  cq_add(gui, cq_cut_top(&box, 22), cq_text(CQ_FONT_TITLE, CQ_INK_TEXT, "%s", now.title));
+  cq_add(gui, box,
+         cq_text(CQ_FONT_SMALL, status != CQ_OK ? CQ_INK_ALERT : CQ_INK_FAINT, "%s", now.detail));
 }
 
 // A figure over its caption, at the right of the header. Returns the caption's box.
-static cq_box lay_out_figure(cq_widgets* list, cq_box* header, double width, cq_string figure,
+static cq_box lay_out_figure(cq_gui* gui, cq_box* header, double width, cq_string figure,
                              const char* caption, const char* hint)
 {
   cq_box box = cq_cut_right(header, width);
-  cq_add_panel(list, cq_cut_left(&box, 1), CQ_INK_RAISED);
+  cq_add_panel(gui, cq_cut_left(&box, 1), CQ_INK_RAISED);
   cq_cut_left(&box, CQ_MARGIN);
-  cq_add(list, (cq_widget){.box = box, .hint = hint});
-  cq_add_text(list, cq_cut_top(&box, 22), CQ_FONT_FIGURE, CQ_INK_TEXT, figure.text);
-  cq_add_left(list, &box, CQ_GAP,
-              (cq_widget){.label = cq_stringf("%s", caption),
-                          .font = CQ_FONT_SMALL,
-                          .colour = CQ_INK_FAINT});
+  cq_add(gui, box, (cq_widget){.hint = hint});
+  cq_add(gui, cq_cut_top(&box, 22), (cq_widget){.label = figure, .font = CQ_FONT_FIGURE});
+  cq_add_left(gui, &box, CQ_GAP, cq_text(CQ_FONT_SMALL, CQ_INK_FAINT, "%s", caption));
   return box;
 }
 
@@ -110,39 +106,32 @@ static cq_string key_name(cq_key key)
                             : cq_stringf("–");
 }
 
-void cq_lay_out_header(cq_widgets* list, const cq_connection* plugin, cq_box box, double name_width)
+void cq_lay_out_header(cq_gui* gui, const cq_connection* plugin, cq_box box, double name_width)
 {
   const cq_view* view = &plugin->view;
   box = cq_inset(box, 0, 14);
   cq_box name = cq_inset(cq_cut_left(&box, name_width), CQ_MARGIN, 0);
-  cq_add(list, (cq_widget){.box = cq_cut_left(&name, 38), .icon = CQ_ICON_LOGO});
+  cq_add(gui, cq_cut_left(&name, 38), (cq_widget){.icon = CQ_ICON_LOGO});
   cq_cut_left(&name, CQ_GAP);
-  cq_add_text(list, name, CQ_FONT_TITLE, CQ_INK_TEXT, "Consequent");
+  cq_add(gui, name, cq_text(CQ_FONT_TITLE, CQ_INK_TEXT, "Consequent"));
 
-  lay_out_figure(list, &box, 112,
+  lay_out_figure(gui, &box, 112,
                  cq_count_string((long long)plugin->values[CQ_PORT_NOTES_LEARNT], ""),
                  "Notes learnt", cq_ports[CQ_PORT_NOTES_LEARNT].comment);
-  const cq_metre metre = view->grid.metre;
+  const cq_string clock = cq_stringf("%s clock, %d/%d", view->follows_player ? "Your" : "Host's",
+                                     view->grid.metre.count, view->grid.metre.unit);
   lay_out_figure(
-      list, &box, 146, cq_stringf("%.0f bpm", view->grid.tempo),
-      cq_stringf("%s clock, %d/%d", view->follows_player ? "Your" : "Host's", metre.count,
-                 metre.unit)
-          .text,
+      gui, &box, 146, cq_stringf("%.0f bpm", view->grid.tempo), clock.text,
       "The tempo in quarter notes a minute, whose beat that is, and the metre. Choose the clock "
       "under Settings, Timing.");
-  cq_box meter = lay_out_figure(list, &box, 150, key_name(view->key), "Key",
+  cq_box meter = lay_out_figure(gui, &box, 150, key_name(view->key), "Key",
                                 "The key that it hears, and how sure of that it is.");
   if (view->key.confidence > 0) {
     cq_cut_right(&meter, CQ_MARGIN);
-    cq_add_right(list, &meter, 0,
-                 (cq_widget){.label = cq_stringf("%3.0f%%", 100 * view->key.confidence),
-                             .font = CQ_FONT_SMALL,
-                             .colour = CQ_INK_FAINT});
-    meter.width = 48;
-    cq_add(list, (cq_widget){.kind = CQ_WIDGET_METER,
-                             .box = meter,
-                             .amount = view->key.confidence,
-                             .colour = CQ_INK_FAINT});
+    cq_add_right(gui, &meter, 0,
+                 cq_text(CQ_FONT_SMALL, CQ_INK_FAINT, "%3.0f%%", 100 * view->key.confidence));
+    cq_add(gui, cq_cut_left(&meter, 48),
+           (cq_widget){CQ_WIDGET_METER, .amount = view->key.confidence, .colour = CQ_INK_FAINT});
   }
-  lay_out_activity(list, plugin, cq_inset(box, CQ_MARGIN, 0));
+  lay_out_activity(gui, plugin, cq_inset(box, CQ_MARGIN, 0));
 }

@@ -1,4 +1,6 @@
-#include "ui/panels/port_use.h"
+// Which controls have no effect as the others stand.
+
+#include "ui/panels/port_widgets.h"
 
 // The value of the `texture` port.
 enum {

@@ -1,10 +1,12 @@
-// The colours and the few shapes that the piano roll and the window share.
+// The colours, boxes and shapes that the piano roll and the window share.
 
 #ifndef CQ_UI_ROLL_PAINT_H
 #define CQ_UI_ROLL_PAINT_H
 
 #include <cairo.h>
+#include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
@@ -30,9 +32,22 @@ uint32_t cq_voice_colour(unsigned voice);
 
 void cq_set_colour(cairo_t* cairo, uint32_t colour, double opacity);
 void cq_fill_box(cairo_t* cairo, uint32_t colour, double x, double y, double width, double height);
+void cq_fill_rounded(cairo_t* cairo, cq_box box, double radius, uint32_t colour);
+void cq_tint(cairo_t* cairo, cq_box box, double radius, uint32_t colour, double opacity);
 
-// Adds a box with round corners to the path.
-void cq_trace_box(cairo_t* cairo, cq_box box, double radius);
+// Each takes a strip off one side of a box, and returns it.
+cq_box cq_cut_top(cq_box* box, double height);
+cq_box cq_cut_bottom(cq_box* box, double height);
+cq_box cq_cut_left(cq_box* box, double width);
+cq_box cq_cut_right(cq_box* box, double width);
+
+// The `index`th of `count` equal columns.
+cq_box cq_column(cq_box box, size_t index, size_t count, double gap);
+
+static inline bool cq_box_holds(cq_box box, double x, double y)
+{
+  return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}
 
 static inline cq_box cq_inset(cq_box box, double x, double y)
 {

@@ -241,37 +241,30 @@ void cq_roll_draw_flag(cairo_t* cairo, uint32_t colour, double x, double foot)
 
 void cq_roll_draw_own(cairo_t* cairo, cq_box box, double radius, bool sounded)
 {
-  cq_trace_box(cairo, box, radius);
-  cq_set_colour(cairo, box.height > 2 * THINNEST_NOTE ? CQ_INK_TEXT : CQ_INK_OWN, 1);
-  cairo_fill(cairo);
-  cq_trace_box(cairo, cq_inset(box, 1, 1), radius - 1);
-  cq_set_colour(cairo, sounded ? CQ_INK_OWN : CQ_INK_GROUND, 1);
-  cairo_fill(cairo);
+  cq_fill_rounded(cairo, box, radius, box.height > 2 * THINNEST_NOTE ? CQ_INK_TEXT : CQ_INK_OWN);
+  cq_fill_rounded(cairo, cq_inset(box, 1, 1), radius - 1, sounded ? CQ_INK_OWN : CQ_INK_GROUND);
 }
 
 static void draw_note(cairo_t* cairo, const cq_roll_view* view, const cq_heard* heard, bool sounded)
 {
   const cq_box box = cq_roll_note_box(view, &heard->note);
-  const double radius = cq_note_is_drum(&heard->note) ? box.height / 2 : 0;
-  if (heard->note.sustain && radius == 0) {
+  const bool drum = cq_note_is_drum(&heard->note);
+  const double radius = drum ? box.height / 2 : 0;
+  const uint32_t colour = heard->own ? CQ_INK_OWN : cq_voice_colour(heard->voice);
+  if (heard->note.sustain && !drum) {
     const double left = box.x + box.width;
-    cq_set_colour(cairo, heard->own ? CQ_INK_OWN : cq_voice_colour(heard->voice), 0.16);
-    cairo_rectangle(cairo, left, box.y,
-                    CQ_MAX(cq_roll_x(view, cq_note_sound_end(&heard->note)) - left - 1, 0),
-                    box.height);
-    cairo_fill(cairo);
+    const double tail = cq_roll_x(view, cq_note_sound_end(&heard->note)) - left - 1;
+    cq_tint(cairo, (cq_box){left, box.y, CQ_MAX(tail, 0), box.height}, 0, colour, 0.16);
   }
   if (heard->own) {
     cq_roll_draw_own(cairo, box, radius, sounded);
     return;
   }
-  cq_set_colour(cairo, cq_voice_colour(heard->voice), heard->under_chord && radius == 0 ? 0.6 : 1);
-  cq_trace_box(cairo, box, radius);
-  cairo_fill(cairo);
+  cq_tint(cairo, box, radius, colour, heard->under_chord && !drum ? 0.6 : 1);
   if (heard->phrase_start) {
-    cq_roll_draw_flag(cairo, cq_voice_colour(heard->voice), box.x, box.y + 1);
+    cq_roll_draw_flag(cairo, colour, box.x, box.y + 1);
   }
-  if (heard->segment_start && radius == 0) {
+  if (heard->segment_start && !drum) {
     cq_fill_box(cairo, CQ_INK_TEXT, box.x, box.y, 2, box.height);
   }
 }

@@ -50,9 +50,8 @@ static void draw_logo(cairo_t* cairo)
 {
   static const double heights[] = {4, -2, -8, -5, 1, 7};
   for (int i = 0; i < 6; ++i) {
-    cq_set_colour(cairo, i < 3 ? cq_voice_colour(0) : CQ_INK_OWN, 1);
-    cq_trace_box(cairo, (cq_box){5 * i + (i < 3 ? -18 : -14), heights[i] - 1, 7, 4}, 1.5);
-    cairo_fill(cairo);
+    cq_fill_rounded(cairo, (cq_box){5 * i + (i < 3 ? -18 : -14), heights[i] - 1, 7, 4}, 1.5,
+                    i < 3 ? cq_voice_colour(0) : CQ_INK_OWN);
   }
 }
 

@@ -77,11 +77,12 @@ static void resize(ui* self, int width, int height)
   self->width = width;
   self->height = height;
   cairo_xlib_surface_set_size(self->screen, width, height);
+  cairo_surface_set_device_scale(self->screen, self->scale, self->scale);
   cairo_surface_destroy(self->picture);
   self->picture =
       cairo_surface_create_similar_image(self->screen, CAIRO_FORMAT_RGB24, width, height);
   cairo_surface_set_device_scale(self->picture, self->scale, self->scale);
-  cq_window_resize(self->window, width / self->scale, height / self->scale);
+  cq_window_resize(self->window, width / self->scale, height / self->scale, self->scale);
 }
 
 // At a doubled scale GTK 3 makes the parent twice as large, but suil still sizes our window in
@@ -102,8 +103,6 @@ static void fill_scaled_parent(ui* self)
   if (self->scale < times) {
     self->scale = times;
     self->width = 0;
-    cairo_surface_set_device_scale(self->screen, self->scale, self->scale);
-    cq_window_set_scale(self->window, self->scale);
   }
   XResizeWindow(self->display, self->frame, (unsigned)parent.width, (unsigned)parent.height);
   resize(self, parent.width, parent.height);
@@ -141,7 +140,6 @@ static void open_frame(ui* self, Window parent)
   self->drag.source = self->frame;
   self->screen =
       cairo_xlib_surface_create(display, self->frame, DefaultVisual(display, screen), 1, 1);
-  cairo_surface_set_device_scale(self->screen, self->scale, self->scale);
   resize(self, hints.base_width, hints.base_height);
   XMapWindow(display, self->frame);
   XSync(display, False);
@@ -183,7 +181,7 @@ static LV2UI_Handle instantiate(const LV2UI_Descriptor* descriptor, const char* 
     return NULL;
   }
   self->scale = scale_of(lv2_features_data(features, LV2_OPTIONS__options), host.map);
-  self->window = cq_window_new(&host, self->scale);
+  self->window = cq_window_new(&host);
   self->display = XOpenDisplay(NULL);
   if (!self->window || !self->display) {
     cleanup(self);

@@ -68,7 +68,7 @@ void desk_free(desk* self)
 void desk_open(desk* self, double scale)
 {
   self->window = cq_window_new(
-      &(cq_window_host){write_port, self, &self->host->map, &self->touch, &self->request}, scale);
+      &(cq_window_host){write_port, self, &self->host->map, &self->touch, &self->request});
   assert_non_null(self->window);
   self->scale = scale;
   self->next_reply = self->host->replies.count;
@@ -165,7 +165,7 @@ void desk_resize(desk* self, int width, int height)
   self->image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(width * self->scale),
                                            (int)(height * self->scale));
   cairo_surface_set_device_scale(self->image, self->scale, self->scale);
-  cq_window_resize(self->window, width, height);
+  cq_window_resize(self->window, width, height, self->scale);
   idle(self);
 }
 
@@ -218,7 +218,7 @@ cq_box desk_port_button(const desk* self, cq_port port, cq_icon icon)
 {
   const cq_widgets* list = cq_window_widgets(self->window);
   for (const cq_widget* widget = list->items; widget < list->items + list->count; ++widget) {
-    if (widget->kind == CQ_WIDGET_BUTTON && widget->argument == (int)port && widget->icon == icon) {
+    if (widget->kind == CQ_WIDGET_BUTTON && widget->id == (int)port && widget->icon == icon) {
       return widget->box;
     }
   }
@@ -247,15 +247,15 @@ cq_box desk_box(const desk* self, const char* label)
   return widget->box;
 }
 
-cq_widget desk_widget(const desk* self, cq_widget_kind kind, int argument)
+cq_widget desk_widget(const desk* self, cq_widget_kind kind, int id)
 {
   const cq_widgets* list = cq_window_widgets(self->window);
   for (size_t i = list->count; i--;) {
-    if (list->items[i].kind == kind && list->items[i].argument == argument) {
+    if (list->items[i].kind == kind && list->items[i].id == id) {
       return list->items[i];
     }
   }
-  fail_msg("no widget of kind %d stands for %d", kind, argument);
+  fail_msg("no widget of kind %d stands for %d", kind, id);
   abort();
 }
 

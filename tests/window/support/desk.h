@@ -52,7 +52,7 @@ const cq_widget* desk_find(const desk* self, const char* label);
 
 // Each of these two fails the test if there is none.
 cq_box desk_box(const desk* self, const char* label);
-cq_widget desk_widget(const desk* self, cq_widget_kind kind, int argument);
+cq_widget desk_widget(const desk* self, cq_widget_kind kind, int id);
 
 // The button of a port with this icon, or with CQ_ICON_NONE the one that has a label.
 cq_box desk_port_button(const desk* self, cq_port port, cq_icon icon);
