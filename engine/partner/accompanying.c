@@ -56,7 +56,7 @@ void cq_accompanying_prepare(cq_accompanying* accompanying, const cq_live* live,
   if (!accompanying->maker) {
     accompanying->maker = cq_reply_maker_new();
   }
-  cq_composing_set_status(composing, accompanying->maker ? CQ_OK : CQ_NO_MEMORY);
+  composing->status = accompanying->maker ? CQ_OK : CQ_NO_MEMORY;
   if (!accompanying->maker) {
     return;
   }
@@ -94,7 +94,7 @@ cq_harmoniser* cq_accompany_phrase(const cq_live* live, cq_composing* composing,
   const bool is_one_line = 4 * task.count >= 3 * pitched;
   cq_harmoniser* work = tune && is_one_line ? cq_harmoniser_new(&task) : NULL;
   if (!tune || (is_one_line && !work)) {
-    cq_composing_set_status(composing, CQ_NO_MEMORY);
+    composing->status = CQ_NO_MEMORY;
   }
   free(tune);
   return work;

@@ -1,7 +1,5 @@
 #include "partner/answers.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,13 +93,6 @@ cq_status cq_answers_copy(cq_answers* to, const cq_answers* from)
 const cq_answer* cq_answers_newest(const cq_answers* answers, uint64_t id)
 {
   return answers->count && answers->list[0].id == id ? answers->list : NULL;
-}
-
-void cq_answers_mark_judged(cq_answers* answers, uint64_t id)
-{
-  for (size_t i = 0; i < answers->count; ++i) {
-    answers->list[i].judged |= answers->list[i].id == id;
-  }
 }
 
 cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_answer* whole,

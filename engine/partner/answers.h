@@ -44,7 +44,7 @@ typedef struct {
 
 void cq_answers_free(cq_answers* answers);
 
-// Into a zeroed one, which is to be freed even on failure.
+// Copies into a zeroed one, which is to be freed even on failure.
 cq_status cq_answers_copy(cq_answers* to, const cq_answers* from);
 
 // Adds a turn, or revises the newest if that has its id. `whole` has its other sections.
@@ -60,7 +60,5 @@ const cq_answer* cq_answers_sounded(const cq_answers* answers, int number, cq_ti
 
 // The newest, if it has this id, or else NULL.
 const cq_answer* cq_answers_newest(const cq_answers* answers, uint64_t id);
-
-void cq_answers_mark_judged(cq_answers* answers, uint64_t id);
 
 #endif

@@ -3,25 +3,23 @@
 // A control that is being turned has the coming phrase composed again no more often than this.
 static const double steering_gap_seconds = 0.1003;
 
-static void hear_control(cq_audition* audition, cq_control control)
-{
-  static const bool refits[CQ_CONTROL_COUNT] = {
-      [CQ_CONTROL_LOWEST] = true, [CQ_CONTROL_HIGHEST] = true,    [CQ_CONTROL_KEY] = true,
-      [CQ_CONTROL_SCALE] = true,  [CQ_CONTROL_PITCH_LINK] = true,
-  };
-  static const bool steers[CQ_CONTROL_COUNT] = {
-      [CQ_CONTROL_INSTRUMENTS] = true,  [CQ_CONTROL_MELODY_LEADS] = true,
-      [CQ_CONTROL_VARIATION] = true,    [CQ_CONTROL_MORPH] = true,
-      [CQ_CONTROL_USE_CAPTURES] = true, [CQ_CONTROL_TEXTURE] = true,
-      [CQ_CONTROL_STYLE] = true,        [CQ_CONTROL_SEED] = true,
-      [CQ_CONTROL_RITARD] = true,       [CQ_CONTROL_SURPRISE] = true,
-      [CQ_CONTROL_DENSITY] = true,      [CQ_CONTROL_FIDELITY] = true,
-      [CQ_CONTROL_BLEND] = true,        [CQ_CONTROL_RHYTHM_LINK] = true,
-      [CQ_CONTROL_DEVELOPMENT] = true,  [CQ_CONTROL_CHANGES] = true,
-  };
-  audition->refit |= refits[control];
-  audition->steered |= steers[control];
-}
+// The controls that a phrase which sounds is fitted to.
+static const bool refits[CQ_CONTROL_COUNT] = {
+    [CQ_CONTROL_LOWEST] = true, [CQ_CONTROL_HIGHEST] = true,    [CQ_CONTROL_KEY] = true,
+    [CQ_CONTROL_SCALE] = true,  [CQ_CONTROL_PITCH_LINK] = true,
+};
+
+// The others for which a phrase that has yet to start is composed again.
+static const bool steers[CQ_CONTROL_COUNT] = {
+    [CQ_CONTROL_INSTRUMENTS] = true,  [CQ_CONTROL_MELODY_LEADS] = true,
+    [CQ_CONTROL_VARIATION] = true,    [CQ_CONTROL_MORPH] = true,
+    [CQ_CONTROL_USE_CAPTURES] = true, [CQ_CONTROL_TEXTURE] = true,
+    [CQ_CONTROL_STYLE] = true,        [CQ_CONTROL_SEED] = true,
+    [CQ_CONTROL_RITARD] = true,       [CQ_CONTROL_SURPRISE] = true,
+    [CQ_CONTROL_DENSITY] = true,      [CQ_CONTROL_FIDELITY] = true,
+    [CQ_CONTROL_BLEND] = true,        [CQ_CONTROL_RHYTHM_LINK] = true,
+    [CQ_CONTROL_DEVELOPMENT] = true,  [CQ_CONTROL_CHANGES] = true,
+};
 
 int cq_audition_answer(const cq_performer* performer, const cq_live* live, int value)
 {
@@ -32,7 +30,7 @@ int cq_audition_answer(const cq_performer* performer, const cq_live* live, int v
 
 static void step_alternative(cq_audition* audition, const cq_offer* offer, bool forward)
 {
-  const size_t count = offer->alternatives.count;
+  const size_t count = offer->alternative_count;
   if (count) {
     const size_t present = audition->alternative ? audition->alternative - 1 : offer->chosen;
     audition->alternative = (present + (forward ? 1 : count - 1)) % count + 1;
@@ -69,7 +67,8 @@ void cq_audition_hear(cq_audition* audition, const cq_performer* performer, cons
   if (event->type == CQ_EVENT_COMMAND) {
     hear_command(audition, performer, live, event->command.id, event->command.value);
   } else if (event->type == CQ_EVENT_CONTROL) {
-    hear_control(audition, event->control.id);
+    audition->refit |= refits[event->control.id];
+    audition->steered |= steers[event->control.id];
   } else {
     audition->refit = true;
   }
@@ -105,17 +104,6 @@ static bool steer(cq_audition* audition, cq_performer* performer, cq_schedule* s
   return true;
 }
 
-void cq_audition_steer(cq_audition* audition, cq_performer* performer, cq_schedule* schedule)
-{
-  if (audition->refit) {
-    cq_performer_outdate(performer);
-  }
-  if (!cq_performer_offer(performer)->phrase.count || !(audition->steered || audition->refit) ||
-      steer(audition, performer, schedule)) {
-    audition->steered = audition->refit = false;
-  }
-}
-
 // Whether the phrase has struck its last note, and another is to follow it anyway.
 static bool is_past_changing(const cq_performer* performer, const cq_live* live)
 {
@@ -124,11 +112,12 @@ static bool is_past_changing(const cq_performer* performer, const cq_live* live)
          !cq_live_is_on(live, CQ_CONTROL_HOLD) && cq_performer_next_change(performer) == CQ_NEVER;
 }
 
-bool cq_audition_grant(cq_audition* audition, cq_performer* performer, const cq_live* live)
+// Carries out the first request that is not steering. True if more may be left.
+static bool grant_one(cq_audition* audition, cq_performer* performer, const cq_live* live)
 {
   const cq_offer* offer = cq_performer_offer(performer);
   const bool changeable = offer->phrase.count && !is_past_changing(performer, live);
-  if (changeable && audition->alternative && audition->alternative <= offer->alternatives.count) {
+  if (changeable && audition->alternative && audition->alternative <= offer->alternative_count) {
     cq_performer_choose(performer, audition->alternative - 1);
     audition->alternative = 0;
     return true;
@@ -149,4 +138,20 @@ bool cq_audition_grant(cq_audition* audition, cq_performer* performer, const cq_
   audition->again = 0;
   audition->new_pitches = audition->new_rhythm = false;
   return false;
+}
+
+void cq_audition_grant(cq_audition* audition, cq_performer* performer, cq_schedule* schedule)
+{
+  if (cq_performer_is_busy(performer)) {
+    return;
+  }
+  if (audition->refit) {
+    cq_performer_outdate(performer);
+  }
+  if (!cq_performer_offer(performer)->phrase.count || !(audition->steered || audition->refit) ||
+      steer(audition, performer, schedule)) {
+    audition->steered = audition->refit = false;
+  }
+  while (!cq_performer_is_busy(performer) && grant_one(audition, performer, schedule->live)) {
+  }
 }

@@ -25,10 +25,8 @@ void cq_audition_hear(cq_audition* audition, const cq_performer* performer, cons
 // The answer that a command's value means, as `again` counts.
 int cq_audition_answer(const cq_performer* performer, const cq_live* live, int value);
 
-// Follows the steering, now or when it is time.
-void cq_audition_steer(cq_audition* audition, cq_performer* performer, cq_schedule* schedule);
-
-// Carries out the first request that is not steering. True if more may be left.
-bool cq_audition_grant(cq_audition* audition, cq_performer* performer, const cq_live* live);
+// Follows the steering, now or when it is time, and then carries out the other requests. It stops
+// once the performer has work.
+void cq_audition_grant(cq_audition* audition, cq_performer* performer, cq_schedule* schedule);
 
 #endif

@@ -63,7 +63,7 @@ cq_bandleader* cq_bandleader_new(const cq_live* live, cq_hearing* hearing,
     self->live = self->writer.live = live;
     self->hearing = hearing;
     self->composing = composing;
-    self->schedule = (cq_schedule){live, INFINITY, false};
+    self->schedule = (cq_schedule){.live = live, .due_seconds = INFINITY};
     self->piece_start = INT64_MIN;
     self->writer.sink = sink;
     self->writer.handle = handle;

@@ -1,7 +1,5 @@
 #include "partner/chosen_chords.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,24 +75,20 @@ void cq_chosen_chords_write(const cq_chosen_chords* list, cq_bytes* bytes)
   cq_put_unsigned(bytes, list->count);
   for (const cq_chosen_chord* chosen = list->chords; chosen < list->chords + list->count;
        ++chosen) {
-    const cq_chord chord = chosen->chord;
-    const unsigned fields[] = {(unsigned)chosen->length,
-                               chosen->in_song,
-                               chord.root,
-                               chord.bass,
-                               chord.quality,
-                               chord.tones};
     cq_put_signed(bytes, chosen->start);
-    for (size_t i = 0; i < CQ_COUNT(fields); ++i) {
-      cq_put_unsigned(bytes, fields[i]);
-    }
+    cq_put_unsigned(bytes, (uint64_t)chosen->length);
+    cq_put_unsigned(bytes, chosen->in_song);
+    cq_put_unsigned(bytes, chosen->chord.root);
+    cq_put_unsigned(bytes, chosen->chord.bass);
+    cq_put_unsigned(bytes, chosen->chord.quality);
+    cq_put_unsigned(bytes, chosen->chord.tones);
   }
 }
 
 cq_status cq_chosen_chords_read(cq_chosen_chords* list, cq_reader* reader)
 {
   const uint64_t version = cq_get_unsigned(reader, UINT64_MAX);
-  list->count = 0;
+  cq_chosen_chords read = {0};
   if (version != FORMAT_VERSION) {
     return version ? CQ_TOO_NEW : CQ_DAMAGED;
   }
@@ -106,7 +100,8 @@ cq_status cq_chosen_chords_read(cq_chosen_chords* list, cq_reader* reader)
     chosen.chord.bass = (uint8_t)cq_get_unsigned(reader, 11);
     chosen.chord.quality = (uint8_t)cq_get_unsigned(reader, CQ_QUALITIES - 1);
     chosen.chord.tones = (uint16_t)cq_get_unsigned(reader, ALL_CLASSES);
-    reader->failed |= !cq_chosen_chords_hear(list, chosen);
+    reader->failed |= !cq_chosen_chords_hear(&read, chosen);
   }
+  *list = reader->failed ? *list : read;
   return reader->failed ? CQ_DAMAGED : CQ_OK;
 }

@@ -6,8 +6,8 @@
 #include "consequent/base.h"
 #include "consequent/music.h"
 
-// Returns whether anything has changed. One that makes no sense changes nothing, and with no room
-// left the oldest goes.
+// Adds a chord in place of those that it overlaps, and returns whether anything has changed. An
+// invalid chord is ignored. If the list is full, the oldest chord goes.
 bool cq_chosen_chords_hear(cq_chosen_chords* list, cq_chosen_chord chosen);
 
 // Moves them onto the notes' timeline, given a turn's first bar line and where the song would have
@@ -17,7 +17,7 @@ void cq_chosen_chords_place(const cq_chosen_chords* list, cq_ticks bar_line, cq_
 
 void cq_chosen_chords_write(const cq_chosen_chords* list, cq_bytes* bytes);
 
-// Reads them from the front of a reader. After a failure the list must not be used.
+// Reads them from the front of a reader. On failure the list stays as it was.
 cq_status cq_chosen_chords_read(cq_chosen_chords* list, cq_reader* reader);
 
 #endif

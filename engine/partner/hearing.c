@@ -1,12 +1,12 @@
 #include "partner/hearing.h"
 
-#include "consequent/base.h"
 #include "memory/feedback.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// The player's notes are never pushed out by ours: they are the themes to return to.
+// Our notes have only a share of the context, so that they never push out the player's, which are
+// the themes to return to.
 enum {
   OWN_ONE_IN = 3,
   MOST_PLAYED = CQ_MOST_CONTEXT_NOTES - CQ_MOST_CONTEXT_NOTES / OWN_ONE_IN,
@@ -15,8 +15,10 @@ enum {
 
 // The latest notes, oldest first.
 typedef struct {
-  cq_heard notes[MOST_PLAYED + MOST_PLAYED / 8];
+  cq_heard* notes;
   size_t count;
+  size_t room;
+  size_t kept; // When the room runs out
 } history;
 
 struct cq_hearing {
@@ -29,41 +31,46 @@ struct cq_hearing {
   history own;
   bool recalled;
 
-  // Copies that are flushed to see how things stand, since the player may yet go on
+  // The player may yet go on, so it is copies that are flushed to see how things stand.
   cq_transcriber* trial_transcriber;
   cq_listener* trial_listener;
   cq_played unsettled[CQ_TRANSCRIBER_NOTES];
-  history trial;
+
+  cq_heard played_notes[MOST_PLAYED + MOST_PLAYED / 8];
+  cq_heard own_notes[2 * CQ_MOST_PHRASE_NOTES];
 };
 
-static void keep_latest(history* list, size_t count)
+// Copies the latest of some notes, which may be the list's own.
+static void take_latest(history* list, const history* from)
 {
-  if (list->count > count) {
-    memmove(list->notes, list->notes + list->count - count, count * sizeof(cq_heard));
-    list->count = count;
+  const size_t count = CQ_MIN(from->count, list->kept);
+  memmove(list->notes, from->notes + from->count - count, count * sizeof(cq_heard));
+  list->count = count;
+}
+
+static size_t count_before(const history* list, cq_ticks time)
+{
+  size_t count = list->count;
+  while (count && list->notes[count - 1].note.onset >= time) {
+    --count;
   }
+  return count;
 }
 
-static void copy(history* to, const history* from)
+// With no note, the listener is flushed.
+static void listen(const cq_hearing* hearing, cq_listener* listener, const cq_note* note,
+                   history* list)
 {
-  to->count = from->count;
-  memcpy(to->notes, from->notes, from->count * sizeof(cq_heard));
-}
-
-static void collect(cq_listener* listener, history* list)
-{
+  if (note) {
+    cq_listener_hear(listener, note, 0, &hearing->feedback);
+  } else {
+    cq_listener_flush(listener, &hearing->feedback);
+  }
   for (cq_heard heard; cq_listener_next(listener, &heard);) {
-    if (list->count == CQ_COUNT(list->notes)) {
-      keep_latest(list, MOST_PLAYED);
+    if (list->count == list->room) {
+      take_latest(list, list);
     }
     list->notes[list->count++] = heard;
-  }
-}
-
-static void cut(history* list, cq_ticks from)
-{
-  while (list->count && list->notes[list->count - 1].note.onset >= from) {
-    --list->count;
   }
 }
 
@@ -71,10 +78,11 @@ static void settle(cq_hearing* hearing)
 {
   for (cq_played played; cq_transcriber_next(hearing->transcriber, &played);) {
     if (cq_note_is_music(&played.note)) {
-      cq_listener_hear(hearing->listener, &played.note, 0, &hearing->feedback);
-      collect(hearing->listener, &hearing->played);
+      listen(hearing, hearing->listener, &played.note, &hearing->played);
     }
-    hearing->sink(hearing->handle, &played);
+    if (hearing->sink) {
+      hearing->sink(hearing->handle, &played);
+    }
   }
 }
 
@@ -86,6 +94,10 @@ cq_hearing* cq_hearing_new(cq_played_sink sink, void* handle)
   }
   hearing->sink = sink;
   hearing->handle = handle;
+  hearing->played =
+      (history){hearing->played_notes, 0, CQ_COUNT(hearing->played_notes), MOST_PLAYED};
+  hearing->own =
+      (history){hearing->own_notes, 0, CQ_COUNT(hearing->own_notes), CQ_MOST_PHRASE_NOTES};
   hearing->transcriber = cq_transcriber_new();
   hearing->listener = cq_listener_new();
   hearing->trial_transcriber = cq_transcriber_new();
@@ -114,8 +126,8 @@ void cq_hearing_copy(cq_hearing* to, const cq_hearing* from)
   to->feedback = from->feedback;
   cq_transcriber_copy(to->transcriber, from->transcriber);
   cq_listener_copy(to->listener, from->listener);
-  copy(&to->played, &from->played);
-  copy(&to->own, &from->own);
+  take_latest(&to->played, &from->played);
+  take_latest(&to->own, &from->own);
   to->recalled = from->recalled;
 }
 
@@ -134,26 +146,20 @@ void cq_hearing_follow_clock(cq_hearing* hearing, const cq_live* live, cq_transp
   settle(hearing);
 }
 
-void cq_hearing_key_down(cq_hearing* hearing, cq_moment now, uint8_t channel, uint8_t pitch,
-                         uint8_t velocity, uint32_t tag)
+void cq_hearing_hear(cq_hearing* hearing, const cq_event* event, uint32_t tag)
 {
-  if (hearing->recalled) {
-    hearing->played.count = 0;
+  if (event->type == CQ_EVENT_KEY_DOWN) {
+    hearing->played.count = hearing->recalled ? 0 : hearing->played.count;
     hearing->recalled = false;
+    cq_transcriber_key_down(hearing->transcriber, event->at, event->key.channel, event->key.pitch,
+                            event->key.velocity, tag);
+    settle(hearing);
+  } else if (event->type == CQ_EVENT_KEY_UP) {
+    cq_transcriber_key_up(hearing->transcriber, event->at, event->key.channel, event->key.pitch);
+    settle(hearing);
+  } else {
+    cq_transcriber_hear(hearing->transcriber, event);
   }
-  cq_transcriber_key_down(hearing->transcriber, now, channel, pitch, velocity, tag);
-  settle(hearing);
-}
-
-void cq_hearing_key_up(cq_hearing* hearing, cq_moment now, uint8_t channel, uint8_t pitch)
-{
-  cq_transcriber_key_up(hearing->transcriber, now, channel, pitch);
-  settle(hearing);
-}
-
-void cq_hearing_hear(cq_hearing* hearing, const cq_event* event)
-{
-  cq_transcriber_hear(hearing->transcriber, event);
 }
 
 void cq_hearing_flush(cq_hearing* hearing, cq_moment now)
@@ -191,38 +197,31 @@ size_t cq_hearing_context(cq_hearing* hearing, const cq_unsettled* unsettled, cq
                           cq_heard* context, size_t most)
 {
   const size_t most_own = most / OWN_ONE_IN;
-  const size_t most_played = most - most_own;
-  history* played = &hearing->trial;
-  played->count = CQ_MIN(hearing->played.count, most_played);
-  memcpy(played->notes, hearing->played.notes + hearing->played.count - played->count,
-         played->count * sizeof(cq_heard));
+  history played = {context, 0, most, most - most_own};
+  take_latest(&played, &hearing->played);
   cq_listener_copy(hearing->trial_listener, hearing->listener);
   for (size_t i = 0; i < unsettled->count; ++i) {
-    cq_listener_hear(hearing->trial_listener, &unsettled->notes[i].note, 0, &hearing->feedback);
-    collect(hearing->trial_listener, played);
+    listen(hearing, hearing->trial_listener, &unsettled->notes[i].note, &played);
   }
-  cq_listener_flush(hearing->trial_listener, &hearing->feedback);
-  collect(hearing->trial_listener, played);
-  cut(played, until);
-  keep_latest(played, most_played);
+  listen(hearing, hearing->trial_listener, NULL, &played);
+  played.count = count_before(&played, until);
+  take_latest(&played, &played);
 
-  const cq_heard* own = hearing->own.notes;
-  size_t own_end = hearing->own.count;
-  while (own_end && own[own_end - 1].note.onset >= until) {
-    --own_end;
-  }
-  size_t o = own_end - CQ_MIN(own_end, most_own);
   // Once the player's oldest notes are left out, so are ours from that time, which would otherwise
   // seem to have been played alone.
-  while (played->count == most_played && o < own_end &&
-         own[o].note.onset < played->notes[0].note.onset) {
-    ++o;
+  const cq_heard* own = hearing->own.notes;
+  size_t end = count_before(&hearing->own, until);
+  size_t first = end - CQ_MIN(end, most_own);
+  while (played.count == played.kept && first < end &&
+         own[first].note.onset < context->note.onset) {
+    ++first;
   }
-  size_t count = 0;
-  for (size_t p = 0; p < played->count || o < own_end;) {
+  // Our notes are merged in from the back.
+  const size_t count = played.count + end - first;
+  for (size_t place = count; end > first;) {
     const bool ours =
-        p == played->count || (o < own_end && own[o].note.onset < played->notes[p].note.onset);
-    context[count++] = ours ? own[o++] : played->notes[p++];
+        !played.count || own[end - 1].note.onset >= context[played.count - 1].note.onset;
+    context[--place] = ours ? own[--end] : context[--played.count];
   }
   return count;
 }
@@ -241,18 +240,13 @@ size_t cq_hearing_played(cq_hearing* hearing, const cq_unsettled* unsettled, cq_
 
 void cq_hearing_hear_own(cq_hearing* hearing, const cq_phrase* phrase, cq_ticks from)
 {
-  cut(&hearing->own, from);
-  keep_latest(&hearing->own, CQ_MOST_PHRASE_NOTES);
-  for (size_t i = 0; i < phrase->count; ++i) {
+  hearing->own.count = count_before(&hearing->own, from);
+  take_latest(&hearing->own, &hearing->own);
+  for (size_t i = 0; phrase && i < phrase->count; ++i) {
     if (phrase->notes[i].note.onset >= from) {
       hearing->own.notes[hearing->own.count++] = phrase->notes[i];
     }
   }
-}
-
-void cq_hearing_cut_own(cq_hearing* hearing, cq_ticks from)
-{
-  cut(&hearing->own, from);
 }
 
 void cq_hearing_recall(cq_hearing* hearing, cq_take take, cq_ticks bar_line)
@@ -264,11 +258,9 @@ void cq_hearing_recall(cq_hearing* hearing, cq_take take, cq_ticks bar_line)
   // The take is heard at its own times and moved afterwards, so that it is heard alike whenever it
   // is recalled. Once moved, its first notes may lie before time zero.
   for (size_t i = take.count - count; i < take.count; ++i) {
-    cq_listener_hear(hearing->trial_listener, &take.notes[i], 0, &hearing->feedback);
-    collect(hearing->trial_listener, &hearing->played);
+    listen(hearing, hearing->trial_listener, &take.notes[i], &hearing->played);
   }
-  cq_listener_flush(hearing->trial_listener, &hearing->feedback);
-  collect(hearing->trial_listener, &hearing->played);
+  listen(hearing, hearing->trial_listener, NULL, &hearing->played);
   history* played = &hearing->played;
   for (size_t i = played->count - CQ_MIN(count, played->count); i < played->count; ++i) {
     played->notes[i].note.onset += shift;

@@ -14,6 +14,7 @@ typedef struct cq_hearing cq_hearing;
 // Is given each of the player's notes once it is transcribed.
 typedef void (*cq_played_sink)(void* handle, const cq_played* played);
 
+// The sink may be NULL.
 cq_hearing* cq_hearing_new(cq_played_sink sink, void* handle);
 void cq_hearing_free(cq_hearing* hearing);
 
@@ -23,11 +24,10 @@ void cq_hearing_copy(cq_hearing* to, const cq_hearing* from);
 // Call it whenever the clock has moved. A locate also empties the context, so flush first.
 void cq_hearing_follow_clock(cq_hearing* hearing, const cq_live* live, cq_transport_change change);
 
-// As the transcriber's functions of these names.
-void cq_hearing_key_down(cq_hearing* hearing, cq_moment now, uint8_t channel, uint8_t pitch,
-                         uint8_t velocity, uint32_t tag);
-void cq_hearing_key_up(cq_hearing* hearing, cq_moment now, uint8_t channel, uint8_t pitch);
-void cq_hearing_hear(cq_hearing* hearing, const cq_event* event);
+// Takes a key, an expression or a set-up. A key that goes down passes `tag` on to its note.
+void cq_hearing_hear(cq_hearing* hearing, const cq_event* event, uint32_t tag);
+
+// Ends the notes that are held, and gives the sink all that it has yet to be given.
 void cq_hearing_flush(cq_hearing* hearing, cq_moment now);
 
 // The memory that helps it hear, until another is set.
@@ -55,11 +55,9 @@ size_t cq_hearing_context(cq_hearing* hearing, const cq_unsettled* unsettled, cq
 size_t cq_hearing_played(cq_hearing* hearing, const cq_unsettled* unsettled, cq_heard* played,
                          size_t most);
 
-// Hears our own phrase from some time on, in place of whatever we had planned from then.
+// Hears our own phrase from some time on, in place of whatever we had planned from then. With no
+// phrase, we fall silent there.
 void cq_hearing_hear_own(cq_hearing* hearing, const cq_phrase* phrase, cq_ticks from);
-
-// What we had planned from this time on did not sound.
-void cq_hearing_cut_own(cq_hearing* hearing, cq_ticks from);
 
 // Puts the end of a take in an empty context, as if it had just been played before a bar line.
 // It stands in for the player until a key goes down.

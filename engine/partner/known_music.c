@@ -1,7 +1,8 @@
 #include "partner/known_music.h"
 
+#include "memory/journal/takes.h"
+
 enum {
-  LONGEST_GAP_BARS = 16,   // A longer rest gets an answer of the usual length
   MOST_TAKES = 32,         // That are followed, one after another
   EARLY = CQ_QUARTER / 8,  // A note that is struck this early is still on its beat
   SPREAD = CQ_QUARTER / 4, // Keys that are this close are one chord
@@ -15,7 +16,7 @@ void cq_pass_hear(cq_pass* pass, const cq_journal* journal, const cq_live* live,
                                       .pitch = event->key.pitch,
                                       .velocity = event->key.velocity},
                              .song = cq_live_song(live, event->at.ticks)};
-    pass->replays = pass->last.song != CQ_NOWHERE && cq_journal_holds(journal, &pass->last);
+    pass->replays = cq_journal_holds(journal, &pass->last);
   } else if (event->type == CQ_EVENT_TRANSPORT && event->transport.change != CQ_TRANSPORT_UPDATE) {
     *pass = (cq_pass){0};
   } else if (event->type == CQ_EVENT_COMMAND &&
@@ -25,82 +26,80 @@ void cq_pass_hear(cq_pass* pass, const cq_journal* journal, const cq_live* live,
   }
 }
 
-static bool is_in_song(const cq_journal* journal, size_t take)
+// Where a take's first and last notes lie in the song.
+typedef struct {
+  bool known; // It was played while the song rolled, and has been perceived to its end
+  cq_ticks first;
+  cq_ticks last;
+} extent;
+
+static extent extent_of(const cq_takes* takes, size_t index)
 {
-  const cq_take found = cq_journal_take(journal, take);
-  return found.origin == CQ_ORIGIN_PLAYED && found.song != CQ_NOWHERE &&
-         cq_journal_perceived(journal, take) == found.count;
+  const cq_stored_take* take = index < takes->span_count ? takes->spans[index].take : NULL;
+  if (!take || take->origin != CQ_ORIGIN_PLAYED || take->annotations->song == CQ_NOWHERE ||
+      take->perceived < take->count) {
+    return (extent){0};
+  }
+  return (extent){true, take->annotations->song, take->annotations[take->count - 1].song};
 }
 
-static cq_ticks last_song(const cq_journal* journal, size_t take)
+// Of the latest takes that follow one another through the song, the first that reaches a place.
+static size_t take_of_last_pass(const cq_takes* takes, cq_ticks song)
 {
-  return cq_journal_song(journal, take, cq_journal_take(journal, take).count - 1);
-}
-
-// Of the latest takes that follow one another through the song, the first that reaches a place in
-// it.
-static size_t take_of_last_pass(const cq_journal* journal, cq_ticks song)
-{
-  const size_t count = cq_journal_take_count(journal);
-  size_t first = count;
-  while (first && is_in_song(journal, first - 1) && last_song(journal, first - 1) >= song &&
-         (first == count || last_song(journal, first - 1) <= cq_journal_song(journal, first, 0))) {
-    --first;
+  size_t first = takes->span_count;
+  for (cq_ticks next_start = CQ_NEVER; first; --first) {
+    const extent take = extent_of(takes, first - 1);
+    if (!take.known || take.last < song || take.last > next_start) {
+      break;
+    }
+    next_start = take.first;
   }
   return first;
 }
 
-// The one that was played next, if that lies further on. Otherwise the song was recorded out of
+// The take that was played next, if that lies further on. Otherwise the song was recorded out of
 // order, and it is the nearest that does.
-static size_t take_after(const cq_journal* journal, size_t take)
+static size_t take_after(const cq_takes* takes, size_t index)
 {
-  const size_t count = cq_journal_take_count(journal);
-  const cq_ticks end = last_song(journal, take);
-  size_t best = count;
-  for (size_t i = 0; i < count; ++i) {
-    if (is_in_song(journal, i) && cq_journal_song(journal, i, 0) > end) {
-      if (i == take + 1) {
-        return i;
-      }
-      best = best == count || cq_journal_song(journal, i, 0) <= cq_journal_song(journal, best, 0)
-                 ? i
-                 : best;
+  const cq_ticks end = extent_of(takes, index).last;
+  size_t best = takes->span_count;
+  cq_ticks nearest = CQ_NEVER;
+  for (size_t i = 0; i < takes->span_count; ++i) {
+    const extent take = extent_of(takes, i);
+    if (take.known && take.first > end && i == index + 1) {
+      return i;
+    }
+    if (take.known && take.first > end && take.first <= nearest) {
+      nearest = take.first;
+      best = i;
     }
   }
   return best;
 }
 
-static size_t first_note_from(const cq_journal* journal, size_t take, cq_ticks song)
+// A take has a timeline of its own, which is moved so that its bar lines fall on the grid's.
+static size_t copy_take(const cq_stored_take* take, const cq_grid* grid, cq_ticks origin,
+                        cq_ticks from, cq_heard* notes, size_t most)
 {
-  size_t low = 0;
-  for (size_t high = cq_journal_take(journal, take).count; low < high;) {
-    const size_t middle = low + (high - low) / 2;
-    if (cq_journal_song(journal, take, middle) < song) {
-      low = middle + 1;
+  size_t first = 0;
+  for (size_t end = take->count; first < end;) {
+    const size_t middle = (first + end) / 2;
+    if (take->annotations[middle].song < from - origin - EARLY) {
+      first = middle + 1;
     } else {
-      high = middle;
+      end = middle;
     }
   }
-  return low;
-}
-
-// A take has a timeline of its own, which is moved so that its bar lines fall on the grid's.
-static size_t copy_take(const cq_journal* journal, size_t take, const cq_grid* grid,
-                        cq_ticks origin, cq_ticks from, cq_heard* notes, size_t most)
-{
-  const cq_take whole = cq_journal_take(journal, take);
-  const size_t first = first_note_from(journal, take, from - origin - EARLY);
-  if (first == whole.count) {
+  if (first == take->count) {
     return 0;
   }
-  const cq_note* note = &whole.notes[first];
+  const cq_note* note = &take->notes[first];
   const cq_ticks bar = cq_metre_bar(grid->metre);
-  const cq_ticks bar_line =
-      origin + cq_journal_song(journal, take, first) - note->deviation - note->in_bar;
+  const cq_ticks bar_line = origin + take->annotations[first].song - note->deviation - note->in_bar;
   const cq_ticks shift = cq_grid_next(grid, bar_line - bar / 2, bar) - (note->onset - note->in_bar);
   size_t count = 0;
-  for (size_t i = first; i < whole.count && count < most; ++i) {
-    notes[count] = cq_journal_heard(journal, take, i);
+  for (size_t i = first; i < take->count && count < most; ++i) {
+    notes[count] = cq_percept_heard(take->annotations[i].percept, &take->notes[i]);
     notes[count].note.onset += shift;
     count += notes[count].note.onset >= from;
   }
@@ -114,15 +113,14 @@ size_t cq_known_music(const cq_pass* pass, const cq_journal* journal, const cq_l
   if (origin == CQ_NOWHERE || cq_live_follows_player(live) || !(pass->replays || pass->rewrites)) {
     return 0;
   }
-  size_t take = pass->rewrites ? take_of_last_pass(journal, from - origin - EARLY)
+  const cq_takes* takes = cq_journal_takes(journal);
+  size_t take = pass->rewrites ? take_of_last_pass(takes, from - origin - EARLY)
                                : cq_journal_find(journal, &pass->last);
   size_t count = 0;
-  for (int i = 0; i < MOST_TAKES && count < most && take < cq_journal_take_count(journal) &&
-                  is_in_song(journal, take);
-       ++i) {
-    count += copy_take(journal, take, grid, origin, count ? notes[count - 1].note.onset : from,
-                       notes + count, most - count);
-    take = take_after(journal, take);
+  for (int i = 0; i < MOST_TAKES && count < most && extent_of(takes, take).known; ++i) {
+    count += copy_take(takes->spans[take].take, grid, origin,
+                       count ? notes[count - 1].note.onset : from, notes + count, most - count);
+    take = take_after(takes, take);
   }
   return count;
 }
@@ -136,28 +134,4 @@ cq_ticks cq_known_re_entry(const cq_pass* pass, const cq_journal* journal, const
       cq_known_music(pass, journal, live, grid,
                      cq_live_song_origin(live, grid) + pass->last.song + SPREAD, &next, 1);
   return known ? next.note.onset : CQ_NEVER;
-}
-
-bool cq_fit_into_gap(cq_turn* turn, cq_schedule* schedule, cq_ticks re_entry)
-{
-  if (re_entry == CQ_NEVER) {
-    return true;
-  }
-  const double overdue =
-      cq_live_seconds_at(schedule->live, &turn->grid, re_entry) + CQ_LEAD_SECONDS;
-  const cq_ticks bar = cq_metre_bar(turn->grid.metre);
-  const cq_ticks beat = cq_metre_beat(turn->grid.metre);
-  const cq_ticks gap = cq_grid_next(&turn->grid, re_entry - beat + 1, beat) - turn->start;
-  if (schedule->live->now.seconds >= overdue || gap > LONGEST_GAP_BARS * bar) {
-    return true;
-  }
-  if (gap < bar) {
-    cq_schedule_wake_at(schedule, overdue + CQ_MOMENT_SECONDS);
-    return false;
-  }
-  if (!turn->length || turn->length >= gap) {
-    turn->length = gap;
-    turn->ending = CQ_ENDING_OPEN;
-  }
-  return true;
 }

@@ -7,8 +7,7 @@
 #define CQ_PARTNER_KNOWN_MUSIC_H
 
 #include "memory/journal/journal.h"
-#include "partner/schedule.h"
-#include "partner/turn.h"
+#include "partner/live.h"
 
 // The present pass over the song. Starts zeroed.
 typedef struct {
@@ -26,13 +25,9 @@ void cq_pass_hear(cq_pass* pass, const cq_journal* journal, const cq_live* live,
 size_t cq_known_music(const cq_pass* pass, const cq_journal* journal, const cq_live* live,
                       const cq_grid* grid, cq_ticks from, cq_heard* notes, size_t most);
 
-// When the player struck a key again after the last one, the time before. CQ_NEVER if that is
-// unknown.
+// When the player came in again after the latest key, in the pass that the journal holds. CQ_NEVER
+// if that is unknown.
 cq_ticks cq_known_re_entry(const cq_pass* pass, const cq_journal* journal, const cq_live* live,
                            const cq_grid* grid);
-
-// Has an answer last until the beat of that re-entry, and lead into it. If the rest is too short
-// for one it returns false, and wakes the schedule in case the player does not come.
-bool cq_fit_into_gap(cq_turn* turn, cq_schedule* schedule, cq_ticks re_entry);
 
 #endif

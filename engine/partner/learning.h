@@ -1,21 +1,28 @@
-// What is learnt and when: the player's takes, the answers that they judge, and their edits.
+// Decides which of the player's notes go into the memory and where its takes end, and keeps the
+// models in step with the edits.
 
 #ifndef CQ_PARTNER_LEARNING_H
 #define CQ_PARTNER_LEARNING_H
 
-#include "partner/performer.h"
-#include "partner/recorder.h"
+#include "partner/hearing.h"
+#include "partner/known_music.h"
+#include "partner/memories.h"
 
 // Anyone may read it, and only the functions below change it.
 typedef struct {
   const cq_live* live;
-  cq_hearing* hearing; // Gives its notes to the recorder
+  cq_hearing* hearing; // Gives us each note once it is transcribed
   cq_memories memories;
-  cq_recorder recorder;
-  bool keys_down;
+  cq_pass pass;
+  cq_report report;
+
+  bool on;
+  bool keys_down;      // After the event before the one that is being heard
+  bool in_take;        // A key has gone down since the last take ended
+  double from_seconds; // Earlier notes are not for the open take
+  size_t expected;     // Keys that have gone down, whose notes are yet to be transcribed
   double take_ends_seconds;
   double rebuild_seconds; // When a stale model next learns some notes
-  uint64_t own_learnt;    // The id of the latest answer that `learn_own` has had its chance at
 } cq_learning;
 
 // `self` must be zeroed, and must not move afterwards. False if memory runs out. Free it even then.
@@ -26,15 +33,12 @@ void cq_learning_free(cq_learning* self);
 void cq_learning_release_keys(cq_learning* self, const cq_event* event);
 
 // After `live` and the turns have heard it.
-void cq_learning_hear(cq_learning* self, cq_performer* performer, const cq_event* event,
-                      cq_news news);
+void cq_learning_hear(cq_learning* self, const cq_event* event, cq_news news);
 
-// With `learn_own` on, keeps the latest answer once it is over.
-void cq_learning_keep_own(cq_learning* self, cq_performer* performer);
+// Adds one of our own turns as a take. Learn must be on.
+void cq_learning_add(cq_learning* self, const cq_heard* notes, size_t count, cq_origin origin);
 
-double cq_learning_due_seconds(const cq_learning* self);
-
-// Call it at that time. Returns whether a take or a model has been completed.
+// Call it when either of the two times has come. Returns whether a take or a model is now complete.
 bool cq_learning_wake(cq_learning* self);
 
 // A memory may leave work over. While one has, do nothing but step.

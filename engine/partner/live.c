@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-// A silence of this many beats is a rest, not a gap between two notes of a phrase.
-static const double rest_beats = 0.97;
-
 void cq_live_init(cq_live* live)
 {
   *live = (cq_live){.transport = {.song = CQ_NOWHERE, .tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}}};
@@ -18,33 +15,10 @@ void cq_live_advance(cq_live* live, double seconds)
   live->now = (cq_moment){seconds, cq_live_clock(live, seconds)};
 }
 
-cq_status cq_live_read_chords(cq_live* live, const void* data, size_t size)
-{
-  cq_chosen_chords chosen;
-  const cq_status status = cq_chosen_chords_read(&chosen, &(cq_reader){.data = data, .left = size});
-  if (status == CQ_OK) {
-    live->chosen = chosen;
-  }
-  return status;
-}
-
 void cq_live_forget(cq_live* live)
 {
   live->loops = 0;
   live->has_played = live->rules.held > 0;
-  live->gap_count = 0;
-  memset(live->gaps_seconds, 0, sizeof(live->gaps_seconds));
-}
-
-static void press(cq_live* live, bool was_held)
-{
-  const double beat_seconds =
-      cq_metre_beat(live->transport.metre) * cq_seconds_per_tick(live->transport.tempo);
-  live->silence_seconds = was_held ? 0.0 : live->now.seconds - live->lifted.seconds;
-  if (live->has_played && live->silence_seconds < rest_beats * beat_seconds) {
-    live->gaps_seconds[live->gap_count++ % CQ_COUNT(live->gaps_seconds)] = live->silence_seconds;
-  }
-  live->has_played = true;
 }
 
 // Returns whether the song has started, stopped or been located.
@@ -81,6 +55,9 @@ cq_news cq_live_hear(cq_live* live, const cq_event* event)
   } else if (event->type == CQ_EVENT_CHOSEN_CHORD) {
     news.changed = cq_chosen_chords_hear(&live->chosen, event->chosen);
     live->chosen_changes += news.changed;
+  } else if (event->type == CQ_EVENT_SKETCH) {
+    live->sketch.count = CQ_MIN(event->sketch.number, CQ_MOST_PLACED_NOTES);
+    live->sketch.notes[CQ_MAX(live->sketch.count, 1) - 1] = event->sketch.note;
   }
   news.effect = cq_cue_rules_hear(&live->rules, event);
   news.changed |=
@@ -92,7 +69,8 @@ cq_news cq_live_hear(cq_live* live, const cq_event* event)
     live->released = cq_live_note_end(live, event);
   }
   if (news.effect == CQ_CUES_MAY_YIELD) {
-    press(live, was_held);
+    live->silence_seconds = was_held ? 0.0 : live->now.seconds - live->lifted.seconds;
+    live->has_played = true;
   } else if (news.keys_lifted) {
     live->lifted = event->type == CQ_EVENT_KEY_UP ? live->released : live->now;
   }
@@ -100,16 +78,6 @@ cq_news cq_live_hear(cq_live* live, const cq_event* event)
   news.clock_moved =
       event->type == CQ_EVENT_TRANSPORT || followed_player != cq_live_follows_player(live);
   return news;
-}
-
-double cq_live_staccato_seconds(const cq_live* live)
-{
-  double longest = 0.0;
-  for (size_t i = 0; i < CQ_COUNT(live->gaps_seconds); ++i) {
-    longest = CQ_MAX(longest, live->gaps_seconds[i]);
-  }
-  // A longer note, as detached as the last ones, leaves a longer gap.
-  return longest + CQ_MIN(longest, 0.25);
 }
 
 cq_moment cq_live_note_end(const cq_live* live, const cq_event* event)

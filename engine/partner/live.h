@@ -5,7 +5,7 @@
 
 #include "consequent/cues.h"
 
-// Anyone may read it, and only the functions below change it.
+// The partner keeps it up to date, and all its parts read it.
 typedef struct {
   cq_moment now;
   cq_moment last_event; // Time is reckoned from here, so that rounding does not add up
@@ -13,6 +13,7 @@ typedef struct {
   cq_gesture gesture;
   cq_chosen_chords chosen;
   uint64_t chosen_changes;
+  cq_placed_notes sketch; // From the window's Sketch page. It is played, but never learnt
 
   cq_transport transport;
   cq_ticks transport_ticks; // When it was told
@@ -20,12 +21,10 @@ typedef struct {
   bool has_rolled;
   uint64_t loops; // Since the last locate
 
-  bool has_played;        // Likewise
+  bool has_played;        // A key has gone down since the last locate
   cq_moment lifted;       // When the last key came up
   cq_moment released;     // When any note last ended
   double silence_seconds; // For how long all keys were up before the latest went down
-  double gaps_seconds[4]; // The latest such silences that were too short to be rests
-  unsigned gap_count;
 } cq_live;
 
 // What an event has changed.
@@ -43,14 +42,8 @@ cq_news cq_live_hear(cq_live* live, const cq_event* event);
 // Moves on to the time of a timer, which is not before the last event.
 void cq_live_advance(cq_live* live, double seconds);
 
-// Takes saved chords in place of the chosen ones, unless that fails.
-cq_status cq_live_read_chords(cq_live* live, const void* data, size_t size);
-
 // Forgets all that was played, but for the keys that are down.
 void cq_live_forget(cq_live* live);
-
-// To judge by the latest gaps, a silence no longer than this is only staccato.
-double cq_live_staccato_seconds(const cq_live* live);
 
 // When the note of a CQ_EVENT_KEY_UP ended.
 cq_moment cq_live_note_end(const cq_live* live, const cq_event* event);
@@ -91,7 +84,7 @@ static inline bool cq_live_starts_with_roll(const cq_live* live)
          (cq_live_mode(live) == CQ_MODE_CONTINUE || cq_live_is_on(live, CQ_CONTROL_HOLD));
 }
 
-// Each of these holds if the transport goes on as it is.
+// These convert times, on the assumption that the transport goes on as it is.
 
 static inline cq_ticks cq_live_song(const cq_live* live, cq_ticks clock)
 {
@@ -107,16 +100,12 @@ static inline cq_ticks cq_live_song_origin(const cq_live* live, const cq_grid* g
              : CQ_NOWHERE;
 }
 
-static inline double cq_live_seconds(const cq_live* live, cq_ticks clock)
-{
-  return live->last_event.seconds +
-         (double)(clock - live->last_event.ticks) * cq_seconds_per_tick(live->transport.tempo);
-}
-
-// The same for a time on the notes' timeline.
+// When a time on the notes' timeline comes.
 static inline double cq_live_seconds_at(const cq_live* live, const cq_grid* grid, cq_ticks ticks)
 {
-  return cq_live_seconds(live, cq_grid_to_clock(grid, ticks));
+  const cq_ticks clock = cq_grid_to_clock(grid, ticks);
+  return live->last_event.seconds +
+         (double)(clock - live->last_event.ticks) * cq_seconds_per_tick(live->transport.tempo);
 }
 
 static inline cq_ticks cq_live_clock(const cq_live* live, double seconds)

@@ -7,24 +7,21 @@
 #include "memory/journal/edits.h"
 #include "memory/memory.h"
 
-// Starts zeroed, but for `slots`, which it owns.
+// Anyone may read it, and only the functions below replace its parts.
 typedef struct {
   cq_memory* slots[CQ_SLOT_COUNT];
-  cq_edits* edits; // NULL before the first
+  cq_edits* edits;
 } cq_memories;
 
+// False if memory runs out. Free it even then.
+bool cq_memories_init(cq_memories* memories);
 void cq_memories_free(cq_memories* memories);
 
-// End the open take before any of these. Each does all that it says, or nothing.
-cq_status cq_memories_delete_takes(cq_memories* memories, size_t first, size_t end);
-cq_status cq_memories_make_style(cq_memories* memories);
-cq_status cq_memories_undo(cq_memories* memories);
-cq_status cq_memories_forget_set_aside(cq_memories* memories);
+// Carries out Make style, Undo or Forget set aside, or else deletes the memory's takes from `first`
+// to before `end`. End the open take first. It does all of that, or nothing.
+cq_status cq_memories_edit(cq_memories* memories, cq_command_id command, size_t first, size_t end);
 
-// Takes the memories that it uses out of `restored`. The open take need only be ended if the
-// memory is replaced.
-cq_status cq_memories_restore(cq_memories* memories, cq_restored* restored);
-
-const cq_edits* cq_memories_edits(const cq_memories* memories);
+// As cq_partner_restore. The open take need only be ended if the memory is replaced.
+cq_status cq_memories_restore(cq_memories* memories, cq_restored restored);
 
 #endif

@@ -1,42 +1,5 @@
 #include "partner/offer.h"
 
-#include <stdlib.h>
-
-void cq_offer_free(cq_offer* offer)
-{
-  free(offer->whole.notes);
-}
-
-cq_status cq_offer_copy(cq_offer* to, const cq_offer* from)
-{
-  *to = *from;
-  to->whole = (cq_answer){0};
-  return cq_answer_copy(&to->whole, &from->whole);
-}
-
-bool cq_offer_take_composed(cq_offer* offer, size_t section, cq_status status)
-{
-  if (status != CQ_OK || !offer->alternatives.phrases[0].count) {
-    offer->alternatives.count = offer->chosen = 0;
-    return false;
-  }
-  cq_offer_choose(offer, 0);
-  offer->outdated = false;
-  cq_answer_end_before(&offer->whole, section);
-  return true;
-}
-
-void cq_offer_choose(cq_offer* offer, size_t alternative)
-{
-  offer->chosen = alternative;
-  cq_offer_revise(offer, &offer->alternatives.phrases[alternative], false);
-}
-
-void cq_offer_outdate(cq_offer* offer)
-{
-  offer->outdated = true;
-}
-
 void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted)
 {
   if (fitted && !offer->refitted) {
@@ -44,15 +7,6 @@ void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted)
   }
   offer->refitted = fitted;
   offer->phrase = *revised;
-}
-
-bool cq_offer_unfit(cq_offer* offer)
-{
-  const bool refitted = offer->refitted;
-  if (refitted) {
-    cq_offer_revise(offer, &offer->unfitted, false);
-  }
-  return refitted;
 }
 
 void cq_offer_unfit_from(cq_offer* offer, cq_ticks from)
@@ -103,8 +57,8 @@ void cq_offer_move(cq_offer* offer, const cq_grid* grid, cq_ticks by)
 {
   move_phrase(&offer->phrase, grid, by);
   move_phrase(&offer->unfitted, grid, by);
-  for (size_t i = 0; i < offer->alternatives.count; ++i) {
-    move_phrase(&offer->alternatives.phrases[i], grid, by);
+  for (size_t i = 0; i < offer->alternative_count; ++i) {
+    move_phrase(&offer->alternatives->phrases[i], grid, by);
   }
   cq_answer* whole = &offer->whole;
   whole->end += by;
@@ -128,20 +82,9 @@ void cq_offer_turn_to(cq_offer* offer, cq_turn* turn, size_t section, bool loops
   // Without room for it, the turn comes round without this section's latest notes.
   cq_offer_shelve(offer, turn, loops);
   cq_answer_get_section(&offer->whole, section, turn, &offer->phrase);
-  offer->alternatives.count = 0;
+  offer->alternative_count = 0;
   offer->unfitted = offer->phrase;
   offer->refitted = offer->outdated && loops;
-}
-
-bool cq_offer_bring_back(cq_offer* offer, cq_turn* turn, const cq_answer* answer, bool from_top)
-{
-  if (cq_answer_copy(&offer->whole, answer) != CQ_OK) {
-    return false;
-  }
-  cq_answer_get_section(answer, from_top ? 0 : answer->section_count - 1, turn, &offer->phrase);
-  offer->alternatives.count = 0;
-  offer->refitted = false;
-  return true;
 }
 
 cq_ticks cq_offer_loop_end(const cq_offer* offer, const cq_turn* turn)

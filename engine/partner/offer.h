@@ -7,35 +7,22 @@
 #include "consequent/counterpoint.h"
 #include "partner/answers.h"
 
-// Starts zeroed. Anyone may read it, and only the functions below change it.
+// Starts zeroed. The performer owns it, with the memory that it points to.
 typedef struct {
   cq_phrase phrase;
-  cq_alternatives alternatives;
+  cq_alternatives* alternatives; // NULL until the first phrase is composed
+  size_t alternative_count;
   size_t chosen;
   bool outdated;      // The range, key, chord or gesture has changed since they were composed
-  bool refitted;      // The phrase has been fitted to those, and was this before:
-  cq_phrase unfitted; // Each pass of a loop starts from here, so that chords do not wear it away
+  bool refitted;      // The phrase has been fitted to those since
+  cq_phrase unfitted; // What it was before. Each fitting starts from here, so that none piles up
   cq_answer whole; // A long turn's other sections. The present one's place may be stale or missing
 } cq_offer;
-
-void cq_offer_free(cq_offer* offer);
-
-// Into a zeroed one, which is to be freed even on failure.
-cq_status cq_offer_copy(cq_offer* to, const cq_offer* from);
-
-// The composer has written `alternatives` for a section. False if that failed or gave no notes.
-bool cq_offer_take_composed(cq_offer* offer, size_t section, cq_status status);
-
-void cq_offer_choose(cq_offer* offer, size_t alternative);
-void cq_offer_outdate(cq_offer* offer);
 
 // Takes a revision of the phrase. One that was only fitted to the steering can be taken back.
 void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted);
 
-// Undoes the fitting to the steering. False if the phrase was not fitted.
-bool cq_offer_unfit(cq_offer* offer);
-
-// The same only from some time on, so that the next fitting starts from the notes as composed.
+// Undoes the fitting from some time on, so that the next one starts from the notes as composed.
 void cq_offer_unfit_from(cq_offer* offer, cq_ticks from);
 
 // Whether the phrase is within a range and a scale.
@@ -49,9 +36,6 @@ cq_status cq_offer_shelve(cq_offer* offer, const cq_turn* turn, bool loops);
 
 // Makes another section the present phrase, and the turn's.
 void cq_offer_turn_to(cq_offer* offer, cq_turn* turn, size_t section, bool loops);
-
-// The same with the first or the last section of an earlier answer. False if memory runs out.
-bool cq_offer_bring_back(cq_offer* offer, cq_turn* turn, const cq_answer* answer, bool from_top);
 
 // Where the turn comes round again as a loop: after as many whole bars as its notes need.
 cq_ticks cq_offer_loop_end(const cq_offer* offer, const cq_turn* turn);

@@ -1,7 +1,5 @@
 #include "partner/opening.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 
 // A control that is being turned, or a playhead that is being dragged, has come to rest by then.
@@ -48,13 +46,8 @@ void cq_opening_hear(cq_opening* opening, const cq_event* event)
   }
 }
 
-static void learn_nothing(void* handle, const cq_played* played)
-{
-  (void)handle;
-  (void)played;
-}
-
-// A cq_cue_sink. Keeps the notes that nothing else can bring, and moves them to the song's time.
+// A cq_cue_sink. Keeps the notes that the cue made at the real roll will be too late for, and moves
+// them to the song's time.
 static void keep_first_notes(void* handle, const cq_cue* cue)
 {
   cq_roll_trial* self = handle;
@@ -72,8 +65,7 @@ static void keep_first_notes(void* handle, const cq_cue* cue)
 }
 
 // Makes the copies, and tells them that the song rolls. False if memory runs out.
-static bool begin_trial(cq_opening* opening, const cq_turns* turns, const cq_hearing* hearing,
-                        cq_composing* composing)
+static bool begin_trial(cq_opening* opening, const cq_turns* turns, cq_composing* composing)
 {
   cq_roll_trial* self = opening->trial = calloc(1, sizeof(cq_roll_trial));
   if (!self) {
@@ -81,13 +73,13 @@ static bool begin_trial(cq_opening* opening, const cq_turns* turns, const cq_hea
   }
   cq_live* live = &self->live;
   *live = *opening->live;
-  self->hearing = cq_hearing_new(learn_nothing, NULL);
+  self->hearing = cq_hearing_new(NULL, NULL);
   self->turns = cq_turns_new(live, self->hearing, composing, keep_first_notes, self);
   if (!self->hearing || !self->turns || cq_turns_copy(self->turns, turns) != CQ_OK) {
     cq_opening_free(opening);
     return false;
   }
-  cq_hearing_copy(self->hearing, hearing);
+  cq_hearing_copy(self->hearing, composing->learning->hearing);
 
   const cq_ticks song = opening->roll.song;
   cq_event roll = {.at = live->now, .type = CQ_EVENT_TRANSPORT, .transport = live->transport};
@@ -100,6 +92,7 @@ static bool begin_trial(cq_opening* opening, const cq_turns* turns, const cq_hea
   cq_hearing_follow_clock(self->hearing, live, roll.transport.change);
   cq_turns_hear(self->turns, &roll, news);
   cq_live_advance(live, live->now.seconds + CQ_MOMENT_SECONDS);
+  cq_turns_decide(self->turns);
   return true;
 }
 
@@ -113,23 +106,24 @@ static void send(cq_opening* opening, cq_cue* cue)
   opening->offered = cue->count > 0;
 }
 
-void cq_opening_begin(cq_opening* opening, const cq_turns* turns, const cq_hearing* hearing,
-                      cq_composing* composing, bool in_take)
+void cq_opening_begin(cq_opening* opening, const cq_turns* turns, cq_composing* composing)
 {
   const cq_live* live = opening->live;
   // What is to be played now comes first on the worker.
-  const double turn_seconds = cq_turns_due_seconds(turns);
+  const double turn_seconds = cq_turns_schedule(turns)->due_seconds;
   if (turn_seconds < live->now.seconds + CQ_LEAD_SECONDS) {
     opening->due_seconds = CQ_MAX(turn_seconds, live->now.seconds) + settling_seconds;
     return;
   }
   opening->due_seconds = INFINITY;
+  // While a take is open, there is no knowing what will be learnt from it.
+  const bool in_take = live->rules.held || !isinf(composing->learning->take_ends_seconds);
   const bool knowable = !in_take || cq_live_is_on(live, CQ_CONTROL_HOLD);
   if (knowable && cq_live_starts_with_roll(live)) {
-    if (begin_trial(opening, turns, hearing, composing)) {
+    if (begin_trial(opening, turns, composing)) {
       return;
     }
-    cq_composing_set_status(composing, CQ_NO_MEMORY);
+    composing->status = CQ_NO_MEMORY;
   }
   send(opening, &(cq_cue){0});
 }
@@ -139,7 +133,7 @@ bool cq_opening_step(cq_opening* opening)
   if (!opening->trial) {
     return false;
   }
-  if (!cq_turns_decide(opening->trial->turns)) {
+  if (!cq_performer_work(cq_turns_performer(opening->trial->turns))) {
     send(opening, &opening->trial->cue);
     cq_opening_free(opening);
   }

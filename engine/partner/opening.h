@@ -31,9 +31,8 @@ void cq_opening_hear(cq_opening* opening, const cq_event* event);
 // After anything else that may change what a roll would bring.
 void cq_opening_reconsider(cq_opening* opening);
 
-// Call this at `due_seconds`. While a take is open there is no knowing what will be learnt from it.
-void cq_opening_begin(cq_opening* opening, const cq_turns* turns, const cq_hearing* hearing,
-                      cq_composing* composing, bool in_take);
+// Call this at `due_seconds`.
+void cq_opening_begin(cq_opening* opening, const cq_turns* turns, cq_composing* composing);
 
 // Then call this until it has nothing to do, and returns false. Nothing else may change meanwhile.
 bool cq_opening_step(cq_opening* opening);

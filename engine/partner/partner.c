@@ -1,27 +1,28 @@
 #include "consequent/partner.h"
 
 #include "partner/accompanying.h"
+#include "partner/audition.h"
 #include "partner/chosen_chords.h"
-#include "partner/learning.h"
 #include "partner/opening.h"
-#include "partner/sketch.h"
 #include "partner/view_chords.h"
 #include "partner/view_update.h"
 
 enum {
-  DECISION_EFFORT = 3 // With nothing to compose
+  DECISION_EFFORT = 3, // With nothing to compose
+  SKETCH_VELOCITY = 80,
+  SKETCH_GAP = CQ_SKETCH_STEP / 8, // So that a repeated note is struck anew
 };
 
 struct cq_partner {
   cq_live live;
   cq_learning learning;
-  cq_composing* composing;
+  cq_composing composing;
   cq_turns* turns;
   cq_bandleader* leader;
   cq_opening opening;
   cq_accompanying accompanying;
-  cq_placed_notes sketch;
-  bool event_taken; // And all that is left of hearing it is the loading or learning that it began
+  uint64_t own_learnt; // The id of the latest answer that `learn_own` has been asked about
+  bool event_taken;    // All that is left of hearing it is the loading or learning that it began
 };
 
 cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
@@ -33,14 +34,14 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
   cq_live* live = &partner->live;
   cq_live_init(live);
   const bool learns = cq_learning_init(&partner->learning, live);
-  partner->composing = cq_composing_new(live, &partner->learning.memories);
-  partner->turns = cq_turns_new(live, partner->learning.hearing, partner->composing, sink, handle);
+  partner->composing.learning = &partner->learning;
+  partner->turns = cq_turns_new(live, partner->learning.hearing, &partner->composing, sink, handle);
   partner->leader =
-      cq_bandleader_new(live, partner->learning.hearing, partner->composing, sink, handle);
+      cq_bandleader_new(live, partner->learning.hearing, &partner->composing, sink, handle);
   partner->opening =
       (cq_opening){.live = live, .sink = sink, .handle = handle, .due_seconds = INFINITY};
   partner->accompanying.due_seconds = INFINITY;
-  if (!learns || !partner->composing || !partner->turns || !partner->leader) {
+  if (!learns || !partner->turns || !partner->leader) {
     cq_partner_free(partner);
     return NULL;
   }
@@ -54,15 +55,16 @@ void cq_partner_free(cq_partner* partner)
     cq_opening_free(&partner->opening);
     cq_bandleader_free(partner->leader);
     cq_turns_free(partner->turns);
-    cq_composing_free(partner->composing);
+    cq_composing_free(&partner->composing);
     cq_learning_free(&partner->learning);
     free(partner);
   }
 }
 
-void cq_partner_set_style_source(cq_partner* partner, cq_style_source source, void* handle)
+void cq_partner_adopt_style(cq_partner* partner, cq_model* style)
 {
-  cq_composing_set_style_source(partner->composing, source, handle);
+  cq_model_free(partner->composing.factory_style);
+  partner->composing.factory_style = style;
 }
 
 void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void* handle)
@@ -73,7 +75,7 @@ void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void
 
 void cq_partner_adopt_network(cq_partner* partner, cq_net* net)
 {
-  cq_composing_adopt_network(partner->composing, net);
+  cq_ensemble_setup_adopt(&partner->composing.ensemble, net);
 }
 
 double cq_partner_due_seconds(const cq_partner* partner)
@@ -81,16 +83,58 @@ double cq_partner_due_seconds(const cq_partner* partner)
   const double playing =
       fmin(cq_bandleader_due_seconds(partner->leader),
            fmin(partner->opening.due_seconds, partner->accompanying.due_seconds));
-  return fmin(playing, fmin(cq_turns_due_seconds(partner->turns),
-                            cq_learning_due_seconds(&partner->learning)));
+  return fmin(playing,
+              fmin(cq_turns_schedule(partner->turns)->due_seconds,
+                   fmin(partner->learning.take_ends_seconds, partner->learning.rebuild_seconds)));
+}
+
+static void judge(cq_partner* partner, const cq_answer* answer, cq_origin origin)
+{
+  if (answer && partner->learning.on && !(answer->judged && origin == CQ_ORIGIN_KEPT)) {
+    cq_learning_add(&partner->learning, answer->notes, answer->count, origin);
+    cq_performer_mark_judged(cq_turns_performer(partner->turns), answer->id);
+  }
+}
+
+// For Keep and Reject.
+static void judge_numbered(cq_partner* partner, int value, cq_origin origin)
+{
+  const cq_performer* performer = cq_turns_performer(partner->turns);
+  const cq_answers* answers = cq_performer_answers(performer);
+  const cq_phrase* phrase = &cq_performer_offer(performer)->phrase;
+  const cq_answer* listed = cq_answers_newest(answers, cq_performer_turn(performer)->id);
+  const int number = cq_audition_answer(performer, &partner->live, value);
+  if (number != CQ_PRESENT_ANSWER) {
+    judge(partner, cq_answers_sounded(answers, number, partner->live.now.ticks), origin);
+  } else if (listed) {
+    judge(partner, listed, origin);
+  } else if (phrase->count && partner->learning.on) {
+    cq_learning_add(&partner->learning, phrase->notes, phrase->count, origin);
+  }
+}
+
+// With `learn_own` on, keeps the latest answer once it is over.
+static void keep_own(cq_partner* partner)
+{
+  const cq_turn* turn = cq_performer_turn(cq_turns_performer(partner->turns));
+  const cq_answers* answers = cq_performer_answers(cq_turns_performer(partner->turns));
+  const size_t sounding =
+      turn->state == CQ_TURN_TAKEN && !turn->repeat && cq_answers_newest(answers, turn->id);
+  if (sounding < answers->count && answers->list[sounding].id > partner->own_learnt) {
+    partner->own_learnt = answers->list[sounding].id;
+    if (cq_live_is_on(&partner->live, CQ_CONTROL_LEARN_OWN)) {
+      judge(partner, &answers->list[sounding], CQ_ORIGIN_KEPT);
+    }
+  }
 }
 
 static int decide(cq_partner* partner)
 {
-  if (cq_turns_decide(partner->turns)) {
+  cq_turns_decide(partner->turns);
+  if (cq_performer_is_busy(cq_turns_performer(partner->turns))) {
     return CQ_JOB_EFFORT;
   }
-  cq_learning_keep_own(&partner->learning, cq_turns_performer(partner->turns));
+  keep_own(partner);
   return DECISION_EFFORT;
 }
 
@@ -99,16 +143,15 @@ static int fire_timer(cq_partner* partner, double due)
 {
   cq_learning* learning = &partner->learning;
   cq_live_advance(&partner->live, due);
-  if (due == cq_learning_due_seconds(learning)) {
+  if (due == learning->take_ends_seconds || due == learning->rebuild_seconds) {
     if (cq_learning_wake(learning)) {
       cq_opening_reconsider(&partner->opening);
     }
   } else if (due == partner->opening.due_seconds) {
-    cq_opening_begin(&partner->opening, partner->turns, learning->hearing, partner->composing,
-                     learning->keys_down || !isinf(learning->take_ends_seconds));
+    cq_opening_begin(&partner->opening, partner->turns, &partner->composing);
   } else if (due == partner->accompanying.due_seconds) {
     cq_accompanying_prepare(&partner->accompanying, &partner->live, learning->hearing,
-                            partner->composing, partner->leader);
+                            &partner->composing, partner->leader);
   } else if (due == cq_bandleader_due_seconds(partner->leader)) {
     cq_bandleader_decide(partner->leader);
   } else {
@@ -117,37 +160,47 @@ static int fire_timer(cq_partner* partner, double due)
   return CQ_JOB_EFFORT;
 }
 
-// Takes a step of what is under way, or else is due by some time. Returns the effort, or 0.
-static int catch_up(cq_partner* partner, double seconds)
-{
-  if (cq_turns_is_deciding(partner->turns)) {
-    return decide(partner);
-  }
-  if (cq_opening_step(&partner->opening)) {
-    return CQ_JOB_EFFORT;
-  }
-  const double due = cq_partner_due_seconds(partner);
-  return due <= seconds ? fire_timer(partner, due) : 0;
-}
-
+// Plays the sketch from the next bar line as all the context, and then goes on from it.
 static void play_sketch(cq_partner* partner)
 {
   const cq_live* live = &partner->live;
-  const cq_grid grid = cq_hearing_unsettled(partner->learning.hearing, live->now).grid;
+  cq_hearing* hearing = partner->learning.hearing;
+  const cq_grid grid = cq_hearing_unsettled(hearing, live->now).grid;
+  const int32_t bar = cq_metre_bar(grid.metre);
   cq_note notes[CQ_MOST_PLACED_NOTES];
-  const cq_take take = {.notes = notes,
-                        .count = cq_sketch_write_down(&partner->sketch, &grid, notes)};
-  if (take.count && cq_live_is_on(live, CQ_CONTROL_ENABLED) &&
-      cq_live_is_on(live, CQ_CONTROL_GENERATE)) {
-    cq_turns_play_take(partner->turns, take, &grid);
+  cq_take take = {.notes = notes};
+  for (size_t i = 0; i < live->sketch.count; ++i) {
+    const cq_placed_note placed = live->sketch.notes[i];
+    const int32_t onset = placed.step * CQ_SKETCH_STEP;
+    notes[take.count] = (cq_note){.onset = onset,
+                                  .length = placed.steps * CQ_SKETCH_STEP - SKETCH_GAP,
+                                  .in_bar = onset % bar,
+                                  .tempo = grid.tempo,
+                                  .metre = grid.metre,
+                                  .pitch = placed.pitch,
+                                  .velocity = SKETCH_VELOCITY};
+    take.count += placed.steps && placed.pitch < CQ_PITCHES;
   }
+  if (!take.count || !cq_live_is_on(live, CQ_CONTROL_ENABLED) ||
+      !cq_live_is_on(live, CQ_CONTROL_GENERATE)) {
+    return;
+  }
+  qsort(notes, take.count, sizeof(cq_note), cq_compare_notes);
+  const cq_ticks start = cq_schedule_next_line(cq_turns_schedule(partner->turns), &grid, 0.0, bar);
+  const cq_ticks end = cq_performer_sound(cq_turns_performer(partner->turns), take, &grid, start);
+  cq_hearing_flush(hearing, live->now);
+  cq_hearing_forget(hearing);
+  cq_hearing_recall(hearing, take, start + cq_floor_to(notes[take.count - 1].onset, bar) + bar);
+  cq_turns_ask(partner->turns, cq_grid_to_clock(&grid, end), 0);
 }
 
-static void obey(cq_partner* partner, cq_command_id command)
+static void obey(cq_partner* partner, cq_command_id command, int value)
 {
-  if (command == CQ_COMMAND_CAPTURE_A || command == CQ_COMMAND_CAPTURE_B) {
-    cq_composing_capture(partner->composing, partner->learning.hearing,
-                         command == CQ_COMMAND_CAPTURE_B);
+  if (command == CQ_COMMAND_KEEP || command == CQ_COMMAND_REJECT) {
+    judge_numbered(partner, value,
+                   command == CQ_COMMAND_KEEP ? CQ_ORIGIN_KEPT : CQ_ORIGIN_REJECTED);
+  } else if (command == CQ_COMMAND_CAPTURE_A || command == CQ_COMMAND_CAPTURE_B) {
+    cq_composing_capture(&partner->composing, command == CQ_COMMAND_CAPTURE_B);
   } else if (command == CQ_COMMAND_PLAY_SKETCH) {
     play_sketch(partner);
   }
@@ -161,54 +214,65 @@ static void take_event(cq_partner* partner, const cq_event* event)
   // These only colour the notes, and change no decision.
   if (event->type == CQ_EVENT_EXPRESSION || event->type == CQ_EVENT_SETUP) {
     cq_live_advance(&partner->live, event->at.seconds);
-    cq_hearing_hear(partner->learning.hearing, event);
+    cq_hearing_hear(partner->learning.hearing, event, 0);
     cq_bandleader_hear(partner->leader, event, (cq_news){0});
     return;
   }
   cq_learning_release_keys(&partner->learning, event);
   const cq_news news = cq_live_hear(&partner->live, event);
-  cq_composing_hear(partner->composing, event);
   cq_turns_hear(partner->turns, event, news);
-  cq_learning_hear(&partner->learning, cq_turns_performer(partner->turns), event, news);
+  if (news.effect == CQ_CUES_MAY_YIELD) {
+    keep_own(partner);
+  } else if (event->type == CQ_EVENT_COMMAND) {
+    obey(partner, event->command.id, event->command.value);
+  }
+  cq_learning_hear(&partner->learning, event, news);
   cq_bandleader_hear(partner->leader, event, news);
   cq_opening_hear(&partner->opening, event);
   cq_accompanying_hear(&partner->accompanying, &partner->live, event);
-  if (event->type == CQ_EVENT_CONTROL && event->control.id == CQ_CONTROL_STYLE && news.changed) {
-    cq_composing_load_style(partner->composing);
-  } else if (event->type == CQ_EVENT_COMMAND) {
-    obey(partner, event->command.id);
-  } else if (event->type == CQ_EVENT_SKETCH) {
-    cq_sketch_hear(&partner->sketch, event);
+}
+
+// Takes a step of what is under way, or else is due by some time. Returns the effort, or 0.
+static int catch_up(cq_partner* partner, double seconds)
+{
+  if (cq_ensemble_setup_is_loading(&partner->composing.ensemble, &partner->live)) {
+    cq_ensemble_setup_go_on_loading(&partner->composing.ensemble);
+  } else if (cq_learning_is_busy(&partner->learning)) {
+    cq_learning_step(&partner->learning);
+  } else if (!cq_performer_work(cq_turns_performer(partner->turns)) &&
+             !cq_opening_step(&partner->opening)) {
+    const double due = cq_partner_due_seconds(partner);
+    return due <= seconds ? fire_timer(partner, due) : 0;
   }
+  return CQ_JOB_EFFORT;
 }
 
 bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort)
 {
-  if (cq_composing_is_loading(partner->composing)) {
-    *effort += CQ_JOB_EFFORT;
-    cq_composing_go_on_loading(partner->composing);
-  } else if (cq_learning_is_busy(&partner->learning)) {
-    *effort += CQ_JOB_EFFORT;
-    cq_learning_step(&partner->learning);
-  } else {
-    const int spent = catch_up(partner, event->at.seconds);
-    *effort += CQ_MAX(spent, 1);
-    if (!spent) {
-      take_event(partner, event);
-      partner->event_taken = true;
-    }
+  const int spent = catch_up(partner, event->at.seconds);
+  *effort += CQ_MAX(spent, 1);
+  if (!spent) {
+    take_event(partner, event);
+    partner->event_taken = true;
   }
-  const bool heard = partner->event_taken && !cq_composing_is_loading(partner->composing) &&
-                     !cq_learning_is_busy(&partner->learning);
+  const bool heard = partner->event_taken && !cq_learning_is_busy(&partner->learning) &&
+                     !cq_ensemble_setup_is_loading(&partner->composing.ensemble, &partner->live);
   partner->event_taken &= !heard;
   return !heard;
 }
 
 cq_report cq_partner_report(const cq_partner* partner)
 {
-  const cq_recorder* recorder = &partner->learning.recorder;
-  return (cq_report){recorder->notes_learnt, recorder->changes + partner->live.chosen_changes,
-                     cq_first_fault(recorder->status, cq_composing_status(partner->composing))};
+  const cq_composing* composing = &partner->composing;
+  const bool lacks_style =
+      !composing->factory_style &&
+      cq_live_choice(&partner->live, CQ_CONTROL_STYLE) >= CQ_STYLE_FIRST_FACTORY;
+  cq_report report = partner->learning.report;
+  report.changes += partner->live.chosen_changes;
+  report.status =
+      cq_first_fault(cq_first_fault(report.status, composing->status),
+                     cq_first_fault(composing->ensemble.status, lacks_style ? CQ_NO_STYLE : CQ_OK));
+  return report;
 }
 
 void cq_partner_write_chords(const cq_partner* partner, cq_bytes* bytes)
@@ -218,7 +282,7 @@ void cq_partner_write_chords(const cq_partner* partner, cq_bytes* bytes)
 
 cq_status cq_partner_read_chords(cq_partner* partner, const void* data, size_t size)
 {
-  return cq_live_read_chords(&partner->live, data, size);
+  return cq_chosen_chords_read(&partner->live.chosen, &(cq_reader){.data = data, .left = size});
 }
 
 cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot)
@@ -226,13 +290,9 @@ cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot)
   return cq_learning_snapshot(&partner->learning, slot);
 }
 
-cq_edits* cq_partner_snapshot_edits(cq_partner* partner, cq_journal* const journals[CQ_SLOT_COUNT])
+cq_edits* cq_partner_snapshot_edits(const cq_partner* partner)
 {
-  cq_edits* edits = cq_edits_begin(cq_memories_edits(&partner->learning.memories), NULL);
-  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && edits; ++slot) {
-    edits->saved_notes[slot] = journals[slot] ? cq_journal_note_count(journals[slot]) : 0;
-  }
-  return edits;
+  return cq_edits_copy(partner->learning.memories.edits);
 }
 
 cq_status cq_partner_restore(cq_partner* partner, cq_restored restored)
@@ -256,5 +316,5 @@ void cq_view_update(cq_view* view, cq_partner* partner, cq_moment now, size_t sk
   cq_view_show_chords(view, &partner->live, cq_turns_performer(partner->turns),
                       partner->learning.hearing, now);
   cq_view_show_takes(view, &partner->learning.memories, skipped_takes);
-  view->sketch = partner->sketch;
+  view->sketch = partner->live.sketch;
 }

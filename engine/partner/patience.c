@@ -1,7 +1,5 @@
 #include "partner/patience.h"
 
-#include "consequent/base.h"
-
 // The first five values were chosen on half of the jazz solos, with tests/bench/turns.c.
 
 // Few breaths are longer than this, and it leaves room to find a beat before the longest wait.
@@ -39,10 +37,20 @@ static const double chord_seconds = 0.0503;
 // The weight of the latest interval in the pace.
 static const double pace_weight = 0.25;
 
-void cq_patience_hear(cq_patience* patience, double seconds, double silence_seconds,
-                      double answered_seconds)
+// A silence of this many beats is a rest, not a gap between two notes of a phrase.
+static const double rest_beats = 0.97;
+
+void cq_patience_hear(cq_patience* patience, const cq_live* live, double answered_seconds)
 {
+  const double seconds = live->now.seconds;
+  const double silence_seconds = live->silence_seconds;
   const double interval = seconds - patience->struck_seconds;
+  const double beat_seconds =
+      cq_metre_beat(live->transport.metre) * cq_seconds_per_tick(live->transport.tempo);
+  if (patience->attacks && silence_seconds < rest_beats * beat_seconds) {
+    patience->gaps_seconds[patience->gap_count++ % CQ_COUNT(patience->gaps_seconds)] =
+        silence_seconds;
+  }
   if (!patience->attacks) {
     patience->first_seconds = seconds;
   } else if (interval < chord_seconds) {
@@ -78,7 +86,7 @@ static cq_ticks choose_entry(const cq_schedule* schedule, const cq_grid* grid,
   return !is_overdue && schedule->live->rules.controls[CQ_CONTROL_PAUSE] <= 1 ? upbeat : soonest;
 }
 
-cq_entry cq_patience_entry(const cq_patience* patience, const cq_schedule* schedule,
+cq_turn cq_patience_answer(const cq_patience* patience, const cq_schedule* schedule,
                            const cq_grid* grid)
 {
   const cq_live* live = schedule->live;
@@ -108,5 +116,18 @@ cq_entry cq_patience_entry(const cq_patience* patience, const cq_schedule* sched
   const cq_ticks start = choose_entry(schedule, grid, lifted.seconds + pause_seconds,
                                       lifted.seconds + CQ_MIN(wait, most_patience_seconds), latest);
   const cq_ticks bar_later = cq_grid_from_clock(grid, lifted.ticks) + cq_metre_bar(grid->metre);
-  return (cq_entry){start, CQ_MAX(start, CQ_MIN(bar_later, latest))};
+  cq_turn turn = cq_turn_at(live, grid, start);
+  turn.latest_entry = CQ_MAX(start, CQ_MIN(bar_later, latest));
+  return turn;
+}
+
+double cq_patience_resume_seconds(const cq_patience* patience, const cq_live* live)
+{
+  double longest = 0.0;
+  for (size_t i = 0; i < CQ_COUNT(patience->gaps_seconds); ++i) {
+    longest = CQ_MAX(longest, patience->gaps_seconds[i]);
+  }
+  // A longer note, as detached as the last ones, leaves a longer gap.
+  const double staccato = longest + CQ_MIN(longest, 0.25);
+  return live->has_played ? live->lifted.seconds + staccato + CQ_HUMAN_SECONDS : 0.0;
 }

@@ -4,6 +4,7 @@
 #define CQ_PARTNER_PATIENCE_H
 
 #include "partner/schedule.h"
+#include "partner/turn.h"
 
 // Starts zeroed.
 typedef struct {
@@ -13,20 +14,20 @@ typedef struct {
   double pace_seconds;    // A running mean of the time from one to the next
   double breath_seconds;  // The longest silence that the player has lately played on after
   bool has_been_answered; // We have come in, if only to be cut off
+  double gaps_seconds[4]; // The latest silences that were too short to be rests
+  unsigned gap_count;
 } cq_patience;
 
-// A key goes down after `silence_seconds` with all keys up. In that silence we played for
-// `answered_seconds`, which is 0 or less if we had yet to begin.
-void cq_patience_hear(cq_patience* patience, double seconds, double silence_seconds,
-                      double answered_seconds);
+// A key has gone down. In the silence before it we played for `answered_seconds`, which is 0 or
+// less if we had yet to begin.
+void cq_patience_hear(cq_patience* patience, const cq_live* live, double answered_seconds);
 
-typedef struct {
-  cq_ticks start;
-  cq_ticks latest; // A later first note would seem unresponsive
-} cq_entry;
-
-// Where an answer comes in, now that all keys are up.
-cq_entry cq_patience_entry(const cq_patience* patience, const cq_schedule* schedule,
+// An answer that comes in at the right time, now that all keys are up.
+cq_turn cq_patience_answer(const cq_patience* patience, const cq_schedule* schedule,
                            const cq_grid* grid);
+
+// When the silence will have lasted longer than the player's staccato, so that Continue mode may
+// resume.
+double cq_patience_resume_seconds(const cq_patience* patience, const cq_live* live);
 
 #endif

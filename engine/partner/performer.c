@@ -18,10 +18,9 @@ struct cq_performer {
   cq_answers answers;
   uint64_t last_id;
   uint64_t draws; // Of chance, since the last locate
-  cq_performed performed;
 
   // Work that has been begun, and what takes up its result.
-  void (*composed)(cq_performer* self, cq_status status);
+  void (*composed)(cq_performer* self);
   cq_turn coming;
   cq_phrase revised;
   cq_ticks revised_from;
@@ -46,7 +45,8 @@ void cq_performer_free(cq_performer* self)
 {
   if (self) {
     cq_answers_free(&self->answers);
-    cq_offer_free(&self->offer);
+    free(self->offer.whole.notes);
+    free(self->offer.alternatives);
     cq_cue_writer_free(&self->writer);
     free(self);
   }
@@ -57,24 +57,27 @@ cq_status cq_performer_copy(cq_performer* to, const cq_performer* from)
   to->turn = from->turn;
   to->last_id = from->last_id;
   to->draws = from->draws;
-  const cq_status status = cq_offer_copy(&to->offer, &from->offer);
+  to->offer = from->offer;
+  to->offer.alternatives = NULL;
+  to->offer.alternative_count = 0;
+  to->offer.whole = (cq_answer){0};
+  const cq_status status = cq_answer_copy(&to->offer.whole, &from->offer.whole);
   return cq_first_fault(status, cq_answers_copy(&to->answers, &from->answers));
+}
+
+bool cq_performer_is_busy(const cq_performer* self)
+{
+  return self->composed || self->writer.harmoniser;
 }
 
 bool cq_performer_work(cq_performer* self)
 {
-  if (cq_cue_writer_step(&self->writer)) {
-    return true;
-  }
-  if (!self->composed) {
-    return false;
-  }
-  cq_status status = CQ_OK;
-  if (!cq_composing_step(self->composing, &status)) {
-    self->composed(self, status);
+  const bool busy = cq_performer_is_busy(self);
+  if (busy && !cq_cue_writer_step(&self->writer) && !cq_composing_step(self->composing)) {
+    self->composed(self);
     self->composed = NULL;
   }
-  return true;
+  return busy;
 }
 
 const cq_turn* cq_performer_turn(const cq_performer* self)
@@ -95,13 +98,6 @@ const cq_answers* cq_performer_answers(const cq_performer* self)
 cq_parts cq_performer_harmony(const cq_performer* self)
 {
   return self->writer.harmonised == self->turn.id ? self->writer.harmony : (cq_parts){0};
-}
-
-cq_performed cq_performer_report(cq_performer* self)
-{
-  const cq_performed performed = self->performed;
-  self->performed = (cq_performed){0};
-  return performed;
 }
 
 static bool loops(const cq_performer* self)
@@ -149,7 +145,7 @@ static void hear_own(cq_performer* self, cq_ticks from)
 {
   const cq_turn* turn = &self->turn;
   const cq_phrase* phrase = &self->offer.phrase;
-  self->performed.cued = true;
+  self->schedule->owes_answer = false;
   cq_hearing_hear_own(self->hearing, phrase, from);
   if (!turn->repeat) {
     // Without room for it the phrase still plays, and only cannot be had again.
@@ -174,38 +170,72 @@ static void cue(cq_performer* self, cq_ticks from)
   cq_schedule_wake(self->schedule);
 }
 
-static void cue_composed(cq_performer* self, cq_status status)
+// The turn before is over. If there was none, nothing has changed, and trying again would be
+// futile.
+static void give_up(cq_performer* self)
 {
-  cq_turn turn = self->coming;
-  if (!cq_offer_take_composed(&self->offer, turn.section, status)) {
-    cq_performer_finish(self);
-    return;
+  if (self->turn.state != CQ_TURN_NONE) {
+    cq_schedule_wake(self->schedule);
   }
-  if (turn.left) {
-    const cq_ticks whole = turn.length + turn.left;
-    turn.length = self->offer.phrase.end - turn.start;
-    turn.left = whole - turn.length;
-  }
-  self->turn = turn;
-  cue(self, turn.start);
+  self->turn.state = CQ_TURN_NONE;
+  self->offer.alternative_count = self->offer.chosen = 0;
 }
 
-// From the song position, or a count when the transport stands still.
+static void cue_composed(cq_performer* self)
+{
+  cq_offer* offer = &self->offer;
+  cq_turn* turn = &self->turn;
+  if (self->composing->status != CQ_OK || !offer->alternatives->phrases[0].count) {
+    give_up(self);
+    return;
+  }
+  *turn = self->coming;
+  cq_offer_revise(offer, &offer->alternatives->phrases[0], false);
+  cq_answer_end_before(&offer->whole, turn->section);
+  offer->alternative_count = offer->alternatives->count;
+  offer->chosen = 0;
+  offer->outdated = false;
+  if (turn->left) {
+    const cq_ticks whole = turn->length + turn->left;
+    turn->length = offer->phrase.end - turn->start;
+    turn->left = whole - turn->length;
+  }
+  cue(self, turn->start);
+}
+
+// A seed that comes from the turn's place in the song, or from a count while that stands still.
 static uint64_t draw_chance(cq_performer* self, const cq_turn* turn)
 {
-  return cq_live_is_rolling(self->live) ? cq_turn_song_chance(turn, self->live) : self->draws++;
+  if (!cq_live_is_rolling(self->live)) {
+    return self->draws++;
+  }
+  // It is rounded, since hosts' positions differ by a frame from one pass to the next.
+  const cq_ticks song = cq_live_song(self->live, cq_grid_to_clock(&turn->grid, turn->start));
+  const cq_ticks step = CQ_QUARTER / 4;
+  return cq_mix(self->live->loops, (uint64_t)cq_floor_to(song + step / 5, step));
 }
 
 void cq_performer_play(cq_performer* self, cq_turn turn)
 {
-  cq_turn_limit_section(&turn);
+  // A long turn is composed in sections, of which the last must be long enough to close in.
+  const cq_ticks most = CQ_MOST_PHRASE_BARS * (cq_ticks)cq_metre_bar(turn.grid.metre);
+  const cq_ticks whole = turn.length + turn.left;
+  turn.length = whole <= most ? whole : 2 * whole >= 3 * most ? most : most / 2;
+  turn.left = whole - turn.length;
   if (!turn.id) {
     turn.id = ++self->last_id;
     turn.chance = draw_chance(self, &turn);
   }
   self->coming = turn;
-  self->composed = cue_composed;
-  cq_composing_compose(self->composing, self->hearing, &turn, &self->offer.alternatives);
+  cq_offer* offer = &self->offer;
+  offer->alternatives = offer->alternatives ? offer->alternatives : malloc(sizeof(cq_alternatives));
+  if (offer->alternatives &&
+      cq_composing_compose(self->composing, self->hearing, &turn, offer->alternatives)) {
+    self->composed = cue_composed;
+  } else {
+    self->composing->status = CQ_NO_MEMORY;
+    give_up(self);
+  }
 }
 
 void cq_performer_play_on(cq_performer* self, cq_turn turn)
@@ -247,6 +277,7 @@ void cq_performer_join_late(cq_performer* self)
 
 cq_ticks cq_performer_sound(cq_performer* self, cq_take take, const cq_grid* grid, cq_ticks start)
 {
+  cq_performer_withdraw(self);
   cq_phrase* phrase = &self->revised;
   phrase->end = start;
   for (phrase->count = 0; phrase->count < take.count; ++phrase->count) {
@@ -273,10 +304,9 @@ static void fit(cq_performer* self, cq_ticks from)
 {
   cq_offer_unfit_from(&self->offer, from);
   begin_revision(self, CQ_REVISE_TO_FIT, from);
-  cq_status status = CQ_OK;
-  while (cq_composing_step(self->composing, &status)) {
+  while (cq_composing_step(self->composing)) {
   }
-  if (status == CQ_OK && self->revised.count) {
+  if (self->composing->status == CQ_OK && self->revised.count) {
     cq_offer_revise(&self->offer, &self->revised, true);
   }
 }
@@ -292,7 +322,10 @@ static void replay(cq_performer* self, cq_grid grid, cq_ticks earliest)
 {
   cq_turn* turn = &self->turn;
   cq_offer* offer = &self->offer;
-  const bool refits = cq_offer_unfit(offer);
+  const bool refits = offer->refitted;
+  if (refits) {
+    cq_offer_revise(offer, &offer->unfitted, false);
+  }
   const cq_note* first = &offer->phrase.notes[0].note;
   const cq_ticks bar = cq_metre_bar(grid.metre);
   const cq_ticks entry = cq_grid_next(&grid, earliest - first->in_bar, bar) + first->in_bar;
@@ -303,7 +336,7 @@ static void replay(cq_performer* self, cq_grid grid, cq_ticks earliest)
   turn->length = offer->phrase.end - entry;
   turn->left = has_next_section(self) ? offer->whole.end - offer->phrase.end : 0;
   turn->steadfast = loops(self);
-  self->performed.replayed = true;
+  self->schedule->resting = false;
   if (refits || !cq_offer_keeps_to(offer, cq_controls_limits(self->live->rules.controls))) {
     fit(self, entry);
   }
@@ -321,10 +354,15 @@ static void replay_soon(cq_performer* self)
 
 static bool bring_back(cq_performer* self, const cq_answer* answer, bool from_top)
 {
-  // Withdrawing may cut the newest answer short, or drop it, so that comes second.
-  if (!answer || !cq_offer_bring_back(&self->offer, &self->turn, answer, from_top)) {
+  cq_offer* offer = &self->offer;
+  if (!answer || cq_answer_copy(&offer->whole, answer) != CQ_OK) {
     return false;
   }
+  cq_answer_get_section(answer, from_top ? 0 : answer->section_count - 1, &self->turn,
+                        &offer->phrase);
+  offer->alternative_count = 0;
+  offer->refitted = false;
+  // Withdrawing may cut the newest answer short, or drop it, so it comes after the copy.
   if (self->turn.state == CQ_TURN_TAKEN) {
     cq_performer_withdraw(self);
   }
@@ -412,7 +450,8 @@ void cq_performer_choose(cq_performer* self, size_t alternative)
 {
   cq_turn* turn = &self->turn;
   cq_ticks from = cq_performer_next_change(self);
-  cq_offer_choose(&self->offer, alternative);
+  self->offer.chosen = alternative;
+  cq_offer_revise(&self->offer, &self->offer.alternatives->phrases[alternative], false);
   // A phrase that is played again starts at its first note, and this one's may be earlier.
   const cq_ticks entry = self->offer.phrase.notes[0].note.onset;
   if (entry < turn->start) {
@@ -425,9 +464,10 @@ void cq_performer_choose(cq_performer* self, size_t alternative)
   change_over(self, from);
 }
 
-static void take_revision(cq_performer* self, cq_status status)
+static void take_revision(cq_performer* self)
 {
-  if (status == CQ_OK && self->revised.count) {
+  cq_schedule_wake(self->schedule);
+  if (self->composing->status == CQ_OK && self->revised.count) {
     cq_offer_revise(&self->offer, &self->revised, false);
     change_over(self, self->revised_from);
   }
@@ -450,23 +490,25 @@ void cq_performer_revise(cq_performer* self, cq_revision revision)
 
 void cq_performer_outdate(cq_performer* self)
 {
-  cq_offer_outdate(&self->offer);
+  self->offer.outdated = true;
 }
 
 void cq_performer_mark_judged(cq_performer* self, uint64_t id)
 {
-  cq_answers_mark_judged(&self->answers, id);
+  for (size_t i = 0; i < self->answers.count; ++i) {
+    self->answers.list[i].judged |= self->answers.list[i].id == id;
+  }
 }
 
 static void end_turn(cq_performer* self, cq_ticks at)
 {
   if (self->turn.state == CQ_TURN_TAKEN) {
-    cq_hearing_cut_own(self->hearing, at);
+    cq_hearing_hear_own(self->hearing, NULL, at);
     if (!self->turn.repeat) {
       cq_answers_cut(&self->answers, self->turn.id, at);
     }
   }
-  cq_performer_finish(self);
+  self->turn.state = CQ_TURN_NONE;
 }
 
 void cq_performer_drop(cq_performer* self, double ago_seconds)
@@ -485,12 +527,8 @@ void cq_performer_withdraw(cq_performer* self)
   }
 }
 
-void cq_performer_finish(cq_performer* self)
+void cq_performer_finish(cq_performer* self, bool restart)
 {
+  self->draws = restart ? 0 : self->draws;
   self->turn.state = CQ_TURN_NONE;
-}
-
-void cq_performer_reset_chance(cq_performer* self)
-{
-  self->draws = 0;
 }

@@ -17,11 +17,13 @@ cq_performer* cq_performer_new(cq_schedule* schedule, cq_hearing* hearing, cq_co
                                cq_cue_sink sink, void* handle);
 void cq_performer_free(cq_performer* self);
 
-// Gives a new performer another's turn and answers, while that has no work left.
+// Gives a new performer another's turn, phrase and answers, while that has no work left.
 cq_status cq_performer_copy(cq_performer* to, const cq_performer* from);
 
-// Takes one short step. False if there was none to take.
+// Takes one short step. False if there was none to take. When the work is done, it wakes the
+// schedule if there may be more to decide.
 bool cq_performer_work(cq_performer* self);
+bool cq_performer_is_busy(const cq_performer* self);
 
 // 1. How things stand. The pointers are good for the performer's life.
 
@@ -38,14 +40,6 @@ bool cq_performer_has_just_moved_on(const cq_performer* self);
 // Where a change can take effect: our first note on or after the next beat, or else CQ_NEVER.
 cq_ticks cq_performer_next_change(const cq_performer* self);
 
-typedef struct {
-  bool cued;     // Notes that are to sound
-  bool replayed; // Such notes, once more from their beginning
-} cq_performed;
-
-// What it has done since this was last asked.
-cq_performed cq_performer_report(cq_performer* self);
-
 // 2. Beginning a turn
 
 // Composes and cues the first phrase of a turn that lasts `length` and `left` together.
@@ -57,11 +51,11 @@ void cq_performer_play_on(cq_performer* self, cq_turn turn);
 // Generate has come on: the phrase on standby is to sound as it was cued, if that is in time.
 void cq_performer_leave_standby(cq_performer* self);
 
-// It was not, so the same phrase joins on the next beat if it can.
+// Generate came on too late for that, so the same phrase joins on the next beat if it can.
 void cq_performer_join_late(cq_performer* self);
 
-// Cues a take from `start`. It is the player's music, and so no turn of ours. Returns the beat that
-// it ends on.
+// Withdraws our turn, and cues a take from `start`. That is the player's music, and so no turn of
+// ours. Returns the beat that it ends on.
 cq_ticks cq_performer_sound(cq_performer* self, cq_take take, const cq_grid* grid, cq_ticks start);
 
 // Plays an earlier answer again, or with NULL the present one.
@@ -94,10 +88,8 @@ void cq_performer_drop(cq_performer* self, double ago_seconds);
 // Ends it as soon as a cue can.
 void cq_performer_withdraw(cq_performer* self);
 
-// It is over, and counts as played to its end.
-void cq_performer_finish(cq_performer* self);
-
-// Restarts the random choices, so that the same input gives the same phrases as at the start.
-void cq_performer_reset_chance(cq_performer* self);
+// It is over, and counts as played to its end. With `restart` the random choices begin again too,
+// so that the same input gives the same phrases as at the start.
+void cq_performer_finish(cq_performer* self, bool restart);
 
 #endif

@@ -36,13 +36,6 @@ cq_ticks cq_schedule_soonest(const cq_schedule* schedule, const cq_grid* grid)
   return cq_schedule_next_line(schedule, grid, 0.0, 1);
 }
 
-bool cq_grids_agree(const cq_grid* old, const cq_grid* grid)
-{
-  const cq_ticks moved = cq_grid_from_clock(grid, cq_grid_to_clock(old, old->bar_line));
-  return cq_metre_equals(grid->metre, old->metre) && fabs(grid->stretch - old->stretch) < 0.01 &&
-         cq_grid_in_bar(grid, moved + CQ_ROUNDING) <= 2 * CQ_ROUNDING;
-}
-
 bool cq_schedule_is_time_for(cq_schedule* schedule, double start_seconds)
 {
   const double due = start_seconds - notice_seconds - spare_seconds;

@@ -5,8 +5,8 @@
 
 #include "partner/live.h"
 
-// These times are odd so that music never falls exactly on them: rounding could then tip an export
-// one way and playback the other.
+// The waits in this folder are not round numbers, so that no note falls exactly on the end of one.
+// If it did, rounding could tip an export one way and playback the other.
 
 // Events at one frame are all heard before anything is decided.
 #define CQ_MOMENT_SECONDS 0.00101
@@ -21,6 +21,8 @@ typedef struct {
   const cq_live* live;
   double due_seconds; // When to decide again. May be infinite
   bool from_roll;     // This decision may start from the roll itself. See opening.h
+  bool owes_answer;   // The player has played since our last phrase was cued
+  bool resting;       // We have been silenced, and wait for a note or a roll
 } cq_schedule;
 
 void cq_schedule_wake_at(cq_schedule* schedule, double seconds);
@@ -35,9 +37,6 @@ cq_ticks cq_schedule_next_beat(const cq_schedule* schedule, const cq_grid* grid,
 
 // The first tick that a cue can still be ready for.
 cq_ticks cq_schedule_soonest(const cq_schedule* schedule, const cq_grid* grid);
-
-// Whether notes that were cued on the one grid still fall right on the other.
-bool cq_grids_agree(const cq_grid* old, const cq_grid* grid);
 
 // Whether it is time to prepare what starts then. If not, we will be woken when it is.
 bool cq_schedule_is_time_for(cq_schedule* schedule, double start_seconds);

@@ -5,12 +5,6 @@ enum {
   USUAL_BARS = 4
 };
 
-void cq_trading_begin(cq_trading* trading, const cq_live* live, const cq_grid* grid)
-{
-  *trading =
-      (cq_trading){true, live->now.seconds, cq_grid_from_clock(grid, live->now.ticks), *grid};
-}
-
 // A first note in the last three eighths of a bar is a pickup to the next.
 static cq_ticks players_first_bar(const cq_trading* trading, const cq_grid* grid)
 {
@@ -27,19 +21,14 @@ void cq_trading_recount(cq_trading* trading, const cq_live* live, const cq_grid*
     const cq_ticks change = cq_grid_next(grid, now - bar / 2, bar);
     const double bars =
         (double)(players_first_bar(trading, old) - change) / cq_metre_bar(old->metre);
-    cq_trading_pass(trading, change + llround(bars) * bar);
+    trading->players_turn = change + llround(bars) * bar;
+    trading->first_note_seconds = NAN;
   }
   trading->counted = *grid;
 }
 
-cq_ticks cq_trading_length(const cq_live* live, const cq_grid* grid)
-{
-  const int bars = cq_live_choice(live, CQ_CONTROL_BARS);
-  return (bars ? bars : USUAL_BARS) * (cq_ticks)cq_metre_bar(grid->metre);
-}
-
-cq_ticks cq_trading_next_turn(cq_trading* trading, const cq_schedule* schedule,
-                              const cq_unsettled* unsettled)
+cq_turn cq_trading_next_turn(cq_trading* trading, const cq_schedule* schedule,
+                             const cq_unsettled* unsettled)
 {
   const cq_grid* grid = &unsettled->grid;
   for (size_t i = 0; i < unsettled->count; ++i) {
@@ -47,15 +36,14 @@ cq_ticks cq_trading_next_turn(cq_trading* trading, const cq_schedule* schedule,
       trading->players_turn = unsettled->notes[i].note.onset;
     }
   }
-  const cq_ticks length = cq_trading_length(schedule->live, grid);
+  const int bars = cq_live_choice(schedule->live, CQ_CONTROL_BARS);
+  const cq_ticks length = (bars ? bars : USUAL_BARS) * (cq_ticks)cq_metre_bar(grid->metre);
   const cq_ticks start = players_first_bar(trading, grid) + length;
   const cq_ticks missed =
       cq_schedule_next_line(schedule, grid, 0.0, cq_metre_bar(grid->metre)) - start;
-  return start + cq_ceil_to(CQ_MAX(missed, 0), 2 * length);
-}
-
-void cq_trading_pass(cq_trading* trading, cq_ticks end)
-{
-  trading->players_turn = end;
-  trading->first_note_seconds = NAN;
+  cq_turn turn =
+      cq_turn_at(schedule->live, grid, start + cq_ceil_to(CQ_MAX(missed, 0), 2 * length));
+  turn.length = length;
+  turn.steadfast = true;
+  return turn;
 }

@@ -5,29 +5,21 @@
 
 #include "partner/hearing.h"
 #include "partner/schedule.h"
+#include "partner/turn.h"
 
 // Zeroed, no trading is going on.
 typedef struct {
   bool on;
-  double first_note_seconds;
-  cq_ticks players_turn; // About where it began, on the notes' timeline
-  cq_grid counted;       // The bars that it is counted in
+  double first_note_seconds; // Of the player's first turn, or NAN once that is over
+  cq_ticks players_turn;     // About where it began, on the notes' timeline
+  cq_grid counted;           // The bars that it is counted in
 } cq_trading;
-
-// The player's first key has gone down.
-void cq_trading_begin(cq_trading* trading, const cq_live* live, const cq_grid* grid);
 
 // Four bars are four bars, even if the song's metre changes among them.
 void cq_trading_recount(cq_trading* trading, const cq_live* live, const cq_grid* grid);
 
-// How long each turn is.
-cq_ticks cq_trading_length(const cq_live* live, const cq_grid* grid);
-
-// The start of the next turn of ours that a cue can be ready for.
-cq_ticks cq_trading_next_turn(cq_trading* trading, const cq_schedule* schedule,
-                              const cq_unsettled* unsettled);
-
-// We have taken a turn, and the player's begins at its end.
-void cq_trading_pass(cq_trading* trading, cq_ticks end);
+// The next turn of ours that a cue can be ready for.
+cq_turn cq_trading_next_turn(cq_trading* trading, const cq_schedule* schedule,
+                             const cq_unsettled* unsettled);
 
 #endif

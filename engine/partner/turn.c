@@ -17,37 +17,8 @@ cq_turn cq_turn_at(const cq_live* live, const cq_grid* grid, cq_ticks start)
   };
 }
 
-cq_turn cq_turn_as_asked(const cq_live* live, cq_grid grid, cq_ticks from, cq_ticks delay)
-{
-  // Lines this close take in every beat, in any metre, and undo the clock's rounding.
-  const cq_ticks step = CQ_QUARTER / 48;
-  const cq_ticks start = cq_grid_next(&grid, cq_grid_from_clock(&grid, from) - step / 2, step);
-  grid.clock_bar_line += (double)delay;
-  cq_turn turn = cq_turn_at(live, &grid, start);
-  turn.purpose = CQ_PURPOSE_CONTINUE;
-  turn.ending = CQ_ENDING_CLOSED;
-  return turn;
-}
-
-void cq_turn_limit_section(cq_turn* turn)
-{
-  const cq_ticks most = CQ_MOST_PHRASE_BARS * (cq_ticks)cq_metre_bar(turn->grid.metre);
-  const cq_ticks whole = turn->length + turn->left;
-  // The last section must be long enough to close in.
-  turn->length = whole <= most ? whole : 2 * whole >= 3 * most ? most : most / 2;
-  turn->left = whole - turn->length;
-}
-
 cq_ticks cq_turn_first_bar_line(const cq_turn* turn)
 {
   const cq_ticks start = turn->start - (turn->section ? turn->before : 0);
   return cq_turn_bar_line(start, cq_grid_in_bar(&turn->grid, start), turn->grid.metre);
-}
-
-uint64_t cq_turn_song_chance(const cq_turn* turn, const cq_live* live)
-{
-  // Rounded, since hosts' positions differ by a frame from one pass to the next.
-  const cq_ticks song = cq_live_song(live, cq_grid_to_clock(&turn->grid, turn->start));
-  const cq_ticks step = CQ_QUARTER / 4;
-  return cq_mix(live->loops, (uint64_t)cq_floor_to(song + step / 5, step));
 }

@@ -40,16 +40,7 @@ typedef struct {
 // A turn as the mode and `bars` have it, that enters at once.
 cq_turn cq_turn_at(const cq_live* live, const cq_grid* grid, cq_ticks start);
 
-// One that goes on from a time on the clock and closes, but sounds `delay` later.
-cq_turn cq_turn_as_asked(const cq_live* live, cq_grid grid, cq_ticks from, cq_ticks delay);
-
-// Shares `length` and `left` out anew, so that this phrase is no longer than the composer writes.
-void cq_turn_limit_section(cq_turn* turn);
-
 // As cq_turn_bar_line, for the whole of a long turn.
 cq_ticks cq_turn_first_bar_line(const cq_turn* turn);
-
-// A seed that comes from the turn's place in a rolling song.
-uint64_t cq_turn_song_chance(const cq_turn* turn, const cq_live* live);
 
 #endif

@@ -1,20 +1,13 @@
 #include "partner/turns.h"
 
 #include "partner/audition.h"
-#include "partner/known_music.h"
 #include "partner/patience.h"
 #include "partner/trading.h"
 
-// What a decision goes through, in this order. Each may begin work for the performer.
-typedef enum {
-  DECIDE_AFRESH,
-  DECIDE_JOINING,
-  DECIDE_STEERING,
-  DECIDE_WISHES,
-  DECIDE_GOING_ON,
-  DECIDE_NEXT_TURN,
-  DECIDED,
-} deciding;
+// A longer rest in known music gets an answer of the usual length.
+enum {
+  LONGEST_GAP_BARS = 16
+};
 
 // What the next decision has to act on.
 typedef struct {
@@ -35,13 +28,10 @@ struct cq_turns {
   const cq_turn* turn; // The performer's
   cq_schedule schedule;
 
-  deciding deciding;
   orders orders;
   cq_audition audition;
   cq_patience patience;
   cq_trading trading;
-  bool resting; // Silenced, until a note or a roll
-  bool owes_answer;
 };
 
 cq_turns* cq_turns_new(const cq_live* live, cq_hearing* hearing, cq_composing* composing,
@@ -54,7 +44,7 @@ cq_turns* cq_turns_new(const cq_live* live, cq_hearing* hearing, cq_composing* c
   *turns = (cq_turns){.live = live,
                       .hearing = hearing,
                       .composing = composing,
-                      .schedule = {live, INFINITY, false}};
+                      .schedule = {.live = live, .due_seconds = INFINITY}};
   turns->performer = cq_performer_new(&turns->schedule, hearing, composing, sink, handle);
   if (!turns->performer) {
     free(turns);
@@ -78,24 +68,14 @@ cq_status cq_turns_copy(cq_turns* to, const cq_turns* from)
   to->audition = from->audition;
   to->patience = from->patience;
   to->trading = from->trading;
-  to->resting = from->resting;
-  to->owes_answer = from->owes_answer;
+  to->schedule.resting = from->schedule.resting;
+  to->schedule.owes_answer = from->schedule.owes_answer;
   return cq_performer_copy(to->performer, from->performer);
 }
 
-double cq_turns_due_seconds(const cq_turns* turns)
+const cq_schedule* cq_turns_schedule(const cq_turns* turns)
 {
-  return turns->schedule.due_seconds;
-}
-
-bool cq_turns_is_deciding(const cq_turns* turns)
-{
-  return turns->deciding != DECIDE_AFRESH;
-}
-
-bool cq_turns_owes_answer(const cq_turns* turns)
-{
-  return turns->owes_answer;
+  return &turns->schedule;
 }
 
 cq_performer* cq_turns_performer(const cq_turns* turns)
@@ -108,19 +88,12 @@ static cq_grid present_grid(cq_turns* turns)
   return cq_hearing_unsettled(turns->hearing, turns->live->now).grid;
 }
 
-static void follow_performer(cq_turns* turns)
-{
-  const cq_performed performed = cq_performer_report(turns->performer);
-  turns->owes_answer &= !performed.cued;
-  turns->resting &= !performed.replayed;
-}
-
 // Events.
 
 // For how long we have played since the player last did. A whole answer counts as long.
 static double answered_seconds(const cq_turns* turns)
 {
-  if (turns->owes_answer) {
+  if (turns->schedule.owes_answer) {
     return 0;
   }
   if (turns->turn->state != CQ_TURN_TAKEN || turns->turn->purpose != CQ_PURPOSE_ANSWER) {
@@ -133,18 +106,18 @@ static double answered_seconds(const cq_turns* turns)
 static void hear_key(cq_turns* turns)
 {
   const cq_live* live = turns->live;
-  cq_patience_hear(&turns->patience, live->now.seconds, live->silence_seconds,
-                   answered_seconds(turns));
+  cq_patience_hear(&turns->patience, live, answered_seconds(turns));
   if (cq_cue_has_yielded(&live->rules, turns->turn->yields_from)) {
     // A note that we struck all but together with the key counts as never played.
     cq_performer_drop(turns->performer, CQ_HUMAN_SECONDS);
   }
   if (cq_live_mode(live) == CQ_MODE_TRADE && !turns->trading.on) {
     const cq_grid grid = present_grid(turns);
-    cq_trading_begin(&turns->trading, live, &grid);
+    turns->trading =
+        (cq_trading){true, live->now.seconds, cq_grid_from_clock(&grid, live->now.ticks), grid};
   }
-  turns->resting = turns->orders.asked = false;
-  turns->owes_answer = true;
+  turns->schedule.resting = turns->orders.asked = false;
+  turns->schedule.owes_answer = true;
 }
 
 // The audio thread has voided our cues.
@@ -153,18 +126,18 @@ static void lose_turn(cq_turns* turns)
   const cq_turn* turn = turns->turn;
   const cq_mode mode = cq_live_mode(turns->live);
   // An answer that never began is still owed.
-  turns->owes_answer |= turn->state == CQ_TURN_TAKEN && turn->purpose == CQ_PURPOSE_ANSWER &&
-                        mode == CQ_MODE_ANSWER && !turn->repeat &&
-                        turns->live->now.ticks < cq_grid_to_clock(&turn->grid, turn->start);
+  turns->schedule.owes_answer |=
+      turn->state == CQ_TURN_TAKEN && turn->purpose == CQ_PURPOSE_ANSWER &&
+      mode == CQ_MODE_ANSWER && !turn->repeat &&
+      turns->live->now.ticks < cq_grid_to_clock(&turn->grid, turn->start);
   turns->trading.on &= mode == CQ_MODE_TRADE;
   cq_performer_drop(turns->performer, 0);
 }
 
 void cq_turns_start_afresh(cq_turns* turns)
 {
-  cq_performer_finish(turns->performer);
-  cq_performer_reset_chance(turns->performer);
-  turns->owes_answer = turns->trading.on = false;
+  cq_performer_finish(turns->performer, true);
+  turns->schedule.owes_answer = turns->trading.on = false;
   turns->patience = (cq_patience){0};
   cq_schedule_wake(&turns->schedule);
 }
@@ -175,27 +148,26 @@ static void hear_transport(cq_turns* turns, cq_transport_change change, cq_news 
   if (change == CQ_TRANSPORT_LOCATE) {
     cq_turns_start_afresh(turns);
   } else if (change == CQ_TRANSPORT_STOP) {
-    turns->owes_answer = turns->trading.on = false;
+    turns->schedule.owes_answer = turns->trading.on = false;
   }
   turns->orders.rolled |= rolls && (change == CQ_TRANSPORT_LOCATE || change == CQ_TRANSPORT_RESUME);
-  turns->resting = news.roll_changed ? !rolls : turns->resting;
+  turns->schedule.resting = news.roll_changed ? !rolls : turns->schedule.resting;
 }
 
 static void hear_control(cq_turns* turns, cq_control control)
 {
-  // Before the song has ever rolled, a hand on these two asks to hear something.
+  // Before the song has ever rolled, someone who changes one of these two wants to hear something.
   if ((control == CQ_CONTROL_GENERATE || control == CQ_CONTROL_MODE) && !turns->live->has_rolled) {
-    turns->resting = false;
+    turns->schedule.resting = false;
   }
   if (control == CQ_CONTROL_ENABLED && !cq_live_is_on(turns->live, control)) {
-    turns->owes_answer = turns->trading.on = false;
+    turns->schedule.owes_answer = turns->trading.on = false;
   } else if (control == CQ_CONTROL_GENERATE) {
     cq_performer_leave_standby(turns->performer);
-    follow_performer(turns);
   }
 }
 
-static void ask(cq_turns* turns, cq_ticks from, cq_ticks delay)
+void cq_turns_ask(cq_turns* turns, cq_ticks from, cq_ticks delay)
 {
   turns->orders.asked = true;
   turns->orders.asked_from = from;
@@ -215,15 +187,15 @@ void cq_turns_hear(cq_turns* turns, const cq_event* event, cq_news news)
   } else if (event->type == CQ_EVENT_CONTROL && news.changed) {
     hear_control(turns, event->control.id);
   } else if (event->type == CQ_EVENT_CHORD) {
-    turns->resting &= !event->chord.held;
+    turns->schedule.resting &= !event->chord.held;
   } else if (event->type == CQ_EVENT_CONTINUE) {
-    ask(turns, event->at.ticks, event->delay);
+    cq_turns_ask(turns, event->at.ticks, event->delay);
   } else if (commands && event->command.id == CQ_COMMAND_TRIGGER) {
     turns->orders.triggered = true;
     turns->orders.triggered_bars = CQ_CLAMP(event->command.value, 0, CQ_MOST_PHRASE_BARS);
   } else if (commands && event->command.id == CQ_COMMAND_INTERRUPT) {
-    turns->owes_answer = turns->orders.triggered = false;
-    turns->resting = true;
+    turns->schedule.owes_answer = turns->orders.triggered = false;
+    turns->schedule.resting = true;
   }
   if (commands || news.changed) {
     cq_audition_hear(&turns->audition, turns->performer, turns->live, event);
@@ -235,33 +207,47 @@ void cq_turns_hear(cq_turns* turns, const cq_event* event, cq_news news)
   }
 }
 
-void cq_turns_play_take(cq_turns* turns, cq_take take, const cq_grid* grid)
-{
-  cq_performer_withdraw(turns->performer);
-  const cq_ticks bar = cq_metre_bar(grid->metre);
-  const cq_ticks start = cq_schedule_next_line(&turns->schedule, grid, 0.0, bar);
-  cq_hearing_flush(turns->hearing, turns->live->now);
-  cq_hearing_forget(turns->hearing);
-  cq_hearing_recall(turns->hearing, take,
-                    start + cq_floor_to(take.notes[take.count - 1].onset, bar) + bar);
-  ask(turns, cq_grid_to_clock(grid, cq_performer_sound(turns->performer, take, grid, start)), 0);
-}
-
 // Decisions.
+
+// In a second pass over the song, has an answer last until the beat where the player came in again,
+// and lead into it. If the rest is too short for one, it returns false.
+static bool fit_into_gap(cq_turns* turns, cq_turn* turn)
+{
+  const cq_learning* learning = turns->composing->learning;
+  const cq_journal* journal = cq_memory_journal(learning->memories.slots[CQ_SLOT_MEMORY]);
+  const cq_ticks re_entry =
+      cq_known_re_entry(&learning->pass, journal, learning->live, &turn->grid);
+  if (re_entry == CQ_NEVER) {
+    return true;
+  }
+  const double overdue = cq_live_seconds_at(turns->live, &turn->grid, re_entry) + CQ_LEAD_SECONDS;
+  const cq_ticks bar = cq_metre_bar(turn->grid.metre);
+  const cq_ticks beat = cq_metre_beat(turn->grid.metre);
+  const cq_ticks gap = cq_grid_next(&turn->grid, re_entry - beat + 1, beat) - turn->start;
+  if (turns->live->now.seconds >= overdue || gap > LONGEST_GAP_BARS * bar) {
+    return true;
+  }
+  if (gap < bar) {
+    // The player may not come in this time.
+    cq_schedule_wake_at(&turns->schedule, overdue + CQ_MOMENT_SECONDS);
+    return false;
+  }
+  if (!turn->length || turn->length >= gap) {
+    turn->length = gap;
+    turn->ending = CQ_ENDING_OPEN;
+  }
+  return true;
+}
 
 static void answer(cq_turns* turns)
 {
   const cq_grid grid = present_grid(turns);
-  const cq_entry entry = cq_patience_entry(&turns->patience, &turns->schedule, &grid);
+  cq_turn turn = cq_patience_answer(&turns->patience, &turns->schedule, &grid);
   const double settled = turns->live->lifted.seconds + CQ_PREVIEW_SECONDS;
   if (turns->live->now.seconds < settled &&
-      !cq_schedule_is_time_for_line(&turns->schedule, &grid, entry.start)) {
+      !cq_schedule_is_time_for_line(&turns->schedule, &grid, turn.start)) {
     cq_schedule_wake_at(&turns->schedule, settled);
-    return;
-  }
-  cq_turn turn = cq_turn_at(turns->live, &grid, entry.start);
-  turn.latest_entry = entry.latest;
-  if (cq_fit_into_gap(&turn, &turns->schedule, cq_composing_re_entry(turns->composing, &grid))) {
+  } else if (fit_into_gap(turns, &turn)) {
     cq_performer_play(turns->performer, turn);
   }
 }
@@ -277,10 +263,7 @@ static void play_in_time(cq_turns* turns, cq_turn turn)
 // In Continue mode: on the first beat after a silence that is more than the player's staccato.
 static void resume(cq_turns* turns)
 {
-  const cq_live* live = turns->live;
-  const double clear =
-      live->has_played ? live->lifted.seconds + cq_live_staccato_seconds(live) + CQ_HUMAN_SECONDS
-                       : 0.0;
+  const double clear = cq_patience_resume_seconds(&turns->patience, turns->live);
   if (cq_schedule_is_time_for(&turns->schedule, clear)) {
     const cq_grid grid = present_grid(turns);
     play_in_time(turns, cq_turn_at(turns->live, &grid,
@@ -297,7 +280,7 @@ static void stand_by(cq_turns* turns)
                                     last->start + cq_metre_beat(last->grid.metre))) {
     return;
   }
-  cq_performer_finish(turns->performer);
+  cq_performer_finish(turns->performer, false);
   const cq_grid grid = present_grid(turns);
   cq_turn turn =
       cq_turn_at(turns->live, &grid,
@@ -309,18 +292,16 @@ static void stand_by(cq_turns* turns)
 static void trade(cq_turns* turns)
 {
   const cq_unsettled unsettled = cq_hearing_unsettled(turns->hearing, turns->live->now);
-  cq_turn turn = cq_turn_at(turns->live, &unsettled.grid,
-                            cq_trading_next_turn(&turns->trading, &turns->schedule, &unsettled));
+  const cq_turn turn = cq_trading_next_turn(&turns->trading, &turns->schedule, &unsettled);
   if (!cq_live_is_on(turns->live, CQ_CONTROL_GENERATE) ||
       !cq_schedule_is_time_for_line(&turns->schedule, &turn.grid, turn.start)) {
     return;
   }
   // With no transport to stop, it ends when the player lets a turn go by.
-  turns->trading.on = turns->owes_answer || cq_live_is_rolling(turns->live);
+  turns->trading.on = turns->schedule.owes_answer || cq_live_is_rolling(turns->live);
   if (turns->trading.on) {
-    turn.length = cq_trading_length(turns->live, &turn.grid);
-    turn.steadfast = true;
-    cq_trading_pass(&turns->trading, turn.start + turn.length);
+    turns->trading.players_turn = turn.start + turn.length;
+    turns->trading.first_note_seconds = NAN;
     cq_performer_play(turns->performer, turn);
   }
 }
@@ -330,7 +311,9 @@ static void follow_new_grid(cq_turns* turns)
 {
   const cq_turn old = *turns->turn;
   const cq_grid grid = present_grid(turns);
-  if (cq_grids_agree(&old.grid, &grid)) {
+  const cq_ticks moved = cq_grid_from_clock(&grid, cq_grid_to_clock(&old.grid, old.grid.bar_line));
+  if (cq_metre_equals(grid.metre, old.grid.metre) && fabs(grid.stretch - old.grid.stretch) < 0.01 &&
+      cq_grid_in_bar(&grid, moved + CQ_ROUNDING) <= 2 * CQ_ROUNDING) {
     return;
   }
   const cq_ticks bar = cq_metre_bar(grid.metre);
@@ -357,13 +340,13 @@ static void go_on(cq_turns* turns)
   const cq_turn* last = turns->turn;
   const cq_ticks end = cq_performer_offer(turns->performer)->phrase.end;
   const double end_seconds = cq_live_seconds_at(turns->live, &last->grid, end);
-  const bool players_turn = turns->owes_answer || turns->live->rules.held;
+  const bool players_turn = turns->schedule.owes_answer || turns->live->rules.held;
   const bool goes_on = last->ending == CQ_ENDING_FREE &&
                        cq_live_mode(turns->live) == CQ_MODE_CONTINUE &&
                        !(last->steadfast && players_turn);
   if (!last->left && !goes_on) {
     if (turns->live->now.seconds >= end_seconds) {
-      cq_performer_finish(turns->performer);
+      cq_performer_finish(turns->performer, false);
     } else {
       cq_schedule_wake_at(&turns->schedule, end_seconds + CQ_MOMENT_SECONDS);
     }
@@ -383,7 +366,14 @@ static void go_on(cq_turns* turns)
 
 static void continue_as_asked(cq_turns* turns, cq_ticks from, cq_ticks delay)
 {
-  const cq_turn turn = cq_turn_as_asked(turns->live, present_grid(turns), from, delay);
+  cq_grid grid = present_grid(turns);
+  // Lines this close take in every beat, in any metre, and undo the clock's rounding.
+  const cq_ticks step = CQ_QUARTER / 48;
+  const cq_ticks start = cq_grid_next(&grid, cq_grid_from_clock(&grid, from) - step / 2, step);
+  grid.clock_bar_line += (double)delay;
+  cq_turn turn = cq_turn_at(turns->live, &grid, start);
+  turn.purpose = CQ_PURPOSE_CONTINUE;
+  turn.ending = CQ_ENDING_CLOSED;
   turns->audition = (cq_audition){0};
   cq_performer_play(turns->performer, turn);
 }
@@ -396,7 +386,7 @@ static void play_as_triggered(cq_turns* turns, int bars)
       cq_turn_at(turns->live, &grid, cq_schedule_next_beat(&turns->schedule, &grid, 0.0));
   turn.length = bars ? bars * (cq_ticks)cq_metre_bar(grid.metre) : turn.length;
   turn.steadfast = true;
-  turns->resting = false;
+  turns->schedule.resting = false;
   cq_performer_play(turns->performer, turn);
 }
 
@@ -414,85 +404,62 @@ static void take_next_turn(cq_turns* turns, bool generates)
     }
   } else if (mode == CQ_MODE_CONTINUE && pauses) {
     resume(turns);
-  } else if (mode == CQ_MODE_ANSWER && pauses && turns->owes_answer) {
+  } else if (mode == CQ_MODE_ANSWER && pauses && turns->schedule.owes_answer) {
     answer(turns);
   }
 }
 
-static deciding take_orders(cq_turns* turns, bool generates)
+static void take_orders(cq_turns* turns, orders given, bool generates)
 {
-  const orders given = turns->orders;
-  const bool triggered = given.triggered && generates;
-  turns->orders = (orders){0};
-  turns->schedule.due_seconds = INFINITY;
-  turns->schedule.from_roll = given.rolled && !triggered && turns->turn->state == CQ_TURN_NONE &&
-                              cq_live_starts_with_roll(turns->live);
-  if (!cq_live_is_on(turns->live, CQ_CONTROL_ENABLED)) {
-    turns->audition = (cq_audition){0};
-    return DECIDED;
-  }
   if (given.regrid && turns->trading.on) {
     const cq_grid grid = present_grid(turns);
     cq_trading_recount(&turns->trading, turns->live, &grid);
   }
   if (given.asked && generates) {
     continue_as_asked(turns, given.asked_from, given.asked_delay);
-  } else if (triggered) {
+  } else if (given.triggered && generates) {
     play_as_triggered(turns, given.triggered_bars);
   } else if (given.regrid && turns->turn->state != CQ_TURN_NONE) {
     follow_new_grid(turns);
   }
-  return DECIDE_JOINING;
+  if (generates && turns->turn->state == CQ_TURN_STANDBY &&
+      !cq_performer_is_busy(turns->performer)) {
+    cq_performer_join_late(turns->performer);
+  }
 }
 
-static deciding decide_on(cq_turns* turns)
+// As soon as the performer has work, the rest is left to the decision that follows that work.
+static void decide(cq_turns* turns, orders given, bool generates)
 {
   cq_performer* performer = turns->performer;
-  const bool generates = cq_live_is_on(turns->live, CQ_CONTROL_GENERATE);
-  switch (turns->deciding) {
-  case DECIDE_AFRESH:
-    return take_orders(turns, generates);
-  case DECIDE_JOINING:
-    if (generates && turns->turn->state == CQ_TURN_STANDBY) {
-      cq_performer_join_late(performer);
-    }
-    return DECIDE_STEERING;
-  case DECIDE_STEERING:
-    cq_audition_steer(&turns->audition, performer, &turns->schedule);
-    return DECIDE_WISHES;
-  case DECIDE_WISHES:
-    return cq_audition_grant(&turns->audition, performer, turns->live) ? DECIDE_WISHES
-                                                                       : DECIDE_GOING_ON;
-  case DECIDE_GOING_ON:
-    if ((turns->resting && turns->turn->state == CQ_TURN_NONE) ||
-        (generates && cq_live_is_on(turns->live, CQ_CONTROL_HOLD) &&
-         cq_performer_hold(performer))) {
-      return DECIDED;
-    }
-    if (turns->turn->state == CQ_TURN_TAKEN && !cq_performer_replay_next_section(performer)) {
-      go_on(turns);
-    }
-    return DECIDE_NEXT_TURN;
-  case DECIDE_NEXT_TURN:
-    if (turns->turn->state != CQ_TURN_TAKEN) {
-      take_next_turn(turns, generates);
-    }
-    return DECIDED;
-  case DECIDED:
-    turns->schedule.from_roll = false;
-    break;
+  take_orders(turns, given, generates);
+  cq_audition_grant(&turns->audition, performer, &turns->schedule);
+  if (cq_performer_is_busy(performer) ||
+      (turns->schedule.resting && turns->turn->state == CQ_TURN_NONE) ||
+      (generates && cq_live_is_on(turns->live, CQ_CONTROL_HOLD) && cq_performer_hold(performer))) {
+    return;
   }
-  return DECIDE_AFRESH;
+  if (turns->turn->state == CQ_TURN_TAKEN && !cq_performer_replay_next_section(performer)) {
+    go_on(turns);
+  }
+  if (turns->turn->state != CQ_TURN_TAKEN) {
+    take_next_turn(turns, generates);
+  }
 }
 
-bool cq_turns_decide(cq_turns* turns)
+void cq_turns_decide(cq_turns* turns)
 {
-  while (!cq_performer_work(turns->performer)) {
-    follow_performer(turns);
-    turns->deciding = decide_on(turns);
-    if (turns->deciding == DECIDE_AFRESH) {
-      return false;
-    }
+  const orders given = turns->orders;
+  const bool generates = cq_live_is_on(turns->live, CQ_CONTROL_GENERATE);
+  turns->orders = (orders){0};
+  turns->schedule.due_seconds = INFINITY;
+  turns->schedule.from_roll = given.rolled && !(given.triggered && generates) &&
+                              turns->turn->state == CQ_TURN_NONE &&
+                              cq_live_starts_with_roll(turns->live);
+  if (cq_live_is_on(turns->live, CQ_CONTROL_ENABLED)) {
+    decide(turns, given, generates);
+  } else {
+    turns->audition = (cq_audition){0};
   }
-  return true;
+  turns->schedule.from_roll = false;
 }

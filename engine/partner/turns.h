@@ -21,19 +21,14 @@ void cq_turns_hear(cq_turns* turns, const cq_event* event, cq_news news);
 // Our turn is over, and all that was played is forgotten.
 void cq_turns_start_afresh(cq_turns* turns);
 
-// Plays a take from the next bar line as all the context, and then goes on from it.
-void cq_turns_play_take(cq_turns* turns, cq_take take, const cq_grid* grid);
+// Goes on from a time on the clock for `bars` bars and closes, but sounds `delay` later.
+void cq_turns_ask(cq_turns* turns, cq_ticks from, cq_ticks delay);
 
-double cq_turns_due_seconds(const cq_turns* turns);
+// Call it when the schedule is due. Then call cq_performer_work until that has nothing to do.
+// Nothing else may change meanwhile.
+void cq_turns_decide(cq_turns* turns);
 
-// Call it when that time has come, and again for as long as it returns true: it takes one short
-// step. Nothing else may change meanwhile.
-bool cq_turns_decide(cq_turns* turns);
-bool cq_turns_is_deciding(const cq_turns* turns);
-
-// Whether the player has played since our last phrase was cued.
-bool cq_turns_owes_answer(const cq_turns* turns);
-
+const cq_schedule* cq_turns_schedule(const cq_turns* turns);
 cq_performer* cq_turns_performer(const cq_turns* turns);
 
 #endif

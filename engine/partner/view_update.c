@@ -93,9 +93,9 @@ static void show_phrases(cq_view* view, const cq_performer* performer, cq_moment
   view->offer.judged = listed && listed->judged;
   view->cued = turn->state == CQ_TURN_TAKEN;
   view->chosen = offer->chosen;
-  view->alternative_count = CQ_MIN(offer->alternatives.count, CQ_MOST_SHOWN_ALTERNATIVES);
+  view->alternative_count = CQ_MIN(offer->alternative_count, CQ_MOST_SHOWN_ALTERNATIVES);
   for (size_t i = 0; i < view->alternative_count; ++i) {
-    show_present(&view->alternatives[i], turn, &offer->alternatives.phrases[i]);
+    show_present(&view->alternatives[i], turn, &offer->alternatives->phrases[i]);
   }
   for (view->answer_count = 0; view->answer_count < CQ_MOST_ANSWERS; ++view->answer_count) {
     const cq_answer* answer = cq_answers_sounded(answers, (int)view->answer_count + 1, now.ticks);
@@ -124,7 +124,8 @@ static void show_heard(cq_view* view, const cq_turns* turns, cq_hearing* hearing
     view->key =
         cq_note_is_drum(&heard->note) || (heard->own && last_played) ? view->key : heard->key;
   }
-  const bool over = turn->state == CQ_TURN_NONE && count && !cq_turns_owes_answer(turns) &&
+  const bool over = turn->state == CQ_TURN_NONE && count &&
+                    !cq_turns_schedule(turns)->owes_answer &&
                     (!last_played || last_played->note.onset < view->offer.start);
   view->fresh = view->offer.count && (view->cued || over);
 
@@ -163,7 +164,7 @@ static void show_take(cq_shown_take* shown, cq_take take)
 void cq_view_show_takes(cq_view* view, const cq_memories* memories, size_t skipped)
 {
   const cq_journal* journal = cq_memory_journal(memories->slots[CQ_SLOT_MEMORY]);
-  const cq_edits* edits = cq_memories_edits(memories);
+  const cq_edits* edits = memories->edits;
   view->can_undo = cq_edits_can_undo(edits);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     view->set_aside[slot] = edits->aside[slot].note_count;

@@ -3,9 +3,7 @@
 #include "lv2/audio/block.h"
 #include "lv2/names.h"
 #include "lv2/state.h"
-#include "lv2/styles.h"
 
-#include <lv2/core/lv2.h>
 #include <lv2/core/lv2_util.h>
 
 #include <stdlib.h>
@@ -15,7 +13,6 @@ typedef struct {
   cq_audio audio;
   cq_worker worker;
   cq_state state;
-  cq_styles styles;
 } plugin;
 
 // Any thread but the audio thread.
@@ -23,29 +20,22 @@ static LV2_Handle instantiate(const LV2_Descriptor* descriptor, double rate, con
                               const LV2_Feature* const* features)
 {
   (void)descriptor;
-  LV2_Log_Log* log = lv2_features_data(features, LV2_LOG__log);
   LV2_URID_Map* map = lv2_features_data(features, LV2_URID__map);
   const LV2_Worker_Schedule* schedule = lv2_features_data(features, LV2_WORKER__schedule);
+  LV2_Log_Logger logger = {0};
+  lv2_log_logger_init(&logger, map, lv2_features_data(features, LV2_LOG__log));
   if (!map || !schedule || !(rate >= 1)) {
-    LV2_Log_Logger logger = {0};
-    lv2_log_logger_init(&logger, map, log);
     lv2_log_error(&logger, "Consequent: needs urid:map, worker:schedule and a sample rate\n");
     return NULL;
   }
 
   plugin* self = calloc(1, sizeof(*self));
-  if (!self) {
-    return NULL;
-  }
-  if (!cq_styles_init(&self->styles, bundle, map, log) ||
-      !cq_worker_init(&self->worker, &self->audio.process.link)) {
-    cq_styles_destroy(&self->styles);
+  if (!self || !cq_worker_init(&self->worker, &self->audio.process.link, bundle, logger)) {
     free(self);
     return NULL;
   }
-  cq_partner_set_style_source(self->worker.partner, cq_styles_load, &self->styles);
   cq_audio_init(&self->audio, rate, map, schedule);
-  cq_state_init(&self->state, &self->worker, map, log);
+  cq_state_init(&self->state, &self->worker, &self->audio.urids, map);
   return self;
 }
 
@@ -53,10 +43,8 @@ static LV2_Handle instantiate(const LV2_Descriptor* descriptor, double rate, con
 static void cleanup(LV2_Handle instance)
 {
   plugin* self = instance;
-  cq_worker_await_jobs(&self->worker);
-  cq_state_destroy(&self->state);
   cq_worker_destroy(&self->worker);
-  cq_styles_destroy(&self->styles);
+  cq_state_destroy(&self->state);
   free(self);
 }
 

@@ -3,11 +3,12 @@
 #include "lv2/names.h"
 #include "realtime/words.h"
 
-#include <lv2/atom/atom.h>
+#include <lv2/core/lv2_util.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <threads.h>
 
 static const struct {
   const char* uri;
@@ -18,13 +19,13 @@ static const struct {
     [CQ_CHUNK_SET_ASIDE] = {CQ_SET_ASIDE_URI, "set-aside takes"},
 };
 
-static const uint32_t portable = LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE;
-
-// The host's side of a restore.
+// The host's side of a save or a restore.
 typedef struct {
+  LV2_State_Store_Function store;
   LV2_State_Retrieve_Function retrieve;
   LV2_State_Handle handle;
-} source;
+  const LV2_Feature* const* features;
+} host;
 
 // Each is used up before the next is retrieved, as Carla frees it then.
 typedef struct {
@@ -33,7 +34,13 @@ typedef struct {
   LV2_URID type;
 } value;
 
-static value retrieve_value(source from, LV2_URID key)
+static bool store_value(host to, LV2_URID key, value given)
+{
+  return to.store(to.handle, key, given.data, given.size, given.type,
+                  LV2_STATE_IS_POD | LV2_STATE_IS_PORTABLE) == LV2_STATE_SUCCESS;
+}
+
+static value retrieve_value(host from, LV2_URID key)
 {
   value found = {0};
   uint32_t flags = 0;
@@ -41,15 +48,39 @@ static value retrieve_value(source from, LV2_URID key)
   return found;
 }
 
-void cq_state_init(cq_state* state, cq_worker* worker, LV2_URID_Map* map, LV2_Log_Log* log)
+// Carla leaves a string's final NUL out of its size.
+static cq_long_text text_of(value saved)
+{
+  cq_long_text text = {{0}};
+  if (saved.data) {
+    memcpy(text.text, saved.data, CQ_MIN(saved.size, sizeof(text) - 1));
+  }
+  return text;
+}
+
+// Has the host turn a path into the form that it saves, or back.
+static void map_path(host with, cq_long_text* path, bool saving)
+{
+  const LV2_State_Map_Path* map = lv2_features_data(with.features, LV2_STATE__mapPath);
+  const LV2_State_Free_Path* freeing = lv2_features_data(with.features, LV2_STATE__freePath);
+  char* mapped = map && *path->text
+                     ? (saving ? map->abstract_path : map->absolute_path)(map->handle, path->text)
+                     : NULL;
+  if (mapped) {
+    snprintf(path->text, sizeof(path->text), "%s", mapped);
+  }
+  if (mapped && freeing) {
+    freeing->free_path(freeing->handle, mapped);
+  } else {
+    free(mapped);
+  }
+}
+
+void cq_state_init(cq_state* state, cq_worker* worker, const cq_urids* urids, LV2_URID_Map* map)
 {
   state->worker = worker;
-  state->atom_chunk = map->map(map->handle, LV2_ATOM__Chunk);
-  state->atom_string = map->map(map->handle, LV2_ATOM__String);
-  state->gesture_key = map->map(map->handle, CQ_GESTURE_URI);
+  state->urids = urids;
   state->chords_key = map->map(map->handle, CQ_CHOSEN_CHORDS_URI);
-  lv2_log_logger_init(&state->logger, map, log);
-  cq_network_init(&worker->network, map, log);
   for (size_t c = 0; c < CQ_CHUNK_COUNT; ++c) {
     state->chunks[c].key = map->map(map->handle, chunk_names[c].uri);
     for (int i = 0; i < CQ_MOST_REFUSED; ++i) {
@@ -69,30 +100,48 @@ void cq_state_destroy(cq_state* state)
   }
 }
 
+// All but the journals and the edits.
+static bool save_settings(const cq_state* state, host to)
+{
+  const cq_urids* urids = state->urids;
+  char gesture[CQ_GESTURE_TEXT_SIZE];
+  const size_t size = cq_gesture_write(&state->worker->gesture, gesture);
+  bool whole = store_value(to, urids->cq_gesture, (value){gesture, size, urids->atom_string});
+
+  cq_bytes chords = {0};
+  cq_partner_write_chords(state->worker->partner, &chords);
+  whole &= !chords.failed &&
+           store_value(to, state->chords_key, (value){chords.data, chords.size, urids->atom_chunk});
+  free(chords.data);
+
+  // The shipped network is an empty string, as lilv would take an empty path for the session's
+  // folder.
+  cq_long_text path = state->worker->loader.network;
+  const LV2_URID type = *path.text ? urids->atom_path : urids->atom_string;
+  map_path(to, &path, true);
+  whole &= store_value(to, urids->cq_network, (value){path.text, strlen(path.text) + 1, type});
+
+  for (const cq_chunk* chunk = state->chunks; chunk < state->chunks + CQ_CHUNK_COUNT; ++chunk) {
+    for (int i = 0; i < CQ_MOST_REFUSED && chunk->refused[i].size; ++i) {
+      whole &=
+          store_value(to, chunk->refused_keys[i],
+                      (value){chunk->refused[i].data, chunk->refused[i].size, urids->atom_chunk});
+    }
+  }
+  return whole;
+}
+
 LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
                                LV2_State_Handle handle, const LV2_Feature* const* features)
 {
+  const host to = {.store = store, .handle = handle, .features = features};
   cq_worker* worker = state->worker;
-  char gesture[CQ_GESTURE_TEXT_SIZE];
   cq_worker_enter(worker);
-  const size_t size = cq_gesture_write(&worker->gesture, gesture);
-  bool failed = store(handle, state->gesture_key, gesture, size, state->atom_string, portable);
-  cq_bytes chords = {0};
-  cq_partner_write_chords(worker->partner, &chords);
-  failed |= chords.failed ||
-            store(handle, state->chords_key, chords.data, chords.size, state->atom_chunk, portable);
-  free(chords.data);
-  failed |= !cq_network_save(&worker->network, store, handle, features);
-  for (const cq_chunk* chunk = state->chunks; chunk < state->chunks + CQ_CHUNK_COUNT; ++chunk) {
-    for (int i = 0; i < CQ_MOST_REFUSED && chunk->refused[i].size; ++i) {
-      failed |= store(handle, chunk->refused_keys[i], chunk->refused[i].data,
-                      chunk->refused[i].size, state->atom_chunk, portable) != LV2_STATE_SUCCESS;
-    }
-  }
+  bool whole = save_settings(state, to);
   cq_journal* const journals[CQ_SLOT_COUNT] = {
       cq_partner_snapshot(worker->partner, CQ_SLOT_MEMORY),
       cq_partner_snapshot(worker->partner, CQ_SLOT_OWN_STYLE)};
-  cq_edits* edits = cq_partner_snapshot_edits(worker->partner, journals);
+  cq_edits* edits = cq_partner_snapshot_edits(worker->partner);
   cq_worker_leave(worker);
 
   // Packing takes time, so it is done after leaving, while the worker plays on.
@@ -100,24 +149,23 @@ LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
     cq_bytes packed = {0};
     const bool written = c == CQ_CHUNK_SET_ASIDE
                              ? journals[CQ_SLOT_MEMORY] && journals[CQ_SLOT_OWN_STYLE] && edits &&
-                                   !cq_edits_write(edits, &packed)
+                                   !cq_edits_write(edits, journals, &packed)
                              : journals[c] && !cq_journal_write(journals[c], &packed);
-    failed |= !written || store(handle, state->chunks[c].key, packed.data, packed.size,
-                                state->atom_chunk, portable);
+    whole &= written && store_value(to, state->chunks[c].key,
+                                    (value){packed.data, packed.size, state->urids->atom_chunk});
     free(packed.data);
   }
-  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    cq_journal_free(journals[slot]);
-  }
+  cq_journal_free(journals[CQ_SLOT_MEMORY]);
+  cq_journal_free(journals[CQ_SLOT_OWN_STYLE]);
   cq_edits_free(edits);
-  if (failed) {
-    lv2_log_error(&state->logger, "Consequent: could not save all of its state\n");
+  if (!whole) {
+    lv2_log_error(&worker->loader.logger, "Consequent: could not save all of its state\n");
   }
-  return failed ? LV2_STATE_ERR_UNKNOWN : LV2_STATE_SUCCESS;
+  return whole ? LV2_STATE_SUCCESS : LV2_STATE_ERR_UNKNOWN;
 }
 
 // Keeps a copy of a refused chunk, unless it has one. Returns whether it has one now.
-static bool keep_refused(cq_state* state, cq_chunk* chunk, value refused)
+static bool keep_refused(cq_chunk* chunk, value refused)
 {
   cq_bytes copy = {0};
   cq_put(&copy, refused.data, refused.size);
@@ -125,74 +173,118 @@ static bool keep_refused(cq_state* state, cq_chunk* chunk, value refused)
     free(copy.data);
     return false;
   }
-  cq_worker_enter(state->worker);
   cq_bytes* place = chunk->refused;
-  const cq_bytes* last = place + CQ_MOST_REFUSED - 1;
-  while (place < last && place->size &&
+  while (place < chunk->refused + CQ_MOST_REFUSED - 1 && place->size &&
          (place->size != copy.size || memcmp(place->data, copy.data, copy.size) != 0)) {
     ++place;
   }
   free(place->data);
   *place = copy;
-  cq_worker_leave(state->worker);
   return true;
 }
 
-// Those that an earlier instance refused, and saved.
-static bool restore_refused(cq_state* state, source from)
+// Keeps what earlier instances refused, and the chunk itself if its restore went wrong.
+static bool settle_chunk(cq_state* state, size_t c, host from, cq_status status)
 {
-  bool kept = true;
-  for (cq_chunk* chunk = state->chunks; chunk < state->chunks + CQ_CHUNK_COUNT; ++chunk) {
-    for (int i = 0; i < CQ_MOST_REFUSED; ++i) {
-      const value refused = retrieve_value(from, chunk->refused_keys[i]);
-      kept &= !refused.data || !refused.size || keep_refused(state, chunk, refused);
-    }
+  cq_chunk* chunk = &state->chunks[c];
+  bool whole = status == CQ_OK;
+  for (int i = 0; i < CQ_MOST_REFUSED; ++i) {
+    const value refused = retrieve_value(from, chunk->refused_keys[i]);
+    whole &= !refused.data || !refused.size || keep_refused(chunk, refused);
   }
-  return kept;
+  if (status != CQ_OK) {
+    const value saved = retrieve_value(from, chunk->key);
+    const bool kept = saved.data && saved.size && keep_refused(chunk, saved);
+    lv2_log_error(&state->worker->loader.logger,
+                  "Consequent: refused the saved %s: %s. The present one stays%s\n",
+                  chunk_names[c].name,
+                  status == CQ_FULL ? "there is no room to set the present takes aside"
+                                    : cq_status_text(status),
+                  kept ? ", and later saves will hold both" : "");
+  }
+  return whole;
+}
+
+static void tell_audio_thread(cq_text_box* box, const cq_long_text* text)
+{
+  while (!cq_text_box_put(box, text)) {
+    thrd_yield();
+  }
+}
+
+static bool restore_settings(cq_state* state, host from)
+{
+  cq_worker* worker = state->worker;
+  const cq_urids* urids = state->urids;
+  bool whole = true;
+  value saved = retrieve_value(from, urids->cq_gesture);
+  const bool saved_by_plugin = saved.data != NULL; // No other preset has a gesture
+  cq_long_text text = text_of(saved);
+  if (saved.data && saved.type == urids->atom_string && saved.size <= CQ_LONGEST_TEXT &&
+      cq_gesture_read(text.text, CQ_LONGEST_TEXT, &worker->gesture)) {
+    tell_audio_thread(&worker->link->restored_gesture, &text);
+  } else if (saved.data) {
+    lv2_log_error(&worker->loader.logger,
+                  "Consequent: refused the saved gesture: not a list of pitches\n");
+    whole = false;
+  }
+
+  saved = retrieve_value(from, state->chords_key);
+  const cq_status status = !saved.data ? CQ_OK
+                           : saved.type == urids->atom_chunk
+                               ? cq_partner_read_chords(worker->partner, saved.data, saved.size)
+                               : CQ_DAMAGED;
+  if (status != CQ_OK) {
+    lv2_log_error(&worker->loader.logger, "Consequent: refused the saved chords: %s\n",
+                  cq_status_text(status));
+    whole = false;
+  }
+
+  // Version 0.1.0 left the key out for the shipped network. So with no key, a state that the plugin
+  // saved goes back to the shipped network, and any other changes nothing.
+  saved = retrieve_value(from, urids->cq_network);
+  text = text_of(saved);
+  if (*text.text || ((saved.data || saved_by_plugin) && *worker->loader.network.text)) {
+    map_path(from, &text, false);
+    for (cq_loader_choose_network(&worker->loader, &text); cq_loader_is_busy(&worker->loader);) {
+      cq_loader_step(&worker->loader);
+    }
+    tell_audio_thread(&worker->link->restored_network, &text);
+  }
+  return whole;
 }
 
 static cq_status read_chunk(const cq_state* state, size_t c, value saved, cq_restored* restored)
 {
-  if (saved.type != state->atom_chunk) {
+  if (saved.type != state->urids->atom_chunk) {
     return CQ_DAMAGED;
   }
   return c == CQ_CHUNK_SET_ASIDE ? cq_edits_read(saved.data, saved.size, &restored->edits)
                                  : cq_memory_read(saved.data, saved.size, &restored->memories[c]);
 }
 
-static void refuse(cq_state* state, size_t c, source from, cq_status status)
+LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function retrieve,
+                                  LV2_State_Handle handle, const LV2_Feature* const* features)
 {
-  const value saved = retrieve_value(from, state->chunks[c].key);
-  const bool kept = saved.data && saved.size && keep_refused(state, &state->chunks[c], saved);
-  lv2_log_error(&state->logger, "Consequent: refused the saved %s: %s. The present one stays%s\n",
-                chunk_names[c].name,
-                status == CQ_FULL ? "there is no room to set the present takes aside"
-                                  : cq_status_text(status),
-                kept ? ", and later saves will hold both" : "");
-}
+  const host from = {.retrieve = retrieve, .handle = handle, .features = features};
+  cq_worker* worker = state->worker;
+  atomic_store(&worker->link->restoring, true);
 
-static bool restore_chunks(cq_state* state, source from)
-{
   // Learning takes time, so it is done before entering, while the present memory plays on.
   cq_restored restored = {0};
   bool present[CQ_CHUNK_COUNT];
   cq_status statuses[CQ_CHUNK_COUNT];
-  bool any = false;
   for (size_t c = 0; c < CQ_CHUNK_COUNT; ++c) {
     const value saved = retrieve_value(from, state->chunks[c].key);
     present[c] = saved.data != NULL;
     statuses[c] = present[c] ? read_chunk(state, c, saved, &restored) : CQ_OK;
-    any |= present[c];
-  }
-  if (!any) {
-    return true;
   }
   restored.trained = !present[CQ_SLOT_MEMORY];
   const bool interrupts = cq_restored_has_notes(&restored, CQ_SLOT_MEMORY) ||
                           cq_restored_has_notes(&restored, CQ_SLOT_OWN_STYLE);
 
-  cq_worker* worker = state->worker;
   cq_worker_enter(worker);
+  bool whole = restore_settings(state, from);
   const cq_status status = cq_partner_restore(worker->partner, restored);
   if (interrupts) {
     atomic_store(&worker->link->restored, true);
@@ -203,82 +295,8 @@ static bool restore_chunks(cq_state* state, source from)
       state->chunks[c].restored = statuses[c] = cq_first_fault(statuses[c], status);
     }
     worker->restored = cq_first_fault(worker->restored, state->chunks[c].restored);
+    whole &= settle_chunk(state, c, from, statuses[c]);
   }
-  cq_worker_leave(worker);
-
-  bool whole = true;
-  for (size_t c = 0; c < CQ_CHUNK_COUNT; ++c) {
-    if (statuses[c] != CQ_OK) {
-      refuse(state, c, from, statuses[c]);
-      whole = false;
-    }
-  }
-  return whole;
-}
-
-static bool read_gesture(const cq_state* state, value saved, cq_gesture* gesture)
-{
-  // Carla leaves a string's final NUL out of its size.
-  char text[CQ_LONGEST_TEXT + 1] = {0};
-  if (saved.type != state->atom_string || saved.size > CQ_LONGEST_TEXT) {
-    return false;
-  }
-  memcpy(text, saved.data, saved.size);
-  return cq_gesture_read(text, strlen(text) + 1, gesture);
-}
-
-static bool restore_gesture(cq_state* state, value saved)
-{
-  cq_gesture gesture;
-  if (!read_gesture(state, saved, &gesture)) {
-    lv2_log_error(&state->logger, "Consequent: refused the saved gesture: not a list of pitches\n");
-    return false;
-  }
-  cq_worker* worker = state->worker;
-  cq_worker_enter(worker);
-  worker->gesture = gesture;
-  for (size_t i = 0; i < sizeof(gesture); ++i) {
-    atomic_store(&worker->link->gesture[i], ((const uint8_t*)&gesture)[i]);
-  }
-  atomic_store(&worker->link->gesture_restored, true);
-  cq_worker_leave(worker);
-  return true;
-}
-
-static bool restore_chords(cq_state* state, value saved)
-{
-  if (!saved.data) {
-    return true;
-  }
-  cq_worker_enter(state->worker);
-  const cq_status status =
-      saved.type == state->atom_chunk
-          ? cq_partner_read_chords(state->worker->partner, saved.data, saved.size)
-          : CQ_DAMAGED;
-  cq_worker_leave(state->worker);
-  if (status != CQ_OK) {
-    lv2_log_error(&state->logger, "Consequent: refused the saved chords: %s\n",
-                  cq_status_text(status));
-  }
-  return status == CQ_OK;
-}
-
-LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function retrieve,
-                                  LV2_State_Handle handle, const LV2_Feature* const* features)
-{
-  const source from = {retrieve, handle};
-  cq_worker* worker = state->worker;
-  atomic_store(&worker->link->restoring, true);
-  // Every state that the plugin saves has a gesture, and no other preset has.
-  const value gesture = retrieve_value(from, state->gesture_key);
-  const bool saved_by_plugin = gesture.data != NULL;
-  bool whole = !saved_by_plugin || restore_gesture(state, gesture);
-  whole &= restore_chords(state, retrieve_value(from, state->chords_key));
-  whole &= restore_refused(state, from);
-  whole &= restore_chunks(state, from);
-  cq_worker_enter(worker);
-  cq_network_restore(&worker->network, worker->partner, worker->link, saved_by_plugin, retrieve,
-                     handle, features);
   cq_worker_leave(worker);
   atomic_store(&worker->link->preset_loaded, true);
   atomic_store(&worker->link->restoring, false);

@@ -1,5 +1,5 @@
-// Saving and restoring the journals, the gesture and the chosen chords, on any thread but the audio
-// thread, as it runs.
+// Saving and restoring the journals, the gesture, the chosen chords and the network's path. It is
+// for any thread but the audio thread, which may be running.
 //
 // A journal that cannot be read is refused and the present one stays. Its bytes are kept for the
 // life of the instance and saved under a key of their own, so that an autosave cannot destroy them.
@@ -7,9 +7,9 @@
 #ifndef CQ_LV2_STATE_H
 #define CQ_LV2_STATE_H
 
+#include "lv2/audio/messages.h"
 #include "lv2/worker.h"
 
-#include <lv2/log/logger.h>
 #include <lv2/state/state.h>
 
 enum {
@@ -29,16 +29,13 @@ typedef struct {
 
 typedef struct {
   cq_worker* worker;
-  LV2_Log_Logger logger;
-  LV2_URID atom_chunk;
-  LV2_URID atom_string;
-  LV2_URID gesture_key;
+  const cq_urids* urids;
   LV2_URID chords_key;
   cq_chunk chunks[CQ_CHUNK_COUNT];
 } cq_state;
 
-// For a state that is zeroed. Without a log, messages go to standard error.
-void cq_state_init(cq_state* state, cq_worker* worker, LV2_URID_Map* map, LV2_Log_Log* log);
+// For a state that is zeroed.
+void cq_state_init(cq_state* state, cq_worker* worker, const cq_urids* urids, LV2_URID_Map* map);
 void cq_state_destroy(cq_state* state);
 
 // Includes all that the audio thread has queued. Every key is stored every time, because Carla

@@ -1,6 +1,5 @@
 #include "lv2/viewer.h"
 
-#include "consequent/base.h"
 #include "lv2/view_messages.h"
 
 #include <stdlib.h>
@@ -17,7 +16,7 @@ void cq_viewer_free(cq_viewer* viewer)
   free(viewer->bytes.data);
 }
 
-static void publish(cq_viewer* viewer, cq_ring* views)
+static void publish(cq_viewer* viewer, cq_link* link)
 {
   cq_bytes* bytes = &viewer->bytes;
   cq_view_piece piece = {.edition = viewer->edition + 1, .whole = viewer->owes_whole};
@@ -32,14 +31,14 @@ static void publish(cq_viewer* viewer, cq_ring* views)
   if (!bytes->failed && bytes->size > sizeof(piece)) {
     piece.size = (uint32_t)(bytes->size - sizeof(piece));
     memcpy(bytes->data, &piece, sizeof(piece));
-    viewer->owes_whole = !cq_ring_write(views, bytes->data, bytes->size);
+    atomic_store(&link->edition, bytes->data);
     ++viewer->edition;
   }
 }
 
 void cq_viewer_serve(cq_viewer* viewer, cq_partner* partner, cq_link* link, cq_moment now)
 {
-  if (!atomic_exchange(&link->view_wanted, false) || cq_ring_used(&link->views)) {
+  if (!atomic_exchange(&link->view_wanted, false) || atomic_load(&link->edition)) {
     return;
   }
   viewer->owes_whole |= atomic_exchange(&link->whole_view_wanted, false) || !viewer->view;
@@ -54,6 +53,6 @@ void cq_viewer_serve(cq_viewer* viewer, cq_partner* partner, cq_link* link, cq_m
     cq_view_update(viewer->view, partner, now, skipped);
     viewer->rests_until =
         now.seconds + edition_seconds + note_seconds * (double)viewer->view->heard_count;
-    publish(viewer, &link->views);
+    publish(viewer, link);
   }
 }

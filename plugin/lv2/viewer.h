@@ -19,7 +19,7 @@ typedef struct {
 
 void cq_viewer_free(cq_viewer* viewer);
 
-// `now` is that of the latest event. Without memory or room it tries again at the next call.
+// `now` is that of the latest event. If memory runs out, it tries again at the next call.
 void cq_viewer_serve(cq_viewer* viewer, cq_partner* partner, cq_link* link, cq_moment now);
 
 #endif

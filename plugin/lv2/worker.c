@@ -23,10 +23,12 @@ static void send_replies(void* handle, const cq_replies* replies)
   cq_ring_write(&link->replies, replies, sizeof(*replies));
 }
 
-bool cq_worker_init(cq_worker* worker, cq_link* link)
+bool cq_worker_init(cq_worker* worker, cq_link* link, const char* bundle, LV2_Log_Logger logger)
 {
   worker->link = link;
-  worker->partner = cq_partner_new(send_cue, link);
+  worker->partner = worker->loader.partner = cq_partner_new(send_cue, link);
+  worker->loader.logger = logger;
+  snprintf(worker->loader.bundle.text, sizeof(cq_long_text), "%s", bundle);
   if (worker->partner && pthread_mutex_init(&worker->mutex, NULL)) {
     cq_partner_free(worker->partner);
     return false;
@@ -37,19 +39,15 @@ bool cq_worker_init(cq_worker* worker, cq_link* link)
   return worker->partner != NULL;
 }
 
-void cq_worker_await_jobs(cq_worker* worker)
+void cq_worker_destroy(cq_worker* worker)
 {
   for (int i = 0; i < CLOSING_MILLISECONDS && atomic_load(&worker->link->unended) > 0; ++i) {
     pthread_mutex_lock(&worker->mutex);
     pthread_mutex_unlock(&worker->mutex);
     thrd_sleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
   }
-}
-
-void cq_worker_destroy(cq_worker* worker)
-{
   cq_partner_free(worker->partner);
-  cq_network_destroy(&worker->network);
+  cq_loader_free(&worker->loader);
   cq_viewer_free(&worker->viewer);
   pthread_mutex_destroy(&worker->mutex);
 }
@@ -63,8 +61,10 @@ static void hear_on(cq_worker* worker, long* effort)
   }
   worker->now = event->at;
   if (event->type == CQ_EVENT_GESTURE) {
-    worker->gesture_changes += memcmp(&worker->gesture, &event->gesture, sizeof(cq_gesture)) != 0;
+    worker->changes += memcmp(&worker->gesture, &event->gesture, sizeof(cq_gesture)) != 0;
     worker->gesture = event->gesture;
+  } else if (event->type == CQ_EVENT_CONTROL && event->control.id == CQ_CONTROL_STYLE) {
+    cq_loader_choose_style(&worker->loader, (int)event->control.value);
   }
 }
 
@@ -74,21 +74,26 @@ static bool hear_queue(cq_worker* worker, long most_effort)
   // Only what is there now, so that it ends however fast events come.
   cq_ring* events = &worker->link->events;
   size_t left = cq_ring_used(events) / sizeof(cq_event);
+  cq_loader* loader = &worker->loader;
+  cq_long_text path;
   for (long effort = 0; effort < most_effort;) {
-    if (!worker->hearing) {
-      if (cq_network_follow(&worker->network, worker->partner, worker->link)) {
-        effort += CQ_JOB_EFFORT;
-        continue;
-      }
-      if (!left) {
-        return false;
-      }
-      cq_ring_read(events, &worker->event, sizeof(cq_event));
+    if (worker->hearing) {
+      hear_on(worker, &effort);
+    } else if (cq_loader_is_busy(loader)) {
+      cq_loader_step(loader);
+      effort += CQ_JOB_EFFORT;
+    } else if (cq_text_box_take(&worker->link->chosen_network, &path)) {
+      worker->changes += strcmp(path.text, loader->network.text) != 0;
+      cq_loader_choose_network(loader, &path);
+      effort += CQ_JOB_EFFORT;
+    } else if (left) {
+      worker->hearing = cq_ring_read(events, &worker->event, sizeof(cq_event));
       --left;
+    } else {
+      return false;
     }
-    hear_on(worker, &effort);
   }
-  return left || worker->hearing || worker->network.reader.left;
+  return left || worker->hearing || cq_loader_is_busy(loader);
 }
 
 void cq_worker_work(cq_worker* worker)
@@ -96,7 +101,7 @@ void cq_worker_work(cq_worker* worker)
   cq_link_uncount_call(worker->link);
   pthread_mutex_lock(&worker->mutex);
   atomic_store(&worker->link->busy, hear_queue(worker, CQ_JOB_EFFORT));
-  if (worker->hearing) {
+  if (worker->hearing || worker->loader.loads_style) {
     pthread_mutex_unlock(&worker->mutex);
   } else {
     cq_worker_leave(worker);
@@ -117,9 +122,8 @@ void cq_worker_leave(cq_worker* worker)
   cq_link* link = worker->link;
   atomic_store(&link->due_seconds, cq_partner_due_seconds(worker->partner));
   atomic_store(&link->notes_learnt, (unsigned)report.notes_learnt);
-  atomic_store(&link->changes,
-               (unsigned)report.changes + worker->gesture_changes + worker->network.changes);
-  atomic_store(&link->status, (int)cq_first_fault(status, worker->network.status));
+  atomic_store(&link->changes, (unsigned)report.changes + worker->changes);
+  atomic_store(&link->status, (int)cq_first_fault(status, worker->loader.network_status));
   cq_viewer_serve(&worker->viewer, worker->partner, link, worker->now);
   pthread_mutex_unlock(&worker->mutex);
 }

@@ -3,10 +3,8 @@
 #ifndef CQ_LV2_WORKER_H
 #define CQ_LV2_WORKER_H
 
-#include "consequent/partner.h"
-#include "lv2/network.h"
+#include "lv2/loader.h"
 #include "lv2/viewer.h"
-#include "realtime/link.h"
 
 #include <pthread.h>
 
@@ -16,20 +14,20 @@ typedef struct {
   cq_partner* partner;
   cq_status restored; // Why a part of the state was refused, until that part is next restored
   cq_gesture gesture;
-  unsigned gesture_changes;
-  cq_moment now;  // Of the latest event
-  cq_event event; // Taken from the queue
-  bool hearing;   // It is not yet heard
+  unsigned changes; // To the gesture and the network
+  cq_moment now;    // Of the latest event
+  cq_event event;   // Taken from the queue
+  bool hearing;     // It is not yet heard
   cq_viewer viewer;
-  cq_network_choice network;
+  cq_loader loader;
 } cq_worker;
 
 // For a worker that is zeroed, and stays where it is. After a failure there is nothing to free.
-bool cq_worker_init(cq_worker* worker, cq_link* link);
-void cq_worker_destroy(cq_worker* worker);
+bool cq_worker_init(cq_worker* worker, cq_link* link, const char* bundle, LV2_Log_Logger logger);
 
-// Before anything is destroyed, as Ardour frees a plugin first and stops its worker after.
-void cq_worker_await_jobs(cq_worker* worker);
+// First waits for the jobs that were asked for, as Ardour frees a plugin before it stops its
+// worker.
+void cq_worker_destroy(cq_worker* worker);
 
 // One job: hears what is queued, until it has spent CQ_JOB_EFFORT.
 void cq_worker_work(cq_worker* worker);

@@ -63,7 +63,8 @@ cq_moment cq_clock_moment(const cq_clock* clock, cq_frames frame);
 // The first frame that is not before some ticks, if the tempo holds.
 cq_frames cq_clock_frame(const cq_clock* clock, cq_ticks ticks);
 
-// The first frame that is not before some seconds. Also turns a duration into frames.
+// The first frame that is not before some seconds, which may be infinite. Also turns a duration
+// into frames.
 cq_frames cq_clock_frames(const cq_clock* clock, double seconds);
 
 // Returns whether the transport has changed, and if so how.

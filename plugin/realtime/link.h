@@ -4,7 +4,6 @@
 #define CQ_REALTIME_LINK_H
 
 #include "consequent/event.h"
-#include "realtime/path_box.h"
 #include "realtime/ring.h"
 
 // Starts zeroed.
@@ -12,7 +11,6 @@ typedef struct {
   cq_ring events;  // To the worker: each a cq_event
   cq_ring cues;    // From the worker: each the first cq_cue_size bytes of a cq_cue
   cq_ring replies; // From the worker: each a cq_replies
-  cq_ring views;   // From the worker: each a cq_view_piece, and all the bytes of its edition
 
   atomic_uint calls;    // Jobs that have been scheduled, and have not yet begun
   atomic_int unended;   // Jobs that the host has accepted, and that have not ended, lost ones too
@@ -23,12 +21,13 @@ typedef struct {
   atomic_bool restoring;
   atomic_bool preset_loaded;
 
-  // A restored gesture. The flag follows its bytes, so a torn reading is followed by a whole one.
-  _Atomic uint8_t gesture[sizeof(cq_gesture)];
-  atomic_bool gesture_restored;
+  cq_text_box chosen_network;   // A path, to the worker
+  cq_text_box restored_network; // A path, from a restore
+  cq_text_box restored_gesture; // Likewise, in the form of words.h
 
-  cq_path_box chosen_network;   // To the worker
-  cq_path_box restored_network; // From a restore
+  // A cq_view_piece and then all the bytes of its edition. The worker leaves them alone until the
+  // audio thread has sent them and set this to NULL.
+  const uint8_t* _Atomic edition;
 
   // What a window asks of the worker.
   atomic_bool view_wanted;

@@ -2,40 +2,33 @@
 
 void cq_note_queue_add(cq_note_queue* queue, const cq_waiting_note* note)
 {
-  if (queue->count == CQ_MOST_WAITING) {
+  if (queue->end == CQ_MOST_WAITING) {
     return;
   }
-  size_t place = queue->count++;
-  for (; place && cq_note_queue_at(queue, place - 1)->note.onset > note->note.onset; --place) {
-    *cq_note_queue_at(queue, place) = *cq_note_queue_at(queue, place - 1);
+  size_t place = queue->end++;
+  for (; place > queue->first && queue->notes[place - 1].note.onset > note->note.onset; --place) {
+    queue->notes[place] = queue->notes[place - 1];
   }
-  *cq_note_queue_at(queue, place) = *note;
-}
-
-void cq_note_queue_pop(cq_note_queue* queue)
-{
-  queue->first = (queue->first + 1) % CQ_MOST_WAITING;
-  --queue->count;
+  queue->notes[place] = *note;
 }
 
 void cq_note_queue_cut(cq_note_queue* queue, bool of_band, cq_ticks from)
 {
   size_t kept = 0;
-  for (size_t i = 0; i < queue->count; ++i) {
-    const cq_waiting_note old = *cq_note_queue_at(queue, i);
-    if (old.of_band != of_band || cq_written_onset(&old.note) < from) {
-      *cq_note_queue_at(queue, kept++) = old;
+  for (size_t i = queue->first; i < queue->end; ++i) {
+    if (queue->notes[i].of_band != of_band || cq_written_onset(&queue->notes[i].note) < from) {
+      queue->notes[kept++] = queue->notes[i];
     }
   }
-  queue->count = kept;
+  queue->first = 0;
+  queue->end = kept;
 }
 
-cq_ticks cq_note_queue_next_bass(cq_note_queue* queue)
+cq_ticks cq_note_queue_next_bass(const cq_note_queue* queue)
 {
-  for (size_t i = 0; i < queue->count; ++i) {
-    const cq_waiting_note* next = cq_note_queue_at(queue, i);
-    if (next->of_band && next->note.role == CQ_ROLE_BASS) {
-      return next->note.onset;
+  for (size_t i = queue->first; i < queue->end; ++i) {
+    if (queue->notes[i].of_band && queue->notes[i].note.role == CQ_ROLE_BASS) {
+      return queue->notes[i].note.onset;
     }
   }
   return CQ_NEVER;

@@ -18,11 +18,11 @@ typedef struct {
   bool incomplete; // A later cue may still add to the chord that it is struck in
 } cq_waiting_note;
 
-// Starts zeroed.
+// Starts zeroed. The notes from `first` to before `end` are waiting.
 typedef struct {
-  cq_waiting_note notes[CQ_MOST_WAITING]; // Circular
+  cq_waiting_note notes[CQ_MOST_WAITING];
   size_t first;
-  size_t count;
+  size_t end;
 } cq_note_queue;
 
 static inline cq_ticks cq_written_onset(const cq_cue_note* note)
@@ -30,21 +30,14 @@ static inline cq_ticks cq_written_onset(const cq_cue_note* note)
   return note->onset - note->deviation;
 }
 
-// For an index below `count`.
-static inline cq_waiting_note* cq_note_queue_at(cq_note_queue* queue, size_t index)
-{
-  return &queue->notes[(queue->first + index) % CQ_MOST_WAITING];
-}
-
 // A full queue leaves it out.
 void cq_note_queue_add(cq_note_queue* queue, const cq_waiting_note* note);
 
-void cq_note_queue_pop(cq_note_queue* queue);
-
-// Drops the band's notes, or else the others, that are written at or after a time.
+// Drops the band's notes, or else the others, that are written at or after a time. This also
+// wins back the room of those that have been played.
 void cq_note_queue_cut(cq_note_queue* queue, bool of_band, cq_ticks from);
 
 // When the band's next bass note is due, or CQ_NEVER.
-cq_ticks cq_note_queue_next_bass(cq_note_queue* queue);
+cq_ticks cq_note_queue_next_bass(const cq_note_queue* queue);
 
 #endif

@@ -301,11 +301,6 @@ void cq_output_express(cq_output* output, const cq_note* note)
   cq_moves_strike(&output->moves, note);
 }
 
-cq_ticks cq_output_move(cq_output* output, cq_ticks now)
-{
-  return cq_moves_advance(&output->moves, now);
-}
-
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
 {
   const uint8_t channel = (uint8_t)(key / CQ_PITCHES);

@@ -60,11 +60,8 @@ void cq_output_abandon_controllers(cq_output* output);
 cq_note cq_output_shape(const cq_cue_note* note, const float controls[CQ_CONTROL_COUNT],
                         uint8_t channel, uint8_t pitch);
 
-// Sends a note's keyswitch, and starts its pedal and its curves. Strike its key next.
+// Sends a note's keyswitch, and starts its pedal and its curves in `moves`. Strike its key next.
 void cq_output_express(cq_output* output, const cq_note* note);
-
-// Goes on with those pedals and curves. Returns the clock's ticks of their next move, or CQ_NEVER.
-cq_ticks cq_output_move(cq_output* output, cq_ticks now);
 
 // Starts a note of ours, if it can. First sets the controllers that it needs.
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity);

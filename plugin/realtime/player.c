@@ -1,7 +1,5 @@
 #include "realtime/player.h"
 
-#include "consequent/base.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -10,6 +8,10 @@ static const cq_frames no_frame = INT64_MAX;
 // Samplers' short articulations last about this long.
 static const double short_note_seconds = 0.2013;
 static const uint8_t keyswitch_velocity = 100;
+
+// A note that is placed in the window's sketch sounds like this.
+static const double preview_seconds = 0.3;
+static const uint8_t preview_velocity = 80;
 
 // The keys of one chord go down within this long.
 static const double chord_spread_seconds = 0.0203;
@@ -64,7 +66,7 @@ static void void_cues(cq_player* player)
 {
   cut_notes(player, no_frame);
   player->played_until[false] = player->played_until[true] = INT64_MIN;
-  player->waiting.count = 0;
+  player->waiting.first = player->waiting.end = 0;
   player->bass.of_band = false;
 
   // What comes next may be recorded or exported by itself, so it sets the instrument up afresh.
@@ -177,6 +179,13 @@ static cq_frames take_cues(cq_player* player, cq_frames frame)
   return no_frame;
 }
 
+// NULL if none is waiting.
+static cq_waiting_note* next_note(cq_player* player)
+{
+  cq_note_queue* queue = &player->waiting;
+  return queue->first < queue->end ? &queue->notes[queue->first] : NULL;
+}
+
 static int control(const cq_player* player, cq_control id)
 {
   return (int)player->rules.controls[id];
@@ -216,14 +225,12 @@ static void move_to_chord(cq_player* player, cq_waiting_note* const* cued, size_
 // Fits the next note, and those that are struck with it.
 static void fit_next_notes(cq_player* player, cq_ticks now)
 {
-  const cq_waiting_note* next = cq_note_queue_at(&player->waiting, 0);
+  cq_waiting_note* next = next_note(player);
+  const size_t near = CQ_MIN(player->waiting.end - player->waiting.first, CQ_MOST_MOVED_NOTES);
   const cq_chord chord = new_chord(player, now, next);
   cq_waiting_note* moved[CQ_MOST_MOVED_NOTES] = {0};
   size_t count = 0;
-  for (size_t i = 0;
-       chord.quality != CQ_NO_CHORD && i < CQ_MIN(player->waiting.count, CQ_MOST_MOVED_NOTES);
-       ++i) {
-    cq_waiting_note* cued = cq_note_queue_at(&player->waiting, i);
+  for (cq_waiting_note* cued = next; chord.quality != CQ_NO_CHORD && cued < next + near; ++cued) {
     if (cued->of_band == next->of_band &&
         cq_written_onset(&cued->note) == cq_written_onset(&next->note) &&
         new_chord(player, now, cued).quality != CQ_NO_CHORD) {
@@ -321,6 +328,25 @@ static bool sound(cq_player* player, cq_sounding_note note, uint8_t velocity)
   return true;
 }
 
+void cq_player_preview(cq_player* player, cq_frames frame, uint8_t pitch)
+{
+  for (size_t i = 0; i < player->sounding_count; ++i) {
+    player->sounding[i].end = player->sounding[i].is_preview ? INT64_MIN : player->sounding[i].end;
+  }
+  release_notes(player, frame);
+  const cq_frames end = frame + cq_clock_frames(player->clock, preview_seconds);
+  const cq_sounding_note note = {
+      .key = cq_key_id_of(cq_controls_channel(player->rules.controls, 0, 0), pitch),
+      .struck = frame,
+      .end = cq_clock_moment(player->clock, end).ticks,
+      .source = {.yields_from = CQ_NEVER},
+      .is_preview = true};
+  // A key that sounds in a phrase of ours is that phrase's to end.
+  if (control(player, CQ_CONTROL_ENABLED) && !cq_keys_has(&player->output->struck, note.key)) {
+    sound(player, note, preview_velocity);
+  }
+}
+
 // Sends the note's keyswitch if the last was another. It is held as long as the note.
 static void articulate(cq_player* player, uint8_t channel, const cq_waiting_note* next,
                        cq_sounding_note note)
@@ -353,7 +379,7 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
   const int pitch = note->pitch;
   const cq_note shaped = cq_output_shape(note, player->rules.controls, channel, (uint8_t)pitch);
   const cq_sounding_note sounding = {cq_key_id_of(cq_note_played_channel(&shaped), shaped.pitch),
-                                     frame, note->onset + note->length, *next};
+                                     frame, note->onset + note->length, *next, false};
   const bool is_keyswitch =
       note->kind != CQ_NOTE_DRUM && (pitch == control(player, CQ_CONTROL_SHORT_KEY) ||
                                      pitch == control(player, CQ_CONTROL_LONG_KEY));
@@ -413,8 +439,8 @@ static cq_frames try_note(cq_player* player, cq_frames frame, const cq_waiting_n
 
 static cq_frames start_notes(cq_player* player, cq_frames frame)
 {
-  for (; player->waiting.count; cq_note_queue_pop(&player->waiting)) {
-    const cq_frames until = try_note(player, frame, cq_note_queue_at(&player->waiting, 0));
+  for (; next_note(player); ++player->waiting.first) {
+    const cq_frames until = try_note(player, frame, next_note(player));
     if (until > frame) {
       return until;
     }
@@ -424,10 +450,9 @@ static cq_frames start_notes(cq_player* player, cq_frames frame)
 
 bool cq_player_is_playing(cq_player* player, cq_frames frame)
 {
-  const cq_waiting_note* next = cq_note_queue_at(&player->waiting, 0);
-  return player->sounding_count ||
-         (player->waiting.count &&
-          (next->yields_from == CQ_NEVER || cq_clock_frame(player->clock, next->start) <= frame));
+  const cq_waiting_note* next = next_note(player);
+  return player->sounding_count || (next && (next->yields_from == CQ_NEVER ||
+                                             cq_clock_frame(player->clock, next->start) <= frame));
 }
 
 // Returns when to check again. The band's chord may change on any beat, even with no key.
@@ -442,7 +467,7 @@ static cq_frames check_chord(cq_player* player, cq_frames frame)
       correct_bass(player, now);
       const cq_ticks beat = cq_chord_follower_beat(&player->follower);
       const cq_ticks next = beat > now ? beat : cq_chord_follower_next_beat(&player->follower);
-      const bool plays = player->bass.of_band && player->waiting.count && next != CQ_NEVER;
+      const bool plays = player->bass.of_band && next_note(player) && next != CQ_NEVER;
       player->chord_check =
           plays ? CQ_MAX(cq_clock_frame(player->clock, next), frame + 1) : no_frame;
     }
@@ -457,9 +482,9 @@ cq_frames cq_player_play(cq_player* player, cq_frames frame)
   start_notes(player, frame);
   const cq_frames next_check = check_chord(player, frame);
   release_notes(player, frame);
-  const cq_frames next_note = start_notes(player, frame);
+  const cq_frames next_start = start_notes(player, frame);
 
-  cq_frames next = CQ_MIN(next_cue, CQ_MIN(next_check, next_note));
+  cq_frames next = CQ_MIN(next_cue, CQ_MIN(next_check, next_start));
   for (size_t i = 0; i < player->sounding_count; ++i) {
     const cq_frames end = end_frame(player, &player->sounding[i]);
     next = CQ_MIN(next, end);

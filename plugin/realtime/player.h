@@ -22,6 +22,7 @@ typedef struct {
   cq_frames struck;
   cq_ticks end;           // Or INT64_MIN once it has been cut off
   cq_waiting_note source; // As it was struck
+  bool is_preview;
 } cq_sounding_note;
 
 typedef struct {
@@ -31,11 +32,10 @@ typedef struct {
 
   cq_cue_rules rules;
   cq_chord_follower follower;
-  cq_ticks
-      played_until[2];   // Just after where the last note that we struck is written, by `of_band`
-  cq_waiting_note bass;  // The band's last, or with no `of_band` none
-  cq_frames chord_check; // When to see that the notes which sound still have the right chord
-  cq_keys articulations; // The keyswitch that each channel had last
+  cq_ticks played_until[2]; // Just after the last note that we struck, as written. By `of_band`
+  cq_waiting_note bass;     // The band's last, or with no `of_band` none
+  cq_frames chord_check;    // When to see that the notes which sound still have the right chord
+  cq_keys articulations;    // The keyswitch that each channel had last
 
   cq_cue opening; // The one that awaits a roll, if it has notes
   cq_cue cue;     // Room to read one into
@@ -52,6 +52,10 @@ cq_cue_effect cq_player_hear(cq_player* player, cq_frames frame, const cq_event*
 
 // Does all that is due, after the events of that frame. Returns the next frame with something due.
 cq_frames cq_player_play(cq_player* player, cq_frames frame);
+
+// Sounds one note for a moment, in place of the last such, on the channel that the sketch would
+// use.
+void cq_player_preview(cq_player* player, cq_frames frame, uint8_t pitch);
 
 // Whether a phrase is under way, or one that never yields is about to be.
 bool cq_player_is_playing(cq_player* player, cq_frames frame);

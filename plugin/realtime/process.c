@@ -1,18 +1,9 @@
 #include "realtime/process.h"
 
-#include "consequent/base.h"
-
 #include <math.h>
 
 // A host sets a preset's ports within this long of restoring its state.
 static const double preset_seconds = 0.25;
-
-static void forget_controls(cq_process* process)
-{
-  for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
-    process->controls[id] = NAN;
-  }
-}
 
 void cq_process_init(cq_process* process, double rate, cq_shell shell)
 {
@@ -23,7 +14,6 @@ void cq_process_init(cq_process* process, double rate, cq_shell shell)
   cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output);
   cq_accompanist_init(&process->accompanist, &process->clock, &process->link.replies,
                       &process->output, &process->player.rules, &process->player.follower);
-  forget_controls(process);
 }
 
 void cq_process_activate(cq_process* process)
@@ -58,6 +48,20 @@ static void tell_command(cq_process* process, cq_command_id id)
   tell(process, (cq_event){.type = CQ_EVENT_COMMAND, .command = {id, 0}});
 }
 
+static void tell_key_up(cq_process* process, unsigned key, double ago_seconds)
+{
+  tell(process,
+       (cq_event){.type = CQ_EVENT_KEY_UP,
+                  .key = {(uint8_t)(key / CQ_PITCHES), key % CQ_PITCHES, 0, (float)ago_seconds}});
+}
+
+static void tell_at_rest(cq_process* process, uint8_t controller, uint8_t channel)
+{
+  tell(process,
+       (cq_event){.type = CQ_EVENT_EXPRESSION,
+                  .expression = {controller, channel, 0, cq_controller_default(controller)}});
+}
+
 static void tell_chord(cq_process* process, bool again)
 {
   const cq_steering_keys chord = cq_keyboard_chord(&process->keyboard);
@@ -81,42 +85,23 @@ static void tell_setup(cq_process* process, bool again)
   }
 }
 
-// As MIDI's RP-015 has it, a reset leaves breath and timbre as they are.
-static void tell_reset(cq_process* process, uint8_t channel)
-{
-  for (uint8_t id = 0; id <= (uint8_t)CQ_PRESSURE; ++id) {
-    if (id != CQ_BREATH) {
-      tell(process, (cq_event){.type = CQ_EVENT_EXPRESSION,
-                               .expression = {id, channel, 0, cq_controller_default(id)}});
-    }
-  }
-}
-
-static void tell_gesture(cq_process* process, cq_gesture gesture)
-{
-  process->gesture = gesture;
-  process->gesture_unshown = true;
-  tell(process, (cq_event){.type = CQ_EVENT_GESTURE, .gesture = gesture});
-}
-
 static bool input_passes(const cq_process* process)
 {
-  return process->controls[CQ_CONTROL_THRU] > 0 || process->controls[CQ_CONTROL_ENABLED] == 0;
+  const float* controls = process->player.rules.controls;
+  return controls[CQ_CONTROL_THRU] > 0 || controls[CQ_CONTROL_ENABLED] == 0;
 }
 
-static void read_controls(cq_process* process, const float controls[CQ_CONTROL_COUNT])
+static void read_controls(cq_process* process, const float controls[CQ_CONTROL_COUNT], bool again)
 {
   for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
-    const float value = controls[id];
-    if (value != process->controls[id]) {
-      process->controls[id] = value;
-      tell(process, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, value}});
+    if (again || controls[id] != process->player.rules.controls[id]) {
+      tell(process, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, controls[id]}});
     }
   }
   process->keyboard.declared.setup.input = (uint8_t)controls[CQ_CONTROL_INPUT];
   tell_setup(process, false);
-  if (process->chord.classes && process->controls[CQ_CONTROL_STEER_CHANNEL] == 0 &&
-      process->controls[CQ_CONTROL_SPLIT] == 0) {
+  if (process->chord.classes && controls[CQ_CONTROL_STEER_CHANNEL] == 0 &&
+      controls[CQ_CONTROL_SPLIT] == 0) {
     cq_keyboard_let_go(&process->keyboard);
     cq_keyboard_unlatch(&process->keyboard);
     tell_chord(process, false);
@@ -139,17 +124,6 @@ static void read_buttons(cq_process* process, const bool buttons[CQ_COMMAND_COUN
   }
 }
 
-static void read_restored_gesture(cq_process* process)
-{
-  if (atomic_exchange(&process->link.gesture_restored, false)) {
-    cq_gesture gesture;
-    for (size_t i = 0; i < sizeof(gesture); ++i) {
-      ((uint8_t*)&gesture)[i] = atomic_load(&process->link.gesture[i]);
-    }
-    tell_gesture(process, gesture);
-  }
-}
-
 static void go_to(cq_process* process, cq_frames frame)
 {
   process->now = process->output.now = frame;
@@ -163,11 +137,7 @@ void cq_process_begin(cq_process* process, const float controls[CQ_CONTROL_COUNT
   go_to(process, process->block);
   cq_transport_change missed = CQ_TRANSPORT_UPDATE;
   const bool mended = cq_feed_mend(&process->feed, &process->clock, &missed);
-  if (mended) {
-    forget_controls(process);
-  }
-  read_controls(process, controls);
-  read_restored_gesture(process);
+  read_controls(process, controls, mended || !process->block);
   if (atomic_exchange(&process->link.restored, false)) {
     tell(process, (cq_event){.type = CQ_EVENT_RESTORED});
   }
@@ -178,7 +148,7 @@ void cq_process_begin(cq_process* process, const float controls[CQ_CONTROL_COUNT
     tell_setup(process, true);
     tell_transport(process, missed);
     tell_chord(process, true);
-    tell_gesture(process, process->gesture);
+    tell(process, (cq_event){.type = CQ_EVENT_GESTURE, .gesture = process->gesture});
   }
   read_buttons(process, buttons);
   if (process->activated || !input_passes(process)) {
@@ -191,8 +161,7 @@ void cq_process_begin(cq_process* process, const float controls[CQ_CONTROL_COUNT
   if (process->activated) {
     // The pedal may have come up unseen.
     for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
-      tell(process,
-           (cq_event){.type = CQ_EVENT_EXPRESSION, .expression = {CQ_SUSTAIN, channel, 0, 0}});
+      tell_at_rest(process, CQ_SUSTAIN, channel);
     }
     cq_clock_interrupt(&process->clock);
     cq_keyboard_let_go(&process->keyboard);
@@ -201,25 +170,13 @@ void cq_process_begin(cq_process* process, const float controls[CQ_CONTROL_COUNT
   cq_output_settle(&process->output);
 }
 
-static void end_unended_keys(cq_process* process)
-{
-  const cq_keys ended = cq_keyboard_wrap(&process->keyboard);
-  for (unsigned key = cq_keys_next(&ended, 0); key < CQ_KEY_IDS;
-       key = cq_keys_next(&ended, key + 1)) {
-    tell(process, (cq_event){.type = CQ_EVENT_KEY_UP,
-                             .key = {(uint8_t)(key / CQ_PITCHES), key % CQ_PITCHES, 0, 0}});
-  }
-}
-
 // `coming` is the message that is about to be taken, if any.
 static void end_lost_keys(cq_process* process, cq_midi coming)
 {
   const double seconds = cq_process_moment(process).seconds;
-  for (cq_lost_key lost;
-       cq_keyboard_next_lost(&process->keyboard, process->controls, seconds, coming, &lost);) {
-    tell(process, (cq_event){.type = CQ_EVENT_KEY_UP,
-                             .key = {(uint8_t)(lost.key / CQ_PITCHES), lost.key % CQ_PITCHES, 0,
-                                     (float)(seconds - lost.ended_seconds)}});
+  for (cq_lost_key lost; cq_keyboard_next_lost(&process->keyboard, process->player.rules.controls,
+                                               seconds, coming, &lost);) {
+    tell_key_up(process, lost.key, seconds - lost.ended_seconds);
     cq_output_lose_key(&process->output, lost.key, lost.is_pad);
   }
 }
@@ -234,7 +191,11 @@ void cq_process_take_position(cq_process* process, const cq_host_position* posit
   }
   tell_transport(process, change);
   if (change == CQ_TRANSPORT_LOOP) {
-    end_unended_keys(process);
+    const cq_keys ended = cq_keyboard_wrap(&process->keyboard);
+    for (unsigned key = cq_keys_next(&ended, 0); key < CQ_KEY_IDS;
+         key = cq_keys_next(&ended, key + 1)) {
+      tell_key_up(process, key, 0);
+    }
   } else if (cq_move_lifts_keys(change, rolled)) {
     cq_keyboard_let_go(&process->keyboard);
     cq_output_abandon_keys(&process->output);
@@ -250,7 +211,8 @@ void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t si
   const cq_midi midi = cq_midi_read(bytes, size);
   const double seconds = cq_process_moment(process).seconds;
   end_lost_keys(process, midi);
-  const cq_meaning meaning = cq_keyboard_take(&process->keyboard, process->controls, seconds, midi);
+  const cq_meaning meaning =
+      cq_keyboard_take(&process->keyboard, process->player.rules.controls, seconds, midi);
   if (size) {
     cq_setup_read(&process->keyboard.declared, bytes[0], bytes + 1, size - 1);
   }
@@ -262,7 +224,12 @@ void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t si
   } else if (meaning.expresses) {
     tell(process, (cq_event){.type = CQ_EVENT_EXPRESSION, .expression = midi.expression});
   } else if (midi.kind == CQ_MIDI_RESET_CONTROLLERS) {
-    tell_reset(process, midi.channel);
+    // As MIDI's RP-015 has it, a reset leaves breath and timbre as they are.
+    for (uint8_t id = 0; id <= (uint8_t)CQ_PRESSURE; ++id) {
+      if (id != CQ_BREATH) {
+        tell_at_rest(process, id, midi.channel);
+      }
+    }
   } else if (midi.kind == CQ_MIDI_ALL_OFF) {
     cq_keyboard_let_go(&process->keyboard);
     tell(process, (cq_event){.type = CQ_EVENT_SILENCE});
@@ -280,22 +247,12 @@ void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t si
   }
 }
 
-void cq_process_take_sketch(cq_process* process, const cq_placed_note* notes, size_t count)
-{
-  tell(process, (cq_event){.type = CQ_EVENT_SKETCH});
-  for (size_t i = 0; i < CQ_MIN(count, CQ_MOST_PLACED_NOTES); ++i) {
-    tell(process, (cq_event){.type = CQ_EVENT_SKETCH, .sketch = {(uint8_t)(i + 1), notes[i]}});
-  }
-}
-
 void cq_process_take_event(cq_process* process, cq_event event)
 {
   process->has_input = true;
-  if (event.type == CQ_EVENT_GESTURE) {
-    tell_gesture(process, event.gesture);
-  } else if (event.type == CQ_EVENT_COMMAND && event.command.id == CQ_COMMAND_SOUND) {
-    cq_preview_start(&process->preview, &process->output, process->controls,
-                     (uint8_t)event.command.value, &process->clock);
+  process->gesture = event.type == CQ_EVENT_GESTURE ? event.gesture : process->gesture;
+  if (event.type == CQ_EVENT_COMMAND && event.command.id == CQ_COMMAND_SOUND) {
+    cq_player_preview(&process->player, process->now, (uint8_t)event.command.value);
   } else {
     tell(process, event);
   }
@@ -305,22 +262,16 @@ void cq_process_take_event(cq_process* process, cq_event event)
 static cq_frames play(cq_process* process)
 {
   end_lost_keys(process, (cq_midi){0});
-  const double lost_seconds = cq_lost_keys_due_seconds(&process->keyboard.played);
-  const cq_frames lost =
-      isinf(lost_seconds)
-          ? INT64_MAX
-          : CQ_MAX(cq_clock_frames(&process->clock, lost_seconds), process->now + 1);
-  const cq_frames previewing = cq_preview_play(&process->preview, &process->output);
   const cq_frames cued = cq_player_play(&process->player, process->now);
   const cq_frames accompanying = cq_accompanist_play(&process->accompanist, process->now);
   if (!cq_player_is_playing(&process->player, process->now)) {
     cq_output_return_controllers(&process->output);
   }
-  const cq_ticks move = cq_output_move(&process->output, cq_process_moment(process).ticks);
-  const cq_frames moving = move == CQ_NEVER
-                               ? INT64_MAX
-                               : CQ_MAX(cq_clock_frame(&process->clock, move), process->now + 1);
-  return CQ_MIN(CQ_MIN(lost, moving), CQ_MIN(CQ_MIN(cued, accompanying), previewing));
+  const cq_ticks move = cq_moves_advance(&process->output.moves, cq_process_moment(process).ticks);
+  const cq_frames lost =
+      cq_clock_frames(&process->clock, cq_lost_keys_due_seconds(&process->keyboard.played));
+  const cq_frames moving = cq_clock_frame(&process->clock, move);
+  return CQ_MAX(CQ_MIN(CQ_MIN(lost, moving), CQ_MIN(cued, accompanying)), process->now + 1);
 }
 
 void cq_process_play_until(cq_process* process, uint32_t time)
@@ -337,7 +288,8 @@ void cq_process_play_until(cq_process* process, uint32_t time)
   }
 }
 
-// Anything else in the queue calls the worker too, and a stalled one is given no more to hear.
+// Any event in the queue has the worker called. So one is added only to an empty queue, which also
+// keeps it from filling while the worker is stalled.
 void cq_process_wake_worker(cq_process* process)
 {
   if (!cq_ring_used(&process->link.events)) {

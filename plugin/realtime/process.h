@@ -17,7 +17,6 @@
 #include "realtime/feed.h"
 #include "realtime/keyboard.h"
 #include "realtime/player.h"
-#include "realtime/preview.h"
 
 typedef struct {
   cq_link link;
@@ -27,20 +26,17 @@ typedef struct {
   cq_player player;
   cq_accompanist accompanist;
   cq_keyboard keyboard;
-  cq_preview preview;
 
   cq_frames block; // Where the present block starts
   cq_frames now;
-  bool has_input;                   // At this frame
-  float controls[CQ_CONTROL_COUNT]; // As last told
-  bool activated;                   // Since the last block
-  bool released[CQ_COMMAND_COUNT];  // The buttons that were up in the last block
-  cq_frames buttons_from;           // A button that goes down before this was saved that way
-  cq_frames reset_until;            // A panic before this is only the host resetting us
-  cq_steering_keys chord;           // As last told
-  cq_setup setup;                   // As last told
-  cq_gesture gesture;
-  bool gesture_unshown; // The shell has yet to show it to the host
+  bool has_input;                  // At this frame
+  bool activated;                  // Since the last block
+  bool released[CQ_COMMAND_COUNT]; // The buttons that were up in the last block
+  cq_frames buttons_from;          // A button that goes down before this was saved that way
+  cq_frames reset_until;           // A panic before this is only the host resetting us
+  cq_steering_keys chord;          // As last told
+  cq_setup setup;                  // As last told
+  cq_gesture gesture;              // As last told
 } cq_process;
 
 // The process must be zeroed, and must not move afterwards. Not for the audio thread.
@@ -59,8 +55,7 @@ void cq_process_play_until(cq_process* process, uint32_t time);
 // Each takes input at the present frame. MIDI may be any bytes at all.
 void cq_process_take_position(cq_process* process, const cq_host_position* position);
 void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t size);
-void cq_process_take_sketch(cq_process* process, const cq_placed_note* notes, size_t count);
-// A command, a gesture, a chosen chord or a request to continue, which lacks only its moment.
+// A command, a gesture, a chosen chord, a note of the sketch or a request to continue.
 void cq_process_take_event(cq_process* process, cq_event event);
 
 cq_moment cq_process_moment(const cq_process* process);

@@ -1,4 +1,5 @@
-// A queue of bytes from one writer to one reader, neither of whom ever waits.
+// Two ways to hand data from one thread to another, in which neither ever waits: a queue of bytes,
+// and a box for the latest of some texts.
 
 #ifndef CQ_REALTIME_RING_H
 #define CQ_REALTIME_RING_H
@@ -17,6 +18,7 @@ enum {
 typedef struct {
   atomic_size_t written;
   atomic_size_t read;
+  atomic_size_t origin; // The count at which `bytes` starts
   uint8_t bytes[CQ_RING_SIZE];
 } cq_ring;
 
@@ -31,5 +33,20 @@ bool cq_ring_peek(const cq_ring* ring, void* data, size_t size);
 
 // As cq_ring_peek, but takes them out.
 bool cq_ring_read(cq_ring* ring, void* data, size_t size);
+
+typedef struct {
+  char text[4096];
+} cq_long_text;
+
+// Starts zeroed.
+typedef struct {
+  atomic_int state;
+  cq_long_text content;
+} cq_text_box;
+
+// Each fails while the other side is at the box, and is then tried again later. Taking also fails
+// if nothing new was put in.
+bool cq_text_box_put(cq_text_box* box, const cq_long_text* text);
+bool cq_text_box_take(cq_text_box* box, cq_long_text* text);
 
 #endif

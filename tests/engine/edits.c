@@ -23,7 +23,9 @@ typedef struct {
 
 static cq_memories new_instance(void)
 {
-  return (cq_memories){{cq_memory_new(cq_journal_new()), cq_memory_new(cq_journal_new())}, NULL};
+  cq_memories instance;
+  assert_true(cq_memories_init(&instance));
+  return instance;
 }
 
 static const cq_journal* journal_of(const cq_memories* instance, cq_slot slot)
@@ -63,7 +65,7 @@ static uint64_t takes_in_use(const cq_memories* instance)
 // What the window lists, or counts as set aside.
 static uint64_t takes_shown(const cq_memories* instance)
 {
-  const cq_takes* aside = cq_memories_edits(instance)->aside;
+  const cq_takes* aside = instance->edits->aside;
   return takes_in_use(instance) | set_of(&aside[CQ_SLOT_MEMORY]) |
          set_of(&aside[CQ_SLOT_OWN_STYLE]);
 }
@@ -71,13 +73,14 @@ static uint64_t takes_shown(const cq_memories* instance)
 static session save(const cq_memories* instance)
 {
   session saved = {.takes = takes_shown(instance)};
-  cq_edits* edits = cq_edits_begin(cq_memories_edits(instance), NULL);
+  cq_journal* journals[CQ_SLOT_COUNT];
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    assert_int_equal(cq_journal_write(journal_of(instance, slot), &saved.journals[slot]), CQ_OK);
-    edits->saved_notes[slot] = cq_journal_note_count(journal_of(instance, slot));
+    journals[slot] = cq_journal_snapshot(journal_of(instance, slot), NULL, 0);
+    assert_int_equal(cq_journal_write(journals[slot], &saved.journals[slot]), CQ_OK);
   }
-  assert_int_equal(cq_edits_write(edits, &saved.edits), CQ_OK);
-  cq_edits_free(edits);
+  assert_int_equal(cq_edits_write(instance->edits, journals, &saved.edits), CQ_OK);
+  cq_journal_free(journals[CQ_SLOT_MEMORY]);
+  cq_journal_free(journals[CQ_SLOT_OWN_STYLE]);
   return saved;
 }
 
@@ -101,14 +104,12 @@ static void load(cq_memories* instance, const session* saved, const session* edi
     wanted[slot] = cq_journal_snapshot(
         cq_memory_journal(replaces ? restored.memories[slot] : instance->slots[slot]), NULL, 0);
   }
-  assert_int_equal(cq_memories_restore(instance, &restored), CQ_OK);
+  assert_int_equal(cq_memories_restore(instance, restored), CQ_OK);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     assert_true(cq_takes_equal(cq_journal_takes(journal_of(instance, slot)),
                                cq_journal_takes(wanted[slot])));
     cq_journal_free(wanted[slot]);
-    cq_memory_free(restored.memories[slot]);
   }
-  cq_edits_free(restored.edits);
 }
 
 static void reopen(cq_memories* instance)
@@ -123,9 +124,9 @@ static void reopen(cq_memories* instance)
 static void undo_all(cq_memories* instance)
 {
   for (int left = CQ_MOST_EDITS + 1; left; --left) {
-    assert_int_equal(cq_memories_undo(instance), CQ_OK);
+    assert_int_equal(cq_memories_edit(instance, CQ_COMMAND_UNDO, 0, 0), CQ_OK);
   }
-  assert_false(cq_edits_can_undo(cq_memories_edits(instance)));
+  assert_false(cq_edits_can_undo(instance->edits));
 }
 
 // Two instances trade presets and sessions. `owed` is what each must be able to bring back.
@@ -154,17 +155,18 @@ static void run_random_steps(cq_random* random, bool deletes)
     } else if (choice == 14) {
       reopen(instance);
     } else if (choice == 15) {
-      assert_int_equal(cq_memories_make_style(instance), CQ_OK);
+      assert_int_equal(cq_memories_edit(instance, CQ_COMMAND_MAKE_STYLE, 0, 0), CQ_OK);
     } else if (choice == 16) {
-      assert_int_equal(cq_memories_undo(instance), CQ_OK);
+      assert_int_equal(cq_memories_edit(instance, CQ_COMMAND_UNDO, 0, 0), CQ_OK);
     } else {
       const cq_takes* takes = cq_journal_takes(journal_of(instance, CQ_SLOT_MEMORY));
       const size_t first = cq_random_below(random, takes->span_count + 1);
       cq_takes deleted = {0};
       cq_takes_append(&deleted, takes, first, first + 2);
       owed[n] &= ~set_of(&deleted);
-      assert_int_equal(cq_memories_delete_takes(instance, first, first + deleted.span_count),
-                       CQ_OK);
+      assert_int_equal(
+          cq_memories_edit(instance, CQ_COMMAND_DELETE_TAKE, first, first + deleted.span_count),
+          CQ_OK);
       cq_takes_free(&deleted);
     }
     assert_int_equal(owed[n] & ~takes_shown(instance), 0);
@@ -209,10 +211,10 @@ TEST(after_any_number_of_sessions_undo_leads_back_to_just_what_was_played)
     reopen(&instance);
   }
   for (int undo = 0; undo < CQ_MOST_EDITS; ++undo) {
-    assert_int_equal(cq_memories_undo(&instance), CQ_OK);
+    assert_int_equal(cq_memories_edit(&instance, CQ_COMMAND_UNDO, 0, 0), CQ_OK);
   }
   assert_int_equal(takes_in(&instance, CQ_SLOT_MEMORY), played);
-  assert_int_equal(cq_memories_forget_set_aside(&instance), CQ_OK);
+  assert_int_equal(cq_memories_edit(&instance, CQ_COMMAND_FORGET_SET_ASIDE, 0, 0), CQ_OK);
   reopen(&instance);
   assert_int_equal(takes_shown(&instance), played);
   cq_memories_free(&instance);
@@ -228,7 +230,7 @@ TEST(a_preset_that_is_loaded_again_and_again_is_set_aside_once)
     play(&instance, round);
   }
   load(&instance, &last, &last);
-  assert_int_equal(cq_memories_edits(&instance)->aside[CQ_SLOT_MEMORY].note_count, 21);
+  assert_int_equal(instance.edits->aside[CQ_SLOT_MEMORY].note_count, 21);
   free_state(&preset);
   free_state(&last);
   cq_memories_free(&instance);
@@ -238,20 +240,20 @@ TEST(trained_styles_can_be_undone_but_do_not_swell_the_session)
 {
   cq_memories instance = new_instance();
   play(&instance, 0);
-  assert_int_equal(cq_memories_make_style(&instance), CQ_OK);
+  assert_int_equal(cq_memories_edit(&instance, CQ_COMMAND_MAKE_STYLE, 0, 0), CQ_OK);
   for (unsigned style = 10; style < 13; ++style) {
     play(&instance, style - 9);
     session preset = preset_of(style);
     const cq_bytes* bytes = &preset.journals[CQ_SLOT_MEMORY];
     cq_restored restored = {.trained = true};
     cq_memory_read(bytes->data, bytes->size, &restored.memories[CQ_SLOT_OWN_STYLE]);
-    assert_int_equal(cq_memories_restore(&instance, &restored), CQ_OK);
+    assert_int_equal(cq_memories_restore(&instance, restored), CQ_OK);
     free_state(&preset);
   }
-  assert_int_equal(cq_memories_undo(&instance), CQ_OK);
+  assert_int_equal(cq_memories_edit(&instance, CQ_COMMAND_UNDO, 0, 0), CQ_OK);
   assert_int_equal(takes_in(&instance, CQ_SLOT_OWN_STYLE), 1U << 11U);
   reopen(&instance);
-  assert_int_equal(set_of(&cq_memories_edits(&instance)->aside[CQ_SLOT_OWN_STYLE]), 1);
+  assert_int_equal(set_of(&instance.edits->aside[CQ_SLOT_OWN_STYLE]), 1);
   undo_all(&instance);
   assert_int_equal(takes_in(&instance, CQ_SLOT_OWN_STYLE), 1);
   cq_memories_free(&instance);

@@ -201,7 +201,9 @@ TEST(spliced_takes_are_as_if_recorded_there)
     cq_journal* journals[] = {journal_of(pool, own), journal_of(pool + own, given),
                               journal_of(wanted, count), journal_of(pool + first, end - first)};
     cq_takes takes = cq_takes_copy(cq_journal_takes(journals[0]));
-    cq_takes removed = cq_takes_splice(&takes, first, end, cq_journal_takes(journals[1]));
+    cq_takes removed = {0};
+    cq_takes_append(&removed, &takes, first, end);
+    cq_takes_splice(&takes, first, end, cq_journal_takes(journals[1]));
     cq_journal_free(journals[0]);
     journals[0] = cq_journal_of_takes(&takes);
     assert_same_and_free(saved(journals[0]), saved(journals[2]));

@@ -122,7 +122,9 @@ static void edit(cq_memory* memory, cq_takes* removed, cq_random* random)
   const size_t takes = cq_journal_take_count(cq_memory_journal(memory));
   const size_t first = cq_random_below(random, takes + 1);
   cq_takes edited = cq_takes_copy(cq_journal_takes(cq_memory_journal(memory)));
-  const cq_takes replaced = cq_takes_splice(&edited, first, first + 1, removed);
+  cq_takes replaced = {0};
+  cq_takes_append(&replaced, &edited, first, first + 1);
+  cq_takes_splice(&edited, first, first + 1, removed);
   cq_memory_replace_journal(memory, cq_journal_of_takes(&edited));
   cq_takes_free(&edited);
   cq_takes_free(removed);

@@ -46,8 +46,8 @@ static session save(cq_partner* partner)
     journals[slot] = cq_partner_snapshot(partner, slot);
     REQUIRE(journals[slot] && cq_journal_write(journals[slot], &saved.journals[slot]) == CQ_OK);
   }
-  cq_edits* edits = cq_partner_snapshot_edits(partner, journals);
-  REQUIRE(edits && cq_edits_write(edits, &saved.set_aside) == CQ_OK);
+  cq_edits* edits = cq_partner_snapshot_edits(partner);
+  REQUIRE(edits && cq_edits_write(edits, journals, &saved.set_aside) == CQ_OK);
   cq_edits_free(edits);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     cq_journal_free(journals[slot]);

@@ -158,7 +158,7 @@ static int shown_pitch(const host* h, size_t replies)
     const host_message* reply = &h->replies.items[i];
     LV2_Atom atoms[64] = {{reply->size, reply->type}};
     memcpy(atoms + 1, reply->bytes, CQ_MIN(reply->size, sizeof(atoms) - sizeof(atoms[0])));
-    count += cq_read_setting(&urids, atoms, &event);
+    count += cq_read_event(&urids, atoms, &event);
   }
   assert_int_equal(count, replies);
   return event.gesture.pitches[0];

@@ -97,7 +97,8 @@ typedef struct {
 
 typedef struct cq_edits cq_edits;
 
-cq_status cq_edits_write(const cq_edits* edits, cq_bytes* bytes);
+cq_status cq_edits_write(const cq_edits* edits, cq_journal* const journals[CQ_SLOT_COUNT],
+                         cq_bytes* bytes);
 cq_status cq_edits_read(const void* data, size_t size, cq_edits** edits);
 void cq_edits_free(cq_edits* edits);
 

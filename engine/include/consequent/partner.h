@@ -25,15 +25,8 @@ typedef void (*cq_cue_sink)(void* handle, const cq_cue* cue);
 // Likewise, in Accompany mode.
 typedef void (*cq_replies_sink)(void* handle, const cq_replies* replies);
 
-// Takes one step in reading a factory style, by its value of the `style` port. It is called again,
-// with the same arguments, while it returns true. `model` starts as NULL, and ends so on failure.
-typedef bool (*cq_style_source)(void* handle, int style, cq_model** model);
-
 cq_partner* cq_partner_new(cq_cue_sink sink, void* handle);
 void cq_partner_free(cq_partner* partner);
-
-// Before the first event. The source is called from within cq_partner_step.
-void cq_partner_set_style_source(cq_partner* partner, cq_style_source source, void* handle);
 
 // Before the first event. With no sink, no tables of replies are made.
 void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void* handle);
@@ -61,8 +54,8 @@ cq_status cq_partner_read_chords(cq_partner* partner, const void* data, size_t s
 // free. Changes nothing that is played. NULL if memory runs out.
 cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot);
 
-// Likewise a copy of the edits, to be saved with the two journals that were just taken.
-cq_edits* cq_partner_snapshot_edits(cq_partner* partner, cq_journal* const journals[CQ_SLOT_COUNT]);
+// Likewise a copy of the edits.
+cq_edits* cq_partner_snapshot_edits(const cq_partner* partner);
 
 // What a session or a preset holds. Any part may be NULL.
 typedef struct {
@@ -78,6 +71,10 @@ bool cq_restored_has_notes(const cq_restored* restored, cq_slot slot);
 // CQ_COMMAND_UNDO. With CQ_FULL there is no room to set them aside, and nothing is replaced. Either
 // way it frees or keeps all the parts.
 cq_status cq_partner_restore(cq_partner* partner, cq_restored restored);
+
+// Takes over the factory style that the `style` control names, or NULL if there is none. Call it
+// after each change of that control, before the next event.
+void cq_partner_adopt_style(cq_partner* partner, cq_model* style);
 
 // Takes over a network for the Ensemble texture, or with NULL goes back to the shipped one. It
 // plays from the next phrase.

@@ -46,7 +46,7 @@ static bool copy_list(cq_edits* to, const cq_edits* from)
       to->list[i].before.slots[slot] = cq_takes_copy(&from->list[i].before.slots[slot]);
       failed |= to->list[i].before.slots[slot].failed;
     }
-    cq_takes_append_all(&to->rest[slot], &from->rest[slot]);
+    cq_takes_splice(&to->rest[slot], 0, 0, &from->rest[slot]);
     failed |= to->rest[slot].failed;
   }
   to->now.loaded_takes = from->now.loaded_takes;
@@ -54,15 +54,10 @@ static bool copy_list(cq_edits* to, const cq_edits* from)
   return !failed;
 }
 
-cq_edits* cq_edits_begin(const cq_edits* edits, const cq_takes* const journals[CQ_SLOT_COUNT])
+cq_edits* cq_edits_copy(const cq_edits* edits)
 {
   cq_edits* copy = calloc(1, sizeof(cq_edits));
-  bool failed = !copy || !copy_list(copy, edits);
-  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && journals && !failed; ++slot) {
-    copy->now.slots[slot] = cq_takes_copy(journals[slot]);
-    failed = copy->now.slots[slot].failed;
-  }
-  if (failed) {
+  if (copy && !copy_list(copy, edits)) {
     cq_edits_free(copy);
     return NULL;
   }
@@ -87,10 +82,10 @@ static void reverse(cq_edits* edits, const cq_edit* edit, cq_contents* after, cq
 {
   cq_takes* takes = &after->slots[slot];
   const size_t loaded = slot == CQ_SLOT_MEMORY ? after->loaded_takes : takes->span_count;
-  cq_takes removed = cq_takes_splice(takes, 0, loaded, &edit->before.slots[slot]);
-  if (!is_trained(after, slot)) {
-    cq_takes_unite(&edits->rest[slot], &removed);
-  }
+  cq_takes removed = {0};
+  cq_takes_append(&removed, takes, 0, is_trained(after, slot) ? 0 : loaded);
+  cq_takes_splice(takes, 0, loaded, &edit->before.slots[slot]);
+  cq_takes_unite(&edits->rest[slot], &removed);
   edits->rest[slot].failed |= takes->failed;
   cq_takes_free(&removed);
   if (slot == CQ_SLOT_MEMORY) {
@@ -138,16 +133,16 @@ void cq_edits_delete(cq_edits* edits, size_t first, size_t end)
   cq_edit* edit = add_edit(edits, CQ_EDIT_DELETION);
   edit->changed[CQ_SLOT_MEMORY] = true;
   edit->first_take = first;
-  edit->before.slots[CQ_SLOT_MEMORY] =
-      cq_takes_splice(&now->slots[CQ_SLOT_MEMORY], first, end, &(cq_takes){0});
+  cq_takes_append(&edit->before.slots[CQ_SLOT_MEMORY], &now->slots[CQ_SLOT_MEMORY], first, end);
+  cq_takes_splice(&now->slots[CQ_SLOT_MEMORY], first, end, &(cq_takes){0});
   now->loaded_takes -= CQ_MIN(end, now->loaded_takes) - CQ_MIN(first, now->loaded_takes);
 }
 
 static void replace(cq_edits* edits, cq_edit* edit, cq_slot slot, const cq_takes* takes)
 {
-  cq_takes* present = &edits->now.slots[slot];
   edit->changed[slot] = true;
-  edit->before.slots[slot] = cq_takes_splice(present, 0, present->span_count, takes);
+  edit->before.slots[slot] = edits->now.slots[slot];
+  edits->now.slots[slot] = cq_takes_copy(takes);
 }
 
 void cq_edits_make_style(cq_edits* edits)
@@ -170,12 +165,6 @@ static bool belongs_to(const cq_edits* saved, const cq_takes* const journals[CQ_
          saved->saved_notes[CQ_SLOT_OWN_STYLE] == note_count(journals[CQ_SLOT_OWN_STYLE]);
 }
 
-static bool is_unused(const cq_edits* edits)
-{
-  return !cq_edits_can_undo(edits) && !edits->now.slots[CQ_SLOT_MEMORY].span_count &&
-         !edits->now.slots[CQ_SLOT_OWN_STYLE].span_count;
-}
-
 void cq_edits_gather(const cq_edits* edits, cq_slot slot, cq_takes* takes)
 {
   for (size_t i = 0; i < edits->count; ++i) {
@@ -185,22 +174,14 @@ void cq_edits_gather(const cq_edits* edits, cq_slot slot, cq_takes* takes)
   }
 }
 
-// Presets that are tried one after another are one edit, so that one Undo brings the player's own
-// memory back.
-static void end_load(cq_edits* edits, cq_edit* load, size_t takes_before)
-{
-  load->takes_after = edits->now.slots[CQ_SLOT_MEMORY].span_count;
-  if (edits->count > 1 && load[-1].kind == CQ_EDIT_LOAD && load[-1].takes_after == takes_before) {
-    merge_with_next(edits, edits->count - 2);
-  }
-}
-
 void cq_edits_load(cq_edits* edits, const cq_takes* const journals[CQ_SLOT_COUNT],
                    const cq_edits* saved, bool trained_style)
 {
   cq_contents* now = &edits->now;
-  const bool reopened = is_unused(edits) && belongs_to(saved, journals);
   const size_t takes_before = now->slots[CQ_SLOT_MEMORY].span_count;
+  const bool unused =
+      !cq_edits_can_undo(edits) && !takes_before && !now->slots[CQ_SLOT_OWN_STYLE].span_count;
+  const bool reopened = unused && belongs_to(saved, journals);
   cq_edit* load = NULL;
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
     cq_takes* present = &now->slots[slot];
@@ -213,7 +194,7 @@ void cq_edits_load(cq_edits* edits, const cq_takes* const journals[CQ_SLOT_COUNT
       load = load ? load : add_edit(edits, CQ_EDIT_LOAD);
       replace(edits, load, slot, journals[slot]);
     } else {
-      cq_takes_append_all(present, journals[slot]);
+      cq_takes_splice(present, 0, 0, journals[slot]);
     }
     if (slot == CQ_SLOT_MEMORY) {
       now->loaded_takes = present->span_count;
@@ -222,7 +203,12 @@ void cq_edits_load(cq_edits* edits, const cq_takes* const journals[CQ_SLOT_COUNT
     }
   }
   if (load) {
-    end_load(edits, load, takes_before);
+    load->takes_after = now->slots[CQ_SLOT_MEMORY].span_count;
+    // Presets that are tried one after another are one edit, so that one Undo brings the player's
+    // own memory back.
+    if (edits->count > 1 && load[-1].kind == CQ_EDIT_LOAD && load[-1].takes_after == takes_before) {
+      merge_with_next(edits, edits->count - 2);
+    }
   }
   if (reopened) {
     edits->rest[CQ_SLOT_MEMORY].failed |= !copy_list(edits, saved);
@@ -240,26 +226,21 @@ bool cq_edits_can_undo(const cq_edits* edits)
          edits->rest[CQ_SLOT_OWN_STYLE].span_count;
 }
 
-static void insert(cq_takes* takes, size_t place, const cq_takes* others)
-{
-  cq_takes none = cq_takes_splice(takes, place, place, others);
-  cq_takes_free(&none);
-}
-
 void cq_edits_undo(cq_edits* edits)
 {
   cq_contents* now = &edits->now;
   if (!edits->count) {
     now->trained_style &= !edits->rest[CQ_SLOT_OWN_STYLE].span_count;
     for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-      insert(&now->slots[slot], 0, &edits->rest[slot]);
+      cq_takes_splice(&now->slots[slot], 0, 0, &edits->rest[slot]);
     }
     free_slots(edits->rest);
     return;
   }
   const cq_edit* edit = &edits->list[edits->count - 1];
   if (edit->kind == CQ_EDIT_DELETION) {
-    insert(&now->slots[CQ_SLOT_MEMORY], edit->first_take, &edit->before.slots[CQ_SLOT_MEMORY]);
+    cq_takes_splice(&now->slots[CQ_SLOT_MEMORY], edit->first_take, edit->first_take,
+                    &edit->before.slots[CQ_SLOT_MEMORY]);
     now->loaded_takes = edit->before.loaded_takes;
   }
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && edit->kind != CQ_EDIT_DELETION; ++slot) {

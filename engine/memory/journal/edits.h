@@ -46,15 +46,15 @@ struct cq_edits {
   // All that is set aside, in the list or not, and is not in its slot now.
   cq_takes aside[CQ_SLOT_COUNT];
 
-  // In a copy that is saved: the notes that each slot held. A host that keeps old keys can hand us
-  // edits together with journals that they were not made to.
+  // In edits that were read: the notes in each journal that was saved with them. A host that keeps
+  // old keys can hand us edits together with journals that they were not made to.
   size_t saved_notes[CQ_SLOT_COUNT];
 };
 
-// An edit is made on a copy, so that one which fails changes nothing: begin, edit, finish, and then
-// take the journals' new takes from `now`. The journals may not change meanwhile. With NULL for
-// `journals` it is a plain copy. NULL if memory runs out.
-cq_edits* cq_edits_begin(const cq_edits* edits, const cq_takes* const journals[CQ_SLOT_COUNT]);
+// An edit is made on a copy, so that one which fails changes nothing. Copy the edits, give `now`
+// the journals' takes, edit, finish, and then take the journals' new takes from `now`. The journals
+// may not change meanwhile. NULL if memory runs out.
+cq_edits* cq_edits_copy(const cq_edits* edits);
 
 // CQ_FULL if a slot's takes and those set aside from it would pass CQ_MOST_JOURNAL_NOTES.
 cq_status cq_edits_finish(cq_edits* edits);
@@ -69,8 +69,9 @@ void cq_edits_make_style(cq_edits* edits);
 void cq_edits_load(cq_edits* edits, const cq_takes* const journals[CQ_SLOT_COUNT],
                    const cq_edits* saved, bool trained_style);
 
-// Keeps what has been played since the edit.
 bool cq_edits_can_undo(const cq_edits* edits);
+
+// Keeps what has been played since the edit.
 void cq_edits_undo(cq_edits* edits);
 
 // Drops what is set aside, and with it the way back from every edit.

@@ -41,14 +41,14 @@ static bool is_saved(const cq_edit* edit)
   return cq_edit_set_aside(edit, CQ_SLOT_MEMORY) || cq_edit_set_aside(edit, CQ_SLOT_OWN_STYLE);
 }
 
-static void write_slot(const cq_edits* edits, cq_slot slot, cq_bytes* body)
+static void write_slot(const cq_edits* edits, cq_slot slot, size_t saved_notes, cq_bytes* body)
 {
   cq_takes all = {0};
   cq_edits_gather(edits, slot, &all);
   cq_takes_unite(&all, &edits->rest[slot]);
   cq_bytes journal = {0};
   body->failed |= all.failed || (all.span_count && cq_takes_write(&all, &journal) != CQ_OK);
-  cq_put_unsigned(body, edits->saved_notes[slot]);
+  cq_put_unsigned(body, saved_notes);
   cq_put_unsigned(body, journal.size);
   if (journal.size) {
     cq_put(body, journal.data, journal.size);
@@ -63,7 +63,8 @@ static void write_slot(const cq_edits* edits, cq_slot slot, cq_bytes* body)
   cq_takes_free(&all);
 }
 
-cq_status cq_edits_write(const cq_edits* edits, cq_bytes* bytes)
+cq_status cq_edits_write(const cq_edits* edits, cq_journal* const journals[CQ_SLOT_COUNT],
+                         cq_bytes* bytes)
 {
   cq_bytes body = {0};
   size_t count = 0;
@@ -79,7 +80,7 @@ cq_status cq_edits_write(const cq_edits* edits, cq_bytes* bytes)
     }
   }
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    write_slot(edits, slot, &body);
+    write_slot(edits, slot, cq_journal_note_count(journals[slot]), &body);
   }
   const cq_status status = cq_envelope_seal(&envelope, &body, bytes);
   free(body.data);

@@ -1,10 +1,10 @@
 #include "memory/journal/journal.h"
 
-#include "consequent/base.h"
 #include "memory/journal/replay.h"
 #include "perception/listener.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct cq_journal {
   cq_takes takes;
@@ -27,7 +27,7 @@ void cq_journal_free(cq_journal* journal)
 {
   if (journal) {
     cq_takes_free(&journal->takes);
-    cq_song_index_free(&journal->index);
+    free(journal->index.latest);
     cq_listener_free(journal->listener);
     free(journal);
   }
@@ -67,32 +67,26 @@ static cq_note within_bounds(cq_note note)
   return note;
 }
 
-static cq_status make_listener(cq_journal* journal)
+static bool make_listener(cq_journal* journal)
 {
   journal->listener = journal->listener ? journal->listener : cq_listener_new();
-  return journal->listener ? CQ_OK : CQ_NO_MEMORY;
+  return journal->listener != NULL;
 }
 
-static void keep_percepts(cq_listener* listener, cq_stored_take* take)
-{
-  for (cq_heard heard; cq_listener_next(listener, &heard);) {
-    take->annotations[take->perceived++].percept = cq_percept_of(&heard);
-  }
-}
-
+// Gives the listener one of a take's notes, or with the count of them tells it that the take ends.
 static void perceive(cq_listener* listener, cq_stored_take* take, size_t note)
 {
   if (note == 0) {
     cq_listener_reset(listener);
   }
-  cq_listener_hear(listener, &take->notes[note], 0, NULL);
-  keep_percepts(listener, take);
-}
-
-static void perceive_end(cq_listener* listener, cq_stored_take* take)
-{
-  cq_listener_flush(listener, NULL);
-  keep_percepts(listener, take);
+  if (note < take->count) {
+    cq_listener_hear(listener, &take->notes[note], 0, NULL);
+  } else {
+    cq_listener_flush(listener, NULL);
+  }
+  for (cq_heard heard; cq_listener_next(listener, &heard);) {
+    take->annotations[take->perceived++].percept = cq_percept_of(&heard);
+  }
 }
 
 static cq_stored_take* last_take(const cq_journal* journal)
@@ -100,10 +94,10 @@ static cq_stored_take* last_take(const cq_journal* journal)
   return journal->takes.spans[journal->takes.span_count - 1].take;
 }
 
-// Opens a take, to which a note is appended at once.
+// Opens a take, to which a note must be appended at once.
 static cq_status open_take(cq_journal* journal, cq_origin origin, size_t room)
 {
-  journal->open = make_listener(journal) == CQ_OK && cq_takes_open(&journal->takes, origin, room);
+  journal->open = make_listener(journal) && cq_takes_open(&journal->takes, origin, room);
   return journal->open ? CQ_OK : CQ_NO_MEMORY;
 }
 
@@ -117,7 +111,7 @@ static void append(cq_journal* journal, const cq_note* given, cq_ticks song)
                            : note.in_bar;
   journal->last_onset = given->onset;
   take->notes[take->count] = note;
-  take->annotations[take->count] = (cq_annotation){.song = song, .hash = cq_song_hash(&note, song)};
+  take->annotations[take->count] = (cq_annotation){.song = song};
   ++journal->takes.note_count;
   ++take->count;
 }
@@ -147,7 +141,7 @@ static cq_status append_new_notes(cq_journal* journal)
 
 static void finish_take(cq_journal* journal)
 {
-  perceive_end(journal->listener, last_take(journal));
+  perceive(journal->listener, last_take(journal), last_take(journal)->count);
   cq_stored_take_close(last_take(journal));
   journal->open = false;
 }
@@ -167,25 +161,7 @@ bool cq_journal_is_adding(const cq_journal* journal)
   return journal->unheard > 0;
 }
 
-cq_status cq_journal_record(cq_journal* journal, const cq_played* played)
-{
-  if (!cq_note_is_music(&played->note)) {
-    return CQ_OK;
-  }
-  cq_journal_continue_adding(journal, SIZE_MAX);
-  cq_status status = CQ_OK;
-  cq_played note = *played;
-  if (journal->rolling != (note.song != CQ_NOWHERE)) {
-    status = cq_journal_end_take(journal);
-    journal->rolling = !journal->rolling;
-  }
-  if (journal->rolling) {
-    note.song = CQ_CLAMP(note.song, -CQ_FURTHEST_SONG_TICK, CQ_FURTHEST_SONG_TICK);
-  }
-  cq_replay_hear(&journal->filter, &journal->index, &journal->takes, &note);
-  return cq_first_fault(status, append_new_notes(journal));
-}
-
+// Ends the take, but leaves the index as it is.
 static cq_status close_take(cq_journal* journal)
 {
   cq_journal_continue_adding(journal, SIZE_MAX);
@@ -196,6 +172,25 @@ static cq_status close_take(cq_journal* journal)
     finish_take(journal);
   }
   return status;
+}
+
+cq_status cq_journal_record(cq_journal* journal, const cq_played* played)
+{
+  if (!cq_note_is_music(&played->note)) {
+    return CQ_OK;
+  }
+  cq_journal_continue_adding(journal, SIZE_MAX);
+  cq_status status = CQ_OK;
+  cq_played note = *played;
+  if (journal->rolling != (note.song != CQ_NOWHERE)) {
+    status = close_take(journal);
+    journal->rolling = !journal->rolling;
+  }
+  if (journal->rolling) {
+    note.song = CQ_CLAMP(note.song, -CQ_FURTHEST_SONG_TICK, CQ_FURTHEST_SONG_TICK);
+  }
+  cq_replay_hear(&journal->filter, &journal->index, &journal->takes, &note);
+  return cq_first_fault(status, append_new_notes(journal));
 }
 
 cq_status cq_journal_end_take(cq_journal* journal)
@@ -240,16 +235,6 @@ const cq_takes* cq_journal_takes(const cq_journal* journal)
   return &journal->takes;
 }
 
-cq_journal* cq_journal_of_takes(const cq_takes* takes)
-{
-  cq_journal* journal = cq_journal_new();
-  if (journal && (cq_takes_share(&journal->takes, takes, false) || cq_journal_end_take(journal))) {
-    cq_journal_free(journal);
-    return NULL;
-  }
-  return journal;
-}
-
 void cq_journal_reserve(cq_journal* journal, size_t notes)
 {
   journal->reserved = notes;
@@ -287,11 +272,6 @@ size_t cq_journal_perceived(const cq_journal* journal, size_t take)
   return journal->takes.spans[take].take->perceived;
 }
 
-cq_ticks cq_journal_song(const cq_journal* journal, size_t take, size_t note)
-{
-  return journal->takes.spans[take].take->annotations[note].song;
-}
-
 size_t cq_journal_find(const cq_journal* journal, const cq_played* played)
 {
   cq_stored_note found = {0};
@@ -314,72 +294,81 @@ bool cq_journal_is_open(const cq_journal* journal)
   return journal->open;
 }
 
+// The open take still changes, so a snapshot cannot share it.
+static bool copy_open_take(cq_journal* to, const cq_journal* from)
+{
+  const cq_stored_take* open = last_take(from);
+  if (open_take(to, open->origin, open->count) != CQ_OK) {
+    return false;
+  }
+  cq_stored_take* copy = last_take(to);
+  memcpy(copy->notes, open->notes, open->count * sizeof(cq_note));
+  memcpy(copy->annotations, open->annotations, open->count * sizeof(cq_annotation));
+  copy->count = open->count;
+  copy->perceived = open->perceived;
+  to->takes.note_count += open->count;
+  cq_listener_copy(to->listener, from->listener);
+  return true;
+}
+
 cq_journal* cq_journal_snapshot(const cq_journal* journal, const cq_played* pending, size_t count)
 {
   cq_journal* copy = malloc(sizeof(cq_journal));
   if (!copy) {
     return NULL;
   }
+  // The copy borrows the index while it records, since both have the same closed takes.
   *copy = *journal;
   copy->takes = (cq_takes){0};
-  copy->index = (cq_song_index){0};
   copy->listener = NULL;
-  const size_t undecided = journal->filter.held_count + count;
-  bool failed = cq_takes_share(&copy->takes, &journal->takes, journal->open) ||
-                (undecided && cq_song_index_copy(&copy->index, &journal->index)) ||
-                (journal->open && make_listener(copy));
-  if (!failed && journal->open) {
-    cq_listener_copy(copy->listener, journal->listener);
-  }
+  cq_takes_append(&copy->takes, &journal->takes, 0, journal->takes.span_count - journal->open);
+  bool failed = copy->takes.failed || (journal->open && !copy_open_take(copy, journal));
   for (size_t i = 0; i < count && !failed; ++i) {
     failed = cq_journal_record(copy, &pending[i]) == CQ_NO_MEMORY;
   }
-  if (failed || close_take(copy) == CQ_NO_MEMORY) {
+  failed = failed || close_take(copy) == CQ_NO_MEMORY;
+  copy->index = (cq_song_index){0};
+  if (failed) {
     cq_journal_free(copy);
     return NULL;
   }
   return copy;
 }
 
-cq_status cq_journal_write(const cq_journal* journal, cq_bytes* bytes)
+cq_journal* cq_journal_of_takes(const cq_takes* takes)
 {
-  return cq_takes_write(&journal->takes, bytes);
-}
-
-// Works out what the saved form has left out.
-static cq_status annotate(cq_journal* journal, cq_stored_take* take)
-{
-  for (size_t i = 0; i < take->count; ++i) {
-    take->annotations[i].hash = cq_song_hash(&take->notes[i], take->annotations[i].song);
+  cq_journal* journal = cq_journal_new();
+  if (!journal) {
+    return NULL;
   }
-  cq_stored_take_close(take);
-  if (take->perceived == take->count) {
-    return CQ_OK;
+  journal->takes = cq_takes_copy(takes);
+  bool failed = journal->takes.failed || cq_song_index_update(&journal->index, takes) != CQ_OK;
+  // Takes that were saved without their percepts are heard again.
+  for (size_t t = 0; t < takes->span_count && !failed; ++t) {
+    cq_stored_take* take = takes->spans[t].take;
+    const bool unheard = take->perceived < take->count;
+    failed = unheard && !make_listener(journal);
+    for (size_t i = 0; unheard && !failed && i <= take->count; ++i) {
+      perceive(journal->listener, take, i);
+    }
   }
-  if (make_listener(journal) != CQ_OK) {
-    return CQ_NO_MEMORY;
+  if (failed) {
+    cq_journal_free(journal);
+    return NULL;
   }
-  for (size_t i = 0; i < take->count; ++i) {
-    perceive(journal->listener, take, i);
-  }
-  perceive_end(journal->listener, take);
-  return CQ_OK;
+  return journal;
 }
 
 cq_status cq_journal_read(const void* data, size_t size, cq_journal** journal)
 {
-  cq_journal* read = cq_journal_new();
-  cq_status status = read ? cq_takes_read(&read->takes, data, size) : CQ_NO_MEMORY;
-  for (size_t t = 0; status == CQ_OK && t < read->takes.span_count; ++t) {
-    status = annotate(read, read->takes.spans[t].take);
-  }
-  if (status == CQ_OK) {
-    status = cq_journal_end_take(read);
-  }
-  if (status != CQ_OK) {
-    cq_journal_free(read);
-    read = NULL;
-  }
-  *journal = read;
-  return status;
+  cq_takes takes = {0};
+  const cq_status status = cq_takes_read(&takes, data, size);
+  *journal = status == CQ_OK ? cq_journal_of_takes(&takes) : NULL;
+  cq_takes_free(&takes);
+  return *journal ? CQ_OK : cq_first_fault(status, CQ_NO_MEMORY);
+}
+
+cq_status cq_journal_write(const cq_journal* journal, cq_bytes* bytes)
+{
+  return cq_takes_write(&journal->takes, bytes);
 }

@@ -39,9 +39,6 @@ size_t cq_journal_perceived(const cq_journal* journal, size_t take);
 // One of those notes, with all that the listener concluded of it but its segment.
 cq_heard cq_journal_heard(const cq_journal* journal, size_t take, size_t note);
 
-// Where one of a take's notes lies in the host's song, or CQ_NOWHERE.
-cq_ticks cq_journal_song(const cq_journal* journal, size_t take, size_t note);
-
 // The closed take for which cq_journal_holds is true, or else the count of takes.
 size_t cq_journal_find(const cq_journal* journal, const cq_played* played);
 

@@ -1,12 +1,13 @@
 #include "memory/journal/replay.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
   PASSAGE = 8,       // Matching notes that are no coincidence
-  SHORT_PASSAGE = 3, // The same, when they are all of a take
+  SHORT_PASSAGE = 3, // The same, when they are all of a take or unlike the notes around them
   MOST_MISSED = 12,  // Live notes of the earlier pass that may lie between two of a region
+  OCTAVE = 12,
+  DYNAMIC_STEP = 12, // Velocities that are further apart are of different dynamics
 };
 
 static bool comes_before(cq_stored_note stored, const cq_played* played)
@@ -71,14 +72,29 @@ static void start_runs(cq_replay_filter* filter, const cq_stored_note* found, si
   }
 }
 
+// Prefers a take in which the note is just as long. `found` has the latest take first.
+static cq_recent_note match(const cq_played* played, const cq_stored_note* found, size_t count)
+{
+  cq_recent_note recent = {.played = *played};
+  for (size_t i = 0; i < count; ++i) {
+    const int32_t lack = found[i].take->notes[found[i].note].length - played->note.length;
+    const bool cut_short = lack > CQ_LENGTH_SLACK;
+    if (lack >= -CQ_LENGTH_SLACK && (!cut_short || !recent.take || recent.cut_short)) {
+      recent.take = found[i].take;
+      recent.cut_short = cut_short;
+    }
+  }
+  return recent;
+}
+
 void cq_replay_hear(cq_replay_filter* filter, const cq_song_index* index, const cq_takes* takes,
                     const cq_played* played)
 {
   const uint64_t bit = (uint64_t)1 << filter->held_count;
-  filter->held[filter->held_count++] = *played;
   cq_stored_note found[CQ_MOST_RUNS];
   const size_t count = cq_song_index_find(index, takes, played, found, CQ_MOST_RUNS);
-  cq_played_along_hear(&filter->along, &played->note, found, count);
+  filter->recent[filter->count++ % CQ_COMPARED_NOTES] = match(played, found, count);
+  ++filter->held_count;
   size_t unbroken = 0;
   for (size_t r = 0; r < filter->run_count; ++r) {
     if (follow(filter, &filter->runs[r], played)) {
@@ -105,31 +121,107 @@ void cq_replay_flush(cq_replay_filter* filter)
   filter->flushed = true;
 }
 
-// Whether later notes may yet show that the oldest one held back is a replay.
-static bool is_undecided(const cq_replay_filter* filter)
+static bool is_exact(const cq_note* note)
 {
-  bool matched = cq_played_along_is_stored(&filter->along, filter->held_count);
-  for (size_t r = 0; r < filter->run_count; ++r) {
-    matched |= filter->runs[r].members & 1U;
+  return abs(note->deviation) <= CQ_SONG_SLACK;
+}
+
+static bool lie_apart(const cq_note* a, const cq_note* b)
+{
+  return a->channel != b->channel || abs(a->pitch - b->pitch) > OCTAVE;
+}
+
+static bool are_unlike(const cq_note* a, const cq_note* b)
+{
+  return lie_apart(a, b) || abs(a->velocity - b->velocity) > DYNAMIC_STEP ||
+         a->length > 2 * b->length || b->length > 2 * a->length;
+}
+
+typedef struct {
+  int lowest;
+  int highest;
+} pitch_range;
+
+static void widen(pitch_range* range, int pitch)
+{
+  *range = (pitch_range){CQ_MIN(range->lowest, pitch), CQ_MAX(range->highest, pitch)};
+}
+
+// How the recent notes compare with one that the journal holds.
+typedef struct {
+  size_t matches;       // Stored in the same take, and as long as they are there
+  size_t exact_matches; // Those of them that lie on the grid
+  size_t others;
+  size_t apart; // These three count among the others
+  size_t unlike;
+  size_t off_grid;
+  pitch_range of_matches;
+  pitch_range of_others;
+} comparison;
+
+static comparison compare(const cq_replay_filter* filter, const cq_recent_note* asked)
+{
+  comparison found = {.of_matches = {CQ_PITCHES, 0}, .of_others = {CQ_PITCHES, 0}};
+  for (size_t i = 0; i < CQ_MIN(filter->count, CQ_COMPARED_NOTES); ++i) {
+    const cq_recent_note* other = &filter->recent[i];
+    if (other->take != asked->take || (other->cut_short && other != asked)) {
+      ++found.others;
+      found.apart += lie_apart(&other->played.note, &asked->played.note);
+      found.unlike += are_unlike(&other->played.note, &asked->played.note);
+      found.off_grid += !is_exact(&other->played.note);
+      widen(&found.of_others, other->played.note.pitch);
+    } else if (!other->cut_short) {
+      ++found.matches;
+      found.exact_matches += is_exact(&other->played.note);
+      widen(&found.of_matches, other->played.note.pitch);
+    }
   }
-  return matched && !filter->flushed && filter->held_count < CQ_REPLAY_WINDOW;
+  return found;
+}
+
+// Whether a note is of a looped region that someone is playing along with.
+static bool is_of_region(const cq_replay_filter* filter, const cq_recent_note* asked)
+{
+  const comparison found = asked->take ? compare(filter, asked) : (comparison){0};
+  if (!found.others) {
+    return false;
+  }
+  // The weaker the signs of another part, the more notes must match.
+  const bool exact = is_exact(&asked->played.note);
+  const bool repeated = found.exact_matches >= SHORT_PASSAGE && !asked->cut_short;
+  if (exact && 2 * found.off_grid >= found.others) {
+    return 4 * found.unlike >= 3 * found.others || repeated;
+  }
+  const bool own_register = found.of_others.lowest > found.of_matches.highest ||
+                            found.of_others.highest < found.of_matches.lowest;
+  if (exact && found.others >= SHORT_PASSAGE &&
+      (found.apart == found.others || (own_register && repeated))) {
+    return true;
+  }
+  return 8 * found.unlike >= 7 * found.others && found.matches >= SHORT_PASSAGE;
 }
 
 bool cq_replay_next(cq_replay_filter* filter, cq_played* played)
 {
   while (filter->held_count) {
-    bool replayed = filter->replayed & 1U;
-    if (!replayed && is_undecided(filter)) {
+    const cq_recent_note* oldest =
+        &filter->recent[(filter->count - filter->held_count) % CQ_COMPARED_NOTES];
+    const bool replayed = filter->replayed & 1U;
+    bool matched = oldest->take != NULL;
+    for (size_t r = 0; r < filter->run_count; ++r) {
+      matched |= filter->runs[r].members & 1U;
+    }
+    // Later notes may yet show that it is a replay.
+    if (!replayed && matched && !filter->flushed && filter->held_count < CQ_REPLAY_WINDOW) {
       return false;
     }
-    replayed = replayed || cq_played_along_is_region(&filter->along, filter->held_count);
-    *played = filter->held[0];
-    memmove(filter->held, filter->held + 1, --filter->held_count * sizeof(cq_played));
+    --filter->held_count;
     filter->replayed >>= 1U;
     for (size_t r = 0; r < filter->run_count; ++r) {
       filter->runs[r].members >>= 1U;
     }
-    if (!replayed) {
+    if (!replayed && !is_of_region(filter, oldest)) {
+      *played = oldest->played;
       return true;
     }
   }

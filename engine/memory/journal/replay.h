@@ -1,18 +1,29 @@
 // Tells a region that the host plays again from new playing at the same place in the song.
 //
-// A note that the journal already holds starts a run through that take. Once a run is long enough
-// its notes are a replay; if it breaks first they were a coincidence. Other notes may come between,
-// in either pass. Where they are too many, or the region is too short, played_along.h decides.
+// There are two tests. A note that the journal already holds starts a run through that take. Once a
+// run is long enough its notes are a replay, and if it breaks first they were a coincidence. Other
+// notes may come between, in either pass.
+//
+// A short loop, or one under a fast solo, never gives a long run. So each note that the journal
+// holds is also compared with the notes around it. If it is like them, it is the player's and the
+// match is a coincidence. If it seems to be of another part, it is the region's.
 
 #ifndef CQ_MEMORY_JOURNAL_REPLAY_H
 #define CQ_MEMORY_JOURNAL_REPLAY_H
 
-#include "memory/journal/played_along.h"
+#include "memory/journal/song_index.h"
 
 enum {
   CQ_REPLAY_WINDOW = 64, // Notes held back, one bit each in a run
   CQ_MOST_RUNS = 64,
+  CQ_COMPARED_NOTES = 128,
 };
+
+typedef struct {
+  cq_played played;
+  const cq_stored_take* take; // The oldest that has it at this place in the song, or NULL
+  bool cut_short;             // It is shorter than it is there, as after a stop
+} cq_recent_note;
 
 typedef struct {
   cq_stored_note next; // The stored note that should be played next
@@ -26,11 +37,11 @@ typedef struct {
 
 // Holds no memory of its own, and starts zeroed for each take.
 typedef struct {
-  cq_played held[CQ_REPLAY_WINDOW];
-  size_t held_count;
+  cq_recent_note recent[CQ_COMPARED_NOTES]; // Circular
+  size_t count;                             // Of all the notes that were heard
+  size_t held_count;                        // So many of the latest are held back
   cq_run runs[CQ_MOST_RUNS];
   size_t run_count;
-  cq_played_along along;
   bool flushed;
   uint64_t replayed; // Bits as in a run
   bool after_replay; // Some note so far was a replay

@@ -1,41 +1,10 @@
 #include "memory/journal/song_index.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-  BUCKET = 64,       // Ticks of the song under one hash
   MOST_TRIED = 4096, // Bounds the work when very many takes share a note
 };
-
-uint32_t cq_song_hash(const cq_note* note, cq_ticks song)
-{
-  const unsigned sound = (note->channel * 128U + note->pitch) * 128U + note->velocity;
-  return (uint32_t)cq_mix(cq_mix(0, sound), (uint64_t)song / BUCKET);
-}
-
-static cq_status allocate(cq_song_index* index, size_t size)
-{
-  uint32_t* block = calloc(2 * size, sizeof(uint32_t));
-  if (!block) {
-    return CQ_NO_MEMORY;
-  }
-  free(index->latest);
-  *index = (cq_song_index){block, block + size, size, 0};
-  return CQ_OK;
-}
-
-// Makes room for so many notes in all, which may empty the index.
-static cq_status reserve(cq_song_index* index, size_t count)
-{
-  size_t size = 256;
-  while (size < count) {
-    size *= 2;
-  }
-  return count > index->size ? allocate(index, size) : CQ_OK;
-}
 
 // Short takes lie scattered in memory, and without this most of the time goes on cache misses.
 __attribute__((always_inline)) static inline void prefetch_after(const cq_takes* takes, size_t t)
@@ -51,8 +20,17 @@ __attribute__((always_inline)) static inline void prefetch_after(const cq_takes*
 
 cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes)
 {
-  if (reserve(index, takes->note_count) != CQ_OK) {
-    return CQ_NO_MEMORY;
+  size_t size = 256;
+  while (size < takes->note_count) {
+    size *= 2;
+  }
+  if (takes->note_count > index->size) {
+    uint32_t* block = calloc(2 * size, sizeof(uint32_t));
+    if (!block) {
+      return CQ_NO_MEMORY;
+    }
+    free(index->latest);
+    *index = (cq_song_index){block, block + size, size, 0};
   }
   for (; index->takes < takes->span_count; ++index->takes) {
     const cq_take_span span = takes->spans[index->takes];
@@ -67,30 +45,22 @@ cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes)
   return CQ_OK;
 }
 
-void cq_song_index_free(cq_song_index* index)
-{
-  free(index->latest);
-  *index = (cq_song_index){0};
-}
-
-cq_status cq_song_index_copy(cq_song_index* to, const cq_song_index* from)
-{
-  if (from->size) {
-    if (allocate(to, from->size) != CQ_OK) {
-      return CQ_NO_MEMORY;
-    }
-    memcpy(to->latest, from->latest, 2 * from->size * sizeof(uint32_t));
-    to->takes = from->takes;
-  }
-  return CQ_OK;
-}
-
 bool cq_stored_note_matches(cq_stored_note stored, const cq_played* played)
 {
   const cq_note* note = &stored.take->notes[stored.note];
   return note->pitch == played->note.pitch && note->channel == played->note.channel &&
          note->velocity == played->note.velocity &&
          llabs(stored.take->annotations[stored.note].song - played->song) <= CQ_SONG_SLACK;
+}
+
+static const cq_take_span* span_of_note(const cq_takes* takes, size_t note)
+{
+  size_t low = 0;
+  for (size_t high = takes->span_count; high - low > 1;) {
+    const size_t middle = (low + high) / 2;
+    *(takes->spans[middle].first <= note ? &low : &high) = middle;
+  }
+  return &takes->spans[low];
 }
 
 size_t cq_song_index_find(const cq_song_index* index, const cq_takes* takes,
@@ -100,12 +70,12 @@ size_t cq_song_index_find(const cq_song_index* index, const cq_takes* takes,
   if (!index->size || played->song == CQ_NOWHERE) {
     return 0;
   }
-  for (cq_ticks bucket = cq_floor_to(played->song - CQ_SONG_SLACK, BUCKET);
-       bucket <= played->song + CQ_SONG_SLACK; bucket += BUCKET) {
+  for (cq_ticks bucket = cq_floor_to(played->song - CQ_SONG_SLACK, CQ_SONG_BUCKET);
+       bucket <= played->song + CQ_SONG_SLACK; bucket += CQ_SONG_BUCKET) {
     const uint32_t hash = cq_song_hash(&played->note, bucket);
     uint32_t entry = index->latest[hash & (index->size - 1)];
     for (size_t tried = 0; entry && tried < MOST_TRIED && count < most; ++tried) {
-      const cq_take_span* span = cq_takes_find(takes, entry - 1);
+      const cq_take_span* span = span_of_note(takes, entry - 1);
       const cq_stored_note stored = {span->take, entry - 1 - span->first};
       if (span->take->annotations[stored.note].hash == hash &&
           cq_stored_note_matches(stored, played)) {

@@ -12,7 +12,8 @@ enum {
   CQ_LENGTH_SLACK = 2 * CQ_SONG_SLACK, // Both ends of a note may differ
 };
 
-// Starts zeroed. A note is named by its number through all takes plus one, and 0 ends a chain.
+// Starts zeroed, and its owner frees `latest`. Notes are numbered from 1 through all the takes, and
+// 0 ends a chain.
 typedef struct {
   uint32_t* latest;  // For each of `size` hashes. `earlier` lies in the same block
   uint32_t* earlier; // For each of `size` notes
@@ -25,16 +26,8 @@ typedef struct {
   size_t note;
 } cq_stored_note;
 
-// The hash of a note's sound and place.
-uint32_t cq_song_hash(const cq_note* note, cq_ticks song);
-
 // Brings the index up to all takes, of which none is open.
 cq_status cq_song_index_update(cq_song_index* index, const cq_takes* takes);
-
-void cq_song_index_free(cq_song_index* index);
-
-// `to` must be empty.
-cq_status cq_song_index_copy(cq_song_index* to, const cq_song_index* from);
 
 // Whether a note has this channel, pitch and velocity at this place in the song. Length is left
 // out: a stop or a loop's end cuts notes short.

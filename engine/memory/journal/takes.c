@@ -1,7 +1,5 @@
 #include "memory/journal/takes.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,15 +41,10 @@ void cq_takes_append(cq_takes* takes, const cq_takes* from, size_t first, size_t
   }
 }
 
-void cq_takes_append_all(cq_takes* takes, const cq_takes* from)
-{
-  cq_takes_append(takes, from, 0, from->span_count);
-}
-
 cq_takes cq_takes_copy(const cq_takes* from)
 {
   cq_takes copy = {0};
-  cq_takes_append_all(&copy, from);
+  cq_takes_append(&copy, from, 0, from->span_count);
   return copy;
 }
 
@@ -107,13 +100,10 @@ static uint64_t mix_note(uint64_t hash, const cq_note* note)
   return hash;
 }
 
-static uint64_t fingerprint(const cq_stored_take* take)
+uint32_t cq_song_hash(const cq_note* note, cq_ticks song)
 {
-  uint64_t hash = take->origin;
-  for (size_t i = 0; i < take->count; ++i) {
-    hash = cq_mix(hash, mix_note((uint64_t)take->annotations[i].song, &take->notes[i]));
-  }
-  return hash;
+  const unsigned sound = (note->channel * 128U + note->pitch) * 128U + note->velocity;
+  return (uint32_t)cq_mix(cq_mix(0, sound), (uint64_t)song / CQ_SONG_BUCKET);
 }
 
 void cq_stored_take_close(cq_stored_take* take)
@@ -121,41 +111,22 @@ void cq_stored_take_close(cq_stored_take* take)
   if (take->count < take->capacity) {
     resize(take, take->count);
   }
-  take->fingerprint = fingerprint(take);
+  take->fingerprint = take->origin;
+  for (size_t i = 0; i < take->count; ++i) {
+    const cq_ticks song = take->annotations[i].song;
+    take->annotations[i].hash = cq_song_hash(&take->notes[i], song);
+    take->fingerprint = cq_mix(take->fingerprint, mix_note((uint64_t)song, &take->notes[i]));
+  }
 }
 
-cq_status cq_takes_share(cq_takes* takes, const cq_takes* from, bool open)
-{
-  cq_takes_append(takes, from, 0, from->span_count - open);
-  if (takes->failed) {
-    return CQ_NO_MEMORY;
-  }
-  if (open) {
-    const cq_stored_take* last = from->spans[from->span_count - 1].take;
-    cq_stored_take* copy = cq_takes_open(takes, last->origin, last->count);
-    if (!copy) {
-      return CQ_NO_MEMORY;
-    }
-    memcpy(copy->notes, last->notes, last->count * sizeof(cq_note));
-    memcpy(copy->annotations, last->annotations, last->count * sizeof(cq_annotation));
-    copy->count = last->count;
-    copy->perceived = last->perceived;
-    takes->note_count += copy->count;
-  }
-  return CQ_OK;
-}
-
-cq_takes cq_takes_splice(cq_takes* takes, size_t first, size_t end, const cq_takes* others)
+void cq_takes_splice(cq_takes* takes, size_t first, size_t end, const cq_takes* others)
 {
   cq_takes joined = {0};
-  cq_takes removed = {0};
-  cq_takes_append(&removed, takes, first, end);
   cq_takes_append(&joined, takes, 0, first);
-  cq_takes_append_all(&joined, others);
+  cq_takes_append(&joined, others, 0, others->span_count);
   cq_takes_append(&joined, takes, end, takes->span_count);
   cq_takes_free(takes);
   *takes = joined;
-  return removed;
 }
 
 typedef struct {
@@ -167,10 +138,7 @@ static int by_fingerprint(const void* left, const void* right)
 {
   const sort_key* a = left;
   const sort_key* b = right;
-  if (a->fingerprint != b->fingerprint) {
-    return a->fingerprint < b->fingerprint ? -1 : 1;
-  }
-  return CQ_SIGN(a->place, b->place);
+  return CQ_ORDER(CQ_SIGN(a->fingerprint, b->fingerprint), CQ_SIGN(a->place, b->place));
 }
 
 static void sort_takes(const cq_takes* takes, sort_key* keys)
@@ -215,16 +183,6 @@ void cq_takes_unite(cq_takes* takes, const cq_takes* from)
     }
   }
   free(places);
-}
-
-const cq_take_span* cq_takes_find(const cq_takes* takes, size_t note)
-{
-  size_t low = 0;
-  for (size_t high = takes->span_count; high - low > 1;) {
-    const size_t middle = (low + high) / 2;
-    *(takes->spans[middle].first <= note ? &low : &high) = middle;
-  }
-  return &takes->spans[low];
 }
 
 bool cq_takes_equal(const cq_takes* a, const cq_takes* b)

@@ -1,4 +1,4 @@
-// The journal's contents, shared by the files that record, match and save them.
+// Lists of takes, which are what a journal holds and what an edit moves about.
 //
 // A closed take never changes, so journals share it. A copy or an edit then costs a step for each
 // take, and none for its notes.
@@ -14,7 +14,8 @@
 // Song positions stay within this, and a longer gap between two notes is shortened.
 #define CQ_FURTHEST_SONG_TICK ((cq_ticks)1 << 48U)
 enum {
-  CQ_LONGEST_GAP = 1 << 30
+  CQ_LONGEST_GAP = 1 << 30,
+  CQ_SONG_BUCKET = 64,
 };
 
 // Bytes, unpacked: enough for every note to have a take and a timing of its own, and full curves.
@@ -23,7 +24,7 @@ enum {
 // What is kept beside a note.
 typedef struct {
   cq_ticks song; // Its exact place in the song. CQ_NOWHERE for all of a take, or none
-  uint32_t hash; // From cq_song_hash
+  uint32_t hash; // From cq_song_hash. Set when its take is closed
   cq_percept percept;
 } cq_annotation;
 
@@ -60,20 +61,20 @@ cq_stored_take* cq_takes_open(cq_takes* takes, cq_origin origin, size_t room);
 // Makes room for one more note in a take that is not shared.
 cq_status cq_stored_take_reserve(cq_stored_take* take);
 
-// Gives back the room that it has not used, and takes its fingerprint.
+// Gives back the room that it has not used, and works out its fingerprint and its notes' hashes.
 void cq_stored_take_close(cq_stored_take* take);
 
-// Fills empty `takes` with all of `from`'s. The last is copied if it is `open`, and the others are
-// shared. After a failure, `takes` is only to be freed.
-cq_status cq_takes_share(cq_takes* takes, const cq_takes* from, bool open);
+// The hash of a note's channel, pitch and velocity, and of its place in the song in steps of
+// CQ_SONG_BUCKET ticks.
+uint32_t cq_song_hash(const cq_note* note, cq_ticks song);
 
-// These share takes between lists. A failure sticks, and passes on to each list made from this one.
+// These share takes between lists. If memory runs out the list is marked as `failed`, and so is
+// each list that is made from it.
 void cq_takes_append(cq_takes* takes, const cq_takes* from, size_t first, size_t end);
-void cq_takes_append_all(cq_takes* takes, const cq_takes* from);
 cq_takes cq_takes_copy(const cq_takes* from);
 
-// Puts `others` in the place of the takes from `first` to before `end`, and returns those.
-cq_takes cq_takes_splice(cq_takes* takes, size_t first, size_t end, const cq_takes* others);
+// Puts `others` in the place of the takes from `first` to before `end`.
+void cq_takes_splice(cq_takes* takes, size_t first, size_t end, const cq_takes* others);
 
 // Appends those of `from` that have no equal in `takes`.
 void cq_takes_unite(cq_takes* takes, const cq_takes* from);
@@ -82,14 +83,11 @@ void cq_takes_unite(cq_takes* takes, const cq_takes* from);
 // twice. The caller frees the array. NULL if memory runs out.
 size_t* cq_takes_match(const cq_takes* takes, const cq_takes* others);
 
-// The span with a note, counted through all takes.
-const cq_take_span* cq_takes_find(const cq_takes* takes, size_t note);
-
 // Whether two lists of closed takes would be written alike.
 bool cq_takes_equal(const cq_takes* a, const cq_takes* b);
 
 // The saved form, which docs/internals/memory.md describes. `takes` is empty before a read, which
-// leaves out the hashes, and the percepts unless they have this listener's stamp.
+// leaves out the percepts unless they have this listener's stamp.
 cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes);
 cq_status cq_takes_read(cq_takes* takes, const void* data, size_t size);
 

@@ -3,7 +3,6 @@
 
 #include "memory/journal/takes.h"
 
-#include "consequent/base.h"
 #include "support/envelope.h"
 
 #include <stdlib.h>
@@ -20,46 +19,41 @@ static const cq_envelope envelope = {
     .oldest_version = 1,
 };
 
-typedef enum {
-  GAP,
-  DEVIATION,
-  LENGTH,
-  CHANNEL,
-  PITCH,
-  VELOCITY,
-  SLIP,
-  KIND, // Versions 1 and 2 end before this one
-  MEMBER,
-  SUSTAIN,
-  PEDAL_UP,
-  PEDAL_DOWN,
-  KEYSWITCH,
-  POINT_COUNT,
-  COLUMNS
-} column;
+// The columns that are not simply a field of the note.
+enum {
+  GAP = 0,  // Its onset, less that of the note before
+  SLIP = 6, // Its place in the song, less song_in_step. Versions 1 and 2 end with this one
+};
 
-static const int64_t bounds[COLUMNS][2] = {
-    [GAP] = {0, CQ_LONGEST_GAP},
-    [DEVIATION] = {-CQ_LONGEST_NOTE, CQ_LONGEST_NOTE},
-    [LENGTH] = {1, CQ_LONGEST_NOTE},
-    [CHANNEL] = {0, CQ_CHANNELS - 1},
-    [PITCH] = {0, CQ_PITCHES - 1},
-    [VELOCITY] = {1, 127},
-    [SLIP] = {-4 * CQ_FURTHEST_SONG_TICK, 4 * CQ_FURTHEST_SONG_TICK},
-    [KIND] = {CQ_NOTE_PITCHED, CQ_NOTE_DRUM},
-    [MEMBER] = {0, CQ_CHANNELS},
-    [SUSTAIN] = {0, CQ_LONGEST_SUSTAIN},
-    [PEDAL_UP] = {0, UINT16_MAX},
-    [PEDAL_DOWN] = {0, UINT16_MAX},
-    [KEYSWITCH] = {0, CQ_PITCHES},
-    [POINT_COUNT] = {0, CQ_MOST_POINTS},
+#define FIELD(name) offsetof(cq_note, name), sizeof((cq_note){0}.name)
+
+static const struct {
+  int64_t least;
+  int64_t most;
+  size_t offset;
+  size_t size;
+} columns[] = {
+    [GAP] = {0, CQ_LONGEST_GAP, 0, 0},
+    {-CQ_LONGEST_NOTE, CQ_LONGEST_NOTE, FIELD(deviation)},
+    {1, CQ_LONGEST_NOTE, FIELD(length)},
+    {0, CQ_CHANNELS - 1, FIELD(channel)},
+    {0, CQ_PITCHES - 1, FIELD(pitch)},
+    {1, 127, FIELD(velocity)},
+    [SLIP] = {-4 * CQ_FURTHEST_SONG_TICK, 4 * CQ_FURTHEST_SONG_TICK, 0, 0},
+    {CQ_NOTE_PITCHED, CQ_NOTE_DRUM, FIELD(kind)},
+    {0, CQ_CHANNELS, FIELD(member)},
+    {0, CQ_LONGEST_SUSTAIN, FIELD(sustain)},
+    {0, UINT16_MAX, FIELD(nuance.pedal_up)},
+    {0, UINT16_MAX, FIELD(nuance.pedal_down)},
+    {0, CQ_PITCHES, FIELD(nuance.keyswitch)},
+    {0, CQ_MOST_POINTS, FIELD(nuance.point_count)},
 };
 
 // Where a note lies in the song if the song has kept pace with the notes since the one before.
 static cq_ticks song_in_step(const cq_stored_take* take, size_t i)
 {
   const cq_note* note = &take->notes[i];
-  return take->annotations[i - 1].song + cq_note_start(note) - cq_note_start(note - 1);
+  return i ? take->annotations[i - 1].song + cq_note_start(note) - cq_note_start(note - 1) : 0;
 }
 
 // The place in the bar that a note has if the metre goes on from the one before.
@@ -68,97 +62,45 @@ static int32_t in_bar_in_step(const cq_note* note)
   return (int32_t)((note[-1].in_bar + note->onset - note[-1].onset) % cq_metre_bar(note[-1].metre));
 }
 
-static int64_t cell(const cq_stored_take* take, size_t i, column which)
+static int64_t cell(const cq_stored_take* take, size_t i, size_t column)
 {
   const cq_note* note = &take->notes[i];
-  switch (which) {
-  case GAP:
+  const cq_ticks song = take->annotations[i].song;
+  if (column == GAP) {
     return note->onset - (i ? note[-1].onset : 0);
-  case DEVIATION:
-    return note->deviation;
-  case LENGTH:
-    return note->length;
-  case CHANNEL:
-    return note->channel;
-  case PITCH:
-    return note->pitch;
-  case VELOCITY:
-    return note->velocity;
-  case KIND:
-    return note->kind;
-  case MEMBER:
-    return note->member;
-  case SUSTAIN:
-    return note->sustain;
-  case PEDAL_UP:
-    return note->nuance.pedal_up;
-  case PEDAL_DOWN:
-    return note->nuance.pedal_down;
-  case KEYSWITCH:
-    return note->nuance.keyswitch;
-  case POINT_COUNT:
-    return note->nuance.point_count;
-  default:
-    if (take->annotations[i].song == CQ_NOWHERE) {
-      return 0;
-    }
-    return take->annotations[i].song - (i ? song_in_step(take, i) : 0);
   }
+  if (column == SLIP) {
+    return song == CQ_NOWHERE ? 0 : song - song_in_step(take, i);
+  }
+  const void* field = (const char*)note + columns[column].offset;
+  return columns[column].size == sizeof(uint8_t)    ? *(const uint8_t*)field
+         : columns[column].size == sizeof(uint16_t) ? *(const uint16_t*)field
+                                                    : *(const int32_t*)field;
 }
 
-static bool set_cell(cq_stored_take* take, size_t i, column which, int64_t value)
+static void read_cell(cq_stored_take* take, size_t i, size_t column, cq_reader* reader)
 {
+  const int64_t value = cq_get_signed(reader, columns[column].least, columns[column].most);
   cq_note* note = &take->notes[i];
-  switch (which) {
-  case GAP:
+  cq_ticks* song = &take->annotations[i].song;
+  void* field = (char*)note + columns[column].offset;
+  if (column == GAP) {
     note->onset = value + (i ? note[-1].onset : 0);
-    return true;
-  case DEVIATION:
-    note->deviation = (int32_t)value;
-    return true;
-  case LENGTH:
-    note->length = (int32_t)value;
-    return true;
-  case CHANNEL:
-    cq_note_set_gm_channel(note, (uint8_t)value);
-    return true;
-  case PITCH:
-    note->pitch = (uint8_t)value;
-    return true;
-  case VELOCITY:
-    note->velocity = (uint8_t)value;
-    return true;
-  case KIND:
-    note->kind = (uint8_t)value;
-    return true;
-  case MEMBER:
-    note->member = (uint8_t)value;
-    return true;
-  case SUSTAIN:
-    note->sustain = (uint16_t)value;
-    return true;
-  case PEDAL_UP:
-    note->nuance.pedal_up = (uint16_t)value;
-    return true;
-  case PEDAL_DOWN:
-    note->nuance.pedal_down = (uint16_t)value;
-    return true;
-  case KEYSWITCH:
-    note->nuance.keyswitch = (uint8_t)value;
-    return true;
-  case POINT_COUNT:
-    note->nuance.point_count = (uint8_t)value;
-    return true;
-  default:
-    if (take->annotations[i].song == CQ_NOWHERE) {
-      return value == 0;
-    }
-    take->annotations[i].song = value + (i ? song_in_step(take, i) : 0);
-    return llabs(take->annotations[i].song) <= CQ_FURTHEST_SONG_TICK;
+  } else if (column == SLIP && *song == CQ_NOWHERE) {
+    reader->failed |= value != 0;
+  } else if (column == SLIP) {
+    *song = value + song_in_step(take, i);
+    reader->failed |= llabs(*song) > CQ_FURTHEST_SONG_TICK;
+  } else if (columns[column].size == sizeof(uint8_t)) {
+    *(uint8_t*)field = (uint8_t)value;
+  } else if (columns[column].size == sizeof(uint16_t)) {
+    *(uint16_t*)field = (uint16_t)value;
+  } else {
+    *(int32_t*)field = (int32_t)value;
   }
 }
 
-// Each timing says how many notes keep to it.
+// A timing is a tempo, a metre and a place in the bar. It is written once for a run of notes.
 static void write_timings(const cq_note* notes, size_t count, cq_bytes* bytes)
 {
   for (size_t first = 0, end = 1; first < count; first = end++) {
@@ -267,27 +209,31 @@ static cq_status read_percepts(cq_takes* takes, cq_reader* reader)
   return CQ_OK;
 }
 
-static void write_body(const cq_takes* takes, cq_bytes* body)
+cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes)
 {
   const cq_take_span* const spans = takes->spans;
-  cq_put_unsigned(body, takes->span_count);
+  cq_bytes body = {0};
+  cq_put_unsigned(&body, takes->span_count);
   for (size_t t = 0; t < takes->span_count; ++t) {
-    cq_put_signed(body, (int64_t)spans[t].take->count);
-    cq_put_unsigned(body, spans[t].take->origin);
-    cq_put_unsigned(body, spans[t].take->annotations->song != CQ_NOWHERE);
+    cq_put_signed(&body, (int64_t)spans[t].take->count);
+    cq_put_unsigned(&body, spans[t].take->origin);
+    cq_put_unsigned(&body, spans[t].take->annotations->song != CQ_NOWHERE);
   }
-  for (column which = GAP; which < COLUMNS; ++which) {
+  for (size_t column = 0; column < CQ_COUNT(columns); ++column) {
     for (size_t t = 0; t < takes->span_count; ++t) {
       for (size_t i = 0; i < spans[t].take->count; ++i) {
-        cq_put_signed(body, cell(spans[t].take, i, which));
+        cq_put_signed(&body, cell(spans[t].take, i, column));
       }
     }
   }
   for (size_t t = 0; t < takes->span_count; ++t) {
-    write_timings(spans[t].take->notes, spans[t].take->count, body);
-    write_points(spans[t].take->notes, spans[t].take->count, body);
+    write_timings(spans[t].take->notes, spans[t].take->count, &body);
+    write_points(spans[t].take->notes, spans[t].take->count, &body);
   }
-  write_percepts(takes, body);
+  write_percepts(takes, &body);
+  const cq_status status = cq_envelope_seal(&envelope, &body, bytes);
+  free(body.data);
+  return status;
 }
 
 static cq_status read_spans(cq_takes* takes, cq_reader* reader)
@@ -319,31 +265,24 @@ static cq_status read_body(cq_takes* takes, cq_reader* reader, unsigned version)
     return status;
   }
   const cq_take_span* const spans = takes->spans;
-  const column end = version < FIRST_WITH_EXPRESSION ? KIND : COLUMNS;
-  for (column which = GAP; which < end; ++which) {
+  const bool is_old = version < FIRST_WITH_EXPRESSION;
+  for (size_t column = 0; column < (is_old ? SLIP + 1 : CQ_COUNT(columns)); ++column) {
     for (size_t t = 0; t < takes->span_count; ++t) {
-      for (size_t i = 0; i < spans[t].take->count; ++i) {
-        const int64_t value = cq_get_signed(reader, bounds[which][0], bounds[which][1]);
-        if (reader->failed || !set_cell(spans[t].take, i, which, value)) {
-          return CQ_DAMAGED;
-        }
+      for (size_t i = 0; i < spans[t].take->count && !reader->failed; ++i) {
+        read_cell(spans[t].take, i, column, reader);
       }
     }
   }
-  for (size_t t = 0; t < takes->span_count; ++t) {
-    read_timings(spans[t].take->notes, spans[t].take->count, reader);
-    read_points(spans[t].take->notes, spans[t].take->count, reader);
+  for (size_t t = 0; t < takes->span_count && !reader->failed; ++t) {
+    cq_stored_take* take = spans[t].take;
+    for (size_t i = 0; is_old && i < take->count; ++i) {
+      cq_note_set_gm_channel(&take->notes[i], take->notes[i].channel);
+    }
+    read_timings(take->notes, take->count, reader);
+    read_points(take->notes, take->count, reader);
+    cq_stored_take_close(take);
   }
   return reader->failed ? CQ_DAMAGED : read_percepts(takes, reader);
-}
-
-cq_status cq_takes_write(const cq_takes* takes, cq_bytes* bytes)
-{
-  cq_bytes body = {0};
-  write_body(takes, &body);
-  const cq_status status = cq_envelope_seal(&envelope, &body, bytes);
-  free(body.data);
-  return status;
 }
 
 cq_status cq_takes_read(cq_takes* takes, const void* data, size_t size)

@@ -1,16 +1,20 @@
 #include "lv2/audio/block.h"
 
-#include "consequent/base.h"
 #include "realtime/words.h"
 
 #include <math.h>
+#include <string.h>
 
 // Hosts do real work for each state:StateChanged.
 static const double announcement_gap_seconds = 1;
 
 static bool send_midi(void* handle, uint32_t time, const uint8_t* bytes, uint32_t size)
 {
-  return cq_write_midi(&((cq_audio*)handle)->writer, time, bytes, size);
+  cq_audio* self = handle;
+  self->writer.time = time;
+  return cq_write_event(&self->writer, size) &&
+         lv2_atom_forge_atom(&self->writer.forge, size, self->urids.midi_event) &&
+         lv2_atom_forge_write(&self->writer.forge, bytes, size);
 }
 
 static bool call_worker(void* handle)
@@ -21,12 +25,12 @@ static bool call_worker(void* handle)
   return schedule->schedule_work(schedule->handle, sizeof(message), &message) == LV2_WORKER_SUCCESS;
 }
 
-void cq_audio_init(cq_audio* self, double rate, const LV2_URID_Map* map,
+void cq_audio_init(cq_audio* self, double rate, LV2_URID_Map* map,
                    const LV2_Worker_Schedule* schedule)
 {
   self->urids = cq_urids_map(map);
   self->schedule = schedule;
-  self->writer.urids = &self->urids;
+  lv2_atom_forge_init(&self->writer.forge, map);
   cq_process_init(&self->process, rate, (cq_shell){self, send_midi, call_worker});
 }
 
@@ -55,6 +59,19 @@ static void begin_block(cq_audio* self)
     buttons[cq_trigger_ports[i].command] = value && *value > 0;
   }
   cq_process_begin(&self->process, controls, buttons);
+
+  cq_link* link = &self->process.link;
+  cq_long_text restored;
+  cq_event event = {.type = CQ_EVENT_GESTURE};
+  if (cq_text_box_take(&link->restored_gesture, &restored) &&
+      cq_gesture_read(restored.text, CQ_LONGEST_TEXT, &event.gesture)) {
+    cq_process_take_event(&self->process, event);
+    self->gesture_unshown = true;
+  }
+  if (cq_text_box_take(&link->restored_network, &restored) && !self->network_untold) {
+    self->network = restored;
+    self->network_unshown = true;
+  }
 }
 
 static void take_message(cq_audio* self, const LV2_Atom* atom)
@@ -69,16 +86,29 @@ static void take_message(cq_audio* self, const LV2_Atom* atom)
     return;
   }
   const LV2_Atom* sketch = cq_read_chunk(urids, atom, urids->cq_sketch);
-  cq_event event = {0};
+  const LV2_Atom* path = cq_read_path(urids, atom, urids->cq_network);
+  cq_event event = {.type = CQ_EVENT_SKETCH};
   if (sketch) {
-    cq_process_take_sketch(process, (const cq_placed_note*)(sketch + 1),
-                           sketch->size / sizeof(cq_placed_note));
-  } else if (cq_read_chosen_chord(urids, atom, &event) || cq_read_setting(urids, atom, &event)) {
     cq_process_take_event(process, event);
-  } else if (!cq_watch_hear(&self->watch, &process->link, urids, atom,
-                            cq_process_moment(process).seconds)) {
-    process->gesture_unshown |= cq_asks_for(urids, atom, urids->cq_gesture);
-    cq_network_parameter_hear(&self->network, urids, atom);
+    for (size_t i = 0; i < CQ_MIN(sketch->size / sizeof(cq_placed_note), CQ_MOST_PLACED_NOTES);
+         ++i) {
+      event.sketch.number = (uint8_t)(i + 1);
+      event.sketch.note = ((const cq_placed_note*)(sketch + 1))[i];
+      cq_process_take_event(process, event);
+    }
+  } else if (path) {
+    // A path that is cut short is not found, and is reported so.
+    self->network = (cq_long_text){{0}};
+    memcpy(self->network.text, path + 1, CQ_MIN(path->size, sizeof(cq_long_text) - 1));
+    self->network_untold = self->network_unshown = true;
+  } else if (cq_read_event(urids, atom, &event)) {
+    cq_process_take_event(process, event);
+    self->gesture_unshown |= event.type == CQ_EVENT_GESTURE;
+  } else {
+    cq_watch_hear(&self->watch, process, cq_read_chunk(urids, atom, urids->cq_watch));
+    self->gesture_unshown |= cq_asks_for(urids, atom, urids->cq_gesture);
+    // Some hosts take an empty path for the present folder, so none is shown unasked.
+    self->network_unshown |= *self->network.text && cq_asks_for(urids, atom, urids->cq_network);
   }
 }
 
@@ -104,21 +134,31 @@ static const LV2_Atom_Event* take_frame(cq_audio* self, const LV2_Atom_Event* fi
   return end;
 }
 
+// What finds no room now is tried again in the next block.
 static void announce_changes(cq_audio* self, double seconds)
 {
   cq_process* process = &self->process;
-  if (cq_network_parameter_serve(&self->network, &process->link, &self->writer)) {
+  cq_atom_writer* writer = &self->writer;
+  const cq_urids* urids = &self->urids;
+  if (self->network_untold && cq_text_box_put(&process->link.chosen_network, &self->network)) {
+    self->network_untold = false;
     cq_process_wake_worker(process);
   }
-  if (process->gesture_unshown) {
-    char text[CQ_GESTURE_TEXT_SIZE];
-    cq_gesture_write(&process->gesture, text);
-    process->gesture_unshown =
-        !cq_write_setting(&self->writer, self->urids.cq_gesture, self->urids.atom_string, text);
+  self->network_unshown =
+      self->network_unshown &&
+      !cq_write_setting(writer, urids, urids->cq_network, urids->atom_path, &self->network);
+  if (self->gesture_unshown) {
+    cq_long_text text;
+    cq_gesture_write(&process->gesture, text.text);
+    self->gesture_unshown =
+        !cq_write_setting(writer, urids, urids->cq_gesture, urids->atom_string, &text);
   }
   const unsigned changes = atomic_load(&process->link.changes);
   if (changes != self->announced_changes && seconds >= self->quiet_until_seconds &&
-      cq_write_notice(&self->writer, self->urids.state_changed)) {
+      cq_write_event(writer, sizeof(LV2_Atom_Object_Body))) {
+    LV2_Atom_Forge_Frame notice;
+    lv2_atom_forge_object(&writer->forge, &notice, 0, urids->state_changed);
+    lv2_atom_forge_pop(&writer->forge, &notice);
     self->announced_changes = changes;
     self->quiet_until_seconds = seconds + announcement_gap_seconds;
   }
@@ -146,7 +186,7 @@ void cq_audio_run(cq_audio* self, uint32_t length)
     }
     cq_process_play_until(process, length);
     announce_changes(self, cq_process_moment(process).seconds);
-    cq_watch_serve(&self->watch, process, &self->writer);
+    cq_watch_serve(&self->watch, process, &self->writer, &self->urids);
     cq_process_end(process);
   }
   report(self, CQ_PORT_NOTES_LEARNT, (float)atomic_load(&process->link.notes_learnt));

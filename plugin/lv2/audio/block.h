@@ -4,10 +4,8 @@
 #ifndef CQ_LV2_AUDIO_BLOCK_H
 #define CQ_LV2_AUDIO_BLOCK_H
 
-#include "lv2/audio/network_parameter.h"
 #include "lv2/audio/watch.h"
 #include "lv2/ports.h"
-#include "realtime/process.h"
 
 #include <lv2/worker/worker.h>
 
@@ -17,14 +15,17 @@ typedef struct {
   cq_urids urids;
   const LV2_Worker_Schedule* schedule;
   cq_atom_writer writer;
-  cq_network_parameter network;
+  cq_long_text network; // Its path
+  bool network_untold;  // To the worker
+  bool network_unshown; // To the host
+  bool gesture_unshown;
   cq_watch watch;
   unsigned announced_changes;
   double quiet_until_seconds; // No change of state is announced before this
 } cq_audio;
 
 // For one that is zeroed, and stays where it is. Not for the audio thread.
-void cq_audio_init(cq_audio* self, double rate, const LV2_URID_Map* map,
+void cq_audio_init(cq_audio* self, double rate, LV2_URID_Map* map,
                    const LV2_Worker_Schedule* schedule);
 
 void cq_audio_run(cq_audio* self, uint32_t length);

@@ -1,7 +1,6 @@
 #include "lv2/audio/messages.h"
 
 #include "consequent/base.h"
-#include "lv2/names.h"
 #include "lv2/view_messages.h"
 #include "realtime/words.h"
 
@@ -10,9 +9,8 @@
 #include <lv2/state/state.h>
 #include <lv2/time/time.h>
 
-#include <string.h>
-
 #include <math.h>
+#include <string.h>
 
 // Ardour's own addition to a position.
 #define ARDOUR_TIME_SCALE "http://ardour.org/lv2/time#scale"
@@ -31,7 +29,6 @@ cq_urids cq_urids_map(const LV2_URID_Map* map)
       .atom_long = map->map(map->handle, LV2_ATOM__Long),
       .atom_object = map->map(map->handle, LV2_ATOM__Object),
       .atom_path = map->map(map->handle, LV2_ATOM__Path),
-      .atom_sequence = map->map(map->handle, LV2_ATOM__Sequence),
       .atom_string = map->map(map->handle, LV2_ATOM__String),
       .atom_urid = map->map(map->handle, LV2_ATOM__URID),
       .cq_chord = map->map(map->handle, CQ_CHORD_URI),
@@ -145,24 +142,19 @@ static LV2_URID topic(const cq_urids* urids, const LV2_Atom* message)
   return holds(key, urids->atom_urid, sizeof(LV2_URID)) ? ((const LV2_Atom_URID*)key)->body : 0;
 }
 
-bool cq_read_chosen_chord(const cq_urids* urids, const LV2_Atom* atom, cq_event* event)
+bool cq_read_event(const cq_urids* urids, const LV2_Atom* atom, cq_event* event)
 {
-  const LV2_Atom* chunk = cq_read_chunk(urids, atom, urids->cq_chord);
-  if (!chunk || chunk->size != sizeof(cq_chosen_chord)) {
-    return false;
+  const LV2_Atom* chord = cq_read_chunk(urids, atom, urids->cq_chord);
+  if (chord && chord->size == sizeof(cq_chosen_chord)) {
+    // A bool may only hold 0 or 1. The engine checks the other fields.
+    const uint8_t* bytes = (const uint8_t*)(chord + 1);
+    event->type = CQ_EVENT_CHOSEN_CHORD;
+    memcpy(&event->chosen, bytes, sizeof(cq_chosen_chord));
+    event->chosen.chord.implied = false;
+    event->chosen.in_song = bytes[offsetof(cq_chosen_chord, in_song)] != 0;
+    event->chosen.clears = bytes[offsetof(cq_chosen_chord, clears)] != 0;
+    return true;
   }
-  // Any byte but 0 and 1 would be no bool.
-  const uint8_t* bytes = (const uint8_t*)(chunk + 1);
-  *event = (cq_event){.type = CQ_EVENT_CHOSEN_CHORD};
-  memcpy(&event->chosen, bytes, sizeof(cq_chosen_chord));
-  event->chosen.chord.implied = false;
-  event->chosen.in_song = bytes[offsetof(cq_chosen_chord, in_song)] != 0;
-  event->chosen.clears = bytes[offsetof(cq_chosen_chord, clears)] != 0;
-  return true;
-}
-
-bool cq_read_setting(const cq_urids* urids, const LV2_Atom* atom, cq_event* event)
-{
   if (!is_object(urids, atom, urids->patch_set)) {
     return false;
   }
@@ -203,4 +195,41 @@ const LV2_Atom* cq_read_path(const cq_urids* urids, const LV2_Atom* atom, LV2_UR
   const bool sets = is_object(urids, atom, urids->patch_set) && topic(urids, atom) == key;
   const LV2_Atom* value = sets ? property(atom, urids->patch_value) : NULL;
   return holds(value, urids->atom_path, 0) || holds(value, urids->atom_string, 0) ? value : NULL;
+}
+
+void cq_atom_writer_begin(cq_atom_writer* writer, LV2_Atom_Sequence* sequence)
+{
+  // Some hosts count the sequence's own header in its capacity, so we do too.
+  lv2_atom_forge_set_buffer(&writer->forge, (uint8_t*)sequence, sequence->atom.size);
+  sequence->atom = (LV2_Atom){0, writer->forge.Sequence};
+  lv2_atom_forge_sequence_head(&writer->forge, &writer->sequence, 0);
+  writer->time = 0;
+}
+
+bool cq_write_event(cq_atom_writer* writer, size_t size)
+{
+  LV2_Atom_Forge* forge = &writer->forge;
+  return forge->offset + sizeof(LV2_Atom_Event) + (size + 7) / 8 * 8 <= forge->size &&
+         lv2_atom_forge_frame_time(forge, writer->time);
+}
+
+bool cq_write_setting(cq_atom_writer* writer, const cq_urids* urids, LV2_URID key, LV2_URID type,
+                      const cq_long_text* text)
+{
+  size_t length = 0;
+  while (length < sizeof(text->text) - 1 && text->text[length]) {
+    ++length;
+  }
+  const size_t headers = sizeof(LV2_Atom_Object_Body) + 2 * sizeof(LV2_Atom_Property_Body);
+  if (!cq_write_event(writer, headers + lv2_atom_pad_size(sizeof(key)) + length + 1)) {
+    return false;
+  }
+  LV2_Atom_Forge_Frame object;
+  lv2_atom_forge_object(&writer->forge, &object, 0, urids->patch_set);
+  lv2_atom_forge_key(&writer->forge, urids->patch_property);
+  lv2_atom_forge_urid(&writer->forge, key);
+  lv2_atom_forge_key(&writer->forge, urids->patch_value);
+  lv2_atom_forge_typed_string(&writer->forge, type, text->text, (uint32_t)length);
+  lv2_atom_forge_pop(&writer->forge, &object);
+  return true;
 }

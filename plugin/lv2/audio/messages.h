@@ -1,13 +1,14 @@
-// Reads the atoms that a host sends, trusting no size or type in them.
+// Reads the atoms that a host sends, trusting no size or type in them, and writes the output
+// port's.
 
 #ifndef CQ_LV2_AUDIO_MESSAGES_H
 #define CQ_LV2_AUDIO_MESSAGES_H
 
 #include "consequent/event.h"
 #include "realtime/clock.h"
+#include "realtime/ring.h"
 
-#include <lv2/atom/atom.h>
-#include <lv2/urid/urid.h>
+#include <lv2/atom/forge.h>
 
 typedef struct {
   LV2_URID atom_blank;
@@ -18,7 +19,6 @@ typedef struct {
   LV2_URID atom_long;
   LV2_URID atom_object;
   LV2_URID atom_path;
-  LV2_URID atom_sequence;
   LV2_URID atom_string;
   LV2_URID atom_urid;
   LV2_URID cq_chord;
@@ -55,10 +55,8 @@ const LV2_Atom_Event* cq_next_event(const LV2_Atom_Sequence* sequence, const LV2
 
 // Each returns whether the atom is such a message.
 bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_host_position* position);
-// A patch:Set that is an event, which still lacks its moment.
-bool cq_read_setting(const cq_urids* urids, const LV2_Atom* atom, cq_event* event);
-// Likewise, a chosen chord. It has yet to be checked.
-bool cq_read_chosen_chord(const cq_urids* urids, const LV2_Atom* atom, cq_event* event);
+// A chosen chord, or a patch:Set that is an event. The event still lacks its moment.
+bool cq_read_event(const cq_urids* urids, const LV2_Atom* atom, cq_event* event);
 // A patch:Get of this property, or of all.
 bool cq_asks_for(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key);
 
@@ -67,5 +65,21 @@ const LV2_Atom* cq_read_chunk(const cq_urids* urids, const LV2_Atom* atom, LV2_U
 
 // The value of a patch:Set of this property, if it is a path or a string, or else NULL.
 const LV2_Atom* cq_read_path(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key);
+
+typedef struct {
+  LV2_Atom_Forge forge;
+  LV2_Atom_Forge_Frame sequence;
+  uint32_t time; // In the block, of the last MIDI message. Other messages follow at that time
+} cq_atom_writer;
+
+// Starts a block.
+void cq_atom_writer_begin(cq_atom_writer* writer, LV2_Atom_Sequence* sequence);
+
+// Starts an event, if there is room for an atom with a body of this size. Forge that atom next.
+bool cq_write_event(cq_atom_writer* writer, size_t size);
+
+// Writes a patch:Set of a text, if there is room for it.
+bool cq_write_setting(cq_atom_writer* writer, const cq_urids* urids, LV2_URID key, LV2_URID type,
+                      const cq_long_text* text);
 
 #endif

@@ -1,7 +1,5 @@
 #include "lv2/audio/watch.h"
 
-#include "consequent/base.h"
-
 #include <string.h>
 
 // How often the window is told the time, and how often the worker may look for changes.
@@ -13,23 +11,20 @@ static const double view_step_seconds = 0.04;
 static const double piece_seconds = 0.004;
 static const double most_pieces = 4;
 
-bool cq_watch_hear(cq_watch* watch, cq_link* link, const cq_urids* urids, const LV2_Atom* atom,
-                   double seconds)
+void cq_watch_hear(cq_watch* watch, cq_process* process, const LV2_Atom* chunk)
 {
-  cq_watch_wish wish;
-  const LV2_Atom* chunk = cq_read_chunk(urids, atom, urids->cq_watch);
-  if (!chunk || chunk->size != sizeof(wish)) {
-    return false;
+  cq_watch_wish* wish = &watch->wish;
+  if (!chunk || chunk->size != sizeof(*wish)) {
+    return;
   }
-  memcpy(&wish, chunk + 1, sizeof(wish));
-  watch->until_seconds = wish.watching == CQ_WATCH_END ? 0 : seconds + CQ_WATCH_SECONDS;
-  watch->wish = wish;
-  watch->capture_id = wish.capture ? watch->capture_id : 0;
-  atomic_store(&link->skipped_takes, wish.skipped_takes);
-  if (wish.watching == CQ_WATCH_WHOLE) {
-    atomic_store(&link->whole_view_wanted, true);
+  memcpy(wish, chunk + 1, sizeof(*wish));
+  watch->until_seconds =
+      wish->watching == CQ_WATCH_END ? 0 : cq_process_moment(process).seconds + CQ_WATCH_SECONDS;
+  watch->capture_id = wish->capture ? watch->capture_id : 0;
+  atomic_store(&process->link.skipped_takes, wish->skipped_takes);
+  if (wish->watching == CQ_WATCH_WHOLE) {
+    atomic_store(&process->link.whole_view_wanted, true);
   }
-  return true;
 }
 
 bool cq_watch_capture(cq_watch* watch, const uint8_t* bytes, size_t size, double seconds)
@@ -50,64 +45,72 @@ bool cq_watch_capture(cq_watch* watch, const uint8_t* bytes, size_t size, double
   return wants_key;
 }
 
-// Returns whether it had bytes of a view to send.
-static bool send_piece(cq_watch* watch, cq_ring* views, cq_atom_writer* writer,
-                       const cq_keys* accompanying, cq_moment now)
+// The engine does not know which notes accompany the player, so the window is told from here.
+static void mark_accompanying(const cq_process* process, cq_view_piece* piece)
 {
-  struct {
-    cq_chunk_message head;
-    cq_view_piece piece;
-    uint8_t bytes[CQ_MOST_PIECE_BYTES];
-  } message;
-  cq_view_piece* piece = &watch->piece;
-  if (piece->offset == piece->size) {
-    cq_ring_read(views, piece, sizeof(*piece));
+  const cq_keys* struck = &process->output.struck;
+  for (unsigned key = cq_keys_next(struck, 0); key < CQ_KEY_IDS;
+       key = cq_keys_next(struck, key + 1U)) {
+    if (cq_controls_accompany(process->player.rules.controls) &&
+        key / CQ_PITCHES != CQ_DRUM_CHANNEL) {
+      piece->accompanying[key % CQ_PITCHES / 64] |= (uint64_t)1 << key % 64U;
+    }
   }
-  const uint32_t size = CQ_MIN(piece->size - piece->offset, CQ_MOST_PIECE_BYTES);
-  const cq_urids* urids = writer->urids;
-  const uint32_t chunk_size = (uint32_t)sizeof(*piece) + size;
-  message.head = (cq_chunk_message){{0, urids->cq_view},
-                                    {urids->rdf_value, 0, {chunk_size, urids->atom_chunk}}};
-  message.piece = *piece;
-  message.piece.now = now.ticks;
-  message.piece.capture_id = watch->capture_id;
-  message.piece.captured = watch->captured;
-  for (unsigned key = cq_keys_next(accompanying, 0); key < CQ_KEY_IDS;
-       key = cq_keys_next(accompanying, key + 1U)) {
-    message.piece.accompanying[key % CQ_PITCHES / 64] |= (uint64_t)1 << key % 64U;
-  }
-  if (!cq_atom_writer_has_room_to_spare(writer, sizeof(message))) {
-    return false;
-  }
-  memset(message.bytes, 0, sizeof(message.bytes));
-  cq_ring_read(views, message.bytes, size);
-  cq_write_object(writer, &message, (uint32_t)sizeof(message.head) + (chunk_size + 7) / 8 * 8);
-  piece->offset += size;
-  watch->sent_seconds = now.seconds;
-  return size > 0;
 }
 
-void cq_watch_serve(cq_watch* watch, cq_process* process, cq_atom_writer* writer)
+// Returns whether more of the edition is left to send.
+static bool send_piece(cq_watch* watch, cq_process* process, cq_atom_writer* writer,
+                       const cq_urids* urids)
+{
+  LV2_Atom_Forge* forge = &writer->forge;
+  const size_t largest = sizeof(cq_chunk_message) + sizeof(cq_view_piece) + CQ_MOST_PIECE_BYTES;
+  if (forge->offset + largest > forge->size / 2 || !cq_write_event(writer, largest)) {
+    return false;
+  }
+  const uint8_t* edition = atomic_load(&process->link.edition);
+  if (edition && watch->piece.offset == watch->piece.size) {
+    memcpy(&watch->piece, edition, sizeof(cq_view_piece));
+  }
+  cq_view_piece piece = watch->piece;
+  const uint32_t size = CQ_MIN(piece.size - piece.offset, CQ_MOST_PIECE_BYTES);
+  piece.now = cq_process_moment(process).ticks;
+  piece.capture_id = watch->capture_id;
+  piece.captured = watch->captured;
+  mark_accompanying(process, &piece);
+
+  LV2_Atom_Forge_Frame object;
+  lv2_atom_forge_object(forge, &object, 0, urids->cq_view);
+  lv2_atom_forge_key(forge, urids->rdf_value);
+  lv2_atom_forge_atom(forge, (uint32_t)sizeof(piece) + size, urids->atom_chunk);
+  lv2_atom_forge_raw(forge, &piece, sizeof(piece));
+  if (edition) {
+    lv2_atom_forge_write(forge, edition + sizeof(piece) + piece.offset, size);
+  }
+  lv2_atom_forge_pop(forge, &object);
+  watch->sent_seconds = cq_process_moment(process).seconds;
+  watch->piece.offset += size;
+  if (edition && watch->piece.offset == piece.size) {
+    atomic_store(&process->link.edition, NULL);
+  }
+  return watch->piece.offset < piece.size;
+}
+
+void cq_watch_serve(cq_watch* watch, cq_process* process, cq_atom_writer* writer,
+                    const cq_urids* urids)
 {
   cq_link* link = &process->link;
-  const cq_moment now = cq_process_moment(process);
-  if (now.seconds >= watch->until_seconds) {
+  const double seconds = cq_process_moment(process).seconds;
+  if (seconds >= watch->until_seconds) {
     return;
   }
-  // The engine does not know which notes accompany the player, so the window is told from here.
-  cq_keys accompanying =
-      cq_controls_accompany(process->controls) ? process->output.struck : (cq_keys){{0}};
-  for (unsigned pitch = 0; pitch < CQ_PITCHES; ++pitch) {
-    cq_keys_set(&accompanying, cq_key_id_of(CQ_DRUM_CHANNEL, (uint8_t)pitch), false);
+  const double waited = seconds - watch->sent_seconds;
+  int pieces = atomic_load(&link->edition) ? (int)CQ_MIN(waited / piece_seconds, most_pieces)
+                                           : waited >= clock_step_seconds;
+  while (pieces > 0 && send_piece(watch, process, writer, urids)) {
+    --pieces;
   }
-  const double waited = now.seconds - watch->sent_seconds;
-  int pieces = cq_ring_used(&link->views) ? (int)CQ_MIN(waited / piece_seconds, most_pieces)
-                                          : waited >= clock_step_seconds;
-  while (pieces-- > 0 && send_piece(watch, &link->views, writer, &accompanying, now) &&
-         cq_ring_used(&link->views)) {
-  }
-  if (now.seconds >= watch->asked_seconds + view_step_seconds && !cq_ring_used(&link->views)) {
-    watch->asked_seconds = now.seconds;
+  if (seconds >= watch->asked_seconds + view_step_seconds && !atomic_load(&link->edition)) {
+    watch->asked_seconds = seconds;
     atomic_store(&link->view_wanted, true);
     cq_process_wake_worker(process);
   }

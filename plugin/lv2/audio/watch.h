@@ -5,7 +5,7 @@
 #ifndef CQ_LV2_AUDIO_WATCH_H
 #define CQ_LV2_AUDIO_WATCH_H
 
-#include "lv2/audio/writer.h"
+#include "lv2/audio/messages.h"
 #include "lv2/view_messages.h"
 #include "realtime/process.h"
 
@@ -20,14 +20,14 @@ typedef struct {
   cq_view_piece piece; // The next to send
 } cq_watch;
 
-// Returns whether the atom is a window's wish.
-bool cq_watch_hear(cq_watch* watch, cq_link* link, const cq_urids* urids, const LV2_Atom* atom,
-                   double seconds);
+// Takes the chunk of a window's wish, or NULL.
+void cq_watch_hear(cq_watch* watch, cq_process* process, const LV2_Atom* chunk);
 
 // Takes a MIDI message that a window may be waiting for. Returns whether it must go no further.
 bool cq_watch_capture(cq_watch* watch, const uint8_t* bytes, size_t size, double seconds);
 
 // At the end of a block, before cq_process_end.
-void cq_watch_serve(cq_watch* watch, cq_process* process, cq_atom_writer* writer);
+void cq_watch_serve(cq_watch* watch, cq_process* process, cq_atom_writer* writer,
+                    const cq_urids* urids);
 
 #endif
