@@ -16,7 +16,7 @@ enum {
 typedef struct {
   cq_rdf* rdf;
   const cq_analysed_piece* piece;
-  const cq_motif_grammar* grammar;
+  const cq_music_graph* grammar;
   char base[NAME_SIZE / 2]; // Of this piece's resources
 } description;
 
@@ -50,8 +50,8 @@ static int64_t file_onset(const description* about, uint32_t vertex)
 {
   const cq_grammar_vertex own = cq_grammar_vertex_at(about->grammar, vertex);
   int64_t onset = own.note ? about->piece->times[own.note->tag].onset : INT64_MAX;
-  for (size_t i = 0; i < own.members.count; ++i) {
-    const int64_t member = file_onset(about, own.members.numbers[i]);
+  for (size_t i = 0; i < own.member_count; ++i) {
+    const int64_t member = file_onset(about, own.members[i]);
     onset = CQ_MIN(onset, member);
   }
   return onset;
@@ -94,18 +94,18 @@ static void describe_member(const description* about, const SordNode* parent, in
                cq_rdf_uri(about->rdf, GRAMMAR "NonTerminal"));
     cq_rdf_add(about->rdf, node, GRAMMAR "nonTerminal", nonterminal);
     cq_rdf_add(about->rdf, node, GRAMMAR "measure", cq_rdf_text(about->rdf, own.measure));
-    for (size_t i = 0; i < own.context.count; ++i) {
-      cq_rdf_add(about->rdf, node, GRAMMAR "context", vertex_node(about, own.context.numbers[i]));
+    for (size_t i = 0; i < own.context_count; ++i) {
+      cq_rdf_add(about->rdf, node, GRAMMAR "context", vertex_node(about, own.context[i]));
     }
-    for (size_t i = 0; i < own.members.count; ++i) {
-      describe_member(about, node, onset, own.members.numbers[i]);
+    for (size_t i = 0; i < own.member_count; ++i) {
+      describe_member(about, node, onset, own.members[i]);
     }
   }
   cq_rdf_add(about->rdf, parent, GRAMMAR "member", node);
 }
 
 const char* cq_grammar_turtle_write(const char* path, const char* title,
-                                    const cq_analysed_piece* piece, const cq_motif_grammar* grammar)
+                                    const cq_analysed_piece* piece, const cq_music_graph* grammar)
 {
   cq_rdf rdf;
   cq_rdf_open(&rdf);
@@ -116,7 +116,7 @@ const char* cq_grammar_turtle_write(const char* path, const char* title,
   SordNode* start = cq_rdf_uri(&rdf, name);
   cq_rdf_add(&rdf, start, CQ_RDF_PREFIX "type", cq_rdf_uri(&rdf, GRAMMAR "Grammar"));
   cq_rdf_add(&rdf, start, CQ_RDFS_PREFIX "label", cq_rdf_text(&rdf, title));
-  for (uint32_t vertex = 0; vertex < cq_grammar_vertex_count(grammar); ++vertex) {
+  for (uint32_t vertex = 0; vertex < cq_vertex_count(grammar); ++vertex) {
     if (cq_grammar_vertex_at(grammar, vertex).outermost) {
       describe_member(&about, start, 0, vertex);
     }

@@ -7,7 +7,6 @@
 
 // Writes Turtle, whole or not at all. Returns NULL, or the cause of failure for people to read.
 const char* cq_grammar_turtle_write(const char* path, const char* title,
-                                    const cq_analysed_piece* piece,
-                                    const cq_motif_grammar* grammar);
+                                    const cq_analysed_piece* piece, const cq_music_graph* grammar);
 
 #endif

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-  LABEL_SIZE = CQ_OCCURRENCE_NAME_SIZE + 24,
+  LABEL_SIZE = 80,
   WIDEST_MATRIX = 1024, // In pixels
   RED = 0xFF2020,
 };
@@ -17,20 +17,20 @@ enum {
 static const double ALL_BUT_EQUAL = 0.01;
 
 // Fills in the marks, the most salient last so that they lie on top. Returns how many there are.
-static size_t mark_motifs(const cq_analysed_piece* piece, const cq_motifs* motifs,
+static size_t mark_motifs(const cq_analysed_piece* piece, const cq_motif_list* motifs,
                           cq_roll_occurrence* marks, char (*labels)[LABEL_SIZE], uint32_t* notes)
 {
   size_t count = 0;
-  for (size_t motif = cq_motif_count(motifs); motif--;) {
-    const cq_found_motif found = cq_motif_at(motifs, motif);
-    const bool section = found.kind == CQ_PATTERN_SECTION;
-    for (size_t i = 0; i < found.occurrences; ++i, ++count) {
-      const cq_found_occurrence own = cq_motif_occurrence(motifs, motif, i);
+  for (size_t motif = motifs->count; motif--;) {
+    const cq_found_motif found = motifs->motifs[motif];
+    const bool section = found.kind == CQ_MOTIF_SECTION;
+    for (size_t i = 0; i < found.count; ++i, ++count) {
+      const cq_occurrence own = found.occurrences[i];
       // Naming the many plain transpositions of lesser motifs would crowd the page.
       snprintf(labels[count], LABEL_SIZE, "%zu %s", motif + 1,
                !motif || section || own.reshaped ? own.name : "");
       marks[count] =
-          (cq_roll_occurrence){notes, (uint32_t)own.count, (unsigned)motif, section, labels[count]};
+          (cq_roll_occurrence){notes, own.count, (unsigned)motif, section, labels[count]};
       for (size_t n = 0; n < own.count; ++n) {
         *notes++ = piece->notes[own.notes[n]].tag;
       }
@@ -40,13 +40,13 @@ static size_t mark_motifs(const cq_analysed_piece* piece, const cq_motifs* motif
 }
 
 const char* cq_motif_roll_write(const char* path, const char* title, const cq_analysed_piece* piece,
-                                const cq_motifs* motifs)
+                                const cq_motif_list* motifs)
 {
   size_t occurrence_count = 0;
   size_t note_count = 0;
-  for (size_t motif = 0; motif < cq_motif_count(motifs); ++motif) {
-    for (size_t i = 0; i < cq_motif_at(motifs, motif).occurrences; ++i, ++occurrence_count) {
-      note_count += cq_motif_occurrence(motifs, motif, i).count;
+  for (size_t motif = 0; motif < motifs->count; ++motif) {
+    for (size_t i = 0; i < motifs->motifs[motif].count; ++i, ++occurrence_count) {
+      note_count += motifs->motifs[motif].occurrences[i].count;
     }
   }
   uint32_t* notes = calloc(note_count + 1, sizeof *notes);
@@ -69,9 +69,9 @@ const char* cq_motif_roll_write(const char* path, const char* title, const cq_an
 
 // Where a pixel stands for several vertices it shows the most alike of one row, so that the
 // diagonal of a repeat is never missed.
-static void paint_matrix(cairo_surface_t* surface, const cq_similarity* matrix, uint32_t scale)
+static void paint_matrix(cairo_surface_t* surface, const cq_music_graph* graph, uint32_t scale)
 {
-  const uint32_t size = cq_similarity_size(matrix);
+  const uint32_t size = cq_vertex_count(graph);
   const uint32_t side = (uint32_t)cairo_image_surface_get_width(surface);
   cairo_surface_flush(surface);
   for (uint32_t y = 0; y * scale < size; ++y) {
@@ -79,7 +79,7 @@ static void paint_matrix(cairo_surface_t* surface, const cq_similarity* matrix, 
     for (uint32_t x = 0; x < side; ++x) {
       double least = 1;
       for (uint32_t other = x * scale; other < CQ_MIN((x + 1) * scale, size); ++other) {
-        least = fmin(least, cq_similarity_difference(matrix, y * scale, other));
+        least = fmin(least, cq_vertex_difference(graph, y * scale, other));
       }
       row[x] = least < ALL_BUT_EQUAL ? RED : 0x010101 * (uint32_t)(255 * (1 - least) * (1 - least));
     }
@@ -89,21 +89,21 @@ static void paint_matrix(cairo_surface_t* surface, const cq_similarity* matrix, 
 
 const char* cq_self_similarity_write(const char* path, const cq_analysed_piece* piece)
 {
-  cq_similarity* matrix = cq_similarity_new(&piece->score);
-  const uint32_t size = matrix ? cq_similarity_size(matrix) : 0;
+  cq_music_graph* graph = cq_music_graph_new(&piece->score, false, CQ_USUAL_GAMMA);
+  const uint32_t size = graph ? cq_vertex_count(graph) : 0;
   const uint32_t scale = size / WIDEST_MATRIX + 1;
   const int side = (int)CQ_MAX((size + scale - 1) / scale, 1);
   cairo_surface_t* surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, side, side);
-  cairo_status_t status = matrix ? cairo_surface_status(surface) : CAIRO_STATUS_NO_MEMORY;
+  cairo_status_t status = graph ? cairo_surface_status(surface) : CAIRO_STATUS_NO_MEMORY;
   cq_bytes png = {0};
   if (!status) {
-    paint_matrix(surface, matrix, scale);
+    paint_matrix(surface, graph, scale);
     status = cairo_surface_write_to_png_stream(surface, cq_gather_picture, &png);
   }
   const char* cause =
       status ? cairo_status_to_string(status) : cq_write_file(path, png.data, png.size);
   free(png.data);
   cairo_surface_destroy(surface);
-  cq_similarity_free(matrix);
+  cq_music_graph_free(graph);
   return cause;
 }

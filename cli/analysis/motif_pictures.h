@@ -8,7 +8,7 @@
 
 // The occurrences over the piano roll, as SVG.
 const char* cq_motif_roll_write(const char* path, const char* title, const cq_analysed_piece* piece,
-                                const cq_motifs* motifs);
+                                const cq_motif_list* motifs);
 
 // The self-similarity matrix, as PNG: every vertex against every other under PLIOS, in order of
 // time. Brighter is more alike, and red is the same.

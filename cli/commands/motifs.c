@@ -15,62 +15,64 @@ enum {
 };
 
 typedef struct {
-  cq_ranking ranking;
-  cq_grammar_request segmentation;
+  cq_motif_search search;
+  double gamma;
+  bool across_voices;
   bool segment; // List the grammar's motifs
   const char* svg;
   const char* turtle;
   const char* similarity;
 } request;
 
-static void print_motifs(const cq_analysed_piece* piece, const cq_motifs* motifs)
+static void print_motifs(const cq_analysed_piece* piece, const cq_motif_list* list)
 {
   static const char* const kinds[] = {"line", "chords", "section"};
   puts("pattern\toccurrence\tonset_ticks\tpitch\ttransformation\tkind\tsalience\tvoice");
-  for (size_t motif = 0; motif < cq_motif_count(motifs); ++motif) {
-    const cq_found_motif found = cq_motif_at(motifs, motif);
-    for (size_t i = 0; i < found.occurrences; ++i) {
-      const cq_found_occurrence occurrence = cq_motif_occurrence(motifs, motif, i);
-      for (size_t j = 0; j < occurrence.count; ++j) {
-        const cq_written* note = &piece->notes[occurrence.notes[j]];
-        printf("%zu\t%zu\t%" PRId64 "\t%d\t%s\t%s\t%.0f\t%d\n", motif + 1, i + 1,
-               piece->times[note->tag].onset, note->pitch, occurrence.name, kinds[found.kind],
-               found.salience, note->voice + 1);
+  for (size_t number = 0; number < list->count; ++number) {
+    const cq_found_motif* motif = &list->motifs[number];
+    for (size_t i = 0; i < motif->count; ++i) {
+      const cq_occurrence* occurrence = &motif->occurrences[i];
+      for (size_t j = 0; j < occurrence->count; ++j) {
+        const cq_written* note = &piece->notes[occurrence->notes[j]];
+        printf("%zu\t%zu\t%" PRId64 "\t%d\t%s\t%s\t%.0f\t%d\n", number + 1, i + 1,
+               piece->times[note->tag].onset, note->pitch, occurrence->name, kinds[motif->kind],
+               motif->salience, note->voice + 1);
       }
     }
   }
 }
 
-static cq_status search(const request* wanted, const cq_analysed_piece* piece,
-                        cq_motif_grammar** grammar, cq_motifs** motifs)
+// Returns NULL, or the cause of failure.
+static const char* search(const request* wanted, const cq_score* score, cq_music_graph** grammar,
+                          cq_motif_list* motifs)
 {
   cq_status status = CQ_OK;
   if (wanted->segment || wanted->turtle) {
-    status = cq_motif_grammar_find(&piece->score, &wanted->segmentation, grammar);
+    *grammar = cq_music_graph_new(score, !wanted->across_voices, wanted->gamma);
+    status = *grammar ? cq_segment(*grammar, &wanted->search) : CQ_NO_MEMORY;
     cq_hide_progress();
   }
   if (status == CQ_OK) {
-    status = wanted->segment ? cq_motifs_of_grammar(*grammar, wanted->ranking.most, motifs)
-                             : cq_motifs_rank(&piece->score, &wanted->ranking, motifs);
+    status = wanted->segment ? cq_list_nonterminals(*grammar, wanted->search.most, motifs)
+                             : cq_rank_motifs(score, &wanted->search, motifs);
     cq_hide_progress();
   }
-  return status;
+  return status == CQ_OK ? NULL : cq_status_text(status);
 }
 
 static int find_motifs(const request* wanted, const char* path)
 {
   const char* title = cq_base_name(path);
   cq_analysed_piece piece;
-  cq_motif_grammar* grammar = NULL;
-  cq_motifs* motifs = NULL;
-  int exit = cq_fail_if(path, cq_piece_read(path, &piece));
-  const cq_status status = exit ? CQ_OK : search(wanted, &piece, &grammar, &motifs);
-  exit = status == CQ_OK ? exit : cq_fail(path, cq_status_text(status));
+  cq_music_graph* grammar = NULL;
+  cq_motif_list motifs = {0};
+  const char* cause = cq_piece_read(path, &piece);
+  int exit = cq_fail_if(path, cause ? cause : search(wanted, &piece.score, &grammar, &motifs));
   if (!exit) {
-    print_motifs(&piece, motifs);
+    print_motifs(&piece, &motifs);
   }
   if (!exit && wanted->svg) {
-    exit = cq_fail_if(wanted->svg, cq_motif_roll_write(wanted->svg, title, &piece, motifs));
+    exit = cq_fail_if(wanted->svg, cq_motif_roll_write(wanted->svg, title, &piece, &motifs));
   }
   if (!exit && wanted->turtle) {
     exit =
@@ -79,8 +81,8 @@ static int find_motifs(const request* wanted, const char* path)
   if (!exit && wanted->similarity) {
     exit = cq_fail_if(wanted->similarity, cq_self_similarity_write(wanted->similarity, &piece));
   }
-  cq_motifs_free(motifs);
-  cq_motif_grammar_free(grammar);
+  cq_motif_list_free(&motifs);
+  cq_music_graph_free(grammar);
   cq_piece_free(&piece);
   return exit;
 }
@@ -88,12 +90,15 @@ static int find_motifs(const request* wanted, const char* path)
 static int take_measure(void* handle, const char* option, const char* name)
 {
   (void)option;
-  request* wanted = handle;
-  cq_grammar_request* settings = &wanted->segmentation;
-  if (settings->measure_count == CQ_MOST_MEASURES) {
+  cq_motif_search* search = handle;
+  size_t count = 0;
+  while (search->measures[count]) {
+    ++count;
+  }
+  if (count == CQ_MOST_MEASURES) {
     return cq_usage_error(&cq_motifs_command, "more than %d measures", CQ_MOST_MEASURES);
   }
-  settings->measures[settings->measure_count++] = name;
+  search->measures[count] = name;
   return cq_is_measure(name)
              ? CQ_EXIT_OK
              : cq_usage_error(&cq_motifs_command, "--measure takes a name such as seqDC_DIALGrp");
@@ -101,23 +106,20 @@ static int take_measure(void* handle, const char* option, const char* name)
 
 static int run(int argc, char** argv)
 {
-  request wanted = {.ranking = {.runs = CQ_USUAL_RUNS, .progress = cq_show_steps},
-                    .segmentation = {.gamma = CQ_USUAL_GAMMA, .progress = cq_show_steps}};
-  cq_grammar_request* settings = &wanted.segmentation;
-  uint32_t most = 0;
-  uint32_t seed = 0;
+  request wanted = {{.runs = CQ_USUAL_RUNS, .progress = cq_show_steps}, .gamma = CQ_USUAL_GAMMA};
+  cq_motif_search* settings = &wanted.search;
   const char* gamma = NULL;
   bool* segment = &wanted.segment;
   const cq_option options[] = {
-      {"most", &most, .least = 1, MOST_COUNT},
+      {"most", &settings->most, .least = 1, MOST_COUNT},
       {"svg", .output = &wanted.svg},
       {"turtle", .output = &wanted.turtle},
       {"similarity", .output = &wanted.similarity},
-      {"seed", &seed, .most = MOST_COUNT},
-      {"runs", &wanted.ranking.runs, .most = MOST_COUNT},
+      {"seed", &settings->seed, .most = MOST_COUNT},
+      {"runs", &settings->runs, .most = MOST_COUNT},
       {"segment", .given = segment},
-      {"measure", .each = take_measure, &wanted, .given = segment},
-      {"across-voices", .given = &settings->across_voices},
+      {"measure", .each = take_measure, settings, .given = segment},
+      {"across-voices", .given = &wanted.across_voices},
       {"genetic", .given = &settings->genetic},
       {"generations", &settings->generations, .given = segment, .least = 1, MOST_COUNT},
       {"gamma", .text = &gamma, .given = segment}};
@@ -125,13 +127,10 @@ static int run(int argc, char** argv)
   if (status) {
     return status;
   }
-  if (gamma &&
-      !(cq_parse_number(gamma, &settings->gamma) && settings->gamma > 0 && settings->gamma <= 1)) {
+  if (gamma && !(cq_parse_number(gamma, &wanted.gamma) && wanted.gamma > 0 && wanted.gamma <= 1)) {
     return cq_usage_error(&cq_motifs_command, "--gamma takes a number above 0, up to 1");
   }
-  wanted.segment |= settings->across_voices || settings->genetic;
-  wanted.ranking.most = most;
-  wanted.ranking.seed = settings->seed = seed;
+  wanted.segment |= wanted.across_voices || settings->genetic;
   if (argc - optind != 1) {
     return cq_usage_error(&cq_motifs_command, "it takes one file, not %d", argc - optind);
   }

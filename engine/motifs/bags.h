@@ -16,23 +16,12 @@ typedef struct {
   uint64_t items[CQ_LARGEST_BAG];
 } cq_bag;
 
-// Room to work in.
-typedef struct {
-  cq_bag bags[2];
-  struct {
-    uint64_t item;
-    uint32_t count;
-    bool used;
-  } table[2 * CQ_LARGEST_BAG];
-} cq_bags;
-
 // The intersection ratio of the two bags: 0 if they are equal or both empty, and 1 if they share
-// nothing or one has overflowed.
-double cq_bag_ir(cq_bags* bags);
+// nothing or one has overflowed. The first bag is used up.
+double cq_bag_ir(cq_bag* a, const cq_bag* b);
 
 // The sum of the ratios for SIMULTANEOUS edges, FOLLOW edges, sequential subgraphs and, under an
 // absolute viewpoint, vertices. 1 more if no edge at all is shared.
-double cq_bag_ir_sum(cq_bags* bags, const cq_music_graph* graph, cq_viewpoint viewpoint,
-                     const cq_induced pair[2]);
+double cq_bag_ir_sum(const cq_music_graph* graph, cq_viewpoint viewpoint, const cq_induced pair[2]);
 
 #endif

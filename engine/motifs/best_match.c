@@ -1,9 +1,6 @@
 #include "motifs/best_match.h"
 
-#include "consequent/base.h"
-
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -11,14 +8,8 @@ enum {
   MULTIPLE_PENALTY = 6,
   SIMPLE_WEIGHT = 3,   // Of pitch and of length, against 1 for each degree
   COMPOUND_WEIGHT = 5, // The same, where weak edges have degrees too
-  DEGREES = 2 * CQ_RELATIONS,
   UNCHOSEN = UINT8_MAX,
 };
-
-// Strong edges and then weak ones, by relation.
-typedef struct {
-  uint32_t of[DEGREES];
-} degrees;
 
 typedef struct {
   const cq_match_matrix* matrix;
@@ -27,7 +18,8 @@ typedef struct {
   bool tried[CQ_LARGEST_MATRIX];
 } matching;
 
-// Finds the row a favourite of its own, moving others to other favourites if need be.
+// Gives a row one of its best columns for itself, if need be by moving the row that has that column
+// to another of its own best. This is the augmenting path of bipartite matching.
 static bool augment(matching* match, uint8_t row)
 {
   for (size_t column = 0; column < match->matrix->columns; ++column) {
@@ -81,21 +73,13 @@ static double view_difference(double a, double b)
   return 1 - 1 / (1 + fabs(a - b));
 }
 
-static void count_degrees(const cq_induced* induced, degrees counts[CQ_LARGEST_NON_SEQUENTIAL])
-{
-  memset(counts, 0, CQ_LARGEST_NON_SEQUENTIAL * sizeof *counts);
-  for (const cq_edge* edge = induced->edges; edge < induced->edges + induced->count; ++edge) {
-    const int kind = edge->weak ? CQ_RELATIONS : 0;
-    counts[edge->from].of[kind + CQ_FOLLOWING] += !edge->simultaneous;
-    ++counts[edge->to].of[kind + (edge->simultaneous ? CQ_SIMULTANEOUS : CQ_PRECEDING)];
-  }
-}
-
-static double degree_differences(const degrees* a, const degrees* b)
+static double degree_differences(const cq_degrees* a, const cq_degrees* b)
 {
   double sum = 0;
-  for (int i = 0; i < DEGREES; ++i) {
-    sum += a->of[i] == b->of[i] ? 0 : view_difference(a->of[i], b->of[i]);
+  for (int weak = 0; weak < 2; ++weak) {
+    for (cq_relation relation = 0; relation < CQ_RELATIONS; ++relation) {
+      sum += view_difference(a->of[weak][relation], b->of[weak][relation]);
+    }
   }
   return sum;
 }
@@ -106,7 +90,7 @@ static double weighted_mean(const cq_music_graph* graph, double pitch, double le
   const bool compounds = graph->count > graph->simple_count;
   const double weight = compounds ? COMPOUND_WEIGHT : SIMPLE_WEIGHT;
   return (weight * (pitch + length) + topology) /
-         (2 * weight + (compounds ? DEGREES : CQ_RELATIONS));
+         (2 * weight + (compounds ? 2 * CQ_RELATIONS : CQ_RELATIONS));
 }
 
 static double plios(const cq_music_graph* graph, uint32_t a, uint32_t b, double topology)
@@ -118,100 +102,84 @@ static double plios(const cq_music_graph* graph, uint32_t a, uint32_t b, double 
                        view_difference(cq_view(graph, CQ_VIEW_LI, a, b, false), 0), topology);
 }
 
-void cq_compare_vertices(const cq_music_graph* graph, const cq_induced* a, const cq_induced* b,
+void cq_compare_vertices(const cq_music_graph* graph, const cq_induced pair[2],
                          cq_match_matrix* matrix)
 {
-  degrees ours[CQ_LARGEST_NON_SEQUENTIAL];
-  degrees theirs[CQ_LARGEST_NON_SEQUENTIAL];
-  count_degrees(a, ours);
-  count_degrees(b, theirs);
-  matrix->rows = a->subgraph->count;
-  matrix->columns = b->subgraph->count;
+  matrix->rows = matrix->columns = pair->subgraph->count;
   for (size_t i = 0; i < matrix->rows; ++i) {
     for (size_t j = 0; j < matrix->columns; ++j) {
-      matrix->values[i][j] = (float)plios(graph, a->subgraph->vertices[i], b->subgraph->vertices[j],
-                                          degree_differences(&ours[i], &theirs[j]));
+      matrix->values[i][j] =
+          (float)plios(graph, pair[0].subgraph->vertices[i], pair[1].subgraph->vertices[j],
+                       degree_differences(&pair[0].degrees[i], &pair[1].degrees[j]));
     }
   }
 }
 
 double cq_vertex_difference(const cq_music_graph* graph, uint32_t a, uint32_t b)
 {
-  degrees ours = {0};
-  degrees theirs = {0};
-  for (int relation = 0; relation < CQ_RELATIONS; ++relation) {
-    ours.of[relation] = cq_range_size(graph->vertices[a].related[relation]);
-    theirs.of[relation] = cq_range_size(graph->vertices[b].related[relation]);
+  double topology = 0;
+  for (cq_relation relation = 0; relation < CQ_RELATIONS; ++relation) {
+    topology += view_difference(cq_range_size(graph->vertices[a].related[relation]),
+                                cq_range_size(graph->vertices[b].related[relation]));
   }
-  return plios(graph, a, b, degree_differences(&ours, &theirs));
+  return plios(graph, a, b, topology);
 }
 
 typedef struct {
-  const cq_edge* edge;
+  bool weak;
   uint64_t pitch;  // The view of its anchors
   uint64_t length; // The view of its endpoints, if that is absolute
   double change;   // Otherwise
+  const cq_degrees* from;
+  const cq_degrees* to;
 } edge_view;
 
-typedef struct {
-  size_t count;
-  edge_view views[CQ_LARGEST_MATRIX];
-  degrees counts[CQ_LARGEST_NON_SEQUENTIAL];
-} edge_views;
-
-static bool view_edges(const cq_music_graph* graph, cq_viewpoint pitch, cq_viewpoint length,
-                       const cq_induced* induced, edge_views* seen)
+// Lists the FOLLOW edges. Returns how many, or 0 if they are too many.
+static size_t view_edges(const cq_music_graph* graph, cq_viewpoint pitch, cq_viewpoint length,
+                         const cq_induced* induced, edge_view* views)
 {
   const bool strict = cq_is_absolute(length);
-  seen->count = 0;
-  count_degrees(induced, seen->counts);
+  size_t count = 0;
   for (const cq_edge* edge = induced->edges; edge < induced->edges + induced->count; ++edge) {
     const uint32_t from = induced->subgraph->vertices[edge->from];
     const uint32_t to = induced->subgraph->vertices[edge->to];
     if (edge->simultaneous) {
       continue;
     }
-    if (seen->count == CQ_LARGEST_MATRIX) {
-      return false;
+    if (count == CQ_LARGEST_MATRIX) {
+      return 0;
     }
-    seen->views[seen->count++] =
-        (edge_view){edge, cq_view_hash(graph, pitch, edge->from_anchor, edge->to_anchor, false),
+    views[count++] =
+        (edge_view){edge->weak,
+                    cq_view_hash(graph, pitch, edge->from_anchor, edge->to_anchor, false),
                     strict ? cq_view_hash(graph, length, from, to, false) : 0,
-                    strict ? 0 : cq_view(graph, length, from, to, false)};
+                    strict ? 0 : cq_view(graph, length, from, to, false),
+                    &induced->degrees[edge->from],
+                    &induced->degrees[edge->to]};
   }
-  return seen->count > 0;
+  return count;
 }
 
-bool cq_compare_edges(const cq_music_graph* graph, const cq_measure* measure, const cq_induced* a,
-                      const cq_induced* b, cq_match_matrix* matrix)
+static double edge_difference(const cq_music_graph* graph, const edge_view* a, const edge_view* b)
 {
-  edge_views seen[2];
-  if (!view_edges(graph, cq_upright(measure->pitch), measure->length, a, &seen[0]) ||
-      !view_edges(graph, measure->pitch, measure->length, b, &seen[1])) {
-    return false;
-  }
-  const edge_views* more = &seen[seen[1].count > seen[0].count];
-  const edge_views* fewer = &seen[more == seen];
-  float topology[CQ_LARGEST_NON_SEQUENTIAL][CQ_LARGEST_NON_SEQUENTIAL];
-  for (size_t i = 0; i < a->subgraph->count; ++i) {
-    for (size_t j = 0; j < a->subgraph->count; ++j) {
-      topology[i][j] = (float)degree_differences(&more->counts[i], &fewer->counts[j]);
-    }
-  }
-  matrix->rows = more->count;
-  matrix->columns = fewer->count;
+  const double length = a->length != b->length ? 1 : view_difference(a->change, b->change);
+  const double ends = degree_differences(a->from, b->from) + degree_differences(a->to, b->to);
+  return a->weak != b->weak ? 1 : weighted_mean(graph, a->pitch != b->pitch, length, ends / 2);
+}
+
+bool cq_compare_edges(const cq_music_graph* graph, cq_viewpoint pitch, cq_viewpoint length,
+                      const cq_induced pair[2], cq_match_matrix* matrix)
+{
+  edge_view views[2][CQ_LARGEST_MATRIX];
+  const size_t counts[] = {view_edges(graph, cq_upright(pitch), length, &pair[0], views[0]),
+                           view_edges(graph, pitch, length, &pair[1], views[1])};
+  const bool larger = counts[1] > counts[0];
+  matrix->rows = counts[larger];
+  matrix->columns = counts[!larger];
   for (size_t i = 0; i < matrix->rows; ++i) {
     for (size_t j = 0; j < matrix->columns; ++j) {
-      const edge_view* x = &more->views[i];
-      const edge_view* y = &fewer->views[j];
-      const double length = x->length != y->length ? 1 : view_difference(x->change, y->change);
-      const double ends =
-          topology[x->edge->from][y->edge->from] + topology[x->edge->to][y->edge->to];
-      matrix->values[i][j] =
-          x->edge->weak != y->edge->weak
-              ? 1
-              : (float)weighted_mean(graph, x->pitch != y->pitch, length, ends / 2);
+      matrix->values[i][j] = (float)edge_difference(graph, &views[larger][i], &views[!larger][j]);
     }
   }
-  return true;
+  return matrix->columns > 0;
 }

@@ -5,8 +5,8 @@
 #ifndef CQ_MOTIFS_BEST_MATCH_H
 #define CQ_MOTIFS_BEST_MATCH_H
 
-#include "motifs/measure.h"
 #include "motifs/subgraph.h"
+#include "motifs/viewpoints.h"
 
 enum {
   CQ_LARGEST_MATRIX = 96
@@ -27,14 +27,11 @@ typedef struct {
 
 cq_best_match cq_find_best_match(const cq_match_matrix* matrix);
 
-void cq_compare_vertices(const cq_music_graph* graph, const cq_induced* a, const cq_induced* b,
+void cq_compare_vertices(const cq_music_graph* graph, const cq_induced pair[2],
                          cq_match_matrix* matrix);
 
-// Of subgraphs with as many vertices. False if either has no FOLLOW edges, or too many.
-bool cq_compare_edges(const cq_music_graph* graph, const cq_measure* measure, const cq_induced* a,
-                      const cq_induced* b, cq_match_matrix* matrix);
-
-// One entry of the self-similarity matrix: PLIOS for two simple vertices in the whole graph.
-double cq_vertex_difference(const cq_music_graph* graph, uint32_t a, uint32_t b);
+// False if either subgraph has no FOLLOW edges, or too many.
+bool cq_compare_edges(const cq_music_graph* graph, cq_viewpoint pitch, cq_viewpoint length,
+                      const cq_induced pair[2], cq_match_matrix* matrix);
 
 #endif

@@ -1,7 +1,6 @@
 #include "motifs/quotation.h"
 
-#include "consequent/base.h"
-#include "motifs/segmenter.h"
+#include "motifs/grammar.h"
 
 #include <stdlib.h>
 
@@ -196,21 +195,17 @@ static cq_status exchange(const cq_quoting* quoting, cq_random* random, cq_quota
             : (int32_t)cq_ceil_to(line[i].note.length * 7 / 8 + 1, CQ_QUARTER / 2);
   }
   const cq_score score = cq_score_of_heard(line, count, played);
-  cq_segmentation settings = cq_usual_segmentation();
-  settings.measures[0] = settings.measures[1] =
-      (cq_measure){CQ_SEQ_DC, CQ_VIEW_DI, CQ_VIEW_AL, .grouping = true};
-  settings.measures[1].pitch = CQ_VIEW_DII;
-  settings.measure_count = 2;
-  cq_grammar grammar;
-  const cq_status status = cq_segment(&score, &settings, &grammar);
+  const cq_motif_search search = {.measures = {"seqDC_DIALGrp", "seqDC_DIIALGrp"}};
+  cq_music_graph* grammar = cq_music_graph_new(&score, true, CQ_USUAL_GAMMA);
+  const cq_status status = grammar ? cq_segment(grammar, &search) : CQ_NO_MEMORY;
   int changes = 0;
   for (int i = 0; i < DERIVATIONS && status == CQ_OK && changes < LEAST_CHANGES; ++i) {
     const cq_score derived =
-        cq_score_of_written(notes, cq_grammar_expand(&grammar, random, notes, CQ_COUNT(notes)));
+        cq_score_of_written(notes, cq_grammar_expand(grammar, random, notes, CQ_COUNT(notes)));
     changes = quote_derived(quoting, &derived, quotation);
   }
   quotation->count = changes < LEAST_CHANGES ? 0 : quotation->count;
-  cq_grammar_free(&grammar);
+  cq_music_graph_free(grammar);
   return status;
 }
 

@@ -4,31 +4,16 @@
 #ifndef CQ_MOTIFS_EXACT_SEARCH_H
 #define CQ_MOTIFS_EXACT_SEARCH_H
 
-#include "motifs/path_index.h"
-#include "motifs/simfinder.h"
+#include "motifs/measure.h"
 
-// Finds up to `*count` perfect statements about a partwise graph, and sets how many. The first is
-// the fittest of all. Each of the others is the fittest of its own repeat, and overlaps none before
-// it. They have a nested size of at least CQ_SMALLEST_PATTERN.
-cq_status cq_exact_statements(cq_assessor* assessor, const cq_measure* measure,
-                              cq_statement* statements, size_t* count);
+typedef struct cq_exact_search cq_exact_search;
 
-// Vertices that are yet to be tried.
-typedef struct {
-  const uint32_t* vertices;
-  size_t count;
-} cq_starts;
+// Searches a partwise graph. NULL if memory runs out.
+cq_exact_search* cq_exact_search_new(cq_music_graph* graph, const cq_measure* measure);
+void cq_exact_search_free(cq_exact_search* search);
 
-// Finds the next path that matches the statement's first side perfectly, in either kind of graph,
-// and makes it the second. It uses up the starts as it goes.
-bool cq_exact_occurrence(cq_assessor* assessor, const cq_measure* measure, cq_statement* statement,
-                         cq_starts* starts);
-
-// A long repeat may begin with a motif that recurs more often, which substituting the whole would
-// hide. This cuts both sides down to that motif, if its occurrences under the index's measure save
-// more notes or it is as well grouped. For a partwise graph, and sides that run the same way. The
-// index is of first sides, and `room` is as cq_path_starts needs it.
-void cq_trim_to_motif(cq_assessor* assessor, const cq_path_index* index, uint32_t* room,
-                      cq_statement* statement);
+// Gives the fittest perfect statement of each repeat in turn, the fittest of all first. It passes
+// over those whose vertices have been substituted meanwhile. False when none is left.
+bool cq_next_statement(cq_exact_search* search, cq_statement* statement);
 
 #endif

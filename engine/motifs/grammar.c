@@ -1,72 +1,15 @@
 #include "motifs/grammar.h"
 
-#include "consequent/base.h"
+#include "motifs/motif_list.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-enum {
-  MOST_CONTEXT = 256 // Edges looked at for one production, so that a cluster costs no more
-};
-
-void cq_grammar_free(cq_grammar* grammar)
+cq_range cq_grammar_productions(const cq_music_graph* graph, uint32_t compound)
 {
-  free(grammar->neighbours);
-  free(grammar->contexts);
-  cq_music_graph_free(&grammar->graph);
-}
-
-// Returns how many different vertices it wrote.
-static uint32_t list_context(const cq_music_graph* graph, uint32_t compound, uint32_t* context)
-{
-  const cq_range leaves = graph->vertices[compound].leaves;
-  uint32_t count = 0;
-  for (uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf) {
-    for (cq_relation relation = 0; relation < CQ_RELATIONS; ++relation) {
-      const cq_range range = graph->vertices[graph->lists[leaf]].related[relation];
-      for (uint32_t place = range.begin; place < range.end && count < MOST_CONTEXT; ++place) {
-        context[count] = graph->vertices[cq_anchor(graph, relation, place)].top;
-        count += context[count] != compound;
-      }
-    }
-  }
-  qsort(context, count, sizeof *context, cq_compare_indices);
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < count; ++i) {
-    if (!kept || context[i] != context[kept - 1]) {
-      context[kept++] = context[i];
-    }
-  }
-  return kept;
-}
-
-cq_status cq_grammar_add(cq_grammar* grammar, const cq_subgraph* subgraph, uint32_t measure)
-{
-  cq_music_graph* graph = &grammar->graph;
-  const size_t production = graph->count - graph->simple_count;
-  const uint32_t begin = (uint32_t)grammar->neighbour_count;
-  cq_range* contexts =
-      cq_grow(grammar->contexts, &grammar->context_capacity, production + 1, sizeof *contexts);
-  uint32_t* neighbours = cq_grow(grammar->neighbours, &grammar->neighbour_capacity,
-                                 begin + MOST_CONTEXT, sizeof *neighbours);
-  grammar->contexts = contexts ? contexts : grammar->contexts;
-  grammar->neighbours = neighbours ? neighbours : grammar->neighbours;
-  if (!contexts || !neighbours ||
-      cq_substitute(graph, subgraph, grammar->nonterminals - 1, measure) != CQ_OK) {
-    return CQ_NO_MEMORY;
-  }
-  contexts[production] =
-      (cq_range){begin, begin + list_context(graph, graph->count - 1, neighbours + begin)};
-  grammar->neighbour_count = contexts[production].end;
-  return CQ_OK;
-}
-
-cq_range cq_grammar_productions(const cq_grammar* grammar, uint32_t compound)
-{
-  const cq_music_graph* graph = &grammar->graph;
   const uint32_t nonterminal = graph->vertices[compound].nonterminal;
   cq_range range = {compound, compound + 1};
-  while (range.begin > graph->simple_count &&
-         graph->vertices[range.begin - 1].nonterminal == nonterminal) {
+  while (graph->vertices[range.begin - 1].nonterminal == nonterminal) {
     --range.begin;
   }
   while (range.end < graph->count && graph->vertices[range.end].nonterminal == nonterminal) {
@@ -75,8 +18,73 @@ cq_range cq_grammar_productions(const cq_grammar* grammar, uint32_t compound)
   return range;
 }
 
+cq_grammar_vertex cq_grammar_vertex_at(const cq_music_graph* graph, uint32_t number)
+{
+  const cq_vertex* vertex = &graph->vertices[number];
+  return (cq_grammar_vertex){.note = vertex->note,
+                             .outermost = cq_is_present(graph, number),
+                             .production =
+                                 vertex->nonterminal ? number - graph->simple_count + 1 : 0,
+                             .nonterminal = vertex->nonterminal,
+                             .measure = vertex->measure,
+                             .members = graph->lists + vertex->members.begin,
+                             .member_count = cq_range_size(vertex->members),
+                             .context = graph->lists + vertex->context.begin,
+                             .context_count = cq_range_size(vertex->context)};
+}
+
+static void add_production(const cq_music_graph* graph, const cq_vertex* production,
+                           cq_motif_list* list)
+{
+  cq_occurrence* occurrence =
+      cq_add_occurrence(list, cq_range_size(production->leaves), 0, (cq_transformation){0});
+  if (!occurrence) {
+    return;
+  }
+  snprintf(occurrence->name, sizeof occurrence->name, "%s", production->measure);
+  cq_ticks lengths = 0;
+  for (uint32_t i = production->leaves.begin; i < production->leaves.end; ++i) {
+    const cq_vertex* leaf = &graph->vertices[graph->lists[i]];
+    lengths += leaf->end - leaf->start;
+    if (leaf->note) {
+      occurrence->notes[occurrence->count++] = (uint32_t)(leaf->note - graph->notes);
+    }
+  }
+  cq_found_motif* motif = &list->motifs[list->count - 1];
+  motif->kind = lengths > production->end - production->start ? CQ_MOTIF_CHORDS : motif->kind;
+  motif->salience += (float)occurrence->count;
+}
+
+static int compare_saliences(const void* one, const void* other)
+{
+  const cq_found_motif* a = one;
+  const cq_found_motif* b = other;
+  return CQ_ORDER(CQ_SIGN(b->salience, a->salience),
+                  CQ_SIGN(a->occurrences->notes[0], b->occurrences->notes[0]),
+                  CQ_SIGN(a->occurrences->count, b->occurrences->count));
+}
+
+cq_status cq_list_nonterminals(const cq_music_graph* graph, size_t most, cq_motif_list* list)
+{
+  for (uint32_t compound = graph->simple_count; compound < graph->count;) {
+    cq_begin_motif(list, CQ_MOTIF_LINE, 1);
+    for (const uint32_t end = cq_grammar_productions(graph, compound).end; compound < end;) {
+      add_production(graph, &graph->vertices[compound++], list);
+    }
+    cq_end_motif(list);
+  }
+  if (list->count && !list->failed) {
+    for (cq_found_motif* motif = list->motifs; motif < list->motifs + list->count; ++motif) {
+      motif->salience *= 1 - 1 / (float)motif->count; // One occurrence has to be written out
+    }
+    qsort(list->motifs, list->count, sizeof *list->motifs, compare_saliences);
+    cq_keep_motifs(list, most ? most : list->count);
+  }
+  return list->failed ? CQ_NO_MEMORY : CQ_OK;
+}
+
 typedef struct {
-  const cq_grammar* grammar;
+  const cq_music_graph* graph;
   cq_random* random;
   cq_written* notes;
   size_t count;
@@ -97,15 +105,14 @@ static bool sound_alike(const cq_music_graph* graph, const cq_vertex* a, const c
 
 static const cq_vertex* choose_production(const derivation* derived, uint32_t compound)
 {
-  const cq_vertex* vertices = derived->grammar->graph.vertices;
+  const cq_vertex* vertices = derived->graph->vertices;
   const cq_vertex* own = &vertices[compound];
-  const cq_range range = cq_grammar_productions(derived->grammar, compound);
+  const cq_range range = cq_grammar_productions(derived->graph, compound);
   const cq_vertex* chosen = own;
   size_t seen = 0;
   for (const cq_vertex* other = vertices + range.begin; other < vertices + range.end; ++other) {
     if (other->end - other->start == own->end - own->start &&
-        !sound_alike(&derived->grammar->graph, own, other) &&
-        !cq_random_below(derived->random, ++seen)) {
+        !sound_alike(derived->graph, own, other) && !cq_random_below(derived->random, ++seen)) {
       chosen = other;
     }
   }
@@ -115,12 +122,12 @@ static const cq_vertex* choose_production(const derivation* derived, uint32_t co
 // What has been exchanged is expanded as it is, or its parts could be exchanged back.
 static void expand(derivation* derived, uint32_t index, cq_ticks onset, bool exchanging)
 {
-  const cq_music_graph* graph = &derived->grammar->graph;
+  const cq_music_graph* graph = derived->graph;
   const cq_vertex* vertex = &graph->vertices[index];
   if (vertex->note && derived->count < derived->most) {
     derived->notes[derived->count] = *vertex->note;
     derived->notes[derived->count++].onset = onset;
-  } else if (cq_is_compound(vertex)) {
+  } else if (vertex->nonterminal) {
     const cq_vertex* production = exchanging ? choose_production(derived, index) : vertex;
     for (uint32_t i = production->members.begin; i < production->members.end; ++i) {
       const uint32_t member = graph->lists[i];
@@ -130,13 +137,13 @@ static void expand(derivation* derived, uint32_t index, cq_ticks onset, bool exc
   }
 }
 
-size_t cq_grammar_expand(const cq_grammar* grammar, cq_random* random, cq_written* notes,
+size_t cq_grammar_expand(const cq_music_graph* graph, cq_random* random, cq_written* notes,
                          size_t most)
 {
-  derivation derived = {grammar, random, notes, 0, most};
-  for (uint32_t i = 0; i < grammar->graph.count; ++i) {
-    if (cq_is_present(&grammar->graph, i)) {
-      expand(&derived, i, grammar->graph.vertices[i].start, random != NULL);
+  derivation derived = {graph, random, notes, 0, most};
+  for (uint32_t i = 0; i < graph->count; ++i) {
+    if (cq_is_present(graph, i)) {
+      expand(&derived, i, graph->vertices[i].start, random != NULL);
     }
   }
   return derived.count;

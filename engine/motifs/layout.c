@@ -1,7 +1,5 @@
 #include "motifs/layout.h"
 
-#include "consequent/base.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -53,7 +51,7 @@ static void link_voices(cq_layout* layout, bool forward)
   }
 }
 
-cq_status cq_layout_build(cq_layout* layout, const cq_score* score)
+bool cq_layout_build(cq_layout* layout, const cq_score* score)
 {
   *layout = (cq_layout){.notes = score->notes,
                         .count = (uint32_t)score->count,
@@ -61,7 +59,7 @@ cq_status cq_layout_build(cq_layout* layout, const cq_score* score)
                         .links = calloc(score->count + 1, sizeof(cq_layout_note)),
                         .place_bits = log2f((float)score->count + 1)};
   if (!layout->chords || !layout->links) {
-    return CQ_NO_MEMORY;
+    return false;
   }
   uint32_t off = 0;
   for (uint32_t i = 0; i < layout->count; ++i) {
@@ -84,7 +82,7 @@ cq_status cq_layout_build(cq_layout* layout, const cq_score* score)
   }
   counts_to_bits(layout->interval_bits, CQ_COUNT(layout->interval_bits));
   counts_to_bits(layout->gap_bits, CQ_COUNT(layout->gap_bits));
-  return CQ_OK;
+  return true;
 }
 
 void cq_layout_free(cq_layout* layout)

@@ -3,6 +3,7 @@
 #ifndef CQ_MOTIFS_LAYOUT_H
 #define CQ_MOTIFS_LAYOUT_H
 
+#include "motifs/motif_list.h"
 #include "motifs/music_graph.h"
 
 #define CQ_NO_NOTE UINT32_MAX
@@ -35,8 +36,8 @@ typedef struct {
   float place_bits; // To say where an occurrence is
 } cq_layout;
 
-// To be freed even on failure.
-cq_status cq_layout_build(cq_layout* layout, const cq_score* score);
+// False if memory runs out. It is to be freed either way.
+bool cq_layout_build(cq_layout* layout, const cq_score* score);
 void cq_layout_free(cq_layout* layout);
 
 // How surprising it is, in this piece, for a melody to go from one note to another.

@@ -1,23 +1,22 @@
 #include "motifs/lines.h"
 
-#include "consequent/base.h"
 #include "motifs/repeats.h"
+#include "motifs/trace.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const float FAULT_BITS = 8;
 static const float CHANGE_BITS = 3;   // For an inversion, a retrograde or another pace
 static const float STALE_MOVE = 0.4F; // The share of its bits that a move keeps if just made
-static const float AFTER_REST = 1.3F; // The weight of a motif that begins after one
+static const float AFTER_REST = 1.3F; // The prominence of a motif that begins after one
 static const float OPENING = 2.5F;    // Likewise, if the piece opens with it
 
 enum {
+  SHORTEST_LINE = 4,
   STALE_MOVES = 4,
   LONGEST_REST = 2 * CQ_QUARTER, // Within a motif
   FIRST_ENTRIES = 8,             // The first notes after rests are tried whether they repeat or not
-  MIRRORS = 4,
 };
 
 static uint32_t next_in_line(const cq_layout* layout, uint32_t note)
@@ -49,28 +48,54 @@ static void count_bits(const cq_layout* layout, const uint32_t* notes, uint32_t 
   }
 }
 
-static float change_bits(cq_transformation how)
+// The transformations that a listener can follow. The first two decide where a line ends.
+static const cq_transformation TRANSFORMATIONS[] = {
+    {false, false, .pace = CQ_SAME_PACE},  {true, false, .pace = CQ_SAME_PACE},
+    {false, true, .pace = CQ_SAME_PACE},   {true, true, .pace = CQ_SAME_PACE},
+    {false, false, .pace = CQ_AUGMENTED},  {true, false, .pace = CQ_AUGMENTED},
+    {false, false, .pace = CQ_DIMINISHED}, {true, false, .pace = CQ_DIMINISHED}};
+
+// A melody that is being sought.
+typedef struct {
+  const cq_layout* layout;
+  float bits[CQ_LONGEST_LINE];
+  cq_model_line models[CQ_COUNT(TRANSFORMATIONS)];
+} melody;
+
+static void make_melody(melody* line, const cq_layout* layout, const uint32_t* notes,
+                        uint32_t count)
 {
-  return CHANGE_BITS *
-         (float)(how.mirror.inverse + 2 * how.mirror.reversed + (how.pace != CQ_SAME_PACE));
+  line->layout = layout;
+  count_bits(layout, notes, count, line->bits);
+  for (size_t i = 0; i < CQ_COUNT(TRANSFORMATIONS); ++i) {
+    cq_model_line_of(layout, notes, count, TRANSFORMATIONS[i], &line->models[i]);
+  }
 }
 
-// 0 if the trace's first `count` tones are no occurrence.
-static float saving(const cq_model_line* model, const cq_trace* trace, uint32_t count,
-                    const float* bits)
+// What the first `count` tones save in a transformation, if they have no fault.
+static float full_saving(const melody* line, size_t model, uint32_t count)
+{
+  const cq_transformation how = TRANSFORMATIONS[model];
+  return line->bits[count - 1] -
+         CHANGE_BITS * (float)(how.inverse + 2 * how.reversed + (how.pace != CQ_SAME_PACE));
+}
+
+// Gives up where so many faults have come that no part of the trace could save anything.
+static void trace_from(const melody* line, size_t model, uint32_t second, cq_trace* trace)
+{
+  const uint32_t count = line->models[model].count;
+  const float most_faults =
+      CQ_MIN(cq_trace_allowance(count), full_saving(line, model, count) / FAULT_BITS);
+  cq_trace_line(line->layout, &line->models[model], second, most_faults, trace);
+}
+
+// 0 or less if the trace's first `count` tones are no occurrence.
+static float saving(const melody* line, size_t model, const cq_trace* trace, uint32_t count)
 {
   if (trace->count < count || trace->faults[count - 1] > cq_trace_allowance(count)) {
     return 0;
   }
-  return fmaxf(0,
-               bits[count - 1] - FAULT_BITS * trace->faults[count - 1] - change_bits(model->how));
-}
-
-// With more than these no part of a trace saves anything, and most traces get there at once.
-static float most_faults(const cq_model_line* model, const float* bits)
-{
-  return fminf(cq_trace_allowance(model->count),
-               (bits[model->count - 1] - change_bits(model->how)) / FAULT_BITS);
+  return full_saving(line, model, count) - FAULT_BITS * trace->faults[count - 1];
 }
 
 typedef struct {
@@ -89,19 +114,18 @@ static int compare_sightings(const void* one, const void* other)
 
 // `taken` is for each note, and then for each chord. An occurrence that moves along with another,
 // in octaves or thirds, is only a doubling and saves nothing.
-static void add_occurrence(cq_patterns* list, const cq_layout* layout, const uint32_t* notes,
-                           uint32_t count, cq_occurrence occurrence, bool* taken)
+static void add_occurrence(cq_motif_list* list, const cq_layout* layout, const uint32_t* notes,
+                           uint32_t count, float bits, cq_transformation how, bool* taken)
 {
   bool* doubled = &taken[layout->count + layout->links[notes[1]].chord];
-  occurrence.bits = *doubled ? 0 : occurrence.bits;
+  cq_occurrence* occurrence = cq_add_occurrence(list, count, *doubled ? 0 : bits, how);
   *doubled = true;
-  for (uint32_t i = 0; i < count; ++i) {
+  for (uint32_t i = 0; occurrence && i < count; ++i) {
     if (notes[i] != CQ_NO_NOTE) {
-      cq_patterns_add_note(list, notes[i]);
+      occurrence->notes[occurrence->count++] = notes[i];
       taken[notes[i]] = true;
     }
   }
-  cq_patterns_end_occurrence(list, occurrence);
 }
 
 // One occurrence may begin on another's last note.
@@ -114,7 +138,7 @@ static bool is_free(const cq_trace* trace, const bool* taken)
   return shared <= 1;
 }
 
-static float weight_of(const cq_layout* layout, uint32_t first)
+static float prominence_of(const cq_layout* layout, uint32_t first)
 {
   if (!layout->links[first].chord && first + 1 == layout->chords->notes.end) {
     return OPENING;
@@ -122,55 +146,47 @@ static float weight_of(const cq_layout* layout, uint32_t first)
   return cq_layout_silence(layout, first) > 0 ? AFTER_REST : 1;
 }
 
-static void search_line(cq_patterns* list, const cq_layout* layout, const uint32_t* notes,
-                        uint32_t count, sighting* sightings, bool* taken)
+// Lists the notes from which the whole melody can be traced, the best first, and returns how many.
+static size_t list_sightings(const melody* line, sighting* sightings)
 {
-  cq_model_line models[MIRRORS * CQ_PACES];
-  float limits[CQ_COUNT(models)];
-  float bits[CQ_LONGEST_LINE];
-  cq_trace trace;
   size_t seen = 0;
-  count_bits(layout, notes, count, bits);
-  for (uint32_t i = 0; i < CQ_COUNT(models); ++i) {
-    const cq_transformation how = {.mirror = {i & 1U, i & 2U}, .pace = i / MIRRORS};
-    cq_model_line_of(layout, notes, count, how, &models[i]);
-    const bool audible = !how.mirror.reversed || how.pace == CQ_SAME_PACE;
-    limits[i] = audible ? most_faults(&models[i], bits) : -1;
-  }
-  for (uint32_t second = 0; second < layout->count; ++second) {
-    sightings[seen] = (sighting){second, 0, 0};
-    for (uint32_t i = 0; i < CQ_COUNT(models); ++i) {
-      if (limits[i] < 0) {
-        continue;
-      }
-      cq_trace_line(layout, &models[i], second, limits[i], &trace);
-      const float saved = saving(&models[i], &trace, count, bits);
-      sightings[seen] =
-          saved > sightings[seen].bits ? (sighting){second, i, saved} : sightings[seen];
+  for (uint32_t second = 0; second < line->layout->count; ++second) {
+    sighting best = {0};
+    for (uint32_t model = 0; model < CQ_COUNT(TRANSFORMATIONS); ++model) {
+      cq_trace trace;
+      trace_from(line, model, second, &trace);
+      const float saved = saving(line, model, &trace, line->models->count);
+      best = saved > best.bits ? (sighting){second, model, saved} : best;
     }
-    seen += sightings[seen].bits > 0;
+    sightings[seen] = best;
+    seen += best.bits > 0;
   }
   qsort(sightings, seen, sizeof *sightings, compare_sightings);
-  add_occurrence(list, layout, notes, count, (cq_occurrence){.bits = bits[count - 1]}, taken);
-  for (const sighting* next = sightings; next < sightings + seen; ++next) {
-    cq_trace_line(layout, &models[next->model], next->second, limits[next->model], &trace);
-    if (is_free(&trace, taken)) {
-      const cq_occurrence occurrence = {
-          .how = cq_trace_transformation(layout, &models[next->model], &trace), .bits = next->bits};
-      add_occurrence(list, layout, trace.notes, count, occurrence, taken);
-    }
-  }
-  cq_patterns_end_pattern(list, CQ_PATTERN_LINE, weight_of(layout, notes[0]));
+  return seen;
 }
 
-void cq_add_line(cq_patterns* list, const cq_layout* layout, const uint32_t* notes, uint32_t count)
+void cq_add_line(cq_motif_list* list, const cq_layout* layout, const uint32_t* notes,
+                 uint32_t count)
 {
-  sighting* sightings = calloc(layout->count + 1, sizeof *sightings);
+  sighting* sightings = calloc(layout->count, sizeof *sightings);
   bool* taken = calloc(layout->count + layout->chord_count, sizeof *taken);
-  if (!sightings || !taken) {
-    list->status = CQ_NO_MEMORY;
-  } else if (count >= CQ_SHORTEST_LINE) {
-    search_line(list, layout, notes, CQ_MIN(count, CQ_LONGEST_LINE), sightings, taken);
+  list->failed = list->failed || !sightings || !taken;
+  count = CQ_MIN(count, CQ_LONGEST_LINE);
+  if (!list->failed && count >= SHORTEST_LINE) {
+    melody line;
+    make_melody(&line, layout, notes, count);
+    cq_begin_motif(list, CQ_MOTIF_LINE, prominence_of(layout, notes[0]));
+    add_occurrence(list, layout, notes, count, line.bits[count - 1], TRANSFORMATIONS[0], taken);
+    const size_t seen = list_sightings(&line, sightings);
+    for (const sighting* next = sightings; next < sightings + seen; ++next) {
+      cq_trace trace;
+      trace_from(&line, next->model, next->second, &trace);
+      if (is_free(&trace, taken)) {
+        add_occurrence(list, layout, trace.notes, count, next->bits,
+                       cq_trace_transformation(layout, &line.models[next->model], &trace), taken);
+      }
+    }
+    cq_end_motif(list);
   }
   free(taken);
   free(sightings);
@@ -185,22 +201,24 @@ typedef struct {
 } tally;
 
 // Of occurrences that overlap in a voice, the better one counts.
-static void count_trace(tally* sums, const cq_layout* layout, const cq_model_line* model,
-                        const cq_trace* trace, const uint32_t* notes, const float* bits)
+static void count_trace(tally* sums, const melody* line, size_t model, uint32_t second,
+                        const uint32_t* notes)
 {
-  const uint32_t second = trace->notes[1];
+  const cq_layout* layout = line->layout;
+  cq_trace trace;
+  trace_from(line, model, second, &trace);
   const uint8_t voice = layout->notes[second].voice;
-  for (uint32_t count = CQ_SHORTEST_LINE, last = second; count <= trace->count; ++count) {
-    last = trace->notes[count - 1] == CQ_NO_NOTE ? last : trace->notes[count - 1];
+  for (uint32_t count = SHORTEST_LINE, last = second; count <= trace.count; ++count) {
+    last = trace.notes[count - 1] == CQ_NO_NOTE ? last : trace.notes[count - 1];
     const bool itself =
         voice == layout->notes[notes[1]].voice && last > notes[0] && second <= notes[count - 1];
-    const float saved = itself ? 0 : saving(model, trace, count, bits);
+    const float saved = itself ? 0 : saving(line, model, &trace, count);
     const bool overlaps =
         second <= sums->free_from[count][voice] && sums->last_bits[count][voice] > 0;
     const float rival = overlaps ? sums->last_bits[count][voice] : 0;
     if (saved > rival) {
       sums->bits[count] += saved - rival;
-      sums->occurrences[count] += overlaps ? 0.0F : saved / bits[count - 1];
+      sums->occurrences[count] += overlaps ? 0.0F : saved / line->bits[count - 1];
       sums->free_from[count][voice] = last;
       sums->last_bits[count][voice] = saved;
     }
@@ -211,30 +229,34 @@ static void count_trace(tally* sums, const cq_layout* layout, const cq_model_lin
 // too.
 static uint32_t best_length(const cq_layout* layout, const uint32_t* notes, uint32_t most)
 {
-  cq_model_line models[2];
-  float limits[2];
-  float bits[CQ_LONGEST_LINE];
+  melody line;
+  make_melody(&line, layout, notes, most);
   tally sums = {0};
-  count_bits(layout, notes, most, bits);
-  for (int i = 0; i < 2; ++i) {
-    cq_model_line_of(layout, notes, most, (cq_transformation){.mirror.inverse = i}, &models[i]);
-    limits[i] = most_faults(&models[i], bits);
-  }
   for (uint32_t second = 0; second < layout->count; ++second) {
-    for (int i = 0; i < 2; ++i) {
-      cq_trace trace;
-      cq_trace_line(layout, &models[i], second, limits[i], &trace);
-      count_trace(&sums, layout, &models[i], &trace, notes, bits);
-    }
+    count_trace(&sums, &line, 0, second, notes);
+    count_trace(&sums, &line, 1, second, notes);
   }
   uint32_t best = 0;
   float most_worth = 0;
-  for (uint32_t count = CQ_SHORTEST_LINE; count <= most; ++count) {
+  for (uint32_t count = SHORTEST_LINE; count <= most; ++count) {
     const float worth = sums.bits[count] * sqrtf(sums.occurrences[count]);
     best = worth > most_worth ? count : best;
     most_worth = fmaxf(worth, most_worth);
   }
   return best;
+}
+
+void cq_add_line_from(cq_motif_list* list, const cq_layout* layout, uint32_t first)
+{
+  uint32_t notes[CQ_LONGEST_LINE];
+  uint32_t count = 0;
+  for (uint32_t note = first; note != CQ_NO_NOTE && count < CQ_LONGEST_LINE;
+       note = next_in_line(layout, note)) {
+    notes[count++] = note;
+  }
+  if (count >= SHORTEST_LINE) {
+    cq_add_line(list, layout, notes, best_length(layout, notes, count));
+  }
 }
 
 typedef struct {
@@ -275,14 +297,15 @@ static void weigh_starts(const cq_layout* layout, const cq_repeats* found, const
     starts[i] = (start){i, enters && entries++ < first_entries ? INFINITY : 0};
   }
   for (const cq_repeat* repeat = found->repeats; repeat < found->repeats + found->count; ++repeat) {
-    uint32_t earliest = repeat->places[0];
+    const uint32_t any = repeat->suffixes->place;
+    uint32_t earliest = any;
     bool maximal = false;
-    for (const uint32_t* place = repeat->places; place < repeat->places + repeat->count; ++place) {
-      maximal = maximal || !*place || !repeat->places[0] ||
-                tokens[*place - 1] != tokens[repeat->places[0] - 1];
-      earliest = notes[*place] < notes[earliest] ? *place : earliest;
+    for (uint32_t i = 0; i < repeat->count; ++i) {
+      const uint32_t place = repeat->suffixes[i].place;
+      maximal = maximal || !place || !any || tokens[place - 1] != tokens[any - 1];
+      earliest = notes[place] < notes[earliest] ? place : earliest;
     }
-    if (maximal && repeat->length + 1 >= CQ_SHORTEST_LINE) {
+    if (maximal && repeat->length + 1 >= SHORTEST_LINE) {
       float bits[CQ_LONGEST_LINE];
       count_bits(layout, notes + earliest, repeat->length + 1, bits);
       start* first = &starts[notes[earliest]];
@@ -293,7 +316,7 @@ static void weigh_starts(const cq_layout* layout, const cq_repeats* found, const
 }
 
 // What a piece opens with in one voice alone is a theme, however much oftener its first notes come.
-static void add_solo_opening(cq_patterns* list, const cq_layout* layout)
+void cq_add_solo_opening(cq_motif_list* list, const cq_layout* layout)
 {
   uint32_t notes[CQ_LONGEST_LINE];
   uint32_t count = 0;
@@ -308,34 +331,27 @@ static void add_solo_opening(cq_patterns* list, const cq_layout* layout)
   }
 }
 
-void cq_add_lines(cq_patterns* list, const cq_layout* layout, size_t most, cq_step_count* steps)
+size_t cq_find_line_starts(cq_motif_list* list, const cq_layout* layout, uint32_t* notes,
+                           size_t most)
 {
-  uint32_t* melodies = calloc(layout->count + 1, sizeof *melodies);
-  uint64_t* tokens = calloc(layout->count + 1, sizeof *tokens);
-  start* starts = calloc(layout->count + most, sizeof *starts);
+  uint32_t* melodies = calloc(layout->count, sizeof *melodies);
+  uint64_t* tokens = calloc(layout->count, sizeof *tokens);
+  start* starts = calloc(layout->count + 1, sizeof *starts);
   cq_repeats found = {0};
+  size_t count = 0;
   if (melodies && tokens && starts &&
       cq_repeats_find(&found, tokens, write_melodies(layout, melodies, tokens),
-                      CQ_LONGEST_LINE - 1) == CQ_OK) {
+                      CQ_LONGEST_LINE - 1)) {
     weigh_starts(layout, &found, melodies, tokens, CQ_MIN(FIRST_ENTRIES, most / 3), starts);
+    for (; count < most && starts[count].promise > 0; ++count) {
+      notes[count] = starts[count].note;
+    }
   } else {
-    list->status = CQ_NO_MEMORY;
+    list->failed = true;
   }
-  for (size_t i = 0; i < most && list->status == CQ_OK; ++i, cq_count_step(steps)) {
-    uint32_t notes[CQ_LONGEST_LINE];
-    uint32_t count = 0;
-    for (uint32_t note = starts[i].note;
-         starts[i].promise > 0 && note != CQ_NO_NOTE && count < CQ_LONGEST_LINE;
-         note = next_in_line(layout, note)) {
-      notes[count++] = note;
-    }
-    if (count >= CQ_SHORTEST_LINE) {
-      cq_add_line(list, layout, notes, best_length(layout, notes, count));
-    }
-  }
-  add_solo_opening(list, layout);
   cq_repeats_free(&found);
   free(starts);
   free(tokens);
   free(melodies);
+  return count;
 }

@@ -4,17 +4,18 @@
 #ifndef CQ_MOTIFS_LINES_H
 #define CQ_MOTIFS_LINES_H
 
-#include "motifs/progress.h"
-#include "motifs/trace.h"
+#include "motifs/layout.h"
 
-enum {
-  CQ_SHORTEST_LINE = 4
-};
+// Lists up to `most` notes at which a motif may begin, the most promising first, and returns how
+// many. It notes a failure in the list.
+size_t cq_find_line_starts(cq_motif_list* list, const cq_layout* layout, uint32_t* notes,
+                           size_t most);
 
-// Tries so many beginnings, a step for each, and the piece's opening if that is a solo.
-void cq_add_lines(cq_patterns* list, const cq_layout* layout, size_t most, cq_step_count* steps);
-
-// Adds a melody, if it recurs in any transformation.
-void cq_add_line(cq_patterns* list, const cq_layout* layout, const uint32_t* notes, uint32_t count);
+// Each of these adds a melody, if it recurs in any transformation: the one that goes on from a
+// note, the one that the piece opens with in a single voice, or the one given.
+void cq_add_line_from(cq_motif_list* list, const cq_layout* layout, uint32_t first);
+void cq_add_solo_opening(cq_motif_list* list, const cq_layout* layout);
+void cq_add_line(cq_motif_list* list, const cq_layout* layout, const uint32_t* notes,
+                 uint32_t count);
 
 #endif

@@ -1,132 +1,153 @@
 #include "motifs/music_graph.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 
-// A vertex's place in time, among those that it may be joined to.
-typedef struct {
-  uint32_t part;
-  uint32_t vertex;
-  cq_ticks time;
-} moment;
-
-static int compare_times(const moment* a, const moment* b)
-{
-  return CQ_ORDER((int64_t)a->part - b->part, a->time - b->time);
-}
-
-static int compare_moments(const void* one, const void* other)
-{
-  const int order = compare_times(one, other);
-  return order ? order : CQ_SIGN(((const moment*)one)->vertex, ((const moment*)other)->vertex);
-}
-
-static uint32_t bound(const moment* moments, uint32_t count, const moment* key, int below)
-{
-  uint32_t low = 0;
-  for (uint32_t high = count; low < high;) {
-    const uint32_t middle = low + (high - low) / 2;
-    if (compare_times(&moments[middle], key) < below) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
-static cq_range range_at(const moment* moments, uint32_t count, uint32_t part, cq_ticks time)
-{
-  const moment key = {part, 0, time};
-  return (cq_range){bound(moments, count, &key, 0), bound(moments, count, &key, 1)};
-}
+enum {
+  MOST_CONTEXT = 256 // Edges looked at for one compound, so that a cluster costs no more
+};
 
 // One for each note, and for each silence between the top notes of a voice.
-static uint32_t list_vertices(const cq_score* score, bool partwise, cq_vertex* vertices)
+static void list_vertices(cq_music_graph* graph, const cq_score* score)
 {
   const cq_written* last[CQ_MOST_VOICES] = {0};
-  uint32_t count = 0;
   for (const cq_written* note = score->notes; note < score->notes + score->count; ++note) {
-    const uint32_t part = partwise ? note->depth * CQ_MOST_VOICES + note->voice : 0;
+    const uint32_t part = graph->partwise ? note->depth * CQ_MOST_VOICES + note->voice : 0;
     const cq_written* before = note->depth ? NULL : last[note->voice];
     if (before && before->onset + before->length < note->onset) {
-      vertices[count++] =
-          (cq_vertex){.start = before->onset + before->length, .end = note->onset, .part = part};
+      graph->vertices[graph->count] =
+          (cq_vertex){before->onset + before->length, note->onset, .part = part, graph->count};
+      ++graph->count;
     }
-    vertices[count++] = (cq_vertex){
-        .start = note->onset, .end = note->onset + note->length, .note = note, .part = part};
+    graph->vertices[graph->count] =
+        (cq_vertex){note->onset, note->onset + note->length, note, part, .first = graph->count};
+    ++graph->count;
     last[note->voice] = note->depth ? last[note->voice] : note;
   }
-  return count;
+  graph->list_size = graph->simple_count = graph->count;
 }
 
-static void connect(cq_music_graph* graph, const cq_vertex* unsorted, moment* starts, moment* ends)
+static int compare_starts(const void* one, const void* other)
 {
+  const cq_vertex* a = one;
+  const cq_vertex* b = other;
+  return CQ_ORDER(CQ_SIGN(a->part, b->part), a->start - b->start, CQ_SIGN(a->first, b->first));
+}
+
+static int compare_ends(const void* one, const void* other)
+{
+  const cq_vertex* a = *(cq_vertex* const*)one;
+  const cq_vertex* b = *(cq_vertex* const*)other;
+  return CQ_ORDER(CQ_SIGN(a->part, b->part), a->end - b->end, a - b);
+}
+
+// Whether `a` ends before, when or after `b` starts, parts being taken one after another.
+static int compare_end_to_start(const cq_vertex* a, const cq_vertex* b)
+{
+  return CQ_ORDER(CQ_SIGN(a->part, b->part), a->end - b->start);
+}
+
+static void connect(cq_music_graph* graph)
+{
+  cq_vertex* vertices = graph->vertices;
   const uint32_t count = graph->count;
+  qsort(vertices, count, sizeof *vertices, compare_starts);
   for (uint32_t i = 0; i < count; ++i) {
-    starts[i] = (moment){unsorted[i].part, i, unsorted[i].start};
+    graph->by_end[i] = &vertices[i];
+    graph->lists[i] = vertices[i].first = vertices[i].last = vertices[i].top = i;
+    vertices[i].leaves = (cq_range){i, i + 1};
   }
-  qsort(starts, count, sizeof *starts, compare_moments);
-  for (uint32_t i = 0; i < count; ++i) {
-    graph->vertices[i] = unsorted[starts[i].vertex];
-    ends[i] = (moment){graph->vertices[i].part, i, graph->vertices[i].end};
-  }
-  qsort(ends, count, sizeof *ends, compare_moments);
-  for (uint32_t i = 0; i < count; ++i) {
-    cq_vertex* vertex = &graph->vertices[i];
-    graph->by_end[i] = ends[i].vertex;
-    graph->lists[i] = vertex->first = vertex->last = vertex->top = i;
-    vertex->leaves = (cq_range){i, i + 1};
-    vertex->related[CQ_FOLLOWING] = range_at(starts, count, vertex->part, vertex->end);
-    vertex->related[CQ_PRECEDING] = range_at(ends, count, vertex->part, vertex->start);
-    vertex->related[CQ_SIMULTANEOUS] = range_at(starts, count, vertex->part, vertex->start);
+  qsort((void*)graph->by_end, count, sizeof(cq_vertex*), compare_ends);
+  for (cq_range starting = {0}, ending = {0}; starting.end < count; starting.begin = starting.end) {
+    const cq_vertex* first = &vertices[starting.begin];
+    while (starting.end < count && vertices[starting.end].part == first->part &&
+           vertices[starting.end].start == first->start) {
+      ++starting.end;
+    }
+    while (compare_end_to_start(graph->by_end[ending.begin], first) < 0) {
+      ++ending.begin;
+    }
+    for (ending.end = ending.begin; !compare_end_to_start(graph->by_end[ending.end], first);) {
+      graph->by_end[ending.end++]->related[CQ_FOLLOWING] = starting;
+    }
+    for (uint32_t i = starting.begin; i < starting.end; ++i) {
+      vertices[i].related[CQ_PRECEDING] = ending;
+      vertices[i].related[CQ_SIMULTANEOUS] = starting;
+    }
   }
 }
 
-cq_status cq_music_graph_build(cq_music_graph* graph, const cq_score* score, bool partwise)
+cq_music_graph* cq_music_graph_new(const cq_score* score, bool partwise, double gamma)
 {
-  *graph = (cq_music_graph){.partwise = partwise};
-  cq_vertex* unsorted = calloc(2 * score->count + 1, sizeof *unsorted);
-  const size_t count = unsorted ? list_vertices(score, partwise, unsorted) : 0;
-  moment* moments = calloc(2 * count + 1, sizeof *moments);
-  graph->vertices = calloc(2 * count + 1, sizeof(cq_vertex)); // A compound has two members or more
-  graph->by_end = calloc(count + 1, sizeof(uint32_t));
-  graph->lists = cq_grow(NULL, &graph->list_capacity, count + 1, sizeof(uint32_t));
-  const bool made = unsorted && moments && graph->vertices && graph->by_end && graph->lists;
-  if (made) {
-    graph->list_size = graph->count = graph->simple_count = (uint32_t)count;
-    connect(graph, unsorted, moments, moments + count);
+  cq_music_graph* graph = malloc(sizeof *graph);
+  if (!graph) {
+    return NULL;
   }
-  free(moments);
-  free(unsorted);
-  return made ? CQ_OK : CQ_NO_MEMORY;
+  // Each note may follow a rest, and there are fewer compounds than simple vertices.
+  const size_t most_simple = 2 * score->count + 1;
+  *graph = (cq_music_graph){score->notes,
+                            partwise,
+                            gamma,
+                            .vertices = calloc(2 * most_simple, sizeof(cq_vertex)),
+                            .by_end = (cq_vertex**)calloc(most_simple, sizeof(cq_vertex*)),
+                            .lists = calloc(most_simple, sizeof(uint32_t)),
+                            .list_capacity = most_simple};
+  if (!graph->vertices || !graph->by_end || !graph->lists) {
+    cq_music_graph_free(graph);
+    return NULL;
+  }
+  list_vertices(graph, score);
+  connect(graph);
+  return graph;
 }
 
 void cq_music_graph_free(cq_music_graph* graph)
 {
-  free(graph->lists);
-  free(graph->by_end);
-  free(graph->vertices);
+  if (graph) {
+    free(graph->lists);
+    free((void*)graph->by_end);
+    free(graph->vertices);
+    free(graph);
+  }
+}
+
+uint32_t cq_vertex_count(const cq_music_graph* graph)
+{
+  return graph->count;
+}
+
+// Appends the vertices that an edge joins to the newest compound. One may be listed many times.
+static cq_range list_context(cq_music_graph* graph, cq_range leaves)
+{
+  cq_range context = {leaves.end, leaves.end};
+  for (uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf) {
+    for (cq_relation relation = 0; relation < CQ_RELATIONS; ++relation) {
+      const cq_range range = graph->vertices[graph->lists[leaf]].related[relation];
+      for (uint32_t i = range.begin; i < range.end && cq_range_size(context) < MOST_CONTEXT; ++i) {
+        graph->lists[context.end] = cq_anchor(graph, relation, i)->top;
+        context.end += graph->lists[context.end] != graph->count;
+      }
+    }
+  }
+  return context;
 }
 
 cq_status cq_substitute(cq_music_graph* graph, const cq_subgraph* subgraph, uint32_t nonterminal,
-                        uint32_t measure)
+                        const char* measure)
 {
-  size_t wanted = graph->list_size + subgraph->count;
-  for (uint32_t i = 0; i < subgraph->count; ++i) {
-    wanted += cq_range_size(graph->vertices[subgraph->vertices[i]].leaves);
-  }
-  uint32_t* lists = cq_grow(graph->lists, &graph->list_capacity, wanted, sizeof *lists);
+  // The compound has no more leaves than the graph has.
+  const uint32_t begin = (uint32_t)graph->list_size;
+  const uint32_t end = begin + subgraph->count;
+  uint32_t* lists = cq_grow(graph->lists, &graph->list_capacity,
+                            (size_t)end + graph->simple_count + MOST_CONTEXT, sizeof *lists);
   if (!lists) {
     return CQ_NO_MEMORY;
   }
-  const uint32_t begin = (uint32_t)graph->list_size;
+  graph->lists = lists;
   cq_vertex compound = {.start = INT64_MAX,
                         .end = INT64_MIN,
-                        .members = {begin, begin + subgraph->count},
-                        .leaves = {begin + subgraph->count, begin + subgraph->count},
+                        .leaves = {end, end},
                         .nonterminal = nonterminal,
+                        .members = {begin, end},
                         .measure = measure};
   for (uint32_t i = 0; i < subgraph->count; ++i) {
     const cq_vertex* member = &graph->vertices[subgraph->vertices[i]];
@@ -139,11 +160,10 @@ cq_status cq_substitute(cq_music_graph* graph, const cq_subgraph* subgraph, uint
     compound.last = member->end > compound.end ? member->last : compound.last;
     compound.start = CQ_MIN(compound.start, member->start);
     compound.end = CQ_MAX(compound.end, member->end);
-    compound.depth = CQ_MAX(compound.depth, member->depth + 1);
     compound.part = member->part;
   }
-  graph->lists = lists;
-  graph->list_size = wanted;
+  compound.context = list_context(graph, compound.leaves);
+  graph->list_size = compound.context.end;
   graph->vertices[graph->count++] = compound;
   return CQ_OK;
 }
@@ -157,10 +177,9 @@ size_t cq_strong_neighbours(const cq_music_graph* graph, uint32_t vertex, cq_rel
       vertices[forward ? vertices[vertex].last : vertices[vertex].first].related[side];
   size_t count = 0;
   for (uint32_t place = range.begin; place < range.end && count < most; ++place) {
-    const uint32_t anchor = cq_anchor(graph, side, place);
-    const uint32_t top = vertices[anchor].top;
-    if ((forward ? vertices[top].first : vertices[top].last) == anchor) {
-      neighbours[count++] = top;
+    const cq_vertex* anchor = cq_anchor(graph, side, place);
+    if ((forward ? vertices[anchor->top].first : vertices[anchor->top].last) == anchor->first) {
+      neighbours[count++] = anchor->top;
     }
   }
   return count;

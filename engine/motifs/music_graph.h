@@ -8,10 +8,10 @@
 #ifndef CQ_MOTIFS_MUSIC_GRAPH_H
 #define CQ_MOTIFS_MUSIC_GRAPH_H
 
-#include "consequent/base.h"
 #include "consequent/motifs.h"
 
 enum {
+  CQ_SMALLEST_PATTERN = 3,
   CQ_LARGEST_SUBGRAPH = 100 // Where the measures' reward for size ends
 };
 
@@ -41,10 +41,14 @@ typedef struct {
   cq_range related[CQ_RELATIONS];
 
   // Of a compound
-  cq_range members; // In the graph's lists: its subgraph
-  uint32_t nonterminal;
-  uint32_t measure; // Under which it was found
-  uint32_t depth;   // Of nesting
+  uint32_t nonterminal; // From 1, and 0 for a simple vertex
+  cq_range members;     // In the graph's lists: its subgraph
+  cq_range context;     // Likewise: the vertices that an edge joined to it when it was made
+  const char* measure;  // Under which it was found
+
+  // What cq_boundary_value has found for each side, and the graph's count of vertices then
+  double boundaries[2];
+  uint32_t boundary_counts[2];
 } cq_vertex;
 
 // A sequential one lists its vertices in order of time.
@@ -53,33 +57,26 @@ typedef struct {
   uint32_t vertices[CQ_LARGEST_SUBGRAPH];
 } cq_subgraph;
 
-typedef struct {
-  bool partwise; // No edge joins two parts. Each note of a voice's chords has a part of its own
+struct cq_music_graph {
+  const cq_written* notes;
+  bool partwise; // Each note of a voice's chords then has a part of its own
+  double gamma;
   uint32_t simple_count;
   uint32_t count;
   cq_vertex* vertices; // The simple ones, and then the compounds as they were made
-  uint32_t* by_end;
+  cq_vertex** by_end;
   uint32_t* lists;
   size_t list_size;
   size_t list_capacity;
-} cq_music_graph;
-
-// The score's notes must outlive the graph, which is to be freed even on failure.
-cq_status cq_music_graph_build(cq_music_graph* graph, const cq_score* score, bool partwise);
-void cq_music_graph_free(cq_music_graph* graph);
+};
 
 // Compound substitution, of two or more present vertices. The compound is the graph's last vertex.
 cq_status cq_substitute(cq_music_graph* graph, const cq_subgraph* subgraph, uint32_t nonterminal,
-                        uint32_t measure);
-
-static inline bool cq_is_compound(const cq_vertex* vertex)
-{
-  return vertex->depth > 0;
-}
+                        const char* measure);
 
 static inline bool cq_is_rest(const cq_vertex* vertex)
 {
-  return !vertex->note && !vertex->depth;
+  return !vertex->note && !vertex->nonterminal;
 }
 
 static inline uint32_t cq_range_size(cq_range range)
@@ -93,10 +90,18 @@ static inline bool cq_is_present(const cq_music_graph* graph, uint32_t vertex)
   return graph->vertices[graph->vertices[vertex].first].top == vertex;
 }
 
-// The far anchor of an edge, from its place in a simple vertex's `related`.
-static inline uint32_t cq_anchor(const cq_music_graph* graph, cq_relation relation, uint32_t place)
+// Whether a strong FOLLOW edge leads from one vertex to another.
+static inline bool cq_follows(const cq_music_graph* graph, uint32_t from, uint32_t to)
 {
-  return relation == CQ_PRECEDING ? graph->by_end[place] : place;
+  return graph->vertices[from].end == graph->vertices[to].start &&
+         graph->vertices[from].part == graph->vertices[to].part;
+}
+
+// The far anchor of an edge, from its place in a simple vertex's `related`.
+static inline const cq_vertex* cq_anchor(const cq_music_graph* graph, cq_relation relation,
+                                         uint32_t place)
+{
+  return relation == CQ_PRECEDING ? graph->by_end[place] : &graph->vertices[place];
 }
 
 // Lists the present vertices that a strong FOLLOW edge joins to this one, on the side given.

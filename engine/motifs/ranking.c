@@ -1,6 +1,10 @@
-#include "motifs/ranking.h"
+// A piece's motifs, the most salient first. The thesis leaves them unranked; this is our own.
+//
+// Candidates come from exact search, for melodies (lines.h) and for sections (sections.h), and from
+// the SimFinder, for paths across voices and for chords. The most salient is the one whose
+// occurrences save the most bits. Its repeats then count as explained, and so on with the rest.
 
-#include "consequent/base.h"
+#include "consequent/motifs.h"
 #include "motifs/lines.h"
 #include "motifs/sections.h"
 #include "motifs/simfinder.h"
@@ -21,115 +25,92 @@ enum {
   FULLY_SEARCHED = 25000, // Notes
 };
 
-static void add_statement(cq_patterns* list, const cq_layout* layout, const cq_music_graph* graph,
-                          const cq_subgraph* side, bool sequential)
+// Runs the SimFinder, for a path or for chords in turn, and adds the earlier side of what it finds.
+static void add_evolved(cq_motif_list* list, const cq_layout* layout, cq_music_graph* graph,
+                        uint32_t seed, uint32_t run)
 {
+  const cq_measure measure = cq_measure_named(run % 2 ? "nonSeqBagIR_PI_Grp" : "seqDC_DIALGrp");
+  cq_evolution evolution = cq_usual_evolutions[measure.family];
+  evolution.generations = measure.sequential ? evolution.generations : GENERATIONS;
+  cq_statement best;
+  list->failed = cq_find_similarity(graph, &measure, &evolution, NULL, cq_mix(seed, run), &best);
+  if (list->failed || !best.perfect) {
+    return;
+  }
+  const cq_vertex* vertices = graph->vertices;
+  const cq_subgraph* side = &best.sides[vertices[best.sides[0].vertices[0]].start >
+                                        vertices[best.sides[1].vertices[0]].start];
   uint32_t notes[CQ_LARGEST_SUBGRAPH];
   uint32_t count = 0;
   for (uint32_t i = 0; i < side->count; ++i) {
-    const cq_written* note = graph->vertices[side->vertices[i]].note;
-    if (note) {
-      notes[count++] = (uint32_t)(note - layout->notes);
+    if (vertices[side->vertices[i]].note) {
+      notes[count++] = (uint32_t)(vertices[side->vertices[i]].note - layout->notes);
     }
   }
   qsort(notes, count, sizeof *notes, cq_compare_indices);
-  (sequential ? cq_add_line : cq_add_chords)(list, layout, notes, count);
-}
-
-static void add_evolved(cq_patterns* list, const cq_layout* layout, const cq_score* score,
-                        const cq_ranking* settings, cq_step_count* steps)
-{
-  static const cq_measure measures[] = {
-      {CQ_SEQ_DC, CQ_VIEW_DI, CQ_VIEW_AL, .grouping = true},
-      {CQ_NON_SEQ_BAG_IR, CQ_VIEW_PI, CQ_VIEW_AL, .grouping = true}};
-  cq_music_graph graph;
-  const bool built = cq_music_graph_build(&graph, score, false) == CQ_OK;
-  cq_assessor* assessor = built ? cq_assessor_new(&graph, GAMMA) : NULL;
-  list->status = assessor ? list->status : CQ_NO_MEMORY;
-  for (uint32_t run = 0; run < 2 * settings->runs && list->status == CQ_OK;
-       ++run, cq_count_step(steps)) {
-    const cq_measure* measure = &measures[run % 2];
-    cq_evolution evolution = cq_usual_evolution(measure->family);
-    evolution.generations = cq_measure_is_sequential(measure) ? evolution.generations : GENERATIONS;
-    cq_statement best;
-    list->status =
-        cq_find_similarity(assessor, measure, &evolution, NULL, cq_mix(settings->seed, run), &best);
-    if (list->status == CQ_OK && best.perfect) {
-      const bool later = graph.vertices[best.sides[0].vertices[0]].start >
-                         graph.vertices[best.sides[1].vertices[0]].start;
-      add_statement(list, layout, &graph, &best.sides[later], cq_measure_is_sequential(measure));
-    }
-  }
-  cq_assessor_free(assessor);
-  cq_music_graph_free(&graph);
-}
-
-static uint32_t size_of(const cq_patterns* list, const cq_pattern* pattern)
-{
-  return cq_range_size(list->occurrences[pattern->occurrences.begin].notes);
+  (measure.sequential ? cq_add_line : cq_add_chords)(list, layout, notes, count);
 }
 
 // `explained` has, for each note, the size of the largest motif that it repeats. A part does not
 // explain a whole that is twice as large. One occurrence has to be written out, and saves nothing.
-static float salience_of(const cq_patterns* list, const cq_pattern* pattern,
-                         const uint32_t* explained)
+static float salience_of(const cq_found_motif* motif, const uint32_t* explained)
 {
   float sum = 0;
   float most = 0;
-  for (uint32_t i = pattern->occurrences.begin; i < pattern->occurrences.end; ++i) {
-    const cq_occurrence* occurrence = &list->occurrences[i];
+  for (const cq_occurrence* each = motif->occurrences; each < motif->occurrences + motif->count;
+       ++each) {
     uint32_t fresh = 0;
-    for (uint32_t note = occurrence->notes.begin; note < occurrence->notes.end; ++note) {
-      fresh += 2 * explained[list->notes[note]] < size_of(list, pattern);
+    for (uint32_t i = 0; i < each->count; ++i) {
+      fresh += 2 * explained[each->notes[i]] < motif->occurrences->count;
     }
-    const float share = (float)fresh / (float)cq_range_size(occurrence->notes);
-    const float bits = occurrence->bits * share * share;
-    sum += bits;
-    most = fmaxf(most, bits);
+    const float share = (float)fresh / (float)each->count;
+    sum += each->bits * share * share;
+    most = fmaxf(most, each->bits * share * share);
   }
-  return (sum - most) * pattern->weight;
+  return (sum - most) * motif->prominence;
 }
 
-static void explain(const cq_patterns* list, const cq_pattern* pattern, uint32_t* explained)
+static void explain(const cq_found_motif* motif, uint32_t* explained)
 {
-  for (uint32_t i = pattern->occurrences.begin + 1; i < pattern->occurrences.end; ++i) {
-    const cq_range notes = list->occurrences[i].notes;
-    for (uint32_t note = notes.begin; note < notes.end; ++note) {
-      explained[list->notes[note]] = CQ_MAX(explained[list->notes[note]], size_of(list, pattern));
+  for (const cq_occurrence* each = motif->occurrences + 1; each < motif->occurrences + motif->count;
+       ++each) {
+    for (uint32_t i = 0; i < each->count; ++i) {
+      explained[each->notes[i]] = CQ_MAX(explained[each->notes[i]], motif->occurrences->count);
     }
   }
 }
 
-static bool is_wanted(const cq_patterns* list, const cq_pattern* pattern, size_t ranked,
-                      size_t lines)
+// Whether a motif is among those that matter, after so many others and so many lines among them.
+static bool matters(const cq_motif_list* list, const cq_found_motif* motif, size_t ranked,
+                    size_t lines)
 {
-  return ranked < LEAST_USUAL || (pattern->kind == CQ_PATTERN_LINE && lines < LEAST_LINES) ||
-         (pattern->salience > SLIGHT * list->patterns->salience &&
+  return ranked < LEAST_USUAL || (motif->kind == CQ_MOTIF_LINE && lines < LEAST_LINES) ||
+         (motif->salience > SLIGHT * list->motifs->salience &&
           ranked + LEAST_LINES < MOST_USUAL + CQ_MIN(lines, LEAST_LINES));
 }
 
-static void rank(cq_patterns* list, size_t most, uint32_t* explained)
+static void rank(cq_motif_list* list, size_t most, uint32_t* explained)
 {
   size_t ranked = 0;
-  for (size_t lines = 0; ranked < (most ? most : MOST_USUAL); ++ranked) {
-    cq_pattern* best = NULL;
-    for (cq_pattern* next = list->patterns + ranked; next < list->patterns + list->count; ++next) {
-      next->salience = salience_of(list, next, explained);
+  for (size_t lines = 0; ranked < CQ_MIN(list->count, most ? most : MOST_USUAL); ++ranked) {
+    cq_found_motif* best = NULL;
+    for (cq_found_motif* next = list->motifs + ranked; next < list->motifs + list->count; ++next) {
+      next->salience = salience_of(next, explained);
       if (next->salience > (best ? best->salience : 1) &&
-          (most || is_wanted(list, next, ranked, lines))) {
+          (most || matters(list, next, ranked, lines))) {
         best = next;
       }
     }
     if (!best) {
       break;
     }
-    const cq_pattern chosen = *best;
-    *best = list->patterns[ranked];
-    list->patterns[ranked] = chosen;
-    lines += chosen.kind == CQ_PATTERN_LINE;
-    explain(list, &chosen, explained);
+    const cq_found_motif chosen = *best;
+    *best = list->motifs[ranked];
+    list->motifs[ranked] = chosen;
+    lines += chosen.kind == CQ_MOTIF_LINE;
+    explain(&chosen, explained);
   }
-  list->count = ranked;
+  cq_keep_motifs(list, ranked);
 }
 
 // Each candidate is sought through the whole score, so a longer one has fewer, the most promising.
@@ -138,24 +119,44 @@ static size_t affordable(size_t most, const cq_score* score)
   return CQ_CLAMP(most * FULLY_SEARCHED / CQ_MAX(score->count, 1), 2, most);
 }
 
-cq_status cq_rank_motifs(const cq_score* score, const cq_ranking* settings, cq_patterns* list)
+static void add_candidates(cq_motif_list* list, const cq_layout* layout, const cq_score* score,
+                           const cq_motif_search* search)
 {
-  const size_t lines = affordable(MOST_LINES, score);
-  const size_t sections = affordable(MOST_SECTIONS, score);
-  cq_step_count steps = {settings->progress, 0, lines + sections + 2 * (size_t)settings->runs};
-  cq_layout layout;
-  *list = (cq_patterns){.status = cq_layout_build(&layout, score)};
-  uint32_t* explained = calloc(score->count + 1, sizeof *explained);
-  list->status = explained ? list->status : CQ_NO_MEMORY;
-  if (list->status == CQ_OK && score->count) {
-    cq_add_lines(list, &layout, lines, &steps);
-    cq_add_sections(list, &layout, sections, &steps);
-    add_evolved(list, &layout, score, settings, &steps);
+  uint32_t starts[MOST_LINES];
+  cq_range ranges[MOST_SECTIONS];
+  const size_t lines = cq_find_line_starts(list, layout, starts, affordable(MOST_LINES, score));
+  const size_t sections = cq_find_sections(list, layout, ranges, affordable(MOST_SECTIONS, score));
+  const size_t steps = lines + sections + 2 * (size_t)search->runs;
+  cq_music_graph* graph = cq_music_graph_new(score, false, GAMMA);
+  list->failed = list->failed || !graph;
+  cq_add_solo_opening(list, layout);
+  for (size_t step = 0; step < steps && !list->failed; ++step) {
+    if (step < lines) {
+      cq_add_line_from(list, layout, starts[step]);
+    } else if (step < lines + sections) {
+      cq_add_section(list, layout, ranges[step - lines]);
+    } else {
+      add_evolved(list, layout, graph, search->seed, (uint32_t)(step - lines - sections));
+    }
+    if (search->progress) {
+      search->progress(step + 1, steps);
+    }
   }
-  if (list->status == CQ_OK && list->count) {
-    rank(list, settings->most, explained);
+  cq_music_graph_free(graph);
+}
+
+cq_status cq_rank_motifs(const cq_score* score, const cq_motif_search* search, cq_motif_list* list)
+{
+  cq_layout layout;
+  uint32_t* explained = calloc(score->count + 1, sizeof *explained);
+  list->failed = !cq_layout_build(&layout, score) || !explained;
+  if (!list->failed && score->count) {
+    add_candidates(list, &layout, score, search);
+  }
+  if (!list->failed) {
+    rank(list, search->most, explained);
   }
   free(explained);
   cq_layout_free(&layout);
-  return list->status;
+  return list->failed ? CQ_NO_MEMORY : CQ_OK;
 }

@@ -16,18 +16,18 @@ static bool holds(const cq_subgraph* subgraph, uint32_t vertex)
   return false;
 }
 
-uint32_t cq_nested_size(const cq_music_graph* graph, const cq_subgraph* subgraph)
+uint32_t cq_nested_size(const cq_music_graph* graph, const uint32_t* vertices, uint32_t count)
 {
   uint32_t size = 0;
-  for (uint32_t i = 0; i < subgraph->count; ++i) {
-    size += cq_range_size(graph->vertices[subgraph->vertices[i]].leaves);
+  for (uint32_t i = 0; i < count; ++i) {
+    size += cq_range_size(graph->vertices[vertices[i]].leaves);
   }
   return size;
 }
 
 bool cq_subgraphs_overlap(const cq_subgraph* a, const cq_subgraph* b)
 {
-  uint64_t sieve = 0;
+  uint64_t sieve = 0; // Spares most of the searches
   for (uint32_t i = 0; i < b->count; ++i) {
     sieve |= 1ULL << b->vertices[i] % 64;
   }
@@ -42,9 +42,7 @@ bool cq_subgraphs_overlap(const cq_subgraph* a, const cq_subgraph* b)
 bool cq_is_sequential(const cq_music_graph* graph, const cq_subgraph* subgraph)
 {
   for (uint32_t i = 1; i < subgraph->count; ++i) {
-    const cq_vertex* before = &graph->vertices[subgraph->vertices[i - 1]];
-    const cq_vertex* vertex = &graph->vertices[subgraph->vertices[i]];
-    if (before->end != vertex->start || before->part != vertex->part) {
+    if (!cq_follows(graph, subgraph->vertices[i - 1], subgraph->vertices[i])) {
       return false;
     }
   }
@@ -72,6 +70,8 @@ static bool add_edges(const cq_music_graph* graph, uint8_t from, uint8_t to, cq_
       const bool weak = b->start != (simultaneous ? a->start : a->end);
       induced->edges[induced->count++] =
           (cq_edge){from, to, simultaneous, weak, graph->lists[i], graph->lists[j]};
+      induced->degrees[from].of[weak][CQ_FOLLOWING] += !simultaneous;
+      ++induced->degrees[to].of[weak][simultaneous ? CQ_SIMULTANEOUS : CQ_PRECEDING];
     }
   }
   return true;
@@ -81,8 +81,9 @@ bool cq_induce(const cq_music_graph* graph, const cq_subgraph* subgraph, cq_indu
 {
   induced->subgraph = subgraph;
   induced->count = 0;
+  memset(induced->degrees, 0, sizeof induced->degrees);
   bool fits = subgraph->count <= CQ_LARGEST_NON_SEQUENTIAL &&
-              cq_nested_size(graph, subgraph) <= CQ_LARGEST_SUBGRAPH;
+              cq_nested_size(graph, subgraph->vertices, subgraph->count) <= CQ_LARGEST_SUBGRAPH;
   for (uint32_t from = 0; fits && from < subgraph->count; ++from) {
     for (uint32_t to = 0; fits && to < subgraph->count; ++to) {
       fits = add_edges(graph, (uint8_t)from, (uint8_t)to, induced);
@@ -116,13 +117,11 @@ bool cq_extend_path(const cq_music_graph* graph, cq_subgraph* path, cq_relation 
   return true;
 }
 
-bool cq_shorten_path(cq_subgraph* path, cq_relation side)
+void cq_shorten_path(cq_subgraph* path, cq_relation side)
 {
-  if (path->count < 2) {
-    return false;
+  if (path->count > 1) {
+    remove_at(path, side == CQ_FOLLOWING ? path->count - 1 : 0);
   }
-  remove_at(path, side == CQ_FOLLOWING ? path->count - 1 : 0);
-  return true;
 }
 
 bool cq_extend_from(const cq_music_graph* graph, cq_subgraph* subgraph, uint32_t place,
@@ -134,9 +133,9 @@ bool cq_extend_from(const cq_music_graph* graph, cq_subgraph* subgraph, uint32_t
   const uint32_t size = cq_range_size(range);
   const uint32_t offset = size ? (uint32_t)cq_random_below(random, size) : 0;
   for (uint32_t i = 0; i < size && subgraph->count < CQ_LARGEST_NON_SEQUENTIAL; ++i) {
-    const uint32_t anchor = cq_anchor(graph, relation, range.begin + (offset + i) % size);
-    if (!holds(subgraph, graph->vertices[anchor].top)) {
-      subgraph->vertices[subgraph->count++] = graph->vertices[anchor].top;
+    const uint32_t top = cq_anchor(graph, relation, range.begin + (offset + i) % size)->top;
+    if (!holds(subgraph, top)) {
+      subgraph->vertices[subgraph->count++] = top;
       return true;
     }
   }
@@ -156,12 +155,12 @@ static bool is_connected(const uint64_t* adjacent, uint32_t count, uint64_t set)
   return reached == set;
 }
 
-bool cq_shorten_connected(const cq_music_graph* graph, cq_subgraph* subgraph, cq_random* random)
+void cq_shorten_connected(const cq_music_graph* graph, cq_subgraph* subgraph, cq_random* random)
 {
   const uint32_t count = subgraph->count;
   cq_induced induced;
   if (count < 2 || !cq_induce(graph, subgraph, &induced)) {
-    return false;
+    return;
   }
   uint64_t adjacent[CQ_LARGEST_NON_SEQUENTIAL] = {0};
   for (const cq_edge* edge = induced.edges; edge < induced.edges + induced.count; ++edge) {
@@ -173,8 +172,7 @@ bool cq_shorten_connected(const cq_music_graph* graph, cq_subgraph* subgraph, cq
     const uint32_t place = (offset + i) % count;
     if (is_connected(adjacent, count, ((1ULL << count) - 1) & ~(1ULL << place))) {
       remove_at(subgraph, place);
-      return true;
+      return;
     }
   }
-  return false;
 }

@@ -4,7 +4,6 @@
 #ifndef CQ_MOTIFS_SUBGRAPH_H
 #define CQ_MOTIFS_SUBGRAPH_H
 
-#include "consequent/base.h"
 #include "motifs/music_graph.h"
 
 enum {
@@ -21,32 +20,38 @@ typedef struct {
   uint32_t to_anchor;
 } cq_edge;
 
+// How many edges a vertex has: strong ones and then weak ones, by relation.
+typedef struct {
+  uint16_t of[2][CQ_RELATIONS];
+} cq_degrees;
+
 // A non-sequential subgraph with all the edges among its vertices.
 typedef struct {
   const cq_subgraph* subgraph;
   size_t count;
   cq_edge edges[CQ_MOST_EDGES]; // By `from`
+  cq_degrees degrees[CQ_LARGEST_NON_SEQUENTIAL];
 } cq_induced;
 
 // False if the subgraph has too many vertices, simple vertices or edges.
 bool cq_induce(const cq_music_graph* graph, const cq_subgraph* subgraph, cq_induced* induced);
 
-// How many simple vertices it holds, however deeply nested.
-uint32_t cq_nested_size(const cq_music_graph* graph, const cq_subgraph* subgraph);
+// How many simple vertices some vertices hold, however deeply nested.
+uint32_t cq_nested_size(const cq_music_graph* graph, const uint32_t* vertices, uint32_t count);
 
 bool cq_subgraphs_overlap(const cq_subgraph* a, const cq_subgraph* b);
 
 // Whether each vertex follows the one before by a strong edge.
 bool cq_is_sequential(const cq_music_graph* graph, const cq_subgraph* subgraph);
 
-// The mutations. Each returns false, and changes nothing, if it cannot be made.
+// The mutations. One that cannot be made changes nothing, and an extension then returns false.
 bool cq_extend_path(const cq_music_graph* graph, cq_subgraph* path, cq_relation side,
                     cq_random* random);
-bool cq_shorten_path(cq_subgraph* path, cq_relation side);
+void cq_shorten_path(cq_subgraph* path, cq_relation side);
 // Along an edge of the vertex at `place`.
 bool cq_extend_from(const cq_music_graph* graph, cq_subgraph* subgraph, uint32_t place,
                     cq_relation relation, cq_random* random);
 // By a vertex that the others stay connected without.
-bool cq_shorten_connected(const cq_music_graph* graph, cq_subgraph* subgraph, cq_random* random);
+void cq_shorten_connected(const cq_music_graph* graph, cq_subgraph* subgraph, cq_random* random);
 
 #endif

@@ -1,7 +1,5 @@
 #include "motifs/trace.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 
 // Faults.
@@ -27,18 +25,18 @@ void cq_model_line_of(const cq_layout* layout, const uint32_t* notes, uint32_t c
                       cq_transformation how, cq_model_line* model)
 {
   static const int halves[CQ_PACES] = {2, 4, 1};
-  const int sign = how.mirror.inverse ? -1 : 1;
+  const int sign = how.inverse ? -1 : 1;
   model->count = count;
   model->how = how;
   for (uint32_t i = 0; i < count; ++i) {
-    const uint32_t index = notes[how.mirror.reversed ? count - 1 - i : i];
+    const uint32_t index = notes[how.reversed ? count - 1 - i : i];
     const cq_written* note = &layout->notes[index];
     // Backwards, a note begins where it ended
     const uint32_t after = count - i;
-    const cq_ticks end = how.mirror.reversed && after < count ? cq_layout_time(layout, notes[after])
-                                                              : note->onset + note->length;
+    const cq_ticks end = how.reversed && after < count ? cq_layout_time(layout, notes[after])
+                                                       : note->onset + note->length;
     model->tones[i].onset =
-        (how.mirror.reversed ? -end : cq_layout_time(layout, index)) * halves[how.pace] / 2;
+        (how.reversed ? -end : cq_layout_time(layout, index)) * halves[how.pace] / 2;
     model->tones[i].pitch = sign * note->pitch;
     model->tones[i].step = sign * note->step;
   }

@@ -6,7 +6,6 @@
 #define CQ_MOTIFS_TRACE_H
 
 #include "motifs/layout.h"
-#include "motifs/patterns.h"
 
 enum {
   CQ_LONGEST_LINE = 64

@@ -1,15 +1,12 @@
 #include "motifs/viewpoints.h"
 
-#include "consequent/base.h"
-
 #include <math.h>
 #include <string.h>
 
 enum {
-  REST = 1 << 20,
-  NOTE_TO_REST,
+  NOTE_TO_REST = 1 << 20,
   REST_TO_NOTE,
-  FIRST_NONTERMINAL,
+  REST, // The non-terminals follow
 };
 
 static double length_view(cq_viewpoint viewpoint, cq_ticks length, cq_ticks next)
@@ -24,7 +21,7 @@ static int pitch_view(cq_viewpoint viewpoint, const cq_vertex* vertex)
 {
   const cq_written* note = vertex->note;
   if (!note) {
-    return cq_is_compound(vertex) ? FIRST_NONTERMINAL + (int)vertex->nonterminal : REST;
+    return REST + (int)vertex->nonterminal;
   }
   if (viewpoint == CQ_VIEW_DAP) {
     return note->step * CQ_PITCHES + note->pitch;
@@ -86,34 +83,22 @@ uint64_t cq_view_hash(const cq_music_graph* graph, cq_viewpoint viewpoint, uint3
              : hash;
 }
 
-uint32_t cq_vertex_kind(const cq_vertex* vertex)
-{
-  return cq_is_compound(vertex) ? vertex->nonterminal + 1 : 0;
-}
-
 uint32_t cq_difference_count(const cq_music_graph* graph, cq_viewpoint viewpoint,
-                             const cq_subgraph* a, const cq_subgraph* b, cq_mirror mirror)
+                             const cq_subgraph paths[2], cq_mirror mirror)
 {
   const uint32_t reach = !cq_is_absolute(viewpoint);
-  const bool by_kind = reach && viewpoint < CQ_VIEW_AL && graph->count > graph->simple_count;
+  const uint32_t last = paths->count - 1;
   const cq_vertex* vertices = graph->vertices;
   uint32_t differences = 0;
-  for (uint32_t i = 0; i + reach < a->count; ++i) {
-    const uint32_t ours[] = {a->vertices[i], a->vertices[i + reach]};
-    const uint32_t theirs[] = {b->vertices[mirror.reversed ? b->count - 1 - i : i],
-                               b->vertices[mirror.reversed ? b->count - 1 - i - reach : i + reach]};
-    differences +=
-        cq_view(graph, cq_upright(viewpoint), ours[0], ours[1], false) !=
-            cq_view(graph, viewpoint, theirs[0], theirs[1], mirror.inverse) ||
-        (by_kind && (cq_vertex_kind(&vertices[ours[0]]) != cq_vertex_kind(&vertices[theirs[0]]) ||
-                     cq_vertex_kind(&vertices[ours[1]]) != cq_vertex_kind(&vertices[theirs[1]])));
+  for (uint32_t i = 0; i + reach <= last; ++i) {
+    const uint32_t ours[] = {paths[0].vertices[i], paths[0].vertices[i + reach]};
+    const uint32_t theirs[] = {paths[1].vertices[mirror.reversed ? last - i : i],
+                               paths[1].vertices[mirror.reversed ? last - i - reach : i + reach]};
+    const bool unlike = vertices[ours[0]].nonterminal != vertices[theirs[0]].nonterminal ||
+                        vertices[ours[1]].nonterminal != vertices[theirs[1]].nonterminal;
+    differences += (unlike && viewpoint < CQ_VIEW_AL) ||
+                   cq_view(graph, cq_upright(viewpoint), ours[0], ours[1], false) !=
+                       cq_view(graph, viewpoint, theirs[0], theirs[1], mirror.inverse);
   }
   return differences;
-}
-
-double cq_mean_difference(const cq_music_graph* graph, cq_viewpoint viewpoint, const cq_subgraph* a,
-                          const cq_subgraph* b, cq_mirror mirror)
-{
-  const uint32_t length = a->count - !cq_is_absolute(viewpoint);
-  return length ? (double)cq_difference_count(graph, viewpoint, a, b, mirror) / length : 0;
 }

@@ -43,17 +43,10 @@ double cq_view(const cq_music_graph* graph, cq_viewpoint viewpoint, uint32_t ver
 uint64_t cq_view_hash(const cq_music_graph* graph, cq_viewpoint viewpoint, uint32_t vertex,
                       uint32_t next, bool inverse);
 
-// The same for all simple vertices, and for compounds of one non-terminal.
-uint32_t cq_vertex_kind(const cq_vertex* vertex);
-
 // The difference count of two paths of one size. Under DII the first is seen by DI, since to negate
-// both would change nothing. Even to a pitch interval, unlike kinds of vertex are a difference.
+// both would change nothing. Even to a pitch interval, unlike non-terminals are a difference.
 uint32_t cq_difference_count(const cq_music_graph* graph, cq_viewpoint viewpoint,
-                             const cq_subgraph* a, const cq_subgraph* b, cq_mirror mirror);
-
-// The same, from 0 to 1.
-double cq_mean_difference(const cq_music_graph* graph, cq_viewpoint viewpoint, const cq_subgraph* a,
-                          const cq_subgraph* b, cq_mirror mirror);
+                             const cq_subgraph paths[2], cq_mirror mirror);
 
 // The viewpoint for the first of two subgraphs.
 static inline cq_viewpoint cq_upright(cq_viewpoint viewpoint)

@@ -26,7 +26,7 @@ static void assert_view(const cq_music_graph* graph, cq_viewpoint viewpoint, con
 TEST(the_melody_of_figure_23_has_the_printed_views)
 {
   graphed_score* melody = graph_of(VOICES("C3/2 E3/2 D3/2 F3/2 E3/2 F3/2 G3/2 B2/2 C3*2"), true, 1);
-  const cq_music_graph* graph = &melody->graph;
+  const cq_music_graph* graph = melody->graph;
   const double pitches[] = {48, 52, 50, 53, 52, 53, 55, 47, 48};
   double spelt[] = {28, 30, 29, 31, 30, 31, 32, 27, 28};
   for (size_t i = 0; i < CQ_COUNT(spelt); ++i) {
@@ -49,7 +49,7 @@ TEST(the_melody_of_figure_23_has_the_printed_views)
 TEST(a_change_to_a_rest_matches_only_another)
 {
   graphed_score* melody = graph_of(VOICES("C4 r D4 G4 r C4"), true, 1);
-  const cq_music_graph* graph = &melody->graph;
+  const cq_music_graph* graph = melody->graph;
   assert_int_equal(graph->count, 6);
   assert_true(cq_view(graph, CQ_VIEW_PI, 0, 1, false) == cq_view(graph, CQ_VIEW_PI, 3, 4, true));
   assert_true(cq_view(graph, CQ_VIEW_PI, 0, 1, false) != cq_view(graph, CQ_VIEW_PI, 1, 2, false));
@@ -90,20 +90,26 @@ TEST(comparators_count_differences_upright_inverse_and_reversed)
 {
   graphed_score* melody =
       graph_of(VOICES("C4 F4 G4 D4  C4 A4 F4 D4  G4 D4 C4 F4  D4 G4 F4 C4"), true, 1);
-  const cq_music_graph* graph = &melody->graph;
+  const cq_music_graph* graph = melody->graph;
   const cq_subgraph paths[] = {path_from(0, 4), path_from(4, 4), path_from(8, 4), path_from(12, 4)};
   const cq_mirror plain = {0};
-  assert_int_equal(cq_difference_count(graph, CQ_VIEW_AP, paths, paths + 1, plain), 2);
-  assert_near(cq_mean_difference(graph, CQ_VIEW_AP, paths, paths + 1, plain), 0.5, 0);
-  assert_int_equal(cq_difference_count(graph, CQ_VIEW_DI, paths, paths + 2, plain), 3);
-  assert_int_equal(cq_difference_count(graph, CQ_VIEW_DII, paths, paths + 2, plain), 0);
   assert_int_equal(
-      cq_difference_count(graph, CQ_VIEW_PI, paths, paths + 2, (cq_mirror){.inverse = true}), 0);
-  assert_int_equal(cq_difference_count(graph, CQ_VIEW_AP, paths, paths + 3, plain), 4);
+      cq_difference_count(graph, CQ_VIEW_AP, (cq_subgraph[]){paths[0], paths[1]}, plain), 2);
   assert_int_equal(
-      cq_difference_count(graph, CQ_VIEW_AP, paths, paths + 3, (cq_mirror){.reversed = true}), 0);
+      cq_difference_count(graph, CQ_VIEW_DI, (cq_subgraph[]){paths[0], paths[2]}, plain), 3);
   assert_int_equal(
-      cq_difference_count(graph, CQ_VIEW_PI, paths, paths + 3, (cq_mirror){.reversed = true}), 0);
+      cq_difference_count(graph, CQ_VIEW_DII, (cq_subgraph[]){paths[0], paths[2]}, plain), 0);
+  assert_int_equal(cq_difference_count(graph, CQ_VIEW_PI, (cq_subgraph[]){paths[0], paths[2]},
+                                       (cq_mirror){.inverse = true}),
+                   0);
+  assert_int_equal(
+      cq_difference_count(graph, CQ_VIEW_AP, (cq_subgraph[]){paths[0], paths[3]}, plain), 4);
+  assert_int_equal(cq_difference_count(graph, CQ_VIEW_AP, (cq_subgraph[]){paths[0], paths[3]},
+                                       (cq_mirror){.reversed = true}),
+                   0);
+  assert_int_equal(cq_difference_count(graph, CQ_VIEW_PI, (cq_subgraph[]){paths[0], paths[3]},
+                                       (cq_mirror){.reversed = true}),
+                   0);
   graphed_score_free(melody);
 }
 
@@ -114,13 +120,13 @@ TEST(the_phrases_of_figure_24_have_the_printed_grouping_values)
   owned.notes[5].fermata = owned.notes[11].fermata = true;
   graphed_score* chorale = graph_of(owned, true, 0.6);
   const cq_measure measure = measure_named("seqDC_DIALGrp");
-  assert_near(2 * cq_side_fitness(chorale->assessor, &measure, path_from(6, 6).vertices, 6), 0.36,
+  assert_near(2 * cq_side_fitness(chorale->graph, &measure, path_from(6, 6).vertices, 6), 0.36,
               1e-6);
-  assert_near(2 * cq_side_fitness(chorale->assessor, &measure, path_from(5, 7).vertices, 7), 0.68,
+  assert_near(2 * cq_side_fitness(chorale->graph, &measure, path_from(5, 7).vertices, 7), 0.68,
               1e-6);
-  assert_near(cq_boundary_value(&chorale->graph, 0, CQ_PRECEDING, 0.6), 0.6, 1e-6);
-  assert_near(cq_boundary_value(&chorale->graph, 1, CQ_PRECEDING, 0.6), 1, 0);
-  assert_near(cq_boundary_value(&chorale->graph, 16, CQ_FOLLOWING, 0.6), 1, 0);
+  assert_near(cq_boundary_value(chorale->graph, 0, CQ_PRECEDING), 0.6, 1e-6);
+  assert_near(cq_boundary_value(chorale->graph, 1, CQ_PRECEDING), 1, 0);
+  assert_near(cq_boundary_value(chorale->graph, 16, CQ_FOLLOWING), 1, 0);
   graphed_score_free(chorale);
 }
 
@@ -128,7 +134,7 @@ TEST(edges_join_parts_unless_the_graph_is_partwise)
 {
   for (int partwise = 0; partwise < 2; ++partwise) {
     graphed_score* chords = graph_of(VOICES("A4 A4", "F4 E4", "D3/2 E3/2 F3"), partwise, 1);
-    const cq_music_graph* graph = &chords->graph;
+    const cq_music_graph* graph = chords->graph;
     const cq_vertex* top = &graph->vertices[vertex_at(graph, 0, 69)];
     assert_int_equal(cq_range_size(top->related[CQ_FOLLOWING]), partwise ? 1 : 3);
     assert_int_equal(cq_range_size(top->related[CQ_SIMULTANEOUS]), partwise ? 1 : 3);
@@ -143,19 +149,19 @@ TEST(edges_join_parts_unless_the_graph_is_partwise)
 TEST(edges_into_the_middle_of_a_compound_become_weak_and_keep_their_anchors)
 {
   graphed_score* duet = graph_of(VOICES("G4 A4 B4 C5 D5", "r C4 D4"), false, 1);
-  cq_music_graph* graph = &duet->graph;
+  cq_music_graph* graph = duet->graph;
   const cq_subgraph inner = {2, {vertex_at(graph, 1, 69), vertex_at(graph, 2, 71)}};
-  assert_int_equal(cq_substitute(graph, &inner, 0, 0), CQ_OK);
+  assert_int_equal(cq_substitute(graph, &inner, 1, NULL), CQ_OK);
   const cq_subgraph outer = {2, {graph->count - 1, vertex_at(graph, 3, 72)}};
-  assert_int_equal(cq_substitute(graph, &outer, 1, 0), CQ_OK);
+  assert_int_equal(cq_substitute(graph, &outer, 2, NULL), CQ_OK);
   const uint32_t compound = graph->count - 1;
-  assert_int_equal(graph->vertices[compound].depth, 2);
+  assert_int_equal(cq_range_size(graph->vertices[compound].leaves), 3);
   assert_int_equal(graph->vertices[compound].end, 4 * CQ_QUARTER);
 
   static cq_induced induced;
   const cq_subgraph all = {
       4, {compound, vertex_at(graph, 0, 67), vertex_at(graph, 1, 60), vertex_at(graph, 4, 74)}};
-  assert_int_equal(cq_nested_size(graph, &all), 6);
+  assert_int_equal(cq_nested_size(graph, all.vertices, all.count), 6);
   assert_true(cq_induce(graph, &all, &induced));
   int weak = 0;
   for (const cq_edge* edge = induced.edges; edge < induced.edges + induced.count; ++edge) {
@@ -186,7 +192,7 @@ static bool is_connected(const cq_music_graph* graph, const cq_subgraph* subgrap
 TEST(mutations_keep_paths_sequential_and_the_rest_connected)
 {
   graphed_score* piece = graph_of(score_by_chance(1, 3, 90), false, 1);
-  const cq_music_graph* graph = &piece->graph;
+  const cq_music_graph* graph = piece->graph;
   cq_random random = {1};
   cq_subgraph path = {1, {40}};
   cq_subgraph cloud = path;

@@ -5,20 +5,18 @@
 
 #include <stdlib.h>
 
-static cq_patterns ranked(const owned_score* owned, uint32_t runs)
+static cq_motif_list ranked(const owned_score* owned, uint32_t runs)
 {
-  cq_patterns list;
-  assert_int_equal(cq_rank_motifs(&owned->score, &(cq_ranking){.runs = runs}, &list), CQ_OK);
+  cq_motif_list list = {0};
+  assert_int_equal(cq_rank_motifs(&owned->score, &(cq_motif_search){.runs = runs}, &list), CQ_OK);
   return list;
 }
 
-static void assert_named(const cq_patterns* list, const char* const* names, size_t count)
+static void assert_named(const cq_motif_list* list, const char* const* names, size_t count)
 {
-  assert_int_equal(cq_range_size(list->patterns->occurrences), count + 1);
+  assert_int_equal(list->motifs->count, count + 1);
   for (size_t i = 0; i < count; ++i) {
-    char name[CQ_OCCURRENCE_NAME_SIZE];
-    const cq_occurrence* occurrence = &list->occurrences[list->patterns->occurrences.begin + 1 + i];
-    assert_string_equal(cq_transformation_name(occurrence->how, name), names[i]);
+    assert_string_equal(list->motifs->occurrences[1 + i].name, names[i]);
   }
 }
 
@@ -33,9 +31,9 @@ TEST(each_transformation_of_a_theme_is_found_and_named)
   static const char* const names[] = {"repetition", "transposition",       "diatonic transposition",
                                       "inversion",  "retrograde",          "augmentation",
                                       "diminution", "varied transposition"};
-  cq_patterns list = ranked(&owned, 0);
+  cq_motif_list list = ranked(&owned, 0);
   assert_named(&list, names, CQ_COUNT(names));
-  cq_patterns_free(&list);
+  cq_motif_list_free(&list);
   free(owned.notes);
 }
 
@@ -43,10 +41,10 @@ TEST(a_theme_is_followed_from_one_voice_into_another)
 {
   const owned_score owned =
       VOICES("C5 G5 E5/2 A5/2 D5 B5*2 F5 C6 r*4 C5 G5 E5/2 A5/2", "r*15 D5 B5*2 F5 C6");
-  cq_patterns list = ranked(&owned, 0);
+  cq_motif_list list = ranked(&owned, 0);
   assert_named(&list, (const char*[]){"repetition"}, 1);
-  assert_int_equal(cq_range_size(list.occurrences[list.patterns->occurrences.begin + 1].notes), 8);
-  cq_patterns_free(&list);
+  assert_int_equal(list.motifs->occurrences[1].count, 8);
+  cq_motif_list_free(&list);
   free(owned.notes);
 }
 
@@ -65,15 +63,15 @@ TEST(a_repeated_section_is_found_whole_in_spite_of_a_wrong_note)
   }
   notes[count * 3 / 4].pitch = 30;
   const owned_score owned = {notes, cq_score_of_written(notes, count)};
-  cq_patterns list = ranked(&owned, 0);
-  const cq_pattern* section = list.patterns;
-  while (section->kind != CQ_PATTERN_SECTION) {
-    assert_true(++section < list.patterns + list.count);
+  cq_motif_list list = ranked(&owned, 0);
+  const cq_found_motif* section = list.motifs;
+  while (section->kind != CQ_MOTIF_SECTION) {
+    assert_true(++section < list.motifs + list.count);
   }
-  assert_int_equal(cq_range_size(section->occurrences), 2);
-  assert_int_equal(cq_range_size(list.occurrences[section->occurrences.begin].notes), count / 2);
-  assert_true(list.occurrences[section->occurrences.begin + 1].how.varied);
-  cq_patterns_free(&list);
+  assert_int_equal(section->count, 2);
+  assert_int_equal(section->occurrences->count, count / 2);
+  assert_string_equal(section->occurrences[1].name, "varied repetition");
+  cq_motif_list_free(&list);
   free(once.notes);
 }
 
@@ -82,10 +80,10 @@ TEST(only_the_genetic_search_finds_a_cadence_that_comes_again)
   const owned_score owned =
       VOICES("F3+A3+D4+A4 G3+C4+E4+G4 C3+G3+E4+C5 B5/3 G3+B3+E4+B4 A3+D4+F#4+A4 D3+A3+F#4+D5");
   for (uint32_t runs = 0; runs < 2; ++runs) {
-    cq_patterns list = ranked(&owned, runs * CQ_USUAL_RUNS);
+    cq_motif_list list = ranked(&owned, runs * CQ_USUAL_RUNS);
     assert_int_equal(list.count > 0, runs);
-    assert_true(!runs || list.patterns->kind == CQ_PATTERN_CHORDS);
-    cq_patterns_free(&list);
+    assert_true(!runs || list.motifs->kind == CQ_MOTIF_CHORDS);
+    cq_motif_list_free(&list);
   }
   free(owned.notes);
 }
@@ -94,19 +92,19 @@ TEST(any_score_gives_a_sound_list_that_falls_in_salience)
 {
   for (uint32_t seed = 0; seed < 14; ++seed) {
     const owned_score owned = score_by_chance(seed, (uint8_t)(1 + seed % 4), seed * seed);
-    cq_patterns list = ranked(&owned, seed % 4 == 1);
-    for (const cq_pattern* pattern = list.patterns;
-         list.count && pattern < list.patterns + list.count; ++pattern) {
-      assert_true(cq_range_size(pattern->occurrences) >= 2);
-      assert_true(pattern == list.patterns || pattern->salience <= pattern[-1].salience);
-      for (uint32_t i = pattern->occurrences.begin; i < pattern->occurrences.end; ++i) {
-        const cq_range notes = list.occurrences[i].notes;
-        for (uint32_t j = notes.begin + 1; j < notes.end; ++j) {
-          assert_true(list.notes[j - 1] < list.notes[j] && list.notes[j] < owned.score.count);
+    cq_motif_list list = ranked(&owned, seed % 4 == 1);
+    for (const cq_found_motif* pattern = list.motifs;
+         list.count && pattern < list.motifs + list.count; ++pattern) {
+      assert_true(pattern->count >= 2);
+      assert_true(pattern == list.motifs || pattern->salience <= pattern[-1].salience);
+      for (size_t i = 0; i < pattern->count; ++i) {
+        const uint32_t* notes = pattern->occurrences[i].notes;
+        for (uint32_t j = 1; j < pattern->occurrences[i].count; ++j) {
+          assert_true(notes[j - 1] < notes[j] && notes[j] < owned.score.count);
         }
       }
     }
-    cq_patterns_free(&list);
+    cq_motif_list_free(&list);
     free(owned.notes);
   }
 }
@@ -115,7 +113,7 @@ TEST(a_trace_that_is_given_up_early_loses_no_tone_within_its_limit)
 {
   const owned_score owned = score_by_chance(1, 3, 400);
   cq_layout layout;
-  assert_int_equal(cq_layout_build(&layout, &owned.score), CQ_OK);
+  assert_true(cq_layout_build(&layout, &owned.score));
   uint32_t notes[12] = {0};
   for (size_t i = 1; i < CQ_COUNT(notes); ++i) {
     notes[i] = layout.links[notes[i - 1]].next;

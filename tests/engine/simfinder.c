@@ -1,16 +1,19 @@
 #include "consequent/base.h"
 #include "motifs/exact_search.h"
+#include "motifs/occurrences.h"
 #include "tests/support/motif_scores.h"
 #include "tests/support/test.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static cq_statement exact_best(const graphed_score* piece, const char* name)
 {
   const cq_measure measure = measure_named(name);
   cq_statement best = {.fitness = CQ_UNFIT};
-  size_t count = 1;
-  assert_int_equal(cq_exact_statements(piece->assessor, &measure, &best, &count), CQ_OK);
+  cq_exact_search* search = cq_exact_search_new(piece->graph, &measure);
+  assert_true(search && cq_next_statement(search, &best));
+  cq_exact_search_free(search);
   return best;
 }
 
@@ -18,10 +21,10 @@ static cq_statement evolved(const graphed_score* piece, const char* name, uint32
                             uint64_t seed)
 {
   const cq_measure measure = measure_named(name);
-  cq_evolution evolution = cq_usual_evolution(measure.family);
+  cq_evolution evolution = cq_usual_evolutions[measure.family];
   evolution.generations = generations;
   cq_statement best;
-  assert_int_equal(cq_find_similarity(piece->assessor, &measure, &evolution, NULL, seed, &best),
+  assert_int_equal(cq_find_similarity(piece->graph, &measure, &evolution, NULL, seed, &best),
                    CQ_OK);
   return best;
 }
@@ -31,13 +34,13 @@ static double best_by_trying_all(const graphed_score* piece, const char* name)
   const cq_measure measure = measure_named(name);
   double best = CQ_UNFIT;
   for (uint32_t size = CQ_SMALLEST_PATTERN; size < 16; ++size) {
-    for (uint32_t b = size; b + size <= piece->graph.count; ++b) {
+    for (uint32_t b = size; b + size <= piece->graph->count; ++b) {
       cq_statement statement = {.sides[1] = path_from(b, size)};
-      for (uint32_t a = 0; a + size <= b && cq_is_sequential(&piece->graph, &statement.sides[1]);
+      for (uint32_t a = 0; a + size <= b && cq_is_sequential(piece->graph, &statement.sides[1]);
            ++a) {
         statement.sides[0] = path_from(a, size);
-        cq_assess(piece->assessor, &measure, &statement);
-        if (statement.perfect && cq_is_sequential(&piece->graph, &statement.sides[0])) {
+        cq_assess(piece->graph, &measure, &statement);
+        if (statement.perfect && cq_is_sequential(piece->graph, &statement.sides[0])) {
           best = fmin(best, statement.fitness);
         }
       }
@@ -66,23 +69,18 @@ TEST(exact_search_finds_what_trying_everything_does_and_evolution_never_beats_it
   assert_true(equalled >= 4);
 }
 
-TEST(an_interrupted_search_ends_where_an_unbroken_one_does)
+TEST(a_search_gains_by_its_generations_and_depends_only_on_its_seed)
 {
   graphed_score* piece = graph_of(score_by_chance(3, 3, 150), false, 0.7);
   static const char* const names[] = {"seqDC_DIALGrp", "nonSeqVertex_PLIOS", "nonSeqEdge_DIAL",
                                       "nonSeqBagIR_PI_Grp"};
   for (size_t i = 0; i < CQ_COUNT(names); ++i) {
-    const cq_measure measure = measure_named(names[i]);
-    const cq_evolution evolution = cq_usual_evolution(measure.family);
-    cq_simfinder* finder = cq_simfinder_new(piece->assessor, &measure, &evolution, NULL, 5);
-    const double at_first = cq_simfinder_run(finder, 0)->fitness;
-    const cq_statement whole = evolved(piece, names[i], 20, 5);
-    cq_simfinder_run(finder, 7);
-    const cq_statement* resumed = cq_simfinder_run(finder, 13);
-    assert_true(resumed->fitness == whole.fitness && whole.fitness < at_first);
-    assert_memory_equal(resumed->sides[1].vertices, whole.sides[1].vertices,
-                        whole.sides[1].count * sizeof(uint32_t));
-    cq_simfinder_free(finder);
+    const cq_statement found = evolved(piece, names[i], 20, 5);
+    const cq_statement again = evolved(piece, names[i], 20, 5);
+    assert_true(again.fitness == found.fitness &&
+                found.fitness < evolved(piece, names[i], 0, 5).fitness);
+    assert_memory_equal(again.sides[1].vertices, found.sides[1].vertices,
+                        found.sides[1].count * sizeof(uint32_t));
   }
   graphed_score_free(piece);
 }
@@ -118,7 +116,7 @@ static double best_of_five(const graphed_score* piece, const char* name)
   double best = CQ_UNFIT;
   for (size_t i = 0; i < count * count; ++i) {
     cq_statement statement = {.sides = {halves[0][i / count], halves[1][i % count]}};
-    cq_assess(piece->assessor, &measure, &statement);
+    cq_assess(piece->graph, &measure, &statement);
     best = fmin(best, statement.fitness);
   }
   return best;
@@ -137,7 +135,7 @@ TEST(the_tuning_of_the_thesis_shows_its_trends)
 {
   NEED_CORPORA();
   graphed_score* chorale = graph_of(score_of_bwv_358(), false, 1);
-  const cq_evolution usual = cq_usual_evolution(CQ_SEQ_MD);
+  const cq_evolution usual = cq_usual_evolutions[CQ_SEQ_MD];
   const double size = mean_best_size(chorale, &usual, 40);
   assert_true(size >= 7 && size <= 13);
   cq_evolution worse[] = {usual, usual, usual, usual};
@@ -162,7 +160,7 @@ static graphed_score* bach(const char* set, const char* name)
 
 static int bar_of(const graphed_score* piece, uint32_t vertex)
 {
-  return (int)(piece->graph.vertices[vertex].start / (4 * CQ_QUARTER)) + 1;
+  return (int)(piece->graph->vertices[vertex].start / (4 * CQ_QUARTER)) + 1;
 }
 
 // Whether two paths that begin in these bars have these mismatches in DAP, PI, DI, DFI and AL.
@@ -171,13 +169,12 @@ static bool has_match(const graphed_score* piece, uint32_t size, int bar, int ot
 {
   static const cq_viewpoint views[] = {CQ_VIEW_DAP, CQ_VIEW_PI, CQ_VIEW_DI, CQ_VIEW_DFI,
                                        CQ_VIEW_AL};
-  for (uint32_t a = 0; a + size <= piece->graph.count; ++a) {
-    for (uint32_t b = 0; bar_of(piece, a) == bar && b + size <= piece->graph.count; ++b) {
+  for (uint32_t a = 0; a + size <= piece->graph->count; ++a) {
+    for (uint32_t b = 0; bar_of(piece, a) == bar && b + size <= piece->graph->count; ++b) {
       const cq_subgraph paths[] = {path_from(a, size), path_from(b, size)};
       bool found = bar_of(piece, b) == other_bar;
       for (size_t i = 0; found && i < CQ_COUNT(views); ++i) {
-        found = cq_difference_count(&piece->graph, views[i], paths, paths + 1, (cq_mirror){0}) ==
-                mismatches[i];
+        found = cq_difference_count(piece->graph, views[i], paths, (cq_mirror){0}) == mismatches[i];
       }
       if (found) {
         return true;
@@ -211,10 +208,12 @@ static int occurrences(const graphed_score* piece, const char* name, uint32_t fi
 {
   const cq_measure measure = measure_named(name);
   cq_statement statement = {.sides[0] = path_from(first, size)};
+  cq_path_index* index = cq_path_index_new(piece->graph, &measure);
   int count = 1;
-  for (uint32_t start = 0; start < piece->graph.count; ++start) {
-    count += cq_exact_occurrence(piece->assessor, &measure, &statement, &(cq_starts){&start, 1});
+  for (uint32_t cursor = 0; cq_next_occurrence(index, &statement, &cursor, &(size_t){0});) {
+    ++count;
   }
+  free(index);
   return count;
 }
 
@@ -247,7 +246,7 @@ TEST(the_chorale_repeats_each_voice_and_has_its_first_phrase_three_times)
   graphed_score* chorale = graph_of(score_of_bwv_358(), true, 1);
   static const uint32_t sizes[] = {18, 23, 24, 24};
   for (uint32_t voice = 0, first = 0; voice < CQ_COUNT(sizes); ++voice) {
-    while (chorale->graph.vertices[first].part != voice) {
+    while (chorale->graph->vertices[first].part != voice) {
       ++first;
     }
     assert_int_equal(bar_of(chorale, first + sizes[voice]), 7);
@@ -261,7 +260,7 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(exact_search_finds_what_trying_everything_does_and_evolution_never_beats_it),
-      cmocka_unit_test(an_interrupted_search_ends_where_an_unbroken_one_does),
+      cmocka_unit_test(a_search_gains_by_its_generations_and_depends_only_on_its_seed),
       cmocka_unit_test(evolution_finds_a_melody_that_is_handed_from_voice_to_voice),
       cmocka_unit_test(evolution_finds_chords_as_good_as_enumeration_does),
       cmocka_unit_test(the_tuning_of_the_thesis_shows_its_trends),

@@ -1,5 +1,6 @@
 #include "consequent/base.h"
 #include "motifs/bags.h"
+#include "motifs/best_match.h"
 #include "tests/support/motif_scores.h"
 #include "tests/support/test.h"
 
@@ -10,7 +11,7 @@ static cq_statement assess(const graphed_score* piece, const char* name, cq_subg
 {
   const cq_measure measure = measure_named(name);
   cq_statement statement = {.sides = {a, b}};
-  cq_assess(piece->assessor, &measure, &statement);
+  cq_assess(piece->graph, &measure, &statement);
   return statement;
 }
 
@@ -22,15 +23,14 @@ TEST(every_measure_of_the_thesis_can_be_named)
       "nonSeqVertex_PLIOS", "nonSeqEdge_PCAL", "nonSeqEdge_DFIAL", "nonSeqBagIR_DAP_Grp",
       "nonSeqBagIR_PI"};
   for (size_t i = 0; i < CQ_COUNT(names); ++i) {
-    char name[CQ_MEASURE_NAME_SIZE];
-    const cq_measure measure = measure_named(names[i]);
-    assert_string_equal(cq_measure_name(&measure, name), names[i]);
+    assert_true(cq_is_measure(names[i]));
+    assert_int_equal(measure_named(names[i]).grouping, strstr(names[i], "Grp") != NULL);
+    assert_int_equal(measure_named(names[i]).mirror.inverse, strstr(names[i], "_Inv") != NULL);
+    assert_int_equal(measure_named(names[i]).mirror.reversed, strstr(names[i], "_Rev") != NULL);
   }
   assert_int_equal(measure_named("seqDC_DIIALGrp").pitch, CQ_VIEW_DII);
-  cq_measure measure;
-  assert_false(cq_measure_read("seqDC_APAL_Inv", &measure) ||
-               cq_measure_read("seqDC_DI", &measure) ||
-               cq_measure_read("nonSeqEdge_DIAL_Rev", &measure) || cq_measure_read("", &measure));
+  assert_false(cq_is_measure("seqDC_APAL_Inv") || cq_is_measure("seqDC_DI") ||
+               cq_is_measure("nonSeqEdge_DIAL_Rev") || cq_is_measure(""));
 }
 
 TEST(seq_md_gives_the_worked_example_of_figure_28)
@@ -95,24 +95,25 @@ TEST(tied_favourites_are_shared_out_so_that_none_is_chosen_twice)
 TEST(vertices_differ_by_the_weighted_mean_of_pitch_length_and_degrees)
 {
   graphed_score* piece = graph_of(VOICES("F4 D5/2"), false, 1);
-  assert_near(cq_vertex_difference(&piece->graph, 0, 1), (3 * 0.9 + 3 * 0.5 + 0.5 + 0.5) / 9, 1e-6);
-  assert_near(cq_vertex_difference(&piece->graph, 1, 1), 0, 0);
+  assert_near(cq_vertex_difference(piece->graph, 0, 1), (3 * 0.9 + 3 * 0.5 + 0.5 + 0.5) / 9, 1e-6);
+  assert_near(cq_vertex_difference(piece->graph, 1, 1), 0, 0);
   graphed_score_free(piece);
 }
 
 TEST(bags_of_51_and_60_that_share_40_give_the_printed_ratio)
 {
-  static cq_bags bags;
-  assert_near(cq_bag_ir(&bags), 0, 0);
+  static cq_bag bags[2];
+  assert_near(cq_bag_ir(&bags[0], &bags[1]), 0, 0);
   for (uint64_t i = 0; i < 51; ++i) {
-    bags.bags[0].items[bags.bags[0].count++] = cq_mix(0, i / 2);
+    bags[0].items[bags[0].count++] = cq_mix(0, i / 2);
   }
-  assert_near(cq_bag_ir(&bags), 1, 0);
+  assert_near(cq_bag_ir(&bags[0], &bags[1]), 1, 0);
   for (uint64_t i = 0; i < 60; ++i) { // The first 20 items, each three times here and twice there
-    bags.bags[1].items[bags.bags[1].count++] = cq_mix(0, i / 3);
+    bags[1].items[bags[1].count++] = cq_mix(0, i / 3);
   }
-  assert_near(cq_bag_ir(&bags), 0.2745, 1e-4);
-  assert_near(cq_bag_ir(&bags) + 0.1927 + 0.2307 + 0.87 + 0.8322, 2.400, 1e-3);
+  const double ratio = cq_bag_ir(&bags[0], &bags[1]);
+  assert_near(ratio, 0.2745, 1e-4);
+  assert_near(ratio + 0.1927 + 0.2307 + 0.87 + 0.8322, 2.400, 1e-3);
 }
 
 TEST(each_non_sequential_measure_sees_its_own_transformations)
@@ -135,8 +136,7 @@ TEST(each_non_sequential_measure_sees_its_own_transformations)
       const cq_statement statement =
           assess(piece, cases[i].name, path_from(0, 6), path_from(6 * other, 6));
       assert_int_equal(statement.perfect, other <= cases[i].matches);
-      assert_true(!statement.perfect || measure.grouping ||
-                  statement.fitness < cq_measure_limit(&measure));
+      assert_true(!statement.perfect || measure.grouping || statement.fitness < measure.limit);
     }
   }
   graphed_score_free(piece);
@@ -148,8 +148,8 @@ TEST(compounds_are_alike_by_their_non_terminals_and_their_anchors)
   cq_subgraph sides[3];
   for (uint32_t i = 0; i < 3; ++i) {
     const cq_subgraph members = path_from(4 * i, 3);
-    assert_int_equal(cq_substitute(&piece->graph, &members, i / 2, 0), CQ_OK);
-    sides[i] = (cq_subgraph){2, {piece->graph.count - 1, 4 * i + 3}};
+    assert_int_equal(cq_substitute(piece->graph, &members, 1 + i / 2, NULL), CQ_OK);
+    sides[i] = (cq_subgraph){2, {piece->graph->count - 1, 4 * i + 3}};
   }
   static const char* const names[] = {"seqDC_DIAL", "seqMD_PCLC", "nonSeqBagIR_DI"};
   for (size_t i = 0; i < CQ_COUNT(names); ++i) {

@@ -2,10 +2,9 @@
 
 #include "analysis/prediction.h"
 #include "consequent/analysis.h"
+#include "consequent/motifs.h"
 #include "midi/tapping.h"
 #include "midi/transcribe.h"
-#include "motifs/ranking.h"
-#include "motifs/segmenter.h"
 #include "tests/fuzz/support/fuzz.h"
 
 #include <math.h>
@@ -49,9 +48,9 @@ static void analyze(const cq_midi_file* file, bool seek_motifs)
   if (seek_motifs) {
     cq_written notes[MOST_HEARD_NOTES];
     const cq_score score = cq_score_of_heard(heard, count, notes);
-    cq_patterns patterns = {0};
-    REQUIRE(cq_rank_motifs(&score, &(cq_ranking){.runs = 0}, &patterns) == CQ_OK);
-    cq_patterns_free(&patterns);
+    cq_motif_list motifs = {0};
+    REQUIRE(cq_rank_motifs(&score, &(cq_motif_search){.runs = 0}, &motifs) == CQ_OK);
+    cq_motif_list_free(&motifs);
   }
 }
 

@@ -98,16 +98,14 @@ graphed_score* graph_of(owned_score owned, bool partwise, double gamma)
 {
   graphed_score* graphed = heard_allocate(1, sizeof *graphed);
   graphed->owned = owned;
-  require_memory(cq_music_graph_build(&graphed->graph, &owned.score, partwise) == CQ_OK);
-  graphed->assessor = cq_assessor_new(&graphed->graph, gamma);
-  require_memory(graphed->assessor);
+  graphed->graph = cq_music_graph_new(&owned.score, partwise, gamma);
+  require_memory(graphed->graph);
   return graphed;
 }
 
 void graphed_score_free(graphed_score* graphed)
 {
-  cq_assessor_free(graphed->assessor);
-  cq_music_graph_free(&graphed->graph);
+  cq_music_graph_free(graphed->graph);
   free(graphed->owned.notes);
   free(graphed);
 }
@@ -141,8 +139,8 @@ owned_score score_by_chance(uint64_t seed, uint8_t voices, uint32_t notes)
 
 cq_measure measure_named(const char* name)
 {
-  cq_measure measure;
-  require(cq_measure_read(name, &measure), name, "no such measure");
+  cq_measure measure = cq_measure_named(name);
+  require(measure.name, name, "no such measure");
   return measure;
 }
 
@@ -152,7 +150,7 @@ double mean_best_size(const graphed_score* graphed, const cq_evolution* evolutio
   double sum = 0;
   for (unsigned seed = 0; seed < runs; ++seed) {
     cq_statement best;
-    require_memory(cq_find_similarity(graphed->assessor, &measure, evolution, NULL, seed, &best) ==
+    require_memory(cq_find_similarity(graphed->graph, &measure, evolution, NULL, seed, &best) ==
                    CQ_OK);
     sum += best.sides[0].count;
   }

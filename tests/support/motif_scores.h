@@ -4,8 +4,7 @@
 #ifndef CQ_TESTS_SUPPORT_MOTIF_SCORES_H
 #define CQ_TESTS_SUPPORT_MOTIF_SCORES_H
 
-#include "motifs/ranking.h"
-#include "motifs/segmenter.h"
+#include "motifs/simfinder.h"
 #include "tests/support/corpus.h"
 
 #include <math.h>
@@ -32,11 +31,10 @@ owned_score score_of_voices(const char* const* voices);
 // The place in a corpus of the piece whose file has this in its name.
 size_t piece_named(const cq_corpus* corpus, const char* name);
 
-// A score with its graph, and an assessor for that. It does not move, and is freed as a whole.
+// A score with its graph. The two are freed together.
 typedef struct {
   owned_score owned;
-  cq_music_graph graph;
-  cq_assessor* assessor;
+  cq_music_graph* graph;
 } graphed_score;
 
 graphed_score* graph_of(owned_score owned, bool partwise, double gamma);

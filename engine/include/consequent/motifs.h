@@ -2,10 +2,9 @@
 // ("Automatic Discovery of Parallelism and Hierarchy in Music"). docs/internals/motifs.md describes
 // them.
 //
-// Write the piece down as a score (part 1). Then rank its motifs (2), segment it into a graph
-// grammar (3), or compare each of its notes with every other (4). These allocate and search, so
-// none is for the audio thread. A score's notes must outlive all that is made from it, and a
-// function that makes an object gives NULL on failure.
+// Write the piece down as a score (part 1). Then rank its motifs (2), or build its graph and
+// segment that into a grammar (3). These allocate and search, so none is for the audio thread. A
+// score's notes must outlive all that is made from it.
 
 #ifndef CQ_MOTIFS_H
 #define CQ_MOTIFS_H
@@ -40,120 +39,111 @@ cq_score cq_score_of_heard(const cq_heard* heard, size_t count, cq_written* note
 // Sorts notes that are written down already, and sets their depths.
 cq_score cq_score_of_written(cq_written* notes, size_t count);
 
-// Called now and then in a long search with the steps done, which never fall, out of their total.
-typedef void cq_progress(size_t done, size_t total);
-
 // 2. Motifs, the most salient first
 
-typedef struct cq_motifs cq_motifs;
-
 typedef struct {
-  size_t most;   // Or 0 for those that matter: 12 at most
-  uint32_t runs; // Of the SimFinder, for paths and for chords each
-  uint64_t seed;
-  cq_progress* progress; // May be NULL
-} cq_ranking;
-
-enum {
-  CQ_USUAL_RUNS = 2
-};
-
-cq_status cq_motifs_rank(const cq_score* score, const cq_ranking* settings, cq_motifs** motifs);
-void cq_motifs_free(cq_motifs* motifs);
-
-typedef enum {
-  CQ_PATTERN_LINE,    // A melody, in one voice or across several
-  CQ_PATTERN_CHORDS,  // Some of the notes of a few chords
-  CQ_PATTERN_SECTION, // All that is played for a while
-} cq_pattern_kind;
-
-typedef struct {
-  cq_pattern_kind kind;
-  float salience;
-  size_t occurrences; // The original, and then the others by time
-} cq_found_motif;
-
-size_t cq_motif_count(const cq_motifs* motifs);
-cq_found_motif cq_motif_at(const cq_motifs* motifs, size_t motif);
-
-enum {
-  CQ_OCCURRENCE_NAME_SIZE = 48
-};
-
-typedef struct {
-  const uint32_t* notes; // Places in the score, rising
-  size_t count;
+  uint32_t* notes; // Places in the score, rising
+  uint32_t count;
+  float bits;    // What is saved by naming the motif instead of writing these notes
   bool reshaped; // Inverted, reversed, augmented or diminished
   // "original", a transformation such as "varied inversion, augmented", or a grammar's measure
-  char name[CQ_OCCURRENCE_NAME_SIZE];
-} cq_found_occurrence;
+  char name[48];
+} cq_occurrence;
 
-cq_found_occurrence cq_motif_occurrence(const cq_motifs* motifs, size_t motif, size_t occurrence);
+typedef enum {
+  CQ_MOTIF_LINE,    // A melody, in one voice or across several
+  CQ_MOTIF_CHORDS,  // Some of the notes of a few chords
+  CQ_MOTIF_SECTION, // All that is played for a while
+} cq_motif_kind;
 
-// 3. The graph grammar. Its vertices are notes, rests, and productions, which group other vertices.
-// The productions of one non-terminal are the occurrences of one motif.
+typedef struct {
+  cq_motif_kind kind;
+  float prominence; // Above 1 if it opens the piece or follows a rest
+  float salience;
+  cq_occurrence* occurrences; // The original, and then the others by time
+  size_t count;
+  size_t capacity;
+} cq_found_motif;
 
-typedef struct cq_motif_grammar cq_motif_grammar;
+// Starts zeroed, and is to be freed even after a failure.
+typedef struct {
+  cq_found_motif* motifs;
+  size_t count;
+  size_t capacity;
+  bool failed; // Memory ran out
+} cq_motif_list;
+
+void cq_motif_list_free(cq_motif_list* list);
 
 enum {
+  CQ_USUAL_RUNS = 2,
   CQ_MOST_MEASURES = 16
 };
+
+// How to search. Each field may be zero.
+typedef struct {
+  uint32_t seed;
+  // Called now and then with the steps done, which never fall, out of their total
+  void (*progress)(size_t done, size_t total);
+
+  // For ranking
+  uint32_t most; // Or 0 for the motifs that matter: 12 at most
+  uint32_t runs; // Of the SimFinder, for paths and for chords each
+
+  // For segmenting. The measures are names that cq_is_measure accepts, the strongest first, and
+  // they must outlive the graph. With none they are seqDC with DAP, PI, DI, DII and DFI
+  const char* measures[CQ_MOST_MEASURES + 1];
+  bool genetic;         // Even where exact search is possible
+  uint32_t generations; // Of each run of the SimFinder, or 0 for as many as the thesis runs
+} cq_motif_search;
+
+cq_status cq_rank_motifs(const cq_score* score, const cq_motif_search* search, cq_motif_list* list);
+
+// 3. The music graph. Its vertices are notes and rests. Segmenting adds productions, which group
+// other vertices, and so makes it a grammar. The productions of one non-terminal are the
+// occurrences of one motif.
+
+typedef struct cq_music_graph cq_music_graph;
 
 // As the thesis segments its fugue.
 #define CQ_USUAL_GAMMA 0.97
 
-typedef struct {
-  const char* measures[CQ_MOST_MEASURES]; // By name, the strongest first
-  uint32_t measure_count;                 // Or 0 for seqDC with DAP, PI, DI, DII and DFI
-  double gamma; // Above 0 and up to 1. The lower, the more grouping counts
-  bool across_voices;
-  bool genetic;         // Even where exact search is possible
-  uint32_t generations; // Of each run of the SimFinder, or 0 for as many as the thesis runs
-  uint64_t seed;
-  cq_progress* progress; // May be NULL
-} cq_grammar_request;
+// In a partwise graph no edge joins two voices. In any other the notes and rests are numbered in
+// order of time. `gamma` is above 0 and up to 1: the lower, the more phrase boundaries count.
+// NULL if memory runs out.
+cq_music_graph* cq_music_graph_new(const cq_score* score, bool partwise, double gamma);
+void cq_music_graph_free(cq_music_graph* graph);
+
+uint32_t cq_vertex_count(const cq_music_graph* graph);
+
+// How two notes or rests differ, with their surroundings, by the measure PLIOS: from 0 to 1.
+double cq_vertex_difference(const cq_music_graph* graph, uint32_t a, uint32_t b);
 
 // Whether the thesis has a similarity measure of this name, such as "seqDC_DIALGrp".
 bool cq_is_measure(const char* name);
 
-cq_status cq_motif_grammar_find(const cq_score* score, const cq_grammar_request* request,
-                                cq_motif_grammar** grammar);
-void cq_motif_grammar_free(cq_motif_grammar* grammar);
+// The SimSegmenter: finds a pattern twice, then its other occurrences from the strongest measure to
+// the weakest, substitutes them all, and starts over (section 5.4.1).
+cq_status cq_segment(cq_music_graph* graph, const cq_motif_search* search);
 
-// Lists the non-terminals, the one that saves most notes first: up to `most`, or with 0 all. The
-// grammar must outlive the list.
-cq_status cq_motifs_of_grammar(const cq_motif_grammar* grammar, size_t most, cq_motifs** motifs);
-
-typedef struct {
-  const uint32_t* numbers;
-  size_t count;
-} cq_vertex_list;
+// Lists the non-terminals, the one that saves most notes first: up to `most`, or with 0 all.
+cq_status cq_list_nonterminals(const cq_music_graph* graph, size_t most, cq_motif_list* list);
 
 typedef struct {
   const cq_written* note; // NULL for a rest or a production
   bool outermost;         // It is a member of the start production
   uint32_t production;    // From 1, or 0 if it is none. The rest is about a production
   uint32_t nonterminal;   // From 1
-  cq_vertex_list members;
-  cq_vertex_list context;                // The vertices that it touched when it was made
-  char measure[CQ_OCCURRENCE_NAME_SIZE]; // Under which it matches the non-terminal's first
+  const char* measure;    // The strongest under which it matches the non-terminal's first
+  const uint32_t* members;
+  size_t member_count;
+  const uint32_t* context; // The vertices that it touched when it was made, some repeatedly
+  size_t context_count;
 } cq_grammar_vertex;
 
-uint32_t cq_grammar_vertex_count(const cq_motif_grammar* grammar);
-cq_grammar_vertex cq_grammar_vertex_at(const cq_motif_grammar* grammar, uint32_t number);
+cq_grammar_vertex cq_grammar_vertex_at(const cq_music_graph* graph, uint32_t number);
 
-// 4. Self-similarity: the score's notes and rests, in order of time
-
-typedef struct cq_similarity cq_similarity;
-
-cq_similarity* cq_similarity_new(const cq_score* score);
-void cq_similarity_free(cq_similarity* similarity);
-uint32_t cq_similarity_size(const cq_similarity* similarity);
-
-// How two of them differ, with their surroundings, by the thesis's measure PLIOS: from 0 to 1.
-double cq_similarity_difference(const cq_similarity* similarity, uint32_t a, uint32_t b);
-
-// 5. The player's main motifs, which the partner finds by itself as it listens
+// 4. The player's main motifs, which the partner finds by itself as it listens
 
 typedef struct cq_catalogue cq_catalogue;
 

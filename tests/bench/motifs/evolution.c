@@ -27,7 +27,7 @@ void bench_evolution(void)
   graphed_score* chorale = graph_of(score_of_bwv_358(), false, 1);
   puts("mutation\tfresh_blood\tcrossover\toperations\tgenerations\tthesis\tours");
   for (size_t i = 0; i < CQ_COUNT(rows); ++i) {
-    cq_evolution evolution = cq_usual_evolution(CQ_SEQ_MD);
+    cq_evolution evolution = cq_usual_evolutions[CQ_SEQ_MD];
     evolution.mutation = rows[i].mutation;
     evolution.fresh_blood = rows[i].fresh_blood;
     evolution.crossover = rows[i].crossover;

@@ -84,17 +84,17 @@ static void label_entries(fugue* piece, const cq_midi_file* file, const cq_truth
 }
 
 static size_t entries_held(const fugue* piece, const ranked_piece* ranked,
-                           const cq_pattern* pattern)
+                           const cq_found_motif* pattern)
 {
   size_t held = 0;
   for (size_t entry = 0; entry < piece->entry_count; ++entry) {
     size_t most = 0;
-    for (uint32_t i = pattern->occurrences.begin; i < pattern->occurrences.end; ++i) {
-      const cq_range range = ranked->list.occurrences[i].notes;
+    for (size_t i = 0; i < pattern->count; ++i) {
+      const cq_occurrence* occurrence = &pattern->occurrences[i];
       size_t shared = 0;
-      for (uint32_t note = range.begin; note < range.end; ++note) {
+      for (uint32_t note = 0; note < occurrence->count; ++note) {
         for (size_t j = 0; j < piece->length; ++j) {
-          shared += ranked->heard.notes[ranked->list.notes[note]].tag == piece->entries[entry][j];
+          shared += ranked->heard.notes[occurrence->notes[note]].tag == piece->entries[entry][j];
         }
       }
       most = CQ_MAX(most, shared);
@@ -119,17 +119,15 @@ static double measure(const cq_corpus* corpus, size_t index)
   size_t best = 0;
   size_t most = 0;
   for (size_t i = 0; i < CQ_MIN(ranked.list.count, FIRST_MOTIFS); ++i) {
-    const cq_pattern* pattern = &ranked.list.patterns[i];
-    const size_t held =
-        pattern->kind == CQ_PATTERN_LINE ? entries_held(&piece, &ranked, pattern) : 0;
+    const cq_found_motif* pattern = &ranked.list.motifs[i];
+    const size_t held = pattern->kind == CQ_MOTIF_LINE ? entries_held(&piece, &ranked, pattern) : 0;
     best = held > most ? i : best;
     most = CQ_MAX(most, held);
   }
-  const cq_range found = ranked.list.patterns[best].occurrences;
-  printf("%s\t%s\t%zu\t%zu\t%zu\t%zu\t%u\t%u\t%.2f\n", cq_base_name(corpus->paths[index]),
+  const cq_found_motif* found = &ranked.list.motifs[best];
+  printf("%s\t%s\t%zu\t%zu\t%zu\t%zu\t%u\t%zu\t%.2f\n", cq_base_name(corpus->paths[index]),
          cq_corpus_is_test(corpus, index) ? "held out" : "tuning", piece.length, piece.entry_count,
-         most, best + 1, cq_range_size(ranked.list.occurrences[found.begin].notes),
-         cq_range_size(found), ranked.seconds);
+         most, best + 1, found->occurrences->count, found->count, ranked.seconds);
   ranked_piece_free(&ranked);
   free(room);
   free(truth);

@@ -13,7 +13,7 @@ ranked_piece rank_piece(const cq_midi_file* file)
 {
   const clock_t start = clock();
   ranked_piece piece = {.heard = score_as_heard(file)};
-  if (cq_rank_motifs(&piece.heard.score, &(cq_ranking){.runs = CQ_USUAL_RUNS}, &piece.list) !=
+  if (cq_rank_motifs(&piece.heard.score, &(cq_motif_search){.runs = CQ_USUAL_RUNS}, &piece.list) !=
       CQ_OK) {
     abort();
   }
@@ -23,7 +23,7 @@ ranked_piece rank_piece(const cq_midi_file* file)
 
 void ranked_piece_free(ranked_piece* piece)
 {
-  cq_patterns_free(&piece->list);
+  cq_motif_list_free(&piece->list);
   free(piece->heard.notes);
 }
 

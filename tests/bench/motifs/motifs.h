@@ -14,7 +14,7 @@ void bench_scale(void);
 // What `consequent motifs` finds in a file, and the CPU time that hearing and ranking took.
 typedef struct {
   owned_score heard;
-  cq_patterns list;
+  cq_motif_list list;
   double seconds;
 } ranked_piece;
 

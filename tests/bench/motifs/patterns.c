@@ -5,6 +5,7 @@
 
 #include "consequent/base.h"
 #include "files/files.h"
+#include "motifs/motif_list.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -32,80 +33,86 @@ static uint32_t note_at(const cq_midi_file* file, const cq_score* score, long on
 }
 
 // Rows of one pattern, and of one occurrence, stand together.
-static cq_patterns read_truth(const char* path, const cq_midi_file* file, const cq_score* score)
+static cq_motif_list read_truth(const char* path, const cq_midi_file* file, const cq_score* score)
 {
   char* name = cq_format("%.*s.patterns.tsv", (int)strlen(path) - 4, path);
   FILE* stream = name ? fopen(name, "r") : NULL;
-  cq_patterns truth = {0};
+  cq_motif_list truth = {0};
   char line[256];
   char last[256] = "";
   long last_occurrence = 0;
   if (!stream || !fgets(line, sizeof line, stream)) {
     abort();
   }
-  for (bool more = true; more;) {
-    more = fgets(line, sizeof line, stream);
-    char* cell = more ? strchr(line, '\t') : line;
+  cq_occurrence* own = NULL;
+  while (fgets(line, sizeof line, stream)) {
+    char* cell = strchr(line, '\t');
     *cell = 0;
-    const long occurrence = more ? strtol(cell + 1, &cell, 10) : 0;
-    if (*last && (occurrence != last_occurrence || strcmp(line, last) != 0)) {
-      cq_patterns_end_occurrence(&truth, (cq_occurrence){0});
+    const long occurrence = strtol(cell + 1, &cell, 10);
+    const bool fresh = strcmp(line, last) != 0;
+    if (fresh && own) {
+      cq_end_motif(&truth);
     }
-    if (*last && strcmp(line, last) != 0) {
-      cq_patterns_end_pattern(&truth, CQ_PATTERN_LINE, 1);
+    if (fresh) {
+      cq_begin_motif(&truth, CQ_MOTIF_LINE, 1);
     }
-    if (more) {
-      const long onset = strtol(cell, &cell, 10);
-      cq_patterns_add_note(&truth, note_at(file, score, onset, strtol(cell, NULL, 10)));
+    if (fresh || occurrence != last_occurrence) {
+      own = cq_add_occurrence(&truth, score->count, 0, (cq_transformation){0});
     }
+    if (!own) {
+      abort();
+    }
+    const long onset = strtol(cell, &cell, 10);
+    own->notes[own->count++] = note_at(file, score, onset, strtol(cell, NULL, 10));
     memcpy(last, line, sizeof last);
     last_occurrence = occurrence;
   }
+  cq_end_motif(&truth);
   fclose(stream);
   free(name);
   return truth;
 }
 
-// Compares an item of the truth with one that was found.
-typedef double likeness(const cq_patterns* const lists[2], const uint32_t items[2]);
+// Compares an item of the truth with one that was found, each given by its list and its place.
+typedef double likeness(const void* const lists[2], const size_t items[2]);
 
-static ratios best_matches(const cq_patterns* const lists[2], const cq_range ranges[2],
-                           likeness* compare)
+static ratios best_matches(const void* const lists[2], const size_t counts[2], likeness* compare)
 {
   double means[2] = {0};
   for (int side = 0; side < 2; ++side) {
-    uint32_t items[2];
-    for (items[side] = ranges[side].begin; items[side] < ranges[side].end; ++items[side]) {
+    size_t items[2];
+    for (items[side] = 0; items[side] < counts[side]; ++items[side]) {
       double best = 0;
-      for (items[!side] = ranges[!side].begin; items[!side] < ranges[!side].end; ++items[!side]) {
+      for (items[!side] = 0; items[!side] < counts[!side]; ++items[!side]) {
         best = fmax(best, compare(lists, items));
       }
-      means[side] += best / cq_range_size(ranges[side]);
+      means[side] += best / (double)counts[side];
     }
   }
   return (ratios){means[1], means[0]};
 }
 
-static double of_occurrences(const cq_patterns* const lists[2], const uint32_t items[2])
+static double of_occurrences(const void* const lists[2], const size_t items[2])
 {
-  const cq_range a = lists[0]->occurrences[items[0]].notes;
-  const cq_range b = lists[1]->occurrences[items[1]].notes;
+  const cq_occurrence* a = (const cq_occurrence*)lists[0] + items[0];
+  const cq_occurrence* b = (const cq_occurrence*)lists[1] + items[1];
   double shared = 0;
-  for (uint32_t i = a.begin, j = b.begin; i < a.end && j < b.end;) {
-    const uint32_t ours = lists[0]->notes[i];
-    const uint32_t theirs = lists[1]->notes[j];
+  for (uint32_t i = 0, j = 0; i < a->count && j < b->count;) {
+    const uint32_t ours = a->notes[i];
+    const uint32_t theirs = b->notes[j];
     shared += ours == theirs;
     i += ours <= theirs;
     j += theirs <= ours;
   }
-  return 2 * shared / (cq_range_size(a) + cq_range_size(b));
+  return 2 * shared / (a->count + b->count);
 }
 
-static double of_patterns(const cq_patterns* const lists[2], const uint32_t items[2])
+static double of_patterns(const void* const lists[2], const size_t items[2])
 {
-  const cq_range ranges[] = {lists[0]->patterns[items[0]].occurrences,
-                             lists[1]->patterns[items[1]].occurrences};
-  return f1(best_matches(lists, ranges, of_occurrences));
+  const cq_found_motif* a = (const cq_found_motif*)lists[0] + items[0];
+  const cq_found_motif* b = (const cq_found_motif*)lists[1] + items[1];
+  return f1(best_matches((const void*[]){a->occurrences, b->occurrences},
+                         (size_t[]){a->count, b->count}, of_occurrences));
 }
 
 void bench_patterns(void)
@@ -116,14 +123,13 @@ void bench_patterns(void)
   for (size_t i = 0; i < corpus.count; ++i) {
     cq_midi_file file = cq_corpus_read(&corpus, i);
     ranked_piece ranked = rank_piece(&file);
-    cq_patterns truth = read_truth(corpus.paths[i], &file, &ranked.heard.score);
-    const ratios layers = best_matches(
-        (const cq_patterns*[]){&truth, &ranked.list},
-        (cq_range[]){{0, (uint32_t)truth.count}, {0, (uint32_t)ranked.list.count}}, of_patterns);
+    cq_motif_list truth = read_truth(corpus.paths[i], &file, &ranked.heard.score);
+    const ratios layers = best_matches((const void*[]){truth.motifs, ranked.list.motifs},
+                                       (size_t[]){truth.count, ranked.list.count}, of_patterns);
     printf("%s\t%zu\t%.3f\t%.3f\t%.3f\n", cq_base_name(corpus.paths[i]), ranked.list.count,
            layers.precision, layers.recall, f1(layers));
     sums[strstr(cq_base_name(corpus.paths[i]), "-poly") != NULL] += f1(layers);
-    cq_patterns_free(&truth);
+    cq_motif_list_free(&truth);
     ranked_piece_free(&ranked);
     cq_midi_file_free(&file);
   }

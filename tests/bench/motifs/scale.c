@@ -47,13 +47,12 @@ void bench_scale(void)
         file.notes[i] = note_of(music, i, &random);
       }
       ranked_piece piece = rank_piece(&file);
-      const cq_segmentation settings = cq_usual_segmentation();
-      cq_grammar grammar;
       const clock_t start = clock();
-      require_memory(cq_segment(&piece.heard.score, &settings, &grammar) == CQ_OK);
+      cq_music_graph* graph = cq_music_graph_new(&piece.heard.score, true, CQ_USUAL_GAMMA);
+      require_memory(graph && cq_segment(graph, &(cq_motif_search){0}) == CQ_OK);
       printf("%s\t%zu\t%.1f\t%.1f\n", names[music], count, piece.seconds,
              (double)(clock() - start) / CLOCKS_PER_SEC);
-      cq_grammar_free(&grammar);
+      cq_music_graph_free(graph);
       ranked_piece_free(&piece);
       free(file.notes);
     }
