@@ -1,12 +1,9 @@
 #include "motifs/catalogue.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-  SIEVE_BITS = 9,
   MOST_STARTS = 128, // Bounds the search to this many passes over the notes
 };
 
@@ -20,8 +17,7 @@ typedef struct {
   int8_t move;    // In semitones, likewise
   bool opens;     // A stretch between silences
   bool claimed;   // By a theme
-  uint32_t sieve; // The same for tones that may begin one theme
-  int next_alike; // The next tone whose sieve has the same hash, or the count of tones
+  uint32_t sieve; // A hash of the first moves, so that most places need no closer look
   const cq_heard* heard;
 } tone;
 
@@ -29,7 +25,6 @@ typedef struct {
 typedef struct {
   int count;
   tone tones[CQ_MOST_MINED_NOTES];
-  int first_alike[1U << SIEVE_BITS];
 } melody;
 
 typedef struct {
@@ -56,7 +51,7 @@ static bool is_melodic(const cq_heard* heard)
 
 static void gather(melody* line, const cq_heard* notes, size_t count)
 {
-  uint32_t voices = 0;
+  uint32_t voices = 0; // A bit for each that has notes
   for (size_t i = 0; i < count; ++i) {
     voices |= 1U << notes[i].voice;
   }
@@ -80,26 +75,15 @@ static void gather(melody* line, const cq_heard* notes, size_t count)
   }
 }
 
-static unsigned sieve_hash(const tone* first)
-{
-  return first->sieve * 0x9E3779B1U >> (32U - SIEVE_BITS);
-}
-
 static void set_sieves(melody* line)
 {
   static const uint32_t widths[] = {0, 1, 1, 2, 2, 3, 3, 3, 4}; // Alike for intervals that agree
-  for (size_t hash = 0; hash < CQ_COUNT(line->first_alike); ++hash) {
-    line->first_alike[hash] = line->count;
-  }
-  for (int start = line->count - 1; start >= 0; --start) {
-    tone* first = &line->tones[start];
+  for (tone* first = line->tones; first < line->tones + line->count; ++first) {
     for (int i = 0; i + 1 < CQ_SHORTEST_THEME && (!i || first[i - 1].gap); ++i) {
       const size_t width = (size_t)abs(first[i].move);
       first->sieve = first->sieve * 1021 + (uint32_t)first[i].gap * 5 +
                      widths[CQ_MIN(width, CQ_COUNT(widths) - 1)];
     }
-    first->next_alike = line->first_alike[sieve_hash(first)];
-    line->first_alike[sieve_hash(first)] = start;
   }
 }
 
@@ -134,8 +118,7 @@ static span best_span(const melody* line, int start)
   int free_from[CQ_LONGEST_THEME + 1] = {0};
   const tone* first = &line->tones[start];
   int longest = 0;
-  for (int other = line->first_alike[sieve_hash(first)]; other < line->count;
-       other = line->tones[other].next_alike) {
+  for (int other = 0; other < line->count; ++other) {
     if (line->tones[other].sieve != first->sieve || other < free_from[CQ_SHORTEST_THEME]) {
       continue;
     }
@@ -193,13 +176,12 @@ static bool is_free(const melody* line, int start, int count)
   return claimed <= 1 && !line->tones[start + 1].claimed;
 }
 
+// Marks the theme's occurrences that are still free.
 static void claim(melody* line, span found, uint8_t motif, const cq_heard* notes,
                   cq_motif_mark* marks)
 {
-  int free_from = 0;
-  for (int at = line->first_alike[sieve_hash(&line->tones[found.start])]; at < line->count;
-       at = line->tones[at].next_alike) {
-    if (at < free_from || line->tones[at].sieve != line->tones[found.start].sieve) {
+  for (int at = 0; at < line->count; ++at) {
+    if (line->tones[at].sieve != line->tones[found.start].sieve) {
       continue;
     }
     const bool upright = at == found.start || agreeing(line, found.start, at, 1) >= found.count;
@@ -211,7 +193,7 @@ static void claim(melody* line, span found, uint8_t motif, const cq_heard* notes
           marks[line->tones[at + i].heard - notes] = (cq_motif_mark){motif, i == 0, !upright};
         }
       }
-      free_from = at + found.count;
+      at += found.count - 1;
     }
   }
 }

@@ -1,7 +1,5 @@
 #include "motifs/quotation.h"
 
-#include "consequent/base.h"
-
 // How many notes make an opening known. Each doubt about it asks for one more.
 enum {
   SURE_OPENING = 3

@@ -8,7 +8,7 @@ static const double SHORTEST_SECONDS = 0.085; // Between the notes of a diminuti
 
 enum {
   MAIN_MOTIFS = 3,
-  MOST_STATEMENTS = 3, // In a sequence, as the old rule has it
+  MOST_STATEMENTS = 3, // In a sequence: a fourth would grow tiresome
   MOST_SEGMENTED = 128,
   LEAST_CHANGES = 2, // In a variation
   DERIVATIONS = 4,   // That are tried for one
@@ -56,8 +56,8 @@ static cq_ticks cut_to(cq_theme* motif, cq_ticks room, cq_ticks beat)
          (onset + motif->tones[last].gap < room || last + 1 < CQ_SHORTEST_THEME)) {
     onset += motif->tones[last++].gap;
   }
-  const cq_ticks held =
-      onset + motif->tones[last].gap - beat / 4; // Keys come up a little late, too
+  // A key that comes up a little after the beat does not add another.
+  const cq_ticks held = onset + motif->tones[last].gap - beat / 4;
   const cq_ticks span = cq_ceil_to(CQ_MAX(CQ_MIN(held, room), onset + 1), beat);
   motif->count = last + 1;
   motif->tones[last].gap = (int32_t)(span - onset);
@@ -82,16 +82,8 @@ static int first_step(const cq_quoting* quoting, const int* steps, int count, in
     sum += steps[i];
   }
   const int wanted = mean_step(quoting) - sum / count;
-  int best = wanted;
-  for (int apart = 2; apart >= -2; --apart) {
-    const int above = ((wanted + apart - degree) % 7 + 7) % 7;
-    const bool fits = above == 0 || above == 2 || above == 4;
-    best = fits && (best == wanted || abs(apart) <= abs(best - wanted)) ? wanted + apart : best;
-    if (fits && !apart) {
-      return wanted;
-    }
-  }
-  return best;
+  static const int nearest[7] = {0, -1, 0, -1, 0, -1, 1}; // By the steps above the degree
+  return wanted + nearest[((wanted - degree) % 7 + 7) % 7];
 }
 
 static bool can_diminish(const cq_theme* motif, const cq_note* like)
@@ -182,17 +174,15 @@ static cq_status exchange(const cq_quoting* quoting, cq_random* random, cq_quota
   cq_heard line[MOST_SEGMENTED];
   cq_written played[MOST_SEGMENTED];
   cq_written notes[2 * MOST_SEGMENTED];
+  const cq_heard* heard = quoting->line + quoting->count - count;
   for (size_t i = 0; i < count; ++i) {
-    line[i] = quoting->line[quoting->count - count + i];
+    // The line is made legato, so that touch makes no rests and only the end of a phrase does.
+    const cq_note* note = &heard[i].note;
+    const cq_ticks gap = i + 1 < count ? heard[i + 1].note.onset - note->onset : INT64_MAX;
+    const cq_ticks written = cq_ceil_to(note->length * 7 / 8 + 1, CQ_QUARTER / 2);
+    line[i] = heard[i];
     line[i].voice = 0;
-    // Played legato, so that touch makes no rests and only the end of a phrase does
-    const cq_ticks gap = i + 1 < count ? quoting->line[quoting->count - count + i + 1].note.onset -
-                                             line[i].note.onset
-                                       : INT64_MAX;
-    line[i].note.length =
-        gap - line[i].note.length < CQ_THEME_BREAK
-            ? (int32_t)gap
-            : (int32_t)cq_ceil_to(line[i].note.length * 7 / 8 + 1, CQ_QUARTER / 2);
+    line[i].note.length = (int32_t)(gap - note->length < CQ_THEME_BREAK ? gap : written);
   }
   const cq_score score = cq_score_of_heard(line, count, played);
   const cq_motif_search search = {.measures = {"seqDC_DIALGrp", "seqDC_DIIALGrp"}};

@@ -8,7 +8,7 @@
 
 static const float FAULT_BITS = 8;
 static const float CHANGE_BITS = 3;   // For an inversion, a retrograde or another pace
-static const float STALE_MOVE = 0.4F; // The share of its bits that a move keeps if just made
+static const float STALE_MOVE = 0.4F; // The share of its bits that a move keeps if it was just made
 static const float AFTER_REST = 1.3F; // The prominence of a motif that begins after one
 static const float OPENING = 2.5F;    // Likewise, if the piece opens with it
 
@@ -48,7 +48,7 @@ static void count_bits(const cq_layout* layout, const uint32_t* notes, uint32_t 
   }
 }
 
-// The transformations that a listener can follow. The first two decide where a line ends.
+// The transformations that a listener can follow. The first is none.
 static const cq_transformation TRANSFORMATIONS[] = {
     {false, false, .pace = CQ_SAME_PACE},  {true, false, .pace = CQ_SAME_PACE},
     {false, true, .pace = CQ_SAME_PACE},   {true, true, .pace = CQ_SAME_PACE},
@@ -192,54 +192,43 @@ void cq_add_line(cq_motif_list* list, const cq_layout* layout, const uint32_t* n
   free(sightings);
 }
 
-// For each length of a line, what its occurrences come to.
-typedef struct {
-  float bits[CQ_LONGEST_LINE + 1];
-  float occurrences[CQ_LONGEST_LINE + 1];
-  uint32_t free_from[CQ_LONGEST_LINE + 1][CQ_MOST_VOICES]; // The last note of each voice's last
-  float last_bits[CQ_LONGEST_LINE + 1][CQ_MOST_VOICES];
-} tally;
-
-// Of occurrences that overlap in a voice, the better one counts.
-static void count_trace(tally* sums, const melody* line, size_t model, uint32_t second,
-                        const uint32_t* notes)
-{
-  const cq_layout* layout = line->layout;
-  cq_trace trace;
-  trace_from(line, model, second, &trace);
-  const uint8_t voice = layout->notes[second].voice;
-  for (uint32_t count = SHORTEST_LINE, last = second; count <= trace.count; ++count) {
-    last = trace.notes[count - 1] == CQ_NO_NOTE ? last : trace.notes[count - 1];
-    const bool itself =
-        voice == layout->notes[notes[1]].voice && last > notes[0] && second <= notes[count - 1];
-    const float saved = itself ? 0 : saving(line, model, &trace, count);
-    const bool overlaps =
-        second <= sums->free_from[count][voice] && sums->last_bits[count][voice] > 0;
-    const float rival = overlaps ? sums->last_bits[count][voice] : 0;
-    if (saved > rival) {
-      sums->bits[count] += saved - rival;
-      sums->occurrences[count] += overlaps ? 0.0F : saved / line->bits[count - 1];
-      sums->free_from[count][voice] = last;
-      sums->last_bits[count][voice] = saved;
-    }
-  }
-}
-
-// By bits alone a subject would take in whatever follows half its entries, so their count weighs
-// too.
+// Chooses how many of a melody's notes make the motif. By bits alone a subject would take in
+// whatever follows half its entries, so their count weighs too.
 static uint32_t best_length(const cq_layout* layout, const uint32_t* notes, uint32_t most)
 {
   melody line;
   make_melody(&line, layout, notes, most);
-  tally sums = {0};
+  // What the untransformed occurrences of each length come to, and the last one in each voice
+  struct {
+    float bits;
+    float occurrences;
+    uint32_t last_notes[CQ_MOST_VOICES];
+    float last_bits[CQ_MOST_VOICES];
+  } sums[CQ_LONGEST_LINE + 1] = {0};
   for (uint32_t second = 0; second < layout->count; ++second) {
-    count_trace(&sums, &line, 0, second, notes);
-    count_trace(&sums, &line, 1, second, notes);
+    const uint8_t voice = layout->notes[second].voice;
+    cq_trace trace;
+    trace_from(&line, 0, second, &trace);
+    for (uint32_t count = SHORTEST_LINE, last = second; count <= trace.count; ++count) {
+      last = trace.notes[count - 1] == CQ_NO_NOTE ? last : trace.notes[count - 1];
+      const bool itself =
+          voice == layout->notes[notes[1]].voice && last > notes[0] && second <= notes[count - 1];
+      const float saved = itself ? 0 : saving(&line, 0, &trace, count);
+      // Of occurrences that overlap in a voice, the better one counts.
+      const float rival =
+          second <= sums[count].last_notes[voice] ? sums[count].last_bits[voice] : 0;
+      if (saved > rival) {
+        sums[count].bits += saved - rival;
+        sums[count].occurrences += rival > 0 ? 0.0F : saved / line.bits[count - 1];
+        sums[count].last_notes[voice] = last;
+        sums[count].last_bits[voice] = saved;
+      }
+    }
   }
   uint32_t best = 0;
   float most_worth = 0;
   for (uint32_t count = SHORTEST_LINE; count <= most; ++count) {
-    const float worth = sums.bits[count] * sqrtf(sums.occurrences[count]);
+    const float worth = sums[count].bits * sqrtf(sums[count].occurrences);
     best = worth > most_worth ? count : best;
     most_worth = fmaxf(worth, most_worth);
   }
@@ -288,24 +277,21 @@ static uint32_t write_melodies(const cq_layout* layout, uint32_t* notes, uint64_
   return count;
 }
 
-// A repeat that cannot be lengthened to the left recommends its earliest place.
+// Each repeat recommends its earliest place, by the bits that it would save.
 static void weigh_starts(const cq_layout* layout, const cq_repeats* found, const uint32_t* notes,
-                         const uint64_t* tokens, size_t first_entries, start* starts)
+                         size_t first_entries, start* starts)
 {
   for (uint32_t i = 0, entries = 0; i < layout->count; ++i) {
     const bool enters = !layout->notes[i].depth && cq_layout_silence(layout, i) >= CQ_QUARTER;
     starts[i] = (start){i, enters && entries++ < first_entries ? INFINITY : 0};
   }
   for (const cq_repeat* repeat = found->repeats; repeat < found->repeats + found->count; ++repeat) {
-    const uint32_t any = repeat->suffixes->place;
-    uint32_t earliest = any;
-    bool maximal = false;
-    for (uint32_t i = 0; i < repeat->count; ++i) {
+    uint32_t earliest = repeat->suffixes->place;
+    for (uint32_t i = 1; i < repeat->count; ++i) {
       const uint32_t place = repeat->suffixes[i].place;
-      maximal = maximal || !place || !any || tokens[place - 1] != tokens[any - 1];
       earliest = notes[place] < notes[earliest] ? place : earliest;
     }
-    if (maximal && repeat->length + 1 >= SHORTEST_LINE) {
+    if (repeat->length + 1 >= SHORTEST_LINE) {
       float bits[CQ_LONGEST_LINE];
       count_bits(layout, notes + earliest, repeat->length + 1, bits);
       start* first = &starts[notes[earliest]];
@@ -342,7 +328,7 @@ size_t cq_find_line_starts(cq_motif_list* list, const cq_layout* layout, uint32_
   if (melodies && tokens && starts &&
       cq_repeats_find(&found, tokens, write_melodies(layout, melodies, tokens),
                       CQ_LONGEST_LINE - 1)) {
-    weigh_starts(layout, &found, melodies, tokens, CQ_MIN(FIRST_ENTRIES, most / 3), starts);
+    weigh_starts(layout, &found, melodies, CQ_MIN(FIRST_ENTRIES, most / 3), starts);
     for (; count < most && starts[count].promise > 0; ++count) {
       notes[count] = starts[count].note;
     }

@@ -24,7 +24,8 @@ typedef struct {
   cq_heard notes[CQ_MINED_WINDOW];
 } cq_miner;
 
-// Promises so many more notes before the catalogue is read, which spares mining the earlier eras.
+// Says that so many more notes will come before the catalogue is read. Eras that will have faded by
+// then are not mined, which makes a long memory open faster.
 void cq_miner_expect(cq_miner* miner, size_t notes);
 
 void cq_miner_hear(cq_miner* miner, const cq_heard* heard);

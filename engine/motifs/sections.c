@@ -117,16 +117,14 @@ static void add_occurrence(cq_motif_list* list, cq_range notes, const comparison
   }
 }
 
-// Compares a section with what begins at a chord, shifted as its top note or its bass is. The
-// result has no points if the two part on the way.
-static comparison compare_at(const cq_layout* layout, cq_range section, uint32_t chord, bool top,
+// Compares a section with what begins at a chord, shifted as its top note is. The result has no
+// points if the two part on the way.
+static comparison compare_at(const cq_layout* layout, cq_range section, uint32_t chord,
                              int64_t* credit)
 {
-  const cq_range from = layout->chords[section.begin].notes;
-  const cq_range to = layout->chords[chord].notes;
-  comparison both = {
-      shift_between(layout, top ? from.end - 1 : from.begin, top ? to.end - 1 : to.begin), 1,
-      .at = {section.begin, chord}};
+  const shift by = shift_between(layout, layout->chords[section.begin].notes.end - 1,
+                                 layout->chords[chord].notes.end - 1);
+  comparison both = {by, 1, .at = {section.begin, chord}};
   bool parted = false;
   for (int best = 0; !parted && advance(layout, &both, section.end - 1);) {
     best = CQ_MAX(best, points_of(&both));
@@ -149,9 +147,8 @@ void cq_add_section(cq_motif_list* list, const cq_layout* layout, cq_range chord
   int64_t credit = (int64_t)MOST_COMPARISONS * size;
   for (uint32_t chord = 0; chord < layout->chord_count; ++chord) {
     credit += (int64_t)MOST_COMPARISONS * cq_range_size(layout->chords[chord].notes);
-    const bool open = credit > 0 && llabs(onset_of(layout, chord) - start) > length;
-    for (int top = 0; open && top < 2 && points_of(&best) < size; ++top) {
-      const comparison trial = compare_at(layout, chords, chord, top, &credit);
+    if (credit > 0 && llabs(onset_of(layout, chord) - start) > length && points_of(&best) < size) {
+      const comparison trial = compare_at(layout, chords, chord, &credit);
       if (points_of(&trial) > points_of(&best)) {
         best = trial;
         best_chord = chord;

@@ -2,12 +2,10 @@
 
 #include <stdlib.h>
 
-// Faults.
+// What each kind of fault counts.
 static const float ALTERED = 1; // By a step or an octave, or the first note by its length
 static const float MISSING = 1.5F;
 static const float OTHER_VOICE = 0.3F;
-static const float ORNAMENTED = 0.6F; // The voice has other notes on the way
-static const float UNDER_CHORD = 0.1F;
 
 static const float FAULTS_A_TONE = 0.25F; // What an occurrence may have, past its first tones
 static const float EARLY_FAULTS = 1.7F;   // What a trace may run up in advance
@@ -46,23 +44,23 @@ void cq_model_line_of(const cq_layout* layout, const uint32_t* notes, uint32_t c
 typedef struct {
   uint32_t tone;
   uint32_t note;
-} foothold;
+} match;
 
-// Where a foothold puts another tone.
+// Where another tone is due, judging by a match.
 typedef struct {
   int pitch;
   int step;
 } aim;
 
-static aim aim_from(const cq_layout* layout, const cq_model_line* model, foothold from,
-                    uint32_t tone)
+static aim aim_from(const cq_layout* layout, const cq_model_line* model, match from, uint32_t tone)
 {
   const cq_written* note = &layout->notes[from.note];
   return (aim){note->pitch + model->tones[tone].pitch - model->tones[from.tone].pitch,
                note->step + model->tones[tone].step - model->tones[from.tone].step};
 }
 
-// These two run for every candidate, and have no branch to mispredict.
+// Whether a note is the one wanted, and whether it could be an alteration of it. These two run for
+// every candidate, and have no branch to mispredict.
 static bool hits(aim wanted, const cq_written* note)
 {
   return abs(note->pitch - wanted.pitch) <= WHOLE_TONE * (note->step == wanted.step);
@@ -74,24 +72,15 @@ static bool is_near(aim wanted, const cq_written* note)
   return (abs(note->pitch - wanted.pitch) <= WHOLE_TONE) + (steps == 1) + (steps == 7);
 }
 
-static float voice_fault(const cq_layout* layout, uint32_t from, uint32_t to)
+// Finds the note that best stands for a tone, given the last two tones that were matched. A note
+// that agrees with the earlier of those has no fault of pitch: the later was the altered one, and
+// its fault is counted already.
+static uint32_t step_to(const cq_layout* layout, const cq_model_line* model, const match matched[2],
+                        uint32_t tone, bool may_alter, float* fault)
 {
-  const uint32_t next = layout->links[CQ_MIN(from, to)].next;
-  const cq_written* later = &layout->notes[CQ_MAX(from, to)];
-  if (layout->notes[from].voice != layout->notes[to].voice) {
-    return OTHER_VOICE;
-  }
-  return layout->notes[next].onset < later->onset ? ORNAMENTED : later->depth ? UNDER_CHORD : 0;
-}
-
-// The note that best stands for a tone. One that agrees with the foothold before the last has no
-// fault of pitch: the last was then the odd one out, and has paid.
-static uint32_t step_to(const cq_layout* layout, const cq_model_line* model,
-                        const foothold holds[2], uint32_t tone, bool may_alter, float* fault)
-{
-  const uint32_t chord = layout->links[holds[0].note].chord;
-  const cq_ticks gap = model->tones[tone].onset - model->tones[holds[0].tone].onset;
-  const cq_ticks due = cq_layout_time(layout, holds[0].note) + gap;
+  const uint32_t chord = layout->links[matched[0].note].chord;
+  const cq_ticks gap = model->tones[tone].onset - model->tones[matched[0].tone].onset;
+  const cq_ticks due = cq_layout_time(layout, matched[0].note) + gap;
   const cq_ticks slack = layout->performed ? llabs(gap) / RUBATO + SLIP : 0;
   cq_range range = cq_layout_notes_at(layout, chord, due, slack ? slack + FARTHEST_DEVIATION : 0);
   if (tone) {
@@ -100,8 +89,8 @@ static uint32_t step_to(const cq_layout* layout, const cq_model_line* model,
     range.end = CQ_MIN(range.end, layout->chords[chord].notes.begin);
   }
   range.begin = CQ_MAX(range.begin, range.end - CQ_MIN(range.end, MOST_CANDIDATES));
-  const aim aims[2] = {aim_from(layout, model, holds[0], tone),
-                       aim_from(layout, model, holds[1], tone)};
+  const aim aims[2] = {aim_from(layout, model, matched[0], tone),
+                       aim_from(layout, model, matched[1], tone)};
   uint32_t best = CQ_NO_NOTE;
   *fault = MISSING;
   for (uint32_t note = range.end; note-- > range.begin;) {
@@ -111,7 +100,8 @@ static uint32_t step_to(const cq_layout* layout, const cq_model_line* model,
         llabs(cq_layout_time(layout, note) - due) > slack) {
       continue;
     }
-    const float own = (right ? 0 : ALTERED) + voice_fault(layout, holds[0].note, note);
+    const float own = (right ? 0 : ALTERED) +
+                      (candidate->voice == layout->notes[matched[0].note].voice ? 0 : OTHER_VOICE);
     if (own < *fault) {
       *fault = own;
       best = note;
@@ -124,12 +114,12 @@ static uint32_t step_to(const cq_layout* layout, const cq_model_line* model,
 void cq_trace_line(const cq_layout* layout, const cq_model_line* model, uint32_t second,
                    float most_faults, cq_trace* trace)
 {
-  foothold holds[2] = {{1, second}, {1, second}};
+  match matched[2] = {{1, second}, {1, second}};
   const uint32_t before = layout->links[second].before;
   float faults = 0;
-  trace->notes[0] = step_to(layout, model, holds, 0, most_faults >= ALTERED, &faults);
+  trace->notes[0] = step_to(layout, model, matched, 0, most_faults >= ALTERED, &faults);
   if (faults > ALTERED && before != CQ_NO_NOTE && cq_layout_silence(layout, second) <= CQ_QUARTER &&
-      is_near(aim_from(layout, model, holds[0], 0), &layout->notes[before])) {
+      is_near(aim_from(layout, model, matched[0], 0), &layout->notes[before])) {
     trace->notes[0] = before;
     faults = ALTERED;
   }
@@ -139,7 +129,7 @@ void cq_trace_line(const cq_layout* layout, const cq_model_line* model, uint32_t
     const float limit = CQ_MIN(most_faults, EARLY_FAULTS + FAULTS_A_TONE * (float)trace->count);
     float fault = 0;
     const uint32_t note =
-        step_to(layout, model, holds, trace->count, faults + ALTERED <= limit, &fault);
+        step_to(layout, model, matched, trace->count, faults + ALTERED <= limit, &fault);
     faults += fault;
     if (faults > limit) {
       break;
@@ -147,8 +137,8 @@ void cq_trace_line(const cq_layout* layout, const cq_model_line* model, uint32_t
     trace->notes[trace->count] = note;
     trace->faults[trace->count] = faults;
     if (note != CQ_NO_NOTE) {
-      holds[1] = holds[0];
-      holds[0] = (foothold){trace->count, note};
+      matched[1] = matched[0];
+      matched[0] = (match){trace->count, note};
     }
   }
 }
