@@ -4,7 +4,7 @@ file(GLOB shared CONFIGURE_DEPENDS analysis/*.c files/*.c hosting/*.c midi/*.c n
 add_library(cli STATIC ${shared})
 target_include_directories(cli PUBLIC .)
 target_compile_definitions(cli PUBLIC _GNU_SOURCE)
-target_link_libraries(cli PUBLIC engine roll PkgConfig::LILV PkgConfig::SORD PkgConfig::CAIRO)
+target_link_libraries(cli PUBLIC engine lv2_audio roll PkgConfig::SORD PkgConfig::CAIRO)
 
 # Only training loads OpenBLAS, so that no other command waits for it or starts its threads.
 pkg_check_modules(OPENBLAS REQUIRED openblas)

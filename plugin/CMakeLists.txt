@@ -8,7 +8,7 @@ add_custom_command(
   COMMAND describe_ports ${turtle}/consequent.ttl port_indices.h port_table.c ports.md port_info.c
   DEPENDS describe_ports ${turtle}/consequent.ttl
   VERBATIM)
-add_library(ports STATIC port_indices.h port_table.c)
+add_library(ports STATIC port_indices.h port_table.c port_info.c)
 target_include_directories(ports PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(ports PUBLIC engine)
 
@@ -41,7 +41,7 @@ target_link_libraries(roll PUBLIC engine PkgConfig::CAIRO)
 
 # The window's layout and drawing know nothing of X, so that tests can draw it on an image.
 file(GLOB sources CONFIGURE_DEPENDS ui/*.c ui/pages/*.c ui/panels/*.c ui/toolkit/*.c)
-add_library(window STATIC ${sources} port_info.c)
+add_library(window STATIC ${sources})
 target_compile_definitions(window PUBLIC _GNU_SOURCE)
 target_link_libraries(window PUBLIC lv2_audio roll)
 

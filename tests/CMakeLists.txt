@@ -15,7 +15,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine)
-target_link_libraries(test_support PUBLIC cli lv2_audio PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC cli PkgConfig::CMOCKA PkgConfig::LILV)
 target_compile_definitions(test_support PUBLIC
   CQ_CORPORA="${corpora}"
   CQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

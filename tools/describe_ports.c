@@ -178,7 +178,7 @@ static const char* kind_of(const description* d, const SordNode* port)
 
 static void write_info(const description* d)
 {
-  fputs("// Derived from consequent.ttl.\n\n#include \"ui/port_info.h\"\n\n"
+  fputs("// Derived from consequent.ttl.\n\n#include \"lv2/port_info.h\"\n\n"
         "const cq_port_info cq_ports[CQ_PORT_COUNT] = {\n",
         d->out);
   for (size_t i = 0; i < d->ports.count; ++i) {
@@ -187,6 +187,7 @@ static void write_info(const description* d)
     const node_list points = sorted(d, objects(d, port, LV2_CORE__scalePoint), RDF "value");
     fprintf(d->out, "  {CQ_KIND_%s, %d, ", kind_of(d, port),
             has(d, port, RDF "type", LV2_CORE__OutputPort));
+    write_string(d, text(d, port, LV2_CORE__symbol));
     write_string(d, text(d, port, LV2_CORE__name));
     write_string(d, text(d, port, RDFS "comment"));
     write_string(d, groups.count ? text(d, groups.nodes[0], LV2_CORE__name) : "Other");

@@ -1,7 +1,7 @@
 #include "analysis/musedata.h"
 
 #include "consequent/base.h"
-#include "midi/file_limits.h"
+#include "midi/contents.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,8 +1,7 @@
 #include "consequent/band.h"
 #include "files/files.h"
-#include "hosting/factory_style.h"
 #include "midi/added_voices.h"
-#include "presets/preset.h"
+#include "presets/layers.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 
@@ -261,20 +260,10 @@ static int run(int argc, char** argv)
   if (status || wanted.kind == CQ_CANTUS_FIRMUS) {
     return status ? status : write_cantus(&wanted);
   }
-  cq_model* factory = NULL;
-  int style = CQ_STYLE_OWN;
-  status = wanted.style
-               ? cq_read_factory_style(&cq_accompany_command, wanted.style, &factory, &style)
-               : CQ_EXIT_OK;
-  cq_memory* memories[CQ_SLOT_COUNT] = {0};
-  if (!status && wanted.preset) {
-    status = cq_fail_if(wanted.preset, cq_preset_read_memories(wanted.preset, memories));
-  }
-  cq_layers layers = cq_preset_layers(memories);
-  layers.style = style == CQ_STYLE_OWN ? layers.style : factory;
-  status = status ? status : add_parts(&wanted, layers);
-  cq_preset_free_memories(memories);
-  cq_model_free(factory);
+  cq_loaded_layers loaded;
+  status = cq_load_layers(&cq_accompany_command, wanted.preset, wanted.style, &loaded);
+  status = status ? status : add_parts(&wanted, loaded.layers);
+  cq_free_layers(&loaded);
   return status;
 }
 

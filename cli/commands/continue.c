@@ -1,11 +1,8 @@
-#include "consequent/memory.h"
-#include "files/files.h"
-#include "hosting/plugin_options.h"
+#include "hosting/recording.h"
 #include "midi/bars.h"
 #include "midi/extension.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
-#include "terminal/progress.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,93 +13,15 @@
 
 extern const cq_command cq_continue_command;
 
-typedef struct {
-  cq_plugin_options plugin;
-  const char* output;
-  char** inputs;
-  size_t input_count;
-  bool into_folder;
-} request;
-
-static int parse(int argc, char** argv, request* wanted)
-{
-  cq_plugin_options* plugin = &wanted->plugin;
-  const cq_option options[] = {
-      {"preset", .text = &plugin->preset},        {"network", .input = &plugin->network},
-      {"chords", .text = &plugin->chords},        {"output", .output = &wanted->output},
-      {"style", .each = cq_take_control, plugin}, {"bars", .each = cq_take_control, plugin},
-      {"seed", .each = cq_take_control, plugin},  {"set", .each = cq_take_control, plugin}};
-  const cq_command* self = &cq_continue_command;
-  const int status = cq_read_options(self, argc, argv, options, CQ_COUNT(options));
-  if (status) {
-    return status;
-  }
-  wanted->inputs += optind;
-  wanted->input_count = (size_t)(argc - optind);
-  if (!wanted->input_count || !*wanted->output) {
-    return cq_usage_error(self, "needs a MIDI file, and -o OUT");
-  }
-  struct stat output;
-  wanted->into_folder = wanted->input_count > 1 || !*cq_base_name(wanted->output) ||
-                        (!stat(wanted->output, &output) && S_ISDIR(output.st_mode));
-  for (size_t i = 0; i < wanted->input_count; ++i) {
-    for (size_t j = 0; j < i; ++j) {
-      const char* name = cq_base_name(wanted->inputs[i]);
-      if (!strcmp(name, cq_base_name(wanted->inputs[j]))) {
-        return cq_usage_error(self, "two inputs would both be written as %s", name);
-      }
-    }
-  }
-  return CQ_EXIT_OK;
-}
-
-static bool sets_bars(const cq_plugin_options* options)
-{
-  bool sets = false;
-  for (size_t i = 0; i < options->assignment_count; ++i) {
-    sets |= !strcmp(options->assignments[i].symbol, "bars");
-  }
-  return sets;
-}
-
-// Typed chords begin on a bar line, so after a start in mid-bar they need a bar more.
-static int fit_bars_to_chords(cq_host* host, const cq_plugin_options* options,
-                              const cq_midi_file* file, cq_ticks start, const cq_progression* typed)
-{
-  if (sets_bars(options) && cq_host_get(host, "bars") > 0) {
-    return CQ_EXIT_OK;
-  }
-  const cq_midi_timing* timing = cq_midi_file_timing(file, start);
-  const int bars = typed->bars + ((start - timing->bar_line) % cq_metre_bar(timing->metre) != 0);
-  cq_host_set(host, "bars", (float)bars);
-  return bars > CQ_MOST_RECORDED_BARS
-             ? cq_usage_error(&cq_continue_command,
-                              "--chords needs %d bars, and at most %d are played", bars,
-                              CQ_MOST_RECORDED_BARS)
-             : CQ_EXIT_OK;
-}
-
-static int continue_file(cq_host* host, const cq_plugin_options* options, const char* input,
-                         const char* output)
+static int continue_file(const cq_recorder* recorder, const char* input, const char* output)
 {
   cq_midi_file file;
-  const char* fault = cq_midi_file_read(input, &file);
-  if (fault) {
-    return cq_fail(input, fault);
-  }
-  cq_progression typed;
-  const cq_recording_request recording = {cq_continuation_start(&file),
-                                          options->chords ? &typed : NULL, NULL};
   cq_continuation continuation = {0};
   cq_addition addition = {0};
-  int status = cq_read_chords(options, &file, recording.start, &typed);
-  status = status || !options->chords
-               ? status
-               : fit_bars_to_chords(host, options, &file, recording.start, &typed);
-  status = status
-               ? status
-               : cq_fail_if(input, cq_record_continuation(host, &file, recording, &continuation));
-  status = status ? status : cq_check_recording(host, input, &file, &continuation);
+  int status = cq_fail_if(input, cq_midi_file_read(input, &file));
+  status = status ? status
+                  : cq_record(recorder, input, &file, cq_continuation_start(&file), false,
+                              &continuation);
   if (!status) {
     status = cq_fail_if(output, cq_continue_parts(&file, &continuation, &addition)
                                     ? cq_write_extension(output, &file, &addition)
@@ -116,13 +35,11 @@ static int continue_file(cq_host* host, const cq_plugin_options* options, const 
 
 // Each file is played to a copy of this process. So the preset is learnt only once, and yet
 // nothing of one file can reach the next.
-static int continue_apart(cq_host* host, const cq_plugin_options* options, const char* input,
-                          const char* folder)
+static int continue_apart(const cq_recorder* recorder, const char* input, const char* folder)
 {
   const pid_t child = fork();
   if (!child) {
-    char* output = cq_format("%s/%s", folder, cq_base_name(input));
-    _exit(output ? continue_file(host, options, input, output) : cq_fail(input, strerror(errno)));
+    _exit(continue_file(recorder, input, cq_file_namef("%s/%s", folder, cq_base_name(input)).text));
   }
   int outcome = 0;
   if (child < 0 || waitpid(child, &outcome, 0) < 0) {
@@ -131,20 +48,20 @@ static int continue_apart(cq_host* host, const cq_plugin_options* options, const
   return WIFEXITED(outcome) ? WEXITSTATUS(outcome) : cq_fail(input, strsignal(WTERMSIG(outcome)));
 }
 
-static int continue_all(cq_host* host, const request* wanted)
+static int continue_all(const cq_recorder* recorder, char** inputs, size_t count,
+                        const char* output)
 {
-  if (!wanted->into_folder) {
-    return continue_file(host, &wanted->plugin, wanted->inputs[0], wanted->output);
+  struct stat about;
+  if (count == 1 && *cq_base_name(output) && (stat(output, &about) || !S_ISDIR(about.st_mode))) {
+    return continue_file(recorder, inputs[0], output);
   }
-  const char* fault = cq_make_folder(wanted->output);
-  if (fault) {
-    return cq_fail(wanted->output, fault);
+  if (cq_fail_if(output, cq_make_folder(output))) {
+    return CQ_EXIT_BAD_INPUT;
   }
   bool failed = false;
-  for (size_t i = 0; i < wanted->input_count; ++i) {
-    cq_show_progress(i, wanted->input_count);
-    failed |=
-        continue_apart(host, &wanted->plugin, wanted->inputs[i], wanted->output) != CQ_EXIT_OK;
+  for (size_t i = 0; i < count; ++i) {
+    cq_show_progress(i, count);
+    failed |= continue_apart(recorder, inputs[i], output) != CQ_EXIT_OK;
   }
   cq_hide_progress();
   return failed ? CQ_EXIT_BAD_INPUT : CQ_EXIT_OK;
@@ -152,15 +69,33 @@ static int continue_all(cq_host* host, const request* wanted)
 
 static int run(int argc, char** argv)
 {
-  request wanted = {.plugin.command = &cq_continue_command, .output = "", .inputs = argv};
-  int status = parse(argc, argv, &wanted);
-  if (status) {
-    return status;
+  const cq_command* self = &cq_continue_command;
+  cq_recorder recorder = {.command = self};
+  const char* output = "";
+  const cq_option options[] = {{"preset", .text = &recorder.preset},
+                               {"network", .input = &recorder.network},
+                               {"chords", .text = &recorder.chords},
+                               {"output", .output = &output},
+                               {"style", .each = cq_recorder_take_control, &recorder},
+                               {"bars", .each = cq_recorder_take_control, &recorder},
+                               {"seed", .each = cq_recorder_take_control, &recorder},
+                               {"set", .each = cq_recorder_take_control, &recorder}};
+  int status = cq_read_options(self, argc, argv, options, CQ_COUNT(options));
+  if (!status && (optind == argc || !*output)) {
+    return cq_usage_error(self, "needs a MIDI file, and -o OUT");
   }
-  cq_host* host = cq_host_new();
-  status = host ? cq_set_up_plugin(host, &wanted.plugin) : CQ_EXIT_BAD_INPUT;
-  status = status ? status : continue_all(host, &wanted);
-  cq_host_free(host);
+  for (int i = optind; !status && i < argc; ++i) {
+    for (int j = optind; j < i; ++j) {
+      if (!strcmp(cq_base_name(argv[i]), cq_base_name(argv[j]))) {
+        return cq_usage_error(self, "two inputs would both be written as %s",
+                              cq_base_name(argv[i]));
+      }
+    }
+  }
+  status = status ? status : cq_recorder_open(&recorder);
+  status =
+      status ? status : continue_all(&recorder, argv + optind, (size_t)(argc - optind), output);
+  cq_host_free(recorder.host);
   return status;
 }
 
@@ -175,7 +110,7 @@ const cq_command cq_continue_command = {
             "inputs OUT is a folder, and no file affects another.\n"
             "\n"
             "  --bars N            Play N bars, up to 32; by default, as many as the chords\n"
-            "                      have, or as a phrase\n" CQ_PLUGIN_OPTIONS_HELP
+            "                      have, or as a phrase\n" CQ_RECORDER_OPTIONS_HELP
             "  --network FILE      Play the Ensemble texture with your own network\n"
             "  -o, --output OUT    The file or folder to write\n",
     .run = run,

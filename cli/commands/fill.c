@@ -1,4 +1,3 @@
-#include "consequent/memory.h"
 #include "hosting/rewriting.h"
 
 extern const cq_command cq_fill_command;

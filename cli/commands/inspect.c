@@ -63,7 +63,7 @@ static void print_keys(const cq_key keys[KEYS], size_t takes[KEYS])
 static void begin_row(const char* bundle, cq_slot slot)
 {
   cq_print_path_cell(bundle);
-  printf("\t%s\t", cq_slot_name(slot));
+  printf("\t%s\t", cq_slot_names[slot]);
 }
 
 static const char* print_journal(const char* bundle, cq_slot slot, const cq_journal* journal,
@@ -98,15 +98,10 @@ static const char* print_journal(const char* bundle, cq_slot slot, const cq_jour
 static int inspect(const char* bundle, bool each_take)
 {
   cq_preset preset;
-  cq_journal* journals[CQ_SLOT_COUNT] = {0};
   const char* fault = cq_preset_read(bundle, &preset);
-  fault = fault ? fault : cq_preset_journals(&preset, journals);
-  for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    const size_t size = preset.journals[slot].size;
-    if (!fault && size) {
-      fault = print_journal(bundle, slot, journals[slot], size, each_take);
-    }
-    cq_journal_free(journals[slot]);
+  for (cq_slot slot = 0; !fault && slot < CQ_SLOT_COUNT; ++slot) {
+    const size_t size = preset.stored[slot].size;
+    fault = size ? print_journal(bundle, slot, preset.journals[slot], size, each_take) : NULL;
   }
   cq_preset_free(&preset);
   return cq_fail_if(bundle, fault);

@@ -4,7 +4,6 @@
 #include "files/files.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
-#include "terminal/progress.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/prediction.h"
-#include "hosting/factory_style.h"
-#include "presets/preset.h"
+#include "files/files.h"
+#include "presets/layers.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 #include "terminal/text.h"
@@ -16,9 +16,8 @@ static int predict(cq_predictor* predictor, const char* path, bool distribution)
   const char* cause = cq_midi_file_read(path, &file);
   for (size_t n = 0; !cause && n < file.note_count; n++) {
     float probabilities[CQ_PITCHES];
-    const cq_status status = cq_predict_note(predictor, &file, n, probabilities);
-    if (status != CQ_OK) {
-      cause = cq_status_text(status);
+    cause = cq_cause_of(cq_predict_note(predictor, &file, n, probabilities));
+    if (cause) {
       break;
     }
     const cq_midi_note* note = &file.notes[n];
@@ -47,9 +46,7 @@ static int predict_all(cq_layers layers, char* const* paths, int count, bool dis
   putchar('\n');
   int status = CQ_EXIT_OK;
   for (int n = 0; n < count; n++) {
-    if (predict(predictor, paths[n], distribution) != CQ_EXIT_OK) {
-      status = CQ_EXIT_BAD_INPUT;
-    }
+    status |= predict(predictor, paths[n], distribution);
   }
   cq_predictor_free(predictor);
   return status;
@@ -70,21 +67,10 @@ static int run(int argc, char** argv)
   if (optind == argc) {
     return cq_usage_error(&cq_predict_command, "no MIDI file given");
   }
-  cq_model* factory = NULL;
-  int style = CQ_STYLE_OWN;
-  status = style_name ? cq_read_factory_style(&cq_predict_command, style_name, &factory, &style)
-                      : CQ_EXIT_OK;
-  if (!status && style_name && style == CQ_STYLE_OWN && !preset) {
-    status = cq_usage_error(&cq_predict_command, "your own style needs its --preset");
-  }
-  cq_memory* memories[CQ_SLOT_COUNT] = {0};
-  const char* cause = !status && preset ? cq_preset_read_memories(preset, memories) : NULL;
-  status = cause ? cq_fail(preset, cause) : status;
-  cq_layers layers = cq_preset_layers(memories);
-  layers.style = style == CQ_STYLE_OWN ? layers.style : factory;
-  status = status ? status : predict_all(layers, argv + optind, argc - optind, distribution);
-  cq_model_free(factory);
-  cq_preset_free_memories(memories);
+  cq_loaded_layers loaded;
+  status = cq_load_layers(&cq_predict_command, preset, style_name, &loaded);
+  status = status ? status : predict_all(loaded.layers, argv + optind, argc - optind, distribution);
+  cq_free_layers(&loaded);
   return status;
 }
 

@@ -1,36 +1,31 @@
-#include "files/files.h"
 #include "files/inputs.h"
 #include "midi/midi_search.h"
 #include "midi/transcribe.h"
 #include "presets/preset.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
-#include "terminal/progress.h"
 #include "terminal/text.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 extern const cq_command cq_train_command;
 
-static const char* const too_many = "the style would pass its limit of 500,000 notes";
-
 static const char* cause_of(cq_status status)
 {
-  return status == CQ_FULL ? too_many : status ? cq_status_text(status) : NULL;
+  return status == CQ_FULL ? "the style would pass its limit of 500,000 notes"
+                           : cq_cause_of(status);
 }
 
 // A host's preset may hold a memory beside its style. Both go into the new style.
-static const char* start_from(const cq_preset* preset, cq_journal** style)
+static const char* start_from(const char* base, cq_preset* preset)
 {
-  cq_journal* journals[CQ_SLOT_COUNT];
-  const char* fault = cq_preset_journals(preset, journals);
-  *style = journals[CQ_SLOT_OWN_STYLE];
-  for (size_t i = 0; !fault && i < cq_journal_take_count(journals[CQ_SLOT_MEMORY]); ++i) {
-    const cq_take take = cq_journal_take(journals[CQ_SLOT_MEMORY], i);
-    fault = cause_of(cq_journal_add_take(*style, take.notes, take.count, take.origin));
+  const char* fault = cq_preset_read(base, preset);
+  for (size_t i = 0; !fault && i < cq_journal_take_count(preset->journals[CQ_SLOT_MEMORY]); ++i) {
+    const cq_take take = cq_journal_take(preset->journals[CQ_SLOT_MEMORY], i);
+    fault = cause_of(cq_journal_add_take(preset->journals[CQ_SLOT_OWN_STYLE], take.notes,
+                                         take.count, take.origin));
   }
-  cq_journal_free(journals[CQ_SLOT_MEMORY]);
+  cq_settings_put(&preset->settings, "style", CQ_STYLE_OWN);
   return fault;
 }
 
@@ -57,9 +52,9 @@ static int add_pieces(cq_journal* style, cq_midi_search* search)
   return CQ_EXIT_OK;
 }
 
-static int train(cq_journal* style, cq_midi_search* search, cq_preset* preset, const char* output,
-                 bool in_place)
+static int train(cq_midi_search* search, cq_preset* preset, const char* output, bool in_place)
 {
+  cq_journal* style = preset->journals[CQ_SLOT_OWN_STYLE];
   const size_t earlier_takes = cq_journal_take_count(style);
   if (add_pieces(style, search)) {
     return cq_fail(output, "not written");
@@ -68,12 +63,7 @@ static int train(cq_journal* style, cq_midi_search* search, cq_preset* preset, c
   if (!pieces) {
     return cq_fail(output, "not written, as no MIDI file with notes was found");
   }
-  cq_preset_drop_journals(preset);
-  const char* fault = cause_of(cq_journal_write(style, &preset->journals[CQ_SLOT_OWN_STYLE]));
-  if (!fault && !cq_preset_set(preset, "style", CQ_STYLE_OWN)) {
-    fault = "the preset has too many controls";
-  }
-  fault = fault ? fault : cq_preset_write(output, preset, in_place);
+  const char* fault = cq_preset_write(output, preset, in_place);
   if (fault) {
     return cq_fail(output, fault);
   }
@@ -103,11 +93,8 @@ static int run(int argc, char** argv)
   if (optind == argc || !*output) {
     return cq_usage_error(&cq_train_command, "needs files or folders, and -o NAME.lv2");
   }
-  cq_preset preset = {0};
-  cq_journal* style = NULL;
-  const char* fault = base ? cq_preset_read(base, &preset) : NULL;
-  fault = fault ? fault : start_from(&preset, &style);
-  status = cq_fail_if(base ? base : output, fault);
+  cq_preset preset;
+  status = cq_fail_if(base ? base : output, start_from(base, &preset));
   // Adding to a preset is the one case in which a command changes what it has read. Its memory
   // has gone into the style, and would be learnt twice if it stayed as well.
   const bool in_place = base && is_same_folder(base, output);
@@ -116,9 +103,8 @@ static int run(int argc, char** argv)
   }
   cq_midi_search search = {0};
   status = status ? status : cq_midi_search_add(&search, argv + optind, (size_t)(argc - optind));
-  status = status ? status : train(style, &search, &preset, output, in_place);
+  status = status ? status : train(&search, &preset, output, in_place);
   cq_midi_search_free(&search);
-  cq_journal_free(style);
   cq_preset_free(&preset);
   return status;
 }

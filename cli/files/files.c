@@ -68,21 +68,20 @@ static const char* write_and_rename(const char* path, const struct stat* earlier
                                     size_t size)
 {
   const sigset_t signals = cq_hold_signals();
-  char* draft = cq_draft_name(path);
-  const int descriptor = draft ? mkstemp(draft) : -1;
+  cq_file_name draft = cq_draft_name(path);
+  const int descriptor = mkstemp(draft.text);
   const char* fault = descriptor < 0 ? strerror(errno) : NULL;
   if (descriptor >= 0) {
     fchmod(descriptor, earlier ? earlier->st_mode & 0777U : default_mode());
     // Waiting for the disk is slow, and only worth it when there is a file to lose.
     fault = write_all(descriptor, data, size, earlier != NULL);
-    if (!fault && rename(draft, path)) {
+    if (!fault && rename(draft.text, path)) {
       fault = strerror(errno);
     }
     if (fault) {
-      unlink(draft);
+      unlink(draft.text);
     }
   }
-  free(draft);
   cq_release_signals(&signals);
   return fault;
 }
@@ -115,10 +114,10 @@ const char* cq_write_file(const char* path, const void* data, size_t size)
   if (!cq_smf_is_signature(data, size) && holds_midi(path)) { // As after `--svg *.mid`
     return "it is a MIDI file, and only a MIDI file may replace it";
   }
-  char* target = access(path, W_OK) ? NULL : realpath(path, NULL);
-  const char* fault = target ? write_and_rename(target, &earlier, data, size) : strerror(errno);
-  free(target);
-  return fault;
+  cq_file_name target;
+  return access(path, W_OK) || !realpath(path, target.text)
+             ? strerror(errno)
+             : write_and_rename(target.text, &earlier, data, size);
 }
 
 const char* cq_write_bytes(const char* path, cq_bytes* bytes)
@@ -132,24 +131,16 @@ const char* cq_write_bytes(const char* path, cq_bytes* bytes)
 
 const char* cq_make_folder(const char* path)
 {
-  char* part = cq_format("%s/", path);
-  const char* fault = part ? cq_check_output(path) : strerror(errno);
-  for (char* slash = part; !fault && slash && (slash = strchr(slash + 1, '/'));) {
-    const char next = slash[1];
-    slash[1] = '\0';
+  const char* fault = cq_check_output(path);
+  for (const char* end = path; !fault && *end;) {
+    end = strchrnul(end + 1, '/');
     // With its slash, the name of a plain file is not found.
-    if ((mkdir(part, 0777) && errno != EEXIST) || access(part, F_OK)) {
+    const cq_file_name part = cq_file_namef("%.*s/", (int)(end - path), path);
+    if ((mkdir(part.text, 0777) && errno != EEXIST) || access(part.text, F_OK)) {
       fault = strerror(errno);
     }
-    slash[1] = next;
   }
-  free(part);
   return fault;
-}
-
-char* cq_draft_name(const char* path)
-{
-  return cq_format("%.*s.consequent-XXXXXX", (int)(cq_base_name(path) - path), path);
 }
 
 sigset_t cq_hold_signals(void)
@@ -174,10 +165,4 @@ char* cq_format(const char* format, ...)
   const int size = vasprintf(&text, format, arguments);
   va_end(arguments);
   return size < 0 ? NULL : text;
-}
-
-const char* cq_base_name(const char* path)
-{
-  const char* slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
 }

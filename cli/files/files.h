@@ -4,8 +4,14 @@
 #define CQ_FILES_FILES_H
 
 #include "consequent/midi.h"
+#include "files/names.h"
 
 #include <signal.h>
+
+static inline const char* cq_cause_of(cq_status status)
+{
+  return status == CQ_OK ? NULL : cq_status_text(status);
+}
 
 // Whether the cause, which may be NULL, is a lack of memory and so no fault of the file's.
 bool cq_is_out_of_memory(const char* cause);
@@ -24,17 +30,11 @@ const char* cq_write_bytes(const char* path, cq_bytes* bytes);
 // Makes a folder and those above it, unless they exist.
 const char* cq_make_folder(const char* path);
 
-// A template for mkstemp or mkdtemp, hidden beside `path`. The caller frees it. May be NULL.
-char* cq_draft_name(const char* path);
-
 // Between these two, Ctrl-C and the like wait, so that they leave no draft behind.
 sigset_t cq_hold_signals(void);
 void cq_release_signals(const sigset_t* before);
 
 // As asprintf, but returns the text, which the caller frees, or NULL if memory runs out.
 __attribute__((format(printf, 1, 2))) char* cq_format(const char* format, ...);
-
-// What follows the last slash.
-const char* cq_base_name(const char* path);
 
 #endif

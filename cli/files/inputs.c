@@ -1,9 +1,9 @@
 #include "files/inputs.h"
 
 #include "consequent/base.h"
+#include "files/names.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -54,58 +54,20 @@ static bool is_input(const char* path)
   return false;
 }
 
-// Shortens an absolute path to that of its folder. The root becomes the empty string.
-static void go_up(char* path)
-{
-  *(*path ? strrchr(path, '/') : path) = '\0';
-}
-
-// Takes one step of a path from `folder`, which it frees.
-static char* follow(char* folder, const char* name, int length)
-{
-  if (length <= 2 && !strncmp(name, "..", (size_t)length)) {
-    if (length == 2) {
-      go_up(folder);
-    }
-    return folder;
-  }
-  char* joined = NULL;
-  const int size = asprintf(&joined, "%s/%.*s", strcmp(folder, "/") ? folder : "", length, name);
-  free(folder);
-  char* existing = size < 0 ? NULL : realpath(joined, NULL);
-  if (size >= 0 && !existing && errno != ENOMEM) {
-    return joined;
-  }
-  free(size < 0 ? NULL : joined);
-  return existing;
-}
-
-char* cq_resolve_path(const char* path)
-{
-  char* resolved = realpath(*path == '/' ? "/" : ".", NULL);
-  while (resolved && *path) {
-    const size_t length = strcspn(path, "/");
-    resolved = follow(resolved, path, (int)length);
-    path += length + (path[length] == '/');
-  }
-  return resolved;
-}
-
 const char* cq_check_output(const char* path)
 {
   if (inputs.failed) {
     return cq_status_text(CQ_NO_MEMORY);
   }
-  char* resolved = cq_resolve_path(path);
-  if (!resolved) {
+  cq_file_name resolved;
+  if (!cq_resolve_path(path, &resolved)) {
     return strerror(errno);
   }
   const char* fault =
-      is_input(resolved) ? "it is an input, and the output would overwrite it" : NULL;
-  while (!fault && *resolved) {
-    go_up(resolved);
-    fault = is_input(resolved) ? "it lies inside a bundle that this command reads" : NULL;
+      is_input(resolved.text) ? "it is an input, and the output would overwrite it" : NULL;
+  while (!fault && *resolved.text) {
+    cq_go_up(&resolved);
+    fault = is_input(resolved.text) ? "it lies inside a bundle that this command reads" : NULL;
   }
-  free(resolved);
   return fault;
 }

@@ -17,8 +17,4 @@ void cq_forget_inputs(void);
 // NULL if the path may be written, and otherwise the cause. It need not exist, nor its folders.
 const char* cq_check_output(const char* path);
 
-// The absolute path, free of links and dots, that `path` would name once its missing folders were
-// made. The caller frees it. NULL on failure.
-char* cq_resolve_path(const char* path);
-
 #endif

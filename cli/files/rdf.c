@@ -22,10 +22,8 @@ void cq_rdf_open(cq_rdf* graph)
 
 void cq_rdf_close(cq_rdf* graph)
 {
-  if (graph->world) {
-    sord_free(graph->model);
-    sord_world_free(graph->world);
-  }
+  sord_free(graph->model);
+  sord_world_free(graph->world);
 }
 
 // Without its flags, a literal has its quotes and line ends escaped. With them serd puts it in a

@@ -5,39 +5,32 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-static void list(cq_bytes* names, const char* name)
+static bool is_input(const cq_port_info* info)
 {
-  cq_put(names, ", ", names->size ? 2 : 0);
-  cq_put(names, name, strlen(name));
+  return info->kind != CQ_KIND_NONE && !info->output;
 }
 
-// Frees the names.
-static int explain(const cq_command* command, const char* mistake, cq_bytes* names)
+// Returns CQ_PORT_COUNT if there is none.
+static cq_port find_control(const char* symbol)
 {
-  cq_put(names, "", 1);
-  const int status =
-      cq_usage_error(command, "%s%s", mistake, names->failed ? "" : (const char*)names->data);
-  free(names->data);
-  return status;
-}
-
-static int unknown_control(const cq_command* command, const cq_host* host, const char* symbol)
-{
-  const LilvPlugin* plugin = cq_host_plugin(host);
-  cq_bytes names = {0};
-  for (uint32_t i = 0; i < lilv_plugin_get_num_ports(plugin); ++i) {
-    const char* name =
-        lilv_node_as_string(lilv_port_get_symbol(plugin, lilv_plugin_get_port_by_index(plugin, i)));
-    if (cq_host_control(host, name)) {
-      list(&names, name);
-    }
+  cq_port port = 0;
+  while (port < CQ_PORT_COUNT &&
+         (!is_input(&cq_ports[port]) || strcmp(cq_ports[port].symbol, symbol) != 0)) {
+    ++port;
   }
-  char mistake[128];
-  snprintf(mistake, sizeof(mistake), "no control '%.64s'; there are ", symbol);
-  return explain(command, mistake, &names);
+  return port;
+}
+
+bool cq_settings_put(cq_settings* settings, const char* symbol, float value)
+{
+  const cq_port port = find_control(symbol);
+  if (port < CQ_PORT_COUNT) {
+    settings->given[port] = true;
+    settings->values[port] = value;
+  }
+  return port < CQ_PORT_COUNT;
 }
 
 // A hyphen or an underscore may stand for a space.
@@ -54,56 +47,38 @@ static bool names_label(const char* text, const char* label)
   return !*text && !*label;
 }
 
-// The value of the label that `text` names, or NAN. Lists all the labels.
-static double find_label(const LilvPlugin* plugin, const LilvPort* port, const char* text,
-                         cq_bytes* labels)
+int cq_settings_read(cq_settings* settings, const cq_command* command, const char* symbol,
+                     const char* text)
 {
-  double value = NAN;
-  LilvScalePoints* points = lilv_port_get_scale_points(plugin, port);
-  LILV_FOREACH(scale_points, i, points)
-  {
-    const LilvScalePoint* point = lilv_scale_points_get(points, i);
-    const char* label = lilv_node_as_string(lilv_scale_point_get_label(point));
-    const float number = lilv_node_as_float(lilv_scale_point_get_value(point));
-    char entry[128];
-    snprintf(entry, sizeof(entry), "%s (%g)", label, number);
-    list(labels, entry);
-    value = names_label(text, label) ? number : value;
+  static const cq_scale_point on_and_off[] = {{"On", 1}, {"Off", 0}};
+  cq_list_text choices = {""};
+  const cq_port port = find_control(symbol);
+  if (port == CQ_PORT_COUNT) {
+    for (const cq_port_info* info = cq_ports; info < cq_ports + CQ_PORT_COUNT; ++info) {
+      if (is_input(info)) {
+        cq_list_add(&choices, ", ", "%s", info->symbol);
+      }
+    }
+    return cq_usage_error(command, "no control '%.64s'; there are %s", symbol, choices.text);
   }
-  lilv_scale_points_free(points);
-  return value;
-}
-
-int cq_set_control(const cq_command* command, cq_host* host, const char* symbol, const char* text)
-{
-  const LilvPort* port = cq_host_control(host, symbol);
-  if (!port) {
-    return unknown_control(command, host, symbol);
-  }
-  LilvNode* ends[2];
-  lilv_port_get_range(cq_host_plugin(host), port, NULL, &ends[0], &ends[1]);
-  const float least = lilv_node_as_float(ends[0]);
-  const float most = lilv_node_as_float(ends[1]);
-  lilv_node_free(ends[0]);
-  lilv_node_free(ends[1]);
-  const bool toggled = cq_host_port_has(host, port, LV2_CORE__toggled);
-  const bool whole = toggled || cq_host_port_has(host, port, LV2_CORE__integer);
-
-  cq_bytes labels = {0};
-  double number = find_label(cq_host_plugin(host), port, text, &labels);
-  if (toggled) {
-    number = names_label(text, "on") ? 1 : names_label(text, "off") ? 0 : number;
-    list(&labels, "On (1), Off (0)");
+  const cq_port_info* info = &cq_ports[port];
+  const bool toggled = info->kind == CQ_KIND_SWITCH || info->kind == CQ_KIND_BUTTON;
+  const bool whole = info->kind != CQ_KIND_AMOUNT;
+  double number = NAN;
+  for (size_t i = 0; i < (toggled ? 2 : info->point_count); ++i) {
+    const cq_scale_point point = toggled ? on_and_off[i] : info->points[i];
+    cq_list_add(&choices, ", ", "%s (%g)", point.label, point.value);
+    number = names_label(text, point.label) ? point.value : number;
   }
   const bool known = !isnan(number) || cq_parse_number(text, &number);
-  const float value = (float)fmax(fmin(number, most + 1.0), least - 1.0);
-  if (known && value >= least && value <= most && (!whole || number == floor(number))) {
-    free(labels.data);
-    cq_host_set(host, symbol, value);
-    return CQ_EXIT_OK;
+  // Only a number near the range is sure to fit in a float.
+  const float value = (float)fmax(fmin(number, info->maximum + 1.0), info->minimum - 1.0);
+  if (!known || value < info->minimum || value > info->maximum ||
+      (whole && number != floor(number))) {
+    return cq_usage_error(command, "%s cannot be '%.64s'; it takes a %snumber from %g to %g%s%s",
+                          symbol, text, whole ? "whole " : "", info->minimum, info->maximum,
+                          *choices.text ? ", or " : "", choices.text);
   }
-  char mistake[256];
-  snprintf(mistake, sizeof(mistake), "%s cannot be '%.64s'; it takes a %s from %g to %g%s", symbol,
-           text, whole ? "whole number" : "number", least, most, labels.size ? ", or " : "");
-  return explain(command, mistake, &labels);
+  cq_settings_put(settings, symbol, value);
+  return CQ_EXIT_OK;
 }

@@ -1,11 +1,12 @@
 #include "hosting/recording.h"
 
-#include "consequent/base.h"
 #include "midi/bars.h"
 #include "midi/performance.h"
+#include "terminal/console.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   // While the plugin only listens, a block lasts until the next event, so silence costs nothing.
@@ -20,30 +21,77 @@ typedef struct {
   cq_continuation* continuation;
   double first_frame;
   double frames_per_tick;
-} recorder;
+} tape;
+
+int cq_recorder_take_control(void* recorder, const char* name, const char* value)
+{
+  cq_recorder* self = recorder;
+  if (strcmp(name, "set") != 0) {
+    return cq_settings_read(&self->settings, self->command, name, value);
+  }
+  const char* equals = strchr(value, '=');
+  if (!equals) {
+    return cq_usage_error(self->command, "--set takes SYMBOL=VALUE");
+  }
+  const cq_file_name symbol = cq_file_namef("%.*s", (int)(equals - value), value);
+  return cq_settings_read(&self->settings, self->command, symbol.text, equals + 1);
+}
+
+static void apply(float* ports, const cq_settings* settings)
+{
+  for (cq_port port = 0; port < CQ_PORT_COUNT; ++port) {
+    ports[port] = settings->given[port] ? settings->values[port] : ports[port];
+  }
+}
+
+static int restore(cq_host* host, const char* bundle)
+{
+  cq_preset preset;
+  const char* fault = cq_preset_read(bundle, &preset);
+  // A host's preset holds these switches too, however they happened to stand.
+  bool* given = preset.settings.given;
+  given[CQ_PORT_ENABLED] = given[CQ_PORT_LEARN] = given[CQ_PORT_GENERATE] = false;
+  given[CQ_PORT_MODE] = given[CQ_PORT_HOLD] = false;
+  apply(cq_host_ports(host), &preset.settings);
+  if (*preset.network.text) {
+    cq_host_send_network(host, preset.network.text);
+  }
+  fault = fault ? fault : cq_host_restore(host, &preset);
+  cq_preset_free(&preset);
+  return cq_fail_if(bundle, fault);
+}
+
+int cq_recorder_open(cq_recorder* self)
+{
+  self->host = cq_host_new();
+  if (!self->host || (self->preset && restore(self->host, self->preset))) {
+    return CQ_EXIT_BAD_INPUT;
+  }
+  float* ports = cq_host_ports(self->host);
+  if (self->network) {
+    cq_host_send_network(self->host, self->network);
+    ports[CQ_PORT_TEXTURE] = CQ_ENSEMBLE_TEXTURE;
+  }
+  apply(ports, &self->settings);
+  if (ports[CQ_PORT_MODE] != CQ_MODE_ANSWER) {
+    cq_fail("mode", "ignored: a file is always continued once, from its end");
+    ports[CQ_PORT_MODE] = CQ_MODE_ANSWER;
+  }
+  if (ports[CQ_PORT_HOLD] > 0) {
+    cq_fail("hold", "ignored: a continuation comes to a close");
+    ports[CQ_PORT_HOLD] = 0;
+  }
+  return ports[CQ_PORT_STYLE] == CQ_STYLE_OWN && !self->preset
+             ? cq_usage_error(self->command, "your own style needs its --preset")
+             : CQ_EXIT_OK;
+}
 
 static int64_t frame_of(const cq_midi_file* file, cq_ticks ticks)
 {
   return llround(cq_midi_file_seconds(file, ticks) * CQ_HOST_RATE);
 }
 
-static void send(cq_host* host, const cq_midi_file* file, const cq_action* action)
-{
-  if (action->type == CQ_ACTION_TIMING) {
-    const cq_midi_timing* timing = &file->timings[action->index];
-    cq_host_send_position(host, timing->tempo, timing->metre, timing->onset - timing->bar_line);
-    return;
-  }
-  if (action->type == CQ_ACTION_CONTROL) {
-    const cq_midi_control* control = &file->controls[action->index];
-    cq_host_send_message(host, control->status, control->data, control->size);
-    return;
-  }
-  const cq_midi_note* note = &file->notes[action->index];
-  const uint8_t kind = action->type == CQ_ACTION_KEY_DOWN ? CQ_SMF_NOTE_ON : CQ_SMF_NOTE_OFF;
-  cq_host_send_midi(host, (const uint8_t[]){kind | note->channel, note->pitch, note->velocity});
-}
-
+// Plays a file up to a time, with Generate off. Returns false if memory runs out.
 static bool play(cq_host* host, const cq_midi_file* file, cq_ticks end)
 {
   size_t count = 0;
@@ -51,20 +99,23 @@ static bool play(cq_host* host, const cq_midi_file* file, cq_ticks end)
   if (!actions) {
     return false;
   }
+  cq_host_ports(host)[CQ_PORT_GENERATE] = 0;
   cq_ticks now = 0;
-  for (size_t i = 0; i < count; ++i) {
-    // Keys that ring on past the end come up there.
-    if (actions[i].type != CQ_ACTION_KEY_UP &&
-        actions[i].at + (actions[i].type == CQ_ACTION_KEY_DOWN) > end) {
+  for (const cq_action* action = actions; action < actions + count; ++action) {
+    // Keys go down only before the end. Those that ring on past it come up there.
+    const bool is_key = action->type == CQ_ACTION_KEY_UP || action->type == CQ_ACTION_KEY_DOWN;
+    if (is_key ? file->notes[action->index].onset >= end : action->at > end) {
       continue;
     }
-    if (CQ_MIN(actions[i].at, end) > now) {
-      now = CQ_MIN(actions[i].at, end);
+    if (CQ_MIN(action->at, end) > now) {
+      now = CQ_MIN(action->at, end);
       cq_host_run(host, frame_of(file, now), LISTENING_BLOCK, NULL, NULL);
     }
-    // Keys that were never struck stay as they are.
-    if (actions[i].type != CQ_ACTION_KEY_UP || file->notes[actions[i].index].onset < end) {
-      send(host, file, &actions[i]);
+    if (action->type == CQ_ACTION_TIMING) {
+      const cq_midi_timing* timing = &file->timings[action->index];
+      cq_host_send_position(host, timing->tempo, timing->metre, timing->onset - timing->bar_line);
+    } else {
+      cq_host_send_midi(host, action->bytes);
     }
   }
   free(actions);
@@ -72,28 +123,35 @@ static bool play(cq_host* host, const cq_midi_file* file, cq_ticks end)
   return true;
 }
 
-static void record(void* handle, int64_t frame, const uint8_t bytes[3])
+static cq_status learn_whole(cq_host* host, const cq_midi_file* file)
 {
-  const recorder* tape = handle;
-  // A message is sent on the first frame at or after its time: half a frame late on average.
-  const cq_ticks since = llround(((double)frame - 0.5 - tape->first_frame) / tape->frames_per_tick);
-  if (since >= 0 && bytes[0] < CQ_SMF_SYSEX) {
-    cq_messages_add(&tape->continuation->messages, tape->continuation->start + since, bytes[0],
-                    bytes[1], bytes[2]);
-  }
-}
-
-const char* cq_play_first_pass(cq_host* host, const cq_midi_file* file)
-{
-  const float generate = cq_host_get(host, "generate");
-  cq_host_set(host, "generate", 0);
-  cq_host_set(host, "learn", 1);
+  float* ports = cq_host_ports(host);
+  ports[CQ_PORT_LEARN] = 1;
   const bool played = play(host, file, cq_continuation_start(file));
   cq_host_rewind(host);
-  cq_host_set(host, "generate", generate);
-  cq_host_set(host, "learn", 0);
-  const cq_status status = played ? (cq_status)cq_host_get(host, "status") : CQ_NO_MEMORY;
-  return status == CQ_NO_MEMORY || status == CQ_FULL ? cq_status_text(status) : NULL;
+  ports[CQ_PORT_LEARN] = 0;
+  const cq_status status = played ? (cq_status)ports[CQ_PORT_STATUS] : CQ_NO_MEMORY;
+  return status == CQ_NO_MEMORY || status == CQ_FULL ? status : CQ_OK;
+}
+
+// Reads --chords, which also sets the length unless that is given. The chords begin on a bar line,
+// so after a start in mid-bar they need a bar more.
+static int read_chords(const cq_recorder* self, cq_metre metre, int32_t in_bar,
+                       cq_progression* typed)
+{
+  if (!cq_progression_read(self->chords, metre, typed)) {
+    return cq_usage_error(self->command, "--chords: '%.*s' %s", (int)typed->fault_length,
+                          typed->fault, typed->cause);
+  }
+  if (self->settings.values[CQ_PORT_BARS] > 0) {
+    return CQ_EXIT_OK;
+  }
+  const int bars = typed->bars + (in_bar != 0);
+  cq_host_ports(self->host)[CQ_PORT_BARS] = (float)bars;
+  return bars > CQ_MOST_RECORDED_BARS
+             ? cq_usage_error(self->command, "--chords needs %d bars, and at most %d are played",
+                              bars, CQ_MOST_RECORDED_BARS)
+             : CQ_EXIT_OK;
 }
 
 static void send_chords(cq_host* host, const cq_progression* typed, cq_metre metre, int32_t in_bar,
@@ -113,51 +171,81 @@ static void send_chords(cq_host* host, const cq_progression* typed, cq_metre met
   }
 }
 
-const char* cq_record_continuation(cq_host* host, const cq_midi_file* file,
-                                   cq_recording_request request, cq_continuation* continuation)
+static void record_message(void* handle, int64_t frame, const uint8_t bytes[3])
 {
-  const cq_ticks start = request.start;
-  const cq_midi_timing* timing = cq_midi_file_timing(file, start);
-  const cq_ticks bar = cq_metre_bar(timing->metre);
-  *continuation =
-      (cq_continuation){.start = start,
-                        .chose_channels = cq_host_get(host, "channel") > 0 ||
-                                          cq_host_get(host, "texture") == CQ_ENSEMBLE_TEXTURE};
-
-  const float generate = cq_host_get(host, "generate");
-  cq_host_set(host, "generate", 0);
-  if (!play(host, file, start)) {
-    return cq_status_text(CQ_NO_MEMORY);
+  const tape* on = handle;
+  // A message is sent on the first frame at or after its time: half a frame late on average.
+  const cq_ticks since = llround(((double)frame - 0.5 - on->first_frame) / on->frames_per_tick);
+  if (since >= 0 && bytes[0] < CQ_SMF_SYSEX) {
+    cq_messages_add(&on->continuation->messages, on->continuation->start + since, bytes[0],
+                    bytes[1], bytes[2]);
   }
+}
 
+// With no `bars` the plugin chooses the length.
+static void record_bars(cq_host* host, const cq_midi_file* file, cq_ticks bars,
+                        cq_continuation* out)
+{
+  const cq_midi_timing* timing = cq_midi_file_timing(file, out->start);
+  const cq_ticks bar = cq_metre_bar(timing->metre);
   const double tick_seconds = cq_seconds_per_tick(timing->tempo);
   const cq_ticks delay = cq_ceil_to(llround(2 * CQ_LEAD_SECONDS / tick_seconds), bar);
-  const cq_ticks bars = lroundf(CQ_CLAMP(cq_host_get(host, "bars"), 0, OPEN_BARS));
-  const double frames_per_tick = tick_seconds * CQ_HOST_RATE;
-  recorder tape = {continuation,
-                   cq_midi_file_seconds(file, start) * CQ_HOST_RATE +
-                       (double)delay * frames_per_tick,
-                   frames_per_tick};
-  if (request.chords) {
-    send_chords(host, request.chords, timing->metre, (int32_t)((start - timing->bar_line) % bar),
-                bars);
-  }
-  if (request.command) {
-    cq_host_send_command(host, request.command);
-  }
-  cq_host_set(host, "generate", generate);
+  tape on = {out, cq_midi_file_seconds(file, out->start) * CQ_HOST_RATE,
+             tick_seconds * CQ_HOST_RATE};
+  on.first_frame += (double)delay * on.frames_per_tick;
   cq_host_send_continue(host, delay);
   // A bar more lets a last note ring out. Then switching off ends whatever still sounds.
-  const int64_t stop =
-      llround(tape.first_frame + (double)(((bars ? bars : OPEN_BARS) + 1) * bar) * frames_per_tick);
-  cq_host_run(host, stop, PLAYING_BLOCK, record, &tape);
-  cq_host_set(host, "generate", 0);
-  cq_host_run(host, stop + 1, PLAYING_BLOCK, record, &tape);
-  cq_host_set(host, "generate", generate);
+  const cq_ticks length = ((bars ? bars : OPEN_BARS) + 1) * bar;
+  const int64_t stop = llround(on.first_frame + (double)length * on.frames_per_tick);
+  cq_host_run(host, stop, PLAYING_BLOCK, record_message, &on);
+  cq_host_ports(host)[CQ_PORT_GENERATE] = 0;
+  cq_host_run(host, stop + 1, PLAYING_BLOCK, record_message, &on);
+  const cq_messages* messages = &out->messages;
+  const cq_ticks played =
+      messages->count ? messages->items[messages->count - 1].tick - out->start : 0;
+  out->end = out->start + (bars ? bars * bar : cq_ceil_to(played, bar));
+}
 
-  const cq_messages* messages = &continuation->messages;
-  const cq_ticks played = messages->count ? messages->items[messages->count - 1].tick - start : 0;
-  continuation->end = start + (bars ? bars * bar : cq_ceil_to(played, bar));
-  const bool starved = messages->failed || cq_host_get(host, "status") == CQ_NO_MEMORY;
-  return starved ? cq_status_text(CQ_NO_MEMORY) : NULL;
+int cq_record(const cq_recorder* self, const char* path, const cq_midi_file* file, cq_ticks start,
+              bool rewrites, cq_continuation* continuation)
+{
+  cq_host* host = self->host;
+  float* ports = cq_host_ports(host);
+  const float generate = ports[CQ_PORT_GENERATE];
+  const bool ensemble = ports[CQ_PORT_TEXTURE] == CQ_ENSEMBLE_TEXTURE;
+  const cq_midi_timing* timing = cq_midi_file_timing(file, start);
+  const int32_t in_bar = (int32_t)((start - timing->bar_line) % cq_metre_bar(timing->metre));
+  *continuation =
+      (cq_continuation){.start = start, .chose_channels = ports[CQ_PORT_CHANNEL] > 0 || ensemble};
+  cq_progression typed;
+  if (self->chords && read_chords(self, timing->metre, in_bar, &typed)) {
+    return CQ_EXIT_BAD_USAGE;
+  }
+  cq_status status = rewrites ? learn_whole(host, file) : CQ_OK;
+  if (status || !play(host, file, start)) {
+    return cq_fail(path, cq_status_text(status ? status : CQ_NO_MEMORY));
+  }
+  const cq_ticks bars = lroundf(CQ_CLAMP(ports[CQ_PORT_BARS], 0, OPEN_BARS));
+  if (self->chords) {
+    send_chords(host, &typed, timing->metre, in_bar, bars);
+  }
+  if (rewrites) {
+    cq_host_send_command(host, self->command->name);
+  }
+  ports[CQ_PORT_GENERATE] = generate;
+  record_bars(host, file, bars, continuation);
+
+  status = continuation->messages.failed ? CQ_NO_MEMORY : (cq_status)ports[CQ_PORT_STATUS];
+  // In a concert it is right to play on after these, but a file would not be what was asked for.
+  if (status == CQ_NO_MEMORY || status == CQ_NO_STYLE || (status == CQ_NO_NETWORK && ensemble)) {
+    return cq_fail(path, cq_status_text(status));
+  }
+  if (ports[CQ_PORT_ENABLED] > 0 && generate > 0 && !continuation->messages.count) {
+    return cq_fail(path,
+                   file->note_count ? "the plugin played nothing" : "it has no notes to continue");
+  }
+  if (status == CQ_FULL) {
+    cq_fail(path, "only partly learnt, as the memory holds at most 500,000 notes");
+  }
+  return CQ_EXIT_OK;
 }

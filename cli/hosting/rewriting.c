@@ -1,16 +1,15 @@
 #include "hosting/rewriting.h"
 
-#include "files/files.h"
 #include "midi/bars.h"
 #include "midi/extension.h"
-#include "midi/file_limits.h"
 #include "midi/gap.h"
 #include "terminal/console.h"
+#include "terminal/options.h"
 
 #include <stdlib.h>
 
 typedef struct {
-  cq_plugin_options plugin;
+  cq_recorder recorder;
   bool varies;
   uint32_t from;
   uint32_t to;
@@ -21,28 +20,30 @@ typedef struct {
 
 static int parse(int argc, char** argv, request* wanted)
 {
-  cq_plugin_options* plugin = &wanted->plugin;
+  cq_recorder* recorder = &wanted->recorder;
   const cq_option options[] = {{"from", &wanted->from, .least = 1, CQ_MOST_FILE_QUARTERS},
                                {"to", &wanted->to, .least = 1, CQ_MOST_FILE_QUARTERS},
                                {"track", &wanted->track, .least = 1, UINT16_MAX},
-                               {"chords", .text = &plugin->chords},
-                               {"preset", .text = &plugin->preset},
-                               {"style", .each = cq_take_control, plugin},
-                               {"seed", .each = cq_take_control, plugin},
-                               {"set", .each = cq_take_control, plugin},
+                               {"chords", .text = &recorder->chords},
+                               {"preset", .text = &recorder->preset},
+                               {"style", .each = cq_recorder_take_control, recorder},
+                               {"seed", .each = cq_recorder_take_control, recorder},
+                               {"set", .each = cq_recorder_take_control, recorder},
                                {"output", .output = &wanted->output}};
-  const int status = cq_read_options(plugin->command, argc, argv, options, CQ_COUNT(options));
+  const int status = cq_read_options(recorder->command, argc, argv, options, CQ_COUNT(options));
   if (status) {
     return status;
   }
   wanted->input = argv[optind];
   if (!wanted->from || !wanted->to || argc - optind != 1 || !*wanted->output) {
-    return cq_usage_error(plugin->command, "needs --from BAR, --to BAR, one MIDI file and -o OUT");
+    return cq_usage_error(recorder->command,
+                          "needs --from BAR, --to BAR, one MIDI file and -o OUT");
   }
   if (wanted->to < wanted->from || wanted->to - wanted->from >= CQ_MOST_RECORDED_BARS) {
-    return cq_usage_error(plugin->command, "--to must be from --from to %d bars after it",
+    return cq_usage_error(recorder->command, "--to must be from --from to %d bars after it",
                           CQ_MOST_RECORDED_BARS - 1);
   }
+  cq_settings_put(&recorder->settings, "bars", (float)(wanted->to - wanted->from + 1));
   return CQ_EXIT_OK;
 }
 
@@ -69,23 +70,12 @@ static const char* find_mistake(const request* wanted, const cq_midi_file* file,
   if (!keeps_metre) {
     return "the metre changes within those bars, or one is incomplete; take them in parts";
   }
-  return has_track
-             ? NULL
-             : "that track has no notes; tracks count from 1, with any that holds only tempos";
-}
-
-static const char* record(cq_host* host, const request* wanted, const cq_gap* gap,
-                          const cq_progression* typed, cq_continuation* continuation)
-{
-  if (wanted->varies && !gap->removed) {
-    return "those bars have no notes to vary; to write some, use fill";
+  if (!has_track) {
+    return "that track has no notes; tracks count from 1, with any that holds only tempos";
   }
-  const cq_midi_file* heard = wanted->varies ? gap->whole : &gap->rest;
-  const cq_recording_request recording = {gap->start, wanted->plugin.chords ? typed : NULL,
-                                          wanted->plugin.command->name};
-  cq_host_set(host, "bars", (float)(wanted->to - wanted->from + 1));
-  const char* fault = cq_play_first_pass(host, heard);
-  return fault ? fault : cq_record_continuation(host, heard, recording, continuation);
+  return wanted->varies && gap->rest.note_count == file->note_count
+             ? "those bars have no notes to vary; to write some, use fill"
+             : NULL;
 }
 
 static int write_result(const request* wanted, const cq_gap* gap,
@@ -104,22 +94,19 @@ static int write_result(const request* wanted, const cq_gap* gap,
   return status;
 }
 
-static int rewrite(cq_host* host, const request* wanted, const cq_midi_file* file)
+static int rewrite(const request* wanted, const cq_midi_file* file)
 {
   cq_gap gap = {.whole = file,
                 .start = cq_bar_start(file, wanted->from),
                 .end = cq_bar_start(file, wanted->to + 1),
                 .track = (int)wanted->track - 1};
-  cq_progression typed;
   cq_continuation continuation = {0};
-  int status = cq_read_chords(&wanted->plugin, file, gap.start, &typed);
-  status = status ? status : cq_fail_if(wanted->input, find_mistake(wanted, file, &gap));
-  if (!status) {
-    status = cq_fail_if(wanted->input, cq_gap_open(&gap)
-                                           ? record(host, wanted, &gap, &typed, &continuation)
-                                           : cq_status_text(CQ_NO_MEMORY));
-  }
-  status = status ? status : cq_check_recording(host, wanted->input, &gap.rest, &continuation);
+  int status = cq_fail_if(wanted->input, cq_gap_open(&gap) ? find_mistake(wanted, file, &gap)
+                                                           : cq_status_text(CQ_NO_MEMORY));
+  const cq_midi_file* heard = wanted->varies ? file : &gap.rest;
+  status = status
+               ? status
+               : cq_record(&wanted->recorder, wanted->input, heard, gap.start, true, &continuation);
   status = status ? status : write_result(wanted, &gap, &continuation);
   free(continuation.messages.items);
   cq_gap_free(&gap);
@@ -128,17 +115,13 @@ static int rewrite(cq_host* host, const request* wanted, const cq_midi_file* fil
 
 int cq_rewrite_bars(const cq_command* command, bool varies, int argc, char** argv)
 {
-  request wanted = {.plugin.command = command, .varies = varies, .output = ""};
-  int status = parse(argc, argv, &wanted);
-  if (status) {
-    return status;
-  }
+  request wanted = {.recorder.command = command, .varies = varies, .output = ""};
   cq_midi_file file = {0};
-  cq_host* host = cq_host_new();
-  status = host ? cq_set_up_plugin(host, &wanted.plugin) : CQ_EXIT_BAD_INPUT;
+  int status = parse(argc, argv, &wanted);
+  status = status ? status : cq_recorder_open(&wanted.recorder);
   status = status ? status : cq_fail_if(wanted.input, cq_midi_file_read(wanted.input, &file));
-  status = status ? status : rewrite(host, &wanted, &file);
+  status = status ? status : rewrite(&wanted, &file);
   cq_midi_file_free(&file);
-  cq_host_free(host);
+  cq_host_free(wanted.recorder.host);
   return status;
 }

@@ -3,7 +3,7 @@
 #ifndef CQ_HOSTING_REWRITING_H
 #define CQ_HOSTING_REWRITING_H
 
-#include "hosting/plugin_options.h"
+#include "hosting/recording.h"
 
 // Runs either command, whose name is also what the plugin is told. Returns the exit status.
 int cq_rewrite_bars(const cq_command* command, bool varies, int argc, char** argv);
@@ -12,6 +12,6 @@ int cq_rewrite_bars(const cq_command* command, bool varies, int argc, char** arg
   "  --from BAR          The first bar, counting from 1\n"                                         \
   "  --to BAR            The last bar; up to 32 are written at once\n"                             \
   "  --track N           Only this track, counting from 1; the others "                            \
-  "stay\n" CQ_PLUGIN_OPTIONS_HELP "  -o, --output OUT    The file to write\n"
+  "stay\n" CQ_RECORDER_OPTIONS_HELP "  -o, --output OUT    The file to write\n"
 
 #endif

@@ -1,7 +1,5 @@
 #include "midi/channels.h"
 
-#include "midi/file_limits.h"
-
 #include <stdlib.h>
 
 enum {

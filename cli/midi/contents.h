@@ -5,10 +5,23 @@
 
 #include "consequent/midi.h"
 
+// The most music that a file may hold. A symphony of an hour has about 150,000 notes and 10,000
+// quarter notes, in under 2 MB.
+enum {
+  CQ_MOST_FILE_NOTES = 1000000,
+  CQ_MOST_FILE_PARTS = 4096,
+  CQ_MOST_FILE_CHANGES = 250000,
+  CQ_MOST_FILE_QUARTERS = 1000000,
+};
+
+#define CQ_TOO_MANY_NOTES "more than 1,000,000 notes"
+#define CQ_TOO_LONG "longer than 1,000,000 quarter notes"
+
 // What one track plays on one channel of one port.
 typedef struct {
-  cq_smf_event name; // The meta events that name the track and its port. Each has a size of 0
-  cq_smf_event port_number; // if there is none
+  // The meta events that name the track and its port. Each has a size of 0 if there is none
+  cq_smf_event name;
+  cq_smf_event port_number;
   cq_smf_event device;
   cq_smf_event drums_sysex; // The message that made its channel one of drums, if one did
   uint32_t note_count;
@@ -52,12 +65,6 @@ typedef struct {
   uint8_t status; // As the engine hears it, or 0 if it does not
 } cq_midi_control;
 
-static inline bool cq_midi_control_is_sustain(const cq_midi_control* control)
-{
-  const uint8_t sustain = 64;
-  return (control->status & 0xF0U) == CQ_SMF_CONTROLLER && control->data[0] == sustain;
-}
-
 enum {
   CQ_NO_PART = UINT16_MAX
 };
@@ -86,15 +93,5 @@ typedef struct {
   uint8_t* data;
   size_t size;
 } cq_midi_file;
-
-static inline bool cq_is_note_on(const cq_smf_event* event)
-{
-  return (event->status & 0xF0U) == CQ_SMF_NOTE_ON && event->data[1] > 0;
-}
-
-static inline bool cq_is_control(const cq_smf_event* event)
-{
-  return event->status >= CQ_SMF_KEY_PRESSURE && event->status <= CQ_SMF_SYSEX;
-}
 
 #endif

@@ -1,10 +1,7 @@
 #include "midi/midi_file.h"
 
-#include "consequent/base.h"
 #include "files/files.h"
 #include "midi/channels.h"
-#include "midi/file_limits.h"
-#include "midi/parts.h"
 #include "midi/pickup.h"
 #include "terminal/console.h"
 
@@ -14,15 +11,9 @@
 
 enum {
   KEYS = CQ_CHANNELS * CQ_PITCHES,
+  PORTS = UINT8_MAX + 1,
   SHORTEST_UNIT_POWER = 6, // 64th notes
 };
-
-// A tempo or a time signature.
-typedef struct {
-  int64_t tick;
-  const uint8_t* data;
-  uint8_t type;
-} timing_change;
 
 // The notes that sound on one key, oldest first. Each one's `length` holds the next one's index.
 typedef struct {
@@ -32,9 +23,28 @@ typedef struct {
   uint32_t unended; // How many of the track's note-ons find no note-off
 } key_queue;
 
+typedef struct {
+  cq_midi_file* file;
+  size_t part_capacity;
+  cq_smf_event devices[PORTS]; // Ports that have only a name are numbered as they come
+  size_t device_count;
+  uint16_t parts[PORTS][CQ_CHANNELS]; // The latest on each channel, from 1
+  cq_midi_part route; // The track that is being read, with its name and present port
+} reader;
+
 static bool is_note(const cq_smf_event* event)
 {
-  return event->status < CQ_SMF_NOTE_ON + CQ_CHANNELS;
+  return event->status < CQ_SMF_KEY_PRESSURE;
+}
+
+static bool is_note_on(const cq_smf_event* event)
+{
+  return (event->status & 0xF0U) == CQ_SMF_NOTE_ON && event->data[1] > 0;
+}
+
+static bool is_control(const cq_smf_event* event)
+{
+  return !is_note(event) && event->status <= CQ_SMF_SYSEX;
 }
 
 static size_t key_of(const cq_smf_event* event)
@@ -63,8 +73,8 @@ static int compare_controls(const void* left, const void* right)
 
 static int compare_changes(const void* left, const void* right)
 {
-  const timing_change* a = left;
-  const timing_change* b = right;
+  const cq_smf_event* a = left;
+  const cq_smf_event* b = right;
   return CQ_ORDER(CQ_SIGN(a->tick, b->tick), CQ_SIGN(a->data, b->data));
 }
 
@@ -123,7 +133,7 @@ static cq_ticks ticks_of(const cq_midi_file* file, int64_t own)
   return llround(fmin(ticks, (double)CQ_MOST_FILE_QUARTERS * CQ_QUARTER + 1));
 }
 
-static void apply_change(cq_midi_file* file, const timing_change* change)
+static void apply_change(cq_midi_file* file, const cq_smf_event* change)
 {
   cq_midi_timing* timing = &file->timings[file->timing_count - 1];
   const cq_ticks onset = ticks_of(file, change->tick);
@@ -144,32 +154,18 @@ static void apply_change(cq_midi_file* file, const timing_change* change)
   }
 }
 
-static const char* read_timings(cq_midi_file* file, size_t count)
+// There is room for a timing for each change, and one more.
+static void read_timings(cq_midi_file* file, cq_smf_event* changes, size_t count)
 {
-  timing_change* changes = calloc(count + 1, sizeof(*changes));
-  file->timings = calloc(count + 1, sizeof(*file->timings));
-  if (!changes || !file->timings) {
-    free(changes);
-    return cq_status_text(CQ_NO_MEMORY);
-  }
-  size_t found = 0;
-  for (size_t i = 0; i < file->smf.track_count; ++i) {
-    cq_smf_track track = file->smf.tracks[i];
-    for (cq_smf_event event; found < count && cq_smf_next(&track, &event);) {
-      if (is_timing_change(&event)) {
-        changes[found++] = (timing_change){event.tick, event.data, event.type};
-      }
-    }
-  }
-  qsort(changes, found, sizeof(*changes), compare_changes);
   file->timings[file->timing_count++] =
       (cq_midi_timing){.tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}};
-  for (size_t i = 0; i < found; ++i) {
+  if (count) {
+    qsort(changes, count, sizeof(*changes), compare_changes);
+  }
+  for (size_t i = 0; i < count; ++i) {
     apply_change(file, &changes[i]);
   }
-  free(changes);
   file->end = ticks_of(file, file->smf.end);
-  return file->end > (cq_ticks)CQ_MOST_FILE_QUARTERS * CQ_QUARTER ? CQ_TOO_LONG : NULL;
 }
 
 static void end_oldest(cq_midi_file* file, key_queue* key, int64_t tick, const uint8_t* note_off)
@@ -182,14 +178,73 @@ static void end_oldest(cq_midi_file* file, key_queue* key, int64_t tick, const u
   note->length = CQ_MAX(length, 1);
 }
 
-static void start_note(cq_midi_file* file, key_queue* key, const cq_smf_event* event, size_t track)
+static uint8_t port_named(reader* self, const cq_smf_event* name)
 {
+  size_t i = 0;
+  while (i < self->device_count && (self->devices[i].size != name->size ||
+                                    memcmp(self->devices[i].data, name->data, name->size) != 0)) {
+    ++i;
+  }
+  if (i == self->device_count && i < PORTS) {
+    self->devices[self->device_count++] = *name;
+  }
+  return (uint8_t)i;
+}
+
+static void follow_route(reader* self, const cq_smf_event* event)
+{
+  cq_midi_part* route = &self->route;
+  if (event->type == CQ_SMF_PORT && event->size) {
+    route->port_number = *event;
+    route->port = event->data[0];
+  } else if (event->type == CQ_SMF_DEVICE_NAME && event->size) {
+    route->device = *event;
+    route->port = route->port_number.size ? route->port : port_named(self, event);
+  }
+}
+
+// The part that the present track has on a channel, or CQ_NO_PART.
+static uint16_t part_on(const reader* self, uint8_t port, uint8_t channel)
+{
+  const uint16_t latest = self->parts[port][channel];
+  return latest && self->file->parts[latest - 1].track == self->route.track ? latest - 1
+                                                                            : CQ_NO_PART;
+}
+
+static const char* add_part(reader* self, cq_midi_part part)
+{
+  cq_midi_file* file = self->file;
+  if (file->part_count == CQ_MOST_FILE_PARTS) {
+    return "more than 4,096 parts";
+  }
+  cq_midi_part* parts =
+      cq_grow(file->parts, &self->part_capacity, file->part_count + 1, sizeof(*parts));
+  if (!parts) {
+    return cq_status_text(CQ_NO_MEMORY);
+  }
+  file->parts = parts;
+  if (file->part_count && parts[file->part_count - 1].track == part.track) {
+    part.shares_track = parts[file->part_count - 1].shares_track = true;
+  }
+  parts[file->part_count++] = part;
+  self->parts[part.port][part.channel] = (uint16_t)file->part_count;
+  return NULL;
+}
+
+static const char* start_note(reader* self, key_queue* key, const cq_smf_event* event)
+{
+  cq_midi_file* file = self->file;
+  cq_midi_part* route = &self->route;
+  route->channel = event->status % CQ_CHANNELS;
+  const char* fault =
+      part_on(self, route->port, route->channel) == CQ_NO_PART ? add_part(self, *route) : NULL;
   const uint32_t index = (uint32_t)file->note_count++;
   file->notes[index] = (cq_midi_note){.file_onset = event->tick,
                                       .onset = ticks_of(file, event->tick),
                                       .on_offset = (uint32_t)(event->data - file->data),
-                                      .track = (uint16_t)track,
-                                      .channel = event->status & 0x0FU,
+                                      .track = route->track,
+                                      .part = part_on(self, route->port, route->channel),
+                                      .channel = route->channel,
                                       .pitch = event->data[0],
                                       .velocity = event->data[1]};
   if (key->sounding++) {
@@ -198,32 +253,62 @@ static void start_note(cq_midi_file* file, key_queue* key, const cq_smf_event* e
     key->oldest = index;
   }
   key->newest = index;
+  return fault;
+}
+
+// Counts the note-ons that find no note-off. It also reads the track's name and port, which may
+// follow its first messages, and hold for those too.
+static void look_ahead(reader* self, cq_smf_track track, key_queue* keys)
+{
+  bool in_heading = true;
+  for (cq_smf_event event; cq_smf_next(&track, &event);) {
+    if (is_note_on(&event)) {
+      ++keys[key_of(&event)].unended;
+      in_heading = false;
+    } else if (is_note(&event) && keys[key_of(&event)].unended) {
+      --keys[key_of(&event)].unended;
+    } else if (in_heading && event.type == CQ_SMF_TRACK_NAME && !self->route.name.size) {
+      self->route.name = event;
+    } else if (in_heading) {
+      follow_route(self, &event);
+    }
+  }
+}
+
+static void assign_control(reader* self, cq_midi_control* control)
+{
+  control->part = control->file_status == CQ_SMF_SYSEX
+                      ? CQ_NO_PART
+                      : part_on(self, control->port, control->file_status % CQ_CHANNELS);
+  if (control->part != CQ_NO_PART && (control->file_status & 0xF0U) == CQ_SMF_PROGRAM) {
+    cq_midi_part* part = &self->file->parts[control->part];
+    part->program = (int16_t)(part->program < 0 ? control->data[0] : part->program);
+  }
 }
 
 // Overlapping notes of one key end in the order that they began. Where note-offs are missing that
 // would lengthen every later note, so there a key struck again ends its earlier note instead.
-static void read_notes(cq_midi_file* file, size_t index)
+static const char* read_track(reader* self, uint16_t index)
 {
-  key_queue keys[KEYS] = {0};
-  cq_smf_event event;
+  cq_midi_file* file = self->file;
   cq_smf_track track = file->smf.tracks[index];
-  while (cq_smf_next(&track, &event)) {
-    if (cq_is_note_on(&event)) {
-      ++keys[key_of(&event)].unended;
-    } else if (is_note(&event) && keys[key_of(&event)].unended) {
-      --keys[key_of(&event)].unended;
-    }
-  }
-  track = file->smf.tracks[index];
-  while (cq_smf_next(&track, &event)) {
-    if (is_note(&event)) {
+  key_queue keys[KEYS] = {0};
+  self->route = (cq_midi_part){.track = index, .program = -1};
+  look_ahead(self, track, keys);
+  const size_t first_control = file->control_count;
+  const char* fault = NULL;
+  for (cq_smf_event event; !fault && cq_smf_next(&track, &event);) {
+    follow_route(self, &event);
+    if (is_control(&event)) {
+      file->controls[file->control_count++] = (cq_midi_control){
+          ticks_of(file, event.tick), event.data, event.size, index, .port = self->route.port,
+          .file_status = event.status};
+    } else if (is_note(&event)) {
       key_queue* key = &keys[key_of(&event)];
-      if (key->sounding && (!cq_is_note_on(&event) || key->unended)) {
-        end_oldest(file, key, event.tick, cq_is_note_on(&event) ? NULL : event.data);
+      if (key->sounding && (!is_note_on(&event) || key->unended)) {
+        end_oldest(file, key, event.tick, is_note_on(&event) ? NULL : event.data);
       }
-      if (cq_is_note_on(&event)) {
-        start_note(file, key, &event, index);
-      }
+      fault = is_note_on(&event) ? start_note(self, key, &event) : NULL;
     }
   }
   for (size_t i = 0; i < KEYS; ++i) {
@@ -231,58 +316,53 @@ static void read_notes(cq_midi_file* file, size_t index)
       end_oldest(file, &keys[i], track.tick, NULL);
     }
   }
+  for (size_t i = first_control; i < file->control_count; ++i) {
+    assign_control(self, &file->controls[i]);
+  }
+  return fault;
 }
 
-static void read_controls(cq_midi_file* file)
+// Makes room for the notes and controls, and reads the timings.
+static const char* survey(cq_midi_file* file)
 {
+  size_t notes = 0;
+  size_t controls = 0;
+  size_t change_count = 0;
+  cq_bytes changes = {0}; // An array of events
   for (size_t i = 0; i < file->smf.track_count; ++i) {
     cq_smf_track track = file->smf.tracks[i];
     for (cq_smf_event event; cq_smf_next(&track, &event);) {
-      if (cq_is_control(&event)) {
-        file->controls[file->control_count++] =
-            (cq_midi_control){.onset = ticks_of(file, event.tick),
-                              .data = event.data,
-                              .size = event.size,
-                              .track = (uint16_t)i,
-                              .file_status = event.status};
+      notes += is_note_on(&event);
+      controls += is_control(&event);
+      if (is_timing_change(&event) && ++change_count <= CQ_MOST_FILE_CHANGES) {
+        cq_put(&changes, &event, sizeof(event));
       }
     }
   }
+  if (notes > CQ_MOST_FILE_NOTES || change_count > CQ_MOST_FILE_CHANGES) {
+    free(changes.data);
+    return notes > CQ_MOST_FILE_NOTES ? CQ_TOO_MANY_NOTES
+                                      : "more than 250,000 changes of tempo and metre";
+  }
+  file->notes = calloc(notes + 1, sizeof(*file->notes));
+  file->controls = calloc(controls + 1, sizeof(*file->controls));
+  file->timings = calloc(change_count + 1, sizeof(*file->timings));
+  const char* fault = cq_status_text(CQ_NO_MEMORY);
+  if (file->notes && file->controls && file->timings && !changes.failed) {
+    read_timings(file, (void*)changes.data, change_count);
+    fault = file->end > (cq_ticks)CQ_MOST_FILE_QUARTERS * CQ_QUARTER ? CQ_TOO_LONG : NULL;
+  }
+  free(changes.data);
+  return fault;
 }
 
 static const char* read_music(cq_midi_file* file)
 {
-  size_t notes = 0;
-  size_t changes = 0;
-  size_t controls = 0;
-  for (size_t i = 0; i < file->smf.track_count; ++i) {
-    cq_smf_track track = file->smf.tracks[i];
-    for (cq_smf_event event; cq_smf_next(&track, &event);) {
-      notes += cq_is_note_on(&event);
-      controls += cq_is_control(&event);
-      changes += is_timing_change(&event);
-    }
+  reader self = {.file = file};
+  const char* fault = survey(file);
+  for (uint16_t i = 0; !fault && i < file->smf.track_count; ++i) {
+    fault = read_track(&self, i);
   }
-  if (notes > CQ_MOST_FILE_NOTES) {
-    return CQ_TOO_MANY_NOTES;
-  }
-  if (changes > CQ_MOST_FILE_CHANGES) {
-    return CQ_TOO_MANY_CHANGES;
-  }
-  const char* fault = read_timings(file, changes);
-  if (fault) {
-    return fault;
-  }
-  file->notes = calloc(notes + 1, sizeof(*file->notes));
-  file->controls = calloc(controls + 1, sizeof(*file->controls));
-  if (!file->notes || !file->controls) {
-    return cq_status_text(CQ_NO_MEMORY);
-  }
-  for (size_t i = 0; i < file->smf.track_count; ++i) {
-    read_notes(file, i);
-  }
-  read_controls(file);
-  fault = cq_find_parts(file);
   if (fault) {
     return fault;
   }

@@ -22,7 +22,11 @@ cq_action* cq_perform(const cq_midi_file* file, size_t* count)
   cq_action* last_up[CQ_CHANNELS][CQ_PITCHES] = {0};
   for (uint32_t i = 0; i < file->note_count; ++i) {
     const cq_midi_note* note = &file->notes[i];
-    actions[(*count)++] = (cq_action){note->onset, i, CQ_ACTION_KEY_DOWN};
+    actions[(*count)++] =
+        (cq_action){note->onset,
+                    i,
+                    CQ_ACTION_KEY_DOWN,
+                    {CQ_SMF_NOTE_ON | note->channel, note->pitch, note->velocity}};
     cq_action** up = &last_up[note->channel][note->pitch];
     // Notes in unison share one key-up.
     if (!*up || file->notes[(*up)->index].onset < note->onset) {
@@ -31,14 +35,22 @@ cq_action* cq_perform(const cq_midi_file* file, size_t* count)
       }
       *up = &actions[(*count)++];
     }
-    **up = (cq_action){note->onset + note->length, i, CQ_ACTION_KEY_UP};
+    **up = (cq_action){note->onset + note->length,
+                       i,
+                       CQ_ACTION_KEY_UP,
+                       {CQ_SMF_NOTE_OFF | note->channel, note->pitch, note->velocity}};
   }
   for (uint32_t i = 0; i < file->timing_count; ++i) {
-    actions[(*count)++] = (cq_action){file->timings[i].onset, i, CQ_ACTION_TIMING};
+    actions[(*count)++] = (cq_action){file->timings[i].onset, i, CQ_ACTION_TIMING, {0}};
   }
   for (uint32_t i = 0; i < file->control_count; ++i) {
-    if (file->controls[i].status) {
-      actions[(*count)++] = (cq_action){file->controls[i].onset, i, CQ_ACTION_CONTROL};
+    const cq_midi_control* control = &file->controls[i];
+    if (control->status) {
+      actions[(*count)++] =
+          (cq_action){control->onset,
+                      i,
+                      CQ_ACTION_CONTROL,
+                      {control->status, control->data[0], control->data[control->size - 1]}};
     }
   }
   qsort(actions, *count, sizeof(*actions), compare_actions);

@@ -26,19 +26,17 @@ static void tap_until(tapping* self, double seconds)
 static void play(tapping* self, const cq_midi_file* file, const cq_action* action)
 {
   const double seconds = cq_midi_file_seconds(file, action->at);
-  if (action->type == CQ_ACTION_CONTROL) {
-    const cq_midi_control* control = &file->controls[action->index];
-    if (cq_midi_control_is_sustain(control)) {
-      cq_tapper_pedal(self->tapper, seconds, control->data[1] >= CQ_PEDAL_DOWN);
-    }
-  } else if (action->type != CQ_ACTION_TIMING) {
-    const cq_midi_note* note = &file->notes[action->index];
+  const uint8_t channel = action->bytes[0] % CQ_CHANNELS;
+  cq_expression move;
+  if (cq_expression_read(action->bytes, sizeof(action->bytes), &move) &&
+      move.controller == CQ_SUSTAIN) {
+    cq_tapper_pedal(self->tapper, seconds, move.value >= CQ_PEDAL_DOWN);
+  } else if (action->type == CQ_ACTION_KEY_DOWN) {
     tap_until(self, seconds);
-    if (action->type == CQ_ACTION_KEY_DOWN) {
-      cq_tapper_key_down(self->tapper, seconds, note->channel, note->pitch, note->velocity);
-    } else {
-      cq_tapper_key_up(self->tapper, seconds, note->channel, note->pitch);
-    }
+    cq_tapper_key_down(self->tapper, seconds, channel, action->bytes[1], action->bytes[2]);
+  } else if (action->type == CQ_ACTION_KEY_UP) {
+    tap_until(self, seconds);
+    cq_tapper_key_up(self->tapper, seconds, channel, action->bytes[1]);
   }
 }
 

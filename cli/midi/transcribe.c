@@ -4,7 +4,6 @@
 #include "midi/performance.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
   const cq_midi_file* file;
@@ -12,26 +11,12 @@ typedef struct {
   cq_setup_reader* setup;
 } performance;
 
-// A control that means nothing to the engine only tells the time.
-static cq_event control_event(cq_setup_reader* reader, const cq_midi_control* control,
-                              cq_moment now)
-{
-  if (cq_setup_read(reader, control->status, control->data, control->size)) {
-    return (cq_event){now, CQ_EVENT_SETUP, .setup = reader->setup};
-  }
-  uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE] = {control->status};
-  const size_t size = CQ_MIN(control->size, sizeof(bytes) - 1);
-  memcpy(bytes + 1, control->data, size);
-  cq_event event = {.at = now};
-  event.type =
-      cq_expression_read(bytes, size + 1, &event.expression) ? CQ_EVENT_EXPRESSION : CQ_EVENT_TIME;
-  return event;
-}
-
 static cq_event event_at(const void* handle, size_t index)
 {
-  const cq_midi_file* file = ((const performance*)handle)->file;
-  const cq_action* action = &((const performance*)handle)->actions[index];
+  const performance* self = handle;
+  const cq_midi_file* file = self->file;
+  const cq_action* action = &self->actions[index];
+  const uint8_t* bytes = action->bytes;
   const cq_moment now = {cq_midi_file_seconds(file, action->at), action->at};
   if (action->type == CQ_ACTION_TIMING) {
     const cq_midi_timing* timing = &file->timings[action->index];
@@ -40,12 +25,18 @@ static cq_event event_at(const void* handle, size_t index)
                                     timing->onset, timing->bar_line, (float)timing->tempo,
                                     timing->metre}};
   }
-  if (action->type == CQ_ACTION_CONTROL) {
-    return control_event(((const performance*)handle)->setup, &file->controls[action->index], now);
+  if (action->type != CQ_ACTION_CONTROL) {
+    return (cq_event){now, action->type == CQ_ACTION_KEY_DOWN ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,
+                      .key = {bytes[0] % CQ_CHANNELS, bytes[1], bytes[2]}};
   }
-  const cq_midi_note* note = &file->notes[action->index];
-  return (cq_event){now, action->type == CQ_ACTION_KEY_DOWN ? CQ_EVENT_KEY_DOWN : CQ_EVENT_KEY_UP,
-                    .key = {note->channel, note->pitch, note->velocity}};
+  if (cq_setup_read(self->setup, bytes[0], bytes + 1, 2)) {
+    return (cq_event){now, CQ_EVENT_SETUP, .setup = self->setup->setup};
+  }
+  // A control that means nothing to the engine only tells the time.
+  cq_event event = {.at = now};
+  const bool moves = cq_expression_read(bytes, CQ_CHANNEL_MESSAGE_SIZE, &event.expression);
+  event.type = moves ? CQ_EVENT_EXPRESSION : CQ_EVENT_TIME;
+  return event;
 }
 
 cq_played* cq_transcribe(const cq_midi_file* file)

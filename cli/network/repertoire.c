@@ -5,7 +5,6 @@
 #include "midi/midi_search.h"
 #include "network/scores.h"
 #include "terminal/console.h"
-#include "terminal/progress.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -7,7 +7,6 @@
 #include "network/repertoire.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
-#include "terminal/progress.h"
 #include "terminal/text.h"
 
 #include <math.h>

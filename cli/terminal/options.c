@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,18 +15,26 @@ enum {
   LONGEST_NUMBER = 32
 };
 
+void cq_list_add(cq_list_text* list, const char* joint, const char* format, ...)
+{
+  strncat(list->text, *list->text ? joint : "", sizeof(list->text) - strlen(list->text) - 1);
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(strchr(list->text, '\0'), sizeof(list->text) - strlen(list->text), format, arguments);
+  va_end(arguments);
+}
+
 static int take_word(const cq_command* command, const cq_option* option, const char* value)
 {
-  char list[256] = "";
+  cq_list_text list = {""};
   for (uint32_t i = 0; option->words[i]; ++i) {
     if (!strcasecmp(option->words[i], value)) {
       *option->whole = i;
       return CQ_EXIT_OK;
     }
-    const char* joint = !i ? "" : option->words[i + 1] ? ", " : " or ";
-    snprintf(list + strlen(list), sizeof(list) - strlen(list), "%s%s", joint, option->words[i]);
+    cq_list_add(&list, option->words[i + 1] ? ", " : " or ", "%s", option->words[i]);
   }
-  return cq_usage_error(command, "--%s takes %s", option->name, list);
+  return cq_usage_error(command, "--%s takes %s", option->name, list.text);
 }
 
 static int take_number(const cq_command* command, const cq_option* option, const char* value)

@@ -32,6 +32,15 @@ typedef struct {
 int cq_read_options(const cq_command* command, int argc, char** argv, const cq_option* options,
                     size_t count);
 
+// A text that is built item by item. It is cut off if it grows too long.
+typedef struct {
+  char text[2048];
+} cq_list_text;
+
+// Adds an item, after `joint` unless it is the first.
+__attribute__((format(printf, 3, 4))) void cq_list_add(cq_list_text* list, const char* joint,
+                                                       const char* format, ...);
+
 // Takes the whole text or nothing. The number is finite.
 bool cq_parse_number(const char* text, double* value);
 

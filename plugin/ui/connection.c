@@ -1,5 +1,6 @@
 #include "ui/connection.h"
 
+#include "lv2/outgoing.h"
 #include "realtime/words.h"
 
 #include <stdlib.h>
@@ -19,25 +20,13 @@ enum {
 _Static_assert(sizeof(cq_chunk_message) + sizeof(cq_placed_notes) + 16 <= LONGEST_MESSAGE,
                "a sketch fits in a message");
 
-// With a `parameter` it is a patch message. With no `value_type` it has no value.
 static void send(cq_connection* plugin, LV2_URID type, LV2_URID parameter, LV2_URID value_type,
                  const void* value, size_t size)
 {
   uint64_t buffer[LONGEST_MESSAGE / sizeof(uint64_t)];
   LV2_Atom_Forge* forge = &plugin->forge;
-  LV2_Atom_Forge_Frame frame;
   lv2_atom_forge_set_buffer(forge, (uint8_t*)buffer, sizeof(buffer));
-  lv2_atom_forge_object(forge, &frame, 0, type);
-  if (parameter) {
-    lv2_atom_forge_key(forge, plugin->urids.patch_property);
-    lv2_atom_forge_urid(forge, parameter);
-  }
-  if (value_type) {
-    lv2_atom_forge_key(forge, parameter ? plugin->urids.patch_value : plugin->urids.rdf_value);
-    lv2_atom_forge_atom(forge, (uint32_t)size, value_type);
-    lv2_atom_forge_write(forge, value, (uint32_t)size);
-  }
-  lv2_atom_forge_pop(forge, &frame);
+  cq_forge_message(forge, &plugin->urids, type, parameter, value_type, value, size);
   plugin->host.write(plugin->host.controller, CQ_PORT_MIDI_IN, forge->offset,
                      plugin->event_transfer, buffer);
 }

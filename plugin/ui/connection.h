@@ -6,7 +6,7 @@
 #include "consequent/view.h"
 #include "lv2/audio/messages.h"
 #include "lv2/view_messages.h"
-#include "ui/port_info.h"
+#include "ui/port_values.h"
 
 #include <lv2/atom/forge.h>
 #include <lv2/ui/ui.h>

@@ -110,12 +110,10 @@ static cq_bytes midi_of(const cq_shown_phrase* phrase)
     notes[i] = phrase->notes[i].note;
     notes[i].onset -= first->onset - first->in_bar;
   }
-  cq_passages file;
-  cq_passages_begin(&file);
-  cq_passages_add(&file, notes, phrase->count, NULL);
-  cq_passages_end(&file, "Consequent");
+  cq_passages* file = cq_passages_new();
+  cq_passages_add(file, notes, phrase->count, NULL);
   free(notes);
-  return file.writer.bytes;
+  return cq_passages_finish(file, "Consequent");
 }
 
 int cq_save_phrase(const cq_shown_phrase* phrase, cq_file_path folder, cq_file_path* path)

@@ -75,9 +75,9 @@ static void play_live(const cq_midi_file* tune, method how, part_marks* marks)
   if (!host || !actions) {
     exit(1);
   }
-  cq_host_set(host, "mode", CQ_MODE_ACCOMPANY);
-  cq_host_set(host, "accompaniment", how == LIVE_PARTS ? 1.0F : 0.0F);
-  cq_host_set(host, "separate_channels", 1);
+  cq_host_ports(host)[CQ_PORT_MODE] = CQ_MODE_ACCOMPANY;
+  cq_host_ports(host)[CQ_PORT_ACCOMPANIMENT] = how == LIVE_PARTS ? 1.0F : 0.0F;
+  cq_host_ports(host)[CQ_PORT_SEPARATE_CHANNELS] = 1;
   recording tape = {.notes = heard_allocate(4 * tune->note_count, sizeof(cq_midi_note))};
   for (size_t i = 0; i < count; ++i) {
     const cq_action* action = &actions[i];

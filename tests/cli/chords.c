@@ -24,12 +24,10 @@ static void write_piece(const char* text, int bars, int times, int rise)
     notes[i].onset += (cq_ticks)time * bars * 4 * CQ_QUARTER;
     notes[i].pitch = (uint8_t)(notes[i].pitch + time * rise);
   }
-  cq_passages out;
-  cq_passages_begin(&out);
-  cq_passages_add(&out, notes, count * (size_t)times, NULL);
-  cq_passages_end(&out, "piano");
-  assert_null(cq_write_bytes("a.mid", &out.writer.bytes));
-  free(out.writer.bytes.data);
+  cq_passages* out = cq_passages_new();
+  cq_passages_add(out, notes, count * (size_t)times, NULL);
+  cq_bytes file = cq_passages_finish(out, "piano");
+  assert_null(cq_write_bytes("a.mid", &file));
   free(notes);
 }
 

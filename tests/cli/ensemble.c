@@ -149,7 +149,7 @@ TEST(only_training_loads_openblas)
 {
   cq_expect(
       0, "",
-      "ldd \"$BUILD/bin/consequent\" >libraries && grep lilv libraries && ! grep blas libraries");
+      "ldd \"$BUILD/bin/consequent\" >libraries && grep sord libraries && ! grep blas libraries");
 }
 
 int main(void)

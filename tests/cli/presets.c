@@ -1,13 +1,14 @@
 // `train`, `inspect` and `export`.
 
 #include "files/files.h"
-#include "hosting/host.h"
 #include "lv2/names.h"
 #include "midi/midi_file.h"
+#include "presets/preset.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"
 
+#include <lilv/lilv.h>
 #include <lv2/presets/presets.h>
 
 #include <stdlib.h>
@@ -212,7 +213,7 @@ TEST(training_on_top_keeps_the_network_of_a_preset)
             "consequent train --preset n.lv2 \"$TUNE\" -o more.lv2");
   cq_preset preset;
   assert_null(cq_preset_read("more.lv2", &preset));
-  assert_string_equal(preset.network ? strstr(preset.network, "/n.lv2") : "", "/n.lv2/my own.net");
+  assert_string_equal(strstr(preset.network.text, "/n.lv2"), "/n.lv2/my own.net");
   cq_preset_free(&preset);
 }
 

@@ -130,11 +130,9 @@ static void assert_survives_saving_and_export(const take* heard)
   cq_journal_free(journal);
   assert_int_equal(cq_journal_read(saved.data, saved.size, &journal), CQ_OK);
   const cq_take opened = cq_journal_take(journal, 0);
-  cq_passages out;
-  cq_passages_begin(&out);
-  cq_passages_add(&out, opened.notes, opened.count, NULL);
-  cq_passages_end(&out, "Takes");
-  const take again = music_of(read_file(out.writer.bytes));
+  cq_passages* out = cq_passages_new();
+  cq_passages_add(out, opened.notes, opened.count, NULL);
+  const take again = music_of(read_file(cq_passages_finish(out, "Takes")));
   assert_true(opened.count == music.count && again.count == music.count);
   for (size_t i = 0; i < music.count; ++i) {
     const cq_note* was = &music.notes[i];

@@ -103,23 +103,24 @@ static void check_journal(const cq_journal* journal)
 
 static void check_export(const cq_journal* journal)
 {
-  cq_passages out;
-  cq_passages_begin(&out);
+  cq_passages* out = cq_passages_new();
   for (size_t i = 0; i < cq_journal_take_count(journal); ++i) {
     const cq_take take = cq_journal_take(journal, i);
-    cq_passages_add(&out, take.notes, take.count, NULL);
+    cq_passages_add(out, take.notes, take.count, NULL);
   }
-  unsigned pedalled = 0;
-  for (const cq_message* m = out.notes.items; m && m < out.notes.items + out.notes.count; ++m) {
-    cq_expression move;
-    REQUIRE(m->bytes[1] <= INT8_MAX && m->bytes[2] <= INT8_MAX);
-    if (cq_expression_read(m->bytes, sizeof(m->bytes), &move) && move.controller == CQ_SUSTAIN) {
-      pedalled ^= 1U << move.channel;
+  const cq_bytes file = cq_passages_finish(out, "");
+  cq_smf smf;
+  REQUIRE(!cq_smf_open(file.data, file.size, &smf));
+  REQUIRE(!smf.mended[CQ_SMF_LARGE_VALUE] && !smf.mended[CQ_SMF_LARGE_NUMBER]);
+  for (size_t i = 0; i < smf.track_count; ++i) {
+    bool pedalled = false;
+    for (cq_smf_event event; cq_smf_next(&smf.tracks[i], &event);) {
+      pedalled ^= (event.status & 0xF0U) == CQ_SMF_CONTROLLER && event.data[0] == 64;
     }
+    REQUIRE(!pedalled);
   }
-  REQUIRE(!pedalled);
-  cq_passages_end(&out, "");
-  free(out.writer.bytes.data);
+  free(smf.tracks);
+  free(file.data);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)

@@ -61,10 +61,15 @@ static bool is_tune(use as)
   return as == TUNE || as == SONG_TUNE;
 }
 
+static bool is_sustain(const cq_midi_control* control)
+{
+  return (control->status & 0xF0U) == CQ_SMF_CONTROLLER && control->data[0] == 64;
+}
+
 // The first move of the sustain pedal from `control` on, or `end`.
 static const cq_midi_control* next_pedal(const cq_midi_control* control, const cq_midi_control* end)
 {
-  while (control < end && !cq_midi_control_is_sustain(control)) {
+  while (control < end && !is_sustain(control)) {
     ++control;
   }
   return control;
@@ -77,8 +82,7 @@ static void add_pedals(piece* to, const cq_midi_file* file, size_t* next, cq_tic
   for (; *next < file->control_count && file->controls[*next].onset < until; ++*next) {
     const cq_midi_control* press = &file->controls[*next];
     const cq_midi_control* lift = next_pedal(press + 1, end);
-    if (to->count > 0 && lift < end && cq_midi_control_is_sustain(press) &&
-        press->data[1] >= CQ_PEDAL_DOWN) {
+    if (to->count > 0 && lift < end && is_sustain(press) && press->data[1] >= CQ_PEDAL_DOWN) {
       cq_note* note = &to->notes[to->count++];
       *note = note[-1];
       note->pitch = EXCERPT_PEDAL;

@@ -201,25 +201,16 @@ void cq_put_channel_tracks(cq_smf_writer* writer, cq_messages* messages, const c
 // Writing notes
 
 // A file of passages that follow one another, each from a new bar, in its own tempo and metre.
-// The first track, of markers, tempos and metres, is written as the notes are gathered.
-typedef struct {
-  cq_smf_writer writer;
-  cq_messages notes;
-  cq_ticks end;
-  cq_ticks bar_line;
-  cq_metre metre;
-  float tempo;
-  cq_setup declared;
-} cq_passages;
+typedef struct cq_passages cq_passages;
 
-void cq_passages_begin(cq_passages* out);
+// NULL if memory runs out. The other two functions accept that, and the file then fails.
+cq_passages* cq_passages_new(void);
 
 // There is at least one note, and onsets count from the passage's first bar line. A title,
 // unless NULL, becomes a marker. The notes' pedal, curves and keyswitches are written too.
 void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const char* title);
 
-// Writes the notes' tracks under a name. The file is then the writer's bytes, for the caller to
-// free.
-void cq_passages_end(cq_passages* out, const char* name);
+// Frees the passages, and returns their file for the caller to free. Its tracks get the name.
+cq_bytes cq_passages_finish(cq_passages* out, const char* name);
 
 #endif

@@ -10,11 +10,24 @@ enum {
   KEYSWITCH_LENGTH = CQ_QUARTER / 8
 };
 
-void cq_passages_begin(cq_passages* out)
+struct cq_passages {
+  cq_smf_writer writer; // The first track, of markers, tempos and metres, is written as notes come
+  cq_messages notes;
+  cq_ticks end;
+  cq_ticks bar_line;
+  cq_metre metre;
+  float tempo;
+  cq_setup declared;
+};
+
+cq_passages* cq_passages_new(void)
 {
-  *out = (cq_passages){0};
-  cq_smf_begin(&out->writer, CQ_QUARTER);
-  cq_smf_begin_track(&out->writer);
+  cq_passages* out = calloc(1, sizeof(*out));
+  if (out) {
+    cq_smf_begin(&out->writer, CQ_QUARTER);
+    cq_smf_begin_track(&out->writer);
+  }
+  return out;
 }
 
 static void put_timing(cq_passages* out, const cq_note* note, cq_ticks start, bool first)
@@ -84,9 +97,8 @@ static int by_start(const void* left, const void* right)
 {
   const cq_note* a = left;
   const cq_note* b = right;
-  const cq_ticks later = cq_note_start(a) - cq_note_start(b);
-  return later ? (later > 0) - (later < 0)
-               : (a->pitch - b->pitch) * CQ_CHANNELS + a->channel - b->channel;
+  return CQ_ORDER(cq_note_start(a) - cq_note_start(b), a->pitch - b->pitch,
+                  a->channel - b->channel);
 }
 
 // The notes come in the order that they were struck. Every controller ends at rest.
@@ -121,6 +133,9 @@ static void put_notes(cq_passages* out, const cq_note* notes, size_t count, cq_t
 
 void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const char* title)
 {
+  if (!out) {
+    return;
+  }
   cq_note* struck = malloc(count * sizeof(*struck));
   if (!struck) {
     out->notes.failed = true;
@@ -141,10 +156,15 @@ void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const
   out->end = out->bar_line + cq_ceil_to(out->end - out->bar_line, cq_metre_bar(out->metre));
 }
 
-void cq_passages_end(cq_passages* out, const char* name)
+cq_bytes cq_passages_finish(cq_passages* out, const char* name)
 {
+  if (!out) {
+    return (cq_bytes){.failed = true};
+  }
   cq_smf_end_track(&out->writer, out->end);
   cq_put_channel_tracks(&out->writer, &out->notes, name, out->end);
   free(out->notes.items);
-  out->notes = (cq_messages){0};
+  const cq_bytes file = out->writer.bytes;
+  free(out);
+  return file;
 }

@@ -2,11 +2,6 @@
 
 #include "ui/panels/port_widgets.h"
 
-// The value of the `texture` port.
-enum {
-  ENSEMBLE_TEXTURE = 2
-};
-
 static const char* unless(bool works, const char* reason)
 {
   return works ? NULL : reason;
@@ -17,9 +12,10 @@ const char* cq_port_idle_reason(const cq_connection* plugin, cq_port port)
   const bool accompanies = plugin->values[CQ_PORT_MODE] == CQ_MODE_ACCOMPANY;
   const char* no_phrases =
       unless(!accompanies, "No effect now: Accompany mode plays no phrases of its own.");
-  const char* no_ensemble = no_phrases ? no_phrases
-                                       : unless(plugin->values[CQ_PORT_TEXTURE] == ENSEMBLE_TEXTURE,
-                                                "No effect now: Texture is not Ensemble.");
+  const char* no_ensemble = no_phrases
+                                ? no_phrases
+                                : unless(plugin->values[CQ_PORT_TEXTURE] == CQ_ENSEMBLE_TEXTURE,
+                                         "No effect now: Texture is not Ensemble.");
   switch (port) {
   case CQ_PORT_BLEND:
     return unless(cq_connection_is_on(plugin, CQ_PORT_STYLE), "No effect now: no style is chosen.");

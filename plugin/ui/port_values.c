@@ -1,4 +1,4 @@
-#include "ui/port_info.h"
+#include "ui/port_values.h"
 
 #include "consequent/base.h"
 #include "ui/spelling.h"
