@@ -258,6 +258,16 @@ static bool read_suffix(const char* text, const char* end, int root, cq_chord* c
   return longest != NULL;
 }
 
+// A bracket at the very start may be around several chords, and close after a later one.
+static bool leaves_bracket_open(const char* text, size_t length)
+{
+  int open = 0;
+  for (size_t i = 1; i < length; ++i) {
+    open += (text[i] == '(') - (open && text[i] == ')');
+  }
+  return open;
+}
+
 bool cq_chord_parse(const char* text, size_t length, cq_chord* chord)
 {
   static const char* const silences[] = {"N.C.", "N.C", "NC", "N/C", "n.c.", "nc"};
@@ -274,5 +284,5 @@ bool cq_chord_parse(const char* text, size_t length, cq_chord* chord)
   const int root = end ? read_class(&rest, end) : -1;
   char ending[LONGEST_SYMBOL];
   end = root >= 0 ? respell(rest, end, synonyms, CQ_COUNT(synonyms), ending) : NULL;
-  return end && read_suffix(ending, end, root, chord);
+  return end && !leaves_bracket_open(text, length) && read_suffix(ending, end, root, chord);
 }

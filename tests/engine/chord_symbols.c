@@ -78,6 +78,7 @@ TEST(every_usual_way_to_type_a_chord_is_read)
                                          {"E5", "E5"},
                                          {"Bb5", "Bb5"},
                                          {"H7", "unreadable"},
+                                         {"C7(b9", "unreadable"},
                                          {"C8", "unreadable"},
                                          {"C/", "unreadable"},
                                          {"Cxyz", "unreadable"},
