@@ -6,8 +6,10 @@ enum {
   // Of a beat. Programs end a track a tick or two off it, and players strike a little early.
   END_LEEWAY = 32,
   ONSET_LEEWAY = 16,
-  // A note that outlasts the last one struck by more bars than this was left hanging.
+  // A note that outlasts the last one struck by more bars than this was left hanging, and one that
+  // comes alone after a longer silence is a stray.
   LONGEST_CLOSE = 8,
+  FEWEST_BEFORE_STRAY = 8,
 };
 
 // The first bar line at or after a time, or with `beats` the first beat.
@@ -25,19 +27,42 @@ static cq_ticks next_line(const cq_midi_file* file, cq_ticks ticks, bool beats)
   return line;
 }
 
+static cq_ticks longest_close(const cq_midi_file* file, cq_ticks at)
+{
+  return LONGEST_CLOSE * cq_metre_bar(cq_midi_file_timing(file, at)->metre);
+}
+
+// When the first `count` notes are over, apart from any that were left hanging.
+static cq_ticks last_release(const cq_midi_file* file, size_t count)
+{
+  const cq_ticks struck = file->notes[count - 1].onset;
+  const cq_ticks latest = struck + longest_close(file, struck);
+  cq_ticks released = struck;
+  for (const cq_midi_note* note = file->notes; note < file->notes + count; ++note) {
+    const cq_ticks end = note->onset + note->length;
+    released = note->off_offset && end <= latest ? CQ_MAX(released, end) : released;
+  }
+  return released;
+}
+
+static bool ends_with_stray(const cq_midi_file* file)
+{
+  if (file->note_count <= FEWEST_BEFORE_STRAY) {
+    return false;
+  }
+  const cq_ticks released = last_release(file, file->note_count - 1);
+  return file->notes[file->note_count - 1].onset > released + longest_close(file, released);
+}
+
 cq_ticks cq_continuation_start(const cq_midi_file* file)
 {
   if (!file->note_count) {
     return next_line(file, file->end, true);
   }
-  const cq_ticks struck = file->notes[file->note_count - 1].onset;
+  const size_t count = file->note_count - ends_with_stray(file);
+  const cq_ticks struck = file->notes[count - 1].onset;
+  const cq_ticks released = last_release(file, count);
   const cq_metre metre = cq_midi_file_timing(file, struck)->metre;
-  const cq_ticks latest = struck + LONGEST_CLOSE * cq_metre_bar(metre);
-  cq_ticks released = struck;
-  for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
-    const cq_ticks end = note->onset + note->length;
-    released = note->off_offset && end <= latest ? CQ_MAX(released, end) : released;
-  }
   const cq_ticks beat = cq_metre_beat(metre);
   const cq_ticks earliest = struck + beat / ONSET_LEEWAY + 1;
 

@@ -74,8 +74,10 @@ TEST(the_continuation_starts_where_a_musician_would_count_on)
       {TUNE "00 FF 58 04 03 02 18 08 00 48 50 28 48 00 ", 19}, // The metre has changed
       {"00 90 43 50 10 43 00 00 " FOUR(TUNE_BAR), 16.5},       // An eighth's pickup is unmarked
       {"00 90 43 50 10 43 00 00 " FOUR(TUNE_BAR) "| 00 91 " FOUR(BASS_BAR), 16}, // Syncopation
-      {TUNE "00 48 50 A0 00 48 00 ", 20},      // A note hangs until the sequencer was stopped
-      {PICKUP "| 20 91 " FOUR(CHORD_BAR), 17}, // A whole beat's pickup is unmarked
+      {TUNE "00 48 50 A0 00 48 00 ", 20}, // A note hangs until the sequencer was stopped
+      {TUNE "A0 00 48 50 10 48 00 ", 16}, // One stray note comes 32 bars later
+      {TUNE "A0 00 48 50 00 4C 50 10 48 00 00 4C 00 ", 148}, // But a last chord counts
+      {PICKUP "| 20 91 " FOUR(CHORD_BAR), 17},               // A whole beat's pickup is unmarked
       {PICKUP "| 20 91 " FOUR(CHORD_BAR) "| 00 92 " FOUR("24 50 10 24 00 70 24 00 "),
        20}, // Bass first
   };
