@@ -5,9 +5,6 @@
 #include "terminal/console.h"
 #include "terminal/options.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 extern const cq_command cq_accompany_command;
 
 enum {
@@ -106,24 +103,29 @@ static int parse(int argc, char** argv, request* wanted)
 }
 
 // A strict rule that is broken is always named, once, where it first is.
-static void report(const request* wanted, cq_broken_rules broken)
+static void report(const void* handle, const cq_broken_rule* rule)
+{
+  const request* wanted = handle;
+  if (wanted->explain) {
+    printf("%zu\t%d\t%d\t%s\t%s\t%s\n", rule->bar + 1, rule->eighth + 1, rule->pitch, rule->name,
+           rule->strict ? "strict" : "taste", rule->text);
+  }
+  if (rule->strict && rule->first) {
+    char text[200];
+    snprintf(text, sizeof(text), "no legal line was found; the best breaks %s at note %zu (%s)",
+             rule->name, rule->bar + 1, rule->text);
+    cq_fail(wanted->output, text);
+  }
+}
+
+// Call it just before the line is written, since it begins the table of broken rules.
+static cq_species_request begin_species(const request* wanted, const cq_layers* learnt)
 {
   if (wanted->explain) {
     puts("bar\teighth\tpitch\trule\tkind\tasks");
   }
-  for (size_t i = 0; i < broken.count; ++i) {
-    const cq_broken_rule* rule = &broken.items[i];
-    if (wanted->explain) {
-      printf("%zu\t%d\t%d\t%s\t%s\t%s\n", rule->bar + 1, rule->eighth + 1, rule->pitch, rule->name,
-             rule->strict ? "strict" : "taste", rule->text);
-    }
-    if (rule->strict && rule->first) {
-      char text[200];
-      snprintf(text, sizeof(text), "no legal line was found; the best breaks %s at note %zu (%s)",
-               rule->name, rule->bar + 1, rule->text);
-      cq_fail(wanted->output, text);
-    }
-  }
+  return (cq_species_request){
+      (cq_species)wanted->kind, wanted->side, wanted->seed, learnt, report, wanted};
 }
 
 static int write_cantus(const request* wanted)
@@ -131,125 +133,78 @@ static int write_cantus(const request* wanted)
   // Each mode's final on the white keys.
   static const uint8_t finals[] = {60, 62, 64, 65, 55, 57};
   const cq_church_mode mode = (cq_church_mode)wanted->mode;
+  const cq_species_request species = begin_species(wanted, NULL);
   uint8_t pitches[MOST_CANTUS_BARS];
-  cq_broken_rules broken;
   const cq_status status = cq_compose_cantus(wanted->final ? (uint8_t)wanted->final : finals[mode],
-                                             mode, wanted->bars, wanted->seed, pitches, &broken);
-  const char* cause = status == CQ_OK ? cq_write_cantus_file(wanted->output, pitches, wanted->bars)
-                                      : cq_status_text(status);
-  if (!cause) {
-    report(wanted, broken);
-  }
-  free(broken.items);
-  return cq_fail_if(wanted->output, cause);
+                                             mode, wanted->bars, &species, pitches);
+  return cq_fail_if(wanted->output,
+                    status == CQ_OK ? cq_write_cantus_file(wanted->output, pitches, wanted->bars)
+                                    : cq_status_text(status));
 }
 
-static const char* write_voices(const request* wanted, const cq_midi_file* file,
-                                const cq_parts* voices)
+static cq_status compose(const request* wanted, const cq_heard_piece* piece, cq_layers layers,
+                         cq_parts* notes, cq_new_part parts[CQ_LOWER_VOICES])
 {
-  static const char* const names[] = {"Alto", "Tenor", "Bass"};
-  cq_note* notes = calloc(voices->count + 1, sizeof(*notes));
-  if (!notes) {
-    return cq_status_text(CQ_NO_MEMORY);
+  if (wanted->kind < CHORALE) {
+    const bool learnt = wanted->learnt || wanted->preset || wanted->style;
+    const cq_species_request species = begin_species(wanted, learnt ? &layers : NULL);
+    parts[0] = (cq_new_part){"Counterpoint", CQ_TUNES_SOUND, false};
+    return cq_accompany_species(piece, &species, notes);
   }
-  cq_new_part parts[CQ_COUNT(names)];
-  size_t count = 0;
-  for (size_t voice = 0; voice < CQ_COUNT(names); ++voice) {
-    parts[voice] = (cq_new_part){wanted->kind == CHORALE ? names[voice] : "Counterpoint",
-                                 notes + count, 0, CQ_TUNES_SOUND, false};
-    for (size_t i = 0; i < voices->count; ++i) {
-      if (voices->notes[i].voice == voice) {
-        notes[count++] = voices->notes[i].note;
-        ++parts[voice].count;
-      }
-    }
+  if (wanted->kind == CHORALE) {
+    const uint64_t seed = wanted->seed;
+    parts[CQ_ALTO] = (cq_new_part){"Alto", CQ_TUNES_SOUND, false};
+    parts[CQ_TENOR] = (cq_new_part){"Tenor", CQ_TUNES_SOUND, false};
+    parts[CQ_BASS] = (cq_new_part){"Bass", CQ_TUNES_SOUND, false};
+    return cq_accompany_chorale(piece, layers, wanted->has_seed ? &seed : NULL, notes);
   }
-  const char* cause = cq_write_accompanied(wanted->output, file, parts, CQ_COUNT(parts));
-  free(notes);
-  return cause;
-}
-
-static int accompany(const request* wanted, const cq_midi_file* file, const cq_melody* melody,
-                     cq_layers layers)
-{
-  const uint64_t seed = wanted->seed;
-  const cq_species_request species = {(cq_species)wanted->kind, wanted->side, seed,
-                                      wanted->learnt || wanted->preset || wanted->style ? &layers
-                                                                                        : NULL};
-  cq_broken_rules broken = {0};
-  cq_parts parts;
-  const cq_status status =
-      wanted->kind == CHORALE
-          ? cq_accompany_chorale(melody, layers, wanted->has_seed ? &seed : NULL, &parts)
-          : cq_accompany_species(melody, &species, &parts, &broken);
-  const char* cause = status == CQ_OK ? write_voices(wanted, file, &parts) : cq_status_text(status);
-  if (!cause) {
-    report(wanted, broken);
-  }
-  free(broken.items);
-  free(parts.notes);
-  return cq_fail_if(wanted->output, cause);
-}
-
-static int add_voices(const request* wanted, const cq_midi_file* file, const cq_progression* typed,
-                      cq_layers layers)
-{
-  cq_melody* melody = NULL;
-  const char* cause = cq_read_melody(file, &melody);
-  if (!cause && typed && cq_melody_set_chords(melody, typed) != CQ_OK) {
-    cause = cq_status_text(CQ_NO_MEMORY);
-  }
-  const int status =
-      cause ? cq_fail(wanted->input, cause) : accompany(wanted, file, melody, layers);
-  cq_melody_free(melody);
-  return status;
-}
-
-static int add_band(const request* wanted, const cq_midi_file* file, const cq_progression* typed,
-                    cq_layers layers)
-{
   const cq_band_settings settings = {.lineup = (cq_lineup)(CQ_LINEUP_KEYS + wanted->kind - KEYS),
                                      .layers = layers,
                                      .density = 0.5F,
                                      .highest = CQ_PITCHES - 1,
                                      .seed = wanted->seed};
-  cq_played* played = cq_read_played(file);
-  cq_band_parts made = {0};
-  const cq_status status =
-      played ? cq_band_accompany(played, file->note_count, &settings, typed, &made) : CQ_NO_MEMORY;
-  const int bass = (made.swings ? CQ_UPRIGHT_BASS : CQ_ELECTRIC_BASS) - 1;
-  const cq_new_part parts[CQ_BAND_PARTS] = {{wanted->kind == BASS ? "Bass" : "Keys", made.notes[0],
-                                             made.counts[0], wanted->kind == BASS ? bass : 0,
-                                             false},
-                                            {"Bass", made.notes[1], made.counts[1], bass, false},
-                                            {"Drums", made.notes[2], made.counts[2], 0, true}};
-  const int exit_status =
-      status != CQ_OK   ? cq_fail(wanted->input, cq_status_text(status))
-      : !made.counts[0] ? cq_fail(wanted->input, "no pitched notes to accompany")
-                        : cq_fail_if(wanted->output, cq_write_accompanied(wanted->output, file,
-                                                                          parts, CQ_BAND_PARTS));
-  cq_band_parts_free(&made);
-  free(played);
-  return exit_status;
+  bool swings = false;
+  const cq_status status = cq_band_accompany(piece, &settings, notes, &swings);
+  parts[1] = (cq_new_part){"Bass", (swings ? CQ_UPRIGHT_BASS : CQ_ELECTRIC_BASS) - 1, false};
+  parts[0] = wanted->kind == BASS ? parts[1] : (cq_new_part){"Keys", 0, false};
+  parts[2] = (cq_new_part){"Drums", 0, true};
+  return status;
+}
+
+static int accompany(const request* wanted, const cq_midi_file* file, cq_layers layers)
+{
+  cq_progression typed;
+  const cq_metre metre =
+      cq_midi_file_timing(file, file->note_count ? file->notes[0].onset : 0)->metre;
+  if (wanted->chords && !cq_progression_read(wanted->chords, metre, &typed)) {
+    return cq_usage_error(&cq_accompany_command, "--chords: '%.*s' %s", (int)typed.fault_length,
+                          typed.fault, typed.cause);
+  }
+  cq_heard_piece piece;
+  int status = cq_fail_if(wanted->input, cq_hear_piece(file, &piece));
+  if (!status) {
+    piece.typed = wanted->chords ? &typed : NULL;
+    cq_parts notes;
+    cq_new_part parts[CQ_LOWER_VOICES] = {0};
+    const cq_status composed = compose(wanted, &piece, layers, &notes, parts);
+    status =
+        cq_fail_if(wanted->output, composed == CQ_OK
+                                       ? cq_write_accompanied(wanted->output, file, &notes, parts)
+                                       : cq_status_text(composed));
+    free(notes.notes);
+  }
+  free(piece.notes);
+  return status;
 }
 
 static int add_parts(const request* wanted, cq_layers layers)
 {
   cq_midi_file file;
-  const char* cause = cq_midi_file_read(wanted->input, &file);
-  if (cause) {
-    return cq_fail(wanted->input, cause);
+  int status = cq_fail_if(wanted->input, cq_midi_file_read(wanted->input, &file));
+  if (!status) {
+    status = accompany(wanted, &file, layers);
+    cq_midi_file_free(&file);
   }
-  cq_progression read;
-  const cq_progression* typed = wanted->chords ? &read : NULL;
-  const cq_metre metre =
-      cq_midi_file_timing(&file, file.note_count ? file.notes[0].onset : 0)->metre;
-  const int status = typed && !cq_progression_read(wanted->chords, metre, &read)
-                         ? cq_usage_error(&cq_accompany_command, "--chords: '%.*s' %s",
-                                          (int)read.fault_length, read.fault, read.cause)
-                     : wanted->kind >= KEYS ? add_band(wanted, &file, typed, layers)
-                                            : add_voices(wanted, &file, typed, layers);
-  cq_midi_file_free(&file);
   return status;
 }
 

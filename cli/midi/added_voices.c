@@ -1,12 +1,10 @@
 #include "midi/added_voices.h"
 
-#include "consequent/base.h"
+#include "consequent/analysis.h"
 #include "files/files.h"
 #include "midi/extension.h"
 #include "midi/transcribe.h"
 #include "terminal/console.h"
-
-#include <stdlib.h>
 
 enum {
   PLAIN_VELOCITY = 80
@@ -29,34 +27,38 @@ static bool suits_harmony(int program)
          (program < FIRST_SYNTH_EFFECT || program > LAST_SYNTH_EFFECT);
 }
 
-cq_played* cq_read_played(const cq_midi_file* file)
+const char* cq_hear_piece(const cq_midi_file* file, cq_heard_piece* piece)
 {
-  cq_played* played = cq_transcribe(file);
+  *piece =
+      (cq_heard_piece){calloc(file->note_count + 1, sizeof(cq_heard)), .count = file->note_count};
+  cq_played* played = piece->notes ? cq_transcribe(file) : NULL;
+  bool pitched = false;
   for (size_t i = 0; played && i < file->note_count; ++i) {
     cq_note* note = &played[i].note;
     const cq_midi_note* written = &file->notes[played[i].tag];
     note->deviation = (int32_t)(written->onset - note->onset);
     // A gunshot or a seashore has a key, but no pitch to harmonise.
     note->kind = written->program >= FIRST_UNPITCHED ? CQ_NOTE_DRUM : note->kind;
+    pitched |= !cq_note_is_drum(note);
   }
-  return played;
+  const cq_status status =
+      played ? cq_analyze(played, file->note_count, piece->notes, &piece->main_key) : CQ_NO_MEMORY;
+  free(played);
+  return status != CQ_OK ? cq_status_text(status)
+         : pitched       ? NULL
+                         : "no pitched notes to accompany";
 }
 
-const char* cq_read_melody(const cq_midi_file* file, cq_melody** melody)
-{
-  *melody = NULL;
-  cq_played* played = cq_read_played(file);
-  const cq_status status = played ? cq_melody_find(played, file->note_count, melody) : CQ_NO_MEMORY;
-  free(played);
-  if (status != CQ_OK) {
-    return cq_status_text(status);
-  }
-  return cq_melody_count(*melody) ? NULL : "no pitched notes to accompany";
-}
+// One voice, with its notes by onset. Each is on the channel that the tune was heard on.
+typedef struct {
+  cq_new_part kind;
+  cq_note* notes;
+  size_t count;
+} voice;
 
 // The file's note that a part mostly goes with: the top one near the middle of its notes on the
 // channel that it follows most.
-static const cq_midi_note* find_tune(const cq_midi_file* file, const cq_new_part* part)
+static const cq_midi_note* find_tune(const cq_midi_file* file, const voice* part)
 {
   size_t counts[CQ_CHANNELS] = {0};
   uint8_t channel = part->notes[0].channel;
@@ -76,14 +78,13 @@ static const cq_midi_note* find_tune(const cq_midi_file* file, const cq_new_part
   return tune ? tune : file->notes;
 }
 
-static cq_sound sound_for(const cq_midi_file* file, const cq_midi_note* tune,
-                          const cq_new_part* part)
+static cq_sound sound_for(const cq_midi_file* file, const cq_midi_note* tune, const voice* part)
 {
   cq_sound sound = cq_part_sound(file, &file->parts[tune->part], tune->onset);
-  const bool borrows = part->program == CQ_TUNES_SOUND && !part->drums;
+  const bool borrows = part->kind.program == CQ_TUNES_SOUND && !part->kind.drums;
   if (!borrows || !suits_harmony(tune->program) || file->parts[tune->part].drums) {
     sound = cq_part_sound(&(cq_midi_file){0}, &(cq_midi_part){0}, 0);
-    sound.values[CQ_SETTING_PROGRAM] = (int16_t)(borrows ? STRINGS : CQ_MAX(part->program, 0));
+    sound.values[CQ_SETTING_PROGRAM] = (int16_t)(borrows ? STRINGS : CQ_MAX(part->kind.program, 0));
   }
   // When the whole piece fades, the new part fades with it.
   for (unsigned id = CQ_SETTING_MASTER_VOLUME; id < CQ_SETTINGS; ++id) {
@@ -98,7 +99,7 @@ enum {
   UNFIT = 1 << 24,
 };
 
-static void price_channels(const cq_midi_file* file, uint8_t port, const cq_new_part* part,
+static void price_channels(const cq_midi_file* file, uint8_t port, const voice* part,
                            int64_t costs[CQ_CHANNELS])
 {
   size_t uses[CQ_PITCHES] = {0};
@@ -131,7 +132,7 @@ static void price_channels(const cq_midi_file* file, uint8_t port, const cq_new_
 }
 
 static uint8_t choose_channel(const cq_midi_file* file, const cq_addition* added, uint8_t port,
-                              const cq_new_part* part, bool* shared)
+                              const voice* part, bool* shared)
 {
   int64_t costs[CQ_CHANNELS];
   price_channels(file, port, part, costs);
@@ -142,11 +143,11 @@ static uint8_t choose_channel(const cq_midi_file* file, const cq_addition* added
   for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
     best = costs[channel] < costs[best] ? (uint8_t)channel : best;
   }
-  *shared = !part->drums && costs[best] >= IN_USE;
-  for (size_t i = 0; part->drums && i < file->part_count; ++i) {
+  *shared = !part->kind.drums && costs[best] >= IN_USE;
+  for (size_t i = 0; part->kind.drums && i < file->part_count; ++i) {
     *shared |= file->parts[i].port == port && file->parts[i].channel == CQ_DRUM_CHANNEL;
   }
-  return part->drums ? CQ_DRUM_CHANNEL : best;
+  return part->kind.drums ? CQ_DRUM_CHANNEL : best;
 }
 
 static void add_note(cq_messages* messages, uint8_t channel, const cq_note* note)
@@ -158,7 +159,7 @@ static void add_note(cq_messages* messages, uint8_t channel, const cq_note* note
 }
 
 static bool add_track(cq_addition* added, const char* path, const cq_midi_file* file,
-                      const cq_new_part* part)
+                      const voice* part)
 {
   const cq_midi_note* tune = find_tune(file, part);
   const cq_midi_part* beside = &file->parts[tune->part];
@@ -168,11 +169,11 @@ static bool add_track(cq_addition* added, const char* path, const cq_midi_file* 
   if (!track) {
     return false;
   }
-  track->name = part->name;
+  track->name = part->kind.name;
   if (shared) {
     char text[200];
     snprintf(text, sizeof(text), "no channel is free for %s, which shares channel %d and its sound",
-             part->name, channel + 1);
+             part->kind.name, channel + 1);
     cq_fail(path, text);
   } else {
     track->sound = sound_for(file, tune, part);
@@ -194,14 +195,21 @@ static bool add_track(cq_addition* added, const char* path, const cq_midi_file* 
   return true;
 }
 
-const char* cq_write_accompanied(const char* path, const cq_midi_file* input,
-                                 const cq_new_part* parts, size_t count)
+const char* cq_write_accompanied(const char* path, const cq_midi_file* input, const cq_parts* notes,
+                                 const cq_new_part parts[CQ_LOWER_VOICES])
 {
   cq_addition added = {.end = input->end};
-  bool whole = true;
-  for (size_t i = 0; whole && i < count; ++i) {
-    whole = !parts[i].count || add_track(&added, path, input, &parts[i]);
+  cq_note* own = calloc(notes->count + 1, sizeof(cq_note));
+  bool whole = own;
+  for (size_t number = 0; whole && number < CQ_LOWER_VOICES; ++number) {
+    voice part = {parts[number], own, 0};
+    for (size_t i = 0; i < notes->count; ++i) {
+      own[part.count] = notes->notes[i].note;
+      part.count += notes->notes[i].voice == number;
+    }
+    whole = !part.count || add_track(&added, path, input, &part);
   }
+  free(own);
   const char* cause =
       whole ? cq_write_extension(path, input, &added) : cq_status_text(CQ_NO_MEMORY);
   cq_addition_free(&added);

@@ -1,6 +1,7 @@
 #include "band/follower.h"
 
 #include "consequent/midi.h"
+#include "music/sonority.h"
 
 static const float chord_weights[CQ_FOLLOW_WEIGHTS] = {
 #include "band/follower_weights.generated.inc"
@@ -106,7 +107,9 @@ static float choose_quality(const cq_chord_follower* self, const cq_follower_cue
   for (int i = 0; i < CQ_FOLLOW_QUALITIES; ++i) {
     const cq_chord tried = cq_chord_of(root, cq_followed_qualities[i]);
     const unsigned foreign = forecast->key.scale ? tried.tones & ~(unsigned)forecast->key.scale : 0;
-    const bool clashes = must_hold && !cq_chord_holds(tried, cues->highest);
+    const bool clashes =
+        must_hold && (!cq_chord_holds(tried, cues->highest) ||
+                      (cues->alone && !cq_is_consonant(cq_pitch_class(cues->highest - root))));
     const float penalty =
         foreign_tone * (float)__builtin_popcount(foreign) + (clashes ? dissonance : 0);
     float score = scores[i] - penalty;
@@ -179,7 +182,11 @@ void cq_follower_decide(cq_chord_follower* follower, const cq_follower_weights* 
     }
   }
   choose_bass(follower, &cues);
-  follower->chord = cues.chosen ? expected : follower->chord;
+  // A chord that the player gave the last time round comes back as it was, with its bass.
+  const bool returns =
+      rests && cq_is_chord(expected) && follower->chord.root == expected.root &&
+      (!follower->forecast.consonant || cues.highest < 0 || cq_chord_holds(expected, cues.highest));
+  follower->chord = cues.chosen || returns ? expected : follower->chord;
   follower->decided = true;
 }
 

@@ -1,8 +1,7 @@
-#include "band/outlook.h"
+#include "band/band_bar.h"
 #include "band/plain_figures.h"
 #include "consequent/analysis.h"
-
-#include <stdlib.h>
+#include "counterpoint/melody.h"
 
 // After so many bars with no note, the band rests too.
 enum {
@@ -17,16 +16,10 @@ typedef struct {
   cq_lead_sheet sheet;
   size_t chord;    // The sheet's, at the bar being written
   int32_t pickups; // Bars before the first whole one
-  size_t capacities[CQ_BAND_PARTS];
+  size_t capacity; // Of the parts
+  bool swings;
   cq_heard written[CQ_MOST_BAND_NOTES];
 } arranging;
-
-void cq_band_parts_free(cq_band_parts* parts)
-{
-  for (int i = 0; i < CQ_BAND_PARTS; ++i) {
-    free(parts->notes[i]);
-  }
-}
 
 static void add_chord(cq_chart_bar* bar, cq_chord chord, int32_t in_bar)
 {
@@ -76,7 +69,7 @@ static void take_heard_chords(arranging* work, cq_band_bar* wanted, cq_chord bef
 }
 
 static cq_status write_bar(arranging* work, const cq_band_bar* wanted, size_t heard,
-                           cq_band_parts* parts)
+                           cq_parts* parts)
 {
   // With hindsight it hears the bar itself, and at the start the next few.
   const cq_ticks ahead = (cq_ticks)wanted->bar.length * CQ_MAX(4 - wanted->number, 1);
@@ -84,22 +77,20 @@ static cq_status write_bar(arranging* work, const cq_band_bar* wanted, size_t he
     ++heard;
   }
   const cq_feel feel = cq_feel_at(work->heard, heard, wanted->bar.start + ahead, wanted->bar.metre);
-  parts->swings |= cq_swings(feel.swing);
+  work->swings |= cq_swings(feel.swing);
   const size_t count = cq_band_write_bar(work->settings, &feel, wanted, work->written);
-  for (size_t i = 0; i < count; ++i) {
-    const cq_note* note = &work->written[i].note;
-    const size_t part = (size_t)work->written[i].voice - CQ_BAND_FIRST;
-    cq_note* notes = cq_grow(parts->notes[part], &work->capacities[part], parts->counts[part] + 1,
-                             sizeof(cq_note));
-    if (!notes) {
-      return CQ_NO_MEMORY;
-    }
-    size_t place = parts->counts[part]++;
-    for (; place && notes[place - 1].onset > note->onset; --place) {
+  cq_part_note* notes =
+      cq_grow(parts->notes, &work->capacity, parts->count + count + 1, sizeof(cq_part_note));
+  if (!notes) {
+    return CQ_NO_MEMORY;
+  }
+  parts->notes = notes;
+  for (const cq_heard* made = work->written; made < work->written + count; ++made) {
+    size_t place = parts->count++;
+    for (; place && notes[place - 1].note.onset > made->note.onset; --place) {
       notes[place] = notes[place - 1];
     }
-    notes[place] = *note;
-    parts->notes[part] = notes;
+    notes[place] = (cq_part_note){made->note, (uint8_t)(made->voice - CQ_BAND_FIRST)};
   }
   return CQ_OK;
 }
@@ -109,12 +100,11 @@ static cq_ticks bar_line(const cq_heard* heard)
   return heard->note.onset - heard->note.in_bar;
 }
 
-static cq_status arrange(arranging* work, cq_band_parts* parts)
+static cq_status arrange(arranging* work, cq_parts* parts)
 {
   const cq_heard* heard = work->heard;
   const cq_note* last = &heard[work->count - 1].note;
-  work->pickups = 8 * heard->note.in_bar >= 3 * cq_metre_bar(heard->note.metre) &&
-                  bar_line(heard) < last->onset - last->in_bar;
+  work->pickups = cq_is_pickup(&heard->note) && bar_line(heard) < last->onset - last->in_bar;
   cq_chord before = {0};
   cq_status status = CQ_OK;
   cq_ticks start = bar_line(heard);
@@ -150,23 +140,14 @@ static cq_status arrange(arranging* work, cq_band_parts* parts)
   return status;
 }
 
-cq_status cq_band_accompany(const cq_played* notes, size_t count, const cq_band_settings* settings,
-                            const cq_progression* typed, cq_band_parts* parts)
+cq_status cq_band_accompany(const cq_heard_piece* piece, const cq_band_settings* settings,
+                            cq_parts* parts, bool* swings)
 {
-  *parts = (cq_band_parts){0};
-  arranging* work = calloc(1, sizeof(arranging));
-  cq_heard* heard = calloc(count + 1, sizeof(cq_heard));
-  cq_status status = work && heard ? cq_analyze(notes, count, heard, NULL) : CQ_NO_MEMORY;
-  if (status == CQ_OK && count) {
-    work->settings = settings;
-    work->typed = typed;
-    work->heard = heard;
-    work->count = count;
-    status = cq_lead_sheet_write(heard, count, &work->sheet);
-    status = status == CQ_OK ? arrange(work, parts) : status;
-    free(work->sheet.chords);
-  }
-  free(heard);
-  free(work);
+  *parts = (cq_parts){0};
+  arranging work = {settings, piece->typed, piece->notes, .count = piece->count};
+  cq_status status = cq_lead_sheet_write(piece->notes, piece->count, &work.sheet);
+  status = status == CQ_OK ? arrange(&work, parts) : status;
+  free(work.sheet.chords);
+  *swings = work.swings;
   return status;
 }

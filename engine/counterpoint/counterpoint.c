@@ -1,7 +1,6 @@
 #include "counterpoint/counterpoint.h"
 
 #include "consequent/base.h"
-#include "counterpoint/leading.h"
 #include "counterpoint/species.h"
 #include "counterpoint/vns.h"
 
@@ -45,11 +44,11 @@ typedef struct {
 // It is weighted by the note's share of the bar, so that short notes may still pass.
 static float dissonance_of(const cq_dissonances* dissonances, const cq_fux_note* place, int pitch)
 {
-  int sum = 0;
+  float sum = 0;
   for (size_t eighth = place->start; eighth < place->start + place->length; ++eighth) {
     sum += dissonances[2 * place->bar + 2 * eighth / CQ_BAR_EIGHTHS].of[pitch % 12];
   }
-  return (float)sum / (CQ_BAR_EIGHTHS * CQ_NAT);
+  return sum / CQ_BAR_EIGHTHS;
 }
 
 static float leaning(const objective* goal, const uint8_t* pitches, size_t note)

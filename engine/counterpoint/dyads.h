@@ -9,10 +9,6 @@
 
 #include "memory/voicings.h"
 
-typedef struct {
-  float nats[12][12][12]; // Indexed as the counts are
-} cq_dyad_model;
-
 void cq_dyad_model_make(cq_dyad_model* model, const cq_voicing_tables* counts);
 
 // The negative logarithm of a step's probability.

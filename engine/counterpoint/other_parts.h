@@ -3,34 +3,34 @@
 #ifndef CQ_COUNTERPOINT_OTHER_PARTS_H
 #define CQ_COUNTERPOINT_OTHER_PARTS_H
 
-#include "consequent/base.h"
-#include "consequent/music.h"
+#include "consequent/counterpoint.h"
 
-#include <stddef.h>
-
-// A key goes down or comes up.
+// A note or a typed chord comes in.
 typedef struct {
-  cq_ticks at;
-  uint16_t classes; // That sound from then on. Bit n is pitch class n
-  uint8_t pitch_class;
-  bool down;
-} cq_other_parts_change;
+  cq_note note;      // When and for how long. No entry starts before the last
+  uint16_t classes;  // The pitch classes that it brings
+  cq_ticks ends[12]; // Until the next entry: when each pitch class stops sounding
+} cq_entry;
 
-// Zeroed, it is silent. The caller frees `changes`.
+// Zeroed, it is silent. The caller frees `entries`.
 typedef struct {
-  cq_other_parts_change* changes;
+  cq_entry* entries;
   size_t count;
+  size_t capacity;
+  uint16_t held; // Pitch classes that sound throughout
 } cq_other_parts;
 
-// Of pitched notes, in any order.
-cq_status cq_other_parts_make(const cq_heard* notes, size_t count, cq_other_parts* other_parts);
+// Each takes its notes by onset, and returns false if memory runs out. A note joins what sounds,
+// while a chord replaces that, and lasts as long as `place` does.
+bool cq_other_parts_add_note(cq_other_parts* parts, const cq_note* note);
+bool cq_other_parts_add_chord(cq_other_parts* parts, const cq_note* place, cq_chord chord);
 
-// For each pitch class, a cost in the units of CQ_NAT. A class that only doubles costs nothing.
+// For each pitch class, a cost in nats. A class that only doubles costs nothing.
 typedef struct {
-  uint8_t of[12];
+  float of[12];
 } cq_dissonances;
 
 // The mean from one time to a later one.
-cq_dissonances cq_dissonance_with(const cq_other_parts* other_parts, cq_ticks from, cq_ticks to);
+cq_dissonances cq_dissonance_with(const cq_other_parts* parts, cq_ticks from, cq_ticks to);
 
 #endif

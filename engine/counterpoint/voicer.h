@@ -1,25 +1,44 @@
-// The hidden states that may emit a note of the tune: the voicings that can sound with it.
+// Part-writing: the ways to voice a chord under a note of the tune, and the cost of going from one
+// to the next. These are the states and transitions of the chorale model, and live voices use them
+// too, so nothing here allocates. Costs are in nats.
 
 #ifndef CQ_COUNTERPOINT_VOICER_H
 #define CQ_COUNTERPOINT_VOICER_H
 
-#include "counterpoint/chord_model.h"
 #include "counterpoint/other_parts.h"
 
-// The cost of voices that lie outside the chord that the player holds, or a semitone from it.
-int cq_held_chord_cost(unsigned chord, const cq_voiced_chord* voicing);
+typedef struct {
+  const cq_voice_costs* costs;
+  const cq_voicing_limits* limits;
+  int tune;
+  cq_dissonances dissonances; // With the piece's other parts
+} cq_voicing_task;
+
+typedef struct {
+  cq_voiced_chord voiced;
+  uint8_t sonority; // For the chorale model: its number for the chord,
+  uint8_t before;   // and the place of the state that leads here in the last list
+  float cost;
+} cq_candidate;
 
 enum {
-  CQ_MOST_VOICINGS = 128
+  CQ_MOST_CANDIDATES = 96
 };
 
-// Three parts lie under the tune in this octave, which is its own unless it is very high or low.
-int cq_soprano_of(const cq_voicing_limits* limits, int tune);
+// The cheapest so far, in order. It starts with a count of 0.
+typedef struct {
+  cq_candidate items[CQ_MOST_CANDIDATES];
+  size_t count;
+} cq_shortlist;
 
-// Writes the likeliest, up to `most`, and returns how many. Where the limits leave no room for
-// three parts they are counter-melodies, and where they leave none for that, one is silence.
-// Their costs include each voice's dissonance with the piece's other parts.
-size_t cq_find_voicings(const cq_chord_model* model, const cq_voicing_limits* limits, int tune,
-                        cq_dissonances dissonances, cq_voiced_chord* voicings, size_t most);
+void cq_shortlist_offer(cq_shortlist* list, cq_candidate candidate);
+
+// Offers a list each voicing of `bare`, which has a chord and a cost but no pitches. Where the
+// limits leave no room for three parts it offers counter-melodies, and failing those silence.
+void cq_offer_voicings(const cq_voicing_task* task, cq_candidate bare, cq_shortlist* list);
+
+// It is never negative, and is 0 to or from silence. It stops counting once it is over `most`.
+float cq_leading_cost(const cq_voice_costs* costs, cq_tune_move tune, const cq_voiced_chord* from,
+                      const cq_voiced_chord* to, float most);
 
 #endif

@@ -6,15 +6,10 @@
 #define CQ_MEMORY_VOICINGS_H
 
 #include "consequent/base.h"
+#include "consequent/event.h"
 #include "music/sonority.h"
 
 typedef struct cq_voicings cq_voicings;
-
-enum {
-  CQ_WIDEST_MOTION = 12,
-  CQ_MOTIONS = 2 * CQ_WIDEST_MOTION + 1,
-  CQ_SPACINGS = 25,
-};
 
 // Sonorities have their roots counted from the tonic. A first index of 2 is major or minor.
 typedef struct {

@@ -1,6 +1,6 @@
 #include "music/sonority.h"
 
-static cq_chord chord_of(int sonority)
+cq_chord cq_sonority_chord(int sonority)
 {
   static const cq_quality qualities[CQ_SONORITY_KINDS + 1] = {
       CQ_CHORD_MAJ,  CQ_CHORD_MIN,   CQ_CHORD_DIM,  CQ_CHORD_7,
@@ -10,7 +10,7 @@ static cq_chord chord_of(int sonority)
 
 unsigned cq_sonority_classes(int sonority)
 {
-  return chord_of(sonority).tones;
+  return cq_sonority_chord(sonority).tones;
 }
 
 cq_chord_member cq_sonority_member(int sonority, int pitch)

@@ -45,14 +45,6 @@ enum {
   CQ_SONORITY_KINDS,
 };
 
-typedef enum {
-  CQ_ROOT,
-  CQ_THIRD,
-  CQ_FIFTH,
-  CQ_SEVENTH,
-  CQ_MEMBERS,
-} cq_chord_member;
-
 // A sonority is a number: 12 times its kind, plus its root's pitch class.
 enum {
   CQ_SONORITIES = 12 * CQ_SONORITY_KINDS,
@@ -63,6 +55,9 @@ static inline int cq_sonority_moved(int sonority, int semitones)
 {
   return sonority / 12 * 12 + cq_pitch_class(sonority + semitones);
 }
+
+// In root position.
+cq_chord cq_sonority_chord(int sonority);
 
 // Bit n: it has pitch class n.
 unsigned cq_sonority_classes(int sonority);

@@ -2,6 +2,7 @@
 
 #include "band/outlook.h"
 #include "band/plain_figures.h"
+#include "counterpoint/chord_model.h"
 #include "partner/cue_writer.h"
 #include "partner/schedule.h"
 
@@ -53,6 +54,7 @@ struct cq_bandleader {
   cq_feel feel;
   cq_heard played[CQ_MOST_CONTEXT_NOTES];
   cq_phrase phrase;
+  cq_voicing_counts counts;
 };
 
 cq_bandleader* cq_bandleader_new(const cq_live* live, cq_hearing* hearing,
@@ -156,6 +158,7 @@ static cq_chord_forecast forecast_of(const cq_bandleader* self, const cq_outlook
   cq_chord_forecast forecast =
       cq_outlook_forecast(outlook, grid, cq_controls_key(self->live->rules.controls));
   forecast.seed = (uint32_t)cq_live_choice(self->live, CQ_CONTROL_SEED);
+  forecast.consonant = !cq_controls_have_band(self->live->rules.controls);
   // Chords that were chosen for a place in the song are played there.
   const cq_ticks origin = cq_live_song_origin(self->live, grid);
   const cq_chosen_chords* list = &self->live->chosen;
@@ -172,14 +175,6 @@ static cq_chord_forecast forecast_of(const cq_bandleader* self, const cq_outlook
     }
   }
   return forecast;
-}
-
-cq_chord_forecast cq_bandleader_forecast(cq_bandleader* self, const cq_heard* played, size_t count,
-                                         const cq_grid* grid)
-{
-  const cq_ticks now = cq_grid_from_clock(grid, self->live->now.ticks);
-  const cq_outlook outlook = look_ahead(self, played, count, now - cq_grid_in_bar(grid, now), grid);
-  return forecast_of(self, &outlook, grid);
 }
 
 // Chords that steer are no notes, so they have a chart of their own, with one note for each beat.
@@ -229,6 +224,9 @@ static void plan_bar(cq_bandleader* self, const cq_unsettled* unsettled, const c
   const cq_ticks now = cq_grid_from_clock(grid, self->live->now.ticks);
   self->feel = cq_feel_at(self->played, count, CQ_MAX(start, now + CQ_QUARTER / 2), grid->metre);
   self->feel.tempo = grid->tempo;
+  cq_blend_voicings(cq_composing_layers(self->composing), &self->counts);
+  cq_voice_costs_make(&self->writer.cue.voice_costs, &self->counts.of);
+  self->writer.cue.voice_costs.key = self->outlook.key;
   if (self->last_bar != CQ_NEVER || !has_finished(self, grid)) {
     return;
   }
@@ -322,7 +320,9 @@ static void write_notes(cq_bandleader* self, cq_ticks beat, cq_ticks until, cq_c
   for (int index = 0; index < 2 && self->outlook.bars[index].bar.start < until; ++index) {
     const cq_band_bar wanted = coming_bar(self, index, beat, chord);
     cq_heard* notes = phrase->notes + phrase->count;
-    const size_t count = cq_band_write_bar(&settings, &self->feel, &wanted, notes);
+    const size_t count = settings.lineup < CQ_LINEUP_KEYS
+                             ? 0
+                             : cq_band_write_bar(&settings, &self->feel, &wanted, notes);
     for (size_t i = 0; i < count; ++i) {
       notes[i].tag = program_of(self, &notes[i]);
       // With no chord, the audio thread leaves the ending as it is.
@@ -399,7 +399,7 @@ void cq_bandleader_decide(cq_bandleader* self)
 {
   const cq_live* live = self->live;
   self->schedule.due_seconds = INFINITY;
-  if (!self->playing || !cq_controls_have_band(live->rules.controls) || !has_counted_in(self)) {
+  if (!self->playing || (cq_controls_have_band(live->rules.controls) && !has_counted_in(self))) {
     return;
   }
   const cq_unsettled unsettled = cq_hearing_unsettled(self->hearing, live->now);

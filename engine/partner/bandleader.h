@@ -24,8 +24,4 @@ double cq_bandleader_due_seconds(const cq_bandleader* self);
 // Call it when that time has come.
 void cq_bandleader_decide(cq_bandleader* self);
 
-// The forecast for the present bar and the next few, given the notes that the player has played.
-cq_chord_forecast cq_bandleader_forecast(cq_bandleader* self, const cq_heard* played, size_t count,
-                                         const cq_grid* grid);
-
 #endif

@@ -1,7 +1,7 @@
 #include "consequent/partner.h"
 
-#include "partner/accompanying.h"
 #include "partner/audition.h"
+#include "partner/bandleader.h"
 #include "partner/chosen_chords.h"
 #include "partner/opening.h"
 #include "partner/view_chords.h"
@@ -20,7 +20,6 @@ struct cq_partner {
   cq_turns* turns;
   cq_bandleader* leader;
   cq_opening opening;
-  cq_accompanying accompanying;
   uint64_t own_learnt; // The id of the latest answer that `learn_own` has been asked about
   bool event_taken;    // All that is left of hearing it is the loading or learning that it began
 };
@@ -40,7 +39,6 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
       cq_bandleader_new(live, partner->learning.hearing, &partner->composing, sink, handle);
   partner->opening =
       (cq_opening){.live = live, .sink = sink, .handle = handle, .due_seconds = INFINITY};
-  partner->accompanying.due_seconds = INFINITY;
   if (!learns || !partner->turns || !partner->leader) {
     cq_partner_free(partner);
     return NULL;
@@ -51,7 +49,6 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
 void cq_partner_free(cq_partner* partner)
 {
   if (partner) {
-    cq_accompanying_free(&partner->accompanying);
     cq_opening_free(&partner->opening);
     cq_bandleader_free(partner->leader);
     cq_turns_free(partner->turns);
@@ -67,12 +64,6 @@ void cq_partner_adopt_style(cq_partner* partner, cq_model* style)
   partner->composing.factory_style = style;
 }
 
-void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void* handle)
-{
-  partner->accompanying.sink = sink;
-  partner->accompanying.handle = handle;
-}
-
 void cq_partner_adopt_network(cq_partner* partner, cq_net* net)
 {
   cq_ensemble_setup_adopt(&partner->composing.ensemble, net);
@@ -81,8 +72,7 @@ void cq_partner_adopt_network(cq_partner* partner, cq_net* net)
 double cq_partner_due_seconds(const cq_partner* partner)
 {
   const double playing =
-      fmin(cq_bandleader_due_seconds(partner->leader),
-           fmin(partner->opening.due_seconds, partner->accompanying.due_seconds));
+      fmin(cq_bandleader_due_seconds(partner->leader), partner->opening.due_seconds);
   return fmin(playing,
               fmin(cq_turns_schedule(partner->turns)->due_seconds,
                    fmin(partner->learning.take_ends_seconds, partner->learning.rebuild_seconds)));
@@ -149,9 +139,6 @@ static int fire_timer(cq_partner* partner, double due)
     }
   } else if (due == partner->opening.due_seconds) {
     cq_opening_begin(&partner->opening, partner->turns, &partner->composing);
-  } else if (due == partner->accompanying.due_seconds) {
-    cq_accompanying_prepare(&partner->accompanying, &partner->live, learning->hearing,
-                            &partner->composing, partner->leader);
   } else if (due == cq_bandleader_due_seconds(partner->leader)) {
     cq_bandleader_decide(partner->leader);
   } else {
@@ -229,7 +216,6 @@ static void take_event(cq_partner* partner, const cq_event* event)
   cq_learning_hear(&partner->learning, event, news);
   cq_bandleader_hear(partner->leader, event, news);
   cq_opening_hear(&partner->opening, event);
-  cq_accompanying_hear(&partner->accompanying, &partner->live, event);
 }
 
 // Takes a step of what is under way, or else is due by some time. Returns the effort, or 0.

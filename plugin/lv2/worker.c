@@ -16,13 +16,6 @@ static void send_cue(void* handle, const cq_cue* cue)
   cq_ring_write(&link->cues, cue, cq_cue_size(cue->count));
 }
 
-// Likewise, the last table that fitted serves until the next does.
-static void send_replies(void* handle, const cq_replies* replies)
-{
-  cq_link* link = handle;
-  cq_ring_write(&link->replies, replies, sizeof(*replies));
-}
-
 bool cq_worker_init(cq_worker* worker, cq_link* link, const char* bundle, LV2_Log_Logger logger)
 {
   worker->link = link;
@@ -32,9 +25,6 @@ bool cq_worker_init(cq_worker* worker, cq_link* link, const char* bundle, LV2_Lo
   if (worker->partner && pthread_mutex_init(&worker->mutex, NULL)) {
     cq_partner_free(worker->partner);
     return false;
-  }
-  if (worker->partner) {
-    cq_partner_set_replies_sink(worker->partner, send_replies, link);
   }
   return worker->partner != NULL;
 }

@@ -1,17 +1,11 @@
-// Counter-melody and Three parts: meets the player's notes in their own frame. The chord is the
-// follower's, as for the band, and its voicing comes from the engine's table of replies.
-//
-// It is told the same events as the engine. A table counts from CQ_LEAD_SECONDS after it was made,
-// as a cue does, and until then the last one or the default serves. Our notes last until the next
-// reply, or until the player's keys are all up.
+// Counter-melody and Three parts: meets the player's tune in the frame of each of its notes. The
+// chord is the follower's, as for the band, and the engine voices it. Our notes last until the next
+// voicing, or until the player's keys are all up.
 
 #ifndef CQ_REALTIME_ACCOMPANIST_H
 #define CQ_REALTIME_ACCOMPANIST_H
 
-#include "consequent/cues.h"
-#include "realtime/link.h"
-#include "realtime/output.h"
-#include "realtime/top_voice.h"
+#include "realtime/player.h"
 
 typedef struct {
   cq_frames least_end;
@@ -19,34 +13,34 @@ typedef struct {
   bool released; // It only waits for that frame
 } cq_accompanying_note;
 
+// Keys that go down together.
 typedef struct {
-  const cq_clock* clock;
-  cq_ring* tables;
-  cq_output* output;
-  const cq_cue_rules* rules;
-  cq_chord_follower* follower;
+  double seconds;
+  unsigned keys;
+  uint8_t tune; // The one that the tune took, or 0
+  bool revoiced;
+} cq_attack;
 
+typedef struct {
+  cq_player* player; // For its clock, output, rules, follower and costs
   bool active;
   cq_transport transport;
-  double voided_seconds; // No table that was made by then counts
+  cq_setup setup;
 
-  cq_top_voice top;
   cq_event struck; // The highest key down at this frame, or an event of another type
-  cq_reply_context context;
-  double replied_seconds;
-  cq_chord chord; // That reply's, or none
-  bool may_revoice;
+  cq_attack attack;
+  cq_attack last_attack;
+  cq_live_voices voices;
+  double voiced_seconds;
+
   cq_frames now;
   cq_accompanying_note notes[4 * CQ_LOWER_VOICES];
   size_t note_count;
   cq_frames ends; // When our notes do, as things stand
-
-  cq_replies replies;
 } cq_accompanist;
 
-// For an accompanist that is zeroed. The rules and the follower must hear each event before it.
-void cq_accompanist_init(cq_accompanist* self, const cq_clock* clock, cq_ring* tables,
-                         cq_output* output, const cq_cue_rules* rules, cq_chord_follower* follower);
+// For an accompanist that is zeroed. The player must hear each event before it does.
+void cq_accompanist_init(cq_accompanist* self, cq_player* player);
 
 void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* event,
                          cq_cue_effect effect);

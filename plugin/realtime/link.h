@@ -8,9 +8,8 @@
 
 // Starts zeroed.
 typedef struct {
-  cq_ring events;  // To the worker: each a cq_event
-  cq_ring cues;    // From the worker: each the first cq_cue_size bytes of a cq_cue
-  cq_ring replies; // From the worker: each a cq_replies
+  cq_ring events; // To the worker: each a cq_event
+  cq_ring cues;   // From the worker: each the first cq_cue_size bytes of a cq_cue
 
   atomic_uint calls;    // Jobs that have been scheduled, and have not yet begun
   atomic_int unended;   // Jobs that the host has accepted, and that have not ended, lost ones too

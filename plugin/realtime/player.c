@@ -170,6 +170,7 @@ static cq_frames take_cues(cq_player* player, cq_frames frame)
       if (cue->of_band || !cq_controls_accompany(player->rules.controls)) {
         cq_chord_follower_expect(&player->follower, cq_clock_moment(player->clock, frame).ticks,
                                  &cue->forecast);
+        player->voice_costs = cue->voice_costs;
       }
       if (player->opening.awaits == CQ_TRANSPORT_RESUME) {
         player->opening.count = 0;

@@ -12,8 +12,7 @@ void cq_process_init(cq_process* process, double rate, cq_shell shell)
   cq_output_init(&process->output, shell);
   cq_clock_init(&process->clock, rate);
   cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output);
-  cq_accompanist_init(&process->accompanist, &process->clock, &process->link.replies,
-                      &process->output, &process->player.rules, &process->player.follower);
+  cq_accompanist_init(&process->accompanist, &process->player);
 }
 
 void cq_process_activate(cq_process* process)

@@ -101,19 +101,6 @@ static void play_live(const cq_midi_file* tune, method how, part_marks* marks)
   cq_host_free(host);
 }
 
-static void harmonise(const cq_midi_file* tune, const uint64_t* seed, part_marks* marks)
-{
-  cq_melody* melody = NULL;
-  cq_parts parts = {0};
-  if (cq_read_melody(tune, &melody) ||
-      cq_accompany_chorale(melody, (cq_layers){0}, seed, &parts) != CQ_OK) {
-    exit(1);
-  }
-  mark_accompaniment(melody, &parts, marks);
-  free(parts.notes);
-  cq_melody_free(melody);
-}
-
 // Marks the voices as they stand, one to a track, and leaves only the first.
 static void keep_tune(cq_midi_file* file, part_marks* marks)
 {
@@ -150,7 +137,7 @@ static void measure(const char* set, size_t every)
       if (how >= LIVE_PARTS) {
         play_live(&file, how, &tallies[how].marks);
       } else {
-        harmonise(&file, how == SAMPLED ? &index : NULL, &tallies[how].marks);
+        mark_chorale(&file, how == SAMPLED ? &index : NULL, &tallies[how].marks);
       }
       tallies[how].spent += clock() - start;
       tallies[how].tune_notes += file.note_count;
@@ -180,26 +167,26 @@ static void measure_clashes(const char* set, size_t every)
   clash_marks marks[2][2] = {0};
   for (size_t index = 0; index < corpus.count; index += every * (corpus.count / WHOLE_PIECES)) {
     cq_midi_file file = cq_corpus_read(&corpus, index);
-    cq_melody* melody = NULL;
-    if (cq_read_melody(&file, &melody)) {
+    cq_heard_piece piece;
+    cq_melody melody;
+    if (cq_hear_piece(&file, &piece) || cq_melody_find(&piece, &melody)) {
       exit(1);
     }
-    const cq_melody given[] = {{.notes = melody->notes, .count = melody->count}, *melody};
+    const cq_heard_piece given[] = {{melody.notes, melody.count, piece.main_key, NULL}, piece};
     for (size_t i = 0; i < CQ_COUNT(given); ++i) {
       cq_parts parts[2];
-      cq_broken_rules broken;
       if (cq_accompany_chorale(&given[i], (cq_layers){0}, NULL, &parts[0]) ||
           cq_accompany_species(&given[i], &(cq_species_request){.species = CQ_FIRST_SPECIES},
-                               &parts[1], &broken)) {
+                               &parts[1])) {
         exit(1);
       }
       for (size_t kind = 0; kind < CQ_COUNT(parts); ++kind) {
         mark_clashes(&file, &parts[kind], &marks[kind][i]);
         free(parts[kind].notes);
       }
-      free(broken.items);
     }
-    cq_melody_free(melody);
+    cq_melody_free(&melody);
+    free(piece.notes);
     cq_midi_file_free(&file);
   }
   fputs(set, stdout);

@@ -154,19 +154,22 @@ TEST(under_any_playing_each_voice_of_a_chorale_sings_one_note_at_a_time)
     }
     const cq_midi_file file = {
         .notes = notes, .note_count = NOTES, .timings = &timing, .timing_count = 1};
-    cq_melody* melody = NULL;
+    cq_heard_piece piece;
+    cq_melody melody;
     cq_parts parts;
-    assert_null(cq_read_melody(&file, &melody));
-    assert_int_equal(melody->count + melody->other_count, NOTES);
-    assert_int_equal(cq_accompany_chorale(melody, (cq_layers){0}, &seed, &parts), CQ_OK);
+    assert_null(cq_hear_piece(&file, &piece));
+    assert_int_equal(cq_melody_find(&piece, &melody), CQ_OK);
+    assert_int_equal(melody.count + melody.others.count, NOTES);
+    assert_int_equal(cq_accompany_chorale(&piece, (cq_layers){0}, &seed, &parts), CQ_OK);
     cq_ticks free_from[CQ_LOWER_VOICES] = {0};
     for (const cq_part_note* part = parts.notes; part < parts.notes + parts.count; ++part) {
       assert_true(part->note.length > 0 && cq_note_start(&part->note) >= free_from[part->voice]);
       free_from[part->voice] = cq_note_end(&part->note);
     }
-    assert_int_equal(free_from[CQ_BASS], cq_note_end(&melody->notes[melody->count - 1].note));
+    assert_int_equal(free_from[CQ_BASS], cq_note_end(&melody.notes[melody.count - 1].note));
     free(parts.notes);
-    cq_melody_free(melody);
+    cq_melody_free(&melody);
+    free(piece.notes);
   }
 }
 

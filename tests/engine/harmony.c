@@ -1,12 +1,9 @@
-// What is learnt of voices, and the chorales and tables of replies that are made from it.
+// What is learnt of voices, and the chorales and live voicings that are made from it.
 
 #include "consequent/base.h"
 #include "counterpoint/chorale.h"
 #include "counterpoint/dyads.h"
-#include "counterpoint/replies.h"
-#include "counterpoint/reply_maker.h"
 #include "memory/model.h"
-#include "midi/added_voices.h"
 #include "music/top_line.h"
 #include "tests/support/corpus.h"
 #include "tests/support/melody.h"
@@ -218,13 +215,7 @@ TEST(under_bachs_sopranos_the_chords_are_full_and_the_parallels_few)
   part_marks marks = {0};
   for (size_t index = 0; index < corpus.count; index += 50) {
     cq_midi_file file = cq_corpus_read(&corpus, index);
-    cq_melody* melody = NULL;
-    cq_parts parts;
-    assert_null(cq_read_melody(&file, &melody));
-    assert_int_equal(cq_accompany_chorale(melody, (cq_layers){0}, NULL, &parts), CQ_OK);
-    mark_accompaniment(melody, &parts, &marks);
-    free(parts.notes);
-    cq_melody_free(melody);
+    mark_chorale(&file, NULL, &marks);
     cq_midi_file_free(&file);
   }
   assert_int_equal(marks.out_of_range, 0);
@@ -248,43 +239,20 @@ TEST(the_marks_count_a_students_faults)
   assert_true(marks.beats == 2 && marks.full_beats == 1 && marks.consonant_beats == 2);
 }
 
-TEST(the_default_table_meets_every_pitch_with_a_consonance)
+TEST(the_rules_alone_meet_every_pitch_with_a_consonance)
 {
-  static const cq_replies none;
+  static const cq_voice_costs none;
   for (int turn = 0; turn < 2 * CQ_PITCHES; ++turn) {
     const uint8_t pitch = (uint8_t)(turn / 2);
-    const cq_reply_context context = {.limits = {(cq_accompaniment)(turn % 2), 0, 127, {0}},
-                                      .tune.to = pitch,
-                                      .present = cq_silent_voicing()};
-    const cq_voiced_chord reply = cq_replies_look_up(&none, &context);
+    const cq_live_voices voices = {.limits = {(cq_accompaniment)(turn % 2), 0, 127, {0}},
+                                   .tune.to = pitch};
+    const cq_voiced_chord reply = cq_next_voicing(&voices, cq_chord_of(pitch, CQ_CHORD_MAJ), &none);
     assert_true(reply.pitches[CQ_BASS] && (turn % 2 == 0) == (reply.pitches[CQ_ALTO] == 0));
     for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
       assert_false(reply.pitches[voice] && cq_is_clash(pitch - reply.pitches[voice]));
     }
     assert_false(pitch >= 48 && cq_voicing_clashes(&reply, pitch));
   }
-}
-
-// Whether the replies to a pitch bear the cost of going on from them.
-static bool is_planned_for(const char* played, uint8_t pitch)
-{
-  cq_reply_maker* maker = cq_reply_maker_new();
-  cq_heard tune[MOST_NOTES];
-  cq_reply_request request = {.tune = tune, .count = type_notes(played, tune), .limits = choir};
-  request.limits.key = tune[request.count - 1].key;
-  const cq_reply_table* table = (const cq_reply_table*)cq_make_replies(maker, &request)->table;
-  const int planned = table->rows[pitch][0].cost;
-  request.count = 0;
-  table = (const cq_reply_table*)cq_make_replies(maker, &request)->table;
-  const int plain = table->rows[pitch][0].cost;
-  cq_reply_maker_free(maker);
-  return planned > plain + CQ_NAT;
-}
-
-TEST(a_table_plans_for_the_notes_that_are_expected)
-{
-  assert_true(is_planned_for("C4 D4 E4 C5 C4 D4 E4 C5 C4 D4 E4 C5 C4 D4 E4", 72));
-  assert_false(is_planned_for("C4 D4 E4 F4 C4 D4 E4 F4 C4 D4 E4 F4 C4 D4 E4", 72));
 }
 
 int main(void)
@@ -299,8 +267,7 @@ int main(void)
       cmocka_unit_test(any_range_and_scale_are_kept),
       cmocka_unit_test(under_bachs_sopranos_the_chords_are_full_and_the_parallels_few),
       cmocka_unit_test(the_marks_count_a_students_faults),
-      cmocka_unit_test(the_default_table_meets_every_pitch_with_a_consonance),
-      cmocka_unit_test(a_table_plans_for_the_notes_that_are_expected),
+      cmocka_unit_test(the_rules_alone_meet_every_pitch_with_a_consonance),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

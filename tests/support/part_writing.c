@@ -1,6 +1,7 @@
 #include "tests/support/part_writing.h"
 
 #include "consequent/base.h"
+#include "midi/added_voices.h"
 #include "music/sonority.h"
 #include "tests/support/heard_piece.h"
 
@@ -105,6 +106,21 @@ void mark_accompaniment(const cq_melody* melody, const cq_parts* parts, part_mar
   }
   mark_parts(notes, melody->count + parts->count, melody->notes[0].note.metre, marks);
   free(notes);
+}
+
+void mark_chorale(const cq_midi_file* file, const uint64_t* seed, part_marks* marks)
+{
+  cq_heard_piece piece;
+  cq_melody melody;
+  cq_parts parts;
+  if (cq_hear_piece(file, &piece) || cq_melody_find(&piece, &melody) ||
+      cq_accompany_chorale(&piece, (cq_layers){0}, seed, &parts)) {
+    exit(1);
+  }
+  mark_accompaniment(&melody, &parts, marks);
+  free(parts.notes);
+  cq_melody_free(&melody);
+  free(piece.notes);
 }
 
 void mark_clashes(const cq_midi_file* input, const cq_parts* parts, clash_marks* marks)

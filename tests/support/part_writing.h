@@ -26,6 +26,9 @@ void mark_parts(const cq_midi_note* notes, size_t count, cq_metre metre, part_ma
 // The same, for a melody and the parts that were added to it.
 void mark_accompaniment(const cq_melody* melody, const cq_parts* parts, part_marks* marks);
 
+// The same, for the chorale that a file is given.
+void mark_chorale(const cq_midi_file* file, const uint64_t* seed, part_marks* marks);
+
 // In ticks, over all the added notes. Starts zeroed, and adds up over pieces.
 typedef struct {
   cq_ticks sounding;

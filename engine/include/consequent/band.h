@@ -7,9 +7,7 @@
 #ifndef CQ_BAND_H
 #define CQ_BAND_H
 
-#include "consequent/base.h"
-#include "consequent/event.h"
-#include "consequent/memory.h"
+#include "consequent/counterpoint.h"
 
 // 1. Following chords. This is for the audio thread too: it is quick, and allocates nothing.
 
@@ -103,7 +101,6 @@ typedef enum {
   CQ_BAND_FIRST = 16, // The keys, or a bass that plays alone
   CQ_BAND_SECOND,     // The bass under keys
   CQ_BAND_DRUMS,
-  CQ_BAND_PARTS = 3
 } cq_band_part;
 
 typedef struct {
@@ -122,19 +119,9 @@ enum {
   CQ_ELECTRIC_BASS = 34
 };
 
-// By onset within each part.
-typedef struct {
-  cq_note* notes[CQ_BAND_PARTS]; // For each cq_band_part, from CQ_BAND_FIRST
-  size_t counts[CQ_BAND_PARTS];
-  bool swings;
-} cq_band_parts;
-
-// Accompanies a whole piece, with hindsight: from the bar of its first note to that of its last, on
-// the chords that are heard in it. `typed` chords, unless NULL, take their place from the first
-// whole bar, and are repeated as needed. It allocates, and the caller frees the parts, even on
-// failure.
-cq_status cq_band_accompany(const cq_played* notes, size_t count, const cq_band_settings* settings,
-                            const cq_progression* typed, cq_band_parts* parts);
-void cq_band_parts_free(cq_band_parts* parts);
+// Accompanies a whole piece, with hindsight, from the bar of its first note to that of its last. A
+// note's voice is its cq_band_part less CQ_BAND_FIRST. It allocates.
+cq_status cq_band_accompany(const cq_heard_piece* piece, const cq_band_settings* settings,
+                            cq_parts* parts, bool* swings);
 
 #endif

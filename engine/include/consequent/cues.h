@@ -56,7 +56,7 @@ typedef enum {
 
 cq_cue_effect cq_cue_rules_hear(cq_cue_rules* rules, const cq_event* event);
 
-// When a cue, or a table of replies, comes into force.
+// When a cue comes into force.
 static inline double cq_cue_counts_from(double made_seconds)
 {
   return made_seconds + CQ_LEAD_SECONDS;

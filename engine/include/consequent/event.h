@@ -255,6 +255,26 @@ typedef struct {
   uint16_t chosen; // Bit n: the musician has chosen the chord of step n, so it is no guess
 } cq_chord_forecast;
 
+enum {
+  CQ_WIDEST_MOTION = 12,
+  CQ_MOTIONS = 2 * CQ_WIDEST_MOTION + 1,
+  CQ_SPACINGS = 25,
+};
+
+// For a step of two voices: by the upper one's interval, the lower's, and the one between them.
+typedef struct {
+  float nats[12][12][12];
+} cq_dyad_model;
+
+// How unusual each choice of part-writing is, in nats. With all zeros only the rules count.
+typedef struct {
+  cq_key key;
+  float doubled[CQ_MEMBERS];
+  float spacing[CQ_LOWER_VOICES][CQ_SPACINGS]; // By semitones under the voice above
+  float motion[CQ_LOWER_VOICES][CQ_MOTIONS];   // By semitones, from an octave down
+  cq_dyad_model dyads;
+} cq_voice_costs;
+
 // A phrase that is ready to play. cues.h has the rules for which of its notes sound.
 typedef struct {
   double made_seconds;        // It knows of every event before this, and of none at or after it
@@ -264,6 +284,7 @@ typedef struct {
   cq_transport_change awaits; // As in cq_roll, or CQ_TRANSPORT_UPDATE for a cue that does not wait
   bool of_band;               // Such cues and all others leave each other alone
   cq_chord_forecast forecast; // Any other cue than the band's has only its grid
+  cq_voice_costs voice_costs; // For Counter-melody and Three parts, in the band's cues
   size_t count;
   cq_cue_note notes[CQ_MOST_CUE_NOTES]; // By onset, on the input's channels
 } cq_cue;

@@ -22,14 +22,8 @@ typedef struct {
 // Called from within cq_partner_step. The cue is good only during the call.
 typedef void (*cq_cue_sink)(void* handle, const cq_cue* cue);
 
-// Likewise, in Accompany mode.
-typedef void (*cq_replies_sink)(void* handle, const cq_replies* replies);
-
 cq_partner* cq_partner_new(cq_cue_sink sink, void* handle);
 void cq_partner_free(cq_partner* partner);
-
-// Before the first event. With no sink, no tables of replies are made.
-void cq_partner_set_replies_sink(cq_partner* partner, cq_replies_sink sink, void* handle);
 
 // The effort of one of the long steps, which take a millisecond or two. Hearing an event counts 1.
 enum {

@@ -215,6 +215,14 @@ typedef struct {
 // Reads bars such as "Dm7 G7 | Cmaj7 | % | C / / A7". With no bar line in it, each chord is a bar.
 bool cq_progression_read(const char* text, cq_metre metre, cq_progression* read);
 
+typedef enum {
+  CQ_ROOT,
+  CQ_THIRD,
+  CQ_FIFTH,
+  CQ_SEVENTH,
+  CQ_MEMBERS,
+} cq_chord_member;
+
 // The voices under a tune, in four-part harmony.
 typedef enum {
   CQ_ALTO,
