@@ -101,22 +101,10 @@ static int32_t find_like(layer_work* work, const cq_sheet_bar* bar, int half, bo
   return best;
 }
 
-// The player's last bar is no model for a groove if they stopped in the middle of it.
-static bool is_broken_off(const layer_work* work, const cq_sheet_bar* bar)
-{
-  const cq_place* place = work->place;
-  return !place->has_passage && bar->source == place->end - 1 &&
-         !bar->model.halves[work->layer][1].count && cq_piece_has(&place->piece, bar->source - 1) &&
-         cq_piece_bar_at(&place->piece, bar->source - 1)->halves[work->layer][1].count;
-}
-
 static void take_from_piece(layer_work* work, const cq_sheet_bar* planned)
 {
   const cq_piece* piece = &work->place->piece;
   cq_sheet_bar bar = *planned;
-  if (is_broken_off(work, planned)) {
-    bar.model = *cq_piece_bar_at(piece, bar.source - 1);
-  }
   const bool steered = work->frame->request->steering.density != 0 || bar.intensity > 0;
   const bool missing = !cq_layer_count(&bar.model, work->layer) && !work->place->has_passage;
   work->led_to = bar.led_to;

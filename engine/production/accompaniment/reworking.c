@@ -5,8 +5,7 @@
 #include <string.h>
 
 enum {
-  LOWEST_THIRD = 48, // Below C3 a note is doubled only by fifths and octaves
-  MIDDLE_C = 60,
+  LOWEST_THIRD = 48,     // Below C3 a note is doubled only by fifths and octaves
   HEADROOM = 4,          // Semitones by which a figure may rise
   WIDEST_COMPLETION = 3, // Semitones that a note moves to complete its chord
 };
@@ -23,10 +22,9 @@ cq_reworking cq_draw_reworking(float amount, cq_random* random)
   const float fuller = 0.35F + 0.45F * (float)cq_random_normal(random);
   const float lot = (float)cq_random_unit(random);
   return (cq_reworking){.inverted = amount * amount * 1.6F * (float)cq_random_unit(random),
-                        .thickened = amount * 0.7F * fmaxf(fuller, 0) * (1.3F - lot),
-                        .filled = amount * amount * 0.9F * fmaxf(fuller, 0) * (0.3F + lot),
+                        .thickened = amount * 1.4F * fmaxf(fuller, 0) * (1.3F - lot),
+                        .filled = amount * 1.1F * fmaxf(fuller, 0) * (0.3F + lot),
                         .thinned = amount * fmaxf(-fuller, 0),
-                        .keeps_low = cq_random_unit(random) < 0.25F,
                         .longer = amount * (0.3F + 0.25F * (float)cq_random_normal(random)),
                         .seed = cq_random_next(random)};
 }
@@ -72,7 +70,16 @@ static void add(figure_work* work, const cq_heard* like, int pitch)
   }
 }
 
-static void rework_attack(figure_work* work, const cq_heard* first, const cq_heard* stop)
+// Whether a lone note would strike the pitch of the note before it or after it again. `after` may
+// be NULL.
+static bool stutters(const figure_work* work, int pitch, const cq_heard* after)
+{
+  return (work->count && work->notes[work->count - 1].note.pitch == pitch) ||
+         (after && after->note.pitch == pitch);
+}
+
+static void rework_attack(figure_work* work, const cq_heard* first, const cq_heard* stop,
+                          const cq_heard* after)
 {
   const cq_reworking* how = work->how;
   const int32_t in_bar = first->note.in_bar;
@@ -80,26 +87,30 @@ static void rework_attack(figure_work* work, const cq_heard* first, const cq_hea
   if (thins && in_bar % cq_metre_beat(work->bar->metre) && first->in_chord > 0) {
     return;
   }
-  const int ceiling = how->keeps_low ? CQ_MIN(work->highest, MIDDLE_C) : work->highest;
   const bool inverts = is_chosen(how, INVERTING, how->inverted, in_bar);
-  const int direction = stop[-1].note.pitch + HEADROOM + 2 > ceiling ? -1 : 1;
+  const int direction = stop[-1].note.pitch + HEADROOM + 2 > work->highest ? -1 : 1;
   for (const cq_heard* heard = first; heard < stop; ++heard) {
     // In a band, a low note on the bass's pitch class may be another instrument's bass.
     const bool bass = heard->role == CQ_ROLE_BASS || (heard->note.pitch < LOWEST_THIRD &&
                                                       heard->note.pitch % 12 == heard->chord.bass);
     const bool in_chord = !bass && cq_chord_holds(heard->chord, heard->note.pitch);
-    const int pitch = inverts && in_chord ? next_tone(heard, direction) : heard->note.pitch;
+    int pitch = inverts && in_chord ? next_tone(heard, direction) : heard->note.pitch;
+    if (stop - first == 1 && pitch != heard->note.pitch && stutters(work, pitch, after)) {
+      pitch = next_tone(heard, -direction);
+      pitch = stutters(work, pitch, after) || pitch < LOWEST_THIRD ? heard->note.pitch : pitch;
+    }
     if (!(thins && stop - first > 2 && heard == first + 1)) {
       add(work, heard, pitch <= work->highest ? pitch : heard->note.pitch);
     }
   }
-  if (work->count && first->chord.quality && is_chosen(how, THICKENING, how->thickened, in_bar)) {
+  // Thickening the single notes of a broken chord would turn it into struck chords.
+  if (work->count && is_chosen(how, THICKENING, how->thickened, in_bar)) {
     cq_heard top = work->notes[work->count - 1];
     const bool octave = top.role == CQ_ROLE_BASS;
-    const int above = octave ? top.note.pitch + 12 : next_tone(&top, 1);
     top.role = CQ_ROLE_ACCOMPANIMENT;
-    if (cq_chord_holds(top.chord, top.note.pitch)) {
-      add(work, &top, above <= ceiling || stop - first > 1 ? above : next_tone(&top, -1));
+    if (cq_chord_holds(top.chord, top.note.pitch) &&
+        (octave ? !stutters(work, top.note.pitch + 12, after) : stop - first > 1)) {
+      add(work, &top, octave ? top.note.pitch + 12 : next_tone(&top, 1));
     }
   }
 }
@@ -173,7 +184,7 @@ size_t cq_rework_figure(const cq_reworking* how, const cq_chart_bar* bar,
     while (stop < count && old[stop].note.in_bar == old[first].note.in_bar) {
       ++stop;
     }
-    rework_attack(&work, old + first, old + stop);
+    rework_attack(&work, old + first, old + stop, stop < count ? old + stop : NULL);
     if (!triplets || cq_metre_is_compound(bar->metre)) {
       fill_gap(&work, &old[first], stop < count ? old[stop].note.in_bar : bar->length);
     }

@@ -8,11 +8,10 @@
 // Each is the share of the places where it could be done, from 0 to 1.
 typedef struct {
   float inverted;  // Notes above the bass move to the next tone of their chord
-  float thickened; // A note gains a chord tone above it, or a bass its octave
+  float thickened; // A struck chord gains a tone above it, or a bass its octave
   float filled;    // A gap gains a note
   float thinned;   // A note off the beat, or inside a chord, is left out
   float longer;    // Doublings of each note's length
-  bool keeps_low;  // It adds nothing above middle C, and so leaves the tune room
   bool sixteenths; // They may fill a gap too
   uint64_t seed;   // Chooses the places in the bar, so with one seed every bar has one pattern
 } cq_reworking;

@@ -86,28 +86,6 @@ static float closeness_of(cq_sheet_bar* bar, const cq_frame* frame, const cq_pla
   return answers ? fminf(closeness, index ? 0 : 0.5F) : closeness;
 }
 
-// The first of four bars of the player's whose texture a passage might take, by choice a fuller
-// one. -1 if there is none.
-static int32_t find_texture(const cq_place* place, cq_random* random)
-{
-  const cq_piece* piece = &place->piece;
-  int32_t best = -1;
-  float most = 0;
-  for (int32_t start = cq_chart_first(&piece->chart); start + PHRASE_BARS <= place->end; ++start) {
-    size_t notes = 0;
-    bool whole = (place->end - start) % 2 == 0;
-    for (int i = 0; i < PHRASE_BARS; ++i) {
-      const cq_piece_bar* bar = cq_piece_bar_at(piece, start + i);
-      notes += bar->count;
-      whole = whole && bar->played && cq_layer_count(bar, CQ_LAYER_FIGURE);
-    }
-    const float merit = whole ? (float)notes * (0.5F + (float)cq_random_unit(random)) : 0;
-    best = merit > most ? start : best;
-    most = fmaxf(merit, most);
-  }
-  return best;
-}
-
 // Some bars that are treated alike.
 typedef struct {
   int first;
@@ -126,10 +104,6 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
   const bool is_song = place->end - cq_chart_first(&piece->chart) >= SONG_BARS &&
                        !frame->unplayed && !bars.remembered && place->re_entry < 0;
   const bool moves_on = is_song && !place->cycle.bars && inclination < moving_on;
-  const bool retextured =
-      moves_on && frame->figures && !place->sequel.shift && cq_random_unit(random) < 0.8F;
-  const int32_t texture = retextured ? find_texture(place, random) : -1;
-  const bool jumps = texture >= 0 && cq_random_unit(random) < 0.2F;
   const float rise = moves_on ? fminf(2 * (float)cq_random_unit(random) - 0.4F, 1) : 0;
   // Even a return is now and then played more fully.
   const float departure = fmaxf(0.9F - 1.1F * inclination, (float)cq_random_unit(random) - 0.6F);
@@ -139,15 +113,7 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
   const float restless = 1 - steady * steady;
   for (int i = bars.first; i < bars.stop; ++i) {
     cq_sheet_bar* bar = &sheet->bars[i];
-    if (texture >= 0) {
-      bar->source = texture + i % PHRASE_BARS;
-      bar->model = *cq_piece_bar_at(piece, bar->source);
-      bar->led_to = cq_place_chord(place, bar->source + 1, 0);
-    }
-    if (jumps) {
-      cq_sheet_copy_chords(bar, cq_chart_bar_at(&piece->chart, bar->source), 0);
-    }
-    float closeness = closeness_of(bar, frame, place, i, jumps ? 1 : bars.inclination, is_song);
+    float closeness = closeness_of(bar, frame, place, i, bars.inclination, is_song);
     closeness = bars.remembered || !(bar->model.played || frame->unplayed) ? 0 : closeness;
     closeness += steered * (steered > 0 ? 1 - closeness : closeness);
     const cq_tune_use use = choose_use(bar, closeness, steered, random);
@@ -163,7 +129,7 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
     bar->reworking =
         is_song && !chordal ? restless * CQ_CLAMP(departure + bar->intensity / 2, 0.0F, 1.0F) : 0;
     bar->intensity = fmaxf(bar->intensity, rise);
-    bar->moves_on = moves_on && !jumps;
+    bar->moves_on = moves_on;
   }
 }
 
