@@ -165,7 +165,7 @@ static void hear_style(cq_outlook* outlook, cq_recall_request request, cq_key fi
 {
   cq_recalled recalled;
   request.layers.memory = NULL;
-  request.sequel = (cq_sequel){0};
+  request.must_be_familiar = false;
   request.end = 0;
   request.key = fixed.scale ? fixed : usual_key(request.chart, request.key);
   request.bars = CQ_MOST_RECALLED_BARS;
@@ -213,7 +213,7 @@ cq_outlook cq_outlook_at(const cq_chart* chart, cq_layers layers, cq_key fixed, 
       .layers = layers,
       .chart = chart,
       .end = end,
-      .sequel = layers.style && sequel.likeness < known_form ? (cq_sequel){0} : sequel,
+      .must_be_familiar = sequel.lag && (!layers.style || sequel.likeness >= known_form),
       .key = outlook.key,
       .metre = metre,
       .bars = number - end + CQ_OUTLOOK_BARS,

@@ -15,14 +15,12 @@ cq_model* cq_model_new(void)
   if (!model) {
     return NULL;
   }
-  *model = (cq_model){cq_cueing_new(),
-                      cq_bars_new(),
-                      cq_figure_table_new(),
-                      cq_expectation_new(),
-                      cq_habits_new(),
-                      cq_voicings_new(),
-                      false,
-                      0};
+  *model = (cq_model){.cueing = cq_cueing_new(),
+                      .bars = cq_bars_new(false),
+                      .figures = cq_figure_table_new(),
+                      .expectation = cq_expectation_new(),
+                      .habits = cq_habits_new(),
+                      .voicings = cq_voicings_new()};
   if (!model->cueing || !model->bars || !model->figures || !model->expectation || !model->habits ||
       !model->voicings) {
     cq_model_free(model);
@@ -75,41 +73,4 @@ cq_status cq_model_end_piece(cq_model* model)
   cq_figure_table_learn(model->figures, model->bars);
   status = cq_first_fault(status, cq_voicings_end_piece(model->voicings));
   return cq_first_fault(status, cq_habits_end_piece(model->habits));
-}
-
-void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* bytes)
-{
-  cq_cueing_write(model->cueing, least_pieces, bytes);
-  cq_expectation_write(model->expectation, least_pieces, bytes);
-  cq_bars_write(model->bars, bytes);
-  cq_put_unsigned(bytes, model->notes);
-  cq_figure_table_write(model->figures, bytes);
-  cq_voicings_write(model->voicings, bytes);
-  cq_habits_write(model->habits, bytes);
-}
-
-static cq_status read_part(cq_model* model, cq_reader* reader, cq_model_reading* reading)
-{
-  if (reading->part == CQ_READING_CUEING) {
-    return cq_cueing_read(model->cueing, reader, &reading->bookmark);
-  }
-  if (reading->part == CQ_READING_EXPECTATION) {
-    return cq_expectation_read(model->expectation, reader, &reading->bookmark);
-  }
-  if (reading->part == CQ_READING_BARS) {
-    return cq_bars_read(model->bars, reader, &reading->bookmark);
-  }
-  model->factory = true;
-  model->notes = (size_t)cq_get_unsigned(reader, UINT32_MAX);
-  cq_figure_table_read(model->figures, model->bars, reader);
-  cq_status status = cq_voicings_read(model->voicings, reader);
-  status = status == CQ_OK ? cq_habits_read(model->habits, reader) : status;
-  return cq_first_fault(status, reader->left ? CQ_DAMAGED : CQ_OK);
-}
-
-cq_status cq_model_read_on(cq_model* model, cq_reader* reader, cq_model_reading* reading)
-{
-  const cq_status status = read_part(model, reader, reading);
-  reading->part += !reading->bookmark;
-  return status;
 }

@@ -28,6 +28,15 @@ struct cq_model {
 
 cq_model* cq_model_new(void);
 
+// A layer's share of a query, from 0 to 1. A layer that is NULL has none.
+static inline float cq_layer_share(cq_layers layers, const cq_model* layer)
+{
+  if (!layers.style || !layers.memory) {
+    return layer ? 1.0F : 0.0F;
+  }
+  return layer == layers.style ? layers.blend : 1.0F - layers.blend;
+}
+
 // The layers' expectations. `recent` may be NULL.
 static inline cq_expecting cq_expecting_of(cq_layers layers, const cq_model* recent)
 {
@@ -36,28 +45,10 @@ static inline cq_expecting cq_expecting_of(cq_layers layers, const cq_model* rec
                         recent ? recent->expectation : NULL, layers.blend};
 }
 
-// Takes notes as the listener settles them, all voices together. Each part has them all in its
-// turn, while its tables are in the cache. The Cueing Model helps to hear the very next note, so
-// the caller has already given it each.
+// Takes notes as the listener settles them, all voices together. Each part learns the whole batch
+// in its turn, so that its tables stay in the cache. The Cueing Model is left out: it helps to
+// segment the very next note, so the caller must teach it one note at a time.
 cq_status cq_model_learn(cq_model* model, const cq_heard* notes, size_t count);
 cq_status cq_model_end_piece(cq_model* model);
-
-// Writes a style: statistics, with a passage kept only if `least_pieces` pieces have it.
-void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* bytes);
-
-// Where the reading of a style has come to. Starts zeroed.
-typedef struct {
-  enum {
-    CQ_READING_CUEING,
-    CQ_READING_EXPECTATION,
-    CQ_READING_BARS,
-    CQ_READING_THE_REST,
-    CQ_READ_ALL
-  } part;
-  size_t bookmark; // A long part's own. It is 0 before the part's first step, and after its last
-} cq_model_reading;
-
-// Takes one short step in reading a style into a new model. After a failure, only free the model.
-cq_status cq_model_read_on(cq_model* model, cq_reader* reader, cq_model_reading* reading);
 
 #endif

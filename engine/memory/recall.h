@@ -8,7 +8,6 @@
 
 #include "consequent/memory.h"
 #include "memory/figures/figures.h"
-#include "perception/form/form.h"
 
 enum {
   CQ_MOST_RECALLED_BARS = 16
@@ -16,26 +15,25 @@ enum {
 
 // Progressions, sections and their tunes, from the Cueing Model.
 
+// From this familiarity on, the recalled bars are from the very song that is being played.
+#define CQ_FAMILIAR 0.5F
+
 typedef struct {
   cq_layers layers;
   const cq_chart* chart; // Its bars before number `end` are the cue. With none, a piece opens
   int32_t end;
-  cq_sequel sequel; // How the piece would go on by itself. All zeros if that is not wanted
-  // If the sequel was found before `end`, the bar of the chart that each wanted bar takes up.
-  const int32_t* sources;
   cq_key key;
   cq_metre metre;
-  int bars;          // How many are wanted, from 1 to CQ_MOST_RECALLED_BARS
-  bool new_section;  // They should open a section that contrasts with the cue
-  cq_chord leads_to; // The chord that should follow them, or none
-  float temperature; // With a sequel, 0 takes the likeliest bars and 1 draws by the odds
+  int bars;              // How many are wanted, from 1 to CQ_MOST_RECALLED_BARS
+  bool new_section;      // They should open a section that contrasts with the cue
+  cq_chord leads_to;     // The chord that should follow them, or none
+  bool must_be_familiar; // The piece knows its own way on, so only this very song is a better guide
   uint64_t seed;
 } cq_recall_request;
 
 typedef struct {
-  cq_chart_bar bar; // Transposed to follow the cue, and ready to be added to the chart
-  bool opens_section;
-  const cq_model* model; // Where it is remembered
+  cq_chart_bar bar;      // Transposed to follow the cue, and ready to be added to the chart
+  const cq_model* model; // cq_bars_notes gives its notes from these three. A factory style has none
   uint32_t number;
   int shift; // Semitones above what was heard there
 } cq_recalled_bar;
@@ -45,13 +43,9 @@ typedef struct {
   float familiarity; // From 0 to 1: how surely the cue is this very music, and not just like it
 } cq_recalled;
 
-// Gives all the bars that were asked for. Returns false, and gives none, if the layers know no
-// chords, or no better guess than the request's sequel. Where they know music that is only like the
-// cue, the bars are the sequel's own, but for those that they better.
+// Gives all the bars that were asked for. Returns false if the layers know no chords, or if the
+// bars must be familiar and are not.
 bool cq_recall_bars(const cq_recall_request* request, cq_recalled* recalled);
-
-// All that was played in a recalled bar, transposed with it. A factory style has no such notes.
-void cq_recall_notes(const cq_recalled_bar* bar, cq_bar_notes* notes);
 
 // Figures: bars of accompaniment, to be moved from the chords that they have to any others.
 
@@ -74,14 +68,5 @@ bool cq_recall_figure(const cq_figure_request* request, cq_bar_notes* figure);
 // Where in the beat these notes put an off-beat eighth: 0.5 if straight, and about 0.67 if swung.
 // 0 if they have too few to tell.
 float cq_swing_of(const cq_heard* notes, size_t count);
-
-// Of the bars that a model has learnt, the shares that have each.
-typedef struct {
-  float tune;
-  float accompaniment;
-  float drums;
-} cq_scoring;
-
-cq_scoring cq_recall_scoring(const cq_model* model);
 
 #endif

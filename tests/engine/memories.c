@@ -2,6 +2,7 @@
 
 #include "consequent/base.h"
 #include "memory/memory.h"
+#include "memory/styles/style.h"
 #include "tests/support/melody.h"
 #include "tests/support/session.h"
 #include "tests/support/test.h"

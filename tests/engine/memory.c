@@ -5,6 +5,7 @@
 #include "consequent/base.h"
 #include "memory/journal/percept.h"
 #include "memory/journal/takes.h"
+#include "memory/styles/style.h"
 #include "support/envelope.h"
 #include "tests/support/session.h"
 #include "tests/support/test.h"

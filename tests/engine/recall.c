@@ -71,7 +71,7 @@ static cq_recall_request cue_with(const cq_model* model, size_t song, int shift,
   return (cq_recall_request){.layers = {.memory = model},
                              .chart = chart,
                              .end = 4,
-                             .sequel = cq_form_sequel(chart, 4),
+                             .must_be_familiar = true,
                              .key = key,
                              .metre = common,
                              .bars = 4};
@@ -95,7 +95,8 @@ TEST(four_bars_of_a_known_song_bring_back_the_next_four_in_any_key)
                          cq_pitch_class(sheet.chords[4 + bar].chord.root + shift));
         assert_int_equal(recalled.bars[bar].bar.start, (4 + bar) * BAR);
       }
-      cq_recall_notes(&recalled.bars[0], &notes);
+      cq_bars_notes(recalled.bars->model->bars, recalled.bars->number, recalled.bars->shift,
+                    &notes);
       const cq_note* real = played.notes;
       while (real->onset < 4 * BAR) {
         ++real;
@@ -123,7 +124,7 @@ TEST(no_style_takes_a_loop_from_the_player)
     const cq_recall_request request = {.layers = {.style = model},
                                        .chart = &chart,
                                        .end = 8,
-                                       .sequel = cq_form_sequel(&chart, 8),
+                                       .must_be_familiar = true,
                                        .key = cq_key_numbered(0),
                                        .metre = common,
                                        .bars = 4};
@@ -150,7 +151,7 @@ TEST(a_new_section_contrasts_with_the_one_before)
                                        .new_section = true,
                                        .seed = seed};
     assert_true(cq_recall_bars(&request, &recalled));
-    assert_true(recalled.bars[0].opens_section);
+    assert_int_equal(model->bars->bars[recalled.bars[0].number].in_section, 0);
     int same = 0;
     for (int bar = 0; bar < 4; ++bar) {
       same += recalled.bars[bar].bar.chords[0].chord.root == sheet.chords[bar].chord.root;

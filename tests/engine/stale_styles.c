@@ -25,7 +25,7 @@ static cq_bytes body_of(cq_bytes file)
 {
   cq_bytes body = {0};
   assert_in_range(file.size, 1, CQ_LARGEST_STYLE - 1);
-  assert_int_equal(cq_style_unpack(file.data, file.size, &body), CQ_OK);
+  assert_int_equal(cq_envelope_open(&cq_style_envelope, file.data, file.size, &body), CQ_OK);
   free(file.data);
   return body;
 }

@@ -59,7 +59,7 @@ TEST(a_journal_is_no_style)
 TEST(damage_within_the_checksum_is_refused_or_still_plays)
 {
   cq_bytes body = {0};
-  assert_int_equal(cq_style_unpack(file.data, file.size, &body), CQ_OK);
+  assert_int_equal(cq_envelope_open(&cq_style_envelope, file.data, file.size, &body), CQ_OK);
   lesson* l = lesson_new("C5 E5 D5*2", (cq_metre){4, 4});
   cq_random random = {1};
   int refused = 0;
@@ -71,13 +71,16 @@ TEST(damage_within_the_checksum_is_refused_or_still_plays)
     const uint8_t old = *byte;
     *byte = (uint8_t)cq_random_next(&random);
     cq_model* model = NULL;
-    if (cq_style_read_body(body.data, body.size, &model) == CQ_OK) {
+    cq_bytes sealed = {0};
+    assert_int_equal(cq_envelope_seal(&cq_style_envelope, &body, &sealed), CQ_OK);
+    if (cq_style_read(sealed.data, sealed.size, &model) == CQ_OK) {
       l->request.layers = (cq_layers){.style = model, .blend = 1};
       l->request.context_count = trial % 2 ? l->count : 0;
       lesson_compose(l, trial);
     }
     refused += !model;
     cq_model_free(model);
+    free(sealed.data);
     *byte = old;
   }
   assert_in_range(refused, 1, TRIALS - 1);

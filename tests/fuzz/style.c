@@ -4,11 +4,22 @@
 #include "production/composer.h"
 #include "tests/fuzz/support/fuzz.h"
 
+#include <stdlib.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
 {
   cq_model* style = NULL;
-  if (cq_style_read(data, size, &style) != CQ_OK &&
-      cq_style_read_body(data, size, &style) != CQ_OK) {
+  if (cq_style_read(data, size, &style) != CQ_OK) {
+    cq_bytes body = {0};
+    cq_bytes sealed = {0};
+    cq_put(&body, data, size);
+    if (cq_envelope_seal(&cq_style_envelope, &body, &sealed) == CQ_OK) {
+      cq_style_read(sealed.data, sealed.size, &style);
+    }
+    free(body.data);
+    free(sealed.data);
+  }
+  if (!style) {
     return 0;
   }
   static cq_phrase phrase;

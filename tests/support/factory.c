@@ -151,10 +151,10 @@ cq_memory* factory_learn(int style, bool whole)
 static cq_model begin_style(const cq_memory* memory)
 {
   cq_model style = *cq_memory_model(memory);
-  style.bars = cq_bars_new();
+  style.bars = cq_bars_new(true);
   style.figures = cq_figure_table_new();
   require_memory(style.bars && style.figures);
-  style.figures->scoring = cq_memory_model(memory)->figures->scoring;
+  style.bars->scoring = cq_memory_model(memory)->bars->scoring;
   return style;
 }
 
@@ -164,7 +164,7 @@ static void add_shared(cq_model* style, const cq_bars* pieces, const source* fro
     style_add_shared_progressions(style, pieces, from->least);
   }
   // The chords that unaccompanied tunes only imply are not the style's.
-  const cq_scoring_counts* scoring = &style->figures->scoring;
+  const cq_scoring* scoring = &style->bars->scoring;
   const bool accompanied = 4 * scoring->accompaniment > scoring->bars;
   if (from->gives & LONG_PROGRESSIONS && accompanied) {
     style_add_long_progressions(style, pieces);
@@ -174,6 +174,23 @@ static void add_shared(cq_model* style, const cq_bars* pieces, const source* fro
       style_add_shared_figures(style, pieces, from->least, kind, from->weight);
     }
   }
+}
+
+// A memory keeps no bars of a bare line, but a style takes the progressions that its tunes share.
+static void add_shared_of(cq_model* style, const cq_memory* memory, const source* from)
+{
+  const cq_journal* journal = cq_memory_journal(memory);
+  cq_bars* bars = cq_bars_new(true);
+  require_memory(bars);
+  for (size_t take = 0; take < cq_journal_take_count(journal); ++take) {
+    for (size_t i = 0; i < cq_journal_take(journal, take).count; ++i) {
+      const cq_heard heard = cq_journal_heard(journal, take, i);
+      require_memory(cq_bars_learn(bars, &heard) == CQ_OK);
+    }
+    require_memory(cq_bars_end_piece(bars) == CQ_OK);
+  }
+  add_shared(style, bars, from);
+  cq_bars_free(bars);
 }
 
 static cq_bytes end_style(cq_model* style)
@@ -188,7 +205,7 @@ static cq_bytes end_style(cq_model* style)
 cq_bytes factory_pack(const cq_memory* memory)
 {
   cq_model style = begin_style(memory);
-  add_shared(&style, cq_memory_model(memory)->bars, &(source){NULL, NULL, EVERYTHING, 3, 1000});
+  add_shared_of(&style, memory, &(source){NULL, NULL, EVERYTHING, 3, 1000});
   return end_style(&style);
 }
 
@@ -200,26 +217,26 @@ cq_bytes factory_make(int number, bool whole)
     char set[SET_NAME_SIZE];
     const source from = source_of(number, i, set);
     if (from.set && from.gives & LABELLED) {
-      cq_bars* bars = cq_bars_new();
+      cq_bars* bars = cq_bars_new(true);
       require_memory(bars);
       add_pieces(&from, whole, NULL, bars);
       add_shared(&style, bars, &from);
       cq_bars_free(bars);
     } else if (from.gives & TUNES && from.set) {
-      add_shared(&style, cq_memory_model(memory)->bars, &from);
+      add_shared_of(&style, memory, &from);
     } else if (from.set) {
       cq_journal* journal = cq_journal_new();
       require_memory(journal);
       add_pieces(&from, whole, journal, NULL);
       cq_memory* heard = learn(journal);
-      add_shared(&style, cq_memory_model(heard)->bars, &from);
+      add_shared_of(&style, heard, &from);
       cq_memory_free(heard);
     }
   }
   if (number >= FACTORY_LEARNT_STYLES) {
     idiom_add_bars(cq_style_names[number], &style);
     // These answer with two hands. Their drums are for the band.
-    style.figures->scoring = (cq_scoring_counts){.bars = 1, .tune = 1, .accompaniment = 1};
+    style.bars->scoring = (cq_scoring){.bars = 1, .tune = 1, .accompaniment = 1};
   }
   const cq_bytes file = end_style(&style);
   cq_memory_free(memory);
@@ -265,7 +282,7 @@ char* factory_fingerprint(void)
   cq_memory* memory = factory_learn_typed();
   const cq_bytes file = factory_pack(memory);
   cq_bytes body = {0};
-  succeed(cq_style_unpack(file.data, file.size, &body), "unpacking");
+  succeed(cq_envelope_open(&cq_style_envelope, file.data, file.size, &body), "unpacking");
   char* text = cq_format("%08lx\n", crc32_z(0, body.data, body.size));
   require_memory(text);
   free(body.data);

@@ -9,12 +9,16 @@ enum {
   LAST = CQ_OUTLINE_SAMPLES - 1,
   MOST_SILENT_BARS = 2, // In a row. A longer rest is kept as this long
   DIVIDED_AT_A_TIME = 96,
-  UNSURE_BARS = 16, // Where the latest sections open shows only later
+  UNSURE_BARS = 16, // The latest so many wait to be divided, since a section often shows only later
 };
 
-cq_bars* cq_bars_new(void)
+cq_bars* cq_bars_new(bool keeps_lines)
 {
-  return calloc(1, sizeof(cq_bars));
+  cq_bars* bars = calloc(1, sizeof(cq_bars));
+  if (bars) {
+    bars->keeps_lines = keeps_lines;
+  }
+  return bars;
 }
 
 void cq_bars_free(cq_bars* bars)
@@ -28,7 +32,7 @@ void cq_bars_free(cq_bars* bars)
 
 static uint64_t mix_triad(uint64_t hash, const cq_bar_outline* bar, int sample, int anchor)
 {
-  return cq_mix(hash, cq_classes_moved(bar->triads[sample], (unsigned)cq_pitch_class(-anchor)));
+  return cq_mix(hash, cq_classes_above(bar->triads[sample], anchor));
 }
 
 static cq_bar_cue cue_of_top_line(const cq_chart_bar* bar)
@@ -119,11 +123,12 @@ cq_status cq_bars_add(cq_bars* bars, const cq_kept_bar* bar, const cq_kept_note*
   return status;
 }
 
-// Tells the chart's bars up to `settled` where they lie in their sections.
+// Divides the chart's bars before `end` into sections, and records the places of those before
+// `settled`.
 static void divide(cq_bars* bars, int32_t end, int32_t settled)
 {
   cq_section sections[CQ_CHART_BARS];
-  const int count = cq_form_sections(&bars->chart, end, sections);
+  const int count = bars->accompanied ? cq_form_sections(&bars->chart, end, sections) : 0;
   for (const cq_section* section = sections; section < sections + count; ++section) {
     const int32_t stop = CQ_MIN(section->start + section->bars, settled);
     for (int32_t bar = CQ_MAX(section->start, bars->divided); bar < stop; ++bar) {
@@ -140,6 +145,20 @@ static void divide(cq_bars* bars, int32_t end, int32_t settled)
   bars->divided = settled;
 }
 
+static void count_parts(cq_bars* bars)
+{
+  bool has[CQ_ROLES] = {0};
+  for (size_t i = 0; i < bars->open.note_count; ++i) {
+    has[bars->open_notes[i].role] = true;
+  }
+  const bool accompanied = has[CQ_ROLE_BASS] || has[CQ_ROLE_ACCOMPANIMENT];
+  bars->scoring.bars += bars->open.note_count > 0;
+  bars->scoring.tune += has[CQ_ROLE_MELODY];
+  bars->scoring.accompaniment += accompanied;
+  bars->scoring.drums += has[CQ_ROLE_DRUMS];
+  bars->accompanied |= accompanied || has[CQ_ROLE_DRUMS] || bars->keeps_lines;
+}
+
 // Keeps the chart's bars from `first` to before `end`. Only the first has notes.
 static cq_status close_bars(cq_bars* bars, int32_t first, int32_t end)
 {
@@ -149,7 +168,8 @@ static cq_status close_bars(cq_bars* bars, int32_t first, int32_t end)
   int silent = 0;
   for (int32_t bar = first; bar < end; ++bar, open->note_count = 0) {
     bars->numbers[bar % CQ_CHART_BARS] = 0;
-    if (bar < cq_chart_first(chart)) {
+    count_parts(bars);
+    if (bar < cq_chart_first(chart) || !bars->accompanied) {
       continue;
     }
     open->bar = *cq_chart_bar_at(chart, bar);
@@ -181,9 +201,7 @@ cq_kept_note cq_kept_note_of(const cq_heard* heard)
                         .voice = heard->voice,
                         .role = cq_note_is_drum(note) ? CQ_ROLE_DRUMS : heard->role,
                         .anticipates = heard->in_chord < 0,
-                        .under_chord = heard->under_chord,
-                        .segment_start = heard->segment_start,
-                        .phrase_start = heard->phrase_start};
+                        .under_chord = heard->under_chord};
 }
 
 cq_status cq_bars_learn(cq_bars* bars, const cq_heard* heard)
@@ -219,6 +237,7 @@ cq_status cq_bars_end_piece(cq_bars* bars)
     memset(chart, 0, sizeof(cq_chart));
   }
   bars->divided = 0;
+  bars->accompanied = false;
   ++bars->piece;
   return status;
 }
@@ -241,15 +260,10 @@ size_t cq_bars_find(const cq_bars* bars, cq_cue_kind kind, cq_bar_cue cue, uint3
 
 static void find_chord(const cq_chart_bar* bar, cq_chord next, bool anticipates, cq_heard* heard)
 {
-  int index = bar->chord_count - 1;
-  while (index > 0 && bar->chords[index].in_bar > heard->note.in_bar) {
-    --index;
-  }
-  index += anticipates;
-  const bool inside = index < bar->chord_count;
-  heard->chord = inside ? bar->chords[index].chord : next;
-  heard->in_chord =
-      heard->note.in_bar - (inside ? bar->chords[index].in_bar : cq_metre_bar(bar->metre));
+  const cq_chart_chord* change = cq_chart_bar_change(bar, heard->note.in_bar) + anticipates;
+  const bool inside = change < bar->chords + bar->chord_count;
+  heard->chord = inside ? change->chord : next;
+  heard->in_chord = heard->note.in_bar - (inside ? change->in_bar : cq_metre_bar(bar->metre));
 }
 
 void cq_bars_notes(const cq_bars* bars, uint32_t number, int shift, cq_bar_notes* notes)
@@ -278,9 +292,7 @@ void cq_bars_notes(const cq_bars* bars, uint32_t number, int shift, cq_bar_notes
         .key = bar.key,
         .role = note->role,
         .voice = note->voice,
-        .under_chord = note->under_chord,
-        .segment_start = note->segment_start,
-        .phrase_start = note->phrase_start};
+        .under_chord = note->under_chord};
     if (!drum) {
       find_chord(&bar, notes->next, note->anticipates, &notes->notes[i]);
     }

@@ -55,8 +55,6 @@ typedef struct {
   uint8_t role;
   bool anticipates : 1; // It belongs to the next chord
   bool under_chord : 1;
-  bool segment_start : 1;
-  bool phrase_start : 1;
 } cq_kept_note;
 
 cq_kept_note cq_kept_note_of(const cq_heard* heard);
@@ -79,6 +77,14 @@ typedef struct {
   } cues[CQ_CUE_KINDS];
 } cq_kept_bar;
 
+// How many bars with notes have been heard, and how many of them had each part.
+typedef struct {
+  uint32_t bars;
+  uint32_t tune;
+  uint32_t accompaniment;
+  uint32_t drums;
+} cq_scoring;
+
 // Others may read the bars and their notes.
 typedef struct cq_bars {
   cq_kept_bar* bars;
@@ -89,9 +95,12 @@ typedef struct cq_bars {
   size_t note_capacity;
   float weight;                                  // Of all the bars
   uint32_t latest[CQ_CUE_KINDS][CQ_CUE_BUCKETS]; // As `earlier`
+  cq_scoring scoring;
+  bool keeps_lines;
 
   // The piece that is being learnt.
   uint32_t piece;
+  bool accompanied; // It has had something besides its tune
   cq_chart chart;
   uint32_t numbers[CQ_CHART_BARS]; // For each bar of the chart, its number here plus 1, or 0
   int32_t divided;                 // The chart's bars before this one have their sections
@@ -99,8 +108,10 @@ typedef struct cq_bars {
   cq_kept_note open_notes[CQ_MOST_BAR_NOTES];
 } cq_bars;
 
-// The shape that model.h describes. A style is written with no note of a tune.
-cq_bars* cq_bars_new(void);
+// The shape that model.h describes. A style is written with no note of a tune. A bare line has no
+// figure and only implies its chords, so a piece's bars are kept only from its first accompanied
+// one on, unless `keeps_lines`.
+cq_bars* cq_bars_new(bool keeps_lines);
 void cq_bars_free(cq_bars* bars);
 cq_status cq_bars_learn(cq_bars* bars, const cq_heard* heard);
 cq_status cq_bars_end_piece(cq_bars* bars);

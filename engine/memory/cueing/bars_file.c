@@ -3,8 +3,7 @@
 #include "memory/cueing/bars.h"
 
 enum {
-  BARS_AT_A_TIME = 1024,
-  ALL_CLASSES = 0xFFF,
+  BARS_AT_A_TIME = 1024
 };
 
 static void write_chord(cq_chord chord, cq_bytes* bytes)
@@ -20,7 +19,7 @@ static cq_chord read_chord(cq_reader* reader)
   cq_chord chord = {.quality = (uint8_t)cq_get_unsigned(reader, CQ_QUALITIES - 1)};
   chord.root = (uint8_t)cq_get_unsigned(reader, 11);
   chord.bass = (uint8_t)cq_get_unsigned(reader, 11);
-  chord.tones = (uint16_t)cq_get_unsigned(reader, ALL_CLASSES);
+  chord.tones = (uint16_t)cq_get_unsigned(reader, CQ_ALL_CLASSES);
   return chord;
 }
 

@@ -26,16 +26,17 @@ void cq_figure_table_free(cq_figure_table* figures)
   free(figures);
 }
 
+static const unsigned roles_of[CQ_FIGURE_KINDS] = {
+    [CQ_FIGURE_OF_ACCOMPANIMENT] = 1U << CQ_ROLE_BASS | 1U << CQ_ROLE_ACCOMPANIMENT,
+    [CQ_FIGURE_OF_BASS] = 1U << CQ_ROLE_BASS,
+    [CQ_FIGURE_OF_CHORDS] = 1U << CQ_ROLE_ACCOMPANIMENT,
+    [CQ_FIGURE_OF_GROOVE] = 1U << CQ_ROLE_DRUMS,
+    [CQ_FIGURE_OF_FILL] = 1U << CQ_ROLE_DRUMS,
+};
+
 bool cq_figure_has_role(cq_figure_role kind, cq_role role)
 {
-  static const unsigned roles[CQ_FIGURE_KINDS] = {
-      [CQ_FIGURE_OF_ACCOMPANIMENT] = 1U << CQ_ROLE_BASS | 1U << CQ_ROLE_ACCOMPANIMENT,
-      [CQ_FIGURE_OF_BASS] = 1U << CQ_ROLE_BASS,
-      [CQ_FIGURE_OF_CHORDS] = 1U << CQ_ROLE_ACCOMPANIMENT,
-      [CQ_FIGURE_OF_GROOVE] = 1U << CQ_ROLE_DRUMS,
-      [CQ_FIGURE_OF_FILL] = 1U << CQ_ROLE_DRUMS,
-  };
-  return (roles[kind] >> role) & 1U;
+  return (roles_of[kind] >> role) & 1U;
 }
 
 // By General MIDI's keys. A groove is the same on any cymbal.
@@ -177,6 +178,9 @@ static bool is_weaker(const cq_known_figure* one, const cq_known_figure* other)
 
 static void count_figure(cq_known_figure all[CQ_MOST_FIGURES], cq_known_figure found)
 {
+  if (!found.shape) {
+    return;
+  }
   cq_known_figure* set =
       &all[(size_t)found.shape / 2 % (CQ_MOST_FIGURES / PLACES_IN_SET) * PLACES_IN_SET];
   cq_known_figure* weakest = set;
@@ -198,21 +202,13 @@ void cq_figure_table_learn(cq_figure_table* figures, const cq_bars* bars)
 {
   for (; figures->learnt < bars->count; ++figures->learnt) {
     const cq_kept_bar* kept = &bars->bars[figures->learnt];
-    bool has[CQ_ROLES] = {0};
+    unsigned roles = 0;
     for (size_t i = 0; i < kept->note_count; ++i) {
-      has[bars->notes[kept->first_note + i].role] = true;
+      roles |= 1U << bars->notes[kept->first_note + i].role;
     }
-    const bool accompanied = has[CQ_ROLE_BASS] || has[CQ_ROLE_ACCOMPANIMENT];
-    figures->scoring.bars += kept->note_count > 0;
-    figures->scoring.tune += has[CQ_ROLE_MELODY];
-    figures->scoring.accompaniment += accompanied;
-    figures->scoring.drums += has[CQ_ROLE_DRUMS];
     for (cq_figure_role kind = 0; kind < CQ_FIGURE_KINDS; ++kind) {
-      if (kind < CQ_FIGURE_OF_GROOVE ? accompanied : has[CQ_ROLE_DRUMS]) {
-        const cq_known_figure found = cq_figure_in(bars, (uint32_t)figures->learnt, kind);
-        if (found.shape) {
-          count_figure(figures->of[kind], found);
-        }
+      if (roles & roles_of[kind]) {
+        count_figure(figures->of[kind], cq_figure_in(bars, (uint32_t)figures->learnt, kind));
       }
     }
   }
@@ -220,11 +216,6 @@ void cq_figure_table_learn(cq_figure_table* figures, const cq_bars* bars)
 
 void cq_figure_table_write(const cq_figure_table* figures, cq_bytes* bytes)
 {
-  const cq_scoring_counts* scoring = &figures->scoring;
-  cq_put_unsigned(bytes, scoring->bars);
-  cq_put_unsigned(bytes, scoring->tune);
-  cq_put_unsigned(bytes, scoring->accompaniment);
-  cq_put_unsigned(bytes, scoring->drums);
   for (cq_figure_role kind = 0; kind < CQ_FIGURE_KINDS; ++kind) {
     for (size_t i = 0; i < CQ_MOST_FIGURES; ++i) {
       const cq_known_figure* figure = &figures->of[kind][i];
@@ -238,11 +229,6 @@ void cq_figure_table_write(const cq_figure_table* figures, cq_bytes* bytes)
 
 void cq_figure_table_read(cq_figure_table* figures, const cq_bars* bars, cq_reader* reader)
 {
-  cq_scoring_counts* scoring = &figures->scoring;
-  scoring->bars = (uint32_t)cq_get_unsigned(reader, UINT32_MAX);
-  scoring->tune = (uint32_t)cq_get_unsigned(reader, scoring->bars);
-  scoring->accompaniment = (uint32_t)cq_get_unsigned(reader, scoring->bars);
-  scoring->drums = (uint32_t)cq_get_unsigned(reader, scoring->bars);
   for (cq_figure_role kind = 0; kind < CQ_FIGURE_KINDS; ++kind) {
     for (size_t i = 0; i < CQ_MOST_FIGURES; ++i) {
       const uint16_t seen = (uint16_t)cq_get_unsigned(reader, UINT16_MAX);

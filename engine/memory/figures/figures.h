@@ -41,18 +41,9 @@ typedef struct {
   uint8_t subdivision; // A cq_subdivision, of all the bar's accompanying parts together
 } cq_known_figure;
 
-// How many bars had each.
-typedef struct {
-  uint32_t bars;
-  uint32_t tune;
-  uint32_t accompaniment;
-  uint32_t drums;
-} cq_scoring_counts;
-
 // Others may read it.
 typedef struct cq_figure_table {
   cq_known_figure of[CQ_FIGURE_KINDS][CQ_MOST_FIGURES];
-  cq_scoring_counts scoring;
   size_t learnt; // Bars
 } cq_figure_table;
 

@@ -70,14 +70,6 @@ float cq_swing_of(const cq_heard* notes, size_t count)
   return sum / (float)off_beats < LEAST_SWING ? STRAIGHT : sum / (float)off_beats;
 }
 
-cq_scoring cq_recall_scoring(const cq_model* model)
-{
-  const cq_scoring_counts* counts = &model->figures->scoring;
-  const float bars = (float)CQ_MAX(counts->bars, 1);
-  return (cq_scoring){(float)counts->tune / bars, (float)counts->accompaniment / bars,
-                      (float)counts->drums / bars};
-}
-
 // Lists the figures of a kind, with weights that sum to each layer's share. Returns how many.
 static size_t gather(cq_layers layers, cq_figure_role kind, choice choices[2 * CQ_MOST_FIGURES])
 {
@@ -87,7 +79,7 @@ static size_t gather(cq_layers layers, cq_figure_role kind, choice choices[2 * C
   size_t count = 0;
   for (size_t layer = 0; layer < CQ_COUNT(models); ++layer) {
     const cq_model* model = models[layer];
-    const float share = !models[1 - layer] ? 1.0F : layer ? 1.0F - layers.blend : layers.blend;
+    const float share = cq_layer_share(layers, model);
     const size_t first = count;
     float seen = 0.0F;
     for (size_t i = 0; i < CQ_MOST_FIGURES && model && share > 0.0F; ++i) {

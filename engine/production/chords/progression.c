@@ -122,7 +122,6 @@ static bool recall_section(const cq_frame* frame, const cq_place* place, int32_t
                                  .bars = count,
                                  .new_section = true,
                                  .leads_to = form_chord(place, start + count, 0),
-                                 .temperature = 1,
                                  .seed =
                                      cq_mix(frame->request->lasting_seed, (uint64_t)place->end)};
   if (!cq_recall_bars(&cue, recalled)) {

@@ -14,9 +14,6 @@ enum {
 _Static_assert(LONGEST_CUE_GAP + CQ_MOST_PLAN_BARS < CQ_MOST_RECALLED_BARS,
                "One recall must cover a rest, a phrase and the bar after it");
 
-// From this familiarity on, a recalled bar is the very music that is being played.
-static const float familiar = 0.5F;
-
 // Chords that go round foretell themselves, so they give way only to music as familiar as this.
 static const float unmistakable = 0.8F;
 
@@ -89,10 +86,9 @@ static unsigned pitched_channels(const cq_frame* frame)
   return channels;
 }
 
-// Returns how familiar the recalled bars are, or less than 0 if the piece goes its own way, even
-// with a chord or two from memory.
-static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_place* place,
-                            bool harmonised)
+// Returns false if the piece goes its own way.
+static bool take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_place* place,
+                           bool harmonised)
 {
   const cq_request* request = frame->request;
   const bool leads_in = place->first + sheet->count == place->re_entry;
@@ -103,27 +99,19 @@ static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_pla
   const int32_t resumed = CQ_MAX(chart->count, place->end + place->rested);
   const int passed = frame->unplayed ? 0 : CQ_CLAMP(place->first - resumed, 0, LONGEST_CUE_GAP);
   const int bars = passed + sheet->count + !leads_in;
-  int32_t sources[CQ_MOST_RECALLED_BARS];
-  for (int i = 0; i < bars; ++i) {
-    const int32_t source = cq_place_source(place, place->first - passed + i);
-    sources[i] = CQ_MAX(source, cq_chart_first(chart));
-  }
   const cq_recall_request cue = {.layers = request->layers,
                                  .chart = chart,
                                  .end = CQ_MIN(place->first, chart->count),
-                                 .sequel = own_way ? place->sequel : (cq_sequel){0},
-                                 .sources = sources,
+                                 .must_be_familiar = own_way,
                                  .key = frame->key,
                                  .metre = request->metre,
                                  .bars = bars,
                                  .leads_to = leads_in ? sheet->next : (cq_chord){0},
-                                 .temperature =
-                                     frame->unplayed ? 1.0F : fmaxf(request->steering.surprise, 0),
                                  .seed = frame->seed};
   cq_recalled recalled;
   if (!cq_recall_bars(&cue, &recalled) ||
       (own_way && place->cycle.bars && recalled.familiarity < unmistakable)) {
-    return -1;
+    return false;
   }
   const cq_recalled_bar* taken = recalled.bars + passed;
   const unsigned channels = pitched_channels(frame);
@@ -131,8 +119,8 @@ static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_pla
     cq_sheet_bar* bar = &sheet->bars[i];
     cq_bar_notes* copy = &sheet->copies[i];
     cq_sheet_copy_chords(bar, &taken[i].bar, 0);
-    if (recalled.familiarity >= familiar && !taken[i].model->factory) {
-      cq_recall_notes(&taken[i], copy);
+    if (recalled.familiarity >= CQ_FAMILIAR && !taken[i].model->factory) {
+      cq_bars_notes(taken[i].model->bars, taken[i].number, taken[i].shift, copy);
       for (size_t n = 0; n < copy->count; ++n) {
         cq_note* note = &copy->notes[n].note;
         const bool stays = cq_note_is_drum(note) || channels >> note->channel & 1U;
@@ -144,7 +132,7 @@ static float take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_pla
     }
   }
   sheet->next = leads_in ? sheet->next : taken[sheet->count].bar.chords->chord;
-  return own_way && recalled.familiarity < familiar ? -1 : recalled.familiarity;
+  return true;
 }
 
 // A file that is continued was asked to close. An answer closes where the player's own phrase came
@@ -201,11 +189,10 @@ void cq_plan_form(cq_sheet* sheet, cq_frame* frame, const cq_place* place)
                       (frame->tune && place->cycle.kind == CQ_CYCLE_BLUES);
 
   sheet->finished = frame->original && place->has_passage;
-  const bool recalls = sheet->harmonised && !follows_piece(frame, place);
-  const float familiarity =
-      recalls ? take_up_memory(sheet, frame, place, 2 * harmonised > sheet->count) : -1;
-  cq_choose_closeness(sheet, frame, place, familiarity >= 0);
-  if (sheet->harmonised && place->sequel.shift && familiarity < 0 && !place->has_passage &&
+  const bool remembered = sheet->harmonised && !follows_piece(frame, place) &&
+                          take_up_memory(sheet, frame, place, 2 * harmonised > sheet->count);
+  cq_choose_closeness(sheet, frame, place, remembered);
+  if (sheet->harmonised && place->sequel.shift && !remembered && !place->has_passage &&
       !frame->request->steering.key.scale) {
     const cq_chart* chart = &place->piece.chart;
     const int32_t source = CQ_MAX(sheet->bars->source, cq_chart_first(chart));

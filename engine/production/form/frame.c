@@ -104,9 +104,9 @@ static void take_players_texture(cq_frame* frame)
 // A drummer's style answers anything with drums, and any style answers a drummer with drums.
 static void take_texture_of(cq_frame* frame, const cq_model* layer)
 {
-  const cq_scoring scoring = cq_recall_scoring(layer);
+  const cq_scoring scoring = layer->bars->scoring;
   const bool drummer = frame->drums && !frame->notes[frame->played - 1].own;
-  const bool drums_only = scoring.drums > 2 * CQ_MAX(scoring.tune, scoring.accompaniment);
+  const bool drums_only = scoring.drums > 2ULL * CQ_MAX(scoring.tune, scoring.accompaniment);
   frame->figure_layers = layer == frame->request->layers.style
                              ? (cq_layers){.style = layer, .blend = 1}
                              : (cq_layers){.memory = layer};
@@ -116,10 +116,11 @@ static void take_texture_of(cq_frame* frame, const cq_model* layer)
     frame->drums = CQ_PART_FROM_LAYERS;
   } else if (!drummer || frame->tune || frame->figures) {
     frame->tune = true;
-    frame->figures = 2 * scoring.accompaniment > 1 ? CQ_PART_FROM_LAYERS : CQ_PART_ABSENT;
-    frame->drums = drummer                 ? CQ_PART_FROM_PIECE
-                   : 2 * scoring.drums > 1 ? CQ_PART_FROM_LAYERS
-                                           : CQ_PART_ABSENT;
+    frame->figures =
+        scoring.accompaniment > scoring.bars / 2 ? CQ_PART_FROM_LAYERS : CQ_PART_ABSENT;
+    frame->drums = drummer                            ? CQ_PART_FROM_PIECE
+                   : scoring.drums > scoring.bars / 2 ? CQ_PART_FROM_LAYERS
+                                                      : CQ_PART_ABSENT;
   }
 }
 
