@@ -1,4 +1,4 @@
-// Our latest turns, to be played again or kept: the host has recorded only what the player played.
+// Remembers our latest turns, so that they can be played again or kept.
 
 #ifndef CQ_PARTNER_ANSWERS_H
 #define CQ_PARTNER_ANSWERS_H
@@ -29,7 +29,7 @@ cq_status cq_answer_copy(cq_answer* to, const cq_answer* from);
 // Replaces the turn's section, or adds it after the last.
 cq_status cq_answer_set_section(cq_answer* answer, const cq_turn* turn, const cq_phrase* phrase);
 
-// Makes a section the turn's.
+// Copies a section into `phrase`, and makes it the turn's present one.
 void cq_answer_get_section(const cq_answer* answer, size_t section, cq_turn* turn,
                            cq_phrase* phrase);
 

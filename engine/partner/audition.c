@@ -85,7 +85,7 @@ static bool steer(cq_audition* audition, cq_performer* performer, cq_schedule* s
   if (!waits && !audition->refit) {
     return true;
   }
-  // A phrase that sounds is fitted as late as can be, to the chord as it is by then.
+  // A phrase that sounds is fitted as late as possible, so that it gets the latest chord.
   const bool urgent = from != CQ_NEVER && cq_schedule_is_time_for_line(schedule, &turn->grid, from);
   const double allowed = audition->steered_seconds + steering_gap_seconds;
   if (!urgent && now < allowed) {

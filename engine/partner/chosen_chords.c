@@ -8,7 +8,7 @@ enum {
   ALL_CLASSES = 0xFFF,
 };
 
-// Far past the end of any song, and sums of such times still fit.
+// This is far past the end of any song, and small enough that sums of such times do not overflow.
 static const int64_t furthest = (int64_t)1 << 40U;
 
 static bool makes_sense(cq_chosen_chord chosen)

@@ -6,7 +6,7 @@ void cq_cue_writer_free(cq_cue_writer* writer)
   cq_harmoniser_free(writer->harmoniser);
 }
 
-// A laid-back touch must not take an answer's entry past its time.
+// Expressive timing must not delay an answer's first note beyond its latest entry.
 static cq_ticks exact_onset(const cq_turn* turn, const cq_note* note)
 {
   const cq_ticks exact = cq_note_start(note);

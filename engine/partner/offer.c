@@ -9,6 +9,19 @@ void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted)
   offer->phrase = *revised;
 }
 
+void cq_offer_take_composed(cq_offer* offer, cq_turn* turn)
+{
+  cq_offer_revise(offer, &offer->alternatives->phrases[0], false);
+  cq_answer_end_before(&offer->whole, turn->section);
+  offer->alternative_count = offer->alternatives->count;
+  offer->chosen = 0;
+  offer->outdated = false;
+  if (turn->left) {
+    turn->left -= offer->phrase.end - turn->start - turn->length;
+    turn->length = offer->phrase.end - turn->start;
+  }
+}
+
 void cq_offer_unfit_from(cq_offer* offer, cq_ticks from)
 {
   cq_phrase* phrase = &offer->phrase;
@@ -53,10 +66,16 @@ static void move_phrase(cq_phrase* phrase, const cq_grid* grid, cq_ticks by)
   move_notes(phrase->notes, phrase->count, grid, by);
 }
 
-void cq_offer_move(cq_offer* offer, const cq_grid* grid, cq_ticks by)
+void cq_offer_restart(cq_offer* offer, cq_turn* turn, const cq_grid* grid, cq_ticks earliest)
 {
+  if (offer->refitted) {
+    cq_offer_revise(offer, &offer->unfitted, false);
+  }
+  const cq_note first = offer->phrase.notes[0].note;
+  const cq_ticks entry =
+      cq_grid_next(grid, earliest - first.in_bar, cq_metre_bar(grid->metre)) + first.in_bar;
+  const cq_ticks by = entry - first.onset;
   move_phrase(&offer->phrase, grid, by);
-  move_phrase(&offer->unfitted, grid, by);
   for (size_t i = 0; i < offer->alternative_count; ++i) {
     move_phrase(&offer->alternatives->phrases[i], grid, by);
   }
@@ -66,6 +85,11 @@ void cq_offer_move(cq_offer* offer, const cq_grid* grid, cq_ticks by)
   for (size_t i = 0; i < whole->section_count; ++i) {
     whole->sections[i].end += by;
   }
+  turn->state = CQ_TURN_TAKEN;
+  turn->grid = *grid;
+  turn->start = turn->latest_entry = entry;
+  turn->length = offer->phrase.end - entry;
+  turn->left = turn->section + 1 < whole->section_count ? whole->end - offer->phrase.end : 0;
 }
 
 cq_status cq_offer_shelve(cq_offer* offer, const cq_turn* turn, bool loops)
@@ -100,7 +124,8 @@ cq_ticks cq_offer_loop_end(const cq_offer* offer, const cq_turn* turn)
   const cq_ticks entry = (turn->section ? offer->whole.notes : phrase->notes)->note.onset;
   const cq_ticks bar = cq_metre_bar(turn->grid.metre);
   const cq_ticks length = cq_ceil_to(needed - entry, bar);
-  // One that began in mid-bar comes round under its last long note, if that keeps its bars even.
+  // A phrase that began in mid-bar starts again during its last long note, if that gives the loop
+  // an even number of bars.
   const cq_ticks sooner = entry + length - bar;
   const bool overlaps =
       length / bar % 2 && last < sooner && needed <= cq_grid_next(&turn->grid, sooner, bar);

@@ -22,19 +22,23 @@ typedef struct {
 // Takes a revision of the phrase. One that was only fitted to the steering can be taken back.
 void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted);
 
+// The composer has written `alternatives` for the turn's section. The first becomes the phrase.
+void cq_offer_take_composed(cq_offer* offer, cq_turn* turn);
+
 // Undoes the fitting from some time on, so that the next one starts from the notes as composed.
 void cq_offer_unfit_from(cq_offer* offer, cq_ticks from);
 
 // Whether the phrase is within a range and a scale.
 bool cq_offer_keeps_to(const cq_offer* offer, cq_voicing_limits limits);
 
-// Moves the whole turn in time.
-void cq_offer_move(cq_offer* offer, const cq_grid* grid, cq_ticks by);
+// Takes the turn again with the phrase as it was composed, at the same place in the bar and no
+// sooner than `earliest`. The alternatives and the other sections move with it.
+void cq_offer_restart(cq_offer* offer, cq_turn* turn, const cq_grid* grid, cq_ticks earliest);
 
 // Puts the phrase in its place in `whole`, before another section becomes the present one.
 cq_status cq_offer_shelve(cq_offer* offer, const cq_turn* turn, bool loops);
 
-// Makes another section the present phrase, and the turn's.
+// Makes another section the present one. `loops` says that Hold is on.
 void cq_offer_turn_to(cq_offer* offer, cq_turn* turn, size_t section, bool loops);
 
 // Where the turn comes round again as a loop: after as many whole bars as its notes need.

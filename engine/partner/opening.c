@@ -5,7 +5,7 @@
 // A control that is being turned, or a playhead that is being dragged, has come to rest by then.
 static const double settling_seconds = 0.0507;
 
-// The cue that is made at the real roll counts by this long after it.
+// This long after the real roll, the cue that is then made has come into force.
 static const double uncued_seconds = CQ_LEAD_SECONDS + 4 * CQ_MOMENT_SECONDS;
 
 struct cq_roll_trial {
@@ -109,7 +109,7 @@ static void send(cq_opening* opening, cq_cue* cue)
 void cq_opening_begin(cq_opening* opening, const cq_turns* turns, cq_composing* composing)
 {
   const cq_live* live = opening->live;
-  // What is to be played now comes first on the worker.
+  // A decision that is nearly due must not be held up by the trial.
   const double turn_seconds = cq_turns_schedule(turns)->due_seconds;
   if (turn_seconds < live->now.seconds + CQ_LEAD_SECONDS) {
     opening->due_seconds = CQ_MAX(turn_seconds, live->now.seconds) + settling_seconds;

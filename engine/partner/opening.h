@@ -1,9 +1,9 @@
-// The first notes after the transport starts, which no cue made at that moment is in time for.
+// Prepares the first notes after the transport starts. A cue made then would be too late for them.
 //
 // While the song stands still we make a trial: copies of `live`, `hearing` and the turns are told
 // that it rolls. What they play within the lead is sent as a cue that awaits the roll. The partner
-// itself does not change, and at the real roll decides the same and cues the rest. So all after the
-// lead is the same whether or not there was time for this.
+// itself does not change, and at the real roll decides the same and cues the rest. So everything
+// after the lead is the same whether or not there was time for a trial.
 
 #ifndef CQ_PARTNER_OPENING_H
 #define CQ_PARTNER_OPENING_H
@@ -18,7 +18,7 @@ typedef struct {
   cq_cue_sink sink;
   void* handle;
   double due_seconds; // Starts infinite
-  cq_roll roll;       // As last told, or with no change unless the song stands
+  cq_roll roll;       // As last told. Zeroed unless the song stands still
   bool offered;       // The last cue had notes
   cq_roll_trial* trial;
 } cq_opening;

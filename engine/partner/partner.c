@@ -284,7 +284,8 @@ cq_edits* cq_partner_snapshot_edits(const cq_partner* partner)
 cq_status cq_partner_restore(cq_partner* partner, cq_restored restored)
 {
   if (cq_restored_has_notes(&restored, CQ_SLOT_MEMORY)) {
-    // A restore has no time, so how much of our phrase has sounded is unknown: it is kept whole.
+    // A restore comes with no time. We cannot tell how much of our phrase has sounded, so all of it
+    // counts as played.
     cq_turns_start_afresh(partner->turns);
     cq_live_forget(&partner->live);
   }

@@ -148,7 +148,7 @@ static void hear_own(cq_performer* self, cq_ticks from)
   self->schedule->owes_answer = false;
   cq_hearing_hear_own(self->hearing, phrase, from);
   if (!turn->repeat) {
-    // Without room for it the phrase still plays, and only cannot be had again.
+    // If memory runs out the phrase still plays, but it cannot be played again or kept.
     cq_answers_put(&self->answers, turn, &self->offer.whole, phrase,
                    cq_grid_to_clock(&turn->grid, phrase->notes[0].note.onset));
   }
@@ -190,42 +190,20 @@ static void cue_composed(cq_performer* self)
     return;
   }
   *turn = self->coming;
-  cq_offer_revise(offer, &offer->alternatives->phrases[0], false);
-  cq_answer_end_before(&offer->whole, turn->section);
-  offer->alternative_count = offer->alternatives->count;
-  offer->chosen = 0;
-  offer->outdated = false;
-  if (turn->left) {
-    const cq_ticks whole = turn->length + turn->left;
-    turn->length = offer->phrase.end - turn->start;
-    turn->left = whole - turn->length;
-  }
+  cq_offer_take_composed(offer, turn);
   cue(self, turn->start);
-}
-
-// A seed that comes from the turn's place in the song, or from a count while that stands still.
-static uint64_t draw_chance(cq_performer* self, const cq_turn* turn)
-{
-  if (!cq_live_is_rolling(self->live)) {
-    return self->draws++;
-  }
-  // It is rounded, since hosts' positions differ by a frame from one pass to the next.
-  const cq_ticks song = cq_live_song(self->live, cq_grid_to_clock(&turn->grid, turn->start));
-  const cq_ticks step = CQ_QUARTER / 4;
-  return cq_mix(self->live->loops, (uint64_t)cq_floor_to(song + step / 5, step));
 }
 
 void cq_performer_play(cq_performer* self, cq_turn turn)
 {
-  // A long turn is composed in sections, of which the last must be long enough to close in.
-  const cq_ticks most = CQ_MOST_PHRASE_BARS * (cq_ticks)cq_metre_bar(turn.grid.metre);
-  const cq_ticks whole = turn.length + turn.left;
-  turn.length = whole <= most ? whole : 2 * whole >= 3 * most ? most : most / 2;
-  turn.left = whole - turn.length;
-  if (!turn.id) {
-    turn.id = ++self->last_id;
-    turn.chance = draw_chance(self, &turn);
+  cq_turn_limit_section(&turn);
+  // A turn that is composed again keeps its seed. Any other takes it from its place in the song,
+  // or from a count while the song stands still.
+  if (!turn.id || turn.section > self->turn.section) {
+    turn.chance =
+        cq_live_is_rolling(self->live) ? cq_turn_song_chance(&turn, self->live) : self->draws++;
   }
+  turn.id = turn.id ? turn.id : ++self->last_id;
   self->coming = turn;
   cq_offer* offer = &self->offer;
   offer->alternatives = offer->alternatives ? offer->alternatives : malloc(sizeof(cq_alternatives));
@@ -241,13 +219,12 @@ void cq_performer_play(cq_performer* self, cq_turn turn)
 void cq_performer_play_on(cq_performer* self, cq_turn turn)
 {
   const cq_turn* last = &self->turn;
-  // Without room for the turn so far, the rest of it counts as another.
+  // If the turn so far cannot be stored, the rest of it counts as another turn.
   if (last->left && last->section + 1 < CQ_MOST_TURN_SECTIONS &&
       cq_offer_shelve(&self->offer, last, loops(self)) == CQ_OK) {
     turn.id = last->id;
     turn.section = last->section + 1;
     turn.before = last->before + turn.start - last->start;
-    turn.chance = draw_chance(self, &turn);
   }
   cq_performer_play(self, turn);
 }
@@ -311,36 +288,19 @@ static void fit(cq_performer* self, cq_ticks from)
   }
 }
 
-static bool has_next_section(const cq_performer* self)
-{
-  return self->turn.section + 1 < self->offer.whole.section_count;
-}
-
-// Plays the present phrase from its top, at the same place in the bar, no sooner than `earliest`.
-// If it is too late for that place, the phrase joins without its first notes.
+// Plays the present phrase again. If it is too late for its first notes, it joins without them.
 static void replay(cq_performer* self, cq_grid grid, cq_ticks earliest)
 {
   cq_turn* turn = &self->turn;
   cq_offer* offer = &self->offer;
   const bool refits = offer->refitted;
-  if (refits) {
-    cq_offer_revise(offer, &offer->unfitted, false);
-  }
-  const cq_note* first = &offer->phrase.notes[0].note;
-  const cq_ticks bar = cq_metre_bar(grid.metre);
-  const cq_ticks entry = cq_grid_next(&grid, earliest - first->in_bar, bar) + first->in_bar;
-  cq_offer_move(offer, &grid, entry - first->onset);
-  turn->state = CQ_TURN_TAKEN;
-  turn->grid = grid;
-  turn->start = turn->latest_entry = entry;
-  turn->length = offer->phrase.end - entry;
-  turn->left = has_next_section(self) ? offer->whole.end - offer->phrase.end : 0;
+  cq_offer_restart(offer, turn, &grid, earliest);
   turn->steadfast = loops(self);
   self->schedule->resting = false;
   if (refits || !cq_offer_keeps_to(offer, cq_controls_limits(self->live->rules.controls))) {
-    fit(self, entry);
+    fit(self, turn->start);
   }
-  cue(self, CQ_MAX(entry, soonest(self)));
+  cue(self, CQ_MAX(turn->start, soonest(self)));
 }
 
 static void replay_soon(cq_performer* self)
@@ -384,7 +344,7 @@ static void come_round(cq_performer* self, size_t section, cq_ticks earliest)
 {
   cq_turn* turn = &self->turn;
   if (cq_schedule_is_time_for_line(self->schedule, &turn->grid, earliest)) {
-    // One that was changed after its last note has yet to sound, and to join the answers.
+    // A phrase that was changed after its last note is no repeat, as it has yet to sound.
     turn->repeat |= cq_answers_newest(&self->answers, turn->id) != NULL;
     cq_offer_turn_to(&self->offer, turn, section, loops(self));
     replay(self, turn->grid, earliest);
@@ -393,7 +353,7 @@ static void come_round(cq_performer* self, size_t section, cq_ticks earliest)
 
 bool cq_performer_replay_next_section(cq_performer* self)
 {
-  const bool has_next = has_next_section(self);
+  const bool has_next = self->turn.section + 1 < self->offer.whole.section_count;
   if (has_next) {
     come_round(self, self->turn.section + 1, self->offer.phrase.end);
   }

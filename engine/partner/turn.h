@@ -25,22 +25,28 @@ typedef struct {
   cq_ending ending; // Of the whole turn
   cq_ticks start;
   cq_ticks latest_entry;
-  cq_ticks length;      // Of this phrase, or 0 for the player's
+  cq_ticks length;      // Of this phrase, or 0 to match the player's
   cq_ticks before;      // How long the turn has lasted, in its earlier sections
   cq_ticks left;        // Of a long turn, after this phrase
   size_t section;       // Of a long turn, from 0
   cq_ticks yields_from; // On the clock
   bool steadfast;       // It does not yield to the player
-  bool resumes;         // It starts with the song, and goes on as if that had never stood still
+  bool resumes;         // It starts with the song, and follows on from the music before the stop
   bool repeat;          // These notes have sounded before
   uint64_t id;          // Shared by its sections, or 0 before the first is composed
   uint64_t chance;      // Mixed with the `seed` control
 } cq_turn;
 
-// A turn as the mode and `bars` have it, that enters at once.
+// A turn whose first note is at `start`, with the length and ending that the controls ask for.
 cq_turn cq_turn_at(const cq_live* live, const cq_grid* grid, cq_ticks start);
 
 // As cq_turn_bar_line, for the whole of a long turn.
 cq_ticks cq_turn_first_bar_line(const cq_turn* turn);
+
+// Shares `length` and `left` out anew, so that this phrase is no longer than the composer writes.
+void cq_turn_limit_section(cq_turn* turn);
+
+// A seed that comes from the turn's place in a rolling song.
+uint64_t cq_turn_song_chance(const cq_turn* turn, const cq_live* live);
 
 #endif

@@ -1,8 +1,7 @@
 #include "partner/turns.h"
 
 #include "partner/audition.h"
-#include "partner/patience.h"
-#include "partner/trading.h"
+#include "partner/entry.h"
 
 // A longer rest in known music gets an answer of the usual length.
 enum {
@@ -11,8 +10,8 @@ enum {
 
 // What the next decision has to act on.
 typedef struct {
-  bool regrid;    // The bars may have moved under the phrase
-  bool rolled;    // The song has just begun to, or been located as it rolls
+  bool regrid;    // The bar lines may have moved since the phrase was cued
+  bool rolled;    // The song has just started, or been located while it rolls
   bool triggered; // To play from the next beat
   int triggered_bars;
   bool asked; // To continue from `asked_from` on the clock, `asked_delay` later
@@ -274,7 +273,7 @@ static void resume(cq_turns* turns)
 static void stand_by(cq_turns* turns)
 {
   const cq_turn* last = turns->turn;
-  // One that is on standby is kept for a beat, for a switch that comes late.
+  // A phrase on standby is kept for a beat, in case Generate comes on late.
   if (last->state == CQ_TURN_STANDBY &&
       !cq_schedule_is_time_for_line(&turns->schedule, &last->grid,
                                     last->start + cq_metre_beat(last->grid.metre))) {
@@ -297,7 +296,7 @@ static void trade(cq_turns* turns)
       !cq_schedule_is_time_for_line(&turns->schedule, &turn.grid, turn.start)) {
     return;
   }
-  // With no transport to stop, it ends when the player lets a turn go by.
+  // While the song stands still, trading ends when the player lets a turn go by.
   turns->trading.on = turns->schedule.owes_answer || cq_live_is_rolling(turns->live);
   if (turns->trading.on) {
     turns->trading.players_turn = turn.start + turn.length;
@@ -367,7 +366,7 @@ static void go_on(cq_turns* turns)
 static void continue_as_asked(cq_turns* turns, cq_ticks from, cq_ticks delay)
 {
   cq_grid grid = present_grid(turns);
-  // Lines this close take in every beat, in any metre, and undo the clock's rounding.
+  // Snapping to this fine grid undoes the clock's rounding, and keeps every beat of any metre.
   const cq_ticks step = CQ_QUARTER / 48;
   const cq_ticks start = cq_grid_next(&grid, cq_grid_from_clock(&grid, from) - step / 2, step);
   grid.clock_bar_line += (double)delay;

@@ -106,18 +106,18 @@ static bool save_settings(const cq_state* state, host to)
   const cq_urids* urids = state->urids;
   char gesture[CQ_GESTURE_TEXT_SIZE];
   const size_t size = cq_gesture_write(&state->worker->gesture, gesture);
-  bool whole = store_value(to, urids->cq_gesture, (value){gesture, size, urids->atom_string});
+  bool whole = store_value(to, urids->cq_gesture, (value){gesture, size, urids->atom.String});
 
   cq_bytes chords = {0};
   cq_partner_write_chords(state->worker->partner, &chords);
   whole &= !chords.failed &&
-           store_value(to, state->chords_key, (value){chords.data, chords.size, urids->atom_chunk});
+           store_value(to, state->chords_key, (value){chords.data, chords.size, urids->atom.Chunk});
   free(chords.data);
 
   // The shipped network is an empty string, as lilv would take an empty path for the session's
   // folder.
   cq_long_text path = state->worker->loader.network;
-  const LV2_URID type = *path.text ? urids->atom_path : urids->atom_string;
+  const LV2_URID type = *path.text ? urids->atom.Path : urids->atom.String;
   map_path(to, &path, true);
   whole &= store_value(to, urids->cq_network, (value){path.text, strlen(path.text) + 1, type});
 
@@ -125,7 +125,7 @@ static bool save_settings(const cq_state* state, host to)
     for (int i = 0; i < CQ_MOST_REFUSED && chunk->refused[i].size; ++i) {
       whole &=
           store_value(to, chunk->refused_keys[i],
-                      (value){chunk->refused[i].data, chunk->refused[i].size, urids->atom_chunk});
+                      (value){chunk->refused[i].data, chunk->refused[i].size, urids->atom.Chunk});
     }
   }
   return whole;
@@ -152,7 +152,7 @@ LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
                                    !cq_edits_write(edits, journals, &packed)
                              : journals[c] && !cq_journal_write(journals[c], &packed);
     whole &= written && store_value(to, state->chunks[c].key,
-                                    (value){packed.data, packed.size, state->urids->atom_chunk});
+                                    (value){packed.data, packed.size, state->urids->atom.Chunk});
     free(packed.data);
   }
   cq_journal_free(journals[CQ_SLOT_MEMORY]);
@@ -220,7 +220,7 @@ static bool restore_settings(cq_state* state, host from)
   value saved = retrieve_value(from, urids->cq_gesture);
   const bool saved_by_plugin = saved.data != NULL; // No other preset has a gesture
   cq_long_text text = text_of(saved);
-  if (saved.data && saved.type == urids->atom_string && saved.size <= CQ_LONGEST_TEXT &&
+  if (saved.data && saved.type == urids->atom.String && saved.size <= CQ_LONGEST_TEXT &&
       cq_gesture_read(text.text, CQ_LONGEST_TEXT, &worker->gesture)) {
     tell_audio_thread(&worker->link->restored_gesture, &text);
   } else if (saved.data) {
@@ -231,7 +231,7 @@ static bool restore_settings(cq_state* state, host from)
 
   saved = retrieve_value(from, state->chords_key);
   const cq_status status = !saved.data ? CQ_OK
-                           : saved.type == urids->atom_chunk
+                           : saved.type == urids->atom.Chunk
                                ? cq_partner_read_chords(worker->partner, saved.data, saved.size)
                                : CQ_DAMAGED;
   if (status != CQ_OK) {
@@ -256,7 +256,7 @@ static bool restore_settings(cq_state* state, host from)
 
 static cq_status read_chunk(const cq_state* state, size_t c, value saved, cq_restored* restored)
 {
-  if (saved.type != state->urids->atom_chunk) {
+  if (saved.type != state->urids->atom.Chunk) {
     return CQ_DAMAGED;
   }
   return c == CQ_CHUNK_SET_ASIDE ? cq_edits_read(saved.data, saved.size, &restored->edits)

@@ -25,7 +25,7 @@ typedef struct {
   LV2_Atom_Property_Body value;
 } cq_chunk_message;
 
-// A window may die without a word, so it renews its wish well within this long.
+// A window may close without telling the plugin, so a wish lapses unless it is renewed by then.
 #define CQ_WATCH_SECONDS 4.0
 
 typedef enum {

@@ -61,7 +61,7 @@ static void hear_on(cq_worker* worker, long* effort)
 // True if the effort runs out first.
 static bool hear_queue(cq_worker* worker, long most_effort)
 {
-  // Only what is there now, so that it ends however fast events come.
+  // Only the events that are there now are heard, so that this ends however fast more come.
   cq_ring* events = &worker->link->events;
   size_t left = cq_ring_used(events) / sizeof(cq_event);
   cq_loader* loader = &worker->loader;

@@ -13,8 +13,8 @@ static const double rounding_ticks = 1;
 // Keeps a time that falls exactly on a frame from being rounded up to the next.
 static const double frame_slack = 1e-3;
 
-// To fall in with the host the clock waits for up to this much of a beat, and otherwise skips
-// ahead.
+// A clock that is ahead of the host waits for up to this much of a beat. If it is further ahead, it
+// skips on to the same place in the next beat.
 static const double longest_wait = 1 / 3.0;
 
 // Far beyond any song, and far from overflow.
@@ -47,7 +47,6 @@ void cq_clock_init(cq_clock* clock, double rate)
                       .tempo = CQ_DEFAULT_TEMPO,
                       .metre = {4, 4},
                       .displaced = true,
-                      .tempo_note = 1,
                       .beats_per_minute = CQ_DEFAULT_TEMPO};
 }
 
@@ -101,7 +100,7 @@ static int32_t unit_ticks(cq_metre metre)
 static double written_tempo(const cq_clock* clock, cq_dialect dialect)
 {
   return clock->beats_per_minute *
-         (dialect == CQ_DIALECT_UNITS ? 4.0 / clock->metre.unit : clock->tempo_note);
+         (4 / (dialect.tempo_note ? dialect.tempo_note : clock->metre.unit));
 }
 
 // Bars are all taken to be as long as the present one: hosts tell nothing of earlier metres, and a
@@ -112,7 +111,7 @@ static double song_by_bars(const cq_clock* clock, const cq_host_position* positi
   const double unit = unit_ticks(clock->metre);
   const double whole = floor(position->bar_beat);
   return position->bar * cq_metre_bar(clock->metre) + whole * unit +
-         (position->bar_beat - whole) * (dialect == CQ_DIALECT_ARDOUR ? CQ_QUARTER : unit);
+         (position->bar_beat - whole) * (dialect.quarter_fraction ? CQ_QUARTER : unit);
 }
 
 static bool dialect_fits(const cq_clock* clock, cq_frames frame, const cq_host_position* position,
@@ -125,38 +124,26 @@ static bool dialect_fits(const cq_clock* clock, cq_frames frame, const cq_host_p
   return fabs(told - elapsed) <= 2 * rounding_ticks;
 }
 
-// Changes dialect when another explains how far the host has rolled, and the present one does not.
-static void learn_dialect(cq_clock* clock, cq_frames frame, const cq_host_position* position)
+// Changes dialect if the present one does not explain how far the song has rolled, and another
+// does. Returns whether it did. Ardour's tempo may count any note, and it does not say which.
+static bool learn_dialect(cq_clock* clock, cq_frames frame, const cq_host_position* position)
 {
-  if (dialect_fits(clock, frame, position, clock->dialect)) {
-    return;
-  }
-  for (cq_dialect dialect = 0; dialect < CQ_DIALECT_COUNT; ++dialect) {
-    if (dialect_fits(clock, frame, position, dialect)) {
-      clock->dialect = dialect;
-      return;
-    }
-  }
-}
-
-// Ardour's tempo may count any note from a whole to a 128th, and only how far the song has rolled
-// shows which. Returns whether another note explains that, and the present one does not.
-static bool learn_tempo_note(cq_clock* clock, cq_frames frame, const cq_host_position* position)
-{
-  static const double notes_in_whole[] = {4, 2, 8, 1, 16, 3, 32, 64, 128};
-  const double before = clock->tempo_note;
-  if (dialect_fits(clock, frame, position, CQ_DIALECT_ARDOUR)) {
+  static const cq_dialect of_others[] = {{0, false}, {4, true}, {4, false}};
+  static const cq_dialect of_ardour[] = {{4, true}, {2, true},  {8, true},  {1, true},  {16, true},
+                                         {3, true}, {32, true}, {64, true}, {128, true}};
+  const cq_dialect* dialects = position->from_ardour ? of_ardour : of_others;
+  const size_t count = position->from_ardour ? CQ_COUNT(of_ardour) : CQ_COUNT(of_others);
+  // After a real change of tempo, the song has rolled at both tempos since the last position.
+  if (dialect_fits(clock, frame, position, clock->dialect) ||
+      (position->from_ardour && position->beats_per_minute != clock->beats_per_minute)) {
     return false;
   }
-  // A new number is a real change of tempo, and the song has rolled at both since the last one.
-  for (size_t i = 0;
-       i < CQ_COUNT(notes_in_whole) && position->beats_per_minute == clock->beats_per_minute; ++i) {
-    clock->tempo_note = 4 / notes_in_whole[i];
-    if (dialect_fits(clock, frame, position, CQ_DIALECT_ARDOUR)) {
+  for (size_t i = 0; i < count; ++i) {
+    if (dialect_fits(clock, frame, position, dialects[i])) {
+      clock->dialect = dialects[i];
       return true;
     }
   }
-  clock->tempo_note = before;
   return false;
 }
 
@@ -222,13 +209,11 @@ bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_host_position* p
   const double leap = position->frame - expected_frame;
   bool jumped = fabs(leap) > jitter_seconds * clock->rate;
 
-  const bool rolls_on = cq_clock_rolls(clock) && !jumped;
-  if (position->from_ardour) {
-    clock->dialect = CQ_DIALECT_ARDOUR;
-    clock->tempo_corrected = rolls_on && learn_tempo_note(clock, frame, position);
-  } else if (rolls_on) {
-    learn_dialect(clock, frame, position);
+  if (position->from_ardour && !clock->dialect.quarter_fraction) {
+    clock->dialect = (cq_dialect){4, true};
   }
+  const bool learnt = cq_clock_rolls(clock) && !jumped && learn_dialect(clock, frame, position);
+  clock->tempo_corrected = learnt && position->from_ardour;
   take_tempo_and_metre(clock, position);
   clock->song = read_song(clock, position, expected_song, jumped);
 
@@ -238,7 +223,7 @@ bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_host_position* p
   const double step =
       CQ_MIN(CQ_QUARTER, CQ_MIN(unit_ticks(clock->metre), unit_ticks(before.metre)));
   if (isnan(leap)) {
-    jumped = same_metre && clock->dialect == before.dialect && fabs(error) > step / 2;
+    jumped = same_metre && !learnt && fabs(error) > step / 2;
   }
   *change = name_change(&before, rolls, jumped, or_else(leap, error) < 0);
   clock->told = true;
@@ -251,8 +236,8 @@ bool cq_clock_follow(cq_clock* clock, cq_frames frame, const cq_host_position* p
     return false;
   }
 
-  // While the song rolls on, the clock gives way to it, so that what is cued stays on the beat.
-  // Only whole beats of an error move the bar line instead.
+  // While the song rolls on, an error moves the clock, so that what is cued stays on the song's
+  // beats. Any whole beats of the error move the offset instead, and with it the bar line.
   if (rolls) {
     clock->offset = *change == CQ_TRANSPORT_UPDATE
                         ? clock->offset - llround(floor(error / step + longest_wait) * step)

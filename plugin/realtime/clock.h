@@ -24,12 +24,10 @@ typedef struct {
   bool from_ardour;
 } cq_host_position;
 
-// Hosts disagree on what a beat is when the metre's unit is not a quarter.
-typedef enum {
-  CQ_DIALECT_UNITS,   // The tempo and `bar_beat` both count the metre's unit
-  CQ_DIALECT_ARDOUR,  // The tempo counts a note of its own, and `bar_beat`'s fraction quarters
-  CQ_DIALECT_QUARTER, // Only the tempo counts quarters
-  CQ_DIALECT_COUNT,
+// What a host's numbers count. Hosts disagree on that when the metre's unit is not a quarter.
+typedef struct {
+  double tempo_note; // The note that its tempo counts, as 4 for a quarter. 0 is the metre's unit
+  bool quarter_fraction; // The fraction of `bar_beat` counts quarters, and not the metre's unit
 } cq_dialect;
 
 typedef struct {
@@ -45,7 +43,6 @@ typedef struct {
   bool told;      // The host has given a position
   bool displaced; // The song is not where it last rolled, so its next move is a locate
   cq_dialect dialect;
-  double tempo_note;    // In quarters: the note that Ardour's tempo counts, which it does not tell
   bool tempo_corrected; // By the last position
   double speed;         // 0 unless rolling
   double beats_per_minute;

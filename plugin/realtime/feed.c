@@ -2,8 +2,8 @@
 
 #include "consequent/base.h"
 
-// How full the queue may be for the time, for a controller, and for a new note. The rest holds a
-// key-up for each key.
+// The time, a controller and a new note are each queued only while the queue is less full than
+// this. What is left has room for a key-up for every key.
 static const size_t most_for_time = CQ_RING_SIZE / 8;
 static const size_t most_for_expression = CQ_RING_SIZE / 2;
 static const size_t most_for_notes = CQ_RING_SIZE / 4 * 3;
@@ -16,11 +16,12 @@ static const double time_step_seconds = 0.001;
 static const double least_patience_seconds = 0.03;
 static const double most_patience_seconds = 4;
 
-// After a block this long, there is no time to wait for the next to learn that the worker is busy.
+// With blocks this long, finding out in the next one that the worker is busy would be too late. So
+// many jobs are asked for at once.
 static const double long_block_seconds = 0.015;
 
 enum {
-  MOST_WAITING_JOBS = 64, // Two polls' worth cover the longest phrase
+  MOST_WAITING_JOBS = 64, // Twice this many are enough to compose the longest phrase
   MOST_CALLS = 4096, // In one block. Only a host that runs them at once gets past the first few
 };
 

@@ -1,8 +1,8 @@
 // Queues events for the engine, and calls the worker to hear them.
 //
 // When the worker falls behind, only the latest value of each controller waits for it, and then new
-// notes go unheard. If the queue fills all the same, the
-// feed is broken: it queues nothing until there is room to tell the engine everything afresh.
+// notes go unheard. If the queue fills all the same, the feed is broken: it queues nothing until
+// there is room to tell the engine everything afresh.
 
 #ifndef CQ_REALTIME_FEED_H
 #define CQ_REALTIME_FEED_H

@@ -5,7 +5,7 @@
 // Keys that go down this close together are one chord.
 static const double spread_seconds = 0.0703;
 
-// A key of the old chord that comes up this soon after the new one is struck only overlapped it.
+// A key of the old chord that comes up this soon after a new chord is struck is no part of that.
 static const double overlap_seconds = 0.2503;
 
 // A sequencer's repeated notes may overlap by this much. After it, we take a note-off to be lost.
@@ -66,7 +66,7 @@ static cq_meaning press(cq_keyboard* keyboard, const float* controls, double sec
   return switches ? as_switch : (cq_meaning){.heard = heard, .passes = true};
 }
 
-// The feed leaves out the releases of keys that the engine never knew.
+// Any release counts as heard, since the feed leaves out those of keys that the engine never knew.
 static cq_meaning release(cq_keyboard* keyboard, double seconds, cq_midi midi)
 {
   const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);

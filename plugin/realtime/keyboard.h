@@ -50,15 +50,15 @@ bool cq_keyboard_next_lost(cq_keyboard* keyboard, const float controls[CQ_CONTRO
 
 cq_steering_keys cq_keyboard_chord(const cq_keyboard* keyboard);
 
-// Keys may have come up unseen. The chord lasts.
+// Counts every key as up, since their note-offs may never come. The steering chord stays.
 void cq_keyboard_let_go(cq_keyboard* keyboard);
 
-// At a loop's wrap. A hand may hold a key over it, but Ardour never ends a region's note there, and
-// strikes it again in the next lap. Returns the keys that have shown this: they count as up.
-// Steering keys are let go.
+// Call it where a loop wraps. A hand may hold a key over that point. But Ardour never ends a
+// region's note there, and strikes it again in the next lap. This returns the keys that have been
+// struck again like that, which now count as up, as do the steering keys.
 cq_keys cq_keyboard_wrap(cq_keyboard* keyboard);
 
-// Nothing is left of the chord but the keys that are down.
+// Ends the steering chord, but for its keys that are still down.
 void cq_keyboard_unlatch(cq_keyboard* keyboard);
 
 #endif

@@ -35,18 +35,6 @@ cq_midi cq_midi_read(const uint8_t* bytes, size_t size)
   return midi;
 }
 
-bool cq_keys_has(const cq_keys* keys, cq_key_id key)
-{
-  return keys->words[key / 64] >> (key % 64) & 1U;
-}
-
-void cq_keys_set(cq_keys* keys, cq_key_id key, bool member)
-{
-  const uint64_t bit = UINT64_C(1) << (key % 64);
-  uint64_t* word = &keys->words[key / 64];
-  *word = member ? *word | bit : *word & ~bit;
-}
-
 cq_key_id cq_keys_next(const cq_keys* keys, unsigned key)
 {
   size_t word = key / 64;

@@ -45,8 +45,17 @@ static inline cq_key_id cq_key_id_of(uint8_t channel, uint8_t pitch)
   return (cq_key_id)(channel * CQ_PITCHES + pitch);
 }
 
-bool cq_keys_has(const cq_keys* keys, cq_key_id key);
-void cq_keys_set(cq_keys* keys, cq_key_id key, bool member);
+static inline bool cq_keys_has(const cq_keys* keys, cq_key_id key)
+{
+  return keys->words[key / 64] >> (key % 64) & 1U;
+}
+
+static inline void cq_keys_set(cq_keys* keys, cq_key_id key, bool member)
+{
+  const uint64_t bit = UINT64_C(1) << (key % 64);
+  uint64_t* word = &keys->words[key / 64];
+  *word = member ? *word | bit : *word & ~bit;
+}
 
 size_t cq_keys_count_on(const cq_keys* keys, uint8_t channel);
 

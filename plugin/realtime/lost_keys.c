@@ -18,7 +18,8 @@ static const double stray_gap_seconds = 1.503;
 // longer wait, anything less than a chord is given up as soon as the player goes on.
 static const double drone_alone_seconds = 10.03;
 
-// A key in doubt is given up when it has sounded alone for this long, and has outlasted a slow bar.
+// A key in doubt is given up once it has sounded alone for the first of these times, and has been
+// down for the second.
 static const double rest_seconds = 0.503;
 static const double slow_bar_seconds = 5.003;
 

@@ -152,7 +152,7 @@ static void end_keyswitch(cq_output* output, cq_articulation* articulation)
 void cq_output_release(cq_output* output, cq_key_id key)
 {
   end_note(output, key);
-  for (size_t i = 0; i < CQ_CHANNELS; ++i) {
+  for (size_t i = 0; output->borrowed >> i; ++i) {
     if (output->articulations[i].note == key) {
       end_keyswitch(output, &output->articulations[i]);
     }

@@ -29,7 +29,7 @@ typedef struct {
   cq_keys held;    // Those of them that are not lost
   cq_keys shared;  // Those of them that we may strike all the same
   cq_keys struck;  // Sounding for us
-  cq_keys owed;    // Sounding for nobody
+  cq_keys owed;    // Sounding only because their note-off has yet to be sent
   cq_keys pressed; // Those whose key pressure has been left above 0
   cq_controllers controllers[CQ_CHANNELS];
   unsigned borrowed; // A bit for each channel that we have played on and not given back
@@ -47,13 +47,13 @@ void cq_output_settle(cq_output* output);
 // Passes one of the player's messages on, unchanged.
 void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size);
 
-// Owes the end of the player's notes, as their own note-offs may never come through.
+// The player's own note-offs may never come through, so from now on we owe them.
 void cq_output_abandon_keys(cq_output* output);
 
 // The player no longer holds a key whose note-off will never come. We may strike it if it is a pad.
 void cq_output_lose_key(cq_output* output, cq_key_id key, bool is_pad);
 
-// Likewise releases the player's pedals, wheel and pressure.
+// The player's messages may no longer come through, so releases their pedals, wheel and pressure.
 void cq_output_abandon_controllers(cq_output* output);
 
 // A cue's note as it is to sound, on a channel and at a pitch that the controls may have changed.

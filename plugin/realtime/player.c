@@ -94,7 +94,8 @@ static void follow_instrument_controls(cq_player* player, cq_control id, float v
 // Queues the notes that are due from a frame on, all of them `shift` later than the cue has them.
 static void adopt(cq_player* player, const cq_cue* cue, cq_ticks shift, cq_frames from)
 {
-  // Cues meet where notes are written, or else a note that is played early would come in both.
+  // Old and new notes are divided by their written onsets. By exact onsets, a note that is played
+  // early would come from both cues.
   const cq_ticks start = cue->start + shift;
   const cq_ticks seam = CQ_MAX(start, player->played_until[cue->of_band]);
   cq_note_queue_cut(&player->waiting, cue->of_band, seam);
@@ -216,7 +217,7 @@ static void move_to_chord(cq_player* player, cq_waiting_note* const* cued, size_
   cq_cue_note* notes[CQ_MOST_MOVED_NOTES];
   for (size_t i = 0; i < count; ++i) {
     notes[i] = &cued[i]->note;
-    // It now knows of the chord that steers.
+    // From now on it counts as made after the steering chord, so that it is not moved again.
     cued[i]->made_seconds = nextafter(player->rules.chord_seconds, INFINITY);
   }
   const bool new_bass = count && cued[0]->of_band && player->bass.note.chord.bass != chord.bass;

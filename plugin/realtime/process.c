@@ -266,7 +266,10 @@ static cq_frames play(cq_process* process)
   if (!cq_player_is_playing(&process->player, process->now)) {
     cq_output_return_controllers(&process->output);
   }
-  const cq_ticks move = cq_moves_advance(&process->output.moves, cq_process_moment(process).ticks);
+  const cq_ticks move =
+      process->output.borrowed
+          ? cq_moves_advance(&process->output.moves, cq_process_moment(process).ticks)
+          : CQ_NEVER;
   const cq_frames lost =
       cq_clock_frames(&process->clock, cq_lost_keys_due_seconds(&process->keyboard.played));
   const cq_frames moving = cq_clock_frame(&process->clock, move);

@@ -32,7 +32,7 @@ typedef struct {
   bool has_input;                  // At this frame
   bool activated;                  // Since the last block
   bool released[CQ_COMMAND_COUNT]; // The buttons that were up in the last block
-  cq_frames buttons_from;          // A button that goes down before this was saved that way
+  cq_frames buttons_from;          // Before this, a button that goes down is a preset's doing
   cq_frames reset_until;           // A panic before this is only the host resetting us
   cq_steering_keys chord;          // As last told
   cq_setup setup;                  // As last told

@@ -72,7 +72,7 @@ bool cq_text_box_put(cq_text_box* box, const cq_long_text* text)
 
 bool cq_text_box_take(cq_text_box* box, cq_long_text* text)
 {
-  if (!claim(box, FULL)) {
+  if (atomic_load(&box->state) != FULL || !claim(box, FULL)) {
     return false;
   }
   *text = box->content;

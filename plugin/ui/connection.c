@@ -220,7 +220,7 @@ void cq_connection_capture(cq_connection* plugin, cq_port port, cq_capture captu
 
 void cq_connection_choose_shipped_network(cq_connection* plugin)
 {
-  send(plugin, plugin->urids.patch_set, plugin->urids.cq_network, plugin->urids.atom_path, "", 1);
+  send(plugin, plugin->urids.patch_set, plugin->urids.cq_network, plugin->urids.atom.Path, "", 1);
 }
 
 void cq_connection_command(cq_connection* plugin, const char* name, int number)

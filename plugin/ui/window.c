@@ -207,7 +207,7 @@ void cq_window_ask_host(cq_window* window)
   }
   plugin->wants_network = false;
   const LV2UI_Request_Value_Status status = plugin->host.request->request(
-      plugin->host.request->handle, plugin->urids.cq_network, plugin->urids.atom_path, NULL);
+      plugin->host.request->handle, plugin->urids.cq_network, plugin->urids.atom.Path, NULL);
   if (status != LV2UI_REQUEST_VALUE_SUCCESS && status != LV2UI_REQUEST_VALUE_BUSY) {
     cq_notify(window->gui, true, cq_stringf("The host would not open its file chooser."));
   }

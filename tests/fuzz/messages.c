@@ -87,8 +87,8 @@ static LV2_Worker_Status work(LV2_Worker_Schedule_Handle handle, uint32_t size, 
 static void put_value(session* s)
 {
   const cq_urids* urids = &s->audio.urids;
-  const LV2_URID types[] = {urids->atom_float, urids->atom_int, urids->atom_double,
-                            urids->atom_long};
+  const LV2_URID types[] = {urids->atom.Float, urids->atom.Int, urids->atom.Double,
+                            urids->atom.Long};
   const unsigned kind = fuzz_byte(&s->script) % 8;
   char body[UINT8_MAX + 1] = {0};
   if (kind < CQ_COUNT(types)) {

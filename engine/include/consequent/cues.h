@@ -17,9 +17,10 @@
 //     and is then left out.
 //  7. A loop or a change of `channel` ends the notes that sound, and the cue goes on. A note that
 //     has been struck lasts CQ_SHORTEST_NOTE_SECONDS, unless the host wants silence.
-//  8. One that awaits a roll is in the song's ticks, and replaces only another such. It plays if it
-//     counts and is not void by the next move, and that is its roll, from the beat before `start`.
-//     Any other cue shows that the music has gone on, and voids one that awaits a resumption.
+//  8. A cue that awaits a roll is in the song's ticks, and replaces only another such. It plays if
+//     it counts and is not void when the transport next moves, and that move is the one it awaits,
+//     from within the beat before `start`. Any other cue shows that the music has gone on, and
+//     voids one that awaits a resumption.
 
 #ifndef CQ_CUES_H
 #define CQ_CUES_H

@@ -1,4 +1,5 @@
-// What passes between the audio thread and the engine: events in, cues out. Both are flat.
+// What passes between the audio thread and the engine: events in, and cues out. A cue is a phrase
+// that is ready to play. Neither holds a pointer.
 
 #ifndef CQ_EVENT_H
 #define CQ_EVENT_H
@@ -113,7 +114,7 @@ typedef enum {
 } cq_clock_source;
 
 typedef enum {
-  CQ_EVENT_TIME,      // Nothing happened before this moment that has not been told
+  CQ_EVENT_TIME,      // Every event before this moment has been told
   CQ_EVENT_KEY_DOWN,  // `key`
   CQ_EVENT_KEY_UP,    // `key`
   CQ_EVENT_SILENCE,   // CC 120 or 123, or reactivation: every key is up, and cues are void
@@ -125,8 +126,7 @@ typedef enum {
   CQ_EVENT_COMMAND,   // `command`
   CQ_EVENT_CHORD,     // `chord`. The keys that steer make no key events
   CQ_EVENT_GESTURE,   // `gesture`
-  CQ_EVENT_SKETCH, // `sketch`: its note of this number, from 1, which is then its last. 0 empties
-                   // it
+  CQ_EVENT_SKETCH,    // `sketch`: sets the note of this number, from 1, and drops all after it
   CQ_EVENT_CHOSEN_CHORD, // `chosen`, in place of any of its kind that it overlaps
   CQ_EVENT_EXPRESSION,   // `expression`
   CQ_EVENT_SETUP,        // `setup`, whenever it changes
@@ -144,7 +144,7 @@ static inline cq_chord cq_chord_of_steering(cq_steering_keys keys)
   return keys.classes ? cq_chord_of_keys(keys.classes, keys.lowest) : (cq_chord){0};
 }
 
-// How the transport will be told, if it rolls from where it stands.
+// What the next CQ_EVENT_TRANSPORT will say, if the song starts from where it now stands.
 typedef struct {
   cq_transport_change change; // CQ_TRANSPORT_RESUME or CQ_TRANSPORT_LOCATE
   cq_ticks song;
@@ -183,8 +183,8 @@ typedef struct {
   };
 } cq_event;
 
-// Whether every key is up after a move, as not every host ends the notes of a track that it leaves.
-// A hand may hold a key over any other.
+// Whether every key counts as up after a move of the transport. Not every host sends note-offs when
+// it stops or leaves a place. Over any other move, a hand may really be holding a key.
 static inline bool cq_move_lifts_keys(cq_transport_change change, bool rolled)
 {
   return rolled && (change == CQ_TRANSPORT_STOP || change == CQ_TRANSPORT_LOCATE);
@@ -193,7 +193,7 @@ static inline bool cq_move_lifts_keys(cq_transport_change change, bool rolled)
 // Input reaches a cue this much later, however soon the worker runs.
 #define CQ_LEAD_SECONDS 0.15
 
-// A switch that comes this late is still on time: the host's frames and our ticks round apart.
+// A switch that comes this late is still on time, since frames and ticks are rounded differently.
 #define CQ_ON_TIME_SECONDS 0.002
 
 // A note waits this long for the player's last key to come up.
@@ -202,13 +202,9 @@ static inline bool cq_move_lifts_keys(cq_transport_change change, bool rolled)
 // No note of ours is shorter: it would sound like a fault.
 #define CQ_SHORTEST_NOTE_SECONDS 0.0503
 
-// Ticks by which a time on the beat may round past it.
 enum {
-  CQ_ROUNDING = 4
-};
-
-enum {
-  CQ_MOST_CUE_NOTES = 1024
+  CQ_ROUNDING = 4, // Rounding may put a time on the beat this many ticks after it
+  CQ_MOST_CUE_NOTES = 1024,
 };
 
 typedef struct {

@@ -188,7 +188,7 @@ void cq_edits_load(cq_edits* edits, const cq_takes* const journals[CQ_SLOT_COUNT
     if (!note_count(journals[slot]) || cq_takes_equal(present, journals[slot])) {
       continue;
     }
-    // Even an empty memory must come back, if earlier edits are to be undone in it.
+    // Replacing an empty memory is an edit too, if there are earlier edits that Undo must reach.
     const bool replaces = present->span_count || (slot == CQ_SLOT_MEMORY && edits->count);
     if (replaces) {
       load = load ? load : add_edit(edits, CQ_EDIT_LOAD);

@@ -5,7 +5,7 @@
 enum {
   PASSAGE = 8,       // Matching notes that are no coincidence
   SHORT_PASSAGE = 3, // The same, when they are all of a take or unlike the notes around them
-  MOST_MISSED = 12,  // Live notes of the earlier pass that may lie between two of a region
+  MOST_MISSED = 12,  // Notes played along in the earlier pass, between two of the region's
   OCTAVE = 12,
   DYNAMIC_STEP = 12, // Velocities that are further apart are of different dynamics
 };

@@ -30,7 +30,7 @@ void cq_audio_init(cq_audio* self, double rate, LV2_URID_Map* map,
 {
   self->urids = cq_urids_map(map);
   self->schedule = schedule;
-  lv2_atom_forge_init(&self->writer.forge, map);
+  self->writer.forge = self->urids.atom;
   cq_process_init(&self->process, rate, (cq_shell){self, send_midi, call_worker});
 }
 
@@ -146,12 +146,12 @@ static void announce_changes(cq_audio* self, double seconds)
   }
   self->network_unshown =
       self->network_unshown &&
-      !cq_write_setting(writer, urids, urids->cq_network, urids->atom_path, &self->network);
+      !cq_write_setting(writer, urids, urids->cq_network, urids->atom.Path, &self->network);
   if (self->gesture_unshown) {
     cq_long_text text;
     cq_gesture_write(&process->gesture, text.text);
     self->gesture_unshown =
-        !cq_write_setting(writer, urids, urids->cq_gesture, urids->atom_string, &text);
+        !cq_write_setting(writer, urids, urids->cq_gesture, urids->atom.String, &text);
   }
   const unsigned changes = atomic_load(&process->link.changes);
   if (changes != self->announced_changes && seconds >= self->quiet_until_seconds &&

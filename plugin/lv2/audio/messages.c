@@ -18,19 +18,9 @@
 // No frame, bar or tempo is larger, and sums of such numbers stay exact.
 static const double largest_number = 1e13;
 
-cq_urids cq_urids_map(const LV2_URID_Map* map)
+cq_urids cq_urids_map(LV2_URID_Map* map)
 {
-  return (cq_urids){
-      .atom_blank = map->map(map->handle, LV2_ATOM__Blank),
-      .atom_chunk = map->map(map->handle, LV2_ATOM__Chunk),
-      .atom_double = map->map(map->handle, LV2_ATOM__Double),
-      .atom_float = map->map(map->handle, LV2_ATOM__Float),
-      .atom_int = map->map(map->handle, LV2_ATOM__Int),
-      .atom_long = map->map(map->handle, LV2_ATOM__Long),
-      .atom_object = map->map(map->handle, LV2_ATOM__Object),
-      .atom_path = map->map(map->handle, LV2_ATOM__Path),
-      .atom_string = map->map(map->handle, LV2_ATOM__String),
-      .atom_urid = map->map(map->handle, LV2_ATOM__URID),
+  cq_urids urids = {
       .cq_chord = map->map(map->handle, CQ_CHORD_URI),
       .cq_command = map->map(map->handle, CQ_COMMAND_URI),
       .cq_continue = map->map(map->handle, CQ_CONTINUE_URI),
@@ -56,6 +46,8 @@ cq_urids cq_urids_map(const LV2_URID_Map* map)
       .time_scale = map->map(map->handle, ARDOUR_TIME_SCALE),
       .time_speed = map->map(map->handle, LV2_TIME__speed),
   };
+  lv2_atom_forge_init(&urids.atom, map);
+  return urids;
 }
 
 // Sequences and objects are laid out alike: eight bytes, then items that are each eight bytes and
@@ -81,7 +73,7 @@ const LV2_Atom_Event* cq_next_event(const LV2_Atom_Sequence* sequence, const LV2
 
 static bool is_object(const cq_urids* urids, const LV2_Atom* atom, LV2_URID type)
 {
-  return (atom->type == urids->atom_object || atom->type == urids->atom_blank) &&
+  return lv2_atom_forge_is_object_type(&urids->atom, atom->type) &&
          atom->size >= sizeof(LV2_Atom_Object_Body) &&
          ((const LV2_Atom_Object*)atom)->body.otype == type;
 }
@@ -105,13 +97,13 @@ static double number(const cq_urids* urids, const LV2_Atom* object, LV2_URID key
 {
   const LV2_Atom* atom = property(object, key);
   double value = NAN;
-  if (holds(atom, urids->atom_int, sizeof(int32_t))) {
+  if (holds(atom, urids->atom.Int, sizeof(int32_t))) {
     value = ((const LV2_Atom_Int*)atom)->body;
-  } else if (holds(atom, urids->atom_long, sizeof(int64_t))) {
+  } else if (holds(atom, urids->atom.Long, sizeof(int64_t))) {
     value = (double)((const LV2_Atom_Long*)atom)->body;
-  } else if (holds(atom, urids->atom_float, sizeof(float))) {
+  } else if (holds(atom, urids->atom.Float, sizeof(float))) {
     value = ((const LV2_Atom_Float*)atom)->body;
-  } else if (holds(atom, urids->atom_double, sizeof(double))) {
+  } else if (holds(atom, urids->atom.Double, sizeof(double))) {
     value = ((const LV2_Atom_Double*)atom)->body;
   }
   return fabs(value) <= largest_number ? value : NAN;
@@ -139,7 +131,7 @@ bool cq_read_position(const cq_urids* urids, const LV2_Atom* atom, cq_host_posit
 static LV2_URID topic(const cq_urids* urids, const LV2_Atom* message)
 {
   const LV2_Atom* key = property(message, urids->patch_property);
-  return holds(key, urids->atom_urid, sizeof(LV2_URID)) ? ((const LV2_Atom_URID*)key)->body : 0;
+  return holds(key, urids->atom.URID, sizeof(LV2_URID)) ? ((const LV2_Atom_URID*)key)->body : 0;
 }
 
 bool cq_read_event(const cq_urids* urids, const LV2_Atom* atom, cq_event* event)
@@ -165,7 +157,7 @@ bool cq_read_event(const cq_urids* urids, const LV2_Atom* atom, cq_event* event)
     return true;
   }
   const LV2_Atom* value = property(atom, urids->patch_value);
-  if (!holds(value, urids->atom_string, 1)) {
+  if (!holds(value, urids->atom.String, 1)) {
     return false;
   }
   const char* text = (const char*)(value + 1);
@@ -187,14 +179,14 @@ bool cq_asks_for(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key)
 const LV2_Atom* cq_read_chunk(const cq_urids* urids, const LV2_Atom* atom, LV2_URID type)
 {
   const LV2_Atom* value = is_object(urids, atom, type) ? property(atom, urids->rdf_value) : NULL;
-  return holds(value, urids->atom_chunk, 0) ? value : NULL;
+  return holds(value, urids->atom.Chunk, 0) ? value : NULL;
 }
 
 const LV2_Atom* cq_read_path(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key)
 {
   const bool sets = is_object(urids, atom, urids->patch_set) && topic(urids, atom) == key;
   const LV2_Atom* value = sets ? property(atom, urids->patch_value) : NULL;
-  return holds(value, urids->atom_path, 0) || holds(value, urids->atom_string, 0) ? value : NULL;
+  return holds(value, urids->atom.Path, 0) || holds(value, urids->atom.String, 0) ? value : NULL;
 }
 
 void cq_atom_writer_begin(cq_atom_writer* writer, LV2_Atom_Sequence* sequence)

@@ -11,16 +11,7 @@
 #include <lv2/atom/forge.h>
 
 typedef struct {
-  LV2_URID atom_blank;
-  LV2_URID atom_chunk;
-  LV2_URID atom_double;
-  LV2_URID atom_float;
-  LV2_URID atom_int;
-  LV2_URID atom_long;
-  LV2_URID atom_object;
-  LV2_URID atom_path;
-  LV2_URID atom_string;
-  LV2_URID atom_urid;
+  LV2_Atom_Forge atom; // Only for the URIDs of the atom types
   LV2_URID cq_chord;
   LV2_URID cq_command;
   LV2_URID cq_continue;
@@ -48,7 +39,7 @@ typedef struct {
 } cq_urids;
 
 // Not for the audio thread.
-cq_urids cq_urids_map(const LV2_URID_Map* map);
+cq_urids cq_urids_map(LV2_URID_Map* map);
 
 // The event after `event`, or the first if that is NULL. NULL when no whole event is left.
 const LV2_Atom_Event* cq_next_event(const LV2_Atom_Sequence* sequence, const LV2_Atom_Event* event);

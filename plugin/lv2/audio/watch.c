@@ -81,7 +81,7 @@ static bool send_piece(cq_watch* watch, cq_process* process, cq_atom_writer* wri
   LV2_Atom_Forge_Frame object;
   lv2_atom_forge_object(forge, &object, 0, urids->cq_view);
   lv2_atom_forge_key(forge, urids->rdf_value);
-  lv2_atom_forge_atom(forge, (uint32_t)sizeof(piece) + size, urids->atom_chunk);
+  lv2_atom_forge_atom(forge, (uint32_t)sizeof(piece) + size, urids->atom.Chunk);
   lv2_atom_forge_raw(forge, &piece, sizeof(piece));
   if (edition) {
     lv2_atom_forge_write(forge, edition + sizeof(piece) + piece.offset, size);

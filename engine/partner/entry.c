@@ -1,4 +1,4 @@
-#include "partner/patience.h"
+#include "partner/entry.h"
 
 // The first five values were chosen on half of the jazz solos, with tests/bench/turns.c.
 
@@ -11,7 +11,7 @@ static const double breath_margin = 2;
 // A phrase sounds finished if its last note is held this much longer than the pace of the others.
 static const double closing_length = 1.3;
 
-// After one that does not, we wait this many times as long as Pause says.
+// After a phrase that does not sound finished, we wait this many times as long as Pause says.
 static const double unfinished_pauses = 2;
 
 // A player who has gone on for this long is past their first phrase.
@@ -20,7 +20,7 @@ static const double first_phrase_seconds = 20.03;
 // Just short of two seconds, so that rounding to a frame cannot take an entry past them.
 static const double longest_wait_seconds = 1.9993;
 
-// Likewise an entry is kept this far inside a bar.
+// For the same reason, an entry that must come within a bar stays this far inside it.
 static const double rounding_seconds = 0.0017;
 
 // An answer that the player lets run for this long came at the right time. Each such answer
@@ -68,7 +68,8 @@ void cq_patience_hear(cq_patience* patience, const cq_live* live, double answere
   ++patience->attacks;
 }
 
-// The first beat that is not too early, or else the last that is not too late. Pause comes first.
+// Chooses the first beat from `earliest_seconds` on, or if that is after `latest`, the last beat
+// before then. It is never before `paused_seconds`, since Pause overrides the rest.
 static cq_ticks choose_entry(const cq_schedule* schedule, const cq_grid* grid,
                              double paused_seconds, double earliest_seconds, cq_ticks latest)
 {
@@ -92,8 +93,8 @@ cq_turn cq_patience_answer(const cq_patience* patience, const cq_schedule* sched
   const cq_live* live = schedule->live;
   const cq_moment lifted = live->lifted;
   const double tick_seconds = cq_seconds_per_tick(live->transport.tempo);
-  // Someone who tries a first phrase needs to hear soon that we are there. They may mean the host's
-  // beat and bar although we hear slower ones.
+  // Someone who tries a first phrase needs to hear soon that we are there. So we then count the
+  // host's beat and bar, if those are shorter than the ones that we hear.
   const bool is_first = !patience->has_been_answered &&
                         lifted.seconds - patience->first_seconds < first_phrase_seconds;
   const double heard_beat = cq_metre_beat(grid->metre) * grid->stretch;
@@ -130,4 +131,52 @@ double cq_patience_resume_seconds(const cq_patience* patience, const cq_live* li
   // A longer note, as detached as the last ones, leaves a longer gap.
   const double staccato = longest + CQ_MIN(longest, 0.25);
   return live->has_played ? live->lifted.seconds + staccato + CQ_HUMAN_SECONDS : 0.0;
+}
+
+// Trading fours, unless `bars` says otherwise.
+enum {
+  USUAL_BARS = 4
+};
+
+// A first note in the last three eighths of a bar is a pickup to the next.
+static cq_ticks players_first_bar(const cq_trading* trading, const cq_grid* grid)
+{
+  const cq_ticks bar = cq_metre_bar(grid->metre);
+  return cq_grid_next(grid, trading->players_turn - bar * 5 / 8 + 1, bar);
+}
+
+void cq_trading_recount(cq_trading* trading, const cq_live* live, const cq_grid* grid)
+{
+  const cq_grid* old = &trading->counted;
+  if (!cq_live_follows_player(live) && !cq_metre_equals(grid->metre, old->metre)) {
+    const cq_ticks bar = cq_metre_bar(grid->metre);
+    const cq_ticks now = cq_grid_from_clock(grid, live->now.ticks);
+    const cq_ticks change = cq_grid_next(grid, now - bar / 2, bar);
+    const double bars =
+        (double)(players_first_bar(trading, old) - change) / cq_metre_bar(old->metre);
+    trading->players_turn = change + llround(bars) * bar;
+    trading->first_note_seconds = NAN;
+  }
+  trading->counted = *grid;
+}
+
+cq_turn cq_trading_next_turn(cq_trading* trading, const cq_schedule* schedule,
+                             const cq_unsettled* unsettled)
+{
+  const cq_grid* grid = &unsettled->grid;
+  for (size_t i = 0; i < unsettled->count; ++i) {
+    if (unsettled->notes[i].seconds == trading->first_note_seconds) {
+      trading->players_turn = unsettled->notes[i].note.onset;
+    }
+  }
+  const int bars = cq_live_choice(schedule->live, CQ_CONTROL_BARS);
+  const cq_ticks length = (bars ? bars : USUAL_BARS) * (cq_ticks)cq_metre_bar(grid->metre);
+  const cq_ticks start = players_first_bar(trading, grid) + length;
+  const cq_ticks missed =
+      cq_schedule_next_line(schedule, grid, 0.0, cq_metre_bar(grid->metre)) - start;
+  cq_turn turn =
+      cq_turn_at(schedule->live, grid, start + cq_ceil_to(CQ_MAX(missed, 0), 2 * length));
+  turn.length = length;
+  turn.steadfast = true;
+  return turn;
 }

@@ -1,12 +1,14 @@
-// How long a silence must be before we take it for the end of the player's turn and not a breath.
+// When we come in. Answer and Continue mode wait until a silence is more than a breath, and Trade
+// mode counts bars.
 
-#ifndef CQ_PARTNER_PATIENCE_H
-#define CQ_PARTNER_PATIENCE_H
+#ifndef CQ_PARTNER_ENTRY_H
+#define CQ_PARTNER_ENTRY_H
 
+#include "partner/hearing.h"
 #include "partner/schedule.h"
 #include "partner/turn.h"
 
-// Starts zeroed.
+// How the player breathes. Starts zeroed.
 typedef struct {
   size_t attacks;         // Notes and chords that the player has struck
   double first_seconds;   // The first of them
@@ -29,5 +31,20 @@ cq_turn cq_patience_answer(const cq_patience* patience, const cq_schedule* sched
 // When the silence will have lasted longer than the player's staccato, so that Continue mode may
 // resume.
 double cq_patience_resume_seconds(const cq_patience* patience, const cq_live* live);
+
+// Trade mode's count of bars. Starts zeroed.
+typedef struct {
+  bool on;
+  double first_note_seconds; // Of the player's first turn, or NAN once that is over
+  cq_ticks players_turn;     // About where it began, on the notes' timeline
+  cq_grid counted;           // The bars that it is counted in
+} cq_trading;
+
+// Four bars are four bars, even if the song's metre changes among them.
+void cq_trading_recount(cq_trading* trading, const cq_live* live, const cq_grid* grid);
+
+// The next turn of ours that a cue can be ready for.
+cq_turn cq_trading_next_turn(cq_trading* trading, const cq_schedule* schedule,
+                             const cq_unsettled* unsettled);
 
 #endif
