@@ -1,7 +1,6 @@
 #include "analysis/roll_page.h"
 #include "consequent/analysis.h"
 #include "files/files.h"
-#include "midi/extension.h"
 #include "midi/transcribe.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
@@ -64,50 +63,31 @@ static void print_summary(const char* path, const cq_heard* heard, size_t count,
   printf("\t%zu\t%d\t%s\n", count, voices, key_cell(key, pitched, name));
 }
 
-static cq_status mark_added_notes(const cq_midi_file* file, cq_heard* heard)
-{
-  bool* added = calloc(file->smf.track_count + 1, sizeof *added);
-  if (!added) {
-    return CQ_NO_MEMORY;
-  }
-  for (size_t i = 0; i < file->smf.track_count; ++i) {
-    added[i] = cq_track_is_added(file->smf.tracks[i]);
-  }
-  for (size_t i = 0; i < file->note_count; ++i) {
-    heard[i].own = added[file->notes[heard[i].tag].track];
-  }
-  free(added);
-  return CQ_OK;
-}
-
 static int analyze(const char* path, bool summary, const char* svg)
 {
   cq_midi_file file;
   const char* cause = cq_midi_file_read(path, &file);
-  if (cause) {
-    return cq_fail(path, cause);
-  }
   cq_heard* heard = calloc(file.note_count + 1, sizeof *heard);
   cq_key key;
-  cq_status status = heard ? cq_analyze_file(&file, heard, &key) : CQ_NO_MEMORY;
-  if (status == CQ_OK && summary) {
+  cause = cause ? cause : cq_cause_of(heard ? cq_analyze_file(&file, heard, &key) : CQ_NO_MEMORY);
+  if (!cause && summary) {
     print_summary(path, heard, file.note_count, key);
-  } else if (status == CQ_OK) {
-    status = print_notes(path, &file, heard);
+  } else if (!cause) {
+    cause = cq_cause_of(print_notes(path, &file, heard));
   }
-  cq_roll_page page = {.notes = heard, .count = file.note_count};
-  if (status == CQ_OK && svg) {
-    status = cq_lead_sheet_write(heard, file.note_count, &page.sheet);
-    status = status ? status : mark_added_notes(&file, heard);
-    cause = status == CQ_OK ? cq_roll_page_write(svg, cq_base_name(path), &page) : NULL;
+  int status = cq_fail_if(path, cause);
+  if (!status && svg) {
+    cq_roll_page page = {.notes = heard, .count = file.note_count};
+    cause = cq_cause_of(cq_lead_sheet_write(heard, file.note_count, &page.sheet));
+    for (size_t i = 0; i < file.note_count; ++i) {
+      heard[i].own = file.parts[file.notes[heard[i].tag].part].added;
+    }
+    status = cq_fail_if(svg, cause ? cause : cq_roll_page_write(svg, cq_base_name(path), &page));
+    free(page.sheet.chords);
   }
-  free(page.sheet.chords);
   free(heard);
   cq_midi_file_free(&file);
-  if (status != CQ_OK) {
-    return cq_fail(path, cq_status_text(status));
-  }
-  return cq_fail_if(svg, cause);
+  return status;
 }
 
 static int run(int argc, char** argv)

@@ -1,5 +1,5 @@
 #include "analysis/sheet_text.h"
-#include "consequent/analysis.h"
+#include "files/files.h"
 #include "midi/transcribe.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
@@ -32,22 +32,17 @@ static int print_chords(const char* path, bool symbols)
 {
   cq_midi_file file;
   const char* cause = cq_midi_file_read(path, &file);
-  if (cause) {
-    return cq_fail(path, cause);
-  }
   cq_heard* heard = calloc(file.note_count + 1, sizeof *heard);
   cq_lead_sheet sheet = {0};
-  cq_status status = heard ? cq_analyze_file(&file, heard, NULL) : CQ_NO_MEMORY;
-  if (status == CQ_OK) {
-    status = cq_lead_sheet_write(heard, file.note_count, &sheet);
-  }
+  cause = cause ? cause : cq_cause_of(heard ? cq_analyze_file(&file, heard, NULL) : CQ_NO_MEMORY);
+  cause = cause ? cause : cq_cause_of(cq_lead_sheet_write(heard, file.note_count, &sheet));
   for (size_t i = 0; i < sheet.count; ++i) {
     print_chord(path, &file, &sheet.chords[i], symbols);
   }
   free(sheet.chords);
   free(heard);
   cq_midi_file_free(&file);
-  return status == CQ_OK ? CQ_EXIT_OK : cq_fail(path, cq_status_text(status));
+  return cq_fail_if(path, cause);
 }
 
 static int run(int argc, char** argv)

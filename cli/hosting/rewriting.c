@@ -82,14 +82,14 @@ static int write_result(const request* wanted, const cq_gap* gap,
                         const cq_continuation* continuation)
 {
   cq_addition addition;
-  const size_t notes = cq_continue_parts(gap->whole, continuation, &addition)
-                           ? cq_gap_fill(gap, &addition)
-                           : SIZE_MAX;
-  const int status =
-      notes == SIZE_MAX ? cq_fail(wanted->input, cq_status_text(CQ_NO_MEMORY))
-      : !notes
-          ? cq_fail(wanted->input, "the plugin played nothing for that track")
-          : cq_fail_if(wanted->output, cq_write_extension(wanted->output, &gap->rest, &addition));
+  int status = CQ_EXIT_OK;
+  if (!cq_continue_parts(gap->whole, continuation, &addition)) {
+    status = cq_fail(wanted->input, cq_status_text(CQ_NO_MEMORY));
+  } else if (!cq_gap_fill(gap, &addition)) {
+    status = cq_fail(wanted->input, "the plugin played nothing for that track");
+  } else {
+    status = cq_fail_if(wanted->output, cq_write_extension(wanted->output, &gap->rest, &addition));
+  }
   cq_addition_free(&addition);
   return status;
 }

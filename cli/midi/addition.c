@@ -1,7 +1,5 @@
 #include "midi/addition.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 
 enum {
@@ -21,8 +19,6 @@ typedef struct {
 typedef struct {
   span* items;
   size_t count;
-  size_t capacity;
-  bool failed;
 } spans;
 
 cq_new_track* cq_addition_add(cq_addition* addition, const cq_midi_part* part, uint8_t channel)
@@ -47,28 +43,13 @@ void cq_addition_free(cq_addition* addition)
   *addition = (cq_addition){0};
 }
 
-static int compare_messages(const void* left, const void* right)
+bool cq_track_has_notes(const cq_new_track* track)
 {
-  const cq_message* a = left;
-  const cq_message* b = right;
-  return CQ_ORDER(a->tick - b->tick, CQ_SIGN(a->order, b->order));
-}
-
-void cq_messages_sort(cq_messages* messages)
-{
-  if (messages->count) {
-    qsort(messages->items, messages->count, sizeof(cq_message), compare_messages);
+  size_t i = 0;
+  while (i < track->messages.count && !cq_message_is_note(&track->messages.items[i])) {
+    ++i;
   }
-}
-
-static void add_span(spans* list, span item)
-{
-  span* items = cq_grow(list->items, &list->capacity, list->count + 1, sizeof(*items));
-  list->failed |= !items;
-  if (items) {
-    list->items = items;
-    items[list->count++] = item;
-  }
+  return i < track->messages.count;
 }
 
 static int compare_spans(const void* left, const void* right)
@@ -81,9 +62,6 @@ static int compare_spans(const void* left, const void* right)
 // Sorts them, and joins those that overlap.
 static void join_spans(spans* list)
 {
-  if (!list->count) {
-    return;
-  }
   qsort(list->items, list->count, sizeof(span), compare_spans);
   span* last = list->items;
   for (const span* next = list->items; next < list->items + list->count; ++next) {
@@ -93,7 +71,7 @@ static void join_spans(spans* list)
       *++last = *next;
     }
   }
-  list->count = (size_t)(last - list->items) + 1;
+  list->count = CQ_MIN(list->count, (size_t)(last - list->items) + 1);
 }
 
 // Ports count apart, so that each key of each channel of each port has a number.
@@ -102,7 +80,8 @@ static unsigned key_of(const cq_midi_part* part, unsigned channel, unsigned pitc
   return (part ? part->port : 0U) * KEYS + channel % CQ_CHANNELS * CQ_PITCHES + pitch;
 }
 
-// The part of a note that is free, among the first `count` spans. Empty if too little of it is.
+// The part of a note in which its key is not busy. It is empty if the note would have to begin
+// after its own middle.
 static span fit(const span* busy, size_t count, span note)
 {
   size_t low = 0;
@@ -131,6 +110,7 @@ static span fit(const span* busy, size_t count, span note)
 static void give_way(cq_new_track* track, spans* busy)
 {
   cq_messages* messages = &track->messages;
+  join_spans(busy);
   const size_t known = busy->count;
   cq_message* struck[KEYS] = {0};
   for (size_t i = 0; i < messages->count; ++i) {
@@ -146,7 +126,7 @@ static void give_way(cq_new_track* track, spans* busy)
       (*on)->tick = note.start;
       message->tick = note.end;
       if (note.start < note.end) {
-        add_span(busy, note);
+        busy->items[busy->count++] = note;
       } else {
         (*on)->bytes[0] = message->bytes[0] = 0;
       }
@@ -164,19 +144,27 @@ static void give_way(cq_new_track* track, spans* busy)
 
 bool cq_addition_give_way(cq_addition* addition, const cq_midi_file* file)
 {
-  spans busy = {0};
+  size_t most = file->note_count + 1;
+  for (size_t i = 0; i < addition->count; ++i) {
+    most += addition->tracks[i].messages.count / 2;
+  }
+  spans busy = {calloc(most, sizeof(span)), 0};
+  if (!busy.items) {
+    return false;
+  }
   for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
     const cq_midi_part* part = &file->parts[note->part];
-    // One that has no note-off cuts nothing off.
+    // A note with no note-off cannot end one of ours.
     const cq_ticks end = note->onset + (note->off_offset ? note->length : 1);
     if (end > addition->start) {
-      add_span(&busy, (span){note->onset, end, key_of(part, part->channel, note->pitch)});
+      busy.items[busy.count++] = (span){note->onset, end, key_of(part, part->channel, note->pitch)};
     }
   }
   for (size_t i = 0; i < addition->count; ++i) {
-    join_spans(&busy);
-    give_way(&addition->tracks[i], &busy);
+    if (addition->tracks[i].messages.count) {
+      give_way(&addition->tracks[i], &busy);
+    }
   }
   free(busy.items);
-  return !busy.failed;
+  return true;
 }

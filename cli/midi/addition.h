@@ -34,8 +34,7 @@ void cq_addition_free(cq_addition* addition);
 // earlier track, where the end of either would cut both off. Returns false if memory runs out.
 bool cq_addition_give_way(cq_addition* addition, const cq_midi_file* file);
 
-// Sorts messages by time, and keeps the order of those at one time.
-void cq_messages_sort(cq_messages* messages);
+bool cq_track_has_notes(const cq_new_track* track);
 
 static inline bool cq_message_is_note_on(const cq_message* message)
 {

@@ -17,6 +17,9 @@ enum {
 #define CQ_TOO_MANY_NOTES "more than 1,000,000 notes"
 #define CQ_TOO_LONG "longer than 1,000,000 quarter notes"
 
+// A new track has its part's name, so this text is what tells it from the player's.
+#define CQ_CREDIT "Made by Consequent"
+
 // What one track plays on one channel of one port.
 typedef struct {
   // The meta events that name the track and its port. Each has a size of 0 if there is none
@@ -34,6 +37,7 @@ typedef struct {
   uint8_t highest;
   int16_t program; // The first that its own track chooses, or -1
   bool drums;
+  bool added;        // By Consequent
   bool in_zone;      // Of MPE
   bool shares_track; // With parts on other channels
   bool guest;        // Heard on the channel of another instrument, as the engine has too few

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-  MOST_COMPARED = 512, // The latest notes on a channel, among which a new one finds its like
+  MOST_COMPARED = 512, // How many of the latest notes on a channel a new one is compared with
   MOST_DOUBLINGS = 8,
   SEMITONE_COST = 128,
   OTHER_PLACE_COST = 96, // A step of velocity costs 1
@@ -15,7 +15,6 @@ typedef struct {
   uint8_t count;
 } targets;
 
-// There is a track for each part, and then one for each channel, until the silent ones are dropped.
 typedef struct {
   const cq_midi_file* file;
   const cq_continuation* continuation;
@@ -23,14 +22,14 @@ typedef struct {
   const cq_midi_note* recent[CQ_CHANNELS][MOST_COMPARED];
   size_t recent_counts[CQ_CHANNELS];
   targets sounding[CQ_CHANNELS][CQ_PITCHES];
-} dealer;
+} router;
 
 static uint8_t channel_of(const cq_message* message)
 {
   return message->bytes[0] % CQ_CHANNELS;
 }
 
-static void remember(dealer* self, const cq_midi_note* note)
+static void remember(router* self, const cq_midi_note* note)
 {
   const cq_midi_part* part = &self->file->parts[note->part];
   const uint8_t channel = self->continuation->chose_channels ? part->channel : part->heard;
@@ -39,8 +38,8 @@ static void remember(dealer* self, const cq_midi_note* note)
   }
 }
 
-// The nearest first. Those that come later only make up the number.
-static void find_recent(dealer* self)
+// Lists each channel's notes backwards from the continuation's end, and then any later ones.
+static void find_recent(router* self)
 {
   const cq_midi_file* file = self->file;
   size_t before = 0;
@@ -63,31 +62,31 @@ static cq_ticks place_in_bar(const cq_midi_file* file, cq_ticks ticks)
          (CQ_QUARTER / 4);
 }
 
-// Where parts share a channel, a note goes to the one that played the likest, and to any that
-// doubled that.
-static targets choose_parts(const dealer* self, const cq_message* message)
+// Where parts share a channel, a note goes to the one that played the most similar note,
+// and to any that doubled that note.
+static targets choose_parts(const router* self, const cq_message* message)
 {
   const cq_midi_note* const* recent = self->recent[channel_of(message)];
   const size_t count = self->recent_counts[channel_of(message)];
   const cq_ticks place = place_in_bar(self->file, message->tick);
-  const cq_midi_note* likest = NULL;
+  const cq_midi_note* nearest = NULL;
   int least = 0;
   for (size_t i = 0; i < count; ++i) {
     const int cost = SEMITONE_COST * abs(recent[i]->pitch - message->bytes[1]) +
                      abs(recent[i]->velocity - message->bytes[2]) +
                      OTHER_PLACE_COST * (place_in_bar(self->file, recent[i]->onset) != place) +
                      (int)i / 4;
-    if (!likest || cost < least) {
-      likest = recent[i];
+    if (!nearest || cost < least) {
+      nearest = recent[i];
       least = cost;
     }
   }
-  if (!likest) {
+  if (!nearest) {
     return (targets){{(uint16_t)(self->file->part_count + channel_of(message))}, 1};
   }
-  targets chosen = {{likest->part}, 1};
+  targets chosen = {{nearest->part}, 1};
   for (size_t i = 0; i < count && chosen.count < MOST_DOUBLINGS; ++i) {
-    bool doubles = recent[i]->onset == likest->onset && recent[i]->pitch == likest->pitch;
+    bool doubles = recent[i]->onset == nearest->onset && recent[i]->pitch == nearest->pitch;
     for (size_t j = 0; j < chosen.count; ++j) {
       doubles &= chosen.tracks[j] != recent[i]->part;
     }
@@ -104,7 +103,7 @@ static void pass(cq_new_track* track, const cq_message* message, uint8_t channel
                   message->bytes[1], message->bytes[2]);
 }
 
-static void deal_note(dealer* self, const cq_message* message)
+static void route_note(router* self, const cq_message* message)
 {
   targets* to = &self->sounding[channel_of(message)][message->bytes[1] % CQ_PITCHES];
   if (cq_message_is_note_on(message)) {
@@ -118,7 +117,7 @@ static void deal_note(dealer* self, const cq_message* message)
 
 // Each track of an instrument has its pedal and wheels, for a sequencer that gives each a
 // synthesiser.
-static void deal_control(dealer* self, const cq_message* message)
+static void route_control(router* self, const cq_message* message)
 {
   for (size_t i = 0; i < self->addition->count; ++i) {
     cq_new_track* track = &self->addition->tracks[i];
@@ -130,7 +129,7 @@ static void deal_control(dealer* self, const cq_message* message)
   }
 }
 
-static void deal(dealer* self)
+static void route(router* self)
 {
   const cq_midi_file* file = self->file;
   const cq_messages* messages = &self->continuation->messages;
@@ -144,27 +143,18 @@ static void deal(dealer* self)
     if ((unsigned)file->zone >> channel_of(message) & 1U) {
       pass(&self->addition->tracks[zone_part], message, channel_of(message));
     } else if (cq_message_is_note(message)) {
-      deal_note(self, message);
+      route_note(self, message);
     } else {
-      deal_control(self, message);
+      route_control(self, message);
     }
   }
-}
-
-static bool has_notes(const cq_messages* messages)
-{
-  size_t i = 0;
-  while (i < messages->count && !cq_message_is_note(&messages->items[i])) {
-    ++i;
-  }
-  return i < messages->count || messages->failed;
 }
 
 bool cq_continue_parts(const cq_midi_file* file, const cq_continuation* continuation,
                        cq_addition* addition)
 {
   *addition = (cq_addition){.start = continuation->start, .end = continuation->end};
-  dealer* self = calloc(1, sizeof(*self));
+  router* self = calloc(1, sizeof(*self));
   bool ready = self && !continuation->messages.failed;
   for (size_t i = 0; ready && i < file->part_count + CQ_CHANNELS; ++i) {
     const cq_midi_part* part = i < file->part_count ? &file->parts[i] : NULL;
@@ -174,24 +164,16 @@ bool cq_continue_parts(const cq_midi_file* file, const cq_continuation* continua
     self->file = file;
     self->continuation = continuation;
     self->addition = addition;
-    deal(self);
+    route(self);
   }
   free(self);
-
-  size_t kept = 0;
-  for (size_t i = 0; i < addition->count; ++i) {
-    cq_new_track track = addition->tracks[i];
-    if (has_notes(&track.messages)) {
-      track.sound = cq_part_sound(
-          file,
-          track.part ? track.part
-                     : &(cq_midi_part){.channel = track.channel, .instrument = CQ_NO_PART},
-          addition->start);
-      addition->tracks[kept++] = track;
-    } else {
-      free(track.messages.items);
+  for (size_t i = 0; ready && i < addition->count; ++i) {
+    cq_new_track* track = &addition->tracks[i];
+    const cq_midi_part unplayed = {.channel = track->channel, .instrument = CQ_NO_PART};
+    ready = !track->messages.failed;
+    if (cq_track_has_notes(track)) {
+      track->sound = cq_part_sound(file, track->part ? track->part : &unplayed, addition->start);
     }
   }
-  addition->count = kept;
   return ready;
 }

@@ -14,8 +14,8 @@ typedef struct {
   bool chose_channels; // They are not those that it heard, and stand for themselves
 } cq_continuation;
 
-// Makes a track for each part that goes on, in the order of the parts and with each one's sound,
-// and one for each channel that is no part's. Returns false if memory runs out.
+// Makes a track for each part, in their order, and then one for each channel. Those that get notes
+// have the part's sound. Returns false if memory runs out.
 bool cq_continue_parts(const cq_midi_file* file, const cq_continuation* continuation,
                        cq_addition* addition);
 

@@ -13,14 +13,12 @@ enum {
   FINE_FRAME_DIVISION = 4
 };
 
-// A new track has its part's name, so this text is what tells it from the player's.
-static const char credit[] = "Made by Consequent";
-
 typedef struct {
   cq_smf_writer smf;
   const cq_midi_file* input;
   const cq_addition* addition;
-  int scale; // Of the input's ticks
+  int scale; // The input's ticks are multiplied by this
+  size_t sounding_tracks;
 } writer;
 
 // The part of the division that counts ticks.
@@ -51,16 +49,14 @@ static int64_t tick_of(const writer* out, cq_ticks ticks)
 
 static void put_message(writer* out, const cq_message* message)
 {
-  cq_smf_put(&out->smf, &(cq_smf_event){tick_of(out, message->tick), message->bytes + 1,
-                                        cq_smf_data_size(message->bytes[0]), message->bytes[0], 0});
+  cq_smf_put_message(&out->smf, tick_of(out, message->tick), message->bytes);
 }
 
 // The new messages that join one of the input's tracks, in order of time.
 static cq_messages gather(const cq_addition* addition, size_t index)
 {
   cq_messages all = {0};
-  // The last tracks have the controls, which come before the notes that they shape.
-  for (size_t i = addition->replaced ? addition->count : 0; i--;) {
+  for (size_t i = 0; addition->replaced && i < addition->count; ++i) {
     const cq_new_track* track = &addition->tracks[i];
     for (size_t j = 0; track->part && track->part->track == index && j < track->messages.count;
          ++j) {
@@ -100,7 +96,7 @@ static void put_heading(writer* out, const cq_new_track* track)
 {
   const cq_midi_part* part = track->part ? track->part : &(cq_midi_part){0};
   const bool named = !track->name && part->name.size;
-  const bool numbered = !track->name && out->addition->count > 1 && (!named || part->shares_track);
+  const bool numbered = !track->name && out->sounding_tracks > 1 && (!named || part->shares_track);
   char* name =
       cq_format(numbered ? "%.*s, channel %d" : "%.*s", named ? (int)part->name.size : INT16_MAX,
                 named         ? (const char*)part->name.data
@@ -110,7 +106,7 @@ static void put_heading(writer* out, const cq_new_track* track)
   out->smf.bytes.failed |= !name;
   cq_smf_put_meta(&out->smf, 0, CQ_SMF_TRACK_NAME, name, name ? strlen(name) : 0);
   free(name);
-  cq_smf_put_meta(&out->smf, 0, CQ_SMF_TEXT, credit, strlen(credit));
+  cq_smf_put_meta(&out->smf, 0, CQ_SMF_TEXT, CQ_CREDIT, strlen(CQ_CREDIT));
   const cq_smf_event* const routes[] = {&part->device, &part->port_number};
   for (size_t i = 0; i < CQ_COUNT(routes); ++i) {
     if (routes[i]->size) {
@@ -177,7 +173,7 @@ static void put_track(writer* out, const cq_new_track* track)
 const char* cq_write_extension(const char* path, const cq_midi_file* input, cq_addition* addition)
 {
   const bool fitted = cq_addition_give_way(addition, input);
-  writer out = {{.bytes.failed = !fitted}, input, addition, choose_scale(input, addition)};
+  writer out = {{.bytes.failed = !fitted}, input, addition, choose_scale(input, addition), 0};
   cq_smf_begin(&out.smf,
                (uint16_t)(input->smf.division + (out.scale - 1) * resolution_of(&input->smf)));
   for (size_t i = 0; i < input->smf.track_count; ++i) {
@@ -185,20 +181,13 @@ const char* cq_write_extension(const char* path, const cq_midi_file* input, cq_a
   }
   for (size_t i = 0; i < addition->count; ++i) {
     out.smf.bytes.failed |= addition->tracks[i].messages.failed;
-    if (!addition->replaced || (!addition->tracks[i].part && addition->tracks[i].messages.count)) {
+    out.sounding_tracks += cq_track_has_notes(&addition->tracks[i]);
+  }
+  for (size_t i = 0; i < addition->count; ++i) {
+    if (cq_track_has_notes(&addition->tracks[i]) &&
+        !(addition->replaced && addition->tracks[i].part)) {
       put_track(&out, &addition->tracks[i]);
     }
   }
   return cq_write_bytes(path, &out.smf.bytes);
-}
-
-bool cq_track_is_added(cq_smf_track track)
-{
-  for (cq_smf_event event; cq_smf_next(&track, &event) && event.status == CQ_SMF_META;) {
-    if (event.type == CQ_SMF_TEXT && event.size == strlen(credit) &&
-        !memcmp(event.data, credit, event.size)) {
-      return true;
-    }
-  }
-  return false;
 }

@@ -58,7 +58,6 @@ bool cq_gap_open(cq_gap* gap)
       rest->notes[rest->note_count++] = *note;
     }
   }
-  gap->removed = whole->note_count - rest->note_count;
   for (const cq_midi_control* control = whole->controls;
        control < whole->controls + whole->control_count; ++control) {
     if (control->onset >= gap->start && control->onset < gap->end && is_expression(control) &&
@@ -78,34 +77,6 @@ void cq_gap_free(cq_gap* gap)
   free(gap->replaced);
 }
 
-// Keeps a track's notes, which end with the gap. Its other messages go to `controls`, unless that
-// is NULL.
-static size_t clip(const cq_gap* gap, cq_messages* messages, cq_messages* controls)
-{
-  const cq_ticks last = gap->end - CLEARANCE;
-  bool down[CQ_CHANNELS][CQ_PITCHES] = {0};
-  size_t kept = 0;
-  size_t notes = 0;
-  for (size_t i = 0; i < messages->count; ++i) {
-    cq_message message = messages->items[i];
-    bool* key = &down[message.bytes[0] % CQ_CHANNELS][message.bytes[1] % CQ_PITCHES];
-    const bool strikes = cq_message_is_note_on(&message);
-    if (!cq_message_is_note(&message)) {
-      if (controls && message.tick < last) {
-        cq_messages_add(controls, message.tick, message.bytes[0], message.bytes[1],
-                        message.bytes[2]);
-      }
-    } else if (strikes ? message.tick < gap->end - EARLY : *key) {
-      *key = strikes;
-      notes += strikes;
-      message.tick = CQ_MIN(message.tick, last);
-      messages->items[kept++] = message;
-    }
-  }
-  messages->count = kept;
-  return notes;
-}
-
 // Takes each pedal and wheel of a channel from one sound to another.
 static void add_changes(cq_messages* messages, cq_ticks at, uint8_t channel, const cq_sound* from,
                         const cq_sound* to)
@@ -119,100 +90,79 @@ static void add_changes(cq_messages* messages, cq_ticks at, uint8_t channel, con
   }
 }
 
-// The new notes begin with the pedal up and the wheel at rest, and leave them as the next bar had
-// them.
-static void join_controls(const cq_gap* gap, const cq_midi_part* part, uint8_t channel,
-                          const cq_messages* played, cq_messages* out)
-{
-  const cq_sound before = cq_channel_sound(gap->whole, part->port, channel, gap->start - 1);
-  const cq_sound after = cq_channel_sound(gap->whole, part->port, channel, gap->end - 1);
-  cq_sound sound = before;
-  sound.values[CQ_SUSTAIN] = sound.values[CQ_BEND] = CQ_UNSET;
-  add_changes(out, gap->start, channel, &before, &sound);
-  for (size_t i = 0; i < played->count; ++i) {
-    const cq_message* message = &played->items[i];
-    if (message->bytes[0] % CQ_CHANNELS == channel) {
-      cq_messages_add(out, message->tick, message->bytes[0], message->bytes[1], message->bytes[2]);
-      cq_sound_hear(&sound, message->bytes[0], message->bytes + 1,
-                    cq_smf_data_size(message->bytes[0]));
-    }
-  }
-  add_changes(out, gap->end - CLEARANCE, channel, &sound, &after);
-}
-
-// The part whose track has had an instrument's pedals and wheels.
-static const cq_midi_part* find_carrier(const cq_midi_file* file, const cq_midi_part* part)
+// Whether a part's track is the one that has had its instrument's pedals and wheels. Under MPE they
+// all go to the zone's first part, with the notes.
+static bool carries_controls(const cq_midi_file* file, const cq_midi_part* part)
 {
   for (const cq_midi_control* control = file->controls;
-       control < file->controls + file->control_count; ++control) {
+       !part->in_zone && control < file->controls + file->control_count; ++control) {
     if (is_expression(control) && are_one_instrument(part, &file->parts[control->part])) {
-      return &file->parts[control->part];
+      return part == &file->parts[control->part];
     }
   }
-  return part;
+  const cq_midi_part* first = file->parts;
+  while (!are_one_instrument(part, first)) {
+    ++first;
+  }
+  return part == first;
 }
 
-// `first` is the first part of an instrument. Returns as cq_gap_fill.
-static size_t fill_instrument(const cq_gap* gap, const cq_midi_part* first, cq_addition* addition,
-                              size_t track_count)
+// The new notes begin with the pedal up and the wheel at rest, and leave them as the next bar had
+// them.
+static void fill_track(const cq_gap* gap, cq_new_track* track, cq_messages* out)
 {
-  cq_messages played = {0};
-  size_t notes = 0;
-  bool gathered = false;
-  for (size_t i = 0; i < track_count; ++i) {
-    cq_new_track* track = &addition->tracks[i];
-    if (track->part && are_one_instrument(first, track->part)) {
-      // Each of an instrument's tracks has come with the same controls.
-      const size_t count = clip(gap, &track->messages, gathered ? NULL : &played);
-      gathered = true;
-      notes += is_taken_out(gap, track->part) ? count : 0;
-      track->messages.count = is_taken_out(gap, track->part) ? track->messages.count : 0;
+  const cq_midi_part* part = track->part;
+  const bool has_notes = part ? is_taken_out(gap, part) : gap->track == CQ_ALL_TRACKS;
+  const bool has_controls =
+      part && gives_up_controls(gap, part) && carries_controls(gap->whole, part);
+  const unsigned channels = !has_controls   ? 0
+                            : part->in_zone ? gap->whole->zone
+                                            : 1U << part->channel;
+  const cq_ticks last = gap->end - CLEARANCE;
+  cq_sound sounds[CQ_CHANNELS];
+  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
+    if (channels >> channel & 1U) {
+      const cq_sound before = cq_channel_sound(gap->whole, part->port, channel, gap->start - 1);
+      sounds[channel] = before;
+      sounds[channel].values[CQ_SUSTAIN] = sounds[channel].values[CQ_BEND] = CQ_UNSET;
+      add_changes(out, gap->start, channel, &before, &sounds[channel]);
     }
   }
-  if (gives_up_controls(gap, first)) {
-    cq_new_track* track =
-        cq_addition_add(addition, find_carrier(gap->whole, first), first->channel);
-    for (unsigned channel = 0; track && channel < CQ_CHANNELS; ++channel) {
-      if (first->in_zone ? (unsigned)gap->whole->zone >> channel & 1U : channel == first->channel) {
-        join_controls(gap, first, (uint8_t)channel, &played, &track->messages);
-      }
+  bool down[CQ_CHANNELS][CQ_PITCHES] = {0};
+  for (size_t i = 0; i < track->messages.count; ++i) {
+    const cq_message* message = &track->messages.items[i];
+    const uint8_t* bytes = message->bytes;
+    const unsigned channel = bytes[0] % CQ_CHANNELS;
+    bool* key = &down[channel][bytes[1] % CQ_PITCHES];
+    const bool strikes = cq_message_is_note_on(message);
+    if (cq_message_is_note(message) &&
+        (strikes ? has_notes && message->tick < gap->end - EARLY : *key)) {
+      *key = strikes;
+      cq_messages_add(out, CQ_MIN(message->tick, last), bytes[0], bytes[1], bytes[2]);
+    } else if (!cq_message_is_note(message) && channels >> channel & 1U && message->tick < last) {
+      cq_sound_hear(&sounds[channel], bytes[0], bytes + 1, cq_smf_data_size(bytes[0]));
+      cq_messages_add(out, message->tick, bytes[0], bytes[1], bytes[2]);
     }
-    played.failed |= !track;
   }
-  free(played.items);
-  return played.failed ? SIZE_MAX : notes;
+  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
+    if (channels >> channel & 1U) {
+      const cq_sound after = cq_channel_sound(gap->whole, part->port, channel, gap->end - 1);
+      add_changes(out, last, channel, &sounds[channel], &after);
+    }
+  }
 }
 
-size_t cq_gap_fill(const cq_gap* gap, cq_addition* addition)
+bool cq_gap_fill(const cq_gap* gap, cq_addition* addition)
 {
-  const cq_midi_file* file = gap->whole;
-  const size_t track_count = addition->count;
-  size_t notes = 0;
-  bool zone_done = false;
+  bool has_notes = false;
   addition->replaced = gap->replaced;
-  for (size_t i = 0; i < track_count; ++i) {
-    if (addition->tracks[i].messages.failed) {
-      return SIZE_MAX;
-    }
+  for (cq_new_track* track = addition->tracks; track < addition->tracks + addition->count;
+       ++track) {
+    cq_messages kept = {0};
+    fill_track(gap, track, &kept);
+    free(track->messages.items);
+    track->messages = kept;
+    has_notes |= cq_track_has_notes(track) || kept.failed;
   }
-  for (size_t i = 0; i < file->part_count; ++i) {
-    const cq_midi_part* part = &file->parts[i];
-    const size_t count = (part->in_zone ? !zone_done : part->instrument == i)
-                             ? fill_instrument(gap, part, addition, track_count)
-                             : 0;
-    if (count == SIZE_MAX) {
-      return count;
-    }
-    notes += count;
-    zone_done |= part->in_zone;
-  }
-  // What was played on a channel that no part has, such as a style's drums.
-  for (size_t i = 0; i < track_count; ++i) {
-    cq_new_track* track = &addition->tracks[i];
-    if (!track->part) {
-      track->messages.count = gap->track == CQ_ALL_TRACKS ? track->messages.count : 0;
-      notes += clip(gap, &track->messages, NULL);
-    }
-  }
-  return notes;
+  return has_notes;
 }

@@ -16,7 +16,6 @@ typedef struct {
   int track;         // The one that is taken out, or CQ_ALL_TRACKS
   cq_midi_file rest; // What stays. It has only its notes and controls to itself
   bool* replaced;    // As in cq_addition
-  size_t removed;    // How many notes
 } cq_gap;
 
 // Takes out the notes that begin in those bars, and their pedals and wheels, unless a part that
@@ -25,7 +24,7 @@ bool cq_gap_open(cq_gap* gap);
 void cq_gap_free(cq_gap* gap);
 
 // Leaves only what belongs in the gap, and has pedals and wheels stand at its end as they did.
-// Returns how many notes that is, or SIZE_MAX if memory runs out.
-size_t cq_gap_fill(const cq_gap* gap, cq_addition* addition);
+// Returns false if that leaves no note. A lack of memory shows when the addition is written.
+bool cq_gap_fill(const cq_gap* gap, cq_addition* addition);
 
 #endif

@@ -271,6 +271,8 @@ static void look_ahead(reader* self, cq_smf_track track, key_queue* keys)
       self->route.name = event;
     } else if (in_heading) {
       follow_route(self, &event);
+      self->route.added |= event.type == CQ_SMF_TEXT && event.size == strlen(CQ_CREDIT) &&
+                           !memcmp(event.data, CQ_CREDIT, event.size);
     }
   }
 }

@@ -63,35 +63,17 @@ static bool is_setting(unsigned id, uint8_t status, const uint8_t* data, size_t 
   return same;
 }
 
-// GS and XG can also set one channel's volume by SysEx. Returns that channel, or CQ_CHANNELS.
-static uint8_t read_part_volume(uint8_t status, const uint8_t* data, size_t size, int16_t* volume)
-{
-  if (status != CQ_SMF_SYSEX || size < 8) {
-    return CQ_CHANNELS;
-  }
-  if (data[0] == ROLAND && !memcmp(data + 2, "\x42\x12\x40", 3) && data[5] >> 4U == 1 &&
-      data[6] == GS_PART_LEVEL) {
-    // GS counts the drums first.
-    const uint8_t block = data[5] % CQ_CHANNELS;
-    *volume = CQ_MIN(data[7], LOUDEST);
-    return (uint8_t)(block ? block - (block <= CQ_DRUM_CHANNEL) : CQ_DRUM_CHANNEL);
-  }
-  if (data[0] == YAMAHA && !memcmp(data + 2, "\x4C\x08", 2) && data[4] < CQ_CHANNELS &&
-      data[5] == XG_PART_VOLUME) {
-    *volume = CQ_MIN(data[6], LOUDEST);
-    return data[4];
-  }
-  return CQ_CHANNELS;
-}
-
 void cq_sound_hear(cq_sound* sound, uint8_t status, const uint8_t* data, size_t size)
 {
   uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE] = {status};
   memcpy(bytes + 1, data, CQ_MIN(size, sizeof(bytes) - 1));
-  read_part_volume(status, data, size, &sound->values[CQ_VOLUME]);
+  uint8_t volume = 0;
   cq_expression expression;
   if (status == CQ_SMF_SYSEX && cq_sysex_is_reset(data, size)) {
     *sound = cq_sound_unset();
+  } else if (status == CQ_SMF_SYSEX &&
+             cq_sysex_read_part(data, size, GS_PART_LEVEL, XG_PART_VOLUME, &volume) < CQ_CHANNELS) {
+    sound->values[CQ_VOLUME] = volume;
   } else if (cq_expression_read(bytes, sizeof(bytes), &expression)) {
     sound->values[expression.controller] =
         (int16_t)(expression.controller == CQ_KEY_PRESSURE ? CQ_UNSET : expression.value);
@@ -136,10 +118,11 @@ uint32_t cq_setting_write(unsigned id, int value, uint8_t channel,
 
 bool cq_control_reaches(const cq_midi_control* control, uint8_t port, uint8_t channel)
 {
-  int16_t volume = 0;
-  const uint8_t named = control->file_status == CQ_SMF_SYSEX
-                            ? read_part_volume(CQ_SMF_SYSEX, control->data, control->size, &volume)
-                            : control->file_status % CQ_CHANNELS;
+  uint8_t volume = 0;
+  const uint8_t named =
+      control->file_status == CQ_SMF_SYSEX
+          ? cq_sysex_read_part(control->data, control->size, GS_PART_LEVEL, XG_PART_VOLUME, &volume)
+          : control->file_status % CQ_CHANNELS;
   return control->port == port && (named == channel || named == CQ_CHANNELS);
 }
 
@@ -155,7 +138,7 @@ cq_sound cq_channel_sound(const cq_midi_file* file, uint8_t port, uint8_t channe
   return sound;
 }
 
-// Those that can fade a sound out.
+// Whether a setting can fade a sound out.
 static bool is_level(unsigned id)
 {
   return id == CQ_VOLUME || id == CQ_EXPRESSION || id == CQ_BREATH || id == CQ_TIMBRE ||
@@ -166,7 +149,7 @@ static bool is_level(unsigned id)
 typedef struct {
   cq_sound present;
   cq_sound played;  // At its last note
-  cq_sound loudest; // Of the levels that were set, or that it has played at
+  cq_sound loudest; // The highest of each value that was set, or that it has played at
   bool has_played;
 } sound_history;
 

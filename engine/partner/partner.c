@@ -4,7 +4,6 @@
 #include "partner/bandleader.h"
 #include "partner/chosen_chords.h"
 #include "partner/opening.h"
-#include "partner/view_chords.h"
 #include "partner/view_update.h"
 
 enum {
@@ -300,8 +299,5 @@ uint64_t cq_view_stamp(cq_partner* partner, cq_moment now)
 void cq_view_update(cq_view* view, cq_partner* partner, cq_moment now, size_t skipped_takes)
 {
   cq_view_show_music(view, &partner->live, partner->turns, partner->learning.hearing, now);
-  cq_view_show_chords(view, &partner->live, cq_turns_performer(partner->turns),
-                      partner->learning.hearing, now);
   cq_view_show_takes(view, &partner->learning.memories, skipped_takes);
-  view->sketch = partner->live.sketch;
 }

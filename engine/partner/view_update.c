@@ -4,6 +4,7 @@
 #include "motifs/catalogue.h"
 #include "partner/echo.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // The player is still listened to for this long after the last key came up.
@@ -63,7 +64,7 @@ static void show_present(cq_shown_phrase* shown, const cq_turn* turn, const cq_p
   shown->start = turn->start < shown->end ? CQ_MIN(shown->start, turn->start) : shown->start;
 }
 
-// Merges in the voices that `harmonise` added, as under a chord.
+// Merges in the voices that `harmonise` added, from the last note backwards.
 static void show_harmony(cq_shown_phrase* shown, const cq_parts* harmony)
 {
   size_t left = CQ_MIN(harmony->count, CQ_MOST_SHOWN_NOTES - shown->count);
@@ -144,6 +145,48 @@ static void show_heard(cq_view* view, const cq_turns* turns, cq_hearing* hearing
       view->fresh ? cq_find_echo(view->heard, view->heard_count, &view->offer) : (cq_echo){0};
 }
 
+static void show_chord(cq_view* view, cq_sheet_chord chord, cq_ticks from, cq_ticks until)
+{
+  chord.start = CQ_MAX(chord.start, from);
+  chord.end = CQ_MIN(chord.end, until);
+  if (chord.start < chord.end && view->chord_count < CQ_MOST_SHOWN_CHORDS) {
+    view->chords[view->chord_count++] = chord;
+  }
+}
+
+// Sections are only known from the whole piece, of which the view has just the end. So the chords
+// come from a lead sheet of all the context, and the offer. If memory runs out there are none.
+static void show_chords(cq_view* view, cq_hearing* hearing, const cq_unsettled* unsettled,
+                        const cq_phrase* offer)
+{
+  const cq_ticks offered = view->fresh ? view->offer.start : CQ_NEVER;
+  cq_lead_sheet sheet = {0};
+  cq_heard* notes = malloc((CQ_MOST_CONTEXT_NOTES + CQ_MOST_PHRASE_NOTES) * sizeof(*notes));
+  if (notes) {
+    size_t count = cq_hearing_context(hearing, unsettled, offered, notes, CQ_MOST_CONTEXT_NOTES);
+    for (size_t i = 0; view->fresh && i < offer->count; ++i) {
+      notes[count++] = offer->notes[i];
+    }
+    cq_lead_sheet_write(notes, count, &sheet);
+  }
+  free(notes);
+  const cq_ticks first = view->heard_count ? view->heard[0].note.onset : view->offer.start;
+  const cq_ticks last =
+      view->heard_count ? view->heard[view->heard_count - 1].note.onset : -CQ_NEVER;
+  view->chord_count = 0;
+  for (size_t i = sheet.count - CQ_MIN(sheet.count, CQ_MOST_SHOWN_CHORDS - 1); i < sheet.count;
+       ++i) {
+    if (sheet.chords[i].end > first) {
+      // A chord is cut in two where the offer begins. The first half is left out if it had no
+      // notes.
+      const bool unheard = sheet.chords[i].start > last && sheet.chords[i].end > offered;
+      show_chord(view, sheet.chords[i], unheard ? offered : -CQ_NEVER, offered);
+      show_chord(view, sheet.chords[i], offered, view->offer.end);
+    }
+  }
+  free(sheet.chords);
+}
+
 static void show_take(cq_shown_take* shown, cq_take take)
 {
   const cq_note* last = &take.notes[take.count - 1];
@@ -184,10 +227,15 @@ void cq_view_show_music(cq_view* view, const cq_live* live, const cq_turns* turn
   const cq_unsettled unsettled = cq_hearing_unsettled(hearing, live->rules.held ? now : live->now);
   show_phrases(view, performer, now);
   show_heard(view, turns, hearing, &unsettled);
+  show_chords(view, hearing, &unsettled, &cq_performer_offer(performer)->phrase);
+  view->offer_bar_line =
+      view->offer.count ? cq_turn_first_bar_line(cq_performer_turn(performer)) : 0;
   view->activity = activity(live, cq_performer_turn(performer), now);
   view->grid = view->cued ? cq_performer_turn(performer)->grid : unsettled.grid;
   view->holding = live->rules.held > 0;
   view->follows_player = cq_live_follows_player(live);
   view->song_origin = cq_live_song_origin(live, &view->grid);
   view->gesture = live->gesture;
+  view->chosen_chords = live->chosen;
+  view->sketch = live->sketch;
 }

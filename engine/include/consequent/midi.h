@@ -8,7 +8,7 @@
 //   cq_messages    takes channel messages in any order, and makes a track for each channel
 //   cq_passages    takes the engine's notes, and adds their tempos, metres and markers
 //
-// No call to write reports a lack of memory: check `bytes.failed` in the writer at the end.
+// No call to write reports a lack of memory: check `failed` in the file's bytes at the end.
 
 #ifndef CQ_MIDI_H
 #define CQ_MIDI_H
@@ -91,6 +91,11 @@ bool cq_setup_read(cq_setup_reader* reader, uint8_t status, const uint8_t* data,
 // Whether the bytes after a SysEx's status reset a synthesiser, by GM, GS or XG.
 bool cq_sysex_is_reset(const uint8_t* data, size_t size);
 
+// If those bytes set a parameter of one channel, which GS and XG each number in their own way,
+// gives its value and returns that channel. Otherwise returns CQ_CHANNELS.
+uint8_t cq_sysex_read_part(const uint8_t* data, size_t size, uint8_t gs_number, uint8_t xg_number,
+                           uint8_t* value);
+
 bool cq_setup_declares_alike(cq_setup a, cq_setup b);
 
 // The manager channel of the zone that a channel is in, or else that channel itself.
@@ -163,6 +168,8 @@ void cq_smf_begin_track(cq_smf_writer* writer);
 void cq_smf_put(cq_smf_writer* writer, const cq_smf_event* event);
 void cq_smf_put_meta(cq_smf_writer* writer, int64_t tick, uint8_t type, const void* data,
                      size_t size);
+// A channel message, from its status on.
+void cq_smf_put_message(cq_smf_writer* writer, int64_t tick, const uint8_t* bytes);
 // In quarter notes a minute.
 void cq_smf_put_tempo(cq_smf_writer* writer, int64_t tick, double tempo);
 void cq_smf_put_metre(cq_smf_writer* writer, int64_t tick, cq_metre metre);
@@ -188,6 +195,8 @@ typedef struct {
 // Adds a channel message. Those at one tick keep the order in which they were added.
 void cq_messages_add(cq_messages* messages, int64_t tick, uint8_t status, uint8_t first,
                      uint8_t second);
+
+void cq_messages_sort(cq_messages* messages);
 
 // Each adds the messages of a set-up that cq_setup_read understands.
 void cq_messages_declare_drums(cq_messages* messages, int64_t tick, uint8_t channel, bool drums);

@@ -17,6 +17,8 @@ enum {
   GM2_MELODY_BANK = 121,
   XG_EFFECTS_KIT_BANK = 126,
   XG_DRUM_BANK = 127,
+  GS_RHYTHM_PART = 0x15, // These two are parameters that SysEx sets
+  XG_PART_MODE = 0x07,
 };
 
 enum {
@@ -41,12 +43,6 @@ static bool starts_with(const uint8_t* data, size_t size, const uint8_t* pattern
   return same == length;
 }
 
-// GS numbers the drums' part 0, and the parts of the nine channels below it from 1.
-static unsigned gs_channel(unsigned part)
-{
-  return part == 0 ? CQ_DRUM_CHANNEL : part <= CQ_DRUM_CHANNEL ? part - 1 : part;
-}
-
 static const uint8_t gs_reset[] = {0x41, ANY, 0x42, 0x12, ANY, 0x00, 0x7F};
 
 bool cq_sysex_is_reset(const uint8_t* data, size_t size)
@@ -58,17 +54,33 @@ bool cq_sysex_is_reset(const uint8_t* data, size_t size)
          starts_with(data, size, xg_reset, sizeof(xg_reset));
 }
 
+uint8_t cq_sysex_read_part(const uint8_t* data, size_t size, uint8_t gs_number, uint8_t xg_number,
+                           uint8_t* value)
+{
+  const uint8_t gs[] = {0x41, ANY, 0x42, 0x12, 0x40, ANY, gs_number, ANY};
+  const uint8_t xg[] = {0x43, ANY, 0x4C, 0x08, ANY, xg_number, ANY};
+  if (starts_with(data, size, gs, sizeof(gs)) && data[5] / 16 == 1) {
+    // GS numbers the drums' part 0, and the parts of the nine channels below it from 1.
+    const uint8_t part = data[5] % 16;
+    *value = data[7];
+    return part ? (uint8_t)(part - (part <= CQ_DRUM_CHANNEL)) : CQ_DRUM_CHANNEL;
+  }
+  if (starts_with(data, size, xg, sizeof(xg)) && data[4] < CQ_CHANNELS) {
+    *value = data[6];
+    return data[4];
+  }
+  return CQ_CHANNELS;
+}
+
 static void read_sysex(cq_setup_reader* reader, const uint8_t* data, size_t size)
 {
-  static const uint8_t gs_rhythm_part[] = {0x41, ANY, 0x42, 0x12, 0x40, ANY, 0x15, ANY};
-  static const uint8_t xg_part_mode[] = {0x43, ANY, 0x4C, 0x08, ANY, 0x07, ANY};
-  if (cq_sysex_is_reset(data, size)) {
+  uint8_t mode = 0;
+  const uint8_t channel = cq_sysex_read_part(data, size, GS_RHYTHM_PART, XG_PART_MODE, &mode);
+  if (channel < CQ_CHANNELS) {
+    declare(&reader->setup, channel, mode != 0, mode == 0);
+  } else if (cq_sysex_is_reset(data, size)) {
     const bool gs = starts_with(data, size, gs_reset, sizeof(gs_reset));
     *reader = (cq_setup_reader){.setup.input = reader->setup.input, .is_gs = gs};
-  } else if (starts_with(data, size, gs_rhythm_part, sizeof(gs_rhythm_part)) && data[5] / 16 == 1) {
-    declare(&reader->setup, gs_channel(data[5] % 16), data[7] != 0, data[7] == 0);
-  } else if (starts_with(data, size, xg_part_mode, sizeof(xg_part_mode)) && data[4] < CQ_CHANNELS) {
-    declare(&reader->setup, data[4], data[6] != 0, data[6] == 0);
   }
 }
 

@@ -1,7 +1,5 @@
 #include "consequent/midi.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -183,31 +181,24 @@ static const char* read_division(uint32_t division, cq_smf* smf)
   return division ? NULL : "the header is damaged: its division is zero";
 }
 
-// Reads up to the end-of-track and past it, and returns whether there is one.
+// Reads up to the end-of-track and past it, and returns whether there is one. If not, the track is
+// left after its last whole event.
 static bool find_end(cq_smf_track* track, bool* lacks_last_byte)
 {
-  for (cq_smf_event event;
-       track->rest.left && !track->fault && !starts_with(&track->rest, "MTrk");) {
-    take_event(track, &event);
-    if (!track->fault && event.type == CQ_SMF_END_OF_TRACK) {
+  for (cq_smf_event event; track->rest.left && !starts_with(&track->rest, "MTrk");) {
+    cq_smf_track next = *track;
+    take_event(&next, &event);
+    if (next.fault) {
+      break;
+    }
+    *track = next;
+    if (event.type == CQ_SMF_END_OF_TRACK) {
       *lacks_last_byte = !track->rest.left || starts_with(&track->rest, "MTrk");
       take(&track->rest, !*lacks_last_byte);
       return true;
     }
   }
   return false;
-}
-
-// The size of the events that a file cut short still has whole.
-static size_t whole_events_size(cq_reader bytes)
-{
-  cq_smf_track track = {.rest = bytes};
-  size_t size = 0;
-  for (cq_smf_event event; track.rest.left && !track.fault;) {
-    take_event(&track, &event);
-    size = track.fault ? size : bytes.left - track.rest.left;
-  }
-  return size;
 }
 
 // Takes a track's bytes off the file. Its stated length counts unless the events show it to be
@@ -219,16 +210,17 @@ static cq_reader take_track(cq_reader* file, size_t stated, bool is_last, cq_smf
   const bool fits = !after.failed && (!after.left || starts_with(&after, "MTrk"));
   cq_smf_track events = {.rest = {file->data, fits ? stated : file->left}};
   bool lacks_last_byte = false;
-  if (!find_end(&events, &lacks_last_byte)) {
+  const bool ends = find_end(&events, &lacks_last_byte);
+  const size_t found = (size_t)(events.rest.data - file->data);
+  if (!ends) {
     if (!is_last || stated <= file->left || stated > file->left + END_OF_TRACK_SIZE) {
       return take(file, stated);
     }
-    // So few bytes can only have been the end-of-track.
+    // The file ends a few bytes early, and those can only have been the end-of-track.
     smf->mended[CQ_SMF_LAST_BYTE] = true;
     cq_reader rest = take(file, file->left);
-    return take(&rest, whole_events_size(rest));
+    return take(&rest, found);
   }
-  const size_t found = (size_t)(events.rest.data - file->data);
   const bool meets_track = starts_with(&events.rest, "MTrk");
   const bool wrong = found < stated ? after.failed || meets_track
                                     : found > stated && (meets_track || !events.rest.left);
@@ -251,7 +243,26 @@ static const char* add_track(cq_smf* smf, size_t* capacity, cq_smf_track track)
   }
   smf->tracks = tracks;
   tracks[smf->track_count++] = track;
-  for (cq_smf_event event; cq_smf_next(&track, &event);) {
+  return NULL;
+}
+
+// Some programs write a velocity or a controller's value past 127 to mean the most, which is mended
+// in `data`.
+static const char* check_events(uint8_t* data, cq_smf_track track, cq_smf* smf)
+{
+  for (cq_smf_event event = {0}; track.rest.left && event.type != CQ_SMF_END_OF_TRACK;) {
+    take_event(&track, &event);
+    if (track.fault) {
+      break;
+    }
+    smf->mended[CQ_SMF_LARGE_NUMBER] |= names_nothing(&event);
+    for (size_t i = 0; event.status < CQ_SMF_SYSEX && !names_nothing(&event) && i < event.size;
+         ++i) {
+      if (event.data[i] > LARGEST_DATA) {
+        data[event.data + i - data] = LARGEST_DATA;
+        smf->mended[CQ_SMF_LARGE_VALUE] = true;
+      }
+    }
   }
   smf->end = CQ_MAX(smf->end, track.tick);
   return track.fault;
@@ -278,7 +289,8 @@ static bool skip_to_track(cq_reader* file)
 }
 
 // Headers are known to count too few tracks and too many, and files to end in padding.
-static const char* read_tracks(cq_reader* file, size_t declared, bool sequential, cq_smf* smf)
+static const char* read_tracks(uint8_t* data, cq_reader* file, size_t declared, bool sequential,
+                               cq_smf* smf)
 {
   size_t capacity = 0;
   bool skipped_music = false;
@@ -297,26 +309,9 @@ static const char* read_tracks(cq_reader* file, size_t declared, bool sequential
     const cq_smf_track track = {.rest = take_track(file, stated, is_last, smf),
                                 .tick = sequential ? smf->end : 0};
     fault = add_track(smf, &capacity, track);
+    fault = fault ? fault : check_events(data, track, smf);
   }
   return fault;
-}
-
-// Some programs write a velocity or a controller's value past 127 to mean the most.
-static void mend_values(uint8_t* data, cq_smf_track track, cq_smf* smf)
-{
-  for (cq_smf_event event = {0}; track.rest.left && event.type != CQ_SMF_END_OF_TRACK;) {
-    take_event(&track, &event);
-    if (names_nothing(&event)) {
-      smf->mended[CQ_SMF_LARGE_NUMBER] = true;
-      continue;
-    }
-    for (size_t i = 0; event.status < CQ_SMF_SYSEX && i < event.size; ++i) {
-      if (event.data[i] > LARGEST_DATA) {
-        data[event.data + i - data] = LARGEST_DATA;
-        smf->mended[CQ_SMF_LARGE_VALUE] = true;
-      }
-    }
-  }
 }
 
 const char* cq_smf_open(uint8_t* data, size_t size, cq_smf* smf)
@@ -346,9 +341,5 @@ const char* cq_smf_open(uint8_t* data, size_t size, cq_smf* smf)
     return "its MIDI file format is not 0, 1 or 2";
   }
   fault = read_division(division, smf);
-  fault = fault ? fault : read_tracks(&file, declared, format == SEQUENTIAL_FORMAT, smf);
-  for (size_t i = 0; !fault && i < smf->track_count; ++i) {
-    mend_values(data, smf->tracks[i], smf);
-  }
-  return fault;
+  return fault ? fault : read_tracks(data, &file, declared, format == SEQUENTIAL_FORMAT, smf);
 }

@@ -1,6 +1,9 @@
 #include "consequent/midi.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
   CHUNK_HEADER_SIZE = 8,
@@ -62,6 +65,11 @@ void cq_smf_put_meta(cq_smf_writer* writer, int64_t tick, uint8_t type, const vo
   cq_smf_put(writer, &(cq_smf_event){tick, data, (uint32_t)size, CQ_SMF_META, type});
 }
 
+void cq_smf_put_message(cq_smf_writer* writer, int64_t tick, const uint8_t* bytes)
+{
+  cq_smf_put(writer, &(cq_smf_event){tick, bytes + 1, cq_smf_data_size(bytes[0]), bytes[0], 0});
+}
+
 void cq_smf_put_tempo(cq_smf_writer* writer, int64_t tick, double tempo)
 {
   const uint32_t time = (uint32_t)lround(60e6 / tempo);
@@ -89,5 +97,60 @@ void cq_smf_end_track(cq_smf_writer* writer, int64_t tick)
   }
   if (!++data[TRACK_COUNT_OFFSET + 1]) {
     ++data[TRACK_COUNT_OFFSET];
+  }
+}
+
+void cq_messages_add(cq_messages* messages, int64_t tick, uint8_t status, uint8_t first,
+                     uint8_t second)
+{
+  cq_message* items =
+      cq_grow(messages->items, &messages->capacity, messages->count + 1, sizeof(*items));
+  if (!items) {
+    messages->failed = true;
+    return;
+  }
+  items[messages->count] = (cq_message){tick, (uint32_t)messages->count, {status, first, second}};
+  messages->items = items;
+  ++messages->count;
+}
+
+static int compare_messages(const void* left, const void* right)
+{
+  const cq_message* a = left;
+  const cq_message* b = right;
+  return CQ_ORDER(a->tick - b->tick, CQ_SIGN(a->order, b->order));
+}
+
+void cq_messages_sort(cq_messages* messages)
+{
+  if (messages->count) {
+    qsort(messages->items, messages->count, sizeof(cq_message), compare_messages);
+  }
+}
+
+void cq_put_channel_tracks(cq_smf_writer* writer, cq_messages* messages, const char* name,
+                           int64_t end)
+{
+  writer->bytes.failed |= messages->failed;
+  cq_messages_sort(messages);
+  unsigned channels = 0;
+  for (size_t i = 0; i < messages->count; ++i) {
+    channels |= 1U << messages->items[i].bytes[0] % CQ_CHANNELS;
+  }
+  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+    if (channels >> channel & 1U) {
+      char title[64];
+      snprintf(title, sizeof(title), channels == 1U << channel ? "%s" : "%s, channel %u", name,
+               channel + 1);
+      cq_smf_begin_track(writer);
+      cq_smf_put_meta(writer, 0, CQ_SMF_TRACK_NAME, title, strlen(title));
+      for (const cq_message* each = messages->items; each < messages->items + messages->count;
+           ++each) {
+        if (each->bytes[0] % CQ_CHANNELS == channel) {
+          cq_smf_put_message(writer, each->tick, each->bytes);
+        }
+      }
+      cq_smf_end_track(writer, end);
+    }
   }
 }
