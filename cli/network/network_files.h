@@ -1,4 +1,4 @@
-// Networks and checkpoints on disk, each written whole or not at all. A `const char*` result is
+// Reads networks and checkpoints, which may be far larger than other files. Each function returns
 // NULL, or the cause of failure.
 
 #ifndef CQ_NETWORK_NETWORK_FILES_H
@@ -8,10 +8,8 @@
 
 // With no path, the shipped one.
 const char* cq_read_network(const char* path, cq_net** net);
-const char* cq_write_network(const char* path, const cq_net* net);
 
-// A checkpoint is for the same build, recipe and bars only. With no file, nothing is resumed.
+// With no file, nothing is resumed.
 const char* cq_resume_checkpoint(const char* path, cq_trainer* trainer);
-const char* cq_write_checkpoint(const char* path, cq_trainer* trainer);
 
 #endif

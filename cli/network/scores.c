@@ -1,153 +1,153 @@
 #include "network/scores.h"
 
-#include "consequent/base.h"
-#include "consequent/midi.h"
 #include "files/files.h"
-
 #include "midi/midi_file.h"
+#include "midi/midi_search.h"
+#include "terminal/console.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 enum {
+  KEPT_OUT = 10, // Every tenth file
   VELOCITY = 80
 };
 
-static size_t tokenise(const cq_midi_file* file, cq_net_token* tokens)
-{
-  size_t count = 0;
-  for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
-    const cq_midi_part* part = &file->parts[note->part];
-    tokens[count] = (cq_net_token){note->onset,
-                                   note->length,
-                                   (float)cq_midi_file_timing(file, note->onset)->tempo,
-                                   (uint32_t)note->track * CQ_CHANNELS + part->channel,
-                                   note->pitch,
-                                   note->program};
-    count += !part->drums;
-  }
-  return count;
-}
-
-// A range starts where the metre changes, or its bar lines move.
-static size_t find_ranges(const cq_midi_file* file, cq_net_range* ranges)
-{
-  size_t count = 0;
-  for (size_t i = 0; i < file->timing_count; ++i) {
-    const cq_midi_timing* timing = &file->timings[i];
-    if (!count || !cq_metre_equals(timing->metre, ranges[count - 1].metre) ||
-        (timing->bar_line - ranges[count - 1].start) % cq_metre_bar(timing->metre)) {
-      ranges[count++] = (cq_net_range){timing->bar_line, timing->metre};
-    }
-  }
-  return count;
-}
-
-const char* cq_read_score(const char* path, cq_net_bars* bars, double* tempo)
+const char* cq_read_score(const char* path, cq_net_bars* bars, bool kept_out, double* tempo)
 {
   cq_midi_file file;
   const char* fault = cq_midi_file_read(path, &file);
   if (fault) {
     return fault;
   }
-  const size_t earlier = cq_net_bar_count(bars);
-
+  *tempo = file.timings[0].tempo;
   cq_net_token* tokens = calloc(file.note_count + 1, sizeof(*tokens));
-  cq_net_range* ranges = calloc(file.timing_count, sizeof(*ranges));
-  const size_t count = tokens ? tokenise(&file, tokens) : 0;
-  if (!tokens || !ranges ||
-      cq_net_preprocess(bars, tokens, count, ranges, find_ranges(&file, ranges)) != CQ_OK) {
+  size_t count = 0;
+  for (size_t i = 0; tokens && i < file.note_count; ++i) {
+    const cq_midi_note* note = &file.notes[i];
+    const cq_midi_part* part = &file.parts[note->part];
+    const cq_midi_timing* timing = cq_midi_file_timing(&file, note->onset);
+    tokens[count] =
+        (cq_net_token){note->onset,          note->length,
+                       (float)timing->tempo, (uint32_t)note->track * CQ_CHANNELS + part->channel,
+                       note->pitch,          note->program,
+                       timing->metre,        timing->bar_line};
+    count += !part->drums;
+  }
+  const size_t earlier = cq_net_bar_count(bars);
+  if (!tokens || cq_net_preprocess(bars, tokens, count, kept_out) != CQ_OK) {
     fault = cq_status_text(CQ_NO_MEMORY);
   } else if (cq_net_bar_count(bars) == earlier) {
     fault = count ? "none of its time signatures is one that the network reads"
                   : "it has no notes but drums";
   }
-  if (tempo) {
-    *tempo = file.timings[0].tempo;
-  }
-
   free(tokens);
-  free(ranges);
   cq_midi_file_free(&file);
   return fault;
 }
 
-// Returns where the last bar ends.
-static cq_ticks put_timing(cq_smf_writer* writer, const cq_net_bars* bars, double tempo)
+// A file is known by these and not by its name, or one that is named in two ways could be both
+// learnt and kept out.
+typedef struct {
+  dev_t device;
+  ino_t inode;
+} identity;
+
+// `known` has room for each file. False if memory runs out.
+static bool add_files(cq_net_bars* bars, cq_midi_search* search, identity* known)
 {
-  cq_smf_begin_track(writer);
-  cq_smf_put_tempo(writer, 0, tempo);
-  cq_ticks start = 0;
-  for (size_t i = 0; i < cq_net_bar_count(bars); ++i) {
-    const cq_metre metre = cq_net_bar_metre(bars, i);
-    if (!i || !cq_metre_equals(metre, cq_net_bar_metre(bars, i - 1))) {
-      cq_smf_put_metre(writer, start, metre);
+  for (size_t i = 0, count = 0; i < search->count; ++i) {
+    cq_show_progress(i, search->count);
+    struct stat about = {0};
+    stat(search->paths[i], &about);
+    known[count] = (identity){about.st_dev, about.st_ino};
+    size_t place = about.st_ino ? 0 : count;
+    while (known[place].inode != about.st_ino || known[place].device != about.st_dev) {
+      ++place;
     }
-    start += cq_metre_bar(metre);
+    const char* unfit =
+        cq_read_score(search->paths[i], bars, (place + 1) % KEPT_OUT == 0, &(double){0});
+    if (cq_is_out_of_memory(unfit)) {
+      return false;
+    }
+    if (unfit) {
+      cq_midi_search_skip(search, search->paths[i], unfit);
+    }
+    count += !unfit && place == count;
   }
-  cq_smf_end_track(writer, start);
-  return start;
+  cq_hide_progress();
+  return true;
 }
 
-// Goes backwards, so that each note can end where its key is struck again. Two players in unison
-// on one channel make one note.
-static void put_notes(cq_messages* messages, const cq_net_token* tokens, size_t count, cq_ticks end)
+cq_net_bars* cq_read_scores(char** paths, size_t count)
 {
-  uint8_t channels[CQ_NET_INSTRUMENTS] = {0};
-  for (size_t i = 0, used = 0; i < count; ++i) {
-    if (!channels[tokens[i].track]) {
-      const size_t index = used % (CQ_CHANNELS - 1);
-      const uint8_t channel = (uint8_t)(index + (index >= CQ_DRUM_CHANNEL));
-      channels[tokens[i].track] = (uint8_t)(channel + 1);
-      if (used++ == index) {
-        cq_messages_add(messages, 0, CQ_SMF_PROGRAM | channel, tokens[i].program, 0);
-      }
+  cq_midi_search search = {0};
+  int status = cq_midi_search_add(&search, paths, count);
+  cq_net_bars* bars = cq_net_bars_new();
+  identity* known = calloc(search.count + 1, sizeof(*known));
+  if (!status && !(bars && known && add_files(bars, &search, known))) {
+    status = cq_fail(paths[0], cq_status_text(CQ_NO_MEMORY));
+  }
+  free(known);
+  cq_midi_search_free(&search);
+  if (status) {
+    cq_net_bars_free(bars);
+  }
+  return status ? NULL : bars;
+}
+
+// Gives each instrument a channel as it enters, and makes that the token's `track`.
+static void assign_channels(cq_messages* messages, cq_net_token* tokens, size_t count)
+{
+  size_t numbers[CQ_NET_INSTRUMENTS] = {0}; // From 1, in order of entry
+  size_t entered = 0;
+  for (cq_net_token* token = tokens; token < tokens + count; ++token) {
+    const bool enters = !numbers[token->track];
+    numbers[token->track] = enters ? ++entered : numbers[token->track];
+    const size_t index = (numbers[token->track] - 1) % (CQ_CHANNELS - 1);
+    token->track = (uint32_t)(index + (index >= CQ_DRUM_CHANNEL));
+    if (enters && entered < CQ_CHANNELS) {
+      cq_messages_add(messages, 0, (uint8_t)(CQ_SMF_PROGRAM | token->track), token->program, 0);
     }
   }
-  cq_ticks until[CQ_CHANNELS][CQ_PITCHES];
-  for (size_t i = 0; i < (size_t)CQ_CHANNELS * CQ_PITCHES; ++i) {
-    until[i / CQ_PITCHES][i % CQ_PITCHES] = end;
-  }
-  cq_messages starts = {0};
+}
+
+// Ends each note where its key is struck again, or at `end`. Of two in unison, one gets no length.
+static void end_overlaps(cq_net_token* tokens, size_t count, cq_ticks end)
+{
+  const cq_net_token* next[CQ_CHANNELS][CQ_PITCHES] = {0};
   for (size_t i = count; i--;) {
-    const cq_net_token* token = &tokens[i];
-    const uint8_t channel = (uint8_t)(channels[token->track] - 1);
-    const cq_ticks stop = CQ_MIN(token->onset + token->length, until[channel][token->pitch]);
-    if (stop > token->onset) {
-      cq_messages_add(messages, stop, CQ_SMF_NOTE_OFF | channel, token->pitch, 0);
-      cq_messages_add(&starts, token->onset, CQ_SMF_NOTE_ON | channel, token->pitch, VELOCITY);
-      until[channel][token->pitch] = token->onset;
-    }
+    const cq_net_token** again = &next[tokens[i].track][tokens[i].pitch];
+    tokens[i].length = CQ_MIN(tokens[i].length, (*again ? (*again)->onset : end) - tokens[i].onset);
+    *again = &tokens[i];
   }
-  for (size_t i = starts.count; i--;) {
-    const cq_message* start = &starts.items[i];
-    cq_messages_add(messages, start->tick, start->bytes[0], start->bytes[1], start->bytes[2]);
-  }
-  messages->failed |= starts.failed;
-  free(starts.items);
 }
 
-const char* cq_write_score(const char* path, const cq_net_bars* bars, double tempo)
+const char* cq_write_score(const char* path, cq_net_token* tokens, size_t count, double tempo)
 {
-  cq_net_token* tokens = calloc(cq_net_most_tokens(bars) + 1, sizeof(*tokens));
-  if (!tokens) {
-    return cq_status_text(CQ_NO_MEMORY);
-  }
-  size_t count = 0;
-  cq_ticks start = 0;
-  for (size_t i = 0; i < cq_net_bar_count(bars); ++i) {
-    count += cq_net_tokens(bars, i, start, tokens + count);
-    start += cq_metre_bar(cq_net_bar_metre(bars, i));
-  }
+  const cq_ticks end =
+      count ? tokens[count - 1].bar_line + cq_metre_bar(tokens[count - 1].metre) : 0;
   cq_smf_writer writer = {0};
   cq_messages messages = {0};
+  assign_channels(&messages, tokens, count);
+  end_overlaps(tokens, count, end);
   cq_smf_begin(&writer, CQ_QUARTER);
-  const cq_ticks end = put_timing(&writer, bars, tempo);
-  put_notes(&messages, tokens, count, end);
+  cq_smf_begin_track(&writer);
+  cq_smf_put_tempo(&writer, 0, tempo);
+  for (const cq_net_token* token = tokens; token < tokens + count; ++token) {
+    if (token == tokens || !cq_metre_equals(token->metre, token[-1].metre)) {
+      cq_smf_put_metre(&writer, token == tokens ? 0 : token->bar_line, token->metre);
+    }
+    if (token->length > 0) {
+      const uint8_t channel = (uint8_t)token->track;
+      cq_messages_add(&messages, token->onset, CQ_SMF_NOTE_ON | channel, token->pitch, VELOCITY);
+      cq_messages_add(&messages, token->onset + token->length, CQ_SMF_NOTE_OFF | channel,
+                      token->pitch, 0);
+    }
+  }
+  cq_smf_end_track(&writer, end);
   cq_put_channel_tracks(&writer, &messages, "Ensemble", end);
   writer.bytes.failed |= messages.failed;
-  const char* fault = cq_write_bytes(path, &writer.bytes);
   free(messages.items);
-  free(tokens);
-  return fault;
+  return cq_write_bytes(path, &writer.bytes);
 }

@@ -1,10 +1,9 @@
-#include "consequent/base.h"
 #include "files/files.h"
 #include "files/inputs.h"
 #include "network/actions.h"
 #include "network/machine.h"
 #include "network/network_files.h"
-#include "network/repertoire.h"
+#include "network/scores.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 #include "terminal/text.h"
@@ -22,7 +21,6 @@ enum {
 
 typedef struct {
   cq_net_recipe recipe;
-  uint32_t most_events;
   uint32_t threads;
   const char* output;
 } job;
@@ -99,7 +97,7 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
       {"anneal", &recipe->annealing, .most = 1e9},
       {"linear-sampling", &recipe->linear_sampling, .most = 1e9},
       {"sigmoid-sampling", &recipe->sigmoid_sampling, .most = 1e9},
-      {"most-events", &wanted->most_events, .least = 2, CQ_MOST_BAR_EVENTS_READ},
+      {"most-events", &recipe->most_events, .least = 2, CQ_MOST_BAR_EVENTS_READ},
       {"threads", &wanted->threads, .least = 1, CQ_MOST_TRAINING_THREADS},
   };
   const int status = cq_read_options(command, argc, argv, options, CQ_COUNT(options));
@@ -128,59 +126,61 @@ static int read_options(const cq_command* command, int argc, char** argv, job* w
 }
 
 // Reports the epoch, and writes the network if it is the best so far.
-static const char* end_epoch(cq_trainer* trainer, const job* wanted, double events_a_second)
+static const char* end_epoch(const cq_trainer* trainer, const job* wanted, double events_a_second)
 {
   const cq_training_state* state = cq_trainer_state(trainer);
-  const size_t epoch = state->step / cq_trainer_epoch_steps(trainer);
-  cq_net_figures held;
-  if (cq_trainer_end_epoch(trainer, &held) != CQ_OK) {
-    return cq_status_text(CQ_NO_MEMORY);
-  }
-  const cq_net_figures* judged = held.bars > 0.0 ? &held : &state->epoch;
-  const double loss = cq_net_loss(judged);
+  const cq_net_figures* judged = &state->validation;
+  const size_t epoch = state->step / state->epoch_steps;
   cq_hide_progress();
   fprintf(stderr, "epoch %zu of %u: loss %.3f", epoch, wanted->recipe.epochs,
-          cq_net_loss(&state->epoch));
-  if (judged == &held) {
-    fprintf(stderr, ", validation %.3f", loss);
+          cq_net_loss(&state->training));
+  if (state->kept_out_bars) {
+    fprintf(stderr, ", validation %.3f", cq_net_loss(judged));
   }
   fprintf(stderr, ", pitch %.1f%%, divergence %.1f nats a bar, %.0f events a second\n",
           100.0 * judged->heads[CQ_NET_PITCH].right / fmax(judged->heads[CQ_NET_PITCH].count, 1.0),
           judged->divergence / judged->bars, events_a_second);
-  if (!isfinite(loss)) {
+  if (!isfinite(cq_net_loss(judged))) {
     return "the training has diverged; try a lower --rate";
   }
-  return state->best_epoch == epoch ? cq_write_network(wanted->output, cq_trainer_net(trainer))
-                                    : NULL;
+  if (state->best_epoch != epoch) {
+    return NULL;
+  }
+  cq_bytes bytes = {0};
+  cq_net_write(cq_trainer_net(trainer), &bytes);
+  return cq_write_bytes(wanted->output, &bytes);
 }
 
 static int train(cq_trainer* trainer, const job* wanted, const char* checkpoint)
 {
   const char* output = wanted->output;
   const cq_training_state* state = cq_trainer_state(trainer);
+  fprintf(stderr, "%zu weights; %zu bars to learn from and %zu kept out; %zu thread%s\n",
+          state->weights, state->learnt_bars, state->kept_out_bars, state->threads,
+          state->threads > 1 ? "s" : "");
   const char* fault = cq_resume_checkpoint(checkpoint, trainer);
   if (!fault && state->step) {
     fprintf(stderr, "resuming at step %zu\n", state->step);
   }
   // The first checkpoint comes at once, and so does any news that it cannot be written.
   double saved = -INFINITY;
-  double spent = 0.0;
+  const double began = seconds();
   double events = 0.0;
-  while (!fault && !cq_trainer_is_done(trainer)) {
-    const double began = seconds();
+  while (!fault && !state->done) {
     if (cq_trainer_step(trainer) != CQ_OK) {
       return cq_fail(output, cq_status_text(CQ_NO_MEMORY));
     }
-    spent += seconds() - began;
     events += state->step_events;
-    const size_t step = state->step % cq_trainer_epoch_steps(trainer);
-    cq_show_steps(step, cq_trainer_epoch_steps(trainer));
-    fault = step ? NULL : end_epoch(trainer, wanted, events / spent);
+    const size_t step = state->step % state->epoch_steps;
+    cq_show_steps(step, state->epoch_steps);
+    fault = step ? NULL : end_epoch(trainer, wanted, events / (seconds() - began));
     if (fault) {
       return cq_fail(output, fault);
     }
-    if (!cq_trainer_is_done(trainer) && (!step || seconds() - saved > CHECKPOINT_SECONDS)) {
-      fault = cq_write_checkpoint(checkpoint, trainer);
+    if (!state->done && (!step || seconds() - saved > CHECKPOINT_SECONDS)) {
+      cq_bytes bytes = {0};
+      cq_trainer_save(trainer, &bytes);
+      fault = cq_write_bytes(checkpoint, &bytes);
       saved = seconds();
     }
   }
@@ -193,24 +193,20 @@ static int train(cq_trainer* trainer, const job* wanted, const char* checkpoint)
   return CQ_EXIT_OK;
 }
 
-static int open_and_train(const job* wanted, const cq_repertoire* repertoire)
+static int open_and_train(const job* wanted, const cq_net_bars* bars, const char* input)
 {
   cq_net_machine machine;
   const char* fault = cq_open_machine(wanted->threads, &machine);
   // The files in folders are known only now, and the first network is a whole epoch away.
   fault = fault ? fault : cq_check_output(wanted->output);
-  cq_trainer* trainer = fault ? NULL : cq_trainer_new(&wanted->recipe, repertoire, &machine);
-  char* checkpoint = cq_format("%s.checkpoint", wanted->output);
-  int status = CQ_EXIT_OK;
-  if (!trainer || !checkpoint) {
-    status = cq_fail(wanted->output, fault ? fault : cq_status_text(CQ_NO_MEMORY));
-  } else {
-    const size_t threads = cq_trainer_threads(trainer);
-    fprintf(stderr, "%zu weights; %zu bars to learn from and %zu kept out; %zu thread%s\n",
-            cq_net_weight_count(cq_trainer_net(trainer)), cq_repertoire_count(repertoire, false),
-            cq_repertoire_count(repertoire, true), threads, threads > 1 ? "s" : "");
-    status = train(trainer, wanted, checkpoint);
+  if (fault) {
+    return cq_fail(wanted->output, fault);
   }
+  cq_trainer* trainer = NULL;
+  char* checkpoint = cq_format("%s.checkpoint", wanted->output);
+  fault = checkpoint ? cq_trainer_new(&wanted->recipe, bars, &machine, &trainer)
+                     : cq_status_text(CQ_NO_MEMORY);
+  const int status = fault ? cq_fail(input, fault) : train(trainer, wanted, checkpoint);
   cq_trainer_free(trainer);
   free(checkpoint);
   return status;
@@ -220,15 +216,13 @@ int cq_ensemble_train(const cq_command* command, int argc, char** argv)
 {
   cpu_set_t cores;
   const int count = sched_getaffinity(0, sizeof(cores), &cores) ? 1 : CPU_COUNT(&cores);
-  job wanted = {cq_net_usual_recipe, CQ_USUAL_BAR_EVENTS,
-                (uint32_t)CQ_MIN(count, CQ_MOST_TRAINING_THREADS), ""};
+  job wanted = {cq_net_usual_recipe, (uint32_t)CQ_MIN(count, CQ_MOST_TRAINING_THREADS), ""};
   int status = read_options(command, argc, argv, &wanted);
   if (status) {
     return status;
   }
-  cq_repertoire* repertoire = cq_repertoire_new(&wanted.recipe.shape, wanted.most_events);
-  status = cq_repertoire_read(repertoire, argv + optind, (size_t)(argc - optind));
-  status = status ? status : open_and_train(&wanted, repertoire);
-  cq_repertoire_free(repertoire);
+  cq_net_bars* bars = cq_read_scores(argv + optind, (size_t)(argc - optind));
+  status = bars ? open_and_train(&wanted, bars, argv[optind]) : CQ_EXIT_BAD_INPUT;
+  cq_net_bars_free(bars);
   return status;
 }

@@ -1,7 +1,5 @@
 #include "ensemble/bars.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 
 void cq_net_bars_release(cq_net_bars* bars)
@@ -29,24 +27,7 @@ size_t cq_net_bar_count(const cq_net_bars* bars)
   return bars->count;
 }
 
-cq_metre cq_net_bar_metre(const cq_net_bars* bars, size_t index)
-{
-  return bars->bars[index].metre;
-}
-
-size_t cq_net_most_tokens(const cq_net_bars* bars)
-{
-  return bars->event_count;
-}
-
-void cq_net_bars_clear(cq_net_bars* bars)
-{
-  bars->event_count = 0;
-  bars->count = 0;
-  bars->failed = false;
-}
-
-static void open_bar(cq_net_bars* bars, cq_net_bar bar)
+void cq_net_bars_open(cq_net_bars* bars, cq_net_bar bar)
 {
   cq_net_bar* grown =
       bars->failed ? NULL : cq_grow(bars->bars, &bars->capacity, bars->count + 1, sizeof(bar));
@@ -54,12 +35,13 @@ static void open_bar(cq_net_bars* bars, cq_net_bar bar)
   if (grown) {
     bar.first = bars->event_count;
     bar.count = 0;
+    bar.opens = bar.opens || !bars->count;
     bars->bars = grown;
     grown[bars->count++] = bar;
   }
 }
 
-static void put(cq_net_bars* bars, cq_net_event event)
+void cq_net_bars_put(cq_net_bars* bars, cq_net_event event)
 {
   cq_net_event* grown = bars->failed ? NULL
                                      : cq_grow(bars->events, &bars->event_capacity,
@@ -69,14 +51,6 @@ static void put(cq_net_bars* bars, cq_net_event event)
     bars->events = grown;
     grown[bars->event_count++] = event;
     ++bars->bars[bars->count - 1].count;
-  }
-}
-
-void cq_net_bars_add(cq_net_bars* bars, cq_net_bar bar, cq_net_run run)
-{
-  open_bar(bars, bar);
-  for (size_t i = 0; i < run.count; ++i) {
-    put(bars, run.events[i]);
   }
 }
 
@@ -96,7 +70,7 @@ static cq_net_event reach(cq_net_bars* bars, int now, int then)
       --stride;
     }
     now += stride;
-    put(bars, (cq_net_event){{cq_net_time_class(stride)}, (int16_t)now});
+    cq_net_bars_put(bars, (cq_net_event){{cq_net_time_class(stride)}, (int16_t)now});
   }
   const uint8_t offset = cq_net_time_class(then - now);
   return (cq_net_event){{offset}, (int16_t)(now + cq_net_steps(offset))};
@@ -115,35 +89,31 @@ void cq_net_bars_write(cq_net_bars* bars, cq_net_bar bar, int32_t bar_line, cq_n
 {
   // Any gap of 3, 4, or 6 and more can be closed exactly, so onsets that leave another are moved.
   const int shortest = cq_net_steps(1);
-  open_bar(bars, bar);
-  for (int pass = 0; pass < 2 && count; ++pass) {
-    qsort(notes, count, sizeof(*notes), compare_notes);
-    int32_t last = bar_line;
-    for (size_t i = 0; !pass && i < count; ++i) {
-      const int32_t gap = CQ_MIN(notes[i].onset, bar_line + bar.length - shortest) - last;
-      last += gap < shortest ? 0 : gap == 5 ? 4 : gap;
-      notes[i].onset = last;
-    }
+  cq_net_bars_open(bars, bar);
+  qsort(notes, count, sizeof(*notes), compare_notes);
+  int32_t last = bar_line;
+  for (size_t i = 0; i < count; ++i) {
+    const int32_t gap = CQ_MIN(notes[i].onset, bar_line + bar.length - shortest) - last;
+    last += gap < shortest ? 0 : gap == 5 ? 4 : gap;
+    notes[i].onset = last;
   }
+  qsort(notes, count, sizeof(*notes), compare_notes);
   int now = 0;
   for (size_t i = 0; i < count; ++i) {
     cq_net_event event = reach(bars, now, notes[i].onset - bar_line);
     event.of[CQ_NET_DURATION] = cq_net_time_class(CQ_MAX(notes[i].length, shortest));
     event.of[CQ_NET_PITCH] = notes[i].pitch;
     event.of[CQ_NET_INSTRUMENT] = notes[i].instrument;
-    put(bars, event);
+    cq_net_bars_put(bars, event);
     now = event.at;
   }
-  put(bars, reach(bars, now, bar.length));
+  cq_net_bars_put(bars, reach(bars, now, bar.length));
 }
 
-cq_net_place cq_net_bars_place(const cq_net_bars* bars, size_t index, int length, int semitones)
+cq_net_place cq_net_bars_place(const cq_net_bars* bars, size_t index, int semitones)
 {
   size_t first = index;
-  for (int span = 0; first && span <= CQ_NET_LONGEST;) {
-    if (first < bars->count && bars->bars[first].opens) {
-      break;
-    }
+  for (int span = 0; !bars->bars[first].opens && span <= CQ_NET_LONGEST;) {
     span += bars->bars[--first].length;
   }
   cq_net_place place = {0};
@@ -155,6 +125,6 @@ cq_net_place cq_net_bars_place(const cq_net_bars* bars, size_t index, int length
       cq_net_place_sound(&place, cq_net_transposed(run.events[i], semitones));
     }
   }
-  cq_net_place_open(&place, length);
+  cq_net_place_open(&place, bars->bars[index].length);
   return place;
 }

@@ -11,6 +11,7 @@ typedef struct {
   int16_t length; // In steps
   cq_metre metre;
   bool opens; // A piece, so that its context is START
+  bool kept_out;
 } cq_net_bar;
 
 // Starts zeroed. A failure to allocate sticks.
@@ -39,11 +40,13 @@ typedef struct {
 } cq_net_note;
 
 void cq_net_bars_release(cq_net_bars* bars);
-void cq_net_bars_clear(cq_net_bars* bars);
 
-// Each of these adds a bar: one with these events, or with these notes, which it puts in order.
-// Their onsets count from `bar_line`, and lie within the bar.
-void cq_net_bars_add(cq_net_bars* bars, cq_net_bar bar, cq_net_run run);
+// Adds a bar with no events, and an event to the last bar.
+void cq_net_bars_open(cq_net_bars* bars, cq_net_bar bar);
+void cq_net_bars_put(cq_net_bars* bars, cq_net_event event);
+
+// Adds a bar with these notes, which it puts in order. Their onsets lie within the bar that starts
+// at `bar_line`.
 void cq_net_bars_write(cq_net_bars* bars, cq_net_bar bar, int32_t bar_line, cq_net_note* notes,
                        size_t count);
 
@@ -58,7 +61,7 @@ static inline cq_net_event cq_net_transposed(cq_net_event event, int semitones)
   return event;
 }
 
-// The place at the start of a bar of `length` that follows the bars of its piece before `index`.
-cq_net_place cq_net_bars_place(const cq_net_bars* bars, size_t index, int length, int semitones);
+// The place at the start of a bar, with what still sounds from the earlier bars of its piece.
+cq_net_place cq_net_bars_place(const cq_net_bars* bars, size_t index, int semitones);
 
 #endif

@@ -1,96 +1,53 @@
 #include "ensemble/drawing.h"
 
-#include "consequent/base.h"
 #include "support/kernels.h"
 
 #include <math.h>
 #include <string.h>
 
-// The bars that still go on are the first rows of each array, and of the decoder.
-typedef struct {
-  cq_net_decoder decoder;
-  cq_net_place* places;
-  cq_net_event* events;
-  size_t* bars;
-  size_t count;
-} drawing;
-
-// Copies the part of a matrix that belongs to one of its `bars`.
-static void copy_bar(cq_matrix to, size_t to_bar, cq_matrix from, size_t from_bar, size_t bars)
+cq_net_drawing cq_net_begin_drawing(cq_tape* tape, const cq_net* net, cq_matrix z,
+                                    cq_matrix context, cq_net_place place)
 {
-  const size_t size = from.rows / bars * from.columns;
-  memmove(to.value + to_bar * size, from.value + from_bar * size, size * sizeof(float));
+  const cq_net_decoder decoder = cq_net_start(tape, net, z, context);
+  return (cq_net_drawing){place, .tape = tape, net, decoder, .used = tape->used};
 }
 
-static void choose_all(cq_tape* tape, const cq_net* net, drawing* live, cq_net_head head,
-                       cq_matrix decoded, const cq_net_guide* guide)
+static void copy(cq_matrix to, cq_matrix from)
 {
-  const bool known = head == CQ_NET_INSTRUMENT && guide->knows_instruments;
-  const cq_matrix logits =
-      known ? (cq_matrix){0} : cq_net_logits(tape, net, head, decoded, live->events, live->places);
-  for (size_t i = 0; !tape->failed && i < live->count; ++i) {
-    cq_net_event* event = &live->events[i];
-    if (cq_net_has(*event, live->places[i].length, head) || cq_net_is(net, CQ_NET_PITCH_ONLY)) {
-      event->of[head] = (uint8_t)guide->choose(guide->handle, live->bars[i], head, &live->places[i],
-                                               known ? NULL : logits.value + i * logits.columns);
-    }
-  }
+  memcpy(to.value, from.value, from.rows * from.columns * sizeof(float));
 }
 
-static void step(cq_tape* tape, const cq_net* net, drawing* live, const cq_net_guide* guide)
+// Runs the decoder one step on, in the memory that the last step had.
+static void begin_event(cq_net_drawing* drawing)
 {
-  const size_t starts[] = {0, live->count};
+  const cq_net* net = drawing->net;
+  const size_t starts[] = {0, 1};
   cq_recurrent_state states[CQ_NET_MOST_LAYERS];
-  const cq_matrix decoded =
-      cq_net_decode(tape, net, &live->decoder, (cq_packing){starts, 1}, live->places, states);
+  drawing->tape->used = drawing->used;
+  drawing->decoded = cq_net_decode(drawing->tape, net, &drawing->decoder, (cq_packing){starts, 1},
+                                   &drawing->place, states);
+  for (size_t layer = 0; !drawing->tape->failed && layer < net->decoder.count; ++layer) {
+    copy(drawing->decoder.states[layer].output, states[layer].output);
+    copy(drawing->decoder.states[layer].cell, states[layer].cell);
+  }
   const uint8_t eighth = cq_net_is(net, CQ_NET_PITCH_ONLY) ? cq_net_time_class(CQ_NET_EIGHTH) : 0;
-  for (size_t i = 0; i < live->count; ++i) {
-    live->events[i] = (cq_net_event){{live->places[i].begun ? eighth : 0, eighth}, 0};
-  }
-  for (cq_net_head head = 0; head < CQ_NET_HEADS; ++head) {
-    if (cq_net_models(net, head)) {
-      choose_all(tape, net, live, head, decoded, guide);
-    }
-    for (size_t i = 0; head == CQ_NET_OFFSET && i < live->count; ++i) {
-      cq_net_place_wait(&live->places[i], live->events[i].of[head]);
-      live->events[i].at = live->places[i].now;
-    }
-  }
-  size_t kept = 0;
-  for (size_t i = 0; !tape->failed && i < live->count; ++i) {
-    cq_net_place_sound(&live->places[i], live->events[i]);
-    if (!guide->took(guide->handle, live->bars[i], live->events[i], &live->places[i])) {
-      continue;
-    }
-    for (size_t layer = 0; layer < net->decoder.count; ++layer) {
-      copy_bar(live->decoder.states[layer].output, kept, states[layer].output, i, live->count);
-      copy_bar(live->decoder.states[layer].cell, kept, states[layer].cell, i, live->count);
-    }
-    if (kept != i) {
-      const cq_matrix standing = live->decoder.standing;
-      copy_bar(standing, kept, standing, i, standing.rows);
-      live->places[kept] = live->places[i];
-      live->bars[kept] = live->bars[i];
-    }
-    ++kept;
-  }
-  live->count = kept;
+  drawing->event = (cq_net_event){{drawing->place.begun ? eighth : 0, eighth}, 0};
 }
 
-void cq_net_draw(cq_tape* tape, const cq_net* net, cq_matrix z, cq_matrix contexts,
-                 cq_net_place* places, const cq_net_guide* guide)
+float* cq_net_ask(cq_net_drawing* drawing, cq_net_head head)
 {
-  drawing live = {cq_net_start(tape, net, z, contexts), places, NULL, NULL, z.rows};
-  live.events = cq_tape_take(tape, z.rows, sizeof(*live.events));
-  live.bars = cq_tape_take(tape, z.rows, sizeof(*live.bars));
-  for (size_t i = 0; live.bars && i < z.rows; ++i) {
-    live.bars[i] = i;
+  if (head == CQ_NET_OFFSET) {
+    begin_event(drawing);
+  } else if (head == CQ_NET_DURATION) {
+    cq_net_place_wait(&drawing->place, drawing->event.of[CQ_NET_OFFSET]);
+    drawing->event.at = drawing->place.now;
   }
-  const size_t used = tape->used;
-  while (live.count && live.events && live.bars && !tape->failed) {
-    step(tape, net, &live, guide);
-    tape->used = used;
+  if (!cq_net_predicts(drawing->net, drawing->event, drawing->place.length, head)) {
+    return NULL;
   }
+  const cq_matrix logits = cq_net_logits(drawing->tape, drawing->net, head, drawing->decoded,
+                                         &drawing->event, &drawing->place);
+  return drawing->tape->failed ? NULL : logits.value;
 }
 
 void cq_net_mask_lower(const cq_net_place* place, float* logits)
@@ -100,24 +57,22 @@ void cq_net_mask_lower(const cq_net_place* place, float* logits)
   }
 }
 
-size_t cq_net_likeliest(const float* logits, size_t count)
+uint8_t cq_net_likeliest(const float* logits, cq_net_head head)
 {
+  const size_t count = cq_net_classes(head);
   size_t best = 0;
-  float most = logits[0];
   for (size_t i = 1; i < count; ++i) {
-    if (logits[i] > most) {
-      most = logits[i];
-      best = i;
-    }
+    best = logits[i] > logits[best] ? i : best;
   }
-  return best;
+  return (uint8_t)best;
 }
 
-size_t cq_net_sample(cq_tape* tape, const float* logits, size_t count, float temperature)
+uint8_t cq_net_sample(cq_tape* tape, const float* logits, cq_net_head head, float temperature)
 {
   if (temperature <= 0.0F) {
-    return cq_net_likeliest(logits, count);
+    return cq_net_likeliest(logits, head);
   }
+  const size_t count = cq_net_classes(head);
   float odds[CQ_NET_PITCHES] = {0};
   for (size_t i = 0; i < count; ++i) {
     odds[i] = logits[i] / temperature;
@@ -125,48 +80,27 @@ size_t cq_net_sample(cq_tape* tape, const float* logits, size_t count, float tem
   cq_kernel_odds(odds, odds, count);
   // Weights that overflow leave nothing to choose by.
   const size_t drawn = cq_random_choose(&tape->random, odds, count);
-  return drawn < count ? drawn : 0;
+  return drawn < count ? (uint8_t)drawn : 0;
 }
 
-float cq_net_surprise(const float* logits, size_t count, size_t chosen, float* chances)
+void cq_net_slerp(const cq_tape* tape, cq_matrix z, cq_matrix goal, float share)
 {
-  const float best = cq_kernel_odds(logits, chances, count);
-  float total = 0.0F;
-  for (size_t i = 0; i < count; ++i) {
-    total += chances[i];
-  }
-  for (size_t i = 0; i < count; ++i) {
-    chances[i] /= total;
-  }
-  return best - logits[chosen] + logf(total);
-}
-
-cq_matrix cq_net_prior(cq_tape* tape, const cq_net* net, size_t count)
-{
-  const cq_matrix z = cq_tape_matrix(tape, count, net->shape.latent);
-  for (size_t i = 0; !tape->failed && i < z.rows * z.columns; ++i) {
-    z.value[i] = (float)cq_random_normal(&tape->random);
-  }
-  return z;
-}
-
-void cq_net_slerp(const float* a, const float* b, float share, size_t count, float* between)
-{
+  const size_t count = tape->failed ? 0 : z.columns;
   double along = 0.0;
-  double a_square = 0.0;
-  double b_square = 0.0;
+  double z_square = 0.0;
+  double goal_square = 0.0;
   for (size_t i = 0; i < count; ++i) {
-    along += (double)a[i] * b[i];
-    a_square += (double)a[i] * a[i];
-    b_square += (double)b[i] * b[i];
+    along += (double)z.value[i] * goal.value[i];
+    z_square += (double)z.value[i] * z.value[i];
+    goal_square += (double)goal.value[i] * goal.value[i];
   }
   // Points on one line through the origin span no arc, and are joined straight.
-  const double cosine = along / sqrt(a_square * b_square);
+  const double cosine = along / sqrt(z_square * goal_square);
   const bool arcs = fabs(cosine) < 0.9999;
   const double angle = arcs ? acos(cosine) : 0.0;
-  const double of_a = arcs ? sin((1.0 - share) * angle) / sin(angle) : 1.0 - share;
-  const double of_b = arcs ? sin(share * angle) / sin(angle) : share;
+  const double of_z = arcs ? sin((1.0 - share) * angle) / sin(angle) : 1.0 - share;
+  const double of_goal = arcs ? sin(share * angle) / sin(angle) : share;
   for (size_t i = 0; i < count; ++i) {
-    between[i] = (float)(of_a * a[i] + of_b * b[i]);
+    z.value[i] = (float)(of_z * z.value[i] + of_goal * goal.value[i]);
   }
 }

@@ -1,7 +1,5 @@
 #include "ensemble/events.h"
 
-#include "consequent/base.h"
-
 // Every eighth note holds six classes.
 static const uint8_t steps_in_eighth[] = {0, 3, 4, 6, 8, 9};
 
@@ -28,11 +26,7 @@ uint8_t cq_net_time_class(int steps)
 
 uint8_t cq_net_pitch_class(int pitch)
 {
-  int index = pitch - CQ_NET_LOWEST;
-  while (index < 0 || index >= CQ_NET_PITCHES) {
-    index += index < 0 ? 12 : -12;
-  }
-  return (uint8_t)index;
+  return (uint8_t)(cq_octave_within(pitch, CQ_NET_LOWEST, CQ_NET_HIGHEST) - CQ_NET_LOWEST);
 }
 
 uint8_t cq_net_instrument(uint8_t program)

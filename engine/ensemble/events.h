@@ -6,8 +6,6 @@
 
 #include "consequent/ensemble.h"
 
-#include <stddef.h>
-
 // The network's time is counted in steps. The beat of 6/8 is its quarter note, in triplets.
 enum {
   CQ_NET_QUARTER = 24,
@@ -16,6 +14,7 @@ enum {
   CQ_NET_TIMES = 60, // The multiples of 3 or 4 up to the longest
   CQ_NET_LOWEST = 17,
   CQ_NET_PITCHES = 96,
+  CQ_NET_HIGHEST = CQ_NET_LOWEST + CQ_NET_PITCHES - 1,
 };
 
 // Those of the instruments that we name.
@@ -81,12 +80,5 @@ void cq_net_place_open(cq_net_place* place, int length);
 // An event happens in two halves: its offset passes, and then it sounds.
 void cq_net_place_wait(cq_net_place* place, size_t offset);
 void cq_net_place_sound(cq_net_place* place, cq_net_event event);
-
-// Whether an event has a class for a head to choose, once the earlier heads have chosen.
-static inline bool cq_net_has(cq_net_event event, int bar_length, cq_net_head head)
-{
-  return head == CQ_NET_OFFSET ||
-         (event.at < bar_length && (head == CQ_NET_DURATION || event.of[CQ_NET_DURATION]));
-}
 
 #endif

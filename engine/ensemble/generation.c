@@ -1,5 +1,6 @@
-#include "ensemble/generation.h"
+// The thesis's ways of generating (sections 4.4 and 5): the network by itself, with no steering.
 
+#include "consequent/ensemble.h"
 #include "ensemble/drawing.h"
 #include "ensemble/preprocessor.h"
 
@@ -11,147 +12,83 @@ enum {
 // An empty bar is drawn again, with the offsets' temperature raised by this.
 static const float warming = 0.1F;
 
-typedef struct {
-  cq_net_generator generator;
-  cq_net_event events[MOST_EVENTS + 1];
-  size_t count;
-  size_t notes;
-} new_bar;
-
-static size_t choose(void* handle, size_t bar, cq_net_head head, const cq_net_place* place,
-                     float* logits)
+// Draws events until an onset passes the end of the bar, and adds them to the last bar. Returns
+// whether any is a note.
+static bool draw_events(cq_net_drawing drawing, const float* temperatures, float warmth,
+                        cq_net_bars* bars)
 {
-  (void)bar;
-  const cq_net_generator* generator = &((new_bar*)handle)->generator;
-  if (head == CQ_NET_PITCH) {
-    cq_net_mask_lower(place, logits);
-  }
-  return cq_net_sample(generator->tape, logits, cq_net_classes(head),
-                       generator->temperatures[head]);
-}
-
-// The bar ends when an onset passes its end.
-static bool took(void* handle, size_t bar, cq_net_event event, cq_net_place* place)
-{
-  (void)bar;
-  new_bar* drawn = handle;
-  if (event.at >= place->length) {
-    return false;
-  }
-  drawn->events[drawn->count++] = event;
-  drawn->notes += event.of[CQ_NET_DURATION] != 0;
-  return drawn->count < MOST_EVENTS;
-}
-
-cq_matrix cq_net_context_of(cq_tape* tape, const cq_net* net, const cq_net_bars* bars, size_t index)
-{
-  const bool opens = !index || (index < bars->count && bars->bars[index].opens);
-  const cq_net_run run =
-      opens ? (cq_net_run){0} : cq_net_reading(tape, net, bars, (cq_net_example){index - 1, 0});
-  return cq_net_encode(tape, net, net->context, &run, 1);
-}
-
-static cq_status add_bar(const cq_net_generator* generator, cq_net_bars* piece, cq_net_bar form,
-                         cq_matrix z, cq_matrix context)
-{
-  new_bar drawn = {.generator = *generator};
-  for (size_t try = 0; try < MOST_TRIES && !drawn.notes; ++try) {
-    cq_net_place place = cq_net_bars_place(piece, piece->count, form.length, 0);
-    drawn.count = 0;
-    cq_net_draw(generator->tape, generator->net, z, context, &place,
-                &(cq_net_guide){&drawn, choose, took, false});
-    drawn.generator.temperatures[CQ_NET_OFFSET] += warming;
-  }
-  const int last = drawn.count ? drawn.events[drawn.count - 1].at : 0;
-  drawn.events[drawn.count++] =
-      (cq_net_event){{cq_net_time_class(form.length - last)}, form.length};
-  form.opens = !piece->count;
-  cq_net_bars_add(piece, form, (cq_net_run){drawn.events, drawn.count});
-  return generator->tape->failed || piece->failed ? CQ_NO_MEMORY : CQ_OK;
-}
-
-cq_status cq_net_continue(const cq_net_generator* generator, cq_net_bars* piece, cq_net_bar form,
-                          size_t count)
-{
-  cq_status status = CQ_OK;
-  for (size_t i = 0; status == CQ_OK && i < count; ++i) {
-    cq_tape_rewind(generator->tape);
-    const cq_matrix z = cq_net_prior(generator->tape, generator->net, 1);
-    status = add_bar(generator, piece, form, z,
-                     cq_net_context_of(generator->tape, generator->net, piece, piece->count));
-  }
-  return status;
-}
-
-static cq_matrix mean_of(const cq_net_generator* generator, const cq_net_bars* source, size_t index,
-                         cq_matrix context)
-{
-  const cq_net* net = generator->net;
-  const cq_net_run run = cq_net_reading(generator->tape, net, source, (cq_net_example){index, 0});
-  const cq_matrix summary = cq_net_encode(generator->tape, net, net->encoder, &run, 1);
-  cq_matrix z = cq_net_posterior(generator->tape, net, summary, context);
-  z.columns = net->shape.latent;
-  return z;
-}
-
-cq_status cq_net_reconstruct(const cq_net_generator* generator, cq_net_bars* piece,
-                             const cq_net_bars* source, size_t index)
-{
-  cq_tape_rewind(generator->tape);
-  const cq_matrix context = cq_net_context_of(generator->tape, generator->net, source, index);
-  return add_bar(generator, piece, source->bars[index], mean_of(generator, source, index, context),
-                 context);
-}
-
-cq_status cq_net_interpolate(const cq_net_generator* generator, cq_net_bars* piece,
-                             const cq_net_bars* source, size_t from, size_t to, size_t count)
-{
-  cq_tape* tape = generator->tape;
-  cq_status status = CQ_OK;
-  for (size_t i = 0; status == CQ_OK && i < count; ++i) {
-    cq_tape_rewind(tape);
-    // All share the first bar's context, so that only z moves.
-    const cq_matrix context = cq_net_context_of(tape, generator->net, source, from);
-    const cq_matrix z = mean_of(generator, source, from, context);
-    const cq_matrix goal = mean_of(generator, source, to, context);
-    if (!tape->failed) {
-      cq_net_slerp(z.value, goal.value, (float)i / (float)(count - 1), z.columns, z.value);
+  bool has_notes = false;
+  int last = 0;
+  for (size_t count = 0; count < MOST_EVENTS; ++count) {
+    for (cq_net_head head = 0; head < CQ_NET_HEADS; ++head) {
+      float* logits = cq_net_ask(&drawing, head);
+      if (logits && head == CQ_NET_PITCH) {
+        cq_net_mask_lower(&drawing.place, logits);
+      }
+      if (logits) {
+        const float temperature = temperatures[head] + (head == CQ_NET_OFFSET ? warmth : 0.0F);
+        drawing.event.of[head] = cq_net_sample(drawing.tape, logits, head, temperature);
+      }
     }
-    status = add_bar(generator, piece, source->bars[from], z, context);
+    if (drawing.event.at >= drawing.place.length) {
+      break;
+    }
+    cq_net_place_sound(&drawing.place, drawing.event);
+    cq_net_bars_put(bars, drawing.event);
+    has_notes = has_notes || drawing.event.of[CQ_NET_DURATION];
+    last = drawing.event.at;
   }
-  return status;
+  const int16_t length = drawing.place.length;
+  cq_net_bars_put(bars, (cq_net_event){{cq_net_time_class(length - last)}, length});
+  return has_notes;
 }
 
-static cq_status generate(const cq_net_generator* generator, const cq_net_generation* wanted,
-                          const cq_net_bars* source, cq_net_bars* piece)
+// Adds the new bar of this number, after the `given` bars and the earlier new ones.
+static void add_bar(cq_tape* tape, const cq_net* net, const cq_net_generation* wanted,
+                    cq_net_bars* bars, size_t given)
 {
+  const size_t number = bars->count - given;
+  const bool continues = wanted->method == CQ_NET_CONTINUE;
+  // The bars of an interpolation all share the first one's context, so that only z moves.
+  const size_t model = continues                              ? given - 1
+                       : wanted->method == CQ_NET_RECONSTRUCT ? number
+                                                              : wanted->from;
+  cq_net_bar bar = given ? bars->bars[model] : cq_net_bar_of(wanted->metre);
+  bar.opens = !number && !(continues && given);
+  cq_net_bars_open(bars, bar);
+  if (bars->failed) {
+    return;
+  }
+  const cq_matrix context = cq_net_context_of(tape, net, bars, continues ? given + number : model);
+  const cq_matrix z =
+      continues ? cq_net_prior(tape, net, 1) : cq_net_mean_of(tape, net, bars, model, context);
   if (wanted->method == CQ_NET_INTERPOLATE) {
-    return cq_net_interpolate(generator, piece, source, wanted->from, wanted->to, wanted->bars);
+    cq_net_slerp(tape, z, cq_net_mean_of(tape, net, bars, wanted->to, context),
+                 (float)number / (float)(wanted->bars - 1));
   }
-  if (wanted->method == CQ_NET_RECONSTRUCT) {
-    cq_status status = CQ_OK;
-    for (size_t i = 0; status == CQ_OK && i < source->count; ++i) {
-      status = cq_net_reconstruct(generator, piece, source, i);
-    }
-    return status;
+  const cq_net_place place = cq_net_bars_place(bars, given + number, 0);
+  cq_net_bar* added = &bars->bars[given + number];
+  bool has_notes = false;
+  for (int try = 0; try < MOST_TRIES && !has_notes; ++try) {
+    bars->event_count = added->first;
+    added->count = 0;
+    has_notes = draw_events(cq_net_begin_drawing(tape, net, z, context, place),
+                            wanted->temperatures, warming * (float)try, bars);
   }
-  for (size_t i = 0; i < source->count; ++i) {
-    cq_net_bars_add(piece, source->bars[i], cq_net_bars_run(source, i));
-  }
-  const cq_net_bar form =
-      source->count ? source->bars[source->count - 1] : cq_net_bar_of(wanted->metre);
-  return cq_net_continue(generator, piece, form, wanted->bars);
 }
 
-cq_status cq_net_generate(const cq_net* net, const cq_net_generation* wanted,
-                          const cq_net_bars* source, cq_net_bars* piece)
+cq_net_token* cq_net_generate(const cq_net* net, const cq_net_generation* wanted, cq_net_bars* bars,
+                              size_t* count)
 {
   cq_tape tape = {.random = {cq_mix(0, wanted->seed)}};
-  cq_net_generator generator = {net, &tape, {0}};
-  for (cq_net_head head = 0; head < CQ_NET_HEADS; ++head) {
-    generator.temperatures[head] = wanted->temperatures[head];
+  const size_t given = bars->count;
+  const size_t end = given + (wanted->method == CQ_NET_RECONSTRUCT ? given : wanted->bars);
+  while (bars->count < end && !bars->failed && !tape.failed) {
+    cq_tape_rewind(&tape);
+    add_bar(&tape, net, wanted, bars, given);
   }
-  const cq_status status = generate(&generator, wanted, source, piece);
   cq_tape_free(&tape);
-  return status;
+  return bars->failed || tape.failed
+             ? NULL
+             : cq_net_tokens(bars, wanted->method == CQ_NET_CONTINUE ? 0 : given, count);
 }

@@ -1,7 +1,5 @@
 #include "ensemble/inputs.h"
 
-#include "consequent/base.h"
-
 enum {
   BEATS = 8,
   CROWDS = 9

@@ -1,6 +1,5 @@
 #include "ensemble/layers.h"
 
-#include "consequent/base.h"
 #include "ensemble/inputs.h"
 
 static cq_matrix weights(const cq_tape* tape, const cq_net* net, cq_net_block block)
@@ -60,9 +59,9 @@ static cq_matrix apply(cq_tape* tape, const cq_net* net, const cq_net_layer* lay
 }
 
 // Runs a stack from its first layer's gates, and returns the output of its last.
-static cq_matrix climb(cq_tape* tape, const cq_net* net, const cq_net_stack* stack, cq_matrix gates,
-                       cq_packing packing, const cq_recurrent_state* starts,
-                       cq_recurrent_state* states)
+static cq_matrix run_stack(cq_tape* tape, const cq_net* net, const cq_net_stack* stack,
+                           cq_matrix gates, cq_packing packing, const cq_recurrent_state* starts,
+                           cq_recurrent_state* states)
 {
   for (size_t i = 0;; ++i) {
     states[i] = cq_tape_recur(tape, gates, weights(tape, net, stack->layers[i].recurrent),
@@ -127,8 +126,8 @@ static cq_matrix read_one_direction(cq_tape* tape, const cq_net* net, const cq_n
     starts[i].cell =
         repeated(tape, weights(tape, net, stack->layers[i].start_cell), packing.starts[1]);
   }
-  return climb(tape, net, stack, sparse_sum(tape, net, input, picks, rows), packing, starts,
-               states);
+  return run_stack(tape, net, stack, sparse_sum(tape, net, input, picks, rows), packing, starts,
+                   states);
 }
 
 cq_matrix cq_net_encode(cq_tape* tape, const cq_net* net, const cq_net_stack directions[2],
@@ -156,9 +155,48 @@ cq_matrix cq_net_encode(cq_tape* tape, const cq_net* net, const cq_net_stack dir
 cq_matrix cq_net_posterior(cq_tape* tape, const cq_net* net, cq_matrix bars, cq_matrix contexts)
 {
   const cq_matrix posterior = apply(tape, net, &net->posterior, bars);
-  cq_tape_add_product(tape, posterior, repeated(tape, contexts, bars.rows),
-                      weights(tape, net, net->posterior_context));
+  cq_tape_add_product(tape, posterior, contexts, weights(tape, net, net->posterior_context));
   return posterior;
+}
+
+cq_net_run cq_net_reading(cq_tape* tape, const cq_net* net, const cq_net_bars* bars, size_t index,
+                          int semitones)
+{
+  const cq_net_run run = cq_net_bars_run(bars, index);
+  cq_net_event* events = cq_tape_take(tape, run.count, sizeof(*events));
+  size_t count = 0;
+  for (size_t i = 0; events && i < run.count; ++i) {
+    if (run.events[i].of[CQ_NET_DURATION] || cq_net_models(net, CQ_NET_OFFSET)) {
+      events[count++] = cq_net_transposed(run.events[i], semitones);
+    }
+  }
+  return (cq_net_run){events, count};
+}
+
+cq_matrix cq_net_context_of(cq_tape* tape, const cq_net* net, const cq_net_bars* bars, size_t index)
+{
+  const cq_net_run run =
+      bars->bars[index].opens ? (cq_net_run){0} : cq_net_reading(tape, net, bars, index - 1, 0);
+  return cq_net_encode(tape, net, net->context, &run, 1);
+}
+
+cq_matrix cq_net_prior(cq_tape* tape, const cq_net* net, size_t count)
+{
+  const cq_matrix z = cq_tape_matrix(tape, count, net->shape.latent);
+  for (size_t i = 0; !tape->failed && i < z.rows * z.columns; ++i) {
+    z.value[i] = (float)cq_random_normal(&tape->random);
+  }
+  return z;
+}
+
+cq_matrix cq_net_mean_of(cq_tape* tape, const cq_net* net, const cq_net_bars* bars, size_t index,
+                         cq_matrix context)
+{
+  const cq_net_run run = cq_net_reading(tape, net, bars, index, 0);
+  cq_matrix z =
+      cq_net_posterior(tape, net, cq_net_encode(tape, net, net->encoder, &run, 1), context);
+  z.columns = net->shape.latent;
+  return z;
 }
 
 // How many RNNs decode one bar.
@@ -173,12 +211,11 @@ cq_net_decoder cq_net_start(cq_tape* tape, const cq_net* net, cq_matrix z, cq_ma
   activate(tape, net, projection);
   projection = cq_tape_dropout(tape, projection);
 
-  const cq_matrix heard = cq_tape_matrix(tape, contexts.rows, net->from_context.columns);
-  cq_tape_add_product(tape, heard, contexts, weights(tape, net, net->from_context));
-  cq_net_decoder decoder = {.standing = repeated(tape, heard, z.rows)};
+  cq_net_decoder decoder = {.standing = cq_tape_matrix(tape, z.rows, net->from_context.columns)};
+  cq_tape_add_product(tape, decoder.standing, contexts, weights(tape, net, net->from_context));
   cq_tape_add_product(tape, decoder.standing, projection, weights(tape, net, net->from_projection));
   for (size_t i = 0; i < net->decoder.count; ++i) {
-    // Copies, as drawing moves each on by itself.
+    // These are copies, since drawing overwrites them.
     cq_recurrent_state* state = &decoder.states[i];
     state->output = cq_tape_matrix(tape, z.rows * fan_of(net), projection.columns);
     state->cell = cq_tape_matrix(tape, z.rows * fan_of(net), projection.columns);
@@ -254,8 +291,8 @@ cq_matrix cq_net_decode(cq_tape* tape, const cq_net* net, const cq_net_decoder* 
   if (cq_net_is(net, CQ_NET_BALSTM)) {
     gates = fan_out(tape, net, gates, places, &packing);
   }
-  return cq_tape_dropout(tape,
-                         climb(tape, net, &net->decoder, gates, packing, decoder->states, states));
+  return cq_tape_dropout(
+      tape, run_stack(tape, net, &net->decoder, gates, packing, decoder->states, states));
 }
 
 cq_matrix cq_net_logits(cq_tape* tape, const cq_net* net, cq_net_head head, cq_matrix decoded,

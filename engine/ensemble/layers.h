@@ -19,6 +19,19 @@ cq_packing cq_net_pack(cq_tape* tape, const cq_net_run* runs, size_t count, size
 cq_matrix cq_net_encode(cq_tape* tape, const cq_net* net, const cq_net_stack directions[2],
                         const cq_net_run* runs, size_t count);
 
+// A bar's events as a network reads them, transposed and copied to the tape.
+cq_net_run cq_net_reading(cq_tape* tape, const cq_net* net, const cq_net_bars* bars, size_t index,
+                          int semitones);
+
+// The summary of what comes before a bar.
+cq_matrix cq_net_context_of(cq_tape* tape, const cq_net* net, const cq_net_bars* bars,
+                            size_t index);
+
+// Rows of z from the prior, and the likeliest z for a bar in a context.
+cq_matrix cq_net_prior(cq_tape* tape, const cq_net* net, size_t count);
+cq_matrix cq_net_mean_of(cq_tape* tape, const cq_net* net, const cq_net_bars* bars, size_t index,
+                         cq_matrix context);
+
 // Each row has the means of z, and then the logarithms of its variances.
 cq_matrix cq_net_posterior(cq_tape* tape, const cq_net* net, cq_matrix bars, cq_matrix contexts);
 
@@ -27,7 +40,6 @@ typedef struct {
   cq_recurrent_state states[CQ_NET_MOST_LAYERS];
 } cq_net_decoder;
 
-// `contexts` has a row for each z, or one for all.
 cq_net_decoder cq_net_start(cq_tape* tape, const cq_net* net, cq_matrix z, cq_matrix contexts);
 
 // The decoder's output for each packed row, from the place before that row's event. `states` gets

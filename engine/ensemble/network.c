@@ -1,6 +1,5 @@
 #include "ensemble/network.h"
 
-#include "consequent/base.h"
 #include "ensemble/inputs.h"
 
 #include <math.h>
@@ -213,14 +212,4 @@ void cq_net_free(cq_net* net)
     free(net->weights);
     free(net);
   }
-}
-
-cq_net_shape cq_net_shape_of(const cq_net* net)
-{
-  return net->shape;
-}
-
-size_t cq_net_weight_count(const cq_net* net)
-{
-  return net->learnt;
 }

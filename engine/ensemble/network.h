@@ -77,4 +77,15 @@ static inline bool cq_net_models(const cq_net* net, cq_net_head head)
   return head == CQ_NET_PITCH || !cq_net_is(net, CQ_NET_PITCH_ONLY);
 }
 
+// Whether an event has a class for a head to choose, once the earlier heads have chosen.
+static inline bool cq_net_predicts(const cq_net* net, cq_net_event event, int bar_length,
+                                   cq_net_head head)
+{
+  if (cq_net_is(net, CQ_NET_PITCH_ONLY)) {
+    return head == CQ_NET_PITCH;
+  }
+  return head == CQ_NET_OFFSET ||
+         (event.at < bar_length && (head == CQ_NET_DURATION || event.of[CQ_NET_DURATION]));
+}
+
 #endif

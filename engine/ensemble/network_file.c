@@ -12,7 +12,6 @@
 enum {
   VERSION = 1,
   CHECKSUM_SIZE = 4,
-  SHAPE_FIELDS = 9,
   PIECE_SIZE = 256 << 10,
   // Of a half
   SIGN = 0x8000,
@@ -24,14 +23,13 @@ enum {
 
 static const char magic[5] = "CQNET";
 
-static uint32_t* shape_field(cq_net_shape* shape, size_t index)
-{
-  uint32_t* const fields[SHAPE_FIELDS] = {
-      &shape->encoder.layers, &shape->encoder.units,  &shape->context.layers,
-      &shape->context.units,  &shape->decoder.layers, &shape->decoder.units,
-      &shape->latent,         &shape->head_units,     &shape->traits};
-  return fields[index];
-}
+// The file has the shape's numbers in the order of its struct.
+typedef union {
+  cq_net_shape shape;
+  uint32_t fields[9];
+} shape_fields;
+
+_Static_assert(sizeof(cq_net_shape) == 9 * sizeof(uint32_t), "a new field needs a new version");
 
 static uint32_t to_half(float value)
 {
@@ -68,11 +66,11 @@ static uint32_t get_pair(const uint8_t* data)
 void cq_net_write(const cq_net* net, cq_bytes* bytes)
 {
   const size_t start = bytes->size;
-  cq_net_shape shape = net->shape;
+  const shape_fields header = {net->shape};
   cq_put(bytes, magic, sizeof(magic));
   cq_put_unsigned(bytes, VERSION);
-  for (size_t i = 0; i < SHAPE_FIELDS; ++i) {
-    cq_put_unsigned(bytes, *shape_field(&shape, i));
+  for (size_t i = 0; i < CQ_COUNT(header.fields); ++i) {
+    cq_put_unsigned(bytes, header.fields[i]);
   }
   for (size_t i = 0; i < net->count; ++i) {
     put_little_endian(bytes, to_half(net->weights[i]), 2);
@@ -106,18 +104,18 @@ static cq_status read_header(cq_net_reader* reader, cq_reader* piece)
   if (cq_get_unsigned(piece, UINT32_MAX) > VERSION) {
     return CQ_TOO_NEW;
   }
-  cq_net_shape shape = {0};
-  for (size_t i = 0; i < SHAPE_FIELDS; ++i) {
-    *shape_field(&shape, i) = (uint32_t)cq_get_unsigned(piece, UINT32_MAX);
+  shape_fields header;
+  for (size_t i = 0; i < CQ_COUNT(header.fields); ++i) {
+    header.fields[i] = (uint32_t)cq_get_unsigned(piece, UINT32_MAX);
   }
-  if (piece->failed || cq_net_shape_fault(&shape)) {
+  if (piece->failed || cq_net_shape_fault(&header.shape)) {
     return CQ_DAMAGED;
   }
   cq_net* net = reader->net = malloc(sizeof(*net));
   if (!net) {
     return CQ_NO_MEMORY;
   }
-  cq_net_lay_out(net, &shape);
+  cq_net_lay_out(net, &header.shape);
   if (reader->left != (size_t)(piece->data - start) + 2 * net->count + CHECKSUM_SIZE) {
     return CQ_DAMAGED;
   }

@@ -1,7 +1,5 @@
 #include "ensemble/preprocessor.h"
 
-#include "consequent/base.h"
-
 #include <stdlib.h>
 
 enum {
@@ -128,7 +126,8 @@ static bool held_alike(const cq_net_token* a, const cq_net_token* b)
          CQ_MIN(SLIP, CQ_MAX(a->length, b->length) / SLIP_SHARE) - 1;
 }
 
-// The vote of a chord: all on its onset, and on a note's length those that were held about as long.
+// Lets a chord vote on one of its notes. All vote on the onset, and those that were held about as
+// long vote on the length.
 static cq_net_note unify(const cq_net_token* tokens, const cq_net_note* notes, size_t count,
                          size_t index)
 {
@@ -148,7 +147,7 @@ static cq_net_note unify(const cq_net_token* tokens, const cq_net_note* notes, s
   return unified;
 }
 
-// A note that has no class is cut at the bar lines.
+// Lists a note. One that is too long for any class of duration is cut at the bar lines.
 static void split(note_list* list, cq_net_note note, int32_t bar)
 {
   const bool cut = note.length > CQ_NET_LONGEST;
@@ -217,32 +216,40 @@ static bool write_range(cq_net_bars* bars, const note_list* list, cq_net_bar bar
   return bar.opens || most - index > MOST_SILENT_BARS;
 }
 
-cq_status cq_net_preprocess(cq_net_bars* bars, cq_net_token* tokens, size_t count,
-                            const cq_net_range* ranges, size_t range_count)
+static bool share_bar_lines(const cq_net_token* a, const cq_net_token* b)
+{
+  return cq_metre_equals(a->metre, b->metre) &&
+         (b->bar_line - a->bar_line) % cq_metre_bar(a->metre) == 0;
+}
+
+cq_status cq_net_preprocess(cq_net_bars* bars, cq_net_token* tokens, size_t count, bool kept_out)
 {
   // Steps are counted in 32 bits, which hold weeks of music.
   const cq_ticks longest_range = (cq_ticks)INT32_MAX * 16;
-  if (!count) {
-    return CQ_OK;
-  }
   mend(tokens, count);
   qsort(tokens, count, sizeof(*tokens), compare_in_time);
   note_list list = {0};
   bool opens = true;
-  for (size_t r = 0, first = 0, end = 0; r < range_count; ++r, first = end) {
-    const cq_ticks start = ranges[r].start;
-    const cq_ticks span =
-        r + 1 < range_count ? CQ_MIN(ranges[r + 1].start - start, longest_range) : longest_range;
+  // A range lasts until the metre changes or its bar lines move.
+  for (size_t next = 0, first = 0, end = 0; next < count; first = end) {
+    const cq_net_token range = tokens[next];
+    while (next < count && share_bar_lines(&range, &tokens[next])) {
+      ++next;
+    }
+    const cq_ticks span = next < count
+                              ? CQ_MIN(tokens[next].bar_line - range.bar_line, longest_range)
+                              : longest_range;
     // A note that is a little early belongs to the bar that it anticipates.
-    while (end < count && tokens[end].onset + SPREAD < start + span) {
+    while (end < next && tokens[end].onset + SPREAD < range.bar_line + span) {
       ++end;
     }
-    cq_net_bar bar = cq_net_bar_of(ranges[r].metre);
+    cq_net_bar bar = cq_net_bar_of(range.metre);
     bar.opens = opens;
+    bar.kept_out = kept_out;
     opens = true;
     if (bar.length) {
       const cq_ticks bar_ticks = cq_metre_bar(bar.metre);
-      process(&list, tokens + first, end - first, start, bar);
+      process(&list, tokens + first, end - first, range.bar_line, bar);
       opens = write_range(bars, &list, bar, cq_ceil_to(span, bar_ticks) / bar_ticks);
     }
   }
@@ -250,23 +257,29 @@ cq_status cq_net_preprocess(cq_net_bars* bars, cq_net_token* tokens, size_t coun
   return list.failed || bars->failed ? CQ_NO_MEMORY : CQ_OK;
 }
 
-size_t cq_net_tokens(const cq_net_bars* bars, size_t index, cq_ticks start, cq_net_token* tokens)
+cq_net_token* cq_net_tokens(const cq_net_bars* bars, size_t first, size_t* count)
 {
-  const cq_net_run run = cq_net_bars_run(bars, index);
-  const cq_ticks step = cq_net_step_ticks(bars->bars[index].metre);
-  size_t count = 0;
-  for (size_t i = 0; i < run.count; ++i) {
-    const uint8_t* of = run.events[i].of;
-    if (of[CQ_NET_DURATION]) {
-      tokens[count++] = (cq_net_token){start + run.events[i].at * step,
-                                       cq_net_steps(of[CQ_NET_DURATION]) * step,
-                                       CQ_DEFAULT_TEMPO,
-                                       of[CQ_NET_INSTRUMENT],
-                                       (uint8_t)(CQ_NET_LOWEST + of[CQ_NET_PITCH]),
-                                       cq_net_program(of[CQ_NET_INSTRUMENT])};
+  cq_net_token* tokens = calloc(bars->event_count + 1, sizeof *tokens);
+  cq_ticks line = 0;
+  *count = 0;
+  for (size_t index = first; tokens && index < bars->count; ++index) {
+    const cq_net_run run = cq_net_bars_run(bars, index);
+    const cq_metre metre = bars->bars[index].metre;
+    const cq_ticks step = cq_net_step_ticks(metre);
+    for (size_t i = 0; i < run.count; ++i) {
+      const uint8_t* of = run.events[i].of;
+      tokens[*count] = (cq_net_token){.onset = line + run.events[i].at * step,
+                                      .length = cq_net_steps(of[CQ_NET_DURATION]) * step,
+                                      .track = of[CQ_NET_INSTRUMENT],
+                                      .pitch = (uint8_t)(CQ_NET_LOWEST + of[CQ_NET_PITCH]),
+                                      .program = cq_net_program(of[CQ_NET_INSTRUMENT]),
+                                      .metre = metre,
+                                      .bar_line = line};
+      *count += of[CQ_NET_DURATION] != 0;
     }
+    line += cq_metre_bar(metre);
   }
-  return count;
+  return tokens;
 }
 
 bool cq_net_reads_metre(cq_metre metre)

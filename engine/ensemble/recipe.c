@@ -1,8 +1,5 @@
 #include "ensemble/recipe.h"
 
-#include "consequent/base.h"
-#include "support/kernels.h"
-
 #include <math.h>
 
 // The rate rises over the first share of a run, holds, and falls to nothing over the last.
@@ -12,7 +9,6 @@ static const double weight_decay = 0.05;
 static const double adam_momentum = 0.9;
 static const double adam_smoothing = 0.99;
 static const float rmsprop_smoothing = 0.9F;
-static const float moment_rate = 0.1F;
 
 const cq_net_recipe cq_net_usual_recipe = {
     .shape =
@@ -20,6 +16,7 @@ const cq_net_recipe cq_net_usual_recipe = {
     .epochs = 20,
     .patience = 8,
     .batch = 32,
+    .most_events = CQ_USUAL_BAR_EVENTS,
     .transposition = 3,
     .rate = 0.003F,
     .dropout = 0.1F,
@@ -35,6 +32,7 @@ const cq_net_recipe cq_net_thesis_recipe = {
     .epochs = 33,
     .patience = 1,
     .batch = 128,
+    .most_events = CQ_USUAL_BAR_EVENTS,
     .rmsprop = true,
     .steady = true,
     .rate = 0.001F,
@@ -53,7 +51,20 @@ const char* cq_net_recipe_fault(const cq_net_recipe* recipe)
   return cq_net_shape_fault(&recipe->shape);
 }
 
-cq_net_lesson cq_net_lesson_at(const cq_net_recipe* recipe, size_t step)
+void cq_net_shuffle(const cq_net_recipe* recipe, size_t epoch, const cq_net_example* examples,
+                    size_t count, cq_net_example* order)
+{
+  const uint32_t reach = recipe->transposition;
+  cq_random random = {cq_mix(cq_mix(1, recipe->seed), epoch)};
+  for (size_t i = 0; i < count; ++i) {
+    const size_t other = cq_random_below(&random, i + 1);
+    order[i] = order[other];
+    order[other] = (cq_net_example){examples[i].bar,
+                                    (int)cq_random_below(&random, 2 * reach + 1) - (int)reach};
+  }
+}
+
+cq_net_batch cq_net_batch_at(const cq_net_recipe* recipe, size_t step)
 {
   const double steps = (double)step;
   const double rate = recipe->sigmoid_sampling;
@@ -61,36 +72,23 @@ cq_net_lesson cq_net_lesson_at(const cq_net_recipe* recipe, size_t step)
                        : rate > 0.0            ? rate / (rate + exp(steps / rate))
                                                : 1.0;
   const double risen = recipe->annealing ? 1.0 - exp(-steps / recipe->annealing) : 1.0;
-  return (cq_net_lesson){.beta = recipe->beta * (float)risen,
-                         .free_bits = recipe->free_bits,
-                         .sampling = (float)(1.0 - truth),
-                         .share = 1.0F};
+  return (cq_net_batch){.beta = recipe->beta * (float)risen,
+                        .free_bits = recipe->free_bits,
+                        .sampling = (float)(1.0 - truth)};
 }
 
-static cq_net_descent descent_at(const cq_net_recipe* recipe, size_t step, double progress)
+cq_net_descent cq_net_descent_at(const cq_net_recipe* recipe, size_t step, size_t steps)
 {
+  const double progress = (double)step / (double)steps;
   const double swell = fmin(fmin(0.1 + progress / warming, (1.0 - progress) / cooling), 1.0);
   const double rate = recipe->rate * (recipe->steady ? 1.0 : swell);
   const float shrink = recipe->steady ? 1.0F : (float)(1.0 - rate * weight_decay);
   if (recipe->rmsprop) {
     return (cq_net_descent){(float)rate, 0.0F, rmsprop_smoothing, shrink};
   }
-  const double steps = (double)step + 1.0;
+  const double taken = (double)step + 1.0;
   const double unbiased =
-      sqrt(1.0 - pow(adam_smoothing, steps)) / (1.0 - pow(adam_momentum, steps));
+      sqrt(1.0 - pow(adam_smoothing, taken)) / (1.0 - pow(adam_momentum, taken));
   return (cq_net_descent){(float)(rate * unbiased), (float)adam_momentum, (float)adam_smoothing,
                           shrink};
-}
-
-void cq_net_descend(cq_net* net, const cq_net_optimiser* optimiser, const cq_net_recipe* recipe,
-                    size_t step, double progress, size_t lessons, size_t first, size_t end)
-{
-  const cq_net_descent descent = descent_at(recipe, step, progress);
-  const size_t learnt = CQ_CLAMP(net->learnt, first, end);
-  cq_kernel_descend(&descent, net->weights + first, optimiser->gradients + first,
-                    optimiser->means + first, optimiser->squares + first, learnt - first);
-  for (size_t i = learnt; i < end; ++i) {
-    net->weights[i] += moment_rate * (optimiser->gradients[i] / (float)lessons - net->weights[i]);
-    optimiser->gradients[i] = 0.0F;
-  }
 }

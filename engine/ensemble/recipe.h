@@ -1,23 +1,19 @@
-// How the network is trained: its schedules, and what becomes of a batch's gradients.
+// The schedules of training: what a recipe asks of each step.
 
 #ifndef CQ_ENSEMBLE_RECIPE_H
 #define CQ_ENSEMBLE_RECIPE_H
 
-#include "ensemble/lesson.h"
+#include "ensemble/batch.h"
+#include "support/kernels.h"
 
-// A lesson with the beta and the sampling of a step, counted from 0.
-cq_net_lesson cq_net_lesson_at(const cq_net_recipe* recipe, size_t step);
+// Writes the examples in the order of an epoch, each with its transposition.
+void cq_net_shuffle(const cq_net_recipe* recipe, size_t epoch, const cq_net_example* examples,
+                    size_t count, cq_net_example* order);
 
-// Each has a value for each weight, and starts zeroed.
-typedef struct {
-  float* gradients;
-  float* means;
-  float* squares;
-} cq_net_optimiser;
+// A batch with the beta and the sampling of a step, counted from 0.
+cq_net_batch cq_net_batch_at(const cq_net_recipe* recipe, size_t step);
 
-// Moves the weights from `first` up to `end`, and clears their gradients, which were summed over
-// so many lessons. `progress` is the share of the whole run that is done.
-void cq_net_descend(cq_net* net, const cq_net_optimiser* optimiser, const cq_net_recipe* recipe,
-                    size_t step, double progress, size_t lessons, size_t first, size_t end);
+// How the weights move in one of so many steps.
+cq_net_descent cq_net_descent_at(const cq_net_recipe* recipe, size_t step, size_t steps);
 
 #endif

@@ -1,6 +1,5 @@
 #include "ensemble/tape.h"
 
-#include "consequent/base.h"
 #include "support/kernels.h"
 
 #include <math.h>

@@ -9,8 +9,6 @@
 
 #include "consequent/ensemble.h"
 
-#include <stdbool.h>
-
 typedef struct {
   float* value;
   float* gradient; // NULL unless learning
@@ -87,6 +85,13 @@ static inline cq_matrix cq_matrix_reshaped(cq_matrix matrix, size_t columns)
 {
   return (cq_matrix){matrix.value, matrix.gradient, matrix.rows * matrix.columns / columns,
                      columns};
+}
+
+static inline cq_matrix cq_matrix_row(cq_matrix matrix, size_t row)
+{
+  const size_t at = row * matrix.columns;
+  return (cq_matrix){matrix.value + at, matrix.gradient ? matrix.gradient + at : NULL, 1,
+                     matrix.columns};
 }
 
 // sum += x weights, for a dense and for a sparse x. A matrix is summed in full before it is used.

@@ -1,6 +1,11 @@
-#include "ensemble/trainer.h"
+// Trains the network. In each step every thread takes a share of the batch, and then of the
+// weights.
+
+#include "consequent/ensemble.h"
+#include "ensemble/recipe.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 
 // With fewer bars than this a thread's matrices are too thin to gain by it.
@@ -8,46 +13,78 @@ enum {
   LEAST_SHARE = 8
 };
 
-cq_trainer* cq_trainer_new(const cq_net_recipe* recipe, const cq_repertoire* repertoire,
-                           const cq_net_machine* machine)
+// How far the running moments of batch normalisation move toward each batch's own.
+static const float moment_rate = 0.1F;
+
+struct cq_trainer {
+  cq_net_recipe recipe;
+  const cq_net_bars* bars;
+  cq_net_machine machine;
+  cq_net* net;
+  // For each weight: the running mean of its gradient, that of its square, and then each thread's
+  // gradient
+  float* averages;
+  cq_net_example* learnt;
+  cq_net_example* kept_out;
+  cq_net_example* order; // Of the bars that are learnt, in this epoch
+  cq_training_state state;
+  struct {
+    cq_tape tape;
+    cq_net_figures figures;
+  } shares[CQ_MOST_TRAINING_THREADS];
+};
+
+// Returns NULL, or why it cannot train.
+static const char* prepare(cq_trainer* self)
 {
-  cq_trainer* trainer = calloc(1, sizeof(cq_trainer));
-  if (!trainer) {
-    return NULL;
+  const cq_net_recipe* recipe = &self->recipe;
+  cq_training_state* state = &self->state;
+  self->net = cq_net_new(&recipe->shape, recipe->seed);
+  if (!self->net) {
+    return cq_status_text(CQ_NO_MEMORY);
   }
-  const size_t examples = repertoire->learning.count;
-  trainer->recipe = *recipe;
-  trainer->repertoire = repertoire;
-  trainer->machine = *machine;
-  trainer->epoch_steps = (examples + recipe->batch - 1) / recipe->batch;
-  trainer->ordered_epoch = SIZE_MAX;
-  trainer->threads = CQ_CLAMP(examples / trainer->epoch_steps / LEAST_SHARE, 1, machine->threads);
-  trainer->net = cq_net_new(&recipe->shape, recipe->seed);
-  const size_t count = trainer->net ? trainer->net->count : 0;
-  float* arrays = count ? calloc((2 + trainer->threads) * count, sizeof(float)) : NULL;
-  trainer->optimiser.means = arrays;
-  trainer->order = calloc(examples, sizeof(*trainer->order));
-  if (!arrays || !trainer->order) {
-    cq_trainer_free(trainer);
-    return NULL;
+  self->learnt =
+      cq_net_examples(self->net, self->bars, false, recipe->most_events, &state->learnt_bars);
+  self->kept_out =
+      cq_net_examples(self->net, self->bars, true, recipe->most_events, &state->kept_out_bars);
+  if (!state->learnt_bars) {
+    return self->learnt ? CQ_NO_BAR_FOUND : cq_status_text(CQ_NO_MEMORY);
   }
-  trainer->optimiser.squares = arrays + count;
-  trainer->optimiser.gradients = arrays + 2 * count;
-  for (size_t i = 0; i < trainer->threads; ++i) {
-    trainer->shares[i].tape =
-        (cq_tape){machine->product, arrays + (2 + i) * count, .dropout = recipe->dropout};
+  const size_t count = self->net->count;
+  state->weights = self->net->learnt;
+  state->epoch_steps = (state->learnt_bars + recipe->batch - 1) / recipe->batch;
+  state->threads =
+      CQ_CLAMP(state->learnt_bars / state->epoch_steps / LEAST_SHARE, 1, self->machine.threads);
+  self->averages = calloc((2 + state->threads) * count, sizeof(float));
+  self->order = calloc(state->learnt_bars, sizeof *self->order);
+  for (size_t i = 0; self->averages && i < state->threads; ++i) {
+    self->shares[i].tape = (cq_tape){self->machine.product, self->averages + (2 + i) * count,
+                                     .dropout = recipe->dropout};
   }
-  return trainer;
+  return self->averages && self->order && self->kept_out ? NULL : cq_status_text(CQ_NO_MEMORY);
+}
+
+const char* cq_trainer_new(const cq_net_recipe* recipe, const cq_net_bars* bars,
+                           const cq_net_machine* machine, cq_trainer** trainer)
+{
+  *trainer = malloc(sizeof(cq_trainer));
+  if (!*trainer) {
+    return cq_status_text(CQ_NO_MEMORY);
+  }
+  **trainer = (cq_trainer){*recipe, bars, .machine = *machine};
+  return prepare(*trainer);
 }
 
 void cq_trainer_free(cq_trainer* trainer)
 {
   if (trainer) {
-    for (size_t i = 0; i < trainer->threads; ++i) {
+    for (size_t i = 0; i < trainer->state.threads; ++i) {
       cq_tape_free(&trainer->shares[i].tape);
     }
     free(trainer->order);
-    free(trainer->optimiser.means);
+    free(trainer->kept_out);
+    free(trainer->learnt);
+    free(trainer->averages);
     cq_net_free(trainer->net);
     free(trainer);
   }
@@ -58,139 +95,158 @@ const cq_net* cq_trainer_net(const cq_trainer* trainer)
   return trainer->net;
 }
 
-size_t cq_trainer_epoch_steps(const cq_trainer* trainer)
-{
-  return trainer->epoch_steps;
-}
-
-size_t cq_trainer_threads(const cq_trainer* trainer)
-{
-  return trainer->threads;
-}
-
 const cq_training_state* cq_trainer_state(const cq_trainer* trainer)
 {
   return &trainer->state;
 }
 
-bool cq_trainer_is_done(const cq_trainer* trainer)
+static void learn_share(void* handle, size_t thread)
 {
-  const size_t epochs = trainer->state.step / trainer->epoch_steps;
-  return epochs >= trainer->recipe.epochs ||
-         epochs >= trainer->state.best_epoch + trainer->recipe.patience;
+  cq_trainer* self = handle;
+  const cq_training_state* state = &self->state;
+  const size_t shares = state->epoch_steps * state->threads;
+  const size_t index = state->step % state->epoch_steps * state->threads + thread;
+  const size_t first = state->learnt_bars * index / shares;
+  cq_net_batch batch = cq_net_batch_at(&self->recipe, state->step);
+  batch.bars = self->bars;
+  batch.examples = self->order + first;
+  batch.count = state->learnt_bars * (index + 1) / shares - first;
+  batch.share = 1.0F / (float)state->threads;
+  cq_tape* tape = &self->shares[thread].tape;
+  tape->random.state = cq_mix(cq_mix(cq_mix(2, self->recipe.seed), state->step), thread);
+  self->shares[thread].figures = (cq_net_figures){0};
+  cq_net_run_batch(tape, self->net, &batch, &self->shares[thread].figures);
 }
 
-static void shuffle(cq_trainer* trainer, size_t epoch)
-{
-  const cq_examples* examples = &trainer->repertoire->learning;
-  const uint32_t reach = trainer->recipe.transposition;
-  cq_random random = {cq_mix(cq_mix(1, trainer->recipe.seed), epoch)};
-  for (size_t i = 0; i < examples->count; ++i) {
-    const size_t other = cq_random_below(&random, i + 1);
-    trainer->order[i] = trainer->order[other];
-    trainer->order[other] = (cq_net_example){
-        examples->items[i].bar, (int)cq_random_below(&random, 2 * reach + 1) - (int)reach};
-  }
-  trainer->ordered_epoch = epoch;
-}
-
-static void study_share(void* handle, size_t thread)
-{
-  cq_trainer* trainer = handle;
-  cq_trainer_share* share = &trainer->shares[thread];
-  const size_t step = trainer->state.step;
-  const size_t shares = trainer->epoch_steps * trainer->threads;
-  const size_t index = step % trainer->epoch_steps * trainer->threads + thread;
-  const size_t first = trainer->repertoire->learning.count * index / shares;
-  cq_net_lesson lesson = cq_net_lesson_at(&trainer->recipe, step);
-  lesson.bars = &trainer->repertoire->bars;
-  lesson.examples = trainer->order + first;
-  lesson.count = trainer->repertoire->learning.count * (index + 1) / shares - first;
-  lesson.share = 1.0F / (float)trainer->threads;
-  share->tape.random.state = cq_mix(cq_mix(cq_mix(2, trainer->recipe.seed), step), thread);
-  share->figures = (cq_net_figures){0};
-  share->status = cq_net_study(&share->tape, trainer->net, &lesson, &share->figures);
-}
-
+// Sums the threads' gradients for a share of the weights, moves those, and clears the gradients.
 static void descend_share(void* handle, size_t thread)
 {
-  const cq_trainer* trainer = handle;
-  const size_t first = trainer->net->count * thread / trainer->threads;
-  const size_t end = trainer->net->count * (thread + 1) / trainer->threads;
-  float* restrict sum = trainer->optimiser.gradients;
-  for (size_t other = 1; other < trainer->threads; ++other) {
-    float* restrict gradients = trainer->shares[other].tape.gradients;
+  const cq_trainer* self = handle;
+  const cq_net* net = self->net;
+  const size_t threads = self->state.threads;
+  const size_t first = net->count * thread / threads;
+  const size_t end = net->count * (thread + 1) / threads;
+  float* restrict sum = self->shares[0].tape.gradients;
+  for (size_t other = 1; other < threads; ++other) {
+    float* restrict gradients = self->shares[other].tape.gradients;
     for (size_t i = first; i < end; ++i) {
       sum[i] += gradients[i];
       gradients[i] = 0.0F;
     }
   }
-  const size_t step = trainer->state.step;
-  const double progress = (double)step / (double)(trainer->epoch_steps * trainer->recipe.epochs);
-  cq_net_descend(trainer->net, &trainer->optimiser, &trainer->recipe, step, progress,
-                 trainer->threads, first, end);
+  const cq_net_descent descent = cq_net_descent_at(&self->recipe, self->state.step,
+                                                   self->state.epoch_steps * self->recipe.epochs);
+  const size_t moments = CQ_CLAMP(net->learnt, first, end);
+  cq_kernel_descend(&descent, net->weights + first, sum + first, self->averages + first,
+                    self->averages + net->count + first, moments - first);
+  for (size_t i = moments; i < end; ++i) {
+    net->weights[i] += moment_rate * (sum[i] / (float)threads - net->weights[i]);
+    sum[i] = 0.0F;
+  }
+}
+
+// Epochs are compared under one beta, whatever the annealing has reached.
+static cq_status end_epoch(cq_trainer* self)
+{
+  const cq_net_recipe* recipe = &self->recipe;
+  cq_training_state* state = &self->state;
+  const cq_net_batch batch = {self->bars, self->kept_out, state->kept_out_bars,
+                              .beta = recipe->beta, recipe->free_bits};
+  state->validation = batch.count ? (cq_net_figures){0} : state->training;
+  const cq_status status =
+      cq_net_examine(self->net, self->machine.product, batch, recipe->seed, &state->validation);
+  const double loss = cq_net_loss(&state->validation);
+  const size_t epoch = state->step / state->epoch_steps;
+  if (!batch.count || !state->best_epoch || loss < state->best_loss) {
+    state->best_loss = loss;
+    state->best_epoch = epoch;
+  }
+  state->done = epoch >= recipe->epochs || epoch >= state->best_epoch + recipe->patience;
+  return status;
+}
+
+static void add_figures(cq_net_figures* sum, const cq_net_figures* more)
+{
+  for (size_t head = 0; head < CQ_NET_HEADS; ++head) {
+    sum->heads[head].count += more->heads[head].count;
+    sum->heads[head].scored += more->heads[head].scored;
+    sum->heads[head].right += more->heads[head].right;
+    sum->heads[head].nats += more->heads[head].nats;
+    sum->heads[head].distance += more->heads[head].distance;
+  }
+  sum->events += more->events;
+  sum->bars += more->bars;
+  sum->divergence += more->divergence;
+  sum->penalty += more->penalty;
 }
 
 cq_status cq_trainer_step(cq_trainer* trainer)
 {
-  const size_t epoch = trainer->state.step / trainer->epoch_steps;
-  if (epoch != trainer->ordered_epoch) {
-    shuffle(trainer, epoch);
-  }
-  if (trainer->state.step % trainer->epoch_steps == 0) {
-    trainer->state.epoch = (cq_net_figures){0};
-  }
-  trainer->machine.run(study_share, trainer, trainer->threads);
-  trainer->state.step_events = 0;
-  for (size_t i = 0; i < trainer->threads; ++i) {
-    if (trainer->shares[i].status != CQ_OK) {
-      return trainer->shares[i].status;
-    }
-    cq_net_figures_add(&trainer->state.epoch, &trainer->shares[i].figures);
-    trainer->state.step_events += trainer->shares[i].figures.events;
-  }
-  trainer->machine.run(descend_share, trainer, trainer->threads);
-  ++trainer->state.step;
-  return CQ_OK;
-}
-
-cq_status cq_trainer_end_epoch(cq_trainer* trainer, cq_net_figures* validation)
-{
-  // Epochs are compared under one beta, whatever the annealing has reached.
-  const cq_net_lesson lesson = {.bars = &trainer->repertoire->bars,
-                                .examples = trainer->repertoire->validation.items,
-                                .count = trainer->repertoire->validation.count,
-                                .beta = trainer->recipe.beta,
-                                .free_bits = trainer->recipe.free_bits};
-  *validation = (cq_net_figures){0};
-  const cq_status status =
-      cq_examine(&trainer->shares[0].tape, trainer->net, lesson, trainer->recipe.seed, validation);
   cq_training_state* state = &trainer->state;
-  const double loss = cq_net_loss(lesson.count ? validation : &state->epoch);
-  if (!lesson.count || !state->best_epoch || loss < state->best_loss) {
-    state->best_loss = loss;
-    state->best_epoch = state->step / trainer->epoch_steps;
+  if (state->step % state->epoch_steps == 0) {
+    cq_net_shuffle(&trainer->recipe, state->step / state->epoch_steps, trainer->learnt,
+                   state->learnt_bars, trainer->order);
+    state->training = (cq_net_figures){0};
   }
-  return status;
+  trainer->machine.run(learn_share, trainer, state->threads);
+  state->step_events = 0;
+  for (size_t i = 0; i < state->threads; ++i) {
+    if (trainer->shares[i].tape.failed) {
+      return CQ_NO_MEMORY;
+    }
+    add_figures(&state->training, &trainer->shares[i].figures);
+    state->step_events += trainer->shares[i].figures.events;
+  }
+  trainer->machine.run(descend_share, trainer, state->threads);
+  return ++state->step % state->epoch_steps ? CQ_OK : end_epoch(trainer);
 }
 
-static uint32_t fingerprint_of(const cq_trainer* trainer)
+// A checkpoint is this header, the weights, their averages, and the CRC-32 of all that.
+typedef struct {
+  uLong fingerprint;
+  cq_training_state state;
+} checkpoint_header;
+
+static uLong fingerprint_of(const cq_trainer* self)
 {
-  const cq_repertoire* repertoire = trainer->repertoire;
-  uLong sum = crc32_z(0, (const Bytef*)&trainer->recipe, sizeof(trainer->recipe));
-  sum = crc32_z(sum, (const Bytef*)repertoire->bars.events,
-                repertoire->bars.event_count * sizeof(cq_net_event));
-  for (size_t i = 0; i < repertoire->learning.count; ++i) {
-    sum = crc32_z(sum, (const Bytef*)&repertoire->learning.items[i].bar, sizeof(size_t));
-  }
-  return (uint32_t)sum;
+  uLong sum = crc32_z(0, (const Bytef*)&self->recipe, sizeof self->recipe);
+  sum = crc32_z(sum, (const Bytef*)self->bars->events,
+                self->bars->event_count * sizeof(cq_net_event));
+  return crc32_z(sum, (const Bytef*)self->learnt, self->state.learnt_bars * sizeof *self->learnt);
 }
 
-cq_checkpoint cq_trainer_checkpoint(cq_trainer* trainer)
+void cq_trainer_save(const cq_trainer* trainer, cq_bytes* bytes)
 {
-  const size_t size = trainer->net->count * sizeof(float);
-  return (cq_checkpoint){fingerprint_of(trainer),
-                         {{&trainer->state, sizeof(trainer->state)},
-                          {trainer->net->weights, size},
-                          {trainer->optimiser.means, 2 * size}}}; // The squares follow the means
+  const checkpoint_header header = {fingerprint_of(trainer), trainer->state};
+  cq_put(bytes, &header, sizeof header);
+  cq_put(bytes, trainer->net->weights, trainer->net->count * sizeof(float));
+  cq_put(bytes, trainer->averages, 2 * trainer->net->count * sizeof(float));
+  const uLong sum = crc32_z(0, bytes->data, bytes->size);
+  cq_put(bytes, &sum, sizeof sum);
+}
+
+const char* cq_trainer_resume(cq_trainer* trainer, const uint8_t* data, size_t size)
+{
+  const size_t weights = trainer->net->count * sizeof(float);
+  checkpoint_header header = {.fingerprint = fingerprint_of(trainer)};
+  if (size >= sizeof header && memcmp(data, &header.fingerprint, sizeof(uLong)) != 0) {
+    return "it is from a run with other settings or files; delete it to start afresh";
+  }
+  const size_t body = sizeof header + 3 * weights;
+  if (size != body + sizeof(uLong) ||
+      memcmp(data + body, &(uLong){crc32_z(0, data, body)}, sizeof(uLong)) != 0) {
+    return "it is damaged; delete it to start afresh";
+  }
+  memcpy(&header, data, sizeof header);
+  memcpy(trainer->net->weights, data + sizeof header, weights);
+  memcpy(trainer->averages, data + sizeof header + weights, 2 * weights);
+  // The run goes on with this machine's threads and this run's bars.
+  cq_training_state* state = &trainer->state;
+  state->step = header.state.step;
+  state->training = header.state.training;
+  state->best_epoch = header.state.best_epoch;
+  state->best_loss = header.state.best_loss;
+  cq_net_shuffle(&trainer->recipe, state->step / state->epoch_steps, trainer->learnt,
+                 state->learnt_bars, trainer->order);
+  return NULL;
 }

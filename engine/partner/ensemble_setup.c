@@ -1,15 +1,8 @@
 #include "partner/ensemble_setup.h"
 
-#include "production/accompaniment/ensemble.h"
-
-#include <stdlib.h>
-
 void cq_ensemble_setup_free(cq_ensemble_setup* setup)
 {
-  if (setup->ensemble) {
-    cq_arranger_free(&setup->ensemble->arranger);
-  }
-  free(setup->ensemble);
+  cq_arranger_free(setup->ensemble.arranger);
   cq_net_free(setup->shipped.net);
   cq_net_free(setup->net);
 }
@@ -77,18 +70,16 @@ cq_ensemble* cq_ensemble_setup_ready(cq_ensemble_setup* setup, const cq_live* li
   }
   // A network that could not be loaded is tried again for the next request.
   setup->shipped.status = CQ_OK;
-  setup->ensemble = setup->ensemble ? setup->ensemble : calloc(1, sizeof(cq_ensemble));
-  if (!setup->net || !setup->ensemble) {
+  if (!setup->net) {
     setup->status = CQ_NO_MEMORY;
     return NULL;
   }
-  cq_ensemble* ensemble = setup->ensemble;
+  cq_ensemble* ensemble = &setup->ensemble;
   ensemble->net = setup->net;
   ensemble->band = (cq_band)cq_live_choice(live, CQ_CONTROL_INSTRUMENTS);
   ensemble->leads = cq_live_is_on(live, CQ_CONTROL_MELODY_LEADS);
   ensemble->variation = live->rules.controls[CQ_CONTROL_VARIATION];
   ensemble->morph = live->rules.controls[CQ_CONTROL_MORPH];
-  ensemble->arranged = 0;
   for (size_t i = 0; i < 2; ++i) {
     ensemble->captured[i] =
         (cq_passage){setup->captured[i].notes,

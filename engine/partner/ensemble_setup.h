@@ -3,9 +3,8 @@
 #ifndef CQ_PARTNER_ENSEMBLE_SETUP_H
 #define CQ_PARTNER_ENSEMBLE_SETUP_H
 
-#include "consequent/ensemble.h"
 #include "partner/live.h"
-#include "production/composer.h"
+#include "production/accompaniment/ensemble.h"
 
 enum {
   CQ_MOST_CAPTURED = 96
@@ -15,7 +14,7 @@ enum {
 typedef struct {
   cq_net* net; // The user's, or the shipped one once that is needed
   cq_net_reader shipped;
-  cq_ensemble* ensemble;
+  cq_ensemble ensemble;
   cq_status status; // Of the last request
   struct {
     size_t count;

@@ -2,7 +2,7 @@
 
 #include "production/accompaniment/ensemble.h"
 #include "consequent/base.h"
-#include "consequent/ensemble.h"
+#include "ensemble/network.h"
 #include "tests/support/composing.h"
 #include "tests/support/ensemble_marks.h"
 #include "tests/support/test.h"
@@ -22,7 +22,7 @@ static int load(void** state)
 static int unload(void** state)
 {
   (void)state;
-  cq_arranger_free(&ensemble.arranger);
+  cq_arranger_free(ensemble.arranger);
   cq_net_free(shipped);
   return 0;
 }
@@ -68,7 +68,6 @@ TEST(a_hymn_goes_on_in_four_parts_in_key_and_closes_on_its_tonic)
     l->request.length = 32L * CQ_QUARTER;
     cq_part_writing sums = {0};
     for (uint64_t seed = 0; seed < 8; ++seed) {
-      ensemble.arranged = 0;
       const cq_phrase* phrase = lesson_compose(l, seed);
       cq_note notes[CQ_MOST_PHRASE_NOTES];
       int last[4] = {0};
@@ -113,7 +112,6 @@ TEST(alternatives_differ_and_the_seed_alone_decides_them)
   lesson* l = hymn(false);
   for (size_t i = 0; i < 2; ++i) {
     lesson_compose(l, 10 + i);
-    ensemble.arranged = 0;
     l->request.seed = 3;
     assert_int_equal(cq_compose_alternatives(l->composer, &l->request, &found[i]), CQ_OK);
   }

@@ -2,9 +2,8 @@
 
 #include "consequent/base.h"
 #include "ensemble/drawing.h"
-#include "ensemble/generation.h"
 #include "ensemble/inputs.h"
-#include "ensemble/trainer.h"
+#include "ensemble/recipe.h"
 #include "network/machine.h"
 #include "support/kernels.h"
 #include "tests/support/test.h"
@@ -36,9 +35,8 @@ static const cq_net_shape small_shapes[] = {
 };
 
 // Bars of unlike lengths, with chords, rests, held notes, and a gap that needs an empty event.
-static cq_net_bars some_bars(void)
+static void add_some_bars(cq_net_bars* bars)
 {
-  cq_net_bars bars = {0};
   cq_random random = {7};
   for (size_t bar = 0; bar < BARS; ++bar) {
     cq_net_note notes[8];
@@ -48,17 +46,23 @@ static cq_net_bars some_bars(void)
           i == 2 ? 16 : (int32_t)(i / 2 * 27), (int32_t)(12 + 12 * cq_random_below(&random, 6)),
           (uint8_t)(36 + cq_random_below(&random, 20)), (uint8_t)cq_random_below(&random, 3)};
     }
-    cq_net_bars_write(&bars, (cq_net_bar){.length = 72, .metre = {3, 4}, .opens = !bar}, 0, notes,
+    cq_net_bars_write(bars, (cq_net_bar){.length = 72, .metre = {3, 4}, .opens = !bar}, 0, notes,
                       count);
   }
+}
+
+static cq_net_bars some_bars(void)
+{
+  cq_net_bars bars = {0};
+  add_some_bars(&bars);
   return bars;
 }
 
-static cq_net_figures study(cq_tape* tape, const cq_net* net, cq_net_lesson lesson)
+static cq_net_figures study(cq_tape* tape, const cq_net* net, cq_net_batch batch)
 {
   cq_net_figures figures = {0};
   tape->random.state = 5;
-  assert_int_equal(cq_net_study(tape, net, &lesson, &figures), CQ_OK);
+  assert_int_equal(cq_net_run_batch(tape, net, &batch, &figures), CQ_OK);
   return figures;
 }
 
@@ -81,7 +85,7 @@ TEST(the_thesis_networks_have_the_sizes_that_their_wiring_gives)
 
 // Moves some weights along their gradient, or some other way where it is zero, and compares the
 // change.
-static void check_gradient(cq_tape* tape, cq_net* net, cq_net_lesson lesson, const float* gradients,
+static void check_gradient(cq_tape* tape, cq_net* net, cq_net_batch batch, const float* gradients,
                            size_t first, size_t end)
 {
   double square = 0.0;
@@ -99,7 +103,7 @@ static void check_gradient(cq_tape* tape, cq_net* net, cq_net_lesson lesson, con
           norm > 1e-6 ? gradients[i] / norm : cos((double)i) / sqrt((double)(end - first));
       net->weights[i] = kept[i - first] + (float)((side ? reach : -reach) * way);
     }
-    const cq_net_figures figures = study(tape, net, lesson);
+    const cq_net_figures figures = study(tape, net, batch);
     losses[side] = cq_net_loss(&figures);
   }
   memcpy(net->weights + first, kept, (end - first) * sizeof(float));
@@ -111,13 +115,13 @@ static void check_gradient(cq_tape* tape, cq_net* net, cq_net_lesson lesson, con
   }
 }
 
-static void check_gradients(const cq_net_shape* shape, cq_net_lesson lesson)
+static void check_gradients(const cq_net_shape* shape, cq_net_batch batch)
 {
   cq_net* net = cq_net_new(shape, 1);
   float* gradients = calloc(2 * net->count, sizeof(float));
   cq_tape tape = {.gradients = gradients, .dropout = 0.2F};
   tape.product = machine_of(1).product;
-  study(&tape, net, lesson);
+  study(&tape, net, batch);
   tape.gradients += net->count;
   // Slices of equal weight would pass over the small matrices, so they are cut at the layers too.
   size_t cuts[64] = {0};
@@ -147,7 +151,7 @@ static void check_gradients(const cq_net_shape* shape, cq_net_lesson lesson)
     count += later[i].at > cuts[count - 1];
   }
   for (size_t i = 0; i + 1 < count; ++i) {
-    check_gradient(&tape, net, lesson, gradients, cuts[i], cuts[i + 1]);
+    check_gradient(&tape, net, batch, gradients, cuts[i], cuts[i + 1]);
   }
   cq_tape_free(&tape);
   free(gradients);
@@ -157,11 +161,39 @@ static void check_gradients(const cq_net_shape* shape, cq_net_lesson lesson)
 TEST(gradients_match_finite_differences_in_every_kind_of_network)
 {
   cq_net_bars bars = some_bars();
-  cq_net_lesson lesson = {&bars, examples, BARS, .beta = 0.7F, .free_bits = 0.001F, .share = 1.0F};
+  cq_net_batch batch = {&bars, examples, BARS, .beta = 0.7F, .free_bits = 0.001F, .share = 1.0F};
   for (size_t i = 0; i < CQ_COUNT(small_shapes); ++i) {
-    check_gradients(&small_shapes[i], lesson);
+    check_gradients(&small_shapes[i], batch);
   }
   cq_net_bars_release(&bars);
+}
+
+// Adds the figures of a bar whose true events are fed to the network one at a time.
+static void draw_truth(const cq_net* net, const cq_net_bars* bars, size_t bar,
+                       cq_net_figures* figures)
+{
+  cq_tape tape = {0};
+  const cq_net_run run = cq_net_reading(&tape, net, bars, bar, 0);
+  const cq_matrix context = cq_net_context_of(&tape, net, bars, bar);
+  cq_net_drawing drawing =
+      cq_net_begin_drawing(&tape, net, cq_net_mean_of(&tape, net, bars, bar, context), context,
+                           cq_net_bars_place(bars, bar, 0));
+  for (size_t t = 0; t < run.count; ++t) {
+    for (cq_net_head head = 0; head < CQ_NET_HEADS; ++head) {
+      const float* logits = cq_net_ask(&drawing, head);
+      if (logits) {
+        double total = 0.0;
+        for (size_t i = 0; i < cq_net_classes(head); ++i) {
+          total += exp((double)logits[i]);
+        }
+        drawing.event.of[head] = run.events[t].of[head];
+        figures->heads[head].nats += log(total) - logits[drawing.event.of[head]];
+        ++figures->heads[head].count;
+      }
+    }
+    cq_net_place_sound(&drawing.place, drawing.event);
+  }
+  cq_tape_free(&tape);
 }
 
 TEST(playing_step_by_step_equals_the_path_that_learns)
@@ -171,20 +203,20 @@ TEST(playing_step_by_step_equals_the_path_that_learns)
     cq_net_shape shape = small_shapes[i];
     shape.decoder.units += shape.traits & CQ_NET_BALSTM ? 0 : 32;
     cq_net* net = cq_net_new(&shape, 2);
-    cq_net_lesson lesson = {&bars, examples, BARS, .z = CQ_Z_MEAN};
+    cq_net_batch batch = {&bars, examples, BARS, .z = CQ_Z_MEAN};
     cq_tape blas = {0};
-    cq_tape best = {0};
     blas.product = machine_of(1).product;
-    const cq_net_figures whole = study(&blas, net, lesson);
-    lesson.feed = CQ_FEED_STEPWISE;
-    const cq_net_figures fast = study(&best, net, lesson);
+    const cq_net_figures whole = study(&blas, net, batch);
+    cq_net_figures fast = {0};
+    for (size_t bar = 0; bar < BARS; ++bar) {
+      draw_truth(net, &bars, bar, &fast);
+    }
     for (size_t head = 0; head < CQ_NET_HEADS; ++head) {
       assert_float_equal(whole.heads[head].count, fast.heads[head].count, 0.0);
       assert_float_equal(whole.heads[head].nats, fast.heads[head].nats, 1e-3);
     }
     assert_true(whole.heads[CQ_NET_PITCH].nats > 10.0);
     cq_tape_free(&blas);
-    cq_tape_free(&best);
     cq_net_free(net);
   }
   cq_net_bars_release(&bars);
@@ -200,37 +232,40 @@ TEST(the_kernels_tanh_is_the_true_one)
   }
 }
 
+static cq_trainer* trainer_of(const cq_net_recipe* recipe, const cq_net_bars* bars, size_t threads)
+{
+  const cq_net_machine machine = machine_of(threads);
+  cq_trainer* trainer = NULL;
+  assert_null(cq_trainer_new(recipe, bars, &machine, &trainer));
+  assert_int_equal(cq_trainer_state(trainer)->threads, threads);
+  return trainer;
+}
+
 static void memorise(cq_net_recipe recipe, size_t threads)
 {
-  cq_net_example many[4 * BARS];
-  for (size_t i = 0; i < CQ_COUNT(many); ++i) {
-    many[i] = examples[i % BARS];
+  cq_net_bars learnt = {0};
+  for (size_t copy = 0; copy < threads * threads; ++copy) {
+    add_some_bars(&learnt);
   }
-  cq_repertoire repertoire = {.bars = some_bars(), .learning = {many, threads > 1 ? 16 : BARS}};
-  const cq_net_machine machine = machine_of(threads);
-  cq_trainer* trainer = cq_trainer_new(&recipe, &repertoire, &machine);
-  assert_non_null(trainer);
-  assert_int_equal(trainer->threads, threads);
-  while (trainer->state.step < recipe.epochs) {
+  cq_trainer* trainer = trainer_of(&recipe, &learnt, threads);
+  while (cq_trainer_state(trainer)->step < recipe.epochs) {
     assert_int_equal(cq_trainer_step(trainer), CQ_OK);
   }
+  const cq_net* net = cq_trainer_net(trainer);
+  cq_net_bars bars = some_bars();
+  const size_t events = bars.event_count;
+  free(cq_net_generate(net, &(cq_net_generation){.method = CQ_NET_RECONSTRUCT}, &bars,
+                       &(size_t){0}));
+  assert_int_equal(bars.event_count, 2 * events);
+  assert_memory_equal(bars.events, bars.events + events, events * sizeof(cq_net_event));
   cq_tape tape = {0};
-  const cq_net_generator generator = {trainer->net, &tape, {0.0F}};
-  cq_net_bars piece = {0};
-  for (size_t bar = 0; bar < BARS; ++bar) {
-    assert_int_equal(cq_net_reconstruct(&generator, &piece, &repertoire.bars, bar), CQ_OK);
-  }
-  assert_int_equal(piece.event_count, repertoire.bars.event_count);
-  assert_memory_equal(piece.events, repertoire.bars.events,
-                      piece.event_count * sizeof(cq_net_event));
   const cq_net_figures own =
-      study(&tape, trainer->net,
-            (cq_net_lesson){&repertoire.bars, examples, BARS, .z = CQ_Z_MEAN, .feed = CQ_FEED_OWN});
+      study(&tape, net, (cq_net_batch){&bars, examples, BARS, CQ_Z_MEAN, .free_running = true});
   assert_float_equal(own.heads[CQ_NET_PITCH].right, own.heads[CQ_NET_PITCH].count, 0.0);
-  cq_net_bars_release(&piece);
   cq_tape_free(&tape);
   cq_trainer_free(trainer);
-  cq_net_bars_release(&repertoire.bars);
+  cq_net_bars_release(&bars);
+  cq_net_bars_release(&learnt);
 }
 
 TEST(a_few_bars_are_memorised_by_each_recipe)
@@ -238,6 +273,7 @@ TEST(a_few_bars_are_memorised_by_each_recipe)
   cq_net_recipe recipe = {{{1, 8}, {1, 8}, {1, 24}, 4, 32, CQ_NET_LEAKY | USUAL},
                           .epochs = 150,
                           .batch = 16,
+                          .most_events = CQ_USUAL_BAR_EVENTS,
                           .rate = 0.03F,
                           .beta = 0.01F};
   memorise(recipe, 2);
@@ -249,33 +285,31 @@ TEST(a_few_bars_are_memorised_by_each_recipe)
 
 TEST(the_thesis_full_size_takes_a_step_that_lowers_the_loss)
 {
-  cq_net_example two[] = {{0, 0}, {1, 0}};
-  cq_repertoire repertoire = {.bars = some_bars(), .learning = {two, 2}};
+  cq_net_bars bars = some_bars();
+  bars.count = 2;
   cq_net_recipe recipe = cq_net_thesis_recipe;
   recipe.rate = 1e-5F;
-  const cq_net_machine machine = machine_of(1);
-  cq_trainer* trainer = cq_trainer_new(&recipe, &repertoire, &machine);
-  assert_non_null(trainer);
-  const cq_net_lesson lesson = {&repertoire.bars, two, 2, CQ_Z_MEAN, .beta = 1.0F};
+  cq_trainer* trainer = trainer_of(&recipe, &bars, 1);
+  const cq_net_batch batch = {&bars, examples, 2, CQ_Z_MEAN, .beta = 1.0F};
   cq_tape tape = {0};
-  const cq_net_figures before = study(&tape, trainer->net, lesson);
+  const cq_net_figures before = study(&tape, cq_trainer_net(trainer), batch);
   assert_int_equal(cq_trainer_step(trainer), CQ_OK);
-  const cq_net_figures after = study(&tape, trainer->net, lesson);
+  const cq_net_figures after = study(&tape, cq_trainer_net(trainer), batch);
   assert_true(cq_net_loss(&after) < cq_net_loss(&before));
   cq_tape_free(&tape);
   cq_trainer_free(trainer);
-  cq_net_bars_release(&repertoire.bars);
+  cq_net_bars_release(&bars);
 }
 
 TEST(schedules_reach_the_thesis_values)
 {
   cq_net_recipe recipe = {.beta = 0.2F, .annealing = 100000, .linear_sampling = 100000};
-  assert_float_equal(cq_net_lesson_at(&recipe, 0).beta, 0.0, 0.0);
-  assert_float_equal(cq_net_lesson_at(&recipe, 50000).beta, 0.08, 0.002);
-  assert_float_equal(cq_net_lesson_at(&recipe, 25000).sampling, 0.25, 1e-6);
+  assert_float_equal(cq_net_batch_at(&recipe, 0).beta, 0.0, 0.0);
+  assert_float_equal(cq_net_batch_at(&recipe, 50000).beta, 0.08, 0.002);
+  assert_float_equal(cq_net_batch_at(&recipe, 25000).sampling, 0.25, 1e-6);
   recipe = (cq_net_recipe){.sigmoid_sampling = 1000};
-  assert_float_equal(cq_net_lesson_at(&recipe, 0).sampling, 0.001, 1e-5);
-  assert_float_equal(cq_net_lesson_at(&recipe, 6908).sampling, 0.5, 1e-3);
+  assert_float_equal(cq_net_batch_at(&recipe, 0).sampling, 0.001, 1e-5);
+  assert_float_equal(cq_net_batch_at(&recipe, 6908).sampling, 0.5, 1e-3);
 }
 
 // The pitch logits after a note, with z fixed.
@@ -317,12 +351,14 @@ TEST(the_balstm_is_invariant_to_transposition_only_without_pitch_identity)
 
 TEST(interpolation_follows_the_sphere)
 {
-  float between[2];
-  cq_net_slerp((float[]){2, 0}, (float[]){0, 2}, 1.0F / 3.0F, 2, between);
-  assert_float_equal(between[0], sqrtf(3.0F), 1e-6);
-  assert_float_equal(between[1], 1.0, 1e-6);
-  cq_net_slerp((float[]){0, 0}, (float[]){0, 2}, 0.5F, 2, between);
-  assert_float_equal(between[1], 1.0, 1e-6);
+  float z[] = {2, 0};
+  float origin[] = {0, 0};
+  const cq_matrix goal = {(float[]){0, 2}, NULL, 1, 2};
+  cq_net_slerp(&(cq_tape){0}, (cq_matrix){z, NULL, 1, 2}, goal, 1.0F / 3.0F);
+  assert_float_equal(z[0], sqrtf(3.0F), 1e-6);
+  assert_float_equal(z[1], 1.0, 1e-6);
+  cq_net_slerp(&(cq_tape){0}, (cq_matrix){origin, NULL, 1, 2}, goal, 0.5F);
+  assert_float_equal(origin[1], 1.0, 1e-6);
 }
 
 static void seal(cq_bytes bytes)

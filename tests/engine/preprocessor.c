@@ -5,20 +5,39 @@
 #include "tests/support/test.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define NOTE(at, ticks, key)                                                                       \
   {                                                                                                \
-    at, ticks, CQ_DEFAULT_TEMPO, 0, key, 0                                                         \
+    at, ticks, CQ_DEFAULT_TEMPO, 0, key, .program = 0                                              \
   }
+
+// A time signature, from a bar line until the next range.
+typedef struct {
+  cq_ticks start;
+  cq_metre metre;
+} range;
+
+static void preprocess(cq_net_bars* bars, cq_net_token* tokens, size_t count, const range* ranges,
+                       size_t range_count)
+{
+  for (cq_net_token* token = tokens; token < tokens + count; ++token) {
+    for (size_t i = 0; i < range_count && ranges[i].start <= token->onset; ++i) {
+      token->metre = ranges[i].metre;
+      token->bar_line = ranges[i].start;
+    }
+  }
+  assert_int_equal(cq_net_preprocess(bars, tokens, count, false), CQ_OK);
+}
 
 // The bars as "offset:duration:pitch" in steps, or just the offset of an empty event. A piece opens
 // with a star, and a bar ends with a stroke.
-static void expect(cq_net_token* tokens, size_t count, const cq_net_range* ranges,
-                   size_t range_count, const char* expected)
+static void expect(cq_net_token* tokens, size_t count, const range* ranges, size_t range_count,
+                   const char* expected)
 {
   cq_net_bars bars = {0};
-  assert_int_equal(cq_net_preprocess(&bars, tokens, count, ranges, range_count), CQ_OK);
+  preprocess(&bars, tokens, count, ranges, range_count);
   char text[512] = "";
   for (size_t bar = 0; bar < bars.count; ++bar) {
     const cq_net_run run = cq_net_bars_run(&bars, bar);
@@ -38,7 +57,7 @@ static void expect(cq_net_token* tokens, size_t count, const cq_net_range* range
 #define EXPECT(count, unit, expected, ...)                                                         \
   do {                                                                                             \
     cq_net_token tokens[] = {__VA_ARGS__};                                                         \
-    expect(tokens, CQ_COUNT(tokens), &(cq_net_range){0, {count, unit}}, 1, expected);              \
+    expect(tokens, CQ_COUNT(tokens), &(range){0, {count, unit}}, 1, expected);                     \
   } while (0)
 
 TEST(the_time_classes_are_the_multiples_of_three_or_four)
@@ -99,9 +118,16 @@ TEST(an_unknown_metre_or_a_long_silence_parts_a_piece)
 {
   cq_net_token tokens[] = {NOTE(0, 960, 60), NOTE(1920, 960, 61), NOTE(4800, 960, 62),
                            NOTE(9600, 960, 63), NOTE(96000, 960, 64)};
-  const cq_net_range ranges[] = {{0, {2, 4}}, {1920, {3, 4}}, {4800, {5, 4}}, {9600, {2, 4}}};
+  const range ranges[] = {{0, {2, 4}}, {1920, {3, 4}}, {4800, {5, 4}}, {9600, {2, 4}}};
   expect(tokens, CQ_COUNT(tokens), ranges, CQ_COUNT(ranges),
          "*0:24:60 48|0:24:61 72|*0:24:63 48|*0:24:64 48|");
+}
+
+TEST(a_note_that_is_a_little_early_takes_the_metre_that_it_anticipates)
+{
+  cq_net_token tokens[] = {NOTE(0, 960, 60), NOTE(1900, 960, 62), NOTE(2880, 960, 64)};
+  const range ranges[] = {{0, {2, 4}}, {1920, {3, 4}}};
+  expect(tokens, CQ_COUNT(tokens), ranges, CQ_COUNT(ranges), "*0:24:60 48|0:24:62 24:24:64 48|");
 }
 
 TEST(any_notes_give_bars_that_add_up_and_lead_back_to_them)
@@ -113,13 +139,16 @@ TEST(any_notes_give_bars_that_add_up_and_lead_back_to_them)
     cq_ticks onset = 0;
     for (size_t i = 0; i < CQ_COUNT(tokens); ++i) {
       onset += (cq_ticks)cq_random_below(&random, i % 7 ? 400 : 7000);
-      tokens[i] = (cq_net_token){
-          onset,           1 + (cq_ticks)cq_random_below(&random, 4000), 180.0F,
-          (uint32_t)i % 3, (uint8_t)cq_random_below(&random, 128),       (uint8_t)(5 * i)};
+      tokens[i] = (cq_net_token){onset,
+                                 1 + (cq_ticks)cq_random_below(&random, 4000),
+                                 180.0F,
+                                 (uint32_t)i % 3,
+                                 (uint8_t)cq_random_below(&random, 128),
+                                 .program = (uint8_t)(5 * i)};
     }
     cq_net_bars bars = {0};
-    const cq_net_range range = {0, metres[trial % CQ_COUNT(metres)]};
-    assert_int_equal(cq_net_preprocess(&bars, tokens, CQ_COUNT(tokens), &range, 1), CQ_OK);
+    const range whole = {0, metres[trial % CQ_COUNT(metres)]};
+    preprocess(&bars, tokens, CQ_COUNT(tokens), &whole, 1);
     size_t notes = 0;
     for (size_t bar = 0; bar < bars.count; ++bar) {
       const cq_net_run run = cq_net_bars_run(&bars, bar);
@@ -132,8 +161,8 @@ TEST(any_notes_give_bars_that_add_up_and_lead_back_to_them)
                     event->of[CQ_NET_PITCH] >= event[-1].of[CQ_NET_PITCH]);
       }
       assert_in_range(at, bars.bars[bar].length, bars.bars[bar].length + 1);
-      notes += cq_net_tokens(&bars, bar, 0, tokens);
     }
+    free(cq_net_tokens(&bars, 0, &notes));
     assert_true(notes >= CQ_COUNT(tokens));
     cq_net_bars_release(&bars);
   }
@@ -144,7 +173,8 @@ TEST(the_maps_hold_what_sounds_across_a_bar_line_and_a_chord_may_not_go_down)
   cq_net_bars bars = {0};
   cq_net_note notes[] = {{24, 48, 30, 2}, {24, 24, 40, 3}};
   cq_net_bars_write(&bars, (cq_net_bar){.length = 48, .opens = true}, 0, notes, 2);
-  cq_net_place place = cq_net_bars_place(&bars, 1, 48, 2);
+  cq_net_bars_open(&bars, (cq_net_bar){.length = 48});
+  cq_net_place place = cq_net_bars_place(&bars, 1, 2);
   const cq_net_event event = {{0, 6, 50, 0}, 0};
   uint32_t ones[CQ_NET_MOST_INPUTS];
   const unsigned maps = CQ_IN_ACTIVE_PITCHES | CQ_IN_ACTIVE_INSTRUMENTS | CQ_IN_RELEASED_PITCHES;
@@ -153,10 +183,10 @@ TEST(the_maps_hold_what_sounds_across_a_bar_line_and_a_chord_may_not_go_down)
 
   float logits[CQ_NET_PITCHES] = {0};
   cq_net_mask_lower(&place, logits);
-  assert_int_equal(cq_net_likeliest(logits, CQ_NET_PITCHES), 0);
+  assert_int_equal(cq_net_likeliest(logits, CQ_NET_PITCH), 0);
   cq_net_place_sound(&place, event);
   cq_net_mask_lower(&place, logits);
-  assert_int_equal(cq_net_likeliest(logits, CQ_NET_PITCHES), 50);
+  assert_int_equal(cq_net_likeliest(logits, CQ_NET_PITCH), 50);
   cq_net_bars_release(&bars);
 }
 
@@ -171,6 +201,7 @@ int main(void)
       cmocka_unit_test(triplets_meet_duplets_through_an_empty_event),
       cmocka_unit_test(compound_metres_are_triplets_and_long_notes_are_split_at_bar_lines),
       cmocka_unit_test(an_unknown_metre_or_a_long_silence_parts_a_piece),
+      cmocka_unit_test(a_note_that_is_a_little_early_takes_the_metre_that_it_anticipates),
       cmocka_unit_test(any_notes_give_bars_that_add_up_and_lead_back_to_them),
       cmocka_unit_test(the_maps_hold_what_sounds_across_a_bar_line_and_a_chord_may_not_go_down),
   };

@@ -9,7 +9,8 @@
 
 static void play(const cq_net* net, bool leads)
 {
-  static cq_arranger arranger;
+  cq_arranger* arranger = cq_arranger_new();
+  REQUIRE(arranger);
   const cq_heard played = {
       .note = {.length = CQ_QUARTER, .tempo = 120, .metre = {2, 4}, .pitch = 72, .velocity = 80}};
   cq_heard line = played;
@@ -23,16 +24,18 @@ static void play(const cq_net* net, bool leads)
                                  .lowest = 48,
                                  .highest = 84,
                                  .captured = {{&played, 1}}};
-  cq_status status = cq_arrange_begin(&arranger, net, &wanted);
-  while (status == CQ_OK && cq_arrange_bar(&arranger, &status)) {
+  cq_status status = cq_arrange_begin(arranger, net, &wanted);
+  while (status == CQ_OK && cq_arrange_bar(arranger, &status)) {
   }
   REQUIRE(status == CQ_OK);
-  for (size_t i = 0; i < arranger.count; ++i) {
-    const cq_note* note = &arranger.notes[i].note;
+  const cq_passage arranged = cq_arranged_notes(arranger);
+  for (size_t i = 0; i < arranged.count; ++i) {
+    const cq_note* note = &arranged.notes[i].note;
     fuzz_check_note(note);
     REQUIRE(note->onset >= line.note.onset && cq_note_end(note) <= wanted.end);
     REQUIRE(note->pitch >= wanted.lowest && note->pitch <= wanted.highest);
   }
+  cq_arranger_free(arranger);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)

@@ -3,7 +3,8 @@
 //
 // The partner plays the shipped network by itself. This header is for reading another (part 1), and
 // for working with one away from the plugin: write music down as its bars (2), and then generate
-// from those (3), or measure and train on them (4 and 5). Nothing here is for the audio thread.
+// from those (3), measure it on them (4), or train on them (5). Nothing here is for the audio
+// thread.
 
 #ifndef CQ_ENSEMBLE_H
 #define CQ_ENSEMBLE_H
@@ -20,7 +21,8 @@ enum {
   CQ_LARGEST_NETWORK_FILE = 16 << 20, // Of one that the partner can play
 };
 
-// Each is a departure from the plainest network: LSTM cells, an RNN decoder, tanh, every property.
+// A network's traits. With none it has LSTM cells, an RNN decoder and tanh, and models every
+// property of a note.
 enum {
   CQ_NET_GRU = 1U << 0U,
   CQ_NET_BALSTM = 1U << 1U,
@@ -52,10 +54,6 @@ typedef struct {
 } cq_net_shape;
 
 void cq_net_free(cq_net* net);
-cq_net_shape cq_net_shape_of(const cq_net* net);
-
-// How many weights training moves.
-size_t cq_net_weight_count(const cq_net* net);
 
 // NULL, or why the partner cannot play it.
 const char* cq_net_playing_fault(const cq_net* net);
@@ -64,7 +62,7 @@ const char* cq_net_playing_fault(const cq_net* net);
 void cq_net_write(const cq_net* net, cq_bytes* bytes);
 
 // Reads any bytes, piece by piece, and allocates little more than twice their size. A piece takes
-// under a millisecond, or two where pages are slow to come. Starts zeroed, but for `left`.
+// about a millisecond at most. Starts zeroed, but for `left`.
 typedef struct {
   size_t left; // Of the file's bytes. It is 0 once the file is read or refused
   cq_status status;
@@ -99,7 +97,6 @@ cq_net_bars* cq_net_bars_new(void);
 void cq_net_bars_free(cq_net_bars* bars);
 
 size_t cq_net_bar_count(const cq_net_bars* bars);
-cq_metre cq_net_bar_metre(const cq_net_bars* bars, size_t index);
 
 // Whether the thesis accepts a time signature.
 bool cq_net_reads_metre(cq_metre metre);
@@ -112,25 +109,14 @@ typedef struct {
   uint32_t track; // Notes are mended and unified within one
   uint8_t pitch;
   uint8_t program;
+  cq_metre metre;
+  cq_ticks bar_line; // One that is no later than the onset, and from which that metre holds
 } cq_net_token;
 
-// A time signature, from a bar line until the next range.
-typedef struct {
-  cq_ticks start;
-  cq_metre metre;
-} cq_net_range;
-
-// Adds a piece, using up the tokens. The ranges are in order. One that is not accepted is left out,
-// and so is a long silence: what follows either is a piece of its own.
-cq_status cq_net_preprocess(cq_net_bars* bars, cq_net_token* tokens, size_t count,
-                            const cq_net_range* ranges, size_t range_count);
-
-// The way back: writes a token for each note of a bar that starts at `start`, and returns how many.
-// Each `track` is an instrument, below CQ_NET_INSTRUMENTS.
-size_t cq_net_tokens(const cq_net_bars* bars, size_t index, cq_ticks start, cq_net_token* tokens);
-
-// All the bars together have no more tokens than this.
-size_t cq_net_most_tokens(const cq_net_bars* bars);
+// Adds a piece, using up the tokens. What is in a metre that is not accepted is left out, and so is
+// a long silence: what follows either is a piece of its own. Training does not learn from bars that
+// are `kept_out`, but is judged by them.
+cq_status cq_net_preprocess(cq_net_bars* bars, cq_net_token* tokens, size_t count, bool kept_out);
 
 enum {
   CQ_NET_INSTRUMENTS = 23
@@ -148,54 +134,37 @@ typedef enum {
 } cq_net_head;
 
 typedef enum {
-  CQ_NET_CONTINUE,    // The source's bars, and then new ones
-  CQ_NET_RECONSTRUCT, // Each of the source's bars, encoded and decoded
-  CQ_NET_INTERPOLATE, // At least two bars, which lead from one of the source's to another
+  CQ_NET_CONTINUE,    // The given bars, and then new ones
+  CQ_NET_RECONSTRUCT, // Each of the given bars, encoded and decoded
+  CQ_NET_INTERPOLATE, // At least two bars, which lead from one of those given to another
 } cq_net_method;
 
 typedef struct {
   cq_net_method method;
-  size_t bars; // How many to add or to interpolate
-  size_t from; // The ends of an interpolation, from 0
+  uint32_t bars; // How many to add or to interpolate
+  size_t from;   // The ends of an interpolation, from 0
   size_t to;
-  cq_metre metre; // For continuing an empty source: one that the network reads
+  cq_metre metre; // For continuing when no bar is given: one that the network reads
   float temperatures[CQ_NET_HEADS];
-  uint64_t seed;
+  uint32_t seed;
 } cq_net_generation;
 
-// Fills `piece`, which is empty.
-cq_status cq_net_generate(const cq_net* net, const cq_net_generation* wanted,
-                          const cq_net_bars* source, cq_net_bars* piece);
+// Adds to the bars, and returns `count` notes in order of time, for the caller to free. Each
+// `track` is an instrument, below CQ_NET_INSTRUMENTS. NULL if memory runs out.
+cq_net_token* cq_net_generate(const cq_net* net, const cq_net_generation* wanted, cq_net_bars* bars,
+                              size_t* count);
 
 // 4. Measuring
-
-// Bars, parted into those to learn from and those that are kept out to validate.
-typedef struct cq_repertoire cq_repertoire;
-
-// For networks of this shape. A bar is left out if it or the one before has over `most_events`.
-// NULL if memory runs out.
-cq_repertoire* cq_repertoire_new(const cq_net_shape* shape, uint32_t most_events);
-void cq_repertoire_free(cq_repertoire* repertoire);
-
-// Add pieces to these bars, and then choose those from `first` up to `end` for one side. Bars that
-// are chosen twice count twice.
-cq_net_bars* cq_repertoire_bars(cq_repertoire* repertoire);
-cq_status cq_repertoire_choose(cq_repertoire* repertoire, size_t first, size_t end, bool kept_out);
-
-// How many bars one side has.
-size_t cq_repertoire_count(const cq_repertoire* repertoire, bool kept_out);
 
 // Sums, which start zeroed. A head counts the events that have its property.
 typedef struct {
   struct {
     double count;
-    double marked; // A free-running bar may end before the rest
+    double scored; // Fewer if a free-running bar ends too soon
     double right;
     double nats;
     double distance; // In classes, from the likeliest to the true one
   } heads[CQ_NET_HEADS];
-  double late_pitches; // Those in the second half of their bar's events
-  double late_right;
   double events;
   double bars;
   double divergence; // From the prior, in nats
@@ -205,15 +174,21 @@ typedef struct {
 // Cross-entropy for each event, plus the penalty for each bar: what training lowers.
 double cq_net_loss(const cq_net_figures* figures);
 
+enum {
+  CQ_USUAL_BAR_EVENTS = 128,
+  CQ_MOST_BAR_EVENTS_READ = 1024
+};
+
 typedef struct {
-  bool kept_out;     // Only that side, or else both
-  bool encoded;      // Takes z from the bar itself, and not from the prior
-  bool free_running; // Feeds back the network's likeliest notes, and not the true ones
-  uint64_t seed;
+  uint32_t most_events; // A bar is left out if it or the one before has more
+  bool kept_out;        // Takes those bars, or else the others
+  bool encoded;         // Takes z from the bar itself, and not from the prior
+  bool free_running;    // Feeds back the network's likeliest notes, and not the true ones
+  uint32_t seed;
 } cq_net_test;
 
 // Adds to the figures.
-cq_status cq_net_measure(const cq_net* net, const cq_repertoire* repertoire, cq_net_test test,
+cq_status cq_net_measure(const cq_net* net, const cq_net_bars* bars, cq_net_test test,
                          cq_net_figures* figures);
 
 // 5. Training
@@ -225,6 +200,7 @@ typedef struct {
   uint32_t epochs;
   uint32_t patience; // Stops after so many epochs without a better validation loss
   uint32_t batch;
+  uint32_t most_events;   // As in a cq_net_test
   uint32_t transposition; // Up to so many semitones either way
   uint32_t rmsprop;       // In place of Adam
   uint32_t steady;        // The rate neither warms up nor falls, and the weights do not decay
@@ -269,56 +245,42 @@ typedef struct {
   void (*run)(cq_shared_job* job, void* handle, size_t shares);
 } cq_net_machine;
 
-// A step depends only on the steps before it, the recipe, the repertoire and the number of threads.
+// A step depends only on the steps before it, the recipe, the bars and the number of threads.
 // So a run that is resumed ends as one that was never stopped.
 typedef struct cq_trainer cq_trainer;
 
-// For a recipe without fault, and a repertoire that has bars to learn from and outlives the
-// trainer. NULL if memory runs out.
-cq_trainer* cq_trainer_new(const cq_net_recipe* recipe, const cq_repertoire* repertoire,
-                           const cq_net_machine* machine);
+#define CQ_NO_BAR_FOUND "no bar that the network can read was found"
+
+// For a recipe without fault, and bars that outlive the trainer. Returns NULL, or the cause of
+// failure. The trainer is to be freed either way.
+const char* cq_trainer_new(const cq_net_recipe* recipe, const cq_net_bars* bars,
+                           const cq_net_machine* machine, cq_trainer** trainer);
 void cq_trainer_free(cq_trainer* trainer);
 
-const cq_net* cq_trainer_net(const cq_trainer* trainer);
-size_t cq_trainer_epoch_steps(const cq_trainer* trainer);
-
-// Fewer than the machine's if the batch is small.
-size_t cq_trainer_threads(const cq_trainer* trainer);
+// Learns one batch. After an epoch's last it also judges whether the epoch is the best so far.
+cq_status cq_trainer_step(cq_trainer* trainer);
 
 typedef struct {
-  size_t step;          // How many have been taken
-  double step_events;   // In the last of them
-  cq_net_figures epoch; // Of the bars learnt in this epoch so far
-  size_t best_epoch;    // From 1, or 0 before the first has ended
+  size_t weights;
+  size_t learnt_bars;
+  size_t kept_out_bars;
+  size_t threads; // Fewer than the machine's if the batch is small
+  size_t epoch_steps;
+  size_t step;               // How many have been taken
+  double step_events;        // In the last of them
+  cq_net_figures training;   // Of this epoch so far
+  cq_net_figures validation; // Of the bars kept out, or with none the last epoch's own
+  size_t best_epoch;         // From 1. With no bars kept out it is the latest
   double best_loss;
+  bool done; // The recipe's epochs or its patience have run out
 } cq_training_state;
 
 const cq_training_state* cq_trainer_state(const cq_trainer* trainer);
+const cq_net* cq_trainer_net(const cq_trainer* trainer);
 
-// Whether the recipe's epochs or its patience have run out.
-bool cq_trainer_is_done(const cq_trainer* trainer);
-
-// Learns one batch.
-cq_status cq_trainer_step(cq_trainer* trainer);
-
-// Call this after each epoch's last step. It gives the figures of the bars that were kept out, and
-// judges by them whether the epoch is the best so far. With none, the latest is the best.
-cq_status cq_trainer_end_epoch(cq_trainer* trainer, cq_net_figures* validation);
-
-enum {
-  CQ_CHECKPOINT_PARTS = 3
-};
-
-// The memory that a run resumes from: save it, or read it back into a new trainer that has the same
-// fingerprint. It suits only this build.
-typedef struct {
-  uint32_t fingerprint; // Of the recipe and the repertoire
-  struct {
-    void* data;
-    size_t size;
-  } parts[CQ_CHECKPOINT_PARTS];
-} cq_checkpoint;
-
-cq_checkpoint cq_trainer_checkpoint(cq_trainer* trainer);
+// Writes a checkpoint to empty bytes. It suits only this build, and a new trainer with the same
+// recipe and bars. Resuming returns NULL, or why the checkpoint does not suit.
+void cq_trainer_save(const cq_trainer* trainer, cq_bytes* bytes);
+const char* cq_trainer_resume(cq_trainer* trainer, const uint8_t* data, size_t size);
 
 #endif

@@ -1,18 +1,6 @@
 #include "production/accompaniment/ensemble.h"
 
-#include "consequent/base.h"
-#include "music/figure.h"
-
 #include <string.h>
-
-// Events that the shipped network draws for the first phrase of a request, and for each other.
-// A larger network draws fewer.
-enum {
-  FIRST_EFFORT = 600,
-  OTHER_EFFORT = 200,
-  USUAL_WEIGHTS = 1100000,
-  ALL_CLASSES = 0xFFF,
-};
 
 // The share of the range of `variation` that `surprise` adds or takes away.
 static const float surprise_sway = 0.3F;
@@ -24,7 +12,6 @@ cq_status cq_begin_ensemble(cq_ensemble* ensemble, const cq_frame* frame, const 
   const cq_steering* steering = &frame->request->steering;
   const uint16_t chord = (uint16_t)cq_chord_tones(steering->chord);
   const bool on_chord = chord && steering->pitch_link == CQ_PITCH_LINK_GRID;
-  const size_t effort = ensemble->arranged++ ? OTHER_EFFORT : FIRST_EFFORT;
   const float variation = ensemble->variation + surprise_sway * steering->surprise;
   const cq_arrangement wanted = {
       .context = {frame->notes, frame->count},
@@ -42,7 +29,7 @@ cq_status cq_begin_ensemble(cq_ensemble* ensemble, const cq_frame* frame, const 
       .key = frame->key,
       .allowed = on_chord              ? chord
                  : steering->key.scale ? steering->key.scale
-                                       : ALL_CLASSES,
+                                       : CQ_ALL_CLASSES,
       .chord = chord,
       .lowest = steering->lowest,
       .highest = cq_highest_pitch(steering),
@@ -51,9 +38,10 @@ cq_status cq_begin_ensemble(cq_ensemble* ensemble, const cq_frame* frame, const 
       .band = ensemble->band,
       .captured = {ensemble->captured[0], ensemble->captured[1]},
       .morph = ensemble->morph,
-      .seed = frame->seed,
-      .effort = effort * USUAL_WEIGHTS / CQ_MAX(ensemble->net->count, USUAL_WEIGHTS)};
-  return cq_arrange_begin(&ensemble->arranger, ensemble->net, &wanted);
+      .seed = frame->seed};
+  ensemble->arranger = ensemble->arranger ? ensemble->arranger : cq_arranger_new();
+  return ensemble->arranger ? cq_arrange_begin(ensemble->arranger, ensemble->net, &wanted)
+                            : CQ_NO_MEMORY;
 }
 
 // The highest note that sounds is the tune, and the lowest the bass.
@@ -75,13 +63,13 @@ static void assign_roles(cq_phrase* phrase)
 
 bool cq_arrange_on(cq_ensemble* ensemble, cq_phrase* phrase, cq_status* status)
 {
-  cq_arranger* arranger = &ensemble->arranger;
-  if (cq_arrange_bar(arranger, status)) {
+  if (cq_arrange_bar(ensemble->arranger, status)) {
     return true;
   }
   if (*status == CQ_OK) {
-    memcpy(phrase->notes, arranger->notes, arranger->count * sizeof(cq_heard));
-    phrase->count = arranger->count;
+    const cq_passage arranged = cq_arranged_notes(ensemble->arranger);
+    memcpy(phrase->notes, arranged.notes, arranged.count * sizeof(cq_heard));
+    phrase->count = arranged.count;
     assign_roles(phrase);
   }
   return false;

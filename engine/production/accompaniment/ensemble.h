@@ -6,7 +6,7 @@
 #include "ensemble/arranger.h"
 #include "production/form/frame.h"
 
-// Starts zeroed, and is set up afresh for each request.
+// Starts zeroed. Its settings are made afresh for each request, and its owner frees the arranger.
 struct cq_ensemble {
   const cq_net* net;
   cq_band band;
@@ -14,9 +14,7 @@ struct cq_ensemble {
   float variation;
   float morph;
   cq_passage captured[2];
-
-  size_t arranged; // Phrases of this request so far. The first gets the most draws
-  cq_arranger arranger;
+  cq_arranger* arranger; // Made when it is first needed
 };
 
 // For a phrase that holds the line, of at least one note, and nothing else yet.

@@ -3,11 +3,11 @@
 #ifndef CQ_TESTS_BENCH_ENSEMBLE_ENSEMBLE_H
 #define CQ_TESTS_BENCH_ENSEMBLE_ENSEMBLE_H
 
-#include "ensemble/generation.h"
+#include "ensemble/drawing.h"
 #include "ensemble/preprocessor.h"
-#include "ensemble/trainer.h"
+#include "ensemble/recipe.h"
 #include "network/machine.h"
-#include "network/repertoire.h"
+#include "network/scores.h"
 
 void bench_parts(void);
 void bench_speed(void);
@@ -21,7 +21,7 @@ double processor_seconds(void);
 // Each of these ends the program if it fails.
 void need(bool done);
 cq_net* shipped_network(void);
-cq_repertoire* repertoire_of(const char* set);
-cq_trainer* trainer_of(const cq_net_recipe* recipe, const cq_repertoire* repertoire);
+cq_net_bars* bars_of(const char* set);
+cq_trainer* trainer_of(const cq_net_recipe* recipe, const cq_net_bars* bars);
 
 #endif

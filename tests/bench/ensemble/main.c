@@ -35,22 +35,22 @@ cq_net* shipped_network(void)
   return net;
 }
 
-cq_trainer* trainer_of(const cq_net_recipe* recipe, const cq_repertoire* repertoire)
+cq_trainer* trainer_of(const cq_net_recipe* recipe, const cq_net_bars* bars)
 {
   cq_net_machine machine;
   need(!cq_open_machine(1, &machine));
-  cq_trainer* trainer = cq_trainer_new(recipe, repertoire, &machine);
-  need(trainer);
+  cq_trainer* trainer = NULL;
+  need(!cq_trainer_new(recipe, bars, &machine, &trainer));
   return trainer;
 }
 
-cq_repertoire* repertoire_of(const char* set)
+cq_net_bars* bars_of(const char* set)
 {
   cq_corpus corpus = cq_corpus_open(set);
-  cq_repertoire* repertoire = cq_repertoire_new(&cq_net_usual_recipe.shape, CQ_USUAL_BAR_EVENTS);
-  need(!cq_repertoire_read(repertoire, corpus.paths, corpus.count));
+  cq_net_bars* bars = cq_read_scores(corpus.paths, corpus.count);
+  need(bars);
   cq_corpus_free(&corpus);
-  return repertoire;
+  return bars;
 }
 
 int main(int argc, char** argv)

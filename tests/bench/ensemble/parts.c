@@ -111,7 +111,6 @@ static void continue_piece(cq_composer* composer, cq_ensemble* ensemble, const h
   const cq_key key = cq_key_numbered(heard_key_named(piece->truth->key));
   for (size_t way = 0; way < 2; ++way) {
     ensemble->leads = !way;
-    ensemble->arranged = 0;
     const double before = processor_seconds();
     need(cq_compose_alternatives(composer, &request, &found) == CQ_OK);
     const double spent = processor_seconds() - before;
@@ -146,6 +145,6 @@ void bench_parts(void)
   report("Bach", &sums[2]);
   cq_corpus_free(&corpus);
   cq_composer_free(composer);
-  cq_arranger_free(&ensemble.arranger);
+  cq_arranger_free(ensemble.arranger);
   cq_net_free(net);
 }

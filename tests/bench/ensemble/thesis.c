@@ -13,17 +13,12 @@ enum {
   SAMPLE_BARS = 8,
 };
 
-static const cq_net_bar four_four = {.length = 4 * CQ_NET_QUARTER, .metre = {4, 4}};
-
-static cq_net_figures examine(const cq_net* net, const cq_repertoire* repertoire, cq_examples bars,
-                              cq_net_z_source z, cq_net_feed feed)
+// Adds the figures of the bars that were kept out.
+static void examine(const cq_net* net, const cq_net_bars* bars, bool encoded,
+                    cq_net_figures* figures)
 {
-  cq_tape tape = {0};
-  cq_net_figures figures = {0};
-  const cq_net_lesson lesson = {&repertoire->bars, bars.items, bars.count, z, .feed = feed};
-  need(cq_examine(&tape, net, lesson, 0, &figures) == CQ_OK);
-  cq_tape_free(&tape);
-  return figures;
+  const cq_net_test test = {CQ_USUAL_BAR_EVENTS, true, .encoded = encoded};
+  need(cq_net_measure(net, bars, test, figures) == CQ_OK);
 }
 
 static double accuracy(const cq_net_figures* figures, cq_net_head head)
@@ -32,38 +27,38 @@ static double accuracy(const cq_net_figures* figures, cq_net_head head)
 }
 
 // The thesis's wiring, with no hints and no hidden layer in the heads.
-static cq_net* train(const cq_repertoire* chorales, cq_net_recipe recipe, uint32_t traits)
+static cq_trainer* train(const cq_net_bars* chorales, cq_net_recipe recipe, uint32_t traits)
 {
   recipe.shape = (cq_net_shape){{1, 48}, {0, 0}, {1, 64}, 32, 0, traits};
   recipe.epochs = 8;
   recipe.rate = 0.01F;
   recipe.transposition = 0;
   cq_trainer* trainer = trainer_of(&recipe, chorales);
-  while (trainer->state.step < recipe.epochs * trainer->epoch_steps) {
+  while (!cq_trainer_state(trainer)->done) {
     need(cq_trainer_step(trainer) == CQ_OK);
   }
-  cq_net* net = trainer->net;
-  trainer->net = NULL;
-  cq_trainer_free(trainer);
-  return net;
+  return trainer;
 }
 
 // With `linked` off, each bar is drawn as if it were the first.
 static cq_net_bars sample(const cq_net* net, uint64_t seed, bool linked)
 {
-  cq_tape tape = {.random = {cq_mix(0, seed)}};
-  const cq_net_generator generator = {net, &tape, {0.7F, 0.7F, 0.6F, 0.7F}};
+  cq_net_generation wanted = {.bars = 1, .metre = {4, 4}, {0.7F, 0.7F, 0.6F, 0.7F}};
   cq_net_bars piece = {0};
-  cq_net_bars single = {0};
   for (size_t i = 0; i < SAMPLE_BARS; ++i) {
-    cq_net_bars_clear(&single);
-    need(cq_net_continue(&generator, linked ? &piece : &single, four_four, 1) == CQ_OK);
+    cq_net_bars single = {0};
+    wanted.seed = (uint32_t)(seed * SAMPLE_BARS + i);
+    cq_net_token* tokens = cq_net_generate(net, &wanted, linked ? &piece : &single, &(size_t){0});
+    need(tokens);
     if (!linked) {
-      cq_net_bars_add(&piece, four_four, cq_net_bars_run(&single, 0));
+      cq_net_bars_open(&piece, single.bars[0]);
     }
+    for (size_t j = 0; j < single.event_count; ++j) {
+      cq_net_bars_put(&piece, single.events[j]);
+    }
+    free(tokens);
+    cq_net_bars_release(&single);
   }
-  cq_net_bars_release(&single);
-  cq_tape_free(&tape);
   return piece;
 }
 
@@ -91,7 +86,7 @@ static double consonance(const cq_net* net)
 static void compare_recipes(void)
 {
   static const char* const names[] = {"no conditioning", "conditioning", "48 free bits, beta 0.2"};
-  cq_repertoire* chorales = repertoire_of("chorales-satb");
+  cq_net_bars* chorales = bars_of("chorales-satb");
   for (size_t way = 0; way < CQ_COUNT(names); ++way) {
     cq_net_figures encoded = {0};
     cq_net_figures prior = {0};
@@ -101,15 +96,12 @@ static void compare_recipes(void)
       recipe.seed = seed;
       recipe.free_bits = way == 2 ? 48.0F : 0.0F;
       recipe.beta = way == 2 ? 0.2F : 1.0F;
-      cq_net* net = train(chorales, recipe, way ? CQ_NET_CONDITIONINGS : 0);
-      cq_net_figures figures =
-          examine(net, chorales, chorales->validation, CQ_Z_MEAN, CQ_FEED_TRUTH);
-      row(names[way], "pitch reconstructed, one seed", accuracy(&figures, CQ_NET_PITCH));
-      cq_net_figures_add(&encoded, &figures);
-      figures = examine(net, chorales, chorales->validation, CQ_Z_PRIOR, CQ_FEED_TRUTH);
-      cq_net_figures_add(&prior, &figures);
+      cq_trainer* trainer = train(chorales, recipe, way ? CQ_NET_CONDITIONINGS : 0);
+      const cq_net* net = cq_trainer_net(trainer);
+      examine(net, chorales, true, &encoded);
+      examine(net, chorales, false, &prior);
       consonant += consonance(net) / SEEDS;
-      cq_net_free(net);
+      cq_trainer_free(trainer);
     }
     row(names[way], "offset reconstructed", accuracy(&encoded, CQ_NET_OFFSET));
     row(names[way], "duration reconstructed", accuracy(&encoded, CQ_NET_DURATION));
@@ -117,30 +109,53 @@ static void compare_recipes(void)
     row(names[way], "nats an event with z from the prior", cq_net_loss(&prior));
     row(names[way], "consonant pairs in random samples", consonant);
   }
-  cq_repertoire_free(chorales);
+  cq_net_bars_free(chorales);
+}
+
+// Reconstructs a bar from the network's likeliest choices, and counts the pitches in each half of
+// its events, and those that are right.
+static void run_freely(const cq_net* net, const cq_net_bars* bars, size_t bar, double counts[2],
+                       double right[2])
+{
+  cq_tape tape = {0};
+  const cq_net_run run = cq_net_bars_run(bars, bar);
+  const cq_matrix context = cq_net_context_of(&tape, net, bars, bar);
+  cq_net_drawing drawing =
+      cq_net_begin_drawing(&tape, net, cq_net_mean_of(&tape, net, bars, bar, context), context,
+                           cq_net_bars_place(bars, bar, 0));
+  for (size_t t = 0; t < run.count; ++t) {
+    const bool ended = drawing.event.at >= drawing.place.length;
+    for (cq_net_head head = 0; !ended && head < CQ_NET_HEADS; ++head) {
+      const float* logits = cq_net_ask(&drawing, head);
+      drawing.event.of[head] = logits ? cq_net_likeliest(logits, head) : 0;
+    }
+    cq_net_place_sound(&drawing.place, drawing.event);
+    if (run.events[t].of[CQ_NET_DURATION]) {
+      ++counts[2 * t >= run.count];
+      right[2 * t >= run.count] += drawing.event.of[CQ_NET_PITCH] == run.events[t].of[CQ_NET_PITCH];
+    }
+  }
+  cq_tape_free(&tape);
 }
 
 static void compare_lengths(const cq_net* net)
 {
   static const char* const names[] = {"up to 16 events", "17 to 32 events", "over 32 events"};
-  cq_repertoire* quartets = repertoire_of("styles/string-quartets");
-  cq_examples chosen = {.items = calloc(quartets->validation.count, sizeof(cq_net_example))};
-  need(chosen.items);
-  for (size_t group = 0; group < CQ_COUNT(names); ++group) {
-    chosen.count = 0;
-    for (size_t i = 0; i < quartets->validation.count; ++i) {
-      const cq_net_example example = quartets->validation.items[i];
-      chosen.items[chosen.count] = example;
-      chosen.count += CQ_MIN((quartets->bars.bars[example.bar].count - 1) / 16, 2) == group;
-    }
-    const cq_net_figures own = examine(net, quartets, chosen, CQ_Z_MEAN, CQ_FEED_OWN);
-    row(names[group], "pitch free-running, first half",
-        (own.heads[CQ_NET_PITCH].right - own.late_right) /
-            (own.heads[CQ_NET_PITCH].count - own.late_pitches));
-    row(names[group], "pitch free-running, second half", own.late_right / own.late_pitches);
+  cq_net_bars* quartets = bars_of("styles/string-quartets");
+  size_t count = 0;
+  cq_net_example* examples = cq_net_examples(net, quartets, true, CQ_USUAL_BAR_EVENTS, &count);
+  double counts[CQ_COUNT(names)][2] = {0};
+  double right[CQ_COUNT(names)][2] = {0};
+  for (size_t i = 0; i < count; ++i) {
+    const size_t group = CQ_MIN((quartets->bars[examples[i].bar].count - 1) / 16, 2);
+    run_freely(net, quartets, examples[i].bar, counts[group], right[group]);
   }
-  free(chosen.items);
-  cq_repertoire_free(quartets);
+  for (size_t group = 0; group < CQ_COUNT(names); ++group) {
+    row(names[group], "pitch free-running, first half", right[group][0] / counts[group][0]);
+    row(names[group], "pitch free-running, second half", right[group][1] / counts[group][1]);
+  }
+  free(examples);
+  cq_net_bars_free(quartets);
 }
 
 // The share of a piece's notes that its best major scale holds.

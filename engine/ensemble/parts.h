@@ -1,17 +1,17 @@
-// Seats the players: which parts there are, with their channels, ranges and instruments.
+// Decides which parts the ensemble has, with their channels, ranges and instruments.
 //
 // Playing on several channels gives each channel as many parts as it had notes at once. Playing on
 // one gives a quartet, whose top part has that channel and whose others have the next three.
 
-#ifndef CQ_ENSEMBLE_SEATING_H
-#define CQ_ENSEMBLE_SEATING_H
+#ifndef CQ_ENSEMBLE_PARTS_H
+#define CQ_ENSEMBLE_PARTS_H
 
 #include "consequent/music.h"
 
 #include <stddef.h>
 
 enum {
-  CQ_MOST_SEATS = 8
+  CQ_MOST_ENSEMBLE_PARTS = 8
 };
 
 // The values of the `instruments` port.
@@ -32,7 +32,7 @@ typedef struct {
   int centre;
   float presence; // The share of the time that it should sound
   float loudness; // Against the top part
-} cq_seat;
+} cq_ensemble_part;
 
 typedef struct {
   size_t count;
@@ -40,15 +40,15 @@ typedef struct {
   bool keeps_channels; // The playing had several
   bool sung;           // The top part has a soprano's range, which even a given melody keeps to
   bool thin;           // It had far fewer notes at once than there are parts
-  cq_seat of[CQ_MOST_SEATS]; // From the bottom up
-} cq_seating;
+  cq_ensemble_part of[CQ_MOST_ENSEMBLE_PARTS]; // From the bottom up
+} cq_ensemble_parts;
 
 // From some notes that are no drums, at least one, and within a range. `tune_low` is where the top
 // part's low notes lie, which a quartet's others stay under.
-cq_seating cq_seat_players(const cq_note* notes, size_t count, cq_band band, int tune_low,
-                           int lowest, int highest);
+cq_ensemble_parts cq_choose_ensemble_parts(const cq_note* notes, size_t count, cq_band band,
+                                           int tune_low, int lowest, int highest);
 
 // The part that would have played a note.
-size_t cq_seating_find(const cq_seating* parts, const cq_heard* heard);
+size_t cq_ensemble_part_of(const cq_ensemble_parts* parts, const cq_heard* heard);
 
 #endif

@@ -1,6 +1,5 @@
-#include "ensemble/seating.h"
+#include "ensemble/parts.h"
 
-#include "consequent/base.h"
 #include "ensemble/events.h"
 
 #include <stdlib.h>
@@ -64,19 +63,19 @@ static cq_ticks time_filled(const cq_note* notes, size_t count)
   return filled;
 }
 
-static cq_seat part_like(const tally* heard, uint8_t channel, cq_ticks filled)
+static cq_ensemble_part part_like(const tally* heard, uint8_t channel, cq_ticks filled)
 {
   const int centre = heard->pitches / (int)heard->notes;
-  return (cq_seat){channel,
-                   0,
-                   CQ_MIN(heard->lowest - LEEWAY, centre - NARROWEST / 2),
-                   CQ_MAX(heard->highest + LEEWAY, centre + NARROWEST / 2),
-                   centre,
-                   CQ_MIN((float)heard->ticks / (float)filled, 1.0F),
-                   (float)heard->velocities / (float)heard->notes};
+  return (cq_ensemble_part){channel,
+                            0,
+                            CQ_MIN(heard->lowest - LEEWAY, centre - NARROWEST / 2),
+                            CQ_MAX(heard->highest + LEEWAY, centre + NARROWEST / 2),
+                            centre,
+                            CQ_MIN((float)heard->ticks / (float)filled, 1.0F),
+                            (float)heard->velocities / (float)heard->notes};
 }
 
-static void insert(cq_seating* parts, cq_seat part)
+static void insert(cq_ensemble_parts* parts, cq_ensemble_part part)
 {
   size_t place = parts->count++;
   for (; place && parts->of[place - 1].centre >= part.centre; --place) {
@@ -85,43 +84,44 @@ static void insert(cq_seating* parts, cq_seat part)
   parts->of[place] = part;
 }
 
-static void seat_channel(cq_seating* parts, const cq_note* notes, size_t count, uint8_t channel,
-                         size_t seats)
+// Divides the notes of a channel among some parts, by how many others sound above each.
+static void divide_channel(cq_ensemble_parts* parts, const cq_note* notes, size_t count,
+                           uint8_t channel, size_t wanted)
 {
   tally ranks[QUARTET] = {{0}};
   for (const cq_note* note = notes; note < notes + count; ++note) {
     if (note->channel == channel) {
       const size_t above = company(notes, count, note, true);
-      add(&ranks[CQ_MIN(above, seats - 1)], note);
+      add(&ranks[CQ_MIN(above, wanted - 1)], note);
     }
   }
-  for (size_t i = 0; i < seats; ++i) {
+  for (size_t i = 0; i < wanted; ++i) {
     if (ranks[i].notes) {
       insert(parts, part_like(&ranks[i], channel, time_filled(notes, count)));
     }
   }
 }
 
-// The busiest channels get the seats.
-static void seat_channels(cq_seating* parts, const cq_note* notes, size_t count, tally* channels,
-                          size_t used)
+// The busiest channels get their parts first, each leaving one for every other if it can.
+static void divide_channels(cq_ensemble_parts* parts, const cq_note* notes, size_t count,
+                            tally* channels, size_t used)
 {
-  for (; used && parts->count < CQ_MOST_SEATS; --used) {
+  for (; used && parts->count < CQ_MOST_ENSEMBLE_PARTS; --used) {
     uint8_t busiest = 0;
     for (unsigned channel = 1; channel < CQ_CHANNELS; ++channel) {
       busiest = channels[channel].ticks > channels[busiest].ticks ? (uint8_t)channel : busiest;
     }
     const tally* heard = &channels[busiest];
-    const size_t room = CQ_MOST_SEATS - parts->count;
+    const size_t room = CQ_MOST_ENSEMBLE_PARTS - parts->count;
     const size_t spare = room > used ? room - used + 1 : 1;
     const size_t wanted = (2 * heard->crowd + heard->notes) / (2 * heard->notes);
-    seat_channel(parts, notes, count, busiest, CQ_CLAMP(wanted, 1, CQ_MIN(spare, QUARTET)));
+    divide_channel(parts, notes, count, busiest, CQ_CLAMP(wanted, 1, CQ_MIN(spare, QUARTET)));
     channels[busiest].ticks = 0;
   }
   // A duet's lower player takes an inner part too.
   while (parts->count < FEWEST_PARTS) {
-    const cq_seat* top = &parts->of[parts->count - 1];
-    cq_seat inner = parts->of[0];
+    const cq_ensemble_part* top = &parts->of[parts->count - 1];
+    cq_ensemble_part inner = parts->of[0];
     inner.centre = (inner.centre + top->centre + 1) / 2;
     inner.lowest = inner.centre - NARROWEST / 2 - 1;
     inner.highest = inner.centre + NARROWEST / 2 + 1;
@@ -130,10 +130,10 @@ static void seat_channels(cq_seating* parts, const cq_note* notes, size_t count,
 }
 
 // Four parts that were each heard within a singer's range stay within it.
-static void keep_to_voices(cq_seating* parts)
+static void keep_to_voices(cq_ensemble_parts* parts)
 {
   for (size_t i = 0; parts->count == QUARTET && i < QUARTET; ++i) {
-    cq_seat* part = &parts->of[i];
+    cq_ensemble_part* part = &parts->of[i];
     if (part->lowest + LEEWAY >= voices[i].lowest - LEEWAY &&
         part->highest - LEEWAY <= voices[i].highest + LEEWAY) {
       part->lowest = voices[i].lowest;
@@ -143,7 +143,8 @@ static void keep_to_voices(cq_seating* parts)
   }
 }
 
-static void seat_quartet(cq_seating* parts, uint8_t channel, const tally* heard, int tune_low)
+static void make_quartet(cq_ensemble_parts* parts, uint8_t channel, const tally* heard,
+                         int tune_low)
 {
   const int shift = CQ_CLAMP(tune_low - voices[QUARTET - 1].lowest - LEEWAY, -12, 0);
   parts->count = QUARTET;
@@ -151,13 +152,13 @@ static void seat_quartet(cq_seating* parts, uint8_t channel, const tally* heard,
     const int lowest = CQ_MAX(voices[i].lowest + shift, DEEPEST);
     const int highest = voices[i].highest + shift;
     const bool top = i == QUARTET - 1;
-    parts->of[i] = (cq_seat){channel,
-                             0,
-                             lowest,
-                             top ? CQ_MAX(highest, heard->highest) : highest,
-                             (lowest + highest) / 2,
-                             1.0F,
-                             top ? 1.0F : 0.85F};
+    parts->of[i] = (cq_ensemble_part){channel,
+                                      0,
+                                      lowest,
+                                      top ? CQ_MAX(highest, heard->highest) : highest,
+                                      (lowest + highest) / 2,
+                                      1.0F,
+                                      top ? 1.0F : 0.85F};
     channel = (uint8_t)((channel + 1 + (channel + 1 == CQ_DRUM_CHANNEL)) % CQ_CHANNELS);
   }
 }
@@ -174,17 +175,17 @@ static uint8_t instrument_of(cq_band band, size_t index, size_t count)
 }
 
 // Where the range cuts a part short, it gets room on its other side.
-static void confine(cq_seat* part, int lowest, int highest)
+static void confine(cq_ensemble_part* part, int lowest, int highest)
 {
-  lowest = CQ_CLAMP(lowest, CQ_NET_LOWEST, CQ_NET_LOWEST + CQ_NET_PITCHES - 1);
-  highest = CQ_CLAMP(highest, lowest, CQ_NET_LOWEST + CQ_NET_PITCHES - 1);
+  lowest = CQ_CLAMP(lowest, CQ_NET_LOWEST, CQ_NET_HIGHEST);
+  highest = CQ_CLAMP(highest, lowest, CQ_NET_HIGHEST);
   part->lowest = CQ_MAX(CQ_MIN(part->lowest, highest - NARROWEST), lowest);
   part->highest = CQ_MIN(CQ_MAX(part->highest, part->lowest + NARROWEST), highest);
   part->centre = CQ_CLAMP(part->centre, part->lowest, part->highest);
 }
 
-cq_seating cq_seat_players(const cq_note* notes, size_t count, cq_band band, int tune_low,
-                           int lowest, int highest)
+cq_ensemble_parts cq_choose_ensemble_parts(const cq_note* notes, size_t count, cq_band band,
+                                           int tune_low, int lowest, int highest)
 {
   tally channels[CQ_CHANNELS] = {{0}};
   size_t used = 0;
@@ -197,12 +198,12 @@ cq_seating cq_seat_players(const cq_note* notes, size_t count, cq_band band, int
     quick += note->length < CQ_QUARTER / 2;
     ticks += note->length;
   }
-  cq_seating parts = {.pace = (float)ticks / (float)count, .keeps_channels = used > 1};
+  cq_ensemble_parts parts = {.pace = (float)ticks / (float)count, .keeps_channels = used > 1};
   if (parts.keeps_channels) {
-    seat_channels(&parts, notes, count, channels, used);
+    divide_channels(&parts, notes, count, channels, used);
     keep_to_voices(&parts);
   } else {
-    seat_quartet(&parts, notes->channel, &channels[notes->channel], tune_low);
+    make_quartet(&parts, notes->channel, &channels[notes->channel], tune_low);
   }
   parts.thin = 2 * ticks < (cq_ticks)parts.count * time_filled(notes, count);
   if (band == CQ_BAND_UNCHANGED) {
@@ -216,7 +217,7 @@ cq_seating cq_seat_players(const cq_note* notes, size_t count, cq_band band, int
   return parts;
 }
 
-size_t cq_seating_find(const cq_seating* parts, const cq_heard* heard)
+size_t cq_ensemble_part_of(const cq_ensemble_parts* parts, const cq_heard* heard)
 {
   size_t best = 0;
   int least = INT32_MAX;
