@@ -43,8 +43,8 @@ typedef struct {
   float familiarity; // From 0 to 1: how surely the cue is this very music, and not just like it
 } cq_recalled;
 
-// Gives all the bars that were asked for. Returns false if the layers know no chords, or if the
-// bars must be familiar and are not.
+// Gives all the bars that were asked for. Returns false if the layers know no chords, or none that
+// are familiar or that contrast, where the request asks for that.
 bool cq_recall_bars(const cq_recall_request* request, cq_recalled* recalled);
 
 // Figures: bars of accompaniment, to be moved from the chords that they have to any others.

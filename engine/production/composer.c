@@ -2,7 +2,6 @@
 
 #include "production/accompaniment/ensemble.h"
 #include "production/accompaniment/figures.h"
-#include "production/accompaniment/reworking.h"
 #include "production/chords/progression.h"
 #include "production/expression/expression.h"
 #include "production/expression/nuance.h"
@@ -202,13 +201,6 @@ static void write_out(cq_composer* composer, const job_state* work)
   }
   confine(&composer->search.steer, phrase);
   cq_phrase_sort(phrase);
-  for (int i = 0; i < composer->sheet.count; ++i) {
-    const cq_sheet_bar* bar = &composer->sheet.bars[i];
-    if (bar->reworking > 0.85F) {
-      phrase->count = cq_mend_clashes(phrase->notes, phrase->count, bar->chart.start,
-                                      bar->chart.start + bar->chart.length);
-    }
-  }
   if (one_line) {
     cq_phrase_thin(phrase);
   }

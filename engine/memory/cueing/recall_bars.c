@@ -104,7 +104,7 @@ static float likeness_to_cue(const search* now, const place* option)
 {
   const int count = CQ_MIN(CQ_MIN(option->bars, PHRASE_BARS), now->cued);
   float most = 0.0F;
-  for (int from = now->cued - count; from >= 0 && count; from -= 2) {
+  for (int from = now->cued - count; from >= 0 && count; --from) {
     float sum = 0.0F;
     for (int i = 0; i < count; ++i) {
       const cq_bar_outline theirs =
@@ -244,6 +244,7 @@ static void search_layer(search* now, const cq_model* model)
 // Returns the place to go on from, or NULL if none will do.
 static const place* choose_place(search* now, cq_random* random)
 {
+  static const float too_like_to_contrast = 0.7F;
   now->place_count = 0;
   search_layer(now, now->request->layers.style);
   search_layer(now, now->request->layers.memory);
@@ -258,7 +259,8 @@ static const place* choose_place(search* now, cq_random* random)
     weights[i] = expf(now->places[i].score - now->places->score);
   }
   const size_t drawn = cq_random_choose(random, weights, (size_t)now->place_count);
-  return &now->places[CQ_MIN(drawn, (size_t)now->place_count - 1)];
+  const place* chosen = &now->places[CQ_MIN(drawn, (size_t)now->place_count - 1)];
+  return now->opens_section && likeness_to_cue(now, chosen) > too_like_to_contrast ? NULL : chosen;
 }
 
 // Moves each change of chord to the nearest beat of another metre, or the one before on a tie.

@@ -250,34 +250,3 @@ void cq_complete_chords(cq_heard* notes, size_t count)
     }
   }
 }
-
-static bool clash(const cq_heard* one, const cq_heard* other)
-{
-  const int apart = abs(one->note.pitch - other->note.pitch);
-  return (apart == 1 || apart == 13) && one->note.kind == CQ_NOTE_PITCHED &&
-         other->note.kind == CQ_NOTE_PITCHED;
-}
-
-size_t cq_mend_clashes(cq_heard* notes, size_t count, cq_ticks from, cq_ticks until)
-{
-  size_t kept = 0;
-  for (size_t i = 0; i < count; ++i) {
-    cq_heard heard = notes[i];
-    bool dropped = false;
-    const bool yields =
-        heard.role == CQ_ROLE_ACCOMPANIMENT && heard.note.onset >= from && heard.note.onset < until;
-    for (size_t j = 0; yields && j < count && notes[j].note.onset < cq_note_end(&heard.note); ++j) {
-      const cq_note* other = &notes[j].note;
-      const bool is_stale = j >= kept && j <= i;
-      if (!is_stale && notes[j].role == CQ_ROLE_MELODY && clash(&heard, &notes[j]) &&
-          cq_note_end(other) > heard.note.onset) {
-        dropped = dropped || other->onset <= heard.note.onset;
-        heard.note.length =
-            (int32_t)CQ_CLAMP(other->onset - cq_note_start(&heard.note), 1, heard.note.length);
-      }
-    }
-    notes[kept] = heard;
-    kept += !dropped;
-  }
-  return kept;
-}

@@ -74,13 +74,7 @@ static void move_on(cq_sheet* sheet, cq_vocabulary vocabulary, cq_random* random
     --stop;
   }
   vocabulary.adventure = 0.5F;
-  const int middle = cq_random_unit(random) < 0.55F ? CQ_MAX(first, stop - 3) : stop;
-  substitute(sheet, first, middle, &vocabulary, random);
-  cq_chord chords[CQ_MOST_PLAN_BARS];
-  cq_invent_progression(&vocabulary, true, (cq_chord){0}, random, chords, stop - middle);
-  for (int i = middle; i < stop; ++i) {
-    write_bar(sheet, i, chords[i - middle]);
-  }
+  substitute(sheet, first, stop, &vocabulary, random);
 }
 
 static cq_chord form_chord(const cq_place* place, int32_t number, int32_t in_bar)
@@ -124,21 +118,7 @@ static bool recall_section(const cq_frame* frame, const cq_place* place, int32_t
                                  .leads_to = form_chord(place, start + count, 0),
                                  .seed =
                                      cq_mix(frame->request->lasting_seed, (uint64_t)place->end)};
-  if (!cq_recall_bars(&cue, recalled)) {
-    return false;
-  }
-  // It must not be the piece's own chords, from whichever of its bars.
-  for (int32_t turned = 0; turned < count; ++turned) {
-    int same = 0;
-    for (int i = 0; i < count; ++i) {
-      same +=
-          recalled->bars[i].bar.chords->chord.root == form_chord(place, start + turned + i, 0).root;
-    }
-    if (turned ? 4 * same > 3 * count : 2 * same > count) {
-      return false;
-    }
-  }
-  return true;
+  return cq_recall_bars(&cue, recalled);
 }
 
 // Sections are whole times round, so that the form comes back at its own first bar. One that

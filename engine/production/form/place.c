@@ -39,15 +39,6 @@ static bool is_broken_off(const cq_place* place, int32_t number, int32_t earlier
   return false;
 }
 
-// Whether a bar is already the transposed return of an earlier one.
-static bool is_transposed(const cq_place* place, int32_t number, int32_t earlier)
-{
-  const cq_chart* chart = &place->piece.chart;
-  const cq_chord then = cq_chart_bar_at(chart, earlier)->chords->chord;
-  return place->sequel.shift && cq_chord_equals(cq_chart_bar_at(chart, number)->chords->chord,
-                                                cq_chord_moved(then, place->sequel.shift));
-}
-
 int32_t cq_place_source(const cq_place* place, int32_t bar)
 {
   const cq_piece* piece = &place->piece;
@@ -77,8 +68,7 @@ int32_t cq_place_source(const cq_place* place, int32_t bar)
     const cq_piece_bar* found = cq_piece_bar_at(piece, source);
     const cq_piece_bar* other = cq_piece_bar_at(piece, earlier);
     if ((other->count && !found->count) ||
-        (other->played && (!found->played || is_broken_off(place, source, earlier))) ||
-        (earlier == source - round && is_transposed(place, source, earlier))) {
+        (other->played && (!found->played || is_broken_off(place, source, earlier)))) {
       source = earlier;
     }
   }
