@@ -20,7 +20,7 @@ static void add_bar(cq_chart* chart, cq_ticks start, cq_metre metre)
     cq_chart_bar* last = last_bar(chart);
     last->length = (int32_t)CQ_MIN(last->length, start - last->start);
     bar.key = last->key;
-    if (chart->anticipated.quality != CQ_NO_CHORD) {
+    if (cq_is_chord(chart->anticipated)) {
       bar.chords[0].chord = chart->anticipated;
     } else if (chart->sounds_till > start + cq_metre_beat(metre) / 2) {
       bar.chords[0].chord = last_chord(last);
@@ -80,7 +80,7 @@ void cq_chart_hear(cq_chart* chart, const cq_heard* heard)
     return;
   }
   // A rest at the start of a bar does not end the chord before it.
-  if (chart->count > 1 && bar->chord_count == 1 && last_chord(bar).quality == CQ_NO_CHORD) {
+  if (chart->count > 1 && bar->chord_count == 1 && !cq_is_chord(last_chord(bar))) {
     bar->chords[0].chord = last_chord(cq_chart_bar_at(chart, chart->count - 2));
   }
   bar->key = heard->key;
@@ -89,7 +89,7 @@ void cq_chart_hear(cq_chart* chart, const cq_heard* heard)
   const int32_t chord_start = note->in_bar - heard->in_chord;
   if (chord_start >= length) {
     chart->anticipated = heard->chord;
-  } else if (heard->chord.quality != CQ_NO_CHORD) {
+  } else if (cq_is_chord(heard->chord)) {
     write_chord(bar, heard->chord, CQ_MAX(chord_start, 0));
   }
 }

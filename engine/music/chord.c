@@ -53,7 +53,7 @@ cq_chord cq_chord_of_keys(unsigned classes, int lowest)
   cq_chord best = {0};
   int least = INT32_MAX;
   for (int root = lowest; root < lowest + 12; ++root) {
-    const unsigned above_root = cq_classes_moved(classes, (unsigned)cq_pitch_class(-root));
+    const unsigned above_root = cq_classes_above(classes, root);
     for (cq_quality quality = CQ_CHORD_MAJ; quality < CQ_QUALITIES; ++quality) {
       const int cost = misfit(above_root, quality) + (root == lowest ? 0 : INVERSION);
       if (cost < least) {
@@ -84,10 +84,10 @@ bool cq_chord_holds(cq_chord chord, int pitch)
 
 cq_chord cq_chord_moved(cq_chord chord, int semitones)
 {
-  if (chord.quality != CQ_NO_CHORD) {
+  if (cq_is_chord(chord)) {
     chord.root = (uint8_t)cq_pitch_class(chord.root + semitones);
     chord.bass = (uint8_t)cq_pitch_class(chord.bass + semitones);
-    chord.tones = (uint16_t)cq_classes_moved(chord.tones, (unsigned)cq_pitch_class(semitones));
+    chord.tones = (uint16_t)cq_classes_above(chord.tones, -semitones);
   }
   return chord;
 }

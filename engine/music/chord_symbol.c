@@ -142,8 +142,8 @@ const char* cq_chord_symbol(cq_chord chord, cq_key key, char symbol[CQ_CHORD_SYM
     snprintf(symbol, CQ_CHORD_SYMBOL_SIZE, "N.C.");
     return symbol;
   }
-  unsigned colours = cq_classes_moved(chord.tones & ~cq_chord_classes(chord) & ~(1U << chord.bass),
-                                      (unsigned)cq_pitch_class(-chord.root));
+  unsigned colours =
+      cq_classes_above(chord.tones & ~cq_chord_classes(chord) & ~(1U << chord.bass), chord.root);
   // No symbol has a ninth or a thirteenth both plain and altered.
   if (chord.quality == CQ_CHORD_7) {
     colours &= ~(colours & (FLAT_NINTH | SHARP_NINTH) ? (unsigned)NINTH : 0U);

@@ -19,10 +19,10 @@ static unsigned nearest_scale(cq_chord chord, cq_key key)
 {
   const unsigned scale = cq_key_of_mode(key.tonic, key.mode).scale;
   const unsigned classes = cq_chord_classes(chord);
-  const unsigned major_third = 1U << (unsigned)cq_pitch_class(chord.root + 4);
+  const unsigned major_third = cq_class_bit(chord.root + 4);
   for (int i = 1; i < 12 && classes & ~(scale | major_third); ++i) {
     const int fifths = i % 2 ? -(i + 1) / 2 : i / 2;
-    const unsigned other = cq_classes_moved(scale, (unsigned)cq_pitch_class(7 * fifths));
+    const unsigned other = cq_classes_above(scale, -7 * fifths);
     if (!(classes & ~other)) {
       return other;
     }
@@ -55,14 +55,14 @@ static void find_degrees(cq_chord chord, cq_key key, int degrees[7])
 
 unsigned cq_chord_scale(cq_chord chord, cq_key key)
 {
-  if (chord.quality == CQ_NO_CHORD) {
+  if (!cq_is_chord(chord)) {
     return key.scale;
   }
   int degrees[7];
   find_degrees(chord, key, degrees);
   unsigned classes = cq_chord_tones(chord);
   for (int degree = 0; degree < 7; ++degree) {
-    classes |= 1U << (unsigned)cq_pitch_class(chord.root + degrees[degree]);
+    classes |= cq_class_bit(chord.root + degrees[degree]);
   }
   return classes;
 }
@@ -116,18 +116,9 @@ static bool is_pitched(const cq_heard* heard)
 
 static cq_chord chord_at(const cq_voicing* voicing, int32_t in_bar)
 {
-  return in_bar >= voicing->bar->length && voicing->next.quality != CQ_NO_CHORD
+  return in_bar >= voicing->bar->length && cq_is_chord(voicing->next)
              ? voicing->next
              : cq_chart_bar_chord(voicing->bar, in_bar);
-}
-
-static int32_t chord_start(const cq_chart_bar* bar, int32_t in_bar)
-{
-  int index = bar->chord_count - 1;
-  while (index > 0 && bar->chords[index].in_bar > in_bar) {
-    --index;
-  }
-  return in_bar >= bar->length ? bar->length : bar->chords[index].in_bar;
 }
 
 // Whatever its role, the lowest note of a chord is its bass if it lies low and has that pitch
@@ -135,7 +126,7 @@ static int32_t chord_start(const cq_chart_bar* bar, int32_t in_bar)
 static bool is_bass(const cq_figure* figure, const cq_heard* heard)
 {
   bool lowest = is_pitched(heard) && heard->note.pitch < HIGHEST_BASS &&
-                heard->chord.quality != CQ_NO_CHORD && heard->note.pitch % 12 == heard->chord.bass;
+                cq_is_chord(heard->chord) && heard->note.pitch % 12 == heard->chord.bass;
   for (const cq_heard* other = figure->notes; lowest && other < figure->notes + figure->count;
        ++other) {
     lowest = other->note.pitch >= heard->note.pitch || !cq_chord_equals(other->chord, heard->chord);
@@ -167,7 +158,8 @@ static void add(placement* work, const cq_heard* model, int32_t in_bar, int32_t 
   made->role = is_bass(work->figure, model) ? CQ_ROLE_BASS : model->role;
   made->key = bar->key;
   made->chord = chord_at(work->voicing, due);
-  made->in_chord = in_bar - chord_start(bar, due);
+  made->in_chord =
+      in_bar - (due >= bar->length ? bar->length : cq_chart_bar_change(bar, due)->in_bar);
 }
 
 // Whether the figure strikes a note of this role within a beat from a place.
@@ -196,6 +188,7 @@ static bool changed_by(const cq_figure* figure, const cq_heard* model, int32_t i
   return false;
 }
 
+// Adds a note, and strikes it again at each new chord that it would be held into.
 static void lay_rhythm(placement* work, const cq_heard* model)
 {
   const cq_chart_bar* bar = work->voicing->bar;
@@ -221,7 +214,7 @@ static void add_missing_bass(placement* work, int index)
 {
   const cq_chart_bar* bar = work->voicing->bar;
   const int32_t change = bar->chords[index].in_bar;
-  const int32_t until = index + 1 < bar->chord_count ? bar->chords[index + 1].in_bar : bar->length;
+  const int32_t until = cq_chart_bar_chord_end(bar, change);
   const cq_heard* model = NULL;
   for (size_t i = 0; i < work->count && work->notes[i].note.in_bar < until; ++i) {
     const cq_heard* made = &work->notes[i];
@@ -239,8 +232,8 @@ static bool keeps_chord(const placement* work, size_t index)
 {
   const cq_chord old = work->models[index]->chord;
   const cq_chord now = work->notes[index].chord;
-  return !is_pitched(&work->notes[index]) || old.quality == CQ_NO_CHORD ||
-         now.quality == CQ_NO_CHORD || cq_chord_equals(old, now);
+  return !is_pitched(&work->notes[index]) || !cq_is_chord(old) || !cq_is_chord(now) ||
+         cq_chord_equals(old, now);
 }
 
 // How far the root moves for a note's chord: the short way, unless that takes the bass too low or
@@ -287,7 +280,7 @@ static int move_with_root(const placement* work, size_t index)
 static unsigned telling_tones(cq_chord chord)
 {
   return cq_chord_tones(chord) &
-         ~(1U << chord.root | 1U << chord.bass | 1U << (unsigned)cq_pitch_class(chord.root + 7));
+         ~(1U << chord.root | 1U << chord.bass | cq_class_bit(chord.root + 7));
 }
 
 // Tries each way to give the notes distinct, rising tones of the chord near their old pitches.
@@ -321,7 +314,7 @@ static void invert_from(inversion* search, int index, unsigned used, int cost)
                      (gap == 1 ? 4 : 0) + (below < LOWEST_CLOSE && gap < 5 ? 5 : 0);
     if (gap > 0 && cq_has_class(search->tones, pitch) && cost + more < search->least) {
       search->tried[index] = pitch;
-      invert_from(search, index + 1, used | 1U << (unsigned)cq_pitch_class(pitch), cost + more);
+      invert_from(search, index + 1, used | cq_class_bit(pitch), cost + more);
     }
   }
 }
@@ -379,7 +372,7 @@ static void aim_last_bass(const placement* work, int* pitches)
   while (last && work->notes[last - 1].role != CQ_ROLE_BASS) {
     --last;
   }
-  if (!last-- || old.quality == CQ_NO_CHORD || next.quality == CQ_NO_CHORD) {
+  if (!last-- || !cq_is_chord(old) || !cq_is_chord(next)) {
     return;
   }
   const cq_heard* model = work->models[last];

@@ -18,6 +18,13 @@ typedef struct {
   cq_chord next; // The chord that it led to, or none
 } cq_figure;
 
+// A figure, or any other bar of notes, that holds its own notes.
+typedef struct {
+  size_t count;
+  cq_heard notes[CQ_MOST_FIGURE_NOTES];
+  cq_chord next;
+} cq_bar_notes;
+
 typedef struct {
   const cq_chart_bar* bar; // Its start, length, metre, key and chords
   cq_chord next;           // The next bar's first chord, or none if the last one goes on

@@ -1,14 +1,10 @@
 #include "production/composer.h"
 
 #include "production/accompaniment/ensemble.h"
-#include "production/accompaniment/figures.h"
-#include "production/chords/progression.h"
-#include "production/expression/expression.h"
-#include "production/expression/nuance.h"
-#include "production/form/form.h"
 #include "production/melody/motifs.h"
 #include "production/melody/quoting.h"
 #include "production/melody/search.h"
+#include "production/steps.h"
 #include "production/tidying.h"
 
 #include <string.h>
@@ -33,7 +29,7 @@ typedef enum {
 // What has been begun, and how far it has come.
 typedef struct {
   cq_request request;
-  cq_alternatives* alternatives; // If more than one phrase is wanted
+  cq_alternatives* alternatives; // Unless it is a revision
   cq_phrase* phrase;             // The one being written
   const cq_phrase* original;     // If it is a revision
   cq_revision revision;
@@ -207,8 +203,7 @@ static void write_out(cq_composer* composer, const job_state* work)
   if (!work->original || frame->from <= frame->entry) {
     cq_phrase_enter(phrase, frame->entry, frame->in_bar, frame->latest);
   }
-  if (is_arranged(frame) ||
-      cq_sheet_chord(&composer->sheet, frame->entry).chord.quality == CQ_NO_CHORD) {
+  if (is_arranged(frame) || !cq_is_chord(cq_sheet_chord(&composer->sheet, frame->entry).chord)) {
     cq_phrase_hear_chords(phrase, &composer->chords);
   }
   cq_express(frame, &composer->sheet, phrase);
@@ -216,7 +211,7 @@ static void write_out(cq_composer* composer, const job_state* work)
     cq_phrase_splice(work->original, frame->from, phrase);
   }
   cq_phrase_tidy(phrase, one_line, &composer->segments);
-  cq_add_expression(frame->notes, frame->count, phrase->notes, phrase->count, phrase->end);
+  cq_add_nuance(frame, phrase);
 }
 
 static step finish(cq_composer* composer, job_state* work)
@@ -294,13 +289,4 @@ void cq_begin_revision(cq_composer* composer, const cq_request* request, const c
                                .original = original,
                                .revision = revision,
                                .from = from};
-}
-
-cq_status cq_compose(cq_composer* composer, const cq_request* request, cq_phrase* phrase)
-{
-  composer->work = (job_state){.request = *request, .phrase = phrase};
-  cq_status status = CQ_OK;
-  while (cq_composer_step(composer, &status)) {
-  }
-  return status;
 }

@@ -11,16 +11,13 @@ typedef struct cq_composer cq_composer;
 cq_composer* cq_composer_new(void);
 void cq_composer_free(cq_composer* composer);
 
-// The phrase is empty only if the context and the layers are, and no chord is held.
-cq_status cq_compose(cq_composer* composer, const cq_request* request, cq_phrase* phrase);
-
 typedef struct {
   size_t count;
   cq_phrase phrases[CQ_MOST_ALTERNATIVES];
 } cq_alternatives;
 
-// Begins a few phrases that really differ, best first, all with one `end`. The first is
-// cq_compose's, and there always is one.
+// Begins a few phrases that really differ, best first, all with one `end`. There always is one,
+// which is empty only if the context and the layers are, and no chord is held.
 void cq_begin_alternatives(cq_composer* composer, const cq_request* request,
                            cq_alternatives* alternatives);
 

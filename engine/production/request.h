@@ -93,6 +93,13 @@ typedef struct {
   const cq_term_weights* term_weights; // NULL for the usual
 } cq_request;
 
+// The held chord, or else the first that was typed, or none.
+static inline cq_chord cq_given_chord(const cq_request* request)
+{
+  const bool typed = !cq_is_chord(request->steering.chord) && request->chord_count;
+  return typed ? request->chords->chord : request->steering.chord;
+}
+
 typedef struct {
   cq_ticks end; // Where the next phrase may start. No note sounds past it
   size_t count;

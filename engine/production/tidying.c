@@ -9,9 +9,7 @@ static int compare_notes(const void* one, const void* other)
 {
   const cq_heard* a = one;
   const cq_heard* b = other;
-  return CQ_ORDER(a->note.onset - b->note.onset, a->note.pitch - b->note.pitch,
-                  a->note.channel - b->note.channel, b->note.length - a->note.length,
-                  b->note.velocity - a->note.velocity, a->voice - b->voice);
+  return CQ_ORDER(cq_compare_notes(a, b), a->voice - b->voice);
 }
 
 void cq_phrase_thin(cq_phrase* phrase)

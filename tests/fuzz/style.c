@@ -22,7 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
   if (!style) {
     return 0;
   }
-  static cq_phrase phrase;
+  static cq_alternatives alternatives;
+  const cq_phrase* phrase = alternatives.phrases;
   const cq_request request = {.layers = {.style = style, .blend = 1},
                               .purpose = CQ_PURPOSE_CONTINUE,
                               .metre = size % 2 ? (cq_metre){6, 8} : (cq_metre){4, 4},
@@ -30,11 +31,16 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
                               .seed = size,
                               .lasting_seed = size};
   cq_composer* composer = cq_composer_new();
-  REQUIRE(composer && cq_compose(composer, &request, &phrase) == CQ_OK);
-  for (size_t i = 0; i < phrase.count; ++i) {
-    const cq_note* note = &phrase.notes[i].note;
+  REQUIRE(composer);
+  cq_status status = CQ_OK;
+  cq_begin_alternatives(composer, &request, &alternatives);
+  while (cq_composer_step(composer, &status)) {
+  }
+  REQUIRE(status == CQ_OK);
+  for (size_t i = 0; i < phrase->count; ++i) {
+    const cq_note* note = &phrase->notes[i].note;
     REQUIRE(note->pitch < CQ_PITCHES && note->velocity > 0 && note->velocity < 128);
-    REQUIRE(note->length > 0 && cq_note_end(note) <= phrase.end);
+    REQUIRE(note->length > 0 && cq_note_end(note) <= phrase->end);
   }
   cq_composer_free(composer);
   cq_model_free(style);

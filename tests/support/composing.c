@@ -135,6 +135,14 @@ cq_status cq_compose_alternatives(cq_composer* composer, const cq_request* reque
   return take_all_steps(composer);
 }
 
+cq_status cq_compose(cq_composer* composer, const cq_request* request, cq_phrase* phrase)
+{
+  static cq_alternatives alternatives;
+  const cq_status status = cq_compose_alternatives(composer, request, &alternatives);
+  *phrase = alternatives.phrases[0];
+  return status;
+}
+
 cq_status cq_revise(cq_composer* composer, const cq_request* request, const cq_phrase* original,
                     cq_revision revision, cq_ticks from, cq_phrase* revised)
 {

@@ -38,6 +38,9 @@ void assert_valid_phrase(const cq_request* request, const cq_phrase* phrase);
 double shared_notes(const cq_heard* a, size_t a_count, const cq_heard* b, size_t b_count,
                     cq_ticks b_later_by);
 
+// The best of the alternatives.
+cq_status cq_compose(cq_composer* composer, const cq_request* request, cq_phrase* phrase);
+
 // As cq_begin_alternatives and cq_begin_revision, with all their steps taken.
 cq_status cq_compose_alternatives(cq_composer* composer, const cq_request* request,
                                   cq_alternatives* alternatives);

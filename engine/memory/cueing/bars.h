@@ -8,19 +8,13 @@
 #define CQ_MEMORY_CUEING_BARS_H
 
 #include "consequent/base.h"
+#include "music/figure.h"
 #include "perception/form/outline.h"
 
 enum {
   CQ_MOST_BAR_NOTES = 96, // A remembered bar keeps its first so many
   CQ_CUE_BUCKETS = 4096,
 };
-
-// A bar of notes as they were heard, with their roles, keys and chords. Its bar line is at 0.
-typedef struct {
-  size_t count;
-  cq_heard notes[CQ_MOST_BAR_NOTES]; // By onset, then pitch
-  cq_chord next;                     // The chord that the bar led to, or none
-} cq_bar_notes;
 
 // What a bar is known by. None depends on the key.
 typedef enum {

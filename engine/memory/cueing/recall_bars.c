@@ -146,7 +146,7 @@ static float aim_score(const search* now, const place* option)
                : 0.0F;
   const cq_chord goal = now->request->leads_to;
   const cq_chord next = cq_chord_moved(first[option->bars - 1].next, option->shift);
-  if (option->bars == now->wanted && goal.quality != CQ_NO_CHORD && next.quality != CQ_NO_CHORD &&
+  if (option->bars == now->wanted && cq_is_chord(goal) && cq_is_chord(next) &&
       next.root == goal.root) {
     score += arrival;
   }
@@ -158,7 +158,7 @@ static void consider(search* now, place option, float prior)
   const cq_bars* bars = option.model->bars;
   const cq_kept_bar* first = &bars->bars[option.number];
   // A rest only holds the chord before it, and leads nowhere. It may be the very gap to be filled.
-  const bool rests = now->request->leads_to.quality != CQ_NO_CHORD && !first->bar.notes;
+  const bool rests = cq_is_chord(now->request->leads_to) && !first->bar.notes;
   if (rests || is_recent(bars, option.number) || (now->opens_section && first->in_section)) {
     return;
   }

@@ -121,7 +121,7 @@ static bool may_have(const cq_kept_bar* kept, const cq_kept_note* notes, cq_figu
   if (cq_figure_has_role(kind, CQ_ROLE_DRUMS)) {
     return !kept->weight || is_fill(kept, notes) == (kind == CQ_FIGURE_OF_FILL);
   }
-  return kept->bar.chords[0].chord.quality != CQ_NO_CHORD;
+  return cq_is_chord(kept->bar.chords[0].chord);
 }
 
 cq_known_figure cq_figure_in(const cq_bars* bars, uint32_t number, cq_figure_role kind)

@@ -1,4 +1,7 @@
-#include "production/accompaniment/figures.h"
+// The accompaniment: a figure for each bar, from the bar that it takes up, from other bars of the
+// piece that are like it, or from the layers. The voicer (music/figure.h) puts it on the chords.
+
+#include "production/steps.h"
 
 #include "consequent/base.h"
 #include "production/accompaniment/drums.h"
@@ -8,10 +11,9 @@
 #include <stdlib.h>
 
 enum {
-  FIGURES_STREAM = 13, // Keeps these draws apart from the other steps'
-  TOUCH_NOTES = 96,    // The latest, that give the player's loudness and swing
-  UNDER_TUNE = 3,      // Semitones below the tune's middle that a figure from the layers may reach
-  FILL_EVERY = 8,      // Bars
+  TOUCH_NOTES = 96, // The latest, that give the player's loudness and swing
+  UNDER_TUNE = 3,   // Semitones below the tune's middle that a figure from the layers may reach
+  FILL_EVERY = 8,   // Bars
 };
 
 // One layer of the texture, as it is being laid.
@@ -20,22 +22,20 @@ typedef struct {
   const cq_place* place;
   const cq_sheet* sheet;
   cq_texture_layer layer;
-  bool varied;
+  bool varied;     // It is for an alternative or a revision, which must differ
   bool sixteenths; // The player has had some lately
-  float fullness;  // Doublings of the notes, where the phrase departs from its models
+  float fullness;  // How many more notes a varied bar should have than its model, in doublings
   cq_random random;
-  size_t count;
-  cq_heard notes[CQ_MOST_FIGURE_NOTES]; // The present bar's figure
-  cq_chord led_to;
+  cq_bar_notes figure; // The present bar's
 } layer_work;
 
 static void take_half(layer_work* work, const cq_piece_bar* bar, int half)
 {
-  for (size_t i = 0; i < bar->count && work->count < CQ_MOST_FIGURE_NOTES; ++i) {
+  for (size_t i = 0; i < bar->count && work->figure.count < CQ_MOST_FIGURE_NOTES; ++i) {
     const cq_note* note = &bar->notes[i].note;
     if ((note->in_bar >= cq_half_bar_line(note->metre)) == half &&
         cq_layer_of(bar->notes, bar->count, i) == work->layer) {
-      work->notes[work->count++] = bar->notes[i];
+      work->figure.notes[work->figure.count++] = bar->notes[i];
     }
   }
 }
@@ -101,23 +101,16 @@ static int32_t find_like(layer_work* work, const cq_sheet_bar* bar, int half, bo
   return best;
 }
 
-static void take_from_piece(layer_work* work, const cq_sheet_bar* planned)
+static void take_from_piece(layer_work* work, const cq_sheet_bar* bar)
 {
-  const cq_piece* piece = &work->place->piece;
-  cq_sheet_bar bar = *planned;
-  const bool steered = work->frame->request->steering.density != 0 || bar.intensity > 0;
-  const bool missing = !cq_layer_count(&bar.model, work->layer) && !work->place->has_passage;
-  work->led_to = bar.led_to;
+  const bool steered = work->frame->request->steering.density != 0 || bar->intensity > 0;
+  const bool missing = !cq_layer_count(&bar->model, work->layer) && !work->place->has_passage;
   for (int half = 0; half < 2; ++half) {
-    const bool another = work->varied || cq_random_unit(&work->random) < bar.variation;
+    const bool another = work->varied || cq_random_unit(&work->random) < bar->variation;
     const bool exchanged = !work->sheet->finished && (another || steered || missing);
-    const int32_t like = exchanged ? find_like(work, &bar, half, another) : -1;
-    take_half(work, like < 0 ? &bar.model : cq_piece_bar_at(piece, like), half);
-    if (half && like >= 0) {
-      work->led_to = cq_piece_has(piece, like + 1)
-                         ? cq_chart_bar_at(&piece->chart, like + 1)->chords->chord
-                         : (cq_chord){0};
-    }
+    const int32_t like = exchanged ? find_like(work, bar, half, another) : -1;
+    take_half(work, like < 0 ? &bar->model : cq_piece_bar_at(&work->place->piece, like), half);
+    work->figure.next = like < 0 ? bar->led_to : cq_place_chord(work->place, like + 1, 0);
   }
 }
 
@@ -131,7 +124,7 @@ static int mean_velocity(const cq_heard* notes, size_t count)
 }
 
 // The pattern stays from phrase to phrase until the player plays again.
-static void take_from_layers(layer_work* work, int index, cq_figure_role kind)
+static bool take_from_layers(layer_work* work, int index, cq_figure_role kind)
 {
   const cq_frame* frame = work->frame;
   const cq_request* request = frame->request;
@@ -150,23 +143,21 @@ static void take_from_layers(layer_work* work, int index, cq_figure_role kind)
       .seed = cq_mix(request->lasting_seed, played ? frame->played - frame->turn : 0),
       .bar =
           (uint64_t)index + 1 + (work->varied ? cq_random_below(&work->random, CQ_CHART_BARS) : 0)};
-  cq_bar_notes figure;
-  if (!cq_recall_figure(&wanted, &figure)) {
-    return;
+  cq_bar_notes* figure = &work->figure;
+  if (!cq_recall_figure(&wanted, figure)) {
+    return false;
   }
   const cq_heard* latest = cq_frame_latest(frame);
   const int level = played ? mean_velocity(touch, touch_count) : frame->home.note.velocity;
   // An accompaniment is a little softer than its tune.
   const int own_level = work->layer == CQ_LAYER_DRUMS ? level : level - level / 7;
-  const int old_level = mean_velocity(figure.notes, figure.count);
-  work->led_to = figure.next;
-  for (work->count = 0; work->count < figure.count; ++work->count) {
-    cq_heard* made = &work->notes[work->count];
-    *made = figure.notes[work->count];
+  const int old_level = mean_velocity(figure->notes, figure->count);
+  for (cq_heard* made = figure->notes; made < figure->notes + figure->count; ++made) {
     made->note.velocity = (uint8_t)CQ_CLAMP(made->note.velocity * own_level / old_level, 1, 127);
     made->note.channel = work->layer == CQ_LAYER_DRUMS ? CQ_DRUM_CHANNEL : latest->note.channel;
     made->voice = (uint8_t)((latest->voice + 1 + made->role) % CQ_MOST_VOICES);
   }
+  return true;
 }
 
 // Below the middle, Density leaves out the weakest places in the bar.
@@ -177,14 +168,14 @@ static void thin(layer_work* work)
                             : density < -0.4F ? CQ_ACCENT_DIVISION
                                               : CQ_ACCENT_NONE;
   size_t kept = 0;
-  for (size_t i = 0; i < work->count; ++i) {
-    const cq_heard* heard = &work->notes[i];
+  for (size_t i = 0; i < work->figure.count; ++i) {
+    const cq_heard* heard = &work->figure.notes[i];
     if (!i || heard->in_chord < 0 ||
         cq_metre_accent(heard->note.metre, heard->note.in_bar) >= weakest) {
-      work->notes[kept++] = *heard;
+      work->figure.notes[kept++] = *heard;
     }
   }
-  work->count = kept;
+  work->figure.count = kept;
 }
 
 // The drums mark the end of every eight bars, and of our turn.
@@ -206,12 +197,9 @@ static void choose_figure(layer_work* work, int index)
   const cq_frame* frame = work->frame;
   const bool drums = work->layer == CQ_LAYER_DRUMS;
   const bool fills = drums && wants_fill(work, index);
-  work->count = 0;
+  work->figure.count = 0;
   if ((drums ? frame->drums : frame->figures) == CQ_PART_FROM_LAYERS) {
-    if (fills) {
-      take_from_layers(work, index, CQ_FIGURE_OF_FILL);
-    }
-    if (!work->count) {
+    if (!fills || !take_from_layers(work, index, CQ_FIGURE_OF_FILL)) {
       take_from_layers(work, index, drums ? CQ_FIGURE_OF_GROOVE : CQ_FIGURE_OF_ACCOMPANIMENT);
     }
     return;
@@ -221,14 +209,12 @@ static void choose_figure(layer_work* work, int index)
     return;
   }
   thin(work);
-  if (drums) {
-    cq_drum_bar bar = {work->notes, &work->count, frame->request->metre, frame->request->tempo};
-    if (fills) {
-      cq_add_fill(&bar, &work->place->piece, &work->random);
-    } else if (work->varied || frame->request->steering.density > 0 ||
-               cq_random_below(&work->random, 2)) {
-      cq_add_ghost_note(&bar, &work->place->piece, &work->random);
-    }
+  if (fills) {
+    cq_add_fill(&work->figure, &work->place->piece, frame->request->metre, frame->request->tempo,
+                &work->random);
+  } else if (drums && (work->varied || frame->request->steering.density > 0 ||
+                       cq_random_below(&work->random, 2))) {
+    cq_add_ghost_note(&work->figure, &work->place->piece, frame->request->metre, &work->random);
   }
 }
 
@@ -262,7 +248,7 @@ static int lowest_played(const cq_frame* frame)
 }
 
 // At a stop the figure comes to rest: drums and a lone line on their first stroke, and a broken
-// chord under a tune as soon as it has spelt its chord.
+// chord under a tune as soon as it has spelt its chord. Returns whether the note is played.
 static bool come_to_rest(const layer_work* work, cq_heard* made, cq_ticks first_onset,
                          unsigned* classes)
 {
@@ -283,12 +269,13 @@ static bool come_to_rest(const layer_work* work, cq_heard* made, cq_ticks first_
     made->note.pitch = (uint8_t)(made->note.pitch - (sinks ? 12 : 0));
   }
   const bool lacking = __builtin_popcount(*classes) < 3;
-  *classes |= cq_chord_holds(made->chord, made->note.pitch) ? 1U << made->note.pitch % 12U : 0;
+  *classes |= cq_chord_holds(made->chord, made->note.pitch) ? cq_class_bit(made->note.pitch) : 0;
   return made->note.onset == first_onset ||
          (spells && lacking && cq_chord_holds(made->chord, made->note.pitch) &&
           made->in_chord >= 0 && made->note.onset - stop <= (work->frame->end - stop) / 2);
 }
 
+// Whether a bar has a tune, and a figure on a channel that the tune is not on.
 static bool has_tuneless_part(const cq_piece_bar* bar)
 {
   unsigned channels[CQ_TEXTURE_LAYERS] = {0};
@@ -303,9 +290,9 @@ static cq_reworking reworking_of(const layer_work* work, int index)
 {
   const cq_frame* frame = work->frame;
   const float density = fmaxf(frame->request->steering.density, 0);
-  cq_random random = {cq_mix(frame->seed, FIGURES_STREAM + 1)};
-  // With no tune, only the figure can make an alternative or a variation. A part without the tune
-  // may be all that is kept of a variation.
+  cq_random random = {cq_mix(frame->seed, CQ_REWORKING_STREAM)};
+  // The figure alone must make the difference where an alternative or a variation has no tune, or
+  // where the tune is on another channel, which the caller may not use.
   const bool is_all =
       (!frame->tune && (work->varied || work->place->has_passage)) ||
       (frame->request->varies && has_tuneless_part(&work->sheet->bars[index].model));
@@ -328,7 +315,7 @@ static bool is_given(const cq_request* request, const cq_chart_bar* bar)
       return true;
     }
   }
-  return request->steering.chord.quality != CQ_NO_CHORD;
+  return cq_is_chord(request->steering.chord);
 }
 
 static void place_figure(const layer_work* work, int index, cq_phrase* phrase)
@@ -339,8 +326,8 @@ static void place_figure(const layer_work* work, int index, cq_phrase* phrase)
   const cq_voicing voicing = {bar, cq_sheet_chord(sheet, bar->start + bar->length).chord,
                               frame->request->steering.lowest, highest_for(work), sheet->finished};
   cq_heard voiced[CQ_MOST_FIGURE_NOTES];
-  size_t count =
-      cq_voice_figure(&(cq_figure){work->notes, work->count, work->led_to}, &voicing, voiced);
+  size_t count = cq_voice_figure(
+      &(cq_figure){work->figure.notes, work->figure.count, work->figure.next}, &voicing, voiced);
   if (work->layer == CQ_LAYER_FIGURE && frame->figures == CQ_PART_FROM_PIECE && !sheet->finished) {
     const cq_reworking how = reworking_of(work, index);
     count = cq_rework_figure(&how, bar, voiced, count);
@@ -372,7 +359,7 @@ void cq_add_figures(const cq_frame* frame, const cq_place* place, const cq_sheet
                     size_t alternative, cq_phrase* phrase)
 {
   layer_work work = {frame, place, sheet, .varied = alternative || frame->original,
-                     .random = {cq_mix(frame->seed, FIGURES_STREAM)}};
+                     .random = {cq_mix(frame->seed, CQ_FIGURES_STREAM)}};
   for (size_t i = frame->turn; i < frame->played; ++i) {
     work.sixteenths =
         work.sixteenths || frame->notes[i].note.in_bar % (CQ_QUARTER / 2) == CQ_QUARTER / 4;

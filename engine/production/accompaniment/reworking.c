@@ -49,7 +49,6 @@ static int next_tone(const cq_heard* heard, int direction)
 typedef struct {
   const cq_reworking* how;
   const cq_chart_bar* bar;
-
   int highest;
   size_t count;
   cq_heard* notes;
@@ -60,10 +59,7 @@ static void add(figure_work* work, const cq_heard* like, int pitch)
   if (work->count < CQ_MOST_FIGURE_NOTES && pitch >= 0 && pitch <= work->highest) {
     work->notes[work->count] = *like;
     cq_note* note = &work->notes[work->count++].note;
-    int32_t until = work->bar->length;
-    for (int i = work->bar->chord_count; i-- && work->bar->chords[i].in_bar > note->in_bar;) {
-      until = work->bar->chords[i].in_bar;
-    }
+    const int32_t until = cq_chart_bar_chord_end(work->bar, note->in_bar);
     const int32_t room = CQ_MAX(note->length, until - note->in_bar - note->deviation);
     note->pitch = (uint8_t)pitch;
     note->length = CQ_CLAMP((int32_t)((float)note->length * exp2f(work->how->longer)), 1, room);
@@ -115,8 +111,8 @@ static void rework_attack(figure_work* work, const cq_heard* first, const cq_hea
   }
 }
 
-// An eighth before the end of a gap of a beat or more, or between two eighths: the chord's next
-// tone.
+// Adds the chord's next tone an eighth before the end of a gap of a beat or more, or else between
+// two eighths.
 static void fill_gap(figure_work* work, const cq_heard* before, int32_t until)
 {
   const cq_metre metre = work->bar->metre;
@@ -195,7 +191,7 @@ size_t cq_rework_figure(const cq_reworking* how, const cq_chart_bar* bar,
   return work.count;
 }
 
-// The note of one chord's that can best become a pitch class that they lack, or NULL.
+// Of the notes of one chord, the one that can best move to a pitch class that they lack, or NULL.
 static const cq_heard* find_spare(const cq_heard* first, const cq_heard* stop, unsigned wanted)
 {
   const cq_heard* best = NULL;
@@ -223,12 +219,12 @@ static void complete_chord(cq_heard* first, cq_heard* stop)
 {
   unsigned classes = 0;
   for (const cq_heard* heard = first; heard < stop; ++heard) {
-    classes |= 1U << heard->note.pitch % 12U;
+    classes |= cq_class_bit(heard->note.pitch);
   }
   const unsigned lacking = cq_chord_tones(first->chord) & ~classes;
   // From the seventh down, since that says most about the chord.
   for (int interval = 11; interval > 0 && __builtin_popcount(classes) >= 3; --interval) {
-    const unsigned wanted = lacking & 1U << (unsigned)cq_pitch_class(first->chord.root + interval);
+    const unsigned wanted = lacking & cq_class_bit(first->chord.root + interval);
     const cq_heard* spare = wanted && interval != 7 ? find_spare(first, stop, wanted) : NULL;
     const int old = spare ? spare->note.pitch : -1;
     for (cq_heard* heard = first; heard < stop; ++heard) {
@@ -245,7 +241,7 @@ void cq_complete_chords(cq_heard* notes, size_t count)
     while (stop < count && cq_chord_equals(notes[stop].chord, notes[first].chord)) {
       ++stop;
     }
-    if (notes[first].chord.quality != CQ_NO_CHORD) {
+    if (cq_is_chord(notes[first].chord)) {
       complete_chord(notes + first, notes + stop);
     }
   }

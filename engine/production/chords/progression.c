@@ -1,22 +1,13 @@
-#include "production/chords/progression.h"
+// The chords of a phrase: what Changes, a cadence, a fixed key and given chords do to those of the
+// form.
+
+#include "production/steps.h"
 
 #include "production/chords/vocabulary.h"
 
 enum {
-  CHORDS_STREAM = 12, // Keeps these draws apart from the other steps'
-  SECTION_BARS = 8,   // At least
+  SECTION_BARS = 8 // At least
 };
-
-static bool is_chord(cq_chord chord)
-{
-  return chord.quality != CQ_NO_CHORD;
-}
-
-static void write_bar(cq_sheet* sheet, int index, cq_chord chord)
-{
-  const cq_chart_bar* bar = &sheet->bars[index].chart;
-  cq_sheet_write(sheet, bar->start, bar->start + bar->length, chord);
-}
 
 // A chord goes on through bars that have none. If there is none at all, they are invented.
 static void fill_gaps(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_random* random)
@@ -25,20 +16,21 @@ static void fill_gaps(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_rando
   for (int i = sheet->count; i--;) {
     const cq_chart_bar* bar = &sheet->bars[i].chart;
     for (int n = bar->chord_count; n--;) {
-      held = is_chord(bar->chords[n].chord) ? bar->chords[n].chord : held;
+      held = cq_is_chord(bar->chords[n].chord) ? bar->chords[n].chord : held;
     }
   }
-  if (!is_chord(held)) {
+  if (!cq_is_chord(held)) {
     cq_chord chords[CQ_MOST_PLAN_BARS];
     cq_invent_progression(vocabulary, false, sheet->next, random, chords, sheet->count);
     for (int i = 0; i < sheet->count; ++i) {
-      write_bar(sheet, i, chords[i]);
+      const cq_chart_bar* bar = &sheet->bars[i].chart;
+      cq_sheet_write(sheet, bar->start, bar->start + bar->length, chords[i]);
     }
   }
   for (int i = 0; i < sheet->count; ++i) {
     cq_chart_bar* bar = &sheet->bars[i].chart;
     for (int n = 0; n < bar->chord_count; ++n) {
-      held = bar->chords[n].chord = is_chord(bar->chords[n].chord) ? bar->chords[n].chord : held;
+      held = bar->chords[n].chord = cq_is_chord(bar->chords[n].chord) ? bar->chords[n].chord : held;
     }
   }
 }
@@ -62,7 +54,7 @@ static void substitute(cq_sheet* sheet, int first, int stop, const cq_vocabulary
   }
 }
 
-// Where a song goes its own way, it has substitutes for the old chords, or new ones that lead back.
+// Where a song goes its own way, it has substitutes for the old chords.
 static void move_on(cq_sheet* sheet, cq_vocabulary vocabulary, cq_random* random)
 {
   int first = 0;
@@ -96,29 +88,12 @@ static bool departed(const cq_frame* frame, const cq_place* place, int32_t from,
   for (const cq_heard* heard = frame->notes + frame->played; heard < frame->notes + frame->count;
        ++heard) {
     const cq_ticks number = place->first + cq_floor_to(heard->note.onset - bar_line, bar) / bar;
-    if (number >= from && number < until && heard->in_chord >= 0 && is_chord(heard->chord)) {
+    if (number >= from && number < until && heard->in_chord >= 0 && cq_is_chord(heard->chord)) {
       ++notes;
       away += heard->chord.root != form_chord(place, (int32_t)number, heard->note.in_bar).root;
     }
   }
   return 4 * away > notes;
-}
-
-// Takes a section from memory if that has one that really contrasts.
-static bool recall_section(const cq_frame* frame, const cq_place* place, int32_t start, int count,
-                           cq_recalled* recalled)
-{
-  const cq_recall_request cue = {.layers = frame->request->layers,
-                                 .chart = &place->piece.chart,
-                                 .end = place->end,
-                                 .key = frame->key,
-                                 .metre = frame->request->metre,
-                                 .bars = count,
-                                 .new_section = true,
-                                 .leads_to = form_chord(place, start + count, 0),
-                                 .seed =
-                                     cq_mix(frame->request->lasting_seed, (uint64_t)place->end)};
-  return cq_recall_bars(&cue, recalled);
 }
 
 // Sections are whole times round, so that the form comes back at its own first bar. One that
@@ -140,26 +115,30 @@ static void write_new_section(cq_sheet* sheet, const cq_frame* frame, const cq_p
                        ? (int)CQ_CLAMP(whole / sheet->bars->chart.length, 1, count)
                        : count;
 
-  cq_recalled recalled;
-  cq_chord invented[CQ_MOST_RECALLED_BARS];
-  cq_random random = {cq_mix(frame->request->lasting_seed, (uint64_t)place->end)};
-  const bool remembered = recall_section(frame, place, start, bars, &recalled);
-  cq_invent_progression(vocabulary, true, form_chord(place, start + bars, 0), &random, invented,
-                        bars);
-  for (int i = 0; i <= sheet->count; ++i) {
-    const int32_t index = place->first + i - start;
-    if (index < 0 || index >= bars) {
-      continue;
+  const cq_recall_request cue = {.layers = frame->request->layers,
+                                 .chart = &place->piece.chart,
+                                 .end = place->end,
+                                 .key = frame->key,
+                                 .metre = frame->request->metre,
+                                 .bars = bars,
+                                 .new_section = true,
+                                 .leads_to = form_chord(place, start + bars, 0),
+                                 .seed =
+                                     cq_mix(frame->request->lasting_seed, (uint64_t)place->end)};
+  cq_recalled section;
+  if (!cq_recall_bars(&cue, &section)) {
+    cq_chord invented[CQ_MOST_RECALLED_BARS];
+    cq_invent_progression(vocabulary, true, cue.leads_to, &(cq_random){cue.seed}, invented, bars);
+    for (int i = 0; i < bars; ++i) {
+      section.bars[i].bar = cq_chart_bar_of(0, cue.metre, cue.key);
+      section.bars[i].bar.chords->chord = invented[i];
     }
-    if (i == sheet->count) {
-      sheet->next = remembered ? recalled.bars[index].bar.chords->chord : invented[index];
-      continue;
-    }
-    if (remembered) {
-      cq_sheet_copy_chords(&sheet->bars[i], &recalled.bars[index].bar, 0);
-    } else {
-      write_bar(sheet, i, invented[index]);
-    }
+  }
+  const int32_t after = place->first + sheet->count - start;
+  sheet->next = after >= 0 && after < bars ? section.bars[after].bar.chords->chord : sheet->next;
+  for (int i = CQ_MAX(start - place->first, 0); i < sheet->count && place->first + i - start < bars;
+       ++i) {
+    cq_sheet_copy_chords(&sheet->bars[i], &section.bars[place->first + i - start].bar, 0);
     sheet->bars[i].tune = CQ_TUNE_NEW;
     sheet->bars[i].intensity = 0.5F;
   }
@@ -211,7 +190,7 @@ static void fit_to_key(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_key 
     bar->chart.key = vocabulary->key;
     for (int i = 0; i < bar->chart.chord_count; ++i) {
       cq_chord* chord = &bar->chart.chords[i].chord;
-      if (is_chord(*chord) && (transposes || cq_chord_tones(*chord) & outside)) {
+      if (cq_is_chord(*chord) && (transposes || cq_chord_tones(*chord) & outside)) {
         *chord = cq_diatonic_chord(
             vocabulary, cq_key_step(transposes ? heard : vocabulary->key, chord->root + 12));
       }
@@ -219,25 +198,18 @@ static void fit_to_key(cq_sheet* sheet, const cq_vocabulary* vocabulary, cq_key 
   }
 }
 
-static void take_others_chords(cq_sheet* sheet, const cq_request* request)
+static void take_given_chords(cq_sheet* sheet, const cq_frame* frame)
 {
+  const cq_request* request = frame->request;
   cq_chord last = {0};
-  for (const cq_heard* heard = request->others;
-       heard && heard < request->others + request->others_count; ++heard) {
-    if (is_chord(heard->chord) && !cq_chord_equals(heard->chord, last)) {
+  for (size_t i = 0; i < request->others_count; ++i) {
+    const cq_heard* heard = &request->others[i];
+    if (cq_is_chord(heard->chord) && !cq_chord_equals(heard->chord, last)) {
       cq_sheet_write(sheet, heard->note.onset - heard->in_chord, INT64_MAX / 2, heard->chord);
       last = heard->chord;
     }
   }
-}
-
-static void take_given_chords(cq_sheet* sheet, const cq_frame* frame)
-{
-  const cq_request* request = frame->request;
-  if (request->others_count) {
-    take_others_chords(sheet, request);
-  }
-  if (is_chord(request->steering.chord)) {
+  if (cq_is_chord(request->steering.chord)) {
     const cq_ticks from =
         frame->original && frame->from > frame->entry ? frame->from : INT64_MIN / 2;
     cq_sheet_write(sheet, from, INT64_MAX / 2, request->steering.chord);
@@ -255,7 +227,7 @@ static bool suits_its_tune(const cq_sheet_bar* bar)
   for (const cq_heard* heard = bar->motif.notes; heard < bar->motif.notes + bar->motif.count;
        ++heard) {
     const cq_chord chord = cq_chart_bar_chord(&bar->chart, heard->note.in_bar);
-    strange += is_chord(heard->chord) && is_chord(chord) &&
+    strange += cq_is_chord(heard->chord) && cq_is_chord(chord) &&
                __builtin_popcount(cq_chord_tones(chord) & cq_chord_tones(heard->chord)) < 2;
   }
   return 3 * strange <= bar->motif.count;
@@ -265,7 +237,7 @@ void cq_choose_chords(cq_sheet* sheet, const cq_frame* frame, const cq_place* pl
 {
   const cq_steering* steering = &frame->request->steering;
   const cq_vocabulary vocabulary = cq_vocabulary_of(&place->piece.chart, place->end, frame->key);
-  cq_random random = {cq_mix(frame->seed, CHORDS_STREAM)};
+  cq_random random = {cq_mix(frame->seed, CQ_CHORDS_STREAM)};
   const bool departs = !sheet->finished && (frame->tune || frame->figures);
   sheet->harmonised = sheet->harmonised || (departs && steering->changes != CQ_CHANGES_FOLLOW);
   if (!sheet->harmonised) {

@@ -1,16 +1,9 @@
 #include "production/chords/vocabulary.h"
 
-#include "music/figure.h"
-
 enum {
   DEGREES = 7,
   LATEST_BARS = 32,
 };
-
-static bool has_seventh(cq_chord chord)
-{
-  return chord.quality >= CQ_CHORD_7;
-}
 
 static bool is_minor(cq_chord chord)
 {
@@ -30,8 +23,8 @@ cq_vocabulary cq_vocabulary_of(const cq_chart* chart, int32_t end, cq_key key)
   end = CQ_MIN(end, chart->count);
   for (int32_t number = CQ_MAX(cq_chart_first(chart), end - LATEST_BARS); number < end; ++number) {
     const cq_chord chord = cq_chart_bar_at(chart, number)->chords->chord;
-    chords += chord.quality != CQ_NO_CHORD;
-    sevenths += has_seventh(chord);
+    chords += cq_is_chord(chord);
+    sevenths += chord.quality >= CQ_CHORD_7;
     borrowed += !is_diatonic(key, chord);
   }
   return (cq_vocabulary){key, 2 * sevenths > chords, borrowed > 0, 1};
@@ -42,7 +35,7 @@ cq_chord cq_diatonic_chord(const cq_vocabulary* vocabulary, int degree)
   const int step = 2 * DEGREES + degree % DEGREES;
   unsigned classes = 0;
   for (int member = 0; member < 3 + vocabulary->sevenths; ++member) {
-    classes |= 1U << (unsigned)cq_pitch_class(cq_key_pitch(vocabulary->key, step + 2 * member));
+    classes |= cq_class_bit(cq_key_pitch(vocabulary->key, step + 2 * member));
   }
   const int root = cq_key_pitch(vocabulary->key, step);
   cq_quality quality = CQ_CHORD_MAJ;
@@ -57,6 +50,7 @@ cq_chord cq_dominant_of(const cq_vocabulary* vocabulary, cq_chord chord)
   return cq_chord_of(chord.root + 7, vocabulary->sevenths ? CQ_CHORD_7 : CQ_CHORD_MAJ);
 }
 
+// Whether it has a perfect fifth, and so can be rested on.
 static bool is_stable(cq_chord chord)
 {
   return cq_has_class(cq_chord_classes(chord), chord.root + 7);
@@ -67,7 +61,7 @@ cq_chord cq_substitute_chord(const cq_vocabulary* vocabulary, cq_chord chord, cq
 {
   const cq_key key = vocabulary->key;
   const int degree = cq_key_step(key, chord.root + 12) % DEGREES;
-  const bool resolves = next.quality != CQ_NO_CHORD && cq_pitch_class(chord.root - next.root) == 7;
+  const bool resolves = cq_is_chord(next) && cq_pitch_class(chord.root - next.root) == 7;
   const bool diatonic = is_diatonic(key, chord);
   const float borrowing = vocabulary->chromatic ? 1.0F : 0.0F;
   const struct {
@@ -79,7 +73,7 @@ cq_chord cq_substitute_chord(const cq_vocabulary* vocabulary, cq_chord chord, cq
       {cq_diatonic_chord(vocabulary, degree + 2), diatonic ? 1.0F : 0},
       // A secondary dominant, a tritone substitute, the second of a two-five, the minor fourth.
       {cq_chord_of(next.root + 7, CQ_CHORD_7),
-       next.quality != CQ_NO_CHORD && is_stable(next) ? 0.5F + borrowing : 0},
+       cq_is_chord(next) && is_stable(next) ? 0.5F + borrowing : 0},
       {cq_chord_of(chord.root + 6, CQ_CHORD_7),
        resolves && chord.quality == CQ_CHORD_7 && vocabulary->sevenths ? 3.0F : 0},
       {cq_chord_of(chord.root + 7, CQ_CHORD_MIN7), chord.quality == CQ_CHORD_7 ? 1.0F : 0},
@@ -104,13 +98,13 @@ void cq_invent_progression(const cq_vocabulary* vocabulary, bool contrasting, cq
   static const float by_rise[DEGREES] = {0, 1.5F, 0.3F, 2.5F, 0.8F, 1.2F, 0.6F};
   static const float by_degree[DEGREES] = {2, 1, 0.6F, 1.6F, 1.4F, 1.3F, 0.8F};
   const cq_chord tonic = cq_diatonic_chord(vocabulary, 0);
-  const cq_chord last = cq_dominant_of(vocabulary, goal.quality == CQ_NO_CHORD ? tonic : goal);
+  const cq_chord last = cq_dominant_of(vocabulary, !cq_is_chord(goal) ? tonic : goal);
   int degree = 0;
   for (int bar = 0; bar < count; ++bar) {
     float odds[DEGREES];
     for (int next = 0; next < DEGREES; ++next) {
       const cq_chord chord = cq_diatonic_chord(vocabulary, next);
-      const bool home = !next || (goal.quality != CQ_NO_CHORD && chord.root == goal.root);
+      const bool home = !next || (cq_is_chord(goal) && chord.root == goal.root);
       odds[next] = by_rise[(next + DEGREES - degree) % DEGREES] * by_degree[next];
       odds[next] *= contrasting && home ? (bar ? 0.15F : 0) : 1;
       odds[next] *= is_stable(chord) && (bar + 2 != count || chord.root != last.root) ? 1 : 0;

@@ -1,4 +1,8 @@
-#include "production/expression/expression.h"
+// Shapes a whole phrase, whose notes already have the touch and timing of those they descend from:
+// it shares the swing, plays louder where the sheet builds, and slows a full close by Friberg and
+// Sundberg's kinematic model.
+
+#include "production/steps.h"
 
 #include "consequent/base.h"
 
@@ -20,7 +24,8 @@ typedef struct {
   double tempo; // The last, as a share of the first
 } ritard;
 
-// Tempo falls as sqrt(1 + (w * w - 1) * x) over the score's position x: even braking, their q = 2.
+// Tempo falls as sqrt(1 + (w * w - 1) * x) over the score's position x: even braking, which is q =
+// 2 in their model.
 static cq_ticks delay(ritard slowing, cq_ticks at)
 {
   if (at <= slowing.from || slowing.span <= 0) {

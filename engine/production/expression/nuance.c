@@ -1,4 +1,10 @@
-#include "production/expression/nuance.h"
+// Pedal, bends, breath, keyswitches and the channels of MPE.
+//
+// A note may descend from one in another chord, of another length or on another instrument. So its
+// curves and its keyswitch are taken from the player's note that is most like it now, which for a
+// note that is restated is its own source.
+
+#include "production/steps.h"
 
 #include "consequent/base.h"
 #include "production/expression/pedal.h"
@@ -108,8 +114,8 @@ static bool aim_bend(cq_heard* heard)
   return suits(heard, heard->note.pitch + other);
 }
 
-// A level that stood still through a note was a setting, and the player's present one serves. A
-// wheel moves every note of its channel, so only the tune bends it.
+// A controller that stood still through a note was only a setting, so it is left where the player
+// has it now. A wheel moves every note of its channel, so only the tune bends it.
 static void add_curves(cq_played_part* part, bool is_mpe)
 {
   unsigned in_use = 0;
@@ -133,7 +139,7 @@ static void add_curves(cq_played_part* part, bool is_mpe)
   }
 }
 
-// The player's own switches, and no quicker after one another than the player's come.
+// Uses the player's own keyswitches, and changes them no more quickly than the player does.
 static void add_keyswitches(cq_played_part* part)
 {
   cq_ticks least_gap = INT64_MAX;
@@ -186,25 +192,25 @@ static void add_members(cq_played_part* part, const cq_heard* past, size_t past_
   }
 }
 
-void cq_add_expression(const cq_heard* past, size_t past_count, cq_heard* notes, size_t count,
-                       cq_ticks end)
+void cq_add_nuance(const cq_frame* frame, cq_phrase* phrase)
 {
   cq_played_part part;
-  part.end = end;
+  part.end = phrase->end;
   for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
     part.count = 0;
-    for (size_t i = 0; i < count && part.count < CQ_COUNT(part.notes); ++i) {
-      part.notes[part.count] = &notes[i];
-      part.count += is_of_part(&notes[i], channel);
+    for (size_t i = 0; i < phrase->count; ++i) {
+      part.notes[part.count] = &phrase->notes[i];
+      part.count += is_of_part(&phrase->notes[i], channel);
     }
-    // With nobody to go by, the notes themselves show how their instrument was played.
-    if (part.count && (take_models(&part, past, past_count, channel, false) ||
-                       take_models(&part, notes, count, channel, part.notes[0]->own))) {
+    // If the player has no notes on this channel, the new ones are their own models.
+    if (part.count &&
+        (take_models(&part, frame->notes, frame->count, channel, false) ||
+         take_models(&part, phrase->notes, phrase->count, channel, part.notes[0]->own))) {
       const bool is_mpe = part.models[part.model_count - 1].note.member > 0;
       add_curves(&part, is_mpe);
       add_keyswitches(&part);
       cq_add_pedal(&part);
-      add_members(&part, past, past_count, is_mpe);
+      add_members(&part, frame->notes, frame->count, is_mpe);
     }
   }
 }

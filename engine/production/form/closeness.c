@@ -1,11 +1,16 @@
-#include "production/form/closeness.h"
+// How closely each bar of a phrase keeps to the bar that it takes up.
+//
+// A song either comes back to a passage, nearly note for note, or makes something else of it. The
+// surer the form, and the more the player has repeated, the likelier the first. The constants were
+// tuned on half of the corpus of songs, so that both happen as often as they do there.
+
+#include "production/steps.h"
 
 #include "consequent/base.h"
 
 #include <math.h>
 
 enum {
-  FORM_STREAM = 11, // Keeps these draws apart from the other steps'
   PHRASE_BARS = 4,
   ARC_BARS = 8,    // Of each part of the arc
   SONG_BARS = 12,  // Fewer do not show whether the player is one to move on
@@ -25,7 +30,8 @@ typedef enum {
   ARC_PARTS
 } arc_part;
 
-// The top notes of long chords are part of their voicing.
+// Whether a bar has only long chords. Their top notes are then part of the voicing, and no tune to
+// vary.
 static bool is_pad(const cq_piece_bar* bar)
 {
   const cq_half_bar* tune = bar->halves[CQ_LAYER_TUNE];
@@ -81,28 +87,22 @@ static float closeness_of(cq_sheet_bar* bar, const cq_frame* frame, const cq_pla
   }
   closeness *= part == VARYING ? 0.3F : part == BUILDING ? 0.1F : 1;
   bar->intensity = part == BUILDING ? (float)(since % ARC_BARS + 3) / (ARC_BARS + 2) : 0;
-  // An answer is our turn to say something.
+  // An answer should say something new, so it keeps at most its first bar's tune.
   const bool answers = frame->request->purpose == CQ_PURPOSE_ANSWER;
   return answers ? fminf(closeness, index ? 0 : 0.5F) : closeness;
 }
 
-// Some bars that are treated alike.
-typedef struct {
-  int first;
-  int stop;
-  float inclination; // To return: not at all below 0, and wholly above 1
-  bool remembered;
-} passage;
-
-static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place* place,
-                          passage bars, cq_random* random)
+// Treats the bars from `first` to before `stop` alike. `usual` is the inclination to return before
+// steering: not at all below 0, and wholly above 1.
+static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place* place, int first,
+                          int stop, float usual, cq_random* random)
 {
   const cq_piece* piece = &place->piece;
   const cq_steering* steering = &frame->request->steering;
   const float steered = steering->fidelity - fmaxf(steering->surprise, 0) / 2;
-  const float inclination = bars.inclination + steered;
+  const float inclination = usual + steered;
   const bool is_song = place->end - cq_chart_first(&piece->chart) >= SONG_BARS &&
-                       !frame->unplayed && !bars.remembered && place->re_entry < 0;
+                       !frame->unplayed && !sheet->remembered && place->re_entry < 0;
   const bool moves_on = is_song && !place->cycle.bars && inclination < moving_on;
   const float rise = moves_on ? fminf(2 * (float)cq_random_unit(random) - 0.4F, 1) : 0;
   // Even a return is now and then played more fully.
@@ -111,23 +111,22 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
   const float steady =
       cq_piece_repetition(piece, place->end, frame->figures ? CQ_LAYER_FIGURE : CQ_LAYER_DRUMS);
   const float restless = 1 - steady * steady;
-  for (int i = bars.first; i < bars.stop; ++i) {
+  for (int i = first; i < stop; ++i) {
     cq_sheet_bar* bar = &sheet->bars[i];
-    float closeness = closeness_of(bar, frame, place, i, bars.inclination, is_song);
-    closeness = bars.remembered || !(bar->model.played || frame->unplayed) ? 0 : closeness;
+    float closeness = closeness_of(bar, frame, place, i, usual, is_song);
+    closeness = sheet->remembered || !(bar->model.played || frame->unplayed) ? 0 : closeness;
     closeness += steered * (steered > 0 ? 1 - closeness : closeness);
     const cq_tune_use use = choose_use(bar, closeness, steered, random);
-    const bool chordal = frame->tune && cq_is_homophonic(&bar->model);
-    bar->tune =
-        sheet->harmonised && bar->model.count ? CQ_MIN(use, sheet->closest_use) : CQ_TUNE_NEW;
-    bar->variation =
-        chordal
-            ? 0
-            : restless * CQ_CLAMP(1.2F * (1 - (is_song && bar->intensity <= 0 ? inclination + 0.1F
-                                                                              : closeness)),
-                                  0.0F, 1.0F);
-    bar->reworking =
-        is_song && !chordal ? restless * CQ_CLAMP(departure + bar->intensity / 2, 0.0F, 1.0F) : 0;
+    if (sheet->harmonised && bar->model.count) {
+      bar->tune = CQ_MIN(use, sheet->closest_use);
+    }
+    // Chords that move with the tune, as in a hymn, must stay as they are to fit it.
+    if (!frame->tune || !cq_is_homophonic(&bar->model)) {
+      const float kept = is_song && bar->intensity <= 0 ? inclination + 0.1F : closeness;
+      bar->variation = restless * CQ_CLAMP(1.2F * (1 - kept), 0.0F, 1.0F);
+      bar->reworking =
+          is_song ? restless * CQ_CLAMP(departure + bar->intensity / 2, 0.0F, 1.0F) : 0;
+    }
     bar->intensity = fmaxf(bar->intensity, rise);
     bar->moves_on = moves_on;
   }
@@ -138,7 +137,7 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
 static void vary_passage(cq_sheet* sheet, const cq_frame* frame)
 {
   const float closeness = (1 + frame->request->steering.fidelity) / 2;
-  cq_random random = {cq_mix(frame->seed, FORM_STREAM)};
+  cq_random random = {cq_mix(frame->seed, CQ_FORM_STREAM)};
   const int changed = (int)cq_random_below(&random, (size_t)CQ_MAX(sheet->count, 1));
   for (int i = 0; i < sheet->count; ++i) {
     cq_sheet_bar* bar = &sheet->bars[i];
@@ -181,8 +180,7 @@ static void limit_quoting(cq_sheet* sheet, float fidelity)
   }
 }
 
-void cq_choose_closeness(cq_sheet* sheet, const cq_frame* frame, const cq_place* place,
-                         bool remembered)
+void cq_choose_closeness(cq_sheet* sheet, const cq_frame* frame, const cq_place* place)
 {
   sheet->closest_use = closest_use(frame);
   if (sheet->finished) {
@@ -192,7 +190,7 @@ void cq_choose_closeness(cq_sheet* sheet, const cq_frame* frame, const cq_place*
     vary_passage(sheet, frame);
     return;
   }
-  cq_random random = {cq_mix(frame->seed, FORM_STREAM)};
+  cq_random random = {cq_mix(frame->seed, CQ_FORM_STREAM)};
   const float repeats = cq_piece_repetition(&place->piece, place->end, CQ_LAYER_TUNE);
   const float usual = 0.5F * repeats + 1.5F * place->sequel.likeness - 0.7F +
                       0.55F * (float)cq_random_normal(&random);
@@ -203,8 +201,7 @@ void cq_choose_closeness(cq_sheet* sheet, const cq_frame* frame, const cq_place*
   for (int part = 0; part < 2; ++part) {
     const float inclination =
         usual + 0.35F * (float)cq_random_normal(&random) - 0.15F * (float)part;
-    treat_passage(sheet, frame, place,
-                  (passage){part ? turn : 0, part ? sheet->count : turn, inclination, remembered},
+    treat_passage(sheet, frame, place, part ? turn : 0, part ? sheet->count : turn, inclination,
                   &random);
   }
   if (is_all_choruses(place) && place->re_entry < 0 && !frame->unplayed) {

@@ -1,8 +1,9 @@
-#include "production/form/cold_start.h"
+// Where a phrase lies when nobody has played: in the usual key and register of what was learnt.
+
+#include "production/form/frame.h"
 
 #include "consequent/base.h"
 #include "memory/habits/habits.h"
-#include "music/figure.h"
 
 enum {
   USUAL_PITCH = 69,
@@ -54,19 +55,12 @@ static cq_key chord_key(cq_chord chord)
   int best_merit = -1;
   for (int number = 0; number < 24; ++number) {
     const cq_key key = cq_key_numbered(number);
-    const cq_chord tonic = cq_chord_of(key.tonic, key.minor ? CQ_CHORD_MIN : CQ_CHORD_MAJ);
-    const int merit =
-        4 * __builtin_popcount(tones & key.scale) + __builtin_popcount(tones & tonic.tones);
+    const int merit = 4 * __builtin_popcount(tones & key.scale) +
+                      __builtin_popcount(tones & cq_tonic_chord(key).tones);
     best = merit > best_merit ? key : best;
     best_merit = CQ_MAX(merit, best_merit);
   }
   return best;
-}
-
-cq_chord cq_given_chord(const cq_request* request)
-{
-  const bool typed = request->steering.chord.quality == CQ_NO_CHORD && request->chord_count;
-  return typed ? request->chords->chord : request->steering.chord;
 }
 
 const cq_model* cq_cold_start(const cq_request* request, cq_heard* home)
@@ -98,6 +92,6 @@ const cq_model* cq_cold_start(const cq_request* request, cq_heard* home)
     home->note.channel = (uint8_t)commonest(cq_habits_home(played->habits)->channels, CQ_CHANNELS);
   }
   home->note.pitch = home_pitch(usual);
-  home->key = chord.quality == CQ_NO_CHORD ? home_key(usual) : home->key;
+  home->key = !cq_is_chord(chord) ? home_key(usual) : home->key;
   return layer;
 }

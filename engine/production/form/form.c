@@ -1,10 +1,8 @@
-#include "production/form/form.h"
+// For each bar of a phrase, the earlier bar that it takes up; and whether the phrase closes.
+
+#include "production/steps.h"
 
 #include "consequent/base.h"
-#include "production/form/closeness.h"
-#include "production/form/cold_start.h"
-
-#include <math.h>
 
 enum {
   LONGEST_CUE_GAP = 4, // Bars after the last note, beyond which it cues nothing
@@ -14,25 +12,14 @@ enum {
 _Static_assert(LONGEST_CUE_GAP + CQ_MOST_PLAN_BARS < CQ_MOST_RECALLED_BARS,
                "One recall must cover a rest, a phrase and the bar after it");
 
-// Chords that go round foretell themselves, so they give way only to music as familiar as this.
+// A cycle of chords predicts itself well, so memory overrules it only at this familiarity or more.
 static const float unmistakable = 0.8F;
-
-static bool has_played_chords(const cq_chart_bar* bar)
-{
-  return bar->chords->chord.quality != CQ_NO_CHORD && !bar->chords->chord.implied;
-}
 
 static void transpose_model(cq_sheet_bar* bar, cq_bar_notes* copy, int shift)
 {
   copy->count = CQ_MIN(bar->model.count, CQ_MOST_BAR_NOTES);
   for (size_t i = 0; i < copy->count; ++i) {
-    cq_heard* heard = &copy->notes[i];
-    *heard = bar->model.notes[i];
-    if (heard->note.kind == CQ_NOTE_PITCHED) {
-      heard->note.pitch = (uint8_t)CQ_CLAMP(heard->note.pitch + shift, 0, CQ_PITCHES - 1);
-      heard->chord = cq_chord_moved(heard->chord, shift);
-      heard->key = cq_key_moved(heard->key, shift);
-    }
+    copy->notes[i] = cq_heard_moved(bar->model.notes[i], shift);
   }
   bar->model = cq_bar_of_notes(copy->notes, copy->count);
 }
@@ -52,7 +39,7 @@ static int take_up_piece(cq_sheet* sheet, const cq_place* place)
     cq_sheet_copy_chords(bar, cq_chart_bar_at(&piece->chart, bar->source), shift);
     bar->model = *cq_piece_bar_at(piece, bar->source);
     bar->led_to = cq_place_chord(place, bar->source + 1, shift);
-    harmonised += has_played_chords(&bar->chart);
+    harmonised += cq_is_chord(bar->chart.chords->chord) && !bar->chart.chords->chord.implied;
     if (shift) {
       transpose_model(bar, &sheet->copies[i], shift);
     }
@@ -75,7 +62,8 @@ static bool follows_piece(const cq_frame* frame, const cq_place* place)
          (place->re_entry >= 0 && place->sequel.likeness > 0.25F);
 }
 
-// A bit for each that the player's last turn has. A recalled part keeps its channel if it is one.
+// The channels of the player's last turn, a bit for each. A recalled part keeps its channel only if
+// it is among them.
 static unsigned pitched_channels(const cq_frame* frame)
 {
   unsigned channels = 0;
@@ -146,7 +134,7 @@ static bool should_stop(const cq_sheet* sheet, const cq_frame* frame, const cq_p
   const int degree = cq_pitch_class(cq_sheet_chord(sheet, frame->end - 1).chord.root -
                                     cq_frame_latest(frame)->key.tonic);
   return request->purpose == CQ_PURPOSE_CONTINUE ||
-         (frame->tune && !place->cycle.bars && cq_given_chord(request).quality == CQ_NO_CHORD &&
+         (frame->tune && !place->cycle.bars && !cq_is_chord(cq_given_chord(request)) &&
           (!sheet->harmonised || frame->restyled || degree == 0 || degree == 7));
 }
 
@@ -178,21 +166,18 @@ void cq_plan_form(cq_sheet* sheet, cq_frame* frame, const cq_place* place)
   const cq_ticks bar_line = frame->entry - frame->in_bar;
   sheet->count = (int)CQ_MIN((frame->end - 1 - bar_line) / length + 1, CQ_MOST_PLAN_BARS);
   for (int i = 0; i < sheet->count; ++i) {
-    sheet->bars[i] = (cq_sheet_bar){.chart = {.start = bar_line + (cq_ticks)i * length,
-                                              .length = length,
-                                              .metre = metre,
-                                              .key = frame->key,
-                                              .chord_count = 1}};
+    sheet->bars[i] = (cq_sheet_bar){
+        .chart = cq_chart_bar_of(bar_line + (cq_ticks)i * length, metre, frame->key)};
   }
   const int harmonised = take_up_piece(sheet, place);
   sheet->harmonised = frame->figures || 2 * harmonised > sheet->count ||
                       (frame->tune && place->cycle.kind == CQ_CYCLE_BLUES);
 
   sheet->finished = frame->original && place->has_passage;
-  const bool remembered = sheet->harmonised && !follows_piece(frame, place) &&
-                          take_up_memory(sheet, frame, place, 2 * harmonised > sheet->count);
-  cq_choose_closeness(sheet, frame, place, remembered);
-  if (sheet->harmonised && place->sequel.shift && !remembered && !place->has_passage &&
+  sheet->remembered = sheet->harmonised && !follows_piece(frame, place) &&
+                      take_up_memory(sheet, frame, place, 2 * harmonised > sheet->count);
+  cq_choose_closeness(sheet, frame, place);
+  if (sheet->harmonised && place->sequel.shift && !sheet->remembered && !place->has_passage &&
       !frame->request->steering.key.scale) {
     const cq_chart* chart = &place->piece.chart;
     const int32_t source = CQ_MAX(sheet->bars->source, cq_chart_first(chart));

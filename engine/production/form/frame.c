@@ -1,9 +1,8 @@
 #include "production/form/frame.h"
 
 #include "consequent/base.h"
-#include "memory/recall.h"
+#include "memory/cueing/bars.h"
 #include "memory/working/piece.h"
-#include "production/form/cold_start.h"
 
 enum {
   USUAL_BARS = 4,
@@ -40,27 +39,23 @@ static void find_turn(cq_frame* frame, cq_ticks bar, cq_ticks beat)
   while (first && notes[first - 1].own == last->own) {
     --first;
   }
-  size_t phrase = frame->played;
   cq_ticks sounding = notes[first].note.onset;
   frame->turn = first;
   for (size_t i = first; i < frame->played; ++i) {
-    const cq_ticks rest = notes[i].note.onset - sounding;
-    const cq_ticks left = last->note.onset - notes[i].note.onset;
-    if (rest >= CQ_MAX(bar, 2 * beat)) {
+    if (notes[i].note.onset - sounding >= CQ_MAX(bar, 2 * beat)) {
       frame->turn = i;
-    }
-    if (left < USUAL_BARS * bar && phrase == frame->played) {
-      phrase = i;
     }
     sounding = CQ_MAX(sounding, cq_note_end(&notes[i].note));
   }
   if (last->note.onset - notes[frame->turn].note.onset >= CQ_MOST_PHRASE_BARS * bar) {
-    // Perception's phrase start if one lies near, else the bar line.
+    // That is its last four bars, or a little more if perception heard a phrase start there.
     const cq_ticks from = last->note.onset - last->note.in_bar - (USUAL_BARS - 1) * bar;
-    for (frame->turn = phrase;
-         notes[frame->turn].note.onset < from && !notes[frame->turn].phrase_start;) {
-      ++frame->turn;
+    const cq_heard* start = &notes[frame->turn];
+    while (start->note.onset < from &&
+           !(start->phrase_start && last->note.onset - start->note.onset < USUAL_BARS * bar)) {
+      ++start;
     }
+    frame->turn = (size_t)(start - notes);
   }
 }
 
@@ -78,10 +73,11 @@ const cq_heard* cq_frame_latest(const cq_frame* frame)
   return last ? last : &frame->home;
 }
 
-static void count_layers(const cq_frame* frame, size_t first, size_t counts[CQ_TEXTURE_LAYERS + 1])
+static void count_layers(const cq_heard* notes, size_t first, size_t stop,
+                         size_t counts[CQ_TEXTURE_LAYERS + 1])
 {
-  for (size_t i = first; i < frame->played; ++i) {
-    ++counts[cq_layer_of(frame->notes, frame->count, i)];
+  for (size_t i = first; i < stop; ++i) {
+    ++counts[cq_layer_of(notes, stop, i)];
   }
 }
 
@@ -90,8 +86,9 @@ static void take_players_texture(cq_frame* frame)
 {
   size_t last[CQ_TEXTURE_LAYERS + 1] = {0};
   size_t lately[CQ_TEXTURE_LAYERS + 1] = {0};
-  count_layers(frame, frame->turn, last);
-  count_layers(frame, frame->played - CQ_MIN(frame->played, TUNE_NOTES), lately);
+  count_layers(frame->notes, frame->turn, frame->played, last);
+  count_layers(frame->notes, frame->played - CQ_MIN(frame->played, TUNE_NOTES), frame->played,
+               lately);
   const size_t pitched = last[CQ_LAYER_TUNE] + last[CQ_LAYER_FIGURE];
   const bool accompanied = ONE_IN_A_LAYER * last[CQ_LAYER_FIGURE] > pitched;
   frame->figures = accompanied ? CQ_PART_FROM_PIECE : CQ_PART_ABSENT;
@@ -111,7 +108,7 @@ static void take_texture_of(cq_frame* frame, const cq_model* layer)
                              ? (cq_layers){.style = layer, .blend = 1}
                              : (cq_layers){.memory = layer};
   if (drums_only) {
-    frame->tune = frame->imagined && cq_given_chord(frame->request).quality != CQ_NO_CHORD;
+    frame->tune = frame->imagined && cq_is_chord(cq_given_chord(frame->request));
     frame->figures = CQ_PART_ABSENT;
     frame->drums = CQ_PART_FROM_LAYERS;
   } else if (!drummer || frame->tune || frame->figures) {
@@ -204,12 +201,12 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request)
                       .style_share = style_share(request->layers),
                       .end = request->start + (request->length ? request->length : bar)};
   const cq_model* home_layer = cq_cold_start(request, &frame->home);
-  if (!count && !home_layer && cq_given_chord(request).quality == CQ_NO_CHORD &&
-      !request->ahead_count) {
+  if (!count && !home_layer && !cq_is_chord(cq_given_chord(request)) && !request->ahead_count) {
     return false;
   }
   find_turn(frame, bar, beat);
-  // Otherwise one seed would make the same choices of form at the same bar of every piece.
+  // The player's notes go into the seed. Otherwise one seed would make the same choices of form at
+  // the same bar of every piece.
   for (size_t i = frame->turn; i < frame->played; ++i) {
     frame->seed += cq_mix(0, frame->notes[i].note.pitch);
   }
@@ -236,17 +233,15 @@ void cq_frame_revision(cq_frame* frame, const cq_phrase* original, cq_revision r
   frame->in_bar = (int32_t)(original->notes[0].note.in_bar % bar);
   frame->end = CQ_MIN(original->end, frame->entry + CQ_MOST_PHRASE_BARS * bar);
   frame->latest = frame->entry;
-  bool layers[CQ_TEXTURE_LAYERS + 1] = {false};
-  for (size_t i = 0; i < original->count; ++i) {
-    layers[cq_layer_of(original->notes, original->count, i)] = true;
-  }
+  size_t layers[CQ_TEXTURE_LAYERS + 1] = {0};
+  count_layers(original->notes, 0, original->count, layers);
   if (revision == CQ_REVISE_TO_FIT || (frame->tune && !frame->request->ensemble)) {
-    frame->tune = layers[CQ_LAYER_TUNE];
+    frame->tune = layers[CQ_LAYER_TUNE] > 0;
     frame->figures = layers[CQ_LAYER_FIGURE] ? CQ_PART_FROM_PIECE : CQ_PART_ABSENT;
     frame->drums = layers[CQ_LAYER_DRUMS] ? CQ_PART_FROM_PIECE : CQ_PART_ABSENT;
   }
 
-  // Revising a revision gives something new again.
+  // The original goes into the seed, so that revising a revision gives something new again.
   for (size_t i = 0; i < original->count; ++i) {
     const cq_note* note = &original->notes[i].note;
     frame->seed = cq_mix(frame->seed ^ note->pitch, (uint64_t)(note->onset - frame->entry));

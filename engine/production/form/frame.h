@@ -25,7 +25,7 @@ typedef struct {
   size_t played; // `turn` up to `played`
   bool imagined; // There is no context
   bool unplayed; // The context has nothing pitched of the player's, so `home` sets our register
-  cq_heard home; // See cold_start.h
+  cq_heard home; // See cq_cold_start
 
   bool tune;
   cq_part_origin figures;
@@ -49,6 +49,11 @@ typedef struct {
 
 // False if there is nothing to go on, and then only `end` is set.
 bool cq_frame_request(cq_frame* frame, const cq_request* request);
+
+// Writes one note, a bar before the request's start, with the usual register, loudness, key and
+// channel of the style or the memory, or the key of the given chord. Returns the layer that it took
+// them from, or NULL if neither has learnt anything.
+const cq_model* cq_cold_start(const cq_request* request, cq_heard* home);
 
 // Makes it the frame of a revision, which begins and ends as the original does.
 void cq_frame_revision(cq_frame* frame, const cq_phrase* original, cq_revision revision,

@@ -22,16 +22,19 @@ static size_t count_before(const cq_heard* notes, size_t count, cq_ticks time)
   return before;
 }
 
+// Whether a bar lacks a layer that an earlier one has, or stops short of it where the player
+// stopped.
 static bool is_broken_off(const cq_place* place, int32_t number, int32_t earlier)
 {
   const cq_piece_bar* bar = cq_piece_bar_at(&place->piece, number);
   const cq_piece_bar* whole = cq_piece_bar_at(&place->piece, earlier);
   const bool last = number + 1 >= place->end || !cq_piece_bar_at(&place->piece, number + 1)->played;
   for (cq_texture_layer layer = CQ_LAYER_FIGURE; layer < CQ_TEXTURE_LAYERS; ++layer) {
-    // A phrase is composed a moment ahead, so the bar's very last notes may be yet to come.
+    // It stops short if the two rhythms first differ after its last note.
     const uint64_t rhythm = bar->halves[layer][1].rhythm;
-    const uint64_t more = whole->halves[layer][1].rhythm ^ rhythm;
-    if ((last && (more & (0 - more)) > rhythm) ||
+    const uint64_t differences = whole->halves[layer][1].rhythm ^ rhythm;
+    const uint64_t first_difference = differences & (0 - differences);
+    if ((last && first_difference > rhythm) ||
         (cq_layer_count(whole, layer) && !cq_layer_count(bar, layer))) {
       return true;
     }
@@ -55,7 +58,7 @@ int32_t cq_place_source(const cq_place* place, int32_t bar)
   }
   const int32_t round = abs(lag);
   const int32_t ahead = bar - place->rested - place->end;
-  int32_t source = place->end - round + (int32_t)(ahead - cq_floor_to(ahead, round));
+  int32_t source = place->end - round + (int32_t)cq_floor_mod(ahead, round);
   const int32_t step =
       place->cycle.bars && round % place->cycle.bars == 0 ? place->cycle.bars : round;
   // In a trade the last time round may have been ours, and a later one the player's.
@@ -153,7 +156,8 @@ void cq_find_place(cq_place* place, const cq_frame* frame)
   place->first = cq_piece_number(piece, bar_line, metre);
   place->end = frame->imagined ? 0 : cq_piece_number(piece, last_bar_line, last->metre) + 1;
   place->end = CQ_MIN(place->end, piece->chart.count);
-  // Too little of a bar that we come into says where the piece is going.
+  // If we come in during the first half of a bar, too little of it was played to count for the
+  // form.
   place->end -= place->end > cq_chart_first(&piece->chart) + 1 && place->end == place->first + 1 &&
                 2 * frame->in_bar < bar;
   place->cycle = cq_form_cycle(&piece->chart, place->end);

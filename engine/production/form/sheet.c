@@ -11,14 +11,10 @@ int cq_sheet_find(const cq_sheet* sheet, cq_ticks time)
 cq_chart_chord cq_sheet_chord(const cq_sheet* sheet, cq_ticks time)
 {
   const cq_chart_bar* bar = &sheet->bars[cq_sheet_find(sheet, time)].chart;
-  if (time >= bar->start + bar->length && sheet->next.quality != CQ_NO_CHORD) {
+  if (time >= bar->start + bar->length && cq_is_chord(sheet->next)) {
     return (cq_chart_chord){sheet->next, 0};
   }
-  int index = bar->chord_count - 1;
-  while (index > 0 && bar->start + bar->chords[index].in_bar > time) {
-    --index;
-  }
-  return bar->chords[index];
+  return *cq_chart_bar_change(bar, (int32_t)CQ_CLAMP(time - bar->start, 0, INT32_MAX));
 }
 
 static void append(cq_chart_bar* bar, cq_chord chord, int32_t in_bar)

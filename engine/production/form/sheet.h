@@ -1,5 +1,4 @@
 // The lead sheet of a phrase: its bars, what each takes up and how closely, and their chords.
-// form.h writes the bars, and chords/progression.h settles the chords.
 #ifndef CQ_PRODUCTION_FORM_SHEET_H
 #define CQ_PRODUCTION_FORM_SHEET_H
 
@@ -36,7 +35,9 @@ typedef struct {
   cq_ticks stop; // Where the accompaniment stops on its last chord, or else the phrase's end
   cq_tune_use closest_use; // That the steering allows
   bool harmonised;         // The chords come first. Otherwise the tune will imply them
-  bool finished; // Its notes have been played as they are, with their fills and their close
+  bool remembered;         // The bars come from memory, and not from the piece
+  bool finished; // Its models are a phrase of ours under revision, which has its fills and close
+                 // already
   cq_bar_notes copies[CQ_MOST_PLAN_BARS]; // Of models that were recalled or transposed
 } cq_sheet;
 
