@@ -134,8 +134,9 @@ static cairo_status_t draw_page(cq_bytes* svg, const char* title, const cq_roll_
       cairo_svg_surface_create_for_stream(cq_gather_picture, svg, WIDTH, draw_lines(NULL, page));
   cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
   cairo_t* cairo = cairo_create(surface);
-  cq_roll_paint_ground(cairo);
-  cq_roll_draw_legend(cairo, WIDTH, title, page->notes, page->count);
+  cq_set_colour(cairo, CQ_INK_GROUND, 1);
+  cairo_paint(cairo);
+  cq_roll_draw_legend(cairo, title, page->notes, page->count);
   draw_lines(cairo, page);
   cairo_status_t status = cairo_status(cairo);
   cairo_destroy(cairo);

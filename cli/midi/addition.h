@@ -10,7 +10,7 @@ typedef struct {
   const cq_midi_part* part; // Whose port it plays on, or NULL
   const char* name;         // Or NULL for the part's
   uint8_t channel;          // Under MPE its messages have others too
-  cq_sound sound;           // To be kept up while it plays, but for what is unset
+  cq_sound sound;           // Its values that are set are kept in force while it plays
   cq_messages messages;     // In order of time
 } cq_new_track;
 

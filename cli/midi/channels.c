@@ -39,7 +39,8 @@ static uint16_t zone_of(cq_setup setup)
   return (uint16_t)(lower | upper);
 }
 
-// A part is what the set-up of its port makes it at its last note. Only one port may have MPE.
+// Whether a part is drums or MPE depends on its port's set-up at its last note. Only one port may
+// have MPE.
 static void find_kinds(cq_midi_file* file, port_state* ports, int* zone_port)
 {
   const cq_midi_control* control = file->controls;
@@ -131,8 +132,8 @@ static void place_parts(cq_midi_file* file)
   }
 }
 
-// The channels are General MIDI's by now, so nothing may declare them otherwise. And a file's
-// notes end as they have been read: its All Notes Off is nobody's panic.
+// The parts are on General MIDI's channels by now, so the engine must not hear a set-up that says
+// otherwise. Nor must it hear All Notes Off, which it would take for the player's panic button.
 static bool is_for_engine(const cq_midi_control* control)
 {
   const uint8_t kind = control->file_status & 0xF0U;

@@ -11,7 +11,8 @@ typedef struct {
   cq_messages messages; // In order of time
   cq_ticks start;
   cq_ticks end;
-  bool chose_channels; // They are not those that it heard, and stand for themselves
+  bool
+      chose_channels; // The messages are on the output's channels, and not on those that were heard
 } cq_continuation;
 
 // Makes a track for each part, in their order, and then one for each channel. Those that get notes

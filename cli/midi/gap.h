@@ -14,7 +14,7 @@ typedef struct {
   cq_ticks start;
   cq_ticks end;
   int track;         // The one that is taken out, or CQ_ALL_TRACKS
-  cq_midi_file rest; // What stays. It has only its notes and controls to itself
+  cq_midi_file rest; // What stays. It shares all but its notes and controls with `whole`
   bool* replaced;    // As in cq_addition
 } cq_gap;
 

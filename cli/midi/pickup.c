@@ -43,7 +43,7 @@ static int lowest_on(const cq_midi_file* file, cq_ticks first, cq_ticks step, cq
   return lowest;
 }
 
-// From the file's beats to the tune's, or 0.
+// How far the tune's beats lie after the file's, or 0 if they do not plainly differ.
 static cq_ticks find_shift(const cq_midi_file* file, cq_metre metre)
 {
   const cq_ticks beat = cq_metre_beat(metre);
@@ -91,7 +91,7 @@ void cq_follow_pickup(cq_midi_file* file)
 {
   const cq_metre metre = file->timings[0].metre;
   const cq_ticks bar = cq_metre_bar(metre);
-  // Whoever left the first bar unmarked began at once, and marked no later one.
+  // A file can only have an unmarked pickup if it begins at once, and never moves its bar lines.
   bool unmarked = file->note_count >= FEWEST_NOTES && file->notes[0].onset == 0;
   for (size_t i = 0; i < file->timing_count; ++i) {
     unmarked &=

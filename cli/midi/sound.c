@@ -13,8 +13,8 @@ enum {
   ROLAND_ADDRESS = 4, // Where the bytes begin that its checksum covers
 };
 
-// Each message up to its value, from the status on, and where the value starts. In SysEx the third
-// byte is a device's number, which is not compared.
+// Each setting's message from its status up to its value, and the value that a synthesiser starts
+// with. In SysEx the third byte is a device's number, which is not compared.
 static const struct {
   uint8_t bytes[8];
   uint8_t size;

@@ -8,7 +8,7 @@
 
 #include <zlib.h>
 
-// Far past any session, and sums of such times still fit.
+// The bound on times. It is far past any session, and sums of such times still fit.
 static const int64_t furthest = (int64_t)1 << 44U;
 
 static const float most_stretch = 256;
@@ -80,7 +80,7 @@ static void carry_word(wire* w, uint16_t* word, int most)
   *word = (uint16_t)carry(w, *word, 0, most);
 }
 
-// All that a plain note lacks.
+// Carries the fields that are zero in a plain note.
 static void carry_expression(wire* w, cq_note* note)
 {
   cq_nuance* nuance = &note->nuance;

@@ -28,7 +28,7 @@ typedef struct {
   cq_urids urids;
   float values[CQ_PORT_COUNT];
   cq_port held;                          // The port that the mouse drags, or CQ_PORT_COUNT
-  double release_seconds[CQ_PORT_COUNT]; // Of a button that is down
+  double release_seconds[CQ_PORT_COUNT]; // When each button that is down comes up
   cq_string network;                     // The name of the user's file, in any bytes, or empty
   bool wants_network;                    // The user has asked for the host's file chooser
 
@@ -58,7 +58,7 @@ typedef enum {
 cq_connection_news cq_connection_hear(cq_connection* plugin, uint32_t port, uint32_t size,
                                       uint32_t protocol, const void* data);
 
-// Keeps the views coming, and lets buttons up.
+// Renews the wish for views, and releases the buttons that were pressed.
 void cq_connection_tick(cq_connection* plugin, double seconds, size_t skipped_takes);
 
 static inline bool cq_connection_is_on(const cq_connection* plugin, cq_port port)
@@ -79,7 +79,7 @@ void cq_connection_capture(cq_connection* plugin, cq_port port, cq_capture captu
 
 void cq_connection_choose_shipped_network(cq_connection* plugin);
 
-// A number of 0 is left out.
+// Sends a command of plugin/realtime/words.h, with its number unless that is 0.
 void cq_connection_command(cq_connection* plugin, const char* name, int number);
 void cq_connection_send_gesture(cq_connection* plugin, const cq_gesture* gesture);
 void cq_connection_send_chord(cq_connection* plugin, cq_chosen_chord chord);

@@ -4,7 +4,7 @@
 #define CQ_UI_PORT_VALUES_H
 
 #include "lv2/port_info.h"
-#include "ui/toolkit/text.h"
+#include "ui/roll/text.h"
 
 // Whether its values are MIDI notes.
 bool cq_port_is_key(const cq_port_info* info);

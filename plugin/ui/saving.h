@@ -4,7 +4,7 @@
 #define CQ_UI_SAVING_H
 
 #include "consequent/view.h"
-#include "ui/toolkit/text.h"
+#include "ui/roll/text.h"
 
 #include <limits.h>
 

@@ -4,7 +4,7 @@
 #define CQ_UI_SPELLING_H
 
 #include "consequent/music.h"
-#include "ui/toolkit/text.h"
+#include "ui/roll/text.h"
 
 cq_string cq_chord_string(cq_chord chord, cq_key key);
 

@@ -78,7 +78,8 @@ typedef struct {
   uint8_t rpn_fine;
 } cq_channel_selection;
 
-// Starts zeroed. All but `setup` is private.
+// A plain value that starts zeroed. The fields after `setup` hold what it needs of earlier
+// messages.
 typedef struct {
   cq_setup setup;
   bool is_gs;

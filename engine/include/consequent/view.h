@@ -54,14 +54,15 @@ typedef struct {
   uint32_t offered[CQ_MOST_ECHOED_NOTES]; // And in its offer
 } cq_echo;
 
-// Starts zeroed. It is too large for the stack.
+// The *offer* is the phrase that it plays now, or has played last. A view starts zeroed, and is too
+// large for the stack.
 typedef struct {
   cq_activity activity;
   cq_key key;
   bool follows_player;
-  bool holding; // The player's notes that end last have yet to
+  bool holding; // The player still holds the notes that end last
   bool cued;    // The offer sounds, or is about to
-  bool fresh;   // It is cued, or else nothing has been played since
+  bool fresh;   // The offer is cued, or nothing has been played since it
   bool can_undo;
   cq_grid grid;
   cq_ticks song_origin; // Where the song would have begun, or CQ_NOWHERE unless it rolls
@@ -72,11 +73,11 @@ typedef struct {
   cq_motif_mark marks[CQ_MOST_SHOWN_HEARD];
   cq_echo echo;
 
-  // The chart under those notes and, while it is fresh, under the offer. A chord ends where that
-  // begins.
+  // The chart under those notes, and under the offer while it is fresh. A chord is cut in two where
+  // the offer begins.
   size_t chord_count;
   cq_sheet_chord chords[CQ_MOST_SHOWN_CHORDS];
-  cq_ticks offer_bar_line; // From which the chosen chords count that are not in the song
+  cq_ticks offer_bar_line; // Chosen chords that are not in the song count from here
 
   cq_shown_phrase offer; // The present phrase, with any harmony
   size_t chosen;
@@ -84,7 +85,7 @@ typedef struct {
   cq_shown_phrase alternatives[CQ_MOST_SHOWN_ALTERNATIVES];
 
   size_t answer_count;
-  cq_shown_phrase answers[CQ_MOST_ANSWERS]; // That have sounded, the latest first
+  cq_shown_phrase answers[CQ_MOST_ANSWERS]; // Those that have sounded, the latest first
 
   size_t take_count;
   size_t skipped_takes;

@@ -43,7 +43,7 @@ static void add_cell(cells* list, cq_sheet_chord chord, bool offered)
   }
 }
 
-// Cuts it at the bar lines, and where a chosen chord begins or ends.
+// Cuts a coming chord at the bar lines, and where a chosen chord begins or ends.
 static void add_coming(cells* list, cq_sheet_chord chord, cq_ticks bar_line)
 {
   const cq_live_roll* live = list->live;
@@ -106,7 +106,7 @@ void cq_lay_out_chord_lane(cq_gui* gui, const cq_live_roll* live, cq_chord_menu*
   }
 }
 
-// In the largest form that fits.
+// A symbol that does not fit loses first its size, then its bass and colours, and then its quality.
 static void draw_symbol(cairo_t* cairo, const cell* each, uint32_t colour)
 {
   const cq_sheet_chord* chord = &each->chord;

@@ -13,7 +13,7 @@ static const double glide_seconds = 0.07;
 
 enum {
   USUAL_PHRASE = 16 * CQ_QUARTER,
-  LONGEST_PHRASE = 32 * CQ_QUARTER, // That is in sight whole
+  LONGEST_PHRASE = 32 * CQ_QUARTER, // The longest that is shown whole
   SPARE_PITCHES = 4,
   FEWEST_PITCHES = 26,
   MIDDLE_PITCH = 66,
@@ -28,7 +28,7 @@ static cq_ticks usual_phrase(const cq_view* view)
 
 // An offer that is played again and again moves ever further from the playing that it answers. So
 // it is shown where it would have followed that, and the repeats are left out.
-static void close_up(cq_live_roll* live, const cq_connection* plugin)
+static void skip_repeats(cq_live_roll* live, const cq_connection* plugin)
 {
   const cq_view* view = &plugin->view;
   size_t played = view->heard_count;
@@ -100,7 +100,7 @@ static void fit_pitches(cq_live_roll* live, const cq_view* view)
 void cq_live_roll_review(cq_live_roll* live, const cq_connection* plugin)
 {
   const cq_view* view = &plugin->view;
-  close_up(live, plugin);
+  skip_repeats(live, plugin);
   if (!view->heard_count && !plugin->accompanying[0] && !plugin->accompanying[1]) {
     live->accompaniment_count = 0;
   }
@@ -165,6 +165,7 @@ static void glide(cq_live_roll* live, double target, double pixel_ticks, double 
   live->camera = jumps || fabs(left) < 3 * pixel_ticks ? target : target - left;
 }
 
+// Places the playhead, the stretch for a gesture line, and the camera.
 static void follow(cq_live_roll* live, const cq_connection* plugin)
 {
   const cq_view* view = &plugin->view;
@@ -233,7 +234,7 @@ cq_box cq_live_roll_advance(cq_live_roll* live, const cq_connection* plugin)
     return (cq_box){live->lane.x, live->lane.y, live->box.width,
                     live->lane.height + live->box.height};
   }
-  const double reach = 6; // Of the playhead's own head
+  const double reach = 6; // The playhead is drawn up to this far to each side
   return from == to ? (cq_box){0}
                     : (cq_box){live->box.x + CQ_MIN(from, to) - reach, live->box.y,
                                fabs(to - from) + 2 * reach, live->box.height};

@@ -21,9 +21,9 @@ typedef struct {
   cq_roll_view roll;
   double camera;  // The roll's start, before it is rounded to a pixel
   double seconds; // When that last moved
-  cq_ticks span;
+  cq_ticks span;  // How much time is in sight
 
-  size_t heard_count; // Of the view's, that are shown
+  size_t heard_count; // How many of the view's notes are shown
   cq_ticks heard_end;
   cq_ticks shift;
   cq_ticks sounded_until;
@@ -33,7 +33,7 @@ typedef struct {
   cq_ticks song_origin;
   cq_ticks numbered_from; // Earlier bars lie elsewhere in the song
 
-  // Written down here, from the pitches that the plugin says it sounds
+  // Accompany mode's notes are written down here, from the pitches that the plugin says it sounds
   uint64_t accompanying[2];
   size_t accompaniment_count;
   cq_heard accompaniment[CQ_MOST_ACCOMPANYING_NOTES]; // With no length until it ends
@@ -49,10 +49,10 @@ typedef struct {
   bool stale;
 } cq_live_roll;
 
-// After a new view, or a new size.
+// Call it after a new view or a new size.
 void cq_live_roll_review(cq_live_roll* live, const cq_connection* plugin);
 
-// After each of the plugin's messages.
+// Call it after each of the plugin's messages.
 void cq_live_roll_follow_accompaniment(cq_live_roll* live, const cq_connection* plugin);
 
 // Moves on to the present. Returns the part of the roll and the lane that must be drawn again.

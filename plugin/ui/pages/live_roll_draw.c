@@ -1,9 +1,10 @@
+// Draws the live roll: the music on its strip, and over that what moves with each frame.
+
 #include "ui/pages/live_roll.h"
 
 #include "consequent/base.h"
-#include "ui/toolkit/text.h"
 
-// How much further than is in sight the strip goes, as a share of that.
+// The strip is longer than what is in sight by this share, so that the roll can scroll over it.
 static const double strip_margin = 0.125;
 
 enum {
@@ -78,7 +79,7 @@ static cq_box bounds(const cq_roll_view* roll, const cq_heard* notes, const uint
   return all;
 }
 
-// The occurrence that begins with a note, if one does.
+// Lists the notes of the occurrence of a motif that begins with a note. Returns 0 if none does.
 static size_t occurrence_at(const cq_view* view, size_t first, size_t end, uint32_t* places)
 {
   const cq_motif_mark mark = view->marks[first];
@@ -99,7 +100,7 @@ static size_t occurrence_at(const cq_view* view, size_t first, size_t end, uint3
   return count;
 }
 
-// Beside its first note if it can be, or else beside all of them. It never hides a note.
+// The name goes beside the first note, or else beside the whole occurrence. It never hides a note.
 static void name_motif(cairo_t* cairo, const cq_live_roll* live, const cq_view* view, tags* placed,
                        const cq_roll_occurrence* occurrence)
 {
@@ -117,7 +118,7 @@ static void name_motif(cairo_t* cairo, const cq_live_roll* live, const cq_view* 
   }
 }
 
-// Their bands, which go under the notes, or with `placed` their names.
+// Draws the motifs' bands, which go under the notes, or with `placed` their names.
 static void draw_motifs(cairo_t* cairo, const cq_live_roll* live, const cq_view* view, tags* placed)
 {
   const cq_roll_view* roll = &live->strip_roll;
@@ -137,6 +138,7 @@ static void draw_motifs(cairo_t* cairo, const cq_live_roll* live, const cq_view*
   }
 }
 
+// Frames the passage that the offer takes up, and the place where it does.
 static void draw_echo(cairo_t* cairo, const cq_live_roll* live, const cq_view* view,
                       const cq_roll_view* offer_roll, tags* placed)
 {
@@ -165,7 +167,7 @@ static void draw_echo(cairo_t* cairo, const cq_live_roll* live, const cq_view* v
   }
 }
 
-// Over the strip, so that none is cut off at an edge.
+// These are not on the strip, where one could be cut off at an edge.
 static void draw_bar_numbers(cairo_t* cairo, const cq_live_roll* live, const cq_view* view)
 {
   const cq_roll_view* roll = &live->roll;
@@ -259,7 +261,7 @@ static void draw_gesture(cairo_t* cairo, const cq_live_roll* live)
       cairo_new_sub_path(cairo);
       continue;
     }
-    // Smoothed, since the points lie on semitones.
+    // The line is smoothed, since its points lie on semitones.
     const int before = i && pitches[i - 1] ? pitches[i - 1] : 0;
     const int after = i + 1 < CQ_GESTURE_POINTS ? pitches[i + 1] : 0;
     const double x = cq_roll_x(&live->roll, live->gesture_start +

@@ -2,9 +2,6 @@
 
 #include "consequent/base.h"
 
-#include <math.h>
-#include <stdio.h>
-
 // In pixels.
 enum {
   FONT_SIZE = 11,
@@ -23,35 +20,8 @@ enum {
 // Returns where the text ends.
 static double label(cairo_t* cairo, uint32_t colour, double x, double middle, const char* text)
 {
-  cairo_text_extents_t extents;
-  cairo_text_extents(cairo, text, &extents);
-  cq_set_colour(cairo, colour, 1);
-  cairo_move_to(cairo, x, middle + 0.36 * FONT_SIZE);
-  cairo_show_text(cairo, text);
-  cairo_new_path(cairo);
-  return x + extents.x_advance;
-}
-
-void cq_roll_paint_ground(cairo_t* cairo)
-{
-  cq_set_colour(cairo, CQ_INK_GROUND, 1);
-  cairo_paint(cairo);
-}
-
-static void choose_font(cairo_t* cairo)
-{
-  cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-  cairo_set_font_size(cairo, FONT_SIZE);
-}
-
-static void begin(cairo_t* cairo, double width, double height)
-{
-  cairo_save(cairo);
-  cairo_rectangle(cairo, 0, 0, width, height);
-  cairo_clip(cairo);
-  cq_fill_box(cairo, CQ_INK_GROUND, 0, 0, width, height);
-  choose_font(cairo);
-  cairo_set_line_width(cairo, 1);
+  return x +
+         cq_draw_text(cairo, CQ_FONT_SMALL, colour, CQ_ALIGN_LEFT, (cq_box){x, middle, 0, 0}, text);
 }
 
 static double pixels_per_tick(const cq_roll_view* view)
@@ -64,7 +34,7 @@ static double snap(const cq_roll_view* view, double place)
   return view->pixel > 0 ? round(place / view->pixel) * view->pixel : place;
 }
 
-// Kept near the view, since cairo's coordinates have only 24 bits.
+// The result is kept near the view, since cairo's coordinates have only 24 bits.
 double cq_roll_x(const cq_roll_view* view, cq_ticks ticks)
 {
   const double x = CQ_ROLL_GUTTER + (double)(ticks - view->start) * pixels_per_tick(view);
@@ -97,7 +67,7 @@ static double onset_x(const cq_roll_view* view, const cq_note* note)
   return cq_roll_x(view, cq_note_start(note));
 }
 
-// Less when much time is in sight, or short notes would stand on end.
+// Notes are thinner when much time is in sight, or short ones would be taller than they are long.
 static double thickest_note(const cq_roll_view* view)
 {
   return CQ_CLAMP(0.65 * CQ_QUARTER * pixels_per_tick(view), LARGEST_DOT, THICKEST_NOTE);
@@ -129,7 +99,7 @@ void cq_roll_fit_pitches(cq_roll_view* view, const cq_heard* notes, size_t count
 void cq_roll_draw_lanes(cairo_t* cairo, const cq_roll_view* view)
 {
   const cq_key white_keys = cq_key_of_mode(0, CQ_IONIAN);
-  begin(cairo, view->width, view->height);
+  cq_fill_box(cairo, CQ_INK_GROUND, 0, 0, view->width, view->height);
   for (int pitch = view->lowest; pitch <= view->highest; ++pitch) {
     const double top = snap(view, cq_roll_y(view, pitch + 0.5));
     if (cq_key_holds(white_keys, pitch)) {
@@ -137,13 +107,10 @@ void cq_roll_draw_lanes(cairo_t* cairo, const cq_roll_view* view)
                   snap(view, cq_roll_y(view, pitch - 0.5)) - top);
     }
     if (pitch % 12 == 0) {
-      char name[16];
-      snprintf(name, sizeof name, "C%d", pitch / 12 - 1);
       label(cairo, CQ_INK_FAINT, 8, CQ_MIN(cq_roll_y(view, pitch), view->height - FONT_SIZE / 2.0),
-            name);
+            cq_stringf("C%d", pitch / 12 - 1).text);
     }
   }
-  cairo_restore(cairo);
 }
 
 void cq_roll_clip(cairo_t* cairo, const cq_roll_view* view)
@@ -194,9 +161,7 @@ static void draw_key(cairo_t* cairo, const cq_roll_view* view, const cq_heard* f
   if (first->note.onset >= view->start) {
     cq_fill_box(cairo, CQ_INK_TEXT, x, 0, 2, CQ_ROLL_BAND);
   }
-  cairo_text_extents_t extents;
-  cairo_text_extents(cairo, cq_key_name(first->key, name), &extents);
-  if (extents.x_advance + 8 < width) {
+  if (cq_text_width(cairo, CQ_FONT_SMALL, cq_key_name(first->key, name)) + 8 < width) {
     label(cairo, CQ_INK_TEXT, x + 6, CQ_ROLL_BAND / 2.0, name);
   }
 }
@@ -223,6 +188,7 @@ static void draw_thread(cairo_t* cairo, uint32_t colour, double x, double y, dou
                         double to_y)
 {
   cq_set_colour(cairo, colour, 0.7);
+  cairo_set_line_width(cairo, 1);
   cairo_move_to(cairo, x, y);
   cairo_line_to(cairo, to_x, to_y);
   cairo_stroke(cairo);
@@ -273,7 +239,6 @@ void cq_roll_draw_notes(cairo_t* cairo, const cq_roll_view* view, const cq_heard
                         size_t count, cq_ticks now)
 {
   const cq_note* last[CQ_MOST_VOICES] = {0};
-  cairo_set_line_width(cairo, 1);
   for (const cq_heard* heard = notes; heard < notes + count; ++heard) {
     const cq_note* note = &heard->note;
     const cq_note* before = last[heard->voice];
@@ -309,7 +274,7 @@ static void draw_bracket(cairo_t* cairo, const cq_roll_view* view, uint32_t colo
 void cq_roll_draw_pedal(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
                         size_t count)
 {
-  // The player's and ours are two pedals. One that is never lifted ends with the sound.
+  // The player's pedal and ours are drawn separately. One that is never lifted ends with the sound.
   for (int own = 0; own < 2; ++own) {
     const uint32_t colour = own ? CQ_INK_OWN : CQ_INK_FAINT;
     cq_ticks down = CQ_NOWHERE;
@@ -340,7 +305,6 @@ void cq_roll_draw(cairo_t* cairo, const cq_roll_view* view, const cq_heard* note
   cq_roll_draw_lanes(cairo, view);
   cairo_save(cairo);
   cq_roll_clip(cairo, view);
-  choose_font(cairo);
   cq_roll_draw_grid(cairo, view, notes, count, view->end);
   draw_keys(cairo, view, notes, count);
   cq_roll_draw_notes(cairo, view, notes, count, view->end);
@@ -348,11 +312,9 @@ void cq_roll_draw(cairo_t* cairo, const cq_roll_view* view, const cq_heard* note
   cairo_restore(cairo);
 }
 
-void cq_roll_draw_legend(cairo_t* cairo, double width, const char* title, const cq_heard* notes,
-                         size_t count)
+void cq_roll_draw_legend(cairo_t* cairo, const char* title, const cq_heard* notes, size_t count)
 {
   const double y = CQ_ROLL_LEGEND_HEIGHT / 2.0;
-  begin(cairo, width, CQ_ROLL_LEGEND_HEIGHT);
   double x = label(cairo, CQ_INK_TEXT, CQ_ROLL_GUTTER, y, title) + 32;
   cq_roll_draw_flag(cairo, CQ_INK_FAINT, x, y + 6);
   x = label(cairo, CQ_INK_FAINT, x + 14, y, "phrase") + 20;
@@ -374,13 +336,10 @@ void cq_roll_draw_legend(cairo_t* cairo, double width, const char* title, const 
   x = label(cairo, CQ_INK_FAINT, x, y, "voices") + 10;
   for (unsigned voice = 0; voice < CQ_MOST_VOICES; ++voice) {
     if (present[voice]) {
-      char number[4];
-      snprintf(number, sizeof number, "%u", voice + 1);
       cq_fill_box(cairo, cq_voice_colour(voice), x, y - 3, 12, 6);
-      x = label(cairo, CQ_INK_FAINT, x + 15, y, number) + 9;
+      x = label(cairo, CQ_INK_FAINT, x + 15, y, cq_stringf("%u", voice + 1).text) + 9;
     }
   }
-  cairo_restore(cairo);
 }
 
 static void draw_band(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
@@ -420,9 +379,9 @@ void cq_roll_draw_occurrence(cairo_t* cairo, const cq_roll_view* view, const cq_
     draw_band(cairo, view, notes, occurrence);
   }
   if (occurrence->section || first->onset >= view->start) {
-    cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
-    cairo_set_font_size(cairo, FONT_SIZE);
-    label(cairo, colour, x + 5, CQ_MAX(y, CQ_ROLL_BAND + FONT_SIZE / 2.0), occurrence->label);
+    cq_draw_text(cairo, CQ_FONT_STRONG, colour, CQ_ALIGN_LEFT,
+                 (cq_box){x + 5, CQ_MAX(y, CQ_ROLL_BAND + FONT_SIZE / 2.0), 0, 0},
+                 occurrence->label);
   }
   cairo_restore(cairo);
 }

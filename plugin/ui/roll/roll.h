@@ -9,9 +9,7 @@
 #define CQ_UI_ROLL_ROLL_H
 
 #include "consequent/music.h"
-#include "ui/roll/paint.h"
-
-#include <stddef.h>
+#include "ui/roll/text.h"
 
 // The time and the pitches to show, on a rectangle from the origin. `end` is after `start`.
 typedef struct {
@@ -38,13 +36,10 @@ cq_box cq_roll_note_box(const cq_roll_view* view, const cq_note* note);
 // Sets the view's pitches to those of the notes, with room for their marks.
 void cq_roll_fit_pitches(cq_roll_view* view, const cq_heard* notes, size_t count);
 
-// Paints the whole surface in the colour that lies around a roll.
-void cq_roll_paint_ground(cairo_t* cairo);
-
 // Notes are in order of onset, and may lie outside the view. Their metres give the bar lines.
 void cq_roll_draw(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes, size_t count);
 
-// The layers of that, for a roll with more on it: the lanes, and then the rest within the clip.
+// The layers of cq_roll_draw, for a roll with more on it. The lanes come first, and then the clip.
 void cq_roll_draw_lanes(cairo_t* cairo, const cq_roll_view* view);
 void cq_roll_clip(cairo_t* cairo, const cq_roll_view* view);
 void cq_roll_draw_grid(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,
@@ -67,8 +62,7 @@ enum {
 };
 
 // Draws a title, and what the marks and the notes' colours mean. Voices are numbered from 1.
-void cq_roll_draw_legend(cairo_t* cairo, double width, const char* title, const cq_heard* notes,
-                         size_t count);
+void cq_roll_draw_legend(cairo_t* cairo, const char* title, const cq_heard* notes, size_t count);
 
 typedef struct {
   const uint32_t* notes; // Places in a list of notes, in order of onset; at least one

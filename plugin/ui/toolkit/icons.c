@@ -2,7 +2,6 @@
 
 #include "ui/roll/roll.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 // Strokes through pairs of whole numbers. A comma lifts the pen, and a first "#" fills the shape.

@@ -4,8 +4,8 @@
 #define CQ_UI_TOOLKIT_WIDGET_H
 
 #include "consequent/music.h"
+#include "ui/roll/text.h"
 #include "ui/toolkit/icons.h"
-#include "ui/toolkit/text.h"
 
 enum {
   CQ_INK_HOVER = 0x394050,

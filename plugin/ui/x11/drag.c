@@ -10,7 +10,7 @@ enum {
   OLDEST_VERSION = 3, // It differs in nothing that we send
 };
 
-// Xlib remembers them.
+// Xlib caches atoms, so they need not be kept here.
 static Atom atom(const cq_drag* drag, const char* name)
 {
   return XInternAtom(drag->display, name, False);
@@ -76,7 +76,7 @@ static void find_target(cq_drag* drag)
   }
 }
 
-// One position at a time, and the drop only once the last has been answered.
+// XDND allows one unanswered position at a time, and the drop only after the last answer.
 static void go_on(cq_drag* drag)
 {
   if (drag->target && !drag->asked && drag->moved) {

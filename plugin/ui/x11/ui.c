@@ -35,8 +35,8 @@ typedef struct {
   int width;
   int height;
   cairo_surface_t* screen;
-  // All is drawn here, in memory that a local server shares. Were the server to draw, cairo 1.16
-  // would leak some with each connection.
+  // Everything is drawn here, in memory that a local server shares. If the server did the drawing,
+  // cairo 1.16 would leak memory with each connection.
   cairo_surface_t* picture;
   bool exposed;
   bool closed;
@@ -46,9 +46,8 @@ typedef struct {
   cq_drag drag;
 } ui;
 
-// A host may destroy our window at any time, and so may another program the one that we drop on.
-// Xlib's own handler would end the host then. This one, unlike XSetErrorHandler, is only for our
-// connection.
+// Our window, or the one that we drop a file on, may be destroyed at any time. Xlib's own handler
+// of errors would then end the host. This one, unlike XSetErrorHandler, is only for our connection.
 static Bool pass_over_error(Display* display, XErrorEvent* error, xError* wire)
 {
   (void)display;

@@ -1,7 +1,7 @@
 // Short texts: making, measuring and drawing them.
 
-#ifndef CQ_UI_TOOLKIT_TEXT_H
-#define CQ_UI_TOOLKIT_TEXT_H
+#ifndef CQ_UI_ROLL_TEXT_H
+#define CQ_UI_ROLL_TEXT_H
 
 #include "ui/roll/paint.h"
 
@@ -30,14 +30,14 @@ typedef enum {
   CQ_ALIGN_RIGHT
 } cq_align;
 
-// A file's name, with question marks if it is not UTF-8: that would make cairo give up all later
-// drawing.
+// A file's name, with question marks for its odd bytes if it is not UTF-8. Such a text would make
+// cairo give up all later drawing.
 cq_string cq_drawable_string(const char* name);
 
 double cq_text_width(cairo_t* cairo, cq_font font, const char* text);
 
-// One line, in the middle of the box's height.
-void cq_draw_text(cairo_t* cairo, cq_font font, uint32_t colour, cq_align align, cq_box box,
-                  const char* text);
+// One line, in the middle of the box's height. Returns its width.
+double cq_draw_text(cairo_t* cairo, cq_font font, uint32_t colour, cq_align align, cq_box box,
+                    const char* text);
 
 #endif

@@ -1,6 +1,5 @@
-#include "ui/toolkit/text.h"
+#include "ui/roll/text.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -72,17 +71,18 @@ double cq_text_width(cairo_t* cairo, cq_font font, const char* text)
   return ceil(extents.x_advance);
 }
 
-void cq_draw_text(cairo_t* cairo, cq_font font, uint32_t colour, cq_align align, cq_box box,
-                  const char* text)
+double cq_draw_text(cairo_t* cairo, cq_font font, uint32_t colour, cq_align align, cq_box box,
+                    const char* text)
 {
-  const double spare = box.width - cq_text_width(cairo, font, text);
+  const double width = cq_text_width(cairo, font, text);
   cq_set_colour(cairo, colour, 1);
-  // On whole pixels at any scale, or a newer cairo would blur the text.
+  // The text starts on a whole pixel at any scale, or a newer cairo would blur it.
   double scale = 1;
   cairo_surface_get_device_scale(cairo_get_target(cairo), &scale, NULL);
-  cairo_move_to(cairo, round(scale * (box.x + spare * align / CQ_ALIGN_RIGHT)) / scale,
-                round(scale * (box.y + (box.height + capital_height * fonts[font].size) / 2)) /
-                    scale);
+  cairo_move_to(
+      cairo, round(scale * (box.x + (box.width - width) * align / CQ_ALIGN_RIGHT)) / scale,
+      round(scale * (box.y + (box.height + capital_height * fonts[font].size) / 2)) / scale);
   cairo_show_text(cairo, text);
   cairo_new_path(cairo);
+  return width;
 }
