@@ -1,6 +1,4 @@
 #include "hosting/recording.h"
-#include "midi/bars.h"
-#include "midi/extension.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 

@@ -49,7 +49,7 @@ cq_file_name cq_draft_name(const char* path)
 
 cq_file_name cq_plugin_bundle(void)
 {
-  cq_file_name prefix;
+  cq_file_name prefix = {""};
   cq_resolve_path("/proc/self/exe/../..", &prefix);
   return cq_file_namef("%s/lib/lv2/consequent.lv2/", prefix.text);
 }

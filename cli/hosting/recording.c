@@ -1,6 +1,5 @@
 #include "hosting/recording.h"
 
-#include "midi/bars.h"
 #include "midi/performance.h"
 #include "terminal/console.h"
 

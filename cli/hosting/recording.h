@@ -6,7 +6,7 @@
 #define CQ_HOSTING_RECORDING_H
 
 #include "hosting/host.h"
-#include "midi/continued_parts.h"
+#include "midi/addition.h"
 
 // The most that the `bars` port takes.
 enum {

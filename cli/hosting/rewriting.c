@@ -1,7 +1,5 @@
 #include "hosting/rewriting.h"
 
-#include "midi/bars.h"
-#include "midi/extension.h"
 #include "midi/gap.h"
 #include "terminal/console.h"
 #include "terminal/options.h"

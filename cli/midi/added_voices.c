@@ -2,7 +2,7 @@
 
 #include "consequent/analysis.h"
 #include "files/files.h"
-#include "midi/extension.h"
+#include "midi/addition.h"
 #include "midi/transcribe.h"
 #include "terminal/console.h"
 

@@ -1,9 +1,10 @@
-// New music for a MIDI file, as tracks. Its times are on the file's timeline, in the engine's
-// ticks.
+// New music for a MIDI file, as tracks: how it is made, and how it is written into the file. Its
+// times are on the file's timeline, in the engine's ticks.
 
 #ifndef CQ_MIDI_ADDITION_H
 #define CQ_MIDI_ADDITION_H
 
+#include "midi/midi_file.h"
 #include "midi/sound.h"
 
 typedef struct {
@@ -35,6 +36,25 @@ void cq_addition_free(cq_addition* addition);
 bool cq_addition_give_way(cq_addition* addition, const cq_midi_file* file);
 
 bool cq_track_has_notes(const cq_new_track* track);
+
+// What the plugin played after it heard a file.
+typedef struct {
+  cq_messages messages; // In order of time
+  cq_ticks start;
+  cq_ticks end;
+  bool
+      chose_channels; // The messages are on the output's channels, and not on those that were heard
+} cq_continuation;
+
+// Makes a track for each part, in their order, and then one for each channel. Those that get notes
+// have the part's sound. Returns false if memory runs out.
+bool cq_continue_parts(const cq_midi_file* file, const cq_continuation* continuation,
+                       cq_addition* addition);
+
+// Writes a file of format 1: the input's tracks with all their events, and then the new tracks that
+// have notes. Those notes first give way to the input's. The division stays, unless it is too
+// coarse for the new notes and must be multiplied. Returns NULL, or the cause of failure.
+const char* cq_write_extension(const char* path, const cq_midi_file* input, cq_addition* addition);
 
 static inline bool cq_message_is_note_on(const cq_message* message)
 {

@@ -1,4 +1,6 @@
-#include "midi/bars.h"
+// Finds places in a file's bars.
+
+#include "midi/midi_file.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,6 @@
-#include "midi/channels.h"
+// Puts a file's parts on the engine's channels.
+
+#include "midi/contents.h"
 
 #include <stdlib.h>
 

@@ -98,4 +98,15 @@ typedef struct {
   size_t size;
 } cq_midi_file;
 
+// The last two steps of reading a file. Both take its notes and controls in order of time.
+
+// Moves the bar lines onto those of a tune that plainly begins with a pickup, in a file that does
+// not say so.
+void cq_follow_pickup(cq_midi_file* file);
+
+// Puts the parts on the engine's 16 channels, as General MIDI would have them. Drums go on channel
+// 10, however they were declared. Any other instrument keeps its channel unless that is taken, and
+// instruments share one only when none is left. Returns false if memory runs out.
+bool cq_assign_channels(cq_midi_file* file);
+
 #endif

@@ -1,4 +1,6 @@
-#include "midi/continued_parts.h"
+// Gives what the plugin played back to the parts of the file that it heard.
+
+#include "midi/addition.h"
 
 #include <stdlib.h>
 

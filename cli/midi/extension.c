@@ -1,4 +1,6 @@
-#include "midi/extension.h"
+// Writes a MIDI file with new music in it.
+
+#include "midi/addition.h"
 
 #include "files/files.h"
 

@@ -1,8 +1,6 @@
 #include "midi/midi_file.h"
 
 #include "files/files.h"
-#include "midi/channels.h"
-#include "midi/pickup.h"
 #include "terminal/console.h"
 
 #include <math.h>

@@ -21,4 +21,10 @@ double cq_midi_file_seconds(const cq_midi_file* file, cq_ticks ticks);
 // A time in the file's own ticks, of which it may fall between two.
 double cq_midi_file_own_ticks(const cq_midi_file* file, cq_ticks ticks);
 
+// Where a musician would count on from, once the file's notes are over.
+cq_ticks cq_continuation_start(const cq_midi_file* file);
+
+// The start of a bar, counted from 1 as a sequencer does. The last metre goes on for ever.
+cq_ticks cq_bar_start(const cq_midi_file* file, int64_t number);
+
 #endif

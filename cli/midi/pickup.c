@@ -1,4 +1,6 @@
-#include "midi/pickup.h"
+// Finds the bar lines of a tune that begins off the beat.
+
+#include "midi/contents.h"
 
 #include <stdlib.h>
 

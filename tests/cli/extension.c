@@ -1,5 +1,4 @@
-#include "midi/extension.h"
-#include "midi/continued_parts.h"
+#include "midi/addition.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"

@@ -1,7 +1,7 @@
 // MIDI files as people have them: with stray ends, pickups, ports, shared channels and effects.
 
 #include "midi/addition.h"
-#include "midi/bars.h"
+#include "midi/midi_file.h"
 #include "tests/support/command.h"
 #include "tests/support/smf_text.h"
 #include "tests/support/test.h"
