@@ -1,7 +1,7 @@
 #include "hosting/host.h"
 
 #include "files/inputs.h"
-#include "lv2/outgoing.h"
+#include "lv2/audio/messages.h"
 #include "terminal/console.h"
 
 #include <lv2/atom/util.h>

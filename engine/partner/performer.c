@@ -170,8 +170,7 @@ static void cue(cq_performer* self, cq_ticks from)
   cq_schedule_wake(self->schedule);
 }
 
-// The turn before is over. If there was none, nothing has changed, and trying again would be
-// futile.
+// Nothing could be composed. Deciding again is only worth it if that has ended an earlier turn.
 static void give_up(cq_performer* self)
 {
   if (self->turn.state != CQ_TURN_NONE) {

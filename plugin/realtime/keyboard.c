@@ -165,21 +165,24 @@ cq_steering_keys cq_keyboard_chord(const cq_keyboard* keyboard)
 
 void cq_keyboard_let_go(cq_keyboard* keyboard)
 {
-  keyboard->held = keyboard->older = keyboard->down = keyboard->doubled = (cq_keys){{0}};
-  keyboard->carried = keyboard->unended = keyboard->played.down = (cq_keys){{0}};
+  keyboard->held = keyboard->older = keyboard->down = keyboard->doubled = (cq_keys){0};
+  keyboard->carried = keyboard->unended = keyboard->played.down = (cq_keys){0};
 }
 
 cq_keys cq_keyboard_wrap(cq_keyboard* keyboard)
 {
-  cq_keys ended;
-  for (size_t i = 0; i < CQ_COUNT(ended.words); ++i) {
-    const uint64_t played = keyboard->down.words[i] & ~keyboard->held.words[i];
-    ended.words[i] = played & keyboard->unended.words[i];
-    keyboard->down.words[i] = played & ~ended.words[i];
-    keyboard->played.down.words[i] &= ~ended.words[i];
+  cq_keys ended = {0};
+  for (cq_key_id key = cq_keys_next(&keyboard->down, 0); key < CQ_KEY_IDS;
+       key = cq_keys_next(&keyboard->down, key + 1U)) {
+    const bool steering = cq_keys_has(&keyboard->held, key);
+    const bool ends = !steering && cq_keys_has(&keyboard->unended, key);
+    cq_keys_set(&ended, key, ends);
+    cq_keys_set(&keyboard->down, key, !steering && !ends);
+    cq_keys_set(&keyboard->played.down, key, !ends && cq_keys_has(&keyboard->played.down, key));
   }
+  keyboard->played.due_seconds = 0;
   keyboard->carried = keyboard->down;
-  keyboard->held = keyboard->older = keyboard->doubled = (cq_keys){{0}};
+  keyboard->held = keyboard->older = keyboard->doubled = (cq_keys){0};
   return ended;
 }
 

@@ -43,8 +43,8 @@ typedef struct {
 cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTROL_COUNT],
                             double seconds, cq_midi midi);
 
-// As cq_lost_keys_next. Call it until it returns false, before each message and whenever
-// cq_lost_keys_due_seconds has come for `played`.
+// As cq_lost_keys_next. Call it until it returns false, before each message and when the
+// `due_seconds` of `played` has come.
 bool cq_keyboard_next_lost(cq_keyboard* keyboard, const float controls[CQ_CONTROL_COUNT],
                            double seconds, cq_midi coming, cq_lost_key* lost);
 

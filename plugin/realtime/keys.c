@@ -37,9 +37,11 @@ cq_midi cq_midi_read(const uint8_t* bytes, size_t size)
 
 cq_key_id cq_keys_next(const cq_keys* keys, unsigned key)
 {
-  size_t word = key / 64;
+  unsigned word = key / 64;
   uint64_t rest = key < CQ_KEY_IDS ? keys->words[word] & UINT64_MAX << key % 64 : 0;
-  while (!rest && ++word < CQ_COUNT(keys->words)) {
+  const uint64_t later = keys->used & UINT64_MAX << word << 1U;
+  if (!rest && later) {
+    word = (unsigned)__builtin_ctzll(later);
     rest = keys->words[word];
   }
   return rest ? (cq_key_id)(word * 64 + (unsigned)__builtin_ctzll(rest)) : CQ_KEY_IDS;

@@ -17,6 +17,7 @@ enum {
 // Starts zeroed.
 typedef struct {
   uint64_t words[CQ_KEY_IDS / 64];
+  uint64_t used; // A bit for each word that is not 0, so that a search need not look at them all
 } cq_keys;
 
 typedef enum {
@@ -55,6 +56,7 @@ static inline void cq_keys_set(cq_keys* keys, cq_key_id key, bool member)
   const uint64_t bit = UINT64_C(1) << (key % 64);
   uint64_t* word = &keys->words[key / 64];
   *word = member ? *word | bit : *word & ~bit;
+  keys->used = (keys->used & ~(UINT64_C(1) << key / 64)) | (uint64_t)(*word != 0) << key / 64;
 }
 
 size_t cq_keys_count_on(const cq_keys* keys, uint8_t channel);

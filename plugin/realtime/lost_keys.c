@@ -88,24 +88,17 @@ void cq_lost_keys_press(cq_lost_keys* keys, cq_key_id key, double seconds, bool 
   cq_keys_set(&keys->down, key, true);
   cq_keys_set(&keys->doubted, key, false);
   keys->struck_seconds[key] = keys->moved_seconds = seconds;
+  keys->due_seconds = 0;
 }
 
 void cq_lost_keys_release(cq_lost_keys* keys, cq_key_id key, double seconds, bool stays_down)
 {
   keys->channels[key / CQ_PITCHES].restrikes = 0;
+  keys->due_seconds = 0;
   if (cq_keys_has(&keys->down, key)) {
     cq_keys_set(&keys->down, key, stays_down);
     keys->released_seconds = keys->moved_seconds = seconds;
   }
-}
-
-static bool all_are_doubted(const cq_lost_keys* keys)
-{
-  uint64_t trusted = 0;
-  for (size_t i = 0; i < CQ_COUNT(keys->down.words); ++i) {
-    trusted |= keys->down.words[i] & ~keys->doubted.words[i];
-  }
-  return !trusted;
 }
 
 static double due_seconds(const cq_lost_keys* keys, cq_key_id key, bool all_doubted)
@@ -122,14 +115,23 @@ static double due_seconds(const cq_lost_keys* keys, cq_key_id key, bool all_doub
 
 bool cq_lost_keys_next(cq_lost_keys* keys, double seconds, bool pressing, cq_lost_key* lost)
 {
-  const bool all_doubted = all_are_doubted(keys);
   const bool resumes = pressing && seconds - keys->moved_seconds > drone_alone_seconds;
+  if (!resumes && seconds < keys->due_seconds) {
+    return false;
+  }
+  cq_key_id trusted = cq_keys_next(&keys->down, 0);
+  while (trusted < CQ_KEY_IDS && cq_keys_has(&keys->doubted, trusted)) {
+    trusted = cq_keys_next(&keys->down, trusted + 1U);
+  }
+  keys->due_seconds = INFINITY;
   for (cq_key_id key = cq_keys_next(&keys->down, 0); key < (cq_key_id)CQ_KEY_IDS;
        key = cq_keys_next(&keys->down, key + 1U)) {
     const bool doubted = cq_keys_has(&keys->doubted, key);
-    if (seconds >= due_seconds(keys, key, all_doubted) ||
-        (resumes && (doubted || held_with(keys, key) < KEYS_OF_CHORD))) {
+    const double due = due_seconds(keys, key, trusted == CQ_KEY_IDS);
+    keys->due_seconds = CQ_MIN(keys->due_seconds, due);
+    if (seconds >= due || (resumes && (doubted || held_with(keys, key) < KEYS_OF_CHORD))) {
       cq_keys_set(&keys->down, key, false);
+      keys->due_seconds = 0;
       const double ended = doubted             ? keys->ended_seconds[key]
                            : is_pad(keys, key) ? seconds
                                                : phrase_end_seconds(keys, key);
@@ -138,16 +140,4 @@ bool cq_lost_keys_next(cq_lost_keys* keys, double seconds, bool pressing, cq_los
     }
   }
   return false;
-}
-
-double cq_lost_keys_due_seconds(const cq_lost_keys* keys)
-{
-  const bool all_doubted = all_are_doubted(keys);
-  double due = INFINITY;
-  for (cq_key_id key = cq_keys_next(&keys->down, 0); key < (cq_key_id)CQ_KEY_IDS;
-       key = cq_keys_next(&keys->down, key + 1U)) {
-    const double own = due_seconds(keys, key, all_doubted);
-    due = CQ_MIN(due, own);
-  }
-  return due;
 }

@@ -20,6 +20,9 @@ typedef struct {
   double moved_seconds;             // When any key last went down or up
   double released_seconds;          // When a key last came up
   double phrase_seconds;            // When the present phrase began
+  // When a key will be lost if nothing more is played. cq_lost_keys_next works it out, and every
+  // change sets it to 0 until then.
+  double due_seconds;
   struct {
     unsigned restrikes;   // Of keys that were down, since the channel's last note-off
     double found_seconds; // When there were enough of them to show that it has pads
@@ -40,8 +43,5 @@ typedef struct {
 
 // Gives up one key that is lost by now. `pressing` says that the player is about to strike a key.
 bool cq_lost_keys_next(cq_lost_keys* keys, double seconds, bool pressing, cq_lost_key* lost);
-
-// When a key will be lost if nothing more is played. May be infinite.
-double cq_lost_keys_due_seconds(const cq_lost_keys* keys);
 
 #endif

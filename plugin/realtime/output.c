@@ -86,7 +86,9 @@ void cq_output_settle(cq_output* output)
     key = cq_keys_next(&output->owed, key);
   }
   for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
-    settle_controllers(output, channel);
+    if (output->controllers[channel].unsettled) {
+      settle_controllers(output, channel);
+    }
   }
 }
 
@@ -204,9 +206,8 @@ static void note_expression(cq_output* output, cq_expression expression, bool se
   }
 }
 
-void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size)
+void cq_output_pass(cq_output* output, cq_midi midi, const uint8_t* bytes, uint32_t size)
 {
-  const cq_midi midi = cq_midi_read(bytes, size);
   const cq_key_id key = cq_key_id_of(midi.channel, midi.pitch);
   cq_controllers* controllers = &output->controllers[midi.channel];
   if (midi.kind == CQ_MIDI_KEY_DOWN) {

@@ -44,8 +44,8 @@ void cq_output_init(cq_output* output, cq_shell shell);
 // Sends what is owed, and puts each controller where it belongs.
 void cq_output_settle(cq_output* output);
 
-// Passes one of the player's messages on, unchanged.
-void cq_output_pass(cq_output* output, const uint8_t* bytes, uint32_t size);
+// Passes one of the player's messages on, unchanged. `midi` is what cq_midi_read made of it.
+void cq_output_pass(cq_output* output, cq_midi midi, const uint8_t* bytes, uint32_t size);
 
 // The player's own note-offs may never come through, so from now on we owe them.
 void cq_output_abandon_keys(cq_output* output);

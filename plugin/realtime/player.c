@@ -158,11 +158,13 @@ cq_cue_effect cq_player_hear(cq_player* player, cq_frames frame, const cq_event*
 static cq_frames take_cues(cq_player* player, cq_frames frame)
 {
   cq_cue* cue = &player->cue;
-  while (cq_ring_peek(player->cues, cue, cq_cue_size(0))) {
+  // A cue is large and may wait for many blocks, so at first only its time is read.
+  while (cq_ring_peek(player->cues, cue, offsetof(cq_cue, start))) {
     const cq_frames counts = cq_clock_frames(player->clock, cq_cue_counts_from(cue->made_seconds));
     if (counts > frame) {
       return counts;
     }
+    cq_ring_peek(player->cues, cue, cq_cue_size(0));
     cq_ring_read(player->cues, cue, cq_cue_size(cue->count));
     if (cue->awaits != CQ_TRANSPORT_UPDATE) {
       memcpy(&player->opening, cue, cq_cue_size(cue->count));

@@ -242,7 +242,7 @@ void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t si
     tell_command(process, stops ? CQ_COMMAND_INTERRUPT : CQ_COMMAND_TRIGGER);
   }
   if (meaning.passes && input_passes(process)) {
-    cq_output_pass(&process->output, bytes, size);
+    cq_output_pass(&process->output, midi, bytes, size);
   }
 }
 
@@ -270,8 +270,7 @@ static cq_frames play(cq_process* process)
       process->output.borrowed
           ? cq_moves_advance(&process->output.moves, cq_process_moment(process).ticks)
           : CQ_NEVER;
-  const cq_frames lost =
-      cq_clock_frames(&process->clock, cq_lost_keys_due_seconds(&process->keyboard.played));
+  const cq_frames lost = cq_clock_frames(&process->clock, process->keyboard.played.due_seconds);
   const cq_frames moving = cq_clock_frame(&process->clock, move);
   return CQ_MAX(CQ_MIN(CQ_MIN(lost, moving), CQ_MIN(cued, accompanying)), process->now + 1);
 }

@@ -1,6 +1,5 @@
 #include "ui/connection.h"
 
-#include "lv2/outgoing.h"
 #include "realtime/words.h"
 
 #include <stdlib.h>

@@ -134,6 +134,22 @@ static const LV2_Atom_Event* take_frame(cq_audio* self, const LV2_Atom_Event* fi
   return end;
 }
 
+// Writes a patch:Set of a text, if there is room for it.
+static bool show(cq_audio* self, LV2_URID key, LV2_URID type, const cq_long_text* text)
+{
+  size_t size = 1;
+  while (size < sizeof(text->text) && text->text[size - 1]) {
+    ++size;
+  }
+  const size_t headers = sizeof(LV2_Atom_Object_Body) + 2 * sizeof(LV2_Atom_Property_Body);
+  const bool fits = cq_write_event(&self->writer, headers + lv2_atom_pad_size(sizeof(key)) + size);
+  if (fits) {
+    cq_forge_message(&self->writer.forge, &self->urids, self->urids.patch_set, key, type,
+                     text->text, size);
+  }
+  return fits;
+}
+
 // What finds no room now is tried again in the next block.
 static void announce_changes(cq_audio* self, double seconds)
 {
@@ -145,20 +161,16 @@ static void announce_changes(cq_audio* self, double seconds)
     cq_process_wake_worker(process);
   }
   self->network_unshown =
-      self->network_unshown &&
-      !cq_write_setting(writer, urids, urids->cq_network, urids->atom.Path, &self->network);
+      self->network_unshown && !show(self, urids->cq_network, urids->atom.Path, &self->network);
   if (self->gesture_unshown) {
     cq_long_text text;
     cq_gesture_write(&process->gesture, text.text);
-    self->gesture_unshown =
-        !cq_write_setting(writer, urids, urids->cq_gesture, urids->atom.String, &text);
+    self->gesture_unshown = !show(self, urids->cq_gesture, urids->atom.String, &text);
   }
   const unsigned changes = atomic_load(&process->link.changes);
   if (changes != self->announced_changes && seconds >= self->quiet_until_seconds &&
       cq_write_event(writer, sizeof(LV2_Atom_Object_Body))) {
-    LV2_Atom_Forge_Frame notice;
-    lv2_atom_forge_object(&writer->forge, &notice, 0, urids->state_changed);
-    lv2_atom_forge_pop(&writer->forge, &notice);
+    cq_forge_message(&writer->forge, urids, urids->state_changed, 0, 0, NULL, 0);
     self->announced_changes = changes;
     self->quiet_until_seconds = seconds + announcement_gap_seconds;
   }

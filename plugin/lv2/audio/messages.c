@@ -189,6 +189,23 @@ const LV2_Atom* cq_read_path(const cq_urids* urids, const LV2_Atom* atom, LV2_UR
   return holds(value, urids->atom.Path, 0) || holds(value, urids->atom.String, 0) ? value : NULL;
 }
 
+void cq_forge_message(LV2_Atom_Forge* forge, const cq_urids* urids, LV2_URID type,
+                      LV2_URID parameter, LV2_URID value_type, const void* value, size_t size)
+{
+  LV2_Atom_Forge_Frame frame;
+  lv2_atom_forge_object(forge, &frame, 0, type);
+  if (parameter) {
+    lv2_atom_forge_key(forge, urids->patch_property);
+    lv2_atom_forge_urid(forge, parameter);
+  }
+  if (value_type) {
+    lv2_atom_forge_key(forge, parameter ? urids->patch_value : urids->rdf_value);
+    lv2_atom_forge_atom(forge, (uint32_t)size, value_type);
+    lv2_atom_forge_write(forge, value, (uint32_t)size);
+  }
+  lv2_atom_forge_pop(forge, &frame);
+}
+
 void cq_atom_writer_begin(cq_atom_writer* writer, LV2_Atom_Sequence* sequence)
 {
   // Some hosts count the sequence's own header in its capacity, so we do too.
@@ -203,25 +220,4 @@ bool cq_write_event(cq_atom_writer* writer, size_t size)
   LV2_Atom_Forge* forge = &writer->forge;
   return forge->offset + sizeof(LV2_Atom_Event) + (size + 7) / 8 * 8 <= forge->size &&
          lv2_atom_forge_frame_time(forge, writer->time);
-}
-
-bool cq_write_setting(cq_atom_writer* writer, const cq_urids* urids, LV2_URID key, LV2_URID type,
-                      const cq_long_text* text)
-{
-  size_t length = 0;
-  while (length < sizeof(text->text) - 1 && text->text[length]) {
-    ++length;
-  }
-  const size_t headers = sizeof(LV2_Atom_Object_Body) + 2 * sizeof(LV2_Atom_Property_Body);
-  if (!cq_write_event(writer, headers + lv2_atom_pad_size(sizeof(key)) + length + 1)) {
-    return false;
-  }
-  LV2_Atom_Forge_Frame object;
-  lv2_atom_forge_object(&writer->forge, &object, 0, urids->patch_set);
-  lv2_atom_forge_key(&writer->forge, urids->patch_property);
-  lv2_atom_forge_urid(&writer->forge, key);
-  lv2_atom_forge_key(&writer->forge, urids->patch_value);
-  lv2_atom_forge_typed_string(&writer->forge, type, text->text, (uint32_t)length);
-  lv2_atom_forge_pop(&writer->forge, &object);
-  return true;
 }

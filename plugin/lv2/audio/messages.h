@@ -1,12 +1,10 @@
-// Reads the atoms that a host sends, trusting no size or type in them, and writes the output
-// port's.
+// The plugin's messages as atoms. Reading trusts no size or type in them.
 
 #ifndef CQ_LV2_AUDIO_MESSAGES_H
 #define CQ_LV2_AUDIO_MESSAGES_H
 
 #include "consequent/event.h"
 #include "realtime/clock.h"
-#include "realtime/ring.h"
 
 #include <lv2/atom/forge.h>
 
@@ -57,6 +55,12 @@ const LV2_Atom* cq_read_chunk(const cq_urids* urids, const LV2_Atom* atom, LV2_U
 // The value of a patch:Set of this property, if it is a path or a string, or else NULL.
 const LV2_Atom* cq_read_path(const cq_urids* urids, const LV2_Atom* atom, LV2_URID key);
 
+// With a `parameter` it is a patch message, and otherwise one of those in view_messages.h. With no
+// `value_type` it has no value.
+void cq_forge_message(LV2_Atom_Forge* forge, const cq_urids* urids, LV2_URID type,
+                      LV2_URID parameter, LV2_URID value_type, const void* value, size_t size);
+
+// Writes the output port.
 typedef struct {
   LV2_Atom_Forge forge;
   LV2_Atom_Forge_Frame sequence;
@@ -68,9 +72,5 @@ void cq_atom_writer_begin(cq_atom_writer* writer, LV2_Atom_Sequence* sequence);
 
 // Starts an event, if there is room for an atom with a body of this size. Forge that atom next.
 bool cq_write_event(cq_atom_writer* writer, size_t size);
-
-// Writes a patch:Set of a text, if there is room for it.
-bool cq_write_setting(cq_atom_writer* writer, const cq_urids* urids, LV2_URID key, LV2_URID type,
-                      const cq_long_text* text);
 
 #endif
