@@ -26,26 +26,6 @@ static bool is_melodic(const cq_heard* heard)
   return !heard->under_chord && !cq_note_is_drum(&heard->note);
 }
 
-// The phrase's highest voice.
-static void find_lead(const cq_shown_phrase* phrase, line* lead)
-{
-  int sums[CQ_MOST_VOICES] = {0};
-  int counts[CQ_MOST_VOICES] = {0};
-  for (const cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
-    sums[heard->voice] += is_melodic(heard) * heard->note.pitch;
-    counts[heard->voice] += is_melodic(heard);
-  }
-  size_t top = 0;
-  for (size_t voice = 1; voice < CQ_MOST_VOICES; ++voice) {
-    top = !counts[top] || sums[voice] * counts[top] > sums[top] * counts[voice] ? voice : top;
-  }
-  for (uint32_t i = 0; i < phrase->count && lead->count < LONGEST_LEAD; ++i) {
-    if (phrase->notes[i].voice == top && is_melodic(&phrase->notes[i])) {
-      lead->places[lead->count++] = i;
-    }
-  }
-}
-
 static int likeness(const line* a, size_t i, const line* b, size_t j)
 {
   const cq_note* a_to = &a->notes[a->places[i]].note;
@@ -86,7 +66,11 @@ cq_echo cq_find_echo(const cq_heard* heard, size_t count, const cq_shown_phrase*
 {
   line lead = {.notes = phrase->notes};
   line voice = {.notes = heard};
-  find_lead(phrase, &lead);
+  for (uint32_t i = 0; i < phrase->count && lead.count < LONGEST_LEAD; ++i) {
+    if (phrase->notes[i].role == CQ_ROLE_MELODY && is_melodic(&phrase->notes[i])) {
+      lead.places[lead.count++] = i;
+    }
+  }
   cq_echo echo = {0};
   int best = LEAST_ECHO;
   for (size_t number = CQ_MOST_VOICES; number--;) {

@@ -1,4 +1,4 @@
-// Finds where a phrase came from, by matching its lead against each of the player's voices.
+// Finds where a phrase came from, by matching its melody against each of the player's voices.
 
 #ifndef CQ_PARTNER_ECHO_H
 #define CQ_PARTNER_ECHO_H

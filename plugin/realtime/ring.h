@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Room for some 9,000 events or six of the longest cues. A power of two, so the counts may wrap.
+// Room for some 8,000 events or four of the longest cues. A power of two, so the counts may wrap.
 enum {
   CQ_RING_SIZE = 1 << 19
 };
