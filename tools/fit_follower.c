@@ -1,5 +1,5 @@
 // fit_follower [check]: fits the two networks of the band's chord follower, and writes their
-// tables. With `check` it only measures those that are built in.
+// tables. With `check` it only measures those that are built in, on the held-out pieces.
 //
 // It learns from the training half of `songs`, with both hands and as a tune alone, and from the
 // lead sheets that may ship, as a tune alone and as a pianist might play their chords. In each
@@ -43,7 +43,6 @@ typedef struct {
   given_piece given;
   given_kind kind;
   bool held_out;
-  bool rendered;
   cq_chord_forecast* forecasts; // One for each bar
   size_t bars;
 } piece;
@@ -57,9 +56,8 @@ typedef struct {
 // A follower on its way through a piece.
 typedef struct {
   const piece* piece;
-  cq_chord_follower follower;
-  const cq_follower_weights* weights; // Or NULL for those that are built in
-  examples* taken;                    // May be NULL
+  cq_chord_follower* follower;
+  examples* taken; // May be NULL
   cq_ticks beat;
   size_t next; // Note
 } playing;
@@ -93,32 +91,40 @@ static float weight_of(const playing* self, const cq_follower_cues* cues, cq_cho
   return self->piece->kind == GIVEN_SONG_TUNE ? 0.3F * weight : weight;
 }
 
+// `weights` are the two networks', or NULL for those that are built in.
+static playing start_playing(const piece* given, const float* const* weights, examples* taken)
+{
+  const playing run = {given, cq_chord_follower_new(), .taken = taken};
+  require_memory(run.follower);
+  if (weights) {
+    cq_follower_use_weights(run.follower, weights[0], weights[1]);
+  }
+  return run;
+}
+
 static void play_beat(playing* self)
 {
   const cq_midi_file* file = &self->piece->given.file;
   const cq_metre metre = file->timings[0].metre;
-  cq_chord_follower* follower = &self->follower;
-  follower->forecast =
-      self->piece
-          ->forecasts[CQ_MIN((size_t)(self->beat / cq_metre_bar(metre)), self->piece->bars - 1)];
+  cq_chord_follower* follower = self->follower;
   // The follower looks at a key's end only once that has passed, so it may be told at once.
   for (; self->next < file->note_count && file->notes[self->next].onset <= self->beat + CQ_ROUNDING;
        ++self->next) {
     const cq_midi_note* note = &file->notes[self->next];
     cq_follower_press(follower,
-                      (cq_followed_key){note->onset, note->onset + note->length, 0, note->pitch});
-    follower->decided |= self->weights != NULL;
+                      (cq_recent_key){note->onset, note->onset + note->length, 0, note->pitch});
   }
-  cq_follower_advance(follower, self->beat);
+  if (self->beat % cq_metre_bar(metre) < cq_metre_chord_step(metre)) {
+    const size_t bar = CQ_MIN((size_t)(self->beat / cq_metre_bar(metre)), self->piece->bars - 1);
+    cq_chord_follower_expect(follower, self->beat, &self->piece->forecasts[bar]);
+  }
+  cq_chord_follower_chord(follower, self->beat);
   const sheet_chord* truth = sheet_at(&self->piece->given.sheet, self->beat);
-  if (self->weights && self->next) {
-    cq_follower_decide(follower, self->weights);
-  }
   examples* taken = self->taken;
   if (taken && self->next && truth && truth->chord.quality != CQ_NO_CHORD) {
     taken->items = cq_grow(taken->items, &taken->capacity, taken->count + 1, sizeof(example));
     require_memory(taken->items);
-    const cq_follower_cues cues = cq_follower_cues_of(follower);
+    const cq_follower_cues cues = cq_follower_present_cues(follower);
     taken->items[taken->count++] =
         (example){cues, truth->chord.root, quality_index((cq_quality)truth->chord.quality),
                   weight_of(self, &cues, truth->chord)};
@@ -133,17 +139,18 @@ static int bass_at(void* handle, cq_ticks time)
   while (self->beat <= time) {
     play_beat(self);
   }
-  const cq_chord chord = cq_chord_follower_chord(&self->follower, time);
+  const cq_chord chord = cq_chord_follower_chord(self->follower, time);
   return chord.quality == CQ_NO_CHORD ? -1 : chord.bass;
 }
 
-static void take_examples(const piece* given, const cq_follower_weights* weights, examples* taken)
+static void take_examples(const piece* given, const float* const* weights, examples* taken)
 {
-  playing run = {.piece = given, .weights = weights, .taken = taken};
+  playing run = start_playing(given, weights, taken);
   for (size_t first = taken->count;
        run.next < given->given.file.note_count && taken->count < first + MOST_BEATS;) {
     play_beat(&run);
   }
+  cq_chord_follower_free(run.follower);
 }
 
 static void add_piece(pieces* all, piece added)
@@ -165,11 +172,9 @@ static void add_piece(pieces* all, piece added)
     for (; next < file->note_count && heard[next].note.onset < start - CQ_QUARTER / 3; ++next) {
       cq_chart_hear(&chart, &heard[next]);
     }
-    const cq_outlook outlook =
-        cq_outlook_at(&chart, (cq_layers){0}, (cq_key){0}, 0,
-                      (int32_t)((start - cq_first_whole_bar(&grid, file->notes[0].onset)) / bar),
-                      start, grid.metre);
-    added.forecasts[number] = cq_outlook_forecast(&outlook, &grid, (cq_key){0});
+    const cq_outlook_request request = {
+        .chart = &chart, .grid = grid, .first_note = file->notes[0].onset, .start = start};
+    added.forecasts[number] = cq_outlook_at(&request).forecast;
   }
   all->items[all->count++] = added;
   free(played);
@@ -210,9 +215,7 @@ static pieces read_pieces(cq_random* random)
           render(&given, random);
         }
         if (given.file.timing_count == 1 && given.file.note_count) {
-          add_piece(
-              &all,
-              (piece){.given = given, .kind = kind, .held_out = held_out, .rendered = rendered});
+          add_piece(&all, (piece){.given = given, .kind = kind, .held_out = held_out});
         } else {
           given_free(&given);
         }
@@ -231,9 +234,9 @@ CQ_WIDE static void learn(trainer* fit, const example* given)
   float scores[12][CQ_FOLLOW_OUTPUTS];
   float roots[12];
   for (int root = 0; root < 12; ++root) {
-    cq_follower_inputs(&given->cues, root, inputs[root]);
+    roots[root] = cq_follower_inputs(&given->cues, root, inputs[root]);
     cq_perceptron_run(net, inputs[root], &hidden[root], scores[root]);
-    roots[root] = scores[root][0] + cq_follower_implied(&given->cues, root);
+    roots[root] += scores[root][0];
   }
   cq_softmax(roots, 12);
   float* qualities = scores[given->root] + 1;
@@ -247,22 +250,20 @@ CQ_WIDE static void learn(trainer* fit, const example* given)
   }
 }
 
-static void report(const pieces* all, const cq_follower_weights* weights)
+static void report(const pieces* all, const float* const* weights)
 {
   static const char* const names[] = {"a lead sheet's tune", "two hands", "a song's tune"};
   for (given_kind kind = 0; kind <= GIVEN_SONG_TUNE; ++kind) {
-    bass_score scores[2] = {0};
+    bass_score score = {0};
     for (const piece* each = all->items; each < all->items + all->count; ++each) {
-      if (each->kind == kind && !each->rendered) {
-        given_score_bass(&each->given, bass_at, &(playing){.piece = each, .weights = weights},
-                         &scores[each->held_out]);
+      if (each->kind == kind && each->held_out) {
+        playing run = start_playing(each, weights, NULL);
+        given_score_bass(&each->given, bass_at, &run, &score);
+        cq_chord_follower_free(run.follower);
       }
     }
-    for (int test = 0; test < 2; ++test) {
-      printf("%s, %s: bass right %.3f, different roots against the sheet %.2f\n", names[kind],
-             test ? "held out" : "learnt", scores[test].right / scores[test].places,
-             scores[test].bass_roots / scores[test].sheet_roots);
-    }
+    printf("%s: bass right %.3f, different roots against the sheet %.2f\n", names[kind],
+           score.right / score.places, score.bass_roots / score.sheet_roots);
   }
 }
 
@@ -291,7 +292,7 @@ static void fit(const pieces* all, cq_random* random)
     taken.count = 0;
     for (const piece* each = all->items; each < all->items + all->count; ++each) {
       if (!each->held_out) {
-        take_examples(each, &(cq_follower_weights){{work[0].weights, work[1].weights}}, &taken);
+        take_examples(each, (const float*[]){work[0].weights, work[1].weights}, &taken);
       }
     }
     require(taken.count > 0, "the corpora", "they have nothing to learn from");
@@ -306,7 +307,7 @@ static void fit(const pieces* all, cq_random* random)
   }
   table_write("band/follower_weights", "fit_follower", work[0].average, CQ_FOLLOW_WEIGHTS, 3);
   table_write("band/follower_tune_weights", "fit_follower", work[1].average, CQ_FOLLOW_WEIGHTS, 3);
-  report(all, &(cq_follower_weights){{work[0].average, work[1].average}});
+  report(all, (const float*[]){work[0].average, work[1].average});
   free(taken.items);
   trainer_free(&work[0]);
   trainer_free(&work[1]);

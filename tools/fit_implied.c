@@ -3,7 +3,6 @@
 //
 // It learns from the tunes of the training half of `songs`, and from the lead sheets that may ship.
 
-#include "band/follower_cues.h"
 #include "band/implied.h"
 #include "tests/support/lead_sheets.h"
 #include "tests/support/require.h"
@@ -48,20 +47,20 @@ static void hear_beats(piece* self)
 {
   const cq_midi_file* file = &self->given.file;
   const cq_grid grid = {0, 0, 1, (float)file->timings[0].tempo, file->timings[0].metre};
-  cq_chord_follower follower = {.forecast.grid = grid};
+  cq_recent_keys keys = {0};
   self->step = cq_metre_chord_step(grid.metre);
-  for (; self->count < MOST_BEATS && follower.key_count < file->note_count; ++self->count) {
+  for (; self->count < MOST_BEATS && keys.count < file->note_count; ++self->count) {
     const cq_ticks beat = (cq_ticks)self->count * self->step;
-    while (follower.key_count < file->note_count &&
-           file->notes[follower.key_count].onset < beat + self->step) {
-      const cq_midi_note* note = &file->notes[follower.key_count];
-      follower.keys[follower.key_count++ % CQ_FOLLOWED_KEYS] =
-          (cq_followed_key){note->onset, note->onset + note->length, 0, note->pitch};
+    while (keys.count < file->note_count && file->notes[keys.count].onset < beat + self->step) {
+      const cq_midi_note* note = &file->notes[keys.count];
+      cq_recent_keys_add(&keys,
+                         (cq_recent_key){note->onset, note->onset + note->length, 0, note->pitch});
     }
-    follower.beat = (double)beat;
-    self->beats[self->count] = cq_follower_tune_beat(&follower);
+    const cq_chord_beat step = cq_chord_beat_near(&grid, (double)beat);
+    const cq_beat_keys played = cq_keys_at_beat(&keys, step, CQ_PITCHES);
+    self->beats[self->count] = cq_tune_beat_of(&played, step.place);
     const sheet_chord* truth = sheet_at(&self->given.sheet, beat);
-    self->chords[self->count] = truth && follower.key_count ? truth->chord : (cq_chord){0};
+    self->chords[self->count] = truth && keys.count ? truth->chord : (cq_chord){0};
   }
 }
 
@@ -87,7 +86,10 @@ static int find_key(const piece* self)
     float score = 0;
     for (int i = 0; i < self->count; ++i) {
       const int chord = chord_number(self->chords[i], key);
-      score += (self->beats[i].struck | self->beats[i].held) & scale ? 2 : 0;
+      const unsigned* notes = self->beats[i].classes;
+      score += (notes[CQ_IMPLIED_STRONG] | notes[CQ_IMPLIED_WEAK] | notes[CQ_IMPLIED_HELD]) & scale
+                   ? 2
+                   : 0;
       if (self->chords[i].quality != CQ_NO_CHORD) {
         score += chord == key / 12 * 12      ? 1
                  : chord == dominant_seventh ? 0.8F
@@ -112,7 +114,7 @@ static bool changes_quickly(const piece* self)
 
 typedef struct {
   cq_implied_model seen;
-  float beats[CQ_IMPLIED_IDIOMS][CQ_IMPLIED_PLACES][CQ_IMPLIED_CHORDS];
+  float beats[CQ_IMPLIED_IDIOMS][CQ_BAR_PLACES][CQ_IMPLIED_CHORDS];
   float steps[3][CQ_IMPLIED_CHORDS]; // From each kind of chord, as if it stood on the tonic
   float intervals[CQ_IMPLIED_NOTE_KINDS][3][12]; // Above each kind's root
   float degrees[CQ_IMPLIED_IDIOMS][12];
@@ -148,11 +150,9 @@ static void count_piece(counts* all, const piece* self)
       all->chords[idiom][chord] += weight;
     }
     last = chord;
-    const unsigned notes[] = {beat.place < 2 ? beat.struck : 0U, beat.place < 2 ? 0U : beat.struck,
-                              beat.held, beat.later};
     for (int kind = 0; kind < CQ_IMPLIED_NOTE_KINDS; ++kind) {
       for (int degree = 0; degree < 12; ++degree) {
-        const float count = cq_has_class(notes[kind], key + degree) ? weight : 0;
+        const float count = cq_has_class(beat.classes[kind], key + degree) ? weight : 0;
         seen->notes[kind][chord][degree] += count;
         all->intervals[kind][chord / 12][cq_pitch_class(degree - chord)] += count;
         all->degrees[idiom][degree] += count;
@@ -206,7 +206,7 @@ static void estimate_chord(const counts* all, int index, int chord, cq_implied_i
     prior[to] = all->steps[chord / 12][seen_from(chord, to)] * sqrtf(all->chords[index][to] + 1);
   }
   smooth(idiom->next[chord], prior, next_prior, CQ_IMPLIED_CHORDS);
-  for (int place = 0; place < CQ_IMPLIED_PLACES; ++place) {
+  for (int place = 0; place < CQ_BAR_PLACES; ++place) {
     const float* beats = all->beats[index][place];
     const float usual = sum_of(all->seen.idioms[index].changes[place], CQ_IMPLIED_CHORDS) /
                         sum_of(beats, CQ_IMPLIED_CHORDS);
@@ -242,7 +242,7 @@ static int root_at(void* handle, cq_ticks time)
     cq_implied_hear(&self->tune, self->model, given->beats[self->next]);
   }
   cq_tune_beat beat = given->beats[self->next];
-  beat.later = 0;
+  beat.classes[CQ_IMPLIED_LATER] = 0;
   const cq_implied_guess guess = cq_implied_guess_at(&self->tune, self->model, beat);
   int best = 0;
   for (int root = 0; root < 12; ++root) {

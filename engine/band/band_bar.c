@@ -171,7 +171,7 @@ static void mark_chords(part* work)
     const int32_t next = index < work->count ? work->notes[index].note.in_bar : bar->length;
     cq_heard* bass =
         next == change->in_bar ? &work->notes[index] : insert(work, index, change->in_bar);
-    if (bass && change->chord.quality != CQ_NO_CHORD) {
+    if (bass && cq_is_chord(change->chord)) {
       bass->note.length = next > change->in_bar ? next - change->in_bar : bass->note.length;
       const int pitch =
           cq_nearest_of(1U << change->chord.bass, (bass->note.pitch + USUAL_BASS + 1) / 2);
@@ -183,7 +183,7 @@ static void mark_chords(part* work)
   }
   // A last note that steps toward the next chord needs to know it.
   cq_heard* last = &work->notes[work->count ? work->count - 1 : 0];
-  if (work->count && work->wanted->next.quality == CQ_NO_CHORD &&
+  if (work->count && !cq_is_chord(work->wanted->next) &&
       last->note.in_bar >= bar->length - CQ_QUARTER) {
     last->note.pitch = (uint8_t)cq_nearest_of(cq_chord_tones(last->chord), last->note.pitch);
   }
@@ -241,8 +241,8 @@ static bool finish(const part* work, cq_heard* heard)
   int pitch = settings->key.scale ? cq_key_fit(settings->key, note->pitch, -1) : note->pitch;
   pitch += pitch < settings->lowest ? 12 : pitch > settings->highest ? -12 : 0;
   note->pitch = (uint8_t)pitch;
-  return heard->chord.quality != CQ_NO_CHORD && pitch >= settings->lowest &&
-         pitch <= settings->highest && (!wanted->is_last || note->in_bar == 0);
+  return cq_is_chord(heard->chord) && pitch >= settings->lowest && pitch <= settings->highest &&
+         (!wanted->is_last || note->in_bar == 0);
 }
 
 // Moves on to the next part, and keeps the notes of this one that are to be played.

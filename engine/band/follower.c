@@ -11,15 +11,7 @@ static const float tune_weights[CQ_FOLLOW_WEIGHTS] = {
 #include "band/follower_tune_weights.generated.inc"
 };
 
-static const cq_follower_weights shipped_weights = {{chord_weights, tune_weights}};
-
-// What is left after each beat of the pitch classes heard lately, of those in the whole piece and
-// its roots, and of the share of beats that were accompanied.
-static const float lately_kept = 0.9F;
-static const float piece_kept = 0.99F;
-static const float accompanied_kept = 0.85F;
-
-// And of the player's looseness, after each key that is nearer to its beat.
+// What is left of the player's looseness after each key that is nearer to its beat.
 static const double looseness_kept = 0.97;
 
 // A band that waited longer for a late player would drag.
@@ -53,298 +45,286 @@ static const float foreign_tone = 4.0F;
 // Against a chord without the tune's note, for voices that move with the tune.
 static const float dissonance = 8.0F;
 
-// Against a seventh that a player who gives chords has not played.
-static const float unplayed_seventh = 2.0F;
+// Against a seventh, or a minor third, that a player who gives chords has not played.
+static const float unplayed_tone = 2.0F;
 
 // For a chord that the player gave here the last time round, while they give none now.
-static const float resting_forecast_weight = 12.0F;
+static const float returning_weight = 12.0F;
 
 enum {
   MOST_MISSED_BEATS = 8, // After so many with no call, the rest are passed over
   LOWEST_MUSIC = 28,     // A lower key is most likely a keyswitch
   HIGHEST_BASS = 55,
   STEERING = CQ_CHANNELS, // In place of a channel, for a chord that steers
-  HIGHEST_CHORD_BOTTOM = 62,
 };
 
-CQ_WIDE static void score_root(const float* weights, const float* inputs, float* scores)
+struct cq_chord_follower {
+  const float* weights[2]; // By cq_follower_cues.alone
+  cq_setup setup;
+  cq_chord steering;
+  cq_chord_forecast forecast;
+  cq_recent_keys keys;
+  cq_follower_past past;
+  double looseness;   // By how many ticks the player's keys have lately missed the beat
+  cq_chord_beat beat; // The present one. It has no length until there is a grid
+  bool decided;
+  cq_chord chord; // For the present beat, once decided
+};
+
+cq_chord_follower* cq_chord_follower_new(void)
+{
+  cq_chord_follower* self = calloc(1, sizeof(cq_chord_follower));
+  if (self) {
+    cq_follower_use_weights(self, chord_weights, tune_weights);
+  }
+  return self;
+}
+
+void cq_chord_follower_free(cq_chord_follower* self)
+{
+  free(self);
+}
+
+void cq_follower_use_weights(cq_chord_follower* self, const float* chords, const float* tune)
+{
+  self->weights[false] = chords;
+  self->weights[true] = tune;
+}
+
+cq_follower_cues cq_follower_present_cues(const cq_chord_follower* self)
+{
+  return cq_follower_cues_of(&self->past, &self->keys, &self->forecast, self->beat);
+}
+
+// 1. Choosing a beat's chord
+
+CQ_WIDE static void run_network(const float* weights, const float* inputs, float* scores)
 {
   cq_hidden_layer hidden;
   cq_perceptron_run(cq_follower_network(weights), inputs, &hidden, scores);
 }
 
-// The bonus for keeping the last root. The more chords the player gives, the less our own pace
-// counts.
-static float holding_bonus(const cq_chord_follower* self, const cq_follower_cues* cues)
+static bool gives_chords(const cq_chord_follower* self)
 {
-  const float pace = self->forecast.pace > 0 ? self->forecast.pace : usual_pace;
-  const float bonus = cues->shared[CQ_FOLLOW_DOWNBEAT] > 0 ? 2 * half_bar_hold * fmaxf(1 - pace, 0)
-                      : cues->shared[CQ_FOLLOW_HALF_BAR] > 0 ? half_bar_hold * (2 - fminf(pace, 2))
-                                                             : weak_beat_hold;
-  return bonus * (1 - self->accompanied / 2);
+  return self->past.accompanied > 0.5F || cq_is_chord(self->steering);
 }
 
-static bool has_unplayed_seventh(const cq_follower_cues* cues, cq_chord chord)
+// What a fixed scale has against a chord, or a tune's note that must sound well with it.
+static float objection(const cq_chord_follower* self, const cq_follower_cues* cues, cq_chord chord)
 {
-  const int seventh = (chord.root + (chord.quality == CQ_CHORD_MAJ7 ? 11 : 10)) % 12;
-  return cq_has_class(chord.tones, seventh) &&
-         cues->profiles[CQ_FOLLOW_STRUCK][seventh] + cues->profiles[CQ_FOLLOW_HELD][seventh] == 0;
+  const cq_beat_keys* keys = &cues->keys;
+  const unsigned scale = self->forecast.key.scale ? self->forecast.key.scale : CQ_ALL_CLASSES;
+  const bool passes = self->beat.place == CQ_ON_WEAK_BEAT && chord.root == self->past.before.root &&
+                      keys->count == 1 && cq_is_step(keys->highest - keys->last);
+  const bool fits = cq_chord_holds(chord, keys->highest) &&
+                    (!cues->alone || cq_is_consonant(cq_pitch_class(keys->highest - chord.root)));
+  const bool clashes = self->forecast.consonant && keys->count && !passes && !fits;
+  return foreign_tone * (float)__builtin_popcount(chord.tones & ~scale) +
+         (clashes ? dissonance : 0);
 }
 
-// The best quality for a root, given the network's scores. Returns what the scale or the tune has
-// against it.
-static float choose_quality(const cq_chord_follower* self, const cq_follower_cues* cues, int root,
-                            const float* scores, cq_chord* chord)
+// What is added to the network's score for a chord's quality.
+static float quality_bonus(const cq_chord_follower* self, const cq_follower_cues* cues,
+                           cq_chord chord)
+{
+  const cq_chord before = self->past.before;
+  const cq_chord expected = cues->expected;
+  const unsigned sevenths =
+      chord.tones & (cq_class_bit(chord.root + 10) | cq_class_bit(chord.root + 11));
+  float bonus =
+      sevenths && self->forecast.sevenths ? seventh_weight * (1 - self->past.accompanied) : 0;
+  bonus += chord.root == before.root && chord.quality == before.quality ? quality_hold : 0;
+  if (chord.root == expected.root && chord.quality == expected.quality) {
+    bonus += forecast_weight * self->forecast.certainty;
+  }
+  if (gives_chords(self)) {
+    const unsigned unplayed = ~(cues->keys.struck | cues->keys.held);
+    const int third = (chord.root + 3) % 12;
+    bonus -= sevenths & unplayed ? unplayed_tone : 0;
+    bonus -= cq_has_class(chord.tones & unplayed, third) && self->past.overall[third] == 0
+                 ? unplayed_tone
+                 : 0;
+  }
+  return bonus;
+}
+
+// Whether the forecast chord is one that the player gave before, while they give none now.
+static bool may_return(const cq_chord_follower* self, const cq_follower_cues* cues)
+{
+  const cq_beat_keys* keys = &cues->keys;
+  const bool gives_none = gives_chords(self)
+                              ? keys->lowest > CQ_HIGHEST_LEFT_HAND && !keys->holds_low
+                              : keys->count <= 1;
+  return gives_none && cq_is_chord(cues->expected) && !cues->expected.implied;
+}
+
+// What is added to the network's score for a root.
+static float root_bonus(const cq_chord_follower* self, const cq_follower_cues* cues, int root)
 {
   const cq_chord_forecast* forecast = &self->forecast;
-  const cq_chord expected = cues->expected;
+  const float accompanied = self->past.accompanied;
+  float bonus = 0;
+  if (cq_is_chord(self->past.before) && root == self->past.before.root) {
+    const float pace = forecast->pace > 0 ? forecast->pace : usual_pace;
+    const float holds[CQ_BAR_PLACES] = {2 * half_bar_hold * fmaxf(1 - pace, 0),
+                                        half_bar_hold * fmaxf(2 - pace, 0), weak_beat_hold};
+    // The more chords the player gives, the less our own pace counts.
+    bonus += holds[self->beat.place] * (1 - accompanied / 2);
+  }
+  if (cq_is_chord(cues->expected) && root == cues->expected.root) {
+    // Under a tune alone the forecast is mostly our own guesses, which the network has weighed.
+    const float weight = may_return(self, cues) ? returning_weight * forecast->certainty
+                         : cues->alone          ? 0
+                                                : forecast_weight;
+    bonus += weight * forecast->certainty;
+    bonus += forecast->from_style ? style_weight * (1 - accompanied) : 0;
+  }
+  if (forecast->seed) {
+    cq_random random = {cq_mix(forecast->seed, (uint64_t)forecast->bar) + (uint64_t)root};
+    bonus += most_chance * (1 - accompanied) * (float)cq_random_unit(&random);
+  }
+  return bonus;
+}
+
+// The best chord on a root, and its score.
+static float score_root(const cq_chord_follower* self, const cq_follower_cues* cues, int root,
+                        cq_chord* chord)
+{
+  float inputs[CQ_FOLLOW_INPUTS];
+  float scores[CQ_FOLLOW_OUTPUTS];
+  const float implied = cq_follower_inputs(cues, root, inputs);
+  run_network(self->weights[cues->alone], inputs, scores);
   float best = -INFINITY;
-  float best_penalty = 0;
-  const bool is_chord = self->accompanied > 0.5F;
-  const bool may_pass = cues->by_step && root == self->before.root &&
-                        cues->shared[CQ_FOLLOW_DOWNBEAT] + cues->shared[CQ_FOLLOW_HALF_BAR] == 0;
-  const bool must_hold = forecast->consonant && cues->highest >= 0 && !may_pass;
   for (int i = 0; i < CQ_FOLLOW_QUALITIES; ++i) {
     const cq_chord tried = cq_chord_of(root, cq_followed_qualities[i]);
-    const unsigned foreign = forecast->key.scale ? tried.tones & ~(unsigned)forecast->key.scale : 0;
-    const bool clashes =
-        must_hold && (!cq_chord_holds(tried, cues->highest) ||
-                      (cues->alone && !cq_is_consonant(cq_pitch_class(cues->highest - root))));
-    const float penalty =
-        foreign_tone * (float)__builtin_popcount(foreign) + (clashes ? dissonance : 0);
-    float score = scores[i] - penalty;
-    score += root == self->before.root && tried.quality == self->before.quality ? quality_hold : 0;
-    score += root == expected.root && tried.quality == expected.quality
-                 ? forecast_weight * forecast->certainty
-                 : 0;
-    score += forecast->sevenths && __builtin_popcount(tried.tones) > 3
-                 ? seventh_weight * (1 - self->accompanied)
-                 : 0;
-    score -= is_chord && has_unplayed_seventh(cues, tried) ? unplayed_seventh : 0;
-    if (score > best) {
-      best = score;
-      best_penalty = penalty;
-      *chord = tried;
-    }
+    const float score =
+        scores[1 + i] + quality_bonus(self, cues, tried) - objection(self, cues, tried);
+    *chord = score > best ? tried : *chord;
+    best = CQ_MAX(score, best);
   }
-  return best_penalty;
+  return scores[0] + implied + root_bonus(self, cues, root) - objection(self, cues, *chord);
 }
 
-// A low key that the player puts under a new chord is its bass. Any other keeps the bass it had.
-static void choose_bass(cq_chord_follower* self, const cq_follower_cues* cues)
+static cq_chord choose_chord(const cq_chord_follower* self)
 {
-  cq_chord* chord = &self->chord;
-  const bool stays = self->before.quality != CQ_NO_CHORD && self->before.root == chord->root;
-  if (stays && cues->shared[CQ_FOLLOW_DOWNBEAT] == 0) {
-    chord->bass = self->before.bass;
-  } else if (cues->lowest <= HIGHEST_BASS && self->accompanied > 0.5F &&
-             cq_chord_holds(*chord, cues->lowest)) {
-    chord->bass = (uint8_t)(cues->lowest % 12);
-  }
-}
-
-void cq_follower_decide(cq_chord_follower* follower, const cq_follower_weights* weights)
-{
-  const cq_follower_cues cues = cq_follower_cues_of(follower);
-  const cq_chord expected = cues.expected;
-  const cq_chord before = follower->before;
-  const float certainty = follower->forecast.certainty;
-  const bool gives_none = follower->accompanied > 0.5F
-                              ? cues.lowest > HIGHEST_CHORD_BOTTOM && !cues.holds_low
-                              : cues.lowest >= cues.highest;
-  const bool rests = gives_none && !expected.implied;
-  cq_random random = {cq_mix(follower->forecast.seed, (uint64_t)follower->forecast.bar)};
+  const cq_follower_cues cues = cq_follower_present_cues(self);
+  cq_chord chord = {0};
   float best = -INFINITY;
   for (int root = 0; root < 12; ++root) {
-    float inputs[CQ_FOLLOW_INPUTS];
-    float scores[CQ_FOLLOW_OUTPUTS];
-    cq_follower_inputs(&cues, root, inputs);
-    score_root(weights->of[cues.alone], inputs, scores);
-    cq_chord chord = {0};
-    float score = scores[0] + cq_follower_implied(&cues, root) -
-                  choose_quality(follower, &cues, root, scores + 1, &chord);
-    if (before.quality != CQ_NO_CHORD && root == before.root) {
-      score += holding_bonus(follower, &cues);
-    }
-    if (expected.quality != CQ_NO_CHORD && root == expected.root) {
-      // Under a tune alone the forecast is mostly of our own guesses, and the network has weighed
-      // it.
-      const float weight = cues.alone ? 0 : forecast_weight;
-      score += (rests ? resting_forecast_weight * certainty : weight) * certainty;
-      score += follower->forecast.from_style ? style_weight * (1 - follower->accompanied) : 0;
-    }
-    score += follower->forecast.seed
-                 ? most_chance * (1 - follower->accompanied) * (float)cq_random_unit(&random)
-                 : 0;
-    if (score > best) {
-      best = score;
-      follower->chord = chord;
-    }
+    cq_chord tried = {0};
+    const float score = score_root(self, &cues, root, &tried);
+    chord = score > best ? tried : chord;
+    best = CQ_MAX(score, best);
   }
-  choose_bass(follower, &cues);
   // A chord that the player gave the last time round comes back as it was, with its bass.
-  const bool returns =
-      rests && cq_is_chord(expected) && follower->chord.root == expected.root &&
-      (!follower->forecast.consonant || cues.highest < 0 || cq_chord_holds(expected, cues.highest));
-  follower->chord = cues.chosen || returns ? expected : follower->chord;
-  follower->decided = true;
+  if (cues.chosen || (may_return(self, &cues) && chord.root == cues.expected.root &&
+                      objection(self, &cues, cues.expected) == 0)) {
+    return cues.expected;
+  }
+  // A low key under a new chord is its bass. Within a bar, a chord keeps the bass that it had.
+  const cq_chord before = self->past.before;
+  const int lowest = cues.keys.lowest;
+  if (cq_is_chord(before) && before.root == chord.root && self->beat.place != CQ_ON_BAR_LINE) {
+    chord.bass = before.bass;
+  } else if (lowest <= HIGHEST_BASS && gives_chords(self) && cq_chord_holds(chord, lowest)) {
+    chord.bass = (uint8_t)(lowest % 12);
+  }
+  return chord;
 }
+
+// 2. Keeping time
 
 static cq_chord present_chord(cq_chord_follower* self)
 {
-  if (self->steering.quality != CQ_NO_CHORD) {
+  if (cq_is_chord(self->steering)) {
     self->chord = self->steering;
-  } else if (!self->decided && self->key_count && cq_follower_step(self) > 0) {
-    cq_follower_decide(self, &shipped_weights);
+  } else if (!self->decided && self->keys.count && self->beat.length > 0) {
+    self->chord = choose_chord(self);
+    self->decided = true;
   }
   return self->chord;
 }
 
-// Whether a left hand, or any chord, sounds between two times.
-static bool is_accompanied(const cq_chord_follower* self, double from, double until)
+// The beat that a time belongs to, counting its early attack.
+static cq_chord_beat beat_at(const cq_chord_follower* self, cq_ticks now)
 {
-  float classes[12] = {0};
-  const int lowest = cq_follower_sounding(self, from, until, classes);
-  float sum = 0;
-  for (int i = 0; i < 12; ++i) {
-    sum += classes[i];
+  return cq_chord_beat_near(&self->forecast.grid,
+                            (double)now - (0.5 - CQ_ATTACK_EARLY) * self->beat.length);
+}
+
+static void advance(cq_chord_follower* self, cq_ticks now)
+{
+  if (self->beat.length <= 0) {
+    return;
   }
-  return lowest < CQ_LOWEST_TUNE || sum > 1.6 * (until - from) / cq_follower_step(self);
-}
-
-static void end_beat(cq_chord_follower* self, double step)
-{
-  const cq_chord chord = present_chord(self);
-  const double from = self->beat - CQ_ATTACK_EARLY * step;
-  float classes[12] = {0};
-  const bool sounds = cq_follower_sounding(self, from, from + step, classes) < CQ_PITCHES;
-  // A rest changes nothing of what we know.
-  for (int i = 0; i < 12 && sounds; ++i) {
-    self->classes[i] = lately_kept * self->classes[i] + classes[i];
-    self->all_classes[i] = piece_kept * self->all_classes[i] + classes[i];
-    self->roots[i] = piece_kept * self->roots[i] + (i == chord.root ? 1.0F : 0.0F);
-  }
-  if (sounds) {
-    const float now = is_accompanied(self, from, from + step) ? 1 : 0;
-    const bool is_first = self->before.quality == CQ_NO_CHORD;
-    self->accompanied = is_first ? now : now + accompanied_kept * (self->accompanied - now);
-  }
-  cq_implied_hear(&self->tune, &cq_shipped_implied_model, cq_follower_tune_beat(self));
-  if (chord.root != self->before.root) {
-    self->earlier = self->before;
-    self->beats_held = 0;
-  }
-  self->beats_held = CQ_MIN(self->beats_held + 1, CQ_FOLLOWED_KEYS);
-  self->before = chord;
-  self->decided = false;
-}
-
-// The line of the grid that is nearest to a time.
-static double nearest_beat(const cq_chord_follower* self, double clock)
-{
-  const double line = self->forecast.grid.clock_bar_line;
-  const double step = cq_follower_step(self);
-  return line + step * round((clock - line) / step);
-}
-
-static double beat_at(const cq_chord_follower* self, cq_ticks now)
-{
-  return nearest_beat(self, (double)now - (0.5 - CQ_ATTACK_EARLY) * cq_follower_step(self));
-}
-
-void cq_follower_advance(cq_chord_follower* follower, cq_ticks now)
-{
-  const double step = cq_follower_step(follower);
-  for (int i = 0; step > 0 && follower->beat + step / 2 < beat_at(follower, now); ++i) {
-    end_beat(follower, step);
-    follower->beat = i < MOST_MISSED_BEATS ? follower->beat + step : beat_at(follower, now);
-  }
-}
-
-static bool gives_chords(const cq_chord_follower* self)
-{
-  return self->accompanied > 0.5F || self->steering.quality != CQ_NO_CHORD;
-}
-
-typedef struct {
-  int count;
-  bool is_spread; // They did not go down together
-} attack;
-
-// The keys of a beat's attack that settle its chord: the left hand's, if the player gives chords.
-static attack attack_at(const cq_chord_follower* self, double beat)
-{
-  const double step = cq_follower_step(self);
-  const int highest = gives_chords(self) ? HIGHEST_CHORD_BOTTOM : CQ_PITCHES;
-  attack found = {0};
-  cq_ticks last = 0;
-  for (const cq_followed_key* key = self->keys;
-       key < self->keys + CQ_MIN(self->key_count, CQ_FOLLOWED_KEYS); ++key) {
-    const double place = ((double)key->down - beat) / step;
-    if (place >= -CQ_ATTACK_EARLY && place <= CQ_ATTACK_LATE &&
-        (key->pitch <= highest || key->channel == STEERING)) {
-      found.is_spread |= found.count++ && key->down != last;
-      last = key->down;
+  const cq_chord_beat last = beat_at(self, now);
+  for (int i = 0; self->beat.start + last.length / 2 < last.start; ++i) {
+    if (self->keys.count) {
+      cq_follower_past_add(&self->past, &self->keys, self->beat, present_chord(self));
     }
+    self->decided = false;
+    self->beat = i < MOST_MISSED_BEATS
+                     ? cq_chord_beat_near(&self->forecast.grid, self->beat.start + last.length)
+                     : last;
   }
-  return found;
 }
 
-cq_ticks cq_chord_follower_wait(const cq_chord_follower* self)
+// The keys that settle a beat's chord: the left hand's, if the player gives chords.
+static cq_beat_keys settling_keys(const cq_chord_follower* self, cq_chord_beat beat)
 {
-  const cq_grid* grid = &self->forecast.grid;
-  if (cq_follower_step(self) <= 0) {
+  return cq_keys_at_beat(&self->keys, beat, gives_chords(self) ? CQ_HIGHEST_LEFT_HAND : CQ_PITCHES);
+}
+
+cq_ticks cq_chord_follower_wait(cq_chord_follower* self, cq_ticks now)
+{
+  advance(self, now);
+  if (self->beat.length <= 0) {
     return INT64_MIN;
   }
-  const attack then = attack_at(self, self->beat - grid->stretch * cq_metre_bar(grid->metre));
-  if (attack_at(self, self->beat).count >= (then.is_spread ? then.count : CQ_MIN(then.count, 1))) {
+  const cq_grid* grid = &self->forecast.grid;
+  cq_chord_beat bar_ago = self->beat;
+  bar_ago.start -= grid->stretch * cq_metre_bar(grid->metre);
+  const cq_beat_keys then = settling_keys(self, bar_ago);
+  if (settling_keys(self, self->beat).count >=
+      (then.is_spread ? then.count : CQ_MIN(then.count, 1))) {
     return INT64_MIN;
   }
   const double longest = grid->stretch * longest_wait_seconds / cq_seconds_per_tick(grid->tempo);
-  return llround(self->beat +
+  return llround(self->beat.start +
                  (self->looseness > CQ_ROUNDING ? fmin(1.5 * self->looseness, longest) : 0));
 }
 
-// Of one key, or with a pitch of CQ_PITCHES of all.
 static void release(cq_chord_follower* self, cq_ticks now, uint8_t channel, int pitch)
 {
-  cq_follower_advance(self, now);
-  for (cq_followed_key* key = self->keys; key < self->keys + CQ_FOLLOWED_KEYS; ++key) {
-    if (key->up == CQ_NEVER &&
-        (pitch == CQ_PITCHES || (key->pitch == pitch && key->channel == channel))) {
-      key->up = now;
-    }
-  }
-  self->decided &= (double)now > self->beat + CQ_ROUNDING;
+  advance(self, now);
+  cq_recent_keys_release(&self->keys, now, channel, pitch);
+  self->decided &= (double)now > self->beat.start + CQ_ROUNDING;
 }
 
-void cq_follower_press(cq_chord_follower* follower, cq_followed_key key)
+void cq_follower_press(cq_chord_follower* self, cq_recent_key key)
 {
-  release(follower, key.down, key.channel, key.pitch);
-  const double late = (double)key.down - follower->beat;
-  const bool has_grid = cq_follower_step(follower) > 0;
-  const bool in_time = late <= CQ_ROUNDING || key.down <= cq_chord_follower_wait(follower);
-  const int earlier_keys = has_grid ? attack_at(follower, follower->beat).count : 0;
-  // Under a tune alone the chord is ours to choose, and to change it once it sounds would be a
-  // slip.
-  const bool may_correct = gives_chords(follower) || follower->forecast.consonant || earlier_keys ||
-                           key.pitch < CQ_LOWEST_TUNE;
-  if (!in_time && !may_correct) {
-    present_chord(follower);
+  release(self, key.down, key.channel, key.pitch);
+  const double late = (double)key.down - self->beat.start;
+  if (self->beat.length > 0 && late <= CQ_ATTACK_LATE * self->beat.length) {
+    const bool in_time = late <= CQ_ROUNDING || key.down <= cq_chord_follower_wait(self, key.down);
+    // Under a tune alone the chord is ours, and to change it once it sounds would be a slip.
+    if (in_time || gives_chords(self) || self->forecast.consonant || key.pitch < CQ_LOWEST_TUNE ||
+        settling_keys(self, self->beat).count) {
+      self->decided = false;
+    } else {
+      present_chord(self);
+    }
+    self->looseness = fmax(fabs(late), looseness_kept * self->looseness);
   }
-  follower->keys[follower->key_count++ % CQ_FOLLOWED_KEYS] = key;
-  if (has_grid && late <= CQ_ATTACK_LATE * cq_follower_step(follower)) {
-    follower->decided &= !in_time && !may_correct;
-    follower->looseness = fmax(fabs(late), looseness_kept * follower->looseness);
-  }
+  cq_recent_keys_add(&self->keys, key);
 }
 
 static void steer(cq_chord_follower* self, cq_ticks now, cq_chord chord)
 {
-  cq_follower_advance(self, now);
-  if (chord.quality != CQ_NO_CHORD && !cq_chord_equals(chord, self->steering)) {
+  advance(self, now);
+  if (cq_is_chord(chord) && !cq_chord_equals(chord, self->steering)) {
     // It counts as a short bass note, so that we learn when this player's chords come.
-    cq_follower_press(self, (cq_followed_key){now, now, STEERING, (uint8_t)(36 + chord.bass)});
+    cq_follower_press(self, (cq_recent_key){now, now, STEERING, (uint8_t)(36 + chord.bass)});
   }
   self->steering = chord;
 }
@@ -352,19 +332,21 @@ static void steer(cq_chord_follower* self, cq_ticks now, cq_chord chord)
 void cq_chord_follower_hear(cq_chord_follower* self, const cq_event* event)
 {
   const cq_ticks now = event->at.ticks;
+  const bool moves = event->type == CQ_EVENT_TRANSPORT;
   if (event->type == CQ_EVENT_KEY_DOWN && event->key.pitch >= LOWEST_MUSIC &&
       !cq_setup_is_drums(self->setup, event->key.channel)) {
-    cq_follower_press(self, (cq_followed_key){now, CQ_NEVER, event->key.channel, event->key.pitch});
+    cq_follower_press(self, (cq_recent_key){now, CQ_NEVER, event->key.channel, event->key.pitch});
   } else if (event->type == CQ_EVENT_KEY_UP) {
     release(self, now, event->key.channel, event->key.pitch);
   } else if (event->type == CQ_EVENT_CHORD) {
     steer(self, now, cq_chord_of_steering(event->chord));
   } else if (event->type == CQ_EVENT_SETUP) {
     self->setup = event->setup;
-  } else if (event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_LOCATE) {
-    *self = (cq_chord_follower){.setup = self->setup, .steering = self->steering};
+  } else if (moves && event->transport.change == CQ_TRANSPORT_LOCATE) {
+    *self = (cq_chord_follower){
+        {self->weights[0], self->weights[1]}, self->setup, .steering = self->steering};
   } else if (event->type == CQ_EVENT_SILENCE ||
-             (event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_STOP)) {
+             (moves && event->transport.change == CQ_TRANSPORT_STOP)) {
     release(self, now, 0, CQ_PITCHES);
   }
 }
@@ -375,28 +357,30 @@ void cq_chord_follower_expect(cq_chord_follower* self, cq_ticks now,
   if (forecast->grid.stretch <= 0) {
     return;
   }
-  const bool had_grid = cq_follower_step(self) > 0;
-  cq_follower_advance(self, now);
   // A beat that has begun keeps its chord.
-  present_chord(self);
+  cq_chord_follower_chord(self, now);
+  const bool had_grid = self->beat.length > 0;
   self->forecast = *forecast;
-  self->beat = had_grid ? nearest_beat(self, self->beat)
-                        : beat_at(self, self->key_count ? self->keys[0].down : now);
-  self->decided &= (double)now > self->beat;
+  self->beat = cq_chord_beat_near(&forecast->grid, self->beat.start);
+  if (!had_grid) {
+    self->beat = beat_at(self, self->keys.count ? self->keys.ring[0].down : now);
+  }
+  self->decided &= (double)now > self->beat.start;
 }
 
 cq_chord cq_chord_follower_chord(cq_chord_follower* self, cq_ticks now)
 {
-  cq_follower_advance(self, now);
+  advance(self, now);
   return present_chord(self);
 }
 
-cq_ticks cq_chord_follower_beat(const cq_chord_follower* self)
+cq_chord cq_chord_follower_guess(const cq_chord_follower* self, cq_ticks time)
 {
-  return cq_follower_step(self) > 0 ? llround(self->beat) : CQ_NEVER;
+  cq_chord_follower copy = *self;
+  return cq_chord_follower_chord(&copy, time);
 }
 
-cq_ticks cq_chord_follower_next_beat(const cq_chord_follower* self)
+cq_ticks cq_chord_follower_beat(const cq_chord_follower* self, int ahead)
 {
-  return cq_follower_step(self) > 0 ? llround(self->beat + cq_follower_step(self)) : CQ_NEVER;
+  return self->beat.length > 0 ? llround(self->beat.start + ahead * self->beat.length) : CQ_NEVER;
 }

@@ -1,21 +1,18 @@
-// The steps of the chord follower that tools/fit_follower.c takes one by one.
+// What tools/fit_follower.c needs of the chord follower, besides consequent/band.h.
 
 #ifndef CQ_BAND_FOLLOWER_H
 #define CQ_BAND_FOLLOWER_H
 
 #include "band/follower_cues.h"
+#include "consequent/band.h"
 
-// One network is for a player who gives chords, and the other for a tune alone.
-typedef struct {
-  const float* of[2]; // By cq_follower_cues.alone
-} cq_follower_weights;
+// In place of the shipped ones: for a player who gives chords, and for a tune alone.
+void cq_follower_use_weights(cq_chord_follower* self, const float* chords, const float* tune);
 
-// Decides the present beat's chord with other weights than the shipped ones, in order to fit them.
-void cq_follower_decide(cq_chord_follower* follower, const cq_follower_weights* weights);
+// The key's end may be told ahead of its time.
+void cq_follower_press(cq_chord_follower* self, cq_recent_key key);
 
-void cq_follower_press(cq_chord_follower* follower, cq_followed_key key);
-
-// Moves on to the beat that a time belongs to.
-void cq_follower_advance(cq_chord_follower* follower, cq_ticks now);
+// At the present beat.
+cq_follower_cues cq_follower_present_cues(const cq_chord_follower* self);
 
 #endif

@@ -9,10 +9,6 @@
 #include "band/implied.h"
 #include "support/perceptron.h"
 
-// A key belongs to a beat's attack if it is at most so much of the beat early, or late.
-#define CQ_ATTACK_EARLY 0.15
-#define CQ_ATTACK_LATE 0.2
-
 // Each is a number for every pitch class.
 typedef enum {
   CQ_FOLLOW_STRUCK, // In the attack
@@ -65,10 +61,6 @@ typedef enum {
 } cq_follower_cue;
 
 enum {
-  CQ_LOWEST_TUNE = 50
-};
-
-enum {
   CQ_FOLLOW_INPUTS = CQ_FOLLOW_SHARED + 12 * CQ_FOLLOW_PROFILES,
   CQ_FOLLOW_UNITS = 48,
   CQ_FOLLOW_QUALITIES = 9,
@@ -83,33 +75,36 @@ static inline cq_perceptron cq_follower_network(const float* weights)
   return (cq_perceptron){weights, CQ_FOLLOW_INPUTS, CQ_FOLLOW_UNITS, CQ_FOLLOW_OUTPUTS};
 }
 
+// What has happened before the present beat. Starts zeroed.
+typedef struct {
+  cq_chord before;   // The last beat's
+  cq_chord earlier;  // The last one with another root than that
+  int beats_held;    // Since `before` began
+  float lately[12];  // How long each pitch class has sounded,
+  float overall[12]; // the same with a longer memory,
+  float roots[12];   // and how long each has been the root
+  float accompanied; // The share of the latest beats with more than a tune in them
+  cq_followed_tune tune;
+} cq_follower_past;
+
+// Adds a beat that has ended, with the chord that it was given.
+void cq_follower_past_add(cq_follower_past* past, const cq_recent_keys* keys, cq_chord_beat beat,
+                          cq_chord chord);
+
 typedef struct {
   float shared[CQ_FOLLOW_SHARED];
   float profiles[CQ_FOLLOW_PROFILES][12];
-  int lowest;     // The attack's lowest key, or CQ_PITCHES
-  int highest;    // Its highest, or -1
-  bool by_step;   // That is its only key, and a step from the one before
-  bool holds_low; // A key of the left hand is down from before it
+  cq_beat_keys keys;
   cq_chord expected;
-  bool chosen; // By the musician
+  bool chosen; // The musician chose that chord
   bool alone;  // The player gives only a tune
 } cq_follower_cues;
 
-// The length of a follower's beat on the clock, or 0 with no grid.
-double cq_follower_step(const cq_chord_follower* follower);
+cq_follower_cues cq_follower_cues_of(const cq_follower_past* past, const cq_recent_keys* keys,
+                                     const cq_chord_forecast* forecast, cq_chord_beat beat);
 
-// Adds up how long each pitch class sounds between two times, in beats. Returns the lowest key.
-int cq_follower_sounding(const cq_chord_follower* follower, double from, double until,
-                         float classes[12]);
-
-// What the top line has done so far in the present beat.
-cq_tune_beat cq_follower_tune_beat(const cq_chord_follower* follower);
-
-cq_follower_cues cq_follower_cues_of(const cq_chord_follower* follower);
-
-// What the tune's own model has for a root, in nats. The network learns only what to add to this.
-float cq_follower_implied(const cq_follower_cues* cues, int root);
-
-void cq_follower_inputs(const cq_follower_cues* cues, int root, float inputs[CQ_FOLLOW_INPUTS]);
+// Writes the network's inputs for a root. Returns what the tune's own model has for that root, in
+// nats: the network learns only what to add to this.
+float cq_follower_inputs(const cq_follower_cues* cues, int root, float inputs[CQ_FOLLOW_INPUTS]);
 
 #endif

@@ -1,5 +1,6 @@
 #include "band/outlook.h"
 
+#include "band/recent_keys.h"
 #include "memory/recall.h"
 #include "perception/form/cycle.h"
 
@@ -17,10 +18,16 @@ static const float known_form = 0.5F;
 
 static const float blues_certainty = 0.9F;
 
+// The listener takes some bars to notice that only a line is left, so the notes must show it too.
 static bool has_given_chord(const cq_chart_bar* bar)
 {
+  bool accompanied = false;
+  for (int i = 0; i < CQ_BAR_SLICES; ++i) {
+    accompanied |=
+        __builtin_popcount(bar->struck[i]) > 1 || (bar->top[i] && bar->top[i] < CQ_LOWEST_TUNE);
+  }
   const cq_chord chord = bar->chords[bar->chord_count - 1].chord;
-  return bar->notes && chord.quality != CQ_NO_CHORD && !chord.implied;
+  return accompanied && cq_is_chord(chord) && !chord.implied;
 }
 
 // Where the form is best heard. A player who has given the changes and then solos over them still
@@ -49,14 +56,59 @@ static cq_cycle find_sections(const cq_chart* chart, int32_t end, int32_t first_
 static void take_chords(cq_chart_bar* bar, const cq_chart_bar* source, int shift)
 {
   if (cq_metre_equals(bar->metre, source->metre)) {
-    for (int i = 0; i < CQ_BAR_SLICES; ++i) {
-      bar->struck[i] =
-          (uint16_t)cq_classes_moved(source->struck[i], (unsigned)cq_pitch_class(shift));
-    }
-    bar->chord_count = source->chord_count;
-    for (int i = 0; i < source->chord_count; ++i) {
-      bar->chords[i] = (cq_chart_chord){cq_chord_moved(source->chords[i].chord, shift),
-                                        source->chords[i].in_bar};
+    const cq_chart_bar place = *bar;
+    *bar = cq_chart_bar_moved(*source, shift);
+    bar->start = place.start;
+    bar->length = place.length;
+  }
+}
+
+// Takes the bars from the piece's own form, unless the layers know better.
+static void follow_form(const cq_outlook_request* wanted, cq_outlook* outlook)
+{
+  const cq_chart* chart = wanted->chart;
+  cq_chord_forecast* forecast = &outlook->forecast;
+  const int32_t length = cq_metre_bar(wanted->grid.metre);
+  // Bars are counted by time, so a player who rests keeps their place.
+  const cq_ticks last =
+      chart->count ? cq_chart_bar_at(chart, chart->count - 1)->start : wanted->start - length;
+  const cq_ticks since = cq_floor_to(wanted->start - last + length / 2, length) / length;
+  const int32_t number =
+      (int32_t)CQ_CLAMP(chart->count - 1 + since, cq_chart_first(chart), INT32_MAX / 2);
+  const int32_t end = find_end(chart, CQ_MIN(number, chart->count));
+  const cq_sequel sequel = cq_form_sequel(chart, end);
+  const cq_cycle sections = find_sections(chart, end, number - forecast->bar);
+  const cq_recall_request request = {
+      .layers = wanted->layers,
+      .chart = chart,
+      .end = end,
+      .must_be_familiar = sequel.lag && (!wanted->layers.style || sequel.likeness >= known_form),
+      .key = forecast->heard_key,
+      .metre = wanted->grid.metre,
+      .bars = number - end + CQ_OUTLOOK_BARS,
+      .seed = wanted->seed};
+  cq_recalled recalled;
+  const bool recalls =
+      end > 0 && request.bars <= CQ_MOST_RECALLED_BARS && cq_recall_bars(&request, &recalled);
+  forecast->certainty = recalls ? fmaxf(recalled.familiarity, style_certainty) : sequel.likeness;
+  forecast->from_style = recalls && wanted->layers.style;
+  const int32_t last_time = number - sequel.lag;
+  outlook->rests = sequel.lag && last_time < end && last_time >= cq_chart_first(chart) &&
+                   !cq_chart_bar_at(chart, last_time)->notes;
+  for (int32_t i = 0; i < CQ_OUTLOOK_BARS; ++i) {
+    cq_band_bar* coming = &outlook->bars[i];
+    coming->bar = cq_chart_bar_of(wanted->start + (cq_ticks)i * length, request.metre, request.key);
+    coming->number = forecast->bar + i;
+    coming->opens_section = coming->number > 1 && cq_cycle_place(sections, number + i) == 0;
+    coming->ends_section = coming->number > 1 && cq_cycle_place(sections, number + i + 1) == 0;
+    const int32_t source = cq_sequel_source(sequel, chart, end, number + i);
+    if (recalls) {
+      take_chords(&coming->bar, &recalled.bars[number - end + i].bar, 0);
+      for (int j = 0; j < CQ_BAR_CHORDS; ++j) {
+        coming->bar.chords[j].chord.implied = recalled.familiarity <= style_certainty;
+      }
+    } else if (source >= 0) {
+      take_chords(&coming->bar, cq_chart_bar_at(chart, source), sequel.shift);
     }
   }
 }
@@ -82,198 +134,129 @@ static bool mostly_plays_blues(cq_recall_request request)
   return 2 * blues > TRIED_OPENINGS;
 }
 
-static const cq_chart_bar* blues_bar(const cq_recalled* opening, int32_t number)
+static bool is_mostly_a_line(const cq_chart* chart)
 {
-  return &opening->bars[cq_cycle_place((cq_cycle){.bars = CQ_BLUES_BARS}, number)].bar;
+  int32_t given = 0;
+  for (int32_t i = cq_chart_first(chart); i < chart->count; ++i) {
+    given += has_given_chord(cq_chart_bar_at(chart, i));
+  }
+  return 4 * given <= chart->count - cq_chart_first(chart);
 }
 
-// How well a line suits the twelve bars, moved up to a tonic. A note counts until the next one.
-static float blues_fit(const cq_outlook* outlook, const cq_chart* chart, const cq_recalled* opening,
-                       int tonic)
+// How well a line suits the twelve bars, moved by a shift. A note counts until the next one.
+static float blues_fit(const cq_chart* chart, const cq_band_bar* now, const cq_recalled* blues,
+                       int shift)
 {
   static const float degrees[12] = {4, -3, 1, 1.8F, 2, 1.5F, 0.5F, 2.5F, -2, 1.2F, 1.6F, -1};
-  const cq_band_bar* now = &outlook->bars[0];
-  const int shift = tonic - blues_bar(opening, 0)->chords[0].chord.root;
+  const int tonic = blues->bars[0].bar.chords[0].chord.root + shift;
   float fit = 0;
   for (int32_t i = cq_chart_first(chart); i < chart->count; ++i) {
     const cq_chart_bar* bar = cq_chart_bar_at(chart, i);
-    const int32_t ago = (int32_t)llround((double)(now->bar.start - bar->start) / now->bar.length);
+    const cq_ticks ago = llround((double)(now->bar.start - bar->start) / now->bar.length);
     const cq_chord chord =
-        cq_chord_moved(blues_bar(opening, now->number - ago)->chords[0].chord, shift);
+        blues->bars[cq_floor_mod(now->number - ago, CQ_BLUES_BARS)].bar.chords[0].chord;
     for (int slice = 0, pitch = 0; slice < CQ_BAR_SLICES; ++slice) {
       pitch = bar->top[slice] ? bar->top[slice] : pitch;
       if (pitch) {
-        fit += degrees[cq_pitch_class(pitch - tonic)] + (cq_chord_holds(chord, pitch) ? 2.0F : 0);
+        fit += degrees[cq_pitch_class(pitch - tonic)] +
+               (cq_chord_holds(chord, pitch - shift) ? 2.0F : 0);
       }
     }
   }
   return fit;
 }
 
-// The listener knows major and minor keys, and hears a blues scale in the one a third above.
-static int blues_tonic(const cq_outlook* outlook, const cq_chart* chart, const cq_recalled* opening)
-{
-  int best = blues_bar(opening, 0)->chords[0].chord.root;
-  float best_fit = blues_fit(outlook, chart, opening, best);
-  for (int tonic = 0; tonic < 12; ++tonic) {
-    const float fit = blues_fit(outlook, chart, opening, tonic);
-    best = fit > best_fit ? tonic : best;
-    best_fit = fmaxf(fit, best_fit);
-  }
-  return best;
-}
-
 // Whoever plays a line to a blues band means the twelve bars, whatever chords its notes suggest.
-static void play_blues(cq_outlook* outlook, const cq_chart* chart, const cq_recalled* opening,
-                       cq_key fixed)
+static void play_blues(const cq_outlook_request* wanted, const cq_recalled* blues,
+                       cq_outlook* outlook)
 {
   int shift = 0;
-  if (!fixed.scale) {
-    const int tonic = blues_tonic(outlook, chart, opening);
-    shift = tonic - blues_bar(opening, 0)->chords[0].chord.root;
-    outlook->key =
-        (cq_key){.tonic = (uint8_t)tonic,
-                 .scale = (uint16_t)cq_classes_moved(cq_key_numbered(0).scale, (unsigned)tonic),
-                 .confidence = blues_certainty};
+  // The listener knows only major and minor keys, and hears a blues scale in the one a third above.
+  if (!wanted->fixed.scale) {
+    float best = -INFINITY;
+    for (int tried = 0; tried < 12; ++tried) {
+      const float fit = blues_fit(wanted->chart, &outlook->bars[0], blues, tried);
+      shift = fit > best ? tried : shift;
+      best = fmaxf(fit, best);
+    }
+    outlook->forecast.heard_key =
+        cq_key_numbered((blues->bars[0].bar.chords[0].chord.root + shift) % 12);
+    outlook->forecast.heard_key.confidence = blues_certainty;
   }
-  outlook->certainty = blues_certainty;
+  outlook->forecast.certainty = blues_certainty;
   for (cq_band_bar* coming = outlook->bars; coming < outlook->bars + CQ_OUTLOOK_BARS; ++coming) {
-    const int32_t place = cq_cycle_place((cq_cycle){.bars = CQ_BLUES_BARS}, coming->number);
-    take_chords(&coming->bar, blues_bar(opening, place), shift);
+    const cq_ticks place = cq_floor_mod(coming->number, CQ_BLUES_BARS);
+    take_chords(&coming->bar, &blues->bars[place].bar, shift);
     coming->opens_section = place == 0 && coming->number > 0;
     coming->ends_section = place == CQ_BLUES_BARS - 1;
   }
 }
 
-// The key of most bars, which is steadier than the last one's.
-static cq_key usual_key(const cq_chart* chart, cq_key otherwise)
+// The way that the style would open a piece shows its pace, its sevenths, and whether it is a
+// blues.
+static void follow_style(const cq_outlook_request* wanted, cq_outlook* outlook)
 {
-  int counts[12] = {0};
-  cq_key usual = otherwise;
-  int most = 0;
-  for (int32_t i = cq_chart_first(chart); i < chart->count; ++i) {
-    const cq_key key = cq_chart_bar_at(chart, i)->key;
-    if (key.scale && ++counts[key.tonic] > most) {
-      most = counts[key.tonic];
-      usual = key;
-    }
-  }
-  return usual;
-}
-
-static void hear_style(cq_outlook* outlook, cq_recall_request request, cq_key fixed)
-{
-  cq_recalled recalled;
-  request.layers.memory = NULL;
-  request.must_be_familiar = false;
-  request.end = 0;
-  request.key = fixed.scale ? fixed : usual_key(request.chart, request.key);
-  request.bars = CQ_MOST_RECALLED_BARS;
-  if (!request.layers.style || !cq_recall_bars(&request, &recalled)) {
+  const cq_recall_request request = {.layers = {wanted->layers.style, NULL, wanted->layers.blend},
+                                     .chart = wanted->chart,
+                                     .key = outlook->forecast.heard_key,
+                                     .metre = wanted->grid.metre,
+                                     .bars = CQ_MOST_RECALLED_BARS,
+                                     .seed = wanted->seed};
+  cq_recalled opening;
+  if (!request.layers.style || !cq_recall_bars(&request, &opening)) {
     return;
   }
+  int changes = 0;
   int sevenths = 0;
   cq_chord last = {0};
   for (int i = 0; i < request.bars; ++i) {
-    const cq_chart_bar* bar = &recalled.bars[i].bar;
+    const cq_chart_bar* bar = &opening.bars[i].bar;
     for (int j = 0; j < bar->chord_count; last = bar->chords[j++].chord) {
-      outlook->pace += cq_chord_equals(last, bar->chords[j].chord) ? 0 : 1.0F / (float)request.bars;
+      changes += !cq_chord_equals(last, bar->chords[j].chord);
     }
     sevenths += __builtin_popcount(cq_chord_classes(last)) > 3;
   }
-  outlook->sevenths = 2 * sevenths > request.bars;
-  int32_t given = 0;
-  for (int32_t i = cq_chart_first(request.chart); i < request.chart->count; ++i) {
-    given += has_given_chord(cq_chart_bar_at(request.chart, i));
-  }
-  if (4 * given <= request.chart->count - cq_chart_first(request.chart) && is_blues(&recalled) &&
-      mostly_plays_blues(request)) {
-    play_blues(outlook, request.chart, &recalled, fixed);
+  outlook->forecast.pace = (float)changes / (float)request.bars;
+  outlook->forecast.sevenths = 2 * sevenths > request.bars;
+  if (is_mostly_a_line(wanted->chart) && is_blues(&opening) && mostly_plays_blues(request)) {
+    play_blues(wanted, &opening, outlook);
   }
 }
 
-cq_outlook cq_outlook_at(const cq_chart* chart, cq_layers layers, cq_key fixed, uint64_t seed,
-                         int32_t bar, cq_ticks start, cq_metre metre)
+static void write_steps(cq_outlook* outlook, cq_metre metre)
 {
   const int32_t length = cq_metre_bar(metre);
-  const cq_chart_bar* last = chart->count ? cq_chart_bar_at(chart, chart->count - 1) : NULL;
-  // Bars are counted by time, so a player who rests keeps their place.
-  const cq_ticks since = last ? cq_floor_to(start - last->start + length / 2, length) / length : 1;
-  const int32_t number =
-      (int32_t)CQ_CLAMP(chart->count - 1 + since, cq_chart_first(chart), INT32_MAX / 2);
-  const int32_t end = find_end(chart, CQ_MIN(number, chart->count));
-  const cq_sequel sequel = cq_form_sequel(chart, end);
-  const cq_cycle sections = find_sections(chart, end, number - bar);
-
-  cq_outlook outlook = {
-      .certainty = sequel.likeness,
-      .key = last && last->key.scale ? last->key : (cq_key){.scale = cq_key_numbered(0).scale}};
-  outlook.key = fixed.scale ? fixed : outlook.key;
-  const cq_recall_request request = {
-      .layers = layers,
-      .chart = chart,
-      .end = end,
-      .must_be_familiar = sequel.lag && (!layers.style || sequel.likeness >= known_form),
-      .key = outlook.key,
-      .metre = metre,
-      .bars = number - end + CQ_OUTLOOK_BARS,
-      .seed = seed};
-  cq_recalled recalled;
-  const bool recalls =
-      end > 0 && request.bars <= CQ_MOST_RECALLED_BARS && cq_recall_bars(&request, &recalled);
-  outlook.certainty = recalls ? fmaxf(recalled.familiarity, style_certainty) : outlook.certainty;
-  outlook.from_style = recalls && layers.style;
-  outlook.rests = sequel.lag && number - sequel.lag < end &&
-                  number - sequel.lag >= cq_chart_first(chart) &&
-                  !cq_chart_bar_at(chart, number - sequel.lag)->notes;
-  for (int32_t i = 0; i < CQ_OUTLOOK_BARS; ++i) {
-    cq_band_bar* coming = &outlook.bars[i];
-    *coming =
-        (cq_band_bar){.bar = {.start = start + (cq_ticks)i * length,
-                              .length = length,
-                              .metre = metre,
-                              .key = outlook.key,
-                              .chord_count = 1},
-                      .number = bar + i,
-                      .opens_section = bar + i > 1 && cq_cycle_place(sections, number + i) == 0,
-                      .ends_section = bar + i > 1 && cq_cycle_place(sections, number + i + 1) == 0};
-    const int32_t source = cq_sequel_source(sequel, chart, end, number + i);
-    if (recalls) {
-      take_chords(&coming->bar, &recalled.bars[number - end + i].bar, 0);
-      for (int j = 0; j < CQ_BAR_CHORDS; ++j) {
-        coming->bar.chords[j].chord.implied = recalled.familiarity <= style_certainty;
-      }
-    } else if (source >= 0) {
-      take_chords(&coming->bar, cq_chart_bar_at(chart, source), sequel.shift);
+  const int32_t step = cq_metre_chord_step(metre);
+  for (int32_t i = 0; i < CQ_FORECAST_STEPS && i * step / length < CQ_OUTLOOK_BARS; ++i) {
+    const cq_chart_bar* bar = &outlook->bars[i * step / length].bar;
+    const int32_t from = i * step % length;
+    const int32_t until = CQ_MIN(from + step, length);
+    outlook->forecast.chords[i] = cq_chart_bar_chord(bar, from);
+    for (int32_t slice = from * CQ_BAR_SLICES / length; slice < until * CQ_BAR_SLICES / length;
+         ++slice) {
+      outlook->forecast.struck[i] |= bar->struck[slice];
     }
   }
-  hear_style(&outlook, request, fixed);
-  return outlook;
 }
 
-cq_chord_forecast cq_outlook_forecast(const cq_outlook* outlook, const cq_grid* grid, cq_key key)
+cq_outlook cq_outlook_at(const cq_outlook_request* request)
 {
-  cq_chord_forecast forecast = {.grid = *grid,
-                                .start = outlook->bars[0].bar.start,
-                                .bar = outlook->bars[0].number,
-                                .heard_key = outlook->key,
-                                .certainty = outlook->certainty,
-                                .pace = outlook->pace,
-                                .sevenths = outlook->sevenths,
-                                .from_style = outlook->from_style,
-                                .key = key};
-  const int32_t length = cq_metre_bar(grid->metre);
-  const int32_t step = cq_metre_chord_step(grid->metre);
-  for (int32_t i = 0; i < CQ_FORECAST_STEPS; ++i) {
-    const int32_t at = i * step;
-    if (at / length < CQ_OUTLOOK_BARS) {
-      forecast.chords[i] = cq_chart_bar_chord(&outlook->bars[at / length].bar, at % length);
-      const int32_t end = CQ_MIN(at % length + step, length);
-      for (int32_t slice = at % length * CQ_BAR_SLICES / length;
-           slice < end * CQ_BAR_SLICES / length; ++slice) {
-        forecast.struck[i] |= outlook->bars[at / length].bar.struck[slice];
-      }
-    }
-  }
-  return forecast;
+  const cq_chart* chart = request->chart;
+  const cq_ticks length = cq_metre_bar(request->grid.metre);
+  // A first note late in its bar is a pickup.
+  const cq_ticks first_bar =
+      cq_grid_next(&request->grid, request->first_note - length * 3 / 8 + 1, length);
+  cq_key key = request->fixed;
+  key = key.scale || !chart->count ? key : cq_chart_bar_at(chart, chart->count - 1)->key;
+  key.scale = key.scale ? key.scale : cq_key_numbered(0).scale;
+  cq_outlook outlook = {.forecast = {.grid = request->grid,
+                                     .start = request->start,
+                                     .bar = (int32_t)CQ_CLAMP((request->start - first_bar) / length,
+                                                              -1, INT32_MAX / 2),
+                                     .heard_key = key,
+                                     .key = request->fixed}};
+  follow_form(request, &outlook);
+  follow_style(request, &outlook);
+  write_steps(&outlook, request->grid.metre);
+  return outlook;
 }

@@ -10,28 +10,21 @@ enum {
 };
 
 typedef struct {
+  const cq_chart* chart; // What was played before `start`, or the latest of that
+  cq_layers layers;
+  cq_key fixed; // The key that the controls fix, if any
+  uint64_t seed;
+  cq_grid grid;
+  cq_ticks first_note; // Of the piece
+  cq_ticks start;      // Of the first bar that is wanted
+} cq_outlook_request;
+
+typedef struct {
   cq_band_bar bars[CQ_OUTLOOK_BARS]; // Their chords are none where nothing is expected
-  float certainty;                   // Of the chords, from 0 to 1
+  cq_chord_forecast forecast;        // The same beat by beat, for the follower
   bool rests;                        // The player rested in the first bar the last time round
-  float pace;                        // These three are as in cq_chord_forecast
-  bool sevenths;
-  bool from_style;
-  cq_key key;
 } cq_outlook;
 
-// From the bar that starts at a time. `bar` is its number, from 0 for the piece's first whole one.
-// The chart holds what was played before it, or the latest of that. `fixed` is the key that the
-// controls fix, if any, here and below.
-cq_outlook cq_outlook_at(const cq_chart* chart, cq_layers layers, cq_key fixed, uint64_t seed,
-                         int32_t bar, cq_ticks start, cq_metre metre);
-
-// Where a piece's first whole bar starts. A first note late in its bar is a pickup.
-static inline cq_ticks cq_first_whole_bar(const cq_grid* grid, cq_ticks first_note)
-{
-  const cq_ticks bar = cq_metre_bar(grid->metre);
-  return cq_grid_next(grid, first_note - bar * 3 / 8 + 1, bar);
-}
-
-cq_chord_forecast cq_outlook_forecast(const cq_outlook* outlook, const cq_grid* grid, cq_key key);
+cq_outlook cq_outlook_at(const cq_outlook_request* request);
 
 #endif

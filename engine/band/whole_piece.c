@@ -60,9 +60,8 @@ static void take_heard_chords(arranging* work, cq_band_bar* wanted, cq_chord bef
     const bool opens = i && chords[i].section.number != chords[i - 1].section.number;
     wanted->opens_section |= opens && in_bar == 0;
     wanted->ends_section |= opens && in_bar == bar->length;
-    if (chords[i].chord.quality != CQ_NO_CHORD) {
-      add_chord(bar, chords[i].chord,
-                bar->chords[0].chord.quality == CQ_NO_CHORD ? 0 : (int32_t)in_bar);
+    if (cq_is_chord(chords[i].chord)) {
+      add_chord(bar, chords[i].chord, !cq_is_chord(bar->chords[0].chord) ? 0 : (int32_t)in_bar);
       wanted->next = chords[i].chord;
     }
   }

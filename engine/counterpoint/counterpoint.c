@@ -1,10 +1,8 @@
 #include "counterpoint/counterpoint.h"
 
-#include "consequent/base.h"
 #include "counterpoint/species.h"
 #include "counterpoint/vns.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -27,46 +25,50 @@ static const float strain = 0.15F;
 // The likeliest chain of steps would otherwise rock between two notes.
 static const float alternation = 1.5F;
 
+// What the searches make least.
 typedef struct {
+  const cq_counterpoint_task* task;
   cq_exercise exercise;
-  const cq_dyad_model* learnt;
-  const cq_dissonances* dissonances;
   uint64_t seed;
-  int middle;
+  int middle; // Of the voice's register
   float weights[CQ_FUX_RULES];
-  float adapted[CQ_FUX_RULES];
+  float adapted[CQ_FUX_RULES]; // As the search has raised them
 
-  // While searching, the exercise is a section with some fixed notes on each side.
+  // While a section is searched, the exercise is that with some fixed notes on each side.
   cq_exercise section;
   cq_faults* faults; // Room for the section's
 } objective;
 
-// It is weighted by the note's share of the bar, so that short notes may still pass.
-static float dissonance_of(const cq_dissonances* dissonances, const cq_fux_note* place, int pitch)
+static float weigh(cq_faults faults, const float weights[CQ_FUX_RULES])
 {
   float sum = 0;
-  for (size_t eighth = place->start; eighth < place->start + place->length; ++eighth) {
-    sum += dissonances[2 * place->bar + 2 * eighth / CQ_BAR_EIGHTHS].of[pitch % 12];
+  for (; faults; faults &= faults - 1) {
+    sum += weights[__builtin_ctzll(faults)];
   }
-  return sum / CQ_BAR_EIGHTHS;
+  return sum;
 }
 
-static float leaning(const objective* goal, const uint8_t* pitches, size_t note)
+// A note's costs besides Fux's rules: the seed, the register, the other parts and a learnt model.
+static float other_costs(const objective* goal, const uint8_t* pitches, size_t note)
 {
+  const cq_counterpoint_task* task = goal->task;
   const cq_fux_note* place = &goal->exercise.notes[note];
   const int pitch = pitches[note];
   const uint64_t chance =
       cq_mix(goal->seed, (place->bar * CQ_BAR_EIGHTHS + place->start) * CQ_PITCHES + pitches[note]);
-  const float most = goal->exercise.species == CQ_CANTUS_FIRMUS ? cantus_jitter : jitter;
+  const float most = task->species == CQ_CANTUS_FIRMUS ? cantus_jitter : jitter;
   float cost = most * (float)(chance % 256) / 256 +
                strain * (float)CQ_MAX(abs(pitch - goal->middle) - COMFORTABLE, 0);
-  cost += goal->dissonances ? dissonance_of(goal->dissonances, place, pitch) : 0;
-  if (goal->learnt && note) {
+  // A clash counts by the note's share of the bar, so that short notes may still pass.
+  for (size_t i = place->start; task->dissonances && i < place->start + place->length; ++i) {
+    cost +=
+        task->dissonances[2 * place->bar + 2 * i / CQ_BAR_EIGHTHS].of[pitch % 12] / CQ_BAR_EIGHTHS;
+  }
+  if (task->learnt && note) {
     const int last = pitches[note - 1];
     cost += note > 1 && pitch == pitches[note - 2] && pitch != last ? alternation : 0;
-    cost += goal->exercise.below
-                ? cq_dyad_nats(goal->learnt, place[-1].cantus, last, place->cantus, pitch)
-                : cq_dyad_nats(goal->learnt, last, place[-1].cantus, pitch, place->cantus);
+    cost += task->below ? cq_dyad_nats(task->learnt, place[-1].cantus, last, place->cantus, pitch)
+                        : cq_dyad_nats(task->learnt, last, place[-1].cantus, pitch, place->cantus);
   }
   return cost;
 }
@@ -74,72 +76,65 @@ static float leaning(const objective* goal, const uint8_t* pitches, size_t note)
 static float note_cost(void* handle, const uint8_t* pitches, size_t note)
 {
   const objective* goal = handle;
-  return cq_fux_weigh(cq_fux_near_faults(&goal->exercise, pitches, note), goal->adapted) +
-         leaning(goal, pitches, note);
-}
-
-static float weigh_wide(const objective* goal, const uint8_t* pitches, const float* weights)
-{
-  cq_fux_wide_faults(&goal->section, pitches + (goal->section.notes - goal->exercise.notes),
-                     goal->faults);
-  float sum = 0;
-  for (size_t note = 0; note < goal->section.count; ++note) {
-    sum += cq_fux_weigh(goal->faults[note], weights);
-  }
-  return sum;
+  return weigh(cq_fux_near_faults(&goal->exercise, pitches, note), goal->adapted) +
+         other_costs(goal, pitches, note);
 }
 
 static float wide_cost(void* handle, const uint8_t* pitches)
 {
   const objective* goal = handle;
-  return weigh_wide(goal, pitches, goal->adapted);
-}
-
-static float score(void* handle, const uint8_t* pitches)
-{
-  const objective* goal = handle;
-  float sum = weigh_wide(goal, pitches, goal->weights);
-  for (size_t note = 0; note < goal->exercise.count; ++note) {
-    sum += cq_fux_weigh(cq_fux_near_faults(&goal->exercise, pitches, note), goal->weights) +
-           leaning(goal, pitches, note);
+  cq_fux_wide_faults(&goal->section, pitches + (goal->section.notes - goal->exercise.notes),
+                     goal->faults);
+  float sum = 0;
+  for (size_t note = 0; note < goal->section.count; ++note) {
+    sum += weigh(goal->faults[note], goal->adapted);
   }
   return sum;
 }
 
-// The rule that costs most counts once more, unless it has already been raised more than another.
+static float score(void* handle, const uint8_t* pitches)
+{
+  objective plain = *(const objective*)handle;
+  memcpy(plain.adapted, plain.weights, sizeof(plain.adapted));
+  float sum = wide_cost(&plain, pitches);
+  for (size_t note = 0; note < plain.exercise.count; ++note) {
+    sum += note_cost(&plain, pitches, note);
+  }
+  return sum;
+}
+
+// The preference that costs most counts once more, unless it has been raised more than another.
 static void adapt(void* handle, const uint8_t* pitches)
 {
   objective* goal = handle;
   const size_t first = (size_t)(goal->section.notes - goal->exercise.notes);
   cq_fux_wide_faults(&goal->section, pitches + first, goal->faults);
   float costs[CQ_FUX_RULES] = {0};
+  int worst = 0;
   for (size_t note = 0; note < goal->section.count; ++note) {
-    const cq_faults faults =
+    cq_faults left =
         goal->faults[note] | cq_fux_near_faults(&goal->exercise, pitches, first + note);
-    for (cq_fux_rule rule = 0; rule < CQ_FUX_RULES; ++rule) {
+    for (; left; left &= left - 1) {
+      const int rule = __builtin_ctzll(left);
       const float weight = goal->weights[rule];
-      if ((faults & cq_fault_if(true, rule)) && weight < CQ_FUX_STRICT) {
-        costs[rule] += weight * weight / goal->adapted[rule];
-      }
+      costs[rule] += weight < CQ_FUX_STRICT ? weight * weight / goal->adapted[rule] : 0;
+      worst = costs[rule] > costs[worst] ? rule : worst;
     }
-  }
-  cq_fux_rule worst = 0;
-  for (cq_fux_rule rule = 0; rule < CQ_FUX_RULES; ++rule) {
-    worst = costs[rule] > costs[worst] ? rule : worst;
   }
   goal->adapted[worst] += costs[worst] > 0 ? goal->weights[worst] : 0;
 }
 
-// Pitch classes say nothing of register and leaps, so those rules stay beside a learnt model.
+// A learnt model replaces the preferences, but for those on register, leaps and ties, of which its
+// pitch classes say nothing.
 static void set_weights(objective* goal)
 {
   static const cq_fux_rule kept[] = {
       CQ_FUX_REPEATED_NOTE, CQ_FUX_LARGE_LEAP,         CQ_FUX_LEAP_RECOVERY,
       CQ_FUX_COMPOUND_LEAP, CQ_FUX_ACCIDENTAL,         CQ_FUX_SPACING,
       CQ_FUX_UNISON,        CQ_FUX_BROKEN_SYNCOPATION, CQ_FUX_CADENTIAL_SUSPENSION};
-  cq_fux_weights(goal->weights);
-  for (cq_fux_rule rule = 0; goal->learnt && rule < CQ_FUX_RULES; ++rule) {
-    goal->weights[rule] = goal->weights[rule] < CQ_FUX_STRICT ? 0 : goal->weights[rule];
+  for (cq_fux_rule rule = 0; rule < CQ_FUX_RULES; ++rule) {
+    const float weight = cq_fux_rules[rule].weight;
+    goal->weights[rule] = goal->task->learnt && weight < CQ_FUX_STRICT ? 0 : weight;
   }
   for (size_t i = 0; i < CQ_COUNT(kept); ++i) {
     goal->weights[kept[i]] = cq_fux_rules[kept[i]].weight;
@@ -170,13 +165,13 @@ static cq_status search_section(objective goal, size_t first, cq_pitch_choices* 
 }
 
 // Sets the exercise in the rhythm of a draw, and solves it for the near rules.
-static cq_status solve(const cq_counterpoint_task* task, objective* goal, uint64_t draw,
-                       cq_pitch_choices* choices, cq_counterpoint* result, double* cost)
+static cq_status solve(objective* goal, uint64_t draw, cq_pitch_choices* choices,
+                       cq_counterpoint* result, double* cost)
 {
   cq_random random = {cq_mix(goal->seed, draw)};
   cq_exercise* exercise = &goal->exercise;
-  exercise->count =
-      cq_species_rhythm(task->species, task->cantus, task->bars, &random, result->notes);
+  exercise->count = cq_species_rhythm(exercise->species, goal->task->cantus, exercise->bars,
+                                      &random, result->notes);
   for (size_t note = 0; note < exercise->count; ++note) {
     choices[note] = cq_species_choices(exercise, note);
   }
@@ -188,20 +183,20 @@ static cq_status solve(const cq_counterpoint_task* task, objective* goal, uint64
   return cq_solve_line(&problem, result->pitches, cost);
 }
 
-static cq_status compose(const cq_counterpoint_task* task, objective* goal,
-                         cq_pitch_choices* choices, cq_counterpoint* result)
+static cq_status compose(objective* goal, cq_pitch_choices* choices, cq_counterpoint* result)
 {
+  const cq_counterpoint_task* task = goal->task;
   cq_status status = CQ_OK;
   uint64_t best = 0;
   double least = INFINITY;
   double cost = 0;
   for (uint64_t draw = 0; task->species == CQ_FIFTH_SPECIES && draw < FLORID_RHYTHMS; ++draw) {
-    status = cq_first_fault(status, solve(task, goal, draw, choices, result, &cost));
+    status = cq_first_fault(status, solve(goal, draw, choices, result, &cost));
     cost /= (double)goal->exercise.count;
     best = cost < least ? draw : best;
     least = CQ_MIN(cost, least);
   }
-  status = cq_first_fault(status, solve(task, goal, best, choices, result, &cost));
+  status = cq_first_fault(status, solve(goal, best, choices, result, &cost));
   for (size_t first = 0; !task->learnt && status == CQ_OK && first < goal->exercise.count;
        first += goal->section.count) {
     goal->section = cq_fux_section(&goal->exercise, first);
@@ -228,15 +223,14 @@ static cq_status write_in_mode(const cq_counterpoint_task* task, cq_key mode,
                               .pitches = calloc(most, 1),
                               .faults = calloc(most, sizeof(cq_faults))};
   cq_pitch_choices* choices = calloc(most, sizeof(cq_pitch_choices));
-  objective goal = {.exercise = {result->notes, 0, task->bars, mode, task->species, task->below},
-                    .learnt = task->learnt,
-                    .dissonances = task->dissonances,
+  objective goal = {.task = task,
+                    .exercise = {result->notes, 0, task->bars, mode, task->species, task->below},
                     .seed = cq_mix(0, task->seed),
                     .middle = middle_of_voice(task),
                     .faults = result->faults};
   set_weights(&goal);
   const cq_status status = result->notes && result->pitches && result->faults && choices
-                               ? compose(task, &goal, choices, result)
+                               ? compose(&goal, choices, result)
                                : CQ_NO_MEMORY;
   free(choices);
   if (status == CQ_OK) {

@@ -19,8 +19,8 @@ typedef struct {
   uint64_t seed;
   // If not NULL: the least cross-entropy under this model, among the legal and singable lines.
   const cq_dyad_model* learnt;
-  const cq_dissonances*
-      dissonances; // For each half of each bar, against the piece's other notes. May be NULL
+  // Unless NULL: for each half of each bar, against the piece's other notes.
+  const cq_dissonances* dissonances;
 } cq_counterpoint_task;
 
 typedef struct {

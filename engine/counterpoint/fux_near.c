@@ -1,5 +1,6 @@
-#include "counterpoint/fux_near.h"
+// Fux's rules that three notes in a row are enough to judge.
 
+#include "counterpoint/fux.h"
 #include "music/sonority.h"
 
 enum {

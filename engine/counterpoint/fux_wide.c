@@ -1,7 +1,6 @@
-#include "counterpoint/fux_wide.h"
+// Fux's rules that look further than three notes.
 
-#include "consequent/base.h"
-#include "consequent/music.h"
+#include "counterpoint/fux.h"
 #include "music/sonority.h"
 
 #include <string.h>

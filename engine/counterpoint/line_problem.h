@@ -5,9 +5,6 @@
 
 #include "consequent/base.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
 enum {
   CQ_MOST_CHOICES = 24
 };

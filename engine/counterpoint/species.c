@@ -1,7 +1,5 @@
 #include "counterpoint/species.h"
 
-#include "consequent/base.h"
-#include "consequent/music.h"
 #include "music/sonority.h"
 
 enum {
@@ -10,15 +8,14 @@ enum {
 };
 
 typedef struct {
-  uint8_t lengths[CQ_MOST_SPECIES_NOTES +
-                  1]; // Up to a 0. A bar that they do not fill starts with a rest
-  float after_tie;    // How likely it is in the fifth species
+  uint8_t lengths[CQ_MOST_SPECIES_NOTES + 1]; // In eighths, up to a 0
+  float after_tie;                            // How likely it is in the fifth species
   float otherwise;
 } bar_rhythm;
 
 enum {
   WHOLE,
-  UPBEAT,
+  UPBEAT, // After a half rest
   HALVES,
   QUARTERS,
   RHYTHMS = 8

@@ -4,8 +4,7 @@
 #ifndef CQ_COUNTERPOINT_SPECIES_H
 #define CQ_COUNTERPOINT_SPECIES_H
 
-#include "consequent/base.h"
-#include "counterpoint/fux_rules.h"
+#include "counterpoint/fux.h"
 #include "counterpoint/line_problem.h"
 
 enum {

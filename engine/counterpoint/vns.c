@@ -1,8 +1,5 @@
 #include "counterpoint/vns.h"
 
-#include "consequent/base.h"
-
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -29,15 +29,27 @@ enum {
   CUED_BEATS = 3 // So that the band goes on if the worker is late with the next cue
 };
 
+// These are large, so they are made when the player is first accompanied.
+typedef struct {
+  cq_cue_writer writer;
+  cq_chart chart;   // Of the player's notes, written afresh for each bar
+  cq_chart steered; // Of the chords that steer
+  cq_heard played[CQ_MOST_CONTEXT_NOTES];
+  cq_voicing_counts counts;
+  cq_phrase phrase;
+} buffers;
+
 struct cq_bandleader {
   const cq_live* live;
   cq_hearing* hearing;
-  const cq_composing* composing;
+  cq_composing* composing;
+  cq_cue_sink sink;
+  void* handle;
+  cq_chord_follower* follower; // The same as the audio thread's, but for the lead
   cq_schedule schedule;
-  cq_cue_writer writer;
-  cq_chord_follower follower; // The same as the audio thread's, but for the lead
+  buffers* room; // Never NULL while `playing`
 
-  bool playing;         // A piece is under way, whatever accompanies it
+  bool playing;         // A piece is under way
   cq_ticks piece_start; // Earlier notes are of a piece that we have ended
   cq_moment began;      // The player's first key or chord
   int attacks;          // Since then
@@ -47,36 +59,30 @@ struct cq_bandleader {
   cq_ticks cued;        // The last beat that was, on the clock, or INT64_MIN
   cq_ticks last_bar;    // Where the ending's held chord is, or CQ_NEVER
   cq_chord last_chord;
-
-  cq_chart chart;   // Of the player's notes, written afresh for each outlook
-  cq_chart steered; // Of the chords that steer
   cq_outlook outlook;
   cq_feel feel;
-  cq_heard played[CQ_MOST_CONTEXT_NOTES];
-  cq_phrase phrase;
-  cq_voicing_counts counts;
 };
 
-cq_bandleader* cq_bandleader_new(const cq_live* live, cq_hearing* hearing,
-                                 const cq_composing* composing, cq_cue_sink sink, void* handle)
+cq_bandleader* cq_bandleader_new(const cq_live* live, cq_hearing* hearing, cq_composing* composing,
+                                 cq_cue_sink sink, void* handle)
 {
-  cq_bandleader* self = calloc(1, sizeof(cq_bandleader));
-  if (self) {
-    self->live = self->writer.live = live;
-    self->hearing = hearing;
-    self->composing = composing;
-    self->schedule = (cq_schedule){.live = live, .due_seconds = INFINITY};
-    self->piece_start = INT64_MIN;
-    self->writer.sink = sink;
-    self->writer.handle = handle;
+  cq_bandleader* self = malloc(sizeof(cq_bandleader));
+  cq_chord_follower* follower = self ? cq_chord_follower_new() : NULL;
+  if (!follower) {
+    free(self);
+    return NULL;
   }
+  *self =
+      (cq_bandleader){live, hearing, composing, sink, handle, follower, .piece_start = INT64_MIN};
+  self->schedule = (cq_schedule){.live = live, .due_seconds = INFINITY};
   return self;
 }
 
 void cq_bandleader_free(cq_bandleader* self)
 {
   if (self) {
-    cq_cue_writer_free(&self->writer);
+    cq_chord_follower_free(self->follower);
+    free(self->room);
     free(self);
   }
 }
@@ -86,14 +92,26 @@ double cq_bandleader_due_seconds(const cq_bandleader* self)
   return self->schedule.due_seconds;
 }
 
+static void begin_piece(cq_bandleader* self)
+{
+  self->room = self->room ? self->room : calloc(1, sizeof(buffers));
+  self->composing->status = self->room ? CQ_OK : CQ_NO_MEMORY;
+  if (self->room) {
+    self->room->writer.live = self->live;
+    self->room->writer.sink = self->sink;
+    self->room->writer.handle = self->handle;
+    self->playing = true;
+    self->began = self->live->now;
+    self->attacks = 0;
+    self->cued = INT64_MIN;
+  }
+}
+
 static void hear_attack(cq_bandleader* self)
 {
   const cq_moment now = self->live->now;
   if (!self->playing && cq_controls_accompany(self->live->rules.controls)) {
-    self->playing = true;
-    self->began = now;
-    self->attacks = 0;
-    self->cued = INT64_MIN;
+    begin_piece(self);
   }
   self->attacks += self->attacks < COUNT_IN_ATTACKS &&
                    (!self->attacks || now.seconds > self->struck_seconds + CQ_HUMAN_SECONDS);
@@ -110,9 +128,11 @@ void cq_bandleader_hear(cq_bandleader* self, const cq_event* event, cq_news news
   const bool locates =
       event->type == CQ_EVENT_TRANSPORT && event->transport.change == CQ_TRANSPORT_LOCATE;
   if (event->type != CQ_EVENT_KEY_DOWN || cq_controls_accompany(self->live->rules.controls)) {
-    cq_chord_follower_hear(&self->follower, event);
+    cq_chord_follower_hear(self->follower, event);
   }
-  self->steered.count = locates ? 0 : self->steered.count;
+  if (locates && self->room) {
+    self->room->steered.count = 0;
+  }
   // Some keyboards send All Notes Off whenever the hands come up, so after that we go on.
   if (news.effect >= CQ_CUES_VOID && event->type != CQ_EVENT_SILENCE &&
       event->type != CQ_EVENT_RESTORED) {
@@ -134,29 +154,11 @@ void cq_bandleader_hear(cq_bandleader* self, const cq_event* event, cq_news news
   }
 }
 
-static cq_outlook look_ahead(cq_bandleader* self, const cq_heard* played, size_t count,
-                             cq_ticks start, const cq_grid* grid)
+static cq_chord_forecast forecast_of(const cq_bandleader* self, const cq_grid* grid)
 {
-  const bool steered = self->live->rules.chord.quality != CQ_NO_CHORD && self->steered.count;
-  self->chart = (cq_chart){0};
-  for (size_t i = 0; i < count && !steered; ++i) {
-    if (played[i].note.onset >= self->piece_start) {
-      cq_chart_hear(&self->chart, &played[i]);
-    }
-  }
-  const cq_ticks first = cq_first_whole_bar(grid, cq_grid_from_clock(grid, self->began.ticks));
-  const cq_ticks bar = (start - first) / cq_metre_bar(grid->metre);
-  return cq_outlook_at(steered ? &self->steered : &self->chart,
-                       cq_composing_layers(self->composing),
-                       cq_controls_key(self->live->rules.controls), cq_live_seed(self->live, 0),
-                       (int32_t)CQ_CLAMP(bar, -1, INT32_MAX / 2), start, grid->metre);
-}
-
-static cq_chord_forecast forecast_of(const cq_bandleader* self, const cq_outlook* outlook,
-                                     const cq_grid* grid)
-{
-  cq_chord_forecast forecast =
-      cq_outlook_forecast(outlook, grid, cq_controls_key(self->live->rules.controls));
+  cq_chord_forecast forecast = self->outlook.forecast;
+  forecast.grid = *grid;
+  forecast.key = cq_controls_key(self->live->rules.controls);
   forecast.seed = (uint32_t)cq_live_choice(self->live, CQ_CONTROL_SEED);
   forecast.consonant = !cq_controls_have_band(self->live->rules.controls);
   // Chords that were chosen for a place in the song are played there.
@@ -168,7 +170,7 @@ static cq_chord_forecast forecast_of(const cq_bandleader* self, const cq_outlook
     for (const cq_chosen_chord* chosen = list->chords; chosen < list->chords + list->count;
          ++chosen) {
       if (chosen->in_song && song >= chosen->start && song < chosen->start + chosen->length &&
-          chosen->chord.quality != CQ_NO_CHORD) {
+          cq_is_chord(chosen->chord)) {
         forecast.chords[i] = chosen->chord;
         forecast.chosen |= (uint16_t)(1U << (unsigned)i);
       }
@@ -188,13 +190,14 @@ static void write_steering_down(cq_bandleader* self, const cq_grid* grid, cq_tic
                                    .tempo = grid->tempo,
                                    .metre = grid->metre,
                                    .pitch = (uint8_t)(36 + chord.bass)},
-                          .key = self->outlook.key,
+                          .key = self->outlook.forecast.heard_key,
                           .chord = chord};
-  if (chord.quality != CQ_NO_CHORD && (!self->steered.count || beat >= self->steered.sounds_till)) {
-    if (!self->steered.count) {
-      self->steered = (cq_chart){0};
-    }
-    cq_chart_hear(&self->steered, &heard);
+  cq_chart* steered = &self->room->steered;
+  if (!steered->count) {
+    *steered = (cq_chart){0};
+  }
+  if (cq_is_chord(chord) && (!steered->count || beat >= steered->sounds_till)) {
+    cq_chart_hear(steered, &heard);
   }
 }
 
@@ -207,36 +210,60 @@ static bool has_finished(const cq_bandleader* self, const cq_grid* grid)
   // A rest that the form had last time round is no end, unless it goes on and on. Nor is a key that
   // stays down, though its note-off may only have been lost. Two are seldom lost, and are a chord.
   const bool may_go_on =
-      self->outlook.rests || self->follower.steering.quality != CQ_NO_CHORD || live->rules.held;
+      self->outlook.rests || cq_is_chord(self->live->rules.chord) || live->rules.held;
   const double bars = self->steers || live->rules.held > 1 ? held_chord_bars
                       : may_go_on                          ? 3 * finished_bars
                                                            : finished_bars;
   return silence >= fmax(bars * bar_seconds, finished_seconds);
 }
 
+// It closes at once on a chord that steers or on the tonic, and otherwise by way of the dominant.
+static void plan_ending(cq_bandleader* self)
+{
+  const cq_key key = self->outlook.forecast.heard_key;
+  const cq_chord present = cq_chord_follower_chord(self->follower, self->live->now.ticks);
+  const bool is_home = present.root == key.tonic || cq_is_chord(self->live->rules.chord);
+  self->last_chord = is_home ? present : cq_tonic_chord(key);
+  self->last_bar = self->outlook.bars[is_home ? 0 : 1].bar.start;
+}
+
 // At each bar line, and when the band comes in.
 static void plan_bar(cq_bandleader* self, const cq_unsettled* unsettled, const cq_grid* grid,
                      cq_ticks start)
 {
+  const cq_live* live = self->live;
+  buffers* room = self->room;
   const size_t count =
-      cq_hearing_played(self->hearing, unsettled, self->played, CQ_COUNT(self->played));
-  self->outlook = look_ahead(self, self->played, count, start, grid);
-  const cq_ticks now = cq_grid_from_clock(grid, self->live->now.ticks);
-  self->feel = cq_feel_at(self->played, count, CQ_MAX(start, now + CQ_QUARTER / 2), grid->metre);
-  self->feel.tempo = grid->tempo;
-  cq_blend_voicings(cq_composing_layers(self->composing), &self->counts);
-  cq_voice_costs_make(&self->writer.cue.voice_costs, &self->counts.of);
-  self->writer.cue.voice_costs.key = self->outlook.key;
-  if (self->last_bar != CQ_NEVER || !has_finished(self, grid)) {
-    return;
+      cq_hearing_played(self->hearing, unsettled, room->played, CQ_COUNT(room->played));
+  room->chart = (cq_chart){0};
+  for (const cq_heard* heard = room->played; heard < room->played + count; ++heard) {
+    if (heard->note.onset >= self->piece_start) {
+      cq_chart_hear(&room->chart, heard);
+    }
   }
-  // It closes at once on a chord that steers or on the tonic, and otherwise by way of the dominant.
-  const cq_key key = self->outlook.key;
-  const cq_chord present = cq_chord_follower_chord(&self->follower, self->live->now.ticks);
-  const bool is_home = present.root == key.tonic || self->follower.steering.quality != CQ_NO_CHORD;
-  self->last_chord =
-      is_home ? present : cq_chord_of(key.tonic, key.minor ? CQ_CHORD_MIN : CQ_CHORD_MAJ);
-  self->last_bar = is_home ? start : start + cq_metre_bar(grid->metre);
+  const bool steered = cq_is_chord(live->rules.chord) && room->steered.count;
+  const cq_outlook_request request = {.chart = steered ? &room->steered : &room->chart,
+                                      .layers = cq_composing_layers(self->composing),
+                                      .fixed = cq_controls_key(live->rules.controls),
+                                      .seed = cq_live_seed(live, 0),
+                                      .grid = *grid,
+                                      .first_note = cq_grid_from_clock(grid, self->began.ticks),
+                                      .start = start};
+  self->outlook = cq_outlook_at(&request);
+  const cq_ticks now = cq_grid_from_clock(grid, live->now.ticks);
+  self->feel = cq_feel_at(room->played, count, CQ_MAX(start, now + CQ_QUARTER / 2), grid->metre);
+  self->feel.tempo = grid->tempo;
+  cq_blend_voicings(request.layers, &room->counts);
+  cq_voice_costs_make(&room->writer.cue.voice_costs, &room->counts.of);
+  room->writer.cue.voice_costs.key = self->outlook.forecast.heard_key;
+  if (self->last_bar == CQ_NEVER && has_finished(self, grid)) {
+    plan_ending(self);
+  }
+}
+
+static bool is_last(const cq_bandleader* self, const cq_chart_bar* bar)
+{
+  return bar->start + bar->length / 2 > self->last_bar;
 }
 
 // One of the outlook's bars, with the chord that the follower has for a beat, and after that the
@@ -244,28 +271,28 @@ static void plan_bar(cq_bandleader* self, const cq_unsettled* unsettled, const c
 static cq_band_bar coming_bar(cq_bandleader* self, int index, cq_ticks beat, cq_chord chord)
 {
   const cq_outlook* outlook = &self->outlook;
-  const bool trusted = outlook->certainty >= trusted_certainty;
+  const bool trusted = outlook->forecast.certainty >= trusted_certainty;
   cq_band_bar wanted = outlook->bars[index];
   cq_chart_bar* bar = &wanted.bar;
-  bar->key = outlook->key;
+  bar->key = outlook->forecast.heard_key;
   bar->chords[0].chord = chord;
   bar->chord_count = 1;
   wanted.next = trusted ? outlook->bars[index + 1].bar.chords[0].chord : (cq_chord){0};
   // A chord that is new on the beat starts there.
-  const cq_chord before = cq_chord_follower_chord(&self->follower, self->live->now.ticks);
-  if (beat > bar->start && before.quality != CQ_NO_CHORD && !cq_chord_equals(before, chord)) {
+  const cq_chord before = cq_chord_follower_chord(self->follower, self->live->now.ticks);
+  if (beat > bar->start && cq_is_chord(before) && !cq_chord_equals(before, chord)) {
     bar->chords[0].chord = before;
     bar->chords[bar->chord_count++] = (cq_chart_chord){chord, (int32_t)(beat - bar->start)};
   }
   const cq_chart_bar* expected = &outlook->bars[index].bar;
   for (int i = 0; trusted && i < expected->chord_count && bar->chord_count < CQ_BAR_CHORDS; ++i) {
     const cq_chart_chord change = expected->chords[i];
-    if (bar->start + change.in_bar > beat && change.chord.quality != CQ_NO_CHORD) {
+    if (bar->start + change.in_bar > beat && cq_is_chord(change.chord)) {
       bar->chords[change.in_bar ? bar->chord_count++ : 0] = change;
     }
   }
   if (self->last_bar != CQ_NEVER) {
-    wanted.is_last = bar->start + bar->length / 2 > self->last_bar;
+    wanted.is_last = is_last(self, bar);
     wanted.ends_section = true;
     wanted.next = self->last_chord;
     bar->chord_count = 1;
@@ -304,25 +331,15 @@ static uint32_t program_of(const cq_bandleader* self, const cq_heard* heard)
   return cq_swings(self->feel.swing) ? CQ_UPRIGHT_BASS : CQ_ELECTRIC_BASS;
 }
 
-// What the player begins after an ending is another piece.
-static void end_piece(cq_bandleader* self, cq_ticks time)
+static void write_notes(cq_bandleader* self, cq_ticks beat, cq_ticks until)
 {
-  self->playing = false;
-  self->piece_start = time;
-  self->steered.count = 0;
-}
-
-static void write_notes(cq_bandleader* self, cq_ticks beat, cq_ticks until, cq_chord chord)
-{
+  cq_chord chord = cq_chord_follower_guess(self->follower, self->cued);
   const cq_band_settings settings = settings_of(self);
-  cq_phrase* phrase = &self->phrase;
-  phrase->count = 0;
+  cq_phrase* phrase = &self->room->phrase;
   for (int index = 0; index < 2 && self->outlook.bars[index].bar.start < until; ++index) {
     const cq_band_bar wanted = coming_bar(self, index, beat, chord);
     cq_heard* notes = phrase->notes + phrase->count;
-    const size_t count = settings.lineup < CQ_LINEUP_KEYS
-                             ? 0
-                             : cq_band_write_bar(&settings, &self->feel, &wanted, notes);
+    const size_t count = cq_band_write_bar(&settings, &self->feel, &wanted, notes);
     for (size_t i = 0; i < count; ++i) {
       notes[i].tag = program_of(self, &notes[i]);
       // With no chord, the audio thread leaves the ending as it is.
@@ -333,9 +350,6 @@ static void write_notes(cq_bandleader* self, cq_ticks beat, cq_ticks until, cq_c
     chord = wanted.bar.chords[wanted.bar.chord_count - 1].chord;
     phrase->end = wanted.bar.start + 2 * (cq_ticks)wanted.bar.length;
     if (wanted.is_last) {
-      if (!index) {
-        end_piece(self, wanted.bar.start);
-      }
       return;
     }
   }
@@ -352,17 +366,25 @@ static void cue_beat(cq_bandleader* self, const cq_unsettled* unsettled, const c
       !cq_metre_equals(planned->metre, grid->metre)) {
     plan_bar(self, unsettled, grid, start);
   }
-  const cq_chord_forecast forecast = forecast_of(self, &self->outlook, grid);
-  cq_chord_follower_expect(&self->follower, self->live->now.ticks, &forecast);
+  const cq_chord_forecast forecast = forecast_of(self, grid);
+  cq_chord_follower_expect(self->follower, self->live->now.ticks, &forecast);
   self->cued = cq_grid_to_clock(grid, beat);
-  cq_chord_follower before_keys = self->follower;
-  write_notes(self, beat, beat + CUED_BEATS * (cq_ticks)step,
-              cq_chord_follower_chord(&before_keys, self->cued));
+  self->room->phrase.count = 0;
+  if (cq_controls_have_band(self->live->rules.controls)) {
+    write_notes(self, beat, beat + CUED_BEATS * (cq_ticks)step);
+  }
 
   // Cues meet where no note lies, so that a beat which has shifted is neither doubled nor lost.
   const cq_turn turn = {.grid = *grid, .purpose = CQ_PURPOSE_CONTINUE, .yields_from = CQ_NEVER};
-  cq_cue_writer_expect(&self->writer, &forecast);
-  cq_cue_writer_send(&self->writer, &turn, &self->phrase, beat - step / 7, NULL);
+  cq_cue_writer_expect(&self->room->writer, &forecast);
+  cq_cue_writer_send(&self->room->writer, &turn, &self->room->phrase, beat - step / 7, NULL);
+
+  // What the player begins after an ending is another piece.
+  if (is_last(self, planned)) {
+    self->playing = false;
+    self->piece_start = start;
+    self->room->steered.count = 0;
+  }
 }
 
 // Whether we have heard enough of a player whose beat we keep. If not, we will be woken.

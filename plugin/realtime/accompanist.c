@@ -28,57 +28,6 @@ void cq_accompanist_init(cq_accompanist* self, cq_player* player)
   self->ends = no_frame;
 }
 
-// Ends the notes that have been released and have lasted long enough by a frame. Returns the frame
-// at which the next of the others will have.
-static cq_frames end_notes(cq_accompanist* self, cq_frames by)
-{
-  cq_frames next = no_frame;
-  for (size_t i = self->note_count; i--;) {
-    const cq_accompanying_note note = self->notes[i];
-    if (note.released && note.least_end <= by) {
-      cq_output_release(self->player->output, note.key);
-      self->notes[i] = self->notes[--self->note_count];
-    } else if (note.released) {
-      next = CQ_MIN(next, note.least_end);
-    }
-  }
-  return next;
-}
-
-// Releases all our notes, or those that clash with a pitch.
-static void release(cq_accompanist* self, const uint8_t* against)
-{
-  for (cq_accompanying_note* note = self->notes; note < self->notes + self->note_count; ++note) {
-    note->released |= !against || cq_is_clash(*against - note->key % CQ_PITCHES);
-  }
-  end_notes(self, self->now);
-}
-
-static bool is_silent(const cq_accompanist* self)
-{
-  size_t held = 0;
-  for (size_t i = 0; i < self->note_count; ++i) {
-    held += !self->notes[i].released;
-  }
-  return !held;
-}
-
-static void strike(cq_accompanist* self, cq_key_id key, uint8_t velocity)
-{
-  // A note that has only just begun goes on.
-  for (size_t i = 0; i < self->note_count; ++i) {
-    if (self->notes[i].key == key) {
-      self->notes[i].released = false;
-      return;
-    }
-  }
-  if (self->note_count < CQ_COUNT(self->notes) &&
-      cq_output_strike(self->player->output, key, velocity)) {
-    const cq_frames shortest = cq_clock_frames(self->player->clock, CQ_SHORTEST_NOTE_SECONDS);
-    self->notes[self->note_count++] = (cq_accompanying_note){self->now + shortest, key, false};
-  }
-}
-
 static int held_keys(const cq_accompanist* self)
 {
   int count = 0;
@@ -88,13 +37,13 @@ static int held_keys(const cq_accompanist* self)
   return count;
 }
 
-static void hear_key(cq_accompanist* self, const cq_event* event)
+static void hear_key(cq_accompanist* self, cq_frames frame, const cq_event* event)
 {
   const bool down = event->type == CQ_EVENT_KEY_DOWN;
   self->voices.held[event->key.pitch] = down;
   if (!down) {
     if (!held_keys(self) && self->ends == no_frame) {
-      self->ends = self->now + cq_clock_frames(self->player->clock, CQ_LEGATO_SECONDS);
+      self->ends = frame + cq_clock_frames(self->player->clock, CQ_LEGATO_SECONDS);
     }
     return;
   }
@@ -109,62 +58,34 @@ static void hear_key(cq_accompanist* self, const cq_event* event)
   }
 }
 
-static void forget(cq_accompanist* self)
-{
-  release(self, NULL);
-  self->voices = (cq_live_voices){0};
-  self->attack = (cq_attack){0};
-  self->struck.type = CQ_EVENT_TIME;
-}
-
-static void hear_control(cq_accompanist* self, cq_control id)
+void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* event)
 {
   const float* controls = self->player->rules.controls;
-  self->active = cq_controls_accompany(controls) && !cq_controls_have_band(controls);
-  if (!self->active) {
-    forget(self);
-  } else if (id == CQ_CONTROL_ACCOMPANIMENT) {
-    self->voiced_seconds = -INFINITY;
-    release(self, NULL);
-  } else if (id == CQ_CONTROL_CHANNEL || id == CQ_CONTROL_SEPARATE_CHANNELS) {
-    release(self, NULL);
-  }
-}
-
-static void hear_transport(cq_accompanist* self, const cq_event* event)
-{
-  const cq_transport_change change = event->transport.change;
-  if (change == CQ_TRANSPORT_LOCATE ||
-      cq_move_lifts_keys(change, self->transport.song != CQ_NOWHERE)) {
-    forget(self);
-  } else if (change == CQ_TRANSPORT_LOOP &&
-             event->at.seconds - self->voiced_seconds > CQ_ON_TIME_SECONDS) {
-    // A note on the loop's first beat may have been rounded to just before the jump, and goes on.
-    release(self, NULL);
-  }
-  self->transport = event->transport;
-}
-
-void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* event,
-                         cq_cue_effect effect)
-{
-  self->now = frame;
+  const bool active = cq_controls_accompany(controls) && !cq_controls_have_band(controls);
+  bool forgets = !active || event->type == CQ_EVENT_SILENCE;
   if (event->type == CQ_EVENT_KEY_DOWN || event->type == CQ_EVENT_KEY_UP) {
-    if (self->active && !cq_setup_is_drums(self->setup, event->key.channel)) {
-      hear_key(self, event);
+    if (active && !cq_setup_is_drums(self->setup, event->key.channel)) {
+      hear_key(self, frame, event);
     }
   } else if (event->type == CQ_EVENT_SETUP) {
     self->setup = event->setup;
-  } else if (event->type == CQ_EVENT_CONTROL) {
-    hear_control(self, event->control.id);
-  } else if (event->type == CQ_EVENT_SILENCE) {
-    forget(self);
   } else if (event->type == CQ_EVENT_TRANSPORT) {
-    hear_transport(self, event);
-  } else if (effect >= CQ_CUES_VOID) {
-    release(self, NULL);
+    const cq_transport_change change = event->transport.change;
+    forgets |= change == CQ_TRANSPORT_LOCATE ||
+               cq_move_lifts_keys(change, self->transport.song != CQ_NOWHERE);
+    self->transport = event->transport;
+  } else if (event->type == CQ_EVENT_CONTROL &&
+             (event->control.id == CQ_CONTROL_ACCOMPANIMENT ||
+              event->control.id == CQ_CONTROL_SEPARATE_CHANNELS)) {
+    // The player ends our notes by itself for all that would end a cue's.
+    cq_player_let_go(self->player, frame, NULL);
+    self->voiced_seconds = -INFINITY;
   }
-  end_notes(self, effect == CQ_CUES_SILENCED ? no_frame : frame);
+  if (forgets) {
+    self->voices = (cq_live_voices){0};
+    self->attack = (cq_attack){0};
+    self->struck.type = CQ_EVENT_TIME;
+  }
 }
 
 // Whether a key is the tune's next note, or lies under the tune. How long the notes will last is
@@ -209,16 +130,16 @@ static void assume_beat(cq_accompanist* self)
       .chosen = alone,
       .key = self->voices.limits.key,
       .consonant = true};
-  cq_chord_follower_expect(&self->player->follower, now, &forecast);
+  cq_chord_follower_expect(self->player->follower, now, &forecast);
 }
 
 // The voices move with the chord, and with a note of it on the beat. Other notes pass over them.
 static bool wants_new_voicing(const cq_accompanist* self, cq_chord chord)
 {
-  const cq_chord_follower* follower = &self->player->follower;
+  const cq_chord_follower* follower = self->player->follower;
   const double tick_seconds = cq_seconds_per_tick(self->player->clock->tempo);
-  const cq_ticks beat = cq_chord_follower_beat(follower);
-  const double beat_seconds = (double)(cq_chord_follower_next_beat(follower) - beat) * tick_seconds;
+  const cq_ticks beat = cq_chord_follower_beat(follower, 0);
+  const double beat_seconds = (double)(cq_chord_follower_beat(follower, 1) - beat) * tick_seconds;
   const double off_beat_seconds = (double)llabs(self->struck.at.ticks - beat) * tick_seconds;
   const double held_seconds = self->struck.at.seconds - self->voiced_seconds;
   const bool is_due = off_beat_seconds <= CQ_MIN(on_beat_seconds, beat_seconds / 8) ||
@@ -227,9 +148,9 @@ static bool wants_new_voicing(const cq_accompanist* self, cq_chord chord)
          (is_due && cq_chord_holds(chord, self->struck.key.pitch));
 }
 
-static void sound(cq_accompanist* self)
+static void sound(cq_accompanist* self, cq_frames frame)
 {
-  release(self, NULL);
+  cq_player_let_go(self->player, frame, NULL);
   const float* controls = self->player->rules.controls;
   const cq_voicing_limits* limits = &self->voices.limits;
   const uint8_t input = cq_setup_instrument(self->setup, self->struck.key.channel);
@@ -240,15 +161,13 @@ static void sound(cq_accompanist* self)
     if (cq_limits_allow(limits, pitch) && !is_keyswitch) {
       const unsigned part = limits->kind == CQ_THREE_PARTS ? voice + 1 : 1;
       const uint8_t channel = cq_controls_channel(controls, input, part);
-      cq_output_choose_program(self->player->output, channel,
-                               (uint8_t)controls[CQ_CONTROL_PROGRAM]);
-      strike(self, cq_key_id_of(channel, pitch),
-             cq_accompanying_velocity(limits->kind, self->struck.key.velocity));
+      cq_player_hold(self->player, frame, cq_key_id_of(channel, pitch),
+                     cq_accompanying_velocity(limits->kind, self->struck.key.velocity));
     }
   }
 }
 
-static void move_voices(cq_accompanist* self, cq_chord chord)
+static void move_voices(cq_accompanist* self, cq_frames frame, cq_chord chord)
 {
   cq_live_voices* voices = &self->voices;
   const cq_voiced_chord next = cq_next_voicing(voices, chord, &self->player->voice_costs);
@@ -256,10 +175,10 @@ static void move_voices(cq_accompanist* self, cq_chord chord)
   voices->present = next;
   voices->tune.from = voices->tune.to;
   self->voiced_seconds = self->struck.at.seconds;
-  sound(self);
+  sound(self, frame);
 }
 
-static void meet_tune(cq_accompanist* self, uint8_t pitch)
+static void meet_tune(cq_accompanist* self, cq_frames frame, uint8_t pitch)
 {
   cq_live_voices* voices = &self->voices;
   voices->limits = cq_controls_limits(self->player->rules.controls);
@@ -268,40 +187,38 @@ static void meet_tune(cq_accompanist* self, uint8_t pitch)
   if (self->struck.at.seconds - self->voiced_seconds > rest_seconds) {
     voices->present = voices->earlier = (cq_voiced_chord){0};
   }
-  if (cq_chord_follower_beat(&self->player->follower) == CQ_NEVER) {
+  if (cq_chord_follower_beat(self->player->follower, 0) == CQ_NEVER) {
     assume_beat(self);
   }
-  const cq_chord chord = cq_chord_follower_chord(&self->player->follower, self->struck.at.ticks);
+  const cq_chord chord = cq_chord_follower_chord(self->player->follower, self->struck.at.ticks);
   // A higher key of the same attack takes the tune over. The voices move for that only once: if
   // they clash, or if it is near the last tune note, as then most likely none higher will come.
   const bool is_top = self->last_attack.tune && pitch + 2 >= self->last_attack.tune;
   if (!self->attack.tune) {
     if (wants_new_voicing(self, chord)) {
-      move_voices(self, chord);
-    } else if (is_silent(self)) {
-      sound(self);
+      move_voices(self, frame, chord);
+    } else if (!cq_player_held_count(self->player)) {
+      sound(self, frame);
     }
   } else if (!self->attack.revoiced && (is_top || cq_voicing_clashes(&voices->present, pitch))) {
     self->attack.revoiced = true;
-    move_voices(self, chord);
+    move_voices(self, frame, chord);
   } else {
-    release(self, &pitch);
+    cq_player_let_go(self->player, frame, &pitch);
   }
   self->attack.tune = pitch;
 }
 
 cq_frames cq_accompanist_play(cq_accompanist* self, cq_frames frame)
 {
-  self->now = frame;
   if (self->struck.type == CQ_EVENT_KEY_DOWN && held_keys(self) &&
       is_tune(self, self->struck.key.pitch)) {
-    meet_tune(self, self->struck.key.pitch);
+    meet_tune(self, frame, self->struck.key.pitch);
   }
   self->struck.type = CQ_EVENT_TIME;
   if (self->ends <= frame) {
-    release(self, NULL);
+    cq_player_let_go(self->player, frame, NULL);
     self->ends = no_frame;
   }
-  const cq_frames next_end = end_notes(self, frame);
-  return CQ_MIN(self->ends, next_end);
+  return self->ends;
 }

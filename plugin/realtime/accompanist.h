@@ -7,12 +7,6 @@
 
 #include "realtime/player.h"
 
-typedef struct {
-  cq_frames least_end;
-  cq_key_id key;
-  bool released; // It only waits for that frame
-} cq_accompanying_note;
-
 // Keys that go down together.
 typedef struct {
   double seconds;
@@ -22,8 +16,7 @@ typedef struct {
 } cq_attack;
 
 typedef struct {
-  cq_player* player; // For its clock, output, rules, follower and costs
-  bool active;
+  cq_player* player;
   cq_transport transport;
   cq_setup setup;
 
@@ -32,20 +25,16 @@ typedef struct {
   cq_attack last_attack;
   cq_live_voices voices;
   double voiced_seconds;
-
-  cq_frames now;
-  cq_accompanying_note notes[4 * CQ_LOWER_VOICES];
-  size_t note_count;
   cq_frames ends; // When our notes do, as things stand
 } cq_accompanist;
 
 // For an accompanist that is zeroed. The player must hear each event before it does.
 void cq_accompanist_init(cq_accompanist* self, cq_player* player);
 
-void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* event,
-                         cq_cue_effect effect);
+void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* event);
 
-// Does all that is due, after the events of that frame. Returns the next frame with something due.
+// Call it after the events of a frame, and before the player plays.
+// Returns the next frame with something due.
 cq_frames cq_accompanist_play(cq_accompanist* self, cq_frames frame);
 
 #endif

@@ -19,7 +19,8 @@ static const double chord_spread_seconds = 0.0203;
 // A note with the wrong chord is struck again only if so much of it is left.
 static const double least_correction_seconds = 0.1203;
 
-void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_output* output)
+void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_output* output,
+                    cq_chord_follower* follower)
 {
   player->clock = clock;
   player->cues = cues;
@@ -27,6 +28,7 @@ void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_
   player->played_until[false] = player->played_until[true] = INT64_MIN;
   player->chord_check = no_frame;
   cq_cue_rules_init(&player->rules);
+  player->follower = follower;
 }
 
 static cq_frames end_frame(const cq_player* player, const cq_sounding_note* note)
@@ -116,7 +118,7 @@ static void adopt(cq_player* player, const cq_cue* cue, cq_ticks shift, cq_frame
 static void follow_chords(cq_player* player, cq_frames frame, const cq_event* event)
 {
   if (event->type != CQ_EVENT_KEY_DOWN || cq_controls_accompany(player->rules.controls)) {
-    cq_chord_follower_hear(&player->follower, event);
+    cq_chord_follower_hear(player->follower, event);
   }
   if (event->type == CQ_EVENT_CHORD || (event->type == CQ_EVENT_KEY_DOWN && player->bass.of_band)) {
     const cq_frames gathered = frame + cq_clock_frames(player->clock, chord_spread_seconds);
@@ -124,7 +126,7 @@ static void follow_chords(cq_player* player, cq_frames frame, const cq_event* ev
   }
 }
 
-cq_cue_effect cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
+void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
 {
   const bool moves = event->type == CQ_EVENT_TRANSPORT;
   const bool opens = moves && player->opening.count &&
@@ -151,7 +153,6 @@ cq_cue_effect cq_player_hear(cq_player* player, cq_frames frame, const cq_event*
   }
   // A host that wants silence may not run us again.
   release_notes(player, effect == CQ_CUES_SILENCED ? no_frame : frame);
-  return effect;
 }
 
 // Adopts the cues that count by now. Returns when the next one will.
@@ -171,7 +172,7 @@ static cq_frames take_cues(cq_player* player, cq_frames frame)
     } else if (!cq_cue_is_void(&player->rules, cue)) {
       adopt(player, cue, 0, frame);
       if (cue->of_band || !cq_controls_accompany(player->rules.controls)) {
-        cq_chord_follower_expect(&player->follower, cq_clock_moment(player->clock, frame).ticks,
+        cq_chord_follower_expect(player->follower, cq_clock_moment(player->clock, frame).ticks,
                                  &cue->forecast);
         player->voice_costs = cue->voice_costs;
       }
@@ -205,7 +206,7 @@ static cq_chord new_chord(cq_player* player, cq_ticks now, const cq_waiting_note
   if (!cued->of_band) {
     return cued->made_seconds <= player->rules.chord_seconds ? player->rules.chord : (cq_chord){0};
   }
-  const cq_chord chord = cq_chord_follower_chord(&player->follower, now);
+  const cq_chord chord = cq_chord_follower_chord(player->follower, now);
   const bool stays = note->chord.quality == CQ_NO_CHORD ||
                      (note->ahead && now < cq_written_onset(note) + note->ahead) ||
                      cq_chord_equals(chord, note->chord);
@@ -351,6 +352,33 @@ void cq_player_preview(cq_player* player, cq_frames frame, uint8_t pitch)
   }
 }
 
+void cq_player_hold(cq_player* player, cq_frames frame, cq_key_id key, uint8_t velocity)
+{
+  cq_output_choose_program(player->output, (uint8_t)(key / CQ_PITCHES),
+                           (uint8_t)control(player, CQ_CONTROL_PROGRAM));
+  sound(player, (cq_sounding_note){key, frame, CQ_NEVER, .source.yields_from = CQ_NEVER}, velocity);
+}
+
+void cq_player_let_go(cq_player* player, cq_frames frame, const uint8_t* against)
+{
+  for (size_t i = 0; i < player->sounding_count; ++i) {
+    cq_sounding_note* note = &player->sounding[i];
+    if (note->end == CQ_NEVER && (!against || cq_is_clash(*against - note->key % CQ_PITCHES))) {
+      note->end = INT64_MIN;
+    }
+  }
+  release_notes(player, frame);
+}
+
+size_t cq_player_held_count(const cq_player* player)
+{
+  size_t count = 0;
+  for (size_t i = 0; i < player->sounding_count; ++i) {
+    count += player->sounding[i].end == CQ_NEVER;
+  }
+  return count;
+}
+
 // Sends the note's keyswitch if the last was another. It is held as long as the note.
 static void articulate(cq_player* player, uint8_t channel, const cq_waiting_note* next,
                        cq_sounding_note note)
@@ -404,8 +432,7 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
 // The frame until which we wait for a chord that the player may be late with.
 static cq_frames wait_for_chord(cq_player* player, cq_ticks now)
 {
-  cq_chord_follower_chord(&player->follower, now);
-  const cq_ticks until = cq_chord_follower_wait(&player->follower);
+  const cq_ticks until = cq_chord_follower_wait(player->follower, now);
   return until == INT64_MIN ? INT64_MIN : cq_clock_frame(player->clock, until);
 }
 
@@ -455,8 +482,9 @@ static cq_frames start_notes(cq_player* player, cq_frames frame)
 bool cq_player_is_playing(cq_player* player, cq_frames frame)
 {
   const cq_waiting_note* next = next_note(player);
-  return player->sounding_count || (next && (next->yields_from == CQ_NEVER ||
-                                             cq_clock_frame(player->clock, next->start) <= frame));
+  return player->sounding_count > cq_player_held_count(player) ||
+         (next &&
+          (next->yields_from == CQ_NEVER || cq_clock_frame(player->clock, next->start) <= frame));
 }
 
 // Returns when to check again. The band's chord may change on any beat, even with no key.
@@ -469,8 +497,8 @@ static cq_frames check_chord(cq_player* player, cq_frames frame)
       correct_held_notes(player, now, false);
       correct_held_notes(player, now, true);
       correct_bass(player, now);
-      const cq_ticks beat = cq_chord_follower_beat(&player->follower);
-      const cq_ticks next = beat > now ? beat : cq_chord_follower_next_beat(&player->follower);
+      const cq_ticks beat = cq_chord_follower_beat(player->follower, 0);
+      const cq_ticks next = beat > now ? beat : cq_chord_follower_beat(player->follower, 1);
       const bool plays = player->bass.of_band && next_note(player) && next != CQ_NEVER;
       player->chord_check =
           plays ? CQ_MAX(cq_clock_frame(player->clock, next), frame + 1) : no_frame;

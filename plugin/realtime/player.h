@@ -20,7 +20,7 @@ enum {
 typedef struct {
   cq_key_id key;
   cq_frames struck;
-  cq_ticks end;           // Or INT64_MIN once it has been cut off
+  cq_ticks end;           // CQ_NEVER while it is held, and INT64_MIN once it has been cut off
   cq_waiting_note source; // As it was struck
   bool is_preview;
 } cq_sounding_note;
@@ -31,7 +31,7 @@ typedef struct {
   cq_output* output;
 
   cq_cue_rules rules;
-  cq_chord_follower follower;
+  cq_chord_follower* follower;
   cq_voice_costs voice_costs; // Of the band's last cue
   cq_ticks played_until[2];   // Just after the last note that we struck, as written. By `of_band`
   cq_waiting_note bass;       // The band's last, or with no `of_band` none
@@ -46,10 +46,10 @@ typedef struct {
 } cq_player;
 
 // For a player that is zeroed.
-void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_output* output);
+void cq_player_init(cq_player* player, const cq_clock* clock, cq_ring* cues, cq_output* output,
+                    cq_chord_follower* follower);
 
-// Returns what the rules make of it.
-cq_cue_effect cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event);
+void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event);
 
 // Does all that is due, after the events of that frame. Returns the next frame with something due.
 cq_frames cq_player_play(cq_player* player, cq_frames frame);
@@ -57,6 +57,14 @@ cq_frames cq_player_play(cq_player* player, cq_frames frame);
 // Sounds one note for a moment, in place of the last such, on the channel that the sketch would
 // use.
 void cq_player_preview(cq_player* player, cq_frames frame, uint8_t pitch);
+
+// Sounds an accompanying voice's note until it is let go of, or a cue's notes would be cut off.
+void cq_player_hold(cq_player* player, cq_frames frame, cq_key_id key, uint8_t velocity);
+
+// Ends all such notes, or those that clash with a pitch.
+void cq_player_let_go(cq_player* player, cq_frames frame, const uint8_t* against);
+
+size_t cq_player_held_count(const cq_player* player);
 
 // Whether a phrase is under way, or one that never yields is about to be.
 bool cq_player_is_playing(cq_player* player, cq_frames frame);

@@ -5,13 +5,14 @@
 // A host sets a preset's ports within this long of restoring its state.
 static const double preset_seconds = 0.25;
 
-void cq_process_init(cq_process* process, double rate, cq_shell shell)
+void cq_process_init(cq_process* process, double rate, cq_shell shell, cq_chord_follower* follower)
 {
   process->feed.link = &process->link;
   process->feed.shell = shell;
   cq_output_init(&process->output, shell);
   cq_clock_init(&process->clock, rate);
-  cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output);
+  cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output,
+                 follower);
   cq_accompanist_init(&process->accompanist, &process->player);
 }
 
@@ -28,8 +29,8 @@ cq_moment cq_process_moment(const cq_process* process)
 static void tell(cq_process* process, cq_event event)
 {
   event.at = cq_process_moment(process);
-  const cq_cue_effect effect = cq_player_hear(&process->player, process->now, &event);
-  cq_accompanist_hear(&process->accompanist, process->now, &event, effect);
+  cq_player_hear(&process->player, process->now, &event);
+  cq_accompanist_hear(&process->accompanist, process->now, &event);
   cq_feed_tell(&process->feed, &event);
 }
 
@@ -261,8 +262,8 @@ void cq_process_take_event(cq_process* process, cq_event event)
 static cq_frames play(cq_process* process)
 {
   end_lost_keys(process, (cq_midi){0});
-  const cq_frames cued = cq_player_play(&process->player, process->now);
   const cq_frames accompanying = cq_accompanist_play(&process->accompanist, process->now);
+  const cq_frames cued = cq_player_play(&process->player, process->now);
   if (!cq_player_is_playing(&process->player, process->now)) {
     cq_output_return_controllers(&process->output);
   }

@@ -39,8 +39,9 @@ typedef struct {
   cq_gesture gesture;              // As last told
 } cq_process;
 
-// The process must be zeroed, and must not move afterwards. Not for the audio thread.
-void cq_process_init(cq_process* process, double rate, cq_shell shell);
+// The process must be zeroed, and must not move afterwards. The follower is new, and the caller
+// frees it after the last block. Not for the audio thread.
+void cq_process_init(cq_process* process, double rate, cq_shell shell, cq_chord_follower* follower);
 
 // Notes may have ended unseen, so the next block starts by ending all that sounds.
 void cq_process_activate(cq_process* process);

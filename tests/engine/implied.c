@@ -6,9 +6,10 @@
 // Pitch classes in quarters, four to the bar.
 static cq_tune_beat beat_of(const int* notes, size_t index, int shift)
 {
-  static const uint8_t places[] = {0, 2, 1, 2};
-  return (cq_tune_beat){.struck = (uint16_t)(1U << (unsigned)cq_pitch_class(notes[index] + shift)),
-                        .place = places[index % 4]};
+  static const cq_bar_place places[] = {CQ_ON_BAR_LINE, CQ_ON_WEAK_BEAT, CQ_IN_MID_BAR,
+                                        CQ_ON_WEAK_BEAT};
+  return cq_tune_beat_of(&(cq_beat_keys){.count = 1, .highest = notes[index] + shift},
+                         places[index % 4]);
 }
 
 // At the last note.
@@ -50,10 +51,11 @@ TEST(any_notes_leave_chances_that_add_up_to_one)
   cq_random random = {1};
   cq_followed_tune tune = {0};
   for (int i = 0; i < 3 * CQ_TUNE_BEATS; ++i) {
-    const cq_tune_beat beat = {.struck = (uint16_t)(1U << cq_random_below(&random, 12)),
-                               .later =
-                                   (uint16_t)(i % 2 ? 0xFFF : cq_random_below(&random, 0x1000)),
-                               .place = (uint8_t)cq_random_below(&random, CQ_IMPLIED_PLACES)};
+    const cq_beat_keys keys = {.count = 1,
+                               .highest = (int)cq_random_below(&random, 12),
+                               .later = i % 2 ? 0xFFF : (unsigned)cq_random_below(&random, 0x1000)};
+    const cq_tune_beat beat =
+        cq_tune_beat_of(&keys, (cq_bar_place)cq_random_below(&random, CQ_BAR_PLACES));
     const cq_implied_guess guess = cq_implied_guess_at(&tune, &cq_shipped_implied_model, beat);
     float sum = 0;
     for (int root = 0; root < 12; ++root) {

@@ -325,6 +325,40 @@ TEST(in_a_second_chorus_it_knows_the_form_and_marks_its_end)
   host_free(h);
 }
 
+TEST(after_two_laps_it_keeps_the_changes_and_their_basses_under_a_long_solo)
+{
+  static const unsigned basses[] = {0, 11, 9, 5};
+  host* h = band();
+  for (int lap = 0; lap < 2; ++lap) {
+    host_melody(h, 8 * lap, "C3+E3+G3*4 B2+D3+G3*4 A2+C3+E3*4 F2+A2+C3*4");
+    host_melody(h, 8 * lap, "E5*2 G5 E5 | D5*2 B4 D5 | C5*2 E5 C5 | A4*2 C5 A4");
+  }
+  for (int lap = 2; lap < 6; ++lap) {
+    host_melody(h, 8 * lap, "G5 E5 C5 E5 | G5 D5 G5*2 | E5 C5/2 D5/2 E5 G5 | C5 E5 C5*2");
+  }
+  host_run_to(h, 48);
+  for (int bar = 8; bar < 24; ++bar) {
+    assert_int_equal(classes_at(h, BASS, 2 * bar + 0.01), 1U << basses[bar % 4]);
+  }
+  host_free(h);
+}
+
+TEST(a_boogie_in_open_fifths_gets_no_minor_chords)
+{
+  static const uint8_t blues[] = {48, 48, 48, 48, 41, 41, 48, 48, 43, 41, 48, 48};
+  host* h = band();
+  for (size_t eighth = 0; eighth < 8 * CQ_COUNT(blues); ++eighth) {
+    host_note(h, 0.25 * (double)eighth, 0.22, blues[eighth / 8]);
+    host_note(h, 0.25 * (double)eighth, 0.22,
+              (uint8_t)(blues[eighth / 8] + (eighth % 4 < 2 ? 7 : 9)));
+  }
+  host_run_to(h, 24);
+  for (size_t bar = 1; bar < CQ_COUNT(blues); ++bar) {
+    assert_has_chord(h, KEYS, BASS, 2.0 * (double)bar + 0.01, blues[bar]);
+  }
+  host_free(h);
+}
+
 TEST(a_styles_bass_keeps_walking_after_the_left_hand_has_been_learnt)
 {
   for (int seed = 0; seed < 3; ++seed) {
@@ -471,6 +505,8 @@ int main(void)
       cmocka_unit_test(it_follows_the_players_swing_and_loudness_and_density_thins_or_fills_it),
       cmocka_unit_test(at_the_least_density_a_styles_bass_strikes_twice_in_a_bar_at_most),
       cmocka_unit_test(in_a_second_chorus_it_knows_the_form_and_marks_its_end),
+      cmocka_unit_test(after_two_laps_it_keeps_the_changes_and_their_basses_under_a_long_solo),
+      cmocka_unit_test(a_boogie_in_open_fifths_gets_no_minor_chords),
       cmocka_unit_test(a_styles_bass_keeps_walking_after_the_left_hand_has_been_learnt),
       cmocka_unit_test(under_a_line_the_blues_style_plays_the_twelve_bars),
       cmocka_unit_test(the_jazz_style_forces_no_blues_on_a_tune),

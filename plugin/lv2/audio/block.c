@@ -26,12 +26,12 @@ static bool call_worker(void* handle)
 }
 
 void cq_audio_init(cq_audio* self, double rate, LV2_URID_Map* map,
-                   const LV2_Worker_Schedule* schedule)
+                   const LV2_Worker_Schedule* schedule, cq_chord_follower* follower)
 {
   self->urids = cq_urids_map(map);
   self->schedule = schedule;
   self->writer.forge = self->urids.atom;
-  cq_process_init(&self->process, rate, (cq_shell){self, send_midi, call_worker});
+  cq_process_init(&self->process, rate, (cq_shell){self, send_midi, call_worker}, follower);
 }
 
 static float read_control(const cq_audio* self, const cq_control_port* port)

@@ -26,7 +26,7 @@ typedef struct {
 
 // For one that is zeroed, and stays where it is. Not for the audio thread.
 void cq_audio_init(cq_audio* self, double rate, LV2_URID_Map* map,
-                   const LV2_Worker_Schedule* schedule);
+                   const LV2_Worker_Schedule* schedule, cq_chord_follower* follower);
 
 void cq_audio_run(cq_audio* self, uint32_t length);
 

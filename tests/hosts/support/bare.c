@@ -26,10 +26,16 @@ static LV2_Handle make(const LV2_Descriptor* descriptor, double rate, const char
   bare* self = calloc(1, sizeof(bare));
   if (self) {
     cq_audio_init(&self->audio, rate, lv2_features_data(features, LV2_URID__map),
-                  lv2_features_data(features, LV2_WORKER__schedule));
+                  lv2_features_data(features, LV2_WORKER__schedule), cq_chord_follower_new());
     self->audio.process.link.due_seconds = INFINITY;
   }
   return self;
+}
+
+static void unmake(LV2_Handle self)
+{
+  cq_chord_follower_free(((bare*)self)->audio.process.player.follower);
+  free(self);
 }
 
 static void plug(LV2_Handle self, uint32_t index, void* data)
@@ -72,7 +78,7 @@ static const void* extension(const char* uri)
 
 host* bare_new(host_options options)
 {
-  static const LV2_Descriptor descriptor = {"", make, plug, wake, run, NULL, free, extension};
+  static const LV2_Descriptor descriptor = {"", make, plug, wake, run, NULL, unmake, extension};
   options.descriptor = &descriptor;
   return host_new(options);
 }
