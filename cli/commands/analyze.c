@@ -63,28 +63,38 @@ static void print_summary(const char* path, const cq_heard* heard, size_t count,
   printf("\t%zu\t%d\t%s\n", count, voices, key_cell(key, pitched, name));
 }
 
+static int show(const char* path, const cq_midi_file* file, cq_heard* heard, bool summary,
+                const char* svg)
+{
+  cq_key key;
+  cq_status status = cq_analyze_file(file, heard, &key);
+  if (!status && summary) {
+    print_summary(path, heard, file->note_count, key);
+  } else if (!status) {
+    status = print_notes(path, file, heard);
+  }
+  if (status || !svg) {
+    return cq_fail_if(path, cq_cause_of(status));
+  }
+  cq_roll_page page = {.notes = heard, .count = file->note_count};
+  const char* cause = cq_cause_of(cq_lead_sheet_write(heard, file->note_count, &page.sheet));
+  for (size_t i = 0; i < file->note_count; ++i) {
+    heard[i].own = file->parts[file->notes[heard[i].tag].part].added;
+  }
+  cause = cause ? cause : cq_roll_page_write(svg, cq_base_name(path), &page);
+  free(page.sheet.chords);
+  return cq_fail_if(svg, cause);
+}
+
 static int analyze(const char* path, bool summary, const char* svg)
 {
   cq_midi_file file;
-  const char* cause = cq_midi_file_read(path, &file);
+  if (cq_fail_if(path, cq_midi_file_read(path, &file))) {
+    return CQ_EXIT_BAD_INPUT;
+  }
   cq_heard* heard = calloc(file.note_count + 1, sizeof *heard);
-  cq_key key;
-  cause = cause ? cause : cq_cause_of(heard ? cq_analyze_file(&file, heard, &key) : CQ_NO_MEMORY);
-  if (!cause && summary) {
-    print_summary(path, heard, file.note_count, key);
-  } else if (!cause) {
-    cause = cq_cause_of(print_notes(path, &file, heard));
-  }
-  int status = cq_fail_if(path, cause);
-  if (!status && svg) {
-    cq_roll_page page = {.notes = heard, .count = file.note_count};
-    cause = cq_cause_of(cq_lead_sheet_write(heard, file.note_count, &page.sheet));
-    for (size_t i = 0; i < file.note_count; ++i) {
-      heard[i].own = file.parts[file.notes[heard[i].tag].part].added;
-    }
-    status = cq_fail_if(svg, cause ? cause : cq_roll_page_write(svg, cq_base_name(path), &page));
-    free(page.sheet.chords);
-  }
+  const int status =
+      heard ? show(path, &file, heard, summary, svg) : cq_fail(path, cq_status_text(CQ_NO_MEMORY));
   free(heard);
   cq_midi_file_free(&file);
   return status;
