@@ -60,9 +60,10 @@ void cq_composing_capture(cq_composing* self, size_t which)
 cq_layers cq_composing_layers(const cq_composing* self)
 {
   const cq_live* live = self->learning->live;
-  const cq_model* own = cq_memory_model(memory_in(self, CQ_SLOT_OWN_STYLE));
-  const bool plays_own = cq_live_choice(live, CQ_CONTROL_STYLE) == CQ_STYLE_OWN && own->notes;
-  return (cq_layers){plays_own ? own : self->factory_style,
+  const cq_memory* own = memory_in(self, CQ_SLOT_OWN_STYLE);
+  const bool plays_own =
+      cq_live_choice(live, CQ_CONTROL_STYLE) == CQ_STYLE_OWN && own && cq_memory_model(own)->notes;
+  return (cq_layers){plays_own ? cq_memory_model(own) : self->factory_style,
                      cq_memory_model(memory_in(self, CQ_SLOT_MEMORY)),
                      live->rules.controls[CQ_CONTROL_BLEND]};
 }
@@ -86,13 +87,13 @@ static void start_from_memory(const cq_composing* self, cq_hearing* hearing, con
                               const cq_request* request)
 {
   const cq_journal* memory = cq_memory_journal(memory_in(self, CQ_SLOT_MEMORY));
-  const cq_journal* style = cq_memory_journal(memory_in(self, CQ_SLOT_OWN_STYLE));
   const size_t takes = cq_journal_take_count(memory);
-  const size_t pieces = cq_journal_take_count(style);
   if (!request->layers.style || (takes && request->layers.blend < 0.5F)) {
     recall(hearing, memory, takes, turn);
-  } else if (!self->factory_style && pieces) {
-    recall(hearing, style, request->seed % pieces + 1, turn);
+  } else if (!self->factory_style) {
+    const cq_journal* style = cq_memory_journal(memory_in(self, CQ_SLOT_OWN_STYLE));
+    const size_t pieces = cq_journal_take_count(style);
+    recall(hearing, style, pieces ? request->seed % pieces + 1 : 0, turn);
   }
 }
 

@@ -79,7 +79,8 @@ static void follow_memory(cq_learning* self)
   cq_memory_set_horizon(memory_of(self), (size_t)cq_live_choice(self->live, CQ_CONTROL_HORIZON));
   cq_hearing_set_memory(self->hearing, cq_memory_model(memory_of(self)));
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
-    if (isinf(self->rebuild_seconds) && cq_memory_is_stale(self->memories.slots[slot])) {
+    const cq_memory* memory = self->memories.slots[slot];
+    if (isinf(self->rebuild_seconds) && memory && cq_memory_is_stale(memory)) {
       self->rebuild_seconds = self->live->now.seconds + rebuild_step_seconds;
     }
   }
@@ -225,7 +226,7 @@ bool cq_learning_wake(cq_learning* self)
     end_take(self);
   } else {
     self->rebuild_seconds = INFINITY;
-    for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
+    for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && self->memories.slots[slot]; ++slot) {
       const cq_status status = cq_memory_rebuild(self->memories.slots[slot], REBUILD_STEP_NOTES);
       self->report.status = cq_first_fault(self->report.status, status);
     }
@@ -236,8 +237,8 @@ bool cq_learning_wake(cq_learning* self)
 
 bool cq_learning_is_busy(const cq_learning* self)
 {
-  return cq_memory_is_busy(memory_of(self)) ||
-         cq_memory_is_busy(self->memories.slots[CQ_SLOT_OWN_STYLE]);
+  const cq_memory* own = self->memories.slots[CQ_SLOT_OWN_STYLE];
+  return cq_memory_is_busy(memory_of(self)) || (own && cq_memory_is_busy(own));
 }
 
 void cq_learning_step(cq_learning* self)
@@ -257,7 +258,8 @@ cq_journal* cq_learning_snapshot(cq_learning* self, cq_slot slot)
       pending[count++] = unsettled.notes[i];
     }
   }
-  return cq_journal_snapshot(cq_memory_journal(self->memories.slots[slot]), pending, count);
+  const cq_memory* memory = self->memories.slots[slot];
+  return memory ? cq_journal_snapshot(cq_memory_journal(memory), pending, count) : cq_journal_new();
 }
 
 cq_status cq_learning_restore(cq_learning* self, cq_restored restored)

@@ -4,9 +4,8 @@
 
 bool cq_memories_init(cq_memories* memories)
 {
-  *memories = (cq_memories){{cq_memory_new(cq_journal_new()), cq_memory_new(cq_journal_new())},
-                            calloc(1, sizeof(cq_edits))};
-  return memories->slots[CQ_SLOT_MEMORY] && memories->slots[CQ_SLOT_OWN_STYLE] && memories->edits;
+  *memories = (cq_memories){{cq_memory_new(cq_journal_new())}, calloc(1, sizeof(cq_edits))};
+  return memories->slots[CQ_SLOT_MEMORY] && memories->edits;
 }
 
 void cq_memories_free(cq_memories* memories)
@@ -19,12 +18,13 @@ void cq_memories_free(cq_memories* memories)
 
 static const cq_takes* takes_of(const cq_memory* memory)
 {
-  return memory ? cq_journal_takes(cq_memory_journal(memory)) : NULL;
+  static const cq_takes none;
+  return memory ? cq_journal_takes(cq_memory_journal(memory)) : &none;
 }
 
 bool cq_restored_has_notes(const cq_restored* restored, cq_slot slot)
 {
-  return restored->memories[slot] && takes_of(restored->memories[slot])->note_count;
+  return takes_of(restored->memories[slot])->note_count > 0;
 }
 
 static cq_edits* begin_edit(const cq_memories* memories)
@@ -45,7 +45,9 @@ static cq_status end_edit(cq_memories* memories, cq_edits* edits, cq_restored* r
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && status == CQ_OK; ++slot) {
     if (!cq_restored_has_notes(restored, slot) &&
         !cq_takes_equal(&edits->now.slots[slot], takes_of(memories->slots[slot]))) {
-      journals[slot] = cq_journal_of_takes(&edits->now.slots[slot]);
+      cq_memory** memory = &memories->slots[slot];
+      *memory = *memory ? *memory : cq_memory_new(cq_journal_new());
+      journals[slot] = *memory ? cq_journal_of_takes(&edits->now.slots[slot]) : NULL;
       status = journals[slot] ? CQ_OK : CQ_NO_MEMORY;
     }
     cq_takes_free(&edits->now.slots[slot]);
@@ -92,7 +94,8 @@ cq_status cq_memories_edit(cq_memories* memories, cq_command_id command, size_t 
 
 cq_status cq_memories_restore(cq_memories* memories, cq_restored restored)
 {
-  const cq_takes* const journals[CQ_SLOT_COUNT] = {takes_of(restored.memories[CQ_SLOT_MEMORY]),
+  const cq_memory* memory = restored.memories[CQ_SLOT_MEMORY];
+  const cq_takes* const journals[CQ_SLOT_COUNT] = {memory ? takes_of(memory) : NULL,
                                                    takes_of(restored.memories[CQ_SLOT_OWN_STYLE])};
   cq_edits* edits = begin_edit(memories);
   if (edits) {

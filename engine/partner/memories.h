@@ -9,7 +9,7 @@
 
 // Anyone may read it, and only the functions below replace its parts.
 typedef struct {
-  cq_memory* slots[CQ_SLOT_COUNT];
+  cq_memory* slots[CQ_SLOT_COUNT]; // The own style is NULL until it first has notes
   cq_edits* edits;
 } cq_memories;
 

@@ -30,7 +30,9 @@ static cq_memories new_instance(void)
 
 static const cq_journal* journal_of(const cq_memories* instance, cq_slot slot)
 {
-  return cq_memory_journal(instance->slots[slot]);
+  static cq_journal* empty;
+  empty = empty ? empty : cq_journal_new();
+  return instance->slots[slot] ? cq_memory_journal(instance->slots[slot]) : empty;
 }
 
 // A take is known by its velocity.
@@ -101,8 +103,9 @@ static void load(cq_memories* instance, const session* saved, const session* edi
     const cq_bytes* bytes = &saved->journals[slot];
     assert_int_equal(cq_memory_read(bytes->data, bytes->size, &restored.memories[slot]), CQ_OK);
     const bool replaces = cq_restored_has_notes(&restored, slot);
-    wanted[slot] = cq_journal_snapshot(
-        cq_memory_journal(replaces ? restored.memories[slot] : instance->slots[slot]), NULL, 0);
+    wanted[slot] = cq_journal_snapshot(replaces ? cq_memory_journal(restored.memories[slot])
+                                                : journal_of(instance, slot),
+                                       NULL, 0);
   }
   assert_int_equal(cq_memories_restore(instance, restored), CQ_OK);
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT; ++slot) {
