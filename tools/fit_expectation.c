@@ -6,7 +6,7 @@
 
 int main(void)
 {
-  static cq_all_weights weights;
+  static cq_forecast_weights weights;
   expectation_fit(&weights, PART_NONE);
   table_write("memory/expectation/starting_weights", "fit_expectation", weights.all,
               CQ_COUNT(weights.all), 3);

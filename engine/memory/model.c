@@ -67,10 +67,10 @@ cq_status cq_model_learn(cq_model* model, const cq_heard* notes, size_t count)
 
 cq_status cq_model_end_piece(cq_model* model)
 {
-  cq_status status = cq_expectation_end_piece(model->expectation);
-  status = cq_first_fault(status, cq_cueing_end_piece(model->cueing));
+  cq_expectation_end_piece(model->expectation);
+  cq_status status = cq_cueing_end_piece(model->cueing);
   status = cq_first_fault(status, cq_bars_end_piece(model->bars));
   cq_figure_table_learn(model->figures, model->bars);
-  status = cq_first_fault(status, cq_voicings_end_piece(model->voicings));
-  return cq_first_fault(status, cq_habits_end_piece(model->habits));
+  cq_habits_end_piece(model->habits);
+  return cq_first_fault(status, cq_voicings_end_piece(model->voicings));
 }

@@ -37,12 +37,11 @@ static inline float cq_layer_share(cq_layers layers, const cq_model* layer)
   return layer == layers.style ? layers.blend : 1.0F - layers.blend;
 }
 
-// The layers' expectations. `recent` may be NULL.
-static inline cq_expecting cq_expecting_of(cq_layers layers, const cq_model* recent)
+// The layers' expectations.
+static inline cq_expecting cq_expecting_of(cq_layers layers)
 {
   return (cq_expecting){layers.style ? layers.style->expectation : NULL,
-                        layers.memory ? layers.memory->expectation : NULL,
-                        recent ? recent->expectation : NULL, layers.blend};
+                        layers.memory ? layers.memory->expectation : NULL, NULL, layers.blend};
 }
 
 // Takes notes as the listener settles them, all voices together. Each part learns the whole batch

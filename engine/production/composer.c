@@ -7,17 +7,13 @@
 #include "production/steps.h"
 #include "production/tidying.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-enum {
-  RECENT_TONES = 192 // Of the player's tune, that the short-term layer learns
-};
 
 typedef enum {
   FRAMING,
   PLANNING,
   ACCOMPANYING,
-  LEARNING,
   PREPARING,
   DRAWING,
   CHOOSING, // This and those after it for each alternative
@@ -45,8 +41,7 @@ struct cq_composer {
   cq_place place;
   cq_sheet sheet;
   cq_phrase parts; // The accompaniment, which all alternatives for the tune share
-  cq_model recent; // The short-term layer. Of its parts, only those are made that are asked
-  cq_search search;
+  cq_search* search;
   cq_chord_finder chords;
   cq_segment_finder segments;
   cq_heard context[CQ_MOST_CONTEXT_NOTES]; // With its roles settled
@@ -55,12 +50,9 @@ struct cq_composer {
 cq_composer* cq_composer_new(void)
 {
   cq_composer* composer = malloc(sizeof(cq_composer));
-  if (composer) {
-    composer->recent = (cq_model){.cueing = cq_cueing_new(), .expectation = cq_expectation_new()};
-    if (!composer->recent.cueing || !composer->recent.expectation) {
-      cq_composer_free(composer);
-      return NULL;
-    }
+  if (composer && !(composer->search = cq_search_new())) {
+    free(composer);
+    return NULL;
   }
   return composer;
 }
@@ -68,8 +60,7 @@ cq_composer* cq_composer_new(void)
 void cq_composer_free(cq_composer* composer)
 {
   if (composer) {
-    cq_cueing_free(composer->recent.cueing);
-    cq_expectation_free(composer->recent.expectation);
+    cq_search_free(composer->search);
     free(composer);
   }
 }
@@ -122,28 +113,8 @@ static step accompany(cq_composer* composer, const job_state* work)
     frame->figures = frame->drums = CQ_PART_ABSENT;
     frame->tune = true;
   }
-  cq_search_begin(&composer->search, frame, &composer->sheet, &composer->parts);
-  return frame->tune ? LEARNING : CHOOSING;
-}
-
-static cq_status learn_recent(cq_model* recent, const cq_frame* frame, const cq_draft* draft)
-{
-  const cq_tune_tone* tones = draft->tune.tones;
-  int left = draft->past.played;
-  cq_cueing_clear(recent->cueing);
-  cq_expectation_clear(recent->expectation);
-  const uint8_t voice = cq_frame_singer(frame, draft)->voice;
-  cq_status status = CQ_OK;
-  for (int i = 0; i < draft->past.count && status == CQ_OK; ++i) {
-    cq_heard heard = frame->notes[tones[i].origin];
-    heard.voice = voice;
-    heard.voice_start = heard.under_chord = false;
-    if (cq_draft_goes_by(draft, i) && left-- <= RECENT_TONES) {
-      status = cq_first_fault(cq_expectation_learn(recent->expectation, &heard),
-                              cq_cueing_learn(recent->cueing, &heard));
-    }
-  }
-  return status;
+  cq_search_begin(composer->search, frame, &composer->sheet, &composer->parts);
+  return frame->tune ? PREPARING : CHOOSING;
 }
 
 static bool is_arranged(const cq_frame* frame)
@@ -152,22 +123,13 @@ static bool is_arranged(const cq_frame* frame)
          !(frame->original && frame->revision == CQ_REVISE_TO_FIT);
 }
 
-static void confine(const cq_steer* steer, cq_phrase* phrase)
-{
-  for (cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
-    if (heard->note.kind == CQ_NOTE_PITCHED) {
-      heard->note.pitch = (uint8_t)cq_steer_confine(steer, heard->note.pitch);
-    }
-  }
-}
-
 static step choose(cq_composer* composer, job_state* work)
 {
   const cq_frame* frame = &composer->frame;
   cq_phrase* phrase = work->phrase;
   phrase->end = frame->end;
   phrase->count = 0;
-  if (frame->tune && !cq_search_take(&composer->search, phrase)) {
+  if (frame->tune && !cq_search_take(composer->search, phrase)) {
     return DONE;
   }
   if (!is_arranged(frame) || !phrase->count) {
@@ -195,7 +157,7 @@ static void write_out(cq_composer* composer, const job_state* work)
   for (size_t i = 0; i < composer->parts.count; ++i) {
     cq_phrase_add(phrase, &composer->parts.notes[i]);
   }
-  confine(&composer->search.steer, phrase);
+  cq_search_confine(composer->search, phrase);
   cq_phrase_sort(phrase);
   if (one_line) {
     cq_phrase_thin(phrase);
@@ -239,14 +201,11 @@ static step take_step(cq_composer* composer, job_state* work)
     return plan(composer);
   case ACCOMPANYING:
     return accompany(composer, work);
-  case LEARNING:
-    work->status = learn_recent(&composer->recent, &composer->frame, &composer->search.draft);
-    return PREPARING;
   case PREPARING:
-    cq_search_prepare(&composer->search, &composer->recent);
+    work->status = cq_search_prepare(composer->search);
     return DRAWING;
   case DRAWING:
-    return cq_search_draw(&composer->search) ? DRAWING : CHOOSING;
+    return cq_search_draw(composer->search) ? DRAWING : CHOOSING;
   case CHOOSING:
     return choose(composer, work);
   case ARRANGING:

@@ -30,18 +30,6 @@ typedef enum {
   CQ_ENDING_CLOSED, // A full close
 } cq_ending;
 
-// How much each term of the score counts. See preferences.h.
-typedef struct {
-  float temperature; // Of each decision: 0 would take the likeliest, 1 follows the habits' odds
-  float restating;   // Nats for a bar that takes up an earlier one
-  float motifs;      // Nats for a note or a beat that the Cueing Model proposed
-  float agreement;   // For a draft that has the notes of the other drafts
-  float surprise;    // Against a draft that strays from the style's usual surprise
-  float outliers;    // Against each bit by which single notes are far beyond it
-} cq_term_weights;
-
-extern const cq_term_weights cq_usual_term_weights;
-
 typedef struct cq_ensemble cq_ensemble;
 
 // A chord that was typed or chosen, on the context's timeline.
@@ -90,7 +78,6 @@ typedef struct {
   cq_ensemble* ensemble; // Writes the parts, unless it is NULL. See ensemble.h
   float ritard;          // From 0 (none) to 1: how much a full close slows down
   cq_steering steering;
-  const cq_term_weights* term_weights; // NULL for the usual
 } cq_request;
 
 // The held chord, or else the first that was typed, or none.

@@ -2,7 +2,6 @@
 
 #include "analysis/prediction.h"
 #include "consequent/base.h"
-#include "memory/expectation/scene.h"
 #include "tests/support/corpus.h"
 #include "tests/support/expectation_fit.h"
 #include "tests/support/hearing.h"
@@ -22,12 +21,12 @@ enum {
 };
 
 // Learns `most` training pieces, spread evenly. `weights` stand in for the starting ones.
-static cq_model* train(const cq_corpus* corpus, size_t most, const cq_all_weights* weights,
+static cq_model* train(const cq_corpus* corpus, size_t most, const cq_forecast_weights* weights,
                        expectation_part off)
 {
   cq_model* model = cq_model_new();
   require_memory(model);
-  cq_all_weights* own = cq_expectation_weights(model->expectation);
+  cq_forecast_weights* own = cq_expectation_weights(model->expectation);
   require_memory(own);
   *own = *weights;
   const size_t stride = most ? CQ_MAX(corpus->count / 2 / most, 1U) : 1;
@@ -35,11 +34,11 @@ static cq_model* train(const cq_corpus* corpus, size_t most, const cq_all_weight
     if (!cq_corpus_is_test(corpus, piece) && offered++ % stride == 0) {
       cq_midi_file file = cq_corpus_read(corpus, piece);
       cq_heard* heard = hear_midi(&file);
-      for (size_t n = 0; n <= file.note_count; n++) {
-        require_memory(n < file.note_count ? !cq_expectation_learn(model->expectation, &heard[n])
-                                           : !cq_expectation_end_piece(model->expectation));
+      for (size_t n = 0; n < file.note_count; n++) {
+        require_memory(!cq_expectation_learn(model->expectation, &heard[n]));
         expectation_mute(own, off);
       }
+      cq_expectation_end_piece(model->expectation);
       free(heard);
       cq_midi_file_free(&file);
     }
@@ -66,33 +65,6 @@ static void score_pitches(const cq_model* model, const cq_midi_file* file, score
     total->notes++;
   }
   cq_predictor_free(predictor);
-}
-
-// Within each voice that the listener hears.
-static void score_gaps(const cq_model* model, const cq_midi_file* file, score* total)
-{
-  static cq_history lines[CQ_MOST_VOICES];
-  const cq_expecting layers = {.memory = model->expectation};
-  cq_heard* heard = hear_midi(file);
-  cq_scene scene;
-  cq_scene_start(&scene);
-  for (const cq_heard* one = heard; one < heard + file->note_count; one++) {
-    cq_history* line = &lines[one->voice];
-    const cq_situation place = cq_scene_place(&scene, &one->note);
-    if (one->voice_start) {
-      cq_history_start(line, false);
-    } else if (!one->under_chord) {
-      float probabilities[CQ_GAPS];
-      cq_expect_gap(&layers, line, probabilities);
-      total->bits -= log2((double)probabilities[cq_history_gap(line, &place)]);
-      total->notes++;
-    }
-    if (!one->under_chord) {
-      cq_history_push(line, &place, one->note.pitch);
-    }
-    cq_scene_hear(&scene, one);
-  }
-  free(heard);
 }
 
 // The notes that are heard as the tune, told their chords or not.
@@ -131,7 +103,7 @@ static void score_tune_in_chords(const cq_model* model, const cq_midi_file* file
 
 typedef void scorer(const cq_model* model, const cq_midi_file* file, score* total);
 
-static void print_bits(const char* set, size_t most, const cq_all_weights* weights,
+static void print_bits(const char* set, size_t most, const cq_forecast_weights* weights,
                        expectation_part off, scorer* add)
 {
   cq_corpus corpus = cq_corpus_open(set);
@@ -152,14 +124,11 @@ static void print_bits(const char* set, size_t most, const cq_all_weights* weigh
 static void measure_bits(void)
 {
   static const size_t memories[] = {0, FEW, 50, ALL};
-  puts("| Set | Of | Empty | 5 pieces | 50 pieces | Half the set |\n|---|---|---|---|---|---|");
-  for (size_t row = 0; row < 2 * CQ_COUNT(sets); row++) {
-    const char* set = sets[row % CQ_COUNT(sets)];
-    const bool gaps = row >= CQ_COUNT(sets);
-    printf("| %s | %s |", set, gaps ? "onset" : "pitch");
+  puts("| Set | Empty | 5 pieces | 50 pieces | Half the set |\n|---|---|---|---|---|");
+  for (size_t row = 0; row < CQ_COUNT(sets); row++) {
+    printf("| %s |", sets[row]);
     for (size_t n = 0; n < CQ_COUNT(memories); n++) {
-      print_bits(set, memories[n], &cq_starting_weights, PART_NONE,
-                 gaps ? score_gaps : score_pitches);
+      print_bits(sets[row], memories[n], &cq_starting_weights, PART_NONE, score_pitches);
     }
     putchar('\n');
   }
@@ -169,7 +138,7 @@ static void measure_parts(void)
 {
   static const char* const names[PARTS] = {"Nothing",    "Principles", "Repetition",
                                            "Viewpoints", "Clues",      "Adaptation"};
-  static cq_all_weights weights;
+  static cq_forecast_weights weights;
   puts("| Switched off | essen | china | chorales | essen, 5 tunes |\n|---|---|---|---|---|");
   for (expectation_part off = PART_NONE; off < PARTS; off++) {
     weights = cq_starting_weights;

@@ -11,7 +11,7 @@ none of them in TUNES. Needs Debian's python3-mido and python3-sklearn.
 """
 import subprocess
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,9 +26,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 BARS = 4
 QUARTER = 480
-ENGINE_QUARTER = 960
 REPORTED_BLOCKS = (3, 8)  # Of ten, by name. The composer's constants were tuned on blocks 1, 4 and 6
-PARTS = ("nothing", "learnt habits", "restating", "Cueing Model", "critic", "agreement")
 MAJOR = [6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88]
 MINOR = [6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17]
 KEY_PROFILES = np.array([np.roll(p, k) for p in (MAJOR, MINOR) for k in range(12)])  # Krumhansl-Kessler
@@ -246,15 +244,6 @@ def through_command(build: Path, learnt: Path, primes: Path) -> dict[str, list[N
     return read_all(continued)
 
 
-def without(part: str, build: Path, learnt: Path, primes: Path) -> dict[str, list[Note]]:
-    rows = subprocess.check_output([build / "bench/continuations", learnt, primes, part], text=True)
-    made: dict[str, list[Note]] = defaultdict(list)
-    scale = ENGINE_QUARTER // QUARTER
-    for name, onset, pitch, length in (row.split("\t") for row in rows.splitlines()[1:]):
-        made[name].append(Note(int(onset) // scale, int(pitch), int(length) // scale))
-    return made
-
-
 def report(name: str, result: dict[str, float]) -> None:
     print("| {name} | {tunes} | {auc:.2f} | {notes_right:.2f} | {copied_run:.1f} ({copied_run_real:.1f}) "
           "| {key_fit:.3f} ({key_fit_real:.3f}) |".format(name=name, **result), flush=True)
@@ -275,9 +264,6 @@ def print_table(build: Path, scratch: Path) -> None:
         for label, pieces in memories.items():
             learnt = gather(scratch / name / label, pieces)
             report(label, score(tunes, through_command(build, learnt, primes), learnt))
-        for part in PARTS if name == "essen" else ():
-            learnt = scratch / name / name
-            report(f"essen, composer alone, {part} off", score(tunes, without(part, build, learnt, primes), learnt))
 
 
 if __name__ == "__main__":

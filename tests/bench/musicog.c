@@ -1,9 +1,12 @@
-// MusiCog's memory and planner against the figures of Maxwell's thesis, and their cost.
-// Name the parts to run (bach, folk, melodies, scale), or none for all.
+// MusiCog's memory and planner: against the figures of Maxwell's thesis, what the planner adds to a
+// phrase, and the cost. Name the parts to run (bach, folk, sequels, scale), or none for
+// all.
 
 #include "consequent/base.h"
 #include "memory/working/working_memory.h"
-#include "production/melody/planner/planner.h"
+#include "tests/support/composing.h"
+#include "tests/support/hearing.h"
+#include "tests/support/require.h"
 #include "tests/support/segments.h"
 
 #include <math.h>
@@ -14,10 +17,8 @@
 
 enum {
   MOST_PASSES = 20,
-  MELODY_NOTES = 48, // As long as a song of the corpus
-  MELODIES = 1000,
+  PRIMES = 200,
   ORCHESTRAL_NOTES = 500000,
-  STYLE_NOTES = 200000,
 };
 
 static void row(const char* data, const char* measure, double value)
@@ -131,161 +132,84 @@ static void folk(void)
   }
 }
 
-static cq_cueing* trained_on_half(const cq_corpus* corpus)
+// Learns so many pieces, spread evenly over the first half of a set.
+static cq_model* learn_some(const cq_corpus* corpus, size_t count)
 {
-  cq_cueing* cueing = new_model();
-  for (size_t i = 0; i < corpus->count; ++i) {
-    if (!cq_corpus_is_test(corpus, i)) {
-      const segmented_piece piece = segments_hear(corpus, i);
-      segments_learn(cueing, piece);
-      free(piece.notes);
-    }
-  }
-  return cueing;
-}
-
-// The best correlation of a melody's time on each pitch class with Krumhansl and Kessler's
-// profiles.
-static double tonality(const cq_heard* notes, size_t count)
-{
-  static const double profiles[2][12] = {
-      {6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88},
-      {6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17}};
-  double times[12] = {0};
-  for (size_t i = 0; i < count; ++i) {
-    const cq_note* note = &notes[i].note;
-    times[note->pitch % 12] +=
-        (double)(i + 1 < count ? notes[i + 1].note.onset - note->onset : note->length);
-  }
-  double best = -1.0;
-  for (size_t key = 0; key < 24; ++key) {
-    double x = 0.0, y = 0.0, xx = 0.0, yy = 0.0, xy = 0.0;
-    for (size_t i = 0; i < 12; ++i) {
-      const double time = times[(i + key) % 12];
-      const double rating = profiles[key / 12][i];
-      x += time, y += rating, xx += time * time, yy += rating * rating, xy += time * rating;
-    }
-    best = fmax(best, (12 * xy - x * y) / sqrt((12 * xx - x * x) * (12 * yy - y * y)));
-  }
-  return best;
-}
-
-typedef struct {
-  double melodies, tonality, range, moves, leaps, syncopes, phrases, contrast;
-} qualities;
-
-static void add_qualities(qualities* sum, const cq_heard* notes, size_t count)
-{
-  int lowest = notes->note.pitch;
-  int highest = lowest;
-  for (size_t i = 1; i < count; ++i) {
-    const cq_tone from = cq_tone_of(&notes[i - 1].note, (cq_key){0});
-    const cq_tone to = cq_tone_of(&notes[i].note, (cq_key){0});
-    lowest = CQ_MIN(lowest, to.pitch);
-    highest = CQ_MAX(highest, to.pitch);
-    sum->leaps += abs(to.pitch - from.pitch) > 7;
-    sum->syncopes += from.phase && cq_bed_encode(&from, &to) > from.beat;
-    sum->phrases += notes[i].phrase_start;
-    const cq_ticks before = i > 1 ? from.onset - notes[i - 2].note.onset : 0;
-    if (before > 0 && to.onset > from.onset) {
-      sum->contrast += fabs(log2((double)(to.onset - from.onset) / (double)before));
-    }
-    ++sum->moves;
-  }
-  sum->tonality += tonality(notes, count);
-  sum->range += highest - lowest;
-  ++sum->melodies;
-}
-
-static void report_qualities(const char* data, const qualities* sum)
-{
-  row(data, "best Krumhansl-Kessler correlation", sum->tonality / sum->melodies);
-  row(data, "notes a phrase", sum->moves / (sum->phrases + sum->melodies));
-  row(data, "doublings between one wait and the next", sum->contrast / sum->moves);
-  row(data, "range in semitones", sum->range / sum->melodies);
-  row(data, "% of moves wider than a fifth", 100.0 * sum->leaps / sum->moves);
-  row(data, "% of notes syncopated", 100.0 * sum->syncopes / sum->moves);
-}
-
-static size_t plan_melody(const cq_cueing* cueing, uint64_t seed, cq_heard* notes)
-{
-  const cq_sources sources = {{NULL, cueing}, {0.0F, 1.0F}};
-  const cq_planner_place place = {
-      .first = {.tempo = CQ_DEFAULT_TEMPO, .metre = {4, 4}, .pitch = 67, .velocity = 80},
-      .key = cq_key_of_mode(7, CQ_IONIAN)};
-  cq_random random = {cq_mix(seed, 0)};
-  cq_planner planner;
-  cq_motif motif;
-  cq_planner_start(&planner, &sources, &place);
-  cq_planner_plan(&planner, &sources, &random);
-  size_t count = 0;
-  while (count < MELODY_NOTES && cq_planner_next(&planner, &sources, &random, &motif)) {
-    cq_planner_hear(&planner, &sources, motif.notes, motif.count);
-    memcpy(notes + count, motif.notes, motif.count * sizeof(cq_heard));
-    count += motif.count;
-  }
-  return count;
-}
-
-// Turns the model into a style, which has only what two songs share, and plans from that.
-static void report_style(cq_cueing* cueing)
-{
-  cq_bytes bytes = {0};
-  cq_cueing_write(cueing, 2, &bytes);
-  cq_reader reader = {bytes.data, bytes.size, bytes.failed};
-  size_t bookmark = 0;
-  do {
-    if (cq_cueing_read(cueing, &reader, &bookmark)) {
-      abort();
-    }
-  } while (bookmark);
-  free(bytes.data);
-  qualities planned = {0};
-  for (uint64_t seed = 0; seed < MELODIES; ++seed) {
-    cq_heard notes[MELODY_NOTES + CQ_MOST_SEGMENT_NOTES] = {0};
-    add_qualities(&planned, notes, plan_melody(cueing, seed, notes));
-  }
-  report_qualities("planner, from a style", &planned);
-}
-
-static void melodies(void)
-{
-  cq_corpus corpus = cq_corpus_open("essen");
-  cq_cueing* cueing = trained_on_half(&corpus);
-  qualities songs = {0}, planned = {0}, chance = {0};
-  for (size_t i = 0; i < corpus.count; ++i) {
-    const segmented_piece piece = segments_hear(&corpus, i);
-    add_qualities(&songs, piece.notes, piece.count);
+  cq_model* model = cq_model_new();
+  require_memory(model);
+  for (size_t n = 0; n < count; ++n) {
+    const segmented_piece piece = segments_hear(corpus, n * corpus->count / 2 / count);
+    learn_piece(model, piece.notes, piece.count);
     free(piece.notes);
   }
-  cq_random random = {0};
-  for (uint64_t seed = 0; seed < MELODIES; ++seed) {
-    cq_heard notes[MELODY_NOTES + CQ_MOST_SEGMENT_NOTES] = {0};
-    const size_t count = plan_melody(cueing, seed, notes);
-    add_qualities(&planned, notes, count);
-    for (size_t i = 0; i < count; ++i) {
-      notes[i].note.pitch =
-          (uint8_t)cq_key_pitch(notes->key, 42 + (int)cq_random_below(&random, 7));
-    }
-    add_qualities(&chance, notes, count);
-  }
-  report_qualities("essen", &songs);
-  report_qualities("planner", &planned);
-  report_style(cueing);
-  row("random diatonic", "best Krumhansl-Kessler correlation", chance.tonality / chance.melodies);
-  cq_cueing_free(cueing);
-  cq_corpus_free(&corpus);
+  return model;
 }
 
-static void report_queries(const char* data, const cq_cueing* cueing)
+// Transposes a tune, and continues its first four bars by four. Returns the notes before the cut.
+static size_t continue_tune(segmented_piece tune, cq_request request, cq_phrase* phrase)
 {
-  cq_heard notes[MELODY_NOTES + CQ_MOST_SEGMENT_NOTES] = {0};
-  size_t count = 0;
-  const double start = microseconds();
-  for (uint64_t seed = 0; seed < MELODIES; ++seed) {
-    count += plan_melody(cueing, seed, notes);
+  static cq_note notes[CQ_MOST_CONTEXT_NOTES];
+  static cq_heard context[CQ_MOST_CONTEXT_NOTES];
+  const cq_note* first = &tune.notes->note;
+  const cq_ticks bar = cq_metre_bar(first->metre);
+  request.start = request.latest_entry =
+      first->onset - first->in_bar + (4 + (first->in_bar > 0)) * bar;
+  for (size_t i = 0; i < tune.count; ++i) {
+    cq_note* note = &tune.notes[i].note;
+    note->pitch = (uint8_t)(note->pitch + 1 + request.seed % 6);
+    if (note->onset < request.start) {
+      notes[request.context_count++] = *note;
+    }
   }
-  row(data, "microseconds a note planned", (microseconds() - start) / (double)count);
+  hear_notes(notes, request.context_count, context);
+  request.context = context;
+  request.purpose = CQ_PURPOSE_CONTINUE;
+  request.ending = CQ_ENDING_OPEN;
+  request.length = 4 * bar;
+  request.metre = first->metre;
+  request.tempo = first->tempo;
+  cq_composer* composer = cq_composer_new();
+  require_memory(composer && cq_compose(composer, &request, phrase) == CQ_OK);
+  cq_composer_free(composer);
+  return request.context_count;
+}
+
+static double notes_right(const cq_corpus* corpus, const cq_model* memory, size_t first,
+                          size_t learnt)
+{
+  static cq_phrase phrase;
+  double sum = 0;
+  for (size_t n = 0; n < PRIMES; ++n) {
+    const segmented_piece tune =
+        segments_hear(corpus, first + n * learnt / PRIMES * corpus->count / 2 / learnt);
+    const size_t cut = continue_tune(
+        tune, (cq_request){.layers.memory = memory, .seed = n, .steering.fidelity = 1}, &phrase);
+    size_t stop = cut;
+    while (stop < tune.count && tune.notes[stop].note.onset < phrase.end) {
+      ++stop;
+    }
+    sum += shared_notes(phrase.notes, phrase.count, tune.notes + cut, stop - cut, 0);
+    free(tune.notes);
+  }
+  return sum / PRIMES;
+}
+
+// Whether the opening of a learnt tune, in another key, brings back its next bars at Fidelity 1.
+static void sequels(void)
+{
+  enum {
+    LEARNT = 1000
+  };
+  cq_corpus corpus = cq_corpus_open("essen");
+  cq_model* memory = learn_some(&corpus, LEARNT);
+  for (int off = 0; off < 2; ++off) {
+    const char* data = off ? "Cueing Model cleared" : "1,000 tunes learnt";
+    row(data, "notes right after a learnt opening", notes_right(&corpus, memory, 0, LEARNT));
+    row(data, "notes right after another", notes_right(&corpus, memory, corpus.count / 2, LEARNT));
+    cq_cueing_clear(memory->cueing);
+  }
+  cq_model_free(memory);
+  cq_corpus_free(&corpus);
 }
 
 static void scale(void)
@@ -302,22 +226,12 @@ static void scale(void)
     segments_learn(cueing, piece);
     spent += microseconds() - start;
     free(piece.notes);
-    if (i == 0) {
-      report_queries("ensemble, one piece", cueing);
-    }
-    if (notes < STYLE_NOTES && notes + piece.count >= STYLE_NOTES) {
-      cq_bytes bytes = {0};
-      cq_cueing_write(cueing, 2, &bytes);
-      row("ensemble, 200,000 notes", "bytes of style", (double)bytes.size);
-      free(bytes.data);
-    }
     notes += piece.count;
   }
   const size_t size = graph->node_count * sizeof(cq_node) + graph->arc_count * sizeof(cq_arc);
   row("ensemble", "notes", (double)notes);
   row("ensemble", "bytes a note", (double)size / (double)notes);
   row("ensemble", "microseconds a note learnt", spent / (double)notes);
-  report_queries("ensemble", cueing);
   cq_cueing_free(cueing);
   cq_corpus_free(&corpus);
 }
@@ -327,7 +241,7 @@ int main(int argc, char** argv)
   static const struct {
     const char* name;
     void (*run)(void);
-  } parts[] = {{"bach", bach}, {"folk", folk}, {"melodies", melodies}, {"scale", scale}};
+  } parts[] = {{"bach", bach}, {"folk", folk}, {"sequels", sequels}, {"scale", scale}};
   puts("data\tmeasure\tvalue");
   for (size_t i = 0; i < CQ_COUNT(parts); ++i) {
     bool wanted = argc == 1;

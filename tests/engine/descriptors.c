@@ -52,7 +52,6 @@ TEST(a_move_is_told_at_three_tiers)
   assert_int_equal(pitch.tiers[CQ_SCHEMA], -1);
   assert_int_equal(pitch.tiers[CQ_INVARIANCE], -1); // An augmented second, not a third
   assert_int_equal(pitch.tiers[CQ_IDENTITY], 75);
-  assert_int_equal(pitch.exact, -3);
 
   const cq_descriptor shorter = cq_describe(CQ_RHYTHM, &tones[0], &tones[1], &tones[2]);
   tones[1].tempo /= 2;
@@ -64,12 +63,13 @@ TEST(a_move_is_told_at_three_tiers)
   assert_false(cq_schema_has_beat(slow.tiers[CQ_SCHEMA], 3 * CQ_QUARTER / 2));
 }
 
-TEST(intervals_follow_the_key_only_when_it_is_sure)
+TEST(steps_follow_the_key_only_when_it_is_sure)
 {
-  const cq_key key = cq_key_of_mode(0, CQ_IONIAN);
-  assert_int_equal(cq_pitch_after(key, 64, 1, 2), 65);
-  assert_int_equal(cq_pitch_after(key, 65, 0, 1), 66);
-  assert_int_equal(cq_pitch_after((cq_key){0}, 64, 1, 2), 66);
+  cq_tone tones[8] = {0};
+  read_tones("Eb5 F#5", (cq_metre){4, 4}, cq_key_of_mode(7, CQ_AEOLIAN), tones);
+  assert_int_equal(cq_steps_between(&tones[0], &tones[1]), 1);
+  read_tones("Eb5 F#5", (cq_metre){4, 4}, (cq_key){0}, tones);
+  assert_int_equal(cq_steps_between(&tones[0], &tones[1]), 2);
 }
 
 int main(void)
@@ -79,7 +79,7 @@ int main(void)
       cmocka_unit_test(decoding_inverts_encoding),
       cmocka_unit_test(a_bed_keeps_its_place_in_the_beat_in_a_new_context),
       cmocka_unit_test(a_move_is_told_at_three_tiers),
-      cmocka_unit_test(intervals_follow_the_key_only_when_it_is_sure),
+      cmocka_unit_test(steps_follow_the_key_only_when_it_is_sure),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

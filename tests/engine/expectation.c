@@ -1,7 +1,9 @@
 #include "memory/expectation/expectation.h"
 
 #include "consequent/base.h"
-#include "memory/expectation/weights.h"
+#include "memory/expectation/forecast.h"
+#include "memory/expectation/principles.h"
+#include "memory/expectation/viewpoints.h"
 #include "tests/support/melody.h"
 #include "tests/support/test.h"
 
@@ -44,12 +46,11 @@ static int lead_up(const char* text, int shift, cq_history* line, cq_situation* 
 }
 
 // The probability of a text's last pitch, with the key told as C major moved up by `shift`.
-static float chance_of(cq_expecting layers, const char* text, int shift, cq_phrase_role role)
+static float chance_of(cq_expecting layers, const char* text, int shift)
 {
   cq_history line;
   cq_situation place;
   const int pitch = lead_up(text, shift, &line, &place);
-  place.role = role;
   float probabilities[CQ_PITCHES];
   cq_expect_pitch(&layers, &line, &place, probabilities);
   return probabilities[pitch];
@@ -57,7 +58,7 @@ static float chance_of(cq_expecting layers, const char* text, int shift, cq_phra
 
 static float chance(const cq_expectation* memory, const char* text)
 {
-  return chance_of((cq_expecting){.memory = memory}, text, 0, CQ_PHRASE_UNPLANNED);
+  return chance_of((cq_expecting){.memory = memory}, text, 0);
 }
 
 static void teach(cq_expectation* expectation, const char* text, int pieces)
@@ -69,7 +70,7 @@ static void teach(cq_expectation* expectation, const char* text, int pieces)
       const cq_heard heard = {.note = notes[n], .voice_start = !n, .phrase_start = !n};
       assert_int_equal(cq_expectation_learn(expectation, &heard), CQ_OK);
     }
-    assert_int_equal(cq_expectation_end_piece(expectation), CQ_OK);
+    cq_expectation_end_piece(expectation);
   }
 }
 
@@ -134,49 +135,6 @@ TEST(a_figure_is_expected_to_go_on_in_sequence)
               2 * chance(NULL, "G4 E4 D4 C4 D4 C4 C4 D4 E4 F4 G4 E4"));
 }
 
-TEST(a_closing_note_is_likelier_to_be_the_tonic_and_to_be_long)
-{
-  const char* text = "E4 G4 A4 G4 F4 F4 E4 D4 C4";
-  const cq_expecting none = {0};
-  assert_true(chance_of(none, text, 0, CQ_PHRASE_CLOSING) >
-              chance_of(none, text, 0, CQ_PHRASE_INNER));
-
-  float long_gap[CQ_PHRASE_ROLES] = {0};
-  for (cq_phrase_role role = CQ_PHRASE_INNER; role <= CQ_PHRASE_CLOSING; role++) {
-    cq_history line;
-    cq_situation place;
-    const int pitch = lead_up(text, 0, &line, &place);
-    place.role = role;
-    cq_history_push(&line, &place, (uint8_t)pitch);
-    float gaps[CQ_GAPS];
-    cq_expect_gap(&none, &line, gaps);
-    for (int gap = cq_gap_index(BAR / 2); gap < CQ_GAPS; gap++) {
-      long_gap[role] += gaps[gap];
-    }
-  }
-  assert_true(long_gap[CQ_PHRASE_CLOSING] > 2 * long_gap[CQ_PHRASE_INNER]);
-}
-
-TEST(a_rhythm_is_expected_to_go_on)
-{
-  cq_history line;
-  cq_situation place;
-  lead_up("C4*.75 D4/4 E4*.75 F4/4 G4*.75 F4/4 E4*.75 D4/4 C4*.75 D4/4 E4*.75 F4", 0, &line,
-          &place);
-  float gaps[CQ_GAPS];
-  cq_expect_gap(&(cq_expecting){0}, &line, gaps);
-  assert_true(gaps[cq_gap_index(CQ_QUARTER * 3 / 4)] > .5F);
-}
-
-TEST(each_gap_is_its_own_nearest)
-{
-  for (int gap = 0; gap < CQ_GAPS; gap++) {
-    assert_int_equal(cq_gap_index(cq_gaps[gap] - 5), gap);
-    assert_int_equal(cq_gap_index(cq_gaps[gap] + 5), gap);
-  }
-  assert_int_equal(cq_gap_index(INT64_MAX), CQ_GAPS - 1);
-}
-
 TEST(what_is_learnt_in_one_key_serves_in_all)
 {
   cq_expectation* memory = taught(odd_tune, 10);
@@ -184,8 +142,7 @@ TEST(what_is_learnt_in_one_key_serves_in_all)
   const float at_home = chance(memory, start);
   assert_true(at_home > 10 * chance(NULL, start));
   for (int shift = 1; shift < 24; shift++) {
-    const float away =
-        chance_of((cq_expecting){.memory = memory}, start, shift, CQ_PHRASE_UNPLANNED);
+    const float away = chance_of((cq_expecting){.memory = memory}, start, shift);
     assert_true(fabsf(away - at_home) < 1e-3F * at_home);
   }
   cq_expectation_free(memory);
@@ -198,27 +155,15 @@ TEST(the_blend_weighs_the_style_against_the_memory)
   const char* text = "C4 F#4 D4 Bb4";
   float chances[3];
   for (int n = 0; n < 3; n++) {
-    chances[n] =
-        chance_of((cq_expecting){style, memory, NULL, (float)n / 2}, text, 0, CQ_PHRASE_UNPLANNED);
+    chances[n] = chance_of((cq_expecting){style, memory, NULL, (float)n / 2}, text, 0);
   }
   assert_true(chances[0] == chance(memory, text));
   assert_true(chances[2] == chance(style, text));
   assert_true(chances[1] > 10 * chances[0] && chances[1] < .7F * chances[2]);
 
-  const float recently = chance_of((cq_expecting){.recent = style}, text, 0, CQ_PHRASE_UNPLANNED);
+  const float recently = chance_of((cq_expecting){.recent = style}, text, 0);
   assert_true(recently > 10 * chance(NULL, text));
   cq_expectation_free(style);
-  cq_expectation_free(memory);
-}
-
-TEST(the_usual_surprise_falls_for_music_that_repeats)
-{
-  cq_expectation* memory = taught(odd_tune, 400);
-  const cq_expecting layers = {.memory = memory};
-  assert_true(cq_usual_pitch_surprise(&layers).mean < .5F);
-  cq_expectation_clear(memory);
-  assert_true(cq_usual_pitch_surprise(&layers).mean > 1.5F);
-  assert_true(cq_usual_pitch_surprise(&layers).spread > 1);
   cq_expectation_free(memory);
 }
 
@@ -311,11 +256,8 @@ TEST(any_notes_in_any_metre_give_distributions)
     heard.phrase_start = n % 7 == 0;
 
     cq_situation place = situation_of(note, n % 12);
-    place.role = (cq_phrase_role)cq_random_below(&random, CQ_PHRASE_ROLES);
     place.sounding = (uint16_t)cq_random_below(&random, 1U << 12U);
     float probabilities[CQ_PITCHES];
-    cq_expect_gap(&layers, &line, probabilities);
-    assert_distribution(probabilities, CQ_GAPS);
     cq_expect_pitch(&layers, &line, &place, probabilities);
     assert_distribution(probabilities, CQ_PITCHES);
     cq_history_push(&line, &place, note->pitch);
@@ -329,15 +271,17 @@ TEST(the_mixer_has_room_for_every_clue_and_expert)
   cq_history line;
   cq_situation place;
   lead_up(odd_tune, 0, &line, &place);
-  for (int target = 0; target < CQ_TARGETS; target++) {
-    const cq_question question = {.weights = &cq_starting_weights.of[target],
-                                  .line = &line,
-                                  .place = target == CQ_FOR_PITCH ? &place : NULL};
-    cq_forecast forecast;
-    cq_forecast_make(&question, &forecast);
-    assert_in_range(forecast.evidence.kinds, 1, CQ_CLUE_KINDS);
-    assert_in_range(forecast.evidence.expert_count, 1, CQ_EXPERTS);
-  }
+  cq_evidence evidence = {0};
+  cq_row prior;
+  cq_ballots ballots;
+  cq_views views;
+  cq_principles_consult(&line, &place, &evidence, &prior);
+  cq_viewpoints_describe(&line, &place, &evidence);
+  cq_repetition_consult(&cq_starting_weights.repetition, &line, &place, &ballots, &evidence);
+  cq_viewpoints_link(&line, &place, &views);
+  assert_int_equal(views.count, CQ_VIEWS); // Each adds a clue and an expert
+  assert_in_range(evidence.kinds + CQ_VIEWS, 1, CQ_CLUE_KINDS);
+  assert_in_range(evidence.expert_count + CQ_VIEWS, 1, CQ_EXPERTS);
 }
 
 int main(void)
@@ -347,12 +291,8 @@ int main(void)
       cmocka_unit_test(a_leap_implies_a_step_back),
       cmocka_unit_test(a_line_is_expected_to_repeat_what_it_played_two_bars_back),
       cmocka_unit_test(a_figure_is_expected_to_go_on_in_sequence),
-      cmocka_unit_test(a_closing_note_is_likelier_to_be_the_tonic_and_to_be_long),
-      cmocka_unit_test(a_rhythm_is_expected_to_go_on),
-      cmocka_unit_test(each_gap_is_its_own_nearest),
       cmocka_unit_test(what_is_learnt_in_one_key_serves_in_all),
       cmocka_unit_test(the_blend_weighs_the_style_against_the_memory),
-      cmocka_unit_test(the_usual_surprise_falls_for_music_that_repeats),
       cmocka_unit_test(a_cleared_model_learns_as_a_new_one_does),
       cmocka_unit_test(a_style_keeps_what_recurs_and_drops_what_one_piece_has),
       cmocka_unit_test(a_damaged_style_is_refused_or_still_gives_distributions),

@@ -169,7 +169,7 @@ static void scatter(cq_row* row, double spread, cq_random* random)
   }
 }
 
-static void randomise(cq_target_weights* weights, cq_random* random)
+static void randomise(cq_forecast_weights* weights, cq_random* random)
 {
   for (int n = 0; n < CQ_FACTORS; n++) {
     for (int b = 0; b < CQ_BALLOTS; b++) {
@@ -204,14 +204,14 @@ static void drop_unused(cq_mixer* fitted, const cq_mixer* first)
   }
 }
 
-void expectation_mute(cq_all_weights* weights, expectation_part off)
+void expectation_mute(cq_forecast_weights* weights, expectation_part off)
 {
   static const int first_expert[PARTS] = {
       [PART_REPETITION] = CQ_PRINCIPLES, [PART_VIEWPOINTS] = CQ_PRINCIPLES + CQ_BALLOTS};
   static const int end_expert[PARTS] = {[PART_PRINCIPLES] = CQ_PRINCIPLES,
                                         [PART_REPETITION] = CQ_PRINCIPLES + CQ_BALLOTS,
                                         [PART_VIEWPOINTS] = CQ_EXPERTS};
-  cq_mixer* mixer = &weights->of[CQ_FOR_PITCH].mixer;
+  cq_mixer* mixer = &weights->mixer;
   for (int expert = first_expert[off]; expert < end_expert[off]; expert++) {
     mixer->always.trust.at[expert] = 0;
     for (int unit = 0; unit < CQ_UNITS; unit++) {
@@ -223,10 +223,10 @@ void expectation_mute(cq_all_weights* weights, expectation_part off)
   }
 }
 
-void expectation_fit(cq_all_weights* weights, expectation_part off)
+void expectation_fit(cq_forecast_weights* weights, expectation_part off)
 {
   static shelf shelves[CQ_COUNT(sources)]; // Kept for the next fit
-  static cq_all_weights first;
+  static cq_forecast_weights first;
   learner learners[CQ_COUNT(sources)][LEARNERS] = {0};
   float shares[CQ_COUNT(sources)];
   cq_random random = {1};
@@ -240,9 +240,7 @@ void expectation_fit(cq_all_weights* weights, expectation_part off)
       start_excerpt(&learners[s][n], &shelves[s], &random);
     }
   }
-  for (int target = 0; target < CQ_TARGETS; target++) {
-    randomise(&first.of[target], &random);
-  }
+  randomise(&first, &random);
   *weights = first;
 
   for (int n = 0; n < NOTES; n++) {
@@ -252,15 +250,13 @@ void expectation_fit(cq_all_weights* weights, expectation_part off)
     require_memory(
         !cq_expectation_fit(one->expectation, &shelves[s].notes[one->note++], weights, rate));
     if (one->note == shelves[s].bounds[one->excerpt + 1]) {
-      require_memory(!cq_expectation_fit(one->expectation, NULL, weights, rate));
+      cq_expectation_end_piece(one->expectation);
       start_excerpt(one, &shelves[s], &random);
     }
     expectation_mute(weights, off);
   }
 
-  for (int target = 0; target < CQ_TARGETS; target++) {
-    drop_unused(&weights->of[target].mixer, &first.of[target].mixer);
-  }
+  drop_unused(&weights->mixer, &first.mixer);
   for (size_t n = 0; n < CQ_COUNT(sources) * LEARNERS; n++) {
     cq_expectation_free(learners[n / LEARNERS][n % LEARNERS].expectation);
   }

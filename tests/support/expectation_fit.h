@@ -3,7 +3,8 @@
 #ifndef CQ_TESTS_SUPPORT_EXPECTATION_FIT_H
 #define CQ_TESTS_SUPPORT_EXPECTATION_FIT_H
 
-#include "memory/expectation/weights.h"
+#include "memory/expectation/expectation.h"
+#include "memory/expectation/forecast.h"
 
 // The parts that can be switched off.
 typedef enum {
@@ -16,10 +17,10 @@ typedef enum {
   PARTS
 } expectation_part;
 
-// Zeroes the weights through which a part speaks about pitch.
-void expectation_mute(cq_all_weights* weights, expectation_part off);
+// Zeroes the weights through which a part  speaks.
+void expectation_mute(cq_forecast_weights* weights, expectation_part off);
 
 // Fits weights from nothing, with one part muted all along.
-void expectation_fit(cq_all_weights* weights, expectation_part off);
+void expectation_fit(cq_forecast_weights* weights, expectation_part off);
 
 #endif

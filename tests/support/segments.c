@@ -131,9 +131,9 @@ unsigned segments_converge(cq_cueing* cueing, segmented_piece piece, unsigned mo
   const cq_graph* graph = cq_cueing_graph(cueing);
   unsigned passes = 0;
   for (; passes < most; ++passes) {
-    const size_t size = graph->node_count + graph->connections;
+    const size_t size = graph->node_count + graph->arc_count;
     segments_learn(cueing, piece);
-    if (graph->node_count + graph->connections == size) {
+    if (graph->node_count + graph->arc_count == size) {
       break;
     }
   }

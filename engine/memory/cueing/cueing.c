@@ -8,6 +8,7 @@
 
 struct cq_cueing {
   cq_graph graph;
+  cq_tunes tunes;
   cq_stream* streams[CQ_MOST_VOICES]; // Made when first needed, and then kept
   uint32_t voices;                    // Bit n: this piece has had voice n
   bool ended;                         // The next note starts a piece
@@ -30,6 +31,7 @@ void cq_cueing_free(cq_cueing* cueing)
       free(cueing->streams[voice]);
     }
     cq_graph_release(&cueing->graph);
+    free(cueing->tunes.moves);
     free(cueing);
   }
 }
@@ -37,8 +39,15 @@ void cq_cueing_free(cq_cueing* cueing)
 void cq_cueing_clear(cq_cueing* cueing)
 {
   cq_graph_clear(&cueing->graph);
+  cueing->tunes.count = cueing->tunes.finished = 0;
   cueing->voices = 0;
   cueing->ended = false;
+}
+
+cq_tune_sequel cq_cueing_recall(const cq_cueing* cueing, const cq_tone* line, size_t count,
+                                size_t most)
+{
+  return cq_tunes_recall(&cueing->tunes, &cueing->graph, line, count, most);
 }
 
 const cq_graph* cq_cueing_graph(const cq_cueing* cueing)
@@ -67,25 +76,25 @@ static cq_position start_path(cq_graph* graph, cq_aspect aspect, unsigned level)
 
 // Algorithm 4.8: learns the first `count` members as a path at `level`, and returns its terminal.
 static cq_position process_contiguous_chunks(cq_graph* graph, const cq_grouping* grouping,
-                                             size_t count, cq_aspect aspect, unsigned level)
+                                             size_t count, unsigned level)
 {
   const cq_member* members = grouping->members;
   const cq_member* previous = grouping->follows ? &grouping->last : NULL;
-  cq_position position = start_path(graph, aspect, level);
+  cq_position position = start_path(graph, CQ_PITCH, level);
   for (size_t i = 0; i < count; previous = &members[i++]) {
     // With no context the first move is from the boundary to itself: no change.
     const cq_descriptor move =
-        cq_describe(aspect, i > 1 ? &members[i - 2].boundary : NULL,
-                    previous ? &previous->boundary : &members[i].boundary, &members[i].boundary);
+        cq_describe(CQ_PITCH, NULL, previous ? &previous->boundary : &members[i].boundary,
+                    &members[i].boundary);
     float predictability = 0.0F;
     position = cq_graph_learn(graph, position, &move, &predictability);
     const cq_node_id boundary = invariance(position);
-    const cq_node_id terminal = invariance(members[i].terminals[aspect]);
+    const cq_node_id terminal = invariance(members[i].terminals[CQ_PITCH]);
     if (boundary && terminal) {
       cq_graph_connect(graph, boundary, CQ_LINKS_DOWN, terminal, 0);
     }
     if (boundary && previous) {
-      cq_graph_connect(graph, invariance(previous->terminals[aspect]), CQ_LINKS_UP, boundary, 0);
+      cq_graph_connect(graph, invariance(previous->terminals[CQ_PITCH]), CQ_LINKS_UP, boundary, 0);
     }
   }
   cq_graph_end(graph, position);
@@ -102,11 +111,9 @@ static void close_group(cq_graph* graph, cq_stream* stream, unsigned level, size
   if (!count) {
     return;
   }
-  cq_member group = grouping->members[0];
+  cq_member group = grouping->members[0]; // Its rhythm is that of its first segment
   group.length = count;
-  for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
-    group.terminals[aspect] = process_contiguous_chunks(graph, grouping, count, aspect, level);
-  }
+  group.terminals[CQ_PITCH] = process_contiguous_chunks(graph, grouping, count, level);
   cq_stream_chunk(stream, group.first,
                   count < grouping->count ? grouping->members[count].first : end, level);
   grouping->last = grouping->members[count - 1];
@@ -138,13 +145,18 @@ static void close_levels(cq_cueing* cueing, cq_stream* stream, unsigned level)
 {
   cq_graph* graph = &cueing->graph;
   if (stream->open) {
-    const cq_segment* segment = cq_stream_newest(stream);
+    const cq_held_segment* segment = cq_stream_newest(stream);
     const cq_position* terminals = segment->member.terminals;
     cq_graph_end(graph, terminals[CQ_PITCH]);
     cq_graph_end(graph, terminals[CQ_RHYTHM]);
     for (unsigned tier = 0; tier < CQ_IDENTITY && invariance(terminals[CQ_RHYTHM]); ++tier) {
-      cq_graph_connect(graph, terminals[CQ_PITCH].tiers[tier], CQ_ASPECT,
-                       invariance(terminals[CQ_RHYTHM]), 0);
+      cq_graph_connect(graph, terminals[CQ_PITCH].tiers[tier], CQ_ASSOCIATIONS,
+                       invariance(terminals[CQ_RHYTHM]), segment->member.boundary.phase);
+    }
+    if (invariance(terminals[CQ_PITCH]) >= CQ_ROOTS && segment->place) {
+      cq_node* terminal = &graph->nodes[invariance(terminals[CQ_PITCH])];
+      cueing->tunes.moves[segment->place].link = terminal->place;
+      terminal->place = segment->place;
     }
     stream->open = false;
     add_member(graph, stream, 1, &segment->member);
@@ -163,39 +175,19 @@ static void close_stream(cq_cueing* cueing, cq_stream* stream)
   }
 }
 
-static void learn_entry(cq_graph* graph, cq_stream* stream, const cq_tone* boundary,
-                        bool phrase_start)
-{
-  for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
-    const cq_position terminal = cq_stream_newest(stream)->member.terminals[aspect];
-    const int entry = cq_entry_of(aspect, &stream->recent[0], boundary);
-    cq_graph_connect(graph, terminal.tiers[CQ_SCHEMA], CQ_ENTRIES, 0, entry);
-    cq_graph_connect(graph, invariance(terminal), CQ_ENTRIES, 0, entry);
-    cq_graph_connect(graph, cq_graph_any_terminal(aspect), CQ_ENTRIES, 0, entry);
-    if (phrase_start) {
-      cq_graph_connect(graph, cq_graph_phrase_end(aspect), CQ_ENTRIES, 0, entry);
-    }
-  }
-}
-
 // Algorithm 4.7, one note at a time.
 static void process_event(cq_graph* graph, cq_stream* stream, const cq_tone* tone)
 {
-  cq_segment* segment = cq_stream_newest(stream);
+  cq_held_segment* segment = cq_stream_newest(stream);
+  const cq_tone* last = &segment->tones[segment->count - 1];
   float sum = 0.0F;
   bool known = true;
   for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
-    const cq_descriptor move = cq_describe(aspect, segment->count > 1 ? &stream->recent[1] : NULL,
-                                           &stream->recent[0], tone);
+    const cq_descriptor move =
+        cq_describe(aspect, segment->count > 1 ? last - 1 : NULL, last, tone);
     cq_position* position = &segment->member.terminals[aspect];
     float predictability = 0.0F;
     *position = cq_graph_learn(graph, *position, &move, &predictability);
-    if (segment->count == 1 && segment->cues[aspect] && invariance(*position)) {
-      const int entry = cq_entry_kind(aspect, &stream->recent[1], &stream->recent[0]);
-      cq_graph_connect(graph, segment->cues[aspect], CQ_OPENINGS, invariance(*position), entry);
-      cq_graph_connect(graph, cq_graph_any_terminal(aspect), CQ_OPENINGS, invariance(*position),
-                       entry);
-    }
     sum += predictability;
     known = known && position->tiers[CQ_IDENTITY]; // Only made under an Invariance that was known
   }
@@ -213,26 +205,22 @@ static void learn_note(cq_cueing* cueing, cq_stream* stream, const cq_heard* hea
   if (heard->under_chord) {
     return;
   }
-  cq_graph_contain(graph, cq_graph_degrees(), tone.step < 0 ? -1 : tone.step % 7);
   if (stream->open && !heard->segment_start && !heard->phrase_start &&
       cq_stream_newest(stream)->count < CQ_MOST_SEGMENT_NOTES) {
     process_event(graph, stream, &tone);
   } else {
-    const cq_member before = stream->open ? cq_stream_newest(stream)->member : (cq_member){0};
-    if (stream->open) {
-      learn_entry(graph, stream, &tone, heard->phrase_start);
-      close_levels(cueing, stream, heard->phrase_start);
-    }
-    cq_segment* segment = cq_stream_open(stream);
+    close_levels(cueing, stream, heard->phrase_start);
+    cq_held_segment* segment = cq_stream_open(stream);
     segment->member.boundary = tone;
-    segment->key = heard->key;
     segment->recognised = true;
     for (cq_aspect aspect = 0; aspect < CQ_ASPECTS; ++aspect) {
-      segment->cues[aspect] = invariance(before.terminals[aspect]);
       segment->member.terminals[aspect] = start_path(graph, aspect, 0);
     }
   }
-  cq_stream_add(stream, &heard->note, &tone);
+  cq_stream_add(stream, &tone);
+  const bool added = cq_tunes_add(&cueing->tunes, &tone);
+  cq_stream_newest(stream)->place = added ? (uint32_t)cueing->tunes.count - 1 : 0;
+  graph->failed |= !added;
 }
 
 static cq_status take_status(cq_graph* graph)
@@ -277,25 +265,8 @@ cq_status cq_cueing_end_piece(cq_cueing* cueing)
     }
   }
   cueing->ended = true;
-  ++cueing->graph.piece;
+  cueing->tunes.finished = cueing->tunes.count;
   return take_status(&cueing->graph);
-}
-
-void cq_cueing_write(const cq_cueing* cueing, unsigned least_pieces, cq_bytes* bytes)
-{
-  cq_graph_write(&cueing->graph, least_pieces, bytes);
-}
-
-cq_status cq_cueing_read(cq_cueing* cueing, cq_reader* reader, size_t* bookmark)
-{
-  if (!*bookmark) {
-    cq_cueing_clear(cueing);
-  }
-  const cq_status status = cq_graph_read(&cueing->graph, reader, bookmark);
-  if (status) {
-    cq_cueing_clear(cueing);
-  }
-  return status;
 }
 
 float cq_cueing_predictability(const cq_cueing* cueing, const cq_note* segment, size_t count)

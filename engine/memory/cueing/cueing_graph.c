@@ -62,28 +62,6 @@ static cq_node_id fan_find(cq_fan fan, int detail)
   return 0;
 }
 
-float cq_fan_weight(cq_fan fan)
-{
-  uint32_t weight = 0;
-  for (size_t i = 0; i < fan.count; ++i) {
-    weight += fan.arcs[i].weight;
-  }
-  return (float)weight;
-}
-
-cq_fan cq_graph_openings(const cq_graph* graph, cq_node_id node, int entry,
-                         cq_arc arcs[CQ_MOST_ARCS])
-{
-  const cq_fan all = cq_graph_fan(graph, node, CQ_OPENINGS);
-  size_t count = 0;
-  for (size_t i = 0; i < all.count; ++i) {
-    if (all.arcs[i].detail == entry) {
-      arcs[count++] = all.arcs[i];
-    }
-  }
-  return (cq_fan){count ? arcs : NULL, count};
-}
-
 // Above level 1 the first move only places a group in its context, so the paths merge after it
 // (Algorithm 4.8, lines 14-22): the root contains the Schema nodes of depth 2 for all.
 static cq_node_id merging_root(const cq_graph* graph, cq_node_id schema)
@@ -125,32 +103,10 @@ float cq_position_predictability(cq_position position)
   return predictability;
 }
 
-cq_node_id cq_graph_add_node(cq_graph* graph, cq_node node)
-{
-  cq_node* nodes =
-      cq_grow(graph->nodes, &graph->node_capacity, graph->node_count + 1, sizeof(cq_node));
-  if (!nodes) {
-    graph->failed = true;
-    return 0;
-  }
-  graph->nodes = nodes;
-  nodes[graph->node_count] = node;
-  return (cq_node_id)graph->node_count++;
-}
-
-static unsigned log2_of(uint32_t power)
-{
-  unsigned log = 0;
-  while (power >>= 1U) {
-    ++log;
-  }
-  return log;
-}
-
 // Returns where a block starts, or 0.
 static uint32_t take_block(cq_graph* graph, uint32_t size)
 {
-  uint32_t* spare = &graph->spare[log2_of(size)];
+  uint32_t* spare = &graph->spare[__builtin_ctz(size)];
   const uint32_t reused = *spare;
   if (reused) {
     *spare = graph->arcs[reused].to;
@@ -174,8 +130,7 @@ static bool lengthen(cq_graph* graph, uint32_t* fan, cq_fan_kind kind)
 {
   const uint32_t start = *fan / FAN_SIZES;
   const uint32_t size = *fan % FAN_SIZES;
-  const bool bounded_by_values = kind <= CQ_PARENTS || kind == CQ_ENTRIES || kind == CQ_OPENINGS;
-  if (size == (bounded_by_values ? CQ_MOST_ARCS : CQ_MOST_LINKS)) {
+  if (size == (kind <= CQ_PARENTS ? CQ_MOST_ARCS : CQ_MOST_LINKS)) {
     return false;
   }
   if (size & (size - 1)) {
@@ -185,8 +140,8 @@ static bool lengthen(cq_graph* graph, uint32_t* fan, cq_fan_kind kind)
   const uint32_t block = take_block(graph, size ? 2 * size : 1);
   if (block && size) {
     memcpy(graph->arcs + block, graph->arcs + start, size * sizeof(cq_arc));
-    graph->arcs[start].to = graph->spare[log2_of(size)];
-    graph->spare[log2_of(size)] = start;
+    graph->arcs[start].to = graph->spare[__builtin_ctz(size)];
+    graph->spare[__builtin_ctz(size)] = start;
   }
   if (block) {
     *fan = block * FAN_SIZES + size + 1;
@@ -201,15 +156,6 @@ static void place(cq_arc* arcs, size_t index, cq_arc arc)
     arcs[index] = arcs[index - 1];
   }
   arcs[index] = arc;
-}
-
-void cq_graph_add_arc(cq_graph* graph, cq_node_id from, cq_fan_kind kind, cq_arc arc)
-{
-  uint32_t* fan = &graph->nodes[from].fans[kind];
-  if (from && lengthen(graph, fan, kind)) {
-    ++graph->connections;
-    graph->arcs[*fan / FAN_SIZES + *fan % FAN_SIZES - 1] = arc;
-  }
 }
 
 void cq_graph_connect(cq_graph* graph, cq_node_id from, cq_fan_kind kind, cq_node_id to, int detail)
@@ -231,17 +177,12 @@ void cq_graph_connect(cq_graph* graph, cq_node_id from, cq_fan_kind kind, cq_nod
     }
     cq_arc arc = arcs[i];
     ++arc.weight;
-    if (arc.last_piece != graph->piece && arc.pieces < UINT16_MAX) {
-      ++arc.pieces;
-    }
-    arc.last_piece = graph->piece;
     place(arcs, i, arc);
     return;
   }
-  graph->connections += lengthen(graph, fan, kind);
+  lengthen(graph, fan, kind);
   if (*fan) {
-    place(graph->arcs + *fan / FAN_SIZES, *fan % FAN_SIZES - 1,
-          (cq_arc){to, 1, (int16_t)detail, 1, graph->piece});
+    place(graph->arcs + *fan / FAN_SIZES, *fan % FAN_SIZES - 1, (cq_arc){to, 1, (int16_t)detail});
   }
 }
 
@@ -267,17 +208,24 @@ void cq_graph_end(cq_graph* graph, cq_position terminal)
   }
 }
 
-// Makes a node in the level and aspect of `like`.
-static cq_node_id add_like(cq_graph* graph, cq_node_id like, unsigned tier, unsigned depth,
+// Makes a node in the level and aspect of `like`. Returns 0 if memory runs out.
+static cq_node_id add_node(cq_graph* graph, cq_node_id like, unsigned tier, unsigned depth,
                            int value)
 {
-  const cq_node* model = &graph->nodes[like];
-  return cq_graph_add_node(graph, (cq_node){.container = tier || depth == 1 ? like : 0,
-                                            .value = (int16_t)value,
-                                            .tier = tier & 3U,
-                                            .level = model->level,
-                                            .aspect = model->aspect,
-                                            .depth = (uint8_t)depth});
+  cq_node* nodes =
+      cq_grow(graph->nodes, &graph->node_capacity, graph->node_count + 1, sizeof(cq_node));
+  if (!nodes) {
+    graph->failed = true;
+    return 0;
+  }
+  graph->nodes = nodes;
+  nodes[graph->node_count] = (cq_node){.container = tier || depth == 1 ? like : 0,
+                                       .value = (int16_t)value,
+                                       .tier = tier & 3U,
+                                       .level = nodes[like].level,
+                                       .aspect = nodes[like].aspect,
+                                       .depth = (uint8_t)depth};
+  return (cq_node_id)graph->node_count++;
 }
 
 // Counts a node that `container` holds, after making it if it is 0.
@@ -285,39 +233,21 @@ static cq_node_id hold(cq_graph* graph, cq_node_id container, cq_node_id node, i
 {
   if (container && !node) {
     const cq_node* outer = &graph->nodes[container];
-    node = add_like(graph, container, outer->tier + 1U, outer->depth, value);
+    node = add_node(graph, container, outer->tier + 1U, outer->depth, value);
   }
   cq_graph_connect(graph, node ? container : 0, CQ_CONTENTS, node, value);
   return node;
 }
 
-cq_node_id cq_graph_contain(cq_graph* graph, cq_node_id container, int value)
-{
-  return hold(graph, container, fan_find(cq_graph_fan(graph, container, CQ_CONTENTS), value),
-              value);
-}
-
-// Each fan is a cache miss. Asked for together, their waits overlap.
-__attribute__((always_inline)) static inline void prefetch(const cq_graph* graph, cq_position at,
-                                                           cq_fan_kind kind)
-{
-  for (unsigned tier = 0; tier < CQ_TIERS; ++tier) {
-    __builtin_prefetch(cq_graph_fan(graph, at.tiers[tier], kind).arcs);
-  }
-}
-
 cq_position cq_graph_learn(cq_graph* graph, cq_position from, const cq_descriptor* move,
                            float* predictability)
 {
-  prefetch(graph, from, CQ_EDGES);
   cq_position to = cq_graph_infer(graph, from, move);
-  prefetch(graph, to, CQ_PARENTS);
-  prefetch(graph, to, CQ_EDGES);
   *predictability = cq_position_predictability(to);
   const cq_node_id parent = from.tiers[CQ_SCHEMA];
   if (parent && !to.tiers[CQ_SCHEMA]) { // ExtendLevel
     to.tiers[CQ_SCHEMA] =
-        add_like(graph, parent, CQ_SCHEMA, graph->nodes[parent].depth + 1U, move->tiers[CQ_SCHEMA]);
+        add_node(graph, parent, CQ_SCHEMA, graph->nodes[parent].depth + 1U, move->tiers[CQ_SCHEMA]);
   }
   if (!to.tiers[CQ_SCHEMA]) {
     return to;
@@ -330,11 +260,10 @@ cq_position cq_graph_learn(cq_graph* graph, cq_position from, const cq_descripto
     to.tiers[tier] = hold(graph, to.tiers[tier - 1], to.tiers[tier], move->tiers[tier]);
   }
   for (unsigned tier = 0; tier < CQ_TIERS && to.tiers[tier]; ++tier) {
-    const int detail = tier == CQ_SCHEMA ? move->tiers[CQ_SCHEMA] : move->exact;
     cq_graph_visit(graph, to.tiers[tier]);
-    cq_graph_connect(graph, from.tiers[tier], CQ_EDGES, to.tiers[tier], detail);
     if (tier < CQ_IDENTITY && from.tiers[tier]) {
-      cq_graph_connect(graph, to.tiers[tier], CQ_PARENTS, from.tiers[tier], detail);
+      cq_graph_connect(graph, from.tiers[tier], CQ_EDGES, to.tiers[tier], move->tiers[tier]);
+      cq_graph_connect(graph, to.tiers[tier], CQ_PARENTS, from.tiers[tier], move->tiers[tier]);
     }
   }
   return to;

@@ -6,17 +6,21 @@
 #include <stdlib.h>
 
 // Times closer than a twelfth of a doubling, about 6 %, sound alike and share an Identity.
-#define TIMES_PER_DOUBLING 12.0F
+static const float times_per_doubling = 12.0F;
 
-static int16_t sign(int64_t value)
-{
-  return (int16_t)((value > 0) - (value < 0));
-}
+// Below this confidence a key says nothing about steps.
+static const float least_key_confidence = 0.1F;
+
+// A rhythm's Schema counts the beat in these ticks, and has room for three contours with each.
+enum {
+  BEAT_GRAIN = 20,
+  CONTOURS = 3
+};
 
 cq_tone cq_tone_of(const cq_note* note, cq_key key)
 {
   const int32_t beat = cq_metre_beat(note->metre);
-  const bool keyed = key.confidence >= CQ_LEAST_KEY_CONFIDENCE;
+  const bool keyed = key.confidence >= least_key_confidence;
   return (cq_tone){
       .onset = note->onset,
       .tempo = note->tempo,
@@ -28,32 +32,14 @@ cq_tone cq_tone_of(const cq_note* note, cq_key key)
   };
 }
 
-int cq_usual_steps(int semitones)
+int cq_steps_between(const cq_tone* from, const cq_tone* to)
 {
-  static const int steps[12] = {0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6};
-  return sign(semitones) * (abs(semitones) / 12 * 7 + steps[abs(semitones) % 12]);
-}
-
-int cq_usual_semitones(int steps)
-{
-  static const int semitones[7] = {0, 2, 3, 5, 7, 9, 10};
-  return sign(steps) * (abs(steps) / 7 * 12 + semitones[abs(steps) % 7]);
-}
-
-// The scale steps between two notes; the usual ones if they have no key in common.
-static int steps_between(const cq_tone* from, const cq_tone* to)
-{
-  const bool one_key = from->step >= 0 && to->step >= 0 && from->scale == to->scale;
-  return one_key ? to->step - from->step : cq_usual_steps(to->pitch - from->pitch);
-}
-
-int cq_pitch_after(cq_key key, int pitch, int steps, int semitones)
-{
-  if (steps == 0 || key.confidence < CQ_LEAST_KEY_CONFIDENCE) {
-    return pitch + semitones;
+  static const int usual_steps[12] = {0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6};
+  if (from->step >= 0 && to->step >= 0 && from->scale == to->scale) {
+    return to->step - from->step;
   }
-  const int step = cq_key_step(key, pitch) + steps;
-  return step < 0 ? pitch + semitones : cq_key_pitch(key, step);
+  const int semitones = abs(to->pitch - from->pitch);
+  return CQ_SIGN(to->pitch, from->pitch) * (semitones / 12 * 7 + usual_steps[semitones % 12]);
 }
 
 int32_t cq_bed_encode(const cq_tone* from, const cq_tone* to)
@@ -67,54 +53,21 @@ cq_ticks cq_bed_decode(const cq_tone* from, int32_t bed)
   return from->onset - from->phase + bed + (bed <= from->phase ? from->beat : 0);
 }
 
-// A rhythm's Schema counts the beat in these ticks, and has room for three contours with each.
-enum {
-  BEAT_GRAIN = 20,
-  CONTOURS = 3
-};
-
 bool cq_schema_has_beat(int schema, int32_t beat)
 {
   return schema / CONTOURS == beat / BEAT_GRAIN;
 }
 
-bool cq_schema_has_contour(int schema, cq_ticks before, cq_ticks wait)
-{
-  return schema % CONTOURS == sign(wait - before) + 1;
-}
-
 cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone* from,
                           const cq_tone* to)
 {
-  if (aspect == CQ_RHYTHM) {
-    const cq_ticks wait = to->onset - from->onset;
-    const int32_t bed = cq_bed_encode(from, to);
-    const int32_t ticks = bed - from->phase;
-    const float milliseconds = 1000.0F * (float)(ticks * cq_seconds_per_tick(from->tempo));
-    const int contour = sign(before ? wait - (from->onset - before->onset) : 0);
+  if (aspect == CQ_PITCH) {
     return (cq_descriptor){
-        {(int16_t)(from->beat / BEAT_GRAIN * CONTOURS + contour + 1), (int16_t)bed,
-         (int16_t)(TIMES_PER_DOUBLING * log2f(1.0F + milliseconds))},
-        (int16_t)ticks,
-    };
+        {(int16_t)CQ_SIGN(to->pitch, from->pitch), (int16_t)cq_steps_between(from, to), to->pitch}};
   }
-  const int semitones = to->pitch - from->pitch;
-  return (cq_descriptor){
-      {sign(semitones), (int16_t)steps_between(from, to), to->pitch},
-      (int16_t)semitones,
-  };
-}
-
-int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to)
-{
-  if (aspect == CQ_RHYTHM) {
-    return cq_bed_encode(from, to);
-  }
-  return to->pitch - from->pitch;
-}
-
-int cq_entry_kind(cq_aspect aspect, const cq_tone* from, const cq_tone* to)
-{
-  const int entry = cq_entry_of(aspect, from, to);
-  return aspect == CQ_PITCH ? cq_usual_steps(entry) : entry;
+  const int contour = before ? CQ_SIGN(to->onset - from->onset, from->onset - before->onset) : 0;
+  const int32_t bed = cq_bed_encode(from, to);
+  const double seconds = (bed - from->phase) * cq_seconds_per_tick(from->tempo);
+  return (cq_descriptor){{(int16_t)(from->beat / BEAT_GRAIN * CONTOURS + contour + 1), (int16_t)bed,
+                          (int16_t)(times_per_doubling * log2f(1.0F + 1000.0F * (float)seconds))}};
 }

@@ -30,9 +30,6 @@ enum {
   CQ_LONGEST_BED = 32 * CQ_QUARTER // A longer wait is shortened by whole beats
 };
 
-// Below this confidence a key says nothing of steps, and pitches are not fitted to it.
-#define CQ_LEAST_KEY_CONFIDENCE 0.1F
-
 // As much of a note as the descriptors need.
 typedef struct {
   cq_ticks onset;
@@ -46,19 +43,13 @@ typedef struct {
 
 typedef struct {
   int16_t tiers[CQ_TIERS];
-  int16_t exact; // What the Invariance tier leaves out: semitones, or ticks between the onsets
 } cq_descriptor;
 
 // `key` may be all zeros.
 cq_tone cq_tone_of(const cq_note* note, cq_key key);
 
-// The steps that an interval usually spans, and the reverse.
-int cq_usual_steps(int semitones);
-int cq_usual_semitones(int steps);
-
-// The pitch `steps` from `pitch` in the key, or `semitones` from it if the key is in doubt.
-// No steps but some semitones is a chromatic inflection. It may lie outside MIDI's range.
-int cq_pitch_after(cq_key key, int pitch, int steps, int semitones);
+// The scale steps between two notes, or the usual ones for their interval if they share no key.
+int cq_steps_between(const cq_tone* from, const cq_tone* to);
 
 // Equation 4.1, in ticks: from the beat in which `from` falls to the onset of `to`.
 int32_t cq_bed_encode(const cq_tone* from, const cq_tone* to);
@@ -72,14 +63,5 @@ cq_descriptor cq_describe(cq_aspect aspect, const cq_tone* before, const cq_tone
 
 // Whether a rhythm's Schema is of this beat. A bED means something else in 6/8 than in 2/4.
 bool cq_schema_has_beat(int schema, int32_t beat);
-
-// Whether a rhythm's Schema has the contour of one wait after another.
-bool cq_schema_has_contour(int schema, cq_ticks before, cq_ticks wait);
-
-// A move into a boundary as one number: semitones or a bED.
-int cq_entry_of(cq_aspect aspect, const cq_tone* from, const cq_tone* to);
-
-// The same with an interval in its usual steps, so that its major and minor forms are one.
-int cq_entry_kind(cq_aspect aspect, const cq_tone* from, const cq_tone* to);
 
 #endif

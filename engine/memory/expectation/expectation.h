@@ -1,4 +1,4 @@
-// What note tends to come next: its pitch given its onset, and its onset.
+// What pitch tends to come next in a line, given its onset and its chord.
 //
 // Conklin and Witten's multiple viewpoints (viewpoints.h) are counted in tables (contexts.h) as in
 // Pearce and Wiggins's model. Their predictions, the line's own repetitions (repetition.h) and
@@ -19,7 +19,7 @@ cq_expectation* cq_expectation_new(void);
 void cq_expectation_free(cq_expectation* expectation);
 void cq_expectation_clear(cq_expectation* expectation);
 cq_status cq_expectation_learn(cq_expectation* expectation, const cq_heard* heard);
-cq_status cq_expectation_end_piece(cq_expectation* expectation);
+void cq_expectation_end_piece(cq_expectation* expectation);
 void cq_expectation_write(const cq_expectation* expectation, unsigned least_pieces,
                           cq_bytes* bytes);
 cq_status cq_expectation_read(cq_expectation* expectation, cq_reader* reader, size_t* bookmark);
@@ -36,17 +36,14 @@ typedef struct {
 void cq_expect_pitch(const cq_expecting* layers, const cq_history* line, const cq_situation* place,
                      float probabilities[CQ_PITCHES]);
 
-// The probability that the next onset follows the line's last by each of `cq_gaps`. It heeds the
-// last note's role: a closing note is long. For an empty line all are alike.
-void cq_expect_gap(const cq_expecting* layers, const cq_history* line,
-                   float probabilities[CQ_GAPS]);
+typedef union cq_forecast_weights cq_forecast_weights;
 
-// Bits a note, as the music that was learnt surprised the model while it was new.
-typedef struct {
-  float mean;
-  float spread; // The standard deviation over notes
-} cq_surprise;
+// For fitting and measuring the starting weights: learns a note, but adapts the caller's weights,
+// at the caller's rate.
+cq_status cq_expectation_fit(cq_expectation* expectation, const cq_heard* heard,
+                             cq_forecast_weights* weights, float rate);
 
-cq_surprise cq_usual_pitch_surprise(const cq_expecting* layers);
+// A model's own weights, which start as a copy of the starting ones. NULL if memory runs out.
+cq_forecast_weights* cq_expectation_weights(cq_expectation* expectation);
 
 #endif

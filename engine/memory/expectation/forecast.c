@@ -1,9 +1,9 @@
 #include "memory/expectation/forecast.h"
 
-#include "consequent/base.h"
 #include "memory/expectation/principles.h"
 #include "memory/expectation/viewpoints.h"
-#include "support/vectors.h"
+
+#include <math.h>
 
 // Songs repeat themselves, so counts overstate the evidence, and escapes are far above PPM's.
 static const float escape_each = 3;
@@ -11,6 +11,32 @@ static const float escape_always = 12;
 
 // No view has an opinion on how a probability much below this should change.
 static const float negligible = .004F;
+
+// A style holds how far each weight has moved from its start, in steps of this size.
+static const float weight_step = 1.F / 256;
+static const float furthest_moved = 64;
+
+const cq_forecast_weights cq_starting_weights = {{
+#include "memory/expectation/starting_weights.generated.inc"
+}};
+
+void cq_forecast_weights_write(const cq_forecast_weights* weights, cq_bytes* bytes)
+{
+  for (size_t n = 0; n < CQ_COUNT(weights->all); n++) {
+    const float moved = weights->all[n] - cq_starting_weights.all[n];
+    cq_put_signed(bytes, lrintf(CQ_CLAMP(moved, -furthest_moved, furthest_moved) / weight_step));
+  }
+}
+
+void cq_forecast_weights_read(cq_forecast_weights* weights, cq_reader* reader)
+{
+  const int64_t most = (int64_t)(furthest_moved / weight_step);
+  for (size_t n = 0; n < CQ_COUNT(weights->all); n++) {
+    weights->all[n] =
+        cq_starting_weights.all[n] + weight_step * (float)cq_get_signed(reader, -most, most);
+  }
+  cq_repetition_bound(&weights->repetition);
+}
 
 // Each view's counts are smoothed by its parent's prediction, as in interpolated PPM with escape
 // method C. Its opinion is what it adds to its parent's.
@@ -57,7 +83,13 @@ static void consult_views(const cq_question* question, const cq_views* views, co
   }
 }
 
-CQ_WIDE void cq_forecast_make(const cq_question* question, cq_forecast* forecast)
+typedef struct {
+  cq_evidence evidence;
+  cq_ballots ballots;
+  cq_mixture mixture;
+} forecast;
+
+CQ_WIDE static void make_forecast(const cq_question* question, forecast* made)
 {
   const cq_history* line = question->line;
   const cq_situation* place = question->place;
@@ -69,27 +101,32 @@ CQ_WIDE void cq_forecast_make(const cq_question* question, cq_forecast* forecast
     }
   }
 
-  cq_evidence* evidence = &forecast->evidence;
+  cq_evidence* evidence = &made->evidence;
   evidence->expert_count = evidence->clue_count = evidence->kinds = 0;
-  cq_row prior = {0};
-  if (place) {
-    cq_principles_consult(line, place, evidence, &prior);
-  } else {
-    cq_row_softmax(&prior);
-  }
+  cq_row prior;
+  cq_principles_consult(line, place, evidence, &prior);
   cq_viewpoints_describe(line, place, evidence);
-  cq_repetition_consult(&question->weights->repetition, line, place, &forecast->ballots, evidence);
+  cq_repetition_consult(&question->weights->repetition, line, place, &made->ballots, evidence);
   consult_views(question, &views, &prior, evidence);
-  cq_mixer_mix(&question->weights->mixer, evidence, &forecast->mixture);
+  cq_mixer_mix(&question->weights->mixer, evidence, &made->mixture);
 }
 
-CQ_WIDE void cq_forecast_adapt(cq_target_weights* weights, const cq_question* question,
-                               const cq_forecast* forecast, int symbol, float rate)
+cq_row cq_forecast(const cq_question* question)
 {
+  forecast made;
+  make_forecast(question, &made);
+  return made.mixture.probabilities;
+}
+
+void cq_forecast_adapt(cq_forecast_weights* weights, const cq_question* question, int move,
+                       float rate)
+{
+  forecast made;
+  make_forecast(question, &made);
   cq_row error = {0};
-  error.at[symbol] = 1;
-  cq_row_add(&error, &forecast->mixture.probabilities, -1);
-  cq_repetition_adapt(&weights->repetition, question->line, question->place, &forecast->ballots,
-                      &forecast->mixture, &error, rate);
-  cq_mixer_adapt(&weights->mixer, &forecast->evidence, &forecast->mixture, &error, rate);
+  error.at[move] = 1;
+  cq_row_add(&error, &made.mixture.probabilities, -1);
+  cq_repetition_adapt(&weights->repetition, question->line, &made.ballots, &made.mixture, &error,
+                      rate);
+  cq_mixer_adapt(&weights->mixer, &made.evidence, &made.mixture, &error, rate);
 }

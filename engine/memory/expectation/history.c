@@ -9,9 +9,9 @@ enum {
   DRUM_ANCHOR = 50, // Within reach of the General MIDI kit, from 35
 };
 
-const int32_t cq_gaps[CQ_GAPS] = {0,    60,   80,   120,  160,  192,  240,  320,  360,  480,  600,
-                                  640,  720,  840,  960,  1200, 1280, 1440, 1680, 1920, 2160, 2400,
-                                  2640, 2880, 3360, 3840, 4320, 4800, 5280, 5760, 6720, 7680};
+static const int32_t gaps[CQ_GAPS] = {
+    0,    60,   80,   120,  160,  192,  240,  320,  360,  480,  600,  640,  720,  840,  960,  1200,
+    1280, 1440, 1680, 1920, 2160, 2400, 2640, 2880, 3360, 3840, 4320, 4800, 5280, 5760, 6720, 7680};
 
 const uint8_t cq_move_steps[CQ_MOVE_ELSEWHERE + 1] = {0,  1,  1,  2,  3,  3,  4,  4,  5,  6,  6,
                                                       7,  7,  8,  8,  9,  10, 10, 11, 11, 12, 12,
@@ -23,14 +23,15 @@ static const float profiles[2][3 * 12] = {
     {[12] = .184F, .001F, .155F, .003F, .191F, .109F, .005F, .214F, .001F, .078F, .004F, .055F},
     {[12] = .192F, .005F, .149F, .179F, .002F, .144F, .002F, .201F, .038F, .012F, .053F, .022F}};
 
-int cq_gap_index(cq_ticks gap)
+// The index of the nearest of the gaps.
+static int gap_index(cq_ticks gap)
 {
-  const int32_t bounded = (int32_t)CQ_CLAMP(gap, 0, cq_gaps[CQ_GAPS - 1]);
+  const int32_t bounded = (int32_t)CQ_CLAMP(gap, 0, gaps[CQ_GAPS - 1]);
   int above = 0;
   for (int n = 0; n < CQ_GAPS; n++) {
-    above += cq_gaps[n] < bounded;
+    above += gaps[n] < bounded;
   }
-  return above - (above > 0 && 2 * bounded <= cq_gaps[above - 1] + cq_gaps[above]);
+  return above - (above > 0 && 2 * bounded <= gaps[above - 1] + gaps[above]);
 }
 
 cq_tonality cq_tonality_told(cq_key key)
@@ -95,14 +96,14 @@ uint32_t cq_history_bar(const cq_history* line, const cq_situation* place)
 
 int cq_history_gap(const cq_history* line, const cq_situation* place)
 {
-  return line->notes ? cq_gap_index(place->onset - line->last.onset) : CQ_GAPS - 1;
+  return line->notes ? gap_index(place->onset - line->last.onset) : CQ_GAPS - 1;
 }
 
 bool cq_history_rests(const cq_history* line, const cq_situation* place)
 {
   // Longer than the two gaps before it, and not the long half of a dotted figure.
   const cq_ticks gap = place->onset - line->last.onset;
-  return line->since_rest >= 4 && gap > cq_gaps[line->gap[0]] && gap >= cq_gaps[line->gap[1]] &&
+  return line->since_rest >= 4 && gap > gaps[line->gap[0]] && gap >= gaps[line->gap[1]] &&
          gap >= CQ_QUARTER &&
          cq_metre_accent(line->last.metre, line->last.in_bar) >= CQ_ACCENT_BEAT;
 }

@@ -10,19 +10,13 @@
 
 enum {
   CQ_HISTORY_NOTES = 96, // How far back it remembers
-  CQ_GAPS = 32,
+  CQ_GAPS = 32,          // The times from one onset to the next that are told apart
 
   // A move is a pitch counted from the line's anchor: the last pitch, or for drums the middle of
   // the kit. Move CQ_REACH is the anchor itself.
   CQ_REACH = 15,
   CQ_MOVE_ELSEWHERE = 2 * CQ_REACH + 1,
 };
-
-// The times from one onset to the next that are told apart, rising from 0.
-extern const int32_t cq_gaps[CQ_GAPS];
-
-// The index of the nearest of them.
-int cq_gap_index(cq_ticks gap);
 
 // What is known of the key.
 typedef struct {
@@ -34,15 +28,6 @@ typedef struct {
 cq_tonality cq_tonality_told(cq_key key);
 cq_tonality cq_tonality_believed(const cq_key_belief* belief);
 
-// A note's place in its phrase.
-typedef enum {
-  CQ_PHRASE_UNPLANNED,
-  CQ_PHRASE_OPENING,
-  CQ_PHRASE_INNER,
-  CQ_PHRASE_CLOSING, // The last note
-  CQ_PHRASE_ROLES
-} cq_phrase_role;
-
 // All that is known of a note before its pitch.
 typedef struct {
   cq_ticks onset;
@@ -50,7 +35,6 @@ typedef struct {
   cq_metre metre;
   uint16_t sounding; // Bit n: another voice holds pitch class n. May be left 0
   cq_chord chord;    // The one that the note is played over. May be left as no chord
-  cq_phrase_role role;
   cq_tonality tonality;
 } cq_situation;
 

@@ -76,7 +76,7 @@ cq_predictor* cq_predictor_new(cq_layers layers)
     free(predictor);
     return NULL;
   }
-  predictor->layers = cq_expecting_of(layers, NULL);
+  predictor->layers = cq_expecting_of(layers);
   predictor->layers.recent = predictor->recent;
   cq_predictor_restart(predictor);
   return predictor;

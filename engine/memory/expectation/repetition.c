@@ -39,38 +39,31 @@ typedef int64_t halves __attribute__((vector_size(sizeof(cq_quad))));
 static void liken(const cq_history* restrict line, const cq_situation* place,
                   cq_ballots* restrict ballots)
 {
-  // A gap is foretold from the note before it, so that is the one to lie alike in the metre.
-  const uint16_t spot = place ? cq_spot(place) : line->spot[0];
-  const uint8_t bar = (uint8_t)(place ? cq_history_bar(line, place) : line->bars);
-  const uint8_t gap = (uint8_t)(place ? cq_history_gap(line, place) : CQ_GAPS);
-  const cq_metre metre = place ? place->metre : line->last.metre;
-  const uint16_t half = (uint16_t)(cq_metre_bar(metre) / (CQ_QUARTER / 24));
+  const uint16_t spot = cq_spot(place);
+  const uint8_t bar = (uint8_t)cq_history_bar(line, place);
+  const uint8_t gap = (uint8_t)cq_history_gap(line, place);
+  const uint16_t half = (uint16_t)(cq_metre_bar(place->metre) / (CQ_QUARTER / 24));
   const uint16_t across = (uint16_t)(spot >= half ? spot - half : spot + half);
-  // Sixteen distances in bars, for each of: elsewhere in the bar, near the spot, on it, across it.
-  uint8_t metrical[CQ_HISTORY_NOTES + 1] = {0};
   for (int n = 0; n < CQ_HISTORY_NOTES; n++) {
     const uint8_t bars = (uint8_t)(bar - line->bar[n]);
     const uint8_t far = (uint8_t)(bars > 15 ? 12 + (bars & 3U) : bars);
     const uint8_t near = (uint16_t)(spot - line->spot[n] + 24) <= 48;
-    const uint8_t lie = (uint8_t)(near + (line->spot[n] == spot) + 3 * (line->spot[n] == across));
-    metrical[n] = (uint8_t)((lie & 3U) * 16 + far);
-  }
-  const uint8_t* lies = metrical + !place;
-  for (int n = 0; n < CQ_HISTORY_NOTES; n++) {
+    // It lies elsewhere in the bar (0), near the spot (1), on it (2) or half a bar from it (3).
+    const uint8_t lie = (near + (line->spot[n] == spot) + 3 * (line->spot[n] == across)) & 3;
     const uint8_t pitches = line->same_pitch[n];
     const uint8_t steps = line->same_step[n];
     const uint8_t gaps = line->same_gap[n];
-    const uint8_t aligned = (lies[n] & 48U) == 32;
+    const uint8_t aligned = lie == 2;
     ballots->likeness[PITCHES][n] = (uint8_t)((pitches % 32) + 32 * (pitches >= 224));
     ballots->likeness[STEPS][n] =
         (uint8_t)((steps % 16) + 16 * (steps >= 240) + 32 * (pitches % 2));
     ballots->likeness[GAPS][n] =
         (uint8_t)((gaps % 8) + 8 * (gaps == UINT8_MAX) + 16 * aligned + 32 * (line->gap[n] == gap));
-    ballots->likeness[METRE][n] = lies[n];
+    ballots->likeness[METRE][n] = (uint8_t)(lie * 16 + far);
     ballots->likeness[AGE][n] = (uint8_t)(n < 16 ? n : 15 + n / 16);
   }
   // Later phrases often begin as the first did, whatever came before them.
-  if (place && line->notes > 2 * OPENING_NOTES && line->notes <= CQ_HISTORY_NOTES) {
+  if (line->notes > 2 * OPENING_NOTES && line->notes <= CQ_HISTORY_NOTES) {
     const unsigned resting = cq_history_rests(line, place);
     for (unsigned n = 0; n < OPENING_NOTES; n++) {
       ballots->likeness[AGE][line->notes - 1 - n] = (uint8_t)(OPENING_AGES + 2 * n + resting);
@@ -78,7 +71,7 @@ static void liken(const cq_history* restrict line, const cq_situation* place,
   }
 }
 
-static void tally_pitches(const cq_history* line, cq_ballots* ballots)
+static void tally(const cq_history* line, cq_ballots* ballots)
 {
   float classes[12] = {0};
   float steps[CQ_SYMBOLS] = {0};
@@ -99,24 +92,11 @@ static void tally_pitches(const cq_history* line, cq_ballots* ballots)
   }
 }
 
-static void tally_gaps(const cq_history* line, cq_ballots* ballots)
-{
-  cq_quad sums[CQ_GAPS] = {0};
-  for (int n = 0; n < ballots->voters; n++) {
-    sums[line->gap[n]] += ballots->votes[n];
-  }
-  for (int gap = 0; gap < CQ_GAPS; gap++) {
-    for (int b = 0; b < CQ_BALLOTS; b++) {
-      ballots->tallies[b].at[gap] = sums[gap][b];
-    }
-  }
-}
-
 CQ_WIDE void cq_repetition_consult(const cq_repetition* repetition, const cq_history* line,
                                    const cq_situation* place, cq_ballots* ballots,
                                    cq_evidence* evidence)
 {
-  ballots->voters = (int)CQ_MIN(line->notes, CQ_HISTORY_NOTES) - !place;
+  ballots->voters = (int)CQ_MIN(line->notes, CQ_HISTORY_NOTES);
   ballots->first_expert = evidence->expert_count;
   liken(line, place, ballots);
   for (int n = 0; n < ballots->voters; n++) {
@@ -130,11 +110,7 @@ CQ_WIDE void cq_repetition_consult(const cq_repetition* repetition, const cq_his
   for (int b = 0; b < CQ_BALLOTS; b++) {
     ballots->tallies[b] = (cq_row){0};
   }
-  if (place) {
-    tally_pitches(line, ballots);
-  } else {
-    tally_gaps(line, ballots);
-  }
+  tally(line, ballots);
 
   for (int b = 0; b < CQ_BALLOTS; b++) {
     cq_row* opinion = &evidence->opinions[evidence->expert_count++];
@@ -167,8 +143,8 @@ void cq_repetition_bound(cq_repetition* repetition)
 }
 
 CQ_WIDE void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line,
-                                 const cq_situation* place, const cq_ballots* ballots,
-                                 const cq_mixture* mixture, const cq_row* error, float rate)
+                                 const cq_ballots* ballots, const cq_mixture* mixture,
+                                 const cq_row* error, float rate)
 {
   // The gain from one more vote for each symbol.
   cq_row gains[CQ_BALLOTS];
@@ -182,7 +158,7 @@ CQ_WIDE void cq_repetition_adapt(cq_repetition* repetition, const cq_history* li
   float classes[12] = {0};
   float steps[CQ_SYMBOLS] = {0};
   const int anchor = cq_history_anchor(line);
-  for (int move = 0; place && move < CQ_MOVE_ELSEWHERE; move++) {
+  for (int move = 0; move < CQ_MOVE_ELSEWHERE; move++) {
     classes[(anchor + 24 - CQ_REACH + move) % 12] += gains[SAME_CLASS].at[move];
     steps[cq_move_steps[move]] += gains[SAME_STEP].at[move];
   }
@@ -191,13 +167,10 @@ CQ_WIDE void cq_repetition_adapt(cq_repetition* repetition, const cq_history* li
   uint8_t voters[CQ_HISTORY_NOTES];
   int count = 0;
   for (int n = 0; n < ballots->voters; n++) {
-    const int gap = line->gap[n];
     const unsigned move = (unsigned)(line->pitch[n] - anchor + CQ_REACH);
-    const cq_quad gain =
-        place ? (cq_quad){gains[SAME_PITCH].at[CQ_MIN(move, CQ_MOVE_ELSEWHERE)],
+    const cq_quad gain = {gains[SAME_PITCH].at[CQ_MIN(move, CQ_MOVE_ELSEWHERE)],
                           classes[line->pitch[n] % 12], steps[cq_move_steps[line->move[n]]],
-                          gains[SAME_MOVE].at[line->move[n]]}
-              : (cq_quad){gains[0].at[gap], gains[1].at[gap], gains[2].at[gap], gains[3].at[gap]};
+                          gains[SAME_MOVE].at[line->move[n]]};
     const cq_quad change = gain * ballots->votes[n];
     const halves matters = (halves)(change * change > least_change * least_change);
     changes[count] = 1 + change;

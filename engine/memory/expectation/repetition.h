@@ -3,7 +3,7 @@
 // Each earlier note votes for its like to come again. Its vote is a product of learnt factors: for
 // how the pitches, steps and gaps that led to it match the present ones, for how it lies in the
 // metre (one, two or four bars back, say), and for its age. Four ballots are held at once, each
-// with factors of its own. For pitch they are on the same pitch, pitch class, step and interval.
+// with factors of its own. They are on the same pitch, pitch class, step and interval.
 
 #ifndef CQ_MEMORY_EXPECTATION_REPETITION_H
 #define CQ_MEMORY_EXPECTATION_REPETITION_H
@@ -33,14 +33,14 @@ typedef struct {
   int first_expert;
 } cq_ballots;
 
-// Adds an opinion and clues for each ballot: on the pitch at `place`, or on the gap if it is NULL.
+// Adds an opinion and clues for each ballot.
 void cq_repetition_consult(const cq_repetition* repetition, const cq_history* line,
                            const cq_situation* place, cq_ballots* ballots, cq_evidence* evidence);
 
 // The other arguments are as they were for `consult` and cq_mixer_adapt.
 void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line,
-                         const cq_situation* place, const cq_ballots* ballots,
-                         const cq_mixture* mixture, const cq_row* error, float rate);
+                         const cq_ballots* ballots, const cq_mixture* mixture, const cq_row* error,
+                         float rate);
 
 // Brings factors that were read from a file within their bounds.
 void cq_repetition_bound(cq_repetition* repetition);

@@ -8,7 +8,7 @@
 #include "support/vectors.h"
 
 enum {
-  CQ_SYMBOLS = 32, // The moves, or the gaps
+  CQ_SYMBOLS = 32, // The moves of history.h
 };
 
 typedef union {

@@ -41,26 +41,23 @@ static int from_anchor(const cq_history* line, unsigned classes)
   return (int)cq_classes_moved(classes, (unsigned)(12 - cq_history_anchor(line) % 12));
 }
 
-static int metre_kind(cq_metre metre)
-{
-  return metre.count * 8 + metre.unit / 2;
-}
-
 // Bars are told apart up to the sixteenth, and then by their place in a group of four.
 static int bar_kind(int bar)
 {
   return bar > 16 ? 17 + bar % 4 : bar;
 }
 
-static void link_pitch(const cq_history* line, const cq_situation* place, cq_views* views)
+void cq_viewpoints_link(const cq_history* line, const cq_situation* place, cq_views* views)
 {
   const uint8_t* move = line->move;
   const int gap = cq_history_gap(line, place);
   const int accent = (int)cq_metre_accent(place->metre, place->in_bar);
   const int bar = (int)cq_history_bar(line, place);
   const int spot = cq_spot(place);
-  const int metre = metre_kind(place->metre);
+  const int metre = place->metre.count * 8 + place->metre.unit / 2;
   const int contour = (move[0] > CQ_REACH) - (move[0] < CQ_REACH);
+
+  views->count = 0;
 
   // Intervals, in any key. The longest view recalls a tune that was heard before.
   const int any = add_view(views, CQ_NO_PARENT, line->drums, 0, 0, 0);
@@ -74,7 +71,7 @@ static void link_pitch(const cq_history* line, const cq_situation* place, cq_vie
   const int three = add_view(views, two, move[1], 0, 0, 0);
   add_view(views, three, move[2], move[3], gap, 0);
 
-  // Links with the metre, the scale in use, the form, the harmony and the phrase.
+  // Links with the metre, the scale in use, the form and the harmony.
   add_view(views, two, spot, metre, gap, 0);
   add_view(views, any, from_anchor(line, line->classes), contour, 0, 0);
   add_view(views, tonal, bar_kind(bar), accent, 0, 0);
@@ -83,31 +80,6 @@ static void link_pitch(const cq_history* line, const cq_situation* place, cq_vie
   const unsigned chord = cq_chord_told(place);
   add_view(views, any, from_anchor(line, chord), accent >= CQ_ACCENT_BEAT, contour, 0);
   only_if(views, chord);
-  add_view(views, tonal, (int)place->role, 0, 0, 0);
-  only_if(views, place->role);
-}
-
-static void link_gap(const cq_history* line, cq_views* views)
-{
-  const cq_situation* last = &line->last;
-  const uint8_t* gap = line->gap;
-  const int any = add_view(views, CQ_NO_PARENT, line->drums, 0, 0, 1);
-  const int metrical = add_view(views, any, line->spot[0], metre_kind(last->metre), 0, 0);
-  const int one = add_view(views, metrical, gap[0], line->drums ? line->move[0] : 0, 0, 0);
-  const int three = add_view(views, one, gap[1], gap[2], 0, 0);
-  add_view(views, three, gap[3], gap[4], (int)(line->bars % 2), 0);
-  add_view(views, metrical, (int)last->role, 0, 0, 0);
-  only_if(views, last->role);
-}
-
-void cq_viewpoints_link(const cq_history* line, const cq_situation* place, cq_views* views)
-{
-  views->count = 0;
-  if (place) {
-    link_pitch(line, place, views);
-  } else {
-    link_gap(line, views);
-  }
 }
 
 // Which of a few common metres, by the division and the count of its beats.
@@ -134,9 +106,8 @@ static void describe_place(const cq_history* line, const cq_situation* place, cq
                    bar % 4 * 3 + 1 + (cq_spot(place) > line->first_spot) -
                        (cq_spot(place) < line->first_spot),
                    12);
-  cq_evidence_clue(evidence, line->notes ? (int)(since_rest * 2 / bar_length) : 0, 10);
+  cq_evidence_clue(evidence, (int)(since_rest * 2 / bar_length), 10);
   cq_evidence_clue(evidence, line->since_rest, 14);
-  cq_evidence_clue(evidence, (int)place->role, CQ_PHRASE_ROLES);
   cq_evidence_clue(evidence,
                    line->notes < 4 ? (int)line->notes : 2 + (int)cq_log2((float)line->notes), 10);
   cq_evidence_clue(evidence, degree(line, place), DEGREES);
@@ -149,8 +120,10 @@ static int step_from_last(const cq_history* line, int pitch)
   return cq_move_steps[cq_history_move(line, pitch)];
 }
 
-static void describe_pitch(const cq_history* line, const cq_situation* place, cq_evidence* evidence)
+void cq_viewpoints_describe(const cq_history* line, const cq_situation* place,
+                            cq_evidence* evidence)
 {
+  describe_place(line, place, evidence);
   const int last = cq_history_anchor(line);
   const int gap = cq_history_gap(line, place);
   cq_evidence_clue(evidence, gap, CQ_GAPS);
@@ -178,17 +151,5 @@ static void describe_pitch(const cq_history* line, const cq_situation* place, cq
   for (int n = 0; n < 12; n++) {
     const float heard = line->heard[(last + n) % 12];
     cq_evidence_amount(evidence, 1.5F * heard / (heard + .1F));
-  }
-}
-
-void cq_viewpoints_describe(const cq_history* line, const cq_situation* place,
-                            cq_evidence* evidence)
-{
-  describe_place(line, place ? place : &line->last, evidence);
-  if (place) {
-    describe_pitch(line, place, evidence);
-  } else {
-    cq_evidence_clue(evidence, line->gap[1], CQ_GAPS);
-    cq_evidence_clue(evidence, line->gap[2], CQ_GAPS);
   }
 }

@@ -1,5 +1,5 @@
 // Conklin and Witten's multiple viewpoints: the ways of looking at a line that foretell its next
-// pitch or gap. Every one counts pitches from the last note or the tonic, so that what is learnt in
+// pitch. Every one counts pitches from the last note or the tonic, so that what is learnt in
 // one key serves in all.
 
 #ifndef CQ_MEMORY_EXPECTATION_VIEWPOINTS_H
@@ -9,7 +9,7 @@
 #include "memory/expectation/mixer.h"
 
 enum {
-  CQ_VIEWS = 14,    // At most
+  CQ_VIEWS = 13,
   CQ_NO_PARENT = -1 // The first view backs off to the principles
 };
 
@@ -20,8 +20,10 @@ typedef struct {
   int count;
 } cq_views;
 
-// Both are about the pitch at `place`, or about the next gap if that is NULL.
+// Gives the contexts of the pitch at `place`.
 void cq_viewpoints_link(const cq_history* line, const cq_situation* place, cq_views* views);
+
+// Adds the clues by which the mixer tells what kind of moment this is.
 void cq_viewpoints_describe(const cq_history* line, const cq_situation* place,
                             cq_evidence* evidence);
 

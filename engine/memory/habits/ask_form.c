@@ -1,4 +1,4 @@
-// The questions of form: sources, inner phrase ends, the close and the peak.
+// The questions of form: sources, inner phrase ends and the close.
 
 #include "memory/habits/questions.h"
 
@@ -32,7 +32,6 @@ typedef struct {
   int first;
   int last;
   int rest;
-  int lowest;
   int highest;
 } outline;
 
@@ -41,13 +40,12 @@ static outline outline_of(const cq_draft* draft, int bar)
   int shift = 0;
   const cq_bar* heard = resolve(draft, bar, CQ_BAR_SEQUENCES, &shift);
   if (!heard) {
-    return (outline){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+    return (outline){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
   }
   const cq_tune_tone* tones = draft->tune.tones;
   return (outline){cq_draft_shift(draft, tones[heard->first].pitch, shift),
                    cq_draft_shift(draft, tones[heard->first + heard->count - 1].pitch, shift),
                    cq_draft_shift(draft, tones[heard->rest_on].pitch, shift),
-                   cq_draft_shift(draft, heard->lowest, shift),
                    cq_draft_shift(draft, heard->highest, shift)};
 }
 
@@ -80,10 +78,6 @@ typedef struct {
   outline notes;
 } bar_facts;
 
-enum {
-  LONGEST_STREAK = 3
-};
-
 // Unknown; unlike, or alike in rhythm, last note or both; in sequence; the same.
 static int likeness(const bar_facts* one, const bar_facts* other)
 {
@@ -112,20 +106,6 @@ static bool is_used(const cq_draft* draft, int source, int bar)
   return used;
 }
 
-// How many bars just before these two have restated one another, in step.
-static int streak(const cq_draft* draft, const bar_facts* facts, int bar, int source)
-{
-  int count = 0;
-  for (; count < LONGEST_STREAK; ++count) {
-    const cq_bar_plan* plan = cq_draft_plan(draft, bar - 1 - count);
-    const bool runs = plan->kind >= CQ_BAR_RESTATES && plan->source == source - 1 - count;
-    if (!runs && likeness(&facts[bar - 1 - count], &facts[source - 1 - count]) < 6) {
-      break;
-    }
-  }
-  return count;
-}
-
 static void add_sources(const cq_draft* draft, const cq_traits* traits, const bar_facts* facts,
                         int bar, int source, cq_choice* restrict choice)
 {
@@ -137,42 +117,32 @@ static void add_sources(const cq_draft* draft, const cq_traits* traits, const ba
   const int lead_in = likeness(&facts[bar - 1], &facts[source - 1]);
   const outline notes = facts[source].notes;
   const int leap = join(facts[bar - 1].notes.last, notes.first);
-  const int in_step = streak(draft, facts, bar, source);
   const int leads_to = cadence(draft, source + to_end);
-  const int own_cadence = cadence(draft, source);
   const bool used = is_used(draft, source, bar);
   const float usual = past->pace * (float)draft->tune.beats;
   const int fullness = heard ? 1 + CQ_MIN((int)(2.5F * (float)heard->count / usual), 3) : 0;
 #pragma GCC unroll 4
   for (int kind = CQ_BAR_VARIES; kind < CQ_BAR_KINDS; ++kind) {
-    cq_option* option = cq_choice_add(choice, source * CQ_BAR_KINDS + kind);
+    cq_outcome* option = cq_choice_add(choice, source * CQ_BAR_KINDS + kind);
     const bool runs_on = before->kind && before->source == source - 1;
-    cq_option_has(option, &traits->source.lag[kind][to_end < 4][cq_bin(bar - source, 0, 17)]);
-    cq_option_has(option, &traits->source.run[kind][first ? CQ_BAR_KINDS : before->kind][runs_on]);
-    cq_option_has(option, &traits->source.lead_in[kind][first][lead_in]);
-    cq_option_has(option, &traits->source.leads_to[kind][to_end][leads_to]);
-    cq_option_has(option,
-                  &traits->source.position[kind][to_end][cq_bin(source - past->opening, -1, 4)]);
-    cq_option_has(option, &traits->source.cadence[kind][to_end][own_cadence]);
-    cq_option_has(option,
-                  &traits->source.recurrence[kind][heard ? cq_bin(heard->same_notes, 0, 3) : 0]
-                                            [heard ? cq_amount(heard->same_rhythm, 2) + 1 : 0]);
-    cq_option_has(option, &traits->source.join[kind][leap]);
-    cq_option_has(option, &traits->source.choice[kind][cq_bin(bar / 4, 0, 5)]);
-    cq_option_has(option, &traits->source.habit[kind][(int)(4 * past->restated + 0.4F)]);
+    cq_outcome_has(option, &traits->source.lag[kind][to_end < 4][cq_bin(bar - source, 0, 17)]);
+    cq_outcome_has(option, &traits->source.run[kind][first ? CQ_BAR_KINDS : before->kind][runs_on]);
+    cq_outcome_has(option, &traits->source.lead_in[kind][first][lead_in]);
+    cq_outcome_has(option, &traits->source.leads_to[kind][to_end][leads_to]);
+    cq_outcome_has(option,
+                   &traits->source.position[kind][to_end][cq_bin(source - past->opening, -1, 4)]);
+    cq_outcome_has(option,
+                   &traits->source.recurrence[kind][heard ? cq_bin(heard->same_notes, 0, 3) : 0]
+                                             [heard ? cq_amount(heard->same_rhythm, 2) + 1 : 0]);
+    cq_outcome_has(option, &traits->source.join[kind][leap]);
+    cq_outcome_has(option, &traits->source.choice[kind][cq_bin(bar / 4, 0, 5)]);
     if (to_end < CQ_TO_END - 1 && notes.last != UNKNOWN) {
       const int home =
           draft->steps[to_end ? notes.last : notes.rest] - draft->steps[draft->form.close_pitch];
-      cq_option_has(option, &traits->source.home[kind][CQ_MIN(to_end, 2)][cq_bin(home, -3, 5)]);
+      cq_outcome_has(option, &traits->source.home[kind][CQ_MIN(to_end, 2)][cq_bin(home, -3, 5)]);
     }
-    if (notes.highest != UNKNOWN) {
-      const int height = (notes.highest + notes.lowest) / 2 - past->centre;
-      cq_option_has(option,
-                    &traits->source.height[kind][to_end][cq_bin((height + 101) / 2 - 50, -2, 2)]);
-    }
-    cq_option_has(option, &traits->source.streak[kind][to_end < 4][in_step]);
-    cq_option_has(option, &traits->source.used[kind][used]);
-    cq_option_has(option, &traits->source.fullness[kind][to_end][fullness]);
+    cq_outcome_has(option, &traits->source.used[kind][used]);
+    cq_outcome_has(option, &traits->source.fullness[kind][to_end][fullness]);
   }
 }
 
@@ -180,17 +150,15 @@ void cq_ask_source(const cq_draft* draft, const cq_traits* traits, int bar, cq_c
 {
   const bool first = bar == draft->form.first_bar;
   choice->count = 0;
-  cq_option* option = cq_choice_add(choice, CQ_BAR_NEW);
-  cq_option_has(
+  cq_outcome* option = cq_choice_add(choice, CQ_BAR_NEW);
+  cq_outcome_has(
       option, &traits->source
                    .run[CQ_BAR_NEW][first ? CQ_BAR_KINDS : cq_draft_plan(draft, bar - 1)->kind][0]);
-  cq_option_has(option, &traits->source.position[CQ_BAR_NEW][bars_to_end(draft, bar)][0]);
-  cq_option_has(option, &traits->source.choice[CQ_BAR_NEW][cq_bin(bar / 4, 0, 5)]);
-  cq_option_has(option, &traits->source.habit[CQ_BAR_NEW][(int)(4 * draft->past.rhymed + 0.4F)]);
-  // Every source asks after the same bars, and after a few before the first.
-  bar_facts room[LONGEST_STREAK + CQ_MOST_DRAFT_BARS];
-  bar_facts* facts = room + LONGEST_STREAK;
-  for (int earlier = -LONGEST_STREAK; earlier < bar; ++earlier) {
+  cq_outcome_has(option, &traits->source.position[CQ_BAR_NEW][bars_to_end(draft, bar)][0]);
+  cq_outcome_has(option, &traits->source.choice[CQ_BAR_NEW][cq_bin(bar / 4, 0, 5)]);
+  bar_facts room[1 + CQ_MOST_DRAFT_BARS];
+  bar_facts* facts = room + 1; // The first bar too is asked what led into it
+  for (int earlier = -1; earlier < bar; ++earlier) {
     facts[earlier] = (bar_facts){resolve_rhythm(draft, earlier), outline_of(draft, earlier)};
   }
   for (int source = draft->past.opening; source < bar; ++source) {
@@ -207,16 +175,14 @@ void cq_ask_shift(const cq_draft* draft, const cq_traits* traits, int bar, cq_ch
   const int last = outline_of(draft, bar - 1).last;
   choice->count = 0;
   for (int shift = -WIDEST_SHIFT; shift <= WIDEST_SHIFT; shift += shift == -1 ? 2 : 1) {
-    cq_option* option = cq_choice_add(choice, shift);
-    cq_option_has(option, &traits->shift.size[cq_bin(bar - source, 1, 3)][shift + WIDEST_SHIFT]);
-    cq_option_has(option, &traits->shift.again[shift == cq_draft_plan(draft, bar - 1)->shift]);
+    cq_outcome* option = cq_choice_add(choice, shift);
+    cq_outcome_has(option, &traits->shift.size[cq_bin(bar - source, 1, 3)][shift + WIDEST_SHIFT]);
+    cq_outcome_has(option, &traits->shift.again[shift == cq_draft_plan(draft, bar - 1)->shift]);
     if (notes.first != UNKNOWN) {
       const int top = cq_draft_shift(draft, notes.highest, shift) - draft->past.highest;
-      const int bottom = draft->past.lowest - cq_draft_shift(draft, notes.lowest, shift);
-      cq_option_has(option, &traits->shift.top[cq_bin(top, -3, 5)]);
-      cq_option_has(option, &traits->shift.bottom[cq_bin(bottom, -3, 5)]);
-      cq_option_has(option,
-                    &traits->shift.join[join(last, cq_draft_shift(draft, notes.first, shift))]);
+      cq_outcome_has(option, &traits->shift.top[cq_bin(top, -3, 5)]);
+      cq_outcome_has(option,
+                     &traits->shift.join[join(last, cq_draft_shift(draft, notes.first, shift))]);
     }
   }
 }
@@ -226,14 +192,14 @@ void cq_ask_breath(const cq_draft* draft, const cq_traits* traits, int bar, cq_c
   const cq_bar_plan* plan = cq_draft_plan(draft, bar);
   choice->count = 0;
   cq_choice_add(choice, false);
-  cq_option* option = cq_choice_add(choice, true);
-  cq_option_has(option,
-                &traits->breath.source[plan->kind][plan->kind && breathes(draft, plan->source)]);
-  cq_option_has(option, &traits->breath.before[breathes(draft, bar - 1)][breathes(draft, bar - 2)]
-                                              [breathes(draft, bar - 3)][breathes(draft, bar - 4)]);
-  cq_option_has(option, &traits->breath.to_end[bars_to_end(draft, bar)]);
-  cq_option_has(option, &traits->breath.bar_length[cq_bin(
-                            (int)(draft->past.pace * (float)draft->tune.beats / 1.5F), 1, 4)]);
+  cq_outcome* option = cq_choice_add(choice, true);
+  cq_outcome_has(option,
+                 &traits->breath.source[plan->kind][plan->kind && breathes(draft, plan->source)]);
+  cq_outcome_has(option, &traits->breath.before[breathes(draft, bar - 1)][breathes(
+                             draft, bar - 2)][breathes(draft, bar - 3)][breathes(draft, bar - 4)]);
+  cq_outcome_has(option, &traits->breath.to_end[bars_to_end(draft, bar)]);
+  cq_outcome_has(option, &traits->breath.bar_length[cq_bin(
+                             (int)(draft->past.pace * (float)draft->tune.beats / 1.5F), 1, 4)]);
 }
 
 // How a note's end lies against the pickup of the next phrase, in units of a hold.
@@ -261,14 +227,14 @@ void cq_ask_close_beat(const cq_draft* draft, const cq_traits* traits, cq_choice
       phrases += bar->breathes;
       parallel += bar->breathes && tune->tones[bar->rest_on].at % tune->bar / tune->beat == place;
     }
-    cq_option* option = cq_choice_add(choice, beat);
-    cq_option_has(option, &traits->close_beat.place[cq_beat_type(tune)][cq_bin(tune->beats, 1, 5)]
-                                                   [cq_bin(place, 0, 4)]);
+    cq_outcome* option = cq_choice_add(choice, beat);
+    cq_outcome_has(option, &traits->close_beat.place[cq_beat_type(tune)][cq_bin(tune->beats, 1, 5)]
+                                                    [cq_bin(place, 0, 4)]);
     if (source && tune->tones[source->rest_on].at % tune->bar / tune->beat == place) {
-      cq_option_has(option, &traits->close_beat.source[kind][source->breathes]);
+      cq_outcome_has(option, &traits->close_beat.source[kind][source->breathes]);
     }
-    cq_option_has(option, &traits->close_beat.parallel[cq_share(parallel, phrases)]);
-    cq_option_has(
+    cq_outcome_has(option, &traits->close_beat.parallel[cq_share(parallel, phrases)]);
+    cq_outcome_has(
         option,
         &traits->close_beat.room[past->opening][cq_bin(room(draft, beat * tune->beat), 0, 6)]);
   }
@@ -278,7 +244,6 @@ void cq_ask_hold(const cq_draft* draft, const cq_traits* traits, cq_choice* choi
 {
   const cq_tune* tune = &draft->tune;
   const cq_past* past = &draft->past;
-  const cq_bar* source = resolve_rhythm(draft, draft->form.last_bar);
   const int32_t unit = cq_hold_unit(tune);
   const int32_t at = tune->tones[tune->count - 1].at;
   choice->count = 0;
@@ -286,21 +251,15 @@ void cq_ask_hold(const cq_draft* draft, const cq_traits* traits, cq_choice* choi
        ++hold) {
     int parallel = 0;
     int phrases = 0;
-    cq_option* option = cq_choice_add(choice, hold);
+    cq_outcome* option = cq_choice_add(choice, hold);
     for (const cq_bar* bar = past->bars; bar < past->bars + past->bar_count; ++bar) {
-      const bool alike =
-          bar->breathes && (tune->tones[bar->rest_on].length + unit / 2) / unit == hold;
       phrases += bar->breathes;
-      parallel += alike;
-      if (alike && bar == source) {
-        cq_option_has(option,
-                      &traits->hold.source[cq_draft_plan(draft, draft->form.last_bar)->kind]);
-      }
+      parallel += bar->breathes && (tune->tones[bar->rest_on].length + unit / 2) / unit == hold;
     }
-    cq_option_has(option,
-                  &traits->hold.room[past->opening][cq_bin(room(draft, at + hold * unit), -2, 4)]);
-    cq_option_has(option, &traits->hold.beats[cq_beat_type(tune)][cq_bin(hold, 0, 9)]);
-    cq_option_has(option, &traits->hold.parallel[cq_share(parallel, phrases)]);
+    cq_outcome_has(option,
+                   &traits->hold.room[past->opening][cq_bin(room(draft, at + hold * unit), -2, 4)]);
+    cq_outcome_has(option, &traits->hold.beats[cq_beat_type(tune)][cq_bin(hold, 0, 9)]);
+    cq_outcome_has(option, &traits->hold.parallel[cq_share(parallel, phrases)]);
   }
 }
 
@@ -309,88 +268,22 @@ void cq_ask_close_pitch(const cq_draft* draft, const cq_traits* traits, cq_choic
   const cq_past* past = &draft->past;
   const int amount = cq_amount(past->played, 8);
   const int sure = (draft->key.confidence >= 0.5F) + (draft->key.confidence >= 0.85F);
-
-  const int opening =
-      past->opening < past->bar_count ? outline_of(draft, past->opening).first : UNKNOWN;
   const int* classes = past->classes;
   choice->count = 0;
   for (int pitch = CQ_MAX(past->lowest - 7, 0); pitch <= CQ_MIN(past->highest + 5, CQ_PITCHES - 1);
        ++pitch) {
-    cq_option* option = cq_choice_add(choice, pitch);
+    cq_outcome* option = cq_choice_add(choice, pitch);
     const int triad = classes[pitch % 12] + classes[(pitch + 7) % 12] +
                       CQ_MAX(classes[(pitch + 3) % 12], classes[(pitch + 4) % 12]);
     const int scale = 4 * !classes[(pitch + 1) % 12] + 2 * !classes[(pitch + 6) % 12] +
                       !classes[(pitch + 10) % 12];
-    cq_option_has(
+    cq_outcome_has(
         option, &traits->close_pitch.degree[draft->key.minor][sure][cq_draft_degree(draft, pitch)]);
-    cq_option_has(option, &traits->close_pitch.centre[cq_bin(pitch - past->centre, -10, 6)]);
-    cq_option_has(option, &traits->close_pitch.bottom[cq_bin(pitch - past->lowest, -3, 6)]);
-    cq_option_has(option,
-                  &traits->close_pitch.share[amount][cq_share(past->pitches[pitch], past->played)]);
-    cq_option_has(
-        option,
-        &traits->close_pitch.class_share[amount][cq_share(classes[pitch % 12], past->played)]);
-    cq_option_has(option, &traits->close_pitch.rests[cq_bin(past->rests_on[pitch], 0, 3)]);
-    cq_option_has(option, &traits->close_pitch.triad[11 * triad / (past->played + 1)]);
-    cq_option_has(option, &traits->close_pitch.scale[scale]);
-
-    if (opening != UNKNOWN) {
-      cq_option_has(option, &traits->close_pitch.opening[(opening + 132 - pitch) % 12]);
-    }
-  }
-}
-
-void cq_ask_peak(const cq_draft* draft, const cq_traits* traits, cq_choice* choice)
-{
-  const cq_past* past = &draft->past;
-  const cq_form* form = &draft->form;
-  const int amount = cq_amount(past->played, 8);
-  const bool closes = form->close != CQ_CLOSE_NONE;
-  int planned = UNKNOWN;
-  int open = 0;
-  for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
-    const int highest = outline_of(draft, bar).highest;
-    planned = CQ_MAX(planned, highest);
-    open += highest == UNKNOWN;
-  }
-  const int last = past->count ? draft->tune.tones[past->count - 1].pitch : past->centre;
-  choice->count = 0;
-  for (int pitch = form->close ? form->close_pitch : past->lowest;
-       pitch <= CQ_MIN(past->highest + 9, CQ_PITCHES - 1); ++pitch) {
-    cq_option* option = cq_choice_add(choice, pitch);
-    cq_option_has(option, &traits->peak.top[amount][cq_bin(pitch - past->highest, -8, 6)]);
-    cq_option_has(option, &traits->peak.centre[closes][cq_bin(pitch - past->centre, -2, 15)]);
-    cq_option_has(option, &traits->peak.climax[closes][cq_amount(past->bar_count, 3)][cq_bin(
-                              (pitch - past->highest + 201) / 2 - 100, -2, 2)]);
-    cq_option_has(option, &traits->peak.degree[draft->key.minor][cq_draft_degree(draft, pitch)]);
-    cq_option_has(option,
-                  &traits->peak.share[amount][cq_share(past->classes[pitch % 12], past->played)]);
-    cq_option_has(option, &traits->peak.last[cq_bin(pitch - last, -3, 13)]);
-    if (planned != UNKNOWN) {
-      cq_option_has(option, &traits->peak.planned[CQ_MIN(open, 2)][cq_bin(pitch - planned, -3, 5)]);
-    }
-    if (form->close) {
-      cq_option_has(option, &traits->peak.close[cq_bin(pitch - form->close_pitch, 0, 16)]);
-    }
-  }
-}
-
-void cq_ask_peak_bar(const cq_draft* draft, const cq_traits* traits, cq_choice* choice)
-{
-  const cq_form* form = &draft->form;
-  const int last = draft->past.count ? draft->tune.tones[draft->past.count - 1].pitch : form->peak;
-  choice->count = 0;
-  for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
-    const int highest = outline_of(draft, bar).highest;
-    // Longer and shorter phrases peak where one of four bars would.
-    const int quarter = 4 * (bar - form->first_bar) / (form->last_bar + 1 - form->first_bar);
-    cq_option* option = cq_choice_add(choice, bar);
-    cq_option_has(option, &traits->peak_bar.position[form->close != CQ_CLOSE_NONE][quarter]);
-    cq_option_has(
-        option,
-        &traits->peak_bar.source[cq_draft_plan(draft, bar)->kind]
-                                [highest == UNKNOWN ? 5 : cq_bin(highest - form->peak, -3, 1)]);
-    cq_option_has(option,
-                  &traits->peak_bar.near[!quarter][cq_bin((form->peak - last + 2) / 3, 0, 3)]);
+    cq_outcome_has(option, &traits->close_pitch.centre[cq_bin(pitch - past->centre, -10, 6)]);
+    cq_outcome_has(
+        option, &traits->close_pitch.share[amount][cq_share(past->pitches[pitch], past->played)]);
+    cq_outcome_has(option, &traits->close_pitch.rests[cq_bin(past->rests_on[pitch], 0, 3)]);
+    cq_outcome_has(option, &traits->close_pitch.triad[11 * triad / (past->played + 1)]);
+    cq_outcome_has(option, &traits->close_pitch.scale[scale]);
   }
 }

@@ -32,8 +32,6 @@ typedef struct {
   int goal; // The next pitch that the plan asks for in a later bar
   int to_goal;
   int to_close;
-  int peak_state;
-  int arch; // Before the peak's bar, in it, in the next, or later
 
   uint16_t used[CQ_PITCHES]; // In this phrase
 } setting;
@@ -84,12 +82,6 @@ static void set_out_plan(const cq_draft* draft, int tone, setting* at)
                  : NONE;
   at->to_goal = cq_bin(next - tone, 1, 4);
   at->to_close = draft->form.close ? tune->count - 1 - tone : 0;
-  at->arch = cq_bin(bar - draft->form.peak_bar, -1, 2);
-  if (at->used[draft->form.peak]) {
-    at->peak_state = 4;
-  } else {
-    at->peak_state = bar >= draft->form.peak_bar ? 1 + at->lead_distance : 0;
-  }
 }
 
 static void set_out(const cq_draft* draft, int tone, setting* at)
@@ -114,24 +106,24 @@ static void set_out(const cq_draft* draft, int tone, setting* at)
 // How the pitch lies in the player's range and in this phrase, and how far its odds are to be
 // trusted.
 static void add_setting(const cq_draft* draft, const cq_traits* traits, const setting* at,
-                        float odds, cq_option* option)
+                        float odds, cq_outcome* option)
 {
   const cq_past* past = &draft->past;
   const int pitch = option->value;
   const int outside = CQ_MAX(pitch - past->highest, 0) - CQ_MAX(past->lowest - pitch, 0);
   const int leap = CQ_MIN(cq_leap(pitch - at->before), 4);
   option->score = logf(odds);
-  cq_option_has(option, &traits->pitch.odds[at->plan->kind][cq_bin((int)-option->score, 0, 8)]);
-  cq_option_has(option,
-                &traits->pitch.length[draft->key.minor][at->length][cq_draft_degree(draft, pitch)]);
-  cq_option_has(option, &traits->pitch.leap[at->length][leap]);
-  cq_option_has(option, &traits->pitch.range[cq_amount(past->played, 8)][cq_bin(outside, -6, 6)]);
-  cq_option_has(option, &traits->pitch.fresh[pitch == at->before][cq_bin(at->used[pitch], 0, 3)]);
+  cq_outcome_has(option, &traits->pitch.odds[at->plan->kind][cq_bin((int)-option->score, 0, 8)]);
+  cq_outcome_has(
+      option, &traits->pitch.length[draft->key.minor][at->length][cq_draft_degree(draft, pitch)]);
+  cq_outcome_has(option, &traits->pitch.leap[at->length][leap]);
+  cq_outcome_has(option, &traits->pitch.range[cq_amount(past->played, 8)][cq_bin(outside, -6, 6)]);
+  cq_outcome_has(option, &traits->pitch.fresh[pitch == at->before][cq_bin(at->used[pitch], 0, 3)]);
 }
 
 // How the pitch fulfils the plan.
 static void add_plan(const cq_draft* draft, const cq_traits* traits, const setting* at,
-                     cq_option* option)
+                     cq_outcome* option)
 {
   const cq_form* form = &draft->form;
   const int pitch = option->value;
@@ -140,35 +132,25 @@ static void add_plan(const cq_draft* draft, const cq_traits* traits, const setti
   if (at->source != NONE) {
     const int off = pitch == at->source ? 7 : cq_bin(step - draft->steps[at->source], -3, 3);
     const int alike = steps == at->source_move ? 3 : 1 + cq_sign(steps) * cq_sign(at->source_move);
-    cq_option_has(option, &traits->pitch.source[at->plan->kind][at->agreed][at->struck][off]);
-    cq_option_has(option, &traits->pitch.parallel[at->plan->kind][at->agreed][alike]);
+    cq_outcome_has(option, &traits->pitch.source[at->plan->kind][at->agreed][at->struck][off]);
+    cq_outcome_has(option, &traits->pitch.parallel[at->plan->kind][at->agreed][alike]);
   }
   if (pitch == at->lead_in) {
-    cq_option_has(
+    cq_outcome_has(
         option,
         &traits->pitch.lead_in[at->lead_kind][at->lead_distance][at->fresh + (at->approach == 3)]);
   }
   if (at->goal != NONE) {
-    cq_option_has(option,
-                  &traits->pitch.goal[at->to_goal][cq_bin(step - draft->steps[at->goal], -6, 6)]);
+    cq_outcome_has(option,
+                   &traits->pitch.goal[at->to_goal][cq_bin(step - draft->steps[at->goal], -6, 6)]);
   }
-  cq_option_has(
-      option,
-      &traits->pitch.arch[at->arch][at->fresh][cq_bin(draft->steps[form->peak] - step, 0, 8)]);
   if (at->to_close) {
-    const int home = draft->steps[form->close_pitch];
     const int far = at->to_close <= 4   ? at->to_close - 1
                     : at->to_close <= 6 ? 4
                     : at->to_close <= 9 ? 5
                                         : 6;
-    cq_option_has(option, &traits->pitch.close[far][cq_bin(pitch - form->close_pitch, -10, 14)]);
-    if (at->to_close <= 3) {
-      cq_option_has(option, &traits->pitch.cadence[far][cq_bin(draft->steps[at->before] - home, -3,
-                                                               5)][cq_bin(step - home, -3, 5)]);
-    }
+    cq_outcome_has(option, &traits->pitch.close[far][cq_bin(pitch - form->close_pitch, -10, 14)]);
   }
-  cq_option_has(option, &traits->pitch.peak[at->peak_state][cq_bin(
-                            (pitch - form->peak + (pitch < form->peak ? -1 : 1)) / 2, -5, 1)]);
 }
 
 void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone,
@@ -190,7 +172,7 @@ void cq_ask_pitch(const cq_draft* draft, const cq_traits* traits, int tone,
   }
   choice->count = 0;
   for (int n = 0; n < count; ++n) {
-    cq_option* option = cq_choice_add(choice, pitches[n]);
+    cq_outcome* option = cq_choice_add(choice, pitches[n]);
     add_setting(draft, traits, &at, expected[pitches[n]], option);
     add_plan(draft, traits, &at, option);
   }

@@ -7,6 +7,7 @@
 enum {
   NONE = -1,
   LONGEST_MATCH = 3, // Beats
+  PACE_BEATS = 8,    // At most, over which the pace is felt
 };
 
 // What bears on every option of one beat.
@@ -75,7 +76,7 @@ static void set_out(const cq_draft* draft, int beat, setting* at)
       .to_close = draft->form.close ? CQ_MIN(draft->form.close_beat - beat, 4) : 4,
   };
   float ahead = 0;
-  for (int i = 1; i <= CQ_MIN(CQ_MIN(beats, CQ_PLACES), beat); ++i) {
+  for (int i = 1; i <= CQ_MIN(CQ_MIN(beats, PACE_BEATS), beat); ++i) {
     // The wait before an entry is no lag to be made up for.
     if (!waits(draft, beat - i)) {
       ahead += (float)draft->cells.of[draft->rhythm[beat - i]].count - draft->past.pace;
@@ -94,7 +95,7 @@ static void set_out(const cq_draft* draft, int beat, setting* at)
 }
 
 static void add_cell(const cq_draft* draft, const cq_traits* traits, int beat, const setting* at,
-                     cq_option* option)
+                     cq_outcome* option)
 {
   const cq_past* past = &draft->past;
   const int cell = option->value;
@@ -103,41 +104,38 @@ static void add_cell(const cq_draft* draft, const cq_traits* traits, int beat, c
   const cq_bar_plan* plan = cq_draft_plan(draft, bar);
   const int onsets = draft->cells.of[cell].count;
   const int type = cq_beat_type(&draft->tune);
-  const int place = cq_draft_place(draft, beat);
   const int amount = cq_amount(past->beat_count, 8);
   const int fullness = onsets && draft->cells.of[cell].onsets[0] ? 3 : CQ_MIN(onsets, 2);
   const bool fresh = plan->kind == CQ_BAR_NEW;
 
-  cq_option_has(option, &traits->cell.place[type][at->place][shape(cell)]);
-  cq_option_has(option, &traits->cell.pair[type == 2][shape(at->previous)][shape(cell)]);
-  cq_option_has(option, &traits->cell.share_here[amount][fresh][cq_share(
-                            past->cells_at[place][cell], past->beats_at[place])]);
-  cq_option_has(option, &traits->cell.share[amount][CQ_MIN(onsets, 2)]
-                                           [cq_share(past->cells[cell], past->beat_count)]);
-  cq_option_has(option, &traits->cell.follows[cq_amount(past->cells[at->previous], 3)][cq_share(
-                            past->cell_pairs[at->previous][cell], past->cells[at->previous])]);
-  cq_option_has(option, &traits->cell.continues[plan->kind][CQ_MIN(left, 2)]
-                                               [cq_share(at->continued[cell], at->matches)]);
+  cq_outcome_has(option, &traits->cell.place[type][at->place][shape(cell)]);
+  cq_outcome_has(option, &traits->cell.pair[type == 2][shape(at->previous)][shape(cell)]);
+  cq_outcome_has(option, &traits->cell.share[amount][CQ_MIN(onsets, 2)]
+                                            [cq_share(past->cells[cell], past->beat_count)]);
+  cq_outcome_has(option, &traits->cell.follows[cq_amount(past->cells[at->previous], 3)][cq_share(
+                             past->cell_pairs[at->previous][cell], past->cells[at->previous])]);
+  cq_outcome_has(option, &traits->cell.continues[plan->kind][CQ_MIN(left, 2)]
+                                                [cq_share(at->continued[cell], at->matches)]);
   if (at->source != NONE) {
     const int more = onsets - draft->cells.of[at->source].count;
-    cq_option_has(
+    cq_outcome_has(
         option,
         &traits->cell.source[plan->kind][at->agreed][cell == at->source ? 3 : cq_bin(more, -1, 1)]);
   }
   if (cell == at->lead_in) {
-    cq_option_has(option, &traits->cell.lead_in[cq_draft_plan(draft, bar + 1)->kind]
-                                               [CQ_MIN(left, 2)][plan->breathes]);
+    cq_outcome_has(option, &traits->cell.lead_in[cq_draft_plan(draft, bar + 1)->kind]
+                                                [CQ_MIN(left, 2)][plan->breathes]);
   }
-  cq_option_has(
+  cq_outcome_has(
       option,
       &traits->cell.back[fresh][cell == at->back[0]][cell == at->back[1]][cell == at->back[2]]);
-  cq_option_has(option, &traits->cell.to_close[type == 2][at->to_close][shape(cell)]);
-  cq_option_has(option, &traits->cell.breath[plan->breathes][at->place][fullness]);
-  cq_option_has(option, &traits->cell.pace[amount][cq_bin(
-                            (int)floorf(2 * ((float)onsets - past->pace) + 0.5F), -5, 5)]);
-  cq_option_has(option, &traits->cell.stride[fresh][at->ahead][cq_bin(
-                            (int)floorf((float)onsets - past->pace + 0.5F), -2, 2)]);
-  cq_option_has(
+  cq_outcome_has(option, &traits->cell.to_close[type == 2][at->to_close][shape(cell)]);
+  cq_outcome_has(option, &traits->cell.breath[plan->breathes][at->place][fullness]);
+  cq_outcome_has(option, &traits->cell.pace[amount][cq_bin(
+                             (int)floorf(2 * ((float)onsets - past->pace) + 0.5F), -5, 5)]);
+  cq_outcome_has(option, &traits->cell.stride[fresh][at->ahead][cq_bin(
+                             (int)floorf((float)onsets - past->pace + 0.5F), -2, 2)]);
+  cq_outcome_has(
       option, &traits->cell.silence[at->silence][fullness][cq_bin((int)(past->pace * 1.5F), 0, 2)]);
 }
 

@@ -50,7 +50,7 @@ int cq_cells_find(cq_cells* cells, const cq_tune* tune, int beat)
     }
   }
   if (cells->count == CQ_MOST_CELLS) {
-    return 1;
+    return CQ_PLAIN_CELL;
   }
   cells->of[cells->count] = cell;
   return cells->count++;

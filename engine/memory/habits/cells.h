@@ -9,6 +9,7 @@
 enum {
   CQ_MOST_CELL_ONSETS = 16,
   CQ_COMMON_CELLS = 20, // Known beforehand. They come first, and the first is the empty beat
+  CQ_PLAIN_CELL = 1,    // One note, on the beat
   CQ_MOST_CELLS = 56,
 };
 

@@ -32,6 +32,13 @@ static float weigh(const cq_choice* choice, float temperature, float* odds)
   return sum;
 }
 
+void cq_choice_favour(cq_choice* choice, int value, float nats)
+{
+  for (int i = 0; i < choice->count; ++i) {
+    choice->options[i].score += choice->options[i].value == value ? nats : 0;
+  }
+}
+
 int cq_choice_draw(const cq_choice* choice, float temperature, cq_random* random)
 {
   float odds[CQ_MOST_OPTIONS];
@@ -66,7 +73,7 @@ CQ_WIDE void cq_choice_learn(const cq_choice* choice, int value, cq_weight_learn
   // Options share traits, so a trait's errors are summed before it takes its one step.
   uint8_t sloping[CQ_ROOM_FOR_WEIGHTS / BLOCK] = {0};
   for (int i = 0; i < choice->count; ++i) {
-    const cq_option* option = &choice->options[i];
+    const cq_outcome* option = &choice->options[i];
     const float error = (float)(i == taken) - odds[i] / sum;
     const int count = error != 0 ? option->trait_count : 0;
     for (int t = 0; t < count; ++t) {

@@ -14,28 +14,29 @@ enum {
   CQ_MOST_TRAITS = 16,
 };
 
+// What would come of taking one option.
 typedef struct {
   int value;
   float score; // In nats. The caller may add preferences of its own
   int trait_count;
   const float* traits[CQ_MOST_TRAITS];
-} cq_option;
+} cq_outcome;
 
 typedef struct {
   int count;
-  cq_option options[CQ_MOST_OPTIONS];
+  cq_outcome options[CQ_MOST_OPTIONS];
 } cq_choice;
 
-static inline cq_option* cq_choice_add(cq_choice* choice, int value)
+static inline cq_outcome* cq_choice_add(cq_choice* choice, int value)
 {
-  cq_option* option = &choice->options[choice->count++];
+  cq_outcome* option = &choice->options[choice->count++];
   option->value = value;
   option->score = 0;
   option->trait_count = 0;
   return option;
 }
 
-static inline void cq_option_has(cq_option* option, const float* weight)
+static inline void cq_outcome_has(cq_outcome* option, const float* weight)
 {
   option->traits[option->trait_count++] = weight;
   option->score += *weight;
@@ -71,6 +72,9 @@ static inline int cq_leap(int interval)
   const int size = abs(interval);
   return (size > 0) + (size > 2) + (size > 4) + (size > 7) + (size > 12);
 }
+
+// Adds to the score of the option that has a value, if there is one.
+void cq_choice_favour(cq_choice* choice, int value, float nats);
 
 // Draws a value. Below a temperature of 1 the likelier options gain.
 int cq_choice_draw(const cq_choice* choice, float temperature, cq_random* random);

@@ -33,12 +33,8 @@ cq_situation cq_draft_situation(const cq_draft* draft, int tone, cq_tonality ton
 {
   const cq_tune* tune = &draft->tune;
   const cq_tune_tone* at = &tune->tones[tone];
-  const cq_phrase_role heard = at->phrase_start ? CQ_PHRASE_OPENING : CQ_PHRASE_INNER;
-  return (cq_situation){.onset = at->at,
-                        .in_bar = at->at % tune->bar,
-                        .metre = tune->metre,
-                        .role = tone < draft->past.count ? heard : CQ_PHRASE_UNPLANNED,
-                        .tonality = tonality};
+  return (cq_situation){
+      .onset = at->at, .in_bar = at->at % tune->bar, .metre = tune->metre, .tonality = tonality};
 }
 
 int cq_draft_shift(const cq_draft* draft, int pitch, int steps)
@@ -110,8 +106,6 @@ static void sum_up_rhythm(cq_draft* draft, bool all)
         (all || !tune->tones[cq_tune_find(tune, (beat + 1) * tune->beat) - 1].own)) {
       ++past->beat_count;
       ++past->cells[cell];
-      ++past->beats_at[cq_draft_place(draft, beat)];
-      ++past->cells_at[cq_draft_place(draft, beat)][cell];
       if (beat > first) {
         ++past->cell_pairs[draft->rhythm[beat - 1]][cell];
       }
@@ -129,8 +123,7 @@ static void sum_up_bar(cq_draft* draft, int index)
 {
   const cq_tune* tune = &draft->tune;
   cq_bar* bar = &draft->past.bars[index];
-  *bar =
-      (cq_bar){.first = cq_tune_find(tune, index * tune->bar), .lowest = CQ_PITCHES, .rest_on = -1};
+  *bar = (cq_bar){.first = cq_tune_find(tune, index * tune->bar), .rest_on = -1};
   bar->count = cq_tune_find(tune, (index + 1) * tune->bar) - bar->first;
   for (int i = bar->first; i < bar->first + bar->count; ++i) {
     const cq_tune_tone* tone = &tune->tones[i];
@@ -139,7 +132,6 @@ static void sum_up_bar(cq_draft* draft, int index)
     bar->rhythm = cq_mix(bar->rhythm, place);
     bar->shape = cq_mix(bar->shape ^ place, (uint64_t)rise);
     bar->notes = cq_mix(bar->notes ^ place, tone->pitch);
-    bar->lowest = CQ_MIN(bar->lowest, tone->pitch);
     bar->highest = CQ_MAX(bar->highest, tone->pitch);
     bar->own = tone->own;
     if (!bar->breathes) {
@@ -162,7 +154,6 @@ static void sum_up_bars(cq_draft* draft)
       bar->same_rhythm += bar->rhythm == past->bars[j].rhythm;
       bar->same_notes += bar->notes == past->bars[j].notes;
     }
-    past->rhymed += (float)(bar->same_rhythm > 1) / (float)past->bar_count;
     past->restated += (float)(bar->same_notes > 1) / (float)past->bar_count;
   }
 }

@@ -11,7 +11,6 @@ enum {
   CQ_MOST_PLAN_BARS = 9, // Eight, begun in mid-bar
   CQ_MOST_DRAFT_BARS = CQ_MOST_HEARD_BARS + 2 + CQ_MOST_PLAN_BARS,
   CQ_MOST_DRAFT_BEATS = CQ_MOST_HEARD_BEATS + (2 + CQ_MOST_PLAN_BARS) * UINT8_MAX,
-  CQ_PLACES = 8, // Beats of the bar that are told apart
 };
 
 // What a bar does with an earlier one.
@@ -47,8 +46,6 @@ typedef struct {
   cq_bar_plan bars[CQ_MOST_PLAN_BARS];
   int close_beat; // Counted from the tune's start
   int close_pitch;
-  int peak; // The highest pitch
-  int peak_bar;
 } cq_form;
 
 // A bar that was heard.
@@ -58,7 +55,6 @@ typedef struct {
   uint64_t rhythm; // Hashes
   uint64_t shape;
   uint64_t notes;
-  int lowest;
   int highest;
   int rest_on; // The tone on which a phrase ends, or else its last; -1 if it is empty
   bool breathes;
@@ -75,7 +71,6 @@ typedef struct {
   int32_t pickup;
   cq_bar bars[CQ_MOST_DRAFT_BARS];
   float restated; // The share of bars that have the notes of another
-  float rhymed;   // Or its rhythm
 
   int lowest;
   int highest;
@@ -91,8 +86,6 @@ typedef struct {
 
   int beat_count;
   int cells[CQ_MOST_CELLS];
-  int cells_at[CQ_PLACES][CQ_MOST_CELLS];
-  int beats_at[CQ_PLACES];
   uint16_t cell_pairs[CQ_MOST_CELLS][CQ_MOST_CELLS];
 } cq_past;
 
@@ -144,11 +137,6 @@ int cq_draft_shift(const cq_draft* draft, int pitch, int steps);
 static inline int cq_draft_degree(const cq_draft* draft, int pitch)
 {
   return (pitch + 12 - draft->key.tonic) % 12;
-}
-
-static inline int cq_draft_place(const cq_draft* draft, int beat)
-{
-  return beat % draft->tune.beats % CQ_PLACES;
 }
 
 #endif

@@ -142,12 +142,11 @@ cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard)
   return CQ_OK;
 }
 
-cq_status cq_habits_end_piece(cq_habits* habits)
+void cq_habits_end_piece(cq_habits* habits)
 {
   if (habits->count) {
     begin_study(habits, true, 0);
   }
-  return CQ_OK;
 }
 
 void cq_habits_write(const cq_habits* habits, cq_bytes* bytes)

@@ -16,7 +16,7 @@ cq_habits* cq_habits_new(void);
 void cq_habits_free(cq_habits* habits);
 void cq_habits_clear(cq_habits* habits);
 cq_status cq_habits_learn(cq_habits* habits, const cq_heard* heard);
-cq_status cq_habits_end_piece(cq_habits* habits);
+void cq_habits_end_piece(cq_habits* habits);
 void cq_habits_write(const cq_habits* habits, cq_bytes* bytes);
 cq_status cq_habits_read(cq_habits* habits, cq_reader* reader);
 

@@ -22,10 +22,8 @@ static inline cq_bar_plan cq_source_plan(int value)
   return (cq_bar_plan){.kind = (cq_bar_kind)(value % CQ_BAR_KINDS), .source = value / CQ_BAR_KINDS};
 }
 
-// The last note's beat, if the phrase closes. Then the peak, and its bar.
+// The last note's beat, if the phrase closes.
 void cq_ask_close_beat(const cq_draft* draft, const cq_traits* traits, cq_choice* choice);
-void cq_ask_peak(const cq_draft* draft, const cq_traits* traits, cq_choice* choice);
-void cq_ask_peak_bar(const cq_draft* draft, const cq_traits* traits, cq_choice* choice);
 
 // The cell of each beat up to the close.
 void cq_ask_cell(const cq_draft* draft, const cq_traits* traits, int beat, cq_choice* choice);

@@ -66,7 +66,7 @@ static void study_bar(cq_weight_learner* learner, cq_study* study, int bar)
   int best = 0;
   float best_merit = -INFINITY;
   likeness found = {0};
-  for (const cq_option* option = choice->options + 1; option < choice->options + choice->count;
+  for (const cq_outcome* option = choice->options + 1; option < choice->options + choice->count;
        ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     found = plan.kind == CQ_BAR_VARIES ? compare_bars(draft, bar, plan.source) : found;
@@ -116,16 +116,6 @@ static void study_form(cq_weight_learner* learner, cq_study* study)
     cq_ask_close_beat(draft, traits, &study->choice);
     cq_choice_learn(&study->choice, form->close_beat, learner);
   }
-  for (int i = tune->count - 1; i >= draft->past.count; --i) {
-    if (tune->tones[i].pitch >= form->peak) {
-      form->peak = tune->tones[i].pitch;
-      form->peak_bar = tune->tones[i].at / tune->bar;
-    }
-  }
-  cq_ask_peak(draft, traits, &study->choice);
-  cq_choice_learn(&study->choice, form->peak, learner);
-  cq_ask_peak_bar(draft, traits, &study->choice);
-  cq_choice_learn(&study->choice, form->peak_bar, learner);
 }
 
 // Expectation is asked with no layers, since those have learnt this very piece by now.

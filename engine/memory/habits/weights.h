@@ -21,14 +21,10 @@ typedef struct {
     float lead_in[CQ_BAR_KINDS][2][7];
     float leads_to[CQ_BAR_KINDS][CQ_TO_END][5];
     float position[CQ_BAR_KINDS][CQ_TO_END][6];
-    float cadence[CQ_BAR_KINDS][CQ_TO_END][5];
     float recurrence[CQ_BAR_KINDS][4][4];
     float join[CQ_BAR_KINDS][7];
     float choice[CQ_BAR_KINDS][6];
-    float habit[CQ_BAR_KINDS][5];
     float used[CQ_BAR_KINDS][2];
-    float streak[CQ_BAR_KINDS][2][4];
-    float height[CQ_BAR_KINDS][CQ_TO_END][5];
     float home[CQ_BAR_KINDS][3][9];
     float fullness[CQ_BAR_KINDS][CQ_TO_END][5];
   } source;
@@ -36,7 +32,6 @@ typedef struct {
     float size[3][9];
     float again[2];
     float top[9];
-    float bottom[9];
     float join[7];
   } shift;
   struct {
@@ -54,39 +49,19 @@ typedef struct {
   struct {
     float degree[2][3][12];
     float centre[17];
-    float bottom[10];
     float share[CQ_AMOUNTS][CQ_SHARES];
-    float class_share[CQ_AMOUNTS][CQ_SHARES];
     float rests[4];
-    float opening[12];
     float triad[12];
     float scale[8];
   } close_pitch;
   struct {
     float room[2][7];
     float beats[CQ_BEAT_TYPES][10];
-    float source[CQ_BAR_KINDS];
     float parallel[CQ_SHARES];
   } hold;
   struct {
-    float top[CQ_AMOUNTS][15];
-    float centre[2][18];
-    float climax[2][3][5];
-    float degree[2][12];
-    float share[CQ_AMOUNTS][CQ_SHARES];
-    float planned[3][9];
-    float close[17];
-    float last[17];
-  } peak;
-  struct {
-    float position[2][4];
-    float source[CQ_BAR_KINDS][6];
-    float near[2][4];
-  } peak_bar;
-  struct {
     float place[CQ_BEAT_TYPES][4][CQ_SHAPES];
     float pair[2][CQ_SHAPES][CQ_SHAPES];
-    float share_here[CQ_AMOUNTS][2][CQ_SHARES];
     float share[CQ_AMOUNTS][3][CQ_SHARES];
     float follows[CQ_AMOUNTS][CQ_SHARES];
     float continues[CQ_BAR_KINDS][3][CQ_SHARES];
@@ -110,11 +85,6 @@ typedef struct {
     float lead_in[CQ_BAR_KINDS][3][3];
     float goal[4][13];
     float close[7][25];
-    float cadence[3][9][9];
-    float peak[5][7];
-
-    float arch[4][2][9];
-
   } pitch;
 } cq_traits;
 

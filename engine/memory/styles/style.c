@@ -1,6 +1,5 @@
 #include "memory/styles/style.h"
 
-#include "memory/cueing/cueing.h"
 #include "memory/figures/figures.h"
 #include "memory/habits/habits.h"
 #include "memory/voicings.h"
@@ -30,7 +29,6 @@ const char* const cq_style_names[CQ_FACTORY_STYLES] = {
 void cq_model_write(const cq_model* model, unsigned least_pieces, cq_bytes* bytes)
 {
   const cq_scoring scoring = model->bars->scoring;
-  cq_cueing_write(model->cueing, least_pieces, bytes);
   cq_expectation_write(model->expectation, least_pieces, bytes);
   cq_bars_write(model->bars, bytes);
   cq_put_unsigned(bytes, model->notes);
@@ -57,7 +55,6 @@ struct cq_style_reader {
   cq_reader rest;  // Of the body
   cq_model* model; // As far as it has been read
   enum {
-    CUEING,
     EXPECTATION,
     BARS,
     SHORT_PARTS,
@@ -108,8 +105,6 @@ static cq_status read_short_parts(cq_model* model, cq_reader* rest)
 static cq_status read_part(cq_style_reader* reader)
 {
   switch (reader->part) {
-  case CUEING:
-    return cq_cueing_read(reader->model->cueing, &reader->rest, &reader->bookmark);
   case EXPECTATION:
     return cq_expectation_read(reader->model->expectation, &reader->rest, &reader->bookmark);
   case BARS:

@@ -27,7 +27,7 @@ void cq_stream_reset(cq_stream* stream)
   memset(stream, 0, offsetof(cq_stream, segments));
 }
 
-cq_segment* cq_stream_newest(cq_stream* stream)
+cq_held_segment* cq_stream_newest(cq_stream* stream)
 {
   return &stream->segments[(stream->end - 1) % CQ_MOST_HELD_SEGMENTS];
 }
@@ -41,7 +41,7 @@ static bool share_contour(const cq_member* a, const cq_member* b, cq_aspect aspe
 
 float cq_stream_salience(const cq_stream* stream, size_t number)
 {
-  const cq_segment* segment = cq_stream_segment(stream, number);
+  const cq_held_segment* segment = cq_stream_segment(stream, number);
   const float age = (float)(stream->seconds - segment->seconds);
   if (age >= DECAY_SECONDS) {
     return 0.0F;
@@ -58,7 +58,7 @@ float cq_stream_salience(const cq_stream* stream, size_t number)
 
 static bool starts_element(const cq_stream* stream, size_t number)
 {
-  const cq_segment* segment = cq_stream_segment(stream, number);
+  const cq_held_segment* segment = cq_stream_segment(stream, number);
   return number == stream->oldest || segment->opens == segment->level;
 }
 
@@ -66,7 +66,7 @@ cq_load cq_stream_load(const cq_stream* stream)
 {
   cq_load load = {0};
   for (size_t number = stream->oldest; number < stream->end; ++number) {
-    const cq_segment* segment = cq_stream_segment(stream, number);
+    const cq_held_segment* segment = cq_stream_segment(stream, number);
     load.events += segment->count;
     if (starts_element(stream, number)) {
       ++load.elements;
@@ -94,29 +94,28 @@ static bool drop_faded(cq_stream* stream)
   return faded;
 }
 
-cq_segment* cq_stream_open(cq_stream* stream)
+cq_held_segment* cq_stream_open(cq_stream* stream)
 {
   while (drop_faded(stream)) {
   }
   stream->oldest += stream->end - stream->oldest == CQ_MOST_HELD_SEGMENTS;
   ++stream->end;
   stream->open = true;
-  cq_segment* segment = cq_stream_newest(stream);
-  memset(&segment->count, 0, sizeof(cq_segment) - offsetof(cq_segment, count));
+  cq_held_segment* segment = cq_stream_newest(stream);
+  memset(&segment->count, 0, sizeof(cq_held_segment) - offsetof(cq_held_segment, count));
   segment->member.first = stream->end - 1;
   return segment;
 }
 
-void cq_stream_add(cq_stream* stream, const cq_note* note, const cq_tone* tone)
+void cq_stream_add(cq_stream* stream, const cq_tone* tone)
 {
-  cq_segment* segment = cq_stream_newest(stream);
+  cq_held_segment* segment = cq_stream_newest(stream);
   if (stream->end > 1 || segment->count) {
-    const cq_ticks wait = CQ_MAX(tone->onset - stream->recent[0].onset, 0);
-    stream->seconds += (double)wait * cq_seconds_per_tick(stream->recent[0].tempo);
+    const cq_ticks wait = CQ_MAX(tone->onset - stream->last.onset, 0);
+    stream->seconds += (double)wait * cq_seconds_per_tick(stream->last.tempo);
   }
-  stream->recent[1] = stream->recent[0];
-  stream->recent[0] = *tone;
-  segment->notes[segment->count++] = *note;
+  stream->last = *tone;
+  segment->tones[segment->count++] = *tone;
   segment->member.length = segment->count;
   segment->seconds = stream->seconds;
 }
@@ -124,7 +123,7 @@ void cq_stream_add(cq_stream* stream, const cq_note* note, const cq_tone* tone)
 void cq_stream_chunk(cq_stream* stream, size_t first, size_t end, unsigned level)
 {
   for (size_t number = CQ_MAX(first, stream->oldest); number < end; ++number) {
-    cq_segment* segment = &stream->segments[number % CQ_MOST_HELD_SEGMENTS];
+    cq_held_segment* segment = &stream->segments[number % CQ_MOST_HELD_SEGMENTS];
     segment->level = (uint8_t)level;
     if (number == first) {
       segment->opens = (uint8_t)level;

@@ -20,17 +20,16 @@ typedef struct {
 } cq_member;
 
 typedef struct {
-  cq_note notes[CQ_MOST_SEGMENT_NOTES];
+  cq_tone tones[CQ_MOST_SEGMENT_NOTES];
   size_t count;
   cq_member member;
-  cq_node_id cues[CQ_ASPECTS]; // The terminals of the segment before, or 0
-  cq_key key;                  // At its boundary
-  double seconds;              // The stream's time at its last note
-  float predictability;        // The mean over its moves
-  bool recognised; // Every move was known, but for transposition and tempo: it is a chunk
-  uint8_t level;   // Of the largest chunk that it is in: 0 for none but itself, 1 for a phrase
-  uint8_t opens;   // Of the largest chunk that it begins
-} cq_segment;
+  uint32_t place;       // Of its last note among the tunes of tunes.h, or 0
+  double seconds;       // The stream's time at its last note
+  float predictability; // The mean over its moves
+  bool recognised;      // Every move was known, but for transposition and tempo: it is a chunk
+  uint8_t level;        // Of the largest chunk that it is in: 0 for none but itself, 1 for a phrase
+  uint8_t opens;        // Of the largest chunk that it begins
+} cq_held_segment;
 
 // The members that wait to become a group.
 typedef struct {
@@ -44,10 +43,10 @@ typedef struct cq_stream {
   size_t oldest; // Segments are numbered from the stream's start. It holds those from this one
   size_t end;    // to before this one
   double seconds;
-  bool open;                            // The newest segment may still grow
-  cq_tone recent[2];                    // The last note, and the one before it
+  bool open; // The newest segment may still grow
+  cq_tone last;
   cq_grouping groupings[CQ_LEVELS - 1]; // Of segments into a phrase, and so on
-  cq_segment segments[CQ_MOST_HELD_SEGMENTS];
+  cq_held_segment segments[CQ_MOST_HELD_SEGMENTS];
 } cq_stream;
 
 typedef struct {
@@ -58,19 +57,19 @@ typedef struct {
 
 void cq_stream_reset(cq_stream* stream);
 
-static inline const cq_segment* cq_stream_segment(const cq_stream* stream, size_t number)
+static inline const cq_held_segment* cq_stream_segment(const cq_stream* stream, size_t number)
 {
   return &stream->segments[number % CQ_MOST_HELD_SEGMENTS];
 }
 
 // The newest segment, of a stream that has one.
-cq_segment* cq_stream_newest(cq_stream* stream);
+cq_held_segment* cq_stream_newest(cq_stream* stream);
 
 // Starts a segment with no notes, after dropping what has faded (Algorithm 4.4).
-cq_segment* cq_stream_open(cq_stream* stream);
+cq_held_segment* cq_stream_open(cq_stream* stream);
 
 // Adds a note to the newest segment, which has room for it.
-void cq_stream_add(cq_stream* stream, const cq_note* note, const cq_tone* tone);
+void cq_stream_add(cq_stream* stream, const cq_tone* tone);
 
 // Wraps the segments from `first` to before `end` in one chunk.
 void cq_stream_chunk(cq_stream* stream, size_t first, size_t end, unsigned level);

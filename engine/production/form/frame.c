@@ -192,8 +192,6 @@ bool cq_frame_request(cq_frame* frame, const cq_request* request)
   const cq_ticks beat = cq_metre_beat(request->metre);
   const size_t count = request->context_count;
   *frame = (cq_frame){.request = request,
-                      .term_weights =
-                          request->term_weights ? request->term_weights : &cq_usual_term_weights,
                       .seed = request->seed,
                       .notes = count ? request->context : &frame->home,
                       .count = CQ_MAX(count, 1),

@@ -16,7 +16,6 @@ typedef enum {
 // It points into itself, so it is never copied.
 typedef struct {
   const cq_request* request;
-  const cq_term_weights* term_weights;
   uint64_t seed;
 
   const cq_heard* notes; // The context, or else `home`; never empty

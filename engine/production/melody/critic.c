@@ -18,6 +18,9 @@ static const float typicality_weight = 2.0F;
 
 static const float surest = 0.3F;
 
+// A note that takes more bits than this is a wild one: two standard deviations above the usual.
+static const float wild_bits = 5.7F;
+
 static cq_situation situation(const cq_critic* critic, const cq_draft* draft, int tone)
 {
   const cq_tune_tone* at = &draft->tune.tones[tone];
@@ -28,16 +31,15 @@ static cq_situation situation(const cq_critic* critic, const cq_draft* draft, in
   return place;
 }
 
-void cq_critic_start(cq_critic* critic, const cq_melody_task* task, const cq_model* recent)
+void cq_critic_start(cq_critic* critic, const cq_melody_task* task)
 {
   const cq_draft* draft = task->draft;
   critic->task = task;
   critic->expected = false;
-  critic->layers = cq_expecting_of(task->frame->request->layers, recent);
+  critic->layers = cq_expecting_of(task->frame->request->layers);
   critic->style_share = task->frame->style_share;
   memset(critic->typicalities, 0, sizeof critic->typicalities);
   critic->tonality = cq_tonality_told(draft->key);
-  critic->usual = cq_usual_pitch_surprise(&critic->layers);
   cq_history_start(&critic->line, false);
   int first = draft->past.count;
   for (int heard = 0; first && heard < CQ_HISTORY_NOTES;) {
@@ -66,8 +68,7 @@ void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone)
   cq_expect_pitch(&critic->layers, &critic->line, &place, critic->odds);
   critic->expected = true;
   if (critic->style_share > 0) {
-    cq_expect_pitch(&(cq_expecting){.recent = critic->layers.recent}, &critic->line, &place,
-                    critic->typicalities);
+    cq_expect_pitch(&(cq_expecting){0}, &critic->line, &place, critic->typicalities);
     for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
       const float odds = critic->odds[pitch];
       critic->typicalities[pitch] = fminf(logf(odds / critic->typicalities[pitch]),
@@ -84,7 +85,7 @@ void cq_critic_advise(const cq_critic* critic, int tone, cq_choice* choice)
   const bool anew =
       critic->task->sheet->harmonised &&
       cq_draft_plan(draft, draft->tune.tones[tone].at / draft->tune.bar)->kind < CQ_BAR_SEQUENCES;
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const float odds = critic->odds[option->value];
     option->score -= anew && odds > surest ? logf(odds / surest) : 0;
     option->score += typicality_weight * critic->style_share * critic->typicalities[option->value];
@@ -100,21 +101,15 @@ void cq_critic_hear(cq_critic* critic, const cq_draft* draft, int tone)
     const float bits = -log2f(critic->odds[pitch]);
     critic->bits += bits;
     critic->typicality += critic->style_share * critic->typicalities[pitch];
-    critic->outliers += fmaxf(bits - critic->usual.mean - 2 * critic->usual.spread, 0);
+    critic->outliers += fmaxf(bits - wild_bits, 0);
     ++critic->tones;
   }
   cq_history_push(&critic->line, &place, pitch);
 }
 
-float cq_critic_verdict(const cq_critic* critic, float surprise_weight, float outlier_weight,
-                        float wanted)
+float cq_critic_verdict(const cq_critic* critic, float surprise)
 {
-  if (!critic->tones) {
-    return 0;
-  }
-  const float tones = (float)critic->tones;
-  const float stray =
-      (critic->bits / tones - critic->usual.mean) / fmaxf(critic->usual.spread, 1) - wanted;
-  return TYPICAL_TONES * critic->typicality / tones - surprise_weight * stray * stray -
-         outlier_weight * (1 - wanted) * critic->outliers;
+  const float tones = (float)CQ_MAX(critic->tones, 1);
+  return (TYPICAL_TONES * critic->typicality + surprise * critic->bits) / tones -
+         0.3F * (1 - surprise) * critic->outliers;
 }

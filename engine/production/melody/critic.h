@@ -1,4 +1,4 @@
-// Expectation (memory/expectation.h) as the search's critic: it follows a draft tone by tone, gives
+// Expectation  as the search's critic: it follows a draft tone by tone, gives
 // the odds of each pitch, and tells how surprising the whole was.
 
 #ifndef CQ_PRODUCTION_MELODY_CRITIC_H
@@ -11,7 +11,6 @@ typedef struct {
   const cq_melody_task* task;
   cq_expecting layers;
   cq_tonality tonality;
-  cq_surprise usual;
   cq_history past;
   cq_history line;
   float odds[CQ_PITCHES];         // For the tone that is being drawn
@@ -27,7 +26,7 @@ typedef struct {
 
 // Hears the draft's past. With a `style_share` above 0 it also favours what is typical of the
 // layers.
-void cq_critic_start(cq_critic* critic, const cq_melody_task* task, const cq_model* recent);
+void cq_critic_start(cq_critic* critic, const cq_melody_task* task);
 
 // Goes back to the end of the past, for another draft.
 void cq_critic_rewind(cq_critic* critic);
@@ -38,9 +37,7 @@ void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone);
 void cq_critic_advise(const cq_critic* critic, int tone, cq_choice* choice);
 void cq_critic_hear(cq_critic* critic, const cq_draft* draft, int tone);
 
-// The score of the draft that it has heard, which should be `wanted` standard deviations of a note
-// more surprising than the style usually is.
-float cq_critic_verdict(const cq_critic* critic, float surprise_weight, float outlier_weight,
-                        float wanted);
+// The score of the draft that it has heard. `surprise` is the control, from -1 to 1.
+float cq_critic_verdict(const cq_critic* critic, float surprise);
 
 #endif

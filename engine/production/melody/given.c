@@ -136,33 +136,15 @@ bool cq_is_given(const cq_given* given, const cq_draft* draft, int beat)
          (beat < given->stop_beat && given->bars[beat / draft->tune.beats - draft->form.first_bar]);
 }
 
-bool cq_plan_given_bar(const cq_given* given, const cq_melody_task* task, int bar,
-                       cq_bar_plan* plan)
+void cq_depart_from_given(const cq_given* given, const cq_melody_task* task, int tone,
+                          cq_choice* choice)
 {
   const cq_draft* draft = task->draft;
-  const int index = bar - draft->form.first_bar;
-  if (!given->bars[index]) {
-    return false;
+  const cq_tune_tone* at = &draft->tune.tones[tone];
+  if (at->origin >= 0 &&
+      task->sheet->bars[at->at / draft->tune.bar - draft->form.first_bar].departs) {
+    cq_choice_favour(choice, given->tones[at->origin].pitch, -CQ_MILD);
   }
-  const cq_sheet_bar* planned = &task->sheet->bars[index];
-  const cq_heard* notes = task->frame->notes;
-  *plan = (cq_bar_plan){0};
-  if (planned->source < 0 || !planned->motif.count) {
-    return true;
-  }
-  const cq_note* first = &planned->motif.notes->note;
-  for (int source = 0; source < draft->past.bar_count; ++source) {
-    const cq_bar* heard = &draft->past.bars[source];
-    const cq_note* note = heard->count ? &notes[draft->tune.tones[heard->first].origin].note : NULL;
-    if (note && note->onset - note->in_bar == first->onset - first->in_bar) {
-      *plan = (cq_bar_plan){.kind = !planned->departs &&
-                                            cq_mix(task->frame->seed, (uint64_t)index) % 100 < 50
-                                        ? CQ_BAR_RESTATES
-                                        : CQ_BAR_VARIES,
-                            .source = source};
-    }
-  }
-  return true;
 }
 
 void cq_revise_cell(const cq_given* given, const cq_draft* draft, int beat, cq_choice* choice)
@@ -172,7 +154,7 @@ void cq_revise_cell(const cq_given* given, const cq_draft* draft, int beat, cq_c
   const int left = given->count - (draft->tune.count - draft->past.count);
   const int closing = form->close && beat < last;
   const float wanted = (float)(left - closing) / (float)(last + 1 - closing - beat);
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const int count = draft->cells.of[option->value].count;
     const float off = (float)count - wanted;
     option->score -=

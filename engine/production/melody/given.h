@@ -35,10 +35,9 @@ void cq_find_given(cq_given* given, const cq_melody_task* task, bool loose);
 
 bool cq_is_given(const cq_given* given, const cq_draft* draft, int beat);
 
-// Plans a given bar to take up the bar of the draft's past that its tones come from, if that is
-// still there. False if the bar is not given.
-bool cq_plan_given_bar(const cq_given* given, const cq_melody_task* task, int bar,
-                       cq_bar_plan* plan);
+// A term against the old pitch of a tone, in a bar whose pitches must be other than they were.
+void cq_depart_from_given(const cq_given* given, const cq_melody_task* task, int tone,
+                          cq_choice* choice);
 
 // Terms for a revision. With a new rhythm, for the cells that leave room for just the pitches that
 // are left; and against a draft that is the original again, or has lost or gained notes.

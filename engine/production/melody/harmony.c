@@ -97,7 +97,7 @@ static bool sounds(const uint64_t pitches[2], int pitch)
 void cq_harmony_source(const cq_harmony* harmony, int bar, cq_choice* choice)
 {
   const float* misfits = harmony->misfits[bar - harmony->task->draft->form.first_bar];
-  for (cq_option* option = choice->options + 1; option < choice->options + choice->count;
+  for (cq_outcome* option = choice->options + 1; option < choice->options + choice->count;
        ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     option->score -= plan.kind >= CQ_BAR_RESTATES ? 3 * CQ_STRONG * misfits[plan.source] : 0;
@@ -139,7 +139,7 @@ void cq_harmony_pitch(const cq_harmony* harmony, int tone, cq_choice* choice)
   const float exposed = CQ_MAX(exposure(tune, at), arrives ? 0.7F : 0);
   const int slice = CQ_MIN(slice_of(task, time), CQ_HARMONY_SLICES - 1);
   const uint64_t* others = harmony->sounding[slice];
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
     const int leap = follows ? abs(pitch - at[-1].pitch) : 0;
     float score = 0;
@@ -155,7 +155,6 @@ void cq_harmony_pitch(const cq_harmony* harmony, int tone, cq_choice* choice)
     score += leads ? 0.7F : 0;
     // Chord tones alone would make a bugle call. A note outside its chord is left by step.
     score += leap && leap <= 2 ? 0.8F : leap > 7 ? -1.0F : 0;
-    score -= follows && !leap ? 0.15F : 0;
     score -= unresolved && leap > 2 ? 1.0F : 0;
     score -= sounds(others, pitch - 1) || sounds(others, pitch + 1) || sounds(others, pitch - 13)
                  ? 1.5F
@@ -174,7 +173,7 @@ bool cq_harmony_close(const cq_harmony* harmony, cq_choice* choice)
   if (chord.quality == CQ_NO_CHORD || at_home) {
     return false;
   }
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const int height = option->value - task->draft->past.centre;
     option->score = (cq_has_class(cq_chord_classes(chord), option->value) ? 0 : -CQ_RULE / 4) -
                     (float)(height * height) / 24;

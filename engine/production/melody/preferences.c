@@ -4,37 +4,28 @@
 
 #include <math.h>
 
-const cq_term_weights cq_usual_term_weights = {
-    .temperature = 1.0F,
-    .motifs = 1.0F,
-    .agreement = 10.0F,
-    .surprise = 1.0F,
-    .outliers = 0.3F,
-};
-
 enum {
   FEW_TONES = 3,
+  WINDOW = 6,       // Tones, among which the line is judged to rock or to turn chromatic
   SHORT_TONES = 10, // So few are an echo in any rhythm
   FREE_REACH = 7,   // Semitones from its centre that a style may take the tune
 };
 
-// At full style_share, in nats: against each step of closeness to an earlier bar, and for the
-// rhythm of the style's own motifs, unless the style sets the whole texture.
+// Nats against each step of closeness to an earlier bar, when the style prevails.
 static const float style_over_source = 1.5F;
-static const float style_cell = 6.0F;
 
 // A phrase with more than this share of an earlier one's notes begins to be that phrase again.
 static const float loop_share = 0.6F;
 
 // The same for the player's phrase, which an answer may restate up to its close.
-static const float echo_share = 0.78F;
+static const float echo_share = 0.75F;
 
 // A gesture may lead elsewhere, and a style a little way.
 static void keep_to_compass(const cq_melody_task* task, cq_choice* choice)
 {
   const cq_past* past = &task->draft->past;
   const bool drawn = cq_has_gesture(&task->frame->request->steering);
-  for (cq_option* option = choice->options; !drawn && option < choice->options + choice->count;
+  for (cq_outcome* option = choice->options; !drawn && option < choice->options + choice->count;
        ++option) {
     const int height = abs(option->value - past->centre);
     option->score -= task->frame->style_share / 2 * (float)CQ_MAX(height - FREE_REACH, 0);
@@ -53,11 +44,10 @@ void cq_prefer_source(const cq_melody_task* task, int bar, int theme, cq_choice*
   const int32_t length = task->draft->tune.bar;
   const int downbeat = (form->start + length / 2) / length;
   const bool opens = bar >= downbeat && 2 * (bar - downbeat) <= form->last_bar - downbeat;
-  for (cq_option* option = choice->options + 1; option < choice->options + choice->count;
+  for (cq_outcome* option = choice->options + 1; option < choice->options + choice->count;
        ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     const bool heard = plan.source < past->bar_count;
-    option->score += frame->term_weights->restating;
     if (theme >= 0 && plan.source == theme + bar - downbeat && heard) {
       option->score += opens ? CQ_STRONG + (plan.kind > CQ_BAR_VARIES ? CQ_MILD : 0)
                        : plan.kind == CQ_BAR_VARIES ? CQ_MILD
@@ -66,6 +56,8 @@ void cq_prefer_source(const cq_melody_task* task, int bar, int theme, cq_choice*
       option->score -= CQ_MILD;
     }
     option->score -= frame->style_share * style_over_source * (float)(1 + plan.kind);
+    // Drafts that restate the same bar agree with each other, which favours them enough.
+    option->score -= 0.3F * (float)CQ_MAX((int)plan.kind - CQ_BAR_SEQUENCES, 0);
     // A note or two make no motif.
     option->score -= heard && past->played < FEW_TONES ? CQ_STRONG * (float)plan.kind : 0;
     if (theme >= 0 && heard && plan.kind >= CQ_BAR_RESTATES && !opens && bar >= downbeat) {
@@ -93,8 +85,9 @@ void cq_prefer_close(const cq_melody_task* task, int theme, cq_choice* choice)
   const cq_draft* draft = task->draft;
   const bool half = draft->form.close == CQ_CLOSE_HALF;
   const bool answers = task->frame->request->purpose == CQ_PURPOSE_ANSWER || theme >= 0;
+  const bool needs_tonic = answers || task->sheet->harmonised || !closes_elsewhere(draft);
   // The habits know only full closes, so for a half close they give just the register.
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const int degree = cq_draft_degree(draft, option->value);
     if (half) {
       const int height = abs(option->value - draft->past.centre);
@@ -104,8 +97,8 @@ void cq_prefer_close(const cq_melody_task* task, int theme, cq_choice* choice)
                       : degree                   ? -2 * CQ_STRONG
                                                  : -CQ_RULE;
       option->score -= (float)(height * height) / 24;
-    } else if (!degree) {
-      option->score += answers || !closes_elsewhere(draft) ? 2 * CQ_STRONG : CQ_MILD;
+    } else if (!degree && needs_tonic) {
+      option->score += 2 * CQ_STRONG;
     }
     option->score -= cq_key_holds(draft->key, option->value) ? 0 : CQ_STRONG;
   }
@@ -117,7 +110,7 @@ void cq_prefer_close_beat(const cq_melody_task* task, cq_choice* choice)
 {
   const bool cadences = task->sheet->harmonised && task->sheet->stop < task->frame->end;
   const cq_draft* draft = task->draft;
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const int before = option->value - draft->form.start / draft->tune.beat;
     const cq_ticks late = cq_task_time(task, option->value * draft->tune.beat) - task->sheet->stop;
     option->score -= cadences && late ? CQ_RULE / 2 : 0;
@@ -128,7 +121,7 @@ void cq_prefer_close_beat(const cq_melody_task* task, cq_choice* choice)
 // The close is not reached by more than a fifth.
 void cq_prefer_approach(const cq_melody_task* task, int tone, cq_choice* choice)
 {
-  for (cq_option* option = choice->options; tone && option < choice->options + choice->count;
+  for (cq_outcome* option = choice->options; tone && option < choice->options + choice->count;
        ++option) {
     const int leap = abs(option->value - task->draft->tune.tones[tone - 1].pitch);
     option->score -= CQ_STRONG * (float)CQ_MAX(leap - 7, 0);
@@ -141,120 +134,46 @@ void cq_prefer_hold(const cq_melody_task* task, cq_choice* choice)
 {
   const cq_tune* tune = &task->draft->tune;
   const int32_t room = task->draft->form.end - tune->tones[tune->count - 1].at;
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const int32_t silence = room - option->value * cq_hold_unit(tune);
     option->score -= silence > 0 && room - silence < tune->beat ? CQ_STRONG : 0;
     option->score -= 3 * silence > 2 * tune->bar ? 2 * CQ_STRONG : 0;
   }
 }
 
-// A tuplet over two beats is played as it was heard, or not at all.
-static bool keeps_tuplets_whole(const cq_draft* draft, int beat, int cell)
+// How many of the last few tones are other chromatic notes than a pitch. Expectation takes our own
+// notes for evidence, so one chromatic note would breed more.
+static int other_chromatic_notes(const cq_draft* draft, int tone, int pitch, unsigned mode)
 {
-  const cq_past* past = &draft->past;
-  const cq_cells* cells = &draft->cells;
-  const bool first = beat == draft->form.start / draft->tune.beat;
-  const int previous = first ? 0 : draft->rhythm[beat - 1];
-  int opened = 0;
-  int opens = 0;
-  for (int next = CQ_COMMON_CELLS; next < cells->count; ++next) {
-    opened += cq_cell_hangs(&cells->of[next]) ? past->cell_pairs[previous][next] : 0;
-    opens += cq_cell_hangs(&cells->of[next]) ? past->cell_pairs[cell][next] : 0;
+  int count = 0;
+  for (int i = CQ_MAX(tone - WINDOW, draft->past.count); i < tone; ++i) {
+    const int other = draft->tune.tones[i].pitch;
+    count += !cq_has_class(mode, other) && other % 12 != pitch % 12;
   }
-  const bool must_hang = cells->of[previous].tuplet && 2 * opened > past->cells[previous];
-  if (must_hang || cq_cell_hangs(&cells->of[cell])) {
-    return past->cell_pairs[previous][cell] && cq_cell_hangs(&cells->of[cell]);
-  }
-  const int stop = draft->form.close ? draft->form.close_beat : draft->form.end / draft->tune.beat;
-  return !(cells->of[cell].tuplet && 2 * opens > past->cells[cell] && beat + 1 >= stop);
+  return count;
 }
 
-void cq_prefer_cell(const cq_melody_task* task, int beat, int proposed, cq_choice* choice)
-{
-  const cq_draft* draft = task->draft;
-  const cq_past* past = &draft->past;
-  const int32_t from = beat * draft->tune.beat;
-  const int32_t latest = draft->form.start + (int32_t)(task->frame->latest - task->frame->entry);
-  const bool must_enter =
-      !task->frame->figures && draft->tune.count == past->count && latest < from + draft->tune.beat;
-  const bool closes = draft->form.close && beat == draft->form.close_beat;
-
-  int even = 0;
-  for (int cell = 1; cell < draft->cells.count && !task->frame->restyled; ++cell) {
-    const bool runs = draft->cells.of[cell].count > 2 && past->cells[cell] >= 4;
-    even =
-        runs && 10 * past->cells[cell] >= 8 * (past->beat_count - past->cells[0] - 1) ? cell : even;
-  }
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
-    const cq_cell* cell = &draft->cells.of[option->value];
-    bool enters = false;
-    for (int i = 0; must_enter && i < cell->count; ++i) {
-      enters = enters ||
-               (from + cell->onsets[i] >= draft->form.start && from + cell->onsets[i] <= latest);
-    }
-    if ((must_enter && !enters) || ((cell->tuplet || draft->cells.count > CQ_COMMON_CELLS) &&
-                                    !keeps_tuplets_whole(draft, beat, option->value))) {
-      option->score -= CQ_RULE;
-    }
-    if (closes) {
-      option->score += option->value != 1                ? 0
-                       : even || task->sheet->harmonised ? CQ_RULE / 4
-                                                         : CQ_MILD;
-    } else if (even && task->frame->request->steering.density == 0 && option->value != even) {
-      option->score -= past->cells[option->value] ? CQ_MILD : CQ_RULE / 4;
-    }
-    // A tuplet is rare in most styles, but not once the player has played it.
-    option->score += !cell->tuplet                                                ? 0
-                     : past->cells_at[cq_draft_place(draft, beat)][option->value] ? CQ_MILD
-                     : past->cells[option->value]                                 ? 0
-                                                                                  : -CQ_MILD;
-    option->score += option->value == proposed
-                         ? task->frame->term_weights->motifs +
-                               (task->frame->restyled ? 0 : task->frame->style_share * style_cell)
-                         : 0;
-  }
-}
-
-// Expectation takes our own notes for evidence, so a trill or a chromatic note would breed more.
-static float self_feeding(const cq_draft* draft, int tone, int pitch, unsigned mode)
-{
-  const cq_tune_tone* at = &draft->tune.tones[tone];
-  const int before = CQ_MIN(tone - draft->past.count, 6);
-  int rocks = 0;
-  while (rocks + 3 <= before && pitch != at[-1].pitch && pitch == at[-2].pitch &&
-         at[-1 - rocks].pitch == at[-3 - rocks].pitch) {
-    ++rocks;
-  }
-  int foreign = 0;
-  for (int i = 1; i <= before && !cq_has_class(mode, pitch); ++i) {
-    foreign += !cq_has_class(mode, at[-i].pitch) && at[-i].pitch % 12 != pitch % 12;
-  }
-  return 0.7F * (float)CQ_MAX(rocks - 1, 0) + CQ_MILD * (float)foreign;
-}
-
-void cq_prefer_pitch(const cq_melody_task* task, int tone, int proposed, cq_choice* choice)
+void cq_prefer_pitch(const cq_melody_task* task, int tone, cq_choice* choice)
 {
   const cq_draft* draft = task->draft;
   const cq_past* past = &draft->past;
   const cq_tune_tone* at = &draft->tune.tones[tone];
   const bool free = cq_task_chord(task, at->at, at->length).chord.quality == CQ_NO_CHORD;
-  const unsigned mode = free ? cq_key_of_mode(draft->key.tonic, draft->key.mode).scale : 0xFFFU;
-  // As the phrase builds, it reaches for the top of the range.
+  const unsigned mode =
+      free ? cq_key_of_mode(draft->key.tonic, draft->key.mode).scale : CQ_ALL_CLASSES;
   const float intensity =
       task->sheet->bars[at->at / draft->tune.bar - draft->form.first_bar].intensity;
-  // One pitch, however often it is struck, is no rule against the others.
-  const int monotone =
-      past->played && past->pitches[past->centre] == past->played ? past->centre : -1;
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
+    // As the phrase builds, it reaches for the top of the range.
     option->score += intensity * (float)(CQ_MIN(pitch, past->highest + 2) - past->centre) * 0.4F;
-    if (free && !cq_key_holds(draft->key, pitch) && !past->classes[pitch % 12]) {
-      option->score -= 2 * CQ_STRONG;
+    // Agreement between drafts would favour repeated notes.
+    option->score -= free && tone && pitch == at[-1].pitch ? 0.2F : 0;
+    // A player who has struck only one pitch has not ruled out the others.
+    option->score -= past->played && past->pitches[pitch] == past->played ? CQ_STRONG : 0;
+    if (!cq_has_class(mode, pitch)) {
+      option->score -= CQ_MILD * (float)other_chromatic_notes(draft, tone, pitch, mode);
     }
-    option->score +=
-        pitch == proposed ? task->frame->term_weights->motifs * (1 + task->frame->style_share) : 0;
-    option->score -= pitch == monotone ? CQ_STRONG : 0;
-    option->score -= self_feeding(draft, tone, pitch, mode);
   }
   keep_to_compass(task, choice);
 }
@@ -314,24 +233,15 @@ static int variety(const cq_tune_tone* tones, int count)
   return different;
 }
 
-// Habits that favour what was just heard can feed on themselves, and rock between two notes.
-static float monotony(const cq_draft* draft)
+// The share of windows, among some tones, that rock between two pitches. Habits that favour what
+// was just heard can feed on themselves in this way.
+static float rocking(const cq_tune_tone* tones, int count, bool own)
 {
-  enum {
-    WINDOW = 6
-  };
-  const cq_tune_tone* tones = draft->tune.tones;
-  float shares[2] = {0};
-  for (int side = 0; side < 2; ++side) {
-    const int first = side ? draft->past.count : 0;
-    const int windows = (side ? draft->tune.count : draft->past.count) - first - WINDOW + 1;
-    for (int i = 0; i < windows; ++i) {
-      const cq_tune_tone* window = &tones[first + i];
-      shares[side] +=
-          (float)((side || !window->own) && variety(window, WINDOW) <= 2) / (float)windows;
-    }
+  int windows = 0;
+  for (int i = 0; i + WINDOW <= count; ++i) {
+    windows += tones[i].own == own && variety(&tones[i], WINDOW) <= 2;
   }
-  return fmaxf(shares[1] - shares[0], 0);
+  return (float)windows / (float)CQ_MAX(count + 1 - WINDOW, 1);
 }
 
 // Semitones by which the draft lies well above or below the player.
@@ -377,12 +287,22 @@ float cq_prefer_draft(const cq_melody_task* task, bool takes_up)
   const cq_steering* steering = &frame->request->steering;
   const cq_tune_tone* last = &draft->tune.tones[draft->tune.count - 1];
   const int count = draft->tune.count - draft->past.count;
-  float score = takes_up ? 0 : weigh_echoes(task);
+  // A tune that we are asked to finish may end just as one of its own phrases did.
+  const bool goes_on = frame->notes[frame->count - 1].own;
+  const bool finishes = frame->request->purpose == CQ_PURPOSE_CONTINUE &&
+                        frame->request->ending == CQ_ENDING_CLOSED && !goes_on &&
+                        !task->sheet->harmonised &&
+                        draft->form.start > 3 * (draft->form.end - draft->form.start) / 2;
+  float score = takes_up || finishes ? 0 : weigh_echoes(task);
   // What strays once is variety. It is after our own phrases that it would add up.
-  const float holding = frame->notes[frame->count - 1].own || steering->density != 0 ? 1 : 0.1F;
+  const float holding = goes_on || steering->density != 0 ? 1 : 0.1F;
   // Agreement between drafts would favour the narrowest.
-  score += 0.28F * (float)variety(last + 1 - count, count);
-  score -= 2 * CQ_STRONG * monotony(draft) + holding * CQ_MILD * drift(draft);
+  score += 0.4F * (float)variety(last + 1 - count, count);
+  const float rocks = rocking(last + 1 - count, count, true);
+  if (rocks > 0) {
+    score -= 2 * CQ_STRONG * fmaxf(rocks - rocking(draft->tune.tones, draft->past.count, false), 0);
+  }
+  score -= holding * CQ_MILD * drift(draft);
   score -=
       holding * 3 * CQ_STRONG * (1 - frame->style_share) * drift_in_pace(draft, steering->density);
   score -= variety(last + 1 - count, count) < 2 ? CQ_RULE / 2 : count < FEW_TONES ? CQ_STRONG : 0;

@@ -11,9 +11,7 @@ void cq_prefer_close_beat(const cq_melody_task* task, cq_choice* choice);
 void cq_prefer_approach(const cq_melody_task* task, int tone, cq_choice* choice);
 void cq_prefer_hold(const cq_melody_task* task, cq_choice* choice);
 
-// `proposed` is what the Cueing Model has there, or -1.
-void cq_prefer_cell(const cq_melody_task* task, int beat, int proposed, cq_choice* choice);
-void cq_prefer_pitch(const cq_melody_task* task, int tone, int proposed, cq_choice* choice);
+void cq_prefer_pitch(const cq_melody_task* task, int tone, cq_choice* choice);
 
 // For the finished draft: that it is no echo and no loop, does not rock or drift, and steps to its
 // close. Where it `takes_up` old bars, the form has already said how much of them may come back.

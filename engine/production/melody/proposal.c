@@ -1,63 +1,29 @@
 #include "production/melody/proposal.h"
 
-#include "consequent/base.h"
+#include <string.h>
 
-enum {
-  HEARD_TONES = 24, // Enough for the planner to find its place in a phrase
-};
-
-// The player's own motifs supply half the plans, unless the style is to prevail.
-static cq_sources sources_of(const cq_frame* frame, const cq_model* recent)
+// Nats for a beat or an interval that was proposed. A style that prevails is told by its own
+// expectation better than by motifs that were put together anew.
+static float weight_of(const cq_frame* frame)
 {
+  return (1 - frame->style_share) * (1 + 2 * CQ_MAX(frame->request->steering.fidelity, 0));
+}
+
+void cq_draw_proposal(cq_proposal* proposal, const cq_melody_task* task, const cq_cueing* recent,
+                      cq_random* random)
+{
+  const cq_frame* frame = task->frame;
   const cq_layers layers = frame->request->layers;
-  const float style = !layers.style ? 0 : layers.memory ? layers.blend : 1;
-  return (cq_sources){{recent->cueing, layers.memory ? layers.memory->cueing : NULL,
-                       layers.style ? layers.style->cueing : NULL},
-                      {1 - frame->style_share, layers.memory ? 1 - style : 0, style}};
-}
-
-void cq_proposer_start(cq_proposer* proposer, const cq_frame* frame, const cq_model* recent,
-                       const cq_draft* draft)
-{
-  const cq_tune_tone* tones = draft->tune.tones;
-  const int count = draft->past.count;
-  const cq_heard first =
-      cq_frame_note(frame, cq_frame_singer(frame, draft), frame->entry, draft->tune.beat);
-  proposer->offset = frame->entry - draft->form.start;
-  proposer->sources = sources_of(frame, recent);
-  proposer->place = (cq_planner_place){first.note, frame->key, first.voice};
-  cq_planner_start(&proposer->planner, &proposer->sources, &proposer->place);
-  // The planner keeps to the pace of what it hears, so a style that prevails starts afresh.
-  for (int i = frame->style_share < 0.5F ? CQ_MAX(count - HEARD_TONES, 0) : count; i < count; ++i) {
-    cq_heard heard = frame->notes[tones[i].origin];
-    heard.note.onset = tones[i].at + proposer->offset;
-    heard.under_chord = false;
-    cq_planner_hear(&proposer->planner, &proposer->sources, &heard, 1);
-  }
-}
-
-void cq_proposer_draw(const cq_proposer* proposer, const cq_frame* frame, const cq_draft* draft,
-                      cq_random* random, cq_proposal* proposal)
-{
-  cq_planner planner = proposer->planner;
-  if (frame->request->purpose == CQ_PURPOSE_ANSWER || frame->notes[frame->count - 1].own) {
-    cq_planner_plan(&planner, &proposer->sources, random);
-  }
-  proposal->count = 0;
-  cq_motif motif;
-  for (int segment = 0;
-       segment < CQ_MOST_NEW_TONES && cq_planner_next(&planner, &proposer->sources, random, &motif);
-       ++segment) {
-    for (size_t i = 0; i < motif.count; ++i) {
-      const cq_ticks at = motif.notes[i].note.onset - proposer->offset;
-      if (at >= draft->form.end || proposal->count == CQ_MOST_NEW_TONES) {
-        return;
-      }
-      proposal->tones[proposal->count++] =
-          (cq_tune_tone){.at = (int32_t)at, .pitch = motif.notes[i].note.pitch};
-    }
-    cq_planner_hear(&planner, &proposer->sources, motif.notes, motif.count);
-  }
+  const bool styled = layers.style && (!layers.memory || cq_random_unit(random) < layers.blend);
+  const cq_model* source = styled ? layers.style : layers.memory;
+  const cq_stream* stream = cq_cueing_stream(recent, 0);
+  const cq_plan_request request = {.model = source ? source->cueing : recent,
+                                   .working_memory = stream,
+                                   .reuse = stream ? frame->request->steering.fidelity : 0,
+                                   .beat = task->draft->tune.beat,
+                                   .start = task->draft->form.start,
+                                   .end = task->draft->form.end};
+  cq_propose(&request, random, proposal);
 }
 
 static int first_from(const cq_proposal* proposal, int32_t at)
@@ -69,40 +35,39 @@ static int first_from(const cq_proposal* proposal, int32_t at)
   return i;
 }
 
-int cq_proposal_cell(const cq_proposal* proposal, const cq_draft* draft, int beat)
+void cq_favour_proposed_cell(const cq_proposal* proposal, const cq_melody_task* task, int beat,
+                             cq_choice* choice)
 {
-  if (cq_draft_plan(draft, beat / draft->tune.beats)->kind != CQ_BAR_NEW) {
-    return -1;
-  }
+  const cq_draft* draft = task->draft;
   const int32_t from = beat * draft->tune.beat;
   const int first = first_from(proposal, from);
+  if (first == proposal->count ||
+      cq_draft_plan(draft, beat / draft->tune.beats)->kind != CQ_BAR_NEW) {
+    return;
+  }
+  int32_t onsets[CQ_MOST_CELL_ONSETS] = {0};
   const int count = first_from(proposal, from + draft->tune.beat) - first;
-  for (int cell = 0; proposal->count && cell < draft->cells.count; ++cell) {
-    const cq_cell* known = &draft->cells.of[cell];
-    int same = 0;
-    while (known->count == count && same < count &&
-           known->onsets[same] == proposal->tones[first + same].at - from) {
-      ++same;
-    }
-    if (known->count == count && same == count) {
-      return cell;
+  for (int i = 0; i < CQ_MIN(count, CQ_MOST_CELL_ONSETS); ++i) {
+    onsets[i] = proposal->tones[first + i].at - from;
+  }
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
+    const cq_cell* cell = &draft->cells.of[option->value];
+    if (cell->count == count && !memcmp(cell->onsets, onsets, sizeof onsets)) {
+      option->score += weight_of(task->frame);
     }
   }
-  return -1;
 }
 
-int cq_proposal_pitch(const cq_proposal* proposal, const cq_draft* draft, int tone)
+void cq_favour_proposed_pitch(const cq_proposal* proposal, const cq_melody_task* task, int tone,
+                              cq_choice* choice)
 {
-  const cq_tune_tone* tones = draft->tune.tones;
-  const int i = first_from(proposal, tones[tone].at);
-  if (i == proposal->count ||
-      cq_draft_plan(draft, tones[tone].at / draft->tune.bar)->kind >= CQ_BAR_SEQUENCES) {
-    return -1;
+  const cq_draft* draft = task->draft;
+  const cq_tune_tone* at = &draft->tune.tones[tone];
+  const int i = first_from(proposal, at->at);
+  if (!i || !tone || i == proposal->count || proposal->tones[i].at != at->at ||
+      cq_draft_plan(draft, at->at / draft->tune.bar)->kind >= CQ_BAR_SEQUENCES) {
+    return;
   }
-  if (!i || !tone) {
-    return proposal->tones[i].pitch;
-  }
-  return cq_draft_shift(draft, tones[tone - 1].pitch,
-                        draft->steps[proposal->tones[i].pitch] -
-                            draft->steps[proposal->tones[i - 1].pitch]);
+  const int pitch = cq_draft_shift(draft, at[-1].pitch, proposal->tones[i].steps);
+  cq_choice_favour(choice, pitch, weight_of(task->frame));
 }

@@ -1,35 +1,19 @@
-// What MusiCog would play: a line of the Cueing Model's segments, which the search then repairs.
+// The motifs that MusiCog's planner proposes for a draft, as terms of the score. See task.h.
 
 #ifndef CQ_PRODUCTION_MELODY_PROPOSAL_H
 #define CQ_PRODUCTION_MELODY_PROPOSAL_H
 
-#include "production/form/frame.h"
-#include "production/melody/planner/planner.h"
+#include "production/melody/planner.h"
+#include "production/melody/task.h"
 
-// The planner, having heard the tune so far.
-typedef struct {
-  cq_sources sources;
-  cq_planner_place place;
-  cq_planner planner;
-  cq_ticks offset; // From the tune's timeline to the request's
-} cq_proposer;
+// Plans the draft's bars from the style or the memory, and from the working memory of `recent`.
+void cq_draw_proposal(cq_proposal* proposal, const cq_melody_task* task, const cq_cueing* recent,
+                      cq_random* random);
 
-typedef struct {
-  int count;
-  cq_tune_tone tones[CQ_MOST_NEW_TONES];
-} cq_proposal;
-
-void cq_proposer_start(cq_proposer* proposer, const cq_frame* frame, const cq_model* recent,
-                       const cq_draft* draft);
-
-// Proposes the bars of the draft's plan.
-void cq_proposer_draw(const cq_proposer* proposer, const cq_frame* frame, const cq_draft* draft,
-                      cq_random* random, cq_proposal* proposal);
-
-// The cell that the proposal has on a beat, or -1 if the draft knows none like it.
-int cq_proposal_cell(const cq_proposal* proposal, const cq_draft* draft, int beat);
-
-// The pitch that a tone would have by the proposal's interval, or -1.
-int cq_proposal_pitch(const cq_proposal* proposal, const cq_draft* draft, int tone);
+// Both leave alone a bar that takes its rhythm or its pitches from an earlier one.
+void cq_favour_proposed_cell(const cq_proposal* proposal, const cq_melody_task* task, int beat,
+                             cq_choice* choice);
+void cq_favour_proposed_pitch(const cq_proposal* proposal, const cq_melody_task* task, int tone,
+                              cq_choice* choice);
 
 #endif

@@ -1,11 +1,12 @@
 #include "production/melody/quoting.h"
 
-#include "consequent/base.h"
-#include "music/figure.h"
+#include "memory/cueing/cueing.h"
 
 enum {
   DEVELOPMENT_STREAM = 7, // Keeps these draws apart from the search's
   LEAST_DEVELOPED_BARS = 2,
+  CUE_NOTES = 32,    // The line's last notes, which may cue a learnt tune
+  LEAST_MATCHED = 7, // Fewer moves agree with some learnt tune by chance
 };
 
 // What the player has just played counts for more than what the memory holds.
@@ -83,8 +84,9 @@ static cq_ticks span_of(const cq_quotation* quotation)
   return span;
 }
 
-// A phrase of free length grows by bars to hold the quotation. Else that is cut, to leave a close.
-static void make_room(cq_frame* frame, cq_ticks due)
+// A phrase of free length grows by bars to hold the quotation. Otherwise the quotation is cut, so
+// as to leave room for a close, unless it `closes` by itself.
+static void make_room(cq_frame* frame, cq_ticks due, bool closes)
 {
   const cq_request* request = frame->request;
   const cq_ticks bar = cq_metre_bar(request->metre);
@@ -94,7 +96,7 @@ static void make_room(cq_frame* frame, cq_ticks due)
       due <= request->latest_entry && due < frame->end ? due : request->start;
   frame->in_bar = (int32_t)((request->in_bar + frame->entry - request->start) % bar);
   quotation->tones->gap += (int32_t)(due - frame->entry);
-  const cq_ticks closing = request->ending == CQ_ENDING_CLOSED ? 2 * beat : 0;
+  const cq_ticks closing = request->ending == CQ_ENDING_CLOSED && !closes ? 2 * beat : 0;
   const cq_ticks wanted = frame->entry + span_of(quotation) -
                           quotation->tones[quotation->count - 1].gap + beat + closing;
   if (!request->length) {
@@ -111,6 +113,55 @@ static void make_room(cq_frame* frame, cq_ticks due)
   quotation->count = kept;
 }
 
+// Copies the last notes of the tune, whoever played them. Returns the latest, or NULL.
+static const cq_heard* take_cue(const cq_frame* frame, cq_tone cue[CUE_NOTES], size_t* count)
+{
+  cq_tune tune;
+  const size_t first = frame->count - CQ_MIN(frame->count, CUE_NOTES);
+  cq_tune_take(&tune, frame->notes + first, frame->count - first, frame->request->metre);
+  const cq_heard* heard = NULL;
+  for (*count = 0; *count < (size_t)tune.count; ++*count) {
+    heard = &frame->notes[first + (size_t)tune.tones[*count].origin];
+    cue[*count] = cq_tone_of(&heard->note, heard->key);
+  }
+  return heard;
+}
+
+// MusiCog's bottom-up planning: a line that has gone as a learnt tune did brings back the rest of
+// that tune, for as much of the phrase as Fidelity asks.
+static void recall_sequel(cq_frame* frame)
+{
+  const cq_request* request = frame->request;
+  const cq_model* const layers[] = {request->layers.memory, request->layers.style};
+  cq_tone cue[CUE_NOTES];
+  size_t count = 0;
+  const cq_heard* last = take_cue(frame, cue, &count);
+  cq_tune_sequel best = {0};
+  for (size_t i = 0; i < CQ_COUNT(layers); ++i) {
+    const cq_tune_sequel found =
+        layers[i] ? cq_cueing_recall(layers[i]->cueing, cue, count, CQ_LONGEST_QUOTATION) : best;
+    best = found.matched > best.matched ? found : best;
+  }
+  if (best.matched < LEAST_MATCHED) {
+    return;
+  }
+  cq_quotation* quotation = &frame->quotation;
+  const float room = request->steering.fidelity * (float)(frame->end - frame->entry);
+  int pitch = last->note.pitch;
+  int32_t span = 0;
+  for (size_t i = 0; i < best.count && (float)span < room; ++i) {
+    const int32_t gap = i + 1 < best.count ? best.moves[i + 1].wait : cq_metre_bar(request->metre);
+    pitch += best.moves[i].semitones;
+    span += gap;
+    cq_quotation_add(quotation, pitch, gap);
+  }
+  const cq_ticks in_stride = last->note.onset + best.moves->wait;
+  make_room(frame,
+            in_stride >= request->start ? in_stride
+                                        : due_time(frame, last->note.in_bar + best.moves->wait),
+            (size_t)quotation->count == best.count);
+}
+
 cq_status cq_frame_quotation(cq_frame* frame)
 {
   const cq_request* request = frame->request;
@@ -118,7 +169,13 @@ cq_status cq_frame_quotation(cq_frame* frame)
   // Over an accompaniment it is the form that completes what was begun.
   const bool just_played = frame->played == frame->count && frame->figures != CQ_PART_FROM_PIECE;
   const bool linked = steering->rhythm_link || steering->pitch_link == CQ_PITCH_LINK_CONTOUR;
-  if (frame->imagined || !frame->tune || linked || !(just_played || steering->development > 0)) {
+  if (frame->imagined || !frame->tune || linked) {
+    return CQ_OK;
+  }
+  if (steering->fidelity > 0 && !frame->figures) {
+    recall_sequel(frame);
+  }
+  if (frame->quotation.count || !(just_played || steering->development > 0)) {
     return CQ_OK;
   }
   cq_heard line[CQ_MOST_MINED_NOTES];
@@ -142,7 +199,8 @@ cq_status cq_frame_quotation(cq_frame* frame)
   if (quotation->count) {
     frame->key = quotation->key;
     frame->key.scale |= quoting.key_is_fixed ? 0 : (uint16_t)cq_chord_tones(steering->chord);
-    make_room(frame, in_stride >= request->start ? in_stride : due_time(frame, quotation->in_bar));
+    make_room(frame, in_stride >= request->start ? in_stride : due_time(frame, quotation->in_bar),
+              false);
   }
   return status;
 }

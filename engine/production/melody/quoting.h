@@ -1,5 +1,6 @@
-// A phrase may open with the player's own motif (motifs/quotation.h): with the rest of one that
-// was left unfinished, or with a development. The search goes on from there to the close.
+// A phrase may open with a quotation: the sequel of a learnt tune that the line has been following,
+// the rest of a motif that the player left unfinished, or a development of one of the player's
+// motifs (motifs/quotation.h). The search goes on from there to the close.
 
 #ifndef CQ_PRODUCTION_MELODY_QUOTING_H
 #define CQ_PRODUCTION_MELODY_QUOTING_H

@@ -2,32 +2,83 @@
 
 #include "memory/habits/habits.h"
 #include "memory/habits/questions.h"
-#include "production/melody/note_values.h"
+#include "production/melody/critic.h"
+#include "production/melody/harmony.h"
 #include "production/melody/past.h"
 #include "production/melody/preferences.h"
-#include "production/melody/style_terms.h"
+#include "production/melody/proposal.h"
+#include "production/melody/rhythm.h"
+#include "production/melody/steer.h"
 #include "production/melody/touch.h"
 
 #include <math.h>
 #include <string.h>
 
+// Nats for a draft that has all the notes of all the others.
+static const float agreement_weight = 10;
+
 // Drafts that share more of their notes than this are one idea.
 static const float most_alike = 0.6F;
 
 enum {
-  DRAFTS_A_PROPOSAL = 3, // It is dear, and drafts on other plans make other things of it
+  MOST_DRAFTS = 64,
+  MOST_DECISIONS = 1600, // In all drafts together: one a tone or a beat, and three a bar
   DECISIONS_AT_A_TIME = 150,
+  DRAFTS_A_PROPOSAL = 3, // Drafts on other plans make other things of the same proposal
+  RECENT_TONES = 192,    // Of the player's tune, which `recent` learns
 };
 
-static int draw_at(cq_search* search, float heat)
+// A finished draft.
+typedef struct {
+  cq_form form;
+  int first; // In the search's tones
+  int count;
+  float score;
+  bool taken;
+  const cq_given* given;
+} candidate;
+
+struct cq_search {
+  cq_cueing* recent; // Has learnt the context's tune, and holds its last motifs in working memory
+  cq_draft draft;
+  cq_weights weights;
+  cq_choice choice;
+  cq_proposal proposal;
+  cq_melody_task task;
+  cq_critic critic;
+  cq_steer steer;
+  cq_harmony harmony;
+  cq_given givens[2];    // For the drafts that may be the phrase, and for the loose ones
+  const cq_given* given; // The present draft's
+  int theme;             // The bar that the phrase would like to open with, or -1
+  cq_random random;
+  int count;
+  candidate candidates[MOST_DRAFTS];
+  int used;
+  cq_tune_tone tones[MOST_DECISIONS + CQ_MOST_NEW_TONES];
+};
+
+cq_search* cq_search_new(void)
 {
-  return cq_choice_draw(&search->choice, search->task.frame->term_weights->temperature * heat,
-                        &search->random);
+  cq_search* search = malloc(sizeof(cq_search));
+  if (search && !(search->recent = cq_cueing_new())) {
+    free(search);
+    return NULL;
+  }
+  return search;
+}
+
+void cq_search_free(cq_search* search)
+{
+  if (search) {
+    cq_cueing_free(search->recent);
+    free(search);
+  }
 }
 
 static int draw(cq_search* search)
 {
-  return draw_at(search, 1);
+  return cq_choice_draw(&search->choice, 1, &search->random);
 }
 
 static void draw_form(cq_search* search, cq_draft* draft)
@@ -47,7 +98,7 @@ static void draw_form(cq_search* search, cq_draft* draft)
   }
   for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
     cq_bar_plan* plan = &form->bars[bar - form->first_bar];
-    if (cq_plan_given_bar(search->given, &search->task, bar, plan)) {
+    if (search->given->bars[bar - form->first_bar]) {
       continue;
     }
     cq_ask_source(draft, traits, bar, choice);
@@ -68,10 +119,6 @@ static void draw_form(cq_search* search, cq_draft* draft)
     cq_steer_close_beat(&search->steer, choice);
     form->close_beat = draw(search);
   }
-  cq_ask_peak(draft, traits, choice);
-  form->peak = draw(search);
-  cq_ask_peak_bar(draft, traits, choice);
-  form->peak_bar = draw(search);
 }
 
 // `given` is the number of the given tone that it is, or -1.
@@ -105,8 +152,8 @@ static void draw_cell(cq_search* search, cq_draft* draft, int beat)
 {
   cq_choice* choice = &search->choice;
   cq_ask_cell(draft, &search->weights.of, beat, choice);
-  cq_style_cell(search->task.frame, draft, beat, choice);
-  cq_prefer_cell(&search->task, beat, cq_proposal_cell(&search->proposal, draft, beat), choice);
+  cq_prefer_cell(&search->task, beat, choice);
+  cq_favour_proposed_cell(&search->proposal, &search->task, beat, choice);
   cq_steer_cell(&search->steer, beat, choice);
   if (search->given->reordered) {
     cq_revise_cell(search->given, draft, beat, choice);
@@ -152,7 +199,13 @@ static void draw_rhythm(cq_search* search, cq_draft* draft)
 
 static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool closes)
 {
-  const cq_steering* steering = search->steer.steering;
+  // A bar that is planned to repeat another should not slip, as a draw by the odds now and then
+  // would.
+  const bool repeats =
+      !search->task.sheet->harmonised &&
+      cq_draft_plan(draft, draft->tune.tones[tone].at / draft->tune.bar)->kind == CQ_BAR_REPEATS;
+  const float temperature =
+      closes ? 0.1F : (repeats ? 0.4F : 1) * exp2f(1.3F * search->steer.steering->surprise);
   cq_choice* choice = &search->choice;
   if (closes) {
     // The planned close, in whichever octave the steering or a quotation has led to.
@@ -164,12 +217,13 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
   } else {
     cq_ask_pitch(draft, &search->weights.of, tone, search->critic.odds, choice);
     cq_critic_advise(&search->critic, tone, choice);
-    cq_prefer_pitch(&search->task, tone, cq_proposal_pitch(&search->proposal, draft, tone), choice);
+    cq_prefer_pitch(&search->task, tone, choice);
+    cq_favour_proposed_pitch(&search->proposal, &search->task, tone, choice);
     cq_harmony_pitch(&search->harmony, tone, choice);
+    cq_depart_from_given(search->given, &search->task, tone, choice);
   }
   cq_steer_pitch(&search->steer, draft->tune.tones[tone].at, tone, choice);
-  return cq_steer_confine(&search->steer,
-                          draw_at(search, closes ? 0.1F : exp2f(1.3F * steering->surprise)));
+  return cq_steer_confine(&search->steer, cq_choice_draw(choice, temperature, &search->random));
 }
 
 // The nearest pitch to a given one that its chord and the steering want. It moves where that did.
@@ -236,7 +290,7 @@ static void draw_pitches(cq_search* search, cq_draft* draft)
 }
 
 // The share of their notes that two drafts have in common.
-static float agreement(const cq_search* search, const cq_candidate* a, const cq_candidate* b)
+static float agreement(const cq_search* search, const candidate* a, const candidate* b)
 {
   const cq_tune_tone* one = &search->tones[a->first];
   const cq_tune_tone* other = &search->tones[b->first];
@@ -252,8 +306,8 @@ static float agreement(const cq_search* search, const cq_candidate* a, const cq_
 
 static void weigh_agreement(cq_search* search)
 {
-  const float weight = search->task.frame->term_weights->agreement *
-                       (1 - search->steer.steering->surprise) / (float)search->count;
+  const float weight =
+      agreement_weight * (1 - search->steer.steering->surprise) / (float)search->count;
   for (int i = 0; i < search->count; ++i) {
     for (int j = 0; j < i; ++j) {
       const float shared =
@@ -264,28 +318,19 @@ static void weigh_agreement(cq_search* search)
   }
 }
 
-static void restore(const cq_search* search, const cq_candidate* candidate, cq_draft* draft)
-{
-  draft->form = candidate->form;
-  draft->tune.count = draft->past.count + candidate->count;
-  memcpy(&draft->tune.tones[draft->past.count], &search->tones[candidate->first],
-         (size_t)candidate->count * sizeof(cq_tune_tone));
-}
-
 void cq_search_begin(cq_search* search, const cq_frame* frame, const cq_sheet* sheet,
                      const cq_phrase* parts)
 {
   cq_draft* draft = &search->draft;
   search->task = (cq_melody_task){frame, sheet, draft};
   cq_take_past(draft, frame);
-  draft->barred_cells = ~cq_familiar_cells(frame, draft);
+  cq_prepare_rhythm(frame, draft);
   cq_harmony_start(&search->harmony, &search->task, parts);
   for (unsigned pitch = 0; pitch < 12; ++pitch) {
     const bool foreign = !cq_has_class(draft->key.scale | search->harmony.classes, (int)pitch) &&
                          !draft->past.classes[pitch];
     draft->barred_classes |= (uint16_t)((unsigned)foreign << pitch);
   }
-  cq_style_pace(frame, draft);
   cq_steer_start(&search->steer, frame, draft);
   cq_find_given(&search->givens[0], &search->task, false);
   cq_find_given(&search->givens[1], &search->task, true);
@@ -304,7 +349,6 @@ static bool only_fits(const cq_search* search)
 
 static float judge(cq_search* search)
 {
-  const cq_frame* frame = search->task.frame;
   const cq_draft* draft = &search->draft;
   if (draft->tune.count == draft->past.count) {
     return 0;
@@ -312,8 +356,7 @@ static float judge(cq_search* search)
   return cq_prefer_draft(&search->task,
                          2 * search->given->pitches > draft->tune.count - draft->past.count) +
          cq_steer_draft(&search->steer) + cq_harmony_draft(&search->harmony) +
-         cq_critic_verdict(&search->critic, frame->term_weights->surprise,
-                           frame->term_weights->outliers, search->steer.steering->surprise) +
+         cq_critic_verdict(&search->critic, search->steer.steering->surprise) +
          (search->task.sheet->finished ? cq_revise_draft(search->given, draft) : 0);
 }
 
@@ -324,8 +367,7 @@ static void draw_candidate(cq_search* search, cq_draft* draft)
   draft->tune.count = draft->past.count;
   draw_form(search, draft);
   if (search->count % DRAFTS_A_PROPOSAL == 0 && !only_fits(search)) {
-    cq_proposer_draw(&search->proposer, search->task.frame, draft, &search->random,
-                     &search->proposal);
+    cq_draw_proposal(&search->proposal, &search->task, search->recent, &search->random);
   }
   draw_rhythm(search, draft);
   cq_critic_rewind(&search->critic);
@@ -334,13 +376,28 @@ static void draw_candidate(cq_search* search, cq_draft* draft)
   const int count = draft->tune.count - draft->past.count;
   const float score = judge(search) + chance(&search->random);
   search->candidates[search->count++] =
-      (cq_candidate){draft->form, search->used, count, score, false, search->given};
+      (candidate){draft->form, search->used, count, score, false, search->given};
   memcpy(&search->tones[search->used], &draft->tune.tones[draft->past.count],
          (size_t)count * sizeof(cq_tune_tone));
   search->used += count;
 }
 
-void cq_search_prepare(cq_search* search, const cq_model* recent)
+static cq_status learn_recent(cq_cueing* recent, const cq_frame* frame, const cq_draft* draft)
+{
+  cq_cueing_clear(recent);
+  cq_status status = CQ_OK;
+  for (int i = 0, left = draft->past.played; i < draft->past.count && status == CQ_OK; ++i) {
+    if (cq_draft_goes_by(draft, i) && left-- <= RECENT_TONES) {
+      cq_heard heard = frame->notes[draft->tune.tones[i].origin];
+      heard.voice = 0;
+      heard.voice_start = heard.under_chord = false;
+      status = cq_cueing_learn(recent, &heard);
+    }
+  }
+  return status;
+}
+
+cq_status cq_search_prepare(cq_search* search)
 {
   const cq_frame* frame = search->task.frame;
   const cq_draft* draft = &search->draft;
@@ -351,11 +408,11 @@ void cq_search_prepare(cq_search* search, const cq_model* recent)
   const cq_layers layers = frame->request->layers;
   cq_habits_blend(layers.style ? layers.style->habits : NULL,
                   layers.memory ? layers.memory->habits : NULL, layers.blend, &search->weights);
-  cq_critic_start(&search->critic, &search->task, recent);
-  cq_proposer_start(&search->proposer, frame, recent, draft);
+  cq_critic_start(&search->critic, &search->task);
   search->proposal.count = 0;
   search->count = 0;
   search->used = 0;
+  return learn_recent(search->recent, frame, draft);
 }
 
 static int decisions(const cq_search* search, const cq_draft* draft)
@@ -367,13 +424,13 @@ static int decisions(const cq_search* search, const cq_draft* draft)
 bool cq_search_draw(cq_search* search)
 {
   cq_draft* draft = &search->draft;
-  // A long context takes time to learn, and more to look back on. Over chords less is left open.
-  const int steps = search->task.sheet->harmonised ? CQ_SEARCH_STEPS * 2 / 3 : CQ_SEARCH_STEPS;
-  const int budget = only_fits(search) ? 0 : steps - CQ_MIN(draft->past.count, steps / 3);
+  // A long context takes time to learn, and more to look back on.
+  const int budget =
+      only_fits(search) ? 0 : MOST_DECISIONS - CQ_MIN(draft->past.count, MOST_DECISIONS / 3);
   for (const int pause = decisions(search, draft) + DECISIONS_AT_A_TIME;
        decisions(search, draft) < pause;) {
     draw_candidate(search, draft);
-    if (decisions(search, draft) >= budget || search->count == CQ_MOST_DRAFTS) {
+    if (decisions(search, draft) >= budget || search->count == MOST_DRAFTS) {
       weigh_agreement(search);
       return false;
     }
@@ -383,23 +440,36 @@ bool cq_search_draw(cq_search* search)
 
 bool cq_search_take(cq_search* search, cq_phrase* phrase)
 {
-  cq_candidate* best = NULL;
-  const cq_candidate* const stop = search->candidates + search->count;
-  for (cq_candidate* candidate = search->candidates; candidate < stop; ++candidate) {
-    const bool better = !best || (candidate->given == best->given ? candidate->score > best->score
-                                                                  : candidate->given < best->given);
-    best = !candidate->taken && better ? candidate : best;
+  candidate* best = NULL;
+  const candidate* const stop = search->candidates + search->count;
+  for (candidate* one = search->candidates; one < stop; ++one) {
+    const bool better =
+        !best || (one->given == best->given ? one->score > best->score : one->given < best->given);
+    best = !one->taken && better ? one : best;
   }
   if (!best) {
     return false;
   }
-  for (cq_candidate* other = search->candidates; other < stop; ++other) {
+  for (candidate* other = search->candidates; other < stop; ++other) {
     const bool same_given = other->given == best->given;
     other->taken = other->taken || (same_given && best->given->pitches) ||
                    agreement(search, best, other) > most_alike ||
                    (same_given && other->score < best->score - CQ_RULE / 8);
   }
-  restore(search, best, &search->draft);
+  cq_draft* draft = &search->draft;
+  draft->form = best->form;
+  draft->tune.count = draft->past.count + best->count;
+  memcpy(&draft->tune.tones[draft->past.count], &search->tones[best->first],
+         (size_t)best->count * sizeof(cq_tune_tone));
   cq_play_tune(&search->task, best->given, phrase);
   return true;
+}
+
+void cq_search_confine(const cq_search* search, cq_phrase* phrase)
+{
+  for (cq_heard* heard = phrase->notes; heard < phrase->notes + phrase->count; ++heard) {
+    if (heard->note.kind == CQ_NOTE_PITCHED) {
+      heard->note.pitch = (uint8_t)cq_steer_confine(&search->steer, heard->note.pitch);
+    }
+  }
 }

@@ -113,7 +113,7 @@ void cq_steer_source(const cq_steer* steer, cq_choice* choice)
   static const float closeness[CQ_BAR_KINDS] = {0, 1.5F, 3, 4.5F, 4.5F};
   const cq_steering* steering = steer->steering;
   const cq_tune* tune = &steer->draft->tune;
-  for (cq_option* option = choice->options + 1; option < choice->options + choice->count;
+  for (cq_outcome* option = choice->options + 1; option < choice->options + choice->count;
        ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
     const bool just_played = steer->first < steer->stop &&
@@ -163,7 +163,7 @@ void cq_steer_close_beat(const cq_steer* steer, cq_choice* choice)
 {
   // The last note waits until a drawn line has got where it is going.
   const int last = gesture_at(steer, steer->draft->form.end - 1);
-  for (cq_option* option = choice->options; last && option < choice->options + choice->count;
+  for (cq_outcome* option = choice->options; last && option < choice->options + choice->count;
        ++option) {
     const int drawn = gesture_at(steer, option->value * steer->draft->tune.beat);
     option->score -= drawn && (float)abs(drawn - last) > gesture_width ? CQ_RULE : 0;
@@ -243,7 +243,7 @@ void cq_steer_cell(const cq_steer* steer, int beat, cq_choice* choice)
   // A contour can always be kept by waiting longer, so it needs the pace held too.
   const bool contour = steering->rhythm_link == CQ_RHYTHM_LINK_CONTOUR;
   const float insistence = sqrtf(fmaxf(fabsf(steering->density), contour ? 0.5F : 0));
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const cq_cell* cell = &draft->cells.of[option->value];
     const float off = (float)cell->count - wanted;
     if (linked && steering->rhythm_link == CQ_RHYTHM_LINK_GRID) {
@@ -306,7 +306,7 @@ void cq_steer_pitch(const cq_steer* steer, int32_t at, int tone, cq_choice* choi
   const int model = contour ? steer->first + 1 + (tone - draft->past.count - 1) % moves : 0;
   const int drawn = gesture_at(steer, at);
   const float attraction = at % draft->tune.beat ? CQ_MILD : 2 * CQ_STRONG;
-  for (cq_option* option = choice->options; option < choice->options + choice->count; ++option) {
+  for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
     option->score += follow_gesture(drawn, pitch) - CQ_RULE * (float)(3 - standing(steer, pitch));
     option->score += is_linked(steer, pitch) ? (tone < 0 ? 3 * CQ_STRONG : attraction) : 0;

@@ -2,22 +2,21 @@
 // learning.py compares with the real one.
 
 #include "memory/recall.h"
-#include "production/melody/planner/planner.h"
+#include "production/melody/planner.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 __typeof__(cq_recall_bars) __wrap_cq_recall_bars;
-__typeof__(cq_planner_next) __wrap_cq_planner_next;
+__typeof__(cq_propose) __wrap_cq_propose;
 
 bool __wrap_cq_recall_bars(const cq_recall_request* request, cq_recalled* recalled)
 {
   return false;
 }
 
-bool __wrap_cq_planner_next(cq_planner* planner, const cq_sources* sources, cq_random* random,
-                            cq_motif* motif)
+void __wrap_cq_propose(const cq_plan_request* request, cq_random* random, cq_proposal* proposal)
 {
-  return false;
+  proposal->count = 0;
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-unused-parameters)
