@@ -43,7 +43,7 @@ int cq_draft_shift(const cq_draft* draft, int pitch, int steps)
   return CQ_CLAMP(moved, 0, CQ_PITCHES - 1);
 }
 
-static void sum_up_pitches(cq_draft* draft, int centre, bool all)
+static void sum_up_pitches(cq_draft* draft, int centre)
 {
   cq_past* past = &draft->past;
   const cq_tune_tone* tones = draft->tune.tones;
@@ -52,7 +52,7 @@ static void sum_up_pitches(cq_draft* draft, int centre, bool all)
   past->lowest = CQ_PITCHES;
   for (int i = 0; i < past->count; ++i) {
     const int pitch = tones[i].pitch;
-    if (all || !tones[i].own) {
+    if (cq_draft_goes_by(draft, i)) {
       ++past->played;
       ++past->pitches[pitch];
       ++past->classes[pitch % 12];
@@ -90,23 +90,31 @@ static int32_t median_gap(const cq_draft* draft)
   return parts ? parts * tune->beat / PARTS : tune->beat;
 }
 
-static void sum_up_rhythm(cq_draft* draft, bool all)
+// Whether a beat shows the player's rhythm. The silence after the player has stopped does not.
+static bool is_played_beat(const cq_draft* draft, int beat)
+{
+  const cq_tune* tune = &draft->tune;
+  const int next = cq_tune_find(tune, (beat + 1) * tune->beat);
+  if (!next || !cq_draft_goes_by(draft, next - 1)) {
+    return false;
+  }
+  const cq_tune_tone* last = &tune->tones[next - 1];
+  return beat * tune->beat < last->at + last->length ||
+         (next < draft->past.count && cq_draft_goes_by(draft, next));
+}
+
+static void sum_up_rhythm(cq_draft* draft)
 {
   cq_past* past = &draft->past;
   const cq_tune* tune = &draft->tune;
-  const int first = past->count ? tune->tones[0].at / tune->beat : draft->form.start / tune->beat;
-  const cq_tune_tone* last = &tune->tones[CQ_MAX(past->count - 1, 0)];
-  const int32_t sounding = past->count ? last->at + last->length : 0;
   int onsets = 0;
   cq_cells_init(&draft->cells, tune);
   for (int beat = 0; beat < draft->form.start / tune->beat; ++beat) {
     const int cell = cq_cells_find(&draft->cells, tune, beat);
     draft->rhythm[beat] = (uint8_t)cell;
-    if (beat >= first && beat * tune->beat < sounding &&
-        (all || !tune->tones[cq_tune_find(tune, (beat + 1) * tune->beat) - 1].own)) {
-      ++past->beat_count;
+    if (is_played_beat(draft, beat)) {
       ++past->cells[cell];
-      if (beat > first) {
+      if (past->beat_count++) {
         ++past->cell_pairs[draft->rhythm[beat - 1]][cell];
       }
       onsets += draft->cells.of[cell].count;
@@ -179,7 +187,7 @@ void cq_draft_begin(cq_draft* draft, cq_key key, int centre, int32_t start, int3
     all_own = all_own && tune->tones[i].own;
   }
   draft->past.all_own = all_own;
-  sum_up_pitches(draft, centre, all_own);
-  sum_up_rhythm(draft, all_own);
+  sum_up_pitches(draft, centre);
+  sum_up_rhythm(draft);
   sum_up_bars(draft);
 }
