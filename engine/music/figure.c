@@ -162,7 +162,7 @@ static void add(placement* work, const cq_heard* model, int32_t in_bar, int32_t 
       in_bar - (due >= bar->length ? bar->length : cq_chart_bar_change(bar, due)->in_bar);
 }
 
-// Whether the figure strikes a note of this role within a beat from a place.
+// Whether the figure strikes a note of this role in the beat that follows a place.
 static bool strikes_near(const placement* work, uint8_t role, int32_t in_bar)
 {
   const int32_t beat = cq_metre_beat(work->voicing->bar->metre);
@@ -176,7 +176,7 @@ static bool strikes_near(const placement* work, uint8_t role, int32_t in_bar)
   return false;
 }
 
-// Whether the chord that the figure had at a place is another than a note's own.
+// Whether the figure itself changed from a note's chord to another at a place.
 static bool changed_by(const cq_figure* figure, const cq_heard* model, int32_t in_bar)
 {
   for (const cq_heard* later = model; later < figure->notes + figure->count; ++later) {
@@ -192,12 +192,12 @@ static bool changed_by(const cq_figure* figure, const cq_heard* model, int32_t i
 static void lay_rhythm(placement* work, const cq_heard* model)
 {
   const cq_chart_bar* bar = work->voicing->bar;
-  const int32_t scrap = cq_metre_beat(bar->metre) / 2;
+  const int32_t shortest_restrike = cq_metre_beat(bar->metre) / 2;
   const int32_t end = model->note.in_bar + model->note.length;
   int32_t from = model->note.in_bar;
   for (int i = 1; i < bar->chord_count && is_pitched(model); ++i) {
     const int32_t change = bar->chords[i].in_bar;
-    if (change > from - CQ_MIN(model->in_chord, 0) && change + scrap <= end &&
+    if (change > from - CQ_MIN(model->in_chord, 0) && change + shortest_restrike <= end &&
         !changed_by(work->figure, model, change)) {
       add(work, model, from, CQ_MAX(change - from - model->note.deviation, 1));
       if (strikes_near(work, model->role, change)) {
@@ -256,7 +256,7 @@ static int root_motion(const placement* work, size_t index)
     }
   }
   int rise = shortest(work->notes[index].chord.root - old.root);
-  // Notes whose bass has sounded already would sink under it.
+  // Only a group with its own bass may drop an octave, or it would sink under one that has sounded.
   rise -= has_bass && rise > 0 && lowest < HIGHEST_BASS && lowest + rise >= HIGHEST_BASS ? 12 : 0;
   rise -= rise > 2 && lowest < over_bass && lowest + rise + 3 > over_bass ? 12 : 0;
   return lowest + rise < work->lowest_bass ? rise + 12 : rise;
@@ -276,8 +276,8 @@ static int move_with_root(const placement* work, size_t index)
   return below < work->lowest_bass || moved - below > 7 ? below + 12 : below;
 }
 
-// The tones that a chord of so many notes should have first: the third, the seventh, the colours.
-static unsigned telling_tones(cq_chord chord)
+// The tones that a voicing should have before any others: the third, the seventh and the colours.
+static unsigned guide_tones(cq_chord chord)
 {
   return cq_chord_tones(chord) &
          ~(1U << chord.root | 1U << chord.bass | cq_class_bit(chord.root + 7));
@@ -288,7 +288,7 @@ typedef struct {
   int count;
   int old[MOST_STRUCK];
   unsigned tones;
-  unsigned telling;
+  unsigned guides;
   int floor;
   int tried[MOST_STRUCK];
   int best[MOST_STRUCK];
@@ -299,7 +299,7 @@ typedef struct {
 static void invert_from(inversion* search, int index, unsigned used, int cost)
 {
   if (index == search->count) {
-    cost += MISSING_TONE_COST * __builtin_popcount(search->telling & ~used);
+    cost += MISSING_TONE_COST * __builtin_popcount(search->guides & ~used);
     for (int i = 0; i < search->count && cost < search->least; ++i) {
       search->best[i] = search->tried[i];
     }
@@ -342,7 +342,7 @@ static void invert(placement* work, size_t first, size_t stop, int* pitches)
   // The bass has moved already, and nothing may lie under it.
   search.floor = work->notes[first].role == CQ_ROLE_BASS ? pitches[first] : -CQ_PITCHES;
   search.tones = cq_chord_tones(chord);
-  search.telling = telling_tones(chord);
+  search.guides = guide_tones(chord);
   invert_from(&search, 0, 0, 0);
   for (int i = 0; i < search.count && search.least < INT32_MAX; ++i) {
     pitches[members[i]] = search.best[i];
@@ -362,7 +362,8 @@ static void keep_over_bass(const placement* work, int* pitches)
   }
 }
 
-// A bass that ended by stepping to the next chord's still does.
+// If the figure's last bass note led by step to the next chord's bass, it is aimed at the new next
+// one.
 static void aim_last_bass(const placement* work, int* pitches)
 {
   const cq_chord old = work->figure->next;

@@ -1,4 +1,4 @@
-// Makes a phrase's notes what request.h promises.
+// Brings a phrase's notes into the form that cq_phrase promises.
 
 #ifndef CQ_PRODUCTION_TIDYING_H
 #define CQ_PRODUCTION_TIDYING_H
@@ -7,7 +7,7 @@
 #include "perception/phrases/segment_finder.h"
 #include "production/request.h"
 
-// The others want the phrase sorted.
+// The other functions need the phrase to be sorted.
 void cq_phrase_sort(cq_phrase* phrase);
 
 // Of the notes struck together, keeps the loudest.

@@ -112,7 +112,8 @@ static uint64_t drums_shape(const cq_chart_bar* bar, cq_figure_role kind, int32_
   return (families & (1U << BASS_DRUM | 1U << SNARE)) | (in_bar == beat / 2);
 }
 
-// Whether a bar could have a figure of a kind. One that is only a figure may be of any.
+// Whether a bar could have a figure of a kind. A style's bar of drums has the kind that it was
+// given.
 static bool may_have(const cq_kept_bar* kept, const cq_kept_note* notes, cq_figure_role kind)
 {
   if (kept->note_count == CQ_MOST_BAR_NOTES || kept->bar.length != cq_metre_bar(kept->bar.metre)) {
@@ -168,7 +169,8 @@ cq_known_figure cq_figure_in(const cq_bars* bars, uint32_t number, cq_figure_rol
   return figure;
 }
 
-// One that was in a single piece, and long ago, goes first.
+// Which of two figures gives way when the table is full: the one that fewer pieces had, or longer
+// ago.
 static bool is_weaker(const cq_known_figure* one, const cq_known_figure* other)
 {
   return one->pieces != other->pieces           ? one->pieces < other->pieces

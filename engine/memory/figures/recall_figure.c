@@ -34,7 +34,7 @@ typedef struct {
   int beats;
 } setting;
 
-// A part of one counts as a whole.
+// How many beats a bar has, with a part of one counted as a whole.
 static int beats_of(cq_metre metre)
 {
   return (cq_metre_bar(metre) - 1) / cq_figure_beat(metre) + 1;
@@ -97,7 +97,8 @@ static size_t gather(cq_layers layers, cq_figure_role kind, choice choices[2 * C
   return count;
 }
 
-// The same for every kind, so that the parts of a band agree.
+// The swing that most of the layers' figures have. All kinds count, so that the parts of a band
+// agree.
 static float usual_swing(cq_layers layers, choice* room)
 {
   float balance = 0.0F;
@@ -148,8 +149,8 @@ static float fitness(const setting* wanted, const choice* option)
   return fit * powf((float)option->figure->onsets / (float)beats, lean * (request->density - 0.5F));
 }
 
-// Each piece has its own luck for a seed, whatever the kind of figure, so the parts of a band tend
-// to come from one piece. The best of weight over an exponential variate is a draw by weight.
+// Draws by weight, as the greatest weight divided by an exponential variate. The variate depends
+// only on the seed and the piece, so the parts of a band tend to come from one piece.
 static const choice* choose_pattern(const choice* choices, size_t count, uint64_t seed)
 {
   const choice* best = NULL;

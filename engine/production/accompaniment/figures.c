@@ -40,7 +40,7 @@ static void take_half(layer_work* work, const cq_piece_bar* bar, int half)
   }
 }
 
-// 0 if a bar of the piece has the same chords in one half as a new bar, and 1 if others altogether.
+// From 0, if an old bar has the same chords in one half as a new bar, to 1 if it has other roots.
 static float chords_distance(const cq_chart_bar* old, const cq_chart_bar* bar, int half)
 {
   const int32_t middle = cq_half_bar_line(bar->metre);
@@ -65,7 +65,7 @@ static int32_t find_like(layer_work* work, const cq_sheet_bar* bar, int half, bo
   const float wanted = log2f((float)model->count + 1) + work->frame->request->steering.density +
                        bar->intensity / 4 + work->fullness * bar->variation +
                        0.8F * bar->reworking * ((float)cq_random_normal(&of_bar) - 0.1F);
-  // With no tune over it, a riff or a groove of two bars is heard to be out of order at once.
+  // With no tune over it, the two bars of a riff or a groove must keep their order.
   const bool in_pairs = modelled && bar->source >= 0 && !work->frame->tune && !work->varied &&
                         work->frame->request->steering.density == 0;
   int32_t best = -1;

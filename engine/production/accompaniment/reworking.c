@@ -19,7 +19,7 @@ typedef enum {
 
 cq_reworking cq_draw_reworking(float amount, cq_random* random)
 {
-  const float fuller = 0.35F + 0.45F * (float)cq_random_normal(random);
+  const float fuller = 0.35F + 0.7F * (float)cq_random_normal(random);
   const float lot = (float)cq_random_unit(random);
   return (cq_reworking){.inverted = amount * amount * 1.6F * (float)cq_random_unit(random),
                         .thickened = amount * 1.4F * fmaxf(fuller, 0) * (1.3F - lot),

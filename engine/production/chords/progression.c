@@ -96,8 +96,8 @@ static bool departed(const cq_frame* frame, const cq_place* place, int32_t from,
   return 4 * away > notes;
 }
 
-// Sections are whole times round, so that the form comes back at its own first bar. One that
-// contrasts follows each that did not, and is the same one each time.
+// A new section lasts some whole cycles, so that the form comes back at its own first bar. It
+// alternates with the piece's own chords, and is the same each time.
 static void write_new_section(cq_sheet* sheet, const cq_frame* frame, const cq_place* place,
                               const cq_vocabulary* vocabulary)
 {

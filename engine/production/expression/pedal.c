@@ -38,64 +38,34 @@ static bool changes_chord(const cq_heard* heard, cq_chord* chord)
   return changes;
 }
 
-// The notes that are struck together.
-typedef struct {
-  const cq_note* first;
-  bool changes_chord;
-  cq_ticks press; // From its start, or below 0 for none
-} attack;
-
-static size_t find_attacks(const cq_played_part* part, attack attacks[CQ_MOST_MODELS])
-{
-  size_t count = 0;
-  cq_chord chord = {0};
-  for (const cq_heard* heard = part->models; heard < part->models + part->model_count; ++heard) {
-    if (!count || attacks[count - 1].first->onset != heard->note.onset) {
-      attacks[count++] = (attack){&heard->note, false, -1};
-    }
-    attacks[count - 1].changes_chord |= changes_chord(heard, &chord);
-  }
-  return count;
-}
-
-// A press belongs to the attack at which the pedal was lifted for it, if that was only just before.
-static void place_presses(const cq_played_part* part, attack* attacks, size_t count)
-{
-  cq_ticks lift = INT64_MIN;
-  for (const cq_heard* heard = part->models; heard < part->models + part->model_count; ++heard) {
-    const cq_ticks start = cq_note_start(&heard->note);
-    const cq_nuance* nuance = &heard->note.nuance;
-    const bool lifts_first = !nuance->pedal_down || nuance->pedal_up <= nuance->pedal_down;
-    lift = nuance->pedal_up && lifts_first ? start + nuance->pedal_up : lift;
-    if (nuance->pedal_down) {
-      const cq_ticks press = start + nuance->pedal_down;
-      const cq_ticks meant = lift > press - LATEST_PRESS ? lift : press;
-      size_t a = count - 1;
-      while (a && cq_note_start(attacks[a].first) > meant + EARLY) {
-        --a;
-      }
-      attacks[a].press = CQ_CLAMP(press - cq_note_start(attacks[a].first), 0, LATEST_PRESS);
-    }
-  }
-}
-
+// Counts the player's attacks, and those of them at which the pedal was pressed.
 static pedal_habit study(const cq_played_part* part)
 {
-  attack attacks[CQ_MOST_MODELS];
-  const size_t count = find_attacks(part, attacks);
-  place_presses(part, attacks, count);
+  const cq_heard* stop = part->models + part->model_count;
   pedal_habit habit = {0};
-  for (const attack* a = attacks; a < attacks + count; ++a) {
-    const size_t place = place_of(a->first);
+  cq_chord chord = {0};
+  cq_ticks press = CQ_NOWHERE; // One that no attack has claimed yet
+  for (const cq_heard* heard = part->models; heard < stop;) {
+    const cq_note* first = &heard->note;
+    bool changes = false;
+    for (; heard < stop && heard->note.onset == first->onset; ++heard) {
+      const cq_note* note = &heard->note;
+      changes |= changes_chord(heard, &chord);
+      habit.sustained += note->sustain > 0;
+      press = note->nuance.pedal_down ? cq_note_start(note) + note->nuance.pedal_down : press;
+    }
+    const bool pressed =
+        press != CQ_NOWHERE && (heard == stop || press + EARLY < cq_note_start(&heard->note));
+    const size_t place = place_of(first);
     ++habit.at_places[place].attacks;
-    habit.at_places[place].presses += a->press >= 0;
-    habit.within_chords[place].attacks += !a->changes_chord;
-    habit.within_chords[place].presses += !a->changes_chord && a->press >= 0;
-    habit.presses += a->press >= 0;
-    habit.delays += CQ_MAX(a->press, 0);
-  }
-  for (size_t i = 0; i < part->model_count; ++i) {
-    habit.sustained += part->models[i].note.sustain > 0;
+    habit.within_chords[place].attacks += !changes;
+    if (pressed) {
+      ++habit.presses;
+      ++habit.at_places[place].presses;
+      habit.within_chords[place].presses += !changes;
+      habit.delays += CQ_CLAMP(press - cq_note_start(first), 0, LATEST_PRESS);
+      press = CQ_NOWHERE;
+    }
   }
   return habit;
 }
@@ -128,7 +98,8 @@ static size_t stroke_end(const cq_played_part* part, const pedal_habit* habit, s
   return part->count;
 }
 
-// A player who pedals only here and there is followed passage by passage.
+// If the player pedals only here and there, a stroke is pedalled only where the notes that it
+// descends from were.
 static bool is_pedalled(const cq_played_part* part, const pedal_habit* habit, size_t first,
                         size_t end)
 {
@@ -168,7 +139,8 @@ void cq_add_pedal(cq_played_part* part)
     end = stroke_end(part, &habit, first, &chord);
     write_stroke(part, &habit, first, end, is_pedalled(part, &habit, first, end));
   }
-  // The pedal goes back to the player with our last key, so that key stays down while all rings.
+  // The pedal is handed back to the player when our last key comes up, so that key is held for as
+  // long as the notes should ring.
   cq_note* last = &part->notes[part->count - 1]->note;
   last->length += last->sustain;
   last->sustain = 0;

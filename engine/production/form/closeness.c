@@ -106,7 +106,7 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
   const bool moves_on = is_song && !place->cycle.bars && inclination < moving_on;
   const float rise = moves_on ? fminf(2 * (float)cq_random_unit(random) - 0.4F, 1) : 0;
   // Even a return is now and then played more fully.
-  const float departure = fmaxf(0.9F - 1.1F * inclination, (float)cq_random_unit(random) - 0.6F);
+  const float departure = fmaxf(1.1F - 1.1F * inclination, (float)cq_random_unit(random) - 0.6F);
   // A player who keeps to one figure is answered with that figure.
   const float steady =
       cq_piece_repetition(piece, place->end, frame->figures ? CQ_LAYER_FIGURE : CQ_LAYER_DRUMS);

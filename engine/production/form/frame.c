@@ -25,7 +25,8 @@ static float style_share(cq_layers layers)
                                : CQ_MAX(2 * layers.blend - 1, 0.0F);
 }
 
-// A turn begins after our own notes or a real pause. Of a long one, its last phrase is taken.
+// Finds the player's last turn, which begins after our own notes or a real pause. Of a long turn,
+// only its last phrase is taken.
 static void find_turn(cq_frame* frame, cq_ticks bar, cq_ticks beat)
 {
   const cq_heard* notes = frame->notes;

@@ -1,5 +1,5 @@
-// What a request comes to: when the phrase enters and ends, what it replies to, and which layers of
-// the texture it has.
+// What the composer derives from a request: when the phrase enters and ends, what it replies to,
+// and which layers of the texture it has.
 #ifndef CQ_PRODUCTION_FORM_FRAME_H
 #define CQ_PRODUCTION_FORM_FRAME_H
 
