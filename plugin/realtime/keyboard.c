@@ -172,7 +172,7 @@ void cq_keyboard_let_go(cq_keyboard* keyboard)
 cq_keys cq_keyboard_wrap(cq_keyboard* keyboard)
 {
   cq_keys ended = {0};
-  for (cq_key_id key = cq_keys_next(&keyboard->down, 0); key < CQ_KEY_IDS;
+  for (cq_key_id key = cq_keys_next(&keyboard->down, 0); key < (cq_key_id)CQ_KEY_IDS;
        key = cq_keys_next(&keyboard->down, key + 1U)) {
     const bool steering = cq_keys_has(&keyboard->held, key);
     const bool ends = !steering && cq_keys_has(&keyboard->unended, key);
