@@ -83,7 +83,7 @@ static void hear_keys(const cq_recent_keys* recent, cq_chord_beat beat, cq_follo
   mark(profiles[CQ_FOLLOW_STRUCK_HIGHEST], cq_class_bit(keys->highest),
        1 - cq_depth_of(keys->highest));
   mark(profiles[CQ_FOLLOW_HELD], keys->held, 1);
-  mark(profiles[CQ_FOLLOW_LAST_KEY], cq_class_bit(keys->last), keys->last >= 0);
+  mark(profiles[CQ_FOLLOW_LAST_KEY], cq_class_bit(keys->last), keys->last >= 0 ? 1 : 0);
   memcpy(profiles[CQ_FOLLOW_JUST_BEFORE], keys->just_before, sizeof(keys->just_before));
 
   float last[12] = {0};
@@ -107,10 +107,10 @@ static void hear_past(const cq_follower_past* past, cq_follower_cues* cues)
   cues->profiles[CQ_FOLLOW_ROOT_BEFORE][before.root] = cq_is_chord(before);
   cues->profiles[CQ_FOLLOW_ROOT_EARLIER][past->earlier.root] = cq_is_chord(past->earlier);
   cues->shared[CQ_FOLLOW_BEATS_HELD] = (float)past->beats_held / 8;
-  cues->shared[CQ_FOLLOW_JUST_CHANGED] = past->beats_held == 1;
+  cues->shared[CQ_FOLLOW_JUST_CHANGED] = past->beats_held == 1 ? 1 : 0;
   cues->shared[CQ_FOLLOW_ACCOMPANIED] = past->accompanied;
   cues->shared[CQ_FOLLOW_WAS_MINOR] = cq_has_class(cq_chord_classes(before), before.root + 3);
-  cues->shared[CQ_FOLLOW_WAS_DOMINANT] = before.quality == CQ_CHORD_7;
+  cues->shared[CQ_FOLLOW_WAS_DOMINANT] = before.quality == CQ_CHORD_7 ? 1 : 0;
   cues->shared[CQ_FOLLOW_OPENING] = fmaxf(1 - sum_of(past->roots) / 12, 0);
 }
 
@@ -123,10 +123,10 @@ static void hear_forecast(const cq_chord_forecast* forecast, cq_chord_beat beat,
   const cq_key key = forecast->key.scale ? forecast->key : forecast->heard_key;
   cues->profiles[key.minor ? CQ_FOLLOW_MINOR_TONIC : CQ_FOLLOW_MAJOR_TONIC][key.tonic] =
       key.confidence;
-  cues->shared[CQ_FOLLOW_DOWNBEAT] = beat.place == CQ_ON_BAR_LINE;
-  cues->shared[CQ_FOLLOW_HALF_BAR] = beat.place == CQ_IN_MID_BAR;
-  cues->shared[CQ_FOLLOW_LAST_OF_BAR] = beat.in_bar + step >= bar;
-  cues->shared[CQ_FOLLOW_IN_THREE] = bar == 3 * step;
+  cues->shared[CQ_FOLLOW_DOWNBEAT] = beat.place == CQ_ON_BAR_LINE ? 1 : 0;
+  cues->shared[CQ_FOLLOW_HALF_BAR] = beat.place == CQ_IN_MID_BAR ? 1 : 0;
+  cues->shared[CQ_FOLLOW_LAST_OF_BAR] = beat.in_bar + step >= bar ? 1 : 0;
+  cues->shared[CQ_FOLLOW_IN_THREE] = bar == 3 * step ? 1 : 0;
   const long long index =
       llround((beat.start - (double)cq_grid_to_clock(grid, forecast->start)) / beat.length);
   if (index < 0 || index >= CQ_FORECAST_STEPS) {
@@ -134,7 +134,7 @@ static void hear_forecast(const cq_chord_forecast* forecast, cq_chord_beat beat,
   }
   const long long number = forecast->bar + index * step / bar;
   cues->shared[CQ_FOLLOW_BAR_OF_FOUR + (number & 3)] = 1;
-  cues->shared[CQ_FOLLOW_LATER_FOUR] = (number & 4) != 0;
+  cues->shared[CQ_FOLLOW_LATER_FOUR] = number & 4 ? 1.0F : 0.0F;
   cues->expected = forecast->chords[index];
   cues->chosen = (forecast->chosen >> index) & 1;
   // An attack that was not expected shows that the piece goes another way.

@@ -132,15 +132,16 @@ static passage find_passage(const cq_followed_tune* tune, cq_tune_beat beat)
       continue;
     }
     const int shift = sounds ? cq_pitch_class(__builtin_ctz(sounds) - __builtin_ctz(sounded)) : 0;
-    float sum = shift ? -1 : struck_in(beat) ? 1 : 0;
+    float sum = shift ? -1.0F : struck_in(beat) ? 1.0F : 0;
     float weight = 1;
     // It matches as far back as suits it best, since a repeat has to begin somewhere.
-    for (size_t back = 1; sum > -2; ++back, weight *= match_kept) {
+    for (size_t back = 1;; ++back) {
       best = sum > best.score ? (passage){lag, shift, sum} : best;
-      if (back > MATCHED_BEATS || lag + back > kept) {
+      if (sum <= -2 || back > MATCHED_BEATS || lag + back > kept) {
         break;
       }
       sum += weight * likeness(beat_ago(tune, back, 0), beat_ago(tune, lag + back, shift));
+      weight *= match_kept;
     }
   }
   return best;
