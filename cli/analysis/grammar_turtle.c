@@ -1,6 +1,5 @@
 #include "analysis/grammar_turtle.h"
 
-#include "consequent/base.h"
 #include "files/rdf.h"
 
 #include <inttypes.h>

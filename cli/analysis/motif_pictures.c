@@ -1,69 +1,31 @@
 #include "analysis/motif_pictures.h"
 
 #include "analysis/roll_page.h"
-#include "consequent/base.h"
 #include "files/files.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum {
-  LABEL_SIZE = 80,
   WIDEST_MATRIX = 1024, // In pixels
   RED = 0xFF2020,
 };
 
 static const double ALL_BUT_EQUAL = 0.01;
 
-// Fills in the marks, the most salient last so that they lie on top. Returns how many there are.
-static size_t mark_motifs(const cq_analysed_piece* piece, const cq_motif_list* motifs,
-                          cq_roll_occurrence* marks, char (*labels)[LABEL_SIZE], uint32_t* notes)
-{
-  size_t count = 0;
-  for (size_t motif = motifs->count; motif--;) {
-    const cq_found_motif found = motifs->motifs[motif];
-    const bool section = found.kind == CQ_MOTIF_SECTION;
-    for (size_t i = 0; i < found.count; ++i, ++count) {
-      const cq_occurrence own = found.occurrences[i];
-      // Naming the many plain transpositions of lesser motifs would crowd the page.
-      snprintf(labels[count], LABEL_SIZE, "%zu %s", motif + 1,
-               !motif || section || own.reshaped ? own.name : "");
-      marks[count] =
-          (cq_roll_occurrence){notes, own.count, (unsigned)motif, section, labels[count]};
-      for (size_t n = 0; n < own.count; ++n) {
-        *notes++ = piece->notes[own.notes[n]].tag;
-      }
-    }
-  }
-  return count;
-}
-
 const char* cq_motif_roll_write(const char* path, const char* title, const cq_analysed_piece* piece,
                                 const cq_motif_list* motifs)
 {
-  size_t occurrence_count = 0;
-  size_t note_count = 0;
-  for (size_t motif = 0; motif < motifs->count; ++motif) {
-    for (size_t i = 0; i < motifs->motifs[motif].count; ++i, ++occurrence_count) {
-      note_count += motifs->motifs[motif].occurrences[i].count;
-    }
+  cq_heard* scored = calloc(piece->score.count + 1, sizeof *scored);
+  if (!scored) {
+    return cq_status_text(CQ_NO_MEMORY);
   }
-  uint32_t* notes = calloc(note_count + 1, sizeof *notes);
-  cq_roll_occurrence* marks = calloc(occurrence_count + 1, sizeof *marks);
-  char(*labels)[LABEL_SIZE] = calloc(occurrence_count + 1, sizeof *labels);
-  const char* cause = cq_status_text(CQ_NO_MEMORY);
-  if (notes && marks && labels) {
-    const cq_roll_page page = {.notes = piece->heard,
-                               .count = piece->count,
-                               .occurrences = marks,
-                               .occurrence_count =
-                                   mark_motifs(piece, motifs, marks, labels, notes)};
-    cause = cq_roll_page_write(path, title, &page);
+  for (size_t i = 0; i < piece->score.count; ++i) {
+    scored[i] = piece->heard[piece->notes[i].tag];
   }
-  free(labels);
-  free(marks);
-  free(notes);
+  const cq_roll_page page = {piece->heard, piece->count, *motifs, .motif_notes = scored};
+  const char* cause = cq_roll_page_write(path, title, &page);
+  free(scored);
   return cause;
 }
 

@@ -19,10 +19,8 @@ static bool make_room(cq_analysed_piece* piece, size_t count)
 
 static cq_status hear(const cq_midi_file* file, cq_analysed_piece* piece)
 {
-  const cq_status status =
-      make_room(piece, file->note_count) ? cq_analyze_file(file, piece->heard, NULL) : CQ_NO_MEMORY;
-  if (status != CQ_OK) {
-    return status;
+  if (!make_room(piece, file->note_count) || cq_analyze_file(file, piece->heard, NULL) != CQ_OK) {
+    return CQ_NO_MEMORY;
   }
   for (uint32_t i = 0; i < piece->count; ++i) {
     const cq_midi_note* note = &file->notes[piece->heard[i].tag];
@@ -34,7 +32,7 @@ static cq_status hear(const cq_midi_file* file, cq_analysed_piece* piece)
   return CQ_OK;
 }
 
-static cq_status take_down(const cq_musedata* data, cq_analysed_piece* piece)
+static cq_status copy_musedata(const cq_musedata* data, cq_analysed_piece* piece)
 {
   if (!make_room(piece, data->count)) {
     return CQ_NO_MEMORY;
@@ -72,10 +70,10 @@ static const char* parse(const char* path, const cq_bytes* bytes, cq_analysed_pi
   } else if (cq_is_musedata(bytes)) {
     cq_musedata data;
     cause = cq_musedata_parse(bytes, &data);
-    status = cause ? CQ_OK : take_down(&data, piece);
+    status = cause ? CQ_OK : copy_musedata(&data, piece);
     free(data.notes);
   }
-  return status == CQ_OK ? cause : cq_status_text(status);
+  return cause ? cause : cq_cause_of(status);
 }
 
 const char* cq_piece_read(const char* path, cq_analysed_piece* piece)

@@ -1,11 +1,11 @@
 #include "analysis/roll_page.h"
 
 #include "analysis/sheet_text.h"
-#include "consequent/base.h"
 #include "files/files.h"
 #include "terminal/text.h"
 
 #include <cairo-svg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 // In pixels.
@@ -78,6 +78,25 @@ static void draw_sheet(cairo_t* cairo, const cq_roll_view* view, const cq_lead_s
   }
 }
 
+// The most salient motif is drawn last, so that it lies on top.
+static void draw_motifs(cairo_t* cairo, const cq_roll_view* view, const cq_roll_page* page)
+{
+  for (unsigned number = (unsigned)page->motifs.count; number--;) {
+    const cq_found_motif* motif = &page->motifs.motifs[number];
+    const bool section = motif->kind == CQ_MOTIF_SECTION;
+    for (const cq_occurrence* each = motif->occurrences; each < motif->occurrences + motif->count;
+         ++each) {
+      // Naming the many plain transpositions of lesser motifs would crowd the page.
+      char label[2 * sizeof each->name];
+      snprintf(label, sizeof label, "%u %s", number + 1,
+               !number || section || each->reshaped ? each->name : "");
+      cq_roll_draw_occurrence(
+          cairo, view, page->motif_notes,
+          &(cq_roll_occurrence){each->notes, each->count, number, section, label});
+    }
+  }
+}
+
 // Draws the lines in which a note starts, or with no `cairo` only measures them.
 // Returns the page's height.
 static double draw_lines(cairo_t* cairo, const cq_roll_page* page)
@@ -113,9 +132,7 @@ static double draw_lines(cairo_t* cairo, const cq_roll_page* page)
       draw_sheet(cairo, &view, sheet, chord);
       cairo_translate(cairo, 0, above);
       cq_roll_draw(cairo, &view, notes + first, next - first);
-      for (size_t i = 0; i < page->occurrence_count; ++i) {
-        cq_roll_draw_occurrence(cairo, &view, notes, &page->occurrences[i]);
-      }
+      draw_motifs(cairo, &view, page);
     }
     y += above + view.height + MARGIN;
   }

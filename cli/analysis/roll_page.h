@@ -4,16 +4,15 @@
 #define CQ_ANALYSIS_ROLL_PAGE_H
 
 #include "consequent/analysis.h"
+#include "consequent/motifs.h"
 #include "ui/roll/roll.h"
-
-#include <stddef.h>
 
 typedef struct {
   const cq_heard* notes;
   size_t count;
-  const cq_roll_occurrence* occurrences; // Of motifs, to be drawn over them in this order
-  size_t occurrence_count;
-  cq_lead_sheet sheet; // Drawn above each line, unless it is empty
+  cq_motif_list motifs;        // Drawn over the notes
+  const cq_heard* motif_notes; // The list that their occurrences have places in
+  cq_lead_sheet sheet;         // Drawn above each line, unless it is empty
 } cq_roll_page;
 
 // Writes SVG, whole or not at all. Returns NULL, or the cause of failure for people to read.

@@ -1,6 +1,5 @@
 #include "analysis/grammar_turtle.h"
 #include "analysis/motif_pictures.h"
-#include "consequent/base.h"
 #include "files/files.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
@@ -56,7 +55,7 @@ static const char* search(const request* wanted, const cq_score* score, cq_music
                              : cq_rank_motifs(score, &wanted->search, motifs);
     cq_hide_progress();
   }
-  return status == CQ_OK ? NULL : cq_status_text(status);
+  return cq_cause_of(status);
 }
 
 static int find_motifs(const request* wanted, const char* path)

@@ -5,7 +5,7 @@
 #ifndef CQ_NETWORK_MACHINE_H
 #define CQ_NETWORK_MACHINE_H
 
-#include "consequent/ensemble.h"
+#include "consequent/ensemble_training.h"
 
 // Returns NULL, or the cause of failure. Call it before starting threads.
 const char* cq_open_machine(size_t threads, cq_net_machine* machine);

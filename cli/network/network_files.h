@@ -4,7 +4,7 @@
 #ifndef CQ_NETWORK_NETWORK_FILES_H
 #define CQ_NETWORK_NETWORK_FILES_H
 
-#include "consequent/ensemble.h"
+#include "consequent/ensemble_training.h"
 
 // With no path, the shipped one.
 const char* cq_read_network(const char* path, cq_net** net);

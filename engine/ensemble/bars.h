@@ -10,7 +10,7 @@ typedef struct {
   size_t count;
   int16_t length; // In steps
   cq_metre metre;
-  bool opens; // A piece, so that its context is START
+  bool opens; // It begins a piece, so its context is START
   bool kept_out;
 } cq_net_bar;
 

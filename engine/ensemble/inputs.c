@@ -31,6 +31,7 @@ size_t cq_net_input_width(unsigned sections)
   return width;
 }
 
+// Lists the pitches, pitch classes or instruments of the notes that sound or were just released.
 static size_t map_of(unsigned section, const cq_net_place* place, uint32_t* ones)
 {
   const bool released = section & (CQ_IN_RELEASED_PITCHES | CQ_IN_RELEASED_INSTRUMENTS);

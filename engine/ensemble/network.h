@@ -3,6 +3,7 @@
 #ifndef CQ_ENSEMBLE_NETWORK_H
 #define CQ_ENSEMBLE_NETWORK_H
 
+#include "consequent/ensemble_training.h"
 #include "ensemble/events.h"
 
 enum {

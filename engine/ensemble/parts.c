@@ -159,6 +159,7 @@ static void make_quartet(cq_ensemble_parts* parts, uint8_t channel, const tally*
                                       (lowest + highest) / 2,
                                       1.0F,
                                       top ? 1.0F : 0.85F};
+    // The next channel, passing over the drums'
     channel = (uint8_t)((channel + 1 + (channel + 1 == CQ_DRUM_CHANNEL)) % CQ_CHANNELS);
   }
 }

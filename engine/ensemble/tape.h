@@ -7,7 +7,7 @@
 #ifndef CQ_ENSEMBLE_TAPE_H
 #define CQ_ENSEMBLE_TAPE_H
 
-#include "consequent/ensemble.h"
+#include "consequent/ensemble_training.h"
 
 typedef struct {
   float* value;

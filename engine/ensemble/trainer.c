@@ -1,7 +1,7 @@
 // Trains the network. In each step every thread takes a share of the batch, and then of the
 // weights.
 
-#include "consequent/ensemble.h"
+#include "consequent/ensemble_training.h"
 #include "ensemble/recipe.h"
 
 #include <stdlib.h>

@@ -209,6 +209,7 @@ static bool is_same_theme(const cq_theme* a, const cq_theme* b, int sign)
   return same;
 }
 
+// Puts a theme in its place by salience, unless all that the catalogue has room for are better.
 static void file_theme(cq_catalogue* catalogue, const cq_theme* theme)
 {
   cq_theme* themes = catalogue->themes;
@@ -242,7 +243,7 @@ void cq_catalogue_merge(cq_catalogue* catalogue, const cq_catalogue* other, floa
   }
 }
 
-// The later a stretch, the more it counts.
+// Files each stretch between silences as a theme heard once. The later it is, the more it counts.
 static void add_stretches(cq_catalogue* catalogue, const melody* line, const cq_heard* notes,
                           size_t count)
 {

@@ -10,8 +10,6 @@
 
 #include "consequent/motifs.h"
 
-#include <stddef.h>
-
 enum {
   CQ_MOST_MINED_NOTES = 512, // Of a longer list, only the end is searched
   CQ_MOST_THEMES = 32,

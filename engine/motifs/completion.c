@@ -35,7 +35,7 @@ static bool matches(const opening* begun)
   return same;
 }
 
-// Scales and repeated notes begin too many things.
+// Whether the opening is a scale or one repeated note, which too many things begin with.
 static bool is_plain(const opening* begun)
 {
   bool plain = true;
@@ -46,16 +46,19 @@ static bool is_plain(const opening* begun)
   return plain;
 }
 
+// Each of these is a doubt: the theme was heard only once, the opening follows other playing
+// without a rest, its pace is changed, and it is plain. In the middle of a phrase plainness counts
+// twice.
 static bool is_sure(const cq_quoting* quoting, const opening* begun)
 {
   const cq_heard* first = begun->first;
-  const bool afresh = first == quoting->line || first[-1].note.onset + CQ_QUARTER <=
-                                                    first->note.onset - first[-1].note.length;
-  const bool in_stride = !afresh && !first->phrase_start;
+  const bool after_rest = first == quoting->line || first[-1].note.onset + CQ_QUARTER <=
+                                                        first->note.onset - first[-1].note.length;
+  const bool mid_phrase = !after_rest && !first->phrase_start;
   const bool recurs = begun->theme->heard > 1;
   const int doubts =
-      !recurs + !afresh + (begun->halves != 2) + (is_plain(begun) ? 1 + in_stride : 0);
-  return begun->count >= SURE_OPENING + doubts && (recurs || !in_stride);
+      !recurs + !after_rest + (begun->halves != 2) + (is_plain(begun) ? 1 + mid_phrase : 0);
+  return begun->count >= SURE_OPENING + doubts && (recurs || !mid_phrase);
 }
 
 // The longest opening; of those the plainest transformation, and then the most salient theme.
@@ -102,17 +105,11 @@ static bool is_exact(const opening* begun)
   return exact;
 }
 
+// The key with the gaps of its scale filled, unless the player has kept to them and the opening
+// does.
 static cq_key widened(const cq_quoting* quoting, cq_key key, const opening* begun)
 {
   return holds_opening(key, begun) ? cq_key_to_quote_in(quoting, key) : cq_key_without_gaps(key);
-}
-
-static cq_key transposed(cq_key key, int semitones)
-{
-  const unsigned up = (unsigned)cq_pitch_class(semitones);
-  key.tonic = (uint8_t)((key.tonic + up) % 12);
-  key.scale = (uint16_t)cq_classes_moved(key.scale, up);
-  return key;
 }
 
 void cq_complete(const cq_quoting* quoting, cq_quotation* quotation)
@@ -134,7 +131,7 @@ void cq_complete(const cq_quoting* quoting, cq_quotation* quotation)
       is_exact(&begun) && (quoting->key_is_fixed ? !(shift % 12) : !stays || !(shift % 12));
   quotation->key = quoting->key_is_fixed ? quoting->key
                    : stays               ? before
-                   : literal             ? transposed(theme->key, shift)
+                   : literal             ? cq_key_moved(theme->key, shift)
                                          : widened(quoting, quoting->key, &begun);
   quotation->in_bar = stop->in_bar + theme->tones[last].gap * begun.halves / 2;
   const int from = cq_key_step(quotation->key, stop->pitch);

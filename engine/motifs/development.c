@@ -2,8 +2,6 @@
 
 #include "motifs/grammar.h"
 
-#include <stdlib.h>
-
 static const double SHORTEST_SECONDS = 0.085; // Between the notes of a diminution
 
 enum {
@@ -46,8 +44,8 @@ static cq_theme choose_motif(const cq_quoting* quoting, cq_random* random)
   return chosen < MAIN_MOTIFS ? catalogue->themes[chosen] : last_phrase(quoting);
 }
 
-// Keeps the tones that begin within `room`, or the first few, and has the last one end on the beat
-// that the first began on. Returns their span.
+// Keeps the tones that begin within `room`, or the first few, and makes the last one so long that
+// they span whole beats. Returns that span.
 static cq_ticks cut_to(cq_theme* motif, cq_ticks room, cq_ticks beat)
 {
   cq_ticks onset = 0;
@@ -83,7 +81,7 @@ static int first_step(const cq_quoting* quoting, const int* steps, int count, in
   }
   const int wanted = mean_step(quoting) - sum / count;
   static const int nearest[7] = {0, -1, 0, -1, 0, -1, 1}; // By the steps above the degree
-  return wanted + nearest[((wanted - degree) % 7 + 7) % 7];
+  return wanted + nearest[cq_floor_mod(wanted - degree, 7)];
 }
 
 static bool can_diminish(const cq_theme* motif, const cq_note* like)
@@ -134,7 +132,7 @@ static void transform(const cq_quoting* quoting, cq_device device, cq_random* ra
   const int32_t from_line = device == CQ_RETROGRADE
                                 ? -place - (int32_t)span
                                 : (2 * place >= bar ? place - bar : place) * halves / 2;
-  quotation->in_bar = (from_line % bar + bar) % bar;
+  quotation->in_bar = (int32_t)cq_floor_mod(from_line, bar);
 }
 
 // Quotes the derived notes of the last phrase. Returns how many differ from the player's.

@@ -6,10 +6,9 @@ enum {
 
 void cq_quotation_add(cq_quotation* quotation, int pitch, int32_t gap)
 {
-  pitch = pitch < 0 ? cq_pitch_class(pitch) : pitch;
-  pitch -= pitch >= CQ_PITCHES ? (pitch - CQ_PITCHES + 12) / 12 * 12 : 0;
   if (quotation->count < CQ_LONGEST_QUOTATION) {
-    quotation->tones[quotation->count++] = (cq_theme_tone){gap, (uint8_t)pitch};
+    quotation->tones[quotation->count++] =
+        (cq_theme_tone){gap, (uint8_t)cq_octave_within(pitch, 0, CQ_PITCHES - 1)};
   }
 }
 

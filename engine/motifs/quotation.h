@@ -4,7 +4,6 @@
 #ifndef CQ_MOTIFS_QUOTATION_H
 #define CQ_MOTIFS_QUOTATION_H
 
-#include "consequent/base.h"
 #include "motifs/catalogue.h"
 
 enum {
