@@ -22,9 +22,9 @@ typedef enum {
 typedef struct {
   bool inverse;
   bool reversed;
+  bool varied; // Some note is altered, missing or added, as in a fugue's tonal answer
   cq_pace pace;
   cq_likeness likeness;
-  bool varied; // Some note is altered, missing or added, as in a fugue's tonal answer
 } cq_transformation;
 
 void cq_begin_motif(cq_motif_list* list, cq_motif_kind kind, float prominence);

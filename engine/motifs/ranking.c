@@ -127,9 +127,12 @@ static void add_candidates(cq_motif_list* list, const cq_layout* layout, const c
   const size_t lines = cq_find_line_starts(list, layout, starts, affordable(MOST_LINES, score));
   const size_t sections = cq_find_sections(list, layout, ranges, affordable(MOST_SECTIONS, score));
   const size_t steps = lines + sections + 2 * (size_t)search->runs;
-  cq_music_graph* graph = cq_music_graph_new(score, false, GAMMA);
-  list->failed = list->failed || !graph;
   cq_add_solo_opening(list, layout);
+  cq_music_graph* graph = cq_music_graph_new(score, false, GAMMA);
+  if (!graph) {
+    list->failed = true;
+    return;
+  }
   for (size_t step = 0; step < steps && !list->failed; ++step) {
     if (step < lines) {
       cq_add_line_from(list, layout, starts[step]);
