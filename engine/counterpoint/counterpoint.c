@@ -110,7 +110,6 @@ static void adapt(void* handle, const uint8_t* pitches)
   const size_t first = (size_t)(goal->section.notes - goal->exercise.notes);
   cq_fux_wide_faults(&goal->section, pitches + first, goal->faults);
   float costs[CQ_FUX_RULES] = {0};
-  int worst = 0;
   for (size_t note = 0; note < goal->section.count; ++note) {
     cq_faults left =
         goal->faults[note] | cq_fux_near_faults(&goal->exercise, pitches, first + note);
@@ -118,8 +117,11 @@ static void adapt(void* handle, const uint8_t* pitches)
       const int rule = __builtin_ctzll(left);
       const float weight = goal->weights[rule];
       costs[rule] += weight < CQ_FUX_STRICT ? weight * weight / goal->adapted[rule] : 0;
-      worst = costs[rule] > costs[worst] ? rule : worst;
     }
+  }
+  cq_fux_rule worst = 0;
+  for (cq_fux_rule rule = 0; rule < CQ_FUX_RULES; ++rule) {
+    worst = costs[rule] > costs[worst] ? rule : worst;
   }
   goal->adapted[worst] += costs[worst] > 0 ? goal->weights[worst] : 0;
 }
