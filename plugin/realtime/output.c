@@ -1,5 +1,7 @@
 #include "realtime/output.h"
 
+#include <string.h>
+
 // Keyswitches lie below or above these keys.
 enum {
   LOWEST_OF_MUSIC = 36,
@@ -263,12 +265,12 @@ static void send_move(void* handle, cq_ticks at, cq_expression move)
 }
 
 cq_note cq_output_shape(const cq_cue_note* note, const float controls[CQ_CONTROL_COUNT],
-                        uint8_t channel, uint8_t pitch)
+                        uint8_t channel)
 {
   cq_note shaped = {.onset = note->onset,
                     .length = note->length,
                     .channel = channel,
-                    .pitch = pitch,
+                    .pitch = note->pitch,
                     .velocity = note->velocity,
                     .member = note->member,
                     .sustain = note->sustain,
@@ -281,6 +283,10 @@ cq_note cq_output_shape(const cq_cue_note* note, const float controls[CQ_CONTROL
   if (channel != note->channel || controls[CQ_CONTROL_SHORT_KEY] >= 0 ||
       controls[CQ_CONTROL_LONG_KEY] >= 0) {
     shaped.nuance.keyswitch = 0;
+  }
+  if (note->kind != CQ_NOTE_DRUM && (note->pitch == (int)controls[CQ_CONTROL_SHORT_KEY] ||
+                                     note->pitch == (int)controls[CQ_CONTROL_LONG_KEY])) {
+    shaped.kind = CQ_NOTE_SWITCH;
   }
   return shaped;
 }
@@ -325,6 +331,22 @@ void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t progra
       (program != output->programs[channel] && send_bytes(output, bytes, sizeof(bytes)))) {
     output->programs[channel] = program;
   }
+}
+
+void cq_output_change_program(cq_output* output, uint8_t program)
+{
+  memset(output->keyswitches, 0, sizeof(output->keyswitches));
+  for (uint8_t channel = 0; channel < (uint8_t)CQ_CHANNELS; ++channel) {
+    if (output->programs[channel]) {
+      cq_output_choose_program(output, channel, program);
+    }
+  }
+}
+
+void cq_output_forget_sounds(cq_output* output)
+{
+  memset(output->programs, 0, sizeof(output->programs));
+  memset(output->keyswitches, 0, sizeof(output->keyswitches));
 }
 
 void cq_output_return_controllers(cq_output* output)

@@ -35,7 +35,8 @@ typedef struct {
   unsigned borrowed; // A bit for each channel that we have played on and not given back
   cq_moves moves;    // Of our own notes
   cq_articulation articulations[CQ_CHANNELS];
-  uint8_t programs[CQ_CHANNELS]; // Ours, from 1, while the instrument is known to have it
+  uint8_t programs[CQ_CHANNELS];    // Ours, from 1, while the instrument is known to have it
+  uint8_t keyswitches[CQ_CHANNELS]; // Likewise `short_key` or `long_key`, plus 1
 } cq_output;
 
 // For an output that is zeroed.
@@ -56,9 +57,10 @@ void cq_output_lose_key(cq_output* output, cq_key_id key, bool is_pad);
 // The player's messages may no longer come through, so releases their pedals, wheel and pressure.
 void cq_output_abandon_controllers(cq_output* output);
 
-// A cue's note as it is to sound, on a channel and at a pitch that the controls may have changed.
+// A cue's note as it is to sound on a channel. Its kind is CQ_NOTE_SWITCH if it would hit
+// `short_key` or `long_key`.
 cq_note cq_output_shape(const cq_cue_note* note, const float controls[CQ_CONTROL_COUNT],
-                        uint8_t channel, uint8_t pitch);
+                        uint8_t channel);
 
 // Sends a note's keyswitch, and starts its pedal and its curves in `moves`. Strike its key next.
 void cq_output_express(cq_output* output, const cq_note* note);
@@ -71,6 +73,12 @@ void cq_output_release(cq_output* output, cq_key_id key);
 
 // Sends a program, counted from 1, unless it is 0 or the channel has it.
 void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t program);
+
+// Sends a new program to each channel that has one of ours.
+void cq_output_change_program(cq_output* output, uint8_t program);
+
+// From now on, no channel is known to have our program or keyswitch.
+void cq_output_forget_sounds(cq_output* output);
 
 // Gives the player their controllers back, on each channel where no note of ours sounds.
 void cq_output_return_controllers(cq_output* output);

@@ -70,27 +70,8 @@ static void void_cues(cq_player* player)
   player->played_until[false] = player->played_until[true] = INT64_MIN;
   player->waiting.first = player->waiting.end = 0;
   player->bass.of_band = false;
-
   // What comes next may be recorded or exported by itself, so it sets the instrument up afresh.
-  player->articulations = (cq_keys){0};
-  memset(player->output->programs, 0, sizeof(player->output->programs));
-}
-
-// Call it before the rules hear the event.
-static void follow_instrument_controls(cq_player* player, cq_control id, float value)
-{
-  if (player->rules.controls[id] == value ||
-      (id != CQ_CONTROL_PROGRAM && id != CQ_CONTROL_SHORT_KEY && id != CQ_CONTROL_LONG_KEY)) {
-    return;
-  }
-  player->articulations = (cq_keys){0};
-  const float program =
-      id == CQ_CONTROL_PROGRAM ? value : player->rules.controls[CQ_CONTROL_PROGRAM];
-  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
-    if (player->output->programs[channel]) {
-      cq_output_choose_program(player->output, (uint8_t)channel, (uint8_t)program);
-    }
-  }
+  cq_output_forget_sounds(player->output);
 }
 
 // Queues the notes that are due from a frame on, all of them `shift` later than the cue has them.
@@ -131,8 +112,9 @@ void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event)
   const bool moves = event->type == CQ_EVENT_TRANSPORT;
   const bool opens = moves && player->opening.count &&
                      cq_cue_is_rolled(&player->rules, &player->opening, &event->transport);
-  if (event->type == CQ_EVENT_CONTROL) {
-    follow_instrument_controls(player, event->control.id, event->control.value);
+  if (event->type == CQ_EVENT_CONTROL && event->control.id == CQ_CONTROL_PROGRAM &&
+      event->control.value != player->rules.controls[CQ_CONTROL_PROGRAM]) {
+    cq_output_change_program(player->output, (uint8_t)event->control.value);
   }
   const cq_cue_effect effect = cq_cue_rules_hear(&player->rules, event);
   follow_chords(player, frame, event);
@@ -386,17 +368,12 @@ static void articulate(cq_player* player, uint8_t channel, const cq_waiting_note
   const bool is_short =
       next->note.length * cq_seconds_per_tick(player->clock->tempo) < short_note_seconds;
   const int wanted = control(player, is_short ? CQ_CONTROL_SHORT_KEY : CQ_CONTROL_LONG_KEY);
-  const int other = control(player, is_short ? CQ_CONTROL_LONG_KEY : CQ_CONTROL_SHORT_KEY);
-  if (wanted < 0 || next->of_band || next->note.kind == CQ_NOTE_DRUM) {
-    return;
-  }
+  uint8_t* last = &player->output->keyswitches[channel];
   note.key = cq_key_id_of(channel, (uint8_t)wanted);
   note.source.note.role = CQ_ROLE_SWITCH;
-  if (!cq_keys_has(&player->articulations, note.key) && sound(player, note, keyswitch_velocity)) {
-    if (other >= 0) {
-      cq_keys_set(&player->articulations, cq_key_id_of(channel, (uint8_t)other), false);
-    }
-    cq_keys_set(&player->articulations, note.key, true);
+  if (wanted >= 0 && wanted + 1 != *last && !next->of_band && next->note.kind != CQ_NOTE_DRUM &&
+      sound(player, note, keyswitch_velocity)) {
+    *last = (uint8_t)(wanted + 1);
   }
 }
 
@@ -408,14 +385,10 @@ static void strike(cq_player* player, cq_frames frame, const cq_waiting_note* ne
   const uint8_t program = next->of_band || (note->program && !control(player, CQ_CONTROL_CHANNEL))
                               ? note->program
                               : (uint8_t)control(player, CQ_CONTROL_PROGRAM);
-  const int pitch = note->pitch;
-  const cq_note shaped = cq_output_shape(note, player->rules.controls, channel, (uint8_t)pitch);
+  const cq_note shaped = cq_output_shape(note, player->rules.controls, channel);
   const cq_sounding_note sounding = {cq_key_id_of(cq_note_played_channel(&shaped), shaped.pitch),
                                      frame, note->onset + note->length, *next, false};
-  const bool is_keyswitch =
-      note->kind != CQ_NOTE_DRUM && (pitch == control(player, CQ_CONTROL_SHORT_KEY) ||
-                                     pitch == control(player, CQ_CONTROL_LONG_KEY));
-  if (!is_keyswitch && cq_clock_frame(player->clock, sounding.end) > frame) {
+  if (cq_note_is_music(&shaped) && cq_clock_frame(player->clock, sounding.end) > frame) {
     cq_output_choose_program(player->output, channel, program);
     articulate(player, channel, next, sounding);
     cq_output_express(player->output, &shaped);

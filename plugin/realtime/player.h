@@ -36,7 +36,6 @@ typedef struct {
   cq_ticks played_until[2];   // Just after the last note that we struck, as written. By `of_band`
   cq_waiting_note bass;       // The band's last, or with no `of_band` none
   cq_frames chord_check;      // When to see that the notes which sound still have the right chord
-  cq_keys articulations;      // The keyswitch that each channel had last
 
   cq_cue opening; // The one that awaits a roll, if it has notes
   cq_cue cue;     // Room to read one into
