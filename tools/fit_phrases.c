@@ -13,8 +13,8 @@
 #include <stdlib.h>
 
 enum {
-  MOST_PIECES = 4000,
-  NOTES_HEARD = 1500000,
+  MOST_PIECES = 6000,
+  NOTES_HEARD = 6000000,
 };
 
 typedef struct {
@@ -22,42 +22,23 @@ typedef struct {
   const cq_truth* truth; // Of the piece being heard, by tag
 } fit;
 
-static void add_cues(float* gradient, const cq_cues* cues, double amount)
-{
-  for (uint32_t i = 0; i < cues->count; ++i) {
-    gradient[cues->of[i]] += (float)amount;
-  }
-}
-
-// The cues expected given the true decision, less those expected without it.
-static void see(void* context, const cq_heard* heard, const cq_phrase_history* history,
-                const cq_phrase_window* window)
+CQ_WIDE static void see(void* context, const cq_heard* heard, const float* cues)
 {
   fit* fitted = context;
-  if (window->notes[0]->afresh) {
-    return;
-  }
-  cq_phrase_lattice lattice;
-  const double chance = cq_phrase_search(history, window, fitted->trainer.weights, &lattice);
+  const cq_perceptron network = cq_phrase_network(fitted->trainer.weights);
+  cq_hidden_layer hidden;
+  float log_odds = 0;
+  cq_perceptron_run(network, cues, &hidden, &log_odds);
   const bool starts = fitted->truth[heard->tag].phrase_start == 1;
-  const double true_chance = CQ_MAX(starts ? chance : 1.0 - chance, 1e-9);
-  double reaching[CQ_PHRASE_NODES + 1] = {1.0 / lattice.onward[0]};
-  for (int from = 0; from < lattice.count; ++from) {
-    for (int to = from + 1; to <= lattice.count; ++to) {
-      const double surprise = from ? 1.0 : ((to == 1) == starts) / true_chance - 1.0;
-      const double odds = reaching[from] * lattice.odds[from][to] * surprise;
-      reaching[to] += odds;
-      add_cues(fitted->trainer.gradient, &lattice.phrases[from][to], odds * lattice.onward[to]);
-      add_cues(fitted->trainer.gradient, &lattice.starts[to], odds * lattice.onward[to]);
-    }
-  }
+  const float slope = (float)starts - 1 / (1 + expf(-log_odds));
+  trainer_backpropagate(network, cues, &hidden, &slope, fitted->trainer.gradient);
 }
 
 // The listener's segments already hold its phrases, so they are found again without them.
 static void segment_again(heard_piece* piece)
 {
   static cq_segment_finder finder;
-  cq_segment_finder_init(&finder);
+  finder = (cq_segment_finder){0};
   cq_heard* found = piece->notes;
   for (uint32_t i = 0; i <= piece->count; ++i) {
     if (i < piece->count) {
@@ -67,13 +48,13 @@ static void segment_again(heard_piece* piece)
     } else {
       cq_segment_finder_flush(&finder);
     }
-    while (cq_segment_finder_next(&finder, found)) {
+    while (cq_heard_queue_next(&finder.queue, found)) {
       ++found;
     }
   }
 }
 
-// Each German song as written and with one other touch. A few chorales, Chinese songs and jazz
+// Each German song as written and with three other touches. A few chorales, Chinese songs and jazz
 // solos keep the weights from suiting those alone.
 static size_t gather(heard_piece* pieces)
 {
@@ -82,7 +63,7 @@ static size_t gather(heard_piece* pieces)
     size_t stride;
     size_t versions;
   } sets[] = {
-      {"essen", 1, 2}, {"china", 4, 1}, {"chorales-satb", 6, 1}, {"styles/jazz-solos", 3, 1}};
+      {"essen", 1, 4}, {"china", 3, 1}, {"chorales-satb", 2, 1}, {"styles/jazz-solos", 2, 1}};
   size_t count = 0;
   for (size_t set = 0; set < CQ_COUNT(sets); ++set) {
     cq_corpus corpus = cq_corpus_open(sets[set].name);
@@ -90,7 +71,7 @@ static size_t gather(heard_piece* pieces)
       for (size_t version = 0; version < sets[set].versions; ++version) {
         if (!cq_corpus_is_test(&corpus, i) && count < MOST_PIECES) {
           const heard_touch touch =
-              version ? (heard_touch)(1 + i % (TOUCHES - 1)) : TOUCH_AS_WRITTEN;
+              version ? (heard_touch)(1 + (i + version) % (TOUCHES - 1)) : TOUCH_AS_WRITTEN;
           pieces[count] = heard_piece_read(&corpus, i, true, touch);
           segment_again(&pieces[count++]);
         }
@@ -105,24 +86,24 @@ int main(void)
 {
   static heard_piece pieces[MOST_PIECES];
   static cq_phrase_finder finder;
-  fit fitted = {.trainer = trainer_new(CQ_PHRASE_CUES, TRAINER_ADAGRAD, 0.003F)};
+  fit fitted = {.trainer = trainer_new(CQ_PHRASE_WEIGHTS, TRAINER_ADAM, 0.05F)};
   const size_t count = gather(pieces);
   cq_random random = {1};
+  trainer_randomise(fitted.trainer.weights, CQ_PHRASE_WEIGHTS, 0.1F, &random);
+  const cq_fitting fitting = {fitted.trainer.weights, see, &fitted};
   for (size_t notes = 0; notes < NOTES_HEARD;) {
     const heard_piece* piece = &pieces[cq_random_below(&random, count)];
     cq_heard* found = heard_allocate(piece->count, sizeof(cq_heard));
-    cq_phrase_finder_init(&finder);
-    finder.weights = fitted.trainer.weights;
-    finder.watcher = (cq_phrase_watcher){see, &fitted};
+    finder = (cq_phrase_finder){.fitting = &fitting};
     fitted.truth = piece->truth;
     phrases_find(&finder, piece->notes, piece->count, found);
-    const float rate = 0.3F * (1.0F - (float)notes / NOTES_HEARD);
+    const float rate = 0.004F * (1.0F - (float)notes / NOTES_HEARD);
     trainer_step(&fitted.trainer, rate);
     notes += piece->count;
     free(found);
   }
   table_write("perception/phrases/phrase_weights", "fit_phrases", fitted.trainer.weights,
-              CQ_PHRASE_CUES, 2);
+              CQ_PHRASE_WEIGHTS, 3);
   trainer_free(&fitted.trainer);
   for (size_t i = 0; i < count; ++i) {
     heard_piece_free(&pieces[i]);

@@ -2,7 +2,7 @@
 
 #include "band/recent_keys.h"
 #include "memory/recall.h"
-#include "perception/form/cycle.h"
+#include "perception/form/form.h"
 
 enum {
   USUAL_SECTION = 8,

@@ -64,7 +64,7 @@ static void finish_batch(learner_state* learner, batch* due)
 
 static void take_segmented(learner_state* learner, batch* due)
 {
-  while (cq_segment_finder_next(&learner->segments, &due->notes[due->count])) {
+  while (cq_heard_queue_next(&learner->segments.queue, &due->notes[due->count])) {
     cq_heard* heard = &due->notes[due->count++];
     heard->segment_start |= heard->phrase_start;
     // Motifs are the tune's. What accompanies it is learnt as figures.
@@ -84,7 +84,7 @@ static void end_piece(learner_state* learner, batch* due)
   finish_batch(learner, due);
   due->status = cq_first_fault(due->status, cq_model_end_piece(learner->model));
   cq_miner_flush(&learner->miner);
-  cq_segment_finder_init(&learner->segments);
+  learner->segments = (cq_segment_finder){0};
 }
 
 static bool is_open(const cq_journal* journal, size_t take)
@@ -177,7 +177,7 @@ static learner_state* new_learner(cq_memory* memory)
     free(learner);
     return NULL;
   }
-  cq_segment_finder_init(&learner->segments);
+  learner->segments = (cq_segment_finder){0};
   cq_habits_study_in_steps(learner->model->habits);
   learner->faded = faded_notes(memory);
   if (closed > learner->faded) {

@@ -1,15 +1,13 @@
 // MusiCog's perception module: hears voices, roles, chords, segments, key and phrases in notes.
 //
-// It is a chain of finders of one shape. Each is a flat struct with `init`, `hear`, `flush` and
-// `next`, holds a note back for a few seconds at most while it fills in its fields of cq_heard,
-// and keeps the notes' order. Work for each note is bounded, and only `new` allocates.
+// It is a chain of finders (see heard_queue.h). Each holds a note back for a few seconds at most
+// while it fills in its fields of cq_heard. Work for each note is bounded, and only `new`
+// allocates.
 
 #ifndef CQ_PERCEPTION_LISTENER_H
 #define CQ_PERCEPTION_LISTENER_H
 
-#include "perception/phrases/predictability.h"
-
-#include <stddef.h>
+#include "perception/phrases/segment_finder.h"
 
 typedef struct cq_listener cq_listener;
 

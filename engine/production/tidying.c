@@ -57,7 +57,7 @@ static void hear_ourselves(cq_segment_finder* segments, cq_phrase* phrase)
 {
   uint32_t begun = 0;
   size_t settled = 0;
-  cq_segment_finder_init(segments);
+  *segments = (cq_segment_finder){0};
   for (size_t i = 0; i <= phrase->count; ++i) {
     if (i < phrase->count) {
       cq_heard heard = phrase->notes[i];
@@ -72,7 +72,7 @@ static void hear_ourselves(cq_segment_finder* segments, cq_phrase* phrase)
     } else {
       cq_segment_finder_flush(segments);
     }
-    for (cq_heard heard; cq_segment_finder_next(segments, &heard);) {
+    for (cq_heard heard; cq_heard_queue_next(&segments->queue, &heard);) {
       heard.segment_start = heard.segment_start || heard.phrase_start;
       phrase->notes[settled++] = heard;
     }
@@ -96,14 +96,14 @@ void cq_phrase_enter(cq_phrase* phrase, cq_ticks entry, int32_t in_bar, cq_ticks
 void cq_phrase_hear_chords(cq_phrase* phrase, cq_chord_finder* finder)
 {
   size_t settled = 0;
-  cq_chord_finder_init(finder);
+  *finder = (cq_chord_finder){0};
   for (size_t i = 0; i <= phrase->count; ++i) {
     if (i < phrase->count) {
       cq_chord_finder_hear(finder, &phrase->notes[i]);
     } else {
       cq_chord_finder_flush(finder);
     }
-    for (cq_heard heard; cq_chord_finder_next(finder, &heard); ++settled) {
+    for (cq_heard heard; cq_heard_queue_next(&finder->queue, &heard); ++settled) {
       phrase->notes[settled].chord = heard.chord;
       phrase->notes[settled].in_chord = heard.in_chord;
     }

@@ -8,31 +8,15 @@
 
 // The rows of c that stay in the first cache while b streams past.
 #define ROWS_AT_ONCE 8
+// A logit beyond this makes no difference, and would overflow.
+#define STRONGEST 60.0F
 #define LEAK 0.2F
 // Each gradient is clipped to this by itself, as the author does.
 #define STEEPEST 1.0F
 
-// The C library's expf is not vectorised, and differs between machines. This is accurate to a few
-// parts in ten million.
-CQ_INLINE float exponential(float x)
-{
-  const float rounder = 0x1.8p23F;
-  x = CQ_CLAMP(x, -60.0F, 60.0F);
-  const float shifted = x * 1.44269504F + rounder;
-  const float r = x - (shifted - rounder) * 0.693147181F;
-  const float tail = 0.166665053F + r * (0.0419175072F + r * 0.00836914849F);
-  const float near_one = 1.0F + r * (1.0F + r * (0.499988693F + r * tail));
-  uint32_t bits = 0;
-  memcpy(&bits, &shifted, sizeof(bits));
-  bits = (bits + 127U) << 23U;
-  float power = 0.0F;
-  memcpy(&power, &bits, sizeof(power));
-  return near_one * power;
-}
-
 CQ_INLINE float sigmoid(float x)
 {
-  return 1.0F / (1.0F + exponential(-x));
+  return 1.0F / (1.0F + cq_exp(CQ_CLAMP(-x, -STRONGEST, STRONGEST)));
 }
 
 CQ_INLINE float fast_tanh(float x)
@@ -205,7 +189,7 @@ CQ_WIDE float cq_kernel_odds(const float* logits, float* odds, size_t count)
     best = CQ_MAX(best, logits[i]);
   }
   for (size_t i = 0; i < count; ++i) {
-    odds[i] = exponential(logits[i] - best);
+    odds[i] = cq_exp(CQ_MAX(logits[i] - best, -STRONGEST));
   }
   return best;
 }

@@ -9,6 +9,7 @@
 
 #include "support/vectors.h"
 
+#include <math.h>
 #include <stddef.h>
 
 enum {
@@ -73,6 +74,18 @@ CQ_INLINE void cq_perceptron_run(cq_perceptron net, const float* inputs, cq_hidd
   for (int output = 0; output < net.outputs; ++output) {
     outputs[output] = cq_perceptron_output(net, hidden, output);
   }
+}
+
+// For inputs: maps any number into (-1, 1), reaching a half at `half`.
+static inline float cq_squash(float value, float half)
+{
+  return value / (fabsf(value) + half);
+}
+
+// For inputs: compares two amounts, from -1 to 1, with 0 where they are equal.
+static inline float cq_contrast(float a, float b)
+{
+  return (a - b) / (a + b + 1);
 }
 
 // Turns scores into probabilities, in place.

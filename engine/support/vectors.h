@@ -5,6 +5,7 @@
 #define CQ_SUPPORT_VECTORS_H
 
 #include <stdint.h>
+#include <string.h>
 
 // A CQ_WIDE function is compiled twice, with all that it calls in its file, and the loader picks
 // the AVX2 version where the processor has it. This needs GCC and glibc, and crashes under
@@ -62,6 +63,23 @@ CQ_INLINE float cq_vector_greatest(cq_vector value)
     greatest = value[n] > greatest ? value[n] : greatest;
   }
   return greatest;
+}
+
+// The C library's expf is not vectorised, and differs between machines. This is accurate to a few
+// parts in ten million, and takes numbers from -80 to 80.
+CQ_INLINE float cq_exp(float x)
+{
+  const float rounder = 0x1.8p23F;
+  const float shifted = x * 1.44269504F + rounder;
+  const float r = x - (shifted - rounder) * 0.693147181F;
+  const float tail = 0.166665053F + r * (0.0419175072F + r * 0.00836914849F);
+  const float near_one = 1.0F + r * (1.0F + r * (0.499988693F + r * tail));
+  uint32_t bits = 0;
+  memcpy(&bits, &shifted, sizeof(bits));
+  bits = (bits + 127U) << 23U;
+  float power = 0.0F;
+  memcpy(&power, &bits, sizeof(power));
+  return near_one * power;
 }
 
 // Adds a vector that is number `v` of its array.

@@ -184,14 +184,14 @@ TEST(any_notes_come_out_in_order_and_give_a_sheet_without_gaps)
   static cq_chord_finder finder;
   for (uint64_t seed = 0; seed < 16; ++seed) {
     stray_notes(seed, notes, COUNT);
-    cq_chord_finder_init(&finder);
+    finder = (cq_chord_finder){0};
     size_t out = 0;
     for (size_t i = 0; i < COUNT; ++i) {
       cq_chord_finder_hear(&finder, &notes[i]);
       if (i + 1 == COUNT || (seed % 4 > 1 && i % 37 == 0)) {
         cq_chord_finder_flush(&finder);
       }
-      for (; out <= i && cq_chord_finder_next(&finder, &notes[out]); ++out) {
+      for (; out <= i && cq_heard_queue_next(&finder.queue, &notes[out]); ++out) {
         const cq_chord chord = notes[out].chord;
         assert_int_equal(notes[out].tag, out);
         assert_true(chord.root < 12 && chord.bass < 12 && chord.quality < CQ_QUALITIES);

@@ -36,13 +36,12 @@ static piece typed(const char* text)
 
 static piece found_in(piece music)
 {
-  cq_key_finder finder;
-  cq_key_finder_init(&finder);
+  cq_key_finder finder = {0};
   size_t out = 0;
   for (size_t i = 0; i < music.count; ++i) {
     const cq_note note = music.notes[i].note;
     cq_key_finder_hear(&finder, &music.notes[i]);
-    while (cq_key_finder_next(&finder, &music.notes[out])) {
+    while (cq_heard_queue_next(&finder.queue, &music.notes[out])) {
       ++out;
     }
     const double waited =
@@ -50,7 +49,7 @@ static piece found_in(piece music)
     assert_true(waited < (out == 0 && music.notes[0].role != CQ_ROLE_MELODY ? 7 : 3));
   }
   cq_key_finder_flush(&finder);
-  while (cq_key_finder_next(&finder, &music.notes[out])) {
+  while (cq_heard_queue_next(&finder.queue, &music.notes[out])) {
     ++out;
   }
   assert_int_equal(out, music.count);

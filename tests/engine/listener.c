@@ -307,11 +307,11 @@ TEST(voices_are_settled_within_two_seconds)
   music_add(&piece, 1, 0, MOZART_40);
   music_add(&piece, 2, 0, "r C5*3 Bb4 G4+Bb4+D5*3 r F5 A4*5 C5 r Eb5*2 D4+F4*6 r A4 G5*9");
   music_sort(&piece);
-  cq_voice_finder_init(&finder);
+  finder = (cq_voice_finder){0};
   size_t taken = 0;
   for (size_t i = 0; i < piece.count; ++i) {
     cq_voice_finder_hear(&finder, &(cq_heard){.note = piece.notes[i]});
-    for (cq_heard heard; cq_voice_finder_next(&finder, &heard);) {
+    for (cq_heard heard; cq_heard_queue_next(&finder.queue, &heard);) {
       ++taken;
     }
     assert_true(piece.notes[i].onset - piece.notes[taken].onset < 4 * CQ_QUARTER);

@@ -118,14 +118,14 @@ TEST(any_notes_come_out_in_order_within_four_seconds)
   static cq_phrase_finder finder;
   for (uint64_t seed = 0; seed < 40; ++seed) {
     stray_notes(seed, notes, MOST);
-    cq_phrase_finder_init(&finder);
+    finder = (cq_phrase_finder){0};
     size_t out = 0;
     for (size_t i = 0; i < MOST; ++i) {
       cq_phrase_finder_hear(&finder, &notes[i]);
       if (i + 1 == MOST) {
         cq_phrase_finder_flush(&finder);
       }
-      for (cq_heard heard; cq_phrase_finder_next(&finder, &heard); ++out) {
+      for (cq_heard heard; cq_heard_queue_next(&finder.queue, &heard); ++out) {
         assert_int_equal(heard.tag, out);
         assert_true(heard.phrase_start ? heard.segment_start && !heard.under_chord
                                        : !heard.voice_start);

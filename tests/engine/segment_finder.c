@@ -11,7 +11,7 @@
 static const char* segments(music* piece, const cq_predictability* memory)
 {
   static cq_segment_finder finder;
-  cq_segment_finder_init(&finder);
+  finder = (cq_segment_finder){0};
   cq_heard* next = piece->heard;
   for (size_t i = 0; i <= piece->count; ++i) {
     if (i < piece->count) {
@@ -20,7 +20,7 @@ static const char* segments(music* piece, const cq_predictability* memory)
     } else {
       cq_segment_finder_flush(&finder);
     }
-    while (cq_segment_finder_next(&finder, next)) {
+    while (cq_heard_queue_next(&finder.queue, next)) {
       ++next;
     }
   }

@@ -8,7 +8,7 @@ void phrases_find(cq_phrase_finder* finder, const cq_heard* notes, size_t count,
     } else {
       cq_phrase_finder_flush(finder);
     }
-    while (cq_phrase_finder_next(finder, found)) {
+    while (cq_heard_queue_next(&finder->queue, found)) {
       ++found;
     }
   }

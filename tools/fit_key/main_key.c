@@ -3,6 +3,7 @@
 #include "tools/fit_key/fit.h"
 
 #include "perception/key/main_key.h"
+#include "tests/support/hearing.h"
 #include "tools/support/table.h"
 #include "tools/support/trainer.h"
 
@@ -26,13 +27,15 @@ static tallied tally(const cq_heard* notes, size_t count, int true_key)
 
 static size_t keep_top_voice(heard_piece* piece)
 {
+  cq_note* tune = heard_allocate(piece->count, sizeof *tune);
   size_t count = 0;
   for (size_t i = 0; i < piece->count; ++i) {
     if (piece->truth[i].voice == 1) {
-      piece->notes[count] = (cq_heard){.note = piece->notes[i].note, .voice_start = count == 0};
-      ++count;
+      tune[count++] = piece->notes[i].note;
     }
   }
+  hear_notes(tune, count, piece->notes);
+  free(tune);
   return count;
 }
 

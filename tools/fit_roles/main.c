@@ -15,7 +15,7 @@
 #include <string.h>
 
 enum {
-  ROUNDS = 70,
+  ROUNDS = 110,
   EXAMPLES = 100000, // In each round
   BATCH = 64,
 };
@@ -31,7 +31,7 @@ typedef struct {
   size_t count;
 } collection;
 
-static void collect(void* context, const cq_heard* heard, const float cues[CQ_ROLE_CUES])
+static void collect(void* context, const cq_heard* heard, const float* cues)
 {
   collection* all = context;
   if (all->count < EXAMPLES) {
@@ -45,19 +45,18 @@ static void hear_excerpt(collection* all, const float* weights)
 {
   static cq_voice_finder voices;
   static cq_role_finder roles;
-  cq_voice_finder_init(&voices);
-  cq_role_finder_init(&roles);
-  roles.weights = weights;
-  roles.watcher = (cq_role_watcher){collect, all};
+  voices = (cq_voice_finder){0};
+  const cq_fitting fitting = {weights, collect, all};
+  roles = (cq_role_finder){.fitting = &fitting};
   for (uint32_t i = 0; i <= all->music.count; ++i) {
     if (i < all->music.count) {
       cq_voice_finder_hear(&voices, &(cq_heard){.note = all->music.notes[i].note, .tag = i});
     } else {
       cq_voice_finder_flush(&voices);
     }
-    for (cq_heard heard; cq_voice_finder_next(&voices, &heard);) {
+    for (cq_heard heard; cq_heard_queue_next(&voices.queue, &heard);) {
       cq_role_finder_hear(&roles, &heard);
-      while (cq_role_finder_next(&roles, &heard)) {
+      while (cq_heard_queue_next(&roles.queue, &heard)) {
       }
     }
   }

@@ -45,6 +45,7 @@ static struct {
      .share = 5,
      .labelling = BY_FIRST_TRACK,
      .bass_is_a_line = true},
+    {.set = "styles/jazz-solos", .share = 3, .labelling = BY_FIRST_TRACK},
     {.set = "styles/japanese", .share = 2, .labelling = BY_FIRST_TRACK},
 };
 

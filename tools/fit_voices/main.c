@@ -24,7 +24,7 @@ static const float DECAY = 0.02F;
 static const float OWN_MISTAKES = 0.2F;
 
 enum {
-  EXCERPTS = 8000,
+  EXCERPTS = 24000,
   PASSAGE_NOTES = 48,
   LONGEST_PASSAGE = PASSAGE_NOTES + CQ_STRANDS,
 };
@@ -33,7 +33,6 @@ enum {
 typedef struct {
   cq_strand_search search;
   cq_strand_search before[LONGEST_PASSAGE];
-  cq_strand_move moves[LONGEST_PASSAGE][CQ_MOST_STRAND_MOVES];
 } trace;
 
 typedef struct {
@@ -70,35 +69,39 @@ static void step(trace* path, const passage* at, const excerpt* music, const tra
     cq_strand_search_begin(search, group);
   }
   path->before[at->count] = *search;
-  cq_strand_move* moves = path->moves[at->count];
-  const size_t count =
-      cq_strand_search_propose(search, group, &at->figures[at->count], state->weights, moves);
-  for (cq_strand_move* move = moves; move < moves + count; ++move) {
-    const cq_strand* strand = &search->readings[move->reading].strands[move->strand];
-    move->score += lure * cost(music, strand, search->notes);
+  cq_strand_scores scores;
+  cq_strand_search_score(search, group, &at->figures[at->count], state->weights, &scores);
+  for (uint64_t left = scores.open; left; left &= left - 1) {
+    const int strand = __builtin_ctzll(left);
+    scores.scores[strand] += lure * cost(music, &search->pool[strand], search->notes);
   }
-  cq_strand_search_advance(search, group, figures, moves, count);
+  cq_strand_search_advance(search, group, figures, &scores);
 }
 
 // Adds the gradient of the best reading's score, and returns that score as fear would have it.
-static float trace_back(trainer* state, const passage* at, const trace* path, const excerpt* music,
-                        float sign)
+CQ_WIDE static float trace_back(trainer* state, const passage* at, const trace* path,
+                                const excerpt* music, float sign)
 {
   const cq_perceptron network = cq_strand_network(state->weights);
   float total = 0;
-  for (size_t i = at->count, reading = 0; i--;) {
-    const cq_strand_move move = path->moves[i][reading];
-    const cq_strand* strands = path->before[i].readings[move.reading].strands;
-    float cues[CQ_STRAND_CUES];
+  const cq_reading* reading = path->search.readings;
+  for (size_t i = at->count; i--;) {
+    const cq_strand_search* search = &path->before[i];
     const cq_onset_group* group = &at->groups[i];
-    cq_strand_own_cues(&strands[move.strand], &group->strikes[group->index], &at->figures[i], cues);
-    cq_strand_other_cues(strands, move.strand, group, cues);
+    const cq_strand* strand = &search->pool[reading->extended];
+    float cues[CQ_STRAND_CUES];
+    // The search scores a strand in the best reading that has it, which here depends on the lure.
+    // To learn from that would give the answer away, so the cues are those of this very reading.
+    const uint64_t strands = search->readings[reading->parent].strands;
+    const cq_note_texture texture = cq_texture_cues(search->pool, strands, group, cues);
+    cq_strand_cues(strand, search->pool, strands & ~(UINT64_C(1) << reading->extended), group,
+                   texture, &at->figures[i], cues);
     cq_hidden_layer hidden;
     float score = 0;
     cq_perceptron_run(network, cues, &hidden, &score);
-    total += score + FEAR * cost(music, &strands[move.strand], path->before[i].notes);
+    total += score + FEAR * cost(music, strand, search->notes);
     trainer_backpropagate(network, cues, &hidden, &sign, state->gradient);
-    reading = move.reading;
+    reading = &search->readings[reading->parent];
   }
   return total;
 }
@@ -118,7 +121,7 @@ static void learn(trainer* state, const excerpt* music, cq_random* random, float
 {
   static passage at;
   memset(at.figures, 0, sizeof *at.figures);
-  cq_strand_search_init(&at.hope.search);
+  at.hope.search = (cq_strand_search){0};
   for (size_t next = 0; next < music->count;) {
     at.hope.search.count = 1;
     at.fear.search = at.hope.search;

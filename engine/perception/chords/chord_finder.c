@@ -1,20 +1,12 @@
 #include "perception/chords/chord_finder.h"
 
 #include "consequent/base.h"
-#include "perception/chords/voicing.h"
-
-#include <string.h>
 
 enum {
   STEPS_AHEAD = 2, // Of the next bar, before a bar is decided
   // The steps that are kept must hold the undecided, one before them and the last two.
   MOST_UNDECIDED = CQ_KEPT_STEPS - 3,
 };
-
-void cq_chord_finder_init(cq_chord_finder* finder)
-{
-  memset(finder, 0, sizeof *finder);
-}
 
 // Whether the oldest waiting note, which comes just before a chord, is a part of that chord: it is
 // tied over into it, or struck in a chord that fits the new harmony better than the old.
@@ -81,8 +73,8 @@ static void settle(cq_chord_finder* finder, const cq_timed_chord* next, cq_ticks
 static void decide(cq_chord_finder* finder, uint32_t end)
 {
   cq_labelled_span spans[CQ_KEPT_STEPS];
-  const int count = cq_chord_search_decide(&finder->search, &finder->steps, end, spans);
-  for (const cq_labelled_span* each = spans; each < spans + count; ++each) {
+  for (int i = cq_chord_search_decide(&finder->search, &finder->steps, end, spans); i--;) {
+    const cq_labelled_span* each = &spans[i];
     cq_span span;
     cq_span_of_steps(&span, &finder->steps, each->first, each->end);
     const cq_step* first = cq_steps_at(&finder->steps, each->first);
@@ -166,9 +158,4 @@ void cq_chord_finder_flush(cq_chord_finder* finder)
     decide(finder, finder->search.reached);
   }
   settle(finder, &finder->last, INT64_MAX);
-}
-
-bool cq_chord_finder_next(cq_chord_finder* finder, cq_heard* heard)
-{
-  return cq_heard_queue_next(&finder->queue, heard);
 }

@@ -22,11 +22,7 @@ typedef struct {
   cq_timed_chord last; // The last that was decided
 } cq_chord_finder;
 
-void cq_chord_finder_init(cq_chord_finder* finder);
-
-// Take every note that `next` has after each call of `hear` or `flush`.
 void cq_chord_finder_hear(cq_chord_finder* finder, const cq_heard* heard);
 void cq_chord_finder_flush(cq_chord_finder* finder);
-bool cq_chord_finder_next(cq_chord_finder* finder, cq_heard* heard);
 
 #endif

@@ -68,4 +68,7 @@ static inline int cq_span_input(int sound, int above_root)
 void cq_span_score(const cq_span* span, const float* weights, cq_hidden_layer hidden[12],
                    float scores[CQ_CHORD_LABELS]);
 
+// Adds the bass and the tones that the span shows to a chord that has its root and quality.
+cq_chord cq_chord_as_played(cq_chord chord, const cq_span* span);
+
 #endif

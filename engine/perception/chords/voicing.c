@@ -1,4 +1,6 @@
-#include "perception/chords/voicing.h"
+// Reads from a span how its chord was played: over which bass, with which tones, or only implied.
+
+#include "perception/chords/span.h"
 
 // The pitch classes that have more than some amount of a sound.
 static unsigned classes_over(const cq_span* span, int sound, float amount)

@@ -1,4 +1,6 @@
-#include "perception/form/cycle.h"
+// Finds the chords that a piece is going round: a blues, an AABA or any other loop.
+
+#include "perception/form/form.h"
 
 #include "consequent/base.h"
 

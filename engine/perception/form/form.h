@@ -8,7 +8,11 @@
 #ifndef CQ_PERCEPTION_FORM_FORM_H
 #define CQ_PERCEPTION_FORM_FORM_H
 
-#include "music/chart.h"
+#include "perception/form/outline.h"
+
+enum {
+  CQ_BLUES_BARS = 12
+};
 
 typedef enum {
   CQ_NO_CYCLE,
@@ -28,10 +32,16 @@ typedef struct {
 // second time round.
 cq_cycle cq_form_cycle(const cq_chart* chart, int32_t end);
 
+// The same, but `start` counts the outline's bars.
+cq_cycle cq_outline_cycle(const cq_outline* outline);
+
+// Whether the twelve bars from `start` on, which must all be there, have the chords of a blues.
+bool cq_outline_has_blues(const cq_outline* outline, int start);
+
 // Which bar of a cycle any bar is, past or future, counting from 0.
 static inline int32_t cq_cycle_place(cq_cycle cycle, int32_t bar)
 {
-  return (int32_t)(bar - cycle.start - cq_floor_to(bar - cycle.start, cycle.bars));
+  return (int32_t)cq_floor_mod(bar - cycle.start, cycle.bars);
 }
 
 // The earlier place that the music is likeliest to go on from.

@@ -1,9 +1,7 @@
 #include "perception/form/sections.h"
 
 #include "consequent/base.h"
-#include "perception/form/cycle.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -15,36 +13,6 @@ typedef struct {
   float sums[CQ_CHART_BARS + 1];
   int count;
 } diagonal;
-
-// The interval between the first roots of two bars, if the bars around them keep to it, or else 0.
-static int steady_shift(const uint8_t* intervals, int count, int bar)
-{
-  int same = 0;
-  const int end = CQ_MIN(bar + PHRASE_BARS + 1, count);
-  for (int i = CQ_MAX(bar - PHRASE_BARS, 0); intervals[bar] && i < end; ++i) {
-    same += intervals[i] == intervals[bar];
-  }
-  return same > PHRASE_BARS ? intervals[bar] : 0;
-}
-
-static void trace(diagonal* line, const cq_outline* outline, int lag)
-{
-  line->count = outline->count - lag;
-  line->sums[0] = 0.0F;
-  uint8_t intervals[CQ_CHART_BARS];
-  for (int i = 0; i < line->count; ++i) {
-    intervals[i] =
-        (uint8_t)cq_pitch_class(outline->bars[i + lag].roots[0] - outline->bars[i].roots[0]);
-  }
-  for (int i = 0; i < line->count; ++i) {
-    const cq_bar_outline* early = &outline->bars[i];
-    const cq_bar_outline* late = early + lag;
-    const int shift = steady_shift(intervals, line->count, i);
-    const float plain = cq_chords_likeness(late, early, 0);
-    const float moved = shift ? cq_chords_likeness(late, early, shift) : 0.0F;
-    line->sums[i + 1] = line->sums[i] + CQ_MAX(plain, moved);
-  }
-}
 
 // Bars beyond either end are like nothing.
 static float mean_of(const diagonal* line, int from, int bars)
@@ -58,111 +26,90 @@ static void raise_to(float* value, float least)
 }
 
 // What one lag says of the two bars that it joins.
-static void add_starts(cq_section_evidence* evidence, const diagonal* line, int lag, int early)
+static void add_evidence(cq_section_evidence* evidence, const diagonal* line, int lag, int early)
 {
   const float after = mean_of(line, early, PHRASE_BARS);
   const float before = mean_of(line, early - PHRASE_BARS, PHRASE_BARS);
-  const float long_after = mean_of(line, early, 2 * PHRASE_BARS);
-  const float long_before = mean_of(line, early - 2 * PHRASE_BARS, 2 * PHRASE_BARS);
+  const float start = after * mean_of(line, early, 2 * PHRASE_BARS);
+  const float end = before * mean_of(line, early - 2 * PHRASE_BARS, 2 * PHRASE_BARS);
   const float rise = mean_of(line, early, 1) - mean_of(line, early - 1, 1);
-  const float starts = after * after * CQ_MAX(rise, 0.0F);
-  const float ends = before * before * CQ_MAX(-rise, 0.0F);
-  const float change = after * after - before * before;
-  for (int bar = early; bar <= early + lag && bar < line->count + lag; bar += lag) {
-    float* cues = evidence->starts[bar];
-    raise_to(&cues[CQ_START_CUE_BEST_START], starts * (1.0F - before));
-    raise_to(&cues[CQ_START_CUE_BEST_END], ends * (1.0F - after));
-    raise_to(&cues[CQ_START_CUE_LONG_START], starts * long_after * long_after);
-    raise_to(&cues[CQ_START_CUE_LONG_END], ends * long_before * long_before);
-    cues[CQ_START_CUE_STRUCTURE] += change * change;
-  }
-  if (early == 0 && lag < line->count + lag) {
-    evidence->starts[lag][CQ_START_CUE_OPENING] = after * after;
-  }
-  if (lag == 2 || lag == PHRASE_BARS) {
-    const int bar = CQ_MIN(early + lag, line->count + lag - 1);
-    raise_to(&evidence->starts[bar][CQ_START_CUE_RUNS_ON], after * after);
-  }
-}
-
-static void add_returns(cq_section_evidence* evidence, const diagonal* line, int lag, int early)
-{
   const int longest = CQ_MIN(CQ_MIN(lag, CQ_LONGEST_SECTION), line->count - early);
-  for (int bars = 1; bars <= longest; ++bars) {
-    const float likeness = (line->sums[early + bars] - line->sums[early]) / (float)bars;
-    raise_to(&evidence->returns[early][bars - 1], likeness);
-    raise_to(&evidence->returns[early + lag][bars - 1], likeness);
-  }
-  if (lag <= CQ_LONGEST_SECTION / 2) {
-    evidence->halves[early][lag - 1] = mean_of(line, early, lag);
-  }
-}
-
-// How differently the four bars before and after a bar line share their time among roots.
-static float new_chords(const cq_outline* outline, int bar)
-{
-  int balance[12] = {0};
-  for (int i = CQ_MAX(bar - PHRASE_BARS, 0); i < CQ_MIN(bar + PHRASE_BARS, outline->count); ++i) {
-    for (int sample = 0; sample < CQ_OUTLINE_SAMPLES; ++sample) {
-      balance[outline->bars[i].roots[sample]] += i < bar ? -1 : 1;
+  for (int bar = early; bar <= early + lag; bar += lag) {
+    raise_to(&evidence->starts[bar], start * start * rise);
+    raise_to(&evidence->ends[bar], end * end * -rise);
+    evidence->changes[bar] += (after - before) * (after - before);
+    for (int bars = 1; bars <= longest; ++bars) {
+      raise_to(&evidence->returns[bar][bars - 1], mean_of(line, early, bars));
     }
   }
-  int sum = 0;
-  for (int root = 0; root < 12; ++root) {
-    sum += balance[root] < 0 ? -balance[root] : balance[root];
-  }
-  return (float)sum / (2 * PHRASE_BARS * CQ_OUTLINE_SAMPLES);
 }
 
-static void add_harmony(float cues[CQ_START_CUES], const cq_outline* outline, int bar)
+// A bar is also compared in another key, if most of the bars around it have moved as far.
+static float likeness_in_any_key(const cq_outline* outline, int bar, int lag)
 {
-  const cq_bar_outline* now = &outline->bars[bar];
-  const cq_bar_outline* before = now - 1;
-  const int last = CQ_OUTLINE_SAMPLES - 1;
-  const int tonic = now->bar->key.tonic;
-  cues[CQ_START_CUE_NEW_CHORDS] = new_chords(outline, bar);
-  cues[CQ_START_CUE_CHORD_CHANGE] = (float)(now->triads[0] != before->triads[last]);
-  cues[CQ_START_CUE_HELD_BEFORE] = bar > 1 ? cq_chords_likeness(before, before - 1, 0) : 0.0F;
-  cues[CQ_START_CUE_ON_TONIC] = (float)(now->roots[0] == tonic);
-  cues[CQ_START_CUE_AFTER_DOMINANT] = (float)(before->roots[last] == (tonic + 7) % 12);
+  const cq_bar_outline* bars = outline->bars;
+  const int shift = cq_pitch_class(bars[bar + lag].roots[0] - bars[bar].roots[0]);
+  const int end = CQ_MIN(bar + PHRASE_BARS + 1, outline->count - lag);
+  int same = 0;
+  for (int i = CQ_MAX(bar - PHRASE_BARS, 0); shift && i < end; ++i) {
+    same += cq_pitch_class(bars[i + lag].roots[0] - bars[i].roots[0]) == shift;
+  }
+  return cq_chords_likeness(&bars[bar + lag], &bars[bar], same > PHRASE_BARS ? shift : 0);
 }
 
 void cq_section_evidence_gather(cq_section_evidence* evidence, const cq_outline* outline)
 {
   memset(evidence, 0, sizeof *evidence);
   for (int lag = 1; lag < outline->count; ++lag) {
-    diagonal line;
-    trace(&line, outline, lag);
+    diagonal line = {.count = outline->count - lag};
+    for (int i = 0; i < line.count; ++i) {
+      line.sums[i + 1] = line.sums[i] + likeness_in_any_key(outline, i, lag);
+    }
     for (int early = 0; early < line.count; ++early) {
-      add_starts(evidence, &line, lag, early);
-      add_returns(evidence, &line, lag, early);
+      add_evidence(evidence, &line, lag, early);
     }
   }
-  for (int bar = 1; bar < outline->count; ++bar) {
-    float* cues = evidence->starts[bar];
-    cues[CQ_START_CUE_STRUCTURE] =
-        3.0F * sqrtf(cues[CQ_START_CUE_STRUCTURE] / (float)outline->count);
-    add_harmony(cues, outline, bar);
-  }
+}
+
+// What speaks for or against any section's starting at a bar after the first.
+static void describe_start(const cq_section_evidence* evidence, const cq_outline* outline, int bar,
+                           float* cues)
+{
+  const cq_bar_outline* now = &outline->bars[bar];
+  const int tonic = now->bar->key.tonic;
+  const int end = CQ_MIN(bar + PHRASE_BARS, outline->count);
+  const float like_opening = cq_passage_likeness(outline, bar, end, bar, 0);
+  const float loop_goes_on = fmaxf(cq_passage_likeness(outline, bar, end, 2, 0),
+                                   cq_passage_likeness(outline, bar, end, PHRASE_BARS, 0));
+  *cues++ = evidence->starts[bar];
+  *cues++ = evidence->ends[bar];
+  *cues++ = 3 * sqrtf(evidence->changes[bar] / (float)outline->count);
+  *cues++ = like_opening * like_opening;
+  *cues++ = loop_goes_on * loop_goes_on;
+  *cues++ = cq_passage_likeness(outline, bar - 1, bar, 1, 0); // A chord was held for two bars
+  *cues++ = (float)(now->roots[0] == tonic);
+  *cues = (float)(now[-1].roots[CQ_OUTLINE_SAMPLES - 1] == (tonic + 7) % 12);
 }
 
 void cq_section_cues(const cq_section_evidence* evidence, const cq_outline* outline, int start,
                      int bars, float cues[CQ_SECTION_CUES])
 {
   memset(cues, 0, CQ_SECTION_CUES * sizeof *cues);
-  if (start > outline->origin) {
-    memcpy(cues + CQ_SECTION_CUE_START, evidence->starts[start], sizeof evidence->starts[start]);
-  }
-  // The last section may be unfinished, so a short one counts as having the commonest length.
+  // There is a cue for each length, and another for each length of an introduction. The last
+  // section may be unfinished, so a short one counts as having the commonest length.
   const int usual = 2 * PHRASE_BARS;
   const int length = start + bars == outline->count && bars < usual ? usual : bars;
-  cues[CQ_SECTION_CUE_LENGTH + length - 1] = 1.0F;
-  cues[CQ_SECTION_CUE_FIRST + length - 1] = (float)(start == outline->origin);
+  cues[length - 1] = 1.0F;
+  cues[CQ_LONGEST_SECTION + length - 1] = (float)(start == outline->origin);
+  cues += 2 * CQ_LONGEST_SECTION;
+
   const float phrases = (float)bars / PHRASE_BARS;
   const float returns = evidence->returns[start][bars - 1];
-  cues[CQ_SECTION_CUE_RETURNS] = phrases * returns;
-  cues[CQ_SECTION_CUE_RETURNS_WHOLE] = phrases * returns * returns * returns * returns;
-  cues[CQ_SECTION_CUE_HALVES] = bars % 2 ? 0.0F : phrases * evidence->halves[start][bars / 2 - 1];
-  cues[CQ_SECTION_CUE_BLUES] =
-      (float)(bars == CQ_BLUES_BARS && cq_outline_has_blues(outline, start));
+  const float halves = cq_passage_likeness(outline, start + bars / 2, start + bars, bars / 2, 0);
+  *cues++ = phrases * returns * returns * returns * returns;
+  *cues++ = bars % 2 ? 0.0F : phrases * halves;
+  *cues++ = (float)(bars == CQ_BLUES_BARS && cq_outline_has_blues(outline, start));
+  if (start > outline->origin) {
+    describe_start(evidence, outline, start, cues);
+  }
 }

@@ -1,9 +1,6 @@
 #include "perception/form/sections.h"
 
 #include "consequent/base.h"
-#include "perception/form/cycle.h"
-
-#include <math.h>
 
 static const float fitted_weights[CQ_SECTION_CUES] = {
 #include "perception/form/section_weights.generated.inc"

@@ -1,7 +1,6 @@
 #include "perception/form/sequel.h"
 
 #include "consequent/base.h"
-#include "perception/form/cycle.h"
 
 #include <math.h>
 

@@ -4,7 +4,6 @@
 #define CQ_PERCEPTION_FORM_SEQUEL_H
 
 #include "perception/form/form.h"
-#include "perception/form/outline.h"
 #include "support/perceptron.h"
 
 enum {

@@ -34,19 +34,6 @@ static const float single_line_gain = 0.8F;
 // Songs and dances are in major far more often than the music that the profiles come from.
 static const float major_share = 0.67F;
 
-// Of numbers from -80 to 80, to seven digits. Unlike expf, it is turned into vector instructions.
-static inline float exponential(float value)
-{
-  const int32_t exponent = (int32_t)(value * 1.442695F + 127.5F);
-  const float twos = (float)(exponent - 127);
-  const float x = (value - twos * 0.693359375F) + twos * 2.1219444e-4F; // ln 2, in two parts
-  const uint32_t bits = (uint32_t)exponent << 23U;
-  float power = 0.0F;
-  memcpy(&power, &bits, sizeof power);
-  const float tail = 1.0F / 6 + x * (1.0F / 24 + x * (1.0F / 120 + x * (1.0F / 720)));
-  return power * (1.0F + x * (1.0F + x * (0.5F + x * tail)));
-}
-
 void cq_key_belief_init(cq_key_belief* belief)
 {
   *belief = (cq_key_belief){0};
@@ -56,28 +43,20 @@ void cq_key_belief_init(cq_key_belief* belief)
   }
 }
 
-// Sums the profiles of some cues, each `size` long.
-static inline void weigh(const float* profiles, int size, const float* amounts, int cues,
-                         float* log_odds)
-{
-  for (int i = 0; i < size; ++i) {
-    float sum = 0.0F;
-#pragma GCC unroll 16
-    for (int cue = 0; cue < cues; ++cue) {
-      sum += amounts[cue] * profiles[cue * size + i];
-    }
-    log_odds[i] = sum;
-  }
-}
-
-// From the log odds of each semitone above a tonic, to the odds that one pitch gives each key.
-static inline void odds_of_keys(const float* log_odds, int size, float gain, int pitch, float* odds)
+// Writes the odds that the cues of one note or chord give to each of `keys` keys.
+static inline void weigh(const float* profiles, int keys, const float* amounts, int cues,
+                         float gain, int pitch, float* odds)
 {
   float profile[CQ_HARMONY_KEYS];
-  for (int i = 0; i < size; ++i) {
-    profile[i] = exponential(gain * log_odds[i]);
+  for (int i = 0; i < keys; ++i) {
+    float log_odds = 0.0F;
+#pragma GCC unroll 16
+    for (int cue = 0; cue < cues; ++cue) {
+      log_odds += amounts[cue] * profiles[cue * keys + i];
+    }
+    profile[i] = cq_exp(gain * log_odds);
   }
-  for (ptrdiff_t mode = 0; mode < size; mode += 12) {
+  for (ptrdiff_t mode = 0; mode < keys; mode += 12) {
     // Two octaves of the mode's profile, so that every key finds the note at a fixed distance.
     float octaves[2 * 12];
     memcpy(octaves, profile + mode, 12 * sizeof(float));
@@ -131,10 +110,9 @@ CQ_WIDE void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard)
   float amounts[CQ_KEY_CUES];
   cq_key_cues(&belief->context, heard, amounts);
   const float gain = 1.0F + single_line_gain * (1.0F - belief->context.texture);
-  float log_odds[CQ_KEYS];
   float odds[CQ_KEYS];
-  weigh((const float*)cq_key_profiles, CQ_KEYS, amounts, CQ_KEY_CUES, log_odds);
-  odds_of_keys(log_odds, CQ_KEYS, gain, heard->note.pitch, odds);
+  weigh((const float*)cq_key_profiles, CQ_KEYS, amounts, CQ_KEY_CUES, gain, heard->note.pitch,
+        odds);
   update(belief, odds, moves, belief->of);
 }
 
@@ -159,15 +137,13 @@ CQ_WIDE static void hear_harmony(cq_key_belief* belief, const cq_heard* heard,
       moves_at(&belief->context, &heard->note, of_chord ? moves_at_chord : moves_within_chord);
   float of_note[CQ_KEY_CUES];
   cq_key_cues(&belief->context, heard, of_note);
-  float log_odds[CQ_HARMONY_KEYS];
   float odds[CQ_HARMONY_KEYS];
-  weigh((const float*)cq_harmony_profiles, CQ_HARMONY_KEYS, of_note, CQ_KEY_CUES, log_odds);
-  odds_of_keys(log_odds, CQ_HARMONY_KEYS, 1.0F, heard->note.pitch, odds);
+  weigh((const float*)cq_harmony_profiles, CQ_HARMONY_KEYS, of_note, CQ_KEY_CUES, 1.0F,
+        heard->note.pitch, odds);
   if (of_chord) {
     float more[CQ_HARMONY_KEYS];
     weigh((const float*)(cq_harmony_profiles + CQ_KEY_CUES), CQ_HARMONY_KEYS, of_chord,
-          CQ_CHORD_CUES, log_odds);
-    odds_of_keys(log_odds, CQ_HARMONY_KEYS, 1.0F, heard->chord.root, more);
+          CQ_CHORD_CUES, 1.0F, heard->chord.root, more);
     for (int key = 0; key < CQ_HARMONY_KEYS; ++key) {
       odds[key] *= more[key];
     }
@@ -183,9 +159,6 @@ CQ_WIDE static void hear_harmony(cq_key_belief* belief, const cq_heard* heard,
 
 void cq_key_belief_hear_with_chord(cq_key_belief* belief, const cq_heard* heard)
 {
-  if (cq_note_is_drum(&heard->note)) {
-    return;
-  }
   float of_chord[CQ_CHORD_CUES];
   const bool starts_chord = cq_chord_cues(&belief->chords, heard, of_chord);
   if (cq_chords_are_played(&belief->chords)) {
@@ -193,11 +166,6 @@ void cq_key_belief_hear_with_chord(cq_key_belief* belief, const cq_heard* heard)
   } else {
     cq_key_belief_hear(belief, heard);
   }
-}
-
-int cq_key_belief_best(const cq_key_belief* belief)
-{
-  return cq_key_with_most(belief->of);
 }
 
 int cq_key_with_most(const float scores[CQ_KEYS])

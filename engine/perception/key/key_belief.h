@@ -6,7 +6,7 @@
 #ifndef CQ_PERCEPTION_KEY_KEY_BELIEF_H
 #define CQ_PERCEPTION_KEY_KEY_BELIEF_H
 
-#include "perception/key/chord_cues.h"
+#include "perception/key/key_cues.h"
 
 typedef struct {
   float of[CQ_KEYS];       // The probability of each key at the last note heard
@@ -21,15 +21,17 @@ void cq_key_belief_init(cq_key_belief* belief);
 // Reads the note, `voice`, `voice_start` and `under_chord`. Ignores drums.
 void cq_key_belief_hear(cq_key_belief* belief, const cq_heard* heard);
 
-// The same for a note that has its `chord` and `role` too. Where chords are played they have a say,
+// The same for a pitched note that has its `chord` and `role`. Where chords are played they count,
 // and the notes are weighed by profiles that were fitted together with the chords'.
 void cq_key_belief_hear_with_chord(cq_key_belief* belief, const cq_heard* heard);
 
-// The number of the likeliest key.
-int cq_key_belief_best(const cq_key_belief* belief);
-
 // The number of the key with the highest score; the lowest, on a tie.
 int cq_key_with_most(const float scores[CQ_KEYS]);
+
+static inline int cq_key_belief_best(const cq_key_belief* belief)
+{
+  return cq_key_with_most(belief->of);
+}
 
 // The major key with a minor key's signature, and the other way round.
 static inline int cq_key_relative(int key)

@@ -11,12 +11,6 @@ static const float modulation_odds = 12.0F;
 static const float opening_odds = 2.0F;
 static const float proof = 0.9F;
 
-void cq_key_finder_init(cq_key_finder* finder)
-{
-  *finder = (cq_key_finder){.last = cq_key_of_mode(0, CQ_IONIAN)};
-  cq_key_belief_init(&finder->belief);
-}
-
 static void follow_belief(cq_key_finder* finder)
 {
   const cq_key_belief* belief = &finder->belief;
@@ -51,8 +45,7 @@ static void settle(cq_key_finder* finder, bool all)
 {
   cq_heard_queue* queue = &finder->queue;
   int described = -1;
-  while (queue->settled != queue->heard &&
-         (all || cq_heard_queue_is_due(queue, wait_seconds(finder)))) {
+  while (all ? cq_heard_queue_waits(queue) : cq_heard_queue_is_due(queue, wait_seconds(finder))) {
     cq_heard* heard = cq_heard_queue_at(queue, queue->settled);
     if (cq_note_is_drum(&heard->note)) {
       heard->key = finder->last;
@@ -72,6 +65,10 @@ static void settle(cq_key_finder* finder, bool all)
 
 void cq_key_finder_hear(cq_key_finder* finder, const cq_heard* heard)
 {
+  if (finder->queue.heard == 0) {
+    cq_key_belief_init(&finder->belief);
+    finder->last = cq_key_numbered(0);
+  }
   cq_heard_queue_push(&finder->queue, heard);
   if (!cq_note_is_drum(&heard->note)) {
     cq_key_belief_hear_with_chord(&finder->belief, heard);
@@ -83,9 +80,4 @@ void cq_key_finder_hear(cq_key_finder* finder, const cq_heard* heard)
 void cq_key_finder_flush(cq_key_finder* finder)
 {
   settle(finder, true);
-}
-
-bool cq_key_finder_next(cq_key_finder* finder, cq_heard* heard)
-{
-  return cq_heard_queue_next(&finder->queue, heard);
 }

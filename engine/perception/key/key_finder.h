@@ -21,11 +21,7 @@ typedef struct {
   bool proved;      // Some key has been all but certain
 } cq_key_finder;
 
-void cq_key_finder_init(cq_key_finder* finder);
-
-// Take every note that `next` has after each call of `hear` or `flush`.
 void cq_key_finder_hear(cq_key_finder* finder, const cq_heard* heard);
 void cq_key_finder_flush(cq_key_finder* finder);
-bool cq_key_finder_next(cq_key_finder* finder, cq_heard* heard);
 
 #endif

@@ -3,8 +3,6 @@
 #include "perception/key/key_belief.h"
 #include "perception/key/scale_in_use.h"
 
-#include <math.h>
-
 static const float fitted_weights[CQ_MAIN_CUES] = {
 #include "perception/key/main_key_weights.generated.inc"
 };
@@ -14,44 +12,35 @@ enum {
 };
 
 typedef struct {
-  cq_key_belief belief; // By the notes alone
-  cq_chord_context chords;
-  double shares[CQ_KEYS];
-  float opening[CQ_KEYS];
-  double in_sevenths[CQ_KEYS];
-  double lengths[12];
+  cq_key_belief belief;       // By the notes alone
+  float believed[CQ_KEYS];    // The belief in each key, summed over the notes
+  float opening[CQ_KEYS];     // The same, over the first notes
+  float in_sevenths[CQ_KEYS]; // How many notes the listener heard in each key over a seventh chord
+  double lengths[12];         // Of each pitch class, summed
 } key_tally;
 
-static void add_chord(key_tally* tally, const cq_heard* heard)
+static key_tally tally_of(const cq_heard* notes, size_t count)
 {
-  float unused[CQ_CHORD_CUES];
-  cq_chord_cues(&tally->chords, heard, unused);
-  if (cq_chords_are_played(&tally->chords)) {
-    const int key = heard->key.tonic + (heard->key.minor ? 12 : 0);
-    tally->in_sevenths[key] += heard->chord.quality >= CQ_CHORD_7;
-  }
-}
-
-static void add_note(key_tally* tally, const cq_heard* heard)
-{
-  const cq_note* note = &heard->note;
-  const cq_key_belief* belief = &tally->belief;
-  cq_key_belief_hear(&tally->belief, heard);
-  add_chord(tally, heard);
-  for (int key = 0; key < CQ_KEYS; ++key) {
-    tally->shares[key] += belief->of[key];
-  }
-  if (belief->context.notes <= OPENING_NOTES) {
-    for (int key = 0; key < CQ_KEYS; ++key) {
-      tally->opening[key] += belief->of[key] / OPENING_NOTES;
+  key_tally tally = {0};
+  cq_key_belief_init(&tally.belief);
+  for (const cq_heard* heard = notes; heard < notes + count; ++heard) {
+    if (heard->note.kind == CQ_NOTE_PITCHED) {
+      cq_key_belief_hear(&tally.belief, heard);
+      for (int key = 0; key < CQ_KEYS; ++key) {
+        tally.believed[key] += tally.belief.of[key];
+        tally.opening[key] +=
+            tally.belief.context.notes <= OPENING_NOTES ? tally.belief.of[key] : 0;
+      }
+      tally.in_sevenths[heard->key.tonic + (heard->key.minor ? 12 : 0)] +=
+          (float)(heard->chord.quality >= CQ_CHORD_7 && !heard->chord.implied);
+      tally.lengths[heard->note.pitch % 12] += heard->note.length;
     }
   }
-  tally->lengths[note->pitch % 12] += note->length;
+  return tally;
 }
 
 static void describe(const key_tally* tally, int key, float amounts[CQ_MAIN_CUES])
 {
-  const cq_key_belief* belief = &tally->belief;
   const int tonic = key % 12;
   const bool minor = key >= 12;
   const cq_key plain = cq_key_numbered(key);
@@ -63,43 +52,28 @@ static void describe(const key_tally* tally, int key, float amounts[CQ_MAIN_CUES
     total += above[i];
     in_scale += cq_key_holds(plain, tonic + i) || i == 11 ? above[i] : 0.0;
   }
-  const double notes = belief->context.notes;
-  // A loop may be broken off anywhere, so its last chord says nothing.
-  const int final =
-      cq_chords_go_round(&tally->chords) ? -1 : (belief->context.bass + 12 - tonic) % 12;
-  amounts[CQ_MAIN_CUE_SHARE] = (float)sqrt(tally->shares[key] / notes);
-  amounts[CQ_MAIN_CUE_DOMINANT_SHARE] = (float)sqrt(tally->shares[cq_key_above(key, 7)] / notes);
-  amounts[CQ_MAIN_CUE_OPENING] = sqrtf(tally->opening[key]);
-  amounts[CQ_MAIN_CUE_CLOSE] = belief->of[tonic] + belief->of[12 + tonic];
-  amounts[CQ_MAIN_CUE_FINAL] = (float)(final == 0);
-  amounts[CQ_MAIN_CUE_HALF_CLOSE] = (float)(minor && final == 7);
-  // Shares of the sound differ little between keys, so they count in tenths.
-  amounts[CQ_MAIN_CUE_TRIAD] = (float)(10.0 * (above[0] + above[7]) / total);
-  amounts[CQ_MAIN_CUE_THIRD] = (float)((minor ? -10.0 : 10.0) * (above[4] - above[3]) / total);
-  amounts[CQ_MAIN_CUE_SCALE] = (float)(10.0 * in_scale / total);
-  amounts[CQ_MAIN_CUE_LEADING_NOTE] = minor ? (float)sqrt(10.0 * above[11] / total) : 0.0F;
+  const cq_key_belief* belief = &tally->belief;
+  const float notes = (float)belief->context.notes;
+  *amounts++ = sqrtf(tally->believed[key] / notes);
+  *amounts++ = sqrtf(tally->opening[key] / OPENING_NOTES);
+  *amounts++ = belief->of[tonic] + belief->of[12 + tonic]; // At the close, with either third
+  *amounts++ = (float)(belief->context.bass % 12 == tonic);
+  // Shares of the sound differ little between keys, so they count in tenths. They are those of the
+  // tonic and fifth, of the key's third against the other, of its scale, and of a leading note.
+  *amounts++ = (float)(10.0 * (above[0] + above[7]) / total);
+  *amounts++ = (float)((minor ? -10.0 : 10.0) * (above[4] - above[3]) / total);
+  *amounts++ = (float)(10.0 * in_scale / total);
+  *amounts = minor ? (float)sqrt(10.0 * above[11] / total) : 0.0F;
 }
 
 // The cues of notes would put a blues in the key of its subdominant, and they are little better at
 // a standard. So where most chords are sevenths, the keys that the chords gave count too.
 static float score_of_sevenths(const key_tally* tally, int key)
 {
-  static const double in_any_hymn = 0.35;
-  static const double weight = 14.0;
-  return (float)(weight *
-                 fmax(tally->in_sevenths[key] / tally->belief.context.notes - in_any_hymn, 0));
-}
-
-static key_tally tally_of(const cq_heard* notes, size_t count)
-{
-  key_tally tally = {0};
-  cq_key_belief_init(&tally.belief);
-  for (const cq_heard* heard = notes; heard < notes + count; ++heard) {
-    if (heard->note.kind == CQ_NOTE_PITCHED) {
-      add_note(&tally, heard);
-    }
-  }
-  return tally;
+  const float in_any_hymn = 0.35F;
+  const float weight = 14.0F;
+  const float share = tally->in_sevenths[key] / (float)tally->belief.context.notes;
+  return weight * fmaxf(share - in_any_hymn, 0);
 }
 
 void cq_main_key_cues(const cq_heard* notes, size_t count, float amounts[CQ_KEYS][CQ_MAIN_CUES])
@@ -114,9 +88,7 @@ cq_key cq_main_key(const cq_heard* notes, size_t count)
 {
   const key_tally tally = tally_of(notes, count);
   if (tally.belief.context.notes == 0) {
-    cq_key none = cq_key_of_mode(0, CQ_IONIAN);
-    none.confidence = 0.0F;
-    return none;
+    return (cq_key){.scale = cq_key_numbered(0).scale};
   }
   float scores[CQ_KEYS];
   for (int key = 0; key < CQ_KEYS; ++key) {

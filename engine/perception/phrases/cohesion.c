@@ -64,7 +64,8 @@ static float rhythmic_proximity(float inter_onset)
   return inter_onset < RETENTION ? 1 / (1 + powf(inter_onset, half_e)) : 0;
 }
 
-float cq_return_to_mean(int implicative, int from, int to, float mean_pitch)
+// After a leap, a line is expected to turn back towards its mean.
+static float return_to_mean(int implicative, int from, int to, float mean_pitch)
 {
   const bool returns = fabsf((float)to - mean_pitch) < fabsf((float)from - mean_pitch);
   return returns && abs(implicative) > 2 ? (float)CQ_MIN(abs(implicative), 12) / 12 : 0;
@@ -119,7 +120,7 @@ float cq_melodic_cohesion(const cq_line* line, const cq_note* note, float predic
 
   const float pitch =
       f_max(pitch_proximity(note->pitch - last->pitch),
-            cq_return_to_mean(line->interval, last->pitch, note->pitch, line->mean_pitch));
+            return_to_mean(line->interval, last->pitch, note->pitch, line->mean_pitch));
   const float rhythm =
       f_max(rhythmic_proximity(inter_onset), cq_desain_expectancy(line->inter_onset, inter_onset));
   const float gestalt =

@@ -21,9 +21,8 @@ typedef struct {
 cq_line cq_line_start(const cq_note* note);
 void cq_line_extend(cq_line* line, const cq_note* note);
 
-// The cues, each from 0 to 1.
-float cq_return_to_mean(int implicative, int from, int to, float mean_pitch);
-float cq_desain_expectancy(float earlier, float later); // Two times between onsets (Eq. 4.3)
+// Desain's expectancy (Eq. 4.3) of two successive times between onsets, from 0 to 1.
+float cq_desain_expectancy(float earlier, float later);
 
 // From 0 to 1, as are `predictability` and `crossing`, the share of the other voices crossed.
 float cq_melodic_cohesion(const cq_line* line, const cq_note* note, float predictability,

@@ -1,13 +1,27 @@
 #include "perception/phrases/phrase_finder.h"
 
-#include <string.h>
-
 static const double longest_wait_seconds = 4.0;
 
-void cq_phrase_finder_init(cq_phrase_finder* finder)
+// F1 is highest when the least chance that counts is about half of it, here 0.42.
+static const float least_log_odds = -0.32F;
+
+static const float fitted_weights[CQ_PHRASE_WEIGHTS] = {
+#include "perception/phrases/phrase_weights.generated.inc"
+};
+
+CQ_WIDE static bool starts_phrase(const cq_phrase_finder* finder, const cq_heard* heard,
+                                  const cq_phrase_window* window)
 {
-  memset(finder, 0, sizeof(*finder));
-  finder->weights = cq_phrase_weights;
+  float cues[CQ_PHRASE_CUES];
+  cq_phrase_cues(&finder->voices[heard->voice].history, window, cues);
+  if (finder->fitting) {
+    finder->fitting->see(finder->fitting->context, heard, cues);
+  }
+  const float* weights = finder->fitting ? finder->fitting->weights : fitted_weights;
+  cq_hidden_layer hidden;
+  float log_odds = 0;
+  cq_perceptron_run(cq_phrase_network(weights), cues, &hidden, &log_odds);
+  return log_odds > least_log_odds;
 }
 
 static void settle_oldest(cq_phrase_finder* finder, bool ended)
@@ -24,12 +38,8 @@ static void settle_oldest(cq_phrase_finder* finder, bool ended)
     window.notes[window.count++] = &finder->notes[place];
   }
   window.ended = ended && !finder->ahead[place];
-
-  cq_phrase_history* history = &finder->voices[heard->voice].history;
-  if (finder->watcher.see) {
-    finder->watcher.see(finder->watcher.context, heard, history, &window);
-  }
-  heard->phrase_start = cq_phrase_settle(history, &window, finder->weights);
+  heard->phrase_start = window.notes[0]->afresh || starts_phrase(finder, heard, &window);
+  cq_phrase_history_add(&finder->voices[heard->voice].history, &window, heard->phrase_start);
   heard->segment_start |= heard->phrase_start;
 }
 
@@ -43,7 +53,7 @@ static void join_voice(cq_phrase_finder* finder, cq_heard heard, uint32_t number
   }
   finder->voices[heard.voice].begun = true;
   finder->voices[heard.voice].last = number;
-  cq_phrase_line_hear(&finder->voices[heard.voice].line, &heard, finder->weights);
+  cq_phrase_line_hear(&finder->voices[heard.voice].line, &heard);
   finder->notes[number % CQ_HEARD_QUEUE_SIZE] = finder->voices[heard.voice].line.last;
   finder->ahead[number % CQ_HEARD_QUEUE_SIZE] = 0;
 }
@@ -61,12 +71,7 @@ void cq_phrase_finder_hear(cq_phrase_finder* finder, const cq_heard* heard)
 
 void cq_phrase_finder_flush(cq_phrase_finder* finder)
 {
-  while (finder->queue.settled != finder->queue.heard) {
+  while (cq_heard_queue_waits(&finder->queue)) {
     settle_oldest(finder, true);
   }
-}
-
-bool cq_phrase_finder_next(cq_phrase_finder* finder, cq_heard* heard)
-{
-  return cq_heard_queue_next(&finder->queue, heard);
 }

@@ -2,9 +2,6 @@
 
 #include "consequent/base.h"
 
-#include <math.h>
-#include <string.h>
-
 // The thesis's cohesion tolerance, in standard deviations, and the rate of their running estimate.
 static const float TOLERANCE = 0.01F;
 static const float RATE = 0.1F;
@@ -16,11 +13,6 @@ static const float LEAST_DROP = 0.005F;
 static const float BROKEN = 0.1F;
 
 static const double LONGEST_WAIT_SECONDS = 1.0;
-
-void cq_segment_finder_init(cq_segment_finder* finder)
-{
-  memset(finder, 0, sizeof *finder);
-}
 
 // Decides whether the voice's last note starts a segment, given the cohesion of the next.
 static void resolve(cq_segment_finder* finder, cq_segment_voice* voice, float next_cohesion)
@@ -141,9 +133,4 @@ void cq_segment_finder_flush(cq_segment_finder* finder)
     finder->voices[i].in_doubt = false;
   }
   finder->queue.settled = finder->queue.heard;
-}
-
-bool cq_segment_finder_next(cq_segment_finder* finder, cq_heard* heard)
-{
-  return cq_heard_queue_next(&finder->queue, heard);
 }

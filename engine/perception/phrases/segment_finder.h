@@ -1,6 +1,6 @@
 // Cuts each voice into MusiCog's short segments, where cohesion drops (Maxwell 2014, Eq. 4.5).
 //
-// A step in listening: takes notes with their voices, and fills in `segment_start`. A note that
+// It takes notes with their voices, and fills in `segment_start`. A note that
 // would stand alone joins the neighbour that it coheres with more, so a note at a drop waits for
 // the next of its voice, for a second at most.
 
@@ -9,7 +9,13 @@
 
 #include "perception/heard_queue.h"
 #include "perception/phrases/cohesion.h"
-#include "perception/phrases/predictability.h"
+
+// Memory's help to perception: how predictable, from 0 to 1, the last of a segment's notes is
+// after those before it.
+typedef struct {
+  float (*of)(const void* memory, const cq_note* segment, size_t count);
+  const void* memory;
+} cq_predictability;
 
 enum {
   CQ_LONGEST_SEGMENT = 16,
@@ -32,13 +38,9 @@ typedef struct {
   cq_heard_queue queue;
 } cq_segment_finder;
 
-void cq_segment_finder_init(cq_segment_finder* finder);
-
-// Take every note that `next` has after each of these two. `predictability` may be NULL.
+// `predictability` may be NULL.
 void cq_segment_finder_hear(cq_segment_finder* finder, const cq_heard* heard,
                             const cq_predictability* predictability);
 void cq_segment_finder_flush(cq_segment_finder* finder);
-
-bool cq_segment_finder_next(cq_segment_finder* finder, cq_heard* heard);
 
 #endif

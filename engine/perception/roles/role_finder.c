@@ -2,24 +2,17 @@
 
 #include "consequent/base.h"
 
-#include <string.h>
-
 static const double longest_wait_seconds = 2.0;
 
 static const float shipped_weights[CQ_ROLE_WEIGHTS] = {
 #include "perception/roles/role_weights.generated.inc"
 };
 
-void cq_role_finder_init(cq_role_finder* finder)
-{
-  memset(finder, 0, sizeof *finder);
-  finder->weights = shipped_weights;
-}
-
 // Fills the window from the oldest unsettled onset, and `struck` with that onset's pitched notes.
 // Returns how many notes of the queue the onset has, with those that have no pitch.
-static uint32_t fill_window(cq_heard_queue* queue, cq_role_window* window, cq_heard** struck)
+static uint32_t fill_window(cq_role_finder* finder, cq_role_window* window, cq_heard** struck)
 {
+  cq_heard_queue* queue = &finder->queue;
   const cq_note* first = &cq_heard_queue_at(queue, queue->settled)->note;
   const cq_ticks wait = (cq_ticks)(longest_wait_seconds / cq_seconds_per_tick(first->tempo));
   uint32_t at_onset = 0;
@@ -37,7 +30,7 @@ static uint32_t fill_window(cq_heard_queue* queue, cq_role_window* window, cq_he
       if (together) {
         struck[window->struck++] = heard;
       }
-      window->notes[window->count++] = cq_role_note_of(heard);
+      window->notes[window->count++] = finder->notes[number % CQ_HEARD_QUEUE_SIZE];
     }
   }
   return at_onset;
@@ -59,13 +52,15 @@ static bool sound_together(const cq_note* a, const cq_note* b)
 }
 
 // A note gets the role of a line if it is more likely than not to have it, and no note that sounds
-// with it is likelier.
+// with it is likelier. The lowest note of a block chord is never the tune.
 static cq_role choose_role(cq_heard* const* struck, float (*chances)[CQ_PITCHED_ROLES],
                            size_t count, size_t index)
 {
-  const cq_role line = chances[index][CQ_ROLE_MELODY] >= chances[index][CQ_ROLE_BASS]
-                           ? CQ_ROLE_MELODY
-                           : CQ_ROLE_BASS;
+  const bool foot_of_chord = index == 0 && count > 2 && struck[0]->under_chord;
+  const cq_role line =
+      !foot_of_chord && chances[index][CQ_ROLE_MELODY] >= chances[index][CQ_ROLE_BASS]
+          ? CQ_ROLE_MELODY
+          : CQ_ROLE_BASS;
   const float chance = chances[index][line];
   bool chosen = chance > chances[index][CQ_ROLE_ACCOMPANIMENT];
   for (size_t i = 0; i < count; ++i) {
@@ -82,38 +77,36 @@ static void settle_oldest_onset(cq_role_finder* finder, bool ended)
   window.ended = ended;
   cq_heard* struck[CQ_ROLE_NEIGHBOURS];
   float chances[CQ_ROLE_NEIGHBOURS][CQ_PITCHED_ROLES];
-  finder->queue.settled += fill_window(&finder->queue, &window, struck);
+  finder->queue.settled += fill_window(finder, &window, struck);
   for (size_t i = 0; i < window.struck; ++i) {
+    if (struck[i]->voice_start) {
+      finder->history.voices[struck[i]->voice] = (cq_voice_summary){0};
+    }
     float cues[CQ_ROLE_CUES];
     cq_role_cues(&finder->history, &window, i, struck[i], cues);
-    weigh(finder->weights, cues, chances[i]);
-    if (finder->watcher.see) {
-      finder->watcher.see(finder->watcher.context, struck[i], cues);
+    weigh(finder->fitting ? finder->fitting->weights : shipped_weights, cues, chances[i]);
+    if (finder->fitting) {
+      finder->fitting->see(finder->fitting->context, struck[i], cues);
     }
   }
   for (size_t i = 0; i < window.struck; ++i) {
     struck[i]->role = (uint8_t)choose_role(struck, chances, window.struck, i);
-    cq_role_history_add(&finder->history, struck[i]);
+    cq_role_history_add(&finder->history, &window.notes[i], struck[i]);
   }
 }
 
 void cq_role_finder_hear(cq_role_finder* finder, const cq_heard* heard)
 {
+  finder->notes[finder->queue.heard % CQ_HEARD_QUEUE_SIZE] = cq_role_note_of(heard);
   cq_heard_queue_push(&finder->queue, heard);
-  while (finder->queue.settled != finder->queue.heard &&
-         cq_heard_queue_is_due(&finder->queue, longest_wait_seconds)) {
+  while (cq_heard_queue_is_due(&finder->queue, longest_wait_seconds)) {
     settle_oldest_onset(finder, false);
   }
 }
 
 void cq_role_finder_flush(cq_role_finder* finder)
 {
-  while (finder->queue.settled != finder->queue.heard) {
+  while (cq_heard_queue_waits(&finder->queue)) {
     settle_oldest_onset(finder, true);
   }
-}
-
-bool cq_role_finder_next(cq_role_finder* finder, cq_heard* heard)
-{
-  return cq_heard_queue_next(&finder->queue, heard);
 }

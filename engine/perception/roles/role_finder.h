@@ -21,24 +21,14 @@ static inline cq_perceptron cq_role_network(const float weights[CQ_ROLE_WEIGHTS]
   return (cq_perceptron){weights, CQ_ROLE_CUES, CQ_ROLE_UNITS, CQ_PITCHED_ROLES};
 }
 
-// Sees each pitched note's cues, so that the weights can be fitted to the finder as it runs.
-typedef struct {
-  void (*see)(void* context, const cq_heard* heard, const float cues[CQ_ROLE_CUES]);
-  void* context;
-} cq_role_watcher;
-
 typedef struct {
   cq_heard_queue queue;
+  cq_role_note notes[CQ_HEARD_QUEUE_SIZE]; // In the same places as in the queue
   cq_role_history history;
-  const float* weights;    // The shipped ones, except while fitting
-  cq_role_watcher watcher; // None, except while fitting
+  const cq_fitting* fitting;
 } cq_role_finder;
 
-void cq_role_finder_init(cq_role_finder* finder);
-
-// Take every note that `next` has after each call of `hear` or `flush`.
 void cq_role_finder_hear(cq_role_finder* finder, const cq_heard* heard);
 void cq_role_finder_flush(cq_role_finder* finder);
-bool cq_role_finder_next(cq_role_finder* finder, cq_heard* heard);
 
 #endif

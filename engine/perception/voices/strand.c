@@ -1,10 +1,8 @@
 #include "perception/voices/strand.h"
 
 #include "consequent/base.h"
-#include "perception/phrases/cohesion.h"
-#include "support/vectors.h"
+#include "support/perceptron.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,22 +10,9 @@
 static const float LEGATO_SHARE = 0.4F;
 static const float LONGEST_LEGATO = 200;
 
-// The running mean follows about the last eight notes.
 enum {
-  MEAN_NOTES = 8
-};
-
-// Stands for the distance to a rival that is not there.
-enum {
-  FAR = 36
-};
-
-// Where each kind of cue lies among the network's inputs.
-enum {
-  PITCH_CUES = 0,
-  TIME_CUES = 17,
-  RIVAL_CUES = CQ_OWN_CUES,
-  TEXTURE_CUES = 41
+  MEAN_NOTES = 8, // The running means follow about this many notes
+  FAR = 36,       // Semitones. It stands for the distance to a note that is not there
 };
 
 cq_strike cq_strike_of(const cq_note* note, uint32_t onset)
@@ -51,6 +36,7 @@ static unsigned steps(int interval)
   return (unsigned)(interval < 0 ? -size : size);
 }
 
+// A hash of the rhythm and the steps of a note and the two before it.
 static uint16_t figure(const cq_strand* strand, const cq_strike* strike)
 {
   const float twelfths = 12 / strike->quarter;
@@ -61,12 +47,13 @@ static uint16_t figure(const cq_strand* strand, const cq_strike* strike)
   return cq_mix(rhythm << 32U, shape) % CQ_FIGURES;
 }
 
-// The figure of four notes that two of three make.
+// The hash of four notes, from those of the first three and the last three.
 static uint16_t longer_figure(uint16_t first, uint16_t second)
 {
   return cq_mix((uint64_t)first << 32U, second) % CQ_FIGURES;
 }
 
+// Two counts are halved each time, so that old figures fade.
 static void count_figure(cq_figures* figures, uint16_t hash)
 {
   uint16_t* oldest = &figures->waiting[figures->heard % CQ_WAITING_FIGURES];
@@ -86,124 +73,82 @@ void cq_figures_learn(cq_figures* figures, const cq_strand* strand, const cq_str
   }
 }
 
-// How the other strands lie when a note is struck: a bit for each. Which are set cannot be
-// foreseen, so they are worked out without branches.
-typedef struct {
-  unsigned sounding;
-  unsigned ended;     // Silent, and just now
-  unsigned resting;   // Silent for longer
-  unsigned higher;    // Than the note
-  unsigned lay_above; // The chosen strand, by their means
-  unsigned was_above; // Its last note, before this onset
-  unsigned crossed;   // By its step to the note
-  int nearest[2];     // To the note: of the ended strands, and of those that rest
-  int above;          // Notes that sound above the note and below it
-  int below;
-} rivals;
-
-static int count_of(unsigned bits)
+cq_strand cq_strand_extended(cq_strand strand, const cq_strike* strike, cq_note_texture texture,
+                             uint32_t number)
 {
-  return __builtin_popcount(bits);
+  if (strand.notes) {
+    strand.figure = figure(&strand, strike);
+    strand.interval = (int8_t)(strike->pitch - strand.last.pitch);
+    strand.inter_onset = (uint16_t)CQ_MIN(strike->onset - strand.last.onset, UINT16_MAX);
+  }
+  strand.notes = (uint8_t)CQ_MIN(strand.notes + 1, UINT8_MAX);
+  const float rate = 1 / (float)CQ_MIN(strand.notes, MEAN_NOTES);
+  strand.mean_pitch += rate * ((float)strike->pitch - strand.mean_pitch);
+  strand.on_top += rate * ((float)!texture.above - strand.on_top);
+  strand.at_bottom += rate * ((float)!texture.below - strand.at_bottom);
+  strand.last = *strike;
+  strand.number = number;
+  strand.missed = 0;
+  return strand;
 }
 
-static rivals rivals_of(const cq_strand* strands, unsigned chosen, const cq_onset_group* group)
+CQ_WIDE cq_note_texture cq_texture_cues(const cq_strand* pool, uint64_t others,
+                                        const cq_onset_group* group, float cues[CQ_STRAND_CUES])
 {
   const cq_strike* strike = &group->strikes[group->index];
-  const cq_strand* strand = &strands[chosen];
-  const int from = strand->last.pitch;
-  rivals all = {.nearest = {FAR, FAR}};
-  for (unsigned i = 0; i < CQ_STRANDS; ++i) {
-    const cq_strand* other = &strands[i];
-    if (!other->notes) {
-      continue;
-    }
-    const unsigned sounds = cq_strand_sounds(other, strike->onset);
-    const unsigned silent = !sounds & (i != chosen);
-    const unsigned rests = silent & (other->missed > 0);
-    const int pitch = other->last.pitch;
-    const int was = pitch - (other->last.onset == strike->onset) * other->interval;
-    const int distance = abs(pitch - strike->pitch);
-    all.sounding |= sounds << i;
-    all.ended |= (silent - rests) << i;
-    all.resting |= rests << i;
-    all.higher |= (unsigned)(pitch > strike->pitch) << i;
-    all.lay_above |= (unsigned)(other->mean_pitch > strand->mean_pitch) << i;
-    all.was_above |= (unsigned)(was > from) << i;
-    all.crossed |= (unsigned)((from - was) * (strike->pitch - pitch) < 0) << i;
-    all.nearest[0] = CQ_MIN(all.nearest[0], distance + FAR * (silent == rests));
-    all.nearest[1] = CQ_MIN(all.nearest[1], distance + FAR * !rests);
+  const int still_to_place = (int)(group->count - group->index - 1);
+  cq_note_texture texture = {.below = still_to_place};
+  int silent = 0;
+  int nearest[2] = {FAR, FAR}; // Of the strands that have just fallen silent, and those that rest
+  for (; others; others &= others - 1) {
+    const cq_strand* other = &pool[__builtin_ctzll(others)];
+    const bool sounds = cq_strand_sounds(other, strike->onset);
+    const int distance = abs(other->last.pitch - strike->pitch) + FAR * sounds;
+    texture.above += sounds & (other->last.pitch > strike->pitch);
+    texture.below += sounds & (other->last.pitch <= strike->pitch);
+    silent += !sounds;
+    nearest[other->missed > 0] = CQ_MIN(nearest[other->missed > 0], distance);
   }
-  all.above = count_of(all.sounding & all.higher);
-  all.below = count_of(all.sounding & ~all.higher) + (int)(group->count - group->index - 1);
-  all.sounding &= ~(1U << chosen);
-  return all;
+  *cues++ = 1; // The bias
+  *cues++ = 2 * cq_squash((float)texture.above, 2);
+  *cues++ = 2 * cq_squash((float)texture.below, 2);
+  *cues++ = 2 * cq_squash((float)still_to_place, 2);
+  *cues++ = 2 * cq_squash((float)silent, 2);
+  *cues++ = 1 - cq_squash((float)nearest[0], 4);
+  *cues++ = 1 - cq_squash((float)nearest[1], 4);
+  *cues++ = cq_squash((float)(strike->end - strike->onset), strike->quarter);
+  *cues = (float)strike->accent / CQ_ACCENT_DOWNBEAT;
+  return texture;
 }
 
-CQ_WIDE void cq_strand_extend(cq_strand strands[CQ_STRANDS], unsigned chosen,
-                              const cq_onset_group* group, uint32_t number)
-{
-  const cq_strike* strike = &group->strikes[group->index];
-  cq_strand* strand = &strands[chosen];
-  const rivals others = rivals_of(strands, chosen, group);
-  if (strand->notes) {
-    strand->figure = figure(strand, strike);
-    strand->interval = (int8_t)(strike->pitch - strand->last.pitch);
-    strand->inter_onset = (uint16_t)CQ_MIN(strike->onset - strand->last.onset, UINT16_MAX);
-  } else {
-    *strand = (cq_strand){0};
-  }
-  strand->notes = (uint8_t)CQ_MIN(strand->notes + 1, UINT8_MAX);
-  const float rate = 1 / (float)CQ_MIN(strand->notes, MEAN_NOTES);
-  strand->mean_pitch += rate * ((float)strike->pitch - strand->mean_pitch);
-  strand->on_top += rate * ((float)!others.above - strand->on_top);
-  strand->at_bottom += rate * ((float)!others.below - strand->at_bottom);
-  strand->last = *strike;
-  strand->number = number;
-  strand->missed = 0;
-}
-
-// Maps any number into (-1, 1), reaching a half at `half`.
-static float squash(float value, float half)
-{
-  return value / (fabsf(value) + half);
-}
-
-// From -1 to 1, and 0 where two lengths are equal.
-static float contrast(float a, float b)
-{
-  return (a - b) / (a + b + 1);
-}
-
-static void pitch_cues(const cq_strand* strand, const cq_strike* strike, const cq_figures* figures,
-                       float* cues)
+static float* pitch_cues(const cq_strand* strand, const cq_strike* strike,
+                         const cq_figures* figures, float* cues)
 {
   const int interval = strike->pitch - strand->last.pitch;
   const int size = abs(interval);
   const float from_mean = (float)strike->pitch - strand->mean_pitch;
-  *cues++ = 2 * squash((float)size, 6);
+  *cues++ = 2 * cq_squash((float)size, 6);
   *cues++ = (float)CQ_MIN(size, FAR) / 12;
   *cues++ = (float)(size == 0);
   *cues++ = (float)(size == 1 || size == 2);
   *cues++ = (float)(size == 12);
-  *cues++ = (float)(size == 5 || size == 7);
-  *cues++ = squash((float)interval, 4);
+  *cues++ = cq_squash((float)interval, 4);
   *cues++ = CQ_MIN(fabsf(from_mean), FAR) / 8;
-  *cues++ = squash(from_mean, 6);
-  *cues++ = squash((float)(interval * strand->interval), 4);
-  *cues++ = squash((float)abs(strand->interval), 4);
-  *cues++ = squash((float)abs(interval + strand->interval), 4);
-  *cues++ =
-      cq_return_to_mean(strand->interval, strand->last.pitch, strike->pitch, strand->mean_pitch);
+  *cues++ = cq_squash(from_mean, 6);
+  *cues++ = cq_squash((float)(interval * strand->interval), 4);
+  *cues++ = cq_squash((float)abs(strand->interval), 4);
+  *cues++ = cq_squash((float)abs(interval + strand->interval), 4);
   const uint16_t hash = figure(strand, strike);
   const float before = strand->notes > 1 ? (float)figures->counts[strand->figure] : 0;
   const float longer = figures->counts[longer_figure(strand->figure, hash)];
-  *cues++ = 2 * squash(figures->counts[hash], 2);
-  *cues++ = 2 * squash(longer, 1);
-  *cues++ = squash(before, 3);
-  *cues = 2 * CQ_MIN(longer / (before + 1), 1);
+  *cues++ = 2 * cq_squash(figures->counts[hash], 2);
+  *cues++ = 2 * cq_squash(longer, 1);
+  *cues++ = cq_squash(before, 3);
+  *cues++ = 2 * CQ_MIN(longer / (before + 1), 1);
+  return cues;
 }
 
-static void time_cues(const cq_strand* strand, const cq_strike* strike, float* cues)
+static float* time_cues(const cq_strand* strand, const cq_strike* strike, float* cues)
 {
   const cq_strike* last = &strand->last;
   const float gap = (float)cq_since(last->end, strike->onset);
@@ -212,91 +157,69 @@ static void time_cues(const cq_strand* strand, const cq_strike* strike, float* c
   const float last_length = (float)(last->end - last->onset);
   const float length = (float)(strike->end - strike->onset);
   *cues++ = (float)(fabsf(gap) < 3);
-  *cues++ = squash(rest, 300);
-  *cues++ = squash(rest, 4 * strike->quarter);
+  *cues++ = cq_squash(rest, 300);
+  *cues++ = cq_squash(rest, 4 * strike->quarter);
   *cues++ = rest / (inter_onset + 1);
-  *cues++ = squash(rest - gap, 60);
-  *cues++ = squash(last_length, strike->quarter);
-  *cues++ = contrast(length, last_length);
-  *cues++ = fabsf(contrast(length, inter_onset));
-  *cues++ = contrast(inter_onset, strand->inter_onset);
-  *cues++ = fabsf(contrast(inter_onset, strand->inter_onset));
+  *cues++ = cq_squash(rest - gap, 60);
+  *cues++ = cq_squash(last_length, strike->quarter);
+  *cues++ = cq_contrast(length, last_length);
+  *cues++ = fabsf(cq_contrast(length, inter_onset));
+  *cues++ = cq_contrast(inter_onset, strand->inter_onset);
+  *cues++ = fabsf(cq_contrast(inter_onset, strand->inter_onset));
   *cues++ = (float)(strand->missed > 0);
-  *cues++ = squash(strand->missed, 6);
+  *cues++ = cq_squash(strand->missed, 6);
   *cues++ = (float)last->accent / CQ_ACCENT_DOWNBEAT;
-  *cues = 1 - squash(strand->notes, 3);
-}
-
-// From 0 to 2, by how many strands have their bit set.
-static float amount(unsigned strands)
-{
-  return 2 * squash((float)count_of(strands), 1);
+  *cues++ = 1 - cq_squash(strand->notes, 3);
+  return cues;
 }
 
 // How the strand lies among the others, and whether a lower note of the group suits it better.
-static void rival_cues(const cq_strand* strand, const rivals* others, const cq_onset_group* group,
-                       float* cues)
+static float* rival_cues(const cq_strand* strand, const cq_strand* pool, uint64_t others,
+                         const cq_onset_group* group, float* cues)
 {
+  const cq_strike* strike = &group->strikes[group->index];
+  // These count the strands that are silent, and then those that sound.
+  int crossed[2] = {0};
+  int out_of_register[2] = {0};
+  int ended[2] = {0}; // Silent only since this onset: those that lie below, and above
+  for (; others; others &= others - 1) {
+    const cq_strand* other = &pool[__builtin_ctzll(others)];
+    const bool sounds = cq_strand_sounds(other, strike->onset);
+    const bool lies_above = other->mean_pitch > strand->mean_pitch;
+    const int pitch = other->last.pitch;
+    const int before = pitch - (other->last.onset == strike->onset) * other->interval;
+    crossed[sounds] += (strand->last.pitch - before) * (strike->pitch - pitch) < 0;
+    out_of_register[sounds] += lies_above != (pitch > strike->pitch);
+    ended[lies_above] += !sounds & !other->missed;
+  }
   int nearest = FAR;
   for (unsigned i = group->index + 1; i < group->count; ++i) {
     nearest = CQ_MIN(nearest, abs(group->strikes[i].pitch - strand->last.pitch));
   }
-  const unsigned silent = others->ended | others->resting;
-  const unsigned out_of_register = others->lay_above ^ others->higher;
-  *cues++ = amount(silent & others->crossed);
-  *cues++ = amount(silent & out_of_register);
-  *cues++ = amount(others->ended & others->lay_above);
-  *cues++ = amount(others->ended & ~others->lay_above);
-  *cues++ = amount(others->sounding & others->crossed);
-  *cues++ = amount(others->sounding & out_of_register);
-  *cues++ = amount(others->resting & others->lay_above);
-  *cues++ = amount(others->resting & ~others->lay_above);
-  *cues++ = amount(others->sounding & (others->lay_above ^ others->was_above));
-  *cues = 1 - squash((float)nearest, 4);
+  for (int i = 0; i < 2; ++i) {
+    *cues++ = 2 * cq_squash((float)crossed[i], 1);
+    *cues++ = 2 * cq_squash((float)out_of_register[i], 1);
+    *cues++ = 2 * cq_squash((float)ended[i], 1);
+  }
+  *cues++ = 1 - cq_squash((float)nearest, 4);
+  return cues;
 }
 
-// What surrounds the note, whichever strand takes it.
-static void texture_cues(const cq_strand* strand, const rivals* others, const cq_onset_group* group,
-                         float* cues)
+CQ_WIDE void cq_strand_cues(const cq_strand* strand, const cq_strand* pool, uint64_t others,
+                            const cq_onset_group* group, cq_note_texture texture,
+                            const cq_figures* figures, float cues[CQ_STRAND_CUES])
 {
-  const cq_strike* strike = &group->strikes[group->index];
-  const float top = strand->notes ? strand->on_top : 0;
-  const float bottom = strand->notes ? strand->at_bottom : 0;
+  cues += CQ_TEXTURE_CUES;
   *cues++ = (float)!strand->notes;
-  *cues++ = others->above ? 0 : top;
-  *cues++ = others->above ? top : 0;
-  *cues++ = others->below ? 0 : bottom;
-  *cues++ = others->below ? bottom : 0;
-  *cues++ = 2 * squash((float)others->above, 2);
-  *cues++ = 2 * squash((float)others->below, 2);
-  *cues++ = 2 * squash((float)(group->count - group->index - 1), 2);
-  *cues++ = 2 * squash((float)count_of(others->ended | others->resting), 2);
-  *cues++ = 1 - squash((float)others->nearest[0], 4);
-  *cues++ = 1 - squash((float)others->nearest[1], 4);
-  *cues++ = squash((float)(strike->end - strike->onset), strike->quarter);
-  *cues++ = (float)strike->accent / CQ_ACCENT_DOWNBEAT;
-  *cues = 1;
-}
-
-CQ_WIDE void cq_strand_own_cues(const cq_strand* strand, const cq_strike* strike,
-                                const cq_figures* figures, float cues[CQ_STRAND_CUES])
-{
-  if (strand->notes) {
-    pitch_cues(strand, strike, figures, cues + PITCH_CUES);
-    time_cues(strand, strike, cues + TIME_CUES);
-  } else {
-    memset(cues, 0, CQ_OWN_CUES * sizeof *cues);
+  if (!strand->notes) {
+    memset(cues, 0, (CQ_STRAND_CUES - CQ_TEXTURE_CUES - 1) * sizeof *cues);
+    return;
   }
-}
-
-CQ_WIDE void cq_strand_other_cues(const cq_strand strands[CQ_STRANDS], unsigned chosen,
-                                  const cq_onset_group* group, float cues[CQ_STRAND_CUES])
-{
-  const rivals others = rivals_of(strands, chosen, group);
-  if (strands[chosen].notes) {
-    rival_cues(&strands[chosen], &others, group, cues + RIVAL_CUES);
-  } else {
-    memset(cues + RIVAL_CUES, 0, (TEXTURE_CUES - RIVAL_CUES) * sizeof *cues);
-  }
-  texture_cues(&strands[chosen], &others, group, cues + TEXTURE_CUES);
+  *cues++ = texture.above ? 0 : strand->on_top;
+  *cues++ = texture.above ? strand->on_top : 0;
+  *cues++ = texture.below ? 0 : strand->at_bottom;
+  *cues++ = texture.below ? strand->at_bottom : 0;
+  cues = pitch_cues(strand, &group->strikes[group->index], figures, cues);
+  cues = time_cues(strand, &group->strikes[group->index], cues);
+  rival_cues(strand, pool, others, group, cues);
 }

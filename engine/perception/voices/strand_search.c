@@ -4,193 +4,212 @@
 
 #include <string.h>
 
-const float cq_strand_weights[CQ_STRAND_WEIGHTS] = {
-#include "perception/voices/strand_weights.generated.inc"
-};
-
 // A reading this far behind the best hardly ever recovers.
-static const float HOPELESS = 4;
+static const float hopeless = 4;
 
 enum {
+  NEW_STRAND = 1,       // Its bit in a set
   SOLO_NOTES = 4,       // From this many notes alone, a line is a solo, whatever its leaps
   LONGEST_REST = 20000, // Milliseconds that a strand waits while others play
 };
 
-void cq_strand_search_init(cq_strand_search* search)
+// A reading, with the note given to one of its strands.
+typedef struct {
+  uint64_t others; // The strands that stay as they are
+  float score;
+  uint8_t reading;
+  uint8_t strand;
+} move;
+
+static uint64_t bit_of(int strand)
 {
-  memset(search, 0, sizeof *search);
-  search->count = 1;
+  return UINT64_C(1) << (unsigned)strand;
 }
 
-static uint32_t end_hash(const cq_strand* strand)
+static uint64_t strands_in_use(const cq_strand_search* search)
 {
-  return strand->notes ? (uint32_t)cq_mix((uint8_t)strand->interval, strand->number) : 0;
+  uint64_t used = 0;
+  for (unsigned r = 0; r < search->count; ++r) {
+    used |= search->readings[r].strands;
+  }
+  return used;
+}
+
+static void end_strand(cq_strand_search* search, int strand)
+{
+  for (cq_reading* each = search->readings; each < search->readings + search->count; ++each) {
+    uint8_t* finger = memchr(each->fingers, strand, CQ_STRANDS);
+    if (finger) {
+      *finger = 0;
+      each->strands &= ~bit_of(strand);
+    }
+  }
 }
 
 void cq_strand_search_begin(cq_strand_search* search, const cq_onset_group* group)
 {
-  search->last_onset = search->onset;
+  const uint32_t last_onset = search->onset;
   search->onset = group->strikes[0].onset;
+  search->count = CQ_MAX(search->count, 1);
   bool alone = group->count == 1;
-  for (unsigned r = 0; r < search->count; ++r) {
-    cq_reading* reading = &search->readings[r];
-    for (cq_strand* strand = reading->strands; strand < reading->strands + CQ_STRANDS; ++strand) {
-      if (!strand->notes) {
-        continue;
-      }
-      // A key that was up before a late note was struck only seems to overlap it.
-      if (cq_strand_sounds(strand, search->onset) &&
-          cq_since(search->onset, strand->last.release) <= group->strikes[0].late) {
-        strand->last.release = search->onset;
-      }
-      alone = alone && !cq_strand_sounds(strand, search->onset);
-      if (strand->missed < UINT8_MAX && !cq_strand_sounds(strand, search->last_onset)) {
-        ++strand->missed;
-      }
-      if (cq_since(strand->last.end, search->last_onset) > LONGEST_REST) {
-        reading->ends -= end_hash(strand);
-        strand->notes = 0;
-      }
+  for (uint64_t left = strands_in_use(search); left; left &= left - 1) {
+    cq_strand* strand = &search->pool[__builtin_ctzll(left)];
+    // A key that was up before a late note was struck only seems to overlap it.
+    if (cq_strand_sounds(strand, search->onset) &&
+        cq_since(search->onset, strand->last.release) <= group->strikes[0].late) {
+      strand->last.release = search->onset;
+    }
+    alone &= !cq_strand_sounds(strand, search->onset);
+    strand->missed =
+        (uint8_t)CQ_MIN(strand->missed + !cq_strand_sounds(strand, last_onset), UINT8_MAX);
+    if (cq_since(strand->last.end, last_onset) > LONGEST_REST) {
+      end_strand(search, __builtin_ctzll(left));
     }
   }
   search->alone = alone ? CQ_MIN(search->alone + 1, SOLO_NOTES) : 0;
 }
 
-// Lists the strands that may take the note.
-static unsigned open_strands(const cq_strand_search* search, const cq_strand* strands,
-                             unsigned open[CQ_STRANDS])
+static uint64_t open_strands(const cq_strand_search* search, bool every_finger_down)
 {
-  unsigned count = 0;
-  unsigned unused = CQ_STRANDS;
-  for (unsigned i = 0; i < CQ_STRANDS; ++i) {
-    if (!strands[i].notes) {
-      unused = CQ_MIN(unused, i);
-    } else if (search->alone == SOLO_NOTES ? strands[i].number + 1 == search->notes
-                                           : !cq_strand_sounds(&strands[i], search->onset)) {
-      open[count++] = i;
+  uint64_t open = search->alone && search->readings[0].strands ? 0 : NEW_STRAND;
+  for (uint64_t left = strands_in_use(search); left; left &= left - 1) {
+    const cq_strand* strand = &search->pool[__builtin_ctzll(left)];
+    bool is_open = !cq_strand_sounds(strand, search->onset);
+    if (search->alone == SOLO_NOTES) {
+      is_open = strand->number + 1 == search->notes;
+    } else if (every_finger_down) {
+      is_open = strand->last.onset != search->onset; // A note of an earlier group gives way
     }
+    open |= is_open * bit_of(__builtin_ctzll(left));
   }
-  if (unused < CQ_STRANDS && !(search->alone && count)) {
-    open[count++] = unused;
-  }
-  // With more keys down than fingers, a note from an earlier group gives way.
-  const bool crowded = !count;
-  for (unsigned i = 0; crowded && i < CQ_STRANDS; ++i) {
-    if (strands[i].last.onset != search->onset) {
-      open[count++] = i;
-    }
-  }
-  return count;
+  return open;
 }
 
-// The readings differ in few strands, so a strand's own cues are weighed once for all that have it.
-enum {
-  SHARED = 32
-};
-typedef struct {
-  const cq_strand* strands[SHARED]; // By the number of their last note
-  cq_hidden_layer sums[SHARED];
-} weighed_strands;
-
-static const cq_hidden_layer* weigh_once(weighed_strands* weighed, const cq_strand* strand,
-                                         const cq_strike* strike, const cq_figures* figures,
-                                         cq_perceptron network)
+// A strand is judged among the rest of the best reading that has it.
+static uint64_t rivals_of(const cq_strand_search* search, int strand)
 {
-  static const cq_hidden_layer unused = {0};
-  if (!strand->notes) {
-    return &unused;
+  const cq_reading* reading = search->readings;
+  while (strand && !(reading->strands & bit_of(strand))) {
+    ++reading;
   }
-  const unsigned place = (2 * strand->number + strand->figure % 2U) % SHARED;
-  if (!weighed->strands[place] || !cq_strands_alike(weighed->strands[place], strand)) {
-    float cues[CQ_STRAND_CUES];
-    cq_strand_own_cues(strand, strike, figures, cues);
-    cq_floats_copy(weighed->sums[place].at, unused.at, network.units);
-    cq_perceptron_feed(network, cues, 0, CQ_OWN_CUES, &weighed->sums[place]);
-    weighed->strands[place] = strand;
-  }
-  return &weighed->sums[place];
+  return reading->strands & ~bit_of(strand);
 }
 
-CQ_WIDE size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_group* group,
-                                        const cq_figures* figures, const float* weights,
-                                        cq_strand_move moves[CQ_MOST_STRAND_MOVES])
+CQ_WIDE void cq_strand_search_score(const cq_strand_search* search, const cq_onset_group* group,
+                                    const cq_figures* figures, const float* weights,
+                                    cq_strand_scores* scores)
 {
   const cq_perceptron network = cq_strand_network(weights);
-  weighed_strands weighed;
-  memset((void*)weighed.strands, 0, sizeof weighed.strands);
-  size_t count = 0;
-  for (unsigned r = 0; r < search->count; ++r) {
+  float cues[CQ_STRAND_CUES];
+  scores->texture = cq_texture_cues(search->pool, search->readings[0].strands, group, cues);
+  const int still_to_place = (int)(group->count - group->index - 1);
+  scores->open = open_strands(search, scores->texture.above + scores->texture.below ==
+                                          CQ_STRANDS + still_to_place);
+  if (__builtin_popcountll(scores->open) == 1) {
+    scores->scores[__builtin_ctzll(scores->open)] = 0;
+    return;
+  }
+  cq_hidden_layer shared = {0};
+  cq_perceptron_feed(network, cues, 0, CQ_TEXTURE_CUES, &shared);
+  for (uint64_t left = scores->open; left; left &= left - 1) {
+    const int strand = __builtin_ctzll(left);
+    cq_strand_cues(&search->pool[strand], search->pool, rivals_of(search, strand), group,
+                   scores->texture, figures, cues);
+    cq_hidden_layer hidden;
+    cq_floats_copy(hidden.at, shared.at, network.units);
+    cq_perceptron_feed(network, cues, CQ_TEXTURE_CUES, CQ_STRAND_CUES, &hidden);
+    scores->scores[strand] = cq_perceptron_output(network, &hidden, 0);
+  }
+}
+
+// Sorts a move in among the best so far, and returns how many those are now. Of moves that leave
+// the same other strands only the best is kept, since they have all but the same future.
+static unsigned rank_move(move best[CQ_READINGS + 1], unsigned count, move next)
+{
+  unsigned place = 0;
+  while (place < count && best[place].others != next.others) {
+    ++place;
+  }
+  if (place < count && best[place].score >= next.score) {
+    return count;
+  }
+  count += place == count && count < CQ_READINGS;
+  for (; place && best[place - 1].score < next.score; --place) {
+    best[place] = best[place - 1];
+  }
+  best[place] = next;
+  return count;
+}
+
+static unsigned choose_moves(const cq_strand_search* search, const cq_strand_scores* scores,
+                             move best[CQ_READINGS + 1])
+{
+  unsigned count = 0;
+  float least = -INFINITY;
+  for (uint8_t r = 0; r < search->count; ++r) {
     const cq_reading* reading = &search->readings[r];
-    unsigned open[CQ_STRANDS];
-    const unsigned choices = open_strands(search, reading->strands, open);
-    for (unsigned i = 0; i < choices; ++i) {
-      cq_strand_move* move = &moves[count++];
-      *move = (cq_strand_move){.score = reading->score,
-                               .ends = reading->ends - end_hash(&reading->strands[open[i]]),
-                               .reading = (uint8_t)r,
-                               .strand = (uint8_t)open[i]};
-      if (search->count > 1 || choices > 1) {
-        float cues[CQ_STRAND_CUES];
-        const cq_hidden_layer* own = weigh_once(&weighed, &reading->strands[open[i]],
-                                                &group->strikes[group->index], figures, network);
-        cq_strand_other_cues(reading->strands, open[i], group, cues);
-        cq_hidden_layer hidden;
-        cq_floats_copy(hidden.at, own->at, network.units);
-        cq_perceptron_feed(network, cues, CQ_OWN_CUES, CQ_STRAND_CUES, &hidden);
-        move->score += cq_perceptron_output(network, &hidden, 0);
+    const bool finger_free = __builtin_popcountll(reading->strands) < CQ_STRANDS;
+    for (uint64_t left = (reading->strands | finger_free) & scores->open; left; left &= left - 1) {
+      const uint8_t strand = (uint8_t)__builtin_ctzll(left);
+      const float score = reading->score + scores->scores[strand];
+      if (score > least) {
+        count =
+            rank_move(best, count, (move){reading->strands & ~bit_of(strand), score, r, strand});
+        least = count == CQ_READINGS ? best[count - 1].score : best[0].score - hopeless;
       }
     }
+  }
+  while (count > 1 && best[count - 1].score <= best[0].score - hopeless) {
+    --count;
   }
   return count;
 }
 
-// Brings the best moves to the front. Of those that leave the same notes to be carried on, only the
-// best is kept, since they have all but the same future.
-static unsigned select_moves(cq_strand_move* moves, size_t count)
+// Whether two strands end on the same note, or are both new.
+static bool end_alike(const cq_strand* a, const cq_strand* b)
 {
-  unsigned kept = 0;
-  for (; kept < CQ_READINGS && kept < count; ++kept) {
-    size_t best = kept;
-    for (size_t i = kept + 1; i < count; ++i) {
-      best = moves[i].score > moves[best].score ? i : best;
-    }
-    const cq_strand_move move = moves[best];
-    moves[best] = moves[kept];
-    moves[kept] = move;
-    size_t left = kept + 1;
-    for (size_t i = left; i < count; ++i) {
-      if (moves[i].ends != move.ends && moves[i].score > moves[0].score - HOPELESS) {
-        moves[left++] = moves[i];
-      }
-    }
-    count = left;
-  }
-  return kept;
+  return a == b || (a->notes && b->notes && a->number == b->number);
 }
 
-void cq_strand_search_advance(cq_strand_search* search, const cq_onset_group* group,
-                              cq_figures* figures, cq_strand_move* moves, size_t count)
+CQ_WIDE void cq_strand_search_advance(cq_strand_search* search, const cq_onset_group* group,
+                                      cq_figures* figures, const cq_strand_scores* scores)
 {
-  const cq_strike* strike = &group->strikes[group->index];
-  // A lone move, as in a plain melody, is made in place.
-  cq_reading copies[CQ_READINGS];
-  const cq_reading* before = count > 1
-                                 ? memcpy(copies, search->readings, search->count * sizeof *copies)
-                                 : search->readings;
-  search->count = select_moves(moves, count);
-  if (figures) {
-    cq_figures_learn(figures, &before[moves[0].reading].strands[moves[0].strand], strike);
+  // Each new reading may need a place in the pool.
+  while (__builtin_popcountll(strands_in_use(search)) + CQ_READINGS >= CQ_STRAND_POOL) {
+    --search->count;
   }
+  const cq_strike* strike = &group->strikes[group->index];
+  cq_strand* pool = search->pool;
+  uint64_t unused = ~(strands_in_use(search) | NEW_STRAND);
+  move moves[CQ_READINGS + 1] = {0};
+  cq_reading before[CQ_READINGS];
+  memcpy(before, search->readings, search->count * sizeof *before);
+  search->count = choose_moves(search, scores, moves);
+  if (figures) {
+    cq_figures_learn(figures, &pool[moves[0].strand], strike);
+  }
+  uint8_t made[CQ_READINGS];
   for (unsigned r = 0; r < search->count; ++r) {
-    cq_reading* reading = &search->readings[r];
-    if (before == copies) {
-      *reading = before[moves[r].reading];
+    // Readings that link the same two notes share the strand that the best of them makes.
+    unsigned first = 0;
+    while (!end_alike(&pool[moves[first].strand], &pool[moves[r].strand])) {
+      ++first;
     }
-    cq_strand* strand = &reading->strands[moves[r].strand];
+    if (first == r) {
+      made[r] = (uint8_t)__builtin_ctzll(unused);
+      unused &= unused - 1;
+      pool[made[r]] =
+          cq_strand_extended(pool[moves[r].strand], strike, scores->texture, search->notes);
+    }
+    cq_reading* reading = &search->readings[r];
+    *reading = before[moves[r].reading];
+    uint8_t* finger = memchr(reading->fingers, moves[r].strand, CQ_STRANDS);
     reading->choices[search->notes % CQ_OPEN_CHOICES] =
-        (cq_strand_choice){.strand = moves[r].strand & 0x7FU, .starts = !strand->notes};
-    cq_strand_extend(reading->strands, moves[r].strand, group, search->notes);
-    reading->ends = moves[r].ends + end_hash(strand);
+        (cq_strand_choice){(uint8_t)(finger - reading->fingers) & 0x7FU, !moves[r].strand};
+    *finger = made[first];
+    reading->strands = moves[r].others | bit_of(made[first]);
+    reading->parent = moves[r].reading;
+    reading->extended = moves[r].strand;
     reading->score = moves[r].score - moves[0].score;
   }
   ++search->notes;
@@ -198,14 +217,11 @@ void cq_strand_search_advance(cq_strand_search* search, const cq_onset_group* gr
 
 void cq_strand_search_settle(cq_strand_search* search, uint32_t number)
 {
-  const unsigned strand = cq_strand_search_choice(search, number).strand;
+  const unsigned finger = cq_strand_search_choice(search, number).finger;
   unsigned kept = 1;
   for (unsigned r = 1; r < search->count; ++r) {
-    if (search->readings[r].choices[number % CQ_OPEN_CHOICES].strand == strand) {
-      if (kept != r) {
-        search->readings[kept] = search->readings[r];
-      }
-      ++kept;
+    if (search->readings[r].choices[number % CQ_OPEN_CHOICES].finger == finger) {
+      search->readings[kept++] = search->readings[r];
     }
   }
   search->count = kept;

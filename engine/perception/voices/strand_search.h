@@ -1,8 +1,9 @@
 // Sorts one player's notes into strands by a beam search, in place of the greedy choice of
 // Maxwell (2014, section 4.2.1).
 //
-// For each onset group call `begin`; then for each of its notes `propose` and `advance`. A strand
-// takes a note only once its last has been released, and a line that sounds alone stays one strand.
+// A strand takes a note only once its last has been released, and a line that sounds alone stays
+// one strand. The readings in the beam mostly have the same strands, so they share them in a pool,
+// and a network scores each strand only once for each note.
 
 #ifndef CQ_PERCEPTION_VOICES_STRAND_SEARCH_H
 #define CQ_PERCEPTION_VOICES_STRAND_SEARCH_H
@@ -11,8 +12,11 @@
 #include "support/perceptron.h"
 
 enum {
-  CQ_STRAND_UNITS = 48,
+  CQ_STRAND_UNITS = 32,
   CQ_STRAND_WEIGHTS = CQ_PERCEPTRON_WEIGHTS(CQ_STRAND_CUES, CQ_STRAND_UNITS, 1),
+  CQ_READINGS = 8,
+  CQ_STRAND_POOL = 64,  // A set of strands has a bit for each
+  CQ_OPEN_CHOICES = 64, // The most notes that may be unsettled
 };
 
 // Scores giving a note to a strand. Higher is better, and 1 is worth about one right link.
@@ -21,59 +25,46 @@ static inline cq_perceptron cq_strand_network(const float* weights)
   return (cq_perceptron){weights, CQ_STRAND_CUES, CQ_STRAND_UNITS, 1};
 }
 
-// Fitted by tools/fit_voices.
-extern const float cq_strand_weights[CQ_STRAND_WEIGHTS];
-
-#include <stddef.h>
-
-enum {
-  CQ_READINGS = 12,
-  CQ_MOST_STRAND_MOVES = CQ_READINGS * CQ_STRANDS,
-  CQ_OPEN_CHOICES = 64, // The most notes that may be unsettled
-};
-
 typedef struct {
-  uint8_t strand : 7;
+  uint8_t finger : 7; // Below CQ_STRANDS. A strand keeps its finger from its first note to its last
   uint8_t starts : 1;
 } cq_strand_choice;
 
 // One way to hear the notes so far.
 typedef struct {
-  cq_strand strands[CQ_STRANDS];
-  cq_strand_choice choices[CQ_OPEN_CHOICES]; // A ring, by the notes' numbers
-  uint32_t ends;                             // A hash of the notes that the strands end on
+  uint64_t strands;
+  uint8_t fingers[CQ_STRANDS]; // Where each finger's strand is in the pool, or 0
+  uint8_t parent;              // The reading that the last note was added to
+  uint8_t extended;            // Where the strand that took that note was in the pool
   float score;
+  cq_strand_choice choices[CQ_OPEN_CHOICES]; // A ring, by the notes' numbers
 } cq_reading;
 
+// All zeros is the start.
 typedef struct {
+  cq_strand pool[CQ_STRAND_POOL];   // The first stays empty, and stands for a new strand
   cq_reading readings[CQ_READINGS]; // Best first
   unsigned count;
-  uint32_t notes;      // The number of the next note
-  uint32_t last_onset; // Of the group before this one
+  uint32_t notes; // The number of the next note
   uint32_t onset;
   unsigned alone; // How many notes in a row have been struck with nothing else sounding
 } cq_strand_search;
 
-// A reading, with the note given to one of its strands.
+// The strands that may take a note.
 typedef struct {
-  float score;
-  uint32_t ends;
-  uint8_t reading;
-  uint8_t strand;
-} cq_strand_move;
+  uint64_t open;
+  float scores[CQ_STRAND_POOL];
+  cq_note_texture texture;
+} cq_strand_scores;
 
-void cq_strand_search_init(cq_strand_search* search);
+// For each onset group call `begin`, and then for each of its notes `score` and `advance`. The best
+// reading teaches `figures`, unless that is NULL.
 void cq_strand_search_begin(cq_strand_search* search, const cq_onset_group* group);
-
-// Returns how many moves there are: at least one.
-size_t cq_strand_search_propose(const cq_strand_search* search, const cq_onset_group* group,
-                                const cq_figures* figures, const float* weights,
-                                cq_strand_move moves[CQ_MOST_STRAND_MOVES]);
-
-// Makes the best moves, and leaves them at the front of `moves`, one for each reading.
-// The best teaches `figures`, unless that is NULL.
+void cq_strand_search_score(const cq_strand_search* search, const cq_onset_group* group,
+                            const cq_figures* figures, const float* weights,
+                            cq_strand_scores* scores);
 void cq_strand_search_advance(cq_strand_search* search, const cq_onset_group* group,
-                              cq_figures* figures, cq_strand_move* moves, size_t count);
+                              cq_figures* figures, const cq_strand_scores* scores);
 
 // The best reading's choice for an unsettled note.
 static inline cq_strand_choice cq_strand_search_choice(const cq_strand_search* search,

@@ -54,10 +54,10 @@ static clock_t time_stage(const cq_heard* notes, size_t count)
 {
   static cq_chord_finder finder;
   const clock_t start = clock();
-  cq_chord_finder_init(&finder);
+  finder = (cq_chord_finder){0};
   for (size_t i = 0; i < count; ++i) {
     cq_chord_finder_hear(&finder, &notes[i]);
-    for (cq_heard heard; cq_chord_finder_next(&finder, &heard);) {
+    for (cq_heard heard; cq_heard_queue_next(&finder.queue, &heard);) {
     }
   }
   return clock() - start;

@@ -49,15 +49,14 @@ static void print_score(const score* total, const char* data, const char* measur
 // Runs the key stage alone, and returns the key of the last note.
 static cq_key find_keys(cq_heard* notes, size_t count)
 {
-  cq_key_finder finder;
-  cq_key_finder_init(&finder);
+  cq_key_finder finder = {0};
   cq_heard* found = notes;
   for (size_t i = 0; i < count; ++i) {
     cq_key_finder_hear(&finder, &notes[i]);
     if (i + 1 == count) {
       cq_key_finder_flush(&finder);
     }
-    while (cq_key_finder_next(&finder, found)) {
+    while (cq_heard_queue_next(&finder.queue, found)) {
       ++found;
     }
   }

@@ -52,7 +52,7 @@ static void measure(const char* set, heard_touch touch)
       mark_rests_and_long_notes(&piece);
       baseline += phrases_f1(&piece, piece.notes);
       const clock_t start = clock();
-      cq_phrase_finder_init(&finder);
+      finder = (cq_phrase_finder){0};
       phrases_find(&finder, piece.notes, piece.count, piece.notes);
       spent += clock() - start;
       heard_piece_free(&piece);
