@@ -1,5 +1,5 @@
 #include "consequent/base.h"
-#include "midi/tapping.h"
+#include "midi/transcribe.h"
 #include "terminal/console.h"
 #include "terminal/options.h"
 

@@ -1,6 +1,5 @@
 #include "midi/transcribe.h"
 
-#include "consequent/analysis.h"
 #include "midi/performance.h"
 
 #include <stdlib.h>
@@ -51,6 +50,17 @@ cq_played* cq_transcribe(const cq_midi_file* file)
   }
   free(whole.actions);
   return played;
+}
+
+cq_tap* cq_tap_file(const cq_midi_file* file, const float* tuned, size_t* count)
+{
+  size_t actions = 0;
+  cq_setup_reader setup = {0};
+  const performance whole = {file, cq_perform(file, &actions), &setup};
+  *count = 0;
+  cq_tap* taps = whole.actions ? cq_tap_beats(event_at, &whole, actions, tuned, count) : NULL;
+  free(whole.actions);
+  return taps;
 }
 
 cq_status cq_analyze_file(const cq_midi_file* file, cq_heard* heard, cq_key* main_key)

@@ -1,4 +1,4 @@
-#include "midi/tapping.h"
+#include "midi/transcribe.h"
 #include "tests/support/beat_score.h"
 #include "tests/support/command.h"
 #include "tests/support/corpus.h"

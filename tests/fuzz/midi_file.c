@@ -3,7 +3,6 @@
 #include "analysis/prediction.h"
 #include "consequent/analysis.h"
 #include "consequent/motifs.h"
-#include "midi/tapping.h"
 #include "midi/transcribe.h"
 #include "tests/fuzz/support/fuzz.h"
 

@@ -2,7 +2,7 @@
 
 #include "consequent/base.h"
 #include "files/files.h"
-#include "midi/tapping.h"
+#include "midi/transcribe.h"
 #include "terminal/console.h"
 #include "tests/support/heard_piece.h"
 

@@ -37,7 +37,7 @@ typedef struct {
   double downbeats;
 } beat_measures;
 
-// Taps a piece as `consequent beats` does. `tuned` is as in cq_tapper_new.
+// Taps a piece as `consequent beats` does. `tuned` is as in cq_tap_beats.
 beat_measures beat_measure(const beat_piece* piece, const float* tuned);
 
 #endif

@@ -12,11 +12,11 @@ enum {
   COUNTED_EXCERPTS = 20000
 };
 
-// What merely repeats the last move from a place is left to the tracker's own recall.
+// A move that repeats the last one from its place counts less, or ostinatos would swamp the rest.
 static void count_rhythm(cq_beat_model* model, const excerpt* drawn)
 {
   const bool compound = drawn->feel == CQ_FEEL_COMPOUND;
-  cq_ticks last_gaps[CQ_BEAT_PLACES] = {0};
+  cq_ticks last_gaps[CQ_ATTACK_PLACES] = {0};
   const cq_note* before = drawn->notes;
   for (const cq_note* note = before + 1; note < drawn->notes + drawn->count; ++note) {
     const cq_ticks gap = note->onset - before->onset;
@@ -28,7 +28,7 @@ static void count_rhythm(cq_beat_model* model, const excerpt* drawn)
     const int to = training_place(drawn, note, &beat);
     const cq_ticks beats = (before->in_bar % drawn->beat + gap) / drawn->beat;
     if (beats < CQ_RHYTHM_BEATS) {
-      model->rhythm[compound][from][beats * CQ_BEAT_PLACES + to] +=
+      model->rhythm[compound][from][beats * CQ_ATTACK_PLACES + to] +=
           (gap == last_gaps[from] ? 0.25F : 1.0F) / (float)drawn->count;
       last_gaps[from] = gap;
     }
@@ -55,9 +55,9 @@ static void count_rhythms(const score_library* all, cq_beat_model* model)
     scores_draw(all, &random, drawn);
     count_rhythm(model, drawn);
   }
-  for (size_t i = 0; i < (size_t)2 * CQ_BEAT_PLACES; ++i) {
-    share_out(model->rhythm[i / CQ_BEAT_PLACES][i % CQ_BEAT_PLACES], CQ_COUNT(model->rhythm[0][0]),
-              1e-4F);
+  for (size_t i = 0; i < (size_t)2 * CQ_ATTACK_PLACES; ++i) {
+    share_out(model->rhythm[i / CQ_ATTACK_PLACES][i % CQ_ATTACK_PLACES],
+              CQ_COUNT(model->rhythm[0][0]), 1e-4F);
   }
   free(drawn);
 }
@@ -83,7 +83,7 @@ static void write_model(const cq_beat_model* model)
   WRITE_FIELD(network.scores, 2);
   WRITE_FIELD(network.score_biases, 2);
   for (int compound = 0; compound < 2; ++compound) {
-    for (int place = 0; place < CQ_BEAT_PLACES; ++place) {
+    for (int place = 0; place < CQ_ATTACK_PLACES; ++place) {
       char name[32];
       snprintf(name, sizeof name, "rhythm[%d][%d]", compound, place);
       write_field(table, name, model->rhythm[compound][place], CQ_COUNT(model->rhythm[0][0]), 6);

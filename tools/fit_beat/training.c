@@ -54,7 +54,7 @@ static answer answer_for(const excerpt* drawn, const cq_note* note, double tempo
   int beat = 0;
   const int place = training_place(drawn, note, &beat);
   const float period = cq_period_index((float)(cq_seconds_per_tick(tempo) * drawn->beat));
-  return (answer){.place = place + (drawn->feel == CQ_FEEL_COMPOUND ? CQ_BEAT_PLACES : 0),
+  return (answer){.place = place + (drawn->feel == CQ_FEEL_COMPOUND ? CQ_ATTACK_PLACES : 0),
                   .bar_beat = drawn->bar_beats
                                   ? cq_first_bar_beat(drawn->bar_beats) + beat % drawn->bar_beats
                                   : -1,

@@ -3,7 +3,7 @@
 #ifndef CQ_TOOLS_FIT_BEAT_TRAINING_H
 #define CQ_TOOLS_FIT_BEAT_TRAINING_H
 
-#include "perception/beat/network.h"
+#include "perception/beat/model.h"
 #include "tools/fit_beat/scores.h"
 
 // Starts from random weights, and draws fresh excerpts for each step.

@@ -1,7 +1,7 @@
 // Hears a whole performance at once, with the parts that hear a player in the plugin.
 //
 // There are two steps: cq_write_down turns keys into notes on the bars of the performance's own
-// transport, and cq_analyze finds what those notes mean. A cq_tapper finds the beat of a
+// transport, and cq_analyze finds what those notes mean. cq_tap_beats finds the beat of a
 // performance whose bars are unknown. All start from an empty memory, and all allocate, so none is
 // for the audio thread.
 
@@ -51,27 +51,16 @@ typedef struct {
 // Writes out the chart of the notes that cq_analyze gave. The caller frees `chords`.
 cq_status cq_lead_sheet_write(const cq_heard* notes, size_t count, cq_lead_sheet* sheet);
 
-// Taps the beat from the keys alone. A tap's time is the moment when it was decided: no key that
-// goes down or up after that moment has a say in it.
-typedef struct cq_tapper cq_tapper;
-
 typedef struct {
   double seconds;
   bool downbeat;
 } cq_tap;
 
-// `tuned` is NULL, except to try other constants than the tracker's own. NULL if memory runs out.
-cq_tapper* cq_tapper_new(const float* tuned);
-void cq_tapper_free(cq_tapper* self);
-
-// Gives the next tap that falls before `seconds`. Take them all before telling of a key at that
-// time. Tapping stops in a long silence.
-bool cq_tapper_next(cq_tapper* self, double seconds, cq_tap* tap);
-
-// Times never run backwards.
-void cq_tapper_key_down(cq_tapper* self, double seconds, uint8_t channel, uint8_t pitch,
-                        uint8_t velocity);
-void cq_tapper_key_up(cq_tapper* self, double seconds, uint8_t channel, uint8_t pitch);
-void cq_tapper_pedal(cq_tapper* self, double seconds, bool down);
+// Taps the beat from the keys and the pedal alone, until the last key comes up. A tap's time is the
+// moment when it was decided, so no later key has a say in it. Tapping stops in a long silence.
+// `tuned` is NULL, except to try other constants than the tracker's own. The caller frees the taps.
+// NULL if memory runs out.
+cq_tap* cq_tap_beats(cq_event_source* source, const void* handle, size_t event_count,
+                     const float* tuned, size_t* count);
 
 #endif

@@ -10,11 +10,12 @@ static const float least_period_log = -8.0F;
 // The cost at first of a beat twice as long. It keeps a simple tune at 180 from being heard at 90.
 static const float quick_start_log = 0.8F;
 
-static void take_places(float factors[2][CQ_BEAT_PLACES], float* scores, float weight)
+static void take_places(float factors[2][CQ_ATTACK_PLACES], float* scores, float weight)
 {
-  cq_softmax(scores, (size_t)2 * CQ_BEAT_PLACES);
-  for (size_t i = 0; i < (size_t)2 * CQ_BEAT_PLACES; ++i) {
-    factors[i / CQ_BEAT_PLACES][i % CQ_BEAT_PLACES] = powf(scores[i] + least_place_chance, weight);
+  cq_softmax(scores, (size_t)2 * CQ_ATTACK_PLACES);
+  for (size_t i = 0; i < (size_t)2 * CQ_ATTACK_PLACES; ++i) {
+    factors[i / CQ_ATTACK_PLACES][i % CQ_ATTACK_PLACES] =
+        powf(scores[i] + least_place_chance, weight);
   }
 }
 

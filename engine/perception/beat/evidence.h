@@ -7,10 +7,10 @@
 #include "perception/beat/model.h"
 
 typedef struct {
-  float places[CQ_JUDGEMENTS][2][CQ_BEAT_PLACES]; // For simple and compound beats
-  float periods[CQ_FEELS][CQ_PERIODS];            // Logarithms of chances; the best is 0
-  cq_bar_evidence bars[CQ_ATTACKS];               // Each attack's last judgement, by its number
-  cq_bar_evidence latest_bar;                     // The best judgement so far of the last attack
+  float places[CQ_JUDGEMENTS][2][CQ_ATTACK_PLACES]; // For simple and compound beats
+  float periods[CQ_FEELS][CQ_PERIODS];              // Logarithms of chances; the best is 0
+  cq_bar_evidence bars[CQ_ATTACKS];                 // Each attack's last judgement, by its number
+  cq_bar_evidence latest_bar;                       // The best judgement so far of the last attack
 } cq_beat_evidence;
 
 // The beat that was expected before anything was heard.

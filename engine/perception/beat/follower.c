@@ -31,7 +31,8 @@ static cq_ticks phrase_onset(const cq_beat_mark* last, const cq_beat_reading* re
          cq_ceil_to(earliest - reading->in_bar, cq_metre_bar(last->metre));
 }
 
-// When the tracker changes its mind, the interval gives way so that beats stay a beat apart.
+// If the tracker has changed its mind about the phase, the interval from the last attack is
+// stretched or shrunk, so that the beats on the timeline stay a whole beat apart.
 static cq_ticks next_onset(const cq_beat_mark* last, const cq_beat_reading* reading)
 {
   const bool compound = cq_tracked_as_compound(reading->metre);
@@ -53,7 +54,8 @@ void cq_follower_write(cq_follower* self, size_t number)
   const cq_ticks onset =
       number == 0 ? phrase_onset(&self->mark, &reading) : next_onset(&self->mark, &reading);
   self->next = number + 1;
-  // What is written cannot be counted again, so a phrase should keep its note values.
+  // Notes that are written cannot be counted again, so the tracker is held back from halving or
+  // doubling the tempo within a phrase.
   cq_tracker_commit(&self->tracker, number == 0 ? 1e-5F : 0.4F);
   if (number > 0 && onset == self->mark.onset) {
     return;

@@ -1,9 +1,5 @@
 #include "perception/beat/hypothesis.h"
 
-#include "consequent/base.h"
-
-#include <string.h>
-
 // The player of a simple tune: keeps the beat, with 25 ms of scatter and a slow drift.
 static const cq_timekeeping steady_timing = {
     .jitter = 0.024F, .rubato = 0.004F, .drift = 0.012F, .even = true};
@@ -54,10 +50,7 @@ void cq_hypothesis_weigh(cq_hypothesis* hypothesis, const cq_beam_context* conte
   }
   const float log_chance =
       cq_beat_evidence_period(&context->evidence, hypothesis->feel, hypothesis->pulse.period);
-  const float latest = expf(context->tuned[CQ_TUNED_PERIOD_NOW] * log_chance);
-  hypothesis->weight *= expf(context->tuned[CQ_TUNED_PERIOD] * seconds * log_chance) * latest /
-                        hypothesis->period_factor;
-  hypothesis->period_factor = latest;
+  hypothesis->weight *= expf(context->tuned[CQ_TUNED_PERIOD] * seconds * log_chance);
 }
 
 // The step of the place that is nearest to a time in beats, with a leaning to the beat's divisions.
@@ -68,7 +61,7 @@ static int32_t nearest_step(cq_beat_feel feel, float beats)
   const float part = beats - (float)whole;
   int32_t best = CQ_STEPS;
   float least = 1.0F - part;
-  for (int place = 0; place < CQ_BEAT_PLACES; ++place) {
+  for (int place = 0; place < CQ_ATTACK_PLACES; ++place) {
     const int32_t step = cq_place_step(compound, place);
     const float distance = fabsf(cq_step_beats(feel, step) - part) +
                            (cq_step_is_division(compound, step) ? 0.0F : 0.05F);
@@ -80,8 +73,8 @@ static int32_t nearest_step(cq_beat_feel feel, float beats)
   return whole * CQ_STEPS + best;
 }
 
-float cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* context,
-                            size_t number, float ratio, cq_beat_feel feel)
+void cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* context, size_t number,
+                           float ratio, cq_beat_feel feel)
 {
   const size_t first = number < CQ_ATTACKS ? 0 : number + 1 - CQ_ATTACKS;
   const cq_beat_feel old_feel = hypothesis->feel;
@@ -98,20 +91,14 @@ float cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* co
   const float last_beat = ceilf(back[first % CQ_ATTACKS]) + 1.0F;
   const cq_bar_groupings* groupings = &context->groupings[feel == CQ_FEEL_COMPOUND];
   step = nearest_step(feel, last_beat - back[first % CQ_ATTACKS]);
-  hypothesis->feel = hypothesis->former_feel = (uint8_t)feel;
-  hypothesis->fresh_step = step;
+  hypothesis->feel = (uint8_t)feel;
   hypothesis->bars =
       first == 0 ? cq_bars_start(groupings, (step + CQ_STEPS - 1) / CQ_STEPS, step % CQ_STEPS > 0)
                  : cq_bars_unknown(groupings);
-  float fit = 1.0F;
-  memset(hypothesis->recall, 0, sizeof hypothesis->recall);
   for (size_t n = first; n <= number; ++n) {
     if (n > first) {
       const int32_t next = nearest_step(feel, last_beat - back[n % CQ_ATTACKS]);
       hypothesis->steps[n % CQ_ATTACKS] = (uint8_t)(next - step);
-      const bool odd =
-          next - step > 0 && (next - step) % 6 != 0 && (next - step) % 4 != 0 && next - step != 3;
-      fit *= odd && n + CQ_BEAT_PLACES > number ? 0.5F : 1.0F;
       step = next;
     }
     // The latest attacks have not had their last judgement yet.
@@ -120,5 +107,4 @@ float cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* co
     }
   }
   hypothesis->step = step;
-  return fit;
 }

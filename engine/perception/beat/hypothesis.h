@@ -11,20 +11,15 @@ enum {
 };
 
 typedef struct {
-  float weight;        // The best has 1
-  float period_factor; // The part of it that the latest estimate of the period gave, which the next
-                       // replaces
+  float weight; // The best has 1
   cq_pulse pulse;
-  int32_t step;       // Of the last attack, from the start of beat 0
-  int32_t fresh_step; // Of its fresh start
+  int32_t step; // Of the last attack, from the start of beat 0
   uint8_t place;
   uint8_t feel;
-  uint8_t former_feel; // Before its fresh start
-  uint8_t age;         // Attacks since its fresh start, up to CQ_ATTACKS
-  uint8_t exact;       // Attacks in a row that kept the guessed tempo exactly, up to CQ_ATTACKS
-  bool steady;         // The player keeps time, and does not bend it
-  uint8_t recall[CQ_BEAT_PLACES]; // The steps last taken from each place
-  uint8_t steps[CQ_ATTACKS];      // The steps to each attack from the one before, by its number
+  uint8_t age;   // Attacks since it last took a new phase, up to CQ_ATTACKS
+  uint8_t exact; // Attacks in a row that kept the guessed tempo exactly, up to CQ_ATTACKS
+  bool steady;   // The player keeps time, and does not bend it
+  uint8_t steps[CQ_ATTACKS]; // The steps to each attack from the one before, by its number
   cq_bar_belief bars;
 } cq_hypothesis;
 
@@ -57,9 +52,8 @@ void cq_hypothesis_weigh(cq_hypothesis* hypothesis, const cq_beam_context* conte
                          float seconds);
 
 // Counts the same rhythm in `ratio` beats of another feel for each old one, so that the last
-// attack, `number`, is on a beat. Returns the factor for its weight: less, the worse the rhythm
-// fits.
-float cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* context,
-                            size_t number, float ratio, cq_beat_feel feel);
+// attack, `number`, is on a beat.
+void cq_hypothesis_recount(cq_hypothesis* hypothesis, const cq_beam_context* context, size_t number,
+                           float ratio, cq_beat_feel feel);
 
 #endif

@@ -17,7 +17,7 @@ typedef enum {
 
 enum {
   CQ_STEPS = 24,            // In a beat
-  CQ_BEAT_PLACES = 12,      // The steps of a beat that an attack may fall on
+  CQ_ATTACK_PLACES = 12,    // The steps of a beat that an attack may fall on
   CQ_BAR_BEATS = 2 + 3 + 4, // Each beat of a bar of two, of three and of four
   CQ_PERIODS = 25,          // Lengths of a beat, from a quarter of a second to two seconds
   CQ_PERIODS_IN_DOUBLING = 8,
@@ -26,7 +26,7 @@ enum {
 // The step of each place: 32nds and sextuplets in a simple beat, 32nds in a compound one.
 static inline int cq_place_step(bool compound, int place)
 {
-  static const uint8_t simple[CQ_BEAT_PLACES] = {0, 3, 4, 6, 8, 9, 12, 15, 16, 18, 20, 21};
+  static const uint8_t simple[CQ_ATTACK_PLACES] = {0, 3, 4, 6, 8, 9, 12, 15, 16, 18, 20, 21};
   return compound ? 2 * place : simple[place];
 }
 

@@ -95,8 +95,8 @@ int32_t cq_quantise_input(cq_quantiser* quantiser, float played)
   return value;
 }
 
-// Hands hit some fine division by chance a third of the time. So it takes a run of such notes, or
-// several exact beats before them, to show that one is meant.
+// A note played by hand lands exactly on some fine division a third of the time, by chance. So such
+// a division is believed only in a run of notes, or after several exact beats.
 static float coincidence_cost(const cq_quantiser* quantiser, int32_t parts, const cq_onset* onsets,
                               size_t count)
 {

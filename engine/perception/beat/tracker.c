@@ -6,7 +6,8 @@ enum {
   FEWEST_ATTACKS = 3, // That can set a tempo
 };
 
-// A pause this long leaves no phase to follow. So does one of eight beats and half this length.
+// A pause of so many beats leaves no phase to follow. It must last half of these seconds at least,
+// and need not last longer than all of them.
 static const double lost_seconds = 4.0;
 static const float lost_beats = 7.5F;
 
@@ -66,13 +67,14 @@ static void weigh(cq_tracker* self, double now, bool ending)
 {
   cq_beam_context* context = &self->context;
   cq_metre_scores scores;
-  cq_beat_network_hear(&self->network, &cq_beat_learnt.network, &self->attacks, now, &scores);
+  cq_beat_network_hear(&self->network, &self->attacks, now, &scores);
   if (ending) {
     scores.judgements[0] = scores.judgements[1];
   }
   cq_beat_evidence_take(&context->evidence, &scores, &self->attacks, &context->prior,
                         context->tuned);
-  // From the first few attacks the network knows little but what is usual, which counts once.
+  // After only a few attacks the network mostly repeats what is usual, so its estimate of the
+  // period counts for less. Otherwise that same prior would be counted at every attack.
   const size_t last = self->attacks.count - 1;
   const float seconds =
       fminf((float)(now - last_attack(self)), 0.5F) * fminf((float)last / 24.0F, 1.0F);
@@ -95,16 +97,6 @@ void cq_tracker_key_down(cq_tracker* self, double seconds, uint8_t pitch, uint8_
   cq_attacks_key_down(&self->attacks, seconds, pitch, velocity, drum);
 }
 
-void cq_tracker_key_up(cq_tracker* self, double seconds, uint8_t pitch)
-{
-  cq_attacks_key_up(&self->attacks, seconds, pitch);
-}
-
-void cq_tracker_pedal(cq_tracker* self, double seconds, bool down)
-{
-  cq_attacks_pedal(&self->attacks, seconds, down);
-}
-
 void cq_tracker_finish(cq_tracker* self, double seconds)
 {
   if (self->attacks.count > 0) {
@@ -125,8 +117,10 @@ void cq_tracker_commit(cq_tracker* self, float share)
   }
 }
 
-static const cq_bar_grouping* grouping_of(const cq_tracker* self, const cq_hypothesis* hypothesis)
+// The likeliest bars. Playing that has kept the guessed tempo exactly keeps the guessed metre too.
+static const cq_bar_grouping* grouping_of(const cq_tracker* self)
 {
+  const cq_hypothesis* hypothesis = best_of(self);
   const size_t heard = self->attacks.count - 1;
   const bool exact = hypothesis->exact >= (heard < CQ_ATTACKS ? heard : CQ_ATTACKS);
   const cq_bar_groupings* groupings =
@@ -142,9 +136,10 @@ static const cq_bar_grouping* grouping_of(const cq_tracker* self, const cq_hypot
 // A straight line through the attacks from `first` to `last`, with those near `number` counting
 // most. `steps` holds each one's step, by number. Gives the time of its place and the beat's
 // length.
-static void fit_line(const cq_tracker* self, cq_beat_feel feel, const int32_t* steps, size_t first,
-                     size_t last, size_t number, double* seconds, double* period)
+static void fit_line(const cq_tracker* self, const int32_t* steps, size_t first, size_t last,
+                     size_t number, double* seconds, double* period)
 {
+  const cq_beat_feel feel = best_of(self)->feel;
   const double reach = best_of(self)->steady ? 3.0 : 2.0; // Beats
   const int32_t own = steps[number % CQ_ATTACKS];
   const int32_t base = steps[first % CQ_ATTACKS] / CQ_STEPS * CQ_STEPS;
@@ -202,20 +197,17 @@ cq_beat_reading cq_tracker_read(const cq_tracker* self, size_t number)
     steps[n % CQ_ATTACKS] = step;
     step -= best->steps[n % CQ_ATTACKS];
   }
-  // The attacks before a fresh start had a beat of their own.
+  // The attacks before a fresh start had a phase of their own.
   const size_t fresh = last - oldest > best->age ? last - best->age : oldest;
   const bool former = number < fresh;
-  const cq_beat_feel feel = former ? best->former_feel : best->feel;
   double period = best->pulse.period;
   cq_beat_reading reading = {0};
-  fit_line(self, feel, steps, former ? oldest : fresh, former ? fresh - 1 : last, number,
+  fit_line(self, steps, former ? oldest : fresh, former ? fresh - 1 : last, number,
            &reading.seconds, &period);
 
-  const bool compound = feel == CQ_FEEL_COMPOUND;
+  const bool compound = cq_hypothesis_is_compound(best);
   const int32_t beat = cq_tracked_beat(compound);
-  const cq_bar_grouping* grouping = compound == cq_hypothesis_is_compound(best)
-                                        ? grouping_of(self, best)
-                                        : self->context.groupings[compound].of;
+  const cq_bar_grouping* grouping = grouping_of(self);
   step = steps[number % CQ_ATTACKS];
   reading.tempo = (float)(60.0 / period * beat / CQ_QUARTER);
   reading.metre = grouping->metre;
@@ -240,6 +232,6 @@ cq_beat_forecast cq_tracker_forecast(const cq_tracker* self, int32_t ahead)
       .patience = fminf(doubt, longest_patience_seconds),
       .struck = ahead == 0 && best->place == 0,
       .certain = best->steady || doubt < longest_patience_seconds,
-      .downbeat = cq_beat_in_bar(grouping_of(self, best), best->step / CQ_STEPS + ahead) == 0,
+      .downbeat = cq_beat_in_bar(grouping_of(self), best->step / CQ_STEPS + ahead) == 0,
   };
 }

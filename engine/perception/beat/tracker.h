@@ -1,8 +1,8 @@
 // Follows a player's beat, with no click and no look ahead.
 //
 // A beam of hypotheses is weighed by timing, by rhythm, and by a network's estimate of the metre.
-// Reading an attack again later may give a better answer. The tracker is flat, and its work for
-// each key is bounded.
+// Reading an attack again later may give a better answer. The tracker allocates nothing, and its
+// work for each key is bounded.
 
 #ifndef CQ_PERCEPTION_BEAT_TRACKER_H
 #define CQ_PERCEPTION_BEAT_TRACKER_H
@@ -34,11 +34,9 @@ bool cq_tracker_is_lost(const cq_tracker* self, double seconds);
 // The guess to start again from. It is the old one until a few attacks have been heard.
 cq_beat_guess cq_tracker_guess(const cq_tracker* self);
 
-// The key belongs to the last attack afterwards.
+// The key belongs to the last attack afterwards. Tell `attacks` itself of releases and the pedal.
 void cq_tracker_key_down(cq_tracker* self, double seconds, uint8_t pitch, uint8_t velocity,
                          bool drum);
-void cq_tracker_key_up(cq_tracker* self, double seconds, uint8_t pitch);
-void cq_tracker_pedal(cq_tracker* self, double seconds, bool down);
 
 // Weighs the last attacks as the end of a phrase. No key may follow.
 void cq_tracker_finish(cq_tracker* self, double seconds);

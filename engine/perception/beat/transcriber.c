@@ -6,7 +6,6 @@
 #include "perception/beat/quantiser.h"
 #include "perception/parts/part_finder.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +19,7 @@ struct cq_transcriber {
   cq_transport transport;
   cq_moment clock_set;
   cq_moment now;
-  cq_ticks lead;   // Of the notes' timeline over the clock, on the host's grid
+  cq_ticks lead;   // How far the notes' timeline is ahead of the clock, on the host's grid
   bool following;  // The player's clock is chosen
   bool own_grid;   // The last note was written on the player's beat
   bool fits_clock; // All of this phrase lies exactly on the host's grid
@@ -57,6 +56,7 @@ void cq_transcriber_free(cq_transcriber* transcriber)
   free(transcriber);
 }
 
+// The tracker and the notes are large, so only what is in use is copied.
 void cq_transcriber_copy(cq_transcriber* to, const cq_transcriber* from)
 {
   const size_t used = !from->following ? offsetof(cq_transcriber, follower)
@@ -89,11 +89,10 @@ static cq_ticks span_start(const cq_transcriber* self, cq_ticks ticks)
   return bar_line + cq_floor_to(ticks - bar_line, span_of(self->transport.metre));
 }
 
-static void place_in_bar(const cq_transcriber* self, cq_note* note, cq_ticks onset)
+static int32_t place_in_bar(const cq_transcriber* self, cq_ticks ticks)
 {
-  const cq_ticks since = onset - self->transport.bar_line;
-  note->metre = self->transport.metre;
-  note->in_bar = (int32_t)(since - cq_floor_to(since, cq_metre_bar(note->metre)));
+  return (int32_t)cq_floor_mod(ticks - self->transport.bar_line,
+                               cq_metre_bar(self->transport.metre));
 }
 
 // Sorts the first unwritten note, which now has its onset, in among the written.
@@ -111,7 +110,7 @@ static void admit(cq_transcriber* self)
     self->notes[i] = self->notes[i - 1];
   }
   self->notes[i] = entry;
-  self->latest = note->onset > self->latest ? note->onset : self->latest;
+  self->latest = CQ_MAX(note->onset, self->latest);
 }
 
 // Writes the first unwritten note at `onset` on the clock.
@@ -119,7 +118,8 @@ static void write_on_clock(cq_transcriber* self, cq_ticks onset, bool exact)
 {
   cq_keystroke* entry = &self->notes[self->written];
   cq_note* note = &entry->played.note;
-  place_in_bar(self, note, onset);
+  note->metre = self->transport.metre;
+  note->in_bar = place_in_bar(self, onset);
   if (onset >= self->clock_set.ticks) {
     note->tempo = rounded_tempo(self->transport.tempo);
   }
@@ -182,7 +182,8 @@ static bool is_exactly_on(const cq_transcriber* self, cq_ticks ticks, cq_ticks s
   return llabs(ticks - nearest_place(self, ticks, step)) <= CQ_ROUNDING_TICKS;
 }
 
-// Moves the timeline ahead of the clock if a fast player has left it there.
+// Goes back to the host's grid. If a fast player has run ahead of the clock, the timeline stays
+// ahead by whole bars, since onsets must not run backwards.
 static void return_to_clock(cq_transcriber* self, cq_ticks ticks)
 {
   if (self->own_grid) {
@@ -194,10 +195,8 @@ static void return_to_clock(cq_transcriber* self, cq_ticks ticks)
 // The host's grid at a moment, for a followed phrase to go on from.
 static cq_beat_mark clock_mark(const cq_transcriber* self, cq_ticks ticks, double seconds)
 {
-  cq_note note = {0};
-  place_in_bar(self, &note, ticks);
-  return (cq_beat_mark){ticks + self->lead, seconds, note.in_bar, self->transport.tempo,
-                        note.metre};
+  return (cq_beat_mark){ticks + self->lead, seconds, place_in_bar(self, ticks),
+                        self->transport.tempo, self->transport.metre};
 }
 
 // Writes the first unwritten note where the tracker hears it. What lies exactly on the host's grid
@@ -288,7 +287,7 @@ static bool same_grid(const cq_transport* a, const cq_transport* b)
 {
   const cq_ticks shift = b->bar_line - a->bar_line + CQ_ROUNDING_TICKS;
   return cq_metre_equals(a->metre, b->metre) &&
-         shift - cq_floor_to(shift, cq_metre_bar(a->metre)) <= 2 * CQ_ROUNDING_TICKS;
+         cq_floor_mod(shift, cq_metre_bar(a->metre)) <= 2 * CQ_ROUNDING_TICKS;
 }
 
 // A note that anticipated a change of the clock belongs to the new bar.
@@ -300,7 +299,8 @@ static void rebar(cq_transcriber* self, cq_moment now)
     if (onset < now.ticks - CQ_ROUNDING_TICKS || self->notes[i - 1].followed) {
       break;
     }
-    place_in_bar(self, note, CQ_MAX(onset, now.ticks));
+    note->metre = self->transport.metre;
+    note->in_bar = place_in_bar(self, CQ_MAX(onset, now.ticks));
     note->tempo = rounded_tempo(self->transport.tempo);
   }
 }
@@ -345,7 +345,7 @@ static void end_note(cq_transcriber* self, cq_moment now, uint8_t channel, uint8
       entry->let_go = let_go;
       release(self, entry, now);
       if (self->following && !cq_setup_is_drums(self->parts.instruments.setup, channel)) {
-        cq_tracker_key_up(&self->follower.tracker, now.seconds, pitch);
+        cq_attacks_key_up(&self->follower.tracker.attacks, now.seconds, pitch);
       }
       break;
     }
@@ -365,7 +365,7 @@ void cq_transcriber_hear(cq_transcriber* self, const cq_event* event)
   } else if (event->type == CQ_EVENT_EXPRESSION) {
     cq_part_finder_express(&self->parts, unfinished(self), event->at, event->expression);
     if (self->following && event->expression.controller == CQ_SUSTAIN) {
-      cq_tracker_pedal(&self->follower.tracker, event->at.seconds,
+      cq_attacks_pedal(&self->follower.tracker.attacks, event->at.seconds,
                        event->expression.value >= CQ_PEDAL_DOWN);
     }
   }
@@ -384,10 +384,9 @@ static void settle(cq_transcriber* self, size_t end)
     if (self->notes[i].held) {
       release(self, &self->notes[i], self->now);
     }
-    const cq_ticks onset = self->notes[i].played.note.onset;
-    self->frontier = onset > self->frontier ? onset : self->frontier;
+    self->frontier = CQ_MAX(self->notes[i].played.note.onset, self->frontier);
   }
-  self->due = end > self->due ? end : self->due;
+  self->due = CQ_MAX(end, self->due);
 }
 
 static void make_room(cq_transcriber* self)
