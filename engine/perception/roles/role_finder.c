@@ -4,6 +4,12 @@
 
 static const double longest_wait_seconds = 2.0;
 
+// The network learnt mostly from two hands, and gives too many of a solo's low notes and leaps to
+// the other hand. So where hardly any keys have overlapped lately, a voice that has had the tune
+// is likelier to keep it.
+static const float solo_overlap = 0.05F;
+static const float solo_odds = 4.0F;
+
 static const float shipped_weights[CQ_ROLE_WEIGHTS] = {
 #include "perception/roles/role_weights.generated.inc"
 };
@@ -85,6 +91,10 @@ static void settle_oldest_onset(cq_role_finder* finder, bool ended)
     float cues[CQ_ROLE_CUES];
     cq_role_cues(&finder->history, &window, i, struck[i], cues);
     weigh(finder->fitting ? finder->fitting->weights : shipped_weights, cues, chances[i]);
+    if (finder->history.overlap < solo_overlap &&
+        finder->history.voices[struck[i]->voice].shares[CQ_ROLE_MELODY] > 0) {
+      chances[i][CQ_ROLE_MELODY] *= solo_odds;
+    }
     if (finder->fitting) {
       finder->fitting->see(finder->fitting->context, struck[i], cues);
     }
