@@ -4,7 +4,7 @@
 
 enum {
   STEPS_AHEAD = 2, // Of the next bar, before a bar is decided
-  // The steps that are kept must hold the undecided, one before them and the last two.
+  // The ring of steps must hold those that are undecided, one before them and the latest two.
   MOST_UNDECIDED = CQ_KEPT_STEPS - 3,
 };
 
@@ -21,8 +21,8 @@ static bool anticipates(cq_chord_finder* finder, const cq_timed_chord* next, int
                : balance > 0 && !cq_chord_holds(finder->last.chord, note->pitch));
 }
 
-// Of the notes struck with the oldest waiting one: how many more fit a chord than fit the last. One
-// note alone is as likely to lead to the chord as to be of it, and gives 0.
+// Counts how many more of the notes at the oldest waiting onset fit the next chord than fit the
+// last. A single note may only be leading to the next chord, so it gives 0.
 static int balance_of_onset(cq_chord_finder* finder, cq_chord next)
 {
   cq_heard_queue* queue = &finder->queue;

@@ -1,5 +1,7 @@
 // Sums up what sounds in each step of the bar, a step being a beat on which the chord could change.
 //
+// A note is pushed if it anticipates the next step.
+//
 // It does not know which notes are the tune. It sorts them by where they lie in the texture and how
 // they are struck, and leaves it to the chord network to weigh each sort.
 
@@ -41,7 +43,7 @@ typedef struct {
   float polyphony; // From 0 to 1: how many notes have lately sounded with another
   float stepwise;  // And how many have been left by a step
   uint8_t notes;   // Struck in it, up to 255
-  uint8_t lowest;  // Of those that are not pushed, or CQ_PITCHES
+  uint8_t lowest;  // The lowest pitch struck and not pushed, or CQ_PITCHES
   uint8_t bass;    // The lowest of the first that were struck and of those held over, or CQ_PITCHES
   uint8_t pushed_bass;
   bool starts_bar;
@@ -65,7 +67,7 @@ typedef struct {
     float top;       // From 0 to 1: how surely it is in the top line
     bool pushed;
   } keys[CQ_PITCHES];
-  uint64_t sounding[2]; // A bit for each pitch that the open step may yet have a use for
+  uint64_t sounding[2]; // A bit for each pitch that sounds in the open step
   uint64_t struck[2];   // The same for the keys struck at `onset`, which have not been sorted yet
   cq_ticks onset;
   float ceiling;     // Where the top line has been

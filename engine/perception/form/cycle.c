@@ -21,7 +21,7 @@ typedef struct {
 
 static repetition repetition_at(const cq_outline* outline, int lag)
 {
-  // It ends where the bars before it would cost more than a few wrong ones do.
+  // Going back, the search stops once the likeness has fallen by a few wrong bars' worth.
   const float tolerance = 1.5F + (float)lag / 16;
   repetition found = {0};
   float gain = 0.0F;
@@ -58,7 +58,7 @@ static bool opens_piece(const cq_outline* outline, int start, int period)
   const int origin = outline->origin;
   const int lag = (int)cq_ceil_to(start - origin, period);
   const int end = CQ_MIN(origin + lag + period, outline->count);
-  // Within the first time round, an introduction is all that would differ.
+  // Less than one time round before the loop may be an introduction, so it must be very alike.
   const float least = lag > period ? same_passage : 0.9F;
   return start - origin < CQ_MIN(period / 2, FEWEST_LOOPED_BARS) ||
          cq_passage_likeness(outline, origin + lag, end, lag, 0.0F) > least;

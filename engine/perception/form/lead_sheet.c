@@ -18,7 +18,7 @@ typedef struct {
   uint32_t letters; // Given out so far
 } whole_chart;
 
-// Copies the chart's bars from number `from` on, of which the first takes the last one's place.
+// Copies the chart's bars from number `from` on. That one was copied before, but may have grown.
 static bool copy_bars(whole_chart* whole, int32_t from)
 {
   const cq_chart* chart = &whole->chart;
@@ -77,16 +77,6 @@ static void add_chord(cq_lead_sheet* sheet, cq_sheet_chord next)
   }
 }
 
-static void add_bar(cq_lead_sheet* sheet, const marked_bar* marked, cq_ticks end)
-{
-  const cq_chart_bar* bar = &marked->bar;
-  for (int i = 0; i < bar->chord_count; ++i) {
-    const cq_ticks next = i + 1 < bar->chord_count ? bar->start + bar->chords[i + 1].in_bar : end;
-    add_chord(sheet, (cq_sheet_chord){bar->start + bar->chords[i].in_bar, CQ_MIN(next, end),
-                                      bar->chords[i].chord, bar->key, marked->section});
-  }
-}
-
 static bool write_sheet(whole_chart* whole, cq_lead_sheet* sheet)
 {
   for (size_t done = 0; done < whole->count;) {
@@ -95,8 +85,13 @@ static bool write_sheet(whole_chart* whole, cq_lead_sheet* sheet)
   sheet->chords = calloc(whole->count * CQ_BAR_CHORDS + 1, sizeof *sheet->chords);
   for (size_t i = 0; sheet->chords && i < whole->count; ++i) {
     const cq_chart_bar* bar = &whole->bars[i].bar;
-    add_bar(sheet, &whole->bars[i],
-            i + 1 < whole->count ? whole->bars[i + 1].bar.start : bar->start + bar->length);
+    const cq_ticks end =
+        i + 1 < whole->count ? whole->bars[i + 1].bar.start : bar->start + bar->length;
+    for (int n = 0; n < bar->chord_count; ++n) {
+      const cq_ticks next = n + 1 < bar->chord_count ? bar->start + bar->chords[n + 1].in_bar : end;
+      add_chord(sheet, (cq_sheet_chord){bar->start + bar->chords[n].in_bar, CQ_MIN(next, end),
+                                        bar->chords[n].chord, bar->key, whole->bars[i].section});
+    }
   }
   return sheet->chords != NULL;
 }

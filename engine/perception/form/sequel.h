@@ -16,7 +16,7 @@ typedef enum {
   CQ_SEQUEL_CUE_ONE,
   CQ_SEQUEL_CUE_CHORDS, // In each window, how like the bars before that place they are
   CQ_SEQUEL_CUE_NOTES = CQ_SEQUEL_CUE_CHORDS + CQ_SEQUEL_WINDOWS,
-  CQ_SEQUEL_CUE_FEW_BEFORE = CQ_SEQUEL_CUE_NOTES + CQ_SEQUEL_WINDOWS, // To compare
+  CQ_SEQUEL_CUE_FEW_BEFORE = CQ_SEQUEL_CUE_NOTES + CQ_SEQUEL_WINDOWS, // Too few bars lie before
   CQ_SEQUEL_CUE_OPENING,                                              // It is the first whole bar
   CQ_SEQUEL_CUE_EVEN_LAG,
   CQ_SEQUEL_CUE_LAG_OF_FOURS,

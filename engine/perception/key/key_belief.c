@@ -19,11 +19,11 @@ static const move_chances line_moves = {1e-3F, 1e-4F};
 static const move_chances moves_at_chord = {3e-3F, 3e-3F};
 static const move_chances moves_within_chord = {1e-6F, 1e-6F};
 
-// Of major keys, and the chance at each note that one turns into a blues or back.
+// The share of major keys that are blues, and the chance at each note that this changes.
 static const float blues_share = 0.2F;
 static const float blues_move = 1e-4F;
 
-// After a silence the player may well begin anew: the same chance, for any one other key.
+// After a silence the player may well begin anew, so a move to any other key has this chance.
 static const double pause_seconds = 2.0;
 static const float move_after_pause = 0.02F;
 

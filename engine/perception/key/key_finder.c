@@ -5,8 +5,8 @@ static const double longest_wait_seconds = 3.0;
 // The first chord or two of a slow piece would fit several keys.
 static const double opening_wait_seconds = 7.0;
 
-// A new key must be many times likelier than the one in force, or keys would flicker. Until some
-// key has been proved, there is less to defend.
+// A new key must be many times likelier than the one in force, or keys would flicker. Lower odds
+// will do until the belief in some key has reached `proof`.
 static const float modulation_odds = 12.0F;
 static const float opening_odds = 2.0F;
 static const float proof = 0.9F;
@@ -15,7 +15,8 @@ static void follow_belief(cq_key_finder* finder)
 {
   const cq_key_belief* belief = &finder->belief;
   const int best = cq_key_belief_best(belief);
-  // A loop of chords may lean to a key and its relative in turn, and is no nearer to either.
+  // A loop of chords may favour a key and its relative in turn, so that move always needs full
+  // odds.
   const bool relative =
       cq_chords_are_played(&belief->chords) && best == cq_key_relative(finder->key);
   const float odds = finder->proved || relative ? modulation_odds : opening_odds;

@@ -4,17 +4,18 @@
 
 #include <math.h>
 
-// What is left of a note after each later one: half after 34, or about four phrases.
+// Each note fades the counts by this factor, which halves them in 34 notes, or about four phrases.
 static const float fading = 0.98F;
 
-// Faded counts. One note is forgotten after 60 others; two within 25 are a habit.
+// Thresholds for the faded counts. One note falls below the first after 60 others, and two notes
+// within 25 reach the second.
 static const float heard_lately = 0.3F;
 static const float habit = 1.5F;
 
 // A mode other than major or minor must explain this many more notes than they do.
 static const float modal_margin = 0.6F;
 
-// So many notes, faded, show that a gap in the scale is meant: about 11 and 22 as played.
+// A gap in the scale is taken as meant once the counts add up to these: after 11 and 22 notes.
 static const float pentatonic_proof = 9.9F;
 static const float gapped_proof = 18.0F;
 

@@ -27,8 +27,8 @@ enum {
   LEAST_STROKES = 6,
   LEAST_CLASHES = 2,
   LEAST_LINEAR_STROKES = 12,
-  MOST_FOREIGN_IN_KIT = 8, // Before it is a kit no longer
-  MOST_AGAINST = 24,       // After which a low passage does not make drums of a piano
+  MOST_FOREIGN_IN_KIT = 8, // With more foreign notes it is a kit no longer
+  MOST_AGAINST = 24,       // After so many other notes, a low passage is not taken for drums
 };
 
 #define KEY(pitch) ((uint64_t)1 << (pitch))

@@ -2,7 +2,7 @@
 
 static const double longest_wait_seconds = 4.0;
 
-// F1 is highest when the least chance that counts is about half of it, here 0.42.
+// A chance of 0.42 is enough, since F1 is highest when the threshold is about half of that F1.
 static const float least_log_odds = -0.32F;
 
 static const float fitted_weights[CQ_PHRASE_WEIGHTS] = {

@@ -57,6 +57,16 @@ static bool sound_together(const cq_note* a, const cq_note* b)
   return 2 * shared > CQ_MIN(a->length, b->length);
 }
 
+// Whether a note only shares its onset with the next of its voice, as in a fast run or an ornament.
+static bool leads_to_next(cq_heard* const* struck, size_t count, size_t index)
+{
+  bool alone = index + 1 < count && struck[index]->voice == struck[index + 1]->voice;
+  for (size_t i = 0; alone && i < count; ++i) {
+    alone = i == index || !sound_together(&struck[i]->note, &struck[index]->note);
+  }
+  return alone;
+}
+
 // A note gets the role of a line if it is more likely than not to have it, and no note that sounds
 // with it is likelier. The lowest note of a block chord is never the tune.
 static cq_role choose_role(cq_heard* const* struck, float (*chances)[CQ_PITCHED_ROLES],
@@ -99,8 +109,12 @@ static void settle_oldest_onset(cq_role_finder* finder, bool ended)
       finder->fitting->see(finder->fitting->context, struck[i], cues);
     }
   }
+  for (size_t i = window.struck; i--;) {
+    struck[i]->role = leads_to_next(struck, window.struck, i)
+                          ? struck[i + 1]->role
+                          : (uint8_t)choose_role(struck, chances, window.struck, i);
+  }
   for (size_t i = 0; i < window.struck; ++i) {
-    struck[i]->role = (uint8_t)choose_role(struck, chances, window.struck, i);
     cq_role_history_add(&finder->history, &window.notes[i], struck[i]);
   }
 }
