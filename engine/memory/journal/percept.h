@@ -12,7 +12,7 @@ enum {
   CQ_PERCEPT_SIZE = 9,
   // Saved percepts with another stamp are of another listener, and their notes are heard again. It
   // is a checksum of what this listener makes of a test piece, which a test keeps true.
-  CQ_LISTENER_STAMP = 0xFE1B1,
+  CQ_LISTENER_STAMP = 0x1D7B89,
 };
 
 typedef struct {
