@@ -1,5 +1,6 @@
 #include "files/files.h"
 #include "files/inputs.h"
+#include "files/names.h"
 #include "network/actions.h"
 #include "network/machine.h"
 #include "network/network_files.h"
@@ -203,12 +204,10 @@ static int open_and_train(const job* wanted, const cq_net_bars* bars, const char
     return cq_fail(wanted->output, fault);
   }
   cq_trainer* trainer = NULL;
-  char* checkpoint = cq_format("%s.checkpoint", wanted->output);
-  fault = checkpoint ? cq_trainer_new(&wanted->recipe, bars, &machine, &trainer)
-                     : cq_status_text(CQ_NO_MEMORY);
-  const int status = fault ? cq_fail(input, fault) : train(trainer, wanted, checkpoint);
+  const cq_file_name checkpoint = cq_file_namef("%s.checkpoint", wanted->output);
+  fault = cq_trainer_new(&wanted->recipe, bars, &machine, &trainer);
+  const int status = fault ? cq_fail(input, fault) : train(trainer, wanted, checkpoint.text);
   cq_trainer_free(trainer);
-  free(checkpoint);
   return status;
 }
 
