@@ -28,12 +28,12 @@ set_target_properties(consequent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 add_dependencies(consequent bundle)
 install(TARGETS consequent DESTINATION bin)
 
-add_executable(manual_writer manual/main.c)
-target_link_libraries(manual_writer commands)
+add_executable(write_manual ${PROJECT_SOURCE_DIR}/tools/write_manual.c)
+target_link_libraries(write_manual commands)
 add_custom_command(
   OUTPUT consequent.1 consequent.bash
-  COMMAND manual_writer consequent.1 consequent.bash
-  DEPENDS manual_writer)
+  COMMAND write_manual consequent.1 consequent.bash
+  DEPENDS write_manual)
 add_custom_target(manual ALL DEPENDS consequent.1 consequent.bash)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/consequent.1 DESTINATION share/man/man1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/consequent.bash

@@ -1,4 +1,5 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(LILV REQUIRED IMPORTED_TARGET lilv-0)
 
 set(corpora "")
 if(CONSEQUENT_CORPORA)
@@ -58,7 +59,7 @@ function(add_programs folder kind output library)
       set(sources ${entry})
     endif()
     get_filename_component(name ${entry} NAME_WE)
-    if(sources AND NOT name MATCHES "^(support|describe_ports)$")
+    if(sources AND NOT name MATCHES "^(support|describe_ports|write_manual)$")
       add_executable(${kind}_${name} ${sources})
       target_link_libraries(${kind}_${name} ${library})
       set_target_properties(${kind}_${name} PROPERTIES

@@ -1,5 +1,5 @@
 // Writes the man page and the completion for bash from the table of commands.
-// Usage: manual_writer MAN-PAGE COMPLETION
+// Usage: write_manual MAN-PAGE COMPLETION
 
 #include "consequent/base.h"
 #include "terminal/console.h"
