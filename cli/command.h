@@ -11,25 +11,25 @@ enum {
   CQ_EXIT_BAD_USAGE
 };
 
-// The words that an option takes.
+// The words that an option takes, for shell completion.
 typedef struct {
   const char* option;
   const char* const* words;
   size_t count;
 } cq_choices;
 
-typedef struct {
+typedef struct cq_command {
   const char* name;
   const char* summary; // One line
   // For --help, the man page and shell completion: "Usage: consequent NAME ...", a blank line,
   // paragraphs, and for each option a line "  --option VALUE  What it does".
   const char* help;
   // `argv[0]` is the command's name. Returns the exit status.
-  int (*run)(int argc, char** argv);
-  cq_choices choices[3]; // For shell completion
+  int (*run)(const struct cq_command* self, int argc, char** argv);
+  cq_choices choices[3];
 } cq_command;
 
-// By name, and then NULL.
+// All the commands in order of name, and then NULL.
 extern const cq_command* const cq_commands[];
 
 #endif

@@ -46,7 +46,7 @@ static int dispatch(int argc, char** argv)
     return CQ_EXIT_OK;
   }
   if (*command) {
-    return (*command)->run(argc - 1, argv + 1);
+    return (*command)->run(*command, argc - 1, argv + 1);
   }
   if (wants_help && (!*name || *name == '-')) {
     print_overview(stdout);

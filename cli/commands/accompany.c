@@ -208,7 +208,7 @@ static int add_parts(const request* wanted, cq_layers layers)
   return status;
 }
 
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
   request wanted = {.mode = CQ_DORIAN, .bars = USUAL_CANTUS_BARS, .output = ""};
   int status = parse(argc, argv, &wanted);
@@ -216,7 +216,7 @@ static int run(int argc, char** argv)
     return status ? status : write_cantus(&wanted);
   }
   cq_loaded_layers loaded;
-  status = cq_load_layers(&cq_accompany_command, wanted.preset, wanted.style, &loaded);
+  status = cq_load_layers(self, wanted.preset, wanted.style, &loaded);
   status = status ? status : add_parts(&wanted, loaded.layers);
   cq_free_layers(&loaded);
   return status;

@@ -9,8 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-extern const cq_command cq_analyze_command;
-
 static const char* key_cell(cq_key key, bool pitched, char name[CQ_KEY_NAME_SIZE])
 {
   return pitched ? cq_key_name(key, name) : "-";
@@ -100,20 +98,20 @@ static int analyze(const char* path, bool summary, const char* svg)
   return status;
 }
 
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
   bool summary = false;
   const char* svg = NULL;
   const cq_option options[] = {{"summary", .given = &summary}, {"svg", .output = &svg}};
-  int status = cq_read_options(&cq_analyze_command, argc, argv, options, CQ_COUNT(options));
+  int status = cq_read_options(self, argc, argv, options, CQ_COUNT(options));
   if (status) {
     return status;
   }
   if (optind == argc) {
-    return cq_usage_error(&cq_analyze_command, "no MIDI file given");
+    return cq_usage_error(self, "no MIDI file given");
   }
   if (svg && argc - optind > 1) {
-    return cq_usage_error(&cq_analyze_command, "--svg draws one MIDI file, not %d", argc - optind);
+    return cq_usage_error(self, "--svg draws one MIDI file, not %d", argc - optind);
   }
   puts(summary ? "file\tnotes\tvoices\tkey"
                : "file\tonset_ticks\tpitch\tvoice\tsegment_start\tphrase_start\tkey\tchannel"

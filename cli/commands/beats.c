@@ -5,16 +5,14 @@
 
 #include <stdlib.h>
 
-extern const cq_command cq_beats_command;
-
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
-  const int status = cq_read_options(&cq_beats_command, argc, argv, NULL, 0);
+  const int status = cq_read_options(self, argc, argv, NULL, 0);
   if (status) {
     return status;
   }
   if (argc - optind != 1) {
-    return cq_usage_error(&cq_beats_command, "give one MIDI file");
+    return cq_usage_error(self, "give one MIDI file");
   }
   const char* path = argv[optind];
   cq_midi_file file;

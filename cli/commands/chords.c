@@ -8,8 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-extern const cq_command cq_chords_command;
-
 static void print_chord(const char* path, const cq_midi_file* file, const cq_sheet_chord* row,
                         bool symbols)
 {
@@ -45,16 +43,16 @@ static int print_chords(const char* path, bool symbols)
   return cq_fail_if(path, cause);
 }
 
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
   bool symbols = false;
   const cq_option options[] = {{"symbols", .given = &symbols}};
-  int status = cq_read_options(&cq_chords_command, argc, argv, options, CQ_COUNT(options));
+  int status = cq_read_options(self, argc, argv, options, CQ_COUNT(options));
   if (status) {
     return status;
   }
   if (optind == argc) {
-    return cq_usage_error(&cq_chords_command, "no MIDI file given");
+    return cq_usage_error(self, "no MIDI file given");
   }
   printf("file\tonset_ticks\tend_ticks\troot\tquality\tbass\tsection%s\n",
          symbols ? "\tsymbol" : "");

@@ -9,8 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern const cq_command cq_continue_command;
-
 static int continue_file(const cq_recorder* recorder, const char* input, const char* output)
 {
   cq_midi_file file;
@@ -65,9 +63,8 @@ static int continue_all(const cq_recorder* recorder, char** inputs, size_t count
   return failed ? CQ_EXIT_BAD_INPUT : CQ_EXIT_OK;
 }
 
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
-  const cq_command* self = &cq_continue_command;
   cq_recorder recorder = {.command = self};
   const char* output = "";
   const cq_option options[] = {{"preset", .text = &recorder.preset},

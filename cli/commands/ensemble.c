@@ -4,9 +4,7 @@
 
 #include <string.h>
 
-extern const cq_command cq_ensemble_command;
-
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
   static const struct {
     const char* name;
@@ -15,10 +13,10 @@ static int run(int argc, char** argv)
       {"train", cq_ensemble_train}, {"eval", cq_ensemble_eval}, {"generate", cq_ensemble_generate}};
   for (size_t i = 0; argc > 1 && i < CQ_COUNT(actions); ++i) {
     if (!strcmp(argv[1], actions[i].name)) {
-      return actions[i].run(&cq_ensemble_command, argc - 1, argv + 1);
+      return actions[i].run(self, argc - 1, argv + 1);
     }
   }
-  return cq_usage_error(&cq_ensemble_command, "needs train, eval or generate first");
+  return cq_usage_error(self, "needs train, eval or generate first");
 }
 
 const cq_command cq_ensemble_command = {

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-extern const cq_command cq_export_command;
-
 // `only` is a slot, or CQ_SLOT_COUNT for both.
 static int export_journals(const cq_preset* preset, const char* bundle, uint32_t only,
                            const char* output)
@@ -31,18 +29,18 @@ static int export_journals(const cq_preset* preset, const char* bundle, uint32_t
   return cq_fail_if(output, cq_write_bytes(output, &file));
 }
 
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
   uint32_t only = CQ_SLOT_COUNT;
   const char* output = "";
   const cq_option options[] = {{"journal", &only, .words = cq_slot_names},
                                {"output", .output = &output}};
-  int status = cq_read_options(&cq_export_command, argc, argv, options, CQ_COUNT(options));
+  int status = cq_read_options(self, argc, argv, options, CQ_COUNT(options));
   if (status) {
     return status;
   }
   if (optind + 1 != argc || !*output) {
-    return cq_usage_error(&cq_export_command, "needs one preset bundle, and -o OUT.mid");
+    return cq_usage_error(self, "needs one preset bundle, and -o OUT.mid");
   }
   cq_preset preset;
   status = cq_fail_if(argv[optind], cq_preset_read(argv[optind], &preset));

@@ -1,12 +1,5 @@
 #include "hosting/rewriting.h"
 
-extern const cq_command cq_fill_command;
-
-static int run(int argc, char** argv)
-{
-  return cq_rewrite_bars(&cq_fill_command, false, argc, argv);
-}
-
 const cq_command cq_fill_command = {
     .name = "fill",
     .summary = "Write some bars anew, to fit what comes before and after",
@@ -15,6 +8,6 @@ const cq_command cq_fill_command = {
             "Writes those bars anew, whether or not they have notes, so that they go on from\n"
             "the bars before and lead into the bars after. All else stays as it is.\n"
             "\n" CQ_REWRITING_OPTIONS_HELP,
-    .run = run,
+    .run = cq_rewrite_bars,
     .choices = {{"--style", cq_style_names, CQ_FACTORY_STYLES}},
 };

@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-extern const cq_command cq_inspect_command;
-
 enum {
   KEYS = 24
 };
@@ -107,16 +105,16 @@ static int inspect(const char* bundle, bool each_take)
   return cq_fail_if(bundle, fault);
 }
 
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
   bool each_take = false;
   const cq_option options[] = {{"takes", .given = &each_take}};
-  int status = cq_read_options(&cq_inspect_command, argc, argv, options, CQ_COUNT(options));
+  int status = cq_read_options(self, argc, argv, options, CQ_COUNT(options));
   if (status) {
     return status;
   }
   if (optind == argc) {
-    return cq_usage_error(&cq_inspect_command, "needs a preset bundle");
+    return cq_usage_error(self, "needs a preset bundle");
   }
   puts(each_take ? "preset\tjournal\ttake\tnotes\tkey\tmetre\ttempo\torigin"
                  : "preset\tjournal\ttakes\tnotes\tbytes\tkeys");

@@ -102,7 +102,7 @@ static int take_measure(void* handle, const char* option, const char* name)
              : cq_usage_error(&cq_motifs_command, "--measure takes a name such as seqDC_DIALGrp");
 }
 
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
   request wanted = {{.runs = CQ_USUAL_RUNS, .progress = cq_show_steps}, .gamma = CQ_USUAL_GAMMA};
   cq_motif_search* settings = &wanted.search;
@@ -121,7 +121,7 @@ static int run(int argc, char** argv)
       {"genetic", .given = &settings->genetic},
       {"generations", &settings->generations, .given = segment, .least = 1, MOST_COUNT},
       {"gamma", .text = &gamma, .given = segment}};
-  const int status = cq_read_options(&cq_motifs_command, argc, argv, options, CQ_COUNT(options));
+  const int status = cq_read_options(self, argc, argv, options, CQ_COUNT(options));
   if (status) {
     return status;
   }

@@ -8,8 +8,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-extern const cq_command cq_predict_command;
-
 static int predict(cq_predictor* predictor, const char* path, bool distribution)
 {
   cq_midi_file file;
@@ -52,7 +50,7 @@ static int predict_all(cq_layers layers, char* const* paths, int count, bool dis
   return status;
 }
 
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
   const char* preset = NULL;
   const char* style_name = NULL;
@@ -60,15 +58,15 @@ static int run(int argc, char** argv)
   const cq_option options[] = {{"preset", .text = &preset},
                                {"style", .text = &style_name},
                                {"distribution", .given = &distribution}};
-  int status = cq_read_options(&cq_predict_command, argc, argv, options, CQ_COUNT(options));
+  int status = cq_read_options(self, argc, argv, options, CQ_COUNT(options));
   if (status) {
     return status;
   }
   if (optind == argc) {
-    return cq_usage_error(&cq_predict_command, "no MIDI file given");
+    return cq_usage_error(self, "no MIDI file given");
   }
   cq_loaded_layers loaded;
-  status = cq_load_layers(&cq_predict_command, preset, style_name, &loaded);
+  status = cq_load_layers(self, preset, style_name, &loaded);
   status = status ? status : predict_all(loaded.layers, argv + optind, argc - optind, distribution);
   cq_free_layers(&loaded);
   return status;

@@ -8,8 +8,6 @@
 
 #include <sys/stat.h>
 
-extern const cq_command cq_train_command;
-
 static const char* cause_of(cq_status status)
 {
   return status == CQ_FULL ? "the style would pass its limit of 500,000 notes"
@@ -81,17 +79,17 @@ static bool is_same_folder(const char* a, const char* b)
          left.st_ino == right.st_ino;
 }
 
-static int run(int argc, char** argv)
+static int run(const cq_command* self, int argc, char** argv)
 {
   const char* base = NULL;
   const char* output = "";
   const cq_option options[] = {{"preset", .text = &base}, {"output", .output = &output}};
-  int status = cq_read_options(&cq_train_command, argc, argv, options, CQ_COUNT(options));
+  int status = cq_read_options(self, argc, argv, options, CQ_COUNT(options));
   if (status) {
     return status;
   }
   if (optind == argc || !*output) {
-    return cq_usage_error(&cq_train_command, "needs files or folders, and -o NAME.lv2");
+    return cq_usage_error(self, "needs files or folders, and -o NAME.lv2");
   }
   cq_preset preset;
   status = cq_fail_if(base ? base : output, start_from(base, &preset));

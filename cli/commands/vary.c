@@ -1,12 +1,5 @@
 #include "hosting/rewriting.h"
 
-extern const cq_command cq_vary_command;
-
-static int run(int argc, char** argv)
-{
-  return cq_rewrite_bars(&cq_vary_command, true, argc, argv);
-}
-
 const cq_command cq_vary_command = {
     .name = "vary",
     .summary = "Write a variation of some bars in their place",
@@ -15,6 +8,6 @@ const cq_command cq_vary_command = {
             "Writes a variation of those bars, with their chords and outline. All else stays\n"
             "as it is. With --set fidelity=0 it departs furthest, and with 1 least.\n"
             "\n" CQ_REWRITING_OPTIONS_HELP,
-    .run = run,
+    .run = cq_rewrite_bars,
     .choices = {{"--style", cq_style_names, CQ_FACTORY_STYLES}},
 };

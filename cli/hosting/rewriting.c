@@ -5,6 +5,7 @@
 #include "terminal/options.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
   cq_recorder recorder;
@@ -111,9 +112,10 @@ static int rewrite(const request* wanted, const cq_midi_file* file)
   return status;
 }
 
-int cq_rewrite_bars(const cq_command* command, bool varies, int argc, char** argv)
+int cq_rewrite_bars(const cq_command* command, int argc, char** argv)
 {
-  request wanted = {.recorder.command = command, .varies = varies, .output = ""};
+  request wanted = {
+      .recorder.command = command, .varies = !strcmp(command->name, "vary"), .output = ""};
   cq_midi_file file = {0};
   int status = parse(argc, argv, &wanted);
   status = status ? status : cq_recorder_open(&wanted.recorder);

@@ -5,8 +5,8 @@
 
 #include "hosting/recording.h"
 
-// Runs either command, whose name is also what the plugin is told. Returns the exit status.
-int cq_rewrite_bars(const cq_command* command, bool varies, int argc, char** argv);
+// Runs either command, and passes its name on to the plugin. Returns the exit status.
+int cq_rewrite_bars(const cq_command* command, int argc, char** argv);
 
 #define CQ_REWRITING_OPTIONS_HELP                                                                  \
   "  --from BAR          The first bar, counting from 1\n"                                         \
