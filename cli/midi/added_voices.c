@@ -109,17 +109,13 @@ static void price_channels(const cq_midi_file* file, uint8_t port, const voice* 
   for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
     const bool barred = channel == CQ_DRUM_CHANNEL || (unsigned)file->zone >> channel & 1U;
     costs[channel] = barred ? INT64_MAX / 2 : 0;
+    costs[channel] += (unsigned)file->drum_channels[port] >> channel & 1U ? INT64_MAX / 4 : 0;
   }
-  cq_setup_reader reader = {0};
   for (const cq_midi_control* control = file->controls;
        control < file->controls + file->control_count; ++control) {
     if (control->port == port) {
-      cq_setup_read(&reader, control->file_status, control->data, control->size);
       costs[control->file_status % CQ_CHANNELS] |= control->file_status != CQ_SMF_SYSEX;
     }
-  }
-  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
-    costs[channel] += cq_setup_is_drums(reader.setup, (uint8_t)channel) ? INT64_MAX / 4 : 0;
   }
   // A channel of another port counts too, as many players know only one port.
   for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
@@ -148,14 +144,6 @@ static uint8_t choose_channel(const cq_midi_file* file, const cq_addition* added
     *shared |= file->parts[i].port == port && file->parts[i].channel == CQ_DRUM_CHANNEL;
   }
   return part->kind.drums ? CQ_DRUM_CHANNEL : best;
-}
-
-static void add_note(cq_messages* messages, uint8_t channel, const cq_note* note)
-{
-  cq_messages_add(messages, cq_note_start(note), CQ_SMF_NOTE_ON + channel, note->pitch,
-                  note->velocity);
-  cq_messages_add(messages, cq_note_end(note), CQ_SMF_NOTE_OFF + channel, note->pitch,
-                  CQ_SMF_PLAIN_RELEASE);
 }
 
 static bool add_track(cq_addition* added, const char* path, const cq_midi_file* file,
@@ -188,7 +176,10 @@ static bool add_track(cq_addition* added, const char* path, const cq_midi_file* 
                                                        : note.length;
     }
     if (note.length) {
-      add_note(&track->messages, channel, &note);
+      cq_messages_add(&track->messages, cq_note_start(&note), CQ_SMF_NOTE_ON | channel, note.pitch,
+                      note.velocity);
+      cq_messages_add(&track->messages, cq_note_end(&note), CQ_SMF_NOTE_OFF | channel, note.pitch,
+                      CQ_SMF_PLAIN_RELEASE);
     }
   }
   cq_messages_sort(&track->messages);
@@ -218,18 +209,11 @@ const char* cq_write_accompanied(const char* path, const cq_midi_file* input, co
 
 const char* cq_write_cantus_file(const char* path, const uint8_t* pitches, size_t bars)
 {
-  const int32_t whole = 4 * CQ_QUARTER;
-  cq_messages messages = {0};
+  const cq_ticks whole = 4 * CQ_QUARTER;
+  cq_smf_writer* writer = cq_smf_writer_new(CQ_QUARTER);
   for (size_t bar = 0; bar < bars; ++bar) {
-    add_note(&messages, 0,
-             &(cq_note){.onset = (cq_ticks)bar * whole,
-                        .length = whole,
-                        .pitch = pitches[bar],
-                        .velocity = PLAIN_VELOCITY});
+    cq_smf_put_note(writer, (cq_ticks)bar * whole, whole, 0, pitches[bar], PLAIN_VELOCITY);
   }
-  cq_smf_writer writer = {0};
-  cq_smf_begin(&writer, CQ_QUARTER);
-  cq_put_channel_tracks(&writer, &messages, "Cantus firmus", (cq_ticks)bars * whole);
-  free(messages.items);
-  return cq_write_bytes(path, &writer.bytes);
+  cq_bytes bytes = cq_smf_finish_channels(writer, "Cantus firmus", (cq_ticks)bars * whole);
+  return cq_write_bytes(path, &bytes);
 }

@@ -21,6 +21,34 @@ typedef struct {
   size_t count;
 } spans;
 
+void cq_messages_add(cq_messages* messages, cq_ticks tick, uint8_t status, uint8_t first,
+                     uint8_t second)
+{
+  cq_message* items =
+      cq_grow(messages->items, &messages->capacity, messages->count + 1, sizeof(*items));
+  if (!items) {
+    messages->failed = true;
+    return;
+  }
+  items[messages->count] = (cq_message){tick, (uint32_t)messages->count, {status, first, second}};
+  messages->items = items;
+  ++messages->count;
+}
+
+static int compare_messages(const void* left, const void* right)
+{
+  const cq_message* a = left;
+  const cq_message* b = right;
+  return CQ_ORDER(a->tick - b->tick, CQ_SIGN(a->order, b->order));
+}
+
+void cq_messages_sort(cq_messages* messages)
+{
+  if (messages->count) {
+    qsort(messages->items, messages->count, sizeof(cq_message), compare_messages);
+  }
+}
+
 cq_new_track* cq_addition_add(cq_addition* addition, const cq_midi_part* part, uint8_t channel)
 {
   cq_new_track* tracks =

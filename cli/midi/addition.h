@@ -7,6 +7,27 @@
 #include "midi/midi_file.h"
 #include "midi/sound.h"
 
+// A channel message.
+typedef struct {
+  cq_ticks tick;
+  uint32_t order; // Settles the order at one tick
+  uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE];
+} cq_message;
+
+// Starts zeroed. The caller frees `items`. A failure to allocate sticks.
+typedef struct {
+  cq_message* items;
+  size_t count;
+  size_t capacity;
+  bool failed;
+} cq_messages;
+
+void cq_messages_add(cq_messages* messages, cq_ticks tick, uint8_t status, uint8_t first,
+                     uint8_t second);
+
+// Sorts them by time. Those at one tick keep the order in which they were added.
+void cq_messages_sort(cq_messages* messages);
+
 typedef struct {
   const cq_midi_part* part; // Whose port it plays on, or NULL
   const char* name;         // Or NULL for the part's

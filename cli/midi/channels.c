@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 enum {
-  PORTS = UINT8_MAX + 1,
   BANK_SELECT = 0,
   ALL_SOUND_OFF = 120,
   ALL_NOTES_OFF = 123,
@@ -13,7 +12,8 @@ enum {
 };
 
 typedef struct {
-  cq_setup_reader reader;
+  cq_setup_reader* reader; // NULL until the port has a message
+  cq_setup setup;
   const cq_midi_control* drums_sysex[CQ_CHANNELS];
   uint16_t first_part[CQ_CHANNELS]; // From 1, or 0 for none
 } port_state;
@@ -23,15 +23,27 @@ static bool has_channel(unsigned channels, unsigned channel)
   return channels >> channel & 1U;
 }
 
-static void read_setup(port_state* port, const cq_midi_control* control)
+// Reads the set-up from the controls from `*next` on, up to a time. Returns false if memory runs
+// out.
+static bool read_setup(const cq_midi_file* file, port_state* ports, size_t* next, cq_ticks until)
 {
-  const unsigned before = port->reader.setup.drums;
-  cq_setup_read(&port->reader, control->file_status, control->data, control->size);
-  for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
-    if (has_channel(port->reader.setup.drums & ~before, channel)) {
-      port->drums_sysex[channel] = control->file_status == CQ_SMF_SYSEX ? control : NULL;
+  for (; *next < file->control_count && file->controls[*next].onset <= until; ++*next) {
+    const cq_midi_control* control = &file->controls[*next];
+    port_state* port = &ports[control->port];
+    port->reader = port->reader ? port->reader : cq_setup_reader_new();
+    if (!port->reader) {
+      return false;
+    }
+    const unsigned before = port->setup.drums;
+    cq_setup_read(port->reader, control->file_status, control->data, control->size);
+    port->setup = cq_setup_declared(port->reader);
+    for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
+      if (has_channel(port->setup.drums & ~before, channel)) {
+        port->drums_sysex[channel] = control->file_status == CQ_SMF_SYSEX ? control : NULL;
+      }
     }
   }
+  return true;
 }
 
 static uint16_t zone_of(cq_setup setup)
@@ -41,18 +53,17 @@ static uint16_t zone_of(cq_setup setup)
   return (uint16_t)(lower | upper);
 }
 
-// Whether a part is drums or MPE depends on its port's set-up at its last note. Only one port may
-// have MPE.
-static void find_kinds(cq_midi_file* file, port_state* ports, int* zone_port)
+// Finds which parts are drums or MPE, by their port's set-up at their last note. Only one port may
+// have MPE. Returns false if memory runs out.
+static bool find_kinds(cq_midi_file* file, port_state* ports, int* zone_port)
 {
-  const cq_midi_control* control = file->controls;
+  size_t next = 0;
   for (const cq_midi_note* note = file->notes; note < file->notes + file->note_count; ++note) {
-    for (; control < file->controls + file->control_count && control->onset <= note->onset;
-         ++control) {
-      read_setup(&ports[control->port], control);
+    if (!read_setup(file, ports, &next, note->onset)) {
+      return false;
     }
     cq_midi_part* part = &file->parts[note->part];
-    const cq_setup setup = ports[part->port].reader.setup;
+    const cq_setup setup = ports[part->port].setup;
     const cq_midi_control* sysex = ports[part->port].drums_sysex[part->channel];
     part->drums = cq_setup_is_drums(setup, part->channel);
     part->drums_sysex = part->drums && sysex
@@ -67,6 +78,7 @@ static void find_kinds(cq_midi_file* file, port_state* ports, int* zone_port)
       *zone_port = part->port;
     }
   }
+  return read_setup(file, ports, &next, INT64_MAX);
 }
 
 // A pianist's hands on two tracks are one instrument, with one pedal.
@@ -182,12 +194,12 @@ static void place_notes(cq_midi_file* file)
 
 bool cq_assign_channels(cq_midi_file* file)
 {
-  port_state* ports = calloc(PORTS, sizeof(*ports));
+  port_state* ports = calloc(CQ_MOST_FILE_PORTS, sizeof(*ports));
   if (!ports) {
     return false;
   }
   int zone_port = -1;
-  find_kinds(file, ports, &zone_port);
+  const bool whole = find_kinds(file, ports, &zone_port);
   find_instruments(file, ports);
   place_parts(file);
 
@@ -195,6 +207,10 @@ bool cq_assign_channels(cq_midi_file* file)
     place_control(file, ports, zone_port, &file->controls[i]);
   }
   place_notes(file);
+  for (size_t i = 0; i < CQ_MOST_FILE_PORTS; ++i) {
+    file->drum_channels[i] = ports[i].setup.drums;
+    free(ports[i].reader);
+  }
   free(ports);
-  return true;
+  return whole;
 }

@@ -12,6 +12,7 @@ enum {
   CQ_MOST_FILE_PARTS = 4096,
   CQ_MOST_FILE_CHANGES = 250000,
   CQ_MOST_FILE_QUARTERS = 1000000,
+  CQ_MOST_FILE_PORTS = UINT8_MAX + 1,
 };
 
 #define CQ_TOO_MANY_NOTES "more than 1,000,000 notes"
@@ -93,7 +94,9 @@ typedef struct {
   size_t timing_count;
   uint16_t zone; // The channels of its MPE instrument: bit n is channel n
   cq_ticks end;  // The last end-of-track
-  cq_smf smf;    // Every event, as it stands in the file
+  uint16_t
+      drum_channels[CQ_MOST_FILE_PORTS]; // Those of each port that are declared as drums in the end
+  cq_smf smf;                            // Every event, as it stands in the file
   uint8_t* data;
   size_t size;
 } cq_midi_file;

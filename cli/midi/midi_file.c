@@ -9,7 +9,6 @@
 
 enum {
   KEYS = CQ_CHANNELS * CQ_PITCHES,
-  PORTS = UINT8_MAX + 1,
   SHORTEST_UNIT_POWER = 6, // 64th notes
 };
 
@@ -24,9 +23,9 @@ typedef struct {
 typedef struct {
   cq_midi_file* file;
   size_t part_capacity;
-  cq_smf_event devices[PORTS]; // Ports that have only a name are numbered as they come
+  cq_smf_event devices[CQ_MOST_FILE_PORTS]; // Ports that have only a name are numbered as they come
   size_t device_count;
-  uint16_t parts[PORTS][CQ_CHANNELS]; // The latest on each channel, from 1
+  uint16_t parts[CQ_MOST_FILE_PORTS][CQ_CHANNELS]; // The latest on each channel, from 1
   cq_midi_part route; // The track that is being read, with its name and present port
 } reader;
 
@@ -183,7 +182,7 @@ static uint8_t port_named(reader* self, const cq_smf_event* name)
                                     memcmp(self->devices[i].data, name->data, name->size) != 0)) {
     ++i;
   }
-  if (i == self->device_count && i < PORTS) {
+  if (i == self->device_count && i < CQ_MOST_FILE_PORTS) {
     self->devices[self->device_count++] = *name;
   }
   return (uint8_t)i;

@@ -29,7 +29,7 @@ static cq_event event_at(const void* handle, size_t index)
                       .key = {bytes[0] % CQ_CHANNELS, bytes[1], bytes[2]}};
   }
   if (cq_setup_read(self->setup, bytes[0], bytes + 1, 2)) {
-    return (cq_event){now, CQ_EVENT_SETUP, .setup = self->setup->setup};
+    return (cq_event){now, CQ_EVENT_SETUP, .setup = cq_setup_declared(self->setup)};
   }
   // A control that means nothing to the engine only tells the time.
   cq_event event = {.at = now};
@@ -41,13 +41,14 @@ static cq_event event_at(const void* handle, size_t index)
 cq_played* cq_transcribe(const cq_midi_file* file)
 {
   size_t count = 0;
-  cq_setup_reader setup = {0};
-  const performance whole = {file, cq_perform(file, &count), &setup};
-  cq_played* played = whole.actions ? calloc(file->note_count + 1, sizeof(*played)) : NULL;
+  const performance whole = {file, cq_perform(file, &count), cq_setup_reader_new()};
+  cq_played* played =
+      whole.actions && whole.setup ? calloc(file->note_count + 1, sizeof(*played)) : NULL;
   if (played && cq_write_down(event_at, &whole, count, played) != CQ_OK) {
     free(played);
     played = NULL;
   }
+  free(whole.setup);
   free(whole.actions);
   return played;
 }
@@ -55,10 +56,11 @@ cq_played* cq_transcribe(const cq_midi_file* file)
 cq_tap* cq_tap_file(const cq_midi_file* file, const float* tuned, size_t* count)
 {
   size_t actions = 0;
-  cq_setup_reader setup = {0};
-  const performance whole = {file, cq_perform(file, &actions), &setup};
+  const performance whole = {file, cq_perform(file, &actions), cq_setup_reader_new()};
   *count = 0;
-  cq_tap* taps = whole.actions ? cq_tap_beats(event_at, &whole, actions, tuned, count) : NULL;
+  cq_tap* taps =
+      whole.actions && whole.setup ? cq_tap_beats(event_at, &whole, actions, tuned, count) : NULL;
+  free(whole.setup);
   free(whole.actions);
   return taps;
 }

@@ -97,7 +97,7 @@ cq_net_bars* cq_read_scores(char** paths, size_t count)
 }
 
 // Gives each instrument a channel as it enters, and makes that the token's `track`.
-static void assign_channels(cq_messages* messages, cq_net_token* tokens, size_t count)
+static void assign_channels(cq_smf_writer* writer, cq_net_token* tokens, size_t count)
 {
   size_t numbers[CQ_NET_INSTRUMENTS] = {0}; // From 1, in order of entry
   size_t entered = 0;
@@ -107,7 +107,7 @@ static void assign_channels(cq_messages* messages, cq_net_token* tokens, size_t 
     const size_t index = (numbers[token->track] - 1) % (CQ_CHANNELS - 1);
     token->track = (uint32_t)(index + (index >= CQ_DRUM_CHANNEL));
     if (enters && entered < CQ_CHANNELS) {
-      cq_messages_add(messages, 0, (uint8_t)(CQ_SMF_PROGRAM | token->track), token->program, 0);
+      cq_smf_put_message(writer, 0, (uint8_t)(CQ_SMF_PROGRAM | token->track), token->program, 0);
     }
   }
 }
@@ -127,27 +127,19 @@ const char* cq_write_score(const char* path, cq_net_token* tokens, size_t count,
 {
   const cq_ticks end =
       count ? tokens[count - 1].bar_line + cq_metre_bar(tokens[count - 1].metre) : 0;
-  cq_smf_writer writer = {0};
-  cq_messages messages = {0};
-  assign_channels(&messages, tokens, count);
+  cq_smf_writer* writer = cq_smf_writer_new(CQ_QUARTER);
+  assign_channels(writer, tokens, count);
   end_overlaps(tokens, count, end);
-  cq_smf_begin(&writer, CQ_QUARTER);
-  cq_smf_begin_track(&writer);
-  cq_smf_put_tempo(&writer, 0, tempo);
+  cq_smf_put_tempo(writer, 0, tempo);
   for (const cq_net_token* token = tokens; token < tokens + count; ++token) {
     if (token == tokens || !cq_metre_equals(token->metre, token[-1].metre)) {
-      cq_smf_put_metre(&writer, token == tokens ? 0 : token->bar_line, token->metre);
+      cq_smf_put_metre(writer, token == tokens ? 0 : token->bar_line, token->metre);
     }
     if (token->length > 0) {
-      const uint8_t channel = (uint8_t)token->track;
-      cq_messages_add(&messages, token->onset, CQ_SMF_NOTE_ON | channel, token->pitch, VELOCITY);
-      cq_messages_add(&messages, token->onset + token->length, CQ_SMF_NOTE_OFF | channel,
-                      token->pitch, 0);
+      cq_smf_put_note(writer, token->onset, token->length, (uint8_t)token->track, token->pitch,
+                      VELOCITY);
     }
   }
-  cq_smf_end_track(&writer, end);
-  cq_put_channel_tracks(&writer, &messages, "Ensemble", end);
-  writer.bytes.failed |= messages.failed;
-  free(messages.items);
-  return cq_write_bytes(path, &writer.bytes);
+  cq_bytes bytes = cq_smf_finish_channels(writer, "Ensemble", end);
+  return cq_write_bytes(path, &bytes);
 }

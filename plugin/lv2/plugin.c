@@ -30,14 +30,15 @@ static LV2_Handle instantiate(const LV2_Descriptor* descriptor, double rate, con
   }
 
   plugin* self = calloc(1, sizeof(*self));
-  cq_chord_follower* follower = cq_chord_follower_new();
-  if (!self || !follower ||
+  if (!self) {
+    return NULL;
+  }
+  if (!cq_audio_init(&self->audio, rate, map, schedule) ||
       !cq_worker_init(&self->worker, &self->audio.process.link, bundle, logger)) {
-    cq_chord_follower_free(follower);
+    cq_process_destroy(&self->audio.process);
     free(self);
     return NULL;
   }
-  cq_audio_init(&self->audio, rate, map, schedule, follower);
   cq_state_init(&self->state, &self->worker, &self->audio.urids, map);
   return self;
 }
@@ -48,7 +49,7 @@ static void cleanup(LV2_Handle instance)
   plugin* self = instance;
   cq_worker_destroy(&self->worker);
   cq_state_destroy(&self->state);
-  cq_chord_follower_free(self->audio.process.player.follower);
+  cq_process_destroy(&self->audio.process);
   free(self);
 }
 

@@ -11,7 +11,6 @@
 
 // Starts zeroed.
 typedef struct {
-  cq_setup_reader declared;
   cq_instruments instruments;
   cq_keys switches;                // Down, and kept from the instrument
   cq_keys controllers;             // Those that are down, as if each were a key

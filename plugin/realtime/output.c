@@ -10,13 +10,14 @@ enum {
 
 static void send_move(void* handle, cq_ticks at, cq_expression move);
 
-void cq_output_init(cq_output* output, cq_shell shell)
+bool cq_output_init(cq_output* output, cq_shell shell)
 {
-  output->moves = (cq_moves){.sink = send_move, .handle = output};
+  output->moves = cq_moves_new(send_move, output);
   output->shell = shell;
   for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
     cq_controllers_init(&output->controllers[channel]);
   }
+  return output->moves;
 }
 
 static bool send_bytes(const cq_output* output, const uint8_t* bytes, size_t size)
@@ -191,7 +192,7 @@ static void hand_over(cq_output* output, cq_midi key_down)
     output->articulations[key_down.channel].ours = 0;
   }
   return_articulation(output, key_down.channel);
-  cq_moves_forget(&output->moves, key_down.channel);
+  cq_moves_forget(output->moves, key_down.channel);
   cq_controllers_note_on(&output->controllers[key_down.channel], output->now);
   settle_controllers(output, key_down.channel);
 }
@@ -304,8 +305,8 @@ void cq_output_express(cq_output* output, const cq_note* note)
     articulation->held = start_note(output, articulation->key, note->velocity);
     articulation->ours = articulation->held ? keyswitch : 0;
   }
-  cq_moves_advance(&output->moves, cq_note_start(note));
-  cq_moves_strike(&output->moves, note);
+  cq_moves_advance(output->moves, cq_note_start(note));
+  cq_moves_strike(output->moves, note);
 }
 
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
@@ -357,7 +358,7 @@ void cq_output_return_controllers(cq_output* output)
     if (output->borrowed >> channel & 1U && !cq_keys_count_on(&output->struck, channel)) {
       output->borrowed &= ~(1U << channel);
       return_articulation(output, channel);
-      cq_moves_forget(&output->moves, channel);
+      cq_moves_forget(output->moves, channel);
       cq_controllers_give_back(&output->controllers[channel]);
       settle_controllers(output, channel);
     }

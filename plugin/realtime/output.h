@@ -33,14 +33,14 @@ typedef struct {
   cq_keys pressed; // Those whose key pressure has been left above 0
   cq_controllers controllers[CQ_CHANNELS];
   unsigned borrowed; // A bit for each channel that we have played on and not given back
-  cq_moves moves;    // Of our own notes
+  cq_moves* moves;   // Of our own notes
   cq_articulation articulations[CQ_CHANNELS];
   uint8_t programs[CQ_CHANNELS];    // Ours, from 1, while the instrument is known to have it
   uint8_t keyswitches[CQ_CHANNELS]; // Likewise `short_key` or `long_key`, plus 1
 } cq_output;
 
-// For an output that is zeroed.
-void cq_output_init(cq_output* output, cq_shell shell);
+// For an output that is zeroed. Returns false if memory runs out. The owner frees `moves`.
+bool cq_output_init(cq_output* output, cq_shell shell);
 
 // Sends what is owed, and puts each controller where it belongs.
 void cq_output_settle(cq_output* output);

@@ -1,19 +1,30 @@
 #include "realtime/process.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // A host sets a preset's ports within this long of restoring its state.
 static const double preset_seconds = 0.25;
 
-void cq_process_init(cq_process* process, double rate, cq_shell shell, cq_chord_follower* follower)
+bool cq_process_init(cq_process* process, double rate, cq_shell shell)
 {
   process->feed.link = &process->link;
   process->feed.shell = shell;
-  cq_output_init(&process->output, shell);
+  process->setup_reader = cq_setup_reader_new();
+  cq_chord_follower* follower = cq_chord_follower_new();
+  const bool has_output = cq_output_init(&process->output, shell);
   cq_clock_init(&process->clock, rate);
   cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output,
                  follower);
   cq_accompanist_init(&process->accompanist, &process->player);
+  return process->setup_reader && follower && has_output;
+}
+
+void cq_process_destroy(cq_process* process)
+{
+  cq_chord_follower_free(process->player.follower);
+  free(process->output.moves);
+  free(process->setup_reader);
 }
 
 void cq_process_activate(cq_process* process)
@@ -75,7 +86,9 @@ static void tell_chord(cq_process* process, bool again)
 static void tell_setup(cq_process* process, bool again)
 {
   cq_instruments* instruments = &process->keyboard.instruments;
-  cq_instruments_declare(instruments, process->keyboard.declared.setup);
+  cq_setup declared = cq_setup_declared(process->setup_reader);
+  declared.input = (uint8_t)process->input;
+  cq_instruments_declare(instruments, declared);
   const cq_setup setup = instruments->setup;
   if (again || !cq_setup_declares_alike(setup, process->setup) ||
       setup.evident_members != process->setup.evident_members ||
@@ -98,7 +111,7 @@ static void read_controls(cq_process* process, const float controls[CQ_CONTROL_C
       tell(process, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, controls[id]}});
     }
   }
-  process->keyboard.declared.setup.input = (uint8_t)controls[CQ_CONTROL_INPUT];
+  process->input = (cq_input)controls[CQ_CONTROL_INPUT];
   tell_setup(process, false);
   if (process->chord.classes && controls[CQ_CONTROL_STEER_CHANNEL] == 0 &&
       controls[CQ_CONTROL_SPLIT] == 0) {
@@ -214,7 +227,7 @@ void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t si
   const cq_meaning meaning =
       cq_keyboard_take(&process->keyboard, process->player.rules.controls, seconds, midi);
   if (size) {
-    cq_setup_read(&process->keyboard.declared, bytes[0], bytes + 1, size - 1);
+    cq_setup_read(process->setup_reader, bytes[0], bytes + 1, size - 1);
   }
   tell_setup(process, false);
   if (meaning.heard) {
@@ -269,7 +282,7 @@ static cq_frames play(cq_process* process)
   }
   const cq_ticks move =
       process->output.borrowed
-          ? cq_moves_advance(&process->output.moves, cq_process_moment(process).ticks)
+          ? cq_moves_advance(process->output.moves, cq_process_moment(process).ticks)
           : CQ_NEVER;
   const cq_frames lost = cq_clock_frames(&process->clock, process->keyboard.played.due_seconds);
   const cq_frames moving = cq_clock_frame(&process->clock, move);

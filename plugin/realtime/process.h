@@ -26,6 +26,8 @@ typedef struct {
   cq_player player;
   cq_accompanist accompanist;
   cq_keyboard keyboard;
+  cq_setup_reader* setup_reader;
+  cq_input input; // As its control says
 
   cq_frames block; // Where the present block starts
   cq_frames now;
@@ -39,9 +41,10 @@ typedef struct {
   cq_gesture gesture;              // As last told
 } cq_process;
 
-// The process must be zeroed, and must not move afterwards. The follower is new, and the caller
-// frees it after the last block. Not for the audio thread.
-void cq_process_init(cq_process* process, double rate, cq_shell shell, cq_chord_follower* follower);
+// The process must be zeroed, and must not move afterwards. Returns false if memory runs out, and
+// is destroyed either way. Neither of these two is for the audio thread.
+bool cq_process_init(cq_process* process, double rate, cq_shell shell);
+void cq_process_destroy(cq_process* process);
 
 // Notes may have ended unseen, so the next block starts by ending all that sounds.
 void cq_process_activate(cq_process* process);

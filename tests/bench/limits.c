@@ -35,7 +35,7 @@ static const char* const lines[] = {
 static void put_key(cq_smf_writer* writer, int64_t tick, int pitch, uint8_t velocity)
 {
   const uint8_t data[] = {(uint8_t)pitch, velocity};
-  cq_smf_put(writer, &(cq_smf_event){tick, data, sizeof(data), CQ_SMF_NOTE_ON, 0});
+  cq_smf_put(writer, 0, &(cq_smf_event){tick, data, sizeof(data), CQ_SMF_NOTE_ON, 0});
 }
 
 static void put_notes(cq_smf_writer* writer, int64_t start, int count, int length)
@@ -49,7 +49,7 @@ static void put_notes(cq_smf_writer* writer, int64_t start, int count, int lengt
 
 static void put_slowest_tempo(cq_smf_writer* writer, int64_t tick)
 {
-  cq_smf_put_meta(writer, tick, CQ_SMF_TEMPO, "\xFF\xFF\xFF", 3);
+  cq_smf_put_meta(writer, 0, tick, CQ_SMF_TEMPO, "\xFF\xFF\xFF", 3);
 }
 
 static void many_notes(cq_smf_writer* writer)
@@ -60,9 +60,11 @@ static void many_notes(cq_smf_writer* writer)
 static void many_tracks(cq_smf_writer* writer)
 {
   for (int i = 0; i < 60000; ++i) {
-    put_notes(writer, 0, 4, DIVISION);
-    cq_smf_end_track(writer, 0);
-    cq_smf_begin_track(writer);
+    for (int j = 0; j < 8; ++j) {
+      const uint8_t data[] = {60, j % 2 ? 0 : 80};
+      cq_smf_put(writer, (size_t)i,
+                 &(cq_smf_event){(j + 1) / 2 * DIVISION, data, sizeof(data), CQ_SMF_NOTE_ON, 0});
+    }
   }
 }
 
@@ -76,26 +78,26 @@ static void many_tempos(cq_smf_writer* writer)
 static void too_long(cq_smf_writer* writer)
 {
   put_notes(writer, 0, 1000000, 1);
-  cq_smf_put_meta(writer, (int64_t)1 << 40U, CQ_SMF_TEXT, "", 0);
+  cq_smf_put_meta(writer, 0, (int64_t)1 << 40U, CQ_SMF_TEXT, "", 0);
 }
 
 static void silence_between(cq_smf_writer* writer)
 {
   put_slowest_tempo(writer, 0);
   put_notes(writer, 0, 8, DIVISION);
-  cq_smf_put_meta(writer, AGES, CQ_SMF_TEMPO, "\x07\xA1\x20", 3);
+  cq_smf_put_meta(writer, 0, AGES, CQ_SMF_TEMPO, "\x07\xA1\x20", 3);
   put_notes(writer, AGES, 8, DIVISION);
 }
 
 static void silence_after(cq_smf_writer* writer)
 {
   put_notes(writer, 0, 16, DIVISION);
-  cq_smf_put_meta(writer, AGES, CQ_SMF_TEXT, "", 0);
+  cq_smf_put_meta(writer, 0, AGES, CQ_SMF_TEXT, "", 0);
 }
 
 static void tiny_bars(cq_smf_writer* writer)
 {
-  cq_smf_put_meta(writer, 0, CQ_SMF_METRE, "\x01\x06\x18\x08", 4);
+  cq_smf_put_meta(writer, 0, 0, CQ_SMF_METRE, "\x01\x06\x18\x08", 4);
   put_notes(writer, 0, 8, DIVISION);
   put_notes(writer, AGES, 8, DIVISION);
 }
@@ -130,12 +132,10 @@ static const struct {
 static void make_file(size_t index)
 {
   if (!fork()) {
-    cq_smf_writer writer = {0};
-    cq_smf_begin(&writer, DIVISION);
-    cq_smf_begin_track(&writer);
-    files[index].fill(&writer);
-    cq_smf_end_track(&writer, 0);
-    _exit(cq_write_bytes("in.mid", &writer.bytes) || cq_shell("%s", files[index].then).status);
+    cq_smf_writer* writer = cq_smf_writer_new(DIVISION);
+    files[index].fill(writer);
+    cq_bytes bytes = cq_smf_finish(writer);
+    _exit(cq_write_bytes("in.mid", &bytes) || cq_shell("%s", files[index].then).status);
   }
   int status = 0;
   if (wait(&status) < 0 || status) {

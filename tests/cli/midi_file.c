@@ -190,16 +190,14 @@ TEST(damage_is_named)
 
 static cq_bytes repeated(const cq_smf_event* event, size_t count, size_t tracks)
 {
-  cq_smf_writer writer = {0};
-  cq_smf_begin(&writer, CQ_QUARTER);
+  cq_smf_writer* writer = cq_smf_writer_new(CQ_QUARTER);
   for (size_t track = 0; track < tracks; ++track) {
-    cq_smf_begin_track(&writer);
     for (size_t i = 0; i < count; ++i) {
-      cq_smf_put(&writer, event);
+      cq_smf_put(writer, track, event);
     }
-    cq_smf_end_track(&writer, 0);
+    cq_smf_end_track(writer, track, 0);
   }
-  return writer.bytes;
+  return cq_smf_finish(writer);
 }
 
 TEST(files_past_a_limit_are_refused)

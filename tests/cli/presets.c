@@ -57,14 +57,12 @@ TEST(training_on_top_equals_training_all_at_once)
 
 TEST(a_style_past_the_limit_is_refused)
 {
-  cq_smf_writer writer = {0};
-  cq_smf_begin(&writer, CQ_QUARTER);
-  cq_smf_begin_track(&writer);
+  cq_smf_writer* writer = cq_smf_writer_new(CQ_QUARTER);
   for (int64_t i = 0; i < CQ_MOST_JOURNAL_NOTES; ++i) {
-    cq_smf_put(&writer, &(cq_smf_event){i, (const uint8_t[]){60, 64}, 2, CQ_SMF_NOTE_ON, 0});
+    cq_smf_put(writer, 0, &(cq_smf_event){i, (const uint8_t[]){60, 64}, 2, CQ_SMF_NOTE_ON, 0});
   }
-  cq_smf_end_track(&writer, 0);
-  assert_null(cq_write_bytes("huge.mid", &writer.bytes));
+  cq_bytes bytes = cq_smf_finish(writer);
+  assert_null(cq_write_bytes("huge.mid", &bytes));
   cq_expect(1, "huge.mid: the style would pass its limit of 500,000 notes",
             "consequent train \"$TUNE\" huge.mid -o never.lv2");
   cq_expect(1, "", "test -e never.lv2");

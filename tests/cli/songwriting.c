@@ -28,17 +28,15 @@ static cq_chord chord_in(const char* chords, int bar)
   return read.chords[bar % read.bars].chord;
 }
 
-static void add_note(cq_messages* messages, int channel, cq_ticks onset, cq_ticks length, int pitch)
+static void add_note(cq_smf_writer* writer, int channel, cq_ticks onset, cq_ticks length, int pitch)
 {
-  cq_messages_add(messages, onset, (uint8_t)(CQ_SMF_NOTE_ON + channel), (uint8_t)pitch, 80);
-  cq_messages_add(messages, onset + length, (uint8_t)(CQ_SMF_NOTE_OFF + channel), (uint8_t)pitch,
-                  0);
+  cq_smf_put_note(writer, onset, length, (uint8_t)channel, (uint8_t)pitch, 80);
 }
 
 // The bars from `from` to `to`, counted from 1, are left empty.
 static void write_song(int from, int to)
 {
-  cq_messages messages = {0};
+  cq_smf_writer* writer = cq_smf_writer_new(CQ_QUARTER);
   for (int bar = 0; bar < BARS; ++bar) {
     const cq_chord chord = chord_in(form, bar);
     const int third = chord.quality == CQ_CHORD_MIN ? 3 : 4;
@@ -46,21 +44,18 @@ static void write_song(int from, int to)
     const int figure[] = {0, 7, 12, 7, 12 + third, 7, 12, 7};
     const int tune[] = {third, 2, 0, 7};
     for (int i = 0; i < 8 && (bar + 1 < from || bar >= to); ++i) {
-      add_note(&messages, LEFT_HAND, bar * BAR + i * EIGHTH, EIGHTH - 40, root + figure[i]);
+      add_note(writer, LEFT_HAND, bar * BAR + i * EIGHTH, EIGHTH - 40, root + figure[i]);
       if (i % 2 == 0) {
-        add_note(&messages, TUNE, bar * BAR + i * EIGHTH, CQ_QUARTER - 40, root + 24 + tune[i / 2]);
+        add_note(writer, TUNE, bar * BAR + i * EIGHTH, CQ_QUARTER - 40, root + 24 + tune[i / 2]);
       }
     }
     // The pedal is changed just after each bar line.
-    cq_messages_add(&messages, bar * BAR + 20, CQ_SMF_CONTROLLER + LEFT_HAND, 64, 0);
-    cq_messages_add(&messages, bar * BAR + 160, CQ_SMF_CONTROLLER + LEFT_HAND, 64, 127);
-    cq_messages_add(&messages, bar * BAR, CQ_SMF_CONTROLLER + TUNE, 10, (uint8_t)bar);
+    cq_smf_put_message(writer, bar * BAR + 20, CQ_SMF_CONTROLLER + LEFT_HAND, 64, 0);
+    cq_smf_put_message(writer, bar * BAR + 160, CQ_SMF_CONTROLLER + LEFT_HAND, 64, 127);
+    cq_smf_put_message(writer, bar * BAR, CQ_SMF_CONTROLLER + TUNE, 10, (uint8_t)bar);
   }
-  cq_smf_writer writer = {0};
-  cq_smf_begin(&writer, CQ_QUARTER);
-  cq_put_channel_tracks(&writer, &messages, "Song", BARS * BAR);
-  free(messages.items);
-  assert_null(cq_write_bytes("in.mid", &writer.bytes));
+  cq_bytes bytes = cq_smf_finish_channels(writer, "Song", BARS * BAR);
+  assert_null(cq_write_bytes("in.mid", &bytes));
 }
 
 static cq_midi_file read_file(const char* path)

@@ -3,6 +3,7 @@
 
 #include "consequent/analysis.h"
 #include "consequent/memory.h"
+#include "midi/addition.h"
 #include "midi/transcribe.h"
 #include "tests/support/test.h"
 
@@ -53,13 +54,6 @@ static void move(piece* p, cq_ticks at, int channel, cq_controller controller, i
   cq_messages_add(&p->messages, at, bytes[0], bytes[1], bytes[2]);
 }
 
-static int by_time(const void* left, const void* right)
-{
-  const cq_message* a = left;
-  const cq_message* b = right;
-  return a->tick != b->tick ? (int)(a->tick - b->tick) : (int)a->order - (int)b->order;
-}
-
 // Frees the bytes.
 static take read_file(cq_bytes bytes)
 {
@@ -79,21 +73,19 @@ static take read_file(cq_bytes bytes)
 
 static take hear(piece* p)
 {
-  cq_smf_writer writer = {0};
-  cq_smf_begin(&writer, Q);
-  cq_smf_begin_track(&writer);
+  cq_smf_writer* writer = cq_smf_writer_new(Q);
   if (p->sysex_size) {
-    cq_smf_put(&writer, &(cq_smf_event){0, p->sysex, p->sysex_size, CQ_SMF_SYSEX, 0});
+    cq_smf_put(writer, 0, &(cq_smf_event){0, p->sysex, p->sysex_size, CQ_SMF_SYSEX, 0});
   }
-  qsort(p->messages.items, p->messages.count, sizeof(cq_message), by_time);
   for (const cq_message* m = p->messages.items; m < p->messages.items + p->messages.count; ++m) {
-    cq_smf_put(&writer, &(cq_smf_event){m->tick, m->bytes + 1, cq_smf_data_size(m->bytes[0]),
-                                        m->bytes[0], 0});
+    cq_smf_put(
+        writer, 0,
+        &(cq_smf_event){m->tick, m->bytes + 1, cq_smf_data_size(m->bytes[0]), m->bytes[0], 0});
   }
-  cq_smf_end_track(&writer, 0);
+  cq_smf_end_track(writer, 0, 0);
   free(p->messages.items);
   *p = (piece){0};
-  return read_file(writer.bytes);
+  return read_file(cq_smf_finish(writer));
 }
 
 static take music_of(take all)
@@ -257,7 +249,10 @@ TEST(mpe_is_one_instrument_declared_or_not)
   for (mpe_sign sign = DECLARED; sign <= PREPARED; ++sign) {
     piece p = {0};
     if (sign == DECLARED) {
-      cq_messages_declare_zone(&p.messages, 0, 0, 15);
+      // RPN 6 gives the zone its number of members.
+      control(&p, 0, 0, 101, 0);
+      control(&p, 0, 0, 100, 6);
+      control(&p, 0, 0, 6, 15);
     }
     int channels[16];
     for (int i = 0; i < 16; ++i) {

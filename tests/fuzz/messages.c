@@ -232,7 +232,9 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
   s.script = (cq_reader){.data = data, .left = size};
   LV2_URID_Map map = {(void*)s.uris, map_uri};
   const LV2_Worker_Schedule schedule = {&s, work};
-  cq_audio_init(&s.audio, RATE, &map, &schedule, cq_chord_follower_new());
+  if (!cq_audio_init(&s.audio, RATE, &map, &schedule)) {
+    abort();
+  }
   lv2_atom_forge_init(&s.forge, &map);
   for (size_t i = 0; i < CQ_PORT_COUNT; ++i) {
     s.audio.ports[i] = &s.controls[i];
@@ -248,6 +250,6 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
   }
   run(&s, RATE / 2, SEQUENCE_SIZE);
   cq_partner_free(s.partner);
-  cq_chord_follower_free(s.audio.process.player.follower);
+  cq_process_destroy(&s.audio.process);
   return 0;
 }

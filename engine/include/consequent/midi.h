@@ -1,14 +1,8 @@
 // Standard MIDI Files (SMF), read from bytes and written to bytes. The caller does the file's I/O.
 //
-// To read one, open a cq_smf and step through each of its tracks with cq_smf_next.
-//
-// There are three ways to write one, each built on the one before:
-//
-//   cq_smf_writer  takes any events, in order and track by track
-//   cq_messages    takes channel messages in any order, and makes a track for each channel
-//   cq_passages    takes the engine's notes, and adds their tempos, metres and markers
-//
-// No call to write reports a lack of memory: check `failed` in the file's bytes at the end.
+// To read one, open a cq_smf and step through each of its tracks with cq_smf_next. To write one,
+// give events to a cq_smf_writer, or the engine's notes to cq_passages. Writing reports a lack of
+// memory only at the end, as `failed` in the file's bytes.
 
 #ifndef CQ_MIDI_H
 #define CQ_MIDI_H
@@ -47,7 +41,7 @@ enum {
   CQ_SMF_METRE = 0x58,
 };
 
-// One event of a track. Here and in a cq_message, ticks are the file's own.
+// One event of a track. Its tick is in the file's own division.
 typedef struct {
   int64_t tick;
   const uint8_t* data; // What follows the status, and the type and length where there are any
@@ -71,29 +65,23 @@ uint32_t cq_smf_data_size(uint8_t status);
 
 // Set-up: which channels hold drums, by GS, XG or General MIDI 2, and which are a zone of MPE.
 
-typedef struct {
-  uint8_t bank;
-  bool declared_by_bank;
-  bool in_first_rpns; // The coarse number of the selected RPN is 0
-  uint8_t rpn_fine;
-} cq_channel_selection;
+// Follows the messages of one port, since a declaration may take several of them.
+typedef struct cq_setup_reader cq_setup_reader;
 
-// A plain value that starts zeroed. The fields after `setup` hold what it needs of earlier
-// messages.
-typedef struct {
-  cq_setup setup;
-  bool is_gs;
-  cq_channel_selection channels[CQ_CHANNELS];
-} cq_setup_reader;
+// The caller frees it with free(). NULL if memory runs out.
+cq_setup_reader* cq_setup_reader_new(void);
 
-// Takes any message, as its status and the bytes after that. Returns whether `setup` has changed.
+// Takes any message, as its status and the bytes after that. Returns whether the set-up changed.
 bool cq_setup_read(cq_setup_reader* reader, uint8_t status, const uint8_t* data, size_t size);
+
+// What the messages have declared so far.
+cq_setup cq_setup_declared(const cq_setup_reader* reader);
 
 // Whether the bytes after a SysEx's status reset a synthesiser, by GM, GS or XG.
 bool cq_sysex_is_reset(const uint8_t* data, size_t size);
 
-// If those bytes set a parameter of one channel, which GS and XG each number in their own way,
-// gives its value and returns that channel. Otherwise returns CQ_CHANNELS.
+// Reads a SysEx that sets one parameter of a channel, given that parameter's number in GS and in
+// XG. Returns the channel and fills `value`, or returns CQ_CHANNELS for any other SysEx.
 uint8_t cq_sysex_read_part(const uint8_t* data, size_t size, uint8_t gs_number, uint8_t xg_number,
                            uint8_t* value);
 
@@ -155,58 +143,36 @@ bool cq_smf_next(cq_smf_track* track, cq_smf_event* event);
 
 // Writing events
 
-// Writes a file of format 1: begin it, and then begin, fill and end each track. It starts zeroed,
-// and the caller frees `bytes.data`.
-typedef struct {
-  cq_bytes bytes;
-  size_t track_start;
-  int64_t tick;
-} cq_smf_writer;
+// Gathers the events of a file of format 1. They may come in any order, and those of one track and
+// tick keep the order in which they came. A track that is given nothing is left out.
+typedef struct cq_smf_writer cq_smf_writer;
 
-void cq_smf_begin(cq_smf_writer* writer, uint16_t division);
-void cq_smf_begin_track(cq_smf_writer* writer);
-// Events come in order of time.
-void cq_smf_put(cq_smf_writer* writer, const cq_smf_event* event);
-void cq_smf_put_meta(cq_smf_writer* writer, int64_t tick, uint8_t type, const void* data,
-                     size_t size);
-// A channel message, from its status on.
-void cq_smf_put_message(cq_smf_writer* writer, int64_t tick, const uint8_t* bytes);
-// In quarter notes a minute.
-void cq_smf_put_tempo(cq_smf_writer* writer, int64_t tick, double tempo);
+// NULL if memory runs out. The other functions accept that, and the file then fails.
+cq_smf_writer* cq_smf_writer_new(uint16_t division);
+
+void cq_smf_put(cq_smf_writer* writer, size_t track, const cq_smf_event* event);
+void cq_smf_put_meta(cq_smf_writer* writer, size_t track, int64_t tick, uint8_t type,
+                     const void* data, size_t size);
+
+// Has a track end at `tick`, unless its last event is later.
+void cq_smf_end_track(cq_smf_writer* writer, size_t track, int64_t tick);
+
+// Frees the writer, and returns its file for the caller to free.
+cq_bytes cq_smf_finish(cq_smf_writer* writer);
+
+// These choose the track themselves: the first for tempos and metres, and then one for each
+// channel.
+void cq_smf_put_tempo(cq_smf_writer* writer, int64_t tick, double quarters_a_minute);
 void cq_smf_put_metre(cq_smf_writer* writer, int64_t tick, cq_metre metre);
-// Ends it at `tick`, or at its last event if that is later.
-void cq_smf_end_track(cq_smf_writer* writer, int64_t tick);
+void cq_smf_put_message(cq_smf_writer* writer, int64_t tick, uint8_t status, uint8_t first,
+                        uint8_t second);
+void cq_smf_put_note(cq_smf_writer* writer, int64_t tick, int64_t length, uint8_t channel,
+                     uint8_t pitch, uint8_t velocity);
+void cq_smf_declare_drums(cq_smf_writer* writer, int64_t tick, uint8_t channel, bool drums);
+void cq_smf_declare_zone(cq_smf_writer* writer, int64_t tick, uint8_t manager, uint8_t members);
 
-// Writing channel messages
-
-typedef struct {
-  int64_t tick;
-  uint32_t order; // Settles the order at one tick
-  uint8_t bytes[3];
-} cq_message;
-
-// Starts zeroed. The caller frees `items`. A failure to allocate sticks.
-typedef struct {
-  cq_message* items;
-  size_t count;
-  size_t capacity;
-  bool failed;
-} cq_messages;
-
-// Adds a channel message. Those at one tick keep the order in which they were added.
-void cq_messages_add(cq_messages* messages, int64_t tick, uint8_t status, uint8_t first,
-                     uint8_t second);
-
-void cq_messages_sort(cq_messages* messages);
-
-// Each adds the messages of a set-up that cq_setup_read understands.
-void cq_messages_declare_drums(cq_messages* messages, int64_t tick, uint8_t channel, bool drums);
-void cq_messages_declare_zone(cq_messages* messages, int64_t tick, uint8_t manager,
-                              uint8_t members);
-
-// Sorts the messages, and writes their tracks, which are named `name` and end at `end`.
-void cq_put_channel_tracks(cq_smf_writer* writer, cq_messages* messages, const char* name,
-                           int64_t end);
+// Finishes a file that was written that way. It names the channels' tracks, and all end at `end`.
+cq_bytes cq_smf_finish_channels(cq_smf_writer* writer, const char* name, int64_t end);
 
 // Writing notes
 

@@ -2,13 +2,50 @@
 
 #include "consequent/base.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
   CURVE_STEP = CQ_QUARTER / 48, // Ten milliseconds at 120 beats a minute
   LEGATO = CQ_QUARTER / 8,      // A note that overlaps the next by less leaves the wheels to it
   PEDAL_FULLY_DOWN = 127,
+  MOST_CURVED_NOTES = 24,
 };
+
+typedef struct {
+  bool is_down;
+  bool will_lift; // At `lift`
+  bool will_press;
+  cq_ticks lift;
+  cq_ticks press;
+  cq_ticks needed_until;
+} pedalling;
+
+typedef struct {
+  cq_note note;
+  uint16_t key_pressure; // As last sent
+} curved_note;
+
+struct cq_moves {
+  cq_move_sink* sink;
+  void* handle;
+  pedalling pedals[CQ_CHANNELS];
+  curved_note held[MOST_CURVED_NOTES]; // Oldest first
+  size_t held_count;
+  cq_ticks next_step;
+  uint8_t moved[CQ_CHANNELS]; // Bit n: controller n is not at rest, and has its value in `values`
+  uint16_t values[CQ_CHANNELS][CQ_VOLUME];
+};
+
+cq_moves* cq_moves_new(cq_move_sink* sink, void* handle)
+{
+  cq_moves* moves = calloc(1, sizeof(*moves));
+  if (moves) {
+    moves->sink = sink;
+    moves->handle = handle;
+  }
+  return moves;
+}
 
 static void move_pedal(cq_moves* moves, uint8_t channel, cq_ticks at, bool down)
 {
@@ -19,8 +56,9 @@ static void move_pedal(cq_moves* moves, uint8_t channel, cq_ticks at, bool down)
   }
 }
 
-// A lift that nothing asked for waits a tick, as a note may yet start where the last one ends.
-static cq_ticks pedal_due(const cq_pedalling* pedal)
+// When the pedal next moves. If no note lifts it, it comes up a tick after the last one has
+// sounded, since another note may start just where that one ends.
+static cq_ticks pedal_due(const pedalling* pedal)
 {
   const cq_ticks unneeded = pedal->is_down ? pedal->needed_until + 1 : INT64_MAX;
   const cq_ticks lift = pedal->will_lift ? pedal->lift : INT64_MAX;
@@ -30,14 +68,14 @@ static cq_ticks pedal_due(const cq_pedalling* pedal)
 
 static cq_ticks advance_pedal(cq_moves* moves, uint8_t channel, cq_ticks now)
 {
-  cq_pedalling* pedal = &moves->pedals[channel];
+  pedalling* pedal = &moves->pedals[channel];
   cq_ticks due = pedal_due(pedal);
   for (; due <= now && due < INT64_MAX; due = pedal_due(pedal)) {
     const bool lifts = pedal->will_lift && pedal->lift == due;
     const bool presses = !lifts && pedal->will_press && pedal->press == due;
     pedal->will_lift &= !lifts;
     pedal->will_press &= !presses;
-    // A press in a rest is for the next note, which will find the pedal down.
+    // A pedal that is pressed during a rest stays down for a while, for the next note.
     pedal->needed_until =
         presses ? CQ_MAX(pedal->needed_until, due + CQ_QUARTER) : pedal->needed_until;
     move_pedal(moves, channel, due, presses);
@@ -45,7 +83,7 @@ static cq_ticks advance_pedal(cq_moves* moves, uint8_t channel, cq_ticks now)
   return due;
 }
 
-static void plan_pedal(cq_pedalling* pedal, const cq_note* note)
+static void plan_pedal(pedalling* pedal, const cq_note* note)
 {
   const cq_ticks start = cq_note_start(note);
   if (note->nuance.pedal_up) {
@@ -53,7 +91,7 @@ static void plan_pedal(cq_pedalling* pedal, const cq_note* note)
     pedal->lift = start + note->nuance.pedal_up;
   }
   const bool stays_down = pedal->is_down && !(pedal->will_lift && pedal->lift < cq_note_end(note));
-  // A phrase may be taken up in the middle, after the note that pressed the pedal.
+  // A phrase may be entered in the middle, after the note that would have pressed the pedal.
   const bool lacks_pedal = note->sustain && !stays_down && !pedal->will_press;
   if (note->nuance.pedal_down || lacks_pedal) {
     pedal->will_press = true;
@@ -65,7 +103,7 @@ static void plan_pedal(cq_pedalling* pedal, const cq_note* note)
       engaged ? CQ_MAX(pedal->needed_until, cq_note_sound_end(note)) : cq_note_sound_end(note);
 }
 
-// CQ_AT_REST if the note has no curve for the controller.
+// The value of a note's curve for a controller, or CQ_AT_REST if it has no such curve.
 static uint16_t value_at(const cq_note* note, cq_controller controller, cq_ticks now)
 {
   const int64_t place = (now - cq_note_start(note)) * CQ_POINT_END; // Over the note's length
@@ -100,7 +138,7 @@ static void move(cq_moves* moves, cq_ticks at, uint8_t channel, cq_controller co
   }
 }
 
-static void press_key(cq_moves* moves, cq_curved_note* held, cq_ticks at, uint16_t value)
+static void press_key(cq_moves* moves, curved_note* held, cq_ticks at, uint16_t value)
 {
   if (value != CQ_AT_REST && value != held->key_pressure) {
     held->key_pressure = value;
@@ -110,7 +148,8 @@ static void press_key(cq_moves* moves, cq_curved_note* held, cq_ticks at, uint16
   }
 }
 
-// Moves the wheels that no later note has, and marks them in `taken`.
+// Moves the controllers along a note's curves, except those that a later note has marked in
+// `taken`.
 static void follow_curves(cq_moves* moves, const cq_note* note, cq_ticks at,
                           uint8_t taken[CQ_CHANNELS])
 {
@@ -126,7 +165,7 @@ static void follow_curves(cq_moves* moves, const cq_note* note, cq_ticks at,
 static void drop_note(cq_moves* moves, size_t index)
 {
   memmove(&moves->held[index], &moves->held[index + 1],
-          (--moves->held_count - index) * sizeof(cq_curved_note));
+          (--moves->held_count - index) * sizeof(curved_note));
 }
 
 static void step_curves(cq_moves* moves)
@@ -135,7 +174,7 @@ static void step_curves(cq_moves* moves)
   uint8_t taken[CQ_CHANNELS] = {0};
   moves->next_step += CURVE_STEP;
   for (size_t i = moves->held_count; i--;) {
-    cq_curved_note* held = &moves->held[i];
+    curved_note* held = &moves->held[i];
     const cq_ticks end = cq_note_end(&held->note);
     follow_curves(moves, &held->note, at, taken);
     press_key(moves, held, at, end <= at ? 0 : value_at(&held->note, CQ_KEY_PRESSURE, at));
@@ -153,7 +192,7 @@ void cq_moves_strike(cq_moves* moves, const cq_note* note)
   plan_pedal(&moves->pedals[note->channel], note);
   uint8_t taken[CQ_CHANNELS] = {0};
   for (size_t i = moves->held_count; i--;) {
-    cq_curved_note* held = &moves->held[i];
+    curved_note* held = &moves->held[i];
     const bool same_channel = cq_note_played_channel(&held->note) == cq_note_played_channel(note);
     if (same_channel && cq_note_start(&held->note) < start - LEGATO &&
         cq_note_end(&held->note) < start + LEGATO) {
@@ -167,13 +206,13 @@ void cq_moves_strike(cq_moves* moves, const cq_note* note)
   if (!note->nuance.point_count) {
     return;
   }
-  if (moves->held_count == CQ_MOST_CURVED_NOTES) {
+  if (moves->held_count == MOST_CURVED_NOTES) {
     press_key(moves, &moves->held[0], start, 0);
     drop_note(moves, 0);
   }
   const cq_ticks first_step = start + CQ_MIN(CURVE_STEP, note->length);
   moves->next_step = moves->held_count ? CQ_MIN(moves->next_step, first_step) : first_step;
-  moves->held[moves->held_count++] = (cq_curved_note){*note, 0};
+  moves->held[moves->held_count++] = (curved_note){*note, 0};
 }
 
 cq_ticks cq_moves_advance(cq_moves* moves, cq_ticks now)
@@ -191,7 +230,7 @@ cq_ticks cq_moves_advance(cq_moves* moves, cq_ticks now)
 
 void cq_moves_forget(cq_moves* moves, uint8_t channel)
 {
-  moves->pedals[channel] = (cq_pedalling){0};
+  moves->pedals[channel] = (pedalling){0};
   moves->moved[channel] = 0;
   for (size_t i = moves->held_count; i--;) {
     if (cq_note_played_channel(&moves->held[i].note) == channel) {

@@ -1,6 +1,6 @@
 #include "consequent/midi.h"
 
-#include "consequent/base.h"
+#include <stdlib.h>
 
 enum {
   BANK_SELECT = 0,
@@ -23,8 +23,32 @@ enum {
 
 enum {
   LAST_CHANNEL = CQ_CHANNELS - 1,
-  ANY = 0x80, // In a pattern of data bytes
+  ANY = 0x80, // In a pattern, this matches any data byte
 };
+
+// What a channel's earlier controllers have selected, for a later message to act on.
+typedef struct {
+  uint8_t bank;
+  bool declared_by_bank;
+  bool in_first_rpns; // The coarse number of the selected RPN is 0
+  uint8_t rpn_fine;
+} selection;
+
+struct cq_setup_reader {
+  cq_setup setup;
+  bool is_gs;
+  selection channels[CQ_CHANNELS];
+};
+
+cq_setup_reader* cq_setup_reader_new(void)
+{
+  return calloc(1, sizeof(cq_setup_reader));
+}
+
+cq_setup cq_setup_declared(const cq_setup_reader* reader)
+{
+  return reader->setup;
+}
 
 static void declare(cq_setup* setup, unsigned channel, bool drums, bool pitched)
 {
@@ -79,8 +103,7 @@ static void read_sysex(cq_setup_reader* reader, const uint8_t* data, size_t size
   if (channel < CQ_CHANNELS) {
     declare(&reader->setup, channel, mode != 0, mode == 0);
   } else if (cq_sysex_is_reset(data, size)) {
-    const bool gs = starts_with(data, size, gs_reset, sizeof(gs_reset));
-    *reader = (cq_setup_reader){.setup.input = reader->setup.input, .is_gs = gs};
+    *reader = (cq_setup_reader){.is_gs = starts_with(data, size, gs_reset, sizeof(gs_reset))};
   }
 }
 
@@ -99,7 +122,7 @@ static void choose_program(cq_setup_reader* reader, uint8_t channel)
   reader->channels[channel].declared_by_bank = declares;
 }
 
-// The newer zone takes what channels it needs from the other.
+// Where the two zones would overlap, the one that was configured later wins.
 static void configure_zone(cq_setup* setup, bool lower, uint8_t members)
 {
   uint8_t* zone = lower ? &setup->lower_members : &setup->upper_members;
@@ -112,7 +135,7 @@ static void configure_zone(cq_setup* setup, bool lower, uint8_t members)
 
 static void read_controller(cq_setup_reader* reader, uint8_t channel, uint8_t number, uint8_t value)
 {
-  cq_channel_selection* selected = &reader->channels[channel];
+  selection* selected = &reader->channels[channel];
   if (number == BANK_SELECT) {
     selected->bank = value;
   } else if (number == RPN) {
@@ -167,16 +190,16 @@ bool cq_setup_is_drums(cq_setup setup, uint8_t channel)
   return drums >> cq_setup_instrument(setup, channel) & 1U;
 }
 
-void cq_messages_declare_drums(cq_messages* messages, int64_t tick, uint8_t channel, bool drums)
+void cq_smf_declare_drums(cq_smf_writer* writer, int64_t tick, uint8_t channel, bool drums)
 {
-  cq_messages_add(messages, tick, CQ_SMF_CONTROLLER | channel, BANK_SELECT,
-                  drums ? GM2_RHYTHM_BANK : GM2_MELODY_BANK);
-  cq_messages_add(messages, tick, CQ_SMF_PROGRAM | channel, 0, 0);
+  cq_smf_put_message(writer, tick, CQ_SMF_CONTROLLER | channel, BANK_SELECT,
+                     drums ? GM2_RHYTHM_BANK : GM2_MELODY_BANK);
+  cq_smf_put_message(writer, tick, CQ_SMF_PROGRAM | channel, 0, 0);
 }
 
-void cq_messages_declare_zone(cq_messages* messages, int64_t tick, uint8_t manager, uint8_t members)
+void cq_smf_declare_zone(cq_smf_writer* writer, int64_t tick, uint8_t manager, uint8_t members)
 {
-  cq_messages_add(messages, tick, CQ_SMF_CONTROLLER | manager, RPN, 0);
-  cq_messages_add(messages, tick, CQ_SMF_CONTROLLER | manager, RPN_FINE, MPE_CONFIGURATION);
-  cq_messages_add(messages, tick, CQ_SMF_CONTROLLER | manager, DATA_ENTRY, members);
+  cq_smf_put_message(writer, tick, CQ_SMF_CONTROLLER | manager, RPN, 0);
+  cq_smf_put_message(writer, tick, CQ_SMF_CONTROLLER | manager, RPN_FINE, MPE_CONFIGURATION);
+  cq_smf_put_message(writer, tick, CQ_SMF_CONTROLLER | manager, DATA_ENTRY, members);
 }

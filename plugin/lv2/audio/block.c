@@ -25,13 +25,13 @@ static bool call_worker(void* handle)
   return schedule->schedule_work(schedule->handle, sizeof(message), &message) == LV2_WORKER_SUCCESS;
 }
 
-void cq_audio_init(cq_audio* self, double rate, LV2_URID_Map* map,
-                   const LV2_Worker_Schedule* schedule, cq_chord_follower* follower)
+bool cq_audio_init(cq_audio* self, double rate, LV2_URID_Map* map,
+                   const LV2_Worker_Schedule* schedule)
 {
   self->urids = cq_urids_map(map);
   self->schedule = schedule;
   self->writer.forge = self->urids.atom;
-  cq_process_init(&self->process, rate, (cq_shell){self, send_midi, call_worker}, follower);
+  return cq_process_init(&self->process, rate, (cq_shell){self, send_midi, call_worker});
 }
 
 static float read_control(const cq_audio* self, const cq_control_port* port)

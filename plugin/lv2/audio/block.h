@@ -24,9 +24,9 @@ typedef struct {
   double quiet_until_seconds; // No change of state is announced before this
 } cq_audio;
 
-// For one that is zeroed, and stays where it is. Not for the audio thread.
-void cq_audio_init(cq_audio* self, double rate, LV2_URID_Map* map,
-                   const LV2_Worker_Schedule* schedule, cq_chord_follower* follower);
+// As cq_process_init, for one that is zeroed. The caller destroys `process`.
+bool cq_audio_init(cq_audio* self, double rate, LV2_URID_Map* map,
+                   const LV2_Worker_Schedule* schedule);
 
 void cq_audio_run(cq_audio* self, uint32_t length);
 

@@ -44,7 +44,7 @@ int invoke(const char* line, char** out, char** err)
   stdout = open_memstream(out, &sizes[0]);
   stderr = open_memstream(err, &sizes[1]);
   failing_watch(true);
-  const int status = (*command)->run(count, words);
+  const int status = (*command)->run(*command, count, words);
   cq_forget_inputs();
   failing_watch(false);
   fclose(stdout);

@@ -54,23 +54,22 @@ static void write_input(const ardour_pass* pass)
 {
   size_t count = 0;
   cq_action* actions = cq_perform(pass->song, &count);
-  cq_smf_writer writer = {0};
-  cq_smf_begin(&writer, CQ_QUARTER);
-  cq_smf_begin_track(&writer);
+  cq_smf_writer* writer = cq_smf_writer_new(CQ_QUARTER);
   for (size_t i = 0; i < count; ++i) {
     if (actions[i].type == CQ_ACTION_KEY_DOWN || actions[i].type == CQ_ACTION_KEY_UP) {
       const cq_midi_note* note = &pass->song->notes[actions[i].index];
       const uint8_t data[] = {note->pitch, note->velocity};
       const bool down = actions[i].type == CQ_ACTION_KEY_DOWN;
-      cq_smf_put(&writer, &(cq_smf_event){actions[i].at, data, sizeof(data),
-                                          down ? CQ_SMF_NOTE_ON : CQ_SMF_NOTE_OFF, 0});
+      cq_smf_put(writer, 0,
+                 &(cq_smf_event){actions[i].at, data, sizeof(data),
+                                 down ? CQ_SMF_NOTE_ON : CQ_SMF_NOTE_OFF, 0});
     }
   }
-  cq_smf_end_track(&writer, pass->song->end);
+  cq_smf_end_track(writer, 0, pass->song->end);
   char* path = cq_format("%s%s/input.mid", FOLDERS, pass->name);
-  assert_null(cq_write_file(path, writer.bytes.data, writer.bytes.size));
+  cq_bytes bytes = cq_smf_finish(writer);
+  assert_null(cq_write_bytes(path, &bytes));
   free(path);
-  free(writer.bytes.data);
   free(actions);
 }
 

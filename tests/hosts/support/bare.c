@@ -25,8 +25,8 @@ static LV2_Handle make(const LV2_Descriptor* descriptor, double rate, const char
   (void)bundle;
   bare* self = calloc(1, sizeof(bare));
   if (self) {
-    cq_audio_init(&self->audio, rate, lv2_features_data(features, LV2_URID__map),
-                  lv2_features_data(features, LV2_WORKER__schedule), cq_chord_follower_new());
+    assert_true(cq_audio_init(&self->audio, rate, lv2_features_data(features, LV2_URID__map),
+                              lv2_features_data(features, LV2_WORKER__schedule)));
     self->audio.process.link.due_seconds = INFINITY;
   }
   return self;
@@ -34,7 +34,7 @@ static LV2_Handle make(const LV2_Descriptor* descriptor, double rate, const char
 
 static void unmake(LV2_Handle self)
 {
-  cq_chord_follower_free(((bare*)self)->audio.process.player.follower);
+  cq_process_destroy(&((bare*)self)->audio.process);
   free(self);
 }
 
