@@ -14,7 +14,6 @@ static const int64_t furthest = (int64_t)1 << 44U;
 static const float most_stretch = 256;
 
 enum {
-  ALL_CLASSES = 0xFFF,
   CONFIDENCE_STEPS = 100,
   SHORTEST_UNIT = 64
 };
@@ -169,7 +168,7 @@ static void carry_key(wire* w, cq_key* key)
   carry_byte(w, &key->tonic, 0, 11);
   carry_byte(w, &key->mode, 0, CQ_LOCRIAN);
   carry_flag(w, &key->minor);
-  carry_word(w, &key->scale, ALL_CLASSES);
+  carry_word(w, &key->scale, CQ_ALL_CLASSES);
 }
 
 static void carry_state(wire* w, cq_view* view)
@@ -235,7 +234,7 @@ static void carry_chords(wire* w, cq_view* view)
     carry_byte(w, &each->chord.bass, 0, 11);
     carry_byte(w, &each->chord.quality, 0, CQ_QUALITIES - 1);
     carry_flag(w, &each->chord.implied);
-    carry_word(w, &each->chord.tones, ALL_CLASSES);
+    carry_word(w, &each->chord.tones, CQ_ALL_CLASSES);
     carry_key(w, &each->key);
     each->section.number = (uint32_t)carry(w, each->section.number, 0, INT32_MAX);
     each->section.letter = (uint32_t)carry(w, each->section.letter, 0, INT32_MAX);

@@ -430,6 +430,15 @@ TEST(a_phrase_is_saved_and_dragged_with_its_harmony)
   cq_shell("rm -r Songs && touch Songs");
   desk_click(d, "Save MIDI");
   assert_non_null(desk_find(d, "Could not write the MIDI file: Not a directory"));
+
+  // A name that is too long to show is cut between two characters, or nothing more would be drawn.
+  cq_shell("mkdir xy$(printf '\\346\\255\\214%%.0s' $(seq 50))");
+  desk_click_on(d, desk_port_button(d, 0, CQ_ICON_FOLDER));
+  desk_click(d, "Home");
+  desk_click(d, "xy歌");
+  desk_click(d, "Here");
+  const char* notice = desk_find(d, "Save MIDI now writes to ~/xy歌")->label.text;
+  assert_string_equal(notice, cq_drawable_string(notice).text);
   desk_free(d);
 }
 

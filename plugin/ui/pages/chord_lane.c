@@ -19,26 +19,25 @@ typedef struct {
 } cell;
 
 typedef struct {
-  const cq_live_roll* live;
-  const cq_view* view;
+  const cq_scene* scene;
   size_t count;
   cell items[MOST_CELLS];
 } cells;
 
 static void add_cell(cells* list, cq_sheet_chord chord, bool offered)
 {
-  const cq_live_roll* live = list->live;
-  const cq_chosen_chord* chosen = offered ? cq_chosen_chord_at(list->view, chord.start) : NULL;
-  const cq_ticks start = chord.start - (offered ? live->shift : 0);
-  const cq_ticks end = offered ? chord.end - live->shift
-                       : list->view->fresh
-                           ? CQ_MIN(chord.end, list->view->offer.start - live->shift)
+  const cq_scene* scene = list->scene;
+  const cq_chosen_chord* chosen = offered ? cq_chosen_chord_at(scene->view, chord.start) : NULL;
+  const cq_ticks start = chord.start - (offered ? scene->shift : 0);
+  const cq_ticks end = offered ? chord.end - scene->shift
+                       : scene->view->fresh
+                           ? CQ_MIN(chord.end, scene->view->offer.start - scene->shift)
                            : chord.end;
-  const double left = CQ_MAX(cq_roll_x(&live->roll, start), CQ_ROLL_GUTTER);
-  const double width = CQ_MIN(cq_roll_x(&live->roll, end), live->roll.width) - left;
+  const double left = CQ_MAX(cq_roll_x(&scene->roll, start), CQ_ROLL_GUTTER);
+  const double width = CQ_MIN(cq_roll_x(&scene->roll, end), scene->roll.width) - left;
   chord.chord = chosen ? chosen->chord : chord.chord;
   if (width > 2 && list->count < MOST_CELLS) {
-    const cq_box box = {live->lane.x + left, live->lane.y + SECTION_HEIGHT, width, CHORD_HEIGHT};
+    const cq_box box = {scene->lane.x + left, scene->lane.y + SECTION_HEIGHT, width, CHORD_HEIGHT};
     list->items[list->count++] = (cell){chord, box, offered, chosen};
   }
 }
@@ -46,17 +45,17 @@ static void add_cell(cells* list, cq_sheet_chord chord, bool offered)
 // Cuts a coming chord at the bar lines, and where a chosen chord begins or ends.
 static void add_coming(cells* list, cq_sheet_chord chord, cq_ticks bar_line)
 {
-  const cq_live_roll* live = list->live;
-  const cq_metre metre = list->view->grid.metre;
+  const cq_scene* scene = list->scene;
+  const cq_metre metre = scene->view->grid.metre;
   const cq_ticks step = cq_metre_chord_step(metre);
-  const cq_ticks end = CQ_MIN(chord.end, live->roll.end + live->shift + cq_metre_bar(metre));
+  const cq_ticks end = CQ_MIN(chord.end, scene->roll.end + scene->shift + cq_metre_bar(metre));
   chord.start +=
-      CQ_MAX(cq_floor_to(live->roll.start + live->shift - chord.start, cq_metre_bar(metre)), 0);
+      CQ_MAX(cq_floor_to(scene->roll.start + scene->shift - chord.start, cq_metre_bar(metre)), 0);
   for (; chord.start < end && list->count < MOST_CELLS; chord.start = chord.end) {
-    const cq_chosen_chord* chosen = cq_chosen_chord_at(list->view, chord.start);
+    const cq_chosen_chord* chosen = cq_chosen_chord_at(scene->view, chord.start);
     chord.end = bar_line + cq_floor_to(chord.start - bar_line, step) + step;
     while (chord.end < end && (chord.end - bar_line) % cq_metre_bar(metre) &&
-           cq_chosen_chord_at(list->view, chord.end) == chosen) {
+           cq_chosen_chord_at(scene->view, chord.end) == chosen) {
       chord.end += step;
     }
     chord.end = CQ_MIN(chord.end, end);
@@ -66,7 +65,7 @@ static void add_coming(cells* list, cq_sheet_chord chord, cq_ticks bar_line)
 
 static void find_cells(cells* list)
 {
-  const cq_view* view = list->view;
+  const cq_view* view = list->scene->view;
   cq_sheet_chord last = {.end = -CQ_NEVER,
                          .key = view->key.confidence > 0 ? view->key : cq_key_numbered(0)};
   for (size_t i = 0; i < view->chord_count; ++i) {
@@ -80,20 +79,20 @@ static void find_cells(cells* list)
   // A rolling song has bars ahead, whether or not anything is composed for them yet.
   if (view->song_origin != CQ_NOWHERE) {
     const cq_ticks bar = cq_metre_bar(view->grid.metre);
-    const cq_ticks from = CQ_MAX(last.end, cq_grid_next(&view->grid, list->live->now, bar));
+    const cq_ticks from = CQ_MAX(last.end, cq_grid_next(&view->grid, list->scene->now, bar));
     add_coming(list, (cq_sheet_chord){from, CQ_NEVER, .key = last.key}, view->grid.bar_line);
   }
 }
 
-void cq_lay_out_chord_lane(cq_gui* gui, const cq_live_roll* live, cq_chord_menu* menu)
+void cq_lay_out_chord_lane(cq_gui* gui, const cq_scene* scene, cq_chord_menu* menu)
 {
   static const char hint[] =
       "The sections and chords that it hears, and those to come. A faint one is only "
       "implied by a single line. Click a framed one to choose another.";
-  const cq_use use = cq_add(gui, live->lane, (cq_widget){.hint = hint});
+  const cq_use use = cq_add(gui, scene->lane, (cq_widget){.hint = hint});
   // The chord is found at the press, since the lane may move on before the button comes up.
   if (use.pressed) {
-    cells list = {.live = live, .view = &menu->plugin->view};
+    cells list = {.scene = scene};
     find_cells(&list);
     menu->by = (cq_box){0};
     for (const cell* each = list.items; each < list.items + list.count; ++each) {
@@ -106,7 +105,8 @@ void cq_lay_out_chord_lane(cq_gui* gui, const cq_live_roll* live, cq_chord_menu*
   }
 }
 
-// A symbol that does not fit loses first its size, then its bass and colours, and then its quality.
+// Draws the fullest form of a symbol that fits: in large or small type, as a plain chord, or as its
+// root alone.
 static void draw_symbol(cairo_t* cairo, const cell* each, uint32_t colour)
 {
   const cq_sheet_chord* chord = &each->chord;
@@ -168,17 +168,17 @@ static void draw_sections(cairo_t* cairo, const cells* list)
   }
 }
 
-void cq_draw_chord_lane(cairo_t* cairo, const cq_live_roll* live, const cq_view* view)
+void cq_draw_chord_lane(cairo_t* cairo, const cq_scene* scene)
 {
   // Most frames move only the playhead, which is below the lane.
   double top = 0;
   cairo_clip_extents(cairo, &(double){0}, &top, &(double){0}, &(double){0});
-  if (top >= live->box.y) {
+  if (top >= scene->box.y) {
     return;
   }
-  cells list = {.live = live, .view = view};
+  cells list = {.scene = scene};
   find_cells(&list);
-  cq_fill_rounded(cairo, live->lane, 0, CQ_INK_GROUND);
+  cq_fill_rounded(cairo, scene->lane, 0, CQ_INK_GROUND);
   draw_sections(cairo, &list);
   for (size_t i = 0; i < list.count; ++i) {
     draw_cell(cairo, &list.items[i]);

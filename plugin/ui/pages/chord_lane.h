@@ -11,8 +11,8 @@ enum {
   CQ_CHORD_LANE_HEIGHT = 42
 };
 
-// Adds what takes its clicks, which open the menu.
-void cq_lay_out_chord_lane(cq_gui* gui, const cq_live_roll* live, cq_chord_menu* menu);
-void cq_draw_chord_lane(cairo_t* cairo, const cq_live_roll* live, const cq_view* view);
+// Adds an invisible widget over the lane. A click on a coming chord opens the menu.
+void cq_lay_out_chord_lane(cq_gui* gui, const cq_scene* scene, cq_chord_menu* menu);
+void cq_draw_chord_lane(cairo_t* cairo, const cq_scene* scene);
 
 #endif

@@ -1,6 +1,7 @@
 #include "ui/pages/live.h"
 
 #include "ui/pages/chord_lane.h"
+#include "ui/pages/live_painter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 // While a line is drawn the phrase is fitted to it this often.
 static const double gesture_step_seconds = 0.15;
 
-// By then a view shows the gesture that we sent.
+// This long after we have sent a gesture, the plugin's view is sure to have it.
 static const double round_trip_seconds = 1;
 
 enum {
@@ -21,60 +22,64 @@ enum {
 
 struct cq_live_page {
   cq_connection* plugin;
-  cq_live_roll live;
+  cq_live_roll* roll;
+  cq_live_painter* painter;
+  const cq_scene* scene; // The roll's
   cq_chord_menu menu;
   bool pen_down;                // The last press was where a line may begin
   uint8_t stroke[STROKE_STEPS]; // The pitches of the line being drawn, or 0
   int last_step;
-  double gesture_seconds; // When we last sent one, which the plugin's view may yet lack
+  double gesture_seconds; // When we last sent a gesture
   bool gesture_unsent;
 };
 
 cq_live_page* cq_live_page_new(cq_connection* plugin)
 {
-  cq_live_page* self = calloc(1, sizeof(*self));
-  if (self) {
-    self->plugin = self->menu.plugin = plugin;
-    self->live.song_origin = CQ_NOWHERE;
-    self->gesture_seconds = -INFINITY;
+  cq_live_page* self = malloc(sizeof(*self));
+  if (!self) {
+    return NULL;
   }
+  *self = (cq_live_page){plugin, cq_live_roll_new(plugin), cq_live_painter_new(),
+                         .menu.plugin = plugin, .gesture_seconds = -INFINITY};
+  if (!self->roll || !self->painter) {
+    cq_live_page_free(self);
+    return NULL;
+  }
+  self->scene = cq_live_roll_scene(self->roll);
   return self;
 }
 
 void cq_live_page_free(cq_live_page* self)
 {
   if (self) {
-    cairo_surface_destroy(self->live.strip);
+    cq_live_painter_free(self->painter);
+    free(self->roll);
     free(self);
   }
 }
 
 void cq_live_page_hear(cq_live_page* self, bool renewed)
 {
-  if (renewed) {
-    cq_live_roll_review(&self->live, self->plugin);
-  }
-  cq_live_roll_follow_accompaniment(&self->live, self->plugin);
+  cq_live_roll_hear(self->roll, renewed);
 }
 
 static void send_gesture(cq_live_page* self)
 {
-  cq_connection_send_gesture(self->plugin, &self->live.gesture);
+  cq_connection_send_gesture(self->plugin, &self->scene->gesture);
   self->gesture_unsent = false;
   self->gesture_seconds = self->plugin->seconds;
 }
 
 bool cq_live_page_tick(cq_live_page* self)
 {
-  cq_live_roll* live = &self->live;
+  const cq_scene* scene = self->scene;
   const cq_gesture* kept = &self->plugin->view.gesture;
   const double since = self->plugin->seconds - self->gesture_seconds;
   if (self->gesture_unsent && since >= gesture_step_seconds) {
     send_gesture(self);
-  } else if (!live->drawing && since >= round_trip_seconds &&
-             memcmp(&live->gesture, kept, sizeof(*kept)) != 0) {
-    live->gesture = *kept;
-    cq_live_roll_review(live, self->plugin);
+  } else if (!scene->drawing && since >= round_trip_seconds &&
+             memcmp(&scene->gesture, kept, sizeof(*kept)) != 0) {
+    cq_live_roll_show_line(self->roll, *kept, false);
     return true;
   }
   return false;
@@ -82,50 +87,52 @@ bool cq_live_page_tick(cq_live_page* self)
 
 cq_box cq_live_page_advance(cq_live_page* self)
 {
-  return cq_live_roll_advance(&self->live, self->plugin);
+  return cq_live_roll_advance(self->roll);
 }
 
-static bool may_begin_line(const cq_live_roll* live, double x)
+static bool may_begin_line(const cq_scene* scene, double x)
 {
-  return x - live->box.x >= cq_roll_x(&live->roll, live->gesture_start) - PEN_LEEWAY;
+  return x - scene->box.x >= cq_roll_x(&scene->roll, scene->gesture_start) - PEN_LEEWAY;
 }
 
 bool cq_live_page_offers_pen(const cq_live_page* self, cq_pointer pointer)
 {
-  return pointer.down ? self->pen_down : may_begin_line(&self->live, pointer.x);
+  return pointer.down ? self->pen_down : may_begin_line(self->scene, pointer.x);
 }
 
-// A stroke that runs past the phrase makes it whole bars longer. One that stops in its last bar
-// holds its pitch from there, so that it is followed to the last note.
-static void sample_stroke(cq_live_page* self)
+// Turns the stroke into a gesture. If it runs past the phrase, that grows by whole bars. If it
+// stops in the phrase's last bar, its pitch is held from there, so that the last note follows it
+// too.
+static cq_gesture sample_stroke(const cq_live_page* self)
 {
-  cq_live_roll* live = &self->live;
+  const cq_scene* scene = self->scene;
   const cq_ticks bar = cq_metre_bar(self->plugin->view.grid.metre);
   int last = STROKE_STEPS - 1;
   while (!self->stroke[last]) {
     --last;
   }
-  const cq_ticks phrase = live->gesture_end - live->gesture_start;
+  const cq_ticks phrase = scene->gesture_end - scene->gesture_start;
   const cq_ticks beyond = last * (cq_ticks)STROKE_STEP - CQ_QUARTER / 2 - phrase;
   const cq_ticks longer = CQ_MIN(phrase + cq_ceil_to(beyond, bar), LONGEST_LINE_BARS * bar);
-  live->gesture.quarters =
-      longer > phrase ? (uint8_t)CQ_MIN(longer / CQ_QUARTER, STROKE_STEPS / 4) : 0;
-  const cq_ticks length = cq_live_roll_gesture_length(live);
+  cq_gesture gesture = {
+      .quarters = longer > phrase ? (uint8_t)CQ_MIN(longer / CQ_QUARTER, STROKE_STEPS / 4) : 0};
+  const cq_ticks length = cq_scene_gesture_length(scene, gesture.quarters);
   const bool holds = last * (cq_ticks)STROKE_STEP >= length - bar;
   for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
     const cq_ticks step = length * (2 * i + 1) / (2 * CQ_GESTURE_POINTS) / STROKE_STEP;
-    live->gesture.pitches[i] = step <= last ? self->stroke[step] : holds ? self->stroke[last] : 0;
+    gesture.pitches[i] = step <= last ? self->stroke[step] : holds ? self->stroke[last] : 0;
   }
+  return gesture;
 }
 
 // Draws on to a point, or begins a new line there.
 static void stroke_to(cq_live_page* self, double x, double y)
 {
-  cq_live_roll* live = &self->live;
-  const cq_ticks since = cq_roll_ticks_at(&live->roll, x - live->box.x) - live->gesture_start;
+  const cq_scene* scene = self->scene;
+  const cq_ticks since = cq_roll_ticks_at(&scene->roll, x - scene->box.x) - scene->gesture_start;
   const int step = (int)CQ_CLAMP(since / STROKE_STEP, 0, STROKE_STEPS - 1);
-  const int pitch = CQ_MAX(cq_roll_pitch_at(&live->roll, y - live->box.y), 1);
-  if (!live->drawing) {
+  const int pitch = CQ_MAX(cq_roll_pitch_at(&scene->roll, y - scene->box.y), 1);
+  if (!scene->drawing) {
     memset(self->stroke, 0, sizeof(self->stroke));
     self->last_step = step;
   }
@@ -137,34 +144,32 @@ static void stroke_to(cq_live_page* self, double x, double y)
   }
   self->stroke[step] = (uint8_t)pitch;
   self->last_step = step;
-  live->drawing = true;
   self->gesture_unsent = true;
-  sample_stroke(self);
+  cq_live_roll_show_line(self->roll, sample_stroke(self), true);
 }
 
-// A phrase with most of its notes to come follows the line by itself, and so does the next of a
-// series. Otherwise, or if the line is too long for a phrase that has begun, one is played to show
-// the effect.
+// Sends the finished line, and sees to it that its effect is heard. That happens by itself if most
+// of the present phrase is still to come, or if another phrase will follow. Otherwise we ask for
+// one.
 static void end_gesture(cq_gui* gui, cq_live_page* self)
 {
   cq_connection* plugin = self->plugin;
-  cq_live_roll* live = &self->live;
+  const cq_scene* scene = self->scene;
   const cq_view* view = &plugin->view;
-  const bool lengthens = live->gesture.quarters;
+  const bool lengthens = scene->gesture.quarters;
   const bool waits = view->activity == CQ_ACTIVITY_READY;
   const bool follows =
       view->cued && (waits || !lengthens) &&
-      (2 * live->sounded < view->offer.count || cq_connection_is_on(plugin, CQ_PORT_HOLD) ||
+      (2 * scene->sounded < view->offer.count || cq_connection_is_on(plugin, CQ_PORT_HOLD) ||
        plugin->values[CQ_PORT_MODE] != CQ_MODE_ANSWER);
   const cq_ticks bar = cq_metre_bar(view->grid.metre);
-  const int bars = (int)((cq_live_roll_gesture_length(live) + bar / 2) / bar);
-  live->drawing = false;
+  const int bars = (int)((cq_scene_gesture_length(scene, scene->gesture.quarters) + bar / 2) / bar);
+  cq_live_roll_show_line(self->roll, scene->gesture, false);
   send_gesture(self);
-  cq_live_roll_review(live, plugin);
   if (!cq_connection_is_on(plugin, CQ_PORT_GENERATE)) {
     cq_notify(gui, true, cq_stringf("Switch Generate on to hear it follow the line."));
   } else if (!follows && !lengthens && view->fresh &&
-             live->gesture_start == view->offer.start - live->shift) {
+             scene->gesture_start == view->offer.start - scene->shift) {
     cq_connection_command(plugin, "again", CQ_PRESENT_ANSWER);
   } else if (!follows) {
     cq_connection_command(plugin, "trigger", bars);
@@ -174,31 +179,29 @@ static void end_gesture(cq_gui* gui, cq_live_page* self)
 static void draw(void* owner, cairo_t* cairo)
 {
   cq_live_page* self = owner;
-  cq_draw_chord_lane(cairo, &self->live, &self->plugin->view);
-  cq_live_roll_draw(&self->live, &self->plugin->view, cairo);
+  cq_draw_chord_lane(cairo, self->scene);
+  cq_live_painter_draw(self->painter, self->scene, cairo);
 }
 
 static void lay_out_roll(cq_gui* gui, cq_box box, cq_live_page* self)
 {
-  cq_live_roll* live = &self->live;
   const double pixel = cq_gui_pixel(gui);
-  live->box = box;
-  live->lane = cq_cut_top(&live->box, round(CQ_CHORD_LANE_HEIGHT / pixel) * pixel);
-  live->roll.pixel = pixel;
-  live->roll.width = live->box.width;
-  live->roll.height = live->box.height;
+  cq_box roll = box;
+  const cq_box lane = cq_cut_top(&roll, round(CQ_CHORD_LANE_HEIGHT / pixel) * pixel);
+  cq_live_roll_place(self->roll, lane, roll, pixel);
+  const cq_scene* scene = self->scene;
   const cq_use use = cq_add(gui, box, (cq_widget){CQ_WIDGET_CANVAS, .draw = draw, .owner = self});
   const cq_pointer pointer = cq_gui_pointer(gui);
-  self->pen_down = use.pressed ? may_begin_line(live, pointer.x) : self->pen_down;
+  self->pen_down = use.pressed ? may_begin_line(scene, pointer.x) : self->pen_down;
   if (use.held && self->pen_down && pointer.dragged) {
-    if (!live->drawing) {
+    if (!scene->drawing) {
       stroke_to(self, pointer.press_x, pointer.press_y);
     }
     stroke_to(self, pointer.x, pointer.y);
-  } else if (live->drawing && !pointer.down) {
+  } else if (scene->drawing && !pointer.down) {
     end_gesture(gui, self);
   }
-  cq_lay_out_chord_lane(gui, live, &self->menu);
+  cq_lay_out_chord_lane(gui, scene, &self->menu);
 }
 
 static void lay_out_legend(cq_gui* gui, cq_box row, cq_live_page* self)
@@ -229,7 +232,7 @@ static void lay_out_legend(cq_gui* gui, cq_box row, cq_live_page* self)
     cq_add_left(gui, &row, 12, mark);
   }
   row = cq_inset(row, 0, 4);
-  if (!memcmp(&self->live.gesture, &(cq_gesture){0}, sizeof(cq_gesture))) {
+  if (!memcmp(&self->scene->gesture, &(cq_gesture){0}, sizeof(cq_gesture))) {
     cq_widget advice = cq_text(CQ_FONT_SMALL, CQ_INK_FAINT, "Draw ahead to steer it");
     advice.hint = "Draw a line over the right half of the roll, and the melody follows it.";
     cq_add_right(gui, &row, 0, advice);
@@ -240,9 +243,8 @@ static void lay_out_legend(cq_gui* gui, cq_box row, cq_live_page* self)
   clear.font = CQ_FONT_SMALL;
   clear.colour = cq_voice_colour(0);
   if (cq_add_right(gui, &row, 0, clear).clicked) {
-    self->live.gesture = (cq_gesture){0};
+    cq_live_roll_show_line(self->roll, (cq_gesture){0}, false);
     send_gesture(self);
-    cq_live_roll_review(&self->live, self->plugin);
   }
 }
 
@@ -284,8 +286,8 @@ void cq_lay_out_live(cq_gui* gui, cq_box box, cq_box tools, cq_live_page* self)
   lay_out_legend(gui, cq_inset(cq_cut_bottom(&box, LEGEND_HEIGHT), CQ_MARGIN, 0), self);
   cq_cut_top(&box, 4);
   lay_out_roll(gui, cq_on_pixels(gui, box), self);
-  if (self->plugin->connected && !view->heard_count && !view->fresh && !self->live.drawing) {
-    cq_add_advice(gui, self->live.box,
+  if (self->plugin->connected && !view->heard_count && !view->fresh && !self->scene->drawing) {
+    cq_add_advice(gui, self->scene->box,
                   has_material(self->plugin)
                       ? "Play a few bars and pause, or press Play to hear what it knows."
                       : "Play a few bars and pause, or place some notes under Sketch.");

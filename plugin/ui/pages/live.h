@@ -15,7 +15,7 @@ void cq_live_page_free(cq_live_page* self);
 // Call it after each message from the plugin. `renewed` tells of a new view, or a new window size.
 void cq_live_page_hear(cq_live_page* self, bool renewed);
 
-// Keeps its gesture line and the plugin's the same. Returns whether the page looks different.
+// Sends the gesture line, or takes the plugin's over. Returns whether the page looks different.
 bool cq_live_page_tick(cq_live_page* self);
 
 // `tools` is the room beside the tabs.

@@ -17,7 +17,46 @@ enum {
   SPARE_PITCHES = 4,
   FEWEST_PITCHES = 26,
   MIDDLE_PITCH = 66,
+  MOST_ACCOMPANYING_NOTES = 256,
 };
+
+struct cq_live_roll {
+  const cq_connection* plugin;
+  cq_scene scene;
+  bool stale;     // The music has changed since the scene's edition
+  double camera;  // The roll's start, before it is rounded to a pixel
+  double seconds; // When that last moved
+  cq_ticks span;  // How much time is in sight
+  cq_ticks heard_end;
+  cq_ticks song_origin;
+  uint64_t accompanying[2]; // The pitches that sounded at the last message
+  cq_heard accompaniment[MOST_ACCOMPANYING_NOTES];
+};
+
+cq_live_roll* cq_live_roll_new(const cq_connection* plugin)
+{
+  cq_live_roll* live = calloc(1, sizeof(*live));
+  if (live) {
+    live->plugin = plugin;
+    live->scene = (cq_scene){&plugin->view, .accompaniment = live->accompaniment};
+    live->song_origin = CQ_NOWHERE;
+  }
+  return live;
+}
+
+const cq_scene* cq_live_roll_scene(const cq_live_roll* live)
+{
+  return &live->scene;
+}
+
+void cq_live_roll_place(cq_live_roll* live, cq_box lane, cq_box box, double pixel)
+{
+  live->scene.lane = lane;
+  live->scene.box = box;
+  live->scene.roll.width = box.width;
+  live->scene.roll.height = box.height;
+  live->scene.roll.pixel = pixel;
+}
 
 // About four bars, in whole bars.
 static cq_ticks usual_phrase(const cq_view* view)
@@ -28,17 +67,18 @@ static cq_ticks usual_phrase(const cq_view* view)
 
 // An offer that is played again and again moves ever further from the playing that it answers. So
 // it is shown where it would have followed that, and the repeats are left out.
-static void skip_repeats(cq_live_roll* live, const cq_connection* plugin)
+static void skip_repeats(cq_live_roll* live)
 {
-  const cq_view* view = &plugin->view;
+  cq_scene* scene = &live->scene;
+  const cq_view* view = scene->view;
   size_t played = view->heard_count;
   while (played && view->heard[played - 1].own) {
     --played;
   }
-  live->shift = 0;
-  live->heard_count = view->heard_count;
+  scene->shift = 0;
+  scene->heard_count = view->heard_count;
   if (!played || !view->fresh || view->song_origin != CQ_NOWHERE ||
-      plugin->values[CQ_PORT_MODE] == CQ_MODE_CONTINUE) {
+      live->plugin->values[CQ_PORT_MODE] == CQ_MODE_CONTINUE) {
     return;
   }
   const cq_note* last = &view->heard[played - 1].note;
@@ -47,8 +87,8 @@ static void skip_repeats(cq_live_roll* live, const cq_connection* plugin)
   const cq_ticks place = last->onset - last->in_bar + in_bar +
                          cq_ceil_to(last->in_bar + last->length * 3 / 4 - in_bar, bar);
   if (view->offer.start - place >= 2 * bar) {
-    live->shift = view->offer.start - place;
-    live->heard_count = played;
+    scene->shift = view->offer.start - place;
+    scene->heard_count = played;
   }
 }
 
@@ -71,23 +111,26 @@ static void widen_to_notes(compass* range, const cq_heard* notes, size_t count, 
   }
 }
 
-// The pitches in sight change only when they must, or when far too many are.
-static void fit_pitches(cq_live_roll* live, const cq_view* view)
+// Changes the range of pitches in sight only if a note would fall outside, or if it is far too
+// wide.
+static void fit_pitches(cq_live_roll* live)
 {
+  cq_scene* scene = &live->scene;
+  const cq_view* view = scene->view;
   compass range = {CQ_PITCHES, -1};
-  widen_to_notes(&range, view->heard, live->heard_count, live->heard_end - live->span);
-  widen_to_notes(&range, live->accompaniment, live->accompaniment_count,
+  widen_to_notes(&range, view->heard, scene->heard_count, live->heard_end - live->span);
+  widen_to_notes(&range, live->accompaniment, scene->accompaniment_count,
                  live->heard_end - live->span);
   widen_to_notes(&range, view->offer.notes, view->fresh ? view->offer.count : 0, -CQ_NEVER);
   for (size_t i = 0; i < CQ_GESTURE_POINTS; ++i) {
-    if (live->gesture.pitches[i]) {
-      widen(&range, live->gesture.pitches[i]);
+    if (scene->gesture.pitches[i]) {
+      widen(&range, scene->gesture.pitches[i]);
     }
   }
   if (range.highest < 0) {
     widen(&range, MIDDLE_PITCH);
   }
-  cq_roll_view* roll = &live->roll;
+  cq_roll_view* roll = &scene->roll;
   const int needed = range.highest - range.lowest;
   const int spare = CQ_MAX(SPARE_PITCHES + needed / 12, (FEWEST_PITCHES - needed) / 2);
   if (range.lowest <= roll->lowest || range.highest + 1 + needed / 12 >= roll->highest ||
@@ -97,34 +140,36 @@ static void fit_pitches(cq_live_roll* live, const cq_view* view)
   }
 }
 
-void cq_live_roll_review(cq_live_roll* live, const cq_connection* plugin)
+static void review(cq_live_roll* live)
 {
-  const cq_view* view = &plugin->view;
-  skip_repeats(live, plugin);
-  if (!view->heard_count && !plugin->accompanying[0] && !plugin->accompanying[1]) {
-    live->accompaniment_count = 0;
+  cq_scene* scene = &live->scene;
+  const cq_view* view = scene->view;
+  skip_repeats(live);
+  if (!view->heard_count && !live->plugin->accompanying[0] && !live->plugin->accompanying[1]) {
+    scene->accompaniment_count = 0;
   }
-  live->heard_end = live->heard_count ? view->heard[0].note.onset : view->grid.bar_line;
-  for (size_t i = 0; i < live->heard_count; ++i) {
+  live->heard_end = scene->heard_count ? view->heard[0].note.onset : view->grid.bar_line;
+  for (size_t i = 0; i < scene->heard_count; ++i) {
     live->heard_end = CQ_MAX(live->heard_end, cq_note_end(&view->heard[i].note));
   }
   if (view->song_origin != CQ_NOWHERE &&
       (live->song_origin == CQ_NOWHERE ||
        llabs(view->song_origin - live->song_origin) > CQ_QUARTER)) {
-    live->numbered_from = live->span ? cq_grid_from_clock(&view->grid, plugin->now) : -CQ_NEVER;
+    scene->numbered_from =
+        live->span ? cq_grid_from_clock(&view->grid, live->plugin->now) : -CQ_NEVER;
   }
   live->song_origin = view->song_origin;
   live->stale = true;
-  if (live->drawing) {
+  if (scene->drawing) {
     return;
   }
   const cq_ticks phrase = CQ_MAX(view->offer.count ? view->offer.end - view->offer.start : 0,
-                                 (cq_ticks)live->gesture.quarters * CQ_QUARTER);
+                                 (cq_ticks)scene->gesture.quarters * CQ_QUARTER);
   const cq_ticks bar = CQ_MIN(cq_metre_bar(view->grid.metre), USUAL_PHRASE);
   const cq_ticks room =
       CQ_CLAMP(cq_ceil_to(phrase - bar / 2, 2 * bar), usual_phrase(view), LONGEST_PHRASE);
-  live->span = plugin->connected ? 2 * room + bar + bar / 2 : 0;
-  fit_pitches(live, view);
+  live->span = live->plugin->connected ? 2 * room + bar + bar / 2 : 0;
+  fit_pitches(live);
 }
 
 static bool has_pitch(const uint64_t pitches[2], unsigned pitch)
@@ -132,72 +177,95 @@ static bool has_pitch(const uint64_t pitches[2], unsigned pitch)
   return pitches[pitch / 64] >> pitch % 64 & 1U;
 }
 
-void cq_live_roll_follow_accompaniment(cq_live_roll* live, const cq_connection* plugin)
+// The plugin tells only which pitches Accompany mode sounds, so its notes are written down here.
+static void follow_accompaniment(cq_live_roll* live)
 {
-  if (!memcmp(live->accompanying, plugin->accompanying, sizeof(live->accompanying))) {
+  cq_scene* scene = &live->scene;
+  const cq_view* view = scene->view;
+  if (!memcmp(live->accompanying, live->plugin->accompanying, sizeof(live->accompanying))) {
     return;
   }
   cq_heard* notes = live->accompaniment;
-  const cq_ticks now = cq_grid_from_clock(&plugin->view.grid, plugin->now);
-  for (cq_heard* heard = notes; heard < notes + live->accompaniment_count; ++heard) {
-    if (!heard->note.length && !has_pitch(plugin->accompanying, heard->note.pitch)) {
+  const cq_ticks now = cq_grid_from_clock(&view->grid, live->plugin->now);
+  for (cq_heard* heard = notes; heard < notes + scene->accompaniment_count; ++heard) {
+    if (!heard->note.length && !has_pitch(live->plugin->accompanying, heard->note.pitch)) {
       heard->note.length = (int32_t)CQ_CLAMP(now - heard->note.onset, 1, CQ_LONGEST_NOTE);
     }
   }
   for (unsigned pitch = 0; pitch < CQ_PITCHES; ++pitch) {
-    if (has_pitch(plugin->accompanying, pitch) && !has_pitch(live->accompanying, pitch)) {
-      if (live->accompaniment_count == CQ_MOST_ACCOMPANYING_NOTES) {
-        memmove(notes, notes + 1, --live->accompaniment_count * sizeof(cq_heard));
+    if (has_pitch(live->plugin->accompanying, pitch) && !has_pitch(live->accompanying, pitch)) {
+      if (scene->accompaniment_count == MOST_ACCOMPANYING_NOTES) {
+        memmove(notes, notes + 1, --scene->accompaniment_count * sizeof(cq_heard));
       }
-      notes[live->accompaniment_count++] =
+      notes[scene->accompaniment_count++] =
           (cq_heard){.note = {.onset = now, .pitch = (uint8_t)pitch}, .own = true};
     }
   }
-  memcpy(live->accompanying, plugin->accompanying, sizeof(live->accompanying));
-  cq_live_roll_review(live, plugin);
+  memcpy(live->accompanying, live->plugin->accompanying, sizeof(live->accompanying));
+  review(live);
+}
+
+void cq_live_roll_hear(cq_live_roll* live, bool renewed)
+{
+  if (renewed) {
+    review(live);
+  }
+  follow_accompaniment(live);
+}
+
+void cq_live_roll_show_line(cq_live_roll* live, cq_gesture gesture, bool drawing)
+{
+  live->scene.gesture = gesture;
+  live->scene.drawing = drawing;
+  if (!drawing) {
+    review(live);
+  }
 }
 
 static void glide(cq_live_roll* live, double target, double pixel_ticks, double seconds)
 {
   const double gap = target - live->camera;
   const double left = gap * exp((live->seconds - seconds) / glide_seconds);
-  const bool jumps = fabs(gap) > (double)(live->roll.end - live->roll.start);
+  const bool jumps = fabs(gap) > (double)(live->scene.roll.end - live->scene.roll.start);
   live->camera = jumps || fabs(left) < 3 * pixel_ticks ? target : target - left;
 }
 
 // Places the playhead, the stretch for a gesture line, and the camera.
-static void follow(cq_live_roll* live, const cq_connection* plugin)
+static void follow(cq_live_roll* live)
 {
-  const cq_view* view = &plugin->view;
+  cq_scene* scene = &live->scene;
+  const cq_view* view = scene->view;
   const bool rolls = view->song_origin != CQ_NOWHERE;
-  const cq_ticks start = view->offer.start - live->shift;
-  const cq_ticks end = view->fresh ? view->offer.end - live->shift : live->heard_end;
-  live->running = rolls || view->cued || view->activity == CQ_ACTIVITY_LISTENING;
-  live->now = live->running ? cq_grid_from_clock(&view->grid, plugin->now) - live->shift : end;
-  if (live->drawing) {
+  const cq_ticks start = view->offer.start - scene->shift;
+  const cq_ticks end = view->fresh ? view->offer.end - scene->shift : live->heard_end;
+  scene->running = rolls || view->cued || view->activity == CQ_ACTIVITY_LISTENING;
+  scene->now =
+      scene->running ? cq_grid_from_clock(&view->grid, live->plugin->now) - scene->shift : end;
+  if (scene->drawing) {
     return;
   }
   const cq_ticks span = live->span ? live->span : 2 * USUAL_PHRASE;
   const cq_ticks bar = cq_metre_bar(view->grid.metre);
-  const cq_ticks bars = (cq_ticks)plugin->values[CQ_PORT_BARS] * bar;
+  const cq_ticks bars = (cq_ticks)live->plugin->values[CQ_PORT_BARS] * bar;
   const cq_ticks stride = 2 * bar > USUAL_PHRASE ? CQ_QUARTER : bar;
-  const cq_ticks ahead = cq_grid_next(&view->grid, live->now + live->shift, stride) - live->shift;
+  const cq_ticks ahead =
+      cq_grid_next(&view->grid, scene->now + scene->shift, stride) - scene->shift;
   const bool stands = view->fresh && (view->cued || !rolls);
-  live->gesture_start = stands ? start : ahead;
-  live->gesture_end = stands ? end : ahead + (bars ? CQ_MIN(bars, span / 2) : usual_phrase(view));
+  scene->gesture_start = stands ? start : ahead;
+  scene->gesture_end = stands ? end : ahead + (bars ? CQ_MIN(bars, span / 2) : usual_phrase(view));
 
-  cq_roll_view* roll = &live->roll;
+  cq_roll_view* roll = &scene->roll;
   const double pixel_ticks = (double)span / (roll->width - CQ_ROLL_GUTTER);
   const double step = pixel_ticks * roll->pixel;
-  const cq_ticks anchor = CQ_MAX(live->gesture_start, ahead - span / 2);
+  const cq_ticks anchor = CQ_MAX(scene->gesture_start, ahead - span / 2);
   live->stale |= span != roll->end - roll->start;
-  glide(live, (double)anchor - offer_place * (double)span, pixel_ticks, plugin->seconds);
+  glide(live, (double)anchor - offer_place * (double)span, pixel_ticks, live->plugin->seconds);
   roll->start = llround(round(live->camera / step) * step);
   roll->end = roll->start + span;
 }
 
-// How far an offer that is over has sounded. It may have been cut short, or revised and never
-// played.
+// How far the last offer sounded before it ended. That need not be its end, since it may have been
+// cut short, or revised and never played.
 static cq_ticks played_until(const cq_view* view)
 {
   for (const cq_shown_phrase* answer = view->answers; answer < view->answers + view->answer_count;
@@ -210,32 +278,37 @@ static cq_ticks played_until(const cq_view* view)
   return -CQ_NEVER;
 }
 
-cq_box cq_live_roll_advance(cq_live_roll* live, const cq_connection* plugin)
+cq_box cq_live_roll_advance(cq_live_roll* live)
 {
-  const cq_roll_view roll = live->roll;
-  const cq_ticks now = live->now;
-  const cq_ticks gesture_start = live->gesture_start;
-  const size_t sounded = live->sounded;
-  const bool running = live->running;
-  follow(live, plugin);
-  live->seconds = plugin->seconds;
-  const cq_shown_phrase* offer = &plugin->view.offer;
-  live->sounded_until = plugin->view.cued ? live->now + live->shift : played_until(&plugin->view);
-  live->sounded = 0;
-  while (plugin->view.fresh && live->sounded < offer->count &&
-         offer->notes[live->sounded].note.onset <= live->sounded_until) {
-    ++live->sounded;
+  cq_scene* scene = &live->scene;
+  const cq_view* view = scene->view;
+  const cq_roll_view roll = scene->roll;
+  const cq_ticks now = scene->now;
+  const cq_ticks gesture_start = scene->gesture_start;
+  const size_t sounded = scene->sounded;
+  const bool running = scene->running;
+  follow(live);
+  live->seconds = live->plugin->seconds;
+  const cq_shown_phrase* offer = &view->offer;
+  scene->sounded_until = view->cued ? scene->now + scene->shift : played_until(view);
+  scene->sounded = 0;
+  while (view->fresh && scene->sounded < offer->count &&
+         offer->notes[scene->sounded].note.onset <= scene->sounded_until) {
+    ++scene->sounded;
   }
-  live->stale |= live->sounded != sounded;
-  const double from = cq_roll_x(&live->roll, now);
-  const double to = cq_roll_x(&live->roll, live->now);
-  if (live->stale || live->drawing || live->roll.start != roll.start || live->running != running ||
-      live->gesture_start != gesture_start) {
-    return (cq_box){live->lane.x, live->lane.y, live->box.width,
-                    live->lane.height + live->box.height};
+  live->stale |= scene->sounded != sounded;
+  const double from = cq_roll_x(&scene->roll, now);
+  const double to = cq_roll_x(&scene->roll, scene->now);
+  const bool stale = live->stale;
+  scene->edition += stale;
+  live->stale = false;
+  if (stale || scene->drawing || scene->roll.start != roll.start || scene->running != running ||
+      scene->gesture_start != gesture_start) {
+    return (cq_box){scene->lane.x, scene->lane.y, scene->box.width,
+                    scene->lane.height + scene->box.height};
   }
   const double reach = 6; // The playhead is drawn up to this far to each side
   return from == to ? (cq_box){0}
-                    : (cq_box){live->box.x + CQ_MIN(from, to) - reach, live->box.y,
-                               fabs(to - from) + 2 * reach, live->box.height};
+                    : (cq_box){scene->box.x + CQ_MIN(from, to) - reach, scene->box.y,
+                               fabs(to - from) + 2 * reach, scene->box.height};
 }

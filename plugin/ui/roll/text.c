@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static const struct {
   double size;
@@ -19,8 +20,18 @@ cq_string cq_stringf(const char* format, ...)
   cq_string string;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(string.text, sizeof(string.text), format, arguments);
+  const int length = vsnprintf(string.text, sizeof(string.text), format, arguments);
   va_end(arguments);
+  // A text that was cut off may end in half a character, which cairo would refuse.
+  return length < (int)sizeof(string.text) ? string : cq_string_shortened(string);
+}
+
+cq_string cq_string_shortened(cq_string string)
+{
+  size_t end = strlen(string.text);
+  while (end && ((unsigned char)string.text[--end] & 0xC0U) == 0x80) {
+  }
+  string.text[end] = '\0';
   return string;
 }
 

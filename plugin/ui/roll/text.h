@@ -12,6 +12,9 @@ typedef struct {
 
 __attribute__((format(printf, 1, 2))) cq_string cq_stringf(const char* format, ...);
 
+// Without its last character of UTF-8.
+cq_string cq_string_shortened(cq_string string);
+
 // Such as "1 bar" or "12,000 notes". The noun may be empty.
 cq_string cq_count_string(long long count, const char* noun);
 
@@ -30,8 +33,8 @@ typedef enum {
   CQ_ALIGN_RIGHT
 } cq_align;
 
-// A file's name, with question marks for its odd bytes if it is not UTF-8. Such a text would make
-// cairo give up all later drawing.
+// A file's name that is safe to draw. Text that is not UTF-8 would make cairo give up all later
+// drawing, so in such a name each byte beyond ASCII becomes a question mark.
 cq_string cq_drawable_string(const char* name);
 
 double cq_text_width(cairo_t* cairo, cq_font font, const char* text);

@@ -197,13 +197,9 @@ cq_use cq_add(cq_gui* gui, cq_box box, cq_widget widget)
   if (gui->used) {
     return is_same(&widget, gui->used) ? gui->use : (cq_use){0};
   }
-  const cq_string whole = widget.label;
-  size_t length = CQ_MIN(strlen(whole.text), sizeof(whole.text) - sizeof("…"));
-  while (length && cq_widget_width(gui, widget) > box.width) {
-    // Steps back by a whole character of UTF-8.
-    while (--length && ((unsigned char)whole.text[length] & 0xC0U) == 0x80) {
-    }
-    widget.label = cq_stringf("%.*s…", (int)length, whole.text);
+  for (cq_string kept = widget.label; *kept.text && cq_widget_width(gui, widget) > box.width;) {
+    kept = cq_string_shortened(kept);
+    widget.label = cq_stringf("%s…", kept.text);
   }
   if (gui->shown.count < CQ_MOST_WIDGETS) {
     gui->shown.items[gui->shown.count++] = widget;

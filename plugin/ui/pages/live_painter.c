@@ -1,8 +1,8 @@
-// Draws the live roll: the music on its strip, and over that what moves with each frame.
-
-#include "ui/pages/live_roll.h"
+#include "ui/pages/live_painter.h"
 
 #include "consequent/base.h"
+
+#include <stdlib.h>
 
 // The strip is longer than what is in sight by this share, so that the roll can scroll over it.
 static const double strip_margin = 0.125;
@@ -13,8 +13,26 @@ enum {
   MOST_TAGS = 32,
   TAG_HEIGHT = 15,
   NUMBER_WIDTH = 30,
-  HELD_ROUNDING = 4, // Ticks
+  HELD_ROUNDING = 4, // Held notes end within this many ticks of one another
 };
+
+struct cq_live_painter {
+  cairo_surface_t* strip;
+  cq_scene drawn; // What the strip shows. Its roll is as long as the strip
+};
+
+cq_live_painter* cq_live_painter_new(void)
+{
+  return calloc(1, sizeof(cq_live_painter));
+}
+
+void cq_live_painter_free(cq_live_painter* self)
+{
+  if (self) {
+    cairo_surface_destroy(self->strip);
+    free(self);
+  }
+}
 
 // The labels placed so far, so that none lands on another.
 typedef struct {
@@ -22,13 +40,13 @@ typedef struct {
   cq_box boxes[MOST_TAGS];
 } tags;
 
-static bool hides_a_note(const cq_live_roll* live, const cq_view* view, cq_box box)
+static bool hides_a_note(const cq_scene* scene, cq_box box)
 {
-  const cq_roll_view* roll = &live->strip_roll;
+  const cq_roll_view* roll = &scene->roll;
   const cq_ticks from = cq_roll_ticks_at(roll, box.x - TAG_HEIGHT);
   const cq_ticks until = cq_roll_ticks_at(roll, box.x + box.width);
-  for (const cq_heard* heard = view->heard;
-       heard < view->heard + live->heard_count && heard->note.onset <= until; ++heard) {
+  for (const cq_heard* heard = scene->view->heard;
+       heard < scene->view->heard + scene->heard_count && heard->note.onset <= until; ++heard) {
     if (cq_note_end(&heard->note) < from) {
       continue;
     }
@@ -42,7 +60,7 @@ static bool hides_a_note(const cq_live_roll* live, const cq_view* view, cq_box b
   return false;
 }
 
-// For a tag just above a box, or just below it.
+// Where a tag goes that stands just above a box, or just below it.
 static cq_box tag_box(cairo_t* cairo, cq_box near, bool below, const char* text)
 {
   return (cq_box){near.x, round(below ? near.y + near.height + 2 : near.y - TAG_HEIGHT - 2),
@@ -84,7 +102,8 @@ static size_t occurrence_at(const cq_view* view, size_t first, size_t end, uint3
 {
   const cq_motif_mark mark = view->marks[first];
   size_t count = 0;
-  // A broken chord recurs all the time, and bands on it would hide the tune's.
+  // Only the melody's motifs are marked. A broken chord recurs so often that its bands would hide
+  // them.
   if (!mark.motif || !mark.first || view->heard[first].role != CQ_ROLE_MELODY) {
     return 0;
   }
@@ -101,17 +120,18 @@ static size_t occurrence_at(const cq_view* view, size_t first, size_t end, uint3
 }
 
 // The name goes beside the first note, or else beside the whole occurrence. It never hides a note.
-static void name_motif(cairo_t* cairo, const cq_live_roll* live, const cq_view* view, tags* placed,
+static void name_motif(cairo_t* cairo, const cq_scene* scene, tags* placed,
                        const cq_roll_occurrence* occurrence)
 {
-  const cq_roll_view* roll = &live->strip_roll;
-  const cq_string name = cq_stringf("%u%s", occurrence->motif,
-                                    view->marks[occurrence->notes[0]].inverted ? " inverted" : "");
+  const cq_roll_view* roll = &scene->roll;
+  const cq_string name =
+      cq_stringf("%u%s", occurrence->motif,
+                 scene->view->marks[occurrence->notes[0]].inverted ? " inverted" : "");
   for (int place = 0; place < 4; ++place) {
     const cq_box near =
-        bounds(roll, view->heard, occurrence->notes, place < 2 ? 1 : occurrence->count);
+        bounds(roll, scene->view->heard, occurrence->notes, place < 2 ? 1 : occurrence->count);
     const cq_box box = tag_box(cairo, cq_inset(near, 0, -4), place % 2, name.text);
-    if (!hides_a_note(live, view, box) &&
+    if (!hides_a_note(scene, box) &&
         draw_tag(cairo, roll, placed, box, cq_voice_colour(occurrence->motif + 1), name.text)) {
       return;
     }
@@ -119,38 +139,41 @@ static void name_motif(cairo_t* cairo, const cq_live_roll* live, const cq_view* 
 }
 
 // Draws the motifs' bands, which go under the notes, or with `placed` their names.
-static void draw_motifs(cairo_t* cairo, const cq_live_roll* live, const cq_view* view, tags* placed)
+static void draw_motifs(cairo_t* cairo, const cq_scene* scene, tags* placed)
 {
-  const cq_roll_view* roll = &live->strip_roll;
+  const cq_view* view = scene->view;
+  const cq_roll_view* roll = &scene->roll;
   const unsigned marked = roll->highest - roll->lowest > CROWDED_PITCHES ? 1 : MARKED_MOTIFS;
-  for (size_t i = 0; i < live->heard_count; ++i) {
+  for (size_t i = 0; i < scene->heard_count; ++i) {
     uint32_t places[CQ_LONGEST_SHOWN_MOTIF];
-    const cq_roll_occurrence occurrence = {
-        places, occurrence_at(view, i, live->heard_count, places), view->marks[i].motif, false, ""};
+    const cq_roll_occurrence occurrence = {places,
+                                           occurrence_at(view, i, scene->heard_count, places),
+                                           view->marks[i].motif, false, ""};
     if (!occurrence.count || occurrence.motif > marked) {
       continue;
     }
     if (!placed) {
       cq_roll_draw_occurrence(cairo, roll, view->heard, &occurrence);
     } else if (view->heard[i].note.onset >= roll->start) {
-      name_motif(cairo, live, view, placed, &occurrence);
+      name_motif(cairo, scene, placed, &occurrence);
     }
   }
 }
 
 // Frames the passage that the offer takes up, and the place where it does.
-static void draw_echo(cairo_t* cairo, const cq_live_roll* live, const cq_view* view,
-                      const cq_roll_view* offer_roll, tags* placed)
+static void draw_echo(cairo_t* cairo, const cq_scene* scene, const cq_roll_view* offer_roll,
+                      tags* placed)
 {
+  const cq_view* view = scene->view;
   const cq_echo* echo = &view->echo;
   bool valid = view->fresh && echo->count;
   for (size_t i = 0; i < echo->count; ++i) {
-    valid &= echo->heard[i] < live->heard_count && echo->offered[i] < view->offer.count;
+    valid &= echo->heard[i] < scene->heard_count && echo->offered[i] < view->offer.count;
   }
   if (!valid) {
     return;
   }
-  const cq_box boxes[] = {bounds(&live->strip_roll, view->heard, echo->heard, echo->count),
+  const cq_box boxes[] = {bounds(&scene->roll, view->heard, echo->heard, echo->count),
                           bounds(offer_roll, view->offer.notes, echo->offered, echo->count)};
   const bool in_sight = boxes[0].x + boxes[0].width > CQ_ROLL_GUTTER;
   for (size_t i = 0; i < CQ_COUNT(boxes) && in_sight; ++i) {
@@ -167,10 +190,11 @@ static void draw_echo(cairo_t* cairo, const cq_live_roll* live, const cq_view* v
   }
 }
 
-// These are not on the strip, where one could be cut off at an edge.
-static void draw_bar_numbers(cairo_t* cairo, const cq_live_roll* live, const cq_view* view)
+// The numbers are drawn with each frame, since on the strip one could be cut off by an edge.
+static void draw_bar_numbers(cairo_t* cairo, const cq_scene* scene)
 {
-  const cq_roll_view* roll = &live->roll;
+  const cq_view* view = scene->view;
+  const cq_roll_view* roll = &scene->roll;
   const cq_ticks bar = cq_metre_bar(view->grid.metre);
   const double room = cq_roll_x(roll, roll->start + bar) - CQ_ROLL_GUTTER;
   if (view->song_origin == CQ_NOWHERE || 4 * room < NUMBER_WIDTH) {
@@ -179,7 +203,7 @@ static void draw_bar_numbers(cairo_t* cairo, const cq_live_roll* live, const cq_
   double left = 0;
   double right = 0;
   cairo_clip_extents(cairo, &left, &(double){0}, &right, &(double){0});
-  const cq_ticks from = CQ_MAX(roll->start + bar - 1, live->numbered_from) - bar + 1;
+  const cq_ticks from = CQ_MAX(roll->start + bar - 1, scene->numbered_from) - bar + 1;
   for (cq_ticks line = cq_grid_next(&view->grid, from, bar); line < roll->end; line += bar) {
     const long long number = cq_floor_to(line - view->song_origin + bar / 2, bar) / bar;
     const cq_box box = {cq_roll_x(roll, line) + 3, 0, NUMBER_WIDTH, CQ_ROLL_BAND - 3};
@@ -191,20 +215,21 @@ static void draw_bar_numbers(cairo_t* cairo, const cq_live_roll* live, const cq_
   }
 }
 
-static void draw_music(cairo_t* cairo, const cq_live_roll* live, const cq_view* view)
+static void draw_music(cairo_t* cairo, const cq_scene* scene)
 {
-  const cq_roll_view* roll = &live->strip_roll;
+  const cq_view* view = scene->view;
+  const cq_roll_view* roll = &scene->roll;
   cq_roll_view offer_roll = *roll;
-  offer_roll.start += live->shift;
-  offer_roll.end += live->shift;
+  offer_roll.start += scene->shift;
+  offer_roll.end += scene->shift;
   cq_roll_draw_lanes(cairo, roll);
   cq_roll_clip(cairo, roll);
 
-  // Each note knows its own bar. After the last of them the present grid holds.
+  // The notes give the bar lines up to the last of them, and the present grid does from there on.
   const cq_ticks known =
-      live->heard_count ? view->heard[live->heard_count - 1].note.onset + 1 : roll->start;
-  cq_roll_draw_grid(cairo, roll, view->heard, live->heard_count, known);
-  cq_roll_draw_bars(cairo, roll, view->grid.metre, view->grid.bar_line - live->shift, known,
+      scene->heard_count ? view->heard[scene->heard_count - 1].note.onset + 1 : roll->start;
+  cq_roll_draw_grid(cairo, roll, view->heard, scene->heard_count, known);
+  cq_roll_draw_bars(cairo, roll, view->grid.metre, view->grid.bar_line - scene->shift, known,
                     roll->end);
   if (view->fresh) {
     const double left = cq_roll_x(&offer_roll, view->offer.start);
@@ -214,48 +239,46 @@ static void draw_music(cairo_t* cairo, const cq_live_roll* live, const cq_view* 
   }
 
   tags placed = {0};
-  draw_motifs(cairo, live, view, NULL);
-  cq_roll_draw_notes(cairo, roll, live->accompaniment, live->accompaniment_count, CQ_NEVER);
-  cq_roll_draw_notes(cairo, roll, view->heard, live->heard_count, CQ_NEVER);
-  cq_roll_draw_pedal(cairo, roll, view->heard, live->heard_count);
+  draw_motifs(cairo, scene, NULL);
+  cq_roll_draw_notes(cairo, roll, scene->accompaniment, scene->accompaniment_count, CQ_NEVER);
+  cq_roll_draw_notes(cairo, roll, view->heard, scene->heard_count, CQ_NEVER);
+  cq_roll_draw_pedal(cairo, roll, view->heard, scene->heard_count);
   if (view->fresh) {
     cq_roll_draw_pedal(cairo, &offer_roll, view->offer.notes, view->offer.count);
     cq_roll_draw_notes(cairo, &offer_roll, view->offer.notes, view->offer.count,
-                       live->sounded_until);
+                       scene->sounded_until);
   }
-  draw_echo(cairo, live, view, &offer_roll, &placed);
-  draw_motifs(cairo, live, view, &placed);
+  draw_echo(cairo, scene, &offer_roll, &placed);
+  draw_motifs(cairo, scene, &placed);
 }
 
-static void refresh_strip(cq_live_roll* live, const cq_view* view, cairo_t* target)
+static void refresh_strip(cq_live_painter* self, const cq_scene* scene, cairo_t* target)
 {
-  const cq_roll_view* roll = &live->roll;
-  const double margin = round(strip_margin * (roll->width - CQ_ROLL_GUTTER));
-  const bool resized = roll->width + margin != live->strip_roll.width ||
-                       roll->height != live->strip_roll.height ||
-                       roll->pixel != live->strip_roll.pixel;
+  const cq_roll_view* roll = &scene->roll;
+  const cq_roll_view before = self->drawn.roll;
+  const double width = roll->width + round(strip_margin * (roll->width - CQ_ROLL_GUTTER));
+  const bool resized =
+      width != before.width || roll->height != before.height || roll->pixel != before.pixel;
   if (resized) {
-    cairo_surface_destroy(live->strip);
-    live->strip =
-        cairo_surface_create_similar(cairo_get_target(target), CAIRO_CONTENT_COLOR,
-                                     (int)ceil(roll->width + margin), (int)ceil(roll->height));
+    cairo_surface_destroy(self->strip);
+    self->strip = cairo_surface_create_similar(cairo_get_target(target), CAIRO_CONTENT_COLOR,
+                                               (int)ceil(width), (int)ceil(roll->height));
   }
-  if (resized || live->stale || roll->start < live->strip_roll.start ||
-      roll->end > live->strip_roll.end) {
-    live->strip_roll = *roll;
-    live->strip_roll.width += margin;
-    live->strip_roll.end = cq_roll_ticks_at(roll, roll->width + margin);
-    live->stale = false;
-    cairo_t* cairo = cairo_create(live->strip);
-    draw_music(cairo, live, view);
+  if (resized || scene->edition != self->drawn.edition || roll->start < before.start ||
+      roll->end > before.end) {
+    self->drawn = *scene;
+    self->drawn.roll.width = width;
+    self->drawn.roll.end = cq_roll_ticks_at(roll, width);
+    cairo_t* cairo = cairo_create(self->strip);
+    draw_music(cairo, &self->drawn);
     cairo_destroy(cairo);
   }
 }
 
-static void draw_gesture(cairo_t* cairo, const cq_live_roll* live)
+static void draw_gesture(cairo_t* cairo, const cq_scene* scene)
 {
-  const uint8_t* pitches = live->gesture.pitches;
-  const cq_ticks length = cq_live_roll_gesture_length(live);
+  const uint8_t* pitches = scene->gesture.pitches;
+  const cq_ticks length = cq_scene_gesture_length(scene, scene->gesture.quarters);
   for (int i = 0; i < CQ_GESTURE_POINTS; ++i) {
     if (!pitches[i]) {
       cairo_new_sub_path(cairo);
@@ -264,10 +287,10 @@ static void draw_gesture(cairo_t* cairo, const cq_live_roll* live)
     // The line is smoothed, since its points lie on semitones.
     const int before = i && pitches[i - 1] ? pitches[i - 1] : 0;
     const int after = i + 1 < CQ_GESTURE_POINTS ? pitches[i + 1] : 0;
-    const double x = cq_roll_x(&live->roll, live->gesture_start +
-                                                length * (2 * i + 1) / (2 * CQ_GESTURE_POINTS));
+    const double x = cq_roll_x(&scene->roll, scene->gesture_start +
+                                                 length * (2 * i + 1) / (2 * CQ_GESTURE_POINTS));
     const double y = cq_roll_y(
-        &live->roll, before && after ? (before + 2 * pitches[i] + after) / 4.0 : pitches[i]);
+        &scene->roll, before && after ? (before + 2 * pitches[i] + after) / 4.0 : pitches[i]);
     if (!before) {
       cairo_move_to(cairo, x, y);
     }
@@ -280,59 +303,60 @@ static void draw_gesture(cairo_t* cairo, const cq_live_roll* live)
   cairo_stroke(cairo);
 }
 
-static void draw_until_now(cairo_t* cairo, const cq_live_roll* live, cq_heard heard)
+static void draw_until_now(cairo_t* cairo, const cq_scene* scene, cq_heard heard)
 {
-  const cq_ticks length = live->now - heard.note.onset - heard.note.deviation;
+  const cq_ticks length = scene->now - heard.note.onset - heard.note.deviation;
   heard.note.length = (int32_t)CQ_CLAMP(length, heard.note.length, CQ_LONGEST_NOTE);
   heard.phrase_start = false;
-  cq_roll_draw_notes(cairo, &live->roll, &heard, 1, CQ_NEVER);
+  cq_roll_draw_notes(cairo, &scene->roll, &heard, 1, CQ_NEVER);
 }
 
 // The notes that still sound grow with the playhead, with no need for a new strip.
-static void draw_held(cairo_t* cairo, const cq_live_roll* live, const cq_view* view)
+static void draw_held(cairo_t* cairo, const cq_scene* scene)
 {
-  const cq_heard* end = view->heard + (view->holding ? live->heard_count : 0);
+  const cq_view* view = scene->view;
+  const cq_heard* end = view->heard + (view->holding ? scene->heard_count : 0);
   cq_ticks latest = -CQ_NEVER;
   for (const cq_heard* heard = view->heard; heard < end; ++heard) {
     latest = heard->own ? latest : CQ_MAX(latest, cq_note_end(&heard->note));
   }
   for (const cq_heard* heard = view->heard; heard < end; ++heard) {
     if (!heard->own && cq_note_end(&heard->note) + HELD_ROUNDING >= latest) {
-      draw_until_now(cairo, live, *heard);
+      draw_until_now(cairo, scene, *heard);
     }
   }
-  for (size_t i = 0; i < live->accompaniment_count; ++i) {
-    if (!live->accompaniment[i].note.length) {
-      draw_until_now(cairo, live, live->accompaniment[i]);
+  for (size_t i = 0; i < scene->accompaniment_count; ++i) {
+    if (!scene->accompaniment[i].note.length) {
+      draw_until_now(cairo, scene, scene->accompaniment[i]);
     }
   }
 }
 
-static void show_strip(cairo_t* cairo, const cq_live_roll* live, double x, double width,
+static void show_strip(cairo_t* cairo, const cq_live_painter* self, double x, double width,
                        double offset)
 {
-  cairo_set_source_surface(cairo, live->strip, -offset, 0);
+  cairo_set_source_surface(cairo, self->strip, -offset, 0);
   cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_NEAREST);
-  cairo_rectangle(cairo, x, 0, width, live->roll.height);
+  cairo_rectangle(cairo, x, 0, width, self->drawn.roll.height);
   cairo_fill(cairo);
 }
 
-void cq_live_roll_draw(cq_live_roll* live, const cq_view* view, cairo_t* cairo)
+void cq_live_painter_draw(cq_live_painter* self, const cq_scene* scene, cairo_t* cairo)
 {
-  const cq_roll_view* roll = &live->roll;
-  refresh_strip(live, view, cairo);
+  const cq_roll_view* roll = &scene->roll;
+  refresh_strip(self, scene, cairo);
   cairo_save(cairo);
-  cairo_translate(cairo, live->box.x, live->box.y);
+  cairo_translate(cairo, scene->box.x, scene->box.y);
   const double gutter = cq_roll_x(roll, roll->start);
-  show_strip(cairo, live, 0, gutter, 0);
-  show_strip(cairo, live, gutter, roll->width - gutter,
-             cq_roll_x(&live->strip_roll, roll->start) - gutter);
+  show_strip(cairo, self, 0, gutter, 0);
+  show_strip(cairo, self, gutter, roll->width - gutter,
+             cq_roll_x(&self->drawn.roll, roll->start) - gutter);
   cq_roll_clip(cairo, roll);
-  draw_bar_numbers(cairo, live, view);
-  draw_held(cairo, live, view);
-  draw_gesture(cairo, live);
-  if (live->running) {
-    const double playhead = cq_roll_x(roll, live->now);
+  draw_bar_numbers(cairo, scene);
+  draw_held(cairo, scene);
+  draw_gesture(cairo, scene);
+  if (scene->running) {
+    const double playhead = cq_roll_x(roll, scene->now);
     cq_fill_box(cairo, CQ_INK_TEXT, playhead, CQ_ROLL_BAND - 2, 1, roll->height);
     cq_fill_box(cairo, CQ_INK_TEXT, playhead - 2, CQ_ROLL_BAND - 3, 5, 4);
   }
