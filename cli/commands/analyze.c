@@ -17,7 +17,7 @@ static const char* key_cell(cq_key key, bool pitched, char name[CQ_KEY_NAME_SIZE
 static const char* const role_names[CQ_ROLES] = {"melody", "bass", "accompaniment", "drums",
                                                  "switch"};
 
-// The file's own. Under MPE it is that of the whole instrument.
+// A note's channel in the file. Under MPE it is the channel of the whole instrument.
 static int channel_of(const cq_midi_file* file, const cq_midi_note* note, const cq_heard* heard)
 {
   return heard->note.member ? heard->note.channel : file->parts[note->part].channel;

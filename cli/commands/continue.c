@@ -29,8 +29,8 @@ static int continue_file(const cq_recorder* recorder, const char* input, const c
   return status;
 }
 
-// Each file is played to a copy of this process. So the preset is learnt only once, and yet
-// nothing of one file can reach the next.
+// Plays a file in a child process. That way the preset is learnt only once, and yet no file can
+// affect the next.
 static int continue_apart(const cq_recorder* recorder, const char* input, const char* folder)
 {
   const pid_t child = fork();

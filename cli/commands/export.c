@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-// `only` is a slot, or CQ_SLOT_COUNT for both.
+// Exports the journal in the slot `only`, or both if that is CQ_SLOT_COUNT.
 static int export_journals(const cq_preset* preset, const char* bundle, uint32_t only,
                            const char* output)
 {

@@ -40,7 +40,7 @@ static void print_take(cq_take take, size_t index, cq_key key)
          first->tempo, origins[take.origin]);
 }
 
-// The commonest first.
+// Prints how many takes are in each key, the commonest key first.
 static void print_keys(const cq_key keys[KEYS], size_t takes[KEYS])
 {
   for (bool first = true;; first = false) {

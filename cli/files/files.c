@@ -42,7 +42,7 @@ const char* cq_read_file(const char* path, cq_bytes* bytes)
   return fault;
 }
 
-// Closes the descriptor too.
+// Writes to a descriptor, which may have failed to open, and closes it.
 static const char* write_all(int descriptor, const uint8_t* data, size_t size, bool sync)
 {
   if (descriptor < 0) {
@@ -63,7 +63,8 @@ static mode_t default_mode(void)
   return 0666U & ~mask;
 }
 
-// `earlier` is the file that it replaces, or NULL.
+// Writes a draft beside the path, and renames it. `earlier` describes the file that is replaced, or
+// is NULL.
 static const char* write_and_rename(const char* path, const struct stat* earlier, const void* data,
                                     size_t size)
 {
@@ -111,7 +112,7 @@ const char* cq_write_file(const char* path, const void* data, size_t size)
   if (!S_ISREG(earlier.st_mode)) {
     return write_all(open(path, O_WRONLY), data, size, false);
   }
-  if (!cq_smf_is_signature(data, size) && holds_midi(path)) { // As after `--svg *.mid`
+  if (!cq_smf_is_signature(data, size) && holds_midi(path)) { // A slip such as `--svg *.mid`
     return "it is a MIDI file, and only a MIDI file may replace it";
   }
   cq_file_name target;
@@ -134,7 +135,7 @@ const char* cq_make_folder(const char* path)
   const char* fault = cq_check_output(path);
   for (const char* end = path; !fault && *end;) {
     end = strchrnul(end + 1, '/');
-    // With its slash, the name of a plain file is not found.
+    // The slash at the end makes access() fail for a plain file.
     const cq_file_name part = cq_file_namef("%.*s/", (int)(end - path), path);
     if ((mkdir(part.text, 0777) && errno != EEXIST) || access(part.text, F_OK)) {
       fault = strerror(errno);

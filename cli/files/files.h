@@ -30,7 +30,7 @@ const char* cq_write_bytes(const char* path, cq_bytes* bytes);
 // Makes a folder and those above it, unless they exist.
 const char* cq_make_folder(const char* path);
 
-// Between these two, Ctrl-C and the like wait, so that they leave no draft behind.
+// Signals such as Ctrl-C are held back between these two calls, so that no draft is left behind.
 sigset_t cq_hold_signals(void);
 void cq_release_signals(const sigset_t* before);
 

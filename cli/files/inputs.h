@@ -4,8 +4,8 @@
 #ifndef CQ_FILES_INPUTS_H
 #define CQ_FILES_INPUTS_H
 
-// Protects a regular file, under all of its names. Any other path is ignored: so a folder that is
-// only searched may receive the output.
+// Protects a regular file, under all of its names. Any other path is ignored, so that output may go
+// into a folder that is only searched.
 void cq_protect_file(const char* path);
 
 // Protects a bundle's folder, with all that is or would be inside it.

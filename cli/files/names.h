@@ -6,7 +6,8 @@
 #include <limits.h>
 #include <stdbool.h>
 
-// One that does not fit is cut to a length that the system still refuses.
+// A path that is too long is cut off at a length that the system still refuses, so it cannot name
+// another file.
 typedef struct {
   char text[PATH_MAX + 1];
 } cq_file_name;

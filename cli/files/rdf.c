@@ -26,8 +26,8 @@ void cq_rdf_close(cq_rdf* graph)
   sord_world_free(graph->world);
 }
 
-// Without its flags, a literal has its quotes and line ends escaped. With them serd puts it in a
-// long string, which some quotes break.
+// Clears a literal's flags, so that serd escapes its quotes and line ends. Otherwise serd would
+// write it as a long string, which certain runs of quotes break.
 static SerdNode escaped(SerdNode node)
 {
   node.flags = 0;

@@ -14,10 +14,10 @@
 #include <unistd.h>
 
 enum {
-  MOST_URIS = 256, // Room for them is set aside, as a caller of the map cannot handle a failure
+  MOST_URIS = 256, // A fixed number, since mapping a URI must not fail
   URI_SIZE = 128,
   BUFFER_SIZE = 1 << 17, // The largest minimum size that the plugin states
-  FULL_INPUT = 4096,     // Few enough events for one run that the plugin hears them all
+  FULL_INPUT = 4096,     // Input beyond this size is run at once, so none is dropped
 };
 
 typedef union {
@@ -178,7 +178,7 @@ static void put_number(cq_host* host, LV2_URID key, double value)
   lv2_atom_forge_double(&host->forge, value);
 }
 
-// A MIDI file does not number its bars, and so neither does this.
+// The position has no bar number, since a MIDI file has none.
 void cq_host_send_position(cq_host* host, double tempo, cq_metre metre, cq_ticks in_bar)
 {
   const cq_urids* urids = &host->urids;

@@ -6,7 +6,8 @@
 #include "consequent/midi.h"
 #include "presets/preset.h"
 
-// Three frames to a tick at the fastest tempo, so every tick can be told from its frame.
+// At this rate a tick lasts three frames even at the fastest tempo, so a frame tells its exact
+// tick.
 enum {
   CQ_HOST_RATE = 48000
 };

@@ -15,7 +15,8 @@ enum {
   OPEN_BARS = 64,
 };
 
-// The plugin needs time to prepare, so it plays whole bars late and the recording is moved back.
+// A recording in progress. The plugin needs time to prepare, so it is asked to start some whole
+// bars late, at `first_frame`, and what it plays is moved back by that much.
 typedef struct {
   cq_continuation* continuation;
   double first_frame;
@@ -47,7 +48,7 @@ static int restore(cq_host* host, const char* bundle)
 {
   cq_preset preset;
   const char* fault = cq_preset_read(bundle, &preset);
-  // A host's preset holds these switches too, however they happened to stand.
+  // A preset from a host also holds these switches, as they happened to stand. They are ignored.
   bool* given = preset.settings.given;
   given[CQ_PORT_ENABLED] = given[CQ_PORT_LEARN] = given[CQ_PORT_GENERATE] = false;
   given[CQ_PORT_MODE] = given[CQ_PORT_HOLD] = false;
@@ -181,7 +182,7 @@ static void record_message(void* handle, int64_t frame, const uint8_t bytes[3])
   }
 }
 
-// With no `bars` the plugin chooses the length.
+// Has the plugin go on, and records it. If `bars` is 0 the plugin chooses the length.
 static void record_bars(cq_host* host, const cq_midi_file* file, cq_ticks bars,
                         cq_continuation* out)
 {
@@ -235,7 +236,8 @@ int cq_record(const cq_recorder* self, const char* path, const cq_midi_file* fil
   record_bars(host, file, bars, continuation);
 
   status = continuation->messages.failed ? CQ_NO_MEMORY : (cq_status)ports[CQ_PORT_STATUS];
-  // In a concert it is right to play on after these, but a file would not be what was asked for.
+  // The plugin plays on after these faults, as it should on stage. But the file would not be what
+  // was asked for.
   if (status == CQ_NO_MEMORY || status == CQ_NO_STYLE || (status == CQ_NO_NETWORK && ensemble)) {
     return cq_fail(path, cq_status_text(status));
   }

@@ -31,7 +31,7 @@ typedef struct {
   "  --seed N            From 0 to 9999; each gives other notes\n"                                 \
   "  --set SYMBOL=VALUE  Set any control of the plugin, by number or by label\n"
 
-// A cq_option's `each`, for --set and for the options that are short for it, such as --seed.
+// Takes --set, or an option that is short for it such as --seed. It is the `each` of a cq_option.
 int cq_recorder_take_control(void* recorder, const char* name, const char* value);
 
 // Loads the plugin, and sets it up as the options say.

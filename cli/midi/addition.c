@@ -4,8 +4,8 @@
 
 enum {
   KEYS = CQ_CHANNELS * CQ_PITCHES,
-  // Our track comes later in the file, so a note-off of ours at the tick of a note-on would end
-  // that note.
+  // A new note ends this long before the file strikes its key. At the same tick our note-off would
+  // come second, as our track does, and end the file's note.
   CLEARANCE = CQ_QUARTER / 96,
 };
 
@@ -102,14 +102,14 @@ static void join_spans(spans* list)
   list->count = CQ_MIN(list->count, (size_t)(last - list->items) + 1);
 }
 
-// Ports count apart, so that each key of each channel of each port has a number.
+// Numbers each key of each channel of each port.
 static unsigned key_of(const cq_midi_part* part, unsigned channel, unsigned pitch)
 {
   return (part ? part->port : 0U) * KEYS + channel % CQ_CHANNELS * CQ_PITCHES + pitch;
 }
 
-// The part of a note in which its key is not busy. It is empty if the note would have to begin
-// after its own middle.
+// Shortens a note to a stretch in which its key is free. The result is empty if that stretch would
+// begin after the note's middle.
 static span fit(const span* busy, size_t count, span note)
 {
   size_t low = 0;

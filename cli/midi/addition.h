@@ -32,7 +32,7 @@ typedef struct {
   const cq_midi_part* part; // Whose port it plays on, or NULL
   const char* name;         // Or NULL for the part's
   uint8_t channel;          // Under MPE its messages have others too
-  cq_sound sound;           // Its values that are set are kept in force while it plays
+  cq_sound sound;           // The values that are set here stay in force while it plays
   cq_messages messages;     // In order of time
 } cq_new_track;
 
@@ -43,8 +43,9 @@ typedef struct {
   size_t capacity;
   cq_ticks start;
   cq_ticks end;
-  // Unless this is NULL the new messages join their parts' own tracks, and set no sound. It has a
-  // flag for each byte of the file, and an event whose data begin at a flagged one is left out.
+  // NULL, unless the new music replaces some of the file's. Then the new messages join their parts'
+  // own tracks, and set no sound. It has a flag for each byte of the file, and an event is left out
+  // if its first byte of data is flagged.
   const bool* replaced;
 } cq_addition;
 
@@ -52,8 +53,8 @@ typedef struct {
 cq_new_track* cq_addition_add(cq_addition* addition, const cq_midi_part* part, uint8_t channel);
 void cq_addition_free(cq_addition* addition);
 
-// Shortens or drops each new note that would sound on one key with a note of the file or of an
-// earlier track, where the end of either would cut both off. Returns false if memory runs out.
+// Shortens or drops each new note that would share a key with a note of the file or of an earlier
+// track, since one note-off would end both. Returns false if memory runs out.
 bool cq_addition_give_way(cq_addition* addition, const cq_midi_file* file);
 
 bool cq_track_has_notes(const cq_new_track* track);
@@ -63,8 +64,8 @@ typedef struct {
   cq_messages messages; // In order of time
   cq_ticks start;
   cq_ticks end;
-  bool
-      chose_channels; // The messages are on the output's channels, and not on those that were heard
+  // The user's settings chose the channels. Otherwise each is one that the engine heard a part on.
+  bool chose_channels;
 } cq_continuation;
 
 // Makes a track for each part, in their order, and then one for each channel. Those that get notes

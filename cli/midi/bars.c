@@ -5,11 +5,11 @@
 #include <stdlib.h>
 
 enum {
-  // Of a beat. Programs end a track a tick or two off it, and players strike a little early.
+  // These two divide a beat. Programs end a track a tick or two off it, and players strike early.
   END_LEEWAY = 32,
   ONSET_LEEWAY = 16,
-  // A note that outlasts the last one struck by more bars than this was left hanging, and one that
-  // comes alone after a longer silence is a stray.
+  // In bars. A note that outlasts the last onset by more was left hanging, and a lone note after a
+  // longer silence is a stray.
   LONGEST_CLOSE = 8,
   FEWEST_BEFORE_STRAY = 8,
 };
@@ -68,8 +68,8 @@ cq_ticks cq_continuation_start(const cq_midi_file* file)
   const cq_ticks beat = cq_metre_beat(metre);
   const cq_ticks earliest = struck + beat / ONSET_LEEWAY + 1;
 
-  // An end-of-track that someone put on a beat ends a clip there. One that lies just beside a beat
-  // counts only if the notes end there too.
+  // An end-of-track on a beat marks where a clip was meant to end. If it lies just beside a beat,
+  // it counts only when the notes end there too.
   const cq_ticks leeway = beat / END_LEEWAY;
   const cq_ticks marked = next_line(file, CQ_MAX(file->end - leeway, 0), true);
   const bool on_beat = marked == file->end || (llabs(marked - file->end) <= leeway &&

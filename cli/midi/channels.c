@@ -8,7 +8,7 @@ enum {
   BANK_SELECT = 0,
   ALL_SOUND_OFF = 120,
   ALL_NOTES_OFF = 123,
-  SHARING_COST = 12, // As bad as this many semitones of range in common
+  SHARING_COST = 12, // Sharing a channel is as bad as this many semitones of overlap
 };
 
 typedef struct {
@@ -81,7 +81,7 @@ static bool find_kinds(cq_midi_file* file, port_state* ports, int* zone_port)
   return read_setup(file, ports, &next, INT64_MAX);
 }
 
-// A pianist's hands on two tracks are one instrument, with one pedal.
+// Groups parts into instruments. A pianist's hands on two tracks are one, with one pedal.
 static void find_instruments(cq_midi_file* file, port_state* ports)
 {
   for (size_t i = 0; i < file->part_count; ++i) {
@@ -146,8 +146,9 @@ static void place_parts(cq_midi_file* file)
   }
 }
 
-// The parts are on General MIDI's channels by now, so the engine must not hear a set-up that says
-// otherwise. Nor must it hear All Notes Off, which it would take for the player's panic button.
+// Whether the engine hears a message. It must not hear banks, programs or SysEx, since the parts
+// have already been moved to General MIDI's channels. Nor must it hear All Notes Off, which it
+// would take for the player's panic button.
 static bool is_for_engine(const cq_midi_control* control)
 {
   const uint8_t kind = control->file_status & 0xF0U;

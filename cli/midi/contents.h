@@ -18,7 +18,7 @@ enum {
 #define CQ_TOO_MANY_NOTES "more than 1,000,000 notes"
 #define CQ_TOO_LONG "longer than 1,000,000 quarter notes"
 
-// A new track has its part's name, so this text is what tells it from the player's.
+// Marks the tracks that we add, since they have the same names as the player's.
 #define CQ_CREDIT "Made by Consequent"
 
 // What one track plays on one channel of one port.
@@ -30,7 +30,7 @@ typedef struct {
   cq_smf_event drums_sysex; // The message that made its channel one of drums, if one did
   uint32_t note_count;
   uint16_t track;
-  uint16_t instrument; // The first part with its port and channel, and no other program
+  uint16_t instrument; // The first part with the same port, channel and program
   uint8_t port;
   uint8_t channel;
   uint8_t heard; // The channel that the engine hears it on

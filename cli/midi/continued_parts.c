@@ -1,4 +1,4 @@
-// Gives what the plugin played back to the parts of the file that it heard.
+// Shares out what the plugin played among the parts of the file that it heard.
 
 #include "midi/addition.h"
 
@@ -56,7 +56,7 @@ static void find_recent(router* self)
   }
 }
 
-// In sixteenths.
+// The sixteenth of its bar that a time is nearest to.
 static cq_ticks place_in_bar(const cq_midi_file* file, cq_ticks ticks)
 {
   const cq_midi_timing* timing = cq_midi_file_timing(file, ticks);
@@ -117,8 +117,8 @@ static void route_note(router* self, const cq_message* message)
   }
 }
 
-// Each track of an instrument has its pedal and wheels, for a sequencer that gives each a
-// synthesiser.
+// A pedal or a wheel goes to every track of its instrument, since a sequencer may give each track a
+// synthesiser of its own.
 static void route_control(router* self, const cq_message* message)
 {
   for (size_t i = 0; i < self->addition->count; ++i) {

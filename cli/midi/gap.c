@@ -17,7 +17,7 @@ static bool are_one_instrument(const cq_midi_part* a, const cq_midi_part* b)
   return a->instrument == b->instrument || (a->in_zone && b->in_zone);
 }
 
-// Whether the pedals and wheels of a part's instrument go with the notes.
+// Whether an instrument's pedals and wheels are taken out too. They stay if any of its parts does.
 static bool gives_up_controls(const cq_gap* gap, const cq_midi_part* part)
 {
   bool all = true;
@@ -77,7 +77,7 @@ void cq_gap_free(cq_gap* gap)
   free(gap->replaced);
 }
 
-// Takes each pedal and wheel of a channel from one sound to another.
+// Adds the messages that move a channel's pedals and wheels from one sound's values to another's.
 static void add_changes(cq_messages* messages, cq_ticks at, uint8_t channel, const cq_sound* from,
                         const cq_sound* to)
 {
@@ -90,8 +90,8 @@ static void add_changes(cq_messages* messages, cq_ticks at, uint8_t channel, con
   }
 }
 
-// Whether a part's track is the one that has had its instrument's pedals and wheels. Under MPE they
-// all go to the zone's first part, with the notes.
+// Whether the new pedals and wheels of an instrument go on this part's track. They go where the
+// file has them, or else on its first part. Under MPE that is always the zone's first part.
 static bool carries_controls(const cq_midi_file* file, const cq_midi_part* part)
 {
   for (const cq_midi_control* control = file->controls;
@@ -107,8 +107,8 @@ static bool carries_controls(const cq_midi_file* file, const cq_midi_part* part)
   return part == first;
 }
 
-// The new notes begin with the pedal up and the wheel at rest, and leave them as the next bar had
-// them.
+// Copies what belongs in the gap from a track to `out`. The new notes begin with the pedal up and
+// the wheel at rest, and at the end both are put back as the next bar had them.
 static void fill_track(const cq_gap* gap, cq_new_track* track, cq_messages* out)
 {
   const cq_midi_part* part = track->part;

@@ -23,8 +23,8 @@ typedef struct {
 bool cq_gap_open(cq_gap* gap);
 void cq_gap_free(cq_gap* gap);
 
-// Leaves only what belongs in the gap, and has pedals and wheels stand at its end as they did.
-// Returns false if that leaves no note. A lack of memory shows when the addition is written.
+// Trims an addition to the gap, and restores the pedals and wheels at its end. Returns false if no
+// note is left. A lack of memory shows only when the addition is written.
 bool cq_gap_fill(const cq_gap* gap, cq_addition* addition);
 
 #endif

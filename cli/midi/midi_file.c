@@ -12,7 +12,8 @@ enum {
   SHORTEST_UNIT_POWER = 6, // 64th notes
 };
 
-// The notes that sound on one key, oldest first. Each one's `length` holds the next one's index.
+// The notes that sound on one key, as a queue with the oldest first. Until a note ends, its
+// `length` holds the index of the next one.
 typedef struct {
   uint32_t oldest;
   uint32_t newest;
@@ -117,7 +118,8 @@ double cq_midi_file_own_ticks(const cq_midi_file* file, cq_ticks ticks)
              : (double)ticks * file->smf.division / CQ_QUARTER;
 }
 
-// From the file's own ticks. Stops just past the limit of length, so that nothing overflows.
+// Converts the file's own ticks to the engine's. The result stops just past the limit of length, so
+// that nothing overflows.
 static cq_ticks ticks_of(const cq_midi_file* file, int64_t own)
 {
   double ticks = (double)own * CQ_QUARTER / file->smf.division;
@@ -253,8 +255,8 @@ static const char* start_note(reader* self, key_queue* key, const cq_smf_event* 
   return fault;
 }
 
-// Counts the note-ons that find no note-off. It also reads the track's name and port, which may
-// follow its first messages, and hold for those too.
+// A first pass over a track, which counts the note-ons that find no note-off. It also reads the
+// track's name and port, since these apply even to messages that come before them.
 static void look_ahead(reader* self, cq_smf_track track, key_queue* keys)
 {
   bool in_heading = true;
@@ -285,8 +287,9 @@ static void assign_control(reader* self, cq_midi_control* control)
   }
 }
 
-// Overlapping notes of one key end in the order that they began. Where note-offs are missing that
-// would lengthen every later note, so there a key struck again ends its earlier note instead.
+// Overlapping notes of one key end in the order that they began. If some of that key's note-offs
+// are missing, this would make every later note too long, so then a note ends when its key is
+// struck again.
 static const char* read_track(reader* self, uint16_t index)
 {
   cq_midi_file* file = self->file;
@@ -371,7 +374,7 @@ static const char* read_music(cq_midi_file* file)
   return cq_assign_channels(file) ? NULL : cq_status_text(CQ_NO_MEMORY);
 }
 
-// Takes the bytes over, unless reading them has failed already.
+// The file takes the bytes over. `fault` is the cause if they could not be read, or else NULL.
 static const char* open_bytes(cq_bytes bytes, const char* fault, cq_midi_file* file)
 {
   *file = (cq_midi_file){.data = bytes.data, .size = bytes.size};

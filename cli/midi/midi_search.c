@@ -35,7 +35,7 @@ static const char* why_not(const FTSENT* entry)
   case FTS_F:
     return !entry->fts_level || is_named_as_midi(entry->fts_name) ? NULL
                                                                   : "not named as a MIDI file";
-  case FTS_DEFAULT: // Nobody is writing to a pipe that merely lies in a folder
+  case FTS_DEFAULT: // A pipe is read only if it was named, or it could block for ever
     return entry->fts_level ? "not a regular file" : NULL;
   case FTS_DC:
     return "a link to a folder that holds it";

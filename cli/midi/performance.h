@@ -17,8 +17,7 @@ typedef struct {
   cq_ticks at;
   uint32_t index; // Into the file's notes, timings or controls
   cq_action_type type;
-  uint8_t
-      bytes[CQ_CHANNEL_MESSAGE_SIZE]; // The message that the engine hears, unless it is a timing
+  uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE]; // What the engine hears, unless it is a timing
 } cq_action;
 
 // Where notes overlap on one key, it comes up just before it is struck again, so that the end of

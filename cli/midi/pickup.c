@@ -8,13 +8,13 @@ enum {
   MOST_DIVISIONS = 6,
   MOST_BEATS = 16,
   FEWEST_NOTES = 8,
-  // Music with a backbeat or off-beat chords still has a bass on the beat, and so comes nowhere
-  // near this ratio.
+  // How many times heavier another beat must be than the file's. Music with a backbeat or off-beat
+  // chords still has its bass on the beat, and so stays well below this.
   CLEAR_RATIO = 4,
   BASS_DEPTH = 7, // Semitones by which a bass lies below a tune, at the least
 };
 
-// How much likelier the shortest pickup is, and a last note that ends with its bar.
+// The factor that favours the shortest pickup, and one that lets the last note end with its bar.
 static const double favour = 1.5;
 
 // Whether a note begins on one of the lines `step` apart from `first`.
@@ -25,7 +25,7 @@ static bool is_on(const cq_midi_note* note, cq_ticks first, cq_ticks step, cq_ti
   return since - cq_floor_to(since, step) <= 2 * leeway;
 }
 
-// The length of the notes that begin on those lines.
+// The weight of those lines: the total length of the notes that begin on them.
 static double weight_on(const cq_midi_file* file, cq_ticks first, cq_ticks step, cq_ticks beat)
 {
   double weight = 0;
@@ -77,8 +77,9 @@ static cq_ticks find_downbeat(const cq_midi_file* file, cq_metre metre, cq_ticks
   return best;
 }
 
-// A pickup of whole beats keeps the file's beat. It shows where the weight falls elsewhere in the
-// bar, and the bass with it, unlike off-beat chords or a sarabande's long second beat.
+// Tests for a pickup of whole beats, which leaves the file's beats right but not its bar lines.
+// Both the weight and the bass must fall on `downbeat`, since weight alone could be off-beat chords
+// or a sarabande's long second beat.
 static bool has_bass_downbeat(const cq_midi_file* file, cq_metre metre, cq_ticks downbeat)
 {
   const cq_ticks beat = cq_metre_beat(metre);

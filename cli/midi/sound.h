@@ -40,8 +40,8 @@ bool cq_control_reaches(const cq_midi_control* control, uint8_t port, uint8_t ch
 // What the file has set on a channel up to a time, that time included.
 cq_sound cq_channel_sound(const cq_midi_file* file, uint8_t port, uint8_t channel, cq_ticks at);
 
-// The sound in which new notes follow a part's own up to a time: the instrument of its last note,
-// any fade undone, and the pedals and wheels at rest.
+// The sound for new notes that follow a part's own at some time. It has the instrument of the
+// part's last note, with any fade undone and the pedals and wheels at rest.
 cq_sound cq_part_sound(const cq_midi_file* file, const cq_midi_part* part, cq_ticks at);
 
 // A value, or if it is unset the one that a synthesiser starts with.

@@ -18,7 +18,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Apart from the factory presets, or hosts would merge a user's hymns.lv2 with ours.
+// This differs from the factory presets' prefix, or hosts would merge a user's hymns.lv2 with ours.
 #define PRESET_PREFIX "urn:consequent:preset:user:"
 #define MANIFEST "manifest.ttl"
 
@@ -50,7 +50,7 @@ static cq_file_name file_of(const SordNode* node)
   return name;
 }
 
-// Either way the caller closes its graph.
+// The caller closes the manifest's graph, even on failure.
 static const char* read_manifest(const char* bundle, manifest* out)
 {
   *out = (manifest){0};
@@ -300,8 +300,8 @@ static const char* create_bundle(const char* path, contents wanted)
   cq_file_name hidden = cq_draft_name(path);
   const char* fault = mkdtemp(hidden.text) ? NULL : strerror(errno);
   if (!fault) {
-    // Hosts list hidden bundles too, so the draft lies one folder deeper, where a kill may leave
-    // it.
+    // A kill may leave the draft behind. Hosts list hidden bundles too, so it lies one folder
+    // deeper.
     fault = fill_and_rename(cq_file_namef("%s/draft", hidden.text).text, path, &wanted);
     rmdir(hidden.text);
   }

@@ -24,9 +24,9 @@ extern const char* const cq_slot_names[CQ_SLOT_COUNT + 1];
 const char* cq_preset_read(const char* bundle, cq_preset* preset);
 void cq_preset_free(cq_preset* preset);
 
-// Writes a preset's settings, network and own style, whole or not at all, and names a new preset
-// after its bundle. In a bundle that holds one of the plugin's presets already all else stays,
-// except the memory with `drop_memory`. It refuses any other folder that is not empty.
+// Writes a preset's settings, network and own style, whole or not at all. A new preset is named
+// after its bundle. If the bundle holds one of the plugin's presets already, everything else in it
+// is kept, though `drop_memory` removes its memory. Any other folder must be empty.
 const char* cq_preset_write(const char* bundle, const cq_preset* preset, bool drop_memory);
 
 #endif

@@ -8,7 +8,7 @@ enum {
   SAME_INTERVAL = 2,
   SAME_SHAPE = 1, // The same time, and the same way up or down
   OTHER_STEP = -4,
-  LEAST_ECHO = 3 * SAME_STEP, // Four notes: any two tunes share three
+  LEAST_ECHO = 3 * SAME_STEP, // Four notes, since any two tunes share three
 };
 
 enum {

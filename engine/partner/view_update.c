@@ -12,7 +12,7 @@ static const double breath_seconds = 1.0;
 
 static const double handover_seconds = CQ_PREVIEW_SECONDS + 2 * CQ_LEAD_SECONDS;
 
-// More than a window shows at once, before the latest of the player's notes or before the offer.
+// How much music the view keeps before the latest note. It is more than a window shows at once.
 enum {
   SHOWN_TICKS = 64 * CQ_QUARTER
 };
@@ -60,7 +60,7 @@ static void show_phrase(cq_shown_phrase* shown, uint64_t id, const cq_heard* not
 static void show_present(cq_shown_phrase* shown, const cq_turn* turn, const cq_phrase* phrase)
 {
   show_phrase(shown, turn->id, phrase->notes, phrase->count, phrase->end);
-  // An answer that was brought back has yet to be moved to the turn.
+  // An earlier answer that is played again keeps its old times until it is moved to the turn.
   shown->start = turn->start < shown->end ? CQ_MIN(shown->start, turn->start) : shown->start;
 }
 
@@ -113,7 +113,8 @@ static void show_heard(cq_view* view, const cq_turns* turns, cq_hearing* hearing
                        const cq_unsettled* unsettled)
 {
   const cq_turn* turn = cq_performer_turn(cq_turns_performer(turns));
-  // The context has room for only so many of our notes, and the offer's are shown anyway.
+  // The context has room for only so many of our notes, so it leaves out the offer's, which the
+  // view has anyway.
   const cq_ticks until = view->cued && !turn->steadfast ? view->offer.start : CQ_NEVER;
   const size_t count =
       cq_hearing_context(hearing, unsettled, until, view->heard, CQ_COUNT(view->heard));

@@ -76,8 +76,9 @@ void cq_connection_close(cq_connection* plugin)
   free(plugin->edition.data);
 }
 
-// Gathers the pieces of an edition, and reads it once it is whole. After a piece that is lost or
-// out of order, all are ignored until a whole view begins.
+// The changes to a view come as an edition, which is cut into pieces. This gathers them, and reads
+// the edition once it is whole. After a piece is lost or out of order, it ignores all until an
+// edition with the whole view begins.
 static cq_connection_news take_piece(cq_connection* plugin, cq_view_piece piece, const void* bytes,
                                      uint32_t size)
 {

@@ -40,7 +40,7 @@ typedef struct {
   cq_view_piece expected;
   cq_bytes edition;
   cq_watch_wish wish;
-  cq_port capturing; // The port that waits for a key or a controller, if `wish` does
+  cq_port capturing; // The port that the next key or controller sets, if `wish` asks
   double wished_seconds;
   double seconds; // Of the last tick
 } cq_connection;
@@ -58,7 +58,7 @@ typedef enum {
 cq_connection_news cq_connection_hear(cq_connection* plugin, uint32_t port, uint32_t size,
                                       uint32_t protocol, const void* data);
 
-// Renews the wish for views, and releases the buttons that were pressed.
+// Asks the plugin again to keep sending views, and releases the buttons that were pressed.
 void cq_connection_tick(cq_connection* plugin, double seconds, size_t skipped_takes);
 
 static inline bool cq_connection_is_on(const cq_connection* plugin, cq_port port)

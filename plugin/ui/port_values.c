@@ -10,10 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A count with a wider range moves by the square of the travel, so that small ones can be had.
+// With a wider range than this, a slider's value grows with the square of its travel, so that small
+// values can still be set.
 static const float widest_even_range = 200;
 
-// Past this even the wheel moves a count in hundreds.
+// With a wider range than this, even the wheel moves a count in hundreds.
 static const float widest_exact_range = 10000;
 
 static bool is_in(const cq_port_info* info, const char* unit)
@@ -64,7 +65,7 @@ float cq_port_fit(const cq_port_info* info, float value)
   return info->kind == CQ_KIND_AMOUNT ? value : roundf(value) + 0.0F;
 }
 
-// What the values that a hand sets are multiples of.
+// The mouse sets a port only to multiples of this.
 static double grain(const cq_port_info* info)
 {
   const float range = info->maximum - info->minimum;

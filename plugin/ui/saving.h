@@ -19,7 +19,8 @@ cq_file_path cq_home_folder(void);
 // A path for people: from ~ if it is in the home folder, and only its end if it is long.
 cq_string cq_path_string(const char* path);
 
-// Dragged files go among the user's data, and in no cache, since some hosts only refer to them.
+// Where dragged files go. That is among the user's data and not in a cache, since some hosts refer
+// to the file and do not copy it.
 cq_file_path cq_drag_folder(void);
 
 // Where Save MIDI writes: the folder last chosen in any window, or ~/Music/Consequent.

@@ -102,7 +102,7 @@ typedef struct {
   const char* fault; // Why reading stopped early, or NULL
 } cq_smf_track;
 
-// The slight faults that reading mends, since no music is missing.
+// The faults that reading mends. They are slight, in that no music is missing.
 typedef enum {
   CQ_SMF_MAC_HEADER,
   CQ_SMF_TRACK_COUNT,
@@ -182,8 +182,8 @@ typedef struct cq_passages cq_passages;
 // NULL if memory runs out. The other two functions accept that, and the file then fails.
 cq_passages* cq_passages_new(void);
 
-// There is at least one note, and onsets count from the passage's first bar line. A title,
-// unless NULL, becomes a marker. The notes' pedal, curves and keyswitches are written too.
+// Takes at least one note, with onsets that count from the passage's first bar line. The title,
+// unless it is NULL, becomes a marker. The notes' pedal, curves and keyswitches are written too.
 void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const char* title);
 
 // Frees the passages, and returns their file for the caller to free. Its tracks get the name.

@@ -7,7 +7,7 @@
 
 enum {
   CURVE_STEP = CQ_QUARTER / 48, // Ten milliseconds at 120 beats a minute
-  LEGATO = CQ_QUARTER / 8,      // A note that overlaps the next by less leaves the wheels to it
+  LEGATO = CQ_QUARTER / 8,      // A note that overlaps the next by less gives up its curves
   PEDAL_FULLY_DOWN = 127,
   MOST_CURVED_NOTES = 24,
 };

@@ -84,7 +84,7 @@ uint8_t cq_sysex_read_part(const uint8_t* data, size_t size, uint8_t gs_number, 
   const uint8_t gs[] = {0x41, ANY, 0x42, 0x12, 0x40, ANY, gs_number, ANY};
   const uint8_t xg[] = {0x43, ANY, 0x4C, 0x08, ANY, xg_number, ANY};
   if (starts_with(data, size, gs, sizeof(gs)) && data[5] / 16 == 1) {
-    // GS numbers the drums' part 0, and the parts of the nine channels below it from 1.
+    // In GS, part 0 is channel 10, parts 1 to 9 are channels 1 to 9, and the rest follow.
     const uint8_t part = data[5] % 16;
     *value = data[7];
     return part ? (uint8_t)(part - (part <= CQ_DRUM_CHANNEL)) : CQ_DRUM_CHANNEL;
@@ -107,8 +107,8 @@ static void read_sysex(cq_setup_reader* reader, const uint8_t* data, size_t size
   }
 }
 
-// A bank takes effect with the next program. Many files choose bank 0 for their drums, so an
-// ordinary bank only takes back what another bank declared.
+// A bank takes effect with the next program change. Many files choose bank 0 for their drums, so an
+// ordinary bank does not declare a channel pitched. It only cancels what an earlier bank declared.
 static void choose_program(cq_setup_reader* reader, uint8_t channel)
 {
   const uint8_t bank = reader->channels[channel].bank;

@@ -93,7 +93,7 @@ static void take_event(cq_smf_track* track, cq_smf_event* event)
   *event = (cq_smf_event){.tick = track->tick, .status = status};
   event->type = status == CQ_SMF_META ? (uint8_t)take_big_endian(rest, 1) : 0;
   if (event->type == CQ_SMF_END_OF_TRACK) {
-    return; // Whether its last byte is there or not
+    return; // Its length byte is not read, since some files lack it
   }
   event->size = has_length(status) ? take_quantity(track) : cq_smf_data_size(status);
   event->data = take(rest, event->size).data;
@@ -112,7 +112,7 @@ static void take_event(cq_smf_track* track, cq_smf_event* event)
   }
 }
 
-// Whether a channel message's first byte, which says what it is about, is out of range.
+// Whether a message names a key, a controller or a program above 127.
 static bool names_nothing(const cq_smf_event* event)
 {
   return event->status < CQ_SMF_PRESSURE && event->data[0] > LARGEST_DATA;
@@ -181,8 +181,8 @@ static const char* read_division(uint32_t division, cq_smf* smf)
   return division ? NULL : "the header is damaged: its division is zero";
 }
 
-// Reads up to the end-of-track and past it, and returns whether there is one. If not, the track is
-// left after its last whole event.
+// Reads through a track's end-of-track, and returns whether it has one. If not, the position is
+// left after the last whole event.
 static bool find_end(cq_smf_track* track, bool* lacks_last_byte)
 {
   for (cq_smf_event event; track->rest.left && !starts_with(&track->rest, "MTrk");) {
@@ -201,8 +201,8 @@ static bool find_end(cq_smf_track* track, bool* lacks_last_byte)
   return false;
 }
 
-// Takes a track's bytes off the file. Its stated length counts unless the events show it to be
-// wrong: by ending where the next track begins, or where the file does.
+// Takes a track's bytes off the file. Its stated length is used, unless its events end somewhere
+// else that is plainly right: where the next track begins, or where the file ends.
 static cq_reader take_track(cq_reader* file, size_t stated, bool is_last, cq_smf* smf)
 {
   cq_reader after = *file;
@@ -246,8 +246,8 @@ static const char* add_track(cq_smf* smf, size_t* capacity, cq_smf_track track)
   return NULL;
 }
 
-// Some programs write a velocity or a controller's value past 127 to mean the most, which is mended
-// in `data`.
+// Reads a whole track for faults. Some programs write a velocity or a controller's value above 127
+// to mean the most, so such a value is set to 127 in `data`.
 static const char* check_events(uint8_t* data, cq_smf_track track, cq_smf* smf)
 {
   for (cq_smf_event event = {0}; track.rest.left && event.type != CQ_SMF_END_OF_TRACK;) {
@@ -268,8 +268,8 @@ static const char* check_events(uint8_t* data, cq_smf_track track, cq_smf* smf)
   return track.fault;
 }
 
-// Skips a chunk of another kind, or else padding, up to the next track. Returns whether what it
-// skipped looks like a track itself.
+// Skips an unknown chunk, or padding, up to the next track. Returns whether the skipped bytes hold
+// an end-of-track, and so were music that lost its header.
 static bool skip_to_track(cq_reader* file)
 {
   const cq_reader start = *file;
@@ -288,7 +288,7 @@ static bool skip_to_track(cq_reader* file)
   return false;
 }
 
-// Headers are known to count too few tracks and too many, and files to end in padding.
+// Real files have headers that count too few tracks or too many, and may end in padding.
 static const char* read_tracks(uint8_t* data, cq_reader* file, size_t declared, bool sequential,
                                cq_smf* smf)
 {

@@ -40,11 +40,13 @@ static const candidate in_minor[CANDIDATES] = {
     {1, CQ_CHORD_MAJ, CQ_CHORD_MAJ7, 0.6F}, {11, CQ_CHORD_DIM7, CQ_CHORD_DIM7, 0.6F},
 };
 
-// On a scale where a chord that holds every note of the tune is worth 1.
+// A chord that holds every note of the tune is worth 1. These are added for each tone in common
+// with the present chord, and for a root that falls a fifth to the next.
 static const float common_tone_worth = 0.1F;
 static const float falling_fifth_worth = 0.35F;
 
-// A note counts against a chord if it is a semitone above one of its tones, and clashes there.
+// From -1 to 1. A note of the tune counts for a chord that holds it, and against one with a tone a
+// semitone below it, where it clashes.
 static float fit_to_tune(const cq_view* view, const cq_sheet_chord* present, cq_chord chord)
 {
   float fit = 0;
@@ -64,7 +66,7 @@ static float fit_to_tune(const cq_view* view, const cq_sheet_chord* present, cq_
   return total > 0 ? fit / total : 0;
 }
 
-// The best first, by how they fit the tune that is offered and the chord that follows.
+// Chooses the chords that best fit the offered tune and the next chord, the best first.
 static void rank_chords(const cq_view* view, const cq_sheet_chord* present,
                         cq_chord choices[CQ_FITTING_CHORDS])
 {
@@ -115,7 +117,8 @@ const cq_chosen_chord* cq_chosen_chord_at(const cq_view* view, cq_ticks ticks)
   return found;
 }
 
-// A phrase that is over is played again, to let the change be heard.
+// Sends a choice and closes the menu. A phrase that is over is played again, so that the change is
+// heard.
 static void send(cq_gui* gui, cq_connection* plugin, cq_chosen_chord chosen)
 {
   const cq_view* view = &plugin->view;

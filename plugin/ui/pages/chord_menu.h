@@ -13,7 +13,7 @@ enum {
 // Starts zeroed, but for the plugin.
 typedef struct {
   cq_connection* plugin;
-  cq_box by; // It opens under this. With no width it is for no chord
+  cq_box by; // The chord's box, which it opens under, or empty for no chord
   cq_sheet_chord present;
   cq_chosen_chord place;  // Where a choice goes
   cq_chosen_chord chosen; // The one that holds there already, unless its length is 0
@@ -21,7 +21,7 @@ typedef struct {
   int root; // Of the list of all chords
 } cq_chord_menu;
 
-// Makes it ready for a chord on the view's timeline, which is drawn in a box.
+// Prepares the menu for one of the view's chords, which is drawn in `box`.
 void cq_chord_menu_prepare(cq_chord_menu* self, cq_sheet_chord present, cq_box box);
 void cq_chord_menu_open(cq_chord_menu* self, cq_gui* gui);
 

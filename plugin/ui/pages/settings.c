@@ -9,7 +9,8 @@ enum {
   CAPTURE_WIDTH = 92,
 };
 
-// The one setting that is a file and no port. It comes after the ensemble's others.
+// Stands for the network, which is a file and has no port. It is listed last in the ensemble's
+// group.
 static const cq_port network_setting = CQ_PORT_COUNT;
 
 static bool is_in_group(cq_port port, cq_port member)
@@ -68,7 +69,8 @@ static void add_capture(cq_gui* gui, cq_connection* plugin, cq_box* row, cq_port
   }
 }
 
-// A port's comment stands under it here, so it needs a hint only to say why it is grey.
+// Adds a port's widget without its usual hint, since this page prints that under it. The hint of a
+// grey one stays, to say why it is grey.
 static void add_unexplained(cq_gui* gui, cq_connection* plugin, cq_box box, cq_widget widget)
 {
   widget.hint = widget.idle ? widget.hint : NULL;
@@ -156,7 +158,7 @@ void cq_lay_out_settings(cq_gui* gui, cq_connection* plugin, cq_box box, cq_sett
       settings[count++] = setting;
     }
   }
-  int fitting = 0; // Of the last rows, which is as far as it scrolls
+  int fitting = 0; // How many of the last rows fit, which limits the scrolling
   for (double room = box.height; fitting < count && heights[count - 1 - fitting] <= room;
        ++fitting) {
     room -= heights[count - 1 - fitting];

@@ -15,14 +15,14 @@ enum {
 
 struct cq_sketch_page {
   cq_placed_notes sketch;
-  bool edited;     // Until then it shows the sketch that the plugin kept from an earlier window
+  bool edited;     // Until this is set, it shows the sketch that the plugin has kept
   bool stretching; // The last note was just placed, and the button is still down
   int steps;       // The length of a new note
   int middle;      // The pitch in the middle of the roll
   cq_box box;
   cq_roll_view roll;
   cq_metre metre;
-  cq_key key;           // It spells the notes
+  cq_key key;           // For the names of the notes
   cq_placed_note ghost; // What a click would place. It has no steps if that is nothing
 };
 
@@ -44,8 +44,9 @@ static int count_held(const cq_placed_notes* sketch, cq_key key)
   return held;
 }
 
-// The key that is set, or else the one that was heard. If the sketch has left that, it is the major
-// key that holds most of its notes, with the fewest sharps or flats.
+// The key in which to name the notes: the one that is set, or else the one that was heard. If the
+// sketch strays from that, it is the major key that holds most of its notes, with the fewest sharps
+// or flats.
 static cq_key spelling_key(const cq_placed_notes* sketch, const cq_connection* plugin)
 {
   static const uint8_t tonics[] = {0, 7, 5, 2, 10, 9, 3, 4, 8, 11, 1, 6};

@@ -6,7 +6,7 @@ enum {
   QUESTION_HEIGHT = 164,
 };
 
-// The button's id is a take from 1, 0 for all of them, or CQ_SET_ASIDE_TAKES.
+// Asks before forgetting. The button's id is a take from 1, 0 for all, or CQ_SET_ASIDE_TAKES.
 static void lay_out_question(cq_gui* gui, void* owner, const cq_widget* button)
 {
   cq_connection* plugin = owner;

@@ -39,7 +39,8 @@ void cq_roll_fit_pitches(cq_roll_view* view, const cq_heard* notes, size_t count
 // Notes are in order of onset, and may lie outside the view. Their metres give the bar lines.
 void cq_roll_draw(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes, size_t count);
 
-// The layers of cq_roll_draw, for a roll with more on it. The lanes come first, and then the clip.
+// The layers of cq_roll_draw, for a caller that draws more between them. Draw the lanes first, and
+// then clip.
 void cq_roll_draw_lanes(cairo_t* cairo, const cq_roll_view* view);
 void cq_roll_clip(cairo_t* cairo, const cq_roll_view* view);
 void cq_roll_draw_grid(cairo_t* cairo, const cq_roll_view* view, const cq_heard* notes,

@@ -35,7 +35,7 @@ struct cq_gui {
   double seconds;
   double hint_seconds; // When the hint of the widget under the pointer is due
 
-  // Set while a layout runs only to act on the mouse, and so adds nothing
+  // While this is set, the layout runs only to tell that widget of `use`, and adds nothing.
   const cq_widget* used;
   cq_use use;
 };
@@ -130,7 +130,8 @@ static void damage_differences(cq_gui* gui, const cq_widgets* list, const cq_wid
   }
 }
 
-// Most frames change only the roll, and a canvas hides all that lies behind it.
+// The first widget that needs drawing. Most frames change only the roll, and then all that lies
+// behind its canvas can be skipped.
 static size_t first_to_draw(const cq_gui* gui)
 {
   cairo_rectangle_int_t all;
@@ -369,7 +370,7 @@ void cq_gui_mouse(cq_gui* gui, cq_mouse_event event, double x, double y, double 
     deliver(gui, find(gui, true), (cq_use){.wheel = event == CQ_MOUSE_WHEEL_UP ? 1 : -1});
   }
   if (event != CQ_MOUSE_MOVE || under != before || pointer->down) {
-    // What has just been used needs no explaining.
+    // A hint is due only after hovering, and not after a click or a turn of the wheel.
     const bool hovers = event == CQ_MOUSE_MOVE && !pointer->down;
     gui->hint_seconds = hovers ? gui->seconds + hint_seconds : INFINITY;
     gui->changed = true;

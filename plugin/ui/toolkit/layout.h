@@ -26,8 +26,8 @@ void cq_add_hint(cq_gui* gui, const cq_widget* widget);
 // fit. Moves `first`, the row at the top, as the wheel and the scrollbar say.
 void cq_add_scrolling(cq_gui* gui, cq_box box, int rows, int fitting, int* first);
 
-// A popup's layout begins with one of these two frames, and a click beside it closes it. A menu
-// lies by a box, and its inside is returned.
+// A popup's layout begins with one of these two frames. A click outside the frame closes the popup.
+// A menu opens next to the box `by`, and the room inside it is returned.
 cq_box cq_add_menu(cq_gui* gui, cq_box by, double width, double height);
 
 // A dialog lies in the middle, with a title, a button to cancel and one to confirm. `box` gives its

@@ -42,7 +42,7 @@ typedef enum {
 typedef struct {
   cq_widget_kind kind;
   cq_box box;
-  int id; // The port, card or row that it stands for, where others may take its place
+  int id; // Tells it from another that may take its place: its port, card or row
   cq_string label;
   cq_font font;
   cq_align align;
@@ -70,7 +70,7 @@ __attribute__((format(printf, 3, 4))) cq_widget cq_text(cq_font font, uint32_t c
 cq_widget cq_button(const char* label, cq_icon icon, const char* hint);
 cq_widget cq_card(const cq_heard* notes, size_t count);
 
-// Disables it if it is hindered, and has its hint give the first such reason.
+// Disables a widget if `hindered`, and makes `reason` its hint. Of several reasons the first stays.
 cq_widget cq_unless(cq_widget widget, bool hindered, const char* reason);
 
 cq_box cq_widget_label_box(const cq_widget* widget);

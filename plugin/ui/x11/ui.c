@@ -46,8 +46,9 @@ typedef struct {
   cq_drag drag;
 } ui;
 
-// Our window, or the one that we drop a file on, may be destroyed at any time. Xlib's own handler
-// of errors would then end the host. This one, unlike XSetErrorHandler, is only for our connection.
+// Ignores an X error. Our window, or the one that we drop a file on, may be destroyed at any time,
+// and Xlib's default handler would then end the host. Unlike XSetErrorHandler, this affects only
+// our own connection.
 static Bool pass_over_error(Display* display, XErrorEvent* error, xError* wire)
 {
   (void)display;
@@ -115,7 +116,7 @@ static void open_frame(ui* self, Window parent)
                       .min_height = (int)ceil(CQ_WINDOW_LEAST_HEIGHT * self->scale),
                       .base_width = (int)ceil(CQ_WINDOW_WIDTH * self->scale),
                       .base_height = (int)ceil(CQ_WINDOW_HEIGHT * self->scale)};
-  // The host's window may have another visual, so ours names all that depends on one.
+  // The host's window may have another visual, so ours must not inherit its colormap or border.
   const int screen = DefaultScreen(display);
   XSetWindowAttributes attributes = {.colormap = DefaultColormap(display, screen),
                                      .bit_gravity = NorthWestGravity,
