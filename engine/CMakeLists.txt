@@ -7,6 +7,7 @@ target_link_libraries(engine PUBLIC m ZLIB::ZLIB)
 set_source_files_properties(
   support/kernels.c ensemble/network_file.c ensemble/tape.c
   perception/chords/chord_search.c perception/chords/span.c
+  perception/phrases/phrase_cues.c perception/roles/role_cues.c perception/voices/strand.c
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
 
 # The shipped network is part of the library, so that it cannot go missing.

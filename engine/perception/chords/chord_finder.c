@@ -102,23 +102,16 @@ static void decide_bars(cq_chord_finder* finder)
   }
 }
 
-// Extends the search to a step, if a chord may start there.
-static void search_to(cq_chord_finder* finder, uint32_t step)
+// Extends the search to the latest step that will not change any more, if a chord may start there.
+static void follow_steps(cq_chord_finder* finder)
 {
+  const uint32_t step = CQ_MAX(finder->steps.count, 2) - 2;
   if (step > finder->search.reached && cq_steps_at(&finder->steps, step)->may_change) {
     cq_chord_search_extend(&finder->search, &finder->steps, step);
     decide_bars(finder);
   }
   if (step >= finder->search.decided + MOST_UNDECIDED) {
     decide(finder, finder->search.reached);
-  }
-}
-
-// Only the steps before the last two will not change any more.
-static void follow_steps(cq_chord_finder* finder)
-{
-  if (finder->steps.count > 2) {
-    search_to(finder, finder->steps.count - 2);
   }
 }
 

@@ -178,28 +178,32 @@ static float* rival_cues(const cq_strand* strand, const cq_strand* pool, uint64_
                          const cq_onset_group* group, float* cues)
 {
   const cq_strike* strike = &group->strikes[group->index];
-  // These count the strands that are silent, and then those that sound.
-  int crossed[2] = {0};
-  int out_of_register[2] = {0};
-  int ended[2] = {0}; // Silent only since this onset: those that lie below, and above
+  // Each of these has a bit for each of the others, which is quicker than counting with branches.
+  unsigned sounding = 0;
+  unsigned ended = 0; // Silent only since this onset
+  unsigned crossed = 0;
+  unsigned higher = 0;     // Than the note
+  unsigned lies_above = 0; // Than the strand, by their means
   for (; others; others &= others - 1) {
     const cq_strand* other = &pool[__builtin_ctzll(others)];
-    const bool sounds = cq_strand_sounds(other, strike->onset);
-    const bool lies_above = other->mean_pitch > strand->mean_pitch;
     const int pitch = other->last.pitch;
     const int before = pitch - (other->last.onset == strike->onset) * other->interval;
-    crossed[sounds] += (strand->last.pitch - before) * (strike->pitch - pitch) < 0;
-    out_of_register[sounds] += lies_above != (pitch > strike->pitch);
-    ended[lies_above] += !sounds & !other->missed;
+    sounding = 2 * sounding + cq_strand_sounds(other, strike->onset);
+    ended = 2 * ended + !other->missed;
+    crossed = 2 * crossed + ((strand->last.pitch - before) * (strike->pitch - pitch) < 0);
+    higher = 2 * higher + (pitch > strike->pitch);
+    lies_above = 2 * lies_above + (other->mean_pitch > strand->mean_pitch);
   }
+  ended &= ~sounding;
   int nearest = FAR;
   for (unsigned i = group->index + 1; i < group->count; ++i) {
     nearest = CQ_MIN(nearest, abs(group->strikes[i].pitch - strand->last.pitch));
   }
-  for (int i = 0; i < 2; ++i) {
-    *cues++ = 2 * cq_squash((float)crossed[i], 1);
-    *cues++ = 2 * cq_squash((float)out_of_register[i], 1);
-    *cues++ = 2 * cq_squash((float)ended[i], 1);
+  const unsigned out_of_register = lies_above ^ higher;
+  const unsigned sets[] = {crossed & ~sounding, out_of_register & ~sounding, ended & ~lies_above,
+                           crossed & sounding,  out_of_register & sounding,  ended & lies_above};
+  for (size_t i = 0; i < CQ_COUNT(sets); ++i) {
+    *cues++ = 2 * cq_squash((float)__builtin_popcount(sets[i]), 1);
   }
   *cues++ = 1 - cq_squash((float)nearest, 4);
   return cues;

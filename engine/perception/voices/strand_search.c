@@ -188,7 +188,7 @@ CQ_WIDE void cq_strand_search_advance(cq_strand_search* search, const cq_onset_g
   if (figures) {
     cq_figures_learn(figures, &pool[moves[0].strand], strike);
   }
-  uint8_t made[CQ_READINGS];
+  uint8_t made[CQ_READINGS] = {0};
   for (unsigned r = 0; r < search->count; ++r) {
     // Readings that link the same two notes share the strand that the best of them makes.
     unsigned first = 0;

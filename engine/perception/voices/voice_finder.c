@@ -53,17 +53,17 @@ static cq_hand_chords look_ahead(const cq_voice_finder* finder, unsigned channel
 // Takes the number of the voice that has been silent longest. Returns it plus one.
 static uint8_t new_voice(cq_voice_finder* finder)
 {
-  uint8_t oldest = 0;
-  for (uint8_t voice = 1; voice < CQ_MOST_VOICES; ++voice) {
+  unsigned oldest = 0;
+  for (unsigned voice = 1; voice < CQ_MOST_VOICES; ++voice) {
     oldest = finder->voice_used[voice] < finder->voice_used[oldest] ? voice : oldest;
   }
   for (unsigned channel = 0; channel < CQ_CHANNELS; ++channel) {
-    uint8_t* former = memchr(finder->players[channel].voices, oldest + 1, CQ_STRANDS);
+    uint8_t* former = memchr(finder->players[channel].voices, (int)oldest + 1, CQ_STRANDS);
     if (former) {
       *former = 0;
     }
   }
-  return oldest + 1;
+  return (uint8_t)(oldest + 1);
 }
 
 // A chord keeps its voice when another finger comes to the top.
@@ -116,8 +116,8 @@ static void settle_oldest_group(cq_voice_finder* finder)
 {
   const cq_waiting_group* waiting = &finder->groups[finder->oldest_group % CQ_HEARD_QUEUE_SIZE];
   cq_voice_player* player = &finder->players[waiting->channel];
-  uint8_t fingers[CQ_STRANDS];
-  uint8_t tops[CQ_STRANDS];
+  uint8_t fingers[CQ_STRANDS] = {0};
+  uint8_t tops[CQ_STRANDS] = {0};
   fingers_of(player, waiting, fingers);
   const cq_hand_chords ahead = cq_hand_chords_possible(&player->chords, &waiting->group)
                                    ? look_ahead(finder, waiting->channel)
