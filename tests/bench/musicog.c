@@ -60,8 +60,6 @@ static void report_compression(const char* data, const cq_cueing* cueing, size_t
   row(data, "notes", (double)notes);
   row(data, "inputs", (double)events);
   row(data, "pitch compression", CQ_TIERS * (double)events / count_nodes(cueing, CQ_PITCH, -1, -1));
-  row(data, "rhythm compression",
-      CQ_TIERS * (double)events / count_nodes(cueing, CQ_RHYTHM, -1, -1));
 }
 
 // The mean load of all voices together, over one more hearing.

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-  SEEDS = 12,
+  SEEDS = 36,
   BAR = 4 * CQ_QUARTER
 };
 

@@ -229,7 +229,7 @@ void expectation_fit(cq_forecast_weights* weights, expectation_part off)
   static cq_forecast_weights first;
   learner learners[CQ_COUNT(sources)][LEARNERS] = {0};
   float shares[CQ_COUNT(sources)];
-  cq_random random = {1};
+  cq_random random = {1ULL << 40U};
   for (size_t s = 0; s < CQ_COUNT(sources); s++) {
     if (!shelves[s].notes) {
       shelve(&sources[s], &shelves[s]);

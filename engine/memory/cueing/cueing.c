@@ -75,6 +75,7 @@ static cq_position start_path(cq_graph* graph, cq_aspect aspect, unsigned level)
 }
 
 // Algorithm 4.8: learns the first `count` members as a path at `level`, and returns its terminal.
+// Links are made at every hearing.
 static cq_position process_contiguous_chunks(cq_graph* graph, const cq_grouping* grouping,
                                              size_t count, unsigned level)
 {

@@ -89,7 +89,8 @@ cq_fan cq_graph_fan(const cq_graph* graph, cq_node_id node, cq_fan_kind kind);
 // SearchTransition: where a move leads.
 cq_position cq_graph_infer(const cq_graph* graph, cq_position from, const cq_descriptor* move);
 
-// How likely a segment or group is to end at a node.
+// Figure 4.17: how likely a segment or group is to end at a node, by the share of its visits that
+// did.
 float cq_graph_ending(const cq_graph* graph, cq_node_id node);
 
 // By the highest tier known: 0.3, 0.8 or 1, and 0 for none.

@@ -1,7 +1,7 @@
 #include "memory/cueing/tunes.h"
 
 enum {
-  MOST_PLACES = 48 // The latest of each terminal, which bounds the work
+  MOST_PLACES = 256 // The latest of each terminal, which bounds the work
 };
 
 static cq_move move_between(const cq_tone* from, const cq_tone* to)

@@ -65,7 +65,7 @@ static cq_status prepare(cq_contexts* contexts, size_t expected)
 static inline cq_context* claim(cq_contexts* contexts, uint32_t key)
 {
   cq_shard* shard = &contexts->shards[cq_shard_of(key)];
-  if (shard->used >= shard->size / 4 * 3 && resize(shard, 2 * shard->size)) {
+  if (shard->used >= shard->size / 4 * 3 && resize(shard, shard->size + shard->size / 2)) {
     return NULL;
   }
   cq_context* context = cq_shard_find(shard, key);

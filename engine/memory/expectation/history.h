@@ -65,7 +65,7 @@ typedef struct {
   uint8_t step[CQ_HISTORY_NOTES]; // The move, with major and minor intervals alike
   uint8_t gap[CQ_HISTORY_NOTES];  // From the onset before, as an index
 
-  // Bit b of entry n: the note b back was like the one n + 1 before it.
+  // Bit b of entry n is set if the note b places back was like the note n + 1 places before that.
   uint8_t same_pitch[CQ_HISTORY_NOTES];
   uint8_t same_step[CQ_HISTORY_NOTES];
   uint8_t same_gap[CQ_HISTORY_NOTES];

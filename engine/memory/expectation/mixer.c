@@ -5,9 +5,9 @@
 // Dozens of clues move together for each note, so each takes a smaller step.
 static const float clue_rate = .15F;
 
-// Units saturate and blame is bounded, so that no music can make the weights run away.
+// Units saturate and their errors are bounded, so that no music can make the weights run away.
 static const float fullest_unit = 4;
-static const float most_blame = 2;
+static const float greatest_error = 2;
 
 CQ_WIDE void cq_mixer_mix(const cq_mixer* mixer, const cq_evidence* evidence, cq_mixture* mixture)
 {
@@ -61,21 +61,22 @@ CQ_WIDE void cq_mixer_adapt(cq_mixer* mixer, const cq_evidence* evidence, const 
   cq_row_add(&mixer->always.trust, &trust, rate);
   cq_row_add(&mixer->always.symbols, error, rate);
 
-  cq_row blame = {0};
+  cq_row unit_errors = {0};
   for (int n = 0; n < mixture->active_count; n++) {
     const int unit = mixture->active[n];
     cq_vote* vote = &mixer->votes[unit];
     cq_sums gain = {0};
     cq_row_multiply(&vote->trust, &trust, &gain);
     cq_row_multiply(&vote->symbols, error, &gain);
-    blame.at[unit] = cq_sums_total(&gain);
+    unit_errors.at[unit] = cq_sums_total(&gain);
     cq_row_add(&vote->trust, &trust, rate * mixture->units.at[unit]);
     cq_row_add(&vote->symbols, error, rate * mixture->units.at[unit]);
   }
   cq_row step;
   CQ_EACH_PART(p)
   {
-    step.parts[p] = rate * clue_rate * cq_vector_clamp(blame.parts[p], -most_blame, most_blame);
+    step.parts[p] =
+        rate * clue_rate * cq_vector_clamp(unit_errors.parts[p], -greatest_error, greatest_error);
   }
   for (int n = 0; n < evidence->clue_count; n++) {
     cq_row_add(&mixer->clues[evidence->clues[n]], &step, evidence->strengths[n]);

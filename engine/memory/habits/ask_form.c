@@ -60,7 +60,8 @@ static bool breathes(const cq_draft* draft, int bar)
                                                   : cq_draft_plan(draft, bar)->breathes);
 }
 
-// Unknown; or running on or breathing, away from the close (or the tonic) or on it.
+// How a bar ends: 0 if that is unknown, or else 1, plus 2 if a phrase ends in it, plus 1 if it
+// rests on the closing pitch (or on the tonic, where there is no close).
 static int cadence(const cq_draft* draft, int bar)
 {
   if (bar >= draft->past.bar_count || !draft->past.bars[bar].count) {
@@ -78,7 +79,8 @@ typedef struct {
   outline notes;
 } bar_facts;
 
-// Unknown; unlike, or alike in rhythm, last note or both; in sequence; the same.
+// How alike two bars are: unknown (0), unlike (1), alike in rhythm (2), in the last note (3) or in
+// both (4), a sequence (5), or the same (6).
 static int likeness(const bar_facts* one, const bar_facts* other)
 {
   if (!one->rhythm || !other->rhythm) {

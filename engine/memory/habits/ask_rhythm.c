@@ -104,12 +104,15 @@ static void add_cell(const cq_draft* draft, const cq_traits* traits, int beat, c
   const cq_bar_plan* plan = cq_draft_plan(draft, bar);
   const int onsets = draft->cells.of[cell].count;
   const int type = cq_beat_type(&draft->tune);
+  const int place = beat % draft->tune.beats % CQ_PLACES;
   const int amount = cq_amount(past->beat_count, 8);
   const int fullness = onsets && draft->cells.of[cell].onsets[0] ? 3 : CQ_MIN(onsets, 2);
   const bool fresh = plan->kind == CQ_BAR_NEW;
 
   cq_outcome_has(option, &traits->cell.place[type][at->place][shape(cell)]);
   cq_outcome_has(option, &traits->cell.pair[type == 2][shape(at->previous)][shape(cell)]);
+  cq_outcome_has(option, &traits->cell.share_here[amount][fresh][cq_share(
+                             past->cells_at[place][cell], past->beats_at[place])]);
   cq_outcome_has(option, &traits->cell.share[amount][CQ_MIN(onsets, 2)]
                                             [cq_share(past->cells[cell], past->beat_count)]);
   cq_outcome_has(option, &traits->cell.follows[cq_amount(past->cells[at->previous], 3)][cq_share(

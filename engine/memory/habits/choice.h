@@ -53,7 +53,7 @@ static inline int cq_sign(int value)
   return (value > 0) - (value < 0);
 }
 
-// Never, then shares up to 1/20, 1/8, 1/4, 1/2, 9/10, and all.
+// Sorts a share into seven classes: none, up to 1/20, 1/8, 1/4, 1/2 or 9/10, and more.
 static inline int cq_share(int part, int whole)
 {
   return (part > 0) + (20 * part > whole) + (8 * part > whole) + (4 * part > whole) +
@@ -66,7 +66,8 @@ static inline int cq_amount(int count, int enough)
   return (count >= enough) + (count >= 3 * enough);
 }
 
-// Unison, step, third, fourth or fifth, up to an octave, and more.
+// Sorts an interval into six classes: unison, step, third, fourth or fifth, up to an octave, and
+// more.
 static inline int cq_leap(int interval)
 {
   const int size = abs(interval);
@@ -84,7 +85,7 @@ typedef struct {
   cq_weights weights;
   float evidence[CQ_ROOM_FOR_WEIGHTS];
   float slopes[CQ_ROOM_FOR_WEIGHTS];
-  uint64_t tones; // That it was offered, studied or not
+  uint64_t tones; // How many it has been offered, whether it studied them or not
 } cq_weight_learner;
 
 // Moves the learner's weights, which the choice was asked with, toward the option of this value, if

@@ -113,7 +113,10 @@ static void sum_up_rhythm(cq_draft* draft)
     const int cell = cq_cells_find(&draft->cells, tune, beat);
     draft->rhythm[beat] = (uint8_t)cell;
     if (is_played_beat(draft, beat)) {
+      const int place = beat % tune->beats % CQ_PLACES;
       ++past->cells[cell];
+      ++past->beats_at[place];
+      ++past->cells_at[place][cell];
       if (past->beat_count++) {
         ++past->cell_pairs[draft->rhythm[beat - 1]][cell];
       }

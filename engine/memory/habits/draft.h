@@ -11,6 +11,7 @@ enum {
   CQ_MOST_PLAN_BARS = 9, // Eight, begun in mid-bar
   CQ_MOST_DRAFT_BARS = CQ_MOST_HEARD_BARS + 2 + CQ_MOST_PLAN_BARS,
   CQ_MOST_DRAFT_BEATS = CQ_MOST_HEARD_BEATS + (2 + CQ_MOST_PLAN_BARS) * UINT8_MAX,
+  CQ_PLACES = 8, // Beats of the bar that are told apart
 };
 
 // What a bar does with an earlier one.
@@ -63,7 +64,8 @@ typedef struct {
   int same_notes;
 } cq_bar;
 
-// Register and pace are the player's, where there is a player, so that we cannot drift.
+// What the tune has been like so far. If anyone has played, only the player's tones count towards
+// its register and pace, so that our own phrases cannot drift away.
 typedef struct {
   int count; // Tones before the plan's start
   int bar_count;
@@ -86,6 +88,8 @@ typedef struct {
 
   int beat_count;
   int cells[CQ_MOST_CELLS];
+  int cells_at[CQ_PLACES][CQ_MOST_CELLS];
+  int beats_at[CQ_PLACES];
   uint16_t cell_pairs[CQ_MOST_CELLS][CQ_MOST_CELLS];
 } cq_past;
 
@@ -110,7 +114,8 @@ void cq_draft_begin(cq_draft* draft, cq_key key, int centre, int32_t start, int3
 // Whether a phrase ends on a tone, by perception or by its length.
 bool cq_draft_breathes(const cq_draft* draft, int tone, int count);
 
-// Whether a tone of the past shows what the music is like. Ours would only confirm themselves.
+// Whether a tone of the past counts as evidence. Our own tones do not if anyone has played, because
+// we would then only learn from ourselves.
 static inline bool cq_draft_goes_by(const cq_draft* draft, int tone)
 {
   return draft->past.all_own || !draft->tune.tones[tone].own;

@@ -46,7 +46,8 @@ typedef struct {
   uint32_t cells[CQ_CELL_ROWS][CQ_COMMON_CELLS]; // Of its tunes, by cq_cell_row
 } cq_home;
 
-// Tells apart simple and compound metres; the first, last and other beats; and the cell before.
+// The row of `cells` for a beat. Rows differ by simple or compound metre, by the first, last or
+// another beat of the bar, and by the cell before.
 static inline int cq_cell_row(const cq_tune* tune, int beat, int before)
 {
   const int place = beat % tune->beats == 0 ? 0 : (beat + 1) % tune->beats == 0 ? 1 : 2;

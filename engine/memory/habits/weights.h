@@ -62,6 +62,7 @@ typedef struct {
   struct {
     float place[CQ_BEAT_TYPES][4][CQ_SHAPES];
     float pair[2][CQ_SHAPES][CQ_SHAPES];
+    float share_here[CQ_AMOUNTS][2][CQ_SHARES];
     float share[CQ_AMOUNTS][3][CQ_SHARES];
     float follows[CQ_AMOUNTS][CQ_SHARES];
     float continues[CQ_BAR_KINDS][3][CQ_SHARES];

@@ -39,6 +39,8 @@ static bool share_contour(const cq_member* a, const cq_member* b, cq_aspect aspe
   return terminal >= CQ_ROOTS && terminal == b->terminals[aspect].tiers[CQ_SCHEMA];
 }
 
+// It is computed from the segment's age and not scaled again at each note, so it does not depend on
+// how many notes pass.
 float cq_stream_salience(const cq_stream* stream, size_t number)
 {
   const cq_held_segment* segment = cq_stream_segment(stream, number);

@@ -4,8 +4,8 @@
 #include <string.h>
 
 enum {
-  // Typicality counts as in so many tones, so that it cannot favour more notes. With more, the
-  // draft that wins is a caricature.
+  // A draft's mean typicality counts this many times, so that a draft does not gain by having more
+  // notes. With a greater weight, the winner is a caricature of the style.
   TYPICAL_TONES = 6,
   LEAD_IN = 3, // Of our own last tones, that the next must follow from
 };
@@ -77,8 +77,8 @@ void cq_critic_expect(cq_critic* critic, const cq_draft* draft, int tone)
   }
 }
 
-// Over chords that come round again, what is most expected is the tune that they had. A bar that is
-// to have new pitches trusts no one of them beyond `surest`.
+// When chords come round again, expectation foresees the very tune that they had. So in a bar that
+// is to have new pitches, no pitch counts as likelier than `surest`.
 void cq_critic_advise(const cq_critic* critic, int tone, cq_choice* choice)
 {
   const cq_draft* draft = critic->task->draft;

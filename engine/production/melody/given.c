@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-// Adds the tune of some notes: at their places in a bar, or with none at their own onsets.
+// Adds the tune of some notes. They go to their places in `bar`, or keep their onsets if it is
+// NULL.
 static void add_tune(cq_given* given, const cq_melody_task* task, const cq_heard* notes,
                      size_t count, const cq_chart_bar* bar, cq_pitch_binding binding)
 {

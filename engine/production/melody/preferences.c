@@ -7,7 +7,7 @@
 enum {
   FEW_TONES = 3,
   WINDOW = 6,       // Tones, among which the line is judged to rock or to turn chromatic
-  SHORT_TONES = 10, // So few are an echo in any rhythm
+  SHORT_TONES = 10, // A phrase this short is an echo if it has the same pitches, in any rhythm
   FREE_REACH = 7,   // Semitones from its centre that a style may take the tune
 };
 
@@ -20,7 +20,8 @@ static const float loop_share = 0.6F;
 // The same for the player's phrase, which an answer may restate up to its close.
 static const float echo_share = 0.75F;
 
-// A gesture may lead elsewhere, and a style a little way.
+// Keeps the tune within the range that the player has shown. A drawn gesture may lead it anywhere,
+// and a style may take it a little outside.
 static void keep_to_compass(const cq_melody_task* task, cq_choice* choice)
 {
   const cq_past* past = &task->draft->past;
@@ -129,7 +130,7 @@ void cq_prefer_approach(const cq_melody_task* task, int tone, cq_choice* choice)
   keep_to_compass(task, choice);
 }
 
-// It lasts a beat if it can, and does not leave most of a bar silent.
+// The closing note lasts a beat if it can, and does not leave most of a bar silent.
 void cq_prefer_hold(const cq_melody_task* task, cq_choice* choice)
 {
   const cq_tune* tune = &task->draft->tune;
@@ -200,15 +201,17 @@ static float echoed(const cq_draft* draft, int from)
 static float looped(const cq_draft* draft, int from)
 {
   const cq_tune* tune = &draft->tune;
+  int earliest = 0;
+  while (earliest < from && !tune->tones[earliest].own) {
+    ++earliest;
+  }
   int most = 0;
-  int first = 0;
-  for (int bars = draft->form.last_bar; bars > 0; --bars) {
-    const int32_t lag = bars * tune->bar;
-    while (first < draft->past.count && tune->tones[first].at < draft->form.start - lag) {
-      ++first;
-    }
+  for (int32_t lag = tune->bar;
+       earliest < draft->past.count && draft->form.end - lag > tune->tones[earliest].at;
+       lag += tune->bar) {
     int same = 0;
-    for (int i = draft->past.count, j = first; i < tune->count && j < draft->past.count;) {
+    for (int i = draft->past.count, j = cq_tune_find(tune, draft->form.start - lag);
+         i < tune->count && j < draft->past.count;) {
       const cq_tune_tone* old = &tune->tones[j];
       const int32_t apart = tune->tones[i].at - lag - old->at;
       same += old->pitch == tune->tones[i].pitch && !apart && (old->own || j >= from);
@@ -294,9 +297,10 @@ float cq_prefer_draft(const cq_melody_task* task, bool takes_up)
                         !task->sheet->harmonised &&
                         draft->form.start > 3 * (draft->form.end - draft->form.start) / 2;
   float score = takes_up || finishes ? 0 : weigh_echoes(task);
-  // What strays once is variety. It is after our own phrases that it would add up.
+  // One phrase may stray in register or pace for variety. From one of our phrases to the next, the
+  // drift would add up.
   const float holding = goes_on || steering->density != 0 ? 1 : 0.1F;
-  // Agreement between drafts would favour the narrowest.
+  // Drafts with few different pitches agree most with each other, so variety is given a reward.
   score += 0.4F * (float)variety(last + 1 - count, count);
   const float rocks = rocking(last + 1 - count, count, true);
   if (rocks > 0) {

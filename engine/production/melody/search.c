@@ -15,14 +15,15 @@
 #include <string.h>
 
 // Nats for a draft that has all the notes of all the others.
-static const float agreement_weight = 10;
+static const float agreement_weight = 15;
 
 // Drafts that share more of their notes than this are one idea.
 static const float most_alike = 0.6F;
 
 enum {
   MOST_DRAFTS = 64,
-  MOST_DECISIONS = 1600, // In all drafts together: one a tone or a beat, and three a bar
+  MOST_DECISIONS = 1600,   // In all drafts together: one a tone or a beat, and three a bar
+  SOURCES_A_DECISION = 32, // Weighing so many ways to take up earlier bars costs one more
   DECISIONS_AT_A_TIME = 150,
   DRAFTS_A_PROPOSAL = 3, // Drafts on other plans make other things of the same proposal
   RECENT_TONES = 192,    // Of the player's tune, which `recent` learns
@@ -48,10 +49,11 @@ struct cq_search {
   cq_critic critic;
   cq_steer steer;
   cq_harmony harmony;
-  cq_given givens[2];    // For the drafts that may be the phrase, and for the loose ones
+  cq_given givens[2];    // For the phrase itself, and with fewer pitches kept for its alternatives
   const cq_given* given; // The present draft's
   int theme;             // The bar that the phrase would like to open with, or -1
   cq_random random;
+  int decisions;
   int count;
   candidate candidates[MOST_DRAFTS];
   int used;
@@ -106,6 +108,7 @@ static void draw_form(cq_search* search, cq_draft* draft)
     cq_harmony_source(&search->harmony, bar, choice);
     cq_steer_source(&search->steer, choice);
     *plan = cq_source_plan(draw(search));
+    search->decisions += choice->count / SOURCES_A_DECISION;
     if (plan->kind == CQ_BAR_SEQUENCES) {
       cq_ask_shift(draft, traits, bar, choice);
       plan->shift = draw(search);
@@ -185,7 +188,7 @@ static void draw_rhythm(cq_search* search, cq_draft* draft)
     }
     draft->rhythm[beat] = (uint8_t)cq_cells_find(&draft->cells, tune, beat);
   }
-  // No cell may have an onset in a window that lies between the beats.
+  // The tune must enter in time, even where that time lies between the onsets of every cell.
   cq_tune_tone* first = &tune->tones[draft->past.count];
   if (tune->count == draft->past.count) {
     if (!frame->figures) {
@@ -226,7 +229,8 @@ static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool c
   return cq_steer_confine(&search->steer, cq_choice_draw(choice, temperature, &search->random));
 }
 
-// The nearest pitch to a given one that its chord and the steering want. It moves where that did.
+// The nearest pitch to a given one that suits its chord and the steering. By choice it moves up or
+// down as the given tune did.
 static int fit_pitch(cq_search* search, const cq_draft* draft, int tone)
 {
   const cq_tune_tone* at = &draft->tune.tones[tone];
@@ -380,6 +384,7 @@ static void draw_candidate(cq_search* search, cq_draft* draft)
   memcpy(&search->tones[search->used], &draft->tune.tones[draft->past.count],
          (size_t)count * sizeof(cq_tune_tone));
   search->used += count;
+  search->decisions += count + search->task.sheet->count * (draft->tune.beats + 3);
 }
 
 static cq_status learn_recent(cq_cueing* recent, const cq_frame* frame, const cq_draft* draft)
@@ -410,15 +415,10 @@ cq_status cq_search_prepare(cq_search* search)
                   layers.memory ? layers.memory->habits : NULL, layers.blend, &search->weights);
   cq_critic_start(&search->critic, &search->task);
   search->proposal.count = 0;
+  search->decisions = 0;
   search->count = 0;
   search->used = 0;
   return learn_recent(search->recent, frame, draft);
-}
-
-static int decisions(const cq_search* search, const cq_draft* draft)
-{
-  const int bars = draft->form.last_bar + 1 - draft->form.first_bar;
-  return search->used + search->count * bars * (draft->tune.beats + 3);
 }
 
 bool cq_search_draw(cq_search* search)
@@ -427,10 +427,9 @@ bool cq_search_draw(cq_search* search)
   // A long context takes time to learn, and more to look back on.
   const int budget =
       only_fits(search) ? 0 : MOST_DECISIONS - CQ_MIN(draft->past.count, MOST_DECISIONS / 3);
-  for (const int pause = decisions(search, draft) + DECISIONS_AT_A_TIME;
-       decisions(search, draft) < pause;) {
+  for (const int pause = search->decisions + DECISIONS_AT_A_TIME; search->decisions < pause;) {
     draw_candidate(search, draft);
-    if (decisions(search, draft) >= budget || search->count == MOST_DRAFTS) {
+    if (search->decisions >= budget || search->count == MOST_DRAFTS) {
       weigh_agreement(search);
       return false;
     }

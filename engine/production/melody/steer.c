@@ -113,6 +113,9 @@ void cq_steer_source(const cq_steer* steer, cq_choice* choice)
   static const float closeness[CQ_BAR_KINDS] = {0, 1.5F, 3, 4.5F, 4.5F};
   const cq_steering* steering = steer->steering;
   const cq_tune* tune = &steer->draft->tune;
+  if (steering->fidelity == 0 && steering->surprise == 0) {
+    return;
+  }
   for (cq_outcome* option = choice->options + 1; option < choice->options + choice->count;
        ++option) {
     const cq_bar_plan plan = cq_source_plan(option->value);
@@ -208,8 +211,8 @@ static int contour_faults(const cq_steer* steer, int beat, const cq_cell* cell)
   return faults;
 }
 
-// More or fewer notes cannot follow the contour gap by gap and stay in its bars too. If it lies
-// mainly in busy and calm beats, those are what is kept.
+// With more or fewer notes than the player's phrase, ours cannot follow its contour gap by gap and
+// still keep to its bars. If that phrase mostly alternates busy and calm beats, we follow those.
 static bool keeps_busy_beats(const cq_steer* steer)
 {
   const cq_draft* draft = steer->draft;
@@ -223,17 +226,12 @@ static bool keeps_busy_beats(const cq_steer* steer)
   return steer->steering->density != 0 && 2 * changes > last - first;
 }
 
-static float wanted_pace(const cq_steer* steer)
-{
-  return steer->draft->past.pace * exp2f(steer->steering->density);
-}
-
 void cq_steer_cell(const cq_steer* steer, int beat, cq_choice* choice)
 {
   const cq_steering* steering = steer->steering;
   const cq_draft* draft = steer->draft;
   const int done = beat - draft->form.start / draft->tune.beat;
-  const float pace = wanted_pace(steer);
+  const float pace = draft->past.pace * exp2f(steering->density);
   const cq_cell* linked = links_rhythm(steer) ? linked_cell(steer, beat) : NULL;
   const bool by_beats = linked && keeps_busy_beats(steer);
   // What the beats so far have fallen short by is made up over the next two.

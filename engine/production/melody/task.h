@@ -13,8 +13,8 @@
 #define CQ_RULE 100.0F
 
 enum {
-  CQ_COMPASS_TONES = 48, // Played, after which their range is taken to be the instrument's
-  CQ_BEYOND_COMPASS = 3, // Semitones
+  CQ_COMPASS_TONES = 48, // Once so many are played, their range is taken to be the instrument's
+  CQ_BEYOND_COMPASS = 3, // Semitones by which the tune may leave that range
 };
 
 typedef struct {
