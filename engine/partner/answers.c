@@ -144,6 +144,13 @@ void cq_answers_cut(cq_answers* answers, uint64_t id, cq_ticks at)
   cq_answer_end_before(newest, last + 1);
 }
 
+void cq_answers_mark_judged(cq_answers* answers, uint64_t id)
+{
+  for (size_t i = 0; i < answers->count; ++i) {
+    answers->list[i].judged |= answers->list[i].id == id;
+  }
+}
+
 const cq_answer* cq_answers_sounded(const cq_answers* answers, int number, cq_ticks clock)
 {
   const size_t waiting = answers->count && answers->list[0].begins > clock;

@@ -51,9 +51,11 @@ cq_status cq_answers_copy(cq_answers* to, const cq_answers* from);
 cq_status cq_answers_put(cq_answers* answers, const cq_turn* turn, const cq_answer* whole,
                          const cq_phrase* phrase, cq_ticks begins);
 
-// The newest, if it has this id, stopped sounding here. If very few of its notes sounded, it is
-// dropped.
+// If the newest answer has this id, drops its notes from `at` on. If very few are left, drops the
+// whole answer.
 void cq_answers_cut(cq_answers* answers, uint64_t id, cq_ticks at);
+
+void cq_answers_mark_judged(cq_answers* answers, uint64_t id);
 
 // Counts back from 1 through those that have begun by `clock`. May be NULL.
 const cq_answer* cq_answers_sounded(const cq_answers* answers, int number, cq_ticks clock);

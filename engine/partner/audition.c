@@ -104,7 +104,8 @@ static bool steer(cq_audition* audition, cq_performer* performer, cq_schedule* s
   return true;
 }
 
-// Whether the phrase has struck its last note, and another is to follow it anyway.
+// Whether the phrase has struck its last note and another follows, so that it is too late to
+// change.
 static bool is_past_changing(const cq_performer* performer, const cq_live* live)
 {
   const cq_turn* turn = cq_performer_turn(performer);

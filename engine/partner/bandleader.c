@@ -74,7 +74,7 @@ cq_bandleader* cq_bandleader_new(const cq_live* live, cq_hearing* hearing, cq_co
   }
   *self =
       (cq_bandleader){live, hearing, composing, sink, handle, follower, .piece_start = INT64_MIN};
-  self->schedule = (cq_schedule){.live = live, .due_seconds = INFINITY};
+  self->schedule = cq_schedule_of(live);
   return self;
 }
 
@@ -95,11 +95,9 @@ double cq_bandleader_due_seconds(const cq_bandleader* self)
 static void begin_piece(cq_bandleader* self)
 {
   self->room = self->room ? self->room : calloc(1, sizeof(buffers));
-  self->composing->status = self->room ? CQ_OK : CQ_NO_MEMORY;
+  cq_composing_set_status(self->composing, self->room ? CQ_OK : CQ_NO_MEMORY);
   if (self->room) {
-    self->room->writer.live = self->live;
-    self->room->writer.sink = self->sink;
-    self->room->writer.handle = self->handle;
+    cq_cue_writer_init(&self->room->writer, self->live, self->sink, self->handle);
     self->playing = true;
     self->began = self->live->now;
     self->attacks = 0;
@@ -420,7 +418,7 @@ static bool is_time_for(cq_bandleader* self, const cq_grid* grid, cq_ticks beat)
 void cq_bandleader_decide(cq_bandleader* self)
 {
   const cq_live* live = self->live;
-  self->schedule.due_seconds = INFINITY;
+  cq_schedule_begin_decision(&self->schedule, false);
   if (!self->playing || (cq_controls_have_band(live->rules.controls) && !has_counted_in(self))) {
     return;
   }

@@ -1,6 +1,8 @@
 #include "partner/composing.h"
 
+#include "music/top_line.h"
 #include "partner/chosen_chords.h"
+#include "partner/ensemble_setup.h"
 
 #include <stdlib.h>
 
@@ -11,17 +13,38 @@ enum {
   MOST_REJECTED = 32, // Only the latest count, so that the work is bounded
 };
 
-struct cq_workspace {
+// The composer and the notes of its request. They are large, so they are made when first needed.
+typedef struct {
   cq_composer* composer;
   cq_heard context[CQ_MOST_CONTEXT_NOTES];
   cq_take rejected[MOST_REJECTED];
   cq_heard known[MOST_KNOWN_NOTES];
   cq_chord_span chords[MOST_KNOWN_CHORDS + CQ_MOST_CHOSEN_CHORDS];
+  cq_phrase* result; // The first alternative, or the revision
+} workspace;
+
+struct cq_composing {
+  const cq_live* live;
+  const cq_learning* learning;
+  cq_model* factory_style; // Or NULL
+  cq_ensemble_setup ensemble;
+  cq_status status;
+  workspace* workspace;
 };
+
+cq_composing* cq_composing_new(const cq_learning* learning)
+{
+  cq_composing* self = calloc(1, sizeof(cq_composing));
+  if (self) {
+    self->live = learning->live;
+    self->learning = learning;
+  }
+  return self;
+}
 
 static bool make_workspace(cq_composing* self)
 {
-  cq_workspace* work = self->workspace ? self->workspace : calloc(1, sizeof(cq_workspace));
+  workspace* work = self->workspace ? self->workspace : calloc(1, sizeof(workspace));
   self->workspace = work;
   if (work && !work->composer) {
     work->composer = cq_composer_new();
@@ -32,10 +55,47 @@ static bool make_workspace(cq_composing* self)
 
 void cq_composing_free(cq_composing* self)
 {
-  cq_composer_free(self->workspace ? self->workspace->composer : NULL);
-  free(self->workspace);
+  if (self) {
+    cq_composer_free(self->workspace ? self->workspace->composer : NULL);
+    free(self->workspace);
+    cq_model_free(self->factory_style);
+    cq_ensemble_setup_free(&self->ensemble);
+    free(self);
+  }
+}
+
+void cq_composing_adopt_style(cq_composing* self, cq_model* style)
+{
   cq_model_free(self->factory_style);
-  cq_ensemble_setup_free(&self->ensemble);
+  self->factory_style = style;
+}
+
+void cq_composing_adopt_network(cq_composing* self, cq_net* net)
+{
+  cq_ensemble_setup_adopt(&self->ensemble, net);
+}
+
+bool cq_composing_is_loading(const cq_composing* self)
+{
+  return cq_ensemble_setup_is_loading(&self->ensemble, self->live);
+}
+
+void cq_composing_go_on_loading(cq_composing* self)
+{
+  cq_ensemble_setup_go_on_loading(&self->ensemble);
+}
+
+cq_status cq_composing_status(const cq_composing* self)
+{
+  const bool lacks_style = !self->factory_style &&
+                           cq_live_choice(self->live, CQ_CONTROL_STYLE) >= CQ_STYLE_FIRST_FACTORY;
+  return cq_first_fault(cq_first_fault(self->status, self->ensemble.status),
+                        lacks_style ? CQ_NO_STYLE : CQ_OK);
+}
+
+void cq_composing_set_status(cq_composing* self, cq_status status)
+{
+  self->status = status;
 }
 
 static const cq_memory* memory_in(const cq_composing* self, cq_slot slot)
@@ -46,7 +106,7 @@ static const cq_memory* memory_in(const cq_composing* self, cq_slot slot)
 void cq_composing_capture(cq_composing* self, size_t which)
 {
   cq_hearing* hearing = self->learning->hearing;
-  const cq_moment now = self->learning->live->now;
+  const cq_moment now = self->live->now;
   const cq_unsettled unsettled = cq_hearing_unsettled(hearing, now);
   if (make_workspace(self)) {
     cq_heard* context = self->workspace->context;
@@ -59,7 +119,7 @@ void cq_composing_capture(cq_composing* self, size_t which)
 
 cq_layers cq_composing_layers(const cq_composing* self)
 {
-  const cq_live* live = self->learning->live;
+  const cq_live* live = self->live;
   const cq_memory* own = memory_in(self, CQ_SLOT_OWN_STYLE);
   const bool plays_own =
       cq_live_choice(live, CQ_CONTROL_STYLE) == CQ_STYLE_OWN && own && cq_memory_model(own)->notes;
@@ -68,7 +128,13 @@ cq_layers cq_composing_layers(const cq_composing* self)
                      live->rules.controls[CQ_CONTROL_BLEND]};
 }
 
-// Recalls the last take of some length before `end`.
+cq_ticks cq_composing_re_entry(const cq_composing* self, const cq_grid* grid)
+{
+  const cq_journal* journal = cq_memory_journal(memory_in(self, CQ_SLOT_MEMORY));
+  return cq_known_re_entry(&self->learning->pass, journal, self->live, grid);
+}
+
+// Recalls the latest take before the one numbered `end` that is long enough, or else the longest.
 static void recall(cq_hearing* hearing, const cq_journal* journal, size_t end, const cq_turn* turn)
 {
   cq_take best = {0};
@@ -81,7 +147,7 @@ static void recall(cq_hearing* hearing, const cq_journal* journal, size_t end, c
   }
 }
 
-// With nothing in working memory we go on from the latest playing, or from a piece of the user's
+// With an empty context we go on from the latest playing, or from a piece of the user's
 // own style. A factory style holds no piece, so there the composer starts from its statistics.
 static void start_from_memory(const cq_composing* self, cq_hearing* hearing, const cq_turn* turn,
                               const cq_request* request)
@@ -114,9 +180,8 @@ static void add_known_music(cq_composing* self, const cq_turn* turn, const cq_gr
   cq_heard* known = self->workspace->known;
   cq_chord_span* chords = self->workspace->chords;
   request->ahead = known;
-  request->ahead_count =
-      cq_known_music(pass, cq_memory_journal(memory_in(self, CQ_SLOT_MEMORY)), self->learning->live,
-                     grid, turn->start, known, MOST_KNOWN_NOTES);
+  request->ahead_count = cq_known_music(pass, cq_memory_journal(memory_in(self, CQ_SLOT_MEMORY)),
+                                        self->live, grid, turn->start, known, MOST_KNOWN_NOTES);
   request->varies = pass->varies;
   size_t inside = 0;
   while (inside < request->ahead_count && known[inside].note.onset < latest_end(turn)) {
@@ -143,8 +208,8 @@ static void add_known_music(cq_composing* self, const cq_turn* turn, const cq_gr
 static void add_chosen_chords(cq_composing* self, const cq_turn* turn, cq_request* request)
 {
   cq_chosen_chords placed;
-  cq_chosen_chords_place(&self->learning->live->chosen, cq_turn_first_bar_line(turn),
-                         cq_live_song_origin(self->learning->live, &turn->grid), &placed);
+  cq_chosen_chords_place(&self->live->chosen, cq_turn_first_bar_line(turn),
+                         cq_live_song_origin(self->live, &turn->grid), &placed);
   for (const cq_chosen_chord* each = placed.chords; each < placed.chords + placed.count; ++each) {
     const cq_chord_span span = {each->start, each->start + each->length, each->chord};
     if (span.end > turn->start && span.start <= latest_end(turn)) {
@@ -155,7 +220,7 @@ static void add_chosen_chords(cq_composing* self, const cq_turn* turn, cq_reques
 
 static cq_steering steering(cq_composing* self, const cq_turn* turn)
 {
-  const cq_live* live = self->learning->live;
+  const cq_live* live = self->live;
   const cq_journal* journal = cq_memory_journal(memory_in(self, CQ_SLOT_MEMORY));
   cq_take* rejected = self->workspace->rejected;
   size_t rejected_count = 0;
@@ -164,7 +229,7 @@ static cq_steering steering(cq_composing* self, const cq_turn* turn)
     rejected_count += rejected[rejected_count].origin == CQ_ORIGIN_REJECTED;
   }
   const cq_voicing_limits limits = cq_controls_limits(live->rules.controls);
-  // A line that is longer than a turn of fixed length is squeezed into it.
+  // A drawn gesture that is longer than a turn of fixed length is squeezed into it.
   const cq_ticks drawn = (cq_ticks)live->gesture.quarters * CQ_QUARTER;
   return (cq_steering){
       .surprise = 2.0F * live->rules.controls[CQ_CONTROL_SURPRISE] - 1.0F,
@@ -200,7 +265,7 @@ static void close_gap(cq_heard* context, const cq_request* request)
 
 static cq_request request_for(cq_composing* self, cq_hearing* hearing, const cq_turn* turn)
 {
-  const cq_live* live = self->learning->live;
+  const cq_live* live = self->live;
   const cq_unsettled unsettled = cq_hearing_unsettled(hearing, live->now);
   cq_heard* context = self->workspace->context;
   cq_request request = {
@@ -246,6 +311,7 @@ bool cq_composing_compose(cq_composing* self, cq_hearing* hearing, const cq_turn
     return false;
   }
   const cq_request request = request_for(self, hearing, turn);
+  self->workspace->result = &alternatives->phrases[0];
   cq_begin_alternatives(self->workspace->composer, &request, alternatives);
   return true;
 }
@@ -257,7 +323,7 @@ void cq_composing_revise(cq_composing* self, cq_hearing* hearing, const cq_turn*
   cq_request request = request_for(self, hearing, turn);
   request.length = original->end - turn->start;
   request.seed = cq_mix(request.seed, draw);
-  // A loop may outlast all that it answered. Then its own last pass is what went before it.
+  // A loop may have run so long that the context is empty. Its own last pass then stands in.
   if (!request.context_count) {
     request.context_count = original->count;
     for (size_t i = 0; i < original->count; ++i) {
@@ -266,10 +332,44 @@ void cq_composing_revise(cq_composing* self, cq_hearing* hearing, const cq_turn*
           cq_ceil_to(request.length, cq_metre_bar(request.metre));
     }
   }
+  self->workspace->result = revised;
   cq_begin_revision(self->workspace->composer, &request, original, revision, from, revised);
 }
 
 bool cq_composing_step(cq_composing* self)
 {
-  return cq_composer_step(self->workspace->composer, &self->status);
+  const bool remains = cq_composer_step(self->workspace->composer, &self->status);
+  if (!remains && self->status != CQ_OK) {
+    self->workspace->result->count = 0;
+  }
+  return remains;
+}
+
+cq_harmoniser* cq_composing_harmonise(cq_composing* self, const cq_turn* turn,
+                                      const cq_phrase* phrase)
+{
+  const cq_live* live = self->live;
+  if (!cq_live_is_on(live, CQ_CONTROL_HARMONISE)) {
+    return NULL;
+  }
+  cq_heard* tune = calloc(phrase->count + 1, sizeof(cq_heard));
+  const cq_chorale_task task = {.tune = tune,
+                                .count = tune ? cq_top_line(phrase->notes, phrase->count, tune) : 0,
+                                .layers = cq_composing_layers(self),
+                                .limits = cq_controls_limits(live->rules.controls),
+                                .others.held = live->rules.chord.tones,
+                                .sampled = true,
+                                .seed = cq_live_seed(live, turn->chance),
+                                .closes = turn->ending == CQ_ENDING_CLOSED && !turn->left};
+  size_t pitched = 0;
+  for (size_t i = 0; i < phrase->count; ++i) {
+    pitched += !cq_note_is_drum(&phrase->notes[i].note);
+  }
+  const bool is_one_line = 4 * task.count >= 3 * pitched;
+  cq_harmoniser* work = tune && is_one_line ? cq_harmoniser_new(&task) : NULL;
+  if (!tune || (is_one_line && !work)) {
+    self->status = CQ_NO_MEMORY;
+  }
+  free(tune);
+  return work;
 }

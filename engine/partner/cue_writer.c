@@ -1,5 +1,12 @@
 #include "partner/cue_writer.h"
 
+void cq_cue_writer_init(cq_cue_writer* writer, const cq_live* live, cq_cue_sink sink, void* handle)
+{
+  writer->live = live;
+  writer->sink = sink;
+  writer->handle = handle;
+}
+
 void cq_cue_writer_free(cq_cue_writer* writer)
 {
   free(writer->harmony.notes);

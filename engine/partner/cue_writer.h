@@ -3,10 +3,10 @@
 #ifndef CQ_PARTNER_CUE_WRITER_H
 #define CQ_PARTNER_CUE_WRITER_H
 
+#include "consequent/partner.h"
 #include "counterpoint/chorale.h"
-#include "partner/composing.h"
+#include "partner/turn.h"
 
-// Starts zeroed, but for the first three fields.
 typedef struct {
   const cq_live* live;
   cq_cue_sink sink;
@@ -20,6 +20,8 @@ typedef struct {
   uint64_t harmonised;       // The id of that cue's turn
 } cq_cue_writer;
 
+// For a writer that is zeroed.
+void cq_cue_writer_init(cq_cue_writer* writer, const cq_live* live, cq_cue_sink sink, void* handle);
 void cq_cue_writer_free(cq_cue_writer* writer);
 
 // Makes its cues the band's, with this forecast. A note's `voice` is then its cq_band_part.

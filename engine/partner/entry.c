@@ -2,7 +2,8 @@
 
 // The first five values were chosen on half of the jazz solos, with tests/bench/turns.c.
 
-// Few breaths are longer than this, and it leaves room to find a beat before the longest wait.
+// We wait no longer than this for the player to go on. Few breaths are longer, and it leaves time
+// to find a beat before `longest_wait_seconds`.
 static const double most_patience_seconds = 1.4507;
 
 // A player's next long breath may well be this much longer than those so far.
@@ -58,7 +59,7 @@ void cq_patience_hear(cq_patience* patience, const cq_live* live, double answere
   } else if (answered_seconds >= welcome_seconds) {
     patience->breath_seconds *= breath_decay;
   } else if (silence_seconds < longest_breath_seconds) {
-    // Being cut off teaches the most, as the silence was then longer than all our patience.
+    // The player went on after this silence, so it was only a breath, even if we had come in.
     patience->breath_seconds = CQ_MAX(patience->breath_seconds, silence_seconds);
     const double weight = patience->pace_seconds > 0 ? pace_weight : 1;
     patience->pace_seconds += weight * (interval - patience->pace_seconds);
@@ -145,6 +146,17 @@ static cq_ticks players_first_bar(const cq_trading* trading, const cq_grid* grid
   return cq_grid_next(grid, trading->players_turn - bar * 5 / 8 + 1, bar);
 }
 
+cq_trading cq_trading_begin(const cq_live* live, const cq_grid* grid)
+{
+  return (cq_trading){live->now.seconds, cq_grid_from_clock(grid, live->now.ticks), *grid};
+}
+
+void cq_trading_hand_back(cq_trading* trading, cq_ticks at)
+{
+  trading->players_turn = at;
+  trading->first_note_seconds = NAN;
+}
+
 void cq_trading_recount(cq_trading* trading, const cq_live* live, const cq_grid* grid)
 {
   const cq_grid* old = &trading->counted;
@@ -154,8 +166,7 @@ void cq_trading_recount(cq_trading* trading, const cq_live* live, const cq_grid*
     const cq_ticks change = cq_grid_next(grid, now - bar / 2, bar);
     const double bars =
         (double)(players_first_bar(trading, old) - change) / cq_metre_bar(old->metre);
-    trading->players_turn = change + llround(bars) * bar;
-    trading->first_note_seconds = NAN;
+    cq_trading_hand_back(trading, change + llround(bars) * bar);
   }
   trading->counted = *grid;
 }

@@ -32,15 +32,20 @@ cq_turn cq_patience_answer(const cq_patience* patience, const cq_schedule* sched
 // resume.
 double cq_patience_resume_seconds(const cq_patience* patience, const cq_live* live);
 
-// Trade mode's count of bars. Starts zeroed.
+// Trade mode's count of bars.
 typedef struct {
-  bool on;
   double first_note_seconds; // Of the player's first turn, or NAN once that is over
   cq_ticks players_turn;     // About where it began, on the notes' timeline
   cq_grid counted;           // The bars that it is counted in
 } cq_trading;
 
-// Four bars are four bars, even if the song's metre changes among them.
+// The player's first turn begins with the key that has just gone down.
+cq_trading cq_trading_begin(const cq_live* live, const cq_grid* grid);
+
+// Their next turn begins at this time.
+void cq_trading_hand_back(cq_trading* trading, cq_ticks at);
+
+// Call it when the grid may have changed. A turn keeps its number of bars if the metre changes.
 void cq_trading_recount(cq_trading* trading, const cq_live* live, const cq_grid* grid);
 
 // The next turn of ours that a cue can be ready for.

@@ -31,7 +31,8 @@ struct cq_hearing {
   history own;
   bool recalled;
 
-  // The player may yet go on, so it is copies that are flushed to see how things stand.
+  // To see the latest notes before they are settled, we flush copies of the two above. The player
+  // may yet go on, so the originals must not be flushed.
   cq_transcriber* trial_transcriber;
   cq_listener* trial_listener;
   cq_played unsettled[CQ_TRANSCRIBER_NOTES];

@@ -36,7 +36,7 @@ static void recount(cq_learning* self, size_t size_before, cq_status status)
   report->status = room ? cq_first_fault(status, report->status) : CQ_FULL;
 }
 
-// A cq_played_sink. A note's tag says whether it is one of those that are `expected`.
+// A cq_played_sink. A note's tag says whether its key was counted in `expected`.
 static void record(void* handle, const cq_played* played)
 {
   cq_learning* self = handle;
@@ -56,7 +56,7 @@ static void close_take(cq_learning* self)
   recount(self, size, cq_memory_end_take(memory_of(self)));
 }
 
-// The note of a key that is still down ends here.
+// Ends the take. The note of a key that is still down ends with it.
 static void end_take(cq_learning* self)
 {
   cq_hearing_flush(self->hearing, self->live->now);
@@ -64,7 +64,7 @@ static void end_take(cq_learning* self)
   self->take_ends_seconds = INFINITY;
 }
 
-// The last notes played stay with their take, but a key that is down goes to the next.
+// Ends the take without cutting a note short: if keys are down, the unsettled notes go to the next.
 static void break_take(cq_learning* self)
 {
   if (!self->keys_down) {
@@ -217,6 +217,11 @@ void cq_learning_hear(cq_learning* self, const cq_event* event, cq_news news)
   self->keys_down = live->rules.held > 0;
   follow_switches(self);
   follow_memory(self);
+}
+
+double cq_learning_due_seconds(const cq_learning* self)
+{
+  return CQ_MIN(self->take_ends_seconds, self->rebuild_seconds);
 }
 
 bool cq_learning_wake(cq_learning* self)

@@ -17,7 +17,7 @@ typedef struct {
   cq_report report;
 
   bool on;
-  bool keys_down;      // After the event before the one that is being heard
+  bool keys_down;      // As it was before the present event
   bool in_take;        // A key has gone down since the last take ended
   double from_seconds; // Earlier notes are not for the open take
   size_t expected;     // Keys that have gone down, whose notes are yet to be transcribed
@@ -38,10 +38,11 @@ void cq_learning_hear(cq_learning* self, const cq_event* event, cq_news news);
 // Adds one of our own turns as a take. Learn must be on.
 void cq_learning_add(cq_learning* self, const cq_heard* notes, size_t count, cq_origin origin);
 
-// Call it when either of the two times has come. Returns whether a take or a model is now complete.
+// Wake it when it is due. That returns whether a take has ended or a model has been rebuilt.
+double cq_learning_due_seconds(const cq_learning* self);
 bool cq_learning_wake(cq_learning* self);
 
-// A memory may leave work over. While one has, do nothing but step.
+// A memory learns a long take in steps. While it is busy with that, do nothing but step.
 bool cq_learning_is_busy(const cq_learning* self);
 void cq_learning_step(cq_learning* self);
 

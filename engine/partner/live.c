@@ -80,6 +80,11 @@ cq_news cq_live_hear(cq_live* live, const cq_event* event)
   return news;
 }
 
+cq_status cq_live_read_chords(cq_live* live, const void* data, size_t size)
+{
+  return cq_chosen_chords_read(&live->chosen, &(cq_reader){.data = data, .left = size});
+}
+
 cq_moment cq_live_note_end(const cq_live* live, const cq_event* event)
 {
   const double ago = event->key.ago_seconds;

@@ -5,7 +5,7 @@
 
 #include "consequent/cues.h"
 
-// The partner keeps it up to date, and all its parts read it.
+// All of the partner's parts read it, and only the functions below change it.
 typedef struct {
   cq_moment now;
   cq_moment last_event; // Time is reckoned from here, so that rounding does not add up
@@ -32,7 +32,7 @@ typedef struct {
   cq_cue_effect effect;
   bool changed;      // The control, the chord or the gesture that it sets had another value
   bool keys_lifted;  // The last key has come up
-  bool clock_moved;  // The transport was told, or another's beat is now followed
+  bool clock_moved;  // It tells the transport, or we switch between its beat and the player's
   bool roll_changed; // The song has started, stopped or been located
 } cq_news;
 
@@ -44,6 +44,9 @@ void cq_live_advance(cq_live* live, double seconds);
 
 // Forgets all that was played, but for the keys that are down.
 void cq_live_forget(cq_live* live);
+
+// As cq_partner_read_chords.
+cq_status cq_live_read_chords(cq_live* live, const void* data, size_t size);
 
 // When the note of a CQ_EVENT_KEY_UP ended.
 cq_moment cq_live_note_end(const cq_live* live, const cq_event* event);

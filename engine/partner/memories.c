@@ -36,8 +36,8 @@ static cq_edits* begin_edit(const cq_memories* memories)
   return edits;
 }
 
-// Takes the edits over. Each slot changes places with its restored memory, if that has notes, and
-// otherwise gets a new journal if its takes were edited.
+// Puts an edit into effect, and keeps or frees `edits`. A restored memory that has notes is swapped
+// with the one in its slot. Any other slot gets a new journal, if its takes were edited.
 static cq_status end_edit(cq_memories* memories, cq_edits* edits, cq_restored* restored)
 {
   cq_journal* journals[CQ_SLOT_COUNT] = {0};

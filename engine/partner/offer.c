@@ -1,5 +1,55 @@
 #include "partner/offer.h"
 
+#include <stdlib.h>
+
+void cq_offer_free(cq_offer* offer)
+{
+  free(offer->whole.notes);
+  free(offer->alternatives);
+}
+
+cq_status cq_offer_copy(cq_offer* to, const cq_offer* from)
+{
+  *to = *from;
+  to->alternatives = NULL;
+  to->alternative_count = 0;
+  to->whole = (cq_answer){0};
+  return cq_answer_copy(&to->whole, &from->whole);
+}
+
+cq_alternatives* cq_offer_room_for_alternatives(cq_offer* offer)
+{
+  offer->alternatives = offer->alternatives ? offer->alternatives : malloc(sizeof(cq_alternatives));
+  return offer->alternatives;
+}
+
+void cq_offer_drop_alternatives(cq_offer* offer)
+{
+  offer->alternative_count = offer->chosen = 0;
+}
+
+void cq_offer_choose(cq_offer* offer, size_t alternative)
+{
+  offer->chosen = alternative;
+  cq_offer_revise(offer, &offer->alternatives->phrases[alternative], false);
+}
+
+void cq_offer_outdate(cq_offer* offer)
+{
+  offer->outdated = true;
+}
+
+bool cq_offer_bring_back(cq_offer* offer, cq_turn* turn, const cq_answer* answer, bool from_top)
+{
+  if (cq_answer_copy(&offer->whole, answer) != CQ_OK) {
+    return false;
+  }
+  cq_answer_get_section(answer, from_top ? 0 : answer->section_count - 1, turn, &offer->phrase);
+  offer->alternative_count = 0;
+  offer->refitted = false;
+  return true;
+}
+
 void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted)
 {
   if (fitted && !offer->refitted) {
@@ -11,10 +61,9 @@ void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted)
 
 void cq_offer_take_composed(cq_offer* offer, cq_turn* turn)
 {
-  cq_offer_revise(offer, &offer->alternatives->phrases[0], false);
+  cq_offer_choose(offer, 0);
   cq_answer_end_before(&offer->whole, turn->section);
   offer->alternative_count = offer->alternatives->count;
-  offer->chosen = 0;
   offer->outdated = false;
   if (turn->left) {
     turn->left -= offer->phrase.end - turn->start - turn->length;
@@ -103,7 +152,7 @@ void cq_offer_turn_to(cq_offer* offer, cq_turn* turn, size_t section, bool loops
   if (section == turn->section) {
     return;
   }
-  // Without room for it, the turn comes round without this section's latest notes.
+  // If memory runs out, the latest changes to this section are lost.
   cq_offer_shelve(offer, turn, loops);
   cq_answer_get_section(&offer->whole, section, turn, &offer->phrase);
   offer->alternative_count = 0;

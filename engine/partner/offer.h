@@ -7,7 +7,7 @@
 #include "consequent/counterpoint.h"
 #include "partner/answers.h"
 
-// Starts zeroed. The performer owns it, with the memory that it points to.
+// Starts zeroed. Anyone may read it, and only the functions below change it.
 typedef struct {
   cq_phrase phrase;
   cq_alternatives* alternatives; // NULL until the first phrase is composed
@@ -15,9 +15,26 @@ typedef struct {
   size_t chosen;
   bool outdated;      // The range, key, chord or gesture has changed since they were composed
   bool refitted;      // The phrase has been fitted to those since
-  cq_phrase unfitted; // What it was before. Each fitting starts from here, so that none piles up
+  cq_phrase unfitted; // The phrase before it was fitted. Every fitting starts from this
   cq_answer whole; // A long turn's other sections. The present one's place may be stale or missing
 } cq_offer;
+
+void cq_offer_free(cq_offer* offer);
+
+// Copies all but the alternatives into a zeroed offer, which is to be freed even on failure.
+cq_status cq_offer_copy(cq_offer* to, const cq_offer* from);
+
+// Where the composer is to write the next alternatives. NULL if memory runs out.
+cq_alternatives* cq_offer_room_for_alternatives(cq_offer* offer);
+void cq_offer_drop_alternatives(cq_offer* offer);
+
+// Makes an alternative the phrase.
+void cq_offer_choose(cq_offer* offer, size_t alternative);
+
+void cq_offer_outdate(cq_offer* offer);
+
+// Offers an earlier answer again, at its first or its last section. False if memory runs out.
+bool cq_offer_bring_back(cq_offer* offer, cq_turn* turn, const cq_answer* answer, bool from_top);
 
 // Takes a revision of the phrase. One that was only fitted to the steering can be taken back.
 void cq_offer_revise(cq_offer* offer, const cq_phrase* revised, bool fitted);

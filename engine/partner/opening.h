@@ -10,19 +10,11 @@
 
 #include "partner/turns.h"
 
-typedef struct cq_roll_trial cq_roll_trial;
+typedef struct cq_opening cq_opening;
 
-// Starts zeroed, but for the first four fields.
-typedef struct {
-  const cq_live* live;
-  cq_cue_sink sink;
-  void* handle;
-  double due_seconds; // Starts infinite
-  cq_roll roll;       // As last told. Zeroed unless the song stands still
-  bool offered;       // The last cue had notes
-  cq_roll_trial* trial;
-} cq_opening;
-
+// It uses all of these for as long as it lives. NULL if memory runs out.
+cq_opening* cq_opening_new(const cq_learning* learning, const cq_turns* turns,
+                           cq_composing* composing, cq_cue_sink sink, void* handle);
 void cq_opening_free(cq_opening* opening);
 
 // After each event.
@@ -31,8 +23,9 @@ void cq_opening_hear(cq_opening* opening, const cq_event* event);
 // After anything else that may change what a roll would bring.
 void cq_opening_reconsider(cq_opening* opening);
 
-// Call this at `due_seconds`.
-void cq_opening_begin(cq_opening* opening, const cq_turns* turns, cq_composing* composing);
+// Begin a trial when one is due.
+double cq_opening_due_seconds(const cq_opening* opening);
+void cq_opening_begin(cq_opening* opening);
 
 // Then call this until it has nothing to do, and returns false. Nothing else may change meanwhile.
 bool cq_opening_step(cq_opening* opening);

@@ -15,12 +15,12 @@ enum {
 struct cq_partner {
   cq_live live;
   cq_learning learning;
-  cq_composing composing;
+  cq_composing* composing;
   cq_turns* turns;
   cq_bandleader* leader;
-  cq_opening opening;
-  uint64_t own_learnt; // The id of the latest answer that `learn_own` has been asked about
-  bool event_taken;    // All that is left of hearing it is the loading or learning that it began
+  cq_opening* opening;
+  uint64_t own_learnt; // The id of the latest answer that keep_own has considered
+  bool event_taken;    // The present event is heard, but for loading or learning that it began
 };
 
 cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
@@ -32,13 +32,13 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
   cq_live* live = &partner->live;
   cq_live_init(live);
   const bool learns = cq_learning_init(&partner->learning, live);
-  partner->composing.learning = &partner->learning;
-  partner->turns = cq_turns_new(live, partner->learning.hearing, &partner->composing, sink, handle);
+  partner->composing = cq_composing_new(&partner->learning);
+  partner->turns = cq_turns_new(live, partner->learning.hearing, partner->composing, sink, handle);
   partner->leader =
-      cq_bandleader_new(live, partner->learning.hearing, &partner->composing, sink, handle);
+      cq_bandleader_new(live, partner->learning.hearing, partner->composing, sink, handle);
   partner->opening =
-      (cq_opening){.live = live, .sink = sink, .handle = handle, .due_seconds = INFINITY};
-  if (!learns || !partner->turns || !partner->leader) {
+      cq_opening_new(&partner->learning, partner->turns, partner->composing, sink, handle);
+  if (!learns || !partner->composing || !partner->opening || !partner->turns || !partner->leader) {
     cq_partner_free(partner);
     return NULL;
   }
@@ -48,10 +48,10 @@ cq_partner* cq_partner_new(cq_cue_sink sink, void* handle)
 void cq_partner_free(cq_partner* partner)
 {
   if (partner) {
-    cq_opening_free(&partner->opening);
+    cq_opening_free(partner->opening);
     cq_bandleader_free(partner->leader);
     cq_turns_free(partner->turns);
-    cq_composing_free(&partner->composing);
+    cq_composing_free(partner->composing);
     cq_learning_free(&partner->learning);
     free(partner);
   }
@@ -59,22 +59,20 @@ void cq_partner_free(cq_partner* partner)
 
 void cq_partner_adopt_style(cq_partner* partner, cq_model* style)
 {
-  cq_model_free(partner->composing.factory_style);
-  partner->composing.factory_style = style;
+  cq_composing_adopt_style(partner->composing, style);
 }
 
 void cq_partner_adopt_network(cq_partner* partner, cq_net* net)
 {
-  cq_ensemble_setup_adopt(&partner->composing.ensemble, net);
+  cq_composing_adopt_network(partner->composing, net);
 }
 
 double cq_partner_due_seconds(const cq_partner* partner)
 {
   const double playing =
-      fmin(cq_bandleader_due_seconds(partner->leader), partner->opening.due_seconds);
-  return fmin(playing,
-              fmin(cq_turns_schedule(partner->turns)->due_seconds,
-                   fmin(partner->learning.take_ends_seconds, partner->learning.rebuild_seconds)));
+      fmin(cq_bandleader_due_seconds(partner->leader), cq_opening_due_seconds(partner->opening));
+  return fmin(playing, fmin(cq_turns_schedule(partner->turns)->due_seconds,
+                            cq_learning_due_seconds(&partner->learning)));
 }
 
 static void judge(cq_partner* partner, const cq_answer* answer, cq_origin origin)
@@ -85,7 +83,7 @@ static void judge(cq_partner* partner, const cq_answer* answer, cq_origin origin
   }
 }
 
-// For Keep and Reject.
+// For Keep and Reject, whose value names an answer.
 static void judge_numbered(cq_partner* partner, int value, cq_origin origin)
 {
   const cq_performer* performer = cq_turns_performer(partner->turns);
@@ -132,12 +130,12 @@ static int fire_timer(cq_partner* partner, double due)
 {
   cq_learning* learning = &partner->learning;
   cq_live_advance(&partner->live, due);
-  if (due == learning->take_ends_seconds || due == learning->rebuild_seconds) {
+  if (due == cq_learning_due_seconds(learning)) {
     if (cq_learning_wake(learning)) {
-      cq_opening_reconsider(&partner->opening);
+      cq_opening_reconsider(partner->opening);
     }
-  } else if (due == partner->opening.due_seconds) {
-    cq_opening_begin(&partner->opening, partner->turns, &partner->composing);
+  } else if (due == cq_opening_due_seconds(partner->opening)) {
+    cq_opening_begin(partner->opening);
   } else if (due == cq_bandleader_due_seconds(partner->leader)) {
     cq_bandleader_decide(partner->leader);
   } else {
@@ -146,7 +144,7 @@ static int fire_timer(cq_partner* partner, double due)
   return CQ_JOB_EFFORT;
 }
 
-// Plays the sketch from the next bar line as all the context, and then goes on from it.
+// Plays the sketch from the next bar line, and then continues it, with nothing else as context.
 static void play_sketch(cq_partner* partner)
 {
   const cq_live* live = &partner->live;
@@ -186,7 +184,7 @@ static void obey(cq_partner* partner, cq_command_id command, int value)
     judge_numbered(partner, value,
                    command == CQ_COMMAND_KEEP ? CQ_ORIGIN_KEPT : CQ_ORIGIN_REJECTED);
   } else if (command == CQ_COMMAND_CAPTURE_A || command == CQ_COMMAND_CAPTURE_B) {
-    cq_composing_capture(&partner->composing, command == CQ_COMMAND_CAPTURE_B);
+    cq_composing_capture(partner->composing, command == CQ_COMMAND_CAPTURE_B);
   } else if (command == CQ_COMMAND_PLAY_SKETCH) {
     play_sketch(partner);
   }
@@ -197,7 +195,7 @@ static void take_event(cq_partner* partner, const cq_event* event)
   if (event->type == CQ_EVENT_TIME) {
     return;
   }
-  // These only colour the notes, and change no decision.
+  // These only affect how notes are written down, and change no decision.
   if (event->type == CQ_EVENT_EXPRESSION || event->type == CQ_EVENT_SETUP) {
     cq_live_advance(&partner->live, event->at.seconds);
     cq_hearing_hear(partner->learning.hearing, event, 0);
@@ -214,18 +212,19 @@ static void take_event(cq_partner* partner, const cq_event* event)
   }
   cq_learning_hear(&partner->learning, event, news);
   cq_bandleader_hear(partner->leader, event, news);
-  cq_opening_hear(&partner->opening, event);
+  cq_opening_hear(partner->opening, event);
 }
 
-// Takes a step of what is under way, or else is due by some time. Returns the effort, or 0.
+// Takes a step of the work that is under way, or else fires a timer that is due by `seconds`.
+// Returns the effort, or 0 if there was nothing to do.
 static int catch_up(cq_partner* partner, double seconds)
 {
-  if (cq_ensemble_setup_is_loading(&partner->composing.ensemble, &partner->live)) {
-    cq_ensemble_setup_go_on_loading(&partner->composing.ensemble);
+  if (cq_composing_is_loading(partner->composing)) {
+    cq_composing_go_on_loading(partner->composing);
   } else if (cq_learning_is_busy(&partner->learning)) {
     cq_learning_step(&partner->learning);
   } else if (!cq_performer_work(cq_turns_performer(partner->turns)) &&
-             !cq_opening_step(&partner->opening)) {
+             !cq_opening_step(partner->opening)) {
     const double due = cq_partner_due_seconds(partner);
     return due <= seconds ? fire_timer(partner, due) : 0;
   }
@@ -241,22 +240,16 @@ bool cq_partner_step(cq_partner* partner, const cq_event* event, long* effort)
     partner->event_taken = true;
   }
   const bool heard = partner->event_taken && !cq_learning_is_busy(&partner->learning) &&
-                     !cq_ensemble_setup_is_loading(&partner->composing.ensemble, &partner->live);
+                     !cq_composing_is_loading(partner->composing);
   partner->event_taken &= !heard;
   return !heard;
 }
 
 cq_report cq_partner_report(const cq_partner* partner)
 {
-  const cq_composing* composing = &partner->composing;
-  const bool lacks_style =
-      !composing->factory_style &&
-      cq_live_choice(&partner->live, CQ_CONTROL_STYLE) >= CQ_STYLE_FIRST_FACTORY;
   cq_report report = partner->learning.report;
   report.changes += partner->live.chosen_changes;
-  report.status =
-      cq_first_fault(cq_first_fault(report.status, composing->status),
-                     cq_first_fault(composing->ensemble.status, lacks_style ? CQ_NO_STYLE : CQ_OK));
+  report.status = cq_first_fault(report.status, cq_composing_status(partner->composing));
   return report;
 }
 
@@ -267,7 +260,7 @@ void cq_partner_write_chords(const cq_partner* partner, cq_bytes* bytes)
 
 cq_status cq_partner_read_chords(cq_partner* partner, const void* data, size_t size)
 {
-  return cq_chosen_chords_read(&partner->live.chosen, &(cq_reader){.data = data, .left = size});
+  return cq_live_read_chords(&partner->live, data, size);
 }
 
 cq_journal* cq_partner_snapshot(cq_partner* partner, cq_slot slot)

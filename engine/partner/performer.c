@@ -1,6 +1,5 @@
 #include "partner/performer.h"
 
-#include "partner/accompanying.h"
 #include "partner/cue_writer.h"
 
 // A button that is pressed this soon after a phrase has ended still refers to that phrase.
@@ -12,14 +11,16 @@ struct cq_performer {
   cq_hearing* hearing;
   cq_composing* composing;
   cq_cue_writer writer;
+  cq_entry_sink entry_sink;
+  void* entry_handle;
 
   cq_turn turn;
   cq_offer offer;
   cq_answers answers;
   uint64_t last_id;
-  uint64_t draws; // Of chance, since the last locate
+  uint64_t draws; // Seeds that have been used since the last locate
 
-  // Work that has been begun, and what takes up its result.
+  // While the composer works: the function to call when it is done, and what that needs.
   void (*composed)(cq_performer* self);
   cq_turn coming;
   cq_phrase revised;
@@ -27,16 +28,18 @@ struct cq_performer {
 };
 
 cq_performer* cq_performer_new(cq_schedule* schedule, cq_hearing* hearing, cq_composing* composing,
-                               cq_cue_sink sink, void* handle)
+                               cq_cue_sink sink, void* handle, cq_entry_sink entry_sink,
+                               void* entry_handle)
 {
   cq_performer* self = calloc(1, sizeof(cq_performer));
   if (self) {
-    self->live = self->writer.live = schedule->live;
+    self->live = schedule->live;
     self->schedule = schedule;
     self->hearing = hearing;
     self->composing = composing;
-    self->writer.sink = sink;
-    self->writer.handle = handle;
+    self->entry_sink = entry_sink;
+    self->entry_handle = entry_handle;
+    cq_cue_writer_init(&self->writer, self->live, sink, handle);
   }
   return self;
 }
@@ -45,8 +48,7 @@ void cq_performer_free(cq_performer* self)
 {
   if (self) {
     cq_answers_free(&self->answers);
-    free(self->offer.whole.notes);
-    free(self->offer.alternatives);
+    cq_offer_free(&self->offer);
     cq_cue_writer_free(&self->writer);
     free(self);
   }
@@ -57,11 +59,7 @@ cq_status cq_performer_copy(cq_performer* to, const cq_performer* from)
   to->turn = from->turn;
   to->last_id = from->last_id;
   to->draws = from->draws;
-  to->offer = from->offer;
-  to->offer.alternatives = NULL;
-  to->offer.alternative_count = 0;
-  to->offer.whole = (cq_answer){0};
-  const cq_status status = cq_answer_copy(&to->offer.whole, &from->offer.whole);
+  const cq_status status = cq_offer_copy(&to->offer, &from->offer);
   return cq_first_fault(status, cq_answers_copy(&to->answers, &from->answers));
 }
 
@@ -145,7 +143,7 @@ static void hear_own(cq_performer* self, cq_ticks from)
 {
   const cq_turn* turn = &self->turn;
   const cq_phrase* phrase = &self->offer.phrase;
-  self->schedule->owes_answer = false;
+  self->entry_sink(self->entry_handle, false);
   cq_hearing_hear_own(self->hearing, phrase, from);
   if (!turn->repeat) {
     // If memory runs out the phrase still plays, but it cannot be played again or kept.
@@ -166,25 +164,25 @@ static void cue(cq_performer* self, cq_ticks from)
   }
   const cq_phrase* phrase = &self->offer.phrase;
   cq_cue_writer_send(&self->writer, turn, phrase, from,
-                     cq_accompany_phrase(self->live, self->composing, turn, phrase));
+                     cq_composing_harmonise(self->composing, turn, phrase));
   cq_schedule_wake(self->schedule);
 }
 
-// Nothing could be composed. Deciding again is only worth it if that has ended an earlier turn.
+// Nothing could be composed. We decide again only if this ends a turn, or we would retry for ever.
 static void give_up(cq_performer* self)
 {
   if (self->turn.state != CQ_TURN_NONE) {
     cq_schedule_wake(self->schedule);
   }
   self->turn.state = CQ_TURN_NONE;
-  self->offer.alternative_count = self->offer.chosen = 0;
+  cq_offer_drop_alternatives(&self->offer);
 }
 
 static void cue_composed(cq_performer* self)
 {
   cq_offer* offer = &self->offer;
   cq_turn* turn = &self->turn;
-  if (self->composing->status != CQ_OK || !offer->alternatives->phrases[0].count) {
+  if (!offer->alternatives->phrases[0].count) {
     give_up(self);
     return;
   }
@@ -204,13 +202,11 @@ void cq_performer_play(cq_performer* self, cq_turn turn)
   }
   turn.id = turn.id ? turn.id : ++self->last_id;
   self->coming = turn;
-  cq_offer* offer = &self->offer;
-  offer->alternatives = offer->alternatives ? offer->alternatives : malloc(sizeof(cq_alternatives));
-  if (offer->alternatives &&
-      cq_composing_compose(self->composing, self->hearing, &turn, offer->alternatives)) {
+  cq_alternatives* alternatives = cq_offer_room_for_alternatives(&self->offer);
+  if (alternatives && cq_composing_compose(self->composing, self->hearing, &turn, alternatives)) {
     self->composed = cue_composed;
   } else {
-    self->composing->status = CQ_NO_MEMORY;
+    cq_composing_set_status(self->composing, CQ_NO_MEMORY);
     give_up(self);
   }
 }
@@ -282,7 +278,7 @@ static void fit(cq_performer* self, cq_ticks from)
   begin_revision(self, CQ_REVISE_TO_FIT, from);
   while (cq_composing_step(self->composing)) {
   }
-  if (self->composing->status == CQ_OK && self->revised.count) {
+  if (self->revised.count) {
     cq_offer_revise(&self->offer, &self->revised, true);
   }
 }
@@ -295,7 +291,7 @@ static void replay(cq_performer* self, cq_grid grid, cq_ticks earliest)
   const bool refits = offer->refitted;
   cq_offer_restart(offer, turn, &grid, earliest);
   turn->steadfast = loops(self);
-  self->schedule->resting = false;
+  self->entry_sink(self->entry_handle, true);
   if (refits || !cq_offer_keeps_to(offer, cq_controls_limits(self->live->rules.controls))) {
     fit(self, turn->start);
   }
@@ -313,14 +309,9 @@ static void replay_soon(cq_performer* self)
 
 static bool bring_back(cq_performer* self, const cq_answer* answer, bool from_top)
 {
-  cq_offer* offer = &self->offer;
-  if (!answer || cq_answer_copy(&offer->whole, answer) != CQ_OK) {
+  if (!answer || !cq_offer_bring_back(&self->offer, &self->turn, answer, from_top)) {
     return false;
   }
-  cq_answer_get_section(answer, from_top ? 0 : answer->section_count - 1, &self->turn,
-                        &offer->phrase);
-  offer->alternative_count = 0;
-  offer->refitted = false;
   // Withdrawing may cut the newest answer short, or drop it, so it comes after the copy.
   if (self->turn.state == CQ_TURN_TAKEN) {
     cq_performer_withdraw(self);
@@ -372,7 +363,7 @@ bool cq_performer_hold(cq_performer* self)
     cq_performer_play_again(self, NULL);
   } else if (!turn->steadfast) {
     if (cq_performer_has_just_moved_on(self)) {
-      // Hold was meant for the phrase before this one, which takes its own place again.
+      // Hold was meant for the phrase before this one, so that becomes the present one again.
       cq_answers_cut(&self->answers, turn->id, turn->start);
       bring_back(self, &self->answers.list[0], false);
       turn->state = CQ_TURN_TAKEN;
@@ -389,7 +380,8 @@ bool cq_performer_hold(cq_performer* self)
   return true;
 }
 
-// The present phrase has new notes. If it is over it plays again, as a loop will by itself.
+// The present phrase has new notes, so cues it again from `from`. With CQ_NEVER the phrase is over,
+// and is played again, unless it is a loop that will come round anyway.
 static void change_over(cq_performer* self, cq_ticks from)
 {
   cq_turn* turn = &self->turn;
@@ -409,8 +401,7 @@ void cq_performer_choose(cq_performer* self, size_t alternative)
 {
   cq_turn* turn = &self->turn;
   cq_ticks from = cq_performer_next_change(self);
-  self->offer.chosen = alternative;
-  cq_offer_revise(&self->offer, &self->offer.alternatives->phrases[alternative], false);
+  cq_offer_choose(&self->offer, alternative);
   // A phrase that is played again starts at its first note, and this one's may be earlier.
   const cq_ticks entry = self->offer.phrase.notes[0].note.onset;
   if (entry < turn->start) {
@@ -426,7 +417,7 @@ void cq_performer_choose(cq_performer* self, size_t alternative)
 static void take_revision(cq_performer* self)
 {
   cq_schedule_wake(self->schedule);
-  if (self->composing->status == CQ_OK && self->revised.count) {
+  if (self->revised.count) {
     cq_offer_revise(&self->offer, &self->revised, false);
     change_over(self, self->revised_from);
   }
@@ -449,14 +440,12 @@ void cq_performer_revise(cq_performer* self, cq_revision revision)
 
 void cq_performer_outdate(cq_performer* self)
 {
-  self->offer.outdated = true;
+  cq_offer_outdate(&self->offer);
 }
 
 void cq_performer_mark_judged(cq_performer* self, uint64_t id)
 {
-  for (size_t i = 0; i < self->answers.count; ++i) {
-    self->answers.list[i].judged |= self->answers.list[i].id == id;
-  }
+  cq_answers_mark_judged(&self->answers, id);
 }
 
 static void end_turn(cq_performer* self, cq_ticks at)

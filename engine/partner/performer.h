@@ -12,12 +12,16 @@
 
 typedef struct cq_performer cq_performer;
 
+// Is told that a phrase has been cued to sound, and whether that is to play it again.
+typedef void (*cq_entry_sink)(void* handle, bool replays);
+
 // It uses all of these for as long as it lives. NULL if memory runs out.
 cq_performer* cq_performer_new(cq_schedule* schedule, cq_hearing* hearing, cq_composing* composing,
-                               cq_cue_sink sink, void* handle);
+                               cq_cue_sink sink, void* handle, cq_entry_sink entry_sink,
+                               void* entry_handle);
 void cq_performer_free(cq_performer* self);
 
-// Gives a new performer another's turn, phrase and answers, while that has no work left.
+// Copies the turn, phrase and answers of `from`, which has no work left, into a new performer.
 cq_status cq_performer_copy(cq_performer* to, const cq_performer* from);
 
 // Takes one short step. False if there was none to take. When the work is done, it wakes the
@@ -34,7 +38,8 @@ const cq_answers* cq_performer_answers(const cq_performer* self);
 // The voices that `harmonise` added to the present phrase.
 cq_parts cq_performer_harmony(const cq_performer* self);
 
-// Whether a phrase follows straight on from the last, and is too new to be what a button means.
+// Whether the present phrase has only just followed on from the last one. A button that is pressed
+// then is meant for the last one.
 bool cq_performer_has_just_moved_on(const cq_performer* self);
 
 // Where a change can take effect: our first note on or after the next beat, or else CQ_NEVER.
@@ -54,18 +59,18 @@ void cq_performer_leave_standby(cq_performer* self);
 // Generate came on too late for that, so the same phrase joins on the next beat if it can.
 void cq_performer_join_late(cq_performer* self);
 
-// Withdraws our turn, and cues a take from `start`. That is the player's music, and so no turn of
-// ours. Returns the beat that it ends on.
+// Withdraws our turn, and cues a take of the player's from `start`, which does not count as a turn.
+// Returns the beat that it ends on.
 cq_ticks cq_performer_sound(cq_performer* self, cq_take take, const cq_grid* grid, cq_ticks start);
 
 // Plays an earlier answer again, or with NULL the present one.
 void cq_performer_play_again(cq_performer* self, const cq_answer* answer);
 
-// Keeps the present turn going round, or else the last that sounded. False if there is neither, or
-// if it has sections left to go on with first.
+// For Hold: loops the present turn, or else the last that sounded. False if there is neither, or if
+// the turn must first play its remaining sections.
 bool cq_performer_hold(cq_performer* self);
 
-// Goes on with a long turn that is being played again. False unless its next section is there.
+// Goes on with a long turn that is being played again. False if it has no next section stored.
 bool cq_performer_replay_next_section(cq_performer* self);
 
 // 3. Changing the present phrase, from its next change on. If it is over, it plays again.

@@ -6,6 +6,22 @@ static const double notice_seconds = CQ_LEAD_SECONDS + 0.0113;
 // How much sooner than that we aim to be.
 static const double spare_seconds = 0.0171;
 
+cq_schedule cq_schedule_of(const cq_live* live)
+{
+  return (cq_schedule){.live = live, .due_seconds = INFINITY};
+}
+
+void cq_schedule_begin_decision(cq_schedule* schedule, bool from_roll)
+{
+  schedule->due_seconds = INFINITY;
+  schedule->from_roll = from_roll;
+}
+
+void cq_schedule_end_decision(cq_schedule* schedule)
+{
+  schedule->from_roll = false;
+}
+
 void cq_schedule_wake_at(cq_schedule* schedule, double seconds)
 {
   schedule->due_seconds = CQ_MIN(schedule->due_seconds, seconds);

@@ -8,10 +8,10 @@
 // The waits in this folder are not round numbers, so that no note falls exactly on the end of one.
 // If it did, rounding could tip an export one way and playback the other.
 
-// Events at one frame are all heard before anything is decided.
+// A decision comes this long after an event, so that all events of that frame are heard first.
 #define CQ_MOMENT_SECONDS 0.00101
 
-// When it can be, a phrase is prepared this much before it must, so that it shows before it sounds.
+// If there is time, a phrase is composed this much early, so that the window shows it in advance.
 #define CQ_PREVIEW_SECONDS 0.2371
 
 // A player may be this early or late without meaning to be.
@@ -21,9 +21,16 @@ typedef struct {
   const cq_live* live;
   double due_seconds; // When to decide again. May be infinite
   bool from_roll;     // This decision may start from the roll itself. See opening.h
-  bool owes_answer;   // The player has played since our last phrase was cued
-  bool resting;       // We have been silenced, and wait for a note or a roll
 } cq_schedule;
+
+// One with nothing due.
+cq_schedule cq_schedule_of(const cq_live* live);
+
+// A decision begins with nothing due, and sets the time of the next with the functions below.
+void cq_schedule_begin_decision(cq_schedule* schedule, bool from_roll);
+
+// Needed only after a decision that could start from the roll.
+void cq_schedule_end_decision(cq_schedule* schedule);
 
 void cq_schedule_wake_at(cq_schedule* schedule, double seconds);
 

@@ -18,6 +18,7 @@ typedef enum {
   CQ_TURN_TAKEN,   // Sounding, or about to
 } cq_turn_state;
 
+// A plain value, which is filled in and copied freely.
 typedef struct {
   cq_turn_state state;
   cq_grid grid;
@@ -43,7 +44,7 @@ cq_turn cq_turn_at(const cq_live* live, const cq_grid* grid, cq_ticks start);
 // As cq_turn_bar_line, for the whole of a long turn.
 cq_ticks cq_turn_first_bar_line(const cq_turn* turn);
 
-// Shares `length` and `left` out anew, so that this phrase is no longer than the composer writes.
+// Moves time from `length` to `left`, if the phrase would be longer than the composer can write.
 void cq_turn_limit_section(cq_turn* turn);
 
 // A seed that comes from the turn's place in a rolling song.

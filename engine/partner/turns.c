@@ -31,7 +31,18 @@ struct cq_turns {
   cq_audition audition;
   cq_patience patience;
   cq_trading trading;
+  bool trades;      // Trade mode's count of bars has begun
+  bool owes_answer; // The player has played since our last phrase was cued
+  bool resting;     // We have been silenced, and wait for a note or a roll
 };
+
+// A cq_entry_sink.
+static void hear_entry(void* handle, bool replays)
+{
+  cq_turns* turns = handle;
+  turns->owes_answer = false;
+  turns->resting &= !replays;
+}
 
 cq_turns* cq_turns_new(const cq_live* live, cq_hearing* hearing, cq_composing* composing,
                        cq_cue_sink sink, void* handle)
@@ -40,11 +51,10 @@ cq_turns* cq_turns_new(const cq_live* live, cq_hearing* hearing, cq_composing* c
   if (!turns) {
     return NULL;
   }
-  *turns = (cq_turns){.live = live,
-                      .hearing = hearing,
-                      .composing = composing,
-                      .schedule = {.live = live, .due_seconds = INFINITY}};
-  turns->performer = cq_performer_new(&turns->schedule, hearing, composing, sink, handle);
+  *turns = (cq_turns){
+      .live = live, .hearing = hearing, .composing = composing, .schedule = cq_schedule_of(live)};
+  turns->performer =
+      cq_performer_new(&turns->schedule, hearing, composing, sink, handle, hear_entry, turns);
   if (!turns->performer) {
     free(turns);
     return NULL;
@@ -67,8 +77,9 @@ cq_status cq_turns_copy(cq_turns* to, const cq_turns* from)
   to->audition = from->audition;
   to->patience = from->patience;
   to->trading = from->trading;
-  to->schedule.resting = from->schedule.resting;
-  to->schedule.owes_answer = from->schedule.owes_answer;
+  to->resting = from->resting;
+  to->owes_answer = from->owes_answer;
+  to->trades = from->trades;
   return cq_performer_copy(to->performer, from->performer);
 }
 
@@ -82,6 +93,11 @@ cq_performer* cq_turns_performer(const cq_turns* turns)
   return turns->performer;
 }
 
+bool cq_turns_owe_answer(const cq_turns* turns)
+{
+  return turns->owes_answer;
+}
+
 static cq_grid present_grid(cq_turns* turns)
 {
   return cq_hearing_unsettled(turns->hearing, turns->live->now).grid;
@@ -89,10 +105,10 @@ static cq_grid present_grid(cq_turns* turns)
 
 // Events.
 
-// For how long we have played since the player last did. A whole answer counts as long.
+// For how long we have played since the player last did. Infinite once our answer is over.
 static double answered_seconds(const cq_turns* turns)
 {
-  if (turns->schedule.owes_answer) {
+  if (turns->owes_answer) {
     return 0;
   }
   if (turns->turn->state != CQ_TURN_TAKEN || turns->turn->purpose != CQ_PURPOSE_ANSWER) {
@@ -107,16 +123,16 @@ static void hear_key(cq_turns* turns)
   const cq_live* live = turns->live;
   cq_patience_hear(&turns->patience, live, answered_seconds(turns));
   if (cq_cue_has_yielded(&live->rules, turns->turn->yields_from)) {
-    // A note that we struck all but together with the key counts as never played.
+    // A note that we struck only just before the key counts as never played.
     cq_performer_drop(turns->performer, CQ_HUMAN_SECONDS);
   }
-  if (cq_live_mode(live) == CQ_MODE_TRADE && !turns->trading.on) {
+  if (cq_live_mode(live) == CQ_MODE_TRADE && !turns->trades) {
     const cq_grid grid = present_grid(turns);
-    turns->trading =
-        (cq_trading){true, live->now.seconds, cq_grid_from_clock(&grid, live->now.ticks), grid};
+    turns->trading = cq_trading_begin(live, &grid);
+    turns->trades = true;
   }
-  turns->schedule.resting = turns->orders.asked = false;
-  turns->schedule.owes_answer = true;
+  turns->resting = turns->orders.asked = false;
+  turns->owes_answer = true;
 }
 
 // The audio thread has voided our cues.
@@ -125,18 +141,17 @@ static void lose_turn(cq_turns* turns)
   const cq_turn* turn = turns->turn;
   const cq_mode mode = cq_live_mode(turns->live);
   // An answer that never began is still owed.
-  turns->schedule.owes_answer |=
-      turn->state == CQ_TURN_TAKEN && turn->purpose == CQ_PURPOSE_ANSWER &&
-      mode == CQ_MODE_ANSWER && !turn->repeat &&
-      turns->live->now.ticks < cq_grid_to_clock(&turn->grid, turn->start);
-  turns->trading.on &= mode == CQ_MODE_TRADE;
+  turns->owes_answer |= turn->state == CQ_TURN_TAKEN && turn->purpose == CQ_PURPOSE_ANSWER &&
+                        mode == CQ_MODE_ANSWER && !turn->repeat &&
+                        turns->live->now.ticks < cq_grid_to_clock(&turn->grid, turn->start);
+  turns->trades &= mode == CQ_MODE_TRADE;
   cq_performer_drop(turns->performer, 0);
 }
 
 void cq_turns_start_afresh(cq_turns* turns)
 {
   cq_performer_finish(turns->performer, true);
-  turns->schedule.owes_answer = turns->trading.on = false;
+  turns->owes_answer = turns->trades = false;
   turns->patience = (cq_patience){0};
   cq_schedule_wake(&turns->schedule);
 }
@@ -147,20 +162,20 @@ static void hear_transport(cq_turns* turns, cq_transport_change change, cq_news 
   if (change == CQ_TRANSPORT_LOCATE) {
     cq_turns_start_afresh(turns);
   } else if (change == CQ_TRANSPORT_STOP) {
-    turns->schedule.owes_answer = turns->trading.on = false;
+    turns->owes_answer = turns->trades = false;
   }
   turns->orders.rolled |= rolls && (change == CQ_TRANSPORT_LOCATE || change == CQ_TRANSPORT_RESUME);
-  turns->schedule.resting = news.roll_changed ? !rolls : turns->schedule.resting;
+  turns->resting = news.roll_changed ? !rolls : turns->resting;
 }
 
 static void hear_control(cq_turns* turns, cq_control control)
 {
   // Before the song has ever rolled, someone who changes one of these two wants to hear something.
   if ((control == CQ_CONTROL_GENERATE || control == CQ_CONTROL_MODE) && !turns->live->has_rolled) {
-    turns->schedule.resting = false;
+    turns->resting = false;
   }
   if (control == CQ_CONTROL_ENABLED && !cq_live_is_on(turns->live, control)) {
-    turns->schedule.owes_answer = turns->trading.on = false;
+    turns->owes_answer = turns->trades = false;
   } else if (control == CQ_CONTROL_GENERATE) {
     cq_performer_leave_standby(turns->performer);
   }
@@ -186,15 +201,15 @@ void cq_turns_hear(cq_turns* turns, const cq_event* event, cq_news news)
   } else if (event->type == CQ_EVENT_CONTROL && news.changed) {
     hear_control(turns, event->control.id);
   } else if (event->type == CQ_EVENT_CHORD) {
-    turns->schedule.resting &= !event->chord.held;
+    turns->resting &= !event->chord.held;
   } else if (event->type == CQ_EVENT_CONTINUE) {
     cq_turns_ask(turns, event->at.ticks, event->delay);
   } else if (commands && event->command.id == CQ_COMMAND_TRIGGER) {
     turns->orders.triggered = true;
     turns->orders.triggered_bars = CQ_CLAMP(event->command.value, 0, CQ_MOST_PHRASE_BARS);
   } else if (commands && event->command.id == CQ_COMMAND_INTERRUPT) {
-    turns->schedule.owes_answer = turns->orders.triggered = false;
-    turns->schedule.resting = true;
+    turns->owes_answer = turns->orders.triggered = false;
+    turns->resting = true;
   }
   if (commands || news.changed) {
     cq_audition_hear(&turns->audition, turns->performer, turns->live, event);
@@ -208,14 +223,11 @@ void cq_turns_hear(cq_turns* turns, const cq_event* event, cq_news news)
 
 // Decisions.
 
-// In a second pass over the song, has an answer last until the beat where the player came in again,
-// and lead into it. If the rest is too short for one, it returns false.
+// In a second pass over the song we know when the player will come in again. This makes the answer
+// last until that beat and lead into it. Returns false if the gap is too short for an answer.
 static bool fit_into_gap(cq_turns* turns, cq_turn* turn)
 {
-  const cq_learning* learning = turns->composing->learning;
-  const cq_journal* journal = cq_memory_journal(learning->memories.slots[CQ_SLOT_MEMORY]);
-  const cq_ticks re_entry =
-      cq_known_re_entry(&learning->pass, journal, learning->live, &turn->grid);
+  const cq_ticks re_entry = cq_composing_re_entry(turns->composing, &turn->grid);
   if (re_entry == CQ_NEVER) {
     return true;
   }
@@ -297,10 +309,9 @@ static void trade(cq_turns* turns)
     return;
   }
   // While the song stands still, trading ends when the player lets a turn go by.
-  turns->trading.on = turns->schedule.owes_answer || cq_live_is_rolling(turns->live);
-  if (turns->trading.on) {
-    turns->trading.players_turn = turn.start + turn.length;
-    turns->trading.first_note_seconds = NAN;
+  turns->trades = turns->owes_answer || cq_live_is_rolling(turns->live);
+  if (turns->trades) {
+    cq_trading_hand_back(&turns->trading, turn.start + turn.length);
     cq_performer_play(turns->performer, turn);
   }
 }
@@ -318,7 +329,7 @@ static void follow_new_grid(cq_turns* turns)
   const cq_ticks bar = cq_metre_bar(grid.metre);
   const cq_ticks start = cq_schedule_next_beat(&turns->schedule, &grid, 0.0);
   const cq_ticks old_end = cq_performer_offer(turns->performer)->phrase.end + old.left;
-  const bool trades = turns->trading.on && old.steadfast && turns->trading.players_turn > start;
+  const bool trades = turns->trades && old.steadfast && turns->trading.players_turn > start;
   const cq_ticks end = trades ? turns->trading.players_turn
                               : cq_grid_from_clock(&grid, cq_grid_to_clock(&old.grid, old_end));
   cq_performer_withdraw(turns->performer);
@@ -339,7 +350,7 @@ static void go_on(cq_turns* turns)
   const cq_turn* last = turns->turn;
   const cq_ticks end = cq_performer_offer(turns->performer)->phrase.end;
   const double end_seconds = cq_live_seconds_at(turns->live, &last->grid, end);
-  const bool players_turn = turns->schedule.owes_answer || turns->live->rules.held;
+  const bool players_turn = turns->owes_answer || turns->live->rules.held;
   const bool goes_on = last->ending == CQ_ENDING_FREE &&
                        cq_live_mode(turns->live) == CQ_MODE_CONTINUE &&
                        !(last->steadfast && players_turn);
@@ -385,7 +396,7 @@ static void play_as_triggered(cq_turns* turns, int bars)
       cq_turn_at(turns->live, &grid, cq_schedule_next_beat(&turns->schedule, &grid, 0.0));
   turn.length = bars ? bars * (cq_ticks)cq_metre_bar(grid.metre) : turn.length;
   turn.steadfast = true;
-  turns->schedule.resting = false;
+  turns->resting = false;
   cq_performer_play(turns->performer, turn);
 }
 
@@ -393,7 +404,7 @@ static void take_next_turn(cq_turns* turns, bool generates)
 {
   const cq_mode mode = cq_live_mode(turns->live);
   const bool pauses = generates && !turns->live->rules.held;
-  if (mode == CQ_MODE_TRADE && turns->trading.on) {
+  if (mode == CQ_MODE_TRADE && turns->trades) {
     trade(turns);
   } else if (mode == CQ_MODE_CONTINUE && !generates) {
     // A held phrase is only muted, and comes back with Generate.
@@ -403,14 +414,14 @@ static void take_next_turn(cq_turns* turns, bool generates)
     }
   } else if (mode == CQ_MODE_CONTINUE && pauses) {
     resume(turns);
-  } else if (mode == CQ_MODE_ANSWER && pauses && turns->schedule.owes_answer) {
+  } else if (mode == CQ_MODE_ANSWER && pauses && turns->owes_answer) {
     answer(turns);
   }
 }
 
 static void take_orders(cq_turns* turns, orders given, bool generates)
 {
-  if (given.regrid && turns->trading.on) {
+  if (given.regrid && turns->trades) {
     const cq_grid grid = present_grid(turns);
     cq_trading_recount(&turns->trading, turns->live, &grid);
   }
@@ -433,8 +444,7 @@ static void decide(cq_turns* turns, orders given, bool generates)
   cq_performer* performer = turns->performer;
   take_orders(turns, given, generates);
   cq_audition_grant(&turns->audition, performer, &turns->schedule);
-  if (cq_performer_is_busy(performer) ||
-      (turns->schedule.resting && turns->turn->state == CQ_TURN_NONE) ||
+  if (cq_performer_is_busy(performer) || (turns->resting && turns->turn->state == CQ_TURN_NONE) ||
       (generates && cq_live_is_on(turns->live, CQ_CONTROL_HOLD) && cq_performer_hold(performer))) {
     return;
   }
@@ -451,14 +461,14 @@ void cq_turns_decide(cq_turns* turns)
   const orders given = turns->orders;
   const bool generates = cq_live_is_on(turns->live, CQ_CONTROL_GENERATE);
   turns->orders = (orders){0};
-  turns->schedule.due_seconds = INFINITY;
-  turns->schedule.from_roll = given.rolled && !(given.triggered && generates) &&
-                              turns->turn->state == CQ_TURN_NONE &&
-                              cq_live_starts_with_roll(turns->live);
+  const bool from_roll = given.rolled && !(given.triggered && generates) &&
+                         turns->turn->state == CQ_TURN_NONE &&
+                         cq_live_starts_with_roll(turns->live);
+  cq_schedule_begin_decision(&turns->schedule, from_roll);
   if (cq_live_is_on(turns->live, CQ_CONTROL_ENABLED)) {
     decide(turns, given, generates);
   } else {
     turns->audition = (cq_audition){0};
   }
-  turns->schedule.from_roll = false;
+  cq_schedule_end_decision(&turns->schedule);
 }

@@ -12,7 +12,7 @@ cq_turns* cq_turns_new(const cq_live* live, cq_hearing* hearing, cq_composing* c
                        cq_cue_sink sink, void* handle);
 void cq_turns_free(cq_turns* turns);
 
-// Makes new turns stand as others do, between two of their decisions.
+// Copies the state of `from`, which has no work under way, into turns that are new.
 cq_status cq_turns_copy(cq_turns* to, const cq_turns* from);
 
 // After `live` has heard the event, and before `hearing` is given a key that goes down.
@@ -21,7 +21,8 @@ void cq_turns_hear(cq_turns* turns, const cq_event* event, cq_news news);
 // Our turn is over, and all that was played is forgotten.
 void cq_turns_start_afresh(cq_turns* turns);
 
-// Goes on from a time on the clock for `bars` bars and closes, but sounds `delay` later.
+// Asks for a turn that continues from a time on the clock and closes after `bars` bars. It sounds
+// `delay` later than it is written.
 void cq_turns_ask(cq_turns* turns, cq_ticks from, cq_ticks delay);
 
 // Call it when the schedule is due. Then call cq_performer_work until that has nothing to do.
@@ -30,5 +31,8 @@ void cq_turns_decide(cq_turns* turns);
 
 const cq_schedule* cq_turns_schedule(const cq_turns* turns);
 cq_performer* cq_turns_performer(const cq_turns* turns);
+
+// Whether the player has played since our last phrase was cued.
+bool cq_turns_owe_answer(const cq_turns* turns);
 
 #endif

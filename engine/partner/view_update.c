@@ -126,8 +126,7 @@ static void show_heard(cq_view* view, const cq_turns* turns, cq_hearing* hearing
     view->key =
         cq_note_is_drum(&heard->note) || (heard->own && last_played) ? view->key : heard->key;
   }
-  const bool over = turn->state == CQ_TURN_NONE && count &&
-                    !cq_turns_schedule(turns)->owes_answer &&
+  const bool over = turn->state == CQ_TURN_NONE && count && !cq_turns_owe_answer(turns) &&
                     (!last_played || last_played->note.onset < view->offer.start);
   view->fresh = view->offer.count && (view->cued || over);
 
