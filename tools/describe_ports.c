@@ -122,19 +122,14 @@ static void write_table(const description* d)
 {
   size_t controls = 0;
   fputs("// Derived from consequent.ttl.\n\n#include \"lv2/ports.h\"\n\n"
-        "const cq_control_port cq_control_ports[CQ_CONTROL_COUNT] = {\n",
+        "const cq_port cq_control_ports[CQ_CONTROL_COUNT] = {\n",
         d->out);
   for (size_t i = 0; i < d->ports.count; ++i) {
     const SordNode* port = d->ports.nodes[i];
     if (is_control_input(d, port)) {
-      const bool toggle = has(d, port, LV2_CORE__portProperty, LV2_CORE__toggled);
-      const bool integer = has(d, port, LV2_CORE__portProperty, LV2_CORE__integer);
       write_constant(d, "  [CQ_CONTROL_", port);
-      write_constant(d, "] = {CQ_PORT_", port);
-      fprintf(d->out, ", CQ_PORT_IS_%s, %#.9gF, %#.9gF, %#.9gF},\n",
-              toggle ? "TOGGLE" : (integer ? "INTEGER" : "CONTINUOUS"),
-              number(d, port, LV2_CORE__minimum), number(d, port, LV2_CORE__maximum),
-              number(d, port, LV2_CORE__default));
+      write_constant(d, "] = CQ_PORT_", port);
+      fputs(",\n", d->out);
       ++controls;
     }
   }

@@ -1,26 +1,18 @@
-// The ports, as ttl/consequent.ttl describes them. The build writes the tables.
+// Which port each of the engine's controls and commands comes from. The build writes the tables
+// from ttl/consequent.ttl.
 
 #ifndef CQ_LV2_PORTS_H
 #define CQ_LV2_PORTS_H
 
 #include "consequent/event.h"
-#include "port_indices.h"
+#include "lv2/port_info.h"
 
-typedef enum {
-  CQ_PORT_IS_CONTINUOUS,
-  CQ_PORT_IS_INTEGER,
-  CQ_PORT_IS_TOGGLE,
-} cq_port_kind;
+extern const cq_port cq_control_ports[CQ_CONTROL_COUNT];
 
-typedef struct {
-  cq_port index;
-  cq_port_kind kind;
-  float minimum;
-  float maximum;
-  float default_value;
-} cq_control_port;
-
-extern const cq_control_port cq_control_ports[CQ_CONTROL_COUNT];
+static inline const cq_port_info* cq_control_info(cq_control id)
+{
+  return &cq_ports[cq_control_ports[id]];
+}
 
 typedef struct {
   cq_port index;

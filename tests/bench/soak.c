@@ -49,8 +49,8 @@ static void run_to(session* s, double seconds)
 
 static void choose(session* s, cq_control id)
 {
-  const cq_control_port* port = &cq_control_ports[id];
-  s->host->ports[port->index] = (float)cq_random_below(&s->random, (size_t)port->maximum + 1);
+  const size_t values = (size_t)cq_control_info(id)->maximum + 1;
+  s->host->ports[cq_control_ports[id]] = (float)cq_random_below(&s->random, values);
 }
 
 static double with_pauses(double seconds)

@@ -199,8 +199,8 @@ static void compose_in_every_way(void)
   host* h = session.host;
   host_set(h, "generate", 1);
   host_set(h, "bars", 1);
-  for (int texture = 0; texture <= (int)cq_control_ports[CQ_CONTROL_TEXTURE].maximum; ++texture) {
-    for (int mode = (int)cq_control_ports[CQ_CONTROL_MODE].maximum; mode >= 0; --mode) {
+  for (int texture = 0; texture <= (int)cq_control_info(CQ_CONTROL_TEXTURE)->maximum; ++texture) {
+    for (int mode = (int)cq_control_info(CQ_CONTROL_MODE)->maximum; mode >= 0; --mode) {
       host_set(h, "texture", (float)texture);
       host_set(h, "mode", (float)mode);
       play("G2+D3+B4 A4/2 G4/2 D3+F#3+A4*2", 2);
@@ -210,7 +210,7 @@ static void compose_in_every_way(void)
   assert_true(notes_all(h).count > 20);
   host_set(h, "texture", 0);
   host_set(h, "mode", CQ_MODE_ACCOMPANY);
-  for (int kind = 1; kind <= (int)cq_control_ports[CQ_CONTROL_ACCOMPANIMENT].maximum; ++kind) {
+  for (int kind = 1; kind <= (int)cq_control_info(CQ_CONTROL_ACCOMPANIMENT)->maximum; ++kind) {
     host_set(h, "accompaniment", (float)kind);
     play("G4 A4", 0);
     end_step("accompaniment", kind);
@@ -225,7 +225,7 @@ static void compose_in_every_way(void)
     end_step("button", (int)i);
   }
   // The factory styles are all read by one function, so the last stands for them.
-  const int styles[] = {CQ_STYLE_OWN, (int)cq_control_ports[CQ_CONTROL_STYLE].maximum};
+  const int styles[] = {CQ_STYLE_OWN, (int)cq_control_info(CQ_CONTROL_STYLE)->maximum};
   for (size_t i = 0; i < CQ_COUNT(styles); ++i) {
     host_set(h, "style", (float)styles[i]);
     end_step("style", styles[i]);

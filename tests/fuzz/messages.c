@@ -52,7 +52,7 @@ static void send_cue(void* handle, const cq_cue* cue)
 static void check_event(const cq_event* event)
 {
   if (event->type == CQ_EVENT_CONTROL) {
-    const cq_control_port* port = &cq_control_ports[event->control.id];
+    const cq_port_info* port = cq_control_info(event->control.id);
     REQUIRE(event->control.value >= port->minimum && event->control.value <= port->maximum);
   } else if (event->type == CQ_EVENT_KEY_DOWN) {
     REQUIRE(event->key.channel < CQ_CHANNELS && event->key.pitch < CQ_PITCHES);
@@ -240,7 +240,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
     s.audio.ports[i] = &s.controls[i];
   }
   for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
-    s.controls[cq_control_ports[id].index] = cq_control_ports[id].default_value;
+    s.controls[cq_control_ports[id]] = cq_control_info(id)->default_value;
   }
   s.partner =
       fuzz_byte(&s.script) % 2 ? cq_partner_new(send_cue, &s.audio.process.link.cues) : NULL;

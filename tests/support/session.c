@@ -32,7 +32,7 @@ session* session_new(void)
   s->partner = cq_partner_new(keep_cue, s);
   assert_non_null(s->partner);
   for (cq_control control = 0; control < CQ_CONTROL_COUNT; ++control) {
-    session_set(s, control, cq_control_ports[control].default_value);
+    session_set(s, control, cq_control_info(control)->default_value);
   }
   return s;
 }

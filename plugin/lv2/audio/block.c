@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-// Hosts do real work for each state:StateChanged.
+// Hosts do real work for each state:StateChanged, so those are at least this far apart.
 static const double announcement_gap_seconds = 1;
 
 static bool send_midi(void* handle, uint32_t time, const uint8_t* bytes, uint32_t size)
@@ -34,24 +34,25 @@ bool cq_audio_init(cq_audio* self, double rate, LV2_URID_Map* map,
   return cq_process_init(&self->process, rate, (cq_shell){self, send_midi, call_worker});
 }
 
-static float read_control(const cq_audio* self, const cq_control_port* port)
+static float read_control(const cq_audio* self, cq_control id)
 {
-  const float* value = self->ports[port->index];
+  const cq_port_info* port = cq_control_info(id);
+  const float* value = self->ports[cq_control_ports[id]];
   if (!value || isnan(*value)) {
     return port->default_value;
   }
   const float clamped = CQ_CLAMP(*value, port->minimum, port->maximum);
-  if (port->kind == CQ_PORT_IS_TOGGLE) {
+  if (port->kind == CQ_KIND_SWITCH) {
     return clamped > 0 ? 1 : 0;
   }
-  return port->kind == CQ_PORT_IS_INTEGER ? roundf(clamped) : clamped;
+  return port->kind == CQ_KIND_AMOUNT ? clamped : roundf(clamped);
 }
 
 static void begin_block(cq_audio* self)
 {
   float controls[CQ_CONTROL_COUNT];
   for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
-    controls[id] = read_control(self, &cq_control_ports[id]);
+    controls[id] = read_control(self, id);
   }
   bool buttons[CQ_COMMAND_COUNT] = {0};
   for (size_t i = 0; i < CQ_TRIGGER_COUNT; ++i) {

@@ -79,12 +79,12 @@ static void tell(cq_partner* partner, cq_ticks ticks, cq_event event)
 
 void fuzz_play_on(cq_partner* partner, int style, unsigned choices)
 {
-  const unsigned textures = (unsigned)cq_control_ports[CQ_CONTROL_TEXTURE].maximum + 1;
+  const unsigned textures = (unsigned)cq_control_info(CQ_CONTROL_TEXTURE)->maximum + 1;
   for (cq_control id = 0; id < CQ_CONTROL_COUNT; ++id) {
     const float value = id == CQ_CONTROL_STYLE     ? (float)style
                         : id == CQ_CONTROL_TEXTURE ? (float)((choices >> 1U) % textures)
                         : id == CQ_CONTROL_BARS    ? 2
-                                                   : cq_control_ports[id].default_value;
+                                                   : cq_control_info(id)->default_value;
     tell(partner, 0, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, value}});
   }
   cq_ticks now = 0;
