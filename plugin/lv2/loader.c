@@ -10,6 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+void cq_loader_init(cq_loader* loader, cq_partner* partner, const char* bundle,
+                    LV2_Log_Logger logger)
+{
+  loader->partner = partner;
+  loader->logger = logger;
+  snprintf(loader->bundle.text, sizeof(cq_long_text), "%s", bundle);
+}
+
 void cq_loader_free(cq_loader* loader)
 {
   cq_style_reader_free(loader->style_reader);
@@ -87,7 +95,7 @@ static void end_network(cq_loader* loader, const char* fault)
 
 static const char* open_network(cq_loader* loader)
 {
-  // A pipe would keep the worker waiting.
+  // Without O_NONBLOCK, opening a pipe would keep the worker waiting.
   loader->network_file = open(loader->network.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   struct stat about;
   if (loader->network_file < 0 || fstat(loader->network_file, &about)) {

@@ -12,7 +12,6 @@
 
 #include <lv2/log/logger.h>
 
-// Starts zeroed, but for the first three fields.
 typedef struct {
   cq_partner* partner;
   LV2_Log_Logger logger;
@@ -28,6 +27,9 @@ typedef struct {
   cq_net_reader network_reader;
 } cq_loader;
 
+// For a loader that is zeroed.
+void cq_loader_init(cq_loader* loader, cq_partner* partner, const char* bundle,
+                    LV2_Log_Logger logger);
 void cq_loader_free(cq_loader* loader);
 
 // Each begins to load. The loader must not be busy.

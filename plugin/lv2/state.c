@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <threads.h>
 
 static const struct {
   const char* uri;
@@ -27,7 +26,7 @@ typedef struct {
   const LV2_Feature* const* features;
 } host;
 
-// Each is used up before the next is retrieved, as Carla frees it then.
+// A saved value. Use it before retrieving the next, because Carla frees it then.
 typedef struct {
   const void* data; // NULL if the key is missing
   size_t size;
@@ -164,7 +163,7 @@ LV2_State_Status cq_state_save(cq_state* state, LV2_State_Store_Function store,
   return whole ? LV2_STATE_SUCCESS : LV2_STATE_ERR_UNKNOWN;
 }
 
-// Keeps a copy of a refused chunk, unless it has one. Returns whether it has one now.
+// Adds a copy of refused bytes to those that are kept, once only. False if memory runs out.
 static bool keep_refused(cq_chunk* chunk, value refused)
 {
   cq_bytes copy = {0};
@@ -183,7 +182,8 @@ static bool keep_refused(cq_chunk* chunk, value refused)
   return true;
 }
 
-// Keeps what earlier instances refused, and the chunk itself if its restore went wrong.
+// Keeps the bytes that earlier instances refused, and the saved chunk too unless `status` is CQ_OK.
+// Returns whether all went well.
 static bool settle_chunk(cq_state* state, size_t c, host from, cq_status status)
 {
   cq_chunk* chunk = &state->chunks[c];
@@ -205,25 +205,16 @@ static bool settle_chunk(cq_state* state, size_t c, host from, cq_status status)
   return whole;
 }
 
-static void tell_audio_thread(cq_text_box* box, const cq_long_text* text)
-{
-  while (!cq_text_box_put(box, text)) {
-    thrd_yield();
-  }
-}
-
 static bool restore_settings(cq_state* state, host from)
 {
   cq_worker* worker = state->worker;
   const cq_urids* urids = state->urids;
   bool whole = true;
   value saved = retrieve_value(from, urids->cq_gesture);
-  const bool saved_by_plugin = saved.data != NULL; // No other preset has a gesture
+  const bool saved_by_plugin = saved.data != NULL; // Factory and trained presets have no gesture
   cq_long_text text = text_of(saved);
-  if (saved.data && saved.type == urids->atom.String && saved.size <= CQ_LONGEST_TEXT &&
-      cq_gesture_read(text.text, CQ_LONGEST_TEXT, &worker->gesture)) {
-    tell_audio_thread(&worker->link->restored_gesture, &text);
-  } else if (saved.data) {
+  if (saved.data && (saved.type != urids->atom.String || saved.size > CQ_LONGEST_TEXT ||
+                     !cq_worker_restore_gesture(worker, &text))) {
     lv2_log_error(&worker->loader.logger,
                   "Consequent: refused the saved gesture: not a list of pitches\n");
     whole = false;
@@ -246,10 +237,7 @@ static bool restore_settings(cq_state* state, host from)
   text = text_of(saved);
   if (*text.text || ((saved.data || saved_by_plugin) && *worker->loader.network.text)) {
     map_path(from, &text, false);
-    for (cq_loader_choose_network(&worker->loader, &text); cq_loader_is_busy(&worker->loader);) {
-      cq_loader_step(&worker->loader);
-    }
-    tell_audio_thread(&worker->link->restored_network, &text);
+    cq_worker_restore_network(worker, &text);
   }
   return whole;
 }
@@ -289,14 +277,15 @@ LV2_State_Status cq_state_restore(cq_state* state, LV2_State_Retrieve_Function r
   if (interrupts) {
     atomic_store(&worker->link->restored, true);
   }
-  worker->restored = CQ_OK;
+  cq_status shown = CQ_OK;
   for (size_t c = 0; c < CQ_CHUNK_COUNT; ++c) {
     if (present[c]) {
       state->chunks[c].restored = statuses[c] = cq_first_fault(statuses[c], status);
     }
-    worker->restored = cq_first_fault(worker->restored, state->chunks[c].restored);
+    shown = cq_first_fault(shown, state->chunks[c].restored);
     whole &= settle_chunk(state, c, from, statuses[c]);
   }
+  cq_worker_report_restore(worker, shown);
   cq_worker_leave(worker);
   atomic_store(&worker->link->preset_loaded, true);
   atomic_store(&worker->link->restoring, false);

@@ -1,5 +1,7 @@
 #include "lv2/worker.h"
 
+#include "realtime/words.h"
+
 #include <limits.h>
 #include <string.h>
 #include <threads.h>
@@ -19,9 +21,8 @@ static void send_cue(void* handle, const cq_cue* cue)
 bool cq_worker_init(cq_worker* worker, cq_link* link, const char* bundle, LV2_Log_Logger logger)
 {
   worker->link = link;
-  worker->partner = worker->loader.partner = cq_partner_new(send_cue, link);
-  worker->loader.logger = logger;
-  snprintf(worker->loader.bundle.text, sizeof(cq_long_text), "%s", bundle);
+  worker->partner = cq_partner_new(send_cue, link);
+  cq_loader_init(&worker->loader, worker->partner, bundle, logger);
   if (worker->partner && pthread_mutex_init(&worker->mutex, NULL)) {
     cq_partner_free(worker->partner);
     return false;
@@ -58,7 +59,8 @@ static void hear_on(cq_worker* worker, long* effort)
   }
 }
 
-// True if the effort runs out first.
+// Hears the queued events and loads any chosen file. Returns true if work is left when the effort
+// is spent.
 static bool hear_queue(cq_worker* worker, long most_effort)
 {
   // Only the events that are there now are heard, so that this ends however fast more come.
@@ -91,6 +93,7 @@ void cq_worker_work(cq_worker* worker)
   cq_link_uncount_call(worker->link);
   pthread_mutex_lock(&worker->mutex);
   atomic_store(&worker->link->busy, hear_queue(worker, CQ_JOB_EFFORT));
+  // The partner cannot report in the middle of an event, nor while it waits for its style.
   if (worker->hearing || worker->loader.loads_style) {
     pthread_mutex_unlock(&worker->mutex);
   } else {
@@ -103,6 +106,36 @@ void cq_worker_enter(cq_worker* worker)
 {
   pthread_mutex_lock(&worker->mutex);
   atomic_store(&worker->link->busy, hear_queue(worker, LONG_MAX));
+}
+
+static void tell_audio_thread(cq_text_box* box, const cq_long_text* text)
+{
+  while (!cq_text_box_put(box, text)) {
+    thrd_yield();
+  }
+}
+
+bool cq_worker_restore_gesture(cq_worker* worker, const cq_long_text* text)
+{
+  const bool valid = cq_gesture_read(text->text, CQ_LONGEST_TEXT, &worker->gesture);
+  if (valid) {
+    tell_audio_thread(&worker->link->restored_gesture, text);
+  }
+  return valid;
+}
+
+void cq_worker_restore_network(cq_worker* worker, const cq_long_text* path)
+{
+  cq_loader_choose_network(&worker->loader, path);
+  while (cq_loader_is_busy(&worker->loader)) {
+    cq_loader_step(&worker->loader);
+  }
+  tell_audio_thread(&worker->link->restored_network, path);
+}
+
+void cq_worker_report_restore(cq_worker* worker, cq_status status)
+{
+  worker->restored = status;
 }
 
 void cq_worker_leave(cq_worker* worker)

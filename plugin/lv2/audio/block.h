@@ -15,9 +15,9 @@ typedef struct {
   cq_urids urids;
   const LV2_Worker_Schedule* schedule;
   cq_atom_writer writer;
-  cq_long_text network; // Its path
-  bool network_untold;  // To the worker
-  bool network_unshown; // To the host
+  cq_long_text network; // The path of the chosen network
+  bool network_untold;  // The worker has yet to be told it
+  bool network_unshown; // The host has yet to be told it
   bool gesture_unshown;
   cq_watch watch;
   unsigned announced_changes;

@@ -6,8 +6,8 @@
 static const double clock_step_seconds = 0.025;
 static const double view_step_seconds = 0.04;
 
-// One more piece for each such time since the last: 256 kB a second, which hosts' queues to their
-// windows take with ease.
+// A block may send one piece for each such time since the last was sent. That makes 256 kB a
+// second, which hosts pass on to their windows with ease.
 static const double piece_seconds = 0.004;
 static const double most_pieces = 4;
 

@@ -13,7 +13,7 @@
 typedef struct {
   double until_seconds;
   double sent_seconds;
-  double asked_seconds; // The worker, for a new view
+  double asked_seconds; // When the worker was last asked for a new view
   cq_watch_wish wish;
   uint32_t capture_id; // As in a piece
   uint32_t captured;
