@@ -37,7 +37,7 @@ typedef struct {
 
   cq_frames anchor; // The frame of the last change
   double anchor_ticks;
-  cq_ticks least;  // After a correction backwards, the ticks wait here
+  cq_ticks least;  // After a correction backwards, the clock stays here until it has caught up
   cq_ticks offset; // The clock's ticks less the song's
 
   bool told;      // The host has given a position

@@ -24,6 +24,12 @@ void cq_controllers_init(cq_controllers* self)
   }
 }
 
+// The value that the instrument should have.
+static uint16_t wanted_value(const cq_controllers* self, cq_controller id)
+{
+  return self->each[id].replaced ? self->each[id].ours : self->each[id].player;
+}
+
 static void sum_until(cq_controllers* self, cq_frames now)
 {
   for (cq_controller id = 0; id < CQ_CONTROLLER_COUNT && self->keys_down; ++id) {
@@ -143,7 +149,7 @@ void cq_controllers_move(cq_controllers* self, cq_frames now, cq_controller id, 
   controller->used = true;
   controller->player = value;
   controller->sent = sent ? value : controller->sent;
-  self->unsettled |= controller->sent != cq_controllers_wanted(self, id);
+  self->unsettled |= controller->sent != wanted_value(self, id);
 }
 
 // As MIDI's RP-015 has it, a reset leaves volume, breath and timbre as they are.
@@ -205,7 +211,27 @@ void cq_controllers_give_back(cq_controllers* self)
   }
 }
 
-uint16_t cq_controllers_wanted(const cq_controllers* self, cq_controller id)
+bool cq_controllers_settle(cq_controllers* self, uint8_t channel, cq_controller_sender send,
+                           void* handle)
 {
-  return self->each[id].replaced ? self->each[id].ours : self->each[id].player;
+  if (!self->unsettled) {
+    return true;
+  }
+  if (self->owes_pedal_lift) {
+    if (!send(handle, (cq_expression){CQ_SUSTAIN, channel, 0, 0})) {
+      return false;
+    }
+    self->each[CQ_SUSTAIN].sent = 0;
+    self->owes_pedal_lift = false;
+  }
+  for (cq_controller id = 0; id < CQ_CONTROLLER_COUNT; ++id) {
+    const uint16_t value = wanted_value(self, id);
+    if (value != self->each[id].sent &&
+        !send(handle, (cq_expression){(uint8_t)id, channel, 0, value})) {
+      return false;
+    }
+    self->each[id].sent = value;
+  }
+  self->unsettled = false;
+  return true;
 }

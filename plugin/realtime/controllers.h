@@ -3,7 +3,7 @@
 // Each controller has the player's value and, while we play, perhaps one of ours in its place. We
 // replace only what the player left behind by accident, such as breath that died with the last
 // note. A value that they set on purpose stays: one that stood through a whole note, or that they
-// chose in a rest or while we played. This file decides the values, and output.c sends them.
+// chose in a rest or while we played.
 
 #ifndef CQ_REALTIME_CONTROLLERS_H
 #define CQ_REALTIME_CONTROLLERS_H
@@ -67,7 +67,12 @@ void cq_controllers_express(cq_controllers* self, cq_controller id, uint16_t val
 // We have stopped playing, so every controller goes back to the player's value.
 void cq_controllers_give_back(cq_controllers* self);
 
-// The value that the instrument should have.
-uint16_t cq_controllers_wanted(const cq_controllers* self, cq_controller id);
+// Returns false if there is no room for the message.
+typedef bool (*cq_controller_sender)(void* handle, cq_expression expression);
+
+// Sends each value that the instrument lacks. If one finds no room it returns false, and the rest
+// wait for the next call.
+bool cq_controllers_settle(cq_controllers* self, uint8_t channel, cq_controller_sender send,
+                           void* handle);
 
 #endif

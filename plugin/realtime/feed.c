@@ -25,6 +25,12 @@ enum {
   MOST_CALLS = 4096, // In one block. Only a host that runs them at once gets past the first few
 };
 
+void cq_feed_init(cq_feed* feed, cq_link* link, cq_shell shell)
+{
+  feed->link = link;
+  feed->shell = shell;
+}
+
 static bool queue(cq_feed* feed, const cq_event* event)
 {
   feed->broken = feed->broken || !cq_ring_write(&feed->link->events, event, sizeof(*event));

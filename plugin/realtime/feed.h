@@ -12,13 +12,12 @@
 #include "realtime/link.h"
 #include "realtime/shell.h"
 
-// Starts zeroed but for `link` and `shell`.
 typedef struct {
   cq_link* link;
   cq_shell shell;
 
   cq_keys down; // As far as the engine knows
-  // The player's controllers, and those of them that the engine has yet to be told, by bit
+  // The latest value of each controller, and a bit for each that the engine has yet to be told
   uint16_t values[CQ_CHANNELS][CQ_VOLUME];
   uint8_t untold[CQ_CHANNELS];
   uint64_t notes_unheard;
@@ -31,6 +30,9 @@ typedef struct {
   double called_seconds;   // The last call to the worker
   double patience_seconds; // How long until that call is taken to be lost
 } cq_feed;
+
+// For a feed that is zeroed.
+void cq_feed_init(cq_feed* feed, cq_link* link, cq_shell shell);
 
 void cq_feed_tell(cq_feed* feed, const cq_event* event);
 

@@ -141,6 +141,12 @@ bool cq_keyboard_next_lost(cq_keyboard* keyboard, const float controls[CQ_CONTRO
   return true;
 }
 
+cq_setup cq_keyboard_declare(cq_keyboard* keyboard, cq_setup declared)
+{
+  cq_instruments_declare(&keyboard->instruments, declared);
+  return keyboard->instruments.setup;
+}
+
 static bool has_several(const cq_keys* keys)
 {
   const unsigned first = cq_keys_next(keys, 0);
@@ -166,7 +172,8 @@ cq_steering_keys cq_keyboard_chord(const cq_keyboard* keyboard)
 void cq_keyboard_let_go(cq_keyboard* keyboard)
 {
   keyboard->held = keyboard->older = keyboard->down = keyboard->doubled = (cq_keys){0};
-  keyboard->carried = keyboard->unended = keyboard->played.down = (cq_keys){0};
+  keyboard->carried = keyboard->unended = (cq_keys){0};
+  cq_lost_keys_forget(&keyboard->played, &keyboard->played.down);
 }
 
 cq_keys cq_keyboard_wrap(cq_keyboard* keyboard)
@@ -178,9 +185,8 @@ cq_keys cq_keyboard_wrap(cq_keyboard* keyboard)
     const bool ends = !steering && cq_keys_has(&keyboard->unended, key);
     cq_keys_set(&ended, key, ends);
     cq_keys_set(&keyboard->down, key, !steering && !ends);
-    cq_keys_set(&keyboard->played.down, key, !ends && cq_keys_has(&keyboard->played.down, key));
   }
-  keyboard->played.due_seconds = 0;
+  cq_lost_keys_forget(&keyboard->played, &ended);
   keyboard->carried = keyboard->down;
   keyboard->held = keyboard->older = keyboard->doubled = (cq_keys){0};
   return ended;

@@ -47,14 +47,17 @@ cq_meaning cq_keyboard_take(cq_keyboard* keyboard, const float controls[CQ_CONTR
 bool cq_keyboard_next_lost(cq_keyboard* keyboard, const float controls[CQ_CONTROL_COUNT],
                            double seconds, cq_midi coming, cq_lost_key* lost);
 
+// Takes the set-up that messages and controls declare. Returns it with what the playing has shown.
+cq_setup cq_keyboard_declare(cq_keyboard* keyboard, cq_setup declared);
+
 cq_steering_keys cq_keyboard_chord(const cq_keyboard* keyboard);
 
 // Counts every key as up, since their note-offs may never come. The steering chord stays.
 void cq_keyboard_let_go(cq_keyboard* keyboard);
 
-// Call it where a loop wraps. A hand may hold a key over that point. But Ardour never ends a
-// region's note there, and strikes it again in the next lap. This returns the keys that have been
-// struck again like that, which now count as up, as do the steering keys.
+// Call it where a loop wraps. A key that is down there may be held by a hand, or be a region's
+// note, which Ardour never ends but strikes again in the next lap. Keys that have been struck again
+// like that now count as up, and are returned. The steering keys count as up too.
 cq_keys cq_keyboard_wrap(cq_keyboard* keyboard);
 
 // Ends the steering chord, but for its keys that are still down.

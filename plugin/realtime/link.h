@@ -16,7 +16,8 @@ typedef struct {
   atomic_bool busy;     // The last job left work for another
   atomic_bool restored; // A memory was replaced, and the audio thread has not yet fallen silent
 
-  // For any preset, even one of ports alone: it is being restored, or was since the last block.
+  // A state is being restored, or has been since the last block. Both also go for a preset that
+  // holds only ports.
   atomic_bool restoring;
   atomic_bool preset_loaded;
 
@@ -40,7 +41,7 @@ typedef struct {
   atomic_int status;
 } cq_link;
 
-// A call that was given up for lost may still begin, so the count stops at 0.
+// Takes one from `calls`. A job that was given up for lost may still begin, so it stops at 0.
 static inline void cq_link_uncount_call(cq_link* link)
 {
   unsigned calls = atomic_load(&link->calls);

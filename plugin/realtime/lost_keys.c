@@ -7,11 +7,12 @@
 // A player who has moved no key for this long begins a new phrase with the next.
 static const double phrase_gap_seconds = 3.003;
 
-// Once a key has been down this long, a mere breath begins a new phrase.
+// Once a key has been down for the first of these times, a gap of the second begins a new phrase.
 static const double old_key_seconds = 30.03;
 static const double breath_seconds = 1.003;
 
-// One key that stays down from the middle of a phrase is less likely to be a drone.
+// A lone key that stays down from the middle of a phrase is less likely to be a drone, so this
+// shorter gap puts it in doubt.
 static const double stray_gap_seconds = 1.503;
 
 // A drone may sound alone for this long before the first phrase that is played over it. After a
@@ -23,7 +24,7 @@ static const double drone_alone_seconds = 10.03;
 static const double rest_seconds = 0.503;
 static const double slow_bar_seconds = 5.003;
 
-// No key is respected for longer than this while nothing else is played.
+// Any key is given up once nothing has been played for this long.
 static const double longest_hold_seconds = 120.03;
 
 // The length that we give to a note from a pad.
@@ -99,6 +100,15 @@ void cq_lost_keys_release(cq_lost_keys* keys, cq_key_id key, double seconds, boo
     cq_keys_set(&keys->down, key, stays_down);
     keys->released_seconds = keys->moved_seconds = seconds;
   }
+}
+
+void cq_lost_keys_forget(cq_lost_keys* keys, const cq_keys* lifted)
+{
+  for (cq_key_id key = cq_keys_next(lifted, 0); key < (cq_key_id)CQ_KEY_IDS;
+       key = cq_keys_next(lifted, key + 1U)) {
+    cq_keys_set(&keys->down, key, false);
+  }
+  keys->due_seconds = 0;
 }
 
 static double due_seconds(const cq_lost_keys* keys, cq_key_id key, bool all_doubted)

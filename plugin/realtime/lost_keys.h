@@ -1,6 +1,6 @@
 // Finds the keys whose note-off will never come, so that none keeps us waiting for ever.
 //
-// A lost note-off looks just like a drone. So a held key is respected through the phrase that it
+// A lost note-off looks just like a drone. So a held key is trusted through the phrase that it
 // belongs to, and is in doubt once the player begins another. It counts as released only if it is
 // still down when that phrase ends, since a long note may simply overlap the next. Pads that send
 // no note-offs at all give themselves away sooner, by striking keys that are already down.
@@ -34,6 +34,9 @@ void cq_lost_keys_press(cq_lost_keys* keys, cq_key_id key, double seconds, bool 
 
 // For every note-off. One that ends an earlier note of the same key leaves the key down.
 void cq_lost_keys_release(cq_lost_keys* keys, cq_key_id key, double seconds, bool stays_down);
+
+// These keys count as up, though no note-off has come.
+void cq_lost_keys_forget(cq_lost_keys* keys, const cq_keys* lifted);
 
 typedef struct {
   cq_key_id key;

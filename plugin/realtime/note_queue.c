@@ -1,5 +1,15 @@
 #include "realtime/note_queue.h"
 
+void cq_note_queue_pop(cq_note_queue* queue)
+{
+  ++queue->first;
+}
+
+void cq_note_queue_clear(cq_note_queue* queue)
+{
+  queue->first = queue->end = 0;
+}
+
 void cq_note_queue_add(cq_note_queue* queue, const cq_waiting_note* note)
 {
   if (queue->end == CQ_MOST_WAITING) {

@@ -11,7 +11,7 @@ enum {
 
 typedef struct {
   cq_cue_note note;
-  double made_seconds; // These four are its cue's
+  double made_seconds; // This and the next three are copied from its cue
   cq_ticks start;
   cq_ticks yields_from;
   bool of_band;
@@ -29,6 +29,16 @@ static inline cq_ticks cq_written_onset(const cq_cue_note* note)
 {
   return note->onset - note->deviation;
 }
+
+// The first that is waiting, or NULL.
+static inline cq_waiting_note* cq_note_queue_next(cq_note_queue* queue)
+{
+  return queue->first < queue->end ? &queue->notes[queue->first] : NULL;
+}
+
+// Drops the first that is waiting, or all of them.
+void cq_note_queue_pop(cq_note_queue* queue);
+void cq_note_queue_clear(cq_note_queue* queue);
 
 // A full queue leaves it out.
 void cq_note_queue_add(cq_note_queue* queue, const cq_waiting_note* note);

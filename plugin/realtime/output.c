@@ -20,6 +20,12 @@ bool cq_output_init(cq_output* output, cq_shell shell)
   return output->moves;
 }
 
+void cq_output_go_to(cq_output* output, cq_frames now, uint32_t time)
+{
+  output->now = now;
+  output->time = time;
+}
+
 static bool send_bytes(const cq_output* output, const uint8_t* bytes, size_t size)
 {
   return output->shell.send_midi(output->shell.handle, output->time, bytes, (uint32_t)size);
@@ -42,7 +48,8 @@ static bool settle_key(cq_output* output, cq_key_id key)
   return true;
 }
 
-static bool send_expression(cq_output* output, cq_expression expression)
+// A cq_controller_sender.
+static bool send_expression(void* output, cq_expression expression)
 {
   uint8_t bytes[CQ_CHANNEL_MESSAGE_SIZE];
   const size_t size = cq_expression_write(expression, bytes);
@@ -52,27 +59,7 @@ static bool send_expression(cq_output* output, cq_expression expression)
 // Returns whether the instrument now has every controller of the channel where it belongs.
 static bool settle_controllers(cq_output* output, uint8_t channel)
 {
-  cq_controllers* controllers = &output->controllers[channel];
-  if (!controllers->unsettled) {
-    return true;
-  }
-  if (controllers->owes_pedal_lift) {
-    if (!send_expression(output, (cq_expression){CQ_SUSTAIN, channel, 0, 0})) {
-      return false;
-    }
-    controllers->each[CQ_SUSTAIN].sent = 0;
-    controllers->owes_pedal_lift = false;
-  }
-  for (cq_controller id = 0; id < CQ_CONTROLLER_COUNT; ++id) {
-    const uint16_t value = cq_controllers_wanted(controllers, id);
-    if (value != controllers->each[id].sent &&
-        !send_expression(output, (cq_expression){(uint8_t)id, channel, 0, value})) {
-      return false;
-    }
-    controllers->each[id].sent = value;
-  }
-  controllers->unsettled = false;
-  return true;
+  return cq_controllers_settle(&output->controllers[channel], channel, send_expression, output);
 }
 
 static void notice_keys_up(cq_output* output, uint8_t channel)
@@ -95,6 +82,7 @@ void cq_output_settle(cq_output* output)
   }
 }
 
+// If `owner` has the key, it is taken from it, and we owe its note-off.
 static void owe(cq_output* output, cq_keys* owner, cq_key_id key)
 {
   if (cq_keys_has(owner, key)) {
@@ -185,6 +173,7 @@ static void return_articulation(cq_output* output, uint8_t channel)
   articulation->ours = 0;
 }
 
+// The player is about to strike a key, so the instrument gets their keyswitch and controllers back.
 static void hand_over(cq_output* output, cq_midi key_down)
 {
   if (key_down.pitch < LOWEST_OF_MUSIC || key_down.pitch > HIGHEST_OF_MUSIC) {
@@ -309,6 +298,11 @@ void cq_output_express(cq_output* output, const cq_note* note)
   cq_moves_strike(output->moves, note);
 }
 
+cq_ticks cq_output_move(cq_output* output, cq_ticks now)
+{
+  return output->borrowed ? cq_moves_advance(output->moves, now) : CQ_NEVER;
+}
+
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity)
 {
   const uint8_t channel = (uint8_t)(key / CQ_PITCHES);
@@ -342,6 +336,11 @@ void cq_output_change_program(cq_output* output, uint8_t program)
       cq_output_choose_program(output, channel, program);
     }
   }
+}
+
+void cq_output_remember_keyswitch(cq_output* output, uint8_t channel, uint8_t pitch)
+{
+  output->keyswitches[channel] = (uint8_t)(pitch + 1);
 }
 
 void cq_output_forget_sounds(cq_output* output)

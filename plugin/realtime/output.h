@@ -26,8 +26,8 @@ typedef struct {
   cq_frames now;
 
   cq_keys passed;  // Sounding for the player
-  cq_keys held;    // Those of them that are not lost
-  cq_keys shared;  // Those of them that we may strike all the same
+  cq_keys held;    // Those passed keys whose note-off is still expected
+  cq_keys shared;  // Those passed keys that are pads, which we may strike too
   cq_keys struck;  // Sounding for us
   cq_keys owed;    // Sounding only because their note-off has yet to be sent
   cq_keys pressed; // Those whose key pressure has been left above 0
@@ -41,6 +41,9 @@ typedef struct {
 
 // For an output that is zeroed. Returns false if memory runs out. The owner frees `moves`.
 bool cq_output_init(cq_output* output, cq_shell shell);
+
+// What follows is sent at this frame, which is `time` frames into the block.
+void cq_output_go_to(cq_output* output, cq_frames now, uint32_t time);
 
 // Sends what is owed, and puts each controller where it belongs.
 void cq_output_settle(cq_output* output);
@@ -65,6 +68,9 @@ cq_note cq_output_shape(const cq_cue_note* note, const float controls[CQ_CONTROL
 // Sends a note's keyswitch, and starts its pedal and its curves in `moves`. Strike its key next.
 void cq_output_express(cq_output* output, const cq_note* note);
 
+// Sends those pedals and curves as far as they are due. Returns when more will be, or CQ_NEVER.
+cq_ticks cq_output_move(cq_output* output, cq_ticks now);
+
 // Starts a note of ours, if it can. First sets the controllers that it needs.
 bool cq_output_strike(cq_output* output, cq_key_id key, uint8_t velocity);
 
@@ -76,6 +82,9 @@ void cq_output_choose_program(cq_output* output, uint8_t channel, uint8_t progra
 
 // Sends a new program to each channel that has one of ours.
 void cq_output_change_program(cq_output* output, uint8_t program);
+
+// We have struck `short_key` or `long_key` on a channel.
+void cq_output_remember_keyswitch(cq_output* output, uint8_t channel, uint8_t pitch);
 
 // From now on, no channel is known to have our program or keyswitch.
 void cq_output_forget_sounds(cq_output* output);

@@ -68,7 +68,7 @@ static void void_cues(cq_player* player)
 {
   cut_notes(player, no_frame);
   player->played_until[false] = player->played_until[true] = INT64_MIN;
-  player->waiting.first = player->waiting.end = 0;
+  cq_note_queue_clear(&player->waiting);
   player->bass.of_band = false;
   // What comes next may be recorded or exported by itself, so it sets the instrument up afresh.
   cq_output_forget_sounds(player->output);
@@ -166,13 +166,6 @@ static cq_frames take_cues(cq_player* player, cq_frames frame)
   return no_frame;
 }
 
-// NULL if none is waiting.
-static cq_waiting_note* next_note(cq_player* player)
-{
-  cq_note_queue* queue = &player->waiting;
-  return queue->first < queue->end ? &queue->notes[queue->first] : NULL;
-}
-
 static int control(const cq_player* player, cq_control id)
 {
   return (int)player->rules.controls[id];
@@ -209,10 +202,10 @@ static void move_to_chord(cq_player* player, cq_waiting_note* const* cued, size_
   cq_move_to_chord(notes, count, chord, new_bass, player->rules.controls);
 }
 
-// Fits the next note, and those that are struck with it.
+// Moves the next note, and those that are struck with it, to a chord that their cue did not know.
 static void fit_next_notes(cq_player* player, cq_ticks now)
 {
-  cq_waiting_note* next = next_note(player);
+  cq_waiting_note* next = cq_note_queue_next(&player->waiting);
   const size_t near = CQ_MIN(player->waiting.end - player->waiting.first, CQ_MOST_MOVED_NOTES);
   const cq_chord chord = new_chord(player, now, next);
   cq_waiting_note* moved[CQ_MOST_MOVED_NOTES] = {0};
@@ -227,7 +220,7 @@ static void fit_next_notes(cq_player* player, cq_ticks now)
   move_to_chord(player, moved, count, chord);
 }
 
-// Queues what is left of a note until `end`, unless that is a mere scrap.
+// Queues what is left of a note until `end`, unless that is too short to be worth striking.
 static void strike_again(cq_player* player, cq_waiting_note cued, cq_ticks onset, cq_ticks end)
 {
   if ((double)(end - onset) * cq_seconds_per_tick(player->clock->tempo) >=
@@ -241,8 +234,9 @@ static void strike_again(cq_player* player, cq_waiting_note cued, cq_ticks onset
   }
 }
 
-// Ends the band's held notes, or else a phrase's, that the chord has left wrong, and queues the
-// right ones. A phrase's wait until an eighth after their attack, so that no beat is struck twice.
+// Ends the sounding notes, of the band or else of a phrase, that do not fit a new chord, and queues
+// notes that do. In a phrase those come at least an eighth after the old ones were struck, so that
+// no beat is struck twice.
 static void correct_held_notes(cq_player* player, cq_ticks now, bool of_band)
 {
   cq_sounding_note* held[CQ_MOST_MOVED_NOTES];
@@ -361,19 +355,20 @@ size_t cq_player_held_count(const cq_player* player)
   return count;
 }
 
-// Sends the note's keyswitch if the last was another. It is held as long as the note.
+// Strikes `short_key` or `long_key` for a note, unless that is in force. It lasts as long as the
+// note.
 static void articulate(cq_player* player, uint8_t channel, const cq_waiting_note* next,
                        cq_sounding_note note)
 {
   const bool is_short =
       next->note.length * cq_seconds_per_tick(player->clock->tempo) < short_note_seconds;
   const int wanted = control(player, is_short ? CQ_CONTROL_SHORT_KEY : CQ_CONTROL_LONG_KEY);
-  uint8_t* last = &player->output->keyswitches[channel];
+  const uint8_t last = player->output->keyswitches[channel];
   note.key = cq_key_id_of(channel, (uint8_t)wanted);
   note.source.note.role = CQ_ROLE_SWITCH;
-  if (wanted >= 0 && wanted + 1 != *last && !next->of_band && next->note.kind != CQ_NOTE_DRUM &&
+  if (wanted >= 0 && wanted + 1 != last && !next->of_band && next->note.kind != CQ_NOTE_DRUM &&
       sound(player, note, keyswitch_velocity)) {
-    *last = (uint8_t)(wanted + 1);
+    cq_output_remember_keyswitch(player->output, channel, (uint8_t)wanted);
   }
 }
 
@@ -443,8 +438,8 @@ static cq_frames try_note(cq_player* player, cq_frames frame, const cq_waiting_n
 
 static cq_frames start_notes(cq_player* player, cq_frames frame)
 {
-  for (; next_note(player); ++player->waiting.first) {
-    const cq_frames until = try_note(player, frame, next_note(player));
+  for (; cq_note_queue_next(&player->waiting); cq_note_queue_pop(&player->waiting)) {
+    const cq_frames until = try_note(player, frame, cq_note_queue_next(&player->waiting));
     if (until > frame) {
       return until;
     }
@@ -454,7 +449,7 @@ static cq_frames start_notes(cq_player* player, cq_frames frame)
 
 bool cq_player_is_playing(cq_player* player, cq_frames frame)
 {
-  const cq_waiting_note* next = next_note(player);
+  const cq_waiting_note* next = cq_note_queue_next(&player->waiting);
   return player->sounding_count > cq_player_held_count(player) ||
          (next &&
           (next->yields_from == CQ_NEVER || cq_clock_frame(player->clock, next->start) <= frame));
@@ -472,7 +467,8 @@ static cq_frames check_chord(cq_player* player, cq_frames frame)
       correct_bass(player, now);
       const cq_ticks beat = cq_chord_follower_beat(player->follower, 0);
       const cq_ticks next = beat > now ? beat : cq_chord_follower_beat(player->follower, 1);
-      const bool plays = player->bass.of_band && next_note(player) && next != CQ_NEVER;
+      const bool plays =
+          player->bass.of_band && cq_note_queue_next(&player->waiting) && next != CQ_NEVER;
       player->chord_check =
           plays ? CQ_MAX(cq_clock_frame(player->clock, next), frame + 1) : no_frame;
     }

@@ -34,7 +34,7 @@ typedef struct {
   cq_chord_follower* follower;
   cq_voice_costs voice_costs; // Of the band's last cue
   cq_ticks played_until[2];   // Just after the last note that we struck, as written. By `of_band`
-  cq_waiting_note bass;       // The band's last, or with no `of_band` none
+  cq_waiting_note bass;       // The band's latest bass note, if its `of_band` is set
   cq_frames chord_check;      // When to see that the notes which sound still have the right chord
 
   cq_cue opening; // The one that awaits a roll, if it has notes
@@ -53,14 +53,13 @@ void cq_player_hear(cq_player* player, cq_frames frame, const cq_event* event);
 // Does all that is due, after the events of that frame. Returns the next frame with something due.
 cq_frames cq_player_play(cq_player* player, cq_frames frame);
 
-// Sounds one note for a moment, in place of the last such, on the channel that the sketch would
-// use.
+// Briefly sounds a note that is placed in the sketch, and ends the one that was previewed before.
 void cq_player_preview(cq_player* player, cq_frames frame, uint8_t pitch);
 
-// Sounds an accompanying voice's note until it is let go of, or a cue's notes would be cut off.
+// Sounds an accompanying voice's note until cq_player_let_go, or any event that ends a cue's notes.
 void cq_player_hold(cq_player* player, cq_frames frame, cq_key_id key, uint8_t velocity);
 
-// Ends all such notes, or those that clash with a pitch.
+// Ends the held notes: those that clash with the pitch `against`, or with NULL all of them.
 void cq_player_let_go(cq_player* player, cq_frames frame, const uint8_t* against);
 
 size_t cq_player_held_count(const cq_player* player);

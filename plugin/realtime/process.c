@@ -8,8 +8,7 @@ static const double preset_seconds = 0.25;
 
 bool cq_process_init(cq_process* process, double rate, cq_shell shell)
 {
-  process->feed.link = &process->link;
-  process->feed.shell = shell;
+  cq_feed_init(&process->feed, &process->link, shell);
   process->setup_reader = cq_setup_reader_new();
   cq_chord_follower* follower = cq_chord_follower_new();
   const bool has_output = cq_output_init(&process->output, shell);
@@ -37,6 +36,7 @@ cq_moment cq_process_moment(const cq_process* process)
   return cq_clock_moment(&process->clock, process->now);
 }
 
+// Gives an event to all who follow events: the player, the accompanist and the engine.
 static void tell(cq_process* process, cq_event event)
 {
   event.at = cq_process_moment(process);
@@ -73,6 +73,7 @@ static void tell_at_rest(cq_process* process, uint8_t controller, uint8_t channe
                   .expression = {controller, channel, 0, cq_controller_default(controller)}});
 }
 
+// This and tell_setup tell only a change, unless they are to tell it `again`.
 static void tell_chord(cq_process* process, bool again)
 {
   const cq_steering_keys chord = cq_keyboard_chord(&process->keyboard);
@@ -85,11 +86,9 @@ static void tell_chord(cq_process* process, bool again)
 
 static void tell_setup(cq_process* process, bool again)
 {
-  cq_instruments* instruments = &process->keyboard.instruments;
   cq_setup declared = cq_setup_declared(process->setup_reader);
-  declared.input = (uint8_t)process->input;
-  cq_instruments_declare(instruments, declared);
-  const cq_setup setup = instruments->setup;
+  declared.input = (uint8_t)process->player.rules.controls[CQ_CONTROL_INPUT];
+  const cq_setup setup = cq_keyboard_declare(&process->keyboard, declared);
   if (again || !cq_setup_declares_alike(setup, process->setup) ||
       setup.evident_members != process->setup.evident_members ||
       setup.evident_drums != process->setup.evident_drums) {
@@ -111,7 +110,6 @@ static void read_controls(cq_process* process, const float controls[CQ_CONTROL_C
       tell(process, (cq_event){.type = CQ_EVENT_CONTROL, .control = {id, controls[id]}});
     }
   }
-  process->input = (cq_input)controls[CQ_CONTROL_INPUT];
   tell_setup(process, false);
   if (process->chord.classes && controls[CQ_CONTROL_STEER_CHANNEL] == 0 &&
       controls[CQ_CONTROL_SPLIT] == 0) {
@@ -139,8 +137,8 @@ static void read_buttons(cq_process* process, const bool buttons[CQ_COMMAND_COUN
 
 static void go_to(cq_process* process, cq_frames frame)
 {
-  process->now = process->output.now = frame;
-  process->output.time = (uint32_t)(frame - process->block);
+  process->now = frame;
+  cq_output_go_to(&process->output, frame, (uint32_t)(frame - process->block));
 }
 
 // Tells all that has changed between blocks.
@@ -250,7 +248,7 @@ void cq_process_take_midi(cq_process* process, const uint8_t* bytes, uint32_t si
       tell_command(process, CQ_COMMAND_INTERRUPT);
     }
   } else if (meaning.triggers || meaning.interrupts) {
-    // One switch for both starts and stops in turn.
+    // A switch that is set to do both stops us if we are playing, and starts us if not.
     const bool stops = meaning.interrupts &&
                        (!meaning.triggers || cq_player_is_playing(&process->player, process->now));
     tell_command(process, stops ? CQ_COMMAND_INTERRUPT : CQ_COMMAND_TRIGGER);
@@ -280,10 +278,7 @@ static cq_frames play(cq_process* process)
   if (!cq_player_is_playing(&process->player, process->now)) {
     cq_output_return_controllers(&process->output);
   }
-  const cq_ticks move =
-      process->output.borrowed
-          ? cq_moves_advance(process->output.moves, cq_process_moment(process).ticks)
-          : CQ_NEVER;
+  const cq_ticks move = cq_output_move(&process->output, cq_process_moment(process).ticks);
   const cq_frames lost = cq_clock_frames(&process->clock, process->keyboard.played.due_seconds);
   const cq_frames moving = cq_clock_frame(&process->clock, move);
   return CQ_MAX(CQ_MIN(CQ_MIN(lost, moving), CQ_MIN(cued, accompanying)), process->now + 1);

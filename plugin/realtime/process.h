@@ -27,14 +27,13 @@ typedef struct {
   cq_accompanist accompanist;
   cq_keyboard keyboard;
   cq_setup_reader* setup_reader;
-  cq_input input; // As its control says
 
   cq_frames block; // Where the present block starts
   cq_frames now;
   bool has_input;                  // At this frame
   bool activated;                  // Since the last block
   bool released[CQ_COMMAND_COUNT]; // The buttons that were up in the last block
-  cq_frames buttons_from;          // Before this, a button that goes down is a preset's doing
+  cq_frames buttons_from;          // A button that goes down before this was set by a preset
   cq_frames reset_until;           // A panic before this is only the host resetting us
   cq_steering_keys chord;          // As last told
   cq_setup setup;                  // As last told
