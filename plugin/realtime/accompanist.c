@@ -64,7 +64,12 @@ void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* 
   const bool active = cq_controls_accompany(controls) && !cq_controls_have_band(controls);
   bool forgets = !active || event->type == CQ_EVENT_SILENCE;
   if (event->type == CQ_EVENT_KEY_DOWN || event->type == CQ_EVENT_KEY_UP) {
-    if (active && !cq_setup_is_drums(self->setup, event->key.channel)) {
+    // A channel may turn to drums while a key is down, and that key must still end our notes.
+    const cq_key_id key = cq_key_id_of(event->key.channel, event->key.pitch);
+    const bool down = event->type == CQ_EVENT_KEY_DOWN;
+    const bool pitched = !cq_setup_is_drums(self->setup, event->key.channel);
+    if (active && (pitched || (!down && cq_keys_has(&self->down, key)))) {
+      cq_keys_set(&self->down, key, down);
       hear_key(self, frame, event);
     }
   } else if (event->type == CQ_EVENT_SETUP) {

@@ -19,6 +19,7 @@ typedef struct {
   cq_player* player;
   cq_transport transport;
   cq_setup setup;
+  cq_keys down; // The keys that were heard to go down, and not yet to come up
 
   cq_event struck; // The highest key down at this frame, or an event of another type
   cq_attack attack;

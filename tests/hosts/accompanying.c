@@ -298,6 +298,15 @@ static void assert_silenced(host* h)
   host_free(h);
 }
 
+TEST(its_notes_end_with_a_key_whose_channel_has_turned_to_drums_meanwhile)
+{
+  host* h = holding();
+  host_set(h, "input", 2);
+  host_midi(h, 1.5, 0x80, 72, 0);
+  host_run_to(h, 2);
+  assert_silenced(h);
+}
+
 TEST(each_interruption_ends_its_notes)
 {
   static const struct {
@@ -386,6 +395,7 @@ int main(void)
       cmocka_unit_test(voices_take_their_channels_and_pass_over_the_drums),
       cmocka_unit_test(range_and_scale_hold_from_the_first_note),
       cmocka_unit_test(it_takes_up_the_chords_that_the_player_has_been_going_round),
+      cmocka_unit_test(its_notes_end_with_a_key_whose_channel_has_turned_to_drums_meanwhile),
       cmocka_unit_test(each_interruption_ends_its_notes),
       cmocka_unit_test(a_harmonised_answer_is_the_same_tune_with_voices_under_it),
   };
