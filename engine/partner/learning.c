@@ -119,6 +119,13 @@ void cq_learning_add(cq_learning* self, const cq_heard* notes, size_t count, cq_
   follow_memory(self);
 }
 
+static bool is_edit(cq_command_id command)
+{
+  return command == CQ_COMMAND_MAKE_STYLE || command == CQ_COMMAND_DELETE_TAKE ||
+         command == CQ_COMMAND_FORGET || command == CQ_COMMAND_UNDO ||
+         command == CQ_COMMAND_FORGET_SET_ASIDE;
+}
+
 static void edit(cq_learning* self, cq_command_id command, int value)
 {
   break_take(self);
@@ -210,8 +217,7 @@ void cq_learning_hear(cq_learning* self, const cq_event* event, cq_news news)
   }
   if (news.effect == CQ_CUES_MAY_YIELD) {
     press(self, event);
-  } else if (event->type == CQ_EVENT_COMMAND && (event->command.id == CQ_COMMAND_MAKE_STYLE ||
-                                                 event->command.id >= CQ_COMMAND_DELETE_TAKE)) {
+  } else if (event->type == CQ_EVENT_COMMAND && is_edit(event->command.id)) {
     edit(self, event->command.id, event->command.value);
   }
   self->keys_down = live->rules.held > 0;
