@@ -1,7 +1,8 @@
 // The audio thread, the worker and the host's main thread all at once.
 // Most telling in a build with -DCONSEQUENT_SANITIZE=thread.
 
-#include "lv2/names.h"
+#include "consequent/event.h"
+#include "lv2/view_messages.h"
 #include "tests/hosts/support/notes.h"
 #include "tests/hosts/support/snapshot.h"
 #include "tests/support/test.h"
@@ -43,10 +44,27 @@ static void* play(void* argument)
     for (int block = 0; block < BLOCKS_PER_ROUND; ++block) {
       host_run_block(s->host, 1024);
     }
+    if (round % 10 == 0) {
+      host_set(s->host, "style", round % 20 ? CQ_STYLE_FIRST_FACTORY : CQ_STYLE_NONE);
+    }
     sched_yield();
     atomic_store_explicit(&s->round, round, memory_order_relaxed);
   }
   return NULL;
+}
+
+// As a window does that is opened, and in which a gesture and a network are then chosen.
+static void use_window(host* h, double seconds)
+{
+  const struct {
+    cq_chunk_message message;
+    cq_watch_wish wish;
+  } watch = {{{0, host_map(h, CQ_WATCH_URI)},
+              {host_map(h, CQ_RDF_VALUE_URI), 0, {sizeof(cq_watch_wish), h->forge.Chunk}}},
+             {.watching = CQ_WATCH_WHOLE}};
+  host_send(h, seconds, h->forge.Object, &watch, sizeof(watch));
+  host_set_text(h, seconds, CQ_GESTURE_URI, "60 72");
+  host_set_path(h, seconds, CQ_NETWORK_URI, "");
 }
 
 TEST(saves_and_restores_while_it_plays)
@@ -59,6 +77,9 @@ TEST(saves_and_restores_while_it_plays)
   host_roll(h, 1);
   for (int seconds = 0; seconds < 40; seconds += 12) {
     host_melody(h, seconds, TUNE);
+  }
+  for (int seconds = 9; seconds < 60; seconds += 3) {
+    use_window(h, seconds);
   }
   host_run_to(h, 10); // By now the host has mapped every URI, and its map has no lock
   h->worker = WORKER_STALLED;
