@@ -210,7 +210,7 @@ bool cq_assign_channels(cq_midi_file* file)
   place_notes(file);
   for (size_t i = 0; i < CQ_MOST_FILE_PORTS; ++i) {
     file->drum_channels[i] = ports[i].setup.drums;
-    free(ports[i].reader);
+    cq_setup_reader_free(ports[i].reader);
   }
   free(ports);
   return whole;

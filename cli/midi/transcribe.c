@@ -48,7 +48,7 @@ cq_played* cq_transcribe(const cq_midi_file* file)
     free(played);
     played = NULL;
   }
-  free(whole.setup);
+  cq_setup_reader_free(whole.setup);
   free(whole.actions);
   return played;
 }
@@ -60,7 +60,7 @@ cq_tap* cq_tap_file(const cq_midi_file* file, const float* tuned, size_t* count)
   *count = 0;
   cq_tap* taps =
       whole.actions && whole.setup ? cq_tap_beats(event_at, &whole, actions, tuned, count) : NULL;
-  free(whole.setup);
+  cq_setup_reader_free(whole.setup);
   free(whole.actions);
   return taps;
 }

@@ -1,7 +1,6 @@
 #include "realtime/process.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // A host sets a preset's ports within this long of restoring its state.
 static const double preset_seconds = 0.25;
@@ -22,8 +21,8 @@ bool cq_process_init(cq_process* process, double rate, cq_shell shell)
 void cq_process_destroy(cq_process* process)
 {
   cq_chord_follower_free(process->player.follower);
-  free(process->output.moves);
-  free(process->setup_reader);
+  cq_moves_free(process->output.moves);
+  cq_setup_reader_free(process->setup_reader);
 }
 
 void cq_process_activate(cq_process* process)

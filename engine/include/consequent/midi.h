@@ -68,8 +68,9 @@ uint32_t cq_smf_data_size(uint8_t status);
 // Follows the messages of one port, since a declaration may take several of them.
 typedef struct cq_setup_reader cq_setup_reader;
 
-// The caller frees it with free(). NULL if memory runs out.
+// NULL if memory runs out.
 cq_setup_reader* cq_setup_reader_new(void);
+void cq_setup_reader_free(cq_setup_reader* reader);
 
 // Takes any message, as its status and the bytes after that. Returns whether the set-up changed.
 bool cq_setup_read(cq_setup_reader* reader, uint8_t status, const uint8_t* data, size_t size);

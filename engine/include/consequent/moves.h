@@ -19,8 +19,9 @@ typedef void cq_move_sink(void* handle, cq_ticks at, cq_expression move);
 
 typedef struct cq_moves cq_moves;
 
-// The caller frees it with free(). NULL if memory runs out.
+// NULL if memory runs out.
 cq_moves* cq_moves_new(cq_move_sink* sink, void* handle);
+void cq_moves_free(cq_moves* moves);
 
 // Call it just before each note-on, after cq_moves_advance has been called for the note's start.
 void cq_moves_strike(cq_moves* moves, const cq_note* note);

@@ -47,6 +47,11 @@ cq_moves* cq_moves_new(cq_move_sink* sink, void* handle)
   return moves;
 }
 
+void cq_moves_free(cq_moves* moves)
+{
+  free(moves);
+}
+
 static void move_pedal(cq_moves* moves, uint8_t channel, cq_ticks at, bool down)
 {
   if (moves->pedals[channel].is_down != down) {

@@ -152,7 +152,7 @@ void cq_passages_add(cq_passages* out, const cq_note* notes, size_t count, const
   qsort(struck, count, sizeof(*struck), by_start);
   put_setup(out, notes, count, start);
   put_notes(out, moves, struck, count, start);
-  free(moves);
+  cq_moves_free(moves);
   free(struck);
   out->end = out->bar_line + cq_ceil_to(out->end - out->bar_line, cq_metre_bar(out->metre));
 }

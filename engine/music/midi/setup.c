@@ -45,6 +45,11 @@ cq_setup_reader* cq_setup_reader_new(void)
   return calloc(1, sizeof(cq_setup_reader));
 }
 
+void cq_setup_reader_free(cq_setup_reader* reader)
+{
+  free(reader);
+}
+
 cq_setup cq_setup_declared(const cq_setup_reader* reader)
 {
   return reader->setup;
