@@ -34,10 +34,11 @@ static float live_cost(const cq_live_voices* voices, const cq_voiced_chord* voic
       (cq_voicing_clashes(voicing, voices->tune.to) ? clash : 0) + (contrary ? 0 : not_contrary);
   if (!pitches[CQ_ALTO]) {
     const bool alternates = bass == last || bass == voices->earlier.pitches[CQ_BASS];
-    return cost + (alternates ? alternation : 0) + (voices->held[bass] ? held_counter_key : 0);
+    return cost + (alternates ? alternation : 0) +
+           (cq_pitch_set_has(&voices->held, bass) ? held_counter_key : 0);
   }
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
-    cost += voices->held[pitches[voice]] ? held_key : 0;
+    cost += cq_pitch_set_has(&voices->held, pitches[voice]) ? held_key : 0;
   }
   return cost + (bass % 12 == voicing->chord.bass ? 0 : other_bass);
 }

@@ -56,10 +56,10 @@ enum {
 // The bytes of one cq_view_write are an edition, which goes in pieces. A piece with no bytes tells
 // the time, and shows whether the host has lost any.
 typedef struct {
-  cq_ticks now;             // On the clock
-  uint64_t accompanying[2]; // A bit for each pitch that Accompany mode sounds
-  uint32_t edition;         // Counts up
-  uint32_t whole;           // Whether it needs none of the earlier ones
+  cq_ticks now;              // On the clock
+  cq_pitch_set accompanying; // The pitches that Accompany mode sounds
+  uint32_t edition;          // Counts up
+  uint32_t whole;            // Whether it needs none of the earlier ones
   uint32_t size;
   uint32_t offset;     // Of the bytes that follow
   uint32_t capture_id; // Of the last wish for which something was played, or 0

@@ -28,21 +28,14 @@ void cq_accompanist_init(cq_accompanist* self, cq_player* player)
   self->ends = no_frame;
 }
 
-static int held_keys(const cq_accompanist* self)
-{
-  int count = 0;
-  for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
-    count += self->voices.held[pitch];
-  }
-  return count;
-}
-
 static void hear_key(cq_accompanist* self, cq_frames frame, const cq_event* event)
 {
   const bool down = event->type == CQ_EVENT_KEY_DOWN;
-  self->voices.held[event->key.pitch] = down;
-  if (!down) {
-    if (!held_keys(self) && self->ends == no_frame) {
+  if (down) {
+    cq_pitch_set_add(&self->voices.held, event->key.pitch);
+  } else {
+    cq_pitch_set_remove(&self->voices.held, event->key.pitch);
+    if (!cq_pitch_set_count(&self->voices.held) && self->ends == no_frame) {
       self->ends = frame + cq_clock_frames(self->player->clock, CQ_LEGATO_SECONDS);
     }
     return;
@@ -97,7 +90,7 @@ void cq_accompanist_hear(cq_accompanist* self, cq_frames frame, const cq_event* 
 // yet unknown, so cq_top_line cannot tell.
 static bool is_tune(const cq_accompanist* self, int pitch)
 {
-  const bool* held = self->voices.held;
+  const cq_pitch_set* held = &self->voices.held;
   const int tune = self->voices.tune.to;
   const int fall = tune - pitch;
   if (fall < 0 || self->attack.tune) {
@@ -105,16 +98,16 @@ static bool is_tune(const cq_accompanist* self, int pitch)
   }
   // Where the player strikes chords, a key that is far under the tune is a bass come early.
   const bool after_chord = self->last_attack.keys > 1 && self->last_attack.tune;
-  if (!held[tune]) {
+  if (!cq_pitch_set_has(held, tune)) {
     return !after_chord || fall <= FIFTH || self->attack.keys > 2;
   }
   // A key under the held tune is played legato, if it lies nearer to that than to any other.
   for (int other = CQ_MAX(pitch - fall, 0); other < tune; ++other) {
-    if (held[other] && other != pitch) {
+    if (cq_pitch_set_has(held, other) && other != pitch) {
       return false;
     }
   }
-  return fall <= (after_chord || held_keys(self) > 2 ? THIRD : OCTAVE);
+  return fall <= (after_chord || cq_pitch_set_count(&self->voices.held) > 2 ? THIRD : OCTAVE);
 }
 
 // Until the engine's first forecast, the follower has the host's beat, or one that starts now.
@@ -126,7 +119,7 @@ static void assume_beat(cq_accompanist* self)
   const cq_metre metre = keeps_time ? host->metre : (cq_metre){4, 4};
   const cq_ticks now = self->struck.at.ticks;
   const cq_ticks line = keeps_time ? host->bar_line : now;
-  const bool alone = held_keys(self) == 1;
+  const bool alone = cq_pitch_set_count(&self->voices.held) == 1;
   const cq_chord_forecast forecast = {
       .grid = {line, (double)line, 1, (float)self->player->clock->tempo, metre},
       .start = cq_floor_to(now - line + CQ_QUARTER / 8, cq_metre_chord_step(metre)) + line,
@@ -216,7 +209,7 @@ static void meet_tune(cq_accompanist* self, cq_frames frame, uint8_t pitch)
 
 cq_frames cq_accompanist_play(cq_accompanist* self, cq_frames frame)
 {
-  if (self->struck.type == CQ_EVENT_KEY_DOWN && held_keys(self) &&
+  if (self->struck.type == CQ_EVENT_KEY_DOWN && cq_pitch_set_count(&self->voices.held) &&
       is_tune(self, self->struck.key.pitch)) {
     meet_tune(self, frame, self->struck.key.pitch);
   }

@@ -84,7 +84,7 @@ static cq_connection_news take_piece(cq_connection* plugin, cq_view_piece piece,
 {
   cq_view_piece* expected = &plugin->expected;
   plugin->now = piece.now;
-  memcpy(plugin->accompanying, piece.accompanying, sizeof(plugin->accompanying));
+  plugin->accompanying = piece.accompanying;
   if (size && !piece.offset &&
       (piece.whole || (plugin->in_step && expected->offset == expected->size &&
                        piece.edition == expected->edition + 1))) {

@@ -33,10 +33,10 @@ typedef struct {
   bool wants_network;                    // The user has asked for the host's file chooser
 
   cq_view view;
-  cq_ticks now;             // On the clock
-  uint64_t accompanying[2]; // As in a cq_view_piece
-  bool connected;           // A whole view has come
-  bool in_step;             // And no piece has been lost since
+  cq_ticks now;              // On the clock
+  cq_pitch_set accompanying; // As in a cq_view_piece
+  bool connected;            // A whole view has come
+  bool in_step;              // And no piece has been lost since
   cq_view_piece expected;
   cq_bytes edition;
   cq_watch_wish wish;

@@ -126,7 +126,7 @@ typedef struct {
   cq_tune_move tune;
   cq_voiced_chord present; // Our last voicing
   cq_voiced_chord earlier; // The one before that
-  bool held[CQ_PITCHES];   // The player's keys that are down
+  cq_pitch_set held;       // The player's keys that are down
 } cq_live_voices;
 
 // The voicing of a chord that best goes on from the present one, under `voices->tune.to`.

@@ -219,6 +219,45 @@ int cq_compare_notes(const void* one, const void* other);
 // octave.
 cq_heard cq_heard_moved(cq_heard heard, int shift);
 
+// A set of MIDI pitches, which is empty when zeroed.
+
+typedef struct {
+  uint64_t words[CQ_PITCHES / 64];
+} cq_pitch_set;
+
+// A number outside MIDI's range is in no set.
+static inline bool cq_pitch_set_has(const cq_pitch_set* set, int pitch)
+{
+  return pitch >= 0 && pitch < CQ_PITCHES && (set->words[pitch / 64] >> (pitch % 64) & 1U);
+}
+
+static inline void cq_pitch_set_add(cq_pitch_set* set, int pitch)
+{
+  set->words[pitch / 64 % 2] |= UINT64_C(1) << (pitch % 64);
+}
+
+static inline void cq_pitch_set_remove(cq_pitch_set* set, int pitch)
+{
+  set->words[pitch / 64 % 2] &= ~(UINT64_C(1) << (pitch % 64));
+}
+
+static inline int cq_pitch_set_count(const cq_pitch_set* set)
+{
+  return __builtin_popcountll(set->words[0]) + __builtin_popcountll(set->words[1]);
+}
+
+// Removes the highest pitch and returns it, or returns -1 if the set is empty.
+static inline int cq_pitch_set_take_highest(cq_pitch_set* set)
+{
+  const int word = set->words[1] != 0;
+  if (!set->words[word]) {
+    return -1;
+  }
+  const int pitch = 64 * word + 63 - __builtin_clzll(set->words[word]);
+  cq_pitch_set_remove(set, pitch);
+  return pitch;
+}
+
 // ManuScore's gesture line: a contour for a phrase to follow.
 
 enum {

@@ -15,11 +15,6 @@ static uint8_t drum_kind(uint8_t pitch)
                                                                   : CQ_ATTACK_OTHER_DRUM;
 }
 
-static uint64_t key_bit(uint8_t pitch)
-{
-  return UINT64_C(1) << (pitch % 64U);
-}
-
 static cq_attack* last_attack(cq_attacks* attacks)
 {
   return &attacks->ring[(attacks->count - 1) % CQ_ATTACKS];
@@ -54,8 +49,8 @@ void cq_attacks_key_down(cq_attacks* attacks, double seconds, uint8_t pitch, uin
   if (drum) {
     attack->drums |= drum_kind(pitch);
   } else {
-    attack->classes |= (uint16_t)(1U << (pitch % 12U));
-    attack->held[pitch / 64 % 2] |= key_bit(pitch);
+    attack->classes |= (uint16_t)cq_class_bit(pitch);
+    cq_pitch_set_add(&attack->held, pitch);
   }
 }
 
@@ -63,8 +58,8 @@ void cq_attacks_key_up(cq_attacks* attacks, double seconds, uint8_t pitch)
 {
   for (size_t n = attacks->count; n > cq_attacks_oldest(attacks); --n) {
     cq_attack* attack = &attacks->ring[(n - 1) % CQ_ATTACKS];
-    if (cq_attack_holds(attack, pitch)) {
-      attack->held[pitch / 64 % 2] &= ~key_bit(pitch);
+    if (cq_pitch_set_has(&attack->held, pitch)) {
+      cq_pitch_set_remove(&attack->held, pitch);
       attack->length_seconds = (float)(seconds - attack->seconds);
       last_attack(attacks)->releases = one_more(last_attack(attacks)->releases);
       return;

@@ -3,9 +3,7 @@
 #ifndef CQ_PERCEPTION_BEAT_ATTACKS_H
 #define CQ_PERCEPTION_BEAT_ATTACKS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "consequent/music.h"
 
 enum {
   CQ_ATTACKS = 48 // How many are remembered
@@ -20,7 +18,7 @@ enum {
 
 typedef struct {
   double seconds;
-  uint64_t held[2];     // A bit for each of its keys that is still down
+  cq_pitch_set held;    // Its keys that are still down
   float length_seconds; // Until the latest of its keys came up
   float lift_seconds;   // From it until the pedal was lifted, if `pedal_lifted`
   uint16_t classes;     // A bit for each pitch class
@@ -64,17 +62,6 @@ static inline const cq_attack* cq_attack_back(const cq_attacks* attacks, size_t 
 static inline size_t cq_attacks_oldest(const cq_attacks* attacks)
 {
   return attacks->count > CQ_ATTACKS ? attacks->count - CQ_ATTACKS : 0;
-}
-
-static inline bool cq_attack_holds(const cq_attack* attack, uint8_t pitch)
-{
-  return (attack->held[pitch / 64 % 2] >> (pitch % 64U)) & 1U;
-}
-
-// How many of its keys are still down.
-static inline int cq_attack_held_keys(const cq_attack* attack)
-{
-  return __builtin_popcountll(attack->held[0]) + __builtin_popcountll(attack->held[1]);
 }
 
 // Whether a key at this time would belong to the last attack.

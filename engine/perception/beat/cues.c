@@ -132,7 +132,7 @@ static void describe_touch(description* self)
   put(self, ((float)attack->velocity - self->history->usual.velocity) / 15.0F);
   put(self, (float)(attack->velocity - cq_attack_back(self->attacks, 1)->velocity) / 20.0F);
   put(self, (float)(attack->velocity - attack->low_velocity) / 20.0F);
-  put(self, cq_attack_held_keys(attack) ? 1.0F : attack->length_seconds / self->gap_seconds);
+  put(self, cq_pitch_set_count(&attack->held) ? 1.0F : attack->length_seconds / self->gap_seconds);
   put(self, log2f(1.0F + (float)attack->releases));
   int held = 0;
   float oldest_seconds = 0.0F;
@@ -140,13 +140,13 @@ static void describe_touch(description* self)
   for (size_t back = 0; back < TOUCH_REACH; ++back) {
     const cq_attack* other = cq_attack_back(self->attacks, back);
     const bool exists = back <= self->number;
-    const bool low_held = exists && cq_attack_holds(other, other->low);
+    const bool low_held = exists && cq_pitch_set_has(&other->held, other->low);
     if (back < 4) {
       put_flag(self, low_held);
-      put_flag(self, exists && cq_attack_holds(other, other->top));
+      put_flag(self, exists && cq_pitch_set_has(&other->held, other->top));
     }
-    if (exists && back > 0 && cq_attack_held_keys(other)) {
-      held += cq_attack_held_keys(other);
+    if (exists && back > 0 && cq_pitch_set_count(&other->held)) {
+      held += cq_pitch_set_count(&other->held);
       oldest_seconds = (float)(self->next_seconds - other->seconds);
       held_below = held_below || (low_held && other->low < attack->low);
     }

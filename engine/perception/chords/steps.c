@@ -12,28 +12,6 @@ enum {
 // The running means follow about a dozen notes.
 static const float following = 0.08F;
 
-// Takes the highest pitch out of a set, or returns -1.
-static int take_highest(uint64_t set[2])
-{
-  const int half = set[1] != 0;
-  if (!set[half]) {
-    return -1;
-  }
-  const int bit = 63 - __builtin_clzll(set[half]);
-  set[half] ^= UINT64_C(1) << (unsigned)bit;
-  return 64 * half + bit;
-}
-
-static bool is_in(const uint64_t set[2], int pitch)
-{
-  return pitch >= 0 && pitch < CQ_PITCHES && (set[pitch / 64] >> (unsigned)(pitch % 64) & 1U);
-}
-
-static void put_in(uint64_t set[2], int pitch)
-{
-  set[pitch / 64] |= UINT64_C(1) << (unsigned)(pitch % 64);
-}
-
 static cq_step* open_step(cq_steps* steps)
 {
   return &steps->steps[(steps->count - 1) % CQ_KEPT_STEPS];
@@ -42,11 +20,11 @@ static cq_step* open_step(cq_steps* steps)
 // The highest key that was struck earlier and is still down well after the last onset, or -1.
 static int highest_held(const cq_steps* steps, int32_t step)
 {
-  uint64_t left[2] = {steps->sounding[0] & ~steps->struck[0],
-                      steps->sounding[1] & ~steps->struck[1]};
-  int pitch = take_highest(left);
-  while (pitch >= 0 && steps->keys[pitch].key_up < steps->onset + step / 4) {
-    pitch = take_highest(left);
+  cq_pitch_set left = steps->sounding;
+  int pitch = cq_pitch_set_take_highest(&left);
+  while (pitch >= 0 && (cq_pitch_set_has(&steps->struck, pitch) ||
+                        steps->keys[pitch].key_up < steps->onset + step / 4)) {
+    pitch = cq_pitch_set_take_highest(&left);
   }
   return pitch;
 }
@@ -58,7 +36,7 @@ static int companions(const cq_steps* steps, int pitch)
   int count = 0;
   for (int other = pitch - 16; other <= pitch + 16; ++other) {
     count +=
-        other != pitch && is_in(steps->struck, other) &&
+        other != pitch && cq_pitch_set_has(&steps->struck, other) &&
         llabs(steps->keys[other].key_up - steps->keys[pitch].key_up) < length / 5 + CQ_QUARTER / 10;
   }
   return count;
@@ -94,19 +72,19 @@ static void sort_key(cq_steps* steps, int pitch, bool covered, int lower_keys)
 // Sorts the keys that were struck at the last onset, now that all are known.
 static void sort_struck(cq_steps* steps)
 {
-  const int count = __builtin_popcountll(steps->struck[0]) + __builtin_popcountll(steps->struck[1]);
+  const int count = cq_pitch_set_count(&steps->struck);
   if (count == 0) {
     return;
   }
   cq_step* step = open_step(steps);
   const int held = highest_held(steps, step->length);
   const bool first = step->lowest == CQ_PITCHES;
-  uint64_t left[2] = {steps->struck[0], steps->struck[1]};
-  const int highest = take_highest(left);
+  cq_pitch_set left = steps->struck;
+  const int highest = cq_pitch_set_take_highest(&left);
   // With two keys at one onset, the upper is as likely the tune as half of a shell.
   const int lower_keys = count - (held < highest && (float)highest + 6 > steps->ceiling);
   steps->ceiling = CQ_MAX(steps->ceiling, (float)highest);
-  for (int pitch = highest; pitch >= 0; pitch = take_highest(left)) {
+  for (int pitch = highest; pitch >= 0; pitch = cq_pitch_set_take_highest(&left)) {
     sort_key(steps, pitch, pitch < CQ_MAX(highest, held), lower_keys);
     step->polyphony += following * ((float)(count > 1 || held >= 0) - step->polyphony);
   }
@@ -117,7 +95,7 @@ static void sort_struck(cq_steps* steps)
                             step->lowest < CQ_MIN(step->bass + 12, HIGHEST_NEW_BASS);
     step->bass = takes_over ? step->lowest : CQ_MIN(step->bass, step->lowest);
   }
-  steps->struck[0] = steps->struck[1] = 0;
+  steps->struck = (cq_pitch_set){0};
 }
 
 // Adds how long a key has sounded in the open step, until a time.
@@ -142,13 +120,12 @@ static uint8_t close_step(cq_steps* steps)
   sort_struck(steps);
   const cq_step* step = open_step(steps);
   const cq_ticks end = step->start + step->length;
-  uint64_t left[2] = {steps->sounding[0], steps->sounding[1]};
-  steps->sounding[0] = steps->sounding[1] = 0;
+  cq_pitch_set left = steps->sounding;
   int lowest = CQ_PITCHES;
-  for (int pitch; (pitch = take_highest(left)) >= 0;) {
+  for (int pitch; (pitch = cq_pitch_set_take_highest(&left)) >= 0;) {
     add_held(steps, pitch, end);
-    if (steps->keys[pitch].silent > end) {
-      put_in(steps->sounding, pitch);
+    if (steps->keys[pitch].silent <= end) {
+      cq_pitch_set_remove(&steps->sounding, pitch);
     }
     lowest = steps->keys[pitch].silent > end + step->length * 2 / 3 ? pitch : lowest;
   }
@@ -237,14 +214,14 @@ static void add_note(cq_steps* steps, const cq_note* note)
   }
   mark_passing(steps, note);
   const int pitch = note->pitch;
-  if (is_in(steps->sounding, pitch) && !is_in(steps->struck, pitch)) {
+  if (cq_pitch_set_has(&steps->sounding, pitch) && !cq_pitch_set_has(&steps->struck, pitch)) {
     add_held(steps, pitch, note->onset);
   }
   steps->keys[pitch].onset = note->onset;
   steps->keys[pitch].key_up = note->onset + note->length;
   steps->keys[pitch].silent = note->onset + note->length + note->sustain;
-  put_in(steps->sounding, pitch);
-  put_in(steps->struck, pitch);
+  cq_pitch_set_add(&steps->sounding, pitch);
+  cq_pitch_set_add(&steps->struck, pitch);
   cq_step* step = open_step(steps);
   step->notes = (uint8_t)CQ_MIN(step->notes + 1, UINT8_MAX);
 }

@@ -67,8 +67,8 @@ typedef struct {
     float top;       // From 0 to 1: how surely it is in the top line
     bool pushed;
   } keys[CQ_PITCHES];
-  uint64_t sounding[2]; // A bit for each pitch that sounds in the open step
-  uint64_t struck[2];   // The same for the keys struck at `onset`, which have not been sorted yet
+  cq_pitch_set sounding; // The pitches that sound in the open step
+  cq_pitch_set struck;   // The keys struck at `onset`, which have not been sorted yet
   cq_ticks onset;
   float ceiling;     // Where the top line has been
   uint8_t unchanged; // Steps since a chord last might have started

@@ -19,7 +19,7 @@ static void hear_voices(cq_harmony* harmony, const cq_heard* notes, size_t count
     for (int slice = first; note->kind == CQ_NOTE_PITCHED &&
                             slice < CQ_MIN(CQ_MAX(stop, first + 1), CQ_HARMONY_SLICES);
          ++slice) {
-      harmony->sounding[slice][note->pitch / 64] |= 1ULL << note->pitch % 64U;
+      cq_pitch_set_add(&harmony->sounding[slice], note->pitch);
       harmony->tops[slice] =
           under ? CQ_MAX(harmony->tops[slice], note->pitch) : harmony->tops[slice];
     }
@@ -89,11 +89,6 @@ void cq_harmony_start(cq_harmony* harmony, const cq_melody_task* task, const cq_
   hear_voices(harmony, task->frame->request->others, task->frame->request->others_count, false);
 }
 
-static bool sounds(const uint64_t pitches[2], int pitch)
-{
-  return pitch >= 0 && pitch < CQ_PITCHES && pitches[pitch / 64] >> (unsigned)(pitch % 64) & 1U;
-}
-
 void cq_harmony_source(const cq_harmony* harmony, int bar, cq_choice* choice)
 {
   const float* misfits = harmony->misfits[bar - harmony->task->draft->form.first_bar];
@@ -138,7 +133,7 @@ void cq_harmony_pitch(const cq_harmony* harmony, int tone, cq_choice* choice)
   const unsigned goals = aims_at(task, tone, chord);
   const float exposed = CQ_MAX(exposure(tune, at), arrives ? 0.7F : 0);
   const int slice = CQ_MIN(slice_of(task, time), CQ_HARMONY_SLICES - 1);
-  const uint64_t* others = harmony->sounding[slice];
+  const cq_pitch_set* others = &harmony->sounding[slice];
   for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
     const int leap = follows ? abs(pitch - at[-1].pitch) : 0;
@@ -156,7 +151,8 @@ void cq_harmony_pitch(const cq_harmony* harmony, int tone, cq_choice* choice)
     // Chord tones alone would make a bugle call. A note outside its chord is left by step.
     score += leap && leap <= 2 ? 0.8F : leap > 7 ? -1.0F : 0;
     score -= unresolved && leap > 2 ? 1.0F : 0;
-    score -= sounds(others, pitch - 1) || sounds(others, pitch + 1) || sounds(others, pitch - 13)
+    score -= cq_pitch_set_has(others, pitch - 1) || cq_pitch_set_has(others, pitch + 1) ||
+                     cq_pitch_set_has(others, pitch - 13)
                  ? 1.5F
                  : 0;
     score -= pitch <= harmony->tops[slice] ? 1.5F : 0;

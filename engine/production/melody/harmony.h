@@ -12,8 +12,8 @@ typedef struct {
   const cq_melody_task* task;
   uint16_t played_over[12]; // The pitch classes that the player's tune has had over each root
   uint16_t classes;         // Of all the chords' scales
-  uint64_t sounding[CQ_HARMONY_SLICES][2]; // A bit for each pitch of the other voices
-  uint8_t tops[CQ_HARMONY_SLICES];         // The highest of those that accompany the tune
+  cq_pitch_set sounding[CQ_HARMONY_SLICES]; // The pitches of the other voices
+  uint8_t tops[CQ_HARMONY_SLICES];          // The highest of those that accompany the tune
   float misfits[CQ_MOST_PLAN_BARS]
                [CQ_MOST_DRAFT_BARS]; // Of each earlier bar to each new one, 0 to 1
 } cq_harmony;

@@ -227,13 +227,11 @@ static float looped(const cq_draft* draft, int from)
 
 static int variety(const cq_tune_tone* tones, int count)
 {
-  bool used[CQ_PITCHES] = {false};
-  int different = 0;
+  cq_pitch_set used = {0};
   for (int i = 0; i < count; ++i) {
-    different += !used[tones[i].pitch];
-    used[tones[i].pitch] = true;
+    cq_pitch_set_add(&used, tones[i].pitch);
   }
-  return different;
+  return cq_pitch_set_count(&used);
 }
 
 // The share of windows, among some tones, that rock between two pitches. Habits that favour what

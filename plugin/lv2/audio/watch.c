@@ -53,7 +53,7 @@ static void mark_accompanying(const cq_process* process, cq_view_piece* piece)
        key = cq_keys_next(struck, key + 1U)) {
     if (cq_controls_accompany(process->player.rules.controls) &&
         key / CQ_PITCHES != CQ_DRUM_CHANNEL) {
-      piece->accompanying[key % CQ_PITCHES / 64] |= (uint64_t)1 << key % 64U;
+      cq_pitch_set_add(&piece->accompanying, (int)(key % CQ_PITCHES));
     }
   }
 }

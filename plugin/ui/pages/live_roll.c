@@ -29,7 +29,7 @@ struct cq_live_roll {
   cq_ticks span;  // How much time is in sight
   cq_ticks heard_end;
   cq_ticks song_origin;
-  uint64_t accompanying[2]; // The pitches that sounded at the last message
+  cq_pitch_set accompanying; // The pitches that sounded at the last message
   cq_heard accompaniment[MOST_ACCOMPANYING_NOTES];
 };
 
@@ -145,7 +145,7 @@ static void review(cq_live_roll* live)
   cq_scene* scene = &live->scene;
   const cq_view* view = scene->view;
   skip_repeats(live);
-  if (!view->heard_count && !live->plugin->accompanying[0] && !live->plugin->accompanying[1]) {
+  if (!view->heard_count && !cq_pitch_set_count(&live->plugin->accompanying)) {
     scene->accompaniment_count = 0;
   }
   live->heard_end = scene->heard_count ? view->heard[0].note.onset : view->grid.bar_line;
@@ -172,28 +172,24 @@ static void review(cq_live_roll* live)
   fit_pitches(live);
 }
 
-static bool has_pitch(const uint64_t pitches[2], unsigned pitch)
-{
-  return pitches[pitch / 64] >> pitch % 64 & 1U;
-}
-
 // The plugin tells only which pitches Accompany mode sounds, so its notes are written down here.
 static void follow_accompaniment(cq_live_roll* live)
 {
   cq_scene* scene = &live->scene;
   const cq_view* view = scene->view;
-  if (!memcmp(live->accompanying, live->plugin->accompanying, sizeof(live->accompanying))) {
+  if (!memcmp(&live->accompanying, &live->plugin->accompanying, sizeof(live->accompanying))) {
     return;
   }
   cq_heard* notes = live->accompaniment;
   const cq_ticks now = cq_grid_from_clock(&view->grid, live->plugin->now);
   for (cq_heard* heard = notes; heard < notes + scene->accompaniment_count; ++heard) {
-    if (!heard->note.length && !has_pitch(live->plugin->accompanying, heard->note.pitch)) {
+    if (!heard->note.length && !cq_pitch_set_has(&live->plugin->accompanying, heard->note.pitch)) {
       heard->note.length = (int32_t)CQ_CLAMP(now - heard->note.onset, 1, CQ_LONGEST_NOTE);
     }
   }
-  for (unsigned pitch = 0; pitch < CQ_PITCHES; ++pitch) {
-    if (has_pitch(live->plugin->accompanying, pitch) && !has_pitch(live->accompanying, pitch)) {
+  for (int pitch = 0; pitch < CQ_PITCHES; ++pitch) {
+    if (cq_pitch_set_has(&live->plugin->accompanying, pitch) &&
+        !cq_pitch_set_has(&live->accompanying, pitch)) {
       if (scene->accompaniment_count == MOST_ACCOMPANYING_NOTES) {
         memmove(notes, notes + 1, --scene->accompaniment_count * sizeof(cq_heard));
       }
@@ -201,7 +197,7 @@ static void follow_accompaniment(cq_live_roll* live)
           (cq_heard){.note = {.onset = now, .pitch = (uint8_t)pitch}, .own = true};
     }
   }
-  memcpy(live->accompanying, live->plugin->accompanying, sizeof(live->accompanying));
+  live->accompanying = live->plugin->accompanying;
   review(live);
 }
 
