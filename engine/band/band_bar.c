@@ -12,13 +12,15 @@ enum {
   USUAL_BASS = 38,
 };
 
-// The chords thin out under a tune with more notes than this in a beat, and fill its rests.
+// Under a tune with more than `busy_tune` notes in a beat, the chords' Density is lowered by
+// `room_for_tune`. In the tune's rests it is raised by half of that.
 static const float busy_tune = 1.6F;
 static const float room_for_tune = 0.22F;
 
 // Below this Density, the bass and the chords strike at most twice in a bar, and on a change.
 static const float sparse_density = 0.2F;
 
+// A figure's variant may have this much greater a share of notes outside its chord than the figure.
 static const float most_straying = 0.15F;
 
 // Each part's mean velocity, as a share of the player's.
@@ -44,8 +46,8 @@ static float outside_share(const cq_bar_notes* figure)
   return outside / (float)figure->count;
 }
 
-// From the middle of Blend up, a factory style keeps the band, as it keeps an answer's texture.
-// Otherwise the player's left hand would replace its bass and chords as soon as that was learnt.
+// If Blend is at least half way to a factory style, the bass and the chords come from that style
+// alone. Otherwise the player's left hand would replace them as soon as it was learnt.
 static cq_layers layers_of_figures(cq_layers layers, cq_figure_role kind)
 {
   const bool style_leads = !cq_figure_has_role(kind, CQ_ROLE_DRUMS) && layers.style &&
@@ -53,14 +55,15 @@ static cq_layers layers_of_figures(cq_layers layers, cq_figure_role kind)
   return style_leads ? (cq_layers){.style = layers.style, .blend = 1} : layers;
 }
 
-// What a left hand has over its bass may be one or two notes in turn, which are no chords.
+// Whether a figure strikes notes together, or has three pitch classes. One that was learnt from a
+// left hand may be only one or two notes in turn, which is too thin for the keys.
 static bool spells_chords(const cq_bar_notes* figure)
 {
   unsigned classes = 0;
   bool struck = false;
   for (size_t i = 0; i < figure->count; ++i) {
     const cq_note* note = &figure->notes[i].note;
-    classes |= 1U << note->pitch % 12U;
+    classes |= cq_class_bit(note->pitch);
     struck |= i && note->onset == figure->notes[i - 1].note.onset;
   }
   return struck || __builtin_popcount(classes) >= 3;
@@ -84,7 +87,8 @@ static void find_figure(const part* work, cq_figure_role kind, cq_bar_notes* fig
       (kind == CQ_FIGURE_OF_CHORDS && !spells_chords(figure))) {
     cq_plain_figure(&request, figure);
   } else if (kind == CQ_FIGURE_OF_CHORDS) {
-    // A variant that strays further from its chord than the pattern would clash with the player.
+    // A variant with many more notes outside its chord would clash with the player, so the
+    // figure's usual form takes its place.
     cq_bar_notes pattern;
     request.bar = 0;
     if (cq_recall_figure(&request, &pattern) &&
@@ -94,7 +98,8 @@ static void find_figure(const part* work, cq_figure_role kind, cq_bar_notes* fig
   }
 }
 
-// A style may have no figure that is sparse enough. Each attack that is kept lasts until the next.
+// Drops the attacks that come less than `gap` after the last, and holds that one through them. This
+// is for a style that has no figure sparse enough.
 static void thin_out(cq_bar_notes* figure, int32_t gap)
 {
   size_t kept = 0;
@@ -158,7 +163,7 @@ static cq_heard* insert(part* work, size_t index, int32_t in_bar)
   return made;
 }
 
-// Whatever its figure, the bass has each chord's own bass where that chord starts.
+// Makes the bass strike each chord's bass note where that chord starts, whatever its figure does.
 static void mark_chords(part* work)
 {
   const cq_chart_bar* bar = &work->wanted->bar;
@@ -181,16 +186,21 @@ static void mark_chords(part* work)
       bass->in_chord = 0;
     }
   }
-  // A last note that steps toward the next chord needs to know it.
-  cq_heard* last = &work->notes[work->count ? work->count - 1 : 0];
-  if (work->count && !cq_is_chord(work->wanted->next) &&
-      last->note.in_bar >= bar->length - CQ_QUARTER) {
-    last->note.pitch = (uint8_t)cq_nearest_of(cq_chord_tones(last->chord), last->note.pitch);
-  }
-  for (size_t i = 0; i + 1 < work->count; ++i) {
+}
+
+// Keeps the bass to one note at a time. If the next bar's chord is unknown, a last note that would
+// have led to it takes a tone of its own chord instead.
+static void tidy_bass(part* work)
+{
+  for (size_t i = 0; i < work->count; ++i) {
     cq_note* note = &work->notes[i].note;
-    const cq_ticks room = work->notes[i + 1].note.onset - cq_note_start(note);
-    note->length = room > 0 ? (int32_t)CQ_MIN(note->length, room) : note->length;
+    if (i + 1 < work->count) {
+      const cq_ticks room = work->notes[i + 1].note.onset - cq_note_start(note);
+      note->length = room > 0 ? (int32_t)CQ_MIN(note->length, room) : note->length;
+    } else if (!cq_is_chord(work->wanted->next) &&
+               note->in_bar >= work->wanted->bar.length - CQ_QUARTER) {
+      note->pitch = (uint8_t)cq_nearest_of(cq_chord_tones(work->notes[i].chord), note->pitch);
+    }
   }
 }
 
@@ -206,13 +216,14 @@ static void write_drums(part* work)
   }
 }
 
-// Returns whether the note is to be played.
+// Gives a note its part, channel and length, and fits it to the scale and range. Returns whether it
+// is to be played.
 static bool finish(const part* work, cq_heard* heard)
 {
   const cq_band_settings* settings = work->settings;
   const cq_band_bar* wanted = work->wanted;
   cq_note* note = &heard->note;
-  // The band has no pedal, so its keys are held for as long, within the chord.
+  // The band has no pedal, so a note that had one is held longer: up to a quarter, within the bar.
   const int32_t left = wanted->bar.length - note->in_bar;
   note->length =
       CQ_MAX(note->length, CQ_MIN(note->length + note->sustain, CQ_MIN(left, CQ_QUARTER)));
@@ -227,10 +238,11 @@ static bool finish(const part* work, cq_heard* heard)
   }
   const bool under_keys = heard->role == CQ_ROLE_BASS && settings->lineup == CQ_LINEUP_BAND;
   heard->voice = under_keys ? CQ_BAND_SECOND : CQ_BAND_FIRST;
-  // A note that came before the beat could not have the chord that the player gives on it.
+  // A note on the beat must not come early, or it would sound before the player gives the chord.
   if (note->in_bar % cq_metre_chord_step(note->metre) == 0) {
     note->deviation = 0;
   }
+  // A note anticipates the next chord only if that differs from the one that is sounding.
   if (heard->in_chord < 0 &&
       cq_chord_equals(heard->chord, cq_chart_bar_chord(&wanted->bar, note->in_bar))) {
     heard->in_chord = 0;
@@ -267,6 +279,7 @@ size_t cq_band_write_bar(const cq_band_settings* settings, const cq_feel* feel,
   }
   place(&work, CQ_FIGURE_OF_BASS, CQ_ROLE_BASS, LOWEST_BASS, HIGHEST_BASS);
   mark_chords(&work);
+  tidy_bass(&work);
   end_part(&work);
   if (settings->lineup != CQ_LINEUP_BASS) {
     place(&work, CQ_FIGURE_OF_CHORDS, CQ_ROLE_ACCOMPANIMENT, feel->lowest,

@@ -14,7 +14,7 @@ enum {
 // Sharing the tune's register is worse than sharing the left hand's.
 static const float tune_weight = 3;
 
-// What an octave from the best register costs, against sharing all of the player's.
+// The cost of lying an octave from the best register. Overlapping all the player's notes costs 1.
 static const float octave_cost = 0.3F;
 
 static int find_room(const float used[CQ_PITCHES])
@@ -43,7 +43,7 @@ cq_feel cq_feel_at(const cq_heard* notes, size_t count, cq_ticks time, cq_metre 
   while (count && notes[count - 1].note.onset >= time) {
     --count;
   }
-  // In a rest it stays as it was.
+  // The bars are counted back from the last note, so that a rest does not change the feel.
   const cq_ticks last = count ? notes[count - 1].note.onset : 0;
   size_t first = count;
   while (first && notes[first - 1].note.onset > last - HEARD_BARS * bar) {

@@ -11,13 +11,14 @@ static const float tune_weights[CQ_FOLLOW_WEIGHTS] = {
 #include "band/follower_tune_weights.generated.inc"
 };
 
-// What is left of the player's looseness after each key that is nearer to its beat.
+// The estimate of the player's looseness shrinks by this factor with each key that is more exact.
 static const double looseness_kept = 0.97;
 
 // A band that waited longer for a late player would drag.
 static const double longest_wait_seconds = 0.0303;
 
-// Chords in a bar, with no style. It then changes in mid-bar about as often as lead sheets do.
+// How many chords a bar has if no style says. With this, the chord changes in the middle of a bar
+// about as often as in lead sheets.
 static const float usual_pace = 1.65F;
 
 // The rest are in nats, and are added to the network's scores.
@@ -25,7 +26,8 @@ static const float usual_pace = 1.65F;
 // For keeping the root on a beat where chords seldom change, as a change there sounds like a slip.
 static const float weak_beat_hold = 0.9F;
 
-// For keeping it in the middle of the bar, in a style with one chord in a bar. With two it is none.
+// For keeping the root in the middle of the bar, if the style has one chord in a bar. It falls to 0
+// for a style with two.
 static const float half_bar_hold = 0.8F;
 
 // The most that a seed adds to a root under a tune alone.
@@ -52,8 +54,7 @@ static const float unplayed_tone = 2.0F;
 static const float returning_weight = 12.0F;
 
 enum {
-  MOST_MISSED_BEATS = 8, // After so many with no call, the rest are passed over
-  LOWEST_MUSIC = 28,     // A lower key is most likely a keyswitch
+  LOWEST_MUSIC = 28, // A lower key is most likely a keyswitch
   HIGHEST_BASS = 55,
   STEERING = CQ_CHANNELS, // In place of a channel, for a chord that steers
 };
@@ -109,7 +110,8 @@ static bool gives_chords(const cq_chord_follower* self)
   return self->past.accompanied > 0.5F || cq_is_chord(self->steering);
 }
 
-// What a fixed scale has against a chord, or a tune's note that must sound well with it.
+// The penalty for a chord that leaves the fixed scale, or that clashes with the tune's note when
+// the forecast asks for consonance.
 static float objection(const cq_chord_follower* self, const cq_follower_cues* cues, cq_chord chord)
 {
   const cq_beat_keys* keys = &cues->keys;
@@ -258,14 +260,17 @@ static void advance(cq_chord_follower* self, cq_ticks now)
     return;
   }
   const cq_chord_beat last = beat_at(self, now);
-  for (int i = 0; self->beat.start + last.length / 2 < last.start; ++i) {
+  while (self->beat.start + last.length / 2 < last.start) {
+    // If more than one beat has gone by with no call, they are skipped. No key moved in them, and
+    // naming a chord for each would take the audio thread too long.
+    const bool skips = last.start - self->beat.start > 2.5 * last.length;
     if (self->keys.count) {
-      cq_follower_past_add(&self->past, &self->keys, self->beat, present_chord(self));
+      cq_follower_past_add(&self->past, &self->keys, self->beat,
+                           skips ? self->chord : present_chord(self));
     }
     self->decided = false;
-    self->beat = i < MOST_MISSED_BEATS
-                     ? cq_chord_beat_near(&self->forecast.grid, self->beat.start + last.length)
-                     : last;
+    self->beat =
+        skips ? last : cq_chord_beat_near(&self->forecast.grid, self->beat.start + last.length);
   }
 }
 
@@ -357,11 +362,15 @@ void cq_chord_follower_expect(cq_chord_follower* self, cq_ticks now,
   if (forecast->grid.stretch <= 0) {
     return;
   }
-  // A beat that has begun keeps its chord.
-  cq_chord_follower_chord(self, now);
+  advance(self, now);
   const bool had_grid = self->beat.length > 0;
+  const cq_chord_beat beat = cq_chord_beat_near(&forecast->grid, self->beat.start);
+  // A beat that has begun keeps the chord that the old forecast gives it.
+  if ((double)now > beat.start) {
+    present_chord(self);
+  }
   self->forecast = *forecast;
-  self->beat = cq_chord_beat_near(&forecast->grid, self->beat.start);
+  self->beat = beat;
   if (!had_grid) {
     self->beat = beat_at(self, self->keys.count ? self->keys.ring[0].down : now);
   }

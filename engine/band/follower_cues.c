@@ -6,11 +6,12 @@ const cq_quality cq_followed_qualities[CQ_FOLLOW_QUALITIES] = {
     CQ_CHORD_MAJ, CQ_CHORD_MIN,   CQ_CHORD_7,    CQ_CHORD_MIN7, CQ_CHORD_MAJ7,
     CQ_CHORD_DIM, CQ_CHORD_HDIM7, CQ_CHORD_SUS4, CQ_CHORD_SUS2};
 
-// How far the tune's own model is trusted, and the chance below which it rules nothing further out.
+// The weight of the tune's hidden Markov model, and a floor that is added to its chances so that it
+// never rules a root out.
 static const float implied_weight = 0.6F;
 static const float least_implied = 0.003F;
 
-// What each beat leaves of the sums in cq_follower_past.
+// The sums in cq_follower_past decay by these factors at each beat.
 static const float lately_kept = 0.9F;
 static const float overall_kept = 0.99F;
 static const float accompanied_kept = 0.85F;
@@ -187,9 +188,12 @@ float cq_follower_inputs(const cq_follower_cues* cues, int root, float inputs[CQ
   memcpy(inputs, cues->shared, sizeof(cues->shared));
   inputs += CQ_FOLLOW_SHARED;
   for (int profile = 0; profile < CQ_FOLLOW_PROFILES; ++profile) {
-    for (int i = root; i < root + 12; ++i) {
-      *inputs++ = cues->profiles[profile][i < 12 ? i : i - 12];
-    }
+    // Written out twice, the profile can be read from any root without wrapping round.
+    float twice[24];
+    memcpy(twice, cues->profiles[profile], sizeof(float[12]));
+    memcpy(twice + 12, cues->profiles[profile], sizeof(float[12]));
+    memcpy(inputs, twice + root, sizeof(float[12]));
+    inputs += 12;
   }
   const float cue = cues->profiles[CQ_FOLLOW_IMPLIED_ROOT][root];
   return cues->alone ? implied_weight * logf(cue * cue + least_implied) : 0;

@@ -11,11 +11,14 @@ const cq_implied_model cq_shipped_implied_model = {{
 // The chance in each beat that the tune starts afresh, in any key.
 static const float fresh_start = 0.002F;
 
-// An earlier passage is scored by the beats that match, each counting for this much of the next.
+// An earlier passage scores for each beat that matches. A beat counts this much of the one after
+// it.
 static const float match_kept = 0.85F;
 
-// With this score it is as likely as not to go on alike.
+// With this score, the tune is as likely as not to go on as that passage did.
 static const float even_match = 1.8F;
+
+static const float every_tonic[CQ_IMPLIED_TONICS] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 
 enum {
   BEATS_AHEAD = 4,
@@ -36,18 +39,18 @@ cq_tune_beat cq_tune_beat_of(const cq_beat_keys* keys, cq_bar_place place)
 }
 
 // Carries odds over the start of a beat, forwards or backwards in time.
-CQ_WIDE static void cross(cq_implied_odds* odds, const cq_implied_model* model, cq_bar_place place,
-                          bool forwards)
+CQ_INLINE void cross(cq_implied_odds* odds, const cq_implied_model* model, cq_bar_place place,
+                     bool forwards)
 {
   const cq_implied_odds known = *odds;
   for (int state = 0; state < STATES; ++state) {
     const cq_implied_idiom* idiom = &model->idioms[state / CQ_IMPLIED_CHORDS];
     const int chord = state % CQ_IMPLIED_CHORDS;
     float sums[CQ_IMPLIED_TONICS] = {0};
-    for (int tonic = 0; forwards && tonic < 12; ++tonic) {
-      sums[tonic] = fresh_start / 12 * idiom->first[chord];
-    }
+    cq_floats_add(sums, every_tonic, forwards ? fresh_start / 12 * idiom->first[chord] : 0,
+                  CQ_IMPLIED_TONICS);
     cq_floats_add(sums, known.of[state], 1 - idiom->changes[place][chord], CQ_IMPLIED_TONICS);
+#pragma GCC unroll 12
     for (int other = 0; other < CQ_IMPLIED_CHORDS; ++other) {
       const int from = forwards ? other : chord;
       const int to = forwards ? chord : other;
@@ -58,21 +61,31 @@ CQ_WIDE static void cross(cq_implied_odds* odds, const cq_implied_model* model, 
   }
 }
 
-// Weighs odds by a beat's notes, and makes them sum to 1.
-static void weigh(cq_implied_odds* odds, const cq_implied_model* model, cq_tune_beat beat)
+// Multiplies the odds by how well a pitch class suits each chord in each key.
+static void weigh_note(cq_implied_odds* odds, const cq_implied_model* model, int kind, int pitch)
 {
-  float sums[CQ_IMPLIED_TONICS] = {0};
-  for (int state = 0; state < STATES; ++state) {
-    const cq_implied_idiom* idiom = &model->idioms[state / CQ_IMPLIED_CHORDS];
-    for (int kind = 0; kind < CQ_IMPLIED_NOTE_KINDS; ++kind) {
-      const float* suits = idiom->notes[kind][state % CQ_IMPLIED_CHORDS];
-      for (unsigned left = beat.classes[kind]; left; left &= left - 1) {
-        const int pitch = __builtin_ctz(left);
-        for (int tonic = 0; tonic < 12; ++tonic) {
-          odds->of[state][tonic] *= suits[pitch - tonic + (pitch < tonic ? 12 : 0)];
-        }
+  for (int tonic = 0; tonic < 12; ++tonic) {
+    const int degree = cq_pitch_class(pitch - tonic);
+    for (int idiom = 0; idiom < CQ_IMPLIED_IDIOMS; ++idiom) {
+#pragma GCC unroll 12
+      for (int chord = 0; chord < CQ_IMPLIED_CHORDS; ++chord) {
+        odds->of[idiom * CQ_IMPLIED_CHORDS + chord][tonic] *=
+            model->idioms[idiom].notes[kind][chord][degree];
       }
     }
+  }
+}
+
+// Weighs odds by a beat's notes, and makes them sum to 1.
+CQ_WIDE static void weigh(cq_implied_odds* odds, const cq_implied_model* model, cq_tune_beat beat)
+{
+  for (int kind = 0; kind < CQ_IMPLIED_NOTE_KINDS; ++kind) {
+    for (unsigned left = beat.classes[kind]; left; left &= left - 1) {
+      weigh_note(odds, model, kind, __builtin_ctz(left));
+    }
+  }
+  float sums[CQ_IMPLIED_TONICS] = {0};
+  for (int state = 0; state < STATES; ++state) {
     cq_floats_add(sums, odds->of[state], 1, CQ_IMPLIED_TONICS);
   }
   float sum = 0;
@@ -80,16 +93,23 @@ static void weigh(cq_implied_odds* odds, const cq_implied_model* model, cq_tune_
     sum += sums[tonic];
   }
   for (int state = 0; state < STATES; ++state) {
-    for (int tonic = 0; tonic < CQ_IMPLIED_TONICS; ++tonic) {
-      odds->of[state][tonic] /= sum;
-    }
+    float scaled[CQ_IMPLIED_TONICS] = {0};
+    cq_floats_add(scaled, odds->of[state], 1 / sum, CQ_IMPLIED_TONICS);
+    cq_floats_copy(odds->of[state], scaled, CQ_IMPLIED_TONICS);
   }
+}
+
+// One step of the forward algorithm.
+CQ_WIDE static void step_forward(cq_implied_odds* odds, const cq_implied_model* model,
+                                 cq_tune_beat beat)
+{
+  cross(odds, model, beat.place, true);
+  weigh(odds, model, beat);
 }
 
 void cq_implied_hear(cq_followed_tune* tune, const cq_implied_model* model, cq_tune_beat beat)
 {
-  cross(&tune->odds, model, beat.place, true);
-  weigh(&tune->odds, model, beat);
+  step_forward(&tune->odds, model, beat);
   tune->beats[tune->count++ % CQ_TUNE_BEATS] = beat;
 }
 
@@ -148,34 +168,43 @@ static passage find_passage(const cq_followed_tune* tune, cq_tune_beat beat)
 }
 
 // Weighs the odds by what followed an earlier passage, with the backward algorithm.
-static void look_ahead(cq_implied_odds* odds, const cq_followed_tune* tune,
-                       const cq_implied_model* model, passage earlier)
+CQ_WIDE static void look_ahead(cq_implied_odds* odds, const cq_followed_tune* tune,
+                               const cq_implied_model* model, passage earlier)
 {
-  cq_implied_odds coming = {0};
-  for (int i = 0; i < 12 * STATES; ++i) {
-    coming.of[i / 12][i % 12] = 1;
+  cq_implied_odds coming;
+  for (int state = 0; state < STATES; ++state) {
+    cq_floats_copy(coming.of[state], every_tonic, CQ_IMPLIED_TONICS);
   }
   for (size_t ahead = CQ_MIN((size_t)BEATS_AHEAD, earlier.lag - 1); ahead; --ahead) {
     const cq_tune_beat beat = beat_ago(tune, earlier.lag - ahead, earlier.shift);
     weigh(&coming, model, beat);
     cross(&coming, model, beat.place, false);
   }
-  for (int i = 0; i < 12 * STATES; ++i) {
-    odds->of[i / 12][i % 12] *= coming.of[i / 12][i % 12];
+  for (int state = 0; state < STATES; ++state) {
+    for (int tonic = 0; tonic < CQ_IMPLIED_TONICS; ++tonic) {
+      odds->of[state][tonic] *= coming.of[state][tonic];
+    }
   }
   const unsigned later = beat_ago(tune, earlier.lag, earlier.shift).classes[CQ_IMPLIED_LATER];
   weigh(odds, model, (cq_tune_beat){.classes[CQ_IMPLIED_LATER] = later});
 }
 
-static void add_up(cq_implied_guess* guess, const cq_implied_odds* odds, float weight)
+// Adds up the chance of each root, of a minor chord on it, and of each key.
+CQ_WIDE static void add_up(cq_implied_guess* guess, const cq_implied_odds* odds, float weight)
 {
-  for (int state = 0; state < STATES; ++state) {
+  for (int degree = 0; degree < 12; ++degree) {
+    float all[CQ_IMPLIED_TONICS] = {0};
+    float minor[CQ_IMPLIED_TONICS] = {0};
+    for (int state = degree; state < STATES; state += 12) {
+      cq_floats_add(all, odds->of[state], weight, CQ_IMPLIED_TONICS);
+    }
+    for (int state = 12 + degree; state < STATES; state += CQ_IMPLIED_CHORDS) {
+      cq_floats_add(minor, odds->of[state], weight, CQ_IMPLIED_TONICS);
+    }
     for (int tonic = 0; tonic < 12; ++tonic) {
-      const float chance = weight * odds->of[state][tonic];
-      const int root = (tonic + state) % 12;
-      guess->roots[root] += chance;
-      guess->minor[root] += state % CQ_IMPLIED_CHORDS / 12 == 1 ? chance : 0;
-      guess->tonics[tonic] += chance;
+      guess->roots[(tonic + degree) % 12] += all[tonic];
+      guess->minor[(tonic + degree) % 12] += minor[tonic];
+      guess->tonics[tonic] += all[tonic];
     }
   }
 }
@@ -186,8 +215,7 @@ cq_implied_guess cq_implied_guess_at(const cq_followed_tune* tune, const cq_impl
   cq_implied_guess last = {0};
   add_up(&last, &tune->odds, 1);
   cq_implied_odds odds = tune->odds;
-  cross(&odds, model, beat.place, true);
-  weigh(&odds, model, beat);
+  step_forward(&odds, model, beat);
   const passage earlier = find_passage(tune, beat);
   const float square = earlier.score * earlier.score;
   cq_implied_guess guess = {.repeats = square / (square + even_match * even_match)};

@@ -1,7 +1,7 @@
 // The keys and chords that a tune alone implies, by a hidden Markov model of both.
 //
-// It never commits itself: each note revises the odds of the chord that is sounding, so the next
-// change is foretold from the chord that the whole bar implied, and not from the one we guessed.
+// Each note revises the odds of the chord that is sounding. So the next change is foretold from
+// what the whole bar implied, and not from the chord that the band happened to play.
 
 #ifndef CQ_BAND_IMPLIED_H
 #define CQ_BAND_IMPLIED_H

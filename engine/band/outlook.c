@@ -18,7 +18,8 @@ static const float known_form = 0.5F;
 
 static const float blues_certainty = 0.9F;
 
-// The listener takes some bars to notice that only a line is left, so the notes must show it too.
+// Whether the player gave a bar's chord. The listener takes some bars to notice that the left hand
+// has stopped, so the bar must also have a low note, or two notes together.
 static bool has_given_chord(const cq_chart_bar* bar)
 {
   bool accompanied = false;
@@ -30,8 +31,8 @@ static bool has_given_chord(const cq_chart_bar* bar)
   return accompanied && cq_is_chord(chord) && !chord.implied;
 }
 
-// Where the form is best heard. A player who has given the changes and then solos over them still
-// means those, so that is after the last bar with chords of its own, if they were going round.
+// The bar up to which the form is judged. A player who has gone round the changes and then solos
+// over them still means those changes, so the bars of the solo are left out.
 static int32_t find_end(const cq_chart* chart, int32_t end)
 {
   int32_t given = end;
@@ -41,7 +42,8 @@ static int32_t find_end(const cq_chart* chart, int32_t end)
   return given < end && cq_form_cycle(chart, given).bars > 1 ? given : end;
 }
 
-// A section is one time round, or as many as make about eight bars, or eight bars of a long chorus.
+// A section is one time round the form. A short form is repeated to make at least eight bars, and a
+// long one is cut into eights.
 static cq_cycle find_sections(const cq_chart* chart, int32_t end, int32_t first_whole_bar)
 {
   cq_cycle cycle = cq_form_cycle(chart, end);
@@ -63,7 +65,8 @@ static void take_chords(cq_chart_bar* bar, const cq_chart_bar* source, int shift
   }
 }
 
-// Takes the bars from the piece's own form, unless the layers know better.
+// Takes the coming bars from the style or the memory if they recall any, and otherwise from the
+// piece's own form.
 static void follow_form(const cq_outlook_request* wanted, cq_outlook* outlook)
 {
   const cq_chart* chart = wanted->chart;
@@ -192,8 +195,8 @@ static void play_blues(const cq_outlook_request* wanted, const cq_recalled* blue
   }
 }
 
-// The way that the style would open a piece shows its pace, its sevenths, and whether it is a
-// blues.
+// Asks the style how it would open a piece. That shows how often its chords change, whether it
+// likes sevenths, and whether it is a blues.
 static void follow_style(const cq_outlook_request* wanted, cq_outlook* outlook)
 {
   const cq_recall_request request = {.layers = {wanted->layers.style, NULL, wanted->layers.blend},

@@ -6,7 +6,7 @@ enum {
   FIFTH = 43,
 };
 
-// Below each of these, a figure has fewer notes.
+// These two values of Density divide the figures into sparse, usual and busy ones.
 static const float sparse = 0.3F;
 static const float busy = 0.72F;
 
@@ -15,11 +15,11 @@ typedef struct {
   cq_metre metre;
   int32_t beat;
   int beats;
-  int middle;       // The beat that is strongest after the first, or else `beats`
+  int middle;       // The second strong beat, or `beats` if the bar has none
   int32_t off_beat; // From a beat to the last eighth of it
   bool swings;
   float density;
-  uint64_t bar;
+  uint64_t bar; // Its number chooses among a pattern's variants
 } writing;
 
 static void add(const writing* work, cq_role role, int32_t in_bar, int32_t length, int pitch,
@@ -52,7 +52,8 @@ static void add_bass(const writing* work, int32_t from, int32_t until, int pitch
   add(work, CQ_ROLE_BASS, from, until - from, pitch, from == 0 ? 90 : from % work->beat ? 72 : 82);
 }
 
-// Each line ends a step from the next root, so that the voicer aims it at whatever root comes.
+// A walking bass. Each line ends a step away from C, so the voicer takes its last note for an
+// approach note, and aims it at whatever root comes next.
 static void walk(const writing* work)
 {
   static const int lines[][4] = {{0, 4, 7, 2}, {0, 2, 4, -1}, {0, 7, 4, 1}, {0, 4, -5, -1}};
@@ -81,6 +82,7 @@ static void write_bass(const writing* work)
       add_bass(work, at + work->off_beat, at + work->beat, at == last ? ROOT + 2 : ROOT);
     }
   } else if (middle < last) {
+    // The strong beats, each with an eighth that leads to the next.
     const int32_t pickup = middle - work->beat + work->off_beat;
     add_bass(work, 0, pickup, ROOT);
     add_bass(work, pickup, middle, ROOT);
@@ -158,7 +160,8 @@ static void write_beat_of_groove(const writing* work, int index)
   }
 }
 
-// A fill takes the last beat, or in a busy bar the last two, down from the snare round the toms.
+// A fill goes from the snare down the toms. It takes the last beat, or from the usual Density up
+// the last two.
 static void write_drums(const writing* work, bool fills)
 {
   static const int round_the_kit[] = {CQ_SNARE, CQ_HIGH_TOM, CQ_LOW_TOM, CQ_FLOOR_TOM};

@@ -70,7 +70,7 @@ static void take_heard_chords(arranging* work, cq_band_bar* wanted, cq_chord bef
 static cq_status write_bar(arranging* work, const cq_band_bar* wanted, size_t heard,
                            cq_parts* parts)
 {
-  // With hindsight it hears the bar itself, and at the start the next few.
+  // A file can be read ahead, so the feel includes this bar, and at the start the first four.
   const cq_ticks ahead = (cq_ticks)wanted->bar.length * CQ_MAX(4 - wanted->number, 1);
   while (heard < work->count && work->heard[heard].note.onset < wanted->bar.start + ahead) {
     ++heard;

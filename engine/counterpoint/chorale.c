@@ -23,7 +23,7 @@ static const float negligible = 5;
 // Below 1, since a product of factors is vaguer than the music that it was counted in.
 static const float temperature = 0.7F;
 
-// Of the thirds that a passing note could fill, when sampling.
+// When sampling, a passing note fills this share of the thirds that have room for one.
 static const double filled_share = 0.7;
 
 enum {
@@ -37,7 +37,7 @@ typedef struct {
   const cq_heard* first;
   const cq_heard* last;
   cq_key key;
-  bool closes;         // A phrase
+  bool closes;         // It is the last of its phrase
   cq_shortlist states; // Each has the cost of its paths so far
   cq_voiced_chord chosen;
 } span;
@@ -136,7 +136,7 @@ static float passing_cost(const span* now, const cq_voiced_chord* voiced)
   return cost;
 }
 
-// For what the list did not weigh: the bass, the later notes of the span, and an opening or close.
+// The costs that find_states left out: the bass, the span's later notes, and an opening or a close.
 static float state_cost(const cq_harmoniser* work, const span* now, const cq_candidate* state)
 {
   const cq_chord_model* model = &work->model;
@@ -278,7 +278,8 @@ static int step_between(cq_key key, int from, int to)
   return between && cq_key_holds(key, pitch) ? pitch : 0;
 }
 
-// Whether a voice may pass from `from` by way of `pitch` to `to`, while another moves likewise.
+// Whether a voice may pass from `from` through `pitch` to `to`, while another voice has `start`,
+// `now` and `next` at the same three moments.
 static bool goes_with(int from, int pitch, int to, int start, int now, int next)
 {
   const int size = abs(pitch - now);

@@ -5,7 +5,7 @@
 
 #include "consequent/counterpoint.h"
 
-// A note or a typed chord comes in.
+// The moment at which a note or a typed chord starts, with all that sounds from then on.
 typedef struct {
   cq_note note;      // When and for how long. No entry starts before the last
   uint16_t classes;  // The pitch classes that it brings

@@ -5,7 +5,7 @@
 // The costs of rules that the hymns' counts are too few to teach.
 static const float missing_member[CQ_MEMBERS] = {9, 8, 3, 4};
 static const float doubled_tendency = 5; // A leading note, a seventh or a chromatic third
-static const float six_four = 5;         // It is right only in a few figures, which we cannot tell
+static const float six_four = 5;         // It is right only in a few idioms, which we do not detect
 static const float missing_voice = 30;
 static const float strain = 0.25F; // For each semitone near or past the end of a range
 
@@ -123,7 +123,7 @@ static bool offer_three_parts(const setting* set, cq_candidate upper, cq_lower_v
   return found;
 }
 
-// Limits that cut into the choir's ranges push them along.
+// Sets each voice's range. It is the choir's, moved as far as Lowest and Highest require.
 static void find_room(setting* set)
 {
   const cq_voicing_limits* limits = set->task->limits;

@@ -7,6 +7,20 @@
 
 #include "counterpoint/other_parts.h"
 
+// The pitches that sound with one note of the tune. A counter-melody is a bass alone, and all zeros
+// is silence.
+typedef struct {
+  uint8_t pitches[CQ_LOWER_VOICES]; // 0 for a voice that is silent
+  cq_chord chord;
+} cq_voiced_chord;
+
+// How the tune moves from one voicing to the next.
+typedef struct {
+  uint8_t from;    // Its pitch when the present voicing was struck
+  uint8_t through; // Its last pitch before `to`
+  uint8_t to;
+} cq_tune_move;
+
 typedef struct {
   const cq_voice_costs* costs;
   const cq_voicing_limits* limits;
@@ -25,7 +39,7 @@ enum {
   CQ_MOST_CANDIDATES = 96
 };
 
-// The cheapest so far, in order. It starts with a count of 0.
+// The cheapest candidates so far, in order of cost. It starts with a count of 0.
 typedef struct {
   cq_candidate items[CQ_MOST_CANDIDATES];
   size_t count;
@@ -40,5 +54,21 @@ void cq_offer_voicings(const cq_voicing_task* task, cq_candidate bare, cq_shortl
 // It is never negative, and is 0 to or from silence. It stops counting once it is over `most`.
 float cq_leading_cost(const cq_voice_costs* costs, cq_tune_move tune, const cq_voiced_chord* from,
                       const cq_voiced_chord* to, float most);
+
+// Whether a note of the tune would be a dissonance over a voicing, or take one of its keys.
+bool cq_voicing_clashes(const cq_voiced_chord* voicing, int tune);
+
+// What has led up to a note of a live tune.
+typedef struct {
+  cq_voicing_limits limits;
+  cq_tune_move tune;
+  cq_voiced_chord present; // Our last voicing
+  cq_voiced_chord earlier; // The one before that
+} cq_voicing_context;
+
+// The voicing of a chord that best goes on from the present one. `held` is not 0 for the keys that
+// the player has down.
+cq_voiced_chord cq_next_voicing(const cq_voicing_context* context, const uint16_t held[CQ_PITCHES],
+                                cq_chord chord, const cq_voice_costs* costs);
 
 #endif

@@ -17,19 +17,20 @@ typedef struct {
   cq_key key;
 } slice;
 
+// How far the present piece has come.
 typedef struct {
   cq_note sounding[MOST_SOUNDING]; // From the top
   size_t count;
   cq_heard latest;
   bool starts_phrase; // At the latest onset
-  slice dyad;         // The last of two notes or more
-  slice chord;        // The last that was a sonority
+  slice dyad;         // The last slice that had two notes or more
+  slice chord;        // The last slice that spelt a triad or a seventh chord
   int approach;       // The sonority before that one
-} place;
+} progress;
 
 struct cq_voicings {
-  cq_voicing_counts* counts; // Most melodies never need them
-  place at;
+  cq_voicing_counts* counts; // NULL until two notes sound together
+  progress at;
 };
 
 cq_voicings* cq_voicings_new(void)
@@ -63,11 +64,13 @@ static int bass_of(const slice* chord)
   return chord->pitches[chord->count - 1];
 }
 
-static void count_dyad(cq_voicing_tables* tables, int upper, int lower, int next_upper,
-                       int next_lower)
+// Counts a step of the top voice against another, whose places in the two slices are given.
+static void count_dyad(cq_voicing_tables* tables, const slice* last, size_t from, const slice* now,
+                       size_t to)
 {
-  ++tables->dyads[cq_pitch_class(next_upper - upper)][cq_pitch_class(next_lower - lower)]
-                 [cq_pitch_class(next_upper - next_lower)];
+  const int upper = cq_pitch_class(now->pitches[0] - last->pitches[0]);
+  const int lower = cq_pitch_class(now->pitches[to] - last->pitches[from]);
+  ++tables->dyads[upper][lower][cq_pitch_class(now->pitches[0] - now->pitches[to])];
 }
 
 static void count_motion(cq_voicing_tables* tables, cq_lower_voice voice, int semitones)
@@ -77,7 +80,8 @@ static void count_motion(cq_voicing_tables* tables, cq_lower_voice voice, int se
   }
 }
 
-static void count_close(cq_voicing_tables* tables, place* at)
+// Counts the last chord as the end of a phrase.
+static void count_close(cq_voicing_tables* tables, progress* at)
 {
   const slice* last = &at->chord;
   if (!last->count || at->approach == CQ_NO_SONORITY) {
@@ -133,7 +137,7 @@ static bool leads_to(const slice* last, cq_ticks onset)
 // Counts what sounds at the latest onset, now that all its notes are in.
 static cq_status settle(cq_voicings* voicings)
 {
-  place* at = &voicings->at;
+  progress* at = &voicings->at;
   if (at->starts_phrase && voicings->counts) {
     count_close(&voicings->counts->of, at);
   }
@@ -152,14 +156,14 @@ static cq_status settle(cq_voicings* voicings)
   for (size_t i = 0; i < at->count; ++i) {
     now.pitches[i] = at->sounding[i].pitch;
     now.end = CQ_MAX(now.end, cq_note_end(&at->sounding[i]));
-    classes |= 1U << (now.pitches[i] % 12U);
+    classes |= cq_class_bit(now.pitches[i]);
     struck += at->sounding[i].onset == latest->onset;
   }
   const slice* last = &at->dyad;
   if (leads_to(last, latest->onset)) {
-    count_dyad(tables, last->pitches[0], bass_of(last), now.pitches[0], bass_of(&now));
+    count_dyad(tables, last, last->count - 1, &now, now.count - 1);
     if (last->count > 2 && now.count > 2) {
-      count_dyad(tables, last->pitches[0], last->pitches[1], now.pitches[0], now.pitches[1]);
+      count_dyad(tables, last, 1, &now, 1);
     }
   }
   at->dyad = now;
@@ -180,7 +184,7 @@ static cq_status settle(cq_voicings* voicings)
 cq_status cq_voicings_learn(cq_voicings* voicings, const cq_heard* heard)
 {
   const cq_note* note = &heard->note;
-  place* at = &voicings->at;
+  progress* at = &voicings->at;
   if (cq_note_is_drum(note)) {
     return CQ_OK;
   }
@@ -213,11 +217,12 @@ cq_status cq_voicings_end_piece(cq_voicings* voicings)
   if (voicings->counts) {
     count_close(&voicings->counts->of, &voicings->at);
   }
-  voicings->at = (place){0};
+  voicings->at = (progress){0};
   return status;
 }
 
-// Each count that is not zero, after its distance from the one before. A distance of 0 ends them.
+// Most counts are 0, so only the others are written, each after its distance from the last such.
+// A distance of 0 ends the list.
 void cq_voicings_write(const cq_voicings* voicings, cq_bytes* bytes)
 {
   size_t written = 0;

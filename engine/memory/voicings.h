@@ -35,7 +35,7 @@ typedef union {
   float all[CQ_VOICING_COUNTS];
 } cq_voicing_counts;
 
-// The shape that model.h describes.
+// These work as those of every part of a model do: see model.h.
 cq_voicings* cq_voicings_new(void);
 void cq_voicings_free(cq_voicings* voicings);
 cq_status cq_voicings_learn(cq_voicings* voicings, const cq_heard* heard);

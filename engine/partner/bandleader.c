@@ -6,20 +6,21 @@
 #include "partner/cue_writer.h"
 #include "partner/schedule.h"
 
-// A cue is made this much sooner than its beat needs, for drums that are played ahead of it.
+// A cue is made this much earlier than usual, since some drums are played ahead of their beat.
 static const double early_seconds = 0.0251;
 
-// With no host's beat, we listen to this many attacks first, or for this much of the host's bar.
+// When the player keeps the beat, the band listens before it comes in: to this many attacks, or for
+// this share of the host's bar.
 enum {
   COUNT_IN_ATTACKS = 4
 };
 static const double count_in_bars = 0.55;
 
-// The player has finished after so many bars of silence, if that is also so long.
+// The player has finished once their silence has lasted both this many bars and this many seconds.
 static const double finished_bars = 1.5;
 static const double finished_seconds = 3.003;
 
-// Or after so many in which they have only held a chord.
+// If they are holding a chord, it takes this many bars with no key moving.
 static const double held_chord_bars = 16;
 
 // A forecast that is less certain is only a hint for the follower, and the bass does not aim at it.
@@ -45,7 +46,7 @@ struct cq_bandleader {
   cq_composing* composing;
   cq_cue_sink sink;
   void* handle;
-  cq_chord_follower* follower; // The same as the audio thread's, but for the lead
+  cq_chord_follower* follower; // It hears the same events as the audio thread's
   cq_schedule schedule;
   buffers* room; // Never NULL while `playing`
 
@@ -56,7 +57,7 @@ struct cq_bandleader {
   double struck_seconds;
   bool steers;          // A key that steers is down
   double moved_seconds; // When any key last went down or up
-  cq_ticks cued;        // The last beat that was, on the clock, or INT64_MIN
+  cq_ticks cued;        // The last beat that was cued, on the clock, or INT64_MIN
   cq_ticks last_bar;    // Where the ending's held chord is, or CQ_NEVER
   cq_chord last_chord;
   cq_outlook outlook;
@@ -177,7 +178,8 @@ static cq_chord_forecast forecast_of(const cq_bandleader* self, const cq_grid* g
   return forecast;
 }
 
-// Chords that steer are no notes, so they have a chart of their own, with one note for each beat.
+// Steering chords are not heard as notes, so they get a chart of their own, with a bass note for
+// each beat.
 static void write_steering_down(cq_bandleader* self, const cq_grid* grid, cq_ticks beat)
 {
   const cq_chord chord = self->live->rules.chord;
@@ -205,8 +207,8 @@ static bool has_finished(const cq_bandleader* self, const cq_grid* grid)
   const double bar_seconds =
       cq_live_seconds_at(live, grid, cq_metre_bar(grid->metre)) - cq_live_seconds_at(live, grid, 0);
   const double silence = live->now.seconds - fmax(self->moved_seconds, self->struck_seconds);
-  // A rest that the form had last time round is no end, unless it goes on and on. Nor is a key that
-  // stays down, though its note-off may only have been lost. Two are seldom lost, and are a chord.
+  // We wait longer if the form had a rest here last time, or a steering chord stands, or one key is
+  // down. That key's note-off may have been lost, but two held keys are surely a chord.
   const bool may_go_on =
       self->outlook.rests || cq_is_chord(self->live->rules.chord) || live->rules.held;
   const double bars = self->steers || live->rules.held > 1 ? held_chord_bars
@@ -215,7 +217,8 @@ static bool has_finished(const cq_bandleader* self, const cq_grid* grid)
   return silence >= fmax(bars * bar_seconds, finished_seconds);
 }
 
-// It closes at once on a chord that steers or on the tonic, and otherwise by way of the dominant.
+// If a steering chord or the tonic is sounding, the band ends on that at once. Otherwise it plays a
+// bar of the dominant, and ends on the tonic.
 static void plan_ending(cq_bandleader* self)
 {
   const cq_key key = self->outlook.forecast.heard_key;
@@ -225,7 +228,8 @@ static void plan_ending(cq_bandleader* self)
   self->last_bar = self->outlook.bars[is_home ? 0 : 1].bar.start;
 }
 
-// At each bar line, and when the band comes in.
+// Renews the outlook, the feel and the costs of part-writing. This is done at each bar line, and
+// when the band comes in.
 static void plan_bar(cq_bandleader* self, const cq_unsettled* unsettled, const cq_grid* grid,
                      cq_ticks start)
 {
@@ -264,8 +268,8 @@ static bool is_last(const cq_bandleader* self, const cq_chart_bar* bar)
   return bar->start + bar->length / 2 > self->last_bar;
 }
 
-// One of the outlook's bars, with the chord that the follower has for a beat, and after that the
-// changes that we trust.
+// One of the outlook's bars, as it is to be played. At `beat` it has the follower's chord. The
+// outlook's later changes are kept only if it is certain enough.
 static cq_band_bar coming_bar(cq_bandleader* self, int index, cq_ticks beat, cq_chord chord)
 {
   const cq_outlook* outlook = &self->outlook;
@@ -313,8 +317,8 @@ static cq_band_settings settings_of(const cq_bandleader* self)
                             cq_live_seed(self->live, 0)};
 }
 
-// `program` is for the first part. Otherwise only a bass has a sound of its own, unless the
-// musician has sent it to a channel of theirs.
+// The Program control sets the sound of the first part. Otherwise only a bass is given a program,
+// and not if the musician has chosen its channel. 0 is none.
 static uint32_t program_of(const cq_bandleader* self, const cq_heard* heard)
 {
   const int chosen = cq_live_choice(self->live, CQ_CONTROL_PROGRAM);
@@ -340,7 +344,7 @@ static void write_notes(cq_bandleader* self, cq_ticks beat, cq_ticks until)
     const size_t count = cq_band_write_bar(&settings, &self->feel, &wanted, notes);
     for (size_t i = 0; i < count; ++i) {
       notes[i].tag = program_of(self, &notes[i]);
-      // With no chord, the audio thread leaves the ending as it is.
+      // The ending's notes carry no chord, so that the audio thread does not move them.
       notes[i].chord = self->last_bar == CQ_NEVER ? notes[i].chord : (cq_chord){0};
       phrase->notes[phrase->count] = notes[i];
       phrase->count += notes[i].note.onset < until;
@@ -372,7 +376,8 @@ static void cue_beat(cq_bandleader* self, const cq_unsettled* unsettled, const c
     write_notes(self, beat, beat + CUED_BEATS * (cq_ticks)step);
   }
 
-  // Cues meet where no note lies, so that a beat which has shifted is neither doubled nor lost.
+  // The cue starts a seventh of a beat early, where no note is ever written. So if the beat has
+  // shifted a little since the last cue, its notes are neither doubled nor lost.
   const cq_turn turn = {.grid = *grid, .purpose = CQ_PURPOSE_CONTINUE, .yields_from = CQ_NEVER};
   cq_cue_writer_expect(&self->room->writer, &forecast);
   cq_cue_writer_send(&self->room->writer, &turn, &self->room->phrase, beat - step / 7, NULL);
@@ -385,7 +390,7 @@ static void cue_beat(cq_bandleader* self, const cq_unsettled* unsettled, const c
   }
 }
 
-// Whether we have heard enough of a player whose beat we keep. If not, we will be woken.
+// Whether the band has heard enough to come in. If not, it asks to be woken when it has.
 static bool has_counted_in(cq_bandleader* self)
 {
   const cq_live* live = self->live;
@@ -424,7 +429,8 @@ void cq_bandleader_decide(cq_bandleader* self)
   }
   const cq_unsettled unsettled = cq_hearing_unsettled(self->hearing, live->now);
   cq_grid grid = unsettled.grid;
-  // Chords that steer have no beat to track, so by themselves the first of them is a downbeat.
+  // The beat tracker does not hear steering chords. If nothing else has been played, the first of
+  // them is taken for a downbeat.
   if (cq_live_follows_player(live) && live->rules.pressed.seconds < self->began.seconds) {
     grid.bar_line =
         cq_grid_next(&grid, cq_grid_from_clock(&grid, self->began.ticks), cq_metre_bar(grid.metre));

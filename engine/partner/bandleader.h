@@ -1,8 +1,9 @@
 // Leads Keys, Bass and Band: when they start, what each beat holds, and when the piece has ended.
 //
 // Shortly before every beat it cues the next few, on the beat as it is then heard and with its best
-// guess at the chords. The audio thread puts right what turns out otherwise. For Counter-melody and
-// Three parts the cues have no notes, and only bring the forecast and the costs of part-writing.
+// guess at the chords. The audio thread corrects a guess that turns out wrong. For Counter-melody
+// and Three parts the cues have no notes, and only bring the forecast and the costs of
+// part-writing.
 
 #ifndef CQ_PARTNER_BANDLEADER_H
 #define CQ_PARTNER_BANDLEADER_H

@@ -14,12 +14,13 @@ bool cq_process_init(cq_process* process, double rate, cq_shell shell)
   cq_clock_init(&process->clock, rate);
   cq_player_init(&process->player, &process->clock, &process->link.cues, &process->output,
                  follower);
-  cq_accompanist_init(&process->accompanist, &process->player);
-  return process->setup_reader && follower && has_output;
+  const bool has_accompanist = cq_accompanist_init(&process->accompanist, &process->player);
+  return process->setup_reader && follower && has_output && has_accompanist;
 }
 
 void cq_process_destroy(cq_process* process)
 {
+  cq_accompanist_destroy(&process->accompanist);
   cq_chord_follower_free(process->player.follower);
   cq_moves_free(process->output.moves);
   cq_setup_reader_free(process->setup_reader);

@@ -3,6 +3,7 @@
 #include "consequent/base.h"
 #include "counterpoint/chorale.h"
 #include "counterpoint/dyads.h"
+#include "counterpoint/voicer.h"
 #include "memory/model.h"
 #include "music/top_line.h"
 #include "tests/support/corpus.h"
@@ -242,11 +243,13 @@ TEST(the_marks_count_a_students_faults)
 TEST(the_rules_alone_meet_every_pitch_with_a_consonance)
 {
   static const cq_voice_costs none;
+  static const uint16_t no_keys[CQ_PITCHES];
   for (int turn = 0; turn < 2 * CQ_PITCHES; ++turn) {
     const uint8_t pitch = (uint8_t)(turn / 2);
-    const cq_live_voices voices = {.limits = {(cq_accompaniment)(turn % 2), 0, 127, {0}},
-                                   .tune.to = pitch};
-    const cq_voiced_chord reply = cq_next_voicing(&voices, cq_chord_of(pitch, CQ_CHORD_MAJ), &none);
+    const cq_voicing_context context = {.limits = {(cq_accompaniment)(turn % 2), 0, 127, {0}},
+                                        .tune.to = pitch};
+    const cq_voiced_chord reply =
+        cq_next_voicing(&context, no_keys, cq_chord_of(pitch, CQ_CHORD_MAJ), &none);
     assert_true(reply.pitches[CQ_BASS] && (turn % 2 == 0) == (reply.pitches[CQ_ALTO] == 0));
     for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
       assert_false(reply.pitches[voice] && cq_is_clash(pitch - reply.pitches[voice]));

@@ -345,6 +345,42 @@ TEST(each_interruption_ends_its_notes)
   assert_silenced(h);
 }
 
+TEST(its_notes_end_with_a_key_whose_channel_has_turned_to_drums)
+{
+  host* h = holding();
+  host_set(h, "input", CQ_INPUT_DRUMS);
+  host_midi(h, 1.5, 0x80, 72, 0);
+  host_run_to(h, 2);
+  assert_silenced(h);
+}
+
+TEST(its_notes_last_while_the_same_key_is_held_on_another_channel)
+{
+  host* h = holding();
+  host_midi(h, 1.2, 0x91, 72, 80);
+  host_midi(h, 1.5, 0x81, 72, 0);
+  host_run_to(h, 2);
+  assert_int_equal(notes_sounding(h), 3);
+  host_midi(h, 2.1, 0x80, 72, 0);
+  host_run_to(h, 2.2);
+  assert_silenced(h);
+}
+
+TEST(a_new_range_holds_from_the_next_note_though_that_only_passes)
+{
+  host* h = holding();
+  host_set(h, "lowest", 62);
+  host_note(h, 1.2, 0.1, 74);
+  host_midi(h, 1.3, 0x80, 72, 0);
+  host_run_to(h, 2);
+  const own_notes notes = notes_between(h, 1.1, 2);
+  assert_int_equal(notes.count, 3);
+  for (size_t i = 0; i < notes.count; ++i) {
+    assert_true(notes.items[i].pitch >= 62);
+  }
+  assert_silenced(h);
+}
+
 static own_notes answer(bool harmonise, bool three_parts)
 {
   host* h = host_playing(TUNE);
@@ -397,6 +433,9 @@ int main(void)
       cmocka_unit_test(it_takes_up_the_chords_that_the_player_has_been_going_round),
       cmocka_unit_test(its_notes_end_with_a_key_whose_channel_has_turned_to_drums_meanwhile),
       cmocka_unit_test(each_interruption_ends_its_notes),
+      cmocka_unit_test(its_notes_end_with_a_key_whose_channel_has_turned_to_drums),
+      cmocka_unit_test(its_notes_last_while_the_same_key_is_held_on_another_channel),
+      cmocka_unit_test(a_new_range_holds_from_the_next_note_though_that_only_passes),
       cmocka_unit_test(a_harmonised_answer_is_the_same_tune_with_voices_under_it),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
-// The band: keys, bass and drums that follow the player. docs/internals/band.md describes it.
+// Accompanies a player: with a band of keys, bass and drums, or with voices that move with the
+// tune. docs/internals/band.md describes it.
 //
 // A band must have a chord on its beat, which is sooner than the engine can hear it and send a cue.
 // So the engine cues its best guess, and the audio thread has a follower name the chord as the keys
@@ -9,7 +10,8 @@
 
 #include "consequent/counterpoint.h"
 
-// 1. Following chords. But for `new` and `free` this is quick, and allocates nothing.
+// 1. Following chords. Apart from `new` and `free`, this part and the next are for the audio
+// thread: their work is bounded, and they allocate nothing.
 
 // Names the chord of each beat from the keys up to its attack: the chord that the player gives, or
 // under a tune alone a likely one. Its times are on the clock.
@@ -35,11 +37,52 @@ cq_chord cq_chord_follower_guess(const cq_chord_follower* self, cq_ticks time);
 // The beat that the last call's time belongs to, or one so many after it. CQ_NEVER with no grid.
 cq_ticks cq_chord_follower_beat(const cq_chord_follower* self, int ahead);
 
-// A player who struck more keys a bar before this beat than so far on this one may only be late.
-// Returns until when it is worth waiting for them, or INT64_MIN.
+// If the player struck more keys on this beat of the last bar than they have so far, they may only
+// be late. Returns until when it is worth waiting for them, or INT64_MIN.
 cq_ticks cq_chord_follower_wait(cq_chord_follower* self, cq_ticks now);
 
-// 2. The band
+// 2. Counter-melody and Three parts
+
+// Finds the tune among a player's keys, and voices the follower's chords under it.
+typedef struct cq_live_voices cq_live_voices;
+
+// NULL if memory runs out.
+cq_live_voices* cq_live_voices_new(void);
+void cq_live_voices_free(cq_live_voices* self);
+
+// Makes it as new, with no key held.
+void cq_live_voices_forget(cq_live_voices* self);
+
+// The event is a key that goes down or up.
+void cq_live_voices_hear(cq_live_voices* self, const cq_event* event);
+
+int cq_live_voices_keys_held(const cq_live_voices* self);
+
+typedef struct {
+  cq_chord_follower* follower; // It has heard the same keys
+  const cq_voice_costs* costs;
+  cq_voicing_limits limits;
+  double tempo;
+  const cq_transport* host; // NULL unless the host keeps the beat
+} cq_live_setting;
+
+typedef enum {
+  CQ_VOICES_IGNORE,   // None of the new keys is in the tune
+  CQ_VOICES_HOLD,     // They keep their pitches, and are struck only if they have fallen silent
+  CQ_VOICES_MOVE,     // They are struck anew
+  CQ_VOICES_GIVE_WAY, // Those that clash with the tune's note end, and the others go on
+} cq_voices_action;
+
+typedef struct {
+  cq_voices_action action;
+  cq_note tune;                     // Only its channel, pitch and velocity are set
+  uint8_t pitches[CQ_LOWER_VOICES]; // 0 for a silent voice. A counter-melody is the bass alone
+} cq_voices_reply;
+
+// Call it once all the keys of one moment have been heard.
+cq_voices_reply cq_live_voices_reply(cq_live_voices* self, const cq_live_setting* setting);
+
+// 3. The band
 
 // The values of the `accompaniment` port after those of cq_accompaniment.
 typedef enum {
@@ -57,7 +100,7 @@ typedef enum {
 
 typedef struct {
   cq_lineup lineup;
-  cq_layers layers; // Their figures are played, or with none plain ones
+  cq_layers layers; // It plays their figures, or plain ones if they have none
   float density;    // From 0 through 0.5 (the usual) to 1
   int lowest;       // No pitch lies outside these two
   int highest;

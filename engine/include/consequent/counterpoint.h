@@ -1,5 +1,6 @@
-// Adds voices to a tune: harmony by Allan and Williams's model of chorales, counterpoint by Fux's
-// rules, or a voicing for each note as it is played. docs/internals/counterpoint.md describes them.
+// Adds voices to a tune: harmony by Allan and Williams's model of chorales, or counterpoint by
+// Fux's rules. docs/internals/counterpoint.md describes them. band.h has the voices for a live
+// player.
 
 #ifndef CQ_COUNTERPOINT_H
 #define CQ_COUNTERPOINT_H
@@ -82,7 +83,7 @@ cq_status cq_accompany_species(const cq_heard_piece* piece, const cq_species_req
 cq_status cq_compose_cantus(uint8_t final, cq_church_mode mode, size_t bars,
                             const cq_species_request* request, uint8_t* pitches);
 
-// 2. Live. This is for the audio thread: its work is bounded, and it allocates nothing.
+// 2. What the controls allow
 
 typedef enum {
   CQ_COUNTER_MELODY,
@@ -102,35 +103,5 @@ static inline bool cq_limits_allow(const cq_voicing_limits* limits, int pitch)
   return pitch > 0 && pitch >= limits->lowest && pitch <= limits->highest &&
          (!limits->key.scale || cq_key_holds(limits->key, pitch));
 }
-
-// The pitches that sound with one note of the tune. A counter-melody is a bass alone, and all zeros
-// is silence.
-typedef struct {
-  uint8_t pitches[CQ_LOWER_VOICES]; // 0 for a voice that is silent
-  cq_chord chord;
-} cq_voiced_chord;
-
-// Whether a note of the tune would be a dissonance over a voicing, or take one of its keys.
-bool cq_voicing_clashes(const cq_voiced_chord* voicing, int tune);
-
-// How the tune moves from one voicing to the next.
-typedef struct {
-  uint8_t from;    // Its pitch when the present voicing was struck
-  uint8_t through; // Its last pitch before `to`
-  uint8_t to;
-} cq_tune_move;
-
-// What is sounding when the tune's new note wants a voicing.
-typedef struct {
-  cq_voicing_limits limits;
-  cq_tune_move tune;
-  cq_voiced_chord present; // Our last voicing
-  cq_voiced_chord earlier; // The one before that
-  cq_pitch_set held;       // The player's keys that are down
-} cq_live_voices;
-
-// The voicing of a chord that best goes on from the present one, under `voices->tune.to`.
-cq_voiced_chord cq_next_voicing(const cq_live_voices* voices, cq_chord chord,
-                                const cq_voice_costs* costs);
 
 #endif

@@ -5,7 +5,7 @@
 #include "music/sonority.h"
 
 // In nats.
-static const float clash = 12;          // The tune's note may never resolve
+static const float clash = 12;          // A dissonance with the tune, which may never resolve it
 static const float not_contrary = 1.5F; // The bass does not move against the tune
 static const float other_bass = 3;      // Three parts stand on another note than the chord's bass
 static const float alternation = 1.5F;  // A counter-melody stays, or goes back to its last note
@@ -24,36 +24,39 @@ bool cq_voicing_clashes(const cq_voiced_chord* voicing, int tune)
   return clashes;
 }
 
-static float live_cost(const cq_live_voices* voices, const cq_voiced_chord* voicing)
+static float live_cost(const cq_voicing_context* context, const uint16_t* held,
+                       const cq_voiced_chord* voicing)
 {
   const uint8_t* pitches = voicing->pitches;
   const int bass = pitches[CQ_BASS];
-  const int last = voices->present.pitches[CQ_BASS];
-  const bool contrary = (voices->tune.to - voices->tune.through) * (bass - last) < 0;
+  const int last = context->present.pitches[CQ_BASS];
+  const bool contrary = (context->tune.to - context->tune.through) * (bass - last) < 0;
   float cost =
-      (cq_voicing_clashes(voicing, voices->tune.to) ? clash : 0) + (contrary ? 0 : not_contrary);
+      (cq_voicing_clashes(voicing, context->tune.to) ? clash : 0) + (contrary ? 0 : not_contrary);
   if (!pitches[CQ_ALTO]) {
-    const bool alternates = bass == last || bass == voices->earlier.pitches[CQ_BASS];
-    return cost + (alternates ? alternation : 0) +
-           (cq_pitch_set_has(&voices->held, bass) ? held_counter_key : 0);
+    const bool alternates = bass == last || bass == context->earlier.pitches[CQ_BASS];
+    return cost + (alternates ? alternation : 0) + (held[bass] ? held_counter_key : 0);
   }
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
-    cost += cq_pitch_set_has(&voices->held, pitches[voice]) ? held_key : 0;
+    cost += held[pitches[voice]] ? held_key : 0;
   }
   return cost + (bass % 12 == voicing->chord.bass ? 0 : other_bass);
 }
 
-cq_voiced_chord cq_next_voicing(const cq_live_voices* voices, cq_chord chord,
-                                const cq_voice_costs* costs)
+cq_voiced_chord cq_next_voicing(const cq_voicing_context* context, const uint16_t held[CQ_PITCHES],
+                                cq_chord chord, const cq_voice_costs* costs)
 {
   cq_shortlist list = {0};
-  const cq_voicing_task task = {costs, &voices->limits, .tune = voices->tune.to};
+  const cq_voicing_task task = {costs, &context->limits, .tune = context->tune.to};
   cq_offer_voicings(&task, (cq_candidate){.voiced.chord = chord}, &list);
   cq_candidate best = {.cost = INFINITY};
-  for (cq_candidate* next = list.items; next < list.items + list.count; ++next) {
-    next->cost += live_cost(voices, &next->voiced) +
-                  cq_leading_cost(costs, voices->tune, &voices->present, &next->voiced, INFINITY);
-    best = next->cost < best.cost ? *next : best;
+  // The list is in order and no cost is negative, so most of it need not be looked at.
+  for (size_t i = 0; i < list.count && list.items[i].cost < best.cost; ++i) {
+    cq_candidate next = list.items[i];
+    next.cost += live_cost(context, held, &next.voiced);
+    next.cost += cq_leading_cost(costs, context->tune, &context->present, &next.voiced,
+                                 best.cost - next.cost);
+    best = next.cost < best.cost ? next : best;
   }
   return best.voiced;
 }
