@@ -102,7 +102,7 @@ static int parse(int argc, char** argv, request* wanted)
   return mistake ? cq_usage_error(&cq_accompany_command, "%s", mistake) : CQ_EXIT_OK;
 }
 
-// A strict rule that is broken is always named, once, where it first is.
+// Even without --explain, each strict rule that is broken is named once, at its first note.
 static void report(const void* handle, const cq_broken_rule* rule)
 {
   const request* wanted = handle;

@@ -56,8 +56,8 @@ typedef struct {
   size_t count;
 } voice;
 
-// The file's note that a part mostly goes with: the top one near the middle of its notes on the
-// channel that it follows most.
+// Finds a note of the file that shows which instrument a part accompanies. It is on the channel
+// that most of the part's notes follow, and is the last to start by the middle one of those.
 static const cq_midi_note* find_tune(const cq_midi_file* file, const voice* part)
 {
   size_t counts[CQ_CHANNELS] = {0};

@@ -120,7 +120,9 @@ static float objection(const cq_chord_follower* self, const cq_follower_cues* cu
                       keys->count == 1 && cq_is_step(keys->highest - keys->last);
   const bool fits = cq_chord_holds(chord, keys->highest) &&
                     (!cues->alone || cq_is_consonant(cq_pitch_class(keys->highest - chord.root)));
-  const bool clashes = self->forecast.consonant && keys->count && !passes && !fits;
+  // Over a chord that the player holds, the tune may have any note.
+  const bool is_held = keys->holds_low && __builtin_popcount(keys->held) >= 3;
+  const bool clashes = self->forecast.consonant && keys->count && !passes && !fits && !is_held;
   return foreign_tone * (float)__builtin_popcount(chord.tones & ~scale) +
          (clashes ? dissonance : 0);
 }

@@ -69,13 +69,15 @@ static void assume_beat(const cq_live_voices* self, const cq_live_setting* setti
   const cq_metre metre = setting->host ? setting->host->metre : (cq_metre){4, 4};
   const cq_ticks now = self->now.ticks;
   const cq_ticks line = setting->host ? setting->host->bar_line : now;
-  const bool alone = cq_live_voices_keys_held(self) == 1;
+  // One note tells nothing of the key, so a bare fifth is safest under it, if the scale allows.
+  const cq_chord fifth = cq_chord_of(self->finder.tune.pitch, CQ_CHORD_5);
+  const unsigned scale = setting->limits.key.scale;
+  const bool is_bare = cq_live_voices_keys_held(self) == 1 && !(scale && fifth.tones & ~scale);
   const cq_chord_forecast forecast = {
       .grid = {line, (double)line, 1, (float)setting->tempo, metre},
       .start = cq_floor_to(now - line + CQ_QUARTER / 8, cq_metre_chord_step(metre)) + line,
-      // One note tells nothing of the key, so a bare fifth is safest under it.
-      .chords = {cq_chord_of(self->finder.tune.pitch, alone ? CQ_CHORD_5 : CQ_NO_CHORD)},
-      .chosen = alone,
+      .chords = {is_bare ? fifth : (cq_chord){0}},
+      .chosen = is_bare,
       .key = setting->limits.key,
       .consonant = true};
   cq_chord_follower_expect(setting->follower, now, &forecast);
@@ -148,7 +150,7 @@ cq_voices_reply cq_live_voices_reply(cq_live_voices* self, const cq_live_setting
     assume_beat(self, setting);
   }
 
-  // Naming a chord is the dearest step, so it is done for two keys of an attack at most.
+  // Naming a chord is the slowest step, so it is done for two keys of an attack at most.
   cq_voices_reply reply = {.tune = self->finder.tune};
   if (news == CQ_TUNE_MOVES) {
     reply.action = wants_new_voicing(self, setting) ? CQ_VOICES_MOVE : CQ_VOICES_HOLD;

@@ -6,9 +6,9 @@
 #include <string.h>
 
 enum {
-  REACH = 2,
-  FLORID_RHYTHMS = 8, // Tried for the fifth species
-  COMFORTABLE = 7,    // Semitones from the middle of the voice
+  REACH = 2,          // A near rule looks back so many notes
+  FLORID_RHYTHMS = 8, // So many rhythms are tried for the fifth species
+  COMFORTABLE = 7,    // A voice is at ease within so many semitones of its middle
 };
 
 // The search's budget for each note of a section, by species. Whole notes have few choices.
@@ -19,13 +19,15 @@ static const uint64_t look_ups_a_note[] = {5000, 5000, 15000, 25000, 15000, 2500
 static const float jitter = 0.45F;
 static const float cantus_jitter = 1.5F;
 
-// For each semitone beyond the comfortable, so that the exact method keeps near one register.
+// The cost of each semitone beyond that. Dynamic programming cannot judge a line's range, so this
+// keeps it near one register.
 static const float strain = 0.15F;
 
-// The likeliest chain of steps would otherwise rock between two notes.
+// The cost of going back to the note before last. Without it, the likeliest line under a learnt
+// model rocks between two notes.
 static const float alternation = 1.5F;
 
-// What the searches make least.
+// The cost that the searches minimise.
 typedef struct {
   const cq_counterpoint_task* task;
   cq_exercise exercise;
@@ -34,7 +36,7 @@ typedef struct {
   float weights[CQ_FUX_RULES];
   float adapted[CQ_FUX_RULES]; // As the search has raised them
 
-  // While a section is searched, the exercise is that with some fixed notes on each side.
+  // While a section is searched, `exercise` is cut down to it and REACH fixed notes on each side.
   cq_exercise section;
   cq_faults* faults; // Room for the section's
 } objective;
@@ -103,7 +105,8 @@ static float score(void* handle, const uint8_t* pitches)
   return sum;
 }
 
-// The preference that costs most counts once more, unless it has been raised more than another.
+// The search's adaptive weights: raises the weight of the preference that the line breaks most.
+// One that has been raised already counts for less in that choice, so that others get their turn.
 static void adapt(void* handle, const uint8_t* pitches)
 {
   objective* goal = handle;
@@ -126,8 +129,8 @@ static void adapt(void* handle, const uint8_t* pitches)
   goal->adapted[worst] += costs[worst] > 0 ? goal->weights[worst] : 0;
 }
 
-// A learnt model replaces the preferences, but for those on register, leaps and ties, of which its
-// pitch classes say nothing.
+// A learnt model replaces Fux's preferences. It knows only pitch classes, though, so the
+// preferences about register, leaps and ties stay.
 static void set_weights(objective* goal)
 {
   static const cq_fux_rule kept[] = {
@@ -166,7 +169,7 @@ static cq_status search_section(objective goal, size_t first, cq_pitch_choices* 
   return cq_vns_improve(&problem, limits, pitches + start, &result);
 }
 
-// Sets the exercise in the rhythm of a draw, and solves it for the near rules.
+// Gives the exercise a rhythm, and finds its best line by the near rules. `draw` seeds the rhythm.
 static cq_status solve(objective* goal, uint64_t draw, cq_pitch_choices* choices,
                        cq_counterpoint* result, double* cost)
 {

@@ -1,8 +1,8 @@
 // Writes counterpoint in Fux's five species, or a cantus firmus.
 //
-// Dynamic programming finds the best line by the rules that three notes show, so the result is
-// legal whenever its rhythm allows. Under Fux's objective, variable neighbourhood search then takes
-// the wider rules in as well. Under a learnt one, the exact method is all that is needed.
+// Dynamic programming finds the best line by the near rules, which need only three notes in a row.
+// So the result is legal whenever its rhythm allows. Variable neighbourhood search then improves it
+// by the wide rules too. With a learnt model there are no wide rules, and the search is left out.
 
 #ifndef CQ_COUNTERPOINT_COUNTERPOINT_H
 #define CQ_COUNTERPOINT_COUNTERPOINT_H
@@ -17,9 +17,9 @@ typedef struct {
   cq_species species;
   bool below;
   uint64_t seed;
-  // If not NULL: the least cross-entropy under this model, among the legal and singable lines.
+  // Unless NULL, it takes the legal and singable line with the least cross-entropy under this.
   const cq_dyad_model* learnt;
-  // Unless NULL: for each half of each bar, against the piece's other notes.
+  // Unless NULL, these are the costs against the piece's other notes, for each half of each bar.
   const cq_dissonances* dissonances;
 } cq_counterpoint_task;
 

@@ -1,6 +1,6 @@
 #include "counterpoint/fux.h"
 
-// Where some strict rule must give way, these are the last to.
+// If no line keeps all the strict rules, those of this weight are the last to be broken.
 #define GRAVE (3 * CQ_FUX_STRICT)
 
 #define RULE(id, ...) [CQ_FUX_##id] = {__VA_ARGS__}
@@ -67,7 +67,7 @@ const cq_fux_rule_info cq_fux_rules[CQ_FUX_RULES] = {
          "put thirds, or sixths, on no more than three downbeats running"),
 };
 
-// A line is cut into sections only while one and a half of them remain.
+// A section is cut off only if at least half of another would be left after it.
 enum {
   SECTION_BARS = 16
 };

@@ -79,7 +79,7 @@ enum {
   CQ_BAR_EIGHTHS = 8
 };
 
-// A note of the counterpoint but for its pitch. One that crosses a bar line is two.
+// A note of the counterpoint, without its pitch. A note that crosses a bar line counts as two.
 typedef struct {
   size_t bar;
   uint8_t start; // In eighths

@@ -70,7 +70,7 @@ static void find_register_faults(const cq_exercise* exercise, const uint8_t* pit
   }
 }
 
-// From bar to bar a listener follows the downbeats, or the notes that a tie has put off.
+// From bar to bar a listener follows the downbeats. Where one is tied over, the next note counts.
 static void find_bar_faults(const cq_exercise* exercise, const uint8_t* pitches, cq_faults* faults)
 {
   const cq_fux_note* notes = exercise->notes;

@@ -1,4 +1,4 @@
-// Choosing a pitch for each note of a line, so as to make a cost least.
+// Choosing a pitch for each note of a line, so as to minimise a cost.
 
 #ifndef CQ_COUNTERPOINT_LINE_PROBLEM_H
 #define CQ_COUNTERPOINT_LINE_PROBLEM_H
@@ -18,14 +18,14 @@ typedef struct {
 typedef struct {
   size_t count;
   const cq_pitch_choices* choices; // For each note
-  size_t reach;                    // 1 or 2
+  size_t reach;                    // How many notes back a note's cost looks: 1 or 2
   void* handle;
 
   // Reads only that note's pitch and the `reach` before it.
   float (*note_cost)(void* handle, const uint8_t* pitches, size_t note);
 
   // The rest are NULL if those costs are all there is.
-  float (*wide_cost)(void* handle, const uint8_t* pitches); // What no few notes show
+  float (*wide_cost)(void* handle, const uint8_t* pitches); // The costs that look further
   void (*adapt)(void* handle, const uint8_t* pitches);      // Weighs a line's worst fault more
   float (*score)(void* handle, const uint8_t* pitches);     // All costs, as before any adapting
 } cq_line_problem;

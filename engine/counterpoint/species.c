@@ -9,8 +9,8 @@ enum {
 
 typedef struct {
   uint8_t lengths[CQ_MOST_SPECIES_NOTES + 1]; // In eighths, up to a 0
-  float after_tie;                            // How likely it is in the fifth species
-  float otherwise;
+  float after_tie;                            // Its weight in the fifth species after a half note,
+  float otherwise;                            // and after any other
 } bar_rhythm;
 
 enum {
@@ -30,7 +30,7 @@ static const bar_rhythm rhythms[RHYTHMS] = {
 
 cq_key cq_cantus_mode(const uint8_t* cantus, size_t bars)
 {
-  // Where the notes leave it open, the white keys decide as they did for Fux, and then this order.
+  // If several modes fit, one on the white keys wins, as Fux wrote them. After that the first does.
   static const cq_church_mode modes[] = {CQ_IONIAN,   CQ_AEOLIAN, CQ_DORIAN, CQ_MIXOLYDIAN,
                                          CQ_PHRYGIAN, CQ_LYDIAN,  CQ_LOCRIAN};
   const uint16_t white_keys = cq_key_of_mode(0, CQ_IONIAN).scale;

@@ -10,13 +10,13 @@ typedef enum {
   NEIGHBOURHOODS
 } neighbourhood;
 
-// The slides' best settings: one note in so many.
+// The authors' best settings: one note in so many is tabu, or is changed by a perturbation.
 enum {
   TABU_SHARE = 16,
   PERTURBED_SHARE = 8
 };
 
-// Less than this is rounding.
+// A smaller gain than this may be only an error of rounding.
 static const double least_gain = 1e-4;
 
 // Gives two notes new pitches. To change one, they are the same.
@@ -66,7 +66,7 @@ static size_t reach_end(const search* vns, size_t note)
   return CQ_MIN(note + vns->problem->reach + 1, vns->problem->count);
 }
 
-// The notes whose costs a move changes, in order.
+// Steps through the notes whose costs a move changes, skipping any gap between its two notes.
 static size_t next_touched(const search* vns, const move* tried, size_t note)
 {
   return note + 1 == reach_end(vns, tried->notes[0]) ? CQ_MAX(note + 1, tried->notes[1]) : note + 1;
@@ -92,7 +92,8 @@ static void exchange(search* vns, move* tried)
   }
 }
 
-// Takes the new costs from `first` on off the move's gain. It replaces `best` if it still wins.
+// Subtracts the new costs of the notes from `first` onwards from the move's gain. If the move is
+// then better than `best`, it replaces that.
 static void try_move(search* vns, move tried, size_t first, move* best)
 {
   const double to_beat = best->gain + least_gain;
@@ -167,7 +168,7 @@ static void score_note(search* vns, neighbourhood kind, size_t note)
   }
 }
 
-// After new pitches from `first` to `last`.
+// Renews the costs, and forgets the best moves, that new pitches from `first` to `last` affect.
 static void recost(search* vns, size_t first, size_t last)
 {
   const size_t reach = vns->problem->reach;
@@ -210,7 +211,7 @@ static bool descend_in(search* vns, neighbourhood kind)
   const size_t count = vns->problem->count;
   const size_t before = vns->moves_made[kind];
   for (size_t note; vns->look_ups < vns->limits.look_ups && (note = steepest(vns, kind)) < count;) {
-    // A change far away may have spoilt a swap, or what a move did for the wide cost.
+    // The stored gain is checked again, since a distant change can alter a swap or the wide cost.
     move kept = vns->notes[note].moves[kind];
     move checked = {0};
     kept.gain = at_stake(vns, &kept);
@@ -237,7 +238,8 @@ static void descend(search* vns)
   }
 }
 
-// The notes are neighbours: scattered ones would each be put straight back by a change of one.
+// Changes a run of neighbouring notes at random. If they were scattered, the next descent would
+// simply put each one back.
 static void perturb(search* vns)
 {
   const cq_line_problem* problem = vns->problem;
@@ -275,7 +277,7 @@ static double keep_better_passages(search* vns, uint8_t* best)
   return total;
 }
 
-// Keeps the line if its score is better, and goes back to the best with its weights adapted.
+// Keeps the line if it scores better, or else goes back to the best one. Then adapts the weights.
 static double keep_better_line(search* vns, uint8_t* best, double best_score)
 {
   const cq_line_problem* problem = vns->problem;

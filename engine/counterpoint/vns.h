@@ -14,7 +14,7 @@
 
 #include "counterpoint/line_problem.h"
 
-// The slides' best setting.
+// The authors' best setting.
 enum {
   CQ_VNS_ITERATIONS = 50
 };

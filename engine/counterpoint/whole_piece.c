@@ -12,8 +12,8 @@ enum {
   SHORTEST_CHORD = CQ_QUARTER / 3,
 };
 
-// Whether a note that enters under one of the tune is weighty enough to bring a new chord, and
-// leaves time for both the old one and the new.
+// Whether a note that enters under a held note of the tune may bring a new chord. It must be on a
+// beat or a beat long, and leave time for both the old chord and the new.
 static bool may_bring_chord(const cq_note* entering, const cq_note* held)
 {
   const int32_t beat = cq_metre_beat(entering->metre);
@@ -28,7 +28,7 @@ static bool may_bring_chord(const cq_note* entering, const cq_note* held)
 static size_t cut_at_new_chords(const cq_melody* melody, cq_heard* tune)
 {
   size_t count = 0;
-  size_t next = 0; // Entry
+  size_t next = 0; // Among the other parts' entries
   for (size_t i = 0; i < melody->count; ++i) {
     cq_heard* held = &tune[count++];
     *held = melody->notes[i];

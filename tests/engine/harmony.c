@@ -118,6 +118,24 @@ TEST(the_top_line_passes_over_chords_inner_voices_and_drums)
   assert_true(heard[0].note.pitch == 67 && heard[1].note.pitch == 64 && heard[2].note.pitch == 62);
 }
 
+static cq_tune_news play_key(cq_top_finder* finder, uint8_t pitch, bool starts_attack)
+{
+  cq_top_finder_press(finder, &(cq_note){.pitch = pitch}, starts_attack);
+  return cq_top_finder_decide(finder);
+}
+
+TEST(the_top_line_of_live_keys_is_found_before_their_lengths_are_known)
+{
+  cq_top_finder finder = {0};
+  assert_int_equal(play_key(&finder, 48, true), CQ_TUNE_MOVES);
+  assert_int_equal(play_key(&finder, 76, false), CQ_TUNE_IS_HIGHER);
+  assert_int_equal(play_key(&finder, 55, false), CQ_TUNE_STAYS);
+  assert_int_equal(play_key(&finder, 57, true), CQ_TUNE_STAYS); // An inner voice
+  assert_int_equal(play_key(&finder, 74, true), CQ_TUNE_MOVES); // A legato step
+  assert_int_equal(cq_top_finder_decide(&finder), CQ_TUNE_STAYS);
+  assert_int_equal(finder.tune.pitch, 74);
+}
+
 static cq_parts harmonise(const char* text, cq_chorale_task task, part_marks* marks)
 {
   cq_heard tune[MOST_NOTES] = {0};
@@ -265,6 +283,7 @@ int main(void)
       cmocka_unit_test(the_first_step_in_the_slides_has_the_features_5_2_3),
       cmocka_unit_test(chords_are_counted_and_read_back_and_a_melody_takes_no_room),
       cmocka_unit_test(the_top_line_passes_over_chords_inner_voices_and_drums),
+      cmocka_unit_test(the_top_line_of_live_keys_is_found_before_their_lengths_are_known),
       cmocka_unit_test(phrases_end_with_cadences_in_four_clean_parts_and_some_notes_pass),
       cmocka_unit_test(the_chords_that_the_player_plays_come_back),
       cmocka_unit_test(any_range_and_scale_are_kept),

@@ -183,6 +183,28 @@ TEST(chords_are_accompanied_from_their_top_voice_and_in_their_own_harmony)
   assert_float_equal(notes_share(&notes, "Ab4 C4 Eb4"), 1, 0);
 }
 
+TEST(a_chord_that_the_left_hand_holds_is_kept_under_any_note_of_the_tune)
+{
+  host* h = accompanying((host_options){0}, true);
+  host_melody(h, 0, "C3+E3+G3*4 G2+B2+D3*4");
+  host_melody(h, 0, "E5 E5 F5 G5 G5 F5 E5 D5");
+  host_run_to(h, 5);
+  const own_notes first = notes_between(h, 0, 1.9);
+  const own_notes second = notes_between(h, 1.9, 4);
+  assert_float_equal(notes_share(&first, "C4 E4 G4"), 1, 0);
+  assert_float_equal(notes_share(&second, "G4 B4 D4 F4"), 1, 0);
+  host_free(h);
+}
+
+TEST(a_first_note_whose_fifth_is_outside_the_scale_has_a_chord_all_the_same)
+{
+  host* h = accompanying((host_options){0}, true);
+  host_set(h, "key", 1);
+  const own_notes notes = finish(h, "B4");
+  assert_int_equal(notes.count, 3);
+  assert_true(notes_share(&notes, "B4") < 0.5);
+}
+
 TEST(a_voice_that_moves_under_a_held_tune_is_left_alone_but_legato_is_not)
 {
   host* h = accompanying((host_options){0}, false);
@@ -424,6 +446,8 @@ int main(void)
       cmocka_unit_test(another_seed_gives_other_notes),
       cmocka_unit_test(a_chord_revoices_it_at_most_once),
       cmocka_unit_test(chords_are_accompanied_from_their_top_voice_and_in_their_own_harmony),
+      cmocka_unit_test(a_chord_that_the_left_hand_holds_is_kept_under_any_note_of_the_tune),
+      cmocka_unit_test(a_first_note_whose_fifth_is_outside_the_scale_has_a_chord_all_the_same),
       cmocka_unit_test(a_voice_that_moves_under_a_held_tune_is_left_alone_but_legato_is_not),
       cmocka_unit_test(it_follows_a_tune_in_thirds_down_an_octave),
       cmocka_unit_test(a_key_that_the_player_takes_over_is_not_cut_off),
