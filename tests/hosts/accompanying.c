@@ -367,15 +367,6 @@ TEST(each_interruption_ends_its_notes)
   assert_silenced(h);
 }
 
-TEST(its_notes_end_with_a_key_whose_channel_has_turned_to_drums)
-{
-  host* h = holding();
-  host_set(h, "input", CQ_INPUT_DRUMS);
-  host_midi(h, 1.5, 0x80, 72, 0);
-  host_run_to(h, 2);
-  assert_silenced(h);
-}
-
 TEST(its_notes_last_while_the_same_key_is_held_on_another_channel)
 {
   host* h = holding();
@@ -457,7 +448,6 @@ int main(void)
       cmocka_unit_test(it_takes_up_the_chords_that_the_player_has_been_going_round),
       cmocka_unit_test(its_notes_end_with_a_key_whose_channel_has_turned_to_drums_meanwhile),
       cmocka_unit_test(each_interruption_ends_its_notes),
-      cmocka_unit_test(its_notes_end_with_a_key_whose_channel_has_turned_to_drums),
       cmocka_unit_test(its_notes_last_while_the_same_key_is_held_on_another_channel),
       cmocka_unit_test(a_new_range_holds_from_the_next_note_though_that_only_passes),
       cmocka_unit_test(a_harmonised_answer_is_the_same_tune_with_voices_under_it),
