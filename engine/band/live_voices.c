@@ -1,7 +1,9 @@
-// Counter-melody and Three parts: decides, for each note of a live tune, whether the voices move.
+// Counter-melody and Three parts: decides, for each note of a live tune, whether the voices move,
+// and where to. The next note is unknown, so it chooses one voicing at a time.
 
 #include "consequent/band.h"
 #include "counterpoint/voicer.h"
+#include "music/sonority.h"
 #include "music/top_line.h"
 
 // Keys that go down within this long of the first are one attack.
@@ -16,12 +18,25 @@ static const double longest_hold_beats = 1.9;
 // After a rest this long, the voices start afresh.
 static const double rest_seconds = 4.003;
 
+// These costs, in nats, are added to those of the chorale's voicer.
+static const float clash = 12;          // A dissonance with the tune, which may never resolve it
+static const float not_contrary = 1.5F; // The bass does not move against the tune
+static const float other_bass = 3;      // Three parts stand on another note than the chord's bass
+static const float alternation = 1.5F;  // A counter-melody stays, or goes back to its last note
+
+// We cannot strike a key that the player holds. Among three parts that is no great loss.
+static const float held_key = 1;
+static const float held_counter_key = 8;
+
 struct cq_live_voices {
   cq_top_finder finder;
   cq_moment now; // When the last key went down
   double attack_seconds;
   bool revoiced; // For a higher key of the present attack
-  cq_voicing_context context;
+  cq_accompaniment kind;
+  cq_tune_move tune;
+  cq_voiced_chord present; // Our last voicing
+  cq_voiced_chord earlier; // The one before that
   double voiced_seconds;
 };
 
@@ -95,8 +110,19 @@ static bool wants_new_voicing(const cq_live_voices* self, const cq_live_setting*
   const double off_beat_seconds = (double)llabs(self->now.ticks - beat) * tick_seconds;
   const bool is_due = off_beat_seconds <= CQ_MIN(on_beat_seconds, beat_seconds / 8) ||
                       self->now.seconds - self->voiced_seconds >= longest_hold_beats * beat_seconds;
-  return !cq_chord_equals(chord, self->context.present.chord) ||
+  return !cq_chord_equals(chord, self->present.chord) ||
          (is_due && cq_chord_holds(chord, self->finder.tune.pitch));
+}
+
+// Whether a note of the tune would be a dissonance over a voicing, or take one of its keys.
+static bool clashes(const cq_voiced_chord* voicing, int tune)
+{
+  bool found = voicing->pitches[CQ_BASS] && !cq_is_consonant(tune - voicing->pitches[CQ_BASS]);
+  for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
+    const int pitch = voicing->pitches[voice];
+    found |= pitch && (pitch == tune || cq_is_clash(tune - pitch));
+  }
+  return found;
 }
 
 // In a spread chord each higher key takes the tune over, but the voices move for that only once.
@@ -106,30 +132,57 @@ static bool wants_revoicing(const cq_live_voices* self)
 {
   const int pitch = self->finder.tune.pitch;
   const int last = self->finder.last_attack.tune;
-  return !self->revoiced &&
-         ((last && pitch + 2 >= last) || cq_voicing_clashes(&self->context.present, pitch));
+  return !self->revoiced && ((last && pitch + 2 >= last) || clashes(&self->present, pitch));
 }
 
 // After a long rest there is nothing to lead on from. Nor is there if the controls have changed so
 // that they no longer allow the present voicing.
 static bool starts_afresh(const cq_live_voices* self, const cq_voicing_limits* limits)
 {
-  bool allowed = limits->kind == self->context.limits.kind;
+  bool allowed = limits->kind == self->kind;
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
-    const int pitch = self->context.present.pitches[voice];
+    const int pitch = self->present.pitches[voice];
     allowed &= !pitch || cq_limits_allow(limits, pitch);
   }
   return !allowed || self->now.seconds - self->voiced_seconds > rest_seconds;
 }
 
+static float live_cost(const cq_live_voices* self, const cq_voiced_chord* voicing)
+{
+  const uint16_t* held = self->finder.held;
+  const int bass = voicing->pitches[CQ_BASS];
+  const int last = self->present.pitches[CQ_BASS];
+  const bool contrary = (self->tune.to - self->tune.through) * (bass - last) < 0;
+  float cost = (clashes(voicing, self->tune.to) ? clash : 0) + (contrary ? 0 : not_contrary);
+  if (!voicing->pitches[CQ_ALTO]) {
+    const bool alternates = bass == last || bass == self->earlier.pitches[CQ_BASS];
+    return cost + (alternates ? alternation : 0) + (held[bass] ? held_counter_key : 0);
+  }
+  for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
+    cost += held[voicing->pitches[voice]] ? held_key : 0;
+  }
+  return cost + (bass % 12 == voicing->chord.bass ? 0 : other_bass);
+}
+
+// Takes the voicing of the follower's chord that best goes on from the present one.
 static void move_voices(cq_live_voices* self, const cq_live_setting* setting)
 {
-  cq_voicing_context* context = &self->context;
   const cq_chord chord = cq_chord_follower_chord(setting->follower, self->now.ticks);
-  const cq_voiced_chord next = cq_next_voicing(context, self->finder.held, chord, setting->costs);
-  context->earlier = context->present;
-  context->present = next;
-  context->tune.from = context->tune.to;
+  const cq_voicing_task task = {setting->costs, &setting->limits, .tune = self->tune.to};
+  cq_shortlist list = {0};
+  cq_offer_voicings(&task, (cq_candidate){.voiced.chord = chord}, &list);
+  cq_candidate best = {.cost = INFINITY};
+  // The list is in order and no cost is negative, so most of it need not be looked at.
+  for (size_t i = 0; i < list.count && list.items[i].cost < best.cost; ++i) {
+    cq_candidate next = list.items[i];
+    next.cost += live_cost(self, &next.voiced);
+    next.cost += cq_leading_cost(setting->costs, self->tune, &self->present, &next.voiced,
+                                 best.cost - next.cost);
+    best = next.cost < best.cost ? next : best;
+  }
+  self->earlier = self->present;
+  self->present = best.voiced;
+  self->tune.from = self->tune.to;
   self->voiced_seconds = self->now.seconds;
 }
 
@@ -139,13 +192,12 @@ cq_voices_reply cq_live_voices_reply(cq_live_voices* self, const cq_live_setting
   if (news == CQ_TUNE_STAYS || !cq_live_voices_keys_held(self)) {
     return (cq_voices_reply){CQ_VOICES_IGNORE};
   }
-  cq_voicing_context* context = &self->context;
   if (starts_afresh(self, &setting->limits)) {
-    context->present = context->earlier = (cq_voiced_chord){0};
+    self->present = self->earlier = (cq_voiced_chord){0};
   }
-  context->limits = setting->limits;
-  context->tune.through = context->tune.to;
-  context->tune.to = self->finder.tune.pitch;
+  self->kind = setting->limits.kind;
+  self->tune.through = self->tune.to;
+  self->tune.to = self->finder.tune.pitch;
   if (cq_chord_follower_beat(setting->follower, 0) == CQ_NEVER) {
     assume_beat(self, setting);
   }
@@ -162,7 +214,7 @@ cq_voices_reply cq_live_voices_reply(cq_live_voices* self, const cq_live_setting
     move_voices(self, setting);
   }
   for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
-    reply.pitches[voice] = context->present.pitches[voice];
+    reply.pitches[voice] = self->present.pitches[voice];
   }
   return reply;
 }

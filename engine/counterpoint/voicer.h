@@ -55,20 +55,4 @@ void cq_offer_voicings(const cq_voicing_task* task, cq_candidate bare, cq_shortl
 float cq_leading_cost(const cq_voice_costs* costs, cq_tune_move tune, const cq_voiced_chord* from,
                       const cq_voiced_chord* to, float most);
 
-// Whether a note of the tune would be a dissonance over a voicing, or take one of its keys.
-bool cq_voicing_clashes(const cq_voiced_chord* voicing, int tune);
-
-// What has led up to a note of a live tune.
-typedef struct {
-  cq_voicing_limits limits;
-  cq_tune_move tune;
-  cq_voiced_chord present; // Our last voicing
-  cq_voiced_chord earlier; // The one before that
-} cq_voicing_context;
-
-// The voicing of a chord that best goes on from the present one. `held` is not 0 for the keys that
-// the player has down.
-cq_voiced_chord cq_next_voicing(const cq_voicing_context* context, const uint16_t held[CQ_PITCHES],
-                                cq_chord chord, const cq_voice_costs* costs);
-
 #endif

@@ -1,9 +1,9 @@
 // What is learnt of voices, and the chorales and live voicings that are made from it.
 
+#include "consequent/band.h"
 #include "consequent/base.h"
 #include "counterpoint/chorale.h"
 #include "counterpoint/dyads.h"
-#include "counterpoint/voicer.h"
 #include "memory/model.h"
 #include "music/top_line.h"
 #include "tests/support/corpus.h"
@@ -258,21 +258,35 @@ TEST(the_marks_count_a_students_faults)
   assert_true(marks.beats == 2 && marks.full_beats == 1 && marks.consonant_beats == 2);
 }
 
-TEST(the_rules_alone_meet_every_pitch_with_a_consonance)
+// The reply to a first note, with no learnt costs, on the major chord of which it is the root.
+static cq_voices_reply first_reply(cq_accompaniment kind, uint8_t pitch)
 {
   static const cq_voice_costs none;
-  static const uint16_t no_keys[CQ_PITCHES];
+  const cq_live_setting setting = {
+      cq_chord_follower_new(), &none, {kind, 0, 127, {0}}, .tempo = 120};
+  cq_live_voices* voices = cq_live_voices_new();
+  const cq_event chord = {.type = CQ_EVENT_CHORD,
+                          .chord = {.classes = cq_chord_of(pitch, CQ_CHORD_MAJ).tones,
+                                    .lowest = (uint8_t)(36 + pitch % 12)}};
+  cq_chord_follower_hear(setting.follower, &chord);
+  cq_live_voices_hear(voices, &(cq_event){.type = CQ_EVENT_KEY_DOWN, .key.pitch = pitch});
+  const cq_voices_reply reply = cq_live_voices_reply(voices, &setting);
+  cq_live_voices_free(voices);
+  cq_chord_follower_free(setting.follower);
+  return reply;
+}
+
+TEST(the_rules_alone_meet_every_pitch_with_a_consonance)
+{
   for (int turn = 0; turn < 2 * CQ_PITCHES; ++turn) {
     const uint8_t pitch = (uint8_t)(turn / 2);
-    const cq_voicing_context context = {.limits = {(cq_accompaniment)(turn % 2), 0, 127, {0}},
-                                        .tune.to = pitch};
-    const cq_voiced_chord reply =
-        cq_next_voicing(&context, no_keys, cq_chord_of(pitch, CQ_CHORD_MAJ), &none);
+    const cq_voices_reply reply = first_reply((cq_accompaniment)(turn % 2), pitch);
     assert_true(reply.pitches[CQ_BASS] && (turn % 2 == 0) == (reply.pitches[CQ_ALTO] == 0));
     for (cq_lower_voice voice = 0; voice < CQ_LOWER_VOICES; ++voice) {
       assert_false(reply.pitches[voice] && cq_is_clash(pitch - reply.pitches[voice]));
+      assert_false(pitch >= 48 && reply.pitches[voice] == pitch);
     }
-    assert_false(pitch >= 48 && cq_voicing_clashes(&reply, pitch));
+    assert_true(pitch < 48 || cq_is_consonant(pitch - reply.pitches[CQ_BASS]));
   }
 }
 
