@@ -1,6 +1,6 @@
 // MusiCog's memory and planner: against the figures of Maxwell's thesis, what the planner adds to a
-// phrase, and the cost. Name the parts to run (bach, folk, sequels, scale), or none for
-// all.
+// phrase, and the cost. Name the parts to run (bach, folk, sequels, motifs, scale), or none
+// for all.
 
 #include "consequent/base.h"
 #include "memory/working/working_memory.h"
@@ -18,6 +18,7 @@
 enum {
   MOST_PASSES = 20,
   PRIMES = 200,
+  MOTIF_NOTES = 4,
   ORCHESTRAL_NOTES = 500000,
 };
 
@@ -210,6 +211,81 @@ static void sequels(void)
   cq_corpus_free(&corpus);
 }
 
+static bool same_motif(const cq_note* const one[MOTIF_NOTES], const cq_heard* other)
+{
+  for (int i = 1; i < MOTIF_NOTES; ++i) {
+    const int apart =
+        one[i]->pitch - one[i - 1]->pitch - (other[i].note.pitch - other[i - 1].note.pitch);
+    if (abs(apart) > 1 ||
+        one[i]->onset - one[0]->onset != other[i].note.onset - other->note.onset) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// The share of a phrase's runs of notes that a tune has, in rhythm and to within a semitone a move.
+static double share_quoted(const cq_phrase* phrase, const segmented_piece* tunes, size_t count)
+{
+  size_t runs = 0;
+  size_t quoted = 0;
+  for (; runs + MOTIF_NOTES <= phrase->count; ++runs) {
+    const cq_note* run[MOTIF_NOTES];
+    for (size_t i = 0; i < MOTIF_NOTES; ++i) {
+      run[i] = &phrase->notes[runs + i].note;
+    }
+    bool found = false;
+    for (const segmented_piece* tune = tunes; tune < tunes + count; ++tune) {
+      for (size_t i = 0; i + MOTIF_NOTES <= tune->count; ++i) {
+        found |= same_motif(run, &tune->notes[i]);
+      }
+    }
+    quoted += found;
+  }
+  return runs ? (double)quoted / (double)runs : 0;
+}
+
+// Whether the planner brings a few learnt tunes' motifs into the continuations of other tunes.
+static void motifs(void)
+{
+  enum {
+    LEARNT = 5,
+    TRIALS = 2000
+  };
+  static cq_phrase phrase;
+  cq_corpus corpus = cq_corpus_open("essen");
+  segmented_piece learnt[LEARNT];
+  for (size_t n = 0; n < LEARNT; ++n) {
+    learnt[n] = segments_hear(&corpus, n * corpus.count / 2 / LEARNT);
+  }
+  cq_model* memories[] = {learn_some(&corpus, LEARNT), learn_some(&corpus, LEARNT)};
+  cq_cueing_clear(memories[1]->cueing);
+  double means[2] = {0};
+  double squared_gain = 0;
+  for (size_t n = 0; n < TRIALS; ++n) {
+    double shares[2];
+    for (size_t i = 0; i < 2; ++i) {
+      const segmented_piece tune =
+          segments_hear(&corpus, corpus.count / 2 + n % (corpus.count / 2));
+      continue_tune(tune, (cq_request){.layers.memory = memories[i], .seed = n}, &phrase);
+      shares[i] = share_quoted(&phrase, learnt, LEARNT);
+      means[i] += shares[i] / TRIALS;
+      free(tune.notes);
+    }
+    squared_gain += pow(shares[0] - shares[1], 2) / TRIALS;
+  }
+  row("5 tunes learnt", "motifs from those tunes", means[0]);
+  row("Cueing Model cleared", "motifs from those tunes", means[1]);
+  row("The difference", "standard error",
+      sqrt((squared_gain - pow(means[0] - means[1], 2)) / TRIALS));
+  for (size_t n = 0; n < LEARNT; ++n) {
+    free(learnt[n].notes);
+  }
+  cq_model_free(memories[0]);
+  cq_model_free(memories[1]);
+  cq_corpus_free(&corpus);
+}
+
 static void scale(void)
 {
   cq_corpus corpus = cq_corpus_open("ensemble");
@@ -239,7 +315,8 @@ int main(int argc, char** argv)
   static const struct {
     const char* name;
     void (*run)(void);
-  } parts[] = {{"bach", bach}, {"folk", folk}, {"sequels", sequels}, {"scale", scale}};
+  } parts[] = {
+      {"bach", bach}, {"folk", folk}, {"sequels", sequels}, {"motifs", motifs}, {"scale", scale}};
   puts("data\tmeasure\tvalue");
   for (size_t i = 0; i < CQ_COUNT(parts); ++i) {
     bool wanted = argc == 1;
