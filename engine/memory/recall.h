@@ -10,7 +10,8 @@
 #include "memory/figures/figures.h"
 
 enum {
-  CQ_MOST_RECALLED_BARS = 16
+  CQ_MOST_RECALLED_BARS = 16,
+  CQ_VOTED_HALVES = 4, // Half bars. Further on, the piece's own form is the better guide
 };
 
 // Progressions, sections and their tunes, from the Cueing Model.
@@ -46,6 +47,11 @@ typedef struct {
 // Gives all the bars that were asked for. Returns false if the layers know no chords, or none that
 // are familiar or that contrast, where the request asks for that.
 bool cq_recall_bars(const cq_recall_request* request, cq_recalled* recalled);
+
+// For a request that must be familiar and was not: the songs that are only like the cue vote on the
+// chord of each half bar after it. `chords` holds the piece's own guesses, and each that clearly
+// loses is replaced by the winning triad. A factory style has no vote.
+void cq_vote_on_chords(const cq_recall_request* request, cq_chord chords[CQ_VOTED_HALVES]);
 
 // Figures: bars of accompaniment, to be moved from the chords that they have to any others.
 

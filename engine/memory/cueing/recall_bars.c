@@ -1,6 +1,6 @@
 // Finds what follows some bars. Their cues lead to places in the layers, each place is scored by
 // how like the cue its own past is, and the next bars are taken from a place that is drawn by its
-// score.
+// score. The places can also vote on the next chords.
 
 #include "memory/recall.h"
 
@@ -14,6 +14,7 @@ enum {
   PHRASE_BARS = 4, // How far back cues are taken from
   MOST_PLACES = 64,
   MOST_LINKS = 192,
+  TRIADS = 24, // Major on each root, and then minor
 };
 
 // The evidence for a place, in nats.
@@ -50,6 +51,7 @@ typedef struct {
   cq_key key;
   place places[MOST_PLACES]; // The best so far, best first
   int place_count;
+  float votes[CQ_VOTED_HALVES][TRIADS]; // Of all the places that were considered
 } search;
 
 // Whether the place is among the last bars of the piece now being played, which working memory has.
@@ -153,6 +155,24 @@ static float aim_score(const search* now, const place* option)
   return score;
 }
 
+static int triad_number(int root, unsigned classes, int shift)
+{
+  return (root + shift) % 12 + 12 * cq_has_class(classes, root + 3);
+}
+
+// Votes are flatter than the odds, since the bars of one piece are not independent witnesses.
+static void vote(search* now, const place* voter)
+{
+  const float weight = expf(voter->score / 2);
+  for (int bar = 0; bar < CQ_MIN(voter->bars, CQ_VOTED_HALVES / 2); ++bar) {
+    const cq_bar_outline next = cq_bars_outline(voter->model->bars, voter->number + (uint32_t)bar);
+    for (int i = 0; i < CQ_OUTLINE_SAMPLES; ++i) {
+      const int half = 2 * bar + (i >= CQ_OUTLINE_SAMPLES / 2);
+      now->votes[half][triad_number(next.roots[i], next.triads[i], voter->shift)] += weight;
+    }
+  }
+}
+
 static void consider(search* now, place option, float prior)
 {
   const cq_bars* bars = option.model->bars;
@@ -178,6 +198,9 @@ static void consider(search* now, place option, float prior)
   }
   compare_past(now, &option);
   option.score += logf(prior * (float)first->weight) + aim_score(now, &option);
+  if (now->must_be_familiar) {
+    vote(now, &option);
+  }
   int index = now->place_count;
   now->place_count = CQ_MIN(index + 1, MOST_PLACES);
   for (; index > 0 && now->places[index - 1].score < option.score; --index) {
@@ -314,15 +337,21 @@ static void take_cue(search* now, const cq_chart* chart, int32_t end)
   now->in_phrase = (outline.first + outline.count - outline.origin) % PHRASE_BARS;
 }
 
+static void begin_search(search* now, const cq_recall_request* request)
+{
+  *now = (search){.request = request, .wanted = request->bars, .key = request->key};
+  if (request->chart) {
+    take_cue(now, request->chart, request->end);
+  }
+  now->opens_section = request->new_section || !now->cued;
+  now->must_be_familiar = request->must_be_familiar && !now->opens_section;
+  now->in_phrase = now->opens_section ? 0 : now->in_phrase;
+}
+
 bool cq_recall_bars(const cq_recall_request* request, cq_recalled* recalled)
 {
-  search now = {.request = request, .wanted = request->bars, .key = request->key};
-  if (request->chart) {
-    take_cue(&now, request->chart, request->end);
-  }
-  now.opens_section = request->new_section || !now.cued;
-  now.must_be_familiar = request->must_be_familiar && !now.opens_section;
-  now.in_phrase = now.opens_section ? 0 : now.in_phrase;
+  search now;
+  begin_search(&now, request);
   cq_random random = {request->seed};
   while (now.wanted > 0) {
     const place* chosen = choose_place(&now, &random);
@@ -335,4 +364,28 @@ bool cq_recall_bars(const cq_recall_request* request, cq_recalled* recalled)
     take_bars(&now, chosen, recalled);
   }
   return true;
+}
+
+void cq_vote_on_chords(const cq_recall_request* request, cq_chord chords[CQ_VOTED_HALVES])
+{
+  // Other songs are a poor guide beside what a piece has done itself, so a chord must beat the
+  // piece's own by this share of the votes.
+  static const float clear_lead = 0.25F;
+  search now;
+  begin_search(&now, request);
+  search_layer(&now, request->layers.style);
+  search_layer(&now, request->layers.memory);
+  for (int half = 0; half < CQ_VOTED_HALVES; ++half) {
+    const float* votes = now.votes[half];
+    float total = 0.0F;
+    int winner = 0;
+    for (int triad = 0; triad < TRIADS; ++triad) {
+      total += votes[triad];
+      winner = votes[triad] > votes[winner] ? triad : winner;
+    }
+    const int own = triad_number(chords[half].root, cq_chord_classes(chords[half]), 0);
+    if (votes[winner] - votes[own] > clear_lead * total) {
+      chords[half] = cq_chord_of(winner % 12, winner < 12 ? CQ_CHORD_MAJ : CQ_CHORD_MIN);
+    }
+  }
 }

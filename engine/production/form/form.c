@@ -15,6 +15,9 @@ _Static_assert(LONGEST_CUE_GAP + CQ_MOST_PLAN_BARS < CQ_MOST_RECALLED_BARS,
 // A cycle of chords predicts itself well, so memory overrules it only at this familiarity or more.
 static const float unmistakable = 0.8F;
 
+// Up to this likeness the piece's own sequel is only a guess, which similar songs may better.
+static const float doubtful = 0.5F;
+
 static void transpose_model(cq_sheet_bar* bar, cq_bar_notes* copy, int shift)
 {
   copy->count = CQ_MIN(bar->model.count, CQ_MOST_BAR_NOTES);
@@ -74,7 +77,28 @@ static unsigned pitched_channels(const cq_frame* frame)
   return channels;
 }
 
-// Returns false if the piece goes its own way.
+// Changes the chords of the first bars where similar songs clearly agree on others.
+static void take_votes(cq_sheet* sheet, const cq_recall_request* cue)
+{
+  const int count = CQ_MIN(2 * sheet->count, CQ_VOTED_HALVES);
+  cq_ticks lines[CQ_VOTED_HALVES + 1];
+  cq_chord own[CQ_VOTED_HALVES];
+  cq_chord voted[CQ_VOTED_HALVES];
+  lines[0] = sheet->bars->chart.start;
+  for (int i = 0; i < CQ_VOTED_HALVES; ++i) {
+    const int32_t middle = cq_half_bar_line(cue->metre);
+    lines[i + 1] = lines[i] + (i % 2 ? cq_metre_bar(cue->metre) - middle : middle);
+    own[i] = voted[i] = cq_sheet_chord(sheet, lines[i]).chord;
+  }
+  cq_vote_on_chords(cue, voted);
+  for (int i = 0; i < count; ++i) {
+    if (!cq_chord_equals(voted[i], own[i])) {
+      cq_sheet_write(sheet, lines[i], lines[i + 1], voted[i]);
+    }
+  }
+}
+
+// Returns false if the piece goes its own way, though perhaps with a chord or two from memory.
 static bool take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_place* place,
                            bool harmonised)
 {
@@ -99,6 +123,10 @@ static bool take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_plac
   cq_recalled recalled;
   if (!cq_recall_bars(&cue, &recalled) ||
       (own_way && place->cycle.bars && recalled.familiarity < unmistakable)) {
+    if (own_way && !place->cycle.bars && place->sequel.likeness <= doubtful &&
+        place->first == place->end + place->rested) {
+      take_votes(sheet, &cue);
+    }
     return false;
   }
   const cq_recalled_bar* taken = recalled.bars + passed;
