@@ -21,6 +21,10 @@ enum {
 static const float gap_closeness = 0.45F; // A gap is filled with something like its model, but new
 static const float moving_on = 0.55F;     // A song that is less inclined to return goes its own way
 
+// How often such a song takes another passage's texture, and how often its chords as well.
+static const float borrowing = 0.8F;
+static const float jumping = 0.16F;
+
 // After the player's last bar we state their music, vary it, build on it and return to it.
 typedef enum {
   STATING,
@@ -92,6 +96,49 @@ static float closeness_of(cq_sheet_bar* bar, const cq_frame* frame, const cq_pla
   return answers ? fminf(closeness, index ? 0 : 0.5F) : closeness;
 }
 
+// The first of four whole bars of the player's, drawn at random but likelier the fuller they are.
+// They begin an even number of bars back, so that pairs of bars stay in step. -1 if there are none.
+static int32_t draw_passage(const cq_place* place, cq_random* random)
+{
+  const cq_piece* piece = &place->piece;
+  int32_t best = -1;
+  float most = 0;
+  for (int32_t start = place->end - PHRASE_BARS; start >= cq_chart_first(&piece->chart);
+       start -= 2) {
+    size_t notes = 0;
+    bool whole = true;
+    for (int i = 0; i < PHRASE_BARS; ++i) {
+      const cq_piece_bar* bar = cq_piece_bar_at(piece, start + i);
+      notes += bar->count;
+      whole = whole && bar->played && cq_layer_count(bar, CQ_LAYER_FIGURE);
+    }
+    const float merit = whole ? (float)notes * (0.5F + (float)cq_random_unit(random)) : 0;
+    best = merit > most ? start : best;
+    most = fmaxf(merit, most);
+  }
+  return best;
+}
+
+// A song that moves on mostly changes its texture, so the bars from `first` to before `stop` take
+// that of another passage. Now and then they jump there, chords and all. Returns true if they do.
+static bool borrow_passage(cq_sheet* sheet, const cq_place* place, int first, int stop,
+                           cq_random* random)
+{
+  const float lot = (float)cq_random_unit(random);
+  const int32_t start = lot < borrowing ? draw_passage(place, random) : -1;
+  const bool jumps = start >= 0 && lot < jumping;
+  for (int i = first; i < stop && start >= 0; ++i) {
+    cq_sheet_bar* bar = &sheet->bars[i];
+    bar->source = start + i % PHRASE_BARS;
+    bar->model = *cq_piece_bar_at(&place->piece, bar->source);
+    bar->led_to = cq_place_chord(place, bar->source + 1, 0);
+    if (jumps) {
+      cq_sheet_copy_chords(bar, cq_chart_bar_at(&place->piece.chart, bar->source), 0);
+    }
+  }
+  return jumps;
+}
+
 // Treats the bars from `first` to before `stop` alike. `usual` is the inclination to return before
 // steering: not at all below 0, and wholly above 1.
 static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place* place, int first,
@@ -104,6 +151,8 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
   const bool is_song = place->end - cq_chart_first(&piece->chart) >= SONG_BARS &&
                        !frame->unplayed && !sheet->remembered && place->re_entry < 0;
   const bool moves_on = is_song && !place->cycle.bars && inclination < moving_on;
+  const bool jumps = moves_on && frame->figures && !place->sequel.shift &&
+                     borrow_passage(sheet, place, first, stop, random);
   const float rise = moves_on ? fminf(2 * (float)cq_random_unit(random) - 0.4F, 1) : 0;
   // Even a return is now and then played more fully.
   const float departure = fmaxf(1.1F - 1.1F * inclination, (float)cq_random_unit(random) - 0.6F);
@@ -113,7 +162,7 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
   const float restless = 1 - steady * steady;
   for (int i = first; i < stop; ++i) {
     cq_sheet_bar* bar = &sheet->bars[i];
-    float closeness = closeness_of(bar, frame, place, i, usual, is_song);
+    float closeness = closeness_of(bar, frame, place, i, jumps ? 1 : usual, is_song);
     closeness = sheet->remembered || !(bar->model.played || frame->unplayed) ? 0 : closeness;
     closeness += steered * (steered > 0 ? 1 - closeness : closeness);
     const cq_tune_use use = choose_use(bar, closeness, steered, random);
@@ -128,7 +177,7 @@ static void treat_passage(cq_sheet* sheet, const cq_frame* frame, const cq_place
           is_song ? restless * CQ_CLAMP(departure + bar->intensity / 2, 0.0F, 1.0F) : 0;
     }
     bar->intensity = fmaxf(bar->intensity, rise);
-    bar->moves_on = moves_on;
+    bar->moves_on = moves_on && !jumps;
   }
 }
 
