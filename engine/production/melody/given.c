@@ -137,6 +137,27 @@ bool cq_is_given(const cq_given* given, const cq_draft* draft, int beat)
          (beat < given->stop_beat && given->bars[beat / draft->tune.beats - draft->form.first_bar]);
 }
 
+cq_bar_plan cq_plan_given_bar(const cq_melody_task* task, int index)
+{
+  const cq_draft* draft = task->draft;
+  const cq_sheet_bar* bar = &task->sheet->bars[index];
+  if (bar->source < 0 || !bar->motif.count || bar->departs) {
+    return (cq_bar_plan){0};
+  }
+  const cq_ticks bar_line = bar->motif.notes->note.onset - bar->motif.notes->note.in_bar;
+  // All drafts must make the same choice, or those that restate would win by agreeing.
+  const bool restates = cq_mix(task->frame->seed, (uint64_t)index) % 2;
+  for (int source = 0; source < draft->past.bar_count; ++source) {
+    const cq_bar* heard = &draft->past.bars[source];
+    const cq_note* note =
+        heard->count ? &task->frame->notes[draft->tune.tones[heard->first].origin].note : NULL;
+    if (note && note->onset - note->in_bar == bar_line) {
+      return (cq_bar_plan){.kind = restates ? CQ_BAR_RESTATES : CQ_BAR_VARIES, .source = source};
+    }
+  }
+  return (cq_bar_plan){0};
+}
+
 void cq_depart_from_given(const cq_given* given, const cq_melody_task* task, int tone,
                           cq_choice* choice)
 {

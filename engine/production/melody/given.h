@@ -35,6 +35,10 @@ void cq_find_given(cq_given* given, const cq_melody_task* task, bool loose);
 
 bool cq_is_given(const cq_given* given, const cq_draft* draft, int beat);
 
+// The plan for a bar of the sheet whose rhythm is given. It restates or varies the bar that had
+// that rhythm, so that new pitches still recall the old.
+cq_bar_plan cq_plan_given_bar(const cq_melody_task* task, int index);
+
 // A term against the old pitch of a tone, in a bar whose pitches must be other than they were.
 void cq_depart_from_given(const cq_given* given, const cq_melody_task* task, int tone,
                           cq_choice* choice);

@@ -167,7 +167,7 @@ void cq_prefer_pitch(const cq_melody_task* task, int tone, cq_choice* choice)
   for (cq_outcome* option = choice->options; option < choice->options + choice->count; ++option) {
     const int pitch = option->value;
     // As the phrase builds, it reaches for the top of the range.
-    option->score += intensity * (float)(CQ_MIN(pitch, past->highest + 2) - past->centre) * 0.4F;
+    option->score += intensity * (float)(CQ_MIN(pitch, past->highest + 2) - past->centre) * 0.2F;
     // Agreement between drafts would favour repeated notes.
     option->score -= free && tone && pitch == at[-1].pitch ? 0.2F : 0;
     // A player who has struck only one pitch has not ruled out the others.

@@ -101,6 +101,7 @@ static void draw_form(cq_search* search, cq_draft* draft)
   for (int bar = form->first_bar; bar <= form->last_bar; ++bar) {
     cq_bar_plan* plan = &form->bars[bar - form->first_bar];
     if (search->given->bars[bar - form->first_bar]) {
+      *plan = cq_plan_given_bar(&search->task, bar - form->first_bar);
       continue;
     }
     cq_ask_source(draft, traits, bar, choice);
