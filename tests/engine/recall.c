@@ -113,6 +113,28 @@ TEST(four_bars_of_a_known_song_bring_back_the_next_four_in_any_key)
   cq_memory_free(memory);
 }
 
+TEST(similar_songs_outvote_a_guess_at_the_next_chord)
+{
+  static cq_chart chart;
+  chord_sheet sheet = sheet_typed("D | A | Bm", common);
+  sheet_chart(&sheet, &chart);
+  cq_memory* memory = learn_songs();
+  const cq_recall_request request = {.layers = {.memory = cq_memory_model(memory)},
+                                     .chart = &chart,
+                                     .end = 3,
+                                     .must_be_familiar = true,
+                                     .key = cq_key_numbered(2),
+                                     .metre = common,
+                                     .bars = 4};
+  const cq_chord coloured = cq_chord_of(7, CQ_CHORD_7);
+  cq_chord chords[CQ_VOTED_HALVES] = {cq_chord_of(2, CQ_CHORD_MAJ), coloured};
+  cq_vote_on_chords(&request, chords);
+  assert_true(cq_chord_equals(chords[0], cq_chord_of(7, CQ_CHORD_MAJ)));
+  assert_true(cq_chord_equals(chords[1], coloured));
+  cq_memory_free(memory);
+  sheet_free(&sheet);
+}
+
 TEST(no_style_takes_a_loop_from_the_player)
 {
   static cq_chart chart;
@@ -325,6 +347,7 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(four_bars_of_a_known_song_bring_back_the_next_four_in_any_key),
+      cmocka_unit_test(similar_songs_outvote_a_guess_at_the_next_chord),
       cmocka_unit_test(no_style_takes_a_loop_from_the_player),
       cmocka_unit_test(a_new_section_contrasts_with_the_one_before),
       cmocka_unit_test(a_blues_from_a_cold_start_has_twelve_bars_in_any_key),
