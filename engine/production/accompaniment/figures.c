@@ -263,9 +263,9 @@ static bool come_to_rest(const layer_work* work, cq_heard* made, cq_ticks first_
   }
   if (work->layer == CQ_LAYER_FIGURE) {
     made->note.length = (int32_t)(work->frame->end - made->note.onset);
-    // The last bass is as low as the player's have been.
-    const bool sinks =
-        made->role == CQ_ROLE_BASS && made->note.pitch - 12 >= lowest_played(work->frame);
+    // The last bass is as low as the player's have been. The notes that rise from it stay.
+    const bool sinks = made->role == CQ_ROLE_BASS && made->note.onset == first_onset &&
+                       made->note.pitch - 12 >= lowest_played(work->frame);
     made->note.pitch = (uint8_t)(made->note.pitch - (sinks ? 12 : 0));
   }
   const bool lacking = __builtin_popcount(*classes) < 3;

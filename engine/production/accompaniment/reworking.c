@@ -102,7 +102,7 @@ static void rework_attack(figure_work* work, const cq_heard* first, const cq_hea
   // Thickening the single notes of a broken chord would turn it into struck chords.
   if (work->count && is_chosen(how, THICKENING, how->thickened, in_bar)) {
     cq_heard top = work->notes[work->count - 1];
-    const bool octave = top.role == CQ_ROLE_BASS;
+    const bool octave = top.role == CQ_ROLE_BASS && top.note.pitch % 12 == top.chord.bass;
     top.role = CQ_ROLE_ACCOMPANIMENT;
     if (cq_chord_holds(top.chord, top.note.pitch) &&
         (octave ? !stutters(work, top.note.pitch + 12, after) : stop - first > 1)) {
