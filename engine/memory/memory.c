@@ -177,7 +177,6 @@ static learner_state* new_learner(cq_memory* memory)
     free(learner);
     return NULL;
   }
-  learner->segments = (cq_segment_finder){0};
   cq_habits_study_in_steps(learner->model->habits);
   learner->faded = faded_notes(memory);
   if (closed > learner->faded) {

@@ -16,7 +16,7 @@ typedef enum {
   ACCOMPANYING,
   PREPARING,
   DRAWING,
-  CHOOSING, // This and those after it for each alternative
+  CHOOSING, // This step and the later ones are taken once for each alternative
   ARRANGING,
   FINISHING,
   DONE,

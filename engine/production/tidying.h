@@ -23,7 +23,8 @@ void cq_phrase_enter(cq_phrase* phrase, cq_ticks entry, int32_t in_bar, cq_ticks
 // `finder` is room to work in.
 void cq_phrase_hear_chords(cq_phrase* phrase, cq_chord_finder* finder);
 
-// Parts the notes that overlap, and hears the segments. `segments` is room to work in.
+// Shortens each note that would overlap the next on its key, and marks where segments start.
+// `segments` is room to work in.
 void cq_phrase_tidy(cq_phrase* phrase, bool one_line, cq_segment_finder* segments);
 
 #endif

@@ -34,7 +34,7 @@ typedef struct {
 // same for all.
 cq_bar_cue cq_bar_cue_of(cq_cue_kind kind, const cq_bar_outline* before, const cq_bar_outline* bar);
 
-// As in cq_heard, whose key and chord follow from the bar.
+// A cq_heard, packed small. Its key and chord are left out, since its bar has them.
 typedef struct {
   uint16_t in_bar;
   int16_t deviation;
@@ -102,9 +102,9 @@ typedef struct cq_bars {
   cq_kept_note open_notes[CQ_MOST_BAR_NOTES];
 } cq_bars;
 
-// The shape that model.h describes. A style is written with no note of a tune. A bare line has no
-// figure and only implies its chords, so a piece's bars are kept only from its first accompanied
-// one on, unless `keeps_lines`.
+// These six functions are the ones that every part of a model has (see model.h). Writing leaves out
+// the notes of tunes. A bare line has no figure and only implies its chords, so a piece's bars are
+// kept only from its first accompanied one on, unless `keeps_lines`.
 cq_bars* cq_bars_new(bool keeps_lines);
 void cq_bars_free(cq_bars* bars);
 cq_status cq_bars_learn(cq_bars* bars, const cq_heard* heard);

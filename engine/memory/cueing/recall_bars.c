@@ -18,7 +18,7 @@ enum {
 };
 
 // The evidence for a place, in nats.
-#define SAME_CHORDS 3.5F // For the last bar. Each earlier one counts FADING as much as the next
+#define SAME_CHORDS 3.5F // For the last bar. Each bar further back is multiplied by FADING
 #define FADING 0.95F
 #define SAME_NOTES 3.0F
 #define SAME_KEY 1.2F
@@ -26,7 +26,7 @@ enum {
 #define EACH_BAR_GIVEN 0.15F
 
 // When any music will do, it matters more that the bars fit than that they are the very song. So
-// everything but the notes then counts so many times as much.
+// all the evidence but the notes' is then multiplied by this.
 #define FITTING 4.0F
 
 // A place in a layer: a bar that might come next.

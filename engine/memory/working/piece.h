@@ -36,7 +36,8 @@ typedef struct {
 
 void cq_piece_clear(cq_piece* piece);
 
-// Adds notes by onset. If they begin in the last bar, they stand for all of that bar's notes.
+// Adds notes, sorted by onset. If they begin in the piece's last bar, they replace that bar's
+// notes.
 void cq_piece_add(cq_piece* piece, const cq_heard* notes, size_t count);
 
 // Whether the piece keeps a bar of this number.
@@ -53,9 +54,9 @@ static inline const cq_piece_bar* cq_piece_bar_at(const cq_piece* piece, int32_t
 // The number that the bar on a bar line has, or would have if the piece went on in its metre.
 int32_t cq_piece_number(const cq_piece* piece, cq_ticks bar_line, cq_metre metre);
 
-// A single line is all tune or none of it, though perception may waver from note to note. Gives
-// each stretch of a bar or more in which no notes overlap the role that it mostly has, and does the
-// like for the top of a bar of plain chords.
+// Evens out roles, since perception may waver from note to note. Where no notes overlap for a bar
+// or more, the line becomes all tune or all accompaniment. In a bar of plain chords, every top note
+// becomes tune if any note was.
 void cq_settle_roles(cq_heard* notes, size_t count);
 
 // Sums up some notes of one bar.

@@ -24,8 +24,8 @@ typedef struct {
   double tempo; // The last, as a share of the first
 } ritard;
 
-// Tempo falls as sqrt(1 + (w * w - 1) * x) over the score's position x: even braking, which is q =
-// 2 in their model.
+// Tempo falls to w as sqrt(1 + (w * w - 1) * x) over the score's position x. That is even braking,
+// or q = 2 in their model.
 static cq_ticks delay(ritard slowing, cq_ticks at)
 {
   if (at <= slowing.from || slowing.span <= 0) {

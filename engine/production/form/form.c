@@ -54,11 +54,13 @@ static int take_up_piece(cq_sheet* sheet, const cq_place* place)
   return harmonised;
 }
 
+// Whether memory is not to be asked at all.
 static bool follows_piece(const cq_frame* frame, const cq_place* place)
 {
   const cq_chart* chart = &place->piece.chart;
   const bool settled = place->cycle.bars && place->end - cq_chart_first(chart) >= SETTLED_BARS;
-  // The memory would recall the other parts' own bars, which lack the part that is wanted.
+  // With other parts given, memory would recall their very bars, which lack the part that is
+  // wanted.
   return place->has_passage || frame->request->others_count ||
          (!frame->unplayed && place->first > chart->count + LONGEST_CUE_GAP) ||
          (settled && cq_piece_bar_at(&place->piece, place->end - 1)->played) ||
@@ -104,7 +106,8 @@ static bool take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_plac
 {
   const cq_request* request = frame->request;
   const bool leads_in = place->first + sheet->count == place->re_entry;
-  // A style that sets the texture gives its chords too, unless the player has played some.
+  // Once the player has played chords, the piece has its own way on, and a style does not replace
+  // them.
   const bool own_way = place->sequel.lag > 0 && harmonised && !frame->unplayed;
   const cq_chart* chart = &place->piece.chart;
   // Memory goes on from the last note, so the bars of rest that the form counts are passed over.
@@ -151,8 +154,8 @@ static bool take_up_memory(cq_sheet* sheet, const cq_frame* frame, const cq_plac
   return true;
 }
 
-// A file that is continued was asked to close. An answer closes where the player's own phrase came
-// to its tonic or dominant, unless the chords go round.
+// A continuation closes whenever it is asked to. An answer closes only where the player's own
+// phrase came to its tonic or dominant, unless the chords go round.
 static bool should_stop(const cq_sheet* sheet, const cq_frame* frame, const cq_place* place)
 {
   const cq_request* request = frame->request;
@@ -179,7 +182,7 @@ static void choose_close(cq_sheet* sheet, cq_frame* frame, const cq_place* place
   } else if (place->re_entry >= 0 || (place->has_passage && !frame->original)) {
     frame->close = CQ_CLOSE_NONE;
   } else if (!sheet->finished && (sheet->harmonised || !frame->tune)) {
-    // The tune only takes a breath.
+    // The accompaniment goes on, so the tune makes a half close at most.
     const bool given = sheet->bars[sheet->count - 1].tune != CQ_TUNE_NEW;
     const bool answers = frame->request->purpose == CQ_PURPOSE_ANSWER;
     frame->close =

@@ -20,8 +20,10 @@ typedef struct {
 
   const cq_heard* notes; // The context, or else `home`; never empty
   size_t count;
-  size_t turn; // The player's last phrase, or our own if nobody else has played, is the notes from
-  size_t played; // `turn` up to `played`
+  // The notes from `turn` to before `played` are the player's last phrase, or our own if nobody
+  // else has played.
+  size_t turn;
+  size_t played;
   bool imagined; // There is no context
   bool unplayed; // The context has nothing pitched of the player's, so `home` sets our register
   cq_heard home; // See cq_cold_start

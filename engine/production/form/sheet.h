@@ -1,4 +1,5 @@
-// The lead sheet of a phrase: its bars, what each takes up and how closely, and their chords.
+// The lead sheet of a phrase: its bars and their chords. Each bar "takes up" an earlier one, its
+// model, whose notes it reuses more or less closely.
 #ifndef CQ_PRODUCTION_FORM_SHEET_H
 #define CQ_PRODUCTION_FORM_SHEET_H
 
@@ -17,8 +18,8 @@ typedef struct {
   cq_chart_bar chart; // Its start, key and chords. Under a line that is left to itself it has none
   cq_piece_bar model; // The notes that it takes up, in its own key. There may be none
   cq_piece_bar motif; // Those that give it its tune: the model's, or another bar's on its chords
-  cq_chord led_to;    // The chord that followed those
-  int32_t source;     // Their bar in the piece, or -1
+  cq_chord led_to;    // The chord that followed the model
+  int32_t source;     // The number of the model's bar in the piece, or -1
   cq_tune_use tune;
   float variation; // From 0 to 1: the chance that half a bar of its accompaniment is exchanged
   float reworking; // From 0 to 1: how far its figure becomes a new pattern
@@ -33,12 +34,11 @@ typedef struct {
   cq_sheet_bar bars[CQ_MOST_PLAN_BARS];
   cq_chord next; // The chord after the last bar, or none
   cq_ticks stop; // Where the accompaniment stops on its last chord, or else the phrase's end
-  cq_tune_use closest_use; // That the steering allows
+  cq_tune_use closest_use; // The most of an old tune that the steering lets a bar keep
   bool harmonised;         // The chords come first. Otherwise the tune will imply them
   bool remembered;         // The bars come from memory, and not from the piece
-  bool finished; // Its models are a phrase of ours under revision, which has its fills and close
-                 // already
-  cq_bar_notes copies[CQ_MOST_PLAN_BARS]; // Of models that were recalled or transposed
+  bool finished;           // The models are a phrase under revision, with its fills and close
+  cq_bar_notes copies[CQ_MOST_PLAN_BARS]; // Holds models that were recalled or transposed
 } cq_sheet;
 
 // The index of the bar that holds a time, or of the nearest.
