@@ -7,6 +7,7 @@
 enum {
   FEWEST_SWUNG_BEATS = 4,  // One triplet among long notes is not swing
   HALF_TRUSTED_BEATS = 30, // Counted in a kind of metre, at which a style has half its say
+  ORNAMENT_BEATS = 64,     // A flurry that came only once in so many beats was an ornament
 };
 
 // Notes closer than this are a blur, however usual they were at the tempo of the music learnt.
@@ -97,14 +98,16 @@ static uint64_t familiar_cells(const cq_frame* frame, const cq_draft* draft)
   uint64_t cells = cells_on(draft, tune->beat / divisions) | cells_on(draft, tune->beat);
   for (int cell = 0; cell < draft->cells.count; ++cell) {
     const int32_t grain = grain_of(&draft->cells.of[cell], tune->beat);
-    if (draft->past.cells[cell]) {
+    const bool blurs = grain * cq_seconds_per_tick(request->tempo) < fastest_seconds;
+    const bool was_ornament =
+        blurs && draft->past.cells[cell] == 1 && draft->past.beat_count >= ORNAMENT_BEATS;
+    if (draft->past.cells[cell] && !was_ornament) {
       // A stray onset is the player's own cell, but no licence for every finer value.
       const bool even = cell < CQ_COMMON_CELLS || grain * CQ_MOST_CELL_ONSETS >= tune->beat;
       const bool halved = request->steering.density > 0 && grain % 2 == 0;
       cells |= even ? cells_on(draft, halved ? grain / 2 : grain) : 1ULL << (unsigned)cell;
     } else if (cell < CQ_COMMON_CELLS && !(draft->cells.of[cell].tuplet ? straight : swung) &&
-               grain * cq_seconds_per_tick(request->tempo) >= fastest_seconds &&
-               times_learnt(style, tune, cell) + times_learnt(memory, tune, cell) > 0) {
+               !blurs && times_learnt(style, tune, cell) + times_learnt(memory, tune, cell) > 0) {
       cells |= cells_on(draft, grain);
     }
   }
