@@ -256,8 +256,7 @@ static void plan_bar(cq_bandleader* self, const cq_unsettled* unsettled, const c
   self->feel = cq_feel_at(room->played, count, CQ_MAX(start, now + CQ_QUARTER / 2), grid->metre);
   self->feel.tempo = grid->tempo;
   cq_blend_voicings(request.layers, &room->counts);
-  cq_voice_costs_make(&room->writer.cue.voice_costs, &room->counts.of);
-  room->writer.cue.voice_costs.key = self->outlook.forecast.heard_key;
+  cq_cue_writer_set_voice_costs(&room->writer, &room->counts.of, self->outlook.forecast.heard_key);
   if (self->last_bar == CQ_NEVER && has_finished(self, grid)) {
     plan_ending(self);
   }

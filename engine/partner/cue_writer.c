@@ -89,6 +89,13 @@ void cq_cue_writer_expect(cq_cue_writer* writer, const cq_chord_forecast* foreca
   writer->cue.forecast = *forecast;
 }
 
+void cq_cue_writer_set_voice_costs(cq_cue_writer* writer, const cq_voicing_tables* counts,
+                                   cq_key key)
+{
+  cq_voice_costs_make(&writer->cue.voice_costs, counts);
+  writer->cue.voice_costs.key = key;
+}
+
 void cq_cue_writer_send(cq_cue_writer* writer, const cq_turn* turn, const cq_phrase* phrase,
                         cq_ticks from, cq_harmoniser* harmoniser)
 {

@@ -5,6 +5,7 @@
 
 #include "consequent/partner.h"
 #include "counterpoint/chorale.h"
+#include "counterpoint/chord_model.h"
 #include "partner/turn.h"
 
 typedef struct {
@@ -26,6 +27,10 @@ void cq_cue_writer_free(cq_cue_writer* writer);
 
 // Makes its cues the band's, with this forecast. A note's `voice` is then its cq_band_part.
 void cq_cue_writer_expect(cq_cue_writer* writer, const cq_chord_forecast* forecast);
+
+// Its cues will tell the audio thread how to voice Counter-melody and Three parts.
+void cq_cue_writer_set_voice_costs(cq_cue_writer* writer, const cq_voicing_tables* counts,
+                                   cq_key key);
 
 // Cues a phrase from some time on, in place of all that was cued from then. With no phrase it cues
 // silence. It takes the harmoniser over, which may be NULL.

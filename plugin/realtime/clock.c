@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-// A host that is this far from where we expect it has not moved.
+// A position within this long of where we expect it is jitter, and no jump.
 static const double jitter_seconds = 0.01;
 
 // Hosts round their bars and beats by up to this many ticks.

@@ -35,7 +35,7 @@ void cq_edits_free(cq_edits* edits)
   }
 }
 
-// Into edits that have none. Returns false if memory runs out.
+// Copies the list and what is set aside, into edits whose list is empty. False if memory runs out.
 static bool copy_list(cq_edits* to, const cq_edits* from)
 {
   bool failed = false;
@@ -213,7 +213,8 @@ void cq_edits_load(cq_edits* edits, const cq_takes* const journals[CQ_SLOT_COUNT
   if (reopened) {
     edits->rest[CQ_SLOT_MEMORY].failed |= !copy_list(edits, saved);
   }
-  // In an instance with edits of its own, those that came along cannot be reversed one by one.
+  // This instance has been used, so the saved edits cannot be reversed one by one. Their takes are
+  // set aside all the same.
   for (cq_slot slot = 0; slot < CQ_SLOT_COUNT && saved && !reopened; ++slot) {
     cq_edits_gather(saved, slot, &edits->rest[slot]);
     cq_takes_unite(&edits->rest[slot], &saved->rest[slot]);

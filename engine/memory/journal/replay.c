@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 enum {
-  PASSAGE = 8,       // Matching notes that are no coincidence
-  SHORT_PASSAGE = 3, // The same, when they are all of a take or unlike the notes around them
-  MOST_MISSED = 12,  // Notes played along in the earlier pass, between two of the region's
+  PASSAGE = 8,       // So many matching notes are no coincidence
+  SHORT_PASSAGE = 3, // So many will do if they are a whole take, or unlike those around them
+  MOST_MISSED = 12,  // Stored notes that a run may skip, as played along in the earlier pass
   OCTAVE = 12,
   DYNAMIC_STEP = 12, // Velocities that are further apart are of different dynamics
 };
@@ -29,7 +29,8 @@ static bool follow(cq_replay_filter* filter, cq_run* run, const cq_played* playe
       run->alone = false;
       return true;
     }
-    // What was played along with a region shows by its channel or its timing.
+    // A stored note that does not come again may have been played live, along with the region. It
+    // is then on another channel, or off the grid.
     const bool live =
         stored->channel != played->note.channel || abs(stored->deviation) > CQ_SONG_SLACK;
     if (!live || ++run->missed > MOST_MISSED) {
@@ -111,7 +112,7 @@ void cq_replay_hear(cq_replay_filter* filter, const cq_song_index* index, const 
 
 void cq_replay_flush(cq_replay_filter* filter)
 {
-  // A replay that was stopped early never had the time to prove itself.
+  // A run with no other notes among it counts as a replay that was stopped early.
   for (size_t r = 0; r < filter->run_count; ++r) {
     if (filter->runs[r].alone) {
       filter->replayed |= filter->runs[r].members;
