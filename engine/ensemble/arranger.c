@@ -10,7 +10,8 @@ enum {
   MOST_WEIGHTS = 8000000,
 };
 
-// z tells only what the context leaves open, so the captured bars also take this share of that.
+// z holds only what the context leaves open, so z alone would not bring a captured bar back. The
+// captured bars therefore make up this share of the context too.
 static const float captured_share = 0.5F;
 
 struct cq_arranger {
@@ -83,7 +84,7 @@ static cq_matrix next_z(cq_arranger* self, cq_matrix context)
   cq_tape* tape = &self->tape;
   const cq_net_bars* models = &self->models;
   const bool captured = has_captures(&self->wanted);
-  // With no bar to vary, the middle of the prior is the plainest.
+  // With no bar to vary, z starts from the prior's mean, which gives the plainest bar.
   const cq_matrix z = models->count
                           ? cq_net_mean_of(tape, self->net, models,
                                            captured ? 0 : self->bar_number % models->count, context)

@@ -9,7 +9,7 @@ enum {
   FEWEST_PARTS = 3,
   LEEWAY = 3,     // Beyond the notes that a part was heard to play
   NARROWEST = 12, // So that every pitch class is in reach
-  DEEPEST = 33,   // A double bass's A: a quartet is not pushed lower
+  DEEPEST = 33,   // A double bass's A string. No range of a quartet goes lower
 };
 
 // Bass, tenor, alto and soprano.

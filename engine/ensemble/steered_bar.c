@@ -7,7 +7,7 @@ enum {
   NEAR = 3
 };
 
-// For a duration of half or twice the one that is wanted, at the end of the density's range.
+// The cost of a duration that is half or twice the one wanted, when density is at either extreme.
 static const float density_weight = 10.0F;
 
 // The temperature at either end of `variation`. The author's samples lie between.
@@ -48,7 +48,8 @@ static const cq_part_note* next_given(const cq_part_writer* writer)
              : NULL;
 }
 
-// The next time that an offset must not pass over.
+// The horizon is the next time that an offset must not pass over: a given note, the end of the bar,
+// the time from which the network may add notes, or the last chord.
 static int32_t horizon_of(const cq_part_writer* writer, int32_t now)
 {
   int32_t horizon = next_given(writer) ? CQ_MAX(writer->given->at, now) : writer->bar.end;
@@ -88,7 +89,7 @@ static bool choose_offset(const cq_part_writer* writer, cq_net_drawing* drawing,
   const int32_t now = writer->bar.line + drawing->place.now;
   const int32_t horizon = horizon_of(writer, now);
   const float to_horizon = cost_of_waiting(writer, now, horizon);
-  // A mask takes a logit's place, since a user's network may outweigh anything that is added.
+  // A masked logit is replaced and not just lowered, since a user's network may give any value.
   logits[0] = free_parts(writer, now) ? logits[0] : CQ_NET_MASKED;
   for (size_t offset = 1; offset < CQ_NET_TIMES; ++offset) {
     const int32_t at = now + cq_net_steps(offset);
@@ -108,7 +109,7 @@ static bool choose_offset(const cq_part_writer* writer, cq_net_drawing* drawing,
   }
   *offset = cq_net_time_class(horizon - now);
   *offset = (uint8_t)(*offset - (cq_net_steps(*offset) > horizon - now));
-  // A given note brings in the parts that are free, as surely as they were heard to play.
+  // Free parts may start with a given note, and are likelier to the more they were heard to play.
   const int32_t at = now + cq_net_steps(*offset);
   const unsigned free = *offset && at + NEAR > horizon ? free_parts(writer, at) : 0;
   return free && (at + NEAR > writer->cadence ||

@@ -7,8 +7,8 @@ enum {
   MOST_STARTS = 128, // Bounds the search to this many passes over the notes
 };
 
-static const float STALE_MOVE = 0.3F;  // What a move is worth that was made just before
-static const float NAMING_COST = 1.5F; // An occurrence explains its moves less this
+static const float STALE_MOVE = 0.3F;  // The worth of a move that repeats one of the last two
+static const float NAMING_COST = 1.5F; // Taken off the worth of each occurrence's moves
 static const float AFTER_SILENCE = 1.3F;
 static const float HEARD_ONCE = 0.5F;
 

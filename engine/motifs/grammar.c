@@ -119,7 +119,8 @@ static const cq_vertex* choose_production(const derivation* derived, uint32_t co
   return chosen;
 }
 
-// What has been exchanged is expanded as it is, or its parts could be exchanged back.
+// Inside a production that has replaced another, nothing more is exchanged, since that could bring
+// the original back.
 static void expand(derivation* derived, uint32_t index, cq_ticks onset, bool exchanging)
 {
   const cq_music_graph* graph = derived->graph;

@@ -5,8 +5,12 @@
 
 enum {
   OFF_THE_GRID = CQ_QUARTER / 96,
-  LOOSE_GAP_BITS = 1, // All that a rhythm tells if it need only be about right
+  LOOSE_GAP_BITS = 1, // For a gap in a performance, where the rhythm need only be about right
 };
+
+// Tracing a melody costs more the thicker the music is. This much work takes some five seconds, and
+// is enough for a long orchestral movement.
+static const int64_t TRACING_BUDGET = 2000000000;
 
 static size_t interval_class(const cq_written* from, const cq_written* to)
 {
@@ -14,7 +18,8 @@ static size_t interval_class(const cq_written* from, const cq_written* to)
                   CQ_LAYOUT_LEAP);
 }
 
-// Four to an octave of lengths, which tells dotted notes and triplets from plain ones.
+// There are four classes to each doubling of length, so that dotted notes and triplets differ from
+// plain ones.
 static size_t gap_class(const cq_written* from, const cq_written* to)
 {
   const double class = 4 * log2((double)(to->onset - from->onset) + 1);
@@ -57,7 +62,8 @@ bool cq_layout_build(cq_layout* layout, const cq_score* score)
                         .count = (uint32_t)score->count,
                         .chords = calloc(score->count + 1, sizeof(cq_layout_chord)),
                         .links = calloc(score->count + 1, sizeof(cq_layout_note)),
-                        .place_bits = log2f((float)score->count + 1)};
+                        .place_bits = log2f((float)score->count + 1),
+                        .budget = TRACING_BUDGET};
   if (!layout->chords || !layout->links) {
     return false;
   }
@@ -70,6 +76,7 @@ bool cq_layout_build(cq_layout* layout, const cq_score* score)
     layout->links[i].chord = layout->chord_count - 1;
     ++layout->chords[layout->chord_count - 1].notes.end;
   }
+  layout->chords[layout->chord_count].notes = (cq_range){layout->count, layout->count};
   layout->performed = 2 * off > layout->count;
   link_voices(layout, true);
   link_voices(layout, false);
@@ -99,7 +106,7 @@ float cq_layout_bits(const cq_layout* layout, uint32_t from, uint32_t to)
               : layout->gap_bits[gap_class(&layout->notes[from], &layout->notes[to])]);
 }
 
-cq_range cq_layout_notes_at(const cq_layout* layout, uint32_t near, cq_ticks onset, cq_ticks slack)
+cq_range cq_layout_chords_at(const cq_layout* layout, uint32_t near, cq_ticks onset, cq_ticks slack)
 {
   const cq_layout_chord* chords = layout->chords;
   while (near < layout->chord_count && chords[near].onset < onset - slack) {
@@ -108,11 +115,11 @@ cq_range cq_layout_notes_at(const cq_layout* layout, uint32_t near, cq_ticks ons
   while (near && chords[near - 1].onset >= onset - slack) {
     --near;
   }
-  cq_range notes = {chords[near].notes.begin, chords[near].notes.begin};
-  for (; near < layout->chord_count && chords[near].onset <= onset + slack; ++near) {
-    notes.end = chords[near].notes.end;
+  cq_range found = {near, near};
+  while (found.end < layout->chord_count && chords[found.end].onset <= onset + slack) {
+    ++found.end;
   }
-  return notes;
+  return found;
 }
 
 cq_ticks cq_layout_silence(const cq_layout* layout, uint32_t note)

@@ -1,4 +1,5 @@
-// A score laid out for searching: its chords, its voices' melodies, and how much each note tells.
+// A score laid out for searching: its chords, its voices' melodies, and how many bits it takes to
+// describe each move of a melody.
 
 #ifndef CQ_MOTIFS_LAYOUT_H
 #define CQ_MOTIFS_LAYOUT_H
@@ -16,7 +17,7 @@ typedef struct {
 typedef struct {
   uint32_t chord;
   uint32_t next;   // The top note of its voice's next chord
-  uint32_t before; // Likewise
+  uint32_t before; // The top note of its voice's last chord
 } cq_layout_note;
 
 enum {
@@ -29,11 +30,12 @@ typedef struct {
   uint32_t count;
   bool performed; // Most notes are off the grid, which then says little of their rhythm
   uint32_t chord_count;
-  cq_layout_chord* chords;
+  cq_layout_chord* chords; // An empty one follows the last
   cq_layout_note* links;
   float interval_bits[2 * CQ_LAYOUT_LEAP + 1];
   float gap_bits[CQ_LAYOUT_GAPS];
   float place_bits; // To say where an occurrence is
+  int64_t budget;   // The work that is left for tracing melodies, counted as in cq_trace
 } cq_layout;
 
 // False if memory runs out. It is to be freed either way.
@@ -49,8 +51,9 @@ static inline cq_ticks cq_layout_time(const cq_layout* layout, uint32_t note)
   return layout->notes[note].onset + (layout->performed ? layout->notes[note].deviation : 0);
 }
 
-// The notes written within `slack` of a time, looked for from a chord nearby.
-cq_range cq_layout_notes_at(const cq_layout* layout, uint32_t near, cq_ticks onset, cq_ticks slack);
+// The chords written within `slack` of a time, looked for from a chord nearby.
+cq_range cq_layout_chords_at(const cq_layout* layout, uint32_t near, cq_ticks onset,
+                             cq_ticks slack);
 
 // The silence before a note in its voice, which is endless before the first.
 cq_ticks cq_layout_silence(const cq_layout* layout, uint32_t note);

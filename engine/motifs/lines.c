@@ -25,7 +25,7 @@ static uint32_t next_in_line(const cq_layout* layout, uint32_t note)
   return next != CQ_NO_NOTE && cq_layout_silence(layout, next) <= LONGEST_REST ? next : CQ_NO_NOTE;
 }
 
-// The steps and, unless it is a performance, the time from one note to another.
+// A hash of the steps and, unless it is a performance, the time from one note to another.
 static uint64_t move_between(const cq_layout* layout, uint32_t from, uint32_t to)
 {
   const cq_ticks gap = layout->performed ? 0 : layout->notes[to].onset - layout->notes[from].onset;
@@ -33,7 +33,8 @@ static uint64_t move_between(const cq_layout* layout, uint32_t from, uint32_t to
                 (uint64_t)(layout->notes[to].step - layout->notes[from].step));
 }
 
-// `bits[i]` is what the melody tells up to its note i, less what it costs to say where it is.
+// Sets `bits[i]` to the bits that it takes to describe the melody up to its note i, less those that
+// it takes to say where an occurrence is.
 static void count_bits(const cq_layout* layout, const uint32_t* notes, uint32_t count, float* bits)
 {
   bits[0] = -layout->place_bits;
@@ -57,13 +58,12 @@ static const cq_transformation TRANSFORMATIONS[] = {
 
 // A melody that is being sought.
 typedef struct {
-  const cq_layout* layout;
+  cq_layout* layout;
   float bits[CQ_LONGEST_LINE];
   cq_model_line models[CQ_COUNT(TRANSFORMATIONS)];
 } melody;
 
-static void make_melody(melody* line, const cq_layout* layout, const uint32_t* notes,
-                        uint32_t count)
+static void make_melody(melody* line, cq_layout* layout, const uint32_t* notes, uint32_t count)
 {
   line->layout = layout;
   count_bits(layout, notes, count, line->bits);
@@ -87,6 +87,7 @@ static void trace_from(const melody* line, size_t model, uint32_t second, cq_tra
   const float most_faults =
       CQ_MIN(cq_trace_allowance(count), full_saving(line, model, count) / FAULT_BITS);
   cq_trace_line(line->layout, &line->models[model], second, most_faults, trace);
+  line->layout->budget -= trace->work;
 }
 
 // 0 or less if the trace's first `count` tones are no occurrence.
@@ -112,8 +113,9 @@ static int compare_sightings(const void* one, const void* other)
                   CQ_SIGN(a->second, b->second));
 }
 
-// `taken` is for each note, and then for each chord. An occurrence that moves along with another,
-// in octaves or thirds, is only a doubling and saves nothing.
+// `taken` has a flag for each note that is in an occurrence, and then one for each chord that holds
+// an occurrence's second note. An occurrence that moves along with another, in octaves or thirds,
+// is only a doubling and saves nothing.
 static void add_occurrence(cq_motif_list* list, const cq_layout* layout, const uint32_t* notes,
                            uint32_t count, float bits, cq_transformation how, bool* taken)
 {
@@ -150,7 +152,7 @@ static float prominence_of(const cq_layout* layout, uint32_t first)
 static size_t list_sightings(const melody* line, sighting* sightings)
 {
   size_t seen = 0;
-  for (uint32_t second = 0; second < line->layout->count; ++second) {
+  for (uint32_t second = 0; second < line->layout->count && line->layout->budget > 0; ++second) {
     sighting best = {0};
     for (uint32_t model = 0; model < CQ_COUNT(TRANSFORMATIONS); ++model) {
       cq_trace trace;
@@ -165,8 +167,7 @@ static size_t list_sightings(const melody* line, sighting* sightings)
   return seen;
 }
 
-void cq_add_line(cq_motif_list* list, const cq_layout* layout, const uint32_t* notes,
-                 uint32_t count)
+void cq_add_line(cq_motif_list* list, cq_layout* layout, const uint32_t* notes, uint32_t count)
 {
   sighting* sightings = calloc(layout->count, sizeof *sightings);
   bool* taken = calloc(layout->count + layout->chord_count, sizeof *taken);
@@ -194,7 +195,7 @@ void cq_add_line(cq_motif_list* list, const cq_layout* layout, const uint32_t* n
 
 // Chooses how many of a melody's notes make the motif. By bits alone a subject would take in
 // whatever follows half its entries, so their count weighs too.
-static uint32_t best_length(const cq_layout* layout, const uint32_t* notes, uint32_t most)
+static uint32_t best_length(cq_layout* layout, const uint32_t* notes, uint32_t most)
 {
   melody line;
   make_melody(&line, layout, notes, most);
@@ -205,7 +206,7 @@ static uint32_t best_length(const cq_layout* layout, const uint32_t* notes, uint
     uint32_t last_notes[CQ_MOST_VOICES];
     float last_bits[CQ_MOST_VOICES];
   } sums[CQ_LONGEST_LINE + 1] = {0};
-  for (uint32_t second = 0; second < layout->count; ++second) {
+  for (uint32_t second = 0; second < layout->count && layout->budget > 0; ++second) {
     const uint8_t voice = layout->notes[second].voice;
     cq_trace trace;
     trace_from(&line, 0, second, &trace);
@@ -235,7 +236,7 @@ static uint32_t best_length(const cq_layout* layout, const uint32_t* notes, uint
   return best;
 }
 
-void cq_add_line_from(cq_motif_list* list, const cq_layout* layout, uint32_t first)
+void cq_add_line_from(cq_motif_list* list, cq_layout* layout, uint32_t first)
 {
   uint32_t notes[CQ_LONGEST_LINE];
   uint32_t count = 0;
@@ -301,8 +302,8 @@ static void weigh_starts(const cq_layout* layout, const cq_repeats* found, const
   qsort(starts, layout->count, sizeof *starts, compare_starts);
 }
 
-// What a piece opens with in one voice alone is a theme, however much oftener its first notes come.
-void cq_add_solo_opening(cq_motif_list* list, const cq_layout* layout)
+// A solo that opens the piece is tried whole, even if only its first notes come again often.
+void cq_add_solo_opening(cq_motif_list* list, cq_layout* layout)
 {
   uint32_t notes[CQ_LONGEST_LINE];
   uint32_t count = 0;

@@ -12,10 +12,10 @@ size_t cq_find_line_starts(cq_motif_list* list, const cq_layout* layout, uint32_
                            size_t most);
 
 // Each of these adds a melody, if it recurs in any transformation: the one that goes on from a
-// note, the one that the piece opens with in a single voice, or the one given.
-void cq_add_line_from(cq_motif_list* list, const cq_layout* layout, uint32_t first);
-void cq_add_solo_opening(cq_motif_list* list, const cq_layout* layout);
-void cq_add_line(cq_motif_list* list, const cq_layout* layout, const uint32_t* notes,
-                 uint32_t count);
+// note, the one that the piece opens with in a single voice, or the one given. They spend the
+// layout's budget, and look no further once it is gone.
+void cq_add_line_from(cq_motif_list* list, cq_layout* layout, uint32_t first);
+void cq_add_solo_opening(cq_motif_list* list, cq_layout* layout);
+void cq_add_line(cq_motif_list* list, cq_layout* layout, const uint32_t* notes, uint32_t count);
 
 #endif

@@ -12,7 +12,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const float SLIGHT = 0.12F; // A motif with this share of the first one's salience, or less
+static const float SLIGHT = 0.12F; // Of the first motif's salience: others must have more
 static const double GAMMA = 0.7;   // As the thesis segments its chorale
 
 enum {
@@ -26,7 +26,7 @@ enum {
 };
 
 // Runs the SimFinder, for a path or for chords in turn, and adds the earlier side of what it finds.
-static void add_evolved(cq_motif_list* list, const cq_layout* layout, cq_music_graph* graph,
+static void add_evolved(cq_motif_list* list, cq_layout* layout, cq_music_graph* graph,
                         uint32_t seed, uint32_t run)
 {
   const cq_measure measure = cq_measure_named(run % 2 ? "nonSeqBagIR_PI_Grp" : "seqDC_DIALGrp");
@@ -48,11 +48,16 @@ static void add_evolved(cq_motif_list* list, const cq_layout* layout, cq_music_g
     }
   }
   qsort(notes, count, sizeof *notes, cq_compare_indices);
-  (measure.sequential ? cq_add_line : cq_add_chords)(list, layout, notes, count);
+  if (measure.sequential) {
+    cq_add_line(list, layout, notes, count);
+  } else {
+    cq_add_chords(list, layout, notes, count);
+  }
 }
 
-// `explained` has, for each note, the size of the largest motif that it repeats. A part does not
-// explain a whole that is twice as large. One occurrence has to be written out, and saves nothing.
+// The bits that a motif saves on notes that are not yet explained. `explained` has, for each note,
+// the size of the largest ranked motif in whose repeats it lies. That counts only if it is at least
+// half as large as this motif. One occurrence has to be written out, and saves nothing.
 static float salience_of(const cq_found_motif* motif, const uint32_t* explained)
 {
   float sum = 0;
@@ -113,13 +118,13 @@ static void rank(cq_motif_list* list, size_t most, uint32_t* explained)
   cq_keep_motifs(list, ranked);
 }
 
-// Each candidate is sought through the whole score, so a longer one has fewer, the most promising.
+// Each candidate is sought through the whole score, so a long score gets fewer candidates.
 static size_t affordable(size_t most, const cq_score* score)
 {
   return CQ_CLAMP(most * FULLY_SEARCHED / CQ_MAX(score->count, 1), 2, most);
 }
 
-static void add_candidates(cq_motif_list* list, const cq_layout* layout, const cq_score* score,
+static void add_candidates(cq_motif_list* list, cq_layout* layout, const cq_score* score,
                            const cq_motif_search* search)
 {
   uint32_t starts[MOST_LINES];

@@ -169,7 +169,8 @@ typedef struct {
   uint32_t size; // In notes, or 0 if it is too short to be a section
 } passage;
 
-// The farthest chord of the first passage that is worth reaching.
+// Compares two passages until they part, and returns the chord of the first at which they had most
+// points.
 static uint32_t reach(const cq_layout* layout, comparison both, uint32_t limit)
 {
   int64_t farthest = both.at[0];
@@ -227,8 +228,8 @@ static void cut_to_period(const cq_layout* layout, passage* whole)
   whole->size = lasts ? cq_range_size(notes_of(layout, *cut)) : 0;
 }
 
-// A token is the same for chords with the same intervals, and the same way on to the next. The last
-// chord's stays 0, as a barrier.
+// Chords get the same token if they have the same intervals, and the same time and interval to the
+// next chord. The last chord's token stays 0, so that no repeat runs past it.
 static void write_chords(const cq_layout* layout, uint64_t* tokens)
 {
   for (uint32_t chord = 0; chord + 1 < layout->chord_count; ++chord) {
@@ -336,7 +337,7 @@ static bool find_shifted(const cq_layout* layout, const uint32_t* notes, uint32_
 void cq_add_chords(cq_motif_list* list, const cq_layout* layout, const uint32_t* notes,
                    uint32_t count)
 {
-  // It takes about as much to say which notes of the chords are meant as to say where
+  // Saying which notes of the chords are meant costs about as much as saying where they are.
   const float bits = NOTE_BITS * (float)count - 2 * layout->place_bits;
   uint32_t original = CQ_NO_NOTE;
   cq_begin_motif(list, CQ_MOTIF_CHORDS, 1);

@@ -29,7 +29,8 @@ typedef struct {
   bool failed;       // Memory ran out
 } segmenter;
 
-// The limit alone would let a wrong pitch through in a long, well grouped statement.
+// A statement must be perfect too, since a long and well grouped one could keep within the
+// measure's limit in spite of a wrong pitch.
 static bool is_accepted(const segmenter* work, const cq_measure* measure,
                         const cq_statement* statement)
 {

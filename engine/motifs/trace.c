@@ -7,8 +7,8 @@ static const float ALTERED = 1; // By a step or an octave, or the first note by 
 static const float MISSING = 1.5F;
 static const float OTHER_VOICE = 0.3F;
 
-static const float FAULTS_A_TONE = 0.25F; // What an occurrence may have, past its first tones
-static const float EARLY_FAULTS = 1.7F;   // What a trace may run up in advance
+static const float FAULTS_A_TONE = 0.25F; // Allowed for each tone after the first few
+static const float EARLY_FAULTS = 1.7F;   // How far a trace may run ahead of that allowance
 
 enum {
   RUBATO = 3,             // In a performance a gap may be off by a third,
@@ -76,19 +76,24 @@ static bool is_near(aim wanted, const cq_written* note)
 // that agrees with the earlier of those has no fault of pitch: the later was the altered one, and
 // its fault is counted already.
 static uint32_t step_to(const cq_layout* layout, const cq_model_line* model, const match matched[2],
-                        uint32_t tone, bool may_alter, float* fault)
+                        uint32_t tone, bool may_alter, float* fault, uint32_t* work)
 {
   const uint32_t chord = layout->links[matched[0].note].chord;
   const cq_ticks gap = model->tones[tone].onset - model->tones[matched[0].tone].onset;
   const cq_ticks due = cq_layout_time(layout, matched[0].note) + gap;
   const cq_ticks slack = layout->performed ? llabs(gap) / RUBATO + SLIP : 0;
-  cq_range range = cq_layout_notes_at(layout, chord, due, slack ? slack + FARTHEST_DEVIATION : 0);
+  const cq_range chords =
+      cq_layout_chords_at(layout, chord, due, slack ? slack + FARTHEST_DEVIATION : 0);
+  cq_range range = {layout->chords[chords.begin].notes.begin,
+                    layout->chords[chords.end].notes.begin};
   if (tone) {
     range.begin = CQ_MAX(range.begin, layout->chords[chord].notes.end);
   } else {
     range.end = CQ_MIN(range.end, layout->chords[chord].notes.begin);
   }
-  range.begin = CQ_MAX(range.begin, range.end - CQ_MIN(range.end, MOST_CANDIDATES));
+  range.begin = CQ_CLAMP(range.begin, range.end - CQ_MIN(range.end, MOST_CANDIDATES), range.end);
+  const uint32_t chords_passed = CQ_MAX(chords.end, chord + 1) - CQ_MIN(chords.begin, chord);
+  *work += chords_passed + cq_range_size(range);
   const aim aims[2] = {aim_from(layout, model, matched[0], tone),
                        aim_from(layout, model, matched[1], tone)};
   uint32_t best = CQ_NO_NOTE;
@@ -117,7 +122,9 @@ void cq_trace_line(const cq_layout* layout, const cq_model_line* model, uint32_t
   match matched[2] = {{1, second}, {1, second}};
   const uint32_t before = layout->links[second].before;
   float faults = 0;
-  trace->notes[0] = step_to(layout, model, matched, 0, most_faults >= ALTERED, &faults);
+  trace->work = 0;
+  trace->notes[0] =
+      step_to(layout, model, matched, 0, most_faults >= ALTERED, &faults, &trace->work);
   if (faults > ALTERED && before != CQ_NO_NOTE && cq_layout_silence(layout, second) <= CQ_QUARTER &&
       is_near(aim_from(layout, model, matched[0], 0), &layout->notes[before])) {
     trace->notes[0] = before;
@@ -128,8 +135,8 @@ void cq_trace_line(const cq_layout* layout, const cq_model_line* model, uint32_t
   for (trace->count = 2; trace->count < model->count && faults <= most_faults; ++trace->count) {
     const float limit = CQ_MIN(most_faults, EARLY_FAULTS + FAULTS_A_TONE * (float)trace->count);
     float fault = 0;
-    const uint32_t note =
-        step_to(layout, model, matched, trace->count, faults + ALTERED <= limit, &fault);
+    const uint32_t note = step_to(layout, model, matched, trace->count, faults + ALTERED <= limit,
+                                  &fault, &trace->work);
     faults += fault;
     if (faults > limit) {
       break;

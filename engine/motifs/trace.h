@@ -26,9 +26,10 @@ typedef struct {
   uint32_t count;                  // Of the model's tones that it reached
   uint32_t notes[CQ_LONGEST_LINE]; // CQ_NO_NOTE where one is missing
   float faults[CQ_LONGEST_LINE];   // Up to each tone. An altered note counts 1
+  uint32_t work;                   // How many notes and chords it looked at
 } cq_trace;
 
-// Of three notes or more.
+// Makes the model of a melody, which must have three notes or more.
 void cq_model_line_of(const cq_layout* layout, const uint32_t* notes, uint32_t count,
                       cq_transformation how, cq_model_line* model);
 

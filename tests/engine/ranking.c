@@ -1,4 +1,5 @@
 #include "consequent/base.h"
+#include "motifs/lines.h"
 #include "motifs/trace.h"
 #include "tests/support/motif_scores.h"
 #include "tests/support/test.h"
@@ -137,10 +138,43 @@ TEST(a_trace_that_is_given_up_early_loses_no_tone_within_its_limit)
   free(owned.notes);
 }
 
+// Seeks the opening of a score in which a theme comes four times. Returns how often it is found.
+static size_t occurrences_within(int64_t* budget)
+{
+  const owned_score owned =
+      VOICES("C4 E4/2 D4/2 G4 F4/2 A4/2 D4 E4*2 r*3  C4 E4/2 D4/2 G4 F4/2 A4/2 D4 E4*2 r*3 "
+             "C4 E4/2 D4/2 G4 F4/2 A4/2 D4 E4*2 r*3  C4 E4/2 D4/2 G4 F4/2 A4/2 D4 E4*2");
+  const uint32_t theme[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  cq_layout layout;
+  assert_true(cq_layout_build(&layout, &owned.score));
+  layout.budget = *budget;
+  cq_motif_list list = {0};
+  cq_add_line(&list, &layout, theme, CQ_COUNT(theme));
+  assert_false(list.failed);
+  const size_t found = list.count ? list.motifs->count : 0;
+  *budget = layout.budget;
+  cq_motif_list_free(&list);
+  cq_layout_free(&layout);
+  free(owned.notes);
+  return found;
+}
+
+TEST(tracing_stops_when_its_budget_is_spent_and_keeps_what_it_has_found)
+{
+  int64_t left = INT32_MAX;
+  assert_int_equal(occurrences_within(&left), 4);
+  int64_t half = (INT32_MAX - left) / 2;
+  assert_in_range(occurrences_within(&half), 2, 3);
+  int64_t none = 0;
+  assert_int_equal(occurrences_within(&none), 0);
+  assert_int_equal(none, 0);
+}
+
 int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_trace_that_is_given_up_early_loses_no_tone_within_its_limit),
+      cmocka_unit_test(tracing_stops_when_its_budget_is_spent_and_keeps_what_it_has_found),
       cmocka_unit_test(each_transformation_of_a_theme_is_found_and_named),
       cmocka_unit_test(a_theme_is_followed_from_one_voice_into_another),
       cmocka_unit_test(a_repeated_section_is_found_whole_in_spite_of_a_wrong_note),

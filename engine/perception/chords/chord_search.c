@@ -6,7 +6,7 @@ static const cq_chord_weights fitted_weights = {
 #include "perception/chords/chord_weights.generated.inc"
 };
 
-// Hardly any change of chord makes up for lagging so far behind.
+// A path or a chord that scores this far below the best is dropped, since it hardly ever recovers.
 static const float hopeless = 4.0F;
 
 int cq_label_family(int label)

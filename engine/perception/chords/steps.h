@@ -1,9 +1,8 @@
 // Sums up what sounds in each step of the bar, a step being a beat on which the chord could change.
 //
-// A note is pushed if it anticipates the next step.
-//
-// It does not know which notes are the tune. It sorts them by where they lie in the texture and how
-// they are struck, and leaves it to the chord network to weigh each sort.
+// Notes are sorted by where they lie in the texture and how they are struck, and not by their
+// roles. The chord network weighs each sort. A note is called pushed if it anticipates the next
+// step.
 
 #ifndef CQ_PERCEPTION_CHORDS_STEPS_H
 #define CQ_PERCEPTION_CHORDS_STEPS_H

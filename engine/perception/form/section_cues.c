@@ -14,7 +14,7 @@ typedef struct {
   int count;
 } diagonal;
 
-// Bars beyond either end are like nothing.
+// Bars beyond either end have a likeness of 0.
 static float mean_of(const diagonal* line, int from, int bars)
 {
   return (line->sums[CQ_MIN(from + bars, line->count)] - line->sums[CQ_MAX(from, 0)]) / (float)bars;

@@ -28,7 +28,8 @@ static const double pause_seconds = 2.0;
 static const float move_after_pause = 0.02F;
 
 // The profiles were fitted to passages named by their main key even where they stray from it, so
-// they are too forgiving to follow a single line's few notes into a new key. Chords have enough.
+// they are too forgiving to follow a single line's few notes into a new key. Chords give enough
+// evidence as they are.
 static const float single_line_gain = 0.8F;
 
 // Songs and dances are in major far more often than the music that the profiles come from.

@@ -109,7 +109,7 @@ static void describe_chord(const cq_chord_context* context, const cq_heard* hear
       [CQ_CHORD_CUE_FOURTH_UP] = up == 5,
       [CQ_CHORD_CUE_FIFTH_UP] = up == 7,
   };
-  // Fitting holds all weights down alike, and a chord should count for as much as several notes.
+  // Fitting penalises all weights alike, so a chord's cues are scaled up to count as several notes.
   for (int cue = 0; cue < CQ_CHORD_CUES; ++cue) {
     amounts[cue] = has[cue] ? 4.0F : 0.0F;
   }

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-// No note waits longer to learn what instrument it is of.
+// The longest that a note waits for evidence of its instrument.
 static const double longest_doubt_seconds = 8;
 
 static uint8_t instrument_of(const cq_part_finder* self, const cq_keystroke* key)

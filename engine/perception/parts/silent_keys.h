@@ -1,4 +1,4 @@
-// Tells an instrument's music from the keys that are none: keyswitches, which lie far outside its
+// Finds the keys that are no part of the music: keyswitches, which lie far outside an instrument's
 // range, and the stray notes that a MIDI guitar sends when a finger brushes a string.
 
 #ifndef CQ_PERCEPTION_PARTS_SILENT_KEYS_H
@@ -11,7 +11,7 @@ enum {
   CQ_TOUCH_NOTES = 16,
 };
 
-// One instrument's latest notes, in circles. Starts zeroed.
+// One instrument's latest notes, in ring buffers. Starts zeroed.
 typedef struct {
   uint8_t pitches[CQ_RANGE_NOTES]; // Only those within the piano's middle, where no switch is
   size_t struck;

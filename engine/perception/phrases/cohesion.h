@@ -24,7 +24,8 @@ void cq_line_extend(cq_line* line, const cq_note* note);
 // Desain's expectancy (Eq. 4.3) of two successive times between onsets, from 0 to 1.
 float cq_desain_expectancy(float earlier, float later);
 
-// From 0 to 1, as are `predictability` and `crossing`, the share of the other voices crossed.
+// The result and `predictability` are from 0 to 1. `crossing` is the share of the other voices that
+// the note would cross.
 float cq_melodic_cohesion(const cq_line* line, const cq_note* note, float predictability,
                           float crossing);
 

@@ -2,7 +2,8 @@
 
 static const double longest_wait_seconds = 4.0;
 
-// A chance of 0.42 is enough, since F1 is highest when the threshold is about half of that F1.
+// A probability of 0.42 is enough, since the threshold that gives the best F1 score is about half
+// of that score.
 static const float least_log_odds = -0.32F;
 
 static const float fitted_weights[CQ_PHRASE_WEIGHTS] = {

@@ -1,8 +1,8 @@
 // Cuts each voice into MusiCog's short segments, where cohesion drops (Maxwell 2014, Eq. 4.5).
 //
-// It takes notes with their voices, and fills in `segment_start`. A note that
-// would stand alone joins the neighbour that it coheres with more, so a note at a drop waits for
-// the next of its voice, for a second at most.
+// It takes notes with their voices, and fills in `segment_start`. A note that would stand alone
+// joins the neighbour that it coheres with more, so a note at a drop waits for the next of its
+// voice, for a second at most.
 
 #ifndef CQ_PERCEPTION_PHRASES_SEGMENT_FINDER_H
 #define CQ_PERCEPTION_PHRASES_SEGMENT_FINDER_H

@@ -5,11 +5,13 @@
 #include <stdlib.h>
 
 enum {
-  HAND_SPAN = 14,    // Semitones: a ninth
-  LEAST_NOTES = 3,   // Two notes together are as likely two voices in thirds
-  INDEPENDENCE = 16, // A chorale's voices go about this many chords without a passing note
-  DETACHED = 4,      // Fewer are needed after a line has moved over notes that were not held
-  RAGGED = 80,       // Milliseconds that the fingers of a lifting hand may differ by, at least
+  HAND_SPAN = 14,  // Semitones: a ninth
+  LEAST_NOTES = 3, // Two notes together are as likely two voices in thirds
+  // Two fingers that have moved independently must be struck together this often before they count
+  // as one chord again. A chorale's voices go about so long without a passing note.
+  INDEPENDENCE = 16,
+  DETACHED = 4, // The same, after a line has moved over notes that were not held
+  RAGGED = 80,  // Milliseconds that the fingers of a lifting hand may differ by, at least
 };
 
 static bool has(uint16_t bits, unsigned finger)

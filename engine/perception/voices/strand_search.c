@@ -85,7 +85,7 @@ static uint64_t open_strands(const cq_strand_search* search, bool every_finger_d
   return open;
 }
 
-// A strand is judged among the rest of the best reading that has it.
+// Returns the other strands of the best reading that has this one. Its cues compare it with those.
 static uint64_t rivals_of(const cq_strand_search* search, int strand)
 {
   const cq_reading* reading = search->readings;

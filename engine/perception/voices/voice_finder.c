@@ -169,7 +169,8 @@ static unsigned sort_onset(const cq_voice_finder* finder, unsigned channel, uint
   return count;
 }
 
-// Drums, grace notes, doublings and notes beyond `most` get no strand, but join the note above.
+// Makes an onset group of a channel's latest notes. Drums, grace notes, doublings and notes beyond
+// `most` get no strand, but take the voice of the note above.
 static void gather_group(cq_voice_finder* finder, unsigned most, cq_waiting_group* waiting)
 {
   uint8_t places[CQ_HEARD_QUEUE_SIZE];

@@ -4,6 +4,8 @@
 // Notes within 40 ms of each other form an onset group, and each channel's groups are sorted into
 // strands. A strand is a voice, except where it lies under the top note of a chord. Drums are one
 // voice. A note waits for two seconds, or only for the next note if nothing is in doubt.
+//
+// A finger is one of a channel's ten slots for strands. It need not be the finger that played.
 
 #ifndef CQ_PERCEPTION_VOICES_VOICE_FINDER_H
 #define CQ_PERCEPTION_VOICES_VOICE_FINDER_H
