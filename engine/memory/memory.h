@@ -30,8 +30,8 @@ void cq_memory_replace_journal(cq_memory* memory, cq_journal* journal);
 // The journal keeps all its notes.
 void cq_memory_set_horizon(cq_memory* memory, size_t notes);
 
-// While the model is stale, each call to `rebuild` teaches so many notes to the one that will take
-// its place. The last call frees the stale model and its motifs.
+// While the model is stale, each call to cq_memory_rebuild teaches so many notes to the one that
+// will take its place. The last call frees the stale model and its motifs.
 bool cq_memory_is_stale(const cq_memory* memory);
 cq_status cq_memory_rebuild(cq_memory* memory, size_t most_notes);
 

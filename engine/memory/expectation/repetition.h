@@ -37,7 +37,7 @@ typedef struct {
 void cq_repetition_consult(const cq_repetition* repetition, const cq_history* line,
                            const cq_situation* place, cq_ballots* ballots, cq_evidence* evidence);
 
-// The other arguments are as they were for `consult` and cq_mixer_adapt.
+// The other arguments are as they were for cq_repetition_consult and cq_mixer_adapt.
 void cq_repetition_adapt(cq_repetition* repetition, const cq_history* line,
                          const cq_ballots* ballots, const cq_mixture* mixture, const cq_row* error,
                          float rate);

@@ -2,7 +2,9 @@
 // Cognitive Modelling, and Computer-Assisted Composition in MusiCog and ManuScore" (2014).
 //
 // Where the printed formulas and the prose disagree, this follows the prose: proximity falls with
-// time, a note without a rest loses nothing, and a crossing raises the cost.
+// time (line 16), a note without a rest loses nothing (lines 26-29), a crossing only raises the
+// cost (line 35), and the tolerance lets small drops pass (Equation 4.5). The exponents of
+// Equation 4.3 are negative, as they are bell curves.
 
 #ifndef CQ_PERCEPTION_PHRASES_COHESION_H
 #define CQ_PERCEPTION_PHRASES_COHESION_H

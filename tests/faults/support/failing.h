@@ -1,5 +1,6 @@
 // Makes allocations fail, and finds those that are never freed. Only those made while it watches
-// count. A failure that lasts takes every later allocation with it.
+// count. A failure that lasts takes every later allocation with it. Allocations inside other
+// libraries, such as lilv and cairo, are never failed.
 
 #ifndef CQ_TESTS_FAULTS_SUPPORT_FAILING_H
 #define CQ_TESTS_FAULTS_SUPPORT_FAILING_H
