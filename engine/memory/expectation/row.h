@@ -1,6 +1,6 @@
 // Arithmetic on one number for each of the 32 symbols.
 //
-// Logarithms and powers are our own polynomials: they are quick, and the same on every machine.
+// The logarithm is our own polynomial, which is quick and the same on every machine.
 
 #ifndef CQ_MEMORY_EXPECTATION_ROW_H
 #define CQ_MEMORY_EXPECTATION_ROW_H
@@ -18,22 +18,13 @@ typedef union {
 
 #define CQ_EACH_PART(p) CQ_EACH_VECTOR(p, CQ_SYMBOLS)
 
-// Of positive numbers, to within 0.01.
+// Takes positive numbers, and is accurate to within 0.01.
 CQ_INLINE cq_vector cq_vector_log2(cq_vector value)
 {
   const cq_vector_bits bits = (cq_vector_bits)value;
   const cq_vector fraction = (cq_vector)((bits & 0x7FFFFF) | 0x3F800000) - 1;
   return __builtin_convertvector(bits - 0x3F800000, cq_vector) * 0x1p-23F +
          .346F * fraction * (1 - fraction);
-}
-
-// Of numbers from -126 to 0, to within 0.3%.
-CQ_INLINE cq_vector cq_vector_exp2(cq_vector value)
-{
-  const cq_vector raised = value + 127;
-  const cq_vector_bits whole = __builtin_convertvector(raised, cq_vector_bits);
-  const cq_vector fraction = raised - __builtin_convertvector(whole, cq_vector);
-  return (cq_vector)(whole << 23) * (1 + fraction * (.66F + .34F * fraction));
 }
 
 CQ_INLINE float cq_log2(float value)
@@ -60,7 +51,7 @@ CQ_INLINE void cq_row_multiply(const cq_row* a, const cq_row* b, cq_sums* sums)
   }
 }
 
-// Turns logarithms into probabilities. None falls below 2^-20 of the greatest.
+// Turns logarithms to base 2 into probabilities. None falls below 2^-20 of the greatest.
 CQ_INLINE void cq_row_softmax(cq_row* row)
 {
   cq_vector tops = row->parts[0];
@@ -69,10 +60,17 @@ CQ_INLINE void cq_row_softmax(cq_row* row)
     tops = cq_vector_max(tops, row->parts[p]);
   }
   const float top = cq_vector_greatest(tops);
+  const float nats_a_bit = .693147181F;
+  CQ_EACH_PART(p)
+  {
+    row->parts[p] = nats_a_bit * cq_vector_max(row->parts[p] - top, cq_vector_of(-20));
+  }
+  for (int n = 0; n < CQ_SYMBOLS; n++) {
+    row->at[n] = cq_exp(row->at[n]);
+  }
   cq_sums sums = {0};
   CQ_EACH_PART(p)
   {
-    row->parts[p] = cq_vector_exp2(cq_vector_max(row->parts[p] - top, cq_vector_of(-20)));
     cq_sums_add(&sums, p, row->parts[p]);
   }
   const float scale = 1 / cq_sums_total(&sums);
