@@ -148,6 +148,22 @@ TEST(what_is_learnt_in_one_key_serves_in_all)
   cq_expectation_free(memory);
 }
 
+TEST(a_tune_that_passes_between_voices_is_learnt_as_one_line)
+{
+  cq_note notes[MOST_NOTES];
+  const size_t count = melody_read(odd_tune, common_time, notes, MOST_NOTES);
+  cq_expectation* whole = taught(odd_tune, 1);
+  cq_expectation* split = taught(odd_tune, 0);
+  for (size_t n = 0; n < count; n++) {
+    const cq_heard heard = {
+        .note = notes[n], .role = CQ_ROLE_MELODY, .voice = (uint8_t)(n % 2), .voice_start = n < 2};
+    assert_int_equal(cq_expectation_learn(split, &heard), CQ_OK);
+  }
+  assert_true(chance(split, odd_tune) == chance(whole, odd_tune));
+  cq_expectation_free(whole);
+  cq_expectation_free(split);
+}
+
 TEST(the_blend_weighs_the_style_against_the_memory)
 {
   cq_expectation* style = taught(odd_tune, 100);
@@ -292,6 +308,7 @@ int main(void)
       cmocka_unit_test(a_line_is_expected_to_repeat_what_it_played_two_bars_back),
       cmocka_unit_test(a_figure_is_expected_to_go_on_in_sequence),
       cmocka_unit_test(what_is_learnt_in_one_key_serves_in_all),
+      cmocka_unit_test(a_tune_that_passes_between_voices_is_learnt_as_one_line),
       cmocka_unit_test(the_blend_weighs_the_style_against_the_memory),
       cmocka_unit_test(a_cleared_model_learns_as_a_new_one_does),
       cmocka_unit_test(a_style_keeps_what_recurs_and_drops_what_one_piece_has),

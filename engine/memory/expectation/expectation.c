@@ -9,13 +9,14 @@
 #include <stdlib.h>
 
 enum {
-  // The weights stay as they start for this many notes: too few to better them, and a short-term
-  // layer is refilled too often to afford it.
+  // The weights do not adapt before this many notes. Fewer would not improve them, and a short-term
+  // layer, which is often emptied, is spared the work.
   FIRST_ADAPTED = 600,
   // They adapt to every note up to this many, then to one in two, to one in three, and so on.
   THINNING = 24000,
-  SETTLING = 4000,    // Notes, after which the rate falls with their square root
-  HALF_TRUSTED = 200, // A memory of this many notes gets half its share of a blend
+  SETTLING = 4000,       // After this many notes, the rate falls with their square root
+  HALF_TRUSTED = 200,    // A memory of this many notes gets half its share of a blend
+  TUNE = CQ_MOST_VOICES, // The number of an extra voice, which holds the tune
 };
 
 static const float first_rate = .009F;
@@ -33,7 +34,7 @@ struct cq_expectation {
   uint64_t notes;
   uint16_t piece;
   cq_scene scene;
-  voice* voices[CQ_MOST_VOICES]; // Made when first needed
+  voice* voices[TUNE + 1]; // Made when first needed
 };
 
 cq_expectation* cq_expectation_new(void)
@@ -48,7 +49,7 @@ cq_expectation* cq_expectation_new(void)
 void cq_expectation_free(cq_expectation* expectation)
 {
   if (expectation) {
-    for (int v = 0; v < CQ_MOST_VOICES; v++) {
+    for (int v = 0; v <= TUNE; v++) {
       free(expectation->voices[v]);
     }
     cq_contexts_free(&expectation->counts);
@@ -59,7 +60,7 @@ void cq_expectation_free(cq_expectation* expectation)
 
 void cq_expectation_end_piece(cq_expectation* expectation)
 {
-  for (int v = 0; v < CQ_MOST_VOICES; v++) {
+  for (int v = 0; v <= TUNE; v++) {
     if (expectation->voices[v]) {
       *expectation->voices[v] = (voice){0};
     }
@@ -150,7 +151,7 @@ cq_status cq_expectation_fit(cq_expectation* expectation, const cq_heard* heard,
   return status;
 }
 
-cq_status cq_expectation_learn(cq_expectation* expectation, const cq_heard* heard)
+cq_status cq_expectation_learn_voice(cq_expectation* expectation, const cq_heard* heard)
 {
   const uint64_t notes = expectation->notes;
   // Notes are thinned out by lot, since a fixed stride would fall into step with the metre.
@@ -160,6 +161,21 @@ cq_status cq_expectation_learn(cq_expectation* expectation, const cq_heard* hear
   }
   return cq_expectation_fit(expectation, heard, adapts ? expectation->weights : NULL,
                             first_rate / sqrtf(1 + (float)notes / SETTLING));
+}
+
+// Learns what the composer will ask about. It takes the tune as one line, although the listener may
+// hear that in several voices by turns. And it asks only how the tune goes with a chord, which an
+// accompaniment keeps to much more closely.
+cq_status cq_expectation_learn(cq_expectation* expectation, const cq_heard* heard)
+{
+  cq_heard taken = *heard;
+  if (heard->role == CQ_ROLE_MELODY) {
+    taken.voice = TUNE;
+    taken.voice_start = false;
+  } else {
+    taken.chord = (cq_chord){0};
+  }
+  return cq_expectation_learn_voice(expectation, &taken);
 }
 
 void cq_expectation_write(const cq_expectation* expectation, unsigned least_pieces, cq_bytes* bytes)

@@ -24,6 +24,9 @@ void cq_expectation_write(const cq_expectation* expectation, unsigned least_piec
                           cq_bytes* bytes);
 cq_status cq_expectation_read(cq_expectation* expectation, cq_reader* reader, size_t* bookmark);
 
+// For a caller that does not know the notes' roles: every voice is learnt as a line of its own.
+cq_status cq_expectation_learn_voice(cq_expectation* expectation, const cq_heard* heard);
+
 // The layers that a query combines. Any may be NULL.
 typedef struct {
   const cq_expectation* style;
@@ -38,8 +41,8 @@ void cq_expect_pitch(const cq_expecting* layers, const cq_history* line, const c
 
 typedef union cq_forecast_weights cq_forecast_weights;
 
-// For fitting and measuring the starting weights: learns a note, but adapts the caller's weights,
-// at the caller's rate.
+// For fitting and measuring the starting weights: learns a voice's note, but adapts the caller's
+// weights, at the caller's rate.
 cq_status cq_expectation_fit(cq_expectation* expectation, const cq_heard* heard,
                              cq_forecast_weights* weights, float rate);
 

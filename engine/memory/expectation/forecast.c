@@ -9,7 +9,8 @@
 static const float escape_each = 3;
 static const float escape_always = 12;
 
-// No view has an opinion on how a probability much below this should change.
+// This is added to both probabilities in a view's opinion, so that a change in a tiny one counts
+// for little.
 static const float negligible = .004F;
 
 // A style holds how far each weight has moved from its start, in steps of this size.

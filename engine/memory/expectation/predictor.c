@@ -285,5 +285,5 @@ cq_status cq_predictor_hear(cq_predictor* predictor, const cq_note* note)
   predictor->in_chord[predictor->notes % TEXTURE_NOTES] = in_chord;
   predictor->pitches[predictor->notes++ % TEXTURE_NOTES] = note->pitch;
   predictor->last_onset = heard.note.onset;
-  return cq_expectation_learn(predictor->recent, &heard);
+  return cq_expectation_learn_voice(predictor->recent, &heard);
 }
