@@ -44,6 +44,16 @@ static inline cq_expecting cq_expecting_of(cq_layers layers)
                         layers.memory ? layers.memory->expectation : NULL, NULL, layers.blend};
 }
 
+// Leaves out a layer if the blend is wholly on the side of the other.
+static inline cq_layers cq_layers_in_use(cq_layers layers)
+{
+  if (layers.style && layers.memory) {
+    layers.style = layers.blend > 0 ? layers.style : NULL;
+    layers.memory = layers.blend < 1 ? layers.memory : NULL;
+  }
+  return layers;
+}
+
 // Takes notes as the listener settles them, all voices together. Each part learns the whole batch
 // in its turn, so that its tables stay in the cache. The Cueing Model is left out: it helps to
 // segment the very next note, so the caller must teach it one note at a time.

@@ -96,6 +96,21 @@ TEST(even_sixteenths_stay_even)
   lesson_free(l);
 }
 
+TEST(a_player_who_never_syncopates_has_every_downbeat_struck)
+{
+  lesson* l = lesson_new("C5*1.5 D5/2 E5/2 F5/2 G5 | A5*0.75 G5/4 F5/2 E5/2 D5*1.5 E5/2 | "
+                         "F5/2 E5/4 D5/4 C5 B4*0.75 C5/4 D5 | E5/2 G5/2 F5/2 E5/2 D5*2",
+                         common);
+  for (uint64_t seed = 0; seed < 4 * SEEDS; ++seed) {
+    const cq_phrase* phrase = lesson_compose(l, seed);
+    for (size_t i = 1; i < phrase->count; ++i) {
+      const cq_ticks next_bar = (phrase->notes[i - 1].note.onset / BAR + 1) * BAR;
+      assert_true(phrase->notes[i].note.onset <= next_bar);
+    }
+  }
+  lesson_free(l);
+}
+
 TEST(tuplets_stay_whole)
 {
   lesson* l = lesson_new(
@@ -326,6 +341,7 @@ int main(void)
       cmocka_unit_test(an_answer_enters_with_the_players_pickup_and_leaves_room_for_the_next),
       cmocka_unit_test(the_phrase_depends_on_the_request_alone),
       cmocka_unit_test(even_sixteenths_stay_even),
+      cmocka_unit_test(a_player_who_never_syncopates_has_every_downbeat_struck),
       cmocka_unit_test(tuplets_stay_whole),
       cmocka_unit_test(a_closed_continuation_ends_on_the_tonic_that_the_player_closed_on),
       cmocka_unit_test(a_range_that_is_well_established_is_kept_to),

@@ -170,8 +170,9 @@ TEST(whatever_was_learnt_tones_are_in_order)
   }
 }
 
-// The share of a learnt tune's second half that follows its first, played a fourth lower.
-static double share_of_sequel(float fidelity, const char* opening)
+// The share of a learnt tune's second half that follows its first, played a fourth lower. The tune
+// is in the memory, and `blend` is the share of an empty style.
+static double share_of_sequel(float fidelity, float blend, const char* opening)
 {
   const cq_metre common = {4, 4};
   lesson* tune = lesson_new(
@@ -186,7 +187,9 @@ static double share_of_sequel(float fidelity, const char* opening)
   for (size_t i = 0; i < tune->count; ++i) {
     tune->context[i].note.pitch -= 5;
   }
-  l->request.layers.memory = memory;
+  cq_model* style = cq_model_new();
+  l->request.layers =
+      (cq_layers){.style = blend > 0 ? style : NULL, .memory = memory, .blend = blend};
   l->request.purpose = CQ_PURPOSE_CONTINUE;
   l->request.ending = CQ_ENDING_CLOSED;
   l->request.length = 4 * BAR;
@@ -194,6 +197,7 @@ static double share_of_sequel(float fidelity, const char* opening)
   const cq_phrase* phrase = lesson_compose(l, 1);
   const double share =
       shared_notes(phrase->notes, phrase->count, tune->context + tune->count - 14, 14, 0);
+  cq_model_free(style);
   cq_model_free(memory);
   lesson_free(tune);
   lesson_free(l);
@@ -202,10 +206,16 @@ static double share_of_sequel(float fidelity, const char* opening)
 
 TEST(the_opening_of_a_learnt_tune_brings_back_its_sequel_as_fidelity_rises)
 {
-  assert_true(share_of_sequel(1, QUESTION) == 1);
-  const double half = share_of_sequel(0.5F, QUESTION);
-  assert_true(half < 1 && half > share_of_sequel(0, QUESTION) + 0.2);
-  assert_true(share_of_sequel(1, "C5 E5 G5 E5 | F5 D5 C5 D5 | E5 G5 A5 E5 | F5 E5 D5*2") < 0.5);
+  assert_true(share_of_sequel(1, 0, QUESTION) == 1);
+  const double half = share_of_sequel(0.5F, 0, QUESTION);
+  assert_true(half < 1 && half > share_of_sequel(0, 0, QUESTION) + 0.2);
+  assert_true(share_of_sequel(1, 0, "C5 E5 G5 E5 | F5 D5 C5 D5 | E5 G5 A5 E5 | F5 E5 D5*2") < 0.5);
+}
+
+TEST(a_memory_that_the_blend_leaves_out_brings_back_nothing)
+{
+  assert_true(share_of_sequel(1, 0.5F, QUESTION) == 1);
+  assert_true(share_of_sequel(1, 1, QUESTION) < 0.5);
 }
 
 int main(void)
@@ -219,6 +229,7 @@ int main(void)
       cmocka_unit_test(motifs_in_working_memory_come_back),
       cmocka_unit_test(whatever_was_learnt_tones_are_in_order),
       cmocka_unit_test(the_opening_of_a_learnt_tune_brings_back_its_sequel_as_fidelity_rises),
+      cmocka_unit_test(a_memory_that_the_blend_leaves_out_brings_back_nothing),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,6 +105,8 @@ typedef struct {
   // A bit for each pitch class and each cell that is not worth asking about. None to begin with.
   uint16_t barred_classes;
   uint64_t barred_cells;
+
+  bool on_the_beat; // The composer's own: the player has avoided syncopation, so it should too
 } cq_draft;
 
 // Sums up the tune before `start`, and begins a plan from there to `end`. With nothing before it,

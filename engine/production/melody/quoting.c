@@ -6,7 +6,7 @@ enum {
   DEVELOPMENT_STREAM = 7, // Keeps these draws apart from the search's
   LEAST_DEVELOPED_BARS = 2,
   CUE_NOTES = 32,    // The line's last notes, which may cue a learnt tune
-  LEAST_MATCHED = 7, // Fewer moves agree with some learnt tune by chance
+  LEAST_MATCHED = 7, // A shorter run of moves would match some learnt tune by chance
 };
 
 // What the player has just played counts for more than what the memory holds.
@@ -56,8 +56,8 @@ static cq_status develop(const cq_frame* frame, cq_quoting* quoting, cq_quotatio
   return status;
 }
 
-// When the first tone is due: at its own place in the bar if the request allows, else in the half
-// bar or the beat. That may still be too late to enter.
+// The first tone is due at its own place in the bar. If the request cannot wait so long, it is due
+// at its place in the half bar, or else in the beat. Even that may be too late to enter.
 static cq_ticks due_time(const cq_frame* frame, int32_t in_bar)
 {
   const cq_request* request = frame->request;
@@ -132,7 +132,8 @@ static const cq_heard* take_cue(const cq_frame* frame, cq_tone cue[CUE_NOTES], s
 static void recall_sequel(cq_frame* frame)
 {
   const cq_request* request = frame->request;
-  const cq_model* const layers[] = {request->layers.memory, request->layers.style};
+  const cq_layers in_use = cq_layers_in_use(request->layers);
+  const cq_model* const layers[] = {in_use.memory, in_use.style};
   cq_tone cue[CUE_NOTES];
   size_t count = 0;
   const cq_heard* last = take_cue(frame, cue, &count);
@@ -166,7 +167,7 @@ cq_status cq_frame_quotation(cq_frame* frame)
 {
   const cq_request* request = frame->request;
   const cq_steering* steering = &request->steering;
-  // Over an accompaniment it is the form that completes what was begun.
+  // Over an accompaniment an unfinished motif is not completed here, since the form does that.
   const bool just_played = frame->played == frame->count && frame->figures != CQ_PART_FROM_PIECE;
   const bool linked = steering->rhythm_link || steering->pitch_link == CQ_PITCH_LINK_CONTOUR;
   if (frame->imagined || !frame->tune || linked) {

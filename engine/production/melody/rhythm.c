@@ -5,8 +5,9 @@
 #include <math.h>
 
 enum {
+  FEWEST_PLAIN_BARS = 4,   // Fewer do not show that the player avoids syncopation
   FEWEST_SWUNG_BEATS = 4,  // One triplet among long notes is not swing
-  HALF_TRUSTED_BEATS = 30, // Counted in a kind of metre, at which a style has half its say
+  HALF_TRUSTED_BEATS = 30, // A style with this many beats in the metre has half its say
   ORNAMENT_BEATS = 64,     // A flurry that came only once in so many beats was an ornament
 };
 
@@ -86,9 +87,7 @@ static double divided_beats(const cq_draft* draft, bool tuplets)
 static uint64_t familiar_cells(const cq_frame* frame, const cq_draft* draft)
 {
   const cq_request* request = frame->request;
-  const cq_layers layers = request->layers;
-  const cq_model* style = layers.blend > 0 || !layers.memory ? layers.style : NULL;
-  const cq_model* memory = layers.blend < 1 || !layers.style ? layers.memory : NULL;
+  const cq_layers layers = cq_layers_in_use(request->layers);
   const cq_tune* tune = &draft->tune;
   const double plain_beats = divided_beats(draft, false);
   const double tuplet_beats = divided_beats(draft, true);
@@ -107,16 +106,50 @@ static uint64_t familiar_cells(const cq_frame* frame, const cq_draft* draft)
       const bool halved = request->steering.density > 0 && grain % 2 == 0;
       cells |= even ? cells_on(draft, halved ? grain / 2 : grain) : 1ULL << (unsigned)cell;
     } else if (cell < CQ_COMMON_CELLS && !(draft->cells.of[cell].tuplet ? straight : swung) &&
-               !blurs && times_learnt(style, tune, cell) + times_learnt(memory, tune, cell) > 0) {
+               !blurs &&
+               times_learnt(layers.style, tune, cell) + times_learnt(layers.memory, tune, cell) >
+                   0) {
       cells |= cells_on(draft, grain);
     }
   }
   return cells;
 }
 
+// Whether a cell has no note on its beat, although that is a downbeat or the note before it was off
+// the beat.
+static bool syncopates(const cq_draft* draft, int beat, int cell)
+{
+  const cq_cell* now = &draft->cells.of[cell];
+  if (!beat || (now->count && !now->onsets[0])) {
+    return false;
+  }
+  const cq_cell* before = &draft->cells.of[draft->rhythm[beat - 1]];
+  return beat % draft->tune.beats == 0 || (before->count && before->onsets[before->count - 1]);
+}
+
+// Whether the player has played several bars, and all with no syncopation.
+static bool keeps_to_the_beat(const cq_draft* draft)
+{
+  const cq_tune* tune = &draft->tune;
+  if (draft->past.beat_count < FEWEST_PLAIN_BARS * tune->beats) {
+    return false;
+  }
+  for (int i = 1; i < draft->past.count; ++i) {
+    const int passed = tune->tones[i - 1].at / tune->beat + 1;
+    const bool played = cq_draft_goes_by(draft, i - 1) && cq_draft_goes_by(draft, i);
+    for (int beat = passed; played && beat * tune->beat < tune->tones[i].at; ++beat) {
+      if (syncopates(draft, beat, draft->rhythm[beat])) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
 void cq_prepare_rhythm(const cq_frame* frame, cq_draft* draft)
 {
   draft->barred_cells = ~familiar_cells(frame, draft);
+  draft->on_the_beat = !frame->figures && keeps_to_the_beat(draft);
   float shares[CQ_COMMON_CELLS];
   const float say = style_cells(frame, &draft->tune, shares);
   float pace = 0;
@@ -226,6 +259,10 @@ void cq_prefer_cell(const cq_melody_task* task, int beat, cq_choice* choice)
       option->score += !plain ? 0 : running || task->sheet->harmonised ? CQ_RULE / 4 : CQ_MILD;
     } else if (running && option->value != running && frame->request->steering.density == 0) {
       option->score -= played ? CQ_MILD : CQ_RULE / 4;
+    }
+    if (draft->on_the_beat && syncopates(draft, beat, option->value)) {
+      option->score -=
+          CQ_STRONG * (1 - fmaxf(frame->style_share, frame->request->steering.surprise));
     }
     // A tuplet is rare in most styles, but not once the player has played it.
     option->score += !cell->tuplet ? 0 : played ? CQ_MILD / 2 : -CQ_MILD;

@@ -5,7 +5,8 @@
 
 #include "production/melody/task.h"
 
-// Bars the cells that divide the beat in a way that nobody has, and lets a style move the pace.
+// Bars the cells that divide the beat in a way that nobody has, notes whether the player
+// syncopates, and lets a style move the pace.
 void cq_prepare_rhythm(const cq_frame* frame, cq_draft* draft);
 
 void cq_prefer_cell(const cq_melody_task* task, int beat, cq_choice* choice);
