@@ -7,11 +7,13 @@ enum {
   // A draft's mean typicality counts this many times, so that a draft does not gain by having more
   // notes. With a greater weight, the winner is a caricature of the style.
   TYPICAL_TONES = 6,
-  LEAD_IN = 3, // Of our own last tones, that the next must follow from
+  LEAD_IN =
+      3, // This many of the last tones are heard even if they are ours, so that the line joins up
 };
 
-// A typicality is capped, and more so for a note that is not common in the style, or a wild leap
-// would be prized for being less unlikely there than elsewhere.
+// A note's typicality is the logarithm of how much likelier it is with the layers than without. It
+// is capped, and more so for an uncommon note, or a wild leap would be prized merely for being less
+// unlikely in this style than in others.
 static const float strongest_typicality = 1.5F;
 static const float common_odds = 0.25F;
 static const float typicality_weight = 2.0F;

@@ -45,7 +45,7 @@ static void take_original(cq_given* given, const cq_melody_task* task)
 }
 
 // Moves the tones from `first` on by the octaves that leave the fewest outside the range, so that
-// they keep their shape. With no range set, that is the instrument's.
+// they keep their shape. With no range set, the range that the player has shown is used.
 static void move_into_range(cq_given* given, int first, const cq_melody_task* task)
 {
   const cq_steering* steering = &task->frame->request->steering;
@@ -67,7 +67,7 @@ static void move_into_range(cq_given* given, int first, const cq_melody_task* ta
     fewest = CQ_MIN(outside, fewest);
   }
   for (cq_given_tone* tone = given->tones + first; tone < given->tones + given->count; ++tone) {
-    tone->pitch = (uint8_t)CQ_CLAMP(tone->pitch + best, 0, CQ_PITCHES - 1);
+    tone->pitch = (uint8_t)cq_octave_within(tone->pitch + best, 0, CQ_PITCHES - 1);
   }
 }
 

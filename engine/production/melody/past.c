@@ -1,8 +1,7 @@
 #include "production/melody/past.h"
 
-#include <stdlib.h>
-
-// The octaves that bring a register nearest to a drawn gesture, or else into the range.
+// The shift, in semitones and by whole octaves, that brings a register nearest to a drawn gesture,
+// or else into the range.
 static int octaves_to_fit(const cq_steering* steering, int centre)
 {
   int sum = 0;
@@ -27,9 +26,7 @@ static void keep_to_register(cq_draft* draft, int centre)
   centre = CQ_CLAMP(centre, REACH, CQ_PITCHES - 1 - REACH);
   cq_tune* tune = &draft->tune;
   for (cq_tune_tone* tone = tune->tones; tone < tune->tones + tune->count; ++tone) {
-    if (abs(tone->pitch - centre) > REACH) {
-      tone->pitch = (uint8_t)(tone->pitch + cq_floor_to(centre - tone->pitch + 6, 12));
-    }
+    tone->pitch = (uint8_t)cq_octave_within(tone->pitch, centre - REACH, centre + REACH);
   }
   cq_draft_begin(draft, draft->key, centre, draft->form.start, draft->form.end);
   draft->past.centre = centre;
@@ -52,9 +49,8 @@ void cq_take_past(cq_draft* draft, const cq_frame* frame)
   const int moved = octaves_to_fit(steering, draft->past.centre);
   if (moved || steering->key.scale) {
     for (cq_tune_tone* tone = tune->tones; tone < tune->tones + tune->count; ++tone) {
-      const int pitch =
-          CQ_CLAMP(tone->pitch + (tone->own ? octaves_to_fit(steering, tone->pitch) : moved), 0,
-                   CQ_PITCHES - 1);
+      const int shift = tone->own ? octaves_to_fit(steering, tone->pitch) : moved;
+      const int pitch = cq_octave_within(tone->pitch + shift, 0, CQ_PITCHES - 1);
       tone->pitch = (uint8_t)(steering->key.scale ? cq_key_fit(steering->key, pitch, -1) : pitch);
     }
     cq_draft_begin(draft, frame->key, CQ_CLAMP(last->pitch + moved, 0, CQ_PITCHES - 1), start, end);

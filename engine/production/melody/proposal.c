@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-// Nats for a beat or an interval that was proposed. A style that prevails is told by its own
-// expectation better than by motifs that were put together anew.
+// Nats for a beat or an interval that was proposed. Proposals count for less as a style
+// prevails, because they make it harder to recognise.
 static float weight_of(const cq_frame* frame)
 {
   return (1 - frame->style_share) * (1 + 2 * CQ_MAX(frame->request->steering.fidelity, 0));

@@ -17,15 +17,15 @@
 // Nats for a draft that has all the notes of all the others.
 static const float agreement_weight = 15;
 
-// Drafts that share more of their notes than this are one idea.
+// Of drafts that share more of their notes than this, only the best is offered.
 static const float most_alike = 0.6F;
 
 enum {
   MOST_DRAFTS = 64,
-  MOST_DECISIONS = 1600,   // In all drafts together: one a tone or a beat, and three a bar
-  SOURCES_A_DECISION = 32, // Weighing so many ways to take up earlier bars costs one more
+  MOST_DECISIONS = 1600,   // In all drafts. A tone or a beat costs one, and a bar three
+  SOURCES_A_DECISION = 32, // Weighing this many earlier bars as sources costs one decision
   DECISIONS_AT_A_TIME = 150,
-  DRAFTS_A_PROPOSAL = 3, // Drafts on other plans make other things of the same proposal
+  DRAFTS_A_PROPOSAL = 3, // These drafts share a proposal, and differ by their plans
   RECENT_TONES = 192,    // Of the player's tune, which `recent` learns
 };
 
@@ -203,8 +203,8 @@ static void draw_rhythm(cq_search* search, cq_draft* draft)
 
 static int draw_pitch(cq_search* search, const cq_draft* draft, int tone, bool closes)
 {
-  // A bar that is planned to repeat another should not slip, as a draw by the odds now and then
-  // would.
+  // A bar that is planned to repeat another is drawn at a low temperature, or a wrong note would
+  // now and then slip in.
   const bool repeats =
       !search->task.sheet->harmonised &&
       cq_draft_plan(draft, draft->tune.tones[tone].at / draft->tune.bar)->kind == CQ_BAR_REPEATS;

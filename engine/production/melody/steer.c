@@ -70,7 +70,8 @@ static bool is_linked(const cq_steer* steer, int pitch)
   return steer->classes >> (unsigned)(pitch % 12) & 1U;
 }
 
-// 3 if the pitch is allowed; less as it breaks the grid, the scale or the range.
+// Returns 3 if the pitch is allowed, 2 if it is off the pitch grid, 1 if it is outside the fixed
+// scale, and 0 if it is out of range.
 static int standing(const cq_steer* steer, int pitch)
 {
   const cq_steering* steering = steer->steering;
@@ -89,11 +90,7 @@ int cq_steer_confine(const cq_steer* steer, int pitch)
 {
   const int lowest = steer->steering->lowest;
   const int highest = cq_highest_pitch(steer->steering);
-  if (pitch < lowest) {
-    pitch += (lowest - pitch + 11) / 12 * 12;
-  } else if (pitch > highest) {
-    pitch -= (pitch - highest + 11) / 12 * 12;
-  }
+  pitch = cq_octave_within(pitch, lowest, highest);
   pitch = CQ_CLAMP(pitch, lowest, highest);
   int best = pitch;
   for (int i = 1; i < 24 && standing(steer, best) < 3; ++i) {
