@@ -25,6 +25,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 BARS = 4
+SEEDS = (1, 2, 3)  # The table gives the mean over these
 QUARTER = 480
 REPORTED_BLOCKS = (3, 8)  # Of ten, by name. The composer's constants were tuned on blocks 1, 4 and 6
 MAJOR = [6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88]
@@ -232,20 +233,26 @@ def gather(folder: Path, paths: list[Path]) -> Path:
     return folder
 
 
-def through_command(build: Path, learnt: Path, primes: Path) -> dict[str, list[Note]]:
+def through_command(build: Path, learnt: Path, primes: Path) -> list[dict[str, list[Note]]]:
+    """The continuations that each seed gives."""
     command = build / "bin/consequent"
-    preset, continued = learnt.with_suffix(".lv2"), learnt.with_suffix(".continued")
+    preset = learnt.with_suffix(".lv2")
     options: list[str | Path] = []
     if any(learnt.iterdir()):
         subprocess.run([command, "train", learnt, "-o", preset], check=True)
         options = ["--preset", preset]
-    subprocess.run([command, "continue", *options, "--bars", str(BARS), *sorted(primes.iterdir()), "-o", continued],
-                   check=True)
-    return read_all(continued)
+    runs = []
+    for seed in SEEDS:
+        continued = learnt.with_suffix(f".continued-{seed}")
+        subprocess.run([command, "continue", *options, "--seed", str(seed), "--bars", str(BARS),
+                        *sorted(primes.iterdir()), "-o", continued], check=True)
+        runs.append(read_all(continued))
+    return runs
 
 
-def report(name: str, result: dict[str, float]) -> None:
-    print("| {name} | {tunes} | {auc:.2f} | {notes_right:.2f} | {copied_run:.1f} ({copied_run_real:.1f}) "
+def report(name: str, results: list[dict[str, float]]) -> None:
+    result = {key: np.mean([one[key] for one in results]) for key in results[0]}
+    print("| {name} | {tunes:.0f} | {auc:.2f} | {notes_right:.2f} | {copied_run:.1f} ({copied_run_real:.1f}) "
           "| {key_fit:.3f} ({key_fit_real:.3f}) |".format(name=name, **result), flush=True)
 
 
@@ -263,7 +270,7 @@ def print_table(build: Path, scratch: Path) -> None:
             memories |= {"five tunes of essen": rest[::len(rest) // 5][:5], "nothing": []}
         for label, pieces in memories.items():
             learnt = gather(scratch / name / label, pieces)
-            report(label, score(tunes, through_command(build, learnt, primes), learnt))
+            report(label, [score(tunes, run, learnt) for run in through_command(build, learnt, primes)])
 
 
 if __name__ == "__main__":
