@@ -25,6 +25,15 @@ TEST(each_note_gets_a_row_in_the_ticks_of_its_file)
                       "role\nbass\nmelody\ndrums\nmelody\n");
 }
 
+// The ballad's left hand is one line, which changes chord once a bar and twice in bar 8.
+TEST(a_broken_chord_in_the_pedal_has_one_bass_note)
+{
+  assert_string_equal(cq_expect(0, "",
+                                "consequent analyze '" CQ_SOURCE_DIR
+                                "/examples/ballad.mid' | grep -c 'bass$'"),
+                      "13\n");
+}
+
 TEST(a_summary_has_a_row_for_each_file_that_can_be_read)
 {
   assert_string_equal(cq_expect(1, "missing.mid: No such file",
@@ -73,6 +82,7 @@ int main(void)
 {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_note_gets_a_row_in_the_ticks_of_its_file),
+      cmocka_unit_test(a_broken_chord_in_the_pedal_has_one_bass_note),
       cmocka_unit_test(a_summary_has_a_row_for_each_file_that_can_be_read),
       cmocka_unit_test(the_roll_has_a_colour_for_each_voice),
       cmocka_unit_test(a_continuation_is_drawn_in_a_colour_of_its_own),

@@ -67,6 +67,15 @@ static bool leads_to_next(cq_heard* const* struck, size_t count, size_t index)
   return alone;
 }
 
+// The network does not hear the pedal. A note that rises over a bass which the pedal holds belongs
+// to a broken chord, unless it is on a strong beat, where the player may have failed to lift.
+static bool is_over_held_bass(const cq_note* bass, const cq_note* note)
+{
+  return bass->sustain && note->channel == bass->channel && note->pitch > bass->pitch + 2 &&
+         cq_note_sound_end(bass) > cq_note_start(note) + note->length / 2 &&
+         cq_metre_accent(note->metre, note->in_bar) < CQ_ACCENT_HALF_BAR;
+}
+
 // A note gets the role of a line if it is more likely than not to have it, and no note that sounds
 // with it is likelier. The lowest note of a block chord is never the tune.
 static cq_role choose_role(cq_heard* const* struck, float (*chances)[CQ_PITCHED_ROLES],
@@ -105,6 +114,10 @@ static void settle_oldest_onset(cq_role_finder* finder, bool ended)
         finder->history.voices[struck[i]->voice].shares[CQ_ROLE_MELODY] > 0) {
       chances[i][CQ_ROLE_MELODY] *= solo_odds;
     }
+    if (is_over_held_bass(&finder->bass, &struck[i]->note)) {
+      chances[i][CQ_ROLE_ACCOMPANIMENT] += chances[i][CQ_ROLE_BASS];
+      chances[i][CQ_ROLE_BASS] = 0;
+    }
     if (finder->fitting) {
       finder->fitting->see(finder->fitting->context, struck[i], cues);
     }
@@ -116,6 +129,9 @@ static void settle_oldest_onset(cq_role_finder* finder, bool ended)
   }
   for (size_t i = 0; i < window.struck; ++i) {
     cq_role_history_add(&finder->history, &window.notes[i], struck[i]);
+    if (struck[i]->role == CQ_ROLE_BASS) {
+      finder->bass = struck[i]->note;
+    }
   }
 }
 

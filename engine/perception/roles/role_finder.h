@@ -25,6 +25,7 @@ typedef struct {
   cq_heard_queue queue;
   cq_role_note notes[CQ_HEARD_QUEUE_SIZE]; // In the same places as in the queue
   cq_role_history history;
+  cq_note bass; // The latest
   const cq_fitting* fitting;
 } cq_role_finder;
 
