@@ -172,7 +172,7 @@ TEST(whatever_was_learnt_tones_are_in_order)
 
 // The share of a learnt tune's second half that follows its first, played a fourth lower. The tune
 // is in the memory, and `blend` is the share of an empty style.
-static double share_of_sequel(float fidelity, float blend, const char* opening)
+static double share_of_sequel(float fidelity, float blend, bool rejected, const char* opening)
 {
   const cq_metre common = {4, 4};
   lesson* tune = lesson_new(
@@ -194,6 +194,13 @@ static double share_of_sequel(float fidelity, float blend, const char* opening)
   l->request.ending = CQ_ENDING_CLOSED;
   l->request.length = 4 * BAR;
   l->request.steering.fidelity = fidelity;
+  cq_note sequel[14];
+  for (size_t i = 0; i < CQ_COUNT(sequel); ++i) {
+    sequel[i] = tune->context[tune->count - CQ_COUNT(sequel) + i].note;
+  }
+  const cq_take take = {.notes = sequel, .count = CQ_COUNT(sequel)};
+  l->request.steering.rejected = &take;
+  l->request.steering.rejected_count = rejected;
   const cq_phrase* phrase = lesson_compose(l, 1);
   const double share =
       shared_notes(phrase->notes, phrase->count, tune->context + tune->count - 14, 14, 0);
@@ -204,18 +211,24 @@ static double share_of_sequel(float fidelity, float blend, const char* opening)
   return share;
 }
 
+TEST(a_sequel_that_was_rejected_does_not_come_back)
+{
+  assert_true(share_of_sequel(1, 0, true, QUESTION) < 0.5);
+}
+
 TEST(the_opening_of_a_learnt_tune_brings_back_its_sequel_as_fidelity_rises)
 {
-  assert_true(share_of_sequel(1, 0, QUESTION) == 1);
-  const double half = share_of_sequel(0.5F, 0, QUESTION);
-  assert_true(half < 1 && half > share_of_sequel(0, 0, QUESTION) + 0.2);
-  assert_true(share_of_sequel(1, 0, "C5 E5 G5 E5 | F5 D5 C5 D5 | E5 G5 A5 E5 | F5 E5 D5*2") < 0.5);
+  assert_true(share_of_sequel(1, 0, false, QUESTION) == 1);
+  const double half = share_of_sequel(0.5F, 0, false, QUESTION);
+  assert_true(half < 1 && half > share_of_sequel(0, 0, false, QUESTION) + 0.2);
+  assert_true(share_of_sequel(1, 0, false, "C5 E5 G5 E5 | F5 D5 C5 D5 | E5 G5 A5 E5 | F5 E5 D5*2") <
+              0.5);
 }
 
 TEST(a_memory_that_the_blend_leaves_out_brings_back_nothing)
 {
-  assert_true(share_of_sequel(1, 0.5F, QUESTION) == 1);
-  assert_true(share_of_sequel(1, 1, QUESTION) < 0.5);
+  assert_true(share_of_sequel(1, 0.5F, false, QUESTION) == 1);
+  assert_true(share_of_sequel(1, 1, false, QUESTION) < 0.5);
 }
 
 int main(void)
@@ -228,6 +241,7 @@ int main(void)
       cmocka_unit_test(a_top_down_plan_unwinds_into_mozarts_phrase),
       cmocka_unit_test(motifs_in_working_memory_come_back),
       cmocka_unit_test(whatever_was_learnt_tones_are_in_order),
+      cmocka_unit_test(a_sequel_that_was_rejected_does_not_come_back),
       cmocka_unit_test(the_opening_of_a_learnt_tune_brings_back_its_sequel_as_fidelity_rises),
       cmocka_unit_test(a_memory_that_the_blend_leaves_out_brings_back_nothing),
   };

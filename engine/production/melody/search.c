@@ -36,6 +36,7 @@ typedef struct {
   int count;
   float score;
   bool taken;
+  bool foremost; // It keeps to all that was given, and is not one that the player rejected
   const cq_given* given;
 } candidate;
 
@@ -380,8 +381,9 @@ static void draw_candidate(cq_search* search, cq_draft* draft)
 
   const int count = draft->tune.count - draft->past.count;
   const float score = judge(search) + chance(&search->random);
+  const bool foremost = search->given == search->givens && !cq_steer_rejects(&search->steer);
   search->candidates[search->count++] =
-      (candidate){draft->form, search->used, count, score, false, search->given};
+      (candidate){draft->form, search->used, count, score, false, foremost, search->given};
   memcpy(&search->tones[search->used], &draft->tune.tones[draft->past.count],
          (size_t)count * sizeof(cq_tune_tone));
   search->used += count;
@@ -444,7 +446,7 @@ bool cq_search_take(cq_search* search, cq_phrase* phrase)
   const candidate* const stop = search->candidates + search->count;
   for (candidate* one = search->candidates; one < stop; ++one) {
     const bool better =
-        !best || (one->given == best->given ? one->score > best->score : one->given < best->given);
+        !best || (one->foremost == best->foremost ? one->score > best->score : one->foremost);
     best = !one->taken && better ? one : best;
   }
   if (!best) {

@@ -328,3 +328,13 @@ float cq_steer_draft(const cq_steer* steer)
   }
   return score / (float)(draft->tune.count - draft->past.count);
 }
+
+bool cq_steer_rejects(const cq_steer* steer)
+{
+  const cq_draft* draft = steer->draft;
+  int rejected = 0;
+  for (int i = draft->past.count; i < draft->tune.count; ++i) {
+    rejected += is_rejected(steer, i, draft->tune.tones[i].pitch);
+  }
+  return 2 * rejected > draft->tune.count - draft->past.count;
+}

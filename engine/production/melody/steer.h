@@ -34,6 +34,9 @@ void cq_steer_pitch(const cq_steer* steer, int32_t at, int tone, cq_choice* choi
 
 float cq_steer_draft(const cq_steer* steer);
 
+// Whether most of the draft is made of figures that the player has rejected.
+bool cq_steer_rejects(const cq_steer* steer);
+
 // The nearest pitch, by octaves first, that the range, a fixed scale and a pitch grid allow. Where
 // they allow none, the range prevails.
 int cq_steer_confine(const cq_steer* steer, int pitch);
