@@ -267,6 +267,11 @@ static bool come_to_rest(const layer_work* work, cq_heard* made, cq_ticks first_
     const bool sinks = made->role == CQ_ROLE_BASS && made->note.onset == first_onset &&
                        made->note.pitch - 12 >= lowest_played(work->frame);
     made->note.pitch = (uint8_t)(made->note.pitch - (sinks ? 12 : 0));
+    // The last chord is held, so a third that lay low in the figure would be muddy.
+    const int interval = cq_pitch_class(made->note.pitch - made->chord.root);
+    if (made->role != CQ_ROLE_BASS && made->note.pitch < CQ_LOWEST_THIRD && interval % 7) {
+      made->note.pitch += 12;
+    }
   }
   const bool lacking = __builtin_popcount(*classes) < 3;
   *classes |= cq_chord_holds(made->chord, made->note.pitch) ? cq_class_bit(made->note.pitch) : 0;

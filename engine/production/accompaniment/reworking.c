@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum {
-  LOWEST_THIRD = 48,     // Below C3 a note is doubled only by fifths and octaves
   HEADROOM = 4,          // Semitones by which a figure may rise
   WIDEST_COMPLETION = 3, // Semitones that a note moves to complete its chord
 };
@@ -39,8 +38,9 @@ static bool is_chosen(const cq_reworking* how, device which, float share, int32_
 static int next_tone(const cq_heard* heard, int direction)
 {
   int pitch = heard->note.pitch + 3 * direction;
-  while (!cq_chord_holds(heard->chord, pitch) || (CQ_MIN(pitch, heard->note.pitch) < LOWEST_THIRD &&
-                                                  (pitch - heard->note.pitch) * direction < 5)) {
+  while (!cq_chord_holds(heard->chord, pitch) ||
+         (CQ_MIN(pitch, heard->note.pitch) < CQ_LOWEST_THIRD &&
+          (pitch - heard->note.pitch) * direction < 5)) {
     pitch += direction;
   }
   return pitch;
@@ -87,13 +87,13 @@ static void rework_attack(figure_work* work, const cq_heard* first, const cq_hea
   const int direction = stop[-1].note.pitch + HEADROOM + 2 > work->highest ? -1 : 1;
   for (const cq_heard* heard = first; heard < stop; ++heard) {
     // In a band, a low note on the bass's pitch class may be another instrument's bass.
-    const bool bass = heard->role == CQ_ROLE_BASS || (heard->note.pitch < LOWEST_THIRD &&
+    const bool bass = heard->role == CQ_ROLE_BASS || (heard->note.pitch < CQ_LOWEST_THIRD &&
                                                       heard->note.pitch % 12 == heard->chord.bass);
     const bool in_chord = !bass && cq_chord_holds(heard->chord, heard->note.pitch);
     int pitch = inverts && in_chord ? next_tone(heard, direction) : heard->note.pitch;
     if (stop - first == 1 && pitch != heard->note.pitch && stutters(work, pitch, after)) {
       pitch = next_tone(heard, -direction);
-      pitch = stutters(work, pitch, after) || pitch < LOWEST_THIRD ? heard->note.pitch : pitch;
+      pitch = stutters(work, pitch, after) || pitch < CQ_LOWEST_THIRD ? heard->note.pitch : pitch;
     }
     if (!(thins && stop - first > 2 && heard == first + 1)) {
       add(work, heard, pitch <= work->highest ? pitch : heard->note.pitch);
@@ -153,7 +153,7 @@ static void clear_mud(cq_heard* notes, size_t count)
       cq_note* other = &notes[later].note;
       const int apart = abs(one->pitch - other->pitch);
       const int32_t room = other->in_bar - one->in_bar;
-      if (!apart || apart >= 5 || CQ_MIN(one->pitch, other->pitch) >= LOWEST_THIRD) {
+      if (!apart || apart >= 5 || CQ_MIN(one->pitch, other->pitch) >= CQ_LOWEST_THIRD) {
         continue;
       }
       if (room) {
@@ -206,7 +206,7 @@ static const cq_heard* find_spare(const cq_heard* first, const cq_heard* stop, u
     const int goal = cq_nearest_of(wanted, pitch);
     const int cost = abs(goal - pitch) + (doubled ? 0 : 3);
     if (heard->role != CQ_ROLE_BASS && (doubled || fifth) &&
-        abs(goal - pitch) <= WIDEST_COMPLETION && goal >= LOWEST_THIRD && goal < CQ_PITCHES &&
+        abs(goal - pitch) <= WIDEST_COMPLETION && goal >= CQ_LOWEST_THIRD && goal < CQ_PITCHES &&
         cost < least) {
       least = cost;
       best = heard;

@@ -5,6 +5,10 @@
 #include "consequent/base.h"
 #include "music/figure.h"
 
+enum {
+  CQ_LOWEST_THIRD = 48 // Below C3, only fifths and octaves over the bass sound clear
+};
+
 // Each is the share of the places where it could be done, from 0 to 1.
 typedef struct {
   float inverted;  // Notes above the bass move to the next tone of their chord
