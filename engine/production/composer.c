@@ -1,6 +1,7 @@
 #include "production/composer.h"
 
 #include "production/accompaniment/ensemble.h"
+#include "production/accompaniment/reworking.h"
 #include "production/melody/motifs.h"
 #include "production/melody/quoting.h"
 #include "production/melody/search.h"
@@ -159,6 +160,14 @@ static void write_out(cq_composer* composer, const job_state* work)
   }
   cq_search_confine(composer->search, phrase);
   cq_phrase_sort(phrase);
+  // A figure that is much as the player had it keeps its clashes, since they were meant.
+  for (int i = 0; i < composer->sheet.count; ++i) {
+    const cq_sheet_bar* bar = &composer->sheet.bars[i];
+    if (bar->reworking > 0.85F) {
+      phrase->count = cq_mend_clashes(phrase->notes, phrase->count, bar->chart.start,
+                                      bar->chart.start + bar->chart.length);
+    }
+  }
   if (one_line) {
     cq_phrase_thin(phrase);
   }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum {
+  MIDDLE_C = 60,
   HEADROOM = 4,          // Semitones by which a figure may rise
   WIDEST_COMPLETION = 3, // Semitones that a note moves to complete its chord
 };
@@ -18,11 +19,11 @@ typedef enum {
 
 cq_reworking cq_draw_reworking(float amount, cq_random* random)
 {
-  const float fuller = 0.35F + 0.7F * (float)cq_random_normal(random);
+  const float fuller = 0.35F + 0.45F * (float)cq_random_normal(random);
   const float lot = (float)cq_random_unit(random);
   return (cq_reworking){.inverted = amount * amount * 1.6F * (float)cq_random_unit(random),
                         .thickened = amount * 1.4F * fmaxf(fuller, 0) * (1.3F - lot),
-                        .filled = amount * 1.1F * fmaxf(fuller, 0) * (0.3F + lot),
+                        .filled = amount * amount * 0.9F * fmaxf(fuller, 0) * (0.3F + lot),
                         .thinned = amount * fmaxf(-fuller, 0),
                         .longer = amount * (0.3F + 0.25F * (float)cq_random_normal(random)),
                         .seed = cq_random_next(random)};
@@ -84,7 +85,9 @@ static void rework_attack(figure_work* work, const cq_heard* first, const cq_hea
     return;
   }
   const bool inverts = is_chosen(how, INVERTING, how->inverted, in_bar);
-  const int direction = stop[-1].note.pitch + HEADROOM + 2 > work->highest ? -1 : 1;
+  // One pattern in four turns down at middle C, as a left hand that keeps clear of the right does.
+  const int ceiling = how->seed % 4 ? work->highest : CQ_MIN(work->highest, MIDDLE_C);
+  const int direction = stop[-1].note.pitch + HEADROOM + 2 > ceiling ? -1 : 1;
   for (const cq_heard* heard = first; heard < stop; ++heard) {
     // In a band, a low note on the bass's pitch class may be another instrument's bass.
     const bool bass = heard->role == CQ_ROLE_BASS || (heard->note.pitch < CQ_LOWEST_THIRD &&
@@ -245,4 +248,35 @@ void cq_complete_chords(cq_heard* notes, size_t count)
       complete_chord(notes + first, notes + stop);
     }
   }
+}
+
+static bool clash(const cq_heard* one, const cq_heard* other)
+{
+  const int apart = abs(one->note.pitch - other->note.pitch);
+  return (apart == 1 || apart == 13) && one->note.kind == CQ_NOTE_PITCHED &&
+         other->note.kind == CQ_NOTE_PITCHED;
+}
+
+size_t cq_mend_clashes(cq_heard* notes, size_t count, cq_ticks from, cq_ticks until)
+{
+  size_t kept = 0;
+  for (size_t i = 0; i < count; ++i) {
+    cq_heard heard = notes[i];
+    bool dropped = false;
+    const bool yields =
+        heard.role == CQ_ROLE_ACCOMPANIMENT && heard.note.onset >= from && heard.note.onset < until;
+    for (size_t j = 0; yields && j < count && notes[j].note.onset < cq_note_end(&heard.note); ++j) {
+      const cq_note* other = &notes[j].note;
+      const bool is_stale = j >= kept && j <= i;
+      if (!is_stale && notes[j].role == CQ_ROLE_MELODY && clash(&heard, &notes[j]) &&
+          cq_note_end(other) > heard.note.onset) {
+        dropped = dropped || other->onset <= heard.note.onset;
+        heard.note.length =
+            (int32_t)CQ_CLAMP(other->onset - cq_note_start(&heard.note), 1, heard.note.length);
+      }
+    }
+    notes[kept] = heard;
+    kept += !dropped;
+  }
+  return kept;
 }

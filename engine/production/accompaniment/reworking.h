@@ -31,4 +31,8 @@ size_t cq_rework_figure(const cq_reworking* how, const cq_chart_bar* bar,
 // fifth moves to it. Bare fifths and octaves stay bare.
 void cq_complete_chords(cq_heard* notes, size_t count);
 
+// In sorted notes, an inner one that is struck from `from` to `until` gives way to a note of the
+// tune that lies a semitone or a minor ninth from it. Returns how many notes are left.
+size_t cq_mend_clashes(cq_heard* notes, size_t count, cq_ticks from, cq_ticks until);
+
 #endif
