@@ -59,7 +59,7 @@ static const char* sections_of(const char* text)
   int letters[CQ_CHART_BARS];
   int next = 'A';
   size_t used = 0;
-  for (int i = 0, count = cq_form_sections(&chart, chart.count, sections); i < count; ++i) {
+  for (int i = 0, count = cq_form_sections(&chart, chart.count, true, sections); i < count; ++i) {
     const cq_section each = sections[i];
     letters[each.start] = each.first == each.start ? next++ : letters[each.first];
     used +=
@@ -170,7 +170,7 @@ TEST(an_empty_chart_has_no_form)
   cq_section sections[CQ_CHART_BARS];
   assert_int_equal(cq_form_cycle(&chart, 0).kind, CQ_NO_CYCLE);
   assert_int_equal(cq_sequel_source(cq_form_sequel(&chart, 0), &chart, 0, 0), -1);
-  assert_int_equal(cq_form_sections(&chart, 0, sections), 0);
+  assert_int_equal(cq_form_sections(&chart, 0, true, sections), 0);
 }
 
 TEST(the_place_is_kept_when_the_oldest_bars_are_dropped)
@@ -182,7 +182,7 @@ TEST(the_place_is_kept_when_the_oldest_bars_are_dropped)
   assert_int_equal(cycle.kind, CQ_CYCLE_BLUES);
   assert_int_equal(cq_cycle_place(cycle, 353), 5);
   cq_section sections[CQ_CHART_BARS];
-  const int count = cq_form_sections(&chart, 360, sections);
+  const int count = cq_form_sections(&chart, 360, true, sections);
   assert_int_equal(sections[0].start, 360 - CQ_CHART_BARS);
   assert_int_equal(sections[count - 1].start, 348);
   sheet_free(&all);

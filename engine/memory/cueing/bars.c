@@ -128,7 +128,7 @@ cq_status cq_bars_add(cq_bars* bars, const cq_kept_bar* bar, const cq_kept_note*
 static void divide(cq_bars* bars, int32_t end, int32_t settled)
 {
   cq_section sections[CQ_CHART_BARS];
-  const int count = bars->accompanied ? cq_form_sections(&bars->chart, end, sections) : 0;
+  const int count = bars->accompanied ? cq_form_sections(&bars->chart, end, false, sections) : 0;
   for (const cq_section* section = sections; section < sections + count; ++section) {
     const int32_t stop = CQ_MIN(section->start + section->bars, settled);
     for (int32_t bar = CQ_MAX(section->start, bars->divided); bar < stop; ++bar) {

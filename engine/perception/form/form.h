@@ -66,6 +66,8 @@ typedef struct {
 
 // Divides the kept bars into sections, in order, and returns how many. The last may be unfinished.
 // A section often shows only when it returns, so later calls may divide earlier bars otherwise.
-int cq_form_sections(const cq_chart* chart, int32_t end, cq_section sections[CQ_CHART_BARS]);
+// `first` and `shift` take as long again to find, so they are found only `with_returns`.
+int cq_form_sections(const cq_chart* chart, int32_t end, bool with_returns,
+                     cq_section sections[CQ_CHART_BARS]);
 
 #endif

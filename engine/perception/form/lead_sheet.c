@@ -47,7 +47,7 @@ static size_t mark_sections(whole_chart* whole, size_t done)
   whole->chart.count = count;
   cq_section sections[CQ_CHART_BARS];
   const bool cut_short = first + (size_t)count < whole->count;
-  const int whole_sections = cq_form_sections(&whole->chart, count, sections) - cut_short;
+  const int whole_sections = cq_form_sections(&whole->chart, count, true, sections) - cut_short;
   for (const cq_section* each = sections; each < sections + whole_sections; ++each) {
     const size_t end = first + (size_t)(each->start + each->bars);
     if (end <= done) {

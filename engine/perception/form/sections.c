@@ -113,7 +113,8 @@ static void find_return(const cq_outline* outline, cq_section* sections, int las
   }
 }
 
-int cq_form_sections(const cq_chart* chart, int32_t end, cq_section sections[CQ_CHART_BARS])
+int cq_form_sections(const cq_chart* chart, int32_t end, bool with_returns,
+                     cq_section sections[CQ_CHART_BARS])
 {
   cq_outline outline;
   cq_outline_make(&outline, chart, end);
@@ -127,7 +128,7 @@ int cq_form_sections(const cq_chart* chart, int32_t end, cq_section sections[CQ_
   for (int bar = outline.count, i = count; i-- > 0; bar = starts[bar]) {
     sections[i] = (cq_section){.start = starts[bar], .bars = bar - starts[bar]};
   }
-  for (int i = 0; i < count; ++i) {
+  for (int i = 0; with_returns && i < count; ++i) {
     find_return(&outline, sections, i);
   }
   // A pickup belongs to the first section.

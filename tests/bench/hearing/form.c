@@ -39,7 +39,7 @@ static void measure_sections(const sheet_book* pop)
       continue;
     }
     cq_section sections[CQ_CHART_BARS];
-    cq_form_sections(&chart, chart.count, sections);
+    cq_form_sections(&chart, chart.count, true, sections);
     const cq_section* found[CQ_CHART_BARS];
     const sheet_chord* truth[CQ_CHART_BARS];
     for (int32_t bar = 0, section = 0; bar < chart.count; ++bar) {
