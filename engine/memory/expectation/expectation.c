@@ -127,18 +127,20 @@ static cq_status go_on(cq_expectation* expectation, cq_history* line, const cq_h
                            expectation->piece);
 }
 
-cq_status cq_expectation_fit(cq_expectation* expectation, const cq_heard* heard,
-                             cq_forecast_weights* weights, float rate)
+// `number` is the note's voice, or TUNE.
+static cq_status add_note(cq_expectation* expectation, const cq_heard* heard, int number,
+                          cq_forecast_weights* weights, float rate)
 {
   const bool drum = cq_note_is_drum(&heard->note);
   cq_status status = CQ_OK;
   if (drum || !heard->under_chord) {
-    voice** slot = &expectation->voices[heard->voice];
+    voice** slot = &expectation->voices[number];
     if (!*slot && !(*slot = calloc(1, sizeof(voice)))) {
       return CQ_NO_MEMORY;
     }
     voice* part = *slot;
-    const bool goes_on = part->under_way && !heard->voice_start && part->line.drums == drum;
+    const bool starts = heard->voice_start && number != TUNE;
+    const bool goes_on = part->under_way && !starts && part->line.drums == drum;
     part->under_way = !is_figuration(part, heard);
     if (part->under_way) {
       if (!goes_on) {
@@ -151,7 +153,13 @@ cq_status cq_expectation_fit(cq_expectation* expectation, const cq_heard* heard,
   return status;
 }
 
-cq_status cq_expectation_learn_voice(cq_expectation* expectation, const cq_heard* heard)
+cq_status cq_expectation_fit(cq_expectation* expectation, const cq_heard* heard,
+                             cq_forecast_weights* weights, float rate)
+{
+  return add_note(expectation, heard, heard->voice, weights, rate);
+}
+
+static cq_status learn_note(cq_expectation* expectation, const cq_heard* heard, int number)
 {
   const uint64_t notes = expectation->notes;
   // Notes are thinned out by lot, since a fixed stride would fall into step with the metre.
@@ -159,8 +167,13 @@ cq_status cq_expectation_learn_voice(cq_expectation* expectation, const cq_heard
   if (adapts && !cq_expectation_weights(expectation)) {
     return CQ_NO_MEMORY;
   }
-  return cq_expectation_fit(expectation, heard, adapts ? expectation->weights : NULL,
-                            first_rate / sqrtf(1 + (float)notes / SETTLING));
+  return add_note(expectation, heard, number, adapts ? expectation->weights : NULL,
+                  first_rate / sqrtf(1 + (float)notes / SETTLING));
+}
+
+cq_status cq_expectation_learn_voice(cq_expectation* expectation, const cq_heard* heard)
+{
+  return learn_note(expectation, heard, heard->voice);
 }
 
 // Learns what the composer will ask about. It takes the tune as one line, although the listener may
@@ -168,14 +181,12 @@ cq_status cq_expectation_learn_voice(cq_expectation* expectation, const cq_heard
 // accompaniment keeps to much more closely.
 cq_status cq_expectation_learn(cq_expectation* expectation, const cq_heard* heard)
 {
-  cq_heard taken = *heard;
   if (heard->role == CQ_ROLE_MELODY) {
-    taken.voice = TUNE;
-    taken.voice_start = false;
-  } else {
-    taken.chord = (cq_chord){0};
+    return learn_note(expectation, heard, TUNE);
   }
-  return cq_expectation_learn_voice(expectation, &taken);
+  cq_heard without_chord = *heard;
+  without_chord.chord = (cq_chord){0};
+  return learn_note(expectation, &without_chord, heard->voice);
 }
 
 void cq_expectation_write(const cq_expectation* expectation, unsigned least_pieces, cq_bytes* bytes)
