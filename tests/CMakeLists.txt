@@ -81,7 +81,8 @@ file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugin/lv2/*.c)
 add_library(without_cueing MODULE EXCLUDE_FROM_ALL bench/support/without_cueing.c ${sources})
 target_include_directories(without_cueing PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(without_cueing PRIVATE lv2_audio engine Threads::Threads)
-target_link_options(without_cueing PRIVATE LINKER:--wrap=cq_recall_bars,--wrap=cq_propose)
+target_link_options(without_cueing PRIVATE
+  LINKER:--wrap=cq_recall_bars,--wrap=cq_vote_on_chords,--wrap=cq_propose)
 add_dependencies(without_cueing bundle consequent)
 add_custom_command(TARGET without_cueing POST_BUILD VERBATIM
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_BINARY_DIR}/bin ${prefix}/bin

@@ -8,11 +8,16 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 __typeof__(cq_recall_bars) __wrap_cq_recall_bars;
+__typeof__(cq_vote_on_chords) __wrap_cq_vote_on_chords;
 __typeof__(cq_propose) __wrap_cq_propose;
 
 bool __wrap_cq_recall_bars(const cq_recall_request* request, cq_recalled* recalled)
 {
   return false;
+}
+
+void __wrap_cq_vote_on_chords(const cq_recall_request* request, cq_chord chords[CQ_VOTED_HALVES])
+{
 }
 
 void __wrap_cq_propose(const cq_plan_request* request, cq_random* random, cq_proposal* proposal)
